@@ -1,0 +1,19 @@
+"""Errors that are meant for the user."""
+
+from __future__ import annotations
+
+
+class SamewiseError(Exception):
+    """Its message says what went wrong and how to mend it. Front ends show it without a traceback."""
+
+
+class NotFoundError(SamewiseError):
+    """The record, cluster, store, setting or job that was named does not exist."""
+
+
+class TooLargeError(SamewiseError):
+    """The input is past a stated limit."""
+
+
+class CancelledError(Exception):
+    """The user cancelled the work."""

@@ -1,0 +1,1 @@
+"""Keying, blocking, comparing, clustering, the learned model and explanation."""

@@ -1,0 +1,1 @@
+"""What a match is: the rule language, key specifications and scenarios."""

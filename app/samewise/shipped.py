@@ -1,0 +1,9 @@
+"""Where the files that ship with the program are: the same in a checkout, a wheel and a frozen app."""
+
+from __future__ import annotations
+
+from importlib.resources import files
+from pathlib import Path
+
+RESOURCES = Path(str(files("samewise.resources")))
+RULESETS = Path(str(files("samewise.rulesets")))

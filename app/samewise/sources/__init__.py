@@ -1,0 +1,1 @@
+"""Files and databases in, results out; guessing tags."""

@@ -1,0 +1,1 @@
+"""Text to elements: names, addresses, contact details."""

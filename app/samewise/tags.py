@@ -1,0 +1,37 @@
+"""What a column holds."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Tag(StrEnum):
+    UNIQUE_ID = "UNIQUE_ID"
+    COMPANY = "COMPANY"
+    NAME = "NAME"
+    TITLE = "TITLE"
+    FORENAMES = "FORENAMES"
+    SURNAME = "SURNAME"
+    ADDRESS = "ADDRESS"
+    PREMISE_AND_STREET = "PREMISE_AND_STREET"
+    LOCALITY = "LOCALITY"
+    PROVINCE = "PROVINCE"
+    POSTCODE = "POSTCODE"
+    COUNTRY = "COUNTRY"
+    PHONE = "PHONE"
+    EMAIL = "EMAIL"
+    GENERIC_STRING = "GENERIC_STRING"
+    DATE = "DATE"
+
+
+NAME_TAGS = frozenset({Tag.NAME, Tag.TITLE, Tag.FORENAMES, Tag.SURNAME})
+ADDRESS_TAGS = frozenset({Tag.ADDRESS, Tag.PREMISE_AND_STREET, Tag.LOCALITY, Tag.PROVINCE, Tag.POSTCODE, Tag.COUNTRY})
+ONE_A_GROUP_TAGS = frozenset({Tag.PHONE, Tag.EMAIL, Tag.DATE, Tag.GENERIC_STRING})
+
+
+@dataclass(frozen=True)
+class TaggedColumn:
+    column: str
+    tag: Tag
+    group: str = ""

@@ -1,0 +1,1 @@
+"""Icons, word lists and the sample file."""
