@@ -23,13 +23,14 @@ from numpy.typing import NDArray
 
 from samewise.arrays import Bools, Ints, starts_run
 from samewise.columns import TextColumn
+from samewise.standardise.texts import bytes_of
 
 Letters: TypeAlias = NDArray[np.uint8]
 
 MOST_TOKENS = 48
 _LONGEST_SHAPE = 32
 _REMEMBERED = 1 << 16
-_SPACE = pa.scalar(" ")
+_SPACE, _NOTHING = pa.scalar(" "), pa.scalar("")
 _SHAPE_OF_BYTE = bytes.maketrans(
     (string.digits + string.ascii_letters).encode() + bytes(range(128, 256)), b"9" * 10 + b"A" * (52 + 128)
 )
@@ -113,9 +114,8 @@ class Tokens:
 
 def shapes(texts: pa.StringArray) -> TextColumn:
     """Each text with 9 for a digit and A for a letter, or for each byte of one outside ASCII: NG1 is AA9."""
-    offsets, data = _offsets_and_bytes(texts)
-    translated = pa.py_buffer(data.tobytes().translate(_SHAPE_OF_BYTE))
-    return TextColumn.encode(pa.StringArray.from_buffers(len(texts), pa.py_buffer(offsets), translated))
+    offsets, data = bytes_of(texts)
+    return TextColumn.encode(texts_from(offsets, data.tobytes().translate(_SHAPE_OF_BYTE)))
 
 
 def by_shape(texts: pa.StringArray, judge: Callable[[str], int]) -> Ints:
@@ -155,17 +155,20 @@ class Patterns:
     def __init__(self, resolve: Callable[[str], str]) -> None:
         self._resolve = lru_cache(_REMEMBERED)(resolve)
 
-    def roles(self, tokens: Tokens, classes: Letters) -> Letters:
-        """The role of each token, given the class of each token."""
-        rows = pa.StringArray.from_buffers(len(tokens), pa.py_buffer(tokens.offsets), pa.py_buffer(classes))
+    def roles(self, tokens: Tokens, classes: Letters, notes: Letters | None = None) -> Letters:
+        """The role of each token, given the class of each token.
+
+        `notes` has a letter for each row, which `resolve` finds after the row's classes and gives no role.
+        """
+        rows = texts_from(tokens.offsets, classes)
+        if notes is not None:
+            rows = pc.binary_join_element_wise(rows, texts_from(np.arange(len(notes) + 1), notes), _NOTHING)
         patterns = rows.dictionary_encode()
         resolved = pa.array(map(self._resolve, patterns.dictionary.to_pylist()), pa.string())
-        return _offsets_and_bytes(resolved.take(patterns.indices))[1]
+        return bytes_of(resolved.take(patterns.indices))[1]
 
 
-def _offsets_and_bytes(texts: pa.StringArray) -> tuple[NDArray[np.int32], Letters]:
-    if not len(texts):
-        return np.zeros(1, np.int32), np.zeros(0, np.uint8)
-    _, offset_buffer, data = texts.buffers()
-    offsets = np.frombuffer(offset_buffer, np.int32, len(texts) + 1, 4 * texts.offset)
-    return offsets - offsets[0], np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]]
+def texts_from(offsets: Ints, data: Letters | bytes) -> pa.StringArray:
+    """The reverse of `bytes_of`."""
+    bounds = pa.py_buffer(offsets.astype(np.int32, copy=False))
+    return pa.StringArray.from_buffers(len(offsets) - 1, bounds, pa.py_buffer(data))
