@@ -1,0 +1,53 @@
+"""The `samewise` command. A command imports the engine only when it runs, so that help is quick."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from samewise import __version__
+from samewise.cli import match_commands
+from samewise.errors import CancelledError, SamewiseError
+
+COMMAND_MODULES = (
+    match_commands,
+)  # fmt: skip
+INTERRUPTED = 130
+
+
+def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    parser = argparse.ArgumentParser(
+        prog="samewise",
+        description="Finds duplicate people, households, addresses and businesses in contact data.",
+        epilog="With no command, or with files alone, it opens the window.",
+    )
+    parser.add_argument("--version", action="version", version=f"Samewise {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in COMMAND_MODULES:
+        module.add_commands(commands)
+    return parser, commands.choices
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    parser, commands = build_parser()
+    try:
+        if not arguments or (arguments[0] not in commands and _names_a_file(arguments[0])):
+            from samewise.gui.application import run_window
+
+            return run_window([Path(argument) for argument in arguments])
+        options = parser.parse_args(arguments)
+        return options.run(options) or 0
+    except SamewiseError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except (KeyboardInterrupt, CancelledError):
+        print("Cancelled. Nothing was left half written.", file=sys.stderr)
+        return INTERRUPTED
+
+
+def _names_a_file(argument: str) -> bool:
+    """A bare word that is no file is taken for a misspelt command."""
+    return not argument.startswith("-") and (bool(Path(argument).suffix) or Path(argument).exists())

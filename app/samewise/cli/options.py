@@ -1,0 +1,60 @@
+"""Options that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Callable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import TypeAlias
+
+from samewise.tags import Tag, TaggedColumn
+
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+Run: TypeAlias = Callable[[argparse.Namespace], int | None]
+
+
+def add_command(commands: Commands, name: str, run: Run) -> argparse.ArgumentParser:
+    """The function's docstring is the command's help."""
+    parser = commands.add_parser(name, help=run.__doc__, description=run.__doc__)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def add_input_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--map",
+        action="append",
+        default=[],
+        type=tagged_column,
+        metavar="COLUMN=TAG[:GROUP]",
+        help="tag a column; with any --map only the mapped columns are matched, and with none the tags are guessed",
+    )
+    parser.add_argument("--skip-rejected", action="store_true", help="go on although some rows cannot be read")
+
+
+def add_country_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--country", metavar="ISO", help="the country of the records that state none")
+
+
+def add_output_options(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
+    parser.add_argument("--output", type=Path, metavar="FILE", required=required, help="a .csv, .xlsx or .parquet file")
+    parser.add_argument("--exact", action="store_true", help="in CSV, leave cells that look like formulas as they are")
+
+
+def add_settings_options(parser: argparse.ArgumentParser) -> None:
+    chosen = parser.add_mutually_exclusive_group()
+    chosen.add_argument("--preset", metavar="NAME", help="{GBR,USA,AUS}_KIND_Default, such as GBR_Contact_Default")
+    chosen.add_argument("--rules", type=Path, metavar="FILE", help="a ruleset; needs --keys")
+    parser.add_argument("--keys", type=Path, metavar="FILE", help="blocking keys as JSON; needs --rules")
+
+
+def tagged_column(text: str) -> TaggedColumn:
+    column, equals, rest = text.rpartition("=")
+    tag, _, group = rest.partition(":")
+    if not equals:
+        raise argparse.ArgumentTypeError(f'"{text}" should read COLUMN=TAG, such as "Last name=SURNAME"')
+    if tag.upper() not in Tag.__members__:
+        nearest = get_close_matches(tag.upper(), Tag.__members__, 1, cutoff=0)[0]
+        raise argparse.ArgumentTypeError(f'"{tag}" is not a tag. Did you mean {nearest}? The tags: {", ".join(Tag)}')
+    return TaggedColumn(column, Tag(tag.upper()), group)

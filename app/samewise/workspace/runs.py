@@ -1,0 +1,104 @@
+"""From files to clusters: the steps that every front end takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from samewise.errors import SamewiseError
+from samewise.matching.engine import Matched, match
+from samewise.matching.prepared import Context, Prepared
+from samewise.matching.settings import Settings
+from samewise.progress import Progress
+from samewise.sources.files import read_file
+from samewise.sources.guessing import guess_country, guess_tags
+from samewise.sources.records import Records, Source
+from samewise.standardise.countries import country_code
+from samewise.standardise.lexicon import Lexicon
+from samewise.tags import Tag, TaggedColumn
+from samewise.workspace.presets import load_preset, preset_name, suitable_kinds
+
+FALLBACK_COUNTRY = "GBR"
+
+
+def load_records(paths: Sequence[Path], tags: Sequence[TaggedColumn], progress: Progress) -> Records:
+    """Each tag goes to every file that has its column. With no tags, they are guessed."""
+    with progress.stage("Reading"):
+        sources = [read_file(path, None, progress) for path in paths]
+    if not tags:
+        return named_apart(source.tagged(guess_tags(source)) for source in sources)
+    known = {name for source in sources for name in source.table.column_names}
+    return named_apart(
+        source.tagged(one for one in tags if one.column in source.table.column_names or one.column not in known)
+        for source in sources
+    )
+
+
+def named_apart(sources: Iterable[Source]) -> Records:
+    """Two files of one name become "list" and "list 2"."""
+    named: dict[str, Source] = {}
+    for source in sources:
+        name = unused_name(source.name, named, " ")
+        named[name] = replace(source, name=name)
+    return Records(tuple(named.values()))
+
+
+def unused_name(wanted: str, taken: Iterable[str], separator: str = "_") -> str:
+    used = {name.casefold() for name in taken}
+    name, number = wanted, 1
+    while name.casefold() in used:
+        number += 1
+        name = f"{wanted}{separator}{number}"
+    return name
+
+
+def settle_country(records: Records, chosen: str | None, settings: Settings | None = None) -> str:
+    """The country of the records that state none."""
+    if chosen:
+        if not (code := country_code(chosen)):
+            raise SamewiseError(f'"{chosen}" is not a country. Give its ISO code, such as GBR, USA or AUS.')
+        return code
+    if settings and settings.default_country:
+        return settings.default_country
+    largest_first = sorted(records.sources, key=len, reverse=True)
+    return next(filter(None, map(guess_country, largest_first)), FALLBACK_COUNTRY)
+
+
+def choose_preset(records: Records, country: str) -> Settings:
+    if not (kinds := suitable_kinds(tagged for source in records.sources for tagged in source.tags)):
+        raise SamewiseError(
+            "No preset suits these columns. Tag a name or a company, and an address, email, phone or birth date."
+        )
+    return load_preset(preset_name(country, kinds[0]))
+
+
+def prepare(records: Records, country: str, lexicon: Lexicon, progress: Progress) -> Prepared:
+    check_tagged(records)
+    with progress.stage("Standardising"):
+        return Prepared.learning(records, country, lexicon, progress)
+
+
+def check_tagged(records: Records) -> None:
+    for source in records.sources:
+        if all(tagged.tag is Tag.UNIQUE_ID for tagged in source.tags):
+            raise SamewiseError(f"No column of {source.name} is tagged. Say which hold names, addresses and so on.")
+
+
+def find_duplicates(
+    records: Records,
+    settings: Settings,
+    country: str | None = None,
+    lexicon: Lexicon | None = None,
+    progress: Progress | None = None,
+    learned: Context | None = None,
+) -> Matched:
+    """Given a store's `learned` context, nothing is learned from these records."""
+    progress = progress or Progress()
+    settled = settle_country(records, country, settings)
+    if learned is None:
+        return match(prepare(records, settled, lexicon or Lexicon(), progress), settings, progress)
+    check_tagged(records)
+    with progress.stage("Standardising"):
+        prepared = Prepared.within(replace(learned, country=settled), records, progress)
+    return match(prepared, settings, progress)
