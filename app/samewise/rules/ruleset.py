@@ -1,0 +1,44 @@
+"""A ruleset that has been parsed and checked, ready to be bound to data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from samewise.rules.binding import Trace, bind
+from samewise.rules.checking import Analysis
+from samewise.rules.plan import Plan
+from samewise.rules.problems import RuleError
+from samewise.standardise.elements import Supplied
+
+__all__ = ["RuleError", "Ruleset", "parse_rules"]
+
+
+@dataclass(frozen=True)
+class Ruleset:
+    """`text` is as written. `flat_text` has the included files in place, and means the same alone."""
+
+    text: str
+    flat_text: str = field(repr=False)
+    default_country: str | None
+    name: str = field(compare=False)
+    analysis: Analysis = field(compare=False, repr=False)
+    _plans: dict[object, tuple[Plan, Trace]] = field(default_factory=dict, compare=False, repr=False)
+
+    def bind(self, supplied: Supplied) -> Plan:
+        """Raises RuleError if the rules name a group that the data lacks."""
+        return self.bind_traced(supplied)[0]
+
+    def bind_traced(self, supplied: Supplied) -> tuple[Plan, Trace]:
+        """The plan, and the plan nodes of each syntax node: one for each pairing of groups, none if it is unused."""
+        key = tuple((element, tuple(groups)) for element, groups in supplied.items())
+        return self._plans.get(key) or self._plans.setdefault(key, bind(self.analysis, supplied))
+
+
+def parse_rules(text: str, *, folder: Path | None = None, name: str = "") -> Ruleset:
+    """`@include` looks in `folder`, then among the built-in rules. `name` stands for the text in errors."""
+    analysis = Analysis(text, folder, name)
+    if analysis.problems:
+        raise RuleError(analysis.problems)
+    country = analysis.files.default_country()
+    return Ruleset(text, analysis.files.flat_text(), country.code if country else None, name, analysis)
