@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 
 from samewise.arrays import Bools, Ints, starts_run
 from samewise.columns import TextColumn
-from samewise.standardise.texts import bytes_of
+from samewise.standardise.texts import bytes_of, rewrite
 
 Letters: TypeAlias = NDArray[np.uint8]
 
@@ -122,6 +122,11 @@ def by_shape(texts: pa.StringArray, judge: Callable[[str], int]) -> Ints:
     """For each text, what `judge` says of its shape. It sees only the start of a long one."""
     found = shapes(texts)
     return np.array([judge(shape[:_LONGEST_SHAPE]) for shape in found.values.to_pylist()]).take(found.codes)
+
+
+def map_marked(texts: pa.StringArray, marked: Bools, function: Callable[[str], str]) -> pa.StringArray:
+    """A Python function applied to the marked texts alone."""
+    return rewrite(texts, marked, lambda some: pa.array(map(function, some.to_pylist()), pa.string()))
 
 
 class Lexicon:

@@ -1,0 +1,204 @@
+"""Parses the addresses of one country."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from samewise.arrays import Bools
+from samewise.columns import TextColumn, share_values
+from samewise.standardise import postcodes
+from samewise.standardise.address_classes import Classifier
+from samewise.standardise.address_profiles import Profile
+from samewise.standardise.address_rules import ELEMENT_OF_ROLE, Rules
+from samewise.standardise.address_spelling import SPELT_NUMBERS, Spelling
+from samewise.standardise.address_words import WordLists
+from samewise.standardise.countries import country_code
+from samewise.standardise.elements import LazyColumn
+from samewise.standardise.folding import fold
+from samewise.standardise.texts import bytes_of, rewrite, rows_holding
+from samewise.standardise.tokens import Patterns, map_marked
+from samewise.standardise.vocabulary import Element, Modifier
+from samewise.tags import Tag
+
+Fields: TypeAlias = Mapping[Tag, Sequence[pa.StringArray]]
+Columns: TypeAlias = dict[tuple[Element, Modifier], LazyColumn]
+_Plain: TypeAlias = dict[Element, TextColumn]
+
+_NUMBERS = [element for element in ELEMENT_OF_ROLE.values() if element.endswith("_Number")]
+_COMMA, _SPACE, _NOTHING = pa.scalar(","), pa.scalar(" "), pa.scalar("")
+_IS_ODD_IN_NAME = np.array([not (byte > 0x7F or chr(byte).isalpha() or chr(byte) in " '-") for byte in range(256)])
+
+
+class AddressParser:
+    def __init__(self, profile: Profile) -> None:
+        self._profile = profile
+        self._lists = lists = WordLists(profile.name)
+        self._classifier = Classifier(profile, lists)
+        self._spelling = Spelling(lists)
+        self._endings = Patterns(Rules(profile.ending_rules).resolve)
+        self._streets = Patterns(Rules(profile.street_rules).resolve)
+        self._only_provinces = frozenset(lists.words("provinces")) - frozenset(lists.words("towns"))
+
+    def parse(self, fields: Fields, size: int) -> Columns:
+        town, province, postcode = (
+            _column(fields.get(tag, ()), separator, size)
+            for tag, separator in ((Tag.LOCALITY, _COMMA), (Tag.PROVINCE, _SPACE), (Tag.POSTCODE, _SPACE))
+        )
+        lines = [*fields.get(Tag.PREMISE_AND_STREET, ()), *fields.get(Tag.ADDRESS, ())]
+        town, spilt_town = self._places(town)
+        province, spilt_province = self._places(province)
+        given = {
+            Element.LOCALITY: town,
+            Element.PROVINCE: province,
+            Element.POSTCODE: postcode.map(self._shape_postcodes),
+        }
+        lines += [spilt.decode() for spilt in (spilt_town, spilt_province) if not spilt.is_blank]
+
+        plain = self._parse_lines(_joined(lines, _COMMA), town, given[Element.POSTCODE].populated) if lines else {}
+        for element, column in given.items():
+            plain[element] = column.or_else(plain.get(element, TextColumn.blank(size)))
+        self._drop_repeated_places(plain)
+        return self._with_modifiers({element: column for element, column in plain.items() if column.codes.any()})
+
+    def _places(self, column: TextColumn) -> tuple[TextColumn, TextColumn]:
+        """A town or province column as its plain names, and as the values that hold more and need parsing."""
+        if column.is_blank:
+            return column, column
+        folded = fold(column.values)
+        offsets, data = bytes_of(folded)
+        odd = rows_holding(offsets, _IS_ODD_IN_NAME.take(data))
+        if not odd.any():
+            return column.with_values(folded), TextColumn.blank(len(column))
+        names = map_marked(folded, odd, self._plain_place)
+        spills = odd & (pc.binary_length(names).to_numpy() == 0)
+        return column.with_values(names), column.keep(spills.take(column.codes))
+
+    def _plain_place(self, text: str) -> str:
+        """Blank if the text is more than one place's name."""
+        text = text.strip(", ")
+        return (
+            ""
+            if re.search(r",|\d\d\d|[A-Z]\d", text)
+            else " ".join(map(self._classifier.tidy, text.split(" ", 20))).strip()
+        )
+
+    def _shape_postcodes(self, texts: pa.StringArray) -> pa.StringArray:
+        return postcodes.without_zeros(self._profile.postcode_shapes.apply(fold(texts)))
+
+    def _parse_lines(self, lines: pa.StringArray, town: TextColumn, has_postcode: Bools) -> _Plain:
+        tokens = self._classifier.split(lines)
+        ending, street = self._classifier.classes(tokens, town)
+        notes = town.populated.view(np.uint8) + np.uint8(ord("0"))
+        roles = self._endings.roles(tokens, ending, notes + 2 * has_postcode.view(np.uint8))
+        is_claimed = roles - np.uint8(ord("A")) < 26
+        roles = self._streets.roles(tokens, np.where(is_claimed, roles, street), notes)
+
+        present = roles.tobytes()
+        plain = {
+            element: tokens.gather(roles == ord(role))
+            for role, element in ELEMENT_OF_ROLE.items()
+            if ord(role) in present
+        }
+        for element in plain.keys() & _NUMBERS:
+            plain[element] = _respell_marked(plain[element], _close_up)
+        if Element.POSTCODE in plain:
+            plain[Element.POSTCODE] = plain[Element.POSTCODE].map(self._shape_postcodes)
+        if Element.COUNTRY in plain:
+            plain[Element.COUNTRY] = plain[Element.COUNTRY].map_each(lambda name: country_code(name) or name)
+        if self._profile.letters_are_doors:
+            _move_letters_to_doors(plain)
+        return plain
+
+    def _drop_repeated_places(self, plain: _Plain) -> None:
+        """A place that is only another spelling of the town adds nothing."""
+        dependent = plain.get(Element.DEPENDENTLOCALITY)
+        if dependent is None:
+            return
+        rows, spell = np.flatnonzero(dependent.codes), self._spelling.names[0]
+        mine, towns = share_values([spell(dependent.take(rows)), spell(plain[Element.LOCALITY].take(rows))])
+        repeats = np.zeros(len(dependent), bool)
+        repeats[rows] = mine.codes == towns.codes
+        if repeats.any():
+            double = plain.get(Element.DOUBLEDEPENDENTLOCALITY, TextColumn.blank(len(dependent)))
+            plain[Element.DEPENDENTLOCALITY] = dependent.keep(~repeats).or_else(double.keep(repeats))
+            plain[Element.DOUBLEDEPENDENTLOCALITY] = double.keep(~repeats)
+
+    def _with_modifiers(self, plain: _Plain) -> Columns:
+        columns: Columns = {}
+        for element, column in plain.items():
+            columns[element, Modifier.DEFAULT] = column
+            if forms := self._spelling.forms(element):
+                columns[element, Modifier.STANDARD_SPELLING] = partial(forms[0], column)
+                columns[element, Modifier.STANDARD_ABBREVIATION] = partial(forms[1], column)
+        postcode, province = plain.get(Element.POSTCODE), plain.get(Element.PROVINCE)
+        if postcode is not None:
+            columns[Element.POSTCODE, Modifier.STANDARD_SPELLING] = partial(postcode.map, self._spell_postcodes)
+        if province is not None or (postcode is not None and self._province_of_start):
+            columns[Element.PROVINCE, Modifier.DERIVED] = partial(self._derive_province, province, postcode)
+        return columns
+
+    def _spell_postcodes(self, texts: pa.StringArray) -> pa.StringArray:
+        compact = postcodes.without_separators(self._profile.lost_zeros.apply(texts))
+        if longest := self._profile.longest_postcode:
+            is_long = pc.binary_length(compact).to_numpy() > longest
+            return rewrite(compact, is_long, lambda long: pc.utf8_slice_codeunits(long, 0, longest))
+        return compact
+
+    @cached_property
+    def _province_of_start(self) -> dict[str, str]:
+        ranges = (re.split("[ -]", entry) for entry in self._lists.words("postcode starts"))
+        return {f"{start:0{len(low)}}": name for name, low, high in ranges for start in range(int(low), int(high) + 1)}
+
+    def _derive_province(self, province: TextColumn | None, postcode: TextColumn | None) -> TextColumn:
+        """The stated province, or else the postcode's, abbreviated so that the two compare."""
+        found = [] if province is None else [self._spelling.provinces[1](province)]
+        if postcode is not None and (table := self._province_of_start):
+            length = len(next(iter(table)))
+            starts = postcode.map(lambda texts: pc.utf8_slice_codeunits(self._spell_postcodes(texts), 0, length))
+            found.append(starts.map_each(lambda start: table.get(start, "")))
+        return found[0].or_else(found[-1])
+
+
+def _joined(columns: Sequence[pa.StringArray], separator: pa.StringScalar) -> pa.StringArray:
+    filled = [column.fill_null("") if column.null_count else column for column in columns]
+    return filled[0] if len(filled) == 1 else pc.binary_join_element_wise(*filled, separator)
+
+
+def _column(columns: Sequence[pa.StringArray], separator: pa.StringScalar, size: int) -> TextColumn:
+    return TextColumn.encode(_joined(columns, separator)) if columns else TextColumn.blank(size)
+
+
+def _respell_marked(column: TextColumn, function: Callable[[str], str]) -> TextColumn:
+    offsets, data = bytes_of(column.values)
+    starts_oddly = np.append(data, 0).take(offsets[:-1]) - np.uint8(ord("1")) > 8
+    odd = rows_holding(offsets, (data == ord(" ")) | (data == ord("-"))) | starts_oddly
+    odd[0] = False
+    return column.with_values(map_marked(column.values, odd, function)) if odd.any() else column
+
+
+def _close_up(number: str) -> str:
+    """7 - 11 is 7-11, 7 A is 7A, 007 is 7 and ONE is 1."""
+    number = re.sub(r" ?([-/&]) ?", r"\1", SPELT_NUMBERS.get(number, number).replace(" AND ", "&"))
+    return re.sub(r"^0+(?=\d+[A-Z]?$)|(?<=\d)[ -](?=[A-Z]$)|(?<=^[A-Z])[ -](?=\d)", "", number)
+
+
+def _move_letters_to_doors(plain: _Plain) -> None:
+    flat, house = plain.get(Element.SUBBUILDING_NUMBER), plain.get(Element.MINORSTREET_NUMBER)
+    if flat is None or house is None:
+        return
+    is_letter = pc.ascii_is_alpha(flat.values).to_numpy(zero_copy_only=False) & (flat.lengths() == 1)
+    if not is_letter.any():
+        return
+    is_number = pc.ascii_is_decimal(house.values).to_numpy(zero_copy_only=False)
+    moved = is_letter.take(flat.codes) & is_number.take(house.codes)
+    doors = pc.binary_join_element_wise(house.decode(), flat.keep(moved).decode(), _NOTHING)
+    plain[Element.MINORSTREET_NUMBER] = TextColumn.encode(doors)
+    for element in plain.keys() & {Element.SUBBUILDING_NUMBER, Element.SUBBUILDING_TYPE}:
+        plain[element] = plain[element].keep(~moved)
