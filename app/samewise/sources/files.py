@@ -1,43 +1,93 @@
-"""Reading a file into a source."""
+"""Reading a file of any format into a source."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import zlib
+from dataclasses import replace
 from pathlib import Path
+from zipfile import BadZipFile
 
 import pyarrow as pa
-from pyarrow import csv
 
-from samewise.errors import SamewiseError
+from samewise.errors import NotFoundError, SamewiseError, TooLargeError
 from samewise.progress import Progress
+from samewise.sources.cells import table_text
+from samewise.sources.delimited import read_delimited
+from samewise.sources.limits import check_columns
+from samewise.sources.reading import CHUNK_ROWS, Preview, ReadOptions, UnreadableError
 from samewise.sources.records import Source
 
+__all__ = ["READABLE_SUFFIXES", "Preview", "ReadOptions", "preview_file", "read_file"]
 
-@dataclass(frozen=True)
-class ReadOptions:
-    """None means "detect". `header_row` counts from 1; 0 means that the file has no header."""
-
-    sheet: str | None = None
-    separator: str | None = None
-    encoding: str | None = None
-    header_row: int | None = None
-
-
-@dataclass(frozen=True)
-class Preview:
-    source: Source
-    options: ReadOptions
-    sheets: tuple[str, ...] = ()
+_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+# Not .xls: many programs give that name to tab-separated text.
+_BINARY_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet")
+READABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".xls", *_BINARY_SUFFIXES, *_JSON_SUFFIXES)
+_DAMAGED = "is damaged or incomplete. Save or copy it again."
 
 
 def read_file(path: Path, options: ReadOptions | None = None, progress: Progress | None = None) -> Source:
-    try:
-        types = dict.fromkeys(csv.open_csv(path).schema.names, pa.string())
-        table = csv.read_csv(path, csv.ReadOptions(block_size=1 << 23), None, csv.ConvertOptions(column_types=types))
-    except (OSError, pa.ArrowInvalid) as error:
-        raise SamewiseError(f"{path.name} cannot be read.") from error
-    return Source(path.stem, table)
+    """Untagged, and named after the file."""
+    source = _read(path, options or ReadOptions(), progress or Progress(), None).source
+    pa.default_memory_pool().release_unused()
+    return source
 
 
 def preview_file(path: Path, options: ReadOptions | None = None, rows: int = 100) -> Preview:
-    return Preview(Source(path.stem, read_file(path).table.slice(0, rows)), ReadOptions(None, ",", "utf-8", 1))
+    """The first rows, the options as they were settled and the names of the sheets."""
+    preview = _read(path, options or ReadOptions(), Progress(), rows)
+    return replace(preview, source=replace(preview.source, table=preview.source.table.slice(0, rows)))
+
+
+def _read(path: Path, options: ReadOptions, progress: Progress, rows: int | None) -> Preview:
+    unpacked = path.with_suffix("") if path.suffix.lower() == ".gz" else path
+    try:
+        if path.is_dir():
+            raise UnreadableError("is a folder. Choose a file inside it.")
+        preview = _read_format(path, unpacked.suffix.lower(), options, progress, rows)
+        if not preview.source.table.num_columns:
+            raise UnreadableError("is empty. Export it again, or choose another file.")
+    except UnreadableError as error:
+        raise SamewiseError(f"{path.name} {error}") from None
+    except TooLargeError as error:
+        raise TooLargeError(f"{path.name} is too large. {error}") from None
+    except (FileNotFoundError, NotADirectoryError):
+        raise NotFoundError(f"There is no file {path}. Check its name and folder.") from None
+    except PermissionError:
+        raise SamewiseError(f"{path.name} is open in another program, or you may not read it.") from None
+    except (OSError, ValueError, EOFError, SyntaxError, BadZipFile, zlib.error, pa.ArrowNotImplementedError):
+        raise SamewiseError(f"{path.name} {_DAMAGED}") from None
+    return replace(preview, source=replace(preview.source, name=unpacked.stem))
+
+
+def _read_format(path: Path, suffix: str, options: ReadOptions, progress: Progress, rows: int | None) -> Preview:
+    """The content says more than the suffix."""
+    with path.open("rb") as file:
+        start = file.read(8)
+    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        from samewise.sources.workbooks import read_workbook
+
+        return read_workbook(path, options, progress, rows)
+    if start.startswith(b"PAR1"):
+        return _read_parquet(path, progress, rows)
+    if start and suffix in _BINARY_SUFFIXES:
+        raise UnreadableError(f"is damaged, or is not really a {suffix} file. Save or copy it again.")
+    if suffix in _JSON_SUFFIXES or start.startswith(b'{"'):
+        from samewise.sources.jsonlines import read_json_lines
+
+        return read_json_lines(path, options, progress, rows)
+    return read_delimited(path, options, progress, rows)
+
+
+def _read_parquet(path: Path, progress: Progress, rows: int | None) -> Preview:
+    from pyarrow.parquet import ParquetFile
+
+    with path.open("rb") as stream, ParquetFile(stream) as file:
+        check_columns(file.metadata.num_columns)
+        parts = [table_text(file.schema_arrow.empty_table())]
+        for batch in file.iter_batches(rows or CHUNK_ROWS):
+            parts.append(table_text(pa.Table.from_batches([batch])))
+            progress.advance(sum(map(len, parts)) / file.metadata.num_rows)
+            if rows is not None:
+                break
+    return Preview(Source(path.stem, pa.concat_tables(parts[1:] or parts)), ReadOptions())

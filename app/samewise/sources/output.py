@@ -1,32 +1,25 @@
-"""Writing results to files."""
+"""Writing tables to files: whole or not at all, and never over an input."""
 
 from __future__ import annotations
 
+import errno
 import os
+import re
+import secrets
+import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import pyarrow as pa
-from pyarrow import csv
 
 from samewise.errors import SamewiseError
 from samewise.progress import Progress
+from samewise.sources.cells import distinct_names
+from samewise.sources.writers import write_delimited, write_parquet, write_xlsx
 
-
-def check_output(path: Path, inputs: Sequence[Path] = ()) -> None:
-    if path.exists() and any(path.samefile(source) for source in inputs):
-        raise SamewiseError(f"{path.name} is an input. Choose another name for the output.")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        yield draft
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
+_SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
+WRITABLE_SUFFIXES = (*_SEPARATORS, ".xlsx", ".parquet")
 
 
 def write_file(
@@ -37,7 +30,91 @@ def write_file(
     exact: bool = False,
     progress: Progress | None = None,
 ) -> list[Path]:
-    check_output(path, inputs)
-    with replacing(path) as draft:
-        csv.write_csv(next(iter(sheets.values())), draft)
-    return [path]
+    """In the format that the suffix names. Where it holds one table, later sheets go to files such as out-Sheet.csv."""
+    progress = progress or Progress()
+    suffix = path.suffix.lower()
+    check_format(path)
+    later = distinct_names(re.sub(r"[^\w-]+", "-", name).strip("-") for name in list(sheets)[1:])
+    paths = [path] if suffix == ".xlsx" else [path, *(path.with_stem(f"{path.stem}-{name}") for name in later)]
+    for target in paths:
+        check_output(target, inputs)
+    with ExitStack() as stack:
+        drafts = [stack.enter_context(replacing(target)) for target in paths]
+        if suffix == ".xlsx":
+            write_xlsx(drafts[0], sheets, progress)
+        else:
+            for draft, table in zip(drafts, sheets.values(), strict=True):
+                if suffix == ".parquet":
+                    write_parquet(draft, table, progress)
+                else:
+                    write_delimited(draft, table, _SEPARATORS[suffix], exact, progress)
+        progress.check()
+    return paths
+
+
+def check_format(path: Path) -> None:
+    if path.suffix.lower() not in WRITABLE_SUFFIXES:
+        raise SamewiseError(
+            f"{path.name} names no format that can be written. End it in .csv, .tsv, .xlsx or .parquet."
+        )
+
+
+def check_output(path: Path, inputs: Sequence[Path] = ()) -> None:
+    """Refuses at once a file that could not be written after a long run. Its format is not judged."""
+    with _explaining(path):
+        target = path.resolve()
+        if target.exists():
+            if any(source.exists() and target.samefile(source) for source in inputs):
+                raise SamewiseError(f"{path.name} is an input, and would be overwritten. Choose another name.")
+            if not target.is_file():
+                raise SamewiseError(f"{path} is a folder or a device. Give the name of a file.")
+            if not os.access(target, os.W_OK):
+                raise SamewiseError(f"{path.name} is read-only. Choose another name.")
+            # Windows refuses this while Excel has the file open.
+            target.open("r+b").close()
+        _new_draft(target).unlink()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` only if the block ends well."""
+    with _explaining(path):
+        target = path.resolve()
+        draft = _new_draft(target)
+        try:
+            if target.is_file():
+                shutil.copymode(target, draft)
+            yield draft
+            with draft.open("r+b") as file:
+                os.fsync(file.fileno())
+            os.replace(draft, target)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _new_draft(target: Path) -> Path:
+    draft = target.with_name(f".samewise-{secrets.token_hex(6)}.part")
+    draft.touch(exist_ok=False)
+    return draft
+
+
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SamewiseError(f"{path.name} was not written. {_cause(path, error)}") from error
+
+
+def _cause(path: Path, error: OSError) -> str:
+    folder = path.absolute().parent
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return "The disk is full. Free some space or choose another disk, then try again."
+    if isinstance(error, FileNotFoundError | NotADirectoryError):
+        return f"There is no folder {folder}. Create it or choose another."
+    if isinstance(error, PermissionError) or error.errno == errno.EROFS:
+        if error.filename2 or Path(error.filename or "").suffix != ".part":
+            return "It is open in another program, such as Excel. Close it there, then try again."
+        return f"The folder {folder} is read-only. Choose another."
+    return f"The system says: {error.strerror or error}. Choose another name or folder."

@@ -1,0 +1,111 @@
+"""Database tables as sources and as output. A database is named by its URL."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Protocol
+
+import pyarrow as pa
+
+from samewise.errors import NotFoundError, SamewiseError
+from samewise.progress import Progress
+from samewise.sources.cells import distinct_names, in_chunks, table_text
+from samewise.sources.passwords import parse_url, with_password
+from samewise.sources.reading import cancellable
+from samewise.sources.records import Source
+
+TableName = tuple[str | None, str]
+
+
+class Database(Protocol):
+    """One transaction. A table's name is its schema, or None for the default one, and its own name."""
+
+    def tables(self) -> list[TableName]: ...
+    def schemas(self) -> list[str]: ...
+    def quoted(self, name: TableName) -> str: ...
+    def read(self, query: str) -> Iterator[pa.Table]: ...
+    def has(self, name: TableName) -> bool: ...
+    def drop(self, name: TableName) -> None: ...
+    def create(self, name: TableName, table: pa.Table, progress: Progress) -> None: ...
+
+
+def list_tables(url: str) -> list[str]:
+    """Tables and views. Those outside the default schema are named "schema.table"."""
+    with _open(url, writing=False) as database:
+        return sorted(map(_shown, database.tables()), key=str.casefold)
+
+
+def read_table(url: str, table: str, progress: Progress | None = None, *, rows: int | None = None) -> Source:
+    """With `rows`, only the first ones, for a preview."""
+    return _read(url, table, None, progress or Progress(), rows)
+
+
+def read_query(
+    url: str, query: str, name: str = "query", progress: Progress | None = None, *, rows: int | None = None
+) -> Source:
+    """Nothing that the query does is committed."""
+    return _read(url, name, query, progress or Progress(), rows)
+
+
+def _read(url: str, name: str, query: str | None, progress: Progress, rows: int | None) -> Source:
+    def work() -> Source:
+        parts = []
+        with _open(url, writing=False) as database:
+            statement = f"SELECT * FROM {database.quoted(_existing(database, name))}" if query is None else query
+            for part in database.read(statement):
+                progress.check()
+                parts.append(table_text(part))
+                if rows is not None and sum(map(len, parts)) >= rows:
+                    break
+        if not parts:
+            raise SamewiseError("The query gives no table. Write one SELECT statement.")
+        return Source(name, in_chunks(parts).slice(0, rows))
+
+    return cancellable(work, progress)
+
+
+def write_table(
+    url: str, name: str, table: pa.Table, *, replace: bool = False, progress: Progress | None = None
+) -> None:
+    """In one transaction, so that a failure or Cancel leaves the database as it was."""
+    progress = progress or Progress()
+    with _open(url, writing=True) as database:
+        schema, _, rest = name.partition(".")
+        target = (schema, rest) if rest and schema in database.schemas() else (None, name)
+        if database.has(target):
+            if not replace:
+                raise SamewiseError(f'The database already has a table "{name}". Choose another name, or replace it.')
+            database.drop(target)
+        database.create(target, table.rename_columns(distinct_names(table.column_names)), progress)
+        progress.check()
+
+
+def _shown(name: TableName) -> str:
+    return ".".join(filter(None, name))
+
+
+def _existing(database: Database, wanted: str) -> TableName:
+    names = {_shown(name): name for name in database.tables()}
+    alike = [name for name in names if name.casefold() == wanted.casefold()]
+    if wanted not in names and len(alike) != 1:
+        raise NotFoundError(f'The database has no table "{wanted}". Its tables are: {", ".join(list(names)[:30])}.')
+    return names.get(wanted) or names[alike[0]]
+
+
+def _open(url: str, *, writing: bool) -> AbstractContextManager[Database]:
+    address = parse_url(url)
+    backend = address.get_backend_name()
+    if backend in ("sqlite", "duckdb"):
+        path = Path(address.database or "").absolute()
+        if address.database in (None, "", ":memory:") or not (path.is_file() or (writing and path.parent.is_dir())):
+            raise NotFoundError(f"There is no database file {path}. Write its address as {backend}:///folder/file.")
+        address = address.set(database=str(path))
+        if backend == "duckdb":
+            from samewise.sources.duckdb_files import open_duckdb
+
+            return open_duckdb(path, writing=writing)
+    from samewise.sources.engines import open_engine
+
+    return open_engine(with_password(address), writing=writing)

@@ -1,0 +1,81 @@
+"""Where the table stands in a file or sheet: its header row, and the names of its columns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from statistics import median
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from samewise.sources import shapes
+from samewise.sources.cells import distinct_names, is_blank
+from samewise.sources.headers import read_header
+from samewise.sources.limits import check_columns
+
+TOP_ROWS = 60
+_DATA_SHAPES = (shapes.is_email, shapes.is_number, shapes.is_date, shapes.is_phone, shapes.is_postcode)
+
+
+def filled(row: Sequence[str]) -> list[str]:
+    return [cell.strip() for cell in row if cell.strip()]
+
+
+def known_headers(row: Sequence[str]) -> int:
+    meanings = (read_header(cell) for cell in filled(row[:100]) if len(cell) < 60 and not _is_value(cell))
+    return sum(meaning is not None and len(meaning.owner) < 2 for meaning in meanings)
+
+
+def _is_value(cell: str) -> bool:
+    return any(test(cell) for test in _DATA_SHAPES) or (cell[0].isdigit() and shapes.is_street(cell))
+
+
+def find_header(top: Mapping[int, Sequence[str]]) -> int:
+    """The number of the header among a table's first rows, or 0 if they are all data.
+
+    Only rows that are no fuller than the header, and stand above all data, can be passed over as titles.
+    """
+    rows = {number: row for number, row in top.items() if filled(row)}
+    if not rows:
+        return 0
+    sizes = {number: len(filled(row)) for number, row in rows.items()}
+    usual = median(list(sizes.values())[len(sizes) // 2 :])
+    known: dict[int, int] = {}
+    fullest = 0
+    for number, row in rows.items():
+        values = sum(map(_is_value, filled(row)))
+        if sizes[number] >= fullest and (count := known_headers(row)) > 2 * values:
+            known[number] = count
+        fullest = max(fullest, sizes[number])
+        if values and sizes[number] >= max(usual, 3):
+            break
+    first = next(iter(rows))
+    wide = next(number for number in rows if 2 * sizes[number] > usual)
+    best = max(known, key=known.__getitem__, default=0)
+    if best and (best == wide or (known[best] > 1 and 3 * known[best] >= sizes[best])):
+        return best
+    if first in known and wide == first + 1:
+        return first
+    below = [row for number, row in rows.items() if number > wide]
+    return 0 if _is_data(rows[wide], below) else wide
+
+
+def _is_data(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    cells = filled(row)
+    values = [cell for cell in cells if _is_value(cell)]
+    if known_headers(row) > len(values):
+        return False
+    repeats = any(cell.strip() and cell == other for later in below for cell, other in zip(row, later, strict=False))
+    return bool(values) or repeats or any(shapes.is_full_name(cell) or shapes.is_forename(cell) for cell in cells)
+
+
+def named(table: pa.Table, header: Sequence[str]) -> pa.Table:
+    """Under its header, without the columns that have neither a header nor a value."""
+    headers = [*header, *[""] * table.num_columns][: table.num_columns]
+    kept = [
+        place
+        for place, text in enumerate(headers)
+        if text.strip() or not pc.all(is_blank(table.column(place)), min_count=0).as_py()
+    ]
+    check_columns(len(kept))
+    return table.select(kept).rename_columns(distinct_names(headers[place] for place in kept))

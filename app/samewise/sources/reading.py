@@ -1,0 +1,65 @@
+"""What the readers and writers of all formats share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from threading import Thread
+from typing import TypeVar
+
+import pyarrow as pa
+
+from samewise.progress import Progress
+from samewise.sources.records import Source
+
+Done = TypeVar("Done")
+CHUNK_ROWS = 1 << 16
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None means "detect". `header_row` is a line or sheet row, counted from 1; 0 means that there is no header."""
+
+    sheet: str | None = None
+    separator: str | None = None
+    encoding: str | None = None
+    header_row: int | None = None
+
+
+@dataclass(frozen=True)
+class Preview:
+    """Rows, with the options as they were settled. An option that the format lacks stays None."""
+
+    source: Source
+    options: ReadOptions
+    sheets: tuple[str, ...] = ()
+
+
+class UnreadableError(Exception):
+    """Its message finishes a sentence that starts with the file's name."""
+
+
+def batches(table: pa.Table, progress: Progress, size: int = CHUNK_ROWS) -> Iterator[pa.RecordBatch]:
+    done = 0
+    for batch in table.to_batches(size):
+        progress.advance(done / max(len(table), 1))
+        done += len(batch)
+        if len(batch):
+            yield batch
+
+
+def cancellable(work: Callable[[], Done], progress: Progress) -> Done:
+    """Waits for one long library call that changes nothing. On Cancel the call is left to end by itself."""
+    outcome: Future[Done] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    while not wait([outcome], 0.1).done:
+        progress.check()
+    return outcome.result()

@@ -1,0 +1,149 @@
+"""Reading a sheet of an Excel or OpenDocument workbook."""
+
+from __future__ import annotations
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import pyarrow as pa
+import python_calamine as calamine
+
+from samewise.errors import TooLargeError
+from samewise.progress import Progress
+from samewise.sources.cells import cell_text, cells_text, in_chunks, table_text, without_blank_rows
+from samewise.sources.layout import TOP_ROWS, filled, find_header, known_headers, named
+from samewise.sources.limits import MAX_UNPACKED_BYTES, check_columns
+from samewise.sources.reading import Preview, ReadOptions, UnreadableError, cancellable
+from samewise.sources.records import Source
+
+_CELLS_AT_ONCE = 1 << 16
+_COVER_ROWS = 30
+_UNWORKED_FORMULA = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+
+
+def read_workbook(path: Path, options: ReadOptions, progress: Progress, rows: int | None) -> Preview:
+    parts = _sheet_parts(path) if zipfile.is_zipfile(path) else {}
+    try:
+        sheet, names, merges = cancellable(lambda: _load(path, options.sheet), progress)
+    except calamine.PasswordError:
+        raise UnreadableError("is protected by a password. Save a copy without one.") from None
+    except calamine.CalamineError as error:
+        if "limit exceeded" in str(error):
+            raise TooLargeError("The sheet spans more than 100 million cells. Delete the stray ones.") from None
+        raise ValueError from error
+    if rows is None and sheet.name in parts:
+        _check_formulas(path, parts[sheet.name], progress)
+    check_columns(sheet.width)
+    lines = _rows(sheet, merges)
+    top = _top(lines, options.header_row or 0)
+    texts = {number: list(map(cell_text, row)) for number, row in enumerate(top, 1)}
+    header_row = find_header(texts) if options.header_row is None else options.header_row
+    if header_row and header_row not in texts:
+        raise UnreadableError(f"has no row {header_row} in that sheet. Choose another header row.")
+    table = _table(chain(top[header_row:], lines), sheet, progress, rows)
+    source = Source(path.stem, named(table, texts.get(header_row, [])))
+    return Preview(source, ReadOptions(sheet=sheet.name, header_row=header_row), names)
+
+
+def _sheet_parts(path: Path) -> dict[str, str]:
+    """Where an xlsx archive keeps each sheet. An archive that unpacks to too much is refused."""
+    with zipfile.ZipFile(path) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise TooLargeError(f"The workbook unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB. Save it as CSV.")
+        names = set(archive.namelist())
+        if names.isdisjoint({"[Content_Types].xml", "content.xml"}):
+            raise UnreadableError("is an archive, not a table. Unpack it and choose a file from inside it.")
+        if not names >= {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"}:
+            return {}
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        targets = {link.get("Id"): "xl/" + link.get("Target", "").removeprefix("/xl/") for link in links}
+        return {
+            sheet.get("name", ""): targets[link]
+            for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+            for key, link in sheet.items()
+            if key.endswith("}id") and targets.get(link) in names
+        }
+
+
+def _check_formulas(path: Path, part: str, progress: Progress) -> None:
+    """Some programs save a formula without its result, which would be read as a blank."""
+    with zipfile.ZipFile(path) as archive, archive.open(part) as stream:
+        while block := stream.read(1 << 22):
+            progress.check()
+            for found in _UNWORKED_FORMULA.finditer(block):
+                cell = block[block.rfind(b"<c ", 0, found.start()) : found.start()]
+                if cell and b't="str"' not in cell:
+                    raise UnreadableError("has formulas with no saved result. Open it in a spreadsheet and save it.")
+
+
+def _load(path: Path, wanted: str | None) -> tuple[calamine.CalamineSheet, tuple[str, ...], dict[int, list[int]]]:
+    """The sheet; the names of all sheets; and for each row, the columns where a merged cell goes on from above."""
+    # Given a path, calamine would trust its suffix.
+    content = path.read_bytes()
+    with calamine.load_workbook(io.BytesIO(content)) as book:
+        is_ods = b"opendocument" in content[:200] or path.suffix.lower() == ".ods"
+        sheets = [about for about in book.sheets_metadata if about.typ == calamine.SheetTypeEnum.WorkSheet]
+        names = tuple(about.name for about in sheets)
+        if wanted is not None and wanted not in names:
+            raise UnreadableError(f'has no sheet "{wanted}". Its sheets are: {", ".join(names)}.')
+        visible = [about.name for about in sheets if about.visible == calamine.SheetVisibleEnum.Visible]
+        choices = [wanted] if wanted is not None else visible or names
+        sheet = _first_table(book.get_sheet_by_name(name, load_merged_cells=not is_ods) for name in choices)
+    merges: dict[int, list[int]] = {}
+    for (top, left), (bottom, _) in [] if is_ods else sheet.merged_cell_ranges:
+        for row in range(top + 1, min(bottom, sheet.total_height) + 1):
+            merges.setdefault(row, []).append(left)
+    return sheet, names, merges
+
+
+def _first_table(sheets: Iterator[calamine.CalamineSheet]) -> calamine.CalamineSheet:
+    """Passes over empty sheets, and short cover sheets that name no contact details."""
+    covers = []
+    for sheet in filter(lambda sheet: sheet.height, sheets):
+        if sheet.height > _COVER_ROWS or any(known_headers(list(map(cell_text, row))) > 1 for row in sheet.to_python()):
+            return sheet
+        covers.append(sheet)
+    if not covers:
+        raise UnreadableError("has no rows in the sheet that was read. Choose another sheet or file.")
+    return max(covers, key=lambda sheet: sheet.height * sheet.width)
+
+
+def _rows(sheet: calamine.CalamineSheet, merges: dict[int, list[int]]) -> Iterator[list[Any]]:
+    """From the sheet's first row and its first column in use. A merged cell serves each row that it spans."""
+    left = sheet.start[1] if sheet.start else 0
+    above: list[Any] = []
+    for number, row in enumerate(sheet.iter_rows()):
+        row = row[-sheet.width :]
+        if number in merges and any(cell != "" for cell in row):
+            for place in (column - left for column in merges[number] if 0 <= column - left < len(row)):
+                row[place] = above[place]
+        if merges and (not above or any(cell != "" for cell in row)):
+            above = row
+        yield row
+
+
+def _top(lines: Iterator[list[Any]], header_row: int) -> list[list[Any]]:
+    top, wanted = [], TOP_ROWS + header_row
+    for row in islice(lines, 100 * TOP_ROWS + header_row):
+        top.append(row)
+        wanted -= bool(filled(list(map(cell_text, row))))
+        if not wanted:
+            break
+    return top
+
+
+def _table(lines: Iterator[list[Any]], sheet: calamine.CalamineSheet, progress: Progress, rows: int | None) -> pa.Table:
+    schema = pa.schema([(str(place), pa.string()) for place in range(sheet.width)])
+    parts, count = [schema.empty_table()], 0
+    while (rows is None or count < rows) and (part := list(islice(lines, _CELLS_AT_ONCE // sheet.width))):
+        table = pa.table([cells_text(column) for column in zip(*part, strict=True)], schema)
+        parts.append(without_blank_rows(table_text(table)))
+        count += len(parts[-1])
+        progress.advance(min(count / sheet.height, 1))
+    return in_chunks(parts)
