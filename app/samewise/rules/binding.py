@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
 from typing import TypeAlias
 
@@ -55,7 +55,7 @@ class _Binder:
         self.groups = list(dict.fromkeys(["", *(group for groups in supplied.values() for group in groups)]))
         self.problems: dict[tuple[str, Span, str], Problem] = {}
         self.trace: dict[Address, dict[Node, None]] = defaultdict(dict)
-        self._interned: dict[Hashable, Node] = {}
+        self._interned: dict[object, Node] = {}
         self._bound: dict[tuple[Definition, NodePath, Pairing], Node] = {}
         self._elements: dict[Definition, frozenset[Element]] = {}
         self._lacking: dict[tuple[Definition, NodePath], tuple[Element, str | None]] = {}
@@ -168,7 +168,7 @@ class _Binder:
         distinct = tuple(dict.fromkeys(parts))
         return distinct[0] if len(distinct) == 1 else self._intern((kind, distinct), lambda: kind(distinct))
 
-    def _intern(self, key: Hashable, make: Callable[[], Node]) -> Node:
+    def _intern(self, key: object, make: Callable[[], Node]) -> Node:
         if key not in self._interned:
             self._interned[key] = make()
         return self._interned[key]

@@ -22,7 +22,7 @@ from samewise.rules.comparisons import (
 )
 from samewise.rules.limits import LARGEST_NUMBER
 from samewise.rules.problems import FaultError, Span, listed, shown
-from samewise.rules.registry import COMPARATORS, ELEMENTS, FILTERS, MODIFIERS, ComparatorEntry, ElementEntry
+from samewise.rules.registry import COMPARATORS, ELEMENTS, FILTERS, MODIFIERS, OUTCOMES, ComparatorEntry, ElementEntry
 from samewise.standardise.vocabulary import Modifier
 
 
@@ -115,7 +115,7 @@ def _filter(word: Word, links: deque[Link]) -> Filter:
     pattern = lexicon.unquote(first.text)
     if cause := _pattern_fault(pattern):
         raise FaultError(first.span, cause)
-    return DelimitedField(pattern, _whole_number(second, 0))
+    return DelimitedField(pattern, _whole_number(second, -LARGEST_NUMBER))
 
 
 @lru_cache(maxsize=256)
@@ -142,27 +142,23 @@ def _whole_number(word: Word, least: int) -> int:
 
 
 def _result(word: Word, comparator: ComparatorEntry, element: ElementEntry) -> Result:
-    if result := _result_if_taken(word, comparator):
+    result = _any_result(word)
+    if result and comparator.takes(result):
         return result
-    takers = [name for name in element.comparators if _result_if_taken(word, COMPARATORS[name])]
-    if takers:
-        cause = f"{shown(word.text)} is not a result of {comparator.name}. Put {listed(takers)} before the bracket."
-        raise FaultError(word.span, cause)
-    forms = [
-        *comparator.outcomes,
-        *["a number"] * bool(comparator.counts),
-        *["a percentage"] * comparator.takes_percent,
-    ]
-    cause = f"{shown(word.text)} is not a result of {comparator.name}, which takes {listed(forms)}."
+    cause = f"{shown(word.text)} is not a result of {comparator.name}"
+    if result and (takers := [name for name in element.comparators if COMPARATORS[name].takes(result)]):
+        raise FaultError(word.span, f"{cause}. Put {listed(takers)} before the bracket.")
+    numbers = ["a number"] * bool(comparator.counts) + ["a percentage"] * comparator.takes_percent
+    cause += f", which takes {listed([*comparator.outcomes, *numbers])}."
     raise FaultError(word.span, cause, word.text, map(str, comparator.outcomes))
 
 
-def _result_if_taken(word: Word, comparator: ComparatorEntry) -> Result | None:
+def _any_result(word: Word) -> Result | None:
     if not re.fullmatch(lexicon.NUMBER, word.text):
-        return next((outcome for outcome in comparator.outcomes if outcome.casefold() == word.text.casefold()), None)
+        outcome = OUTCOMES.find(word.text)
+        return outcome.name if outcome else None
     if not word.text.endswith("%"):
-        return AtMost(_whole_number(word, 0)) if comparator.counts else None
-    percent = float(word.text[:-1])
-    if not 0 <= percent <= 100:
+        return AtMost(_whole_number(word, 0))
+    if not 0 <= (percent := float(word.text[:-1])) <= 100:
         raise FaultError(word.span, "A percentage runs from 0% to 100%.")
-    return AtLeast(percent) if comparator.takes_percent else None
+    return AtLeast(percent)

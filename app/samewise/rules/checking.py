@@ -9,7 +9,7 @@ from pathlib import Path
 
 from samewise.rules.includes import RuleFile, RuleFiles
 from samewise.rules.keys import ALL_GROUPS
-from samewise.rules.limits import MOST_DEPTH
+from samewise.rules.limits import MOST_DEFINITIONS_OF_A_RULE, MOST_DEPTH
 from samewise.rules.problems import MOST_PROBLEMS, FaultError, Problem, Span, line_and_column, listed, shown
 from samewise.rules.registry import COMPARATORS, ELEMENTS, FILTERS, LEVEL_CODES, MATCH, MODIFIERS, PREDEFINED_LEVELS
 from samewise.rules.syntax import (
@@ -140,7 +140,10 @@ class Analysis:
         group = None if rule.group is None else rule.group.casefold()
         definition = Definition(file, index, rule, name, level, group)
         first = self._first.setdefault((key, level, group), definition)
-        if first is definition:
+        if len(self.rules[key]) >= MOST_DEFINITIONS_OF_A_RULE:
+            cause = f"A rule has {MOST_DEFINITIONS_OF_A_RULE} definitions at most, over all its levels and groups."
+            self.files.report(file, FaultError(rule.name_span, cause))
+        elif first is definition:
             self.rules[key].append(definition)
         elif len(self.files.problems) < MOST_PROBLEMS:
             line, _ = line_and_column(first.file.tree.text, first.statement.span.start)

@@ -76,7 +76,7 @@ class RuleFiles:
                 if overruled or isinstance(statement, Include):
                     start, end = statement.span
                     pieces.append(text[done:start])
-                    pieces += [comment.of(text) + "\n" for comment in file.tree.comments if start < comment.start < end]
+                    pieces += [comment.of(text) + "\n" for comment in file.tree.comments_in(statement.span)]
                     done = end
                 if (other := file.included.get(index)) and other not in seen:
                     seen.add(other)

@@ -168,7 +168,8 @@ class _Reader:
     def _part(self, value: _Value) -> KeyPart:
         fields = self._fields(value, "a part of a key", KEY_PART_FIELDS.names)
         modifiers = self.each(_items(fields.get("elementModifiers")), _modifier)
-        algorithm, properties = Algorithm.SIMPLIFIED_STRING, {}
+        algorithm = Algorithm.SIMPLIFIED_STRING
+        properties: dict[str, Any] = {}
         if "algorithm" in fields:
             with self.reporting():
                 algorithm, properties = self._algorithm(fields["algorithm"])

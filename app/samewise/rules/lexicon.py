@@ -39,6 +39,10 @@ def comments(text: str) -> list[Span]:
     return [Span(*found.span()) for found in _TEXT_OR_COMMENT.finditer(text) if found[1]]
 
 
+def is_open_comment(comment: str) -> bool:
+    return comment.startswith("/*") and not comment[2:].endswith("*/")
+
+
 def without_comments(text: str) -> str:
     """Of the same length, with plain spaces for comments and for the odd spaces that pasted text brings."""
 

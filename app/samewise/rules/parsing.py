@@ -62,7 +62,7 @@ def _parse(text: str) -> Tree:
             break
         statements.append(_StatementReader(text, span.of(code), span, faults).read(span.of(bones)))
     comments = lexicon.comments(text)
-    if comments and (last := comments[-1].of(text)).startswith("/*") and not last[2:].endswith("*/"):
+    if comments and lexicon.is_open_comment(comments[-1].of(text)):
         faults.append(FaultError(Span(comments[-1].start, comments[-1].start + 2), "This comment lacks its */."))
     return Tree(text, tuple(statements), tuple(comments), tuple(faults))
 
@@ -99,7 +99,7 @@ class _StatementReader:
         self.cursor = 0
 
     def read(self, bones: str) -> Statement:
-        model = _too_deep(bones) or parse_statement(self.code)
+        model: Any = _too_deep(bones) or parse_statement(self.code)
         match type(model).__name__:
             case "Rule":
                 return self._rule(model, None)

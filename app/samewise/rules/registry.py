@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from samewise.rules.comparisons import Comparator, Outcome
+from samewise.rules.comparisons import AtMost, Comparator, Outcome, Result
 from samewise.rules.keys import Algorithm
 from samewise.rules.plan import LEVEL_NAMES
 from samewise.standardise.vocabulary import Element, Modifier
@@ -52,6 +52,11 @@ class ComparatorEntry(Entry[Comparator]):
     @property
     def outcomes(self) -> tuple[Outcome, ...]:
         return self.own_outcomes + COMMON_OUTCOMES
+
+    def takes(self, result: Result) -> bool:
+        if isinstance(result, Outcome):
+            return result in self.outcomes
+        return bool(self.counts) if isinstance(result, AtMost) else self.takes_percent
 
 
 @dataclass(frozen=True)
@@ -121,7 +126,7 @@ ELEMENTS = Names(
             ("Surname_Prefix", "surname particle", "The van, de or al of a surname.", ()),
             ("Surname_Suffix", "name suffix", "Jr, Sr, III and the like.", _LONG_OR_SHORT),
             ("Full_Name", "full name", "The whole of a person's name.", ()),
-            ("Gender", "gender", "The gender that the title implies.", ()),
+            ("Gender", "gender", "The gender that the title implies.", (Modifier.DERIVED,)),
             ("Honorifics", "honorifics", "Letters after a name, such as OBE or PhD.", ()),
             ("Joint_Name", "joint name", "The others, where one field names several people.", ()),
             ("Company", "company name", "The name of an organisation.", _LONG_OR_SHORT),
@@ -171,8 +176,8 @@ MODIFIERS = Names(
             "The long form (RD is ROAD); a postcode without separators; a phone number in international form; "
             "an email without Gmail dots or a +tag; a company without its legal form.",
         ),
-        ("StandardAbbreviation", "abbreviated", "The short form (ROAD is RD)."),
-        ("Derived", "worked out if absent", "When the value is absent, the state or town that the postcode implies."),
+        ("StandardAbbreviation", "when abbreviated", "The short form (ROAD is RD)."),
+        ("Derived", "worked out if absent", "If absent: the state or town of the postcode, or a forename's gender."),
         (
             "RootName",
             "allowing for nicknames",
@@ -318,7 +323,7 @@ FILTERS = Names(
             "DelimitedField",
             "one field of the text",
             "Splits the text at a regular expression (RE2 syntax, backslashes doubled) and takes one field, "
-            "counted from 0.",
+            "counted from 0, or from the end if negative.",
             'DelimitedField["\\\\-",0]',
         ),
         FormEntry(

@@ -5,6 +5,7 @@ Nodes compare by what they say and not by where they stand, so the same classes 
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -149,6 +150,14 @@ class Tree:
         """Every node, in the order of the text."""
         for index, statement in enumerate(self.statements):
             yield from walk(statement, (index,))
+
+    def comments_in(self, span: Span) -> tuple[Span, ...]:
+        first, last = (bisect_left(self.comments, position, key=lambda comment: comment.start) for position in span)
+        return self.comments[first:last]
+
+    @property
+    def line_break(self) -> str:
+        return "\r\n" if "\r\n" in self.text else "\n"
 
     def path_at(self, position: int) -> NodePath | None:
         """The innermost node at a cursor."""
