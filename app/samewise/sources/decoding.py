@@ -14,6 +14,7 @@ from samewise.sources.reading import UnreadableError
 
 BLOCK_BYTES = 6 << 20
 _SAMPLE_BYTES = 1 << 16
+_DOS_END_OF_FILE = b"\x1a"
 
 
 def _raw_blocks(path: Path, size: int) -> Iterator[tuple[bytes, float]]:
@@ -35,7 +36,8 @@ def detect_encoding(path: Path, progress: Progress, *, whole: bool) -> str:
             sample += block
         if len(sample) > 4 * _SAMPLE_BYTES or (not whole and place * _SAMPLE_BYTES > BLOCK_BYTES):
             break
-        if not place and (_is_wide(block) or (len(block) == _SAMPLE_BYTES and not re.search(rb"[\r\n]", block))):
+        # A line with no end may be past the limit, which is better said at once.
+        if _is_wide(block) or (b"\n" not in block and b"\r" not in block):
             break
     if not _is_wide(sample):
         text = sample.decode(errors="replace")
@@ -85,7 +87,7 @@ def line_blocks(path: Path, encoding: str, progress: Progress, size: int) -> Ite
         rest += decoder.decode(b"", final=True).encode(errors="surrogatepass")
     except UnicodeError:
         raise UnreadableError(f"is damaged or is not {encoding} text. Choose its encoding, or save it again.") from None
-    if rest:
+    if rest := rest.removesuffix(_DOS_END_OF_FILE):
         yield rest
 
 

@@ -17,7 +17,7 @@ from samewise.progress import Progress
 from samewise.sources.cells import table_text, without_blank_rows
 from samewise.sources.decoding import BLOCK_BYTES, count_lines, detect_encoding, line_blocks
 from samewise.sources.layout import TOP_ROWS, filled, find_header, known_headers, named
-from samewise.sources.limits import MAX_COLUMNS, check_columns
+from samewise.sources.limits import check_columns
 from samewise.sources.quoting import RowReader, Sieve, line_end
 from samewise.sources.reading import Preview, ReadOptions, UnreadableError
 from samewise.sources.records import Source
@@ -28,7 +28,7 @@ _SEPARATOR_LINE = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNOR
 _NOT_A_TABLE = re.compile(
     rb"\s*(?:<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf|SQLite format|BEGIN:VCARD)", re.IGNORECASE
 )
-_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19]")
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def read_delimited(path: Path, options: ReadOptions, progress: Progress, rows: i
         head += block
         if count_lines(head, 0, _PREVIEW_BYTES) > TOP_ROWS + (options.header_row or 0) or len(head) > BLOCK_BYTES:
             break
-    if _NOT_A_TABLE.match(head) or 20 * len(_CONTROL.findall(head[:4096])) > len(head[:4096]):
+    if _NOT_A_TABLE.match(head) or 12 * len(_CONTROL.findall(head[:4096])) > len(head[:4096]):
         raise UnreadableError("is not a table. Save it as CSV, Excel, Parquet or JSON Lines.")
     declared = _SEPARATOR_LINE.match(head)
     separators = _checked(options.separator or (declared[1].decode("latin-1") if declared else None))
@@ -82,7 +82,7 @@ def read_delimited(path: Path, options: ReadOptions, progress: Progress, rows: i
     if top.header_row and not top.header:
         raise UnreadableError(f"has no row that starts on line {top.header_row}. Choose another header row.")
     start = top.ends.get(top.header_row, start)
-    sieve = Sieve(top.separator, top.width, encoding, count_lines(head, 0, start) + 1)
+    sieve = Sieve(top.separator, top.width, encoding, count_lines(head, 0, start) + 1, progress)
     blocks, head = chain([head[start:]], blocks), b""
     table = named(_parse_all(_sifted(sieve, blocks), top, rows), top.header)
     settled = ReadOptions(separator=top.separator, encoding=encoding, header_row=top.header_row)
@@ -103,7 +103,7 @@ def _read_top(text: bytes, place: int, separator: str, header_row: int | None) -
     rows, ends = {}, {}
     line, wanted = count_lines(text, 0, place) + 1, TOP_ROWS + (header_row or 0)
     while place < len(text) and wanted and line < 100 * TOP_ROWS + (header_row or 0):
-        row = reader.read(text, place, MAX_COLUMNS)
+        row = reader.read(text, place)
         end = line_end(text, place) if row.is_open else row.end
         rows[line], ends[line] = [cell.decode(errors="replace") for cell in row.cells], end
         wanted -= bool(filled(rows[line]))

@@ -60,7 +60,7 @@ def _engine(address: sa.URL, writing: bool) -> sa.Engine:
         settings["creator"] = lambda: sqlite3.connect(uri, uri=True)
     try:
         if address.drivername in ("postgresql", "postgres", "postgresql+pg8000"):
-            settings["connect_args"] = {"ssl_context": _tls(address)}
+            settings["connect_args"] = {"ssl_context": _tls(address), "password": address.password or ""}
             address = address.set(drivername="postgresql+pg8000", username=address.username or getpass.getuser())
             address = address.difference_update_query(["sslmode", "sslrootcert"])
         return sa.create_engine(address, poolclass=sa.NullPool, hide_parameters=True, **settings)

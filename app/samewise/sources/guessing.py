@@ -33,8 +33,9 @@ _OWN_RECORD = re.compile(
 _OWN_IF_NO_OTHER = re.compile("account|acct|company|org|organi[sz]ation|business|supplier|vendor|site|school|external")
 _NEVER_AN_ID = re.compile("type|status|parent|owner|household|address|cluster|group|order|invoice|tax|national|fax|ssn")
 _UNNAMED = re.compile(r"(column|col|field|var|unnamed|[a-z])?\W*\d*", re.IGNORECASE)
-_COUNTRY_SIGNS = {
+_COUNTRY_SIGNS: dict[str | None, dict[Tag, str]] = {
     "GBR": {
+        Tag.COUNTRY: shapes.COUNTRY_NAMES["GBR"],
         Tag.POSTCODE: shapes.GBR_POSTCODE,
         Tag.PROVINCE: r"(?!new ).*shire|kent|essex|surrey|devon|greater london",
         Tag.PHONE: r"(\+|00)44.*|0[1237]\d{9}",
@@ -42,19 +43,27 @@ _COUNTRY_SIGNS = {
         Tag.EMAIL: r".*\.uk",
     },
     "USA": {
+        Tag.COUNTRY: shapes.COUNTRY_NAMES["USA"],
         Tag.POSTCODE: r"\d{5}(-?\d{4})?",
         Tag.PROVINCE: shapes.USA_STATES,
         Tag.PHONE: r"(\+?1)?[2-9]\d\d[2-9]\d{6}",
         Tag.ADDRESS: rf".*\b({shapes.USA_STATES})\W+\d{{5}}(-\d{{4}})?\b\D*",
     },
     "AUS": {
+        Tag.COUNTRY: shapes.COUNTRY_NAMES["AUS"],
         Tag.POSTCODE: r"\d{4}",
         Tag.PROVINCE: shapes.AUS_STATES,
         Tag.PHONE: r"\+?61\d{9,10}|0[23478]\d{8}",
         Tag.ADDRESS: rf".*\b({shapes.AUS_STATES})\W+\d{{4}}\b\D*",
         Tag.EMAIL: r".*\.au",
     },
+    None: {
+        Tag.PHONE: r"\+(?!44|1|61).*",
+        Tag.COUNTRY: f"(?!({'|'.join(shapes.COUNTRY_NAMES.values())})$).+",
+    },
 }
+# Many countries have postcodes of four or five digits.
+_WEIGHTS = {Tag.COUNTRY: 3, Tag.PROVINCE: 2}
 
 
 @dataclass(frozen=True)
@@ -199,6 +208,7 @@ def _tag_by_place(values: Sequence[str], before: Tag | None, *, first: bool) -> 
 
 def _drop_doubles(meanings: dict[str, Meaning], samples: dict[str, list[str]]) -> None:
     """Leaves out a column that repeats others: a full name beside its parts, initials beside forenames."""
+    parts = {(meaning.owner, meaning.part) for meaning in meanings.values()}
     for name, meaning in list(meanings.items()):
         beside = {
             other.part: len(samples[column])
@@ -210,7 +220,7 @@ def _drop_doubles(meanings: dict[str, Meaning], samples: dict[str, list[str]]) -
                 meanings[name] = replace(meaning, tag=Tag.FORENAMES, part="first")
             elif "first" in beside and beside["last"] >= len(samples[name]) and _overlap(name, meanings, samples):
                 del meanings[name]
-        elif (meaning.part == "initials" and "first" in beside) or _is_plus_four(meaning, meanings):
+        elif (meaning.part == "initials" and (meaning.owner, "first") in parts) or _is_plus_four(meaning, meanings):
             del meanings[name]
 
 
@@ -317,8 +327,8 @@ def guess_country(source: Source) -> str | None:
         if tag is Tag.PHONE:
             values = [re.sub(r"[ ().-]", "", value) for value in values]
         for country, signs in _COUNTRY_SIGNS.items():
-            if values and (sign := shapes.COUNTRY_NAMES[country] if tag is Tag.COUNTRY else signs.get(tag)):
+            if values and (sign := signs.get(tag)):
                 found = sum(re.fullmatch(sign, value, re.IGNORECASE) is not None for value in values)
-                votes[country] += found / max(len(values), min(len(source), _SAMPLE_ROWS) / 4)
-    (best, most), (_, next_most), _ = Counter(votes).most_common()
-    return best if most >= 0.25 and most >= 1.5 * next_most else None
+                votes[country] += _WEIGHTS.get(tag, 1) * found / max(len(values), min(len(source), _SAMPLE_ROWS) / 4)
+    (best, most), (_, next_most) = Counter(votes).most_common(2)
+    return best if most >= 0.25 and most >= 1.4 * next_most else None

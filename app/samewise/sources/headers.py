@@ -61,7 +61,7 @@ _PARTS = {
 }
 _PATTERN = re.compile("|".join(f"(?P<{part}>{pattern})" for part, (_, pattern) in _PARTS.items()))
 # These name a column only when no other word does: "Business Phone" is a phone and "City Name" a town.
-_WEAK = {"number": 0, "person": 0, "id": 1, "name": 2, "company": 3, "address": 4, "region": 4}
+_WEAK = {"person": 0, "number": 1, "id": 1, "name": 2, "company": 3, "address": 4, "region": 4}
 _FILLER = re.compile(
     "name|address|addr|line|full|complete|concat|code|no|num|number|value|text|of|or|and|the|your|s|c|primary|main"
     "|contact|customer|cust|client|person|member|patient|donor|supporter|constituent|lead|user|street|legal|current"

@@ -35,7 +35,7 @@ def read_json_lines(path: Path, options: ReadOptions, progress: Progress, rows: 
         line += lines
         if rows is not None and sum(map(len, parts)) >= rows:
             break
-        if rejected and not any(map(len, parts)):
+        if rejected and ((rejected[0].text.startswith("[") and rejected[0].line == 1) or not any(map(len, parts))):
             raise UnreadableError(
                 "is not JSON Lines, which has one whole object on each line. Export it again as that."
             )

@@ -44,7 +44,8 @@ def find_header(top: Mapping[int, Sequence[str]]) -> int:
     fullest = 0
     for number, row in rows.items():
         values = sum(map(_is_value, filled(row)))
-        if sizes[number] >= fullest and (count := known_headers(row)) > 2 * values:
+        count = known_headers(row)
+        if count > 2 * values and (sizes[number] > fullest or count == fullest):
             known[number] = count
         fullest = max(fullest, sizes[number])
         if values and sizes[number] >= max(usual, 3):
@@ -61,12 +62,22 @@ def find_header(top: Mapping[int, Sequence[str]]) -> int:
 
 
 def _is_data(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
-    cells = filled(row)
-    values = [cell for cell in cells if _is_value(cell)]
-    if known_headers(row) > len(values):
+    """Whether a row is like those below it. A header may well have years or dates among its names."""
+    columns = {
+        cell.strip(): filled([later[place] for later in below if place < len(later)])
+        for place, cell in enumerate(row)
+        if cell.strip()
+    }
+    values = sum(map(_is_value, columns))
+    meanings = [read_header(cell) for cell in columns if not _is_value(cell) and cell not in columns[cell]]
+    if known_headers(row) > values or sum(meaning is not None and not meaning.owner for meaning in meanings) > 1:
         return False
-    repeats = any(cell.strip() and cell == other for later in below for cell, other in zip(row, later, strict=False))
-    return bool(values) or repeats or any(shapes.is_full_name(cell) or shapes.is_forename(cell) for cell in cells)
+    return bool(values) or any(
+        cell in column
+        or shapes.is_full_name(cell)
+        or (shapes.is_forename(cell) and any(map(shapes.is_forename, column)))
+        for cell, column in columns.items()
+    )
 
 
 def named(table: pa.Table, header: Sequence[str]) -> pa.Table:

@@ -33,10 +33,10 @@ def write_file(
     """In the format that the suffix names. Where it holds one table, later sheets go to files such as out-Sheet.csv."""
     progress = progress or Progress()
     suffix = path.suffix.lower()
-    check_format(path)
+    check_output(path, inputs)
     later = distinct_names(re.sub(r"[^\w-]+", "-", name).strip("-") for name in list(sheets)[1:])
     paths = [path] if suffix == ".xlsx" else [path, *(path.with_stem(f"{path.stem}-{name}") for name in later)]
-    for target in paths:
+    for target in paths[1:]:
         check_output(target, inputs)
     with ExitStack() as stack:
         drafts = [stack.enter_context(replacing(target)) for target in paths]
@@ -52,15 +52,10 @@ def write_file(
     return paths
 
 
-def check_format(path: Path) -> None:
-    if path.suffix.lower() not in WRITABLE_SUFFIXES:
-        raise SamewiseError(
-            f"{path.name} names no format that can be written. End it in .csv, .tsv, .xlsx or .parquet."
-        )
-
-
-def check_output(path: Path, inputs: Sequence[Path] = ()) -> None:
-    """Refuses at once a file that could not be written after a long run. Its format is not judged."""
+def check_output(path: Path, inputs: Sequence[Path] = (), suffixes: Sequence[str] = WRITABLE_SUFFIXES) -> None:
+    """Refuses at once a file that could not be written after a long run."""
+    if path.suffix.lower() not in suffixes:
+        raise SamewiseError(f"{path.name} names no format that can be written. End it in {' or '.join(suffixes)}.")
     with _explaining(path):
         target = path.resolve()
         if target.exists():

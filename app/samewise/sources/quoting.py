@@ -10,8 +10,9 @@ from dataclasses import dataclass
 
 import re2
 
+from samewise.progress import Progress
 from samewise.sources.decoding import count_lines, invalid_text, shown
-from samewise.sources.limits import MAX_ROW_BYTES
+from samewise.sources.limits import MAX_COLUMNS, MAX_ROW_BYTES
 from samewise.sources.records import RejectedRow
 
 _LINE = re.compile(rb"([^\r\n]*+)(?:\r\n?|\n|\Z)")
@@ -39,7 +40,8 @@ class RowReader:
         self._plain = re.compile(rb"[^%b\r\n]*+" % mark)
         self._separator = separator.encode()
 
-    def read(self, text: bytes, start: int, most_cells: int) -> Row:
+    def read(self, text: bytes, start: int) -> Row:
+        """It stops at the first cell past the limit on columns."""
         cells: list[bytes] = []
         is_open = may_close = False
         place = start
@@ -53,7 +55,7 @@ class RowReader:
                 cell = _matched(self._plain, text, place)
                 cells.append(cell[0])
             place = cell.end()
-            if text[place : place + 1] != self._separator or len(cells) > most_cells:
+            if text[place : place + 1] != self._separator or len(cells) > MAX_COLUMNS:
                 return Row(cells, line_end(text, place), is_open, may_close)
             place += 1
 
@@ -71,12 +73,13 @@ def line_end(text: bytes, place: int) -> int:
 class Sieve:
     """Turns blocks of lines into well-formed rows of at most `width` cells, and keeps those that it rejects."""
 
-    def __init__(self, separator: str, width: int, encoding: str, first_line: int) -> None:
+    def __init__(self, separator: str, width: int, encoding: str, first_line: int, progress: Progress) -> None:
         self.rejected: list[RejectedRow] = []
         self._separator = separator.encode()
         self._width = width
         self._encoding = encoding
         self._line = first_line
+        self._progress = progress
         self._waiting = b""
         self._reader = RowReader(separator)
         options = re2.Options()
@@ -88,11 +91,12 @@ class Sieve:
         kept: list[bytes] = []
         place = 0
         while place < len(text):
+            self._progress.check()
             end = self._sound_rows.match(text, place).end()
             if end > place:
                 kept.append(text[place:end])
             else:
-                row = self._reader.read(text, place, MAX_ROW_BYTES)
+                row = self._reader.read(text, place)
                 if row.may_close and not last and len(text) - place <= MAX_ROW_BYTES:
                     self._waiting = text[place:]
                     break
@@ -108,9 +112,11 @@ class Sieve:
         return b"".join(kept)
 
     def _fault(self, row: Row, text: bytes) -> str | None:
+        if len(row.cells) > MAX_COLUMNS:
+            return f"It has more than {MAX_COLUMNS:,} cells."
         if any(cell.strip() for cell in row.cells[self._width :]):
             return f"It has {len(row.cells)} cells, but the table has {self._width} columns."
-        if len(row.cells) < self._width and text.strip(b" \t\x1a" + self._separator) and text[-1] not in b"\r\n":
+        if len(row.cells) < self._width and text.strip(b" \t" + self._separator) and text[-1] not in b"\r\n":
             return "The file ends part of the way through this row."
         try:
             text.decode()
@@ -120,7 +126,8 @@ class Sieve:
 
     def _swallows_rows(self, row: bytes) -> bool:
         """Whether a row of several lines is really several rows, joined by two stray quotes."""
-        lines = [line.split(self._separator) for line in row.splitlines() if line.strip()]
+        separators_not_prose = re.escape(self._separator) + b"(?! )"
+        lines = [re.split(separators_not_prose, line) for line in row.splitlines() if line.strip()]
         if len(lines) < 2 or self._width < 2 or any(len(cells) < self._width for cells in lines):
             return False
         starts = {re.sub(rb"\d+", b"0", cells[0].strip(b'"')) for cells in lines}

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import codecs
 import errno
+import io
+import os
 import re
 from collections.abc import Iterator, Mapping
 from itertools import count
@@ -16,12 +18,13 @@ import pyarrow.compute as pc
 from samewise.errors import SamewiseError
 from samewise.progress import Progress
 from samewise.sources.cells import array_text, distinct_names
-from samewise.sources.reading import batches
+from samewise.sources.reading import batches, cancellable
 
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL = 32_767
 _EXCEL_SHEET_NAME = 31
 _EXCEL_EXACT_BELOW = 10**15
+_WINDOWS_DISK_FULL = 112
 _FORMULA = r"^(?:[\t\r]|\s*[=+\-@])"
 _PHONE_OR_NUMBER = r"(?i)^ *[+-](?:[\d ().,/-]*(?:(?:x|ext\.?) *\d+)?|[\d.]+e[+-]?\d+) *$"
 _MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@ \t\r\n\f"))
@@ -90,27 +93,32 @@ def _quoted(texts: pa.StringArray, separator: str) -> pa.StringArray:
 
 
 def write_xlsx(path: Path, sheets: Mapping[str, pa.Table], progress: Progress) -> None:
-    from rustpy_xlsxwriter import write_worksheets
-
     pages: dict[str, pa.Table] = {}
     for name, table in sheets.items():
         table = _for_excel(table, progress)
         for start in range(0, len(table) or 1, EXCEL_ROWS - 1):
             pages[_sheet_name(name, pages)] = table.slice(start, EXCEL_ROWS - 1)
+    path.write_bytes(cancellable(lambda: _workbook(pages, progress), progress))
+
+
+def _workbook(pages: Mapping[str, pa.Table], progress: Progress) -> memoryview:
+    from rustpy_xlsxwriter import write_worksheets
+
     stopped: list[BaseException] = []
 
     def feed(table: pa.Table) -> Iterator[pa.RecordBatch]:
-        # Small batches let other threads run. The library would turn a Cancel or Ctrl-C into an error of its own.
+        # Small batches let other threads run. The library would turn a Cancel into an error of its own.
         try:
             yield from batches(table, progress, 20_000 // table.num_columns + 1)
-        except BaseException as error:
+        except (Exception, KeyboardInterrupt) as error:
             stopped.append(error)
             raise
 
+    content = io.BytesIO()
     try:
         write_worksheets(
             [(name, pa.RecordBatchReader.from_batches(table.schema, feed(table))) for name, table in pages.items()],
-            str(path),
+            content,
             freeze_panes={"general": {"row": 1}},
             bold_headers=True,
             column_widths={name: _widths(table) for name, table in pages.items()},
@@ -118,11 +126,12 @@ def write_xlsx(path: Path, sheets: Mapping[str, pa.Table], progress: Progress) -
     except BaseException as error:
         if stopped:
             raise stopped[0] from None
-        if found := re.search(r"os error (\d+)|Os \{ code: (\d+)", str(error)):
-            number = int(found[1] or found[2])
-            # 112 is the full disk of Windows.
-            raise OSError(errno.ENOSPC if number == 112 else number, str(error)) from error
+        # Rust reports a fault of its temporary file as text.
+        if found := re.search(r"(?:os error|Os \{ code:) (\d+)", str(error)):
+            number = errno.ENOSPC if int(found[1]) == _WINDOWS_DISK_FULL else int(found[1])
+            raise OSError(number, os.strerror(number)) from error
         raise
+    return content.getbuffer()
 
 
 def _for_excel(table: pa.Table, progress: Progress) -> pa.Table:
