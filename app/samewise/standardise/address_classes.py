@@ -39,13 +39,14 @@ _STREET_CLASS_OF_LIST = {
     "boxes": "q",
     "directions": "d",
 }
-_FIXED_STREET_CLASSES = {"ST": "s", "THE": "!", "AND": "&", **{mark: mark for mark in ",/-&"}}
+_FIXED_STREET_CLASSES = {"ST": "s", "THE": "!", "AND": "&", "TO": "-", **{mark: mark for mark in ",/-&"}}
 _STREET_CLASS_OF_SHAPE = {r"9+": "n", r"9+AA": "o", r"9+(?:-?A|A?-9+A?)": "m", r".{0,11}9.{0,11}": "x", "A": "l"}
 
 _ENDING_CLASS_OF_STREET_CLASS = {
     **dict.fromkeys("u#fqhk", "u"),
     **dict.fromkeys("ts", "t"),
-    **dict.fromkeys("de", "d"),
+    "d": "d",
+    "e": "j",
     **dict.fromkeys("yi!&", "y"),
     ",": ",",
 }
@@ -54,6 +55,7 @@ _ENDING_CLASS_OF_SHAPE = {r"9+A?": "n", r".*9.*": "x", r"A{1,3}": "s"}
 _PLAIN_SHAPE = re.compile(r"[A'-]*A|9+A{0,3}|9+-9+|AA?9[9A]?9AA|[,/&#-]|")
 _LONGEST_TIDIED = 60
 _COMMA_AT_BREAKS = bytes.maketrans(b"\r\n;|", b",,,,")
+_IS_TYPE = np.isin(np.arange(256), list(b"tsvc"))
 _COMMA, _MORE = ord(","), ord("+")
 
 
@@ -66,7 +68,7 @@ class Classifier:
         }
         street |= {word: "e" for word in lists.words("directions") if len(word) <= 2}
         street |= dict.fromkeys(ORDINALS, "o") | dict.fromkeys(SPELT_NUMBERS, "z") | _FIXED_STREET_CLASSES
-        self._labels = frozenset(word for word, kind in street.items() if kind in "u#fqkrh")
+        self._labels = frozenset(word for word, kind in street.items() if kind in "u#fqkrhj")
         self._phrases = _Phrases(_places(profile, lists, street), list(street))
 
         unlisted = [0] * (len(self._phrases.words) + 1 - len(street))
@@ -95,7 +97,11 @@ class Classifier:
         if len(word) > _LONGEST_TIDIED or word == "C/O":
             return word
         word = re.sub(r"\b(?:[A-Z]\.){1,3}[A-Z]\b", lambda initials: initials[0].replace(".", ""), word)
-        word = re.sub(r"""(?<!\d)\.|\.(?!\d)|[()\[\]{}":*?!_=<>~]|(?<!\w)'|'(?!\w)""", " ", word.replace("\\", "/"))
+        word = re.sub(
+            r"""(?<!\d)\.|\.(?!\d)|[()\[\]{}":*?!_=<>~]|(?<!\w)'|'(?!\w)""",
+            " ",
+            word.replace("\\", "/").replace("--", "-"),
+        )
         word = re.sub(r"[/#]|(?<=\d)&|&(?=\d)|(?<!\w)-+|(?<=[A-Z]{3})-(?=\d)|(?<=\d)-(?=[A-Z]{3})", r" \g<0> ", word)
         word = re.sub(r"\b([A-Z]+)(?: - |-)?(?=\d+[A-Z]?\b)", self._apart_if_label, word)
         return " ".join(re.sub(r"\b(\d+)(?=[A-Z]{4})", r"\1 ", word).split())
@@ -113,7 +119,7 @@ class Classifier:
         street = np.where(street, street, (of_shape & 0xFF).astype(np.uint8)).take(tokens.codes)
         self._phrases.mark(tokens, places, ending)
         if not towns.is_blank:
-            _mark_towns(tokens, towns, ending)
+            _mark_towns(tokens, towns, ending, street)
         return ending, street
 
     def _classes_of_shape(self, shape: str) -> int:
@@ -124,7 +130,7 @@ class Classifier:
         return ending << 8 | street
 
 
-_SHORT_LABELS = ("U", "NO", "RR", "HC", "RM")
+_SHORT_LABELS = ("U", "L", "I", "NO", "RR", "HC", "US", "SR", "CR", "FM")
 
 
 @lru_cache(1 << 14)
@@ -199,7 +205,7 @@ def _mark_rest(classes: Letters, starts: Ints, lengths: Ints) -> None:
         classes[starts[lengths > step] + step] = _MORE
 
 
-def _mark_towns(tokens: Tokens, towns: TextColumn, classes: Letters) -> None:
+def _mark_towns(tokens: Tokens, towns: TextColumn, classes: Letters, street: Letters) -> None:
     """Mark where a row's lines repeat the town that its town column gives."""
     named = Tokens.split(towns.values)
     wanted = np.append(places_in(named.words, tokens.words).take(named.codes), -1)
@@ -218,5 +224,9 @@ def _mark_towns(tokens: Tokens, towns: TextColumn, classes: Letters) -> None:
         )
         same &= (lengths <= step) | (mine == theirs)
     same &= (lengths >= room) | (classes.take(starts + lengths, mode="clip") != _MORE)
+    # In the town of Grove, the end of 8 ELM GROVE is still a street type.
+    ends_in_type = _IS_TYPE.take(street.take(starts + lengths - 1, mode="clip"))
+    before = street.take(starts - 1, mode="clip")
+    same &= ~ends_in_type | _IS_TYPE.take(before) | (before == _COMMA) | (starts == tokens.offsets.take(rows))
     classes[starts[same]] = ord("e")
     _mark_rest(classes, starts[same], lengths[same])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import TypeAlias
 
@@ -12,12 +12,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.arrays import Bools
-from samewise.columns import TextColumn, share_values
+from samewise.columns import TextColumn
+from samewise.standardise import address_mending as mending
 from samewise.standardise import postcodes
 from samewise.standardise.address_classes import Classifier
 from samewise.standardise.address_profiles import Profile
 from samewise.standardise.address_rules import ELEMENT_OF_ROLE, Rules
-from samewise.standardise.address_spelling import SPELT_NUMBERS, Spelling
+from samewise.standardise.address_spelling import Spelling
 from samewise.standardise.address_words import WordLists
 from samewise.standardise.countries import country_code
 from samewise.standardise.elements import LazyColumn
@@ -29,10 +30,9 @@ from samewise.tags import Tag
 
 Fields: TypeAlias = Mapping[Tag, Sequence[pa.StringArray]]
 Columns: TypeAlias = dict[tuple[Element, Modifier], LazyColumn]
-_Plain: TypeAlias = dict[Element, TextColumn]
 
 _NUMBERS = [element for element in ELEMENT_OF_ROLE.values() if element.endswith("_Number")]
-_COMMA, _SPACE, _NOTHING = pa.scalar(","), pa.scalar(" "), pa.scalar("")
+_COMMA, _SPACE = pa.scalar(","), pa.scalar(" ")
 _IS_ODD_IN_NAME = np.array([not (byte > 0x7F or chr(byte).isalpha() or chr(byte) in " '-") for byte in range(256)])
 
 
@@ -44,7 +44,9 @@ class AddressParser:
         self._spelling = Spelling(lists)
         self._endings = Patterns(Rules(profile.ending_rules).resolve)
         self._streets = Patterns(Rules(profile.street_rules).resolve)
-        self._only_provinces = frozenset(lists.words("provinces")) - frozenset(lists.words("towns"))
+        self._long_types = [
+            name for name in lists.short_forms("street types", "street or building types", "highways") if len(name) > 4
+        ]
 
     def parse(self, fields: Fields, size: int) -> Columns:
         town, province, postcode = (
@@ -64,7 +66,7 @@ class AddressParser:
         plain = self._parse_lines(_joined(lines, _COMMA), town, given[Element.POSTCODE].populated) if lines else {}
         for element, column in given.items():
             plain[element] = column.or_else(plain.get(element, TextColumn.blank(size)))
-        self._drop_repeated_places(plain)
+        mending.drop_repeats(plain, self._spelling.names[0])
         return self._with_modifiers({element: column for element, column in plain.items() if column.codes.any()})
 
     def _places(self, column: TextColumn) -> tuple[TextColumn, TextColumn]:
@@ -92,7 +94,7 @@ class AddressParser:
     def _shape_postcodes(self, texts: pa.StringArray) -> pa.StringArray:
         return postcodes.without_zeros(self._profile.postcode_shapes.apply(fold(texts)))
 
-    def _parse_lines(self, lines: pa.StringArray, town: TextColumn, has_postcode: Bools) -> _Plain:
+    def _parse_lines(self, lines: pa.StringArray, town: TextColumn, has_postcode: Bools) -> mending.Plain:
         tokens = self._classifier.split(lines)
         ending, street = self._classifier.classes(tokens, town)
         notes = town.populated.view(np.uint8) + np.uint8(ord("0"))
@@ -107,30 +109,17 @@ class AddressParser:
             if ord(role) in present
         }
         for element in plain.keys() & _NUMBERS:
-            plain[element] = _respell_marked(plain[element], _close_up)
+            plain[element] = mending.close_up_numbers(plain[element])
         if Element.POSTCODE in plain:
             plain[Element.POSTCODE] = plain[Element.POSTCODE].map(self._shape_postcodes)
         if Element.COUNTRY in plain:
             plain[Element.COUNTRY] = plain[Element.COUNTRY].map_each(lambda name: country_code(name) or name)
         if self._profile.letters_are_doors:
-            _move_letters_to_doors(plain)
+            mending.move_letters_to_doors(plain)
+        mending.find_misspelt_types(plain, self._long_types)
         return plain
 
-    def _drop_repeated_places(self, plain: _Plain) -> None:
-        """A place that is only another spelling of the town adds nothing."""
-        dependent = plain.get(Element.DEPENDENTLOCALITY)
-        if dependent is None:
-            return
-        rows, spell = np.flatnonzero(dependent.codes), self._spelling.names[0]
-        mine, towns = share_values([spell(dependent.take(rows)), spell(plain[Element.LOCALITY].take(rows))])
-        repeats = np.zeros(len(dependent), bool)
-        repeats[rows] = mine.codes == towns.codes
-        if repeats.any():
-            double = plain.get(Element.DOUBLEDEPENDENTLOCALITY, TextColumn.blank(len(dependent)))
-            plain[Element.DEPENDENTLOCALITY] = dependent.keep(~repeats).or_else(double.keep(repeats))
-            plain[Element.DOUBLEDEPENDENTLOCALITY] = double.keep(~repeats)
-
-    def _with_modifiers(self, plain: _Plain) -> Columns:
+    def _with_modifiers(self, plain: mending.Plain) -> Columns:
         columns: Columns = {}
         for element, column in plain.items():
             columns[element, Modifier.DEFAULT] = column
@@ -173,32 +162,3 @@ def _joined(columns: Sequence[pa.StringArray], separator: pa.StringScalar) -> pa
 
 def _column(columns: Sequence[pa.StringArray], separator: pa.StringScalar, size: int) -> TextColumn:
     return TextColumn.encode(_joined(columns, separator)) if columns else TextColumn.blank(size)
-
-
-def _respell_marked(column: TextColumn, function: Callable[[str], str]) -> TextColumn:
-    offsets, data = bytes_of(column.values)
-    starts_oddly = np.append(data, 0).take(offsets[:-1]) - np.uint8(ord("1")) > 8
-    odd = rows_holding(offsets, (data == ord(" ")) | (data == ord("-"))) | starts_oddly
-    odd[0] = False
-    return column.with_values(map_marked(column.values, odd, function)) if odd.any() else column
-
-
-def _close_up(number: str) -> str:
-    """7 - 11 is 7-11, 7 A is 7A, 007 is 7 and ONE is 1."""
-    number = re.sub(r" ?([-/&]) ?", r"\1", SPELT_NUMBERS.get(number, number).replace(" AND ", "&"))
-    return re.sub(r"^0+(?=\d+[A-Z]?$)|(?<=\d)[ -](?=[A-Z]$)|(?<=^[A-Z])[ -](?=\d)", "", number)
-
-
-def _move_letters_to_doors(plain: _Plain) -> None:
-    flat, house = plain.get(Element.SUBBUILDING_NUMBER), plain.get(Element.MINORSTREET_NUMBER)
-    if flat is None or house is None:
-        return
-    is_letter = pc.ascii_is_alpha(flat.values).to_numpy(zero_copy_only=False) & (flat.lengths() == 1)
-    if not is_letter.any():
-        return
-    is_number = pc.ascii_is_decimal(house.values).to_numpy(zero_copy_only=False)
-    moved = is_letter.take(flat.codes) & is_number.take(house.codes)
-    doors = pc.binary_join_element_wise(house.decode(), flat.keep(moved).decode(), _NOTHING)
-    plain[Element.MINORSTREET_NUMBER] = TextColumn.encode(doors)
-    for element in plain.keys() & {Element.SUBBUILDING_NUMBER, Element.SUBBUILDING_TYPE}:
-        plain[element] = plain[element].keep(~moved)

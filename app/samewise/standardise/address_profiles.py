@@ -40,7 +40,7 @@ PROFILES = {
     "GBR": Profile(
         "GBR",
         {rf"{_OUTWARD}-?{_INWARD}": "z", _OUTWARD: "o", _INWARD: "i", r"(?=.*9)(?=.*A.*A)[9A]{5,8}": "k"},
-        endings.ending_rules(endings.BRITISH_POSTCODE),
+        [*endings.ending_rules(endings.BRITISH_POSTCODE), endings.TOWN_AFTER_DIRECTION],
         [
             *streets.BOXES,
             *streets.FLATS_AND_FLOORS,
@@ -48,6 +48,7 @@ PROFILES = {
             *streets.NUMBERED_FLATS,
             *streets.street_rules(american=False),
             *streets.BUILDINGS,
+            streets.TOWN_BETWEEN_COMMAS,
             *streets.PLACES,
         ],
         postcodes.BRITISH_SHAPES,
@@ -77,3 +78,6 @@ PROFILES = {
         postcodes.LOST_AUSTRALIAN_ZEROS,
     ),
 }
+# These share another country's post.
+PROFILES |= dict.fromkeys(("GGY", "IMN", "JEY"), PROFILES["GBR"])
+PROFILES |= dict.fromkeys(("ASM", "GUM", "MNP", "PRI", "VIR"), PROFILES["USA"])

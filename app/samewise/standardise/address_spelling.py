@@ -29,7 +29,7 @@ SPELT_NUMBERS = {word: str(number) for number, word in enumerate(_ONE_TO_TWELVE.
 
 _STREET_TYPES = ("street or building types", "weak street types", "street types", "highways")
 _BUILDING_TYPES = ("street or building types", "building types", "blocks")
-_NAME_WORDS = ("other words", "joining words", "name prefixes", "weak street types", *_BUILDING_TYPES)
+_NAME_WORDS = ("other words", "joining words", "name prefixes", *_BUILDING_TYPES)
 _PART_WORDS = ("positions", "named parts", "floors")
 _FLOOR_FLATS = {
     "GFF": "GROUND FLOOR",
@@ -80,7 +80,7 @@ class Spelling:
 
     @cached_property
     def street_types(self) -> tuple[Respell, Respell]:
-        return self._pair(*_STREET_TYPES)
+        return self._pair(*_STREET_TYPES, key=_last_word)
 
     @cached_property
     def building_types(self) -> tuple[Respell, Respell]:
@@ -88,15 +88,15 @@ class Spelling:
 
     @cached_property
     def unit_types(self) -> tuple[Respell, Respell]:
-        return self._pair("units", key=lambda text: text.rpartition(" ")[2])
+        return self._pair("units", key=_last_word)
 
     @cached_property
     def directions(self) -> tuple[Respell, Respell]:
-        return self._pair("directions", key=letters_only)
+        return self._pair("directions", key=_letters_only)
 
     @cached_property
     def provinces(self) -> tuple[Respell, Respell]:
-        return self._pair("provinces", key=letters_only)
+        return self._pair("provinces", key=_letters_only)
 
     @cached_property
     def names(self) -> tuple[Respell, Respell]:
@@ -117,7 +117,8 @@ class Spelling:
 
         def respell(function: Callable[[str], str], texts: pa.StringArray) -> pa.StringArray:
             # Most values are one word that no list has, and stay as they are.
-            odd = ~pc.ascii_is_alpha(texts).to_numpy(zero_copy_only=False) | (places_in(texts, listed) >= 0)
+            odd = pc.or_(pc.invert(pc.ascii_is_alpha(texts)), pc.ends_with(texts, "STR")).to_numpy(zero_copy_only=False)
+            odd |= places_in(texts, listed) >= 0
             return map_marked(texts, odd, function)
 
         return (
@@ -141,10 +142,14 @@ class Spelling:
         words = text.replace("'", "").replace("-", " ").replace("&", " AND ").replace("#", " ").split()
         last, spelt = len(words) - 1, list[str]()
         for place, word in enumerate(words):
-            if word in types and (
-                place == last or (word != "ST" and len(words[place + 1]) < 3) or words[place + 1].isdigit()
+            if (
+                word in types
+                and len(word) > 1
+                and (place == last or (word != "ST" and len(words[place + 1]) < 3) or words[place + 1].isdigit())
             ):
                 word = types[word]
+            elif word.endswith("STR") and len(word) > 5:
+                word += "ASSE"
             elif word in directions and (len(word) > 1 or (last and place in (0, last))):
                 word = directions[word]
             else:
@@ -170,14 +175,18 @@ class Spelling:
         return _FLOOR_FLATS.get(spelt, spelt)
 
 
-def letters_only(text: str) -> str:
+def _last_word(text: str) -> str:
+    return text.rpartition(" ")[2]
+
+
+def _letters_only(text: str) -> str:
     return "".join(filter(str.isalnum, text.replace("&", "AND")))
 
 
 def _spell_box(text: str) -> str:
     if route := re.match(r"(RR|RFD|RURAL|R[OT]|HC|HIGHWAY|STAR)\D*(\d\w*)(.*)", text):
         return f"{'RR' if route[1][0] == 'R' else 'HC'} {route[2]}{' BOX' if route[3] else ''}"
-    compact = letters_only(text).replace("BX", "BOX")
+    compact = _letters_only(text).replace("BX", "BOX")
     return "GPO BOX" if compact == "GPOBOX" else _BOX_NAMES.get(compact, text)
 
 

@@ -22,14 +22,15 @@ _END_OR_NUMBER = r"(?![^,A-Z@%nm])"
 _LAST = r"(?=[,A-Z@%]*\Z)"
 _ANY = r"[^,A-Z@%]"
 _WORD = r"[a-lo-wyz!&]"
-_NAME = r"[a-lo-z!&/-]"
+_NAME = r"[a-lo-z!&#/-]"
 _NUMBER = r"[nm](?:[-/&][nm])*"
 _LABEL = r"(?:[nmx]|[lez](?![tsh]))"
+_NO_BUILDING = rf"(?!{_ANY}*[bk])"
 _TOWN_KNOWN = r"(?=.*[L@])"
-_TOWN_DUE = r"(?=[,R]*[PZC])"
+_TOWN_DUE = r"(?=[,R]*[PZC][,A-Z%]*\Z)"
 
 BOXES = [
-    Rule(rf"<Y:(?:[prh]*[rh]#?[nm],?|p|l[le]|pu)*q><R:#?><X:[nmx](?:-[nm]|l{_END})?|l{_END}>", "q"),
+    Rule(rf"<Y:(?:[prh]*[rh]#?[nm],?|p|l[le]|pu)*q><R:#?><X:[nmxo](?:-[nm]{_END}|l{_END})?|l{_END}>", "q", repeat=True),
     Rule(rf"<Y:(?:p|ll|pu)+q>{_END}", "q", "Y"),
     Rule(rf"<Y:r[rh]*#?[nm]>(?!{_WORD}+[ts])", "r", "Y"),
 ]
@@ -41,11 +42,11 @@ TENEMENT_FLAT = Rule(rf"{_START}<U:[nmxl]/[nml]|x>,?[nm],?{_WORD}", "/x", "U")
 _LONGER_LABEL = rf"(?:[/&][nmxl]|-[nmxl](?!{_WORD}+[ts])|(?<=n)l{_END_OR_NUMBER}|(?<=l)n(?=,?[nm]|[,A-Z@%]*\Z))*"
 FLATS_AND_FLOORS = [
     # The number in GROUND FLOOR FLAT 45 BAKER STREET is the house's.
-    Rule(rf"<F:(?:[go]+&)?[go]+f|a+><V:u>[nm],?{_WORD}+[tsv][^nm]*\Z", "fa"),
+    Rule(rf"<F:(?:[go]+&)?[go]+f|a+|g+><V:u>[nm],?{_WORD}+[tsv][^nm]*\Z", "fag"),
     Rule(rf"<V:u+><R:#*><U:{_LABEL}{_LONGER_LABEL}>", "u", repeat=True),
     Rule(rf"^[^nmtsU]*<R:#>[nm],?{_WORD}[^nm]*\Z", "#"),
     Rule(rf"U,?<R:#>[nm],?{_WORD}", "#"),
-    Rule(rf"(?<![hf])<R:#+><U:{_LABEL}(?:-[nmxl])?>", "#"),
+    Rule(rf"(?<![hf])<R:#+><U:{_LABEL}(?![tsh]){_LONGER_LABEL}>", "#"),
     Rule(r"<V:u?><F:(?:[go]+[&/-])?[go]+fg*>(?![tsh])<V:u?>", "f", repeat=True),
     Rule(rf"<V:u?><F:f#?(?:[nmxlz]|[go]{_END})(?![tsh])|nf{_END}>", "f", repeat=True),
     Rule(
@@ -59,6 +60,7 @@ FLATS_AND_FLOORS = [
 # 12 ROSE COURT, HIGH STREET is flat 12 of a building.
 NUMBERED_FLATS = [
     Rule(rf"{_START}<U:[nm]>,?<B:[^tsnmx,A-Z]+?><G:[bck]>,*[nm]?[wydo!sv]{_WORD}*[ts]", "bck", "U"),
+    Rule(rf"U,?<B:[^tsnmx,A-Z]+?><G:c>[wydo!]{_WORD}*[ts]", "c", "B"),
     Rule(rf"{_START}<U:[nm]>,?<B:[^tsnmx,A-Z]+><G:[bk]>{_END}", "bk", "U"),
     Rule(rf"{_START}<U:[nm]>,?<B:[wy!]*w>,+[nm]?{_WORD}+[ts]{_END}", ",", "U"),
 ]
@@ -69,7 +71,22 @@ _DIRECTION_AFTER = r"(?:ee|dd|[de])(?![^,A-Z@%nmx])|ee?|"
 _NAME_TO_TYPE = rf"(?!![ts](?![ts]))(?:n|(?:[yd]s(?=w+[ts])|{_NAME})+?)(?=[tsh])(?:[tsh]+(?=[th]|[scv][de]?{_END}))?+"
 _STRONG = rf"<S:{_NAME_TO_TYPE}><T:[tshcv]><O:{_DIRECTION_AFTER}>"
 _MAJOR = rf"<M:[nm]?><J:{_NAME_TO_TYPE}><K:[thcv]|s{_END}><Q:{_DIRECTION_AFTER}>"
-_HIGHWAY = rf"<S:(?:[yjw]*j+t|[yjw]?j*h+|j)#?(?:[nmx]l?{_END}|[nmx]|l{_END})><O:{_DIRECTION_AFTER}>"
+# Its number is its name, so that US HIGHWAY 50 and ROUTE 50 compare.
+_HIGHWAY_TYPE = r"[yjw]*j+t|[yjw]{0,2}?j*h+|j"
+_HIGHWAY = rf"<T:{_HIGHWAY_TYPE}><R:#?><S:[nmx]l?{_END}|[nmx]|l{_END}><O:{_DIRECTION_AFTER}>"
+_AMERICAN_STREETS = [
+    # I 49 SERVICE ROAD, HIGHWAY 17 BYPASS
+    (rf"<S:(?:{_HIGHWAY_TYPE}|l)#?[nm][de]?w?><T:[th]><O:{_DIRECTION_AFTER}>", "hjl"),
+    (_HIGHWAY, "hj"),
+    # 1400 N ROAD, OLD 41 ROAD, 6TH 1/2 STREET
+    (rf"<S:[ywo]?#?n(?:/n)?[de]?|(?<=e)n{_WORD}><T:[tsh]><O:{_DIRECTION_AFTER}>", "n"),
+    # WASHINGTON NE PLACE
+    (rf"<S:(?![de])[^ts,A-Znmx]+?(?<![y!i&del])><O:e><T:[tv]>(?:(?<=t)(?![tsvc])|{_END})", "e"),
+    # PRIORITY WAY WEST DRIVE
+    (r"<S:[^ts,A-Znmx]+td><T:t>", "d"),
+    # AVENUE A, N ST LOUIS
+    (rf"<S:tl|(?<=e)[st]w+>{_END}(?![,R]*[PZC])", "ts"),
+]
 
 
 def _street(pattern: str, needs: str, unless: str = "") -> Rule:
@@ -78,18 +95,18 @@ def _street(pattern: str, needs: str, unless: str = "") -> Rule:
 
 def street_rules(*, american: bool, number_last: bool = False) -> list[Rule]:
     """In the American way a direction may come before the name, and highways have numbers for names."""
-    letter = "l" if american else "[le]"
-    grid = rf"|{_START}xx?(?={_WORD})" if american else ""
-    house = (
-        rf"(?<![hj])<N:{_NUMBER}(?:n/n|-?{letter}(?=,?{_NAME}+[tsvc])(?![tsvcl]))?"
-        rf"|{_START}z(?={_WORD}+[tsvcb]){grid}><R:-?>[,RUVF]*"
-    )
-    may_lead = r"<A:ee(?![tsv])|dd(?![tsvh])|[de]|>" if american else ""
+    # 214 B SOUTH BOULEVARD is apartment B in America, and number 214B elsewhere.
+    letter = rf"(?=,?(?!&){_NAME}+[tsvc])(?![tsvcl])"
+    ending = rf"(?:n/n)?><R:-?><U:l{letter}|>" if american else rf"(?:n/n|-?[le]{letter})?><R:-?>"
+    # ONE MAIN STREET, N79W5406 BYWATER LANE
+    spelt = rf"|z(?={_WORD}+[tsvcb])(?<!^[dey].)(?<![nm].)(?<![nm][de].)|{_START}xx?(?={_WORD})" if american else ""
+    house = rf"(?<![hj])(?<!h#)<N:(?:{_NUMBER}{spelt}){ending}[,RUVF]*"
+    may_lead = r"<A:ee(?![tsv])|dd(?![tsvh])|[de](?!&)|>" if american else ""
     leads = rf"<A:(?:ee|[de])(?={_NAME})|(?![de]{_NAME})>" if american else ""
     numbered = [
         # With a postcode after it, the last segment is the town even if it is FOREST HILL or FEDERAL WAY.
         Rule(rf"[nm].*{_WORD}[^,]*,+<L:{_WORD}{_NAME}*>(?<![ts]){_TOWN_DUE}", "PZC", "L@"),
-        *([_street(house + may_lead + _HIGHWAY, "hj")] if american else []),
+        *([_street(house + may_lead + pattern, needs) for pattern, needs in _AMERICAN_STREETS] if american else []),
         _street(house + may_lead + _STRONG, "tsh"),
         _street(rf"{house}<S:![tsvc]>(?![vc])", "!"),
         _street(rf"{house}{leads}<S:{_NAME}+?><T:[vc]><O:[de]?>{_END}{_TOWN_KNOWN}", "vc"),
@@ -100,39 +117,52 @@ def street_rules(*, american: bool, number_last: bool = False) -> list[Rule]:
     if number_last:
         numbered.append(_street(rf"{_START}<S:{_WORD}{_NAME}*?><T:[tsvc]?>,?<N:{_NUMBER}l?>{_END}", "nm"))
     untyped = [
-        _street(rf"{house}{leads}<S:{_NAME}+?><L:[yd]*{_WORD}>{_TOWN_DUE}", "PZC", "L@"),
+        # CORNER OF KING AND QUEEN STREETS, MAIN STREET & OAK AVENUE
+        _street(rf"{_START}<R:vi?><S:[wydo]+><T:[ts]?><R:[&/]><J:[wydov]+><K:[tsh]?>{_END}", "&/"),
+        _street(rf"{_START}{may_lead}<S:[wydov]+><T:[tsh]><R:[&/]><J:[wydeov]+><K:[tsh]?>{_END}", "&/"),
+        _street(rf"^{may_lead}{_STRONG}<N:[nm]>(?=[wyd])", "nm"),
+        _street(rf"{house}{leads}<S:{_NAME}+?(?<![i!&])><O:e?><L:[yds]*{_WORD}v?>{_TOWN_DUE}", "PZC", "L@"),
         _street(rf"{house}{leads}<S:{_NAME}+?><O:e?>{_END_OR_NUMBER}(?!.*{_WORD}[ts]{_END})", "nmxz"),
         _street(rf"{house}{leads}<S:{_NAME}+?><O:e?>{_END}", "nm"),
     ]
     unnumbered = [
-        _street(rf"{_ANY},+<L:{_WORD}{_NAME}*>(?<![tshbk]){_LAST}", ",", "L@"),
-        _street(rf"[bk](?![bktsh]){may_lead}{_STRONG}", "bk"),
-        *([] if american else [_street(r"^[^,A-Zy]{2,}?(?<![yi&!ds])<S:[yds]*[wo]><T:[ts]>(?![ts])", "ts")]),
-        _street(rf"{_START}{may_lead}{_STRONG}(?<!,.s)", "tsh"),
+        _street(rf"{_ANY}(?<!c),+<L:{_WORD}{_NAME}*>(?<![tshbk]){_LAST}", ",", "L@"),
+        *([] if american else [_street(r"^[^,A-Zybkts]{2,}?(?<![yi&!d])<S:[yds]*[wo]><T:[ts]>(?![tsbk])", "ts")]),
+        _street(rf"{_START}(?!{_ANY}*[bk][^tsh]){may_lead}{_STRONG}{_END}", "tsh"),
+        _street(rf"{_ANY}*[bk](?![bkth]|s[^w]){may_lead}{_STRONG}{_NO_BUILDING}", "bk"),
+        _street(rf"{_START}{may_lead}{_STRONG}(?!(?<=s){_WORD}){_NO_BUILDING}", "tsh"),
+        _street(rf"^[^a-z]*{may_lead}{_STRONG}{_NO_BUILDING}", "s"),
         _street(r"<S:![tsvc]>", "!"),
         _street(rf"{_START}{leads}<S:[^bknm,A-Z]+?><T:[vc]><O:[de]?>{_END}(?!.*{_WORD}v{_END})", "vc"),
-        _street(r"[bk]<S:[^bknm,A-Z]+?><T:[vc]>", "bk"),
+        _street(rf"(?:^[A-Z,]*|[bk])<S:[^bknm,A-Z]+?[vc]*><T:[vc]>{_NO_BUILDING}", "vc"),
+        _street(rf"{_START}<S:[tv]><O:[de]?>{_END}", "tv"),
         *([_street(rf"{_START}<A:e><S:{_NAME}+>", "e")] if american else []),
         Rule(rf"[STO],?<N:{_NUMBER}>{_END}", "nm", "N"),
     ]
     spare_numbers = [
+        Rule(r"[ST],<O:e>(?![^,A-KM-Z@%])", "e", "O"),
         Rule(rf"[STO],?<R:-?><U:[nmx]l?|l{_END}>(?!{_WORD}+[ts])", "nmxl", "U"),
         Rule(rf"{_START}<U:[nmxl]>,?(?:{_WORD}+,+)?[NS]", "nmxl", "U"),
     ]
-    major = rf"[STO],{_MAJOR}{_END}{_TOWN_KNOWN}" if american else rf"[STO],?{_MAJOR}"
+    major = rf"[STO],{_MAJOR}{_END}{_TOWN_KNOWN}" if american else rf"[STO],?{_MAJOR}{_NO_BUILDING}"
     return [*numbered, *untyped, *unnumbered, Rule(major, "tsh"), *spare_numbers]
 
 
+_BUILDING = rf"<B:{_ANY}+>(?<!^!)(?<!,!)"
 BUILDINGS = [
-    Rule(rf"{_START}<B:{_ANY}+><G:[bck]>[,RUVF]*[NASY]", "bck", "GB"),
+    Rule(rf"{_START}<R:[-/&]+>|<R:[-/&]+>{_END}", "-/&", repeat=True),
+    Rule(rf"^<N:[nm]>{_END}", "nm", "N"),
+    Rule(rf"{_START}{_BUILDING}<G:[bck]>[,RUVF]*[NASY]", "bck", "GB"),
+    Rule(rf"{_START}{_BUILDING}<G:[bk]>(?!.*[bk])", "bk", "SBYG"),
     Rule(rf"<B:{_ANY}+>(?=.*[NASYB])", "NASYB", repeat=True),
     Rule(rf"^<L:{_WORD}+>(?<![bk]){_TOWN_DUE}", "PZC", "L@"),
-    Rule(rf"{_START}<B:{_ANY}+><G:[bk]>(?={_END}|{_WORD}+{_LAST})", "bk", "SBYG"),
     Rule(rf"{_START}<B:{_ANY}+>", unless="SBY"),
-    Rule(rf"{_START}<B:{_ANY}+><G:[bk]>{_END}{_TOWN_KNOWN}", "bk", "BG"),
+    Rule(rf"{_START}{_BUILDING}<G:[bk]>{_END}{_TOWN_KNOWN}", "bk", "BG"),
 ]
 # Where no village comes before a town, SANTA FE is not the town in RANCHO SANTA FE.
-WHOLE_TOWN = Rule(rf"<L:{_WORD}+>L", "L")
+WHOLE_TOWN = Rule(rf"{_START}<L:{_WORD}{{1,3}}>L", "L")
+# Where one may, EARLS COLNE is one town only if commas set it apart.
+TOWN_BETWEEN_COMMAS = Rule(rf",<L:{_WORD}+>L", "L")
 PLACES = [
     Rule(rf"{_START}<L:{_ANY}+>{_LAST}", unless="L@"),
     Rule(rf"{_START}<D:{_ANY}+>{_LAST}"),
