@@ -14,6 +14,14 @@ from samewise.standardise.vocabulary import Element, Modifier
 LazyColumn: TypeAlias = TextColumn | Callable[[], TextColumn]
 Supplied: TypeAlias = Mapping[Element, tuple[str, ...]]
 
+# These have a value wherever the plain column has one, so that column need not be worked out for their sake.
+_COMPLETE = frozenset(
+    {
+        (Element.EMAIL, Modifier.STANDARD_SPELLING),
+        (Element.PHONE, Modifier.STANDARD_SPELLING),
+    }
+)
+
 
 class ColumnName(NamedTuple):
     element: Element
@@ -52,7 +60,7 @@ class Elements:
     def column(self, element: Element, modifier: Modifier = Modifier.DEFAULT, group: str = "") -> TextColumn:
         """The column, with the plain value where its modifier has none."""
         name = ColumnName(element, modifier, group)
-        if modifier is Modifier.DEFAULT:
+        if modifier is Modifier.DEFAULT or ((element, modifier) in _COMPLETE and name in self._own):
             return self.own(name)
         with self._lock:
             if name not in self._with_fallback:

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.arrays import Bools
-from samewise.standardise.texts import bytes_of, rewrite, rows_holding
+from samewise.standardise.texts import bytes_of, each_distinct, rewrite, rows_holding
 
 _SPACE = ord(" ")
 _MARKS = {"'": "`´‘’‚‛′ʹʻʼʽʾʿˈ", '"': "“”„‟″«»", "-": "−⁃", "/": "⁄∕", "": "™®©℠", " ": "\ufffd"}
@@ -34,7 +34,7 @@ def fold(texts: pa.StringArray) -> pa.StringArray:
     untidy[1:] |= spaces[1:] & spaces[:-1]
     foreign = rows_holding(offsets, (data > 0x7F) | (data == ord("`")))
     folded = rewrite(folded, rows_holding(offsets, untidy) & ~foreign, _tidy_spaces)
-    return rewrite(folded, foreign, _fold_distinct)
+    return rewrite(folded, foreign, each_distinct(fold_text))
 
 
 def fold_text(text: str) -> str:
@@ -45,11 +45,6 @@ def fold_text(text: str) -> str:
 
 def _tidy_spaces(texts: pa.StringArray) -> pa.StringArray:
     return pc.ascii_trim_whitespace(pc.replace_substring_regex(texts, r"[\x00-\x20\x7f]+", " "))
-
-
-def _fold_distinct(texts: pa.StringArray) -> pa.StringArray:
-    encoded = texts.dictionary_encode()
-    return pa.array([fold_text(text) for text in encoded.dictionary.to_pylist()], pa.string()).take(encoded.indices)
 
 
 def _fold_character(character: str) -> str:
