@@ -23,6 +23,7 @@ from samewise.rules.syntax import (
     children,
     walk,
 )
+from samewise.standardise.countries import alpha2, country_code, country_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,14 @@ class Definition:
     @property
     def title(self) -> str:
         return self.name if self.level is None else f"{self.name}.{LEVEL_CODES[self.level]}"
+
+
+def country_fault(code: str, span: Span) -> FaultError | None:
+    if alpha2(code):
+        return None
+    cause = f"{shown(code)} is not a country code of three letters, such as GBR, USA or AUS."
+    meant = country_code(code[:100]) if code.isprintable() else None
+    return FaultError(span, cause, meant or code, [meant] if meant else country_names())
 
 
 class Analysis:
@@ -102,9 +111,8 @@ class Analysis:
             if isinstance(statement, Alias):
                 self._add_alias(file, statement)
             elif isinstance(statement, DefaultCountry):
-                if not re.fullmatch("[A-Z]{3}", statement.code):
-                    cause = f"{shown(statement.code)} is not a country code of three letters, such as GBR, USA or AUS."
-                    self.files.report(file, FaultError(statement.span, cause))
+                if fault := country_fault(statement.code, statement.span):
+                    self.files.report(file, fault)
                 elif countries.setdefault(file, statement.code) != statement.code:
                     cause = f"The default country is already {countries[file]}."
                     self.files.report(file, FaultError(statement.span, cause))

@@ -29,8 +29,8 @@ from samewise.rules.registry import (
     Entry,
 )
 from samewise.rules.writing import group_text
+from samewise.standardise.countries import country_names
 
-_COUNTRIES = {"GBR": "United Kingdom", "USA": "United States", "AUS": "Australia"}
 _GROUPS = re.compile(r"#[\w-]*+\s*+\.")
 _HEAD = re.compile(r"([\w-]++)\s*+\.\s*+([\w-]++)\s*+=")
 
@@ -112,7 +112,7 @@ def _outside_expression(lead: str, analysis: Analysis, *, grouped: bool) -> list
         rules = [Completion(name, Kind.RULE) for name in (MATCH, *analysis.rule_names)]
         return [*rules, *([] if grouped else _entries(DIRECTIVES, Kind.DIRECTIVE)), *_entries(ELEMENTS, Kind.ELEMENT)]
     if "".join(words) == "@default.country=":
-        return [Completion(code, Kind.TEXT, name) for code, name in _COUNTRIES.items()]
+        return [Completion(code, Kind.TEXT, name) for code, name in country_names().items()]
     if words[0] == "define":
         codes = [Completion(code, Kind.LEVEL, name) for code, name in zip(LEVEL_CODES, LEVEL_NAMES, strict=True)]
         return {2: [Completion("as", Kind.DIRECTIVE)], 3: codes}.get(len(words), [])

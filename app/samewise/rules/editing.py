@@ -127,6 +127,8 @@ def replace_node(text: str, path: NodePath, node: SyntaxNode, *, folder: Path | 
         raise EditError("A statement and a part of an expression cannot take each other's place.")
     if isinstance(node, Expression):
         written = expression_text(node, own_element(tree, path), nested=len(path) > 2)
+        if old.span.end == tree.at(path[:1]).span.end:  # An unreadable expression takes in its curly brackets.
+            written = f"{{{written}}}"
     else:
         written = statement_text(node).replace("\n", tree.line_break)
     return checked(text, spliced(tree, [Splice(old.span, written)]), folder)

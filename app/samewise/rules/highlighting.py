@@ -39,6 +39,10 @@ _TOKEN = re.compile(
     rf"|(?P<directive>@[\w.]*+|(?i:define)(?=[ \t]++\w|[ \t]*+$))"
     rf"|(?P<word>{lexicon.WORD})|(?P<number>{lexicon.NUMBER})|(?P<operator>[&|!])|(?P<punctuation>[.,=(){{}}\[\]])"
 )
+_JSON_TOKEN = re.compile(
+    rf"(?P<directive>{lexicon.TEXT}(?=\s*+:))|(?P<text>{lexicon.TEXT_SO_FAR})"
+    rf"|(?P<number>{lexicon.NUMBER}|true|false|null)|(?P<punctuation>[,:{{}}\[\]])"
+)
 _STEPS = ((Kind.MODIFIER, MODIFIERS), (Kind.FILTER, FILTERS), (Kind.COMPARATOR, COMPARATORS))
 _AFTER_DEFINE = (Kind.LEVEL, Kind.DIRECTIVE, Kind.LEVEL)
 
@@ -69,6 +73,11 @@ def highlight_line(line: str, in_comment: bool = False) -> tuple[list[Token], bo
         in_brackets = written == "[" or (in_brackets and written not in ("]", "}", "&", "|"))
         previous = written
     return tokens, in_comment
+
+
+def highlight_json_line(line: str) -> list[Token]:
+    """The tokens of one line of a key file. The name of a field counts as a directive."""
+    return [Token(Span(*found.span()), Kind(found.lastgroup or "")) for found in _JSON_TOKEN.finditer(line)]
 
 
 def _word_kind(word: str, *, after_dot: bool) -> Kind:

@@ -111,8 +111,10 @@ class RuleFiles:
         if len(self.files) > MOST_INCLUDES:
             raise too_many
         try:
-            with path.open("rb") as stream:
-                text = stream.read(4 * MOST_CHARACTERS + 4).decode("utf-8-sig", errors="replace")
+            with path.open(encoding="utf-8-sig") as stream:
+                text = stream.read(MOST_CHARACTERS + 1)
+        except UnicodeError:
+            raise FaultError(include.span, f"{shown(include.file)} is not UTF-8 text. Save it as UTF-8.") from None
         except OSError as error:
             raise FaultError(include.span, f"{shown(include.file)} cannot be read: {error.strerror}.") from None
         self._characters += len(text)

@@ -6,8 +6,10 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
+from samewise.rules.checking import country_fault
 from samewise.rules.keys import DEFAULT_BLOCK_LIMIT, Algorithm, Key, KeyPart
 from samewise.rules.limits import LARGEST_NUMBER, MOST_CHARACTERS, MOST_KEY_PARTS, MOST_KEYS
 from samewise.rules.problems import MOST_PROBLEMS, FaultError, RuleError, Span, listed, shown
@@ -146,7 +148,7 @@ class _Reader:
 
     def each(self, values: Iterable[_Value], read: Callable[[_Value], T]) -> list[T]:
         found = []
-        for value in values:
+        for value in takewhile(lambda _: len(self.faults) < MOST_PROBLEMS, values):
             with self.reporting():
                 found.append(read(value))
         return found
@@ -247,8 +249,8 @@ def _modifier(value: _Value) -> Modifier:
 
 def _country(value: _Value) -> str:
     code = _text(value).strip().upper()
-    if not re.fullmatch("[A-Z]{3}", code):
-        raise FaultError(value.span, f"{shown(code)} is not a country code of three letters, such as GBR, USA or AUS.")
+    if fault := country_fault(code, value.span):
+        raise fault
     return code
 
 

@@ -121,11 +121,11 @@ ELEMENTS = Names(
         *_theme(
             "Name",
             ("Title", "title", "Mr, Mrs, Dr and the like.", _LONG_OR_SHORT),
-            ("Forenames", "forenames", "First and middle names, or their initials.", (Modifier.ROOT_NAME,)),
+            ("Forenames", "forenames", "First and middle names, or their initials.", (*_SPELT, Modifier.ROOT_NAME)),
             ("Surname", "surname", "The family name, with its particle.", _SPELT),
             ("Surname_Prefix", "surname particle", "The van, de or al of a surname.", ()),
             ("Surname_Suffix", "name suffix", "Jr, Sr, III and the like.", _LONG_OR_SHORT),
-            ("Full_Name", "full name", "The whole of a person's name.", ()),
+            ("Full_Name", "full name", "The forenames and the surname.", _SPELT),
             ("Gender", "gender", "The gender that the title implies.", (Modifier.DERIVED,)),
             ("Honorifics", "honorifics", "Letters after a name, such as OBE or PhD.", ()),
             ("Joint_Name", "joint name", "The others, where one field names several people.", ()),
@@ -151,7 +151,7 @@ ELEMENTS = Names(
             ("Locality", "town", "The town, city or suburb.", _PLACE),
             ("Province", "region", "The state, county or province.", _PLACE),
             ("Postcode", "postcode", "The postcode or ZIP code.", _SPELT),
-            ("Country", "country", "The country of the address.", _PLACE),
+            ("Country", "country", "The country of the address.", (Modifier.DERIVED,)),
         ),
         *_theme(
             "Other",
@@ -176,7 +176,11 @@ MODIFIERS = Names(
             "The long form (RD is ROAD); a postcode without separators; a phone number in international form; "
             "an email without Gmail dots or a +tag; a company without its legal form.",
         ),
-        ("StandardAbbreviation", "when abbreviated", "The short form (ROAD is RD)."),
+        (
+            "StandardAbbreviation",
+            "when abbreviated",
+            "The short form (ROAD is RD); the distinctive words of a company.",
+        ),
         ("Derived", "worked out if absent", "If absent: the state or town of the postcode, or a forename's gender."),
         (
             "RootName",
@@ -195,7 +199,7 @@ OUTCOMES = Names(
         ("OnePopulated", "are blank in one record", "One record has a value and the other has none."),
         ("NonePopulated", "are blank in both records", "Neither record has a value."),
         ("NoMatch", "differ", "Both values are present, and they differ."),
-        ("Match", "sound alike", "The phonetic codes are equal. ExactMatch means the same here."),
+        ("Match", "sound alike", "The phonetic codes are equal. ExactMatch means the same, and NoMatch the opposite."),
         ("InitialVsFullName", "agree as an initial and a full name", "One is the initial of the other: J and John."),
         ("FirstNameMatch", "share their first name", "The first names agree: Ann Marie and Ann."),
         ("InvertedNameMatch", "are in reverse order", "The same names in another order: Ann Marie and Marie Ann."),

@@ -21,6 +21,7 @@ from samewise.rules.writing import percent_text
 from samewise.standardise.vocabulary import Element, Modifier
 
 _ALL, _ANY, _NOT = "All of these hold", "Any of these holds", "This does not hold"
+_SOUND = {Outcome.MATCH: "sound alike", Outcome.EXACT_MATCH: "sound alike", Outcome.NO_MATCH: "sound different"}
 _ALIKE_IN = {
     Comparator.LEVENSHTEIN: "in spelling",
     Comparator.DAMERAU_LEVENSHTEIN: "in spelling, a swap counting as one change",
@@ -132,8 +133,8 @@ def _result(result: Result, comparison: Comparison) -> str:
             unit = "letter" if element.theme == "Name" and element.name is not Element.COMPANY else "character"
             swaps = ", a swap counting as one" if comparator is Comparator.DAMERAU_LEVENSHTEIN else ""
             return f"differ by at most {_counted(count, unit)}{swaps}"
-    if result in (Outcome.MATCH, Outcome.EXACT_MATCH) and Outcome.MATCH in COMPARATORS[comparator].outcomes:
-        return OUTCOMES[Outcome.MATCH].label + COMPARATORS[comparator].label.removeprefix("sound")
+    if result in _SOUND and Outcome.MATCH in COMPARATORS[comparator].outcomes:
+        return _SOUND[result] + COMPARATORS[comparator].label.removeprefix("sound")
     return OUTCOMES[result].label
 
 
