@@ -36,6 +36,8 @@ def guessed(columns):
         "Address=ADDRESS, Address (2)=ADDRESS, Town=LOCALITY",
         "Forename=FORENAMES, Surname=SURNAME, Spouse First Name=FORENAMES:Spouse, Spouse Last Name=SURNAME:Spouse, "
         "Spouse Email=-, Spouse DOB=-, E-mail Address=EMAIL, Emergency Contact Phone=-",
+        "CUSTNO=UNIQUE_ID, CUST_NM=NAME, ADDR_LN_1=ADDRESS, Line 2=ADDRESS, ZIP_CD=POSTCODE, DoB (dd/mm/yyyy)=DATE",
+        "Salutation=-, Title=TITLE, Default Address Company=COMPANY, Default Address Zip=POSTCODE",
         "Parent Name=NAME:Parent, Parent Email=EMAIL",
         "First Name=FORENAMES, Last Name=SURNAME, First Name 2=FORENAMES:Name 2, Last Name 2=SURNAME:Name 2",
         "Forename 1=FORENAMES, Forename 2=FORENAMES, Initials=-, Surname=SURNAME, Username=-, Place of Birth=-",
@@ -74,6 +76,11 @@ def test_values_have_a_say(header, values, tag):
 def test_a_full_name_beside_its_parts_is_left_out():
     assert guessed({"Name": ["Ann Lee"], "First": ["Ann"], "Last": ["Lee"]}) == ["-", "FORENAMES", "SURNAME"]
     assert guessed({"Name": ["Ann"], "Surname": ["Lee"]}) == ["FORENAMES", "SURNAME"]
+
+
+def test_a_whole_address_beside_its_parts_is_left_out():
+    columns = {"Full address": ["1 High St, York YO1 7HH"], "Street": ["1 High St"], "Postcode": ["YO1 7HH"]}
+    assert guessed(columns) == ["-", "ADDRESS", "POSTCODE"]
 
 
 def test_the_sample_is_tagged_alike_with_and_without_its_header(tmp_path):

@@ -15,17 +15,14 @@ from samewise.arrays import Ints
 from samewise.columns import TextColumn
 from samewise.sources import shapes
 from samewise.sources.cells import is_blank
+from samewise.sources.groups import OTHER_PEOPLE, grouped_tags
 from samewise.sources.headers import Meaning, header_words, read_header
 from samewise.sources.records import Source, take_rows
 from samewise.sources.shapes import share
-from samewise.tags import ADDRESS_TAGS, NAME_TAGS, ONE_A_GROUP_TAGS, Tag, TaggedColumn
+from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
 
 _SAMPLE_ROWS = 200
 _ID_SAMPLE_ROWS = 20_000
-_OTHER_PEOPLE = re.compile(
-    "spouse|partner|wife|husband|parent|mother|father|guardian|child|kin|emergency|assistant|referrer|doctor|gp|owner"
-)
-_SECOND_CHOICE = re.compile("second|secondary|other|alt|alternate|alternative|previous|former|old|native|preferred")
 _OWN_RECORD = re.compile(
     "record|rec|row|unique|customer|cust|client|contact|person|member|membership|patient|donor|supporter|constituent"
     "|lead|user|subscriber|student|employee|voter|crm|serial|reference|ref"
@@ -100,11 +97,7 @@ def guess_tags(source: Source) -> tuple[TaggedColumn, ...]:
     meanings = {name: found for name in headed if (found := _confirmed(headed[name], samples[name]))}
     _add_from_values(meanings, samples, headed)
     _drop_doubles(meanings, samples)
-    tags = [
-        *_grouped({name: meaning for name, meaning in meanings.items() if meaning.tag in NAME_TAGS}),
-        *_grouped({name: meaning for name, meaning in meanings.items() if meaning.tag in ADDRESS_TAGS}),
-        *_one_a_group(meanings),
-    ]
+    tags = grouped_tags(meanings)
     if column := _id_column(source, headed, {name: samples[name] for name in samples if name not in meanings}):
         tags.append(TaggedColumn(column, Tag.UNIQUE_ID))
     return source.tagged(tags).tags
@@ -131,7 +124,7 @@ def _confirmed(meaning: Meaning, values: Sequence[str]) -> Meaning | None:
 
 def _fits(meaning: Meaning, values: Sequence[str]) -> bool:
     if meaning.part == "person" or (meaning.part == "name" and meaning.owner):
-        is_person = _OTHER_PEOPLE.search(" ".join(meaning.owner)) is not None
+        is_person = OTHER_PEOPLE.search(" ".join(meaning.owner)) is not None
         return share(shapes.is_wordy if is_person else shapes.is_full_name, values) > 0.2
     if meaning.part == "region":
         return share(shapes.is_state, values) + share(shapes.is_county, values) > 0.3
@@ -207,94 +200,41 @@ def _tag_by_place(values: Sequence[str], before: Tag | None, *, first: bool) -> 
 
 
 def _drop_doubles(meanings: dict[str, Meaning], samples: dict[str, list[str]]) -> None:
-    """Leaves out a column that repeats others: a full name beside its parts, initials beside forenames."""
-    parts = {(meaning.owner, meaning.part) for meaning in meanings.values()}
     for name, meaning in list(meanings.items()):
-        beside = {
-            other.part: len(samples[column])
-            for column, other in meanings.items()
-            if (other.owner, other.number) == (meaning.owner, meaning.number)
-        }
-        if meaning.tag is Tag.NAME and "last" in beside:
-            if "first" not in beside and share(lambda value: " " in value, samples[name]) < 0.5:
-                meanings[name] = replace(meaning, tag=Tag.FORENAMES, part="first")
-            elif "first" in beside and beside["last"] >= len(samples[name]) and _overlap(name, meanings, samples):
-                del meanings[name]
-        elif (meaning.part == "initials" and (meaning.owner, "first") in parts) or _is_plus_four(meaning, meanings):
+        beside = {other.part for other in meanings.values() if other.owner == meaning.owner}
+        lacks_forenames = meaning.tag is Tag.NAME and "last" in beside and "first" not in beside
+        if lacks_forenames and share(lambda value: " " in value, samples[name]) < 0.5:
+            meanings[name] = replace(meaning, tag=Tag.FORENAMES, part="first")
+        elif _is_double(name, beside, meanings, samples):
             del meanings[name]
 
 
-def _is_plus_four(meaning: Meaning, meanings: dict[str, Meaning]) -> bool:
-    numbers = {other.number for other in meanings.values() if other.tag is Tag.POSTCODE}
-    return meaning.tag is Tag.POSTCODE and meaning.number == "4" and "3" not in numbers and len(numbers) > 1
+def _is_double(name: str, beside: set[str], meanings: dict[str, Meaning], samples: dict[str, list[str]]) -> bool:
+    """Whether other columns say the same, as the parts of a full name or address do. ZIP+4 goes with its ZIP."""
+    meaning = meanings[name]
+    if meaning.tag is Tag.NAME:
+        return {"first", "last"} <= beside and _repeats(name, "last", meanings, samples)
+    if meaning.part == "address":
+        return bool(samples[name]) and all(_repeats(name, part, meanings, samples) for part in ("address", "postcode"))
+    if meaning.tag is Tag.TITLE:
+        return list(meanings.values()).count(meaning) > 1
+    if meaning.tag is Tag.POSTCODE and meaning.number == "4":
+        numbers = {other.number for other in meanings.values() if other.tag is Tag.POSTCODE}
+        return len(numbers) > 1 and "3" not in numbers
+    return meaning.part == "initials" and "first" in beside
 
 
-def _overlap(name: str, meanings: dict[str, Meaning], samples: dict[str, list[str]]) -> bool:
-    """Whether a column of full names holds the surnames of another."""
-    surnames = {
-        word for column in meanings if meanings[column].part == "last" for word in " ".join(samples[column]).split()
+def _repeats(name: str, part: str, meanings: dict[str, Meaning], samples: dict[str, list[str]]) -> bool:
+    """Whether a column's values contain those of another column of the same owner."""
+    pieces = {
+        value.casefold()
+        for column, other in meanings.items()
+        if column != name and (other.part, other.owner) == (part, meanings[name].owner)
+        for value in samples[column]
+        if part != "address" or shapes.is_street(value)
     }
-    surnames = {word.casefold() for word in surnames}
-    in_parts = share(lambda value: not surnames.isdisjoint(re.split(r"[ ,]+", value.casefold())), samples[name])
-    return in_parts > 0.8 or not samples[name]
-
-
-def _grouped(meanings: dict[str, Meaning]) -> list[TaggedColumn]:
-    """The columns of names, or of addresses, with a group for each owner."""
-    groups: dict[str, str] = {}
-    seen: Counter[tuple[str, str, str]] = Counter()
-    for name, meaning in meanings.items():
-        owner, is_line = " ".join(meaning.owner).title(), meaning.tag is Tag.ADDRESS
-        is_copy = re.search(r" \(\d+\)$", name) is not None
-        number = meaning.number[:-1] if is_copy else meaning.number
-        seen[owner, meaning.part, number] += 1
-        if is_copy and (not is_line or _follows_a_town(name, meanings)):
-            number = str(seen[owner, meaning.part, number])
-        elif leading := re.match(r"address\W*(\d)[\W_]+\D", name, re.IGNORECASE):
-            number = leading[1]
-        elif is_line or not _has_numbered_twin(meaning, meanings):
-            number = ""
-        kind = "Name" if meaning.tag in NAME_TAGS else "Address"
-        groups[name] = owner if number in ("", "1") else f"{owner or kind} {number}"
-    main = _main_group(groups, meanings)
-    return [TaggedColumn(name, meanings[name].tag, "" if group == main else group) for name, group in groups.items()]
-
-
-def _follows_a_town(name: str, meanings: dict[str, Meaning]) -> bool:
-    earlier = list(meanings)[: list(meanings).index(name)]
-    return any(meanings[column].tag is not Tag.ADDRESS for column in earlier)
-
-
-def _has_numbered_twin(meaning: Meaning, meanings: dict[str, Meaning]) -> bool:
-    """A second surname is a second person's, but a second forename beside one surname is a middle name."""
-    anchor = {Tag.FORENAMES: Tag.SURNAME, Tag.LOCALITY: Tag.POSTCODE}.get(meaning.tag, meaning.tag)
-    twins = [other for other in meanings.values() if (other.tag, other.owner) == (anchor, meaning.owner)]
-    return len({other.number for other in twins}) > 1 and meaning.part != "name"
-
-
-def _main_group(groups: dict[str, str], meanings: dict[str, Meaning]) -> str:
-    """The owner whose columns go in the default group: one that completes it, or the only one."""
-    owners = [group for group in dict.fromkeys(groups.values()) if group and not _is_secondary(group)]
-    plain = {meanings[name].tag for name, group in groups.items() if not group}
-    if len(owners) == 1 and plain.isdisjoint(meanings[name].tag for name in groups if groups[name] == owners[0]):
-        return owners[0]
-    return ""
-
-
-def _is_secondary(owner: str) -> bool:
-    return any(_OTHER_PEOPLE.fullmatch(word) or _SECOND_CHOICE.fullmatch(word) for word in owner.lower().split())
-
-
-def _one_a_group(meanings: dict[str, Meaning]) -> list[TaggedColumn]:
-    """Phones, emails, birth dates and companies. Another person's phone or email would join two people."""
-    owners = [meaning.owner for meaning in meanings.values() if meaning.tag in NAME_TAGS]
-    subject = min(owners, key=len, default=())
-    tags: list[TaggedColumn] = []
-    for name, meaning in sorted(meanings.items(), key=lambda item: _is_secondary(" ".join(item[1].owner))):
-        is_anothers = any(_OTHER_PEOPLE.fullmatch(word) for word in meaning.owner if word not in subject)
-        if (meaning.tag in ONE_A_GROUP_TAGS or meaning.tag is Tag.COMPANY) and not is_anothers:
-            tags.append(TaggedColumn(name, meaning.tag, name if any(tag.tag is meaning.tag for tag in tags) else ""))
-    return tags
+    contained = share(lambda value: any(piece in value.casefold() for piece in pieces), samples[name])
+    return contained > 0.95 or not samples[name]
 
 
 def _id_column(source: Source, headed: dict[str, Meaning], untagged: dict[str, list[str]]) -> str | None:

@@ -48,11 +48,11 @@ _PARTS = {
     ),
     "address": (
         Tag.ADDRESS,
-        "(street)?(address|addr|add)(line|ln)?|street(name|line|type|suffix)?|road|thoroughfare|adresse|strasse",
+        "(street)?(address|addr|add)(line|ln)?|street(name|line|type|suffix)?|line|road|thoroughfare|adresse|strasse",
     ),
     "town": (Tag.LOCALITY, "(post|postal)?town|city|towncity|citytown|suburb|locality|village|ville|ort|stadt"),
     "province": (Tag.PROVINCE, "county|state|province|state(or)?province|countystate|statecounty|prov"),
-    "region": (Tag.PROVINCE, "region|st"),
+    "region": (Tag.PROVINCE, "region|st|district"),
     "postcode": (
         Tag.POSTCODE,
         "(zip(or)?)?(post|postal|p)(code|cd)|zip(code|cd)?|postal|pc|eircode|plz|codepostal|postleitzahl",
@@ -65,7 +65,7 @@ _WEAK = {"person": 0, "number": 1, "id": 1, "name": 2, "company": 3, "address": 
 _FILLER = re.compile(
     "name|address|addr|line|full|complete|concat|code|no|num|number|value|text|of|or|and|the|your|s|c|primary|main"
     "|contact|customer|cust|client|person|member|patient|donor|supporter|constituent|lead|user|street|legal|current"
-    "|to|pre|post|directional|district|plus|generational"
+    "|to|pre|post|directional|district|plus|generational|default|formatted|required|optional"
 )
 _ABOUT_SOMETHING_ELSE = re.compile(
     "type|status|opt|optin|optout|consent|permission|preference|pref|verified|valid|validated|bounced?|flag|count|score"
@@ -75,15 +75,17 @@ _ABOUT_SOMETHING_ELSE = re.compile(
     "|method|latitude|longitude|lat|lon|lng|accuracy|order|purchase|login|activity|seen|visit|gift|donation|payment"
     "|contacted|maiden|nick|area|category|id|key|ref|sales|department|event|card|bank|pet|test|dialling|dialing|last"
 )
-_SECOND_WORD = re.compile(r"(billing|shipping|mailing|delivery|spouse|home|work|other)(?=[a-z]{3})")
-_ORDINALS = {"one": "1", "two": "2", "three": "3", "four": "4"}
+_HAS_NO_TITLE = re.compile("address|street|number|phone|company|organi[sz]ation|business")
+_SECOND_WORD = re.compile(r"(billing|shipping|mailing|delivery|spouse|home|work|other|cust(?:omer)?+)(?=[a-z]{2})")
+_DATE_FORMAT = re.compile(r"\b(dd|mm|yy|yyyy)+\b")
+_SPELLED_OUT = {"one": "1", "two": "2", "three": "3", "four": "4", "nm": "name", "cd": "code"}
 
 
 def header_words(header: str) -> list[str]:
     plain = "".join(c for c in unicodedata.normalize("NFKD", header[:200]) if not unicodedata.combining(c))
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", plain.replace("#", " no "))
-    words = re.findall(r"[^\W\d_]+|\d+", _SECOND_WORD.sub(r"\1 ", spaced.casefold()))
-    return [_ORDINALS.get(word, word) for word in words]
+    words = re.findall(r"[^\W\d_]+|\d+", _SECOND_WORD.sub(r"\1 ", _DATE_FORMAT.sub("", spaced.casefold())))
+    return [_SPELLED_OUT.get(word, word) for word in words]
 
 
 @lru_cache(maxsize=4096)
@@ -101,6 +103,8 @@ def read_header(header: str) -> Meaning | None:
     if not runs:
         return None
     *_, start, end, part = max(runs)
+    if part == "address" and words[-1] in ("company", "organisation", "organization"):
+        start, end, part = len(words) - 1, len(words), "company"
     rest = words[:start] + words[end:]
     number = "".join(word for word in every if word.isdigit())
     if part in ("id", "number") or words[-1] in ("id", "ref", "key"):
@@ -112,7 +116,7 @@ def read_header(header: str) -> Meaning | None:
     owner = tuple(word for word in rest if not _FILLER.fullmatch(word))
     if len(owner) > 2 or (owner and part in ("person", "region")):
         return None
-    if part in ("title", "suffix") and not {"address", "street", "number", "phone"}.isdisjoint(rest):
+    if part in ("title", "suffix") and any(map(_HAS_NO_TITLE.fullmatch, rest)):
         return None
     if words[start:end] in (["first"], ["last"]) and rest and "name" not in rest and end < len(words):
         return None

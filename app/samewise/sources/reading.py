@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import pyarrow as pa
 
+from samewise.errors import CancelledError
 from samewise.progress import Progress
 from samewise.sources.records import Source
 
@@ -60,6 +61,12 @@ def cancellable(work: Callable[[], Done], progress: Progress) -> Done:
             outcome.set_exception(error)
 
     Thread(target=run, daemon=True).start()
-    while not wait([outcome], 0.1).done:
-        progress.check()
+    try:
+        while not wait([outcome], 0.1).done:
+            progress.check()
+    except (CancelledError, KeyboardInterrupt):
+        # Work that calls back into Python must stop before the interpreter does, or the process aborts.
+        progress.cancel()
+        wait([outcome], 0.5)
+        raise
     return outcome.result()
