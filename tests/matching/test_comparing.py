@@ -53,6 +53,7 @@ FILTERS = {
     'DelimitedField["\\\\-",1]': lambda text: [*text.split("-"), ""][1],
     'DelimitedField[" ",0]': lambda text: text.split(" ")[0],
     'DelimitedField["[b-]+",0]': lambda text: re.split("[B-]+", text)[0],
+    'DelimitedField["-",-2]': lambda text: ["", *text.split("-")][-2],
     "Contains": None,
 }
 

@@ -39,6 +39,7 @@ class Alternatives:
         return pair[again], left_texts[again], right_texts
 
     def nth(self, place: int) -> Ints:
-        """For each value, the code of its alternative at that place, or 0."""
-        exists = place < self.counts
-        return self.texts.codes[self.starts + place * exists] * exists
+        """For each value, the code of its alternative at that place, from the end if negative; else 0."""
+        places = place + self.counts * (place < 0)
+        exists = (places >= 0) & (places < self.counts)
+        return self.texts.codes[self.starts + places * exists] * exists

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -84,8 +85,8 @@ class Blocks(NamedTuple):
     @staticmethod
     def sort(rows: Ints, hashes: Hashes) -> Blocks:
         """The rows must ascend."""
-        order = hash_order(hashes)
-        rows, hashes = rows.take(order), hashes.take(order)
+        order, hashes = sorted_hashes(hashes)
+        rows = rows.take(order)
         fresh = starts_run(hashes) | starts_run(rows)
         return Blocks(rows, hashes) if fresh.all() else Blocks(rows[fresh], hashes[fresh])
 
@@ -100,7 +101,11 @@ class CandidatePairs(NamedTuple):
 
 
 def hash_order(hashes: Hashes) -> Ints:
-    """A stable argsort. Sorting the high bits with the place packed below them is several times as fast."""
+    return sorted_hashes(hashes)[0]
+
+
+def sorted_hashes(hashes: Hashes) -> tuple[Ints, Hashes]:
+    """A stable argsort and its result. Sorting the high bits with the place below them is several times as fast."""
     places = np.uint64((1 << len(hashes).bit_length()) - 1)
     packed = hashes & ~places
     packed |= np.arange(len(hashes), dtype=np.uint64)
@@ -108,7 +113,10 @@ def hash_order(hashes: Hashes) -> Ints:
     packed &= places
     order = packed.view(np.int64)
     ordered = hashes.take(order)
-    return order.take(np.argsort(ordered, kind="stable")) if (ordered[1:] < ordered[:-1]).any() else order
+    if (ordered[1:] < ordered[:-1]).any():
+        mended = np.argsort(ordered, kind="stable")
+        return order.take(mended), ordered.take(mended)
+    return order, ordered
 
 
 class Blocking:
@@ -124,53 +132,77 @@ class Blocking:
         keyer = Keyer(elements)
         self.has_key = np.zeros(len(elements), bool)
 
-        def block(key: Key) -> tuple[KeyStatistics, Ints, Ints, Blocks | None]:
+        def block(key: Key) -> tuple[KeyStatistics, _Members, Blocks | None]:
             keyed, hashes = keyer.hashes(key, rows)
             self.has_key[keyed] = True
             blocks = Blocks.sort(keyed, hashes)
             starts = np.flatnonzero(starts_run(blocks.hashes))
             sizes = run_lengths(starts, len(blocks.rows))
-            statistics = _statistics(key, blocks.rows, starts, sizes, len(rows) - int(starts_run(keyed).sum()))
+            statistics = _statistics(key, blocks.rows, starts, sizes, len(rows) - np.count_nonzero(starts_run(keyed)))
             useful = np.flatnonzero((sizes > 1) & (sizes <= key.max_block_size))
-            members = blocks.rows.take(spread(starts[useful], sizes[useful])).astype(np.int32)
-            return statistics, members, later_in_run(sizes[useful]), blocks if keep_blocks else None
+            members = _Members.of(blocks.rows.take(spread(starts[useful], sizes[useful])), sizes[useful])
+            return statistics, members, blocks if keep_blocks else None
 
         blocked = progress.map(block, keys, threads=len(rows) > 10_000)
-        nothing = [np.empty(0, np.int32)]
-        self.statistics = tuple(one[0] for one in blocked)
-        self.blocks = [one[3] for one in blocked if one[3]]
-        self._members = np.concatenate(nothing + [one[1] for one in blocked])
-        self._later = np.concatenate(nothing + [one[2] for one in blocked])
-        self._key_of_member = np.arange(len(keys), dtype=np.uint8).repeat([len(one[1]) for one in blocked])
+        self.statistics = tuple(statistics for statistics, _, _ in blocked)
+        self.blocks = [blocks for _, _, blocks in blocked if blocks]
+        self._members = [members for _, members, _ in blocked]
 
-    def batches(self) -> list[Ints]:
-        """Work for `pairs`. No pair comes in two batches. Refuses keys that would propose too many."""
+    def batches(self) -> list[range]:
+        """Work for `pairs`, as ranges of the lower row. Refuses keys that would propose too many."""
         if (total := sum(key.pairs for key in self.statistics)) > MOST_PAIRS:
             worst = max(self.statistics, key=lambda key: key.pairs)
             raise TooLargeError(
                 f"The keys would propose {total:,} pairs, and the limit is {MOST_PAIRS:,}. The key "
                 f'"{worst.key.description}" alone proposes {worst.pairs:,}: add a part to it or lower its maxBlockSize.'
             )
-        packed = np.flatnonzero(self._later)
-        packed |= self._members.take(packed).astype(np.int64) << 32
-        packed.sort()
-        anchors = packed.astype(np.int32)
-        cuts = np.searchsorted(self._later.take(anchors).cumsum(), np.arange(_PAIRS_A_BATCH, total, _PAIRS_A_BATCH))
-        row_starts = np.searchsorted(packed, packed[cuts] >> 32 << 32)
-        return [batch for batch in np.split(anchors, row_starts) if len(batch)]
+        if not total:
+            return []
+        edges = np.unique(np.linspace(0, len(self.has_key), 50 * (total // _PAIRS_A_BATCH) + 2).astype(np.int32))
+        before = np.add.reduce([members.pairs_before(edges) for members in self._members])
+        cuts = edges[starts_run(before // _PAIRS_A_BATCH)]
+        return [range(*ends) for ends in pairwise([*cuts.tolist(), len(self.has_key)]) if ends[0] < ends[1]]
 
-    def pairs(self, batch: Ints) -> CandidatePairs:
-        later = self._later.take(batch)
-        left_and_key = self._members.take(batch).astype(np.int64) << _ROW_BITS + _KEY_BITS
-        left_and_key |= self._key_of_member.take(batch)
-        packed = self._members.take(spread(batch + 1, later)).astype(np.int64) << _KEY_BITS
-        packed |= left_and_key.repeat(later)
+    def pairs(self, batch: range) -> CandidatePairs:
+        packed = np.concatenate([members.packed_pairs(batch, key) for key, members in enumerate(self._members)])
         packed.sort()
-        firsts = np.flatnonzero(starts_run(packed >> _KEY_BITS))
-        first = packed.take(firsts)
-        only_key = first == packed.take(firsts + run_lengths(firsts, len(packed)) - 1)
+        starts = starts_run(packed >> _KEY_BITS)
+        first = packed[starts]
+        only_key = first == packed[np.roll(starts, -1)]
         right = first >> _KEY_BITS & (1 << _ROW_BITS) - 1
         return CandidatePairs(first >> _ROW_BITS + _KEY_BITS, right, first & (1 << _KEY_BITS) - 1, only_key)
+
+
+class _Members(NamedTuple):
+    """The rows of one key's useful blocks, block by block. An anchor is one that has later rows in its block.
+
+    Anchors come in row order, each with its row, its place in `rows` and the number of those later rows.
+    """
+
+    rows: Ints
+    anchor_rows: Ints
+    anchor_places: Ints
+    later: Ints
+
+    @staticmethod
+    def of(rows: Ints, sizes: Ints) -> _Members:
+        later = later_in_run(sizes)
+        packed = np.flatnonzero(later)
+        packed |= rows.take(packed).astype(np.int64) << 32
+        packed.sort()
+        places = packed.astype(np.int32)
+        return _Members(rows.astype(np.int32), (packed >> 32).astype(np.int32), places, later.take(places))
+
+    def pairs_before(self, rows: Ints) -> Ints:
+        return np.append(0, self.later.cumsum())[np.searchsorted(self.anchor_rows, rows)]
+
+    def packed_pairs(self, batch: range, key: int) -> Ints:
+        chosen = slice(*np.searchsorted(self.anchor_rows, np.array([batch.start, batch.stop], np.int32)))
+        later = self.later[chosen]
+        packed = self.rows.take(spread(self.anchor_places[chosen] + 1, later)).astype(np.int64)
+        packed <<= _KEY_BITS
+        packed |= (self.anchor_rows[chosen].astype(np.int64) << _ROW_BITS + _KEY_BITS | key).repeat(later)
+        return packed
 
 
 def later_in_run(sizes: Ints) -> Ints:

@@ -23,6 +23,8 @@ from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.vocabulary import Element, Modifier
 
 _UNKNOWN = -1
+# Picking out the open pairs costs more than a test does, so it is done only when it drops enough of them.
+_WORTH_NARROWING = 0.7
 _NO_GROUP = "\0"
 
 
@@ -59,15 +61,16 @@ class Comparer:
 
     def check(self, check: Check, left_rows: Ints, right_rows: Ints) -> Bools:
         comparison, operand = check.comparison, self.operand(check)
-        left, right = operand.left[left_rows], operand.right[right_rows]
+        left, right = _codes(operand.left, left_rows), _codes(operand.right, right_rows)
         found = None
         for result in comparison.results:
             if result is Outcome.TRANSPOSED:
                 now = self._transposed(check, left_rows, right_rows)
             elif comparison.comparator is Comparator.RARITY and isinstance(result, AtMost):
-                holders = self.holders(comparison.element, comparison.modifier)
-                now = np.maximum(holders[left], holders[right]) <= result.count
-                now &= _result(comparison, Outcome.EXACT_MATCH, operand.values, left, right)
+                now = _result(comparison, Outcome.EXACT_MATCH, operand.values, left, right)
+                if len(equal := now.nonzero()[0]):
+                    holders = self.holders(comparison.element, comparison.modifier)
+                    now[equal] = np.maximum(holders[left[equal]], holders[right[equal]]) <= result.count
             else:
                 now = _result(comparison, result, operand.values, left, right)
             found = now if found is None else found | now
@@ -81,12 +84,16 @@ class Comparer:
         return codes, Values(columns[0].values, self._lexicon)
 
     def _count_holders(self, name: tuple[Element, Modifier]) -> Ints:
-        return self.counts(*name).of(hash_texts(self._columns[name][1].texts))
+        texts, plain = self._columns[name][1].texts, self.elements.column(*name)
+        return self.counts(*name).of(plain.hashes if plain.values is texts else hash_texts(texts))
 
     def _transposed(self, check: Check, left_rows: Ints, right_rows: Ints) -> Bools:
         names = self._swaps[check.comparison.modifier, check.left_group, check.right_group]
-        forename, surname = names[0][left_rows], names[1][left_rows]
-        return (forename == names[3][right_rows]) & (surname == names[2][right_rows]) & (forename != 0) & (surname != 0)
+        forename = _codes(names[0], left_rows)
+        swapped = (forename == _codes(names[3], right_rows)) & (forename != 0)
+        surname = names[1][left_rows[swapped]]
+        swapped[swapped.copy()] = (surname == names[2][right_rows[swapped]]) & (surname != 0)
+        return swapped
 
     def _swappable_names(self, wanted: tuple[Modifier, str, str]) -> list[Ints]:
         """First forename and surname, for the left group and then the right, over one list of values."""
@@ -102,6 +109,26 @@ class Comparer:
         return [shared[element, group].codes for group in groups for element in (Element.FORENAMES, Element.SURNAME)]
 
 
+class _Subset:
+    """Some of a batch's pairs, and the answers given for exactly these. Answers are shared, so never changed."""
+
+    def __init__(self, pairs: Pairs, places: Ints | None) -> None:
+        self._all_left, self._all_right = pairs.left, pairs.right
+        self.places = places
+        self.size = len(pairs if places is None else places)
+        self.answers: dict[Node, Bools] = {}
+        self._rows: tuple[Ints, Ints] | None = (pairs.left, pairs.right) if places is None else None
+
+    def rows(self) -> tuple[Ints, Ints]:
+        if self._rows is None:
+            assert self.places is not None
+            self._rows = self._all_left.take(self.places), self._all_right.take(self.places)
+        return self._rows
+
+    def narrowed(self, pairs: Pairs, kept: Ints) -> _Subset:
+        return _Subset(pairs, kept if self.places is None else self.places.take(kept))
+
+
 class Pairs:
     """Pairs of rows, and what is known so far of each named rule for each of them."""
 
@@ -109,66 +136,85 @@ class Pairs:
         self.comparer = comparer
         self.left, self.right = left, right
         self._known: dict[Node, Ints] = {}
+        self._everything = _Subset(self, None)
 
     def __len__(self) -> int:
         return len(self.left)
 
     def holds(self, node: Node, among: Ints | None = None) -> Bools:
         """For the pairs at the places `among`, or for all."""
-        among = np.arange(len(self)) if among is None else among
-        if not len(among):
-            return np.zeros(0, bool)
-        match node:
-            case Check():
-                return self.comparer.check(node, self.left.take(among), self.right.take(among))
-            case Named():
-                return self._remembered(node, among)
-            case AllOf():
-                return self._unbroken(node.parts, among, True)
-            case AnyOf():
-                return ~self._unbroken(node.parts, among, False)
-            case Not():
-                return ~self.holds(node.part, among)
+        subset = self._subset(among)
+        return self._holds(node, subset).copy() if subset.size else np.zeros(0, bool)
 
     def first_holding(self, nodes: tuple[Node | None, ...], among: Ints | None = None) -> Ints:
         """For each pair, the place of the first node that holds; `len(nodes)` if none does."""
-        among = np.arange(len(self)) if among is None else among
-        first = np.full(len(among), len(nodes), np.int8)
-        undecided = np.arange(len(among))
-        for place, node in enumerate(nodes):
-            if node and len(undecided):
-                found = self.holds(node, among.take(undecided))
-                first[undecided[found]] = place
-                undecided = undecided[~found]
+        subset = self._subset(among)
+        first = np.zeros(subset.size, np.int8)
+        undecided = np.ones(subset.size, bool)
+        for node in nodes:
+            if node:
+                undecided = self._still(node, False, subset, undecided)
+            first += undecided
         return first
 
-    def _unbroken(self, parts: tuple[Node, ...], among: Ints, answer: bool) -> Bools:
+    def _subset(self, among: Ints | None) -> _Subset:
+        return self._everything if among is None else _Subset(self, among)
+
+    def _holds(self, node: Node, subset: _Subset) -> Bools:
+        if (found := subset.answers.get(node)) is None:
+            match node:
+                case Check():
+                    found = self.comparer.check(node, *subset.rows())
+                case Named():
+                    found = self._remembered(node, subset)
+                case AllOf():
+                    found = self._unbroken(node.parts, True, subset)
+                case AnyOf():
+                    found = ~self._unbroken(node.parts, False, subset)
+                case Not():
+                    found = ~self._holds(node.part, subset)
+            subset.answers[node] = found
+        return found
+
+    def _unbroken(self, parts: tuple[Node, ...], answer: bool, subset: _Subset) -> Bools:
         """Whether every part gives this answer."""
-        places = None
-        asked = among
-        for part in parts:
-            found = self.holds(part, asked)
-            kept = (found if answer else ~found).nonzero()[0]
-            if len(kept) < len(asked):
-                asked, places = asked.take(kept), kept if places is None else places.take(kept)
-                if not len(kept):
-                    break
-        if places is None:
-            return np.ones(len(among), bool)
-        unbroken = np.zeros(len(among), bool)
-        unbroken[places] = True
+        if not parts:
+            return np.ones(subset.size, bool)
+        found = self._holds(parts[0], subset)
+        unbroken = found if answer else ~found
+        for part in parts[1:]:
+            unbroken = self._still(part, answer, subset, unbroken)
         return unbroken
 
-    def _remembered(self, node: Named, among: Ints) -> Bools:
+    def _still(self, node: Node, answer: bool, subset: _Subset, open_: Bools) -> Bools:
+        """The open pairs for which the node gives this answer."""
+        if not (count := np.count_nonzero(open_)):
+            return open_
+        if count >= subset.size * _WORTH_NARROWING or node in subset.answers:
+            found = self._holds(node, subset)
+            return open_ & found if answer else open_ > found
+        kept = open_.nonzero()[0]
+        found = self._holds(node, subset.narrowed(self, kept))
+        still = np.zeros(subset.size, bool)
+        still[kept] = found if answer else ~found
+        return still
+
+    def _remembered(self, node: Named, subset: _Subset) -> Bools:
         if (known := self._known.get(node)) is None:
+            found = self._holds(node.part, subset)
             self._known[node] = known = np.full(len(self), _UNKNOWN, np.int8)
-            known[among] = found = self.holds(node.part, among)
+            known[slice(None) if subset.places is None else subset.places] = found
             return found
-        answers = known.take(among)
+        answers = known.copy() if subset.places is None else known.take(subset.places)
         if len(unknown := (answers == _UNKNOWN).nonzero()[0]):
-            asked = among.take(unknown)
-            known[asked] = answers[unknown] = self.holds(node.part, asked)
+            asked = subset.narrowed(self, unknown)
+            known[asked.places] = answers[unknown] = self._holds(node.part, asked)
         return answers.view(bool)
+
+
+def _codes(column: Ints, rows: Ints) -> Ints:
+    """`take` is quicker than indexing, but would first write out a blank column in full."""
+    return column.take(rows) if column.strides[0] else np.zeros(len(rows), np.int32)
 
 
 def columns_read(*nodes: Node | None) -> set[ColumnName]:

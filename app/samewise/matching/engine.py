@@ -59,13 +59,20 @@ def match(prepared: Prepared, settings: Settings, progress: Progress, decisions:
 
 
 def find_matches(
-    prepared: Prepared, judge: Judge, forms: Forms, progress: Progress, *, keep_blocks: bool = False
+    prepared: Prepared,
+    judge: Judge,
+    forms: Forms,
+    progress: Progress,
+    *,
+    keep_blocks: bool = False,
+    blocking: Blocking | None = None,
 ) -> Found:
+    """`blocking` saves time if it was made before, from the same keys and forms."""
     with progress.stage("Blocking"):
-        blocking = Blocking(prepared.elements, judge.keys, forms.rows, progress, keep_blocks=keep_blocks)
+        blocking = blocking or Blocking(prepared.elements, judge.keys, forms.rows, progress, keep_blocks=keep_blocks)
         batches = blocking.batches()
 
-    def compare_batch(batch: Ints) -> tuple[Links, Ints]:
+    def compare_batch(batch: range) -> tuple[Links, Ints]:
         pairs = blocking.pairs(batch)
         links, kept = compare(prepared.comparer, judge, pairs.left, pairs.right, pairs.key)
         only_here = links.key[pairs.only_key[kept] & (links.level < NO_MATCH)]

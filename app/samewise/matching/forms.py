@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from threading import Lock
 
 import numpy as np
 
 from samewise.arrays import Hashes, Ints, run_lengths, starts_run
 from samewise.columns import TextColumn
 from samewise.hashing import combine, salt
-from samewise.matching.blocking import hash_order
+from samewise.matching.blocking import sorted_hashes
 from samewise.progress import Progress
 from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import Element
@@ -26,8 +27,8 @@ class Forms:
 
     @staticmethod
     def of(fingerprints: Hashes) -> Forms:
-        order = hash_order(fingerprints)
-        starts = np.flatnonzero(starts_run(fingerprints.take(order)))
+        order, ordered = sorted_hashes(fingerprints)
+        starts = np.flatnonzero(starts_run(ordered))
         first_copy = np.empty(len(order), np.int32)
         first_copy[order] = order.take(starts).repeat(run_lengths(starts, len(order)))
         return Forms(fingerprints, first_copy)
@@ -45,19 +46,22 @@ class Forms:
 def fingerprints(elements: Elements, progress: Progress, *, with_hash: bool = False) -> Hashes:
     """The Hash element tells apart records that are otherwise alike, so it counts only for settings that read it."""
     left_out = _FOLLOW_FROM_OTHERS if with_hash else _FOLLOW_FROM_OTHERS | {Element.HASH}
-    columns = {"": elements.countries}
-    for element, groups in elements.supplied.items():
-        for group in groups if element not in left_out else ():
-            if not (column := elements.column(element, group=group)).is_blank:
-                columns[f"{element} {group}"] = column
+    named = [(element, group) for element, groups in elements.supplied.items() for group in groups]
+    total = _salted("", elements.countries)
+    lock = Lock()
 
-    def salted(named: tuple[str, TextColumn]) -> Hashes:
-        hashes = combine(salt(named[0]), named[1].hashes)
-        hashes[0] = 0
-        return hashes
+    def add(name: tuple[Element, str]) -> None:
+        if name[0] not in left_out and not (column := elements.column(name[0], group=name[1])).is_blank:
+            hashes = _salted(" ".join(name), column)
+            with lock:
+                np.add(total, hashes, out=total)
 
-    total = np.zeros(len(elements), np.uint64)
-    salted_values = progress.map(salted, list(columns.items()), threads=len(elements) > 10_000)
-    for column, hashes in zip(columns.values(), salted_values, strict=True):
-        total += hashes.take(column.codes)
+    progress.map(add, named, threads=len(elements) > 10_000)
     return total
+
+
+def _salted(label: str, column: TextColumn) -> Hashes:
+    """A blank adds nothing, so that a blank column equals an absent one."""
+    hashes = combine(salt(label), column.hashes)
+    hashes[0] = 0
+    return hashes.take(column.codes)

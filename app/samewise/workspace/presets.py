@@ -41,7 +41,7 @@ def load_preset(name: str) -> RuleSettings:
 
 def load_rule_files(rules: Path, keys: Path) -> RuleSettings:
     ruleset = parse_rules(read_text(rules), folder=rules.parent, name=rules.name)
-    return RuleSettings(rules.stem, parse_keys(read_text(keys)), ruleset)
+    return RuleSettings(rules.stem, parse_keys(read_text(keys), name=keys.name), ruleset)
 
 
 def read_text(path: Path) -> str:
