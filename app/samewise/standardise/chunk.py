@@ -24,6 +24,7 @@ from samewise.standardise.names import parse_names
 from samewise.standardise.phones import clean_phones, standard_phones
 from samewise.standardise.placeholders import Screen
 from samewise.standardise.texts import blanked, joined
+from samewise.standardise.tokens import texts_from
 from samewise.standardise.vocabulary import Element, Modifier
 from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 
@@ -67,9 +68,8 @@ class Chunk:
                     cells = hash_texts(fold(column))
                     chain = np.where(cells, combine(chain ^ salt(f"{tag}:{group}"), cells), chain)
                 total += chain
-        digits = pa.py_buffer(total.astype(">u8").tobytes().hex().upper().encode())
-        offsets = pa.py_buffer(np.arange(len(self) + 1, dtype=np.int32) * 16)
-        return blanked(pa.StringArray.from_buffers(len(self), offsets, digits), total == 0)
+        digits = total.astype(">u8").tobytes().hex().upper().encode()
+        return blanked(texts_from(np.arange(len(self) + 1) * 16, digits), total == 0)
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,10 @@ def plain_companies(folded: pa.StringArray) -> pa.StringArray:
 
 def standard_companies(plain: pa.StringArray) -> pa.StringArray:
     """Initials closed up, abbreviations written out, and no legal form or THE, unless nothing else is left."""
+    split = to_bools(pc.match_substring(plain, "CO OP"))
+    plain = rewrite(plain, split, lambda found: pc.replace_substring_regex(found, r"\bCO OP", "COOP"))
+    spelt_out = to_bools(pc.or_(pc.ends_with(plain, " L C"), pc.ends_with(plain, " L P")))
+    plain = rewrite(plain, spelt_out, lambda found: pc.replace_substring_regex(found, " ([LP]) L ([CP])$", r" \1L\2"))
     tokens = Tokens.split(_close_initials(plain))
     short, long = _abbreviations()
     places = places_in(tokens.words, short)

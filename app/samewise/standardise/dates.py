@@ -20,10 +20,10 @@ _MONTHS = {
     name[:length]: f"{number:02}" for number, name in enumerate(_MONTH_NAMES.split(), 1) for length in range(3, 10)
 }
 _FILLER = re.compile(r"ST|ND|RD|TH|OF|THE|Z|(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*|[年月日]")
-_TIME = r"(?:[ ,T:]+|^)(?:AT )?\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[AP]\.?M\.?)?(?: ?[A-Z]{1,4})?(?: ?[+-][\d:]+)?"
+_TIME = r"[ ,T]+(?:AT )?\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[AP]\.?M\.?)?(?: ?[A-Z]{1,4})?(?: ?[+-][\d:]+)?"
 _PARTS = re.compile(r"[0-9]+|[^\W\d_]+")
-_PADDED = re.compile(r"(\d\d)[-/.](\d\d)[-/.](\d{4})")
-_YEAR_LAST = r"^(?P<first>\d\d?)(?:[-/. ]+(?P<second>\d\d?)[-/. ]+(?:\d\d)?\d\d)$"
+_PADDED = re.compile(r"(\d\d)[-/.](\d\d)[-/.](\d{4})", re.ASCII)
+_YEAR_LAST = r"^(?P<first>\d\d?)[-/. ]+(?P<second>\d\d?)[-/. ]+(?:\d\d)?\d\d$"
 _UNSEPARATED = r"^(?P<first>\d\d)(?P<second>[0-3]\d)(?:19|20)\d\d$"
 
 
@@ -62,7 +62,7 @@ def iso_date(text: str, day_first: bool, today: str) -> str:
         return _ordered(padded[3], padded[1], padded[2], day_first)
     if len(text) > _LONGEST:
         return text
-    if serial := re.fullmatch(r"([0-9]{5})(?:\.[0-9]+)?", text):
+    if serial := re.fullmatch(r"([0-5][0-9]{4})(?:\.[0-9]+)?", text):
         return (_EXCEL_EPOCH + timedelta(int(serial[1]))).isoformat()
     parts = [part for part in _PARTS.findall(text.removesuffix(".0")) if not _FILLER.fullmatch(part)]
     numbers = [part for part in parts if part.isascii() and part.isdigit()]

@@ -43,7 +43,10 @@ class Learned:
     @cached_property
     def towns(self) -> Places:
         """Worked out when first needed, which a match from file to file may never do."""
-        return self.find_towns()
+        towns = self.find_towns()
+        # Lets go of the records that they came from.
+        object.__setattr__(self, "find_towns", lambda: towns)
+        return towns
 
     def day_first(self, source: str, column: str, group: str, country: str) -> bool:
         """For a column that was not there to learn from: as the values of its group told, or else the country."""

@@ -24,6 +24,7 @@ class Word(StrEnum):
     LETTER_Y = "y"
     TITLE = "t"
     TITLE_OR_NAME = "u"
+    TITLE_OR_HONOUR = "m"
     PARTICLE = "p"
     PARTICLE_OR_FORENAME = "q"
     GENERATION = "g"
@@ -55,6 +56,7 @@ class Role(StrEnum):
     SHARED_PREFIX = "Q"
     SHARED_SURNAME = "B"
     COMPANY = "C"
+    EMPLOYER = "E"
     NONE = "-"
 
 
@@ -70,9 +72,16 @@ _SHARED = {Role.PREFIX: Role.SHARED_PREFIX, Role.SURNAME: Role.SHARED_SURNAME}
 
 def resolve(classes: str) -> str:
     """A role for each class."""
-    name = _Name(classes)
+    name = _Name(Word.FIELD.join(map(_settled_by_place, classes.split(Word.FIELD))))
     name.read()
     return "".join(Role.NONE if kind in "?,|" else role for kind, role in zip(classes, name.roles, strict=True))
+
+
+def _settled_by_place(field: str) -> str:
+    """MS after a whole name is a degree, and NEE with nothing after it is a surname."""
+    field = re.sub("@$", Word.OTHER, field)
+    degree = re.fullmatch(rf"[tu]*[{_NAMES}]{{2,}}[,gd]*m[,dek]*", field)
+    return field.replace(Word.TITLE_OR_HONOUR, Word.HONOUR if degree else Word.TITLE)
 
 
 class _Name:
@@ -84,18 +93,24 @@ class _Name:
         fields = [self.without_asides(field) for field in self.split(list(range(len(self.classes))), Word.FIELD)]
         whole, title, forenames, surname = [*fields, [], [], []][:4]
         if not self.count_names(forenames) or not self.count_names(surname):
-            if self.count_names(whole) > 1 or not self.count_names(forenames + surname):
+            only_forenames = surname and re.fullmatch(rf"[tu]*[{_FORENAMES}{_INITIALS}]+[f{_INITIALS}]", self.of(whole))
+            if (self.count_names(whole) > 1 and not only_forenames) or not self.count_names(forenames + surname):
                 whole, forenames, surname = whole or forenames + surname, [], []
             elif whole:
                 forenames, surname = (whole, surname) if self.count_names(surname) else (forenames, whole)
             elif self.holds_whole_name(forenames, surname):
                 whole, forenames, surname = forenames + surname, [], []
         name = forenames + surname or whole
-        if Word.ORGANISATION in self.of(name) and len(name) > 1:
+        if person := re.match(r"(t+[wfsbhri]+|[fb][fbi]*[wsbhr])[,-](?=.+c)", self.of(whole) if name is whole else ""):
+            self.give(whole[person.end() :], Role.EMPLOYER)
+            whole = whole[: person.end(1)]
+        elif Word.ORGANISATION in self.of(name) and not re.fullmatch(r"c|t+[fbi]*c", self.of(name)):
             self.give(name, Role.COMPANY)
             return
         self.first_of(title, Role.TITLE)
         if forenames or surname:
+            if not title and Word.TITLE not in self.of(forenames):
+                self.without_titles(whole, keep=1)
             self.read_columns(forenames, surname)
         else:
             self.read_people(whole, titled=bool(title))
@@ -103,7 +118,7 @@ class _Name:
     def holds_whole_name(self, forenames: Places, surname: Places) -> bool:
         """Whether the one column that is filled holds the other's part too."""
         if surname:
-            return bool(re.match(r"[tu]*[fi][fbi]*[wsbhrpq]|.+,[fbi]", self.of(surname)))
+            return bool(re.match(r"[tu]*([fi][fbi]*[wsbhrpq]|b[fbi]*[shr])|.+,[fbi]", self.of(surname)))
         return bool(re.search(r"[fbi][shr]$|[wshr],[fb]", self.of(forenames)))
 
     def read_columns(self, forenames: Places, surname: Places) -> None:
@@ -134,7 +149,10 @@ class _Name:
             self.read_forenames(first)
             return
         self.give([place for person in others for place in person], Role.OTHER_PERSON)
-        self.read_person(first, titled)
+        if others and not titled and self.of(first) in _FORENAMES:
+            self.read_forenames(first)
+        else:
+            self.read_person(first, titled)
         if shares_surname and not others:
             self.share(first)
 
@@ -146,6 +164,13 @@ class _Name:
 
     def read_person(self, places: Places, titled: bool) -> None:
         parts = [part for part in self.split(places, Word.COMMA) if part]
+        for at, part in enumerate(parts[1:-1], 1):
+            if not self.of(part).strip("gjd"):
+                # "Tolliver, Jr., Amos" goes on with the name, and "Amos Tolliver, Jr., CPA" does not.
+                end = len(parts) if re.match(r"[tu]*[fbiw][fbi]*[wsbhr]", self.of(parts[0])) and at == 1 else at + 1
+                self.read_after_name([place for after in parts[at:end] for place in after])
+                parts = parts[:at] + parts[end:]
+                break
         while len(parts) > 1 and self.follows_name(parts):
             self.read_after_name(parts.pop())
         if len(parts) < 2:
@@ -159,7 +184,7 @@ class _Name:
     def follows_name(self, parts: list[Places]) -> bool:
         """Whether the last of the comma-separated parts comes after a name that is whole without it."""
         last, before = self.of(parts[-1]), "".join(self.of(part) for part in parts[:-1])
-        if not last.strip("gda"):
+        if not last.strip("gd") or Word.OCCUPATION in last:
             return True
         names = re.sub(r"[tgdpq]", "", before)
         if len(names) < 2:
@@ -168,11 +193,9 @@ class _Name:
             return last[0] in "gjdeka" and bool(self.count_names(parts[1]))
         starts_as_forename = names[0] in Word.FORENAME + _INITIALS or before[0] == Word.TITLE
         has_initial = bool(re.search(f"[{_INITIALS}].", names))
-        if last[0] in "gda" and len(parts) > 2:
-            return True
         if not last.strip(_AFTER_NAME):
-            return last != Word.LETTER_V or starts_as_forename or has_initial
-        return (starts_as_forename or has_initial) and last[0] in "wda" and (len(names) > 2 or len(last) > 1)
+            return last[0] not in "vk" or starts_as_forename or has_initial or names[0] == Word.EITHER
+        return (starts_as_forename or has_initial) and last[0] in "wd" and (len(names) > 2 or len(last) > 1)
 
     def read_in_order(self, places: Places, titled: bool) -> None:
         """[titles] forenames surname [suffixes], or a surname and then initials."""
@@ -211,7 +234,7 @@ class _Name:
 
     def read_forenames(self, places: Places) -> None:
         names = self.without_titles([place for place in places if self.classes[place] not in ",-"], keep=0)
-        while names and (self.classes[names[-1]] in "gda" or (len(names) > 1 and self.classes[names[-1]] == "j")):
+        while names and (self.classes[names[-1]] in "gda" or (len(names) > 1 and self.classes[names[-1]] in "je")):
             if self.count_names(names) == 0 and len(names) == 1:
                 break
             self.read_after_name([names.pop()])
@@ -228,7 +251,7 @@ class _Name:
 
     def without_titles(self, places: Places, keep: int) -> Places:
         """A word that may be a name instead is a title only at the front, and only if `keep` words follow it."""
-        front = len(places) - len(self.of(places).lstrip("tu"))
+        front = len(places) - len(self.of(places).lstrip("tu" + Word.OCCUPATION))
         if front and self.classes[places[front - 1]] == Word.TITLE_OR_NAME and self.count_names(places[front:]) < keep:
             front -= 1
         titles = places[:front] + [place for place in places[front:] if self.classes[place] == Word.TITLE]

@@ -24,15 +24,13 @@ from samewise.standardise.texts import (
     Kernel,
     byte_set,
     bytes_of,
-    each_distinct,
     joined,
     marks,
-    rewrite,
     rows_holding,
     shortened,
     without_bytes,
 )
-from samewise.standardise.tokens import Patterns, Tokens
+from samewise.standardise.tokens import Patterns, Tokens, map_marked
 from samewise.standardise.vocabulary import Element
 from samewise.tags import Tag
 
@@ -54,7 +52,7 @@ _ROLES = {
     Element.SURNAME_SUFFIX: Role.SUFFIX,
     Element.HONORIFICS: Role.HONOUR,
     Element.JOINT_NAME: Role.OTHER_PERSON + Role.SHARED_PREFIX + Role.SHARED_SURNAME,
-    Element.COMPANY: Role.COMPANY,
+    Element.COMPANY: Role.COMPANY + Role.EMPLOYER,
 }
 _ROLE_SETS = {element: byte_set(roles) for element, roles in _ROLES.items()}
 _CLASS_OF_LIST = {
@@ -75,7 +73,7 @@ _CLASS_OF_LIST = {
     "noise": Word.NOISE,
 }
 _SIGNS = {",": Word.COMMA, "-": Word.HYPHEN, "(": Word.OPEN, ")": Word.CLOSE, _FIELD_MARK: Word.FIELD}
-_LETTERS = {"O": Word.LETTER_O, "V": Word.LETTER_V, "Y": Word.LETTER_Y}
+_AMBIGUOUS = {"MS": Word.TITLE_OR_HONOUR, "O": Word.LETTER_O, "V": Word.LETTER_V, "Y": Word.LETTER_Y}
 
 
 def parse_names(
@@ -95,7 +93,7 @@ def parse_names(
     offsets, data = bytes_of(tokens.words)
     punctuated = rows_holding(offsets, marks(data, _PUNCTUATION))
     if punctuated.any():
-        tokens = tokens.rewrite(rewrite(tokens.words, punctuated, each_distinct(_separate)), _LONGEST)
+        tokens = tokens.rewrite(map_marked(tokens.words, punctuated, _separate), _LONGEST)
     roles = _PATTERNS.roles(tokens, _classes(lexicon.not_placeholders).classify(tokens.words).take(tokens.codes))
     present = roles.tobytes()
     parsed = {
@@ -106,6 +104,8 @@ def parse_names(
     for element, column in parsed.items():
         if element is Element.COMPANY:
             parsed[element] = column.map(plain_companies)
+        elif element is Element.TITLE and ord(" ") in bytes_of(column.values)[1]:
+            parsed[element] = column.map_each(lambda title: _reworded(title.replace(".", " "), {}))
         elif punctuated.any() and ord(".") in bytes_of(column.values)[1]:
             parsed[element] = column.map(_without_dots("" if element is Element.HONORIFICS else " "))
     return parsed
@@ -200,7 +200,7 @@ def _classes(not_placeholders: tuple[str, ...]) -> tokenising.Lexicon:
     listed |= {word: kind for key, kind in _CLASS_OF_LIST.items() for word in word_lists.words(_LISTS, key)}
     listed |= {".".join(word): Word.HONOUR_OR_INITIALS for word in _honours()}
     listed |= {word: Word.UNKNOWN for word in word_lists.words(_LISTS, "unknown") if word not in not_placeholders}
-    return tokenising.Lexicon(listed | _SIGNS | _LETTERS, _class_of_shape)
+    return tokenising.Lexicon(listed | _SIGNS | _AMBIGUOUS, _class_of_shape)
 
 
 def _class_of_shape(shape: str) -> str:

@@ -14,7 +14,7 @@ from samewise.standardise.chunk import Chunk, ChunkParser, Piece
 from samewise.standardise.dates import date_texts, day_first_by_values, day_first_in, iso_date
 from samewise.standardise.elements import ColumnName, LazyColumn
 from samewise.standardise.learned import DateOrder, Learned
-from samewise.standardise.lexicon import Kind, Lexicon
+from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.placeholders import Screen
 from samewise.standardise.vocabulary import Element
 from samewise.tags import Tag
@@ -23,7 +23,7 @@ ROWS_AT_ONCE = 1 << 17
 
 
 class Parsing:
-    """The columns that the parsers give, with listed placeholders blanked but not yet the shared ones.
+    """The columns that the parsers give, less the placeholders that can be told before standardising.
 
     With `learning`, each date column's order is settled from its values; otherwise `learned` gives it.
     """
@@ -74,7 +74,7 @@ class Parsing:
             else:
                 day_first = self._learned.day_first(source.name, column, group, self._country)
             parts.append(texts.map_each(partial(iso_date, day_first=day_first, today=self._learned.today)))
-        return self.screen.column(TextColumn.concat(parts), Kind.DATE)
+        return TextColumn.concat(parts)
 
 
 def from_chunks(parts: Sequence[Chunk], texts_of: Callable[[Chunk], pa.StringArray]) -> TextColumn:

@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Hashes
+from samewise.arrays import Bools, Hashes
 from samewise.columns import TextColumn
 from samewise.progress import Progress
 from samewise.sources.records import Records
@@ -23,7 +23,7 @@ from samewise.standardise.lexicon import Kind, Lexicon
 from samewise.standardise.modifiers import places, with_modifiers
 from samewise.standardise.parsing import Parsing, from_chunks
 from samewise.standardise.phones import clean_phones, standard_phones
-from samewise.standardise.placeholders import Placeholder, among, commonest_first, widely_shared
+from samewise.standardise.placeholders import Placeholder, among, commonest_first, listed_values, widely_shared
 from samewise.standardise.towns import Places
 from samewise.standardise.vocabulary import (
     ADDRESS_ELEMENTS,
@@ -71,20 +71,23 @@ def standardise(
     supplied = _supplied(records)
     columns = parsing.columns
     details = _shareable(parsing)
+
+    def placeholders_in(column: TextColumn, kind: Kind, values: tuple[str, ...]) -> Bools:
+        overruled = _as_standard(lexicon.not_placeholders, kind, country, known.today)
+        return among(column.values, tuple(value for value in values if value not in overruled) if overruled else values)
+
     for name, (kind, column) in details.items():
-        if added := _as_standard(lexicon.placeholders, kind, country, known.today):
-            allowed = _as_standard(lexicon.not_placeholders, kind, country, known.today)
-            listed = among(column.values, added) & ~among(column.values, allowed)
-            details[name] = kind, parsing.screen.without(column, kind, listed)
+        if listed := listed_values(lexicon, kind) if kind is Kind.DATE else lexicon.placeholders:
+            found = placeholders_in(column, kind, _as_standard(listed, kind, country, known.today))
+            details[name] = kind, parsing.screen.without(column, kind, found)
     if learned is None:
         shared = _find_shared(Elements(parsing.countries, supplied, columns), details)
-        found = commonest_first([*shared, *commonest_first(parsing.screen.met())[:_MOST_LISTED]])
-        known = replace(known, date_orders=tuple(sorted(parsing.date_orders)), placeholders=tuple(found))
+        every = commonest_first([*shared, *commonest_first(parsing.screen.met())[:_MOST_LISTED]])
+        known = replace(known, date_orders=tuple(sorted(parsing.date_orders)), placeholders=tuple(every))
 
     for name, (kind, column) in details.items():
         if values := known.shared_values(kind):
-            allowed = _as_standard(lexicon.not_placeholders, kind, country, known.today)
-            column = column.keep(~(among(column.values, values) & ~among(column.values, allowed)).take(column.codes))
+            column = column.keep(~placeholders_in(column, kind, values).take(column.codes))
         columns[name] = column
         if kind in _CLEANERS:
             plain = partial(_as_written, parsing.chunks, kind, name.group, column)

@@ -55,9 +55,6 @@ class Screen:
         found[rows] = self._find(fold(texts.take(rows)), kind)
         return blanked(texts, found)
 
-    def column(self, column: TextColumn, kind: Kind) -> TextColumn:
-        return self.without(column, kind, _listed_among(column.values, self._lexicon, kind))
-
     def without(self, column: TextColumn, kind: Kind, listed: Bools) -> TextColumn:
         """The column less the values that are marked as listed."""
         if not listed.any():
@@ -120,10 +117,11 @@ def _most_born_on(dates: pa.StringArray, counts: Ints) -> Ints:
 
 
 def _listed_among(texts: pa.StringArray, lexicon: Lexicon, kind: Kind) -> Bools:
-    found = among(texts, _table(lexicon, kind))
+    found = among(texts, listed_values(lexicon, kind))
     if pattern := _pattern(kind):
-        matched = to_bools(pc.match_substring_regex(texts, pattern)) if len(texts) >= _WORTH_SIFTING else None
-        if matched is None:
+        if len(texts) >= _WORTH_SIFTING:
+            matched = to_bools(pc.match_substring_regex(texts, pattern))
+        else:
             # Arrow compiles the expression on every call, which would be most of the cost of one record.
             matched = np.array([bool(re.match(pattern, text, re.ASCII)) for text in texts.to_pylist()], bool)
         found |= matched & ~among(texts, lexicon.not_placeholders) if lexicon.not_placeholders else matched
@@ -131,7 +129,7 @@ def _listed_among(texts: pa.StringArray, lexicon: Lexicon, kind: Kind) -> Bools:
 
 
 @lru_cache(64)
-def _table(lexicon: Lexicon, kind: Kind) -> tuple[str, ...]:
+def listed_values(lexicon: Lexicon, kind: Kind) -> tuple[str, ...]:
     return lexicon.placeholder_table(kind)
 
 
@@ -143,7 +141,8 @@ def _lookup(values: tuple[str, ...]) -> pc.SetLookupOptions:
 @lru_cache
 def _pattern(kind: Kind) -> str:
     if kind is Kind.EMAIL:
-        return f"^(?:{'|'.join(map(re.escape, word_lists.words('placeholders', 'email_local')))})[0-9]*@"
+        local_parts = "|".join(map(re.escape, word_lists.words("placeholders", "email_local")))
+        return f"^(?:(?:{local_parts})[0-9]*@|[^@.]+$)"
     if kind is Kind.PHONE:
         one_digit = "|".join(f"{digit}{{7,}}" for digit in range(10))
         return rf"^(?:\+?\d{{0,3}}(?:{one_digit})|\+?\d{{1,3}}|0+|9+|\d(?:[.,]\d+)?E\+?\d+|\D+)$"
@@ -156,7 +155,7 @@ def _possible_starts(lexicon: Lexicon, kind: Kind) -> Bools:
     possible = np.ones((256, 256), bool)
     possible[33:127, :127] = False
     possible[ord("`"), :] = True
-    for value in _table(lexicon, kind):
+    for value in listed_values(lexicon, kind):
         for first in {value[0], value[0].lower()} if value[0].isascii() else ():
             possible[ord(first), [*range(33), ord("`"), *(value[1:2] + value[1:2].lower()).encode()]] = True
     return possible
