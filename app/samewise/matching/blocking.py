@@ -138,7 +138,7 @@ class Blocking:
             blocks = Blocks.sort(keyed, hashes)
             starts = np.flatnonzero(starts_run(blocks.hashes))
             sizes = run_lengths(starts, len(blocks.rows))
-            statistics = _statistics(key, blocks.rows, starts, sizes, len(rows) - np.count_nonzero(starts_run(keyed)))
+            statistics = _statistics(key, blocks.rows, starts, sizes, len(rows) - int(starts_run(keyed).sum()))
             useful = np.flatnonzero((sizes > 1) & (sizes <= key.max_block_size))
             members = _Members.of(blocks.rows.take(spread(starts[useful], sizes[useful])), sizes[useful])
             return statistics, members, blocks if keep_blocks else None

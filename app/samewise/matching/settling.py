@@ -68,7 +68,7 @@ class Settling:
             neighbours[one].add(other)
             neighbours[other].add(one)
         has, bars = self._has, self._bars
-        lost = set()
+        lost: set[tuple[int, int]] = set()
         for cluster, around in neighbours.items():
             if len(around) > 1:
                 # A neighbour may bar its own bits, which must not count unless a second one bars them too.
