@@ -52,8 +52,15 @@ _ENDING_CLASS_OF_STREET_CLASS = {
 }
 _ENDING_CLASS_OF_SHAPE = {r"9+A?": "n", r".*9.*": "x", r"A{1,3}": "s"}
 
-_PLAIN_SHAPE = re.compile(r"[A'-]*A|9+A{0,3}|9+-9+|AA?9[9A]?9AA|[,/&#-]|")
+_PLAIN_SHAPE = re.compile(r"A+(?:['-]A+)*|9+A{0,3}|9+-9+|AA?9[9A]?9AA|[,/&#-]|")
 _LONGEST_TIDIED = 60
+_DOTTED_INITIALS = re.compile(r"\b(?:[A-Z]\.){1,3}[A-Z]\b")
+_IDLE_MARK = re.compile(r"""(?<!\d)\.|\.(?!\d)|[()\[\]{}":*?!_=<>~]|(?<!\w)'|'(?!\w)""")
+_MARK_APART = re.compile(r"[/#]|(?<=\d)&|&(?=\d)|(?<!\w)-+|(?<=[A-Z]{3})-(?=\d)|(?<=\d)-(?=[A-Z]{3})")
+_LETTERS_BEFORE_NUMBER = re.compile(r"\b([A-Z]+)(?: - |-)?(?=\d+[A-Z]?\b)")
+_NUMBER_BEFORE_WORD = re.compile(r"\b(\d+)(?=[A-Z]{4})")
+# Other short labels would split postcodes, such as RM1.
+_SHORT_LABELS = ("U", "L", "I", "NO", "RR", "HC", "US", "SR", "CR", "FM")
 _COMMA_AT_BREAKS = bytes.maketrans(b"\r\n;|", b",,,,")
 _IS_TYPE = np.isin(np.arange(256), list(b"tsvc"))
 _COMMA, _MORE = ord(","), ord("+")
@@ -96,15 +103,11 @@ class Classifier:
         """A word without its stops and brackets, and with spaces where it is several: P.O.BOX, #14, APT2, 3/45."""
         if len(word) > _LONGEST_TIDIED or word == "C/O":
             return word
-        word = re.sub(r"\b(?:[A-Z]\.){1,3}[A-Z]\b", lambda initials: initials[0].replace(".", ""), word)
-        word = re.sub(
-            r"""(?<!\d)\.|\.(?!\d)|[()\[\]{}":*?!_=<>~]|(?<!\w)'|'(?!\w)""",
-            " ",
-            word.replace("\\", "/").replace("--", "-"),
-        )
-        word = re.sub(r"[/#]|(?<=\d)&|&(?=\d)|(?<!\w)-+|(?<=[A-Z]{3})-(?=\d)|(?<=\d)-(?=[A-Z]{3})", r" \g<0> ", word)
-        word = re.sub(r"\b([A-Z]+)(?: - |-)?(?=\d+[A-Z]?\b)", self._apart_if_label, word)
-        return " ".join(re.sub(r"\b(\d+)(?=[A-Z]{4})", r"\1 ", word).split())
+        word = _DOTTED_INITIALS.sub(lambda initials: initials[0].replace(".", ""), word)
+        word = _IDLE_MARK.sub(" ", word.replace("\\", "/").replace("--", "-"))
+        word = _MARK_APART.sub(r" \g<0> ", word)
+        word = _LETTERS_BEFORE_NUMBER.sub(self._apart_if_label, word)
+        return " ".join(_NUMBER_BEFORE_WORD.sub(r"\1 ", word).split())
 
     def _apart_if_label(self, letters: re.Match[str]) -> str:
         is_label = letters[1] in self._labels and (len(letters[1]) > 2 or letters[1] in _SHORT_LABELS)
@@ -130,12 +133,9 @@ class Classifier:
         return ending << 8 | street
 
 
-_SHORT_LABELS = ("U", "L", "I", "NO", "RR", "HC", "US", "SR", "CR", "FM")
-
-
 @lru_cache(1 << 14)
 def _is_untidy(shape: str) -> int:
-    return not _PLAIN_SHAPE.fullmatch(shape) or shape[:1] in ("'", "-")
+    return not _PLAIN_SHAPE.fullmatch(shape)
 
 
 def _places(profile: Profile, lists: WordLists, street_classes: dict[str, str]) -> dict[str, str]:
@@ -147,8 +147,9 @@ def _places(profile: Profile, lists: WordLists, street_classes: dict[str, str]) 
     for name in lists.words("provinces"):
         places[name] = "b" if name in towns else "a" if name in street_classes else "p"
     for name, kind in list(places.items()):
-        for variant in (name.replace(" ", "-"), name.replace("'", ""), name.replace(" UPON ", " ON ")):
+        for variant in {name.replace("'", ""), name.replace(" UPON ", " ON "), name.replace(" ON ", " UPON "), name}:
             places.setdefault(variant, kind)
+            places.setdefault(variant.replace(" ", "-"), kind)
     return places
 
 
@@ -195,7 +196,7 @@ class _Phrases:
             kinds[ended], lengths[ended] = self._class_of_state.take(states.take(ended)), length
         found = kinds != 0
         starts, kinds, lengths = starts[found], kinds[found], lengths[found]
-        # Of two that overlap the later wins, unless it lies inside the earlier.
+        # Of two that overlap, the earlier wins.
         classes[starts] = kinds
         _mark_rest(classes, starts, lengths)
 

@@ -31,7 +31,7 @@ _COUNTRY = [
 BRITISH_POSTCODE = [
     Rule(r"(?<!u)<Z:oi(?!u)|z>", "iz"),
     Rule(r"(?<!u)<R:oi(?!u)|z>", "iz", repeat=True),
-    Rule(rf"(?<!u)<Z:[oxk][ixko]|o[nsj]n?|(?<=,)[sja][ixko]|(?<=,)[xkni][nsj](?<!nn)|k>{_LAST}", "oixk", "Z%"),
+    Rule(rf"(?<!u)<Z:[oxk][ixko]|[ok][nsjt]n?|(?<=,)[sja][ixko]|(?<=,)[xkni][nsj](?<!nn)|k>{_LAST}", "oixk", "Z%"),
     Rule(rf"(?:[,t]|{_WORD})<Z:o|(?<=,)x>{_LAST}", "ox", "Z%"),
     Rule(rf"[,+lepb]<Z:o>{_LAST}", "o", "Z"),
 ]
@@ -52,15 +52,17 @@ ANY_POSTCODE = [
 ]
 
 _PROVINCE = [
-    Rule(rf"(?:^|[,el+]|{_BREAK}{_WORD}+|[wsn]w|^{_WORD}+){_FREE}<P:p\+*>{_LAST}", "p", "P@"),
+    Rule(rf"(?:^|[,el+]|{_BREAK}{_WORD}+|[^n]t|u[nzk]|[wsn]w|^{_WORD}+){_FREE}<P:p\+*>{_LAST}", "p", "P@"),
     Rule(rf"(?:,|e\+*)<P:p\+*>{_LAST}", "p", "P"),
     Rule(rf"{_FREE}<P:p\+*>,?Z", "p", "P"),
     # CT may be a court, NE a direction and NEW YORK a town, unless a town comes first.
     Rule(rf"{_FREE}[leb]\+*,?<P:[ab]\+*>{_LAST}", "ab", "P"),
     Rule(rf"{_BREAK}{_WORD}*[wsfp+],?<P:a>{_LAST}", "a", "P@"),
     Rule(r"(?:,|^[wsy]+|ww)<P:a>,?Z", "a", "P@"),
+    Rule(rf",{_WORD}+t,<P:a>{_LAST}", "a", "P@"),
+    Rule(rf"{_BREAK}{_WORD}+y<P:[pa]>,?Z", "y", "P@"),
     Rule(r"l\+*,<P:s>,?Z", "s", "P@"),
-    Rule(rf"{_BREAK}{_WORD}+,<R:p\+*>,?P", "p"),
+    Rule(rf",{_WORD}+,<R:p\+*>,?P", "p"),
 ]
 STATE_AFTER_ANY_TOWN = Rule(rf"(?:{_BREAK}{_WORD}*[wsfp+],?|^[wsyd]+,)<P:b\+*>{_LAST}", "b", "P@")
 
@@ -69,6 +71,7 @@ _TOWN = [
     _GIVEN_TOWN,
     _GIVEN_TOWN,
     Rule(rf"{_FREE}(?<!d)<L:[lb]\+*>{_LAST}", "lb", "@"),
+    Rule(r"[t,]<D:l\+*>L", "l"),
 ]
 # In Britain the direction in HIGH ROAD EAST LONDON is the street's.
 TOWN_AFTER_DIRECTION = Rule(rf"{_FREE}<L:[lb]\+*>{_LAST}", "d", "L@")

@@ -20,6 +20,7 @@ from samewise.standardise.vocabulary import Element
 Plain: TypeAlias = dict[Element, TextColumn]
 
 _NOTHING = pa.scalar("")
+_OWN_DOORS = ("FL", "AP", "UN", "MAISONETTE")
 _MAJOR_STREET = [element for element in Element if element.startswith("MajorStreet")]
 
 
@@ -35,11 +36,11 @@ def close_up_numbers(numbers: TextColumn) -> TextColumn:
 def _close_up(number: str) -> str:
     number = SPELT_NUMBERS.get(number, number).replace(" AND ", "&").replace(" TO ", "-")
     number = re.sub(r" ?([-/&]) ?", r"\1", number)
-    return re.sub(r"^0+(?=\d+[A-Z]?$)|(?<=\d)[ -](?=[A-Z]$)|(?<=^[A-Z])[ -](?=\d)", "", number)
+    return re.sub(r"^0+(?=\d)|(?<=\d)[ -](?=[A-Z]$)|(?<=^[A-Z])[ -](?=\d)", "", number)
 
 
 def move_letters_to_doors(plain: Plain) -> None:
-    """FLAT A, 63 is 63A."""
+    """FLAT A, 63 is 63A; SUITE A and ROOM A share their door with others."""
     flat, house = plain.get(Element.SUBBUILDING_NUMBER), plain.get(Element.MINORSTREET_NUMBER)
     if flat is None or house is None:
         return
@@ -48,6 +49,8 @@ def move_letters_to_doors(plain: Plain) -> None:
         return
     is_number = pc.ascii_is_decimal(house.values).to_numpy(zero_copy_only=False)
     moved = is_letter.take(flat.codes) & is_number.take(house.codes)
+    if kinds := plain.get(Element.SUBBUILDING_TYPE):
+        moved &= ~kinds.map_each(lambda kind: "" if kind.startswith(_OWN_DOORS) else kind).populated
     doors = pc.binary_join_element_wise(house.decode(), flat.keep(moved).decode(), _NOTHING)
     plain[Element.MINORSTREET_NUMBER] = TextColumn.encode(doors)
     _blank(plain, (Element.SUBBUILDING_NUMBER, Element.SUBBUILDING_TYPE), moved)

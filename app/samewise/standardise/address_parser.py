@@ -24,7 +24,7 @@ from samewise.standardise.countries import country_code
 from samewise.standardise.elements import LazyColumn
 from samewise.standardise.folding import fold
 from samewise.standardise.texts import bytes_of, rewrite, rows_holding
-from samewise.standardise.tokens import Patterns, map_marked
+from samewise.standardise.tokens import MOST_TOKENS, Patterns, map_marked, places_in
 from samewise.standardise.vocabulary import Element, Modifier
 from samewise.tags import Tag
 
@@ -33,7 +33,7 @@ Columns: TypeAlias = dict[tuple[Element, Modifier], LazyColumn]
 
 _NUMBERS = [element for element in ELEMENT_OF_ROLE.values() if element.endswith("_Number")]
 _COMMA, _SPACE = pa.scalar(","), pa.scalar(" ")
-_IS_ODD_IN_NAME = np.array([not (byte > 0x7F or chr(byte).isalpha() or chr(byte) in " '-") for byte in range(256)])
+_IS_ODD_IN_NAME = np.array([not (byte > 0x7F or chr(byte).isalpha() or chr(byte) in " -") for byte in range(256)])
 
 
 class AddressParser:
@@ -44,52 +44,49 @@ class AddressParser:
         self._spelling = Spelling(lists)
         self._endings = Patterns(Rules(profile.ending_rules).resolve)
         self._streets = Patterns(Rules(profile.street_rules).resolve)
-        self._long_types = [
-            name for name in lists.short_forms("street types", "street or building types", "highways") if len(name) > 4
-        ]
+        types = lists.short_forms("street types", "street or building types", "highways")
+        self._long_types = [name for name in types if len(name) > 4]
+        self._home_country = frozenset(lists.words("home country"))
+        # A county in the town column is no town, but there are towns named after states.
+        provinces = {name for name in lists.words("provinces") if profile.has_counties or len(name) < 4}
+        provinces -= set(lists.words("towns"))
+        self._not_towns = pa.array(provinces | self._home_country, pa.string())
 
     def parse(self, fields: Fields, size: int) -> Columns:
         town, province, postcode = (
             _column(fields.get(tag, ()), separator, size)
             for tag, separator in ((Tag.LOCALITY, _COMMA), (Tag.PROVINCE, _SPACE), (Tag.POSTCODE, _SPACE))
         )
-        lines = [*fields.get(Tag.PREMISE_AND_STREET, ()), *fields.get(Tag.ADDRESS, ())]
-        town, spilt_town = self._places(town)
-        province, spilt_province = self._places(province)
-        given = {
-            Element.LOCALITY: town,
-            Element.PROVINCE: province,
-            Element.POSTCODE: postcode.map(self._shape_postcodes),
-        }
-        lines += [spilt.decode() for spilt in (spilt_town, spilt_province) if not spilt.is_blank]
+        postcode = postcode.map(self._shape_postcodes)
 
-        plain = self._parse_lines(_joined(lines, _COMMA), town, given[Element.POSTCODE].populated) if lines else {}
+        # A value that is more than one name, or is in the wrong column, is parsed as the end of the address.
+        province_name = province.map(self._names).map_each(lambda name: "" if name in self._home_country else name)
+        town_name = town.map(self._names)
+        is_misplaced = (places_in(town_name.values, self._not_towns) >= 0).take(town_name.codes)
+        town_name = town_name.keep(~is_misplaced | province_name.populated)
+        spilt = [town.keep(~town_name.populated), province.keep(~province_name.populated)]
+
+        lines = [*fields.get(Tag.PREMISE_AND_STREET, ()), *fields.get(Tag.ADDRESS, ())]
+        if any(column.codes.any() for column in spilt):
+            lines += [column.decode() for column in spilt]
+        plain = self._parse_lines(_joined(lines, _COMMA), town_name, postcode.populated) if lines else {}
+        given = {Element.LOCALITY: town_name, Element.PROVINCE: province_name, Element.POSTCODE: postcode}
         for element, column in given.items():
             plain[element] = column.or_else(plain.get(element, TextColumn.blank(size)))
         mending.drop_repeats(plain, self._spelling.names[0])
         return self._with_modifiers({element: column for element, column in plain.items() if column.codes.any()})
 
-    def _places(self, column: TextColumn) -> tuple[TextColumn, TextColumn]:
-        """A town or province column as its plain names, and as the values that hold more and need parsing."""
-        if column.is_blank:
-            return column, column
-        folded = fold(column.values)
+    def _names(self, texts: pa.StringArray) -> pa.StringArray:
+        """Each as the tokens of a line would give it, or blank if it is more than one place's name."""
+        folded = fold(texts)
         offsets, data = bytes_of(folded)
-        odd = rows_holding(offsets, _IS_ODD_IN_NAME.take(data))
-        if not odd.any():
-            return column.with_values(folded), TextColumn.blank(len(column))
-        names = map_marked(folded, odd, self._plain_place)
-        spills = odd & (pc.binary_length(names).to_numpy() == 0)
-        return column.with_values(names), column.keep(spills.take(column.codes))
+        return map_marked(folded, rows_holding(offsets, _IS_ODD_IN_NAME.take(data)), self._name)
 
-    def _plain_place(self, text: str) -> str:
-        """Blank if the text is more than one place's name."""
+    def _name(self, text: str) -> str:
         text = text.strip(", ")
-        return (
-            ""
-            if re.search(r",|\d\d\d|[A-Z]\d", text)
-            else " ".join(map(self._classifier.tidy, text.split(" ", 20))).strip()
-        )
+        if re.search(r"[,;]|\d\d\d|[A-Z]\d", text):
+            return ""
+        return " ".join(filter(None, map(self._classifier.tidy, text.split(" ", MOST_TOKENS))))
 
     def _shape_postcodes(self, texts: pa.StringArray) -> pa.StringArray:
         return postcodes.without_zeros(self._profile.postcode_shapes.apply(fold(texts)))

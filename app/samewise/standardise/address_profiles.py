@@ -22,6 +22,7 @@ class Profile:
     postcode_shapes: postcodes.Repairs
     lost_zeros: postcodes.Repairs = postcodes.NO_LOST_ZEROS
     longest_postcode: int | None = None
+    has_counties: bool = False
     letters_are_doors: bool = False
     """FLAT A, 63 is 63A."""
 
@@ -52,13 +53,20 @@ PROFILES = {
             *streets.PLACES,
         ],
         postcodes.BRITISH_SHAPES,
+        has_counties=True,
         letters_are_doors=True,
     ),
     "USA": Profile(
         "USA",
         {r"9{5}(?:-?9{4,5}|-)?": "z", r"9{4,10}|(?=.{8,12}$)9+[-A]+9+": "k", r"9+AA": "i"},
         endings.ending_rules(endings.NUMERIC_POSTCODE, endings.STATE_AFTER_ANY_TOWN),
-        [*streets.BOXES, *streets.FLATS_AND_FLOORS, *streets.street_rules(american=True), *_TOWN_LAST],
+        [
+            *streets.BOXES,
+            *streets.FLATS_AND_FLOORS,
+            *streets.TOWN_BEFORE_STATE,
+            *streets.street_rules(american=True),
+            *_TOWN_LAST,
+        ],
         postcodes.AMERICAN_SHAPES,
         postcodes.LOST_ZIP_ZEROS,
         longest_postcode=9,
@@ -71,6 +79,7 @@ PROFILES = {
             *streets.BOXES,
             streets.UNIT_BEFORE_SLASH,
             *streets.FLATS_AND_FLOORS,
+            *streets.TOWN_BEFORE_STATE,
             *streets.street_rules(american=False),
             *_TOWN_LAST,
         ],

@@ -45,6 +45,8 @@ ELEMENT_OF_ROLE = {
 # These follow the tokens of a row that has a town, or a postcode, in a column of its own.
 TOWN_GIVEN, POSTCODE_GIVEN = "@", "%"
 _NOTES = {"0": "", "1": TOWN_GIVEN, "2": POSTCODE_GIVEN, "3": TOWN_GIVEN + POSTCODE_GIVEN}
+# More tokens than this are no address, and would make the rules slow.
+_LONGEST_ADDRESS = 64
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,9 @@ class Rules:
         self._rules = [(frozenset(rule.needs), frozenset(rule.unless), rule) for rule in rules]
 
     def resolve(self, pattern: str) -> str:
-        """`pattern` ends in a digit: 1 if a town is given, plus 2 if a postcode is. Unclaimed tokens keep their class."""
+        """`pattern` ends in a digit: 1 if a town is given, plus 2 if a postcode is. What no rule claims stays."""
+        if len(pattern) > _LONGEST_ADDRESS:
+            return "B" * (len(pattern) - 1)
         row = pattern[:-1] + _NOTES[pattern[-1]]
         present = set(row)
         for needs, unless, rule in self._rules:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import cached_property, partial
+from itertools import zip_longest
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -31,12 +32,13 @@ _STREET_TYPES = ("street or building types", "weak street types", "street types"
 _BUILDING_TYPES = ("street or building types", "building types", "blocks")
 _NAME_WORDS = ("other words", "joining words", "name prefixes", *_BUILDING_TYPES)
 _PART_WORDS = ("positions", "named parts", "floors")
-_FLOOR_FLATS = {
-    "GFF": "GROUND FLOOR",
+_SAME_PARTS = {
+    **dict.fromkeys(("GFF", "GROUND", "FLOOR G", "FLOOR 0", "FLOOR GROUND"), "GROUND FLOOR"),
+    **dict.fromkeys(("TFF", "TOP", "FLOOR TOP"), "TOP FLOOR"),
     "FFF": "FLOOR 1",
     "SFF": "FLOOR 2",
-    "TFF": "TOP FLOOR",
-    "FLOOR G": "GROUND FLOOR",
+    "LOWER GROUND": "LOWER GROUND FLOOR",
+    "BASEMENT FLOOR": "BASEMENT",
 }
 _BOX_NAMES = {"BOX": "PO BOX", "POB": "PO BOX", "POBOX": "PO BOX", "POSTOFFICEBOX": "PO BOX", "POSTBOX": "PO BOX"}
 
@@ -44,7 +46,7 @@ Respell = Callable[[TextColumn], TextColumn]
 
 
 class Spelling:
-    """Each method that takes a column gives its values in one form."""
+    """Each public property is a pair of functions: one spells a column's values out, the other abbreviates them."""
 
     def __init__(self, lists: WordLists) -> None:
         self._lists = lists
@@ -127,26 +129,23 @@ class Spelling:
         )
 
     @cached_property
-    def _long(self) -> tuple[dict[str, str], dict[str, str], dict[str, str]]:
-        lists = self._lists
-        return (
-            lists.long_forms(*_NAME_WORDS) | ORDINALS,
-            lists.long_forms(*_STREET_TYPES),
-            lists.long_forms("directions"),
-        )
+    def _name_words(self) -> tuple[dict[str, str], dict[str, str], dict[str, str]]:
+        """Long forms: of words wherever they stand, of street types and of directions."""
+        long_forms = self._lists.long_forms
+        anywhere = {form: long for form, long in long_forms("weak street types").items() if len(form) > 2}
+        types = {form: long for form, long in long_forms(*_STREET_TYPES).items() if len(form) > 1}
+        return anywhere | long_forms(*_NAME_WORDS) | ORDINALS, types, long_forms("directions")
 
     def _spell_name(self, text: str) -> str:
+        """ST JOHN'S is SAINT JOHNS, N PARK is NORTH PARK, and 21 and TWENTY-FIRST are 21ST."""
         if text.isascii() and text.isdigit() and len(text) < 4:
             return _ordinal(int(text))
-        anywhere, types, directions = self._long
+        anywhere, types, directions = self._name_words
         words = text.replace("'", "").replace("-", " ").replace("&", " AND ").replace("#", " ").split()
         last, spelt = len(words) - 1, list[str]()
-        for place, word in enumerate(words):
-            if (
-                word in types
-                and len(word) > 1
-                and (place == last or (word != "ST" and len(words[place + 1]) < 3) or words[place + 1].isdigit())
-            ):
+        for place, (word, following) in enumerate(zip_longest(words, words[1:], fillvalue="")):
+            # Before a name, ST and DR are titles.
+            if word in types and (len(following) < 3 or following.isdigit()):
                 word = types[word]
             elif word.endswith("STR") and len(word) > 5:
                 word += "ASSE"
@@ -161,18 +160,17 @@ class Spelling:
             del spelt[0]
         return " ".join(spelt) or text
 
+    @cached_property
+    def _part_words(self) -> dict[str, str]:
+        numbers = {word: ordinal[:-2] for word, ordinal in ORDINALS.items()} | SPELT_NUMBERS
+        return self._lists.long_forms(*_PART_WORDS) | numbers | {"AND": "&", "/": "&", "#": "", "NO": ""}
+
     def _spell_part(self, text: str) -> str:
         """1ST FLR, FIRST FLOOR and LEVEL 1 are all FLOOR 1."""
-        long = (
-            self._lists.long_forms(*_PART_WORDS) | ORDINALS | SPELT_NUMBERS | {"AND": "&", "/": "&", "#": "", "NO": ""}
-        )
-        spelt = " ".join(" ".join(long.get(word, word) for word in text.split()).split()).replace("LEVEL", "FLOOR")
-        spelt = re.sub(r"(?<=\d)(?:ST|ND|RD|TH)\b", "", spelt)
-        spelt = re.sub(r"(\d+(?: [&-] \d+)?) FLOOR", r"FLOOR \1", spelt)
-        spelt = re.sub(r"^(?:FLOOR )?(GROUND|TOP|LOWER GROUND)$", r"\1 FLOOR", spelt).replace(
-            "BASEMENT FLOOR", "BASEMENT"
-        )
-        return _FLOOR_FLATS.get(spelt, spelt)
+        spelt = " ".join(filter(None, (self._part_words.get(word, word) for word in text.split())))
+        spelt = re.sub(r"(?<=\d)(?:ST|ND|RD|TH)\b", "", spelt.replace("LEVEL", "FLOOR"))
+        spelt = re.sub(r"\b(\d+(?: [&-] \d+)?) FLOOR", r"FLOOR \1", spelt)
+        return _SAME_PARTS.get(spelt, spelt)
 
 
 def _last_word(text: str) -> str:

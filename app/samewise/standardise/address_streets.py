@@ -64,11 +64,19 @@ NUMBERED_FLATS = [
     Rule(rf"{_START}<U:[nm]>,?<B:[^tsnmx,A-Z]+><G:[bk]>{_END}", "bk", "U"),
     Rule(rf"{_START}<U:[nm]>,?<B:[wy!]*w>,+[nm]?{_WORD}+[ts]{_END}", ",", "U"),
 ]
+# Before a state the last segment is the town, even if it is RAYMOND TERRACE.
+TOWN_BEFORE_STATE = [
+    Rule(rf"[tsh].*,<L:{_WORD}{_NAME}*>,?P", "P", "L@"),
+    Rule(rf"[^,](?<!^[nm]),<L:{_WORD}{_NAME}*>(?<![tsh]),?P", "P", "L@"),
+]
 
 # A direction in full may start the town's name, as in NORTH LAS VEGAS.
 _DIRECTION_AFTER = r"(?:ee|dd|[de])(?![^,A-Z@%nmx])|ee?|"
-# In OLD ST JOHNS ROAD the ST is a saint. Of several types in a row, as in AVENUE ROAD, the last is the type.
-_NAME_TO_TYPE = rf"(?!![ts](?![ts]))(?:n|(?:[yd]s(?=w+[ts])|{_NAME})+?)(?=[tsh])(?:[tsh]+(?=[th]|[scv][de]?{_END}))?+"
+# In OLD ST JOHNS ROAD the ST is a saint.
+_NAME_PART = rf"(?:[yd]s(?=w+[ts])|(?![yd]sw+[ts]){_NAME})"
+# Of several types in a row, as in AVENUE ROAD, the last is the type.
+_TYPES_IN_NAME = rf"(?:[tsh]+(?=[th]|[scv][de]?{_END}(?!P)))?+"
+_NAME_TO_TYPE = rf"(?!![ts](?![ts]))(?:n|{_NAME_PART}+?)(?=[tsh]){_TYPES_IN_NAME}"
 _STRONG = rf"<S:{_NAME_TO_TYPE}><T:[tshcv]><O:{_DIRECTION_AFTER}>"
 _MAJOR = rf"<M:[nm]?><J:{_NAME_TO_TYPE}><K:[thcv]|s{_END}><Q:{_DIRECTION_AFTER}>"
 # Its number is its name, so that US HIGHWAY 50 and ROUTE 50 compare.
@@ -118,7 +126,7 @@ def street_rules(*, american: bool, number_last: bool = False) -> list[Rule]:
         numbered.append(_street(rf"{_START}<S:{_WORD}{_NAME}*?><T:[tsvc]?>,?<N:{_NUMBER}l?>{_END}", "nm"))
     untyped = [
         # CORNER OF KING AND QUEEN STREETS, MAIN STREET & OAK AVENUE
-        _street(rf"{_START}<R:vi?><S:[wydo]+><T:[ts]?><R:[&/]><J:[wydov]+><K:[tsh]?>{_END}", "&/"),
+        _street(rf"{_START}<R:vi?><S:[wydo]+><T:[ts]?><R:[&/]><J:[wydov]+><K:[tsh]|{_END}>", "&/"),
         _street(rf"{_START}{may_lead}<S:[wydov]+><T:[tsh]><R:[&/]><J:[wydeov]+><K:[tsh]?>{_END}", "&/"),
         _street(rf"^{may_lead}{_STRONG}<N:[nm]>(?=[wyd])", "nm"),
         _street(rf"{house}{leads}<S:{_NAME}+?(?<![i!&])><O:e?><L:[yds]*{_WORD}v?>{_TOWN_DUE}", "PZC", "L@"),
@@ -133,7 +141,7 @@ def street_rules(*, american: bool, number_last: bool = False) -> list[Rule]:
         _street(rf"{_START}{may_lead}{_STRONG}(?!(?<=s){_WORD}){_NO_BUILDING}", "tsh"),
         _street(rf"^[^a-z]*{may_lead}{_STRONG}{_NO_BUILDING}", "s"),
         _street(r"<S:![tsvc]>", "!"),
-        _street(rf"{_START}{leads}<S:[^bknm,A-Z]+?><T:[vc]><O:[de]?>{_END}(?!.*{_WORD}v{_END})", "vc"),
+        _street(rf"{_START}{leads}<S:[^nm,A-Z][^bknm,A-Z]*?><T:[vc]><O:[de]?>{_END}(?!.*{_WORD}v{_END})", "vc"),
         _street(rf"(?:^[A-Z,]*|[bk])<S:[^bknm,A-Z]+?[vc]*><T:[vc]>{_NO_BUILDING}", "vc"),
         _street(rf"{_START}<S:[tv]><O:[de]?>{_END}", "tv"),
         *([_street(rf"{_START}<A:e><S:{_NAME}+>", "e")] if american else []),
@@ -165,6 +173,6 @@ WHOLE_TOWN = Rule(rf"{_START}<L:{_WORD}{{1,3}}>L", "L")
 TOWN_BETWEEN_COMMAS = Rule(rf",<L:{_WORD}+>L", "L")
 PLACES = [
     Rule(rf"{_START}<L:{_ANY}+>{_LAST}", unless="L@"),
-    Rule(rf"{_START}<D:{_ANY}+>{_LAST}"),
+    Rule(rf"{_START}<D:{_ANY}+>{_LAST}", unless="D"),
     Rule(rf"<W:{_ANY}+>", repeat=True),
 ]

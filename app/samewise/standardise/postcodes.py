@@ -43,6 +43,7 @@ def _replace(pattern: str, replacement: str, texts: pa.StringArray) -> pa.String
 
 # A spreadsheet may have made a decimal of it.
 _DECIMAL = (r"9+\.9", r"\.0$", "")
+_STATE_FIRST = (r"AAA? 9{4,5}(?:-9999)?", r"^[A-Z]+ ", "")
 BRITISH_SHAPES = Repairs(
     (r"AA?9[9A]?(?:[-.,/]? ?|- | - )9AA(?<! 9AA)|AA?9[9A]?[-.,/ ]{2,}9AA", r"^([A-Z0-9]+)\W*(\d..)$", r"\1 \2"),
     (r"AA?9[9A]? 9 AA", r" (..)$", r"\1"),
@@ -50,9 +51,10 @@ BRITISH_SHAPES = Repairs(
 AMERICAN_SHAPES = Repairs(
     (r"9{5}(?:|[ +.]|-? ?- ?)9{4}(?<!9-9999)", r"^(\d{5})\D*", r"\1-"),
     (r"9{5}-", "-", ""),
+    _STATE_FIRST,
     _DECIMAL,
 )
-AUSTRALIAN_SHAPES = Repairs(_DECIMAL)
+AUSTRALIAN_SHAPES = Repairs(_STATE_FIRST, _DECIMAL)
 OTHER_SHAPES = Repairs((r"A9A-?9A9", r"^(...)-?", r"\1 "), (r"9999AA", r"^(....)", r"\1 "), _DECIMAL)
 
 NO_LOST_ZEROS = Repairs()
