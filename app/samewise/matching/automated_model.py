@@ -1,0 +1,115 @@
+"""What the automated approach has learned, and the odds that it gives a pair. It holds no record values."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from samewise.arrays import Bools, Floats
+from samewise.errors import SamewiseError
+from samewise.matching.automated_fields import BLANK, Field, Outcomes, Role, Trait
+from samewise.rules.key_files import dump_keys, parse_keys
+from samewise.rules.keys import Key
+
+# However common a value is, and however rare, it moves the odds no more than this, as a logarithm.
+_MOST_RARITY = 5.0
+# An address is counted by its rarest part, which only roughly tells how many share the whole.
+_RARITY_POWER = {Role.ADDRESS: 0.6}
+
+
+@dataclass(frozen=True)
+class FieldModel:
+    """One number for each cell of a field.
+
+    `m` is the cell's share of duplicates. Its share of the pairs of kind `k` is `kindred[k]`, plus `by_chance[k]`
+    times `u`, its share of strangers. `u` is for values of the `usual` commonness. `corrections` come from reviewers.
+    """
+
+    label: str
+    outcomes: tuple[str, ...]
+    m: tuple[float, ...]
+    u: tuple[float, ...]
+    usual: tuple[float, ...]
+    kindred: tuple[tuple[float, ...], ...]
+    by_chance: tuple[float, ...]
+    corrections: tuple[float, ...]
+    bars: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Model:
+    """`pairs[k]` is how many pairs of the file are of kind `k`: duplicates first, and strangers last."""
+
+    kinds: tuple[str, ...]
+    pairs: tuple[float, ...]
+    fields: tuple[FieldModel, ...]
+    keys: tuple[Key, ...]
+    threshold: float
+    bare: bool
+    correction: float = 0.0
+    warnings: tuple[str, ...] = ()
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"keys": dump_keys(self.keys)}
+
+    @staticmethod
+    def from_json(saved: dict[str, Any]) -> Model:
+        frozen = {name: _frozen(value) for name, value in saved.items()}
+        fields = tuple(FieldModel(**{name: _frozen(each) for name, each in one.items()}) for one in saved["fields"])
+        return Model(**frozen | {"fields": fields, "keys": parse_keys(saved["keys"]) if frozen["keys"] else ()})
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+
+
+def rarity_power(field: Field) -> float:
+    return _RARITY_POWER.get(field.role, 1.0)
+
+
+def chance_factor(field: Field, usual: Floats, outcomes: Outcomes) -> Floats:
+    """How many times more often than usual strangers would agree on this pair's value."""
+    excess = rarity_power(field) * outcomes.commonness - usual.take(outcomes.cells)
+    return np.exp(np.clip(excess, -_MOST_RARITY, _MOST_RARITY))
+
+
+class Weigher:
+    """One field with its model."""
+
+    def __init__(self, field: Field, model: FieldModel) -> None:
+        if model.outcomes != field.cell_labels:
+            raise SamewiseError("The automated model was learned by another version of Samewise. Learn it again.")
+        self.field, self.model = field, model
+        m = np.array(model.m)
+        self.corrections, self._usual = np.array(model.corrections), np.array(model.usual, np.float32)
+        self._kindred = np.array(model.kindred) / m
+        self._by_chance = np.outer(model.by_chance, np.array(model.u) / m)
+        self._kindred[:, BLANK], self._by_chance[:, BLANK] = 1, 0
+        self.agrees: Bools = field.having(Trait.AGREES)
+        self.bars: Bools = np.isin(np.arange(len(m)), model.bars)
+
+    def odds_against(self, outcomes: Outcomes) -> Floats:
+        """For each kind but duplicates, and each pair: how many times likelier its outcome is than in duplicates."""
+        odds = self._by_chance.take(outcomes.cells, axis=1)
+        odds *= chance_factor(self.field, self._usual, outcomes)
+        odds += self._kindred.take(outcomes.cells, axis=1)
+        return odds * np.exp(-self.corrections).take(outcomes.cells) if self.corrections.any() else odds
+
+    @property
+    def least_odds_against(self) -> Floats:
+        """For each kind, a bound below which `odds_against` never goes."""
+        rarest = np.exp(-np.minimum(self._usual, _MOST_RARITY))
+        return ((self._by_chance * rarest + self._kindred) * np.exp(-self.corrections)).min(axis=1)
+
+
+def weighers_of(model: Model, fields: Sequence[Field]) -> list[Weigher]:
+    """For the fields that both the model and the records have."""
+    learned = {field.label: field for field in model.fields}
+    return [Weigher(field, learned[field.label]) for field in fields if field.label in learned]
+
+
+def prior_odds_against(model: Model) -> Floats:
+    return np.array(model.pairs[1:]) / model.pairs[0] * np.exp(-model.correction)
