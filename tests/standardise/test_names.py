@@ -39,6 +39,8 @@ def parts(tags, row):
         ("Tobias Renwick MS", "|TOBIAS|RENWICK||MS"),
         ("Tobias Renwick B.Sc. (Hons) Ph.D.", "|TOBIAS|RENWICK||BSC HONS PHD"),
         ("John Smith, Sales Director", "|JOHN|SMITH||SALES DIRECTOR"),
+        ("Alice Coke, Countess of Leicester", "|ALICE|COKE||COUNTESS OF LEICESTER"),
+        ("Maj.-Gen. Minchin", "MAJ GEN||MINCHIN"),
         ("J.R.R.Tolkien", "|J R R|TOLKIEN"),
         ("M.D. Smith", "|M D|SMITH"),
         ("Maria de la Cruz", "|MARIA|DE LA CRUZ"),
@@ -78,6 +80,9 @@ def test_one_field(name, expected):
         ("|||John Smith", "John Smith"),
         ("|John Smith||", "John Smith"),
         ("Mrs|N/A||Yarwood", "Mrs Yarwood"),
+        ("Mrs|Lynn||Council", "Mrs Lynn Council"),
+        ("|Shane||Lord", "Shane Lord"),
+        ("|Mr Shane||Owner", "Owner, Mr Shane"),
         ("Mr|Mr Tobias||Ma", "Mr Tobias Ma"),
     ],
 )

@@ -116,7 +116,7 @@ class ChunkParser:
     ) -> dict[tuple[Element, Modifier], Piece]:
         if ADDRESS_TAGS.isdisjoint(fields):
             return {}
-        lines = {
+        lines: Fields = {
             tag: [self.screen.raw(column, Kind.ADDRESS) for column in columns]
             for tag, columns in fields.items()
             if tag in ADDRESS_TAGS and tag is not Tag.COUNTRY

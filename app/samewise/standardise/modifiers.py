@@ -15,7 +15,8 @@ from samewise.standardise.texts import Kernel, each_distinct, joined
 from samewise.standardise.towns import Places
 from samewise.standardise.vocabulary import Element, Modifier
 
-_PLAIN, _LONG, _SHORT, _DERIVED, _ROOT = Modifier
+_PLAIN, _DERIVED, _ROOT = Modifier.DEFAULT, Modifier.DERIVED, Modifier.ROOT_NAME
+_LONG, _SHORT = Modifier.STANDARD_SPELLING, Modifier.STANDARD_ABBREVIATION
 _Rule: TypeAlias = Callable[[Elements, str], TextColumn]
 
 
@@ -23,14 +24,16 @@ def with_modifiers(
     parsed: Elements, columns: Mapping[ColumnName, LazyColumn], lexicon: Lexicon, learned: Learned
 ) -> Elements:
     """`parsed`, whose columns are `columns`, and all that follows from them."""
-    rules = _RULES | {
+    rules: dict[tuple[Element, Modifier], _Rule] = _RULES | {
         (Element.FORENAMES, _ROOT): _mapped(Element.FORENAMES, partial(forenames.root_names, lexicon=lexicon)),
         (Element.LOCALITY, _DERIVED): partial(_derived_town, learned),
     }
     groups = dict.fromkeys(name.group for name in columns)
     every: dict[ColumnName, LazyColumn] = {name: partial(parsed.own, name) for name in columns}
     every |= {
-        ColumnName(*name, group): partial(rule, parsed, group) for name, rule in rules.items() for group in groups
+        ColumnName(element, modifier, group): partial(rule, parsed, group)
+        for (element, modifier), rule in rules.items()
+        for group in groups
     }
     return Elements(parsed.countries, parsed.supplied, every)
 

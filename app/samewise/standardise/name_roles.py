@@ -104,7 +104,7 @@ class _Name:
         if person := re.match(r"(t+[wfsbhri]+|[fb][fbi]*[wsbhr])[,-](?=.+c)", self.of(whole) if name is whole else ""):
             self.give(whole[person.end() :], Role.EMPLOYER)
             whole = whole[: person.end(1)]
-        elif Word.ORGANISATION in self.of(name) and not re.fullmatch(r"c|t+[fbi]*c", self.of(name)):
+        elif self.is_organisation(name, forenames, surname):
             self.give(name, Role.COMPANY)
             return
         self.first_of(title, Role.TITLE)
@@ -114,6 +114,12 @@ class _Name:
             self.read_columns(forenames, surname)
         else:
             self.read_people(whole, titled=bool(title))
+
+    def is_organisation(self, name: Places, forenames: Places, surname: Places) -> bool:
+        """Mrs Council is a person, and so is Lynn with Council in the surname column."""
+        if len(surname) == 1 and re.fullmatch(r"[tu]*[fbi]+", self.of(forenames)):
+            return False
+        return Word.ORGANISATION in self.of(name) and not re.fullmatch(r"c|t+[fbi]*c", self.of(name))
 
     def holds_whole_name(self, forenames: Places, surname: Places) -> bool:
         """Whether the one column that is filled holds the other's part too."""
@@ -195,7 +201,7 @@ class _Name:
         has_initial = bool(re.search(f"[{_INITIALS}].", names))
         if not last.strip(_AFTER_NAME):
             return last[0] not in "vk" or starts_as_forename or has_initial or names[0] == Word.EITHER
-        return (starts_as_forename or has_initial) and last[0] in "wd" and (len(names) > 2 or len(last) > 1)
+        return (starts_as_forename or has_initial) and last[0] in "wdu" and (len(names) > 2 or len(last) > 1)
 
     def read_in_order(self, places: Places, titled: bool) -> None:
         """[titles] forenames surname [suffixes], or a surname and then initials."""
@@ -241,7 +247,9 @@ class _Name:
         self.give(names, Role.FORENAME)
 
     def read_surname(self, places: Places) -> None:
-        names = self.without_titles([place for place in places if self.classes[place] != Word.COMMA], keep=1)
+        names = [place for place in places if self.classes[place] != Word.COMMA]
+        if len(names) > 1:
+            names = self.without_titles(names, keep=1)
         self.give_surname(self.without_suffixes(names, keep=1))
 
     def give_surname(self, places: Places) -> None:
@@ -252,7 +260,7 @@ class _Name:
     def without_titles(self, places: Places, keep: int) -> Places:
         """A word that may be a name instead is a title only at the front, and only if `keep` words follow it."""
         front = len(places) - len(self.of(places).lstrip("tu" + Word.OCCUPATION))
-        if front and self.classes[places[front - 1]] == Word.TITLE_OR_NAME and self.count_names(places[front:]) < keep:
+        if front and self.classes[places[front - 1]] != Word.TITLE and self.count_names(places[front:]) < keep:
             front -= 1
         titles = places[:front] + [place for place in places[front:] if self.classes[place] == Word.TITLE]
         self.give(titles, Role.TITLE)

@@ -176,6 +176,7 @@ def _without_punctuation(word: str) -> str:
     word = word.strip(".").lstrip("'")
     if _DOTTED_INITIALS.fullmatch(word):
         return word.replace("-", "")
+    word = word.replace(".-", ".")
     if word.replace(".", "") in _honours():
         return word.replace(".", "")
     # O' Brien keeps its O, as a word of its own.

@@ -35,9 +35,9 @@ class Parsing:
         self.date_orders: list[DateOrder] = []
         self.chunks = [Chunk(source, rows) for source in records.sources for rows in chunks(len(source), ROWS_AT_ONCE)]
         self._records, self._country, self._learned, self._learning = records, country, learned, learning
-        self._threads = len(records) > ROWS_AT_ONCE // 8
+        threads = len(records) > ROWS_AT_ONCE // 8
 
-        parsed = progress.map(ChunkParser(country, lexicon, self.screen).parse, self.chunks, threads=self._threads)
+        parsed = progress.map(ChunkParser(country, lexicon, self.screen).parse, self.chunks, threads=threads)
         self.countries = TextColumn.concat([countries for countries, _ in parsed])
         self.columns: dict[ColumnName, LazyColumn] = {}
         jobs: dict[ColumnName, Callable[[], TextColumn]] = {}
@@ -57,7 +57,10 @@ class Parsing:
             self.columns[name] = jobs.pop(name)()
 
         # The slowest, which come last, go first, so that the cores finish together.
-        Progress().map(run, list(reversed(jobs)), threads=self._threads)
+        Progress().map(run, list(reversed(jobs)), threads=threads)
+        if threads:
+            # Arrow would keep the threads' working memory, which the later stages cannot use.
+            pa.default_memory_pool().release_unused()
 
     def _dates(self, group: str) -> TextColumn:
         parts = []
