@@ -1,0 +1,111 @@
+"""Settings as their author wrote them, sound or not, and the files that hold them."""
+
+from __future__ import annotations
+
+import json
+import re
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from samewise.errors import SamewiseError, TooLargeError
+from samewise.matching.saved_settings import settings_from_json
+from samewise.matching.settings import RuleSettings, Settings
+from samewise.rules.includes import RuleFiles
+from samewise.rules.key_files import dump_keys, parse_keys
+from samewise.rules.ruleset import parse_rules
+from samewise.sources.output import replacing
+from samewise.workspace.presets import read_text
+
+RULES = "rules"
+KINDS = (RULES, "scenarios", "automated")
+"""Each is the suffix of its main file."""
+EXAMPLES_SUFFIX = ".examples.json"
+LARGEST_FILE = 20_000_000
+_OPENING_COMMENT = re.compile(r"\s*/\*(.*?)\*/", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Document:
+    """`text` is the rules, or the JSON of another kind of settings. `@include` looks in `folder`."""
+
+    name: str
+    kind: str
+    text: str
+    keys: str = ""
+    description: str = ""
+    examples: str = ""
+    folder: Path | None = None
+
+    @staticmethod
+    def of(settings: Settings, name: str = "") -> Document:
+        name = name or settings.name
+        if isinstance(settings, RuleSettings):
+            return Document(name, RULES, settings.ruleset.flat_text, dump_keys(settings.keys))
+        saved = settings.to_json()
+        kind = saved["kind"] if saved["kind"] in KINDS else "scenarios"
+        return Document(name, kind, json.dumps(saved, indent=2, ensure_ascii=False) + "\n")
+
+    def settings(self) -> Settings:
+        if self.kind == RULES:
+            ruleset = parse_rules(self.text, folder=self.folder, name=f"{self.name}.rules")
+            return RuleSettings(self.name, parse_keys(self.keys, name=f"{self.name}.json"), ruleset)
+        try:
+            saved = json.loads(self.text)
+        except (ValueError, RecursionError) as error:
+            raise SamewiseError(f"{self.name}.{self.kind} is not valid JSON: {error}.") from None
+        if not isinstance(saved, dict):
+            raise SamewiseError(f"{self.name}.{self.kind} should hold one object, in curly brackets.")
+        return settings_from_json(saved | {"name": self.name})
+
+    def flat(self) -> Document:
+        """With the included files in place, so that it means the same in any folder."""
+        text = RuleFiles(self.text, self.folder, self.name).flat_text() if self.kind == RULES else self.text
+        return replace(self, text=text, folder=None)
+
+    def portable(self) -> Document:
+        """As it is if it includes only built-in files, and otherwise flat."""
+        included = RuleFiles(self.text, self.folder, self.name).files[1:] if self.kind == RULES else []
+        folder = self.folder.resolve() if self.folder else None
+        return self.flat() if any(folder and one.path and one.path.is_relative_to(folder) for one in included) else self
+
+
+def files_of(path: Path) -> dict[str, Path]:
+    """The main file and those that go beside it, by the field of `Document` that each holds."""
+    suffixes = {"description": ".description", "examples": EXAMPLES_SUFFIX}
+    if path.suffix.lower() == f".{RULES}":
+        suffixes["keys"] = ".json"
+    return {field: path.with_suffix(suffix) for field, suffix in suffixes.items()} | {"text": path}
+
+
+def read_document(path: Path) -> Document:
+    if (kind := path.suffix.lower().removeprefix(".")) not in KINDS:
+        raise SamewiseError(f"{path.name} is not a settings file. Choose one that ends in .{', .'.join(KINDS)}.")
+    texts = {field: read_small(file) for field, file in files_of(path).items() if file == path or file.is_file()}
+    texts["description"] = read_description(path)
+    return Document(path.stem, kind, **texts, folder=path.parent)
+
+
+def read_description(path: Path) -> str:
+    """Rules without a description of their own have their opening comment."""
+    if (own := files_of(path)["description"]).is_file():
+        return read_small(own).strip()
+    comment = _OPENING_COMMENT.match(read_small(path))
+    return " ".join(comment[1].split()) if comment else ""
+
+
+def read_small(path: Path) -> str:
+    if path.is_file() and path.stat().st_size > LARGEST_FILE:
+        raise TooLargeError(f"{path.name} is larger than a settings file can be: {LARGEST_FILE:,} bytes.")
+    return read_text(path)
+
+
+def write_document(document: Document, path: Path) -> list[Path]:
+    """No file is replaced until all are written. The examples and description go only if there are or were any."""
+    written = []
+    with ExitStack() as stack:
+        for field, file in files_of(path).items():
+            if (text := getattr(document, field)) or field in ("text", "keys") or file.exists():
+                stack.enter_context(replacing(file)).write_bytes(text.encode(errors="replace"))
+                written.append(file)
+    return written
