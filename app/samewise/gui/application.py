@@ -1,0 +1,60 @@
+"""Starting the window."""
+
+from __future__ import annotations
+
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from samewise import __version__
+from samewise.gui.icons import app_icon
+from samewise.gui.preferences import chosen_theme
+from samewise.gui.theme import apply_theme
+from samewise.gui.window import MainWindow
+
+# The window's thread gives up the interpreter at many of its calls to Qt, and waits this long to have it back.
+_SWITCH_SECONDS = 0.0002
+
+
+def run_window(paths: Sequence[Path]) -> int:
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    application = QApplication(sys.argv[:1])
+    application.setApplicationName("Samewise")
+    application.setApplicationVersion(__version__)
+    application.setDesktopFileName("samewise")
+    application.setWindowIcon(app_icon())
+    apply_theme(chosen_theme())
+    application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(chosen_theme()))
+    window = MainWindow()
+    sys.excepthook = lambda _kind, error, _stack: window.show_error(error)
+    if sys.platform == "darwin":
+        application.installEventFilter(_FinderFiles(window))
+    window.show()
+
+    def carry_on() -> None:
+        window.session.tasks.start(lambda _: import_module("samewise.workspace.runs"))
+        window.open_paths(paths)
+
+    QTimer.singleShot(0, window, carry_on)
+    return application.exec()
+
+
+class _FinderFiles(QObject):
+    """macOS names the files to open by an event, not on the command line."""
+
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self._window.open_paths([Path(event.file())])
+            return True
+        return False

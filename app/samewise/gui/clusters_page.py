@@ -1,0 +1,16 @@
+"""The Clusters page."""
+
+from __future__ import annotations
+
+from samewise.gui.page import Page
+from samewise.gui.session import Session
+from samewise.gui.widgets import PageHeader, column
+
+
+class ClustersPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.setLayout(column(PageHeader("Clusters"), None))
+
+    def refresh(self) -> None:
+        pass

@@ -1,0 +1,37 @@
+"""What the window is made of. Each part is named as "module:attribute", and imported only when it is needed."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import Any, NamedTuple
+
+
+class PageEntry(NamedTuple):
+    """`name` is also its icon's. `page` is a subclass of `Page`, and `manual` the file in docs/ that F1 opens."""
+
+    name: str
+    title: str
+    page: str
+    manual: str
+
+
+# In the order of the side rail.
+PAGES = (
+    PageEntry("data", "Data", "data_page:DataPage", "data.md"),
+    PageEntry("clusters", "Clusters", "clusters_page:ClustersPage", "clusters.md"),
+)  # fmt: skip
+
+# Functions that are given the `MainWindow` before it shows, to add menu items, openers, preferences and status widgets.
+# Their modules must import no more than Qt and the window's kit at the top, or the window will be slow to appear.
+WINDOW_FEATURES: tuple[str, ...] = (
+    "data_menu:install",
+)  # fmt: skip
+
+# Functions that are given the `ClustersPage` when it is built, to add to its toolbar and its side panels.
+CLUSTER_FEATURES: tuple[str, ...] = (
+)  # fmt: skip
+
+
+def load(part: str) -> Any:
+    module, attribute = part.split(":")
+    return getattr(import_module(f"samewise.gui.{module}"), attribute)
