@@ -2,6 +2,10 @@
 
 import json
 
+import numpy as np
+
+from samewise.matching.clustering import Decisions
+from samewise.matching.engine import match
 from samewise.matching.settings import RuleSettings
 from samewise.progress import Progress
 from samewise.rules.key_files import parse_keys
@@ -10,6 +14,17 @@ from samewise.sources.records import Records, Source
 from samewise.standardise.lexicon import Lexicon
 from samewise.tags import Tag, TaggedColumn
 from samewise.workspace.runs import prepare
+
+GROUPS = "ABC"
+TAGS = "UNIQUE_ID SURNAME " + " ".join(f"GENERIC_STRING:{group}" for group in GROUPS)
+RESULTS = [
+    "ExactMatch",
+    "ExactMatch,OnePopulated",
+    "OnePopulated",
+    "NoMatch",
+    "NonePopulated",
+    "ExactMatch,NonePopulated",
+]
 
 
 def records(tags, rows):
@@ -37,3 +52,25 @@ def grouping(labels):
     """Labels as the place where each first occurs, so that two groupings can be compared."""
     labels = list(labels)
     return [labels.index(label) for label in labels]
+
+
+def random_job(rng):
+    """Settings, rows and decisions that are rich in copies, chains and conflicts."""
+
+    def test():
+        return f"#[{rng.choice(GROUPS)}].Generic_String[{rng.choice(RESULTS)}]"
+
+    rules = [f"Match.L{level}={{{test()} & {test()}}}" for level in rng.sample(range(4), rng.randint(1, 4))]
+    for _ in range(rng.randint(0, 2)):
+        rules.append(f"@never={{#[{rng.choice(GROUPS)}].Generic_String[{rng.choice(['NoMatch'] * 9 + RESULTS)}]}}")
+    forms = [["Wrenn", *(rng.choice(["", "", "P", "Q", "R"]) for _ in GROUPS)] for _ in range(rng.randint(2, 8))]
+    rows = [[f"id{number}", *rng.choice(forms)] for number in rng.sample(range(99), rng.randint(2, 11))]
+    pairs = [tuple(rng.sample(range(len(rows)), 2)) for _ in range(rng.choice([0, 0, 1, 2, 4]))]
+    cut = rng.randint(0, len(pairs))
+    return rule_settings("\n".join(rules)), rows, pairs[:cut], pairs[cut:]
+
+
+def run_job(settings, rows, same, different):
+    data = prepared(TAGS, rows)
+    decisions = Decisions(*(np.array(pairs, np.int32).reshape(-1, 2) for pairs in (same, different)))
+    return data, match(data, settings, Progress(), decisions), decisions

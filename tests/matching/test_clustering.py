@@ -6,23 +6,11 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 
-from making import grouping, key, prepared, rule_settings
-from samewise.matching.clustering import Decisions
+from making import grouping, key, prepared, random_job, rule_settings, run_job
 from samewise.matching.comparing import Pairs
 from samewise.matching.engine import match
 from samewise.matching.links import components
 from samewise.progress import Progress
-
-GROUPS = "ABC"
-TAGS = "UNIQUE_ID SURNAME " + " ".join(f"GENERIC_STRING:{group}" for group in GROUPS)
-RESULTS = [
-    "ExactMatch",
-    "ExactMatch,OnePopulated",
-    "OnePopulated",
-    "NoMatch",
-    "NonePopulated",
-    "ExactMatch,NonePopulated",
-]
 
 
 def slow_clusters(size, level, never, alike, order, same, different):
@@ -77,32 +65,12 @@ def slow_status(members, level):
     return 4
 
 
-def random_job(rng):
-    def test():
-        return f"#[{rng.choice(GROUPS)}].Generic_String[{rng.choice(RESULTS)}]"
-
-    rules = [f"Match.L{level}={{{test()} & {test()}}}" for level in rng.sample(range(4), rng.randint(1, 4))]
-    for _ in range(rng.randint(0, 2)):
-        rules.append(f"@never={{#[{rng.choice(GROUPS)}].Generic_String[{rng.choice(['NoMatch'] * 9 + RESULTS)}]}}")
-    forms = [["Wrenn", *(rng.choice(["", "", "P", "Q", "R"]) for _ in GROUPS)] for _ in range(rng.randint(2, 8))]
-    rows = [[f"id{number}", *rng.choice(forms)] for number in rng.sample(range(99), rng.randint(2, 11))]
-    pairs = [tuple(rng.sample(range(len(rows)), 2)) for _ in range(rng.choice([0, 0, 1, 2, 4]))]
-    cut = rng.randint(0, len(pairs))
-    return rule_settings("\n".join(rules)), rows, pairs[:cut], pairs[cut:]
-
-
-def run(settings, rows, same, different):
-    data = prepared(TAGS, rows)
-    decisions = Decisions(*(np.array(pairs, np.int32).reshape(-1, 2) for pairs in (same, different)))
-    return data, match(data, settings, Progress(), decisions)
-
-
 @pytest.mark.parametrize("batch", range(8))
 def test_clusters_equal_the_slow_procedure_in_any_row_order(batch):
     rng = random.Random(batch)
     for _ in range(60):
         settings, rows, same, different = random_job(rng)
-        data, matched = run(settings, rows, same, different)
+        data, matched, _ = run_job(settings, rows, same, different)
         size, found = len(rows), matched.clusters
         pairs = Pairs(data.comparer, *np.divmod(np.arange(size * size), size))
         level = matched.judge.verdicts(pairs).level.reshape(size, size).tolist()
@@ -124,7 +92,7 @@ def test_clusters_equal_the_slow_procedure_in_any_row_order(batch):
 
         shuffled = rng.sample(range(size), size)
         moved = [[(shuffled.index(a), shuffled.index(b)) for a, b in decided] for decided in (same, different)]
-        again = run(settings, [rows[row] for row in shuffled], *moved)[1].clusters
+        again = run_job(settings, [rows[row] for row in shuffled], *moved)[1].clusters
         assert grouping(again.ids.tolist()) == grouping(cluster[row] for row in shuffled)
 
 

@@ -1,0 +1,188 @@
+"""Why two records are in one cluster, or why not. The engine itself is asked, on just the records concerned."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from samewise.arrays import Ints, distinct
+from samewise.matching.clustering import Decisions
+from samewise.matching.comparing import Pairs
+from samewise.matching.engine import Matched
+from samewise.matching.keying import Keyer
+from samewise.matching.links import MANUAL, Links
+from samewise.matching.prepared import Prepared
+from samewise.matching.remedies import Remedy, smallest_remedy
+from samewise.matching.settings import RuleJudge
+from samewise.matching.tracing import Step, Tracer
+from samewise.rules.keys import Key
+from samewise.rules.plan import NO_MATCH
+
+# A conflict is looked for among this many members of each cluster.
+MOST_MEMBERS = 500
+
+
+class Finding(Enum):
+    MATCHED = "matched"
+    DECIDED_SAME = "decided the same"
+    CHAINED = "joined through others"
+    FAILED = "failed a test"
+    NEVER_COMPARED = "never compared"
+    BLOCK_SKIPPED = "never compared, as their block was too large"
+    KEPT_APART_BY_NEVER = "kept apart by a @never"
+    DECIDED_DIFFERENT = "kept apart by a decision"
+    AMBIGUOUS = "kept apart as ambiguous"
+
+    @property
+    def together(self) -> bool:
+        return self in (Finding.MATCHED, Finding.DECIDED_SAME, Finding.CHAINED)
+
+
+class SharedKey(NamedTuple):
+    key: Key
+    text: str
+
+
+class ChainLink(NamedTuple):
+    left: int
+    right: int
+    level: int
+    manual: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Explanation:
+    """Rows are those of the `Matched`; `pair` holds the two records alone, the left first if its row is lower.
+
+    `level` and `score` are what the settings say of the two, whether or not they were compared. `steps` trace each
+    Match rule, or each comparison of a scored approach. `conflict` names the two members that keep the clusters
+    apart, and `never` the rule that they meet. `rivals` are records that an ambiguous cluster also matches.
+    """
+
+    left: int
+    right: int
+    finding: Finding
+    level: int
+    score: float
+    shared_keys: tuple[SharedKey, ...]
+    steps: tuple[Step, ...]
+    pair: Prepared
+    chain: tuple[ChainLink, ...] = ()
+    conflict: tuple[int, int] | None = None
+    never: Step | None = None
+    rivals: tuple[int, ...] = ()
+    failed_tests: tuple[Step, ...] = ()
+    remedy: Remedy | None = None
+
+
+def explain(matched: Matched, left: int, right: int, decisions: Decisions | None = None) -> Explanation:
+    """Of two different rows. `decisions` are those in force, in rows of `matched`."""
+    judge, ids = matched.judge, matched.clusters.ids
+    pair = Prepared.within(matched.context, matched.records.take(np.array(sorted((left, right)))))
+    ends = (0, 1) if left < right else (1, 0)
+    verdict = judge.verdicts(Pairs(pair.comparer, np.array(ends[:1]), np.array(ends[1:])))
+    level, keys = int(verdict.level[0]), _shared_keys(pair, judge.keys)
+    steps = tuple(map(Tracer(pair.comparer, *ends).step, judge.nodes))
+    found = Explanation(left, right, Finding.MATCHED, level, float(verdict.score[0]), keys, steps, pair)
+    direct = level < NO_MATCH and bool(keys)
+
+    links = matched.clusters.links
+    ours = np.isin(ids[links.left], ids[[left, right]]) | np.isin(ids[links.right], ids[[left, right]])
+    links = links.take(ours).matches()
+    if ids[left] == ids[right]:
+        return _together(found, links.within(ids), direct)
+    found = _apart(found, matched, links, decisions or Decisions(), direct)
+    if found.finding in (Finding.FAILED, Finding.NEVER_COMPARED) or (found.conflict == (left, right) and found.never):
+        found = replace(found, remedy=smallest_remedy(pair, judge, *ends))
+    if level == NO_MATCH and isinstance(judge, RuleJudge):
+        obstacles = [tests for step in reversed(steps) if (tests := step.obstacles())]
+        found = replace(found, failed_tests=tuple(min(obstacles, key=len, default=[])))
+    return found
+
+
+def _shared_keys(pair: Prepared, keys: tuple[Key, ...]) -> tuple[SharedKey, ...]:
+    keyer, both = Keyer(pair.elements), np.arange(2)
+    shared = []
+    for key in keys:
+        rows, hashes = keyer.hashes(key, both)
+        if np.isin(hashes[rows == 0], hashes[rows == 1]).any():
+            rows, texts = keyer.texts(key, both)
+            common = set(texts.filter(rows == 0).to_pylist()) & set(texts.filter(rows == 1).to_pylist())
+            shared.append(SharedKey(key, min(common)))
+    return tuple(shared)
+
+
+def _together(found: Explanation, links: Links, direct: bool) -> Explanation:
+    chain = _strictest_chain(links, found.left, found.right)
+    if len(chain) == 1 and chain[0].manual:
+        return replace(found, finding=Finding.DECIDED_SAME, chain=chain)
+    return found if direct else replace(found, finding=Finding.CHAINED, chain=chain)
+
+
+def _strictest_chain(links: Links, start: int, end: int) -> tuple[ChainLink, ...]:
+    """The shortest among the chains whose weakest link is strictest."""
+    links = links.both_ways()
+    around = defaultdict(list)
+    columns = links.left, links.right, links.level, links.key == MANUAL
+    for link in zip(*(column[np.argsort(~columns[3], kind="stable")].tolist() for column in columns), strict=True):
+        around[link[0]].append(link)
+    for level in distinct(links.level).tolist():
+        reached_by: dict[int, tuple[int, int, int, bool] | None] = {start: None}
+        waiting = deque([start])
+        while waiting and end not in reached_by:
+            for link in around[waiting.popleft()]:
+                if link[2] <= level and link[1] not in reached_by:
+                    reached_by[link[1]] = link
+                    waiting.append(link[1])
+        if end in reached_by:
+            chain: list[ChainLink] = []
+            while step := reached_by[chain[-1].left if chain else end]:
+                chain.append(ChainLink(*step))
+            return tuple(reversed(chain))
+    return ()
+
+
+def _apart(found: Explanation, matched: Matched, links: Links, decisions: Decisions, direct: bool) -> Explanation:
+    ids, left, right = matched.clusters.ids, found.left, found.right
+    between = links.take(ids[links.left] != ids[links.right])
+    linked = (np.isin(ids[between.left], ids[[left, right]]) & np.isin(ids[between.right], ids[[left, right]])).any()
+    decided = [(a, b) for pair in decisions.different.tolist() for a, b in (pair, pair[::-1]) if ids[a] == ids[left]]
+    if decided := [(a, b) for a, b in decided if ids[b] == ids[right]]:
+        conflict = (left, right) if (left, right) in decided else decided[0]
+        return replace(found, finding=Finding.DECIDED_DIFFERENT, conflict=conflict)
+    if not direct:
+        return replace(found, finding=Finding.FAILED if found.shared_keys else Finding.NEVER_COMPARED)
+    if met := _never_met(matched, left, right):
+        return replace(found, finding=Finding.KEPT_APART_BY_NEVER, conflict=met[0], never=met[1])
+    skipping = {one.key for one in matched.key_statistics if one.skipped_blocks}
+    torn = [row for row in (left, right) if matched.clusters.ambiguous[row]]
+    if torn and (linked or any(shared.key not in skipping for shared in found.shared_keys)):
+        outward = between.both_ways()
+        rivals = outward.right[(ids[outward.left] == ids[torn[0]]) & ~np.isin(ids[outward.right], ids[[left, right]])]
+        one_a_cluster = rivals[np.unique(ids[rivals], return_index=True)[1]]
+        return replace(found, finding=Finding.AMBIGUOUS, rivals=tuple(one_a_cluster.tolist()))
+    return replace(found, finding=Finding.KEPT_APART_BY_NEVER if linked else Finding.BLOCK_SKIPPED)
+
+
+def _never_met(matched: Matched, left: int, right: int) -> tuple[tuple[int, int], Step] | None:
+    """A member of each cluster that meet a @never, and that rule; the two records themselves if they do."""
+    if not (never := matched.judge.never):
+        return None
+    ones, others = _members(matched, left), _members(matched, right)
+    rows = distinct(np.concatenate([ones, others]))
+    members = Prepared.within(matched.context, matched.records.take(rows))
+    one, other = np.searchsorted(rows, ones).repeat(len(others)), np.tile(np.searchsorted(rows, others), len(ones))
+    if not len(met := np.flatnonzero(Pairs(members.comparer, one, other).holds(never))):
+        return None
+    ends = int(one[met[0]]), int(other[met[0]])
+    rule = next(step for step in Tracer(members.comparer, *ends).step(never).parts if step.holds)
+    return (int(rows[ends[0]]), int(rows[ends[1]])), rule
+
+
+def _members(matched: Matched, row: int) -> Ints:
+    members = np.flatnonzero(matched.clusters.ids == matched.clusters.ids[row])
+    return np.append(row, members[members != row][:MOST_MEMBERS])
