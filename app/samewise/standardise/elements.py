@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from threading import RLock
+from threading import Lock
 from typing import NamedTuple, TypeAlias
 
 from samewise.arrays import Ints
@@ -42,7 +42,7 @@ class Elements:
         self._own = dict(columns)
         self._with_fallback: dict[ColumnName, TextColumn] = {}
         self._blank = TextColumn.blank(len(countries))
-        self._lock = RLock()
+        self._locks: dict[tuple[str, ColumnName], Lock] = {}
 
     def __len__(self) -> int:
         return len(self.countries)
@@ -52,7 +52,7 @@ class Elements:
         column = self._own.get(name, self._blank)
         if isinstance(column, TextColumn):
             return column
-        with self._lock:
+        with self._locks.setdefault(("own", name), Lock()):
             column = self._own[name]
             self._own[name] = column = column if isinstance(column, TextColumn) else column()
             return column
@@ -62,7 +62,7 @@ class Elements:
         name = ColumnName(element, modifier, group)
         if modifier is Modifier.DEFAULT or ((element, modifier) in _COMPLETE and name in self._own):
             return self.own(name)
-        with self._lock:
+        with self._locks.setdefault(("fallback", name), Lock()):
             if name not in self._with_fallback:
                 self._with_fallback[name] = self.own(name).or_else(self.column(element, group=group))
             return self._with_fallback[name]
