@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from samewise.matching.prepared import Prepared
 
 FEWEST_TO_LEARN_FROM = 200
+_HIGHEST_THRESHOLD = 0.98
 _TOO_SMALL = (
     f"There are fewer than {FEWEST_TO_LEARN_FROM} different records, too few to learn from, "
     "so the scores rest on general weights."
@@ -102,12 +103,13 @@ def _learn(entity: Entity, prepared: Prepared, progress: Progress) -> Model:
         pairs=rounded(fit.pairs),
         fields=tuple(one.model() for one in fit.fields),
         keys=choose_keys(parts, sample, duplicates),
-        threshold=_threshold(2 * fit.pairs[0] / max(sample.records, 1)),
+        threshold=_threshold(fit.duplicates_a_record),
         bare=bare,
         warnings=(_TOO_SMALL,) * small + (_TOO_BARE,) * bare,
     )
 
 
 def _threshold(duplicates_a_record: float) -> float:
-    odds = 1 + duplicates_a_record
-    return round(100 * odds / (1 + odds))
+    """The more records an entity has, the more pairs a wrong link spoils, and the less a right one is needed."""
+    odds = 1 + duplicates_a_record**3
+    return round(100 * min(odds / (1 + odds), _HIGHEST_THRESHOLD))

@@ -88,10 +88,10 @@ class Pairing(NamedTuple):
 
 
 class Outcomes(NamedTuple):
-    """For each pair: its cell, and the log of how many records hold what it agrees on, or 0."""
+    """For each pair: its cell, and how many other records hold what it agrees on, or 1."""
 
     cells: Ints
-    commonness: Floats
+    holders: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +118,11 @@ class Field:
     def cell_labels(self) -> tuple[str, ...]:
         return tuple("; ".join(rung.label for rung in rungs) for rungs in self.cells)
 
+    @cached_property
+    def counts_several(self) -> Bools:
+        """For each cell, whether it counts the holders of more than one element."""
+        return np.array([sum(len(rung.counted) for rung in rungs) > 1 for rungs in self.cells])
+
     @property
     def nodes(self) -> tuple[Node, ...]:
         return tuple(node for pairing in self.pairings for ladder in pairing.ladders for node in ladder.nodes)
@@ -133,16 +138,16 @@ class Field:
         found = np.array([self._climb(pairing, pairs, among) for pairing in self.pairings])
         left, right = pairs.left.take(among), pairs.right.take(among)
         if len(found) == 1:
-            return Outcomes(found[0], self.commonness(pairs.comparer, found[0], left, right))
+            return Outcomes(found[0], self.holders(pairs.comparer, found[0], left, right))
         cells = np.take_along_axis(found, self._ranks.take(found).argmin(axis=0)[None], axis=0)[0]
-        commonness = np.full(len(among), np.inf, np.float32)
+        fewest = np.full(len(among), np.inf, np.float32)
         for place, own in enumerate(found):
             best = np.flatnonzero(own == cells)
-            here = self.commonness(pairs.comparer, cells[best], left[best], right[best], place)
-            commonness[best] = np.minimum(commonness[best], here)
-        return Outcomes(cells, commonness)
+            here = self.holders(pairs.comparer, cells[best], left[best], right[best], place)
+            fewest[best] = np.minimum(fewest[best], here)
+        return Outcomes(cells, fewest)
 
-    def commonness(self, comparer: Comparer, cells: Ints, left: Ints, right: Ints, pairing: int = 0) -> Floats:
+    def holders(self, comparer: Comparer, cells: Ints, left: Ints, right: Ints, pairing: int = 0) -> Floats:
         """Of two spellings the commoner counts, and of several parts the rarest."""
         holders = np.full(len(cells), np.inf, np.float32)
         groups = self.pairings[pairing]
@@ -157,7 +162,7 @@ class Field:
                 most = np.where(np.minimum(mine, theirs) != 0, np.maximum(held.take(mine), held.take(theirs)), np.inf)
                 holders[places] = np.minimum(holders.take(places), most)
         # One of the holders is the record itself.
-        return np.log(np.where(np.isinf(holders), 1, np.maximum(holders - 1, 1)))
+        return np.where(np.isinf(holders), 1, np.maximum(holders - 1, 1))
 
     def _climb(self, pairing: Pairing, pairs: Pairs, among: Ints) -> Ints:
         cells = np.zeros(len(among), np.int16)

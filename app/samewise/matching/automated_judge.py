@@ -17,8 +17,6 @@ from samewise.rules.plan import NO_MATCH, Named
 # The lowest scores that are Exact, Close and Probable. From there down to the threshold is Possible.
 BANDS = (99.9, 99.0, 90.0)
 LOWEST_KEPT = 3.0
-# The highest score of a pair that is barred, or that agrees on only one thing.
-HELD_BACK = 10.0
 _NAME = {Role.FORENAME, Role.SURNAME}
 
 
@@ -33,7 +31,7 @@ class Clue:
 
 @dataclass(frozen=True)
 class Evidence:
-    """The prior and the clues add up to the odds of `score`, in bits, unless `held_back` says why it is lower."""
+    """The prior and the clues add up to the odds of `score`, in bits, unless `held_back` says why the score is 0."""
 
     prior: float
     clues: tuple[Clue, ...]
@@ -69,7 +67,7 @@ class AutomatedJudge(Judge):
     def verdicts(self, pairs: Pairs) -> Verdicts:
         score = self.scores(pairs)
         level = (score[:, None] < np.array(BANDS, np.float32)).sum(axis=1).astype(np.int8)
-        level[(score < self.threshold) | (score <= HELD_BACK)] = NO_MATCH
+        level[(score < self.threshold) | (score == 0)] = NO_MATCH
         return Verdicts(level, score, np.zeros(len(score), np.int8))
 
     def scores(self, pairs: Pairs) -> Floats:
@@ -89,7 +87,7 @@ class AutomatedJudge(Judge):
         found = np.round(100 / (1 + against.sum(axis=0)), 2)
         held_back = barred | (np.bitwise_count(agreed) < self._themes_needed)
         score = np.zeros(len(pairs), np.float32)
-        score[among] = np.where(held_back, np.minimum(found, HELD_BACK), found) * (agreed != 0)
+        score[among] = found * ~held_back
         return score
 
     def evidence(self, pair: Pairs) -> Evidence:
@@ -110,5 +108,5 @@ class AutomatedJudge(Judge):
         clues.append(Clue("Other explanations", f"Could be {likeliest}", float(np.log2(against[-1] / against.sum()))))
         if agreed.bit_count() < self._themes_needed:
             held_back = "The records must agree on at least two things, and a name is only one."
-        odds_are_lower = 100 / (1 + against.sum()) <= HELD_BACK
+        odds_are_lower = 100 / (1 + against.sum()) < LOWEST_KEPT
         return Evidence(prior, tuple(clues), float(self.scores(pair)[0]), "" if odds_are_lower else held_back)

@@ -25,6 +25,8 @@ from samewise.standardise.vocabulary import Element, Modifier
 
 Entity: TypeAlias = Literal["person", "business"]
 
+# The prior share of duplicates at two addresses. A business is one organisation at one site.
+_MOVING = {"person": 0.08, "business": 0.01}
 _NONE, _AGREES, _AKIN, _BARS = Trait.NONE, Trait.AGREES, Trait.AGREES | Trait.AKIN, Trait.BARS
 _FIRST, _SECOND, _INITIAL = DelimitedField(" ", 0), DelimitedField(" ", 1), SubString(0, 1)
 
@@ -74,6 +76,13 @@ def _swapped(groups: tuple[str, str]) -> Node:
     return all_of(surname.test(Comparator.TRANSPOSED_NAME_COMPARE, Outcome.TRANSPOSED), surname.differs)
 
 
+def _half_swapped(groups: tuple[str, str]) -> Node:
+    """A word of one's forenames is the other's surname, and nothing else in the names agrees."""
+    forenames, surname = _Value(groups, Element.FORENAMES), _Value(groups, Element.SURNAME)
+    shared = _Value(groups, Element.FULL_NAME).shares_a_word()
+    return all_of(Not(surname.same), shared, Not(forenames.shares_a_word()), Not(surname.alike(60)))
+
+
 def _forename(groups: tuple[str, str]) -> tuple[Ladder, ...]:
     names, roots = _Value(groups, Element.FORENAMES), _Value(groups, Element.FORENAMES, modifier=Modifier.ROOT_NAME)
     first, counted = names.part(_FIRST), (Element.FORENAMES,)
@@ -83,21 +92,25 @@ def _forename(groups: tuple[str, str]) -> tuple[Ladder, ...]:
     slip = _once("Slip", any_of(first.alike(66), names.alike(80)))
     initial = roots.test(Comparator.FORENAME_COMPARE, Outcome.INITIAL_VS_FULL_NAME)
     is_initial = first.part(SubString(1, 1)).blank
+    same_initial = first.part(_INITIAL).same
     similar = any_of(first.test(Comparator.JARO_WINKLER, AtLeast(80)), roots.part(_FIRST).alike(75))
     ladder = Ladder.of(
         "Not given",
         names.blank,
         Rung("The same", all_of(first.same, Not(is_initial)), 0.75, 5e-3, counted=counted),
         Rung("Swapped with the surname", _swapped(groups), 0.005, 1e-7),
+        Rung("Partly swapped with the surname", _half_swapped(groups), 0.002, 1e-3),
         Rung("The initial agrees", all_of(is_initial, any_of(first.same, initial)), 0.06, 5e-3),
         Rung("One is the other's middle name", compare(Outcome.ANY_NAME_MATCH), 0.005, 2e-3),
         Rung("A like name of the other sex", all_of(other_name, other_sex, slip), 2e-4, 3e-4, _BARS),
         Rung("Another name, spelt much alike", all_of(other_name, slip), 1e-3, 1e-3, _AGREES | _BARS, counted),
+        Rung("Another name with the same initial", all_of(other_name, same_initial), 3e-4, 0.05, _BARS),
         Rung("Another name", other_name, 1e-3, 0.7, _BARS),
         Rung("A short form", roots.part(_FIRST).same, 0.08, 1e-3, counted=counted),
         Rung("A slip in spelling", slip, 0.07, 1e-3, counted=counted),
         Rung("Similar", all_of(Not(is_initial), similar), 0.02, 5e-3),
-        Rung("Different", None, 0.005, 0.28, _NONE),
+        Rung("Only the initial agrees", same_initial, 0.002, 0.02, _NONE),
+        Rung("Different", None, 0.004, 0.26, _NONE),
     )
     return (ladder,)
 
@@ -122,11 +135,13 @@ def _surname(groups: tuple[str, str]) -> tuple[Ladder, ...]:
     in_parts = Not(as_written.part(DelimitedField("[- ]", 1)).test(Comparator.EXACT_STRING, Outcome.NONE_POPULATED))
     ladder = Ladder.of(
         "Not given, or swapped",
-        any_of(surname.blank, _swapped(groups)),
+        any_of(surname.blank, _swapped(groups), all_of(Not(_Value(groups, Element.FORENAMES).blank), _half_swapped(groups))),
         Rung("The same", surname.same, 0.86, 1e-3, counted=counted),
         Rung("A slip in spelling", all_of(surname.edits(1), surname.alike(66)), 0.08, 3e-4, counted=counted),
+        Rung("One of the other's forenames", _half_swapped(groups), 0.002, 1e-3),
         Rung("Part of a double name", all_of(in_parts, surname.part(Contains()).same), 0.005, 5e-5),
         Rung("Similar", surname.alike(60), 0.02, 2e-3, counted=counted),
+        Rung("Begins or ends alike", any_of(surname.part(SubString(0, 3)).same, surname.part(SubString(-3, 0)).same), 0.004, 0.02, _NONE),
         Rung("Different", None, 0.035, 1, _NONE),
     )
     return (ladder,)
@@ -159,8 +174,9 @@ def _date(groups: tuple[str, str]) -> tuple[Ladder, ...]:
         Rung("A slip in the day or month", all_of(same_year, slip), 0.035, 1e-3),
         Rung("A slip in the year", slip, 0.015, 7e-4),
         Rung("Partly the same", any_of(all_of(same_year, near), compare(AtMost(31))), 0.01, 3e-3),
-        Rung("Another year", compare(Outcome.DAY_MONTH_MATCH), 0.003, 2e-3, _BARS),
-        Rung("Only the year agrees", same_year, 0.003, 0.012, _BARS),
+        Rung("Another year", compare(Outcome.DAY_MONTH_MATCH), 0.002, 2e-3, _BARS),
+        Rung("Two slips", date.edits(2), 0.004, 0.025, _NONE),
+        Rung("Only the year agrees", same_year, 0.001, 0.008, _BARS),
         Rung("Different", None, 0.002, 0.98, _BARS),
     )
     return (ladder,)
@@ -209,11 +225,11 @@ def _company(groups: tuple[str, str]) -> tuple[Ladder, ...]:
     return (ladder,)
 
 
-def _address(groups: tuple[str, str]) -> tuple[Ladder, ...]:
-    return _street(groups), _place(groups)
+def _address(moving: float, groups: tuple[str, str]) -> tuple[Ladder, ...]:
+    return _street(moving, groups), _place(moving, groups)
 
 
-def _street(groups: tuple[str, str]) -> Ladder:
+def _street(moving: float, groups: tuple[str, str]) -> Ladder:
     value = partial(_Value, groups)
     street, number = value(Element.MINORSTREET_DESCRIPTION), value(Element.MINORSTREET_NUMBER)
     building, box = value(Element.BUILDING_DESCRIPTION), value(Element.POBOX_NUMBER)
@@ -229,15 +245,15 @@ def _street(groups: tuple[str, str]) -> Ladder:
         "No street to compare",
         all_of(street.blank, number.blank, building.blank, box.blank),
         Rung("Another flat of the building", all_of(flat.differs, door), 0.004, 5e-5, counted=counted),
-        Rung("The same door", door, 0.8, 5e-5, counted=counted),
+        Rung("The same door", door, 0.8, 5e-5, counted=(*counted, Element.MINORSTREET_NUMBER)),
         Rung("The same street", all_of(same_street, any_of(number.blank, near_number)), 0.05, 5e-5, counted=counted),
         Rung("Another number in the street", same_street, 0.02, 2e-3, _AKIN, counted),
         Rung("The same number", number.same, 0.03, 5e-3, counted=(Element.MINORSTREET_NUMBER,)),
-        Rung("Another street", None, 0.1, 1, Trait.AKIN),
+        Rung("Another street", None, moving, 1, Trait.AKIN),
     )
 
 
-def _place(groups: tuple[str, str]) -> Ladder:
+def _place(moving: float, groups: tuple[str, str]) -> Ladder:
     postcode, town = _Value(groups, Element.POSTCODE), _Value(groups, Element.LOCALITY)
     compare = partial(postcode.test, Comparator.POSTCODE_COMPARE)
     same_town = _once("Town", town.alike(75))
@@ -253,7 +269,7 @@ def _place(groups: tuple[str, str]) -> Ladder:
         Rung("the same town, a near postcode", all_of(near, same_town), 0.04, 1e-3, _AKIN, by_town),
         Rung("the same town, another postcode", same_town, 0.04, 0.01, _AKIN, by_town),
         Rung("a near postcode", near, 0.01, 3e-3, _AKIN),
-        Rung("another place", None, 0.08, 1, _NONE),
+        Rung("another place", None, moving, 1, _NONE),
     )
 
 
@@ -287,6 +303,6 @@ def fields_of(entity: Entity, supplied: Supplied) -> tuple[Field, ...]:
         add("Forename", Role.FORENAME, _forename, *named)
     else:
         add("Contact's surname", Role.OTHER, _surname, *named)
-    add("Address", Role.ADDRESS, _address, *supplied.get(Element.POSTCODE, ()))
+    add("Address", Role.ADDRESS, partial(_address, _MOVING[entity]), *supplied.get(Element.POSTCODE, ()))
     add("Company", Role.COMPANY, _company, *usual(Element.COMPANY))
     return tuple(fields)

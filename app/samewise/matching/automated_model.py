@@ -10,14 +10,14 @@ import numpy as np
 
 from samewise.arrays import Bools, Floats
 from samewise.errors import SamewiseError
-from samewise.matching.automated_fields import BLANK, Field, Outcomes, Role, Trait
+from samewise.matching.automated_fields import BLANK, Field, Outcomes, Trait
 from samewise.rules.key_files import dump_keys, parse_keys
 from samewise.rules.keys import Key
 
-# However common a value is, and however rare, it moves the odds no more than this, as a logarithm.
-_MOST_RARITY = 5.0
-# An address is counted by its rarest part, which only roughly tells how many share the whole.
-_RARITY_POWER = {Role.ADDRESS: 0.6}
+# However common a value is, and however rare, it moves the odds by no more than this factor.
+_MOST_RARITY = 150
+# The rarest of several parts only roughly tells how many records share them all.
+_POWER_OF_PARTS = 0.6
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class FieldModel:
     m: tuple[float, ...]
     u: tuple[float, ...]
     usual: tuple[float, ...]
+    own_records: float
     kindred: tuple[tuple[float, ...], ...]
     by_chance: tuple[float, ...]
     corrections: tuple[float, ...]
@@ -66,14 +67,17 @@ def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
 
 
-def rarity_power(field: Field) -> float:
-    return _RARITY_POWER.get(field.role, 1.0)
+def commonness(field: Field, outcomes: Outcomes, own_records: float) -> Floats:
+    """In proportion to the strangers among a value's holders. Those of a rare one are mostly one person's records."""
+    strangers = outcomes.holders**2 / (outcomes.holders + own_records)
+    if not field.counts_several.any():
+        return strangers
+    return np.where(field.counts_several.take(outcomes.cells), strangers**_POWER_OF_PARTS, strangers)
 
 
-def chance_factor(field: Field, usual: Floats, outcomes: Outcomes) -> Floats:
-    """How many times more often than usual strangers would agree on this pair's value."""
-    excess = rarity_power(field) * outcomes.commonness - usual.take(outcomes.cells)
-    return np.exp(np.clip(excess, -_MOST_RARITY, _MOST_RARITY))
+def chance_factor(common: Floats, usual: Floats) -> Floats:
+    """How many times more often than usual strangers would agree on a value."""
+    return np.clip(common / usual, 1 / _MOST_RARITY, _MOST_RARITY)
 
 
 class Weigher:
@@ -94,15 +98,19 @@ class Weigher:
     def odds_against(self, outcomes: Outcomes) -> Floats:
         """For each kind but duplicates, and each pair: how many times likelier its outcome is than in duplicates."""
         odds = self._by_chance.take(outcomes.cells, axis=1)
-        odds *= chance_factor(self.field, self._usual, outcomes)
+        odds *= self._chance_factor(outcomes)
         odds += self._kindred.take(outcomes.cells, axis=1)
         return odds * np.exp(-self.corrections).take(outcomes.cells) if self.corrections.any() else odds
 
     @property
     def least_odds_against(self) -> Floats:
         """For each kind, a bound below which `odds_against` never goes."""
-        rarest = np.exp(-np.minimum(self._usual, _MOST_RARITY))
+        rarest = self._chance_factor(Outcomes(np.arange(len(self._usual)), np.ones(len(self._usual))))
         return ((self._by_chance * rarest + self._kindred) * np.exp(-self.corrections)).min(axis=1)
+
+    def _chance_factor(self, outcomes: Outcomes) -> Floats:
+        common = commonness(self.field, outcomes, self.model.own_records)
+        return chance_factor(common, self._usual.take(outcomes.cells))
 
 
 def weighers_of(model: Model, fields: Sequence[Field]) -> list[Weigher]:

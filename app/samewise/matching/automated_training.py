@@ -2,29 +2,35 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
 
 from samewise.arrays import Floats, Ints
-from samewise.matching.automated_fields import BLANK, Field, Role, Trait
+from samewise.matching.automated_fields import BLANK, Field, Outcomes, Role, Trait
 from samewise.matching.automated_kinds import Kind, Share
-from samewise.matching.automated_model import FieldModel, chance_factor, rarity_power
+from samewise.matching.automated_model import FieldModel, chance_factor, commonness
 from samewise.matching.automated_sample import Sample
 from samewise.matching.comparing import Comparer, Pairs
 from samewise.progress import Progress
 
 _ROUNDS, _ROUNDS_ON_ALL_PAIRS = 40, 2
+_ROUNDS_THAT_WEIGH_RARITY = (1, 10)
 _USUAL_DUPLICATES = 0.2
 # Each prior counts as this many pairs.
 _M_PRIOR, _JOINT_PRIOR, _U_PRIOR, _SHARE_PRIOR, _KIND_PRIOR = 30, 30, 300, 20, 2
+_M_PRIOR_SHARE = 0.02
 # Strangers take at least this share of any outcome, so that no one field is proof.
 _LEAST_BY_CHANCE = 0.002
 _PLAINLY_STRANGERS = 1e-4
 _RECORDS_FOR_COMMONNESS = 3000
 _SMALLEST_FILE_ASSUMED = 1000
-_MOST_DUPLICATES_BARRED = 0.006
+_MOST_DUPLICATES_BARRED = 0.012
+_MOST_SWAY = 0.002
+# Another kind can explain away a rare outcome altogether, so no share of duplicates falls below this or its prior.
+_LEAST_M = 0.001
 
 
 class FieldFit:
@@ -36,8 +42,9 @@ class FieldFit:
         self.cells = outcomes.cells.astype(np.intp)
         self._size = len(field.cells)
         self._seen = self._count(self.cells, sample.weights)
-        self._usual = _usual_commonness(field, pairs.comparer, sample.rows[:_RECORDS_FOR_COMMONNESS], self._seen)
-        self._chance = chance_factor(field, self._usual, outcomes)
+        self._holders = outcomes.holders
+        self._of_records = _holders_of_records(field, pairs.comparer, sample.rows[:_RECORDS_FOR_COMMONNESS])
+        self.weigh_rarity(0)
         self._m_priors, u_priors = (self._priors(name) for name in "mu")
         self._u_prior = _joined(u_priors)
         # An outcome that the random pairs were too few to meet is no rarer for that.
@@ -56,6 +63,13 @@ class FieldFit:
         """The number of pairs that have something to compare."""
         return float(self._seen.sum())
 
+    def weigh_rarity(self, own_records: float) -> None:
+        """`own_records` is how many duplicates the average record has."""
+        self._own_records, self._usual = own_records, np.ones(self._size)
+        for cells, holders in self._of_records:
+            self._usual[cells] = commonness(self.field, Outcomes(np.full(len(holders), cells[0]), holders), own_records).mean()
+        self._chance = chance_factor(commonness(self.field, Outcomes(self.cells, self._holders), own_records), self._usual.take(self.cells))
+
     def likelihoods(self) -> Floats:
         """For each kind and pair."""
         kindred, by_chance = self._shares[:, None] * self._tables, np.outer(1 - self._shares, self.u)
@@ -67,37 +81,43 @@ class FieldFit:
     def learn_strangers(self, members: Floats) -> None:
         self.u = self._strangers(self._count(self.cells, members[-1]) + self._settled)
 
-    def learn_kinds(self, members: Floats) -> None:
+    def learn_kinds(self, members: Floats, pairs: Floats, records: int) -> None:
         """`members` is how many pairs of each kind each sampled pair stands for."""
         self._duplicates = self._count(self.cells, members[0]).reshape(self.field.shape)
-        margins = [_margin(self._duplicates, axis) + _M_PRIOR * prior for axis, prior in enumerate(self._m_priors)]
+        # Where few duplicates have the field at all, a handful of wrong ones must not redefine it.
+        strength = _M_PRIOR + _M_PRIOR_SHARE * pairs[0] * (self.field.role is not Role.OTHER)
+        margins = [_margin(self._duplicates, axis) + strength * prior for axis, prior in enumerate(self._m_priors)]
         self.m = _normalised(self._duplicates.ravel() + _JOINT_PRIOR * (len(margins) > 1) * _joined(margins))
         if len(margins) == 1:
-            self.m = _joined(margins)
+            self.m = np.maximum(_joined(margins), np.minimum(_joined(self._m_priors), _LEAST_M))
         self._tables[0] = self.m
         for kind, prior in enumerate(self._priors_of_kinds, 1):
             self._tables[kind] = self._first_table(prior)
+            sharing = members[kind] * self._kindred[kind] / np.maximum(self._likelihoods[kind], 1e-300)
             if prior.akin:
-                found = self._count(self.cells, members[kind]) * self._akin
+                found = self._count(self.cells, sharing)
                 self._tables[kind] = _normalised(found + _M_PRIOR * self._tables[kind])
             if prior.learned:
-                sharing = self._count(self.cells, members[kind] * self._kindred[kind] / self._likelihoods[kind]).sum()
-                compared = self._count(self.cells, members[kind]).sum()
-                self._shares[kind] = (sharing + _SHARE_PRIOR * prior.usual) / (compared + _SHARE_PRIOR)
+                shared, compared = (self._count(self.cells, each).sum() for each in (sharing, members[kind]))
+                self._shares[kind] = (shared + _SHARE_PRIOR * prior.usual) / (compared + _SHARE_PRIOR)
+            else:
+                self._shares[kind] = min(prior.usual, prior.most * records / pairs[kind])
 
     def keep(self, kept: Ints, settled_weights: Floats) -> None:
         """From now on the other pairs count as strangers."""
         self._settled = self._count(self.cells, settled_weights)
-        self.cells, self._chance = self.cells[kept], self._chance[kept]
+        self.cells, self._holders, self._chance = self.cells[kept], self._holders[kept], self._chance[kept]
 
     def model(self) -> FieldModel:
-        barred = self.field.having(Trait.BARS) & (self.m < _MOST_DUPLICATES_BARRED) & (self.field.role != Role.OTHER)
+        barred = self.field.having(Trait.BARS)
+        barred &= self.m[barred].sum() < _MOST_DUPLICATES_BARRED and self.field.role is not Role.OTHER
         return FieldModel(
             label=self.field.label,
             outcomes=self.field.cell_labels,
             m=rounded(np.append(1, self.m[1:])),
             u=rounded(self.u),
             usual=rounded(self._usual),
+            own_records=self._own_records,
             kindred=tuple(map(rounded, (self._shares[:, None] * self._tables)[1:])),
             by_chance=rounded(1 - self._shares[1:]),
             corrections=(0.0,) * self._size,
@@ -135,9 +155,14 @@ class Fit:
         self._weights = sample.weights
         self._kept = np.arange(len(pairs))
         self._size = len(pairs)
-        records = max(sample.records, _SMALLEST_FILE_ASSUMED)
+        self._light_weight = 3 * (sample.records / max(len(sample.rows), 1)) ** 2
+        self._records = records = max(sample.records, _SMALLEST_FILE_ASSUMED)
         self.pairs = records * np.array([_USUAL_DUPLICATES, *(kind.usual for kind in kinds), records / 2])
         self._most = records * np.array([np.inf, *(kind.most for kind in kinds)])
+
+    @property
+    def duplicates_a_record(self) -> float:
+        return float(2 * self.pairs[0] / self._records)
 
     def run(self, learning: bool, progress: Progress) -> Floats:
         """Each sampled pair's chance of being a duplicate. Without `learning`, only strangers are measured."""
@@ -145,10 +170,13 @@ class Fit:
             progress.advance(done / _ROUNDS)
             chances = self._chances()
             members = chances * self._weights
+            np.minimum(members[:-1], self._most_from_one_pair(), out=members[:-1])
             for field in self.fields:
                 field.learn_strangers(members)
                 if learning:
-                    field.learn_kinds(members)
+                    field.learn_kinds(members, self.pairs, self._records)
+                    if done in _ROUNDS_THAT_WEIGH_RARITY:
+                        field.weigh_rarity(round(self.duplicates_a_record, 3))
             if learning:
                 self.pairs[:-1] = np.minimum(members[:-1].sum(axis=1) + _KIND_PRIOR, self._most)
             if done + 1 == _ROUNDS_ON_ALL_PAIRS:
@@ -156,6 +184,10 @@ class Fit:
         duplicates = np.zeros(self._size)
         duplicates[self._kept] = self._chances()[0]
         return duplicates
+
+    def _most_from_one_pair(self) -> Floats:
+        """A random pair stands for very many, and by a fluke could otherwise remake a whole kind in its own image."""
+        return np.maximum(_MOST_SWAY * self.pairs[:-1, None], self._light_weight)
 
     def _chances(self) -> Floats:
         chances = np.repeat(self.pairs[:, None], len(self._weights), axis=1)
@@ -174,19 +206,16 @@ def rounded(numbers: Floats) -> tuple[float, ...]:
     return tuple(float(f"{number:.5g}") for number in numbers.tolist())
 
 
-def _usual_commonness(field: Field, comparer: Comparer, rows: Ints, seen: Floats) -> Floats:
-    """For each cell, the commonness of the average record's value."""
-    usual = np.zeros(len(field.cells), np.float32)
-    found: dict[object, float] = {}
-    own = field.outcomes(Pairs(comparer, rows, rows), np.arange(len(rows))).cells
-    rows = rows[own != BLANK]
+def _holders_of_records(field: Field, comparer: Comparer, rows: Ints) -> list[tuple[list[int], Floats]]:
+    """The cells that count the same elements, and with them the holders of each record's own value."""
+    rows = rows[field.outcomes(Pairs(comparer, rows, rows), np.arange(len(rows))).cells != BLANK]
+    alike = defaultdict(list)
     for cell, rungs in enumerate(field.cells):
-        counted = frozenset(element for rung in rungs for element in rung.counted)
-        if counted and len(rows) and counted not in found:
-            commonness = field.commonness(comparer, np.full(len(rows), cell), rows, rows)
-            found[counted] = float(np.log(np.exp(rarity_power(field) * commonness).mean()))
-        usual[cell] = found.get(counted, 0)
-    return usual
+        alike[frozenset(element for rung in rungs for element in rung.counted)].append(cell)
+    return [
+        (cells, field.holders(comparer, np.full(len(rows), cells[0]), rows, rows) if len(rows) else np.ones(1))
+        for cells in alike.values()
+    ]
 
 
 def _margin(table: Floats, axis: int) -> Floats:
@@ -199,4 +228,4 @@ def _joined(margins: Sequence[Floats]) -> Floats:
 
 def _normalised(counts: Floats) -> Floats:
     counts = np.append(0, counts[1:])
-    return counts / counts.sum()
+    return counts / (counts.sum() or 1)
