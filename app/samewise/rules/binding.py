@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache, cached_property
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from samewise import shipped
 from samewise.rules import lexicon
@@ -38,7 +38,13 @@ Pairing: TypeAlias = tuple[str, str] | None
 """The groups of the left and the right record, or None where no group has been named."""
 
 
-def bind(analysis: Analysis, supplied: Supplied) -> tuple[Plan, Trace]:
+class Binding(NamedTuple):
+    plan: Plan
+    trace: Trace
+    warnings: tuple[Problem, ...]
+
+
+def bind(analysis: Analysis, supplied: Supplied) -> Binding:
     binder = _Binder(analysis, supplied)
     match_rules = analysis.rules[MATCH.casefold()]
     levels = [[rule for rule in match_rules if rule.level == level] for level in range(len(LEVEL_NAMES))]
@@ -46,7 +52,8 @@ def bind(analysis: Analysis, supplied: Supplied) -> tuple[Plan, Trace]:
     nevers = tuple(dict.fromkeys(binder.definition(never, None) for never in analysis.nevers))
     if binder.problems:
         raise RuleError(list(binder.problems.values()))
-    return Plan(bound, nevers, binder.warnings()), {address: tuple(nodes) for address, nodes in binder.trace.items()}
+    trace, warnings = {address: tuple(nodes) for address, nodes in binder.trace.items()}, binder.warnings()
+    return Binding(Plan(bound, nevers, tuple(map(str, warnings))), trace, warnings)
 
 
 class _Binder:
@@ -173,15 +180,15 @@ class _Binder:
             self._interned[key] = make()
         return self._interned[key]
 
-    def warnings(self) -> tuple[str, ...]:
-        warnings: dict[Element, str] = {}
+    def warnings(self) -> tuple[Problem, ...]:
+        warnings: dict[Element, Problem] = {}
         for (within, path), (element, group) in self._lacking.items():
             if element in warnings or self._tolerates_blank(within, path, element) or within in self._built_in:
                 continue
             where = "" if group is None else f" in the group {shown(group)}" if group else " in the default group"
             cause = f"{within.title} needs {element}, which no column{where} supplies, so it is blank in every record."
             fault = FaultError(within.file.tree.at(path).span, cause)
-            warnings[element] = str(self.analysis.files.placed(within.file, fault))
+            warnings[element] = self.analysis.files.placed(within.file, fault)
         return tuple(warnings.values())
 
     def _tolerates_blank(self, within: Definition, path: NodePath, element: Element) -> bool:

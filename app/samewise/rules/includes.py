@@ -47,6 +47,10 @@ class RuleFiles:
     def placed(self, file: RuleFile, fault: FaultError) -> Problem:
         return fault.placed(file.tree.text, file.name or self._name, included=file is not self.root)
 
+    def named(self, name: str) -> RuleFile:
+        """The root, if no file has that name."""
+        return next((file for file in self.files if file.name == name), self.root)
+
     def statements(self) -> Iterator[tuple[RuleFile, int, Statement]]:
         """Each statement with its file and index, in the order of the flat text."""
         seen = {self.root}

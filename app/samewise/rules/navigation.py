@@ -57,13 +57,14 @@ class Location(NamedTuple):
     column: int
 
 
-def hover(text: str, position: int, *, folder: Path | None = None) -> Help | None:
-    """Help on the name, number or groups whose character is at `position`."""
+def hover(text: str, position: int, *, folder: Path | None = None, within: str = "") -> Help | None:
+    """Help on the name, number or groups whose character is at `position`, in the text or `within` an included file."""
     analysis = Analysis(text, folder)
-    node = _node_at(analysis.tree, position)
+    tree = analysis.files.named(within).tree
+    node = _node_at(tree, position)
     if node is None:
         return None
-    code = lexicon.without_comments(node.span.of(text))
+    code = lexicon.without_comments(node.span.of(tree.text))
     tokens = (token for token in highlight_line(code)[0] if token.span.touches(position - node.span.start))
     token = next((token for token in tokens if position - node.span.start < token.span.end), None)
     if token is None or token.kind in (Kind.PUNCTUATION, Kind.OPERATOR):
@@ -77,18 +78,20 @@ def hover(text: str, position: int, *, folder: Path | None = None) -> Help | Non
     if isinstance(node, ElementTest) or (isinstance(node, Rule) and node.name_span.touches(position)):
         paragraphs.append(syntax_sentence(node).removesuffix(" if") + ("." if isinstance(node, ElementTest) else ":"))
     if isinstance(node, Rule) and node.name_span.touches(position):
-        paragraphs.append(node.body.span.of(text))
+        paragraphs.append(node.body.span.of(tree.text))
     if isinstance(node, Reference) and node.name_span.touches(position):
-        paragraphs += (each.statement.span.of(each.file.tree.text) for each in _targets(analysis, node, position))
+        targets = _targets(analysis, tree, node, position)
+        paragraphs += (each.statement.span.of(each.file.tree.text) for each in targets)
     span = Span(node.span.start + token.span.start, node.span.start + token.span.end)
     return Help(span, written.rstrip("."), "\n".join(paragraphs)) if paragraphs else None
 
 
-def definition_at(text: str, position: int, *, folder: Path | None = None) -> Location | None:
+def definition_at(text: str, position: int, *, folder: Path | None = None, within: str = "") -> Location | None:
     """Where the rule, alias or included file at a cursor is defined."""
     analysis = Analysis(text, folder)
-    node, path = _node_at(analysis.tree, position), analysis.tree.path_at(position)
-    if isinstance(node, Include) and path and (file := analysis.files.root.included.get(path[0])):
+    here = analysis.files.named(within)
+    node, path = _node_at(here.tree, position), here.tree.path_at(position)
+    if isinstance(node, Include) and path and (file := here.included.get(path[0])):
         return _location(file, Span())
     if not isinstance(node, Rule | Reference):
         return None
@@ -96,7 +99,7 @@ def definition_at(text: str, position: int, *, folder: Path | None = None) -> Lo
         file, alias = analysis.aliases[node.level.casefold()]
         return _location(file, alias.name_span)
     if isinstance(node, Reference):
-        targets = _targets(analysis, node, position) or analysis.rules.get(node.name.casefold(), [])
+        targets = _targets(analysis, here.tree, node, position) or analysis.rules.get(node.name.casefold(), [])
         if targets and isinstance(rule := targets[-1].statement, Rule):
             return _location(targets[-1].file, rule.name_span)
     return None
@@ -146,8 +149,8 @@ def _node_at(tree: Tree, position: int) -> SyntaxNode | None:
     return tree.at(path) if path else None
 
 
-def _targets(analysis: Analysis, reference: Reference, position: int) -> list[Definition]:
-    statement = analysis.tree.at((analysis.tree.path_at(position) or ())[:1])
+def _targets(analysis: Analysis, tree: Tree, reference: Reference, position: int) -> list[Definition]:
+    statement = tree.at((tree.path_at(position) or ())[:1])
     enclosing = analysis.levels.get(statement.level.casefold()) if isinstance(statement, Rule) else None
     return analysis.targets(reference, enclosing)
 

@@ -30,7 +30,10 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Problem:
-    """Lines and columns count from 1. `included` is true if the place is in an included file."""
+    """Lines and columns count from 1. `included` is true if the place is in an included file.
+
+    `nearest` is the valid name most like the wrong one that was `written`.
+    """
 
     file: str
     line: int
@@ -39,6 +42,7 @@ class Problem:
     cause: str
     nearest: str | None = None
     included: bool = False
+    written: str = ""
 
     @property
     def message(self) -> str:
@@ -69,7 +73,8 @@ class FaultError(Exception):
 
     def placed(self, text: str, file: str = "", *, included: bool = False) -> Problem:
         line, column = line_and_column(text, self.span.start)
-        return Problem(file, line, column, self.span, self.cause, nearest(self.written, self.valid), included)
+        meant = nearest(self.written, self.valid)
+        return Problem(file, line, column, self.span, self.cause, meant, included, self.written)
 
 
 def line_and_column(text: str, position: int) -> tuple[int, int]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from samewise.rules.binding import Trace, bind
+from samewise.rules.binding import Binding, Trace, bind
 from samewise.rules.checking import Analysis
 from samewise.rules.plan import Plan
 from samewise.rules.problems import RuleError
@@ -23,14 +23,17 @@ class Ruleset:
     default_country: str | None
     name: str = field(compare=False)
     analysis: Analysis = field(compare=False, repr=False)
-    _plans: dict[object, tuple[Plan, Trace]] = field(default_factory=dict, compare=False, repr=False)
+    _plans: dict[object, Binding] = field(default_factory=dict, compare=False, repr=False)
 
     def bind(self, supplied: Supplied) -> Plan:
         """Raises RuleError if the rules name a group that the data lacks."""
-        return self.bind_traced(supplied)[0]
+        return self.binding(supplied).plan
 
     def bind_traced(self, supplied: Supplied) -> tuple[Plan, Trace]:
         """The plan, and the plan nodes of each syntax node: one for each pairing of groups, none if it is unused."""
+        return self.binding(supplied)[:2]
+
+    def binding(self, supplied: Supplied) -> Binding:
         key = tuple((element, tuple(groups)) for element, groups in supplied.items())
         return self._plans.get(key) or self._plans.setdefault(key, bind(self.analysis, supplied))
 

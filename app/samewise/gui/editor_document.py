@@ -1,0 +1,105 @@
+"""The one text, and the one undo stack, that the text editor and the visual editor share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QPlainTextDocumentLayout
+
+from samewise.gui.editor_buffer import rewrite, text_of
+from samewise.rules.checking import Analysis
+from samewise.rules.problems import Problem, RuleError
+from samewise.rules.ruleset import Ruleset, parse_rules
+from samewise.standardise.elements import Supplied
+
+PAUSE_MS = 40
+_BYTE_ORDER_MARK = "\ufeff"
+
+
+class RuleDocument(QObject):
+    """`text` has plain line feeds. `analysis`, `ruleset`, `errors` and `warnings` are as of the last `analysed`."""
+
+    edited = Signal()
+    loaded = Signal()
+    analysed = Signal()
+    copy_requested = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.buffer = QTextDocument(self)
+        self.buffer.setDocumentLayout(QPlainTextDocumentLayout(self.buffer))
+        self.text = self._given = self._as_loaded = ""
+        self.folder: Path | None = None
+        self.read_only = False
+        self.supplied: Supplied | None = None
+        self._loading = False
+        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
+        self._pause.timeout.connect(self.check)
+        self.buffer.contentsChanged.connect(self._notice_change)
+        self.check()
+
+    @property
+    def groups(self) -> list[str]:
+        """The named groups of the data."""
+        return list(dict.fromkeys(group for groups in (self.supplied or {}).values() for group in groups if group))
+
+    def load(self, text: str, folder: Path | None, read_only: bool) -> None:
+        self._given, self.folder, self.read_only = text, folder, read_only
+        self._loading = True
+        self.buffer.setPlainText(text.removeprefix(_BYTE_ORDER_MARK))
+        self._loading = False
+        self.text = self._as_loaded = text_of(self.buffer)
+        self.loaded.emit()
+        self.check()
+
+    def text_to_save(self) -> str:
+        """With the line breaks and the byte order mark that it came with."""
+        if self.text == self._as_loaded:
+            return self._given
+        mark = _BYTE_ORDER_MARK * self._given.startswith(_BYTE_ORDER_MARK)
+        return mark + (self.text.replace("\n", "\r\n") if "\r\n" in self._given else self.text)
+
+    def may_edit(self) -> bool:
+        """Asks for a copy if not."""
+        if not self.read_only:
+            return True
+        self.copy_requested.emit()
+        return False
+
+    def change(self, edit: Callable[[str], str], *, joined: bool = False) -> bool:
+        """One step of undo, or `joined` to the last. False if the text stays as it was. Raises what `edit` raises."""
+        if not self.may_edit() or (new := edit(self.text)) == self.text:
+            return False
+        rewrite(self.buffer, new, joined=joined)
+        self.check()
+        return True
+
+    def catch_up(self) -> None:
+        """Check now if a check is due."""
+        if self._pause.isActive():
+            self.check()
+
+    def check(self) -> None:
+        self._pause.stop()
+        self.ruleset: Ruleset | None = None
+        self.errors: list[Problem] = []
+        self.warnings: list[Problem] = []
+        try:
+            ruleset = parse_rules(self.text, folder=self.folder)
+            if self.supplied is not None:
+                self.warnings = list(ruleset.binding(self.supplied).warnings)
+            self.ruleset = ruleset
+        except RuleError as error:
+            self.errors = error.problems
+        self.analysis = self.ruleset.analysis if self.ruleset else Analysis(self.text, self.folder)
+        self.analysed.emit()
+
+    def _notice_change(self) -> None:
+        """Qt also signals a change of colours."""
+        if not self._loading and (text := text_of(self.buffer)) != self.text:
+            self.text = text
+            self._pause.start()
+            self.edited.emit()
