@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from samewise import __version__
-from samewise.cli import match_commands
+from samewise.cli import match_commands, rule_commands
 from samewise.errors import CancelledError, SamewiseError
 
 COMMAND_MODULES = (
     match_commands,
+    rule_commands,
 )  # fmt: skip
 INTERRUPTED = 130
 

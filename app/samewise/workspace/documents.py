@@ -13,8 +13,10 @@ from samewise.matching.saved_settings import settings_from_json
 from samewise.matching.settings import RuleSettings, Settings
 from samewise.rules.includes import RuleFiles
 from samewise.rules.key_files import dump_keys, parse_keys
-from samewise.rules.ruleset import parse_rules
+from samewise.rules.registry import MATCH
+from samewise.rules.ruleset import RuleError, parse_rules
 from samewise.sources.output import replacing
+from samewise.workspace.examples import Example, parse_examples
 from samewise.workspace.presets import read_text
 
 RULES = "rules"
@@ -22,6 +24,7 @@ KINDS = (RULES, "scenarios", "automated")
 """Each is the suffix of its main file."""
 EXAMPLES_SUFFIX = ".examples.json"
 LARGEST_FILE = 20_000_000
+_INCLUDE_LINES = re.compile(r"^@include .*\n+", re.MULTILINE)
 _OPENING_COMMENT = re.compile(r"\s*/\*(.*?)\*/", re.DOTALL)
 
 
@@ -48,8 +51,7 @@ class Document:
 
     def settings(self) -> Settings:
         if self.kind == RULES:
-            ruleset = parse_rules(self.text, folder=self.folder, name=f"{self.name}.rules")
-            return RuleSettings(self.name, parse_keys(self.keys, name=f"{self.name}.json"), ruleset)
+            return self._rule_settings()
         try:
             saved = json.loads(self.text)
         except (ValueError, RecursionError) as error:
@@ -58,10 +60,35 @@ class Document:
             raise SamewiseError(f"{self.name}.{self.kind} should hold one object, in curly brackets.")
         return settings_from_json(saved | {"name": self.name})
 
+    def _rule_settings(self) -> RuleSettings:
+        """An error lists the problems of both files."""
+        problems = []
+        try:
+            keys = parse_keys(self.keys, name=f"{self.name}.json")
+        except RuleError as error:
+            problems = error.problems
+        try:
+            ruleset = parse_rules(self.text, folder=self.folder, name=f"{self.name}.rules")
+        except RuleError as error:
+            problems = error.problems + problems
+        if problems:
+            raise RuleError(problems)
+        return RuleSettings(self.name, keys, ruleset)
+
+    def parsed_examples(self) -> list[Example]:
+        return parse_examples(self.examples, self.name + EXAMPLES_SUFFIX)
+
     def flat(self) -> Document:
         """With the included files in place, so that it means the same in any folder."""
         text = RuleFiles(self.text, self.folder, self.name).flat_text() if self.kind == RULES else self.text
         return replace(self, text=text, folder=None)
+
+    def from_the_top(self) -> Document:
+        """A preset as one text to edit, which starts with the Match rules and works down to their parts."""
+        root, *included = RuleFiles(self.text, self.folder, self.name).files
+        included.sort(key=lambda file: not any(getattr(one, "name", "") == MATCH for one in file.tree.statements))
+        texts = (_INCLUDE_LINES.sub("", file.tree.text).strip() for file in (root, *included))
+        return replace(self, text="\n\n".join(texts) + "\n", folder=None)
 
     def portable(self) -> Document:
         """As it is if it includes only built-in files, and otherwise flat."""
@@ -78,8 +105,8 @@ def files_of(path: Path) -> dict[str, Path]:
     return {field: path.with_suffix(suffix) for field, suffix in suffixes.items()} | {"text": path}
 
 
-def read_document(path: Path) -> Document:
-    if (kind := path.suffix.lower().removeprefix(".")) not in KINDS:
+def read_document(path: Path, kind: str = "") -> Document:
+    if (kind := kind or path.suffix.lower().removeprefix(".")) not in KINDS:
         raise SamewiseError(f"{path.name} is not a settings file. Choose one that ends in .{', .'.join(KINDS)}.")
     texts = {field: read_small(file) for field, file in files_of(path).items() if file == path or file.is_file()}
     texts["description"] = read_description(path)

@@ -82,9 +82,8 @@ class Library:
         if found := self.find(name, level):
             return found
         alike = nearest(name, (entry.name for entry in self.entries() if level in (None, entry.level)))
-        raise NotFoundError(
-            f"There are no settings named {shown(name)}." + (f" Did you mean {alike}?" if alike else "")
-        )
+        hint = f" Did you mean {alike}?" if alike else ""
+        raise NotFoundError(f"There are no settings named {shown(name)}.{hint}")
 
     def read(self, name: str, level: Level | None = None) -> Document:
         return read_document(self.entry(name, level).path)
@@ -122,7 +121,8 @@ class Library:
 
     def copy(self, name: str, new_name: str, level: Level | None = None) -> Entry:
         """A preset's copy is flat, so that every rule in it can be edited."""
-        return self.add(replace(self.read(name), name=new_name), level)
+        document = replace(self.read(name), name=new_name)
+        return self.add(document.from_the_top() if document.folder == RULESETS else document, level)
 
     def free_name(self, wanted: str) -> str:
         name = _NOT_IN_NAMES.sub("_", wanted.removesuffix("_Default"))[: LONGEST_NAME - 4].strip(" .")
