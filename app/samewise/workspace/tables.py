@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from samewise.arrays import Ints
 from samewise.matching.engine import Matched
 from samewise.sources.records import Records
 from samewise.workspace.runs import unused_name
@@ -32,6 +35,17 @@ def with_columns(table: pa.Table, added: Mapping[str, object]) -> pa.Table:
     for name, values in added.items():
         table = table.append_column(unused_name(name, table.column_names), [values])
     return table
+
+
+def replaced(table: pa.Table, name: str, places: Ints, values: pa.Array) -> pa.Table:
+    """With new values in one column at the given places, none of which may come twice."""
+    if not len(places):
+        return table
+    marked = np.zeros(len(table), bool)
+    marked[places] = True
+    in_order = values.take(np.argsort(places, kind="stable"))
+    column = pc.replace_with_mask(table[name].combine_chunks(), pa.array(marked), in_order)
+    return table.set_column(table.column_names.index(name), name, column)
 
 
 def all_rows(matched: Matched) -> pa.Table:

@@ -1,0 +1,110 @@
+"""What an export hands over and where it goes. It holds no personal data, so a saved job can keep it as JSON."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    ALL_ROWS = "all-rows"
+    ONE_A_CLUSTER = "one-a-cluster"
+    DUPLICATES = "duplicates"
+    GOLDEN = "golden"
+    ID_TABLE = "id-table"
+    PAIRS = "pairs"
+    SCREENED = "screened"
+
+    @property
+    def drops_rows(self) -> bool:
+        return self in (Kind.ONE_A_CLUSTER, Kind.GOLDEN, Kind.SCREENED)
+
+    @property
+    def merges(self) -> bool:
+        return self in (Kind.ONE_A_CLUSTER, Kind.GOLDEN, Kind.ID_TABLE)
+
+
+SECOND_SHEETS = {Kind.ONE_A_CLUSTER: "Removed", Kind.GOLDEN: "IDs", Kind.SCREENED: "Removed"}
+
+
+class Level(StrEnum):
+    EXACT = "exact"
+    CLOSE = "close"
+    PROBABLE = "probable"
+    POSSIBLE = "possible"
+
+    @property
+    def number(self) -> int:
+        return list(Level).index(self)
+
+
+class Pick(StrEnum):
+    KEPT_ROW = "kept-row"
+    MOST_COMPLETE = "most-complete"
+    MOST_FREQUENT = "most-frequent"
+    NEWEST = "newest"
+    SOURCE = "source"
+    FIRST = "first"
+    SUM = "sum"
+    ALL_VALUES = "all-values"
+
+    @property
+    def combines(self) -> bool:
+        return self in (Pick.SUM, Pick.ALL_VALUES)
+
+
+KEEP_PICKS = (Pick.MOST_COMPLETE, Pick.FIRST, Pick.NEWEST, Pick.SOURCE)
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`by` is the date column for the newest, or the name of the preferred source."""
+
+    pick: Pick
+    by: str = ""
+
+
+@dataclass(frozen=True)
+class OptOut:
+    """`values` mean "do not contact". One word for yes or for no stands for all; "*" is anything but blank and no."""
+
+    source: str
+    column: str
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    heading: str = ""
+
+
+@dataclass(frozen=True)
+class Export:
+    """With `columns` None, the kind's usual ones are written and then those in `also`. With `opt_outs` None, they are
+    guessed. `line_up` sends a column to another of a different source, and `against` is the do-not-contact source.
+    """
+
+    kind: Kind = Kind.ALL_ROWS
+    level: Level = Level.PROBABLE
+    columns: tuple[Column, ...] | None = None
+    also: tuple[str, ...] = ()
+    opt_outs: tuple[OptOut, ...] | None = None
+    keep: Rule = Rule(Pick.MOST_COMPLETE)
+    rules: dict[str, Rule] = field(default_factory=dict)
+    line_up: dict[str, str] = field(default_factory=dict)
+    against: str = ""
+    second_sheet: bool = True
+    file: str = ""
+    exact: bool = False
+    database: str = ""
+    table: str = ""
+    replace: bool = False
+
+
+@dataclass(frozen=True)
+class Report:
+    """An .html or .pdf file. With `samples` it shows some clusters, and so holds personal data."""
+
+    file: str
+    samples: bool = False

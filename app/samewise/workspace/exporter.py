@@ -1,0 +1,281 @@
+"""The tables of each kind of export. What is costly is kept, so that a preview can follow the user's choices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+
+from samewise.arrays import Bools, Ints
+from samewise.errors import SamewiseError
+from samewise.matching.engine import Matched
+from samewise.matching.links import MANUAL, Links
+from samewise.rules.plan import NO_MATCH
+from samewise.sources.records import Records, take_rows
+from samewise.workspace.export_spec import SECOND_SHEETS, Column, Export, Kind, OptOut
+from samewise.workspace.golden import Merged
+from samewise.workspace.lining_up import Layout
+from samewise.workspace.match_and_group import MATCH_AND_GROUP, MatchAndGroup
+from samewise.workspace.merging import Merge
+from samewise.workspace.opt_outs import OptOuts, guess_opt_outs
+from samewise.workspace.overrides import Override, rows_of
+from samewise.workspace.runs import unused_name
+from samewise.workspace.screening import direct_matches, rows_of_source
+from samewise.workspace.summary import counted
+from samewise.workspace.tables import SOURCE_COLUMN, input_table
+
+_Lazy: TypeAlias = Callable[[], object]
+_LineUp: TypeAlias = tuple[tuple[str, str], ...]
+_ABOUT_A_RECORD = ("cluster_id", "match_status", SOURCE_COLUMN, "best_level", "ambiguous", "manual", *MATCH_AND_GROUP)
+
+
+@dataclass(frozen=True)
+class Tables:
+    """`sizes` counts each sheet's rows in full. Of the `offered` columns, the `usual` are written unless others are
+    chosen."""
+
+    sheets: dict[str, pa.Table]
+    sizes: dict[str, int]
+    offered: tuple[str, ...]
+    usual: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """A first sheet's columns, none yet worked out, and how to make a second sheet from the chosen ones."""
+
+    name: str
+    size: int
+    columns: dict[str, _Lazy]
+    usual: tuple[str, ...]
+    second: Callable[[Sequence[Column]], tuple[int, pa.Table]] | None = None
+    opt_out_columns: Sequence[str] = ()
+    notes: tuple[str, ...] = ()
+
+
+class Exporter:
+    def __init__(self, matched: Matched, overrides: Sequence[Override] = ()) -> None:
+        self.matched, self.overrides = matched, tuple(overrides)
+        self._match_and_group = MatchAndGroup(matched)
+        self._layout = lru_cache(2)(lambda line_up: Layout(matched.records, dict(line_up)))
+        self._merge = lru_cache(2)(lambda line_up, level: Merge(matched, self._layout(line_up), level))
+        self._opt_outs = lru_cache(2)(OptOuts)
+        self._override_rows = lru_cache(1)(partial(rows_of, matched.records))
+        self._screen = lru_cache(1)(self._screen_against)
+
+    @cached_property
+    def guessed_opt_outs(self) -> tuple[OptOut, ...]:
+        return guess_opt_outs(self.matched.records)
+
+    def layout(self, export: Export) -> Layout:
+        return self._layout(tuple(export.line_up.items()))
+
+    def merge(self, export: Export) -> Merge:
+        return self._merge(tuple(export.line_up.items()), export.level)
+
+    def override_rows(self) -> dict[Override, int]:
+        return self._override_rows(self.overrides)
+
+    def tables(self, export: Export, limit: int | None = None) -> Tables:
+        """With a limit, only the first rows of each sheet."""
+        drafting = {
+            Kind.ALL_ROWS: self._every_row,
+            Kind.DUPLICATES: self._every_row,
+            Kind.ONE_A_CLUSTER: self._merged,
+            Kind.GOLDEN: self._merged,
+            Kind.ID_TABLE: self._id_table,
+            Kind.PAIRS: self._pairs,
+            Kind.SCREENED: self._screened,
+        }
+        draft = drafting[export.kind](export, slice(limit))
+        chosen = list(export.columns or map(Column, dict.fromkeys(draft.usual + export.also)))
+        if unknown := [column.name for column in chosen if column.name not in draft.columns]:
+            raise SamewiseError(f'There is no column "{unknown[0]}". The columns are: {", ".join(draft.columns)}.')
+        restored = [name for name in draft.opt_out_columns if all(column.name != name for column in chosen)]
+        chosen += map(Column, restored)
+        notes = [f'The column "{name}" is written too, because it holds opt-outs.' for name in restored]
+        sheets, sizes = {draft.name: _assembled(draft.columns, chosen)}, {draft.name: draft.size}
+        if draft.second and export.second_sheet:
+            name = SECOND_SHEETS[export.kind]
+            sizes[name], sheets[name] = draft.second(chosen)
+        return Tables(sheets, sizes, tuple(draft.columns), draft.usual, (*draft.notes, *notes))
+
+    def golden_record(self, export: Export, row: int) -> tuple[Ints, Merged]:
+        """The rows that are merged with this one, and their golden record."""
+        members = self.merge(export).members_with(np.array([row]))
+        rows = members.rows if len(members.rows) else np.array([row])
+        return rows, self._golden(export, rows[members.ranking(export.keep).order[:1]] if len(rows) > 1 else rows)
+
+    def _every_row(self, export: Export, shown: slice) -> _Draft:
+        clusters = self.matched.clusters
+        name, rows = "Records", np.arange(len(clusters))
+        if export.kind is Kind.DUPLICATES:
+            name, rows = "Duplicates", np.flatnonzero(clusters.status < NO_MATCH)
+            rows = rows[np.argsort(clusters.ids[rows], kind="stable")]
+        table = self._input[shown] if export.kind is Kind.ALL_ROWS else take_rows(self._input, rows[shown])
+        return self._rows_draft(name, len(rows), table, rows[shown])
+
+    def _merged(self, export: Export, shown: slice) -> _Draft:
+        merge, opt_outs = self.merge(export), self._confirmed(export)
+        survivors = merge.survivors(export.keep)
+        kept = np.flatnonzero(survivors == np.arange(len(survivors)))
+        golden = export.kind is Kind.GOLDEN
+        merged = self._golden(export, kept[shown]) if golden else merge.kept_rows(kept[shown], opt_outs)
+        sizes = {"records_merged": lambda: merge.sizes[merge.labels[merged.kept]]}
+        name = "Golden records" if golden else "Kept"
+        draft = self._rows_draft(name, len(kept), merged.table, merged.kept, sizes, usually=golden)
+
+        def removed(chosen: Sequence[Column]) -> tuple[int, pa.Table]:
+            rows = np.flatnonzero(survivors != np.arange(len(survivors)))
+            table = merge.kept_rows(rows[shown], OptOuts(merge.layout, ())).table
+            ones = {"records_merged": lambda: np.zeros(len(table), np.int64)}
+            columns = self._rows_draft("", 0, table, rows[shown], ones).columns
+            return len(rows), _assembled(columns, chosen, self._naming("surviving", survivors[rows[shown]]))
+
+        def ids(_: Sequence[Column]) -> tuple[int, pa.Table]:
+            table = self._id_table(export, shown)
+            return table.size, _assembled(table.columns, map(Column, table.usual))
+
+        weaker = len(kept) - np.count_nonzero(np.bincount(self.matched.clusters.ids))
+        notes = (f"{counted(weaker, 'row')} with only a weaker match stayed apart.",) if weaker else ()
+        return replace(draft, second=ids if golden else removed, opt_out_columns=opt_outs.columns, notes=notes)
+
+    def _golden(self, export: Export, kept: Ints) -> Merged:
+        overrides = [(row, one.column, one.value) for one, row in self.override_rows().items()]
+        return self.merge(export).golden(kept, export.keep, export.rules, overrides, self._confirmed(export))
+
+    def _id_table(self, export: Export, shown: slice) -> _Draft:
+        survivors = self.merge(export).survivors(export.keep)
+        rows = np.arange(len(survivors))[shown]
+        columns: dict[str, _Lazy] = {
+            SOURCE_COLUMN: partial(self._about, SOURCE_COLUMN, rows),
+            "old_id": partial(self._ids.take, rows),
+            "surviving_source": partial(self._about, SOURCE_COLUMN, survivors[shown]),
+            "surviving_id": partial(self._ids.take, survivors[shown]),
+        }
+        columns |= {name: partial(self._about, name, rows) for name in _ABOUT_A_RECORD}
+        return _Draft("IDs", len(survivors), columns, tuple(columns)[:5])
+
+    def _pairs(self, export: Export, shown: slice) -> _Draft:
+        clusters, table = self.matched.clusters, self.layout(export).table
+        links = clusters.links.within(clusters.ids)
+        links = links.between(np.minimum(links.left, links.right), np.maximum(links.left, links.right))
+        order = np.lexsort((links.level, links.right, links.left, clusters.ids[links.left]))
+        pairs = links.left[order].astype(np.int64) << 32 | links.right[order]
+        order = order[np.diff(pairs, prepend=-1) != 0]
+        links = links.take(order[shown])
+        keys = pa.array(["Manual", *(key.description for key in self.matched.judge.keys)])
+        columns: dict[str, _Lazy] = {
+            "cluster_id": lambda: clusters.ids[links.left],
+            "match_level": lambda: links.level,
+            "match_score": lambda: np.floor(links.score).astype(np.int64),
+            "key": lambda: keys.take(links.key - MANUAL),
+        }
+        columns |= self._naming("left", links.left) | self._naming("right", links.right)
+        sides = {"left": take_rows(table, links.left), "right": take_rows(table, links.right)}
+        ids = {source.id_column for source in self.matched.records.sources}
+        for name in (name for name in table.column_names if name not in ids):
+            for side, values in sides.items():
+                columns[unused_name(f"{side}_{name}", columns)] = partial(values.column, name)
+        return _Draft("Pairs", len(order), columns, tuple(columns))
+
+    def _screened(self, export: Export, shown: slice) -> _Draft:
+        listed, hits, layout = self._screen(export.against)
+        weaker = np.count_nonzero(hits.level > export.level.number)
+        hits = hits.take(hits.level <= export.level.number)
+        own = np.flatnonzero(~listed)
+        kept = np.flatnonzero(~np.isin(own, hits.left))
+        merged = Merged(kept[shown], take_rows(layout.table, kept[shown]))
+        confirmed = self.guessed_opt_outs if export.opt_outs is None else export.opt_outs
+        opt_outs = self._opt_outs(layout, tuple(one for one in confirmed if one.source != export.against))
+        opt_outs.pass_on(merged, np.unique(self.merge(export).labels[own], return_inverse=True)[1])
+        draft = self._rows_draft("Kept", len(kept), merged.table, own[merged.kept], records=layout.records)
+
+        def removed(chosen: Sequence[Column]) -> tuple[int, pa.Table]:
+            rows = hits.left[shown]
+            columns = self._rows_draft("", 0, take_rows(layout.table, np.searchsorted(own, rows)), rows).columns
+            why = self._naming("matched", hits.right[shown]) | {"matched_level": lambda: hits.level[shown]}
+            return len(hits), _assembled(columns, chosen, why)
+
+        notes = (f"{counted(weaker, 'row')} with only a weaker match to {export.against} stayed in.",) if weaker else ()
+        return replace(draft, second=removed, opt_out_columns=opt_outs.columns, notes=notes)
+
+    def _screen_against(self, against: str) -> tuple[Bools, Links, Layout]:
+        records = self.matched.records
+        listed = rows_of_source(records, against)
+        lists = Records(tuple(source for source in records.sources if source.name != against))
+        return listed, direct_matches(self.matched, listed), Layout(lists)
+
+    def _rows_draft(
+        self,
+        name: str,
+        size: int,
+        table: pa.Table,
+        rows: Ints,
+        more: Mapping[str, _Lazy] | None = None,
+        *,
+        usually: bool = False,
+        records: Records | None = None,
+    ) -> _Draft:
+        """The table's columns, then what is known of each row. `usually` says if `more` are among the usual."""
+        columns: dict[str, _Lazy] = {column: partial(table.column, column) for column in table.column_names}
+        usual = list(columns)
+        wanted = {"cluster_id", "match_status", *(more or () if usually else ())}
+        if len((records or self.matched.records).sources) > 1:
+            wanted.add(SOURCE_COLUMN)
+        about = {column: partial(self._about, column, rows) for column in _ABOUT_A_RECORD}
+        for column, values in {**about, **(more or {})}.items():
+            columns[free := unused_name(column, columns)] = values
+            usual += [free] * (column in wanted)
+        return _Draft(name, size, columns, tuple(usual))
+
+    def _about(self, name: str, rows: Ints) -> object:
+        clusters, records = self.matched.clusters, self.matched.records
+        if name == SOURCE_COLUMN:
+            return pa.array([source.name for source in records.sources]).take(records.source_of(rows))
+        if name in MATCH_AND_GROUP:
+            return self._match_and_group.column(name, rows)
+        if name in ("ambiguous", "manual"):
+            return pa.array(["false", "true"]).take(getattr(clusters, name)[rows].astype(np.int8))
+        return {"cluster_id": clusters.ids, "match_status": clusters.status, "best_level": clusters.best_level}[name][
+            rows
+        ]
+
+    def _naming(self, role: str, rows: Ints) -> dict[str, _Lazy]:
+        """The columns that name another record."""
+        source = {f"{role}_source": partial(self._about, SOURCE_COLUMN, rows)}
+        return {
+            **(source if len(self.matched.records.sources) > 1 else {}),
+            f"{role}_id": partial(self._ids.take, rows),
+        }
+
+    def _confirmed(self, export: Export) -> OptOuts:
+        return self._opt_outs(
+            self.layout(export), self.guessed_opt_outs if export.opt_outs is None else export.opt_outs
+        )
+
+    @cached_property
+    def _input(self) -> pa.Table:
+        return input_table(self.matched.records)
+
+    @cached_property
+    def _ids(self) -> pa.StringArray:
+        return self.matched.records.unique_ids().combine_chunks()
+
+
+def _assembled(
+    columns: Mapping[str, _Lazy], chosen: Iterable[Column], more: Mapping[str, _Lazy] | None = None
+) -> pa.Table:
+    table: dict[str, object] = {}
+    for column in chosen:
+        if (heading := column.heading or column.name) in table:
+            raise SamewiseError(f'Two columns would be called "{heading}". Rename one of them.')
+        table[heading] = columns[column.name]()
+    for name, values in (more or {}).items():
+        table[unused_name(name, table)] = values()
+    return pa.table(table)

@@ -1,0 +1,88 @@
+"""Carrying out an export."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+
+from samewise.errors import NotFoundError, SamewiseError
+from samewise.progress import Progress
+from samewise.sources.output import check_output, write_file
+from samewise.workspace.export_spec import SECOND_SHEETS, Export
+from samewise.workspace.exporter import Exporter
+from samewise.workspace.summary import counted
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Written:
+    """`sizes` counts the rows of each sheet. Neither they nor the `notes` hold record values."""
+
+    files: tuple[Path, ...]
+    tables: tuple[str, ...]
+    sizes: dict[str, int]
+    notes: tuple[str, ...]
+
+    def __str__(self) -> str:
+        sizes = ", ".join(f"{name}: {counted(size, 'row')}" for name, size in self.sizes.items())
+        places = [*map(str, self.files), *(f'the table "{name}"' for name in self.tables)]
+        return " ".join([f"Written to {' and '.join(places)} ({sizes}).", *self.notes])
+
+
+def check_export(export: Export, inputs: Sequence[Path] = ()) -> None:
+    """Refuses before a long run what could not be written after it."""
+    if export.file:
+        check_output(Path(export.file), inputs)
+    elif not (export.database and export.table):
+        raise SamewiseError("Say where the export goes: a file, or a database and a table.")
+
+
+def run_export(
+    exporter: Exporter, export: Export, inputs: Sequence[Path] = (), progress: Progress | None = None
+) -> Written:
+    """Here `export.database` is an address. No file among the `inputs` is overwritten."""
+    progress = progress or Progress()
+    check_export(export, inputs)
+    with progress.stage("Preparing the export"):
+        tables = exporter.tables(export)
+    files, names = [], []
+    with progress.stage("Writing"):
+        if export.file:
+            files = write_file(Path(export.file), tables.sheets, inputs=inputs, exact=export.exact, progress=progress)
+        else:
+            names = _write_tables(export, tables.sheets, progress)
+    log.info("Exported %s: %s rows", export.kind, " and ".join(map(str, tables.sizes.values())))
+    return Written(tuple(files), tuple(names), tables.sizes, tables.notes)
+
+
+def table_names(export: Export) -> list[str]:
+    """The database tables that it writes: the one named, and one for any second sheet."""
+    second = SECOND_SHEETS.get(export.kind) if export.second_sheet else None
+    return [export.table, f"{export.table}_{second.lower()}"] if second else [export.table]
+
+
+def check_spares_input(export: Export, url: str, table: str) -> None:
+    if export.database == url and table.casefold() in map(str.casefold, table_names(export)):
+        raise SamewiseError(f'The table "{table}" is an input, and would be overwritten. Choose another name.')
+
+
+def _write_tables(export: Export, sheets: Mapping[str, pa.Table], progress: Progress) -> list[str]:
+    from samewise.sources.databases import list_tables, write_table
+
+    names = table_names(export)
+    if len(names) > 1 and not export.replace:
+        # A database file that is not there yet has no tables.
+        with suppress(NotFoundError):
+            if names[1].casefold() in map(str.casefold, list_tables(export.database)):
+                raise SamewiseError(
+                    f'The database already has a table "{names[1]}". Choose another name, or replace it.'
+                )
+    for name, table in zip(names, sheets.values(), strict=True):
+        write_table(export.database, name, table, replace=export.replace, progress=progress)
+    return names

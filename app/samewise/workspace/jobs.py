@@ -1,0 +1,143 @@
+"""Saved jobs: plain JSON files that name sources, tags, settings, a store and what to hand over."""
+
+from __future__ import annotations
+
+import glob
+import json
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from samewise.errors import NotFoundError, SamewiseError
+from samewise.sources.reading import ReadOptions
+from samewise.standardise.lexicon import Lexicon
+from samewise.tags import TaggedColumn
+from samewise.workspace.export_spec import Export, Report
+from samewise.workspace.folders import Workspace, write_text
+from samewise.workspace.presets import read_text
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
+STORE_SUFFIX = ".samewise"
+_PROBLEMS_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class JobSource:
+    """A file, or a table or query of one of the workspace's databases. With `tags` None, they are guessed."""
+
+    file: str = ""
+    options: ReadOptions = field(default_factory=ReadOptions)
+    database: str = ""
+    table: str = ""
+    query: str = ""
+    name: str = ""
+    tags: tuple[TaggedColumn, ...] | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    """`settings` is the name of a preset or of settings in the library, or settings written out; if blank, a preset is
+    chosen. A `confined` job is held to the workspace each time that it runs."""
+
+    __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
+
+    sources: tuple[JobSource, ...] = ()
+    skip_rejected: bool = False
+    country: str = ""
+    lexicon: Lexicon = field(default_factory=Lexicon)
+    settings: str | dict[str, Any] = ""
+    store: str = ""
+    delete_missing: bool = False
+    exports: tuple[Export, ...] = ()
+    reports: tuple[Report, ...] = ()
+    confined: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        return _adapter().dump_python(self, mode="json", exclude_defaults=True)
+
+    @staticmethod
+    def from_json(saved: object) -> Job:
+        from pydantic import ValidationError
+
+        try:
+            job = _adapter().validate_python(saved)
+        except ValidationError as error:
+            problems = [f"{'.'.join(map(str, one['loc'])) or 'the job'}: {one['msg']}" for one in error.errors()]
+            text = "; ".join(problems[:_PROBLEMS_SHOWN]).replace("Unexpected keyword argument", "no such field")
+            raise SamewiseError(f"The job is not valid. {text}.") from None
+        _check_whole(job)
+        return job
+
+
+def load_job(workspace: Workspace, name: str) -> Job:
+    if not (path := workspace.job_file(name)).is_file():
+        names = ", ".join(workspace.job_names()) or "none"
+        raise NotFoundError(f'The workspace has no job "{name}". Its jobs are: {names}.')
+    return read_job(path)
+
+
+def read_job(path: Path) -> Job:
+    try:
+        return Job.from_json(json.loads(read_text(path)))
+    except json.JSONDecodeError as error:
+        raise SamewiseError(f"{path.name} is not valid JSON: {error.msg} on line {error.lineno}.") from None
+
+
+def save_job(workspace: Workspace, name: str, job: Job) -> Path:
+    _check_whole(job)
+    write_text(path := workspace.job_file(name), json.dumps(job.to_json(), indent=2, ensure_ascii=False) + "\n")
+    return path
+
+
+def workspace_of(job_file: Path) -> Workspace:
+    """A job file outside any workspace's jobs folder has its own folder for one."""
+    folder = job_file.absolute().parent
+    return Workspace(folder.parent if folder.name == "jobs" else folder)
+
+
+def confined(job: Job, workspace: Workspace) -> Job:
+    """Refuses a job that reaches outside the workspace, and marks any other so that it is checked again when it runs."""
+    outputs = [one.file for one in job.exports] + [one.file for one in job.reports]
+    for name in filter(None, [*(source.file for source in job.sources), job.store, *outputs]):
+        path = workspace.path(name)
+        if not workspace.holds(path) or not all(map(workspace.holds, _companions(path))):
+            raise SamewiseError(f'"{name}" is outside the workspace. A job sent over the API names only files in it.')
+    for database in filter(None, [one.database for one in job.sources] + [one.database for one in job.exports]):
+        if database not in workspace.databases():
+            raise SamewiseError("A job sent over the API names only databases that are set up in the workspace.")
+    if any(source.query for source in job.sources):
+        raise SamewiseError(
+            "A query could reach outside the workspace. In a job sent over the API, name a table or view."
+        )
+    return replace(job, confined=True)
+
+
+def _companions(path: Path) -> list[Path]:
+    """What may be written beside a file: its later sheets, or a store's log."""
+    stem, suffix = glob.escape(path.stem), glob.escape(path.suffix)
+    return [*path.parent.glob(f"{stem}-*{suffix}"), *path.parent.glob(f"{stem}{suffix}.*")]
+
+
+def _check_whole(job: Job) -> None:
+    if not job.sources and not job.store:
+        raise SamewiseError("The job names no sources and no store. Give it one or the other.")
+    if job.store and not job.store.endswith(STORE_SUFFIX):
+        raise SamewiseError(f'The name of a store ends in {STORE_SUFFIX}, and "{job.store}" does not.')
+    for source in job.sources:
+        if bool(source.file) == bool(source.database) or bool(source.database) != bool(source.table or source.query):
+            raise SamewiseError("Each source of a job names a file, or a database with a table or a query.")
+    for export in job.exports:
+        if bool(export.file) == bool(export.database) or bool(export.database) != bool(export.table):
+            raise SamewiseError("Each export of a job names a file, or a database with a table.")
+    if any("://" in name for name in [one.database for one in job.sources] + [one.database for one in job.exports]):
+        raise SamewiseError("A job names a database by its name in the workspace's databases.json, not by address.")
+
+
+@cache
+def _adapter() -> TypeAdapter[Job]:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Job)

@@ -1,0 +1,38 @@
+"""Writing the report for a manager."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from samewise.matching.engine import Matched
+from samewise.progress import Progress
+from samewise.sources.output import check_output, replacing
+from samewise.workspace.export_spec import Level, Report
+from samewise.workspace.report_content import report_content
+from samewise.workspace.report_html import report_html
+
+
+def check_report(report: Report, inputs: Sequence[Path] = ()) -> None:
+    check_output(Path(report.file), inputs, (".pdf", ".html"))
+
+
+def write_report(
+    matched: Matched,
+    report: Report,
+    level: Level = Level.PROBABLE,
+    inputs: Sequence[Path] = (),
+    progress: Progress | None = None,
+) -> Path:
+    """`level` is the one up to which the report counts records as merged."""
+    check_report(report, inputs)
+    path = Path(report.file)
+    with (progress or Progress()).stage("Writing the report"), replacing(path) as draft:
+        content = report_content(matched, level, samples=report.samples)
+        if path.suffix.lower() == ".pdf":
+            from samewise.workspace.report_pdf import report_pdf
+
+            draft.write_bytes(report_pdf(content))
+        else:
+            draft.write_text(report_html(content), "utf-8")
+    return path

@@ -1,0 +1,159 @@
+import json
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from queue import Queue
+
+import keyring
+import pytest
+
+from exporting import MAILING, cells, saved, workbook
+from samewise.errors import NotFoundError, SamewiseError
+from samewise.progress import Progress
+from samewise.sources.files import ReadOptions
+from samewise.standardise.lexicon import Lexicon
+from samewise.tags import Tag, TaggedColumn
+from samewise.workspace.export_spec import Column, Export, Kind, OptOut, Pick, Report, Rule
+from samewise.workspace.folders import Workspace
+from samewise.workspace.job_runner import JobRunner, State
+from samewise.workspace.job_runs import run_job
+from samewise.workspace.jobs import Job, JobSource, confined, load_job, save_job
+from samewise.workspace.library import Library
+from samewise.workspace.presets import load_preset
+
+HOUSEHOLDS = Job(
+    (JobSource("list.csv"),),
+    settings="GBR_Household_Default",
+    exports=(Export(Kind.ONE_A_CLUSTER, file="out.xlsx"),),
+    reports=(Report("report.html"),),
+)
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    (folder := tmp_path / "space").mkdir()
+    saved(folder, list=MAILING)
+    return Workspace(folder)
+
+
+def test_a_job_comes_back_as_it_was_saved(workspace):
+    source = JobSource("a.csv", ReadOptions(separator=";"), tags=(TaggedColumn("n", Tag.NAME, "G"),))
+    export = Export(Kind.GOLDEN, columns=(Column("n", "N"),), opt_outs=(OptOut("a", "x", ("Y",)),), file="o.csv")
+    exports = (replace(export, rules={"n": Rule(Pick.NEWEST, "d")}), replace(export, opt_outs=()))
+    job = Job((source,), lexicon=Lexicon((("Ann", "Nan"),)), exports=exports)
+    save_job(workspace, "Month end (UK)", job)
+    assert workspace.job_names() == ["Month end (UK)"]
+    assert load_job(workspace, "Month end (UK)") == job
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{"sources": [{"fiel": "a.csv"}]}', "sources.0.fiel: no such field"),
+        ('{"sources": [{"file": "a.csv"}], "exports": [{"kind": "gold"}]}', "exports.0.kind"),
+        ('{"sources": [{"file": "a.csv"}], "exports": [{}]}', "names a file"),
+        ('{"sources": [{"database": "postgresql://u:p@h/d", "table": "t"}]}', "not by address"),
+        ("{}", "no sources"),
+        ("[]", "not valid"),
+        ("{\n,", "line 2"),
+    ],
+)
+def test_a_faulty_job_is_refused_with_its_cause(workspace, text, cause):
+    save_job(workspace, "j", HOUSEHOLDS).write_text(text)
+    with pytest.raises(SamewiseError, match=cause):
+        load_job(workspace, "j")
+
+
+@pytest.mark.parametrize("name", ["../j", "a/b", "a\\b", "", "CON", "j.", "C:j"])
+def test_a_name_cannot_be_a_path(workspace, name):
+    with pytest.raises(SamewiseError, match="cannot be the name"):
+        save_job(workspace, name, HOUSEHOLDS)
+
+
+@pytest.mark.parametrize("form", ["preset", "library", "inline"])
+def test_a_job_runs_with_settings_in_each_form(workspace, form):
+    preset = load_preset("GBR_Household_Default")
+    Library(workspace.folder).save_settings("Mine", preset)
+    job = replace(HOUSEHOLDS, settings={"preset": preset.name, "library": "Mine", "inline": preset.to_json()}[form])
+    outcome = run_job(job, workspace, progress := Progress())
+    assert [path.name for path in outcome.files] == ["out.xlsx", "report.html"]
+    assert cells(workbook(outcome.files[0])["Kept"], "ID", "Do not mail") == [("1", "Y"), ("3", "N"), ("5", "N")]
+    assert {"Reading", "Standardising", "Writing"} <= set(progress.stage_seconds)
+
+
+def test_unreadable_rows_stop_a_job_unless_it_says_otherwise(workspace):
+    saved(workspace.folder, list=MAILING + "6,Al,b,c,d,e,f,g\n")
+    with pytest.raises(SamewiseError, match="1 row of list could not be read"):
+        run_job(HOUSEHOLDS, workspace)
+    assert run_job(replace(HOUSEHOLDS, skip_rejected=True), workspace).summary.records == 5
+
+
+def test_a_job_reads_and_writes_the_databases_of_a_workspace_that_has_moved(workspace, tmp_path):
+    name = workspace.add_database(f"sqlite:///{workspace.path('crm.db')}")
+    workspace = Workspace(workspace.folder.rename(tmp_path / "moved"))
+    run_job(replace(HOUSEHOLDS, exports=(Export(database=name, table="people"),)), workspace)
+    export = Export(Kind.DUPLICATES, database=name, table="twice")
+    job = replace(HOUSEHOLDS, sources=(JobSource(database=name, table="people"),), exports=(export,))
+    run_job(confined(job, workspace), workspace)
+    with closing(sqlite3.connect(workspace.path("crm.db"))) as database:
+        assert database.execute("SELECT ID FROM twice").fetchall() == [("1",), ("2",), ("4",), ("5",)]
+    with pytest.raises(SamewiseError, match="is an input"):
+        run_job(replace(job, exports=(replace(export, table="People", replace=True),)), workspace)
+
+
+def test_a_password_goes_to_the_keyring_alone(workspace, monkeypatch):
+    kept = []
+    monkeypatch.setattr(keyring, "set_password", lambda *entry: kept.append(entry[-1]))
+    assert workspace.add_database("postgresql://al:secret@127.0.0.1/crm") == "crm"
+    assert json.loads(workspace.path("databases.json").read_text()) == {"crm": "postgresql://al@127.0.0.1/crm"}
+    assert kept == ["secret"]
+
+
+def test_a_confined_job_cannot_leave_the_workspace(workspace, tmp_path):
+    outside = str(saved(tmp_path, other=MAILING)[0])
+    for changes in (
+        {"sources": (JobSource(outside),)},
+        {"sources": (JobSource("../other.csv"),)},
+        {"sources": (JobSource("a\0.csv"),)},
+        {"sources": (JobSource(database="crm", table="t"),)},
+        {"sources": (JobSource(database=workspace.add_database(f"sqlite:///{tmp_path}/a.db"), query="SELECT 1"),)},
+        {"store": "../s.samewise"},
+        {"exports": (Export(file="jobs/../../o.csv"),)},
+        {"reports": (Report("../r.pdf"),)},
+    ):
+        with pytest.raises(SamewiseError, match="over the API"):
+            confined(replace(HOUSEHOLDS, **changes), workspace)
+
+
+@pytest.mark.parametrize("link", ["out.csv", "out-Removed.csv"])
+def test_a_link_that_is_made_later_is_caught_when_the_job_runs(workspace, tmp_path, link):
+    job = confined(replace(HOUSEHOLDS, exports=(Export(Kind.ONE_A_CLUSTER, file="out.csv"),)), workspace)
+    workspace.path(link).symlink_to(saved(tmp_path, other=MAILING)[0])
+    with pytest.raises(SamewiseError, match="outside the workspace"):
+        run_job(job, workspace)
+
+
+def test_the_runner_tells_how_each_job_ended(workspace):
+    save_job(workspace, "good", HOUSEHOLDS)
+    save_job(workspace, "bad", replace(HOUSEHOLDS, sources=(JobSource("gone.csv"),)))
+    ended = Queue()
+    with closing(JobRunner(workspace)) as runner:
+        with pytest.raises(NotFoundError):
+            runner.start("unknown")
+        started = [runner.start(name, ended.put) for name in ("bad", "good")]
+        bad, good = ended.get(timeout=60), ended.get(timeout=60)
+    assert [runner.get(run.id) for run in started] == runner.runs() == [bad, good]
+    assert bad.state is State.FAILED and "gone.csv" in bad.error
+    assert (good.state, good.records, good.duplicates, good.outputs) == (
+        State.SUCCEEDED,
+        5,
+        2,
+        ("out.xlsx", "report.html"),
+    )
+    assert good.stage_seconds["Reading"] > 0
+
+
+def test_the_current_workspace_is_the_default_until_another_is_opened(workspace, own_home):
+    assert Workspace.current().folder == own_home / "workspace"
+    workspace.make_current()
+    assert Workspace.current() == workspace
