@@ -1,0 +1,96 @@
+# One folder that holds the window and the command line. Run by build.py, which first makes the icon and the licences.
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+from samewise import __version__
+
+ROOT = Path(SPECPATH).parent
+BUILD = ROOT / "build"
+ICON = str(BUILD / "samewise.png")
+SHIPPED = ("resources", "rulesets", "docs")
+
+# The window and the command line import their parts by name.
+own_modules = [
+    ".".join(path.relative_to(ROOT / "app").with_suffix("").parts).removesuffix(".__init__")
+    for path in (ROOT / "app").glob("samewise/**/*.py")
+]
+own_files = [
+    (str(path), str("samewise" / path.parent.relative_to(ROOT)))
+    for folder in SHIPPED
+    for path in (ROOT / folder).rglob("*")
+    if path.is_file() and path.suffix != ".pyc"
+]
+
+analysis = Analysis(
+    [str(ROOT / "packaging/launch.py")],
+    pathex=[str(ROOT / "app")],
+    hiddenimports=[*own_modules, *collect_submodules("uvicorn"), "pg8000"],
+    datas=[
+        *own_files,
+        *copy_metadata("samewise", recursive=True),
+        *collect_data_files("fastapi_offline"),
+        *collect_data_files("anyascii"),
+        *collect_data_files("reportlab"),
+        (str(BUILD / "THIRD-PARTY-LICENCES.txt"), "."),
+    ],
+    excludes=[
+        *(f"samewise.{name}" for name in SHIPPED),
+        *("tkinter", "pytest", "_pytest", "hypothesis", "mypy", "setuptools", "readline", "pandas", "scipy", "IPython"),
+        *(f"pyarrow.{name}" for name in ("flight", "_flight", "tests", "_s3fs", "_gcsfs", "_azurefs")),
+        *(f"PySide6.{name}" for name in ("QtNetwork", "QtQml", "QtQuick", "QtOpenGL", "QtTest")),
+    ],
+)
+
+UNUSED = ("arrow_flight", "_flight.", "arrow_s3", "arrow_azure", "arrow_gcs", "_s3fs.", "_gcsfs.", "_azurefs.")
+UNUSED += ("pyarrow/include", "pyarrow/src", "pyarrow/tests", "Qt/translations", "direct_url.json")
+
+
+def used(entries):
+    return [entry for entry in entries if not any(part in Path(entry[0]).as_posix() for part in UNUSED)]
+
+
+archive = PYZ(analysis.pure)
+
+
+def program(name, console):
+    return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=ICON)
+
+
+# Windows and macOS ignore case in file names, so the window cannot be "Samewise" beside "samewise".
+programs = [program("samewise", console=True)]
+if sys.platform != "linux":
+    programs.append(program("samewise-window", console=False))
+folder = COLLECT(*programs, used(analysis.binaries), used(analysis.datas), name="Samewise")
+
+if sys.platform == "darwin":
+    STORE_TYPE = "app.samewise.store"
+    BUNDLE(
+        folder,
+        name="Samewise.app",
+        icon=ICON,
+        bundle_identifier="app.samewise.Samewise",
+        version=__version__,
+        info_plist={
+            "CFBundleExecutable": "samewise-window",
+            "LSBackgroundOnly": False,
+            "NSHighResolutionCapable": True,
+            "CFBundleDocumentTypes": [
+                {
+                    "CFBundleTypeName": "Samewise store",
+                    "CFBundleTypeRole": "Editor",
+                    "LSHandlerRank": "Owner",
+                    "LSItemContentTypes": [STORE_TYPE],
+                }
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": STORE_TYPE,
+                    "UTTypeDescription": "Samewise store",
+                    "UTTypeConformsTo": ["public.data"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["samewise"]},
+                }
+            ],
+        },
+    )

@@ -1,0 +1,30 @@
+"""What a whole process costs. Needs GNU time, since a child of this process would inherit its peak memory."""
+
+import subprocess
+import tempfile
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    mebibytes: float
+    output: str
+
+    def __str__(self):
+        return f"{self.seconds:7.2f} s {self.cpu_seconds:7.2f} CPU s {self.mebibytes:6.0f} MiB"
+
+
+def run(*command, **options):
+    with tempfile.NamedTemporaryFile("r") as report:
+        timed = ["/usr/bin/time", "-f", "%e %U %S %M", "-o", report.name, *map(str, command)]
+        done = subprocess.run(timed, capture_output=True, text=True, **options)
+        if done.returncode:
+            raise SystemExit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
+        seconds, user, system, kibibytes = map(float, report.read().split())
+    return Cost(seconds, user + system, kibibytes / 1024, done.stdout)
+
+
+def median_run(times, *command):
+    return sorted((run(*command) for _ in range(times)), key=lambda cost: cost.seconds)[times // 2]
