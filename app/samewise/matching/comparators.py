@@ -27,6 +27,12 @@ _SOUNDS = {
     Comparator.NYSIIS: encodings.nysiis_codes,
     Comparator.DOUBLE_METAPHONE: encodings.metaphones,
 }
+_GRADED: dict[Comparator, tuple[Any, int]] = {
+    Comparator.LEVENSHTEIN: (Levenshtein.normalized_similarity, 100),
+    Comparator.DAMERAU_LEVENSHTEIN: (DamerauLevenshtein.normalized_similarity, 100),
+    Comparator.JARO_WINKLER: (JaroWinkler.similarity, 100),
+    Comparator.TOKEN_SET: (fuzz.token_set_ratio, 1),
+}
 
 
 def holds(comparator: Comparator, result: Result, values: Values, left: Ints, right: Ints) -> Bools:
@@ -48,6 +54,18 @@ def holds(comparator: Comparator, result: Result, values: Values, left: Ints, ri
     return alike
 
 
+def similarities(comparator: Comparator, values: Values, left: Ints, right: Ints) -> Floats:
+    """The highest `[p%]` that holds. A comparator that takes no percentage gives 0 or 100."""
+    found = _same(comparator, values, left, right) * 100.0
+    if comparator in _GRADED:
+        lengths = values.fact(facts.lengths)
+        tried = np.flatnonzero((left != right) & (np.maximum(lengths.take(left), lengths.take(right)) <= LONGEST_FUZZY))
+        if len(tried):
+            scorer, scale = _GRADED[comparator]
+            found[tried] = _scores(scorer, values, left[tried], right[tried], dtype=np.float64) * scale
+    return found
+
+
 def any_by_pair(pair: Ints, found: Bools, pairs: int) -> Bools:
     result = np.zeros(pairs, bool)
     result[pair[found]] = True
@@ -67,17 +85,13 @@ def _agree(part: Ints, left: Ints, right: Ints) -> Bools:
 
 
 def _similar(comparator: Comparator, result: AtMost | AtLeast, values: Values, left: Ints, right: Ints) -> Bools:
+    if comparator in (Comparator.JARO_WINKLER, Comparator.TOKEN_SET):
+        assert isinstance(result, AtLeast)
+        return similarities(comparator, values, left, right) >= result.percent - _ROUNDING
     lengths = values.fact(facts.lengths)
     mine, theirs = lengths.take(left), lengths.take(right)
     longer = np.maximum(mine, theirs)
     possible = longer <= LONGEST_FUZZY
-    if comparator in (Comparator.JARO_WINKLER, Comparator.TOKEN_SET):
-        assert isinstance(result, AtLeast)
-        by_tokens = comparator is Comparator.TOKEN_SET
-        scorer, scale = (fuzz.token_set_ratio, 1) if by_tokens else (JaroWinkler.similarity, 100)
-        scores = _scores(scorer, values, left[possible], right[possible], dtype=np.float64)
-        possible[possible.copy()] = scores * scale >= result.percent - _ROUNDING
-        return possible
     if isinstance(result, AtMost):
         allowed = np.minimum(longer, min(result.count, LONGEST_FUZZY))
     else:

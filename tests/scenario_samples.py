@@ -1,0 +1,55 @@
+"""Scenarios written briefly, and some that suit the built-in sample."""
+
+from functools import cache
+
+from samewise.matching.saved_settings import settings_from_json
+from samewise.progress import Progress
+from samewise.shipped import RESOURCES
+from samewise.workspace.runs import find_duplicates, load_records
+
+ENTITY = {
+    "kind": "entity",
+    "scenarios": [
+        {"name": "At home", "match": [{"entity": "person", "strictness": "possible"}, {"entity": "address"}]},
+        {"name": "Reachable", "match": [{"entity": "person"}, {"entity": "contact"}]},
+    ],
+}
+CUSTOM = {
+    "kind": "custom",
+    "scenarios": [
+        {
+            "name": "Near by",
+            "key": [{"field": "Postcode", "length": 4}],
+            "match": [
+                {"column": "Name", "algorithm": "JaroWinkler", "threshold": 70, "weight": 3},
+                {"column": "Address 1", "algorithm": "Levenshtein", "blank": "ignored"},
+            ],
+        }
+    ],
+}
+
+
+@cache
+def sample_records():
+    return load_records([RESOURCES / "sample.csv"], (), Progress())
+
+
+def entity(*scenarios, **fields):
+    """A scenario reads "person:close address/Billing Date @Column": entities, fields and columns."""
+
+    def condition(text):
+        text, _, strictness = text.partition(":")
+        name, _, group = text.partition("/")
+        what = "column" if name[0] == "@" else "entity" if name.islower() else "field"
+        return {what: name.lstrip("@"), "group": group or None, "strictness": strictness or None}
+
+    listed = [{"match": [condition(text) for text in scenario.split()]} for scenario in scenarios]
+    return settings_from_json({"kind": "entity", "scenarios": listed, **fields})
+
+
+def custom(*scenarios, **fields):
+    return settings_from_json({"kind": "custom", "scenarios": list(scenarios), **fields})
+
+
+def run(settings, records):
+    return find_duplicates(settings.tagging(records), settings, "GBR")
