@@ -47,6 +47,8 @@ class Trait(Flag):
     """Usual for separate organisations of one place."""
     BARS = auto()
     """Keeps two records apart, in a file whose duplicates hardly ever show it."""
+    DOUBTS = auto()
+    """Calls for agreement on one more thing, in a file whose duplicates seldom show it."""
 
 
 class Rung(NamedTuple):

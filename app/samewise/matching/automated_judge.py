@@ -17,6 +17,7 @@ from samewise.rules.plan import NO_MATCH, Named
 # The lowest scores that are Exact, Close and Probable. From there down to the threshold is Possible.
 BANDS = (99.9, 99.0, 90.0)
 LOWEST_KEPT = 3.0
+_NEVER_ENOUGH = 100
 _NAME = {Role.FORENAME, Role.SURNAME}
 
 
@@ -74,27 +75,26 @@ class AutomatedJudge(Judge):
         """A pair is dropped as soon as the fields still to come could not bring it up to a score worth keeping."""
         among = np.arange(len(pairs))
         against = np.repeat(prior_odds_against(self._model)[:, None], len(among), axis=1)
-        agreed, barred = np.zeros(len(among), np.int64), np.zeros(len(among), bool)
+        agreed, needed = np.zeros(len(among), np.int64), np.full(len(among), self._themes_needed)
         for weigher, theme, best_to_come in zip(self._weighers, self._themes, self._best_to_come, strict=False):
             outcomes = weigher.field.outcomes(pairs, among)
             against *= weigher.odds_against(outcomes)
             agreed |= (weigher.agrees * theme).take(outcomes.cells)
-            barred |= weigher.bars.take(outcomes.cells)
+            needed += (weigher.doubts + _NEVER_ENOUGH * weigher.bars).take(outcomes.cells)
             hopeful = np.flatnonzero((against * best_to_come[:, None]).sum(axis=0) <= 100 / LOWEST_KEPT - 1)
             if len(hopeful) < len(among):
-                among, agreed, barred = among.take(hopeful), agreed.take(hopeful), barred.take(hopeful)
+                among, agreed, needed = among.take(hopeful), agreed.take(hopeful), needed.take(hopeful)
                 against = against.take(hopeful, axis=1)
         found = np.round(100 / (1 + against.sum(axis=0)), 2)
-        held_back = barred | (np.bitwise_count(agreed) < self._themes_needed)
         score = np.zeros(len(pairs), np.float32)
-        score[among] = found * ~held_back
+        score[among] = found * (np.bitwise_count(agreed) >= needed)
         return score
 
     def evidence(self, pair: Pairs) -> Evidence:
         """Each field is weighed against strangers. A last clue allows for the pair being of another kind."""
         against = prior_odds_against(self._model)
         prior = -float(np.log2(against[-1]))
-        clues, agreed, held_back = [], 0, ""
+        clues, agreed, needed, held_back = [], 0, self._themes_needed, ""
         for weigher, theme in zip(self._weighers, self._themes, strict=True):
             outcomes = weigher.field.outcomes(pair, np.arange(1))
             odds, cell = weigher.odds_against(outcomes)[:, 0], int(outcomes.cells[0])
@@ -102,11 +102,14 @@ class AutomatedJudge(Judge):
             outcome = "Not given" if cell == BLANK else weigher.model.outcomes[cell]
             clues.append(Clue(weigher.field.label, outcome, float(np.log2(1 / odds[-1]))))
             agreed |= theme * int(weigher.agrees[cell])
+            needed += int(weigher.doubts[cell])
             if weigher.bars[cell]:
                 held_back = f"{weigher.field.label}: {outcome.lower()}. Duplicates in this file hardly ever differ so."
         likeliest = self._model.kinds[1 + int(against[:-1].argmax())]
         clues.append(Clue("Other explanations", f"Could be {likeliest}", float(np.log2(against[-1] / against.sum()))))
-        if agreed.bit_count() < self._themes_needed:
-            held_back = "The records must agree on at least two things, and a name is only one."
+        if agreed.bit_count() < needed and not held_back:
+            held_back = (
+                f"These records would have to agree on {needed} things. A name counts as one, as does an address."
+            )
         odds_are_lower = 100 / (1 + against.sum()) < LOWEST_KEPT
         return Evidence(prior, tuple(clues), float(self.scores(pair)[0]), "" if odds_are_lower else held_back)

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from samewise.matching.automated_fields import Role
+import numpy as np
+
+from samewise.arrays import Bools
+from samewise.matching.automated_fields import Field, Role, Trait
 from samewise.matching.automated_ladders import Entity
 
 
 class Share(NamedTuple):
-    """The share of a kind's pairs that agree on a field as duplicates do. The rest agree only by chance.
+    """The share of a kind's pairs that have a field in common. The rest agree on it only by chance.
 
-    With `akin`, they are instead somewhat alike, in a way that is learned. `most` limits the pairs that so agree,
-    for each record of the file.
+    They agree as duplicates do or, given `among`, in a way that is learned among those cells.
+    `most` limits how many such pairs there are for each record of the file.
     """
 
     usual: float
     learned: bool = False
-    akin: bool = False
+    among: Callable[[Field], Bools] | None = None
     most: float = math.inf
 
 
@@ -28,35 +31,44 @@ class Kind(NamedTuple):
 
     name: str
     usual: float
-    most: float
     shares: Mapping[Role, Share]
+    most: float = math.inf
 
 
-_ALL, _SOME = Share(1), Share(0.2, learned=True)
+def _agreeing(field: Field) -> Bools:
+    return field.having(Trait.AGREES)
+
+
+def _akin(field: Field) -> Bools:
+    return np.array([all(Trait.AKIN in rung.traits or not rung.m for rung in rungs) for rungs in field.cells])
+
+
+_ALL, _ALIKE, _AKIN = Share(1), Share(1, among=_agreeing), Share(1, among=_akin)
+_SOME = Share(0.2, learned=True, among=_agreeing)
 _DETAILS = {Role.CONTACT: _SOME, Role.OTHER: _SOME}
+
+_RELATIVES = {
+    Role.SURNAME: _ALIKE,
+    Role.ADDRESS: _ALIKE,
+    Role.COMPANY: _SOME,
+    Role.TITLE: Share(0.2, learned=True),
+    # Namesakes and twins look just like duplicates with one wrong field, so their shares cannot be learned.
+    Role.FORENAME: Share(0.01, most=0.003),
+    Role.BIRTH_DATE: Share(0.015, most=0.005),
+    Role.MIDDLE_NAME: Share(0.01),
+    **_DETAILS,
+}
+_NEARBY = Share(0.5, learned=True, among=_akin)
 
 KINDS: Mapping[Entity, tuple[Kind, ...]] = {
     "person": (
-        Kind(
-            "relatives",
-            0.2,
-            10,
-            # Namesakes and twins look just like duplicates with one wrong field, so their shares cannot be learned.
-            {Role.SURNAME: _ALL, Role.ADDRESS: _ALL, Role.FORENAME: Share(0.008, most=0.003), Role.BIRTH_DATE: Share(0.015, most=0.005)}
-            | {Role.TITLE: _SOME, Role.COMPANY: _SOME, Role.MIDDLE_NAME: Share(0.01), **_DETAILS},
-        ),
-        Kind("housemates or colleagues", 0.1, 1000, {Role.ADDRESS: _ALL, Role.COMPANY: _SOME, **_DETAILS}),
+        Kind("relatives", 0.2, _RELATIVES, most=10),
+        Kind("housemates or colleagues", 0.1, {Role.ADDRESS: _ALIKE, Role.COMPANY: _SOME, **_DETAILS}),
     ),
     "business": (
-        Kind(
-            "organisations at one site", 0.1, 1000, {Role.ADDRESS: _ALL, Role.OTHER: _SOME, Role.CONTACT: Share(0.05)}
-        ),
-        Kind("branches", 0.05, 1000, {Role.COMPANY: _ALL, Role.ADDRESS: Share(0.5, learned=True, akin=True), **_DETAILS}),
-        Kind(
-            "neighbours with like names",
-            0.1,
-            1000,
-            {Role.COMPANY: Share(1, akin=True), Role.ADDRESS: Share(1, akin=True), **_DETAILS},
-        ),
+        Kind("organisations at one site", 0.1, {Role.ADDRESS: _ALL, Role.OTHER: _SOME, Role.CONTACT: Share(0.05)}),
+        Kind("branches", 0.05, {Role.COMPANY: _ALL, Role.ADDRESS: _NEARBY, **_DETAILS}),
+        Kind("neighbours with like names", 0.1, {Role.COMPANY: _AKIN, Role.ADDRESS: _AKIN, **_DETAILS}),
+        Kind("neighbours", 0.1, {Role.ADDRESS: _AKIN, **_DETAILS}),
     ),
 }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import Literal, TypeAlias
 
 from samewise.matching.automated_fields import Field, Ladder, Pairing, Role, Rung, Trait, all_of, any_of
@@ -71,16 +71,22 @@ def _once(name: str, node: Node) -> Node:
     return Named(name, 0, node)
 
 
+@cache
 def _swapped(groups: tuple[str, str]) -> Node:
     surname = _Value(groups, Element.SURNAME)
-    return all_of(surname.test(Comparator.TRANSPOSED_NAME_COMPARE, Outcome.TRANSPOSED), surname.differs)
+    exactly = surname.test(Comparator.TRANSPOSED_NAME_COMPARE, Outcome.TRANSPOSED)
+    nearly = all_of(_Value(groups, Element.FORENAMES).differs, _Value(groups, Element.FULL_NAME).words_within(85))
+    return _once("Swapped", all_of(surname.differs, any_of(exactly, all_of(_half_swapped(groups), nearly))))
 
 
+@cache
 def _half_swapped(groups: tuple[str, str]) -> Node:
     """A word of one's forenames is the other's surname, and nothing else in the names agrees."""
     forenames, surname = _Value(groups, Element.FORENAMES), _Value(groups, Element.SURNAME)
     shared = _Value(groups, Element.FULL_NAME).shares_a_word()
-    return all_of(Not(surname.same), shared, Not(forenames.shares_a_word()), Not(surname.alike(60)))
+    return _once(
+        "HalfSwapped", all_of(Not(surname.same), Not(forenames.shares_a_word()), shared, Not(surname.alike(60)))
+    )
 
 
 def _forename(groups: tuple[str, str]) -> tuple[Ladder, ...]:
@@ -99,7 +105,6 @@ def _forename(groups: tuple[str, str]) -> tuple[Ladder, ...]:
         names.blank,
         Rung("The same", all_of(first.same, Not(is_initial)), 0.75, 5e-3, counted=counted),
         Rung("Swapped with the surname", _swapped(groups), 0.005, 1e-7),
-        Rung("Partly swapped with the surname", _half_swapped(groups), 0.002, 1e-3),
         Rung("The initial agrees", all_of(is_initial, any_of(first.same, initial)), 0.06, 5e-3),
         Rung("One is the other's middle name", compare(Outcome.ANY_NAME_MATCH), 0.005, 2e-3),
         Rung("A like name of the other sex", all_of(other_name, other_sex, slip), 2e-4, 3e-4, _BARS),
@@ -118,10 +123,11 @@ def _forename(groups: tuple[str, str]) -> tuple[Ladder, ...]:
 def _middle_name(groups: tuple[str, str]) -> tuple[Ladder, ...]:
     names = _Value(groups, Element.FORENAMES)
     middle = names.part(_SECOND)
+    reordered = all_of(names.part(_FIRST).differs, any_of(names.shares_a_word(), _half_swapped(groups)))
     inverted = names.test(Comparator.FORENAME_COMPARE, Outcome.INVERTED_NAME_MATCH)
     ladder = Ladder.of(
         "Not given",
-        any_of(middle.blank, inverted),
+        any_of(middle.blank, inverted, reordered),
         Rung("The same", all_of(Not(middle.part(SubString(1, 1)).blank), middle.alike(66)), 0.3, 3e-3),
         Rung("The initial agrees", middle.part(_INITIAL).same, 0.69, 0.07),
         Rung("Different", None, 0.01, 0.93, _BARS),
@@ -135,14 +141,20 @@ def _surname(groups: tuple[str, str]) -> tuple[Ladder, ...]:
     in_parts = Not(as_written.part(DelimitedField("[- ]", 1)).test(Comparator.EXACT_STRING, Outcome.NONE_POPULATED))
     ladder = Ladder.of(
         "Not given, or swapped",
-        any_of(surname.blank, _swapped(groups), all_of(Not(_Value(groups, Element.FORENAMES).blank), _half_swapped(groups))),
+        any_of(surname.blank, _swapped(groups)),
         Rung("The same", surname.same, 0.86, 1e-3, counted=counted),
         Rung("A slip in spelling", all_of(surname.edits(1), surname.alike(66)), 0.08, 3e-4, counted=counted),
-        Rung("One of the other's forenames", _half_swapped(groups), 0.002, 1e-3),
+        Rung("One of the other's forenames", _half_swapped(groups), 0.005, 1e-3),
         Rung("Part of a double name", all_of(in_parts, surname.part(Contains()).same), 0.005, 5e-5),
         Rung("Similar", surname.alike(60), 0.02, 2e-3, counted=counted),
-        Rung("Begins or ends alike", any_of(surname.part(SubString(0, 3)).same, surname.part(SubString(-3, 0)).same), 0.004, 0.02, _NONE),
-        Rung("Different", None, 0.035, 1, _NONE),
+        Rung(
+            "Begins or ends alike",
+            any_of(surname.part(SubString(0, 3)).same, surname.part(SubString(-3, 0)).same),
+            0.004,
+            0.02,
+            Trait.DOUBTS,
+        ),
+        Rung("Different", None, 0.035, 1, Trait.DOUBTS),
     )
     return (ladder,)
 

@@ -16,6 +16,8 @@ from samewise.rules.keys import Key
 
 # However common a value is, and however rare, it moves the odds by no more than this factor.
 _MOST_RARITY = 150
+# What this many strangers agree on, such as a sex or the only town, is not one of the things that must agree.
+_COMMONPLACE = 0.15
 # The rarest of several parts only roughly tells how many records share them all.
 _POWER_OF_PARTS = 0.6
 
@@ -38,6 +40,7 @@ class FieldModel:
     by_chance: tuple[float, ...]
     corrections: tuple[float, ...]
     bars: tuple[int, ...]
+    doubts: tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -92,8 +95,9 @@ class Weigher:
         self._kindred = np.array(model.kindred) / m
         self._by_chance = np.outer(model.by_chance, np.array(model.u) / m)
         self._kindred[:, BLANK], self._by_chance[:, BLANK] = 1, 0
-        self.agrees: Bools = field.having(Trait.AGREES)
+        self.agrees: Bools = field.having(Trait.AGREES) & (np.array(model.u) < _COMMONPLACE)
         self.bars: Bools = np.isin(np.arange(len(m)), model.bars)
+        self.doubts: Bools = np.isin(np.arange(len(m)), model.doubts)
 
     def odds_against(self, outcomes: Outcomes) -> Floats:
         """For each kind but duplicates, and each pair: how many times likelier its outcome is than in duplicates."""

@@ -8,7 +8,7 @@ from functools import reduce
 
 import numpy as np
 
-from samewise.arrays import Floats, Ints
+from samewise.arrays import Bools, Floats, Ints
 from samewise.matching.automated_fields import BLANK, Field, Outcomes, Role, Trait
 from samewise.matching.automated_kinds import Kind, Share
 from samewise.matching.automated_model import FieldModel, chance_factor, commonness
@@ -21,13 +21,15 @@ _ROUNDS_THAT_WEIGH_RARITY = (1, 10)
 _USUAL_DUPLICATES = 0.2
 # Each prior counts as this many pairs.
 _M_PRIOR, _JOINT_PRIOR, _U_PRIOR, _SHARE_PRIOR, _KIND_PRIOR = 30, 30, 300, 20, 2
-_M_PRIOR_SHARE = 0.02
+_M_PRIOR_SHARE = 0.01
+_IDENTIFYING = {Role.FORENAME, Role.SURNAME, Role.COMPANY}
+_LEAST_AGREEING, _LEAST_THE_SAME = 0.7, 0.25
 # Strangers take at least this share of any outcome, so that no one field is proof.
 _LEAST_BY_CHANCE = 0.002
 _PLAINLY_STRANGERS = 1e-4
 _RECORDS_FOR_COMMONNESS = 3000
 _SMALLEST_FILE_ASSUMED = 1000
-_MOST_DUPLICATES_BARRED = 0.012
+_MOST_DUPLICATES_BARRED, _MOST_DUPLICATES_DOUBTED = 0.012, 0.08
 _MOST_SWAY = 0.002
 # Another kind can explain away a rare outcome altogether, so no share of duplicates falls below this or its prior.
 _LEAST_M = 0.001
@@ -49,14 +51,13 @@ class FieldFit:
         self._u_prior = _joined(u_priors)
         # An outcome that the random pairs were too few to meet is no rarer for that.
         self._unseen = self._u_prior / (1 + self._u_prior * sample.random_draws) / 3
-        self._akin = np.array([all(Trait.AKIN in r.traits or not r.m for r in rungs) for rungs in field.cells])
-        self._akin[BLANK] = False
         self._priors_of_kinds = [kind.shares.get(field.role, Share(0)) for kind in kinds]
         self._shares = np.array([1.0, *(share.usual for share in self._priors_of_kinds), 0.0])
+        self._among = [None, *(share.among(field) if share.among else None for share in self._priors_of_kinds), None]
         self._settled = np.zeros(self._size)
         self.m = _joined(self._m_priors)
         self.u = self._strangers(self._seen)
-        self._tables = np.array([self.m, *(self._first_table(share) for share in self._priors_of_kinds), self.m])
+        self._tables = np.array([self._like_duplicates(among) for among in self._among])
 
     @property
     def compared(self) -> float:
@@ -67,8 +68,12 @@ class FieldFit:
         """`own_records` is how many duplicates the average record has."""
         self._own_records, self._usual = own_records, np.ones(self._size)
         for cells, holders in self._of_records:
-            self._usual[cells] = commonness(self.field, Outcomes(np.full(len(holders), cells[0]), holders), own_records).mean()
-        self._chance = chance_factor(commonness(self.field, Outcomes(self.cells, self._holders), own_records), self._usual.take(self.cells))
+            self._usual[cells] = commonness(
+                self.field, Outcomes(np.full(len(holders), cells[0]), holders), own_records
+            ).mean()
+        self._chance = chance_factor(
+            commonness(self.field, Outcomes(self.cells, self._holders), own_records), self._usual.take(self.cells)
+        )
 
     def likelihoods(self) -> Floats:
         """For each kind and pair."""
@@ -85,16 +90,16 @@ class FieldFit:
         """`members` is how many pairs of each kind each sampled pair stands for."""
         self._duplicates = self._count(self.cells, members[0]).reshape(self.field.shape)
         # Where few duplicates have the field at all, a handful of wrong ones must not redefine it.
-        strength = _M_PRIOR + _M_PRIOR_SHARE * pairs[0] * (self.field.role is not Role.OTHER)
+        strength = _M_PRIOR + _M_PRIOR_SHARE * (pairs[0] + records) * (self.field.role is not Role.OTHER)
         margins = [_margin(self._duplicates, axis) + strength * prior for axis, prior in enumerate(self._m_priors)]
         self.m = _normalised(self._duplicates.ravel() + _JOINT_PRIOR * (len(margins) > 1) * _joined(margins))
         if len(margins) == 1:
-            self.m = np.maximum(_joined(margins), np.minimum(_joined(self._m_priors), _LEAST_M))
+            self.m = np.maximum(self._anchored(_joined(margins)), np.minimum(_joined(self._m_priors), _LEAST_M))
         self._tables[0] = self.m
         for kind, prior in enumerate(self._priors_of_kinds, 1):
-            self._tables[kind] = self._first_table(prior)
+            self._tables[kind] = self._like_duplicates(among := self._among[kind])
             sharing = members[kind] * self._kindred[kind] / np.maximum(self._likelihoods[kind], 1e-300)
-            if prior.akin:
+            if among is not None:
                 found = self._count(self.cells, sharing)
                 self._tables[kind] = _normalised(found + _M_PRIOR * self._tables[kind])
             if prior.learned:
@@ -109,8 +114,6 @@ class FieldFit:
         self.cells, self._holders, self._chance = self.cells[kept], self._holders[kept], self._chance[kept]
 
     def model(self) -> FieldModel:
-        barred = self.field.having(Trait.BARS)
-        barred &= self.m[barred].sum() < _MOST_DUPLICATES_BARRED and self.field.role is not Role.OTHER
         return FieldModel(
             label=self.field.label,
             outcomes=self.field.cell_labels,
@@ -121,8 +124,13 @@ class FieldFit:
             kindred=tuple(map(rounded, (self._shares[:, None] * self._tables)[1:])),
             by_chance=rounded(1 - self._shares[1:]),
             corrections=(0.0,) * self._size,
-            bars=tuple(np.flatnonzero(barred).tolist()),
+            bars=self._if_rare(Trait.BARS, _MOST_DUPLICATES_BARRED),
+            doubts=self._if_rare(Trait.DOUBTS, _MOST_DUPLICATES_DOUBTED),
         )
+
+    def _if_rare(self, trait: Trait, most: float) -> tuple[int, ...]:
+        cells = np.flatnonzero(self.field.having(trait))
+        return tuple(cells.tolist()) if self.m[cells].sum() < most and self.field.role is not Role.OTHER else ()
 
     def _count(self, cells: Ints, weights: Floats) -> Floats:
         counts = np.bincount(cells, weights, self._size).astype(float)
@@ -142,8 +150,20 @@ class FieldFit:
         counts = np.maximum(counts, _LEAST_BY_CHANCE * self._seen)
         return _normalised(counts + _U_PRIOR * self._u_prior) + self._unseen
 
-    def _first_table(self, share: Share) -> Floats:
-        return _normalised(self.m * self._akin) if share.akin else self.m
+    def _like_duplicates(self, among: Bools | None) -> Floats:
+        return self.m if among is None else _normalised(self.m * among)
+
+    def _anchored(self, m: Floats) -> Floats:
+        """In a file with few duplicates, their kind could otherwise drift into describing something else."""
+        if self.field.role not in _IDENTIFYING:
+            return m
+        agrees, prior = self.field.having(Trait.AGREES), _joined(self._m_priors)
+        shortfalls = [
+            (least - m[cells].sum()) / (prior[cells].sum() - m[cells].sum())
+            for cells, least in ((agrees, _LEAST_AGREEING), (slice(1, 2), _LEAST_THE_SAME))
+            if m[cells].sum() < least
+        ]
+        return m + max(shortfalls, default=0) * (prior - m)
 
 
 class Fit:
@@ -195,7 +215,7 @@ class Fit:
             chances *= field.likelihoods()
         return chances / chances.sum(axis=0)
 
-    def _settle(self, strangers: np.typing.NDArray[np.bool_]) -> None:
+    def _settle(self, strangers: Bools) -> None:
         self._kept = np.flatnonzero(~strangers)
         for field in self.fields:
             field.keep(self._kept, self._weights * strangers)
