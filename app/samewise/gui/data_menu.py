@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from samewise.errors import SamewiseError
 from samewise.gui.file_dialogs import ask_open_many
+from samewise.gui.messages import Message
 from samewise.gui.preferences import forget_recent, recent_paths, remember_recent
 from samewise.gui.session import DatabaseOrigin, Input, Session
 from samewise.gui.tasks import Task
@@ -22,13 +24,14 @@ from samewise.shipped import RESOURCES
 
 if TYPE_CHECKING:
     from samewise.sources.files import ReadOptions
+    from samewise.sources.records import Source
 
 SAMPLE = RESOURCES / "sample.csv"
 
 
 def install(window: MainWindow) -> None:
     session = window.session
-    window.openers[ANY_FILE] = partial(add_sources, session)
+    window.openers[ANY_FILE] = partial(add_files, session)
     window.add_action("File", "&Open…", partial(choose_files, window, session), QKeySequence.StandardKey.Open)
     recent = QMenu("Open &Recent", window)
     recent.aboutToShow.connect(partial(_list_recent, recent, session))
@@ -59,52 +62,76 @@ def choose_database(parent: QWidget, session: Session) -> None:
     DatabaseDialog(parent, session).open()
 
 
+def choose_read_options(parent: QWidget, session: Session, path: Path, current: Input | None) -> None:
+    from samewise.gui.data_reading import ReadingDialog
+
+    ReadingDialog(parent, session, path, current).open()
+
+
+def read_database(origin: DatabaseOrigin, progress: Progress, rows: int | None = None) -> Source:
+    from samewise.sources.databases import read_query, read_table
+
+    if origin.table is not None:
+        return read_table(origin.url, origin.table, progress, rows=rows)
+    return read_query(origin.url, origin.query or "", progress=progress, rows=rows)
+
+
 def read_input(origin: Path | DatabaseOrigin, options: ReadOptions | None, progress: Progress) -> Input:
     """With its tags and country guessed. For a worker thread."""
-    from samewise.sources.databases import read_query, read_table
     from samewise.sources.files import read_file
     from samewise.sources.guessing import guess_country, guess_tags
 
     with progress.stage("Reading"):
-        if isinstance(origin, Path):
-            source = read_file(origin, options, progress)
-        elif origin.table is not None:
-            source = read_table(origin.url, origin.table, progress)
-        else:
-            source = read_query(origin.url, origin.query or "", progress=progress)
+        source = read_file(origin, options, progress) if isinstance(origin, Path) else read_database(origin, progress)
+    if options and options.sheet:
+        source = replace(source, name=f"{source.name} {options.sheet}")
     with progress.stage("Guessing what the columns hold"):
         source = source.tagged(guess_tags(source))
         return Input(source, origin, options, guess_country(source))
 
 
-def add_sources(session: Session, origins: Sequence[Path | DatabaseOrigin]) -> None:
-    """Read them in order. One that is open already is read again, and the sample gives way to real data."""
+def add_files(session: Session, paths: Sequence[Path]) -> None:
+    """They are read in order. A file that is open already is read again."""
     task = None
-    for origin in (origin.absolute() if isinstance(origin, Path) else origin for origin in origins):
-        options = next((one.options for one in session.inputs if one.origin == origin), None)
-        task = read_source(session, origin, options, after=task)
-    if origins:
-        session.show_page("data")
+    for path in map(Path.absolute, paths):
+        for current in [one for one in session.inputs if one.origin == path] or [None]:
+            task = read_source(session, path, current.options if current else None, current, after=task)
+    session.show_page("data")
 
 
 def read_source(
-    session: Session, origin: Path | DatabaseOrigin, options: ReadOptions | None, after: Task | None = None
+    session: Session, path: Path, options: ReadOptions | None, replacing: Input | None, after: Task | None = None
 ) -> Task:
-    name = origin.name if isinstance(origin, Path) else origin.table or "the query"
-    work: Callable[[Progress], Input] = partial(read_input, origin, options)
-    task = session.tasks.start(work, partial(_take_in, session), title=f"Reading {name}", after=after)
+    def failed(error: Exception) -> None:
+        window = session.parent()
+        if type(error) is SamewiseError and isinstance(window, QWidget) and path.is_file() and path.stat().st_size:
+            dialog = Message(window, str(error), "warning", "warning", "Choose how to read it…")
+            dialog.accepted.connect(partial(choose_read_options, window, session, path, replacing))
+            dialog.open()
+        else:
+            session.tasks.failed.emit(error)
+
+    work, done = partial(read_input, path, options), partial(take_in, session, replacing)
+    task = session.tasks.start(work, done, title=f"Reading {path.name}", failed=failed, after=after)
     task.disposable = True
     return task
 
 
-def _take_in(session: Session, read: Input) -> None:
-    inputs = {one.origin: one for one in session.inputs if one.origin != SAMPLE}
-    earlier = inputs.get(read.origin)
-    if earlier and earlier.source.table.column_names == read.source.table.column_names:
-        read = replace(read, source=read.source.tagged(earlier.source.tags))
-    session.set_inputs(list((inputs | {read.origin: read}).values()))
+def take_in(session: Session, replacing: Input | None, read: Input) -> None:
+    """A source that is read again keeps its tags if it has the same columns. The sample gives way to real data."""
+    inputs = [one for one in session.inputs if one.origin != SAMPLE]
+    place = next((at for at, one in enumerate(inputs) if _stands_for(one, replacing or read)), len(inputs))
+    for earlier in inputs[place : place + 1]:
+        if earlier.source.table.column_names == read.source.table.column_names:
+            read = replace(read, source=read.source.tagged(earlier.source.tags))
+    inputs[place : place + 1] = [read]
+    session.set_inputs(inputs)
     if isinstance(read.origin, Path) and read.origin != SAMPLE:
         remember_recent(read.origin)
+
+
+def _stands_for(one: Input, other: Input) -> bool:
+    return (one.origin, one.options) == (other.origin, other.options)
 
 
 def _list_recent(menu: QMenu, session: Session) -> None:

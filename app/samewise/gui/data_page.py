@@ -1,16 +1,28 @@
-"""The Data page."""
+"""The Data page: a welcome while nothing is open, and then the sources and what to find in them."""
 
 from __future__ import annotations
 
+from PySide6.QtWidgets import QStackedLayout, QWidget
+
+from samewise.gui.data_welcome import Welcome
 from samewise.gui.page import Page
 from samewise.gui.session import Session
-from samewise.gui.widgets import PageHeader, column
 
 
 class DataPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.setLayout(column(PageHeader("Data"), None))
+        self._welcome = Welcome(session)
+        self._sources: QWidget | None = None
+        self._views = QStackedLayout(self)
+        self._views.addWidget(self._welcome)
+        self.follow(session.inputs_changed)
 
     def refresh(self) -> None:
-        pass
+        if self.session.inputs and self._sources is None:
+            # It needs the engine, which the welcome must not wait for.
+            from samewise.gui.data_sources import Sources
+
+            self._sources = Sources(self.session)
+            self._views.addWidget(self._sources)
+        self._views.setCurrentWidget(self._sources if self.session.inputs and self._sources else self._welcome)

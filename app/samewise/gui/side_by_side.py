@@ -17,7 +17,8 @@ from samewise.gui.theme import colours
 from samewise.gui.widgets import plain_tip
 from samewise.sources.records import Records
 from samewise.tags import Tag
-from samewise.workspace.fields import field_values, fields_of
+from samewise.workspace.browsing import field_values
+from samewise.workspace.lining_up import Layout
 
 DIFFERENT, RESTYLED, MISSING = "≠", "≈", "—"
 LEGEND = f"{DIFFERENT} differs   {RESTYLED} differs in case or punctuation   {MISSING} blank"
@@ -50,7 +51,7 @@ class SideBySideModel(QAbstractTableModel):
         self._values = Blocks(0, lambda start, stop: ())
 
     def set_records(self, records: Records, rows: Ints, caption: Callable[[int], str]) -> None:
-        fields = fields_of(records)
+        fields = Layout(records).fields
         sample = field_values(records, fields, rows[:_RECORDS_SAMPLED])
         usual = {field: _usual([values[at] for values in sample]) for at, field in enumerate(fields)}
         fields = [field for field in fields if usual[field] or len(rows) > _RECORDS_SAMPLED]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal, TypeAlias, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPaintEvent
+from PySide6.QtGui import QIcon, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -122,6 +122,7 @@ class Choice(QComboBox):
         super().__init__()
         self.setAccessibleName(name)
         self.setMaxVisibleItems(20)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.set_options(options)
 
     def set_options(self, options: Iterable[tuple[object, str]]) -> None:
@@ -135,6 +136,10 @@ class Choice(QComboBox):
 
     def set_value(self, wanted: object) -> None:
         self.setCurrentIndex(next((place for place, (value, _) in enumerate(self._options) if value == wanted), -1))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling past it changes nothing."""
+        event.ignore()
 
 
 class Label(QLabel):
