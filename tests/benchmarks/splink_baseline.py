@@ -71,7 +71,8 @@ def clean(db: duckdb.DuckDBPyConnection, folder: Path, about: dict) -> list[str]
             select * exclude (address, rest, given) replace (
                 {"left(postcode, 5)" if country == "USA" else "postcode"} as postcode,
                 nullif(email, 'noemail@none.com') as email, nullif(phone, '000000000') as phone,
-                nullif(coalesce(try_strptime(dob, ['{day_month}', '%Y%m%d'])::date::varchar, dob), '1900-01-01') as dob),
+                nullif(coalesce(try_strptime(dob, ['{day_month}', '%Y%m%d'])::date::varchar, dob), '1900-01-01')
+                    as dob),
                 given[1] "first", left(given[2], 1) middle, regexp_extract(rest, '\d+[A-Z]?') number,
                 regexp_extract(regexp_extract(address, '{UNIT}'), '\d+') unit, {street} street
             from parts

@@ -1,7 +1,7 @@
 import pyarrow as pa
 import pytest
 
-from samewise.standardise import word_lists
+from samewise import word_lists
 from samewise.standardise.forenames import known_forenames, root_names, usual_gender
 from samewise.standardise.lexicon import Lexicon
 from standardising import standardised, value_of

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache
 
+from samewise import word_lists
+
 
 def _whole(pattern: str) -> Callable[[str], bool]:
     return lambda value: len(value) < 300 and re.fullmatch(pattern, value, re.IGNORECASE) is not None
@@ -81,9 +83,9 @@ def is_street(value: str) -> bool:
 
 @cache
 def _forenames() -> frozenset[str]:
-    from nicknames import name_triplets
-
-    return frozenset(name for formal, _, short in name_triplets() for name in (formal, short))
+    return frozenset(
+        n.lower() for sex in ("male", "female", "either") for n in word_lists.words("names/forenames", sex)
+    )
 
 
 def is_forename(value: str) -> bool:

@@ -9,8 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from samewise import word_lists
 from samewise.arrays import spread
-from samewise.standardise import word_lists
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.texts import SPACE, joined, rewrite, to_bools
 from samewise.standardise.tokens import places_in

@@ -6,8 +6,8 @@ import json
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 
+from samewise import word_lists
 from samewise.errors import SamewiseError
-from samewise.standardise import word_lists
 from samewise.standardise.folding import fold_text
 
 

@@ -10,9 +10,9 @@ from functools import cache, lru_cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from samewise import word_lists
 from samewise.columns import TextColumn
 from samewise.standardise import tokens as tokenising
-from samewise.standardise import word_lists
 from samewise.standardise.companies import plain_companies
 from samewise.standardise.folding import fold
 from samewise.standardise.forenames import forename_genders

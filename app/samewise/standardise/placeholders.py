@@ -12,9 +12,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from samewise import word_lists
 from samewise.arrays import Bools, Ints, run_lengths, starts_run
 from samewise.columns import TextColumn
-from samewise.standardise import word_lists
 from samewise.standardise.folding import fold
 from samewise.standardise.lexicon import Kind, Lexicon
 from samewise.standardise.texts import blanked, bytes_of, to_bools
