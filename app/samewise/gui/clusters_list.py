@@ -32,7 +32,7 @@ class ClusterList(TableView):
         header.setSortIndicatorShown(True)
         header.setSortIndicator(_ID, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self.order_changed)
-        self.setColumnWidth(_SIZE, self.fontMetrics().horizontalAdvance("Size") + 24)
+        self.setColumnWidth(_SIZE, self.fontMetrics().horizontalAdvance("Size") + 30)
         self.setColumnWidth(_LEVEL, max(map(self.fontMetrics().horizontalAdvance, STATUS_NAMES)) + 28)
         self.selectionModel().selectionChanged.connect(self._tell_of_choice)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -59,7 +59,7 @@ class ClusterList(TableView):
         top, current = (self.verticalScrollBar().value(), self.currentIndex().row()) if keep_place else (0, 0)
         self.listing = listing
         self._model.set_source(self._model.headers, len(listing), fetch)
-        self.setColumnWidth(_ID, self.fontMetrics().horizontalAdvance(f"{listing.ids.max(initial=100)}") + 16)
+        self.setColumnWidth(_ID, self.fontMetrics().horizontalAdvance(f"{listing.ids.max(initial=1000)}") + 18)
         self.updateGeometries()
         self._move_to(min(max(current, 0), len(listing) - 1), QItemSelectionModel.SelectionFlag.Clear)
         self.verticalScrollBar().setValue(top)

@@ -50,6 +50,7 @@ class ClustersPage(Page):
         self._clear = button("Clear the filters", self.filters.clear)
         self._none_listed = EmptyState("search", "", "", self._clear)
         self._lay_out()
+        self.setFocusProxy(self.list)
         self.filters.changed.connect(self.refresh_soon)
         self.filters.search.installEventFilter(self)
         self.list.order_changed.connect(self.refresh_soon)

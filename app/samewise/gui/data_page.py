@@ -25,4 +25,8 @@ class DataPage(Page):
 
             self._sources = Sources(self.session)
             self._views.addWidget(self._sources)
-        self._views.setCurrentWidget(self._sources if self.session.inputs and self._sources else self._welcome)
+        view = self._sources if self.session.inputs and self._sources else self._welcome
+        self._views.setCurrentWidget(view)
+        if view.focusProxy() is not self.focusProxy():
+            self.setFocusProxy(view.focusProxy())
+            self.setFocus()

@@ -35,6 +35,7 @@ TAG_NAMES: dict[Tag | None, str] = {
     Tag.GENERIC_STRING: "Other text",
 }
 _PAD = 4
+_AROUND_A_TAG = 50
 
 
 class TagHeader(QHeaderView):
@@ -54,7 +55,6 @@ class TagHeader(QHeaderView):
         self._tags: dict[str, TaggedColumn] = {}
         self._choices: list[Choice] = []
         self._choice_height = self.fontMetrics().height() + 14
-        self.narrowest = max(map(self.fontMetrics().horizontalAdvance, TAG_NAMES.values())) + 46
         self.setSectionsClickable(True)
         self.sectionResized.connect(self.place_choices)
         self.geometriesChanged.connect(self.place_choices)
@@ -81,6 +81,7 @@ class TagHeader(QHeaderView):
     def _add_choice(self) -> None:
         place, choice = len(self._choices), Choice("", TAG_NAMES.items())
         choice.setParent(self.viewport())
+        choice.view().setMinimumWidth(choice.sizeHint().width() + _PAD)
         choice.activated.connect(partial(self._take_choice, place))
         choice.installEventFilter(self)
         self.setTabOrder(self._choices[-1] if self._choices else self.parentWidget(), choice)
@@ -106,7 +107,7 @@ class TagHeader(QHeaderView):
         return self.fontMetrics().height() + 12
 
     def sizeHint(self) -> QSize:
-        return QSize(self.narrowest, self._name_height() + self._choice_height + 12)
+        return QSize(self.defaultSectionSize(), self._name_height() + self._choice_height + 12)
 
     def paintSection(self, painter: QPainter, rect: QRect, place: int) -> None:
         if place >= len(self._names):
@@ -149,14 +150,16 @@ class Preview(TableView):
         if source.table is not self._table:
             self._table, self.header.fills = source.table, ()
             self._model.set_table(source.table)
-            self.fit_columns()
-            for place in range(source.table.num_columns):
-                self.setColumnWidth(place, max(self.columnWidth(place), self.header.narrowest))
+            self.fit_columns(210)
             self.horizontalScrollBar().setValue(0)
             self.header.show_tags(source)
             telling = [one.column for one in source.tags if one.tag is not Tag.UNIQUE_ID]
             self.go_to(0, source.table.column_names.index(telling[0]) if telling else 0)
         self.header.show_tags(source)
+        tags = {one.column: one.tag for one in source.tags}
+        for place, name in enumerate(source.table.column_names):
+            needed = self.fontMetrics().horizontalAdvance(TAG_NAMES[tags.get(name)]) + _AROUND_A_TAG
+            self.setColumnWidth(place, max(self.columnWidth(place), needed))
 
     @property
     def current_row(self) -> int:

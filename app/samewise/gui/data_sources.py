@@ -80,7 +80,7 @@ class Sources(Panel):
         sources.setStretchFactor(splitter, 1)
         choice = ChoicePanel(self.session)
         self.setLayout(column(self._header, row(sources, choice, gap=14)))
-        self.setFocusProxy(choice)
+        self.setFocusProxy(choice.focusProxy())
 
     @property
     def _input(self) -> Input:

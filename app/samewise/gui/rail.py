@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFrame, QToolButton
+from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton
 
 from samewise.gui.icons import app_icon, icon
 from samewise.gui.widgets import IconLabel, column, row, with_role
@@ -24,6 +24,7 @@ class Rail(QFrame):
         layout = column(logo, *buttons, None, self._button(show_help, "help"), gap=4)
         layout.setContentsMargins(8, 10, 8, 10)
         self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
 
     def _button(self, action: QAction, icon_name: str) -> QToolButton:
         action.setIcon(icon(icon_name, "white"))

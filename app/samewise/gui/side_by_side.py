@@ -17,11 +17,10 @@ from samewise.gui.theme import colours
 from samewise.gui.widgets import plain_tip
 from samewise.sources.records import Records
 from samewise.tags import Tag
-from samewise.workspace.browsing import field_values
-from samewise.workspace.lining_up import Layout
+from samewise.workspace.fields import field_values, fields_of
 
 DIFFERENT, RESTYLED, MISSING = "≠", "≈", "—"
-LEGEND = f"{DIFFERENT} differs   {RESTYLED} differs in case or punctuation   {MISSING} blank"
+LEGEND = f"{DIFFERENT} differs · {RESTYLED} differs only in case or punctuation · {MISSING} blank"
 _BACKGROUND, _FOREGROUND = int(Qt.ItemDataRole.BackgroundRole), int(Qt.ItemDataRole.ForegroundRole)
 _RECORDS_SAMPLED = 64
 _NARROWEST, _WIDEST = 150, 420
@@ -40,18 +39,22 @@ def _usual(values: Sequence[str]) -> str:
 
 
 class SideBySideModel(QAbstractTableModel):
-    """A row for each field. A value is marked where it is not the one that most of the records have."""
+    """A row for each field. A value is marked where it is not the one that most of the records have.
+
+    Only tagged fields are also shaded, since the others played no part in the match.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.rows: Ints = np.empty(0, np.int64)
         self._names: list[str] = []
+        self._tagged: list[bool] = []
         self._usual: list[str | None] = []
         self._caption: Callable[[int], str] = str
         self._values = Blocks(0, lambda start, stop: ())
 
     def set_records(self, records: Records, rows: Ints, caption: Callable[[int], str]) -> None:
-        fields = Layout(records).fields
+        fields = fields_of(records)
         sample = field_values(records, fields, rows[:_RECORDS_SAMPLED])
         usual = {field: _usual([values[at] for values in sample]) for at, field in enumerate(fields)}
         fields = [field for field in fields if usual[field] or len(rows) > _RECORDS_SAMPLED]
@@ -65,6 +68,7 @@ class SideBySideModel(QAbstractTableModel):
         self.beginResetModel()
         self.rows, self._caption, self._values = rows, caption, Blocks(len(rows), fetch)
         self._names = ["Source"] * several + [field.name for field in fields]
+        self._tagged = [False] * several + [field.tag is not None for field in fields]
         self._usual = [None] * several
         self._usual += [None if field.tag is Tag.UNIQUE_ID else usual[field] for field in fields]
         self.endResetModel()
@@ -90,7 +94,7 @@ class SideBySideModel(QAbstractTableModel):
         if role == TOOL_TIP:
             return plain_tip(f"{value}\ndiffers from\n{usual}" if usual and mark in (RESTYLED, DIFFERENT) else value)
         if role == _BACKGROUND:
-            return QColor(colours().different_soft) if mark == DIFFERENT else None
+            return QColor(colours().different_soft) if mark == DIFFERENT and self._tagged[index.row()] else None
         return QColor(colours().faint if mark == MISSING else colours().different) if mark else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:

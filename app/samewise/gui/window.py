@@ -117,7 +117,10 @@ class MainWindow(QMainWindow):
         return self._pages[name]
 
     def show_page(self, name: str) -> None:
-        self._stack.setCurrentWidget(self.page(name))
+        page = self.page(name)
+        self._stack.setCurrentWidget(page)
+        if name != self.page_name:
+            page.setFocus()
         self._page_actions[name].setChecked(True)
         self.page_name = name
 

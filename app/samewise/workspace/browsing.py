@@ -1,8 +1,7 @@
-"""Filtering, sorting and counting the clusters of a result, and reading a few records at a time."""
+"""Filtering, sorting and counting the clusters of a result."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations
@@ -19,7 +18,6 @@ from samewise.progress import Progress
 from samewise.rules.plan import NO_MATCH
 from samewise.sources.records import Records, Source, take_rows
 from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag
-from samewise.workspace.lining_up import Field
 from samewise.workspace.text_search import TextSearch
 
 _MOST_SOURCES_PAIRED = 8
@@ -219,17 +217,3 @@ def _names_in(source: Source, rows: Ints) -> pa.StringArray:
             joined = pc.utf8_trim_whitespace(pc.binary_join_element_wise(*parts, " ")).combine_chunks()
             names = joined if blank.all() else pc.replace_with_mask(names, blank, joined)
     return names
-
-
-def field_values(records: Records, fields: Sequence[Field], rows: Ints) -> list[list[str]]:
-    """For each of a few rows, in any order, its value in each field of a `Layout`."""
-    values = [[""] * len(fields) for _ in rows]
-    source_of = records.source_of(rows)
-    for place in set(source_of.tolist()):
-        source, own = records.sources[place], np.flatnonzero(source_of == place)
-        taken = take_rows(source.table, rows[own] - records.starts[place]).to_pydict()
-        for at, field in enumerate(fields):
-            if source.name in field.columns:
-                for row, value in zip(own.tolist(), taken[field.columns[source.name]], strict=True):
-                    values[row][at] = value
-    return values
