@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from os.path import commonprefix
-
 from PySide6.QtGui import QTextCursor, QTextDocument
 
 from samewise.rules.problems import Span
@@ -30,20 +28,19 @@ def cursor_over(document: QTextDocument, text: str, span: Span) -> QTextCursor:
     return cursor
 
 
-def rewrite(document: QTextDocument, new: str, *, joined: bool = False) -> None:
-    """Replace only the stretch that differs, as one step of undo, or `joined` to the step before."""
+def rewrite(document: QTextDocument, new: str) -> None:
+    """Replace only the stretch that differs, as one step of undo."""
+    from rapidfuzz.distance import Postfix, Prefix
+
     old = text_of(document)
     if new == old:
         return
-    start = len(commonprefix([old, new]))
-    tail = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    start = Prefix.similarity(old, new)
+    tail = Postfix.similarity(old[start:], new[start:])
     cursor = cursor_over(document, old, Span(start, len(old) - tail))
     # Qt merges an insertion with the typing next to it, unless the document counts as unmodified in between.
     document.setModified(False)
-    if joined:
-        cursor.joinPreviousEditBlock()
-    else:
-        cursor.beginEditBlock()
+    cursor.beginEditBlock()
     cursor.insertText(new[start : len(new) - tail])
     cursor.endEditBlock()
     document.setModified(False)

@@ -26,7 +26,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
 from samewise.gui.editor_buffer import cursor_over, from_qt, text_of, to_qt
-from samewise.gui.theme import colours, tint
+from samewise.gui.theme import DARK, colours, tint
 from samewise.gui.widgets import plain_tip
 from samewise.rules.highlighting import Kind, Token
 from samewise.rules.problems import Problem, Span
@@ -55,6 +55,7 @@ class CodeEditor(QPlainTextEdit):
         font.setPointSizeF(self.font().pointSizeF())
         self.setFont(font)
         self.setAccessibleName(name)
+        self.setStyleSheet("QPlainTextEdit { selection-background-color: rgba(70, 125, 240, 95); }")
         self.setTabChangesFocus(True)
         self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance(" "))
         self.blockCountChanged.connect(self._fit_gutter)
@@ -169,7 +170,7 @@ class CodeEditor(QPlainTextEdit):
         theme, line, found = colours(), QTextCharFormat(), QTextCharFormat()
         line.setBackground(tint(theme.faint, 0.1))
         line.setProperty(QTextFormat.Property.FullWidthSelection, True)
-        found.setBackground(tint(theme.warning, 0.25))
+        found.setBackground(tint(DARK.warning, 0.3))
         caret = self.textCursor()
         caret.clearSelection()
         looks = [(caret, line), *((cursor, found) for cursor in self._found)]

@@ -69,11 +69,11 @@ class RuleDocument(QObject):
         self.copy_requested.emit()
         return False
 
-    def change(self, edit: Callable[[str], str], *, joined: bool = False) -> bool:
-        """One step of undo, or `joined` to the last. False if the text stays as it was. Raises what `edit` raises."""
+    def change(self, edit: Callable[[str], str]) -> bool:
+        """One step of undo. False if the text stays as it was. Raises what `edit` raises."""
         if not self.may_edit() or (new := edit(self.text)) == self.text:
             return False
-        rewrite(self.buffer, new, joined=joined)
+        rewrite(self.buffer, new)
         self.check()
         return True
 

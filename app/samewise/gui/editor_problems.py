@@ -26,6 +26,7 @@ class ProblemList(QWidget):
         self._problems: list[Problem] = []
         self.list = _FittedList()
         self.list.setAccessibleName("Problems")
+        self.list.setIconSize(QSize(16, 16))
         self.list.setWordWrap(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)

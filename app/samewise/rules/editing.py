@@ -40,6 +40,7 @@ from samewise.rules.syntax import (
     Negation,
     NodePath,
     Operator,
+    Reference,
     Rule,
     Statement,
     SyntaxNode,
@@ -55,7 +56,8 @@ from samewise.rules.writing import (
 from samewise.standardise.vocabulary import Element, Modifier
 
 _HEADINGS = (DefaultCountry, Include, Alias)
-_USUAL_PERCENT = 85
+USUAL_PERCENT = 85
+_DOOMED = Reference("The-part-that-goes")
 
 
 def add_statement(text: str, statement: Statement, *, folder: Path | None = None) -> str:
@@ -117,6 +119,21 @@ def remove_node(text: str, path: NodePath, *, folder: Path | None = None) -> str
     """A statement or a part of one. Whatever that leaves empty goes too."""
     tree = parse_tree(text)
     return checked(text, spliced(tree, removal(tree, path)), folder)
+
+
+def remove_nodes(text: str, paths: Sequence[NodePath], *, folder: Path | None = None) -> str:
+    """As `remove_node`, but judged together, so that a rule can go with those that use it."""
+    tree = parse_tree(text)
+    # An unreadable expression takes in its curly brackets, so its whole statement goes.
+    paths = [path[:1] if node_at(tree, path).span.end == tree.at(path[:1]).span.end else path for path in paths]
+    outermost = {path for path in paths if not any(path[:length] in paths for length in range(1, len(path)))}
+    marks = [Splice(node_at(tree, path).span, _DOOMED.name) for path in outermost if len(path) > 1]
+    marks += [statement_removal(tree, node_at(tree, path).span) for path in outermost if len(path) == 1]
+    tree = parse_tree(spliced(tree, marks))
+    # Each removal can change the paths of the others, so they are found by their marks.
+    while path := next((path for path, node in tree.walk() if node == _DOOMED), None):
+        tree = parse_tree(spliced(tree, removal(tree, path)))
+    return checked(text, tree.text, folder)
 
 
 def replace_node(text: str, path: NodePath, node: SyntaxNode, *, folder: Path | None = None) -> str:
@@ -240,7 +257,7 @@ def revised(
     chosen = COMPARATORS[comparator if comparator in entry.comparators else Comparator.EXACT_STRING]
     usual: Result = chosen.outcomes[0]
     if not chosen.own_outcomes and (chosen.counts or chosen.takes_percent):
-        usual = AtMost(1) if chosen.counts else AtLeast(_USUAL_PERCENT)
+        usual = AtMost(1) if chosen.counts else AtLeast(USUAL_PERCENT)
     if results is None:
         untouched = comparison.results == (Outcome.EXACT_MATCH,) and chosen.name is not comparison.comparator
         results = () if untouched else comparison.results

@@ -111,8 +111,7 @@ def rename(text: str, position: int, new_name: str, *, folder: Path | None = Non
     node = _node_at(analysis.tree, position)
     if analysis.tree.faults:
         raise EditError("Mend the underlined problems first: they may hide a use of the name.")
-    if not re.fullmatch(lexicon.WORD, new_name):
-        raise EditError("A name starts with a letter, and holds only letters, digits, underscores and hyphens.")
+    checked_name(new_name)
     if not isinstance(node, Rule | Reference | Alias):
         raise EditError("Put the cursor on the name of a rule or an alias.")
     on_level = not isinstance(node, Alias) and node.level is not None and node.level_span.touches(position)
@@ -128,6 +127,13 @@ def rename(text: str, position: int, new_name: str, *, folder: Path | None = Non
             raise EditError(f"{shown(written)} also stands in the included file {file.name}, so it must keep its name.")
     splices = [Splice(span, new_name) for span in _uses(analysis.tree, old, is_alias)]
     return checked(text, spliced(analysis.tree, splices), folder)
+
+
+def checked_name(name: str) -> str:
+    """Raises EditError unless it could name a rule or an alias."""
+    if not re.fullmatch(lexicon.WORD, name):
+        raise EditError("A name starts with a letter, and holds only letters, digits, underscores and hyphens.")
+    return name
 
 
 def _is_reserved(name: str) -> bool:

@@ -33,7 +33,7 @@ _ALIKE_IN = {
 def comparison_sentence(comparison: Comparison) -> str:
     """Such as "Surnames differ by at most 1 letter"."""
     subject = ELEMENTS[comparison.element].plural
-    results = dict.fromkeys(_result(result, comparison) for result in comparison.results)
+    results = dict.fromkeys(result_phrase(result, comparison) for result in comparison.results)
     clauses = [f"{_capital(subject)} {listed(results)}"]
     if comparison.modifier is not Modifier.DEFAULT:
         clauses.append(MODIFIERS[comparison.modifier].label)
@@ -119,7 +119,7 @@ def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _result(result: Result, comparison: Comparison) -> str:
+def result_phrase(result: Result, comparison: Comparison) -> str:
     comparator = comparison.comparator
     match result:
         case AtLeast(percent):

@@ -1,0 +1,290 @@
+"""The tree of a ruleset. An edit updates its items in place, so what is open or selected stays so."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QBrush, QDrag, QDropEvent, QIcon, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
+
+from samewise.gui.editor_document import RuleDocument
+from samewise.gui.icons import icon
+from samewise.gui.theme import LIGHT, tint
+from samewise.gui.widgets import plain_tip
+from samewise.rules.arranging import Place, place_at
+from samewise.rules.outline import Heading, Row, outline
+from samewise.rules.splicing import EditError
+from samewise.rules.syntax import Address, Reference, Rule
+
+SENTENCE, OUTCOME, COUNT = range(3)
+_FEW_THEMES = 6
+_PADDING = 3
+
+
+class Item(QTreeWidgetItem):
+    """Its children are made when it is first opened."""
+
+    def __init__(self, content: Row | Heading) -> None:
+        super().__init__()
+        self.content = content
+        self.filled = False
+
+    @property
+    def row(self) -> Row | None:
+        return self.content if isinstance(self.content, Row) else None
+
+    def items(self) -> list[Item]:
+        return _items_of(self)
+
+
+class RuleTree(QTreeWidget):
+    """`dropped` gives the row that was dragged, and the `Place` for it."""
+
+    dropped = Signal(object, object)
+
+    def __init__(self, rules: RuleDocument) -> None:
+        super().__init__()
+        self._rules = rules
+        self._outline: dict[Heading, list[Row]] = {}
+        self._counts: Mapping[Address, int] = {}
+        self._outcomes: Mapping[Address, bool] = {}
+        self.setAccessibleName("Rule tree")
+        self.setHeaderLabels(["Rule", "This pair", "Pairs"])
+        self.headerItem().setTextAlignment(COUNT, Qt.AlignmentFlag.AlignRight)
+        self.headerItem().setToolTip(COUNT, "How many pairs of records each part decides")
+        self.header().setStretchLastSection(False)
+        self.header().setSectionsMovable(False)
+        self.header().setSectionResizeMode(SENTENCE, QHeaderView.ResizeMode.Stretch)
+        self.header().resizeSection(OUTCOME, self.fontMetrics().horizontalAdvance("This pair") + 20)
+        self.header().resizeSection(COUNT, self.fontMetrics().horizontalAdvance("8,888,888") + 12)
+        self.header().sectionResized.connect(self._wrap_again)
+        self.setStyleSheet(f"QTreeView::item {{ padding: {_PADDING}px 2px; }}")
+        self.setItemDelegateForColumn(SENTENCE, _Wrapping(self))
+        self.setWordWrap(True)
+        self.setIndentation(16)
+        self.setIconSize(QSize(14, 14))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollMode(QTreeWidget.ScrollMode.ScrollPerPixel)
+        self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        self.setDragDropMode(QTreeWidget.DragDropMode.InternalMove)
+        self.setAutoExpandDelay(700)
+        self.invisibleRootItem().setFlags(Qt.ItemFlag.ItemIsEnabled)
+        self.itemExpanded.connect(self._fill)
+        self.show_marks(None, None)
+
+    @property
+    def row(self) -> Row | None:
+        """The selected row that has the focus."""
+        item = self.currentItem()
+        return item.row if isinstance(item, Item) and item.isSelected() else next(iter(self.rows), None)
+
+    @property
+    def rows(self) -> list[Row]:
+        return [item.row for item in self.selectedItems() if isinstance(item, Item) and item.row]
+
+    def own_rows(self) -> list[Row]:
+        """The selected rows. Raises EditError if any is of an included file."""
+        rows = self.rows
+        if name := next((row.file.name for row in rows if row.file.name), None):
+            raise EditError(f"This is part of the included file {name}. Choose Make editable to change it.")
+        return list({row.path: row for row in rows}.values())
+
+    def all_items(self, below: QTreeWidgetItem | None = None) -> Iterator[Item]:
+        for item in _items_of(below or self.invisibleRootItem()):
+            yield item
+            yield from self.all_items(item)
+
+    def refresh(self) -> None:
+        self._outline = outline(self._rules.analysis)
+        # The rows are of two versions of the text until all are done, so no one may look at them meanwhile.
+        self.blockSignals(True)
+        self._update(self.invisibleRootItem(), list(self._outline))
+        self.blockSignals(False)
+
+    def show_marks(self, counts: Mapping[Address, int] | None, outcomes: Mapping[Address, bool] | None) -> None:
+        """None hides the column."""
+        self._counts, self._outcomes = counts or {}, outcomes or {}
+        self.setColumnHidden(COUNT, counts is None)
+        self.setColumnHidden(OUTCOME, outcomes is None)
+        self.setHeaderHidden(counts is None and outcomes is None)
+        for item in self.all_items():
+            self._mark(item)
+
+    def select(self, address: Address, *, in_place: bool = True) -> None:
+        """If `in_place`, and the selection is in the same rule as opened under a reference, it stays there."""
+        statement, above = Address(address.file, address.path[:1]), []
+        item = self.currentItem() if in_place else None
+        while isinstance(item, Item):
+            above.append(item)
+            item = item.parent()
+        statements = [item for heading in _items_of(self.invisibleRootItem()) for item in heading.items()]
+        found = next((item for item in above + statements if item.row and item.row.address == statement), None)
+        while found and found.row and address.path not in (found.row.path, found.row.subject_path):
+            self._open(found)
+            within = (
+                item for item in found.items() if item.row and item.row.path == address.path[: len(item.row.path)]
+            )
+            found = next(within, None)
+        if found and found.row:
+            if not isinstance(found.row.subject, Reference):
+                self._open(found)
+            self.clearSelection()
+            self.setCurrentItem(found, SENTENCE, self.selectionModel().SelectionFlag.NoUpdate)
+            found.setSelected(True)
+            self.scrollToItem(found)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Qt's "open everything below" would follow every reference, and a cycle for ever.
+        if event.key() != Qt.Key.Key_Asterisk:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        item = self.currentItem()
+        was_in_sight = item is not None and 0 <= self.visualItemRect(item).top() < event.oldSize().height()
+        super().resizeEvent(event)
+        if was_in_sight and event.size().height() < event.oldSize().height():
+            self.scrollToItem(item)
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        """Qt's own would delete the dragged item, but here the text is changed and the tree follows."""
+        if (row := self.row) and not row.is_statement:
+            self.setCurrentItem(item := self.currentItem())
+            drag = QDrag(self)
+            drag.setMimeData(self.mimeData([item]))
+            drag.exec(Qt.DropAction.MoveAction)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        item, side, dragged = self.itemAt(event.position().toPoint()), self.dropIndicatorPosition(), self.row
+        self.stopAutoScroll()
+        self.setState(QTreeWidget.State.NoState)
+        self.viewport().update()
+        if not dragged or not isinstance(item, Item) or not (row := item.row) or row.file.name:
+            return
+        place, sides = place_at(row), QTreeWidget.DropIndicatorPosition
+        if side != sides.OnItem and not row.is_statement:
+            is_whole_body = len(row.path) == 2
+            below = int(side == sides.BelowItem)
+            place = Place(row.path, below) if is_whole_body else Place(row.path[:-1], row.path[-1] + below)
+        event.accept()
+        self.dropped.emit(dragged, place)
+
+    def _wrap_again(self) -> None:
+        self.scheduleDelayedItemsLayout()
+
+    def _open(self, item: Item) -> None:
+        self._fill(item)
+        item.setExpanded(True)
+
+    def _fill(self, item: Item) -> None:
+        if not item.filled:
+            item.filled = True
+            self._update(item, self._below(item.content))
+
+    def _below(self, content: Row | Heading) -> list[Row]:
+        return content.below() if isinstance(content, Row) else self._outline[content]
+
+    def _update(self, parent: QTreeWidgetItem, contents: Sequence[Row | Heading]) -> None:
+        old = _items_of(parent)
+        kept = _pairing([item.content for item in old], contents)
+        for place in reversed(range(len(old))):
+            if place not in kept.values():
+                parent.takeChild(place)
+        for place, content in enumerate(contents):
+            item = old[kept[place]] if place in kept else Item(content)
+            item.content = content
+            if place not in kept:
+                parent.insertChild(place, item)
+            self._describe(item)
+            if item.filled:
+                self._update(item, self._below(content))
+            elif place not in kept and _starts_open(parent, content, contents):
+                self._open(item)
+
+    def _describe(self, item: Item) -> None:
+        row, flag, policy = item.row, Qt.ItemFlag, QTreeWidgetItem.ChildIndicatorPolicy
+        item.setChildIndicatorPolicy(
+            policy.ShowIndicator if self._below(item.content) else policy.DontShowIndicatorWhenChildless
+        )
+        flags, font = flag.ItemIsEnabled | flag.ItemIsSelectable, self.font()
+        font.setBold(row is None)
+        item.setFont(SENTENCE, font)
+        item.setText(SENTENCE, row.sentence if row else str(item.content))
+        if row:
+            errors, warnings = row.among(self._rules.errors), row.among(self._rules.warnings)
+            picture = icon("lock", "faint") if row.file.name and row.is_statement else QIcon()
+            picture = icon("error", "error") if errors else icon("warning", "warning") if warnings else picture
+            item.setIcon(SENTENCE, picture)
+            notes = [problem.message for problem in errors + warnings]
+            notes += [f"From {row.file.name}:"] * bool(row.file.name)
+            item.setToolTip(SENTENCE, plain_tip("\n".join([*notes, row.node.span.of(row.file.tree.text)])))
+            if not row.file.name and not row.is_statement:
+                flags |= flag.ItemIsDragEnabled
+            if not row.file.name and row.takes_parts:
+                flags |= flag.ItemIsDropEnabled
+        item.setFlags(flags)
+        self._mark(item)
+
+    def _mark(self, item: Item) -> None:
+        row = item.row
+        count, holds = (self._counts.get(row.address), self._outcomes.get(row.address)) if row else (None, None)
+        item.setText(COUNT, "" if count is None else f"{count:,}")
+        item.setTextAlignment(COUNT, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        item.setText(OUTCOME, "" if holds is None else "Yes" if holds else "No")
+        picture = QIcon() if holds is None else icon("check", "success") if holds else icon("close", "error")
+        item.setIcon(OUTCOME, picture)
+        for column in (SENTENCE, OUTCOME, COUNT):
+            item.setBackground(column, QBrush(tint(LIGHT.success, 0.14)) if holds else QBrush())
+
+
+def _items_of(parent: QTreeWidgetItem) -> list[Item]:
+    return [item for place in range(parent.childCount()) if isinstance(item := parent.child(place), Item)]
+
+
+def _starts_open(parent: QTreeWidgetItem, content: Row | Heading, siblings: Sequence[Row | Heading]) -> bool:
+    if isinstance(content, Heading) or not isinstance(parent, Item):
+        return True
+    if not content.is_statement:
+        return not isinstance(content.subject, Reference)
+    if parent.row:
+        return content is siblings[-1]
+    return parent.content is not Heading.THEMES or len(siblings) <= _FEW_THEMES
+
+
+def _pairing(old: Sequence[Row | Heading], new: Sequence[Row | Heading]) -> dict[int, int]:
+    """The old place of each new row that is an old one: unchanged, or changed where it stood."""
+
+    def said(content: Row | Heading) -> object:
+        if isinstance(content, Heading):
+            return content
+        return (node.name, node.level, node.group) if isinstance(node := content.node, Rule) else node
+
+    kept: dict[int, int] = {}
+    matcher = SequenceMatcher(None, list(map(said, old)), list(map(said, new)), autojunk=False)
+    for change, start, end, new_start, new_end in matcher.get_opcodes():
+        if change == "equal" or (change == "replace" and isinstance(old[start], Row)):
+            kept.update(zip(range(new_start, new_end), range(start, end), strict=False))
+    return kept
+
+
+class _Wrapping(QStyledItemDelegate):
+    """A tree does not tell its delegate how wide a row is, so a long sentence would be cut short."""
+
+    def __init__(self, tree: RuleTree) -> None:
+        super().__init__(tree)
+        self._tree = tree
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> None:
+        super().initStyleOption(option, index)
+        # On the left, an icon would pass for a step of indenting.
+        option.decorationPosition = QStyleOptionViewItem.Position.Right  # type: ignore[attr-defined]
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        tree, depth, above = self._tree, 1, index.parent()
+        while above.isValid():
+            depth, above = depth + 1, above.parent()
+        margins = 14 if tree.itemFromIndex(index).icon(SENTENCE).isNull() else 36
+        width = max(tree.columnWidth(SENTENCE) - depth * tree.indentation() - margins, 80)
+        text = tree.fontMetrics().boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, index.data() or "")
+        return QSize(width, min(text.height(), 5 * tree.fontMetrics().lineSpacing()) + 2 * _PADDING + 2)
