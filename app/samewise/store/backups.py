@@ -1,0 +1,112 @@
+"""Backups, and bringing an older store up to date."""
+
+from __future__ import annotations
+
+import glob
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from samewise.errors import SamewiseError
+from samewise.progress import Progress
+from samewise.standardise import pipeline
+from samewise.store import history, schema
+from samewise.store.database import Database, check_unused, drafting, log_of, publish
+from samewise.store.draft import Draft
+from samewise.store.errors import DamagedError, NewerStoreError, NotAStoreError
+from samewise.store.rebuilding import rematch
+from samewise.store.storage import Storage
+
+BACKUP_SUFFIX = ".samewise-backup"
+# For each earlier format, what turns its tables into those of the next. The derived tables are worked out afterwards.
+MIGRATIONS: dict[int, Callable[[Draft], None]] = {}
+
+
+def open_database(path: Path) -> Database:
+    database = Database(path)
+    header = database.header
+    if header["format"] > schema.FORMAT or header["standardiser"] > pipeline.STANDARDISER_VERSION:
+        database.close()
+        raise NewerStoreError(
+            f"{path.name} was written by Samewise {header.get('written_by')} (store format {header['format']}, "
+            f"standardiser {header['standardiser']}), which is later than this one. Upgrade to open it."
+        )
+    return database
+
+
+def upgrade(storage: Storage, progress: Progress) -> None:
+    """If an earlier version wrote the store: back it up, and match it again, keeping its cluster IDs."""
+    header = storage.database.header
+    if (header["format"], header["standardiser"]) != (schema.FORMAT, pipeline.STANDARDISER_VERSION):
+        back_up(storage.database)
+        draft = Draft(storage.tables)
+        for earlier in range(header["format"], schema.FORMAT):
+            MIGRATIONS[earlier](draft)
+        rematch(draft, progress)
+        history.log(draft, "upgrade")
+        storage.commit(draft, progress)
+
+
+def back_up(database: Database, path: Path | None = None) -> Path:
+    path = path or _backup_name(database.path)
+    check_unused(path)
+    with drafting(path) as draft:
+        database.write_copy(draft)
+        publish(draft, path)
+    return path
+
+
+def backups_of(path: Path) -> list[Path]:
+    """Those beside the store, under the names that it gives them; the oldest first."""
+    return sorted(path.parent.glob(f"{glob.escape(path.stem)}.????-??-??T??????-??{BACKUP_SUFFIX}"))
+
+
+def remove_backups(path: Path) -> list[Path]:
+    for backup in (found := backups_of(path)):
+        try:
+            backup.unlink()
+            log_of(backup).unlink(missing_ok=True)
+        except OSError as error:
+            raise SamewiseError(f"{backup} could not be removed: {error.strerror}.") from error
+    return found
+
+
+def restore_open(backup: Path, database: Database) -> Path:
+    """Returns a backup of what was there."""
+    with _copy_beside(backup, database.path) as draft:
+        kept = back_up(database)
+        database.replace_with(draft)
+    return kept
+
+
+def restore(backup: Path, path: Path) -> Path | None:
+    """Put a backup in the place of a store that is closed, damaged or gone. Returns a backup of what was there."""
+    if path.exists():
+        with suppress(DamagedError, NotAStoreError), closing(open_database(path)) as database:
+            return restore_open(backup, database)
+    with _copy_beside(backup, path) as draft:
+        kept = _backup_name(path) if path.exists() else None
+        if kept:
+            shutil.copy(path, kept)
+            with suppress(FileNotFoundError):
+                log_of(path).replace(log_of(kept))
+            draft.replace(path)
+        else:
+            publish(draft, path)
+    return kept
+
+
+@contextmanager
+def _copy_beside(backup: Path, path: Path) -> Iterator[Path]:
+    with drafting(path) as draft:
+        with closing(open_database(backup)) as source:
+            source.write_copy(draft)
+        yield draft
+
+
+def _backup_name(path: Path) -> Path:
+    names = (f"{path.stem}.{datetime.now():%Y-%m-%dT%H%M%S}-{number:02}{BACKUP_SUFFIX}" for number in count(1))
+    return next(name for name in map(path.with_name, names) if not name.exists())

@@ -1,0 +1,122 @@
+"""Changes to one record, to the settings, and erasure: each worked out in a draft."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from samewise.arrays import Ints
+from samewise.errors import SamewiseError
+from samewise.matching.prepared import Prepared, reads_hash
+from samewise.matching.settings import RuleSettings
+from samewise.progress import Progress
+from samewise.standardise.lexicon import Lexicon
+from samewise.standardise.pipeline import forgetting
+from samewise.store import history, reading, schema
+from samewise.store.building import fitted
+from samewise.store.changes import Pending, describe, in_detail
+from samewise.store.draft import Draft
+from samewise.store.facts import NO_EFFECT
+from samewise.store.maintenance import change_records, remove_decisions
+from samewise.store.reading import Loaded
+from samewise.store.rebuilding import rebuild, rematch
+from samewise.store.results import Layout, StoreRuleset
+from samewise.store.rulebook import Rulebook
+from samewise.store.setup import Setup, save_context, save_rulesets, save_settings
+
+Values = Sequence[str] | Mapping[str, str]
+
+
+def carried(layout: Layout, values: Values) -> dict[str, str]:
+    """By column."""
+    if not isinstance(values, Mapping):
+        if len(values) != len(columns := layout.tagged_columns):
+            raise SamewiseError(
+                f"{len(values)} values were given, and {len(columns)} are needed: {', '.join(columns)}."
+            )
+        values = dict(zip(columns, values, strict=True))
+    if unknown := [column for column in values if column not in layout.columns]:
+        raise SamewiseError(f'{layout.name} has no column "{unknown[0]}". It has: {", ".join(layout.columns)}.')
+    return dict(values)
+
+
+def put(draft: Draft, setup: Setup, place: int, values: Values) -> Pending:
+    layout, shape, stored = setup.layouts[place], setup.shape(place), Draft(draft.begun_from)
+    cells = carried(layout, values)
+    unique_id = cells.get(layout.id_column, "")
+    if not unique_id.strip() and not layout.numbered:
+        raise SamewiseError(f"The record has no unique ID. Give one in {layout.id_column}.")
+    old = reading.stored_row(draft, setup, place, unique_id)
+    while not unique_id.strip() or (not cells.get(layout.id_column, "").strip() and len(old)):
+        unique_id = str(draft.count_on(schema.ROW_NUMBERS, 1, place)[0])
+        old = reading.stored_row(draft, setup, place, unique_id)
+    cells[layout.id_column] = unique_id
+    row = old.to_pylist()[0] if len(old) else dict.fromkeys(shape.names, "")
+    row["key"] = row["key"] or int(draft.count_on(schema.INTERNAL_IDS, 1)[0])
+    new = shape.rows([row | {str(layout.columns.index(column)): value for column, value in cells.items()}])
+    effect = change_records(draft, setup, place, old, new, Progress())
+    if new.equals(old):
+        draft = Draft(draft.begun_from)
+    pending = describe("update" if len(old) else "add", draft, setup, effect, np.array([row["key"]]))
+    return in_detail(pending, stored, setup, row["key"])
+
+
+def delete(draft: Draft, setup: Setup, place: int, record: int) -> Pending:
+    stored, old = Draft(draft.begun_from), draft.find(schema.records_table(place), [record])
+    effect = change_records(draft, setup, place, old, old[:0], Progress())
+    return in_detail(describe("delete", draft, setup, effect, np.array([record])), stored, setup, record)
+
+
+def erase(draft: Draft, setup: Setup, ids: Ints, progress: Progress) -> Pending:
+    """Forgetting what was learned from a record can change how others match, so all are matched again."""
+    stored, erased, context = Draft(draft.begun_from), Loaded(draft, setup, ids), setup.context
+    for name in map(schema.records_table, range(len(setup.layouts))):
+        draft.change(name, draft.find(name, ids))
+    remove_decisions(draft, draft.find(schema.DECISIONS, ids))
+    remaining = Loaded(draft, setup)
+    with progress.stage("Forgetting"):
+        learned = forgetting(context.learned, erased.records, remaining.records, context.country, context.lexicon)
+        frequencies = context.frequencies.forgetting(erased.prepared().elements)
+        save_context(draft, replace(context, learned=learned, frequencies=frequencies))
+        history.forget(draft, ids, remaining.ids)
+    pending = in_detail(describe("erase", draft, setup, rematch(draft, progress), ids), stored, setup)
+    return replace(pending, records=ids[:0])
+
+
+def configure(
+    draft: Draft,
+    setup: Setup,
+    rulesets: Sequence[StoreRuleset],
+    lexicon: Lexicon,
+    learn: bool,
+    progress: Progress,
+) -> Pending:
+    context, old = replace(setup.context, lexicon=lexicon), setup.rulebook
+    if not learn and lexicon == setup.context.lexicon and _serves(old, rulesets):
+        save_rulesets(draft, rulesets)
+        return describe("settings", draft, setup, NO_EFFECT)
+    loaded = Loaded(draft, setup)
+    with progress.stage("Standardising"):
+        if learn:
+            prepared = Prepared.learning(loaded.records, context.country, lexicon, progress)
+        else:
+            prepared = Prepared.within(context, loaded.records, progress)
+    rulebook = Rulebook(fitted(rulesets, prepared, progress), old.supplied)
+    effect = rebuild(draft, prepared, loaded, rulebook, progress)
+    save_rulesets(draft, rulebook.rulesets)
+    save_settings(draft, lexicon=lexicon.to_json())
+    if learn:
+        save_context(draft, prepared.context)
+        save_settings(draft, learned_from=len(loaded.ids))
+    return describe("learn" if learn else "settings", draft, setup, effect)
+
+
+def _serves(old: Rulebook, rulesets: Sequence[StoreRuleset]) -> bool:
+    """Whether the stored keys, forms and matches serve these rulesets as they are, with nothing left to learn."""
+    if not all(isinstance(one.settings, RuleSettings) or one in old.rulesets for one in rulesets):
+        return False
+    new = Rulebook(rulesets, old.supplied)
+    same_forms = any(map(reads_hash, old.judges)) == any(map(reads_hash, new.judges))
+    return same_forms and (old.rulesets[0], old.keys) == (new.rulesets[0], new.keys)

@@ -1,0 +1,63 @@
+"""The ways in which a store refuses. A record or cluster that is not there raises `NotFoundError`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from samewise.errors import SamewiseError
+
+if TYPE_CHECKING:
+    from samewise.store.results import Decision, Rejection
+
+
+class LockedError(SamewiseError):
+    """The store is encrypted and has not been unlocked."""
+
+
+class WrongKeyError(SamewiseError):
+    """The passphrase is not the store's."""
+
+
+class BusyError(SamewiseError):
+    """Other work holds the store. Trying again later may succeed."""
+
+
+class InUseError(BusyError):
+    """The store is open elsewhere."""
+
+
+class NotAStoreError(SamewiseError):
+    """The file is something else."""
+
+
+class NewerStoreError(SamewiseError):
+    """A later version of Samewise wrote the file."""
+
+
+class DamagedError(SamewiseError):
+    """Some of the file cannot be read."""
+
+
+class TamperedError(DamagedError):
+    """Sealed contents were changed, moved or removed."""
+
+
+class WriteError(SamewiseError):
+    """The disk is full or cannot be written. The store is as it was."""
+
+
+class RejectedRowsError(SamewiseError):
+    """Rows have a blank or repeated unique ID."""
+
+    def __init__(self, message: str, rejected: tuple[Rejection, ...]) -> None:
+        super().__init__(message)
+        self.rejected = rejected
+
+
+class ContradictionError(SamewiseError):
+    """A decision contradicts these earlier ones."""
+
+    def __init__(self, contradicted: tuple[Decision, ...]) -> None:
+        named = "; ".join(map(str, contradicted[:5])) + ("; and more" if len(contradicted) > 5 else "")
+        super().__init__(f"This contradicts what was decided earlier: {named}. Withdraw or replace that first.")
+        self.contradicted = contradicted

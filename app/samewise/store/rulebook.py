@@ -1,0 +1,132 @@
+"""A store's rulesets, fitted to its columns. Each of their keys has a slot, which leads its entries in the store."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from samewise.arrays import Bools, Hashes, Ints, distinct, spread, starts_run
+from samewise.errors import NotFoundError, SamewiseError, TooLargeError
+from samewise.matching.blocking import MOST_KEYS, MOST_PAIRS
+from samewise.matching.keying import Keyer
+from samewise.rules.keys import Key
+from samewise.standardise.elements import Elements, Supplied
+from samewise.store import schema
+from samewise.store.draft import Draft
+from samewise.store.results import StoreRuleset
+from samewise.store.tables import runs_of
+
+_PAIRS_A_BATCH = 400_000
+
+
+class Entries(NamedTuple):
+    """Record or form `owners[i]` is in the block `blocks[i]`."""
+
+    owners: Ints
+    blocks: Ints
+
+    def take(self, places: Ints | Bools) -> Entries:
+        return Entries(self.owners[places], self.blocks[places])
+
+
+class Rulebook:
+    """The clustering ruleset comes first. The keys of the first have the first slots, in their order."""
+
+    def __init__(self, rulesets: Sequence[StoreRuleset], supplied: Supplied) -> None:
+        self.rulesets = in_order(rulesets)
+        self.supplied = supplied
+        self.clustering = self.rulesets[0].clustering
+        self.judges = [ruleset.settings.judge(supplied) for ruleset in self.rulesets]
+        self.judge = self.judges[0]
+        others = dict.fromkeys(key for judge in self.judges for key in judge.keys if key not in self.judge.keys)
+        self.keys: tuple[Key, ...] = (*self.judge.keys, *others)
+        if len(self.keys) > MOST_KEYS:
+            raise TooLargeError(f"The rulesets have {len(self.keys)} blocking keys, and the limit is {MOST_KEYS}.")
+        self.limits = np.array([key.max_block_size for key in self.keys], np.int64)
+
+    def place_of(self, name: str) -> int:
+        names = [ruleset.name for ruleset in self.rulesets]
+        if (place := next((i for i, known in enumerate(names) if known.casefold() == name.casefold()), None)) is None:
+            raise NotFoundError(f'The store has no ruleset "{name}". It has: {", ".join(names)}.')
+        return place
+
+    def slots_of(self, place: int) -> list[int]:
+        return sorted({self.keys.index(key) for key in self.judges[place].keys})
+
+    def entries(self, elements: Elements, rows: Ints, slots: Iterable[int]) -> Entries:
+        """Of the given ascending rows, slot by slot. A row may be in one block twice."""
+        keyer = Keyer(elements)
+        owners, blocks = [rows[:0]], [np.empty(0, np.int64)]
+        for slot in slots:
+            keyed, hashes = keyer.hashes(self.keys[slot], rows)
+            owners.append(keyed)
+            blocks.append(block_ids(slot, hashes))
+        return Entries(np.concatenate(owners), np.concatenate(blocks))
+
+
+class Proposals:
+    """The stored forms that share a block with some entries' owners, where the block is within its slot's limit.
+
+    `forms` are those forms, ascending, and `overfull` the owners that are in a larger block.
+    """
+
+    def __init__(self, draft: Draft, entries: Entries, limits: Ints) -> None:
+        stored = draft.find(schema.KEYS, entries.blocks)
+        entries = entries.take(np.argsort(entries.blocks))
+        starts, sizes = runs_of(schema.PAIR.numbers(stored, "key"), entries.blocks)
+        slots = slots_in(entries.blocks)
+        within = sizes <= limits[slots]
+        self.overfull = distinct(entries.owners[~within])
+        usable = np.flatnonzero(within & (sizes > 0))
+        firsts = usable[starts_run(starts[usable])]
+        used = spread(starts[firsts], sizes[firsts])
+        self._form_places = np.zeros(len(stored), np.int32)
+        self.forms, self._form_places[used] = np.unique(stored["item"][used], return_inverse=True)
+        usable = usable[np.argsort(entries.owners[usable], kind="stable")]
+        self._owners, self._starts = entries.owners[usable].astype(np.int64), starts[usable]
+        self._sizes, self._slots = sizes[usable], slots[usable]
+        if (total := self._sizes.sum()) > MOST_PAIRS:
+            raise TooLargeError(f"That would compare {total:,} pairs, and the limit is {MOST_PAIRS:,}. Split the file.")
+
+    def batches(self) -> list[Ints]:
+        """Work for `pairs`; at least one batch. No owner is in two."""
+        cuts = np.flatnonzero(np.diff(self._sizes.cumsum() // _PAIRS_A_BATCH))
+        return np.split(np.arange(len(self._owners)), distinct(np.searchsorted(self._owners, self._owners[cuts])))
+
+    def pairs(self, batch: Ints) -> tuple[Ints, Ints, Ints]:
+        """Each pair once: the owner, which must be a row; the place in `forms`; and the first slot to propose it."""
+        sizes = self._sizes[batch]
+        packed = self._form_places.take(spread(self._starts[batch], sizes)).astype(np.int64) << 8
+        packed |= (self._owners[batch] << 36 | self._slots[batch]).repeat(sizes)
+        packed.sort()
+        packed = packed[starts_run(packed >> 8)]
+        return packed >> 36, packed >> 8 & (1 << 28) - 1, packed & 255
+
+
+def block_ids(slot: int, hashes: Hashes) -> Ints:
+    """The slot in the top byte and the hash below it, so that blocks sort by slot and then by hash."""
+    return (hashes >> np.uint64(8)).view(np.int64) + (slot - 128 << 56)
+
+
+def slots_in(blocks: Ints) -> Ints:
+    return (blocks >> 56) + 128
+
+
+def in_order(rulesets: Sequence[StoreRuleset]) -> tuple[StoreRuleset, ...]:
+    if not rulesets:
+        raise SamewiseError("A store needs at least one ruleset.")
+    if sum(ruleset.clustering for ruleset in rulesets) > 1:
+        raise SamewiseError("Only one ruleset of a store can cluster. Make the others search-only.")
+    for repeated in _repeats(ruleset.name for ruleset in rulesets):
+        raise SamewiseError(f'Two rulesets are named "{repeated}". Rename one.')
+    return tuple(sorted(rulesets, key=lambda ruleset: not ruleset.clustering))
+
+
+def _repeats(names: Iterable[str]) -> Iterator[str]:
+    seen = set()
+    for name in names:
+        if name.casefold() in seen:
+            yield name
+        seen.add(name.casefold())

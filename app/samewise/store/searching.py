@@ -1,0 +1,200 @@
+"""Looking records up in a store, one or a whole file of them. Nothing is chained and nothing changes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+
+from samewise.arrays import Bools, Floats, Ints, distinct, spread, starts_run
+from samewise.errors import SamewiseError
+from samewise.matching.comparing import Comparer, Pairs
+from samewise.matching.engine import compare
+from samewise.matching.links import Links
+from samewise.matching.prepared import Prepared, reads_hash
+from samewise.matching.settings import Judge, RuleSettings, Settings
+from samewise.progress import Progress
+from samewise.rules.plan import NO_MATCH
+from samewise.rules.ruleset import Ruleset, parse_rules
+from samewise.sources.records import Records, Source
+from samewise.standardise.elements import Elements
+from samewise.store import reading, schema
+from samewise.store.draft import Draft
+from samewise.store.reading import Loaded
+from samewise.store.results import Answer, Hit, Screening
+from samewise.store.rulebook import Proposals
+from samewise.store.setup import Setup
+from samewise.store.tables import runs_of
+from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
+
+Fields: TypeAlias = Mapping[str, Sequence[tuple[Tag, str]]]
+LIMIT_FACTOR = 100
+
+
+class _Found(NamedTuple):
+    """Row `rows[i]` matched the stored record `ids[i]`, and as well the others of its form unless `singly`."""
+
+    rows: Ints
+    ids: Ints
+    forms: Ints
+    level: Ints
+    score: Floats
+    singly: bool
+    incomplete: Bools
+
+
+@dataclass(frozen=True)
+class Search:
+    """Rule text uses the keys of the named ruleset, or else all of the store's."""
+
+    draft: Draft
+    setup: Setup
+    rules: str | None = None
+    ruleset: str | None = None
+
+    def answer(self, query: Source) -> Answer:
+        found = self._look_up(Records((query,)), Progress())
+        ids, owners = found.ids, np.arange(len(found.ids))
+        if not found.singly:
+            members = self.draft.find(schema.index_table("form"), found.forms)
+            starts, sizes = runs_of(schema.PAIR.numbers(members, "key"), found.forms)
+            ids, owners = members["item"][spread(starts, sizes)], owners.repeat(sizes)
+        records = reading.records(self.draft, self.setup, self.draft.find(schema.FACTS, ids))
+        verdicts = zip(ids.tolist(), found.level[owners].tolist(), found.score[owners].tolist(), strict=True)
+        hits = [Hit(records[one], level, score) for one, level, score in verdicts]
+        hits.sort(key=lambda hit: (hit.level, hit.record.cluster_id, hit.record.internal_id))
+        return Answer(tuple(hits), bool(found.incomplete[0]))
+
+    def screen(self, records: Records, progress: Progress) -> Screening:
+        found, size = self._look_up(records, progress), len(records)
+        forms = distinct(found.forms)
+        copies = None if found.singly else reading.first_copies(self.draft, forms)[1][forms.searchsorted(found.forms)]
+        facts = self.draft.find(schema.FACTS, found.ids)
+        clusters = facts["cluster"][schema.FACT.numbers(facts, "key").searchsorted(found.ids)]
+        order = np.lexsort((found.ids, clusters, -found.score, found.level, found.rows))
+        best = order[starts_run(found.rows[order])]
+
+        def by_row(values: np.typing.NDArray[np.generic], missing: int) -> np.typing.NDArray[np.generic]:
+            filled = np.full(size, missing, values.dtype)
+            filled[found.rows[best]] = values[best]
+            return filled
+
+        ids = by_row(found.ids, 0)
+        loaded = Loaded(self.draft, self.setup, found.ids[best])
+        rows = loaded.rows_of(ids)
+        names = pa.array([source.name for source in loaded.records.sources], pa.string())
+        return Screening(
+            np.bincount(found.rows, copies, size).astype(np.int64),
+            by_row(found.level, NO_MATCH),
+            by_row(found.score, 0),
+            ids,
+            by_row(clusters, 0),
+            names.take(pa.array(loaded.records.source_of(rows), mask=rows < 0)).fill_null(""),
+            loaded.records.unique_ids().combine_chunks().take(pa.array(rows, mask=rows < 0)).fill_null(""),
+            found.incomplete,
+        )
+
+    def _chosen(self) -> tuple[Settings, Sequence[int], str]:
+        """The settings, the slots of their keys, and the country of a row that states none."""
+        rulebook = self.setup.rulebook
+        place = 0 if self.ruleset is None else rulebook.place_of(self.ruleset)
+        ruleset, slots = rulebook.rulesets[place], rulebook.slots_of(place)
+        own = ruleset.settings.default_country if place else None
+        if self.rules is None:
+            return ruleset.settings, slots, own or self.setup.country
+        settings = RuleSettings("search", (), _parsed(self.rules))
+        country = settings.default_country or own or self.setup.country
+        return settings, range(len(rulebook.keys)) if self.ruleset is None else slots, country
+
+    def _look_up(self, records: Records, progress: Progress) -> _Found:
+        setup, rulebook = self.setup, self.setup.rulebook
+        settings, slots, country = self._chosen()
+        _check_themes(setup, records)
+        with progress.stage("Standardising"):
+            query = Prepared.within(replace(setup.context, country=country), records, progress)
+        elements = query.elements
+        both = {e: (*rulebook.supplied.get(e, ()), *groups) for e, groups in elements.supplied.items()}
+        elements.supplied = {**rulebook.supplied, **{e: tuple(dict.fromkeys(groups)) for e, groups in both.items()}}
+        judge = self._judge(settings, elements)
+        with progress.stage("Blocking"):
+            entries = rulebook.entries(elements, np.arange(len(records)), slots)
+            proposals = Proposals(self.draft, entries, rulebook.limits * LIMIT_FACTOR)
+        incomplete = np.zeros(len(records), bool)
+        incomplete[proposals.overfull] = True
+
+        # Copies differ in nothing but their hash, so one speaks for all unless these rules read that.
+        singly = reads_hash(judge) and not any(map(reads_hash, rulebook.judges))
+        members = self.draft.find(schema.index_table("form"), proposals.forms)
+        members = members[np.lexsort((members["item"], members["key"]))]
+        members = members if singly else members[starts_run(members["key"])]
+        if not len(members):
+            nobody = members["key"]
+            return _Found(nobody, nobody, nobody, np.empty(0, np.int8), np.empty(0, np.float32), singly, incomplete)
+        starts, sizes = runs_of(schema.PAIR.numbers(members, "key"), proposals.forms)
+        with progress.stage("Standardising"):
+            loaded = Loaded(self.draft, setup, members["item"])
+            stored = loaded.prepared(progress).elements
+        comparer = Comparer(Elements.concat([stored, elements]), setup.context.frequencies, setup.context.lexicon)
+        row_of_member = loaded.rows_of(members["item"])
+
+        def judged(batch: Ints) -> Links:
+            rows, places, keys = proposals.pairs(batch)
+            rows, keys, places = (
+                rows.repeat(sizes[places]),
+                keys.repeat(sizes[places]),
+                spread(starts[places], sizes[places]),
+            )
+            links, kept = compare(comparer, judge, rows + len(stored), row_of_member[places], keys)
+            matched = np.flatnonzero(links.level < NO_MATCH)
+            if judge.never:
+                matched = matched[~Pairs(comparer, links.left[matched], links.right[matched]).holds(judge.never)]
+            return links.between(rows[kept], places[kept]).take(matched)
+
+        with progress.stage("Comparing"):
+            links = Links.concat(progress.map(judged, proposals.batches()))
+        hit = members[links.right]
+        return _Found(links.left, hit["item"], hit["key"], links.level, links.score, singly, incomplete)
+
+    def _judge(self, settings: Settings, elements: Elements) -> Judge:
+        rulebook = self.setup.rulebook
+        for ruleset, judge in zip(rulebook.rulesets, rulebook.judges, strict=True):
+            if ruleset.settings is settings and elements.supplied == rulebook.supplied:
+                return judge
+        return settings.judge(elements.supplied)
+
+
+def query_of_fields(setup: Setup, fields: Fields) -> Source:
+    known = {tagged.group.casefold(): tagged.group for layout in setup.layouts for tagged in layout.tags}
+    if unknown := sorted(group for group in fields if group.strip().casefold() not in known):
+        raise _unknown_groups(unknown, list(known.values()))
+    tags, cells = [], []
+    for group, own in fields.items():
+        for tag, value in own:
+            if tag is not Tag.UNIQUE_ID and value.strip():
+                tags.append(TaggedColumn(f"field {len(tags) + 1}", tag, known[group.strip().casefold()]))
+                cells.append(value)
+    return Source.of_rows("", ["", *(tagged.column for tagged in tags)], [["", *cells]]).tagged(tags)
+
+
+def _check_themes(setup: Setup, records: Records) -> None:
+    """A name or address in a group where the store has none would match nothing, which must not pass for an answer."""
+    stored = [tagged for layout in setup.layouts for tagged in layout.tags]
+    for theme in (NAME_TAGS, ADDRESS_TAGS - {Tag.COUNTRY}, {Tag.COMPANY}):
+        groups = list(dict.fromkeys(tagged.group for tagged in stored if tagged.tag in theme))
+        asked = {tagged.group for source in records.sources for tagged in source.tags if tagged.tag in theme}
+        if groups and asked and asked.isdisjoint(groups):
+            raise _unknown_groups(sorted(asked), groups)
+
+
+def _unknown_groups(unknown: Sequence[str], known: Sequence[str]) -> SamewiseError:
+    given, valid = (", ".join(f'"{group}"' for group in groups) for groups in (unknown, known))
+    return SamewiseError(f"The store has no such fields in these groups: {given}. Use one of: {valid}.")
+
+
+@lru_cache(16)
+def _parsed(rules: str) -> Ruleset:
+    return parse_rules(rules)
