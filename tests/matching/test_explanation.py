@@ -1,15 +1,18 @@
 import random
+import re
 from itertools import permutations
 
 import numpy as np
 import pytest
 
 from making import key, prepared, random_job, rule_settings, run_job
+from samewise.matching.automated import Automated
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import match
 from samewise.matching.explanation import Finding, explain
 from samewise.progress import Progress
-from samewise.workspace.explaining import account, tree_lines
+from samewise.workspace.explaining import account
+from samewise.workspace.explaining_tree import rule_tree, tree_lines
 from samewise.workspace.presets import load_preset
 
 HOME = "7 Bryn Road, Bangor, LL57 2AB"
@@ -27,13 +30,15 @@ def test_a_match_names_its_level_key_and_values():
     found, words = explained([f"Bill Sayce|{HOME}", f"William Sayce|{HOME}"], 0, 1)
     assert found.finding is Finding.MATCHED
     assert "level Close" in words and "LL572AB7" in words
-    assert any('"BILL or WILLIAM" and "WILLIAM"' in line for step in found.steps for line in tree_lines(step))
+    assert 'What keeps them from Exact: Forenames differ ("BILL" and "WILLIAM").' in words
+    lines = [line.strip() for line in tree_lines(rule_tree(found), whole=False)]
+    assert '[+] The names agree at level Close ("BILL SAYCE" and "WILLIAM SAYCE")' in lines
 
 
 def test_a_failure_names_the_smallest_change():
     found, words = explained([f"Martin Okell|{HOME}", "Martin Okell|9 Bryn Road, Bangor, LL57 2AB"], 1, 0)
     assert found.finding is Finding.FAILED
-    assert found.failed_tests[0].values == ("9", "7")
+    assert 'House numbers differ ("9" and "7")' in words
     assert 'in 1, change the house number "7" to "9"' in words
 
 
@@ -63,6 +68,45 @@ def test_a_skipped_block_is_named():
     assert explain(matched, 0, 2).finding is Finding.BLOCK_SKIPPED
 
 
+def adds_up(point):
+    """Whether each line's mark follows from those of its parts, as a reader would take it to."""
+    parts = point.parts[-1].parts if point.decides else point.parts
+    marks = [part.helps for part in parts]
+    expected = all(marks) if point.rule == "Needs all of these" else any(marks)
+    return not parts or (point.helps == expected and all(map(adds_up, parts)))
+
+
+@pytest.mark.parametrize("kind", ["Individual", "Household", "Location", "Contact"])
+def test_the_tree_of_a_preset_adds_up_and_is_in_plain_words(kind):
+    rows = [f"Mr Martin J Okell|{HOME}|1970-01-02", "Mrs Miriam K Okell|9 Bryn Rd, Bangor|1971-05-06", "M Okell||"]
+    matched = match(prepared("NAME ADDRESS DATE", rows), load_preset(f"GBR_{kind}_Default"), Progress())
+    for left, right in permutations(range(3), 2):
+        tree = rule_tree(explain(matched, left, right))
+        assert all(map(adds_up, tree))
+        text = "\n".join(tree_lines(tree, whole=True))
+        assert not re.search(r"[a-z][A-Z]|\bnot (differ|hold|blank)\b(?! merely)", text)
+
+
+def test_a_negated_test_is_said_as_a_fact():
+    settings = rule_settings("Match.L0={Surname[ExactMatch] & !OtherCode.L0}\nOtherCode.L0={Generic_String[NoMatch]}")
+    matched = match(prepared("SURNAME GENERIC_STRING", ["Voss|1", "Voss|2", "Voss|"]), settings, Progress())
+    assert list(tree_lines(rule_tree(explain(matched, 0, 1)), whole=False)) == [
+        "[-] No match at level Exact",
+        '  [-] Text values differ ("1" and "2")',
+    ]
+    lines = list(tree_lines(rule_tree(explain(matched, 0, 2)), whole=False))
+    assert '  [+] Text values are blank in one record ("1" and blank)' in lines
+
+
+def test_the_automated_approach_is_explained_by_its_evidence():
+    rows = [f"Martin Okell|{HOME}", f"Martin Okel|{HOME}", "Ada Voss|50 Fore Street, Truro, TR1 2LL"]
+    matched = match(prepared("NAME ADDRESS", rows), Automated("person"), Progress())
+    found = explain(matched, 0, 1)
+    assert "with a score of" in account(found, matched.records).headline
+    assert any(point.helps and point.text.startswith("Address") for point in rule_tree(found))
+    assert "under the threshold" in account(explain(matched, 0, 2), matched.records).details[0]
+
+
 @pytest.mark.parametrize("batch", range(4))
 def test_an_explanation_always_agrees_with_the_match(batch):
     rng = random.Random(batch)
@@ -77,6 +121,9 @@ def test_an_explanation_always_agrees_with_the_match(batch):
             assert found.finding.together == (ids[left] == ids[right])
             levels = [step.node.level for step in found.steps if step.holds]
             assert found.level == min(levels, default=4)
+            tree = rule_tree(found)
+            assert [point.helps for point in tree] == [False] * bool(found.never) + [s.holds for s in found.steps]
+            assert all(map(adds_up, tree))
             assert found.finding not in (Finding.BLOCK_SKIPPED, Finding.NEVER_COMPARED)
             if found.finding is Finding.CHAINED:
                 visited = [left, *(link.right for link in found.chain)]

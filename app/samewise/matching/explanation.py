@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from dataclasses import dataclass, replace
 from enum import Enum
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from samewise.arrays import Ints, distinct
+from samewise.matching.automated_judge import AutomatedJudge, Evidence
 from samewise.matching.clustering import Decisions
 from samewise.matching.comparing import Pairs
 from samewise.matching.engine import Matched
@@ -17,6 +19,7 @@ from samewise.matching.keying import Keyer
 from samewise.matching.links import MANUAL, Links
 from samewise.matching.prepared import Prepared
 from samewise.matching.remedies import Remedy, smallest_remedy
+from samewise.matching.scenario_judges import ScenarioEvidence, ScenarioJudge
 from samewise.matching.settings import RuleJudge
 from samewise.matching.tracing import Step, Tracer
 from samewise.rules.keys import Key
@@ -58,25 +61,35 @@ class ChainLink(NamedTuple):
 class Explanation:
     """Rows are those of the `Matched`; `pair` holds the two records alone, the left first if its row is lower.
 
-    `level` and `score` are what the settings say of the two, whether or not they were compared. `steps` trace each
-    Match rule, or each comparison of a scored approach. `conflict` names the two members that keep the clusters
-    apart, and `never` the rule that they meet. `rivals` are records that an ambiguous cluster also matches.
+    `level` and `score` (None from a ruleset) are what the settings say of the two, compared or not. `steps` trace each
+    Match rule or scenario; the automated approach has `evidence` in their place. `conflict` names the two members that
+    keep the clusters apart, and `never` the rule that they meet. The cluster of `torn` also matches the `rivals`.
     """
 
     left: int
     right: int
     finding: Finding
     level: int
-    score: float
+    score: float | None
     shared_keys: tuple[SharedKey, ...]
     steps: tuple[Step, ...]
     pair: Prepared
+    evidence: Evidence | None
+    best_scenario: ScenarioEvidence | None
     chain: tuple[ChainLink, ...] = ()
     conflict: tuple[int, int] | None = None
     never: Step | None = None
+    torn: int | None = None
     rivals: tuple[int, ...] = ()
-    failed_tests: tuple[Step, ...] = ()
     remedy: Remedy | None = None
+
+    @property
+    def nearest_unmet(self) -> Step | None:
+        """The next stricter Match rule or, if none is met, the rule or scenario that came nearest."""
+        unmet = list(takewhile(lambda step: not step.holds, self.steps))
+        if len(unmet) < len(self.steps):
+            return unmet[-1] if unmet and self.score is None else None
+        return min(reversed(unmet), key=lambda step: step.distance, default=None)
 
 
 def explain(matched: Matched, left: int, right: int, decisions: Decisions | None = None) -> Explanation:
@@ -84,23 +97,22 @@ def explain(matched: Matched, left: int, right: int, decisions: Decisions | None
     judge, ids = matched.judge, matched.clusters.ids
     pair = Prepared.within(matched.context, matched.records.take(np.array(sorted((left, right)))))
     ends = (0, 1) if left < right else (1, 0)
-    verdict = judge.verdicts(Pairs(pair.comparer, np.array(ends[:1]), np.array(ends[1:])))
-    level, keys = int(verdict.level[0]), _shared_keys(pair, judge.keys)
-    steps = tuple(map(Tracer(pair.comparer, *ends).step, judge.nodes))
-    found = Explanation(left, right, Finding.MATCHED, level, float(verdict.score[0]), keys, steps, pair)
+    both = Pairs(pair.comparer, np.array(ends[:1]), np.array(ends[1:]))
+    verdict, keys = judge.verdicts(both), _shared_keys(pair, judge.keys)
+    level, score = int(verdict.level[0]), None if isinstance(judge, RuleJudge) else float(verdict.score[0])
+    evidence = judge.evidence(both) if isinstance(judge, AutomatedJudge) else None
+    steps = () if evidence else tuple(map(Tracer(pair.comparer, *ends).step, judge.nodes))
+    scenario = judge.evidence(both)[0] if isinstance(judge, ScenarioJudge) else None
+    found = Explanation(left, right, Finding.MATCHED, level, score, keys, steps, pair, evidence, scenario)
     direct = level < NO_MATCH and bool(keys)
 
-    links = matched.clusters.links
-    ours = np.isin(ids[links.left], ids[[left, right]]) | np.isin(ids[links.right], ids[[left, right]])
-    links = links.take(ours).matches()
+    links, ours = matched.clusters.links, (ids == ids[left]) | (ids == ids[right])
+    links = links.take(ours.take(links.left) | ours.take(links.right)).matches()
     if ids[left] == ids[right]:
         return _together(found, links.within(ids), direct)
     found = _apart(found, matched, links, decisions or Decisions(), direct)
     if found.finding in (Finding.FAILED, Finding.NEVER_COMPARED) or (found.conflict == (left, right) and found.never):
         found = replace(found, remedy=smallest_remedy(pair, judge, *ends))
-    if level == NO_MATCH and isinstance(judge, RuleJudge):
-        obstacles = [tests for step in reversed(steps) if (tests := step.obstacles())]
-        found = replace(found, failed_tests=tuple(min(obstacles, key=len, default=[])))
     return found
 
 
@@ -150,8 +162,8 @@ def _apart(found: Explanation, matched: Matched, links: Links, decisions: Decisi
     ids, left, right = matched.clusters.ids, found.left, found.right
     between = links.take(ids[links.left] != ids[links.right])
     linked = (np.isin(ids[between.left], ids[[left, right]]) & np.isin(ids[between.right], ids[[left, right]])).any()
-    decided = [(a, b) for pair in decisions.different.tolist() for a, b in (pair, pair[::-1]) if ids[a] == ids[left]]
-    if decided := [(a, b) for a, b in decided if ids[b] == ids[right]]:
+    different = np.concatenate([decisions.different, decisions.different[:, ::-1]])
+    if decided := [(a, b) for a, b in different[(ids[different] == ids[[left, right]]).all(axis=1)].tolist()]:
         conflict = (left, right) if (left, right) in decided else decided[0]
         return replace(found, finding=Finding.DECIDED_DIFFERENT, conflict=conflict)
     if not direct:
@@ -164,7 +176,7 @@ def _apart(found: Explanation, matched: Matched, links: Links, decisions: Decisi
         outward = between.both_ways()
         rivals = outward.right[(ids[outward.left] == ids[torn[0]]) & ~np.isin(ids[outward.right], ids[[left, right]])]
         one_a_cluster = rivals[np.unique(ids[rivals], return_index=True)[1]]
-        return replace(found, finding=Finding.AMBIGUOUS, rivals=tuple(one_a_cluster.tolist()))
+        return replace(found, finding=Finding.AMBIGUOUS, torn=torn[0], rivals=tuple(one_a_cluster.tolist()))
     return replace(found, finding=Finding.KEPT_APART_BY_NEVER if linked else Finding.BLOCK_SKIPPED)
 
 

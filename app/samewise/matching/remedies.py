@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, product
+from typing import TypeAlias
 
 import numpy as np
 
@@ -18,6 +20,7 @@ from samewise.rules.plan import NO_MATCH
 from samewise.standardise.elements import ColumnName, Elements
 from samewise.standardise.vocabulary import Element, Modifier
 
+Field: TypeAlias = tuple[Element, str]
 MOST_EDITS = 3
 _MOST_TRIALS = 2000
 _FOLLOWS = {
@@ -49,28 +52,47 @@ class Remedy:
 def smallest_remedy(prepared: Prepared, judge: Judge, left: int, right: int) -> Remedy | None:
     """Each edit gives one record the other's value. Filling a blank is preferred to emptying a value."""
     elements = prepared.elements
-    values = {
-        (element, group): (column[left], column[right])
-        for element, groups in elements.supplied.items()
-        for group in groups
-        if element not in _FOLLOWS and element is not Element.HASH
-        if not (column := elements.column(element, group=group)).is_blank
-    }
+    columns = {(element, group): elements.column(element, group=group) for element, group in editable(elements)}
+    values = {field: (column[left], column[right]) for field, column in columns.items()}
     differing = [field for field, (mine, theirs) in values.items() if mine != theirs]
     choices = [chosen for count in range(1, MOST_EDITS + 1) for chosen in combinations(differing, count)]
     trials = list(product(choices[: _MOST_TRIALS // 2], (False, True)))
     if not trials:
         return None
 
-    def edits(chosen: tuple[tuple[Element, str], ...], edits_left: bool) -> tuple[Edit, ...]:
+    def edits(chosen: tuple[Field, ...], edits_left: bool) -> tuple[Edit, ...]:
         return tuple(Edit(*field, *values[field][:: 1 if edits_left else -1]) for field in chosen)
 
     edited = np.array([left if edits_left else right for _, edits_left in trials])
-    other = left + right - edited
+    copied = {field: np.array([field in chosen for chosen, _ in trials]) for field in differing}
+    levels = levels_if_copied(prepared, judge, edited, left + right - edited, copied)
+    remedies = [Remedy(trials[i][1], edits(*trials[i]), int(levels[i])) for i in np.flatnonzero(levels < NO_MATCH)]
+    return min(remedies, key=lambda one: (len(one.edits), sum(not e.new for e in one.edits), one.level), default=None)
+
+
+def editable(elements: Elements) -> list[Field]:
+    """Each element and group that has values of its own."""
+    return [
+        (element, group)
+        for element, groups in elements.supplied.items()
+        for group in groups
+        if element not in _FOLLOWS and element is not Element.HASH
+        if not elements.column(element, group=group).is_blank
+    ]
+
+
+def levels_if_copied(
+    prepared: Prepared, judge: Judge, edited: Ints, other: Ints, copied: Mapping[Field, Bools]
+) -> Ints:
+    """The level of each pair once `edited` has the other's value in the fields that are `copied` for that pair.
+
+    A pair that no key would propose, or that a @never would part, is no match.
+    """
+    elements, trials = prepared.elements, len(edited)
 
     def column(name: ColumnName) -> TextColumn:
-        causes = {(element, name.group) for element in _FOLLOWS.get(name.element, (name.element,))}
-        changed = [not causes.isdisjoint(chosen) for chosen, _ in trials]
+        causes = [(element, name.group) for element in _FOLLOWS.get(name.element, (name.element,))]
+        changed = np.any([copied[cause] for cause in causes if cause in copied], axis=0)
         return elements.own(name).take(np.concatenate([np.where(changed, other, edited), other]))
 
     names = [
@@ -78,13 +100,7 @@ def smallest_remedy(prepared: Prepared, judge: Judge, left: int, right: int) -> 
     ]
     countries = elements.countries.take(np.concatenate([edited, other]))
     tried = Elements(countries, elements.supplied, {name: partial(column, name) for name in names})
-    levels = _levels(Comparer(tried, prepared.context.frequencies, prepared.context.lexicon), judge, len(trials))
-    remedies = [Remedy(trials[i][1], edits(*trials[i]), int(levels[i])) for i in np.flatnonzero(levels < NO_MATCH)]
-    return min(remedies, key=lambda one: (len(one.edits), sum(not e.new for e in one.edits), one.level), default=None)
-
-
-def _levels(comparer: Comparer, judge: Judge, trials: int) -> Ints:
-    """Row `i` against row `i + trials`, counting a pair that no key proposes or that a @never parts as no match."""
+    comparer = Comparer(tried, prepared.context.frequencies, prepared.context.lexicon)
     pairs = Pairs(comparer, np.arange(trials), np.arange(trials, 2 * trials))
     level = judge.verdicts(pairs).level
     joined = (level < NO_MATCH) & _share_a_key(comparer.elements, judge, np.flatnonzero(level < NO_MATCH), trials)

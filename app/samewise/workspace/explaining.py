@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from samewise.errors import NotFoundError
-from samewise.matching.explanation import Explanation, Finding
+from samewise.matching.explanation import ChainLink, Explanation, Finding
 from samewise.matching.remedies import MOST_EDITS, Edit, Remedy
 from samewise.matching.tracing import Step
-from samewise.rules.plan import LEVEL_NAMES, NO_MATCH
+from samewise.rules.plan import LEVEL_NAMES, NO_MATCH, Named
 from samewise.rules.problems import listed
 from samewise.rules.registry import ELEMENTS
 from samewise.sources.records import Records
+from samewise.workspace.explaining_words import fact, quoted, quoted_pair, shortened, telling
 
 _MOST_LISTED = 5
-_LONGEST_VALUE = 80
 
 
 @dataclass(frozen=True)
@@ -56,27 +56,26 @@ def account(found: Explanation, records: Records) -> Account:
     def named(*rows: int) -> str:
         return listed((record_label(records, row) for row in rows[:_MOST_LISTED]), "and")
 
-    level = LEVEL_NAMES[found.level] if found.level < NO_MATCH else ""
-    details = [_keys(found)] if found.shared_keys else []
+    at_level = f"at level {LEVEL_NAMES[found.level]}" if found.level < NO_MATCH else ""
+    at_level += f", with a score of {score_text(found.score)}" if at_level and found.score is not None else ""
+    details: list[str] = []
     match found.finding:
         case Finding.MATCHED:
-            headline = f"They match at level {level}."
+            headline, details = f"They match {at_level}.", [*_shortfall(found), _keys(found)]
         case Finding.DECIDED_SAME:
-            headline, details = "A reviewer decided that they are the same.", []
+            headline = "A reviewer decided that they are the same."
+            details = [f"The settings match them {at_level}."] if at_level else _shortfall(found)
         case Finding.CHAINED:
-            headline = "They do not match each other, but are joined through other records."
-            details = [
-                f"{named(link.left, link.right)} "
-                + ("were decided the same." if link.manual else f"match at level {LEVEL_NAMES[link.level]}.")
-                for link in found.chain
-            ]
+            apart = "were never compared" if at_level else "do not match each other"
+            headline = f"They {apart}, but are joined through other records."
+            details = [*(_link(link, named) for link in found.chain), *([] if at_level else _shortfall(found))]
         case Finding.FAILED:
-            headline = "They were compared, and do not match."
+            headline, details = "They were compared, and do not match.", [*_shortfall(found), _keys(found)]
         case Finding.NEVER_COMPARED:
             headline = "They were never compared, because they share no key."
-            details = [f"They would match at level {level}: add a key that both have."] if level else []
+            details = [f"They would match {at_level}: add a key that both have."] if at_level else _shortfall(found)
         case Finding.BLOCK_SKIPPED:
-            headline = f"They would match at level {level}, but were never compared."
+            headline = f"They would match {at_level}, but were never compared."
             limits = (f'"{one.key.description}" ({one.key.max_block_size:,})' for one in found.shared_keys)
             details = [f"Too many records share their key. Raise the block limit of {listed(limits)}."]
         case Finding.DECIDED_DIFFERENT:
@@ -84,45 +83,67 @@ def account(found: Explanation, records: Records) -> Account:
             headline = f"They are kept apart, because a reviewer decided that {named(*found.conflict)} are different."
             details = ["Withdraw that decision to let the settings decide."]
         case Finding.KEPT_APART_BY_NEVER:
-            who = named(*found.conflict) if found.conflict else "two records of their clusters"
-            headline = f"They match at level {level}, but a @never rule keeps {who} apart."
-            details += [step_line(test) for test in found.never.reasons()[:_MOST_LISTED]] if found.never else []
+            headline = f'They match {at_level}, but a "never together" rule keeps them apart.'
+            if found.conflict and found.never:
+                others = found.conflict != (found.left, found.right)
+                who = f"{named(*found.conflict)}, one in each cluster, cannot be together. " * others
+                details = [who + _facts(found.never.reasons)]
         case Finding.AMBIGUOUS:
-            headline = f"They match at level {level}, but one fits two clusters that conflict, so joins neither."
-            details += [f"It also matches {named(*found.rivals)}."] if found.rivals else []
-    if found.finding in (Finding.FAILED, Finding.NEVER_COMPARED) and not level:
-        details += [step_line(test) for test in found.failed_tests[:_MOST_LISTED]]
-        details += [f"Their score is {found.score:.0f}, which is under the threshold."] if found.score else []
+            assert found.torn is not None
+            headline = f"They match {at_level}, but {named(found.torn)} could belong elsewhere."
+            rivals = named(*found.rivals) if found.rivals else "other records"
+            other = named(found.left + found.right - found.torn)
+            details = [f"It also matches {rivals}. It cannot be with both {other} and {rivals}, so it joins neither."]
     if found.remedy:
         details.append(_remedy(found.remedy, named(found.left if found.remedy.edits_left else found.right)))
-    elif found.finding in (Finding.FAILED, Finding.NEVER_COMPARED) and not level:
+    elif found.finding in (Finding.FAILED, Finding.NEVER_COMPARED) and not at_level:
         details.append(f"No change to {MOST_EDITS} values or fewer would join them.")
     elif not found.finding.together and found.finding is not Finding.DECIDED_DIFFERENT:
         details.append("Deciding that they are the same would join them.")
     return Account(headline, tuple(details))
 
 
-def step_line(test: Step) -> str:
-    """Such as: Not so: Surnames are the same ("VOSS" and "OKELL")."""
-    values = " and ".join(map(_quoted, test.values or ()))
-    return f"{'' if test.holds else 'Not so: '}{test.sentence} ({values})."
+def score_text(score: float) -> str:
+    """Decimals matter only near 100, where the levels lie close together."""
+    return f"{round(score, 2):g}" if score >= 99 else f"{int(score)}"
 
 
-def tree_lines(step: Step, depth: int = 0, shown: set[Step] | None = None) -> Iterator[str]:
-    """The rule tree as indented text. A rule's parts are shown only where it first stands."""
-    shown = set() if shown is None else shown
-    values = f": {' and '.join(map(_quoted, step.values))}" if step.values else ""
-    yield f"{'  ' * depth}{'yes' if step.holds else 'no '} {step.sentence}{values}"
-    if step not in shown:
-        shown.add(step)
-        for part in step.parts:
-            yield from tree_lines(part, depth + 1, shown)
+def _shortfall(found: Explanation) -> list[str]:
+    """What keeps the pair from matching, or from matching more closely."""
+    said, scenario = [], found.best_scenario
+    if found.evidence and found.evidence.held_back:
+        said.append(found.evidence.held_back)
+    elif scenario and scenario.failure:
+        said.append(f'They fail every scenario, and come nearest in "{scenario.name}". {scenario.failure}')
+    elif found.level == NO_MATCH and found.score is not None:
+        score = scenario.score if scenario else found.score
+        said.append(f"Their score{f' of {score_text(score)}' * (score > 0)} is under the threshold.")
+    elif scenario:
+        said.append(f'They do best in the scenario "{scenario.name}".')
+    if (rule := found.nearest_unmet) and (facts := _facts(rule.obstacles)):
+        stricter = found.level < NO_MATCH and isinstance(rule.node, Named) and LEVEL_NAMES[rule.node.level]
+        said.append(f"{f'What keeps them from {stricter}' if stricter else 'What stands in the way'}: {facts}")
+    return said
+
+
+def _facts(tests: Iterable[Step]) -> str:
+    """Such as: Surnames differ ("VOSS" and "OKELL")."""
+    return " ".join(
+        fact(test, helps=False) + (f" ({quoted_pair(test.values)})." if test.values and any(test.values) else ".")
+        for test in telling(tests)[:_MOST_LISTED]
+    )
+
+
+def _link(link: ChainLink, named: Callable[[int, int], str]) -> str:
+    how = "were decided the same" if link.manual else f"match at level {LEVEL_NAMES[link.level]}"
+    return f"{named(link.left, link.right)} {how}."
 
 
 def _keys(found: Explanation) -> str:
-    keys = listed((f'"{one.key.description}" ({_short(one.text)})' for one in found.shared_keys[:2]), "and")
-    more = len(found.shared_keys) - 2
-    return f"They share the key{'s' * (more >= 0)} {keys}{f', and {more} more' if more > 0 else ''}."
+    (key, text), more = found.shared_keys[0], len(found.shared_keys) - 1
+    parts = listed(dict.fromkeys(ELEMENTS[part.element].label for part in key.parts), "and")
+    keys = f'key "{key.description}": {shortened(text)}{f", and {more} more" * (more > 0)}'
+    return f"They were compared because they are alike in {parts} ({keys})."
 
 
 def _remedy(remedy: Remedy, record: str) -> str:
@@ -133,14 +154,6 @@ def _remedy(remedy: Remedy, record: str) -> str:
 def _edit(edit: Edit) -> str:
     label = " ".join(filter(None, (edit.group, ELEMENTS[edit.element].label)))
     if not edit.old:
-        return f"add the {label} {_quoted(edit.new)}"
-    old = f"the {label} {_quoted(edit.old)}"
-    return f"change {old} to {_quoted(edit.new)}" if edit.new else f"remove {old}"
-
-
-def _quoted(value: str) -> str:
-    return f'"{_short(value)}"' if value else "blank"
-
-
-def _short(value: str) -> str:
-    return value if len(value) <= _LONGEST_VALUE else value[:_LONGEST_VALUE] + "…"
+        return f"add the {label} {quoted(edit.new)}"
+    old = f"the {label} {quoted(edit.old)}"
+    return f"change {old} to {quoted(edit.new)}" if edit.new else f"remove {old}"
