@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from samewise import __version__
-from samewise.cli import job_commands, match_commands, rule_commands
+from samewise.cli import job_commands, match_commands, rule_commands, store_commands
 from samewise.errors import CancelledError, SamewiseError
 
 COMMAND_MODULES = (
     match_commands,
     rule_commands,
+    store_commands,
     job_commands,
 )  # fmt: skip
 INTERRUPTED = 130

@@ -9,8 +9,9 @@ import numpy as np
 
 from samewise.arrays import Ints
 from samewise.errors import SamewiseError
+from samewise.matching.clustering import Decisions
 from samewise.matching.prepared import Prepared, reads_hash
-from samewise.matching.settings import RuleSettings
+from samewise.matching.settings import RuleSettings, Settings
 from samewise.progress import Progress
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.pipeline import forgetting
@@ -18,7 +19,7 @@ from samewise.store import history, reading, schema
 from samewise.store.building import fitted
 from samewise.store.changes import Pending, describe, in_detail
 from samewise.store.draft import Draft
-from samewise.store.facts import NO_EFFECT
+from samewise.store.facts import NO_EFFECT, in_force
 from samewise.store.maintenance import change_records, remove_decisions
 from samewise.store.reading import Loaded
 from samewise.store.rebuilding import rebuild, rematch
@@ -103,6 +104,9 @@ def configure(
             prepared = Prepared.learning(loaded.records, context.country, lexicon, progress)
         else:
             prepared = Prepared.within(context, loaded.records, progress)
+    if learn:
+        decided = in_force(draft.all(schema.DECISIONS), loaded)
+        rulesets = [replace(one, settings=_retrained(one.settings, prepared, decided, progress)) for one in rulesets]
     rulebook = Rulebook(fitted(rulesets, prepared, progress), old.supplied)
     effect = rebuild(draft, prepared, loaded, rulebook, progress)
     save_rulesets(draft, rulebook.rulesets)
@@ -111,6 +115,12 @@ def configure(
         save_context(draft, prepared.context)
         save_settings(draft, learned_from=len(loaded.ids))
     return describe("learn" if learn else "settings", draft, setup, effect)
+
+
+def _retrained(settings: Settings, prepared: Prepared, decisions: Decisions, progress: Progress) -> Settings:
+    from samewise.matching.automated import Automated
+
+    return settings.retrained(prepared, decisions, progress) if isinstance(settings, Automated) else settings
 
 
 def _serves(old: Rulebook, rulesets: Sequence[StoreRuleset]) -> bool:
