@@ -49,7 +49,7 @@ def other_systems(scratch):
     for system in ("x86_64-pc-windows-msvc", "aarch64-apple-darwin"):
         target = ["--python-platform", system, "--python-version", "3.11", "--only-binary", ":all:"]
         listed = ["--output-file", scratch / f"{system}.txt", "--extra", "packaging", ROOT / "pyproject.toml"]
-        run("env", "MACOSX_DEPLOYMENT_TARGET=14.0", "uv", "pip", "compile", "--quiet", *CONSTRAINED, *target, *listed)
+        run("env", "MACOSX_DEPLOYMENT_TARGET=13.0", "uv", "pip", "compile", "--quiet", *CONSTRAINED, *target, *listed)
 
 
 def installed(scratch):
