@@ -210,7 +210,7 @@ class RuleForm(_NamedForm):
         self._rule = rule
         self.name.setText(rule.name)
         self.name.setEnabled(rule.name.casefold() != MATCH.casefold() and not ELEMENTS.find(rule.name))
-        _show_level(self._level, free_levels(row.analysis, rule.name, rule.group), rule.level)
+        _show_level(self._level, free_levels(row.analysis, rule.name, rule.group, row.level), rule.level)
         groups = self.group_options(["", *self.rules.groups], [] if rule.group is None else [rule.group])
         self._group.offer([(None, "Any group"), *groups], rule.group)
         _show_operator(self, self._operator)

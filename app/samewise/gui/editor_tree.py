@@ -5,38 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QBrush, QDrag, QDropEvent, QIcon, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTreeWidget, QTreeWidgetItem
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QDrag, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from samewise.gui.editor_document import RuleDocument
-from samewise.gui.icons import icon
-from samewise.gui.theme import LIGHT, tint
-from samewise.gui.widgets import plain_tip
+from samewise.gui.editor_items import COUNT, OUTCOME, PADDING, SENTENCE, Item, Look, Wrapping, items_of
 from samewise.rules.arranging import Place, place_at
 from samewise.rules.outline import Heading, Row, outline
 from samewise.rules.splicing import EditError
 from samewise.rules.syntax import Address, Reference, Rule
 
-SENTENCE, OUTCOME, COUNT = range(3)
 _FEW_THEMES = 6
-_PADDING = 3
-
-
-class Item(QTreeWidgetItem):
-    """Its children are made when it is first opened."""
-
-    def __init__(self, content: Row | Heading) -> None:
-        super().__init__()
-        self.content = content
-        self.filled = False
-
-    @property
-    def row(self) -> Row | None:
-        return self.content if isinstance(self.content, Row) else None
-
-    def items(self) -> list[Item]:
-        return _items_of(self)
 
 
 class RuleTree(QTreeWidget):
@@ -60,8 +40,8 @@ class RuleTree(QTreeWidget):
         self.header().resizeSection(OUTCOME, self.fontMetrics().horizontalAdvance("This pair") + 20)
         self.header().resizeSection(COUNT, self.fontMetrics().horizontalAdvance("8,888,888") + 12)
         self.header().sectionResized.connect(self._wrap_again)
-        self.setStyleSheet(f"QTreeView::item {{ padding: {_PADDING}px 2px; }}")
-        self.setItemDelegateForColumn(SENTENCE, _Wrapping(self))
+        self.setStyleSheet(f"QTreeView::item {{ padding: {PADDING}px 2px; }}")
+        self.setItemDelegateForColumn(SENTENCE, Wrapping(self))
         self.setWordWrap(True)
         self.setIndentation(16)
         self.setIconSize(QSize(14, 14))
@@ -92,7 +72,7 @@ class RuleTree(QTreeWidget):
         return list({row.path: row for row in rows}.values())
 
     def all_items(self, below: QTreeWidgetItem | None = None) -> Iterator[Item]:
-        for item in _items_of(below or self.invisibleRootItem()):
+        for item in items_of(below or self.invisibleRootItem()):
             yield item
             yield from self.all_items(item)
 
@@ -110,7 +90,7 @@ class RuleTree(QTreeWidget):
         self.setColumnHidden(OUTCOME, outcomes is None)
         self.setHeaderHidden(counts is None and outcomes is None)
         for item in self.all_items():
-            self._mark(item)
+            item.show(self._look(item.content))
 
     def select(self, address: Address, *, in_place: bool = True) -> None:
         """If `in_place`, and the selection is in the same rule as opened under a reference, it stays there."""
@@ -119,7 +99,7 @@ class RuleTree(QTreeWidget):
         while isinstance(item, Item):
             above.append(item)
             item = item.parent()
-        statements = [item for heading in _items_of(self.invisibleRootItem()) for item in heading.items()]
+        statements = [item for heading in items_of(self.invisibleRootItem()) for item in heading.items()]
         found = next((item for item in above + statements if item.row and item.row.address == statement), None)
         while found and found.row and address.path not in (found.row.path, found.row.subject_path):
             self._open(found)
@@ -156,18 +136,22 @@ class RuleTree(QTreeWidget):
             drag.exec(Qt.DropAction.MoveAction)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        item, side, dragged = self.itemAt(event.position().toPoint()), self.dropIndicatorPosition(), self.row
         self.stopAutoScroll()
         self.setState(QTreeWidget.State.NoState)
         self.viewport().update()
-        if not dragged or not isinstance(item, Item) or not (row := item.row) or row.file.name:
-            return
-        place, sides = place_at(row), QTreeWidget.DropIndicatorPosition
-        if side != sides.OnItem and not row.is_statement:
-            is_whole_body = len(row.path) == 2
-            below = int(side == sides.BelowItem)
-            place = Place(row.path, below) if is_whole_body else Place(row.path[:-1], row.path[-1] + below)
         event.accept()
+        if isinstance(item := self.itemAt(event.position().toPoint()), Item):
+            self.drop_selected(item, self.dropIndicatorPosition())
+
+    def drop_selected(self, item: Item, side: QTreeWidget.DropIndicatorPosition) -> None:
+        if not (dragged := self.row) or not (row := item.row) or row.file.name:
+            return
+        place, below = place_at(row), int(side == QTreeWidget.DropIndicatorPosition.BelowItem)
+        if below and item.isExpanded() and row.takes_parts:
+            place = place._replace(position=0)
+        elif side != QTreeWidget.DropIndicatorPosition.OnItem and not row.is_statement:
+            is_whole_body = len(row.path) == 2
+            place = Place(row.path, below) if is_whole_body else Place(row.path[:-1], row.path[-1] + below)
         self.dropped.emit(dragged, place)
 
     def _wrap_again(self) -> None:
@@ -186,7 +170,7 @@ class RuleTree(QTreeWidget):
         return content.below() if isinstance(content, Row) else self._outline[content]
 
     def _update(self, parent: QTreeWidgetItem, contents: Sequence[Row | Heading]) -> None:
-        old = _items_of(parent)
+        old = items_of(parent)
         kept = _pairing([item.content for item in old], contents)
         for place in reversed(range(len(old))):
             if place not in kept.values():
@@ -196,50 +180,27 @@ class RuleTree(QTreeWidget):
             item.content = content
             if place not in kept:
                 parent.insertChild(place, item)
-            self._describe(item)
+            item.show(self._look(content))
             if item.filled:
                 self._update(item, self._below(content))
             elif place not in kept and _starts_open(parent, content, contents):
                 self._open(item)
 
-    def _describe(self, item: Item) -> None:
-        row, flag, policy = item.row, Qt.ItemFlag, QTreeWidgetItem.ChildIndicatorPolicy
-        item.setChildIndicatorPolicy(
-            policy.ShowIndicator if self._below(item.content) else policy.DontShowIndicatorWhenChildless
+    def _look(self, content: Row | Heading) -> Look:
+        if isinstance(row := content, Heading):
+            return Look(str(row), is_heading=True)
+        errors, warnings = row.among(self._rules.errors), row.among(self._rules.warnings)
+        notes = [problem.message for problem in errors + warnings] + [f"From {row.file.name}:"] * bool(row.file.name)
+        return Look(
+            row.sentence,
+            tip="\n".join([*notes, row.node.span.of(row.file.tree.text)]),
+            badge="error" if errors else "warning" if warnings else "lock" * bool(row.file.name and row.is_statement),
+            opens=bool(row.below()),
+            drags=not row.file.name and not row.is_statement,
+            takes_drops=not row.file.name and row.takes_parts,
+            pairs=self._counts.get(row.address),
+            holds=self._outcomes.get(row.address),
         )
-        flags, font = flag.ItemIsEnabled | flag.ItemIsSelectable, self.font()
-        font.setBold(row is None)
-        item.setFont(SENTENCE, font)
-        item.setText(SENTENCE, row.sentence if row else str(item.content))
-        if row:
-            errors, warnings = row.among(self._rules.errors), row.among(self._rules.warnings)
-            picture = icon("lock", "faint") if row.file.name and row.is_statement else QIcon()
-            picture = icon("error", "error") if errors else icon("warning", "warning") if warnings else picture
-            item.setIcon(SENTENCE, picture)
-            notes = [problem.message for problem in errors + warnings]
-            notes += [f"From {row.file.name}:"] * bool(row.file.name)
-            item.setToolTip(SENTENCE, plain_tip("\n".join([*notes, row.node.span.of(row.file.tree.text)])))
-            if not row.file.name and not row.is_statement:
-                flags |= flag.ItemIsDragEnabled
-            if not row.file.name and row.takes_parts:
-                flags |= flag.ItemIsDropEnabled
-        item.setFlags(flags)
-        self._mark(item)
-
-    def _mark(self, item: Item) -> None:
-        row = item.row
-        count, holds = (self._counts.get(row.address), self._outcomes.get(row.address)) if row else (None, None)
-        item.setText(COUNT, "" if count is None else f"{count:,}")
-        item.setTextAlignment(COUNT, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        item.setText(OUTCOME, "" if holds is None else "Yes" if holds else "No")
-        picture = QIcon() if holds is None else icon("check", "success") if holds else icon("close", "error")
-        item.setIcon(OUTCOME, picture)
-        for column in (SENTENCE, OUTCOME, COUNT):
-            item.setBackground(column, QBrush(tint(LIGHT.success, 0.14)) if holds else QBrush())
-
-
-def _items_of(parent: QTreeWidgetItem) -> list[Item]:
-    return [item for place in range(parent.childCount()) if isinstance(item := parent.child(place), Item)]
 
 
 def _starts_open(parent: QTreeWidgetItem, content: Row | Heading, siblings: Sequence[Row | Heading]) -> bool:
@@ -266,25 +227,3 @@ def _pairing(old: Sequence[Row | Heading], new: Sequence[Row | Heading]) -> dict
         if change == "equal" or (change == "replace" and isinstance(old[start], Row)):
             kept.update(zip(range(new_start, new_end), range(start, end), strict=False))
     return kept
-
-
-class _Wrapping(QStyledItemDelegate):
-    """A tree does not tell its delegate how wide a row is, so a long sentence would be cut short."""
-
-    def __init__(self, tree: RuleTree) -> None:
-        super().__init__(tree)
-        self._tree = tree
-
-    def initStyleOption(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> None:
-        super().initStyleOption(option, index)
-        # On the left, an icon would pass for a step of indenting.
-        option.decorationPosition = QStyleOptionViewItem.Position.Right  # type: ignore[attr-defined]
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        tree, depth, above = self._tree, 1, index.parent()
-        while above.isValid():
-            depth, above = depth + 1, above.parent()
-        margins = 14 if tree.itemFromIndex(index).icon(SENTENCE).isNull() else 36
-        width = max(tree.columnWidth(SENTENCE) - depth * tree.indentation() - margins, 80)
-        text = tree.fontMetrics().boundingRect(0, 0, width, 0, Qt.TextFlag.TextWordWrap, index.data() or "")
-        return QSize(width, min(text.height(), 5 * tree.fontMetrics().lineSpacing()) + 2 * _PADDING + 2)

@@ -135,10 +135,10 @@ def usable_references(row: Row) -> dict[str, list[str | None]]:
     return found
 
 
-def free_levels(analysis: Analysis, name: str, group: str | None = None) -> list[str]:
-    """The names of the levels at which a rule is not yet defined."""
+def free_levels(analysis: Analysis, name: str, group: str | None = None, own: int | None = None) -> list[str]:
+    """The names of the levels at which a rule is not yet defined, and of the level `own`."""
     folded = None if group is None else group.casefold()
-    taken = {rule.level for rule in analysis.rules.get(name.casefold(), ()) if rule.group == folded}
+    taken = {rule.level for rule in analysis.rules.get(name.casefold(), ()) if rule.group == folded} - {own}
     return [level for level in _level_names(analysis) if analysis.levels[level.casefold()] not in taken]
 
 
