@@ -51,10 +51,14 @@ class AboutDialog(Dialog):
         self.resize(620, 520)
 
 
+def _name_in(requirement: str) -> str:
+    return re.split(r"[^\w.-]", requirement)[0]
+
+
 def _libraries() -> Iterator[tuple[str, str, str]]:
     for requirement in metadata.requires("samewise") or ():
-        if ";" not in requirement:
-            about = metadata.metadata(re.split(r"[^\w.-]", requirement)[0])
+        if "extra ==" not in requirement and (found := list(metadata.distributions(name=_name_in(requirement)))):
+            about = found[0].metadata
             classed = (one.split(" :: ")[-1] for one in about.get_all("Classifier", []) if one.startswith("License"))
             stated = [*about.get_all("License-Expression", []), *about.get_all("License", []), *classed]
             yield about["Name"], about["Version"], next((one for one in stated if "\n" not in one), "")

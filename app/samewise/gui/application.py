@@ -5,14 +5,15 @@ from __future__ import annotations
 import signal
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from samewise import __version__
+from samewise.gui.data_page import DataPage
 from samewise.gui.icons import app_icon
 from samewise.gui.preferences import chosen_theme
 from samewise.gui.theme import apply_theme
@@ -39,7 +40,7 @@ def run_window(paths: Sequence[Path]) -> int:
     window.show()
 
     def carry_on() -> None:
-        window.session.tasks.start(lambda _: import_module("samewise.workspace.runs"))
+        cast(DataPage, window.page("data")).get_ready()
         window.open_paths(paths)
 
     QTimer.singleShot(0, window, carry_on)

@@ -29,7 +29,7 @@ class TextSearch:
         """What is done before a Cancel is kept."""
 
         def make_lines(place: int) -> None:
-            self._lines[place] = fold(pc.binary_join_element_wise(*self._batches[place].columns, " "))
+            self._lines[place] = pc.binary_join_element_wise(*map(fold, self._batches[place].columns), " ")
 
         with self._lock:
             progress.map(make_lines, [place for place in range(len(self._batches)) if place not in self._lines])

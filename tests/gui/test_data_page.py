@@ -1,0 +1,216 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+import xlsxwriter
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTabWidget
+
+from gui.driving import cells
+from samewise.gui.data_menu import SAMPLE
+from samewise.gui.session import DatabaseOrigin
+from samewise.tags import Tag
+from samewise.workspace.presets import load_preset
+
+PEOPLE = """Customer ID,Name,Address,Postcode,Phone,Date of birth
+1,Ann Lee,1 High Street,LS1 4AP,07700 900123,25/12/1980
+2,Ann Lee,1 High St,LS1 4AP,N/A,25/12/1980
+3,Bob Ray,9 Mill Lane,M8 5SH,07700 900456,03/04/1975
+"""
+
+
+@pytest.fixture
+def write(tmp_path):
+    def written(text=PEOPLE, name="people.csv"):
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        return tmp_path / name
+
+    return written
+
+
+def tags(app):
+    return {one.column: (one.tag, one.group) for one in app.session.inputs[0].source.tags}
+
+
+def show_tab(app, title):
+    tabs = app.find("Details", QTabWidget)
+    tabs.setCurrentIndex(next(place for place in range(tabs.count()) if tabs.tabText(place).startswith(title)))
+    app.settle()
+
+
+def test_the_sample_reaches_clusters_in_two_clicks(app):
+    app.click("Try the sample")
+    assert app.find("Contact").isChecked()
+    app.click("Find duplicates")
+    assert app.window.page_name == "clusters"
+    assert len(cells(app.find("Cluster list"))) > 20
+
+
+def test_files_replace_the_sample_add_up_and_are_remembered(app, write):
+    app.drop(SAMPLE)
+    app.will_pick(write(), write(name="people.txt"))
+    app.click("Add a file…")
+    app.drop(write(PEOPLE + "4,Cy Fox,2 Elm Road,B1 1AA,,\n"))
+    assert [(one.source.name, len(one.source)) for one in app.session.inputs] == [("people", 4), ("people 2", 3)]
+    app.click("Remove")
+    app.click("Remove")
+    app.click("people.txt")
+    assert len(app.session.records) == 3
+
+
+def test_a_file_that_cannot_be_read_says_why_and_loses_nothing(app, write, tmp_path):
+    app.drop(write())
+    app.drop(tmp_path / "gone.csv")
+    assert "There is no file" in app.dismiss()
+    app.drop(write("", "empty.csv"))
+    assert "empty" in app.dismiss()
+    assert len(app.session.records) == 3
+
+
+def test_a_file_with_only_a_header_has_no_duplicates(app, write):
+    app.drop(write("Name,Address,Postcode\n"))
+    show_tab(app, "Parsed row")
+    app.click("Find duplicates")
+    assert "No duplicates were found" in app.text()
+
+
+def test_tags_and_groups_are_corrected_over_the_preview(app, write):
+    app.drop(write())
+    app.choose("What Name holds", "Company")
+    assert app.find("Business").isChecked()
+    assert not app.find("Individual").isEnabled()
+    app.choose("What Address holds", "Unique ID")
+    assert "Customer ID" not in tags(app)
+    app.click_cell(app.find("Preview"), 0, 3)
+    field = app.find("Group").lineEdit()
+    QTest.keyClicks(field, "Billing")
+    QTest.keyClick(field, Qt.Key.Key_Return)
+    assert tags(app)["Postcode"] == (Tag.POSTCODE, "Billing")
+
+
+def test_with_nothing_tagged_it_says_what_to_tag(app, write):
+    app.drop(write("Colour,Shape\nred,1\nred,1\n"))
+    assert not app.find("Find duplicates").isEnabled()
+    assert "Tag a name" in app.text()
+
+
+def test_other_rules_reuse_what_was_prepared_and_a_change_makes_the_result_stale(matched_app):
+    app, session = matched_app, matched_app.session
+    prepared = session.preparation.ready
+    app.go("data")
+    app.click("Household")
+    assert session.stale
+    app.click("Contact")
+    assert not session.stale
+    app.click("Location")
+    app.go("clusters")
+    app.click("Find duplicates again")
+    assert (session.matched.settings.name, session.stale) == ("GBR_Location_Default", False)
+    assert session.preparation.ready is prepared
+    app.go("data")
+    app.choose("Country", "Australia")
+    assert session.stale
+    assert session.preparation.ready.context.country == "AUS"
+
+
+def test_settings_of_the_users_own_stay_on_offer(app, write):
+    own = load_preset("GBR_Household_Default")
+    app.drop(write())
+    app.session.choose(own)
+    app.settle()
+    app.click("Contact")
+    app.click(own.name)
+    assert app.session.settings() is own
+
+
+def test_a_column_and_a_row_are_explained(app, write):
+    app.drop(write())
+    app.click_cell(app.find("Preview"), 2, 5)
+    assert "3 of 3 rows filled (100%), with 2 different values" in app.text()
+    assert "day first (31/12/1980), as its values show" in app.text()
+    show_tab(app, "Parsed row")
+    parts = {part: (plain, also) for part, plain, also in cells(app.find("Parsed row"))}
+    assert parts["Date"][0] == "1975-04-03"
+    assert "ROBERT" in parts["Forenames"][1]
+
+
+def test_a_placeholder_can_be_overruled_and_added(app, write):
+    app.drop(write(PEOPLE.replace("Bob Ray", "Unknown")))
+    show_tab(app, "Placeholders")
+
+    def listed():
+        return {one.value for one in app.session.preparation.ready.context.learned.placeholders}
+
+    for state in (Qt.CheckState.Unchecked, Qt.CheckState.Checked):
+        app.find("Placeholders").findItems("UNKNOWN", Qt.MatchFlag.MatchExactly)[0].setCheckState(0, state)
+        app.settle()
+        assert ("UNKNOWN" in listed()) == (state == Qt.CheckState.Checked)
+    app.type("Another placeholder", "Ann Lee")
+    app.click("Add")
+    assert "ANN LEE" in listed()
+
+
+def test_rejected_rows_bad_ids_and_damage_are_listed(app, write):
+    app.drop(write(PEOPLE))
+    app.drop(write(PEOPLE + "3,Cy Fox,2 Elm Road,B1 1AA,4.477E+11,\n,Di Fox,3 Elm Road,B1 1AA,,\n5,a,b,c,d,e,f,g\n"))
+    assert "1 row could not be read" in app.text()
+    app.click("Show")
+    assert [where for where, *_ in cells(app.find("Problems"))] == ["Phone", "Line 7", "Row 5", "Row 4"]
+    app.click_cell(app.find("Problems"), 2)
+    assert app.find("Preview").currentIndex().row() == 4
+
+
+def test_the_separator_and_header_are_chosen_over_a_preview(app, write):
+    app.drop(write())
+    app.click("Sheet, separator, header…")
+    app.choose("Separator", "Semicolon")
+    assert app.find("Preview").model().columnCount() == 1
+    app.choose("Separator", "Comma")
+    app.find("Header row").setValue(0)
+    app.settle()
+    assert cells(app.find("Preview"))[0][1] == "Name"
+    app.click("Read")
+    assert [len(one.source) for one in app.session.inputs] == [4]
+
+
+def test_a_second_sheet_becomes_a_second_source(app, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        for name, rows in (("Old", 3), ("New", 2)):
+            sheet = book.add_worksheet(name)
+            for place, line in enumerate(PEOPLE.splitlines()[: rows + 1]):
+                sheet.write_row(place, 0, line.split(","))
+    app.drop(tmp_path / "book.xlsx")
+    app.click("Sheet, separator, header…")
+    app.choose("Sheet", "New")
+    app.click("Add as another source")
+    assert [(one.source.name, len(one.source)) for one in app.session.inputs] == [("book", 3), ("book New", 2)]
+
+
+def test_a_table_and_a_query_are_read_from_a_database(app, tmp_path):
+    path = tmp_path / "my crm.db"
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE people (id, name, address, postcode, phone, dob)")
+        database.executemany("INSERT INTO people VALUES (?,?,?,?,?,?)", [r.split(",") for r in PEOPLE.splitlines()[1:]])
+
+    def connect():
+        app.menu("Open from a Database…")
+        app.choose("Kind", "SQLite file")
+        app.click("Connect")
+        assert "Choose the database's file" in app.text()
+        app.will_pick(path)
+        app.click("Browse…")
+        app.click("Connect")
+
+    connect()
+    assert len(cells(app.find("Preview"))) == 3
+    app.click("Read")
+    connect()
+    app.choose("Table", "A query…")
+    app.type("Query", "SELECT nothing FROM people")
+    app.click("Read")
+    assert "nothing" in app.text(app.dialog.notice)
+    app.type("Query", "SELECT name, address FROM people WHERE id = '3'")
+    app.click("Read")
+    assert [len(one.source) for one in app.session.inputs] == [3, 1]
+    assert isinstance(app.session.inputs[0].origin, DatabaseOrigin)
