@@ -6,11 +6,12 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from samewise.gui.editor_asking import Question
 from samewise.gui.editor_commands import command, menu_tool
 from samewise.gui.editor_document import RuleDocument
+from samewise.gui.editor_fields import open_list
 from samewise.gui.editor_tree import RuleTree
 from samewise.gui.widgets import Choice
 from samewise.rules.arranging import (
@@ -114,11 +115,9 @@ class Adding:
         return country.code if country else "GBR"
 
     def _ask_theme(self) -> None:
-        analysis, name, level = self._rules.analysis, QComboBox(editable=True), Choice("Level")
+        analysis, level = self._rules.analysis, Choice("Level")
+        name = open_list(each for each in dict.fromkeys([*analysis.rule_names, *ELEMENTS.names]) if each != MATCH)
         group = Choice("Only for", [(None, "Any group"), *((group, group) for group in self._rules.groups)])
-        name.addItems([each for each in dict.fromkeys([*analysis.rule_names, *ELEMENTS.names]) if each != MATCH])
-        name.setCurrentIndex(-1)
-        name.setCompleter(None)  # type: ignore[arg-type]
 
         def only_for() -> str | None:
             return None if group.value() is None else str(group.value())

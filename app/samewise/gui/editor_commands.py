@@ -55,6 +55,7 @@ def menu_tool(text: str, icon_name: str, *actions: QAction | None) -> QToolButto
         made.setIcon(icon(icon_name))
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     made.setMenu(menu_of(made, *actions))
+    made.menu().setTitle(text)
     made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     made.setStyleSheet("QToolButton::menu-indicator { image: none; width: 0; }")

@@ -26,7 +26,7 @@ from samewise.rules.comparisons import (
 from samewise.rules.limits import LARGEST_NUMBER
 from samewise.rules.outline import Row
 from samewise.rules.registry import COMPARATORS, ELEMENTS, FILTERS, MODIFIERS, OUTCOMES
-from samewise.rules.sentences import result_phrase
+from samewise.rules.sentences import capital, result_phrase
 from samewise.rules.syntax import ElementTest
 
 _NEW_FILTERS = (SubString(0, 3), DelimitedField(" ", 0), Contains())
@@ -70,7 +70,7 @@ class ComparisonForm(PartForm):
         now, supplied = self._comparison, self.rules.supplied
         lacking = {entry.name for entry in ELEMENTS if supplied is not None and entry.name not in supplied}
         elements = sorted(ELEMENTS, key=lambda entry: entry.name in lacking)
-        options = [(entry.name, entry.label + " (no column)" * (entry.name in lacking)) for entry in elements]
+        options = [(entry.name, capital(entry.label) + " (no column)" * (entry.name in lacking)) for entry in elements]
         self._element.offer(options, now.element, (f"{entry.name}: {entry.help}" for entry in elements))
         element = ELEMENTS[now.element]
         for field, entries, value in (
@@ -83,7 +83,7 @@ class ComparisonForm(PartForm):
             (self._new_filter, list(FILTERS), None),
         ):
             tips = [f"{entry.name}: {entry.help}" for entry in entries]
-            field.offer([(entry.name, entry.label) for entry in entries], value, tips)
+            field.offer([(entry.name, capital(entry.label)) for entry in entries], value, tips)
         self._show_filters(now.filters)
         self._show_results(now)
 
@@ -103,16 +103,16 @@ class ComparisonForm(PartForm):
 
     def _show_results(self, now: Comparison) -> None:
         comparator = COMPARATORS[now.comparator]
-        options: list[tuple[object, str]] = [(AtLeast, "are at least so alike…")] * comparator.takes_percent
-        options += [(AtMost, f"at most so many {comparator.counts}…")] * bool(comparator.counts)
+        options: list[tuple[object, str]] = [(AtLeast, "At least a percentage alike")] * comparator.takes_percent
+        options += [(AtMost, f"At most a number of {comparator.counts}")] * bool(comparator.counts)
         tips = [comparator.help] * len(options)
         phrases = {result_phrase(outcome, now): outcome for outcome in reversed(comparator.outcomes)}
         for outcome in comparator.outcomes:
             if outcome in phrases.values() or outcome in now.results:
-                options.append((outcome, result_phrase(outcome, now)))
+                options.append((outcome, capital(result_phrase(outcome, now))))
                 tips.append(f"{outcome}: {OUTCOMES[outcome].help}")
         summary = " or ".join(result_phrase(result, now) for result in now.results)
-        self._results.offer_ticked(options, list(map(_kind, now.results)), summary, tips)
+        self._results.offer_ticked(options, list(map(_kind, now.results)), capital(summary), tips)
         counts = [result.count for result in now.results if isinstance(result, AtMost)]
         percents = [result.percent for result in now.results if isinstance(result, AtLeast)]
         self.set_shown(self._count, bool(counts))

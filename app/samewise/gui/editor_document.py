@@ -15,8 +15,17 @@ from samewise.rules.problems import Problem, RuleError
 from samewise.rules.ruleset import Ruleset, parse_rules
 from samewise.standardise.elements import Supplied
 
-PAUSE_MS = 40
+_PAUSE_MS = 40
 _BYTE_ORDER_MARK = "\ufeff"
+
+
+def delayed(owner: QObject, milliseconds: int, run: Callable[[], object]) -> QTimer:
+    """A timer that runs something once, that long after it was last started."""
+    timer = QTimer(owner)
+    timer.setSingleShot(True)
+    timer.setInterval(milliseconds)
+    timer.timeout.connect(run)
+    return timer
 
 
 class RuleDocument(QObject):
@@ -36,8 +45,7 @@ class RuleDocument(QObject):
         self.read_only = False
         self.supplied: Supplied | None = None
         self._loading = False
-        self._pause = QTimer(self, singleShot=True, interval=PAUSE_MS)
-        self._pause.timeout.connect(self.check)
+        self._pause = delayed(self, _PAUSE_MS, self.check)
         self.buffer.contentsChanged.connect(self._notice_change)
         self.check()
 

@@ -29,6 +29,17 @@ _MOVING_KEYS = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_Pa
 _DELIMITERS = {"a space": " ", "a hyphen": "-", "a space or a hyphen": "[- ]", "a comma": ",", "a full stop": r"\."}
 
 
+def open_list(suggestions: Iterable[str]) -> QComboBox:
+    """A field that takes any text, just as it is typed."""
+    box = QComboBox()
+    box.setEditable(True)
+    box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+    box.setCompleter(None)  # type: ignore[arg-type]
+    box.addItems(list(suggestions))
+    box.setCurrentIndex(-1)
+    return box
+
+
 class Pick(Choice):
     """A list whose every choice is an edit, so neither the wheel nor a key changes it while it is closed."""
 
@@ -43,7 +54,7 @@ class Pick(Choice):
         self.activated.connect(self._send)
 
     def offer(self, options: Iterable[tuple[object, str]], value: object = None, tips: Iterable[str] = ()) -> None:
-        self.set_options((option, caption[:1].upper() + caption[1:]) for option, caption in options)
+        self.set_options(options)
         self.set_value(value)
         for place, tip in enumerate(tips):
             self.setItemData(place, plain_tip(tip), Qt.ItemDataRole.ToolTipRole)
@@ -91,7 +102,7 @@ class Ticks(Pick):
             self.setItemIcon(place, icon("check", "accent") if option in ticked else QIcon(blank))
             spoken = self.itemText(place) + ", ticked" * (option in ticked)
             self.setItemData(place, spoken, Qt.ItemDataRole.AccessibleTextRole)
-        self.summary = summary[:1].upper() + summary[1:]
+        self.summary = summary
         self.setToolTip(plain_tip(self.summary))
         self.setAccessibleDescription(self.summary)
         self.update()
@@ -104,8 +115,12 @@ class Threshold(QWidget):
 
     def __init__(self, name: str, decimals: int, largest: int) -> None:
         super().__init__()
-        self.slider = named(QSlider(Qt.Orientation.Horizontal, tracking=False), f"{name} slider")
-        self.number = named(_Number(decimals=decimals, maximum=largest, keyboardTracking=False), name)
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), f"{name} slider")
+        self.slider.setTracking(False)
+        self.number = named(_Number(), name)
+        self.number.setDecimals(decimals)
+        self.number.setMaximum(largest)
+        self.number.setKeyboardTracking(False)
         self.number.setFixedWidth(self.fontMetrics().horizontalAdvance("8888 days apart") + 40)
         self.slider.sliderMoved.connect(self._preview)
         self.slider.valueChanged.connect(self._send)
@@ -152,9 +167,7 @@ class FilterFields(QWidget):
     def __init__(self, step: Filter) -> None:
         super().__init__()
         self.step = step
-        self._pattern = named(QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert), "Split at")
-        self._pattern.addItems(list(_DELIMITERS))
-        self._pattern.setCompleter(None)  # type: ignore[arg-type]
+        self._pattern = named(open_list(_DELIMITERS), "Split at")
         self._pattern.setToolTip("Pick a delimiter, or type a regular expression.")
         self._pattern.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self._pattern.activated.connect(self._send)

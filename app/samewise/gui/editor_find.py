@@ -23,8 +23,10 @@ class FindBar(QWidget):
     def __init__(self, editor: CodeEditor) -> None:
         super().__init__()
         self._editor = editor
-        self._wanted = named(QLineEdit(placeholderText="Find"), "Find what")
-        self._replacement = named(QLineEdit(placeholderText="Replace with"), "Replace with")
+        self._wanted = named(QLineEdit(), "Find what")
+        self._replacement = named(QLineEdit(), "Replace with")
+        for field in (self._wanted, self._replacement):
+            field.setPlaceholderText(field.accessibleName())
         self._exact_case, self._tally = QCheckBox("Match case"), Label("", "muted")
         previous, following, close = (
             tool(command(self, text, run, icon_name=picture), captioned=False)

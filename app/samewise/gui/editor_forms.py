@@ -104,7 +104,7 @@ class PartForm(Form):
         super().show_row(row)
         written = self._written()
         options = [(None, "None named"), (ALL_GROUPS, "Every group"), *self.group_options(self.valid_groups(), written)]
-        ticked = [*written] or [None]
+        ticked: Sequence[object] = written or [None]
         summary = ", ".join(caption for option, caption in options if option in ticked)
         tips = ["Use the groups of the part above, or else the default group.", "Any pairing of groups may match."]
         self._groups.offer_ticked(options, ticked, summary, tips)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QSplitter, QTabBar, QWidget
 
 from samewise.gui.editor_commands import command, tool
-from samewise.gui.editor_document import RuleDocument
+from samewise.gui.editor_document import RuleDocument, delayed
 from samewise.gui.editor_problems import ProblemList
 from samewise.gui.editor_text import TextEditor
 from samewise.gui.editor_visual import VisualEditor
@@ -41,13 +41,16 @@ class RulesEditor(QWidget):
         self.visual, self.source, self.problems = VisualEditor(rules), TextEditor(rules), ProblemList()
         self._counts: Mapping[Address, int] | None = None
         self._outcomes: Mapping[Address, bool] | None = None
-        self.tabs = named(QTabBar(expanding=False, usesScrollButtons=False), "Editor")
+        self.tabs = named(QTabBar(), "Editor")
+        self.tabs.setExpanding(False)
+        self.tabs.setUsesScrollButtons(False)
         for caption in ("Visual", "Text", "Side by side"):
             self.tabs.addTab(caption)
         self.tabs.currentChanged.connect(self._show_tab)
         self._undo = command(self, "Undo", rules.buffer.undo, QKeySequence.StandardKey.Undo, "undo")
         self._redo = command(self, "Redo", rules.buffer.redo, QKeySequence.StandardKey.Redo, "redo")
-        self._panes = QSplitter(childrenCollapsible=False)
+        self._panes = QSplitter()
+        self._panes.setChildrenCollapsible(False)
         self._refusal = Notice(tone="warning")
         for pane in (self.visual, self.source):
             self._panes.addWidget(pane)
@@ -56,8 +59,7 @@ class RulesEditor(QWidget):
         layout = column(top, self._panes, self._refusal, self.problems, gap=4)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
-        self._settling.timeout.connect(self._announce)
+        self._settling = delayed(self, _SETTLING_MS, self._announce)
         self.visual.text_requested.connect(self._show_in_text)
         self.visual.tree.itemSelectionChanged.connect(self._clear_refusal)
         self.source.own.cursorPositionChanged.connect(self._clear_refusal)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QDrag, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
@@ -133,6 +133,8 @@ class RuleTree(QTreeWidget):
             self.setCurrentItem(item := self.currentItem())
             drag = QDrag(self)
             drag.setMimeData(self.mimeData([item]))
+            drag.setPixmap(self.viewport().grab(self.visualRect(self.indexFromItem(item, SENTENCE))))
+            drag.setHotSpot(QPoint(-12, -12))
             drag.exec(Qt.DropAction.MoveAction)
 
     def dropEvent(self, event: QDropEvent) -> None:

@@ -53,9 +53,7 @@ class VisualEditor(QWidget):
         self._in_text = self._command("Show in the text", self._show_text, "Ctrl+E")
         grouping = (self._all_of, self._any_of, self._not, self._ungroup)
         more = (self._cut, self._copy, self._paste, None, self._follow, self._in_text)
-        self._menu = menu_of(
-            self, *self._adding.button.menu().actions()[:2], None, *grouping, None, self._remove, *more
-        )
+        self._menu = menu_of(self, self._adding.button.menu().menuAction(), None, *grouping, None, self._remove, *more)
         moves = (tool(action, captioned=False) for action in (self._up, self._down))
         tools = row(
             self._adding.button,
@@ -185,7 +183,12 @@ class VisualEditor(QWidget):
             self.text_requested.emit(current.file.name, current.node.span)
 
     def _flatten(self) -> None:
-        self._change(lambda _: self._rules.analysis.files.flat_text())
+        def flat(_: str) -> str:
+            if not (files := self._rules.analysis.files).complete:
+                raise EditError("An included file cannot be read. Mend or remove its @include first.")
+            return files.flat_text()
+
+        self._change(flat)
 
 
 def _expression(of: Row) -> Expression:

@@ -55,6 +55,8 @@ def complete(text: str, position: int, *, folder: Path | None = None, groups: Se
         return Completions(Span(position, position), [])
     code = lexicon.without_comments(before)
     bones = lexicon.skeleton(code)
+    if bones.endswith("}."):
+        return Completions(Span(position, position), [])
     # The added letter belongs to whichever statement is still open at the cursor.
     *_, current = lexicon.statement_spans(bones + "_")
     typed, items = _candidates(code[current.start :], bones[current.start :], Analysis(text, folder), folder, groups)

@@ -34,7 +34,7 @@ def comparison_sentence(comparison: Comparison) -> str:
     """Such as "Surnames differ by at most 1 letter"."""
     subject = ELEMENTS[comparison.element].plural
     results = dict.fromkeys(result_phrase(result, comparison) for result in comparison.results)
-    clauses = [f"{_capital(subject)} {listed(results)}"]
+    clauses = [f"{capital(subject)} {listed(results)}"]
     if comparison.modifier is not Modifier.DEFAULT:
         clauses.append(MODIFIERS[comparison.modifier].label)
     if comparison.filters:
@@ -86,7 +86,7 @@ def syntax_sentence(node: syntax.SyntaxNode) -> str:
 
 def _holds(name: str, level: str | None) -> str:
     element = ELEMENTS.find(name)
-    subject = f"{_capital(element.plural)} agree" if element else f"{name} holds"
+    subject = f"{capital(element.plural)} agree" if element else f"{name} holds"
     subject = "The records match" if name.casefold() == MATCH.casefold() else subject
     return f"{subject} at level {level}" if level else f"{subject} at this rule's level"
 
@@ -111,7 +111,7 @@ def _noted(sentence: str, note: str) -> str:
     return f"{sentence} ({note})" if note else sentence
 
 
-def _capital(words: str) -> str:
+def capital(words: str) -> str:
     return words[0].upper() + words[1:]
 
 
