@@ -63,7 +63,7 @@ class EvidenceChart(QWidget):
         weights += [(clue.label, clue.outcome, clue.weight) for clue in evidence.clues]
         longest = max(1.0, *(abs(weight) for _, _, weight in weights))
         lines = [
-            Line(label, outcome, f"{weight:+z.1f}".replace("-", "\N{MINUS SIGN}"), weight / longest, weight >= 0)
+            Line(label, outcome, _signed(weight), weight / longest, round(weight, 1) >= 0)
             for label, outcome, weight in weights
         ]
         self._show(evidence.held_back or _scored(evidence.score, threshold), lines, _WEIGHTS_KEY, two_sided=True)
@@ -89,6 +89,10 @@ class EvidenceChart(QWidget):
         for label, text in ((self.verdict, verdict), (self.key, key)):
             label.setText(text)
             label.setVisible(bool(text))
+
+
+def _signed(weight: float) -> str:
+    return f"{weight:+.1f}".replace("-", "\N{MINUS SIGN}") if round(weight, 1) else "0"
 
 
 def _scored(score: float, threshold: float) -> str:

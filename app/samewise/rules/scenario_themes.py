@@ -29,6 +29,27 @@ _THEMES: dict[EntityKind | Element, tuple[str, tuple[str, ...]]] = {
     Element.DATE: ("Contact", ("Birthday",)),
     Element.POSTCODE: ("Contact", ("PostalArea",)),
 }
+_BUSINESS_ALLOWANCES = ("a small slip", "extra or reordered words", "only the distinctive words in common")
+_USUAL_ALLOWANCES = ("one slip", "two slips", "70% alike, or extra or reordered words")
+_ALLOWANCES: dict[EntityKind | Element, tuple[str, ...]] = {
+    EntityKind.PERSON: (
+        "a nickname, a small slip or swapped names",
+        "an initial, or half of a double surname",
+        "a title in place of a forename",
+    ),
+    EntityKind.ADDRESS: (
+        "a small slip",
+        "a missing number, or a partial or missing postcode",
+        "little more than the street and the town",
+    ),
+    EntityKind.CONTACT: ("one wrong digit in a phone number",),
+    EntityKind.BUSINESS: _BUSINESS_ALLOWANCES,
+    Element.COMPANY: _BUSINESS_ALLOWANCES,
+    Element.FORENAMES: ("one slip, a nickname or a middle name", "two slips or an initial", _USUAL_ALLOWANCES[2]),
+    Element.SURNAME: ("a small slip", "half of a double surname"),
+    Element.DATE: ("one wrong digit, or day and month swapped", "one wrong part, or a partial date"),
+    Element.POSTCODE: ("a ZIP code without its +4", "a missing second part"),
+}
 _NAMING = {EntityKind.PERSON, EntityKind.BUSINESS, Element.SURNAME, Element.FULL_NAME, Element.COMPANY}
 _SHARED_BY_RELATIVES = {EntityKind.BUSINESS, Element.SURNAME, Element.COMPANY, EntityKind.ADDRESS, *ADDRESS_ELEMENTS}
 
@@ -131,10 +152,9 @@ class Themes:
         return [[node for node in found if node.name in names and node.level == level] for level in range(NO_MATCH)]
 
 
-def loosest_strictness(subject: Subject) -> int:
-    """No looser level accepts more."""
-    loosest = {EntityKind.CONTACT: 1, Element.SURNAME: 2, Element.DATE: 2, Element.POSTCODE: 2}
-    return loosest.get(topic(subject), NO_MATCH - 1)
+def allowances(subject: Subject) -> tuple[str, ...]:
+    """What each strictness accepts besides all that the stricter ones do. No level past these accepts more."""
+    return ("the same once standardised", *_ALLOWANCES.get(topic(subject), _USUAL_ALLOWANCES))
 
 
 def _cumulative(name: str, rungs: list[list[Node]]) -> Ladder:
