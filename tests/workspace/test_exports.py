@@ -124,6 +124,14 @@ def test_screening_removes_both_people_whom_an_initial_could_mean_but_not_a_spou
     assert cells(out["Kept"], "n") == ["Mrs Jane Smith"]
 
 
+def test_screening_against_bare_emails_and_phones():
+    header = "n=NAME | e=EMAIL | p=PHONE"
+    own = source("list", header, "Al Li | AL@li.example |", "Bo Ng | | 020 7946 0001", "Cy Fox | cy@fox.example |")
+    listed = source("opt-outs", "e=EMAIL | p=PHONE", "al@li.example |", "| +44 20 7946 0001")
+    out = sheets(exporter(listed, own), Kind.SCREENED)
+    assert cells(out["Removed"], "n", "matched_id") == [("Al Li", "1"), ("Bo Ng", "2")]
+
+
 def test_each_format_gets_both_sheets(result, tmp_path):
     export = Export(Kind.ONE_A_CLUSTER)
     run_export(result, replace(export, file=str(tmp_path / "o.xlsx")))

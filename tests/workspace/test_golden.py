@@ -12,7 +12,7 @@ from samewise.errors import SamewiseError
 from samewise.workspace.amounts import sums
 from samewise.workspace.export_spec import Export, Kind, Pick, Rule
 from samewise.workspace.golden import COMBINED, OPTED_OUT, OVERRIDDEN
-from samewise.workspace.overrides import Override, dump_overrides, load_overrides
+from samewise.workspace.overrides import Override
 
 BY_KEY = rule_settings("Match.L0={Generic_String[ExactMatch]}", key("GENERIC_STRING"))
 
@@ -125,9 +125,9 @@ def test_a_preferred_source_gives_the_id_and_the_values_that_it_has():
 def test_overrides_come_last_but_for_opt_outs_and_every_origin_is_known():
     of = keyed("id=UNIQUE_ID | a | b | c | Do not mail", "7 | a1 | | 1 | N", "7 | | b2 | 2 | Y")
     typed = [Override.at(of.matched.records, 1, column, "typed") for column in ("a", "Do not mail")]
-    of.overrides = load_overrides(dump_overrides([replace(typed[0], value="earlier"), *typed]))
+    of.overrides = (replace(typed[0], value="earlier"), *typed)
     assert set(of.override_rows().values()) == {1}
-    export = Export(Kind.GOLDEN, rules={"c": Rule(Pick.SUM)}, keep=Rule(Pick.FIRST), opt_outs=of.guessed_opt_outs)
+    export = Export(Kind.GOLDEN, rules={"c": Rule(Pick.SUM)}, keep=Rule(Pick.FIRST))
     rows, merged = of.golden_record(export, 1)
     assert rows.tolist() == [0, 1]
     assert merged.table.to_pylist() == [{"k": "a", "id": "7", "a": "typed", "b": "b2", "c": "3", "Do not mail": "Y"}]

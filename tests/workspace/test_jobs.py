@@ -17,8 +17,10 @@ from samewise.workspace.export_spec import Column, Export, Kind, OptOut, Pick, R
 from samewise.workspace.folders import Workspace
 from samewise.workspace.job_runner import JobRunner, State
 from samewise.workspace.job_runs import run_job
+from samewise.workspace.job_stores import open_for_job, save_overrides, saved_overrides
 from samewise.workspace.jobs import Job, JobSource, confined, load_job, save_job
 from samewise.workspace.library import Library
+from samewise.workspace.overrides import Override
 from samewise.workspace.presets import load_preset
 
 HOUSEHOLDS = Job(
@@ -99,6 +101,24 @@ def test_a_job_reads_and_writes_the_databases_of_a_workspace_that_has_moved(work
         assert database.execute("SELECT ID FROM twice").fetchall() == [("1",), ("2",), ("4",), ("5",)]
     with pytest.raises(SamewiseError, match="is an input"):
         run_job(replace(job, exports=(replace(export, table="People", replace=True),)), workspace)
+
+
+def test_a_store_is_built_and_then_refreshed_and_keeps_its_overrides(workspace, monkeypatch):
+    job = replace(HOUSEHOLDS, store="s.samewise", encrypt=True, exports=(Export(Kind.GOLDEN, file="out.xlsx"),))
+    with pytest.raises(SamewiseError, match="SAMEWISE_PASSPHRASE"):
+        run_job(job, workspace)
+    monkeypatch.setenv("SAMEWISE_PASSPHRASE", "a long passphrase")
+    assert run_job(job, workspace).notes == ("Built s.samewise.",)
+    typed = Override("list", "3", 0, "Town", "Old York"), Override("list", "4", 0, "Town", "Bath Spa")
+    with open_for_job(workspace.path("s.samewise")) as store:
+        assert store.encrypted
+        save_overrides(store, typed)
+    saved(workspace.folder, list=MAILING.replace("1,Mr John", "6,Mr John"))
+    assert "1 added, 0 updated, 1 deleted" in run_job(replace(job, delete_missing=True), workspace).notes[0]
+    assert cells(workbook(workspace.path("out.xlsx"))["Golden records"], "Town") == ["Old York", "Bath Spa", "Leeds"]
+    with open_for_job(workspace.path("s.samewise")) as store:
+        store.erase([store.record("3").internal_id])
+        assert saved_overrides(store) == typed[1:]
 
 
 def test_a_password_goes_to_the_keyring_alone(workspace, monkeypatch):

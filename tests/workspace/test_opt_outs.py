@@ -81,6 +81,11 @@ def test_a_confirmed_word_for_yes_stands_for_the_others():
     assert cells(first_sheet(of, Kind.ONE_A_CLUSTER, opt_outs=(OptOut("s", "flag", ("Y",)),)), "flag") == ["TRUE"]
 
 
+def test_a_guess_holds_until_it_is_denied():
+    of = exporter(source("s", f"{PERSON} | DNC | DNM", f"{JOHN} | N | N", f"{JOHNNY} | Y | Y"))
+    assert cells(first_sheet(of, Kind.ONE_A_CLUSTER, opt_outs=(OptOut("s", "DNC", ()),)), "DNC", "DNM") == [("N", "Y")]
+
+
 def test_a_choice_of_columns_cannot_drop_it():
     of = exporter(source("s", f"{PERSON} | Do not mail", f"{JOHN} | N", f"{JOHNNY} | Y"))
     tables = of.tables(Export(Kind.ONE_A_CLUSTER, columns=(Column("n", "Name"),)))

@@ -38,7 +38,7 @@ def add_export_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("what to hand over").add_argument
     add("--kind", choices=[kind.value for kind in Kind], default=Kind.ALL_ROWS, help="all-rows by default")
     add("--merge-up-to", choices=[level.value for level in Level], default=Level.PROBABLE, help="probable by default")
-    add("--against", default="", metavar="SOURCE", help="for screened: the do-not-contact source; by default the last")
+    add("--against", default="", metavar="SOURCE", help="for screened: the do-not-contact source")
     add(
         "--keep", type=_rule, metavar="RULE", help="the row to keep: most-complete, first, newest:COLUMN or source:NAME"
     )
@@ -48,7 +48,7 @@ def add_export_options(parser: ArgumentParser) -> None:
         ("--add-column", "NAME", "write an optional column, such as best_level, after the usual ones"),
         ("--golden", "COLUMN=RULE", "as --keep, or kept-row, most-frequent, sum or all-values"),
         ("--line-up", "COLUMN=OTHER", "treat two sources' columns as one"),
-        ("--opt-out", "COLUMN=VALUE", 'the value that means "do not contact"; with none, they are guessed and printed'),
+        ("--opt-out", "COLUMN=VALUE", 'a value that means "do not contact"; COLUMN= undoes a wrong guess'),
     ):
         add(
             flag,
@@ -76,7 +76,7 @@ def export_from(options: Namespace) -> Export | None:
         Level(options.merge_up_to),
         columns=tuple(Column(*text.rsplit("=", 1)) for text in options.column) or None,
         also=tuple(options.add_column),
-        opt_outs=tuple(OptOut("", column, (value,)) for column, value in options.opt_out) or None,
+        opt_outs=tuple(OptOut("", column, (value,) * bool(value)) for column, value in options.opt_out),
         keep=options.keep or Export.keep,
         rules={column: _checked_rule(rule) for column, rule in options.golden},
         line_up=dict(options.line_up),
@@ -111,11 +111,11 @@ def hand_over(
     lines = []
     if wanted := export_from(options):
         wanted = _fitted(replace(wanted, also=(*also, *wanted.also)), exporter)
-        if wanted.kind.drops_rows and wanted.opt_outs is None:
-            guessed = (f"{one.column}={'/'.join(one.values)}" for one in exporter.guessed_opt_outs)
-            lines.append(f"Opt-outs guessed: {', '.join(guessed) or 'none'}")
+        if wanted.kind.drops_rows:
+            opt_outs = (f"{one.column}={'/'.join(one.values)}" for one in exporter.opt_outs(wanted))
+            lines.append(f"Opt-outs: {', '.join(opt_outs) or 'none found'}")
         if wanted.kind is Kind.SCREENED:
-            lines.append(f"Screened against {wanted.against}")
+            lines.append(f"Screened against {exporter.against(wanted)}")
         lines.append(str(run_export(exporter, wanted, inputs, progress)))
     for file in options.report:
         report, level = Report(file, options.report_samples), Level(options.merge_up_to)
@@ -139,8 +139,8 @@ def run(options: Namespace) -> None:
     with terminal_progress() as progress:
         outcome = run_job(job, workspace, progress)
     print_summary(outcome.matched, time.perf_counter() - started)
-    for line in (*outcome.notes, *outcome.written, *(f"Report written to {path}" for path in outcome.reports)):
-        say(str(line))
+    for line in outcome.lines():
+        say(line)
     say(", ".join(f"{stage} {seconds:.2f} s" for stage, seconds in progress.stage_seconds.items()))
 
 
@@ -152,7 +152,7 @@ def export(options: Namespace) -> None:
         raise SamewiseError("Say what to write: --output FILE, --database and --table, or --report FILE.")
     check_destinations(options, [options.store])
     with open_for_job(options.store) as store, terminal_progress() as progress:
-        lines = hand_over(store_exporter(store, progress), options, [options.store], progress)
+        lines = hand_over(store_exporter(store), options, [options.store], progress)
     for line in lines:
         say(line)
 
@@ -160,15 +160,12 @@ def export(options: Namespace) -> None:
 def _fitted(wanted: Export, exporter: Exporter) -> Export:
     sources = exporter.matched.records.sources
     names = [source.name for source in sources]
-    against = wanted.against or names[-1]
-    wanted = replace(wanted, against=against if against in names else Path(against).stem)
-    if wanted.opt_outs is None:
-        return wanted
+    against = wanted.against if wanted.against in names else Path(wanted.against).stem
     values: dict[tuple[str, str], tuple[str, ...]] = {}
     for one in wanted.opt_outs:
         for name in [source.name for source in sources if one.column in source.table.column_names] or names:
             values[name, one.column] = values.get((name, one.column), ()) + one.values
-    return replace(wanted, opt_outs=tuple(OptOut(*place, found) for place, found in values.items()))
+    return replace(wanted, against=against, opt_outs=tuple(OptOut(*place, found) for place, found in values.items()))
 
 
 def _pair(text: str) -> tuple[str, str]:

@@ -18,17 +18,22 @@ class PageEntry(NamedTuple):
 # In the order of the side rail.
 PAGES = (
     PageEntry("data", "Data", "data_page:DataPage", "data.md"),
+    PageEntry("rules", "Rules", "workbench_page:RulesPage", "rule-workbench.md"),
     PageEntry("clusters", "Clusters", "clusters_page:ClustersPage", "clusters.md"),
+    PageEntry("export", "Export", "export_page:ExportPage", "exporting.md"),
 )  # fmt: skip
 
 # Functions that are given the `MainWindow` before it shows, to add menu items, openers, preferences and status widgets.
 # Their modules must import no more than Qt and the window's kit at the top, or the window will be slow to appear.
 WINDOW_FEATURES: tuple[str, ...] = (
     "data_menu:install",
+    "workbench_start:install",
+    "job_menu:install",
 )  # fmt: skip
 
 # Functions that are given the `ClustersPage` when it is built, to add to its toolbar and its side panels.
 CLUSTER_FEATURES: tuple[str, ...] = (
+    "threshold_dialog:add_to_clusters_page",
 )  # fmt: skip
 
 

@@ -81,15 +81,16 @@ class Column:
 
 @dataclass(frozen=True)
 class Export:
-    """With `columns` None, the kind's usual ones are written and then those in `also`. With `opt_outs` None, they are
-    guessed. `line_up` sends a column to another of a different source, and `against` is the do-not-contact source.
+    """With `columns` None, the kind's usual ones are written and then those in `also`. `opt_outs` add to the guessed
+    ones and correct them: one with no values says that its column holds none. `line_up` sends a column to another of a
+    different source. `against` is the do-not-contact source, which is guessed if blank.
     """
 
     kind: Kind = Kind.ALL_ROWS
     level: Level = Level.PROBABLE
     columns: tuple[Column, ...] | None = None
     also: tuple[str, ...] = ()
-    opt_outs: tuple[OptOut, ...] | None = None
+    opt_outs: tuple[OptOut, ...] = ()
     keep: Rule = Rule(Pick.MOST_COMPLETE)
     rules: dict[str, Rule] = field(default_factory=dict)
     line_up: dict[str, str] = field(default_factory=dict)

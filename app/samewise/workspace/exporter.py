@@ -10,12 +10,13 @@ from typing import TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from samewise.arrays import Bools, Ints
+from samewise.arrays import Ints, starts_run
 from samewise.errors import SamewiseError
 from samewise.matching.engine import Matched
 from samewise.matching.links import MANUAL, Links
 from samewise.rules.plan import NO_MATCH
 from samewise.sources.records import Records, take_rows
+from samewise.standardise.elements import Elements
 from samewise.workspace.export_spec import SECOND_SHEETS, Column, Export, Kind, OptOut
 from samewise.workspace.golden import Merged
 from samewise.workspace.lining_up import Layout
@@ -24,12 +25,11 @@ from samewise.workspace.merging import Merge
 from samewise.workspace.opt_outs import OptOuts, guess_opt_outs
 from samewise.workspace.overrides import Override, rows_of
 from samewise.workspace.runs import unused_name
-from samewise.workspace.screening import direct_matches, rows_of_source
+from samewise.workspace.screening import Screening, likely_do_not_contact
 from samewise.workspace.summary import counted
 from samewise.workspace.tables import SOURCE_COLUMN, input_table
 
 _Lazy: TypeAlias = Callable[[], object]
-_LineUp: TypeAlias = tuple[tuple[str, str], ...]
 _ABOUT_A_RECORD = ("cluster_id", "match_status", SOURCE_COLUMN, "best_level", "ambiguous", "manual", *MATCH_AND_GROUP)
 
 
@@ -59,18 +59,35 @@ class _Draft:
 
 
 class Exporter:
-    def __init__(self, matched: Matched, overrides: Sequence[Override] = ()) -> None:
+    """Given the `elements` of all the records, it need not standardise them again for MatchKey."""
+
+    def __init__(self, matched: Matched, overrides: Sequence[Override] = (), elements: Elements | None = None) -> None:
         self.matched, self.overrides = matched, tuple(overrides)
-        self._match_and_group = MatchAndGroup(matched)
-        self._layout = lru_cache(2)(lambda line_up: Layout(matched.records, dict(line_up)))
-        self._merge = lru_cache(2)(lambda line_up, level: Merge(matched, self._layout(line_up), level))
+        self._match_and_group = MatchAndGroup(matched, elements)
+        self._layout = layout = lru_cache(2)(lambda line_up: Layout(matched.records, dict(line_up)))
+        self._merge = lru_cache(2)(lambda line_up, level: Merge(matched, layout(line_up), level))
         self._opt_outs = lru_cache(2)(OptOuts)
         self._override_rows = lru_cache(1)(partial(rows_of, matched.records))
-        self._screen = lru_cache(1)(self._screen_against)
+        self._screen = lru_cache(1)(partial(Screening.of, matched))
 
-    @cached_property
-    def guessed_opt_outs(self) -> tuple[OptOut, ...]:
-        return guess_opt_outs(self.matched.records)
+    def opt_outs(self, export: Export) -> tuple[OptOut, ...]:
+        """Those in force. Guesses always count, so that a column that is new to a saved job is not missed."""
+        settled = {(one.source, one.column): one for one in (*self._guessed_opt_outs, *export.opt_outs)}
+        left_out = self.against(export) if export.kind is Kind.SCREENED else None
+        return tuple(one for one in settled.values() if one.values and one.source != left_out)
+
+    def against(self, export: Export) -> str:
+        return export.against or likely_do_not_contact(self.matched.records)
+
+    def counts(self, export: Export) -> dict[Kind, int]:
+        """The rows that each kind but screening would write."""
+        clusters, groups = self.matched.clusters, int(np.count_nonzero(self.merge(export).sizes))
+        return {
+            **dict.fromkeys((Kind.ALL_ROWS, Kind.ID_TABLE), len(clusters)),
+            **dict.fromkeys((Kind.ONE_A_CLUSTER, Kind.GOLDEN), groups),
+            Kind.DUPLICATES: int(np.count_nonzero(clusters.status < NO_MATCH)),
+            Kind.PAIRS: len(self._pair_links),
+        }
 
     def layout(self, export: Export) -> Layout:
         return self._layout(tuple(export.line_up.items()))
@@ -141,7 +158,7 @@ class Exporter:
             table = self._id_table(export, shown)
             return table.size, _assembled(table.columns, map(Column, table.usual))
 
-        weaker = len(kept) - np.count_nonzero(np.bincount(self.matched.clusters.ids))
+        weaker = len(kept) - int(np.count_nonzero(np.bincount(self.matched.clusters.ids)))
         notes = (f"{counted(weaker, 'row')} with only a weaker match stayed apart.",) if weaker else ()
         return replace(draft, second=ids if golden else removed, opt_out_columns=opt_outs.columns, notes=notes)
 
@@ -163,12 +180,7 @@ class Exporter:
 
     def _pairs(self, export: Export, shown: slice) -> _Draft:
         clusters, table = self.matched.clusters, self.layout(export).table
-        links = clusters.links.within(clusters.ids)
-        links = links.between(np.minimum(links.left, links.right), np.maximum(links.left, links.right))
-        order = np.lexsort((links.level, links.right, links.left, clusters.ids[links.left]))
-        pairs = links.left[order].astype(np.int64) << 32 | links.right[order]
-        order = order[np.diff(pairs, prepend=-1) != 0]
-        links = links.take(order[shown])
+        links = self._pair_links.take(np.arange(len(self._pair_links))[shown])
         keys = pa.array(["Manual", *(key.description for key in self.matched.judge.keys)])
         columns: dict[str, _Lazy] = {
             "cluster_id": lambda: clusters.ids[links.left],
@@ -182,17 +194,15 @@ class Exporter:
         for name in (name for name in table.column_names if name not in ids):
             for side, values in sides.items():
                 columns[unused_name(f"{side}_{name}", columns)] = partial(values.column, name)
-        return _Draft("Pairs", len(order), columns, tuple(columns))
+        return _Draft("Pairs", len(self._pair_links), columns, tuple(columns))
 
     def _screened(self, export: Export, shown: slice) -> _Draft:
-        listed, hits, layout = self._screen(export.against)
-        weaker = np.count_nonzero(hits.level > export.level.number)
+        own, hits, layout = self._screen(against := self.against(export))
+        weaker = int(np.count_nonzero(hits.level > export.level.number))
         hits = hits.take(hits.level <= export.level.number)
-        own = np.flatnonzero(~listed)
         kept = np.flatnonzero(~np.isin(own, hits.left))
         merged = Merged(kept[shown], take_rows(layout.table, kept[shown]))
-        confirmed = self.guessed_opt_outs if export.opt_outs is None else export.opt_outs
-        opt_outs = self._opt_outs(layout, tuple(one for one in confirmed if one.source != export.against))
+        opt_outs = self._opt_outs(layout, self.opt_outs(export))
         opt_outs.pass_on(merged, np.unique(self.merge(export).labels[own], return_inverse=True)[1])
         draft = self._rows_draft("Kept", len(kept), merged.table, own[merged.kept], records=layout.records)
 
@@ -202,14 +212,8 @@ class Exporter:
             why = self._naming("matched", hits.right[shown]) | {"matched_level": lambda: hits.level[shown]}
             return len(hits), _assembled(columns, chosen, why)
 
-        notes = (f"{counted(weaker, 'row')} with only a weaker match to {export.against} stayed in.",) if weaker else ()
+        notes = (f"{counted(weaker, 'row')} with only a weaker match to {against} stayed in.",) if weaker else ()
         return replace(draft, second=removed, opt_out_columns=opt_outs.columns, notes=notes)
-
-    def _screen_against(self, against: str) -> tuple[Bools, Links, Layout]:
-        records = self.matched.records
-        listed = rows_of_source(records, against)
-        lists = Records(tuple(source for source in records.sources if source.name != against))
-        return listed, direct_matches(self.matched, listed), Layout(lists)
 
     def _rows_draft(
         self,
@@ -255,9 +259,20 @@ class Exporter:
         }
 
     def _confirmed(self, export: Export) -> OptOuts:
-        return self._opt_outs(
-            self.layout(export), self.guessed_opt_outs if export.opt_outs is None else export.opt_outs
-        )
+        return self._opt_outs(self.layout(export), self.opt_outs(export))
+
+    @cached_property
+    def _guessed_opt_outs(self) -> tuple[OptOut, ...]:
+        return guess_opt_outs(self.matched.records)
+
+    @cached_property
+    def _pair_links(self) -> Links:
+        """Cluster by cluster, each pair once."""
+        ids = self.matched.clusters.ids
+        links = self.matched.clusters.links.within(ids)
+        links = links.between(np.minimum(links.left, links.right), np.maximum(links.left, links.right))
+        links = links.take(np.lexsort((links.level, links.right, links.left, ids[links.left])))
+        return links.take(starts_run(links.left) | starts_run(links.right))
 
     @cached_property
     def _input(self) -> pa.Table:

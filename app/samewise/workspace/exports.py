@@ -30,9 +30,12 @@ class Written:
     notes: tuple[str, ...]
 
     def __str__(self) -> str:
+        return " ".join([self.told(list(map(str, self.files))), *self.notes])
+
+    def told(self, file_names: Sequence[str]) -> str:
         sizes = ", ".join(f"{name}: {counted(size, 'row')}" for name, size in self.sizes.items())
-        places = [*map(str, self.files), *(f'the table "{name}"' for name in self.tables)]
-        return " ".join([f"Written to {' and '.join(places)} ({sizes}).", *self.notes])
+        places = [*file_names, *(f'the table "{name}"' for name in self.tables)]
+        return f"Written to {' and '.join(places)} ({sizes})."
 
 
 def check_export(export: Export, inputs: Sequence[Path] = ()) -> None:

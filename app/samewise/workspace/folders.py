@@ -54,6 +54,12 @@ class Workspace:
             raise SamewiseError(f'"{name}" cannot be the name of a job. Use up to 100 letters, digits, spaces and -.')
         return self.folder / "jobs" / f"{name}.json"
 
+    def delete_job(self, name: str) -> None:
+        try:
+            self.job_file(name).unlink(missing_ok=True)
+        except OSError as error:
+            raise SamewiseError(f'The job "{name}" cannot be deleted: {error.strerror}.') from error
+
     def databases(self) -> dict[str, str]:
         """The address of each connection, by its name. None holds a password."""
         path = self.folder / "databases.json"
@@ -84,8 +90,11 @@ class Workspace:
         url, known = address.render_as_string(), self.databases()
         name = next((name for name in known if known[name] == url), None)
         name = name or unused_name(Path(address.database or "").stem or "database", known, " ")
-        write_text(self.folder / "databases.json", json.dumps({**known, name: url}, indent=2, ensure_ascii=False))
+        self._keep_databases({**known, name: url})
         return name
+
+    def _keep_databases(self, urls: dict[str, str]) -> None:
+        write_text(self.folder / "databases.json", json.dumps(urls, indent=2, ensure_ascii=False))
 
 
 def write_text(path: Path, text: str) -> None:

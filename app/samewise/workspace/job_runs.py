@@ -37,6 +37,9 @@ class Outcome:
     def files(self) -> list[Path]:
         return [*(path for written in self.written for path in written.files), *self.reports]
 
+    def lines(self) -> list[str]:
+        return [*self.notes, *map(str, self.written), *(f"Report written to {path}" for path in self.reports)]
+
 
 def run_job(
     job: Job, workspace: Workspace, progress: Progress | None = None, stores: StoreAccess = open_for_job

@@ -50,6 +50,7 @@ class Job:
     lexicon: Lexicon = field(default_factory=Lexicon)
     settings: str | dict[str, Any] = ""
     store: str = ""
+    encrypt: bool = False
     delete_missing: bool = False
     exports: tuple[Export, ...] = ()
     reports: tuple[Report, ...] = ()
@@ -99,7 +100,7 @@ def workspace_of(job_file: Path) -> Workspace:
 
 
 def confined(job: Job, workspace: Workspace) -> Job:
-    """Refuses a job that reaches outside the workspace, and marks any other so that it is checked again when it runs."""
+    """Refuses a job that reaches outside the workspace, and marks any other to be checked again when it runs."""
     outputs = [one.file for one in job.exports] + [one.file for one in job.reports]
     for name in filter(None, [*(source.file for source in job.sources), job.store, *outputs]):
         path = workspace.path(name)
@@ -109,9 +110,7 @@ def confined(job: Job, workspace: Workspace) -> Job:
         if database not in workspace.databases():
             raise SamewiseError("A job sent over the API names only databases that are set up in the workspace.")
     if any(source.query for source in job.sources):
-        raise SamewiseError(
-            "A query could reach outside the workspace. In a job sent over the API, name a table or view."
-        )
+        raise SamewiseError("A query could reach outside the workspace. A job sent over the API names a table.")
     return replace(job, confined=True)
 
 

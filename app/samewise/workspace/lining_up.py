@@ -14,6 +14,12 @@ from samewise.sources.records import Records, Source
 from samewise.tags import ADDRESS_TAGS, NAME_TAGS, ONE_A_GROUP_TAGS, Tag
 from samewise.workspace.runs import unused_name
 
+_ROWS_SAMPLED = 200
+_LIKE_A_DATE = re.compile(
+    r" *(?:\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/. ]+(?:\d\d?|[A-Za-z]{3,9})[-/., ]+\d\d"
+    r"|[A-Za-z]{3,9} \d\d?,? \d{4}|(?:19|20)\d\d[01]\d[0-3]\d)"
+)
+
 
 @dataclass(eq=False)
 class Field:
@@ -86,6 +92,19 @@ class Layout:
                     columns[one.name] = source.table[one.columns[source.name]] if source.name in one.columns else blank
             tables.append(pa.table(columns))
         return pa.concat_tables(tables)
+
+    @cached_property
+    def date_fields(self) -> tuple[Field, ...]:
+        """Those whose first values mostly look like dates."""
+
+        def holds_dates(one: Field) -> bool:
+            columns = [
+                source.table[one.columns[source.name]] for source in self.records.sources if source.name in one.columns
+            ]
+            values = [value for column in columns for value in column[:_ROWS_SAMPLED].to_pylist() if value.strip()]
+            return 2 * sum(bool(_LIKE_A_DATE.match(value)) for value in values) > len(values)
+
+        return tuple(one for one in self.fields if one.tag is Tag.DATE or (one.tag is None and holds_dates(one)))
 
     def _add(self, source: Source) -> None:
         tags = {tagged.column: tagged for tagged in reversed(source.tags)}

@@ -15,6 +15,7 @@ from samewise.matching.links import Links
 from samewise.matching.prepared import Prepared
 from samewise.rules.keys import Key
 from samewise.rules.plan import NO_MATCH
+from samewise.standardise.elements import Elements
 from samewise.workspace.export_spec import Pick, Rule
 from samewise.workspace.lining_up import Layout
 from samewise.workspace.members import Members
@@ -23,14 +24,15 @@ MATCH_AND_GROUP = ("GroupId", "MatchKey", "RecordType", "MatchScore", "IsMatched
 _RECORD_TYPES = ("Unique", "Suspect", "Duplicate")
 
 
-def match_and_group_columns(matched: Matched) -> dict[str, pa.Array]:
-    columns, rows = MatchAndGroup(matched), np.arange(len(matched.clusters))
+def match_and_group_columns(matched: Matched, elements: Elements | None = None) -> dict[str, pa.Array]:
+    """Given the `elements` of all the records, it need not standardise them again."""
+    columns, rows = MatchAndGroup(matched, elements), np.arange(len(matched.clusters))
     return {name: columns.column(name, rows) for name in MATCH_AND_GROUP}
 
 
 class MatchAndGroup:
-    def __init__(self, matched: Matched) -> None:
-        self._matched = matched
+    def __init__(self, matched: Matched, elements: Elements | None) -> None:
+        self._matched, self._elements = matched, elements
 
     def column(self, name: str, rows: Ints) -> pa.Array:
         clusters = self._matched.clusters
@@ -77,8 +79,12 @@ class MatchAndGroup:
 
     def _match_keys(self, rows: Ints, key: Ints, partner: Ints) -> pa.StringArray:
         """`key` is -1 for a record that met no match under a key, and so shows its first."""
-        needed = distinct(np.concatenate([rows, partner]))
-        keyer = Keyer(Prepared.within(self._matched.context, self._matched.records.take(needed)).elements)
+        if (elements := self._elements) is None:
+            needed = distinct(np.concatenate([rows, partner]))
+            elements = Prepared.within(self._matched.context, self._matched.records.take(needed)).elements
+        else:
+            needed = np.arange(len(elements))
+        keyer = Keyer(elements)
         own = np.searchsorted(needed, rows)
         wanted, other = np.full(len(needed), len(self._matched.judge.keys)), np.arange(len(needed))
         wanted[own], other[own] = key, np.searchsorted(needed, partner)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -46,11 +45,3 @@ def rows_of(records: Records, overrides: Sequence[Override]) -> dict[Override, i
     return {
         one: found_rows[one.occurrence] for one, found_rows in candidates.items() if one.occurrence < len(found_rows)
     }
-
-
-def dump_overrides(overrides: Sequence[Override]) -> bytes:
-    return json.dumps([astuple(one) for one in overrides]).encode()
-
-
-def load_overrides(saved: bytes | None) -> tuple[Override, ...]:
-    return tuple(Override(*fields) for fields in json.loads(saved or b"[]"))

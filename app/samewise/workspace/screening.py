@@ -2,27 +2,82 @@
 
 from __future__ import annotations
 
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 
 from samewise.arrays import Bools, Ints
+from samewise.columns import share_values
 from samewise.errors import SamewiseError
 from samewise.matching.comparing import Pairs
 from samewise.matching.engine import Matched
 from samewise.matching.links import MANUAL, Links, components
 from samewise.matching.prepared import Prepared
 from samewise.sources.records import Records
+from samewise.standardise.vocabulary import Element, Modifier
+from samewise.tags import Tag
+from samewise.workspace.lining_up import Layout
+
+_DO_NOT_CONTACT_NAME = r"(?i)do.?not|don.?t|dnc|suppress|opt.?out|unsub|exclu|b(?:lack|lock).?list|stop|[tm]ps|deceased"
 
 
-def rows_of_source(records: Records, name: str) -> Bools:
-    names = [source.name for source in records.sources]
-    if len(names) < 2:
-        raise SamewiseError("Screening needs two sources: the list and the do-not-contact file. Add the other.")
-    if name not in names:
-        raise SamewiseError(f"Say which source is the do-not-contact file. The sources are: {', '.join(names)}.")
-    return np.repeat([one == name for one in names], np.diff(records.starts))
+class Screening(NamedTuple):
+    """The `rows` of every source but the do-not-contact one, and their `layout`. `hits` has a link for each of them
+    that matches, with the do-not-contact row on the right."""
+
+    rows: Ints
+    hits: Links
+    layout: Layout
+
+    @staticmethod
+    def of(matched: Matched, against: str) -> Screening:
+        records = matched.records
+        names = [source.name for source in records.sources]
+        if len(names) < 2:
+            raise SamewiseError("Screening needs two sources: the list and the do-not-contact file. Add the other.")
+        if against not in names:
+            raise SamewiseError(f'There is no source "{against}" to screen against. They are: {", ".join(names)}.')
+        listed = np.repeat([name == against for name in names], np.diff(records.starts))
+        hits = Links.concat([_direct_matches(matched, listed), *_nameless_matches(matched, listed)]).best_by_record()
+        lists = Records(tuple(source for source in records.sources if source.name != against))
+        return Screening(np.flatnonzero(~listed), hits.take(~listed[hits.left]), Layout(lists))
 
 
-def direct_matches(matched: Matched, listed: Bools) -> Links:
+def likely_do_not_contact(records: Records) -> str:
+    """The source whose name says so, or else the last."""
+    names = [source.name for source in reversed(records.sources)]
+    return next((name for name in names if re.search(_DO_NOT_CONTACT_NAME, name)), names[0])
+
+
+def _nameless_matches(matched: Matched, listed: Bools) -> list[Links]:
+    """A listed email or phone that comes without a name meets no rule, yet rules out whoever has it."""
+    elements = Prepared.within(matched.context, matched.records.take(np.flatnonzero(listed))).elements
+    nameless = listed.copy()
+    for element in (Element.SURNAME, Element.COMPANY):
+        for group in elements.supplied.get(element, ()):
+            nameless[listed] &= ~elements.column(element, group=group).populated
+    if not nameless.any():
+        return []
+    kept = (Tag.EMAIL, Tag.PHONE, Tag.COUNTRY)
+    sources = (replace(one, tags=tuple(t for t in one.tags if t.tag in kept)) for one in matched.records.sources)
+    elements = Prepared.within(matched.context, Records(tuple(sources))).elements
+    found = []
+    for element in (element for element in (Element.EMAIL, Element.PHONE) if elements.supplied.get(element)):
+        groups = elements.supplied[element]
+        columns = share_values([elements.column(element, Modifier.STANDARD_SPELLING, group) for group in groups])
+        holder = np.full(len(columns[0].values), -1)
+        for column in columns:
+            rows = np.flatnonzero(nameless & column.populated)
+            holder[column.codes[rows]] = rows
+        for column in columns:
+            rows = np.flatnonzero(~listed & (holder[column.codes] >= 0))
+            found.append(Links.manual(np.column_stack([rows, holder[column.codes[rows]]])))
+    return found
+
+
+def _direct_matches(matched: Matched, listed: Bools) -> Links:
     """For each other row that matches a `listed` one, its best such link, with the listed row on the right.
 
     A match counts even where clustering did not make it: J Smith on the file removes both John and Jane Smith.

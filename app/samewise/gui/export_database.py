@@ -1,0 +1,64 @@
+"""Writing an export to a database table."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from samewise.errors import SamewiseError
+from samewise.gui.data_database import DatabaseForm
+from samewise.gui.export_options import narrow_choice
+from samewise.gui.messages import Dialog
+from samewise.gui.session import DatabaseOrigin, Session
+from samewise.gui.tasks import Task
+from samewise.gui.widgets import Label, named, row
+from samewise.sources.passwords import split_password
+from samewise.workspace.export_spec import Export
+from samewise.workspace.exports import check_spares_input, table_names
+from samewise.workspace.folders import Workspace
+
+
+class DatabaseDialog(Dialog):
+    """It stays open until `ExportPage.write` has succeeded."""
+
+    def __init__(self, parent: QWidget, session: Session, export: Export, write: Callable[..., Task]) -> None:
+        self._session, self._export, self._write = session, export, write
+        self._origins = [one.origin for one in session.inputs if isinstance(one.origin, DatabaseOrigin)]
+        workspace = Workspace.current()
+        known = dict.fromkeys(
+            [*(one.url for one in self._origins), *map(workspace.database_url, workspace.databases())]
+        )
+        self._known, self._other, self._table = narrow_choice("Connection"), DatabaseForm(), named(QLineEdit(), "Table")
+        self._known.set_options([*((url, url) for url in known), ("", "Another database")])
+        self._known.activated.connect(lambda: self._other.setVisible(not self._known.value()))
+        self._replace, self._second = QCheckBox("Replace the table if it exists"), Label(role="muted", wrap=True)
+        parts = self._known, self._other, row(Label("Table"), self._table), self._replace, self._second, None
+        super().__init__(parent, "Export to a database", *parts, action="Write the table")
+        self._known.setVisible(bool(known))
+        self._other.setVisible(not known)
+        self._table.textChanged.connect(self._name_second_table)
+        self._table.setText(export.kind.replace("-", "_"))
+
+    def _name_second_table(self, name: str) -> None:
+        later = table_names(replace(self._export, table=name.strip()))[1:]
+        self._second.setText("".join(f"The second sheet goes to {name}." for name in later))
+
+    def submit(self) -> None:
+        try:
+            url = str(self._known.value()) or self._other.url()
+            export = replace(self._export, table=self._table.text().strip(), replace=self._replace.isChecked())
+            for origin in self._origins:
+                check_spares_input(replace(export, database=split_password(url)[0]), origin.url, origin.table or "")
+            safe_url = self._other.safe_url() if not self._known.value() else partial(str, url)
+        except SamewiseError as error:
+            self.show_failure(error)
+        else:
+            self.main_button.setEnabled(False)
+            self.rejected.connect(self._write(replace(export, database=url), self, safe_url).cancel)
+
+    def show_failure(self, error: Exception) -> None:
+        self.main_button.setEnabled(True)
+        super().show_failure(error)

@@ -1,0 +1,114 @@
+"""The left of the Export page: what to hand over, and the choices that go with it."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QRadioButton, QWidget
+
+from samewise.gui.export_choices import KIND_TITLES, ExportChoices
+from samewise.gui.widgets import Card, Choice, Label, column, row
+from samewise.workspace.export_previews import Preview
+from samewise.workspace.export_spec import SECOND_SHEETS, Kind, Level, Pick, Rule
+from samewise.workspace.lining_up import Layout
+
+_ADVICE = {
+    Kind.ALL_ROWS: "Your rows as they came, each with the number of its cluster.",
+    Kind.ONE_A_CLUSTER: "A list without duplicates. The best row of each cluster is kept as it is.",
+    Kind.GOLDEN: "One record for each cluster, put together from the best values of its rows.",
+    Kind.SCREENED: "Your list, less everyone who matches a row of the do-not-contact file.",
+    Kind.DUPLICATES: "The rows that have a duplicate, cluster by cluster.",
+    Kind.ID_TABLE: "Each ID beside the one that replaces it, for updating another system.",
+    Kind.PAIRS: "Each match on one line, with its two records side by side.",
+}
+_LEVELS = {
+    Level.EXACT: "Exact matches only",
+    Level.CLOSE: "Close or better",
+    Level.PROBABLE: "Probable or better",
+    Level.POSSIBLE: "All, even Possible",
+}
+
+
+def record_rules(layout: Layout, *chosen: Rule) -> dict[Rule, str]:
+    """The rules that prefer one record to another, with their captions. `chosen` may come from a job's file."""
+    names = [source.name for source in layout.records.sources]
+    rules = [Rule(Pick.NEWEST, one.name) for one in layout.date_fields]
+    rules += [Rule(Pick.SOURCE, name) for name in names if len(names) > 1]
+    rules += [rule for rule in chosen if rule.by]
+    captions = {rule: f"Newest by {rule.by}" if rule.pick is Pick.NEWEST else f"From {rule.by}" for rule in rules}
+    return {Rule(Pick.MOST_COMPLETE): "Most complete", Rule(Pick.FIRST): "First in the file", **captions}
+
+
+def narrow_choice(name: str) -> Choice:
+    """Long captions do not widen it."""
+    choice = Choice(name)
+    choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    choice.setMinimumContentsLength(8)
+    return choice
+
+
+class ExportOptions(QWidget):
+    def __init__(self, choices: ExportChoices) -> None:
+        super().__init__()
+        self._choices = choices
+        self._kinds = {kind: QRadioButton(title) for kind, title in KIND_TITLES.items()}
+        self._counts = {kind: Label(role="muted") for kind in KIND_TITLES}
+        for kind, option in self._kinds.items():
+            option.clicked.connect(partial(self._pick, kind))
+        kinds = (row(option, None, self._counts[kind]) for kind, option in self._kinds.items())
+
+        self._advice = Label(role="muted", wrap=True)
+        self._against, self._level, self._keep = map(narrow_choice, ("Do-not-contact file", "Matches", "Row to keep"))
+        self._level.set_options(_LEVELS.items())
+        self._form = QFormLayout()
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
+        self._level_label = Label()
+        self._form.addRow(Label("Against"), self._against)
+        self._form.addRow(self._level_label, self._level)
+        self._form.addRow(Label("Keep"), self._keep)
+        self._against.activated.connect(lambda: choices.change(against=self._against.value()))
+        self._level.activated.connect(lambda: choices.change(level=self._level.value()))
+        self._keep.activated.connect(lambda: choices.change(keep=self._keep.value()))
+        self._second_sheet = QCheckBox()
+        self._second_sheet.clicked.connect(lambda: choices.change(second_sheet=self._second_sheet.isChecked()))
+        self._notes = Label(role="muted", wrap=True)
+        details = Card("", self._advice, self._form, self._second_sheet, self._notes)
+        self.setLayout(column(Card("What to hand over", *kinds), details, None))
+        self.show_choices()
+
+    def show_choices(self) -> None:
+        export = self._choices.export
+        screening = export.kind is Kind.SCREENED
+        self._kinds[export.kind].setChecked(True)
+        self._advice.setText(_ADVICE[export.kind])
+        self._level.set_value(export.level)
+        self._level_label.setText("Remove" if screening else "Merge")
+        self._form.setRowVisible(self._against, screening)
+        self._form.setRowVisible(self._level, screening or export.kind.merges)
+        self._form.setRowVisible(self._keep, export.kind.merges)
+        second = "The ID table" if export.kind is Kind.GOLDEN else "Removed rows"
+        self._second_sheet.setText(f"{second} on a second sheet")
+        self._second_sheet.setChecked(export.second_sheet)
+        self._second_sheet.setVisible(export.kind in SECOND_SHEETS)
+
+    def show_preview(self, preview: Preview) -> None:
+        self.show_choices()
+        names = [source.name for source in preview.layout.records.sources]
+        for kind, label in self._counts.items():
+            label.setText(f"{preview.counts[kind]:,}" if kind in preview.counts else "")
+        self._kinds[Kind.SCREENED].setEnabled(len(names) > 1)
+        self._kinds[Kind.SCREENED].setToolTip("Add the do-not-contact file on the Data page, beside your list.")
+        if len(names) < 2:
+            self._counts[Kind.SCREENED].setText("needs 2 files")
+        self._against.set_options((name, name) for name in names)
+        self._against.set_value(preview.export.against)
+        self._keep.set_options(record_rules(preview.layout, preview.export.keep).items())
+        self._keep.set_value(preview.export.keep)
+        self._notes.setText("\n".join(preview.tables.notes))
+        self._notes.setVisible(bool(preview.tables.notes))
+
+    def _pick(self, kind: Kind) -> None:
+        if kind is not self._choices.export.kind:
+            self._choices.change(kind=kind, columns=None, also=())

@@ -1,0 +1,62 @@
+"""All that the window shows of an export before it is written."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from samewise.workspace.export_spec import Export, Kind, OptOut, Pick, Rule
+from samewise.workspace.exporter import Exporter, Tables
+from samewise.workspace.lining_up import Layout
+from samewise.workspace.opt_outs import refuses
+
+PREVIEW_ROWS = 200
+
+
+@dataclass(frozen=True)
+class Preview:
+    """`opt_outs` counts the rows that have opted out under each column."""
+
+    export: Export
+    tables: Tables
+    layout: Layout
+    counts: dict[Kind, int]
+    opt_outs: dict[OptOut, int]
+
+
+def preview(exporter: Exporter, export: Export) -> Preview:
+    """Choices that were made for other records, and name what these lack, are dropped from the preview's `export`."""
+    export = _fitted(exporter, export)
+    offered = exporter.tables(replace(export, columns=None, also=()), 0).offered
+    columns = tuple(column for column in export.columns or () if column.name in offered)
+    export = replace(export, columns=columns or None, also=tuple(name for name in export.also if name in offered))
+    tables = exporter.tables(export, PREVIEW_ROWS)
+    sources = {source.name: source for source in exporter.matched.records.sources}
+    opt_outs = {
+        one: int(np.count_nonzero(refuses(sources[one.source].table[one.column], one.values)))
+        for one in (exporter.opt_outs(export) if export.kind.drops_rows else ())
+    }
+    counts = exporter.counts(export) | {export.kind: next(iter(tables.sizes.values()))}
+    return Preview(export, tables, exporter.layout(export), counts, opt_outs)
+
+
+def _fitted(exporter: Exporter, export: Export) -> Export:
+    sources = {source.name: source.table.column_names for source in exporter.matched.records.sources}
+    own = {one.name: one.columns.keys() for one in exporter.layout(replace(export, line_up={})).fields}
+    line_up = {a: b for a, b in export.line_up.items() if a in own and b in own and own[a].isdisjoint(own[b])}
+    columns = {*own, *(name for names in sources.values() for name in names)}
+
+    def possible(rule: Rule) -> bool:
+        return rule.by in {Pick.NEWEST: columns, Pick.SOURCE: sources.keys()}.get(rule.pick, {rule.by})
+
+    export = replace(
+        export,
+        kind=Kind.ALL_ROWS if export.kind is Kind.SCREENED and len(sources) < 2 else export.kind,
+        line_up=line_up,
+        against=export.against if export.against in sources else "",
+        keep=export.keep if possible(export.keep) else Export.keep,
+        rules={name: rule for name, rule in export.rules.items() if name in columns and possible(rule)},
+        opt_outs=tuple(one for one in export.opt_outs if one.column in sources.get(one.source, ())),
+    )
+    return replace(export, against=exporter.against(export)) if export.kind is Kind.SCREENED else export
