@@ -11,7 +11,10 @@ from samewise.errors import SamewiseError
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.sources.records import Records, Source
-from samewise.workspace.presets import load_preset, load_rule_files
+from samewise.standardise.lexicon import Lexicon
+from samewise.workspace.folders import Workspace
+from samewise.workspace.library import Library
+from samewise.workspace.presets import load_preset, load_rule_files, read_text
 from samewise.workspace.runs import load_records
 from samewise.workspace.summary import counted
 
@@ -35,7 +38,23 @@ def named_settings(options: Namespace) -> Settings | None:
         raise SamewiseError("--rules and --keys go together. Give both, or a --preset.")
     if options.rules:
         return load_rule_files(options.rules, options.keys)
+    if options.auto:
+        from samewise.matching.automated import Automated
+
+        return Automated(options.auto)
+    if options.scenarios:
+        from samewise.matching.scenarios import parse_scenarios
+
+        return parse_scenarios(read_text(options.scenarios), name=options.scenarios.name)
     return load_preset(options.preset) if options.preset else None
+
+
+def users_lexicon() -> Lexicon:
+    """The nicknames and placeholders as they were last edited in the window."""
+    lexicon = Library(Workspace.current().folder).lexicon()
+    if lexicon != Lexicon():
+        say("Using your own nickname and placeholder tables.")
+    return lexicon
 
 
 def _show_rejected(source: Source) -> None:

@@ -9,14 +9,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from samewise import __version__
-from samewise.cli import job_commands, match_commands, rule_commands, store_commands
+from samewise.cli import job_commands, match_commands, rule_commands, serve_command, store_commands
+from samewise.cli.terminal import say
 from samewise.errors import CancelledError, SamewiseError
+from samewise.workspace.logs import configure_logging
 
 COMMAND_MODULES = (
     match_commands,
     rule_commands,
     store_commands,
     job_commands,
+    serve_command,
 )  # fmt: skip
 INTERRUPTED = 130
 
@@ -44,14 +47,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if not arguments or (arguments[0] not in commands and _names_a_file(arguments[0])):
             from samewise.gui.application import run_window
 
+            configure_logging()
             return run_window([Path(argument) for argument in arguments])
         options = parser.parse_args(arguments)
+        configure_logging()
         return options.run(options) or 0
     except SamewiseError as error:
-        print(error, file=sys.stderr)
+        say(str(error))
         return 1
     except (KeyboardInterrupt, CancelledError):
-        print("Cancelled. Nothing was left half written.", file=sys.stderr)
+        say("Cancelled. Nothing was left half written.")
         return INTERRUPTED
 
 

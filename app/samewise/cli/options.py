@@ -46,6 +46,8 @@ def add_settings_options(parser: argparse.ArgumentParser) -> None:
     chosen = parser.add_mutually_exclusive_group()
     chosen.add_argument("--preset", metavar="NAME", help="{GBR,USA,AUS}_KIND_Default, such as GBR_Contact_Default")
     chosen.add_argument("--rules", type=Path, metavar="FILE", help="a ruleset; needs --keys")
+    chosen.add_argument("--auto", choices=("person", "business"), help="learn what a match is from the data")
+    chosen.add_argument("--scenarios", type=Path, metavar="FILE", help="entity-based or custom scenarios, as JSON")
     parser.add_argument("--keys", type=Path, metavar="FILE", help="blocking keys as JSON; needs --rules")
 
 

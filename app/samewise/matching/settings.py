@@ -15,6 +15,7 @@ from samewise.rules.key_files import dump_keys, parse_keys
 from samewise.rules.keys import Key
 from samewise.rules.plan import AnyOf, Node, Plan
 from samewise.rules.ruleset import Ruleset, parse_rules
+from samewise.sources.records import Records
 from samewise.standardise.elements import Supplied
 
 if TYPE_CHECKING:
@@ -54,6 +55,10 @@ class Settings(ABC):
     @property
     def default_country(self) -> str | None:
         return None
+
+    def tagging(self, records: Records) -> Records:
+        """The records to standardise: these, with any further tags that the settings need."""
+        return records
 
     def fitted(self, prepared: Prepared, progress: Progress) -> Settings:
         """With whatever these settings learn from the data, if they have not learned it yet."""

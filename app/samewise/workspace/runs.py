@@ -73,16 +73,17 @@ def choose_preset(records: Records, country: str) -> Settings:
     return load_preset(preset_name(country, kinds[0]))
 
 
-def prepare(records: Records, country: str, lexicon: Lexicon, progress: Progress) -> Prepared:
-    check_tagged(records)
-    with progress.stage("Standardising"):
-        return Prepared.learning(records, country, lexicon, progress)
-
-
-def check_tagged(records: Records) -> None:
+def prepare(
+    records: Records, country: str, lexicon: Lexicon, progress: Progress, learned: Context | None = None
+) -> Prepared:
+    """Given a store's `learned` context, its lexicon is used and nothing is learned from these records."""
     for source in records.sources:
         if all(tagged.tag is Tag.UNIQUE_ID for tagged in source.tags):
             raise SamewiseError(f"No column of {source.name} is tagged. Say which hold names, addresses and so on.")
+    with progress.stage("Standardising"):
+        if learned:
+            return Prepared.within(replace(learned, country=country), records, progress)
+        return Prepared.learning(records, country, lexicon, progress)
 
 
 def find_duplicates(
@@ -91,14 +92,6 @@ def find_duplicates(
     country: str | None = None,
     lexicon: Lexicon | None = None,
     progress: Progress | None = None,
-    learned: Context | None = None,
 ) -> Matched:
-    """Given a store's `learned` context, nothing is learned from these records."""
-    progress = progress or Progress()
-    settled = settle_country(records, country, settings)
-    if learned is None:
-        return match(prepare(records, settled, lexicon or Lexicon(), progress), settings, progress)
-    check_tagged(records)
-    with progress.stage("Standardising"):
-        prepared = Prepared.within(replace(learned, country=settled), records, progress)
-    return match(prepared, settings, progress)
+    progress, settled = progress or Progress(), settle_country(records, country, settings)
+    return match(prepare(settings.tagging(records), settled, lexicon or Lexicon(), progress), settings, progress)

@@ -1,0 +1,56 @@
+"""How the API says no: a status, and a JSON array of sentences."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+
+from samewise.errors import NotFoundError, SamewiseError, TooLargeError
+from samewise.store import errors
+
+_STATUSES: dict[type[Exception], int] = {
+    SamewiseError: 400,
+    errors.WrongKeyError: 401,
+    NotFoundError: 404,
+    errors.BusyError: 409,
+    errors.DamagedError: 409,
+    errors.NewerStoreError: 409,
+    errors.NotAStoreError: 409,
+    TooLargeError: 413,
+    errors.LockedError: 423,
+    errors.WriteError: 507,
+}
+MEANINGS = {
+    400: "Bad input.",
+    401: "No token or a wrong one, or a wrong key.",
+    403: "A foreign Host or Origin header.",
+    404: "No such store, record, cluster, settings or job.",
+    409: "The store is busy, open elsewhere or damaged.",
+    413: "Past a limit.",
+    423: "The store is locked.",
+    507: "The disk is full.",
+}
+_CAUSES_SHOWN = 10
+
+
+def refusal(status: int, *causes: str, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(json.dumps(causes), status, headers, "application/json")
+
+
+def answer_errors(app: FastAPI) -> None:
+    @app.exception_handler(SamewiseError)
+    async def refused(_: Request, error: SamewiseError) -> Response:
+        return refusal(next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES), str(error))
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(_: Request, error: RequestValidationError) -> Response:
+        problems = error.errors()[:_CAUSES_SHOWN]
+        return refusal(400, *(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}." for problem in problems))
+
+    @app.exception_handler(HTTPException)
+    async def unrouted(_: Request, error: HTTPException) -> Response:
+        return refusal(error.status_code, f"{error.detail}.", headers=error.headers)
