@@ -99,7 +99,7 @@ def _try_on_records(
     print(f"{counted(len(trials.prepared.records), 'record')}, {counted(found.after.cluster_count, 'cluster')}")
     if options.against:
         for change, effect in found.effects.items():
-            print(f"  {change:<26}{effect.count:>12,}")
+            print(f"  {change:<26}{effect.total:>12,}")
     if labels is not None:
         print(against_truth(labels, found.after.clusters))
     for warning in found.after.judge.warnings:

@@ -46,8 +46,7 @@ class Document:
         if isinstance(settings, RuleSettings):
             return Document(name, RULES, settings.ruleset.flat_text, dump_keys(settings.keys))
         saved = settings.to_json()
-        kind = saved["kind"] if saved["kind"] in KINDS else "scenarios"
-        return Document(name, kind, json.dumps(saved, indent=2, ensure_ascii=False) + "\n")
+        return Document(name, file_kind(saved["kind"]), json.dumps(saved, indent=2, ensure_ascii=False) + "\n")
 
     def settings(self) -> Settings:
         if self.kind == RULES:
@@ -95,6 +94,10 @@ class Document:
         included = RuleFiles(self.text, self.folder, self.name).files[1:] if self.kind == RULES else []
         folder = self.folder.resolve() if self.folder else None
         return self.flat() if any(folder and one.path and one.path.is_relative_to(folder) for one in included) else self
+
+
+def file_kind(settings_kind: str) -> str:
+    return settings_kind if settings_kind in KINDS else "scenarios"
 
 
 def files_of(path: Path) -> dict[str, Path]:

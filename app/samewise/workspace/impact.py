@@ -39,7 +39,7 @@ class Case(NamedTuple):
 
 
 class Effect(NamedTuple):
-    count: int
+    total: int
     cases: list[Case]
 
 
@@ -53,7 +53,7 @@ class Impact:
 
     @property
     def changes_anything(self) -> bool:
-        return any(effect.count for effect in self.effects.values())
+        return any(effect.total for effect in self.effects.values())
 
 
 def impact(trials: Trials, current: Settings, edited: Settings, progress: Progress) -> Impact:

@@ -147,6 +147,9 @@ class Library:
             raise SamewiseError(f"{entry.name} could not be renamed: {error.strerror}.") from error
         return renamed
 
+    def describe(self, entry: Entry, description: str) -> None:
+        self.save(replace(read_document(entry.path), description=description), entry.level)
+
     def delete(self, entry: Entry) -> None:
         self._check_removable(entry)
         _remove(list(files_of(entry.path).values()))

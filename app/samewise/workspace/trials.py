@@ -20,7 +20,7 @@ from samewise.progress import Progress
 from samewise.rules.keys import Key
 from samewise.rules.syntax import Address
 
-PAIRS_SAMPLED = 20_000
+PAIRS_SAMPLED = 250_000
 _BATCHES_SAMPLED = 3
 _KEPT = 2
 
@@ -33,6 +33,7 @@ class Trial:
     settings: Settings
     judge: Judge
     forms: Forms
+    blocking: Blocking
     found: Found
     clusters: Ints
     unaided: Ints
@@ -56,7 +57,7 @@ def pair_numbers(links: Links) -> Ints:
 class Trials:
     """The last two trials and sets of blocks are kept: those of the settings in use and of the latest edit.
 
-    One thread at a time may use it.
+    One thread at a time may call `run` and `blocking`.
     """
 
     def __init__(self, prepared: Prepared, decisions: Decisions | None = None) -> None:
@@ -64,6 +65,11 @@ class Trials:
         self._blockings: dict[tuple[tuple[Key, ...], Forms], Blocking] = {}
         self._fitted: list[tuple[Settings, Settings]] = []
         self._trials: dict[tuple[str, Forms], Trial] = {}
+
+    def with_decisions(self, decisions: Decisions) -> Trials:
+        other = Trials(self.prepared, decisions)
+        other._blockings, other._fitted = dict(self._blockings), self._fitted
+        return other
 
     def fitted(self, settings: Settings, progress: Progress) -> Settings:
         if known := next((fitted for given, fitted in self._fitted if given == settings), None):
@@ -88,7 +94,7 @@ class Trials:
 
     def node_counts(self, settings: RuleSettings, trial: Trial, progress: Progress) -> dict[Address, int]:
         """For how many of the compared pairs each node of the rules holds. Past PAIRS_SAMPLED it is an estimate."""
-        blocking = self.blocking(settings.keys, trial.forms, progress)
+        blocking = trial.blocking
         batches, random = blocking.batches(), np.random.default_rng(0)
         chosen = batches[:: -(-len(batches) // _BATCHES_SAMPLED) or 1]
         drawn = [np.stack(blocking.pairs(batch)[:2]) for batch in chosen]
@@ -100,7 +106,8 @@ class Trials:
         for address, nodes in settings.ruleset.bind_traced(self.prepared.elements.supplied)[1].items():
             progress.check()
             holding = np.logical_or.reduce([pairs.holds(node) for node in nodes])
-            counts[address] = round(int(holding.sum()) * total / max(len(pairs), 1))
+            count = int(holding.sum())
+            counts[address] = count if total == len(pairs) else round(float(f"{count * total / len(pairs):.3g}"))
         return counts
 
     def _trial(self, settings: Settings, judge: Judge, forms: Forms, progress: Progress) -> Trial:
@@ -115,7 +122,7 @@ class Trials:
                     sets = components(len(clusters), matches.left, matches.right)
                     near = matches.take(np.isin(sets[matches.left], sets[forms.first_copy[decided]]))
                     unaided = self._clusters(judge, forms, near, Decisions(), progress)
-            trial = Trial(settings, judge, forms, found, clusters, unaided)
+            trial = Trial(settings, judge, forms, blocking, found, clusters, unaided)
         self._trials = dict([*self._trials.items(), (name, trial)][-_KEPT:])
         return trial
 

@@ -83,9 +83,10 @@ class Tried:
             return []
         tracer = Tracer(self.prepared.comparer, *self.rows)
         if self.level < NO_MATCH:
-            return tracer.step(self.judge.never).reasons() if self.judge.never and self.never else []
-        ways = (tracer.step(node).obstacles() for node in reversed(self.judge.nodes))
-        return min(filter(None, ways), key=len, default=[])
+            tests = tracer.step(self.judge.never).reasons if self.judge.never and self.never else ()
+        else:
+            tests = min(map(tracer.step, reversed(self.judge.nodes)), key=lambda step: step.distance).obstacles
+        return [test for test in tests if test.values]
 
 
 def blank_context(country: str | None, lexicon: Lexicon) -> Context:
