@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from gui.driving import cells
+from samewise.gui.bar_chart import Bar
 from samewise.gui.clusters_graph import MOST_DRAWN
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import match
@@ -80,7 +81,7 @@ def test_sources_line_up_and_differences_are_marked_as_plain_text(app, tmp_path)
         ["<b>VIP</b>", "—"],
     ]
     assert "&lt;b&gt;VIP" in members.model().index(4, 0).data(Qt.ItemDataRole.ToolTipRole)
-    assert app.find("Overlap of sources").bars[0][:2] == ("old and new", 1)
+    assert app.find("Overlap of sources").bars[0] == Bar("In both", 1)
     app.choose("Source", "Only old")
     assert "No cluster fits" in app.text()
 

@@ -1,6 +1,7 @@
 import sqlite3
 from contextlib import closing
 
+import keyring
 import pytest
 import xlsxwriter
 from PySide6.QtCore import Qt
@@ -8,6 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QTabWidget
 
 from gui.driving import cells
+from samewise.gui.data_database import DatabaseForm
 from samewise.gui.data_menu import SAMPLE
 from samewise.gui.session import DatabaseOrigin
 from samewise.tags import Tag
@@ -214,3 +216,14 @@ def test_a_table_and_a_query_are_read_from_a_database(app, tmp_path):
     app.click("Read")
     assert [len(one.source) for one in app.session.inputs] == [3, 1]
     assert isinstance(app.session.inputs[0].origin, DatabaseOrigin)
+
+
+def test_a_password_goes_to_the_keyring_and_not_into_the_address(app, monkeypatch):
+    kept = []
+    monkeypatch.setattr(keyring, "set_password", lambda _service, account, password: kept.append((account, password)))
+    app.menu("Open from a Database…")
+    for field, text in {"Database": "crm", "User": "ann", "Password": "p@ss word"}.items():
+        app.type(field, text)
+    assert app.dialog.findChild(DatabaseForm).safe_url()() == "postgresql://ann@localhost/crm"
+    assert kept == [("postgresql://ann@localhost/crm", "p@ss word")]
+    app.dismiss()

@@ -34,7 +34,8 @@ def run_window(paths: Sequence[Path]) -> int:
     apply_theme(chosen_theme())
     application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(chosen_theme()))
     window = MainWindow()
-    sys.excepthook = lambda _kind, error, _stack: window.show_error(error)
+    # Shown later, since the error may have come in the middle of painting.
+    sys.excepthook = lambda _kind, error, _stack: QTimer.singleShot(0, window, lambda: window.show_error(error))
     if sys.platform == "darwin":
         application.installEventFilter(_FinderFiles(window))
     window.show()

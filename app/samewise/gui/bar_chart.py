@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from samewise.gui.theme import colours, tint
+from samewise.gui.widgets import plain_tip
 
 
-class Bar(NamedTuple):
+@dataclass(frozen=True)
+class Bar:
     """A bar with a `level` takes that level's colour."""
 
     label: str
@@ -78,6 +80,12 @@ class BarChart(QWidget):
                 painter.drawText(
                     text_area, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, f"{bar.count:,}"
                 )
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            pointed_at = [bar for place, bar in enumerate(self.bars) if self.bar_area(place).contains(event.pos())]
+            self.setToolTip("".join(plain_tip(f"{bar.label}: {bar.count:,}") for bar in pointed_at))
+        return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place = int(event.position().y()) // self.bar_area(0).height()

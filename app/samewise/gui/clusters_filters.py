@@ -96,11 +96,12 @@ class Filters(QWidget):
 
     def show_counts(self, listing: Listing) -> None:
         distinct = {one: count for one, count in listing.by_overlap.items() if one.only or len(one.sources) > 1}
+        pairs = [one for one in distinct if not one.only]
         largest = sorted(distinct, key=lambda one: (one.only, -distinct[one]))[:_MOST_BARS]
         bars: dict[str, dict[Any, Bar]] = {
             "level": {level: Bar(STATUS_NAMES[level], listing.by_level[level], level) for level in range(NO_MATCH)},
             "size": {band: Bar(size_name(band), count) for band, count in listing.by_size.items()},
-            "overlap": {one: Bar(overlap_name(one), distinct[one]) for one in largest},
+            "overlap": {one: Bar("In both" if pairs == [one] else overlap_name(one), distinct[one]) for one in largest},
             "flag": {flag: Bar(str(flag), count) for flag, count in listing.by_flag.items()},
         }
         for field, chart in self._charts.items():

@@ -2,16 +2,26 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QHeaderView
 
 from samewise.gui.levels import STATUS_NAMES, LevelDelegate
-from samewise.gui.tables import LazyModel, Row, TableView
+from samewise.gui.tables import DISPLAY, LazyModel, Row, TableView
 from samewise.sources.records import Records
 from samewise.workspace.browsing import Listing, Order, record_names
 
 _COLUMNS = {Order.ID: "ID", Order.NAME: "Name", Order.SIZE: "Size", Order.LEVEL: "Level"}
 _ID, _NAME, _SIZE, _LEVEL = range(len(_COLUMNS))
+_FIRST_ORDER = int(Qt.ItemDataRole.InitialSortOrderRole)
+
+
+class _Model(LazyModel):
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role == _FIRST_ORDER and section == _SIZE:
+            return Qt.SortOrder.DescendingOrder.value
+        return super().headerData(section, orientation, role)
 
 
 class ClusterList(TableView):
@@ -21,7 +31,8 @@ class ClusterList(TableView):
     order_changed = Signal()
 
     def __init__(self) -> None:
-        self._model = LazyModel.of_rows(list(_COLUMNS.values()), [])
+        self._model = _Model()
+        self._model.set_rows(list(_COLUMNS.values()), [])
         super().__init__("Cluster list", self._model)
         self.listing: Listing | None = None
         self._marking = False

@@ -33,6 +33,7 @@ class ClustersPage(Page):
         self._browser: Browser | None = None
         self._summary: Summary | None = None
         self._view: object = None
+        self._every_notice: tuple[str, ...] = ()
         self._hidden_notices: tuple[str, ...] = ()
         self._listing_task, self._indexing = Latest(session.tasks), Latest(session.tasks)
         self.header = PageHeader("Clusters")
@@ -141,16 +142,20 @@ class ClustersPage(Page):
             f"{counted(summary.duplicates, 'duplicate')} in {counted(summary.clusters, 'cluster')}, "
             f"among {counted(summary.records, 'record')} · {self._browser.matched.settings.name}"
         )
-        notices = () if summary.notices == self._hidden_notices else summary.notices
-        self._notices.say(f"{notices[0]} There is more to note." if notices[1:] else "".join(notices))
+        self._every_notice = summary.notices
+        if rejected := sum(len(source.rejected) for source in self._browser.matched.records.sources):
+            left_out = f"{counted(rejected, 'row')} could not be read, and took no part. The Data page says why."
+            self._every_notice = (left_out, *summary.notices)
+        notices = () if self._every_notice == self._hidden_notices else self._every_notice
+        self._notices.say(notices[0] if notices else "")
+        self._all_notices.setText(f"Show all {len(notices)}")
         self._all_notices.setVisible(len(notices) > 1)
 
     def _show_all_notices(self) -> None:
-        if self._summary:
-            tell(self, "\n\n".join(self._summary.notices))
+        tell(self, "\n\n".join(self._every_notice))
 
     def _hide_notices(self) -> None:
-        self._hidden_notices = self._summary.notices if self._summary else ()
+        self._hidden_notices = self._every_notice
         self._notices.say("")
 
     def _enable_finding(self) -> None:

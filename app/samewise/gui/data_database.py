@@ -64,9 +64,14 @@ class DatabaseForm(QWidget):
             return URL.create(str(kind), database=text["File"]).render_as_string()
         if text["Port"] and not text["Port"].isdecimal():
             raise SamewiseError("The port is a number, such as 5432.")
-        account = text["User"] or None, self._fields["Password"].text() or None
-        place = text["Host"] or "localhost", int(text["Port"]) if text["Port"] else None, text["Database"] or None
-        return URL.create("postgresql", *account, *place).render_as_string(hide_password=False)
+        return URL.create(
+            "postgresql",
+            username=text["User"] or None,
+            password=self._fields["Password"].text() or None,
+            host=text["Host"] or "localhost",
+            port=int(text["Port"]) if text["Port"] else None,
+            database=text["Database"] or None,
+        ).render_as_string(hide_password=False)
 
     def safe_url(self) -> Callable[[], str]:
         """Work for a task: it gives the address without its password, and puts that in the keyring if so asked."""
@@ -103,7 +108,8 @@ class DatabaseDialog(Dialog):
         self._query_row = boxed(row(self._query, column(button("Preview", self._preview), None)))
         self._model = LazyModel()
         self._table = TableView("Preview", self._model)
-        left = column(Label("Database", "heading"), self._form, row(button("Connect", self._connect), None), None)
+        self._connect_button = button("Connect", self._connect)
+        left = column(Label("Database", "heading"), self._form, row(self._connect_button, None), None)
         right = column(Label("Table or query", "heading"), self._tables, self._query_row, self._table)
         both = row(left, right, gap=24)
         both.setStretch(1, 1)
@@ -120,6 +126,7 @@ class DatabaseDialog(Dialog):
         self._query_row.hide()
         self._model.set_rows((), [])
         self.main_button.setEnabled(False)
+        self._connect_button.setDefault(True)
 
     def _connect(self) -> None:
         try:
@@ -139,6 +146,7 @@ class DatabaseDialog(Dialog):
         self._tables.setCurrentIndex(0)
         self._tables.setEnabled(True)
         self.main_button.setEnabled(True)
+        self.main_button.setDefault(True)
         self._take_table()
 
     def _take_table(self) -> None:

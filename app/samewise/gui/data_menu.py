@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from samewise.sources.records import Source
 
 SAMPLE = RESOURCES / "sample.csv"
+_A_LONG_RUN_MS = 300
 
 
 def install(window: MainWindow) -> None:
@@ -43,6 +45,12 @@ def install(window: MainWindow) -> None:
     find.setEnabled(False)
     session.inputs_changed.connect(lambda: find.setEnabled(bool(session.inputs)))
     window.menu("File").addSeparator()
+
+    def build_clusters_while_waiting() -> None:
+        if session.is_running:
+            QTimer.singleShot(_A_LONG_RUN_MS, window, partial(window.page, "clusters"))
+
+    session.tasks.changed.connect(build_clusters_while_waiting)
 
 
 def find_duplicates(session: Session) -> None:
@@ -94,7 +102,8 @@ def add_files(session: Session, paths: Sequence[Path]) -> None:
     """They are read in order. A file that is open already is read again."""
     task = None
     for path in map(Path.absolute, paths):
-        for current in [one for one in session.inputs if one.origin == path] or [None]:
+        open_already: list[Input | None] = [one for one in session.inputs if one.origin == path]
+        for current in open_already or [None]:
             task = read_source(session, path, current.options if current else None, current, after=task)
     session.show_page("data")
 

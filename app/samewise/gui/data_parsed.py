@@ -41,6 +41,11 @@ class ParsedTab(Panel):
         self._table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self.setLayout(row(column(Label("Row", "muted"), self._number, None, gap=4), column(self._notice, self._table)))
         self.follow(session.inputs_changed)
+        session.inputs_changed.connect(self._let_go)
+
+    def _let_go(self) -> None:
+        self._parsing.cancel()
+        self._model.set_rows(_HEADERS, [])
 
     def show_row(self, source_name: str, row: int) -> None:
         if (source_name, row) != (self._source_name, self._row):
@@ -50,8 +55,7 @@ class ParsedTab(Panel):
     def refresh(self) -> None:
         preparation = self.session.preparation
         sizes = {one.source.name: len(one.source) for one in self.session.inputs}
-        self._model.set_rows(_HEADERS, [])
-        self._parsing.cancel()
+        self._let_go()
         if preparation is None or self._row >= sizes.get(self._source_name, 0):
             return
         with QSignalBlocker(self._number):

@@ -89,7 +89,10 @@ class ProblemsTab(QWidget):
 
     def show_problems(self, checked: Checked | None) -> None:
         self._views.setCurrentIndex(0 if checked is None else 2 if checked.count else 1)
-        if checked and checked is not self._shown:
+        if checked is None:
+            self._model.set_rows(_HEADERS, [])
+            self._advice.clear()
+        elif checked is not self._shown:
             problem = checked.problem
             self._model.set_source(_HEADERS, checked.count, lambda start, stop: list(map(problem, range(start, stop))))
             self._table.fit_columns(380)

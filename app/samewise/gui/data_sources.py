@@ -17,6 +17,7 @@ from samewise.gui.data_parsed import ParsedTab
 from samewise.gui.data_placeholders import PlaceholdersTab
 from samewise.gui.data_preview import Preview
 from samewise.gui.data_problems import Checked, ProblemsTab
+from samewise.gui.icons import icon
 from samewise.gui.page import Panel
 from samewise.gui.session import Input, Session
 from samewise.gui.tasks import Latest
@@ -87,7 +88,7 @@ class Sources(Panel):
         return self.session.inputs[min(max(self._tabs.currentIndex(), 0), len(self.session.inputs) - 1)]
 
     def _let_go(self) -> None:
-        """What was learned of the earlier inputs must not arrive now."""
+        """What was learned of the earlier inputs must not arrive now, nor their values linger out of sight."""
         self._checking.cancel()
         self._learning.cancel()
         self._learned = None
@@ -97,20 +98,22 @@ class Sources(Panel):
             if (checked := self._checked.get(one.source.name)) and checked.source.table is one.source.table
         }
         if not self.session.inputs:
-            self._preview.show_source(Source.of_rows("", (), ()))
+            nothing = Source.of_rows("", ("",), ())
+            self._preview.show_source(nothing)
+            self._column.show_column(nothing, 0, None, None)
+            self._placeholders.show_learned(Learned())
+            self._problems.show_problems(None)
 
     def refresh(self) -> None:
         if (preparation := self.session.preparation) is None:
             return
         self._list_sources()
-        source, country = self._input.source, preparation.country
+        source = self._input.source
         records = counted(len(preparation.records), "record")
         self._header.subtitle.setText(f"{records}. Check what each column holds, then find the duplicates.")
         self._options.setVisible(isinstance(self._input.origin, Path))
         self._preview.show_source(source)
-        checked = self._checked.get(source.name)
-        if not (checked and checked.source.tags == source.tags and checked.country == country):
-            self._checking.start(partial(Checked.of, source, country), self._take_checked)
+        self._check_next()
         if self._learned is None and not self._learning.running:
             self._learning.start(
                 lambda progress: preparation.get(progress).context.learned, self._take_learned, failed=self._unlearned
@@ -128,8 +131,18 @@ class Sources(Panel):
                 self._tabs.setTabText(place, plain_caption(f"{one.source.name} ({len(one.source):,})"))
                 self._tabs.setTabToolTip(place, plain_tip(str(getattr(one.origin, "url", one.origin))))
 
+    def _check_next(self) -> None:
+        """One source at a time, the one in sight first."""
+        country = self.session.country
+        for source in (one.source for one in (self._input, *self.session.inputs)):
+            checked = self._checked.get(source.name)
+            if not (checked and checked.source.tags == source.tags and checked.country == country):
+                self._checking.start(partial(Checked.of, source, country), self._take_checked)
+                return
+
     def _take_checked(self, checked: Checked) -> None:
         self._checked[checked.source.name] = checked
+        self._check_next()
         self._show_findings()
 
     def _take_learned(self, learned: Learned) -> None:
@@ -144,6 +157,9 @@ class Sources(Panel):
             self.session.tasks.failed.emit(error)
 
     def _show_findings(self) -> None:
+        troubled = {name for name, checked in self._checked.items() if checked.count}
+        for place, one in enumerate(self.session.inputs):
+            self._tabs.setTabIcon(place, icon("warning", "warning") if one.source.name in troubled else icon("file"))
         checked = self._checked.get(self._input.source.name)
         self._preview.header.fills = [profile.fill for profile in checked.profiles] if checked else ()
         self._preview.header.viewport().update()

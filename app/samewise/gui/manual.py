@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QTextCursor, QTextDocument, QTextTable, QTextTableFormat
+from PySide6.QtGui import QDesktopServices, QTextCursor, QTextDocument, QTextTable
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from samewise.gui.theme import colours, tint
@@ -78,10 +78,13 @@ def _space_out(document: QTextDocument) -> None:
         if isinstance(frame, QTextTable):
             look = frame.format()
             look.setCellPadding(5)
-            look.setBorderCollapse(True)
-            look.setBorderBrush(tint(colours().outline, 1))
-            look.setBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
+            look.setCellSpacing(0)
+            look.setTopMargin(8)
             frame.setFormat(look)
+            for cell in (frame.cellAt(r, c) for r in range(0, frame.rows(), 2) for c in range(frame.columns())):
+                shade = cell.format()
+                shade.setBackground(tint(colours().muted, 0.1))
+                cell.setFormat(shade)
     block = document.begin()
     while block.isValid():
         spacing = block.blockFormat()

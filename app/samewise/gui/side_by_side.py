@@ -23,7 +23,7 @@ DIFFERENT, RESTYLED, MISSING = "≠", "≈", "—"
 LEGEND = f"{DIFFERENT} differs · {RESTYLED} differs only in case or punctuation · {MISSING} blank"
 _BACKGROUND, _FOREGROUND = int(Qt.ItemDataRole.BackgroundRole), int(Qt.ItemDataRole.ForegroundRole)
 _RECORDS_SAMPLED = 64
-_NARROWEST, _WIDEST = 150, 420
+_NARROWEST, _WIDEST = 140, 420
 _WIDEST_NAME = 170
 
 
@@ -119,6 +119,7 @@ class SideBySide(TableView):
         self.setShowGrid(True)
         self.horizontalHeader().setStretchLastSection(False)
         self.verticalHeader().show()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
         self.verticalHeader().setDefaultAlignment(LEFT)
         self.verticalHeader().setMaximumWidth(_WIDEST_NAME)
         self.verticalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -180,7 +180,8 @@ class MainWindow(QMainWindow):
 
 
 def _named_splitters(within: QWidget) -> list[QSplitter]:
-    return [splitter for splitter in within.findChildren(QSplitter) if splitter.objectName()]
+    splitters: Iterable[QSplitter] = within.findChildren(QSplitter)
+    return [splitter for splitter in splitters if splitter.objectName()]
 
 
 def _local_paths(dragged: QMimeData) -> list[Path]:

@@ -135,7 +135,10 @@ class Browser:
         count = np.count_nonzero
         places = self._sorted(np.flatnonzero(passing(level, size, overlap, flag)), order, descending)
         return Listing(
-            *(figures.take(places) for figures in (self._ids, self._sizes, self._levels, self._first_rows)),
+            self._ids.take(places),
+            self._sizes.take(places),
+            self._levels.take(places),
+            self._first_rows.take(places),
             {one: int(count(passing(one, size, overlap, flag))) for one in range(NO_MATCH + 1)},
             {one: int(count(passing(level, one, overlap, flag))) for one in SIZE_BANDS},
             {one: int(count(passing(level, size, one, flag))) for one in overlaps(self.matched.records)},
