@@ -118,7 +118,8 @@ class ComparisonForm(PartForm):
         self.set_shown(self._count, bool(counts))
         self.set_shown(self._percent, bool(percents))
         if counts:
-            self._count.show_value(max(counts), _SLIDER_ENDS[comparator.counts], f" {comparator.counts}")
+            unit = comparator.counts.replace("s", "", 1) if max(counts) == 1 else comparator.counts
+            self._count.show_value(max(counts), _SLIDER_ENDS[comparator.counts], f" {unit}")
         if percents:
             self._percent.show_value(min(percents), 100, "% alike")
 

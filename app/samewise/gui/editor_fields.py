@@ -78,7 +78,7 @@ class Pick(Choice):
         option = QStyleOptionComboBox()
         self.initStyleOption(option)
         text = self.currentText() if self.summary is None else self.summary
-        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 36)  # type: ignore[attr-defined]
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 44)  # type: ignore[attr-defined]
         option.currentIcon = QIcon()  # type: ignore[attr-defined]
         painter = QStylePainter(self)
         painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
@@ -178,6 +178,7 @@ class FilterFields(QWidget):
         entry = FILTERS[type(step).__name__]
         parts: list[QWidget | None] = [Label("The shorter value, if the longer contains it"), None]
         if isinstance(step, SubString):
+            self._count.setFixedWidth(self.fontMetrics().horizontalAdvance("-88 (all but these)") + 44)
             self._count.setToolTip("0 takes the rest. A negative number drops that many from the end.")
             parts = [Label("Start at character"), self._start, Label("and take"), self._count, None]
         elif isinstance(step, DelimitedField):
@@ -196,6 +197,7 @@ class FilterFields(QWidget):
                 case SubString(offset, count):
                     self._start.setValue(offset)
                     self._count.setValue(count)
+                    self._count.setSuffix(" (the rest)" if count == 0 else " (all but these)" if count < 0 else "")
                 case DelimitedField(pattern, index):
                     captions = (caption for caption, known in _DELIMITERS.items() if known == pattern)
                     self._pattern.setEditText(next(captions, pattern))

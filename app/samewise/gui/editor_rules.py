@@ -109,6 +109,8 @@ class RulesEditor(QWidget):
         self.visual.setVisible(self.tabs.currentIndex() != TEXT)
         self.source.setVisible(self.tabs.currentIndex() != VISUAL)
         self._panes.setSizes([_WIDE, _WIDE])
+        if self.tabs.underMouse():
+            (self.source.shown if self.tabs.currentIndex() == TEXT else self.visual.tree).setFocus()
         self._clear_refusal()
 
     def _show_marks(self) -> None:

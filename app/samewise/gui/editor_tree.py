@@ -32,8 +32,8 @@ class RuleTree(QTreeWidget):
         self._outcomes: Mapping[Address, bool] = {}
         self.setAccessibleName("Rule tree")
         self.setHeaderLabels(["Rule", "This pair", "Pairs"])
-        self.headerItem().setTextAlignment(COUNT, Qt.AlignmentFlag.AlignRight)
-        self.headerItem().setToolTip(COUNT, "How many pairs of records each part decides")
+        self.headerItem().setTextAlignment(COUNT, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.headerItem().setToolTip(COUNT, "For how many of the compared pairs each row holds")
         self.header().setStretchLastSection(False)
         self.header().setSectionsMovable(False)
         self.header().setSectionResizeMode(SENTENCE, QHeaderView.ResizeMode.Stretch)
