@@ -55,7 +55,7 @@ def test_a_custom_scenario_is_built_in_the_editor_alone(app, editor_of):
     app.type("Weight 1", "3", editor)
     app.click("Add a field", editor)
     app.choose("Field 2", "Column “Address 1”", editor)
-    app.choose("Algorithm 2", "Spelling (Levenshtein)", editor)
+    app.choose("Algorithm 2", "Spelling", editor)
     app.type("Threshold 2", "0", editor)
     app.choose("Blank 2", "Left out", editor)
     assert_same_as_the_file(app, editor, CUSTOM)

@@ -78,3 +78,15 @@ def test_the_chart_says_which_condition_failed(app, qtbot):
     assert "Person's name does not agree closely enough" in chart.verdict.text()
     assert chart.bars.accessibleDescription() == "Person's name: No match\nAddress: No match"
     assert not chart.grab().isNull()
+
+
+@pytest.mark.parametrize("approach", ["Automated", "Entity based", "Custom"])
+def test_the_rules_page_runs_each_approach_and_follows_its_threshold(app, approach):
+    app.drop(SAMPLE)
+    page = app.go("rules")
+    app.choose("Approach", approach)
+    app.click("Use these settings")
+    app.click("Tune…")
+    app.type("Master threshold", "96")
+    app.click("Apply")
+    assert page.editors.currentWidget().settings().threshold == threshold_of(app.session.matched.judge) == 96

@@ -17,15 +17,17 @@ from samewise.gui.tables import LazyModel, TableView
 from samewise.gui.tasks import Latest
 from samewise.gui.threshold_basis import learning_basis
 from samewise.gui.threshold_dialog import ThresholdButton
-from samewise.gui.widgets import Card, EmptyState, Label, Notice, button, column, row
+from samewise.gui.widgets import Card, ElidedLabel, EmptyState, Label, Notice, button, column, plain_tip, row
 from samewise.matching.automated import Automated
 from samewise.matching.automated_ladders import Entity
 from samewise.matching.automated_model import Model
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.tags import NAME_TAGS, Tag
+from samewise.workspace.summary import counted
 
 _ENTITIES: dict[Entity, str] = {"person": "People", "business": "Businesses"}
+_NARROWEST_COLUMN = 60
 _NOT_YET = (
     "Samewise learns from your records how much each field says, how many duplicates there are, "
     "and where to draw the line. It does so when you find duplicates, and needs no set-up."
@@ -45,9 +47,9 @@ class AutomatedPanel(Panel):
         self._learn_now = button("Learn now", self._learn)
         self._learn_again = button("Learn again", self._learn, icon_name="refresh")
         self._from_decisions = button("Learn from my decisions", partial(self._learn, True), icon_name="review")
-        self._own_threshold = button("Use the learned threshold", self._forget_threshold, "link")
+        self._own_threshold = button("Use the learned threshold", partial(self._set_threshold, None), "link")
         self.notice, self._summary, self._threshold = Notice(), Label(wrap=True), Label()
-        self._keys, self._fields = Label(role="muted", wrap=True), LazyModel()
+        self._keys, self._fields = ElidedLabel(role="muted"), LazyModel()
         self.table = TableView("What each field says", self._fields)
         self._empty = EmptyState("chart", "Nothing is learned yet", _NOT_YET, self._learn_now)
         heading = row(Label("What was learned", "heading"), None, self._learn_again, self._from_decisions, gap=8)
@@ -56,10 +58,12 @@ class AutomatedPanel(Panel):
         self._body.addWidget(self._empty)
         self._body.addWidget(self._learned)
         tune = ThresholdButton(session, "Tune…", Automated)
+        tune.applied.connect(self._set_threshold)
         top = row(Label("The records are"), *self._radios.values(), None, self._threshold, self._own_threshold, tune)
         self.setLayout(column(top, self.notice, self._body))
         self.follow(session.result_changed, session.inputs_changed, session.store_changed)
         session.inputs_changed.connect(self._learning.cancel)
+        self.destroyed.connect(self._learning.cancel)
         session.tasks.changed.connect(self._enable)
 
     def set_settings(self, settings: Settings) -> None:
@@ -92,9 +96,12 @@ class AutomatedPanel(Panel):
         self._enable()
         if model:
             self._summary.setText(" ".join(summary(model)))
-            self._keys.setText(f"It compares records that share: {'; '.join(key.description for key in model.keys)}.")
+            keys = [key.description for key in model.keys]
+            self._keys.setText(f"It compares records that share any of {counted(len(keys), 'key')}: {'; '.join(keys)}")
+            self._keys.setToolTip(plain_tip("\n".join(keys)))
             self._fields.set_rows(FIELD_HEADINGS, field_rows(model))
-            self.table.fit_columns(360)
+            self.table.fit_columns()
+            self.table.setColumnWidth(len(FIELD_HEADINGS) - 1, _NARROWEST_COLUMN)
 
     def _enable(self) -> None:
         able = learning_basis(self.session) is not None and not self._learning.running
@@ -109,8 +116,8 @@ class AutomatedPanel(Panel):
         if entity != self.settings().entity:
             self._change(Automated(entity))
 
-    def _forget_threshold(self) -> None:
-        self._change(replace(self.settings(), threshold=None))
+    def _set_threshold(self, threshold: float | None) -> None:
+        self._change(replace(self.settings(), threshold=threshold))
 
     def _learn(self, from_decisions: bool = False) -> None:
         settings, basis = replace(self.settings(), model=None), learning_basis(self.session)

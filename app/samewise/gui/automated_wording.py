@@ -8,7 +8,7 @@ from samewise.matching.automated_fields import BLANK
 from samewise.matching.automated_model import FieldModel, Model
 from samewise.rules.problems import listed
 
-FIELD_HEADINGS = ("Field", "How duplicates usually compare", "Evidence of a match", "Keeps records apart")
+FIELD_HEADINGS = ("Field", "How duplicates usually compare", "Evidence", "Keeps records apart")
 _STRENGTHS = {10: "Very strong", 6: "Strong", 2: "Moderate", 0.5: "Slight"}
 
 

@@ -83,6 +83,7 @@ class ScenarioEditor(QWidget):
         self._scroller = scrolling(column(self._list, None))
         advice = Label(_ADVICE[kind], "muted", wrap=True)
         tune = ThresholdButton(session, "Tune…", type(self._base))
+        tune.applied.connect(self._threshold.setValue)
         top = row(self._add, advice, Label("Master threshold"), self._threshold, tune, gap=8)
         top.setStretch(1, 1)
         self.setLayout(column(top, self.notice, self._scroller))

@@ -204,8 +204,10 @@ class MeasureRows(Rows[Measure]):
     stretches, noun = (1, 1, 0, 0, 0), "field"
 
     def _controls(self, item: Measure, subject: Choice, number: int) -> tuple[list[QWidget], Callable[[], Measure]]:
-        options = [(one, _algorithm_caption(one)) for one in FIELD_ALGORITHMS]
+        options = [(one, _capital(COMPARATORS[one].label)) for one in FIELD_ALGORITHMS]
         algorithm = _choice(f"Algorithm {number}", options, item.algorithm)
+        for place, one in enumerate(FIELD_ALGORITHMS):
+            algorithm.setItemData(place, plain_tip(f"{one}: {COMPARATORS[one].help}"), Qt.ItemDataRole.ToolTipRole)
         threshold = Number(f"Threshold {number}", item.threshold, 0, 100, "%")
         threshold.setSpecialValueText("Any")
         threshold.setSingleStep(5)
@@ -234,11 +236,6 @@ def _choice(name: str, options: Sequence[tuple[Any, str]], value: object) -> Cho
 
 def _caption(subject: Subject) -> str:
     return f"Column “{subject.name}”" if isinstance(subject, Column) else subject.label
-
-
-def _algorithm_caption(algorithm: Comparator) -> str:
-    label = _capital(COMPARATORS[algorithm].label)
-    return f"{label} ({algorithm})" if algorithm.endswith(("Levenshtein", "TokenSet")) else label
 
 
 def _capital(label: str) -> str:

@@ -6,6 +6,7 @@ import math
 from typing import TYPE_CHECKING
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QPushButton, QSpinBox, QWidget
 
 from samewise.gui.automated_evidence import EvidenceChart
@@ -43,12 +44,19 @@ def add_to_clusters_page(page: ClustersPage) -> None:
 class ThresholdButton(QPushButton):
     """Opens the dialog. It is usable while the result has scores, and comes from settings of the given type."""
 
+    applied = Signal(int)
+
     def __init__(self, session: Session, text: str, kind: type[Settings] = Settings, *, hides: bool = False) -> None:
         super().__init__(text)
         self._session, self._kind, self._hides = session, kind, hides
-        self.clicked.connect(lambda: ThresholdDialog(self.window(), session).open())
+        self.clicked.connect(self._open)
         session.result_changed.connect(self._follow)
         self._follow()
+
+    def _open(self) -> None:
+        dialog = ThresholdDialog(self.window(), self._session)
+        dialog.accepted.connect(lambda: self.applied.emit(dialog.slider.value()))
+        dialog.open()
 
     def _follow(self) -> None:
         matched = self._session.matched
