@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from samewise import __version__
-from samewise.cli import job_commands, match_commands, rule_commands, serve_command, store_commands
+from samewise.cli import explain_command, job_commands, match_commands, rule_commands, serve_command, store_commands
 from samewise.cli.terminal import say
 from samewise.errors import CancelledError, SamewiseError
 from samewise.workspace.logs import configure_logging
@@ -17,6 +17,7 @@ from samewise.workspace.logs import configure_logging
 COMMAND_MODULES = (
     match_commands,
     rule_commands,
+    explain_command,
     store_commands,
     job_commands,
     serve_command,

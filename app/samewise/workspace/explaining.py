@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from samewise.arrays import Ints
 from samewise.errors import NotFoundError
 from samewise.matching.explanation import ChainLink, Explanation, Finding
 from samewise.matching.remedies import MOST_EDITS, Edit, Remedy
@@ -15,7 +16,9 @@ from samewise.rules.plan import LEVEL_NAMES, NO_MATCH, Named
 from samewise.rules.problems import listed
 from samewise.rules.registry import ELEMENTS
 from samewise.sources.records import Records
+from samewise.tags import Tag
 from samewise.workspace.explaining_words import fact, quoted, quoted_pair, shortened, telling
+from samewise.workspace.fields import field_values, fields_of
 
 _MOST_LISTED = 5
 
@@ -34,6 +37,12 @@ def record_label(records: Records, row: int) -> str:
     source, own_row = records.sources[place], row - int(records.starts[place])
     unique_id = source.table[source.id_column][own_row].as_py() if source.id_column else own_row + 1
     return f"{source.name}:{unique_id}" if len(records.sources) > 1 else str(unique_id)
+
+
+def record_texts(records: Records, rows: Ints) -> list[str]:
+    """For each of a few rows, its tagged values run together."""
+    fields = [field for field in fields_of(records) if field.tag not in (None, Tag.UNIQUE_ID)]
+    return [", ".join(filter(None, values)) for values in field_values(records, fields, rows)]
 
 
 def find_record(records: Records, label: str) -> int:
