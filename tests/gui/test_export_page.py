@@ -81,7 +81,7 @@ def test_two_crm_exports_become_golden_records_with_an_id_table(crms, tmp_path):
     crms.choose("Rule for Spend", "Sum")
     crms.choose("Row to keep", "From old")
     table, line = golden_line(crms, "phone")
-    assert driving.cells(table)[line][1:3] == ["0113 496 0001", "new B1"]
+    assert driving.cells(table)[line][1:3] == ["0113 496 0001", "Record 2"]
     book = workbook(exported(crms, tmp_path / "golden.xlsx"))
     assert cells(book["Golden records"], "ID", "Name", "last_name", "phone", "Spend", "Marketing consent") == [
         ("A1", "John Smith", "Smith", "0113 496 0001", "£10.30", "No"),

@@ -129,6 +129,7 @@ def test_screening_against_bare_emails_and_phones():
     own = source("list", header, "Al Li | AL@li.example |", "Bo Ng | | 020 7946 0001", "Cy Fox | cy@fox.example |")
     listed = source("opt-outs", "e=EMAIL | p=PHONE", "al@li.example |", "| +44 20 7946 0001")
     out = sheets(exporter(listed, own), Kind.SCREENED)
+    assert "screen the list" in exporter(listed, own).tables(Export(Kind.ONE_A_CLUSTER)).notes[-1]
     assert cells(out["Removed"], "n", "matched_id") == [("Al Li", "1"), ("Bo Ng", "2")]
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samewise.cli import options as shared
-from samewise.cli.match_commands import print_summary
+from samewise.cli.store_access import open_store
+from samewise.cli.summaries import print_summary
 from samewise.cli.terminal import say, terminal_progress
 from samewise.errors import SamewiseError
 from samewise.progress import Progress
@@ -137,7 +138,7 @@ def run(options: Namespace) -> None:
         workspace = named or Workspace.current()
         job = load_job(workspace, options.job)
     with terminal_progress() as progress:
-        outcome = run_job(job, workspace, progress)
+        outcome = run_job(job, workspace, progress, open_store)
     print_summary(outcome.matched, time.perf_counter() - started)
     for line in outcome.lines():
         say(line)
@@ -146,12 +147,12 @@ def run(options: Namespace) -> None:
 
 def export(options: Namespace) -> None:
     """Write a store's records, golden records, ID table or report."""
-    from samewise.workspace.job_stores import open_for_job, store_exporter
+    from samewise.workspace.job_stores import store_exporter
 
     if not export_from(options) and not options.report:
         raise SamewiseError("Say what to write: --output FILE, --database and --table, or --report FILE.")
     check_destinations(options, [options.store])
-    with open_for_job(options.store) as store, terminal_progress() as progress:
+    with open_store(options.store) as store, terminal_progress() as progress:
         lines = hand_over(store_exporter(store), options, [options.store], progress)
     for line in lines:
         say(line)

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from samewise.gui.export_choices import ExportChoices
-from samewise.gui.export_options import narrow_choice
+from samewise.gui.export_options import NarrowChoice
 from samewise.gui.widgets import Label, button, column, named, row
 from samewise.workspace.export_previews import Preview
 from samewise.workspace.export_spec import Column, Kind
@@ -77,6 +77,7 @@ class ExportColumns(QWidget):
             item = QTreeWidgetItem(self._list, [one.name, one.heading or one.name])
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
             item.setCheckState(_NAME, Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+            item.setSizeHint(_NAME, QSize(0, self.fontMetrics().height() + 20))
             self._describe(item)
         self._list.blockSignals(False)
 
@@ -88,7 +89,7 @@ class ExportColumns(QWidget):
         if own is None:
             item.setText(_ABOUT, _MEANINGS.get(name, ""))
         elif self._preview.export.kind in (Kind.GOLDEN, Kind.ONE_A_CLUSTER) and (others := self._partners(own)):
-            choice = narrow_choice(f"Join {name} to")
+            choice = NarrowChoice(f"Join {name} to")
             only = f"Only in {', '.join(own.columns)}"
             choice.set_options([("", only), *((other.name, f"The same as {other.name}") for other in others)])
             choice.activated.connect(lambda: self._line_up(name, str(choice.value())))

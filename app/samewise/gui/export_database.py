@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from samewise.errors import SamewiseError
 from samewise.gui.data_database import DatabaseForm
-from samewise.gui.export_options import narrow_choice
+from samewise.gui.export_options import NarrowChoice
 from samewise.gui.messages import Dialog
 from samewise.gui.session import DatabaseOrigin, Session
 from samewise.gui.tasks import Task
@@ -31,7 +31,7 @@ class DatabaseDialog(Dialog):
         known = dict.fromkeys(
             [*(one.url for one in self._origins), *map(workspace.database_url, workspace.databases())]
         )
-        self._known, self._other, self._table = narrow_choice("Connection"), DatabaseForm(), named(QLineEdit(), "Table")
+        self._known, self._other, self._table = NarrowChoice("Connection"), DatabaseForm(), named(QLineEdit(), "Table")
         self._known.set_options([*((url, url) for url in known), ("", "Another database")])
         self._known.activated.connect(lambda: self._other.setVisible(not self._known.value()))
         self._replace, self._second = QCheckBox("Replace the table if it exists"), Label(role="muted", wrap=True)

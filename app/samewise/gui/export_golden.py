@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QTableWidget, QTableWidgetItem, QWidget
 
 from samewise.arrays import Ints
 from samewise.gui.export_choices import ExportChoices
-from samewise.gui.export_options import narrow_choice, record_rules
+from samewise.gui.export_options import NarrowChoice, record_rules
 from samewise.gui.session import Session
 from samewise.gui.tables import LEFT, one_line
 from samewise.gui.tasks import Latest
@@ -28,21 +28,21 @@ from samewise.workspace.lining_up import Field, Unit
 from samewise.workspace.overrides import Override
 
 _RULE, _VALUE, _FROM, _FIRST_MEMBER = range(4)
-_ORIGINS = {COMBINED: "Several rows", OVERRIDDEN: "You", OPTED_OUT: "An opt-out"}
+_ORIGINS = {COMBINED: "Several", OVERRIDDEN: "You", OPTED_OUT: "An opt-out"}
 _MEMBERS_SHOWN = 20
 
 
 class _Example(NamedTuple):
-    """One group of `count`. `cells` are the values of its first members, and `captions` their names, by row."""
+    """One group of `total`. `cells` are the values of its first members, and `captions` their names, by row."""
 
     place: int
-    count: int
+    total: int
     rows: Ints
     kept: int
     values: dict[str, str]
     origins: dict[str, int]
     cells: dict[int, dict[str, str]]
-    captions: dict[int, str]
+    captions: dict[int, tuple[str, str]]
     typed: frozenset[Override]
 
 
@@ -54,11 +54,12 @@ def _example(exporter: Exporter, export: Export, near: int, step: int, _: Progre
     rows, merged = exporter.golden_record(export, int(groups[place]))
     origins = {name: int(merged.origins(name)[0]) for name in merged.table.column_names}
     shown = np.union1d(rows[:_MEMBERS_SHOWN], [origin for origin in origins.values() if origin >= 0] or rows[:1])
-    captions = {}
+    captions: dict[int, tuple[str, str]] = {}
     for member, source in zip(shown.tolist(), records.source_of(shown).tolist(), strict=True):
         own, own_row = records.sources[source], member - int(records.starts[source])
         name = own.table[own.id_column][own_row].as_py() if own.id_column else f"row {own_row + 1:,}"
-        captions[member] = f"{own.name} {name}" if len(records.sources) > 1 else name
+        title = f"Record {len(captions) + 1}{', kept' * (member == merged.kept[0].item())}"
+        captions[member] = title, one_line(f"{own.name}, {name}" if len(records.sources) > 1 else name)
     cells = dict(zip(captions, take_rows(merge.layout.table, shown).to_pylist(), strict=True))
     typed = frozenset(one for one, at in exporter.override_rows().items() if merge.labels[at] == groups[place])
     values = merged.table.to_pylist()[0]
@@ -80,7 +81,7 @@ class GoldenRules(QWidget):
         self._table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self._table.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
         self._table.horizontalHeader().setDefaultSectionSize(150)
-        self._table.verticalHeader().setMaximumWidth(150)
+        self._table.verticalHeader().setMaximumWidth(130)
         for header in (self._table.horizontalHeader(), self._table.verticalHeader()):
             header.setDefaultAlignment(LEFT)
             header.setHighlightSections(False)
@@ -101,7 +102,7 @@ class GoldenRules(QWidget):
             rows = np.flatnonzero(exporter.matched.clusters.ids == cluster)
             self._near, self._followed = int(rows[0]) if len(rows) else 0, cluster or -1
         unsaved = " Save a store to keep such changes." * (self._session.store is None)
-        self._advice.setText(f"To overrule a value, type over it or double-click another row's.{unsaved}")
+        self._advice.setText(f"To overrule a value, type over it or double-click another record's.{unsaved}")
         self._load(0)
 
     def show_nothing(self) -> None:
@@ -120,11 +121,13 @@ class GoldenRules(QWidget):
         self._table.blockSignals(True)
         captions = list(example.captions.values()) if example else []
         self._table.setColumnCount(_FIRST_MEMBER + len(captions))
-        self._table.setHorizontalHeaderLabels(["Rule", "Golden record", "Taken from", *map(one_line, captions)])
+        self._table.setHorizontalHeaderLabels(["Rule", "Golden record", "Taken from", *map("\n".join, captions)])
         self._show_rules()
         if example:
             self._near = int(example.rows[0])
-            self._place.setText(f"{example.place + 1:,} of {example.count:,} merged, from {len(example.rows):,} rows")
+            self._place.setText(
+                f"{example.place + 1:,} of {example.total:,}, merged from {len(example.rows):,} records"
+            )
             for line, one in enumerate(self._fields):
                 self._show_values(line, one.name, example)
         else:
@@ -139,7 +142,11 @@ class GoldenRules(QWidget):
         value = self._put(line, _VALUE, example.values[name])
         value.setFlags(value.flags() | Qt.ItemFlag.ItemIsEditable)
         value.setBackground(QColor(colours().accent_soft))
-        taken = (_ORIGINS.get(origin) or example.captions[origin]) if example.values[name] or origin < 0 else ""
+        taken = (
+            (_ORIGINS.get(origin) or example.captions[origin][0].partition(",")[0])
+            if example.values[name] or origin < 0
+            else ""
+        )
         self._put(line, _FROM, taken).setForeground(QColor(colours().muted))
         for place, (member, cells) in enumerate(example.cells.items(), _FIRST_MEMBER):
             used = member == origin and bool(cells[name])
@@ -164,14 +171,14 @@ class GoldenRules(QWidget):
         self._table.setRowCount(0)
         self._table.setRowCount(len(self._fields))
         self._table.setVerticalHeaderLabels([one_line(one.name) for one in self._fields])
-        for place, width in ((_RULE, 160), (_VALUE, 180), (_FROM, 100)):
+        for place, width in ((_RULE, 150), (_VALUE, 200), (_FROM, 84)):
             self._table.setColumnWidth(place, width)
         for unit, rule in rules.items():
             whole = unit.is_name or unit.is_address
             options = {Rule(Pick.KEPT_ROW): "As the kept row", Rule(Pick.MOST_FREQUENT): "Most frequent"}
             options |= record_rules(layout, rule)
             options |= {} if whole else {Rule(Pick.SUM): "Sum", Rule(Pick.ALL_VALUES): "All values"}
-            choice = narrow_choice(f"Rule for {unit.name}")
+            choice = NarrowChoice(f"Rule for {unit.name}")
             choice.set_options(options.items())
             choice.set_value(rule)
             choice.activated.connect(partial(self._set_rule, unit, list(options)))

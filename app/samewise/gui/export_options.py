@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QRadioButton, QWidget
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QRadioButton, QWidget
 
 from samewise.gui.export_choices import KIND_TITLES, ExportChoices
 from samewise.gui.widgets import Card, Choice, Label, column, row
@@ -40,12 +40,16 @@ def record_rules(layout: Layout, *chosen: Rule) -> dict[Rule, str]:
     return {Rule(Pick.MOST_COMPLETE): "Most complete", Rule(Pick.FIRST): "First in the file", **captions}
 
 
-def narrow_choice(name: str) -> Choice:
-    """Long captions do not widen it."""
-    choice = Choice(name)
-    choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    choice.setMinimumContentsLength(8)
-    return choice
+class NarrowChoice(Choice):
+    """Long captions do not widen it, and scrolling past it does not change it."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 class ExportOptions(QWidget):
@@ -59,22 +63,21 @@ class ExportOptions(QWidget):
         kinds = (row(option, None, self._counts[kind]) for kind, option in self._kinds.items())
 
         self._advice = Label(role="muted", wrap=True)
-        self._against, self._level, self._keep = map(narrow_choice, ("Do-not-contact file", "Matches", "Row to keep"))
+        self._against, self._level, self._keep = map(NarrowChoice, ("Do-not-contact file", "Matches", "Row to keep"))
         self._level.set_options(_LEVELS.items())
-        self._form = QFormLayout()
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
-        self._level_label = Label()
-        self._form.addRow(Label("Against"), self._against)
-        self._form.addRow(self._level_label, self._level)
-        self._form.addRow(Label("Keep"), self._keep)
+        self._labels = {self._against: Label("Against"), self._level: Label(), self._keep: Label("Keep")}
+        form = QGridLayout()
+        form.setColumnStretch(1, 1)
+        for line, (choice, label) in enumerate(self._labels.items()):
+            form.addWidget(label, line, 0)
+            form.addWidget(choice, line, 1)
         self._against.activated.connect(lambda: choices.change(against=self._against.value()))
         self._level.activated.connect(lambda: choices.change(level=self._level.value()))
         self._keep.activated.connect(lambda: choices.change(keep=self._keep.value()))
         self._second_sheet = QCheckBox()
         self._second_sheet.clicked.connect(lambda: choices.change(second_sheet=self._second_sheet.isChecked()))
         self._notes = Label(role="muted", wrap=True)
-        details = Card("", self._advice, self._form, self._second_sheet, self._notes)
+        details = Card("", self._advice, form, self._second_sheet, self._notes)
         self.setLayout(column(Card("What to hand over", *kinds), details, None))
         self.show_choices()
 
@@ -84,10 +87,11 @@ class ExportOptions(QWidget):
         self._kinds[export.kind].setChecked(True)
         self._advice.setText(_ADVICE[export.kind])
         self._level.set_value(export.level)
-        self._level_label.setText("Remove" if screening else "Merge")
-        self._form.setRowVisible(self._against, screening)
-        self._form.setRowVisible(self._level, screening or export.kind.merges)
-        self._form.setRowVisible(self._keep, export.kind.merges)
+        self._labels[self._level].setText("Remove" if screening else "Merge")
+        wanted = screening, screening or export.kind.merges, export.kind.merges
+        for (choice, label), visible in zip(self._labels.items(), wanted, strict=True):
+            choice.setVisible(visible)
+            label.setVisible(visible)
         second = "The ID table" if export.kind is Kind.GOLDEN else "Removed rows"
         self._second_sheet.setText(f"{second} on a second sheet")
         self._second_sheet.setChecked(export.second_sheet)

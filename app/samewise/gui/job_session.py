@@ -18,9 +18,10 @@ from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.sources.guessing import guess_country
 from samewise.sources.reading import ReadOptions
+from samewise.standardise.lexicon import Lexicon
 from samewise.workspace.export_spec import Export
 from samewise.workspace.folders import Workspace
-from samewise.workspace.job_runs import job_settings, located, read_sources
+from samewise.workspace.job_runs import job_lexicon, job_settings, located, read_sources
 from samewise.workspace.jobs import Job, JobSource
 from samewise.workspace.library import Library
 from samewise.workspace.places import Place, Visit
@@ -51,14 +52,10 @@ def with_named_settings(job: Job, workspace: Workspace) -> Job:
 
 
 def place_of(session: Session, page: str, workspace: Workspace) -> Place:
-    """Without the user's placeholders, which are values from the records."""
+    """Without the lexicon, whose placeholders are values from the records."""
     visit = Visit(workspace.folder, {})
     job = job_of(session, visit)
-    job = (
-        Job(store=job.store)
-        if job.store
-        else replace(job, lexicon=replace(job.lexicon, placeholders=(), not_placeholders=()))
-    )
+    job = Job(store=job.store) if job.store else replace(job, lexicon=Lexicon())
     job = replace(job, exports=(replace(ExportChoices.of(session).export, file="unwritten"),))
     title = Path(job.store).name or ", ".join(Path(source.file).name or source.name for source in job.sources)
     return Place(title, asdict(job), visit.urls, page, session.matched is not None, session.selected_cluster)
@@ -103,6 +100,8 @@ def _open(session: Session, job: Job, workspace: Workspace, then: Callable[[], o
     if session.store is not None:
         raise SamewiseError(f"Close the store {session.store.name} first: this job works on other records.")
 
+    lexicon = job_lexicon(job, workspace)
+
     def read(progress: Progress) -> tuple[list[Input], Settings | None]:
         settings, sources = job_settings(job, workspace), read_sources(job, workspace, progress).sources
         inputs = [
@@ -115,7 +114,7 @@ def _open(session: Session, job: Job, workspace: Workspace, then: Callable[[], o
         session.clear()
         session.set_inputs(loaded[0])
         session.set_country(job.country or None)
-        session.set_lexicon(job.lexicon)
+        session.set_lexicon(lexicon)
         kinds = (kind for kind in KINDS if preset_name(session.country, kind) == job.settings)
         session.choose(next(kinds, loaded[1]))
         session.run(then) if match else then()

@@ -25,7 +25,7 @@ from samewise.workspace.merging import Merge
 from samewise.workspace.opt_outs import OptOuts, guess_opt_outs
 from samewise.workspace.overrides import Override, rows_of
 from samewise.workspace.runs import unused_name
-from samewise.workspace.screening import Screening, likely_do_not_contact
+from samewise.workspace.screening import Screening, named_do_not_contact
 from samewise.workspace.summary import counted
 from samewise.workspace.tables import SOURCE_COLUMN, input_table
 
@@ -77,7 +77,7 @@ class Exporter:
         return tuple(one for one in settled.values() if one.values and one.source != left_out)
 
     def against(self, export: Export) -> str:
-        return export.against or likely_do_not_contact(self.matched.records)
+        return export.against or named_do_not_contact(self.matched.records) or self.matched.records.sources[-1].name
 
     def counts(self, export: Export) -> dict[Kind, int]:
         """The rows that each kind but screening would write."""
@@ -159,7 +159,9 @@ class Exporter:
             return table.size, _assembled(table.columns, map(Column, table.usual))
 
         weaker = len(kept) - int(np.count_nonzero(np.bincount(self.matched.clusters.ids)))
-        notes = (f"{counted(weaker, 'row')} with only a weaker match stayed apart.",) if weaker else ()
+        notes = (f"{counted(weaker, 'row')} with only a weaker match stayed apart.",) * bool(weaker)
+        if listed := named_do_not_contact(self.matched.records):
+            notes += (f"The rows of {listed} are merged in too. To take those people out instead, screen the list.",)
         return replace(draft, second=ids if golden else removed, opt_out_columns=opt_outs.columns, notes=notes)
 
     def _golden(self, export: Export, kept: Ints) -> Merged:
@@ -232,7 +234,7 @@ class Exporter:
         wanted = {"cluster_id", "match_status", *(more or () if usually else ())}
         if len((records or self.matched.records).sources) > 1:
             wanted.add(SOURCE_COLUMN)
-        about = {column: partial(self._about, column, rows) for column in _ABOUT_A_RECORD}
+        about: dict[str, _Lazy] = {column: partial(self._about, column, rows) for column in _ABOUT_A_RECORD}
         for column, values in {**about, **(more or {})}.items():
             columns[free := unused_name(column, columns)] = values
             usual += [free] * (column in wanted)

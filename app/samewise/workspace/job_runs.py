@@ -13,6 +13,7 @@ from samewise.progress import Progress
 from samewise.sources.files import read_file
 from samewise.sources.guessing import guess_tags
 from samewise.sources.records import Records, Source
+from samewise.standardise.lexicon import Lexicon
 from samewise.workspace.export_spec import Export, Level
 from samewise.workspace.exporter import Exporter
 from samewise.workspace.exports import Written, check_export, check_spares_input, run_export
@@ -57,7 +58,7 @@ def run_job(
             check_spares_input(export, workspace.database_url(source.database), source.table)
     for report in reports:
         check_report(report, inputs)
-    settings = job_settings(job, workspace)
+    settings, job = job_settings(job, workspace), replace(job, lexicon=job_lexicon(job, workspace))
     records = read_sources(job, workspace, progress)
     notes = _unreadable_rows(records, job)
 
@@ -88,6 +89,11 @@ def job_settings(job: Job, workspace: Workspace) -> Settings | None:
         return settings_from_json(job.settings)
     except (KeyError, TypeError, AttributeError) as error:
         raise SamewiseError("The settings in the job are incomplete. Name a preset, or save the job again.") from error
+
+
+def job_lexicon(job: Job, workspace: Workspace) -> Lexicon:
+    """Its own, or else the library's."""
+    return Library(workspace.folder).lexicon() if job.lexicon == Lexicon() else job.lexicon
 
 
 def read_sources(job: Job, workspace: Workspace, progress: Progress) -> Records:

@@ -46,10 +46,8 @@ def result_in_store(
     if records.sources and not path.exists():
         passphrase = _passphrase(path) if job.encrypt else None
         country = settle_country(records, job.country, settings)
-        settings, prepared = (
-            settings or choose_preset(records, country),
-            prepare(records, country, job.lexicon, progress),
-        )
+        settings = settings or choose_preset(records, country)
+        prepared = prepare(settings.tagging(records), country, job.lexicon, progress)
         built = build_store(
             path, prepared, settings, passphrase=passphrase, skip_rejected=job.skip_rejected, progress=progress
         )

@@ -17,10 +17,10 @@ from samewise.home import home
 COMPONENTS = ("sources", "standardise", "rules", "matching", "store", "workspace", "api", "gui")
 _LEVELS = ("debug", "info", "warning", "error")
 _STAGES = {
-    "sources": r"Reading|Writing$",
+    "sources": r"Reading|Guessing|Writing$",
     "standardise": r"Standardising",
-    "matching": r"Finding copies|Blocking|Comparing|Clustering|Learning",
-    "store": r"Saving|Indexing|Loading|Refreshing|.*\bstore",
+    "matching": r"Finding copies|Blocking|Comparing|Clustering|Learning|Looking for near misses",
+    "store": r"Saving|Finding changes|Forgetting|Loading the store",
 }
 _LARGEST_FILE = 2 << 20
 _EARLIER_FILES = 4

@@ -20,7 +20,10 @@ from samewise.standardise.vocabulary import Element, Modifier
 from samewise.tags import Tag
 from samewise.workspace.lining_up import Layout
 
-_DO_NOT_CONTACT_NAME = r"(?i)do.?not|don.?t|dnc|suppress|opt.?out|unsub|exclu|b(?:lack|lock).?list|stop|[tm]ps|deceased"
+_DO_NOT_CONTACT_NAME = (
+    r"(?i)do.?not.?(?:contact|mail|e.?mail|call)|suppress|opt(?:ed)?.?out|unsub|exclu(?:de|sion)|b(?:lack|lock).?list"
+    r"|deceased|(?<![a-z])(?:dnc|dnm|stop|c?[tm]ps)(?![a-z])"
+)
 
 
 class Screening(NamedTuple):
@@ -45,10 +48,10 @@ class Screening(NamedTuple):
         return Screening(np.flatnonzero(~listed), hits.take(~listed[hits.left]), Layout(lists))
 
 
-def likely_do_not_contact(records: Records) -> str:
-    """The source whose name says so, or else the last."""
-    names = [source.name for source in reversed(records.sources)]
-    return next((name for name in names if re.search(_DO_NOT_CONTACT_NAME, name)), names[0])
+def named_do_not_contact(records: Records) -> str | None:
+    """The source whose name says that it is one, if there are others."""
+    names = [source.name for source in records.sources] if len(records.sources) > 1 else []
+    return next((name for name in reversed(names) if re.search(_DO_NOT_CONTACT_NAME, name)), None)
 
 
 def _nameless_matches(matched: Matched, listed: Bools) -> list[Links]:
