@@ -61,9 +61,7 @@ def show_change(change: Change) -> None:
         show(f"  {counted(moved, 'record')} with another cluster ID")
     for crossing in change.crossings:
         now = "is now over its limit, and skipped" if crossing.skipped else "is within its limit again"
-        say(
-            f'A block of the key "{crossing.key}" {now} ({crossing.size_after:,} records; the limit is {crossing.limit:,}).'
-        )
+        say(f'A block of {crossing.size_after:,} records under the key "{crossing.key}" {now}.')
     for decision in change.withdrawn:
         say(f"Withdrawn: {decision}.")
     for decision in change.suspended:

@@ -85,10 +85,8 @@ def info(options: Namespace) -> None:
 
     with open_store(options.store) as store:
         details = store.details()
-        kind = "encrypted" if details.encrypted else "not encrypted"
-        show(
-            f"{details.name}: {counted(details.record_count, 'record')}, {details.country}, {kind}, format {details.format}"
-        )
+        kind = f"{'encrypted' if details.encrypted else 'not encrypted'}, format {details.format}"
+        show(f"{details.name}: {counted(details.record_count, 'record')}, {details.country}, {kind}")
         for layout, count in zip(details.sources, details.record_counts, strict=True):
             tags = (f"{one.column}={one.tag}{':' * bool(one.group)}{one.group}" for one in layout.tags)
             show(f"Source {layout.name} ({count:,}): {', '.join(tags)}")
@@ -124,10 +122,8 @@ def erase(options: Namespace) -> None:
         if options.remove_backups:
             for path in store.remove_backups():
                 say(f"Removed {path.name}")
-        elif kept := store.backups():
-            say(
-                f"Backups may still hold them ({len(kept)}). To remove those: samewise store erase STORE --remove-backups"
-            )
+        elif store.backups():
+            say("Backups may still hold them. To remove those: samewise store erase STORE --remove-backups")
 
 
 def decide(options: Namespace) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 import numpy as np
@@ -66,7 +66,10 @@ def build_store(
     progress = progress or Progress()
     check_new_store(path)
     cipher = None if passphrase is None else Cipher.create(passphrase)
-    given = prepared.records
+    rulesets = [StoreRuleset(settings)] if settings else []
+    rulesets += [StoreRuleset(one, clustering=False) for one in search_only]
+    if (given := tagged_for(rulesets, prepared.records)) is not prepared.records:
+        prepared = Prepared.within(prepared.context, given, progress)
     usable, rejected = _usable_rows(given)
     if rejected and not skip_rejected:
         raise rejection_error(rejected)
@@ -89,8 +92,6 @@ def build_store(
         for same, rows in ((True, decisions.same), (False, decisions.different)):
             record_decisions(draft, [(one, other) for one, other in id_of_row[rows].tolist() if one and other], same)
 
-    rulesets = [StoreRuleset(settings)] if settings else []
-    rulesets += [StoreRuleset(one, clustering=False) for one in search_only]
     rulebook = Rulebook(fitted(rulesets, prepared, progress), prepared.elements.supplied)
     matched, _ = derive(draft, prepared, Numbering(ids), rulebook, _name_as_built, progress)
     with progress.stage("Learning"):
@@ -101,6 +102,11 @@ def build_store(
     history.log(draft, "build")
     storage.create(path, draft, cipher, progress)
     return matched
+
+
+def tagged_for(rulesets: Sequence[StoreRuleset], records: Records) -> Records:
+    """The same object, unless the rulesets read a column that is not tagged for them yet."""
+    return reduce(lambda tagged, ruleset: ruleset.settings.tagging(tagged), rulesets, records)
 
 
 def fitted(rulesets: Sequence[StoreRuleset], prepared: Prepared, progress: Progress) -> list[StoreRuleset]:

@@ -44,7 +44,9 @@ class Step:
     @staticmethod
     def of(pending: Pending, action: str) -> Step:
         edits = tuple(edit for edit in pending.draft.edits if edit.table not in _NOT_UNDONE)
-        return Step(action, edits, pending.effect, pending.change, pending.records, bool(pending.draft.rebuilt))
+        rebuilt = bool(pending.draft.rebuilt)
+        effect = Effect(pending.effect.before, schema.FACT.empty if rebuilt else pending.effect.after)
+        return Step(action, edits, effect, pending.change, pending.records, rebuilt)
 
     def reversed(self, action: str, draft: Draft, progress: Progress) -> Pending:
         for edit in reversed(self.edits):

@@ -33,7 +33,9 @@ _NEW_FILE = "TYPE duckdb, ROW_GROUP_SIZE 2048, STORAGE_VERSION 'v1.4.0', RECOVER
 _TABLES = """
     CREATE TABLE samewise (header VARCHAR NOT NULL);
     CREATE TABLE pages (number BIGINT NOT NULL, content BLOB NOT NULL USING COMPRESSION uncompressed);
-    CREATE TABLE journal (first BIGINT NOT NULL, last BIGINT NOT NULL, content BLOB NOT NULL USING COMPRESSION uncompressed)
+    CREATE TABLE journal (
+        first BIGINT NOT NULL, last BIGINT NOT NULL, content BLOB NOT NULL USING COMPRESSION uncompressed
+    )
 """
 _PAGES_AT_ONCE = 2048
 _CACHE = "1GB"

@@ -48,6 +48,16 @@ class Draft:
         copy.edits, copy.rebuilt = list(self.edits), dict(self.rebuilt)
         return copy
 
+    def onto(self, tables: Mapping[str, Table]) -> Draft:
+        """A copy that begins from these tables. What it edits must be the same in them as where this one began."""
+        if tables is self.begun_from:
+            return self.copy()
+        draft = Draft(tables)
+        draft.rebuilt = dict(self.rebuilt)
+        for edit in self.edits:
+            draft.apply(edit)
+        return draft
+
     def table(self, name: str) -> Table:
         for edit in self._unread.pop(name, ()):
             self.tables[name] = self.tables[name].under(edit.layer)

@@ -10,13 +10,13 @@ import numpy as np
 from samewise.arrays import Ints
 from samewise.errors import SamewiseError
 from samewise.matching.clustering import Decisions
-from samewise.matching.prepared import Prepared, reads_hash
+from samewise.matching.prepared import Prepared
 from samewise.matching.settings import RuleSettings, Settings
 from samewise.progress import Progress
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.pipeline import forgetting
 from samewise.store import history, reading, schema
-from samewise.store.building import fitted
+from samewise.store.building import fitted, tagged_for
 from samewise.store.changes import Pending, describe, in_detail
 from samewise.store.draft import Draft
 from samewise.store.facts import NO_EFFECT, in_force
@@ -25,7 +25,7 @@ from samewise.store.reading import Loaded
 from samewise.store.rebuilding import rebuild, rematch
 from samewise.store.results import Layout, StoreRuleset
 from samewise.store.rulebook import Rulebook
-from samewise.store.setup import Setup, save_context, save_rulesets, save_settings
+from samewise.store.setup import Setup, save_context, save_layouts, save_rulesets, save_settings
 
 Values = Sequence[str] | Mapping[str, str]
 
@@ -99,15 +99,17 @@ def configure(
         save_rulesets(draft, rulesets)
         return describe("settings", draft, setup, NO_EFFECT)
     loaded = Loaded(draft, setup)
+    records = tagged_for(rulesets, loaded.records)
+    save_layouts(draft, [replace(one, tags=new.tags) for one, new in zip(setup.layouts, records.sources, strict=True)])
     with progress.stage("Standardising"):
         if learn:
-            prepared = Prepared.learning(loaded.records, context.country, lexicon, progress)
+            prepared = Prepared.learning(records, context.country, lexicon, progress)
         else:
-            prepared = Prepared.within(context, loaded.records, progress)
+            prepared = Prepared.within(context, records, progress)
     if learn:
         decided = in_force(draft.all(schema.DECISIONS), loaded)
         rulesets = [replace(one, settings=_retrained(one.settings, prepared, decided, progress)) for one in rulesets]
-    rulebook = Rulebook(fitted(rulesets, prepared, progress), old.supplied)
+    rulebook = Rulebook(fitted(rulesets, prepared, progress), prepared.elements.supplied)
     effect = rebuild(draft, prepared, loaded, rulebook, progress)
     save_rulesets(draft, rulebook.rulesets)
     save_settings(draft, lexicon=lexicon.to_json())
@@ -128,5 +130,4 @@ def _serves(old: Rulebook, rulesets: Sequence[StoreRuleset]) -> bool:
     if not all(isinstance(one.settings, RuleSettings) or one in old.rulesets for one in rulesets):
         return False
     new = Rulebook(rulesets, old.supplied)
-    same_forms = any(map(reads_hash, old.judges)) == any(map(reads_hash, new.judges))
-    return same_forms and (old.rulesets[0], old.keys) == (new.rulesets[0], new.keys)
+    return (old.rulesets[0], old.keys, old.reads_hash) == (new.rulesets[0], new.keys, new.reads_hash)

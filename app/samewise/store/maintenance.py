@@ -117,7 +117,7 @@ class _Versions:
         sources = (setup.source(place, *((old, new) if place == source else ())) for place in range(len(setup.layouts)))
         self.prepared = Prepared.within(setup.context, Records(tuple(sources)), progress)
         self.old_ids, self.new_ids = old["key"].to_numpy(), new["key"].to_numpy()
-        forms = self.prepared.forms(*setup.rulebook.judges)
+        forms = setup.rulebook.forms(self.prepared.elements)
         self.facts = own_facts(self.prepared, np.concatenate([self.old_ids, self.new_ids]), forms)
 
     def suspend_decisions(self, draft: Draft) -> Rows:
@@ -196,7 +196,7 @@ class _Upkeep:
         if len(self._crossed):
             loaded, prepared = self._load(first_copies(draft, self._crossed)[0])
             rows, blocks = rulebook.entries(prepared.elements, np.arange(len(loaded.ids)), range(self._own_slots))
-            forms = prepared.forms(*rulebook.judges).fingerprints.view(np.int64)[rows]
+            forms = rulebook.forms(prepared.elements).fingerprints.view(np.int64)[rows]
             entries = Entries(np.append(entries.owners, forms), np.append(entries.blocks, blocks))
         redone = distinct(entries.owners)
         proposals = Proposals(draft, Entries(redone.searchsorted(entries.owners), entries.blocks), rulebook.limits)

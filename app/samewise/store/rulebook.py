@@ -10,7 +10,10 @@ import numpy as np
 from samewise.arrays import Bools, Hashes, Ints, distinct, spread, starts_run
 from samewise.errors import NotFoundError, SamewiseError, TooLargeError
 from samewise.matching.blocking import MOST_KEYS, MOST_PAIRS
+from samewise.matching.forms import Forms, fingerprints
 from samewise.matching.keying import Keyer
+from samewise.matching.prepared import reads_hash
+from samewise.progress import Progress
 from samewise.rules.keys import Key
 from samewise.standardise.elements import Elements, Supplied
 from samewise.store import schema
@@ -44,6 +47,7 @@ class Rulebook:
         self.keys: tuple[Key, ...] = (*self.judge.keys, *others)
         if len(self.keys) > MOST_KEYS:
             raise TooLargeError(f"The rulesets have {len(self.keys)} blocking keys, and the limit is {MOST_KEYS}.")
+        self.reads_hash = any(map(reads_hash, self.judges))
         self.limits = np.array([key.max_block_size for key in self.keys], np.int64)
 
     def place_of(self, name: str) -> int:
@@ -54,6 +58,9 @@ class Rulebook:
 
     def slots_of(self, place: int) -> list[int]:
         return sorted({self.keys.index(key) for key in self.judges[place].keys})
+
+    def forms(self, elements: Elements, progress: Progress | None = None) -> Forms:
+        return Forms.of(fingerprints(elements, progress or Progress(), with_hash=self.reads_hash))
 
     def entries(self, elements: Elements, rows: Ints, slots: Iterable[int]) -> Entries:
         """Of the given ascending rows, slot by slot. A row may be in one block twice."""

@@ -70,6 +70,7 @@ class Search:
         return Answer(tuple(hits), bool(found.incomplete[0]))
 
     def screen(self, records: Records, progress: Progress) -> Screening:
+        records = Records(tuple(_with_own_columns(self.setup, source) for source in records.sources))
         found, size = self._look_up(records, progress), len(records)
         forms = distinct(found.forms)
         copies = None if found.singly else reading.first_copies(self.draft, forms)[1][forms.searchsorted(found.forms)]
@@ -127,7 +128,7 @@ class Search:
         incomplete[proposals.overfull] = True
 
         # Copies differ in nothing but their hash, so one speaks for all unless these rules read that.
-        singly = reads_hash(judge) and not any(map(reads_hash, rulebook.judges))
+        singly = self.rules is not None and not rulebook.reads_hash and reads_hash(judge)
         members = self.draft.find(schema.index_table("form"), proposals.forms)
         members = members[np.lexsort((members["item"], members["key"]))]
         members = members if singly else members[starts_run(members["key"])]
@@ -178,6 +179,15 @@ def query_of_fields(setup: Setup, fields: Fields) -> Source:
                 tags.append(TaggedColumn(f"field {len(tags) + 1}", tag, known[group.strip().casefold()]))
                 cells.append(value)
     return Source.of_rows("", ["", *(tagged.column for tagged in tags)], [["", *cells]]).tagged(tags)
+
+
+def _with_own_columns(setup: Setup, source: Source) -> Source:
+    """Nothing guesses a column that is compared as it is written, so one that has the store's name for it is tagged."""
+    stored = {one.group: one for layout in setup.layouts for one in layout.tags if one.tag is Tag.GENERIC_STRING}
+    given = {one.group for one in source.tags if one.tag is Tag.GENERIC_STRING}
+    names = {name.casefold(): name for name in source.table.column_names}
+    wanted = (one for group, one in stored.items() if group not in given and one.column.casefold() in names)
+    return source.tagged([*source.tags, *(replace(one, column=names[one.column.casefold()]) for one in wanted)])
 
 
 def _check_themes(setup: Setup, records: Records) -> None:

@@ -52,7 +52,7 @@ class Session:
         self.closed = False
         self._opened: tuple[Storage, Setup] | None = None
         self._traces: deque[_Trace] = deque(maxlen=_REVISIONS_REMEMBERED)
-        self._turn = RLock()
+        self._turn, self._depth = RLock(), 0
         self._news: list[Change] = []
         remove_drafts(self.database.path)
 
@@ -70,6 +70,7 @@ class Session:
         name = self.database.path.name
         if not self._turn.acquire(timeout=-1 if patient else PATIENCE_SECONDS):
             raise BusyError(f"{name} is busy with a long job. Try again when it has finished.")
+        self._depth += 1
         try:
             if self.closed and not patient:
                 raise SamewiseError(f"{name} has been closed.")
@@ -77,7 +78,8 @@ class Session:
         except UnicodeEncodeError as error:
             raise SamewiseError("Some of the text is not valid Unicode: it holds half of a surrogate pair.") from error
         finally:
-            news, self._news = self._news, []
+            self._depth -= 1
+            news, self._news = ([], self._news) if self._depth else (self._news, [])
             self._turn.release()
             for change in news:
                 self._tell(change)
@@ -132,7 +134,7 @@ class Session:
 
     def commit(self, pending: Pending, progress: Progress) -> None:
         storage, change, effect = self.storage, pending.change, pending.effect
-        draft = pending.draft.copy()
+        draft = pending.draft.onto(storage.tables)
         clusters = {cluster.id for state in (change.before, change.after) for cluster in state.clusters}
         logged = (pending.records.tolist(), sorted(clusters)) if len(pending.records) else ((), ())
         history.log(draft, change.action, change.outcome, *logged)

@@ -17,12 +17,13 @@ import pyarrow as pa
 
 from samewise import __version__
 from samewise.arrays import Ints
+from samewise.errors import SamewiseError
 from samewise.progress import Progress, chunks
 from samewise.standardise import pipeline
 from samewise.store import schema
 from samewise.store.database import Database, Entry, damaged, drafting, publish, write_database
 from samewise.store.draft import Draft
-from samewise.store.errors import TamperedError, WriteError
+from samewise.store.errors import TamperedError
 from samewise.store.sealing import Cipher
 from samewise.store.shapes import Rows, Shape
 from samewise.store.tables import Layer, Pages, Table
@@ -66,12 +67,7 @@ class Storage:
         del self._seals
 
     def commit(self, draft: Draft, progress: Progress) -> None:
-        """All or nothing. The draft may have been begun before changes to tables that it does not touch."""
-        if draft.begun_from is not self.tables:
-            earlier, draft = draft, Draft(self.tables)
-            draft.rebuilt = earlier.rebuilt
-            for edit in earlier.edits:
-                draft.apply(edit)
+        """All or nothing. The draft must have begun from the present tables."""
         if draft.rebuilt:
             self.rewrite(draft, self.cipher, progress)
         elif draft.edits:
@@ -143,7 +139,7 @@ class Storage:
         return [(name, Layer.merge(own)) for name, own in layers.items()]
 
     def _tidy(self) -> None:
-        """Keep the journal quick to read. The change is safe already, so a full disk only puts this off."""
+        """Keep the journal quick to read. The change is safe already, so a fault only puts this off."""
         try:
             if self._journal_bytes > max(SMALLEST_JOURNAL_FOLDED, self._page_bytes // 8):
                 self._journal_bytes //= 2
@@ -151,7 +147,7 @@ class Storage:
             elif self._last - self._unmerged_from + 1 >= ENTRIES_BEFORE_MERGING:
                 first, self._unmerged_from = self._unmerged_from, self._last + 1
                 self._append(first, self._last, self._merged(self.database.journal(first), first))
-        except WriteError as error:
+        except SamewiseError as error:
             log.warning("The journal was not tidied: %s", error)
 
     @contextmanager

@@ -1,0 +1,130 @@
+"""Kill a process at random moments while it builds and changes a store: python tests/store/crashing.py COUNT
+
+The victim says which step it is about to take and when it has taken it. Afterwards the store must open, and hold just
+what it holds after the acknowledged steps, or after the one that was under way as well.
+"""
+
+import json
+import multiprocessing
+import random
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from samewise.store import sealing, storage
+from samewise.store.errors import WrongKeyError
+from samewise.store.store import Store
+from store.samples import PASSPHRASE, built, rows_of, source
+
+OTHER_PASSPHRASE = "another one entirely"
+NASH = ["Ida Nash", "2 Fore Street", "Looe", "PL13 1AA"]
+NEXT_MONTH = """
+    a1 | Mr Tobias Quennell | 9 Saltmarsh Close | Wymondham | NR18 0XS |
+    e1 | Ida Nash           | 2 Fore Street     | Looe      | PL13 1AA |
+    c1 | Dr P Ramanathan    | 77 Viaduct Road   | Ilkley    | LS29 8HD |
+    d1 | Mr Tobias Quennell | 9 Saltmarsh Close | Wymondham | NR18 0XS |
+"""
+STEPS = {
+    "build": None,
+    "add": lambda store: store.put(["n1", *NASH]),
+    "update": lambda store: store.put(["b1", *NASH]),
+    "decide": lambda store: store.decide(6, 7, True),
+    "delete": lambda store: store.delete("a2"),
+    "passphrase": lambda store: store.change_passphrase(OTHER_PASSPHRASE),
+    "refresh": lambda store: store.refresh(store.preview_refresh(source(rows_of(NEXT_MONTH)), delete_missing=True)),
+    "undo": lambda store: store.undo(),
+    "learn": lambda store: store.configure(learn=True),
+    "add again": lambda store: store.put(["n2", *NASH]),
+    "erase": lambda store: store.erase([6]),
+    "last add": lambda store: store.put(["n3", *NASH]),
+    "close": lambda store: store.close(),
+}
+
+
+def take_steps(path, passphrase, done):
+    sealing.STRETCHING = {"iterations": 1, "lanes": 1, "memory_cost": 8}
+    storage.ENTRIES_BEFORE_MERGING = 2
+    store = None
+    for step in STEPS.values():
+        done(store)
+        if step:
+            step(store)
+        else:
+            store = built(path, passphrase=passphrase)
+    done(None)
+
+
+def victim(path, passphrase, pipe):
+    take_steps(path, passphrase, lambda store: pipe.send(time.perf_counter()))
+
+
+def contents(store):
+    snapshot = store.snapshot()
+    records = store.records(snapshot.internal_ids)
+    found = [len(store.search_like(record.data).hits) for record in records[:2]]
+    return json.dumps([repr(records), found, [str(one) for one in store.decisions()], len(store.history())])
+
+
+def found_at(path):
+    if not path.exists():
+        return None
+    with Store.open(path) as store:
+        if store.locked:
+            try:
+                store.unlock(PASSPHRASE)
+            except WrongKeyError:
+                store.unlock(OTHER_PASSPHRASE)
+        return contents(store)
+
+
+def expected_states(folder):
+    """After no step, one step, and so on; and how long each step takes."""
+    states, started, seconds = [], [], []
+
+    def done(store):
+        seconds.extend(time.perf_counter() - start for start in started[-1:])
+        states.append(contents(store) if store else states[-1] if states else None)
+        started.append(time.perf_counter())
+
+    before = sealing.STRETCHING, storage.ENTRIES_BEFORE_MERGING
+    take_steps(folder / "reference.samewise", None, done)
+    sealing.STRETCHING, storage.ENTRIES_BEFORE_MERGING = before
+    return states, seconds
+
+
+def crash(count, folder, seed=0):
+    """Returns how many kills fell in each step."""
+    rng, interrupted = random.Random(seed), Counter()
+    states, seconds = expected_states(folder)
+    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    context.set_forkserver_preload([__name__, "store.samples"])
+    for number in range(count):
+        path, (reader, writer) = folder / f"{number}.samewise", context.Pipe(duplex=False)
+        process = context.Process(target=victim, args=(path, rng.choice([None, PASSPHRASE]), writer))
+        process.start()
+        writer.close()
+        taken = rng.choices(range(len(STEPS)), seconds)[0]
+        for _ in range(taken + 1):
+            reader.recv()
+        time.sleep(rng.random() * seconds[taken])
+        process.kill()
+        process.join()
+        with reader:
+            try:
+                while reader.recv():
+                    taken += 1
+            except EOFError:
+                pass
+        assert found_at(path) in states[taken : taken + 2], f"kill {number}, after {taken} steps"
+        assert not path.exists() or not list(folder.glob(f".{path.name}.*")), "a draft was left"
+        interrupted[[*STEPS, "none"][taken]] += 1
+    return interrupted
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        print("Every store was whole. Kills by step:", dict(crash(int(sys.argv[1]), Path(scratch))))

@@ -1,0 +1,43 @@
+"""Write the stores of today's format that every later release must open: python tests/store/make_fixtures.py
+
+Run it only before a format is released. The files are packed, since most of a small DuckDB file is empty.
+"""
+
+import lzma
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+import making
+from samewise.store import schema
+from samewise.tags import Tag
+from store.samples import PASSPHRASE, built, source
+
+FOLDER = Path(__file__).parent / "fixtures"
+SHOP = source(
+    "9 Saltmarsh Close, Wymondham, NR18 0XS | Tobias Quennell", {"Where": Tag.ADDRESS, "Who": Tag.NAME}, "shop"
+)
+
+
+def write(path, passphrase):
+    """Every table has rows both in pages and in the journal."""
+    surnames = making.rule_settings("Match.L0={Surname[ExactMatch]}")
+    with built(path, source(), SHOP, passphrase=passphrase, search_only=[surnames]) as store:
+        store.decide(4, 5, False, note="twins")
+        store.decide(6, 7, True)
+        store.set_values("review", {"place": 4}, {"place": [4]})
+        store.configure(learn=True)
+        store.put(["e1", "Ida Nash", "2 Fore Street", "Looe", "PL13 1AA"], "people")
+        store.decide(9, 4, True)
+        store.delete("a1", "people")
+        store.set_values("review", {"skipped": [2]})
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    for kind, passphrase in (("plain", None), ("encrypted", PASSPHRASE)):
+        with tempfile.TemporaryDirectory() as scratch:
+            write(path := Path(scratch) / "store.samewise", passphrase)
+            (FOLDER / f"format-{schema.FORMAT}-{kind}.samewise.xz").write_bytes(lzma.compress(path.read_bytes()))

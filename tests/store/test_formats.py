@@ -1,0 +1,31 @@
+"""Stores that earlier releases wrote. If a search fails here, keys have changed: raise STANDARDISER_VERSION."""
+
+import lzma
+
+import pytest
+
+from samewise.store import schema
+from samewise.store.store import Store
+from samewise.tags import Tag
+from store.make_fixtures import FOLDER
+from store.samples import PASSPHRASE, clusters, hits
+
+
+@pytest.mark.parametrize("kind", ["plain", "encrypted"])
+@pytest.mark.parametrize("number", range(1, schema.FORMAT + 1))
+def test_every_released_format_opens(path, number, kind):
+    path.write_bytes(lzma.decompress((FOLDER / f"format-{number}-{kind}.samewise.xz").read_bytes()))
+    with Store.open(path, PASSPHRASE) as store:
+        assert store.encrypted == (kind == "encrypted")
+        assert clusters(store) == {1: "a2 a3", 4: "b1 e1", 5: "b2", 7: "c1 d1 1"}
+        assert (store.cluster(6).id, store.cluster(9).id) == (7, 4)
+        assert [(str(one), one.note) for one in store.decisions([5])] == [("b1 and b2 are different", "twins")]
+        assert store.values("review") == {"place": 4, "skipped": [2]}
+        assert store.history()[-1].action == "build"
+        assert hits(store.search({"": [(Tag.SURNAME, "Quennell")]}, ruleset="test")) == ["d1", "1"]
+        assert hits(store.search_like(store.record("a2", "people").data, "people")) == ["a2", "a3"]
+
+        blocks = [key.counts.tolist() for key in store.blocking_statistics()]
+        copy = store.put(store.record("c1", "people").values | {"Id": "c2"}, "people").after.record
+        assert (copy.internal_id, copy.cluster_id) == (10, 7)
+        assert [key.counts.tolist() for key in store.blocking_statistics()] == blocks
