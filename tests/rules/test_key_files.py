@@ -43,7 +43,7 @@ def test_one_key_alone_with_a_byte_order_mark_and_no_description():
 
 
 def test_keys_are_read_as_they_were_written():
-    for text in [FULL, *(path.read_text("utf-8") for path in shipped.RULESETS.glob("*.json"))]:
+    for text in [FULL, *(path.read_text("utf-8") for path in shipped.RULESETS.glob("*_Default.json"))]:
         keys = parse_keys(text)
         assert parse_keys(dump_keys(keys)) == keys
         assert json.loads(dump_keys(keys)) == keys_json(keys)

@@ -102,9 +102,7 @@ def _id_notices(records: Records, *, kept: bool) -> list[str]:
             if len(rows):
                 named = ", ".join(str(row + 1) for row in rows[:_ROWS_NAMED]) + ", …" * (len(rows) > _ROWS_NAMED)
                 fate = "Kept" if kept else "Left out"
-                notices.append(
-                    f"{fate}: {counted(len(rows), 'row')} of {source.name} with {fault} unique ID ({named})."
-                )
+                notices.append(f"{fate}: {counted(len(rows), 'row')} of {source.name} with {fault} ID ({named}).")
     return notices
 
 
