@@ -48,6 +48,7 @@ class Matched:
 
 
 def match(prepared: Prepared, settings: Settings, progress: Progress, decisions: Decisions | None = None) -> Matched:
+    prepared = prepared.tagged_for(settings, progress)
     settings = settings.fitted(prepared, progress)
     judge = settings.judge(prepared.elements.supplied)
     with progress.stage("Finding copies"):

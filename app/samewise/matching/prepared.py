@@ -10,7 +10,7 @@ from samewise.arrays import Ints
 from samewise.matching.comparing import Comparer, columns_read
 from samewise.matching.forms import Forms, fingerprints
 from samewise.matching.frequencies import Frequencies
-from samewise.matching.settings import Judge
+from samewise.matching.settings import Judge, Settings
 from samewise.progress import Progress
 from samewise.sources.records import Records
 from samewise.standardise.elements import Elements
@@ -47,6 +47,11 @@ class Prepared:
         """Each record comes out as it would among any others."""
         elements, _ = standardise(records, context.country, context.lexicon, context.learned, progress)
         return Prepared(records, elements, context)
+
+    def tagged_for(self, settings: Settings, progress: Progress) -> Prepared:
+        """Standardised again if the settings read columns that are not tagged yet."""
+        records = settings.tagging(self.records)
+        return self if records is self.records else Prepared.within(self.context, records, progress)
 
     def forms(self, *judges: Judge, progress: Progress | None = None) -> Forms:
         with_hash = any(map(reads_hash, judges))
