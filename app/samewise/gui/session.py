@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, Signal
 
@@ -20,11 +20,13 @@ from samewise.progress import Progress
 
 if TYPE_CHECKING:
     from samewise.matching.engine import Matched
-    from samewise.matching.prepared import Prepared
+    from samewise.matching.prepared import Context, Prepared
     from samewise.matching.settings import Settings
     from samewise.sources.files import ReadOptions
     from samewise.sources.records import Records, Source
     from samewise.standardise.lexicon import Lexicon
+    from samewise.store.snapshots import Snapshot
+    from samewise.store.store import Store
 
 
 @dataclass(frozen=True)
@@ -49,23 +51,31 @@ class Input:
 class Preparation:
     """Records that are standardised when some task first asks for them, and only once. Any thread may use it."""
 
-    def __init__(self, records: Records, country: str, lexicon: Lexicon) -> None:
+    def __init__(self, records: Records, country: str, lexicon: Lexicon, context: Context | None = None) -> None:
         self.records, self.country, self.lexicon = records, country, lexicon
+        self.context = context
+        """A store's, whose learned tables are used rather than learned again."""
         self.ready: Prepared | None = None
         self._lock = Lock()
 
     def get(self, progress: Progress) -> Prepared:
-        from samewise.workspace.runs import prepare
-
         if self.ready is None:
             with progress.stage("Standardising"):
                 while not self._lock.acquire(timeout=0.05):
                     progress.check()
             try:
-                self.ready = self.ready or prepare(self.records, self.country, self.lexicon, progress)
+                self.ready = self.ready or self._prepare(progress)
             finally:
                 self._lock.release()
         return self.ready
+
+    def _prepare(self, progress: Progress) -> Prepared:
+        from samewise.matching.prepared import Prepared
+        from samewise.workspace.runs import prepare
+
+        if self.context:
+            return Prepared.within(self.context, self.records, progress)
+        return prepare(self.records, self.country, self.lexicon, progress)
 
 
 class Session(QObject):
@@ -90,11 +100,12 @@ class Session(QObject):
         self.choice: str | Settings | None = None
         """A kind of preset, the user's own settings, or None for the preset that suits the tags best."""
         self.preparation: Preparation | None = None
-        """None while there are no inputs."""
+        """Of the store's records, or else of the inputs; None while there are neither."""
         self.matched: Matched | None = None
         self.stale = False
         """Whether the inputs or the settings have changed since `matched` was found."""
-        self.store: Any = None
+        self.store: Store | None = None
+        """With one open, `matched` is its snapshot, and `inputs` only say which files it was made from."""
         self.selected_cluster: int | None = None
         self.selected_rows: tuple[int, ...] = ()
         """Rows of `matched.records`: the members that the user has picked, or the pair under review."""
@@ -108,10 +119,17 @@ class Session(QObject):
         return self.preparation.records if self.preparation else None
 
     @property
+    def snapshot(self) -> Snapshot | None:
+        """`matched`, if a store is open and unlocked."""
+        return cast("Snapshot | None", self.matched) if self.store else None
+
+    @property
     def country(self) -> str:
         """The country of the records that state none."""
         from samewise.workspace.runs import FALLBACK_COUNTRY
 
+        if self.snapshot:
+            return self.snapshot.context.country
         own = None if self.choice is None or isinstance(self.choice, str) else self.choice.default_country
         guessed = (one.guessed_country for one in sorted(self.inputs, key=lambda one: -len(one.source)))
         return next(filter(None, (self.chosen_country, own, *guessed)), FALLBACK_COUNTRY)
@@ -126,7 +144,8 @@ class Session(QObject):
     def suitable_kinds(self) -> list[str]:
         from samewise.workspace.presets import suitable_kinds
 
-        return suitable_kinds(tagged for one in self.inputs for tagged in one.source.tags)
+        sources = self.records.sources if self.records else ()
+        return suitable_kinds(tagged for source in sources for tagged in source.tags)
 
     @property
     def effective_choice(self) -> str | Settings | None:
@@ -168,8 +187,8 @@ class Session(QObject):
         return self._run.running
 
     def run(self, then: Callable[[], object] | None = None) -> None:
-        """Find the duplicates among the inputs, replace `matched`, and call `then`."""
-        if (preparation := self.preparation) is None:
+        """Find the duplicates among the inputs, replace `matched`, and call `then`. A store is never replaced."""
+        if (preparation := self.preparation) is None or self.store:
             return
         choice, basis = self.effective_choice, self._basis()
 
@@ -198,10 +217,22 @@ class Session(QObject):
             self.select(self.selected_cluster)
         self._replace_result(matched, self._basis() if fresh or not self.stale else self._matched_from)
 
-    def set_store(self, store: Any) -> None:
-        """Also call it with the same store when that is locked or unlocked."""
+    def set_store(self, store: Store | None, snapshot: Snapshot | None = None) -> None:
+        """For `StoreLink`, which also calls it when the store is locked or unlocked."""
+        self._run.cancel()
         self.store = store
+        if snapshot is None or self.stale:
+            self.inputs, self.chosen_country = (), None
+        if snapshot is None:
+            self.choice = self.matched = None
+            self.select(None)
+        elif self.matched is None or len(self.matched.records) != len(snapshot.records):
+            self.select(None)
+        self.matched = snapshot
+        self._prepare_again()
+        self.settings_changed.emit()
         self.store_changed.emit()
+        self.result_changed.emit()
 
     def clear(self) -> None:
         """Forget every record: the inputs, what was prepared from them and the result."""
@@ -238,19 +269,27 @@ class Session(QObject):
         self._revision += 1
         records = Records(tuple(one.source for one in self.inputs))
         self.preparation = Preparation(records, self.country, self.lexicon) if self.inputs else None
+        self._prepare_store()
         self.inputs_changed.emit()
         self._check_stale()
+
+    def _prepare_store(self) -> None:
+        if snapshot := self.snapshot:
+            context, earlier = snapshot.context, self.preparation
+            if not (earlier and earlier.records is snapshot.records and earlier.context is context):
+                self.preparation = Preparation(snapshot.records, context.country, context.lexicon, context)
 
     def _basis(self) -> object:
         return self._revision, self.effective_choice
 
     def _replace_result(self, matched: Matched | None, basis: object) -> None:
         self.matched, self._matched_from = matched, basis
+        self._prepare_store()
         self._check_stale()
         self.result_changed.emit()
 
     def _check_stale(self) -> None:
-        stale = self.matched is not None and bool(self.inputs) and self._matched_from != self._basis()
+        stale = bool(self.matched and self.inputs and not self.store) and self._matched_from != self._basis()
         if stale != self.stale:
             self.stale = stale
             self.stale_changed.emit()
