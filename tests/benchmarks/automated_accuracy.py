@@ -7,13 +7,13 @@ The peer file gives another program's "as_set_up" and "best" F1 for each folder'
 """
 
 import argparse
-import csv
 import json
 import tomllib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from score import labels, score
 
 from samewise.matching.automated import Automated
 from samewise.sources.files import read_file
@@ -39,8 +39,7 @@ class Labelled:
     def read(folder):
         about = json.loads((folder / "about.json").read_text())
         source = read_file(folder / "records.csv").tagged(tagged(*pair) for pair in about["tags"].items())
-        with open(folder / "truth.csv", newline="", encoding="utf-8") as file:
-            entities = {row[0]: row[1] for row in csv.reader(file)}
+        entities = labels(folder / "truth.csv", None)
         truth = np.unique([entities[one] for one in Records((source,)).unique_ids().to_pylist()], return_inverse=True)
         return Labelled(folder.name, source, truth[1], about["country"], about["entity"])
 
@@ -58,22 +57,11 @@ def tagged(column, tag):
     return TaggedColumn(column, Tag(tag.partition(":")[0]), tag.partition(":")[2])
 
 
-def pairs(labels):
-    sizes = np.unique(labels, return_counts=True)[1]
-    return int((sizes * (sizes - 1) // 2).sum())
-
-
-def accuracy(found, truth):
-    """Pairwise precision, recall and F1."""
-    right, claimed, real = pairs(found.astype(np.int64) << 32 | truth), pairs(found), pairs(truth)
-    return right / max(claimed, 1), right / max(real, 1), 2 * right / max(claimed + real, 1)
-
-
 def report_accuracy(sets, peer):
     errors, bands = 0.0, np.zeros((3, BANDS))
     for one in sets:
         clusters = one.clusters()
-        precision, recall, f1 = accuracy(clusters.ids, one.truth)
+        precision, recall, f1 = score(*(dict(enumerate(each.tolist())) for each in (clusters.ids, one.truth)))
         errors += 1 - f1
         against = " peer {as_set_up:.4f}, at best {best:.4f}".format(**peer[one.name]) if one.name in peer else ""
         print(f"{one.name:26} precision {precision:.4f} recall {recall:.4f} F1 {f1:.4f}{against}")

@@ -16,7 +16,7 @@ from samewise.matching.automated_ladders import Entity, fields_of
 from samewise.matching.automated_model import Model
 from samewise.matching.automated_reviews import corrected
 from samewise.matching.automated_sample import draw_sample
-from samewise.matching.automated_training import Fit, rounded
+from samewise.matching.automated_training import FEWEST_TO_LEARN_FROM, Fit, rounded
 from samewise.matching.comparing import Pairs
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
@@ -26,8 +26,7 @@ if TYPE_CHECKING:
     from samewise.matching.clustering import Decisions
     from samewise.matching.prepared import Prepared
 
-FEWEST_TO_LEARN_FROM = 200
-_HIGHEST_THRESHOLD = 0.98
+_HIGHEST_THRESHOLD = 0.95
 _TOO_SMALL = (
     f"There are fewer than {FEWEST_TO_LEARN_FROM} different records, too few to learn from, "
     "so the scores rest on general weights."
@@ -96,12 +95,12 @@ def _learn(entity: Entity, prepared: Prepared, progress: Progress) -> Model:
     fit = Fit(fields, kinds, prepared.comparer, sample)
     given = [one.field for one in fit.fields if one.compared and one.field.role not in (Role.TITLE, Role.MIDDLE_NAME)]
     small = sample.records < FEWEST_TO_LEARN_FROM
-    bare = len(set(themes(given))) < 2 and not small
+    bare = len(set(themes(given))) < 2
     duplicates = fit.run(not small and not bare, progress)
     return Model(
         kinds=("duplicates", *(kind.name for kind in kinds), "strangers"),
         pairs=rounded(fit.pairs),
-        fields=tuple(one.model() for one in fit.fields),
+        fields=fit.field_models(),
         keys=choose_keys(parts, sample, duplicates),
         threshold=_threshold(fit.duplicates_a_record),
         bare=bare,
@@ -111,5 +110,5 @@ def _learn(entity: Entity, prepared: Prepared, progress: Progress) -> Model:
 
 def _threshold(duplicates_a_record: float) -> float:
     """The more records an entity has, the more pairs a wrong link spoils, and the less a right one is needed."""
-    odds = 1 + duplicates_a_record**3
+    odds = 1 + duplicates_a_record**2
     return round(100 * min(odds / (1 + odds), _HIGHEST_THRESHOLD))

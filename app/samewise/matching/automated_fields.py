@@ -47,6 +47,8 @@ class Trait(Flag):
     """Usual for separate organisations of one place."""
     BARS = auto()
     """Keeps two records apart, in a file whose duplicates hardly ever show it."""
+    SEPARATES = auto()
+    """Keeps two records apart in any file."""
     DOUBTS = auto()
     """Calls for agreement on one more thing, in a file whose duplicates seldom show it."""
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.arrays import Floats
+from samewise.arrays import Floats, Ints
 from samewise.matching.automated_fields import BLANK, Field, Role
 from samewise.matching.automated_model import Model, prior_odds_against, weighers_of
 from samewise.matching.comparing import Pairs
@@ -40,6 +40,12 @@ class Evidence:
     held_back: str
 
 
+def levels_of(scores: Floats, threshold: float) -> Ints:
+    levels = (scores[:, None] < np.array(BANDS, np.float32)).sum(axis=1).astype(np.int8)
+    levels[scores < threshold] = NO_MATCH
+    return levels
+
+
 def themes(fields: Sequence[Field]) -> list[int]:
     """A bit for each thing that two records can agree on. A forename and a surname are one thing."""
     names = [Role.SURNAME if field.role in _NAME else field.label for field in fields]
@@ -67,8 +73,7 @@ class AutomatedJudge(Judge):
 
     def verdicts(self, pairs: Pairs) -> Verdicts:
         score = self.scores(pairs)
-        level = (score[:, None] < np.array(BANDS, np.float32)).sum(axis=1).astype(np.int8)
-        level[(score < self.threshold) | (score == 0)] = NO_MATCH
+        level = levels_of(score, max(self.threshold, LOWEST_KEPT))
         return Verdicts(level, score, np.zeros(len(score), np.int8))
 
     def scores(self, pairs: Pairs) -> Floats:

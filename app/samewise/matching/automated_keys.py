@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from samewise.arrays import Floats
+from samewise.arrays import Floats, Ints
 from samewise.matching.automated_ladders import Entity
 from samewise.matching.automated_sample import Sample
 from samewise.rules.keys import ALL_GROUPS, Algorithm, Key, KeyPart
@@ -15,10 +15,11 @@ from samewise.standardise.vocabulary import Element, Modifier
 
 # Costs are in pairs compared. Making a key costs this much for each record, however few pairs it proposes.
 _COST_OF_KEYING = 0.1
-_BUDGET, _BUDGET_A_RECORD = 600_000, 2.5
+_BUDGET, _BUDGET_A_RECORD = 600_000, 4
 # Keys that the duplicates in hand do not need may serve records that come later, so some are added while it is cheap.
 _SPARE_BUDGET, _MOST_KEYS = 150_000, 24
 _MOST_COST_OF_A_DUPLICATE, _LEAST_GAIN = 3000, 2e-4
+_IMAGINED, _IMAGINED_A_RECORD, _DAMAGED = 2000, 0.02, 0.2
 _LARGEST_BLOCK = 1000
 _MOST_TEXT_PARTS = 6
 
@@ -57,9 +58,11 @@ def key_parts(entity: Entity, supplied: Supplied) -> dict[str, KeyPart]:
 
 def choose_keys(parts: dict[str, KeyPart], sample: Sample, duplicates: Floats) -> tuple[Key, ...]:
     """`duplicates` is each sampled pair's chance of being one."""
-    patterns, pattern_of_pair = np.unique(sample.shared, return_inverse=True)
-    weights = sample.weights * (sample.left != sample.right)
-    pairs, unfound = np.bincount(pattern_of_pair, weights), np.bincount(pattern_of_pair, weights * duplicates)
+    imagined = _imagined_duplicates(list(parts.values()), sample)
+    patterns, pattern_of_pair = np.unique(np.append(sample.shared, imagined), return_inverse=True)
+    each_imagined = np.full(len(imagined), _IMAGINED_A_RECORD * sample.records / max(len(imagined), 1))
+    pairs = np.bincount(pattern_of_pair, np.append(sample.weights * (sample.left != sample.right), each_imagined))
+    unfound = np.bincount(pattern_of_pair, np.append(sample.weights * duplicates, each_imagined))
     masks = _candidates(list(parts.values()))
     proposes = patterns & masks[:, None] == masks[:, None]
     costs = proposes @ pairs + _COST_OF_KEYING * sample.records + 1
@@ -91,7 +94,17 @@ def choose_keys(parts: dict[str, KeyPart], sample: Sample, duplicates: Floats) -
     return tuple(_key(parts, int(masks[place])) for place in chosen)
 
 
-def _candidates(parts: list[KeyPart]) -> np.typing.NDArray[np.int64]:
+def _imagined_duplicates(parts: list[KeyPart], sample: Sample) -> Ints:
+    """The parts that records would share with damaged copies. A file with no duplicates yet still needs good keys."""
+    shared = sample.held[:_IMAGINED].copy()
+    generator = np.random.default_rng(0)
+    for element in dict.fromkeys(part.element for part in parts):
+        bits = sum(1 << place for place, part in enumerate(parts) if part.element is element)
+        shared[generator.random(len(shared)) < _DAMAGED] &= ~bits
+    return shared
+
+
+def _candidates(parts: list[KeyPart]) -> Ints:
     """Up to three parts, as bits, of which no two read the same value."""
     return np.array(
         [

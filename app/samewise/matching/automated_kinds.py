@@ -58,17 +58,23 @@ _RELATIVES = {
     Role.MIDDLE_NAME: Share(0.01),
     **_DETAILS,
 }
+_RELATED = {Role.COMPANY: _AKIN, Role.ADDRESS: _ALIKE, Role.CONTACT: Share(0.3), Role.OTHER: _SOME}
 _NEARBY = Share(0.5, learned=True, among=_akin)
+_ONE_DOOR = Share(1, among=lambda field: _agreeing(field) & ~_akin(field))
+_NEIGHBOURS = Kind("neighbours", 0.1, {Role.ADDRESS: _AKIN, **_DETAILS})
 
 KINDS: Mapping[Entity, tuple[Kind, ...]] = {
     "person": (
         Kind("relatives", 0.2, _RELATIVES, most=10),
-        Kind("housemates or colleagues", 0.1, {Role.ADDRESS: _ALIKE, Role.COMPANY: _SOME, **_DETAILS}),
+        Kind("housemates or colleagues", 0.1, {Role.ADDRESS: _ONE_DOOR, Role.COMPANY: _SOME, **_DETAILS}),
+        _NEIGHBOURS,
     ),
     "business": (
         Kind("organisations at one site", 0.1, {Role.ADDRESS: _ALL, Role.OTHER: _SOME, Role.CONTACT: Share(0.05)}),
+        # These look just like duplicates with a reworded name, so only a few are allowed for.
+        Kind("related organisations at one site", 0.005, _RELATED, most=0.005),
         Kind("branches", 0.05, {Role.COMPANY: _ALL, Role.ADDRESS: _NEARBY, **_DETAILS}),
         Kind("neighbours with like names", 0.1, {Role.COMPANY: _AKIN, Role.ADDRESS: _AKIN, **_DETAILS}),
-        Kind("neighbours", 0.1, {Role.ADDRESS: _AKIN, **_DETAILS}),
+        _NEIGHBOURS,
     ),
 }

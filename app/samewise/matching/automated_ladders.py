@@ -138,6 +138,8 @@ def _middle_name(groups: tuple[str, str]) -> tuple[Ladder, ...]:
 def _surname(groups: tuple[str, str]) -> tuple[Ladder, ...]:
     surname, counted = _Value(groups, Element.SURNAME), (Element.SURNAME,)
     as_written = _Value(groups, Element.SURNAME, modifier=Modifier.DEFAULT)
+    same_forename = _Value(groups, Element.FORENAMES, _FIRST).same
+    within = all_of(same_forename, _Value(groups, Element.FULL_NAME).words_within())
     in_parts = Not(as_written.part(DelimitedField("[- ]", 1)).test(Comparator.EXACT_STRING, Outcome.NONE_POPULATED))
     ladder = Ladder.of(
         "Not given, or swapped",
@@ -145,7 +147,7 @@ def _surname(groups: tuple[str, str]) -> tuple[Ladder, ...]:
         Rung("The same", surname.same, 0.86, 1e-3, counted=counted),
         Rung("A slip in spelling", all_of(surname.edits(1), surname.alike(66)), 0.08, 3e-4, counted=counted),
         Rung("One of the other's forenames", _half_swapped(groups), 0.005, 1e-3),
-        Rung("Part of a double name", all_of(in_parts, surname.part(Contains()).same), 0.005, 5e-5),
+        Rung("Part of a double name", any_of(all_of(in_parts, surname.part(Contains()).same), within), 0.005, 5e-5),
         Rung("Similar", surname.alike(60), 0.02, 2e-3, counted=counted),
         Rung(
             "Begins or ends alike",
@@ -165,8 +167,8 @@ def _title(groups: tuple[str, str]) -> tuple[Ladder, ...]:
     ladder = Ladder.of(
         "Not given",
         all_of(sex.blank, suffix.blank, Not(joint.one_given)),
-        Rung("A couple and one person", joint.one_given, 1e-3, 0.01, _BARS),
-        Rung("Of two generations", suffix.differs, 1e-4, 1e-3, _BARS),
+        Rung("A couple and one person", joint.one_given, 1e-3, 0.01, Trait.SEPARATES),
+        Rung("Of two generations", suffix.differs, 1e-4, 1e-3, Trait.SEPARATES),
         Rung("A man's and a woman's", sex.differs, 2e-3, 0.49, _BARS),
         Rung("They fit", None, 1, 0.5, _NONE),
     )
@@ -226,7 +228,7 @@ def _company(groups: tuple[str, str]) -> tuple[Ladder, ...]:
         "Not given",
         name.blank,
         Rung("The same", name.same, 0.65, 1e-4, counted=counted),
-        Rung("A slip in spelling", all_of(name.alike(85), core.alike(75)), 0.08, 2e-5, _AKIN),
+        Rung("A slip in spelling", all_of(name.alike(85), core.alike(80)), 0.08, 2e-5, _AKIN),
         Rung("One is part of the other", all_of(shares, name.words_within()), 0.1, 1e-4, _AKIN),
         Rung("The distinctive words agree", all_of(shares, core.words_within()), 0.07, 5e-4, _AKIN),
         Rung("Most words agree", all_of(shares, name.words_within(75)), 0.04, 2e-3, _AKIN),
@@ -249,7 +251,9 @@ def _street(moving: float, groups: tuple[str, str]) -> Ladder:
     digits = [street.part(DelimitedField(r"\D+", place)).differs for place in (0, 1)]
     spelt_alike = any_of(street.alike(70), all_of(street.part(Contains()).same, street.alike(35)))
     same_street = _once("Street", any_of(street.same, all_of(spelt_alike, Not(any_of(*digits)))))
-    same_building = _once("Building", any_of(box.same, building.alike(80)))
+    # Many towns have a Health Centre.
+    same_site = any_of(Not(street.differs), value(Element.POSTCODE).same)
+    same_building = any_of(box.same, all_of(building.alike(90), same_site))
     near_number = number.test(Comparator.PREMISE_COMPARE, Outcome.NUMBER_MATCH_WITH_TRAILING_ALPHA, Outcome.OVERLAPPED)
     door = _once("Door", any_of(all_of(number.same, same_street), all_of(same_building, Not(number.differs))))
     counted = (Element.MINORSTREET_DESCRIPTION,)

@@ -61,9 +61,10 @@ class Model:
 
     @staticmethod
     def from_json(saved: dict[str, Any]) -> Model:
-        frozen = {name: _frozen(value) for name, value in saved.items()}
+        frozen: dict[str, Any] = {name: _frozen(value) for name, value in saved.items()}
         fields = tuple(FieldModel(**{name: _frozen(each) for name, each in one.items()}) for one in saved["fields"])
-        return Model(**frozen | {"fields": fields, "keys": parse_keys(saved["keys"]) if frozen["keys"] else ()})
+        frozen.update(fields=fields, keys=parse_keys(saved["keys"]))
+        return Model(**frozen)
 
 
 def _frozen(value: Any) -> Any:

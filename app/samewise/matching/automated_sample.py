@@ -33,7 +33,8 @@ _MOST_COPIES_COUNTED = 3
 class Sample:
     """Each pair of rows stands for `weights` pairs. A row is paired with itself if it has copies.
 
-    Bit `i` of `shared` is set if the pair has key part `i` in common. Records that standardise alike count once.
+    Bit `i` of `shared` is set if the pair has key part `i` in common, and of `held` if the record in `rows` has it.
+    Records that standardise alike count once.
     """
 
     rows: Ints
@@ -41,6 +42,7 @@ class Sample:
     right: Ints
     weights: Floats
     shared: Ints
+    held: Ints
     records: int
     random_draws: int
 
@@ -67,10 +69,11 @@ def draw_sample(elements: Elements, forms: Forms, parts: list[KeyPart], progress
     copied = np.flatnonzero(copies)
     left, right = np.append(left, copied), np.append(right, copied)
     weights = np.append(weights, np.minimum(copies[copied], _MOST_COPIES_COUNTED) / kept)
-    shared = np.zeros(len(left), np.int64)
+    shared, held = np.zeros(len(left), np.int64), np.zeros(size, np.int64)
     for bit, by_group in enumerate(hashes):
         shared |= _sharing(by_group, left, right).astype(np.int64) << bit
-    return Sample(rows, rows[left], rows[right], weights, shared, records, quotas[0])
+        held |= np.any(by_group, axis=0).astype(np.int64) << bit
+    return Sample(rows, rows[left], rows[right], weights, shared, held, records, quotas[0])
 
 
 class _Stratum:
@@ -106,7 +109,8 @@ class _Stratum:
 
 
 def _strata(parts: list[KeyPart], hashes: list[list[Hashes]], progress: Progress) -> list[_Stratum]:
-    strata, broad = [], []
+    strata: list[_Stratum] = []
+    broad: list[tuple[KeyPart, Hashes]] = []
     for part, by_group in zip(parts, hashes, strict=True):
         own = [_Stratum(each) for each in by_group]
         strata += own

@@ -16,7 +16,7 @@ from samewise.matching.automated_sample import Sample
 from samewise.matching.comparing import Comparer, Pairs
 from samewise.progress import Progress
 
-_ROUNDS, _ROUNDS_ON_ALL_PAIRS = 40, 2
+_ROUNDS, _ROUNDS_ON_ALL_PAIRS, _ROUNDS_ON_PRIORS = 40, 2, 8
 _ROUNDS_THAT_WEIGH_RARITY = (1, 10)
 _USUAL_DUPLICATES = 0.2
 # Each prior counts as this many pairs.
@@ -28,8 +28,11 @@ _LEAST_AGREEING, _LEAST_THE_SAME = 0.7, 0.25
 _LEAST_BY_CHANCE = 0.002
 _PLAINLY_STRANGERS = 1e-4
 _RECORDS_FOR_COMMONNESS = 3000
-_SMALLEST_FILE_ASSUMED = 1000
-_MOST_DUPLICATES_BARRED, _MOST_DUPLICATES_DOUBTED = 0.012, 0.08
+# A smaller file is taken to be part of one this large, whose other pairs are as the priors say.
+FEWEST_TO_LEARN_FROM = 200
+# Shares of duplicates. A bar is worth more where there are relatives for it to keep apart.
+_MOST_BARRED, _MOST_BARRED_AMONG_HOUSEHOLDS, _MOST_DOUBTED = 0.012, 0.03, 0.08
+_RELATIVES_FOR_HOUSEHOLDS = 0.2
 _MOST_SWAY = 0.002
 # Another kind can explain away a rare outcome altogether, so no share of duplicates falls below this or its prior.
 _LEAST_M = 0.001
@@ -51,10 +54,12 @@ class FieldFit:
         self._u_prior = _joined(u_priors)
         # An outcome that the random pairs were too few to meet is no rarer for that.
         self._unseen = self._u_prior / (1 + self._u_prior * sample.random_draws) / 3
+        assumed = max(FEWEST_TO_LEARN_FROM**2 - sample.records**2, 0) / 2
+        self._u_strength = _U_PRIOR + assumed * (field.role is not Role.OTHER)
         self._priors_of_kinds = [kind.shares.get(field.role, Share(0)) for kind in kinds]
         self._shares = np.array([1.0, *(share.usual for share in self._priors_of_kinds), 0.0])
         self._among = [None, *(share.among(field) if share.among else None for share in self._priors_of_kinds), None]
-        self._settled = np.zeros(self._size)
+        self._settled: Floats = np.zeros(self._size)
         self.m = _joined(self._m_priors)
         self.u = self._strangers(self._seen)
         self._tables = np.array([self._like_duplicates(among) for among in self._among])
@@ -67,13 +72,10 @@ class FieldFit:
     def weigh_rarity(self, own_records: float) -> None:
         """`own_records` is how many duplicates the average record has."""
         self._own_records, self._usual = own_records, np.ones(self._size)
-        for cells, holders in self._of_records:
-            self._usual[cells] = commonness(
-                self.field, Outcomes(np.full(len(holders), cells[0]), holders), own_records
-            ).mean()
-        self._chance = chance_factor(
-            commonness(self.field, Outcomes(self.cells, self._holders), own_records), self._usual.take(self.cells)
-        )
+        for cells, outcomes in self._of_records:
+            self._usual[cells] = commonness(self.field, outcomes, own_records).mean()
+        common = commonness(self.field, Outcomes(self.cells, self._holders), own_records)
+        self._chance = chance_factor(common, self._usual.take(self.cells))
 
     def likelihoods(self) -> Floats:
         """For each kind and pair."""
@@ -88,14 +90,7 @@ class FieldFit:
 
     def learn_kinds(self, members: Floats, pairs: Floats, records: int) -> None:
         """`members` is how many pairs of each kind each sampled pair stands for."""
-        self._duplicates = self._count(self.cells, members[0]).reshape(self.field.shape)
-        # Where few duplicates have the field at all, a handful of wrong ones must not redefine it.
-        strength = _M_PRIOR + _M_PRIOR_SHARE * (pairs[0] + records) * (self.field.role is not Role.OTHER)
-        margins = [_margin(self._duplicates, axis) + strength * prior for axis, prior in enumerate(self._m_priors)]
-        self.m = _normalised(self._duplicates.ravel() + _JOINT_PRIOR * (len(margins) > 1) * _joined(margins))
-        if len(margins) == 1:
-            self.m = np.maximum(self._anchored(_joined(margins)), np.minimum(_joined(self._m_priors), _LEAST_M))
-        self._tables[0] = self.m
+        self._tables[0] = self.m = self._duplicates(self._count(self.cells, members[0]), pairs[0] + records)
         for kind, prior in enumerate(self._priors_of_kinds, 1):
             self._tables[kind] = self._like_duplicates(among := self._among[kind])
             sharing = members[kind] * self._kindred[kind] / np.maximum(self._likelihoods[kind], 1e-300)
@@ -113,7 +108,8 @@ class FieldFit:
         self._settled = self._count(self.cells, settled_weights)
         self.cells, self._holders, self._chance = self.cells[kept], self._holders[kept], self._chance[kept]
 
-    def model(self) -> FieldModel:
+    def model(self, households: bool) -> FieldModel:
+        bars = self._if_rare(Trait.BARS, _MOST_BARRED_AMONG_HOUSEHOLDS if households else _MOST_BARRED)
         return FieldModel(
             label=self.field.label,
             outcomes=self.field.cell_labels,
@@ -124,8 +120,8 @@ class FieldFit:
             kindred=tuple(map(rounded, (self._shares[:, None] * self._tables)[1:])),
             by_chance=rounded(1 - self._shares[1:]),
             corrections=(0.0,) * self._size,
-            bars=self._if_rare(Trait.BARS, _MOST_DUPLICATES_BARRED),
-            doubts=self._if_rare(Trait.DOUBTS, _MOST_DUPLICATES_DOUBTED),
+            bars=(*np.flatnonzero(self.field.having(Trait.SEPARATES)).tolist(), *bars),
+            doubts=self._if_rare(Trait.DOUBTS, _MOST_DOUBTED),
         )
 
     def _if_rare(self, trait: Trait, most: float) -> tuple[int, ...]:
@@ -146,9 +142,18 @@ class FieldFit:
             priors.append(np.append(blank, prior[1:] / prior.sum() * (1 - blank)))
         return priors
 
+    def _duplicates(self, counts: Floats, scale: float) -> Floats:
+        # Where few duplicates have the field at all, a handful of wrong ones must not redefine it.
+        strength = _M_PRIOR + _M_PRIOR_SHARE * scale * (self.field.role is not Role.OTHER)
+        table = counts.reshape(self.field.shape)
+        apart = _joined([_margin(table, axis) + strength * prior for axis, prior in enumerate(self._m_priors)])
+        if table.ndim > 1:
+            return _normalised(counts + _JOINT_PRIOR * apart)
+        return np.maximum(self._anchored(apart), np.minimum(_joined(self._m_priors), _LEAST_M))
+
     def _strangers(self, counts: Floats) -> Floats:
         counts = np.maximum(counts, _LEAST_BY_CHANCE * self._seen)
-        return _normalised(counts + _U_PRIOR * self._u_prior) + self._unseen
+        return _normalised(counts + self._u_strength * self._u_prior) + self._unseen
 
     def _like_duplicates(self, among: Bools | None) -> Floats:
         return self.m if among is None else _normalised(self.m * among)
@@ -176,7 +181,7 @@ class Fit:
         self._kept = np.arange(len(pairs))
         self._size = len(pairs)
         self._light_weight = 3 * (sample.records / max(len(sample.rows), 1)) ** 2
-        self._records = records = max(sample.records, _SMALLEST_FILE_ASSUMED)
+        self._records = records = max(sample.records, FEWEST_TO_LEARN_FROM)
         self.pairs = records * np.array([_USUAL_DUPLICATES, *(kind.usual for kind in kinds), records / 2])
         self._most = records * np.array([np.inf, *(kind.most for kind in kinds)])
 
@@ -184,9 +189,13 @@ class Fit:
     def duplicates_a_record(self) -> float:
         return float(2 * self.pairs[0] / self._records)
 
+    def field_models(self) -> tuple[FieldModel, ...]:
+        households = bool(self.pairs[1] > _RELATIVES_FOR_HOUSEHOLDS * self.pairs[0])
+        return tuple(field.model(households) for field in self.fields)
+
     def run(self, learning: bool, progress: Progress) -> Floats:
         """Each sampled pair's chance of being a duplicate. Without `learning`, only strangers are measured."""
-        for done in range(_ROUNDS if learning else _ROUNDS_ON_ALL_PAIRS):
+        for done in range(_ROUNDS if learning else _ROUNDS_ON_PRIORS):
             progress.advance(done / _ROUNDS)
             chances = self._chances()
             members = chances * self._weights
@@ -226,16 +235,17 @@ def rounded(numbers: Floats) -> tuple[float, ...]:
     return tuple(float(f"{number:.5g}") for number in numbers.tolist())
 
 
-def _holders_of_records(field: Field, comparer: Comparer, rows: Ints) -> list[tuple[list[int], Floats]]:
+def _holders_of_records(field: Field, comparer: Comparer, rows: Ints) -> list[tuple[list[int], Outcomes]]:
     """The cells that count the same elements, and with them the holders of each record's own value."""
     rows = rows[field.outcomes(Pairs(comparer, rows, rows), np.arange(len(rows))).cells != BLANK]
     alike = defaultdict(list)
     for cell, rungs in enumerate(field.cells):
         alike[frozenset(element for rung in rungs for element in rung.counted)].append(cell)
-    return [
-        (cells, field.holders(comparer, np.full(len(rows), cells[0]), rows, rows) if len(rows) else np.ones(1))
-        for cells in alike.values()
-    ]
+    found = []
+    for cells in alike.values():
+        first = np.full(max(len(rows), 1), cells[0])
+        found.append((cells, Outcomes(first, field.holders(comparer, first, rows, rows) if len(rows) else np.ones(1))))
+    return found
 
 
 def _margin(table: Floats, axis: int) -> Floats:
