@@ -81,6 +81,11 @@ class PointTree(QTreeWidget):
             height, item = height + self.rowHeight(self.indexFromItem(item)), self.itemBelow(item)
         self.setFixedHeight(height)
 
+    def drawBranches(self, painter: QPainter, rect: QRect, index: Index) -> None:
+        """Beside the first line of the text, not its middle."""
+        first_line = QRect(rect.x(), rect.y(), rect.width(), self.fontMetrics().height() + 2 * _PADDING)
+        super().drawBranches(painter, first_line, index)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if event.size().width() != event.oldSize().width():

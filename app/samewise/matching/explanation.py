@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -64,6 +65,7 @@ class Explanation:
     `level` and `score` (None from a ruleset) are what the settings say of the two, compared or not. `steps` trace each
     Match rule or scenario; the automated approach has `evidence` in their place. `conflict` names the two members that
     keep the clusters apart, and `never` the rule that they meet. The cluster of `torn` also matches the `rivals`.
+    `shared_keys` holds only the first, unless their blocks were too large.
     """
 
     left: int
@@ -98,7 +100,7 @@ def explain(matched: Matched, left: int, right: int, decisions: Decisions | None
     pair = Prepared.within(matched.context, matched.records.take(np.array(sorted((left, right)))))
     ends = (0, 1) if left < right else (1, 0)
     both = Pairs(pair.comparer, np.array(ends[:1]), np.array(ends[1:]))
-    verdict, keys = judge.verdicts(both), _shared_keys(pair, judge.keys)
+    verdict, keys = judge.verdicts(both), tuple(islice(_shared_keys(pair, judge.keys), 1))
     level, score = int(verdict.level[0]), None if isinstance(judge, RuleJudge) else float(verdict.score[0])
     evidence = judge.evidence(both) if isinstance(judge, AutomatedJudge) else None
     steps = () if evidence else tuple(map(Tracer(pair.comparer, *ends).step, judge.nodes))
@@ -116,16 +118,14 @@ def explain(matched: Matched, left: int, right: int, decisions: Decisions | None
     return found
 
 
-def _shared_keys(pair: Prepared, keys: tuple[Key, ...]) -> tuple[SharedKey, ...]:
+def _shared_keys(pair: Prepared, keys: tuple[Key, ...]) -> Iterator[SharedKey]:
     keyer, both = Keyer(pair.elements), np.arange(2)
-    shared = []
     for key in keys:
         rows, hashes = keyer.hashes(key, both)
         if np.isin(hashes[rows == 0], hashes[rows == 1]).any():
             rows, texts = keyer.texts(key, both)
             common = set(texts.filter(rows == 0).to_pylist()) & set(texts.filter(rows == 1).to_pylist())
-            shared.append(SharedKey(key, min(common)))
-    return tuple(shared)
+            yield SharedKey(key, min(common))
 
 
 def _together(found: Explanation, links: Links, direct: bool) -> Explanation:
@@ -171,9 +171,12 @@ def _apart(found: Explanation, matched: Matched, links: Links, decisions: Decisi
     if met := _never_met(matched, left, right):
         return replace(found, finding=Finding.KEPT_APART_BY_NEVER, conflict=met[0], never=met[1])
     skipping = {one.key for one in matched.key_statistics if one.skipped_blocks}
+    if not linked:
+        found = replace(found, shared_keys=tuple(_shared_keys(found.pair, matched.judge.keys)))
     torn = [row for row in (left, right) if matched.clusters.ambiguous[row]]
     if torn and (linked or any(shared.key not in skipping for shared in found.shared_keys)):
         outward = between.both_ways()
+        outward = outward.take(np.lexsort((outward.right, -outward.score, outward.level)))
         rivals = outward.right[(ids[outward.left] == ids[torn[0]]) & ~np.isin(ids[outward.right], ids[[left, right]])]
         one_a_cluster = rivals[np.unique(ids[rivals], return_index=True)[1]]
         return replace(found, finding=Finding.AMBIGUOUS, torn=torn[0], rivals=tuple(one_a_cluster.tolist()))

@@ -12,8 +12,9 @@ from samewise.matching.comparing import Comparer, Pairs
 from samewise.matching.filters import apply_filters
 from samewise.rules.comparisons import Comparison, Contains, Outcome
 from samewise.rules.plan import AllOf, Check, Named, Node, Not, children
-from samewise.standardise.vocabulary import Modifier
+from samewise.standardise.vocabulary import Element, Modifier
 
+_PEOPLE_HAVE_SEVERAL = (Element.EMAIL, Element.PHONE)
 _SELDOM_SO = frozenset({Outcome.TRANSPOSED, Outcome.INVERTED_NAME_MATCH, Outcome.DAY_MONTH_REVERSED})
 
 
@@ -62,12 +63,13 @@ class Step:
 
 def _cost(tests: tuple[Step, ...]) -> float:
     """Values that differ make the most natural account, and one value that fails several tests counts once."""
-    by_element: dict[object, int] = {}
+    by_element: dict[object, float] = {}
     for test in tests:
         if not isinstance(test.node, Check) or test.values is None:
             return inf
         (left, right), comparison = test.values, test.node.comparison
-        cost = 1 + 3 * (left == right) + 3 * _SELDOM_SO.issuperset(comparison.results)
+        cost = 1.0 + 3 * (left == right) + 3 * _SELDOM_SO.issuperset(comparison.results)
+        cost += 0.5 * (comparison.element in _PEOPLE_HAVE_SEVERAL)
         by_element[comparison.element] = max(cost, by_element.get(comparison.element, 0))
     return sum(by_element.values())
 

@@ -149,10 +149,9 @@ def _link(link: ChainLink, named: Callable[[int, int], str]) -> str:
 
 
 def _keys(found: Explanation) -> str:
-    (key, text), more = found.shared_keys[0], len(found.shared_keys) - 1
+    key, text = found.shared_keys[0]
     parts = listed(dict.fromkeys(ELEMENTS[part.element].label for part in key.parts), "and")
-    keys = f'key "{key.description}": {shortened(text)}{f", and {more} more" * (more > 0)}'
-    return f"They were compared because they are alike in {parts} ({keys})."
+    return f'They were compared because they are alike in {parts} (the key "{key.description}": {shortened(text)}).'
 
 
 def _remedy(remedy: Remedy, record: str) -> str:

@@ -153,7 +153,7 @@ class _Teller:
         level = LEVEL_NAMES[node.level]
         if node.name.casefold() == MATCH.casefold():
             return f"{_MATCH_TITLES[not holds]} {level}"
-        return theme_fact(node.name, holds) + f" at level {level}" * (len(self._levels[node.name]) > 1)
+        return theme_fact(node.name, holds, level * (len(self._levels[node.name]) > 1))
 
 
 def _as_scenario(point: Point, step: Step) -> Point:

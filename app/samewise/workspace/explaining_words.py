@@ -61,8 +61,7 @@ _CONFLICTING = {
     "OtherDirection": "street directions", "OtherTown": "towns", "OtherPostcode": "postcodes",
     "OtherDoor": "front doors", "OtherBranch": "branch numbers or letters",
 }  # fmt: skip
-_THEMES = {
-    **{name: (f"The {what} agree", f"The {what} do not agree") for name, what in _AGREEING.items()},
+_QUESTIONS = {
     **{name: (f"The {what} conflict", f"No conflict in the {what}") for name, what in _CONFLICTING.items()},
     "SameKind": ("No conflict of gender, generation or joint name", "The gender, generation or joint name conflicts"),
     "Relatives": ("They look like two members of a family", "No sign of two members of a family"),
@@ -76,14 +75,15 @@ _THEMES = {
 }
 
 
-def theme_fact(name: str, holds: bool) -> str:
-    """A theme of the user's own is called by its name, in words."""
-    if name in _THEMES:
-        return _THEMES[name][not holds]
-    if element := ELEMENTS.find(name):
-        return f"The {element.plural} {'agree' if holds else 'do not agree'}"
+def theme_fact(name: str, holds: bool, level: str) -> str:
+    """`level` is blank for a theme that has only one. A theme of the user's own is called by its name, in words."""
+    at_level = f" at level {level}" if level else ""
+    if name in _QUESTIONS:
+        return _QUESTIONS[name][not holds]
+    if compared := _AGREEING.get(name) or ((element := ELEMENTS.find(name)) and element.plural):
+        return f"The {compared} {'agree' if holds else 'do not agree'}{at_level}"
     words = re.sub(r"(?<=[a-z0-9])[A-Z](?=[a-z])", lambda found: f" {found[0].lower()}", name).replace("_", " ")
-    return f'"{words}" is {"met" if holds else "not met"}'
+    return f'"{words}" is {"met" if holds else "not met"}{at_level}'
 
 
 def fact(test: Step, *, helps: bool) -> str:
