@@ -62,6 +62,12 @@ def test_columns_are_chosen_ordered_and_renamed(result):
         sheets(result, Kind.ALL_ROWS, columns=(Column("a", "b"), Column("b")))
 
 
+def test_an_earlier_export_can_be_matched_again():
+    of = exporter(source("s", f"{HEADER} | GroupId | cluster_id", "1|x|p||old|old"), settings=EITHER)
+    rows = sheets(of, Kind.ALL_ROWS, also=("GroupId",))["Records"]
+    assert cells(rows, "GroupId", "GroupId_2", "cluster_id", "cluster_id_2") == [("old", 1, "old", 1)]
+
+
 def test_match_and_group_columns(result):
     assert {name: values.to_pylist() for name, values in match_and_group_columns(result.matched).items()} == {
         "GroupId": [1, 2, 1, 1],

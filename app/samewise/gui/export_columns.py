@@ -64,7 +64,7 @@ class ExportColumns(QWidget):
             self._list.clear()
             return
         export, tables = preview.export, preview.tables
-        chosen = export.columns or tuple(map(Column, dict.fromkeys(tables.usual + export.also)))
+        chosen = export.columns or tuple(map(Column, tables.usual))
         if self._shown != (tables.offered, export.kind) or chosen != self._ticked():
             self._shown = tables.offered, export.kind
             names = {one.name for one in chosen}

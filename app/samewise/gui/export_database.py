@@ -52,7 +52,8 @@ class DatabaseDialog(Dialog):
             export = replace(self._export, table=self._table.text().strip(), replace=self._replace.isChecked())
             for origin in self._origins:
                 check_spares_input(replace(export, database=split_password(url)[0]), origin.url, origin.table or "")
-            safe_url = self._other.safe_url() if not self._known.value() else partial(str, url)
+            remember = partial(str, url) if self._known.value() else self._other.safe_url()
+            safe_url = partial(_safe_url, remember, split_password(url)[0])
         except SamewiseError as error:
             self.show_failure(error)
         else:
@@ -62,3 +63,11 @@ class DatabaseDialog(Dialog):
     def show_failure(self, error: Exception) -> None:
         self.main_button.setEnabled(True)
         super().show_failure(error)
+
+
+def _safe_url(remember: Callable[[], str], without_password: str) -> str:
+    """The table has been written by now, and a missing keyring must not say otherwise."""
+    try:
+        return remember()
+    except SamewiseError:
+        return without_password

@@ -76,7 +76,7 @@ class ExportOptions(QWidget):
         self._keep.activated.connect(lambda: choices.change(keep=self._keep.value()))
         self._second_sheet = QCheckBox()
         self._second_sheet.clicked.connect(lambda: choices.change(second_sheet=self._second_sheet.isChecked()))
-        self._notes = Label(role="muted", wrap=True)
+        self._notes = Label(wrap=True)
         details = Card("", self._advice, form, self._second_sheet, self._notes)
         self.setLayout(column(Card("What to hand over", *kinds), details, None))
         self.show_choices()
@@ -110,7 +110,7 @@ class ExportOptions(QWidget):
         self._against.set_value(preview.export.against)
         self._keep.set_options(record_rules(preview.layout, preview.export.keep).items())
         self._keep.set_value(preview.export.keep)
-        self._notes.setText("\n".join(preview.tables.notes))
+        self._notes.setText("\n\n".join(preview.tables.notes))
         self._notes.setVisible(bool(preview.tables.notes))
 
     def _pick(self, kind: Kind) -> None:

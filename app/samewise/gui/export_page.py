@@ -161,7 +161,8 @@ class ExportPage(Page):
 
         def work(progress: Progress) -> tuple[Export, Written]:
             assert exporter
-            return replace(export, database=safe_url()), run_export(exporter, export, inputs, progress)
+            written = run_export(exporter, export, inputs, progress)
+            return replace(export, database=safe_url()), written
 
         def done(outcome: tuple[Export, Written]) -> None:
             remembered, written = outcome

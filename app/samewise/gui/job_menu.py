@@ -16,6 +16,7 @@ from samewise.workspace.folders import Workspace
 from samewise.workspace.places import Place
 
 _QUIET_MS = 3000
+_LONGEST_TITLE = 100
 
 
 def install(window: MainWindow) -> None:
@@ -37,6 +38,7 @@ class JobMenu(QObject):
             " ", "info", button("Carry on", self._carry_on, "link"), button("Not now", self._bar.hide, "link")
         )
         self._offer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._offer.label.setWordWrap(False)
         self._bar.addWidget(self._offer)
         self._bar.setMovable(False)
         self._bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
@@ -65,7 +67,7 @@ class JobMenu(QObject):
 
     def _make_offer(self) -> None:
         place = None if self._busy else Place.last_in(Workspace.current())
-        self._offer.say(f"Last time you were working on {place.title}." if place else " ")
+        self._offer.say(f"Last time you were working on {place.title[:_LONGEST_TITLE]}." if place else " ")
         self._bar.setVisible(place is not None)
         self._reopen.setEnabled(place is not None)
         self._save.setEnabled(self._busy)

@@ -17,6 +17,7 @@ _AMOUNT = re.compile(
     rf"(?P<minus>[-−(])?\+?(?P<before>{_CURRENCY})?(?P<inner>[-−])?"
     rf"(?P<digits>[0-9.,](?:[0-9.,' \xa0\u202f]{{0,40}}[0-9])?)(?P<after>\s?(?:{_CURRENCY}))?(?P<outer>-)?\)?"
 )
+_PLAIN = re.compile(r"([$£€]?)([0-9]{1,40}(?:\.[0-9]{1,20})?)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:(?:,\d\d)*(?:,\d{3})+|(?:\.\d{3}){2,})")
 _EXACT = Context(prec=100)
 
@@ -49,6 +50,8 @@ def sums(texts: pa.StringArray, starts: Ints) -> list[str | None]:
 
 
 def _read(text: str) -> _Amount | None:
+    if plain := _PLAIN.fullmatch(text):
+        return _Amount(Decimal(plain[2]), plain[1])
     if not (found := _AMOUNT.fullmatch(text.strip())):
         return None
     digits = re.sub(r"['\s]", "", found["digits"])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from typing import TypeAlias
 
@@ -56,6 +56,8 @@ class _Draft:
     second: Callable[[Sequence[Column]], tuple[int, pa.Table]] | None = None
     opt_out_columns: Sequence[str] = ()
     notes: tuple[str, ...] = ()
+    renamed: dict[str, str] = field(default_factory=dict)
+    """What an optional column is called where the input has one of its name."""
 
 
 class Exporter:
@@ -110,7 +112,8 @@ class Exporter:
             Kind.SCREENED: self._screened,
         }
         draft = drafting[export.kind](export, slice(limit))
-        chosen = list(export.columns or map(Column, dict.fromkeys(draft.usual + export.also)))
+        usual = tuple(dict.fromkeys([*draft.usual, *(draft.renamed.get(name, name) for name in export.also)]))
+        chosen = list(export.columns or map(Column, usual))
         if unknown := [column.name for column in chosen if column.name not in draft.columns]:
             raise SamewiseError(f'There is no column "{unknown[0]}". The columns are: {", ".join(draft.columns)}.')
         restored = [name for name in draft.opt_out_columns if all(column.name != name for column in chosen)]
@@ -120,7 +123,7 @@ class Exporter:
         if draft.second and export.second_sheet:
             name = SECOND_SHEETS[export.kind]
             sizes[name], sheets[name] = draft.second(chosen)
-        return Tables(sheets, sizes, tuple(draft.columns), draft.usual, (*draft.notes, *notes))
+        return Tables(sheets, sizes, tuple(draft.columns), usual, (*draft.notes, *notes))
 
     def golden_record(self, export: Export, row: int) -> tuple[Ints, Merged]:
         """The rows that are merged with this one, and their golden record."""
@@ -235,10 +238,12 @@ class Exporter:
         if len((records or self.matched.records).sources) > 1:
             wanted.add(SOURCE_COLUMN)
         about: dict[str, _Lazy] = {column: partial(self._about, column, rows) for column in _ABOUT_A_RECORD}
+        renamed = {}
         for column, values in {**about, **(more or {})}.items():
-            columns[free := unused_name(column, columns)] = values
-            usual += [free] * (column in wanted)
-        return _Draft(name, size, columns, tuple(usual))
+            renamed[column] = unused_name(column, columns)
+            columns[renamed[column]] = values
+        usual += [free for column, free in renamed.items() if column in wanted]
+        return _Draft(name, size, columns, tuple(usual), renamed=renamed)
 
     def _about(self, name: str, rows: Ints) -> object:
         clusters, records = self.matched.clusters, self.matched.records

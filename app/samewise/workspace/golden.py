@@ -66,8 +66,8 @@ def take_best_values(merged: Merged, members: Members, ranking: Ranking, rules: 
         return
     kept = ranking.order[ranking.starts]
     places = np.searchsorted(merged.kept, members.rows[kept])
-    for unit, rule in settled.items():
-        best = ranking.best(members.score(unit, rule))
+    bests = members.each(lambda unit: ranking.best(members.score(unit, settled[unit])), list(settled))
+    for (unit, rule), best in zip(settled.items(), bests, strict=True):
         changed = np.flatnonzero(best != kept)
         for one in unit.fields:
             merged.put(one.name, places[changed], members.cells(one).take(best[changed]), members.rows[best[changed]])

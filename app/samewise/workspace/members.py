@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +15,7 @@ from samewise.columns import TextColumn
 from samewise.errors import SamewiseError
 from samewise.matching.memo import Memo
 from samewise.matching.prepared import Context
+from samewise.progress import Done, Item, Progress
 from samewise.sources.records import take_rows
 from samewise.standardise.dates import date_texts, day_first_by_values, day_first_in, iso_date
 from samewise.standardise.folding import fold
@@ -36,6 +38,7 @@ _STARTS_WITH_INITIAL = r"^(?:(?:MRS?|MS|MISS|MX|DR|PROF|REV)\.? )?[A-Z](?:[. ]|$
 _TIME = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?(?:\.\d+)? ?(?P<half>[AP]M)?"
 _ROWS_THAT_SETTLE_DATE_ORDER = 10_000
 _LAST_PHONE_DIGITS = 9
+_WORTH_THREADS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +70,10 @@ class Members:
         self._texts: Memo[Unit, pa.StringArray] = Memo(self._unit_text)
         self._moments: Memo[Field, Ints] = Memo(self._read_moments)
         self._rankings: Memo[Rule, Ranking] = Memo(self._rank)
+
+    def each(self, work: Callable[[Item], Done], items: Sequence[Item]) -> list[Done]:
+        """On every core, if there are enough members to make that pay."""
+        return Progress().map(work, items, threads=len(self.rows) > _WORTH_THREADS)
 
     def cells(self, one: Field) -> pa.StringArray:
         return self.table[one.name].combine_chunks()
@@ -102,6 +109,7 @@ class Members:
     def completeness(self) -> Ints:
         """What makes a name and an address usable counts first, then tagged cells, then all cells, then length."""
         essentials, tagged, cells, length = np.zeros((4, len(self.rows)), np.int64)
+        self.each(self._real.__getitem__, [one for one in self.layout.fields if one.tag is not Tag.UNIQUE_ID])
         for unit in self.layout.units:
             essentials += self._essentials(unit)
             for one in (one for one in unit.fields if one.tag is not Tag.UNIQUE_ID):

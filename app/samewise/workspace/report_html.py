@@ -10,12 +10,12 @@ _STYLE = f"""
 body {{ font: 15px/1.5 system-ui, "Segoe UI", sans-serif; color: {INK}; background: white; max-width: 860px;
   margin: 40px auto; padding: 0 24px; print-color-adjust: exact; }}
 h1 {{ font-size: 28px; margin: 0; }}
-h2 {{ font-size: 18px; margin: 30px 0 10px; }}
+h2 {{ font-size: 18px; margin: 30px 0 10px; break-after: avoid; }}
 .muted, th {{ color: {MUTED}; }}
-table {{ width: 100%; border-collapse: collapse; }}
+table {{ width: 100%; border-collapse: collapse; break-inside: avoid; }}
 th {{ text-align: left; font-weight: 600; }}
-.figures {{ border-collapse: separate; border-spacing: 6px; table-layout: fixed; }}
-.figures td {{ background: {PANEL}; border-radius: 8px; padding: 14px; }}
+.figures {{ border-collapse: separate; border-spacing: 6px; }}
+.figures td {{ background: {PANEL}; border-radius: 8px; padding: 14px; width: 25%; vertical-align: top; }}
 .figures b {{ display: block; font-size: 26px; color: {ACCENT}; }}
 .chart th {{ width: 110px; font-weight: normal; color: {INK}; }}
 .chart td:last-child {{ width: 150px; text-align: right; }}
