@@ -28,7 +28,9 @@ def add_commands(commands: shared.Commands) -> None:
     chosen.add_argument("--preset", metavar="NAME", help="a preset")
     chosen.add_argument("--rules", type=Path, metavar="FILE", help="a ruleset")
     parser.add_argument("--keys", type=Path, metavar="FILE", help="blocking keys, if not those beside the ruleset")
-    parser.add_argument("--workspace", type=Path, metavar="FOLDER", help="also look for names in this workspace")
+    parser.add_argument(
+        "--workspace", type=Path, metavar="FOLDER", help="by default, the one last opened in the window"
+    )
     parser.add_argument("--data", nargs="+", type=Path, metavar="FILE", help="try the settings on these records")
     parser.add_argument("--truth", metavar="COLUMN", help="a column that is equal for true duplicates")
     parser.add_argument("--against", metavar="SETTINGS", help="print what changes from these settings")
@@ -40,6 +42,7 @@ def check(options: Namespace) -> int:
     """Check rules and keys, run their examples, and try them on records."""
     from samewise.cli.inputs import read_records
     from samewise.sources.records import Records
+    from samewise.workspace.folders import Workspace
     from samewise.workspace.library import Library
     from samewise.workspace.runs import prepare, settle_country
     from samewise.workspace.trials import Trials
@@ -47,7 +50,7 @@ def check(options: Namespace) -> int:
 
     if (options.truth or options.against) and not options.data:
         raise SamewiseError("--truth and --against need records. Add --data FILE.")
-    library = Library(options.workspace)
+    library = Library(options.workspace or Workspace.current().folder)
     document = _named_document(options, library)
     settings, lexicon = document.settings(), library.lexicon()
     print(printable(f"{document.name} has no errors."))

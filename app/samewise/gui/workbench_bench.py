@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -12,8 +14,8 @@ from samewise.errors import SamewiseError
 from samewise.gui.editor_document import delayed
 from samewise.gui.preferences import preferences
 from samewise.gui.session import Session
-from samewise.gui.workbench_ground import Ground, ground_of, settings_in_use
-from samewise.matching.settings import Settings
+from samewise.gui.workbench_ground import Ground, ground_of
+from samewise.matching.settings import RuleSettings, Settings
 from samewise.rules.key_files import parse_keys
 from samewise.rules.keys import Key
 from samewise.rules.problems import RuleError
@@ -82,8 +84,12 @@ class Bench(QObject):
         is_preset = entry is not None and entry.level is Level.BUILT_IN
         return self.open_unfiled(Document.of(settings, f"{settings.name} changed" if is_preset else ""))
 
+    def bookmark(self) -> Callable[[], None]:
+        """Opens this document again."""
+        return partial(self.open, self.entry) if self.entry else partial(self._open, None, self.saved, self._subject)
+
     def in_use(self) -> Settings | None:
-        return settings_in_use(self.session, self.ground)
+        return self.session.snapshot.settings if self.session.snapshot else self.session.settings()
 
     def is_in_use(self) -> bool:
         in_use = self.in_use()
@@ -119,7 +125,8 @@ class Bench(QObject):
 
     def changed_on_disk(self) -> bool:
         with suppress(SamewiseError):
-            return self.entry is not None and read_document(self.entry.path) != self.saved
+            if self.entry:
+                return replace(read_document(self.entry.path), description=self.saved.description) != self.saved
         return False
 
     def save(self) -> None:
@@ -188,10 +195,11 @@ class Bench(QObject):
             self.settings = self.document.settings()
         except SamewiseError as error:
             self.problem = str(error).partition("\n")[0]
-        try:
-            self.keys = parse_keys(self.document.keys) if self.document.kind == RULES else None
-        except RuleError:
-            return
+        if isinstance(self.settings, RuleSettings):
+            self.keys = self.settings.keys
+        elif self.document.kind == RULES:
+            with suppress(RuleError):
+                self.keys = parse_keys(self.document.keys)
 
 
 def _alike(one: Settings, other: Settings) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabWidget
 
 from samewise.errors import SamewiseError
 from samewise.gui import features
@@ -34,6 +34,7 @@ class Editors(QStackedWidget):
         self.addWidget(self._unreadable)
         self.rules.edited.connect(lambda: bench.change(text=self.rules.text()))
         self.rules.copy_requested.connect(bench.copy_requested)
+        self.currentChanged.connect(self._need_room_for_current)
         bench.opened.connect(self._load)
 
     def fresh_document(self, approach: Approach) -> Document:
@@ -43,6 +44,12 @@ class Editors(QStackedWidget):
             earlier.deleteLater()
         settings = self._editor(approach).settings()
         return Document(approach.title, file_kind(approach.kind), Document.of(settings).text if settings else "")
+
+    def _need_room_for_current(self) -> None:
+        """A stack is otherwise as wide as the widest editor that it has ever shown."""
+        for editor in map(self.widget, range(self.count())):
+            policy = QSizePolicy.Policy.Preferred if editor is self.currentWidget() else QSizePolicy.Policy.Ignored
+            editor.setSizePolicy(policy, policy)
 
     def _editor(self, approach: Approach) -> Any:
         if approach not in self._others:

@@ -133,8 +133,8 @@ class ImpactPanel(QStackedWidget):
 
     def _show_change(self, chosen: Change) -> None:
         self._chosen, found, ground = chosen, self.findings.impact, self._bench.ground
-        bars = [Bar(change, found.effects[change].total if found else 0) for change in Change]
-        self._chart.set_bars(bars, list(Change).index(chosen))
+        effects = found.effects.items() if found else ()
+        self._chart.set_bars([Bar(change, effect.total) for change, effect in effects], list(Change).index(chosen))
         self._cases = cases = found.effects[chosen].cases if found else []
         records = ground.records if ground else Records(())
 

@@ -25,7 +25,7 @@ _HEADINGS = {
     "Element": "elementType", "Groups": "elementGroups", "Variant": "elementModifiers", "Encoding": "algorithm",
     "At least": "includeFromNChars", "Cut to": "truncateToNChars",
 }  # fmt: skip
-_STRETCHES = (11, 9, 11, 12)
+_STRETCHES = (11, 10, 13, 12)
 _GROUPS_COMBINED = 4
 _USUAL_PROPERTIES = {"start": 1, "end": 3, "length": 3}
 

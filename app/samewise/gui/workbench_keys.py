@@ -43,6 +43,7 @@ class KeysEditor(QWidget):
         self._supplied: Supplied = {}
         self._statistics: dict[Key, KeyStatistics] = {}
         self._compared = False
+        self._in_form: tuple[Key, Supplied] | None = None
         self._code = CodeEditor("Key JSON", lambda line, _: (highlight_json_line(line), False))
         self._code.textChanged.connect(self._notice_change)
         self._code.edit_refused.connect(bench.copy_requested)
@@ -111,6 +112,7 @@ class KeysEditor(QWidget):
             self._pause.start()
 
     def _put(self, place: int, key: Key | None) -> None:
+        self._in_form = None
         if self._bench.may_edit():
             text = self._code.text()
             self._chosen = place
@@ -163,6 +165,8 @@ class KeysEditor(QWidget):
     def _show_chosen(self) -> None:
         if self._chosen < len(self._keys):
             key = self._keys[self._chosen]
-            self._form.show_key(key, self._supplied)
+            if (key, self._supplied) != self._in_form:
+                self._in_form = key, self._supplied
+                self._form.show_key(key, self._supplied)
             self._blocks.show_statistics(self._statistics.get(key))
             self._steps.show_key(key)

@@ -107,8 +107,7 @@ class LibraryBar(QWidget):
     def _file_as(self, name: str, level: Level, description: str) -> None:
         """The copy takes the unsaved changes with it."""
         bench = self._bench
-        document = bench.document.from_the_top() if bench.read_only else bench.document
-        entry = bench.library.add(replace(document, name=name, description=description), level)
+        entry = bench.library.add(replace(bench.document, name=name, description=description), level)
         bench.forget_changes()
         self._open(entry)
 

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from contextlib import suppress
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabWidget
 
 from samewise.errors import SamewiseError
-from samewise.gui.messages import show_error
+from samewise.gui.messages import Dialog, show_error
 from samewise.gui.page import Page
 from samewise.gui.session import Session
 from samewise.gui.tasks import Latest
@@ -40,6 +43,8 @@ class RulesPage(Page):
         self.bench = bench = Bench(session, self)
         self.editors, self._library = Editors(bench), LibraryBar(bench)
         self.impact, self.pair, self.examples = ImpactPanel(bench), PairPanel(bench), ExamplesPanel(bench)
+        self._left_off: dict[Approach | None, Callable[[], None]] = {}
+        self._lit: object = None
         self._following, self._started = True, False
         self._gap_work, self._serious = Latest(session.tasks), list[Gap]()
         self._approach = Choice("Approach", ((approach, approach.title) for approach in APPROACHES))
@@ -75,6 +80,7 @@ class RulesPage(Page):
             signal.connect(self._show_state)
         bench.settled.connect(self._look_for_gaps)
         bench.pair_requested.connect(lambda: self._panels.setCurrentWidget(self.pair))
+        bench.changed.connect(self._stop_following)
         self._library.chosen.connect(self._stop_following)
         self._approach.activated.connect(self._change_approach)
         self.impact.found.connect(self._show_findings)
@@ -84,7 +90,7 @@ class RulesPage(Page):
         self.examples.tallied.connect(self._show_tally)
         self._panels.currentChanged.connect(self._light_up)
         rules.checked.connect(lambda: bench.catch_up())
-        self.session.store_changed.connect(self._forget_locked_records)
+        self.session.inputs_changed.connect(self._forget_closed_records)
         QShortcut(QKeySequence.StandardKey.Save, self, lambda: self._save.click())
 
     def refresh(self) -> None:
@@ -102,8 +108,12 @@ class RulesPage(Page):
         super().hideEvent(event)
         self.bench.keep_draft()
 
-    def _forget_locked_records(self) -> None:
-        if self.bench.ground and self.bench.ground.store and not self.isVisible():
+    def _forget_closed_records(self) -> None:
+        """At once, even while the page is hidden, when their store is locked or closed or their files are."""
+        ground, session = self.bench.ground, self.session
+        if ground and (session.preparation is None or ground.store is not session.store):
+            for dialog in self.findChildren(Dialog):
+                dialog.reject()
             self.bench.forget_records()
 
     def _stop_following(self) -> None:
@@ -122,6 +132,10 @@ class RulesPage(Page):
         approach = self._approach.value()
         if isinstance(approach, Approach) and approach != self.editors.approach:
             self._stop_following()
+            self._left_off[self.editors.approach] = self.bench.bookmark()
+            with suppress(KeyError, SamewiseError):
+                self._left_off[approach]()
+                return
             if approach.editor:
                 self.bench.open_unfiled(self.editors.fresh_document(approach))
             else:
@@ -133,7 +147,7 @@ class RulesPage(Page):
         self._copy.setVisible(bench.read_only)
         self._save.setVisible(not bench.read_only)
         self._save.setEnabled(bench.unsaved or bench.entry is None)
-        self._use.setVisible(store is None)
+        self._use.setVisible(self.session.store is None)
         for for_store in (self._apply, self._rulesets):
             for_store.setVisible(store is not None)
         place = LEVEL_NAMES[bench.entry.level] if bench.entry else "Not in the library"
@@ -172,7 +186,10 @@ class RulesPage(Page):
         self.editors.keys.show_statistics(findings.statistics, compared=findings.impact is not None)
 
     def _light_up(self) -> None:
-        self.editors.rules.show_outcomes(self.pair.outcomes if self._panels.currentWidget() is self.pair else None)
+        outcomes = self.pair.outcomes if self._panels.currentWidget() is self.pair else None
+        if outcomes is not self._lit:
+            self._lit = outcomes
+            self.editors.rules.show_outcomes(outcomes)
 
     def _show_tally(self, failing: int) -> None:
         caption = f"Examples ({failing:,} failing)" if failing else "Examples"
@@ -208,14 +225,14 @@ class RulesPage(Page):
             if details.rulesets:
                 RulesetsDialog(self, self._outcome, details, edit).open()
 
-        store = self.session.store
-        self.session.tasks.start(lambda _: store.details(), show)
+        if store := self.session.store:
+            self.session.tasks.start(lambda _: store.details(), show)
 
     def _show_words(self) -> None:
-        ground, session = self.bench.ground, self.session
-        if ground and ground.store and session.matched:
+        session = self.session
+        if session.snapshot:
             note = "These are the store's own tables. Saving matches its records again, and can be taken back."
-            WordsDialog(self, session.matched.context.lexicon, note, self._store_words).open()
+            WordsDialog(self, session.snapshot.context.lexicon, note, self._store_words).open()
             return
         try:
             lexicon = session.lexicon if session.inputs else self.bench.library.lexicon()

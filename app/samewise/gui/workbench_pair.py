@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
 
 from samewise.gui.icons import icon
 from samewise.gui.messages import Dialog, report_in
+from samewise.gui.tables import one_line
 from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Choice, Label, Notice, boxed, button, column, named, plain_caption, row
 from samewise.gui.workbench_bench import Bench
@@ -24,9 +26,11 @@ from samewise.gui.workbench_picking import PickDialog
 from samewise.gui.workbench_widgets import halves, line_edit, menu_button, sentence_list
 from samewise.progress import Progress
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH
+from samewise.rules.registry import ELEMENTS
 from samewise.rules.syntax import Address
 from samewise.tags import Tag
-from samewise.workspace.examples import Example, Slot, TypedPair, slots_of
+from samewise.workspace.examples import Example, Slot, TypedPair, matched_fields, slots_of
+from samewise.workspace.explaining import record_label
 from samewise.workspace.explaining_words import fact, quoted_pair, telling
 from samewise.workspace.store_examples import KeptExample
 from samewise.workspace.trying import KeyValues, Tried, blank_context, named_groups, try_rows, try_typed
@@ -62,6 +66,7 @@ class PairPanel(QWidget):
         self._rows: list[int | None] = [None, None]
         self._as_picked: TypedPair | None = None
         self._origins: set[int] = set()
+        self._ids = ["", ""]
         self._words, self._level = "", NO_MATCH
         self._table = self._make_table()
         self._pickers = [
@@ -74,7 +79,7 @@ class PairPanel(QWidget):
         self._verdict, self._reasons = Notice(), sentence_list("Reasons")
         self._keep = button("Keep as an example…", self._ask_to_keep, icon_name="add")
         answer = boxed(column(self._verdict, self._reasons, gap=6))
-        body = halves(Qt.Orientation.Vertical, "pair", self._table, answer, 0.57)
+        body = halves(Qt.Orientation.Vertical, "pair", self._table, answer, 0.54)
         top = row(*self._pickers, None, menu_button("More", self._menu), gap=6)
         layout = column(top, self._selected, body, row(None, self._keep), gap=6)
         layout.setStretch(2, 1)
@@ -89,12 +94,12 @@ class PairPanel(QWidget):
     def clear(self) -> None:
         ground = self._bench.ground
         slots = tuple(slots_of(ground.records) if ground else map(Slot, _USUAL_TAGS))
-        self._rows, self._origins, self._words = [None, None], set(), ""
+        self._rows, self._origins, self._words, self._as_picked = [None, None], set(), "", None
         self._fill(TypedPair(slots, ("",) * len(slots), ("",) * len(slots)))
 
     def show_pair(self, wanted: tuple[int, int] | KeptExample) -> None:
         if isinstance(wanted, KeptExample):
-            self._rows, self._origins = [None, None], set(wanted.records)
+            self._rows, self._origins, self._as_picked = [None, None], set(wanted.records), None
             self._fill(wanted.example.pair)
         else:
             self.clear()
@@ -122,15 +127,30 @@ class PairPanel(QWidget):
         self._slots = pair.slots
         self._table.blockSignals(True)
         self._table.setRowCount(len(pair.slots))
-        self._table.setVerticalHeaderLabels([_slot_name(slot) for slot in pair.slots])
+        self._table.setVerticalHeaderLabels(self._field_names())
         for side, values in enumerate((pair.left, pair.right)):
             for place, value in enumerate(values):
                 self._table.setItem(place, side, QTableWidgetItem(value))
         self._table.blockSignals(False)
         self._try()
 
+    def _field_names(self) -> list[str]:
+        """Those of the user's columns, if the pair is laid out as they are."""
+        ground = self._bench.ground
+        if not ground or tuple(slots_of(ground.records)) != self._slots:
+            return [_slot_name(slot) for slot in self._slots]
+        return [one_line(field.name) for field in matched_fields(ground.records)]
+
     def _records_changed(self) -> None:
-        self.clear()
+        """A picked pair stays in sight while its rows keep their IDs, and a typed one until the records are closed."""
+        ground, ids, (left, right) = self._bench.ground, list(self._ids), self._rows
+        picked = (left, right) if left is not None and right is not None else ()
+        if ground and picked and max(picked) < len(ground.records):
+            self.show_pair(picked)
+            if self._ids != ids:
+                self.clear()
+        elif not ground or self._origins or self._rows != [None, None] or not any(self._pair().left):
+            self.clear()
         self._offer_selection()
 
     def _offer_selection(self) -> None:
@@ -157,6 +177,7 @@ class PairPanel(QWidget):
         as_picked = [self._as_picked.left, self._as_picked.right] if self._as_picked else list(values)
         values[side] = as_picked[side] = record.left
         self._rows[side], self._words, self._as_picked = picked, words, TypedPair(record.slots, *as_picked)
+        self._ids[side] = record_label(ground.records, picked)
         self._origins |= set(ground.sealed_ids([picked]))
         self._fill(TypedPair(record.slots, *values))
 
@@ -201,9 +222,7 @@ class PairPanel(QWidget):
             else:
                 context = ground.trials(progress).prepared.context
                 (tried,) = try_typed([pair], ground.fitted(settings, progress), context, progress)
-            tests = telling(tried.obstacles())
-            obstacles = [f"{fact(test, helps=False)}: {quoted_pair(test.values or ('', ''))}" for test in tests]
-            return _Answer(tried, tried.outcomes(), list(dict.fromkeys(obstacles)))
+            return _Answer(tried, tried.outcomes(), list(dict.fromkeys(_obstacle_words(tried))))
 
         self._work.start(work, self._show, failed=self._fail)
 
@@ -254,6 +273,17 @@ class _KeepDialog(Dialog):
 def _slot_name(slot: Slot) -> str:
     name = _TAG_NAMES.get(slot.tag, slot.tag.capitalize())
     return f"{name} ({slot.group})" if slot.group else name
+
+
+def _obstacle_words(tried: Tried) -> Iterator[str]:
+    for check in tried.untested_pairings():
+        groups = " against ".join(group or "the default group" for group in (check.left_group, check.right_group))
+        yield (
+            f"They would match if the {ELEMENTS[check.comparison.element].plural} were compared as {groups}. "
+            "Make that test for any pairing of groups: #[*]."
+        )
+    for test in telling(tried.obstacles()):
+        yield f"{fact(test, helps=False)}: {quoted_pair(test.values or ('', ''))}."
 
 
 def _key_words(key: KeyValues) -> str:

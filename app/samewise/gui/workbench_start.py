@@ -10,18 +10,22 @@ from samewise.gui.window import MainWindow
 
 def install(window: MainWindow) -> None:
     session = window.session
-    loaded_for: set[Path] = set()
+    loaded: dict[Path, object] = {}
 
     def load_lexicon() -> None:
+        from samewise.standardise.lexicon import Lexicon
         from samewise.workspace.folders import Workspace
         from samewise.workspace.library import Library
 
-        if session.inputs and (folder := Workspace.current().folder) not in loaded_for:
-            loaded_for.clear()
-            loaded_for.add(folder)
+        if session.inputs and (folder := Workspace.current().folder) not in loaded:
+            # A saved job may have brought tables of its own.
+            untouched = session.lexicon in (Lexicon(), *loaded.values())
+            loaded.clear()
+            loaded[folder] = Lexicon()
             try:
-                if (library := Library(folder)).lexicon_level():
-                    session.set_lexicon(library.lexicon())
+                loaded[folder] = lexicon = Library(folder).lexicon()
+                if untouched:
+                    session.set_lexicon(lexicon)
             except SamewiseError as error:
                 window.show_error(error)
 

@@ -36,18 +36,21 @@ class StoreNotice(Notice):
         session.store_changed.connect(self._withdraw_offer)
 
     def alter(self, alter: Alter, done: str, *, title: str = "Applying the settings") -> None:
-        session, store, earlier = self._session, self._session.store, self._session.matched
+        session, store, earlier = self._session, self._session.store, self._session.snapshot
+        if store is None:
+            return
 
         def work(progress: Progress) -> tuple[int, Snapshot, Summary]:
             steps = alter(store, progress)
-            snapshot = store.snapshot(earlier if isinstance(earlier, Snapshot) else None)
+            snapshot = store.snapshot(earlier)
             return steps, snapshot, Summary.of(snapshot)
 
         def finished(outcome: tuple[int, Snapshot, Summary]) -> None:
-            if session.store is store and not store.locked:
+            if session.store is store and session.snapshot:
                 self._steps, snapshot, summary = outcome
                 self._revision = snapshot.revision
-                session.set_matched(snapshot, fresh=True)
+                if snapshot.revision > session.snapshot.revision:
+                    session.set_matched(snapshot)
                 words = f"{done} {store.name} now has {counted(summary.clusters, 'cluster')}."
                 self.say(words if self._steps else "")
                 session.announce(words)
@@ -55,10 +58,10 @@ class StoreNotice(Notice):
         session.tasks.start(work, finished, title=title)
 
     def _take_back(self) -> None:
-        revision, steps, earlier = self._revision, self._steps, self._session.matched
+        revision, steps, earlier = self._revision, self._steps, self._session.snapshot
 
         def undo(store: Store, progress: Progress) -> int:
-            if store.snapshot(earlier if isinstance(earlier, Snapshot) else None).revision != revision:
+            if store.snapshot(earlier).revision != revision:
                 raise SamewiseError("The store has changed since then. Undo the later changes first.")
             for _ in range(steps):
                 store.undo(progress)
@@ -68,8 +71,7 @@ class StoreNotice(Notice):
         self.alter(undo, "The change was taken back.", title="Taking back")
 
     def _withdraw_offer(self) -> None:
-        store, snapshot = self._session.store, self._session.matched
-        if store is None or store.locked or not isinstance(snapshot, Snapshot) or snapshot.revision != self._revision:
+        if not self._session.snapshot or self._session.snapshot.revision != self._revision:
             self.say("")
 
 

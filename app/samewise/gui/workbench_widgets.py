@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QListWidget, QMenu, QPushButton, QSplitter, QWidget
 
 from samewise.gui.messages import Dialog
@@ -35,6 +35,7 @@ def line_edit(name: str, text: str = "", hint: str = "") -> QLineEdit:
 def sentence_list(name: str) -> QListWidget:
     made = named(QListWidget(), name)
     made.setWordWrap(True)
+    made.setIconSize(QSize(16, 16))
     made.setResizeMode(QListWidget.ResizeMode.Adjust)
     made.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
     made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

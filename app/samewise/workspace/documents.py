@@ -15,6 +15,7 @@ from samewise.rules.includes import RuleFiles
 from samewise.rules.key_files import dump_keys, parse_keys
 from samewise.rules.registry import MATCH
 from samewise.rules.ruleset import RuleError, parse_rules
+from samewise.shipped import RULESETS
 from samewise.sources.output import replacing
 from samewise.workspace.examples import Example, parse_examples
 from samewise.workspace.presets import read_text
@@ -92,7 +93,7 @@ class Document:
     def portable(self) -> Document:
         """As it is if it includes only built-in files, and otherwise flat."""
         included = RuleFiles(self.text, self.folder, self.name).files[1:] if self.kind == RULES else []
-        folder = self.folder.resolve() if self.folder else None
+        folder = self.folder.resolve() if self.folder and self.folder != RULESETS else None
         return self.flat() if any(folder and one.path and one.path.is_relative_to(folder) for one in included) else self
 
 

@@ -14,7 +14,7 @@ from samewise.rules.plan import LEVEL_NAMES
 from samewise.rules.problems import listed, shown
 from samewise.sources.records import Records
 from samewise.tags import Tag
-from samewise.workspace.fields import field_values, fields_of
+from samewise.workspace.fields import Field, field_values, fields_of
 
 MOST_EXAMPLES = 2000
 MOST_FIELDS = 100
@@ -40,10 +40,8 @@ class TypedPair:
     @staticmethod
     def of_rows(records: Records, left: int, right: int) -> TypedPair:
         """The tagged values of two records, but not their IDs."""
-        slots = slots_of(records)
-        fields = [field for field in fields_of(records) if field.tag not in (None, Tag.UNIQUE_ID)]
-        ones, others = field_values(records, fields, np.array([left, right]))
-        return TypedPair(tuple(slots), tuple(ones), tuple(others))
+        ones, others = field_values(records, matched_fields(records), np.array([left, right]))
+        return TypedPair(tuple(slots_of(records)), tuple(ones), tuple(others))
 
 
 @dataclass(frozen=True)
@@ -55,13 +53,16 @@ class Example:
     note: str = ""
 
 
+def matched_fields(records: Records) -> list[Field]:
+    return [field for field in fields_of(records) if field.tag not in (None, Tag.UNIQUE_ID)]
+
+
 def slots_of(records: Records) -> list[Slot]:
     slots = []
-    for field in fields_of(records):
-        if field.tag not in (None, Tag.UNIQUE_ID):
-            place, column = next(iter(field.columns.items()))
-            tagged = next(one for one in records.sources[place].tags if (one.column, one.tag) == (column, field.tag))
-            slots.append(Slot(tagged.tag, tagged.group))
+    for field in matched_fields(records):
+        place, column = next(iter(field.columns.items()))
+        tagged = next(one for one in records.sources[place].tags if (one.column, one.tag) == (column, field.tag))
+        slots.append(Slot(tagged.tag, tagged.group))
     return slots
 
 

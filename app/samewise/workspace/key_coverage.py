@@ -95,17 +95,20 @@ def _gaps(plan: Plan, keys: Sequence[Key], supplied: Supplied) -> list[Gap]:
     needs = {
         agreement: [bits for key in keys for bits in ways.needs(key, agreement)] for agreement in list(Agreement)[1:]
     }
-    gaps: dict[tuple[Agreement, frozenset[Element]], Gap] = {}
+    open_ways = []
     for level, found in enumerate(by_level):
         for way in found:
             met = [agreement for agreement, of_keys in needs.items() if any(not bits & ~way for bits in of_keys)]
             if (assured := max(met, default=Agreement.FREE)) is not Agreement.EQUAL:
                 facts = [fact for fact in ways.facts_of(way) if fact.agreement >= Agreement.ALIKE]
-                elements = _whole({fact.element for fact in facts})
-                if not any(known is assured and lesser <= elements for known, lesser in gaps):
-                    gaps[assured, elements] = Gap(
-                        level, _labels(elements, facts), assured, _closing_key(facts, supplied)
-                    )
+                open_ways.append((_whole({fact.element for fact in facts}), level, assured, facts))
+    gaps: dict[tuple[Agreement, frozenset[Element]], Gap] = {}
+    for elements, level, assured, facts in sorted(open_ways, key=lambda way: len(way[0])):
+        if not any(known is assured and lesser <= elements for known, lesser in gaps):
+            variants = [_equal(way[3]) for way in open_ways if way[2] is assured and elements <= way[0]]
+            always_equal = frozenset.intersection(*variants) or _equal(facts)
+            key = _closing_key(always_equal, facts, supplied)
+            gaps[assured, elements] = Gap(level, _labels(elements, facts), assured, key)
     return sorted(gaps.values(), key=lambda gap: (gap.assured, gap.level))
 
 
@@ -225,10 +228,12 @@ def _labels(elements: frozenset[Element], facts: list[_Fact]) -> tuple[str, ...]
     return tuple(label(element) for element in Element if element in elements)
 
 
-def _closing_key(facts: list[_Fact], supplied: Supplied) -> Key | None:
-    """Made of the elements that must be equal."""
-    equal = [fact for fact in facts if fact.agreement is Agreement.EQUAL]
-    elements, parts = _whole({fact.element for fact in equal}), []
+def _equal(facts: list[_Fact]) -> frozenset[Element]:
+    return _whole({fact.element for fact in facts if fact.agreement is Agreement.EQUAL})
+
+
+def _closing_key(elements: frozenset[Element], facts: list[_Fact], supplied: Supplied) -> Key | None:
+    equal, parts = [fact for fact in facts if fact.agreement is Agreement.EQUAL], []
     for element in (element for element in Element if element in elements):
         modifiers = [fact.modifier for fact in equal if fact.element in (element, *_PARTS.get(element, ()))]
         groups = (ALL_GROUPS,) if len(supplied.get(element, ())) > 1 else ()

@@ -114,15 +114,15 @@ class Library:
         return self.save(document, level)
 
     def add(self, document: Document, level: Level | None = None) -> Entry:
-        """As `save`, but it replaces nothing. Files that it includes from another folder are written into it."""
+        """As `save`, but it replaces nothing. A preset becomes one text, so that every rule in it can be edited, and
+        files that other settings include from another folder are written into them."""
         level = level or self.usual_level
         self._check_free(document.name)
+        document = document.from_the_top() if document.folder == RULESETS else document
         return self.save(document if document.folder == self.folders.get(level) else document.portable(), level)
 
     def copy(self, name: str, new_name: str, level: Level | None = None) -> Entry:
-        """A preset's copy is flat, so that every rule in it can be edited."""
-        document = replace(self.read(name), name=new_name)
-        return self.add(document.from_the_top() if document.folder == RULESETS else document, level)
+        return self.add(replace(self.read(name), name=new_name), level)
 
     def free_name(self, wanted: str) -> str:
         name = _NOT_IN_NAMES.sub("_", wanted.removesuffix("_Default"))[: LONGEST_NAME - 4].strip(" .")
@@ -203,12 +203,12 @@ class Library:
 
 def export(document: Document, path: Path, *, flat: bool = False) -> list[Path]:
     """The main file, and the others beside it. Unless it is `flat`, it still includes the built-in files."""
+    may_replace = path.exists()
     if path.suffix.lower() != f".{document.kind}":
-        path = path.with_name(f"{path.name}.{document.kind}")
-    if not path.exists() and (taken := [file.name for file in files_of(path).values() if file.exists()]):
+        path, may_replace = path.with_name(f"{path.name}.{document.kind}"), False
+    if not may_replace and (taken := [file.name for file in files_of(path).values() if file.exists()]):
         raise SamewiseError(f"{taken[0]} is there already, and would be overwritten. Choose another name.")
-    keeps_includes = not flat and document.folder == RULESETS
-    return write_document(document if keeps_includes else document.flat() if flat else document.portable(), path)
+    return write_document(document.flat() if flat else document.portable(), path)
 
 
 def _check_name(name: str) -> None:

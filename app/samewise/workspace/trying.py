@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from samewise.matching.tracing import Step, Tracer
 from samewise.progress import Progress
 from samewise.rules import syntax
 from samewise.rules.keys import ALL_GROUPS, Key
-from samewise.rules.plan import LEVEL_NAMES, NO_MATCH
+from samewise.rules.plan import LEVEL_NAMES, NO_MATCH, AllOf, AnyOf, Check, Node, walk
 from samewise.sources.records import Records, Source
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
@@ -73,7 +74,7 @@ class Tried:
         """Whether each node of the rules holds, under any pairing of groups."""
         if not isinstance(self.settings, RuleSettings):
             return None
-        pair = Pairs(self.prepared.comparer, *np.array([self.rows]).T)
+        pair = self._pair()
         trace = self.settings.ruleset.bind_traced(self.prepared.elements.supplied)[1]
         return {address: any(pair.holds(node)[0] for node in nodes) for address, nodes in trace.items()}
 
@@ -87,6 +88,38 @@ class Tried:
         else:
             tests = min(map(tracer.step, reversed(self.judge.nodes)), key=lambda step: step.distance).obstacles
         return [test for test in tests if test.values]
+
+    def untested_pairings(self) -> list[Check]:
+        """Tests that would make the two match, were they put to other groups than the rules put them to."""
+        if self.level < NO_MATCH or not isinstance(self.settings, RuleSettings):
+            return []
+        pair, supplied = self._pair(), self.prepared.elements.supplied
+        checks = [node for node in walk(*self.judge.nodes) if isinstance(node, Check)]
+        tested = {(one.comparison, one.left_group, one.right_group) for one in checks}
+        found = []
+        for check in checks:
+            for groups in product(supplied.get(check.comparison.element, ()), repeat=2):
+                other = Check(check.comparison, *groups)
+                if (check.comparison, *groups) not in tested and self._agrees(other) and not pair.holds(check)[0]:
+                    found += [other] * int(pair.holds(_swapped(AnyOf(self.judge.nodes), {check: other}))[0])
+        return found
+
+    def _agrees(self, check: Check) -> bool:
+        step = Tracer(self.prepared.comparer, *self.rows).step(check)
+        return step.holds and all(step.values or ())
+
+    def _pair(self) -> Pairs:
+        return Pairs(self.prepared.comparer, *np.array([self.rows]).T)
+
+
+def _swapped(node: Node, swaps: dict[Node, Node]) -> Node:
+    """`swaps` gains each node that is met, so that one that is used twice is copied once."""
+    if node not in swaps:
+        if isinstance(node, AllOf | AnyOf):
+            swaps[node] = replace(node, parts=tuple(_swapped(part, swaps) for part in node.parts))
+        else:
+            swaps[node] = node if isinstance(node, Check) else replace(node, part=_swapped(node.part, swaps))
+    return swaps[node]
 
 
 def blank_context(country: str | None, lexicon: Lexicon) -> Context:
