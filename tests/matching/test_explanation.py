@@ -45,7 +45,8 @@ def test_a_failure_names_the_smallest_change():
 def test_an_initial_between_two_relatives_is_ambiguous():
     found, words = explained([f"{name} Okell|{HOME}" for name in ("Martin", "M", "Miriam")], 0, 1)
     assert found.finding is Finding.AMBIGUOUS
-    assert "It also matches 3." in words
+    assert "It also matches 3, which cannot be with 1" in words
+    assert 'What parts 1 and 3: First names differ ("MARTIN" and "MIRIAM").' in words
 
 
 def test_a_never_names_the_two_members_that_meet_it():

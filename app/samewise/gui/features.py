@@ -20,6 +20,7 @@ PAGES = (
     PageEntry("data", "Data", "data_page:DataPage", "data.md"),
     PageEntry("rules", "Rules", "workbench_page:RulesPage", "rule-workbench.md"),
     PageEntry("clusters", "Clusters", "clusters_page:ClustersPage", "clusters.md"),
+    PageEntry("review", "Review", "review_page:ReviewPage", "reviewing.md"),
     PageEntry("export", "Export", "export_page:ExportPage", "exporting.md"),
 )  # fmt: skip
 
@@ -29,11 +30,14 @@ WINDOW_FEATURES: tuple[str, ...] = (
     "data_menu:install",
     "workbench_start:install",
     "job_menu:install",
+    "why_features:install",
 )  # fmt: skip
 
 # Functions that are given the `ClustersPage` when it is built, to add to its toolbar and its side panels.
 CLUSTER_FEATURES: tuple[str, ...] = (
     "threshold_dialog:add_to_clusters_page",
+    "why_tab:install",
+    "review_arranging:install",
 )  # fmt: skip
 
 

@@ -175,7 +175,7 @@ class MoveDialog(_Arranging):
 
     def submit(self) -> None:
         moved, target = self._list.picked_rows()[0], self._finder.row
-        move = partial(self.store.move, self.snapshot.internal_ids[moved], self.snapshot.clusters.ids[target])
+        move = partial(self.store.move, int(self.snapshot.internal_ids[moved]), int(self.snapshot.clusters.ids[target]))
         self.make(move, moved, "The record is moved.")
 
 
@@ -192,5 +192,5 @@ class MergeDialog(_Arranging):
         self.outcome.setText("" if target is None else f"All of {self.cluster_with(target)} will join this one.")
 
     def submit(self) -> None:
-        merge = partial(self.store.merge, [self.cluster, self.snapshot.clusters.ids[self._finder.row]])
+        merge = partial(self.store.merge, [self.cluster, int(self.snapshot.clusters.ids[self._finder.row])])
         self.make(merge, int(self.members[0]), "The clusters are merged.")

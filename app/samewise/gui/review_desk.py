@@ -54,21 +54,16 @@ class Desk(QObject):
         self.standing: Standing | None = None
         self._review: Review | None = None
         self._waiting: deque[_Key | tuple[Work, str]] = deque()
+        self._announced: Snapshot | None = None
         self._task: Task | None = None
         self._key_in_hand = False
-
-    @property
-    def busy(self) -> bool:
-        return self._task is not None
 
     def catch_up(self, store: Store, snapshot: Snapshot) -> None:
         if not self._review or self._review.store is not store:
             self.close()
             self._review = Review(store)
-        if not self.standing:
-            self.ask(lambda review, progress: review.catch_up(progress, snapshot), "Finding the doubtful matches")
-        elif snapshot.revision > self.standing.snapshot.revision:
-            self.ask(lambda review, progress: review.catch_up(progress, snapshot))
+        self._announced = snapshot
+        self._go_on()
 
     def close(self) -> None:
         """Forget the review, and every record that it holds."""
@@ -77,7 +72,7 @@ class Desk(QObject):
             self._task.abandoned = True
         if self._review:
             self._review.close()
-        self._review = self.standing = self._task = None
+        self._review = self.standing = self._announced = self._task = None
         self._key_in_hand = False
         self._waiting.clear()
 
@@ -101,6 +96,11 @@ class Desk(QObject):
                 key = step._replace(question=step.question or self.standing.question)
                 if self.standing.can_undo if key.answer is Answer.UNDO else key.question:
                     self._start(partial(_carry_out, key), "", key)
+        if self._review and not self._task and (known := self._announced):
+            self._announced = None
+            if not self.standing or known.revision > self.standing.snapshot.revision:
+                title = "" if self.standing else "Finding the doubtful matches"
+                self._start(lambda review, progress: review.catch_up(progress, known), title)
 
     def _start(self, work: Work, title: str, key: _Key | None = None) -> None:
         assert self._review
@@ -139,6 +139,7 @@ class Desk(QObject):
         else:
             self._session.tasks.failed.emit(error)
         self.moved.emit()
+        self._go_on()
 
     def _insist(self, key: _Key) -> None:
         self._waiting.append(key._replace(replacing=True))

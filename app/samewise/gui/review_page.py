@@ -19,6 +19,7 @@ from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Choice, EmptyState, PageHeader, boxed, button, column, named, row
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import Matched
+from samewise.matching.settings import RuleJudge
 from samewise.workspace.review import Pair, Question, Review, Standing
 from samewise.workspace.review_questions import Reason
 from samewise.workspace.review_queue import ReviewQueue
@@ -123,7 +124,8 @@ class ReviewPage(Page):
 
         def show(count: int) -> None:
             found = f"{counted(count, 'doubtful pair')} to review" if count else "No match is doubtful"
-            self._say(found, f"{advice} Near misses are looked for once you start.", "start")
+            later = " Near misses may add to these." * isinstance(matched.judge, RuleJudge)
+            self._say(found, advice + later, "start")
 
         self._say("Review the doubtful matches", advice, "start")
         self._counting.start(lambda _: len(ReviewQueue.of(matched, Decisions()).questions), show)

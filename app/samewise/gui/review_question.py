@@ -17,7 +17,7 @@ from samewise.workspace.review import Question, Standing
 from samewise.workspace.review_questions import POSSIBLE
 from samewise.workspace.review_words import REASON_NAMES, Company
 
-_COMPANY_IN_SIGHT = 3.5
+_COMPANY_IN_SIGHT = 2.5
 
 
 class QuestionView(QWidget):
@@ -28,6 +28,8 @@ class QuestionView(QWidget):
         self._others = LazyModel()
         self.company = TableView("The records with them", self._others)
         self.company.horizontalHeader().hide()
+        self.company.setWordWrap(True)
+        self.company.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 10)
         asked = row(self._reason, self._why_asked, gap=8)
         asked.setStretch(1, 1)
         splitter = QSplitter()

@@ -64,8 +64,9 @@ class Explanation:
 
     `level` and `score` (None from a ruleset) are what the settings say of the two, compared or not. `steps` trace each
     Match rule or scenario; the automated approach has `evidence` in their place. `conflict` names the two members that
-    keep the clusters apart, and `never` the rule that they meet. The cluster of `torn` also matches the `rivals`.
-    `shared_keys` holds only the first, unless their blocks were too large.
+    keep the clusters apart, and `never` the rule that they meet. The cluster of `torn` also matches the `rivals`,
+    and `rivalry` is a conflict and its rule between one of those and the other record's cluster. `shared_keys` holds
+    only the first, unless their blocks were too large.
     """
 
     left: int
@@ -83,6 +84,7 @@ class Explanation:
     never: Step | None = None
     torn: int | None = None
     rivals: tuple[int, ...] = ()
+    rivalry: tuple[tuple[int, int], Step] | None = None
     remedy: Remedy | None = None
 
     @property
@@ -179,7 +181,9 @@ def _apart(found: Explanation, matched: Matched, links: Links, decisions: Decisi
         outward = outward.take(np.lexsort((outward.right, -outward.score, outward.level)))
         rivals = outward.right[(ids[outward.left] == ids[torn[0]]) & ~np.isin(ids[outward.right], ids[[left, right]])]
         one_a_cluster = rivals[np.unique(ids[rivals], return_index=True)[1]]
-        return replace(found, finding=Finding.AMBIGUOUS, torn=torn[0], rivals=tuple(one_a_cluster.tolist()))
+        rivalry = _never_met(matched, left + right - torn[0], int(rivals[0])) if len(rivals) else None
+        rival_rows = tuple(one_a_cluster.tolist())
+        return replace(found, finding=Finding.AMBIGUOUS, torn=torn[0], rivals=rival_rows, rivalry=rivalry)
     return replace(found, finding=Finding.KEPT_APART_BY_NEVER if linked else Finding.BLOCK_SKIPPED)
 
 

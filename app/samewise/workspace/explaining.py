@@ -102,7 +102,9 @@ def account(found: Explanation, records: Records) -> Account:
             headline = f"They match {at_level}, but {named(found.torn)} could belong elsewhere."
             rivals = named(*found.rivals) if found.rivals else "other records"
             other = named(found.left + found.right - found.torn)
-            details = [f"It also matches {rivals}. It cannot be with both {other} and {rivals}, so it joins neither."]
+            details = [f"It also matches {rivals}, which cannot be with {other}, so it joins neither."]
+            if found.rivalry:
+                details.append(f"What parts {named(*found.rivalry[0])}: {_facts(found.rivalry[1].reasons)}")
     if found.remedy:
         details.append(_remedy(found.remedy, named(found.left if found.remedy.edits_left else found.right)))
     elif found.finding in (Finding.FAILED, Finding.NEVER_COMPARED) and not at_level:
