@@ -15,6 +15,7 @@ from samewise.progress import Progress
 from samewise.workspace.export_spec import Export, Kind, Report
 
 if TYPE_CHECKING:
+    from samewise.store.store import Store
     from samewise.workspace.overrides import Override
 
 KIND_TITLES = {
@@ -48,7 +49,7 @@ class ExportChoices(QObject):
         self.reports: list[Report] = []
         self.job_name = ""
         self._store_task: Task | None = None
-        self._store: Any = None
+        self._store: Store | None = None
         self._tables: dict[str, object] = {}
         self._follow_result()
         session.result_changed.connect(self._follow_result)
@@ -101,7 +102,7 @@ class ExportChoices(QObject):
         if self._store is None:
             self.overrides = tuple(one for one in self.overrides if one.source in lasting)
 
-    def _open_store(self) -> Any:
+    def _open_store(self) -> Store | None:
         store = self._session.store
         return None if store is None or store.locked else store
 

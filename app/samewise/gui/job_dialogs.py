@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem
 
 from samewise.errors import SamewiseError
 from samewise.gui.export_choices import KIND_TITLES, ExportChoices
-from samewise.gui.job_session import as_saved, job_of, open_job, with_named_settings
+from samewise.gui.job_session import as_saved, job_inputs, job_of, open_job, with_named_settings
 from samewise.gui.messages import Dialog, confirm, tell
 from samewise.gui.session import Session
 from samewise.gui.widgets import Label, button, named, row
@@ -40,10 +40,15 @@ class SaveJobDialog(Dialog):
         for output in self._outputs:
             QListWidgetItem(_described(output), self._list).setCheckState(Qt.CheckState.Checked)
         self._delete = QCheckBox("Delete from the store the records that the files no longer hold")
-        advice = "A job reads the same files again, with the same tags and rules. Each run then writes:"
+        if session.store is None:
+            advice = "The job reads the same files again, with the same tags and rules. Each run then writes:"
+        elif job_inputs(session):
+            advice = f"The job refreshes {session.store.path.name} from the same files. Each run then writes:"
+        else:
+            advice = f"From {session.store.path.name} as it then stands, each run writes:"
         parts = row(Label("Name"), self._name), Label(advice, wrap=True), self._list, self._delete
         super().__init__(parent, "Save as a job", *parts, action="Save the job")
-        self._delete.setVisible(session.store is not None and bool(session.inputs))
+        self._delete.setVisible(session.store is not None and bool(job_inputs(session)))
         self.resize(620, 320)
 
     def submit(self) -> None:

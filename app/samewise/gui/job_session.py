@@ -28,15 +28,20 @@ from samewise.workspace.places import Place, Visit
 from samewise.workspace.presets import KINDS, preset_name
 
 
+def job_inputs(session: Session) -> tuple[Input, ...]:
+    """A store cannot be refreshed from a file that has no IDs, so its job only exports."""
+    return session.inputs if session.store is None or all(one.source.id_column for one in session.inputs) else ()
+
+
 def job_of(session: Session, workspace: Workspace) -> Job:
     """With no exports. A database that it names is set up in the workspace."""
-    store = session.store
+    store, inputs = session.store, job_inputs(session)
     return Job(
-        tuple(_job_source(one, workspace) for one in session.inputs),
-        skip_rejected=any(one.source.rejected for one in session.inputs),
-        country=session.country if session.inputs else "",
+        tuple(_job_source(one, workspace) for one in inputs),
+        skip_rejected=any(one.source.rejected for one in inputs),
+        country=session.country if inputs else "",
         lexicon=session.lexicon,
-        settings=_settings(session) if session.inputs else "",
+        settings=_settings(session) if inputs else "",
         store="" if store is None else workspace.name_of(store.path),
         encrypt=store is not None and store.encrypted,
     )
