@@ -108,14 +108,15 @@ def sorted_hashes(hashes: Hashes) -> tuple[Ints, Hashes]:
     """A stable argsort and its result. Sorting the high bits with the place below them is several times as fast."""
     places = np.uint64((1 << len(hashes).bit_length()) - 1)
     packed = hashes & ~places
-    packed |= np.arange(len(hashes), dtype=np.uint64)
+    packed |= np.arange(len(hashes), dtype=np.uint32)
     packed.sort()
     packed &= places
     order = packed.view(np.int64)
     ordered = hashes.take(order)
     if (ordered[1:] < ordered[:-1]).any():
         mended = np.argsort(ordered, kind="stable")
-        return order.take(mended), ordered.take(mended)
+        moved = np.flatnonzero(mended != np.arange(len(mended), dtype=np.int32))
+        order[moved], ordered[moved] = order[mended[moved]], ordered[mended[moved]]
     return order, ordered
 
 
@@ -129,19 +130,25 @@ class Blocking:
             raise TooLargeError(f"There are {len(keys)} blocking keys, and the limit is {MOST_KEYS}.")
         if len(elements) >> _ROW_BITS:
             raise TooLargeError(f"One job can hold at most {(1 << _ROW_BITS) - 1:,} records.")
-        keyer = Keyer(elements)
+        keyer, rows = Keyer(elements), rows.astype(np.int32)
         self.has_key = np.zeros(len(elements), bool)
 
         def block(key: Key) -> tuple[KeyStatistics, _Members, Blocks | None]:
             keyed, hashes = keyer.hashes(key, rows)
             self.has_key[keyed] = True
-            blocks = Blocks.sort(keyed, hashes)
-            starts = np.flatnonzero(starts_run(blocks.hashes))
-            sizes = run_lengths(starts, len(blocks.rows))
-            statistics = _statistics(key, blocks.rows, starts, sizes, len(rows) - int(starts_run(keyed).sum()))
-            useful = np.flatnonzero((sizes > 1) & (sizes <= key.max_block_size))
-            members = _Members.of(blocks.rows.take(spread(starts[useful], sizes[useful])), sizes[useful])
-            return statistics, members, blocks if keep_blocks else None
+            without_key = len(rows) - int(np.count_nonzero(starts_run(keyed)))
+            progress.check()
+            keyed, hashes = Blocks.sort(keyed, hashes)
+            blocks = Blocks(keyed.astype(np.int64), hashes) if keep_blocks else None
+            first = starts_run(hashes)
+            del hashes
+            # Most blocks hold one record, and are only counted.
+            shared = np.flatnonzero(~(first & np.roll(first, -1)))
+            starts = np.flatnonzero(first.take(shared))
+            sizes, alone, keyed = run_lengths(starts, len(shared)), len(keyed) - len(shared), keyed.take(shared)
+            useful = sizes <= key.max_block_size
+            members = _Members.of(keyed[useful.repeat(sizes)], sizes[useful])
+            return _statistics(key, keyed, starts, sizes, alone, without_key), members, blocks
 
         blocked = progress.map(block, keys, threads=len(rows) > 10_000)
         self.statistics = tuple(statistics for statistics, _, _ in blocked)
@@ -191,7 +198,7 @@ class _Members(NamedTuple):
         packed |= rows.take(packed).astype(np.int64) << 32
         packed.sort()
         places = packed.astype(np.int32)
-        return _Members(rows.astype(np.int32), (packed >> 32).astype(np.int32), places, later.take(places))
+        return _Members(rows, (packed >> 32).astype(np.int32), places, later.take(places))
 
     def pairs_before(self, rows: Ints) -> Ints:
         return np.append(0, self.later.cumsum())[np.searchsorted(self.anchor_rows, rows)]
@@ -210,8 +217,9 @@ def later_in_run(sizes: Ints) -> Ints:
     return (-spread(1 - sizes, sizes)).astype(np.int32)
 
 
-def _statistics(key: Key, rows: Ints, starts: Ints, sizes: Ints, without_key: int) -> KeyStatistics:
-    histogram = np.bincount(sizes)
+def _statistics(key: Key, rows: Ints, starts: Ints, sizes: Ints, alone: int, without_key: int) -> KeyStatistics:
+    histogram = np.bincount(sizes, minlength=2)
+    histogram[1] = alone
     present = np.flatnonzero(histogram)
     at_least = histogram[::-1].cumsum()[::-1]
     smallest_kept = max(2, int((at_least >= LARGEST_BLOCKS_KEPT).sum()) - 1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow as pa
 
 from samewise.arrays import Ints, distinct
 from samewise.matching.blocking import Blocking, Blocks, KeyStatistics
@@ -53,6 +54,7 @@ def match(prepared: Prepared, settings: Settings, progress: Progress, decisions:
     judge = settings.judge(prepared.elements.supplied)
     with progress.stage("Finding copies"):
         forms = prepared.forms(judge, progress=progress)
+    give_back_memory(len(prepared.records))
     found = find_matches(prepared, judge, forms, progress)
     with progress.stage("Clustering"):
         clusters = cluster(prepared, judge, forms, found.matches, decisions or Decisions(), progress)
@@ -72,6 +74,7 @@ def find_matches(
     with progress.stage("Blocking"):
         blocking = blocking or Blocking(prepared.elements, judge.keys, forms.rows, progress, keep_blocks=keep_blocks)
         batches = blocking.batches()
+        give_back_memory(len(prepared.records))
 
     def compare_batch(batch: range) -> tuple[Links, Ints]:
         pairs = blocking.pairs(batch)
@@ -88,6 +91,12 @@ def find_matches(
         for place, key in enumerate(blocking.statistics)
     )
     return Found(matches, statistics, np.flatnonzero(~blocking.has_key[forms.first_copy]), blocking.blocks)
+
+
+def give_back_memory(records: int) -> None:
+    """The allocator keeps what ended threads used, which the next stage's threads may never reuse."""
+    if records > 500_000:
+        pa.default_memory_pool().release_unused()
 
 
 def compare(comparer: Comparer, judge: Judge, left: Ints, right: Ints, key: Ints) -> tuple[Links, Ints]:

@@ -11,10 +11,11 @@ from samewise.arrays import Hashes, Ints, run_lengths, starts_run
 from samewise.columns import TextColumn
 from samewise.hashing import combine, salt
 from samewise.matching.blocking import sorted_hashes
-from samewise.progress import Progress
+from samewise.progress import Progress, chunks
 from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import Element
 
+_ROWS_AT_ONCE = 1 << 16
 _FOLLOW_FROM_OTHERS = {Element.FULL_NAME, Element.GENDER, Element.EMAIL_LOCAL, Element.EMAIL_DOMAIN}
 
 
@@ -47,14 +48,16 @@ def fingerprints(elements: Elements, progress: Progress, *, with_hash: bool = Fa
     """The Hash element tells apart records that are otherwise alike, so it counts only for settings that read it."""
     left_out = _FOLLOW_FROM_OTHERS if with_hash else _FOLLOW_FROM_OTHERS | {Element.HASH}
     named = [(element, group) for element, groups in elements.supplied.items() for group in groups]
-    total = _salted("", elements.countries)
+    total = _salted("", elements.countries).take(elements.countries.codes)
     lock = Lock()
 
     def add(name: tuple[Element, str]) -> None:
         if name[0] not in left_out and not (column := elements.column(name[0], group=name[1])).is_blank:
             hashes = _salted(" ".join(name), column)
-            with lock:
-                np.add(total, hashes, out=total)
+            for some in chunks(len(total), _ROWS_AT_ONCE):
+                taken = hashes.take(column.codes[some])
+                with lock:
+                    total[some] += taken
 
     progress.map(add, named, threads=len(elements) > 10_000)
     return total
@@ -64,4 +67,4 @@ def _salted(label: str, column: TextColumn) -> Hashes:
     """A blank adds nothing, so that a blank column equals an absent one."""
     hashes = combine(salt(label), column.hashes)
     hashes[0] = 0
-    return hashes.take(column.codes)
+    return hashes

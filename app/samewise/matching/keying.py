@@ -5,23 +5,27 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
 from difflib import get_close_matches
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import product
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Hashes, Ints
+from samewise.arrays import Bools, Hashes, Ints
 from samewise.columns import TextColumn
 from samewise.errors import SamewiseError
 from samewise.hashing import combine, hash_texts, salt
 from samewise.matching.alternatives import Alternatives
 from samewise.matching.encodings import apply_algorithm, encode
 from samewise.matching.memo import Memo
+from samewise.progress import chunks
 from samewise.rules.keys import ALL_GROUPS, Key, KeyPart
 from samewise.standardise.elements import ColumnName, Elements, Supplied
 from samewise.standardise.vocabulary import ADDRESS_ELEMENTS, EMAIL_ELEMENTS, PERSON_ELEMENTS, Modifier
+
+# Few enough for the working arrays to stay in the processor's cache.
+_ROWS_AT_ONCE = 1 << 15
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class _EncodedPart:
     alternatives: Alternatives | None
     texts: pa.StringArray
     hashes: Hashes
+    usable: Bools
 
 
 class Keyer:
@@ -54,11 +59,18 @@ class Keyer:
     def hashes(self, key: Key, rows: Ints) -> tuple[Ints, Hashes]:
         """The keys of the given rows, which must ascend, in row order. A row may have none, several, or one twice."""
         rows = self._in_valid_countries(key, rows)
-        variants = [self._variant_hashes(key, groups, rows) for groups in key_variants(key, self._elements.supplied)]
+        variants = key_variants(key, self._elements.supplied)
+        pieces = [
+            self._variant_hashes(key, groups, rows[some])
+            for some in chunks(len(rows), _ROWS_AT_ONCE)
+            for groups in variants
+        ]
+        if len(pieces) == 1:
+            return pieces[0]
+        keyed = np.concatenate([rows[:0], *(piece[0] for piece in pieces)])
+        hashes = np.concatenate([np.empty(0, np.uint64), *(piece[1] for piece in pieces)])
         if len(variants) == 1:
-            return variants[0]
-        keyed = np.concatenate([rows[:0], *(variant[0] for variant in variants)])
-        hashes = np.concatenate([np.empty(0, np.uint64), *(variant[1] for variant in variants)])
+            return keyed, hashes
         order = np.argsort(keyed, kind="stable")
         return keyed[order], hashes[order]
 
@@ -101,17 +113,18 @@ class Keyer:
         """One entry for each key that can be made: its row, and for each part the code of its text."""
         parts: list[tuple[_EncodedPart, Ints]] = []
         for specification, group in zip(key.parts, groups, strict=True):
-            part = self._parts[replace(specification, groups=()), group]
+            part = self._parts[_in_no_group(specification), group]
             codes: Ints = part.column.codes[rows]
             if part.alternatives:
                 entries, codes = part.alternatives.expand(codes)
-                usable = (part.hashes != 0).take(codes)
+                usable = part.usable.take(codes)
                 entries, codes = entries[usable], codes[usable]
             else:
-                entries = np.flatnonzero((part.hashes != 0).take(codes))
+                entries = part.usable.take(codes).nonzero()[0]
                 codes = codes.take(entries)
-            rows = rows.take(entries)
-            parts = [*((earlier, kept.take(entries)) for earlier, kept in parts), (part, codes)]
+            if part.alternatives or len(entries) < len(rows):
+                rows, parts = rows.take(entries), [(earlier, kept.take(entries)) for earlier, kept in parts]
+            parts.append((part, codes))
         return rows, parts
 
     def _column(self, part: KeyPart, group: str) -> TextColumn:
@@ -125,9 +138,16 @@ class Keyer:
         alternatives = Alternatives.split(column.values) if Modifier.ROOT_NAME in part.modifiers else None
         source = alternatives.texts if alternatives else column
         texts = source.values if source.is_blank else encode(source.values, part)
-        return _EncodedPart(column, alternatives, texts, source.hashes if texts is source.values else hash_texts(texts))
+        hashes = source.hashes if texts is source.values else hash_texts(texts)
+        return _EncodedPart(column, alternatives, texts, hashes, hashes != 0)
 
 
+@lru_cache(1024)
+def _in_no_group(part: KeyPart) -> KeyPart:
+    return replace(part, groups=())
+
+
+@lru_cache(1024)
 def key_salt(key: Key) -> np.uint64:
     """Keeps the blocks of different key definitions apart. Stores hold hashes made with it."""
     parts = (",".join(map(_spelt, astuple(part))) for part in key.parts)
