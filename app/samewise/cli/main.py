@@ -32,6 +32,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
         epilog="With no command, or with files alone, it opens the window.",
     )
     parser.add_argument("--version", action="version", version=f"Samewise {__version__}")
+    parser.add_argument("--self-test", action="store_true", help="check that this installation works")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in COMMAND_MODULES:
         module.add_commands(commands)
@@ -45,6 +46,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     parser, commands = build_parser()
     try:
+        if list(arguments) == ["--self-test"]:
+            from samewise.gui.self_test import run_self_test
+
+            return run_self_test()
         if not arguments or (arguments[0] not in commands and _names_a_file(arguments[0])):
             from samewise.gui.application import run_window
 

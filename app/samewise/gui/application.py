@@ -24,6 +24,18 @@ _SWITCH_SECONDS = 0.0002
 
 
 def run_window(paths: Sequence[Path]) -> int:
+    application = start_application()
+    window = open_window()
+
+    def carry_on() -> None:
+        cast(DataPage, window.page("data")).get_ready()
+        window.open_paths(paths)
+
+    QTimer.singleShot(0, window, carry_on)
+    return application.exec()
+
+
+def start_application() -> QApplication:
     sys.setswitchinterval(_SWITCH_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = QApplication(sys.argv[:1])
@@ -33,19 +45,17 @@ def run_window(paths: Sequence[Path]) -> int:
     application.setWindowIcon(app_icon())
     apply_theme(chosen_theme())
     application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(chosen_theme()))
+    return application
+
+
+def open_window() -> MainWindow:
     window = MainWindow()
     # Shown later, since the error may have come in the middle of painting.
     sys.excepthook = lambda _kind, error, _stack: QTimer.singleShot(0, window, lambda: window.show_error(error))
     if sys.platform == "darwin":
-        application.installEventFilter(_FinderFiles(window))
+        cast(QApplication, QApplication.instance()).installEventFilter(_FinderFiles(window))
     window.show()
-
-    def carry_on() -> None:
-        cast(DataPage, window.page("data")).get_ready()
-        window.open_paths(paths)
-
-    QTimer.singleShot(0, window, carry_on)
-    return application.exec()
+    return window
 
 
 class _FinderFiles(QObject):

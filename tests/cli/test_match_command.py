@@ -1,0 +1,155 @@
+import csv
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from samewise.cli.main import build_parser, main
+from samewise.shipped import MANUAL, RESOURCES
+
+PEOPLE = """id,name,address,postcode,note
+007,Mr Colin Yarwood,7 Bryn Road,LL57 2AB,=1+1
+008,Ada Voss,50 Fore Street,TR1 2LL,
+009,COLIN YARWOOD,7 Bryn Rd,LL572AB,-5
+"""
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "people.csv").write_text(PEOPLE)
+
+    def ran(*arguments):
+        code = main(list(map(str, arguments)))
+        return code, "".join(capsys.readouterr())
+
+    return ran
+
+
+def table(path="out.csv"):
+    with open(path, newline="", encoding="utf-8-sig") as file:
+        return list(csv.reader(file))
+
+
+def test_tags_and_preset_are_guessed_and_printed(run):
+    code, said = run("match", "people.csv", "--output", "out.csv")
+    assert code == 0
+    assert "name=NAME" in said and "GBR_Individual_Default" in said and "1 duplicate in 1 cluster" in said
+    assert table()[0] == ["id", "name", "address", "postcode", "note", "cluster_id", "match_status"]
+    assert [[row[0], *row[4:]] for row in table()[1:]] == [
+        ["007", "'=1+1", "1", "1"],
+        ["008", "", "2", "4"],
+        ["009", "-5", "1", "1"],
+    ]
+
+
+def test_exact_output_leaves_formulas(run):
+    run("match", "people.csv", "--output", "out.csv", "--exact")
+    assert table()[1][4] == "=1+1"
+
+
+def test_with_any_map_only_mapped_columns_count(run):
+    run("match", "people.csv", "--map", "name=NAME", "--preset", "GBR_Individual_Default", "--output", "out.csv")
+    assert [row[-1] for row in table()[1:]] == ["4", "4", "4"]
+
+
+def test_files_of_different_layouts(run, tmp_path):
+    (tmp_path / "web.csv").write_text("First name,Last name,Street,Post code\nAda,Voss,50 Fore St,TR1 2LL\n")
+    run("match", "people.csv", "web.csv", "--output", "out.csv")
+    header, *rows = table()
+    found = [(row[header.index("source")], row[header.index("cluster_id")]) for row in rows]
+    assert found == [("people", "1"), ("people", "2"), ("people", "1"), ("web", "2")]
+
+
+def test_a_rejected_row_stops_the_run_unless_told_to_go_on(run, tmp_path):
+    (tmp_path / "people.csv").write_text(PEOPLE + "010,Ann Ek,1 Mill Lane,BA1 1AA,too,many\n")
+    code, said = run("match", "people.csv", "--output", "out.csv")
+    assert code == 1 and "line 5" in said and not (tmp_path / "out.csv").exists()
+    assert run("match", "people.csv", "--output", "out.csv", "--skip-rejected")[0] == 0
+    assert len(table()) == 4
+
+
+def test_repeated_ids_are_kept_in_a_file_and_refused_by_a_store(run, tmp_path):
+    (tmp_path / "people.csv").write_text(PEOPLE.replace("009", "007"))
+    tags = ["--map=id=UNIQUE_ID", "--map=name=NAME", "--map=address=ADDRESS"]
+    code, said = run("match", "people.csv", *tags, "--output", "out.csv")
+    assert code == 0 and "1 row of people with an earlier row's ID (3)" in said and len(table()) == 4
+    code, said = run("match", "people.csv", *tags, "--store", "out.samewise")
+    assert code == 1 and "row 3" in said and not (tmp_path / "out.samewise").exists()
+
+
+def test_a_header_alone_gives_a_header(run, tmp_path):
+    (tmp_path / "people.csv").write_text("name,address\n")
+    code, said = run("match", "people.csv", "--map=name=NAME", "--map=address=ADDRESS", "--output", "out.csv")
+    assert (code, table()) == (0, [["name", "address", "cluster_id", "match_status"]]), said
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("missing.csv", "missing.csv"),
+        ("people.csv --output people.csv", "input"),
+        ("people.csv --preset GBR_Individal", "GBR_Individual_Default"),
+        ("people.csv --map nom=NAME", "nom"),
+        ("people.csv --map id=UNIQUE_ID --preset GBR_Contact_Default", "tagged"),
+        ("people.csv --country Narnia", "Narnia"),
+        ("people.csv --rules people.csv", "--keys"),
+        ("people.csv --rules people.csv --keys people.csv", "line 1"),
+        ("people.csv --encrypt", "--store"),
+        ("people.csv --learned-from people.csv", "people.csv"),
+    ],
+)
+def test_a_fault_gets_its_cause(run, tmp_path, arguments, cause):
+    code, said = run("match", *arguments.split())
+    assert code == 1 and cause in said
+    assert (tmp_path / "people.csv").read_text() == PEOPLE
+
+
+def test_the_automated_approach_adds_its_columns_and_reuses_a_stores_model(run):
+    sample = RESOURCES / "sample.csv"
+    assert run("match", sample, "--auto", "person", "--store", "a.samewise", "--output", "a.csv")[0] == 0
+    code, said = run("match", sample, "--auto=person", "--learned-from=a.samewise", "--output=out.csv", "--statistics")
+    assert code == 0 and "Learning" not in said
+    assert table() == table("a.csv")
+    assert table()[0][-6:] == ["GroupId", "MatchKey", "RecordType", "MatchScore", "IsMatched", "MatchScenario"]
+
+
+def test_standardise_names_its_columns_as_keys_do(run):
+    assert run("standardise", "people.csv", "--output", "out.csv")[0] == 0
+    first = dict(zip(*table()[:2], strict=True))
+    assert (first["UNIQUE_ID"], first["SURNAME"], first["MINORSTREET_NUMBER"]) == ("007", "YARWOOD", "7")
+
+
+def test_help_loads_no_heavy_library():
+    code = (
+        "import sys, samewise.cli.main as m; m.build_parser(); print({'numpy', 'pyarrow', 'PySide6'} & {*sys.modules})"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_every_command_and_option_is_in_the_manual():
+    manual = "".join(page.read_text("utf-8") for page in MANUAL.glob("*.md"))
+    for name, command in build_parser()[1].items():
+        assert f"samewise {name}" in (MANUAL / "command-line.md").read_text("utf-8")
+        assert [option for option in command._option_string_actions if option not in manual] == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe and SIGINT")
+def test_ctrl_c_says_so_and_leaves_nothing(tmp_path):
+    import os
+
+    os.mkfifo(rules := tmp_path / "wait.rules")
+    command = [sys.executable, "-m", "samewise", "match", RESOURCES / "sample.csv", "--rules", rules, "--keys", rules]
+    with subprocess.Popen([*command, "--output", tmp_path / "out.csv"], stderr=subprocess.PIPE, text=True) as process:
+        with open(rules, "w"):
+            process.send_signal(signal.SIGINT)
+            said = process.stderr.read()
+        assert (process.wait(), said) == (130, "Cancelled. Nothing was left half written.\n")
+    assert list(tmp_path.iterdir()) == [rules]
+
+
+def test_the_self_test_passes():
+    done = subprocess.run([sys.executable, "-m", "samewise", "--self-test"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("ok  ") == 7
