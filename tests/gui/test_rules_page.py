@@ -255,6 +255,10 @@ def test_a_stores_example_goes_with_its_record_and_locking_clears_the_page(autho
 
 def test_each_ruleset_of_a_store_has_its_purpose_and_keys(author):
     app, store = author.app, author.into_store()
+    app.click("Apply to the store…")
+    app.choose("Purpose", "Search only")
+    app.click("Apply")
+    assert "forms the store's clusters" in app.dismiss()
     app.choose("Settings", "GBR_Location_Default")
     app.click("Apply to the store…")
     app.choose("Purpose", "Search only")

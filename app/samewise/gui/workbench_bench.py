@@ -78,9 +78,8 @@ class Bench(QObject):
     def open_settings(self, settings: Settings) -> None:
         """The library's document if that says the same, and otherwise one of their own."""
         entry = self.library.find(settings.name)
-        with suppress(SamewiseError):
-            if entry and _alike(read_document(entry.path).settings(), settings):
-                return self.settle() if entry == self.entry else self.open(entry)
+        if entry and _says(entry, settings):
+            return self.settle() if entry == self.entry else self.open(entry)
         is_preset = entry is not None and entry.level is Level.BUILT_IN
         return self.open_unfiled(Document.of(settings, f"{settings.name} changed" if is_preset else ""))
 
@@ -200,6 +199,16 @@ class Bench(QObject):
         elif self.document.kind == RULES:
             with suppress(RuleError):
                 self.keys = parse_keys(self.document.keys)
+
+
+def _says(entry: Entry, settings: Settings) -> bool:
+    """As it is saved, or with its unsaved changes."""
+    with suppress(SamewiseError):
+        saved = read_document(entry.path)
+        if _alike(saved.settings(), settings):
+            return True
+        return _alike((drafts.read_draft(str(entry.path), saved) or saved).settings(), settings)
+    return False
 
 
 def _alike(one: Settings, other: Settings) -> bool:

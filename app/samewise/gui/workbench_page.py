@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from PySide6.QtCore import Qt
@@ -13,6 +13,7 @@ from samewise.errors import SamewiseError
 from samewise.gui.messages import Dialog, show_error
 from samewise.gui.page import Page
 from samewise.gui.session import Session
+from samewise.gui.store_link import StoreLink
 from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Choice, ElidedLabel, Label, Notice, button, column, row
 from samewise.gui.workbench_approaches import APPROACHES, Approach
@@ -29,7 +30,6 @@ from samewise.matching.settings import RuleSettings, Settings
 from samewise.progress import Progress
 from samewise.standardise.elements import Supplied
 from samewise.standardise.lexicon import Lexicon
-from samewise.store.results import Details
 from samewise.store.store import Store
 from samewise.workspace.key_coverage import Gap, gaps_in
 from samewise.workspace.presets import KINDS, preset_name
@@ -112,7 +112,8 @@ class RulesPage(Page):
         """At once, even while the page is hidden, when their store is locked or closed or their files are."""
         ground, session = self.bench.ground, self.session
         if ground and (session.preparation is None or ground.store is not session.store):
-            for dialog in self.findChildren(Dialog):
+            dialogs: Iterable[Dialog] = self.findChildren(Dialog)
+            for dialog in dialogs:
                 dialog.reject()
             self.bench.forget_records()
 
@@ -160,7 +161,7 @@ class RulesPage(Page):
         def work(progress: Progress) -> tuple[Supplied | None, list[Gap] | None]:
             supplied = ground.trials(progress).prepared.elements.supplied if ground else None
             try:
-                return supplied, gaps_in(settings, supplied) if settings else None
+                return supplied, gaps_in(settings, supplied, progress) if settings else None
             except SamewiseError:
                 return supplied, None
 
@@ -211,22 +212,18 @@ class RulesPage(Page):
             session.run()
 
     def _ask_to_apply(self) -> None:
-        if settings := self._sound_settings():
+        if (details := StoreLink.of(self.session).details) and (settings := self._sound_settings()):
             self._stop_following()
             found = self.impact.findings.impact if not self.impact.is_working else None
-            ApplyDialog(self, self._outcome, settings, found).open()
+            ApplyDialog(self, self._outcome, details, settings, found).open()
 
     def _show_rulesets(self) -> None:
         def edit(settings: Settings) -> None:
             self._stop_following()
             self.bench.open_settings(settings)
 
-        def show(details: Details) -> None:
-            if details.rulesets:
-                RulesetsDialog(self, self._outcome, details, edit).open()
-
-        if store := self.session.store:
-            self.session.tasks.start(lambda _: store.details(), show)
+        if (details := StoreLink.of(self.session).details) and details.rulesets:
+            RulesetsDialog(self, self._outcome, details, edit).open()
 
     def _show_words(self) -> None:
         session = self.session

@@ -76,9 +76,16 @@ class StoreNotice(Notice):
 
 
 class ApplyDialog(Dialog):
-    def __init__(self, parent: QWidget, notice: StoreNotice, settings: Settings, impact: Impact | None) -> None:
+    def __init__(
+        self, parent: QWidget, notice: StoreNotice, details: Details, settings: Settings, impact: Impact | None
+    ) -> None:
         self._outcome, self._settings = notice, settings
         self._purpose = Choice("Purpose", _PURPOSES)
+        self._namesake = next(
+            (one for one in details.rulesets if one.name.casefold() == settings.name.casefold()), None
+        )
+        self._purpose.set_value(self._namesake is None or self._namesake.clustering)
+        impact = impact if any(one.clustering for one in details.rulesets) else None
         effects = impact.effects.items() if impact else ()
         changes = "\n".join(f"{change}: {effect.total:,}" for change, effect in effects if effect.total)
         self._changes = Label(changes or ("No pair or cluster changes." if impact else ""))
@@ -86,9 +93,14 @@ class ApplyDialog(Dialog):
         promise = Label("Cluster IDs and decisions are kept, and you can take this back.", "muted", wrap=True)
         parts = Label(settings.name, "heading", wrap=True), self._purpose, self._changes, promise
         super().__init__(parent, "Apply to the store", *parts, action="Apply")
+        self._changes.setVisible(bool(self._purpose.value()))
 
     def submit(self) -> None:
         settings, clustering = self._settings, bool(self._purpose.value())
+        if not clustering and self._namesake and self._namesake.clustering:
+            cause = f"{settings.name} forms the store's clusters, and would be replaced."
+            self.notice.say(f"{cause} Make a copy under another name, and apply that for searches.", "error")
+            return
 
         def apply(store: Store, progress: Progress) -> int:
             store.set_ruleset(settings, clustering=clustering, progress=progress)
@@ -149,7 +161,8 @@ class RulesetsDialog(Dialog):
             self._list.addItems([f"{one.name}{'' if one.clustering else ' (search only)'}" for one in self._rulesets])
         self._list.setCurrentRow(chosen)
         self._remove.setEnabled(len(self._rulesets) > 1)
-        self._management.setEnabled(any(one.clustering for one in self._rulesets))
+        self._management.setEnabled(clusters := any(one.clustering for one in self._rulesets))
+        self.notice.say("" if clusters else "With no clustering ruleset, every record stands alone.", "warning")
 
     def _show_chosen(self, place: int) -> None:
         ruleset = self._rulesets[place]

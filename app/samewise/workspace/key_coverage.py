@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from samewise.matching.keying import key_variants
 from samewise.matching.settings import RuleSettings, Settings
+from samewise.progress import Progress
 from samewise.rules.comparisons import Comparator, Comparison, Outcome, Result
 from samewise.rules.keys import ALL_GROUPS, Key, KeyPart
 from samewise.rules.plan import LEVEL_NAMES, AllOf, Check, Named, Node, Not, Plan
@@ -79,18 +80,18 @@ class _Fact(NamedTuple):
     modifier: Modifier = Modifier.DEFAULT
 
 
-def gaps_in(settings: Settings, supplied: Supplied | None) -> list[Gap]:
+def gaps_in(settings: Settings, supplied: Supplied | None, progress: Progress | None = None) -> list[Gap]:
     """With no data, every element is taken to be in every group that the settings name. Other kinds of settings
     derive their own keys."""
     if not isinstance(settings, RuleSettings):
         return []
     supplied = supplied or dict.fromkeys(Element, ("", *named_groups(settings)))
-    return _gaps(settings.ruleset.bind(supplied), settings.keys, supplied)
+    return _gaps(settings.ruleset.bind(supplied), settings.keys, supplied, progress or Progress())
 
 
-def _gaps(plan: Plan, keys: Sequence[Key], supplied: Supplied) -> list[Gap]:
+def _gaps(plan: Plan, keys: Sequence[Key], supplied: Supplied, progress: Progress) -> list[Gap]:
     """The most serious first, and one for each set of elements that agree."""
-    ways = _Ways(supplied)
+    ways = _Ways(supplied, progress)
     by_level = [ways.of(node, True) if node else [] for node in plan.levels]
     needs = {
         agreement: [bits for key in keys for bits in ways.needs(key, agreement)] for agreement in list(Agreement)[1:]
@@ -113,8 +114,8 @@ def _gaps(plan: Plan, keys: Sequence[Key], supplied: Supplied) -> list[Gap]:
 
 
 class _Ways:
-    def __init__(self, supplied: Supplied) -> None:
-        self._supplied = supplied
+    def __init__(self, supplied: Supplied, progress: Progress) -> None:
+        self._supplied, self._progress = supplied, progress
         self._bits: dict[_Fact, int] = {}
         self._known: dict[tuple[Node, bool], list[int]] = {}
 
@@ -123,6 +124,7 @@ class _Ways:
 
     def of(self, node: Node, holds: bool) -> list[int]:
         if (node, holds) not in self._known:
+            self._progress.check()
             if isinstance(node, Check):
                 ways = self._of_check(node, holds)
             elif isinstance(node, Named | Not):
@@ -140,6 +142,7 @@ class _Ways:
         """For each pairing of the key's groups, the facts that its parts need."""
         variants = key_variants(key, self._supplied)
         for lefts, rights in product(variants, repeat=2):
+            self._progress.check()
             parts = list(zip(key.parts, lefts, rights, strict=True))
             if all(self._has(part.element, left) and self._has(part.element, right) for part, left, right in parts):
                 yield reduce(or_, (self._need(part, left, right, agreement) for part, left, right in parts))
