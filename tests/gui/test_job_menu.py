@@ -2,6 +2,7 @@ import pytest
 
 from exporting import MAILING, cells, saved, workbook
 from samewise.cli.main import main
+from samewise.gui.store_link import ensure_store
 from samewise.standardise.lexicon import Lexicon
 from samewise.workspace.folders import Workspace
 
@@ -51,6 +52,21 @@ def test_a_job_opens_in_another_window_and_can_be_deleted(worked, new_window, tm
     app.click("Delete")
     app.click("Delete")
     assert "No job is saved" in app.dismiss() and not Workspace(tmp_path).job_names()
+
+
+def test_a_job_refreshes_the_open_store_and_the_next_window_returns_to_it(worked, new_window, tmp_path):
+    ensure_store(worked.session, worked.window, worked.settle)
+    worked.dialog.submit()
+    worked.settle()
+    save_as(worked, "Monthly")
+    saved(tmp_path, mailing=MAILING + "6,Mr Al Li,1 Elm Road,Hull,HU1 1AE,N\n")
+    worked.menu("Saved Jobs…")
+    worked.click("Run")
+    assert "1 added" in worked.dismiss() and len(worked.session.matched.records) == 6
+    worked.window.close()
+    app = new_window()
+    app.click("Carry on")
+    assert app.session.store.name == "mailing" and app.find("One row for each cluster").isChecked()
 
 
 def test_a_bad_name_is_explained(worked):
