@@ -10,6 +10,7 @@ from samewise.matching.automated import Automated
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import match
 from samewise.matching.explanation import Finding, explain
+from samewise.matching.scenarios import parse_scenarios
 from samewise.progress import Progress
 from samewise.workspace.explaining import account
 from samewise.workspace.explaining_tree import rule_tree, tree_lines
@@ -106,6 +107,18 @@ def test_the_automated_approach_is_explained_by_its_evidence():
     assert "with a score of" in account(found, matched.records).headline
     assert any(point.helps and point.text.startswith("Address") for point in rule_tree(found))
     assert "under the threshold" in account(explain(matched, 0, 2), matched.records).details[0]
+
+
+def test_a_scenario_is_named_with_the_test_that_fails():
+    settings = parse_scenarios(
+        '{"kind": "entity", "scenarios": [{"name": "At home", "match": [{"entity": "person"}, {"entity": "address"}]}]}'
+    )
+    rows = [f"Martin Okell|{HOME}", f"M Okell|{HOME}", "Martin Okell|9 Bryn Road, Bangor, LL57 2AB"]
+    matched = match(prepared("NAME ADDRESS", rows), settings, Progress())
+    assert 'They do best in the scenario "At home".' in account(explain(matched, 0, 1), matched.records).details
+    found = explain(matched, 0, 2)
+    assert 'What stands in the way: House numbers differ ("7" and "9").' in account(found, matched.records).details
+    assert rule_tree(found)[0].text == 'The tests of "At home" are failed'
 
 
 @pytest.mark.parametrize("batch", range(4))

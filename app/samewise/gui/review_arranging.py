@@ -142,6 +142,7 @@ class SplitDialog(_Arranging):
         leaving = picked if 0 < len(picked) < len(self.members) else [1] * (len(self.members) == 2)
         advice = "Click the records that belong in a cluster of their own."
         self._list = self.member_list(advice, leaving, QTableView.SelectionMode.MultiSelection)
+        self._list.setFocus()
 
     def check(self) -> None:
         leaving = len(self._list.picked_rows())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
 from samewise.gui.levels import LevelBadge
 from samewise.gui.session import Session
@@ -18,6 +18,7 @@ from samewise.workspace.review_questions import POSSIBLE
 from samewise.workspace.review_words import REASON_NAMES, Company
 
 _COMPANY_IN_SIGHT = 2.5
+_NO_LIMIT = (1 << 24) - 1
 
 
 class QuestionView(QWidget):
@@ -34,7 +35,11 @@ class QuestionView(QWidget):
         asked.setStretch(1, 1)
         splitter = QSplitter()
         splitter.setObjectName("review")
-        splitter.addWidget(boxed(column(self.table, self.company, ElidedLabel(LEGEND, "muted"), gap=6)))
+        self.company.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        records = column(self.table, ElidedLabel(LEGEND, "muted"), self.company, gap=6)
+        records.setStretch(0, 100)
+        records.setStretch(2, 1)
+        splitter.addWidget(boxed(records))
         splitter.addWidget(Card("", self.why))
         splitter.setChildrenCollapsible(False)
         splitter.setStretchFactor(0, 2)
@@ -58,9 +63,12 @@ class QuestionView(QWidget):
         self._others.set_rows(("How it stands", "ID", "Record"), lines)
         self.company.fit_columns(widest=160)
         self.company.setColumnWidth(2, 1)
-        height = min(len(lines), _COMPANY_IN_SIGHT) * self.company.verticalHeader().defaultSectionSize()
-        self.company.setFixedHeight(int(height) + 2 * self.company.frameWidth())
         self.company.setVisible(bool(lines))
+        # The two records come first, and the others have what height is left.
+        line, frame = self.company.verticalHeader().defaultSectionSize(), 2 * self.company.frameWidth()
+        self.company.setMinimumHeight(int(min(len(lines), _COMPANY_IN_SIGHT) * line) + frame)
+        needed = self.table.horizontalHeader().sizeHint().height() + self.table.verticalHeader().length() + 2 * frame
+        self.table.setMaximumHeight(needed if lines else _NO_LIMIT)
 
     def clear(self) -> None:
         self._why_asked.clear()

@@ -90,6 +90,7 @@ class WhyPanel(QWidget):
         ends = (0, 1) if found.left < found.right else (1, 0)
         if found.score is not None:
             self.chart.show_pair(found.pair, told.matched.settings, *ends)
+            self.chart.verdict.hide()
         self.chart.setVisible(found.score is not None)
         self.tree.setVisible(bool(told.points))
         self.tree.show_points(told.points)

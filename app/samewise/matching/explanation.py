@@ -131,10 +131,10 @@ def _shared_keys(pair: Prepared, keys: tuple[Key, ...]) -> Iterator[SharedKey]:
 
 
 def _together(found: Explanation, links: Links, direct: bool) -> Explanation:
-    chain = _strictest_chain(links, found.left, found.right)
-    if len(chain) == 1 and chain[0].manual:
-        return replace(found, finding=Finding.DECIDED_SAME, chain=chain)
-    return found if direct else replace(found, finding=Finding.CHAINED, chain=chain)
+    by_hand, ends = links.take(links.key == MANUAL).both_ways(), (found.left, found.right)
+    if ((by_hand.left == found.left) & (by_hand.right == found.right)).any():
+        return replace(found, finding=Finding.DECIDED_SAME)
+    return found if direct else replace(found, finding=Finding.CHAINED, chain=_strictest_chain(links, *ends))
 
 
 def _strictest_chain(links: Links, start: int, end: int) -> tuple[ChainLink, ...]:

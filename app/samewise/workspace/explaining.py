@@ -21,6 +21,7 @@ from samewise.workspace.explaining_words import fact, quoted, quoted_pair, short
 from samewise.workspace.fields import field_values, fields_of
 
 _MOST_LISTED = 5
+_MOST_LINKS = 12
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ def record_label(records: Records, row: int) -> str:
 def record_texts(records: Records, rows: Ints) -> list[str]:
     """For each of a few rows, its tagged values run together."""
     fields = [field for field in fields_of(records) if field.tag not in (None, Tag.UNIQUE_ID)]
-    return [", ".join(filter(None, values)) for values in field_values(records, fields, rows)]
+    lines = field_values(records, fields, rows)
+    return [", ".join(filter(None, dict.fromkeys(map(str.strip, values)))) for values in lines]
 
 
 def find_record(records: Records, label: str) -> int:
@@ -73,16 +75,20 @@ def account(found: Explanation, records: Records) -> Account:
             headline, details = f"They match {at_level}.", [*_shortfall(found), _keys(found)]
         case Finding.DECIDED_SAME:
             headline = "A reviewer decided that they are the same."
-            details = [f"The settings match them {at_level}."] if at_level else _shortfall(found)
+            details = [f"The settings match them {at_level}."]
+            details = details if at_level else _shortfall(found, "Why the settings do not match them")
         case Finding.CHAINED:
             apart = "were never compared" if at_level else "do not match each other"
             headline = f"They {apart}, but are joined through other records."
-            details = [*(_link(link, named) for link in found.chain), *([] if at_level else _shortfall(found))]
+            details = [_link(link, named) for link in found.chain[:_MOST_LINKS]]
+            details += [f"The chain has {len(found.chain):,} links in all."] * (len(found.chain) > _MOST_LINKS)
+            details += [] if at_level else _shortfall(found, "Why they do not match each other")
         case Finding.FAILED:
             headline, details = "They were compared, and do not match.", [*_shortfall(found), _keys(found)]
         case Finding.NEVER_COMPARED:
             headline = "They were never compared, because they share no key."
-            details = [f"They would match {at_level}: add a key that both have."] if at_level else _shortfall(found)
+            details = [f"They would match {at_level}: add a key that both have."]
+            details = details if at_level else _shortfall(found, "Nor would they match")
         case Finding.BLOCK_SKIPPED:
             headline = f"They would match {at_level}, but were never compared."
             limits = (f'"{one.key.description}" ({one.key.max_block_size:,})' for one in found.shared_keys)
@@ -119,7 +125,7 @@ def score_text(score: float) -> str:
     return f"{round(score, 2):g}" if score >= 99 else f"{int(score)}"
 
 
-def _shortfall(found: Explanation) -> list[str]:
+def _shortfall(found: Explanation, lead: str = "What stands in the way") -> list[str]:
     """What keeps the pair from matching, or from matching more closely."""
     said, scenario = [], found.best_scenario
     if found.evidence and found.evidence.held_back:
@@ -133,7 +139,7 @@ def _shortfall(found: Explanation) -> list[str]:
         said.append(f'They do best in the scenario "{scenario.name}".')
     if (rule := found.nearest_unmet) and (facts := _facts(rule.obstacles)):
         stricter = found.level < NO_MATCH and isinstance(rule.node, Named) and LEVEL_NAMES[rule.node.level]
-        said.append(f"{f'What keeps them from {stricter}' if stricter else 'What stands in the way'}: {facts}")
+        said.append(f"{f'What keeps them from {stricter}' if stricter else lead}: {facts}")
     return said
 
 

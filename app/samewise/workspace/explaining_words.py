@@ -45,7 +45,7 @@ _DENIALS = (
     ("", "do not "),
 )
 
-# The presets' themes: those that compare something, then those that ask a question, with its yes and its no.
+# The built-in themes: those that compare something, then those that ask a question, with its yes and its no.
 _AGREEING = {
     "Name": "names", "FullName": "full names", "LastName": "surnames", "Family": "surnames", "GivenNames": "forenames",
     "FirstName": "first names", "Birthday": "birth dates", "Organisation": "company names", "Mailbox": "emails",
@@ -53,7 +53,8 @@ _AGREEING = {
     "Door": "house, flat and building", "Numbers": "house, building and box numbers", "Flat": "flats",
     "Street": "streets", "StreetName": "street names", "Place": "town and postcode", "Town": "towns",
     "PostalArea": "postcodes", "SameDoor": "house numbers", "FrontDoor": "front doors",
-    "SameStreetDoor": "house number and street", "SameArea": "towns or postcodes",
+    "SameStreetDoor": "house number and street", "SameArea": "towns or postcodes", "Person's name": "names",
+    "Business name": "company names", "Email or phone": "emails or phone numbers",
 }  # fmt: skip
 _CONFLICTING = {
     "OtherMiddleName": "middle names", "OtherFirstName": "first names", "OtherBirthday": "birth dates",

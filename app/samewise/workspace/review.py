@@ -79,7 +79,8 @@ class Review:
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        self._heard: deque[Change] = deque()
+        # All that matters is whether the store has had no change, one, or more.
+        self._heard: deque[Change] = deque(maxlen=2)
         self.close = store.listen(self._heard.append)
         self._snapshot: Snapshot | None = None
         self._queue: ReviewQueue | None = None

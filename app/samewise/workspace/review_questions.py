@@ -17,6 +17,7 @@ from samewise.rules.plan import LEVEL_NAMES, NO_MATCH
 
 LONG_CHAIN = 4
 LARGE_CLUSTER = 20
+_MOST_HOPS = 50
 # Scores this near to 50 are asked about before all else.
 UNCERTAIN = 30
 POSSIBLE = LEVEL_NAMES.index("Possible")
@@ -163,7 +164,7 @@ def _furthest(links: Links, sets: Ints, starts: Ints) -> tuple[Ints, Ints]:
     hops = np.full(len(sets), -1, np.int32)
     hops[starts] = step = 0
     left, right = links.left, links.right
-    while (reached := right[hops[left] == step]).size:
+    while step < _MOST_HOPS and (reached := right[hops[left] == step]).size:
         step += 1
         hops[reached[hops[reached] < 0]] = step
         unreached = hops[right] < 0

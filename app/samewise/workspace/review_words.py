@@ -47,7 +47,7 @@ def why_asked(matched: Matched, reason: Reason, measure: float, earlier: Decisio
         case Reason.POSSIBLE:
             return "Only a weak match holds them together. Outputs that merge up to Probable keep both."
         case Reason.LONG_CHAIN:
-            return f"They are the two ends of a chain of {measure:.0f} matches, which may have drifted."
+            return f"It takes at least {measure:.0f} matches to get from A to B, and such a chain may have drifted."
         case Reason.LARGE_CLUSTER:
             return f"They lie furthest apart in a cluster of {measure:,.0f} records, which may hold several."
         case Reason.HELD_APART:
