@@ -1,4 +1,4 @@
-"""What a store should hold after any changes, worked out slowly: a fresh match each time, and the ID rules as written."""
+"""What a store should hold after any changes, worked out slowly: a fresh match, and the ID rules as written."""
 
 from dataclasses import dataclass, field
 from itertools import groupby

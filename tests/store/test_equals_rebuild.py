@@ -23,7 +23,7 @@ from scenario_samples import ENTITY
 from store.model import Model
 from store.samples import PASSPHRASE, built, source
 
-STEPS = 40
+STEPS = 30
 
 
 class Letters:

@@ -29,7 +29,8 @@ _CONFIGURATION: dict[str, Any] = {
     "checkpoint_threshold": "1TB",
 }
 # The storage version is fixed so that this release can read the header of any later store, and refuse it by name.
-_NEW_FILE = "TYPE duckdb, ROW_GROUP_SIZE 2048, STORAGE_VERSION 'v1.4.0', RECOVERY_MODE no_wal_writes"
+# DuckDB reads whole blocks, and small ones make a scattered page cheap.
+_NEW_FILE = "TYPE duckdb, BLOCK_SIZE 16384, ROW_GROUP_SIZE 2048, STORAGE_VERSION 'v1.4.0', RECOVERY_MODE no_wal_writes"
 _TABLES = """
     CREATE TABLE samewise (header VARCHAR NOT NULL);
     CREATE TABLE pages (number BIGINT NOT NULL, content BLOB NOT NULL USING COMPRESSION uncompressed);

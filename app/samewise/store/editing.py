@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -46,15 +47,10 @@ def carried(layout: Layout, values: Values) -> dict[str, str]:
 def put(draft: Draft, setup: Setup, place: int, values: Values) -> Pending:
     layout, shape, stored = setup.layouts[place], setup.shape(place), Draft(draft.begun_from)
     cells = carried(layout, values)
-    unique_id = cells.get(layout.id_column, "")
-    if not unique_id.strip() and not layout.numbered:
-        raise SamewiseError(f"The record has no unique ID. Give one in {layout.id_column}.")
-    old = reading.stored_row(draft, setup, place, unique_id)
-    while not unique_id.strip() or (not cells.get(layout.id_column, "").strip() and len(old)):
-        unique_id = str(draft.count_on(schema.ROW_NUMBERS, 1, place)[0])
-        old = reading.stored_row(draft, setup, place, unique_id)
-    cells[layout.id_column] = unique_id
-    row = old.to_pylist()[0] if len(old) else dict.fromkeys(shape.names, "")
+    if not cells.get(layout.id_column, "").strip():
+        cells[layout.id_column] = _next_row_number(draft, setup, place)
+    old = reading.stored_row(draft, setup, place, cells[layout.id_column])
+    row: dict[str, Any] = old.to_pylist()[0] if len(old) else dict.fromkeys(shape.names, "")
     row["key"] = row["key"] or int(draft.count_on(schema.INTERNAL_IDS, 1)[0])
     new = shape.rows([row | {str(layout.columns.index(column)): value for column, value in cells.items()}])
     effect = change_records(draft, setup, place, old, new, Progress())
@@ -62,6 +58,14 @@ def put(draft: Draft, setup: Setup, place: int, values: Values) -> Pending:
         draft = Draft(draft.begun_from)
     pending = describe("update" if len(old) else "add", draft, setup, effect, np.array([row["key"]]))
     return in_detail(pending, stored, setup, row["key"])
+
+
+def _next_row_number(draft: Draft, setup: Setup, place: int) -> str:
+    if not setup.layouts[place].numbered:
+        raise SamewiseError(f"The record has no unique ID. Give one in {setup.layouts[place].id_column}.")
+    while len(reading.stored_row(draft, setup, place, number := str(draft.count_on(schema.ROW_NUMBERS, 1, place)[0]))):
+        pass
+    return number
 
 
 def delete(draft: Draft, setup: Setup, place: int, record: int) -> Pending:

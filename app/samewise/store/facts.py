@@ -74,6 +74,13 @@ def match_rows(links: Links, forms: Ints) -> Rows:
     )
 
 
+def turned_round(matches: Rows) -> Rows:
+    """The same matches, under their other forms."""
+    turned = matches.copy()
+    turned["key"], turned["item"] = matches["item"], matches["key"]
+    return turned
+
+
 def links_of(matches: Rows, forms: Forms) -> Links:
     """Each stored match once, between first copies, if both its forms are among these."""
     matches = matches[matches["key"] <= matches["item"]]

@@ -77,7 +77,7 @@ def index_table(field: str) -> str:
 
 @cache
 def record_shape(columns: int) -> Batches:
-    return Batches(max(16, 1536 // columns), key=pa.int64(), **{str(place): pa.string() for place in range(columns)})
+    return Batches(max(16, 768 // columns), key=pa.int64(), **{str(place): pa.string() for place in range(columns)})
 
 
 def shapes(widths: list[int]) -> dict[str, Shape]:

@@ -60,7 +60,7 @@ class Cipher:
 def _wrapper(passphrase: str, lock: dict[str, Any]) -> Cipher:
     from cryptography.hazmat.primitives.kdf.argon2 import Argon2id
 
-    costs = {name: min(lock[name], most) for name, most in _MOST_STRETCHING.items()}
+    costs: dict[str, Any] = {name: min(lock[name], most) for name, most in _MOST_STRETCHING.items()}
     # Keyboards and systems differ in how they compose accented letters.
     typed = unicodedata.normalize("NFKC", passphrase).encode(errors="surrogatepass")
     return Cipher(Argon2id(salt=bytes.fromhex(lock["salt"]), length=32, **costs).derive(typed), lock)

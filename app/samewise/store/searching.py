@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from samewise.arrays import Bools, Floats, Ints, distinct, spread, starts_run
 from samewise.errors import SamewiseError
@@ -79,7 +80,7 @@ class Search:
         order = np.lexsort((found.ids, clusters, -found.score, found.level, found.rows))
         best = order[starts_run(found.rows[order])]
 
-        def by_row(values: np.typing.NDArray[np.generic], missing: int) -> np.typing.NDArray[np.generic]:
+        def by_row(values: NDArray[Any], missing: int) -> NDArray[Any]:
             filled = np.full(size, missing, values.dtype)
             filled[found.rows[best]] = values[best]
             return filled
@@ -172,7 +173,8 @@ def query_of_fields(setup: Setup, fields: Fields) -> Source:
     known = {tagged.group.casefold(): tagged.group for layout in setup.layouts for tagged in layout.tags}
     if unknown := sorted(group for group in fields if group.strip().casefold() not in known):
         raise _unknown_groups(unknown, list(known.values()))
-    tags, cells = [], []
+    tags: list[TaggedColumn] = []
+    cells = []
     for group, own in fields.items():
         for tag, value in own:
             if tag is not Tag.UNIQUE_ID and value.strip():

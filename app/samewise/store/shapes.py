@@ -13,7 +13,7 @@ from samewise.arrays import Hashes, Ints
 from samewise.hashing import combine
 
 Rows: TypeAlias = Any
-_PAGE_BYTES = 16_384
+_PAGE_BYTES = 8_000
 
 
 class Shape(ABC):

@@ -16,7 +16,7 @@ from samewise.matching.links import Links
 from samewise.sources.records import Records, Source
 from samewise.store import schema
 from samewise.store.draft import Draft, among, union
-from samewise.store.facts import in_force, links_of
+from samewise.store.facts import in_force, links_of, turned_round
 from samewise.store.reading import Loaded, Numbering
 from samewise.store.rebuilding import key_statistics
 from samewise.store.setup import Setup
@@ -113,11 +113,10 @@ def _links_touching(draft: Draft, setup: Setup, facts: Rows, numbering: Numberin
     matches = draft.find(schema.MATCHES, facts["form"])
     outward = matches[~among(matches["item"], facts["form"])]
     outside = draft.find(schema.FACTS, draft.records_with("form", outward["item"]))
-    outward["key"], outward["item"] = outward["item"].copy(), outward["key"].copy()
     both = schema.FACT.concat([facts, outside])
     rows = numbering.rows_of(both["key"])
     decisions = draft.find(schema.DECISIONS, facts["key"])
-    links = _links(setup, both[np.argsort(rows)], schema.MATCH.concat([matches, outward]), decisions)
+    links = _links(setup, both[np.argsort(rows)], schema.MATCH.concat([matches, turned_round(outward)]), decisions)
     rows.sort()
     return links.between(rows[links.left], rows[links.right])
 
@@ -135,6 +134,6 @@ def _spliced(earlier: Snapshot, fresh: Loaded, rewritten: Ints) -> tuple[Records
             pieces += [old.table[done:end], new.table[own]]
             ids += [old_ids[done:end], new_ids[own]]
             old_rows += [np.arange(start + done, start + end), np.full(own.stop - own.start, -1)]
-            done = old_ids.searchsorted(one, "right")
+            done = int(old_ids.searchsorted(one, "right"))
         sources.append(replace(old, table=pa.concat_tables([piece for piece in pieces if len(piece)] or pieces[:1])))
     return Records(tuple(sources)), np.concatenate(ids), np.concatenate(old_rows)

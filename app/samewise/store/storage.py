@@ -30,7 +30,7 @@ from samewise.store.tables import Layer, Pages, Table
 
 ENTRIES_BEFORE_MERGING = 256
 SMALLEST_JOURNAL_FOLDED = 8 << 20
-_PAGES_CACHED = 2048
+_PAGES_CACHED = 4096
 _DIRECTORY = 0
 log = logging.getLogger(__name__)
 
@@ -56,6 +56,7 @@ class _Seals:
 class Storage:
     def __init__(self, database: Database, cipher: Cipher | None) -> None:
         self.database, self.cipher = database, cipher
+        self.tables: dict[str, Table] = {}
         self._load()
 
     def read(self, name: str) -> Rows:
@@ -91,7 +92,7 @@ class Storage:
             directory, (fences,) = _unpack(self._read([_DIRECTORY])[0])
             firsts, lasts = np.frombuffer(fences, "<i8").reshape(2, -1)
             self._page_bytes = int(directory["bytes"])
-            self.tables: dict[str, Table] = {}
+            self.tables = {}
             for name, shape in schema.shapes(directory["widths"]).items():
                 own = slice(*directory["tables"].get(name, (0, 0)))
                 pages = Pages(firsts[own], lasts[own], partial(self._rows, shape, own.start + 1))

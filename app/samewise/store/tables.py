@@ -14,7 +14,7 @@ from samewise.matching.blocking import hash_order
 from samewise.progress import chunks
 from samewise.store.shapes import Rows, Shape
 
-_PAGES_AT_ONCE = 512
+_PAGES_AT_ONCE = 1024
 _SMALL_LAYER = 256
 
 
