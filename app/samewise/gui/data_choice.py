@@ -6,13 +6,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QRadioButton
 
-from samewise.gui import features
 from samewise.gui.data_menu import find_duplicates
 from samewise.gui.page import Panel
 from samewise.gui.session import Session
 from samewise.gui.widgets import Card, Choice, Label, boxed, button, column, plain_caption, row, scrolling
 from samewise.matching.settings import Settings
 from samewise.standardise.countries import country_names
+from samewise.tags import NAME_TAGS, Tag
 from samewise.workspace.presets import COUNTRIES, KINDS
 
 _WIDTH = 272
@@ -31,13 +31,13 @@ class ChoicePanel(Panel):
         self._own: Settings | None = None
         self._group = QButtonGroup(self)
         self._options = {kind: self._option(kind) for kind in KINDS}
+        self._automated = self._option("Automated")
         self._own_option = self._option("")
         self._own_option[1].setText("Chosen on the Rules page")
         self._own_box = boxed(column(*self._own_option, gap=0))
-        options = column(*(column(*option, gap=0) for option in self._options.values()), self._own_box, gap=9)
-        if any(entry.name == "rules" for entry in features.PAGES):
-            more = button("Automated, or your own rules…", partial(session.show_page, "rules"), "link")
-            options.addLayout(row(more, None))
+        options = column(*(column(*option, gap=0) for option in (*self._options.values(), self._automated)), gap=9)
+        options.addWidget(self._own_box)
+        options.addLayout(row(button("Your own rules…", partial(session.show_page, "rules"), "link"), None))
         options.addStretch()
         names = country_names()
         self._country = Choice("Country", ((code, names[code]) for code in dict.fromkeys((*COUNTRIES, *names))))
@@ -56,10 +56,23 @@ class ChoicePanel(Panel):
 
     def _option(self, kind: str) -> tuple[QRadioButton, Label]:
         radio, meaning = QRadioButton(kind), Label(role="muted", wrap=True)
-        radio.clicked.connect(lambda: self.session.choose(kind or self._own))
+        radio.clicked.connect(lambda: self._choose(kind))
         meaning.setContentsMargins(22, 0, 0, 0)
         self._group.addButton(radio)
         return radio, meaning
+
+    def _choose(self, kind: str) -> None:
+        if kind == "Automated":
+            from samewise.matching.automated import Automated
+
+            self.session.choose(Automated("business" if self._for_businesses else "person"))
+        else:
+            self.session.choose(kind or self._own)
+
+    @property
+    def _for_businesses(self) -> bool:
+        tags = {tagged.tag for one in self.session.inputs for tagged in one.source.tags}
+        return Tag.COMPANY in tags and tags.isdisjoint(NAME_TAGS)
 
     def refresh(self) -> None:
         choice, suitable = self.session.effective_choice, self.session.suitable_kinds
@@ -70,10 +83,14 @@ class ChoicePanel(Panel):
             meaning.setText(KINDS[kind] if kind in suitable else f"Needs {_NEEDS[kind]}")
             meaning.setEnabled(radio.isEnabled())
             radio.setAccessibleDescription(meaning.text())
-        if isinstance(choice, Settings):
+        entity = "business" if self._for_businesses else "person"
+        automated = isinstance(choice, Settings) and choice.name == f"Automated ({entity})"
+        self._automated[0].setChecked(automated)
+        self._automated[1].setText(f"One {entity}, by what it learns from the data")
+        if isinstance(choice, Settings) and not automated:
             self._own = choice
             self._own_option[0].setText(plain_caption(choice.name))
-        self._own_option[0].setChecked(isinstance(choice, Settings))
+        self._own_option[0].setChecked(isinstance(choice, Settings) and not automated)
         self._own_box.setVisible(self._own is not None)
         self._group.setExclusive(True)
         self._country.set_value(self.session.country)

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from samewise.errors import SamewiseError
-from samewise.gui.file_dialogs import ask_open_many
-from samewise.gui.messages import Message
+from samewise.gui import features
+from samewise.gui.file_dialogs import ask_open, ask_open_many
+from samewise.gui.messages import Message, confirm
 from samewise.gui.preferences import forget_recent, recent_paths, remember_recent
 from samewise.gui.session import DatabaseOrigin, Input, Session
 from samewise.gui.tasks import Task
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from samewise.sources.files import ReadOptions
     from samewise.sources.records import Source
 
+Take: TypeAlias = Callable[[Input], object]
 SAMPLE = RESOURCES / "sample.csv"
 _A_LONG_RUN_MS = 300
 
@@ -43,7 +45,7 @@ def install(window: MainWindow) -> None:
     window.menu("File").addSeparator()
     find = window.add_action("File", "&Find Duplicates", partial(find_duplicates, session), "Ctrl+R")
     find.setEnabled(False)
-    session.inputs_changed.connect(lambda: find.setEnabled(bool(session.inputs)))
+    session.inputs_changed.connect(lambda: find.setEnabled(bool(session.inputs) and session.store is None))
     window.menu("File").addSeparator()
 
     def build_clusters_while_waiting() -> None:
@@ -58,10 +60,19 @@ def find_duplicates(session: Session) -> None:
 
 
 def choose_files(parent: QWidget, session: Session) -> None:
+    session.open_paths(ask_open_many(parent, "Open", _kinds("Contact files and stores", ".samewise")))
+
+
+def choose_file_for(parent: QWidget, session: Session, dialog: str) -> None:
+    """Read a file, and give it to a dialog that sets it against the store. `dialog` is named as in `features`."""
+    if path := ask_open(parent, "Choose a file", _kinds("Contact files")):
+        read_source(session, path, None, None, take=lambda read: features.load(dialog)(parent, session, read).open())
+
+
+def _kinds(name: str, *more: str) -> str:
     from samewise.sources.files import READABLE_SUFFIXES
 
-    patterns = " ".join(f"*{suffix}" for suffix in (*READABLE_SUFFIXES, ".samewise"))
-    session.open_paths(ask_open_many(parent, "Open", f"Contact files and stores ({patterns});;All files (*)"))
+    return f"{name} ({' '.join(f'*{suffix}' for suffix in (*READABLE_SUFFIXES, *more))});;All files (*)"
 
 
 def choose_database(parent: QWidget, session: Session) -> None:
@@ -70,10 +81,12 @@ def choose_database(parent: QWidget, session: Session) -> None:
     DatabaseDialog(parent, session).open()
 
 
-def choose_read_options(parent: QWidget, session: Session, path: Path, current: Input | None) -> None:
+def choose_read_options(
+    parent: QWidget, session: Session, path: Path, current: Input | None, take: Take | None = None
+) -> None:
     from samewise.gui.data_reading import ReadingDialog
 
-    ReadingDialog(parent, session, path, current).open()
+    ReadingDialog(parent, session, path, current, take).open()
 
 
 def read_database(origin: DatabaseOrigin, progress: Progress, rows: int | None = None) -> Source:
@@ -100,6 +113,18 @@ def read_input(origin: Path | DatabaseOrigin, options: ReadOptions | None, progr
 
 def add_files(session: Session, paths: Sequence[Path]) -> None:
     """They are read in order. A file that is open already is read again."""
+    if session.store and len(paths) > 1 and isinstance(window := session.parent(), QWidget):
+
+        def start_anew() -> None:
+            session.close_store()
+            add_files(session, paths)
+
+        question = (
+            f"Close {session.store.name}, which is saved, and find the duplicates in these {len(paths)} files? "
+            "To refresh the store from a file, or to screen one, open one file at a time."
+        )
+        confirm(window, question, "Start something new", start_anew)
+        return
     task = None
     for path in map(Path.absolute, paths):
         open_already: list[Input | None] = [one for one in session.inputs if one.origin == path]
@@ -109,18 +134,25 @@ def add_files(session: Session, paths: Sequence[Path]) -> None:
 
 
 def read_source(
-    session: Session, path: Path, options: ReadOptions | None, replacing: Input | None, after: Task | None = None
+    session: Session,
+    path: Path,
+    options: ReadOptions | None,
+    replacing: Input | None,
+    after: Task | None = None,
+    take: Take | None = None,
 ) -> Task:
+    """It becomes one of the session's inputs, unless there is something else to `take` it."""
+
     def failed(error: Exception) -> None:
         window = session.parent()
         if type(error) is SamewiseError and isinstance(window, QWidget) and path.is_file() and path.stat().st_size:
             dialog = Message(window, str(error), "warning", "warning", "Choose how to read it…")
-            dialog.accepted.connect(partial(choose_read_options, window, session, path, replacing))
+            dialog.accepted.connect(partial(choose_read_options, window, session, path, replacing, take))
             dialog.open()
         else:
             session.tasks.failed.emit(error)
 
-    work, done = partial(read_input, path, options), partial(take_in, session, replacing)
+    work, done = partial(read_input, path, options), take or partial(take_in, session, replacing)
     task = session.tasks.start(work, done, title=f"Reading {path.name}", failed=failed, after=after)
     task.disposable = True
     return task
@@ -128,6 +160,9 @@ def read_source(
 
 def take_in(session: Session, replacing: Input | None, read: Input) -> None:
     """A source that is read again keeps its tags if it has the same columns. The sample gives way to real data."""
+    if session.store:
+        features.load("store_incoming:IncomingDialog")(session.parent(), session, read).open()
+        return
     inputs = [one for one in session.inputs if one.origin != SAMPLE]
     place = next((at for at, one in enumerate(inputs) if _stands_for(one, replacing or read)), len(inputs))
     for earlier in inputs[place : place + 1]:

@@ -38,6 +38,17 @@ _PAD = 4
 _AROUND_A_TAG = 50
 
 
+def retagged(source: Source, place: int, tag: str | None) -> list[TaggedColumn]:
+    """The source's tags, once the column at this place has that one."""
+    name = source.table.column_names[place]
+    earlier = next((one for one in source.tags if one.column == name), None)
+    if tag == (earlier.tag if earlier else None):
+        return list(source.tags)
+    others = [one for one in source.tags if one.column != name and not one.tag == tag == Tag.UNIQUE_ID]
+    group = earlier.group if earlier and earlier.group != name and tag != Tag.UNIQUE_ID else ""
+    return [*others, TaggedColumn(name, Tag(tag), group)] if tag else others
+
+
 class TagHeader(QHeaderView):
     """Under each column's name are its tag and a line as long as the column is full.
 

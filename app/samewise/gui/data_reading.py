@@ -11,7 +11,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
-from samewise.gui.data_menu import read_source
+from samewise.gui.data_menu import Take, read_source
 from samewise.gui.messages import Dialog
 from samewise.gui.session import Input, Session
 from samewise.gui.tables import LazyModel, TableView
@@ -44,8 +44,8 @@ _ENCODINGS = {
 class ReadingDialog(Dialog):
     """An option that the user has not touched goes on being detected."""
 
-    def __init__(self, parent: QWidget, session: Session, path: Path, current: Input | None) -> None:
-        self._session, self._path, self._current = session, path, current
+    def __init__(self, parent: QWidget, session: Session, path: Path, current: Input | None, take: Take | None) -> None:
+        self._session, self._path, self._current, self._take = session, path, current, take
         self._options = current.options if current and current.options else ReadOptions()
         self._previewing = Latest(session.tasks)
         self._choices = {
@@ -97,7 +97,7 @@ class ReadingDialog(Dialog):
             self._header_row.setValue(settled.header_row or 0)
         self._model.set_table(preview.source.table)
         self._table.fit_columns()
-        self._add_sheet.setVisible(self._current is not None and len(preview.sheets) > 1)
+        self._add_sheet.setVisible(self._current is not None and not self._take and len(preview.sheets) > 1)
         self.main_button.setEnabled(True)
         unread = f"{counted(len(rejected), 'row')} near the top cannot be read this way." if rejected else ""
         self.notice.say(unread, "warning")
@@ -113,5 +113,5 @@ class ReadingDialog(Dialog):
         self._read(self._current)
 
     def _read(self, replacing: Input | None) -> None:
-        read_source(self._session, self._path, self._options, replacing)
+        read_source(self._session, self._path, self._options, replacing, take=self._take)
         self.accept()

@@ -15,7 +15,7 @@ from samewise.gui.data_column import ColumnTab
 from samewise.gui.data_menu import choose_database, choose_files, choose_read_options
 from samewise.gui.data_parsed import ParsedTab
 from samewise.gui.data_placeholders import PlaceholdersTab
-from samewise.gui.data_preview import Preview
+from samewise.gui.data_preview import Preview, retagged
 from samewise.gui.data_problems import Checked, ProblemsTab
 from samewise.gui.icons import icon
 from samewise.gui.page import Panel
@@ -25,7 +25,7 @@ from samewise.gui.widgets import Card, Notice, PageHeader, button, column, named
 from samewise.sources.guessing import guess_country
 from samewise.sources.records import Source
 from samewise.standardise.learned import Learned
-from samewise.tags import Tag, TaggedColumn
+from samewise.tags import TaggedColumn
 from samewise.workspace.summary import counted
 
 
@@ -97,7 +97,7 @@ class Sources(Panel):
             for one in self.session.inputs
             if (checked := self._checked.get(one.source.name)) and checked.source.table is one.source.table
         }
-        if not self.session.inputs:
+        if not self.session.inputs or self.session.store:
             nothing = Source.of_rows("", ("",), ())
             self._preview.show_source(nothing)
             self._column.show_column(nothing, 0, None, None)
@@ -105,7 +105,7 @@ class Sources(Panel):
             self._problems.show_problems(None)
 
     def refresh(self) -> None:
-        if (preparation := self.session.preparation) is None:
+        if (preparation := self.session.preparation) is None or self.session.store:
             return
         self._list_sources()
         source = self._input.source
@@ -174,7 +174,7 @@ class Sources(Panel):
         self._show_cell()
 
     def _show_cell(self) -> None:
-        if self.session.inputs:
+        if self.session.inputs and not self.session.store:
             source = self._input.source
             place = min(self._preview.header.current, source.table.num_columns - 1)
             checked = self._checked.get(source.name)
@@ -186,13 +186,8 @@ class Sources(Panel):
 
     def _change_tag(self, place: int, tag: str | None) -> None:
         source = self._input.source
-        name = source.table.column_names[place]
-        earlier = next((one for one in source.tags if one.column == name), None)
-        if tag == (earlier.tag if earlier else None):
-            return
-        others = [one for one in source.tags if one.column != name and not one.tag == tag == Tag.UNIQUE_ID]
-        group = earlier.group if earlier and earlier.group != name and tag != Tag.UNIQUE_ID else ""
-        self._retag([*others, TaggedColumn(name, Tag(tag), group)] if tag else others)
+        if (tags := retagged(source, place, tag)) != list(source.tags):
+            self._retag(tags)
 
     def _change_group(self, name: str, group: str) -> None:
         self._retag([replace(one, group=group) if one.column == name else one for one in self._input.source.tags])
@@ -210,7 +205,7 @@ class Sources(Panel):
 
     def _remove(self) -> None:
         others = [one for one in self.session.inputs if one is not self._input]
-        if others or self.session.store:
+        if others:
             self.session.set_inputs(others)
         else:
             self.session.clear()

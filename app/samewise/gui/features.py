@@ -21,6 +21,7 @@ PAGES = (
     PageEntry("rules", "Rules", "workbench_page:RulesPage", "rule-workbench.md"),
     PageEntry("clusters", "Clusters", "clusters_page:ClustersPage", "clusters.md"),
     PageEntry("review", "Review", "review_page:ReviewPage", "reviewing.md"),
+    PageEntry("search", "Search", "search_page:SearchPage", "searching.md"),
     PageEntry("export", "Export", "export_page:ExportPage", "exporting.md"),
 )  # fmt: skip
 
@@ -30,6 +31,7 @@ WINDOW_FEATURES: tuple[str, ...] = (
     "data_menu:install",
     "workbench_start:install",
     "job_menu:install",
+    "store_menu:install",
     "why_features:install",
 )  # fmt: skip
 
@@ -39,6 +41,9 @@ CLUSTER_FEATURES: tuple[str, ...] = (
     "why_tab:install",
     "review_arranging:install",
 )  # fmt: skip
+
+# Dialogs that set a file against the open store. Each is given a parent, the session and the `Input`.
+REFRESH, SCREEN = "store_refresh:RefreshDialog", "store_screening:ScreeningDialog"
 
 
 def load(part: str) -> Any:

@@ -90,6 +90,7 @@ class Session(QObject):
     selection_changed = Signal()
     page_requested = Signal(str)
     open_requested = Signal(object)
+    close_requested = Signal()
     announced = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -105,7 +106,7 @@ class Session(QObject):
         self.stale = False
         """Whether the inputs or the settings have changed since `matched` was found."""
         self.store: Store | None = None
-        """With one open, `matched` is its snapshot, and `inputs` only say which files it was made from."""
+        """With one open, `matched` is its snapshot, and `inputs` have no rows: they say where those came from."""
         self.selected_cluster: int | None = None
         self.selected_rows: tuple[int, ...] = ()
         """Rows of `matched.records`: the members that the user has picked, or the pair under review."""
@@ -144,7 +145,7 @@ class Session(QObject):
     def suitable_kinds(self) -> list[str]:
         from samewise.workspace.presets import suitable_kinds
 
-        sources = self.records.sources if self.records else ()
+        sources = self.records.sources if self.records is not None else ()
         return suitable_kinds(tagged for source in sources for tagged in source.tags)
 
     @property
@@ -162,6 +163,8 @@ class Session(QObject):
         from samewise.workspace.runs import named_apart
 
         sources = named_apart(one.source for one in inputs).sources
+        if self.store:
+            sources = tuple(replace(one, table=one.table.schema.empty_table()) for one in sources)
         self.inputs = tuple(replace(one, source=source) for one, source in zip(inputs, sources, strict=True))
         self._prepare_again()
 
@@ -198,7 +201,9 @@ class Session(QObject):
 
             records, country = preparation.records, preparation.country
             settings = choose_preset(records, country) if choice is None else _settings_for(choice, country)
-            return match(preparation.get(progress), settings, progress)
+            tagged = settings.tagging(records)
+            own = preparation if tagged is records else Preparation(tagged, country, preparation.lexicon)
+            return match(own.get(progress), settings, progress)
 
         def done(matched: Matched) -> None:
             self.select(None)
@@ -219,20 +224,15 @@ class Session(QObject):
 
     def set_store(self, store: Store | None, snapshot: Snapshot | None = None) -> None:
         """For `StoreLink`, which also calls it when the store is locked or unlocked."""
-        self._run.cancel()
         self.store = store
-        if snapshot is None or self.stale:
-            self.inputs, self.chosen_country = (), None
-        if snapshot is None:
-            self.choice = self.matched = None
-            self.select(None)
-        elif self.matched is None or len(self.matched.records) != len(snapshot.records):
-            self.select(None)
-        self.matched = snapshot
-        self._prepare_again()
-        self.settings_changed.emit()
+        if snapshot:
+            if self.matched is None or len(self.matched.records) != len(snapshot.records):
+                self.select(None)
+            self.matched = snapshot
+            self.set_inputs(() if self.stale else self.inputs)
         self.store_changed.emit()
-        self.result_changed.emit()
+        if snapshot:
+            self.result_changed.emit()
 
     def clear(self) -> None:
         """Forget every record: the inputs, what was prepared from them and the result."""
@@ -257,6 +257,10 @@ class Session(QObject):
     def open_paths(self, paths: Sequence[Path]) -> None:
         """As if they had been dropped on the window."""
         self.open_requested.emit(list(paths))
+
+    def close_store(self) -> None:
+        """This leaves the session empty."""
+        self.close_requested.emit()
 
     def announce(self, text: str) -> None:
         """Say in the status bar, for a few seconds, what was done."""

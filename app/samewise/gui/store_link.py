@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
+from samewise.gui import features
 from samewise.gui.preferences import remember_recent
 from samewise.gui.session import Session
 from samewise.gui.tasks import Task
@@ -25,13 +26,11 @@ def ensure_store(session: Session, parent: QWidget, then: Callable[[], object]) 
 
     A result that is in no store is first saved as one, and a locked store is unlocked.
     """
-    from samewise.gui.store_saving import SaveDialog, UnlockDialog
-
     if session.store is None:
         if session.matched is not None:
-            SaveDialog(parent, session, then).open()
+            features.load("store_saving:SaveDialog")(parent, session, then).open()
     elif session.store.locked:
-        UnlockDialog(parent, session, session.store, then).open()
+        features.load("store_saving:UnlockDialog")(parent, session, session.store, then).open()
     else:
         StoreLink.of(session).when_shown(then)
 
@@ -48,9 +47,12 @@ def contents_of(store: Store, earlier: Snapshot | None = None) -> Contents:
 
 
 class StoreLink(QObject):
-    """`details` are those of the session's store. `caught_up` follows each change, once the session shows it."""
+    """`details` are those of the session's store."""
 
+    # After each change, once the session shows it.
     caught_up = Signal()
+    # The store was locked, closed or restored, and nothing may go on holding its records.
+    emptied = Signal()
     _heard = Signal(object, str)
 
     def __init__(self, session: Session) -> None:
@@ -86,14 +88,25 @@ class StoreLink(QObject):
     def release(self) -> Store | None:
         """Leave the session without its store and its records. The caller closes the store."""
         store = self._session.store
+        self.stop_listening()
+        self.details = None
+        self._forget(None)
+        self.caught_up.emit()
+        return store
+
+    def stop_listening(self) -> None:
         if self._stop_listening:
             self._stop_listening()
+        self._stop_listening = None
+
+    def _forget(self, store: Store | None) -> None:
         self._stop_reading()
-        self._stop_listening = self.details = None
-        if store:
-            self._session.set_store(None, None)
-            self.caught_up.emit()
-        return store
+        for task in self._session.tasks.running:
+            if task.disposable:
+                task.cancel()
+        self._session.clear()
+        self._session.set_store(store)
+        self.emptied.emit()
 
     def _stop_reading(self) -> None:
         if self._task:
@@ -103,9 +116,8 @@ class StoreLink(QObject):
     def _follow(self, store: Store, action: str) -> None:
         if store is not self._session.store:
             return
-        if action == "lock" or store.locked:
-            self._stop_reading()
-            self._session.set_store(store, None)
+        if action in ("lock", "restore"):
+            self._forget(store)
         self._catch_up()
 
     def _catch_up(self) -> None:

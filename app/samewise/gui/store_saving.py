@@ -136,7 +136,9 @@ class UnlockDialog(WorkDialog):
 
 
 class PassphraseDialog(WorkDialog):
-    def __init__(self, parent: QWidget, session: Session, store: Store) -> None:
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        store = session.store
+        assert store
         self._store, self._current, self._new = store, secret_field("Current passphrase"), NewPassphrase()
         title, action = ("Change the passphrase", "Change") if store.encrypted else ("Encrypt the store", "Encrypt")
         self._current.setPlaceholderText("Current passphrase")

@@ -36,6 +36,10 @@ class WorkDialog(Dialog):
         self._ticker.timeout.connect(self._show_progress)
         self._progress.hide()
 
+    @property
+    def working(self) -> bool:
+        return self._task is not None
+
     def work(
         self,
         work: Callable[[Progress], Result],

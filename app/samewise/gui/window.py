@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, QSize
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Signal
 from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QFormLayout, QMainWindow, QMenu, QSplitter, QStackedWidget, QWidget
 
@@ -37,6 +37,8 @@ class MainWindow(QMainWindow):
 
     A QSplitter that has an object name keeps its position between runs.
     """
+
+    page_shown = Signal()
 
     def __init__(self) -> None:
         super().__init__()
@@ -123,6 +125,7 @@ class MainWindow(QMainWindow):
             page.setFocus()
         self._page_actions[name].setChecked(True)
         self.page_name = name
+        self.page_shown.emit()
 
     def open_paths(self, paths: Sequence[Path]) -> None:
         by_opener: dict[str, list[Path]] = {}
