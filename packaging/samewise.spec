@@ -44,7 +44,7 @@ analysis = Analysis(
 )
 
 UNUSED = ("arrow_flight", "_flight.", "arrow_s3", "arrow_azure", "arrow_gcs", "_s3fs.", "_gcsfs.", "_azurefs.")
-UNUSED += ("pyarrow/include", "pyarrow/src", "pyarrow/tests", "Qt/translations", "direct_url.json")
+UNUSED += ("DarkGarden", "pyarrow/include", "pyarrow/src", "pyarrow/tests", "Qt/translations", "direct_url.json")
 
 
 def used(entries):
