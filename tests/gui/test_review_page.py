@@ -56,7 +56,7 @@ def test_job_5_review_the_doubtful_matches_and_give_a_manager_a_report(app, tmp_
     app.click("Save")
     app.type("Note", "Martin signs as M")
     app.click("Same")
-    assert on_screen(app) == ["p4", "p5"]
+    assert on_screen(app) == ["p4", "p5"] and "They match at level Possible." in app.text()
     press(app, "sd")
     assert on_screen(app) == ["p2", "p3"]
     press(app, "ds")
@@ -134,6 +134,9 @@ def test_the_place_survives_a_restart(reviewing, new_window, tmp_path):
 def test_closing_the_window_in_the_middle_of_an_answer_keeps_it(reviewing, tmp_path):
     press(reviewing, "s", settle=False)
     reviewing.window.close()
+    # The news of the answer reaches the closed window, and what that starts must end before the window is deleted.
+    QCoreApplication.processEvents()
+    reviewing.session.tasks.shut_down()
     with Store.open(tmp_path / "people.samewise") as store:
         assert list(map(str, store.decisions())) == ["p1 and p3 are the same"]
 

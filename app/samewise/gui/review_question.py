@@ -51,7 +51,7 @@ class QuestionView(QWidget):
 
     def show_question(self, standing: Standing, question: Question) -> None:
         snapshot, rows = standing.snapshot, (question.left, question.right)
-        self.why.explain(snapshot, *rows, standing.decisions)
+        self.why.explain(snapshot, *rows, standing.decisions, question.upcoming)
         self._reason.set_level(POSSIBLE, REASON_NAMES[question.reason])
         self._why_asked.setText(question.why)
         self.table.show_records(snapshot.records, rows, ("Record A", "Record B").__getitem__)

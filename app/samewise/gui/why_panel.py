@@ -16,8 +16,10 @@ from samewise.gui.why_tree import PointTree
 from samewise.gui.widgets import IconLabel, Label, column, empty_out, row, scrolling
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import Matched
-from samewise.matching.explanation import Explanation, explain
+from samewise.matching.explanation import Explanation, examine, explain
+from samewise.matching.settings import Judge
 from samewise.progress import Progress
+from samewise.sources.records import Records
 from samewise.store.snapshots import Snapshot
 from samewise.workspace.explaining import Account, account
 from samewise.workspace.explaining_tree import Point, rule_tree
@@ -39,6 +41,7 @@ class WhyPanel(QWidget):
         self.setAccessibleName("Why")
         self._session, self._task = session, Latest(session.tasks)
         self._asked: tuple[Matched, int, int] | None = None
+        self._ready: dict[tuple[Records, Judge, int, int], Explanation] = {}
         self._mark, self.headline = IconLabel(QIcon(), 20), _selectable(Label(role="heading", wrap=True))
         self._details, self.chart, self.tree = column(gap=6), EvidenceChart(), PointTree()
         heading = row(column(self._mark, None), self.headline, gap=6)
@@ -49,18 +52,32 @@ class WhyPanel(QWidget):
         self.setLayout(column(self._area))
         self.clear()
 
-    def explain(self, matched: Matched, left: int, right: int, decisions: Decisions | None = None) -> None:
-        """With no `decisions`, they are read from the session's store."""
+    def explain(
+        self,
+        matched: Matched,
+        left: int,
+        right: int,
+        decisions: Decisions | None = None,
+        upcoming: tuple[int, int] | None = None,
+    ) -> None:
+        """With no `decisions`, they are read from the session's store. The `upcoming` pair is got ready afterwards."""
         if self._asked == (matched, left, right):
             return
+        examined = self._ready.get((matched.records, matched.judge, left, right))
         self.clear()
         self._asked, store = (matched, left, right), self._session.store
+
+        def show(told: _Told) -> None:
+            self._show(told)
+            if upcoming:
+                name = (matched.records, matched.judge, *upcoming)
+                self._task.start(lambda _: {name: examine(matched, *upcoming)}, self._ready.update)
 
         def work(progress: Progress) -> _Told:
             in_force = decisions
             if in_force is None and store and isinstance(matched, Snapshot):
                 in_force = decisions_about(store, matched, left)
-            found = explain(matched, left, right, in_force)
+            found = explain(matched, left, right, in_force, examined)
             progress.check()
             points = rule_tree(found)
             return _Told(
@@ -70,11 +87,12 @@ class WhyPanel(QWidget):
                 points[: bool(found.never)] if found.evidence else points,
             )
 
-        self._task.start(work, self._show, failed=self._show_failure)
+        self._task.start(work, show, failed=self._show_failure)
 
     def clear(self) -> None:
         self._task.cancel()
         self._asked = None
+        self._ready.clear()
         self._area.widget().hide()
         self.headline.clear()
         empty_out(self._details)
@@ -87,9 +105,8 @@ class WhyPanel(QWidget):
         self.headline.setText(told.said.headline)
         for detail in told.said.details:
             self._details.addWidget(_selectable(Label(detail, wrap=True)))
-        ends = (0, 1) if found.left < found.right else (1, 0)
         if found.score is not None:
-            self.chart.show_pair(found.pair, told.matched.settings, *ends)
+            self.chart.show_pair(found.pair, told.matched.settings, *found.ends)
             self.chart.verdict.hide()
         self.chart.setVisible(found.score is not None)
         self.tree.setVisible(bool(told.points))

@@ -88,6 +88,11 @@ class Explanation:
     remedy: Remedy | None = None
 
     @property
+    def ends(self) -> tuple[int, int]:
+        """The rows of `pair` that hold the left record and the right."""
+        return _ends(self.left, self.right)
+
+    @property
     def nearest_unmet(self) -> Step | None:
         """The next stricter Match rule or, if none is met, the rule or scenario that came nearest."""
         unmet = list(takewhile(lambda step: not step.holds, self.steps))
@@ -96,28 +101,38 @@ class Explanation:
         return min(reversed(unmet), key=lambda step: step.distance, default=None)
 
 
-def explain(matched: Matched, left: int, right: int, decisions: Decisions | None = None) -> Explanation:
-    """Of two different rows. `decisions` are those in force, in rows of `matched`."""
-    judge, ids = matched.judge, matched.clusters.ids
+def examine(matched: Matched, left: int, right: int) -> Explanation:
+    """The part of an explanation that rests on the two records and the settings alone, so can be worked out ahead."""
+    judge = matched.judge
     pair = Prepared.within(matched.context, matched.records.take(np.array(sorted((left, right)))))
-    ends = (0, 1) if left < right else (1, 0)
+    ends = _ends(left, right)
     both = Pairs(pair.comparer, np.array(ends[:1]), np.array(ends[1:]))
     verdict, keys = judge.verdicts(both), tuple(islice(_shared_keys(pair, judge.keys), 1))
     level, score = int(verdict.level[0]), None if isinstance(judge, RuleJudge) else float(verdict.score[0])
     evidence = judge.evidence(both) if isinstance(judge, AutomatedJudge) else None
     steps = () if evidence else tuple(map(Tracer(pair.comparer, *ends).step, judge.nodes))
     scenario = judge.evidence(both)[0] if isinstance(judge, ScenarioJudge) else None
-    found = Explanation(left, right, Finding.MATCHED, level, score, keys, steps, pair, evidence, scenario)
-    direct = level < NO_MATCH and bool(keys)
+    return Explanation(left, right, Finding.MATCHED, level, score, keys, steps, pair, evidence, scenario)
 
+
+def explain(
+    matched: Matched, left: int, right: int, decisions: Decisions | None = None, examined: Explanation | None = None
+) -> Explanation:
+    """Of two different rows. `decisions` are those in force, in rows of `matched`."""
+    found, ids = examined or examine(matched, left, right), matched.clusters.ids
+    direct = found.level < NO_MATCH and bool(found.shared_keys)
     links, ours = matched.clusters.links, (ids == ids[left]) | (ids == ids[right])
     links = links.take(ours.take(links.left) | ours.take(links.right)).matches()
     if ids[left] == ids[right]:
         return _together(found, links.within(ids), direct)
     found = _apart(found, matched, links, decisions or Decisions(), direct)
     if found.finding in (Finding.FAILED, Finding.NEVER_COMPARED) or (found.conflict == (left, right) and found.never):
-        found = replace(found, remedy=smallest_remedy(pair, judge, *ends))
+        found = replace(found, remedy=smallest_remedy(found.pair, matched.judge, *found.ends))
     return found
+
+
+def _ends(left: int, right: int) -> tuple[int, int]:
+    return (0, 1) if left < right else (1, 0)
 
 
 def _shared_keys(pair: Prepared, keys: tuple[Key, ...]) -> Iterator[SharedKey]:

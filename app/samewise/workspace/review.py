@@ -34,7 +34,10 @@ _SKIPPED, _NOTES, _PLACE = "review skipped", "review notes", "review place"
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """`left` and `right` are rows of the snapshot, and `company` the records that stand or fall with them."""
+    """`left` and `right` are rows of the snapshot, and `company` the records that stand or fall with them.
+
+    `upcoming` are the rows of the question that is likeliest to follow.
+    """
 
     pair: Pair
     left: int
@@ -44,6 +47,7 @@ class Question:
     why: str
     note: str
     company: tuple[Company, ...]
+    upcoming: tuple[int, int] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,10 +231,8 @@ class Review:
         """The one that was being asked, if it is still open, so that a change elsewhere does not move the screen."""
         assert self._snapshot
         asking = pair_codes(*_rows(self._snapshot, [self._asking] if self._asking else []).T)
-        places = np.flatnonzero(np.isin(waiting.codes, asking))
-        if not len(places):
-            places = np.arange(len(waiting)) if self._only is None else np.flatnonzero(waiting.reason == self._only)
-        if not len(places):
+        chosen = np.arange(len(waiting)) if self._only is None else np.flatnonzero(waiting.reason == self._only)
+        if not len(places := np.concatenate([np.flatnonzero(np.isin(waiting.codes, asking)), chosen])):
             return None
         place, ids = places[0], self._snapshot.internal_ids
         left, right, reason = int(waiting.left[place]), int(waiting.right[place]), Reason(waiting.reason[place])
@@ -240,7 +242,10 @@ class Review:
         note = self._notes.get(pair) or (earlier.note if earlier else "")
         names = " and ".join(record_label(self._snapshot.records, row) for row in (left, right))
         company = company_of(self._snapshot, left, right, everything)
-        return Question(pair, left, right, names, reason, why, note, company)
+        # An answer usually settles the other questions about the same record A.
+        later = chosen[waiting.left[chosen] != left]
+        upcoming = (int(waiting.left[later[0]]), int(waiting.right[later[0]])) if len(later) else None
+        return Question(pair, left, right, names, reason, why, note, company, upcoming)
 
 
 def pair_of(decision: Decision) -> Pair:
