@@ -105,9 +105,9 @@ def test_undo_and_redo_by_menu_and_keys_but_not_in_a_text_field(app, tmp_path):
     assert "c1" not in cluster_ids(app)
     app.menu("History…")
     assert [(line[2], line[4]) for line in cells(app.find("Changes"))] == [
-        ("Redo: deleted a record", "number 5"),
-        ("Undo: deleted a record", "number 5"),
-        ("Deleted a record", "number 5"),
+        ("Redo: deleted a record", "(gone)"),
+        ("Undo: deleted a record", "(gone)"),
+        ("Deleted a record", "(gone)"),
         ("Made the store", ""),
     ]
 

@@ -1,5 +1,4 @@
-from python_calamine import CalamineWorkbook
-
+from exporting import workbook
 from gui.driving import cells
 from gui.storing import PEOPLE, cluster_ids, csv_rows, tab, with_store, written
 
@@ -46,21 +45,17 @@ def test_next_months_export_keeps_cluster_ids_and_decisions_and_says_what_change
     now = cluster_ids(app)
     assert all(now[one] == last_month[one] for one in ("a1", "b1", "b2", "c1"))
     assert now["b1"] != now["b2"]
-    with CalamineWorkbook.from_path(tmp_path / "changes.xlsx", load_merged_cells=False) as book:
-        records, moves = (book.get_sheet_by_name(name).to_python() for name in ("Records", "Cluster IDs"))
-
-    def texts(line):
-        return [str(cell).removesuffix(".0") for cell in line]
-
+    sheets = workbook(tmp_path / "changes.xlsx")
+    records, moves = ([list(line.values()) for line in sheets[name]] for name in ("Records", "Cluster IDs"))
+    assert list(sheets["Records"][0])[:5] == ["change", "old_cluster_id", "new_cluster_id", "what_changed", "ID"]
     edits = "Address: 7 Bryn Rd → 9 Low Road; Town: Bangor → Ely; Postcode: LL57 2AB → CB7 4AA"
-    assert [texts(line[:5]) for line in records] == [
-        ["change", "old_cluster_id", "new_cluster_id", "what_changed", "ID"],
+    assert [line[:5] for line in records] == [
         ["added", "", "5", "", "c2"],
         ["added", "", str(now["e1"]), "", "e1"],
         ["changed", "1", str(now["a2"]), edits, "a2"],
         ["deleted", "6", "", "", "d1"],
     ]
-    assert ["1", str(now["a2"]), "1"] in map(texts, moves)
+    assert ["1", str(now["a2"]), "1"] in moves
     assert [one.origin.name for one in app.session.inputs] == ["next.csv"]
     app.menu("Undo: refreshed from a file")
     assert cluster_ids(app) == last_month
@@ -84,7 +79,7 @@ def test_the_same_file_changes_nothing(app, tmp_path):
 def test_rejected_rows_are_shown_and_stop_any_deleting(app, tmp_path):
     with_store(app, tmp_path)
     previewed(app, tmp_path, NEXT_MONTH + "YO1 1AA,e1,Una Again,2 Hill Road,York,x\n")
-    assert cells(tab(app, "Findings", "Rejected")) == [["Row 8", 'The unique ID "e1" is that of row 7.']]
+    assert cells(tab(app, "Findings", "Rejected")) == [["Row 8", 'the unique ID "e1" is that of row 7.']]
     assert not app.find("Delete the records that the file lacks").isEnabled()
     app.click("Apply without 1 row")
     assert {"d1", "e1"} <= set(cluster_ids(app))

@@ -15,6 +15,7 @@ from samewise.gui.clusters_members import MembersPanel
 from samewise.gui.messages import tell
 from samewise.gui.page import Page
 from samewise.gui.session import Session
+from samewise.gui.store_link import ensure_store
 from samewise.gui.tasks import Latest
 from samewise.gui.widgets import ElidedLabel, EmptyState, Notice, PageHeader, boxed, button, column
 from samewise.progress import Progress
@@ -36,7 +37,9 @@ class ClustersPage(Page):
         self._every_notice: tuple[str, ...] = ()
         self._hidden_notices: tuple[str, ...] = ()
         self._listing_task, self._indexing = Latest(session.tasks), Latest(session.tasks)
-        self.header = PageHeader("Clusters")
+        get_store = partial(ensure_store, session, self, lambda: None)
+        self._save, self._unlock = button("Save as a store…", get_store, "", "save"), button("Unlock…", get_store)
+        self.header = PageHeader("Clusters", "", self._save)
         self._find_again = button("Find duplicates again", session.run, "link")
         self._stale = Notice("", "warning", self._find_again)
         self._all_notices = button("Show all", self._show_all_notices, "link")
@@ -46,7 +49,12 @@ class ClustersPage(Page):
         self._count = ElidedLabel(role="muted")
         self._find = button("Find duplicates", session.run, "primary")
         self._no_result = EmptyState(
-            "clusters", "No clusters yet", "", self._find, button("Go to Data", partial(session.show_page, "data"))
+            "clusters",
+            "No clusters yet",
+            "",
+            self._find,
+            self._unlock,
+            button("Go to Data", partial(session.show_page, "data")),
         )
         self._clear = button("Clear the filters", self.filters.clear)
         self._none_listed = EmptyState("search", "", "", self._clear)
@@ -59,7 +67,7 @@ class ClustersPage(Page):
         session.selection_changed.connect(self._mark_selected)
         session.result_changed.connect(self._let_go)
         session.tasks.changed.connect(self._enable_finding)
-        self.follow(session.result_changed, session.stale_changed, session.inputs_changed)
+        self.follow(session.result_changed, session.stale_changed, session.inputs_changed, session.store_changed)
         QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self.filters.search.setFocus)
         for feature in features.CLUSTER_FEATURES:
             features.load(feature)(self)
@@ -83,6 +91,7 @@ class ClustersPage(Page):
         session, matched = self.session, self.session.matched
         self._stale.say("The data or the settings have changed since these clusters were found." * session.stale)
         self.filters.setVisible(matched is not None)
+        self._save.setVisible(matched is not None and session.store is None)
         self._enable_finding()
         if matched is None:
             self._show_no_result()
@@ -104,7 +113,10 @@ class ClustersPage(Page):
         self._notices.say("")
         self._find.setVisible(ready)
         advice = "Your data is ready to be matched." if ready else "Open a file of contacts, or try the sample."
-        self._no_result.advice.setText(advice)
+        locked = bool(self.session.store and self.session.store.locked)
+        self._unlock.setVisible(locked)
+        self._no_result.title.setText("The store is locked" if locked else "No clusters yet")
+        self._no_result.advice.setText("" if self.session.store else advice)
         self._body.setCurrentWidget(self._no_result)
 
     def _show_listing(self, browser: Browser, summary: Summary, listing: Listing, view: object) -> None:

@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable
 from pathlib import PurePath
 
-from PySide6.QtCore import Qt, qVersion
+from PySide6.QtCore import QEvent, Qt, qVersion
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 
@@ -36,11 +36,19 @@ class Dialog(QDialog):
         self.main_button = button(action or "Close", self.submit, "primary")
         self.main_button.setDefault(True)
         self.cancel_button = button("Cancel", self.reject)
-        self.buttons = row(None, *([self.cancel_button] if action else []), self.main_button, gap=8)
+        self.buttons = row(None, self.cancel_button, self.main_button, gap=8)
         layout = column(self.body, self.notice, self.buttons, gap=14)
         layout.setContentsMargins(20, 18, 20, 16)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self.cancel_button.setVisible(bool(action))
+
+    def event(self, event: QEvent) -> bool:
+        """Qt does not make room for wrapped text when more comes into view."""
+        handled = super().event(event)
+        if event.type() == QEvent.Type.LayoutRequest and (layout := self.layout()):
+            self.resize(self.width(), max(self.height(), layout.totalMinimumHeightForWidth(self.width())))
+        return handled
 
     def submit(self) -> None:
         self.accept()

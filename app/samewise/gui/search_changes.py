@@ -28,11 +28,15 @@ def show_in_clusters(session: Session, record: Record) -> None:
 
 
 def ask_to_delete(parent: QWidget, session: Session, record: Record) -> None:
+    def show(change: Change) -> None:
+        if session.snapshot:
+            ChangeDialog(parent, session, change).open()
+
     def delete() -> None:
         if store := session.store:
             session.tasks.start(
                 lambda _: store.delete(record.unique_id, record.source),
-                lambda change: session.snapshot and ChangeDialog(parent, session, change).open(),
+                show,
                 title="Deleting",
                 cancellable=False,
             )

@@ -57,7 +57,7 @@ class SearchPage(Page):
         super().__init__(session)
         self._link, self._searching = StoreLink.of(session), Latest(session.tasks)
         self._text_search: TextSearch | None = None
-        self._matches = Found()
+        self._found = Found()
         self._fields, self._ruleset = SearchFields(), RulesetChoice(session)
         self._record_id, self._cluster_id = named(QLineEdit(), "Record ID"), named(QLineEdit(), "Cluster ID")
         self._ways = named(QTabWidget(), "Search by")
@@ -71,7 +71,8 @@ class SearchPage(Page):
         )
         self._views, self._results = QStackedLayout(self), QStackedLayout()
         self._lay_out()
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause = QTimer(self)
+        self._pause.setSingleShot(True)
         self._pause.timeout.connect(self._search_words)
         for signal in (self._fields.edited, self._ruleset.activated, self._ways.currentChanged):
             signal.connect(self._search)
@@ -167,12 +168,12 @@ class SearchPage(Page):
         if found.records:
             self._show(found)
         else:
-            self._matches = found
-            self._show(replace(found, words="No match under the rules. Looking for these words…"))
-            self._pause.start()
+            by_words = [one for one in self._found.records if not one[1]]
+            self._show(Found(by_words, "No match under the rules. Looking for these words…", found.warning))
+            self._pause.start(_PAUSE_MS)
 
     def _search_words(self) -> None:
-        store, snapshot, warning = self.session.store, self.session.snapshot, self._matches.warning
+        store, snapshot, warning = self.session.store, self.session.snapshot, self._found.warning
         if store and snapshot:
             if self._text_search is None or self._text_search.records is not snapshot.records:
                 self._text_search = TextSearch(snapshot.records)
@@ -180,6 +181,7 @@ class SearchPage(Page):
             self._start(work, lambda found: self._show(replace(found, warning=warning)))
 
     def _show(self, found: Found) -> None:
+        self._found = found
         self._table.show_records(found.records)
         self._count.setText(found.words)
         self._nothing.title.setText(found.words or "Who are you looking for?")

@@ -14,7 +14,7 @@ from samewise.gui.session import Session
 from samewise.gui.store_link import StoreLink
 from samewise.gui.tables import LazyModel, Row, TableView
 from samewise.gui.tasks import Latest
-from samewise.gui.widgets import Label, Notice, boxed, button, column, named, row
+from samewise.gui.widgets import Label, Notice, Part, boxed, button, column, named, row
 from samewise.standardise.countries import country_names
 from samewise.workspace.summary import counted
 
@@ -75,7 +75,7 @@ class DetailsDialog(Dialog):
         fixed = Label("This stays fixed as records come and go, so that their clusters do too.", "muted")
         again = row(fixed, None, button("Learn again…", lambda: learn_again(self, session), "link"))
         for name, table in self._tables.items():
-            below = {"Rulesets": [self._deciding], "Learned": [again]}.get(name, [])
+            below: Sequence[Part] = [self._deciding] if name == "Rulesets" else [again] if name == "Learned" else []
             tabs.addTab(boxed(column(table, *below)), name)
         super().__init__(parent.window(), "Details of the store", form, LearningNotice(session), tabs)
         self.resize(820, 580)

@@ -28,7 +28,7 @@ class HistoryDialog(Dialog):
         self._session, self._reading, self._limit = session, Latest(session.tasks), _AT_FIRST
         self._model = LazyModel()
         self._table = TableView("Changes", self._model)
-        note = Label("The latest first. The log holds no values, so a record that is gone is shown by number.", "muted")
+        note = Label("The latest first. The log holds no values, so a record that is gone cannot be named.", "muted")
         super().__init__(parent, "History", note, self._table)
         self._earlier = button("Show earlier changes", self._show_earlier)
         self.buttons.insertWidget(0, self._earlier)
@@ -51,13 +51,13 @@ class HistoryDialog(Dialog):
         unique_ids, top = snapshot.records.unique_ids(), self._table.verticalScrollBar().value()
 
         def line(event: Event) -> Row:
-            rows = zip(event.records, snapshot.rows_of(list(event.records)).tolist(), strict=True)
+            rows = snapshot.rows_of(list(event.records)).tolist()
             return (
                 f"{datetime.fromisoformat(event.time).astimezone():%d %b %Y %H:%M}",
                 event.user,
                 action_words(event.action).capitalize(),
                 "" if event.outcome == "unchanged" else event.outcome.capitalize(),
-                listed(unique_ids[row] if row >= 0 else f"number {one}" for one, row in rows),
+                listed(unique_ids[row] if row >= 0 else "(gone)" for row in rows),
                 listed(event.clusters),
             )
 

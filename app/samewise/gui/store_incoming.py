@@ -38,7 +38,7 @@ class IncomingDialog(Dialog):
         assert session.store
         self._parent, self._session, self._read, name = parent, session, read, session.store.name
         self._options: dict[QRadioButton, Callable[[], object]] = {}
-        parts = [Label(f"What do you want to do with {read.source.name}?", "heading", wrap=True)]
+        parts: list[Part] = [Label(f"What do you want to do with {read.source.name}?", "heading", wrap=True)]
         for caption, meaning, act in (
             (
                 "Refresh the store from it",
@@ -97,7 +97,8 @@ class FileDialog(WorkDialog):
         self.resize(1040, 620)
 
     def _change_reading(self) -> None:
-        window, session, kind = self.parentWidget(), self.session, type(self)
+        window, session = self.parentWidget(), self.session
+        kind: Callable[..., Dialog] = type(self)
         assert isinstance(self.read.origin, Path)
         self.reject()
         choose_read_options(

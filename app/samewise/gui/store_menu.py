@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
-from pathlib import Path
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -58,7 +58,14 @@ class StoreMenu(QObject):
         for signal in (session.result_changed, self._link.caught_up, self._serving.changed, window.page_shown):
             signal.connect(self._show_state)
         self._link.emptied.connect(self._clear_the_screen)
+        session.result_changed.connect(self._get_ready)
         self._show_state()
+
+    def _get_ready(self) -> None:
+        """With the first result, load the store's code on another thread, so that no click has to wait for it."""
+        if self._session.matched is not None:
+            self._session.result_changed.disconnect(self._get_ready)
+            self._session.tasks.start(lambda _: import_module("samewise.store.store"))
 
     def _fill_menu(self) -> None:
         window, session, menu = self._window, self._session, self._window.menu("Store")
@@ -140,7 +147,7 @@ class StoreMenu(QObject):
 
     def _list_recent(self, menu: QMenu) -> None:
         menu.clear()
-        paths: list[Path] = [path for path in recent_paths() if path.suffix == SUFFIX]
+        paths = [path for path in recent_paths() if path.suffix == SUFFIX]
         for path in paths:
             menu.addAction(plain_caption(path.name), partial(self._opener.open, path))
         if not paths:
@@ -166,9 +173,11 @@ class StoreMenu(QObject):
 
     def _clear_the_screen(self) -> None:
         """Pages that are out of sight would otherwise keep their records until they were next shown."""
-        for dialog in self._window.findChildren(QDialog):
+        dialogs: Iterable[QDialog] = self._window.findChildren(QDialog)
+        for dialog in dialogs:
             dialog.done(QDialog.DialogCode.Rejected)
-        for panel in self._window.findChildren(Panel):
+        panels: Iterable[Panel] = self._window.findChildren(Panel)
+        for panel in panels:
             panel.refresh_unseen()
         self._window.statusBar().clearMessage()
         self._show_state()

@@ -68,12 +68,14 @@ class RefreshDialog(FileDialog):
         self._export.setEnabled(True)
         rejected = len(tables.rejected)
         changes = bool(preview.added or preview.updated or preview.deleted)
-        self._summary.setText(_summary(preview, tables, "would be") if changes else _no_change(preview))
+        self._summary.setText(_summary(preview, tables, applied=False) if changes else _no_change(preview))
         self._warnings.say("\n".join(_warnings(preview, rejected)))
         self._delete.setEnabled(bool(preview.missing) and not rejected)
         self._delete.setChecked(bool(preview.deleted))
         self.main_button.setText(f"Apply without {counted(rejected, 'row')}" if rejected else "Apply")
         self.main_button.setEnabled(changes)
+        if self.cancel_button.hasFocus():
+            self.tabs.setFocus()
 
     def submit(self) -> None:
         if self._applied:
@@ -94,7 +96,7 @@ class RefreshDialog(FileDialog):
         assert self._found
         preview, tables = self._found
         self._applied = True
-        self._summary.setText(_summary(preview, tables, "now"))
+        self._summary.setText(_summary(preview, tables, applied=True))
         self.notice.say("The store is refreshed. Edit > Undo takes all of it back.", "success")
         self._export.setText("Export what changed…")
         self.main_button.setText("Close")
@@ -109,13 +111,13 @@ class RefreshDialog(FileDialog):
             self.export("changes", self._found[1].sheets)
 
 
-def _summary(preview: Refresh, tables: RefreshTables, tense: str) -> str:
+def _summary(preview: Refresh, tables: RefreshTables, *, applied: bool) -> str:
     kept = preview.missing - preview.deleted
     counts = f"{preview.added:,} added, {preview.updated:,} changed, {preview.deleted:,} deleted"
     return (
-        f"{'Done' if tense == 'now' else 'Preview'}: {counts} and {preview.unchanged:,} unchanged. "
+        f"{'Done' if applied else 'Preview'}: {counts} and {preview.unchanged:,} unchanged. "
         + f"The store keeps {counted(kept, 'record')} that the file lacks. " * bool(kept)
-        + f"{counted(tables.with_new_id, 'record')} {tense} under another cluster ID; the rest keep theirs."
+        + f"{counted(tables.with_new_id, 'record')} {'got' if applied else 'would get'} another cluster ID."
     )
 
 

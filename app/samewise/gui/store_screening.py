@@ -85,8 +85,8 @@ class ScreeningDialog(FileDialog):
         self.show_tables(tables)
         for widget in (self.tabs, *self._afterwards):
             widget.setVisible(bool(tables))
-        for widget in (self._preview, self._rules, self.reading):
-            widget.setVisible(not tables)
+        for beforehand in (self._preview, self._rules, self.reading):
+            beforehand.setVisible(not tables)
         self.main_button.setText("Export the clean rows…" if tables else "Screen")
         self.cancel_button.setText("Close" if tables else "Cancel")
         self.notice.say("")

@@ -133,5 +133,5 @@ def _differences(was: pa.Table, now: pa.Table) -> pa.Array:
 
 def _rejected(preview: Refresh) -> pa.Table:
     places = [f"Line {one.line}" for one in preview.unreadable] + [f"Row {one.row}" for one in preview.rejected]
-    causes = [one.cause[:1].upper() + one.cause[1:] for one in (*preview.unreadable, *preview.rejected)]
+    causes = [one.cause for one in preview.unreadable] + [one.cause for one in preview.rejected]
     return pa.table({"where": pa.array(places, pa.string()), "cause": pa.array(causes, pa.string())})
