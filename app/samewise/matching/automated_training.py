@@ -21,7 +21,7 @@ _ROUNDS_THAT_WEIGH_RARITY = (1, 10)
 _USUAL_DUPLICATES = 0.2
 # Each prior counts as this many pairs.
 _M_PRIOR, _JOINT_PRIOR, _U_PRIOR, _SHARE_PRIOR, _KIND_PRIOR = 30, 30, 300, 20, 2
-_M_PRIOR_SHARE = 0.01
+_M_PRIOR_SHARE, _ENOUGH_COMPARED = 0.01, 0.1
 _IDENTIFYING = {Role.FORENAME, Role.SURNAME, Role.COMPANY}
 _LEAST_AGREEING, _LEAST_THE_SAME = 0.7, 0.25
 # Strangers take at least this share of any outcome, so that no one field is proof.
@@ -90,7 +90,7 @@ class FieldFit:
 
     def learn_kinds(self, members: Floats, pairs: Floats, records: int) -> None:
         """`members` is how many pairs of each kind each sampled pair stands for."""
-        self._tables[0] = self.m = self._duplicates(self._count(self.cells, members[0]), pairs[0] + records)
+        self._tables[0] = self.m = self._duplicates(self._count(self.cells, members[0]), pairs[0], records)
         for kind, prior in enumerate(self._priors_of_kinds, 1):
             self._tables[kind] = self._like_duplicates(among := self._among[kind])
             sharing = members[kind] * self._kindred[kind] / np.maximum(self._likelihoods[kind], 1e-300)
@@ -142,9 +142,11 @@ class FieldFit:
             priors.append(np.append(blank, prior[1:] / prior.sum() * (1 - blank)))
         return priors
 
-    def _duplicates(self, counts: Floats, scale: float) -> Floats:
-        # Where few duplicates have the field at all, a handful of wrong ones must not redefine it.
-        strength = _M_PRIOR + _M_PRIOR_SHARE * scale * (self.field.role is not Role.OTHER)
+    def _duplicates(self, counts: Floats, duplicates: float, records: int) -> Floats:
+        strength: float = _M_PRIOR
+        if self.field.role is not Role.OTHER:
+            # Where few duplicates have the field at all, a handful of wrong ones must not redefine it.
+            strength += _M_PRIOR_SHARE * (duplicates + records) + max(_ENOUGH_COMPARED * duplicates - counts.sum(), 0)
         table = counts.reshape(self.field.shape)
         apart = _joined([_margin(table, axis) + strength * prior for axis, prior in enumerate(self._m_priors)])
         if table.ndim > 1:
