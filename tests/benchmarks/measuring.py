@@ -26,5 +26,5 @@ def run(*command, **options):
     return Cost(seconds, user + system, kibibytes / 1024, done.stdout)
 
 
-def median_run(times, *command):
-    return sorted((run(*command) for _ in range(times)), key=lambda cost: cost.seconds)[times // 2]
+def median(costs):
+    return sorted(costs, key=lambda cost: cost.seconds)[len(costs) // 2]

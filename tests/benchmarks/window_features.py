@@ -1,0 +1,134 @@
+"""The window's part of features.py: how long each step takes, and the longest that the window was frozen in it."""
+
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from samewise.gui.application import open_window, start_application
+from samewise.gui.editor_buffer import rewrite
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from gui.driving import Driver
+from gui.storing import save_store
+
+
+class LiveDriver(Driver):
+    """Waits as a person does, with the window running."""
+
+    def __init__(self, window):
+        super().__init__(window, [])
+        self._last_beat, self._longest = time.perf_counter(), 0
+        self._heart = QTimer(window, interval=5, timeout=self._beat)
+        self._heart.start()
+        QFileDialog.getSaveFileName = lambda *_: (self._answers.pop(0)[0], "")
+
+    def _beat(self):
+        now = time.perf_counter()
+        self._last_beat, self._longest = now, max(self._longest, now - self._last_beat)
+
+    def settle(self):
+        quiet = 0
+        while quiet < 3:
+            QCoreApplication.processEvents()
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            quiet = 0 if self.session.tasks.running else quiet + 1
+            time.sleep(0.001)
+
+    def pause(self, seconds=0.6):
+        """For what starts only after the user stops."""
+        until = time.perf_counter() + seconds
+        while time.perf_counter() < until:
+            QCoreApplication.processEvents()
+            time.sleep(0.001)
+
+    @contextmanager
+    def timed(self, feature, times=1):
+        self.pause()
+        self.settle()
+        self._last_beat, self._longest = time.perf_counter(), 0
+        started = time.perf_counter()
+        yield
+        self.settle()
+        self._beat()
+        seconds = (time.perf_counter() - started) / times
+        print(f"{feature:<34}{seconds:7.3f} s, longest stall {self._longest:5.3f} s", flush=True)
+
+
+def measure(bench, passphrase):
+    start_application()
+    app = LiveDriver(open_window())
+    app.window.resize(1280, 720)
+    with app.timed("open the file"):
+        app.drop(bench.records)
+    app.session.run()
+    app.pause(0.3)
+    cancelled = time.perf_counter()
+    for task in [task for task in app.session.tasks.running if task.title]:
+        task.cancel()
+        task.thread.join()
+    print(f"{'cancel':<34}{time.perf_counter() - cancelled:7.3f} s")
+    with app.timed("find duplicates"):
+        app.menu("Find Duplicates")
+    browse(app)
+    edit_rules(app)
+    app.go("export")
+    with app.timed("golden records, preview"):
+        app.click("Golden records")
+    app.choose("Format", "CSV")
+    app.will_pick(bench.scratch / "golden.csv")
+    with app.timed("golden records, written"):
+        app.click("Export…")
+    app.menu("Save as a Store…")
+    with app.timed("save an encrypted store"):
+        save_store(app, bench.scratch, passphrase)
+    browse(app)
+    review(app)
+    app.window.close_guards.clear()
+    app.window.close()
+
+
+def browse(app):
+    app.go("clusters")
+    clusters = app.find("Cluster list")
+    rows = clusters.model().rowCount()
+    with app.timed("scroll to and open a cluster", 10):
+        for tenth in range(10):
+            app.click_cell(clusters, rows * tenth // 10)
+    app.window.page("clusters").side_panels.setCurrentIndex(1)
+    with app.timed("open a cluster and explain it", 10):
+        for tenth in range(10):
+            app.click_cell(clusters, rows * tenth // 10)
+    app.window.page("clusters").side_panels.setCurrentIndex(0)
+    with app.timed("filter"):
+        app.choose("Level", "Close")
+    with app.timed("sort by name"):
+        clusters.sortByColumn(1, Qt.SortOrder.AscendingOrder)
+    app.click("Clear")
+
+
+def edit_rules(app):
+    page = app.go("rules")
+    app.click("Copy to edit…")
+    app.click("Copy")
+    rules = page.editors.rules
+    page.bench.catch_up()
+    with app.timed("impact of a rule edit"):
+        rewrite(rules.rules.buffer, rules.text().replace("[75%]", "[70%]"))
+        page.bench.catch_up()
+
+
+def review(app):
+    with app.timed("open the review queue"):
+        app.go("review")
+    app.window.activateWindow()
+    keys = "sdkusdkusd"
+    with app.timed("a review key", len(keys)):
+        for key in keys:
+            QTest.keyClick(QApplication.focusWidget() or app.window, key)
+            app.settle()
