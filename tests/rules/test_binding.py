@@ -99,7 +99,7 @@ def test_elements_that_no_column_supplies(expression, warned):
 
 def test_the_trace_ties_syntax_to_the_plan():
     ruleset = parse_rules(f"Match.L0={{Surname[NoMatch] & #[*].Tel}}{TEL} Spare.L0={{Tel}}")
-    plan, trace = ruleset.bind_traced(SUPPLIED)
+    plan, trace, *_ = ruleset.binding(SUPPLIED)
     assert trace[Address("", (0,))] == (plan.levels[0],)
     assert [outline(node) for node in trace[Address("", (0, 0, 1))]] == [CROSSED]
     assert [type(node) for node in trace[Address("", (1, 0))]] == [Check] * 4

@@ -61,8 +61,8 @@ def test_a_ruleset_is_built_from_nothing():
         ("A  &B", editing.insert_node, [(0, 0), 1, Reference("C")], "A & C  &B"),
         ("A // a\n  & B", editing.insert_node, [(0, 0), 1, Reference("C")], "A // a\n  & C\n  & B"),
         ("A & B", editing.insert_node, [(0, 0, 1), 0, Reference("C"), ANY], "A & (C | B)"),
-        ("A // a\n  & B & C", editing.remove_node, [(0, 0, 1)], "A // a\n   & C"),
-        ("A & (B | !C)", editing.remove_node, [(0, 0, 1, 1, 0)], "A & B"),
+        ("A // a\n  & B & C", editing.remove_nodes, [[(0, 0, 1)]], "A // a\n   & C"),
+        ("A & (B | !C)", editing.remove_nodes, [[(0, 0, 1, 1, 0)]], "A & B"),
         ("A & B . /* b */ L0 & C", editing.move_node, [(0, 0, 1), (0, 0), 0], "B . /* b */ L0 & A & C"),
         ("A & B & C", editing.wrap_nodes, [[(0, 0, 0), (0, 0, 2)], ANY], "(A | C) & B"),
         ("A&B", editing.negate_node, [(0, 0)], "!(A&B)"),
@@ -79,15 +79,15 @@ def test_statements_come_and_go_with_their_lines():
     text = "// top\r\nMatch.L0={Date[NoMatch]} /* one\r\ntwo */\r\n\r\n// end"
     grown = editing.add_statement(text, Rule("Match", "L1", DATE))
     assert grown == text.replace("*/", "*/\r\nMatch.L1 = {Date[ExactMatch]}")
-    assert editing.remove_node(grown, (1,)) == text
+    assert editing.remove_nodes(grown, [(1,)]) == text
 
 
 @pytest.mark.parametrize(
     ("edit", "arguments", "cause"),
     [
-        (editing.remove_node, [(1,)], "no rule named"),
-        (editing.remove_node, [(0,)], "no Match rule"),
-        (editing.remove_node, [(9,)], "no longer there"),
+        (editing.remove_nodes, [[(1,)]], "no rule named"),
+        (editing.remove_nodes, [[(0,)]], "no Match rule"),
+        (editing.remove_nodes, [[(9,)]], "no longer there"),
         (editing.insert_node, [(1,), 0, Reference("B")], "cycle"),
         (editing.add_statement, [Rule("A", "Exact", DATE)], "defined twice"),
         (editing.move_node, [(0, 0), (0, 0, 1), 0], "into itself"),
@@ -167,7 +167,7 @@ def edit_both(draw, text, models):
         return editing.insert_node(text, path, index, new, operator)
     if action == "remove":
         model.remove()
-        return editing.remove_node(text, path)
+        return editing.remove_nodes(text, [path])
     if action == "replace":
         model.swap_for(Model(new := draw(expressions)))
         return editing.replace_node(text, path, new)

@@ -12,8 +12,7 @@ from making import key, rule_settings
 from samewise.errors import SamewiseError
 from samewise.workspace.export_spec import Column, Export, Kind, Level
 from samewise.workspace.exports import run_export
-from samewise.workspace.match_and_group import match_and_group_columns
-from samewise.workspace.tables import all_rows
+from samewise.workspace.match_and_group import MATCH_AND_GROUP
 
 HEADER = "id=UNIQUE_ID | a=GENERIC_STRING:A | b=GENERIC_STRING:B | note"
 RULES = "Match.L0={#[A].Same.L0} Match.L3={#[B].Same.L0} Same.L0={Generic_String[ExactMatch]}"
@@ -28,7 +27,9 @@ def result():
 
 
 def test_all_rows_are_the_input_with_the_clusters_beside_it(result):
-    assert result.tables(Export()).sheets["Records"].equals(all_rows(result.matched))
+    given, clusters = result.matched.records.sources[0].table, result.matched.clusters
+    wanted = given.append_column("cluster_id", [clusters.ids]).append_column("match_status", [clusters.status])
+    assert result.tables(Export()).sheets["Records"].equals(wanted)
 
 
 def test_one_a_cluster_merges_up_to_the_level_and_names_each_survivor(result):
@@ -68,8 +69,12 @@ def test_an_earlier_export_can_be_matched_again():
     assert cells(rows, "GroupId", "GroupId_2", "cluster_id", "cluster_id_2") == [("old", 1, "old", 1)]
 
 
+def match_and_group_columns(of):
+    return of.tables(Export(columns=tuple(map(Column, MATCH_AND_GROUP)))).sheets["Records"].to_pydict()
+
+
 def test_match_and_group_columns(result):
-    assert {name: values.to_pylist() for name, values in match_and_group_columns(result.matched).items()} == {
+    assert match_and_group_columns(result) == {
         "GroupId": [1, 2, 1, 1],
         "MatchKey": ["X", "Y", "X", "R"],
         "RecordType": ["Duplicate", "Unique", "Suspect", "Duplicate"],
@@ -85,7 +90,7 @@ def test_the_match_key_is_the_one_that_the_two_records_share():
         key({"elementType": "GENERIC_STRING", "elementGroups": ["*"]}),
     )
     of = exporter(source("s", HEADER, "1 | x | y |", "2 | y | z |"), settings=rules)
-    assert match_and_group_columns(of.matched)["MatchKey"].to_pylist() == ["Y", "Y"]
+    assert match_and_group_columns(of)["MatchKey"] == ["Y", "Y"]
 
 
 @pytest.mark.parametrize("kind", Kind)

@@ -18,6 +18,7 @@ from samewise.workspace.accuracy import against_decisions, against_truth
 from samewise.workspace.impact import Change, impact
 from samewise.workspace.key_coverage import gaps_in
 from samewise.workspace.presets import PRESET_NAMES, load_preset
+from samewise.workspace.rule_counts import pairs_decided
 from samewise.workspace.trials import Trials
 from samewise.workspace.trying import try_rows
 
@@ -88,7 +89,7 @@ def test_a_rule_edit_reuses_the_blocks_and_can_be_cancelled():
     found = impact(trials, strict, loose, Progress())
     assert found.before.blocking is found.after.blocking
     assert impact(trials, strict, strict, Progress()).before is found.before
-    counts = trials.node_counts(loose, found.after, Progress())
+    counts = pairs_decided(loose.ruleset, found.after, Progress())
     assert (counts[Address("", (0,))], counts[Address("", (0, 0, 0))]) == (2, 1)
     progress = Progress(lambda stage, _: stage == "Comparing" and progress.cancel())
     with pytest.raises(CancelledError):

@@ -40,9 +40,8 @@ def add_commands(commands: shared.Commands) -> None:
 
 def check(options: Namespace) -> int:
     """Check rules and keys, run their examples, and try them on records."""
-    from samewise.cli.inputs import read_records
+    from samewise.cli.inputs import read_records, users_library
     from samewise.sources.records import Records
-    from samewise.workspace.folders import Workspace
     from samewise.workspace.library import Library
     from samewise.workspace.runs import prepare, settle_country
     from samewise.workspace.trials import Trials
@@ -50,7 +49,7 @@ def check(options: Namespace) -> int:
 
     if (options.truth or options.against) and not options.data:
         raise SamewiseError("--truth and --against need records. Add --data FILE.")
-    library = Library(options.workspace or Workspace.current().folder)
+    library = Library(options.workspace) if options.workspace else users_library()
     document = _named_document(options, library)
     settings, lexicon = document.settings(), library.lexicon()
     print(printable(f"{document.name} has no errors."))
@@ -68,14 +67,15 @@ def check(options: Namespace) -> int:
 
 def _named_document(options: Namespace, library: Library) -> Document:
     from samewise.rules.key_files import parse_keys
-    from samewise.workspace.documents import RULES, read_document, read_small
+    from samewise.workspace.documents import RULES, read_document
+    from samewise.workspace.text_files import read_text
 
     if options.rules:
         document = read_document(options.rules, RULES)
     else:
         document = _document(options.settings or options.preset, library)
     if options.keys:
-        parse_keys(keys := read_small(options.keys), name=options.keys.name)
+        parse_keys(keys := read_text(options.keys), name=options.keys.name)
         return replace(document, keys=keys)
     if document.kind == RULES and not document.keys:
         raise SamewiseError(f"There are no keys in {document.name}.json beside the rules. Name them with --keys FILE.")

@@ -24,7 +24,7 @@ from samewise.matching.automated_model import Model
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.tags import NAME_TAGS, Tag
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 
 _ENTITIES: dict[Entity, str] = {"person": "People", "business": "Businesses"}
 _NARROWEST_COLUMN = 60

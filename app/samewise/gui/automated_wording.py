@@ -6,7 +6,7 @@ import math
 
 from samewise.matching.automated_fields import BLANK
 from samewise.matching.automated_model import FieldModel, Model
-from samewise.rules.problems import listed
+from samewise.wording import listed
 
 FIELD_HEADINGS = ("Field", "How duplicates usually compare", "Evidence", "Keeps records apart")
 _STRENGTHS = {10: "Very strong", 6: "Strong", 2: "Moderate", 0.5: "Slight"}

@@ -27,12 +27,12 @@ from samewise.rules.comparisons import Comparison, Outcome
 from samewise.rules.navigation import checked_name
 from samewise.rules.outline import Row
 from samewise.rules.plan import LEVEL_NAMES
-from samewise.rules.problems import shown
 from samewise.rules.registry import ELEMENTS, LEVEL_CODES, MATCH
 from samewise.rules.splicing import EditError
 from samewise.rules.syntax import Alias, DefaultCountry, ElementTest, Include, Never, Reference, Rule, Statement
 from samewise.rules.writing import element_of
 from samewise.standardise.vocabulary import Element
+from samewise.wording import shown
 
 Edit = Callable[[str], Edited]
 

@@ -26,8 +26,9 @@ from samewise.rules.comparisons import (
 from samewise.rules.limits import LARGEST_NUMBER
 from samewise.rules.outline import Row
 from samewise.rules.registry import COMPARATORS, ELEMENTS, FILTERS, MODIFIERS, OUTCOMES
-from samewise.rules.sentences import capital, result_phrase
+from samewise.rules.sentences import result_phrase
 from samewise.rules.syntax import ElementTest
+from samewise.wording import capital
 
 _NEW_FILTERS = (SubString(0, 3), DelimitedField(" ", 0), Contains())
 _NEW_THRESHOLDS = {AtMost: AtMost(1), AtLeast: AtLeast(editing.USUAL_PERCENT)}

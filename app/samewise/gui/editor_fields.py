@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QIcon, QKeyEvent, QPaintEvent, QPixmap, QWheelEvent
+from PySide6.QtGui import QIcon, QKeyEvent, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
@@ -20,7 +20,8 @@ from PySide6.QtWidgets import (
 
 from samewise.gui.editor_commands import command, tool
 from samewise.gui.icons import icon
-from samewise.gui.widgets import Choice, Label, named, plain_tip, row
+from samewise.gui.narrow_choice import NarrowChoice
+from samewise.gui.widgets import Label, named, plain_tip, row
 from samewise.rules.comparisons import DelimitedField, Filter, SubString
 from samewise.rules.limits import LARGEST_NUMBER
 from samewise.rules.registry import FILTERS
@@ -40,16 +41,14 @@ def open_list(suggestions: Iterable[str]) -> QComboBox:
     return box
 
 
-class Pick(Choice):
+class Pick(NarrowChoice):
     """A list whose every choice is an edit, so neither the wheel nor a key changes it while it is closed."""
 
     chosen = Signal(object)
 
     def __init__(self, name: str) -> None:
-        super().__init__(name)
+        super().__init__(name, 6)
         self.summary: str | None = None
-        self.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(6)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.activated.connect(self._send)
 
@@ -59,13 +58,6 @@ class Pick(Choice):
         for place, tip in enumerate(tips):
             self.setItemData(place, plain_tip(tip), Qt.ItemDataRole.ToolTipRole)
         self.setToolTip(self.currentData(Qt.ItemDataRole.ToolTipRole) or "")
-
-    def showPopup(self) -> None:
-        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 30)
-        super().showPopup()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in _MOVING_KEYS or event.text().isalnum():

@@ -17,12 +17,18 @@ from samewise.rules.splicing import EditError
 from samewise.rules.syntax import Address, Reference, Rule
 
 _FEW_THEMES = 6
+_COUNT_TIP = (
+    "How many of the compared pairs each row decides. Parts are tried from the top:\n"
+    "a part of an all-of counts the pairs that it rules out, and any other row those that it lets through."
+)
 
 
 class RuleTree(QTreeWidget):
-    """`dropped` gives the row that was dragged, and the `Place` for it."""
+    """`dropped` gives the row that was dragged, and the `Place` for it; `reordered` a statement's row, and its new
+    position among its peers."""
 
     dropped = Signal(object, object)
+    reordered = Signal(object, int)
 
     def __init__(self, rules: RuleDocument) -> None:
         super().__init__()
@@ -31,9 +37,9 @@ class RuleTree(QTreeWidget):
         self._counts: Mapping[Address, int] = {}
         self._outcomes: Mapping[Address, bool] = {}
         self.setAccessibleName("Rule tree")
-        self.setHeaderLabels(["Rule", "This pair", "Pairs"])
+        self.setHeaderLabels(["Rule", "This pair", "Decides"])
         self.headerItem().setTextAlignment(COUNT, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.headerItem().setToolTip(COUNT, "For how many of the compared pairs each row holds")
+        self.headerItem().setToolTip(COUNT, _COUNT_TIP)
         self.header().setStretchLastSection(False)
         self.header().setSectionsMovable(False)
         self.header().setSectionResizeMode(SENTENCE, QHeaderView.ResizeMode.Stretch)
@@ -70,6 +76,13 @@ class RuleTree(QTreeWidget):
         if name := next((row.file.name for row in rows if row.file.name), None):
             raise EditError(f"This is part of the included file {name}. Choose Make editable to change it.")
         return list({row.path: row for row in rows}.values())
+
+    def peers(self) -> list[int]:
+        """Those of the selected statement, if it is the ruleset's own and stands under its heading."""
+        items = self.selectedItems()
+        if len(items) != 1 or not isinstance(above := items[0].parent(), Item) or above.row:
+            return []
+        return row.peers() if (row := self.row) and not row.file.name else []
 
     def all_items(self, below: QTreeWidgetItem | None = None) -> Iterator[Item]:
         for item in items_of(below or self.invisibleRootItem()):
@@ -129,7 +142,7 @@ class RuleTree(QTreeWidget):
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         """Qt's own would delete the dragged item, but here the text is changed and the tree follows."""
-        if (row := self.row) and not row.is_statement:
+        if (row := self.row) and (not row.is_statement or self.peers()):
             self.setCurrentItem(item := self.currentItem())
             drag = QDrag(self)
             drag.setMimeData(self.mimeData([item]))
@@ -148,7 +161,15 @@ class RuleTree(QTreeWidget):
     def drop_selected(self, item: Item, side: QTreeWidget.DropIndicatorPosition) -> None:
         if not (dragged := self.row) or not (row := item.row) or row.file.name:
             return
-        place, below = place_at(row), int(side == QTreeWidget.DropIndicatorPosition.BelowItem)
+        below = int(side == QTreeWidget.DropIndicatorPosition.BelowItem)
+        if dragged.is_statement:
+            others = [index for index in self.peers() if index != dragged.path[0]]
+            if row.path[0] in others:
+                self.reordered.emit(dragged, others.index(row.path[0]) + (below or not row.is_statement))
+            return
+        if row.is_statement and not row.takes_parts:
+            return
+        place = place_at(row)
         if below and item.isExpanded() and row.takes_parts:
             place = place._replace(position=0)
         elif side != QTreeWidget.DropIndicatorPosition.OnItem and not row.is_statement:
@@ -190,7 +211,7 @@ class RuleTree(QTreeWidget):
 
     def _look(self, content: Row | Heading) -> Look:
         if isinstance(row := content, Heading):
-            return Look(str(row), is_heading=True)
+            return Look(str(row), is_heading=True, takes_drops=True)
         errors, warnings = row.among(self._rules.errors), row.among(self._rules.warnings)
         notes = [problem.message for problem in errors + warnings] + [f"From {row.file.name}:"] * bool(row.file.name)
         return Look(
@@ -198,9 +219,10 @@ class RuleTree(QTreeWidget):
             tip="\n".join([*notes, row.node.span.of(row.file.tree.text)]),
             badge="error" if errors else "warning" if warnings else "lock" * bool(row.file.name and row.is_statement),
             opens=bool(row.below()),
-            drags=not row.file.name and not row.is_statement,
+            drags=not row.file.name,
             takes_drops=not row.file.name and row.takes_parts,
             pairs=self._counts.get(row.address),
+            pairs_tip=row.deciding,
             holds=self._outcomes.get(row.address),
         )
 

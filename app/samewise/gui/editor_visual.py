@@ -72,6 +72,7 @@ class VisualEditor(QWidget):
         self.tree.customContextMenuRequested.connect(self._show_menu)
         self.tree.itemSelectionChanged.connect(self._show_selection)
         self.tree.dropped.connect(self._drop)
+        self.tree.reordered.connect(lambda *move: self._attempt(partial(self._reorder, *move)))
         self._inspector.wanted.connect(self._change)
         self._inspector.text_requested.connect(self._show_text)
         self._inspector.flattening_requested.connect(self._flatten)
@@ -118,13 +119,14 @@ class VisualEditor(QWidget):
         self._adding.enable(one)
         in_rules = bool(rows) and all(isinstance(each.statement, Rule | Never) for each in rows)
         siblings = children(one.file.tree.at(one.path[:-1])) if one and not one.is_statement else ()
+        places = self.tree.peers() if one and one.is_statement else range(len(siblings))
         for enabled, *actions in (
             (in_rules, self._all_of, self._any_of),
             (one and in_rules, self._not, self._paste, self._copy),
             (siblings, self._cut),
             (one and isinstance(one.node, Junction), self._ungroup),
-            (one and siblings and one.path[-1] > 0, self._up),
-            (one and one.path[-1] < len(siblings) - 1, self._down),
+            (one and places and one.path[-1] > places[0], self._up),
+            (one and places and one.path[-1] < places[-1], self._down),
             (rows, self._remove),
             (one and isinstance(one.subject, Reference) and one.below(), self._follow),
             (one, self._in_text),
@@ -149,9 +151,15 @@ class VisualEditor(QWidget):
         self._make(lambda text: arranging.ungrouped(text, path, self._rules.folder))
 
     def _shift(self, step: int) -> None:
-        path = self.tree.own_rows()[0].path
+        path = (moving := self.tree.own_rows()[0]).path
+        if moving.is_statement:
+            self._reorder(moving, moving.peers().index(path[0]) + step)
+            return
         place = Place(path[:-1], path[-1] + (2 if step > 0 else -1))
         self._make(lambda text: arranging.with_move(text, path, place, self._rules.folder))
+
+    def _reorder(self, moving: Row, position: int) -> None:
+        self._make(lambda text: arranging.with_statement_moved(text, moving, position, self._rules.folder))
 
     def _drop(self, dragged: Row, place: Place) -> None:
         self._attempt(

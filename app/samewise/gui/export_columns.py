@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from samewise.gui.export_choices import ExportChoices
-from samewise.gui.export_options import NarrowChoice
+from samewise.gui.narrow_choice import NarrowChoice
 from samewise.gui.widgets import Label, button, column, named, row
 from samewise.workspace.export_previews import Preview
 from samewise.workspace.export_spec import Column, Kind

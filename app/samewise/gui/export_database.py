@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from samewise.errors import SamewiseError
 from samewise.gui.data_database import DatabaseForm
-from samewise.gui.export_options import NarrowChoice
 from samewise.gui.messages import Dialog
+from samewise.gui.narrow_choice import NarrowChoice
 from samewise.gui.session import DatabaseOrigin, Session
 from samewise.gui.tasks import Task
 from samewise.gui.widgets import Label, named, row

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QTableWidget, QTableWidgetItem, QWidget
 
 from samewise.arrays import Ints
 from samewise.gui.export_choices import ExportChoices
-from samewise.gui.export_options import NarrowChoice, record_rules
+from samewise.gui.export_options import record_rules
+from samewise.gui.narrow_choice import NarrowChoice
 from samewise.gui.session import Session
 from samewise.gui.tables import LEFT, one_line
 from samewise.gui.tasks import Latest

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QRadioButton, QWidget
 
 from samewise.gui.export_choices import KIND_TITLES, ExportChoices
-from samewise.gui.widgets import Card, Choice, Label, column, row
+from samewise.gui.narrow_choice import NarrowChoice
+from samewise.gui.widgets import Card, Label, column, row
 from samewise.workspace.export_previews import Preview
 from samewise.workspace.export_spec import SECOND_SHEETS, Kind, Level, Pick, Rule
 from samewise.workspace.lining_up import Layout
@@ -38,18 +38,6 @@ def record_rules(layout: Layout, *chosen: Rule) -> dict[Rule, str]:
     rules += [rule for rule in chosen if rule.by]
     captions = {rule: f"Newest by {rule.by}" if rule.pick is Pick.NEWEST else f"From {rule.by}" for rule in rules}
     return {Rule(Pick.MOST_COMPLETE): "Most complete", Rule(Pick.FIRST): "First in the file", **captions}
-
-
-class NarrowChoice(Choice):
-    """Long captions do not widen it, and scrolling past it does not change it."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(8)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 class ExportOptions(QWidget):

@@ -24,12 +24,12 @@ from samewise.gui.tables import LazyModel, TableView
 from samewise.gui.tasks import Latest, Task
 from samewise.gui.widgets import Choice, EmptyState, Notice, PageHeader, boxed, button, column, row, scrolling
 from samewise.progress import Progress
+from samewise.wording import counted
 from samewise.workspace.export_previews import PREVIEW_ROWS, Preview, preview
 from samewise.workspace.export_spec import Export, Kind, Report
 from samewise.workspace.exporter import Exporter
 from samewise.workspace.exports import Written, run_export
 from samewise.workspace.reports import write_report
-from samewise.workspace.summary import counted
 
 _FORMATS = {".xlsx": "Excel", ".csv": "CSV", ".parquet": "Parquet", "": "Database table"}
 _OPT_OUTS_NAMED = 4

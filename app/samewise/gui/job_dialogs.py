@@ -18,12 +18,12 @@ from samewise.gui.session import Session
 from samewise.gui.widgets import Label, button, named, row
 from samewise.progress import Progress
 from samewise.store.store import Store
+from samewise.wording import counted
 from samewise.workspace.export_spec import Export, Report
 from samewise.workspace.folders import Workspace
 from samewise.workspace.job_runs import Outcome, run_job
 from samewise.workspace.job_stores import open_for_job
 from samewise.workspace.jobs import Job, load_job, save_job
-from samewise.workspace.summary import counted
 
 
 class SaveJobDialog(Dialog):

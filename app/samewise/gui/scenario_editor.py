@@ -19,7 +19,7 @@ from samewise.rules.limits import LARGEST_NUMBER
 from samewise.rules.scenario_offers import Offers
 from samewise.rules.scenarios import LONGEST_NAME, MOST_SCENARIOS, CustomScenario, EntityScenario, Scenario
 from samewise.sources.records import Records
-from samewise.standardise.pipeline import _supplied
+from samewise.standardise.pipeline import supplied_by
 
 _ADVICE = {
     "entity": "Two records match if any one scenario holds.",
@@ -155,7 +155,7 @@ class ScenarioEditor(QWidget):
     def _report(self) -> None:
         try:
             settings, records = self._checked(), _records(self.session)
-            warnings = () if records is None else settings.judge(_supplied(settings.tagging(records))).warnings
+            warnings = () if records is None else settings.judge(supplied_by(settings.tagging(records))).warnings
         except SamewiseError as error:
             self.notice.say(str(error), "error")
         else:

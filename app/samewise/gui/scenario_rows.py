@@ -7,9 +7,10 @@ from functools import partial
 from typing import Any, Generic, TypeVar, cast
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QGridLayout, QSizePolicy, QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QSizePolicy, QSpinBox, QToolButton, QWidget
 
 from samewise.gui.icons import icon
+from samewise.gui.narrow_choice import NarrowChoice
 from samewise.gui.widgets import Choice, ElidedLabel, Label, button, column, empty_out, named, plain_tip, row
 from samewise.rules.comparisons import Comparator
 from samewise.rules.keys import Algorithm
@@ -32,6 +33,7 @@ from samewise.rules.scenarios import (
     Value,
     usual_strictness,
 )
+from samewise.wording import capital
 
 Item = TypeVar("Item", bound=Condition | KeyPiece | Measure)
 _BLANKS = {Blank.DIFFERENT: "Different", Blank.IGNORED: "Left out", Blank.SAME: "The same"}
@@ -178,7 +180,7 @@ class KeyRows(Rows[KeyPiece]):
     )
 
     def _controls(self, item: KeyPiece, subject: Choice, number: int) -> tuple[list[QWidget], Callable[[], KeyPiece]]:
-        options = [(one, _capital(ALGORITHMS[one].label)) for one in KEY_ALGORITHMS]
+        options = [(one, capital(ALGORITHMS[one].label)) for one in KEY_ALGORITHMS]
         algorithm = _choice(f"Key algorithm {number}", options, item.algorithm)
         length = named(QSpinBox(), f"Key length {number}")
         length.setMaximum(LARGEST_NUMBER)
@@ -204,7 +206,7 @@ class MeasureRows(Rows[Measure]):
     stretches, noun = (1, 1, 0, 0, 0), "field"
 
     def _controls(self, item: Measure, subject: Choice, number: int) -> tuple[list[QWidget], Callable[[], Measure]]:
-        options = [(one, _capital(COMPARATORS[one].label)) for one in FIELD_ALGORITHMS]
+        options = [(one, capital(COMPARATORS[one].label)) for one in FIELD_ALGORITHMS]
         algorithm = _choice(f"Algorithm {number}", options, item.algorithm)
         for place, one in enumerate(FIELD_ALGORITHMS):
             algorithm.setItemData(place, plain_tip(f"{one}: {COMPARATORS[one].help}"), Qt.ItemDataRole.ToolTipRole)
@@ -226,17 +228,11 @@ class MeasureRows(Rows[Measure]):
 
 
 def _choice(name: str, options: Sequence[tuple[Any, str]], value: object) -> Choice:
-    """A long column name does not widen the card."""
-    made = Choice(name, options)
-    made.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    made.setMinimumContentsLength(10)
+    made = NarrowChoice(name, 10)
+    made.set_options(options)
     made.set_value(value)
     return made
 
 
 def _caption(subject: Subject) -> str:
     return f"Column “{subject.name}”" if isinstance(subject, Column) else subject.label
-
-
-def _capital(label: str) -> str:
-    return label[0].upper() + label[1:]

@@ -22,7 +22,7 @@ from samewise.matching.engine import Matched
 from samewise.matching.settings import Settings
 from samewise.matching.thresholds import Effect, ScoredPairs, threshold_of, with_threshold
 from samewise.progress import Progress
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 
 if TYPE_CHECKING:
     from samewise.gui.clusters_page import ClustersPage

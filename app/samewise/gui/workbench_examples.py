@@ -18,11 +18,11 @@ from samewise.gui.workbench_bench import Bench
 from samewise.gui.workbench_pair import EXPECTATION_CAPTIONS
 from samewise.gui.workbench_widgets import stretch_columns
 from samewise.progress import Progress
-from samewise.sources.output import replacing
+from samewise.wording import counted
 from samewise.workspace.documents import EXAMPLES_SUFFIX, RULES
 from samewise.workspace.examples import EXPECTATIONS, dump_examples
 from samewise.workspace.store_examples import KeptExample, rewrite_store_examples, store_examples
-from samewise.workspace.summary import counted
+from samewise.workspace.text_files import write_text
 from samewise.workspace.trying import Checked, blank_context, run_examples
 
 
@@ -159,8 +159,7 @@ class ExamplesPanel(QWidget):
     def _export_sealed(self) -> None:
         if path := ask_save(self, "Export examples", f"store{EXAMPLES_SUFFIX}", "Examples (*.json)"):
             try:
-                with replacing(path) as draft:
-                    draft.write_text(dump_examples(one.example for one in self._kept if one.records), "utf-8")
+                write_text(path, dump_examples(one.example for one in self._kept if one.records))
                 self._bench.session.announce(f"Written to {path.name}")
             except SamewiseError as error:
                 self._notice.say(str(error), "error")

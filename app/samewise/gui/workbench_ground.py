@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from threading import Lock
 
+from samewise.errors import SamewiseError
 from samewise.gui.session import Preparation, Session
+from samewise.matching.prepared import Prepared
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
+from samewise.sources.records import Records
 from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store
 from samewise.workspace.review import in_force
@@ -35,6 +39,15 @@ class Ground:
 
     def fitted(self, settings: Settings, progress: Progress) -> Settings:
         return self.trials(progress).fitted(settings, progress)
+
+    def prepared_for(self, settings: Settings, progress: Progress) -> Prepared:
+        return self.trials(progress).tagged_for(settings, progress=progress).prepared
+
+    def records_for(self, settings: Settings | None) -> Records:
+        """With the tags that the settings add, if they fit."""
+        with suppress(SamewiseError):
+            return settings.tagging(self.records) if settings else self.records
+        return self.records
 
     def sealed_ids(self, rows: Sequence[int]) -> list[int]:
         """The internal IDs of these rows, if they are in a store."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
@@ -10,21 +11,24 @@ from PySide6.QtWidgets import QStackedWidget
 from samewise.errors import SamewiseError
 from samewise.gui.bar_chart import Bar, BarChart
 from samewise.gui.messages import report_in
+from samewise.gui.narrow_choice import NarrowChoice
 from samewise.gui.tables import LazyModel, Row, TableView
 from samewise.gui.tasks import Latest
 from samewise.gui.widgets import EmptyState, Label, Notice, boxed, button, column, row
 from samewise.gui.workbench_bench import Bench
 from samewise.gui.workbench_ground import Ground
-from samewise.gui.workbench_widgets import NarrowChoice, RecordsDialog, stretch_columns
+from samewise.gui.workbench_widgets import RecordsDialog, stretch_columns
 from samewise.matching.blocking import KeyStatistics
 from samewise.matching.settings import RuleSettings, Settings
 from samewise.progress import Progress
 from samewise.rules.keys import Key
 from samewise.sources.records import Records
+from samewise.standardise.pipeline import supplied_by
+from samewise.wording import counted
 from samewise.workspace.accuracy import Accuracy, against_decisions, against_truth, truth_labels
 from samewise.workspace.finding import record_lines
 from samewise.workspace.impact import Case, Change, Impact, impact
-from samewise.workspace.summary import counted
+from samewise.workspace.rule_counts import pairs_decided
 from samewise.workspace.trials import Trials
 
 
@@ -124,10 +128,8 @@ class ImpactPanel(QStackedWidget):
         self._accuracy.setText(_accuracy_words(findings.accuracy) if found else "")
         self._show_change(self._chosen)
         self.found.emit()
-        if found and ground and isinstance(edited := self._bench.settings, RuleSettings):
-            self._counting.start(
-                lambda progress: ground.trials(progress).node_counts(edited, found.after, progress), self.counted.emit
-            )
+        if found and isinstance(edited := self._bench.settings, RuleSettings):
+            self._counting.start(partial(pairs_decided, edited.ruleset, found.after), self.counted.emit)
         else:
             self.counted.emit(None)
 
@@ -166,7 +168,7 @@ class _CaseDialog(RecordsDialog):
 
 def _findings(trials: Trials, current: Settings, edited: Settings, truth: object, progress: Progress) -> Findings:
     try:
-        trials.fitted(current, progress).judge(trials.prepared.elements.supplied)
+        trials.fitted(current, progress).judge(supplied_by(current.tagging(trials.prepared.records)))
     except SamewiseError:
         # The settings in use do not fit these records, which may be why they are being edited.
         current = edited

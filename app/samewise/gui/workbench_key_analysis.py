@@ -23,9 +23,9 @@ from samewise.matching.keying import Keyer
 from samewise.progress import Progress
 from samewise.rules.keys import Key
 from samewise.rules.registry import ELEMENTS
+from samewise.wording import counted
 from samewise.workspace.finding import record_lines
 from samewise.workspace.key_coverage import Gap
-from samewise.workspace.summary import counted
 
 _BANDS = {"1": 1, "2": 2, "3 to 5": 3, "6 to 20": 6, "21 to 200": 21, "Over 200": 201}
 _MOST_VALUES = 20

@@ -12,14 +12,15 @@ from PySide6.QtGui import QRegularExpressionValidator
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QToolButton, QWidget
 
 from samewise.gui.icons import icon
+from samewise.gui.narrow_choice import NarrowChoice
 from samewise.gui.widgets import Label, boxed, button, column, named, plain_tip, row
-from samewise.gui.workbench_widgets import NarrowChoice
 from samewise.rules.keys import ALL_GROUPS, Key, KeyPart
 from samewise.rules.limits import LARGEST_NUMBER, MOST_KEY_PARTS
 from samewise.rules.registry import ALGORITHMS, ELEMENTS, KEY_FIELDS, KEY_PART_FIELDS, MODIFIERS
 from samewise.standardise.countries import country_code
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element, Modifier
+from samewise.wording import capital
 
 _HEADINGS = {
     "Element": "elementType", "Groups": "elementGroups", "Variant": "elementModifiers", "Encoding": "algorithm",
@@ -103,9 +104,11 @@ class _PartRow:
         self._form, self._place, self._part = form, place, KeyPart(Element.SURNAME)
         self._supplied: Supplied = {}
         names = [f"{heading} of part {place + 1}" for heading in _HEADINGS]
-        self._element, self._groups, self._modifiers, self._algorithm = choices = [*map(NarrowChoice, names[:4])]
-        self._element.set_options((entry.name, _capital(entry.label)) for entry in ELEMENTS)
-        self._algorithm.set_options((entry.name, _capital(entry.label)) for entry in ALGORITHMS)
+        self._element, self._groups, self._modifiers, self._algorithm = choices = [
+            NarrowChoice(name, 3) for name in names[:4]
+        ]
+        self._element.set_options((entry.name, capital(entry.label)) for entry in ELEMENTS)
+        self._algorithm.set_options((entry.name, capital(entry.label)) for entry in ALGORITHMS)
         self._shortest, self._longest = _number(names[4], 1), _number(names[5], 0)
         self._longest.setSpecialValueText("All")
         self._remove = named(QToolButton(), f"Remove part {place + 1}")
@@ -192,8 +195,4 @@ def _groups_caption(groups: tuple[str, ...]) -> str:
 
 def _modifiers_caption(modifiers: tuple[Modifier, ...]) -> str:
     labels = (MODIFIERS[modifier].label.removeprefix("in ") for modifier in modifiers or (Modifier.DEFAULT,))
-    return _capital(", else ".join(labels))
-
-
-def _capital(words: str) -> str:
-    return words[:1].upper() + words[1:]
+    return capital(", else ".join(labels))

@@ -26,7 +26,7 @@ from samewise.rules.problems import Problem, RuleError
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element
 from samewise.workspace.key_editing import with_key
-from samewise.workspace.runs import unused_name
+from samewise.workspace.names import unused_name
 
 _PAUSE_MS = 40
 _HEADERS = ("Key", "Pairs", "Largest block", "Skipped", "Without it", "Only its matches")

@@ -13,14 +13,15 @@ from PySide6.QtWidgets import QFormLayout, QMenu, QWidget
 from samewise.errors import SamewiseError
 from samewise.gui.file_dialogs import ask_open, ask_save
 from samewise.gui.messages import Dialog, confirm, show_error
+from samewise.gui.narrow_choice import NarrowChoice
 from samewise.gui.widgets import Choice, Label, plain_tip, row
 from samewise.gui.workbench_bench import Bench
-from samewise.gui.workbench_widgets import NarrowChoice, line_edit, menu_button
+from samewise.gui.workbench_widgets import line_edit, menu_button
 from samewise.workspace import drafts
 from samewise.workspace.documents import KINDS, RULES
 from samewise.workspace.library import Entry, Level, export
 
-LEVEL_NAMES = {Level.WORKSPACE: "This workspace", Level.USER: "All my workspaces", Level.BUILT_IN: "Preset"}
+LIBRARY_LEVELS = {Level.WORKSPACE: "This workspace", Level.USER: "All my workspaces", Level.BUILT_IN: "Preset"}
 
 
 class LibraryBar(QWidget):
@@ -51,11 +52,11 @@ class LibraryBar(QWidget):
 
     def list_entries(self) -> None:
         bench = self._bench
-        entries = sorted(bench.library.entries(), key=lambda entry: list(LEVEL_NAMES).index(entry.level))
+        entries = sorted(bench.library.entries(), key=lambda entry: list(LIBRARY_LEVELS).index(entry.level))
         unlisted = [] if bench.entry in entries else [(bench.entry, bench.document.name)]
         self._list.set_options([*unlisted, *((entry, _caption(entry, bench.entry)) for entry in entries)])
         for place, entry in enumerate(entries, len(unlisted)):
-            tip = plain_tip(f"{LEVEL_NAMES[entry.level]}\n{entry.description}".strip())
+            tip = plain_tip(f"{LIBRARY_LEVELS[entry.level]}\n{entry.description}".strip())
             self._list.setItemData(place, tip, Qt.ItemDataRole.ToolTipRole)
         self._list.set_value(bench.entry)
 
@@ -176,7 +177,7 @@ class _NameDialog(Dialog):
         self._name = line_edit("Name", name)
         self._description = line_edit("Description", description)
         self._description.setCursorPosition(0)
-        self._level = Choice("Available in", ((one, LEVEL_NAMES[one]) for one in (Level.WORKSPACE, Level.USER)))
+        self._level = Choice("Available in", ((one, LIBRARY_LEVELS[one]) for one in (Level.WORKSPACE, Level.USER)))
         self._level.set_value(level)
         form = QFormLayout()
         for field in (self._name, self._description, self._level):

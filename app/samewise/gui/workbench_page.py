@@ -21,7 +21,7 @@ from samewise.gui.workbench_bench import Bench
 from samewise.gui.workbench_editors import Editors
 from samewise.gui.workbench_examples import ExamplesPanel
 from samewise.gui.workbench_impact import ImpactPanel
-from samewise.gui.workbench_library import LEVEL_NAMES, LibraryBar
+from samewise.gui.workbench_library import LIBRARY_LEVELS, LibraryBar
 from samewise.gui.workbench_pair import PairPanel
 from samewise.gui.workbench_store import ApplyDialog, RulesetsDialog, StoreNotice
 from samewise.gui.workbench_widgets import halves
@@ -151,7 +151,7 @@ class RulesPage(Page):
         self._use.setVisible(self.session.store is None)
         for for_store in (self._apply, self._rulesets):
             for_store.setVisible(store is not None)
-        place = LEVEL_NAMES[bench.entry.level] if bench.entry else "Not in the library"
+        place = LIBRARY_LEVELS[bench.entry.level] if bench.entry else "Not in the library"
         states = ["unsaved changes"] * bench.unsaved + ["in use"] * bench.is_in_use()
         self._about.setText(f"{', '.join([place, *states])}. {bench.document.description}")
 

@@ -24,12 +24,13 @@ from samewise.gui.widgets import Choice, Label, Notice, boxed, button, column, n
 from samewise.gui.workbench_bench import Bench
 from samewise.gui.workbench_picking import PickDialog
 from samewise.gui.workbench_widgets import halves, line_edit, menu_button, sentence_list
+from samewise.matching.scenarios import ScenarioSettings
 from samewise.progress import Progress
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH
 from samewise.rules.registry import ELEMENTS
 from samewise.rules.syntax import Address
 from samewise.tags import Tag
-from samewise.workspace.examples import Example, Slot, TypedPair, matched_fields, slots_of
+from samewise.workspace.examples import Example, Slot, TypedPair, slot_fields, slots_of
 from samewise.workspace.explaining import record_label
 from samewise.workspace.explaining_words import fact, quoted_pair, telling
 from samewise.workspace.store_examples import KeptExample
@@ -85,7 +86,7 @@ class PairPanel(QWidget):
         layout.setStretch(2, 1)
         self.setLayout(layout)
         bench.changed.connect(self._work.cancel)
-        bench.settled.connect(self._try)
+        bench.settled.connect(self._follow_settings)
         bench.ground_changed.connect(self._records_changed)
         bench.pair_requested.connect(self.show_pair)
         bench.session.selection_changed.connect(self._offer_selection)
@@ -93,7 +94,7 @@ class PairPanel(QWidget):
 
     def clear(self) -> None:
         ground = self._bench.ground
-        slots = tuple(slots_of(ground.records) if ground else map(Slot, _USUAL_TAGS))
+        slots = tuple(slots_of(ground.records_for(self._bench.settings)) if ground else map(Slot, _USUAL_TAGS))
         self._rows, self._origins, self._words, self._as_picked = [None, None], set(), "", None
         self._fill(TypedPair(slots, ("",) * len(slots), ("",) * len(slots)))
 
@@ -137,9 +138,22 @@ class PairPanel(QWidget):
     def _field_names(self) -> list[str]:
         """Those of the user's columns, if the pair is laid out as they are."""
         ground = self._bench.ground
-        if not ground or tuple(slots_of(ground.records)) != self._slots:
+        if not ground or tuple(slots_of(records := ground.records_for(self._bench.settings))) != self._slots:
             return [_slot_name(slot) for slot in self._slots]
-        return [one_line(field.name) for field in matched_fields(ground.records)]
+        names = [one_line(field.name) for field in slot_fields(records)]
+        return [f"{name}, as written" if name in names[:place] else name for place, name in enumerate(names)]
+
+    def _follow_settings(self) -> None:
+        """Scenarios can read columns that have no tag, and so have no place in the pair yet."""
+        ground, settings, shown = self._bench.ground, self._bench.settings, self._pair()
+        read = named_groups(settings) if isinstance(settings, ScenarioSettings) else ()
+        if ground and not {slot.group for slot in self._slots}.issuperset(read):
+            left, right = self._rows
+            if left is not None and right is not None and shown == self._as_picked:
+                return self.show_pair((left, right))
+            if not any(shown.left + shown.right):
+                return self.clear()
+        return self._try()
 
     def _records_changed(self) -> None:
         """A picked pair stays in sight while its rows keep their IDs, and a typed one until the records are closed."""
@@ -169,7 +183,7 @@ class PairPanel(QWidget):
     def _take(self, side: int, picked: int, words: str) -> None:
         ground = self._bench.ground
         assert ground
-        record, shown = TypedPair.of_rows(ground.records, picked, picked), self._pair()
+        record, shown = TypedPair.of_rows(ground.records_for(self._bench.settings), picked, picked), self._pair()
         if shown.slots != record.slots:
             self.clear()
             shown = self._pair()
@@ -218,7 +232,9 @@ class PairPanel(QWidget):
             if ground is None:
                 (tried,) = try_typed([pair], settings, blank_context(settings.default_country, lexicon), progress)
             elif is_as_picked and left is not None and right is not None:
-                tried = try_rows(ground.trials(progress).prepared, left, right, ground.fitted(settings, progress))
+                tried = try_rows(
+                    ground.prepared_for(settings, progress), left, right, ground.fitted(settings, progress)
+                )
             else:
                 context = ground.trials(progress).prepared.context
                 (tried,) = try_typed([pair], ground.fitted(settings, progress), context, progress)

@@ -14,9 +14,9 @@ from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Label
 from samewise.gui.workbench_bench import Bench
 from samewise.gui.workbench_widgets import line_edit
+from samewise.wording import counted
 from samewise.workspace.explaining import record_label
 from samewise.workspace.finding import find_rows, record_lines
-from samewise.workspace.summary import counted
 
 
 class PickDialog(Dialog):

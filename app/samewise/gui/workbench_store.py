@@ -17,8 +17,9 @@ from samewise.progress import Progress
 from samewise.store.results import Details, StoreRuleset
 from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store
+from samewise.wording import counted
 from samewise.workspace.impact import Impact
-from samewise.workspace.summary import Summary, counted
+from samewise.workspace.summary import Summary
 
 _PURPOSES = ((True, "Clustering: it forms the clusters, and serves searches"), (False, "Search only"))
 Alter = Callable[[Store, Progress], int]

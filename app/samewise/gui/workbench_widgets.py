@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QLineEdit, QListWidget, QMenu, QPushB
 from samewise.gui.messages import Dialog
 from samewise.gui.side_by_side import LEGEND, SideBySide
 from samewise.gui.tables import TableView
-from samewise.gui.widgets import Choice, Label, named
+from samewise.gui.widgets import Label, named
 from samewise.sources.records import Records
 from samewise.workspace.explaining import record_label
 
@@ -47,19 +47,6 @@ def menu_button(caption: str, menu: QMenu) -> QPushButton:
     made.setMenu(menu)
     made.setStyleSheet("QPushButton::menu-indicator { image: none; width: 0; }")
     return made
-
-
-class NarrowChoice(Choice):
-    """As wide as its layout allows, and at least `letters`; its list is as wide as its captions."""
-
-    def __init__(self, name: str, letters: int = 3) -> None:
-        super().__init__(name)
-        self.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(letters)
-
-    def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 640))
-        super().showPopup()
 
 
 def stretch_columns(table: TableView, *places: int) -> None:

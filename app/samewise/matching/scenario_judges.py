@@ -20,7 +20,6 @@ from samewise.matching.values import Values
 from samewise.rules.comparisons import AtLeast, Comparator, Comparison, Outcome, Result
 from samewise.rules.keys import Key, KeyPart
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH, AllOf, AnyOf, Check, Named, Node
-from samewise.rules.problems import shown
 from samewise.rules.scenario_keys import derived_keys
 from samewise.rules.scenario_themes import Themes
 from samewise.rules.scenarios import (
@@ -35,6 +34,7 @@ from samewise.rules.scenarios import (
     group_read,
 )
 from samewise.standardise.elements import Supplied
+from samewise.wording import shown
 
 # An entity scenario's scores at each level run from the first of these up towards the second.
 _FLOORS = np.array([100, *BANDS[1:], 70])

@@ -11,12 +11,13 @@ from samewise.errors import SamewiseError
 from samewise.matching.scenario_judges import CustomJudge, EntityJudge, ScenarioJudge
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
-from samewise.rules.problems import RuleError, nearest, shown
+from samewise.rules.problems import RuleError
 from samewise.rules.scenario_files import ScenarioFile, read_scenarios, scenarios_json
 from samewise.rules.scenarios import DEFAULT_THRESHOLDS, Column, CustomScenario, EntityScenario, Scenario
 from samewise.sources.records import Records, Source
 from samewise.standardise.elements import Supplied
 from samewise.tags import Tag, TaggedColumn
+from samewise.wording import did_you_mean, shown
 
 if TYPE_CHECKING:
     from samewise.matching.prepared import Prepared
@@ -41,14 +42,17 @@ class ScenarioSettings(Settings):
     def judge(self, supplied: Supplied) -> ScenarioJudge:
         raise NotImplementedError
 
-    def tagging(self, records: Records) -> Records:
-        """With a tag added for each column that a scenario reads as it is written. Standardise these records."""
+    def columns(self) -> list[Column]:
+        """Those that a scenario reads as they are written."""
         subjects = (subject for scenario in self.scenarios for subject in scenario.subjects())
-        columns = list(dict.fromkeys(subject for subject in subjects if isinstance(subject, Column)))
+        return list(dict.fromkeys(subject for subject in subjects if isinstance(subject, Column)))
+
+    def tagging(self, records: Records) -> Records:
+        """With a tag added for each of `columns`. Standardise these records."""
+        columns = self.columns()
         for column in columns:
             if not any(_spelt_in(source, column) for source in records.sources):
-                names = (name for source in records.sources for name in source.table.column_names)
-                hint = f" Did you mean {shown(near)}?" if (near := nearest(column.name, names)) else ""
+                hint = did_you_mean(column.name, (name for one in records.sources for name in one.table.column_names))
                 raise SamewiseError(f"The scenarios use the column {shown(column.name)}, which no source has.{hint}")
         sources = tuple(_tagged(source, columns) for source in records.sources)
         return records if sources == records.sources else Records(sources)

@@ -14,8 +14,16 @@ from samewise.rules.outline import Row
 from samewise.rules.parsing import parse_tree
 from samewise.rules.plan import LEVEL_NAMES
 from samewise.rules.registry import MATCH
-from samewise.rules.reshaping import expression_at, expression_path, is_bare, junction_at, moved, without_parentheses
-from samewise.rules.splicing import EditError, Splice, spliced
+from samewise.rules.reshaping import (
+    expression_at,
+    expression_path,
+    is_bare,
+    junction_at,
+    moved,
+    reordered,
+    without_parentheses,
+)
+from samewise.rules.splicing import EditError, Splice, checked, spliced
 from samewise.rules.syntax import (
     Expression,
     Faulty,
@@ -79,6 +87,17 @@ def with_move(text: str, path: NodePath, place: Place, folder: Path | None) -> E
     marked = parse_tree(spliced(tree, [Splice(tree.at(path).span, _MARKER.name)]))
     arrived = parse_tree(moved(marked, path, *place, Operator.ALL))
     return Edited(new, next((where for where, node in arrived.walk() if node == _MARKER), path))
+
+
+def with_statement_moved(text: str, row: Row, position: int, folder: Path | None) -> Edited:
+    """To that position among its `peers`."""
+    tree, places = parse_tree(text), row.peers()
+    order = [index for index in places if index != row.path[0]]
+    order.insert(position, row.path[0])
+    if tree.faults:
+        raise EditError("Mend the problems in the text first.")
+    new = reordered(tree, {place: index for place, index in zip(places, order, strict=True) if place != index})
+    return Edited(checked(text, new, folder), (places[order.index(row.path[0])],))
 
 
 def grouped(text: str, rows: Sequence[Row], operator: Operator, partner: Expression, folder: Path | None) -> Edited:

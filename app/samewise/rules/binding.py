@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -15,7 +16,7 @@ from samewise.rules.includes import SUFFIX
 from samewise.rules.keys import ALL_GROUPS
 from samewise.rules.limits import MOST_BOUND_NODES
 from samewise.rules.plan import LEVEL_NAMES, AllOf, AnyOf, Check, Named, Node, Not, Plan
-from samewise.rules.problems import MOST_PROBLEMS, FaultError, Problem, RuleError, Span, listed, shown
+from samewise.rules.problems import MOST_PROBLEMS, FaultError, Problem, RuleError, Span
 from samewise.rules.registry import MATCH
 from samewise.rules.syntax import (
     Address,
@@ -32,28 +33,47 @@ from samewise.rules.syntax import (
 )
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element
+from samewise.wording import listed, shown
 
 Trace: TypeAlias = Mapping[Address, tuple[Node, ...]]
+"""The plan nodes of each syntax node: one for each pairing of groups, none if it is unused."""
 Pairing: TypeAlias = tuple[str, str] | None
 """The groups of the left and the right record, or None where no group has been named."""
 
 
+@dataclass(frozen=True, eq=False)
+class Step:
+    """A node of the plan where the text puts it. Its `parts` are tried in order, until one holds or, if it
+    `needs_all`, until one fails. One that only gathers pairings of groups, or levels, has no `address`."""
+
+    node: Node
+    parts: tuple[Step, ...] = ()
+    needs_all: bool = False
+    address: Address | None = None
+
+
 class Binding(NamedTuple):
+    """`match` has the Match rules for its parts, from the strictest, and `never` the @never rules."""
+
     plan: Plan
     trace: Trace
     warnings: tuple[Problem, ...]
+    match: Step
+    never: Step
 
 
 def bind(analysis: Analysis, supplied: Supplied) -> Binding:
     binder = _Binder(analysis, supplied)
     match_rules = analysis.rules[MATCH.casefold()]
-    levels = [[rule for rule in match_rules if rule.level == level] for level in range(len(LEVEL_NAMES))]
-    bound = tuple(binder.any_of(map(binder.in_own_group, rules)) if rules else None for rules in levels)
-    nevers = tuple(dict.fromkeys(binder.definition(never, None) for never in analysis.nevers))
+    by_level = [[rule for rule in match_rules if rule.level == level] for level in range(len(LEVEL_NAMES))]
+    levels = [binder.any_of(map(binder.in_own_group, rules)) if rules else None for rules in by_level]
+    never = binder.any_of(binder.definition(never, None) for never in analysis.nevers)
     if binder.problems:
         raise RuleError(list(binder.problems.values()))
     trace, warnings = {address: tuple(nodes) for address, nodes in binder.trace.items()}, binder.warnings()
-    return Binding(Plan(bound, nevers, tuple(map(str, warnings))), trace, warnings)
+    nevers = tuple(dict.fromkeys(step.node for step in never.parts))
+    plan = Plan(tuple(step.node if step else None for step in levels), nevers, tuple(map(str, warnings)))
+    return Binding(plan, trace, warnings, binder.any_of(filter(None, levels)), never)
 
 
 class _Binder:
@@ -63,30 +83,29 @@ class _Binder:
         self.problems: dict[tuple[str, Span, str], Problem] = {}
         self.trace: dict[Address, dict[Node, None]] = defaultdict(dict)
         self._interned: dict[object, Node] = {}
-        self._bound: dict[tuple[Definition, NodePath, Pairing], Node] = {}
+        self._bound: dict[tuple[Definition, NodePath, Pairing], Step] = {}
         self._elements: dict[Definition, frozenset[Element]] = {}
         self._lacking: dict[tuple[Definition, NodePath], tuple[Element, str | None]] = {}
         self._work = 0
 
-    def any_of(self, parts: Iterable[Node]) -> Node:
-        return self._joined(AnyOf, parts)
+    def any_of(self, parts: Iterable[Step]) -> Step:
+        return self._joined(AnyOf, tuple(parts))
 
-    def in_own_group(self, definition: Definition) -> Node:
+    def in_own_group(self, definition: Definition) -> Step:
         rule = definition.statement
         if not isinstance(rule, Rule) or rule.group is None:
             return self.definition(definition, None)
         group = self._known_group(rule.group, definition, Span(rule.span.start, rule.name_span.start))
         return self.definition(definition, (group, group))
 
-    def definition(self, definition: Definition, pairing: Pairing) -> Node:
-        path = (definition.index,)
-        node = body = self._node(definition.statement.body, definition, (*path, 0), pairing)
+    def definition(self, definition: Definition, pairing: Pairing) -> Step:
+        body = self._node(definition.statement.body, definition, (definition.index, 0), pairing)
+        node = part = body.node
         if (level := definition.level) is not None:
-            node = self._intern((Named, definition.name, level, body), lambda: Named(definition.name, level, body))
-        self.trace[Address(definition.file.name, path)][node] = None
-        return node
+            node = self._intern((Named, definition.name, level, part), lambda: Named(definition.name, level, part))
+        return self._placed(Step(node, (body,)), definition, (definition.index,))
 
-    def _node(self, node: Expression, within: Definition, path: NodePath, pairing: Pairing) -> Node:
+    def _node(self, node: Expression, within: Definition, path: NodePath, pairing: Pairing) -> Step:
         self._spend(1, node, within)
         key = (within, path, None if node.groups else pairing)
         if key not in self._bound:
@@ -95,12 +114,15 @@ class _Binder:
                 self._spend(len(groups) ** 2, node, within)
                 pairings = [(group, group) for group in groups]
                 pairings += [(left, right) for left in groups for right in groups if left != right]
-                bound = self.any_of([self._ungrouped(node, within, path, each) for each in pairings])
+                step = self.any_of([self._ungrouped(node, within, path, each) for each in pairings])
             else:
-                bound = self._ungrouped(node, within, path, pairing)
-            self._bound[key] = bound
-            self.trace[Address(within.file.name, path)][bound] = None
+                step = self._ungrouped(node, within, path, pairing)
+            self._bound[key] = self._placed(step, within, path)
         return self._bound[key]
+
+    def _placed(self, step: Step, within: Definition, path: NodePath) -> Step:
+        self.trace[address := Address(within.file.name, path)][step.node] = None
+        return Step(step.node, step.parts, step.needs_all, address)
 
     def _spend(self, steps: int, node: Expression, within: Definition) -> None:
         self._work += steps
@@ -108,15 +130,15 @@ class _Binder:
             cause = f"The rules grow past {MOST_BOUND_NODES:,} steps here. Compare fewer groups with each other."
             raise RuleError([self.analysis.files.placed(within.file, FaultError(node.span, cause))])
 
-    def _ungrouped(self, node: Expression, within: Definition, path: NodePath, pairing: Pairing) -> Node:
+    def _ungrouped(self, node: Expression, within: Definition, path: NodePath, pairing: Pairing) -> Step:
         if isinstance(node, ElementTest):
-            return self._check(node.comparison, within, path, pairing)
+            return Step(self._check(node.comparison, within, path, pairing))
         if isinstance(node, Reference):
             return self._reference(node, within, pairing)
-        parts = [self._node(child, within, (*path, index), pairing) for index, child in enumerate(children(node))]
+        parts = tuple(self._node(child, within, (*path, index), pairing) for index, child in enumerate(children(node)))
         if isinstance(node, Junction):
             return self._joined(AllOf if node.operator is Operator.ALL else AnyOf, parts)
-        return self._intern((Not, parts[0]), lambda: Not(parts[0]))
+        return Step(self._intern((Not, parts[0].node), lambda: Not(parts[0].node)), parts)
 
     def _check(self, comparison: Comparison, within: Definition, path: NodePath, pairing: Pairing) -> Node:
         suppliers = self.supplied.get(comparison.element, ())
@@ -126,7 +148,7 @@ class _Binder:
             self._lacking.setdefault((within, path), (comparison.element, left if suppliers else None))
         return self._intern((comparison, left, right), lambda: Check(comparison, left, right))
 
-    def _reference(self, reference: Reference, within: Definition, pairing: Pairing) -> Node:
+    def _reference(self, reference: Reference, within: Definition, pairing: Pairing) -> Step:
         targets = self.analysis.targets(reference, within.level)
         self._spend(len(targets) - 1, reference, within)
         left, right = map(str.casefold, pairing) if pairing else (None, None)
@@ -171,9 +193,10 @@ class _Binder:
             self.problems[within.file.name, span, written] = self.analysis.files.placed(within.file, fault)
         return ""
 
-    def _joined(self, kind: type[AllOf | AnyOf], parts: Iterable[Node]) -> Node:
-        distinct = tuple(dict.fromkeys(parts))
-        return distinct[0] if len(distinct) == 1 else self._intern((kind, distinct), lambda: kind(distinct))
+    def _joined(self, kind: type[AllOf | AnyOf], parts: tuple[Step, ...]) -> Step:
+        distinct = tuple(dict.fromkeys(part.node for part in parts))
+        node = distinct[0] if len(distinct) == 1 else self._intern((kind, distinct), lambda: kind(distinct))
+        return Step(node, parts, kind is AllOf and len(parts) > 1)
 
     def _intern(self, key: object, make: Callable[[], Node]) -> Node:
         if key not in self._interned:

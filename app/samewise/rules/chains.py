@@ -21,9 +21,10 @@ from samewise.rules.comparisons import (
     SubString,
 )
 from samewise.rules.limits import LARGEST_NUMBER
-from samewise.rules.problems import FaultError, Span, listed, shown
+from samewise.rules.problems import FaultError, Span
 from samewise.rules.registry import COMPARATORS, ELEMENTS, FILTERS, MODIFIERS, OUTCOMES, ComparatorEntry, ElementEntry
 from samewise.standardise.vocabulary import Modifier
+from samewise.wording import listed, shown
 
 
 class Word(NamedTuple):

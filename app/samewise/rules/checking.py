@@ -10,7 +10,7 @@ from pathlib import Path
 from samewise.rules.includes import RuleFile, RuleFiles
 from samewise.rules.keys import ALL_GROUPS
 from samewise.rules.limits import MOST_DEFINITIONS_OF_A_RULE, MOST_DEPTH
-from samewise.rules.problems import MOST_PROBLEMS, FaultError, Problem, Span, line_and_column, listed, shown
+from samewise.rules.problems import MOST_PROBLEMS, FaultError, Problem, Span, line_and_column
 from samewise.rules.registry import COMPARATORS, ELEMENTS, FILTERS, LEVEL_CODES, MATCH, MODIFIERS, PREDEFINED_LEVELS
 from samewise.rules.syntax import (
     Alias,
@@ -24,6 +24,7 @@ from samewise.rules.syntax import (
     walk,
 )
 from samewise.standardise.countries import alpha2, country_code, country_names
+from samewise.wording import listed, shown
 
 
 @dataclass(frozen=True, eq=False)

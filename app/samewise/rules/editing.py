@@ -115,14 +115,8 @@ def insert_node(
     return checked(text, spliced(tree, insertion(tree, parent, index, written, operator)), folder)
 
 
-def remove_node(text: str, path: NodePath, *, folder: Path | None = None) -> str:
-    """A statement or a part of one. Whatever that leaves empty goes too."""
-    tree = parse_tree(text)
-    return checked(text, spliced(tree, removal(tree, path)), folder)
-
-
 def remove_nodes(text: str, paths: Sequence[NodePath], *, folder: Path | None = None) -> str:
-    """As `remove_node`, but judged together, so that a rule can go with those that use it."""
+    """Statements or parts, with whatever that leaves empty. Judged together, so a rule can go with its users."""
     tree = parse_tree(text)
     # An unreadable expression takes in its curly brackets, so its whole statement goes.
     paths = [path[:1] if node_at(tree, path).span.end == tree.at(path[:1]).span.end else path for path in paths]

@@ -8,7 +8,8 @@ from threading import Lock
 from typing import Any, NamedTuple
 
 from samewise.rules import lexicon
-from samewise.rules.problems import Span, listed, shown
+from samewise.rules.problems import Span
+from samewise.wording import listed, shown
 
 # A dotted chain is parsed as plain steps. The registry then says which is an element, a filter, a level and so on.
 GRAMMAR = rf"""

@@ -9,8 +9,9 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 from samewise import shipped
 from samewise.rules.limits import MOST_CHARACTERS, MOST_INCLUDES
 from samewise.rules.parsing import count_marks, parse_tree, size_fault
-from samewise.rules.problems import MOST_PROBLEMS, FaultError, Problem, shown
+from samewise.rules.problems import MOST_PROBLEMS, FaultError, Problem
 from samewise.rules.syntax import DefaultCountry, Include, Statement, Tree
+from samewise.wording import shown
 
 SUFFIX = ".rules"
 _MOST_INCLUDE_LINES = 10 * MOST_INCLUDES

@@ -12,7 +12,7 @@ from samewise.rules.checking import Analysis, Definition
 from samewise.rules.highlighting import Kind, highlight_line
 from samewise.rules.includes import RuleFile
 from samewise.rules.plan import LEVEL_NAMES
-from samewise.rules.problems import Span, line_and_column, shown
+from samewise.rules.problems import Span, line_and_column
 from samewise.rules.registry import (
     COMPARATORS,
     DIRECTIVES,
@@ -27,6 +27,7 @@ from samewise.rules.registry import (
 from samewise.rules.sentences import syntax_sentence
 from samewise.rules.splicing import EditError, Splice, checked, spliced
 from samewise.rules.syntax import Alias, ElementTest, Include, Reference, Rule, SyntaxNode, Tree
+from samewise.wording import shown
 
 _NAMES: Mapping[Kind, Names[Any]] = {
     Kind.ELEMENT: ELEMENTS,

@@ -35,6 +35,13 @@ class Heading(StrEnum):
     SETTINGS = "Settings"
 
 
+_DECIDING = {
+    Heading.LEVELS: "Pairs that get their level from this rule",
+    Heading.NEVERS: "Pairs that match, and that this keeps apart",
+    Heading.THEMES: "Pairs that another rule asks about, and that this is the strictest level to pass",
+}
+
+
 @dataclass(frozen=True)
 class Row:
     """A node. A rule shares its row with its all-of or any-of, and a "not" with its part: that is the `subject`."""
@@ -92,6 +99,25 @@ class Row:
             is_all = self.subject.operator is Operator.ALL
             return subject.replace("All", "Not all", 1) if is_all else subject.replace("Any", "None", 1)
         return f"Not: {subject}"
+
+    @property
+    def deciding(self) -> str:
+        """Which pairs count as decided by this row."""
+        if self.is_statement:
+            return _DECIDING.get(_heading(self.statement), "")
+        above = self.file.tree.at(self.path[:-1])
+        if not isinstance(above, Junction) or len(above.parts) == 1:
+            return "Pairs that get this far, and for which this holds"
+        if above.operator is Operator.ALL:
+            return "Pairs that this rules out, after they passed the parts above it"
+        return "Pairs that this lets through, after they failed the parts above it"
+
+    def peers(self) -> list[int]:
+        """The statements of its file that it can change places with, itself included. Match rules go by level."""
+        heading = _heading(self.statement)
+        rows = (Row(self.analysis, self.file, (index,)) for index in range(len(self.file.tree.statements)))
+        alike = (row for row in rows if _heading(row.statement) is heading)
+        return [row.path[0] for row in alike if heading is not Heading.LEVELS or row.level == self.level]
 
     def below(self) -> list[Row]:
         """Its parts or, under a reference, the definitions that it leads to."""

@@ -12,7 +12,7 @@ from samewise.rules.chains import Bracketed, Link, Word, read_test
 from samewise.rules.grammar import Mismatch, parse_statement
 from samewise.rules.keys import ALL_GROUPS
 from samewise.rules.limits import MOST_BRACKET_DEPTH, MOST_CHARACTERS, MOST_MARKS
-from samewise.rules.problems import MOST_PROBLEMS, FaultError, Span, shown
+from samewise.rules.problems import MOST_PROBLEMS, FaultError, Span
 from samewise.rules.registry import DIRECTIVES, ELEMENTS, ElementEntry
 from samewise.rules.syntax import (
     Alias,
@@ -31,6 +31,7 @@ from samewise.rules.syntax import (
     Tree,
     Unreadable,
 )
+from samewise.wording import shown
 
 _MARK = re.compile(r"[&|!(\[.,=@}]|\bdefine\b", re.IGNORECASE)
 _LEFT_SIDE = re.compile(r"[^={]*+=")

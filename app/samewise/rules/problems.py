@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from samewise.errors import SamewiseError
+from samewise.wording import listed, nearest, shown  # noqa: F401
 
 MOST_PROBLEMS = 100
 _MOST_SHOWN = 10
@@ -80,24 +81,3 @@ class FaultError(Exception):
 def line_and_column(text: str, position: int) -> tuple[int, int]:
     lines = _LINE_BREAK.split(text[:position].removeprefix("\ufeff"))
     return len(lines), len(lines[-1]) + 1
-
-
-def nearest(written: str, valid: Iterable[str]) -> str | None:
-    """The valid name most like the written one, unless none is like it."""
-    if not written:
-        return None
-    from rapidfuzz import fuzz, process
-
-    found = process.extractOne(written[:100], list(valid), scorer=fuzz.ratio, processor=str.casefold, score_cutoff=50)
-    return found[0] if found else None
-
-
-def shown(written: str) -> str:
-    """The user's text as a message quotes it."""
-    short = written if len(written) <= 60 else written[:57] + "..."
-    return '"' + "".join(letter if letter.isprintable() else " " for letter in short) + '"'
-
-
-def listed(words: Iterable[str], conjunction: str = "or") -> str:
-    *others, last = words
-    return f"{', '.join(others)} {conjunction} {last}" if others else last

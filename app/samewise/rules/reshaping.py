@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 
 from samewise.rules import lexicon
 from samewise.rules.parsing import parse_tree
@@ -111,6 +112,31 @@ def moved(tree: Tree, path: NodePath, parent: NodePath, index: int, operator: Op
         step, *below = path[len(parent) :] if isinstance(tree.at(parent), Junction) else (0, *path[len(parent) :])
         path = (*parent, step + (index <= step), *below)
     return spliced(grown, removal(grown, path, node_at(grown, path).span if as_written else None))
+
+
+def reordered(tree: Tree, arrivals: Mapping[int, int]) -> str:
+    """`arrivals` gives the statement that comes to each place. It brings its own comments."""
+    splices = []
+    for place, index in arrivals.items():
+        room, written = _with_own_comments(tree, place), _with_own_comments(tree, index).of(tree.text)
+        # Only a line break ends a // comment, and keeps a comment with the statement that it is about.
+        if tree.text[room.end : room.end + 1] not in ("", "\r", "\n"):
+            written += tree.line_break
+        splices.append(Splice(room, written, carried=room))
+    return spliced(tree, splices)
+
+
+def _with_own_comments(tree: Tree, index: int) -> Span:
+    """With those that finish its line and those on the lines just above, but not those that open the file."""
+    text, span = tree.text, tree.statements[index].span
+    earlier = end_of_line(tree, tree.statements[index - 1].span.end) if index else 0
+    start = span.start
+    for comment in reversed(tree.comments_in(Span(earlier, span.start))):
+        if text.count("\n", comment.end, start) > 1:
+            break
+        start = comment.start
+    opens_file = not text[:start].removeprefix("\ufeff").strip()
+    return Span(span.start if opens_file else start, end_of_line(tree, span.end))
 
 
 def statement_removal(tree: Tree, span: Span) -> Splice:

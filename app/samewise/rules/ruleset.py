@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from samewise.rules.binding import Binding, Trace, bind
+from samewise.rules.binding import Binding, bind
 from samewise.rules.checking import Analysis
 from samewise.rules.plan import Plan
 from samewise.rules.problems import RuleError
@@ -28,10 +28,6 @@ class Ruleset:
     def bind(self, supplied: Supplied) -> Plan:
         """Raises RuleError if the rules name a group that the data lacks."""
         return self.binding(supplied).plan
-
-    def bind_traced(self, supplied: Supplied) -> tuple[Plan, Trace]:
-        """The plan, and the plan nodes of each syntax node: one for each pairing of groups, none if it is unused."""
-        return self.binding(supplied)[:2]
 
     def binding(self, supplied: Supplied) -> Binding:
         key = tuple((element, tuple(groups)) for element, groups in supplied.items())

@@ -7,11 +7,19 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from samewise.rules.comparisons import Comparator
-from samewise.rules.key_files import _country, _items, _located_json, _number, _one_of, _present, _Reader, _text, _Value
 from samewise.rules.keys import DEFAULT_BLOCK_LIMIT, Algorithm
-from samewise.rules.limits import MOST_CHARACTERS
+from samewise.rules.located_json import (
+    JsonReader,
+    Located,
+    as_country,
+    as_list,
+    as_one_of,
+    as_text,
+    as_whole_number,
+    without_nones,
+)
 from samewise.rules.plan import LEVEL_NAMES
-from samewise.rules.problems import MOST_PROBLEMS, FaultError, RuleError, Span, listed, shown
+from samewise.rules.problems import FaultError
 from samewise.rules.registry import ELEMENTS
 from samewise.rules.scenarios import (
     DEFAULT_THRESHOLDS,
@@ -37,6 +45,7 @@ from samewise.rules.scenarios import (
     Value,
     usual_strictness,
 )
+from samewise.wording import listed, shown
 
 T = TypeVar("T")
 _STRICTNESSES = [name.lower() for name in LEVEL_NAMES]
@@ -55,19 +64,12 @@ class ScenarioFile(NamedTuple):
 
 def read_scenarios(text: str, *, name: str = "") -> ScenarioFile:
     """`name` stands for the text in errors."""
-    reader, found = _ScenarioReader(), None
-    with reader.reporting():
-        if len(text) > MOST_CHARACTERS:
-            raise FaultError(Span(0, 1), f"The scenarios are longer than the limit of {MOST_CHARACTERS:,} characters.")
-        found = reader.file(_located_json(text))
-    if reader.faults or found is None:
-        faults = sorted(reader.faults[:MOST_PROBLEMS], key=lambda fault: fault.span)
-        raise RuleError([fault.placed(text, name) for fault in faults])
-    return found
+    reader = _ScenarioReader()
+    return reader.read(text, name, "scenarios", reader.file)
 
 
 def scenarios_json(file: ScenarioFile) -> dict[str, Any]:
-    return _present(
+    return without_nones(
         kind=file.kind,
         name=file.name,
         country=file.country or None,
@@ -80,7 +82,7 @@ def _scenario_json(scenario: Scenario) -> dict[str, Any]:
     if isinstance(scenario, EntityScenario):
         match = [_subject_json(one.subject, strictness=_STRICTNESSES[one.strictness]) for one in scenario.conditions]
         return {"name": scenario.name, "match": match}
-    return _present(
+    return without_nones(
         name=scenario.name,
         key=[_subject_json(one.subject, algorithm=one.algorithm.value, length=one.length) for one in scenario.key],
         maxBlockSize=None if scenario.max_block_size == DEFAULT_BLOCK_LIMIT else scenario.max_block_size,
@@ -94,19 +96,19 @@ def _scenario_json(scenario: Scenario) -> dict[str, Any]:
 
 def _subject_json(subject: Subject, **more: Any) -> dict[str, Any]:
     if isinstance(subject, Column):
-        return _present(column=subject.name, **more)
+        return without_nones(column=subject.name, **more)
     what = {"entity": subject.kind.value} if isinstance(subject, Entity) else {"field": subject.element.value}
-    return _present(**what, group=subject.group or None, **more)
+    return without_nones(**what, group=subject.group or None, **more)
 
 
 def _short(number: float) -> float:
     return int(number) if number == int(number) else number
 
 
-class _ScenarioReader(_Reader):
-    def file(self, value: _Value) -> ScenarioFile:
+class _ScenarioReader(JsonReader):
+    def file(self, value: Located) -> ScenarioFile:
         valid = ["kind", "name", "country", "threshold", "scenarios"]
-        fields = self._fields(value, "a scenario file", valid, strict=True)
+        fields = self.fields(value, "a scenario file", valid)
         if "kind" not in fields:
             raise FaultError(value.span, 'A scenario file needs a "kind": "entity" or "custom".')
         kind = _chosen(fields["kind"], "a kind of scenario file", list(DEFAULT_THRESHOLDS))
@@ -118,17 +120,17 @@ class _ScenarioReader(_Reader):
             _name(fields["name"]) if "name" in fields else "",
             scenarios,
             _amount(fields.get("threshold"), DEFAULT_THRESHOLDS[kind], 1, 100),
-            _country(fields["country"]) if "country" in fields else "",
+            as_country(fields["country"]) if "country" in fields else "",
         )
 
     def _list(
-        self, within: _Value, fields: dict[str, _Value], name: str, most: int, read: Callable[[_Value], T]
+        self, within: Located, fields: dict[str, Located], name: str, most: int, read: Callable[[Located], T]
     ) -> tuple[T, ...]:
-        if not 0 < len(items := _items(fields.get(name))) <= most:
+        if not 0 < len(items := as_list(fields.get(name))) <= most:
             raise FaultError(fields.get(name, within).span, f'"{name}" must list from 1 to {most} items.')
         return tuple(self.each(items, read))
 
-    def _scenario(self, value: _Value, read: Callable[[_Value], Scenario]) -> Scenario:
+    def _scenario(self, value: Located, read: Callable[[Located], Scenario]) -> Scenario:
         """Its faults say which scenario they are in, for those who get the JSON without its lines."""
         self._names.append(f"Scenario {len(self._names) + 1}")
         earlier = len(self.faults)
@@ -141,28 +143,30 @@ class _ScenarioReader(_Reader):
             for reported in self.faults[earlier:]:
                 reported.cause = f"Scenario {len(self._names)}: {reported.cause}"
 
-    def _scenario_name(self, within: _Value, fields: dict[str, _Value]) -> str:
+    def _scenario_name(self, within: Located, fields: dict[str, Located]) -> str:
         name = self._names[-1] = (_name(fields["name"]) if "name" in fields else "") or self._names[-1]
         if name.casefold() in map(str.casefold, self._names[:-1]):
             raise FaultError(fields.get("name", within).span, f"An earlier scenario is named {shown(name)} too.")
         return name
 
-    def _entity_scenario(self, value: _Value) -> Scenario:
-        fields = self._fields(value, "an entity scenario", ["name", "match"], strict=True)
+    def _entity_scenario(self, value: Located) -> Scenario:
+        fields = self.fields(value, "an entity scenario", ["name", "match"])
         name = self._scenario_name(value, fields)
         return EntityScenario(name, self._list(value, fields, "match", MOST_CONDITIONS, self._condition))
 
-    def _custom_scenario(self, value: _Value) -> Scenario:
-        fields = self._fields(value, "a custom scenario", ["name", "key", "maxBlockSize", "match"], strict=True)
+    def _custom_scenario(self, value: Located) -> Scenario:
+        fields = self.fields(value, "a custom scenario", ["name", "key", "maxBlockSize", "match"])
         name, earlier = self._scenario_name(value, fields), len(self.faults)
         key = self._list(value, fields, "key", MOST_CONDITIONS, self._piece)
         measures = self._list(value, fields, "match", MOST_CONDITIONS, self._measure)
         if len(self.faults) == earlier and not any(measure.weight for measure in measures):
             raise FaultError(fields["match"].span, "Every weight is 0, so nothing can score. Give some field a weight.")
-        return CustomScenario(name, key, measures, _number(fields.get("maxBlockSize"), 2) or DEFAULT_BLOCK_LIMIT)
+        return CustomScenario(
+            name, key, measures, as_whole_number(fields.get("maxBlockSize"), 2) or DEFAULT_BLOCK_LIMIT
+        )
 
-    def _condition(self, value: _Value) -> Condition:
-        fields = self._fields(value, "a condition", ["entity", *_VALUE_FIELDS, "strictness"], strict=True)
+    def _condition(self, value: Located) -> Condition:
+        fields = self.fields(value, "a condition", ["entity", *_VALUE_FIELDS, "strictness"])
         subject: Subject
         if _sole(value, fields, ["entity", "field", "column"]) == "entity":
             subject = Entity(EntityKind(_chosen(fields["entity"], "an entity", list(EntityKind))), _group(fields))
@@ -172,18 +176,18 @@ class _ScenarioReader(_Reader):
             return Condition(subject, usual_strictness(subject))
         return Condition(subject, _STRICTNESSES.index(_chosen(fields["strictness"], "a strictness", _STRICTNESSES)))
 
-    def _piece(self, value: _Value) -> KeyPiece:
-        fields = self._fields(value, "a part of a key", [*_VALUE_FIELDS, "algorithm", "length"], strict=True)
+    def _piece(self, value: Located) -> KeyPiece:
+        fields = self.fields(value, "a part of a key", [*_VALUE_FIELDS, "algorithm", "length"])
         algorithm = Algorithm.SIMPLIFIED_STRING
         if "algorithm" in fields:
             algorithm = Algorithm(_chosen(fields["algorithm"], "an algorithm for keys", KEY_ALGORITHMS))
         if algorithm in NEEDING_LENGTH and "length" not in fields:
             raise FaultError(fields["algorithm"].span, f'{algorithm} needs a "length".')
-        return KeyPiece(_value(value, fields), algorithm, _number(fields.get("length"), 1))
+        return KeyPiece(_value(value, fields), algorithm, as_whole_number(fields.get("length"), 1))
 
-    def _measure(self, value: _Value) -> Measure:
+    def _measure(self, value: Located) -> Measure:
         valid = [*_VALUE_FIELDS, "algorithm", "threshold", "weight", "blank"]
-        fields = self._fields(value, "a field to match", valid, strict=True)
+        fields = self.fields(value, "a field to match", valid)
         algorithm, blank = Comparator.EXACT_STRING, Blank.DIFFERENT
         if "algorithm" in fields:
             algorithm = Comparator(_chosen(fields["algorithm"], "an algorithm for matching", FIELD_ALGORITHMS))
@@ -194,42 +198,42 @@ class _ScenarioReader(_Reader):
         return Measure(_value(value, fields), algorithm, threshold, weight, blank)
 
 
-def _chosen(value: _Value, what: str, valid: Sequence[str]) -> str:
+def _chosen(value: Located, what: str, valid: Sequence[str]) -> str:
     try:
-        return _one_of(value, what, valid)
+        return as_one_of(value, what, valid)
     except FaultError as fault:
         fault.cause += f" Choose from {listed(valid, 'and')}."
         raise
 
 
-def _sole(within: _Value, fields: dict[str, _Value], names: Sequence[str]) -> str:
+def _sole(within: Located, fields: dict[str, Located], names: Sequence[str]) -> str:
     if len(given := [name for name in names if name in fields]) != 1:
         raise FaultError(within.span, f"Give just one of {listed(map(json.dumps, names))} here.")
     return given[0]
 
 
-def _value(within: _Value, fields: dict[str, _Value]) -> Value:
+def _value(within: Located, fields: dict[str, Located]) -> Value:
     if _sole(within, fields, ["field", "column"]) == "field":
         what = 'a standardised field (for one of your own columns, write "column")'
-        return Field(ELEMENTS[_one_of(fields["field"], what, ELEMENTS.names)].name, _group(fields))
+        return Field(ELEMENTS[as_one_of(fields["field"], what, ELEMENTS.names)].name, _group(fields))
     if "group" in fields:
         raise FaultError(fields["group"].span, "A column has no group.")
-    if not (name := _text(fields["column"])):
+    if not (name := as_text(fields["column"])):
         raise FaultError(fields["column"].span, "The column's name is missing.")
     return Column(name)
 
 
-def _group(fields: dict[str, _Value]) -> str:
-    return _text(fields["group"]) if "group" in fields else ""
+def _group(fields: dict[str, Located]) -> str:
+    return as_text(fields["group"]) if "group" in fields else ""
 
 
-def _name(value: _Value) -> str:
-    if len(name := _text(value).strip()) > LONGEST_NAME:
+def _name(value: Located) -> str:
+    if len(name := as_text(value).strip()) > LONGEST_NAME:
         raise FaultError(value.span, f"A name has {LONGEST_NAME} characters at most.")
     return name
 
 
-def _amount(value: _Value | None, usual: float, least: float, most: float) -> float:
+def _amount(value: Located | None, usual: float, least: float, most: float) -> float:
     if value is None:
         return usual
     if not isinstance(value.data, float) or not least <= value.data <= most:

@@ -21,7 +21,7 @@ from samewise.rules.scenarios import (
     usual_strictness,
 )
 from samewise.sources.records import Records
-from samewise.standardise.pipeline import _supplied
+from samewise.standardise.pipeline import supplied_by
 from samewise.standardise.vocabulary import Element
 
 _FIELDS = (
@@ -48,7 +48,7 @@ class Offers:
     """The entities and fields that the records' tags supply, and their columns. With no records, any that might be."""
 
     def __init__(self, records: Records | None) -> None:
-        self._supplied = _supplied(records) if records is not None else dict.fromkeys(Element, ("",))
+        self._supplied = supplied_by(records) if records is not None else dict.fromkeys(Element, ("",))
         sources = records.sources if records is not None else ()
         names = dict.fromkeys(name for source in sources for name in source.table.column_names)
         ids = {source.id_column for source in sources}

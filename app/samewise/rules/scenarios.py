@@ -10,10 +10,10 @@ from typing import TypeAlias
 from samewise.errors import SamewiseError
 from samewise.rules.comparisons import Comparator
 from samewise.rules.keys import DEFAULT_BLOCK_LIMIT, Algorithm, KeyPart
-from samewise.rules.problems import nearest, shown
 from samewise.rules.registry import ELEMENTS
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element, Modifier
+from samewise.wording import capital, did_you_mean, shown
 
 MOST_SCENARIOS = 20
 MOST_CONDITIONS = 20
@@ -86,8 +86,7 @@ class Field:
 
     @property
     def label(self) -> str:
-        label = ELEMENTS[self.element].label
-        return _with_group(label[0].upper() + label[1:], self.group)
+        return _with_group(capital(ELEMENTS[self.element].label), self.group)
 
     @property
     def elements(self) -> tuple[Element, ...]:
@@ -192,7 +191,7 @@ def group_read(subject: Subject, supplied: Supplied) -> str | None:
         return subject.group if subject.group in alike else alike[0]
     if isinstance(subject, Column):
         raise SamewiseError(f"The scenarios use the column {shown(subject.name)}, which these records do not offer.")
-    hint = f" Did you mean {shown(near)}?" if (near := nearest(subject.group, groups)) else ""
+    hint = did_you_mean(subject.group, groups)
     raise SamewiseError(f"The scenarios use {shown(subject.label)}, but no such column has that group.{hint}")
 
 

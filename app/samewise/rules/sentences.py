@@ -15,10 +15,10 @@ from samewise.rules.comparisons import (
     SubString,
 )
 from samewise.rules.keys import ALL_GROUPS
-from samewise.rules.problems import listed
 from samewise.rules.registry import COMPARATORS, ELEMENTS, LEVEL_CODES, MATCH, MODIFIERS, OUTCOMES
 from samewise.rules.writing import percent_text
 from samewise.standardise.vocabulary import Element, Modifier
+from samewise.wording import capital, counted, listed
 
 _ALL, _ANY, _NOT = "All of these hold", "Any of these holds", "This does not hold"
 _SOUND = {Outcome.MATCH: "sound alike", Outcome.EXACT_MATCH: "sound alike", Outcome.NO_MATCH: "sound different"}
@@ -111,28 +111,20 @@ def _noted(sentence: str, note: str) -> str:
     return f"{sentence} ({note})" if note else sentence
 
 
-def capital(words: str) -> str:
-    return words[0].upper() + words[1:]
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def result_phrase(result: Result, comparison: Comparison) -> str:
     comparator = comparison.comparator
     match result:
         case AtLeast(percent):
             return f"are at least {percent_text(percent)} alike {_ALIKE_IN.get(comparator, '')}".rstrip()
         case AtMost(count) if comparator is Comparator.DATE_COMPARE:
-            return f"are within {_counted(count, 'day')} of each other"
+            return f"are within {counted(count, 'day')} of each other"
         case AtMost(count) if comparator is Comparator.RARITY:
-            return f"are the same and held by at most {_counted(count, 'record')}"
+            return f"are the same and held by at most {counted(count, 'record')}"
         case AtMost(count):
             element = ELEMENTS[comparison.element]
             unit = "letter" if element.theme == "Name" and element.name is not Element.COMPANY else "character"
             swaps = ", a swap counting as one" if comparator is Comparator.DAMERAU_LEVENSHTEIN else ""
-            return f"differ by at most {_counted(count, unit)}{swaps}"
+            return f"differ by at most {counted(count, unit)}{swaps}"
     if result in _SOUND and Outcome.MATCH in COMPARATORS[comparator].outcomes:
         return _SOUND[result] + COMPARATORS[comparator].label.removeprefix("sound")
     return OUTCOMES[result].label
@@ -144,11 +136,11 @@ def _filter(step: Filter) -> str:
             field = f"field {index + 1}" if index >= 0 else f"field {-index} from the end"
             return f'{"the last field" if index == -1 else field} when split at "{pattern}"'
         case SubString(0, count) if count > 0:
-            return f"the first {_counted(count, 'character')}"
+            return f"the first {counted(count, 'character')}"
         case SubString(offset, count) if offset < 0 and (count == 0 or count >= -offset):
-            return f"the last {_counted(-offset, 'character')}"
+            return f"the last {counted(-offset, 'character')}"
         case SubString(offset, count):
-            start = f"character {offset + 1}" if offset >= 0 else f"{_counted(-offset, 'character')} before the end"
-            amount = _counted(count, "character") if count > 0 else "everything"
-            return f"{amount} from {start}" + (f" but the last {_counted(-count, 'character')}" if count < 0 else "")
+            start = f"character {offset + 1}" if offset >= 0 else f"{counted(-offset, 'character')} before the end"
+            amount = counted(count, "character") if count > 0 else "everything"
+            return f"{amount} from {start}" + (f" but the last {counted(-count, 'character')}" if count < 0 else "")
     return "the shorter if the longer contains it"

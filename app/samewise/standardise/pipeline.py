@@ -68,7 +68,7 @@ def standardise(
     """
     known = learned or Learned()
     parsing = Parsing(records, country, lexicon, known, learned is None, progress or Progress())
-    supplied = _supplied(records)
+    supplied = supplied_by(records)
     columns = parsing.columns
     details = _shareable(parsing)
 
@@ -134,7 +134,7 @@ def element_table(elements: Elements, modifiers: bool = False) -> pa.Table:
     return pa.table(table)
 
 
-def _supplied(records: Records) -> Supplied:
+def supplied_by(records: Records) -> Supplied:
     groups: dict[Element, dict[str, None]] = {Element.HASH: {"": None}}
     for source in records.sources:
         for elements, group in dict.fromkeys((_SUPPLIES[tagged.tag], tagged.group) for tagged in source.tags):
@@ -196,4 +196,4 @@ def _evidence(
     for kind, column in _shareable(parsing).values():
         wanted = among(column.values, tuple(found.value for found in learned.placeholders if found.kind is kind))
         held.update((kind, column.values[code].as_py()) for code in np.unique(column.codes[wanted[column.codes]]))
-    return _all_places(Elements(parsing.countries, _supplied(records), parsing.columns)).pairs(), held
+    return _all_places(Elements(parsing.countries, supplied_by(records), parsing.columns)).pairs(), held

@@ -13,7 +13,7 @@ from samewise.columns import TextColumn
 from samewise.errors import SamewiseError
 from samewise.matching.clustering import Decisions
 from samewise.sources.records import Records
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 
 
 @dataclass(frozen=True)

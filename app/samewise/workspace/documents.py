@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import json
 import re
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from samewise.errors import SamewiseError, TooLargeError
+from samewise.errors import SamewiseError
 from samewise.matching.saved_settings import settings_from_json
 from samewise.matching.settings import RuleSettings, Settings
 from samewise.rules.includes import RuleFiles
@@ -18,13 +17,12 @@ from samewise.rules.ruleset import RuleError, parse_rules
 from samewise.shipped import RULESETS
 from samewise.sources.output import replacing
 from samewise.workspace.examples import Example, parse_examples
-from samewise.workspace.presets import read_text
+from samewise.workspace.text_files import json_text, parse_json, read_text
 
 RULES = "rules"
 KINDS = (RULES, "scenarios", "automated")
 """Each is the suffix of its main file."""
 EXAMPLES_SUFFIX = ".examples.json"
-LARGEST_FILE = 20_000_000
 _INCLUDE_LINES = re.compile(r"^@include .*\n+", re.MULTILINE)
 _OPENING_COMMENT = re.compile(r"\s*/\*(.*?)\*/", re.DOTALL)
 
@@ -47,15 +45,12 @@ class Document:
         if isinstance(settings, RuleSettings):
             return Document(name, RULES, settings.ruleset.flat_text, dump_keys(settings.keys))
         saved = settings.to_json()
-        return Document(name, file_kind(saved["kind"]), json.dumps(saved, indent=2, ensure_ascii=False) + "\n")
+        return Document(name, file_kind(saved["kind"]), json_text(saved))
 
     def settings(self) -> Settings:
         if self.kind == RULES:
             return self._rule_settings()
-        try:
-            saved = json.loads(self.text)
-        except (ValueError, RecursionError) as error:
-            raise SamewiseError(f"{self.name}.{self.kind} is not valid JSON: {error}.") from None
+        saved = parse_json(self.text, f"{self.name}.{self.kind}")
         if not isinstance(saved, dict):
             raise SamewiseError(f"{self.name}.{self.kind} should hold one object, in curly brackets.")
         return settings_from_json(saved | {"name": self.name})
@@ -112,7 +107,7 @@ def files_of(path: Path) -> dict[str, Path]:
 def read_document(path: Path, kind: str = "") -> Document:
     if (kind := kind or path.suffix.lower().removeprefix(".")) not in KINDS:
         raise SamewiseError(f"{path.name} is not a settings file. Choose one that ends in .{', .'.join(KINDS)}.")
-    texts = {field: read_small(file) for field, file in files_of(path).items() if file == path or file.is_file()}
+    texts = {field: read_text(file) for field, file in files_of(path).items() if file == path or file.is_file()}
     texts["description"] = read_description(path)
     return Document(path.stem, kind, **texts, folder=path.parent)
 
@@ -120,15 +115,9 @@ def read_document(path: Path, kind: str = "") -> Document:
 def read_description(path: Path) -> str:
     """Rules without a description of their own have their opening comment."""
     if (own := files_of(path)["description"]).is_file():
-        return read_small(own).strip()
-    comment = _OPENING_COMMENT.match(read_small(path))
+        return read_text(own).strip()
+    comment = _OPENING_COMMENT.match(read_text(path))
     return " ".join(comment[1].split()) if comment else ""
-
-
-def read_small(path: Path) -> str:
-    if path.is_file() and path.stat().st_size > LARGEST_FILE:
-        raise TooLargeError(f"{path.name} is larger than a settings file can be: {LARGEST_FILE:,} bytes.")
-    return read_text(path)
 
 
 def write_document(document: Document, path: Path) -> list[Path]:

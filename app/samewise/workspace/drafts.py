@@ -10,7 +10,7 @@ from pathlib import Path
 
 from samewise.home import home
 from samewise.workspace.documents import Document
-from samewise.workspace.folders import write_text
+from samewise.workspace.text_files import write_text
 
 
 def keep_draft(subject: str, document: Document) -> None:

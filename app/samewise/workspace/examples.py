@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,10 +12,12 @@ import numpy as np
 
 from samewise.errors import SamewiseError, TooLargeError
 from samewise.rules.plan import LEVEL_NAMES
-from samewise.rules.problems import listed, shown
 from samewise.sources.records import Records
 from samewise.tags import Tag
-from samewise.workspace.fields import Field, field_values, fields_of
+from samewise.wording import listed, shown
+from samewise.workspace.fields import field_values
+from samewise.workspace.lining_up import Field
+from samewise.workspace.text_files import parse_json
 
 MOST_EXAMPLES = 2000
 MOST_FIELDS = 100
@@ -40,7 +43,7 @@ class TypedPair:
     @staticmethod
     def of_rows(records: Records, left: int, right: int) -> TypedPair:
         """The tagged values of two records, but not their IDs."""
-        ones, others = field_values(records, matched_fields(records), np.array([left, right]))
+        ones, others = field_values(records, slot_fields(records), np.array([left, right]))
         return TypedPair(tuple(slots_of(records)), tuple(ones), tuple(others))
 
 
@@ -53,17 +56,19 @@ class Example:
     note: str = ""
 
 
-def matched_fields(records: Records) -> list[Field]:
-    return [field for field in fields_of(records) if field.tag not in (None, Tag.UNIQUE_ID)]
+def slot_fields(records: Records) -> list[Field]:
+    """One for each tag but the ID, so a column that is read in two ways has two. Only equal slots line up."""
+    fields: dict[tuple[Slot, int], Field] = {}
+    for source in records.sources:
+        seen: Counter[Slot] = Counter()
+        for one in (one for one in source.tags if one.tag is not Tag.UNIQUE_ID):
+            seen[slot := Slot(one.tag, one.group)] += 1
+            fields.setdefault((slot, seen[slot]), Field(one.column, *slot)).columns[source.name] = one.column
+    return list(fields.values())
 
 
 def slots_of(records: Records) -> list[Slot]:
-    slots = []
-    for field in matched_fields(records):
-        place, column = next(iter(field.columns.items()))
-        tagged = next(one for one in records.sources[place].tags if (one.column, one.tag) == (column, field.tag))
-        slots.append(Slot(tagged.tag, tagged.group))
-    return slots
+    return [Slot(field.tag, field.group) for field in slot_fields(records) if field.tag]
 
 
 def dump_examples(examples: Iterable[Example]) -> str:
@@ -78,12 +83,7 @@ def dump_examples(examples: Iterable[Example]) -> str:
 
 
 def parse_examples(text: str, name: str = "The examples") -> list[Example]:
-    try:
-        items = json.loads(text.strip() or "[]")
-    except json.JSONDecodeError as error:
-        raise SamewiseError(f"{name}, line {error.lineno}, column {error.colno}: {error.msg}.") from None
-    except (ValueError, RecursionError):
-        items = None
+    items = parse_json(text.strip() or "[]", name)
     if not isinstance(items, list):
         raise SamewiseError(f"{name}: expected a list of examples, in square brackets.")
     if len(items) > MOST_EXAMPLES:

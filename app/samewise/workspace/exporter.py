@@ -17,18 +17,19 @@ from samewise.matching.links import MANUAL, Links
 from samewise.rules.plan import NO_MATCH
 from samewise.sources.records import Records, take_rows
 from samewise.standardise.elements import Elements
+from samewise.wording import counted
 from samewise.workspace.export_spec import SECOND_SHEETS, Column, Export, Kind, OptOut
 from samewise.workspace.golden import Merged
 from samewise.workspace.lining_up import Layout
 from samewise.workspace.match_and_group import MATCH_AND_GROUP, MatchAndGroup
 from samewise.workspace.merging import Merge
+from samewise.workspace.names import unused_name
 from samewise.workspace.opt_outs import OptOuts, guess_opt_outs
 from samewise.workspace.overrides import Override, rows_of
-from samewise.workspace.runs import unused_name
 from samewise.workspace.screening import Screening, named_do_not_contact
-from samewise.workspace.summary import counted
-from samewise.workspace.tables import SOURCE_COLUMN, input_table
+from samewise.workspace.tables import input_table
 
+SOURCE_COLUMN = "source"
 _Lazy: TypeAlias = Callable[[], object]
 _ABOUT_A_RECORD = ("cluster_id", "match_status", SOURCE_COLUMN, "best_level", "ambiguous", "manual", *MATCH_AND_GROUP)
 

@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from samewise.arrays import Ints
 from samewise.progress import Progress
 from samewise.sources.records import Records, take_rows
-from samewise.workspace.examples import matched_fields
-from samewise.workspace.fields import field_values
+from samewise.tags import Tag
+from samewise.workspace.fields import field_values, fields_of
 
 MOST_WORDS = 10
 
@@ -35,5 +35,5 @@ def find_rows(records: Records, text: str, progress: Progress) -> Ints:
 
 
 def record_lines(records: Records, rows: Sequence[int]) -> list[str]:
-    fields = matched_fields(records)
+    fields = [field for field in fields_of(records) if field.tag not in (None, Tag.UNIQUE_ID)]
     return [", ".join(filter(None, values)) for values in field_values(records, fields, np.array(rows, np.int64))]

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import json
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from samewise.errors import NotFoundError, SamewiseError
 from samewise.home import home
+from samewise.wording import shown
+from samewise.workspace.names import file_name_advice, is_file_name, unused_name
+from samewise.workspace.text_files import json_text, write_text
 
-_SAFE_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w(?:[\w .,()&'+-]{0,98}[\w)])?", re.IGNORECASE)
+_LONGEST_JOB_NAME = 100
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,8 @@ class Workspace:
         return sorted((path.stem for path in (self.folder / "jobs").glob("*.json")), key=str.casefold)
 
     def job_file(self, name: str) -> Path:
-        if not _SAFE_NAME.fullmatch(name):
-            raise SamewiseError(f'"{name}" cannot be the name of a job. Use up to 100 letters, digits, spaces and -.')
+        if not is_file_name(name, _LONGEST_JOB_NAME):
+            raise SamewiseError(f"{shown(name)} cannot be the name of a job. {file_name_advice(_LONGEST_JOB_NAME)}")
         return self.folder / "jobs" / f"{name}.json"
 
     def delete_job(self, name: str) -> None:
@@ -82,7 +84,6 @@ class Workspace:
     def add_database(self, url: str) -> str:
         """Gives the connection's name. Any password goes to the system keyring."""
         from samewise.sources.passwords import parse_url, remember_password
-        from samewise.workspace.runs import unused_name
 
         address = parse_url(remember_password(url))
         if address.get_backend_name() in ("sqlite", "duckdb") and address.database:
@@ -94,17 +95,7 @@ class Workspace:
         return name
 
     def _keep_databases(self, urls: dict[str, str]) -> None:
-        write_text(self.folder / "databases.json", json.dumps(urls, indent=2, ensure_ascii=False))
-
-
-def write_text(path: Path, text: str) -> None:
-    """Whole or not at all."""
-    from samewise.sources.output import replacing
-
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-    with replacing(path) as draft:
-        draft.write_text(text, "utf-8")
+        write_text(self.folder / "databases.json", json_text(urls))
 
 
 def _pointer() -> Path:

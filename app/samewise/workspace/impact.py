@@ -15,7 +15,7 @@ from samewise.matching.links import Links
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 from samewise.workspace.trials import Trial, Trials, pair_numbers
 
 MOST_CASES = 200

@@ -14,6 +14,7 @@ from samewise.sources.files import read_file
 from samewise.sources.guessing import guess_tags
 from samewise.sources.records import Records, Source
 from samewise.standardise.lexicon import Lexicon
+from samewise.wording import counted
 from samewise.workspace.export_spec import Export, Level
 from samewise.workspace.exporter import Exporter
 from samewise.workspace.exports import Written, check_export, check_spares_input, run_export
@@ -23,7 +24,7 @@ from samewise.workspace.jobs import Job, JobSource, confined
 from samewise.workspace.library import Library
 from samewise.workspace.reports import check_report, write_report
 from samewise.workspace.runs import choose_preset, find_duplicates, named_apart, settle_country
-from samewise.workspace.summary import Summary, counted
+from samewise.workspace.summary import Summary
 
 
 @dataclass(frozen=True)

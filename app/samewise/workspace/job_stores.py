@@ -16,11 +16,11 @@ from samewise.sources.records import Records
 from samewise.store.building import build_store, rejection_error
 from samewise.store.errors import LockedError
 from samewise.store.store import Store
+from samewise.wording import counted
 from samewise.workspace.exporter import Exporter
 from samewise.workspace.jobs import Job
 from samewise.workspace.overrides import Override
 from samewise.workspace.runs import choose_preset, prepare, settle_country
-from samewise.workspace.summary import counted
 
 StoreAccess: TypeAlias = Callable[[Path], AbstractContextManager[Store]]
 _OVERRIDES = "golden-record overrides"

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import glob
-import json
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
@@ -14,8 +13,8 @@ from samewise.sources.reading import ReadOptions
 from samewise.standardise.lexicon import Lexicon
 from samewise.tags import TaggedColumn
 from samewise.workspace.export_spec import Export, Report
-from samewise.workspace.folders import Workspace, write_text
-from samewise.workspace.presets import read_text
+from samewise.workspace.folders import Workspace
+from samewise.workspace.text_files import json_text, parse_json, read_text, write_text
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
@@ -81,15 +80,12 @@ def load_job(workspace: Workspace, name: str) -> Job:
 
 
 def read_job(path: Path) -> Job:
-    try:
-        return Job.from_json(json.loads(read_text(path)))
-    except json.JSONDecodeError as error:
-        raise SamewiseError(f"{path.name} is not valid JSON: {error.msg} on line {error.lineno}.") from None
+    return Job.from_json(parse_json(read_text(path), path.name))
 
 
 def save_job(workspace: Workspace, name: str, job: Job) -> Path:
     _check_whole(job)
-    write_text(path := workspace.job_file(name), json.dumps(job.to_json(), indent=2, ensure_ascii=False) + "\n")
+    write_text(path := workspace.job_file(name), json_text(job.to_json()))
     return path
 
 

@@ -20,10 +20,10 @@ from samewise.progress import Progress
 from samewise.rules.comparisons import Comparator, Comparison, Outcome, Result
 from samewise.rules.keys import ALL_GROUPS, Key, KeyPart
 from samewise.rules.plan import LEVEL_NAMES, AllOf, Check, Named, Node, Not, Plan
-from samewise.rules.problems import listed
 from samewise.rules.registry import ELEMENTS
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element, Modifier
+from samewise.wording import listed
 from samewise.workspace.trying import named_groups
 
 MOST_WAYS = 300

@@ -10,6 +10,7 @@ from typing import Any
 from samewise.rules.key_files import dump_keys, keys_json, parse_keys
 from samewise.rules.keys import Key
 from samewise.rules.registry import KEY_FIELDS
+from samewise.workspace.text_files import json_text
 
 
 def with_key(text: str, place: int, key: Key | None) -> str:
@@ -31,4 +32,4 @@ def _foreign(key: dict[str, Any]) -> dict[str, Any]:
 
 def _dumped(keys: Sequence[Key], foreign: Sequence[dict[str, Any]]) -> str:
     merged = [theirs | ours for theirs, ours in zip(foreign, keys_json(keys), strict=True)]
-    return json.dumps(merged, indent=2, ensure_ascii=False) + "\n"
+    return json_text(merged)

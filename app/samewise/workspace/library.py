@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from samewise.errors import NotFoundError, SamewiseError
 from samewise.home import home
 from samewise.matching.settings import Settings
 from samewise.rules.includes import RuleFiles
-from samewise.rules.problems import nearest, shown
 from samewise.shipped import RULESETS
-from samewise.sources.output import replacing
 from samewise.standardise.lexicon import Lexicon
+from samewise.wording import did_you_mean, shown
 from samewise.workspace.documents import (
     KINDS,
     RULES,
@@ -23,16 +21,15 @@ from samewise.workspace.documents import (
     files_of,
     read_description,
     read_document,
-    read_small,
     write_document,
 )
+from samewise.workspace.names import as_file_name, file_name_advice, is_file_name, unused_name
 from samewise.workspace.presets import PRESET_NAMES
-from samewise.workspace.runs import unused_name
+from samewise.workspace.text_files import read_text, write_text
 
 FOLDER = "settings"
 LONGEST_NAME = 80
 _LEXICON = "words.lexicon"
-_NOT_IN_NAMES = re.compile(r"[^\w ()&+,'.-]")
 
 
 class Level(StrEnum):
@@ -81,8 +78,7 @@ class Library:
     def entry(self, name: str, level: Level | None = None) -> Entry:
         if found := self.find(name, level):
             return found
-        alike = nearest(name, (entry.name for entry in self.entries() if level in (None, entry.level)))
-        hint = f" Did you mean {alike}?" if alike else ""
+        hint = did_you_mean(name, (entry.name for entry in self.entries() if level in (None, entry.level)))
         raise NotFoundError(f"There are no settings named {shown(name)}.{hint}")
 
     def read(self, name: str, level: Level | None = None) -> Document:
@@ -125,7 +121,7 @@ class Library:
         return self.add(replace(self.read(name), name=new_name), level)
 
     def free_name(self, wanted: str) -> str:
-        name = _NOT_IN_NAMES.sub("_", wanted.removesuffix("_Default"))[: LONGEST_NAME - 4].strip(" .")
+        name = as_file_name(wanted.removesuffix("_Default"), LONGEST_NAME - 4)
         return unused_name(name or "Settings", (entry.name for entry in self.entries()), " ")
 
     def rename(self, entry: Entry, name: str, level: Level | None = None) -> Entry:
@@ -164,14 +160,13 @@ class Library:
     def lexicon(self) -> Lexicon:
         """The workspace's nicknames and placeholders, or else the user's."""
         level = self.lexicon_level()
-        return Lexicon.from_json(read_small(self.folders[level] / _LEXICON)) if level else Lexicon()
+        return Lexicon.from_json(read_text(self.folders[level] / _LEXICON)) if level else Lexicon()
 
     def lexicon_level(self) -> Level | None:
         return next((level for level, folder in self.folders.items() if (folder / _LEXICON).is_file()), None)
 
     def save_lexicon(self, lexicon: Lexicon) -> None:
-        with replacing(self._folder(self.lexicon_level() or self.usual_level) / _LEXICON) as draft:
-            draft.write_text(lexicon.to_json(), encoding="utf-8")
+        write_text(self._folder(self.lexicon_level() or self.usual_level) / _LEXICON, lexicon.to_json())
 
     def _folder(self, level: Level) -> Path:
         if level not in self.folders:
@@ -193,7 +188,7 @@ class Library:
         for other in self.entries():
             if other.level is entry.level and other.kind == RULES and other != entry:
                 with suppress(SamewiseError):
-                    files = RuleFiles(read_small(other.path), other.path.parent, other.name).files
+                    files = RuleFiles(read_text(other.path), other.path.parent, other.name).files
                     if any(file.path == entry.path.resolve() for file in files):
                         break
         else:
@@ -212,12 +207,9 @@ def export(document: Document, path: Path, *, flat: bool = False) -> list[Path]:
 
 
 def _check_name(name: str) -> None:
-    if not 0 < len(name) <= LONGEST_NAME or _NOT_IN_NAMES.search(name) or name != name.strip(" ."):
-        raise SamewiseError(
-            f"{shown(name)} cannot be a name. Use up to {LONGEST_NAME} letters, digits, spaces and _ - . , ( ) & + ', "
-            "with no space or full stop at either end."
-        )
-    if PureWindowsPath(name).is_reserved() or name.casefold().endswith(".examples"):
+    if not is_file_name(name, LONGEST_NAME):
+        raise SamewiseError(f"{shown(name)} cannot be a name. {file_name_advice(LONGEST_NAME)}")
+    if name.casefold().endswith(".examples"):
         raise SamewiseError(f"{shown(name)} is reserved. Choose another name.")
     if name.casefold() in map(str.casefold, PRESET_NAMES):
         raise SamewiseError(f"{name} is a preset, and cannot be changed. Save a copy under another name.")

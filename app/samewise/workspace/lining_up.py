@@ -12,7 +12,7 @@ import pyarrow as pa
 from samewise.errors import SamewiseError
 from samewise.sources.records import Records, Source
 from samewise.tags import ADDRESS_TAGS, NAME_TAGS, ONE_A_GROUP_TAGS, Tag
-from samewise.workspace.runs import unused_name
+from samewise.workspace.names import unused_name
 
 _ROWS_SAMPLED = 200
 _LIKE_A_DATE = re.compile(

@@ -24,13 +24,9 @@ MATCH_AND_GROUP = ("GroupId", "MatchKey", "RecordType", "MatchScore", "IsMatched
 _RECORD_TYPES = ("Unique", "Suspect", "Duplicate")
 
 
-def match_and_group_columns(matched: Matched, elements: Elements | None = None) -> dict[str, pa.Array]:
-    """Given the `elements` of all the records, it need not standardise them again."""
-    columns, rows = MatchAndGroup(matched, elements), np.arange(len(matched.clusters))
-    return {name: columns.column(name, rows) for name in MATCH_AND_GROUP}
-
-
 class MatchAndGroup:
+    """Given the `elements` of all the records, it need not standardise them again."""
+
     def __init__(self, matched: Matched, elements: Elements | None) -> None:
         self._matched, self._elements = matched, elements
 

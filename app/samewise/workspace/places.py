@@ -6,7 +6,8 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from samewise.workspace.folders import Workspace, write_text
+from samewise.workspace.folders import Workspace
+from samewise.workspace.text_files import json_text, write_text
 
 _FILE = "left-off.json"
 
@@ -43,4 +44,4 @@ class Place:
             return None
 
     def keep_in(self, workspace: Workspace) -> None:
-        write_text(workspace.path(_FILE), json.dumps(asdict(self), indent=2, ensure_ascii=False))
+        write_text(workspace.path(_FILE), json_text(asdict(self)))

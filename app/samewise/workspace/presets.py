@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 from pathlib import Path
 
-from samewise.errors import NotFoundError, SamewiseError
+from samewise.errors import NotFoundError
 from samewise.matching.settings import RuleSettings
 from samewise.rules.key_files import parse_keys
 from samewise.rules.ruleset import parse_rules
 from samewise.shipped import RULESETS
 from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
+from samewise.wording import nearest, shown
+from samewise.workspace.text_files import read_text
 
 COUNTRIES = ("GBR", "USA", "AUS")
 KINDS = {
@@ -34,23 +35,15 @@ PRESET_NAMES = tuple(preset_name(country, kind) for country in COUNTRIES for kin
 def load_preset(name: str) -> RuleSettings:
     spelt = {known.casefold(): known for known in PRESET_NAMES}
     if not (known := spelt.get(name.casefold())):
-        nearest = get_close_matches(name.casefold(), spelt, 1, cutoff=0)[0]
-        raise NotFoundError(f'There is no preset "{name}". Did you mean {spelt[nearest]}?')
+        raise NotFoundError(
+            f"There is no preset {shown(name)}. Did you mean {nearest(name, PRESET_NAMES) or PRESET_NAMES[0]}?"
+        )
     return load_rule_files(RULESETS / f"{known}.rules", RULESETS / f"{known}.json")
 
 
 def load_rule_files(rules: Path, keys: Path) -> RuleSettings:
     ruleset = parse_rules(read_text(rules), folder=rules.parent, name=rules.name)
     return RuleSettings(rules.stem, parse_keys(read_text(keys), name=keys.name), ruleset)
-
-
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise SamewiseError(f"{path} cannot be read: {error.strerror}.") from error
-    except UnicodeError as error:
-        raise SamewiseError(f"{path} is not UTF-8 text. Save it as UTF-8 and try again.") from error
 
 
 def suitable_kinds(tagged: Iterable[TaggedColumn]) -> list[str]:

@@ -16,9 +16,10 @@ from samewise.rules.plan import LEVEL_NAMES, NO_MATCH
 from samewise.sources.records import Source, take_rows
 from samewise.standardise.texts import joined
 from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag
+from samewise.wording import counted
 from samewise.workspace.export_spec import Level
 from samewise.workspace.lining_up import Layout
-from samewise.workspace.summary import Summary, counted
+from samewise.workspace.summary import Summary
 
 INK, MUTED, RULE, PANEL, ACCENT = "#1c2330", "#5b6577", "#d9dee7", "#f3f5f9", "#2f62d6"
 _LEVEL_COLOURS = ("#1b7f4d", "#1479a3", "#a86a00", "#bb4430")

@@ -17,6 +17,7 @@ from samewise.sources.records import Records, Source
 from samewise.standardise.countries import country_code
 from samewise.standardise.lexicon import Lexicon
 from samewise.tags import Tag, TaggedColumn
+from samewise.workspace.names import unused_name
 from samewise.workspace.presets import load_preset, preset_name, suitable_kinds
 
 FALLBACK_COUNTRY = "GBR"
@@ -42,15 +43,6 @@ def named_apart(sources: Iterable[Source]) -> Records:
         name = unused_name(source.name, named, " ")
         named[name] = replace(source, name=name)
     return Records(tuple(named.values()))
-
-
-def unused_name(wanted: str, taken: Iterable[str], separator: str = "_") -> str:
-    used = {name.casefold() for name in taken}
-    name, number = wanted, 1
-    while name.casefold() in used:
-        number += 1
-        name = f"{wanted}{separator}{number}"
-    return name
 
 
 def settle_country(records: Records, chosen: str | None, settings: Settings | None = None) -> str:

@@ -14,7 +14,7 @@ from samewise.sources.records import Source, take_rows
 from samewise.store.refreshing import Refresh
 from samewise.store.results import Moves, Screening
 from samewise.store.snapshots import Snapshot
-from samewise.workspace.runs import unused_name
+from samewise.workspace.names import unused_name
 from samewise.workspace.tables import input_table, with_columns
 
 

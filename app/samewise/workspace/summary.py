@@ -8,6 +8,7 @@ import numpy as np
 
 from samewise.matching.engine import Matched
 from samewise.rules.plan import NO_MATCH
+from samewise.wording import counted
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,6 @@ class Summary:
         ambiguous = int(clusters.ambiguous[some_row].sum())
         duplicates = len(clusters) - len(some_row)
         return Summary(len(clusters), tuple(by_level.tolist()), duplicates, ambiguous, _notices(matched))
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def _notices(matched: Matched) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""Records as one table, with what was found about each beside them."""
+"""Records as one table, and changes to a table's columns."""
 
 from __future__ import annotations
 
@@ -9,11 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.arrays import Ints
-from samewise.matching.engine import Matched
 from samewise.sources.records import Records
-from samewise.workspace.runs import unused_name
-
-SOURCE_COLUMN = "source"
+from samewise.workspace.names import unused_name
 
 
 def input_table(records: Records) -> pa.Table:
@@ -24,10 +21,6 @@ def input_table(records: Records) -> pa.Table:
         own = set(source.table.column_names)
         tables.append(pa.table({n: source.table[n] if n in own else pa.repeat("", len(source)) for n in names}))
     return pa.concat_tables(tables)
-
-
-def source_names(records: Records) -> pa.ChunkedArray:
-    return pa.chunked_array([pa.repeat(source.name, len(source)) for source in records.sources], pa.string())
 
 
 def with_columns(table: pa.Table, added: Mapping[str, object]) -> pa.Table:
@@ -46,11 +39,3 @@ def replaced(table: pa.Table, name: str, places: Ints, values: pa.Array) -> pa.T
     in_order = values.take(np.argsort(places, kind="stable"))
     column = pc.replace_with_mask(table[name].combine_chunks(), pa.array(marked), in_order)
     return table.set_column(table.column_names.index(name), name, column)
-
-
-def all_rows(matched: Matched) -> pa.Table:
-    added = {"cluster_id": matched.clusters.ids, "match_status": matched.clusters.status}
-    table = with_columns(input_table(matched.records), added)
-    if len(matched.records.sources) > 1:
-        table = table.append_column(unused_name(SOURCE_COLUMN, table.column_names), source_names(matched.records))
-    return table

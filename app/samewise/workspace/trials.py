@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from threading import Lock
+from typing import TypeVar
 
 import numpy as np
 
 from samewise.arrays import Ints
 from samewise.matching.blocking import Blocking
 from samewise.matching.clustering import Decisions, partition
-from samewise.matching.comparing import Pairs
 from samewise.matching.engine import Found, find_matches
 from samewise.matching.forms import Forms
 from samewise.matching.links import Links, components
 from samewise.matching.prepared import Prepared
-from samewise.matching.settings import Judge, RuleSettings, Settings
+from samewise.matching.settings import Judge, Settings
 from samewise.progress import Progress
 from samewise.rules.keys import Key
-from samewise.rules.syntax import Address
 
-PAIRS_SAMPLED = 250_000
-_BATCHES_SAMPLED = 3
 _KEPT = 2
+Name = TypeVar("Name")
+Kept = TypeVar("Kept")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +30,7 @@ class Trial:
     """`clusters` gives each record the lowest row of its cluster. `unaided` gives the same for the records that are
     in a decision, as the settings alone would have it."""
 
+    prepared: Prepared
     settings: Settings
     judge: Judge
     forms: Forms
@@ -65,11 +66,25 @@ class Trials:
         self._blockings: dict[tuple[tuple[Key, ...], Forms], Blocking] = {}
         self._fitted: list[tuple[Settings, Settings]] = []
         self._trials: dict[tuple[str, Forms], Trial] = {}
+        self._retagged: dict[object, Trials] = {}
+        self._tagging = Lock()
 
     def with_decisions(self, decisions: Decisions) -> Trials:
         other = Trials(self.prepared, decisions)
         other._blockings, other._fitted = dict(self._blockings), self._fitted
         return other
+
+    def tagged_for(self, *all_settings: Settings, progress: Progress) -> Trials:
+        """These, or trials of the records standardised again if the settings read columns that are not tagged yet."""
+        records = reduce(lambda tagged, settings: settings.tagging(tagged), all_settings, self.prepared.records)
+        if records is self.prepared.records:
+            return self
+        tags = tuple(source.tags for source in records.sources)
+        with self._tagging:
+            trials = self._retagged.pop(tags, None)
+            trials = trials or Trials(Prepared.within(self.prepared.context, records, progress), self.decisions)
+            self._retagged = _with_latest(self._retagged, tags, trials)
+        return trials
 
     def fitted(self, settings: Settings, progress: Progress) -> Settings:
         if known := next((fitted for given, fitted in self._fitted if given == settings), None):
@@ -82,33 +97,17 @@ class Trials:
         with progress.stage("Blocking"):
             blocking = self._blockings.pop((keys, forms), None)
             blocking = blocking or Blocking(self.prepared.elements, keys, forms.rows, progress)
-        self._blockings = dict([*self._blockings.items(), ((keys, forms), blocking)][-_KEPT:])
+        self._blockings = _with_latest(self._blockings, (keys, forms), blocking)
         return blocking
 
     def run(self, *all_settings: Settings, progress: Progress) -> list[Trial]:
         """Trials that are run together agree on which records are copies, so they can be compared."""
+        if (tagged := self.tagged_for(*all_settings, progress=progress)) is not self:
+            return tagged.run(*all_settings, progress=progress)
         fitted = [self.fitted(settings, progress) for settings in all_settings]
         judges = [settings.judge(self.prepared.elements.supplied) for settings in fitted]
         forms = self.prepared.forms(*judges, progress=progress)
         return [self._trial(settings, judge, forms, progress) for settings, judge in zip(fitted, judges, strict=True)]
-
-    def node_counts(self, settings: RuleSettings, trial: Trial, progress: Progress) -> dict[Address, int]:
-        """For how many of the compared pairs each node of the rules holds. Past PAIRS_SAMPLED it is an estimate."""
-        blocking = trial.blocking
-        batches, random = blocking.batches(), np.random.default_rng(0)
-        chosen = batches[:: -(-len(batches) // _BATCHES_SAMPLED) or 1]
-        drawn = [np.stack(blocking.pairs(batch)[:2]) for batch in chosen]
-        ends = np.concatenate([np.empty((2, 0), np.int64), *drawn], axis=1)
-        total = ends.shape[1] * len(batches) / max(len(chosen), 1)
-        sample = np.sort(random.choice(ends.shape[1], min(ends.shape[1], PAIRS_SAMPLED), replace=False))
-        pairs = Pairs(self.prepared.comparer, *ends[:, sample])
-        counts = {}
-        for address, nodes in settings.ruleset.bind_traced(self.prepared.elements.supplied)[1].items():
-            progress.check()
-            holding = np.logical_or.reduce([pairs.holds(node) for node in nodes])
-            count = int(holding.sum())
-            counts[address] = count if total == len(pairs) else round(float(f"{count * total / len(pairs):.3g}"))
-        return counts
 
     def _trial(self, settings: Settings, judge: Judge, forms: Forms, progress: Progress) -> Trial:
         name = repr(settings.to_json() | {"name": ""}), forms
@@ -122,10 +121,14 @@ class Trials:
                     sets = components(len(clusters), matches.left, matches.right)
                     near = matches.take(np.isin(sets[matches.left], sets[forms.first_copy[decided]]))
                     unaided = self._clusters(judge, forms, near, Decisions(), progress)
-            trial = Trial(settings, judge, forms, blocking, found, clusters, unaided)
-        self._trials = dict([*self._trials.items(), (name, trial)][-_KEPT:])
+            trial = Trial(self.prepared, settings, judge, forms, blocking, found, clusters, unaided)
+        self._trials = _with_latest(self._trials, name, trial)
         return trial
 
     def _clusters(self, judge: Judge, forms: Forms, matches: Links, decisions: Decisions, progress: Progress) -> Ints:
         comparer, unique_ids = self.prepared.comparer, self.prepared.unique_ids
         return partition(comparer, judge.never, forms, matches, decisions, unique_ids, progress).clusters
+
+
+def _with_latest(kept: dict[Name, Kept], name: Name, latest: Kept) -> dict[Name, Kept]:
+    return dict([*kept.items(), (name, latest)][-_KEPT:])

@@ -14,6 +14,7 @@ from samewise.matching.comparing import Pairs
 from samewise.matching.frequencies import Frequencies
 from samewise.matching.keying import Keyer
 from samewise.matching.prepared import Context, Prepared
+from samewise.matching.scenarios import ScenarioSettings
 from samewise.matching.settings import Judge, RuleSettings, Settings
 from samewise.matching.tracing import Step, Tracer
 from samewise.progress import Progress
@@ -75,7 +76,7 @@ class Tried:
         if not isinstance(self.settings, RuleSettings):
             return None
         pair = self._pair()
-        trace = self.settings.ruleset.bind_traced(self.prepared.elements.supplied)[1]
+        trace = self.settings.ruleset.binding(self.prepared.elements.supplied).trace
         return {address: any(pair.holds(node)[0] for node in nodes) for address, nodes in trace.items()}
 
     def obstacles(self) -> list[Step]:
@@ -177,6 +178,9 @@ def run_examples(
 
 
 def named_groups(settings: Settings) -> list[str]:
+    """Those of rules and keys, or those in which scenarios read columns as they are written."""
+    if isinstance(settings, ScenarioSettings):
+        return [column.group for column in settings.columns()]
     if not isinstance(settings, RuleSettings):
         return []
     named = [group for key in settings.keys for part in key.parts for group in part.groups]

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from samewise.errors import SamewiseError
-from samewise.rules.problems import shown
 from samewise.standardise.lexicon import Kind, Lexicon
+from samewise.wording import shown
 
 
 def nickname_rows(lexicon: Lexicon) -> list[tuple[str, str]]:

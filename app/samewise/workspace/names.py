@@ -1,0 +1,33 @@
+"""Names that are free, and names that every system takes for a file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from pathlib import PureWindowsPath
+
+_NOT_IN_FILE_NAMES = re.compile(r"[^\w ()&+,'.-]")
+
+
+def unused_name(wanted: str, taken: Iterable[str], separator: str = "_") -> str:
+    used = {name.casefold() for name in taken}
+    name, number = wanted, 1
+    while name.casefold() in used:
+        number += 1
+        name = f"{wanted}{separator}{number}"
+    return name
+
+
+def as_file_name(wanted: str, longest: int) -> str:
+    return _NOT_IN_FILE_NAMES.sub("_", wanted)[:longest].strip(" .")
+
+
+def is_file_name(name: str, longest: int) -> bool:
+    return bool(name) and name == as_file_name(name, longest) and not PureWindowsPath(name).is_reserved()
+
+
+def file_name_advice(longest: int) -> str:
+    return (
+        f"Use up to {longest} letters, digits, spaces and _ - . , ( ) & + ', with no space or full stop at either end. "
+        "Windows keeps names such as CON and NUL for itself."
+    )
