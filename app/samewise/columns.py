@@ -14,6 +14,8 @@ from samewise.arrays import Bools, Hashes, Ints
 from samewise.hashing import hash_texts
 
 _ONLY_BLANK = pa.array([""], pa.string())
+# Up to this many texts, as in a search, calling Arrow costs more than a dictionary does.
+_FEW = 48
 
 
 @dataclass(eq=False)
@@ -30,6 +32,8 @@ class TextColumn:
     @staticmethod
     def encode(texts: pa.Array | pa.ChunkedArray | Sequence[str]) -> TextColumn:
         """A null counts as blank."""
+        if len(texts) <= _FEW:
+            return TextColumn._of_few(texts if isinstance(texts, list | tuple) else texts.to_pylist())
         if isinstance(texts, pa.ChunkedArray):
             pieces = texts.chunks
         else:
@@ -38,6 +42,12 @@ class TextColumn:
         encoded = pa.chunked_array([_ONLY_BLANK, *pieces]).dictionary_encode().chunks
         codes = np.concatenate([piece.indices.to_numpy() for piece in encoded])[1:]
         return TextColumn(codes, encoded[-1].dictionary)
+
+    @staticmethod
+    def _of_few(texts: Sequence[str | None]) -> TextColumn:
+        seen = {"": 0}
+        codes = np.array([seen.setdefault(text or "", len(seen)) for text in texts], np.int32)
+        return TextColumn(codes, pa.array(list(seen), pa.string()) if len(seen) > 1 else _ONLY_BLANK)
 
     @staticmethod
     def blank(size: int) -> TextColumn:
@@ -91,6 +101,8 @@ class TextColumn:
 
     def with_values(self, replacements: pa.StringArray | Sequence[str]) -> TextColumn:
         """Each value replaced by the text at its place in `replacements`."""
+        if replacements is self.values:
+            return self
         merged = TextColumn.encode(replacements)
         if merged.is_blank:
             return TextColumn.blank(len(self))

@@ -112,7 +112,7 @@ class _Replies:
     """Records name their source only where a store has several."""
 
     def __init__(self, store: Store) -> None:
-        self._several = len(store.details().sources) > 1
+        self._several = len(store.source_names) > 1
 
     def sourced(self, member: Member, **fields: object) -> Any:
         return fields | {"source": member.source} if self._several else fields

@@ -53,7 +53,9 @@ def apply_algorithm(values: pa.StringArray, part: KeyPart) -> pa.StringArray:
 
 def simplified(values: pa.StringArray) -> pa.StringArray:
     """Letters and digits. Marks stay, because many scripts write their vowels with them."""
-    return _replaced(values, pc.invert(pc.utf8_is_alnum(values)), r"[^\pL\pN\pM]+")
+    # Arrow compiles the expression on every call, and the Unicode classes take over a millisecond.
+    unwanted = r"[^\pL\pN\pM]+" if pc.string_is_ascii(values).false_count else "[^A-Za-z0-9]+"
+    return _replaced(values, pc.invert(pc.utf8_is_alnum(values)), unwanted)
 
 
 def first_words(values: pa.StringArray) -> pa.StringArray:
@@ -77,6 +79,8 @@ def _latin_letters(values: pa.StringArray) -> pa.StringArray:
 
 
 def _replaced(values: pa.StringArray, suspect: pa.BooleanArray, unwanted: str) -> pa.StringArray:
+    if not suspect.true_count:
+        return values
     return pc.replace_with_mask(values, suspect, pc.replace_substring_regex(values.filter(suspect), unwanted, ""))
 
 

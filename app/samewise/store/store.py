@@ -165,6 +165,11 @@ class Store:
                 )
 
     @property
+    def source_names(self) -> tuple[str, ...]:
+        with self._session.drafting() as (_, setup):
+            return tuple(layout.name for layout in setup.layouts)
+
+    @property
     def context(self) -> Context:
         """The country, lexicon and learned tables."""
         with self._session.drafting() as (_, setup):
