@@ -37,6 +37,7 @@ def test_a_result_that_is_in_no_store_is_offered_one(app, tmp_path):
     app.go("search")
     app.click("Save as a store…")
     save_store(app, tmp_path)
+    assert app.window.focusWidget() is app.find("Full name")
     fill(app, RHEA)
     assert results(app) == [["3", "Exact", "b1"], ["", "Exact", "b2"]]
     app.click_cell(app.find("Results"), 1)
@@ -148,3 +149,20 @@ def test_deleting_can_be_undone_and_erasing_takes_the_backups_when_asked(searchi
     searching.click("Also remove the store's 1 backup, where it may remain")
     searching.click("Erase")
     assert ("d1" in cluster_ids(searching), store.backups(), store.undoable) == (False, [], None)
+
+
+def test_sources_of_different_layouts_are_searched_and_added_to(app, tmp_path):
+    shop = "First name,Surname,Street,Post code\nRhea,Voss,3 Quay Lane,HU1 1AA\n"
+    app.drop(written(tmp_path / "people.csv", PEOPLE), written(tmp_path / "shop.csv", shop))
+    app.menu("Find Duplicates")
+    app.click("Save as a store…")
+    save_store(app, tmp_path)
+    app.go("search")
+    fill(app, RHEA)
+    assert sorted(line[2] for line in results(app)) == ["people", "people", "shop"]
+    app.click("Add a record…")
+    app.choose("Source", "shop")
+    fill(app, {"First name": "Una", "Surname": "New", "Street": "2 Hill Road", "Post code": "YO1 1AA"})
+    app.click("Add")
+    assert "Added. 2 matches no other record" in app.dismiss()
+    assert app.session.store.record("2", "shop").values["Surname"] == "New"

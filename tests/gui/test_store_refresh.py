@@ -50,12 +50,12 @@ def test_next_months_export_keeps_cluster_ids_and_decisions_and_says_what_change
     assert list(sheets["Records"][0])[:5] == ["change", "old_cluster_id", "new_cluster_id", "what_changed", "ID"]
     edits = "Address: 7 Bryn Rd → 9 Low Road; Town: Bangor → Ely; Postcode: LL57 2AB → CB7 4AA"
     assert [line[:5] for line in records] == [
-        ["added", "", "5", "", "c2"],
-        ["added", "", str(now["e1"]), "", "e1"],
-        ["changed", "1", str(now["a2"]), edits, "a2"],
-        ["deleted", "6", "", "", "d1"],
+        ["added", "", 5, "", "c2"],
+        ["added", "", now["e1"], "", "e1"],
+        ["changed", 1, now["a2"], edits, "a2"],
+        ["deleted", 6, "", "", "d1"],
     ]
-    assert ["1", str(now["a2"]), "1"] in moves
+    assert [1, now["a2"], 1] in moves
     assert [one.origin.name for one in app.session.inputs] == ["next.csv"]
     app.menu("Undo: refreshed from a file")
     assert cluster_ids(app) == last_month

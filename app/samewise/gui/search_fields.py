@@ -25,8 +25,8 @@ class SearchFields(QWidget):
         self._layout = column(gap=6)
         self.setLayout(self._layout)
 
-    def offer(self, sources: Sequence[Layout]) -> None:
-        """What is typed stays, unless the fields change."""
+    def offer(self, sources: Sequence[Layout], after: QWidget) -> None:
+        """What is typed stays, unless the fields change. The Tab key reaches them from `after`."""
         if (wanted := _fields_of(sources)) == list(self._edits):
             return
         self.setFocusProxy(None)  # type: ignore[arg-type]
@@ -38,6 +38,8 @@ class SearchFields(QWidget):
             edit.setClearButtonEnabled(True)
             edit.textChanged.connect(self.edited)
             self._layout.addLayout(column(ElidedLabel(name, "muted"), edit, gap=1))
+            self.setTabOrder(after, edit)
+            after = edit
         edits = list(self._edits.values())
         if edits:
             self.setFocusProxy(edits[0])

@@ -117,8 +117,8 @@ class SearchPage(Page):
 
     def refresh(self) -> None:
         session, details = self.session, self._link.details
-        had_focus = self.hasFocus()
-        self._fields.offer(details.sources if details and session.snapshot else ())
+        earlier = self._views.currentWidget()
+        self._fields.offer(details.sources if details and session.snapshot else (), self._ways.tabBar())
         view: QWidget = self._open if session.snapshot else self._shut if session.store else self._no_store
         self._views.setCurrentWidget(view)
         self._shut.show_state()
@@ -130,7 +130,7 @@ class SearchPage(Page):
             else "Open one, or find the duplicates in a file and save them as one."
         )
         self.setFocusProxy({self._open: self._fields, self._shut: self._shut.unlock}.get(view, self._save))
-        if had_focus:
+        if view is not earlier and self.isVisible():
             self.setFocus()
         self._search()
 

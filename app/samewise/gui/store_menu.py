@@ -15,6 +15,7 @@ from samewise.gui import features
 from samewise.gui.data_menu import choose_file_for
 from samewise.gui.file_dialogs import ask_open
 from samewise.gui.icons import icon
+from samewise.gui.messages import Dialog
 from samewise.gui.page import Panel
 from samewise.gui.preferences import recent_paths
 from samewise.gui.store_link import StoreLink, ensure_store
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from samewise.store.results import Change
 
 _LONGEST_NAME = 40
+_SOON_NEEDED = "store.store", "workspace.explaining", "workspace.review"
 
 
 def install(window: MainWindow) -> None:
@@ -62,10 +64,10 @@ class StoreMenu(QObject):
         self._show_state()
 
     def _get_ready(self) -> None:
-        """With the first result, load the store's code on another thread, so that no click has to wait for it."""
+        """With the first result, load what follows on another thread, so that no click has to wait for it."""
         if self._session.matched is not None:
             self._session.result_changed.disconnect(self._get_ready)
-            self._session.tasks.start(lambda _: import_module("samewise.store.store"))
+            self._session.tasks.start(lambda _: [import_module(f"samewise.{name}") for name in _SOON_NEEDED])
 
     def _fill_menu(self) -> None:
         window, session, menu = self._window, self._session, self._window.menu("Store")
@@ -175,7 +177,8 @@ class StoreMenu(QObject):
         """Pages that are out of sight would otherwise keep their records until they were next shown."""
         dialogs: Iterable[QDialog] = self._window.findChildren(QDialog)
         for dialog in dialogs:
-            dialog.done(QDialog.DialogCode.Rejected)
+            if dialog.isModal() or isinstance(dialog, Dialog):
+                dialog.done(QDialog.DialogCode.Rejected)
         panels: Iterable[Panel] = self._window.findChildren(Panel)
         for panel in panels:
             panel.refresh_unseen()
