@@ -19,8 +19,9 @@ from samewise.gui.store_link import ensure_store
 from samewise.gui.tasks import Latest
 from samewise.gui.widgets import ElidedLabel, EmptyState, Notice, PageHeader, boxed, button, column
 from samewise.progress import Progress
+from samewise.wording import counted
 from samewise.workspace.browsing import Browser, Filter, Listing, overlaps
-from samewise.workspace.summary import Summary, counted
+from samewise.workspace.summary import Summary
 
 
 class ClustersPage(Page):

@@ -12,7 +12,7 @@ from samewise.sources.records import Source
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Kind
 from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 
 _KINDS = {
     **dict.fromkeys(NAME_TAGS, Kind.NAME),

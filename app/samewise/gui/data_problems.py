@@ -14,7 +14,7 @@ from samewise.progress import Progress
 from samewise.sources.guessing import IdProblems, id_problems
 from samewise.sources.profile import ColumnProfile, Notice, profile_source
 from samewise.sources.records import Source
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 
 _HEADERS = ("Where", "Problem", "Text")
 _IDS_ADVICE = "The row is still matched, but a store would refuse it. Mend the ID, or tag another column as the ID."

@@ -18,7 +18,7 @@ from samewise.gui.tables import LazyModel, TableView
 from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Choice, Label, boxed, button, column, named, row
 from samewise.sources.files import Preview, ReadOptions, preview_file
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 
 _SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar |", ":": "Colon", " ": "Space", "~": "Tilde ~"}
 _ENCODINGS = {

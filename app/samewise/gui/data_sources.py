@@ -26,7 +26,7 @@ from samewise.sources.guessing import guess_country
 from samewise.sources.records import Source
 from samewise.standardise.learned import Learned
 from samewise.tags import TaggedColumn
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 
 
 class Sources(Panel):

@@ -16,7 +16,7 @@ from samewise.gui.tables import LazyModel, TableView
 from samewise.gui.widgets import Label, Notice, boxed, button, column, row
 from samewise.progress import Progress
 from samewise.store.results import Change, Record, State
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 
 _DONE = {"add": "Added", "update": "Saved", "delete": "Deleted"}
 

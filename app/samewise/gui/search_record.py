@@ -19,7 +19,7 @@ from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Choice, Label, Notice, boxed, column, named, plain_tip, row, scrolling
 from samewise.progress import Progress
 from samewise.store.results import Answer, Change, Layout, Record
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 
 _LONGEST_NAME = 24
 _LONGEST_VALUE = 1 << 24

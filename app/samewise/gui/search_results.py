@@ -16,7 +16,7 @@ from samewise.store.results import Hit, Record
 from samewise.store.searching import Fields
 from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 from samewise.workspace.text_search import TextSearch
 
 _MOST_BY_WORDS = 200

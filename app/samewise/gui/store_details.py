@@ -16,7 +16,7 @@ from samewise.gui.tables import LazyModel, Row, TableView
 from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Label, Notice, Part, boxed, button, column, named, row
 from samewise.standardise.countries import country_names
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 
 if TYPE_CHECKING:
     from samewise.matching.blocking import KeyStatistics

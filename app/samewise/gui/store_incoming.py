@@ -20,7 +20,7 @@ from samewise.gui.tables import LazyModel, TableView
 from samewise.gui.widgets import ElidedLabel, Label, Part, button, column, named, row
 from samewise.sources.output import WRITABLE_SUFFIXES, write_file
 from samewise.sources.records import Source
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 
 _KINDS = "Excel (*.xlsx);;CSV (*.csv);;Parquet (*.parquet)"
 _EXCEL_ROWS = 1_000_000

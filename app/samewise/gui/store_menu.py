@@ -25,6 +25,7 @@ from samewise.gui.store_words import action_words, outcome_words
 from samewise.gui.tasks import Task
 from samewise.gui.widgets import button, named, plain_caption, plain_tip
 from samewise.gui.window import MainWindow
+from samewise.wording import counted
 
 if TYPE_CHECKING:
     from samewise.store.results import Change
@@ -127,7 +128,7 @@ class StoreMenu(QObject):
         if store:
             details = self._link.details
             count = details.record_count if details else 0
-            state = "locked" if locked else f"{count:,} record{'s' * (count != 1)}"
+            state = "locked" if locked else counted(count, "record")
             self._indicator.setText(plain_caption(f"{store.name[:_LONGEST_NAME]} · {state}"))
             self._indicator.setIcon(icon("lock" if locked else "unlock" if encrypted else "database", "accent"))
             self._indicator.setToolTip(plain_tip(str(store.path)))

@@ -27,7 +27,7 @@ from samewise.gui.widgets import (
     row,
     scrolling,
 )
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 
 _WIDTH = 272
 

@@ -13,8 +13,8 @@ from samewise.gui.widgets import Choice, Label, Notice, boxed, button, row
 from samewise.progress import Progress
 from samewise.store.refreshing import Refresh
 from samewise.store.results import Change
+from samewise.wording import counted
 from samewise.workspace.store_tables import RefreshTables
-from samewise.workspace.summary import counted
 
 
 class RefreshDialog(FileDialog):

@@ -20,7 +20,7 @@ from samewise.store.building import check_new_store, rejected_rows, rejection_er
 from samewise.store.errors import RejectedRowsError
 from samewise.store.schema import SUFFIX
 from samewise.store.store import Store
-from samewise.workspace.summary import counted
+from samewise.wording import counted
 
 _PURPOSE = (
     "A store is one file that keeps these records with their cluster IDs and your decisions. "

@@ -16,8 +16,8 @@ from samewise.gui.widgets import Choice, Label, Notice, boxed, button, row
 from samewise.progress import Progress
 from samewise.sources.records import Records
 from samewise.tags import Tag
+from samewise.wording import counted
 from samewise.workspace.store_tables import screened_tables
-from samewise.workspace.summary import counted
 
 _ADVICE = "Check what each column holds. Each row is then looked up in the store, which does not change."
 

@@ -77,12 +77,12 @@ class WorkDialog(Dialog):
             self._progress.show()
 
     def _end(self) -> None:
-        cancelled, self._task = self._task and self._task.cancelled, None
+        task, self._task = self._task, None
         self._ticker.stop()
         self._progress.hide()
         self._form.setEnabled(True)
         self.main_button.setEnabled(True)
         if self._focused and self.isAncestorOf(self._focused):
             self._focused.setFocus()
-        if cancelled:
-            self.notice.say("Stopped. Nothing was changed.", "info")
+        if task and task.cancelled:
+            self.notice.say(f"{task.title} was stopped.", "info")
