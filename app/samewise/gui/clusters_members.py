@@ -14,8 +14,8 @@ from samewise.gui.side_by_side import LEGEND, SideBySide
 from samewise.gui.widgets import Card, ElidedLabel, Label, boxed, column, named, row
 from samewise.matching.engine import Matched
 from samewise.rules.plan import NO_MATCH
+from samewise.wording import counted
 from samewise.workspace.browsing import Members
-from samewise.workspace.summary import counted
 
 
 class MembersPanel(Panel):
