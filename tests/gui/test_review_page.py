@@ -134,9 +134,8 @@ def test_the_place_survives_a_restart(reviewing, new_window, tmp_path):
 def test_closing_the_window_in_the_middle_of_an_answer_keeps_it(reviewing, tmp_path):
     press(reviewing, "s", settle=False)
     reviewing.window.close()
-    # The news of the answer reaches the closed window, and what that starts must end before the window is deleted.
     QCoreApplication.processEvents()
-    reviewing.session.tasks.shut_down()
+    assert not reviewing.session.tasks.running
     with Store.open(tmp_path / "people.samewise") as store:
         assert list(map(str, store.decisions())) == ["p1 and p3 are the same"]
 

@@ -114,7 +114,8 @@ class StoreLink(QObject):
         self._task, self._behind, self._awaited = None, False, None
 
     def _follow(self, store: Store, action: str) -> None:
-        if store is not self._session.store:
+        # The news may have been on its way when the store was released or the window closed.
+        if store is not self._session.store or not self._stop_listening:
             return
         if action in ("lock", "restore"):
             self._forget(store)
