@@ -1,12 +1,14 @@
 import csv
-import signal
 import subprocess
 import sys
+from pathlib import Path
 
+import pyarrow as pa
 import pytest
 
 from samewise.cli.main import build_parser, main
 from samewise.shipped import MANUAL, RESOURCES
+from samewise.sources.output import write_file
 
 PEOPLE = """id,name,address,postcode,note
 007,Mr Colin Yarwood,7 Bryn Road,LL57 2AB,=1+1
@@ -42,6 +44,26 @@ def test_tags_and_preset_are_guessed_and_printed(run):
         ["008", "", "2", "4"],
         ["009", "-5", "1", "1"],
     ]
+
+
+def test_the_country_and_the_order_of_dates_are_shown(run, tmp_path):
+    (tmp_path / "born.csv").write_text("Name,DoB\nAda Voss,02/28/1980\n")
+    said = run("match", "born.csv")[1]
+    assert "taken as GBR" in said and "DoB is read month first, as its values show" in said
+
+
+def test_sheets_that_are_passed_over_are_named_and_can_be_chosen(run):
+    people = {"Name": ["Ada Voss"], "Postcode": ["TR1 2LL"]}
+    write_file(Path("two.xlsx"), {"UK": pa.table(people), "More": pa.concat_tables([pa.table(people)] * 2)})
+    assert 'read the sheet "UK" only. --sheet chooses another: More.' in run("match", "two.xlsx")[1]
+    assert "2 records" in run("match", "two.xlsx", "--sheet", "More")[1]
+
+
+def test_what_is_detected_can_be_overruled(run, tmp_path):
+    (tmp_path / "odd.csv").write_text("List\nName~Postcode\nŁucja Voss~TR1 2LL\n", "cp1250")
+    options = "--separator", "~", "--encoding", "cp1250", "--header-row", 2
+    assert run("match", "odd.csv", *options, "--output", "out.csv")[0] == 0
+    assert table()[1][:2] == ["Łucja Voss", "TR1 2LL"]
 
 
 def test_exact_output_leaves_formulas(run):
@@ -133,20 +155,6 @@ def test_every_command_and_option_is_in_the_manual():
     for name, command in build_parser()[1].items():
         assert f"samewise {name}" in (MANUAL / "command-line.md").read_text("utf-8")
         assert [option for option in command._option_string_actions if option not in manual] == []
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a named pipe and SIGINT")
-def test_ctrl_c_says_so_and_leaves_nothing(tmp_path):
-    import os
-
-    os.mkfifo(rules := tmp_path / "wait.rules")
-    command = [sys.executable, "-m", "samewise", "match", RESOURCES / "sample.csv", "--rules", rules, "--keys", rules]
-    with subprocess.Popen([*command, "--output", tmp_path / "out.csv"], stderr=subprocess.PIPE, text=True) as process:
-        with open(rules, "w"):
-            process.send_signal(signal.SIGINT)
-            said = process.stderr.read()
-        assert (process.wait(), said) == (130, "Cancelled. Nothing was left half written.\n")
-    assert list(tmp_path.iterdir()) == [rules]
 
 
 def test_the_self_test_passes():

@@ -5,7 +5,7 @@ from keyring.backends import fail
 
 from samewise.errors import CancelledError, NotFoundError, SamewiseError
 from samewise.progress import Progress
-from samewise.sources.databases import list_tables, read_query, read_table, write_table
+from samewise.sources.databases import list_tables, read_query, read_table, write_tables
 from samewise.sources.passwords import remember_password, split_password
 
 pytestmark = pytest.mark.usefixtures("own_keyring")
@@ -14,6 +14,10 @@ ODD = 'a"; DROP TABLE x; %s :y ?'
 TEXTS = ["007", "", 'O\'Neil, "Zoë"\r\n\\.\n\\N']
 TABLE = pa.table({ODD: TEXTS, "cluster_id": [1, None, 2**62], "score": [1.5, 2.0, None]})
 READ = {ODD: TEXTS, "cluster_id": ["1", "", str(2**62)], "score": ["1.5", "2", ""]}
+
+
+def write_table(url, name, table, **options):
+    write_tables(url, {name: table}, **options)
 
 
 @pytest.fixture(params=["sqlite", "duckdb", "postgresql"])
@@ -56,6 +60,35 @@ def test_a_table_is_replaced_only_when_asked_and_only_whole(url):
     assert read_table(url, "kept").table.to_pydict() == READ
     write_table(url, "kept", TABLE[:0], replace=True)
     assert len(read_table(url, "kept")) == 0
+
+
+def test_several_tables_are_written_together_or_not_at_all(url):
+    def cancel_in_the_second(_, share):
+        if share:
+            raise CancelledError
+
+    write_tables(url, {"first": TABLE, "second": TABLE})
+    tables = {"first": TABLE[:1], "second": pa.concat_tables([TABLE[:1]] * 2)}
+    with pytest.raises(CancelledError):
+        write_tables(url, tables, replace=True, progress=Progress(cancel_in_the_second))
+    with pytest.raises(SamewiseError, match='already has a table "second"'):
+        write_tables(url, {"third": TABLE, "second": TABLE})
+    assert [len(read_table(url, name)) for name in tables] == [3, 3]
+    assert "third" not in list_tables(url)
+
+
+def test_a_second_table_that_postgres_refuses_takes_the_first_with_it(postgres_url):
+    with pytest.raises(SamewiseError, match="was left as it was"):
+        write_tables(postgres_url, {"sound": TABLE, "unsound": pa.table({"text": ["a\0b"]})})
+    assert "sound" not in list_tables(postgres_url)
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "duckdb"])
+def test_a_failed_write_leaves_no_new_file(tmp_path, kind):
+    (progress := Progress()).cancel()
+    with pytest.raises(CancelledError):
+        write_table(f"{kind}:///{tmp_path}/new.db", "t", TABLE, progress=progress)
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("kind", ["sqlite", "duckdb"])

@@ -89,7 +89,10 @@ def test_a_cell_too_long_for_excel_is_named(tmp_path):
 def test_an_input_is_never_overwritten(tmp_path, link):
     (source := tmp_path / "out-Removed.csv").write_text("precious")
     if link:
-        link(source, tmp_path / "out.csv")
+        try:
+            link(source, tmp_path / "out.csv")
+        except OSError:
+            pytest.skip("This account cannot make links.")
     with pytest.raises(SamewiseError, match="is an input"):
         write_file(tmp_path / "out.csv", {"All": TABLE} | ({} if link else {"Removed": TABLE}), inputs=[source])
     assert source.read_text() == "precious"
@@ -127,6 +130,30 @@ def test_a_file_open_in_excel(tmp_path, monkeypatch):
     assert not os.listdir(tmp_path)
 
 
+def test_a_draft_that_a_virus_scanner_holds_for_a_moment(tmp_path, monkeypatch):
+    def refuse_once(*_):
+        monkeypatch.undo()
+        raise PermissionError
+
+    monkeypatch.setattr(os, "replace", refuse_once)
+    write_file(tmp_path / "out.csv", {"All": TABLE})
+    assert os.listdir(tmp_path) == ["out.csv"]
+
+
+def test_a_large_workbook_needs_no_temporary_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(writers, "_XML_BYTES_IN_MEMORY", 0)
+    for folder in (tmp_path, tmp_path / "gone"):
+        monkeypatch.setenv("TMPDIR", str(folder))
+        write_file(path := tmp_path / "out.xlsx", {"All": TABLE})
+        assert read_file(path).table["Zip"] == TABLE["Zip"]
+
+
+def test_rows_keep_their_order_over_many_batches(tmp_path):
+    table = pa.Table.from_batches(pa.table({"n": range(5000)}).to_batches(37))
+    write_file(path := tmp_path / "out.csv", {"All": table})
+    assert csv_rows(path)[1:] == [[str(number)] for number in range(5000)]
+
+
 def test_a_read_only_folder(tmp_path, monkeypatch):
     def refuse(path, **_):
         raise PermissionError(errno.EACCES, "Permission denied", str(path))
@@ -154,5 +181,5 @@ for suffix in sys.argv[1:]:
 def test_a_full_disk(tmp_path):
     command = [sys.executable, "-B", "-c", WRITE_WITH_LITTLE_ROOM, *SUFFIXES]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.stdout.count("The disk is full") == len(SUFFIXES), done.stderr
+    assert (done.stdout.count("The disk is full"), done.stderr) == (len(SUFFIXES), "")
     assert not os.listdir(tmp_path)

@@ -9,7 +9,7 @@ import pytest
 import xlsxwriter
 
 from samewise.errors import SamewiseError, TooLargeError
-from samewise.sources import workbooks
+from samewise.sources import limits
 from samewise.sources.files import ReadOptions, preview_file, read_file
 
 
@@ -83,11 +83,40 @@ def test_workbooks_past_a_limit_are_refused(path, monkeypatch):
         sheet = book.add_worksheet()
         sheet.write("A1", "Name")
         sheet.write("XFD1048576", "x")
-    with pytest.raises(TooLargeError, match="100 million cells"):
+    with pytest.raises(TooLargeError, match="row 1,048,576 and column 16,384"):
         read_file(path)
-    monkeypatch.setattr(workbooks, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(TooLargeError, match="unpacks to"):
         read_file(path)
+
+
+def test_a_stray_cell_is_read_unless_the_sheet_would_fill_the_memory(path):
+    def read(cell, value="x"):
+        with xlsxwriter.Workbook(path) as book:
+            sheet = book.add_worksheet()
+            sheet.write_column("A1", ["Name", "Ann Lee"])
+            sheet.write(cell, value, book.add_format({"bold": True}))
+        return read_file(path)
+
+    assert len(read("C9000")) == 2
+    assert len(read("XFD1048576", None)) == 1
+    with pytest.raises(TooLargeError, match="row 49,000 and column 2,000"):
+        read("BXX49000")
+
+
+def test_one_long_text_shared_by_many_cells_is_refused(path):
+    save(path, People=[["x" * 32_000] * 20] * 1000)
+    with pytest.raises(TooLargeError, match="repeat far more text"):
+        read_file(path)
+
+
+def test_an_error_cell_comes_out_as_it_is_shown(path):
+    with xlsxwriter.Workbook(path) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Name", "Phone"])
+        sheet.write(1, 0, "Ann Lee")
+        sheet.write_formula(1, 1, "=NA()", None, "#N/A")
+    assert read_file(path).table["Phone"].to_pylist() == ["#N/A"]
 
 
 def test_damaged_and_empty_workbooks(path):
@@ -104,17 +133,33 @@ def test_xls():
     assert table.to_pylist() == [{"ID": "40915", "Name": "Zoë Park", "DoB": "1980-02-01"}]
 
 
-def test_ods(tmp_path):
-    def row(*cells):
-        return f"<table:table-row>{''.join(f'<table:table-cell {cell}/>' for cell in cells)}</table:table-row>"
+def ods_row(*cells, times=1):
+    content = "".join(f"<table:table-cell {cell}/>" for cell in cells)
+    return f'<table:table-row table:number-rows-repeated="{times}">{content}</table:table-row>'
 
-    text = 'office:value-type="string" office:string-value="{}"'.format
-    rows = row(text("Name"), text("Zip")) + row(text("Ann"), 'office:value-type="float" office:value="40915"')
-    with zipfile.ZipFile(path := tmp_path / "a.ods", "w") as archive:
+
+def ods_text(text, times=1):
+    return f'office:value-type="string" office:string-value="{text}" table:number-columns-repeated="{times}"'
+
+
+def read_ods(folder, *rows):
+    with zipfile.ZipFile(path := folder / "a.ods", "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr("content.xml", f'<document><table:table table:name="S">{rows}</table:table></document>')
-    assert read_file(path).table.to_pylist() == [{"Name": "Ann", "Zip": "40915"}]
+        archive.writestr("content.xml", f'<doc><table:table table:name="S">{"".join(rows)}</table:table></doc>')
+    return read_file(path).table
+
+
+def test_ods_with_the_blank_rest_of_the_sheet_spelt_out(tmp_path):
+    rest, number = 'table:number-columns-repeated="16382"', 'office:value-type="float" office:value="40915"'
+    rows = ods_row(ods_text("Name"), ods_text("Zip"), rest), ods_row(ods_text("Ann"), number, rest)
+    assert read_ods(tmp_path, *rows, ods_row(rest, times=1_048_574)).to_pylist() == [{"Name": "Ann", "Zip": "40915"}]
+
+
+@pytest.mark.parametrize(("length", "columns", "words"), [(1, 90, "column 90"), (9000, 1, "repeat far more text")])
+def test_ods_cells_repeated_past_reason_are_refused(tmp_path, length, columns, words):
+    with pytest.raises(TooLargeError, match=words):
+        read_ods(tmp_path, ods_row(ods_text("x" * length, columns), times=1_000_000))
 
 
 def test_parquet(tmp_path):

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from samewise import __version__
 from samewise.cli import explain_command, job_commands, match_commands, rule_commands, serve_command, store_commands
-from samewise.cli.terminal import say
-from samewise.errors import CancelledError, SamewiseError
+from samewise.cli.endings import report, stopping_as_on_ctrl_c
+from samewise.cli.terminal import prepare_streams
 from samewise.workspace.logs import configure_logging
 
 COMMAND_MODULES = (
@@ -22,7 +22,6 @@ COMMAND_MODULES = (
     job_commands,
     serve_command,
 )  # fmt: skip
-INTERRUPTED = 130
 
 
 def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -43,29 +42,34 @@ def main(arguments: Sequence[str] | None = None) -> int:
     # Read when the libraries load. Arrow's own allocator keeps what numpy could reuse, and no BLAS work needs threads.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    arguments = sys.argv[1:] if arguments is None else arguments
-    parser, commands = build_parser()
+    prepare_streams()
     try:
-        if list(arguments) == ["--self-test"]:
-            from samewise.gui.self_test import run_self_test
+        code = _run(sys.argv[1:] if arguments is None else arguments)
+        sys.stdout.flush()
+        return code
+    except SystemExit:
+        raise
+    except BaseException as error:  # A panic in a Rust library is no Exception.
+        return report(error)
 
-            return run_self_test()
-        if not arguments or (arguments[0] not in commands and _names_a_file(arguments[0])):
-            from samewise.gui.application import run_window
 
-            configure_logging()
-            return run_window([Path(argument) for argument in arguments])
-        options = parser.parse_args(arguments)
+def _run(arguments: Sequence[str]) -> int:
+    parser, commands = build_parser()
+    if list(arguments) == ["--self-test"]:
+        from samewise.gui.self_test import run_self_test
+
+        return run_self_test()
+    if not arguments or (arguments[0] not in commands and _names_a_file(arguments[0])):
+        from samewise.gui.application import run_window
+
         configure_logging()
+        return run_window([Path(argument) for argument in arguments])
+    options = parser.parse_args(arguments)
+    configure_logging()
+    with stopping_as_on_ctrl_c():
         return options.run(options) or 0
-    except SamewiseError as error:
-        say(str(error))
-        return 1
-    except (KeyboardInterrupt, CancelledError):
-        say("Cancelled. Nothing was left half written.")
-        return INTERRUPTED
 
 
 def _names_a_file(argument: str) -> bool:
     """A bare word that is no file is taken for a misspelt command."""
-    return not argument.startswith("-") and (bool(Path(argument).suffix) or Path(argument).exists())
+    return not argument.startswith("-") and (bool(Path(argument).suffix) or os.path.exists(argument))

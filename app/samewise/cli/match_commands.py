@@ -39,7 +39,7 @@ def match(options: Namespace) -> None:
 
 def standardise(options: Namespace) -> None:
     """Write what each row is parsed into, one column for each element."""
-    from samewise.cli.inputs import read_records, users_lexicon
+    from samewise.cli.inputs import read_records, show_what_was_settled, users_lexicon
     from samewise.sources.output import check_output, write_file
     from samewise.standardise.pipeline import element_table
     from samewise.workspace.runs import prepare, settle_country
@@ -48,6 +48,7 @@ def standardise(options: Namespace) -> None:
     with terminal_progress() as progress:
         records = read_records(options.files, options, progress)
         prepared = prepare(records, settle_country(records, options.country), users_lexicon(), progress)
+        show_what_was_settled(prepared.context)
         with progress.stage("Writing"):
             sheets = {"Elements": element_table(prepared.elements).add_column(0, "UNIQUE_ID", records.unique_ids())}
             write_file(options.output, sheets, inputs=options.files, exact=options.exact, progress=progress)

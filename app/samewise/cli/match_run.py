@@ -6,7 +6,7 @@ import time
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
 
-from samewise.cli.inputs import named_settings, read_records, users_lexicon
+from samewise.cli.inputs import named_settings, read_records, show_what_was_settled, users_lexicon
 from samewise.cli.job_commands import check_destinations, hand_over
 from samewise.cli.store_access import new_passphrase, open_store, show
 from samewise.cli.summaries import print_summary
@@ -18,10 +18,10 @@ from samewise.matching.settings import RuleSettings, Settings
 from samewise.progress import Progress
 from samewise.sources.guessing import id_problems
 from samewise.sources.records import Records
+from samewise.wording import counted
 from samewise.workspace.exporter import Exporter
 from samewise.workspace.match_and_group import MATCH_AND_GROUP
 from samewise.workspace.runs import choose_preset, prepare, settle_country
-from samewise.workspace.summary import counted
 
 _ROWS_NAMED = 5
 
@@ -39,6 +39,7 @@ def run_match(options: Namespace) -> None:
             settings = choose_preset(records, country)
             say(f"Preset chosen: {settings.name}")
         prepared = prepare(settings.tagging(records), country, users_lexicon(), progress, learned)
+        show_what_was_settled(prepared.context)
         matched = _stored(prepared, settings, passphrase, options, progress) if options.store else None
         matched = matched or match(prepared, settings, progress)
         scored = not isinstance(settings, RuleSettings)

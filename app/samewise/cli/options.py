@@ -31,6 +31,17 @@ def add_input_options(parser: argparse.ArgumentParser) -> None:
         help="tag a column; with any --map only the mapped columns are matched, and with none the tags are guessed",
     )
     parser.add_argument("--skip-rejected", action="store_true", help="go on although some rows cannot be read")
+    add = parser.add_argument_group("how files are read, if not as detected").add_argument
+    add("--sheet", metavar="NAME", help="of a workbook")
+    add("--separator", metavar="MARK", help="one character, or tab")
+    add("--encoding", metavar="NAME", help="such as utf-8, cp1250 or mac-roman")
+    add("--header-row", type=_row_number, metavar="N", help="counted from 1; 0 if there is none")
+
+
+def _row_number(text: str) -> int:
+    if not text.isdecimal() or len(text) > 7:
+        raise argparse.ArgumentTypeError(f'"{text}" is not the number of a row')
+    return int(text)
 
 
 def add_country_option(parser: argparse.ArgumentParser) -> None:

@@ -92,9 +92,9 @@ def _document(name: str, library: Library) -> Document:
 def _try_on_records(
     trials: Trials, settings: Settings, options: Namespace, library: Library, progress: Progress
 ) -> None:
+    from samewise.wording import counted
     from samewise.workspace.accuracy import against_truth, truth_labels
     from samewise.workspace.impact import impact
-    from samewise.workspace.summary import counted
 
     labels = truth_labels(trials.prepared.records, options.truth) if options.truth else None
     current = _document(options.against, library).settings() if options.against else settings
@@ -118,8 +118,8 @@ def _warn(settings: Settings, supplied: Supplied | None) -> None:
 
 
 def _examples_pass(document: Document, settings: Settings, context: Context, progress: Progress) -> bool:
+    from samewise.wording import counted
     from samewise.workspace.examples import EXPECTATIONS
-    from samewise.workspace.summary import counted
     from samewise.workspace.trying import run_examples
 
     checked = run_examples(document.parsed_examples(), settings, context, progress)

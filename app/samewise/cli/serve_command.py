@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import signal
 from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
@@ -30,7 +29,6 @@ def serve(options: Namespace) -> None:
     if not (folder := options.folder.absolute()).is_dir():
         raise SamewiseError(f"{options.folder} is not a folder. Name the folder that holds the stores.")
     stores, token = Stores(folder=folder), None if options.no_token else chosen_token()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with (
         suppress(KeyboardInterrupt),
         Server(stores, Workspace(folder), token, options.port, options.base_path) as server,

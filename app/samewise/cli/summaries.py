@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 
 def print_summary(matched: Matched, seconds: float) -> None:
     from samewise.rules.plan import LEVEL_NAMES
-    from samewise.workspace.summary import Summary, counted
+    from samewise.wording import counted
+    from samewise.workspace.summary import Summary
 
     summary = Summary.of(matched)
     found = f"{counted(summary.duplicates, 'duplicate')} in {counted(summary.clusters, 'cluster')}"

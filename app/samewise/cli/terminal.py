@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import io
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TextIO
 
 from samewise.progress import Progress
 
@@ -17,16 +20,35 @@ def printable(text: str) -> str:
 
 
 def say(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    """The work goes on if nobody is listening any more."""
+    try:
+        print(printable(text), file=sys.stderr)
+    except OSError:
+        discard(sys.stderr)
+
+
+def prepare_streams() -> None:
+    """A console's encoding may lack a letter of a name, and a program with no console has no streams at all."""
+    for name in ("stdin", "stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:
+            setattr(sys, name, open(os.devnull, "r+", encoding="utf-8"))  # noqa: SIM115
+        elif name != "stdin" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def discard(stream: TextIO) -> None:
+    """Sends a broken stream nowhere, or Python would complain of it on leaving."""
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), stream.fileno())
 
 
 @contextmanager
 def terminal_progress() -> Iterator[Progress]:
-    """Draws a bar if there is a terminal. On Ctrl-C it also stops the worker threads."""
+    """Draws a bar if there is a terminal. On Ctrl-C or a fault it also stops the worker threads."""
     with _bar() as progress:
         try:
             yield progress
-        except KeyboardInterrupt:
+        except BaseException:
             progress.cancel()
             raise
 
@@ -39,7 +61,16 @@ def _bar() -> Iterator[Progress]:
     from rich import progress as bars
     from rich.console import Console
 
-    columns = bars.SpinnerColumn(), bars.TextColumn("{task.description:<16}"), bars.BarColumn()
-    with bars.Progress(*columns, bars.TimeElapsedColumn(), console=Console(stderr=True), transient=True) as display:
+    display = bars.Progress(
+        bars.SpinnerColumn(),
+        bars.TextColumn("{task.description:<16}", markup=False),
+        bars.BarColumn(),
+        bars.TimeElapsedColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        # Results that are sent to a file must not be drawn above the bar instead.
+        redirect_stdout=sys.stdout.isatty(),
+    )
+    with display:
         task = display.add_task("Starting", total=1)
         yield Progress(lambda stage, share: display.update(task, description=stage, completed=min(share, 0.999)))

@@ -55,7 +55,9 @@ def array_text(values: pa.Array) -> pa.StringArray:
     kind = values.type
     if pa.types.is_dictionary(kind):
         return array_text(values.dictionary_decode())
-    if pa.types.is_floating(kind):
+    if pa.types.is_string(kind):
+        texts = values
+    elif pa.types.is_floating(kind):
         numbers = values.cast(pa.float64())
         whole = pc.and_(pc.equal(pc.floor(numbers), numbers), pc.less(pc.abs(numbers), _WHOLE_BELOW))
         digits = pc.if_else(whole, numbers, 0).cast(pa.int64()).cast(pa.string())
@@ -77,7 +79,7 @@ def table_text(table: pa.Table) -> pa.Table:
     check_columns(table.num_columns)
     columns = [pa.chunked_array(list(map(array_text, column.chunks)), pa.string()) for column in table.columns]
     for column in columns:
-        if column.nbytes > MAX_ROW_BYTES:
+        if column.get_total_buffer_size() > MAX_ROW_BYTES:
             check_row_bytes(pc.max(pc.binary_length(column)).as_py())
     return pa.Table.from_arrays(columns, distinct_names(table.column_names))
 

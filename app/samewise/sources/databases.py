@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -66,20 +67,28 @@ def _read(url: str, name: str, query: str | None, progress: Progress, rows: int 
     return cancellable(work, progress)
 
 
-def write_table(
-    url: str, name: str, table: pa.Table, *, replace: bool = False, progress: Progress | None = None
+def write_tables(
+    url: str, tables: Mapping[str, pa.Table], *, replace: bool = False, progress: Progress | None = None
 ) -> None:
-    """In one transaction, so that a failure or Cancel leaves the database as it was."""
+    """All in one transaction, so that a failure or Cancel leaves the database as it was."""
     progress = progress or Progress()
     with _open(url, writing=True) as database:
-        schema, _, rest = name.partition(".")
-        target = (schema, rest) if rest and schema in database.schemas() else (None, name)
-        if database.has(target):
-            if not replace:
-                raise SamewiseError(f'The database already has a table "{name}". Choose another name, or replace it.')
-            database.drop(target)
-        database.create(target, table.rename_columns(distinct_names(table.column_names)), progress)
+        targets = [_target(database, name) for name in tables]
+        for name, target in zip(tables, targets, strict=True):
+            if database.has(target):
+                if not replace:
+                    raise SamewiseError(
+                        f'The database already has a table "{name}". Choose another name, or replace it.'
+                    )
+                database.drop(target)
+        for target, table in zip(targets, tables.values(), strict=True):
+            database.create(target, table.rename_columns(distinct_names(table.column_names)), progress)
         progress.check()
+
+
+def _target(database: Database, name: str) -> TableName:
+    schema, _, rest = name.partition(".")
+    return (schema, rest) if rest and schema in database.schemas() else (None, name)
 
 
 def _shown(name: TableName) -> str:
@@ -94,18 +103,34 @@ def _existing(database: Database, wanted: str) -> TableName:
     return names.get(wanted) or names[alike[0]]
 
 
-def _open(url: str, *, writing: bool) -> AbstractContextManager[Database]:
+@contextmanager
+def _open(url: str, *, writing: bool) -> Iterator[Database]:
     address = parse_url(url)
-    backend = address.get_backend_name()
-    if backend in ("sqlite", "duckdb"):
-        path = Path(address.database or "").absolute()
-        if address.database in (None, "", ":memory:") or not (path.is_file() or (writing and path.parent.is_dir())):
-            raise NotFoundError(f"There is no database file {path}. Write its address as {backend}:///folder/file.")
-        address = address.set(database=str(path))
+    backend, path = address.get_backend_name(), Path(address.database or "").absolute()
+    with ExitStack() as stack:
+        if backend in ("sqlite", "duckdb"):
+            is_new = writing and not os.path.lexists(path) and os.path.isdir(path.parent)
+            if address.database in (None, "", ":memory:") or not (is_new or os.path.isfile(path)):
+                raise NotFoundError(f"There is no database file {path}. Write its address as {backend}:///folder/file.")
+            if is_new:
+                stack.enter_context(_removed_on_failure(path))
+            address = address.set(database=str(path))
         if backend == "duckdb":
             from samewise.sources.duckdb_files import open_duckdb
 
-            return open_duckdb(path, writing=writing)
-    from samewise.sources.engines import open_engine
+            yield stack.enter_context(open_duckdb(path, writing=writing))
+        else:
+            from samewise.sources.engines import open_engine
 
-    return open_engine(with_password(address), writing=writing)
+            yield stack.enter_context(open_engine(with_password(address), writing=writing))
+
+
+@contextmanager
+def _removed_on_failure(new_file: Path) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        for ending in ("", "-journal", ".wal"):
+            with suppress(OSError):
+                os.unlink(f"{new_file}{ending}")
+        raise

@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import gzip
 import re
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 
 from samewise.progress import Progress
@@ -60,7 +60,7 @@ def _is_wide(sample: bytes) -> bool:
     )
 
 
-def line_blocks(path: Path, encoding: str, progress: Progress, size: int) -> Iterator[bytes]:
+def line_blocks(path: Path, encoding: str, progress: Progress, size: int) -> Generator[bytes]:
     """Bytes that the encoding does not allow stay invalid, so that their rows can be rejected."""
     try:
         is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")

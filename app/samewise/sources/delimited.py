@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from samewise.sources.decoding import BLOCK_BYTES, count_lines, detect_encoding,
 from samewise.sources.layout import TOP_ROWS, filled, find_header, known_headers, named
 from samewise.sources.limits import check_columns
 from samewise.sources.quoting import RowReader, Sieve, line_end
-from samewise.sources.reading import Preview, ReadOptions, UnreadableError
+from samewise.sources.reading import Preview, ReadOptions, UnreadableError, in_order
 from samewise.sources.records import Source
 
 SEPARATORS = ",;\t|"
@@ -66,7 +67,14 @@ class _Top:
 
 def read_delimited(path: Path, options: ReadOptions, progress: Progress, rows: int | None) -> Preview:
     encoding = options.encoding or detect_encoding(path, progress, whole=rows is None)
-    blocks = line_blocks(path, encoding, progress, BLOCK_BYTES if rows is None else _PREVIEW_BYTES)
+    # An error that is still on show must not hold the file open: Windows would not let the user mend it.
+    with closing(line_blocks(path, encoding, progress, BLOCK_BYTES if rows is None else _PREVIEW_BYTES)) as blocks:
+        return _read_blocks(path.stem, blocks, replace(options, encoding=encoding), progress, rows)
+
+
+def _read_blocks(
+    name: str, blocks: Iterator[bytes], options: ReadOptions, progress: Progress, rows: int | None
+) -> Preview:
     head = b""
     for block in blocks:
         head += block
@@ -82,11 +90,11 @@ def read_delimited(path: Path, options: ReadOptions, progress: Progress, rows: i
     if top.header_row and not top.header:
         raise UnreadableError(f"has no row that starts on line {top.header_row}. Choose another header row.")
     start = top.ends.get(top.header_row, start)
-    sieve = Sieve(top.separator, top.width, encoding, count_lines(head, 0, start) + 1, progress)
+    sieve = Sieve(top.separator, top.width, str(options.encoding), count_lines(head, 0, start) + 1, progress)
     blocks, head = chain([head[start:]], blocks), b""
     table = named(_parse_all(_sifted(sieve, blocks), top, rows), top.header)
-    settled = ReadOptions(separator=top.separator, encoding=encoding, header_row=top.header_row)
-    return Preview(Source(path.stem, table, rejected=tuple(sieve.rejected)), settled)
+    settled = ReadOptions(separator=top.separator, encoding=options.encoding, header_row=top.header_row)
+    return Preview(Source(name, table, rejected=tuple(sieve.rejected)), settled)
 
 
 def _checked(separator: str | None) -> Sequence[str]:
@@ -119,17 +127,16 @@ def _sifted(sieve: Sieve, blocks: Iterator[bytes]) -> Iterator[bytes]:
 
 
 def _parse_all(blocks: Iterator[bytes], top: _Top, rows: int | None) -> pa.Table:
-    """One block is parsed while the next is read and sifted, which takes as long."""
+    """Blocks are parsed while the next is read and sifted. A preview reads no further than it must."""
     schema = pa.schema([(str(place), pa.string()) for place in range(top.width)])
-    parts: list[Future[pa.Table]] = []
-    with ThreadPoolExecutor(1) as pool:
-        for block in filter(lambda block: block and not block.isspace(), blocks):
-            parts.append(pool.submit(_parse, block, top.separator, schema))
-            if len(parts) > 1:
-                parts[-2].result()
-            if rows is not None and sum(len(part.result()) for part in parts) >= rows:
-                break
-    return pa.concat_tables([part.result() for part in parts] or [schema.empty_table()])
+    parse = partial(_parse, separator=top.separator, schema=schema)
+    blocks = (block for block in blocks if block and not block.isspace())
+    parts: list[pa.Table] = []
+    for part in in_order(parse, blocks) if rows is None else map(parse, blocks):
+        parts.append(part)
+        if rows is not None and sum(map(len, parts)) >= rows:
+            break
+    return pa.concat_tables(parts or [schema.empty_table()])
 
 
 def _parse(block: bytes, separator: str, schema: pa.Schema) -> pa.Table:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import getpass
 import io
+import re
 import sqlite3
 import ssl
 import struct
@@ -56,7 +57,8 @@ def open_engine(address: sa.URL, *, writing: bool) -> Iterator[EngineDatabase]:
 def _engine(address: sa.URL, writing: bool) -> sa.Engine:
     settings: dict[str, Any] = {}
     if address.drivername == "sqlite" and not writing:
-        uri = f"{Path(address.database or '').as_uri()}?mode=ro"
+        # SQLite refuses a URI that names a host, so a Windows share goes in the path.
+        uri = re.sub("^file://(?!/)", "file:////", Path(address.database or "").as_uri()) + "?mode=ro"
         settings["creator"] = lambda: sqlite3.connect(uri, uri=True)
     try:
         if address.drivername in ("postgresql", "postgres", "postgresql+pg8000"):

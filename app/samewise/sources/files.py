@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import stat
 import zlib
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +18,7 @@ from samewise.sources.limits import check_columns
 from samewise.sources.reading import CHUNK_ROWS, Preview, ReadOptions, UnreadableError
 from samewise.sources.records import Source
 
-__all__ = ["READABLE_SUFFIXES", "Preview", "ReadOptions", "preview_file", "read_file"]
+__all__ = ["READABLE_SUFFIXES", "Preview", "ReadOptions", "preview_file", "read_file", "read_whole"]
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 # Not .xls: many programs give that name to tab-separated text.
@@ -28,9 +29,14 @@ _DAMAGED = "is damaged or incomplete. Save or copy it again."
 
 def read_file(path: Path, options: ReadOptions | None = None, progress: Progress | None = None) -> Source:
     """Untagged, and named after the file."""
-    source = _read(path, options or ReadOptions(), progress or Progress(), None).source
+    return read_whole(path, options or ReadOptions(), progress or Progress()).source
+
+
+def read_whole(path: Path, options: ReadOptions, progress: Progress) -> Preview:
+    """All the rows, with what `preview_file` tells."""
+    whole = _read(path, options, progress, None)
     pa.default_memory_pool().release_unused()
-    return source
+    return whole
 
 
 def preview_file(path: Path, options: ReadOptions | None = None, rows: int = 100) -> Preview:
@@ -42,8 +48,7 @@ def preview_file(path: Path, options: ReadOptions | None = None, rows: int = 100
 def _read(path: Path, options: ReadOptions, progress: Progress, rows: int | None) -> Preview:
     unpacked = path.with_suffix("") if path.suffix.lower() == ".gz" else path
     try:
-        if path.is_dir():
-            raise UnreadableError("is a folder. Choose a file inside it.")
+        _check_is_file(path)
         preview = _read_format(path, unpacked.suffix.lower(), options, progress, rows)
         if not preview.source.table.num_columns:
             raise UnreadableError("is empty. Export it again, or choose another file.")
@@ -57,7 +62,21 @@ def _read(path: Path, options: ReadOptions, progress: Progress, rows: int | None
         raise SamewiseError(f"{path.name} is open in another program, or you may not read it.") from None
     except (OSError, ValueError, EOFError, SyntaxError, BadZipFile, zlib.error, pa.ArrowNotImplementedError):
         raise SamewiseError(f"{path.name} {_DAMAGED}") from None
-    return replace(preview, source=replace(preview.source, name=unpacked.stem))
+    # A file's name need not be valid Unicode, but a source's goes into stores and outputs.
+    return replace(preview, source=replace(preview.source, name=unpacked.stem.encode(errors="replace").decode()))
+
+
+def _check_is_file(path: Path) -> None:
+    try:
+        mode = path.stat().st_mode
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
+        raise
+    except OSError as error:
+        raise UnreadableError(f"cannot be opened: {error.strerror}. Check its name and folder.") from None
+    if stat.S_ISDIR(mode):
+        raise UnreadableError("is a folder. Choose a file inside it.")
+    if not stat.S_ISREG(mode):
+        raise UnreadableError("is a pipe or a device, which cannot be read twice. Save it as a file first.")
 
 
 def _read_format(path: Path, suffix: str, options: ReadOptions, progress: Progress, rows: int | None) -> Preview:

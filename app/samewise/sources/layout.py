@@ -18,7 +18,7 @@ _DATA_SHAPES = (shapes.is_email, shapes.is_number, shapes.is_date, shapes.is_pho
 
 
 def filled(row: Sequence[str]) -> list[str]:
-    return [cell.strip() for cell in row if cell.strip()]
+    return list(filter(None, map(str.strip, row)))
 
 
 def known_headers(row: Sequence[str]) -> int:

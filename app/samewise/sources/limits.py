@@ -7,11 +7,21 @@ from samewise.errors import TooLargeError
 MAX_COLUMNS = 2000
 MAX_ROW_BYTES = 16 << 20
 MAX_UNPACKED_BYTES = 2 << 30
+MAX_CELLS = 100_000_000  # Calamine's own.
 
 
 def check_columns(count: int) -> None:
     if count > MAX_COLUMNS:
         raise TooLargeError(f"The table has more than {MAX_COLUMNS:,} columns. Remove those that you do not need.")
+
+
+def most_unpacked_bytes(file_bytes: int) -> int:
+    return min((100 << 20) + 100 * file_bytes, MAX_UNPACKED_BYTES)
+
+
+def most_cells(file_bytes: int) -> int:
+    """That a sheet may span. Any file has room for 15 columns with a stray cell in Excel's last row."""
+    return min(16_000_000 + 10 * file_bytes, MAX_CELLS)
 
 
 def check_row_bytes(size: int) -> None:

@@ -7,6 +7,7 @@ import os
 import re
 import secrets
 import shutil
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -20,6 +21,7 @@ from samewise.sources.writers import write_delimited, write_parquet, write_xlsx
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 WRITABLE_SUFFIXES = (*_SEPARATORS, ".xlsx", ".parquet")
+_PAUSES_BEFORE_RETRYING = (0.02, 0.1, 0.4)
 
 
 def write_file(
@@ -49,6 +51,10 @@ def write_file(
                 else:
                     write_delimited(draft, table, _SEPARATORS[suffix], exact, progress)
         progress.check()
+        if len(paths) > 1:
+            # One of them may have been opened meanwhile, and the others must not be replaced without it.
+            for target in paths:
+                check_output(target, inputs)
     return paths
 
 
@@ -82,10 +88,19 @@ def replacing(path: Path) -> Iterator[Path]:
             yield draft
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())
-            os.replace(draft, target)
+            _rename(draft, target)
         finally:
             with suppress(OSError):
                 draft.unlink()
+
+
+def _rename(draft: Path, target: Path) -> None:
+    """On Windows a virus scanner or the search indexer holds a new file for a moment, which bars renaming it."""
+    for seconds in _PAUSES_BEFORE_RETRYING:
+        with suppress(PermissionError):
+            return os.replace(draft, target)
+        time.sleep(seconds)
+    return os.replace(draft, target)
 
 
 def _new_draft(target: Path) -> Path:
@@ -106,10 +121,11 @@ def _cause(path: Path, error: OSError) -> str:
     folder = path.absolute().parent
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return "The disk is full. Free some space or choose another disk, then try again."
-    if isinstance(error, FileNotFoundError | NotADirectoryError):
+    if isinstance(error, FileNotFoundError | NotADirectoryError) and not os.path.isdir(folder):
         return f"There is no folder {folder}. Create it or choose another."
     if isinstance(error, PermissionError) or error.errno == errno.EROFS:
-        if error.filename2 or Path(error.filename or "").suffix != ".part":
+        about_the_file = error.filename2 or Path(error.filename or "").suffix != ".part"
+        if about_the_file and os.access(folder, os.W_OK | os.X_OK):
             return "It is open in another program, such as Excel. Close it there, then try again."
         return f"The folder {folder} is read-only. Choose another."
     return f"The system says: {error.strerror or error}. Choose another name or folder."

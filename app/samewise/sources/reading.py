@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from threading import Thread
 from typing import TypeVar
@@ -11,11 +12,13 @@ from typing import TypeVar
 import pyarrow as pa
 
 from samewise.errors import CancelledError
-from samewise.progress import Progress
+from samewise.progress import CORES, Progress
 from samewise.sources.records import Source
 
+Item = TypeVar("Item")
 Done = TypeVar("Done")
 CHUNK_ROWS = 1 << 16
+_MOST_THREADS = 4
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,19 @@ def batches(table: pa.Table, progress: Progress, size: int = CHUNK_ROWS) -> Iter
         done += len(batch)
         if len(batch):
             yield batch
+
+
+def in_order(work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]:
+    """`map` on several cores. Unlike a pool's own, it takes items only a little ahead, so that memory stays small."""
+    threads = min(CORES, _MOST_THREADS)
+    pending: deque[Future[Done]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
 
 
 def cancellable(work: Callable[[], Done], progress: Progress) -> Done:

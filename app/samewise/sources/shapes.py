@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import product
 
 from samewise import word_lists
 
@@ -83,9 +84,9 @@ def is_street(value: str) -> bool:
 
 @cache
 def _forenames() -> frozenset[str]:
-    return frozenset(
-        n.lower() for sex in ("male", "female", "either") for n in word_lists.words("names/forenames", sex)
-    )
+    """The commonest names stand only in the lists of nicknames and spellings."""
+    lists = [*product(("forenames", "nicknames", "spellings"), ("male", "female")), ("forenames", "either")]
+    return frozenset(name.lower().strip(",:") for file, sex in lists for name in word_lists.words(f"names/{file}", sex))
 
 
 def is_forename(value: str) -> bool:

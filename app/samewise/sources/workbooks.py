@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -18,27 +18,26 @@ from samewise.errors import TooLargeError
 from samewise.progress import Progress
 from samewise.sources.cells import cell_text, cells_text, in_chunks, table_text, without_blank_rows
 from samewise.sources.layout import TOP_ROWS, filled, find_header, known_headers, named
-from samewise.sources.limits import MAX_UNPACKED_BYTES, check_columns
+from samewise.sources.limits import MAX_CELLS, check_columns, most_cells, most_unpacked_bytes
 from samewise.sources.reading import Preview, ReadOptions, UnreadableError, cancellable
 from samewise.sources.records import Source
+from samewise.sources.spans import SheetSizes, check_open_document, xml_blocks
 
 _CELLS_AT_ONCE = 1 << 16
 _COVER_ROWS = 30
 _UNWORKED_FORMULA = re.compile(rb"</f>(?:<v ?/>|<v></v>)?</c>")
+_Loaded = tuple[calamine.CalamineSheet, tuple[str, ...], dict[int, list[int]]]
 
 
 def read_workbook(path: Path, options: ReadOptions, progress: Progress, rows: int | None) -> Preview:
-    parts = _sheet_parts(path) if zipfile.is_zipfile(path) else {}
     try:
-        sheet, names, merges = cancellable(lambda: _load(path, options.sheet), progress)
+        sheet, names, merges = cancellable(lambda: _checked_load(path, options.sheet, progress, rows), progress)
     except calamine.PasswordError:
         raise UnreadableError("is protected by a password. Save a copy without one.") from None
     except calamine.CalamineError as error:
         if "limit exceeded" in str(error):
             raise TooLargeError("The sheet spans more than 100 million cells. Delete the stray ones.") from None
         raise ValueError from error
-    if rows is None and sheet.name in parts:
-        _check_formulas(path, parts[sheet.name], progress)
     check_columns(sheet.width)
     lines = _rows(sheet, merges)
     top = _top(lines, options.header_row or 0)
@@ -51,38 +50,50 @@ def read_workbook(path: Path, options: ReadOptions, progress: Progress, rows: in
     return Preview(source, ReadOptions(sheet=sheet.name, header_row=header_row), names)
 
 
-def _sheet_parts(path: Path) -> dict[str, str]:
-    """Where an xlsx archive keeps each sheet. An archive that unpacks to too much is refused."""
+def _checked_load(path: Path, wanted: str | None, progress: Progress, rows: int | None) -> _Loaded:
+    if not zipfile.is_zipfile(path):
+        return _load(path, wanted, lambda _: None)
     with zipfile.ZipFile(path) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise TooLargeError(f"The workbook unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB. Save it as CSV.")
-        names = set(archive.namelist())
-        if names.isdisjoint({"[Content_Types].xml", "content.xml"}):
-            raise UnreadableError("is an archive, not a table. Unpack it and choose a file from inside it.")
-        if not names >= {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"}:
-            return {}
-        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        targets = {link.get("Id"): "xl/" + link.get("Target", "").removeprefix("/xl/") for link in links}
-        return {
-            sheet.get("name", ""): targets[link]
-            for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-            for key, link in sheet.items()
-            if key.endswith("}id") and targets.get(link) in names
-        }
+        size = path.stat().st_size
+        if sum(part.file_size for part in archive.infolist()) > (most := most_unpacked_bytes(size)):
+            raise TooLargeError(f"The workbook unpacks to more than {most >> 20:,} MB. Save it as CSV.")
+        parts, cells = _sheet_parts(archive), most_cells(size)
+        if cells < MAX_CELLS and "content.xml" in archive.namelist():
+            check_open_document(archive, cells, progress)
+        sizes = SheetSizes(archive, cells, progress) if cells < MAX_CELLS else None
+        loaded = _load(path, wanted, lambda name: sizes.check(parts[name]) if sizes and name in parts else None)
+        if rows is None and (part := parts.get(loaded[0].name)):
+            _check_formulas(xml_blocks(archive, part, progress))
+        return loaded
 
 
-def _check_formulas(path: Path, part: str, progress: Progress) -> None:
+def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
+    """Where an xlsx archive keeps each sheet."""
+    names = set(archive.namelist())
+    if names.isdisjoint({"[Content_Types].xml", "content.xml"}):
+        raise UnreadableError("is an archive, not a table. Unpack it and choose a file from inside it.")
+    if not names >= {"xl/workbook.xml", "xl/_rels/workbook.xml.rels"}:
+        return {}
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): "xl/" + link.get("Target", "").removeprefix("/xl/") for link in links}
+    return {
+        sheet.get("name", ""): targets[link]
+        for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        for key, link in sheet.items()
+        if key.endswith("}id") and targets.get(link) in names
+    }
+
+
+def _check_formulas(blocks: Iterator[bytes]) -> None:
     """Some programs save a formula without its result, which would be read as a blank."""
-    with zipfile.ZipFile(path) as archive, archive.open(part) as stream:
-        while block := stream.read(1 << 22):
-            progress.check()
-            for found in _UNWORKED_FORMULA.finditer(block):
-                cell = block[block.rfind(b"<c ", 0, found.start()) : found.start()]
-                if cell and b't="str"' not in cell:
-                    raise UnreadableError("has formulas with no saved result. Open it in a spreadsheet and save it.")
+    for block in blocks:
+        for found in _UNWORKED_FORMULA.finditer(block):
+            cell = block[block.rfind(b"<c ", 0, found.start()) : found.start()]
+            if cell and b't="str"' not in cell:
+                raise UnreadableError("has formulas with no saved result. Open it in a spreadsheet and save it.")
 
 
-def _load(path: Path, wanted: str | None) -> tuple[calamine.CalamineSheet, tuple[str, ...], dict[int, list[int]]]:
+def _load(path: Path, wanted: str | None, check_size: Callable[[str], None]) -> _Loaded:
     """The sheet; the names of all sheets; and for each row, the columns where a merged cell goes on from above."""
     # Given a path, calamine would trust its suffix.
     content = path.read_bytes()
@@ -94,10 +105,15 @@ def _load(path: Path, wanted: str | None) -> tuple[calamine.CalamineSheet, tuple
             raise UnreadableError(f'has no sheet "{wanted}". Its sheets are: {", ".join(names)}.')
         visible = [about.name for about in sheets if about.visible == calamine.SheetVisibleEnum.Visible]
         choices = [wanted] if wanted is not None else visible or names
-        sheet = _first_table(book.get_sheet_by_name(name, load_merged_cells=not is_ods) for name in choices)
+
+        def read(name: str) -> calamine.CalamineSheet:
+            check_size(name)
+            return book.get_sheet_by_name(name, load_merged_cells=not is_ods)
+
+        sheet = _first_table(map(read, choices))
     merges: dict[int, list[int]] = {}
     for (top, left), (bottom, _) in [] if is_ods else sheet.merged_cell_ranges:
-        for row in range(top + 1, min(bottom, sheet.total_height) + 1):
+        for row in range(top + 1, min(bottom, sheet.total_height) + 1) if left <= sheet.total_width else ():
             merges.setdefault(row, []).append(left)
     return sheet, names, merges
 
@@ -118,7 +134,7 @@ def _rows(sheet: calamine.CalamineSheet, merges: dict[int, list[int]]) -> Iterat
     """From the sheet's first row and its first column in use. A merged cell serves each row that it spans."""
     left = sheet.start[1] if sheet.start else 0
     above: list[Any] = []
-    for number, row in enumerate(sheet.iter_rows()):
+    for number, row in enumerate(sheet.iter_rows(preserve_errors=True)):
         row = row[-sheet.width :]
         if number in merges and any(cell != "" for cell in row):
             for place in (column - left for column in merges[number] if 0 <= column - left < len(row)):

@@ -7,6 +7,8 @@ import errno
 import io
 import os
 import re
+import shutil
+import tempfile
 from collections.abc import Iterator, Mapping
 from itertools import count
 from pathlib import Path
@@ -18,13 +20,17 @@ import pyarrow.compute as pc
 from samewise.errors import SamewiseError
 from samewise.progress import Progress
 from samewise.sources.cells import array_text, distinct_names
-from samewise.sources.reading import batches, cancellable
+from samewise.sources.reading import batches, cancellable, in_order
 
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL = 32_767
 _EXCEL_SHEET_NAME = 31
 _EXCEL_EXACT_BELOW = 10**15
 _WINDOWS_DISK_FULL = 112
+_BYTES_AT_ONCE = 12 << 20
+_FEWEST_ROWS_AT_ONCE = 1024
+_XML_BYTES_A_CELL = 80
+_XML_BYTES_IN_MEMORY = 32 << 20
 _FORMULA = r"^(?:[\t\r]|\s*[=+\-@])"
 _PHONE_OR_NUMBER = r"(?i)^ *[+-](?:[\d ().,/-]*(?:(?:x|ext\.?) *\d+)?|[\d.]+e[+-]?\d+) *$"
 _MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@ \t\r\n\f"))
@@ -43,8 +49,8 @@ def write_delimited(path: Path, table: pa.Table, separator: str, exact: bool, pr
     with path.open("wb") as file:
         file.write(codecs.BOM_UTF8)
         file.write(_lines([pa.array([name], pa.string()) for name in table.column_names], separator, exact))
-        for batch in batches(table, progress):
-            file.write(_lines(batch.columns, separator, exact))
+        rows = max(_BYTES_AT_ONCE * len(table) // max(table.get_total_buffer_size(), 1), _FEWEST_ROWS_AT_ONCE)
+        file.writelines(in_order(lambda batch: _lines(batch.columns, separator, exact), batches(table, progress, rows)))
 
 
 def _lines(columns: list[pa.Array], separator: str, exact: bool) -> memoryview:
@@ -121,6 +127,7 @@ def _workbook(pages: Mapping[str, pa.Table], progress: Progress) -> memoryview:
             content,
             freeze_panes={"general": {"row": 1}},
             bold_headers=True,
+            dedupe_strings=dict.fromkeys(pages, _builds_in_memory(pages)),
             column_widths={name: _widths(table) for name, table in pages.items()},
         )
     except BaseException as error:
@@ -132,6 +139,14 @@ def _workbook(pages: Mapping[str, pa.Table], progress: Progress) -> memoryview:
             raise OSError(number, os.strerror(number)) from error
         raise
     return content.getbuffer()
+
+
+def _builds_in_memory(pages: Mapping[str, pa.Table]) -> bool:
+    """Else the library spools the sheets through the temporary folder, and panics if it cannot write there."""
+    size = sum(2 * table.nbytes + _XML_BYTES_A_CELL * len(table) * table.num_columns for table in pages.values())
+    # Python's own choice passes over a folder that is full or read-only. Rust's does not.
+    folder = tempfile.gettempdir() if os.name == "nt" else os.environ.get("TMPDIR", "/tmp")
+    return size < _XML_BYTES_IN_MEMORY or not os.access(folder, os.W_OK) or shutil.disk_usage(folder).free < size
 
 
 def _for_excel(table: pa.Table, progress: Progress) -> pa.Table:

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import pyarrow as pa
 
-from samewise.errors import NotFoundError, SamewiseError
+from samewise.errors import SamewiseError
 from samewise.progress import Progress
 from samewise.sources.output import check_output, write_file
 from samewise.workspace.export_spec import SECOND_SHEETS, Export
@@ -76,16 +75,8 @@ def check_spares_input(export: Export, url: str, table: str) -> None:
 
 
 def _write_tables(export: Export, sheets: Mapping[str, pa.Table], progress: Progress) -> list[str]:
-    from samewise.sources.databases import list_tables, write_table
+    from samewise.sources.databases import write_tables
 
-    names = table_names(export)
-    if len(names) > 1 and not export.replace:
-        # A database file that is not there yet has no tables.
-        with suppress(NotFoundError):
-            if names[1].casefold() in map(str.casefold, list_tables(export.database)):
-                raise SamewiseError(
-                    f'The database already has a table "{names[1]}". Choose another name, or replace it.'
-                )
-    for name, table in zip(names, sheets.values(), strict=True):
-        write_table(export.database, name, table, replace=export.replace, progress=progress)
-    return names
+    tables = dict(zip(table_names(export), sheets.values(), strict=True))
+    write_tables(export.database, tables, replace=export.replace, progress=progress)
+    return list(tables)
