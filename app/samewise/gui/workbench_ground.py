@@ -15,6 +15,7 @@ from samewise.sources.records import Records
 from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store
 from samewise.workspace.review import in_force
+from samewise.workspace.text_search import TextSearch
 from samewise.workspace.trials import Trials
 
 
@@ -24,6 +25,7 @@ class Ground:
     def __init__(self, preparation: Preparation, store: Store | None, snapshot: Snapshot | None) -> None:
         self.records, self.country = preparation.records, preparation.country
         self.preparation, self.store, self.snapshot = preparation, store, snapshot
+        self.search = TextSearch(self.records)
         self._trials: Trials | None = None
         self._decided_in: Snapshot | None = None
         self._lock = Lock()

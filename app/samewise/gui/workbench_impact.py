@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
@@ -26,7 +27,7 @@ from samewise.sources.records import Records
 from samewise.standardise.pipeline import supplied_by
 from samewise.wording import counted
 from samewise.workspace.accuracy import Accuracy, against_decisions, against_truth, truth_labels
-from samewise.workspace.finding import record_lines
+from samewise.workspace.explaining import record_texts
 from samewise.workspace.impact import Case, Change, Impact, impact
 from samewise.workspace.rule_counts import pairs_decided
 from samewise.workspace.trials import Trials
@@ -141,7 +142,7 @@ class ImpactPanel(QStackedWidget):
         records = ground.records if ground else Records(())
 
         def fetch(start: int, stop: int) -> list[Row]:
-            ends = (record_lines(records, [case.rows[end] for case in cases[start:stop]]) for end in (0, 1))
+            ends = (record_texts(records, np.array([case.rows[end] for case in cases[start:stop]])) for end in (0, 1))
             return list(zip((case.what for case in cases[start:stop]), *ends, strict=True))
 
         self._model.set_source(("Change", "One record", "Another"), len(cases), fetch)

@@ -24,7 +24,7 @@ from samewise.progress import Progress
 from samewise.rules.keys import Key
 from samewise.rules.registry import ELEMENTS
 from samewise.wording import counted
-from samewise.workspace.finding import record_lines
+from samewise.workspace.explaining import record_texts
 from samewise.workspace.key_coverage import Gap
 
 _BANDS = {"1": 1, "2": 2, "3 to 5": 3, "6 to 20": 6, "21 to 200": 21, "Over 200": 201}
@@ -62,7 +62,7 @@ class BlocksView(QWidget):
         self._chart.set_bars([Bar(band, int(count)) for band, count in zip(_BANDS, counts, strict=True)])
 
         def fetch(start: int, stop: int) -> list[Row]:
-            lines = record_lines(ground.records, [block[0] for block in largest[start:stop]])
+            lines = record_texts(ground.records, np.array([block[0] for block in largest[start:stop]]))
             return [(f"{len(block):,}", line, block) for block, line in zip(largest[start:stop], lines, strict=True)]
 
         self._model.set_source(("Records", "The largest blocks (double-click to open)"), len(largest), fetch)
@@ -110,7 +110,7 @@ class StepsView(QWidget):
             self._record.setText(_NO_RECORDS)
             self._show([])
             return
-        self._record.setText(record_lines(ground.records, [picked])[0])
+        self._record.setText(record_texts(ground.records, np.array([picked]))[0])
 
         def work(progress: Progress) -> list[Row]:
             elements = ground.trials(progress).prepared.elements.take(np.array([picked]))

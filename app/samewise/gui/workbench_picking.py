@@ -15,8 +15,7 @@ from samewise.gui.widgets import Label
 from samewise.gui.workbench_bench import Bench
 from samewise.gui.workbench_widgets import line_edit
 from samewise.wording import counted
-from samewise.workspace.explaining import record_label
-from samewise.workspace.finding import find_rows, record_lines
+from samewise.workspace.explaining import record_label, record_texts
 
 
 class PickDialog(Dialog):
@@ -27,6 +26,7 @@ class PickDialog(Dialog):
     ) -> None:
         assert bench.ground
         self._records, self._picked, self._work = bench.ground.records, picked, Latest(bench.session.tasks)
+        self._finder = bench.ground.search
         self._words, self._tally = (
             line_edit("Find a record", words, "An ID, or some words of the record"),
             Label(role="muted"),
@@ -48,14 +48,23 @@ class PickDialog(Dialog):
 
     def _search(self) -> None:
         self.main_button.setEnabled(False)
-        self._work.start(partial(find_rows, self._records, self._words.text()), self._show, failed=self.show_failure)
+        self._work.start(
+            partial(self._finder.likeliest_first, self._words.text()), self._show, failed=self.show_failure
+        )
 
     def _show(self, found: Ints) -> None:
         records = self._records
 
         def fetch(start: int, stop: int) -> list[Row]:
             rows = found[start:stop].tolist()
-            return list(zip(map(partial(record_label, records), rows), record_lines(records, rows), rows, strict=True))
+            return list(
+                zip(
+                    map(partial(record_label, records), rows),
+                    record_texts(records, found[start:stop]),
+                    rows,
+                    strict=True,
+                )
+            )
 
         self._model.set_source(("ID", "Record"), len(found), fetch)
         self._table.fit_columns()

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Bools
+from samewise.arrays import Bools, Ints
 from samewise.progress import Progress
 from samewise.sources.reading import CHUNK_ROWS
 from samewise.sources.records import Records
@@ -52,3 +52,10 @@ class TextSearch:
         found = np.concatenate([np.zeros(0, bool), *progress.map(holding, range(len(self._batches)))])
         self._last = text, found
         return found
+
+    def likeliest_first(self, text: str, progress: Progress) -> Ints:
+        """The rows with this unique ID, then the others that hold its words. With no text, all rows."""
+        if not (text := text.strip()):
+            return np.arange(len(self.records))
+        has_id = np.asarray(pc.equal(self.records.unique_ids(), text), bool)
+        return np.append(np.flatnonzero(has_id), np.flatnonzero(self.rows(text, progress) & ~has_id))
