@@ -1,6 +1,7 @@
 """The two rule editors, used through their widgets."""
 
 import random
+import re
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt
@@ -13,6 +14,7 @@ from making import grouping, prepared, rule_settings
 from samewise.gui.editor_fields import Pick
 from samewise.gui.editor_items import COUNT, OUTCOME, SENTENCE
 from samewise.gui.editor_rules import BOTH, TEXT, VISUAL, RulesEditor
+from samewise.gui.tasks import Tasks
 from samewise.gui.theme import apply_theme
 from samewise.matching.engine import match
 from samewise.progress import Progress
@@ -111,11 +113,12 @@ class Author(Driver):
 @pytest.fixture
 def author(qtbot):
     apply_theme("light")
-    qtbot.addWidget(editor := RulesEditor())
+    qtbot.addWidget(editor := RulesEditor(tasks := Tasks()))
     editor.resize(650, 560)
     editor.show()
     editor.activateWindow()
-    return Author(editor)
+    yield Author(editor)
+    tasks.shut_down()
 
 
 def test_rules_built_by_the_visual_editor_alone_cluster_as_the_same_rules_typed(author):
@@ -478,9 +481,12 @@ def test_half_typed_and_mangled_text_is_kept_and_shown(author):
         author.code.tip_at(rng.randint(0, len(wanted)))
         assert author.editor.text() == wanted
 
-    for length, letter in enumerate(text, 1):
-        author.code.insertPlainText(letter)
-        look(text[:length])
+    # A comment is typed at a stroke, less its two ends.
+    typed = ""
+    for piece in re.findall(r"(?<=/\* )[^*]+|(?<=// ).+|[\s\S]", text):
+        author.code.insertPlainText(piece)
+        look(typed := typed + piece)
+    assert typed == text
     for _ in range(100):
         start = rng.randint(0, len(text))
         end, new = start + rng.choice([0, 1, 1, 9]), rng.choice(["", "/*", "🙂", *'(){}[]!&|#.,"@=\n'])
@@ -530,3 +536,21 @@ def test_a_row_is_dropped_into_a_group_or_between_rows(author):
     assert author.selected == [GENDERS]
     author.drag(POSTCODES, EMAILS, "AboveItem")
     assert "[80%] | Postcode[ExactMatch] | Email" in author.editor.text()
+
+
+def test_whole_statements_are_reordered_with_their_comments(author):
+    first, second, third = "// One\nA.L0={Date[NoMatch]}", "B.L0={A} // two", "/* Three */\nC.L0={B}"
+    text = "/* About */\nMatch.L0={{C}}\n{}\n\n{}\nMatch.L1={{A}}\n{}\n"
+    author.open(text.format(first, second, third))
+    author.select("B holds at level Exact if")
+    author.click("Move down")
+    assert author.editor.text() == text.format(first, third, second)
+    assert author.selected == ["B holds at level Exact if this holds"] and not author.find("Move down").isEnabled()
+    author.drag("B holds at level Exact if", "A holds at level Exact if", "AboveItem")
+    assert author.editor.text() == text.format(second, first, third)
+    author.select("The records match at level Close")
+    assert not author.find("Move up").isEnabled(), "Match rules go by level"
+    author.open("Match.L0={A} A.L0={B} B.L0={Date[NoMatch]} // last")
+    author.select("B holds at level Exact if")
+    author.press(Key.Key_Up, Modifier.AltModifier)
+    assert author.editor.text() == "Match.L0={A} B.L0={Date[NoMatch]} // last\n A.L0={B}"

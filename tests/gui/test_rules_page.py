@@ -1,6 +1,5 @@
 import json
 import random
-from dataclasses import replace
 
 import pytest
 from PySide6.QtWidgets import QListWidget, QSpinBox, QTableView, QTabWidget, QTreeWidget
@@ -9,14 +8,21 @@ import making
 from gui.driving import cells
 from gui.storing import save_store
 from samewise.gui.editor_buffer import rewrite
+from samewise.gui.editor_document import LONG_TEXT
+from samewise.gui.editor_items import COUNT, SENTENCE
+from samewise.gui.editor_rules import TEXT, VISUAL
+from samewise.gui.session import Input
 from samewise.gui.store_link import ensure_store
 from samewise.gui.workbench_approaches import APPROACHES
+from samewise.progress import Progress
 from samewise.rules.key_files import parse_keys
 from samewise.tags import Tag, TaggedColumn
 from samewise.workspace.documents import Document
+from samewise.workspace.fields import fields_of
 from samewise.workspace.impact import Change
-from samewise.workspace.runs import find_duplicates
+from samewise.workspace.runs import find_duplicates, load_records
 from samewise.workspace.store_examples import store_examples
+from scenario_samples import custom
 
 CUSTOMERS = """Id,Name,Address,Town,Postcode,Phone,Mobile,Account,Who
 1,Mrs Imogen Farraday,14 Orchard Road,Leeds,LS8 2QT,0113 496 0721,,AC1,a
@@ -39,13 +45,11 @@ class Author:
     def __init__(self, app, folder):
         self.app, self.session, self.folder = app, app.session, folder
         (path := folder / "customers.csv").write_text(CUSTOMERS)
-        app.drop(path)
-        (read,) = self.session.inputs
-        tags = [one for one in read.source.tags if one.column not in ("Account", "Who")]
-        source = read.source.tagged([*tags, TaggedColumn("Account", Tag.GENERIC_STRING)])
-        self.session.set_inputs([replace(read, source=source)])
+        (read,) = load_records([path], (), Progress()).sources
+        tags = [one for one in read.tags if one.column not in ("Account", "Who")]
+        self.session.set_inputs([Input(read.tagged([*tags, TaggedColumn("Account", Tag.GENERIC_STRING)]), path)])
         self.session.choose("Individual")
-        app.menu("Find Duplicates")
+        self.session.run()
         self.page = app.go("rules")
         self.bench = self.page.bench
 
@@ -348,3 +352,37 @@ def test_another_approach_fits_the_window_and_is_tried_saved_and_used(author, ap
     assert author.bench.library.load(approach.title).to_json()["kind"] == approach.kind
     app.choose("Approach", "Rules and keys")
     assert author.bench.entry.name == "Customers"
+
+
+def test_scenarios_over_untagged_columns_are_tried_on_the_records_and_on_a_pair(author):
+    app = author.app
+    author.pick("Tobias", "Toby")
+    settings = custom({"key": [{"column": "Who"}], "match": [{"column": "Who"}, {"column": "Name", "weight": 0}]})
+    author.bench.open_unfiled(Document.of(settings))
+    app.settle()
+    assert author.changes()[Change.GAINED] == 2
+    assert "They match as Exact." in app.text()
+    table = app.find("The two records")
+    names = [table.verticalHeaderItem(place).text() for place in range(table.rowCount())]
+    assert names[:2] == ["Name", "Name, as written"]
+    table.item(names.index("Who"), 1).setText("z")
+    app.settle()
+    assert "They do not match." in app.text()
+    app.click("Use these settings")
+    assert [field.name for field in fields_of(author.session.matched.records)] == CUSTOMERS.split()[0].split(",")
+
+
+def test_a_long_text_is_read_on_another_thread_and_the_tree_counts_its_pairs(author, qtbot):
+    author.copy()
+    rules = author.page.editors.rules
+    rules.tabs.setCurrentIndex(TEXT)
+    sound = "// A long comment.\n" * (LONG_TEXT // 10) + rules.text()
+    for text, errors in ((sound + "Broken", 1), (sound, 0)):
+        with qtbot.waitSignal(author.bench.settled), qtbot.waitSignal(rules.rules.analysed):
+            rewrite(rules.rules.buffer, text)
+        assert len(rules.rules.errors) == errors and (author.bench.settings is None) == errors
+    rules.tabs.setCurrentIndex(VISUAL)
+    author.app.settle()
+    levels = [item for item in rules.visual.tree.all_items() if item.text(SENTENCE).startswith("The records match")]
+    assert [item.text(COUNT) for item in levels] == ["0", "0", "1", "0"]
+    assert levels[2].toolTip(COUNT) == "Pairs that get their level from this rule"

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from samewise import shipped
 from samewise.rules import plan
 from samewise.rules.comparisons import AtLeast, AtMost, Comparison, Contains, DelimitedField, SubString
+from samewise.rules.problems import RuleError
 from samewise.rules.registry import COMPARATORS, ELEMENTS
-from samewise.rules.ruleset import RuleError, parse_rules
+from samewise.rules.ruleset import parse_rules
 from samewise.rules.syntax import ElementTest, Junction, Negation, Operator, Reference
 from samewise.standardise.vocabulary import Element, Modifier
 

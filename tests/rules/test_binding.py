@@ -2,7 +2,8 @@ import pytest
 
 from rules.rule_samples import EVERYTHING, levels, outline
 from samewise.rules.plan import Check, Named, walk
-from samewise.rules.ruleset import RuleError, parse_rules
+from samewise.rules.problems import RuleError
+from samewise.rules.ruleset import parse_rules
 from samewise.rules.syntax import Address
 from samewise.standardise.vocabulary import Element
 

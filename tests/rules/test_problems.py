@@ -10,8 +10,8 @@ from samewise.rules.completion import complete
 from samewise.rules.highlighting import highlight_line
 from samewise.rules.navigation import definition_at, hover
 from samewise.rules.parsing import parse_tree
-from samewise.rules.problems import MOST_PROBLEMS, line_and_column
-from samewise.rules.ruleset import RuleError, parse_rules
+from samewise.rules.problems import MOST_PROBLEMS, RuleError, line_and_column
+from samewise.rules.ruleset import parse_rules
 from samewise.rules.syntax import ElementTest, Faulty, Rule, Unreadable
 
 TEL = "\nTel.L1={Phone[ExactMatch]}"

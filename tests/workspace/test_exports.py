@@ -1,3 +1,4 @@
+import random
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -7,9 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import making
 from exporting import cells, exporter, sheets, source, workbook
 from making import key, rule_settings
 from samewise.errors import SamewiseError
+from samewise.rules.plan import NO_MATCH
+from samewise.sources.records import Records
+from samewise.store.store import Store
 from samewise.workspace.export_spec import Column, Export, Kind, Level
 from samewise.workspace.exports import run_export
 from samewise.workspace.match_and_group import MATCH_AND_GROUP
@@ -124,6 +129,26 @@ def test_screening_removes_the_rows_that_match_directly_and_no_others(own, liste
     assert cells(out["Kept"], "id") == [str(i) for i, row in enumerate(own) if not any(match(row, o) for o in listed)]
     assert len(out["Kept"]) + len(out["Removed"]) == len(own)
     assert all(match(own[int(row["id"])], listed[int(row["matched_id"])]) for row in out["Removed"])
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_screening_a_list_agrees_with_screening_it_against_a_store(seed, tmp_path):
+    rules, rows, _, _ = making.random_job(random.Random(seed))
+    own, listed = (
+        replace(making.records(making.TAGS, part).sources[0], name=name)
+        for name, part in (("list", rows[::2]), ("dnc", rows[1::2]))
+    )
+    out = sheets(exporter(own, listed, settings=rules), Kind.SCREENED, against="dnc", level=Level.POSSIBLE)
+    with Store.save(tmp_path / "dnc.samewise", exporter(listed, settings=rules).matched) as store:
+        levels = store.screen(Records((own,))).level.tolist()
+    wanted = [(row[0], level) for row, level in zip(rows[::2], levels, strict=True) if level < NO_MATCH]
+    assert cells(out["Removed"], "c0", "matched_level") == wanted
+
+
+def test_screening_says_when_a_block_was_too_large_to_compare():
+    rules = rule_settings(RULES, replace(KEYS[0], max_block_size=2))
+    of = exporter(source("s", HEADER, "1|x|p|", "2|x|q|"), source("dnc", HEADER, "1|x|r|"), settings=rules)
+    assert "someone on dnc may have stayed in" in of.tables(Export(Kind.SCREENED)).notes[-1]
 
 
 def test_screening_removes_both_people_whom_an_initial_could_mean_but_not_a_spouse():

@@ -138,3 +138,29 @@ def test_the_warning_sees_a_key_that_reads_one_group_and_offers_one_that_closes_
     (gap,) = (gap for gap in gaps_in(making.rule_settings(rules, making.key("PHONE")), supplied) if gap.serious)
     assert "as Close on surname and phone number (Mobile)" in str(gap)
     assert gaps_in(making.rule_settings(rules, gap.key), supplied) == []
+
+
+def test_each_node_counts_the_pairs_that_it_decides():
+    rules = making.rule_settings("""
+        Match.L0={#[A].Same.L0 & #[B].Same.L0}
+        Match.L1={#[A].Same.L0 | #[B].Same.L0}
+        Same.L0={Generic_String[ExactMatch]}
+        Unused.L0={Same}
+        @never={#[C].Generic_String[NoMatch]}""")
+    rows = ["1|Lee|x|p|m", "2|Lee|x|p|n", "3|Lee|x|q|", "4|Lee|y|q|", "5|Lee|z|r|k"]
+    (trial,) = Trials(making.prepared(making.TAGS, rows)).run(rules, progress=Progress())
+    counts = {address.path: count for address, count in pairs_decided(rules.ruleset, trial, Progress()).items()}
+    assert [counts[path] for path in ((0,), (0, 0, 0), (0, 0, 1))] == [1, 7, 2], "of ten pairs, the parts rule out nine"
+    assert [counts[path] for path in ((1,), (1, 0, 0), (1, 0, 1))] == [3, 2, 1], "the Exact pair is not counted again"
+    assert (counts[(2,)], counts[(4,)]) == (4, 1) and (3,) not in counts
+
+
+@pytest.mark.parametrize("sampled", [1000, 40])
+def test_match_rules_count_the_pairs_of_records_at_their_level_copies_included(sampled, monkeypatch):
+    monkeypatch.setattr("samewise.workspace.rule_counts.PAIRS_SAMPLED", sampled)
+    rules = making.rule_settings("Match.L0={#[A].Generic_String[ExactMatch]} Match.L1={Surname[ExactMatch]}")
+    values = ["same"] * 30 + [f"v{number}" for number in range(20)]
+    (trial,) = Trials(making.prepared(TAGS, [("Lee", value, "") for value in values])).run(rules, progress=Progress())
+    counts = pairs_decided(rules.ruleset, trial, Progress())
+    assert counts[Address("", (0,))] == 30 * 29 // 2
+    assert counts[Address("", (1,))] == pytest.approx(30 * 20 + 20 * 19 // 2, rel=0 if sampled > 500 else 0.4)

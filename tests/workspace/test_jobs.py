@@ -17,10 +17,10 @@ from samewise.workspace.export_spec import Column, Export, Kind, OptOut, Pick, R
 from samewise.workspace.folders import Workspace
 from samewise.workspace.job_runner import JobRunner, State
 from samewise.workspace.job_runs import run_job
-from samewise.workspace.job_stores import open_for_job, save_overrides, saved_overrides
+from samewise.workspace.job_stores import open_for_job
 from samewise.workspace.jobs import Job, JobSource, confined, load_job, save_job
 from samewise.workspace.library import Library
-from samewise.workspace.overrides import Override
+from samewise.workspace.overrides import Override, save_overrides, saved_overrides
 from samewise.workspace.presets import load_preset
 
 HOUSEHOLDS = Job(
@@ -177,3 +177,11 @@ def test_the_current_workspace_is_the_default_until_another_is_opened(workspace,
     assert Workspace.current().folder == own_home / "workspace"
     workspace.make_current()
     assert Workspace.current() == workspace
+
+
+def test_a_job_builds_and_refreshes_a_store_by_scenarios_over_an_untagged_column(workspace):
+    scenario = {"key": [{"column": "Do not mail"}], "match": [{"column": "Do not mail"}]}
+    job = Job((JobSource("list.csv"),), settings={"kind": "custom", "scenarios": [scenario]}, store="s.samewise")
+    assert run_job(job, workspace).matched.clusters.ids.tolist() == [1, 2, 1, 1, 1]
+    saved(workspace.folder, list=MAILING + "6,Mr Al Li,1 Elm Road,Hull,HU1 1AE,Y\n")
+    assert run_job(job, workspace).matched.clusters.ids.tolist() == [1, 2, 1, 1, 1, 2]

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
 
 from samewise.gui.editor_buffer import rewrite, text_of
+from samewise.gui.tasks import Latest, Tasks
 from samewise.rules.checking import Analysis
 from samewise.rules.problems import Problem, RuleError
-from samewise.rules.ruleset import Ruleset, parse_rules
+from samewise.rules.ruleset import Ruleset, ruleset_of
 from samewise.standardise.elements import Supplied
 
+LONG_TEXT = 25_000
+"""Past this many characters, reading the rules would be felt in the typing, so it is done on another thread."""
 _PAUSE_MS = 40
 _BYTE_ORDER_MARK = "\ufeff"
 
@@ -28,6 +32,13 @@ def delayed(owner: QObject, milliseconds: int, run: Callable[[], object]) -> QTi
     return timer
 
 
+class _Checked(NamedTuple):
+    analysis: Analysis
+    ruleset: Ruleset | None
+    errors: list[Problem]
+    warnings: list[Problem]
+
+
 class RuleDocument(QObject):
     """`text` has plain line feeds. `analysis`, `ruleset`, `errors` and `warnings` are as of the last `analysed`."""
 
@@ -36,7 +47,7 @@ class RuleDocument(QObject):
     analysed = Signal()
     copy_requested = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, tasks: Tasks) -> None:
         super().__init__(parent)
         self.buffer = QTextDocument(self)
         self.buffer.setDocumentLayout(QPlainTextDocumentLayout(self.buffer))
@@ -45,7 +56,7 @@ class RuleDocument(QObject):
         self.read_only = False
         self.supplied: Supplied | None = None
         self._loading = False
-        self._pause = delayed(self, _PAUSE_MS, self.check)
+        self._pause, self._checking = delayed(self, _PAUSE_MS, self._check_unfelt), Latest(tasks)
         self.buffer.contentsChanged.connect(self._notice_change)
         self.check()
 
@@ -87,27 +98,38 @@ class RuleDocument(QObject):
 
     def catch_up(self) -> None:
         """Check now if a check is due."""
-        if self._pause.isActive():
+        if self._pause.isActive() or self._checking.running:
             self.check()
 
     def check(self) -> None:
         self._pause.stop()
-        self.ruleset: Ruleset | None = None
-        self.errors: list[Problem] = []
-        self.warnings: list[Problem] = []
-        try:
-            ruleset = parse_rules(self.text, folder=self.folder)
-            if self.supplied is not None:
-                self.warnings = list(ruleset.binding(self.supplied).warnings)
-            self.ruleset = ruleset
-        except RuleError as error:
-            self.errors = error.problems
-        self.analysis = self.ruleset.analysis if self.ruleset else Analysis(self.text, self.folder)
+        self._checking.cancel()
+        self._take(_checked(self.text, self.folder, self.supplied))
+
+    def _check_unfelt(self) -> None:
+        if len(self.text) <= LONG_TEXT:
+            self.check()
+        else:
+            given = self.text, self.folder, self.supplied
+            self._checking.start(lambda _: _checked(*given), self._take)
+
+    def _take(self, checked: _Checked) -> None:
+        self.analysis, self.ruleset, self.errors, self.warnings = checked
         self.analysed.emit()
 
     def _notice_change(self) -> None:
         """Qt also signals a change of colours."""
         if not self._loading and (text := text_of(self.buffer)) != self.text:
             self.text = text
+            self._checking.cancel()
             self._pause.start()
             self.edited.emit()
+
+
+def _checked(text: str, folder: Path | None, supplied: Supplied | None) -> _Checked:
+    analysis = Analysis(text, folder)
+    try:
+        ruleset = ruleset_of(analysis)
+        return _Checked(analysis, ruleset, [], [] if supplied is None else list(ruleset.binding(supplied).warnings))
+    except RuleError as error:
+        return _Checked(analysis, None, error.problems, [])

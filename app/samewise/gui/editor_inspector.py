@@ -45,9 +45,7 @@ class Inspector(QFrame):
     def __init__(self, rules: RuleDocument) -> None:
         super().__init__()
         self._rules = rules
-        self._forms = {kind: form(rules) for kind, form in _FORMS.items()}
-        for form in self._forms.values():
-            form.wanted.connect(self.wanted)
+        self._forms: dict[type, Form] = {}
         self._note = Label("", "muted", wrap=True)
         self._flatten = button("Make editable", self.flattening_requested.emit, icon_name="unlock")
         self._flatten.setToolTip("Copies the rules of every included file into this ruleset")
@@ -55,7 +53,8 @@ class Inspector(QFrame):
         line = row(self._note, self._flatten, self._mend)
         line.setStretch(0, 1)
         self._note_line = boxed(line)
-        self.setLayout(column(_Fitted(boxed(column(self._note_line, *self._forms.values(), gap=6)))))
+        self._body = column(self._note_line, gap=6)
+        self.setLayout(column(_Fitted(boxed(self._body))))
         self.setContentsMargins(10, 8, 10, 8)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         with_role(self, "card")
@@ -64,6 +63,8 @@ class Inspector(QFrame):
         current = current if count == 1 else None
         node = None if current is None else current.node if current.is_statement else current.subject
         included = bool(current and current.file.name)
+        if type(node) in _FORMS and type(node) not in self._forms:
+            self._add_form(type(node))
         for kind, form in self._forms.items():
             if current and isinstance(node, kind):
                 form.show_row(current)
@@ -72,6 +73,12 @@ class Inspector(QFrame):
         self._note_line.setVisible(bool(note))
         self._flatten.setVisible(included or isinstance(node, Include))
         self._mend.setVisible(isinstance(node, Faulty | Unreadable) and not included)
+
+    def _add_form(self, kind: type) -> None:
+        """Only when it is first needed, since making them all would slow the opening of the page."""
+        self._forms[kind] = form = _FORMS[kind](self._rules)
+        form.wanted.connect(self.wanted)
+        self._body.addWidget(form)
 
     def _note_for(self, current: Row | None, count: int) -> str:
         if current is None:

@@ -50,9 +50,10 @@ class Item(QTreeWidgetItem):
         return items_of(self)
 
     def show(self, look: Look) -> None:
-        """Each change makes Qt measure the row again, so an unchanged item is left alone."""
         if look == self._look:
             return
+        # With a layout due, Qt measures the rows once and not for every cell that is set.
+        self.treeWidget().scheduleDelayedItemsLayout()
         self._look, flag, policy = look, Qt.ItemFlag, QTreeWidgetItem.ChildIndicatorPolicy
         flags = flag.ItemIsEnabled | flag.ItemIsSelectable
         flags |= flag.ItemIsDragEnabled if look.drags else flag.NoItemFlags

@@ -14,6 +14,7 @@ from samewise.gui.editor_document import RuleDocument, delayed
 from samewise.gui.editor_problems import ProblemList
 from samewise.gui.editor_text import TextEditor
 from samewise.gui.editor_visual import VisualEditor
+from samewise.gui.tasks import Tasks
 from samewise.gui.widgets import Notice, column, named, row
 from samewise.rules.problems import Problem, Span
 from samewise.rules.retouching import with_nearest_name
@@ -35,9 +36,9 @@ class RulesEditor(QWidget):
     checked = Signal(object)
     copy_requested = Signal()
 
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self.rules = rules = RuleDocument(self)
+    def __init__(self, tasks: Tasks) -> None:
+        super().__init__()
+        self.rules = rules = RuleDocument(self, tasks)
         self.visual, self.source, self.problems = VisualEditor(rules), TextEditor(rules), ProblemList()
         self._counts: Mapping[Address, int] | None = None
         self._outcomes: Mapping[Address, bool] | None = None

@@ -15,7 +15,7 @@ from samewise.gui.editor_asking import Question
 from samewise.gui.editor_code import CodeEditor
 from samewise.gui.editor_commands import command, tool
 from samewise.gui.editor_completion import CompletionList
-from samewise.gui.editor_document import RuleDocument
+from samewise.gui.editor_document import LONG_TEXT, RuleDocument
 from samewise.gui.editor_find import FindBar
 from samewise.gui.widgets import Notice, boxed, column, plain_tip, row
 from samewise.rules.completion import complete
@@ -43,7 +43,9 @@ class RuleText(CodeEditor):
     def offer_completions(self) -> None:
         if not self.isReadOnly():
             rules = self._rules
-            self.completions.offer(complete(rules.text, self.position(), folder=rules.folder, groups=rules.groups))
+            known = rules.analysis if len(rules.text) > LONG_TEXT else None
+            found = complete(rules.text, self.position(), folder=rules.folder, groups=rules.groups, analysis=known)
+            self.completions.offer(found)
 
     def tip_at(self, position: int) -> str:
         found = hover(self._rules.text, position, folder=self._rules.folder, within=self.file)

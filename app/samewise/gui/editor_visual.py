@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from samewise.gui.editor_adding import Adding
@@ -31,7 +31,7 @@ class VisualEditor(QWidget):
 
     def __init__(self, rules: RuleDocument) -> None:
         super().__init__()
-        self._rules = rules
+        self._rules, self._behind = rules, True
         self.tree, self._inspector = RuleTree(rules), Inspector(rules)
         self._adding = Adding(self, rules, self.tree, self._make, self._attempt)
         advice = "A match level says when two records are the same. Start with one, then add tests to it."
@@ -77,7 +77,11 @@ class VisualEditor(QWidget):
         self._inspector.text_requested.connect(self._show_text)
         self._inspector.flattening_requested.connect(self._flatten)
         rules.analysed.connect(self._refresh)
-        self._refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._behind:
+            self._refresh()
 
     def _command(
         self, text: str, step: Callable[[], object], keys: str | QKeySequence.StandardKey, icon_name: str = ""
@@ -105,6 +109,10 @@ class VisualEditor(QWidget):
         self._attempt(lambda: self._rules.change(edit))
 
     def _refresh(self) -> None:
+        """Not while it is hidden, so that typing in the text does not wait for the tree."""
+        self._behind = not self.isVisible()
+        if self._behind:
+            return
         self.tree.refresh()
         is_empty = not self.tree.topLevelItemCount()
         self.tree.setVisible(not is_empty)

@@ -74,7 +74,7 @@ class ExportChoices(QObject):
         self.handed_over = [one for one in self.handed_over if (one.file, one.database, one.table) != place] + [export]
 
     def set_overrides(self, overrides: Sequence[Override]) -> None:
-        from samewise.workspace.job_stores import save_overrides
+        from samewise.workspace.overrides import save_overrides
 
         self.overrides = kept = tuple(overrides)
         if store := self._open_store():
@@ -114,7 +114,7 @@ class ExportChoices(QObject):
             return
 
         def work(_: Progress) -> tuple[Override, ...]:
-            from samewise.workspace.job_stores import save_overrides, saved_overrides
+            from samewise.workspace.overrides import save_overrides, saved_overrides
 
             saved = saved_overrides(store)
             if typed and not saved:

@@ -31,7 +31,14 @@ from samewise.workspace.exporter import Exporter
 from samewise.workspace.exports import Written, run_export
 from samewise.workspace.reports import write_report
 
-_FORMATS = {".xlsx": "Excel", ".csv": "CSV", ".parquet": "Parquet", "": "Database table"}
+_EXACT_CSV = "exact.csv"
+_FORMATS = {
+    ".xlsx": "Excel",
+    ".csv": "CSV",
+    _EXACT_CSV: "CSV, formulas not defused",
+    ".parquet": "Parquet",
+    "": "Database table",
+}
 _OPT_OUTS_NAMED = 4
 
 
@@ -147,7 +154,8 @@ class ExportPage(Page):
             OptOutDialog(self, self._choices, self._preview.layout.records, list(self._preview.opt_outs)).open()
 
     def _choose_destination(self) -> None:
-        export, suffix = self._choices.export, str(self._format.value())
+        exact = self._format.value() == _EXACT_CSV
+        export, suffix = replace(self._choices.export, exact=exact), ".csv" if exact else str(self._format.value())
         if not suffix:
             from samewise.gui.export_database import DatabaseDialog
 

@@ -6,14 +6,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from samewise.errors import SamewiseError
-from samewise.gui.editor_document import delayed
+from samewise.gui.editor_document import LONG_TEXT, delayed
 from samewise.gui.preferences import preferences
 from samewise.gui.session import Session
+from samewise.gui.tasks import Latest
 from samewise.gui.workbench_ground import Ground, ground_of
 from samewise.matching.settings import RuleSettings, Settings
 from samewise.rules.key_files import parse_keys
@@ -26,6 +27,13 @@ from samewise.workspace.library import Entry, Level, Library
 
 PAUSE_MS = 300
 _LAST_OPENED = "rules/last"
+
+
+class _Reading(NamedTuple):
+    document: Document
+    settings: Settings | None
+    keys: tuple[Key, ...] | None
+    problem: str
 
 
 class Bench(QObject):
@@ -55,7 +63,8 @@ class Bench(QObject):
         self.ground: Ground | None = None
         self._subject, self._incomplete = "", False
         self._parsed: Document | None = None
-        self._pause = delayed(self, PAUSE_MS, self.settle)
+        self._kept: object = None
+        self._pause, self._reading = delayed(self, PAUSE_MS, self._settle_unfelt), Latest(session.tasks)
 
     @property
     def library(self) -> Library:
@@ -92,7 +101,7 @@ class Bench(QObject):
 
     def is_in_use(self) -> bool:
         in_use = self.in_use()
-        return bool(in_use and self.settings and not self._pause.isActive() and _alike(self.settings, in_use))
+        return bool(in_use and self.settings and not self._unsettled and _alike(self.settings, in_use))
 
     def reopen_unsaved(self) -> bool:
         """Open what was being edited when the window last closed, if it was left unsaved."""
@@ -144,15 +153,23 @@ class Bench(QObject):
         self._open(self.entry, self.saved, self._subject)
 
     def keep_draft(self) -> None:
+        if (draft := (self._subject, self.document, self.unsaved)) == self._kept:
+            return
         if self.unsaved:
             drafts.keep_draft(self._subject, self.document)
             preferences().setValue(_LAST_OPENED, self._subject)
         else:
             drafts.drop_draft(self._subject)
+        self._kept = draft
 
     def catch_up(self) -> None:
-        if self._pause.isActive():
+        if self._unsettled:
             self.settle()
+
+    def end_pause(self) -> None:
+        """As `catch_up`, but a long text is read on another thread."""
+        if self._pause.isActive():
+            self._settle_unfelt()
 
     def look_at_records(self) -> None:
         if (ground := ground_of(self.session, self.ground)) is not self.ground:
@@ -166,13 +183,33 @@ class Bench(QObject):
 
     def settle(self) -> None:
         self._pause.stop()
-        if (meaning := replace(self.document, examples="", description="")) != self._parsed:
-            self._parsed = meaning
-            self._parse()
+        self._reading.cancel()
+        self._take(None if self._meaning == self._parsed else _read(self._meaning, self._incomplete))
+
+    @property
+    def _unsettled(self) -> bool:
+        return self._pause.isActive() or self._reading.running
+
+    @property
+    def _meaning(self) -> Document:
+        return replace(self.document, examples="", description="")
+
+    def _settle_unfelt(self) -> None:
+        if len(self.document.text) <= LONG_TEXT or self._meaning == self._parsed:
+            self.settle()
+        else:
+            self._pause.stop()
+            given = self._meaning, self._incomplete
+            self._reading.start(lambda _: _read(*given), self._take)
+
+    def _take(self, reading: _Reading | None) -> None:
+        if reading:
+            self._parsed, self.settings, self.keys, self.problem = reading
         self.settled.emit()
         self.keep_draft()
 
     def _settle_soon(self) -> None:
+        self._reading.cancel()
         self._pause.start()
         self.changed.emit()
         self.edited.emit()
@@ -185,20 +222,18 @@ class Bench(QObject):
         self.opened.emit()
         self.settle()
 
-    def _parse(self) -> None:
-        self.settings, self.keys, self.problem = None, None, ""
-        if self._incomplete or not (self.document.text or self.document.kind == RULES):
-            self.problem = "Complete them in the editor."
-            return
-        try:
-            self.settings = self.document.settings()
-        except SamewiseError as error:
-            self.problem = str(error).partition("\n")[0]
-        if isinstance(self.settings, RuleSettings):
-            self.keys = self.settings.keys
-        elif self.document.kind == RULES:
-            with suppress(RuleError):
-                self.keys = parse_keys(self.document.keys)
+
+def _read(document: Document, incomplete: bool) -> _Reading:
+    if incomplete or not (document.text or document.kind == RULES):
+        return _Reading(document, None, None, "Complete them in the editor.")
+    try:
+        settings = document.settings()
+    except SamewiseError as error:
+        keys = None
+        with suppress(RuleError):
+            keys = parse_keys(document.keys) if document.kind == RULES else None
+        return _Reading(document, None, keys, str(error).partition("\n")[0])
+    return _Reading(document, settings, settings.keys if isinstance(settings, RuleSettings) else None, "")
 
 
 def _says(entry: Entry, settings: Settings) -> bool:

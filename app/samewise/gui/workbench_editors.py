@@ -24,7 +24,7 @@ class Editors(QStackedWidget):
         super().__init__()
         self._bench = bench
         self.approach: Approach | None = APPROACHES[0]
-        self.rules, self.keys, self.tabs = RulesEditor(), KeysEditor(bench), QTabWidget()
+        self.rules, self.keys, self.tabs = RulesEditor(bench.session.tasks), KeysEditor(bench), QTabWidget()
         self.tabs.addTab(self.rules, "Rules")
         self.tabs.addTab(self.keys, "Keys")
         self.tabs.addTab(self.keys.json_view, "Keys as JSON")

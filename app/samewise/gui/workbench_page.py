@@ -89,7 +89,7 @@ class RulesPage(Page):
         self.pair.keep_requested.connect(self.examples.keep)
         self.examples.tallied.connect(self._show_tally)
         self._panels.currentChanged.connect(self._light_up)
-        rules.checked.connect(lambda: bench.catch_up())
+        rules.checked.connect(lambda: bench.end_pause())
         self.session.inputs_changed.connect(self._forget_closed_records)
         QShortcut(QKeySequence.StandardKey.Save, self, lambda: self._save.click())
 

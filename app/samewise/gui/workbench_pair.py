@@ -28,6 +28,7 @@ from samewise.matching.scenarios import ScenarioSettings
 from samewise.progress import Progress
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH
 from samewise.rules.registry import ELEMENTS
+from samewise.rules.sentences import group_name
 from samewise.rules.syntax import Address
 from samewise.tags import Tag
 from samewise.workspace.examples import Example, Slot, TypedPair, slot_fields, slots_of
@@ -293,7 +294,7 @@ def _slot_name(slot: Slot) -> str:
 
 def _obstacle_words(tried: Tried) -> Iterator[str]:
     for check in tried.untested_pairings():
-        groups = " against ".join(group or "the default group" for group in (check.left_group, check.right_group))
+        groups = " against ".join(map(group_name, (check.left_group, check.right_group)))
         yield (
             f"They would match if the {ELEMENTS[check.comparison.element].plural} were compared as {groups}. "
             "Make that test for any pairing of groups: #[*]."

@@ -48,8 +48,18 @@ class Completions(NamedTuple):
     items: list[Completion]
 
 
-def complete(text: str, position: int, *, folder: Path | None = None, groups: Sequence[str] = ()) -> Completions:
-    """The names that are valid at the cursor and start with what is typed there. `groups` are those of the data."""
+def complete(
+    text: str,
+    position: int,
+    *,
+    folder: Path | None = None,
+    groups: Sequence[str] = (),
+    analysis: Analysis | None = None,
+) -> Completions:
+    """The names that are valid at the cursor and start with what is typed there. `groups` are those of the data.
+
+    The `analysis` of the text as it was a moment ago will do, and saves reading it all again.
+    """
     before = text[:position]
     if len(text) > MOST_CHARACTERS or any(span.end > position for span in lexicon.comments(before + " ")[-1:]):
         return Completions(Span(position, position), [])
@@ -59,7 +69,8 @@ def complete(text: str, position: int, *, folder: Path | None = None, groups: Se
         return Completions(Span(position, position), [])
     # The added letter belongs to whichever statement is still open at the cursor.
     *_, current = lexicon.statement_spans(bones + "_")
-    typed, items = _candidates(code[current.start :], bones[current.start :], Analysis(text, folder), folder, groups)
+    analysis = analysis or Analysis(text, folder)
+    typed, items = _candidates(code[current.start :], bones[current.start :], analysis, folder, groups)
     start = typed.casefold().lstrip('"')
     fitting = {item.text: item for item in items if item.text.casefold().lstrip('"').startswith(start)}
     closing = int(typed.startswith('"') and text.startswith('"', position))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from samewise.rules.keys import DEFAULT_BLOCK_LIMIT, Algorithm, Key, KeyPart
@@ -27,6 +28,7 @@ from samewise.wording import listed
 _HARMLESS_FIELDS = {"id", "blockingkeyid", "elementspecificationid", "comment", "comments", "note", "notes", "version"}
 
 
+@lru_cache(32)
 def parse_keys(text: str, *, name: str = "") -> tuple[Key, ...]:
     """An array of keys, or one key. `name` stands for the text in errors."""
     reader = _KeyReader()

@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
@@ -156,5 +157,6 @@ def _located_json(text: str) -> Located:
     return open_lists[0][0]
 
 
+@lru_cache(1024)
 def loosely(name: str) -> str:
     return re.sub(r"[\s_-]", "", name).casefold()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from samewise.rules.checking import Analysis
 from samewise.rules.includes import RuleFile
@@ -54,7 +55,7 @@ class Row:
     def address(self) -> Address:
         return Address(self.file.name, self.path)
 
-    @property
+    @cached_property
     def node(self) -> SyntaxNode:
         return self.file.tree.at(self.path)
 
@@ -71,7 +72,7 @@ class Row:
         """That of the rule that the row is in."""
         return self.analysis.levels.get(rule.level.casefold()) if isinstance(rule := self.statement, Rule) else None
 
-    @property
+    @cached_property
     def subject_path(self) -> NodePath:
         match self.node:
             case Rule(body=body) | Never(body=body) if is_bare(body):
@@ -80,7 +81,7 @@ class Row:
                 return (*self.path, 0)
         return self.path
 
-    @property
+    @cached_property
     def subject(self) -> SyntaxNode:
         return self.file.tree.at(self.subject_path)
 

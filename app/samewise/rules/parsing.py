@@ -38,6 +38,7 @@ _LEFT_SIDE = re.compile(r"[^={]*+=")
 _NO_LEVEL = re.compile(rf"({lexicon.WORD})\s*+=")
 
 
+@lru_cache(maxsize=64)
 def count_marks(text: str) -> int:
     """A measure of the work of parsing, which is quick to take."""
     return len(_MARK.findall(lexicon.without_comments(text)))

@@ -11,8 +11,6 @@ from samewise.rules.plan import Plan
 from samewise.rules.problems import RuleError
 from samewise.standardise.elements import Supplied
 
-__all__ = ["RuleError", "Ruleset", "parse_rules"]
-
 
 @dataclass(frozen=True)
 class Ruleset:
@@ -36,8 +34,11 @@ class Ruleset:
 
 def parse_rules(text: str, *, folder: Path | None = None, name: str = "") -> Ruleset:
     """`@include` looks in `folder`, then among the built-in rules. `name` stands for the text in errors."""
-    analysis = Analysis(text, folder, name)
+    return ruleset_of(Analysis(text, folder, name), name)
+
+
+def ruleset_of(analysis: Analysis, name: str = "") -> Ruleset:
     if analysis.problems:
         raise RuleError(analysis.problems)
     country = analysis.files.default_country()
-    return Ruleset(text, analysis.files.flat_text(), country.code if country else None, name, analysis)
+    return Ruleset(analysis.tree.text, analysis.files.flat_text(), country.code if country else None, name, analysis)

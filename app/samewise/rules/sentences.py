@@ -46,7 +46,7 @@ def plan_sentence(node: plan.Node) -> str:
     """The node alone, as one row of a tree: its parts have sentences of their own."""
     match node:
         case plan.Check(comparison, left, right):
-            where = f"{_group(left)} against {_group(right)}" if left != right else f"in {left}" if left else ""
+            where = f"{group_name(left)} against {group_name(right)}" if left != right else f"in {left}" if left else ""
             return _noted(comparison_sentence(comparison), where)
         case plan.Named(name, level):
             return _holds(name, plan.LEVEL_NAMES[level])
@@ -61,7 +61,7 @@ def syntax_sentence(node: syntax.SyntaxNode) -> str:
     """The node alone, as one row of a tree: its parts have sentences of their own."""
     match node:
         case syntax.Rule():
-            where = "" if node.group is None else f"for {_group(node.group)}"
+            where = "" if node.group is None else f"for {group_name(node.group)}"
             return _noted(_holds(node.name, _level(node.level)), where) + " if"
         case syntax.Never():
             return "Two records are never in one cluster if"
@@ -95,7 +95,7 @@ def _level(written: str) -> str:
     return dict(zip(LEVEL_CODES, plan.LEVEL_NAMES, strict=True)).get(written.upper(), written)
 
 
-def _group(group: str) -> str:
+def group_name(group: str) -> str:
     return group or "the default group"
 
 
@@ -103,8 +103,8 @@ def _groups(groups: tuple[str, ...]) -> str:
     if ALL_GROUPS in groups:
         return "in any pairing of groups"
     if len(groups) > 1:
-        return f"in any pairing of {listed(map(_group, groups), 'and')}"
-    return f"in {_group(groups[0])}" if groups else ""
+        return f"in any pairing of {listed(map(group_name, groups), 'and')}"
+    return f"in {group_name(groups[0])}" if groups else ""
 
 
 def _noted(sentence: str, note: str) -> str:

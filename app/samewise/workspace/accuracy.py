@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.arrays import Ints
 from samewise.columns import TextColumn
-from samewise.errors import SamewiseError
 from samewise.matching.clustering import Decisions
 from samewise.sources.records import Records
 from samewise.wording import counted
+from samewise.workspace.names import no_such_column
+from samewise.workspace.tables import input_table
 
 
 @dataclass(frozen=True)
@@ -49,17 +49,9 @@ def against_decisions(decisions: Decisions, clusters: Ints) -> Accuracy:
 
 def truth_labels(records: Records, column: str) -> Ints:
     """Records with one label are one entity. A blank is 0, and is no label."""
-    if all(column not in source.table.column_names for source in records.sources):
-        known = ", ".join(dict.fromkeys(name for source in records.sources for name in source.table.column_names))
-        raise SamewiseError(f'There is no column "{column}". The columns are: {known}.')
-    pieces = [
-        piece
-        for source in records.sources
-        for piece in (
-            source.table[column].chunks if column in source.table.column_names else [pa.repeat("", len(source))]
-        )
-    ]
-    return TextColumn.encode(pc.utf8_trim_whitespace(pa.chunked_array(pieces, pa.string()))).codes
+    if column not in (table := input_table(records)).column_names:
+        raise no_such_column(column, table.column_names)
+    return TextColumn.encode(pc.utf8_trim_whitespace(table[column])).codes
 
 
 def against_truth(labels: Ints, clusters: Ints) -> Accuracy:

@@ -12,8 +12,9 @@ from samewise.matching.saved_settings import settings_from_json
 from samewise.matching.settings import RuleSettings, Settings
 from samewise.rules.includes import RuleFiles
 from samewise.rules.key_files import dump_keys, parse_keys
+from samewise.rules.problems import RuleError
 from samewise.rules.registry import MATCH
-from samewise.rules.ruleset import RuleError, parse_rules
+from samewise.rules.ruleset import parse_rules
 from samewise.shipped import RULESETS
 from samewise.sources.output import replacing
 from samewise.workspace.examples import Example, parse_examples

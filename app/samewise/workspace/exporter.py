@@ -23,10 +23,10 @@ from samewise.workspace.golden import Merged
 from samewise.workspace.lining_up import Layout
 from samewise.workspace.match_and_group import MATCH_AND_GROUP, MatchAndGroup
 from samewise.workspace.merging import Merge
-from samewise.workspace.names import unused_name
+from samewise.workspace.names import no_such_column, unused_name
 from samewise.workspace.opt_outs import OptOuts, guess_opt_outs
 from samewise.workspace.overrides import Override, rows_of
-from samewise.workspace.screening import Screening, named_do_not_contact
+from samewise.workspace.screening import ScreenedList, named_do_not_contact
 from samewise.workspace.tables import input_table
 
 SOURCE_COLUMN = "source"
@@ -71,7 +71,7 @@ class Exporter:
         self._merge = lru_cache(2)(lambda line_up, level: Merge(matched, layout(line_up), level))
         self._opt_outs = lru_cache(2)(OptOuts)
         self._override_rows = lru_cache(1)(partial(rows_of, matched.records))
-        self._screen = lru_cache(1)(partial(Screening.of, matched))
+        self._screen = lru_cache(1)(partial(ScreenedList.of, matched))
 
     def opt_outs(self, export: Export) -> tuple[OptOut, ...]:
         """Those in force. Guesses always count, so that a column that is new to a saved job is not missed."""
@@ -116,7 +116,7 @@ class Exporter:
         usual = tuple(dict.fromkeys([*draft.usual, *(draft.renamed.get(name, name) for name in export.also)]))
         chosen = list(export.columns or map(Column, usual))
         if unknown := [column.name for column in chosen if column.name not in draft.columns]:
-            raise SamewiseError(f'There is no column "{unknown[0]}". The columns are: {", ".join(draft.columns)}.')
+            raise no_such_column(unknown[0], draft.columns)
         restored = [name for name in draft.opt_out_columns if all(column.name != name for column in chosen)]
         chosen += map(Column, restored)
         notes = [f'The column "{name}" is written too, because it holds opt-outs.' for name in restored]
@@ -218,7 +218,12 @@ class Exporter:
             why = self._naming("matched", hits.right[shown]) | {"matched_level": lambda: hits.level[shown]}
             return len(hits), _assembled(columns, chosen, why)
 
-        notes = (f"{counted(weaker, 'row')} with only a weaker match to {against} stayed in.",) if weaker else ()
+        notes = (f"{counted(weaker, 'row')} with only a weaker match to {against} stayed in.",) * bool(weaker)
+        if skipped := sum(key.skipped_blocks for key in self.matched.key_statistics):
+            notes += (
+                f"{counted(skipped, 'very large set')} of similar records could not be compared in full, so someone "
+                f"on {against} may have stayed in. Save {against} as a store, and screen the list against that too.",
+            )
         return replace(draft, second=removed, opt_out_columns=opt_outs.columns, notes=notes)
 
     def _rows_draft(
@@ -254,9 +259,8 @@ class Exporter:
             return self._match_and_group.column(name, rows)
         if name in ("ambiguous", "manual"):
             return pa.array(["false", "true"]).take(getattr(clusters, name)[rows].astype(np.int8))
-        return {"cluster_id": clusters.ids, "match_status": clusters.status, "best_level": clusters.best_level}[name][
-            rows
-        ]
+        numbers = {"cluster_id": clusters.ids, "match_status": clusters.status, "best_level": clusters.best_level}
+        return numbers[name][rows]
 
     def _naming(self, role: str, rows: Ints) -> dict[str, _Lazy]:
         """The columns that name another record."""

@@ -10,7 +10,6 @@ import numpy as np
 
 from samewise.arrays import Bools, Ints, distinct, find, starts_run
 from samewise.matching.clustering import Decisions
-from samewise.matching.forms import Forms
 from samewise.matching.links import Links
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
@@ -60,7 +59,7 @@ def impact(trials: Trials, current: Settings, edited: Settings, progress: Progre
     before, after = trials.run(current, edited, progress=progress)
     old, new = before.matches, after.matches
     old_level_of_new, new_level_of_old = _levels_in(old, new), _levels_in(new, old)
-    copies = _Copies(after.forms)
+    copies = _Copies(after)
     regraded = (old_level_of_new != new.level) & (old_level_of_new < NO_MATCH)
     progress.check()
     effects = {
@@ -86,19 +85,17 @@ def _spread_over(places: Ints) -> Ints:
 
 
 class _Copies:
-    """A match between two forms is a match between each copy of one and each copy of the other."""
+    """Turns matches between forms into pairs of records."""
 
-    def __init__(self, forms: Forms) -> None:
-        self._counts = np.bincount(forms.first_copy, minlength=len(forms.first_copy))
+    def __init__(self, trial: Trial) -> None:
+        self._trial, forms = trial, trial.forms
         later = forms.later_copies
-        self._another = np.zeros(len(self._counts), np.int32)
+        self._another = np.zeros(len(forms.first_copy), np.int32)
         self._another[forms.first_copy[later]] = later
 
     def effect(self, links: Links, chosen: Bools, before: Ints, after: Ints) -> Effect:
         places = np.flatnonzero(chosen)
-        left, right = links.left[places], links.right[places]
-        ones, others = self._counts[left], self._counts[right]
-        count = int(np.where(left == right, ones * (ones - 1) // 2, ones * others).sum())
+        count = int(self._trial.record_pairs(links.left[places], links.right[places]).sum())
         shown = _spread_over(places)
         left, right = links.left[shown], links.right[shown]
         columns = left, np.where(left == right, self._another[left], right), before[shown], after[shown]

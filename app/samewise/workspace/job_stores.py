@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-from samewise.errors import NotFoundError, SamewiseError
+from samewise.errors import SamewiseError
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.sources.records import Records
@@ -19,11 +18,10 @@ from samewise.store.store import Store
 from samewise.wording import counted
 from samewise.workspace.exporter import Exporter
 from samewise.workspace.jobs import Job
-from samewise.workspace.overrides import Override
+from samewise.workspace.overrides import saved_overrides
 from samewise.workspace.runs import choose_preset, prepare, settle_country
 
 StoreAccess: TypeAlias = Callable[[Path], AbstractContextManager[Store]]
-_OVERRIDES = "golden-record overrides"
 _PASSPHRASE = "SAMEWISE_PASSPHRASE"
 
 
@@ -58,30 +56,6 @@ def result_in_store(
             notes.append(f"{path.name} keeps its own settings, {store.settings.name}, and not the job's.")
         with progress.stage("Loading the store"):
             return store_exporter(store), notes
-
-
-def saved_overrides(store: Store) -> tuple[Override, ...]:
-    entries = sorted(store.values(_OVERRIDES).items(), key=lambda entry: entry[1]["order"])
-    return tuple(Override(**json.loads(cell), occurrence=0, value=saved["value"]) for cell, saved in entries)
-
-
-def save_overrides(store: Store, overrides: Sequence[Override]) -> None:
-    """Each is tied to its record, so that erasing the record erases it."""
-    saved = store.values(_OVERRIDES)
-    order = max((entry["order"] for entry in saved.values()), default=0)
-    entries: dict[str, object] = dict.fromkeys(saved)
-    tied = {}
-    for one in overrides:
-        cell = json.dumps({"source": one.source, "unique_id": one.unique_id, "column": one.column})
-        if cell in saved and saved[cell]["value"] == one.value:
-            entries.pop(cell, None)
-            continue
-        try:
-            tied[cell] = [store.record(one.unique_id, one.source).internal_id]
-        except NotFoundError:
-            continue
-        entries[cell] = {"order": (order := order + 1), "value": one.value}
-    store.set_values(_OVERRIDES, entries, tied)
 
 
 def _refresh(store: Store, records: Records, job: Job, progress: Progress) -> list[str]:

@@ -21,6 +21,7 @@ from samewise.rules.comparisons import Comparator, Comparison, Outcome, Result
 from samewise.rules.keys import ALL_GROUPS, Key, KeyPart
 from samewise.rules.plan import LEVEL_NAMES, AllOf, Check, Named, Node, Not, Plan
 from samewise.rules.registry import ELEMENTS
+from samewise.rules.sentences import group_name
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element, Modifier
 from samewise.wording import listed
@@ -225,7 +226,7 @@ def _whole(elements: set[Element]) -> frozenset[Element]:
 def _labels(elements: frozenset[Element], facts: list[_Fact]) -> tuple[str, ...]:
     def label(element: Element) -> str:
         fact = next(fact for fact in facts if fact.element in (element, *_PARTS.get(element, ())))
-        groups = " against ".join(group or "the default group" for group in dict.fromkeys((fact.left, fact.right)))
+        groups = " against ".join(map(group_name, dict.fromkeys((fact.left, fact.right))))
         return ELEMENTS[element].label + (f" ({groups})" if fact.left or fact.right else "")
 
     return tuple(label(element) for element in Element if element in elements)

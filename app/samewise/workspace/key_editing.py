@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from samewise.rules.key_files import dump_keys, keys_json, parse_keys
 from samewise.rules.keys import Key
+from samewise.rules.located_json import loosely
 from samewise.rules.registry import KEY_FIELDS
 from samewise.workspace.text_files import json_text
 
@@ -27,7 +27,7 @@ def with_key(text: str, place: int, key: Key | None) -> str:
 
 
 def _foreign(key: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in key.items() if not KEY_FIELDS.find(re.sub(r"[\s_-]", "", name))}
+    return {name: value for name, value in key.items() if not KEY_FIELDS.find(loosely(name))}
 
 
 def _dumped(keys: Sequence[Key], foreign: Sequence[dict[str, Any]]) -> str:

@@ -12,7 +12,7 @@ import pyarrow as pa
 from samewise.errors import SamewiseError
 from samewise.sources.records import Records, Source
 from samewise.tags import ADDRESS_TAGS, NAME_TAGS, ONE_A_GROUP_TAGS, Tag
-from samewise.workspace.names import unused_name
+from samewise.workspace.names import no_such_column, unused_name
 
 _ROWS_SAMPLED = 200
 _LIKE_A_DATE = re.compile(
@@ -63,8 +63,7 @@ class Layout:
         """By its own name, or by the name that a source has for it."""
         found = [one for one in self.fields if one.name == name]
         if not (found := found or [one for one in self.fields if name in one.columns.values()]):
-            names = ", ".join(one.name for one in self.fields)
-            raise SamewiseError(f'There is no column "{name}". The columns are: {names}.')
+            raise no_such_column(name, (one.name for one in self.fields))
         return found[0]
 
     def field_of(self, source: str, column: str) -> Field:

@@ -1,10 +1,12 @@
-"""Names that are free, and names that every system takes for a file."""
+"""Names: those that are free, those that every system takes for a file, and those that are missing."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
 from pathlib import PureWindowsPath
+
+from samewise.errors import SamewiseError
 
 _NOT_IN_FILE_NAMES = re.compile(r"[^\w ()&+,'.-]")
 
@@ -31,3 +33,7 @@ def file_name_advice(longest: int) -> str:
         f"Use up to {longest} letters, digits, spaces and _ - . , ( ) & + ', with no space or full stop at either end. "
         "Windows keeps names such as CON and NUL for itself."
     )
+
+
+def no_such_column(name: str, known: Iterable[str]) -> SamewiseError:
+    return SamewiseError(f'There is no column "{name}". The columns are: {", ".join(known)}.')

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from samewise.errors import NotFoundError
 from samewise.sources.records import Records
+
+if TYPE_CHECKING:
+    from samewise.store.store import Store
+
+_OVERRIDES = "golden-record overrides"
 
 
 @dataclass(frozen=True)
@@ -45,3 +53,27 @@ def rows_of(records: Records, overrides: Sequence[Override]) -> dict[Override, i
     return {
         one: found_rows[one.occurrence] for one, found_rows in candidates.items() if one.occurrence < len(found_rows)
     }
+
+
+def saved_overrides(store: Store) -> tuple[Override, ...]:
+    entries = sorted(store.values(_OVERRIDES).items(), key=lambda entry: entry[1]["order"])
+    return tuple(Override(**json.loads(cell), occurrence=0, value=saved["value"]) for cell, saved in entries)
+
+
+def save_overrides(store: Store, overrides: Sequence[Override]) -> None:
+    """Each is tied to its record, so that erasing the record erases it."""
+    saved = store.values(_OVERRIDES)
+    order = max((entry["order"] for entry in saved.values()), default=0)
+    entries: dict[str, object] = dict.fromkeys(saved)
+    tied = {}
+    for one in overrides:
+        cell = json.dumps({"source": one.source, "unique_id": one.unique_id, "column": one.column})
+        if cell in saved and saved[cell]["value"] == one.value:
+            entries.pop(cell, None)
+            continue
+        try:
+            tied[cell] = [store.record(one.unique_id, one.source).internal_id]
+        except NotFoundError:
+            continue
+        entries[cell] = {"order": (order := order + 1), "value": one.value}
+    store.set_values(_OVERRIDES, entries, tied)

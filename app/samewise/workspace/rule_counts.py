@@ -10,6 +10,7 @@ from functools import cache
 
 import numpy as np
 
+from samewise.arrays import Floats
 from samewise.matching.comparing import Pairs
 from samewise.progress import Progress
 from samewise.rules.binding import Step
@@ -26,7 +27,7 @@ def pairs_decided(ruleset: Ruleset, trial: Trial, progress: Progress) -> dict[Ad
     """A part of an all-of decides the pairs that it is the first to fail; any other node, those that it is the first
     to pass. A @never is asked only about pairs that match. Past PAIRS_SAMPLED the counts are estimates."""
     binding = ruleset.binding(trial.prepared.elements.supplied)
-    pairs, total = _sample(trial)
+    pairs, weights, exact = _sample(trial)
 
     @cache
     def holding(node: Node) -> int:
@@ -45,21 +46,30 @@ def pairs_decided(ruleset: Ruleset, trial: Trial, progress: Progress) -> dict[Ad
                 if part.address:
                     decided[part.address] |= settled
 
-    def scaled(count: int) -> int:
-        return count if total == len(pairs) else round(float(f"{count * total / len(pairs):.3g}"))
+    def count(bits: int) -> int:
+        chosen = np.unpackbits(np.frombuffer(bits.to_bytes(len(pairs) // 8 + 1, "little"), np.uint8), bitorder="little")
+        total = float(weights[chosen[: len(pairs)].view(bool)].sum())
+        return round(total if exact else float(f"{total:.3g}"))
 
-    return {address: scaled(bits.bit_count()) for address, bits in decided.items()}
+    return {address: count(bits) for address, bits in decided.items()}
 
 
-def _sample(trial: Trial) -> tuple[Pairs, float]:
-    """Some of the compared pairs, and about how many there are in all."""
+def _sample(trial: Trial) -> tuple[Pairs, Floats, bool]:
+    """Some of the compared pairs, how many pairs of records each stands for, and whether they are all there are."""
     batches = trial.blocking.batches()
     chosen = batches[:: -(-len(batches) // _BATCHES_SAMPLED) or 1]
     drawn = [np.stack(trial.blocking.pairs(batch)[:2]) for batch in chosen]
-    ends = np.concatenate([np.empty((2, 0), np.int64), *drawn], axis=1)
-    size = ends.shape[1]
-    sample = np.sort(np.random.default_rng(0).choice(size, min(size, PAIRS_SAMPLED), replace=False))
-    return Pairs(trial.prepared.comparer, *ends[:, sample]), size * len(batches) / max(len(chosen), 1)
+    copied = np.flatnonzero((trial.copies > 1) & trial.blocking.has_key)
+    ends = np.concatenate([np.stack([copied, copied]), *drawn], axis=1)
+    weights = trial.record_pairs(*ends).astype(np.float64)
+    weights[len(copied) :] *= len(batches) / max(len(chosen), 1)
+    # A pair that stands for many is the likelier to be taken, so that the estimates do not hang on luck.
+    chance = np.ones(len(weights))
+    if len(weights) > PAIRS_SAMPLED:
+        chance = np.minimum(chance, np.maximum(weights / weights.sum(), 1 / len(weights)) * PAIRS_SAMPLED)
+    sample = np.flatnonzero(np.random.default_rng(0).random(len(weights)) < chance)
+    exact = len(sample) == len(weights) and len(chosen) == len(batches)
+    return Pairs(trial.prepared.comparer, *ends[:, sample]), weights[sample] / chance[sample], exact
 
 
 def _from_the_top(*roots: Step) -> list[Step]:

@@ -26,7 +26,7 @@ _DO_NOT_CONTACT_NAME = (
 )
 
 
-class Screening(NamedTuple):
+class ScreenedList(NamedTuple):
     """The `rows` of every source but the do-not-contact one, and their `layout`. `hits` has a link for each of them
     that matches, with the do-not-contact row on the right."""
 
@@ -35,7 +35,7 @@ class Screening(NamedTuple):
     layout: Layout
 
     @staticmethod
-    def of(matched: Matched, against: str) -> Screening:
+    def of(matched: Matched, against: str) -> ScreenedList:
         records = matched.records
         names = [source.name for source in records.sources]
         if len(names) < 2:
@@ -45,7 +45,7 @@ class Screening(NamedTuple):
         listed = np.repeat([name == against for name in names], np.diff(records.starts))
         hits = Links.concat([_direct_matches(matched, listed), *_nameless_matches(matched, listed)]).best_by_record()
         lists = Records(tuple(source for source in records.sources if source.name != against))
-        return Screening(np.flatnonzero(~listed), hits.take(~listed[hits.left]), Layout(lists))
+        return ScreenedList(np.flatnonzero(~listed), hits.take(~listed[hits.left]), Layout(lists))
 
 
 def named_do_not_contact(records: Records) -> str | None:

@@ -46,6 +46,16 @@ class Trial:
         return matches.take(np.argsort(pair_numbers(matches), kind="stable"))
 
     @cached_property
+    def copies(self) -> Ints:
+        """For the first copy of each form, how many records have it."""
+        return np.bincount(self.forms.first_copy, minlength=len(self.forms.first_copy))
+
+    def record_pairs(self, left: Ints, right: Ints) -> Ints:
+        """A pair of forms stands for each copy of one with each copy of the other."""
+        ones, others = self.copies[left], self.copies[right]
+        return np.where(left == right, ones * (ones - 1) // 2, ones * others)
+
+    @cached_property
     def cluster_count(self) -> int:
         """Of clusters of several records."""
         return int((np.bincount(self.clusters) > 1).sum())

@@ -1,0 +1,105 @@
+"""Markup, SQL and formulas in values and in the names of columns, groups and files, on the Rules and Export pages."""
+
+import csv
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLabel, QMenu, QTabWidget, QTreeView, QWidget
+
+from exporting import source, workbook
+from samewise.gui.session import Input
+from samewise.workspace.documents import Document
+from samewise.workspace.export_spec import Export, Kind, Report
+from samewise.workspace.reports import write_report
+from scenario_samples import custom
+
+ODD = "=1+<i>x</i>&y'); DROP TABLE t;--"
+HEADER = f"id=UNIQUE_ID | n{ODD[1:]}=NAME | a=ADDRESS | p=POSTCODE | tel=PHONE:{ODD} | +{ODD[1:]} | Opt out {ODD[1:]}"
+
+
+@pytest.fixture
+def odd(app, tmp_path):
+    row = f"Ann Lee | 2 Elm Road {ODD} | LS8 2QT | 0113 496 0721 | {ODD} | {ODD}"
+    sources = [source(f"{ODD}{n}", HEADER, f"{ODD} | {row}", f"2 | Mrs {row}") for n in (1, 2)]
+    app.session.set_inputs([Input(one, tmp_path / "in.csv") for one in sources])
+    app.session.run()
+    app.settle()
+    return app
+
+
+def tips_in(view, parent):
+    model = view.model()
+    for row in range(model.rowCount(parent)):
+        column = 0
+        while (index := model.index(row, column, parent)).isValid():
+            yield index.data(Qt.ItemDataRole.ToolTipRole)
+            column += 1
+        if isinstance(view, QTreeView):
+            yield from tips_in(view, model.index(row, 0, parent))
+
+
+def assert_all_is_text(app):
+    """Qt looks for markup in labels and tooltips, and for a shortcut in captions."""
+    top = app.dialog or app.window
+    tips = [widget.toolTip() for widget in top.findChildren(QWidget)]
+    for view in top.findChildren(QAbstractItemView):
+        tips += tips_in(view, QModelIndex()) if view.model() else ()
+    assert not [tip for tip in tips if tip and "<i>" in tip]
+    labels = [label for label in top.findChildren(QLabel) if label.textFormat() != Qt.TextFormat.PlainText]
+    assert not [label.text() for label in labels if "<i>" in label.text()]
+    captions = [button.text() for button in top.findChildren(QAbstractButton)]
+    captions += [action.text() for menu in top.findChildren(QMenu) for action in menu.actions()]
+    captions += [tabs.tabText(place) for tabs in top.findChildren(QTabWidget) for place in range(tabs.count())]
+    assert not [caption for caption in captions if ">&y" in caption]
+
+
+def test_on_the_rules_page(odd):
+    page = odd.go("rules")
+    rules = f'Match.L0={{#["{ODD}"].Phone.DelimitedField["<i>",0].[ExactMatch] & Surname[NoMatch]}} // {ODD}'
+    keys = f'{{"description": "{ODD}", "elementSpecifications": {{"elementType": "PHONE", "elementGroups": "{ODD}"}}}}'
+    document = Document("Odd", "rules", rules, keys, ODD)
+    scenario = {"name": ODD, "key": [{"column": f"+{ODD[1:]}"}], "match": [{"field": "Phone", "group": ODD}]}
+    for opened in (replace(document, text=rules.replace("DROP", "DRIP", 1)), document, Document.of(custom(scenario))):
+        page.bench.open_unfiled(opened)
+        page.bench.pair_requested.emit((0, 1))
+        odd.settle()
+        for item in list(page.editors.rules.visual.tree.all_items()):
+            page.editors.rules.visual.tree.setCurrentItem(item)
+            assert_all_is_text(odd)
+        odd.find("More", within=page.pair).menu().aboutToShow.emit()
+        assert_all_is_text(odd)
+    assert "They match as Exact." in odd.text()
+
+
+def test_on_the_export_page_and_in_what_it_writes(odd, tmp_path):
+    page = odd.go("export")
+    odd.click("Golden records")
+    assert f"Opt out {ODD[1:]}" in odd.text()
+    odd.click("Change…")
+    assert_all_is_text(odd)
+    odd.dismiss()
+    assert_all_is_text(odd)
+
+    def written(format_name, name):
+        odd.choose("Format", format_name)
+        odd.will_pick(tmp_path / name)
+        odd.click("Export…")
+        return tmp_path / name
+
+    def csv_cells(path):
+        return [cell for row in csv.reader(path.read_text("utf-8-sig").splitlines()) for cell in row]
+
+    assert not [cell for cell in csv_cells(written("CSV", "a.csv")) if cell.startswith(("=", "+"))]
+    assert ODD in csv_cells(written("CSV, formulas not defused", "b.csv"))
+    assert workbook(written("Excel", "c.xlsx"))["Golden records"][0][f"+{ODD[1:]}"] == ODD
+    page.write(Export(Kind.ALL_ROWS, database=f"sqlite:///{tmp_path / 'd.db'}", table=ODD))
+    odd.settle()
+    with closing(sqlite3.connect(tmp_path / "d.db")) as database:
+        assert database.execute(f'SELECT "+{ODD[1:]}" FROM "{ODD}"').fetchall() == [(ODD,)] * 4
+    report = write_report(odd.session.matched, Report(str(tmp_path / "r.html"), samples=True)).read_text("utf-8")
+    assert "&lt;i&gt;" in report and "<i>" not in report
+    odd.menu("Save as Job…")
+    assert_all_is_text(odd)
