@@ -15,5 +15,9 @@ class TooLargeError(SamewiseError):
     """The input is past a stated limit."""
 
 
+class PassingError(SamewiseError):
+    """The cause lies outside, such as a full disk or a lost connection, so the same call may work later."""
+
+
 class CancelledError(Exception):
     """The user cancelled the work."""

@@ -1,11 +1,13 @@
 """The whole program in surroundings that go wrong."""
 
+import errno
 import os
 import shutil
 import signal
 import subprocess
 import sys
 from contextlib import suppress
+from types import SimpleNamespace
 
 import pytest
 
@@ -48,6 +50,28 @@ def test_an_unexpected_error_quotes_no_record(monkeypatch, capsys, own_home, err
     assert words in said
     assert "Voss" not in said + "".join(log.read_text("utf-8") for log in own_home.rglob("*.log"))
     assert os.listdir() == ["in.csv"]
+
+
+@pytest.mark.parametrize(("typed", "code"), [("\n", 0), ("", 1)])
+def test_at_a_terminal_the_result_waits_for_another_try(monkeypatch, capsys, typed, code):
+    faults = [OSError(errno.ENOSPC, "No space")]
+
+    def full_once(_):
+        if faults:
+            raise faults.pop()
+
+    monkeypatch.setattr(os, "fsync", full_once)
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(isatty=lambda: True, readline=lambda: typed))
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert (main(MATCH), os.path.exists("out.csv")) == (code, not code)
+    assert "The result is kept" in capsys.readouterr().err
+
+
+def test_a_table_that_is_taken_is_refused_before_the_work(capsys):
+    arguments = ["--database", "sqlite:///out.db", "--table", "people"]
+    assert main(["match", "in.csv", *arguments]) == 0
+    assert main(["match", "missing.csv", *arguments]) == 1
+    assert "already has a table" in capsys.readouterr().err
 
 
 def test_a_home_that_cannot_be_made_stops_nothing(monkeypatch, tmp_path):

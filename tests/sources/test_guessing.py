@@ -5,6 +5,7 @@ from samewise.sources.files import read_file
 from samewise.sources.guessing import guess_country, guess_tags, id_problems
 from samewise.sources.profile import Damage, profile_source
 from samewise.sources.records import Source
+from samewise.sources.shapes import is_forename
 from samewise.tags import Tag, TaggedColumn
 
 
@@ -142,3 +143,7 @@ def test_spreadsheet_damage(header, values, country, found):
     (column,) = profile_source(source_of({header: values}), country)
     assert [(notice.damage, notice.rows, notice.example) for notice in column.notices] == found
     assert header in column.notices[0].message
+
+
+def test_the_commonest_forenames_are_known():
+    assert all(map(is_forename, ["John", "Mary", "Elizabeth", "Stephen"]))

@@ -6,13 +6,14 @@ import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samewise.cli import options as shared
 from samewise.cli.store_access import open_store
 from samewise.cli.summaries import print_summary
-from samewise.cli.terminal import say, terminal_progress
+from samewise.cli.terminal import say, terminal_progress, with_retries
 from samewise.errors import SamewiseError
 from samewise.progress import Progress
 from samewise.workspace.export_spec import Column, Export, Kind, Level, OptOut, Pick, Report, Rule
@@ -93,11 +94,15 @@ def export_from(options: Namespace) -> Export | None:
 
 def check_destinations(options: Namespace, inputs: Sequence[Path]) -> None:
     """To call before a long run."""
-    from samewise.workspace.exports import check_export
+    from samewise.workspace.exports import check_export, table_names
     from samewise.workspace.reports import check_report
 
     if wanted := export_from(options):
         check_export(wanted, inputs)
+        if wanted.database:
+            from samewise.sources.databases import check_tables
+
+            check_tables(wanted.database, table_names(wanted), replace=wanted.replace)
     for file in options.report:
         check_report(Report(file), inputs)
 
@@ -117,10 +122,11 @@ def hand_over(
             lines.append(f"Opt-outs: {', '.join(opt_outs) or 'none found'}")
         if wanted.kind is Kind.SCREENED:
             lines.append(f"Screened against {exporter.against(wanted)}")
-        lines.append(str(run_export(exporter, wanted, inputs, progress)))
+        lines.append(str(with_retries(partial(run_export, exporter, wanted, inputs, progress))))
     for file in options.report:
         report, level = Report(file, options.report_samples), Level(options.merge_up_to)
-        lines.append(f"Report written to {write_report(exporter.matched, report, level, inputs, progress)}")
+        written = with_retries(partial(write_report, exporter.matched, report, level, inputs, progress))
+        lines.append(f"Report written to {written}")
     return lines
 
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TextIO
+from typing import TextIO, TypeVar
 
+from samewise.errors import PassingError
 from samewise.progress import Progress
 
+Done = TypeVar("Done")
 # Records and file names must not be able to send the terminal commands.
 _CONTROLS = dict.fromkeys([*range(10), *range(11, 32), *range(127, 160)], " ")
 
@@ -25,6 +27,19 @@ def say(text: str) -> None:
         print(printable(text), file=sys.stderr)
     except OSError:
         discard(sys.stderr)
+
+
+def with_retries(write: Callable[[], Done]) -> Done:
+    """At a terminal, a long run's result waits while the user closes Excel or frees some space."""
+    while True:
+        try:
+            return write()
+        except PassingError as error:
+            if not (sys.stdin.isatty() and sys.stderr.isatty()):
+                raise
+            say(f"{error}\nThe result is kept. Press Enter to try again, or Ctrl-C to give up.")
+            if not sys.stdin.readline():
+                raise
 
 
 def prepare_streams() -> None:

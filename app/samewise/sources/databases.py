@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
@@ -77,13 +77,24 @@ def write_tables(
         for name, target in zip(tables, targets, strict=True):
             if database.has(target):
                 if not replace:
-                    raise SamewiseError(
-                        f'The database already has a table "{name}". Choose another name, or replace it.'
-                    )
+                    raise _taken(name)
                 database.drop(target)
         for target, table in zip(targets, tables.values(), strict=True):
             database.create(target, table.rename_columns(distinct_names(table.column_names)), progress)
         progress.check()
+
+
+def check_tables(url: str, names: Sequence[str], *, replace: bool) -> None:
+    """Refuses at once a database that cannot be reached, or a name that is taken."""
+    # A database file that is not there yet has no tables.
+    with suppress(NotFoundError), _open(url, writing=False) as database:
+        for name in names:
+            if not replace and database.has(_target(database, name)):
+                raise _taken(name)
+
+
+def _taken(name: str) -> SamewiseError:
+    return SamewiseError(f'The database already has a table "{name}". Choose another name, or replace it.')
 
 
 def _target(database: Database, name: str) -> TableName:

@@ -18,7 +18,7 @@ import pyarrow as pa
 import sqlalchemy as sa
 from pyarrow import csv
 
-from samewise.errors import SamewiseError
+from samewise.errors import PassingError, SamewiseError
 from samewise.progress import Progress
 from samewise.sources.cells import cells_text
 from samewise.sources.reading import batches
@@ -45,7 +45,8 @@ def open_engine(address: sa.URL, *, writing: bool) -> Iterator[EngineDatabase]:
                 connection.commit()
     except (sa.exc.SQLAlchemyError, engine.dialect.loaded_dbapi.Error, OSError, struct.error) as error:
         message = _explained(error, address, connected)
-        raise SamewiseError(message.replace(address.password, "***") if address.password else message) from None
+        kind = PassingError if message == _LOST or not connected else SamewiseError
+        raise kind(message.replace(address.password, "***") if address.password else message) from None
     except TypeError:
         if connected:
             raise

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from samewise.errors import SamewiseError
+from samewise.errors import PassingError, SamewiseError
 from samewise.progress import Progress
 from samewise.sources.cells import distinct_names
 from samewise.sources.writers import write_delimited, write_parquet, write_xlsx
@@ -114,7 +114,7 @@ def _explaining(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise SamewiseError(f"{path.name} was not written. {_cause(path, error)}") from error
+        raise PassingError(f"{path.name} was not written. {_cause(path, error)}") from error
 
 
 def _cause(path: Path, error: OSError) -> str:

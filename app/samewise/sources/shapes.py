@@ -86,7 +86,7 @@ def is_street(value: str) -> bool:
 def _forenames() -> frozenset[str]:
     """The commonest names stand only in the lists of nicknames and spellings."""
     lists = [*product(("forenames", "nicknames", "spellings"), ("male", "female")), ("forenames", "either")]
-    return frozenset(name.lower().strip(",:") for file, sex in lists for name in word_lists.words(f"names/{file}", sex))
+    return frozenset(name.lower().rstrip(",") for file, sex in lists for name in word_lists.words(f"names/{file}", sex))
 
 
 def is_forename(value: str) -> bool:

@@ -63,7 +63,7 @@ def _checked_load(path: Path, wanted: str | None, progress: Progress, rows: int 
         sizes = SheetSizes(archive, cells, progress) if cells < MAX_CELLS else None
         loaded = _load(path, wanted, lambda name: sizes.check(parts[name]) if sizes and name in parts else None)
         if rows is None and (part := parts.get(loaded[0].name)):
-            _check_formulas(xml_blocks(archive, part, progress))
+            _check_formulas(archive, part, progress)
         return loaded
 
 
@@ -84,9 +84,9 @@ def _sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
     }
 
 
-def _check_formulas(blocks: Iterator[bytes]) -> None:
+def _check_formulas(archive: zipfile.ZipFile, part: str, progress: Progress) -> None:
     """Some programs save a formula without its result, which would be read as a blank."""
-    for block in blocks:
+    for block in xml_blocks(archive, part, progress):
         for found in _UNWORKED_FORMULA.finditer(block):
             cell = block[block.rfind(b"<c ", 0, found.start()) : found.start()]
             if cell and b't="str"' not in cell:
@@ -134,7 +134,8 @@ def _rows(sheet: calamine.CalamineSheet, merges: dict[int, list[int]]) -> Iterat
     """From the sheet's first row and its first column in use. A merged cell serves each row that it spans."""
     left = sheet.start[1] if sheet.start else 0
     above: list[Any] = []
-    for number, row in enumerate(sheet.iter_rows(preserve_errors=True)):
+    lines: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+    for number, row in enumerate(lines):
         row = row[-sheet.width :]
         if number in merges and any(cell != "" for cell in row):
             for place in (column - left for column in merges[number] if 0 <= column - left < len(row)):
