@@ -89,6 +89,13 @@ def test_rules_and_info(run):
     assert "Location" not in run("store rules STORE --remove GBR_Location_Default")
 
 
+def test_tags_are_changed(run):
+    run("store rules STORE --map Notes=GENERIC_STRING:Account --untag Town")
+    tags = "Id=UNIQUE_ID, Name=NAME, Street=ADDRESS, Postcode=POSTCODE, Notes=GENERIC_STRING:Account"
+    assert tags in run("store info STORE")
+    assert 'no column "Fax"' in run("store rules STORE --map Fax=PHONE", status=1)
+
+
 def test_backup_erase_and_restore(run, tmp_path):
     before = stored(tmp_path)
     run("store backup STORE")

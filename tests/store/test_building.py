@@ -1,8 +1,11 @@
+import os
 import subprocess
 import sys
+from contextlib import closing
 
 import duckdb
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from samewise.errors import CancelledError, NotFoundError, SamewiseError
@@ -10,13 +13,22 @@ from samewise.matching.clustering import Decisions
 from samewise.matching.engine import match
 from samewise.progress import Progress
 from samewise.standardise import pipeline
-from samewise.store import backups, schema
+from samewise.store import backups, migrations, schema
 from samewise.store.building import build_store
-from samewise.store.errors import DamagedError, InUseError, NewerStoreError, NotAStoreError, RejectedRowsError
+from samewise.store.database import Database, Entry, log_of
+from samewise.store.errors import (
+    DamagedError,
+    InUseError,
+    NewerStoreError,
+    NotAStoreError,
+    RejectedRowsError,
+    WriteError,
+)
+from samewise.store.shapes import Batches, Numbers
 from samewise.store.store import Store
 from samewise.tags import Tag
 from samewise.workspace.presets import load_preset
-from store.samples import COLUMNS, PEOPLE, built, clusters, hits, learned, source
+from store.samples import COLUMNS, PASSPHRASE, PEOPLE, built, clusters, hits, learned, source
 
 INDIVIDUAL = load_preset("GBR_Individual_Default")
 AS_BUILT = {1: "a1 a2 a3", 4: "b1 b2", 6: "c1", 7: "d1"}
@@ -146,7 +158,8 @@ def test_an_earlier_store_is_backed_up_and_upgraded(store, monkeypatch, version)
     store.decide(6, 7, True)
     store.close()
     migrated = []
-    monkeypatch.setitem(backups.MIGRATIONS, schema.FORMAT, migrated.append)
+    counters = {schema.COUNTERS: lambda old: migrated.append(old) or old.all(schema.COUNTERS)}
+    monkeypatch.setitem(migrations.MIGRATIONS, schema.FORMAT, migrations.Migration(tables=counters))
     monkeypatch.setattr(*version, getattr(*version) + 1)
     monkeypatch.setattr("samewise.matching.keying.key_salt", lambda key: np.uint64(len(key.description)))
     for _ in range(2):
@@ -155,3 +168,78 @@ def test_an_earlier_store_is_backed_up_and_upgraded(store, monkeypatch, version)
             assert hits(upgraded.search_like(upgraded.record("c1").data)) == ["c1"]
             assert len(upgraded.backups()) == 1
     assert len(migrated) == (version[1] == "FORMAT")
+
+
+@pytest.mark.parametrize("passphrase", [None, PASSPHRASE])
+def test_a_migration_reads_tables_as_they_were_laid_out(path, monkeypatch, passphrase):
+    """The next format is imagined to have a wider table of numbers, a wider one of texts, and one table more."""
+    with built(path, passphrase=passphrase) as store:
+        store.merge([6, 7])
+        store.configure(learn=True)
+        store.decide(4, 5, False, note="twins")
+        store.merge([1, 4])
+        before = clusters(store), store.decisions(), store.history()
+
+    def shapes(widths, today=schema.shapes):
+        return today(widths) | {schema.FORWARDS: forward, schema.VALUES: value, "labels": schema.PAIR}
+
+    forward = Numbers(key="i8", item="i8", since="i8")
+    value = Batches(8, key=pa.int64(), item=pa.int64(), other=pa.string())
+    migration = migrations.Migration(
+        {schema.FORWARDS: schema.PAIR, schema.VALUES: schema.VALUE},
+        {schema.FORWARDS: lambda old: forward.rows((rows := old.all(schema.FORWARDS))["key"], item=rows["item"])},
+    )
+    monkeypatch.setitem(migrations.MIGRATIONS, schema.FORMAT, migration)
+    monkeypatch.setattr(schema, "FORMAT", schema.FORMAT + 1)
+    monkeypatch.setattr(schema, "shapes", shapes)
+    for _ in range(2):
+        with Store.open(path, passphrase) as store:
+            assert (clusters(store), store.decisions(), store.history()[1:]) == before
+            assert (store.cluster(7).id, store.cluster(4).id) == (6, 1)
+            assert (store.details().format, len(store.backups())) == (schema.FORMAT, 1)
+
+
+def test_a_read_only_store_is_searched_and_never_replaced(path, monkeypatch):
+    built(path).close()
+    content = path.read_bytes()
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    with Store.open(path) as store:
+        backup = store.backup()
+        for change in (lambda: store.delete("a1"), lambda: store.erase([1]), lambda: store.restore(backup)):
+            with pytest.raises(WriteError, match="read-only"):
+                change()
+        assert hits(store.search_like(store.record("c1").data)) == ["c1"]
+    assert path.read_bytes() == content
+
+
+def test_a_store_is_not_opened_twice_under_two_names(store):
+    os.link(store.path, other := store.path.with_name("other.samewise"))
+    with pytest.raises(InUseError):
+        Store.open(other)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not let an open file go")
+def test_no_change_is_acknowledged_once_the_file_has_gone(store):
+    store.path.unlink()
+    with pytest.raises(WriteError, match="while it was open"):
+        store.delete("a1")
+    assert clusters(store) == AS_BUILT
+
+
+def test_a_change_made_elsewhere_while_the_file_was_let_go_is_noticed(path):
+    built(path).close()
+    with closing(Database(path)) as database:
+        database._disconnect()
+        with duckdb.connect(path) as other:
+            other.execute("INSERT INTO journal VALUES (1, 1, '')")
+        with pytest.raises(InUseError, match="Another program"):
+            database.append(Entry(1, 1, b""))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not let an open log be read")
+def test_the_log_of_another_store_is_named_as_the_cause(store):
+    store.delete("a1")
+    built(other := store.path.with_name("other.samewise")).close()
+    log_of(other).write_bytes(log_of(store.path).read_bytes())
+    with pytest.raises(DamagedError, match="belongs to another copy"):
+        Store.open(other)

@@ -98,3 +98,12 @@ def test_tampering_is_reported_and_never_shown(encrypted, path, tampering):
     sql(path, tampering)
     with pytest.raises(TamperedError), Store.open(path, PASSPHRASE) as store:
         store.record("a1")
+
+
+def test_locking_clears_the_words_that_the_standardiser_remembers(encrypted):
+    from samewise.standardise import names
+
+    encrypted.put({"Id": "n", "Name": "JRQ Harcastle"})
+    assert names._are_initials.cache_info().currsize
+    encrypted.lock()
+    assert not names._are_initials.cache_info().currsize

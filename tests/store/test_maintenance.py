@@ -9,12 +9,12 @@ from samewise.errors import NotFoundError, SamewiseError
 from samewise.progress import Progress
 from samewise.sources.records import RejectedRow
 from samewise.standardise.lexicon import Lexicon
-from samewise.store import session
+from samewise.store import backups, session
 from samewise.store.errors import BusyError
 from samewise.store.results import Outcome
 from samewise.store.store import Store
 from samewise.workspace.presets import load_preset
-from store.samples import COLUMNS, PEOPLE, built, clusters, hits, on_disk, rows_of, shown, source
+from store.samples import COLUMNS, PASSPHRASE, PEOPLE, built, clusters, hits, on_disk, rows_of, shown, source
 
 TOBIAS = ["Mr Tobias Quennell", "9 Saltmarsh Close", "Wymondham", "NR18 0XS"]
 IDA = ["Ida Nash", "2 Fore Street", "Looe", "PL13 1AA"]
@@ -230,3 +230,35 @@ def test_a_long_job_makes_others_busy(store, monkeypatch):
         finally:
             finish.set()
         assert job.result().action == "learn"
+
+
+@pytest.mark.parametrize("passphrase", [None, PASSPHRASE])
+def test_no_id_is_issued_again_after_a_restore(path, passphrase):
+    def add(store):
+        record = store.put(["", *IDA]).after.record
+        return record.unique_id, record.internal_id, record.cluster_id
+
+    unnumbered = source([TOBIAS], {name: COLUMNS[name] for name in ("Name", "Street", "Town", "Postcode")})
+    with built(path, unnumbered, passphrase=passphrase) as store:
+        backup = store.backup()
+        assert add(store) == ("2", 2, 2)
+        store.restore(backup)
+        store.restore(backup)
+    with Store.open(path, passphrase) as store:
+        assert add(store) == ("3", 3, 3)
+    backups.restore(backup, path, lambda: passphrase)
+    with Store.open(path, passphrase) as store:
+        store.erase([])
+    with Store.open(path, passphrase) as store:
+        assert add(store) == ("4", 4, 4)
+
+
+def test_ids_are_kept_exactly_as_written(path):
+    ids = ["a", "A", " a", "a ", "1" * 20, "1" * 19 + "2", "a\0", "a\0b", "😀", "é", "e\u0301", "01", "1"]
+    with built(path, source([[one, *IDA, one] for one in ids[::2]])) as store:
+        for one in ids[1::2]:
+            store.put([one, *IDA])
+        preview = store.preview_refresh(source([[one, *IDA, one] for one in ids]))
+        assert (preview.added, preview.updated, preview.unchanged) == (0, 6, 7)
+        store.refresh(preview)
+        assert [store.record(one).values["Notes"] for one in ids] == ids

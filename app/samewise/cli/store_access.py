@@ -31,6 +31,13 @@ def new_passphrase(variable: str = PASSPHRASE) -> str:
     return passphrase
 
 
+def passphrase_if_known() -> str:
+    """Or blank."""
+    if (given := os.environ.get(PASSPHRASE, "")) or not sys.stdin.isatty():
+        return given
+    return getpass.getpass("The store's present passphrase, so that no ID is issued twice (Enter if it is lost): ")
+
+
 def open_store(path: Path) -> Store:
     """Unlocked, if it is encrypted."""
     from samewise.store.store import Store
@@ -50,7 +57,7 @@ def show(text: str) -> None:
 
 
 def show_change(change: Change) -> None:
-    from samewise.workspace.summary import counted
+    from samewise.wording import counted
 
     show(f"{change.action.capitalize()}: {change.outcome}")
     for label, state in (("before", change.before), ("after", change.after)):

@@ -80,7 +80,7 @@ def screen(options: Namespace) -> None:
 
     from samewise.cli.inputs import read_records
     from samewise.sources.output import check_output, write_file
-    from samewise.workspace.summary import counted
+    from samewise.wording import counted
     from samewise.workspace.tables import input_table, with_columns
 
     inputs = [*options.files, options.store]
@@ -110,7 +110,7 @@ def refresh(options: Namespace) -> None:
 
     from samewise.sources.files import read_file
     from samewise.sources.output import check_output, write_file
-    from samewise.workspace.summary import counted
+    from samewise.wording import counted
 
     inputs = [options.file, options.store]
     if options.moves:
@@ -156,7 +156,7 @@ def _add_rule_options(parser: ArgumentParser) -> None:
 
 def _rule_text(options: Namespace) -> str | None:
     from samewise.rules.ruleset import parse_rules
-    from samewise.workspace.presets import read_text
+    from samewise.workspace.text_files import read_text
 
     path = options.rules
     return parse_rules(read_text(path), folder=path.parent, name=path.name).flat_text if path else None

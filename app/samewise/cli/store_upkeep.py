@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samewise.cli import options as shared
-from samewise.cli.store_access import NEW_PASSPHRASE, new_passphrase, open_store, show, show_change
+from samewise.cli.store_access import NEW_PASSPHRASE, new_passphrase, open_store, passphrase_if_known, show, show_change
 from samewise.cli.terminal import say, terminal_progress
 from samewise.errors import SamewiseError
 
 if TYPE_CHECKING:
     from samewise.store.store import Store
+    from samewise.tags import TaggedColumn
 
 
 def add_commands(commands: shared.Commands) -> None:
@@ -48,6 +49,16 @@ def add_commands(commands: shared.Commands) -> None:
     parser = add_store_command(upkeep, "rules", rules)
     shared.add_settings_options(parser)
     parser.add_argument("--search-only", action="store_true", help="add the ruleset for searches, not for clustering")
+    parser.add_argument(
+        "--map",
+        action="append",
+        default=[],
+        type=shared.tagged_column,
+        metavar="COLUMN=TAG[:GROUP]",
+        help="give a column this tag; the other columns keep theirs",
+    )
+    parser.add_argument("--untag", action="append", default=[], metavar="COLUMN", help="stop matching on a column")
+    parser.add_argument("--source", metavar="NAME", help="change tags in this source only")
     parser.add_argument("--remove", metavar="NAME", help="remove this ruleset")
     parser.add_argument("--cluster-management", choices=("on", "off"), help="whether decisions can be made")
 
@@ -81,7 +92,7 @@ def suggest_learning(store: Store) -> None:
 
 def info(options: Namespace) -> None:
     """Show a store's sources, rulesets and blocks."""
-    from samewise.workspace.summary import counted
+    from samewise.wording import counted
 
     with open_store(options.store) as store:
         details = store.details()
@@ -164,20 +175,42 @@ def history(options: Namespace) -> None:
 
 
 def rules(options: Namespace) -> None:
-    """List the rulesets, or add, replace or remove one. Cluster IDs and decisions are kept."""
+    """List the rulesets, add, replace or remove one, or change tags. Cluster IDs and decisions are kept."""
     from samewise.cli.inputs import named_settings
 
     settings = named_settings(options)
     if options.search_only and not settings:
         raise SamewiseError("--search-only needs the settings to add, such as a --preset.")
     with open_store(options.store) as store, terminal_progress() as progress:
+        tags = _changed_tags(store, options)
         if settings:
-            show_change(store.set_ruleset(settings, clustering=not options.search_only, progress=progress))
+            show_change(store.set_ruleset(settings, clustering=not options.search_only, tags=tags, progress=progress))
+        elif tags:
+            show_change(store.configure(tags=tags, progress=progress))
         if options.remove:
             show_change(store.remove_ruleset(options.remove, progress))
         if options.cluster_management:
             store.set_cluster_management(options.cluster_management == "on")
         _show_rulesets(store)
+
+
+def _changed_tags(store: Store, options: Namespace) -> dict[str, list[TaggedColumn]]:
+    """All the tags of each source that has a column which --map or --untag names."""
+    layouts = [one for one in store.details().sources if options.source in (None, one.name)]
+    if not layouts:
+        raise SamewiseError(f'The store has no source "{options.source}". It has: {", ".join(store.source_names)}.')
+    named = [*(one.column for one in options.map), *options.untag]
+    columns = dict.fromkeys(column for layout in layouts for column in layout.columns)
+    if unknown := [column for column in named if column not in columns]:
+        raise SamewiseError(f'There is no column "{unknown[0]}". The columns are: {", ".join(columns)}.')
+    return {
+        layout.name: [
+            *(one for one in layout.tags if one.column not in named),
+            *(one for one in options.map if one.column in layout.columns),
+        ]
+        for layout in layouts
+        if set(named) & set(layout.columns)
+    }
 
 
 def learn(options: Namespace) -> None:
@@ -198,7 +231,7 @@ def restore(options: Namespace) -> None:
     """Put a backup in the place of a store. What was there is kept as another backup."""
     from samewise.store import backups
 
-    kept = backups.restore(options.backup, options.store)
+    kept = backups.restore(options.backup, options.store, passphrase_if_known)
     show(f"Restored {options.store}." + (f" What was there is now {kept.name}." if kept else ""))
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import glob
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from itertools import count
@@ -13,16 +13,15 @@ from pathlib import Path
 from samewise.errors import SamewiseError
 from samewise.progress import Progress
 from samewise.standardise import pipeline
-from samewise.store import history, schema
-from samewise.store.database import Database, check_unused, drafting, log_of, publish
+from samewise.store import history, migrations, schema
+from samewise.store.database import Database, check_unused, log_of, part_file, publish
 from samewise.store.draft import Draft
-from samewise.store.errors import DamagedError, NewerStoreError, NotAStoreError
+from samewise.store.errors import DamagedError, NewerStoreError, NotAStoreError, WrongKeyError
 from samewise.store.rebuilding import rematch
-from samewise.store.storage import Storage
+from samewise.store.sealing import Cipher
+from samewise.store.storage import ISSUED, Storage
 
 BACKUP_SUFFIX = ".samewise-backup"
-# For each earlier format, what turns its tables into those of the next. The derived tables are worked out afterwards.
-MIGRATIONS: dict[int, Callable[[Draft], None]] = {}
 
 
 def open_database(path: Path) -> Database:
@@ -41,21 +40,20 @@ def upgrade(storage: Storage, progress: Progress) -> None:
     """If an earlier version wrote the store: back it up, and match it again, keeping its cluster IDs."""
     header = storage.database.header
     if (header["format"], header["standardiser"]) != (schema.FORMAT, pipeline.STANDARDISER_VERSION):
-        back_up(storage.database)
-        draft = Draft(storage.tables)
-        for earlier in range(header["format"], schema.FORMAT):
-            MIGRATIONS[earlier](draft)
+        storage.database.check_writable()
+        draft = Draft(migrations.migrated(storage.tables, header["format"]))
         rematch(draft, progress)
         history.log(draft, "upgrade")
+        back_up(storage.database)
         storage.commit(draft, progress)
 
 
 def back_up(database: Database, path: Path | None = None) -> Path:
     path = path or _backup_name(database.path)
     check_unused(path)
-    with drafting(path) as draft:
-        database.write_copy(draft)
-        publish(draft, path)
+    with part_file(path) as file:
+        database.write_copy(file)
+        publish(file, path)
     return path
 
 
@@ -74,37 +72,50 @@ def remove_backups(path: Path) -> list[Path]:
     return found
 
 
-def restore_open(backup: Path, database: Database) -> Path:
-    """Returns a backup of what was there."""
-    with _copy_beside(backup, database.path) as draft:
+def restore_open(backup: Path, database: Database, storage: Storage | None) -> Path:
+    """Returns a backup of what was there. If its `storage` can be read, no ID that it issued is issued again."""
+    database.check_writable()
+    issued = storage.issued() if storage else database.header.get(ISSUED, ())
+    with _copy_beside(backup, database.path, issued) as file:
         kept = back_up(database)
-        database.replace_with(draft)
+        database.replace_with(file)
     return kept
 
 
-def restore(backup: Path, path: Path) -> Path | None:
-    """Put a backup in the place of a store that is closed, damaged or gone. Returns a backup of what was there."""
+def restore(backup: Path, path: Path, passphrase: Callable[[], str] = lambda: "") -> Path | None:
+    """Put a backup in the place of a store that is closed, damaged or gone. Returns a backup of what was there.
+
+    An encrypted store tells which IDs it has issued only if `passphrase` gives the right one.
+    """
     if path.exists():
         with suppress(DamagedError, NotAStoreError), closing(open_database(path)) as database:
-            return restore_open(backup, database)
-    with _copy_beside(backup, path) as draft:
+            return restore_open(backup, database, _readable(database, passphrase))
+    with _copy_beside(backup, path) as file:
         kept = _backup_name(path) if path.exists() else None
         if kept:
             shutil.copy(path, kept)
             with suppress(FileNotFoundError):
                 log_of(path).replace(log_of(kept))
-            draft.replace(path)
+            file.replace(path)
         else:
-            publish(draft, path)
+            publish(file, path)
     return kept
 
 
+def _readable(database: Database, passphrase: Callable[[], str]) -> Storage | None:
+    lock = database.header.get("lock")
+    try:
+        return Storage(database, Cipher.unlock(passphrase(), lock) if lock else None)
+    except WrongKeyError:
+        return None
+
+
 @contextmanager
-def _copy_beside(backup: Path, path: Path) -> Iterator[Path]:
-    with drafting(path) as draft:
+def _copy_beside(backup: Path, path: Path, issued: Sequence[Sequence[int]] = ()) -> Iterator[Path]:
+    with part_file(path) as file:
         with closing(open_database(backup)) as source:
-            source.write_copy(draft)
-        yield draft
+            source.write_copy(file, **{ISSUED: [*source.header.get(ISSUED, ()), *issued]})
+        yield file
 
 
 def _backup_name(path: Path) -> Path:

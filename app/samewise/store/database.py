@@ -7,6 +7,7 @@ import json
 import os
 import secrets
 import shutil
+import stat
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
@@ -40,6 +41,8 @@ _TABLES = """
 """
 _PAGES_AT_ONCE = 2048
 _CACHE = "1GB"
+# Planning takes longer than reading a few pages does. These are enough for DuckDB to use the index.
+_OPTIMISERS = {"expression_rewriter", "filter_pushdown", "unused_columns"}
 
 # The system's file locks keep other processes out, but not this one.
 _open_here: set[Path] = set()
@@ -59,16 +62,17 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path.resolve()
+        self._last_change = 0
         if not self.path.is_file():
             raise NotFoundError(f"There is no store at {path}.")
         with _opening:
-            if self.path in _open_here:
+            if any(_is_file(other, self.path.stat()) for other in list(_open_here)):
                 raise InUseError(f"{path.name} is already open.")
             self._connection: duckdb.DuckDBPyConnection | None = self._attach()
             _open_here.add(self.path)
         try:
             self.header = self._read_header()
-        except SamewiseError:
+        except BaseException:
             self.close()
             raise
 
@@ -83,12 +87,16 @@ class Database:
         return dict(self._read(f"SELECT number, content FROM pages WHERE number {which}"))
 
     def journal(self, since: int = 0) -> list[Entry]:
-        return sorted(Entry(*row) for row in self._read(f"SELECT * FROM journal WHERE first >= {since}"))
+        entries = sorted(Entry(*row) for row in self._read(f"SELECT * FROM journal WHERE first >= {since}"))
+        self._last_change = entries[-1].last if entries else max(since - 1, 0)
+        return entries
 
     def append(self, entry: Entry) -> None:
         """Durable once it returns. An entry of several changes takes the place of their own entries."""
+        self.check_writable()
+        connection = self._connected()
+        self._last_change = entry.last
         try:
-            connection = self._connected()
             if entry.first == entry.last:
                 connection.execute("INSERT INTO journal VALUES (?, ?, ?)", entry)
             else:
@@ -100,21 +108,32 @@ class Database:
             if entry not in self.journal(entry.first):
                 raise write_error(self.path, error) from error
 
-    def write_copy(self, path: Path) -> None:
+    def check_writable(self) -> None:
+        """Some systems let an open file be moved or deleted, and what was written to it then would be lost."""
+        name = self.path.name
+        if not _is_file(self.path, self._file):
+            raise WriteError(f"{name} was moved, replaced or deleted while it was open. Close it and open it again.")
+        if not self._writable:
+            raise WriteError(f"{name} or its folder is read-only. Nothing was changed. Open a copy that is not.")
+
+    def write_copy(self, path: Path, **more_header: object) -> None:
         """Through DuckDB, since closing any other handle on the file would give up its lock."""
         count = self._read("SELECT max(number) + 1 FROM pages")[0][0] or 0
         groups = (self.pages(range(count)[group]) for group in chunks(count, _PAGES_AT_ONCE))
-        write_database(path, self.header, (page for group in groups for page in group.items()), self.journal())
-        shutil.copymode(self.path, path)
+        pages = (page for group in groups for page in group.items())
+        write_database(path, self.header | more_header, pages, self.journal())
+        # As private as the store. Windows could not remove a read-only copy.
+        path.chmod(stat.S_IMODE(self._file.st_mode) | stat.S_IWUSR)
 
-    def replace_with(self, draft: Path) -> None:
-        shutil.copymode(self.path, draft)
+    def replace_with(self, file: Path) -> None:
+        self.check_writable()
+        shutil.copymode(self.path, file)
         # Windows cannot replace an open file, and a write-ahead log must not outlive the file that it belongs to.
         self._disconnect()
         try:
             if log_of(self.path).exists():
                 raise write_error(self.path, "its write-ahead log could not be merged")
-            os.replace(draft, self.path)
+            os.replace(file, self.path)
             _sync_folder(self.path)
         finally:
             self.header = self._read_header()
@@ -129,10 +148,13 @@ class Database:
     def _connected(self) -> duckdb.DuckDBPyConnection:
         if self._connection is None:
             self._connection = self._attach()
-            if self._read_header() != self.header:
+            if self._read_header() != self.header or self._has_changes_after(self._last_change):
                 self._disconnect()
                 raise InUseError(f"Another program has changed {self.path.name}. Close it and open it again.")
         return self._connection
+
+    def _has_changes_after(self, change: int) -> bool:
+        return bool(self._read(f"SELECT 1 FROM journal WHERE last > {change} LIMIT 1"))
 
     def _disconnect(self) -> None:
         connection, self._connection = self._connection, None
@@ -153,11 +175,16 @@ class Database:
         raise damaged(self.path)
 
     def _attach(self) -> duckdb.DuckDBPyConnection:
-        writable = os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
+        self._writable = os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
         try:
-            connection = _connect(self.path, "TYPE duckdb, ROW_GROUP_SIZE 2048" + ("" if writable else ", READ_ONLY"))
+            self._file = self.path.stat()
+            connection = _connect(self.path, "TYPE duckdb, ROW_GROUP_SIZE 2048" + ", READ_ONLY" * (not self._writable))
+        except OSError as error:
+            raise SamewiseError(f"{self.path.name} cannot be opened: {error.strerror}.") from error
         except duckdb.Error as error:
             raise _opening_error(self.path, str(error)) from error
+        optimisers = {name for (name,) in connection.execute("SELECT name FROM duckdb_optimizers()").fetchall()}
+        connection.execute(f"SET disabled_optimizers = '{','.join(optimisers - _OPTIMISERS)}'")
         # A file from elsewhere could hold views that read other files.
         return connection.execute(f"SET memory_limit = '{_CACHE}'; SET enable_external_access = false")
 
@@ -178,26 +205,26 @@ def write_database(
 
 
 @contextmanager
-def drafting(path: Path) -> Iterator[Path]:
+def part_file(path: Path) -> Iterator[Path]:
     """A name beside `path` to write under. Whatever still has that name afterwards is removed."""
-    draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    part = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
-        yield draft
+        yield part
     except (duckdb.Error, OSError) as error:
         raise write_error(path, error) from error
     finally:
-        for file in (draft, log_of(draft)):
+        for file in (part, log_of(part)):
             with suppress(OSError):
                 file.unlink()
 
 
-def remove_drafts(path: Path) -> None:
+def remove_part_files(path: Path) -> None:
     """What a killed process left of this store or its backups."""
     name, stem = glob.escape(path.name), glob.escape(path.stem)
     for pattern in (f".{name}.????????.part*", f".{stem}.????-??-??T*.samewise-backup.????????.part*"):
-        for draft in path.parent.glob(pattern):
+        for part in path.parent.glob(pattern):
             with suppress(OSError):
-                draft.unlink()
+                part.unlink()
 
 
 def check_unused(path: Path) -> None:
@@ -207,16 +234,16 @@ def check_unused(path: Path) -> None:
         raise SamewiseError(f"There is no folder {path.parent}. Make it, or choose another.")
 
 
-def publish(draft: Path, path: Path) -> None:
-    """Give a finished draft a name that is not in use."""
+def publish(part: Path, path: Path) -> None:
+    """Give a finished file a name that is not in use."""
     check_unused(path)
     log_of(path).unlink(missing_ok=True)
     try:
-        os.link(draft, path)
+        os.link(part, path)
     except OSError:
         # Some file systems have no links.
         check_unused(path)
-        draft.rename(path)
+        part.rename(path)
     _sync_folder(path)
 
 
@@ -232,6 +259,14 @@ def write_error(path: Path, cause: object) -> WriteError:
     reason = getattr(cause, "strerror", None) or str(cause).splitlines()[0].rpartition(": ")[2].rstrip(".")
     advice = "Nothing was changed. See that the disk has room and may be written, and try again."
     return WriteError(f"{path.name} could not be written ({reason}). {advice}")
+
+
+def _is_file(path: Path, file: os.stat_result) -> bool:
+    """Names do not tell: a file may have several, and most Macs take no notice of their case."""
+    try:
+        return os.path.samestat(path.stat(), file)
+    except OSError:
+        return False
 
 
 def _connect(path: Path, options: str) -> duckdb.DuckDBPyConnection:
@@ -251,6 +286,9 @@ def _opening_error(path: Path, message: str) -> SamewiseError:
         return NotAStoreError(f"{path.name} is not a Samewise store.")
     if "version number" in message:
         return NewerStoreError(f"{path.name} was written by a later version of Samewise. Upgrade to open it.")
+    if "WAL does not match" in message:
+        log = log_of(path).name
+        return DamagedError(f"{log} belongs to another copy of {path.name}. Put that copy back, or move {log} away.")
     if "Cannot open file" in message:
         return SamewiseError(f"{path.name} cannot be opened: {message.rpartition(': ')[2]}.")
     return damaged(path)

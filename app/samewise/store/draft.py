@@ -95,11 +95,14 @@ class Draft:
         rows = self.find(schema.COUNTERS, [key])
         return int(rows["count"][rows["item"] == item].sum())
 
+    def set_counter(self, key: int, item: int, last: int) -> None:
+        self.change(schema.COUNTERS, added=schema.COUNT.rows([key], item=item, count=last))
+
     def count_on(self, key: int, by: int, item: int = 0) -> Ints:
         """The next numbers of a counter."""
         last = self.counter(key, item) if by else 0
         if by:
-            self.change(schema.COUNTERS, added=schema.COUNT.rows([key], item=item, count=last + by))
+            self.set_counter(key, item, last + by)
         return np.arange(last + 1, last + by + 1)
 
 

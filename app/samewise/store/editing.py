@@ -14,6 +14,7 @@ from samewise.matching.clustering import Decisions
 from samewise.matching.prepared import Prepared
 from samewise.matching.settings import RuleSettings, Settings
 from samewise.progress import Progress
+from samewise.sources.records import Records, Source
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.pipeline import forgetting
 from samewise.store import history, reading, schema
@@ -27,8 +28,10 @@ from samewise.store.rebuilding import rebuild, rematch
 from samewise.store.results import Layout, StoreRuleset
 from samewise.store.rulebook import Rulebook
 from samewise.store.setup import Setup, save_context, save_layouts, save_rulesets, save_settings
+from samewise.tags import Tag, TaggedColumn
 
 Values = Sequence[str] | Mapping[str, str]
+Tags = Mapping[str, Sequence[TaggedColumn]]
 
 
 def carried(layout: Layout, values: Values) -> dict[str, str]:
@@ -95,32 +98,51 @@ def configure(
     setup: Setup,
     rulesets: Sequence[StoreRuleset],
     lexicon: Lexicon,
+    tags: Tags,
     learn: bool,
     progress: Progress,
 ) -> Pending:
     context, old = replace(setup.context, lexicon=lexicon), setup.rulebook
-    if not learn and lexicon == setup.context.lexicon and _serves(old, rulesets):
+    given = {setup.place_of(name): own for name, own in tags.items()}
+    empty = (setup.source(place) for place in range(len(setup.layouts)))
+    tagged = tagged_for(rulesets, Records(tuple(_retagged(one, given.get(i)) for i, one in enumerate(empty))))
+    layouts = tuple(replace(one, tags=new.tags) for one, new in zip(setup.layouts, tagged.sources, strict=True))
+    # Nothing is known yet of a new column's placeholders, date order or frequencies.
+    relearn = learn or any(layouts[place] != setup.layouts[place] for place in given)
+    if not relearn and layouts == setup.layouts and lexicon == setup.context.lexicon and _serves(old, rulesets):
         save_rulesets(draft, rulesets)
         return describe("settings", draft, setup, NO_EFFECT)
-    loaded = Loaded(draft, setup)
-    records = tagged_for(rulesets, loaded.records)
-    save_layouts(draft, [replace(one, tags=new.tags) for one, new in zip(setup.layouts, records.sources, strict=True)])
+    save_layouts(draft, layouts)
+    loaded = Loaded(draft, Setup(draft.all))
+    records = loaded.records
     with progress.stage("Standardising"):
-        if learn:
+        if relearn:
             prepared = Prepared.learning(records, context.country, lexicon, progress)
         else:
             prepared = Prepared.within(context, records, progress)
-    if learn:
+    if relearn:
         decided = in_force(draft.all(schema.DECISIONS), loaded)
         rulesets = [replace(one, settings=_retrained(one.settings, prepared, decided, progress)) for one in rulesets]
     rulebook = Rulebook(fitted(rulesets, prepared, progress), prepared.elements.supplied)
     effect = rebuild(draft, prepared, loaded, rulebook, progress)
     save_rulesets(draft, rulebook.rulesets)
     save_settings(draft, lexicon=lexicon.to_json())
-    if learn:
+    if relearn:
         save_context(draft, prepared.context)
         save_settings(draft, learned_from=len(loaded.ids))
     return describe("learn" if learn else "settings", draft, setup, effect)
+
+
+def _retagged(source: Source, tags: Sequence[TaggedColumn] | None) -> Source:
+    if tags is None:
+        return source
+    if any(one.tag is Tag.UNIQUE_ID and one.column != source.id_column for one in tags):
+        raise SamewiseError(
+            f"The unique IDs of {source.name} stay in {source.id_column}. For others, build a new store."
+        )
+    if not (matched := [one for one in tags if one.tag is not Tag.UNIQUE_ID]):
+        raise SamewiseError(f"{source.name} would have nothing to match on. Leave at least one column tagged.")
+    return source.tagged([*(one for one in source.tags if one.tag is Tag.UNIQUE_ID), *dict.fromkeys(matched)])
 
 
 def _retrained(settings: Settings, prepared: Prepared, decisions: Decisions, progress: Progress) -> Settings:

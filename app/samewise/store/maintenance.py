@@ -15,10 +15,7 @@ from samewise.rules.plan import NO_MATCH
 from samewise.sources.records import Records
 from samewise.store import schema
 from samewise.store.draft import Draft, among, union
-from samewise.store.facts import (
-    Effect,
-    own_facts,
-)
+from samewise.store.facts import Effect, own_facts
 from samewise.store.reading import record_counts
 from samewise.store.rebuilding import NOBODY, rematch
 from samewise.store.setup import Setup
@@ -33,9 +30,9 @@ def change_records(draft: Draft, setup: Setup, source: int, old: Rows, new: Rows
     """Rows of one source, each by ascending internal ID. One that is only in `old` is deleted, only in `new` added."""
     draft.change(schema.records_table(source), old, new)
     old_ids, new_ids = old["key"].to_numpy(), new["key"].to_numpy()
-    retagged = _retagged(setup, source, old, new)
+    edited = _edited(setup, source, old, new)
     deleted, added = old_ids[~among(old_ids, new_ids)], new_ids[~among(new_ids, old_ids)]
-    old, new = old.filter(among(old_ids, union(deleted, retagged))), new.filter(among(new_ids, union(added, retagged)))
+    old, new = old.filter(among(old_ids, union(deleted, edited))), new.filter(among(new_ids, union(added, edited)))
     if not len(old) and not len(new):
         facts = draft.find(schema.FACTS, draft.records_with("set", draft.find(schema.FACTS, new_ids)["set"]))
         return Effect(facts, facts)
@@ -43,10 +40,10 @@ def change_records(draft: Draft, setup: Setup, source: int, old: Rows, new: Rows
     if max(len(old), len(new)) > max(
         FEWEST_WORTH_REBUILDING, SHARE_WORTH_REBUILDING * sum(record_counts(draft, setup))
     ):
-        decided = draft.find(schema.DECISIONS, retagged)["key"].to_numpy()
+        decided = draft.find(schema.DECISIONS, edited)["key"].to_numpy()
         old, new = (rows.filter(among(rows["key"].to_numpy(), decided)) for rows in (old, new))
         suspended = _Versions(setup, source, old, new, progress).suspend_decisions(draft)
-        return replace(rematch(draft, progress, retagged), suspended=suspended)
+        return replace(rematch(draft, progress, edited), suspended=suspended)
 
     with progress.stage("Standardising"):
         versions = _Versions(setup, source, old, new, progress)
@@ -59,7 +56,7 @@ def change_records(draft: Draft, setup: Setup, source: int, old: Rows, new: Rows
     with progress.stage("Comparing"):
         upkeep.compare()
     with progress.stage("Clustering"):
-        return replace(upkeep.recluster(retagged), suspended=suspended)
+        return replace(upkeep.recluster(edited), suspended=suspended)
 
 
 def recluster(draft: Draft, setup: Setup, decided: Ints) -> Effect:
@@ -83,7 +80,7 @@ def both_ways(decisions: Rows) -> Rows:
     return schema.DECISION.concat([decisions, decisions.select([1, 0, *range(2, len(names))]).rename_columns(names)])
 
 
-def _retagged(setup: Setup, source: int, old: Rows, new: Rows) -> Ints:
+def _edited(setup: Setup, source: int, old: Rows, new: Rows) -> Ints:
     """The records in both whose tagged values differ."""
     ids, in_old, in_new = np.intersect1d(old["key"].to_numpy(), new["key"].to_numpy(), True, return_indices=True)
     layout = setup.layouts[source]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +47,7 @@ class Rulebook:
         self.keys: tuple[Key, ...] = (*self.judge.keys, *others)
         if len(self.keys) > MOST_KEYS:
             raise TooLargeError(f"The rulesets have {len(self.keys)} blocking keys, and the limit is {MOST_KEYS}.")
+        self.slots = [sorted({self.keys.index(key) for key in judge.keys}) for judge in self.judges]
         self.reads_hash = any(map(reads_hash, self.judges))
         self.limits = np.array([key.max_block_size for key in self.keys], np.int64)
 
@@ -55,9 +56,6 @@ class Rulebook:
         if (place := next((i for i, known in enumerate(names) if known.casefold() == name.casefold()), None)) is None:
             raise NotFoundError(f'The store has no ruleset "{name}". It has: {", ".join(names)}.')
         return place
-
-    def slots_of(self, place: int) -> list[int]:
-        return sorted({self.keys.index(key) for key in self.judges[place].keys})
 
     def forms(self, elements: Elements, progress: Progress | None = None) -> Forms:
         return Forms.of(fingerprints(elements, progress or Progress(), with_hash=self.reads_hash))
@@ -126,14 +124,7 @@ def in_order(rulesets: Sequence[StoreRuleset]) -> tuple[StoreRuleset, ...]:
         raise SamewiseError("A store needs at least one ruleset.")
     if sum(ruleset.clustering for ruleset in rulesets) > 1:
         raise SamewiseError("Only one ruleset of a store can cluster. Make the others search-only.")
-    for repeated in _repeats(ruleset.name for ruleset in rulesets):
-        raise SamewiseError(f'Two rulesets are named "{repeated}". Rename one.')
+    names = [ruleset.name.casefold() for ruleset in rulesets]
+    if repeated := [ruleset.name for ruleset in rulesets if names.count(ruleset.name.casefold()) > 1]:
+        raise SamewiseError(f'Two rulesets are named "{repeated[-1]}". Rename one.')
     return tuple(sorted(rulesets, key=lambda ruleset: not ruleset.clustering))
-
-
-def _repeats(names: Iterable[str]) -> Iterator[str]:
-    seen = set()
-    for name in names:
-        if name.casefold() in seen:
-            yield name
-        seen.add(name.casefold())

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from samewise.arrays import Bools, Floats, Ints, distinct, spread, starts_run
+from samewise.arrays import Bools, Floats, Ints, run_lengths, spread, starts_run
 from samewise.errors import SamewiseError
 from samewise.matching.comparing import Comparer, Pairs
 from samewise.matching.engine import compare
@@ -37,14 +37,14 @@ LIMIT_FACTOR = 100
 
 
 class _Found(NamedTuple):
-    """Row `rows[i]` matched the stored record `ids[i]`, and as well the others of its form unless `singly`."""
+    """Row `rows[i]` matched `copies[i]` stored records, whose IDs ascend in `candidates` from `firsts[i]`."""
 
     rows: Ints
-    ids: Ints
-    forms: Ints
+    firsts: Ints
+    copies: Ints
+    candidates: Ints
     level: Ints
     score: Floats
-    singly: bool
     incomplete: Bools
 
 
@@ -59,11 +59,10 @@ class Search:
 
     def answer(self, query: Source) -> Answer:
         found = self._look_up(Records((query,)), Progress())
-        ids, owners = found.ids, np.arange(len(found.ids))
-        if not found.singly:
-            members = self.draft.find(schema.index_table("form"), found.forms)
-            starts, sizes = runs_of(schema.PAIR.numbers(members, "key"), found.forms)
-            ids, owners = members["item"][spread(starts, sizes)], owners.repeat(sizes)
+        ids, owners = (
+            found.candidates[spread(found.firsts, found.copies)],
+            np.arange(len(found.rows)).repeat(found.copies),
+        )
         records = reading.records(self.draft, self.setup, self.draft.find(schema.FACTS, ids))
         verdicts = zip(ids.tolist(), found.level[owners].tolist(), found.score[owners].tolist(), strict=True)
         hits = [Hit(records[one], level, score) for one, level, score in verdicts]
@@ -71,13 +70,12 @@ class Search:
         return Answer(tuple(hits), bool(found.incomplete[0]))
 
     def screen(self, records: Records, progress: Progress) -> Screening:
-        records = Records(tuple(_with_own_columns(self.setup, source) for source in records.sources))
+        records = Records(tuple(_with_text_columns(self.setup, source) for source in records.sources))
         found, size = self._look_up(records, progress), len(records)
-        forms = distinct(found.forms)
-        copies = None if found.singly else reading.first_copies(self.draft, forms)[1][forms.searchsorted(found.forms)]
-        facts = self.draft.find(schema.FACTS, found.ids)
-        clusters = facts["cluster"][schema.FACT.numbers(facts, "key").searchsorted(found.ids)]
-        order = np.lexsort((found.ids, clusters, -found.score, found.level, found.rows))
+        oldest = found.candidates[found.firsts]
+        facts = self.draft.find(schema.FACTS, oldest)
+        clusters = facts["cluster"][schema.FACT.numbers(facts, "key").searchsorted(oldest)]
+        order = np.lexsort((oldest, clusters, -found.score, found.level, found.rows))
         best = order[starts_run(found.rows[order])]
 
         def by_row(values: NDArray[Any], missing: int) -> NDArray[Any]:
@@ -85,12 +83,12 @@ class Search:
             filled[found.rows[best]] = values[best]
             return filled
 
-        ids = by_row(found.ids, 0)
-        loaded = Loaded(self.draft, self.setup, found.ids[best])
+        ids = by_row(oldest, 0)
+        loaded = Loaded(self.draft, self.setup, oldest[best])
         rows = loaded.rows_of(ids)
         names = pa.array([source.name for source in loaded.records.sources], pa.string())
         return Screening(
-            np.bincount(found.rows, copies, size).astype(np.int64),
+            np.bincount(found.rows, found.copies, size).astype(np.int64),
             by_row(found.level, NO_MATCH),
             by_row(found.score, 0),
             ids,
@@ -104,7 +102,7 @@ class Search:
         """The settings, the slots of their keys, and the country of a row that states none."""
         rulebook = self.setup.rulebook
         place = 0 if self.ruleset is None else rulebook.place_of(self.ruleset)
-        ruleset, slots = rulebook.rulesets[place], rulebook.slots_of(place)
+        ruleset, slots = rulebook.rulesets[place], rulebook.slots[place]
         own = ruleset.settings.default_country if place else None
         if self.rules is None:
             return ruleset.settings, slots, own or self.setup.country
@@ -132,10 +130,12 @@ class Search:
         singly = self.rules is not None and not rulebook.reads_hash and reads_hash(judge)
         members = self.draft.find(schema.index_table("form"), proposals.forms)
         members = members[np.lexsort((members["item"], members["key"]))]
-        members = members if singly else members[starts_run(members["key"])]
+        candidates = members["item"]
         if not len(members):
-            nobody = members["key"]
-            return _Found(nobody, nobody, nobody, np.empty(0, np.int8), np.empty(0, np.float32), singly, incomplete)
+            nobody = candidates
+            return _Found(nobody, nobody, nobody, nobody, np.empty(0, np.int8), np.empty(0, np.float32), incomplete)
+        firsts = np.arange(len(members)) if singly else np.flatnonzero(starts_run(members["key"]))
+        members, copies = members[firsts], run_lengths(firsts, len(members))
         starts, sizes = runs_of(schema.PAIR.numbers(members, "key"), proposals.forms)
         with progress.stage("Standardising"):
             loaded = Loaded(self.draft, setup, members["item"])
@@ -158,8 +158,8 @@ class Search:
 
         with progress.stage("Comparing"):
             links = Links.concat(progress.map(judged, proposals.batches()))
-        hit = members[links.right]
-        return _Found(links.left, hit["item"], hit["key"], links.level, links.score, singly, incomplete)
+        hit = links.right
+        return _Found(links.left, firsts[hit], copies[hit], candidates, links.level, links.score, incomplete)
 
     def _judge(self, settings: Settings, elements: Elements) -> Judge:
         rulebook = self.setup.rulebook
@@ -180,16 +180,30 @@ def query_of_fields(setup: Setup, fields: Fields) -> Source:
             if tag is not Tag.UNIQUE_ID and value.strip():
                 tags.append(TaggedColumn(f"field {len(tags) + 1}", tag, known[group.strip().casefold()]))
                 cells.append(value)
-    return Source.of_rows("", ["", *(tagged.column for tagged in tags)], [["", *cells]]).tagged(tags)
+    query = Source.of_rows("", ["", *(tagged.column for tagged in tags)], [["", *cells]])
+    return _with_text_columns(setup, query.tagged(tags))
 
 
-def _with_own_columns(setup: Setup, source: Source) -> Source:
-    """Nothing guesses a column that is compared as it is written, so one that has the store's name for it is tagged."""
-    stored = {one.group: one for layout in setup.layouts for one in layout.tags if one.tag is Tag.GENERIC_STRING}
+def _with_text_columns(setup: Setup, source: Source) -> Source:
+    """With tags for the columns that the store compares as they are written, which nothing guesses.
+
+    Such a column is the one that has the store's name for it or else, if it has another tag too, the one with that.
+    """
     given = {one.group for one in source.tags if one.tag is Tag.GENERIC_STRING}
-    names = {name.casefold(): name for name in source.table.column_names}
-    wanted = (one for group, one in stored.items() if group not in given and one.column.casefold() in names)
-    return source.tagged([*source.tags, *(replace(one, column=names[one.column.casefold()]) for one in wanted)])
+    names = {name.strip().casefold(): name for name in source.table.column_names}
+    theirs, added = _sole_columns(source.tags), {}
+    for layout in setup.layouts:
+        for text in (one for one in layout.tags if one.tag is Tag.GENERIC_STRING and one.group not in given):
+            alike = (theirs.get(role) for role, own in _sole_columns(layout.tags).items() if own == text.column)
+            if column := names.get(text.column.strip().casefold()) or next(filter(None, alike), None):
+                added[text.group] = replace(text, column=column)
+    return source.tagged([*source.tags, *added.values()]) if added else source
+
+
+def _sole_columns(tags: Sequence[TaggedColumn]) -> dict[tuple[Tag, str], str]:
+    """By tag and group, where only one column has them."""
+    roles = [(one.tag, one.group) for one in tags]
+    return {role: one.column for role, one in zip(roles, tags, strict=True) if roles.count(role) == 1}
 
 
 def _check_themes(setup: Setup, records: Records) -> None:

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from threading import RLock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from samewise.arrays import Ints
 from samewise.errors import SamewiseError
 from samewise.progress import Progress
 from samewise.store import backups, history, schema
 from samewise.store.changes import Pending, Step
-from samewise.store.database import remove_drafts
+from samewise.store.database import remove_part_files
 from samewise.store.draft import Draft, union
 from samewise.store.errors import BusyError, LockedError
 from samewise.store.rebuilding import NOBODY
@@ -54,7 +56,7 @@ class Session:
         self._traces: deque[_Trace] = deque(maxlen=_REVISIONS_REMEMBERED)
         self._turn, self._depth = RLock(), 0
         self._news: list[Change] = []
-        remove_drafts(self.database.path)
+        remove_part_files(self.database.path)
 
     @property
     def locked(self) -> bool:
@@ -97,7 +99,9 @@ class Session:
 
     def lock(self) -> None:
         if self._opened:
-            self._opened[0].forget()
+            if self.storage.cipher:
+                _forget_words()
+            self.storage.forget()
         self._opened = None
         self.forget_changes()
 
@@ -175,3 +179,12 @@ class Session:
             except Exception as error:
                 # The change is made, and its maker must hear so. The message could hold record values.
                 log.error("A listener failed with %s", type(error).__name__)
+
+
+def _forget_words() -> None:
+    """The standardiser remembers words that it has met. A cache that depends on records is one that has a limit."""
+    cache_type = type(lru_cache(len))
+    caches: list[Any] = [one for one in gc.get_objects() if type(one) is cache_type]
+    for cache in caches:
+        if cache.cache_info().maxsize and str(cache.__module__).startswith("samewise.standardise"):
+            cache.cache_clear()

@@ -22,7 +22,7 @@ from samewise.store import schema
 from samewise.store.draft import Draft
 from samewise.store.results import Layout, StoreRuleset
 from samewise.store.rulebook import Rulebook, in_order
-from samewise.store.shapes import Rows
+from samewise.store.shapes import Batches, Rows
 from samewise.tags import Tag, TaggedColumn
 
 
@@ -62,7 +62,7 @@ class Setup:
             raise NotFoundError(f'The store has no source "{source}". It has: {", ".join(names)}.')
         return 0 if source is None else names.index(source)
 
-    def shape(self, source: int) -> Any:
+    def shape(self, source: int) -> Batches:
         return schema.record_shape(len(self.layouts[source].columns))
 
     def source(self, place: int, *parts: Rows) -> Source:

@@ -20,8 +20,8 @@ from samewise.arrays import Ints
 from samewise.errors import SamewiseError
 from samewise.progress import Progress, chunks
 from samewise.standardise import pipeline
-from samewise.store import schema
-from samewise.store.database import Database, Entry, damaged, drafting, publish, write_database
+from samewise.store import migrations, schema
+from samewise.store.database import Database, Entry, damaged, part_file, publish, write_database
 from samewise.store.draft import Draft
 from samewise.store.errors import TamperedError
 from samewise.store.sealing import Cipher
@@ -30,6 +30,8 @@ from samewise.store.tables import Layer, Pages, Table
 
 ENTRIES_BEFORE_MERGING = 256
 SMALLEST_JOURNAL_FOLDED = 8 << 20
+# In the header of a restored file: the counters of the store that it replaced. It is added without the key.
+ISSUED = "issued"
 _PAGES_CACHED = 4096
 _DIRECTORY = 0
 log = logging.getLogger(__name__)
@@ -39,7 +41,8 @@ class _Seals:
     """Ties each piece to its place in one writing of one file, so that none can be swapped for another."""
 
     def __init__(self, header: dict[str, Any], cipher: Cipher | None) -> None:
-        self._file, self._cipher = json.dumps(header, sort_keys=True), cipher
+        as_written = {name: value for name, value in header.items() if name != ISSUED}
+        self._file, self._cipher = json.dumps(as_written, sort_keys=True), cipher
 
     def seal(self, plain: bytes, place: str) -> bytes:
         return self._cipher.seal(plain, f"{self._file} {place}".encode()) if self._cipher else plain
@@ -62,6 +65,10 @@ class Storage:
     def read(self, name: str) -> Rows:
         return Draft(self.tables).all(name)
 
+    def issued(self) -> list[tuple[int, int, int]]:
+        """The rows of the counters whose numbers name records and clusters."""
+        return Draft(self.tables).find(schema.COUNTERS, [schema.INTERNAL_IDS, schema.ROW_NUMBERS]).tolist()
+
     def forget(self) -> None:
         self.tables, self.cipher = {}, None
         self._cache.clear()
@@ -79,30 +86,39 @@ class Storage:
 
     def rewrite(self, draft: Draft, cipher: Cipher | None, progress: Progress) -> None:
         """A new file with no journal and no free space takes the place of the old."""
-        with drafting(self.database.path) as file:
+        self.database.check_writable()
+        with part_file(self.database.path) as file:
             _write(file, draft, cipher, progress)
             self.database.replace_with(file)
         self.cipher = cipher
         self._load()
 
     def _load(self) -> None:
-        self._seals = _Seals(self.database.header, self.cipher)
+        header = self.database.header
+        self._seals = _Seals(header, self.cipher)
         self._cache: OrderedDict[int, Rows] = OrderedDict()
         with self._decoding():
             directory, (fences,) = _unpack(self._read([_DIRECTORY])[0])
             firsts, lasts = np.frombuffer(fences, "<i8").reshape(2, -1)
             self._page_bytes = int(directory["bytes"])
             self.tables = {}
-            for name, shape in schema.shapes(directory["widths"]).items():
+            for name, shape in migrations.shapes(header["format"], directory["widths"]).items():
                 own = slice(*directory["tables"].get(name, (0, 0)))
                 pages = Pages(firsts[own], lasts[own], partial(self._rows, shape, own.start + 1))
                 self.tables[name] = Table(shape, pages)
             entries = self.database.journal()
             for name, layer in self._merged(entries, 1):
                 self.tables[name] = self.tables[name].under(layer)
+            self._count_past(header.get(ISSUED, ()))
         self._last = entries[-1].last if entries else 0
         self._unmerged_from = max((entry.last for entry in entries if entry.first < entry.last), default=0) + 1
         self._journal_bytes = sum(len(entry.content) for entry in entries)
+
+    def _count_past(self, issued: Sequence[Sequence[int]]) -> None:
+        draft = Draft(self.tables)
+        for key, item, last in issued:
+            draft.set_counter(key, item, max(last, draft.counter(key, item)))
+        self.tables[schema.COUNTERS] = draft.table(schema.COUNTERS)
 
     def _read(self, numbers: list[int]) -> list[bytes]:
         found = self.database.pages(numbers) if numbers else {}
@@ -155,12 +171,12 @@ class Storage:
     def _decoding(self) -> Iterator[None]:
         try:
             yield
-        except (pa.ArrowException, OSError, EOFError, LookupError, TypeError, ValueError) as error:
+        except (pa.ArrowException, OSError, EOFError, LookupError, OverflowError, TypeError, ValueError) as error:
             raise damaged(self.database.path) from error
 
 
 def create(path: Path, draft: Draft, cipher: Cipher | None, progress: Progress) -> None:
-    with drafting(path) as file:
+    with part_file(path) as file:
         _write(file, draft, cipher, progress)
         publish(file, path)
 
@@ -198,8 +214,7 @@ def _pages(
                 size += len(content := table.shape.encode(rows[page]))
                 yield len(firsts), content
         ranges[name] = start, len(firsts)
-    sources = [name for place in range(len(tables)) if (name := schema.records_table(place)) in tables]
-    directory = {"tables": ranges, "widths": [len(tables[name].shape.names) - 1 for name in sources], "bytes": size}
+    directory = {"tables": ranges, "widths": migrations.widths_of(tables), "bytes": size}
     yield _DIRECTORY, _pack(directory, [np.array([firsts, lasts], "<i8").tobytes()])
 
 

@@ -334,21 +334,33 @@ class Store:
         rulesets: Sequence[StoreRuleset] | None = None,
         lexicon: Lexicon | None = None,
         *,
+        tags: editing.Tags | None = None,
         learn: bool = False,
         progress: Progress | None = None,
     ) -> Change:
-        """Replace all the rulesets, or the lexicon, or `learn` again from the records that the store now holds."""
+        """Replace all the rulesets, or the lexicon, or `learn` again from the records that the store now holds.
+
+        `tags` replaces the tags of the sources that it names, except for their unique IDs. New tags are learned from.
+        """
         with self._session.drafting() as (draft, setup):
             rulesets = setup.rulesets if rulesets is None else rulesets
             progress, lexicon = progress or Progress(), lexicon or setup.context.lexicon
-            return self._session.make(editing.configure(draft, setup, rulesets, lexicon, learn, progress), progress)
+            pending = editing.configure(draft, setup, rulesets, lexicon, tags or {}, learn, progress)
+            return self._session.make(pending, progress)
 
-    def set_ruleset(self, settings: Settings, *, clustering: bool = True, progress: Progress | None = None) -> Change:
+    def set_ruleset(
+        self,
+        settings: Settings,
+        *,
+        clustering: bool = True,
+        tags: editing.Tags | None = None,
+        progress: Progress | None = None,
+    ) -> Change:
         """Add a ruleset, in the place of any of its name. A `clustering` one also replaces the one that clustered."""
         with self._session.drafting() as (_, setup):
             others = [one for one in setup.rulesets if one.name.casefold() != settings.name.casefold()]
             kept = [one for one in others if not (clustering and one.clustering)]
-            return self.configure([*kept, StoreRuleset(settings, clustering)], progress=progress)
+            return self.configure([*kept, StoreRuleset(settings, clustering)], tags=tags, progress=progress)
 
     def remove_ruleset(self, name: str, progress: Progress | None = None) -> Change:
         with self._session.drafting() as (_, setup):
@@ -404,7 +416,7 @@ class Store:
         `backups.restore` does the same for a store that will not open.
         """
         with self._session.turn():
-            kept = backups.restore_open(backup, self._session.database)
+            kept = backups.restore_open(backup, self._session.database, None if self.locked else self._session.storage)
             self._session.lock()
             self._session.announce(Change("restore"))
             if not self.encrypted:
