@@ -328,7 +328,7 @@ def test_counts_and_outcomes_are_shown_in_words_until_the_next_edit(author):
     author.open(RULES)
     author.editor.show_counts({Address("", (0, 0, 1)): 12345})
     author.editor.show_outcomes({Address("", (0, 0, 1)): True, Address("", (0, 0, 2)): False})
-    assert [author.item(POSTCODES).text(column) for column in (OUTCOME, COUNT)] == ["Yes", "12,345"]
+    assert [author.item(POSTCODES).text(column) for column in (OUTCOME, COUNT)] == ["Yes", "−12,345"]
     assert author.item(GENDERS).text(OUTCOME) == "No"
     author.select(POSTCODES)
     author.click("Move up")

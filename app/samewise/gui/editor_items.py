@@ -27,7 +27,7 @@ class Look(NamedTuple):
     opens: bool = True
     drags: bool = False
     takes_drops: bool = False
-    pairs: int | None = None
+    pairs: str = ""
     pairs_tip: str = ""
     holds: bool | None = None
 
@@ -66,8 +66,8 @@ class Item(QTreeWidgetItem):
         self.setText(SENTENCE, look.sentence)
         self.setToolTip(SENTENCE, plain_tip(look.tip))
         self.setIcon(SENTENCE, icon(look.badge, _BADGE_COLOURS[look.badge]) if look.badge else QIcon())
-        self.setText(COUNT, "" if look.pairs is None else f"{look.pairs:,}")
-        self.setToolTip(COUNT, "" if look.pairs is None else look.pairs_tip)
+        self.setText(COUNT, look.pairs)
+        self.setToolTip(COUNT, look.pairs_tip if look.pairs else "")
         self.setText(OUTCOME, {True: "Yes", False: "No", None: ""}[look.holds])
         self.setIcon(
             OUTCOME, {True: icon("check", "success"), False: icon("close", "error"), None: QIcon()}[look.holds]

@@ -19,7 +19,8 @@ from samewise.rules.syntax import Address, Reference, Rule
 _FEW_THEMES = 6
 _COUNT_TIP = (
     "How many of the compared pairs each row decides. Parts are tried from the top:\n"
-    "a part of an all-of counts the pairs that it rules out, and any other row those that it lets through."
+    "a part of an all-of counts, with a minus, the pairs that it rules out;\n"
+    "any other row counts those that it lets through."
 )
 
 
@@ -44,7 +45,7 @@ class RuleTree(QTreeWidget):
         self.header().setSectionsMovable(False)
         self.header().setSectionResizeMode(SENTENCE, QHeaderView.ResizeMode.Stretch)
         self.header().resizeSection(OUTCOME, self.fontMetrics().horizontalAdvance("This pair") + 20)
-        self.header().resizeSection(COUNT, self.fontMetrics().horizontalAdvance("8,888,888") + 12)
+        self.header().resizeSection(COUNT, self.fontMetrics().horizontalAdvance("-8,888,888") + 12)
         self.header().sectionResized.connect(self._wrap_again)
         self.setStyleSheet(f"QTreeView::item {{ padding: {PADDING}px 2px; }}")
         self.setItemDelegateForColumn(SENTENCE, Wrapping(self))
@@ -214,6 +215,7 @@ class RuleTree(QTreeWidget):
             return Look(str(row), is_heading=True, takes_drops=True)
         errors, warnings = row.among(self._rules.errors), row.among(self._rules.warnings)
         notes = [problem.message for problem in errors + warnings] + [f"From {row.file.name}:"] * bool(row.file.name)
+        count = self._counts.get(row.address)
         return Look(
             row.sentence,
             tip="\n".join([*notes, row.node.span.of(row.file.tree.text)]),
@@ -221,7 +223,7 @@ class RuleTree(QTreeWidget):
             opens=bool(row.below()),
             drags=not row.file.name,
             takes_drops=not row.file.name and row.takes_parts,
-            pairs=self._counts.get(row.address),
+            pairs="" if count is None else f"{-count if row.rules_out else count:,}".replace("-", "\N{MINUS SIGN}"),
             pairs_tip=row.deciding,
             holds=self._outcomes.get(row.address),
         )

@@ -102,16 +102,19 @@ class Row:
         return f"Not: {subject}"
 
     @property
+    def rules_out(self) -> bool:
+        """Whether it is one of several parts that must all hold."""
+        above = None if self.is_statement else self.file.tree.at(self.path[:-1])
+        return isinstance(above, Junction) and above.operator is Operator.ALL and len(above.parts) > 1
+
+    @property
     def deciding(self) -> str:
         """Which pairs count as decided by this row."""
         if self.is_statement:
             return _DECIDING.get(_heading(self.statement), "")
-        above = self.file.tree.at(self.path[:-1])
-        if not isinstance(above, Junction) or len(above.parts) == 1:
-            return "Pairs that get this far, and for which this holds"
-        if above.operator is Operator.ALL:
-            return "Pairs that this rules out, after they passed the parts above it"
-        return "Pairs that this lets through, after they failed the parts above it"
+        if self.rules_out:
+            return "Pairs that get this far, and that this rules out"
+        return "Pairs that get this far, and that this lets through"
 
     def peers(self) -> list[int]:
         """The statements of its file that it can change places with, itself included. Match rules go by level."""
