@@ -19,8 +19,8 @@ from samewise.gui.why_finder import RecordFinder, RecordList
 from samewise.gui.widgets import Label, named
 from samewise.store.results import Change
 from samewise.store.snapshots import Snapshot
+from samewise.wording import counted
 from samewise.workspace.explaining import record_label
-from samewise.workspace.summary import counted
 from samewise.workspace.text_search import TextSearch
 
 if TYPE_CHECKING:

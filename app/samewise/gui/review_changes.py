@@ -11,8 +11,8 @@ from samewise.gui.messages import confirm, show_error
 from samewise.gui.session import Session
 from samewise.store.errors import ContradictionError
 from samewise.store.results import Change
+from samewise.wording import counted
 from samewise.workspace.review_words import local_time
-from samewise.workspace.summary import counted
 
 _MOST_NAMED = 6
 

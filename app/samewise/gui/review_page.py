@@ -20,11 +20,11 @@ from samewise.gui.widgets import Choice, EmptyState, PageHeader, boxed, button, 
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import Matched
 from samewise.matching.settings import RuleJudge
+from samewise.wording import counted
 from samewise.workspace.review import Pair, Question, Review, Standing
 from samewise.workspace.review_questions import Reason
 from samewise.workspace.review_queue import ReviewQueue
 from samewise.workspace.review_words import REASON_NAMES
-from samewise.workspace.summary import counted
 
 _KEYS = (
     (Answer.SAME, "Same", "S", "merge"),

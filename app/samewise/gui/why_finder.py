@@ -16,8 +16,8 @@ from samewise.gui.tasks import Latest, Tasks
 from samewise.gui.widgets import ElidedLabel, column, named
 from samewise.matching.engine import Matched
 from samewise.progress import Progress
+from samewise.wording import counted
 from samewise.workspace.explaining import find_record, record_label, record_texts
-from samewise.workspace.summary import counted
 from samewise.workspace.text_search import TextSearch
 
 _WIDEST_ID = 180

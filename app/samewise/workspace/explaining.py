@@ -13,10 +13,10 @@ from samewise.matching.explanation import ChainLink, Explanation, Finding
 from samewise.matching.remedies import MOST_EDITS, Edit, Remedy
 from samewise.matching.tracing import Step
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH, Named
-from samewise.rules.problems import listed
 from samewise.rules.registry import ELEMENTS
 from samewise.sources.records import Records
 from samewise.tags import Tag
+from samewise.wording import listed
 from samewise.workspace.explaining_words import fact, quoted, quoted_pair, shortened, telling
 from samewise.workspace.fields import field_values, fields_of
 

@@ -18,10 +18,10 @@ from samewise.rules.comparisons import (
     SubString,
 )
 from samewise.rules.plan import Check
-from samewise.rules.problems import listed
 from samewise.rules.registry import COMMON_OUTCOMES, COMPARATORS, ELEMENTS
 from samewise.rules.sentences import comparison_sentence
 from samewise.standardise.vocabulary import Modifier
+from samewise.wording import listed
 
 _LONGEST_VALUE = 80
 _SPELLING = (Comparator.DAMERAU_LEVENSHTEIN, Comparator.JARO_WINKLER)

@@ -12,9 +12,9 @@ import pyarrow as pa
 from samewise.errors import SamewiseError
 from samewise.progress import Progress
 from samewise.sources.output import check_output, write_file
+from samewise.wording import counted
 from samewise.workspace.export_spec import SECOND_SHEETS, Export
 from samewise.workspace.exporter import Exporter
-from samewise.workspace.summary import counted
 
 log = logging.getLogger(__name__)
 
