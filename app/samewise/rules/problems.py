@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from samewise.errors import SamewiseError
-from samewise.wording import listed, nearest, shown  # noqa: F401
+from samewise.wording import nearest
 
 MOST_PROBLEMS = 100
 _MOST_SHOWN = 10
