@@ -40,7 +40,7 @@ _STREET_CLASS_OF_LIST = {
     "directions": "d",
 }
 _FIXED_STREET_CLASSES = {"ST": "s", "THE": "!", "AND": "&", "TO": "-", **{mark: mark for mark in ",/-&"}}
-_STREET_CLASS_OF_SHAPE = {r"9+": "n", r"9+AA": "o", r"9+(?:-?A|A?-9+A?)": "m", r".{0,11}9.{0,11}": "x", "A": "l"}
+_STREET_CLASS_OF_SHAPE = {r"9+": "n", r"9+AA": "o", r"9+(?:-?A|A?-9+A?)": "m", r".{0,11}9.{0,11}": "x", "A(-A)?": "l"}
 
 _ENDING_CLASS_OF_STREET_CLASS = {
     **dict.fromkeys("u#fqhk", "u"),

@@ -26,6 +26,8 @@ _COUNTRY = [
     _HOME_COUNTRY,
     Rule(rf"(?:[^u,][nziokx],?|,[nziokx],|[pab]\+*,|,.*{_WORD},|[zk]{_WORD}+,)<C:f\+*>{_LAST}", "f", "C"),
     Rule(r",<C:f\+*>@", "f", "C"),
+    # Before a postcode that is plainly foreign: UNITED KINGDOM, LE11 1UU.
+    Rule(rf",<C:f\+*>,?x[ix]{_LAST}", "f", "C"),
 ]
 
 BRITISH_POSTCODE = [

@@ -13,14 +13,18 @@ import pyarrow.compute as pc
 from samewise.arrays import Bools
 from samewise.columns import TextColumn, share_values
 from samewise.standardise.address_spelling import SPELT_NUMBERS, Respell
-from samewise.standardise.texts import bytes_of, rows_holding
-from samewise.standardise.tokens import map_marked
+from samewise.standardise.texts import bytes_of, joined, rows_holding
+from samewise.standardise.tokens import map_marked, places_in
 from samewise.standardise.vocabulary import Element
 
 Plain: TypeAlias = dict[Element, TextColumn]
 
 _NOTHING = pa.scalar("")
 _OWN_DOORS = ("FL", "AP", "UN", "MAISONETTE")
+# Other types end too many names: HARCOURT, MCFARLANE, BROADWAY.
+_RUN_TOGETHER = re.compile(r"(.*\w{3})(STREET|AVENUE|CRESCENT|BOULEVARD|TERRACE|CIRCUIT|DRIVE|(?<!RAIL)(?<!CROSS)ROAD)")
+_AFTER_DIRECTION = pa.array(["SIDE", "END", "WEST", "SOUTH"])
+_DIRECTED_NAME = re.compile(r"\w+ (?:SIDE|END)|E(?:AST)? WEST|N(?:ORTH)? SOUTH")
 _MAJOR_STREET = [element for element in Element if element.startswith("MajorStreet")]
 
 
@@ -57,7 +61,7 @@ def move_letters_to_doors(plain: Plain) -> None:
 
 
 def find_misspelt_types(plain: Plain, types: Sequence[str]) -> None:
-    """A street with no type whose last word is one slip from a type has that type: HIGH STRET."""
+    """A street with no type whose last word is one slip from a type, or runs into one, has it: HIGH STRET."""
     street = plain.get(Element.MINORSTREET_DESCRIPTION)
     if street is None:
         return
@@ -68,17 +72,30 @@ def find_misspelt_types(plain: Plain, types: Sequence[str]) -> None:
     from rapidfuzz.distance import OSA
     from rapidfuzz.process import extractOne
 
-    def nearest_type(name: str) -> str:
+    def with_type(name: str) -> str:
         start, _, last = name.rpartition(" ")
-        found = start not in ("", "THE") and extractOne(last, types, scorer=OSA.distance, score_cutoff=1)
-        return found[0] if found else ""
+        if start not in ("", "THE") and (near := extractOne(last, types, scorer=OSA.distance, score_cutoff=1)):
+            return f"{start} {near[0]}"
+        return " ".join(parts.groups()) if (parts := _RUN_TOGETHER.fullmatch(name)) else ""
 
-    untyped = untyped.take(np.arange(len(untyped)))
-    found = untyped.map_each(nearest_type)
-    if not found.is_blank:
-        names = untyped.keep(found.populated).map_each(lambda name: name.rpartition(" ")[0])
-        plain[Element.MINORSTREET_DESCRIPTION] = names.or_else(street)
-        plain[Element.MINORSTREET_TYPE] = found.or_else(known)
+    typed = untyped.take(np.arange(len(untyped))).map_each(with_type)
+    if not typed.is_blank:
+        plain[Element.MINORSTREET_DESCRIPTION] = typed.map_each(lambda name: name.rpartition(" ")[0]).or_else(street)
+        plain[Element.MINORSTREET_TYPE] = typed.map_each(lambda name: name.rpartition(" ")[2]).or_else(known)
+
+
+def keep_directions_in_names(plain: Plain) -> None:
+    """WEST SIDE AVENUE is not the west part of a SIDE AVENUE, nor EAST WEST HIGHWAY the east part of a WEST one."""
+    direction, street = plain.get(Element.MINORSTREET_PREDIRECTIONAL), plain.get(Element.MINORSTREET_DESCRIPTION)
+    if direction is None or street is None:
+        return
+    rows = (places_in(street.values, _AFTER_DIRECTION) >= 0).take(street.codes) & direction.populated
+    if not rows.any():
+        return
+    both = TextColumn.encode(joined(direction.keep(rows).decode(), street.keep(rows).decode()))
+    names = both.map_each(lambda name: name if _DIRECTED_NAME.fullmatch(name) else "")
+    plain[Element.MINORSTREET_DESCRIPTION] = names.or_else(street)
+    _blank(plain, [Element.MINORSTREET_PREDIRECTIONAL], names.populated)
 
 
 def drop_repeats(plain: Plain, spell: Respell) -> None:

@@ -50,6 +50,7 @@ class AddressParser:
         # A county in the town column is no town, but there are towns named after states.
         provinces = {name for name in lists.words("provinces") if profile.has_counties or len(name) < 4}
         provinces -= set(lists.words("towns"))
+        self._provinces = pa.array(provinces, pa.string())
         self._not_towns = pa.array(provinces | self._home_country, pa.string())
 
     def parse(self, fields: Fields, size: int) -> Columns:
@@ -62,9 +63,11 @@ class AddressParser:
         # A value that is more than one name, or is in the wrong column, is parsed as the end of the address.
         province_name = province.map(self._names).map_each(lambda name: "" if name in self._home_country else name)
         town_name = town.map(self._names)
-        is_misplaced = (places_in(town_name.values, self._not_towns) >= 0).take(town_name.codes)
-        town_name = town_name.keep(~is_misplaced | province_name.populated)
+        town_name = town_name.keep(~self._end_in_province(town_name) | province_name.populated)
         spilt = [town.keep(~town_name.populated), province.keep(~province_name.populated)]
+        if (is_worded := _without_digits(postcode)).any():
+            spilt.insert(0, postcode.keep(is_worded))
+            postcode = postcode.keep(~is_worded)
 
         lines = [*fields.get(Tag.PREMISE_AND_STREET, ()), *fields.get(Tag.ADDRESS, ())]
         if any(column.codes.any() for column in spilt):
@@ -75,6 +78,12 @@ class AddressParser:
             plain[element] = column.or_else(plain.get(element, TextColumn.blank(size)))
         mending.drop_repeats(plain, self._spelling.names[0])
         return self._with_modifiers({element: column for element, column in plain.items() if column.codes.any()})
+
+    def _end_in_province(self, towns: TextColumn) -> Bools:
+        """For each row: KENT, or DAYTON OH."""
+        parts = pc.split_pattern(towns.values, " ", max_splits=1, reverse=True)
+        last = (places_in(parts.values, self._provinces) >= 0).take(parts.offsets.to_numpy()[1:] - 1)
+        return (last | (places_in(towns.values, self._not_towns) >= 0)).take(towns.codes)
 
     def _names(self, texts: pa.StringArray) -> pa.StringArray:
         """Each as the tokens of a line would give it, or blank if it is more than one place's name."""
@@ -89,7 +98,7 @@ class AddressParser:
         return " ".join(filter(None, map(self._classifier.tidy, text.split(" ", MOST_TOKENS))))
 
     def _shape_postcodes(self, texts: pa.StringArray) -> pa.StringArray:
-        return postcodes.without_zeros(self._profile.postcode_shapes.apply(fold(texts)))
+        return postcodes.without_zeros(self._profile.postcode_shapes(fold(texts)))
 
     def _parse_lines(self, lines: pa.StringArray, town: TextColumn, has_postcode: Bools) -> mending.Plain:
         tokens = self._classifier.split(lines)
@@ -113,6 +122,7 @@ class AddressParser:
             plain[Element.COUNTRY] = plain[Element.COUNTRY].map_each(lambda name: country_code(name) or name)
         if self._profile.letters_are_doors:
             mending.move_letters_to_doors(plain)
+        mending.keep_directions_in_names(plain)
         mending.find_misspelt_types(plain, self._long_types)
         return plain
 
@@ -150,6 +160,11 @@ class AddressParser:
             starts = postcode.map(lambda texts: pc.utf8_slice_codeunits(self._spell_postcodes(texts), 0, length))
             found.append(starts.map_each(lambda start: table.get(start, "")))
         return found[0].or_else(found[-1])
+
+
+def _without_digits(column: TextColumn) -> Bools:
+    offsets, data = bytes_of(column.values)
+    return ~rows_holding(offsets, data - np.uint8(ord("0")) < 10).take(column.codes) & column.populated
 
 
 def _joined(columns: Sequence[pa.StringArray], separator: pa.StringScalar) -> pa.StringArray:

@@ -9,6 +9,7 @@ from samewise.standardise import address_endings as endings
 from samewise.standardise import address_streets as streets
 from samewise.standardise import postcodes
 from samewise.standardise.address_rules import Rule
+from samewise.standardise.texts import Kernel
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +20,7 @@ class Profile:
     """The ending class of the words of each shape."""
     ending_rules: Sequence[Rule]
     street_rules: Sequence[Rule]
-    postcode_shapes: postcodes.Repairs
+    postcode_shapes: Kernel
     lost_zeros: postcodes.Repairs = postcodes.NO_LOST_ZEROS
     longest_postcode: int | None = None
     has_counties: bool = False
@@ -35,7 +36,7 @@ GENERIC = Profile(
     {rf"9{{4,7}}|9{{2,5}}-9{{3,4}}|A9A9A9|9999AA|{_OUTWARD}{_INWARD}": "z", _OUTWARD: "o", _INWARD: "i", "999": "k"},
     endings.ending_rules(endings.ANY_POSTCODE),
     [*streets.BOXES, *streets.FLATS_AND_FLOORS, *streets.street_rules(american=True, number_last=True), *_TOWN_LAST],
-    postcodes.OTHER_SHAPES,
+    postcodes.OTHER_SHAPES.apply,
 )
 PROFILES = {
     "GBR": Profile(
@@ -44,6 +45,7 @@ PROFILES = {
         [*endings.ending_rules(endings.BRITISH_POSTCODE), endings.TOWN_AFTER_DIRECTION],
         [
             *streets.BOXES,
+            streets.FLAT_OF_COURT,
             *streets.FLATS_AND_FLOORS,
             streets.TENEMENT_FLAT,
             *streets.NUMBERED_FLATS,
@@ -52,7 +54,7 @@ PROFILES = {
             streets.TOWN_BETWEEN_COMMAS,
             *streets.PLACES,
         ],
-        postcodes.BRITISH_SHAPES,
+        postcodes.british_postcodes,
         has_counties=True,
         letters_are_doors=True,
     ),
@@ -67,7 +69,7 @@ PROFILES = {
             *streets.street_rules(american=True),
             *_TOWN_LAST,
         ],
-        postcodes.AMERICAN_SHAPES,
+        postcodes.AMERICAN_SHAPES.apply,
         postcodes.LOST_ZIP_ZEROS,
         longest_postcode=9,
     ),
@@ -83,7 +85,7 @@ PROFILES = {
             *streets.street_rules(american=False),
             *_TOWN_LAST,
         ],
-        postcodes.AUSTRALIAN_SHAPES,
+        postcodes.AUSTRALIAN_SHAPES.apply,
         postcodes.LOST_AUSTRALIAN_ZEROS,
     ),
 }

@@ -41,6 +41,8 @@ _SAME_PARTS = {
     "BASEMENT FLOOR": "BASEMENT",
 }
 _BOX_NAMES = {"BOX": "PO BOX", "POB": "PO BOX", "POBOX": "PO BOX", "POSTOFFICEBOX": "PO BOX", "POSTBOX": "PO BOX"}
+# Hundreds of American towns have this street, and no two people write it alike.
+_KING = re.compile(r"(?:DR |DRIVE |DOCTOR |REV )*(?:M ?L ?K|(?:M ?L|MARTIN L|MARTIN LUTHER) KING)(?: JUNIOR)?")
 
 Respell = Callable[[TextColumn], TextColumn]
 
@@ -82,7 +84,7 @@ class Spelling:
 
     @cached_property
     def street_types(self) -> tuple[Respell, Respell]:
-        return self._pair(*_STREET_TYPES, key=_last_word)
+        return self._pair(*_STREET_TYPES, "highway abbreviations", key=_last_word)
 
     @cached_property
     def building_types(self) -> tuple[Respell, Respell]:
@@ -158,7 +160,8 @@ class Spelling:
             spelt.append(word)
         if last > 0 and spelt[0] == "THE" and not (last == 1 and words[1] in types):
             del spelt[0]
-        return " ".join(spelt) or text
+        name = " ".join(spelt) or text
+        return "MARTIN LUTHER KING" if _KING.fullmatch(name) else name
 
     @cached_property
     def _part_words(self) -> dict[str, str]:

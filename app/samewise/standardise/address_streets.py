@@ -6,7 +6,7 @@ Classes:
   x  B12, 1F2             v  a weak street type: HILL     f  FLOOR, LEVEL         r  RR, RURAL
   o  1ST, FIRST           c  COURT, a street or building  g  GROUND, TOP          h  HIGHWAY, ROUTE
   z  ONE, TWO             b  HOUSE, CENTRE                a  BASEMENT, REAR       j  STATE, COUNTY
-  l  a letter             k  BLOCK, BUILDING              y  SAINT, GREAT         i  UPON, OF
+  l  a letter, or A-C     k  BLOCK, BUILDING              y  SAINT, GREAT         i  UPON, OF
   d  NORTH                e  N, NW                        !  THE                  w  another word
   , / - &  themselves
 """
@@ -36,6 +36,8 @@ BOXES = [
 ]
 # 3/45, UNIT 3/45, LEVEL 2/45
 UNIT_BEFORE_SLASH = Rule(r"(?:<F:f[nm]>|<V:u*><R:#?><U:[nmxl](?:[-&][nm])?>)<R:/>[nm]", "/")
+# With no other street, FLAT 3 ELM COURT is 3 ELM COURT.
+FLAT_OF_COURT = Rule(rf"^<R:u#?>[nm],?[wyv!]+c{_END}(?!.*(?:{_WORD}[tsv]|[nm]))", "c")
 # 2/1 48 KELBURN STREET, 1F2 12 SPEY TERRACE
 TENEMENT_FLAT = Rule(rf"{_START}<U:[nmxl]/[nml]|x>,?[nm],?{_WORD}", "/x", "U")
 

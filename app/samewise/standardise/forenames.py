@@ -34,8 +34,9 @@ def forename_genders() -> dict[str, str]:
 
 @lru_cache(8)
 def known_forenames(lexicon: Lexicon) -> pa.StringArray:
-    """Real forenames and their short forms, each once and in capitals."""
+    """Real forenames, their short forms, and the surnames that could pass as slips for each other. Each comes once."""
     added = {word for pair in lexicon.nicknames for name in pair for word in name.split()}
+    added.update(word_lists.words("names/words", "lookalike_surnames"))
     return pa.array(sorted(added.union(forename_genders())), pa.string())
 
 

@@ -67,6 +67,10 @@ _FORENAMES = "fbq"
 _PARTICLES = "pq"
 _NAMES = "wfsbhrupqje?" + _INITIALS
 _AFTER_NAME = "gjdekav"
+# SMITH J, MARTIN PAUL J, SMITH JOHN JAMES, OKELL JOHN COLIN
+_SURNAME_FIRST = re.compile(
+    rf"(p*[wshr]|p+[fb])[fb]*[{_INITIALS}]+|(b)f[{_INITIALS}]+|([shr])[fb]{{2,}}|(w)[fb]+f",
+)
 _SHARED = {Role.PREFIX: Role.SHARED_PREFIX, Role.SURNAME: Role.SHARED_SURNAME}
 
 
@@ -204,7 +208,7 @@ class _Name:
         return (starts_as_forename or has_initial) and last[0] in "wdu" and (len(names) > 2 or len(last) > 1)
 
     def read_in_order(self, places: Places, titled: bool) -> None:
-        """[titles] forenames surname [suffixes], or a surname and then initials."""
+        """[titles] forenames surname [suffixes], or a surname and then what can only be forenames."""
         names = self.without_titles(places, keep=1)
         titled = titled or len(names) < len(places)
         names = self.without_suffixes(names, keep=2)
@@ -212,8 +216,8 @@ class _Name:
         if len(names) == 1:
             self.give(names, Role.FORENAME if classes in Word.FORENAME + _INITIALS and not titled else Role.SURNAME)
             return
-        if inverted := re.fullmatch(rf"(p*[wshr]|p+[fb])[fb]*[{_INITIALS}]+|(b)f[{_INITIALS}]+", classes):
-            end = max(inverted.end(1), inverted.end(2))
+        if inverted := _SURNAME_FIRST.fullmatch(classes):
+            end = inverted.end(inverted.lastindex or 0)
             surname, forenames = names[:end], names[end:]
         else:
             start = self.surname_start(classes)

@@ -6,7 +6,9 @@ import re
 import string
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
+from itertools import product
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -42,6 +44,10 @@ _FIELD_BREAK = pa.scalar(f" {_FIELD_MARK} ")
 _PUNCTUATION = byte_set(string.punctuation.replace("-", "").replace(",", ""))
 _JOINERS = byte_set(" -'.")
 _DOTTED_INITIALS = re.compile(r"[^\W\d](?:\.-?[^\W\d])+")
+_MOST_INITIALS = 3
+_CONSONANTS = "BCDFGHJKLMNPQRSTVWXZ"
+# What cannot be said as a name. AN, OK and NG can.
+_CLOSED_INITIALS = re.compile(rf"(?!NG$)[{_CONSONANTS}]{{2,3}}|[AEIOU][BCDFGJPQRSTVWXZ]|[AEIOU][{_CONSONANTS}]J")
 _PATTERNS = Patterns(resolve)
 _SURNAME_ROLES = Role.PREFIX + Role.SURNAME + Role.SHARED_PREFIX + Role.SHARED_SURNAME + Role.COMPANY
 _ROLES = {
@@ -108,7 +114,23 @@ def parse_names(
             parsed[element] = column.map_each(lambda title: _reworded(title.replace(".", " "), {}))
         elif punctuated.any() and ord(".") in bytes_of(column.values)[1]:
             parsed[element] = column.map(_without_dots("" if element is Element.HONORIFICS else " "))
+    if Element.FORENAMES in parsed:
+        parsed[Element.FORENAMES] = _with_initials_apart(parsed[Element.FORENAMES])
     return parsed
+
+
+def _with_initials_apart(forenames: TextColumn) -> TextColumn:
+    """PJ is P J."""
+    offsets, _ = bytes_of(forenames.values)
+    short = np.flatnonzero(offsets[1:] - offsets[:-1] <= _MOST_INITIALS)
+    closed = np.zeros(len(forenames.values), bool)
+    closed[short] = [_are_initials(name) for name in forenames.values.take(short).to_pylist()]
+    return forenames.with_values(map_marked(forenames.values, closed, " ".join)) if closed.any() else forenames
+
+
+@lru_cache(1 << 14)
+def _are_initials(word: str) -> bool:
+    return bool(_CLOSED_INITIALS.fullmatch(word)) and word not in forename_genders()
 
 
 def standard_surnames(surnames: pa.StringArray) -> pa.StringArray:
@@ -198,6 +220,7 @@ def _honours() -> frozenset[str]:
 def _classes(not_placeholders: tuple[str, ...]) -> tokenising.Lexicon:
     listed: dict[str, str] = dict.fromkeys(forename_genders(), Word.FORENAME)
     listed |= {word: Word.EITHER if word in listed else Word.SURNAME for word in word_lists.words(_LISTS, "surnames")}
+    listed |= dict.fromkeys(filter(_are_initials, map("".join, product(_CONSONANTS, repeat=2))), Word.INITIAL)
     listed |= {word: kind for key, kind in _CLASS_OF_LIST.items() for word in word_lists.words(_LISTS, key)}
     listed |= {".".join(word): Word.HONOUR_OR_INITIALS for word in _honours()}
     listed |= {word: Word.UNKNOWN for word in word_lists.words(_LISTS, "unknown") if word not in not_placeholders}

@@ -3,26 +3,32 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from functools import lru_cache, partial
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.standardise.texts import bytes_of, rewrite, rows_holding
+from samewise.standardise.texts import bytes_of, each_distinct, rewrite, rows_holding
 from samewise.standardise.tokens import by_shape, texts_from
 
+_Replacement: TypeAlias = str | Callable[[re.Match[str]], str]
 _SHAPES_REMEMBERED = 4096
+_TO_DIGITS, _TO_LETTERS = str.maketrans("OILSB", "01158"), str.maketrans("0158", "OISB")
 _IS_NOT_SEPARATOR = np.array([byte > 0x7F or chr(byte).isalnum() for byte in range(256)])
 
 
 class Repairs:
     """Rewrites that are tried in order, each a triple: the shapes it is for, a pattern and a replacement.
 
+    A replacement may be a function of the match.
+
     Shapes decide which texts need a regular expression at all, and most need none.
     """
 
-    def __init__(self, *repairs: tuple[str, str, str]) -> None:
+    def __init__(self, *repairs: tuple[str, str, _Replacement]) -> None:
         self._repairs = repairs
         self._first_for = lru_cache(_SHAPES_REMEMBERED)(self._find)
 
@@ -37,29 +43,60 @@ class Repairs:
         return postcodes
 
 
-def _replace(pattern: str, replacement: str, texts: pa.StringArray) -> pa.StringArray:
+def _replace(pattern: str, replacement: _Replacement, texts: pa.StringArray) -> pa.StringArray:
+    if callable(replacement):
+        return each_distinct(partial(re.compile(pattern).sub, replacement))(texts)
     return pc.replace_substring_regex(texts, pattern, replacement, max_replacements=1)
+
+
+def _as_digits(found: re.Match[str]) -> str:
+    return found[0].translate(_TO_DIGITS)
+
+
+def _as_british(found: re.Match[str]) -> str:
+    area, district, sector, unit = found.groups()
+    return f"{area.translate(_TO_LETTERS)}{district} {sector.translate(_TO_DIGITS)}{unit.translate(_TO_LETTERS)}"
 
 
 # A spreadsheet may have made a decimal of it.
 _DECIMAL = (r"9+\.9", r"\.0$", "")
 _STATE_FIRST = (r"AAA? 9{4,5}(?:-9999)?", r"^[A-Z]+ ", "")
+_BRITISH_LOOKALIKE = r"^([A-Z58][A-Z]?|[A-Z]0(?=\d))(\d[A-Z\d]?) ?([\dOILSB])([A-Z58]{2})$"
 BRITISH_SHAPES = Repairs(
     (r"AA?9[9A]?(?:[-.,/]? ?|- | - )9AA(?<! 9AA)|AA?9[9A]?[-.,/ ]{2,}9AA", r"^([A-Z0-9]+)\W*(\d..)$", r"\1 \2"),
     (r"AA?9[9A]? 9 AA", r" (..)$", r"\1"),
+    # Its place tells an O from a 0, and an I from a 1.
+    (r"(?!AA?9[9A]? 9AA)(?=.*9)[9A]{2,4} ?[9A]{3}", _BRITISH_LOOKALIKE, _as_british),
 )
 AMERICAN_SHAPES = Repairs(
     (r"9{5}(?:|[ +.]|-? ?- ?)9{4}(?<!9-9999)", r"^(\d{5})\D*", r"\1-"),
     (r"9{5}-", "-", ""),
+    (r"(?=9*A9*(?:-9{4})?$)[9A]{5}(?:-9{4})?", "[OIL]", _as_digits),
     _STATE_FIRST,
     _DECIMAL,
 )
-AUSTRALIAN_SHAPES = Repairs(_STATE_FIRST, _DECIMAL)
+AUSTRALIAN_SHAPES = Repairs(_STATE_FIRST, _DECIMAL, (r"(?=9*A9*$)[9A]{4}", "[OIL]", _as_digits))
 OTHER_SHAPES = Repairs((r"A9A-?9A9", r"^(...)-?", r"\1 "), (r"9999AA", r"^(....)", r"\1 "), _DECIMAL)
 
 NO_LOST_ZEROS = Repairs()
 LOST_ZIP_ZEROS = Repairs((r"9{4}(?:-9{4})?|9{8}", "^", "0"), (r"9{3}(?:-9{4})?|9{7}", "^", "00"))
 LOST_AUSTRALIAN_ZEROS = Repairs((r"9{3}", "^", "0"))
+
+
+def british_postcodes(texts: pa.StringArray) -> pa.StringArray:
+    """In shape. Y01 is YO1 and LS1O is LS10: no district starts with a 0, or ends in an O or an I."""
+    postcodes = BRITISH_SHAPES.apply(texts)
+    offsets, data = bytes_of(postcodes)
+    rows = np.flatnonzero(offsets[1:] - offsets[:-1] >= len("Y01 1AA"))
+    last = data[offsets[1:][rows] - len("O 1AA")]
+    odd = np.zeros(len(postcodes), bool)
+    odd[rows] = (data[offsets[rows] + 1] == ord("0")) | (last == ord("O")) | (last == ord("I"))
+    return rewrite(postcodes, odd, each_distinct(_mend_outward))
+
+
+def _mend_outward(postcode: str) -> str:
+    postcode = re.sub(r"(?<=^[A-Z])0(?=\d)", "O", postcode)
+    return re.sub(r"(?<=[A-Z]\d)[OI](?= \d)|(?<=^[A-Z]{2})[OI](?= \d)", _as_digits, postcode)
 
 
 def without_zeros(postcodes: pa.StringArray) -> pa.StringArray:
