@@ -33,7 +33,7 @@ class TextColumn:
     def encode(texts: pa.Array | pa.ChunkedArray | Sequence[str]) -> TextColumn:
         """A null counts as blank."""
         if len(texts) <= _FEW:
-            return TextColumn._of_few(texts if isinstance(texts, list | tuple) else texts.to_pylist())
+            return TextColumn._of_few(texts if isinstance(texts, Sequence) else texts.to_pylist())
         if isinstance(texts, pa.ChunkedArray):
             pieces = texts.chunks
         else:
