@@ -3,9 +3,11 @@
 from functools import cache
 
 from samewise.matching.saved_settings import settings_from_json
-from samewise.progress import Progress
 from samewise.shipped import RESOURCES
-from samewise.workspace.runs import find_duplicates, load_records
+from samewise.sources.files import read_file
+from samewise.sources.guessing import guess_tags
+from samewise.sources.records import Records
+from samewise.workspace.runs import find_duplicates
 
 ENTITY = {
     "kind": "entity",
@@ -29,9 +31,14 @@ CUSTOM = {
 }
 
 
+def guessed_source(path):
+    source = read_file(path)
+    return source.tagged(guess_tags(source))
+
+
 @cache
 def sample_records():
-    return load_records([RESOURCES / "sample.csv"], (), Progress())
+    return Records((guessed_source(RESOURCES / "sample.csv"),))
 
 
 def entity(*scenarios, **fields):

@@ -14,15 +14,14 @@ from samewise.gui.editor_rules import TEXT, VISUAL
 from samewise.gui.session import Input
 from samewise.gui.store_link import ensure_store
 from samewise.gui.workbench_approaches import APPROACHES
-from samewise.progress import Progress
 from samewise.rules.key_files import parse_keys
 from samewise.tags import Tag, TaggedColumn
 from samewise.workspace.documents import Document
 from samewise.workspace.fields import fields_of
 from samewise.workspace.impact import Change
-from samewise.workspace.runs import find_duplicates, load_records
+from samewise.workspace.runs import find_duplicates
 from samewise.workspace.store_examples import store_examples
-from scenario_samples import custom
+from scenario_samples import custom, guessed_source
 
 CUSTOMERS = """Id,Name,Address,Town,Postcode,Phone,Mobile,Account,Who
 1,Mrs Imogen Farraday,14 Orchard Road,Leeds,LS8 2QT,0113 496 0721,,AC1,a
@@ -45,7 +44,7 @@ class Author:
     def __init__(self, app, folder):
         self.app, self.session, self.folder = app, app.session, folder
         (path := folder / "customers.csv").write_text(CUSTOMERS)
-        (read,) = load_records([path], (), Progress()).sources
+        read = guessed_source(path)
         tags = [one for one in read.tags if one.column not in ("Account", "Who")]
         self.session.set_inputs([Input(read.tagged([*tags, TaggedColumn("Account", Tag.GENERIC_STRING)]), path)])
         self.session.choose("Individual")

@@ -6,19 +6,18 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samewise.progress import Progress
-from samewise.shipped import RESOURCES
 from samewise.standardise.folding import fold_text
 from samewise.workspace.browsing import SIZE_BANDS, Browser, Filter, Flag, Members, Order, Overlap, record_names
 from samewise.workspace.presets import load_preset
-from samewise.workspace.runs import find_duplicates, load_records, named_apart
+from samewise.workspace.runs import find_duplicates, named_apart
+from scenario_samples import sample_records
 
 OVERLAPS = [Overlap(("a", "c")), Overlap(("b",)), Overlap(("b",), only=True)]
 
 
 @cache
 def result():
-    (sample,) = load_records([RESOURCES / "sample.csv"], (), Progress()).sources
+    (sample,) = sample_records().sources
     parts = (replace(sample.take(np.arange(place, len(sample), 3)), name=name) for place, name in enumerate("abc"))
     matched = find_duplicates(named_apart(parts), load_preset("GBR_Contact_Default"))
     records = [(one.name, row) for one in matched.records.sources for row in one.table.to_pylist()]

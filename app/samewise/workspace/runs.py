@@ -1,39 +1,24 @@
-"""From files to clusters: the steps that every front end takes."""
+"""From sources to clusters: the steps that every front end takes."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import Path
 
 from samewise.errors import SamewiseError
 from samewise.matching.engine import Matched, match
 from samewise.matching.prepared import Context, Prepared
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
-from samewise.sources.files import read_file
-from samewise.sources.guessing import guess_country, guess_tags
+from samewise.sources.guessing import guess_country
 from samewise.sources.records import Records, Source
 from samewise.standardise.countries import country_code
 from samewise.standardise.lexicon import Lexicon
-from samewise.tags import Tag, TaggedColumn
+from samewise.tags import Tag
 from samewise.workspace.names import unused_name
 from samewise.workspace.presets import load_preset, preset_name, suitable_kinds
 
 FALLBACK_COUNTRY = "GBR"
-
-
-def load_records(paths: Sequence[Path], tags: Sequence[TaggedColumn], progress: Progress) -> Records:
-    """Each tag goes to every file that has its column. With no tags, they are guessed."""
-    with progress.stage("Reading"):
-        sources = [read_file(path, None, progress) for path in paths]
-    if not tags:
-        return named_apart(source.tagged(guess_tags(source)) for source in sources)
-    known = {name for source in sources for name in source.table.column_names}
-    return named_apart(
-        source.tagged(one for one in tags if one.column in source.table.column_names or one.column not in known)
-        for source in sources
-    )
 
 
 def named_apart(sources: Iterable[Source]) -> Records:
