@@ -24,7 +24,7 @@ own_files = [
 ]
 
 analysis = Analysis(
-    [str(ROOT / "packaging/launch.py")],
+    [str(ROOT / "app/samewise/__main__.py")],
     pathex=[str(ROOT / "app")],
     hiddenimports=[*own_modules, *collect_submodules("uvicorn"), "pg8000"],
     datas=[

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import argparse
 from collections.abc import Callable
-from difflib import get_close_matches
 from pathlib import Path
 from typing import TypeAlias
 
 from samewise.tags import Tag, TaggedColumn
+from samewise.wording import did_you_mean
 
 Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 Run: TypeAlias = Callable[[argparse.Namespace], int | None]
@@ -68,6 +68,6 @@ def tagged_column(text: str) -> TaggedColumn:
     if not equals:
         raise argparse.ArgumentTypeError(f'"{text}" should read COLUMN=TAG, such as "Last name=SURNAME"')
     if tag.upper() not in Tag.__members__:
-        nearest = get_close_matches(tag.upper(), Tag.__members__, 1, cutoff=0)[0]
-        raise argparse.ArgumentTypeError(f'"{tag}" is not a tag. Did you mean {nearest}? The tags: {", ".join(Tag)}')
+        hint = did_you_mean(tag, Tag.__members__)
+        raise argparse.ArgumentTypeError(f'"{tag}" is not a tag.{hint} The tags: {", ".join(Tag)}')
     return TaggedColumn(column, Tag(tag.upper()), group)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
-from difflib import get_close_matches
 from functools import lru_cache, reduce
 from itertools import product
 
@@ -23,6 +22,7 @@ from samewise.progress import chunks
 from samewise.rules.keys import ALL_GROUPS, Key, KeyPart
 from samewise.standardise.elements import ColumnName, Elements, Supplied
 from samewise.standardise.vocabulary import ADDRESS_ELEMENTS, EMAIL_ELEMENTS, PERSON_ELEMENTS, Modifier
+from samewise.wording import did_you_mean
 
 # Few enough for the working arrays to stay in the processor's cache.
 _ROWS_AT_ONCE = 1 << 15
@@ -181,7 +181,6 @@ def _groups(key: Key, part: KeyPart, supplied: Supplied) -> tuple[str, ...]:
     known = {group.casefold(): group for groups in supplied.values() for group in ("", *groups)}
     for group in part.groups:
         if group.casefold() not in known:
-            nearest = get_close_matches(group.casefold(), known, 1)
-            hint = f' Did you mean "{known[nearest[0]]}"?' if nearest else ""
+            hint = did_you_mean(group, known.values())
             raise SamewiseError(f'The key "{key.description}" names the group "{group}", which no column has.{hint}')
     return tuple(dict.fromkeys(known[group.casefold()] for group in part.groups))

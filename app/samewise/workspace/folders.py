@@ -26,7 +26,9 @@ class Workspace:
         with suppress(OSError, UnicodeError):
             if (folder := Path(_pointer().read_text("utf-8"))).is_absolute() and folder.is_dir():
                 return Workspace(folder)
-        (folder := home() / "workspace").mkdir(exist_ok=True)
+        folder = home() / "workspace"
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
         return Workspace(folder)
 
     def make_current(self) -> None:
