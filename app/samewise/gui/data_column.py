@@ -40,10 +40,10 @@ class ColumnTab(QWidget):
         self._group.setEditable(True)
         self._group.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self._group.setMinimumWidth(150)
-        self._group.activated.connect(self._take_group)
+        self._group.activated.connect(self.take_group)
         if field := self._group.lineEdit():
             field.setPlaceholderText("Main")
-            field.editingFinished.connect(self._take_group)
+            field.editingFinished.connect(self.take_group)
         hint = Label("Keeps apart two of a kind, such as Billing and Delivery.", "muted", wrap=True)
         group_row = row(Label("Group"), self._group, hint)
         group_row.setStretch(2, 1)
@@ -77,7 +77,8 @@ class ColumnTab(QWidget):
             self._group.addItems(sorted({"", *(one.group for one in source.tags)}))
             self._group.setCurrentText(tagged.group if tagged else "")
 
-    def _take_group(self) -> None:
+    def take_group(self) -> None:
+        """Send `group_chosen` for whatever has been typed."""
         if self._tagged and (group := self._group.currentText().strip()) != self._tagged.group:
             self.group_chosen.emit(self._tagged.column, group)
 

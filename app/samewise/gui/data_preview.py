@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QRect, QSize, Qt, Signal
@@ -49,6 +50,11 @@ def retagged(source: Source, place: int, tag: str | None) -> list[TaggedColumn]:
     return [*others, TaggedColumn(name, Tag(tag), group)] if tag else others
 
 
+def regrouped(source: Source, name: str, group: str) -> list[TaggedColumn]:
+    """The source's tags, once the column of this name is in that group."""
+    return [replace(one, group=group) if one.column == name else one for one in source.tags]
+
+
 class TagHeader(QHeaderView):
     """Under each column's name are its tag and a line as long as the column is full.
 
@@ -60,7 +66,7 @@ class TagHeader(QHeaderView):
 
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self.fills: Sequence[float] = ()
+        self._fills: Sequence[float] = ()
         self.current = 0
         self._names: Sequence[str] = ()
         self._tags: dict[str, TaggedColumn] = {}
@@ -78,6 +84,10 @@ class TagHeader(QHeaderView):
         for place in range(len(self._choices)):
             self._fill_choice(place)
         self.place_choices()
+        self.viewport().update()
+
+    def show_fills(self, fills: Sequence[float]) -> None:
+        self._fills = fills
         self.viewport().update()
 
     def place_choices(self) -> None:
@@ -134,8 +144,8 @@ class TagHeader(QHeaderView):
         painter.drawText(QRect(inner.left(), 0, inner.width(), self._name_height()), LEFT, name)
         line = QRect(inner.left(), rect.bottom() - 5, inner.width(), 3)
         painter.fillRect(line, QColor(theme.border))
-        if place < len(self.fills):
-            line.setWidth(round(line.width() * self.fills[place]))
+        if place < len(self._fills):
+            line.setWidth(round(line.width() * self._fills[place]))
             painter.fillRect(line, QColor(theme.primary if tagged else theme.faint))
 
 
@@ -159,7 +169,8 @@ class Preview(TableView):
 
     def show_source(self, source: Source) -> None:
         if source.table is not self._table:
-            self._table, self.header.fills = source.table, ()
+            self._table = source.table
+            self.header.show_fills(())
             self._model.set_table(source.table)
             self.fit_columns(210)
             self.horizontalScrollBar().setValue(0)

@@ -15,7 +15,7 @@ from samewise.gui.data_column import ColumnTab
 from samewise.gui.data_menu import choose_database, choose_files, choose_read_options
 from samewise.gui.data_parsed import ParsedTab
 from samewise.gui.data_placeholders import PlaceholdersTab
-from samewise.gui.data_preview import Preview, retagged
+from samewise.gui.data_preview import Preview, regrouped, retagged
 from samewise.gui.data_problems import Checked, ProblemsTab
 from samewise.gui.icons import icon
 from samewise.gui.page import Panel
@@ -161,8 +161,7 @@ class Sources(Panel):
         for place, one in enumerate(self.session.inputs):
             self._tabs.setTabIcon(place, icon("warning", "warning") if one.source.name in troubled else icon("file"))
         checked = self._checked.get(self._input.source.name)
-        self._preview.header.fills = [profile.fill for profile in checked.profiles] if checked else ()
-        self._preview.header.viewport().update()
+        self._preview.header.show_fills([profile.fill for profile in checked.profiles] if checked else ())
         self._notice.say(checked.summary if checked else "")
         self._problems.show_problems(checked)
         self._placeholders.show_learned(self._learned)
@@ -190,7 +189,7 @@ class Sources(Panel):
             self._retag(tags)
 
     def _change_group(self, name: str, group: str) -> None:
-        self._retag([replace(one, group=group) if one.column == name else one for one in self._input.source.tags])
+        self._retag(regrouped(self._input.source, name, group))
 
     def _retag(self, tags: list[TaggedColumn]) -> None:
         current = self._input

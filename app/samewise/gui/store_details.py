@@ -12,6 +12,7 @@ from samewise.gui.data_preview import TAG_NAMES
 from samewise.gui.messages import Dialog, confirm
 from samewise.gui.session import Session
 from samewise.gui.store_link import StoreLink
+from samewise.gui.store_words import moves_words
 from samewise.gui.tables import LazyModel, Row, TableView
 from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Label, Notice, Part, boxed, button, column, named, row
@@ -34,7 +35,7 @@ _HEADERS = {
 
 def learn_again(parent: QWidget, session: Session) -> None:
     def done(change: Change) -> None:
-        session.announce(f"Learned again. {counted(int(change.moves.records.sum()), 'record')} changed cluster.")
+        session.announce(f"Learned again. {moves_words(change)}")
 
     def learn() -> None:
         if store := session.store:

@@ -13,6 +13,7 @@ from samewise.gui.page import Panel
 from samewise.gui.session import Session
 from samewise.gui.store_details import DetailsDialog, LearningNotice
 from samewise.gui.store_link import StoreLink, ensure_store
+from samewise.gui.store_tags import TagsDialog
 from samewise.gui.tables import LazyModel, TableView
 from samewise.gui.widgets import (
     Card,
@@ -62,7 +63,8 @@ class Overview(Panel):
         self._tabs.currentChanged.connect(self.refresh_soon)
         self._table = TableView("Records of the store", self._model)
         self._shut, self._views = Shut(session), QStackedLayout(self)
-        body = row(column(self._tabs, self._table, gap=8), self._next_steps(), gap=14)
+        tabs = row(self._tabs, None, button("Change the tags…", self._change_tags, "link"), gap=4)
+        body = row(column(tabs, self._table, gap=8), self._next_steps(), gap=14)
         self._views.addWidget(self._shut)
         self._views.addWidget(boxed(column(self._header, LearningNotice(session), body)))
         self.setFocusProxy(self._table)
@@ -97,6 +99,10 @@ class Overview(Panel):
         card = Card("What next", scrolling(steps))
         card.setFixedWidth(_WIDTH)
         return card
+
+    def _change_tags(self) -> None:
+        if snapshot := self.session.snapshot:
+            TagsDialog(self, self.session, snapshot.records.sources[self._tabs.currentIndex()]).open()
 
     def refresh(self) -> None:
         store, snapshot = self.session.store, self.session.snapshot

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from samewise.wording import counted
+
 if TYPE_CHECKING:
     from samewise.store.results import Change
 
@@ -40,6 +42,10 @@ def listed(things: Iterable[object]) -> str:
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1:,} more"]
     return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+
+
+def moves_words(change: Change) -> str:
+    return f"{counted(int(change.moves.records.sum()), 'record')} changed cluster."
 
 
 def outcome_words(change: Change) -> str:
