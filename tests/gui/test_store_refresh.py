@@ -1,6 +1,7 @@
 from exporting import workbook
 from gui.driving import cells
 from gui.storing import PEOPLE, cluster_ids, csv_rows, tab, with_store, written
+from samewise.cli.main import main
 
 NEXT_MONTH = """\
 postcode,ID,Name,Address,Town,Extra
@@ -125,6 +126,13 @@ def test_a_list_is_screened_and_both_parts_exported(app, tmp_path):
     app.click("Export the clean rows…")
     assert "is an input" in app.text()
     assert app.session.store.snapshot().revision == revision
+    app.dismiss()
+    store = app.session.store.path
+    app.go("data")
+    app.click("Close the store")
+    for keep, name in (("matched", "matched"), ("unmatched", "clean")):
+        assert main(["screen", str(store), str(source), "--keep", keep, "--output", str(tmp_path / "out.csv")]) == 0
+        assert (tmp_path / "out.csv").read_bytes() == (tmp_path / f"{name}.csv").read_bytes()
 
 
 def test_dropped_files_can_start_something_new(app, tmp_path):

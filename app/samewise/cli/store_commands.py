@@ -54,7 +54,7 @@ def search(options: Namespace) -> None:
     if [bool(options.fields), options.id is not None, options.cluster is not None].count(True) != 1:
         raise SamewiseError('Give fields such as NAME="A Fisher" POSTCODE=GL50, or --id, or --cluster.')
     with open_store(options.store) as store:
-        several = len(store.details().sources) > 1
+        several = len(store.source_names) > 1
         if options.fields:
             fields: dict[str, list[tuple[Tag, str]]] = {}
             for tag, group, value in options.fields:
@@ -76,12 +76,10 @@ def search(options: Namespace) -> None:
 
 def screen(options: Namespace) -> None:
     """Look up every row of a file in a store, such as a suppression list."""
-    import pyarrow as pa
-
     from samewise.cli.inputs import read_records
     from samewise.sources.output import check_output, write_file
     from samewise.wording import counted
-    from samewise.workspace.tables import input_table, with_columns
+    from samewise.workspace.store_tables import screened_table
 
     inputs = [*options.files, options.store]
     if options.output:
@@ -89,16 +87,10 @@ def screen(options: Namespace) -> None:
     with open_store(options.store) as store, terminal_progress() as progress:
         records = read_records(options.files, options, progress)
         found = store.screen(records, rules=_rule_text(options), ruleset=options.ruleset, progress=progress)
-        matched = found.matches > 0
         if options.output:
-            added = {"match_level": found.level, "matches": found.matches, "matched_id": found.unique_ids}
-            added |= {"matched_source": found.sources} if len(store.details().sources) > 1 else {}
-            added |= {"matched_cluster_id": pa.array(found.cluster_ids, mask=~matched)}
-            added |= {"incomplete": found.incomplete} if found.incomplete.any() else {}
-            table = with_columns(input_table(records), added)
-            table = table if options.keep == "all" else table.filter(matched == (options.keep == "matched"))
+            table = screened_table(records, found, len(store.source_names) > 1, options.keep)
             write_file(options.output, {"Screened": table}, inputs=inputs, exact=options.exact, progress=progress)
-    show(f"{matched.sum():,} of {counted(len(records), 'row')} matched")
+    show(f"{(found.matches > 0).sum():,} of {counted(len(records), 'row')} matched")
     if found.incomplete.any():
         say(f"{_INCOMPLETE} for {counted(int(found.incomplete.sum()), 'row')}.")
     say(f"Written to {options.output}" if options.output else "Nothing was saved. Add --output FILE to keep it.")
@@ -106,11 +98,10 @@ def screen(options: Namespace) -> None:
 
 def refresh(options: Namespace) -> None:
     """Apply a new file to a store, keeping cluster IDs and decisions."""
-    import pyarrow as pa
-
     from samewise.sources.files import read_file
     from samewise.sources.output import check_output, write_file
     from samewise.wording import counted
+    from samewise.workspace.store_tables import moves_table
 
     inputs = [options.file, options.store]
     if options.moves:
@@ -123,9 +114,7 @@ def refresh(options: Namespace) -> None:
         if (rejected := len(preview.rejected) + len(preview.unreadable)) and not options.skip_rejected:
             raise SamewiseError(f"{counted(rejected, 'row')} cannot be used. Mend the file, or add --skip-rejected.")
         if options.moves:
-            old, new, records = preview.change.moves
-            ids = {"old_cluster_id": pa.array(old, mask=old == 0), "new_cluster_id": pa.array(new, mask=new == 0)}
-            write_file(options.moves, {"Moves": pa.table(ids | {"records": records})}, inputs=inputs)
+            write_file(options.moves, {"Moves": moves_table(preview.change.moves)}, inputs=inputs)
         if options.apply:
             store.refresh(preview, progress)
             store_upkeep.suggest_learning(store)

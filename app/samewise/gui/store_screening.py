@@ -17,9 +17,10 @@ from samewise.progress import Progress
 from samewise.sources.records import Records
 from samewise.tags import Tag
 from samewise.wording import counted
-from samewise.workspace.store_tables import screened_tables
+from samewise.workspace.store_tables import Keep, screened_table
 
 _ADVICE = "Check what each column holds. Each row is then looked up in the store, which does not change."
+_TABLES: dict[str, Keep] = {"Matched": "matched", "Clean": "unmatched"}
 
 
 class RulesetChoice(Choice):
@@ -74,15 +75,17 @@ class ScreeningDialog(FileDialog):
         def work(progress: Progress) -> tuple[dict[str, pa.Table], int]:
             if all(tagged.tag is Tag.UNIQUE_ID for tagged in source.tags):
                 raise SamewiseError("No column is tagged. Say which hold names, addresses and so on.")
-            found = store.screen(Records((source,)), ruleset=ruleset, progress=progress)
-            return screened_tables(source, found, len(store.details().sources) > 1), int(found.incomplete.sum())
+            records, several_sources = Records((source,)), len(store.source_names) > 1
+            found = store.screen(records, ruleset=ruleset, progress=progress)
+            tables = {name: screened_table(records, found, several_sources, keep) for name, keep in _TABLES.items()}
+            return tables, int(found.incomplete.sum())
 
         self.work(work, self._show_findings, "Screening")
 
     def _show_findings(self, findings: tuple[dict[str, pa.Table], int]) -> None:
         tables, incomplete = findings
         self._tables = tables
-        self.show_tables(tables)
+        self.show_tables({name: self._findings_first(table) for name, table in tables.items()})
         for widget in (self.tabs, *self._afterwards):
             widget.setVisible(bool(tables))
         for beforehand in (self._preview, self._rules, self.reading):
@@ -107,6 +110,11 @@ class ScreeningDialog(FileDialog):
         if tables and not len(tables["Matched"]):
             warnings.append("If you expected matches, go back and check that the file has what the rules compare.")
         self._warnings.say("\n".join(warnings))
+
+    def _findings_first(self, table: pa.Table) -> pa.Table:
+        """After a wide file's own columns they would be out of sight."""
+        own = self._source.table.num_columns
+        return table.select([*range(own, table.num_columns), *range(own)])
 
     def _export(self, name: str) -> None:
         self.export(name.lower(), {name: self._tables[name]})

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.arrays import Ints
-from samewise.rules.plan import LEVEL_NAMES
-from samewise.sources.records import Source, take_rows
+from samewise.sources.records import Records, Source, take_rows
 from samewise.store.refreshing import Refresh
 from samewise.store.results import Moves, Screening
 from samewise.store.snapshots import Snapshot
 from samewise.workspace.names import unused_name
 from samewise.workspace.tables import input_table, with_columns
+
+Keep: TypeAlias = Literal["all", "matched", "unmatched"]
 
 
 @dataclass(frozen=True)
@@ -81,14 +83,16 @@ def moves_table(moves: Moves) -> pa.Table:
     return pa.table({"old_cluster_id": _ids(moves.old), "new_cluster_id": _ids(moves.new), "records": moves.records})
 
 
-def screened_tables(source: Source, found: Screening, several_sources: bool) -> dict[str, pa.Table]:
-    """The rows that matched, each led by its best match; and the clean ones, as they came."""
-    hit, clean = np.flatnonzero(found.matches > 0), np.flatnonzero(found.matches == 0)
-    best = {"match_level": pa.array(LEVEL_NAMES).take(found.level[hit]), "matched_id": found.unique_ids.take(hit)}
-    best |= {"matched_source": found.sources.take(hit)} if several_sources else {}
-    best |= {"matched_cluster_id": found.cluster_ids[hit], "matches": found.matches[hit]}
-    table = with_columns(source.table, {"incomplete": found.incomplete} if found.incomplete.any() else {})
-    return {"Matched": _led_by(take_rows(table, hit), best), "Clean": take_rows(table, clean)}
+def screened_table(records: Records, found: Screening, several_sources: bool, keep: Keep) -> pa.Table:
+    """Each row that is kept, and then its best match. Unmatched rows that are kept alone stay as they came."""
+    added: dict[str, object] = {}
+    if keep != "unmatched":
+        added |= {"match_level": found.level, "matches": found.matches, "matched_id": found.unique_ids}
+        added |= {"matched_source": found.sources} if several_sources else {}
+        added |= {"matched_cluster_id": _ids(found.cluster_ids)}
+    added |= {"incomplete": found.incomplete} if found.incomplete.any() else {}
+    table = with_columns(input_table(records), added)
+    return table if keep == "all" else table.filter((found.matches > 0) == (keep == "matched"))
 
 
 def _ids(cluster_ids: Ints) -> pa.Array:
