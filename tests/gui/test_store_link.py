@@ -57,7 +57,10 @@ def test_encryption_warns_and_needs_the_same_passphrase_twice(app, tmp_path):
     app.type("Passphrase again", "one two")
     app.click("Save")
     assert app.session.store.encrypted
-    assert b"Zebrowski" not in app.session.store.path.read_bytes()
+    path = app.session.store.path
+    app.session.close_store()
+    app.settle()
+    assert b"Zebrowski" not in path.read_bytes()
 
 
 def test_rows_without_an_id_of_their_own_are_left_out_only_when_agreed(app, tmp_path):

@@ -1,5 +1,7 @@
 """A small address book, and stores of it."""
 
+import os
+
 from samewise.matching.prepared import Prepared
 from samewise.progress import Progress
 from samewise.sources.records import Records, Source
@@ -68,5 +70,8 @@ def hits(answer):
     return [hit.record.unique_id for hit in answer.hits]
 
 
-def on_disk(folder):
-    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file()).upper()
+def on_disk(store):
+    """All the bytes in its folder. Windows lets no one read an open store, so there this closes it first."""
+    if os.name == "nt":
+        store.close()
+    return b"".join(path.read_bytes() for path in store.path.parent.rglob("*") if path.is_file()).upper()

@@ -29,15 +29,15 @@ def test_nothing_personal_is_readable_in_the_file_its_log_or_a_backup(encrypted,
     caplog.set_level(logging.DEBUG)
     use(encrypted)
     assert (tmp_path / "people.samewise.wal").stat().st_size
-    stored = on_disk(tmp_path) + caplog.text.upper().encode()
-    assert [secret for secret in SECRETS if len(secret) > 3 and secret in stored] == []
     hashes = unique_id_hashes(0, encrypted.snapshot().records.unique_ids())
+    stored = on_disk(encrypted) + caplog.text.upper().encode()
+    assert [secret for secret in SECRETS if len(secret) > 3 and secret in stored] == []
     assert not any(one.tobytes().upper() in stored for one in hashes)
 
 
-def test_the_same_search_finds_it_all_in_a_plain_store(store, tmp_path):
+def test_the_same_search_finds_it_all_in_a_plain_store(store):
     use(store)
-    assert [secret for secret in SECRETS if secret not in on_disk(tmp_path)] == []
+    assert [secret for secret in SECRETS if secret not in on_disk(store)] == []
 
 
 def test_a_locked_store_refuses_all_access_to_its_data(encrypted):

@@ -154,21 +154,21 @@ def test_the_log_holds_ids_and_no_values(store):
     assert [event.action for event in store.history(before=events[-1].number)] == ["build"]
 
 
-def test_erase_leaves_nothing_of_the_record(store, tmp_path):
+def test_erase_leaves_nothing_of_the_record(store):
     store.put({"Id": "d1", "Notes": "owes money"})
     store.decide(6, 7, False, note="Tobias is older")
     store.set_values("examples", {"pair": "Quennell and Ramanathan", "place": 3}, {"pair": [6, 7]})
-    store.backup()
+    backup = store.backup()
     assert shown(store.erase([7]).before) == {7: "d1"}
-    assert b"QUENNELL" in on_disk(tmp_path)
+    assert b"QUENNELL" in backup.read_bytes().upper()
     assert len(store.remove_backups()) == 1
-    stored = on_disk(tmp_path)
-    assert [word for word in (b"TOBIAS", b"QUENNELL", b"WYMONDHAM", b"OWES", b"RAMANATHAN") if word in stored] == [
-        b"RAMANATHAN"
-    ]
     assert store.values("examples") == {"place": 3}
     assert [event.records for event in store.history()] == [(), (6,), ()]
     assert store.undoable is None
+    stored = on_disk(store)
+    assert [word for word in (b"TOBIAS", b"QUENNELL", b"WYMONDHAM", b"OWES", b"RAMANATHAN") if word in stored] == [
+        b"RAMANATHAN"
+    ]
 
 
 def test_values_last_and_undo_leaves_them_alone(store):

@@ -1,4 +1,5 @@
 import json
+import os
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -148,7 +149,13 @@ def test_a_confined_job_cannot_leave_the_workspace(workspace, tmp_path):
 @pytest.mark.parametrize("link", ["out.csv", "out-Removed.csv"])
 def test_a_link_that_is_made_later_is_caught_when_the_job_runs(workspace, tmp_path, link):
     job = confined(replace(HOUSEHOLDS, exports=(Export(Kind.ONE_A_CLUSTER, file="out.csv"),)), workspace)
-    workspace.path(link).symlink_to(saved(tmp_path, other=MAILING)[0])
+    (outside,) = saved(tmp_path, other=MAILING)
+    try:
+        workspace.path(link).symlink_to(outside)
+    except OSError:
+        if os.name != "nt":
+            raise
+        pytest.skip("This account cannot make links.")
     with pytest.raises(SamewiseError, match="outside the workspace"):
         run_job(job, workspace)
 
