@@ -5,9 +5,9 @@ from samewise.tags import Tag, TaggedColumn
 
 
 def tags(app):
-    """As the window and the store both have them."""
+    """As the window, the store and any job that is saved all have them."""
     (shown,), (stored,) = app.session.records.sources, app.session.store.details().sources
-    assert shown.tags == stored.tags
+    assert shown.tags == stored.tags == app.session.inputs[0].source.tags
     return set(stored.tags)
 
 

@@ -1,4 +1,4 @@
-"""Markup, SQL and formulas in values and in the names of columns, groups and files, on the Rules and Export pages."""
+"""Markup, SQL and formulas in values and in the names of columns, groups and files, on the pages and in dialogs."""
 
 import csv
 import sqlite3
@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLabel, QMenu, QTabWidget, QTreeView, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLabel, QMenu, QTabBar, QTreeView, QWidget
 
 from exporting import source, workbook
+from gui.storing import save_store
 from samewise.gui.session import Input
 from samewise.workspace.documents import Document
 from samewise.workspace.export_spec import Export, Kind, Report
@@ -52,8 +53,36 @@ def assert_all_is_text(app):
     assert not [label.text() for label in labels if "<i>" in label.text()]
     captions = [button.text() for button in top.findChildren(QAbstractButton)]
     captions += [action.text() for menu in top.findChildren(QMenu) for action in menu.actions()]
-    captions += [tabs.tabText(place) for tabs in top.findChildren(QTabWidget) for place in range(tabs.count())]
+    captions += [tabs.tabText(place) for tabs in top.findChildren(QTabBar) for place in range(tabs.count())]
     assert not [caption for caption in captions if ">&y" in caption]
+
+
+def test_on_the_pages_of_a_result_and_of_a_store(odd, tmp_path):
+    def check_dialog():
+        assert_all_is_text(odd)
+        odd.dismiss()
+
+    for page in ("data", "clusters"):
+        odd.go(page)
+        assert_all_is_text(odd)
+    odd.menu("Save as a Store…")
+    save_store(odd, tmp_path)
+    odd.session.store.decide(1, 2, False, note=ODD)
+    odd.go("data")
+    odd.click("Change the tags…")
+    check_dialog()
+    for item in ("Details…", "History…", "Compare Any Two Records…"):
+        odd.menu(item)
+        check_dialog()
+    odd.go("review")
+    odd.click("Decisions…")
+    check_dialog()
+    odd.go("search")
+    odd.type("Full name", "Ann Lee")
+    odd.type("Postcode or ZIP", "LS8 2QT")
+    for caption in ("Add a record…", "Edit…", "Delete…", "Erase…"):
+        odd.click(caption)
+        check_dialog()
 
 
 def test_on_the_rules_page(odd):

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QPlainTextEdit, QWidget
 from samewise import __version__
 from samewise.errors import CancelledError, SamewiseError
 from samewise.gui.icons import icon
-from samewise.gui.widgets import IconLabel, Label, Notice, Part, button, column, named, row
+from samewise.gui.widgets import IconLabel, Label, Notice, Part, button, column, named, row, selectable
 
 log = logging.getLogger(__name__)
 
@@ -61,8 +61,7 @@ class Dialog(QDialog):
 class Message(Dialog):
     def __init__(self, parent: QWidget | None, text: str, icon_name: str, colour: str, action: str = "") -> None:
         self.text = text
-        label = Label(text, wrap=True)
-        label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        label = selectable(Label(text, wrap=True))
         layout = row(column(IconLabel(icon(icon_name, colour), 32), None), label, gap=14)
         layout.setStretch(1, 1)
         super().__init__(parent, "Samewise", layout, action=action)

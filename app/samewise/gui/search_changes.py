@@ -10,7 +10,7 @@ from samewise.errors import SamewiseError
 from samewise.gui.levels import STATUS_NAMES, LevelDelegate
 from samewise.gui.messages import confirm
 from samewise.gui.session import Session
-from samewise.gui.store_words import listed, outcome_words, side_effects
+from samewise.gui.store_words import first_few, outcome_words, side_effects
 from samewise.gui.store_work import WorkDialog
 from samewise.gui.tables import LazyModel, TableView
 from samewise.gui.widgets import Label, Notice, boxed, button, column, row
@@ -118,7 +118,8 @@ class EraseDialog(WorkDialog):
 
 def _clusters(title: str, state: State) -> QWidget:
     rows = [
-        (one.id, STATUS_NAMES[one.status], listed(member.unique_id for member in one.members)) for one in state.clusters
+        (one.id, STATUS_NAMES[one.status], first_few(member.unique_id for member in one.members))
+        for one in state.clusters
     ]
     table = TableView(title, LazyModel.of_rows(("Cluster", "Level", "Records"), rows))
     table.setItemDelegateForColumn(1, LevelDelegate(table))

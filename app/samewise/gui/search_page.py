@@ -25,7 +25,7 @@ from samewise.gui.search_results import (
 )
 from samewise.gui.session import Session
 from samewise.gui.store_link import StoreLink, ensure_store
-from samewise.gui.store_overview import Shut
+from samewise.gui.store_overview import LockedOrReading
 from samewise.gui.store_screening import RulesetChoice
 from samewise.gui.tasks import Latest
 from samewise.gui.widgets import (
@@ -67,7 +67,7 @@ class SearchPage(Page):
         self._to_data = button("Go to Data", partial(session.show_page, "data"))
         self._no_store, self._shut = (
             EmptyState("search", "Search needs a store", "", self._save, self._to_data),
-            Shut(session),
+            LockedOrReading(session),
         )
         self._views, self._results = QStackedLayout(self), QStackedLayout()
         self._lay_out()

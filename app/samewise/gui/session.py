@@ -282,6 +282,7 @@ class Session(QObject):
             context, earlier = snapshot.context, self.preparation
             if not (earlier and earlier.records is snapshot.records and earlier.context is context):
                 self.preparation = Preparation(snapshot.records, context.country, context.lexicon, context)
+            self.inputs = tuple(_tagged_as_stored(one, snapshot.records) for one in self.inputs)
 
     def _basis(self) -> object:
         return self._revision, self.effective_choice
@@ -297,6 +298,13 @@ class Session(QObject):
         if stale != self.stale:
             self.stale = stale
             self.stale_changed.emit()
+
+
+def _tagged_as_stored(read: Input, stored: Records) -> Input:
+    """A job that is saved from the inputs must follow changes to the store's tags."""
+    source = read.source
+    tags = next((one.tags for one in stored.sources if one.name == source.name), source.tags)
+    return replace(read, source=source.tagged(one for one in tags if one.column in source.table.column_names))
 
 
 def _settings_for(choice: str | Settings, country: str) -> Settings:

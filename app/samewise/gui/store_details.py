@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QTabWidget, QWidget
 
 from samewise.gui.data_preview import TAG_NAMES
@@ -15,7 +14,7 @@ from samewise.gui.store_link import StoreLink
 from samewise.gui.store_words import moves_words
 from samewise.gui.tables import LazyModel, Row, TableView
 from samewise.gui.tasks import Latest
-from samewise.gui.widgets import Label, Notice, Part, boxed, button, column, named, row
+from samewise.gui.widgets import Label, Notice, Part, boxed, button, column, named, row, selectable
 from samewise.standardise.countries import country_names
 from samewise.wording import counted
 
@@ -65,9 +64,8 @@ class LearningNotice(Notice):
 class DetailsDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         self._session, self._link, self._reading = session, StoreLink.of(session), Latest(session.tasks)
-        self._facts, form = {name: Label(wrap=True) for name in _FACTS}, QFormLayout()
+        self._facts, form = {name: selectable(Label(wrap=True)) for name in _FACTS}, QFormLayout()
         for name, label in self._facts.items():
-            label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             form.addRow(Label(name, "muted"), label)
         self._deciding = QCheckBox("Cluster management: reviewers may make and change decisions")
         self._deciding.clicked.connect(self._allow_decisions)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from samewise.gui.messages import Dialog
 from samewise.gui.session import Session
 from samewise.gui.store_link import StoreLink
-from samewise.gui.store_words import action_words, listed
+from samewise.gui.store_words import action_words, first_few
 from samewise.gui.tables import LazyModel, Row, TableView
 from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Label, button
@@ -57,8 +57,8 @@ class HistoryDialog(Dialog):
                 event.user,
                 action_words(event.action).capitalize(),
                 "" if event.outcome == "unchanged" else event.outcome.capitalize(),
-                listed(unique_ids[row] if row >= 0 else "(gone)" for row in rows),
-                listed(event.clusters),
+                first_few(unique_ids[row] if row >= 0 else "(gone)" for row in rows),
+                first_few(event.clusters),
             )
 
         self._model.set_source(_HEADERS, len(events), lambda start, stop: list(map(line, events[start:stop])))

@@ -80,7 +80,7 @@ class IncomingDialog(Dialog):
         take_in(self._session, None, self._read)
 
 
-class FileDialog(WorkDialog):
+class FindingsDialog(WorkDialog):
     """Sets `read` against the store, and shows what comes of it in `tabs`."""
 
     def __init__(self, parent: QWidget, session: Session, read: Input, title: str, *parts: Part, action: str) -> None:

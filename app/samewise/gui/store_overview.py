@@ -33,7 +33,7 @@ from samewise.wording import counted
 _WIDTH = 272
 
 
-class Shut(EmptyState):
+class LockedOrReading(EmptyState):
     """Stands where a store's records would be, while it is locked or being read."""
 
     def __init__(self, session: Session) -> None:
@@ -62,10 +62,10 @@ class Overview(Panel):
         self._tabs.setElideMode(Qt.TextElideMode.ElideMiddle)
         self._tabs.currentChanged.connect(self.refresh_soon)
         self._table = TableView("Records of the store", self._model)
-        self._shut, self._views = Shut(session), QStackedLayout(self)
+        self._stand_in, self._views = LockedOrReading(session), QStackedLayout(self)
         tabs = row(self._tabs, None, button("Change the tags…", self._change_tags, "link"), gap=4)
         body = row(column(tabs, self._table, gap=8), self._next_steps(), gap=14)
-        self._views.addWidget(self._shut)
+        self._views.addWidget(self._stand_in)
         self._views.addWidget(boxed(column(self._header, LearningNotice(session), body)))
         self.setFocusProxy(self._table)
         self.follow(session.result_changed, session.store_changed, StoreLink.of(session).caught_up)
@@ -109,7 +109,7 @@ class Overview(Panel):
         self._views.setCurrentIndex(int(snapshot is not None))
         if store is None or snapshot is None:
             self._model.set_rows((), [])
-            self._shut.show_state()
+            self._stand_in.show_state()
             return
         sources = snapshot.records.sources
         self._header.title.setText(store.name)

@@ -7,8 +7,8 @@ from dataclasses import replace
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from samewise.gui.session import Input, Session
-from samewise.gui.store_incoming import FileDialog, likeness
-from samewise.gui.store_words import listed, side_effects
+from samewise.gui.store_incoming import FindingsDialog, likeness
+from samewise.gui.store_words import first_few, side_effects
 from samewise.gui.widgets import Choice, Label, Notice, boxed, button, row
 from samewise.progress import Progress
 from samewise.store.refreshing import Refresh
@@ -17,7 +17,7 @@ from samewise.wording import counted
 from samewise.workspace.store_tables import RefreshTables
 
 
-class RefreshDialog(FileDialog):
+class RefreshDialog(FindingsDialog):
     def __init__(self, parent: QWidget, session: Session, read: Input) -> None:
         assert session.records is not None
         sources = session.records.sources
@@ -133,7 +133,7 @@ def _warnings(preview: Refresh, rejected: int) -> list[str]:
     if preview.added and preview.missing and not preview.updated + preview.unchanged:
         lines.append("No ID in the file is in the store. Check that it is the right file, and that its IDs are intact.")
     if preview.absent_columns:
-        lines.append(f"Columns that the file lacks stay as they are: {listed(preview.absent_columns)}.")
+        lines.append(f"Columns that the file lacks stay as they are: {first_few(preview.absent_columns)}.")
     if preview.ignored_columns:
-        lines.append(f"Columns that the store lacks are left out: {listed(preview.ignored_columns)}.")
+        lines.append(f"Columns that the store lacks are left out: {first_few(preview.ignored_columns)}.")
     return lines + side_effects(preview.change)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from samewise.errors import SamewiseError
 from samewise.gui.data_preview import Preview, retagged
 from samewise.gui.session import Input, Session
-from samewise.gui.store_incoming import FileDialog
+from samewise.gui.store_incoming import FindingsDialog
 from samewise.gui.store_link import StoreLink
 from samewise.gui.widgets import Choice, Label, Notice, boxed, button, row
 from samewise.progress import Progress
@@ -39,7 +39,7 @@ class RulesetChoice(Choice):
             self.set_options((name, name) for name in names)
 
 
-class ScreeningDialog(FileDialog):
+class ScreeningDialog(FindingsDialog):
     def __init__(self, parent: QWidget, session: Session, read: Input) -> None:
         assert session.records is not None
         columns = set(read.source.table.column_names)

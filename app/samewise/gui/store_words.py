@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from samewise.wording import counted
+from samewise.wording import counted, listed
 
 if TYPE_CHECKING:
     from samewise.store.results import Change
@@ -37,11 +37,11 @@ def action_words(action: str) -> str:
     return f"{verb}: {action_words(step)}" if step else _ACTIONS.get(action, action)
 
 
-def listed(things: Iterable[object]) -> str:
+def first_few(things: Iterable[object]) -> str:
     names = [str(thing) for thing in things]
     if len(names) > _MOST_NAMED:
         names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1:,} more"]
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+    return listed(names, "and") if names else ""
 
 
 def moves_words(change: Change) -> str:
@@ -54,7 +54,7 @@ def outcome_words(change: Change) -> str:
     if now is None:
         return f"{was.unique_id} is gone from cluster {was.cluster_id}." if was else ""
     own, remaining = now.cluster_id, {cluster.id for cluster in change.after.clusters}
-    retired = listed(cluster.id for cluster in change.before.clusters if cluster.id not in remaining)
+    retired = first_few(cluster.id for cluster in change.before.clusters if cluster.id not in remaining)
     words = {
         "new": f"matches no other record, and is the new cluster {own}",
         "joined": f"joined cluster {own}",
@@ -79,6 +79,6 @@ def side_effects(change: Change) -> list[str]:
     if change.suspended:
         lines.append(
             "A record that no longer matches its former self has its decisions suspended, until they are confirmed "
-            f"on the Review page: {listed(f'“{one}”' for one in change.suspended)}."
+            f"on the Review page: {first_few(f'“{one}”' for one in change.suspended)}."
         )
     return lines

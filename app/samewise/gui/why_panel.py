@@ -13,7 +13,7 @@ from samewise.gui.icons import icon
 from samewise.gui.session import Session
 from samewise.gui.tasks import Latest
 from samewise.gui.why_tree import PointTree
-from samewise.gui.widgets import IconLabel, Label, column, empty_out, row, scrolling
+from samewise.gui.widgets import IconLabel, Label, column, empty_out, row, scrolling, selectable
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import Matched
 from samewise.matching.explanation import Explanation, examine, explain
@@ -42,7 +42,7 @@ class WhyPanel(QWidget):
         self._session, self._task = session, Latest(session.tasks)
         self._asked: tuple[Matched, int, int] | None = None
         self._ready: dict[tuple[Records, Judge, int, int], Explanation] = {}
-        self._mark, self.headline = IconLabel(QIcon(), 20), _selectable(Label(role="heading", wrap=True))
+        self._mark, self.headline = IconLabel(QIcon(), 20), _paragraph(Label(role="heading", wrap=True))
         self._details, self.chart, self.tree = column(gap=6), EvidenceChart(), PointTree()
         heading = row(column(self._mark, None), self.headline, gap=6)
         heading.setStretch(1, 1)
@@ -104,7 +104,7 @@ class WhyPanel(QWidget):
         self._mark.picture = icon("merge", "success") if found.finding.together else icon("split", "error")
         self.headline.setText(told.said.headline)
         for detail in told.said.details:
-            self._details.addWidget(_selectable(Label(detail, wrap=True)))
+            self._details.addWidget(_paragraph(Label(detail, wrap=True)))
         if found.score is not None:
             self.chart.show_pair(found.pair, told.matched.settings, *found.ends)
             self.chart.verdict.hide()
@@ -124,8 +124,7 @@ class WhyPanel(QWidget):
             self._area.ensureVisible(0, self.tree.y() + line.center().y(), 0, line.height())
 
 
-def _selectable(label: Label) -> Label:
+def _paragraph(label: Label) -> Label:
     """A long value is cut off rather than let widen the panel."""
-    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     label.setMinimumWidth(1)
-    return label
+    return selectable(label)

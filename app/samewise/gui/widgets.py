@@ -48,6 +48,12 @@ def named(widget: Widget, name: str) -> Widget:
     return widget
 
 
+def selectable(label: Label) -> Label:
+    """Let the user copy its text."""
+    label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return label
+
+
 def plain_tip(text: str) -> str:
     """For `setToolTip` and ToolTipRole, which would otherwise take markup in a record for their own."""
     return f'<p style="white-space: pre-wrap">{html.escape(text[:LONGEST_TIP])}</p>' if text else ""
@@ -221,7 +227,7 @@ class Notice(QFrame):
     def __init__(self, text: str = "", tone: Tone = "info", *buttons: QPushButton) -> None:
         super().__init__()
         self._picture, self.label = IconLabel(QIcon(), 18), Label(wrap=True)
-        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        selectable(self.label)
         layout = row(self._picture, self.label, *buttons, gap=8)
         layout.setContentsMargins(10, 6, 10, 6)
         layout.setStretch(1, 1)

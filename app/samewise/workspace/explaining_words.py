@@ -21,7 +21,7 @@ from samewise.rules.plan import Check
 from samewise.rules.registry import COMMON_OUTCOMES, COMPARATORS, ELEMENTS
 from samewise.rules.sentences import comparison_sentence
 from samewise.standardise.vocabulary import Modifier
-from samewise.wording import listed
+from samewise.wording import capital, listed
 
 _LONGEST_VALUE = 80
 _SPELLING = (Comparator.DAMERAU_LEVENSHTEIN, Comparator.JARO_WINKLER)
@@ -98,7 +98,7 @@ def fact(test: Step, *, helps: bool) -> str:
         subject = _SAID_BETTER.get(part := _part(one) + subject, part)
     where = " against ".join(group or "the main one" for group in dict.fromkeys(groups)) if any(groups) else ""
     finding = _finding(comparison, test.holds, *test.values, helps=helps)
-    return f"{subject[0].upper()}{subject[1:]}{f' ({where})' if where else ''} {finding}"
+    return f"{capital(subject)}{f' ({where})' if where else ''} {finding}"
 
 
 def telling(tests: Iterable[Step]) -> list[Step]:
