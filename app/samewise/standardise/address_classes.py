@@ -84,6 +84,7 @@ class Classifier:
         self._ending_of_word = np.array([*ending, *unlisted], np.uint8)
         self._ending_of_shape = {**profile.postcode_classes, **_ENDING_CLASS_OF_SHAPE}
         self._of_shape = lru_cache(1 << 14)(self._classes_of_shape)
+        self.tidy = lru_cache(1 << 14)(self._tidy)
 
     def split(self, lines: pa.StringArray) -> Tokens:
         """Tokens of folded text, with one comma between segments and none at either end."""
@@ -99,7 +100,7 @@ class Classifier:
         follows_comma[tokens.offsets[:-1][tokens.counts > 0]] = True
         return tokens.keep(~(is_comma & follows_comma))
 
-    def tidy(self, word: str) -> str:
+    def _tidy(self, word: str) -> str:
         """A word without its stops and brackets, and with spaces where it is several: P.O.BOX, #14, APT2, 3/45."""
         if len(word) > _LONGEST_TIDIED or word == "C/O":
             return word

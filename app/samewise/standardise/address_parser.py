@@ -164,7 +164,8 @@ class AddressParser:
 
 def _without_digits(column: TextColumn) -> Bools:
     offsets, data = bytes_of(column.values)
-    return ~rows_holding(offsets, data - np.uint8(ord("0")) < 10).take(column.codes) & column.populated
+    is_digit = np.append(data - np.uint8(ord("0")) < 10, False)
+    return ~np.logical_or.reduceat(is_digit, offsets[:-1]).take(column.codes) & column.populated
 
 
 def _joined(columns: Sequence[pa.StringArray], separator: pa.StringScalar) -> pa.StringArray:

@@ -120,12 +120,24 @@ def _listed_among(texts: pa.StringArray, lexicon: Lexicon, kind: Kind) -> Bools:
     found = among(texts, listed_values(lexicon, kind))
     if pattern := _pattern(kind):
         if len(texts) >= _WORTH_SIFTING:
-            matched = to_bools(pc.match_substring_regex(texts, pattern))
+            matched = _may_be_patterned(texts, kind)
+            tried = texts if matched.all() else texts.filter(pa.array(matched))
+            matched[matched.copy()] = to_bools(pc.match_substring_regex(tried, pattern))
         else:
             # Arrow compiles the expression on every call, which would be most of the cost of one record.
             matched = np.array([bool(re.match(pattern, text, re.ASCII)) for text in texts.to_pylist()], bool)
         found |= matched & ~among(texts, lexicon.not_placeholders) if lexicon.not_placeholders else matched
     return found
+
+
+def _may_be_patterned(texts: pa.StringArray, kind: Kind) -> Bools:
+    """Most phones are long and end in five digits that are not all one, so no pattern can match them."""
+    offsets, data = bytes_of(texts)
+    if kind is not Kind.PHONE or not len(data):
+        return np.ones(len(texts), bool)
+    ends = data.take(offsets[1:] - np.arange(1, 6)[:, None], mode="clip")
+    ordinary = (ends - np.uint8(ord("0")) < 10).all(axis=0) & (ends != ends[0]).any(axis=0)
+    return ~ordinary | (offsets[1:] - offsets[:-1] < len(ends))
 
 
 @lru_cache(64)
