@@ -10,6 +10,7 @@ from pathlib import Path
 
 from samewise import __version__
 from samewise.cli import explain_command, job_commands, match_commands, rule_commands, serve_command, store_commands
+from samewise.cli.allocators import tune_libraries
 from samewise.cli.endings import report, stopping_as_on_ctrl_c
 from samewise.cli.terminal import prepare_streams
 from samewise.workspace.logs import configure_logging
@@ -39,9 +40,7 @@ def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.Argument
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # Read when the libraries load. Arrow's own allocator keeps what numpy could reuse, and no BLAS work needs threads.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune_libraries()
     prepare_streams()
     try:
         code = _run(sys.argv[1:] if arguments is None else arguments)

@@ -161,7 +161,7 @@ class Field:
                 if element is Element.FORENAMES:
                     held = operand.values.fact(_first_name_holders, comparer.frequencies)
                 else:
-                    held = comparer.holders(element, _SPELT)
+                    held = comparer.holders(element, _SPELT, capped=True)
                 mine, theirs = operand.left[left.take(places)], operand.right[right.take(places)]
                 most = np.where(np.minimum(mine, theirs) != 0, np.maximum(held.take(mine), held.take(theirs)), np.inf)
                 holders[places] = np.minimum(holders.take(places), most)
@@ -192,7 +192,7 @@ _SPELT = Modifier.STANDARD_SPELLING
 
 def _first_name_holders(values: Values, frequencies: Frequencies) -> Ints:
     """Frequencies count whole values, so a first name's is summed over the name alone and with each initial."""
-    words, counts = values.fact(facts.words), frequencies.counts(Element.FORENAMES, _SPELT)
+    words, counts = values.fact(facts.words), frequencies.counts(Element.FORENAMES, _SPELT, capped=True)
     names = words.all.texts.values
     held = counts.of(hash_texts(names))
     for initial in string.ascii_uppercase:

@@ -19,7 +19,7 @@ from samewise.standardise.elements import Elements
 MOST_PAIRS = 1_000_000_000
 MOST_KEYS = 255
 LARGEST_BLOCKS_KEPT = 20
-_PAIRS_A_BATCH = 400_000
+_PAIRS_A_BATCH = 800_000
 _KEY_BITS, _ROW_BITS = 8, 27
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,9 +15,10 @@ from samewise.matching import values as facts
 from samewise.matching.alternatives import Alternatives
 from samewise.matching.comparators import DISAGREEMENTS, any_by_pair, holds
 from samewise.matching.filters import apply_filters
-from samewise.matching.frequencies import Counts, Frequencies
+from samewise.matching.frequencies import Frequencies
 from samewise.matching.memo import Memo
 from samewise.matching.values import Values
+from samewise.progress import Progress
 from samewise.rules.comparisons import AtMost, Comparator, Comparison, Outcome, Result
 from samewise.rules.plan import AllOf, AnyOf, Check, Named, Node, Not, walk
 from samewise.standardise.elements import ColumnName, Elements
@@ -23,6 +26,7 @@ from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.vocabulary import Element, Modifier
 
 _UNKNOWN = -1
+_READYING_ROWS = 200
 # Picking out the open pairs costs more than a test does, so it is done only when it drops enough of them.
 _WORTH_NARROWING = 0.7
 _NO_GROUP = "\0"
@@ -45,19 +49,25 @@ class Comparer:
         self._lexicon = lexicon
         self._columns: Memo[tuple[Element, Modifier], tuple[dict[str, Ints], Values]] = Memo(self._shared_columns)
         self._swaps: Memo[tuple[Modifier, str, str], list[Ints]] = Memo(self._swappable_names)
-        self._holders: Memo[tuple[Element, Modifier], Ints] = Memo(self._count_holders)
+        self._holders: Memo[tuple[Element, Modifier, bool], Ints] = Memo(self._count_holders)
 
     def operand(self, check: Check) -> Operand:
         codes, values = self._columns[check.comparison.element, check.comparison.modifier]
         blank = codes[_NO_GROUP]
         return Operand(codes.get(check.left_group, blank), codes.get(check.right_group, blank), values)
 
-    def holders(self, element: Element, modifier: Modifier) -> Ints:
+    def holders(self, element: Element, modifier: Modifier, *, capped: bool = False) -> Ints:
         """For each code of the operand, how many records held its value when the frequencies were learned."""
-        return self._holders[element, modifier]
+        return self._holders[element, modifier, capped]
 
-    def counts(self, element: Element, modifier: Modifier) -> Counts:
-        return self.frequencies.counts(element, modifier)
+    def get_ready(self, nodes: Sequence[Node], progress: Progress) -> None:
+        """Work out on all cores what the nodes will read. Left to the batches, one would work and the others wait."""
+        rows = np.linspace(0, len(self.elements) - 1, _READYING_ROWS).astype(np.intp)
+        checks = [node for node in walk(*nodes) if isinstance(node, Check)]
+        by_element = defaultdict(list)
+        for check in checks:
+            by_element[check.comparison.element].append(check)
+        progress.map(lambda own: [self.check(check, rows[1:], rows[:-1]) for check in own], list(by_element.values()))
 
     def check(self, check: Check, left_rows: Ints, right_rows: Ints) -> Bools:
         comparison, operand = check.comparison, self.operand(check)
@@ -83,9 +93,12 @@ class Comparer:
         codes[_NO_GROUP] = TextColumn.blank(len(self.elements)).codes
         return codes, Values(columns[0].values, self._lexicon)
 
-    def _count_holders(self, name: tuple[Element, Modifier]) -> Ints:
+    def _count_holders(self, wanted: tuple[Element, Modifier, bool]) -> Ints:
+        name, capped = wanted[:2], wanted[2]
         texts, plain = self._columns[name][1].texts, self.elements.column(*name)
-        return self.counts(*name).of(plain.hashes if plain.values is texts else hash_texts(texts))
+        return self.frequencies.counts(*name, capped=capped).of(
+            plain.hashes if plain.values is texts else hash_texts(texts)
+        )
 
     def _transposed(self, check: Check, left_rows: Ints, right_rows: Ints) -> Bools:
         names = self._swaps[check.comparison.modifier, check.left_group, check.right_group]

@@ -56,6 +56,7 @@ def match(prepared: Prepared, settings: Settings, progress: Progress, decisions:
         forms = prepared.forms(judge, progress=progress)
     give_back_memory(len(prepared.records))
     found = find_matches(prepared, judge, forms, progress)
+    give_back_memory(len(prepared.records))
     with progress.stage("Clustering"):
         clusters = cluster(prepared, judge, forms, found.matches, decisions or Decisions(), progress)
     return Matched(prepared.records, settings, prepared.context, judge, clusters, found.key_statistics, found.keyless)
@@ -83,6 +84,8 @@ def find_matches(
         return links, np.bincount(only_here, minlength=len(judge.keys))
 
     with progress.stage("Comparing"):
+        if len(batches) > 1:
+            prepared.comparer.get_ready([*judge.nodes, *judge.nevers], progress)
         compared = progress.map(compare_batch, batches)
         copied = distinct(forms.first_copy[forms.later_copies])
         matches = Links.concat([*(links for links, _ in compared), compare_copies(prepared, judge, copied)])

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from io import BytesIO
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from samewise.arrays import Hashes, Ints, find
 from samewise.columns import share_values
-from samewise.matching.blocking import hash_order
+from samewise.matching.blocking import hash_order, sorted_hashes
+from samewise.matching.forms import fingerprints
 from samewise.matching.memo import Memo
+from samewise.progress import Progress
 from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import Element, Modifier
 
+_COPIES_COUNTED = 10
+_CAPPED = "capped "
 # These repeat other elements, and would cost more to count than all the rest.
 _SAVED_ONLY_IF_USED = {Element.HASH, Element.FULL_NAME, Element.EMAIL_LOCAL}
 
@@ -36,20 +40,32 @@ class Counts(NamedTuple):
 _NOTHING = Counts(np.empty(0, np.uint64), np.empty(0, np.int32), 0)
 
 
+class _Counted(NamedTuple):
+    element: Element
+    modifier: Modifier
+    capped: bool = False
+
+
 class Frequencies:
     """Counts an element when first asked, until it is saved; after that it is fixed."""
 
     def __init__(self, elements: Elements | None = None) -> None:
         self._elements = elements
-        self._tables: dict[tuple[Element, Modifier], Counts] = {}
-        self._counted: Memo[tuple[Element, Modifier], Counts] = Memo(self._count)
+        self._tables: dict[_Counted, Counts] = {}
+        self._counted: Memo[_Counted, Counts] = Memo(self._count)
+        self._surplus: Memo[None, Ints] = Memo(self._surplus_copies)
 
-    def counts(self, element: Element, modifier: Modifier) -> Counts:
-        """Over all groups. Saved frequencies that lack the modifier answer with the standard spelling's."""
+    def counts(self, element: Element, modifier: Modifier, *, capped: bool = False) -> Counts:
+        """Over all groups. Saved frequencies that lack the modifier answer with the standard spelling's.
+
+        If `capped`, only the first few copies of a record count, so that a flood of them cannot look like a crowd.
+        """
+        name = _Counted(element, modifier, capped)
         if self._elements is not None:
-            self._tables[element, modifier] = self._counted[element, modifier]
-        standard = self._tables.get((element, Modifier.STANDARD_SPELLING), _NOTHING)
-        return self._tables.get((element, modifier), standard)
+            name = name._replace(capped=capped and len(self._surplus[None]) > 0)
+            self._tables[name] = self._counted[name]
+        choices = name, _Counted(element, modifier), _Counted(element, Modifier.STANDARD_SPELLING)
+        return next((self._tables[choice] for choice in choices if choice in self._tables), _NOTHING)
 
     def forgetting(self, erased: Elements) -> Frequencies:
         """Saved frequencies, less the given records."""
@@ -68,9 +84,9 @@ class Frequencies:
         for element in self._elements.supplied if self._elements is not None else ():
             if element not in _SAVED_ONLY_IF_USED:
                 self.counts(element, Modifier.STANDARD_SPELLING)
-        arrays = {
-            f"{element} {modifier} {field}": np.asarray(value)
-            for (element, modifier), table in self._tables.items()
+        arrays: dict[str, Any] = {
+            f"{name.element} {name.modifier} {_CAPPED * name.capped}{field}": np.asarray(value)
+            for name, table in self._tables.items()
             if table.populated
             for field, value in table._asdict().items()
         }
@@ -81,21 +97,29 @@ class Frequencies:
     def from_bytes(saved: bytes) -> Frequencies:
         frequencies = Frequencies()
         with np.load(BytesIO(saved)) as arrays:
-            for element, modifier in {tuple(name.split()[:2]) for name in arrays}:
-                hashes, records, populated = (arrays[f"{element} {modifier} {field}"] for field in Counts._fields)
-                frequencies._tables[Element(element), Modifier(modifier)] = Counts(hashes, records, int(populated))
+            for label in {name.rpartition(" ")[0] for name in arrays}:
+                element, modifier, *capped = label.split()
+                hashes, records, populated = (arrays[f"{label} {field}"] for field in Counts._fields)
+                name = _Counted(Element(element), Modifier(modifier), bool(capped))
+                frequencies._tables[name] = Counts(hashes, records, int(populated))
         return frequencies
 
-    def _held(self, name: tuple[Element, Modifier]) -> tuple[Hashes, Ints]:
+    def _surplus_copies(self, _: None) -> Ints:
         assert self._elements is not None
-        groups = self._elements.supplied.get(name[0]) or ("",)
-        columns = share_values([self._elements.column(*name, group) for group in groups])
+        order, ordered = sorted_hashes(fingerprints(self._elements, Progress()))
+        return order[_COPIES_COUNTED:][ordered[_COPIES_COUNTED:] == ordered[:-_COPIES_COUNTED]]
+
+    def _held(self, name: _Counted) -> tuple[Hashes, Ints]:
+        assert self._elements is not None
+        groups = self._elements.supplied.get(name.element) or ("",)
+        columns = share_values([self._elements.column(name.element, name.modifier, group) for group in groups])
         if columns[0].is_blank:
             return _NOTHING.hashes, _NOTHING.records
-        held = np.add.reduce([np.bincount(column.codes, minlength=len(column.values)) for column in columns])
+        counted = [np.delete(column.codes, self._surplus[None]) if name.capped else column.codes for column in columns]
+        held = np.add.reduce([np.bincount(codes, minlength=len(columns[0].values)) for codes in counted])
         return columns[0].hashes[1:], held[1:].astype(np.int32)
 
-    def _count(self, name: tuple[Element, Modifier]) -> Counts:
+    def _count(self, name: _Counted) -> Counts:
         hashes, held = self._held(name)
         several = np.flatnonzero(held > 1)
         several = several[hash_order(hashes[several])]

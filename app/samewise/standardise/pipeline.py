@@ -100,13 +100,13 @@ def standardise(
 
 
 def forgetting(learned: Learned, erased: Records, remaining: Records, country: str, lexicon: Lexicon) -> Learned:
-    """`learned` without the towns and placeholders that an erased record gave and no remaining record gives.
+    """`learned` without the towns that no remaining record gives, or the placeholders that only erased ones gave.
 
     A remaining record with no town may lose its derived one. Its other elements stay as they were.
     """
-    gone_towns, gone_values = _evidence(erased, learned, country, lexicon)
+    _, gone_values = _evidence(erased, learned, country, lexicon)
     kept_towns, kept_values = _evidence(remaining, learned, country, lexicon)
-    towns = learned.towns.select(~np.isin(learned.towns.pairs(), gone_towns[~np.isin(gone_towns, kept_towns)]))
+    towns = learned.towns.select(np.isin(learned.towns.pairs(), kept_towns))
     forgotten = gone_values - kept_values
     placeholders = tuple(found for found in learned.placeholders if (found.kind, found.value) not in forgotten)
     return replace(learned, placeholders=placeholders, find_towns=lambda: towns)
