@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import reduce
 from threading import Lock
 
 import numpy as np
 
-from samewise.arrays import Bools, Ints, run_lengths, spread, starts_run
+from samewise.arrays import Bools, Hashes, Ints, run_lengths, spread, starts_run
 from samewise.errors import TooLargeError
-from samewise.hashing import combine
-from samewise.matching.blocking import hash_order, later_in_run
+from samewise.hashing import combine, mix
+from samewise.matching.blocking import later_in_run, sorted_hashes
 from samewise.matching.comparing import Comparer, Pairs, columns_read
-from samewise.progress import Progress
+from samewise.progress import Progress, chunks
 from samewise.rules.plan import Node
 
 MOST_CONFLICT_CHECKS = 2_000_000_000
 _PAIRS_A_BATCH = 200_000
+_ROWS_AT_ONCE = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -33,14 +35,15 @@ class Conflicts:
 
 def find_conflicts(comparer: Comparer, never: Node, rows: Ints, sets: Ints, progress: Progress) -> Conflicts:
     """Among the given rows, each of the connected set at its place in `sets`."""
-    order = np.argsort(sets, kind="stable")
-    rows, sets = rows[order], sets[order]
-    signatures = sets.astype(np.uint64)
-    for name in columns_read(never):
-        if not (column := comparer.elements.column(*name)).is_blank:
-            signatures = combine(signatures, column.codes[rows].astype(np.uint64))
-    by_signature = hash_order(signatures)
-    starts = np.flatnonzero(starts_run(signatures[by_signature]))
+    sets, rows = np.divmod(np.sort(sets.astype(np.int64) << 32 | rows), 1 << 32)
+    columns = [column for name in columns_read(never) if not (column := comparer.elements.column(*name)).is_blank]
+
+    def sign(some: slice) -> Hashes:
+        codes = (column.codes.take(rows[some]).astype(np.uint64) for column in columns)
+        return reduce(combine, codes, mix(sets[some].astype(np.uint64)))
+
+    by_signature, signatures = sorted_hashes(np.concatenate(progress.map(sign, chunks(len(rows) + 1, _ROWS_AT_ONCE))))
+    starts = np.flatnonzero(starts_run(signatures))
     first_alike = np.empty(len(rows), np.intp)
     first_alike[by_signature] = by_signature[starts].repeat(run_lengths(starts, len(rows)))
     is_first = first_alike == np.arange(len(rows))

@@ -33,8 +33,12 @@ class Counts(NamedTuple):
         """A value that was not seen counts as held by one record."""
         if not len(self.hashes):
             return np.ones(len(hashes), np.int32)
-        places, found = find(self.hashes, hashes)
-        return np.where(found, self.records[places], 1)
+        # In order, each search starts near where the last one ended.
+        order, ordered = sorted_hashes(hashes)
+        places, found = find(self.hashes, ordered)
+        held = np.ones(len(hashes), np.int32)
+        held[order[found]] = self.records[places[found]]
+        return held
 
 
 _NOTHING = Counts(np.empty(0, np.uint64), np.empty(0, np.int32), 0)

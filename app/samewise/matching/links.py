@@ -76,14 +76,21 @@ class Links:
 def connect(labels: Ints, left: Ints, right: Ints) -> Ints:
     """Join sets by links. A record's label is the lowest row of its set, as in `np.arange` before any link."""
     labels = labels.copy()
+    rounds = []
     while True:
         left, right = labels.take(left), labels.take(right)
         if not len(apart := np.flatnonzero(left != right)):
-            return labels
+            break
         left, right = left.take(apart), right.take(apart)
-        np.minimum.at(labels, np.maximum(left, right), np.minimum(left, right))
-        while not np.array_equal(above := labels.take(labels), labels):
-            labels = above
+        rounds.append(hooked := np.maximum(left, right))
+        np.minimum.at(labels, hooked, np.minimum(left, right))
+        while len(hooked):
+            parents = labels.take(hooked)
+            labels[hooked] = above = labels.take(parents)
+            hooked = hooked[above != parents]
+    for hooked in rounds[-2::-1]:
+        labels[hooked] = labels.take(labels.take(hooked))
+    return labels.take(labels) if rounds else labels
 
 
 def components(size: int, left: Ints, right: Ints) -> Ints:

@@ -9,10 +9,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Ints
+from samewise.arrays import Ints, distinct
 from samewise.columns import TextColumn
+from samewise.hashing import hash_texts
 from samewise.sources import shapes
 from samewise.sources.cells import is_blank
 from samewise.sources.groups import OTHER_PEOPLE, grouped_tags
@@ -75,13 +77,19 @@ class IdProblems:
 
 
 def id_problems(source: Source) -> IdProblems:
-    if source.id_column is None:
+    if source.id_column is None or _plainly_unique(source.unique_ids()):
         return IdProblems(np.zeros(0, np.intp), np.zeros(0, np.intp))
     ids = TextColumn.encode(source.unique_ids())
     blank = np.asarray(is_blank(ids.values))[ids.codes]
     # Codes are given in order of first appearance.
     highest_before = np.maximum.accumulate(np.concatenate([[0], ids.codes]))[:-1]
     return IdProblems(np.flatnonzero(blank), np.flatnonzero((ids.codes <= highest_before) & ~blank))
+
+
+def _plainly_unique(ids: pa.ChunkedArray) -> bool:
+    """Sorting hashes takes a fraction of the time and memory that a table of the texts does."""
+    hashes = np.concatenate([np.empty(0, np.uint64), *map(hash_texts, ids.chunks)])
+    return len(distinct(hashes)) == len(ids) and not any(is_blank(chunk).true_count for chunk in ids.chunks)
 
 
 def _samples(source: Source) -> dict[str, list[str]]:
