@@ -144,6 +144,9 @@ def api(bench):
 
 
 def window(bench):
+    from samewise.cli.allocators import tune_libraries
+
+    tune_libraries()
     import window_features
 
     window_features.measure(bench, PASSPHRASE)

@@ -14,7 +14,7 @@ from samewise.gui.editor_buffer import rewrite
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from gui.driving import Driver
+from gui.driving import Driver, cells
 from gui.storing import save_store
 
 
@@ -64,15 +64,10 @@ def measure(bench, passphrase):
     start_application()
     app = LiveDriver(open_window())
     app.window.resize(1280, 720)
+    app.window.page("data").get_ready()
     with app.timed("open the file"):
         app.drop(bench.records)
-    app.session.run()
-    app.pause(0.3)
-    cancelled = time.perf_counter()
-    for task in [task for task in app.session.tasks.running if task.title]:
-        task.cancel()
-        task.thread.join()
-    print(f"{'cancel':<34}{time.perf_counter() - cancelled:7.3f} s")
+    print(f"{'cancel, the slowest of five':<34}{max(cancel(app, after / 2) for after in range(5)):7.3f} s")
     with app.timed("find duplicates"):
         app.menu("Find Duplicates")
     browse(app)
@@ -91,6 +86,16 @@ def measure(bench, passphrase):
     review(app)
     app.window.close_guards.clear()
     app.window.close()
+
+
+def cancel(app, after):
+    app.session.run()
+    app.pause(after)
+    cancelled = time.perf_counter()
+    for task in [task for task in app.session.tasks.running if task.title]:
+        task.cancel()
+        task.thread.join()
+    return time.perf_counter() - cancelled
 
 
 def browse(app):
@@ -127,8 +132,13 @@ def review(app):
     with app.timed("open the review queue"):
         app.go("review")
     app.window.activateWindow()
-    keys = "sdkusdkusd"
-    with app.timed("a review key", len(keys)):
+    keys, records, waited = "sdkusdkusd", app.find("The records in question"), 0
+    with app.timed("a review key, to the explanation", len(keys)):
         for key in keys:
+            shown, pressed = cells(records)[0], time.perf_counter()
             QTest.keyClick(QApplication.focusWidget() or app.window, key)
+            while cells(records)[0] == shown and time.perf_counter() < pressed + 10:
+                app.pause(0.002)
+            waited += time.perf_counter() - pressed
             app.settle()
+    print(f"{'a review key, to the next pair':<34}{waited / len(keys):7.3f} s")

@@ -17,6 +17,7 @@ from samewise.matching.memo import Memo
 from samewise.standardise.forenames import known_forenames, root_names
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.postcodes import split_postcodes
+from samewise.standardise.tokens import places_in
 
 Fact = TypeVar("Fact")
 # Letters and digits get a bit each. Bytes of other characters get none, so that one edit changes at most two bits.
@@ -106,9 +107,9 @@ def words(values: Values) -> Words:
 
 def forenames(values: Values) -> Forenames:
     texts = values.fact(words).all.texts.values
-    known = pc.is_in(texts, known_forenames(values.lexicon))
+    known = places_in(texts, known_forenames(values.lexicon)) >= 0
     roots = TextColumn.encode(root_names(pc.if_else(known, texts, ""), values.lexicon))
-    return Forenames(known.to_numpy(zero_copy_only=False), roots.codes, Alternatives.split(roots.values))
+    return Forenames(known, roots.codes, Alternatives.split(roots.values))
 
 
 def postcode_parts(values: Values) -> tuple[Ints, Ints]:

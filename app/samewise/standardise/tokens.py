@@ -11,6 +11,7 @@ A class and a role are each one ASCII character. Python runs once for each disti
 from __future__ import annotations
 
 import string
+import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -29,6 +30,8 @@ Letters: TypeAlias = NDArray[np.uint8]
 
 MOST_TOKENS = 48
 _LONGEST_SHAPE = 32
+_FEW_BESIDE_A_LIST, _LONGEST_REMEMBERED_LIST = 4, 20_000
+_places_in_list: dict[int, dict[str, int]] = {}
 _REMEMBERED = 1 << 16
 _SPACE, _NOTHING = pa.scalar(" "), pa.scalar("")
 _SHAPE_OF_BYTE = bytes.maketrans(
@@ -144,14 +147,13 @@ class Lexicon:
 
 def places_in(texts: pa.StringArray, listed: pa.StringArray) -> Ints:
     """Where each text stands in `listed`, or -1. `listed` must not hold a text twice."""
-    if len(texts) >= len(listed):
+    if len(texts) * _FEW_BESIDE_A_LIST > len(listed) or len(listed) > _LONGEST_REMEMBERED_LIST:
         return pc.index_in(texts, value_set=listed).fill_null(-1).to_numpy()
-    # Hashing the shorter side is what keeps a call on one record quick.
-    distinct = TextColumn.encode(texts)
-    found = pc.index_in(listed, value_set=distinct.values).fill_null(-1).to_numpy()
-    places = np.full(len(distinct.values) + 1, -1, np.int32)
-    places[found] = np.arange(len(listed), dtype=np.int32)
-    return places.take(distinct.codes)
+    # Arrow would hash the whole list again for each call on one record.
+    if (places := _places_in_list.get(id(listed))) is None:
+        places = _places_in_list[id(listed)] = {text: place for place, text in enumerate(listed.to_pylist())}
+        weakref.finalize(listed, _places_in_list.pop, id(listed), None)
+    return np.array([places.get(text, -1) for text in texts.to_pylist()], np.int32)
 
 
 class Patterns:
