@@ -207,7 +207,8 @@ OUTCOMES = Names(
         (
             "DifferentNames",
             "are known to be different names",
-            "Both are known forenames, and neither is a short form or a spelling of the other: Daniel and Danielle.",
+            "Both are known names, and neither is a short form or a spelling of the other: Daniel and Danielle, "
+            "or the surnames Wang and Yang.",
         ),
         ("Transposed", "are swapped with the other part of the name", "Forename and surname have changed places."),
         ("NumberMatchWithTrailingAlpha", "differ only by an added letter", "7 and 7A."),
