@@ -161,3 +161,13 @@ def test_the_self_test_passes():
     done = subprocess.run([sys.executable, "-m", "samewise", "--self-test"], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert done.stdout.count("ok  ") == 7
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux runs without a display.")
+@pytest.mark.parametrize("arguments", [[], ["--self-test"]])
+def test_the_window_does_not_run_unseen_without_a_display(arguments, monkeypatch):
+    for name in ("QT_QPA_PLATFORM", "DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+        monkeypatch.delenv(name, raising=False)
+    done = subprocess.run([sys.executable, "-m", "samewise", *arguments], capture_output=True, text=True, timeout=60)
+    assert done.returncode != 0
+    assert "display" in done.stderr

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from samewise import __version__
+from samewise.errors import SamewiseError
 from samewise.gui.data_page import DataPage
 from samewise.gui.icons import app_icon
 from samewise.gui.preferences import chosen_theme
@@ -39,6 +41,12 @@ def start_application() -> QApplication:
     sys.setswitchinterval(_SWITCH_SECONDS)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     application = QApplication(sys.argv[:1])
+    # Left to itself, Qt would run on with a window that nobody can see.
+    if application.platformName() == "offscreen" and "offscreen" not in os.environ.get("QT_QPA_PLATFORM", ""):
+        raise SamewiseError(
+            "The window cannot open: there is no display, or a library that Qt needs for it is missing. "
+            "The commands in `samewise --help` need no display."
+        )
     application.setApplicationName("Samewise")
     application.setApplicationVersion(__version__)
     application.setDesktopFileName("samewise")
