@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Bools, Hashes, Ints, distinct, spread, starts_run
+from samewise.arrays import Bools, Hashes, Ints, distinct, run_lengths, spread, starts_run
 from samewise.errors import NotFoundError, SamewiseError, TooLargeError
-from samewise.matching.blocking import MOST_KEYS, MOST_PAIRS
+from samewise.matching.blocking import MOST_KEYS, MOST_PAIRS, sorted_hashes
 from samewise.matching.forms import Forms, fingerprints
 from samewise.matching.keying import Keyer
 from samewise.matching.prepared import reads_hash
@@ -22,6 +22,7 @@ from samewise.store.results import StoreRuleset
 from samewise.store.tables import runs_of
 
 _PAIRS_A_BATCH = 400_000
+_SIGN = np.uint64(1 << 63)
 
 
 class Entries(NamedTuple):
@@ -78,20 +79,28 @@ class Proposals:
     """
 
     def __init__(self, draft: Draft, entries: Entries, limits: Ints) -> None:
-        stored = draft.find(schema.KEYS, entries.blocks)
-        entries = entries.take(np.argsort(entries.blocks))
-        starts, sizes = runs_of(schema.PAIR.numbers(stored, "key"), entries.blocks)
-        slots = slots_in(entries.blocks)
+        order, blocks = _sorted(entries.blocks)
+        owners, fresh = entries.owners.take(order), np.flatnonzero(starts_run(blocks))
+        entrants, blocks = run_lengths(fresh, len(blocks)), blocks.take(fresh)
+        stored = draft.find(schema.KEYS, blocks)
+        starts, sizes = runs_of(schema.PAIR.numbers(stored, "key"), blocks)
+        slots = slots_in(blocks)
         within = sizes <= limits[slots]
-        self.overfull = distinct(entries.owners[~within])
+        self.overfull = distinct(owners[~within.repeat(entrants)])
         usable = np.flatnonzero(within & (sizes > 0))
-        firsts = usable[starts_run(starts[usable])]
-        used = spread(starts[firsts], sizes[firsts])
-        self._form_places = np.zeros(len(stored), np.int32)
-        self.forms, self._form_places[used] = np.unique(stored["item"][used], return_inverse=True)
-        usable = usable[np.argsort(entries.owners[usable], kind="stable")]
-        self._owners, self._starts = entries.owners[usable].astype(np.int64), starts[usable]
-        self._sizes, self._slots = sizes[usable], slots[usable]
+
+        used = spread(starts[usable], sizes[usable])
+        order, forms = _sorted(stored["item"][used])
+        is_new = starts_run(forms)
+        self.forms, self._form_places = forms[is_new], np.zeros(len(stored), np.int32)
+        self._form_places[used.take(order)] = is_new.cumsum(dtype=np.int32) - 1
+
+        packed = owners.take(spread(fresh[usable], entrants[usable])).astype(np.int64) << 32
+        packed |= usable.repeat(entrants[usable])
+        packed.sort()
+        usable = packed.astype(np.int32)
+        self._owners, self._starts = packed >> 32, starts.take(usable)
+        self._sizes, self._slots = sizes.take(usable), slots.astype(np.uint8).take(usable)
         if (total := self._sizes.sum()) > MOST_PAIRS:
             raise TooLargeError(f"That would compare {total:,} pairs, and the limit is {MOST_PAIRS:,}. Split the file.")
 
@@ -108,6 +117,13 @@ class Proposals:
         packed.sort()
         packed = packed[starts_run(packed >> 8)]
         return packed >> 36, packed >> 8 & (1 << 28) - 1, packed & 255
+
+
+def _sorted(hashes: Ints) -> tuple[Ints, Ints]:
+    """`sorted_hashes` for those of a store, which are signed."""
+    order, ordered = sorted_hashes(hashes.view(np.uint64) ^ _SIGN)
+    ordered ^= _SIGN
+    return order, ordered.view(np.int64)
 
 
 def block_ids(slot: int, hashes: Hashes) -> Ints:
