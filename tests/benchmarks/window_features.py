@@ -63,6 +63,7 @@ class LiveDriver(Driver):
 def measure(bench, passphrase):
     start_application()
     app = LiveDriver(open_window())
+    sys.excepthook = sys.__excepthook__
     app.window.resize(1280, 720)
     app.window.page("data").get_ready()
     with app.timed("open the file"):
@@ -123,21 +124,25 @@ def edit_rules(app):
     app.click("Copy")
     rules = page.editors.rules
     page.bench.catch_up()
-    with app.timed("impact of a rule edit"):
+    with app.timed("a rule edit, to each node's count"):
+        edited = time.perf_counter()
         rewrite(rules.rules.buffer, rules.text().replace("[75%]", "[70%]"))
         page.bench.catch_up()
+        while page.impact.is_working:
+            app.pause(0.002)
+        print(f"{'a rule edit, to its impact':<34}{time.perf_counter() - edited:7.3f} s")
 
 
 def review(app):
     with app.timed("open the review queue"):
         app.go("review")
     app.window.activateWindow()
-    keys, records, waited = "sdkusdkusd", app.find("The records in question"), 0
+    keys, records, waited = "sudukusudu", app.find("The records in question"), 0
     with app.timed("a review key, to the explanation", len(keys)):
         for key in keys:
-            shown, pressed = cells(records)[0], time.perf_counter()
+            shown, pressed = cells(records)[:1], time.perf_counter()
             QTest.keyClick(QApplication.focusWidget() or app.window, key)
-            while cells(records)[0] == shown and time.perf_counter() < pressed + 10:
+            while cells(records)[:1] == shown and time.perf_counter() < pressed + 10:
                 app.pause(0.002)
             waited += time.perf_counter() - pressed
             app.settle()
