@@ -3,6 +3,9 @@ import json
 import pytest
 
 from samewise.cli.main import main
+from samewise.store.store import Store
+from samewise.workspace.examples import parse_examples
+from samewise.workspace.store_examples import KeptExample, rewrite_store_examples
 
 KEYS = '[{"elementSpecifications": [{"elementType": "SURNAME"}]}]'
 
@@ -45,6 +48,21 @@ def test_a_warning_passes_but_a_failed_example_does_not(check, tmp_path):
     (tmp_path / "mine.examples.json").write_text(json.dumps([example]))
     status, said = check("mine.rules")
     assert status == 1 and "Example 1 (Phone) should be Close. They match as Close but would never be compared" in said
+
+
+def test_the_examples_sealed_in_a_store_are_run_when_it_is_named(check, tmp_path, monkeypatch):
+    monkeypatch.setenv("SAMEWISE_PASSPHRASE", "correct horse")
+    (tmp_path / "people.csv").write_text("Name\nAnn Lee\nBob Lee\n")
+    assert (
+        main(["match", "people.csv", "--map=Name=NAME", "--auto=person", "--store=people.samewise", "--encrypt"]) == 0
+    )
+    pair = {"expect": "Apart", "note": "Siblings", "left": {"NAME": "Ann Lee"}, "right": {"NAME": "Bob Lee"}}
+    with Store.open(tmp_path / "people.samewise", "correct horse") as store:
+        rewrite_store_examples(store, lambda _: [KeptExample(*parse_examples(json.dumps([pair])), (1, 2))])
+    assert check("mine.rules")[0] == 0
+    status, said = check("mine.rules", "--store", "people.samewise")
+    assert status == 1 and "Example 1 (Siblings) should be Apart" in said
+    assert check("GBR_Individual_Default", "--store", "people.samewise")[0] == 0
 
 
 def test_accuracy_and_impact_on_records(check, tmp_path):

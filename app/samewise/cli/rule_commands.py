@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samewise.cli import options as shared
+from samewise.cli.store_access import open_store
 from samewise.cli.terminal import printable, say, terminal_progress
 from samewise.errors import SamewiseError
 
@@ -17,8 +18,10 @@ if TYPE_CHECKING:
     from samewise.progress import Progress
     from samewise.standardise.elements import Supplied
     from samewise.workspace.documents import Document
+    from samewise.workspace.examples import Example
     from samewise.workspace.library import Library
     from samewise.workspace.trials import Trials
+    from samewise.workspace.trying import Checked
 
 
 def add_commands(commands: shared.Commands) -> None:
@@ -34,6 +37,7 @@ def add_commands(commands: shared.Commands) -> None:
     parser.add_argument("--data", nargs="+", type=Path, metavar="FILE", help="try the settings on these records")
     parser.add_argument("--truth", metavar="COLUMN", help="a column that is equal for true duplicates")
     parser.add_argument("--against", metavar="SETTINGS", help="print what changes from these settings")
+    parser.add_argument("--store", type=Path, metavar="FILE", help="also run the examples that are kept in this store")
     shared.add_country_option(parser)
     shared.add_input_options(parser)
 
@@ -45,7 +49,7 @@ def check(options: Namespace) -> int:
     from samewise.workspace.library import Library
     from samewise.workspace.runs import prepare, settle_country
     from samewise.workspace.trials import Trials
-    from samewise.workspace.trying import blank_context
+    from samewise.workspace.trying import blank_context, run_examples
 
     if (options.truth or options.against) and not options.data:
         raise SamewiseError("--truth and --against need records. Add --data FILE.")
@@ -53,6 +57,7 @@ def check(options: Namespace) -> int:
     document = _named_document(options, library)
     settings, lexicon = document.settings(), library.lexicon()
     print(printable(f"{document.name} has no errors."))
+    kept = _kept_in(options.store) if options.store else None
     with terminal_progress() as progress:
         supplied = None
         if options.data:
@@ -62,7 +67,17 @@ def check(options: Namespace) -> int:
             _try_on_records(trials, settings, options, library, progress)
         _warn(settings, supplied)
         context = blank_context(settle_country(Records(()), options.country, settings), lexicon)
-        return 0 if _examples_pass(document, settings, context, progress) else 1
+        checked = run_examples(document.parsed_examples(), settings, context, progress)
+        if kept:
+            checked += run_examples(kept[0], settings, kept[1], progress)
+    return 0 if _examples_pass(checked) else 1
+
+
+def _kept_in(path: Path) -> tuple[list[Example], Context]:
+    from samewise.workspace.store_examples import store_examples
+
+    with open_store(path) as store:
+        return [kept.example for kept in store_examples(store)], store.context
 
 
 def _named_document(options: Namespace, library: Library) -> Document:
@@ -117,12 +132,10 @@ def _warn(settings: Settings, supplied: Supplied | None) -> None:
             say(f"Warning: {gap}")
 
 
-def _examples_pass(document: Document, settings: Settings, context: Context, progress: Progress) -> bool:
+def _examples_pass(checked: list[Checked]) -> bool:
     from samewise.wording import counted
     from samewise.workspace.examples import EXPECTATIONS
-    from samewise.workspace.trying import run_examples
 
-    checked = run_examples(document.parsed_examples(), settings, context, progress)
     for number, one in enumerate(checked, 1):
         if not one.passed:
             note = f" ({one.example.note})" if one.example.note else ""
