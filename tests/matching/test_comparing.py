@@ -193,7 +193,10 @@ def random_expression(rng, value, themes, depth):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_levels_equal_those_of_a_pair_by_pair_walk(seed):
+def test_levels_equal_those_of_a_pair_by_pair_walk(seed, monkeypatch):
+    if seed % 2:
+        monkeypatch.setattr("samewise.matching.filters._MANY_VALUES", 0)
+        monkeypatch.setattr("samewise.matching.filters._VALUES_A_PAIR", 0)
     rng = random.Random(seed)
     size = 14
     data = prepared(" ".join(POOLS), [[rng.choice(pool) for pool in POOLS.values()] for _ in range(size)])

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Ints
+from samewise.arrays import Ints, distinct
 from samewise.columns import TextColumn
 from samewise.matching import values as facts
 from samewise.matching.alternatives import Alternatives
@@ -17,8 +17,16 @@ from samewise.matching.values import Values
 from samewise.rules.comparisons import Contains, DelimitedField, Filter, SubString
 from samewise.standardise.vocabulary import ALTERNATIVE_SEPARATOR
 
+_MANY_VALUES = 100_000
+_VALUES_A_PAIR = 16
+
 
 def apply_filters(filters: Sequence[Filter], values: Values, left: Ints, right: Ints) -> tuple[Values, Ints, Ints]:
+    """A filter's result is kept for all values, unless they are many, as emails are, and few are asked about."""
+    if len(values.texts) > max(_MANY_VALUES, _VALUES_A_PAIR * len(left)):
+        asked = distinct(np.concatenate([[0], left, right]))
+        values = Values(values.texts.take(asked), values.lexicon)
+        left, right = asked.searchsorted(left), asked.searchsorted(right)
     for one in filters:
         if isinstance(one, Contains):
             left, right = _contained(values, left, right)
