@@ -12,13 +12,13 @@ from samewise.rules.problems import Span
 
 WORD = r"[^\W\d_][\w-]*+"
 NUMBER = r"[-+]?[0-9]++(?:\.[0-9]++)?(?:[ \t]*+%)?"
-_OPEN_TEXT = r'"(?:[^"\\\r\n]|\\[^\r\n])*+'
+_OPEN_TEXT = r'"(?>(?:[^"\\\r\n]++|\\[^\r\n])*)'
 TEXT = _OPEN_TEXT + '"'
 TEXT_SO_FAR = _OPEN_TEXT + '"?'
 SHORT_GROUP = r"[\w-]++"
 _GROUP_WORD = r'[^\s,"\[\]{}]++'
-UNQUOTED_GROUP = rf"{_GROUP_WORD}(?:[ \t]++{_GROUP_WORD})*+"
-GROUPS_SO_FAR = rf'#[ \t]*+\[(?:{TEXT_SO_FAR}|[^"\[\]{{}}\r\n])*+\]?'
+UNQUOTED_GROUP = rf"{_GROUP_WORD}(?>(?:[ \t]++{_GROUP_WORD})*)"
+GROUPS_SO_FAR = rf'#[ \t]*+\[(?>(?:{TEXT_SO_FAR}|[^"\[\]{{}}\r\n]++)*)\]?'
 COMMENT = r"//[^\r\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
 
 _TEXT_OR_COMMENT = re.compile(rf"{TEXT_SO_FAR}|({COMMENT})")

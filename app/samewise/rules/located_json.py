@@ -16,7 +16,7 @@ from samewise.rules.problems import MOST_PROBLEMS, FaultError, RuleError, Span
 from samewise.wording import shown
 
 _MOST_JSON_DEPTH = 20
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]|[^\s,:"\[\]{}]++', re.DOTALL)
+_TOKEN = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"?|[\[\]{}]|[^\s,:"\[\]{}]++', re.DOTALL)
 
 T = TypeVar("T")
 

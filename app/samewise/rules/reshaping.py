@@ -149,5 +149,5 @@ def statement_removal(tree: Tree, span: Span) -> Splice:
 
 def end_of_line(tree: Tree, position: int) -> int:
     """Past any comments that finish the line, or the same place if more follows on it."""
-    rest = re.compile(rf"(?:[ \t]*+(?>{lexicon.COMMENT}))*+[ \t]*+(?=[\r\n]|\Z)").match(tree.text, position)
+    rest = re.compile(rf"(?>(?:[ \t]*+(?>{lexicon.COMMENT}))*)[ \t]*+(?=[\r\n]|\Z)").match(tree.text, position)
     return rest.end() if rest else position

@@ -76,7 +76,7 @@ _ABOUT_SOMETHING_ELSE = re.compile(
     "|contacted|maiden|nick|area|category|id|key|ref|sales|department|event|card|bank|pet|test|dialling|dialing|last"
 )
 _HAS_NO_TITLE = re.compile("address|street|number|phone|company|organi[sz]ation|business")
-_SECOND_WORD = re.compile(r"(billing|shipping|mailing|delivery|spouse|home|work|other|cust(?:omer)?+)(?=[a-z]{2})")
+_SECOND_WORD = re.compile(r"(billing|shipping|mailing|delivery|spouse|home|work|other|cust(?>omer|))(?=[a-z]{2})")
 _DATE_FORMAT = re.compile(r"\b(dd|mm|yy|yyyy)+\b")
 _SPELLED_OUT = {"one": "1", "two": "2", "three": "3", "four": "4", "nm": "name", "cd": "code"}
 

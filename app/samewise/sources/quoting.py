@@ -36,7 +36,7 @@ class RowReader:
     def __init__(self, separator: str) -> None:
         mark = re.escape(separator.encode())
         pad = b"" if separator == " " else b" *+"
-        self._quoted = re.compile(rb'%b"((?:[^"]++|"")*+)(")?%b' % (pad, pad))
+        self._quoted = re.compile(rb'%b"((?>(?:[^"]++|"")*))(")?%b' % (pad, pad))
         self._plain = re.compile(rb"[^%b\r\n]*+" % mark)
         self._separator = separator.encode()
 

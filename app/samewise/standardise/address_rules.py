@@ -65,7 +65,7 @@ class Rule:
     @cached_property
     def _compiled(self) -> re.Pattern[str]:
         numbers = count()
-        closed = self.pattern.replace(">", ")")
+        closed = re.sub(r"(?<!\(\?)>", ")", self.pattern)
         return re.compile(re.sub(r"<([A-Z]):", lambda role: f"(?P<{role[1]}{next(numbers)}>", closed))
 
     def apply(self, row: str) -> str:

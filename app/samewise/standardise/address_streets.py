@@ -77,7 +77,7 @@ _DIRECTION_AFTER = r"(?:ee|dd|[de])(?![^,A-Z@%nmx])|ee?|"
 # In OLD ST JOHNS ROAD the ST is a saint.
 _NAME_PART = rf"(?:[yd]s(?=w+[ts])|(?![yd]sw+[ts]){_NAME})"
 # Of several types in a row, as in AVENUE ROAD, the last is the type.
-_TYPES_IN_NAME = rf"(?:[tsh]+(?=[th]|[scv][de]?{_END}(?!P)))?+"
+_TYPES_IN_NAME = rf"(?>[tsh]+(?=[th]|[scv][de]?{_END}(?!P))|)"
 _NAME_TO_TYPE = rf"(?!![ts](?![ts]))(?:n|{_NAME_PART}+?)(?=[tsh]){_TYPES_IN_NAME}"
 _STRONG = rf"<S:{_NAME_TO_TYPE}><T:[tshcv]><O:{_DIRECTION_AFTER}>"
 _MAJOR = rf"<M:[nm]?><J:{_NAME_TO_TYPE}><K:[thcv]|s{_END}><Q:{_DIRECTION_AFTER}>"
