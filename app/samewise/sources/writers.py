@@ -107,7 +107,7 @@ def write_xlsx(path: Path, sheets: Mapping[str, pa.Table], progress: Progress) -
     path.write_bytes(cancellable(lambda: _workbook(pages, progress), progress))
 
 
-def _workbook(pages: Mapping[str, pa.Table], progress: Progress) -> memoryview:
+def _workbook(pages: Mapping[str, pa.Table], progress: Progress) -> bytes:
     from rustpy_xlsxwriter import write_worksheets
 
     stopped: list[BaseException] = []
@@ -138,7 +138,7 @@ def _workbook(pages: Mapping[str, pa.Table], progress: Progress) -> memoryview:
             number = errno.ENOSPC if int(found[1]) == _WINDOWS_DISK_FULL else int(found[1])
             raise OSError(number, os.strerror(number)) from error
         raise
-    return content.getbuffer()
+    return content.getvalue()
 
 
 def _builds_in_memory(pages: Mapping[str, pa.Table]) -> bool:

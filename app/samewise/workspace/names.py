@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from pathlib import PureWindowsPath
 
 from samewise.errors import SamewiseError
 
 _NOT_IN_FILE_NAMES = re.compile(r"[^\w ()&+,'.-]")
+_WINDOWS_DEVICE = re.compile(r"(?:CON|PRN|AUX|NUL|(?:COM|LPT)[1-9¹²³]) *(?:\..*)?", re.IGNORECASE)
 
 
 def unused_name(wanted: str, taken: Iterable[str], separator: str = "_") -> str:
@@ -25,7 +25,7 @@ def as_file_name(wanted: str, longest: int) -> str:
 
 
 def is_file_name(name: str, longest: int) -> bool:
-    return bool(name) and name == as_file_name(name, longest) and not PureWindowsPath(name).is_reserved()
+    return bool(name) and name == as_file_name(name, longest) and not _WINDOWS_DEVICE.fullmatch(name)
 
 
 def file_name_advice(longest: int) -> str:
