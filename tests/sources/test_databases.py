@@ -1,3 +1,5 @@
+import gc
+
 import keyring
 import pyarrow as pa
 import pytest
@@ -8,7 +10,12 @@ from samewise.progress import Progress
 from samewise.sources.databases import list_tables, read_query, read_table, write_tables
 from samewise.sources.passwords import remember_password, split_password
 
-pytestmark = pytest.mark.usefixtures("own_keyring")
+pytestmark = [
+    pytest.mark.usefixtures("own_keyring"),
+    pytest.mark.filterwarnings(
+        "ignore:Exception ignored in. <(socket.socket|_io.BufferedRWPair):pytest.PytestUnraisableExceptionWarning"
+    ),
+]
 
 ODD = 'a"; DROP TABLE x; %s :y ?'
 TEXTS = ["007", "", 'O\'Neil, "Zoë"\r\n\\.\n\\N']
@@ -18,6 +25,13 @@ READ = {ODD: TEXTS, "cluster_id": ["1", "", str(2**62)], "score": ["1.5", "2", "
 
 def write_table(url, name, table, **options):
     write_tables(url, {name: table}, **options)
+
+
+@pytest.fixture(autouse=True)
+def collect_sockets():
+    """pg8000 leaves a failed connection's socket to the collector, which Python 3.13 would report in a later test."""
+    yield
+    gc.collect()
 
 
 @pytest.fixture(params=["sqlite", "duckdb", "postgresql"])
