@@ -1,16 +1,15 @@
-"""What the report says, in parts that HTML and PDF both know how to draw."""
+"""What the report says about a result, section by section."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import TypeAlias
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import distinct
+from samewise.arrays import Ints, distinct
 from samewise.matching.engine import Matched
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH
 from samewise.sources.records import Source, take_rows
@@ -19,9 +18,18 @@ from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 from samewise.wording import counted
 from samewise.workspace.export_spec import Level
 from samewise.workspace.lining_up import Layout
+from samewise.workspace.report_parts import (
+    ACCENT_COLOUR,
+    Bar,
+    Chart,
+    Content,
+    Figures,
+    Grid,
+    Part,
+    Section,
+)
 from samewise.workspace.summary import Summary
 
-INK, MUTED, RULE, PANEL, ACCENT = "#1c2330", "#5b6577", "#d9dee7", "#f3f5f9", "#2f62d6"
 _LEVEL_COLOURS = ("#1b7f4d", "#1479a3", "#a86a00", "#bb4430")
 _LEVEL_MEANINGS = (
     "the same once spelling and layout are set aside",
@@ -29,8 +37,10 @@ _LEVEL_MEANINGS = (
     "something is missing or shortened, such as an initial",
     "little in common; worth a look before merging",
 )
+# Each band of cluster sizes, with the smallest size in it.
 _SIZE_BANDS = {"2 records": 2, "3 records": 3, "4 records": 4, "5 to 9": 5, "10 or more": 10}
-_DETAILS = {
+# A record has a detail if a column with one of these tags is filled.
+_TAGS_BY_DETAIL = {
     "Name": NAME_TAGS - {Tag.TITLE},
     "Company": {Tag.COMPANY},
     "Address": ADDRESS_TAGS - {Tag.COUNTRY},
@@ -39,175 +49,191 @@ _DETAILS = {
     "Phone": {Tag.PHONE},
     "Date": {Tag.DATE},
 }
-_SAMPLES_A_LEVEL, _ROWS_A_SAMPLE, _LONGEST_CELL = 3, 6, 120
-
-
-@dataclass(frozen=True)
-class Figures:
-    """Each is a figure and its caption."""
-
-    figures: tuple[tuple[str, str], ...]
-
-
-@dataclass(frozen=True)
-class Bar:
-    label: str
-    share: float
-    figure: str
-    colour: str = ACCENT
-
-
-@dataclass(frozen=True)
-class Chart:
-    bars: tuple[Bar, ...]
-
-
-@dataclass(frozen=True)
-class Grid:
-    """Columns after the first hold `numbers`, or else text."""
-
-    headings: tuple[str, ...]
-    rows: tuple[tuple[str, ...], ...]
-    numbers: bool = False
-
-
-Part: TypeAlias = str | Figures | Chart | Grid
-
-
-@dataclass(frozen=True)
-class Section:
-    heading: str
-    parts: tuple[Part, ...]
-
-
-@dataclass(frozen=True)
-class Content:
-    title: str
-    subtitle: str
-    sections: tuple[Section, ...]
-    footer: str
+# A sample cluster shows the title with the name, and the postcode only within the address.
+_TAGS_BY_SAMPLE_COLUMN = {**_TAGS_BY_DETAIL, "Name": NAME_TAGS, "Postcode": set()}
+_SAMPLES_PER_LEVEL = 3
+_ROWS_PER_SAMPLE = 6
+_LONGEST_CELL = 120
 
 
 def report_content(matched: Matched, level: Level, *, samples: bool) -> Content:
+    """Return the report on a result. It holds record values only if `samples` are asked for."""
     summary = Summary.of(matched)
-    sections = [_outcome(matched, summary, level)]
+    sections = [_headline_section(matched, summary, level)]
     if summary.clusters:
-        sections += [_levels(summary), _sizes(matched)]
-    sections += [_sources(matched), _fill(matched), _caveats(matched, summary)]
+        sections.append(_levels_section(summary))
+        sections.append(_sizes_section(matched))
+    sections.append(_sources_section(matched))
+    sections.append(_completeness_section(matched))
+    sections.append(_caveats_section(matched, summary))
     if samples and summary.clusters:
-        sections.append(Section("Sample clusters", tuple(_samples(matched))))
+        sections.append(Section("Sample clusters", tuple(_sample_clusters(matched))))
+
     today = date.today()
-    subtitle = f"{today.day} {today:%B %Y} · matched with {matched.settings.name}"
-    footer = "This report holds personal data." if samples else "This report holds no personal data."
-    return Content("Duplicates report", subtitle, tuple(section for section in sections if section.parts), footer)
-
-
-def _outcome(matched: Matched, summary: Summary, level: Level) -> Section:
-    left = int(np.count_nonzero(matched.clusters.up_to(level.number) == np.arange(summary.records)))
-    figures = (
-        (f"{summary.records:,}", "records checked"),
-        (f"{summary.duplicates:,}", "duplicates found"),
-        (_percent(summary.duplicates, summary.records), "of all records"),
-        (f"{left:,}", "left after merging"),
+    footer = (
+        "This report holds personal data." if samples else "This report holds no personal data."
     )
-    if not summary.duplicates:
-        return Section("", (Figures(figures), "No duplicates were found."))
-    text = (
-        f"A cluster is a set of records that describe the same party, and each record beyond its first is a duplicate. "
-        f"There {'is' if summary.clusters == 1 else 'are'} {counted(summary.clusters, 'cluster')}. Merging the matches "
-        f"that are {LEVEL_NAMES[level.number]} or better removes {counted(summary.records - left, 'record')}."
+    return Content(
+        title="Duplicates report",
+        subtitle=f"{today.day} {today:%B %Y} · matched with {matched.settings.name}",
+        sections=tuple(section for section in sections if section.parts),
+        footer=footer,
     )
-    if waiting := summary.duplicates - (summary.records - left):
-        text += f" That leaves {counted(waiting, 'weaker match', 'weaker matches')} for someone to review."
-    return Section("", (Figures(figures), text))
 
 
-def _levels(summary: Summary) -> Section:
-    counts = dict(zip(LEVEL_NAMES, summary.clusters_by_level, strict=True))
-    meanings = " ".join(f"{name}: {meaning}." for name, meaning in zip(LEVEL_NAMES, _LEVEL_MEANINGS, strict=True))
-    return Section("How sure the clusters are", (_counts_chart(counts, _LEVEL_COLOURS), meanings))
-
-
-def _sizes(matched: Matched) -> Section:
-    sizes = np.bincount(matched.clusters.ids)
-    bands = np.histogram(sizes, [*_SIZE_BANDS.values(), np.inf])[0].tolist()
-    chart = _counts_chart(dict(zip(_SIZE_BANDS, bands, strict=True)), (ACCENT,) * len(bands))
-    return Section("How large the clusters are", (chart, f"The largest has {counted(int(sizes.max()), 'record')}."))
-
-
-def _counts_chart(counts: dict[str, int], colours: tuple[str, ...]) -> Chart:
-    most, total = max(counts.values()), sum(counts.values())
-    return Chart(
-        tuple(
-            Bar(label, count / most, f"{count:,} ({_percent(count, total)})", colour)
-            for (label, count), colour in zip(counts.items(), colours, strict=True)
+def _headline_section(matched: Matched, summary: Summary, level: Level) -> Section:
+    # A merged group is labelled with its first row, so each group has one row that is its label.
+    labels = matched.clusters.up_to(level.number)
+    remaining = int(np.count_nonzero(labels == np.arange(summary.records)))
+    figures = Figures(
+        (
+            (f"{summary.records:,}", "records checked"),
+            (f"{summary.duplicates:,}", "duplicates found"),
+            (_percent(summary.duplicates, summary.records), "of all records"),
+            (f"{remaining:,}", "left after merging"),
         )
     )
+    if not summary.duplicates:
+        return Section("", (figures, "No duplicates were found."))
+
+    removed = summary.records - remaining
+    verb = "is" if summary.clusters == 1 else "are"
+    text = (
+        "A cluster is a set of records that describe the same party, "
+        "and each record beyond its first is a duplicate. "
+        f"There {verb} {counted(summary.clusters, 'cluster')}. "
+        f"Merging the matches that are {LEVEL_NAMES[level.number]} or better "
+        f"removes {counted(removed, 'record')}."
+    )
+    if summary.duplicates > removed:
+        weaker = counted(summary.duplicates - removed, "weaker match", "weaker matches")
+        text += f" That leaves {weaker} for someone to review."
+    return Section("", (figures, text))
 
 
-def _sources(matched: Matched) -> Section:
-    records, ids = matched.records, matched.clusters.ids
-    own_ids = [ids[start:end] for start, end in zip(records.starts, records.starts[1:], strict=False)]
-    present = [distinct(own) for own in own_ids]
-    sources_in = np.bincount(np.concatenate([ids[:0], *present]))
-    headings = ("Source", "Records", "Duplicates within it", "Also in another source", "Unreadable rows")
+def _levels_section(summary: Summary) -> Section:
+    counts = dict(zip(LEVEL_NAMES, summary.clusters_by_level, strict=True))
+    meanings = zip(LEVEL_NAMES, _LEVEL_MEANINGS, strict=True)
+    legend = " ".join(f"{name}: {meaning}." for name, meaning in meanings)
+    return Section("How sure the clusters are", (_counts_chart(counts, _LEVEL_COLOURS), legend))
+
+
+def _sizes_section(matched: Matched) -> Section:
+    sizes = np.bincount(matched.clusters.ids)
+    histogram, _ = np.histogram(sizes, [*_SIZE_BANDS.values(), np.inf])
+    counts = dict(zip(_SIZE_BANDS, histogram.tolist(), strict=True))
+    chart = _counts_chart(counts, [ACCENT_COLOUR] * len(counts))
+    largest = f"The largest has {counted(int(sizes.max()), 'record')}."
+    return Section("How large the clusters are", (chart, largest))
+
+
+def _counts_chart(counts: dict[str, int], colours: Sequence[str]) -> Chart:
+    largest = max(counts.values())
+    total = sum(counts.values())
+    bars = []
+    for (label, count), colour in zip(counts.items(), colours, strict=True):
+        bars.append(Bar(label, count / largest, f"{count:,} ({_percent(count, total)})", colour))
+    return Chart(tuple(bars))
+
+
+def _sources_section(matched: Matched) -> Section:
+    sources = matched.records.sources
+    ids_by_source = np.split(matched.clusters.ids, matched.records.starts[1:-1])
+    # For each cluster ID, the number of sources that have a record in that cluster.
+    sources_per_cluster = np.bincount(np.concatenate([distinct(ids) for ids in ids_by_source]))
+
     rows = []
-    for source, own, clusters in zip(records.sources, own_ids, present, strict=True):
-        counts = len(own), len(own) - len(clusters), np.count_nonzero(sources_in[own] > 1), len(source.rejected)
-        rows.append((source.name, *(f"{count:,}" for count in counts)))
-    shown = [place for place in range(len(headings)) if place != 3 or len(rows) > 1]
-    headings_shown, *rows = (tuple(row[place] for place in shown) for row in (headings, *rows))
-    return Section("Sources", (Grid(headings_shown, tuple(rows), numbers=True),))
+    for source, ids in zip(sources, ids_by_source, strict=True):
+        counts = {"Records": len(ids), "Duplicates within it": len(ids) - len(distinct(ids))}
+        if len(sources) > 1:
+            counts["Also in another source"] = int(np.count_nonzero(sources_per_cluster[ids] > 1))
+        counts["Unreadable rows"] = len(source.rejected)
+        rows.append((source.name, *(f"{count:,}" for count in counts.values())))
+    return Section("Sources", (Grid(("Source", *counts), tuple(rows), numbers=True),))
 
 
-def _fill(matched: Matched) -> Section:
-    """By tag, because a file without a header has a record for its column names."""
+def _completeness_section(matched: Matched) -> Section:
+    """Return a chart of how many records have a name, an address and so on.
 
-    def filled(source: Source, columns: list[str]) -> int:
-        cells = [pc.not_equal(pc.utf8_trim_whitespace(source.table[name]), "").to_numpy() for name in columns]
-        return int(np.count_nonzero(np.any(cells, axis=0)))
-
-    bars, records = [], matched.records
-    for detail, tags in _DETAILS.items():
-        columns = [[one.column for one in source.tags if one.tag in tags] for source in records.sources]
-        if any(columns) and len(records):
-            count = sum(map(filled, records.sources, columns))
+    The bars are not labelled with column names. In a file whose header was misjudged, those are
+    the values of a record.
+    """
+    records = matched.records
+    bars = []
+    for detail, tags in _TAGS_BY_DETAIL.items():
+        columns_by_source = [
+            [tagged.column for tagged in source.tags if tagged.tag in tags]
+            for source in records.sources
+        ]
+        if any(columns_by_source) and len(records):
+            count = sum(map(_count_filled_rows, records.sources, columns_by_source))
             bars.append(Bar(detail, count / len(records), _percent(count, len(records))))
-    return Section("How many records have each detail", (Chart(tuple(bars)),) if bars else ())
+    parts = (Chart(tuple(bars)),) if bars else ()
+    return Section("How many records have each detail", parts)
 
 
-def _caveats(matched: Matched, summary: Summary) -> Section:
+def _count_filled_rows(source: Source, columns: list[str]) -> int:
+    """Return the number of rows that have a value in any of the columns."""
+    filled = np.zeros(len(source), bool)
+    for name in columns:
+        filled |= pc.not_equal(pc.utf8_trim_whitespace(source.table[name]), "").to_numpy()
+    return int(np.count_nonzero(filled))
+
+
+def _caveats_section(matched: Matched, summary: Summary) -> Section:
     notes = []
     if summary.ambiguous:
-        notes.append(f"{counted(summary.ambiguous, 'cluster')} matched two that conflict, and joined neither.")
-    if manual := len(distinct(matched.clusters.ids[matched.clusters.manual])):
-        notes.append(f"A reviewer joined records in {counted(manual, 'cluster')}.")
+        clusters = counted(summary.ambiguous, "cluster")
+        notes.append(f"{clusters} matched two that conflict, and joined neither.")
+
+    manual_ids = distinct(matched.clusters.ids[matched.clusters.manual])
+    if len(manual_ids):
+        notes.append(f"A reviewer joined records in {counted(len(manual_ids), 'cluster')}.")
+
     if len(matched.keyless):
-        notes.append(f"{counted(len(matched.keyless), 'record')} held too little to be compared with any other.")
-    if skipped := sum(key.skipped_blocks for key in matched.key_statistics):
+        records = counted(len(matched.keyless), "record")
+        notes.append(f"{records} held too little to be compared with any other.")
+
+    skipped_blocks = sum(key.skipped_blocks for key in matched.key_statistics)
+    if skipped_blocks:
         notes.append(
-            f"{counted(skipped, 'very large set')} of similar records could not be compared in full, "
-            "so a few duplicates may remain."
+            f"{counted(skipped_blocks, 'very large set')} of similar records "
+            "could not be compared in full, so a few duplicates may remain."
         )
     return Section("Worth knowing", tuple(notes))
 
 
-def _samples(matched: Matched) -> Iterator[Part]:
-    clusters, layout = matched.clusters, Layout(matched.records)
-    details = {
-        detail: fields
-        for detail, tags in {**_DETAILS, "Name": NAME_TAGS, "Postcode": set()}.items()
-        if (fields := [one.name for one in layout.fields if one.tag in tags])
-    }
+def _sample_clusters(matched: Matched) -> Iterator[Part]:
+    """Yield a caption and a table for a few clusters of each level."""
+    clusters = matched.clusters
+    layout = Layout(matched.records)
+    columns_by_heading = {}
+    for heading, tags in _TAGS_BY_SAMPLE_COLUMN.items():
+        columns = [field.name for field in layout.fields if field.tag in tags]
+        if columns:
+            columns_by_heading[heading] = columns
+    if not columns_by_heading:
+        return
+
     for level in range(NO_MATCH):
-        ids = distinct(clusters.ids[clusters.status == level])
-        for cluster in ids[:: max(len(ids) // _SAMPLES_A_LEVEL, 1)][:_SAMPLES_A_LEVEL] if details else ():
-            rows = np.flatnonzero(clusters.ids == cluster)
-            table = take_rows(layout.table, rows[:_ROWS_A_SAMPLE])
-            columns = [joined(*(table[name].combine_chunks() for name in names)) for names in details.values()]
-            cells = [pc.utf8_slice_codeunits(column, 0, _LONGEST_CELL).to_pylist() for column in columns]
-            yield f"Cluster {cluster}: {LEVEL_NAMES[level]}, {counted(len(rows), 'record')}"
-            yield Grid(tuple(details), tuple(zip(*cells, strict=True)))
+        for cluster_id in _evenly_spaced(distinct(clusters.ids[clusters.status == level])):
+            rows = np.flatnonzero(clusters.ids == cluster_id)
+            yield f"Cluster {cluster_id}: {LEVEL_NAMES[level]}, {counted(len(rows), 'record')}"
+            yield _sample_grid(take_rows(layout.table, rows[:_ROWS_PER_SAMPLE]), columns_by_heading)
+
+
+def _evenly_spaced(cluster_ids: Ints) -> Ints:
+    step = max(len(cluster_ids) // _SAMPLES_PER_LEVEL, 1)
+    return cluster_ids[::step][:_SAMPLES_PER_LEVEL]
+
+
+def _sample_grid(table: pa.Table, columns_by_heading: dict[str, list[str]]) -> Grid:
+    """Return the rows as a table in which the columns under each heading are joined into one."""
+    cells_by_column = []
+    for names in columns_by_heading.values():
+        texts = joined(*(table[name].combine_chunks() for name in names))
+        cells_by_column.append(pc.utf8_slice_codeunits(texts, 0, _LONGEST_CELL).to_pylist())
+    return Grid(tuple(columns_by_heading), tuple(zip(*cells_by_column, strict=True)))
 
 
 def _percent(part: int, whole: int) -> str:

@@ -10,10 +10,10 @@ from samewise.progress import Progress
 from samewise.sources.output import check_output, replacing
 from samewise.workspace.export_spec import Level, Report
 from samewise.workspace.report_content import report_content
-from samewise.workspace.report_html import report_html
 
 
 def check_report(report: Report, inputs: Sequence[Path] = ()) -> None:
+    """Raise an error if the report cannot be written where it is meant to go."""
     check_output(Path(report.file), inputs, (".pdf", ".html"))
 
 
@@ -24,15 +24,21 @@ def write_report(
     inputs: Sequence[Path] = (),
     progress: Progress | None = None,
 ) -> Path:
-    """`level` is the one up to which the report counts records as merged."""
+    """Write the report as PDF or HTML, by the file's suffix, and return its path.
+
+    The report counts records as merged if they match at `level` or better.
+    """
     check_report(report, inputs)
     path = Path(report.file)
     with (progress or Progress()).stage("Writing the report"), replacing(path) as draft:
         content = report_content(matched, level, samples=report.samples)
+        # ReportLab and Jinja2 are slow to import, so each is loaded only when it is needed.
         if path.suffix.lower() == ".pdf":
             from samewise.workspace.report_pdf import report_pdf
 
             draft.write_bytes(report_pdf(content))
         else:
+            from samewise.workspace.report_html import report_html
+
             draft.write_text(report_html(content), "utf-8")
     return path
