@@ -4,7 +4,10 @@ from __future__ import annotations
 
 
 class SamewiseError(Exception):
-    """Its message says what went wrong and how to mend it. Front ends show it without a traceback."""
+    """An error whose message says what went wrong and how to mend it.
+
+    The window, the command line and the server show the message without a traceback.
+    """
 
 
 class NotFoundError(SamewiseError):
@@ -16,7 +19,7 @@ class TooLargeError(SamewiseError):
 
 
 class PassingError(SamewiseError):
-    """The cause lies outside, such as a full disk or a lost connection, so the same call may work later."""
+    """Something outside failed, such as a disk or a connection. The same call may work later."""
 
 
 class CancelledError(Exception):

@@ -10,11 +10,17 @@ from platformdirs import user_data_path
 
 
 def home() -> Path:
-    """It may be missing or read-only, as it is for many service accounts."""
+    """Return the user's Samewise folder, and make it if that is possible.
+
+    It may still be missing or read-only, as it is for many service accounts.
+    """
     try:
-        folder = Path(os.environ.get("SAMEWISE_HOME") or user_data_path("Samewise", appauthor=False))
+        folder = Path(
+            os.environ.get("SAMEWISE_HOME") or user_data_path("Samewise", appauthor=False)
+        )
     except RuntimeError:
-        # The account has no home at all. Nothing can be kept here, whereas others could plant files in /tmp.
+        # The account has no home at all. A path under the null device can hold nothing, which is
+        # safer than a temporary folder in which others could plant files.
         return Path(os.devnull, "Samewise")
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)

@@ -1,4 +1,4 @@
-"""The progress-and-cancel handle that every long stage takes, and work spread over the cores."""
+"""Progress reports and cancelling for long work, and a parallel map over the cores."""
 
 from __future__ import annotations
 
@@ -15,11 +15,15 @@ from samewise.errors import CancelledError
 Item = TypeVar("Item")
 Done = TypeVar("Done")
 CORES = os.cpu_count() or 1
-log = logging.getLogger(__name__)
+STAGE_LOGGER = "samewise.progress"
+log = logging.getLogger(STAGE_LOGGER)
 
 
 class Progress:
-    """Tells a listener the stage and the share of it that is done. `cancel` may be called from any thread."""
+    """Follows one piece of work, times its stages, and lets another thread cancel it.
+
+    The listener is called with the name of the stage, and the share of it that is done (0 to 1).
+    """
 
     def __init__(self, listener: Callable[[str, float], None] | None = None) -> None:
         self.stage_seconds: dict[str, float] = {}
@@ -28,20 +32,25 @@ class Progress:
         self._cancelled = False
 
     def cancel(self) -> None:
+        """Ask the work to stop at its next check. Any thread may call this."""
         self._cancelled = True
 
     def check(self) -> None:
+        """Raise CancelledError if the work has been cancelled."""
         if self._cancelled:
             raise CancelledError
 
     def advance(self, share: float) -> None:
+        """Report how much of the current stage is done, and stop if the work was cancelled."""
         self.check()
         if self._listener:
             self._listener(self._stage, share)
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
-        outer, self._stage = self._stage, name
+        """Name the work inside the `with` block, and add its time to `stage_seconds`."""
+        outer = self._stage
+        self._stage = name
         started = time.perf_counter()
         self.advance(0)
         try:
@@ -52,8 +61,13 @@ class Progress:
         self.stage_seconds[name] = self.stage_seconds.get(name, 0) + seconds
         log.debug("%s took %.3f s", name, seconds)
 
-    def map(self, work: Callable[[Item], Done], items: Sequence[Item], *, threads: bool = True) -> list[Done]:
-        """`work` on each item, in order. Arrow, numpy and rapidfuzz release the GIL, so threads use every core."""
+    def map(
+        self, work: Callable[[Item], Done], items: Sequence[Item], *, threads: bool = True
+    ) -> list[Done]:
+        """Call `work` on each item, and return the results in the order of the items.
+
+        Arrow, numpy and rapidfuzz release the GIL, so threads make use of every core.
+        """
 
         def checked(item: Item) -> Done:
             self.check()
@@ -73,4 +87,5 @@ class Progress:
 
 
 def chunks(total: int, size: int) -> list[slice]:
+    """Return slices of at most `size` that together cover `total` rows."""
     return [slice(start, min(start + size, total)) for start in range(0, total, size)]

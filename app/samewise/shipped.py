@@ -1,4 +1,4 @@
-"""Where the files that ship with the program are: the same in a checkout, a wheel and a frozen app."""
+"""The folders that ship with the program, found alike in a checkout, a wheel and a frozen app."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What a column holds."""
+"""Tags, which say what a column holds."""
 
 from __future__ import annotations
 
@@ -7,6 +7,8 @@ from enum import StrEnum
 
 
 class Tag(StrEnum):
+    """The kinds of value that Samewise can match on."""
+
     UNIQUE_ID = "UNIQUE_ID"
     COMPANY = "COMPANY"
     NAME = "NAME"
@@ -26,12 +28,23 @@ class Tag(StrEnum):
 
 
 NAME_TAGS = frozenset({Tag.NAME, Tag.TITLE, Tag.FORENAMES, Tag.SURNAME})
-ADDRESS_TAGS = frozenset({Tag.ADDRESS, Tag.PREMISE_AND_STREET, Tag.LOCALITY, Tag.PROVINCE, Tag.POSTCODE, Tag.COUNTRY})
+ADDRESS_TAGS = frozenset(
+    {Tag.ADDRESS, Tag.PREMISE_AND_STREET, Tag.LOCALITY, Tag.PROVINCE, Tag.POSTCODE, Tag.COUNTRY}
+)
+# Several columns can make up one name or address, but each of these needs a group to itself.
 ONE_A_GROUP_TAGS = frozenset({Tag.PHONE, Tag.EMAIL, Tag.DATE, Tag.GENERIC_STRING})
 
 
 @dataclass(frozen=True)
 class TaggedColumn:
+    """A column with its tag. The group tells two addresses or phones of one record apart."""
+
     column: str
     tag: Tag
     group: str = ""
+
+    def __str__(self) -> str:
+        """Return the tag as the option --map takes it: COLUMN=TAG, or COLUMN=TAG:GROUP."""
+        if self.group:
+            return f"{self.column}={self.tag}:{self.group}"
+        return f"{self.column}={self.tag}"

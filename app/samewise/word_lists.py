@@ -14,16 +14,21 @@ def _blocks(file: str) -> dict[str, str]:
 
 
 def words(file: str, key: str) -> list[str]:
-    """A block's words, in capitals."""
+    """Return the words of a block, in capitals."""
     return _blocks(file)[key].upper().split()
 
 
 def entries(file: str, key: str) -> list[str]:
-    """A block's entries, in capitals. Commas and line ends separate them."""
+    """Return the entries of a block, in capitals. Commas and line ends separate them."""
     parts = _blocks(file)[key].upper().replace("\n", ",").split(",")
-    return [entry for part in parts if (entry := part.strip())]
+    return [part.strip() for part in parts if part.strip()]
 
 
 def standard_forms(file: str, key: str) -> dict[str, str]:
-    """For each word of a block, the first word of its entry."""
-    return {word: forms[0] for forms in map(str.split, entries(file, key)) for word in forms}
+    """Map each word of a block to its standard form, which is the first word of its entry."""
+    standard_form = {}
+    for entry in entries(file, key):
+        forms = entry.split()
+        for form in forms:
+            standard_form[form] = forms[0]
+    return standard_form

@@ -12,10 +12,14 @@ Value = TypeVar("Value")
 
 
 class Memo(Generic[Name, Value]):
-    """Calls a method of its owner once for each name, while other threads go on with other names."""
+    """Caches the results of a method, so that `memo[name]` calls it at most once for each name.
+
+    Each name has its own lock. Threads that want different names do not wait for each other.
+    """
 
     def __init__(self, method: Callable[[Name], Value]) -> None:
-        # A strong reference would make a cycle, and keep the owner's large arrays until the collector ran.
+        # A strong reference would make a cycle with the method's owner, whose large arrays would
+        # then stay in memory until the garbage collector ran.
         self._method = WeakMethod(method)
         self._values: dict[Name, Value] = {}
         self._locks: dict[Name, Lock] = {}

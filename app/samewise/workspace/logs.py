@@ -13,9 +13,11 @@ from typing import Any
 
 from samewise.errors import SamewiseError
 from samewise.home import home
+from samewise.progress import STAGE_LOGGER
 
 COMPONENTS = ("sources", "standardise", "rules", "matching", "store", "workspace", "api", "gui")
 _LEVELS = ("debug", "info", "warning", "error")
+# The component under which the time of a stage is logged. Any other stage goes under "workspace".
 _STAGES = {
     "sources": r"Reading|Guessing|Writing$",
     "standardise": r"Standardising",
@@ -27,38 +29,59 @@ _EARLIER_FILES = 4
 _NOTABLE_SECONDS = 0.05
 
 
+def component_logger(component: str) -> logging.Logger:
+    """Return the logger of one of COMPONENTS. Users set levels by these names."""
+    return logging.getLogger(f"samewise.{component}")
+
+
 def log_file() -> Path:
+    """Return the path of the current log file."""
     return home() / "logs" / "samewise.log"
 
 
 def configure_logging() -> None:
-    """Levels come from log-levels.txt in the user's folder, then from SAMEWISE_LOG: "warning, matching=debug"."""
-    levels = {"": "info", **_levels(_saved_levels()), **_levels(os.environ.get("SAMEWISE_LOG", ""))}
-    product, stages = logging.getLogger("samewise"), logging.getLogger("samewise.progress")
+    """Start writing the log file.
+
+    Levels are written like "warning, matching=debug". They come from log-levels.txt in the user's
+    folder and from the variable SAMEWISE_LOG, which wins.
+    """
+    levels = {"": "info"}
+    levels.update(_parse_levels(_saved_levels()))
+    levels.update(_parse_levels(os.environ.get("SAMEWISE_LOG", "")))
+    product = logging.getLogger("samewise")
     product.setLevel(levels[""].upper())
     for component in COMPONENTS:
-        product.getChild(component).setLevel(levels.get(component, "notset").upper())
+        component_logger(component).setLevel(levels.get(component, "notset").upper())
+
     for earlier in [handler for handler in product.handlers if isinstance(handler, _LogFile)]:
         product.removeHandler(earlier)
         earlier.close()
     with suppress(OSError):
         log_file().parent.mkdir(exist_ok=True)
         handler = _LogFile(log_file(), "a", _LARGEST_FILE, _EARLIER_FILES, "utf-8", delay=True)
-        handler.setFormatter(_WithoutErrorMessages("%(asctime)s %(levelname)-7s %(name)s: %(message)s"))
+        handler.setFormatter(
+            _WithoutErrorMessages("%(asctime)s %(levelname)-7s %(name)s: %(message)s")
+        )
         product.addHandler(handler)
+
+    stages = logging.getLogger(STAGE_LOGGER)
     stages.setLevel(logging.DEBUG)
     stages.addFilter(_credit_stage_to_component)
 
 
 def fault_trace(error: BaseException) -> str:
-    """An error's type and stack, without its message, which may quote a record."""
-    frames = traceback.extract_tb(error.__traceback__)
-    return "\n".join([type(error).__qualname__, *(f"  {Path(f.filename).name}:{f.lineno} {f.name}" for f in frames)])
+    """Return an error's type and stack, without its message, which may quote a record."""
+    lines = [type(error).__qualname__]
+    for frame in traceback.extract_tb(error.__traceback__):
+        # The folder is given too, because many packages have modules of the same name.
+        module = "/".join(Path(frame.filename).parts[-2:])
+        lines.append(f"  {module}:{frame.lineno} {frame.name}")
+    return "\n".join(lines)
 
 
 class _LogFile(RotatingFileHandler):
     def handleError(self, record: logging.LogRecord) -> None:
-        """A full disk, or a second Samewise that holds the file, is no reason to disturb the work."""
+        """Ignore a failure to write. A full disk or a locked log must not disturb the work."""
 
 
 class _WithoutErrorMessages(logging.Formatter):
@@ -67,12 +90,19 @@ class _WithoutErrorMessages(logging.Formatter):
 
 
 def _credit_stage_to_component(record: logging.LogRecord) -> bool:
+    """Log the time of a stage under the stage's component, and drop the original record."""
     match record.args:
         case (str(stage), float(seconds)):
-            component = next((name for name, stages in _STAGES.items() if re.match(stages, stage)), "workspace")
             level = logging.INFO if seconds >= _NOTABLE_SECONDS else logging.DEBUG
-            logging.getLogger(f"samewise.{component}").log(level, record.getMessage())
+            component_logger(_component_of(stage)).log(level, record.getMessage())
     return False
+
+
+def _component_of(stage: str) -> str:
+    for component, pattern in _STAGES.items():
+        if re.match(pattern, stage):
+            return component
+    return "workspace"
 
 
 def _saved_levels() -> str:
@@ -81,14 +111,16 @@ def _saved_levels() -> str:
     return ""
 
 
-def _levels(text: str) -> dict[str, str]:
+def _parse_levels(text: str) -> dict[str, str]:
+    """Return the level of each component that the text names. The default has the name ""."""
     levels = {}
     for entry in re.findall(r"[^\s,;]+", re.sub(r" *= *", "=", text.lower())):
         component, _, level = entry.rpartition("=")
         if component not in ("", *COMPONENTS) or level not in _LEVELS:
             raise SamewiseError(
-                f'"{entry}" in SAMEWISE_LOG or log-levels.txt is no log level. Write one of {", ".join(_LEVELS)}, '
-                f"alone or after a component and =. The components are {', '.join(COMPONENTS)}."
+                f'"{entry}" in SAMEWISE_LOG or log-levels.txt is no log level. '
+                f"Write one of {', '.join(_LEVELS)}, alone or after a component and =. "
+                f"The components are {', '.join(COMPONENTS)}."
             )
         levels[component] = level
     return levels

@@ -1,4 +1,4 @@
-"""The small text files of a workspace: settings, jobs and notes of its own."""
+"""Reading and writing small text files, such as settings and saved jobs."""
 
 from __future__ import annotations
 
@@ -13,9 +13,12 @@ LARGEST_FILE = 20_000_000
 
 
 def read_text(path: Path) -> str:
+    """Return the text of a UTF-8 file, or raise an error that tells the user what is wrong."""
     try:
         if path.stat().st_size > LARGEST_FILE:
-            raise TooLargeError(f"{path.name} is larger than a settings file can be: {LARGEST_FILE:,} bytes.")
+            raise TooLargeError(
+                f"{path.name} is larger than a settings file can be: {LARGEST_FILE:,} bytes."
+            )
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise SamewiseError(f"{path} cannot be read: {error.strerror}.") from error
@@ -24,7 +27,7 @@ def read_text(path: Path) -> str:
 
 
 def write_text(path: Path, text: str) -> None:
-    """Whole or not at all."""
+    """Write a UTF-8 file whole or not at all, and make its folder if that is missing."""
     from samewise.sources.output import replacing
 
     with suppress(OSError):
@@ -34,7 +37,7 @@ def write_text(path: Path, text: str) -> None:
 
 
 def parse_json(text: str, name: str) -> Any:
-    """`name` stands for the text in errors."""
+    """Return the value of some JSON text. Errors refer to the text as `name`."""
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
@@ -42,9 +45,11 @@ def parse_json(text: str, name: str) -> Any:
             f"{name}, line {error.lineno}, column {error.colno}: not valid JSON: {error.msg}."
         ) from None
     except (ValueError, RecursionError):
-        raise SamewiseError(f"{name} is not valid JSON: it nests too deeply, or a number is too long.") from None
+        raise SamewiseError(
+            f"{name} is not valid JSON: it nests too deeply, or a number is too long."
+        ) from None
 
 
 def json_text(value: object) -> str:
-    """Laid out for people to read and edit."""
+    """Return a value as JSON that is laid out for people to read and edit."""
     return json.dumps(value, indent=2, ensure_ascii=False) + "\n"
