@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QComboBox, QSlider, QStyle, QToolButton
 
 from gui.driving import Driver
 from making import grouping, prepared, rule_settings
-from samewise.gui.editor_fields import Pick
-from samewise.gui.editor_items import COUNT, OUTCOME, SENTENCE
+from samewise.gui.editor_fields import DropDown
+from samewise.gui.editor_items import COUNT, OUTCOME, SENTENCE, child_items
 from samewise.gui.editor_rules import BOTH, TEXT, VISUAL, RulesEditor
 from samewise.gui.tasks import Tasks
 from samewise.gui.theme import apply_theme
@@ -41,10 +41,10 @@ SURNAMES = "Surnames are at least 80% alike in spelling"
 class Author(Driver):
     def __init__(self, editor):
         self.window = self.editor = editor
-        self.tree, self.code = editor.visual.tree, editor.source.own
+        self.tree, self.code = editor.visual.tree, editor.text_editor.main_view
 
     def settle(self):
-        self.editor.rules.catch_up()
+        self.editor.rules.check_if_pending()
         QCoreApplication.processEvents()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -62,7 +62,12 @@ class Author(Driver):
 
     def select(self, *starts):
         for place, start in enumerate(starts):
-            QTest.mouseClick(self.tree.viewport(), LEFT, CONTROL if place else Modifier.NoModifier, self.point(start))
+            QTest.mouseClick(
+                self.tree.viewport(),
+                LEFT,
+                CONTROL if place else Modifier.NoModifier,
+                self.point(start),
+            )
             self.settle()
 
     def drag(self, start, onto, side="OnItem"):
@@ -72,13 +77,21 @@ class Author(Driver):
         self.settle()
 
     def add(self, caption):
-        (action,) = (each for each in self.find("Add", QToolButton).menu().actions() if each.text() == caption)
+        (action,) = (
+            each
+            for each in self.find("Add", QToolButton).menu().actions()
+            if each.text() == caption
+        )
         assert action.isEnabled()
         action.trigger()
         self.settle()
 
     def press(self, key, modifier=Modifier.NoModifier, widget=None):
-        widget = widget or (self.editor.source.shown if self.editor.source.isVisible() else self.tree)
+        widget = widget or (
+            self.editor.text_editor.current_view
+            if self.editor.text_editor.isVisible()
+            else self.tree
+        )
         self.editor.activateWindow()
         widget.setFocus()
         self.settle()
@@ -106,7 +119,7 @@ class Author(Driver):
 
     @property
     def problems(self):
-        shown = self.editor.problems.list
+        shown = self.editor.diagnostic_list.list
         return [shown.item(place).text() for place in range(shown.count())]
 
 
@@ -122,7 +135,13 @@ def author(qtbot):
 
 
 def test_rules_built_by_the_visual_editor_alone_cluster_as_the_same_rules_typed(author):
-    rows = ["1|Wrenn|AB-1|P||", "2|Wrenn|AB-2||P|", "3|Wrenn|AB-3||P|X", "4|Wrenn|AB-4|P||Y", "5|Wrenn|CD-1|P||"]
+    rows = [
+        "1|Wrenn|AB-1|P||",
+        "2|Wrenn|AB-2||P|",
+        "3|Wrenn|AB-3||P|X",
+        "4|Wrenn|AB-4|P||Y",
+        "5|Wrenn|CD-1|P||",
+    ]
     tags = "UNIQUE_ID SURNAME GENERIC_STRING:Account GENERIC_STRING:Home GENERIC_STRING:Work GENERIC_STRING:Tax"
     data = prepared(tags, [*rows, "6|Wrenn|AB-9|Q||"])
     author.editor.set_groups(data.elements.supplied)
@@ -144,7 +163,8 @@ def test_rules_built_by_the_visual_editor_alone_cluster_as_the_same_rules_typed(
                          & #[Home,Work].Generic_String[ExactMatch]}
                @never={#[Tax].Generic_String[NoMatch]}"""
     built, wanted = (
-        grouping(match(data, rule_settings(text), Progress()).clusters.ids) for text in (author.editor.text(), typed)
+        grouping(match(data, rule_settings(text), Progress()).clusters.ids)
+        for text in (author.editor.text(), typed)
     )
     assert built == wanted
     assert built[0] == built[1] and built[2] != built[3] and built[4:] == [4, 5]
@@ -157,7 +177,9 @@ def test_the_rest_of_the_language_can_be_built_from_nothing(author):
     author.add("Default country")
     author.choose("Country", "Australia")
     author.add("Included file…")
-    assert "common/individual.rules" not in author.options("File"), "it needs a theme that is not there"
+    assert "common/individual.rules" not in author.options("File"), (
+        "it needs a theme that is not there"
+    )
     author.choose("File", "common/aus.rules")
     author.click("Include")
     author.add("Theme…")
@@ -208,7 +230,7 @@ def test_looking_at_every_row_changes_nothing(author):
     author.open(text)
     for path, _ in list(parse_tree(text).walk())[::3]:
         author.tree.select(Address("", path))
-        assert path in (author.tree.row.path, author.tree.row.subject_path)
+        assert path in (author.tree.current_row.path, author.tree.current_row.inner_path)
     assert author.editor.text() == text
 
 
@@ -248,7 +270,9 @@ def test_a_drag_of_a_slider_is_one_step_of_undo(author):
     author.open(RULES)
     author.select(SURNAMES)
     slider = author.find("At least slider", QSlider)
-    handle = QPoint(7 + QStyle.sliderPositionFromValue(0, 100, 80, slider.width() - 14), slider.height() // 2)
+    handle = QPoint(
+        7 + QStyle.sliderPositionFromValue(0, 100, 80, slider.width() - 14), slider.height() // 2
+    )
     QTest.mousePress(slider, LEFT, pos=handle)
     for step in range(1, 6):
         QTest.mouseMove(slider, handle - QPoint(10 * step, 0))
@@ -278,9 +302,15 @@ def test_parts_are_grouped_moved_and_removed_by_keyboard(author):
     author.open(RULES)
     author.select(POSTCODES, GENDERS)
     author.press(Key.Key_G, CONTROL | Modifier.ShiftModifier)
-    assert "{Name.Close & (Postcode[ExactMatch] /* near */ | !Gender[NoMatch])}" in author.editor.text()
+    assert (
+        "{Name.Close & (Postcode[ExactMatch] /* near */ | !Gender[NoMatch])}"
+        in author.editor.text()
+    )
     author.press(Key.Key_Up, Modifier.AltModifier)
-    assert "{(Postcode[ExactMatch] /* near */ | !Gender[NoMatch]) & Name.Close}" in author.editor.text()
+    assert (
+        "{(Postcode[ExactMatch] /* near */ | !Gender[NoMatch]) & Name.Close}"
+        in author.editor.text()
+    )
     author.press("!")
     assert author.selected == ["None of these holds"]
     author.select(GENDERS)
@@ -317,7 +347,9 @@ def test_selection_and_expansion_survive_edits_above_them(author):
     author.settle()
     assert author.tree.selectedItems() == [item]
     author.add("Test")
-    assert author.tree.currentItem().parent() is item.parent(), "the work goes on where the rule was opened"
+    assert author.tree.currentItem().parent() is item.parent(), (
+        "the work goes on where the rule was opened"
+    )
     author.press(Key.Key_Left)
     author.select("Name holds at level Close")
     author.press(Key.Key_F12)
@@ -328,11 +360,16 @@ def test_counts_and_outcomes_are_shown_in_words_until_the_next_edit(author):
     author.open(RULES)
     author.editor.show_counts({Address("", (0, 0, 1)): 12345})
     author.editor.show_outcomes({Address("", (0, 0, 1)): True, Address("", (0, 0, 2)): False})
-    assert [author.item(POSTCODES).text(column) for column in (OUTCOME, COUNT)] == ["Yes", "−12,345"]
+    assert [author.item(POSTCODES).text(column) for column in (OUTCOME, COUNT)] == [
+        "Yes",
+        "−12,345",
+    ]
     assert author.item(GENDERS).text(OUTCOME) == "No"
     author.select(POSTCODES)
     author.click("Move up")
-    assert {item.text(column) for item in author.tree.all_items() for column in (OUTCOME, COUNT)} == {""}
+    assert {
+        item.text(column) for item in author.tree.all_items() for column in (OUTCOME, COUNT)
+    } == {""}
 
 
 def test_a_preset_asks_to_be_copied_and_stays_as_it_is(author, qtbot):
@@ -363,7 +400,10 @@ def test_included_rules_are_read_only_until_they_are_copied_in(author):
 
 
 def test_signals_follow_the_text_and_the_groups(author, qtbot):
-    with qtbot.assertNotEmitted(author.editor.edited), qtbot.waitSignal(author.editor.checked) as checked:
+    with (
+        qtbot.assertNotEmitted(author.editor.edited),
+        qtbot.waitSignal(author.editor.checked) as checked,
+    ):
         author.open("Match.L0={#[Hoem, Work].Phone[ExactMatch] & Email[ExactMatch]}", TEXT)
         apply_theme("dark")
     assert checked.args[0].text == author.editor.text()
@@ -399,11 +439,11 @@ def test_problems_and_help_are_placed_past_wide_characters(author, qtbot):
     with qtbot.waitSignal(author.editor.rules.analysed):
         QTest.keyClicks(author.code, "x")
     assert "Postxcode" in [each.cursor.selectedText() for each in author.code.extraSelections()]
-    author.click_cell(author.editor.problems.list, 0)
+    author.click_cell(author.editor.diagnostic_list.list, 0)
     assert author.code.textCursor().selectedText() == "Postxcode"
-    assert "is not an element" in author.code.tip_at(author.code.position() - 1)
+    assert "is not an element" in author.code.tooltip_at(author.code.position() - 1)
     author.open('Match.L0={Surname.DelimitedField["<b>",0].[ExactMatch]}', TEXT)
-    tip = author.code.tip_at(12)
+    tip = author.code.tooltip_at(12)
     assert "The family name" in tip and "&lt;b&gt;" in tip
 
 
@@ -419,18 +459,20 @@ def test_completion_finishes_a_name(author):
 
 def test_a_definition_is_followed_through_included_files_and_back(author):
     author.open('@include "common/names.rules"\nMatch.L1={Name.Close}', TEXT)
-    source = author.editor.source
+    source = author.editor.text_editor
     author.put_cursor("ame.Close")
     start = author.code.position()
     QTest.mouseClick(author.code.viewport(), LEFT, CONTROL, author.code.cursorRect().center())
-    assert source.shown.file == "common/names.rules" and source.shown.isReadOnly()
-    assert source.shown.textCursor().block().text().startswith("Name.Close=")
-    author.put_cursor("Swapped.Close)", source.shown)
+    assert (
+        source.current_view.file_name == "common/names.rules" and source.current_view.isReadOnly()
+    )
+    assert source.current_view.textCursor().block().text().startswith("Name.Close=")
+    author.put_cursor("Swapped.Close)", source.current_view)
     author.press(Key.Key_F12)
-    assert source.shown.textCursor().block().text().startswith("Swapped.Close=")
+    assert source.current_view.textCursor().block().text().startswith("Swapped.Close=")
     author.click("Back")
     author.press(Key.Key_Left, Modifier.AltModifier)
-    assert source.shown is author.code and author.code.position() == start
+    assert source.current_view is author.code and author.code.position() == start
 
 
 def test_rename_comment_format_and_replace(author):
@@ -469,16 +511,18 @@ def test_a_wide_editor_shows_both_side_by_side(author):
 
 def test_half_typed_and_mangled_text_is_kept_and_shown(author):
     rng = random.Random(5)
-    text = "".join((RULESETS / "common" / name).read_text("utf-8") for name in ("gbr.rules", "household.rules"))
+    text = "".join(
+        (RULESETS / "common" / name).read_text("utf-8") for name in ("gbr.rules", "household.rules")
+    )
     text = text.replace("@include", "// @include")
     author.open("", BOTH)
 
     def look(wanted):
-        author.editor.rules.catch_up()
+        author.editor.rules.check_if_pending()
         if items := list(author.tree.all_items()):
             author.tree.setCurrentItem(item := rng.choice(items))
             item.setExpanded(True)
-        author.code.tip_at(rng.randint(0, len(wanted)))
+        author.code.tooltip_at(rng.randint(0, len(wanted)))
         assert author.editor.text() == wanted
 
     # A comment is typed at a stroke, less its two ends.
@@ -489,10 +533,13 @@ def test_half_typed_and_mangled_text_is_kept_and_shown(author):
     assert typed == text
     for _ in range(100):
         start = rng.randint(0, len(text))
-        end, new = start + rng.choice([0, 1, 1, 9]), rng.choice(["", "/*", "🙂", *'(){}[]!&|#.,"@=\n'])
+        end, new = (
+            start + rng.choice([0, 1, 1, 9]),
+            rng.choice(["", "/*", "🙂", *'(){}[]!&|#.,"@=\n']),
+        )
         author.code.select(Span(start, end))
         author.code.insertPlainText(new)
-        author.code.offer_completions()
+        author.code.show_completions()
         look(text := text[:start] + new + text[end:])
 
 
@@ -504,7 +551,9 @@ def test_random_visual_edits_keep_the_comments_and_the_tree_true_to_the_text(aut
     author.editor.set_groups(PHONES)
     author.open(start)
     visual = author.editor.visual
-    actions = author.tree.actions() + [each for each in visual.actions() if not each.text().endswith("…")]
+    actions = author.tree.actions() + [
+        each for each in visual.actions() if not each.text().endswith("…")
+    ]
     actions = [action for action in actions if action.text() != "Show in the text"]
     for step in range(200):
         if step % 40 == 0:
@@ -512,7 +561,7 @@ def test_random_visual_edits_keep_the_comments_and_the_tree_true_to_the_text(aut
         items = list(author.tree.all_items())
         author.tree.setCurrentItem(item := rng.choice(items))
         rng.choice(items).setSelected(True) if rng.random() < 0.2 else item.setExpanded(True)
-        lists = [box for box in visual.findChildren(Pick) if box.isVisible()]
+        lists = [box for box in visual.findChildren(DropDown) if box.isVisible()]
         if lists and rng.random() < 0.4:
             box = rng.choice(lists)
             box.setCurrentIndex(place := rng.randrange(box.count()))
@@ -526,7 +575,10 @@ def test_random_visual_edits_keep_the_comments_and_the_tree_true_to_the_text(aut
             if item.row:
                 assert item.row.file.tree.text == text
                 assert item.text(SENTENCE) == item.row.sentence
-                assert not item.filled or [each.row for each in item.items()] == item.row.below()
+                assert (
+                    not item.is_populated
+                    or [each.row for each in child_items(item)] == item.row.child_rows()
+                )
 
 
 def test_a_row_is_dropped_into_a_group_or_between_rows(author):
@@ -539,13 +591,20 @@ def test_a_row_is_dropped_into_a_group_or_between_rows(author):
 
 
 def test_whole_statements_are_reordered_with_their_comments(author):
-    first, second, third = "// One\nA.L0={Date[NoMatch]}", "B.L0={A} // two", "/* Three */\nC.L0={B}"
+    first, second, third = (
+        "// One\nA.L0={Date[NoMatch]}",
+        "B.L0={A} // two",
+        "/* Three */\nC.L0={B}",
+    )
     text = "/* About */\nMatch.L0={{C}}\n{}\n\n{}\nMatch.L1={{A}}\n{}\n"
     author.open(text.format(first, second, third))
     author.select("B holds at level Exact if")
     author.click("Move down")
     assert author.editor.text() == text.format(first, third, second)
-    assert author.selected == ["B holds at level Exact if this holds"] and not author.find("Move down").isEnabled()
+    assert (
+        author.selected == ["B holds at level Exact if this holds"]
+        and not author.find("Move down").isEnabled()
+    )
     author.drag("B holds at level Exact if", "A holds at level Exact if", "AboveItem")
     assert author.editor.text() == text.format(second, first, third)
     author.select("The records match at level Close")

@@ -5,7 +5,14 @@ from hypothesis import strategies as st
 
 from samewise import shipped
 from samewise.rules import plan
-from samewise.rules.comparisons import AtLeast, AtMost, Comparison, Contains, DelimitedField, SubString
+from samewise.rules.comparisons import (
+    AtLeast,
+    AtMost,
+    Comparison,
+    Contains,
+    DelimitedField,
+    SubString,
+)
 from samewise.rules.problems import RuleError
 from samewise.rules.registry import COMPARATORS, ELEMENTS
 from samewise.rules.ruleset import parse_rules
@@ -26,7 +33,11 @@ def outline(node):
         case plan.Not():
             return "!" + outline(node.part)
         case plan.AllOf() | plan.AnyOf():
-            return "(" + (" & " if isinstance(node, plan.AllOf) else " | ").join(map(outline, node.parts)) + ")"
+            return (
+                "("
+                + (" & " if isinstance(node, plan.AllOf) else " | ").join(map(outline, node.parts))
+                + ")"
+            )
     return None
 
 
@@ -49,7 +60,9 @@ filters = st.one_of(
     st.just(Contains()),
     st.builds(SubString, st.integers(-5, 5), st.integers(-5, 5)),
     st.builds(
-        DelimitedField, st.sampled_from([r"\-", " ", '"', "//", r"\\", "[}=]", "\t", r"/\*"]), st.integers(-2, 2)
+        DelimitedField,
+        st.sampled_from([r"\-", " ", '"', "//", r"\\", "[}=]", "\t", r"/\*"]),
+        st.integers(-2, 2),
     ),
 )
 
@@ -58,7 +71,9 @@ filters = st.one_of(
 def comparisons(draw):
     element = draw(st.sampled_from([ELEMENTS[Element.SURNAME], *ELEMENTS]))
     comparator = COMPARATORS[draw(st.sampled_from(element.comparators))]
-    results = filter(comparator.takes, [AtMost(0), AtMost(2), AtLeast(80), AtLeast(77.5), *comparator.outcomes])
+    results = filter(
+        comparator.takes, [AtMost(0), AtMost(2), AtLeast(80), AtLeast(77.5), *comparator.outcomes]
+    )
     return Comparison(
         element.name,
         tuple(draw(st.lists(st.sampled_from(list(results)), min_size=1, max_size=2))),
@@ -68,14 +83,18 @@ def comparisons(draw):
     )
 
 
-groups = st.sampled_from([(), (), (), ("*",), ("Home",), ("Home", "Work phone"), ("", 'Tel. [2], "old" // }')])
+groups = st.sampled_from(
+    [(), (), (), ("*",), ("Home",), ("Home", "Work phone"), ("", 'Tel. [2], "old" // }')]
+)
 operators = st.sampled_from(Operator)
 expressions = st.recursive(
     st.builds(ElementTest, comparisons(), groups=groups)
     | st.builds(Reference, st.just("Leaf"), st.sampled_from(["L0", "Close"]), groups=groups),
     lambda parts: (
         st.builds(Negation, parts)
-        | st.builds(Junction, operators, st.lists(parts, min_size=2, max_size=3).map(tuple), groups=groups)
+        | st.builds(
+            Junction, operators, st.lists(parts, min_size=2, max_size=3).map(tuple), groups=groups
+        )
     ),
     max_leaves=4,
 )

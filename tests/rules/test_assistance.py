@@ -3,7 +3,9 @@ import pytest
 from rules.rule_samples import cursor
 from samewise.rules.completion import complete
 from samewise.rules.highlighting import highlight_json_line, highlight_line
-from samewise.rules.navigation import definition_at, hover, rename
+from samewise.rules.hover import hover
+from samewise.rules.navigation import definition_at
+from samewise.rules.renaming import rename
 from samewise.rules.splicing import EditError
 
 RULES = "define Sure as L0\nTel.L2={Phone[NoMatch]}\nPostcode.L3={[NoMatch]}\n"
@@ -12,14 +14,22 @@ COMMON = "ExactMatch OnePopulated NonePopulated NoMatch"
 
 def coloured(line, in_comment=False):
     tokens, still_open = highlight_line(line, in_comment)
-    return " ".join(f"{span.of(line)}:{kind}" for span, kind in tokens if kind != "punctuation"), still_open
+    return " ".join(
+        f"{span.of(line)}:{kind}" for span, kind in tokens if kind != "punctuation"
+    ), still_open
 
 
 @pytest.mark.parametrize(
     ("line", "tokens"),
     [
-        ("define Sure as L0. // x", "define:directive Sure:level as:directive L0:level // x:comment"),
-        ("#A.T.L0={!#[B, C].U.Sure", "#A.:group T:rule L0:level !:operator #[B, C].:group U:rule Sure:level"),
+        (
+            "define Sure as L0. // x",
+            "define:directive Sure:level as:directive L0:level // x:comment",
+        ),
+        (
+            "#A.T.L0={!#[B, C].U.Sure",
+            "#A.:group T:rule L0:level !:operator #[B, C].:group U:rule Sure:level",
+        ),
         (
             "Email.RootName.Contains.Soundex[Match,8",
             "Email:element RootName:modifier Contains:filter Soundex:comparator Match:result 8:number",
@@ -32,7 +42,9 @@ def test_highlighting(line, tokens):
 
 
 def test_highlighting_of_keys():
-    kinds = [kind for _, kind in highlight_json_line('{"end": 5, "name": "SOU') if kind != "punctuation"]
+    kinds = [
+        kind for _, kind in highlight_json_line('{"end": 5, "name": "SOU') if kind != "punctuation"
+    ]
     assert kinds == ["directive", "number", "directive", "text"]
 
 
@@ -78,10 +90,15 @@ def test_a_comment_runs_over_lines():
 )
 def test_completion_offers_only_what_is_valid(marked, offered):
     text, position = cursor(RULES + marked)
-    assert " ".join(item.text for item in complete(text, position, groups=["Home", "Tel. 2"]).items) == offered
+    assert (
+        " ".join(item.text for item in complete(text, position, groups=["Home", "Tel. 2"]).items)
+        == offered
+    )
 
 
-@pytest.mark.parametrize(("marked", "replaced"), [("Match.L0={Email.Lev‸[1]}", "Lev"), ('@include "com‸"', '"com"')])
+@pytest.mark.parametrize(
+    ("marked", "replaced"), [("Match.L0={Email.Lev‸[1]}", "Lev"), ('@include "com‸"', '"com"')]
+)
 def test_a_completion_replaces_what_is_typed(marked, replaced):
     text, position = cursor(marked)
     assert complete(text, position).span.of(text) == replaced
@@ -90,7 +107,11 @@ def test_a_completion_replaces_what_is_typed(marked, replaced):
 @pytest.mark.parametrize(
     ("marked", "title", "words"),
     [
-        ("Match.L2={Surname.Leven‸shtein[1]}", "Levenshtein", "Surnames differ by at most 1 letter."),
+        (
+            "Match.L2={Surname.Leven‸shtein[1]}",
+            "Levenshtein",
+            "Surnames differ by at most 1 letter.",
+        ),
         ("Match.L2={Surname[No‸Match]}", "NoMatch", "Both values are present"),
         ("Match.L2={T‸el}", "Tel", "Tel.L2={Phone[NoMatch]}"),
         ("Match.S‸ure={Tel.L2}", "Sure", "Level 0, Exact"),
@@ -105,7 +126,9 @@ def test_hover(marked, title, words):
 
 
 def test_go_to_definition(tmp_path):
-    (tmp_path / "more.rules").write_text("// more\nMail.L0={Email[NoMatch]}\n  Mail.L1={Email[NoMatch]}")
+    (tmp_path / "more.rules").write_text(
+        "// more\nMail.L0={Email[NoMatch]}\n  Mail.L1={Email[NoMatch]}"
+    )
     text = RULES + '@include "more.rules"\nMatch.L2={Tel & Mail & Mail.Sure}'
 
     def place(before):

@@ -29,7 +29,10 @@ CROSSED = "(Phone<Home:Home> | Phone<Work:Work> | Phone<Home:Work> | Phone<Work:
         ("#[*].Date[ExactMatch]", "Date"),
         ("#[ post to ].Postcode[ExactMatch]", "Postcode<Post to:Post to>"),
         ('#["E-mail [2], old"].Email[ExactMatch]', "Email<E-mail [2], old:E-mail [2], old>"),
-        ('#[Spouse].(Surname[NoMatch] & #[""].Surname[NoMatch])', "(Surname<Spouse:Spouse> & Surname)"),
+        (
+            '#[Spouse].(Surname[NoMatch] & #[""].Surname[NoMatch])',
+            "(Surname<Spouse:Spouse> & Surname)",
+        ),
         ("#[*].(Postcode[NoMatch] & #Home.Tel)", "(Postcode<Post to:Post to> & Phone<Home:Home>)"),
         ("!#[*].Tel", "!" + CROSSED),
     ],
@@ -48,7 +51,10 @@ def test_a_whole_theme_is_judged_on_one_pairing():
     ("rules", "bound"),
     [
         ("Match.L0={T} #Work.T.L0={Phone[NoMatch]}", "Phone<Work:Work>"),
-        ("Match.L0={T} #Work.T.L0={Email[NoMatch]} #[Home].T.L0={Tel}", "(Email<Work:Work> | Phone<Home:Home>)"),
+        (
+            "Match.L0={T} #Work.T.L0={Email[NoMatch]} #[Home].T.L0={Tel}",
+            "(Email<Work:Work> | Phone<Home:Home>)",
+        ),
         ("Match.L0={Tel} #Work.Tel.L0={Email[NoMatch]}", "Phone<Home:Home>"),
         ("Match.L0={#[Work].Tel} #Work.Tel.L0={Email[NoMatch]}", "Email<Work:Work>"),
         (
@@ -64,18 +70,25 @@ def test_rules_defined_for_a_group(rules, bound):
 
 def test_an_unknown_group_is_located_with_the_nearest():
     ruleset = parse_rules(f"Match.L0={{Tel &\n #[Hme].Tel}}{TEL}", name="mine.rules")
-    with pytest.raises(RuleError, match=r'mine.rules, line 2, column 2: No column is in the group "Hme".*mean Home\?'):
+    with pytest.raises(
+        RuleError,
+        match=r'mine.rules, line 2, column 2: No column is in the group "Hme".*mean Home\?',
+    ):
         ruleset.bind(SUPPLIED)
 
 
 def test_unused_rules_are_not_bound():
-    plan = parse_rules(f"Match.L0={{Tel}}{TEL} Spare.L0={{#[Nowhere].Date[NoMatch]}}").bind(SUPPLIED)
+    plan = parse_rules(f"Match.L0={{Tel}}{TEL} Spare.L0={{#[Nowhere].Date[NoMatch]}}").bind(
+        SUPPLIED
+    )
     assert [node.name for node in walk(*plan.levels) if isinstance(node, Named)] == ["Match", "Tel"]
     assert not plan.warnings
 
 
 def test_equal_parts_are_one_object_and_a_plan_is_made_once():
-    ruleset = parse_rules("Match.L0={Phone[NoMatch] & Date[NoMatch]} Match.L1={(phone.[NoMatch] & Date[NoMatch])}")
+    ruleset = parse_rules(
+        "Match.L0={Phone[NoMatch] & Date[NoMatch]} Match.L1={(phone.[NoMatch] & Date[NoMatch])}"
+    )
     plan = ruleset.bind(EVERYTHING)
     assert plan.levels[0].part is plan.levels[1].part
     assert ruleset.bind(dict(EVERYTHING)) is plan
@@ -85,8 +98,14 @@ def test_equal_parts_are_one_object_and_a_plan_is_made_once():
 @pytest.mark.parametrize(
     ("expression", "warned"),
     [
-        ("Date[ExactMatch] | Date[NoMatch] | Title[NoMatch]", ["needs Date, which no column supplies", "needs Title"]),
-        ("#[Home].Email[ExactMatch]", ['needs Email, which no column in the group "Home" supplies']),
+        (
+            "Date[ExactMatch] | Date[NoMatch] | Title[NoMatch]",
+            ["needs Date, which no column supplies", "needs Title"],
+        ),
+        (
+            "#[Home].Email[ExactMatch]",
+            ['needs Email, which no column in the group "Home" supplies'],
+        ),
         ("Date[ExactMatch, NonePopulated]", []),
         ("Date[ExactMatch] | Date[NonePopulated]", []),
         ("!Date[NoMatch]", []),
@@ -110,4 +129,6 @@ def test_the_trace_ties_syntax_to_the_plan():
 
 def test_too_many_pairings_are_refused():
     with pytest.raises(RuleError, match="Compare fewer groups"):
-        parse_rules(f"Match.L0={{#[*].Tel}}{TEL}").bind({Element.PHONE: tuple(map(str, range(300)))})
+        parse_rules(f"Match.L0={{#[*].Tel}}{TEL}").bind(
+            {Element.PHONE: tuple(map(str, range(300)))}
+        )

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 
 from rules.rule_samples import BUILT_IN_FILES, comparisons, expressions, groups, levels, operators
 from samewise.rules import editing
+from samewise.rules.choices import revise_comparison
 from samewise.rules.comparisons import AtLeast, AtMost, Comparator, Comparison, Outcome, SubString
+from samewise.rules.formatting import format_rules
 from samewise.rules.parsing import parse_tree
 from samewise.rules.ruleset import parse_rules
 from samewise.rules.splicing import EditError
@@ -23,7 +25,6 @@ from samewise.rules.syntax import (
     Rule,
     children,
 )
-from samewise.rules.writing import format_rules
 from samewise.standardise.vocabulary import Element, Modifier
 
 ALL, ANY = Operator
@@ -37,7 +38,9 @@ def test_a_ruleset_is_built_from_nothing():
     text = editing.add_statement(text, Rule("Match", "Sure", Reference("Tel")))
     text = editing.insert_node(text, (2,), 1, DATE)
     text = editing.set_groups(text, (2, 0, 0), ["Home", "Work, old"])
-    text = editing.set_comparison(text, (1, 0), editing.revised(Comparison(Element.PHONE), filters=[SubString(-6, 0)]))
+    text = editing.set_comparison(
+        text, (1, 0), revise_comparison(Comparison(Element.PHONE), filters=[SubString(-6, 0)])
+    )
     text = editing.add_statement(text, Never(Negation(DATE)))
     text = editing.add_statement(text, Rule("Tel", "L2", DATE))
     text = editing.set_rule_head(text, (2,), "L1", "Home")
@@ -63,7 +66,12 @@ def test_a_ruleset_is_built_from_nothing():
         ("A & B", editing.insert_node, [(0, 0, 1), 0, Reference("C"), ANY], "A & (C | B)"),
         ("A // a\n  & B & C", editing.remove_nodes, [[(0, 0, 1)]], "A // a\n   & C"),
         ("A & (B | !C)", editing.remove_nodes, [[(0, 0, 1, 1, 0)]], "A & B"),
-        ("A & B . /* b */ L0 & C", editing.move_node, [(0, 0, 1), (0, 0), 0], "B . /* b */ L0 & A & C"),
+        (
+            "A & B . /* b */ L0 & C",
+            editing.move_node,
+            [(0, 0, 1), (0, 0), 0],
+            "B . /* b */ L0 & A & C",
+        ),
         ("A & B & C", editing.wrap_nodes, [[(0, 0, 0), (0, 0, 2)], ANY], "(A | C) & B"),
         ("A&B", editing.negate_node, [(0, 0)], "!(A&B)"),
         ("A & ( B|C )", editing.unwrap_node, [(0, 0, 1)], "A & B&C"),
@@ -106,12 +114,14 @@ def test_sound_rules_can_be_edited_beside_a_broken_one():
 
 
 def test_a_changed_choice_resets_those_that_no_longer_fit():
-    typo = editing.revised(Comparison(Element.FORENAMES), comparator=Comparator.LEVENSHTEIN)
+    typo = revise_comparison(Comparison(Element.FORENAMES), comparator=Comparator.LEVENSHTEIN)
     assert typo.results == (AtMost(1),)
-    assert editing.revised(typo, comparator=Comparator.JARO_WINKLER).results == (AtLeast(85),)
-    initial = editing.revised(typo, comparator=Comparator.FORENAME_COMPARE, modifier=Modifier.ROOT_NAME)
+    assert revise_comparison(typo, comparator=Comparator.JARO_WINKLER).results == (AtLeast(85),)
+    initial = revise_comparison(
+        typo, comparator=Comparator.FORENAME_COMPARE, modifier=Modifier.ROOT_NAME
+    )
     assert initial.results == (Outcome.INITIAL_VS_FULL_NAME,)
-    assert editing.revised(initial, element=Element.DATE) == Comparison(Element.DATE)
+    assert revise_comparison(initial, element=Element.DATE) == Comparison(Element.DATE)
 
 
 class Model:
@@ -135,7 +145,9 @@ class Model:
         return wrapper
 
     def insert(self, index, other, operator):
-        holder = self if isinstance(self.node, Junction) else self.wrapped_in(Junction(operator, ()))
+        holder = (
+            self if isinstance(self.node, Junction) else self.wrapped_in(Junction(operator, ()))
+        )
         if len(holder.parts) == 1:
             holder.node = replace(holder.node, operator=operator)
         holder.parts.insert(index, other)
@@ -152,16 +164,24 @@ class Model:
         node, parts = self.node, [part.meaning() for part in self.parts]
         groups = getattr(node, "groups", ()) or groups
         if isinstance(node, Junction):
-            return self.parts[0].meaning(groups) if len(parts) == 1 else (node.operator, groups, parts)
+            return (
+                self.parts[0].meaning(groups) if len(parts) == 1 else (node.operator, groups, parts)
+            )
         return (type(node), groups, parts) if parts else replace(node, groups=groups)
 
 
 def edit_both(draw, text, models):
-    places = [place for index, model in enumerate(models[1:], 1) for place in model.everything((index,))]
+    places = [
+        place for index, model in enumerate(models[1:], 1) for place in model.everything((index,))
+    ]
     choice = st.sampled_from([(path, model) for path, model in places if model.parent])
     (path, model), operator, index = draw(choice), draw(operators), draw(st.integers(0, 3))
     node, siblings = model.node, model.parent.parts
-    action = draw(st.sampled_from(["move", "insert", "remove", "replace", "wrap", "negate", "unwrap", "groups", "set"]))
+    action = draw(
+        st.sampled_from(
+            ["move", "insert", "remove", "replace", "wrap", "negate", "unwrap", "groups", "set"]
+        )
+    )
     if action == "insert":
         model.insert(index, Model(new := draw(expressions)), operator)
         return editing.insert_node(text, path, index, new, operator)
@@ -180,7 +200,10 @@ def edit_both(draw, text, models):
         return text
     if action == "wrap":
         chosen = sorted({path[-1], index % len(siblings)})
-        other, wrapper = siblings[chosen[-1]], siblings[chosen[0]].wrapped_in(Junction(operator, ()))
+        other, wrapper = (
+            siblings[chosen[-1]],
+            siblings[chosen[0]].wrapped_in(Junction(operator, ())),
+        )
         if len(chosen) == 2:
             siblings.remove(other)
             wrapper.insert(1, other, operator)
@@ -232,7 +255,9 @@ def test_random_edits_give_valid_text_that_means_what_the_tree_says(data):
             assert "break the rules" not in str(error) or "no Match rule" in str(error)
             continue
         after = parse_rules(edited).analysis.tree.statements
-        assert [Model(each).meaning() for each in after] == [model.meaning() for model in models if model.parts]
+        assert [Model(each).meaning() for each in after] == [
+            model.meaning() for model in models if model.parts
+        ]
         assert comments(edited) == comments(START)
         assert edited.startswith(START.partition("Match")[0].rstrip())
         text = edited
@@ -250,12 +275,17 @@ def assert_formats(text):
 def test_a_built_in_file_goes_to_a_tree_and_back_unchanged(path):
     text = path.read_text("utf-8")
     tree = parse_tree(text)
-    assert not tree.faults
-    inner = {comment for statement in tree.statements for comment in tree.comments_in(statement.span)}
+    assert not tree.errors
+    inner = {
+        comment for statement in tree.statements for comment in tree.comments_in(statement.span)
+    }
     spans = sorted({*(statement.span for statement in tree.statements), *tree.comments} - inner)
     gaps = [text[before.end : after.start] for before, after in pairwise(spans)]
     assert not "".join(gaps).strip()
-    assert "".join(span.of(text) + gap for span, gap in zip(spans, [*gaps, ""], strict=True)) == text.strip()
+    assert (
+        "".join(span.of(text) + gap for span, gap in zip(spans, [*gaps, ""], strict=True))
+        == text.strip()
+    )
     assert_formats(text)
 
 

@@ -11,22 +11,37 @@ MATCH = "Match.L0={Phone[ExactMatch]}\n"
 def folder(tmp_path):
     folder = tmp_path / "my rules [é]"
     (folder / "parts").mkdir(parents=True)
-    (folder / "parts/tel.rules").write_text("@default.country=USA\nTel.L0={Phone[ExactMatch]} // last", "utf-8-sig")
-    (folder / "parts/both.rules").write_text('@include "tel.rules"\n/* both */ Both.L0={Tel & Date[NoMatch]}')
+    (folder / "parts/tel.rules").write_text(
+        "@default.country=USA\nTel.L0={Phone[ExactMatch]} // last", "utf-8-sig"
+    )
+    (folder / "parts/both.rules").write_text(
+        '@include "tel.rules"\n/* both */ Both.L0={Tel & Date[NoMatch]}'
+    )
     (tmp_path / "outside.rules").write_text("Secret.L0={Phone[ExactMatch]}")
     return folder
 
 
 def test_each_file_is_included_once_and_flat_text_stands_alone(folder):
-    text = '@include "parts/both.rules" @include /* again */ "parts\\tel.rules" Match.L0={Both | Tel}'
+    text = (
+        '@include "parts/both.rules" @include /* again */ "parts\\tel.rules" Match.L0={Both | Tel}'
+    )
     ruleset = parse_rules(text, folder=folder)
     assert (ruleset.text, ruleset.default_country) == (text, "USA")
-    assert levels(text, folder=folder) == levels(ruleset.flat_text) == ["((Phone & Date) | Phone)", None, None, None]
-    assert all(ruleset.flat_text.count(comment) == 1 for comment in ("// last", "/* both */", "/* again */"))
+    assert (
+        levels(text, folder=folder)
+        == levels(ruleset.flat_text)
+        == ["((Phone & Date) | Phone)", None, None, None]
+    )
+    assert all(
+        ruleset.flat_text.count(comment) == 1
+        for comment in ("// last", "/* both */", "/* again */")
+    )
 
 
 def test_the_including_file_chooses_the_country(folder):
-    ruleset = parse_rules(f'@include "parts/tel.rules"\n@default.country=AUS\n{MATCH}', folder=folder)
+    ruleset = parse_rules(
+        f'@include "parts/tel.rules"\n@default.country=AUS\n{MATCH}', folder=folder
+    )
     assert ruleset.default_country == parse_rules(ruleset.flat_text).default_country == "AUS"
 
 
@@ -39,7 +54,9 @@ def test_the_folder_comes_before_the_built_in_rules(folder):
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
 def test_a_file_in_another_encoding_is_named(folder, encoding):
-    (folder / "other.rules").write_text(f"// The café's rules, as the café's owner wrote them\n{MATCH}", encoding)
+    (folder / "other.rules").write_text(
+        f"// The café's rules, as the café's owner wrote them\n{MATCH}", encoding
+    )
     (problem,) = problems('@include "other.rules"', folder=folder)
     assert "is not UTF-8" in problem.cause
 
@@ -74,13 +91,21 @@ def test_a_missing_file_is_the_only_problem_and_has_a_suggestion(folder):
 def test_a_problem_in_an_included_file_is_placed_there(folder):
     (folder / "bad.rules").write_text("\nX.L0={Fone[ExactMatch]}")
     (problem,) = problems(f'@include "bad.rules"\n{MATCH}', folder=folder, name="main.rules")
-    assert (problem.file, problem.line, problem.column, problem.included) == ("bad.rules", 2, 7, True)
+    assert (problem.file, problem.line, problem.column, problem.included) == (
+        "bad.rules",
+        2,
+        7,
+        True,
+    )
 
 
 def test_a_cycle(folder):
     (folder / "a.rules").write_text('@include "b.rules"')
     (folder / "b.rules").write_text('@include "a.rules"')
-    assert "a.rules > b.rules > a.rules" in problems(f'@include "a.rules"\n{MATCH}', folder=folder)[0].cause
+    assert (
+        "a.rules > b.rules > a.rules"
+        in problems(f'@include "a.rules"\n{MATCH}', folder=folder)[0].cause
+    )
 
 
 def test_limits_count_the_included_files(folder):
@@ -88,4 +113,7 @@ def test_limits_count_the_included_files(folder):
         (folder / f"{number}.rules").write_text(f'@include "{number + 1}.rules"')
     assert "files at most" in problems(f'@include "0.rules"\n{MATCH}', folder=folder)[0].cause
     (folder / "large.rules").write_text(" " * MOST_CHARACTERS)
-    assert "longer than the limit" in problems(f'@include "large.rules"\n{MATCH}', folder=folder)[0].cause
+    assert (
+        "longer than the limit"
+        in problems(f'@include "large.rules"\n{MATCH}', folder=folder)[0].cause
+    )

@@ -21,7 +21,9 @@ EXACT = (Outcome.EXACT_MATCH,)
 
 
 def only_comparison(text):
-    (check,) = (node for node in walk(*parse_rules(text).bind(EVERYTHING).levels) if isinstance(node, Check))
+    (check,) = (
+        node for node in walk(*parse_rules(text).bind(EVERYTHING).levels) if isinstance(node, Check)
+    )
     return check.comparison
 
 
@@ -37,7 +39,10 @@ def only_comparison(text):
         ("StandardSpelling.[ExactMatch]", {"modifier": Modifier.STANDARD_SPELLING}),
         ("Postcode.RootName[ExactMatch]", {"modifier": Modifier.ROOT_NAME}),
         ("Levenshtein[82%]", {"comparator": Comparator.LEVENSHTEIN, "results": (AtLeast(82),)}),
-        ("Levenshtein.[2, 82.5 %]", {"comparator": Comparator.LEVENSHTEIN, "results": (AtMost(2), AtLeast(82.5))}),
+        (
+            "Levenshtein.[2, 82.5 %]",
+            {"comparator": Comparator.LEVENSHTEIN, "results": (AtMost(2), AtLeast(82.5))},
+        ),
         (
             "Derived.PostcodeCompare[Part2Match]",
             {
@@ -111,7 +116,8 @@ def test_a_rule_may_build_on_its_own_stricter_level():
 
 
 @pytest.mark.parametrize(
-    ("line", "country"), [("", None), ("@default.country=AUS", "AUS"), ("@Default.Country = usa.", "USA")]
+    ("line", "country"),
+    [("", None), ("@default.country=AUS", "AUS"), ("@Default.Country = usa.", "USA")],
 )
 def test_default_country(line, country):
     assert parse_rules(f"{line}\nMatch.L0={{Phone[ExactMatch]}}").default_country == country
@@ -119,7 +125,10 @@ def test_default_country(line, country):
 
 def test_several_nevers():
     text = "@never={Gender[NoMatch]} @never={!T.L1} Match.L0={Phone[ExactMatch]} T.L0={Date[ExactMatch]}"
-    assert [outline(never) for never in parse_rules(text).bind(EVERYTHING).nevers] == ["Gender", "!Date"]
+    assert [outline(never) for never in parse_rules(text).bind(EVERYTHING).nevers] == [
+        "Gender",
+        "!Date",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -131,6 +140,9 @@ def test_a_preset_and_its_flat_text_mean_the_same_and_warn_of_nothing(path):
     assert not flat.analysis.files.files[1:]
     assert flat.default_country == ruleset.default_country == path.name[:3]
     plans = [each.bind({Element.POSTCODE: ("",)}) for each in (ruleset, flat)]
-    said = [[getattr(node, "comparison", type(node)) for node in walk(*plan.levels, *plan.nevers)] for plan in plans]
+    said = [
+        [getattr(node, "comparison", type(node)) for node in walk(*plan.levels, *plan.nevers)]
+        for plan in plans
+    ]
     assert said[0] == said[1]
     assert plans[0].warnings == plans[1].warnings == ()

@@ -8,11 +8,12 @@ from rules.rule_samples import EVERYTHING, cursor, levels, problems
 from samewise.rules import limits
 from samewise.rules.completion import complete
 from samewise.rules.highlighting import highlight_line
-from samewise.rules.navigation import definition_at, hover
+from samewise.rules.hover import hover
+from samewise.rules.navigation import definition_at
 from samewise.rules.parsing import parse_tree
 from samewise.rules.problems import MOST_PROBLEMS, RuleError, line_and_column
 from samewise.rules.ruleset import parse_rules
-from samewise.rules.syntax import ElementTest, Faulty, Rule, Unreadable
+from samewise.rules.syntax import ElementTest, InvalidExpression, InvalidStatement, Rule
 
 TEL = "\nTel.L1={Phone[ExactMatch]}"
 GOOD = "Match.L1={Tel}" + TEL + "\n"
@@ -22,7 +23,11 @@ GOOD = "Match.L1={Tel}" + TEL + "\n"
     ("marked", "cause", "nearest"),
     [
         ("Match.L0={‸Surnme[ExactMatch]}", "not an element", "Surname"),
-        ("Match.L0={Surname.‸Levenstein[1]}", "not a modifier, a filter or a comparator", "Levenshtein"),
+        (
+            "Match.L0={Surname.‸Levenstein[1]}",
+            "not a modifier, a filter or a comparator",
+            "Levenshtein",
+        ),
         ("Match.L0={Surname[‸ExactMtch]}", "not a result", "ExactMatch"),
         ("Match.L0={Postcode[‸Part1Match]}", "Put PostcodeCompare before", None),
         ("Match.L0={Surname.JaroWinkler[‸2]}", "not a result of JaroWinkler", None),
@@ -70,21 +75,30 @@ def test_a_problem_has_its_place_cause_and_suggestion(marked, cause, nearest):
 
 
 def test_many_problems_are_reported_at_once_and_none_follows_from_another():
-    found = problems("Match.L0={A & B & Fone[NoMatch]}\r\nA.L0={Date[\r\n  B.L0={Dates[NoMatch] & Nobody}")
-    assert [(problem.line, problem.column) for problem in found] == [(1, 19), (2, 11), (3, 9), (3, 26)]
+    found = problems(
+        "Match.L0={A & B & Fone[NoMatch]}\r\nA.L0={Date[\r\n  B.L0={Dates[NoMatch] & Nobody}"
+    )
+    assert [(problem.line, problem.column) for problem in found] == [
+        (1, 19),
+        (2, 11),
+        (3, 9),
+        (3, 26),
+    ]
     assert len(problems("Match.L0={" + " & ".join(["Nobody"] * 500) + "}")) == MOST_PROBLEMS
 
 
 def test_the_tree_survives_broken_text():
     tree = parse_tree("A.L0={Fone[NoMatch] & Date[NoMatch]}\nwhat\nB.L0={(\nC.L0={Date[NoMatch]}")
     first, stray, second, third = tree.statements
-    assert [type(part) for part in first.body.parts] == [Faulty, ElementTest]
-    assert (stray, second) == (Unreadable("what"), Rule("B", "L0", Faulty("{(")))
+    assert [type(part) for part in first.body.parts] == [InvalidExpression, ElementTest]
+    assert (stray, second) == (InvalidStatement("what"), Rule("B", "L0", InvalidExpression("{(")))
     assert third.body == first.body.parts[1]
 
 
 def chain(length, backwards=False):
-    rules = [f"T{number}.L0={{T{number + 1}}}" for number in range(length)] + [f"T{length}.L0={{Phone[NoMatch]}}"]
+    rules = [f"T{number}.L0={{T{number + 1}}}" for number in range(length)] + [
+        f"T{length}.L0={{Phone[NoMatch]}}"
+    ]
     return "\n".join([*(reversed(rules) if backwards else rules), "Match.L0={T0}"])
 
 
@@ -116,7 +130,10 @@ def test_the_deepest_rules_allowed_work():
 
 
 def test_threads_can_parse_at_once():
-    texts = [f"Match.L0={{{' & '.join(f'Date.DateCompare[{n}, {m}]' for m in range(20))}}}" for n in range(16)]
+    texts = [
+        f"Match.L0={{{' & '.join(f'Date.DateCompare[{n}, {m}]' for m in range(20))}}}"
+        for n in range(16)
+    ]
     with ThreadPoolExecutor(8) as pool:
         assert [found[0].count("Date") for found in pool.map(levels, texts)] == [20] * 16
 
@@ -147,7 +164,11 @@ PIECES = [
 @settings(max_examples=400)
 @given(
     st.lists(
-        st.tuples(st.integers(0, len(SOUND)), st.integers(0, 9), st.sampled_from(PIECES) | st.text(max_size=3)),
+        st.tuples(
+            st.integers(0, len(SOUND)),
+            st.integers(0, 9),
+            st.sampled_from(PIECES) | st.text(max_size=3),
+        ),
         max_size=4,
     )
 )

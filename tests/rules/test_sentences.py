@@ -22,7 +22,10 @@ from samewise.standardise.vocabulary import Element
         ("Surname.NYSIIS[NoMatch]", "Surnames sound different (NYSIIS)"),
         ("Date.DateCompare[30]", "Dates are within 30 days of each other"),
         ("Email.Rarity[3]", "Emails are the same and held by at most 3 records"),
-        ("Phone.SubString[-6,0].[ExactMatch]", "Phone numbers are the same, taking the last 6 characters"),
+        (
+            "Phone.SubString[-6,0].[ExactMatch]",
+            "Phone numbers are the same, taking the last 6 characters",
+        ),
         (
             'Surname.DelimitedField["-",-1].SubString[0,2].[NoMatch]',
             'Surnames differ, taking the last field when split at "-", then the first 2 characters',
@@ -32,7 +35,7 @@ from samewise.standardise.vocabulary import Element
     ],
 )
 def test_an_expression_in_words(written, sentence):
-    assert syntax_sentence(parse_tree(f"Match.L0={{{written}}}").at((0, 0))) == sentence
+    assert syntax_sentence(parse_tree(f"Match.L0={{{written}}}").node((0, 0))) == sentence
 
 
 def test_a_tree_and_its_plan_in_words():
@@ -44,7 +47,10 @@ def test_a_tree_and_its_plan_in_words():
         *start,
         f"{same} (in any pairing of the default group and Work)",
     ]
-    assert [plan_sentence(node) for node in walk(*ruleset.bind(EVERYTHING | {Element.PHONE: ("", "Work")}).levels)] == [
+    assert [
+        plan_sentence(node)
+        for node in walk(*ruleset.bind(EVERYTHING | {Element.PHONE: ("", "Work")}).levels)
+    ] == [
         "The records match at level Close",
         *start,
         "Any of these holds",

@@ -1,157 +1,188 @@
-"""The visual editor's Add menu."""
+"""The visual editor's Add menu adds tests, references, rules and directives."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from samewise.gui.editor_asking import Question
-from samewise.gui.editor_commands import command, menu_tool
-from samewise.gui.editor_document import RuleDocument
-from samewise.gui.editor_fields import open_list
-from samewise.gui.editor_tree import RuleTree
+from samewise.gui.editor_asking import EditDialog
+from samewise.gui.editor_commands import SEPARATOR, add_action, menu_button
+from samewise.gui.editor_controller import TreeController
+from samewise.gui.editor_fields import editable_combo_box
 from samewise.gui.widgets import Choice
-from samewise.rules.arranging import (
-    Edited,
-    free_levels,
-    place_at,
-    usable_includes,
-    usable_references,
-    with_part,
-    with_statement,
-)
-from samewise.rules.comparisons import Comparison, Outcome
-from samewise.rules.navigation import checked_name
-from samewise.rules.outline import Row
+from samewise.rules import arranging
+from samewise.rules.choices import free_levels, usable_includes, usable_references
+from samewise.rules.comparisons import Outcome
+from samewise.rules.outline import OutlineRow
 from samewise.rules.plan import LEVEL_NAMES
-from samewise.rules.registry import ELEMENTS, LEVEL_CODES, MATCH
+from samewise.rules.registry import ELEMENTS, MATCH
+from samewise.rules.renaming import check_name
+from samewise.rules.sentences import LEVEL_NAMES_BY_CODE
 from samewise.rules.splicing import EditError
-from samewise.rules.syntax import Alias, DefaultCountry, ElementTest, Include, Never, Reference, Rule, Statement
-from samewise.rules.writing import element_of
-from samewise.standardise.vocabulary import Element
+from samewise.rules.syntax import (
+    Alias,
+    DefaultCountry,
+    Expression,
+    Include,
+    Never,
+    Reference,
+    Rule,
+    Statement,
+)
+from samewise.rules.writing import implied_element
 from samewise.wording import shown
 
-Edit = Callable[[str], Edited]
+_FALLBACK_COUNTRY = "GBR"
 
 
-class Adding:
-    """`make` carries out an edit or raises EditError; `attempt` runs a step and shows its EditError."""
+class AddMenu:
+    """This holds the menu's actions and its `button`. Its shortcuts work anywhere in `owner`."""
 
-    def __init__(
-        self,
-        owner: QWidget,
-        rules: RuleDocument,
-        tree: RuleTree,
-        make: Callable[[Edit], object],
-        attempt: Callable[[Callable[[], object]], object],
-    ) -> None:
-        self._owner, self._rules, self._tree, self._make = owner, rules, tree, make
+    def __init__(self, owner: QWidget, controller: TreeController) -> None:
+        self._owner = owner
+        self._controller = controller
+        self._document = controller.document
 
-        def action(text: str, step: Callable[[], object], keys: str = "") -> QAction:
-            return command(owner, text, lambda: rules.may_edit() and attempt(step), keys)
-
-        self._test = action("Test", self._add_test, "Ctrl+T")
-        self._reference = action("Use of a theme", self._add_reference, "Ctrl+U")
-        self.level = action("Match level", self._add_level)
-        self._country = action("Default country", lambda: self._add(DefaultCountry(self._usual_country())))
-        self.button = menu_tool(
+        self._test_action = self._add_action("Test", self._add_test, "Ctrl+T")
+        self._reference_action = self._add_action("Use of a theme", self._add_reference, "Ctrl+U")
+        self.level_action = self._add_action("Match level", self._add_match_level)
+        self._country_action = self._add_action("Default country", self._add_default_country)
+        self.button = menu_button(
             "Add",
-            "add",
-            self._test,
-            self._reference,
-            None,
-            self.level,
-            action("Theme…", self._ask_theme),
-            action("Never together", self._add_never),
-            None,
-            action("Level alias…", self._ask_alias),
-            action("Included file…", self._ask_include),
-            self._country,
+            self._test_action,
+            self._reference_action,
+            SEPARATOR,
+            self.level_action,
+            self._add_action("Theme…", self._ask_for_theme),
+            self._add_action("Never together", self._add_never),
+            SEPARATOR,
+            self._add_action("Level alias…", self._ask_for_alias),
+            self._add_action("Included file…", self._ask_for_include),
+            self._country_action,
+            icon_name="add",
         )
 
-    def enable(self, row: Row | None) -> None:
-        analysis = self._rules.analysis
-        in_a_rule = row is not None and isinstance(row.statement, Rule | Never)
-        self._test.setEnabled(in_a_rule)
-        self._reference.setEnabled(in_a_rule)
-        self.level.setEnabled(bool(free_levels(analysis, MATCH)))
-        self._country.setEnabled(not any(isinstance(each, DefaultCountry) for each in analysis.tree.statements))
+    def update_actions(self, row: OutlineRow | None) -> None:
+        """Enable what can be added. `row` is the selected row, if there is exactly one."""
+        is_in_rule = row is not None and row.is_in_rule
+        self._test_action.setEnabled(is_in_rule)
+        self._reference_action.setEnabled(is_in_rule)
 
-    def new_test(self, element: Element | None = None, result: Outcome = Outcome.EXACT_MATCH) -> ElementTest:
-        """On that element, or else on one that the data has."""
-        supplied = self._rules.supplied or {}
-        usual = next((name for name in (Element.SURNAME, *supplied) if name in supplied), Element.SURNAME)
-        return ElementTest(Comparison(element or usual, (result,)))
+        analysis = self._document.analysis
+        statements = analysis.tree.statements
+        has_country = any(isinstance(statement, DefaultCountry) for statement in statements)
+        self.level_action.setEnabled(bool(free_levels(analysis, MATCH)))
+        self._country_action.setEnabled(not has_country)
 
-    def _add(self, statement: Statement) -> None:
-        self._make(partial(with_statement, statement=statement, folder=self._rules.folder))
+    def _add_action(self, text: str, command: Callable[[], object], shortcut: str = "") -> QAction:
+        def run() -> None:
+            # This comes first, so that no dialog is filled in for a read-only document.
+            if self._document.request_edit():
+                self._controller.run(command)
+
+        return add_action(self._owner, text, run, shortcut)
+
+    def _add_statement(self, statement: Statement) -> None:
+        self._controller.apply_and_select(arranging.add_statement, statement)
+
+    def _add_part(self, row: OutlineRow, part: Expression) -> None:
+        self._controller.apply_and_select(arranging.add_part, arranging.insertion_point(row), part)
 
     def _add_test(self) -> None:
-        row = self._tree.own_rows()[0]
-        part = self.new_test(element_of(row.statement))
-        self._make(lambda text: with_part(text, place_at(row), part, self._rules.folder))
+        row = self._controller.tree.editable_rows()[0]
+        self._add_part(row, self._controller.new_test(implied_element(row.statement)))
 
     def _add_reference(self) -> None:
-        row = self._tree.own_rows()[0]
-        usable = [(name, levels) for name, levels in usable_references(row).items() if name != MATCH]
-        if not usable:
+        """Add a use of the first usable theme, at the level of the selected rule if possible."""
+        row = self._controller.tree.editable_rows()[0]
+        usable_levels = usable_references(row)
+        theme_names = [name for name in usable_levels if name != MATCH]
+        if not theme_names:
             raise EditError("There is no theme that this rule could use. Add a theme first.")
-        name, levels = usable[0]
-        own = LEVEL_NAMES[row.level or 0]
-        part = Reference(name, own if own in levels else levels[0])
-        self._make(lambda text: with_part(text, place_at(row), part, self._rules.folder))
 
-    def _add_level(self) -> None:
-        self._add(Rule(MATCH, free_levels(self._rules.analysis, MATCH)[0], self.new_test()))
+        name = theme_names[0]
+        own_level = LEVEL_NAMES[row.level or 0]
+        level = own_level if own_level in usable_levels[name] else usable_levels[name][0]
+        self._add_part(row, Reference(name, level))
+
+    def _add_match_level(self) -> None:
+        level = free_levels(self._document.analysis, MATCH)[0]
+        self._add_statement(Rule(MATCH, level, self._controller.new_test()))
 
     def _add_never(self) -> None:
-        self._add(Never(self.new_test(result=Outcome.NO_MATCH)))
+        self._add_statement(Never(self._controller.new_test(outcome=Outcome.NO_MATCH)))
 
-    def _usual_country(self) -> str:
-        country = self._rules.analysis.files.default_country()
-        return country.code if country else "GBR"
+    def _add_default_country(self) -> None:
+        """Add a default country: that of an included file, if one of them has one."""
+        inherited = self._document.analysis.files.default_country()
+        self._add_statement(DefaultCountry(inherited.code if inherited else _FALLBACK_COUNTRY))
 
-    def _ask_theme(self) -> None:
-        analysis, level = self._rules.analysis, Choice("Level")
-        name = open_list(each for each in dict.fromkeys([*analysis.rule_names, *ELEMENTS.names]) if each != MATCH)
-        group = Choice("Only for", [(None, "Any group"), *((group, group) for group in self._rules.groups)])
+    def _ask_for_theme(self) -> None:
+        analysis = self._document.analysis
+        suggestions = dict.fromkeys([*analysis.rule_names, *ELEMENTS.names])
+        name_field = editable_combo_box(name for name in suggestions if name != MATCH)
+        level_field = Choice("Level")
+        group_options = [(group, group) for group in self._document.groups]
+        group_field = Choice("Only for", [(None, "Any group"), *group_options])
 
-        def only_for() -> str | None:
-            return None if group.value() is None else str(group.value())
+        def chosen_group() -> str | None:
+            group = group_field.value()
+            return None if group is None else str(group)
 
-        def offer_levels() -> None:
-            level.set_options((each, each) for each in free_levels(analysis, name.currentText().strip(), only_for()))
+        def show_free_levels() -> None:
+            levels = free_levels(analysis, name_field.currentText().strip(), chosen_group())
+            level_field.set_options([(level, level) for level in levels])
 
-        def answered() -> None:
-            written = checked_name(name.currentText().strip())
-            if level.value() is None:
-                raise EditError(f"{shown(written)} is defined at every level already.")
-            element = ELEMENTS.find(written)
-            self._add(Rule(written, str(level.value()), self.new_test(element.name if element else None), only_for()))
+        def submit() -> None:
+            name = name_field.currentText().strip()
+            check_name(name)
+            level = level_field.value()
+            if level is None:
+                raise EditError(f"{shown(name)} is defined at every level already.")
+            element = ELEMENTS.find(name)
+            body = self._controller.new_test(element.name if element else None)
+            self._add_statement(Rule(name, str(level), body, chosen_group()))
 
-        name.currentTextChanged.connect(offer_levels)
-        group.activated.connect(offer_levels)
-        offer_levels()
-        advice = "A theme is a named rule that other rules can use. Type a new name, or pick one to give it a level."
-        fields = {"Name": name, "Level": level, "Only for": group}
-        Question(self._owner, "Add theme", advice, fields, answered).open()
+        name_field.currentTextChanged.connect(show_free_levels)
+        group_field.activated.connect(show_free_levels)
+        show_free_levels()
 
-    def _ask_alias(self) -> None:
-        name, level = QLineEdit(), Choice("Stands for", zip(LEVEL_CODES, LEVEL_NAMES, strict=True))
+        advice = (
+            "A theme is a named rule that other rules can use. "
+            "Type a new name, or pick one to give it a level."
+        )
+        fields = {"Name": name_field, "Level": level_field, "Only for": group_field}
+        EditDialog(self._owner, "Add theme", advice, fields, submit).open()
 
-        def answered() -> None:
-            self._add(Alias(checked_name(name.text().strip()), str(level.value())))
+    def _ask_for_alias(self) -> None:
+        name_field = QLineEdit()
+        level_field = Choice("Stands for", LEVEL_NAMES_BY_CODE.items())
 
-        fields = {"Name": name, "Stands for": level}
-        Question(self._owner, "Add alias", "An alias is another name for a level.", fields, answered).open()
+        def submit() -> None:
+            name = name_field.text().strip()
+            check_name(name)
+            self._add_statement(Alias(name, str(level_field.value())))
 
-    def _ask_include(self) -> None:
-        names = usable_includes(self._rules.text, self._rules.folder)
+        advice = "An alias is another name for a level."
+        fields = {"Name": name_field, "Stands for": level_field}
+        EditDialog(self._owner, "Add alias", advice, fields, submit).open()
+
+    def _ask_for_include(self) -> None:
+        names = usable_includes(self._document.text, self._document.folder)
         if not names:
-            raise EditError("Every file that could be included defines a rule that is here already, or lacks one.")
-        file = Choice("File", ((name, name) for name in names))
-        advice = "These files, from the ruleset's folder and the built-in rules, fit with the rules that are here."
-        Question(self._owner, "Include", advice, {"File": file}, lambda: self._add(Include(str(file.value())))).open()
+            raise EditError(
+                "Every file that could be included defines a rule that is here already, "
+                "or lacks one."
+            )
+        file_field = Choice("File", [(name, name) for name in names])
+
+        def submit() -> None:
+            self._add_statement(Include(str(file_field.value())))
+
+        advice = (
+            "These files, from the ruleset's folder and the built-in rules, "
+            "fit with the rules that are here."
+        )
+        EditDialog(self._owner, "Include", advice, {"File": file_field}, submit).open()

@@ -1,4 +1,4 @@
-"""The editors' one dialog: a few labelled fields, and an edit that may be refused."""
+"""This is the dialog that the rule editors use to ask for the details of an edit."""
 
 from __future__ import annotations
 
@@ -11,22 +11,33 @@ from samewise.gui.widgets import Label, named
 from samewise.rules.splicing import EditError
 
 
-class Question(Dialog):
-    """It stays open, and says why, if `answered` raises EditError."""
+class EditDialog(Dialog):
+    """The dialog shows some advice above labelled fields. `action` is its title and its button.
+
+    The button calls `on_submit`. If that raises EditError, the dialog stays open and says why.
+    """
 
     def __init__(
-        self, parent: QWidget, action: str, advice: str, fields: Mapping[str, QWidget], answered: Callable[[], object]
+        self,
+        parent: QWidget,
+        action: str,
+        advice: str,
+        fields: Mapping[str, QWidget],
+        on_submit: Callable[[], object],
     ) -> None:
         form = QFormLayout()
         for caption, field in fields.items():
             form.addRow(caption, named(field, caption))
         super().__init__(parent, action, Label(advice, "muted", wrap=True), form, action=action)
-        self._answered = answered
-        next(iter(fields.values())).setFocus()
+        self._on_submit = on_submit
+
+        first_field = next(iter(fields.values()))
+        first_field.setFocus()
 
     def submit(self) -> None:
+        """Make the edit and close, or show why it was refused."""
         try:
-            self._answered()
+            self._on_submit()
         except EditError as error:
             self.show_failure(error)
         else:

@@ -1,15 +1,16 @@
-"""A plain code editor: line numbers, colours, underlined problems and indenting. It knows no language."""
+"""The code editor has line numbers, colours, underlined diagnostics and automatic indenting.
+
+It knows no language, so it serves both rule text and key files.
+"""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
-    QFont,
     QFontDatabase,
     QHelpEvent,
     QKeyEvent,
@@ -17,7 +18,6 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
-    QSyntaxHighlighter,
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
@@ -25,222 +25,272 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip, QWidget
 
-from samewise.gui.editor_buffer import cursor_over, from_qt, text_of, to_qt
+from samewise.gui.editor_buffer import (
+    cursor_for_span,
+    document_text,
+    from_qt_position,
+    to_qt_position,
+)
+from samewise.gui.editor_highlighter import SyntaxHighlighter, Tokeniser
 from samewise.gui.theme import DARK, colours, tint
 from samewise.gui.widgets import plain_tip
-from samewise.rules.highlighting import Kind, Token
 from samewise.rules.problems import Problem, Span
 
-Tokeniser: TypeAlias = Callable[[str, bool], tuple[list[Token], bool]]
-"""From a line, and whether a comment is open before it, to its tokens and whether one is open after it."""
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
-_LONGEST_COLOURED_LINE = 5000
+_INDENT = "    "
 _MARKER_WIDTH = 14
+_GUTTER_PADDING = 4
+# The selection is translucent, so that the colours of the tokens show through it.
+_STYLE = "QPlainTextEdit { selection-background-color: rgba(70, 125, 240, 95); }"
+
+
+class _Underline(NamedTuple):
+    """The cursor selects the diagnostic's span, and follows it as the text is edited."""
+
+    cursor: QTextCursor
+    diagnostic: Problem
+    is_error: bool
+
+    @property
+    def colour(self) -> str:
+        theme = colours()
+        return theme.error if self.is_error else theme.warning
 
 
 class CodeEditor(QPlainTextEdit):
-    """Positions and spans count code points. `edit_refused` is sent for a key that would change read-only text."""
+    """This is a text editor whose positions and spans count code points, as Python's do.
+
+    It emits `edit_refused` for a key press that would have changed read-only text.
+    """
 
     edit_refused = Signal()
 
-    def __init__(self, name: str, tokeniser: Tokeniser, document: QTextDocument | None = None) -> None:
+    def __init__(
+        self, name: str, tokeniser: Tokeniser, document: QTextDocument | None = None
+    ) -> None:
         super().__init__()
         self._gutter = _Gutter(self)
-        self._marks: list[tuple[QTextCursor, Problem, bool]] = []
-        self._found: list[QTextCursor] = []
+        self._underlines: list[_Underline] = []
+        self._search_matches: list[QTextCursor] = []
         if document:
             self.setDocument(document)
-        self._highlighter = _Highlighter(self.document(), tokeniser)
+        self._highlighter = SyntaxHighlighter(self.document(), tokeniser)
+
         font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
         font.setPointSizeF(self.font().pointSizeF())
         self.setFont(font)
         self.setAccessibleName(name)
-        self.setStyleSheet("QPlainTextEdit { selection-background-color: rgba(70, 125, 240, 95); }")
+        self.setStyleSheet(_STYLE)
         self.setTabChangesFocus(True)
-        self.setTabStopDistance(4 * self.fontMetrics().horizontalAdvance(" "))
-        self.blockCountChanged.connect(self._fit_gutter)
+        self.setTabStopDistance(len(_INDENT) * self.fontMetrics().horizontalAdvance(" "))
+
+        self.blockCountChanged.connect(self._resize_gutter)
         self.updateRequest.connect(self._repaint_gutter)
-        self.cursorPositionChanged.connect(self._decorate)
-        self._fit_gutter()
+        self.cursorPositionChanged.connect(self._update_decorations)
+        self._resize_gutter()
 
     def text(self) -> str:
-        return text_of(self.document())
+        """Return the exact text, with line feeds between its lines."""
+        return document_text(self.document())
 
     def lock(self, read_only: bool) -> None:
-        """As `setReadOnly`, but the cursor still moves."""
+        """Make the text read-only or editable. Unlike `setReadOnly`, this keeps the cursor."""
         self.setReadOnly(read_only)
-        self.setTextInteractionFlags(self.textInteractionFlags() | Qt.TextInteractionFlag.TextSelectableByKeyboard)
+        keyboard_cursor = Qt.TextInteractionFlag.TextSelectableByKeyboard
+        self.setTextInteractionFlags(self.textInteractionFlags() | keyboard_cursor)
 
     def position(self) -> int:
-        return from_qt(self.text(), self.textCursor().position())
+        """Return the position of the cursor."""
+        return from_qt_position(self.text(), self.textCursor().position())
 
     def selection(self) -> Span:
-        text, cursor = self.text(), self.textCursor()
-        return Span(from_qt(text, cursor.selectionStart()), from_qt(text, cursor.selectionEnd()))
+        """Return the selected span, which is empty at the cursor if nothing is selected."""
+        text = self.text()
+        cursor = self.textCursor()
+        start = from_qt_position(text, cursor.selectionStart())
+        end = from_qt_position(text, cursor.selectionEnd())
+        return Span(start, end)
 
     def select(self, span: Span) -> None:
-        cursor = cursor_over(self.document(), self.text(), span)
-        in_sight = self.viewport().rect().contains(self.cursorRect(cursor))
+        """Select a span, and scroll it to the middle if it was out of sight."""
+        cursor = cursor_for_span(self.document(), self.text(), span)
+        is_visible = self.viewport().rect().contains(self.cursorRect(cursor))
         self.setTextCursor(cursor)
-        if not in_sight:
+        if not is_visible:
             self.centerCursor()
 
-    def position_under(self, point: QPoint) -> int:
-        """The character under a point of the viewport."""
-        cursor = self.cursorForPosition(point)
-        is_before = point.x() < self.cursorRect(cursor).x() and not cursor.atBlockStart()
-        return from_qt(self.text(), cursor.position()) - is_before
+    def move_cursor_to(self, position: int) -> None:
+        """Put the cursor at a position, with nothing selected."""
+        self.select(Span(position, position))
 
     def underline(self, errors: Sequence[Problem], warnings: Sequence[Problem] = ()) -> None:
+        """Underline these diagnostics, in place of any earlier ones."""
         text = self.text()
-        self._marks = [
-            (cursor_over(self.document(), text, problem.span), problem, is_error)
-            for problems, is_error in ((warnings, False), (errors, True))
-            for problem in problems
+        self._underlines = []
+        # Errors come last, so that they are drawn over the warnings.
+        for diagnostics, is_error in ((warnings, False), (errors, True)):
+            for diagnostic in diagnostics:
+                cursor = cursor_for_span(self.document(), text, diagnostic.span)
+                self._underlines.append(_Underline(cursor, diagnostic, is_error))
+        self._update_decorations()
+
+    def highlight_matches(self, spans: Sequence[Span]) -> None:
+        """Highlight the matches of a search, in place of any earlier ones."""
+        text = self.text()
+        self._search_matches = [cursor_for_span(self.document(), text, span) for span in spans]
+        self._update_decorations()
+
+    def tooltip_at(self, position: int) -> str:
+        """Return the messages of the diagnostics that cover a position, as HTML."""
+        qt_position = to_qt_position(self.text(), position)
+        messages = [
+            plain_tip(underline.diagnostic.message)
+            for underline in self._underlines
+            if underline.cursor.selectionStart() <= qt_position < underline.cursor.selectionEnd()
         ]
-        self._decorate()
-
-    def show_found(self, spans: Sequence[Span]) -> None:
-        text = self.text()
-        self._found = [cursor_over(self.document(), text, span) for span in spans]
-        self._decorate()
-
-    def tip_at(self, position: int) -> str:
-        """As HTML."""
-        here = to_qt(self.text(), position)
-        marks = (problem for at, problem, _ in self._marks if at.selectionStart() <= here < at.selectionEnd())
-        return "".join(plain_tip(problem.message) for problem in marks)
+        return "".join(messages)
 
     def viewportEvent(self, event: QEvent) -> bool:
+        """Show the tooltip of the character under the pointer."""
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
-            QToolTip.showText(event.globalPos(), self.tip_at(self.position_under(event.pos())), self)
+            tooltip = self.tooltip_at(self._position_under(event.pos()))
+            QToolTip.showText(event.globalPos(), tooltip, self)
             return True
         return super().viewportEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_return = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if self.isReadOnly() and (is_return or _would_edit(event)):
+        """Indent each new line, and report an attempt to change read-only text."""
+        if self.isReadOnly() and _would_edit(event):
             self.edit_refused.emit()
-        elif is_return:
-            cursor = self.textCursor()
-            line = cursor.block().text()
-            before = line[: from_qt(line, cursor.positionInBlock())]
-            cursor.insertText("\n" + re.split(r"[^ \t]", before)[0] + "    " * before.endswith(("{", "(", "[")))
-            self.setTextCursor(cursor)
+        elif event.key() in ENTER_KEYS:
+            self._start_new_line()
         else:
             super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """Keep the gutter as tall as the editor."""
         super().resizeEvent(event)
-        self._fit_gutter()
+        self._resize_gutter()
 
     def changeEvent(self, event: QEvent) -> None:
+        """Take on the colours of a new theme."""
         super().changeEvent(event)
+        # Qt can send this event before the constructor has made the highlighter.
         if event.type() == QEvent.Type.PaletteChange and hasattr(self, "_highlighter"):
             self._highlighter.follow_theme()
-            self._decorate()
+            self._update_decorations()
 
     def paint_gutter(self, painter: QPainter) -> None:
-        theme, height = colours(), self.fontMetrics().height()
-        marked = {self.document().findBlock(at.selectionStart()).blockNumber(): error for at, _, error in self._marks}
-        block = self.firstVisibleBlock()
+        """Paint the number of each visible line, and a marker if it has a diagnostic."""
+        theme = colours()
+        current_line = self.textCursor().blockNumber()
+        underlines_by_line = {
+            self.document().findBlock(underline.cursor.selectionStart()).blockNumber(): underline
+            for underline in self._underlines
+        }
+        width = self._gutter.width() - _GUTTER_PADDING
+        height = self.fontMetrics().height()
         painter.setFont(self.font())
+
+        block = self.firstVisibleBlock()
         while block.isValid():
             top = round(self.blockBoundingGeometry(block).translated(self.contentOffset()).top())
             if top > self.height():
                 break
-            number, area = block.blockNumber(), QRect(0, top, self._gutter.width() - 4, height)
-            painter.setPen(QColor(theme.text if number == self.textCursor().blockNumber() else theme.faint))
-            if number in marked:
-                painter.setPen(QColor(theme.error if marked[number] else theme.warning))
-                painter.drawText(area.adjusted(4, 0, 0, 0), "●" if marked[number] else "▲")
-            painter.drawText(area, Qt.AlignmentFlag.AlignRight, str(number + 1))
+            line = block.blockNumber()
+            area = QRect(0, top, width, height)
+            underline = underlines_by_line.get(line)
+            if underline:
+                painter.setPen(QColor(underline.colour))
+                marker = "●" if underline.is_error else "▲"
+                painter.drawText(area.adjusted(_GUTTER_PADDING, 0, 0, 0), marker)
+            else:
+                painter.setPen(QColor(theme.text if line == current_line else theme.faint))
+            painter.drawText(area, Qt.AlignmentFlag.AlignRight, str(line + 1))
             block = block.next()
+
+    def _position_under(self, point: QPoint) -> int:
+        """Return the position of the character under a point of the viewport."""
+        cursor = self.cursorForPosition(point)
+        position = from_qt_position(self.text(), cursor.position())
+        # Qt gives the nearest gap between characters, which can be the gap after this character.
+        if point.x() < self.cursorRect(cursor).x() and not cursor.atBlockStart():
+            return position - 1
+        return position
+
+    def _start_new_line(self) -> None:
+        """Start a line with the indent of this one, and one step more after an opening bracket."""
+        cursor = self.textCursor()
+        line = cursor.block().text()
+        before_cursor = line[: from_qt_position(line, cursor.positionInBlock())]
+        indent = before_cursor.removesuffix(before_cursor.lstrip(" \t"))
+        if before_cursor.endswith(("{", "(", "[")):
+            indent += _INDENT
+        cursor.insertText("\n" + indent)
+        self.setTextCursor(cursor)
 
     def _repaint_gutter(self) -> None:
         self._gutter.update()
 
-    def _fit_gutter(self) -> None:
-        width = _MARKER_WIDTH + 4 + self.fontMetrics().horizontalAdvance(f"{self.blockCount():2}")
+    def _resize_gutter(self) -> None:
+        widest_number = str(self.blockCount()).rjust(2)
+        width = (
+            _MARKER_WIDTH + _GUTTER_PADDING + self.fontMetrics().horizontalAdvance(widest_number)
+        )
         self.setViewportMargins(width, 0, 0, 0)
-        inside = self.contentsRect()
-        self._gutter.setGeometry(inside.left(), inside.top(), width, inside.height())
+        contents = self.contentsRect()
+        self._gutter.setGeometry(contents.left(), contents.top(), width, contents.height())
 
-    def _decorate(self) -> None:
-        theme, line, found = colours(), QTextCharFormat(), QTextCharFormat()
-        line.setBackground(tint(theme.faint, 0.1))
-        line.setProperty(QTextFormat.Property.FullWidthSelection, True)
-        found.setBackground(tint(DARK.warning, 0.3))
-        caret = self.textCursor()
-        caret.clearSelection()
-        looks = [(caret, line), *((cursor, found) for cursor in self._found)]
-        for cursor, _, is_error in self._marks:
-            colour, look = theme.error if is_error else theme.warning, QTextCharFormat()
-            look.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
-            look.setUnderlineColor(QColor(colour))
-            look.setBackground(tint(colour, 0.12))
-            looks.append((cursor, look))
-        self.setExtraSelections([_selection(*each) for each in looks])
+    def _update_decorations(self) -> None:
+        """Show the current line, the matches of a search and the underlines."""
+        line_format = QTextCharFormat()
+        line_format.setBackground(tint(colours().faint, 0.1))
+        line_format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+        line_cursor = self.textCursor()
+        line_cursor.clearSelection()
+        decorations = [_decoration(line_cursor, line_format)]
+
+        match_format = QTextCharFormat()
+        match_format.setBackground(tint(DARK.warning, 0.3))
+        decorations += [_decoration(cursor, match_format) for cursor in self._search_matches]
+
+        for underline in self._underlines:
+            decorations.append(_decoration(underline.cursor, _wavy_underline(underline.colour)))
+        self.setExtraSelections(decorations)
         self._gutter.update()
 
 
-def _selection(cursor: QTextCursor, look: QTextCharFormat) -> QTextEdit.ExtraSelection:
-    selection = QTextEdit.ExtraSelection()
-    selection.cursor, selection.format = cursor, look  # type: ignore[attr-defined]
-    return selection
-
-
-def _would_edit(event: QKeyEvent) -> bool:
-    if event.matches(QKeySequence.StandardKey.Paste) or event.matches(QKeySequence.StandardKey.Cut):
-        return True
-    is_command = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
-    is_typed = bool(event.text()) and event.text().isprintable() and not is_command
-    return is_typed or event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
-
-
 class _Gutter(QWidget):
+    """This is the strip of line numbers. The editor paints it, as it knows where the lines are."""
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        if isinstance(editor := self.parent(), CodeEditor):
+        editor = self.parent()
+        if isinstance(editor, CodeEditor):
             with QPainter(self) as painter:
                 editor.paint_gutter(painter)
 
 
-class _Highlighter(QSyntaxHighlighter):
-    def __init__(self, document: QTextDocument, tokeniser: Tokeniser) -> None:
-        super().__init__(document)
-        self._tokeniser = tokeniser
-        self._looks = _looks()
-
-    def follow_theme(self) -> None:
-        if (looks := _looks()) != self._looks:
-            self._looks = looks
-            self.rehighlight()
-
-    def highlightBlock(self, text: str) -> None:
-        tokens, in_comment = self._tokeniser(text[:_LONGEST_COLOURED_LINE], self.previousBlockState() == 1)
-        self.setCurrentBlockState(int(in_comment))
-        for span, kind in tokens:
-            start = to_qt(text, span.start)
-            self.setFormat(start, to_qt(text, span.end) - start, self._looks[kind])
+def _decoration(cursor: QTextCursor, text_format: QTextCharFormat) -> QTextEdit.ExtraSelection:
+    decoration = QTextEdit.ExtraSelection()
+    decoration.cursor = cursor  # type: ignore[attr-defined]
+    decoration.format = text_format  # type: ignore[attr-defined]
+    return decoration
 
 
-def _looks() -> dict[Kind, QTextCharFormat]:
-    theme = colours()
-    green, teal, amber, pink, _ = theme.levels
-    looks = {}
-    for colour, *kinds in (
-        (theme.muted, Kind.COMMENT, Kind.PUNCTUATION),
-        (theme.text, Kind.RULE),
-        (theme.accent, Kind.ELEMENT),
-        (teal, Kind.MODIFIER, Kind.FILTER, Kind.COMPARATOR),
-        (green, Kind.RESULT, Kind.NUMBER),
-        (amber, Kind.LEVEL),
-        (theme.different, Kind.TEXT, Kind.GROUP),
-        (pink, Kind.DIRECTIVE, Kind.OPERATOR),
-    ):
-        for kind in kinds:
-            looks[Kind(kind)] = look = QTextCharFormat()
-            look.setForeground(QColor(colour))
-            look.setFontItalic(kind is Kind.COMMENT)
-            look.setFontWeight(QFont.Weight.Bold if kind in (Kind.RULE, Kind.OPERATOR) else QFont.Weight.Normal)
-    return looks
+def _wavy_underline(colour: str) -> QTextCharFormat:
+    text_format = QTextCharFormat()
+    text_format.setUnderlineStyle(QTextCharFormat.UnderlineStyle.WaveUnderline)
+    text_format.setUnderlineColor(QColor(colour))
+    text_format.setBackground(tint(colour, 0.12))
+    return text_format
+
+
+def _would_edit(event: QKeyEvent) -> bool:
+    """Return whether a key press would change text that is editable."""
+    if event.key() in (*ENTER_KEYS, Qt.Key.Key_Backspace, Qt.Key.Key_Delete):
+        return True
+    if event.matches(QKeySequence.StandardKey.Paste) or event.matches(QKeySequence.StandardKey.Cut):
+        return True
+    is_shortcut = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+    return bool(event.text()) and event.text().isprintable() and not is_shortcut

@@ -1,38 +1,44 @@
-"""The one text, and the one undo stack, that the text editor and the visual editor share."""
+"""The document holds the one text, and the one undo stack, that both rule editors share."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QPlainTextDocumentLayout
 
-from samewise.gui.editor_buffer import rewrite, text_of
+from samewise.gui.editor_buffer import document_text, rewrite
 from samewise.gui.tasks import Latest, Tasks
+from samewise.rules.binding import named_groups
 from samewise.rules.checking import Analysis
-from samewise.rules.problems import Problem, RuleError
-from samewise.rules.ruleset import Ruleset, ruleset_of
+from samewise.rules.problems import BYTE_ORDER_MARK, Problem, RuleError
+from samewise.rules.ruleset import Ruleset
 from samewise.standardise.elements import Supplied
 
+Edit: TypeAlias = Callable[[str], str]
+"""An edit takes the rule text and returns the new text, or raises EditError."""
+
+# Checking more characters than this would slow the typing, so it is done on another thread.
 LONG_TEXT = 25_000
-"""Past this many characters, reading the rules would be felt in the typing, so it is done on another thread."""
-_PAUSE_MS = 40
-_BYTE_ORDER_MARK = "\ufeff"
+_CHECK_DELAY_MS = 40
 
 
-def delayed(owner: QObject, milliseconds: int, run: Callable[[], object]) -> QTimer:
-    """A timer that runs something once, that long after it was last started."""
+def delayed(owner: QObject, milliseconds: int, callback: Callable[[], object]) -> QTimer:
+    """Return a debounce timer, which calls back once, that long after it was last started."""
     timer = QTimer(owner)
     timer.setSingleShot(True)
     timer.setInterval(milliseconds)
-    timer.timeout.connect(run)
+    timer.timeout.connect(callback)
     return timer
 
 
-class _Checked(NamedTuple):
+class _CheckResult(NamedTuple):
+    """This is what a check finds. There is no ruleset if there are errors."""
+
     analysis: Analysis
     ruleset: Ruleset | None
     errors: list[Problem]
@@ -40,96 +46,129 @@ class _Checked(NamedTuple):
 
 
 class RuleDocument(QObject):
-    """`text` has plain line feeds. `analysis`, `ruleset`, `errors` and `warnings` are as of the last `analysed`."""
+    """This holds the open rule text, and checks it shortly after each edit.
 
-    edited = Signal()
-    loaded = Signal()
-    analysed = Signal()
-    copy_requested = Signal()
+    `text` is always up to date, and has plain line feeds. `analysis`, `ruleset`, `errors` and
+    `warnings` are those of the last check. `supplied` is None while there is no data.
+    """
+
+    edited = Signal()  # The user changed the text.
+    loaded = Signal()  # Another text was opened.
+    analysed = Signal()  # A check has finished.
+    copy_requested = Signal()  # The user tried to change read-only text.
 
     def __init__(self, parent: QObject, tasks: Tasks) -> None:
         super().__init__(parent)
         self.buffer = QTextDocument(self)
         self.buffer.setDocumentLayout(QPlainTextDocumentLayout(self.buffer))
-        self.text = self._given = self._as_loaded = ""
+        self.text = ""
         self.folder: Path | None = None
         self.read_only = False
         self.supplied: Supplied | None = None
-        self._loading = False
-        self._pause, self._checking = delayed(self, _PAUSE_MS, self._check_unfelt), Latest(tasks)
-        self.buffer.contentsChanged.connect(self._notice_change)
+
+        # The text as `load` was given it, and as the buffer then held it.
+        self._original_text = ""
+        self._unedited_text = ""
+        self._is_loading = False
+
+        self._check_timer = delayed(self, _CHECK_DELAY_MS, self._check_without_blocking)
+        self._background_check = Latest(tasks)
+        self.buffer.contentsChanged.connect(self._on_buffer_changed)
         self.check()
 
     @property
     def groups(self) -> list[str]:
-        """The named groups of the data."""
-        return list(dict.fromkeys(group for groups in (self.supplied or {}).values() for group in groups if group))
+        """Return the named groups of the data."""
+        return named_groups(self.supplied or {})
 
     def load(self, text: str, folder: Path | None, read_only: bool) -> None:
-        self._given, self.folder, self.read_only = text, folder, read_only
-        self._loading = True
-        self.buffer.setPlainText(text.removeprefix(_BYTE_ORDER_MARK))
-        self._loading = False
-        self.text = self._as_loaded = text_of(self.buffer)
+        """Open a text, and start a new undo stack. `folder` is where `@include` looks."""
+        self._original_text = text
+        self.folder = folder
+        self.read_only = read_only
+
+        self._is_loading = True
+        self.buffer.setPlainText(text.removeprefix(BYTE_ORDER_MARK))
+        self._is_loading = False
+        self.text = document_text(self.buffer)
+        self._unedited_text = self.text
+
         self.loaded.emit()
         self.check()
 
     def text_to_save(self) -> str:
-        """With the line breaks and the byte order mark that it came with."""
-        if self.text == self._as_loaded:
-            return self._given
-        mark = _BYTE_ORDER_MARK * self._given.startswith(_BYTE_ORDER_MARK)
-        return mark + (self.text.replace("\n", "\r\n") if "\r\n" in self._given else self.text)
+        """Return the text with the line breaks and any byte order mark that it came with."""
+        if self.text == self._unedited_text:
+            return self._original_text
+        text = self.text
+        if "\r\n" in self._original_text:
+            text = text.replace("\n", "\r\n")
+        if self._original_text.startswith(BYTE_ORDER_MARK):
+            text = BYTE_ORDER_MARK + text
+        return text
 
-    def may_edit(self) -> bool:
-        """Asks for a copy if not."""
+    def request_edit(self) -> bool:
+        """Return whether the text may be edited, and emit `copy_requested` if it may not."""
         if not self.read_only:
             return True
         self.copy_requested.emit()
         return False
 
-    def change(self, edit: Callable[[str], str]) -> bool:
-        """One step of undo. False if the text stays as it was. Raises what `edit` raises."""
-        if not self.may_edit() or (new := edit(self.text)) == self.text:
+    def apply(self, edit: Edit) -> bool:
+        """Make an edit as one step of undo, and return whether the text changed."""
+        if not self.request_edit():
             return False
-        rewrite(self.buffer, new)
+        new_text = edit(self.text)
+        if new_text == self.text:
+            return False
+        rewrite(self.buffer, new_text)
         self.check()
         return True
 
-    def catch_up(self) -> None:
-        """Check now if a check is due."""
-        if self._pause.isActive() or self._checking.running:
+    def check_if_pending(self) -> None:
+        """Check the text at once, if it has been edited since the last check."""
+        if self._check_timer.isActive() or self._background_check.running:
             self.check()
 
     def check(self) -> None:
-        self._pause.stop()
-        self._checking.cancel()
-        self._take(_checked(self.text, self.folder, self.supplied))
+        """Check the text at once, on this thread."""
+        self._check_timer.stop()
+        self._background_check.cancel()
+        self._publish(_check_rules(self.text, self.folder, self.supplied))
 
-    def _check_unfelt(self) -> None:
+    def _check_without_blocking(self) -> None:
         if len(self.text) <= LONG_TEXT:
             self.check()
-        else:
-            given = self.text, self.folder, self.supplied
-            self._checking.start(lambda _: _checked(*given), self._take)
+            return
+        # The other thread gets the values as they are now, since typing may go on meanwhile.
+        check = partial(_check_rules, self.text, self.folder, self.supplied)
+        self._background_check.start(lambda _progress: check(), self._publish)
 
-    def _take(self, checked: _Checked) -> None:
-        self.analysis, self.ruleset, self.errors, self.warnings = checked
+    def _publish(self, result: _CheckResult) -> None:
+        self.analysis = result.analysis
+        self.ruleset = result.ruleset
+        self.errors = result.errors
+        self.warnings = result.warnings
         self.analysed.emit()
 
-    def _notice_change(self) -> None:
-        """Qt also signals a change of colours."""
-        if not self._loading and (text := text_of(self.buffer)) != self.text:
-            self.text = text
-            self._checking.cancel()
-            self._pause.start()
-            self.edited.emit()
+    def _on_buffer_changed(self) -> None:
+        if self._is_loading:
+            return
+        text = document_text(self.buffer)
+        if text == self.text:
+            return  # Qt also signals a change of colours.
+        self.text = text
+        self._background_check.cancel()
+        self._check_timer.start()
+        self.edited.emit()
 
 
-def _checked(text: str, folder: Path | None, supplied: Supplied | None) -> _Checked:
+def _check_rules(text: str, folder: Path | None, supplied: Supplied | None) -> _CheckResult:
+    """Check rule text by itself, and also against the data if there is any."""
     analysis = Analysis(text, folder)
     try:
-        ruleset = ruleset_of(analysis)
-        return _Checked(analysis, ruleset, [], [] if supplied is None else list(ruleset.binding(supplied).warnings))
+        ruleset = Ruleset.from_analysis(analysis)
+        warnings = [] if supplied is None else list(ruleset.binding(supplied).warnings)
     except RuleError as error:
-        return _Checked(analysis, None, error.problems, [])
+        return _CheckResult(analysis, ruleset=None, errors=error.problems, warnings=[])
+    return _CheckResult(analysis, ruleset, errors=[], warnings=warnings)

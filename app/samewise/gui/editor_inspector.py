@@ -1,4 +1,4 @@
-"""The panel under the tree, which shows the form of the selected row."""
+"""The inspector is the panel under the rule tree. It shows the form of the selected row."""
 
 from __future__ import annotations
 
@@ -7,23 +7,33 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
 from samewise.gui.editor_comparison import ComparisonForm
 from samewise.gui.editor_document import RuleDocument
-from samewise.gui.editor_forms import AliasForm, CountryForm, Form, JunctionForm, NeverForm, ReferenceForm, RuleForm
+from samewise.gui.editor_form_base import Form
+from samewise.gui.editor_forms import (
+    AliasForm,
+    CountryForm,
+    JunctionForm,
+    NeverForm,
+    ReferenceForm,
+    RuleForm,
+)
 from samewise.gui.widgets import Label, boxed, button, column, row, with_role
-from samewise.rules.outline import Row
+from samewise.rules.outline import OutlineRow
 from samewise.rules.syntax import (
     Alias,
     DefaultCountry,
     ElementTest,
-    Faulty,
     Include,
+    InvalidExpression,
+    InvalidStatement,
     Junction,
+    Negation,
     Never,
     Reference,
     Rule,
-    Unreadable,
+    SyntaxNode,
 )
 
-_FORMS: dict[type, type[Form]] = {
+_FORM_CLASSES: dict[type, type[Form]] = {
     ElementTest: ComparisonForm,
     Reference: ReferenceForm,
     Junction: JunctionForm,
@@ -32,68 +42,104 @@ _FORMS: dict[type, type[Form]] = {
     Alias: AliasForm,
     DefaultCountry: CountryForm,
 }
-_TALLEST = 240
+_PREFERRED_WIDTH = 300
+_MAX_HEIGHT = 240
 
 
 class Inspector(QFrame):
-    """`wanted` gives an edit, from text to text."""
+    """This shows the selected row's form or, where no form can help, a note that says why."""
 
-    wanted = Signal(object)
-    text_requested = Signal()
-    flattening_requested = Signal()
+    edit_requested = Signal(object)  # It gives a function from the old text to the new text.
+    text_requested = Signal()  # The user wants to see the row in the text editor.
+    flatten_requested = Signal()  # The user wants the included files copied into the text.
 
-    def __init__(self, rules: RuleDocument) -> None:
+    def __init__(self, document: RuleDocument) -> None:
         super().__init__()
-        self._rules = rules
+        self._document = document
         self._forms: dict[type, Form] = {}
+
         self._note = Label("", "muted", wrap=True)
-        self._flatten = button("Make editable", self.flattening_requested.emit, icon_name="unlock")
-        self._flatten.setToolTip("Copies the rules of every included file into this ruleset")
-        self._mend = button("Mend in the text", self.text_requested.emit, icon_name="edit")
-        line = row(self._note, self._flatten, self._mend)
-        line.setStretch(0, 1)
-        self._note_line = boxed(line)
-        self._body = column(self._note_line, gap=6)
-        self.setLayout(column(_Fitted(boxed(self._body))))
+        self._flatten_button = button(
+            "Make editable", self.flatten_requested.emit, icon_name="unlock"
+        )
+        self._flatten_button.setToolTip("Copies the rules of every included file into this ruleset")
+        self._text_button = button("Mend in the text", self.text_requested.emit, icon_name="edit")
+        note_layout = row(self._note, self._flatten_button, self._text_button)
+        note_layout.setStretchFactor(self._note, 1)
+        self._note_box = boxed(note_layout)
+
+        self._content_layout = column(self._note_box, gap=6)
+        self.setLayout(column(_FittedScrollArea(boxed(self._content_layout))))
         self.setContentsMargins(10, 8, 10, 8)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         with_role(self, "card")
 
-    def show_rows(self, current: Row | None, count: int) -> None:
-        current = current if count == 1 else None
-        node = None if current is None else current.node if current.is_statement else current.subject
-        included = bool(current and current.file.name)
-        if type(node) in _FORMS and type(node) not in self._forms:
-            self._add_form(type(node))
-        for kind, form in self._forms.items():
-            if current and isinstance(node, kind):
-                form.show_row(current)
-            form.setVisible(isinstance(node, kind) and not included)
-        self._note.setText(note := self._note_for(current, count))
-        self._note_line.setVisible(bool(note))
-        self._flatten.setVisible(included or isinstance(node, Include))
-        self._mend.setVisible(isinstance(node, Faulty | Unreadable) and not included)
+    def show_selection(self, current: OutlineRow | None, selected_count: int) -> None:
+        """Show the form of the current row if it is the only one selected, or else a note."""
+        if current and selected_count == 1:
+            self._show_row(current)
+            return
 
-    def _add_form(self, kind: type) -> None:
-        """Only when it is first needed, since making them all would slow the opening of the page."""
-        self._forms[kind] = form = _FORMS[kind](self._rules)
-        form.wanted.connect(self.wanted)
-        self._body.addWidget(form)
+        for form in self._forms.values():
+            form.hide()
+        if selected_count > 1:
+            self._show_note(f"{selected_count} rows are selected.")
+        else:
+            self._show_note("Select a row to change it, or add to it.")
 
-    def _note_for(self, current: Row | None, count: int) -> str:
-        if current is None:
-            return f"{count} rows are selected." if count > 1 else "Select a row to change it, or add to it."
-        if current.file.name:
-            return f"This is part of the included file {current.file.name}, so it is read-only."
-        if isinstance(current.node, Include):
-            return "The rules of an included file count as this ruleset's own, but are read-only here."
-        if isinstance(current.subject, Faulty | Unreadable):
-            return next((problem.message for problem in current.among(self._rules.errors)), "This cannot be read.")
-        return "" if current.is_statement or type(current.subject) in _FORMS else "This reverses the row below it."
+    def _show_row(self, selected: OutlineRow) -> None:
+        node = selected.node if selected.is_statement else selected.inner_node
+        current_form = self._form_for(node)
+        for form in self._forms.values():
+            if form is current_form:
+                form.show_row(selected)
+            form.setVisible(form is current_form and not selected.is_included)
+
+        is_invalid = isinstance(node, InvalidExpression | InvalidStatement)
+        self._show_note(
+            self._note_for(selected),
+            offer_flattening=selected.is_included or isinstance(node, Include),
+            offer_text=is_invalid and not selected.is_included,
+        )
+
+    def _form_for(self, node: SyntaxNode) -> Form | None:
+        """Return the form for a node, if any. Each is made on first use, so the page opens fast."""
+        node_class = type(node)
+        if node_class in _FORM_CLASSES and node_class not in self._forms:
+            form = _FORM_CLASSES[node_class](self._document)
+            form.edit_requested.connect(self.edit_requested)
+            self._content_layout.addWidget(form)
+            self._forms[node_class] = form
+        return self._forms.get(node_class)
+
+    def _note_for(self, selected: OutlineRow) -> str:
+        """Return why a row has no form, or "" if it has one."""
+        if selected.is_included:
+            return f"This is part of the included file {selected.file.name}, so it is read-only."
+        match selected.inner_node:
+            case Include():
+                return (
+                    "The rules of an included file count as this ruleset's own, "
+                    "but are read-only here."
+                )
+            case InvalidExpression() | InvalidStatement():
+                errors = selected.own_diagnostics(self._document.errors)
+                return errors[0].message if errors else "This cannot be read."
+            case Negation():
+                return "This reverses the row below it."
+        return ""
+
+    def _show_note(
+        self, note: str, *, offer_flattening: bool = False, offer_text: bool = False
+    ) -> None:
+        self._note.setText(note)
+        self._note_box.setVisible(bool(note))
+        self._flatten_button.setVisible(offer_flattening)
+        self._text_button.setVisible(offer_text)
 
 
-class _Fitted(QScrollArea):
-    """As tall as what it holds, up to a point."""
+class _FittedScrollArea(QScrollArea):
+    """This is as tall as its content, up to a limit, and scrolls beyond that."""
 
     def __init__(self, content: QWidget) -> None:
         super().__init__()
@@ -104,13 +150,17 @@ class _Fitted(QScrollArea):
 
     def sizeHint(self) -> QSize:
         content = self.widget()
-        height = content.heightForWidth(self.width()) if content.hasHeightForWidth() else content.sizeHint().height()
-        return QSize(300, min(height, _TALLEST))
+        if content.hasHeightForWidth():
+            height = content.heightForWidth(self.width())
+        else:
+            height = content.sizeHint().height()
+        return QSize(_PREFERRED_WIDTH, min(height, _MAX_HEIGHT))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(300, min(self.sizeHint().height(), _TALLEST // 2))
+        return QSize(_PREFERRED_WIDTH, min(self.sizeHint().height(), _MAX_HEIGHT // 2))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # A scroll area filters the events of its content, so it learns here of a new height.
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
             self.updateGeometry()
         return super().eventFilter(watched, event)

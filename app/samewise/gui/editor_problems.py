@@ -1,4 +1,4 @@
-"""The list of errors and warnings under an editor."""
+"""This is the list of errors and warnings under an editor."""
 
 from __future__ import annotations
 
@@ -12,71 +12,90 @@ from samewise.gui.icons import icon
 from samewise.gui.widgets import button, column, plain_caption, row
 from samewise.rules.problems import Problem
 
-_TALLEST = 84
+_MAX_HEIGHT = 84
+_MAX_MEASURED_ROWS = 5  # This many rows always fill the greatest height.
+_PREFERRED_WIDTH = 200
+_MINIMUM_WIDTH = 100
 
 
 class ProblemList(QWidget):
-    """Hidden while there are none. `mend_requested` asks that a problem's nearest name be used."""
+    """This lists diagnostics beside a button for a quick fix. It is hidden while there are none."""
 
-    chosen = Signal(object)
-    mend_requested = Signal(object)
+    chosen = Signal(object)  # The user wants to go to this diagnostic.
+    mend_requested = Signal(object)  # The user wants the name that this diagnostic suggests.
 
     def __init__(self) -> None:
         super().__init__()
-        self._problems: list[Problem] = []
+        self._diagnostics: list[Problem] = []
+
         self.list = _FittedList()
         self.list.setAccessibleName("Problems")
         self.list.setIconSize(QSize(16, 16))
         self.list.setWordWrap(True)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.list.itemClicked.connect(self._choose)
-        self.list.itemActivated.connect(self._choose)
-        self.list.currentRowChanged.connect(self._offer_mend)
-        self._mend = button("", self._request_mend, icon_name="check")
-        self.setLayout(row(self.list, column(self._mend, None), gap=6))
+        self.list.itemClicked.connect(self._on_item_chosen)
+        self.list.itemActivated.connect(self._on_item_chosen)
+        self.list.currentRowChanged.connect(self._update_fix_button)
+
+        self._fix_button = button("", self._request_fix, icon_name="check")
+        self.setLayout(row(self.list, column(self._fix_button, None), gap=6))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.hide()
 
     def show_problems(self, errors: Sequence[Problem], warnings: Sequence[Problem] = ()) -> None:
+        """List the errors and then the warnings, in place of any earlier ones."""
         self.list.clear()
-        self._problems = [*errors, *warnings]
-        for problems, tone in ((errors, "error"), (warnings, "warning")):
-            for problem in problems:
-                text = str(problem) if problem.span.end else problem.message
-                QListWidgetItem(icon(tone, tone), text, self.list)
+        self._diagnostics = [*errors, *warnings]
+        for error in errors:
+            self._add_item(error, "error")
+        for warning in warnings:
+            self._add_item(warning, "warning")
         self.list.updateGeometry()
-        self._offer_mend()
-        self.setVisible(bool(self._problems))
+        self._update_fix_button()
+        self.setVisible(bool(self._diagnostics))
 
-    def _mendable(self) -> Problem | None:
-        """The chosen problem, or with none chosen the first that has a mend."""
-        place = self.list.currentRow()
-        problems = self._problems[place : place + 1] if place >= 0 else self._problems
-        return next((problem for problem in problems if problem.nearest and not problem.included), None)
+    def _add_item(self, diagnostic: Problem, severity: str) -> None:
+        """Add a line to the list. The severity is also the name of its icon and of its colour."""
+        text = str(diagnostic) if diagnostic.has_span else diagnostic.message
+        QListWidgetItem(icon(severity, severity), text, self.list)
 
-    def _offer_mend(self) -> None:
-        problem = self._mendable()
-        self._mend.setText(plain_caption(f"Use {problem.nearest}") if problem else "")
-        self._mend.setVisible(problem is not None)
+    def _fixable_diagnostic(self) -> Problem | None:
+        """Return the selected diagnostic if it has a fix. With none selected, return the first."""
+        index = self.list.currentRow()
+        candidates = self._diagnostics[index : index + 1] if index >= 0 else self._diagnostics
+        for diagnostic in candidates:
+            if diagnostic.nearest and not diagnostic.included:
+                return diagnostic
+        return None
 
-    def _request_mend(self) -> None:
-        self.mend_requested.emit(self._mendable())
+    def _update_fix_button(self) -> None:
+        diagnostic = self._fixable_diagnostic()
+        self._fix_button.setText(plain_caption(f"Use {diagnostic.nearest}") if diagnostic else "")
+        self._fix_button.setVisible(diagnostic is not None)
 
-    def _choose(self, item: QListWidgetItem) -> None:
-        self.chosen.emit(self._problems[self.list.row(item)])
+    def _request_fix(self) -> None:
+        self.mend_requested.emit(self._fixable_diagnostic())
+
+    def _on_item_chosen(self, item: QListWidgetItem) -> None:
+        self.chosen.emit(self._diagnostics[self.list.row(item)])
 
 
 class _FittedList(QListWidget):
+    """This list is only as tall as its rows, up to a limit."""
+
     def sizeHint(self) -> QSize:
-        rows = sum(self.visualItemRect(self.item(place)).height() for place in range(min(self.count(), 5)))
-        return QSize(200, min(rows + 2 * self.frameWidth() + 2, _TALLEST))
+        height = 2 * self.frameWidth() + 2
+        for index in range(min(self.count(), _MAX_MEASURED_ROWS)):
+            height += self.visualItemRect(self.item(index)).height()
+        return QSize(_PREFERRED_WIDTH, min(height, _MAX_HEIGHT))
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(100, 0)
+        return QSize(_MINIMUM_WIDTH, 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        # At another width the rows wrap differently, which changes their height.
         if event.size().width() != event.oldSize().width():
             self.doItemsLayout()
             self.updateGeometry()

@@ -1,207 +1,222 @@
-"""The text editor for rules, and the read-only view of an included file."""
+"""The text editor shows the rules as text, with commands to find, rename, comment and format."""
 
 from __future__ import annotations
 
-import html
-import re
-from collections.abc import Callable
-
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from samewise.errors import SamewiseError
-from samewise.gui.editor_asking import Question
-from samewise.gui.editor_code import CodeEditor
-from samewise.gui.editor_commands import command, tool
-from samewise.gui.editor_completion import CompletionList
-from samewise.gui.editor_document import LONG_TEXT, RuleDocument
-from samewise.gui.editor_find import FindBar
-from samewise.gui.widgets import Notice, boxed, column, plain_tip, row
-from samewise.rules.completion import complete
-from samewise.rules.highlighting import highlight_line
-from samewise.rules.navigation import definition_at, hover, rename
-from samewise.rules.problems import Span
-from samewise.rules.retouching import toggle_comments, word_at
-from samewise.rules.writing import format_rules
+from samewise.gui.editor_asking import EditDialog
+from samewise.gui.editor_commands import add_action, tool_button
+from samewise.gui.editor_document import Edit, RuleDocument
+from samewise.gui.editor_text_view import RuleTextView
+from samewise.gui.widgets import Notice, boxed, column, row
+from samewise.rules.formatting import format_rules
+from samewise.rules.navigation import definition_at
+from samewise.rules.problems import Problem, Span
+from samewise.rules.renaming import rename
+from samewise.rules.retouching import start_of_line, toggle_comments, word_at
 
-_OPENS_COMPLETION = re.compile(r'[\w.\[#@"-]')
-
-
-class RuleText(CodeEditor):
-    """`file` is "" for the ruleset's own text, else the included file that is shown."""
-
-    definition_requested = Signal()
-
-    def __init__(self, rules: RuleDocument, *, own: bool) -> None:
-        super().__init__("Rule text" if own else "Included rules", highlight_line, rules.buffer if own else None)
-        self._rules, self.file = rules, ""
-        self.commands: list[QAction] = []
-        self.completions = CompletionList(self)
-        self.find_bar = FindBar(self)
-
-    def offer_completions(self) -> None:
-        if not self.isReadOnly():
-            rules = self._rules
-            known = rules.analysis if len(rules.text) > LONG_TEXT else None
-            found = complete(rules.text, self.position(), folder=rules.folder, groups=rules.groups, analysis=known)
-            self.completions.offer(found)
-
-    def tip_at(self, position: int) -> str:
-        found = hover(self._rules.text, position, folder=self._rules.folder, within=self.file)
-        return super().tip_at(position) + (f"<b>{html.escape(found.title)}</b>{plain_tip(found.text)}" if found else "")
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.completions.wants(event):
-            event.ignore()
-            return
-        super().keyPressEvent(event)
-        if _OPENS_COMPLETION.fullmatch(event.text()) or (
-            self.completions.is_open and event.key() == Qt.Key.Key_Backspace
-        ):
-            self.offer_completions()
-        elif event.key() != Qt.Key.Key_Shift:
-            self.completions.close()
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        with_control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        if with_control and event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection():
-            self.definition_requested.emit()
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if event.reason() == QContextMenuEvent.Reason.Mouse and not self.textCursor().hasSelection():
-            self.setTextCursor(self.cursorForPosition(event.pos()))
-        menu = self.createStandardContextMenu()
-        menu.insertActions(first := menu.actions()[0], self.commands)
-        menu.insertSeparator(first)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.popup(event.globalPos())
+_MAIN_PAGE = 0
+_INCLUDED_PAGE = 1
+_PLACEHOLDER = "Type a rule, such as Match.Exact={Surname[ExactMatch] & Postcode[ExactMatch]}"
 
 
 class TextEditor(QWidget):
-    """`refused` says why a command could not be carried out."""
+    """This shows one of two views: the document's own text, or a read-only included file."""
 
-    refused = Signal(str)
+    refused = Signal(str)  # It says why a command could not be carried out.
 
-    def __init__(self, rules: RuleDocument) -> None:
+    def __init__(self, document: RuleDocument) -> None:
         super().__init__()
-        self._rules = rules
-        self._trail: list[tuple[str, int]] = []
-        self.own, self.included = RuleText(rules, own=True), RuleText(rules, own=False)
-        self.own.setPlaceholderText("Type a rule, such as Match.Exact={Surname[ExactMatch] & Postcode[ExactMatch]}")
-        self.own.edit_refused.connect(rules.copy_requested)
-        self.included.lock(True)
-        self._banner, self._pages = Notice(), QStackedWidget()
-        self._pages.addWidget(boxed(column(self.own.find_bar, self.own, gap=6)))
-        self._pages.addWidget(boxed(column(self._banner, self.included.find_bar, self.included, gap=6)))
+        self._document = document
+        # The file name and the cursor position of each place that Back returns to.
+        self._history: list[tuple[str, int]] = []
+
+        self.main_view = RuleTextView(document)
+        self.main_view.setPlaceholderText(_PLACEHOLDER)
+        self.main_view.edit_refused.connect(document.copy_requested)
+        self.included_view = RuleTextView(document, for_includes=True)
+        self.included_view.lock(True)
+        self._included_notice = Notice()
+        self._pages = QStackedWidget()
+
+        self._create_actions()
+        self._build_layout()
+        for view in (self.main_view, self.included_view):
+            view.context_actions = [self._definition_action, *self._edit_actions]
+            view.definition_requested.connect(self._go_to_definition)
+
+        document.loaded.connect(self._reset)
+        document.analysed.connect(self._underline_diagnostics)
+        document.edited.connect(self._show_main_view)
+        self._reset()
+
+    def _create_actions(self) -> None:
         keys = QKeySequence.StandardKey
-        find = command(self, "Find", lambda: self.shown.find_bar.open(), keys.Find, "search")
-        command(self, "Find and replace", lambda: self.shown.find_bar.open(), "Ctrl+H")
-        command(self, "Find next", lambda: self.shown.find_bar.find_next(), keys.FindNext)
-        command(self, "Find previous", lambda: self.shown.find_bar.find_previous(), keys.FindPrevious)
-        command(self, "Complete", lambda: self.shown.offer_completions(), "Ctrl+Space")
-        follow = command(self, "Go to definition", self._follow, "F12", "forward")
-        self._back = command(self, "Back", self._go_back, "Alt+Left", "back")
-        self._edits = [
-            command(self, "Rename…", self._ask_new_name, "F2"),
-            command(self, "Comment", self._toggle_comments, "Ctrl+/"),
-            command(self, "Format", self._format, "Ctrl+Shift+F"),
+        self._find_action = add_action(self, "Find", self._open_find_bar, keys.Find, "search")
+        add_action(self, "Find and replace", self._open_find_bar, "Ctrl+H")
+        add_action(self, "Find next", self._find_next, keys.FindNext)
+        add_action(self, "Find previous", self._find_previous, keys.FindPrevious)
+        add_action(self, "Complete", self._show_completions, "Ctrl+Space")
+        self._definition_action = add_action(
+            self, "Go to definition", self._go_to_definition, "F12", "forward"
+        )
+        self._back_action = add_action(self, "Back", self._go_back, "Alt+Left", "back")
+        self._edit_actions = [
+            add_action(self, "Rename…", self._ask_new_name, "F2"),
+            add_action(self, "Comment", self._toggle_comments, "Ctrl+/"),
+            add_action(self, "Format", self._format, "Ctrl+Shift+F"),
         ]
-        for view in (self.own, self.included):
-            view.commands = [follow, *self._edits]
-            view.definition_requested.connect(self._follow)
-        tools = row(*map(tool, (find, *self._edits)), None, tool(self._back), tool(follow), gap=2)
-        self.setLayout(column(tools, self._pages, gap=4))
-        rules.loaded.connect(self._start_afresh)
-        rules.analysed.connect(self._underline)
-        rules.edited.connect(self._show_own)
-        self._start_afresh()
+
+    def _build_layout(self) -> None:
+        main_page = column(self.main_view.find_bar, self.main_view, gap=6)
+        included_page = column(
+            self._included_notice, self.included_view.find_bar, self.included_view, gap=6
+        )
+        self._pages.addWidget(boxed(main_page))
+        self._pages.addWidget(boxed(included_page))
+
+        toolbar = row(
+            tool_button(self._find_action),
+            *[tool_button(action) for action in self._edit_actions],
+            None,
+            tool_button(self._back_action),
+            tool_button(self._definition_action),
+            gap=2,
+        )
+        self.setLayout(column(toolbar, self._pages, gap=4))
 
     @property
-    def shown(self) -> RuleText:
-        return self.included if self._pages.currentIndex() else self.own
+    def current_view(self) -> RuleTextView:
+        """Return the view that is showing."""
+        if self._pages.currentIndex() == _INCLUDED_PAGE:
+            return self.included_view
+        return self.main_view
 
-    def go_to(self, file: str, span: Span) -> None:
-        """Back returns to where the cursor was."""
-        self._trail.append((self.shown.file, self.shown.position()))
-        self._open(file)
-        self.shown.select(span)
-        self.shown.setFocus()
-
-    def _open(self, name: str) -> None:
-        file = self._rules.analysis.files.named(name)
-        if file.name:
-            self.included.file = file.name
-            self.included.setPlainText(file.tree.text)
-            self._banner.say(f"This is the included file {file.name}. It is read-only here.")
-            self._underline()
-        self._pages.setCurrentIndex(bool(file.name))
-        self._back.setEnabled(bool(self._trail))
-        for action in self._edits:
-            action.setEnabled(not file.name)
-
-    def _show_own(self) -> None:
-        if self.shown is self.included:
-            self._open("")
+    def go_to(self, file_name: str, span: Span) -> None:
+        """Select a span in a file, and remember where the cursor was for the Back command."""
+        self._history.append((self.current_view.file_name, self.current_view.position()))
+        self._show_span(file_name, span)
 
     def _go_back(self) -> None:
-        file, position = self._trail.pop()
-        self._open(file)
-        self.shown.select(Span(position, position))
-        self.shown.setFocus()
+        file_name, position = self._history.pop()
+        self._show_span(file_name, Span(position, position))
 
-    def _start_afresh(self) -> None:
-        self._trail.clear()
-        self._open("")
-        self.own.lock(self._rules.read_only)
-        self.own.select(Span())
+    def _show_span(self, file_name: str, span: Span) -> None:
+        self._show_file(file_name)
+        self.current_view.select(span)
+        self.current_view.setFocus()
 
-    def _underline(self) -> None:
-        for view in (self.own, self.included):
-            errors, warnings = (
-                [problem for problem in problems if problem.file == view.file and problem.span.end]
-                for problems in (self._rules.errors, self._rules.warnings)
-            )
+    def _show_file(self, file_name: str) -> None:
+        """Show an included file, or the document's own text if no included file has that name."""
+        file = self._document.analysis.files.file_named(file_name)
+        is_included = bool(file.name)
+        if is_included:
+            self.included_view.file_name = file.name
+            self.included_view.setPlainText(file.tree.text)
+            notice = f"This is the included file {file.name}. It is read-only here."
+            self._included_notice.say(notice)
+            self._underline_diagnostics()
+
+        self._pages.setCurrentIndex(_INCLUDED_PAGE if is_included else _MAIN_PAGE)
+        self._back_action.setEnabled(bool(self._history))
+        for action in self._edit_actions:
+            action.setEnabled(not is_included)
+
+    def _show_main_view(self) -> None:
+        if self.current_view is self.included_view:
+            self._show_file("")
+
+    def _reset(self) -> None:
+        """Go to the top of a newly opened text."""
+        self._history.clear()
+        self._show_file("")
+        self.main_view.lock(self._document.read_only)
+        self.main_view.move_cursor_to(0)
+
+    def _underline_diagnostics(self) -> None:
+        for view in (self.main_view, self.included_view):
+            errors = _diagnostics_in(view.file_name, self._document.errors)
+            warnings = _diagnostics_in(view.file_name, self._document.warnings)
             view.underline(errors, warnings)
 
-    def _follow(self) -> None:
-        rules, view = self._rules, self.shown
-        rules.catch_up()
-        if found := definition_at(rules.text, view.position(), folder=rules.folder, within=view.file):
-            self.go_to(found.file, found.span)
+    def _open_find_bar(self) -> None:
+        self.current_view.find_bar.open()
+
+    def _find_next(self) -> None:
+        self.current_view.find_bar.find_next()
+
+    def _find_previous(self) -> None:
+        self.current_view.find_bar.find_previous()
+
+    def _show_completions(self) -> None:
+        self.current_view.show_completions()
+
+    def _go_to_definition(self) -> None:
+        document = self._document
+        view = self.current_view
+        document.check_if_pending()
+        location = definition_at(
+            document.text, view.position(), folder=document.folder, within=view.file_name
+        )
+        if location:
+            self.go_to(location.file, location.span)
         else:
             self.refused.emit("Put the cursor where a rule, an alias or an included file is used.")
 
     def _ask_new_name(self) -> None:
-        rules, position = self._rules, self.own.position()
-        if not rules.may_edit():
+        document = self._document
+        position = self.main_view.position()
+        if not document.request_edit():
             return
-        name = QLineEdit(word_at(rules.text, position).of(rules.text))
-        name.selectAll()
+        name_field = QLineEdit(word_at(document.text, position))
+        name_field.selectAll()
 
-        def apply() -> None:
-            self._change(lambda text: rename(text, position, name.text().strip(), folder=rules.folder))
+        def submit() -> None:
+            new_name = name_field.text().strip()
+            self._apply(lambda text: rename(text, position, new_name, folder=document.folder))
 
-        Question(self, "Rename", "The name changes wherever it is used.", {"New name": name}, apply).open()
+        advice = "The name changes wherever it is used."
+        EditDialog(self, "Rename", advice, {"New name": name_field}, submit).open()
 
     def _toggle_comments(self) -> None:
-        selected = self.own.selection()
-        grown = self._change(lambda text: toggle_comments(text, selected))
-        end = max(selected.end + grown, self._rules.text.rfind("\n", 0, selected.start) + 1)
-        start = self._rules.text.rfind("\n", 0, min(selected.start, end)) + 1
-        self.own.select(Span(start if selected.start < selected.end else end, end))
+        selection = self.main_view.selection()
+        old_length = len(self._document.text)
+        self._apply(lambda text: toggle_comments(text, selection))
+
+        # Select the same lines again, so that a second use of the command reverses the first.
+        text = self._document.text
+        growth = len(text) - old_length
+        end = max(selection.end + growth, start_of_line(text, selection.start))
+        if selection.start == selection.end:
+            self.main_view.move_cursor_to(end)
+        else:
+            self.main_view.select(Span(start_of_line(text, min(selection.start, end)), end))
 
     def _format(self) -> None:
         try:
-            self._change(format_rules)
+            self._apply(format_rules)
         except SamewiseError:
-            self.refused.emit("Mend the underlined problems first: text that cannot be read cannot be formatted.")
+            self.refused.emit(
+                "Mend the underlined problems first: text that cannot be read cannot be formatted."
+            )
 
-    def _change(self, edit: Callable[[str], str]) -> int:
-        """Keeps the view where it is, and returns how much longer the text is."""
-        before, position, scrolled = len(self._rules.text), self.own.position(), self.own.verticalScrollBar().value()
-        if self._rules.change(edit):
-            self.own.select(Span(position, position))
-            self.own.verticalScrollBar().setValue(scrolled)
-        return len(self._rules.text) - before
+    def _apply(self, edit: Edit) -> None:
+        """Make an edit, and keep the cursor and the scroll bar where they are."""
+        position = self.main_view.position()
+        scroll_bar = self.main_view.verticalScrollBar()
+        scroll_position = scroll_bar.value()
+        if self._document.apply(edit):
+            self.main_view.move_cursor_to(position)
+            scroll_bar.setValue(scroll_position)
+
+
+def _diagnostics_in(file_name: str, diagnostics: list[Problem]) -> list[Problem]:
+    """Return the diagnostics that have a span in one file."""
+    return [
+        diagnostic
+        for diagnostic in diagnostics
+        if diagnostic.file == file_name and diagnostic.has_span
+    ]

@@ -1,1 +1,1 @@
-"""What a match is: the rule language, key specifications and scenarios."""
+"""This package defines what a match is: the rule language, keys and scenarios."""

@@ -1,33 +1,30 @@
-"""What the visual editor's commands do to the rows of an outline, and the choices that are valid there."""
+"""These are the visual editor's commands on the rows of an outline.
+
+Each is built from the basic edit operations, and also says which node to select afterwards. Each
+raises EditError if it cannot be carried out. `folder` is where `@include` looks.
+"""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from samewise.rules import editing
-from samewise.rules.checking import Analysis, Definition
-from samewise.rules.includes import includable
-from samewise.rules.outline import Row
+from samewise.rules.outline import OutlineRow
 from samewise.rules.parsing import parse_tree
-from samewise.rules.plan import LEVEL_NAMES
-from samewise.rules.registry import MATCH
 from samewise.rules.reshaping import (
+    edits_to_remove_parentheses,
     expression_at,
     expression_path,
-    is_bare,
     junction_at,
-    moved,
-    reordered,
-    without_parentheses,
+    text_after_move,
+    text_after_reordering,
 )
-from samewise.rules.splicing import EditError, Splice, checked, spliced
+from samewise.rules.splicing import EditError, TextEdit, apply_edits, check_no_new_errors
 from samewise.rules.syntax import (
     Expression,
-    Faulty,
-    Include,
+    InvalidExpression,
     Junction,
     Negation,
     Never,
@@ -35,165 +32,174 @@ from samewise.rules.syntax import (
     Operator,
     Reference,
     Statement,
+    SyntaxNode,
     children,
-    walk,
+    is_bare_junction,
+    is_body_path,
 )
 
-_MARKER = Reference("The-part-that-moves")
+_MOVE_PLACEHOLDER = Reference("The-part-that-moves")
+_MEND_TEXT_FIRST = "Mend the problems in the text first."
 
 
-class Edited(NamedTuple):
-    """The new text, and the node in it that the edit made or changed."""
+class EditResult(NamedTuple):
+    """This is the new text, and the path in it of the node that was made or changed."""
 
     text: str
     path: NodePath
 
 
-class Place(NamedTuple):
-    """As for `editing.insert_node`."""
+class InsertionPoint(NamedTuple):
+    """A part that is inserted here gets this position among the parts of `parent`."""
 
     parent: NodePath
     position: int
 
 
-def place_at(row: Row) -> Place:
-    """Where a new part goes: last in a row that takes parts, and otherwise just after the row."""
+def insertion_point(row: OutlineRow) -> InsertionPoint:
+    """Return where a new part goes: last in a row that takes parts, or else just after the row."""
     tree = row.file.tree
     if row.takes_parts:
-        parent = expression_path(tree, row.subject_path)
-        return Place(parent, len(node.parts) if isinstance(node := tree.at(parent), Junction) else 1)
-    if isinstance(tree.at(row.path[:-1]), Junction):
-        return Place(row.path[:-1], row.path[-1] + 1)
-    return Place(row.path, 1)
+        parent_path = expression_path(tree, row.inner_path)
+        parent = tree.node(parent_path)
+        part_count = len(parent.parts) if isinstance(parent, Junction) else 1
+        return InsertionPoint(parent_path, part_count)
+    if isinstance(tree.parent(row.path), Junction):
+        return InsertionPoint(row.path[:-1], row.path[-1] + 1)
+    # The row and the new part will make a junction of their own.
+    return InsertionPoint(row.path, 1)
 
 
-def with_statement(text: str, statement: Statement, folder: Path | None) -> Edited:
-    new = editing.add_statement(text, statement, folder=folder)
-    places = [index for index, other in enumerate(parse_tree(new).statements) if other == statement]
-    if not places:
-        raise EditError("Mend the problems in the text first.")
-    return Edited(new, (places[-1],))
+def add_statement(text: str, statement: Statement, folder: Path | None) -> EditResult:
+    """Add a statement at its usual place in the text."""
+    new_text = editing.add_statement(text, statement, folder=folder)
+    statements = parse_tree(new_text).statements
+    indexes = [index for index, other in enumerate(statements) if other == statement]
+    if not indexes:
+        # Broken text, such as an unclosed comment, has swallowed the new statement.
+        raise EditError(_MEND_TEXT_FIRST)
+    return EditResult(new_text, (indexes[-1],))
 
 
-def with_part(text: str, place: Place, part: Expression, folder: Path | None) -> Edited:
-    _refuse_faulty(text, place.parent)
-    return Edited(editing.insert_node(text, *place, part, folder=folder), (*place.parent, place.position))
+def add_part(text: str, point: InsertionPoint, part: Expression, folder: Path | None) -> EditResult:
+    """Insert a new expression at a point."""
+    _check_parsed(text, point.parent)
+    new_text = editing.insert_node(text, point.parent, point.position, part, folder=folder)
+    return EditResult(new_text, (*point.parent, point.position))
 
 
-def with_move(text: str, path: NodePath, place: Place, folder: Path | None) -> Edited:
-    _refuse_faulty(text, path, place.parent)
-    new, tree = editing.move_node(text, path, *place, folder=folder), parse_tree(text)
-    # A move can empty and so remove what it leaves. To see where the part ends up, a marker makes the same move.
-    marked = parse_tree(spliced(tree, [Splice(tree.at(path).span, _MARKER.name)]))
-    arrived = parse_tree(moved(marked, path, *place, Operator.ALL))
-    return Edited(new, next((where for where, node in arrived.walk() if node == _MARKER), path))
+def move_part(text: str, path: NodePath, point: InsertionPoint, folder: Path | None) -> EditResult:
+    """Move the expression at `path` to a point."""
+    _check_parsed(text, path, point.parent)
+    new_text = editing.move_node(text, path, point.parent, point.position, folder=folder)
+    return EditResult(new_text, _path_after_move(text, path, point))
 
 
-def with_statement_moved(text: str, row: Row, position: int, folder: Path | None) -> Edited:
-    """To that position among its `peers`."""
-    tree, places = parse_tree(text), row.peers()
-    order = [index for index in places if index != row.path[0]]
-    order.insert(position, row.path[0])
-    if tree.faults:
-        raise EditError("Mend the problems in the text first.")
-    new = reordered(tree, {place: index for place, index in zip(places, order, strict=True) if place != index})
-    return Edited(checked(text, new, folder), (places[order.index(row.path[0])],))
+def _path_after_move(text: str, path: NodePath, point: InsertionPoint) -> NodePath:
+    """Return where a moved expression ends up.
+
+    A move also removes whatever it leaves empty, which changes paths. The simplest way to follow
+    that is to make the same move with a placeholder, and then look for it.
+    """
+    tree = parse_tree(text)
+    placeholder = TextEdit(tree.node(path).span, _MOVE_PLACEHOLDER.name)
+    before = parse_tree(apply_edits(tree, [placeholder]))
+    after = parse_tree(text_after_move(before, path, point.parent, point.position, Operator.ALL))
+    return after.path_of(_MOVE_PLACEHOLDER) or path
 
 
-def grouped(text: str, rows: Sequence[Row], operator: Operator, partner: Expression, folder: Path | None) -> Edited:
-    """Several rows become an all-of or any-of of their own. One alone is joined by the new `partner`."""
+def move_statement(text: str, row: OutlineRow, position: int, folder: Path | None) -> EditResult:
+    """Move a statement to a position among those that it can change places with."""
+    tree = parse_tree(text)
+    if tree.errors:
+        raise EditError(_MEND_TEXT_FIRST)
+
+    old_order = row.peer_indexes()
+    new_order = [index for index in old_order if index != row.statement_index]
+    new_order.insert(position, row.statement_index)
+    old_index_at = {
+        new_index: old_index
+        for new_index, old_index in zip(old_order, new_order, strict=True)
+        if new_index != old_index
+    }
+    new_text = text_after_reordering(tree, old_index_at)
+    check_no_new_errors(text, new_text, folder)
+
+    final_index = old_order[new_order.index(row.statement_index)]
+    return EditResult(new_text, (final_index,))
+
+
+def group_rows(
+    text: str,
+    rows: Sequence[OutlineRow],
+    operator: Operator,
+    partner: Expression,
+    folder: Path | None,
+) -> EditResult:
+    """Put rows in an all-of or any-of of their own. A single row is joined by `partner`."""
     tree = parse_tree(text)
     paths = sorted(expression_path(tree, row.path) for row in rows)
-    first = paths[0]
-    _refuse_faulty(text, *paths)
-    if len(paths) > 1:
-        new = editing.wrap_nodes(text, paths, operator, folder=folder)
-        if len(paths) < len(children(tree.at(first[:-1]))):
-            return Edited(new, first)
-        if is_bare(expression_at(tree, first[:-1])):
-            new = editing.wrap_nodes(new, [first[:-1]], operator, folder=folder)
-        return Edited(new, first[:-1])
-    while isinstance(node := parse_tree(text).at(first), Junction) and (len(node.parts) > 1 or node.groups):
-        text = editing.wrap_nodes(text, [first], operator, folder=folder)
-    return Edited(editing.insert_node(text, first, 1, partner, operator, folder=folder), (*first, 1))
+    _check_parsed(text, *paths)
+    if len(paths) == 1:
+        return _group_with_partner(text, paths[0], operator, partner, folder)
+
+    new_text = editing.wrap_nodes(text, paths, operator, folder=folder)
+    parent_path = paths[0][:-1]
+    if len(paths) < len(children(tree.node(parent_path))):
+        return EditResult(new_text, paths[0])
+
+    # Every part was chosen, so their parent is the group. It needs parentheses to get its own row.
+    if is_bare_junction(expression_at(tree, parent_path)):
+        new_text = editing.wrap_nodes(new_text, [parent_path], operator, folder=folder)
+    return EditResult(new_text, parent_path)
 
 
-def ungrouped(text: str, path: NodePath, folder: Path | None) -> Edited:
-    """The parts of an all-of or any-of join those above it, or the rule itself."""
+def _group_with_partner(
+    text: str, path: NodePath, operator: Operator, partner: Expression, folder: Path | None
+) -> EditResult:
+    # A junction is put in parentheses until the partner would go beside it, and not into it. One
+    # that has none yet needs two pairs.
+    while _would_absorb_new_part(parse_tree(text).node(path)):
+        text = editing.wrap_nodes(text, [path], operator, folder=folder)
+    new_text = editing.insert_node(text, path, 1, partner, operator, folder=folder)
+    return EditResult(new_text, (*path, 1))
+
+
+def _would_absorb_new_part(node: SyntaxNode) -> bool:
+    """Return whether a part inserted into the node would take on its operator or its groups."""
+    return isinstance(node, Junction) and (len(node.parts) > 1 or bool(node.groups))
+
+
+def ungroup(text: str, path: NodePath, folder: Path | None) -> EditResult:
+    """Dissolve an all-of or any-of, so that its parts join the junction or the rule above it."""
     tree = parse_tree(text)
-    node = junction_at(tree, path)
-    if len(path) == 2 and not node.groups:
-        return Edited(spliced(tree, without_parentheses(node)), path)
-    return Edited(editing.unwrap_node(text, path, folder=folder), path)
+    junction = junction_at(tree, path)
+    if is_body_path(path) and not junction.groups:
+        return EditResult(apply_edits(tree, edits_to_remove_parentheses(junction)), path)
+    return EditResult(editing.unwrap_node(text, path, folder=folder), path)
 
 
-def with_not_switched(text: str, row: Row, folder: Path | None) -> Edited:
+def toggle_negation(text: str, row: OutlineRow, folder: Path | None) -> EditResult:
+    """Negate the row's expression, or take away the negation that it has."""
     path = expression_path(row.file.tree, row.path)
-    _refuse_faulty(text, path)
-    switch = editing.unwrap_node if isinstance(row.file.tree.at(path), Negation) else editing.negate_node
-    return Edited(switch(text, path, folder=folder), path)
+    _check_parsed(text, path)
+    if isinstance(row.file.tree.node(path), Negation):
+        return EditResult(editing.unwrap_node(text, path, folder=folder), path)
+    return EditResult(editing.negate_node(text, path, folder=folder), path)
 
 
-def read_part(written: str) -> Expression:
-    """An expression from the clipboard."""
-    tree = parse_tree(f"@never={{{written}\n}}")
-    if tree.faults or len(tree.statements) != 1 or not isinstance(never := tree.statements[0], Never):
-        raise EditError("The clipboard holds no part of a rule.")
-    return never.body
+def parse_pasted_part(pasted: str) -> Expression:
+    """Return the expression in text from the clipboard. Raise EditError if it is anything else."""
+    # Only a whole statement can be parsed. The line break ends any // comment in the text.
+    tree = parse_tree("@never={" + pasted + "\n}")
+    match tree.statements:
+        case [Never(body)] if not tree.errors:
+            return body
+    raise EditError("The clipboard holds no part of a rule.")
 
 
-def usable_references(row: Row) -> dict[str, list[str | None]]:
-    """Each rule that the row's rule can use with no cycle, and the levels for it. None is the row's own level."""
-    analysis, barred = row.analysis, _users(row)
-    found: dict[str, list[str | None]] = {}
-    for name in sorted(analysis.rule_names, key=lambda name: (name == MATCH, name.casefold())):
-        for level in (*_level_names(analysis), None):
-            targets = analysis.targets(Reference(name, level), row.level)
-            if targets and barred.isdisjoint(targets):
-                found.setdefault(name, []).append(level)
-    return found
-
-
-def free_levels(analysis: Analysis, name: str, group: str | None = None, own: int | None = None) -> list[str]:
-    """The names of the levels at which a rule is not yet defined, and of the level `own`."""
-    folded = None if group is None else group.casefold()
-    taken = {rule.level for rule in analysis.rules.get(name.casefold(), ()) if rule.group == folded} - {own}
-    return [level for level in _level_names(analysis) if analysis.levels[level.casefold()] not in taken]
-
-
-def usable_includes(text: str, folder: Path | None) -> list[str]:
-    """The files that bring no problem, and are not included yet."""
-    present, found = {file.name for file in Analysis(text, folder).files.files}, []
-    for name in includable(folder):
-        try:
-            editing.add_statement(text, Include(name), folder=folder)
-        except EditError:
-            continue
-        found += [name] * (name not in present)
-    return found
-
-
-def _level_names(analysis: Analysis) -> list[str]:
-    return list(dict.fromkeys([*LEVEL_NAMES, *(alias.name for _, alias in analysis.aliases.values())]))
-
-
-def _users(row: Row) -> set[Definition]:
-    """The row's own definition, and all that lead to it."""
-    analysis, users = row.analysis, defaultdict(list)
-    for definition in analysis.definitions:
-        for _, node in walk(definition.statement):
-            for target in analysis.targets(node, definition.level) if isinstance(node, Reference) else ():
-                users[target].append(definition)
-    waiting = [each for each in analysis.definitions if (each.file, each.index) == (row.file, row.path[0])]
-    found = set()
-    while waiting:
-        if (definition := waiting.pop()) not in found:
-            found.add(definition)
-            waiting += users[definition]
-    return found
-
-
-def _refuse_faulty(text: str, *paths: NodePath) -> None:
+def _check_parsed(text: str, *paths: NodePath) -> None:
+    """Raise EditError if any of the nodes is an expression that could not be parsed."""
     tree = parse_tree(text)
-    if any(isinstance(tree.at(path), Faulty) for path in paths):
+    if any(isinstance(tree.node(path), InvalidExpression) for path in paths):
         raise EditError("This part cannot be read. Mend it in the text first.")

@@ -1,4 +1,8 @@
-"""What the dotted chain of a test means: element, modifier, filters, comparator and results."""
+"""This module parses the dotted chain of a test into a comparison.
+
+In `Surname.StandardSpelling.SubString[0,4].Levenshtein[1]` the chain holds an element, a modifier,
+a filter, a comparator and the results. Only the results are always needed.
+"""
 
 from __future__ import annotations
 
@@ -22,144 +26,215 @@ from samewise.rules.comparisons import (
 )
 from samewise.rules.limits import LARGEST_NUMBER
 from samewise.rules.problems import FaultError, Span
-from samewise.rules.registry import COMPARATORS, ELEMENTS, FILTERS, MODIFIERS, OUTCOMES, ComparatorEntry, ElementEntry
+from samewise.rules.registry import (
+    COMPARATORS,
+    ELEMENTS,
+    FILTERS,
+    MODIFIERS,
+    OUTCOMES,
+    ComparatorEntry,
+    ElementEntry,
+)
 from samewise.standardise.vocabulary import Modifier
 from samewise.wording import listed, shown
 
+MISSING_RESULTS = "A test ends with its results in square brackets, such as [ExactMatch]."
+
+_MAX_REGEX_BYTES = 256 * 1024
+# The digits are limited because `int` refuses a very long number.
+_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,20}")
+
 
 class Word(NamedTuple):
+    """A word is one token as it is written, with its span in the text."""
+
     text: str
     span: Span
 
 
-class Bracketed(NamedTuple):
-    items: tuple[Word, ...]
+class ValueList(NamedTuple):
+    """Values in square brackets are the arguments of a filter, or the results of a test."""
+
+    values: tuple[Word, ...]
     span: Span
 
 
-Link: TypeAlias = Word | Bracketed
+ChainItem: TypeAlias = Word | ValueList
 
 
-def read_test(chain: Sequence[Link], own_element: ElementEntry | None) -> Comparison:
-    """`own_element` is that of the enclosing element rule, which a test need not repeat."""
-    links = deque(chain)
-    element = _element(links, own_element)
+def parse_comparison(
+    chain: Sequence[ChainItem], implied_element: ElementEntry | None
+) -> Comparison:
+    """Return the comparison that a chain describes. Raise at the first item that is wrong.
+
+    `implied_element` is the element that the enclosing rule is named after, if there is one.
+    """
+    remaining = deque(chain)
+    element = _take_element(remaining, implied_element)
+
     modifier: Modifier | None = None
-    comparator: ComparatorEntry | None = None
     filters: list[Filter] = []
-    while links and isinstance(word := links[0], Word):
-        links.popleft()
+    comparator: ComparatorEntry | None = None
+    while remaining and isinstance(word := remaining[0], Word):
+        remaining.popleft()
         if comparator:
-            raise FaultError(word.span, f"The results of {comparator.name} must follow it, in square brackets.")
-        if found := MODIFIERS.find(word.text):
+            cause = f"The results of {comparator.name} must follow it, in square brackets."
+            raise FaultError(word.span, cause)
+        if modifier_entry := MODIFIERS.find(word.text):
             if modifier:
                 raise FaultError(word.span, "A test takes one modifier at most.")
-            modifier = found.name
+            modifier = modifier_entry.name
         elif FILTERS.find(word.text):
-            filters.append(_filter(word, links))
+            filters.append(_take_filter(word, remaining))
         else:
-            comparator = _comparator(word, element)
-    if not links:
-        raise FaultError(chain[-1].span, "A test ends with its results in square brackets, such as [ExactMatch].")
-    results, *extra = links
-    if extra:
-        raise FaultError(extra[0].span, 'Nothing can follow the results of a test. Join tests with "&" or "|".')
-    assert isinstance(results, Bracketed)
+            comparator = _parse_comparator(word, element)
+
+    if not remaining:
+        raise FaultError(chain[-1].span, MISSING_RESULTS)
+    result_list = remaining.popleft()
+    assert isinstance(result_list, ValueList)
+    if remaining:
+        cause = 'Nothing can follow the results of a test. Join tests with "&" or "|".'
+        raise FaultError(remaining[0].span, cause)
+
     comparator = comparator or COMPARATORS[Comparator.EXACT_STRING]
-    accepted = tuple(_result(item, comparator, element) for item in results.items)
-    return Comparison(element.name, accepted, comparator.name, modifier or Modifier.DEFAULT, tuple(filters))
+    results = tuple(_parse_result(value, comparator, element) for value in result_list.values)
+    return Comparison(
+        element.name, results, comparator.name, modifier or Modifier.DEFAULT, tuple(filters)
+    )
 
 
-def _element(links: deque[Link], own_element: ElementEntry | None) -> ElementEntry:
-    first = links[0]
-    if isinstance(first, Word):
-        if named := ELEMENTS.find(first.text):
-            links.popleft()
-            return named
-        if not any(names.find(first.text) for names in (MODIFIERS, FILTERS, COMPARATORS)):
-            if own_element:
-                valid = [*ELEMENTS.names, *_steps(own_element)]
-                cause = f"{shown(first.text)} is not an element, a modifier, a filter or a comparator."
-                raise FaultError(first.span, cause, first.text, valid)
-            raise FaultError(first.span, f"{shown(first.text)} is not an element.", first.text, ELEMENTS.names)
-    if not own_element:
-        raise FaultError(first.span, "Outside an element's own rule a test names its element: Surname[ExactMatch].")
-    return own_element
+def is_step_name(name: str) -> bool:
+    """Return whether the name is that of a modifier, a filter or a comparator."""
+    return any(names.find(name) for names in (MODIFIERS, FILTERS, COMPARATORS))
 
 
-def _steps(element: ElementEntry) -> list[str]:
+def _step_names(element: ElementEntry) -> list[str]:
+    """Return the names of the modifiers, filters and comparators that can follow an element."""
     return [*MODIFIERS.names, *FILTERS.names, *map(str, element.comparators)]
 
 
-def _comparator(word: Word, element: ElementEntry) -> ComparatorEntry:
+def _take_element(
+    remaining: deque[ChainItem], implied_element: ElementEntry | None
+) -> ElementEntry:
+    """Remove and return the element that starts the chain, or else return the implied one."""
+    first = remaining[0]
+    if isinstance(first, Word):
+        element = ELEMENTS.find(first.text)
+        if element:
+            remaining.popleft()
+            return element
+        if not is_step_name(first.text):
+            raise _unknown_first_word(first, implied_element)
+    if not implied_element:
+        cause = "Outside an element's own rule a test names its element: Surname[ExactMatch]."
+        raise FaultError(first.span, cause)
+    return implied_element
+
+
+def _unknown_first_word(word: Word, implied_element: ElementEntry | None) -> FaultError:
+    if implied_element:
+        cause = f"{shown(word.text)} is not an element, a modifier, a filter or a comparator."
+        valid_names = [*ELEMENTS.names, *_step_names(implied_element)]
+    else:
+        cause = f"{shown(word.text)} is not an element."
+        valid_names = ELEMENTS.names
+    return FaultError(word.span, cause, word.text, valid_names)
+
+
+def _parse_comparator(word: Word, element: ElementEntry) -> ComparatorEntry:
     comparator = COMPARATORS.find(word.text)
     if not comparator:
         cause = f"{shown(word.text)} is not a modifier, a filter or a comparator."
-        raise FaultError(word.span, cause, word.text, _steps(element))
+        raise FaultError(word.span, cause, word.text, _step_names(element))
     if comparator.elements and element.name not in comparator.elements:
-        raise FaultError(word.span, f"{comparator.name} compares {listed(comparator.elements)}, not {element.name}.")
+        cause = f"{comparator.name} compares {listed(comparator.elements)}, not {element.name}."
+        raise FaultError(word.span, cause)
     return comparator
 
 
-def _filter(word: Word, links: deque[Link]) -> Filter:
-    entry = FILTERS[word.text]
+def _take_filter(name: Word, remaining: deque[ChainItem]) -> Filter:
+    """Return the named filter, and remove its arguments from the chain."""
+    entry = FILTERS[name.text]
     if entry.name == "Contains":
         return Contains()
-    values = links.popleft() if links else word
-    if not isinstance(values, Bracketed) or len(values.items) != 2:
-        raise FaultError(word.span, f"{entry.name} takes two values, as in {entry.example}.")
-    first, second = values.items
+
+    arguments = remaining.popleft() if remaining else None
+    if not isinstance(arguments, ValueList) or len(arguments.values) != 2:
+        raise FaultError(name.span, f"{entry.name} takes two values, as in {entry.example}.")
+    first, second = arguments.values
     if entry.name == "SubString":
-        return SubString(_whole_number(first, -LARGEST_NUMBER), _whole_number(second, -LARGEST_NUMBER))
+        return SubString(_parse_whole_number(first), _parse_whole_number(second))
+
     if not first.text.startswith('"'):
         raise FaultError(first.span, f"The delimiter goes in double quotes, as in {entry.example}.")
     pattern = lexicon.unquote(first.text)
-    if cause := _pattern_fault(pattern):
+    cause = _why_delimiter_is_invalid(pattern)
+    if cause:
         raise FaultError(first.span, cause)
-    return DelimitedField(pattern, _whole_number(second, -LARGEST_NUMBER))
+    return DelimitedField(pattern, _parse_whole_number(second))
 
 
 @lru_cache(maxsize=256)
-def _pattern_fault(pattern: str) -> str | None:
+def _why_delimiter_is_invalid(pattern: str) -> str | None:
+    """Return what is wrong with the regular expression of a delimiter, or None if nothing is."""
     import re2
 
     options = re2.Options()
     options.log_errors = False
-    options.max_mem = 1 << 18
+    options.max_mem = _MAX_REGEX_BYTES
     try:
-        matches_nothing = re2.compile(pattern, options).search("")
+        matches_empty_text = re2.compile(pattern, options).search("")
     except (re2.error, UnicodeError) as error:
-        detail = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else "not valid text"
+        reason = error.args[0]
+        detail = reason.decode(errors="replace") if isinstance(reason, bytes) else "not valid text"
         return f"The delimiter is not a regular expression that RE2 accepts: {shown(detail)}."
-    if matches_nothing:
-        return 'The delimiter matches empty text. Put two backslashes before a special character, as in "\\\\|".'
+    if matches_empty_text:
+        return (
+            "The delimiter matches empty text. "
+            'Put two backslashes before a special character, as in "\\\\|".'
+        )
     return None
 
 
-def _whole_number(word: Word, least: int) -> int:
-    if not re.fullmatch(r"[-+]?[0-9]{1,20}", word.text) or not least <= int(word.text) <= LARGEST_NUMBER:
-        raise FaultError(word.span, f"{shown(word.text)} is not a whole number from {least:,} to {LARGEST_NUMBER:,}.")
-    return int(word.text)
+def _parse_whole_number(word: Word, minimum: int = -LARGEST_NUMBER) -> int:
+    if _WHOLE_NUMBER.fullmatch(word.text) and minimum <= int(word.text) <= LARGEST_NUMBER:
+        return int(word.text)
+    cause = f"{shown(word.text)} is not a whole number from {minimum:,} to {LARGEST_NUMBER:,}."
+    raise FaultError(word.span, cause)
 
 
-def _result(word: Word, comparator: ComparatorEntry, element: ElementEntry) -> Result:
-    result = _any_result(word)
+def _parse_result(word: Word, comparator: ComparatorEntry, element: ElementEntry) -> Result:
+    """Return the result that a word names, which must be one that the comparator can give."""
+    result = _parse_any_result(word)
     if result and comparator.takes(result):
         return result
+
     cause = f"{shown(word.text)} is not a result of {comparator.name}"
-    if result and (takers := [name for name in element.comparators if COMPARATORS[name].takes(result)]):
-        raise FaultError(word.span, f"{cause}. Put {listed(takers)} before the bracket.")
-    numbers = ["a number"] * bool(comparator.counts) + ["a percentage"] * comparator.takes_percent
-    cause += f", which takes {listed([*comparator.outcomes, *numbers])}."
-    raise FaultError(word.span, cause, word.text, map(str, comparator.outcomes))
+    if result:
+        suitable = [name for name in element.comparators if COMPARATORS[name].takes(result)]
+        if suitable:
+            raise FaultError(word.span, f"{cause}. Put {listed(suitable)} before the bracket.")
+
+    outcome_names = [str(outcome) for outcome in comparator.outcomes]
+    accepted = list(outcome_names)
+    if comparator.counts:
+        accepted.append("a number")
+    if comparator.takes_percent:
+        accepted.append("a percentage")
+    cause += f", which takes {listed(accepted)}."
+    raise FaultError(word.span, cause, word.text, outcome_names)
 
 
-def _any_result(word: Word) -> Result | None:
+def _parse_any_result(word: Word) -> Result | None:
+    """Return the outcome, count or percentage that a word names, or None if it names none."""
     if not re.fullmatch(lexicon.NUMBER, word.text):
         outcome = OUTCOMES.find(word.text)
         return outcome.name if outcome else None
     if not word.text.endswith("%"):
-        return AtMost(_whole_number(word, 0))
-    if not 0 <= (percent := float(word.text[:-1])) <= 100:
+        return AtMost(_parse_whole_number(word, minimum=0))
+
+    percent = float(word.text.removesuffix("%"))
+    if not 0 <= percent <= 100:
         raise FaultError(word.span, "A percentage runs from 0% to 100%.")
     return AtLeast(percent)

@@ -1,231 +1,247 @@
-"""What the statements of a ruleset mean together: its aliases and rules, and the problems between them."""
+"""Semantic analysis builds a ruleset's symbol table, and finds the errors between statements."""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from dataclasses import dataclass
 from pathlib import Path
 
+from samewise.rules.chains import MISSING_RESULTS, is_step_name
 from samewise.rules.includes import RuleFile, RuleFiles
-from samewise.rules.keys import ALL_GROUPS
-from samewise.rules.limits import MOST_DEFINITIONS_OF_A_RULE, MOST_DEPTH
-from samewise.rules.problems import MOST_PROBLEMS, FaultError, Problem, Span, line_and_column
-from samewise.rules.registry import COMPARATORS, ELEMENTS, FILTERS, LEVEL_CODES, MATCH, MODIFIERS, PREDEFINED_LEVELS
+from samewise.rules.limits import MOST_DEFINITIONS_OF_A_RULE
+from samewise.rules.nesting import check_nesting
+from samewise.rules.problems import FaultError, Problem, Span, line_and_column
+from samewise.rules.registry import ELEMENTS, LEVEL_CODES, MATCH
+from samewise.rules.symbols import Definition, SymbolTable, is_match_rule
 from samewise.rules.syntax import (
     Alias,
     DefaultCountry,
-    Expression,
+    InvalidStatement,
     Never,
     Reference,
     Rule,
-    Unreadable,
-    children,
-    walk,
+    references_in,
 )
 from samewise.standardise.countries import alpha2, country_code, country_names
 from samewise.wording import listed, shown
 
+_MAX_COUNTRY_NAME_LENGTH = 100
 
-@dataclass(frozen=True, eq=False)
-class Definition:
-    """A rule at one level, or a `@never`, which has no level. `group` is in folded case."""
 
-    file: RuleFile
-    index: int
-    statement: Rule | Never
-    name: str = "@never"
-    level: int | None = None
-    group: str | None = None
+class Analysis(SymbolTable):
+    """An analysis holds all that can be known of rule text without the data.
+
+    It never raises, so the editors can use it on broken text. `tree` is that of the ruleset's own
+    text. `@include` looks in `folder`, and `name` is what diagnostics call the text.
+    """
+
+    def __init__(self, text: str, folder: Path | None = None, name: str = "") -> None:
+        super().__init__()
+        self.files = RuleFiles(text, folder, name)
+        self.tree = self.files.root.tree
+        _Checker(self, self.files).run()
 
     @property
-    def title(self) -> str:
-        return self.name if self.level is None else f"{self.name}.{LEVEL_CODES[self.level]}"
+    def diagnostics(self) -> list[Problem]:
+        """Return the errors by file and position, starting with the ruleset's own text."""
+        return sorted(
+            self.files.diagnostics,
+            key=lambda diagnostic: (diagnostic.included, diagnostic.file, diagnostic.span),
+        )
 
 
 def country_fault(code: str, span: Span) -> FaultError | None:
+    """Return an error at `span` unless `code` is a country code of three letters."""
     if alpha2(code):
         return None
     cause = f"{shown(code)} is not a country code of three letters, such as GBR, USA or AUS."
-    meant = country_code(code[:100]) if code.isprintable() else None
-    return FaultError(span, cause, meant or code, [meant] if meant else country_names())
+    # Another name for a country, such as UK, suggests that country's code and no other.
+    intended = country_code(code[:_MAX_COUNTRY_NAME_LENGTH]) if code.isprintable() else None
+    if intended:
+        return FaultError(span, cause, intended, [intended])
+    return FaultError(span, cause, code, country_names())
 
 
-class Analysis:
-    """All that can be known of rule text without the data. It never raises, so editors can use it on broken text."""
+class _Checker:
+    """This fills a symbol table from the statements, and reports errors to their files."""
 
-    def __init__(self, text: str, folder: Path | None = None, name: str = "") -> None:
-        self.files = RuleFiles(text, folder, name)
-        self.tree = self.files.root.tree
-        self.aliases: dict[str, tuple[RuleFile, Alias]] = {}
-        self.levels = {name.casefold(): level for name, level in PREDEFINED_LEVELS.items()}
-        self.rules: dict[str, list[Definition]] = defaultdict(list)
-        self.nevers: list[Definition] = []
-        self._misplaced: set[str] = set()
-        self._first: dict[tuple[str, int, str | None], Definition] = {}
-        self._heights: dict[Definition, int] = {}
-        self._collect()
-        self.rules = dict(self.rules)
-        self._check()
+    def __init__(self, symbols: SymbolTable, files: RuleFiles) -> None:
+        self._symbols = symbols
+        self._files = files
+        self._countries: dict[RuleFile, str] = {}
+        # The first definition of each name, level and group.
+        self._first_definitions: dict[tuple[str, int, str | None], Definition] = {}
+        # The case-folded names that a broken statement may have meant to define. Their uses are
+        # not reported, because the error is not there.
+        self._broken_names: set[str] = set()
 
-    @property
-    def problems(self) -> list[Problem]:
-        return sorted(self.files.problems, key=lambda problem: (problem.included, problem.file, problem.span))
+    def run(self) -> None:
+        """Declare everything that the statements define, then check how it is used."""
+        statements = list(self._files.statements())
 
-    @property
-    def definitions(self) -> list[Definition]:
-        return [definition for same_name in self.rules.values() for definition in same_name] + self.nevers
-
-    @property
-    def level_names(self) -> list[str]:
-        own = [alias.name for _, alias in self.aliases.values()]
-        return [name for name in PREDEFINED_LEVELS if name.casefold() not in self.aliases] + own
-
-    @property
-    def rule_names(self) -> list[str]:
-        return [same_name[0].name for same_name in self.rules.values()]
-
-    def level_of(self, reference: Reference, enclosing: int | None) -> int | None:
-        return enclosing if reference.level is None else self.levels.get(reference.level.casefold())
-
-    def at_or_above(self, name: str, level: int | None) -> list[Definition]:
-        """The definitions of a rule that make it true at a level, for any group, strictest first."""
-        found = [
-            definition
-            for definition in self.rules.get(name.casefold(), ())
-            if level is not None and definition.level is not None and definition.level <= level
-        ]
-        return sorted(found, key=lambda definition: definition.level or 0)
-
-    def targets(self, reference: Reference, enclosing: int | None) -> list[Definition]:
-        """The definitions that a reference can lead to."""
-        found = self.at_or_above(reference.name, self.level_of(reference, enclosing))
-        if not reference.groups or ALL_GROUPS in reference.groups:
-            return found
-        groups = {None, *map(str.casefold, reference.groups)}
-        return [definition for definition in found if definition.group in groups]
-
-    def _collect(self) -> None:
-        statements = list(self.files.statements())
-        countries: dict[RuleFile, str] = {}
+        # Aliases come first, because a rule can use one that is defined below it.
         for file, _, statement in statements:
             if isinstance(statement, Alias):
-                self._add_alias(file, statement)
+                self._declare_alias(file, statement)
             elif isinstance(statement, DefaultCountry):
-                if fault := country_fault(statement.code, statement.span):
-                    self.files.report(file, fault)
-                elif countries.setdefault(file, statement.code) != statement.code:
-                    cause = f"The default country is already {countries[file]}."
-                    self.files.report(file, FaultError(statement.span, cause))
+                self._check_country(file, statement)
+
         for file, index, statement in statements:
             if isinstance(statement, Rule):
-                self._add_rule(file, index, statement)
+                self._declare_rule(file, index, statement)
             elif isinstance(statement, Never):
-                self.nevers.append(Definition(file, index, statement))
-            elif isinstance(statement, Unreadable):
-                self._misplaced.update(re.findall(r"[\w-]+", statement.text.partition("{")[0].casefold()))
+                self._symbols.nevers.append(Definition(file, index, statement))
+            elif isinstance(statement, InvalidStatement):
+                left_side = statement.text.partition("{")[0]
+                self._broken_names.update(re.findall(r"[\w-]+", left_side.casefold()))
 
-    def _add_alias(self, file: RuleFile, alias: Alias) -> None:
-        name, code = alias.name.casefold(), alias.level.upper()
+        for definition in self._symbols.definitions:
+            for reference in references_in(definition.statement):
+                if not self._files.has_max_diagnostics:
+                    self._check_reference(definition, reference)
+
+        check_nesting(self._symbols, self._files)
+        self._check_match_rule_exists()
+
+    def _check_country(self, file: RuleFile, statement: DefaultCountry) -> None:
+        """Check that the code is a country's, and that its file names no other country."""
+        error = country_fault(statement.code, statement.span)
+        if error:
+            self._files.report(file, error)
+            return
+        first_code = self._countries.setdefault(file, statement.code)
+        if first_code != statement.code:
+            self._report(file, statement.span, f"The default country is already {first_code}.")
+
+    def _declare_alias(self, file: RuleFile, alias: Alias) -> None:
+        key = alias.name.casefold()
+        code = alias.level.upper()
         if code not in LEVEL_CODES:
             cause = f"An alias stands for {listed(LEVEL_CODES)}, not {shown(alias.level)}."
-            self.files.report(file, FaultError(alias.level_span, cause))
-            self._misplaced.add(name)
-        elif (name in self.aliases or name.upper() in LEVEL_CODES) and LEVEL_CODES[self.levels[name]] != code:
-            cause = f"{shown(alias.name)} already stands for {LEVEL_CODES[self.levels[name]]}."
-            self.files.report(file, FaultError(alias.name_span, cause))
-        else:
-            self.aliases.setdefault(name, (file, alias))
-            self.levels[name] = LEVEL_CODES.index(code)
+            self._report(file, alias.level_span, cause)
+            self._broken_names.add(key)
+            return
 
-    def _add_rule(self, file: RuleFile, index: int, rule: Rule) -> None:
-        key, level = rule.name.casefold(), self.levels.get(rule.level.casefold())
+        # A predefined name such as Close may be given another level; an alias or a code may not.
+        if key in self._symbols.aliases or key.upper() in LEVEL_CODES:
+            existing_code = LEVEL_CODES[self._symbols.levels[key]]
+            if existing_code != code:
+                cause = f"{shown(alias.name)} already stands for {existing_code}."
+                self._report(file, alias.name_span, cause)
+                return
+
+        self._symbols.aliases.setdefault(key, (file, alias))
+        self._symbols.levels[key] = LEVEL_CODES.index(code)
+
+    def _declare_rule(self, file: RuleFile, index: int, rule: Rule) -> None:
+        key = rule.name.casefold()
+        level = self._symbols.find_level(rule.level)
         if level is None:
-            self._unknown_level(file, rule.level, rule.level_span)
-            self._misplaced.add(key)
+            self._report_unknown_level(file, rule.level, rule.level_span)
+            self._broken_names.add(key)
             return
-        element = ELEMENTS.find(key)
-        name = str(element.name) if element else MATCH if key == MATCH.casefold() else rule.name
+
         group = None if rule.group is None else rule.group.casefold()
-        definition = Definition(file, index, rule, name, level, group)
-        first = self._first.setdefault((key, level, group), definition)
-        if len(self.rules[key]) >= MOST_DEFINITIONS_OF_A_RULE:
-            cause = f"A rule has {MOST_DEFINITIONS_OF_A_RULE} definitions at most, over all its levels and groups."
-            self.files.report(file, FaultError(rule.name_span, cause))
+        definition = Definition(file, index, rule, _canonical_name(rule.name), level, group)
+        first = self._first_definitions.setdefault((key, level, group), definition)
+        definitions = self._symbols.rules.setdefault(key, [])
+        if len(definitions) >= MOST_DEFINITIONS_OF_A_RULE:
+            cause = (
+                f"A rule has {MOST_DEFINITIONS_OF_A_RULE} definitions at most, "
+                "over all its levels and groups."
+            )
+            self._report(file, rule.name_span, cause)
         elif first is definition:
-            self.rules[key].append(definition)
-        elif len(self.files.problems) < MOST_PROBLEMS:
-            line, _ = line_and_column(first.file.tree.text, first.statement.span.start)
-            where = "" if first.file is file else f" of {first.file.name or 'the including file'}"
-            cause = f"{definition.title} is defined twice: it is also on line {line}{where}."
-            self.files.report(file, FaultError(Span(rule.name_span.start, rule.level_span.end), cause))
+            definitions.append(definition)
+        elif not self._files.has_max_diagnostics:
+            cause = _defined_twice(definition, first)
+            self._report(file, Span(rule.name_span.start, rule.level_span.end), cause)
 
-    def _unknown_level(self, file: RuleFile, written: str, span: Span) -> None:
-        if any(names.find(written) for names in (COMPARATORS, MODIFIERS, FILTERS)):
-            cause = "A test ends with its results in square brackets, such as [ExactMatch]."
-            self.files.report(file, FaultError(span, cause))
-        elif self.files.complete and written.casefold() not in self._misplaced:
-            cause = f"{shown(written)} is not a level. The levels are L0 to L3 and their aliases."
-            self.files.report(file, FaultError(span, cause, written, self.level_names))
-
-    def _check(self) -> None:
-        for definition in self.definitions:
-            for _, node in walk(definition.statement):
-                if isinstance(node, Reference) and len(self.files.problems) < MOST_PROBLEMS:
-                    self._check_reference(definition, node)
-        for definition in self.definitions:
-            self._height(definition, (), 0)
-        match = MATCH.casefold()
-        if match not in self.rules and match not in self._misplaced and self.files.complete and not self.tree.faults:
-            cause = "There is no Match rule. Add one, such as Match.L0 = {Surname[ExactMatch] & Postcode[ExactMatch]}."
-            self.files.report(self.files.root, FaultError(Span(), cause))
-
-    def _check_reference(self, within: Definition, reference: Reference) -> None:
-        name, level = reference.name, self.level_of(reference, within.level)
+    def _check_reference(self, enclosing: Definition, reference: Reference) -> None:
+        level = self._symbols.reference_level(reference, enclosing.level)
         if reference.level is not None and level is None:
-            self._unknown_level(within.file, reference.level, reference.level_span)
+            self._report_unknown_level(enclosing.file, reference.level, reference.level_span)
             return
-        if self.targets(reference, within.level) or name.casefold() in self._misplaced or not self.files.complete:
+        if self._symbols.resolve(reference, enclosing.level):
             return
-        if name.casefold() not in self.rules:
-            if ELEMENTS.find(name):
-                cause = f"{name} has no rule of its own. Define one, or write a test such as {name}[ExactMatch]."
-                fault = FaultError(reference.name_span, cause)
-            else:
-                others = [other for other in self.rule_names if other not in (within.name, MATCH)]
-                fault = FaultError(reference.name_span, f"There is no rule named {shown(name)}.", name, others)
-        elif level is None:
-            fault = FaultError(reference.core, f"In @never a reference needs a level, such as {name}.L0.")
-        elif self.at_or_above(name, level):
-            fault = FaultError(reference.span, f"{name} is defined only for other groups.")
+        if self._may_be_hidden_by_error(reference.name):
+            return
+
+        if self._symbols.definitions_of(reference.name):
+            error = self._no_suitable_definition(reference, level)
         else:
-            defined = listed(sorted({other.title for other in self.rules[name.casefold()]}), "and")
-            cause = f"{name} is not defined at {LEVEL_CODES[level]} or any stricter level, only as {defined}."
-            fault = FaultError(reference.core, cause)
-        self.files.report(within.file, fault)
+            error = self._no_such_rule(enclosing, reference)
+        self._files.report(enclosing.file, error)
 
-    def _height(self, definition: Definition, above: tuple[Definition, ...], depth: int) -> int:
-        """How deep a definition nests through its references. A fault counts as 0, so that it is reported once."""
-        if definition not in self._heights:
-            self._heights[definition] = self._node_height(definition.statement.body, (*above, definition), depth + 1)
-        return self._heights[definition]
+    def _no_such_rule(self, enclosing: Definition, reference: Reference) -> FaultError:
+        name = reference.name
+        if ELEMENTS.find(name):
+            cause = (
+                f"{name} has no rule of its own. "
+                f"Define one, or write a test such as {name}[ExactMatch]."
+            )
+            return FaultError(reference.name_span, cause)
 
-    def _node_height(self, node: Expression, above: tuple[Definition, ...], depth: int) -> int:
-        within, height = above[-1], 0
-        if len(self.files.problems) >= MOST_PROBLEMS:
-            return 0
-        if depth <= MOST_DEPTH:
-            for child in children(node):
-                height = max(height, self._node_height(child, above, depth + 1))
-            for target in self.targets(node, within.level) if isinstance(node, Reference) else ():
-                if target in above:
-                    circle = " > ".join(step.title for step in (*above[above.index(target) :], target))
-                    cause = f"These rules depend on each other in a cycle: {circle}."
-                    self.files.report(within.file, FaultError(node.core, cause))
-                else:
-                    height = max(height, self._height(target, above, depth))
-        if depth + height > MOST_DEPTH:
-            cause = f'Rules nest {MOST_DEPTH} deep at most, counting each reference, "!" and pair of parentheses.'
-            self.files.report(within.file, FaultError(node.core, cause))
-            return 0
-        return height + 1
+        suggestions = [
+            other for other in self._symbols.rule_names if other not in (enclosing.name, MATCH)
+        ]
+        cause = f"There is no rule named {shown(name)}."
+        return FaultError(reference.name_span, cause, name, suggestions)
+
+    def _no_suitable_definition(self, reference: Reference, level: int | None) -> FaultError:
+        """Say why none of the definitions of a rule that exists can serve a reference."""
+        name = reference.name
+        if level is None:
+            cause = f"In @never a reference needs a level, such as {name}.L0."
+            return FaultError(reference.inner_span, cause)
+        if self._symbols.definitions_up_to(name, level):
+            return FaultError(reference.span, f"{name} is defined only for other groups.")
+
+        titles = sorted({definition.title for definition in self._symbols.definitions_of(name)})
+        cause = (
+            f"{name} is not defined at {LEVEL_CODES[level]} or any stricter level, "
+            f"only as {listed(titles, 'and')}."
+        )
+        return FaultError(reference.inner_span, cause)
+
+    def _report_unknown_level(self, file: RuleFile, written: str, span: Span) -> None:
+        if is_step_name(written):
+            # A test without its results, such as Surname.Soundex, parses as a reference.
+            self._report(file, span, MISSING_RESULTS)
+        elif not self._may_be_hidden_by_error(written):
+            cause = f"{shown(written)} is not a level. The levels are L0 to L3 and their aliases."
+            self._files.report(file, FaultError(span, cause, written, self._symbols.level_names))
+
+    def _check_match_rule_exists(self) -> None:
+        if self._symbols.definitions_of(MATCH):
+            return
+        if self._may_be_hidden_by_error(MATCH) or self._files.root.tree.errors:
+            return
+        cause = (
+            "There is no Match rule. "
+            "Add one, such as Match.L0 = {Surname[ExactMatch] & Postcode[ExactMatch]}."
+        )
+        self._report(self._files.root, Span(), cause)
+
+    def _may_be_hidden_by_error(self, name: str) -> bool:
+        """Return whether a broken statement, or a file that failed to load, may define the name."""
+        return name.casefold() in self._broken_names or not self._files.all_loaded
+
+    def _report(self, file: RuleFile, span: Span, cause: str) -> None:
+        self._files.report(file, FaultError(span, cause))
+
+
+def _canonical_name(rule_name: str) -> str:
+    """Return the language's own spelling of Match or an element, and any other name unchanged."""
+    element = ELEMENTS.find(rule_name)
+    if element:
+        return str(element.name)
+    return MATCH if is_match_rule(rule_name) else rule_name
+
+
+def _defined_twice(repeat: Definition, first: Definition) -> str:
+    """Return the message for a definition that repeats an earlier one."""
+    line, _ = line_and_column(first.file.tree.text, first.statement.span.start)
+    place = f"line {line}"
+    if first.file is not repeat.file:
+        place += f" of {first.file.name or 'the including file'}"
+    return f"{repeat.title} is defined twice: it is also on {place}."

@@ -1,17 +1,23 @@
-"""What can be typed at a place in rule text, however broken the text is."""
+"""Code completion lists what can be typed at the cursor.
+
+The statement at the cursor is usually unfinished, so it is read with regular expressions and is
+not parsed. Its text up to the cursor is split in two: the `prefix` is the part of a name that is
+already typed, and the `context` is everything before that.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from samewise.rules import lexicon
+from samewise.rules.chains import is_step_name
 from samewise.rules.checking import Analysis
 from samewise.rules.comparisons import Comparator
-from samewise.rules.highlighting import Kind
-from samewise.rules.includes import includable
+from samewise.rules.highlighting import TokenKind
+from samewise.rules.includes import includable_files
 from samewise.rules.keys import ALL_GROUPS
 from samewise.rules.limits import MOST_CHARACTERS
 from samewise.rules.plan import LEVEL_NAMES
@@ -28,21 +34,36 @@ from samewise.rules.registry import (
     ElementEntry,
     Entry,
 )
+from samewise.rules.sentences import LEVEL_NAMES_BY_CODE
 from samewise.rules.writing import group_text
 from samewise.standardise.countries import country_names
 
-_GROUPS = re.compile(r"#[\w-]*+\s*+\.")
-_HEAD = re.compile(r"([\w-]++)\s*+\.\s*+([\w-]++)\s*+=")
+_ALL_LEVELS = range(len(LEVEL_CODES))
+
+_UNFINISHED_INCLUDE = re.compile(r'@include(?:\s*+=\s*+|\s++)(?P<file>"[^"]*+|)', re.IGNORECASE)
+_UNFINISHED_DIRECTIVE = re.compile(r"@[\w.]*+")
+# After a "#", a closed list or a quoted name leaves nothing to complete.
+_FINISHED_GROUPS = re.compile(r'\s*\[.*\]\s*$|"')
+_MASKED_GROUPS = re.compile(r"#[\w-]*+\s*+\.")
+_RULE_NAME_AND_DOT = re.compile(rf"(?P<name>{lexicon.WORD})\s*\.")
+_RULE_HEAD = re.compile(r"(?P<name>[\w-]++)\s*+\.\s*+(?P<level>[\w-]++)\s*+=")
+_VALUE_LIST = re.compile(r"\[[^\[\]]*+\]?")
+# The end of a chain such as Surname.Soundex[NoMatch,
+_OPEN_VALUE_LIST = re.compile(r"(?P<owner>[\w-]*+)\.?\[(?P<values>(?:[^\[\]]*,)?)$")
+# The search for that end takes quadratic time, so it is given only this many characters.
+_MAX_SEARCHED_LENGTH = 2000
 
 
 class Completion(NamedTuple):
+    """This is one name that can be typed, with a line of help on it."""
+
     text: str
-    kind: Kind
+    kind: TokenKind
     help: str = ""
 
 
 class Completions(NamedTuple):
-    """The chosen item's text replaces `span`, the part of it that is already typed."""
+    """The text of the chosen item replaces `span`, which covers what is typed of it so far."""
 
     span: Span
     items: list[Completion]
@@ -56,123 +77,234 @@ def complete(
     groups: Sequence[str] = (),
     analysis: Analysis | None = None,
 ) -> Completions:
-    """The names that are valid at the cursor and start with what is typed there. `groups` are those of the data.
+    """Return the names that are valid at the cursor, and that start with what is typed there.
 
-    The `analysis` of the text as it was a moment ago will do, and saves reading it all again.
+    `groups` are those of the data. An `analysis` saves analysing the text again, and may be of the
+    text as it was a moment ago.
     """
-    before = text[:position]
-    if len(text) > MOST_CHARACTERS or any(span.end > position for span in lexicon.comments(before + " ")[-1:]):
-        return Completions(Span(position, position), [])
-    code = lexicon.without_comments(before)
-    bones = lexicon.skeleton(code)
-    if bones.endswith("}."):
-        return Completions(Span(position, position), [])
-    # The added letter belongs to whichever statement is still open at the cursor.
-    *_, current = lexicon.statement_spans(bones + "_")
-    analysis = analysis or Analysis(text, folder)
-    typed, items = _candidates(code[current.start :], bones[current.start :], analysis, folder, groups)
-    start = typed.casefold().lstrip('"')
-    fitting = {item.text: item for item in items if item.text.casefold().lstrip('"').startswith(start)}
-    closing = int(typed.startswith('"') and text.startswith('"', position))
-    return Completions(Span(position - len(typed), position + closing), list(fitting.values()))
+    nothing = Completions(Span(position, position), [])
+    if len(text) > MOST_CHARACTERS or _is_in_comment(text, position):
+        return nothing
+    code = lexicon.blank_comments(text[:position])
+    masked_code = lexicon.mask_literals(code)
+    if masked_code.endswith("}."):  # This dot ends a statement, and starts no name.
+        return nothing
+
+    # The added character belongs to whichever statement is still open at the cursor.
+    statement = list(lexicon.statement_spans(masked_code + "_"))[-1]
+    prefix, candidates = _candidates(
+        code[statement.start :],
+        masked_code[statement.start :],
+        analysis or Analysis(text, folder),
+        folder,
+        groups,
+    )
+
+    end = position
+    if prefix.startswith('"') and text.startswith('"', position):
+        end += 1  # The completion brings its own closing quotation mark.
+    return Completions(Span(position - len(prefix), end), _starting_with(prefix, candidates))
+
+
+def _is_in_comment(text: str, position: int) -> bool:
+    # A comment that is open at the cursor takes in the added space.
+    comments = lexicon.comment_spans(text[:position] + " ")
+    return bool(comments) and comments[-1].end > position
+
+
+def _starting_with(prefix: str, candidates: list[Completion]) -> list[Completion]:
+    """Return the candidates that start with the prefix, each name once. Quotes are ignored."""
+    wanted = prefix.casefold().lstrip('"')
+    by_text = {}
+    for candidate in candidates:
+        if candidate.text.casefold().lstrip('"').startswith(wanted):
+            by_text[candidate.text] = candidate
+    return list(by_text.values())
 
 
 def _candidates(
-    code: str, bones: str, analysis: Analysis, folder: Path | None, groups: Sequence[str]
-) -> tuple[str, Iterable[Completion]]:
-    if found := re.fullmatch(r'@include(?:\s*+=\s*+|\s++)("[^"]*+|)', code, re.IGNORECASE):
-        return found[1], [Completion(lexicon.quote(name), Kind.TEXT) for name in includable(folder)]
-    typed = re.split(r"[^\w-]", bones)[-1]
-    opaque = bones[: len(bones) - len(typed)][-1:]
-    if opaque == "#" and not re.match(r'\s*\[.*\]\s*$|"', code[len(code) - len(typed) :]):
-        return _groups(code[len(code) - len(typed) :], groups)
-    if opaque in ("#", '"'):
+    code: str, masked_code: str, analysis: Analysis, folder: Path | None, groups: Sequence[str]
+) -> tuple[str, list[Completion]]:
+    """Return the prefix and all that is valid there, given a statement up to the cursor."""
+    include = _UNFINISHED_INCLUDE.fullmatch(code)
+    if include:
+        file_names = [lexicon.quote(name) for name in includable_files(folder)]
+        return include["file"], [Completion(name, TokenKind.TEXT) for name in file_names]
+
+    prefix = re.split(r"[^\w-]", masked_code)[-1]
+    context = masked_code.removesuffix(prefix)
+
+    # A masked literal is a "#" or a quotation mark, and then underscores, which pass for a prefix.
+    if context.endswith("#"):
+        return _group_candidates(code[len(context) :], groups)
+    if context.endswith('"'):
         return "", []
-    if re.fullmatch(r"@[\w.]*+", bones):
-        return bones, _entries(DIRECTIVES, Kind.DIRECTIVE)
-    lead = bones[: len(bones) - len(typed)]
-    if "{" in lead:
-        return typed, _in_expression(lead, analysis)
-    return typed, _outside_expression(_GROUPS.sub("", lead).strip(), analysis, grouped="#" in lead)
+
+    if _UNFINISHED_DIRECTIVE.fullmatch(masked_code):
+        return masked_code, _from_entries(DIRECTIVES, TokenKind.DIRECTIVE)
+    if "{" in context:
+        return prefix, _expression_candidates(context, analysis)
+    return prefix, _statement_candidates(context, analysis)
 
 
-def _entries(entries: Iterable[Entry[Any]], kind: Kind) -> list[Completion]:
-    return [Completion(str(entry.name), kind, entry.help) for entry in entries]
-
-
-def _groups(written: str, groups: Sequence[str]) -> tuple[str, list[Completion]]:
+def _group_candidates(written: str, groups: Sequence[str]) -> tuple[str, list[Completion]]:
+    """Return the prefix and the valid groups, given what is written after a "#"."""
+    if _FINISHED_GROUPS.match(written):
+        return "", []
     if not written.lstrip().startswith("["):
-        short = [group for group in groups if re.fullmatch(lexicon.SHORT_GROUP, group)]
-        return written, [Completion(group, Kind.GROUP) for group in short]
-    *earlier, typed = (name.lstrip() for name in written.lstrip()[1:].split(","))
-    used = {name.strip().casefold() for name in earlier}
-    items = [Completion(name, Kind.GROUP) for name in map(group_text, groups) if name.casefold() not in used]
-    return typed, items if earlier else [*items, Completion(ALL_GROUPS, Kind.GROUP, "Every group with these elements.")]
+        short_names = [group for group in groups if re.fullmatch(lexicon.SHORT_GROUP, group)]
+        return written, [Completion(name, TokenKind.GROUP) for name in short_names]
+
+    *earlier_names, prefix = written.lstrip().removeprefix("[").split(",")
+    used = {name.strip().casefold() for name in earlier_names}
+    names = [group_text(group) for group in groups]
+    items = [Completion(name, TokenKind.GROUP) for name in names if name.casefold() not in used]
+    if not earlier_names:
+        items.append(Completion(ALL_GROUPS, TokenKind.GROUP, "Every group with these elements."))
+    return prefix.lstrip(), items
 
 
-def _levels(analysis: Analysis, allowed: Iterable[int]) -> list[Completion]:
-    levels, wanted = {name: analysis.levels[name.casefold()] for name in analysis.level_names}, set(allowed)
-    return [
-        Completion(name, Kind.LEVEL, f"Level {level}, {LEVEL_NAMES[level]}.")
-        for name, level in levels.items()
-        if level in wanted
-    ]
+def _statement_candidates(context: str, analysis: Analysis) -> list[Completion]:
+    """Return what is valid in a directive, or on the left side of a rule."""
+    has_group = "#" in context
+    context = _MASKED_GROUPS.sub("", context).strip()
+    words = context.casefold().split()
 
-
-def _outside_expression(lead: str, analysis: Analysis, *, grouped: bool) -> list[Completion]:
-    words = lead.casefold().split()
     if not words:
-        rules = [Completion(name, Kind.RULE) for name in (MATCH, *analysis.rule_names)]
-        return [*rules, *([] if grouped else _entries(DIRECTIVES, Kind.DIRECTIVE)), *_entries(ELEMENTS, Kind.ELEMENT)]
+        items = [Completion(name, TokenKind.RULE) for name in (MATCH, *analysis.rule_names)]
+        if not has_group:
+            items += _from_entries(DIRECTIVES, TokenKind.DIRECTIVE)
+        return items + _from_entries(ELEMENTS, TokenKind.ELEMENT)
     if "".join(words) == "@default.country=":
-        return [Completion(code, Kind.TEXT, name) for code, name in country_names().items()]
+        return [Completion(code, TokenKind.TEXT, name) for code, name in country_names().items()]
     if words[0] == "define":
-        codes = [Completion(code, Kind.LEVEL, name) for code, name in zip(LEVEL_CODES, LEVEL_NAMES, strict=True)]
-        return {2: [Completion("as", Kind.DIRECTIVE)], 3: codes}.get(len(words), [])
-    if found := re.fullmatch(rf"({lexicon.WORD})\s*\.", lead):
-        same_name = [] if grouped else analysis.rules.get(found[1].casefold(), [])
-        taken = {definition.level for definition in same_name if definition.group is None}
-        return _levels(analysis, set(range(len(LEVEL_CODES))) - taken or range(len(LEVEL_CODES)))
+        return _alias_candidates(words)
+
+    rule = _RULE_NAME_AND_DOT.fullmatch(context)
+    if not rule:
+        return []
+    if has_group:
+        return _level_items(analysis, _ALL_LEVELS)
+    definitions = analysis.definitions_of(rule["name"])
+    defined_levels = {definition.level for definition in definitions if definition.group is None}
+    free_levels = [level for level in _ALL_LEVELS if level not in defined_levels]
+    return _level_items(analysis, free_levels or _ALL_LEVELS)
+
+
+def _alias_candidates(words: list[str]) -> list[Completion]:
+    """Return what comes next in `define Sure as L0`, given its words so far."""
+    match words:
+        case ["define", _]:
+            return [Completion("as", TokenKind.DIRECTIVE)]
+        case ["define", _, _]:
+            levels = LEVEL_NAMES_BY_CODE.items()
+            return [Completion(code, TokenKind.LEVEL, name) for code, name in levels]
     return []
 
 
-def _in_expression(lead: str, analysis: Analysis) -> Iterator[Completion]:
-    head = _HEAD.search(lead.partition("{")[0])
-    rule, level = (head[1], analysis.levels.get(head[2].casefold())) if head else ("", None)
-    element = ELEMENTS.find(rule)
-    chain = "".join(_GROUPS.sub("", re.split(r"[{(&|!]", lead)[-1]).split())
-    words = re.findall(r"[\w-]+", re.sub(r"\[[^\[\]]*+\]?", "", chain))
+class _Scope:
+    """The scope is the rule that holds the cursor. It decides which names can be used there."""
 
-    def usable_levels(name: str) -> list[int]:
-        loosest = level if name.casefold() == rule.casefold() and level is not None else len(LEVEL_CODES)
-        return [each for each in range(loosest) if analysis.at_or_above(name, each)]
+    def __init__(self, context: str, analysis: Analysis) -> None:
+        self._analysis = analysis
+        head = _RULE_HEAD.search(context.partition("{")[0])
+        self._name = head["name"] if head else ""
+        self._level = analysis.find_level(head["level"]) if head else None
+        self.implied_element = ELEMENTS.find(self._name)
 
+    def usable_levels(self, rule_name: str) -> list[int]:
+        """Return the levels at which a rule can be used. It can use itself at stricter ones."""
+        levels = _ALL_LEVELS
+        if rule_name.casefold() == self._name.casefold() and self._level is not None:
+            levels = range(self._level)
+        return [level for level in levels if self._analysis.definitions_up_to(rule_name, level)]
+
+
+def _expression_candidates(context: str, analysis: Analysis) -> list[Completion]:
+    """Return what is valid inside the curly brackets of a rule."""
+    scope = _Scope(context, analysis)
+    current_term = re.split(r"[{(&|!]", context)[-1]
+    chain = "".join(_MASKED_GROUPS.sub("", current_term).split())
     if not chain:
-        yield from (
-            Completion(name, Kind.RULE) for name in analysis.rule_names if name != MATCH and usable_levels(name)
-        )
-        yield from _steps(element, []) if element else ()
-        yield from _entries(ELEMENTS, Kind.ELEMENT)
-        return
-    element = (ELEMENTS.find(words[0]) if words else None) or element
-    is_test = not words or any(names.find(words[0]) for names in (ELEMENTS, MODIFIERS, FILTERS, COMPARATORS))
-    if found := re.search(r"([\w-]*+)\.?\[((?:[^\[\]]*,)?)$", chain[-2000:]):
-        takes_values = FILTERS.find(found[1]) and found[1].casefold() != "contains"
-        if element and is_test and not takes_values:
-            comparator = COMPARATORS.find(found[1]) or COMPARATORS[Comparator.EXACT_STRING]
-            unused = (name for name in comparator.outcomes if name.casefold() not in found[2].casefold().split(","))
-            yield from _entries((OUTCOMES[name] for name in unused), Kind.RESULT)
-    elif chain.endswith(".") and words:
-        if chain == words[0] + ".":
-            yield from _levels(analysis, usable_levels(words[0]))
-        last = chain[:-1].rpartition(".")[2].partition("[")[0]
-        finished = COMPARATORS.find(last) or (chain.endswith("].") and not FILTERS.find(last))
-        if element and is_test and not finished and (len(words) == 1 or MODIFIERS.find(last) or FILTERS.find(last)):
-            yield from _steps(element, words)
+        return _first_word_candidates(scope, analysis)
+
+    words = re.findall(r"[\w-]+", _VALUE_LIST.sub("", chain))
+    element = _tested_element(words, scope)
+
+    open_list = _OPEN_VALUE_LIST.search(chain[-_MAX_SEARCHED_LENGTH:])
+    if open_list:
+        return _result_candidates(open_list["owner"], open_list["values"]) if element else []
+    if not words or not chain.endswith("."):
+        return []
+
+    items = []
+    if chain == words[0] + ".":
+        items += _level_items(analysis, scope.usable_levels(words[0]))
+    if element and _takes_another_step(chain, words):
+        items += _step_items(element, words)
+    return items
 
 
-def _steps(element: ElementEntry, so_far: Sequence[str]) -> Iterator[Completion]:
-    if not any(map(MODIFIERS.find, so_far)):
-        yield from _entries((MODIFIERS[name] for name in element.modifiers), Kind.MODIFIER)
-    yield from _entries((COMPARATORS[name] for name in element.comparators), Kind.COMPARATOR)
-    yield from _entries(FILTERS, Kind.FILTER)
+def _first_word_candidates(scope: _Scope, analysis: Analysis) -> list[Completion]:
+    """Return what can start a reference or a test."""
+    items = [
+        Completion(name, TokenKind.RULE)
+        for name in analysis.rule_names
+        if name != MATCH and scope.usable_levels(name)
+    ]
+    if scope.implied_element:
+        items += _step_items(scope.implied_element, [])
+    return items + _from_entries(ELEMENTS, TokenKind.ELEMENT)
+
+
+def _tested_element(words: list[str], scope: _Scope) -> ElementEntry | None:
+    """Return the element that a chain with these words tests, or None if it is no test."""
+    if not words or is_step_name(words[0]):
+        return scope.implied_element
+    return ELEMENTS.find(words[0])
+
+
+def _result_candidates(owner: str, values: str) -> list[Completion]:
+    """Return the results that can join the `values` in the open bracket after the word `owner`."""
+    if FILTERS.find(owner) and owner.casefold() != "contains":
+        return []  # The bracket holds the filter's arguments.
+    comparator = COMPARATORS.find(owner) or COMPARATORS[Comparator.EXACT_STRING]
+    used = values.casefold().split(",")
+    unused = [OUTCOMES[name] for name in comparator.outcomes if name.casefold() not in used]
+    return _from_entries(unused, TokenKind.RESULT)
+
+
+def _takes_another_step(chain: str, words: list[str]) -> bool:
+    """Return whether a modifier, filter or comparator can follow a chain that ends in a dot."""
+    last_step = chain.removesuffix(".").rpartition(".")[2]
+    last_word = last_step.partition("[")[0]
+    if FILTERS.find(last_word):
+        return True
+    if COMPARATORS.find(last_word) or chain.endswith("]."):
+        return False
+    return len(words) == 1 or MODIFIERS.find(last_word) is not None
+
+
+def _step_items(element: ElementEntry, earlier_words: Sequence[str]) -> list[Completion]:
+    """Return the modifiers, comparators and filters for an element. A test takes one modifier."""
+    items = []
+    if not any(MODIFIERS.find(word) for word in earlier_words):
+        modifiers = [MODIFIERS[name] for name in element.modifiers]
+        items += _from_entries(modifiers, TokenKind.MODIFIER)
+    comparators = [COMPARATORS[name] for name in element.comparators]
+    items += _from_entries(comparators, TokenKind.COMPARATOR)
+    return items + _from_entries(FILTERS, TokenKind.FILTER)
+
+
+def _level_items(analysis: Analysis, levels: Container[int]) -> list[Completion]:
+    """Return every name for each of these levels."""
+    items = []
+    for name in analysis.level_names:
+        level = analysis.levels[name.casefold()]
+        if level in levels:
+            items.append(Completion(name, TokenKind.LEVEL, f"Level {level}, {LEVEL_NAMES[level]}."))
+    return items
+
+
+def _from_entries(entries: Iterable[Entry[Any]], kind: TokenKind) -> list[Completion]:
+    return [Completion(str(entry.name), kind, entry.help) for entry in entries]

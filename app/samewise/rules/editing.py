@@ -1,7 +1,8 @@
-"""The visual editor's edits, each from text to text.
+"""These are the basic operations of the visual editor. Each takes rule text and returns new text.
 
-An edit touches only the text of what it changes and keeps every comment. One that would bring a new problem, such as
-removing a rule that another uses, raises EditError. `folder` is where `@include` looks.
+An operation touches only the text of what it changes, and keeps every comment. It raises EditError
+if it would bring a new error, as removing a rule that another one uses would. `folder` is where
+`@include` looks.
 """
 
 from __future__ import annotations
@@ -10,26 +11,30 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from samewise.rules.comparisons import AtLeast, AtMost, Comparator, Comparison, Filter, Outcome, Result
+from samewise.rules.comparisons import Comparison
 from samewise.rules.parsing import parse_tree
-from samewise.rules.problems import Span
-from samewise.rules.registry import COMPARATORS, ELEMENTS
+from samewise.rules.problems import BYTE_ORDER_MARK, Span
 from samewise.rules.reshaping import (
-    enclosure,
+    edits_to_insert,
+    edits_to_remove,
+    edits_to_remove_parentheses,
     end_of_line,
     expression_at,
     expression_path,
-    insertion,
-    is_bare,
+    implied_element_at,
     junction_at,
-    moved,
     node_at,
-    own_element,
-    removal,
-    statement_removal,
-    without_parentheses,
+    text_after_move,
 )
-from samewise.rules.splicing import EditError, Splice, checked, inserted, spliced
+from samewise.rules.splicing import (
+    EditError,
+    TextEdit,
+    apply_checked,
+    apply_edits,
+    check_no_new_errors,
+    insert_at,
+    surround,
+)
 from samewise.rules.syntax import (
     Alias,
     DefaultCountry,
@@ -44,56 +49,79 @@ from samewise.rules.syntax import (
     Rule,
     Statement,
     SyntaxNode,
-    Term,
+    SyntaxTree,
+    ancestor_paths,
+    is_bare_junction,
+    is_body_path,
+    is_statement_path,
 )
 from samewise.rules.writing import (
     comparison_text,
     expression_text,
     groups_text,
-    head_text,
+    rule_head_text,
     statement_text,
 )
-from samewise.standardise.vocabulary import Element, Modifier
 
-_HEADINGS = (DefaultCountry, Include, Alias)
-USUAL_PERCENT = 85
-_DOOMED = Reference("The-part-that-goes")
+# These statements belong at the top of a file.
+_HEADER_STATEMENTS = (DefaultCountry, Include, Alias)
+_REMOVAL_PLACEHOLDER = Reference("The-part-that-goes")
 
 
 def add_statement(text: str, statement: Statement, *, folder: Path | None = None) -> str:
-    """A rule goes after its other levels or at the end; an alias, include or country goes with those at the top."""
+    """Add a statement after the last one like it.
+
+    If there is none, an alias, an include or a country goes at the top, and a rule at the end.
+    """
     tree = parse_tree(text)
     line_break = tree.line_break
-    new = statement_text(statement).replace("\n", line_break)
-    if kin := [other for other in tree.statements if _belong_together(other, statement)]:
-        splice = inserted(end_of_line(tree, kin[-1].span.end), line_break + new)
-    elif isinstance(statement, _HEADINGS):
-        splice = inserted(int(text.startswith("\ufeff")), new + line_break)
+    new_text = statement_text(statement, line_break)
+
+    related = [other for other in tree.statements if _belong_together(other, statement)]
+    if related:
+        edit = insert_at(end_of_line(tree, related[-1].span.end), line_break + new_text)
+    elif isinstance(statement, _HEADER_STATEMENTS):
+        top = len(BYTE_ORDER_MARK) if text.startswith(BYTE_ORDER_MARK) else 0
+        edit = insert_at(top, new_text + line_break)
+    elif text and not text.endswith("\n"):
+        edit = insert_at(len(text), line_break + new_text + line_break)
     else:
-        splice = inserted(len(text), line_break * (text[-1:] not in ("", "\n")) + new + line_break)
-    return checked(text, spliced(tree, [splice]), folder)
+        edit = insert_at(len(text), new_text + line_break)
+    return apply_checked(tree, [edit], folder)
 
 
 def set_default_country(text: str, code: str | None, *, folder: Path | None = None) -> str:
-    """None removes it."""
+    """Set the default country, or remove it if `code` is None."""
     tree = parse_tree(text)
-    present = [statement for statement in tree.statements if isinstance(statement, DefaultCountry)]
+    existing = {
+        index: statement
+        for index, statement in enumerate(tree.statements)
+        if isinstance(statement, DefaultCountry)
+    }
     if code is None:
-        return checked(text, spliced(tree, [statement_removal(tree, each.span) for each in present]), folder)
+        edits = []
+        for index in existing:
+            edits += edits_to_remove(tree, (index,))
+        return apply_checked(tree, edits, folder)
+
     country = DefaultCountry(code.upper())
-    if not present:
+    if not existing:
         return add_statement(text, country, folder=folder)
-    return checked(text, spliced(tree, [Splice(each.span, statement_text(country)) for each in present]), folder)
+    edits = [TextEdit(statement.span, statement_text(country)) for statement in existing.values()]
+    return apply_checked(tree, edits, folder)
 
 
-def set_rule_head(text: str, path: NodePath, level: str, group: str | None, *, folder: Path | None = None) -> str:
-    """The level that a rule defines, and the one group that it is for. `navigation.rename` changes its name."""
+def set_rule_head(
+    text: str, path: NodePath, level: str, group: str | None, *, folder: Path | None = None
+) -> str:
+    """Set the level that a rule defines, and the one group that it is for, if any."""
     tree = parse_tree(text)
     rule = node_at(tree, path)
     if not isinstance(rule, Rule):
         raise EditError("Only a rule has a level.")
-    splice = Splice(Span(rule.span.start, rule.level_span.end), head_text(replace(rule, level=level, group=group)))
-    return checked(text, spliced(tree, [splice]), folder)
+    head_span = Span(rule.span.start, rule.level_span.end)
+    new_head = rule_head_text(replace(rule, level=level, group=group))
+    return apply_checked(tree, [TextEdit(head_span, new_head)], folder)
 
 
 def insert_node(
@@ -105,44 +133,56 @@ def insert_node(
     *,
     folder: Path | None = None,
 ) -> str:
-    """Makes `node` part `index` of a junction, or of a rule's expression.
+    """Make `node` the part at `index` of an expression, or of a rule's body.
 
-    Anything but a junction of several parts is first made one, with `operator`.
+    Unless the parent is already a junction of several parts, it becomes one, with `operator`.
     """
     tree = parse_tree(text)
     parent = expression_path(tree, parent)
-    written = expression_text(node, own_element(tree, parent), nested=True)
-    return checked(text, spliced(tree, insertion(tree, parent, index, written, operator)), folder)
+    new_text = expression_text(node, implied_element_at(tree, parent), nested=True)
+    return apply_checked(tree, edits_to_insert(tree, parent, index, new_text, operator), folder)
 
 
 def remove_nodes(text: str, paths: Sequence[NodePath], *, folder: Path | None = None) -> str:
-    """Statements or parts, with whatever that leaves empty. Judged together, so a rule can go with its users."""
+    """Remove statements or parts, and whatever that leaves empty.
+
+    Only the final text is checked, so a rule can be removed together with its uses.
+    """
     tree = parse_tree(text)
-    # An unreadable expression takes in its curly brackets, so its whole statement goes.
-    paths = [path[:1] if node_at(tree, path).span.end == tree.at(path[:1]).span.end else path for path in paths]
-    outermost = {path for path in paths if not any(path[:length] in paths for length in range(1, len(path)))}
-    marks = [Splice(node_at(tree, path).span, _DOOMED.name) for path in outermost if len(path) > 1]
-    marks += [statement_removal(tree, node_at(tree, path).span) for path in outermost if len(path) == 1]
-    tree = parse_tree(spliced(tree, marks))
-    # Each removal can change the paths of the others, so they are found by their marks.
-    while path := next((path for path, node in tree.walk() if node == _DOOMED), None):
-        tree = parse_tree(spliced(tree, removal(tree, path)))
-    return checked(text, tree.text, folder)
+    targets = {path[:1] if _includes_braces(tree, path) else path for path in paths}
+    outermost = [path for path in targets if targets.isdisjoint(ancestor_paths(path))]
+
+    # Removing a part can change the paths of the others. So each is first replaced by a
+    # placeholder, and the placeholders are then found and removed one at a time.
+    edits = []
+    for path in outermost:
+        if is_statement_path(path):
+            edits += edits_to_remove(tree, path)
+        else:
+            edits.append(TextEdit(tree.node(path).span, _REMOVAL_PLACEHOLDER.name))
+    tree = parse_tree(apply_edits(tree, edits))
+    while placeholder_path := tree.path_of(_REMOVAL_PLACEHOLDER):
+        tree = parse_tree(apply_edits(tree, edits_to_remove(tree, placeholder_path)))
+
+    check_no_new_errors(text, tree.text, folder)
+    return tree.text
 
 
 def replace_node(text: str, path: NodePath, node: SyntaxNode, *, folder: Path | None = None) -> str:
-    """A statement by a statement, or an expression by an expression."""
+    """Replace a statement by a statement, or an expression by an expression."""
     tree = parse_tree(text)
-    old = node_at(tree, path)
-    if isinstance(old, Term) != isinstance(node, Term):
+    old_node = node_at(tree, path)
+    if isinstance(old_node, Expression) != isinstance(node, Expression):
         raise EditError("A statement and a part of an expression cannot take each other's place.")
+
     if isinstance(node, Expression):
-        written = expression_text(node, own_element(tree, path), nested=len(path) > 2)
-        if old.span.end == tree.at(path[:1]).span.end:  # An unreadable expression takes in its curly brackets.
-            written = f"{{{written}}}"
+        implied = implied_element_at(tree, path)
+        new_text = expression_text(node, implied, nested=not is_body_path(path))
+        if _includes_braces(tree, path):
+            new_text = "{" + new_text + "}"
     else:
-        written = statement_text(node).replace("\n", tree.line_break)
-    return checked(text, spliced(tree, [Splice(old.span, written)]), folder)
+        new_text = statement_text(node, tree.line_break)
+    return apply_checked(tree, [TextEdit(old_node.span, new_text)], folder)
 
 
 def move_node(
@@ -154,114 +194,124 @@ def move_node(
     *,
     folder: Path | None = None,
 ) -> str:
-    """As a drag: `parent` and `index` are as for `insert_node`, and name the place before the node has left."""
-    return checked(text, moved(parse_tree(text), path, parent, index, operator), folder)
+    """Move an expression to the place that `parent` and `index` name before the move.
+
+    They and `operator` mean the same as for `insert_node`.
+    """
+    new_text = text_after_move(parse_tree(text), path, parent, index, operator)
+    check_no_new_errors(text, new_text, folder)
+    return new_text
 
 
-def wrap_nodes(text: str, paths: Sequence[NodePath], operator: Operator, *, folder: Path | None = None) -> str:
-    """Parts of one junction become a junction of their own, where the first of them stood."""
+def wrap_nodes(
+    text: str, paths: Sequence[NodePath], operator: Operator, *, folder: Path | None = None
+) -> str:
+    """Put parts of one junction in a junction of their own, where the first of them stood."""
     tree = parse_tree(text)
-    first, *others = sorted(set(paths))
-    node, parent = expression_at(tree, first), first[:-1]
-    if any(other[:-1] != parent for other in others):
+    first_path, *other_paths = sorted(set(paths))
+    first_node = expression_at(tree, first_path)
+    parent_path = first_path[:-1]
+    if any(path[:-1] != parent_path for path in other_paths):
         raise EditError("Only parts of the same all-of or any-of can be wrapped together.")
-    if not others:
-        return checked(text, spliced(tree, enclosure(node.span, "(", ")")), folder)
-    for count, other in enumerate(others, 1):
-        if other[-1] != first[-1] + count:
-            tree = parse_tree(moved(tree, other, parent, first[-1] + count, operator))
-    junction, start, last = junction_at(tree, parent), first[-1], first[-1] + len(others)
-    splices = [Splice(span, operator) for span in junction.operator_spans[start:last]]
-    if len(others) + 1 < len(junction.parts):
-        splices += enclosure(Span(junction.parts[start].span.start, junction.parts[last].span.end), "(", ")")
-    return checked(text, spliced(tree, splices), folder)
+    if not other_paths:
+        return apply_checked(tree, surround(first_node.span, "(", ")"), folder)
+
+    # Bring the other parts up behind the first, so that they all stand together.
+    first = first_path[-1]
+    for index, path in enumerate(other_paths, start=first + 1):
+        if path[-1] != index:
+            tree = parse_tree(text_after_move(tree, path, parent_path, index, operator))
+    last = first + len(other_paths)
+
+    junction = junction_at(tree, parent_path)
+    edits = [TextEdit(span, operator) for span in junction.operator_spans[first:last]]
+    wraps_every_part = first == 0 and last == len(junction.parts) - 1
+    if not wraps_every_part:
+        wrapped = Span(junction.parts[first].span.start, junction.parts[last].span.end)
+        edits += surround(wrapped, "(", ")")
+
+    new_text = apply_edits(tree, edits)
+    check_no_new_errors(text, new_text, folder)
+    return new_text
 
 
 def negate_node(text: str, path: NodePath, *, folder: Path | None = None) -> str:
-    """Wraps a node in "not"."""
+    """Put a "!" before an expression."""
     tree = parse_tree(text)
     node = expression_at(tree, path)
-    splices = enclosure(node.span, "!(", ")") if is_bare(node) else [inserted(node.span.start, "!")]
-    return checked(text, spliced(tree, splices), folder)
+    if is_bare_junction(node):
+        return apply_checked(tree, surround(node.span, "!(", ")"), folder)
+    return apply_checked(tree, [insert_at(node.span.start, "!")], folder)
 
 
 def unwrap_node(text: str, path: NodePath, *, folder: Path | None = None) -> str:
-    """Takes away a "not", or a junction, whose parts then belong to the junction above it."""
+    """Take away a "!", or dissolve a junction so that its parts join the junction above it."""
     tree = parse_tree(text)
-    node, parent = expression_at(tree, path), tree.at(path[:-1])
+    node = expression_at(tree, path)
     if isinstance(node, Negation):
-        return checked(text, spliced(tree, [Splice(Span(node.span.start, node.part.span.start))]), folder)
-    node = junction_at(tree, path)
-    if node.groups:
+        sign = Span(node.span.start, node.part.span.start)
+        return apply_checked(tree, [TextEdit(sign)], folder)
+
+    junction = junction_at(tree, path)
+    parent = tree.parent(path)
+    if junction.groups:
         raise EditError("This has groups, which would be lost. Clear them first.")
-    if len(node.parts) > 1 and not isinstance(parent, Junction):
+    if len(junction.parts) > 1 and not isinstance(parent, Junction):
         raise EditError("There is no all-of or any-of above this to take its parts.")
-    splices = without_parentheses(node)
+
+    edits = edits_to_remove_parentheses(junction)
     if isinstance(parent, Junction) and len(parent.parts) > 1:
-        splices += [Splice(span, parent.operator) for span in node.operator_spans]
-    return checked(text, spliced(tree, splices), folder)
+        edits += [TextEdit(span, parent.operator) for span in junction.operator_spans]
+    return apply_checked(tree, edits, folder)
 
 
-def set_operator(text: str, path: NodePath, operator: Operator, *, folder: Path | None = None) -> str:
-    """Switches between all-of and any-of."""
+def set_operator(
+    text: str, path: NodePath, operator: Operator, *, folder: Path | None = None
+) -> str:
+    """Make a junction an all-of or an any-of."""
     tree = parse_tree(text)
-    splices = [Splice(span, operator) for span in junction_at(tree, path).operator_spans]
-    return checked(text, spliced(tree, splices), folder)
+    edits = [TextEdit(span, operator) for span in junction_at(tree, path).operator_spans]
+    return apply_checked(tree, edits, folder)
 
 
-def set_groups(text: str, path: NodePath, groups: Sequence[str], *, folder: Path | None = None) -> str:
-    """No groups clears them, and `["*"]` is all."""
+def set_groups(
+    text: str, path: NodePath, groups: Sequence[str], *, folder: Path | None = None
+) -> str:
+    """Set the groups of an expression. An empty list clears them, and `["*"]` means all."""
     tree = parse_tree(text)
-    node, written = expression_at(tree, path), groups_text(groups)
+    node = expression_at(tree, path)
+    prefix = groups_text(groups)
     if node.groups:
-        splices = [Splice(node.groups_span, written)]
-    elif groups and (is_bare(node) or isinstance(node, Negation)):
-        splices = enclosure(node.span, written + "(", ")")
+        edits = [TextEdit(node.groups_span, prefix)]
+    elif groups and (is_bare_junction(node) or isinstance(node, Negation)):
+        edits = surround(node.span, prefix + "(", ")")
     else:
-        splices = [inserted(node.span.start, written)]
-    return checked(text, spliced(tree, splices), folder)
+        edits = [insert_at(node.span.start, prefix)]
+    return apply_checked(tree, edits, folder)
 
 
-def set_comparison(text: str, path: NodePath, comparison: Comparison, *, folder: Path | None = None) -> str:
-    """Changes a test and keeps its groups. `revised` gives the comparison for one changed choice."""
+def set_comparison(
+    text: str, path: NodePath, comparison: Comparison, *, folder: Path | None = None
+) -> str:
+    """Change the comparison of a test, and keep its groups."""
     tree = parse_tree(text)
     node = node_at(tree, path)
     if not isinstance(node, ElementTest):
         raise EditError("Only a test has an element and a comparator.")
     if comparison == node.comparison:
         return text
-    splice = Splice(node.core, comparison_text(comparison, own_element(tree, path)))
-    return checked(text, spliced(tree, [splice]), folder)
+    new_text = comparison_text(comparison, implied_element_at(tree, path))
+    return apply_checked(tree, [TextEdit(node.inner_span, new_text)], folder)
 
 
-def revised(
-    comparison: Comparison,
-    *,
-    element: Element | None = None,
-    modifier: Modifier | None = None,
-    filters: Sequence[Filter] | None = None,
-    comparator: Comparator | None = None,
-    results: Sequence[Result] | None = None,
-) -> Comparison:
-    """The given choices changed, and any others that no longer fit them put back to a usual value."""
-    entry = ELEMENTS[element or comparison.element]
-    if modifier is None:
-        modifier = comparison.modifier if not element or comparison.modifier in entry.modifiers else Modifier.DEFAULT
-    comparator = comparator or comparison.comparator
-    chosen = COMPARATORS[comparator if comparator in entry.comparators else Comparator.EXACT_STRING]
-    usual: Result = chosen.outcomes[0]
-    if not chosen.own_outcomes and (chosen.counts or chosen.takes_percent):
-        usual = AtMost(1) if chosen.counts else AtLeast(USUAL_PERCENT)
-    if results is None:
-        untouched = comparison.results == (Outcome.EXACT_MATCH,) and chosen.name is not comparison.comparator
-        results = () if untouched else comparison.results
-    kept = tuple(filter(chosen.takes, results)) or (usual,)
-    return Comparison(
-        entry.name, kept, chosen.name, modifier, tuple(comparison.filters if filters is None else filters)
-    )
+def _includes_braces(tree: SyntaxTree, path: NodePath) -> bool:
+    """Return whether a node's span takes in its rule's curly brackets, as a broken body's does."""
+    return node_at(tree, path).span.end == tree.statements[path[0]].span.end
 
 
-def _belong_together(one: Statement, other: Statement) -> bool:
-    if isinstance(one, Rule) and isinstance(other, Rule):
-        return one.name.casefold() == other.name.casefold()
-    return type(one) is type(other) or (isinstance(one, _HEADINGS) and isinstance(other, _HEADINGS))
+def _belong_together(first: Statement, second: Statement) -> bool:
+    if isinstance(first, Rule) and isinstance(second, Rule):
+        return first.name.casefold() == second.name.casefold()
+    if isinstance(first, _HEADER_STATEMENTS):
+        return isinstance(second, _HEADER_STATEMENTS)
+    return type(first) is type(second)

@@ -1,4 +1,7 @@
-"""The textX grammar of one statement. Comments are blanked before it sees the text."""
+"""This is the textX grammar of one statement, with plain words for its syntax errors.
+
+Comments are blanked before the grammar sees the text.
+"""
 
 from __future__ import annotations
 
@@ -11,7 +14,8 @@ from samewise.rules import lexicon
 from samewise.rules.problems import Span
 from samewise.wording import listed, shown
 
-# A dotted chain is parsed as plain steps. The registry then says which is an element, a filter, a level and so on.
+# A dotted chain is parsed as plain steps. The registry later says which step is an element, a
+# filter, a level and so on.
 GRAMMAR = rf"""
 Statement:  Rule | Alias | Country | Include | Never;
 Rule:       groups=Groups? name=Word '.' level=Word '=' '{{' body=Expression '}}' '.'?;
@@ -28,13 +32,13 @@ Values:     '[' items+=Value[','] ']';
 
 Operator:   /[&|]/;
 Word:       /{lexicon.WORD}/;
-Text:       /{lexicon.TEXT}/;
-Value:      /{lexicon.WORD}|{lexicon.NUMBER}|{lexicon.TEXT}/;
-GroupName:  /{lexicon.TEXT}|{lexicon.UNQUOTED_GROUP}/;
-ShortGroup: /{lexicon.TEXT}|{lexicon.SHORT_GROUP}/;
+Text:       /{lexicon.STRING}/;
+Value:      /{lexicon.WORD}|{lexicon.NUMBER}|{lexicon.STRING}/;
+GroupName:  /{lexicon.STRING}|{lexicon.UNQUOTED_GROUP}/;
+ShortGroup: /{lexicon.STRING}|{lexicon.SHORT_GROUP}/;
 """
 
-_IN_WORDS = {
+_TOKEN_DESCRIPTIONS = {
     "Operator": '"&", "|"',
     "Word": "a name",
     "Text": "a file name in double quotes",
@@ -43,46 +47,68 @@ _IN_WORDS = {
     "ShortGroup": "the name of a group",
     "EOF": "the end of the statement",
 }
-_FOUND = re.compile(rf"[\w-]+|{lexicon.TEXT_SO_FAR}|\S")
-_lock = Lock()
+_ANY_TOKEN = re.compile(rf"[\w-]+|{lexicon.PARTIAL_STRING}|\S")
+
+# A textX parser is not safe to share between threads.
+_parser_lock = Lock()
 
 
-class Mismatch(NamedTuple):
+class ParseFailure(NamedTuple):
+    """This says why a statement does not parse. The span is within that statement."""
+
     span: Span
     cause: str
 
 
+@lru_cache(maxsize=2048)
+def parse_statement(code: str) -> Any:
+    """Return the textX model of one statement, or a `ParseFailure`.
+
+    The model is cached, so callers must not change it.
+    """
+    from textx import TextXSyntaxError
+
+    with _parser_lock:
+        try:
+            model = _metamodel().model_from_str(code)
+        except TextXSyntaxError as error:
+            return _explain_failure(code, error.__cause__.position, error.expected_rules)
+    del model._tx_parser  # It holds the parse tree, many times the size of the model.
+    return model
+
+
 @cache
 def _metamodel() -> Any:
+    """Compile the grammar. textX is imported only here and when parsing, as it is slow to load."""
     from textx import metamodel_from_str
 
     return metamodel_from_str(GRAMMAR, ignore_case=True)
 
 
-@lru_cache(maxsize=2048)
-def parse_statement(code: str) -> Any:
-    """The textX model, which callers share and must not change, or a `Mismatch`."""
-    from textx import TextXSyntaxError
+def _explain_failure(code: str, position: int, expected_rules: list[Any]) -> ParseFailure:
+    """Say what the parser expected at the position where it stopped, and what it found."""
+    match = _ANY_TOKEN.search(code, position)
+    if not match:
+        cause = f"The statement ends too soon: expected {_describe(expected_rules)}."
+        return ParseFailure(Span(len(code) - 1, len(code)), cause)
 
-    with _lock:
-        try:
-            model = _metamodel().model_from_str(code)
-        except TextXSyntaxError as error:
-            return _mismatch(code, error.__cause__.position, error.expected_rules)
-    del model._tx_parser  # It holds the parse tree, many times the size of the model.
-    return model
+    token = match[0]
+    if match.start() == 0:
+        cause = f"{shown(token)} cannot start a statement. A rule reads Name.L0 = {{...}}."
+    elif token.startswith('"') and not re.fullmatch(lexicon.STRING, token):
+        cause = "This quotation mark is never closed."
+    else:
+        cause = f"Expected {_describe(expected_rules)}, but found {shown(token)}."
+    return ParseFailure(Span(*match.span()), cause)
 
 
-def _mismatch(code: str, position: int, rules: list[Any]) -> Mismatch:
-    found = _FOUND.search(code, position)
-    if found and found.start() == 0:
-        return Mismatch(
-            Span(*found.span()), f"{shown(found[0])} cannot start a statement. A rule reads Name.L0 = {{...}}."
-        )
-    words = (_IN_WORDS.get(rule.rule_name) or '"' + rule.to_match.removesuffix(r"\b") + '"' for rule in rules)
-    expected = listed(sorted(set(words)))
-    if not found:
-        return Mismatch(Span(len(code) - 1, len(code)), f"The statement ends too soon: expected {expected}.")
-    if found[0].startswith('"') and not re.fullmatch(lexicon.TEXT, found[0]):
-        return Mismatch(Span(*found.span()), "This quotation mark is never closed.")
-    return Mismatch(Span(*found.span()), f"Expected {expected}, but found {shown(found[0])}.")
+def _describe(grammar_rules: list[Any]) -> str:
+    """List in plain words the tokens that these rules of the grammar match."""
+    descriptions = set()
+    for rule in grammar_rules:
+        if rule.rule_name in _TOKEN_DESCRIPTIONS:
+            descriptions.add(_TOKEN_DESCRIPTIONS[rule.rule_name])
+        else:
+            keyword = rule.to_match.removesuffix(r"\b")
+            descriptions.add(f'"{keyword}"')
+    return listed(sorted(descriptions))

@@ -1,4 +1,4 @@
-"""What each stretch of a line is, for colouring. It needs no parse, so it works on half-typed text."""
+"""Syntax highlighting classifies the tokens of a line. It does not parse, so any text will do."""
 
 from __future__ import annotations
 
@@ -11,7 +11,9 @@ from samewise.rules.problems import Span
 from samewise.rules.registry import COMPARATORS, ELEMENTS, FILTERS, MODIFIERS
 
 
-class Kind(StrEnum):
+class TokenKind(StrEnum):
+    """The kind of a token decides its colour."""
+
     COMMENT = "comment"
     DIRECTIVE = "directive"
     RULE = "rule"
@@ -29,58 +31,95 @@ class Kind(StrEnum):
 
 
 class Token(NamedTuple):
+    """A token's span is within its line, and counts code points rather than UTF-16 units."""
+
     span: Span
-    kind: Kind
+    kind: TokenKind
 
 
-_TOKEN = re.compile(
-    rf"(?P<comment>{lexicon.COMMENT})|(?P<text>{lexicon.TEXT_SO_FAR})"
-    rf"|(?P<group>(?:{lexicon.GROUPS_SO_FAR}|#(?:{lexicon.SHORT_GROUP})?)\.?)"
-    rf"|(?P<directive>@[\w.]*+|(?i:define)(?=[ \t]++\w|[ \t]*+$))"
-    rf"|(?P<word>{lexicon.WORD})|(?P<number>{lexicon.NUMBER})|(?P<operator>[&|!])|(?P<punctuation>[.,=(){{}}\[\]])"
+# Each group is named after a kind of token, except "word", whose kind depends on its context.
+_RULE_TOKEN = re.compile(
+    rf"(?P<comment>{lexicon.COMMENT})"
+    rf"|(?P<text>{lexicon.PARTIAL_STRING})"
+    rf"|(?P<group>(?:{lexicon.PARTIAL_GROUP_LIST}|#(?:{lexicon.SHORT_GROUP})?)\.?)"
+    r"|(?P<directive>@[\w.]*+|(?i:define)(?=[ \t]++\w|[ \t]*+$))"
+    rf"|(?P<word>{lexicon.WORD})"
+    rf"|(?P<number>{lexicon.NUMBER})"
+    r"|(?P<operator>[&|!])"
+    r"|(?P<punctuation>[.,=(){}\[\]])"
 )
 _JSON_TOKEN = re.compile(
-    rf"(?P<directive>{lexicon.TEXT}(?=\s*+:))|(?P<text>{lexicon.TEXT_SO_FAR})"
-    rf"|(?P<number>{lexicon.NUMBER}|true|false|null)|(?P<punctuation>[,:{{}}\[\]])"
+    rf"(?P<directive>{lexicon.STRING}(?=\s*+:))"
+    rf"|(?P<text>{lexicon.PARTIAL_STRING})"
+    rf"|(?P<number>{lexicon.NUMBER}|true|false|null)"
+    r"|(?P<punctuation>[,:{}\[\]])"
 )
-_STEPS = ((Kind.MODIFIER, MODIFIERS), (Kind.FILTER, FILTERS), (Kind.COMPARATOR, COMPARATORS))
-_AFTER_DEFINE = (Kind.LEVEL, Kind.DIRECTIVE, Kind.LEVEL)
+_KINDS_OF_WORDS_AFTER = {
+    "define": (TokenKind.LEVEL, TokenKind.DIRECTIVE, TokenKind.LEVEL),  # define Sure as L0
+    "@default.country": (TokenKind.TEXT,),
+}
 
 
 def highlight_line(line: str, in_comment: bool = False) -> tuple[list[Token], bool]:
-    """The tokens of one line, and whether a comment is open at its end. Spans count code points, not UTF-16 units."""
-    tokens, start = [], 0
+    """Return the tokens of one line of rules, and whether a comment is still open at its end.
+
+    `in_comment` says whether a comment was open at its start.
+    """
+    tokens = []
+    start = 0
     if in_comment:
         in_comment = "*/" not in line
-        start = len(line) if in_comment else line.index("*/") + 2
-        tokens += [Token(Span(0, start), Kind.COMMENT)] * bool(start)
-    expected: list[Kind] = []
-    previous, in_brackets = "", False
-    for found in _TOKEN.finditer(line, start):
-        written = found[0]
-        if found.lastgroup != "word":
-            kind = Kind(found.lastgroup or "")
-        elif expected:
-            kind = expected.pop(0)
+        start = len(line) if in_comment else line.index("*/") + len("*/")
+        if start > 0:
+            tokens.append(Token(Span(0, start), TokenKind.COMMENT))
+
+    expected_kinds: list[TokenKind] = []  # Those of the words that follow a directive.
+    previous = ""
+    in_brackets = False
+    for match in _RULE_TOKEN.finditer(line, start):
+        written = match[0]
+        if match.lastgroup != "word":
+            kind = _matched_kind(match)
+        elif expected_kinds:
+            kind = expected_kinds.pop(0)
+        elif in_brackets:
+            kind = TokenKind.RESULT
         else:
-            kind = Kind.RESULT if in_brackets else _word_kind(written, after_dot=previous == ".")
-        tokens.append(Token(Span(*found.span()), kind))
-        if kind is Kind.COMMENT:
-            in_comment = lexicon.is_open_comment(written)
+            kind = _word_kind(written, after_dot=previous == ".")
+        tokens.append(Token(Span(*match.span()), kind))
+
+        if kind is TokenKind.COMMENT:
+            in_comment = lexicon.is_unclosed_comment(written)
             continue
-        if kind is Kind.DIRECTIVE and written.lower() != "as":
-            expected = {"define": [*_AFTER_DEFINE], "@default.country": [Kind.TEXT]}.get(written.lower(), [])
-        in_brackets = written == "[" or (in_brackets and written not in ("]", "}", "&", "|"))
+        if kind is TokenKind.DIRECTIVE and written.lower() != "as":
+            expected_kinds = list(_KINDS_OF_WORDS_AFTER.get(written.lower(), ()))
+        if written == "[":
+            in_brackets = True
+        elif written in ("]", "}", "&", "|"):  # Half-typed text may lack the "]".
+            in_brackets = False
         previous = written
     return tokens, in_comment
 
 
 def highlight_json_line(line: str) -> list[Token]:
-    """The tokens of one line of a key file. The name of a field counts as a directive."""
-    return [Token(Span(*found.span()), Kind(found.lastgroup or "")) for found in _JSON_TOKEN.finditer(line)]
+    """Return the tokens of one line of a key file. The name of a field counts as a directive."""
+    return [
+        Token(Span(*match.span()), _matched_kind(match)) for match in _JSON_TOKEN.finditer(line)
+    ]
 
 
-def _word_kind(word: str, *, after_dot: bool) -> Kind:
+def _matched_kind(match: re.Match[str]) -> TokenKind:
+    assert match.lastgroup
+    return TokenKind(match.lastgroup)
+
+
+def _word_kind(word: str, *, after_dot: bool) -> TokenKind:
     if not after_dot and ELEMENTS.find(word):
-        return Kind.ELEMENT
-    return next((kind for kind, names in _STEPS if names.find(word)), Kind.LEVEL if after_dot else Kind.RULE)
+        return TokenKind.ELEMENT
+    if MODIFIERS.find(word):
+        return TokenKind.MODIFIER
+    if FILTERS.find(word):
+        return TokenKind.FILTER
+    if COMPARATORS.find(word):
+        return TokenKind.COMPARATOR
+    return TokenKind.LEVEL if after_dot else TokenKind.RULE

@@ -1,4 +1,4 @@
-"""A ruleset as the rows of a tree, under headings."""
+"""The outline shows a ruleset as rows under headings. It is the model of the visual editor."""
 
 from __future__ import annotations
 
@@ -9,11 +9,12 @@ from functools import cached_property
 from samewise.rules.checking import Analysis
 from samewise.rules.includes import RuleFile
 from samewise.rules.problems import Problem
-from samewise.rules.registry import MATCH
-from samewise.rules.reshaping import is_bare
 from samewise.rules.sentences import syntax_sentence
+from samewise.rules.symbols import is_match_rule
 from samewise.rules.syntax import (
     Address,
+    Expression,
+    InvalidStatement,
     Junction,
     Negation,
     Never,
@@ -23,12 +24,15 @@ from samewise.rules.syntax import (
     Rule,
     Statement,
     SyntaxNode,
-    Unreadable,
     children,
+    is_bare_junction,
+    is_statement_path,
 )
 
 
 class Heading(StrEnum):
+    """The outline lists statements under these headings, in this order."""
+
     UNREADABLE = "Text that cannot be read"
     LEVELS = "Match levels"
     NEVERS = "Never together"
@@ -36,16 +40,23 @@ class Heading(StrEnum):
     SETTINGS = "Settings"
 
 
-_DECIDING = {
+_STATEMENT_COUNT_DESCRIPTIONS = {
     Heading.LEVELS: "Pairs that get their level from this rule",
     Heading.NEVERS: "Pairs that match, and that this keeps apart",
-    Heading.THEMES: "Pairs that another rule asks about, and that this is the strictest level to pass",
+    Heading.THEMES: (
+        "Pairs that another rule asks about, and that this is the strictest level to pass"
+    ),
 }
 
 
 @dataclass(frozen=True)
-class Row:
-    """A node. A rule shares its row with its all-of or any-of, and a "not" with its part: that is the `subject`."""
+class OutlineRow:
+    """A row shows the syntax node at `path` in `file`.
+
+    To keep the outline short, a rule shares its row with the all-of or any-of that is its body, and
+    a negation shares its row with its part. That second node is the row's `inner_node`. In any
+    other row, `inner_node` is the same as `node`.
+    """
 
     analysis: Analysis
     file: RuleFile
@@ -53,105 +64,164 @@ class Row:
 
     @property
     def address(self) -> Address:
+        """Return the file name and path of the row's node."""
         return Address(self.file.name, self.path)
 
     @cached_property
     def node(self) -> SyntaxNode:
-        return self.file.tree.at(self.path)
-
-    @property
-    def statement(self) -> Statement:
-        return self.file.tree.statements[self.path[0]]
-
-    @property
-    def is_statement(self) -> bool:
-        return len(self.path) == 1
-
-    @property
-    def level(self) -> int | None:
-        """That of the rule that the row is in."""
-        return self.analysis.levels.get(rule.level.casefold()) if isinstance(rule := self.statement, Rule) else None
+        """Return the outermost node that the row shows."""
+        return self.file.tree.node(self.path)
 
     @cached_property
-    def subject_path(self) -> NodePath:
-        match self.node:
-            case Rule(body=body) | Never(body=body) if is_bare(body):
-                return (*self.path, 0)
-            case Negation(part) if not isinstance(part, Negation):
-                return (*self.path, 0)
+    def inner_path(self) -> NodePath:
+        """Return the path of `inner_node`."""
+        node = self.node
+        if isinstance(node, Rule | Never) and is_bare_junction(node.body):
+            return (*self.path, 0)
+        if isinstance(node, Negation) and not isinstance(node.part, Negation):
+            return (*self.path, 0)
         return self.path
 
     @cached_property
-    def subject(self) -> SyntaxNode:
-        return self.file.tree.at(self.subject_path)
+    def inner_node(self) -> SyntaxNode:
+        """Return the innermost node that the row shows."""
+        return self.file.tree.node(self.inner_path)
+
+    @property
+    def expression(self) -> Expression:
+        """Return the row's node or, for a rule or a `@never`, its body. Other rows have none."""
+        node = self.node
+        if isinstance(node, Rule | Never):
+            return node.body
+        assert isinstance(node, Expression)
+        return node
+
+    @property
+    def statement_index(self) -> int:
+        """Return the place in its file of the statement that holds the row."""
+        return self.path[0]
+
+    @property
+    def statement(self) -> Statement:
+        """Return the statement that holds the row."""
+        return self.file.tree.statements[self.statement_index]
+
+    @property
+    def level(self) -> int | None:
+        """Return the level of the rule that holds the row, or None if it has none."""
+        return self.analysis.statement_level(self.statement)
+
+    @property
+    def is_statement(self) -> bool:
+        """Return whether the row shows a whole statement, rather than a part of one."""
+        return is_statement_path(self.path)
+
+    @property
+    def is_in_rule(self) -> bool:
+        """Return whether the row shows a rule or a `@never`, or a part of one."""
+        return isinstance(self.statement, Rule | Never)
+
+    @property
+    def is_included(self) -> bool:
+        """Return whether the row comes from an included file, which makes it read-only."""
+        return bool(self.file.name)
 
     @property
     def takes_parts(self) -> bool:
-        return isinstance(self.subject, Junction | Rule | Never)
+        """Return whether a new part can be put inside the row."""
+        return isinstance(self.inner_node, Junction | Rule | Never)
+
+    @property
+    def rules_pairs_out(self) -> bool:
+        """Return whether the row is one of several parts that must all hold."""
+        if self.is_statement:
+            return False
+        parent = self.file.tree.parent(self.path)
+        return (
+            isinstance(parent, Junction)
+            and parent.operator is Operator.ALL
+            and len(parent.parts) > 1
+        )
 
     @property
     def sentence(self) -> str:
-        own, subject = syntax_sentence(self.node), syntax_sentence(self.subject)
-        if self.subject_path == self.path:
-            return f"{own} this holds" if isinstance(self.node, Rule | Never) else own
+        """Return the row in plain words."""
+        if self.inner_path == self.path:
+            sentence = syntax_sentence(self.node)
+            return f"{sentence} this holds" if isinstance(self.node, Rule | Never) else sentence
+
+        inner_sentence = syntax_sentence(self.inner_node)
         if self.is_statement:
-            return f"{own} {subject.lower()}"
-        if isinstance(self.subject, Junction):
-            is_all = self.subject.operator is Operator.ALL
-            return subject.replace("All", "Not all", 1) if is_all else subject.replace("Any", "None", 1)
-        return f"Not: {subject}"
+            return f"{syntax_sentence(self.node)} {inner_sentence.lower()}"
+
+        # The row is a negation together with its part.
+        if not isinstance(self.inner_node, Junction):
+            return f"Not: {inner_sentence}"
+        if self.inner_node.operator is Operator.ALL:
+            return inner_sentence.replace("All", "Not all", 1)
+        return inner_sentence.replace("Any", "None", 1)
 
     @property
-    def rules_out(self) -> bool:
-        """Whether it is one of several parts that must all hold."""
-        above = None if self.is_statement else self.file.tree.at(self.path[:-1])
-        return isinstance(above, Junction) and above.operator is Operator.ALL and len(above.parts) > 1
-
-    @property
-    def deciding(self) -> str:
-        """Which pairs count as decided by this row."""
+    def count_description(self) -> str:
+        """Return which pairs are counted as decided by this row, in plain words."""
         if self.is_statement:
-            return _DECIDING.get(_heading(self.statement), "")
-        if self.rules_out:
+            return _STATEMENT_COUNT_DESCRIPTIONS.get(_heading_of(self.statement), "")
+        if self.rules_pairs_out:
             return "Pairs that get this far, and that this rules out"
         return "Pairs that get this far, and that this lets through"
 
-    def peers(self) -> list[int]:
-        """The statements of its file that it can change places with, itself included. Match rules go by level."""
-        heading = _heading(self.statement)
-        rows = (Row(self.analysis, self.file, (index,)) for index in range(len(self.file.tree.statements)))
-        alike = (row for row in rows if _heading(row.statement) is heading)
-        return [row.path[0] for row in alike if heading is not Heading.LEVELS or row.level == self.level]
+    def child_rows(self) -> list[OutlineRow]:
+        """Return the rows of its parts or, for a reference, of the definitions that it leads to."""
+        if isinstance(self.inner_node, Reference):
+            targets = self.analysis.resolve(self.inner_node, self.level)
+            return [OutlineRow(self.analysis, target.file, (target.index,)) for target in targets]
+        return [
+            OutlineRow(self.analysis, self.file, (*self.inner_path, index))
+            for index in range(len(children(self.inner_node)))
+        ]
 
-    def below(self) -> list[Row]:
-        """Its parts or, under a reference, the definitions that it leads to."""
-        if isinstance(subject := self.subject, Reference):
-            targets = self.analysis.targets(subject, self.level)
-            return [Row(self.analysis, target.file, (target.index,)) for target in targets]
-        return [Row(self.analysis, self.file, (*self.subject_path, place)) for place in range(len(children(subject)))]
+    def peer_indexes(self) -> list[int]:
+        """Return the indexes of the statements that its own can change places with, and its own.
 
-    def among(self, problems: list[Problem]) -> list[Problem]:
-        """The problems that lie in this node."""
-        start, end = self.node.span
-        here = (problem for problem in problems if problem.file == self.file.name and problem.span.end)
-        return [problem for problem in here if start <= problem.span.start < end]
+        They are those of its file under the same heading. Match rules are listed by level, so they
+        can change places only within one level.
+        """
+        heading = _heading_of(self.statement)
+        indexes = []
+        for index, statement in enumerate(self.file.tree.statements):
+            if _heading_of(statement) is not heading:
+                continue
+            if heading is Heading.LEVELS and self.analysis.statement_level(statement) != self.level:
+                continue
+            indexes.append(index)
+        return indexes
+
+    def own_diagnostics(self, diagnostics: list[Problem]) -> list[Problem]:
+        """Return those of the diagnostics that start within the row's node."""
+        return [
+            diagnostic
+            for diagnostic in diagnostics
+            if diagnostic.file == self.file.name
+            and diagnostic.has_span
+            and self.node.span.covers(diagnostic.span.start)
+        ]
 
 
-def outline(analysis: Analysis) -> dict[Heading, list[Row]]:
-    """Every statement of the ruleset and of the files that it includes. No heading is empty."""
-    found: dict[Heading, list[Row]] = {heading: [] for heading in Heading}
+def outline(analysis: Analysis) -> dict[Heading, list[OutlineRow]]:
+    """Return a row for each statement, included ones too. Empty headings are left out."""
+    rows_by_heading: dict[Heading, list[OutlineRow]] = {heading: [] for heading in Heading}
     for file, index, statement in analysis.files.statements():
-        found[_heading(statement)].append(Row(analysis, file, (index,)))
-    found[Heading.LEVELS].sort(key=lambda row: row.level or 0)
-    return {heading: rows for heading, rows in found.items() if rows}
+        rows_by_heading[_heading_of(statement)].append(OutlineRow(analysis, file, (index,)))
+    rows_by_heading[Heading.LEVELS].sort(key=lambda row: row.level or 0)
+    return {heading: rows for heading, rows in rows_by_heading.items() if rows}
 
 
-def _heading(statement: Statement) -> Heading:
+def _heading_of(statement: Statement) -> Heading:
     match statement:
         case Rule():
-            return Heading.LEVELS if statement.name.casefold() == MATCH.casefold() else Heading.THEMES
+            return Heading.LEVELS if is_match_rule(statement.name) else Heading.THEMES
         case Never():
             return Heading.NEVERS
-        case Unreadable():
+        case InvalidStatement():
             return Heading.UNREADABLE
     return Heading.SETTINGS

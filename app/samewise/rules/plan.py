@@ -1,6 +1,7 @@
-"""Rules as the engine runs them: every reference followed and every group settled.
+"""A plan holds rules as the engine runs them, with every reference and group resolved.
 
-Nodes compare by identity. A node that is used in several places is one object, and is evaluated once for a pair.
+Nodes compare by identity. A node that is used in several places is one object, so it is evaluated
+only once for a pair of records.
 """
 
 from __future__ import annotations
@@ -12,12 +13,16 @@ from typing import TypeAlias
 from samewise.rules.comparisons import Comparison
 
 LEVEL_NAMES = ("Exact", "Close", "Probable", "Possible")
+# The level of a pair that meets no Match rule. It sorts after every real level.
 NO_MATCH = len(LEVEL_NAMES)
 
 
 @dataclass(frozen=True, eq=False)
 class Check:
-    """A comparison of the left record's value in one group with the right record's in another, or the same."""
+    """This compares the left record's value in one group with the right record's in another.
+
+    The two groups are usually the same, and "" is the default group.
+    """
 
     comparison: Comparison
     left_group: str = ""
@@ -26,24 +31,28 @@ class Check:
 
 @dataclass(frozen=True, eq=False)
 class AllOf:
+    """This holds if every one of its parts does."""
+
     parts: tuple[Node, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class AnyOf:
-    """With no parts it is false."""
+    """This holds if at least one of its parts does, so with no parts it never holds."""
 
     parts: tuple[Node, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Not:
+    """This holds if its part does not."""
+
     part: Node
 
 
 @dataclass(frozen=True, eq=False)
 class Named:
-    """The definition of one rule at one level. The name serves explanation only."""
+    """This is one rule at one level, and holds if its part does. Only explanations use the name."""
 
     name: str
     level: int
@@ -55,7 +64,11 @@ Node: TypeAlias = Check | AllOf | AnyOf | Not | Named
 
 @dataclass(frozen=True)
 class Plan:
-    """`levels[i]` is the Match rule of level i, or None. Each of `nevers` keeps apart the records that meet it."""
+    """A plan holds the root nodes that the engine evaluates.
+
+    `levels[i]` is the Match rule of level i, or None if there is none. Each of `nevers` keeps
+    apart the records that meet it.
+    """
 
     levels: tuple[Node | None, ...]
     nevers: tuple[Node, ...] = ()
@@ -63,6 +76,7 @@ class Plan:
 
 
 def children(node: Node) -> tuple[Node, ...]:
+    """Return the nodes directly below a node."""
     match node:
         case AllOf() | AnyOf():
             return node.parts
@@ -72,11 +86,12 @@ def children(node: Node) -> tuple[Node, ...]:
 
 
 def walk(*roots: Node | None) -> Iterator[Node]:
-    """Each node below the roots, once."""
-    seen: set[Node] = set()
-    waiting = [root for root in reversed(roots) if root]
-    while waiting:
-        if (node := waiting.pop()) not in seen:
-            seen.add(node)
-            waiting.extend(reversed(children(node)))
+    """Yield the roots and every node below them, depth first. A shared node is yielded once."""
+    visited: set[Node] = set()
+    stack = [root for root in reversed(roots) if root]
+    while stack:
+        node = stack.pop()
+        if node not in visited:
+            visited.add(node)
+            stack.extend(reversed(children(node)))
             yield node

@@ -1,4 +1,4 @@
-"""Faults in rule text and key files, each with its place."""
+"""Diagnostics say what is wrong in rule text or a key file, and where."""
 
 from __future__ import annotations
 
@@ -11,29 +11,41 @@ from samewise.errors import SamewiseError
 from samewise.wording import nearest
 
 MOST_PROBLEMS = 100
-_MOST_SHOWN = 10
-_LINE_BREAK = re.compile(r"\r\n|\r|\n")
+BYTE_ORDER_MARK = "\ufeff"
+LINE_BREAK = re.compile(r"\r\n|\r|\n")
+
+_MAX_IN_MESSAGE = 10
 
 
 class Span(NamedTuple):
-    """The characters `text[start:end]`."""
+    """A span stands for the characters `text[start:end]`."""
 
     start: int = 0
     end: int = 0
 
     def of(self, text: str) -> str:
+        """Return the characters of `text` that the span covers."""
         return text[self.start : self.end]
 
+    def covers(self, position: int) -> bool:
+        """Return whether the character at `position` is in the span."""
+        return self.start <= position < self.end
+
     def touches(self, position: int) -> bool:
-        """A cursor just after the last character counts."""
+        """Return whether a cursor is in the span, or just after its last character."""
         return self.start <= position <= self.end
+
+    def shifted(self, offset: int) -> Span:
+        """Return the span moved `offset` characters to the right."""
+        return Span(self.start + offset, self.end + offset)
 
 
 @dataclass(frozen=True)
 class Problem:
-    """Lines and columns count from 1. `included` is true if the place is in an included file.
+    """A diagnostic is an error or a warning, with its place in a file.
 
-    `nearest` is the valid name most like the wrong one that was `written`.
+    Lines and columns count from 1. `included` is true if the place is in an included file.
+    For a misspelt name, `written` is that name and `nearest` is the valid name most like it.
     """
 
     file: str
@@ -47,37 +59,59 @@ class Problem:
 
     @property
     def message(self) -> str:
-        return f"{self.cause} Did you mean {self.nearest}?" if self.nearest else self.cause
+        """Return the cause, followed by the suggested name if there is one."""
+        if self.nearest:
+            return f"{self.cause} Did you mean {self.nearest}?"
+        return self.cause
+
+    @property
+    def has_span(self) -> bool:
+        """Return False if it is about the whole file, as a missing Match rule is."""
+        return self.span.end > 0
 
     def __str__(self) -> str:
-        place = f"{self.file}, line" if self.file else "Line"
-        return f"{place} {self.line}, column {self.column}: {self.message}"
+        line = f"{self.file}, line {self.line}" if self.file else f"Line {self.line}"
+        return f"{line}, column {self.column}: {self.message}"
 
 
 class RuleError(SamewiseError):
-    """Rule text or a key file that cannot be used."""
+    """Rule text or a key file cannot be used. The error holds every diagnostic that was found."""
 
     def __init__(self, problems: Sequence[Problem]) -> None:
         super().__init__(problems)
         self.problems = list(problems)
 
     def __str__(self) -> str:
-        lines = [str(problem) for problem in self.problems[:_MOST_SHOWN]]
-        return "\n".join([*lines, "More problems follow these."] if len(self.problems) > _MOST_SHOWN else lines)
+        lines = [str(diagnostic) for diagnostic in self.problems[:_MAX_IN_MESSAGE]]
+        if len(self.problems) > _MAX_IN_MESSAGE:
+            lines.append("More problems follow these.")
+        return "\n".join(lines)
 
 
 class FaultError(Exception):
-    """A problem that is not yet placed in a file. `written` is a wrong name, and `valid` the names it might be."""
+    """This error lies at a span of some text. It does not yet know its file, line or column.
 
-    def __init__(self, span: Span, cause: str, written: str = "", valid: Iterable[str] = ()) -> None:
-        self.span, self.cause, self.written, self.valid = span, cause, written, tuple(valid)
+    For a misspelt name, `written` is that name and `valid` holds the names that it could be.
+    """
+
+    def __init__(
+        self, span: Span, cause: str, written: str = "", valid: Iterable[str] = ()
+    ) -> None:
+        self.span = span
+        self.cause = cause
+        self.written = written
+        self.valid = tuple(valid)
 
     def placed(self, text: str, file: str = "", *, included: bool = False) -> Problem:
+        """Return the diagnostic for this error, given the text and the name of its file."""
         line, column = line_and_column(text, self.span.start)
-        meant = nearest(self.written, self.valid)
-        return Problem(file, line, column, self.span, self.cause, meant, included, self.written)
+        suggestion = nearest(self.written, self.valid)
+        return Problem(
+            file, line, column, self.span, self.cause, suggestion, included, self.written
+        )
 
 
 def line_and_column(text: str, position: int) -> tuple[int, int]:
-    lines = _LINE_BREAK.split(text[:position].removeprefix("\ufeff"))
+    """Return the line and the column of a position in the text, both counted from 1."""
+    lines = LINE_BREAK.split(text[:position].removeprefix(BYTE_ORDER_MARK))
     return len(lines), len(lines[-1]) + 1

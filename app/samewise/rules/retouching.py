@@ -1,4 +1,4 @@
-"""Small changes that work on lines and words, however broken the rules are."""
+"""These text editor commands work on lines and words, so they work on broken rules too."""
 
 from __future__ import annotations
 
@@ -6,42 +6,68 @@ import re
 
 from samewise.rules import lexicon
 from samewise.rules.problems import Problem, Span
-from samewise.rules.writing import group_text
+from samewise.rules.writing import groups_text
 
-_GROUP = re.compile(rf"{lexicon.TEXT}|{lexicon.UNQUOTED_GROUP}")
+_GROUP_NAME = re.compile(rf"{lexicon.STRING}|{lexicon.UNQUOTED_GROUP}")
 
 
-def word_at(text: str, position: int) -> Span:
-    """The name that a cursor touches, or nothing."""
-    words = (Span(*found.span()) for found in re.finditer(lexicon.WORD, text))
-    return next((word for word in words if word.touches(position)), Span(position, position))
+def word_at(text: str, position: int) -> str:
+    """Return the name that a cursor touches, or "" if there is none."""
+    for match in re.finditer(lexicon.WORD, text):
+        if Span(*match.span()).touches(position):
+            return match[0]
+    return ""
+
+
+def start_of_line(text: str, position: int) -> int:
+    """Return the start of the line that holds a position."""
+    return text.rfind("\n", 0, position) + 1
 
 
 def toggle_comments(text: str, selection: Span) -> str:
-    """Puts // before the selected lines, or takes it away if they all have it."""
-    start = text.rfind("\n", 0, selection.start) + 1
-    end = (text + "\n").index("\n", max(selection.start, selection.end - 1))
+    """Put // before the selected lines, or take it away if they all have it."""
+    start = start_of_line(text, selection.start)
+    # A selection that ends at the start of a line does not take in that line.
+    last_selected = max(selection.start, selection.end - 1)
+    end = (text + "\n").index("\n", last_selected)
+
     lines = text[start:end].split("\n")
-    written = [line for line in lines if line.strip()]
-    if all(line.lstrip().startswith("//") for line in written):
-        lines = [re.sub("// ?", "", line, count=1) for line in lines]
+    filled_lines = [line for line in lines if line.strip()]
+    if all(line.lstrip().startswith("//") for line in filled_lines):
+        new_lines = [re.sub("// ?", "", line, count=1) for line in lines]
     else:
-        margin = min(len(line) - len(line.lstrip()) for line in written)
-        lines = [f"{line[:margin]}// {line[margin:]}" if line.strip() else line for line in lines]
-    return text[:start] + "\n".join(lines) + text[end:]
+        indent = min(len(line) - len(line.lstrip()) for line in filled_lines)
+        new_lines = [_comment_out(line, indent) for line in lines]
+    return text[:start] + "\n".join(new_lines) + text[end:]
 
 
-def with_nearest_name(text: str, problem: Problem) -> str:
-    """The text with a problem's wrong name replaced by its nearest valid one."""
-    name, written = problem.nearest, problem.span.of(text)
-    if not name:
+def _comment_out(line: str, indent: int) -> str:
+    if not line.strip():
+        return line
+    return f"{line[:indent]}// {line[indent:]}"
+
+
+def apply_quick_fix(text: str, diagnostic: Problem) -> str:
+    """Return the text with the diagnostic's misspelt name replaced by the one that it suggests."""
+    suggestion = diagnostic.nearest
+    if not suggestion:
         return text
-    if written.startswith("#"):
-        groups = list(map(lexicon.unquote, _GROUP.findall(written[1:].rstrip(". \t"))))
 
-        name = "#[" + ", ".join(group_text(name if group == problem.written else group) for group in groups) + "]."
-    elif written.casefold().startswith("@include") and '"' in written:
-        name = f"@include {lexicon.quote(name)}"
-    elif written.casefold().startswith("@default.country") and "=" in written:
-        name = f"@default.country={name}"
-    return text[: problem.span.start] + name + text[problem.span.end :]
+    # The span can cover more than the name: a whole list of groups, or a whole directive.
+    old = diagnostic.span.of(text)
+    if old.startswith("#"):
+        new = _replace_group(old, diagnostic.written, suggestion)
+    elif old.casefold().startswith("@include") and '"' in old:
+        new = f"@include {lexicon.quote(suggestion)}"
+    elif old.casefold().startswith("@default.country") and "=" in old:
+        new = f"@default.country={suggestion}"
+    else:
+        new = suggestion
+    return text[: diagnostic.span.start] + new + text[diagnostic.span.end :]
+
+
+def _replace_group(group_list: str, old_group: str, new_group: str) -> str:
+    """Return a list of groups such as "#[Home, Work]." with one of its names replaced."""
+    names = _GROUP_NAME.findall(group_list.removeprefix("#").rstrip(". \t"))
+    groups = [lexicon.unquote(name) for name in names]
+    return groups_text([new_group if group == old_group else group for group in groups])

@@ -1,4 +1,4 @@
-"""A ruleset that has been parsed and checked, ready to be bound to data."""
+"""This is the way in to the rule language: parse a ruleset, then bind it to the data."""
 
 from __future__ import annotations
 
@@ -14,31 +14,53 @@ from samewise.standardise.elements import Supplied
 
 @dataclass(frozen=True)
 class Ruleset:
-    """`text` is as written. `flat_text` has the included files in place, and means the same alone."""
+    """A ruleset has been parsed and checked, and has no errors.
+
+    `text` is as it was written. `flat_text` has the included files in place, so it means the same
+    without them.
+    """
 
     text: str
     flat_text: str = field(repr=False)
     default_country: str | None
     name: str = field(compare=False)
     analysis: Analysis = field(compare=False, repr=False)
-    _plans: dict[object, Binding] = field(default_factory=dict, compare=False, repr=False)
+    _bindings: dict[object, Binding] = field(default_factory=dict, compare=False, repr=False)
+
+    @classmethod
+    def from_analysis(cls, analysis: Analysis, name: str = "") -> Ruleset:
+        """Return the ruleset that was analysed. Raise RuleError if it has errors."""
+        if analysis.diagnostics:
+            raise RuleError(analysis.diagnostics)
+        country = analysis.files.default_country()
+        return cls(
+            text=analysis.tree.text,
+            flat_text=analysis.files.flat_text(),
+            default_country=country.code if country else None,
+            name=name,
+            analysis=analysis,
+        )
 
     def bind(self, supplied: Supplied) -> Plan:
-        """Raises RuleError if the rules name a group that the data lacks."""
+        """Return the plan for data that supplies these elements and groups.
+
+        Raise RuleError if the rules name a group that the data lacks.
+        """
         return self.binding(supplied).plan
 
     def binding(self, supplied: Supplied) -> Binding:
+        """Return the plan, as `bind` does, together with what links it to the text."""
         key = tuple((element, tuple(groups)) for element, groups in supplied.items())
-        return self._plans.get(key) or self._plans.setdefault(key, bind(self.analysis, supplied))
+        if key not in self._bindings:
+            # If two threads get here at once, `setdefault` leaves them both with the same plan.
+            self._bindings.setdefault(key, bind(self.analysis, supplied))
+        return self._bindings[key]
 
 
 def parse_rules(text: str, *, folder: Path | None = None, name: str = "") -> Ruleset:
-    """`@include` looks in `folder`, then among the built-in rules. `name` stands for the text in errors."""
-    return ruleset_of(Analysis(text, folder, name), name)
+    """Parse and check rule text. Raise RuleError if it has errors.
 
-
-def ruleset_of(analysis: Analysis, name: str = "") -> Ruleset:
-    if analysis.problems:
-        raise RuleError(analysis.problems)
-    country = analysis.files.default_country()
-    return Ruleset(analysis.tree.text, analysis.files.flat_text(), country.code if country else None, name, analysis)
+    `@include` looks in `folder`, then among the built-in rules. `name` is what errors call the
+    text.
+    """
+    return Ruleset.from_analysis(Analysis(text, folder, name), name)

@@ -1,4 +1,9 @@
-"""Scenarios: what a match is, said without rules. All of a scenario must hold, and any one scenario is enough."""
+"""Scenarios say what a match is without any rule text.
+
+Everything in a scenario must hold, and any one scenario is enough for a match. An entity scenario
+lists conditions, such as "the person's name and the address agree". A custom scenario has a key,
+which finds the pairs to compare, and measures, which score them.
+"""
 
 from __future__ import annotations
 
@@ -10,6 +15,7 @@ from typing import TypeAlias
 from samewise.errors import SamewiseError
 from samewise.rules.comparisons import Comparator
 from samewise.rules.keys import DEFAULT_BLOCK_LIMIT, Algorithm, KeyPart
+from samewise.rules.plan import LEVEL_NAMES
 from samewise.rules.registry import ELEMENTS
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element, Modifier
@@ -19,15 +25,24 @@ MOST_SCENARIOS = 20
 MOST_CONDITIONS = 20
 LONGEST_NAME = 200
 HEAVIEST_WEIGHT = 1000
+
+# The score that a pair needs in order to match, for each kind of scenario.
 DEFAULT_THRESHOLDS = {"entity": 70.0, "custom": 80.0}
-KEY_ALGORITHMS = tuple(algorithm for algorithm in Algorithm if algorithm is not Algorithm.MIDDLE_SUBSTRING)
+
+# A piece of a key has a length but no start, so it cannot take characters from the middle.
+KEY_ALGORITHMS = tuple(
+    algorithm for algorithm in Algorithm if algorithm is not Algorithm.MIDDLE_SUBSTRING
+)
 NEEDING_LENGTH = (Algorithm.START_SUBSTRING, Algorithm.END_SUBSTRING)
+
+# These comparators give a degree of similarity. The others say only "same" or "different".
 GRADED_ALGORITHMS = (
     Comparator.LEVENSHTEIN,
     Comparator.DAMERAU_LEVENSHTEIN,
     Comparator.JARO_WINKLER,
     Comparator.TOKEN_SET,
 )
+# These are the comparators that a measure can use.
 FIELD_ALGORITHMS = (
     Comparator.EXACT_STRING,
     *GRADED_ALGORITHMS,
@@ -38,6 +53,8 @@ FIELD_ALGORITHMS = (
 
 
 class EntityKind(StrEnum):
+    """These are the things that Samewise knows how to compare as a whole."""
+
     PERSON = "person"
     ADDRESS = "address"
     CONTACT = "contact"
@@ -45,84 +62,108 @@ class EntityKind(StrEnum):
 
 
 class Blank(StrEnum):
-    """What a field counts as when either record lacks it."""
+    """This says what a field counts as when either record lacks it."""
 
     DIFFERENT = "different"
     IGNORED = "ignored"
     SAME = "same"
 
 
-_ENTITIES = {
-    EntityKind.PERSON: ("Person's name", (Element.SURNAME,)),
-    EntityKind.ADDRESS: ("Address", (Element.POSTCODE,)),
-    EntityKind.CONTACT: ("Email or phone", (Element.EMAIL, Element.PHONE)),
-    EntityKind.BUSINESS: ("Business name", (Element.COMPANY,)),
+_ENTITY_LABELS = {
+    EntityKind.PERSON: "Person's name",
+    EntityKind.ADDRESS: "Address",
+    EntityKind.CONTACT: "Email or phone",
+    EntityKind.BUSINESS: "Business name",
+}
+_ENTITY_ELEMENTS = {
+    EntityKind.PERSON: (Element.SURNAME,),
+    EntityKind.ADDRESS: (Element.POSTCODE,),
+    EntityKind.CONTACT: (Element.EMAIL, Element.PHONE),
+    EntityKind.BUSINESS: (Element.COMPANY,),
 }
 
 
 @dataclass(frozen=True)
 class Entity:
-    """With no group, names are read in their first group, and addresses, emails and phones across all of theirs."""
+    """An entity is a whole name, address or set of contact details.
+
+    With no group, a name is read in its first group. Addresses, emails and phone numbers are
+    compared across all of theirs.
+    """
 
     kind: EntityKind
     group: str = ""
 
     @property
     def label(self) -> str:
-        return _with_group(_ENTITIES[self.kind][0], self.group)
+        """Return what the editor and messages call it."""
+        return _label_with_group(_ENTITY_LABELS[self.kind], self.group)
 
     @property
     def elements(self) -> tuple[Element, ...]:
-        """Records that supply any of these can have the entity."""
-        return _ENTITIES[self.kind][1]
+        """Return the elements of which the records need at least one to have this entity."""
+        return _ENTITY_ELEMENTS[self.kind]
 
 
 @dataclass(frozen=True)
 class Field:
-    """One standardised element. With no group, it is read in its first."""
+    """A field is one standardised element. With no group, it is read in its first group."""
 
     element: Element
     group: str = ""
 
     @property
     def label(self) -> str:
-        return _with_group(capital(ELEMENTS[self.element].label), self.group)
+        """Return what the editor and messages call it."""
+        return _label_with_group(capital(ELEMENTS[self.element].label), self.group)
 
     @property
     def elements(self) -> tuple[Element, ...]:
+        """Return its one element, in the form that every subject offers."""
         return (self.element,)
 
     @property
     def modifier(self) -> Modifier:
-        spelt = Modifier.STANDARD_SPELLING
-        return spelt if spelt in ELEMENTS[self.element].modifiers else Modifier.DEFAULT
+        """Return the modifier to read it with: the standard spelling, if the element has one."""
+        if Modifier.STANDARD_SPELLING in ELEMENTS[self.element].modifiers:
+            return Modifier.STANDARD_SPELLING
+        return Modifier.DEFAULT
 
 
 @dataclass(frozen=True)
 class Column:
-    """A column's own text, whatever its tag. The engine reads it as a generic string in a group of its own."""
+    """This is a column's own text, whatever its tag.
+
+    The engine reads it as a generic string in a group of its own.
+    """
 
     name: str
+
     element = Element.GENERIC_STRING
     elements = (Element.GENERIC_STRING,)
     modifier = Modifier.DEFAULT
 
     @property
     def label(self) -> str:
+        """Return what the editor and messages call it."""
         return self.name
 
     @property
     def group(self) -> str:
+        """Return the name of the group that holds only this column."""
         return f"{self.name} column"
 
 
 Value: TypeAlias = Field | Column
+"""This is a subject that has a single text in each record, so that a key or measure can read it."""
+
 Subject: TypeAlias = Entity | Value
+"""A subject is anything that a scenario can compare."""
 
 
 @dataclass(frozen=True)
 class Condition:
-    """`strictness` is the loosest level at which the subject may agree."""
+    """A condition needs a subject to agree. `strictness` is the loosest level that will do."""
 
     subject: Subject
     strictness: int
@@ -130,30 +171,44 @@ class Condition:
 
 @dataclass(frozen=True)
 class EntityScenario:
+    """A pair meets an entity scenario if it meets all of its conditions."""
+
     name: str
     conditions: tuple[Condition, ...]
 
     def subjects(self) -> Iterator[Subject]:
-        return (condition.subject for condition in self.conditions)
+        """Yield the subject of each condition."""
+        for condition in self.conditions:
+            yield condition.subject
 
 
 @dataclass(frozen=True)
 class KeyPiece:
-    """`length` is how many characters count: the last for END_SUBSTRING, else the first."""
+    """This is one piece of a custom scenario's key.
+
+    `length` is how many characters count: the last ones for END_SUBSTRING, else the first ones.
+    """
 
     subject: Value
     algorithm: Algorithm = Algorithm.SIMPLIFIED_STRING
     length: int | None = None
 
     def part(self, group: str) -> KeyPart:
-        modifiers = () if self.subject.modifier is Modifier.DEFAULT else (self.subject.modifier,)
-        length, cut = (self.length, None) if self.algorithm in NEEDING_LENGTH else (None, self.length)
-        return KeyPart(self.subject.element, (group,), modifiers, self.algorithm, length=length, truncate_to=cut)
+        """Return the engine's key part for this piece, read in the given group."""
+        modifier = self.subject.modifier
+        modifiers = () if modifier is Modifier.DEFAULT else (modifier,)
+        element = self.subject.element
+        if self.algorithm in NEEDING_LENGTH:
+            return KeyPart(element, (group,), modifiers, self.algorithm, length=self.length)
+        return KeyPart(element, (group,), modifiers, self.algorithm, truncate_to=self.length)
 
 
 @dataclass(frozen=True)
 class Measure:
-    """A pair whose similarity here is below `threshold` fails the scenario."""
+    """A measure scores how alike one subject is in two records.
+
+    A pair whose similarity here is below `threshold` fails the scenario.
+    """
 
     subject: Value
     algorithm: Comparator = Comparator.EXACT_STRING
@@ -164,36 +219,67 @@ class Measure:
 
 @dataclass(frozen=True)
 class CustomScenario:
+    """A custom scenario scores the pairs that share its key, by its weighted measures."""
+
     name: str
     key: tuple[KeyPiece, ...]
     measures: tuple[Measure, ...]
     max_block_size: int = DEFAULT_BLOCK_LIMIT
 
     def subjects(self) -> Iterator[Subject]:
-        return (one.subject for ones in (self.key, self.measures) for one in ones)
+        """Yield the subject of each piece of the key, then of each measure."""
+        for piece in self.key:
+            yield piece.subject
+        for measure in self.measures:
+            yield measure.subject
 
 
 Scenario: TypeAlias = EntityScenario | CustomScenario
 
 
 def usual_strictness(subject: Subject) -> int:
-    """Probable for names and addresses, which vary; Exact for the rest, where a slip is often someone else's value."""
-    return 2 if isinstance(subject, Entity) and subject.kind is not EntityKind.CONTACT else 0
+    """Return the level that a new condition starts with.
+
+    Names and addresses vary, so they start at Probable. The rest start at Exact, because a slip in
+    one of them is often someone else's value.
+    """
+    if isinstance(subject, Entity) and subject.kind is not EntityKind.CONTACT:
+        return LEVEL_NAMES.index("Probable")
+    return LEVEL_NAMES.index("Exact")
+
+
+def supplied_groups(subject: Subject, supplied: Supplied) -> list[str]:
+    """Return each group in which the records supply one of the subject's elements."""
+    groups: list[str] = []
+    for element in subject.elements:
+        groups += supplied.get(element, ())
+    return list(dict.fromkeys(groups))
 
 
 def group_read(subject: Subject, supplied: Supplied) -> str | None:
-    """The subject's group, or its first, as the records spell it. None if no column supplies the subject."""
-    groups = [group for element in subject.elements for group in supplied.get(element, ())]
+    """Return the group in which to read a subject, spelt as the records spell it.
+
+    A subject that names no group gets the default group, or else its first, or None if no column
+    supplies it. Raise SamewiseError if it names a group that the records lack.
+    """
+    groups = supplied_groups(subject, supplied)
+    if subject.group in groups:
+        return subject.group
     if not subject.group:
-        return "" if "" in groups else next(iter(groups), None)
-    alike = [group for group in groups if group.casefold() == subject.group.casefold()]
-    if alike:
-        return subject.group if subject.group in alike else alike[0]
+        return groups[0] if groups else None
+    for group in groups:
+        if group.casefold() == subject.group.casefold():
+            return group
+
     if isinstance(subject, Column):
-        raise SamewiseError(f"The scenarios use the column {shown(subject.name)}, which these records do not offer.")
+        raise SamewiseError(
+            f"The scenarios use the column {shown(subject.name)}, which these records do not offer."
+        )
     hint = did_you_mean(subject.group, groups)
-    raise SamewiseError(f"The scenarios use {shown(subject.label)}, but no such column has that group.{hint}")
+    raise SamewiseError(
+        f"The scenarios use {shown(subject.label)}, but no such column has that group.{hint}"
+    )
 
 
-def _with_group(label: str, group: str) -> str:
+def _label_with_group(label: str, group: str) -> str:
     return f"{label} ({group})" if group else label

@@ -1,4 +1,7 @@
-"""Rules in plain words, for the visual editor and for explanations. Sentences have no full stop."""
+"""This module says rules in plain words, for the visual editor and for explanations.
+
+A sentence describes one node without its parts, as one row of a tree does. It has no full stop.
+"""
 
 from __future__ import annotations
 
@@ -15,14 +18,23 @@ from samewise.rules.comparisons import (
     SubString,
 )
 from samewise.rules.keys import ALL_GROUPS
-from samewise.rules.registry import COMPARATORS, ELEMENTS, LEVEL_CODES, MATCH, MODIFIERS, OUTCOMES
+from samewise.rules.registry import COMPARATORS, ELEMENTS, LEVEL_CODES, MODIFIERS, OUTCOMES
+from samewise.rules.symbols import is_match_rule
 from samewise.rules.writing import percent_text
 from samewise.standardise.vocabulary import Element, Modifier
 from samewise.wording import capital, counted, listed
 
-_ALL, _ANY, _NOT = "All of these hold", "Any of these holds", "This does not hold"
-_SOUND = {Outcome.MATCH: "sound alike", Outcome.EXACT_MATCH: "sound alike", Outcome.NO_MATCH: "sound different"}
-_ALIKE_IN = {
+LEVEL_NAMES_BY_CODE = dict(zip(LEVEL_CODES, plan.LEVEL_NAMES, strict=True))
+
+_ALL_OF = "All of these hold"
+_ANY_OF = "Any of these holds"
+_NOT = "This does not hold"
+_PHONETIC_PHRASES = {
+    Outcome.MATCH: "sound alike",
+    Outcome.EXACT_MATCH: "sound alike",
+    Outcome.NO_MATCH: "sound different",
+}
+_SIMILARITY_PHRASES = {
     Comparator.LEVENSHTEIN: "in spelling",
     Comparator.DAMERAU_LEVENSHTEIN: "in spelling, a swap counting as one change",
     Comparator.JARO_WINKLER: "by Jaro-Winkler",
@@ -31,38 +43,40 @@ _ALIKE_IN = {
 
 
 def comparison_sentence(comparison: Comparison) -> str:
-    """Such as "Surnames differ by at most 1 letter"."""
-    subject = ELEMENTS[comparison.element].plural
-    results = dict.fromkeys(result_phrase(result, comparison) for result in comparison.results)
-    clauses = [f"{capital(subject)} {listed(results)}"]
+    """Return a sentence such as "Surnames differ by at most 1 letter"."""
+    subject = capital(ELEMENTS[comparison.element].plural)
+    # Two results can have the same words, which are then said once.
+    phrases = dict.fromkeys(result_phrase(result, comparison) for result in comparison.results)
+    clauses = [f"{subject} {listed(phrases)}"]
     if comparison.modifier is not Modifier.DEFAULT:
         clauses.append(MODIFIERS[comparison.modifier].label)
     if comparison.filters:
-        clauses.append("taking " + ", then ".join(map(_filter, comparison.filters)))
+        filter_phrases = [_filter_phrase(text_filter) for text_filter in comparison.filters]
+        clauses.append("taking " + ", then ".join(filter_phrases))
     return ", ".join(clauses)
 
 
 def plan_sentence(node: plan.Node) -> str:
-    """The node alone, as one row of a tree: its parts have sentences of their own."""
+    """Return the sentence for a node of a plan."""
     match node:
-        case plan.Check(comparison, left, right):
-            where = f"{group_name(left)} against {group_name(right)}" if left != right else f"in {left}" if left else ""
-            return _noted(comparison_sentence(comparison), where)
+        case plan.Check(comparison, left_group, right_group):
+            note = _pairing_phrase(left_group, right_group)
+            return _with_note(comparison_sentence(comparison), note)
         case plan.Named(name, level):
-            return _holds(name, plan.LEVEL_NAMES[level])
+            return _rule_sentence(name, plan.LEVEL_NAMES[level])
         case plan.AllOf():
-            return _ALL
+            return _ALL_OF
         case plan.AnyOf():
-            return _ANY if node.parts else "This never holds"
+            return _ANY_OF if node.parts else "This never holds"
     return _NOT
 
 
 def syntax_sentence(node: syntax.SyntaxNode) -> str:
-    """The node alone, as one row of a tree: its parts have sentences of their own."""
+    """Return the sentence for a node of the syntax tree. That of a rule ends in "if"."""
     match node:
         case syntax.Rule():
-            where = "" if node.group is None else f"for {group_name(node.group)}"
-            return _noted(_holds(node.name, _level(node.level)), where) + " if"
+            note = "" if node.group is None else f"for {group_name(node.group)}"
+            return _with_note(_rule_sentence(node.name, node.level), note) + " if"
         case syntax.Never():
             return "Two records are never in one cluster if"
         case syntax.Alias():
@@ -71,76 +85,127 @@ def syntax_sentence(node: syntax.SyntaxNode) -> str:
             return f"Records with no country are read as {node.code}"
         case syntax.Include():
             return f"The rules of {node.file} are included"
-        case syntax.Unreadable() | syntax.Faulty():
+        case syntax.InvalidStatement() | syntax.InvalidExpression():
             return f"This has a problem: {' '.join(node.text.split())}"
         case syntax.ElementTest():
             sentence = comparison_sentence(node.comparison)
         case syntax.Reference():
-            sentence = _holds(node.name, _level(node.level) if node.level else None)
+            sentence = _rule_sentence(node.name, node.level)
         case syntax.Junction():
-            sentence = _ALL if node.operator is syntax.Operator.ALL else _ANY
+            sentence = _ALL_OF if node.operator is syntax.Operator.ALL else _ANY_OF
         case syntax.Negation():
             sentence = _NOT
-    return _noted(sentence, _groups(node.groups))
-
-
-def _holds(name: str, level: str | None) -> str:
-    element = ELEMENTS.find(name)
-    subject = f"{capital(element.plural)} agree" if element else f"{name} holds"
-    subject = "The records match" if name.casefold() == MATCH.casefold() else subject
-    return f"{subject} at level {level}" if level else f"{subject} at this rule's level"
-
-
-def _level(written: str) -> str:
-    return dict(zip(LEVEL_CODES, plan.LEVEL_NAMES, strict=True)).get(written.upper(), written)
-
-
-def group_name(group: str) -> str:
-    return group or "the default group"
-
-
-def _groups(groups: tuple[str, ...]) -> str:
-    if ALL_GROUPS in groups:
-        return "in any pairing of groups"
-    if len(groups) > 1:
-        return f"in any pairing of {listed(map(group_name, groups), 'and')}"
-    return f"in {group_name(groups[0])}" if groups else ""
-
-
-def _noted(sentence: str, note: str) -> str:
-    return f"{sentence} ({note})" if note else sentence
+    return _with_note(sentence, _groups_phrase(node.groups))
 
 
 def result_phrase(result: Result, comparison: Comparison) -> str:
-    comparator = comparison.comparator
-    match result:
-        case AtLeast(percent):
-            return f"are at least {percent_text(percent)} alike {_ALIKE_IN.get(comparator, '')}".rstrip()
-        case AtMost(count) if comparator is Comparator.DATE_COMPARE:
-            return f"are within {counted(count, 'day')} of each other"
-        case AtMost(count) if comparator is Comparator.RARITY:
-            return f"are the same and held by at most {counted(count, 'record')}"
-        case AtMost(count):
-            element = ELEMENTS[comparison.element]
-            unit = "letter" if element.theme == "Name" and element.name is not Element.COMPANY else "character"
-            swaps = ", a swap counting as one" if comparator is Comparator.DAMERAU_LEVENSHTEIN else ""
-            return f"differ by at most {counted(count, unit)}{swaps}"
-    if result in _SOUND and Outcome.MATCH in COMPARATORS[comparator].outcomes:
-        return _SOUND[result] + COMPARATORS[comparator].label.removeprefix("sound")
+    """Return what one result says of two values, such as "are at least 80% alike in spelling"."""
+    if isinstance(result, AtLeast):
+        measure = _SIMILARITY_PHRASES.get(comparison.comparator, "")
+        return f"are at least {percent_text(result.percent)} alike {measure}".rstrip()
+    if isinstance(result, AtMost):
+        return _count_phrase(result.count, comparison)
+
+    comparator = COMPARATORS[comparison.comparator]
+    is_phonetic = Outcome.MATCH in comparator.outcomes
+    if is_phonetic and result in _PHONETIC_PHRASES:
+        # The label "sound (Soundex)" gives "sound alike (Soundex)".
+        return _PHONETIC_PHRASES[result] + comparator.label.removeprefix("sound")
     return OUTCOMES[result].label
 
 
-def _filter(step: Filter) -> str:
-    match step:
+def group_name(group: str) -> str:
+    """Return what a sentence calls a group. The default group has no name of its own."""
+    return group or "the default group"
+
+
+def _rule_sentence(name: str, level: str | None) -> str:
+    """Say that a rule holds at a level. A code such as L1 is given its plain name."""
+    element = ELEMENTS.find(name)
+    if is_match_rule(name):
+        claim = "The records match"
+    elif element:
+        claim = f"{capital(element.plural)} agree"
+    else:
+        claim = f"{name} holds"
+
+    if not level:
+        return f"{claim} at this rule's level"
+    return f"{claim} at level {LEVEL_NAMES_BY_CODE.get(level.upper(), level)}"
+
+
+def _with_note(sentence: str, note: str) -> str:
+    return f"{sentence} ({note})" if note else sentence
+
+
+def _pairing_phrase(left_group: str, right_group: str) -> str:
+    if left_group != right_group:
+        return f"{group_name(left_group)} against {group_name(right_group)}"
+    return f"in {left_group}" if left_group else ""
+
+
+def _groups_phrase(groups: tuple[str, ...]) -> str:
+    if not groups:
+        return ""
+    if ALL_GROUPS in groups:
+        return "in any pairing of groups"
+    names = [group_name(group) for group in groups]
+    if len(names) == 1:
+        return f"in {names[0]}"
+    return f"in any pairing of {listed(names, 'and')}"
+
+
+def _count_phrase(count: int, comparison: Comparison) -> str:
+    """Say a result such as `[2]`, which counts days, records or edits."""
+    if comparison.comparator is Comparator.DATE_COMPARE:
+        return f"are within {counted(count, 'day')} of each other"
+    if comparison.comparator is Comparator.RARITY:
+        return f"are the same and held by at most {counted(count, 'record')}"
+
+    element = ELEMENTS[comparison.element]
+    is_personal_name = element.theme == "Name" and element.name is not Element.COMPANY
+    unit = "letter" if is_personal_name else "character"
+    phrase = f"differ by at most {counted(count, unit)}"
+    if comparison.comparator is Comparator.DAMERAU_LEVENSHTEIN:
+        phrase += ", a swap counting as one"
+    return phrase
+
+
+def _filter_phrase(text_filter: Filter) -> str:
+    match text_filter:
         case DelimitedField(pattern, index):
-            field = f"field {index + 1}" if index >= 0 else f"field {-index} from the end"
-            return f'{"the last field" if index == -1 else field} when split at "{pattern}"'
-        case SubString(0, count) if count > 0:
-            return f"the first {counted(count, 'character')}"
-        case SubString(offset, count) if offset < 0 and (count == 0 or count >= -offset):
-            return f"the last {counted(-offset, 'character')}"
+            return f'{_field_phrase(index)} when split at "{pattern}"'
         case SubString(offset, count):
-            start = f"character {offset + 1}" if offset >= 0 else f"{counted(-offset, 'character')} before the end"
-            amount = counted(count, "character") if count > 0 else "everything"
-            return f"{amount} from {start}" + (f" but the last {counted(-count, 'character')}" if count < 0 else "")
+            return _substring_phrase(offset, count)
     return "the shorter if the longer contains it"
+
+
+def _field_phrase(index: int) -> str:
+    if index >= 0:
+        return f"field {index + 1}"
+    if index == -1:
+        return "the last field"
+    return f"field {-index} from the end"
+
+
+def _substring_phrase(offset: int, count: int) -> str:
+    """Say which characters are taken.
+
+    A negative offset counts from the end. A count of 0 takes the rest, and a negative count drops
+    that many characters from the end.
+    """
+    if offset == 0 and count > 0:
+        return f"the first {_characters(count)}"
+    if offset < 0 and (count == 0 or count >= -offset):
+        return f"the last {_characters(-offset)}"
+
+    start = f"character {offset + 1}" if offset >= 0 else f"{_characters(-offset)} before the end"
+    if count > 0:
+        return f"{_characters(count)} from {start}"
+    if count == 0:
+        return f"everything from {start}"
+    return f"everything from {start} but the last {_characters(-count)}"
+
+
+def _characters(count: int) -> str:
+    return counted(count, "character")

@@ -1,4 +1,7 @@
-"""Syntax nodes to rule text, and the tidying of a whole file."""
+"""The printer turns syntax nodes back into rule text.
+
+In a rule that is named after an element, that element is implied, and its tests leave it out.
+"""
 
 from __future__ import annotations
 
@@ -16,8 +19,6 @@ from samewise.rules.comparisons import (
     Result,
     SubString,
 )
-from samewise.rules.parsing import parse_tree
-from samewise.rules.problems import RuleError, Span
 from samewise.rules.registry import ELEMENTS
 from samewise.rules.syntax import (
     Alias,
@@ -31,30 +32,117 @@ from samewise.rules.syntax import (
     Reference,
     Rule,
     Statement,
-    SyntaxNode,
 )
 from samewise.standardise.vocabulary import Element, Modifier
 
-_WIDTH = 120
+_MAX_LINE_LENGTH = 120
 _INDENT = "    "
+# "*", or words with single spaces between them.
+_GROUP_WITHOUT_QUOTES = re.compile(r"\*|[\w-]+(?: [\w-]+)*")
 
 
-def comparison_text(comparison: Comparison, own_element: Element | None = None) -> str:
-    """`own_element` is that of the enclosing element rule, which is left unsaid."""
-    steps: list[str] = [comparison.element] * (comparison.element is not own_element)
-    steps += [comparison.modifier] * (comparison.modifier is not Modifier.DEFAULT)
-    steps += map(_filter_text, comparison.filters)
+def implied_element(statement: Statement) -> Element | None:
+    """Return the element that a rule is named after, or None for any other statement."""
+    if not isinstance(statement, Rule):
+        return None
+    entry = ELEMENTS.find(statement.name)
+    return entry.name if entry else None
+
+
+def statement_text(statement: Statement, line_break: str = "\n") -> str:
+    """Return the text of a statement. A long rule gets a line for each of its parts."""
+    match statement:
+        case Rule():
+            text = _definition_text(rule_head_text(statement), statement)
+        case Never():
+            text = _definition_text("@never", statement)
+        case Alias():
+            text = f"define {statement.name} as {statement.level.upper()}"
+        case DefaultCountry():
+            text = f"@default.country={statement.code}"
+        case Include():
+            text = f"@include {lexicon.quote(statement.file)}"
+        case _:
+            text = statement.text
+    return text.replace("\n", line_break)
+
+
+def rule_head_text(rule: Rule) -> str:
+    """Return the left side of a rule, such as "#Home.Tel.L0"."""
+    if rule.group is None:
+        prefix = ""
+    elif re.fullmatch(lexicon.SHORT_GROUP, rule.group):
+        prefix = f"#{rule.group}."
+    else:
+        prefix = groups_text([rule.group])
+    return f"{prefix}{rule.name}.{rule.level}"
+
+
+def expression_text(
+    node: Expression, implied: Element | None = None, *, nested: bool = False
+) -> str:
+    """Return the text of an expression, on one line.
+
+    `nested` is true for a part of another expression, where a junction needs parentheses.
+    """
+    match node:
+        case ElementTest():
+            text = comparison_text(node.comparison, implied)
+        case Reference():
+            text = f"{node.name}.{node.level}" if node.level else node.name
+        case Negation():
+            text = "!" + expression_text(node.part, implied, nested=True)
+            if node.groups:
+                text = f"({text})"
+        case Junction():
+            parts = [expression_text(part, implied, nested=True) for part in node.parts]
+            text = f" {node.operator} ".join(parts)
+            if nested or _always_has_parentheses(node):
+                text = f"({text})"
+        case _:
+            text = node.text
+    return groups_text(node.groups) + text
+
+
+def comparison_text(comparison: Comparison, implied: Element | None = None) -> str:
+    """Return the text of a test, leaving out whatever is implied or is the default."""
+    steps: list[str] = []
+    if comparison.element is not implied:
+        steps.append(comparison.element)
+    if comparison.modifier is not Modifier.DEFAULT:
+        steps.append(comparison.modifier)
+    steps += [_filter_text(text_filter) for text_filter in comparison.filters]
     if comparison.comparator is not Comparator.EXACT_STRING:
         steps.append(comparison.comparator)
-    elif comparison.filters:
-        steps.append("")
-    return ".".join(steps) + "[" + ", ".join(map(_result_text, comparison.results)) + "]"
+
+    chain = ".".join(steps)
+    if comparison.filters and comparison.comparator is Comparator.EXACT_STRING:
+        chain += "."  # Without the dot, the results would look like the filter's arguments.
+    results = ", ".join(_result_text(result) for result in comparison.results)
+    return f"{chain}[{results}]"
+
+
+def groups_text(groups: Sequence[str]) -> str:
+    """Return the prefix that names groups, such as "#[Home, Work].", or "" if there are none."""
+    if not groups:
+        return ""
+    names = ", ".join(group_text(group) for group in groups)
+    return f"#[{names}]."
+
+
+def group_text(group: str) -> str:
+    """Return a group's name as it stands in a list of groups, in quotes if it needs them."""
+    if _GROUP_WITHOUT_QUOTES.fullmatch(group):
+        return group
+    return lexicon.quote(group)
 
 
 def percent_text(percent: float) -> str:
+    """Return a percentage with no exponent and no trailing zeros, such as "80%" or "82.5%"."""
     from decimal import Decimal
 
-    return f"{Decimal(str(abs(percent))).normalize():f}%"
+    number = Decimal(str(abs(percent))).normalize()  # `abs` turns -0.0 into 0.0.
+    return f"{number:f}%"
 
 
 def _result_text(result: Result) -> str:
@@ -66,8 +154,8 @@ def _result_text(result: Result) -> str:
     return result.value
 
 
-def _filter_text(step: Filter) -> str:
-    match step:
+def _filter_text(text_filter: Filter) -> str:
+    match text_filter:
         case SubString(offset, count):
             return f"SubString[{offset},{count}]"
         case DelimitedField(pattern, index):
@@ -75,101 +163,47 @@ def _filter_text(step: Filter) -> str:
     return "Contains"
 
 
-def group_text(group: str) -> str:
-    return group if re.fullmatch(r"\*|[\w-]+(?: [\w-]+)*", group) else lexicon.quote(group)
+def _always_has_parentheses(junction: Junction) -> bool:
+    """Return whether a junction needs parentheses even as the whole body of a rule."""
+    return bool(junction.groups) or len(junction.parts) == 1
 
 
-def groups_text(groups: Sequence[str]) -> str:
-    return f"#[{', '.join(map(group_text, groups))}]." if groups else ""
+def _definition_text(head: str, statement: Rule | Never) -> str:
+    """Return `head = {body}`, on one line if it fits."""
+    body = statement.body
+    implied = implied_element(statement)
+    line = f"{head} = {{{expression_text(body, implied)}}}"
+    if len(line) <= _MAX_LINE_LENGTH:
+        return line
+
+    if isinstance(body, Junction) and not _always_has_parentheses(body):
+        body_lines = _wrap_parts(body, implied, depth=1)
+    else:
+        body_lines = _wrap_expression(body, implied, depth=1, prefix="")
+    return "\n".join([f"{head} = {{", *body_lines, "}"])
 
 
-def element_of(statement: SyntaxNode) -> Element | None:
-    """The element whose rule this is."""
-    entry = ELEMENTS.find(statement.name) if isinstance(statement, Rule) else None
-    return entry.name if entry else None
+def _wrap_parts(junction: Junction, implied: Element | None, depth: int) -> list[str]:
+    """Return the lines of a junction's parts. Each part after the first leads with the operator."""
+    lines = []
+    for index, part in enumerate(junction.parts):
+        prefix = f"{junction.operator} " if index > 0 else ""
+        lines += _wrap_expression(part, implied, depth, prefix)
+    return lines
 
 
-def expression_text(node: Expression, own_element: Element | None = None, *, nested: bool = False) -> str:
-    """`nested` is true for a part of another expression, where a junction needs parentheses."""
-    match node:
-        case ElementTest():
-            core = comparison_text(node.comparison, own_element)
-        case Reference():
-            core = f"{node.name}.{node.level}" if node.level else node.name
-        case Negation():
-            core = "!" + expression_text(node.part, own_element, nested=True)
-            core = f"({core})" if node.groups else core
-        case Junction():
-            core = f" {node.operator} ".join(expression_text(part, own_element, nested=True) for part in node.parts)
-            core = f"({core})" if nested or node.groups or len(node.parts) == 1 else core
-        case _:
-            core = node.text
-    return groups_text(node.groups) + core
+def _wrap_expression(
+    node: Expression, implied: Element | None, depth: int, prefix: str
+) -> list[str]:
+    """Return the lines of an expression, indented `depth` times and starting with `prefix`."""
+    indent = _INDENT * depth
+    line = indent + prefix + expression_text(node, implied, nested=True)
+    if len(line) <= _MAX_LINE_LENGTH:
+        return [line]
 
-
-def head_text(rule: Rule) -> str:
-    group = rule.group
-    short = group is not None and re.fullmatch(lexicon.SHORT_GROUP, group)
-    return (f"#{group}." if short else groups_text([] if group is None else [group])) + f"{rule.name}.{rule.level}"
-
-
-def statement_text(statement: Statement) -> str:
-    """On one line if it fits, else with a line for each part."""
-    match statement:
-        case Rule() | Never():
-            head = head_text(statement) if isinstance(statement, Rule) else "@never"
-            body, element = statement.body, element_of(statement)
-            line = f"{head} = {{{expression_text(body, element)}}}"
-            if len(line) <= _WIDTH:
-                return line
-            bare = isinstance(body, Junction) and not body.groups and len(body.parts) > 1
-            lines = _parts(body, element, 1) if bare and isinstance(body, Junction) else _lines(body, element, 1, "")
-            return "\n".join([f"{head} = {{", *lines, "}"])
-        case Alias():
-            return f"define {statement.name} as {statement.level.upper()}"
-        case DefaultCountry():
-            return f"@default.country={statement.code}"
-        case Include():
-            return f"@include {lexicon.quote(statement.file)}"
-    return statement.text
-
-
-def _parts(node: Junction, element: Element | None, depth: int) -> list[str]:
-    leads = ["", *[f"{node.operator} "] * (len(node.parts) - 1)]
-    return [line for part, lead in zip(node.parts, leads, strict=True) for line in _lines(part, element, depth, lead)]
-
-
-def _lines(node: Expression, element: Element | None, depth: int, lead: str) -> list[str]:
-    margin = _INDENT * depth
-    line = margin + lead + expression_text(node, element, nested=True)
-    if len(line) > _WIDTH and isinstance(node, Negation) and not node.groups:
-        return _lines(node.part, element, depth, lead + "!")
-    if len(line) > _WIDTH and isinstance(node, Junction):
-        return [f"{margin}{lead}{groups_text(node.groups)}(", *_parts(node, element, depth + 1), f"{margin})"]
+    if isinstance(node, Negation) and not node.groups:
+        return _wrap_expression(node.part, implied, depth, prefix + "!")
+    if isinstance(node, Junction):
+        opening = f"{indent}{prefix}{groups_text(node.groups)}("
+        return [opening, *_wrap_parts(node, implied, depth + 1), f"{indent})"]
     return [line]
-
-
-def format_rules(text: str) -> str:
-    """One statement a line, evenly spaced. A statement with a comment inside it keeps its layout.
-
-    Raises RuleError if the text has a fault of syntax.
-    """
-    tree = parse_tree(text)
-    if tree.faults:
-        raise RuleError([fault.placed(text) for fault in tree.faults])
-    written = {comment: comment.of(text).rstrip() for comment in tree.comments}
-    for statement in tree.statements:
-        inside = tree.comments_in(statement.span)
-        for comment in inside:
-            del written[comment]
-        tidy = statement_text(statement).replace("\n", tree.line_break)
-        written[statement.span] = statement.span.of(text) if inside else tidy
-    pieces, comments, previous = [], set(tree.comments), None
-    for span in sorted(written):
-        if previous:
-            gap = Span(previous.end, span.start).of(text)
-            breaks = min(len(re.findall(r"\r\n|\r|\n", gap)), 2)
-            pieces.append(tree.line_break * breaks or ("  " if span in comments else tree.line_break))
-        pieces.append(written[span])
-        previous = span
-    return "".join(pieces) + tree.line_break * bool(pieces)
