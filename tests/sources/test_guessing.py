@@ -1,3 +1,5 @@
+"""Guessing tags and the country, and profiling columns."""
+
 import pytest
 
 from samewise.shipped import RESOURCES
@@ -10,44 +12,133 @@ from samewise.tags import Tag, TaggedColumn
 
 
 def source_of(columns):
+    """Return a source with its tags guessed, given the values under each header."""
     source = Source.of_rows("test", list(columns), list(zip(*columns.values(), strict=True)))
     return source.tagged(guess_tags(source))
 
 
 def guessed(columns):
-    tags = {tagged.column: f"{tagged.tag}:{tagged.group}".rstrip(":") for tagged in source_of(columns).tags}
+    """Return each column's tag and any group, as in "PHONE:Work", or "-" if it has no tag."""
+    tags = {
+        tagged.column: f"{tagged.tag}:{tagged.group}".rstrip(":")
+        for tagged in source_of(columns).tags
+    }
     return [tags.get(name, "-") for name in columns]
 
 
 @pytest.mark.parametrize(
-    "layout",
+    "expected",
     [
-        "Contact ID=UNIQUE_ID, Account ID=-, Salutation=TITLE, FirstName=FORENAMES, MIDDLE_NAME=FORENAMES, "
-        "lastname=SURNAME, Account Name=COMPANY, Job Title=-, Birthdate=DATE, Created Date=-, Last Activity=-",
-        "Mailing Street=ADDRESS, Mailing City=LOCALITY, Mailing State/Province=PROVINCE, "
-        "Mailing Zip/Postal Code=POSTCODE, Mailing Country=COUNTRY, Email Opt Out=-, IP Address=-, Address Type=-",
-        "BillingStreet=ADDRESS:Billing, billingcity=LOCALITY:Billing, Shipping Address Line 1=ADDRESS:Shipping, "
-        "SHIPPING_ZIP=POSTCODE:Shipping",
-        "Address=ADDRESS, Postcode=POSTCODE, Delivery Address=ADDRESS:Delivery, Delivery Postcode=POSTCODE:Delivery",
-        "Home Address=ADDRESS, City=LOCALITY, Zip=POSTCODE, Zip+4=-",
-        "Address 1=ADDRESS, Address 2=ADDRESS, Addr3=ADDRESS, House No=ADDRESS, Post Town=LOCALITY, County=PROVINCE",
-        "Address 1: Street 1=ADDRESS, Address 1: Street 2=ADDRESS, Address 1: City=LOCALITY, "
-        "Address 2: Street 1=ADDRESS:Address 2, Address 2: City=LOCALITY:Address 2",
-        "Street=ADDRESS, Zip=POSTCODE, Street (2)=ADDRESS:Address 2, Zip (2)=POSTCODE:Address 2",
-        "Address=ADDRESS, Address (2)=ADDRESS, Town=LOCALITY",
-        "Forename=FORENAMES, Surname=SURNAME, Spouse First Name=FORENAMES:Spouse, Spouse Last Name=SURNAME:Spouse, "
-        "Spouse Email=-, Spouse DOB=-, E-mail Address=EMAIL, Emergency Contact Phone=-",
-        "CUSTNO=UNIQUE_ID, CUST_NM=NAME, ADDR_LN_1=ADDRESS, Line 2=ADDRESS, ZIP_CD=POSTCODE, DoB (dd/mm/yyyy)=DATE",
-        "Salutation=-, Title=TITLE, Default Address Company=COMPANY, Default Address Zip=POSTCODE",
-        "Parent Name=NAME:Parent, Parent Email=EMAIL",
-        "First Name=FORENAMES, Last Name=SURNAME, First Name 2=FORENAMES:Name 2, Last Name 2=SURNAME:Name 2",
-        "Forename 1=FORENAMES, Forename 2=FORENAMES, Initials=-, Surname=SURNAME, Username=-, Place of Birth=-",
-        "Business Phone=PHONE, Mobile No.=PHONE:Mobile No., Fax=-, Email=EMAIL, Email 2=EMAIL:Email 2, D.O.B.=DATE",
+        {
+            "Contact ID": "UNIQUE_ID",
+            "Account ID": "-",
+            "Salutation": "TITLE",
+            "FirstName": "FORENAMES",
+            "MIDDLE_NAME": "FORENAMES",
+            "lastname": "SURNAME",
+            "Account Name": "COMPANY",
+            "Job Title": "-",
+            "Birthdate": "DATE",
+            "Created Date": "-",
+            "Last Activity": "-",
+        },
+        {
+            "Mailing Street": "ADDRESS",
+            "Mailing City": "LOCALITY",
+            "Mailing State/Province": "PROVINCE",
+            "Mailing Zip/Postal Code": "POSTCODE",
+            "Mailing Country": "COUNTRY",
+            "Email Opt Out": "-",
+            "IP Address": "-",
+            "Address Type": "-",
+        },
+        {
+            "BillingStreet": "ADDRESS:Billing",
+            "billingcity": "LOCALITY:Billing",
+            "Shipping Address Line 1": "ADDRESS:Shipping",
+            "SHIPPING_ZIP": "POSTCODE:Shipping",
+        },
+        {
+            "Address": "ADDRESS",
+            "Postcode": "POSTCODE",
+            "Delivery Address": "ADDRESS:Delivery",
+            "Delivery Postcode": "POSTCODE:Delivery",
+        },
+        {"Home Address": "ADDRESS", "City": "LOCALITY", "Zip": "POSTCODE", "Zip+4": "-"},
+        {
+            "Address 1": "ADDRESS",
+            "Address 2": "ADDRESS",
+            "Addr3": "ADDRESS",
+            "House No": "ADDRESS",
+            "Post Town": "LOCALITY",
+            "County": "PROVINCE",
+        },
+        {
+            "Address 1: Street 1": "ADDRESS",
+            "Address 1: Street 2": "ADDRESS",
+            "Address 1: City": "LOCALITY",
+            "Address 2: Street 1": "ADDRESS:Address 2",
+            "Address 2: City": "LOCALITY:Address 2",
+        },
+        {
+            "Street": "ADDRESS",
+            "Zip": "POSTCODE",
+            "Street (2)": "ADDRESS:Address 2",
+            "Zip (2)": "POSTCODE:Address 2",
+        },
+        {"Address": "ADDRESS", "Address (2)": "ADDRESS", "Town": "LOCALITY"},
+        {
+            "Forename": "FORENAMES",
+            "Surname": "SURNAME",
+            "Spouse First Name": "FORENAMES:Spouse",
+            "Spouse Last Name": "SURNAME:Spouse",
+            "Spouse Email": "-",
+            "Spouse DOB": "-",
+            "E-mail Address": "EMAIL",
+            "Emergency Contact Phone": "-",
+        },
+        {
+            "CUSTNO": "UNIQUE_ID",
+            "CUST_NM": "NAME",
+            "ADDR_LN_1": "ADDRESS",
+            "Line 2": "ADDRESS",
+            "ZIP_CD": "POSTCODE",
+            "DoB (dd/mm/yyyy)": "DATE",
+        },
+        {
+            "Salutation": "-",
+            "Title": "TITLE",
+            "Default Address Company": "COMPANY",
+            "Default Address Zip": "POSTCODE",
+        },
+        {"Parent Name": "NAME:Parent", "Parent Email": "EMAIL"},
+        {
+            "First Name": "FORENAMES",
+            "Last Name": "SURNAME",
+            "First Name 2": "FORENAMES:Name 2",
+            "Last Name 2": "SURNAME:Name 2",
+        },
+        {
+            "Forename 1": "FORENAMES",
+            "Forename 2": "FORENAMES",
+            "Initials": "-",
+            "Surname": "SURNAME",
+            "Username": "-",
+            "Place of Birth": "-",
+        },
+        {
+            "Business Phone": "PHONE",
+            "Mobile No.": "PHONE:Mobile No.",
+            "Fax": "-",
+            "Email": "EMAIL",
+            "Email 2": "EMAIL:Email 2",
+            "D.O.B.": "DATE",
+        },
     ],
 )
-def test_headers(layout):
-    expected = dict(pair.split("=") for pair in layout.split(", "))
-    assert dict(zip(expected, guessed(dict.fromkeys(expected, ())), strict=True)) == expected
+def test_headers(expected):
+    empty_columns = dict.fromkeys(expected, ())
+    assert dict(zip(expected, guessed(empty_columns), strict=True)) == expected
 
 
 @pytest.mark.parametrize(
@@ -75,12 +166,20 @@ def test_values_have_a_say(header, values, tag):
 
 
 def test_a_full_name_beside_its_parts_is_left_out():
-    assert guessed({"Name": ["Ann Lee"], "First": ["Ann"], "Last": ["Lee"]}) == ["-", "FORENAMES", "SURNAME"]
+    assert guessed({"Name": ["Ann Lee"], "First": ["Ann"], "Last": ["Lee"]}) == [
+        "-",
+        "FORENAMES",
+        "SURNAME",
+    ]
     assert guessed({"Name": ["Ann"], "Surname": ["Lee"]}) == ["FORENAMES", "SURNAME"]
 
 
 def test_a_whole_address_beside_its_parts_is_left_out():
-    columns = {"Full address": ["1 High St, York YO1 7HH"], "Street": ["1 High St"], "Postcode": ["YO1 7HH"]}
+    columns = {
+        "Full address": ["1 High St, York YO1 7HH"],
+        "Street": ["1 High St"],
+        "Postcode": ["YO1 7HH"],
+    }
     assert guessed(columns) == ["-", "ADDRESS", "POSTCODE"]
 
 
@@ -90,7 +189,15 @@ def test_the_sample_is_tagged_alike_with_and_without_its_header(tmp_path):
     for source in map(read_file, [RESOURCES / "sample.csv", tmp_path / "bare.csv"]):
         tags = guess_tags(source)
         assert [tagged.tag for tagged in tags] == [
-            *("UNIQUE_ID", "NAME", "ADDRESS", "ADDRESS", "LOCALITY", "POSTCODE", "EMAIL", "PHONE", "DATE")
+            "UNIQUE_ID",
+            "NAME",
+            "ADDRESS",
+            "ADDRESS",
+            "LOCALITY",
+            "POSTCODE",
+            "EMAIL",
+            "PHONE",
+            "DATE",
         ]
         assert (len(source), guess_country(source.tagged(tags))) == (300, "GBR")
 
@@ -116,7 +223,9 @@ def test_country(columns, country):
 
 
 def test_id_problems():
-    source = Source.of_rows("test", ["id"], [[text] for text in ["a", "", "A", "a", " ", "b", "A", ""]])
+    source = Source.of_rows(
+        "test", ["id"], [[text] for text in ["a", "", "A", "a", " ", "b", "A", ""]]
+    )
     assert not id_problems(source)
     problems = id_problems(source.tagged([TaggedColumn("id", Tag.UNIQUE_ID)]))
     assert (problems.blank.tolist(), problems.repeated.tolist()) == ([1, 4, 7], [3, 6])
@@ -124,7 +233,12 @@ def test_id_problems():
 
 def test_profile_counts():
     (town,) = profile_source(source_of({"Town": ["York", "", "Hull", "Hull", " "]}))
-    assert (town.fill, town.distinct, town.common, town.notices) == (0.6, 2, (("Hull", 2), ("York", 1)), ())
+    assert (town.fill, town.distinct, town.common, town.notices) == (
+        0.6,
+        2,
+        (("Hull", 2), ("York", 1)),
+        (),
+    )
     assert profile_source(source_of({"Town": []}))[0].fill == 0
 
 

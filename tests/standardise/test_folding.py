@@ -1,3 +1,5 @@
+"""Folding text to one case and one form."""
+
 import unicodedata
 
 import pyarrow as pa
@@ -28,4 +30,6 @@ def test_folds(text, folded):
 
 @given(st.lists(st.text() | st.text(" a`\t\x1f\x7f"), max_size=8))
 def test_the_fast_paths_equal_folding_each_text(texts):
-    assert fold(pa.array(["skipped ", *texts])[1:]).to_pylist() == [fold_text(text) for text in texts]
+    assert fold(pa.array(["skipped ", *texts])[1:]).to_pylist() == [
+        fold_text(text) for text in texts
+    ]

@@ -1,3 +1,5 @@
+"""What standardising learns from the data: date orders, placeholders and towns."""
+
 import random
 from datetime import date, timedelta
 
@@ -20,8 +22,16 @@ def learn(tags, rows, lexicon=None):
 
 
 def test_date_order_is_settled_for_each_column():
-    rows = standardised("DATE:A DATE:B DATE:C", ["03/04/1980|03/04/1980|03/04/1980", "12/25/1980|25/12/1980|"], "USA")
-    assert [rows[0][f"DATE:{group}"] for group in "ABC"] == ["1980-03-04", "1980-04-03", "1980-03-04"]
+    rows = standardised(
+        "DATE:A DATE:B DATE:C",
+        ["03/04/1980|03/04/1980|03/04/1980", "12/25/1980|25/12/1980|"],
+        "USA",
+    )
+    assert [rows[0][f"DATE:{group}"] for group in "ABC"] == [
+        "1980-03-04",
+        "1980-04-03",
+        "1980-03-04",
+    ]
 
 
 def test_a_new_source_takes_the_order_learned_for_its_group():
@@ -42,10 +52,18 @@ def test_what_many_different_people_share_is_blank_and_listed():
 
 
 def test_copies_families_and_switchboards_are_not_placeholders():
-    copies = [f"Olwen Prydderch{n if n < 40 else ''}|op@mail.example|07712 900318|01/02/1960" for n in range(1200)]
+    copies = [
+        f"Olwen Prydderch{n if n < 40 else ''}|op@mail.example|07712 900318|01/02/1960"
+        for n in range(1200)
+    ]
     family = [f"Child{n} Larch|home@mail.example|01904 551872|" for n in range(12)]
     assert learn(CONTACT, copies + family).placeholders == ()
-    assert learn("NAME COMPANY PHONE", [f"Ann Name{n}|Acme|01904 551872" for n in range(30)]).placeholders == ()
+    assert (
+        learn(
+            "NAME COMPANY PHONE", [f"Ann Name{n}|Acme|01904 551872" for n in range(30)]
+        ).placeholders
+        == ()
+    )
 
 
 def test_a_school_year_s_birthdays_are_not_placeholders():
@@ -55,12 +73,24 @@ def test_a_school_year_s_birthdays_are_not_placeholders():
 
 
 def test_the_user_overrules_and_adds_placeholders_in_any_spelling():
-    overruled = Lexicon(not_placeholders=("01904 551872", "5 May 1955", "01/01/1900", "Null", "none@none.com"))
+    overruled = Lexicon(
+        not_placeholders=("01904 551872", "5 May 1955", "01/01/1900", "Null", "none@none.com")
+    )
     rows = standardised(CONTACT, [*SHARERS, "Null|none@none.com||1900-01-01"], lexicon=overruled)
-    assert (rows[0].get("EMAIL"), rows[0]["PHONE"], rows[0]["DATE"]) == (None, "01904551872", "1955-05-05")
-    assert (rows[-1]["SURNAME"], rows[-1]["EMAIL"], rows[-1]["DATE"]) == ("NULL", "NONE@NONE.COM", "1900-01-01")
+    assert (rows[0].get("EMAIL"), rows[0]["PHONE"], rows[0]["DATE"]) == (
+        None,
+        "01904551872",
+        "1955-05-05",
+    )
+    assert (rows[-1]["SURNAME"], rows[-1]["EMAIL"], rows[-1]["DATE"]) == (
+        "NULL",
+        "NONE@NONE.COM",
+        "1900-01-01",
+    )
     added = Lexicon(placeholders=("Walk In", "07712 900318", "2/3/1944"))
-    assert standardised(CONTACT, ["walk in||+44 7712 900318|1944-03-02"], lexicon=added)[0].keys() == {"HASH"}
+    assert standardised(CONTACT, ["walk in||+44 7712 900318|1944-03-02"], lexicon=added)[
+        0
+    ].keys() == {"HASH"}
 
 
 def test_a_missing_town_is_the_one_that_most_records_with_its_postcode_give():
@@ -88,22 +118,9 @@ def test_forgetting_drops_what_only_the_erased_records_gave():
     erased = [f"{row}|Bangor|LL57 2AB" for row in SHARERS] + ["Al Ek||ask olwen||York|YO1 9PZ"]
     remaining = ["Jo Ek|shop@mail.example|||York|YO1 9PZ"]
     learned = learn(tags, [*erased, *remaining, "Al Ek||||Truro|TR1 2LL"])
-    left = forgetting(learned, records_of(tags, erased), records_of(tags, remaining), "GBR", Lexicon())
+    left = forgetting(
+        learned, records_of(tags, erased), records_of(tags, remaining), "GBR", Lexicon()
+    )
     assert [found.value for found in left.placeholders] == ["SHOP@MAIL.EXAMPLE"]
     assert left.towns.towns.to_list() == ["YORK"]
     assert not any(text in left.to_bytes() for text in (b"BANGOR", b"OLWEN", b"551872"))
-
-
-def test_a_lexicon_survives_saving():
-    lexicon = Lexicon((("Søren", "Sø"),), True, ("walk in",), ("null",))
-    assert Lexicon.from_json(lexicon.to_json()) == lexicon
-    assert lexicon.nickname_table() == {"SOREN": ("SO",)}
-    assert {"WALK IN", "NULL"} & set(lexicon.placeholder_table(Kind.NAME)) == {"WALK IN"}
-
-
-@pytest.mark.parametrize(
-    "text", ["", "[]", '{"x": 1}', '{"placeholders": "ab"}', '{"nicknames": [["A"]]}', '{"placeholders": [1]}']
-)
-def test_a_damaged_lexicon_is_refused(text):
-    with pytest.raises(SamewiseError, match="cannot be read"):
-        Lexicon.from_json(text)

@@ -1,3 +1,5 @@
+"""Standardising whole records."""
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -9,15 +11,18 @@ from samewise.sources.records import Records
 from samewise.standardise import parsing
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
-from samewise.standardise.name_roles import Word, resolve
 from samewise.standardise.pipeline import element_table, standardise
 from samewise.standardise.vocabulary import Element
 from samewise.tags import Tag
 from standardising import filled, records_of, source_of, standardised
 
-NAME_WORDS = 'Mr Mrs & , Bill Ma van Smith Jr J.R. M.D. "Jo" ( Ltd Søren 王 unknown - O Brien c/o Ms'
+NAME_WORDS = (
+    'Mr Mrs & , Bill Ma van Smith Jr J.R. M.D. "Jo" ( Ltd Søren 王 unknown - O Brien c/o Ms'
+)
 WORDS = {
-    **dict.fromkeys(["NAME", "TITLE", "FORENAMES", "SURNAME", "COMPANY", "GENERIC_STRING"], NAME_WORDS),
+    **dict.fromkeys(
+        ["NAME", "TITLE", "FORENAMES", "SURNAME", "COMPANY", "GENERIC_STRING"], NAME_WORDS
+    ),
     "ADDRESS": "Flat 4 12 , High St Bangor LL57 2AB N/A UK",
     "LOCALITY": "Bangor York n/a",
     "POSTCODE": "LL572AB YO19PZ 2139",
@@ -31,22 +36,28 @@ EVERY_TAG = " ".join(tag for tag in Tag)
 
 @st.composite
 def tables(draw):
+    """Draw some tags, and a few rows of likely words for them."""
     tags = draw(st.lists(st.sampled_from(list(WORDS)), min_size=1, max_size=6))
-    cells = [st.lists(st.sampled_from(WORDS[tag].split()), max_size=4).map(" ".join) for tag in tags]
+    cells = [
+        st.lists(st.sampled_from(WORDS[tag].split()), max_size=4).map(" ".join) for tag in tags
+    ]
     return " ".join(tags), draw(st.lists(st.tuples(*cells), min_size=1, max_size=5))
 
 
 @settings(max_examples=60)
 @given(st.lists(tables(), min_size=1, max_size=2))
 def test_a_row_alone_gives_what_it_gave_among_the_others(layouts):
-    records = Records(tuple(source_of(tags, rows, f"s{n}") for n, (tags, rows) in enumerate(layouts)))
+    records = Records(
+        tuple(source_of(tags, rows, f"s{n}") for n, (tags, rows) in enumerate(layouts))
+    )
     elements, learned = standardise(records, "GBR", Lexicon())
     saved = Learned.from_bytes(learned.to_bytes())
-    alone = [
-        filled(standardise(Records((source.take(np.array([row])),)), "GBR", Lexicon(), saved)[0])[0]
-        for source in records.sources
-        for row in range(len(source))
-    ]
+    alone = []
+    for source in records.sources:
+        for row in range(len(source)):
+            one_record = Records((source.take(np.array([row])),))
+            row_elements, _ = standardise(one_record, "GBR", Lexicon(), saved)
+            alone += filled(row_elements)
     assert alone == filled(elements)
 
 
@@ -74,17 +85,13 @@ def test_many_rows_in_many_chunks_equal_a_few_in_one(monkeypatch):
 
 
 @settings(max_examples=60)
-@given(st.lists(st.text() | st.text("0123456789/-:.+() ,&\"'@ETJMRAN"), min_size=1, max_size=6), st.booleans())
+@given(
+    st.lists(st.text() | st.text("0123456789/-:.+() ,&\"'@ETJMRAN"), min_size=1, max_size=6),
+    st.booleans(),
+)
 def test_no_text_stops_a_run(texts, one_field):
     tags = "NAME" if one_field else EVERY_TAG
     assert len(standardised(tags, [[text] * len(tags.split()) for text in texts])) == len(texts)
-
-
-@settings(max_examples=1000)
-@given(st.lists(st.text([word for word in Word if word is not Word.FIELD], max_size=7), min_size=1, max_size=4))
-def test_every_pattern_of_a_name_gets_its_roles(fields):
-    pattern = Word.FIELD.join(fields)
-    assert len(resolve(pattern)) == len(pattern)
 
 
 @pytest.mark.parametrize("piece", ["a", "1", "Mr a, ", "(1.@"])
@@ -100,22 +107,31 @@ def test_no_rows():
 
 
 def test_tags_say_what_is_supplied_and_name_the_table_s_columns():
-    elements, _ = standardise(records_of("UNIQUE_ID PHONE:Work NAME PHONE", ["1|||"]), "GBR", Lexicon())
+    elements, _ = standardise(
+        records_of("UNIQUE_ID PHONE:Work NAME PHONE", ["1|||"]), "GBR", Lexicon()
+    )
     assert elements.supplied[Element.PHONE] == ("Work", "")
     assert elements.supplied[Element.GENDER] == elements.supplied[Element.HASH] == ("",)
     assert Element.POSTCODE not in elements.supplied
-    assert element_table(elements).column_names == [*(element.name for element in Element), "PHONE:Work"]
+    assert element_table(elements).column_names == [
+        *(element.name for element in Element),
+        "PHONE:Work",
+    ]
 
 
 def test_a_record_s_country_is_its_own_or_else_the_default():
-    elements, _ = standardise(records_of("COUNTRY", ["United States", "Narnia", ""]), "AUS", Lexicon())
+    elements, _ = standardise(
+        records_of("COUNTRY", ["United States", "Narnia", ""]), "AUS", Lexicon()
+    )
     assert elements.countries.to_list() == ["USA", "AUS", "AUS"]
     assert elements.column(Element.COUNTRY).to_list() == ["USA", "NARNIA", ""]
 
 
 def test_the_hash_covers_every_tagged_column_but_the_id():
     rows = ["1|Al|Ek|x", "2|AL| ek|X", "3|Al|Ek|y", "4|Ek|Al|x"]
-    hashes = [row["HASH"] for row in standardised("UNIQUE_ID FORENAMES SURNAME GENERIC_STRING", rows)]
+    hashes = [
+        row["HASH"] for row in standardised("UNIQUE_ID FORENAMES SURNAME GENERIC_STRING", rows)
+    ]
     assert hashes[0] == hashes[1]
     assert len(set(hashes)) == 3
 

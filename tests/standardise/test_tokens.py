@@ -1,20 +1,25 @@
+"""The steps that the parsers share, held against plain Python."""
+
 import pyarrow as pa
 from hypothesis import given
 from hypothesis import strategies as st
 
-from samewise.standardise.tokens import Lexicon, Patterns, Tokens, places_in, shapes
+from samewise.standardise.tokens import RoleResolver, Tokens, WordClassifier, places_in, shapes
 
-LEXICON = Lexicon({"A": "a", "AB": "a"}, lambda shape: "n" if "9" in shape else "w")
+CLASSIFIER = WordClassifier({"A": "a", "AB": "a"}, lambda shape: "n" if "9" in shape else "w")
 rows_of_text = st.lists(st.text("AB1é- ", max_size=12), max_size=12)
 
 
 def strings(texts):
+    """Return the texts as a slice of a longer array, whose buffers do not start with them."""
     return pa.array(["cut off", *texts], pa.string())[1:]
 
 
 def as_lists(tokens):
     words = tokens.words.take(tokens.codes).to_pylist()
-    return [words[start:end] for start, end in zip(tokens.offsets, tokens.offsets[1:], strict=False)]
+    return [
+        words[start:end] for start, end in zip(tokens.offsets, tokens.offsets[1:], strict=False)
+    ]
 
 
 @given(rows_of_text)
@@ -28,11 +33,13 @@ def test_split_and_rewrite_equal_python(texts):
 @given(rows_of_text)
 def test_roles_are_gathered_by_row(texts):
     tokens = Tokens.split(strings(texts))
-    classes = LEXICON.classify(tokens.words).take(tokens.codes)
-    roles = Patterns(lambda pattern: pattern[:1] + pattern[1:].upper()).roles(tokens, classes)
+    classes = CLASSIFIER.classify(tokens.words).take(tokens.codes)
+    roles = RoleResolver(lambda pattern: pattern[:1] + pattern[1:].upper()).roles(tokens, classes)
     column = tokens.gather(roles == ord("W"))
-    later_words = [[word for word in text.split()[1:] if word not in ("A", "AB") and "1" not in word] for text in texts]
-    assert column.to_list() == [" ".join(words) for words in later_words]
+    for text, gathered in zip(texts, column.to_list(), strict=True):
+        later_words = text.split()[1:]
+        plain_words = [word for word in later_words if word not in ("A", "AB") and "1" not in word]
+        assert gathered == " ".join(plain_words)
     assert len(set(column.values.to_pylist())) == len(column.values)
 
 

@@ -9,7 +9,12 @@ WORD_LISTS_BY_VERSION = {1: "87b40a641ff8e3a5"}
 def test_changed_word_lists_come_with_a_new_version():
     """Stores hold keys made with these lists, and are keyed again only when the version rises."""
     files = sorted(
-        [*RESOURCES.glob("names/*"), *RESOURCES.glob("addresses/*"), RESOURCES / "placeholders.toml"], key=str
+        [
+            *RESOURCES.glob("names/*"),
+            *RESOURCES.glob("addresses/*"),
+            RESOURCES / "placeholders.toml",
+        ],
+        key=str,
     )
     words = " ".join(word for file in files for word in file.read_text("utf-8").split())
     assert sha256(words.encode()).hexdigest()[:16] == WORD_LISTS_BY_VERSION[STANDARDISER_VERSION]

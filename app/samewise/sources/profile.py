@@ -1,4 +1,4 @@
-"""What each column holds, and signs that a spreadsheet has damaged it."""
+"""Counts what each column holds, and finds signs that a spreadsheet has damaged it."""
 
 from __future__ import annotations
 
@@ -14,12 +14,17 @@ from samewise.columns import TextColumn
 from samewise.progress import Progress
 from samewise.sources.cells import is_blank
 from samewise.sources.records import Source
+from samewise.standardise.countries.country import Country
+from samewise.standardise.countries.registry import find_country
 from samewise.tags import Tag
 
 _COMMON_VALUES = 10
+_LONGEST_EXAMPLE = 60
 
 
 class Damage(StrEnum):
+    """A way in which values get damaged, in the words that a message uses for it."""
+
     LOST_ZEROS = "lost leading zeros"
     SCIENTIFIC = "scientific notation"
     MOJIBAKE = "garbled letters"
@@ -27,22 +32,39 @@ class Damage(StrEnum):
 
 
 _ADVICE = {
-    Damage.LOST_ZEROS: "A spreadsheet seems to have dropped a leading zero. Export the column as text to keep it.",
-    Damage.SCIENTIFIC: "A spreadsheet has rounded long numbers, and their digits are lost. Export the column as text.",
-    Damage.MOJIBAKE: "The text was once opened in the wrong encoding. Choose another encoding, or export it as UTF-8.",
-    Damage.ERROR_VALUE: "A spreadsheet saved an error in place of the value. Mend it there and export again.",
+    Damage.LOST_ZEROS: (
+        "A spreadsheet seems to have dropped a leading zero. Export the column as text to keep it."
+    ),
+    Damage.SCIENTIFIC: (
+        "A spreadsheet has rounded long numbers, and their digits are lost. "
+        "Export the column as text."
+    ),
+    Damage.MOJIBAKE: (
+        "The text was once opened in the wrong encoding. "
+        "Choose another encoding, or export it as UTF-8."
+    ),
+    Damage.ERROR_VALUE: (
+        "A spreadsheet saved an error in place of the value. Mend it there and export again."
+    ),
 }
-# A UTF-8 letter read as Windows-1252: a lead byte and then a continuation byte.
-_CONTINUATION = r"[\x{80}-\x{bf}€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
-_SIGNS = {
+# A UTF-8 letter that is read as Windows-1252 shows as a lead byte and then a continuation byte.
+_CONTINUATION_BYTE = r"[\x{80}-\x{bf}€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
+_PATTERN_OF_DAMAGE = {
     Damage.SCIENTIFIC: r"^\d(?:[.,]\d+)?[Ee]\+\d\d$",
-    Damage.MOJIBAKE: rf"[ÂÃÄÅÐÑ]{_CONTINUATION}|â€|\x{{fffd}}",
+    Damage.MOJIBAKE: rf"[ÂÃÄÅÐÑ]{_CONTINUATION_BYTE}|â€|\x{{fffd}}",
     Damage.ERROR_VALUE: r"^#(?:NAME\?|REF!|VALUE!|DIV/0!|NUM!|###+)$",
+}
+# What is left of a postcode that has lost its zeros, by the number of digits that it should have.
+_SHORTENED_POSTCODE = {
+    4: r"^[1-9]\d\d$",
+    5: r"^(?:[1-9]\d{2,3}|[1-9]\d{7})$",
 }
 
 
 @dataclass(frozen=True)
 class Notice:
+    """One kind of damage in one column, with the number of rows that have it."""
+
     damage: Damage
     column: str
     rows: int
@@ -50,61 +72,89 @@ class Notice:
 
     @property
     def message(self) -> str:
+        """What to tell the user, with advice on mending the damage."""
         values = "1 value" if self.rows == 1 else f"{self.rows:,} values"
-        return f'"{self.column}" has {values} with {self.damage}, such as {self.example}. {_ADVICE[self.damage]}'
+        finding = f'"{self.column}" has {values} with {self.damage}, such as {self.example}.'
+        return f"{finding} {_ADVICE[self.damage]}"
 
 
 @dataclass(frozen=True)
 class ColumnProfile:
-    """Blanks are not counted in `filled`, `distinct` or `common`, which holds values with their counts."""
+    """A summary of one column. Blank cells count in `rows` alone."""
 
     name: str
     rows: int
     filled: int
     distinct: int
     common: tuple[tuple[str, int], ...]
+    """The commonest values, each with its count."""
     notices: tuple[Notice, ...]
 
     @property
     def fill(self) -> float:
+        """The fraction of the rows that have a value."""
         return self.filled / self.rows if self.rows else 0
 
 
-def profile_source(source: Source, country: str | None = None, progress: Progress | None = None) -> list[ColumnProfile]:
-    """Lost zeros are looked for in the columns tagged as postcodes and phones."""
+def profile_source(
+    source: Source, country: str | None = None, progress: Progress | None = None
+) -> list[ColumnProfile]:
+    """Return a summary of each column. Lost zeros are looked for in postcodes and phones only."""
     tags = {tagged.column: tagged.tag for tagged in source.tags}
+    known_country = find_country(country)
 
     def profile(name: str) -> ColumnProfile:
-        return _profile(name, TextColumn.encode(source.table[name]), tags.get(name), country)
+        column = TextColumn.encode(source.table[name])
+        return _profile_column(name, column, tags.get(name), known_country)
 
     return (progress or Progress()).map(profile, source.table.column_names)
 
 
-def _profile(name: str, column: TextColumn, tag: Tag | None, country: str | None) -> ColumnProfile:
+def _profile_column(
+    name: str, column: TextColumn, tag: Tag | None, country: Country | None
+) -> ColumnProfile:
     values = column.values
     counts = np.bincount(column.codes, minlength=len(values))
     counts[np.asarray(is_blank(values))] = 0
     commonest = np.argsort(-counts, kind="stable")[:_COMMON_VALUES]
-    damaged = {Damage.LOST_ZEROS: _lost_zeros(values, counts, tag, country)}
-    damaged |= {damage: _matching(values, sign) for damage, sign in _SIGNS.items()}
-    notices = (
-        Notice(damage, name, int(counts[marks].sum()), values[marks.argmax()].as_py()[:60])
-        for damage, marks in damaged.items()
-        if marks.any()
+
+    patterns = {Damage.LOST_ZEROS: _lost_zeros_pattern(values, counts, tag, country)}
+    notices = []
+    for damage, pattern in (patterns | _PATTERN_OF_DAMAGE).items():
+        if pattern is None:
+            continue
+        is_damaged = _matching(values, pattern)
+        if is_damaged.any():
+            example = values[is_damaged.argmax()].as_py()[:_LONGEST_EXAMPLE]
+            notices.append(Notice(damage, name, int(counts[is_damaged].sum()), example))
+
+    return ColumnProfile(
+        name=name,
+        rows=len(column),
+        filled=int(counts.sum()),
+        distinct=int(np.count_nonzero(counts)),
+        common=tuple(
+            (values[code].as_py(), int(counts[code])) for code in commonest if counts[code]
+        ),
+        notices=tuple(notices),
     )
-    common = tuple((values[code].as_py(), int(counts[code])) for code in commonest if counts[code])
-    return ColumnProfile(name, len(column), int(counts.sum()), int(np.count_nonzero(counts)), common, tuple(notices))
+
+
+def _lost_zeros_pattern(
+    values: pa.StringArray, counts: Ints, tag: Tag | None, country: Country | None
+) -> str | None:
+    """Return a regular expression for the column's values that have lost a zero, if any can."""
+    if tag is Tag.PHONE and country:
+        return country.phone_without_zero
+    if tag is not Tag.POSTCODE:
+        return None
+    if country and country.postcode_digits:
+        return _SHORTENED_POSTCODE.get(country.postcode_digits)
+
+    with_five_digits = counts[_matching(values, r"^\d{5}(?:-\d{4})?$")].sum()
+    with_four_digits = counts[_matching(values, r"^\d{4}(?:-\d{4})?$")].sum()
+    return _SHORTENED_POSTCODE[5 if with_five_digits > with_four_digits else 4]
 
 
 def _matching(values: pa.StringArray, pattern: str) -> Bools:
     return np.asarray(pc.match_substring_regex(values, pattern))
-
-
-def _lost_zeros(values: pa.StringArray, counts: Ints, tag: Tag | None, country: str | None) -> Bools:
-    if tag is Tag.POSTCODE:
-        five, four = (counts[_matching(values, rf"^\d{{{digits}}}(?:-\d{{4}})?$")].sum() for digits in (5, 4))
-        has_five = country == "USA" or (country != "AUS" and five > four)
-        return _matching(values, r"^(?:[1-9]\d{2,3}|[1-9]\d{7})$" if has_five else r"^[1-9]\d\d$")
-    if tag is Tag.PHONE and country in ("GBR", "AUS"):
-        return _matching(values, r"^[12378]\d{9}$" if country == "GBR" else r"^[23478]\d{8}$")
-    return np.zeros(len(values), bool)

@@ -1,1 +1,4 @@
-"""Text to elements: names, addresses, contact details."""
+"""Turns the text of records into elements: names, addresses and contact details.
+
+`pipeline.standardise` is the way in.
+"""

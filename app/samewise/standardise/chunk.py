@@ -5,36 +5,51 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
+from samewise.arrays import Hashes
 from samewise.columns import TextColumn
 from samewise.hashing import combine, hash_texts, salt
 from samewise.sources.records import Source
-from samewise.standardise.addresses import parse_addresses
-from samewise.standardise.companies import plain_companies
+from samewise.standardise.address_columns import parse_addresses
 from samewise.standardise.countries import country_code
-from samewise.standardise.elements import ColumnName, LazyColumn
+from samewise.standardise.elements import ColumnName, LazyColumn, evaluated
 from samewise.standardise.emails import clean_emails, standard_emails
 from samewise.standardise.folding import fold, fold_text
 from samewise.standardise.lexicon import Kind, Lexicon
-from samewise.standardise.names import parse_names
+from samewise.standardise.names.companies import plain_companies
+from samewise.standardise.names.parsing import parse_names
 from samewise.standardise.phones import clean_phones, standard_phones
 from samewise.standardise.placeholders import Screen
-from samewise.standardise.texts import blanked, joined
-from samewise.standardise.tokens import texts_from
+from samewise.standardise.texts import blanked, joined, texts_from
 from samewise.standardise.vocabulary import Element, Modifier
 from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 
-# A column whose values are mostly distinct stays as text, to be encoded once when the chunks are joined.
+# One chunk's part of a column. A column whose values are mostly distinct stays as text, to be
+# encoded once when the chunks are joined.
 Piece: TypeAlias = LazyColumn | pa.StringArray
+# The raw columns of one group, by tag.
 Fields: TypeAlias = Mapping[Tag, list[pa.StringArray]]
+_GroupPieces: TypeAlias = dict[tuple[Element, Modifier], Piece]
+
+_DIGITS_IN_A_HASH = 16
+
+
+def first_column(source: Source, tag: Tag, group: str) -> str | None:
+    """Return the name of the source's first column with this tag and group, or None."""
+    for tagged in source.tags:
+        if tagged.tag is tag and tagged.group == group:
+            return tagged.column
+    return None
 
 
 @dataclass(frozen=True)
 class Chunk:
+    """A run of one source's rows."""
+
     source: Source
     rows: slice
 
@@ -42,107 +57,148 @@ class Chunk:
         return self.rows.stop - self.rows.start
 
     def cells(self, column: str) -> pa.StringArray:
+        """Return the chunk's cells in one column."""
         cells = self.source.table[column].slice(self.rows.start, len(self))
         return cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()
 
     def first_cells(self, tag: Tag, group: str) -> pa.StringArray:
-        """Those of the group's column with this tag; blank if it has none."""
-        column = next((t.column for t in self.source.tags if (t.tag, t.group) == (tag, group)), None)
-        return TextColumn.blank(len(self)).decode() if column is None else self.cells(column)
+        """Return the cells of the first column with this tag and group, or blanks if none has."""
+        column = first_column(self.source, tag, group)
+        if column is None:
+            return TextColumn.blank(len(self)).decode()
+        return self.cells(column)
 
     def groups(self) -> dict[str, dict[Tag, list[pa.StringArray]]]:
-        """The tagged columns but the ID."""
+        """Return the cells of every tagged column but the ID, by group and tag."""
         groups: dict[str, dict[Tag, list[pa.StringArray]]] = {}
         for tagged in self.source.tags:
             if tagged.tag is not Tag.UNIQUE_ID:
-                groups.setdefault(tagged.group, {}).setdefault(tagged.tag, []).append(self.cells(tagged.column))
+                fields = groups.setdefault(tagged.group, {})
+                fields.setdefault(tagged.tag, []).append(self.cells(tagged.column))
         return groups
 
     def hashes(self) -> pa.StringArray:
-        """Sixteen hexadecimal digits for each row. Blank cells, and the order of different tags, do not count."""
-        total = np.zeros(len(self), np.uint64)
+        """Return a hash of each row in hexadecimal digits, or "" for a row with no value.
+
+        Blank cells do not count, and nor does the order of columns that have different tags.
+        """
+        totals = np.zeros(len(self), np.uint64)
         for group, fields in self.groups().items():
             for tag, columns in fields.items():
-                chain = np.zeros(len(self), np.uint64)
-                for column in columns:
-                    cells = hash_texts(fold(column))
-                    chain = np.where(cells, combine(chain ^ salt(f"{tag}:{group}"), cells), chain)
-                total += chain
-        digits = total.astype(">u8").tobytes().hex().upper().encode()
-        return blanked(texts_from(np.arange(len(self) + 1) * 16, digits), total == 0)
+                totals += self._hash_in_order(columns, f"{tag}:{group}")
+        digits = totals.astype(">u8").tobytes().hex().upper().encode()
+        offsets = np.arange(len(self) + 1) * _DIGITS_IN_A_HASH
+        return blanked(texts_from(offsets, digits), totals == 0)
+
+    def _hash_in_order(self, columns: list[pa.StringArray], label: str) -> Hashes:
+        hashes = np.zeros(len(self), np.uint64)
+        for column in columns:
+            # A blank cell hashes to 0, and leaves its row's hash as it was.
+            cells = hash_texts(fold(column))
+            hashes = np.where(cells, combine(hashes ^ salt(label), cells), hashes)
+        return hashes
+
+
+class _StatedCountries(NamedTuple):
+    """What a group's country columns say."""
+
+    codes: TextColumn
+    """The alpha-3 codes, which are blank where a cell names no known country."""
+    codes_or_texts: TextColumn
 
 
 @dataclass(frozen=True)
 class ChunkParser:
+    """Parses chunks. `country` is the alpha-3 code for rows that state none."""
+
     country: str
     lexicon: Lexicon
     screen: Screen
 
     def parse(self, chunk: Chunk) -> tuple[TextColumn, dict[ColumnName, Piece]]:
-        """Each row's country, and its elements before anything learned is applied. Dates are not among them."""
+        """Return each row's country, and its elements before any learning. Dates come later."""
         groups = chunk.groups()
-        stated = {group: self._stated_countries(fields) for group, fields in groups.items() if Tag.COUNTRY in fields}
+        stated = {group: self._stated_countries(groups[group], len(chunk)) for group in groups}
+
+        # A record's country is that of the first group that states one.
         countries = TextColumn(np.ones(len(chunk), np.int32), pa.array(["", self.country]))
-        for _, codes in reversed(stated.values()):
-            countries = codes.or_else(countries)
+        for group in reversed(groups):
+            countries = stated[group].codes.or_else(countries)
+
         pieces: dict[ColumnName, Piece] = {}
         for group, fields in groups.items():
-            written, codes = stated.get(group, (TextColumn.blank(len(chunk)),) * 2)
-            local = codes.or_else(countries)
-            parsed = self._names(fields) | self._addresses(fields, written, local) | self._details(fields, local)
-            pieces |= {ColumnName(element, modifier, group): piece for (element, modifier), piece in parsed.items()}
+            group_countries = stated[group].codes.or_else(countries)
+            parsed = self._parse_names(fields)
+            parsed |= self._parse_addresses(fields, stated[group], group_countries)
+            parsed |= self._parse_details(fields, group_countries)
+            for (element, modifier), piece in parsed.items():
+                pieces[ColumnName(element, modifier, group)] = piece
         return countries, pieces
 
-    def _stated_countries(self, fields: Fields) -> tuple[TextColumn, TextColumn]:
-        """The code or else the folded text; and the code alone."""
-        texts = TextColumn.encode(joined(*(self.screen.raw(column, Kind.TEXT) for column in fields[Tag.COUNTRY])))
+    def _stated_countries(self, fields: Fields, size: int) -> _StatedCountries:
+        if Tag.COUNTRY not in fields:
+            blank = TextColumn.blank(size)
+            return _StatedCountries(blank, blank)
+        columns = [self.screen.raw(column, Kind.TEXT) for column in fields[Tag.COUNTRY]]
+        texts = TextColumn.encode(joined(*columns))
         codes = texts.map_each(lambda text: country_code(text) or "")
-        return codes.or_else(texts.map_each(fold_text)), codes
+        return _StatedCountries(codes, codes.or_else(texts.map_each(fold_text)))
 
-    def _names(self, fields: Fields) -> dict[tuple[Element, Modifier], Piece]:
-        named = {tag: columns for tag, columns in fields.items() if tag in NAME_TAGS}
-        parsed: dict[Element, Piece] = dict(parse_names(named, self.screen, self.lexicon)) if named else {}
+    def _parse_names(self, fields: Fields) -> _GroupPieces:
+        name_fields = {tag: columns for tag, columns in fields.items() if tag in NAME_TAGS}
+        elements: dict[Element, Piece] = {}
+        if name_fields:
+            elements.update(parse_names(name_fields, self.screen, self.lexicon))
+
         if Tag.COMPANY in fields:
-            columns = [self.screen.folded(fold(column), Kind.COMPANY) for column in fields[Tag.COMPANY]]
+            columns = [
+                self.screen.folded(fold(cells), Kind.COMPANY) for cells in fields[Tag.COMPANY]
+            ]
             companies = plain_companies(joined(*columns))
-            in_name = parsed.get(Element.COMPANY)
-            if isinstance(in_name, TextColumn):
-                companies = TextColumn.encode(companies).or_else(in_name).decode()
-            parsed[Element.COMPANY] = companies
-        return {(element, Modifier.DEFAULT): piece for element, piece in parsed.items()}
+            from_name = elements.get(Element.COMPANY)
+            if isinstance(from_name, TextColumn):
+                companies = TextColumn.encode(companies).or_else(from_name).decode()
+            elements[Element.COMPANY] = companies
+        return {(element, Modifier.DEFAULT): piece for element, piece in elements.items()}
 
-    def _addresses(
-        self, fields: Fields, written: TextColumn, countries: TextColumn
-    ) -> dict[tuple[Element, Modifier], Piece]:
+    def _parse_addresses(
+        self, fields: Fields, stated: _StatedCountries, countries: TextColumn
+    ) -> _GroupPieces:
         if ADDRESS_TAGS.isdisjoint(fields):
             return {}
-        lines: Fields = {
-            tag: [self.screen.raw(column, Kind.ADDRESS) for column in columns]
-            for tag, columns in fields.items()
-            if tag in ADDRESS_TAGS and tag is not Tag.COUNTRY
-        }
-        parsed: dict[tuple[Element, Modifier], Piece] = dict(parse_addresses(lines, countries)) if lines else {}
-        in_line = parsed.get((Element.COUNTRY, Modifier.DEFAULT))
-        parsed[Element.COUNTRY, Modifier.DEFAULT] = partial(_first_of, written, in_line)
-        parsed[Element.COUNTRY, Modifier.DERIVED] = partial(_first_of, written, in_line, countries)
-        return parsed
+        address_fields: dict[Tag, list[pa.StringArray]] = {}
+        for tag, columns in fields.items():
+            if tag in ADDRESS_TAGS and tag is not Tag.COUNTRY:
+                address_fields[tag] = [self.screen.raw(column, Kind.ADDRESS) for column in columns]
 
-    def _details(self, fields: Fields, countries: TextColumn) -> dict[tuple[Element, Modifier], Piece]:
-        parsed: dict[tuple[Element, Modifier], Piece] = {}
+        pieces: _GroupPieces = {}
+        if address_fields:
+            pieces.update(parse_addresses(address_fields, countries))
+
+        from_lines = pieces.get((Element.COUNTRY, Modifier.DEFAULT))
+        written = partial(_with_fallbacks, stated.codes_or_texts, from_lines)
+        pieces[Element.COUNTRY, Modifier.DEFAULT] = written
+        pieces[Element.COUNTRY, Modifier.DERIVED] = partial(written, countries)
+        return pieces
+
+    def _parse_details(self, fields: Fields, countries: TextColumn) -> _GroupPieces:
+        """Parse the group's email, phone and generic string. It has at most one column of each."""
+        pieces: _GroupPieces = {}
         if Tag.EMAIL in fields:
             emails = self.screen.folded(clean_emails(fields[Tag.EMAIL][0]), Kind.EMAIL)
-            parsed[Element.EMAIL, Modifier.STANDARD_SPELLING] = standard_emails(emails)
+            pieces[Element.EMAIL, Modifier.STANDARD_SPELLING] = standard_emails(emails)
         if Tag.PHONE in fields:
             phones = self.screen.folded(clean_phones(fields[Tag.PHONE][0]), Kind.PHONE)
-            parsed[Element.PHONE, Modifier.STANDARD_SPELLING] = standard_phones(phones, countries)
+            pieces[Element.PHONE, Modifier.STANDARD_SPELLING] = standard_phones(phones, countries)
         if Tag.GENERIC_STRING in fields:
             texts = self.screen.folded(fold(fields[Tag.GENERIC_STRING][0]), Kind.TEXT)
-            parsed[Element.GENERIC_STRING, Modifier.DEFAULT] = texts
-        return parsed
+            pieces[Element.GENERIC_STRING, Modifier.DEFAULT] = texts
+        return pieces
 
 
-def _first_of(column: TextColumn, *fallbacks: LazyColumn | None) -> TextColumn:
+def _with_fallbacks(column: TextColumn, *fallbacks: LazyColumn | None) -> TextColumn:
+    """Fill each blank row of a column from the first fallback that has a value for it."""
     for fallback in fallbacks:
         if fallback is not None:
-            column = column.or_else(fallback if isinstance(fallback, TextColumn) else fallback())
+            column = column.or_else(evaluated(fallback))
     return column

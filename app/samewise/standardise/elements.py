@@ -1,4 +1,4 @@
-"""Standardised records: a column for each element, modifier and group."""
+"""Standardised records, held as a column for each element, modifier and group."""
 
 from __future__ import annotations
 
@@ -11,11 +11,13 @@ from samewise.arrays import Ints
 from samewise.columns import TextColumn
 from samewise.standardise.vocabulary import Element, Modifier
 
+# A column, or a function that works it out.
 LazyColumn: TypeAlias = TextColumn | Callable[[], TextColumn]
+# For each element, the groups whose tags can yield it, in column order.
 Supplied: TypeAlias = Mapping[Element, tuple[str, ...]]
 
-# These have a value wherever the plain column has one, so that column need not be worked out for their sake.
-_COMPLETE = frozenset(
+# These have a value wherever the plain column has one, so they never need it as a fallback.
+_NEVER_NEED_FALLBACK = frozenset(
     {
         (Element.EMAIL, Modifier.STANDARD_SPELLING),
         (Element.PHONE, Modifier.STANDARD_SPELLING),
@@ -24,19 +26,28 @@ _COMPLETE = frozenset(
 
 
 class ColumnName(NamedTuple):
+    """What identifies one column of standardised records."""
+
     element: Element
     modifier: Modifier = Modifier.DEFAULT
     group: str = ""
 
 
-class Elements:
-    """A column that few settings read is given as a function, and worked out when it is first asked for.
+def evaluated(column: LazyColumn) -> TextColumn:
+    """Return the column, working it out if it is given as a function."""
+    return column if isinstance(column, TextColumn) else column()
 
-    `supplied` names, for each element, the groups whose tags can yield it, in column order. `countries` holds each
-    record's country as an ISO 3166 alpha-3 code, whether the record states it or not.
+
+class Elements:
+    """The standardised columns of some records. Threads may share them.
+
+    A column that few settings read is given as a function, and worked out when it is first asked
+    for. `countries` holds each record's ISO 3166 alpha-3 code, whether the record states it or not.
     """
 
-    def __init__(self, countries: TextColumn, supplied: Supplied, columns: Mapping[ColumnName, LazyColumn]) -> None:
+    def __init__(
+        self, countries: TextColumn, supplied: Supplied, columns: Mapping[ColumnName, LazyColumn]
+    ) -> None:
         self.countries = countries
         self.supplied = supplied
         self._own = dict(columns)
@@ -48,42 +59,54 @@ class Elements:
         return len(self.countries)
 
     def own(self, name: ColumnName) -> TextColumn:
-        """The column, blank where its modifier has no value."""
+        """Return a column that is blank wherever its modifier has no value of its own."""
         column = self._own.get(name, self._blank)
         if isinstance(column, TextColumn):
             return column
         with self._locks.setdefault(("own", name), Lock()):
-            column = self._own[name]
-            self._own[name] = column = column if isinstance(column, TextColumn) else column()
+            # Another thread may have worked it out while this one waited.
+            column = evaluated(self._own[name])
+            self._own[name] = column
             return column
 
-    def column(self, element: Element, modifier: Modifier = Modifier.DEFAULT, group: str = "") -> TextColumn:
-        """The column, with the plain value where its modifier has none."""
+    def column(
+        self, element: Element, modifier: Modifier = Modifier.DEFAULT, group: str = ""
+    ) -> TextColumn:
+        """Return a column that has the plain value wherever its modifier has none."""
         name = ColumnName(element, modifier, group)
-        if modifier is Modifier.DEFAULT or ((element, modifier) in _COMPLETE and name in self._own):
+        if modifier is Modifier.DEFAULT:
+            return self.own(name)
+        if (element, modifier) in _NEVER_NEED_FALLBACK and name in self._own:
             return self.own(name)
         with self._locks.setdefault(("fallback", name), Lock()):
             if name not in self._with_fallback:
-                self._with_fallback[name] = self.own(name).or_else(self.column(element, group=group))
+                modified = self.own(name)
+                self._with_fallback[name] = modified.or_else(self.column(element, group=group))
             return self._with_fallback[name]
 
     def take(self, rows: Ints) -> Elements:
-        def taken(name: ColumnName) -> TextColumn:
+        """Return the elements of the given rows, in that order."""
+
+        def take_column(name: ColumnName) -> TextColumn:
             return self.own(name).take(rows)
 
-        return Elements(self.countries.take(rows), self.supplied, {name: partial(taken, name) for name in self._own})
+        columns = {name: partial(take_column, name) for name in self._own}
+        return Elements(self.countries.take(rows), self.supplied, columns)
 
     @staticmethod
     def concat(parts: Sequence[Elements]) -> Elements:
+        """Return the rows of all the parts, one part after another."""
         if len(parts) == 1:
             return parts[0]
 
-        def joined(name: ColumnName) -> TextColumn:
+        def concat_column(name: ColumnName) -> TextColumn:
             return TextColumn.concat([part.own(name) for part in parts])
 
         supplied: dict[Element, tuple[str, ...]] = {}
+        columns: dict[ColumnName, LazyColumn] = {}
         for part in parts:
             for element, groups in part.supplied.items():
                 supplied[element] = tuple(dict.fromkeys(supplied.get(element, ()) + groups))
-        columns = {name: partial(joined, name) for part in parts for name in part._own}
+            for name in part._own:
+                columns[name] = partial(concat_column, name)
         return Elements(TextColumn.concat([part.countries for part in parts]), supplied, columns)

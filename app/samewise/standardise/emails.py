@@ -1,4 +1,4 @@
-"""Email addresses."""
+"""Email addresses: finding one in a cell, its standard form, and its two parts."""
 
 from __future__ import annotations
 
@@ -8,47 +8,73 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.standardise.folding import fold
-from samewise.standardise.texts import byte_set, bytes_of, each_distinct, marks, rewrite, rows_holding, to_bools
+from samewise.standardise.texts import (
+    byte_set,
+    bytes_of,
+    each_distinct,
+    marks,
+    rewrite,
+    rows_holding,
+    to_bools,
+)
 
-_LONGEST = 400
+_LONGEST_CELL = 400
 _CLUTTER = byte_set(" <>,;:\"'()[]|")
+# An apostrophe may stand inside the local part, as in O'BRIEN.
 _ADDRESS = re.compile(r"""[^ <>,;:"'()\[\]|@][^ <>,;:"()\[\]|@]*@[^ <>,;:"'()\[\]|@/]+""")
-_SPACED_ADDRESS = re.compile(r"[\w.'+-]+(?: [\w.'+-]+)?@[\w.-]+")
+_ADDRESS_WITH_A_SPACE = re.compile(r"[\w.'+-]+(?: [\w.'+-]+)?@[\w.-]+")
+_SPACED_SIGN = re.compile(r" ?([@.]) ?")
+_COMMA_FOR_DOT = re.compile(r"(@[\w-]+),(?=[A-Z.]{2,6}$)")
 
 
 def clean_emails(texts: pa.StringArray) -> pa.StringArray:
-    """The first address in each cell, without a display name or brackets. A cell that has none is kept."""
+    """Return the first address in each cell, without a display name or brackets.
+
+    A cell that has no address is kept, folded.
+    """
     folded = pc.ascii_rtrim(fold(texts), ".")
     offsets, data = bytes_of(folded)
-    return rewrite(folded, rows_holding(offsets, marks(data, _CLUTTER)), each_distinct(_first_address))
+    is_cluttered = rows_holding(offsets, marks(data, _CLUTTER))
+    return rewrite(folded, is_cluttered, each_distinct(_first_address))
 
 
 def standard_emails(emails: pa.StringArray) -> pa.StringArray:
-    """Without a +tag, and for Gmail without the dots that it ignores."""
+    """Return the addresses without a +tag, and those at Gmail without the dots that it ignores."""
     offsets, data = bytes_of(emails)
-    tagged = rows_holding(offsets, data == ord("+"))
-    emails = rewrite(emails, tagged, lambda found: pc.replace_substring_regex(found, r"^([^+@]+)\+[^@]*@", r"\1@"))
-    old_gmail = to_bools(pc.ends_with(emails, "@GOOGLEMAIL.COM"))
-    emails = rewrite(emails, old_gmail, lambda found: pc.replace_substring(found, "@GOOGLEMAIL.", "@GMAIL."))
+    emails = rewrite(emails, rows_holding(offsets, data == ord("+")), _without_tag)
+    emails = rewrite(emails, to_bools(pc.ends_with(emails, "@GOOGLEMAIL.COM")), _at_gmail)
     return rewrite(emails, to_bools(pc.ends_with(emails, "@GMAIL.COM")), _without_dots)
 
 
 def local_parts(emails: pa.StringArray) -> pa.StringArray:
+    """Return what comes before the last @ of each address, or all of one that has no @."""
     return pc.list_element(pc.split_pattern(emails, "@", max_splits=1, reverse=True), 0)
 
 
 def domains(emails: pa.StringArray) -> pa.StringArray:
+    """Return what comes after the last @ of each address, or "" for one that has no @."""
     return pc.replace_substring_regex(emails, "^(?:.*@|[^@]*$)", "", max_replacements=1)
 
 
+def _without_tag(emails: pa.StringArray) -> pa.StringArray:
+    return pc.replace_substring_regex(emails, r"^([^+@]+)\+[^@]*@", r"\1@")
+
+
+def _at_gmail(emails: pa.StringArray) -> pa.StringArray:
+    return pc.replace_substring(emails, "@GOOGLEMAIL.", "@GMAIL.")
+
+
 def _without_dots(gmails: pa.StringArray) -> pa.StringArray:
-    return pc.binary_replace_slice(pc.replace_substring(gmails, ".", ""), -3, -3, ".")
+    """Drop every dot, and then put back the one before COM."""
+    before_com = -len("COM")
+    undotted = pc.replace_substring(gmails, ".", "")
+    return pc.binary_replace_slice(undotted, before_com, before_com, ".")
 
 
-def _first_address(text: str) -> str:
-    closed = re.sub(r" ?([@.]) ?", r"\1", text[:_LONGEST])
-    closed = re.sub(r"(@[\w-]+),(?=[A-Z.]{2,6}$)", r"\1.", closed)
-    if _SPACED_ADDRESS.fullmatch(closed):
-        return closed.replace(" ", "").lstrip("'")
-    found = _ADDRESS.search(closed)
-    return found[0].rstrip(".") if found else text
+def _first_address(cell: str) -> str:
+    text = _SPACED_SIGN.sub(r"\1", cell[:_LONGEST_CELL])
+    text = _COMMA_FOR_DOT.sub(r"\1.", text)
+    if _ADDRESS_WITH_A_SPACE.fullmatch(text):
+        return text.replace(" ", "").lstrip("'")
+    address = _ADDRESS.search(text)
+    return address[0].rstrip(".") if address else cell

@@ -1,4 +1,7 @@
-"""What standardising learns from the data. A store saves it, so that later records are treated as the first were."""
+"""What standardising learns from the data.
+
+A store saves it, so that later records are treated as the first ones were.
+"""
 
 from __future__ import annotations
 
@@ -13,64 +16,93 @@ import pyarrow as pa
 
 from samewise.columns import TextColumn
 from samewise.errors import SamewiseError
-from samewise.standardise.dates import day_first_in
+from samewise.standardise.countries.registry import day_first_in
 from samewise.standardise.lexicon import Kind
 from samewise.standardise.placeholders import Placeholder
-from samewise.standardise.towns import Places
+from samewise.standardise.towns import PostcodeTowns
+
+_SIGNS_OF_DAMAGE = (pa.ArrowException, OSError, StopIteration, ValueError, KeyError, TypeError)
 
 
 @dataclass(frozen=True, order=True)
 class DateOrder:
+    """Whether the day comes before the month in one date column."""
+
     source: str
     column: str
     group: str
     day_first: bool
     from_values: bool
-    """False if no value told, and the country settled it."""
+    """Whether the column's values showed the order. If they did not, it is the country's."""
 
 
 @dataclass(frozen=True, eq=False)
 class Learned:
-    """`Learned()` knows nothing."""
+    """The date orders, placeholders and towns found in some records. By default there are none."""
 
     date_orders: tuple[DateOrder, ...] = ()
     placeholders: tuple[Placeholder, ...] = ()
-    """Commonest first. A `shared` one stays here when it is overruled, so that the user can change their mind."""
+    """The placeholders that were met, with the commonest first.
+
+    A shared one stays here when the user overrules it, so that they can change their mind.
+    """
     today: str = field(default_factory=lambda: date.today().isoformat())
-    """The day of learning. No date with a two-digit year is later."""
-    find_towns: Callable[[], Places] = lambda: Places.concat([])
+    """The day of learning. No date with a two-digit year is taken to be later."""
+    find_towns: Callable[[], PostcodeTowns] = lambda: PostcodeTowns.concat([])
+    """Works out `towns`, which a match from file to file may never need."""
 
     @cached_property
-    def towns(self) -> Places:
-        """Worked out when first needed, which a match from file to file may never do."""
+    def towns(self) -> PostcodeTowns:
+        """The commonest town for each postcode."""
         towns = self.find_towns()
-        # Lets go of the records that they came from.
+        # Replacing the function lets go of the records that it holds.
         object.__setattr__(self, "find_towns", lambda: towns)
         return towns
 
     def day_first(self, source: str, column: str, group: str, country: str) -> bool:
-        """For a column that was not there to learn from: as the values of its group told, or else the country."""
-        own = [order for order in self.date_orders if (order.source, order.column) == (source, column)]
-        known = own or [order for order in self.date_orders if order.group == group and order.from_values]
-        orders = {order.day_first for order in known}
+        """Return whether a date column has the day first.
+
+        A column that was not there to learn from takes the order that the values of its group
+        showed, or else the country's.
+        """
+        orders = {
+            order.day_first
+            for order in self.date_orders
+            if order.source == source and order.column == column
+        }
+        if not orders:
+            orders = {
+                order.day_first
+                for order in self.date_orders
+                if order.group == group and order.from_values
+            }
         return orders.pop() if len(orders) == 1 else day_first_in(country)
 
     def shared_values(self, kind: Kind) -> tuple[str, ...]:
-        return self._shared.get(kind, ())
+        """Return the values of one kind that too many people were found to share."""
+        return self._shared_values[kind]
 
     @cached_property
-    def _shared(self) -> dict[Kind, tuple[str, ...]]:
-        return {kind: tuple(p.value for p in self.placeholders if p.shared and p.kind is kind) for kind in Kind}
+    def _shared_values(self) -> dict[Kind, tuple[str, ...]]:
+        values: dict[Kind, list[str]] = {kind: [] for kind in Kind}
+        for placeholder in self.placeholders:
+            if placeholder.shared:
+                values[placeholder.kind].append(placeholder.value)
+        return {kind: tuple(values[kind]) for kind in Kind}
 
     def to_bytes(self) -> bytes:
-        """An Arrow stream of the towns, with the rest as JSON in its metadata."""
+        """Return an Arrow stream of the towns, with the rest as JSON in its metadata."""
         rest = {
             "date_orders": [astuple(order) for order in self.date_orders],
             "placeholders": [astuple(placeholder) for placeholder in self.placeholders],
             "today": self.today,
         }
-        towns = pa.DictionaryArray.from_arrays(np.ascontiguousarray(self.towns.towns.codes), self.towns.towns.values)
-        batch = pa.record_batch({"postcode": self.towns.postcodes, "town": towns}, metadata={"rest": json.dumps(rest)})
+        towns = self.towns.towns
+        town_names = pa.DictionaryArray.from_arrays(np.ascontiguousarray(towns.codes), towns.values)
+        batch = pa.record_batch(
+            {"postcode": self.towns.postcodes, "town": town_names},
+            metadata={"rest": json.dumps(rest)},
+        )
         sink = pa.BufferOutputStream()
         with pa.ipc.new_stream(sink, batch.schema) as writer:
             writer.write_batch(batch)
@@ -78,17 +110,18 @@ class Learned:
 
     @staticmethod
     def from_bytes(data: bytes) -> Learned:
+        """Read what `to_bytes` wrote. Raise SamewiseError if it is damaged."""
         try:
             batch = pa.ipc.open_stream(data).read_next_batch()
             batch.validate(full=True)
+            town_names = TextColumn(batch["town"].indices.to_numpy(), batch["town"].dictionary)
+            towns = PostcodeTowns(batch["postcode"].to_numpy(), town_names)
+
             rest = json.loads(batch.schema.metadata[b"rest"])
-            names = batch["town"]
-            towns = Places(batch["postcode"].to_numpy(), TextColumn(names.indices.to_numpy(), names.dictionary))
-            return Learned(
-                tuple(DateOrder(*order) for order in rest["date_orders"]),
-                tuple(Placeholder(Kind(kind), *others) for kind, *others in rest["placeholders"]),
-                rest["today"],
-                lambda: towns,
-            )
-        except (pa.ArrowException, OSError, StopIteration, ValueError, KeyError, TypeError) as error:
-            raise SamewiseError("The learned tables are damaged. Restore a backup, or learn them again.") from error
+            date_orders = [DateOrder(*order) for order in rest["date_orders"]]
+            placeholders = [Placeholder(Kind(kind), *more) for kind, *more in rest["placeholders"]]
+            return Learned(tuple(date_orders), tuple(placeholders), rest["today"], lambda: towns)
+        except _SIGNS_OF_DAMAGE as error:
+            raise SamewiseError(
+                "The learned tables are damaged. Restore a backup, or learn them again."
+            ) from error

@@ -1,8 +1,9 @@
-"""The user's changes to the built-in nickname and placeholder tables."""
+"""The user's changes to the built-in tables of nicknames and placeholders."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 
@@ -12,7 +13,7 @@ from samewise.standardise.folding import fold_text
 
 
 class Kind(StrEnum):
-    """What a value is, which settles the placeholders that it is checked against."""
+    """What a value is, which decides the placeholders that it is checked against."""
 
     NAME = "name"
     COMPANY = "company"
@@ -25,12 +26,17 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Entries are folded and sorted on the way in, so two lexicons that mean the same are equal."""
+    """The nicknames and placeholders that the user has added or overruled.
+
+    Entries are folded and sorted on the way in, so two lexicons that mean the same are equal.
+    """
 
     nicknames: tuple[tuple[str, str], ...] = ()
     """Pairs of a formal name and a short form of it."""
     replace_nicknames: bool = False
+    """Whether these nicknames take the place of the built-in ones, and do not add to them."""
     placeholders: tuple[str, ...] = ()
+    """Values that count as blank in any column."""
     not_placeholders: tuple[str, ...] = ()
     """Values that count, even though they are listed or were found to be placeholders."""
 
@@ -39,41 +45,61 @@ class Lexicon:
         for formal, short in pairs:
             if not formal or len(short.split()) != 1:
                 raise SamewiseError(
-                    f'"{short}" cannot be a nickname of "{formal}". Give a formal name and a short form of one word.'
+                    f'"{short}" cannot be a nickname of "{formal}". '
+                    "Give a formal name and a short form of one word."
                 )
+        # The class is frozen, so its fields cannot be assigned in the usual way.
         object.__setattr__(self, "nicknames", tuple(sorted(pairs)))
-        for field in ("placeholders", "not_placeholders"):
-            object.__setattr__(self, field, tuple(sorted(set(map(fold_text, getattr(self, field))) - {""})))
+        object.__setattr__(self, "placeholders", _folded_and_sorted(self.placeholders))
+        object.__setattr__(self, "not_placeholders", _folded_and_sorted(self.not_placeholders))
 
     def to_json(self) -> str:
+        """Return the lexicon as the text of its file."""
         return json.dumps(asdict(self), indent=1, ensure_ascii=False)
 
     @staticmethod
     def from_json(text: str) -> Lexicon:
+        """Read what `to_json` wrote. Raise SamewiseError if it is damaged."""
         try:
             fields = json.loads(text)
-            lists = [fields.get(field, []) for field in ("nicknames", "placeholders", "not_placeholders")]
-            if not all(isinstance(entries, list) for entries in [*lists, *lists[0]]):
-                raise TypeError("a list was expected")
+            nicknames = fields.get("nicknames", [])
+            placeholders = fields.get("placeholders", [])
+            not_placeholders = fields.get("not_placeholders", [])
+            for entries in (nicknames, placeholders, not_placeholders, *nicknames):
+                if not isinstance(entries, list):
+                    raise TypeError("a list was expected")
             return Lexicon(**fields)
         except (ValueError, TypeError, AttributeError) as error:
             raise SamewiseError(
-                f"The nicknames and placeholders cannot be read ({error}). Mend the file, or restore the defaults."
+                f"The nicknames and placeholders cannot be read ({error}). "
+                "Mend the file, or restore the defaults."
             ) from error
 
     def nickname_table(self) -> dict[str, tuple[str, ...]]:
-        """Each formal name with its short forms, as in effect."""
-        table: dict[str, tuple[str, ...]] = {}
-        if not self.replace_nicknames:
-            for sex in ("male", "female"):
-                for formal, *shorts in map(str.split, word_lists.entries("names/nicknames", sex)):
-                    table[formal] = (*table.get(formal, ()), *shorts)
+        """Return each formal name with the short forms that are in effect for it."""
+        table = {} if self.replace_nicknames else _built_in_nicknames()
         for formal, short in self.nicknames:
-            if short not in table.get(formal, ()):
-                table[formal] = (*table.get(formal, ()), short)
-        return dict(sorted(table.items()))
+            short_forms = table.setdefault(formal, [])
+            if short not in short_forms:
+                short_forms.append(short)
+        return {formal: tuple(table[formal]) for formal in sorted(table)}
 
     def placeholder_table(self, kind: Kind) -> tuple[str, ...]:
-        """The listed values that count as blank in a column of this kind."""
-        listed = {*word_lists.entries("placeholders", "any"), *word_lists.entries("placeholders", kind)}
-        return tuple(sorted(listed.union(self.placeholders).difference(self.not_placeholders)))
+        """Return the listed values that count as blank in a column of this kind."""
+        values = set(word_lists.entries("placeholders", "any"))
+        values.update(word_lists.entries("placeholders", kind), self.placeholders)
+        return tuple(sorted(values.difference(self.not_placeholders)))
+
+
+def _folded_and_sorted(values: Iterable[str]) -> tuple[str, ...]:
+    """Return the distinct folded values in order, without the blank."""
+    return tuple(sorted(set(map(fold_text, values)) - {""}))
+
+
+def _built_in_nicknames() -> dict[str, list[str]]:
+    table: dict[str, list[str]] = {}
+    for list_name in ("male", "female"):
+        for entry in word_lists.entries("names/nicknames", list_name):
+            formal, *short_forms = entry.split()
+            table.setdefault(formal, []).extend(short_forms)
+    return table

@@ -6,89 +6,117 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TypeAlias
 
+import numpy as np
+
 from samewise.columns import TextColumn
-from samewise.standardise import companies, emails, forenames, names
+from samewise.standardise import emails
 from samewise.standardise.elements import ColumnName, Elements, LazyColumn
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
+from samewise.standardise.names import companies, forenames, forms
 from samewise.standardise.texts import Kernel, each_distinct, joined
-from samewise.standardise.towns import Places
+from samewise.standardise.towns import PostcodeTowns
 from samewise.standardise.vocabulary import Element, Modifier
 
-_PLAIN, _DERIVED, _ROOT = Modifier.DEFAULT, Modifier.DERIVED, Modifier.ROOT_NAME
-_LONG, _SHORT = Modifier.STANDARD_SPELLING, Modifier.STANDARD_ABBREVIATION
-_Rule: TypeAlias = Callable[[Elements, str], TextColumn]
+# A function that works out one column for a group, from the parsed elements.
+_Derivation: TypeAlias = Callable[[Elements, str], TextColumn]
+
+_PLAIN = Modifier.DEFAULT
+_SPELLING = Modifier.STANDARD_SPELLING
+_ABBREVIATION = Modifier.STANDARD_ABBREVIATION
 
 
 def with_modifiers(
     parsed: Elements, columns: Mapping[ColumnName, LazyColumn], lexicon: Lexicon, learned: Learned
 ) -> Elements:
-    """`parsed`, whose columns are `columns`, and all that follows from them."""
-    rules: dict[tuple[Element, Modifier], _Rule] = _RULES | {
-        (Element.FORENAMES, _ROOT): _mapped(Element.FORENAMES, partial(forenames.root_names, lexicon=lexicon)),
-        (Element.LOCALITY, _DERIVED): partial(_derived_town, learned),
-    }
+    """Return `parsed`, whose columns are `columns`, together with all that follows from them."""
+    root_names = partial(forenames.root_names, lexicon=lexicon)
+    derivations = dict(_DERIVATIONS)
+    derivations[Element.FORENAMES, Modifier.ROOT_NAME] = _mapped(Element.FORENAMES, root_names)
+    derivations[Element.LOCALITY, Modifier.DERIVED] = partial(_derived_town, learned)
+
     groups = dict.fromkeys(name.group for name in columns)
-    every: dict[ColumnName, LazyColumn] = {name: partial(parsed.own, name) for name in columns}
-    every |= {
-        ColumnName(element, modifier, group): partial(rule, parsed, group)
-        for (element, modifier), rule in rules.items()
-        for group in groups
-    }
-    return Elements(parsed.countries, parsed.supplied, every)
+    result: dict[ColumnName, LazyColumn] = {name: partial(parsed.own, name) for name in columns}
+    for (element, modifier), derive in derivations.items():
+        for group in groups:
+            result[ColumnName(element, modifier, group)] = partial(derive, parsed, group)
+    return Elements(parsed.countries, parsed.supplied, result)
 
 
-def places(elements: Elements, group: str) -> Places:
-    countries = elements.column(Element.COUNTRY, _DERIVED, group)
-    postcodes, towns = (elements.column(element, _LONG, group) for element in (Element.POSTCODE, Element.LOCALITY))
-    return Places.of(countries, postcodes, towns)
+def postcode_towns(elements: Elements, group: str) -> PostcodeTowns:
+    """Return the postcode and the town of each row's address in one group."""
+    return PostcodeTowns.of(
+        countries=elements.column(Element.COUNTRY, Modifier.DERIVED, group),
+        postcodes=elements.column(Element.POSTCODE, _SPELLING, group),
+        towns=elements.column(Element.LOCALITY, _SPELLING, group),
+    )
 
 
-def _mapped(element: Element, *kernels: Kernel) -> _Rule:
-    def rule(elements: Elements, group: str) -> TextColumn:
+def _mapped(element: Element, *kernels: Kernel) -> _Derivation:
+    """Return a derivation that applies kernels, in order, to a plain element."""
+
+    def derive(elements: Elements, group: str) -> TextColumn:
         column = elements.column(element, group=group)
         for kernel in kernels:
             column = column.map(kernel)
         return column
 
-    return rule
+    return derive
 
 
-def _full_name(first: _Rule, last: _Rule) -> _Rule:
-    def rule(elements: Elements, group: str) -> TextColumn:
-        return TextColumn.encode(joined(first(elements, group).decode(), last(elements, group).decode()))
+def _joined(first: _Derivation, second: _Derivation) -> _Derivation:
+    """Return a derivation that joins the results of two others with a space."""
 
-    return rule
+    def derive(elements: Elements, group: str) -> TextColumn:
+        texts = joined(first(elements, group).decode(), second(elements, group).decode())
+        return TextColumn.encode(texts)
+
+    return derive
 
 
 def _derived_gender(elements: Elements, group: str) -> TextColumn:
-    return _GENDER(elements, group).or_else(elements.column(Element.FORENAMES, group=group).map(forenames.usual_gender))
+    """Return the gender that the title implies, or else the one that is usual for the forename."""
+    return _GENDER_OF_TITLE(elements, group).or_else(_GENDER_OF_FORENAME(elements, group))
 
 
 def _derived_town(learned: Learned, elements: Elements, group: str) -> TextColumn:
-    own = places(elements, group)
-    wanted = own.postcodes * ~own.towns.populated
-    return own.towns.or_else(learned.towns.towns_at(wanted)) if wanted.any() else own.towns
+    """Return the row's own town, or else the one that most records give for its postcode."""
+    own = postcode_towns(elements, group)
+    postcodes_without_town = np.where(own.towns.populated, np.uint64(0), own.postcodes)
+    if not postcodes_without_town.any():
+        return own.towns
+    return own.towns.or_else(learned.towns.towns_at(postcodes_without_town))
 
 
-_GENDER = _mapped(Element.TITLE, each_distinct(names.gender_of_title))
+_GENDER_OF_TITLE = _mapped(Element.TITLE, each_distinct(forms.gender_of_title))
+_GENDER_OF_FORENAME = _mapped(Element.FORENAMES, forenames.usual_gender)
 _STANDARD_FORENAMES = _mapped(Element.FORENAMES, forenames.standard_forenames)
-_STANDARD_SURNAME = _mapped(Element.SURNAME, names.standard_surnames)
-_RULES: dict[tuple[Element, Modifier], _Rule] = {
-    (Element.TITLE, _LONG): _mapped(Element.TITLE, each_distinct(names.standard_title)),
-    (Element.TITLE, _SHORT): _mapped(Element.TITLE, each_distinct(names.short_title)),
-    (Element.FORENAMES, _LONG): _STANDARD_FORENAMES,
-    (Element.SURNAME, _LONG): _STANDARD_SURNAME,
-    (Element.SURNAME_SUFFIX, _LONG): _mapped(Element.SURNAME_SUFFIX, each_distinct(names.standard_suffix)),
-    (Element.SURNAME_SUFFIX, _SHORT): _mapped(Element.SURNAME_SUFFIX, each_distinct(names.short_suffix)),
-    (Element.FULL_NAME, _PLAIN): _full_name(_mapped(Element.FORENAMES), _mapped(Element.SURNAME)),
-    (Element.FULL_NAME, _LONG): _full_name(_STANDARD_FORENAMES, _STANDARD_SURNAME),
-    (Element.GENDER, _PLAIN): _GENDER,
-    (Element.GENDER, _DERIVED): _derived_gender,
-    (Element.COMPANY, _LONG): _mapped(Element.COMPANY, companies.standard_companies),
-    (Element.COMPANY, _SHORT): _mapped(Element.COMPANY, companies.standard_companies, companies.distinctive_words),
+_STANDARD_SURNAME = _mapped(Element.SURNAME, forms.standard_surnames)
+_DERIVATIONS: dict[tuple[Element, Modifier], _Derivation] = {
+    (Element.TITLE, _SPELLING): _mapped(Element.TITLE, each_distinct(forms.standard_title)),
+    (Element.TITLE, _ABBREVIATION): _mapped(Element.TITLE, each_distinct(forms.short_title)),
+    (Element.FORENAMES, _SPELLING): _STANDARD_FORENAMES,
+    (Element.SURNAME, _SPELLING): _STANDARD_SURNAME,
+    (Element.SURNAME_SUFFIX, _SPELLING): _mapped(
+        Element.SURNAME_SUFFIX, each_distinct(forms.standard_suffix)
+    ),
+    (Element.SURNAME_SUFFIX, _ABBREVIATION): _mapped(
+        Element.SURNAME_SUFFIX, each_distinct(forms.short_suffix)
+    ),
+    (Element.FULL_NAME, _PLAIN): _joined(_mapped(Element.FORENAMES), _mapped(Element.SURNAME)),
+    (Element.FULL_NAME, _SPELLING): _joined(_STANDARD_FORENAMES, _STANDARD_SURNAME),
+    (Element.GENDER, _PLAIN): _GENDER_OF_TITLE,
+    (Element.GENDER, Modifier.DERIVED): _derived_gender,
+    (Element.COMPANY, _SPELLING): _mapped(Element.COMPANY, companies.standard_companies),
+    (Element.COMPANY, _ABBREVIATION): _mapped(
+        Element.COMPANY, companies.standard_companies, companies.distinctive_words
+    ),
     (Element.EMAIL_LOCAL, _PLAIN): _mapped(Element.EMAIL, emails.local_parts),
-    (Element.EMAIL_LOCAL, _LONG): _mapped(Element.EMAIL, emails.standard_emails, emails.local_parts),
+    (Element.EMAIL_LOCAL, _SPELLING): _mapped(
+        Element.EMAIL, emails.standard_emails, emails.local_parts
+    ),
     (Element.EMAIL_DOMAIN, _PLAIN): _mapped(Element.EMAIL, emails.domains),
-    (Element.EMAIL_DOMAIN, _LONG): _mapped(Element.EMAIL, emails.standard_emails, emails.domains),
+    (Element.EMAIL_DOMAIN, _SPELLING): _mapped(
+        Element.EMAIL, emails.standard_emails, emails.domains
+    ),
 }

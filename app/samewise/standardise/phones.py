@@ -1,4 +1,9 @@
-"""Phone numbers. The `phonenumbers` package supplies each country's codes and lengths; it parses nothing here."""
+"""Phone numbers: finding one in a cell, and putting it in international form.
+
+The `phonenumbers` package supplies each country's codes and lengths, but parses nothing here. Only
+the head of a number, its first few characters, ever changes. So Python runs once for each distinct
+head, length and country, and not for each number.
+"""
 
 from __future__ import annotations
 
@@ -26,9 +31,12 @@ from samewise.standardise.texts import (
     without_bytes,
 )
 
-_LONGEST = 200
+_LONGEST_CELL = 200
 _MOST_DIGITS = 15
-_HEAD = 5
+_SHORTEST_DIALLED_ABROAD = 10
+_HEAD_LENGTH = 5
+_HEAD_BITS = 8 * _HEAD_LENGTH
+_HEADS_REMEMBERED = 1 << 16
 _PUNCTUATION = byte_set(" ().-")
 _DIGITS = byte_set("0123456789")
 # A slash may stand inside a number, but after nine digits it starts the next one.
@@ -36,112 +44,182 @@ _NUMBER = re.compile(r"(?:\+[ (]*)?\d(?:[ ().\-/]*\d){5,8}(?:[ ().\-]*\d)*")
 _SPREADSHEET_NUMBER = re.compile(r"\d{7,}\.0+|\d([.,]\d+)?E\+?\d\d?")
 
 
-class _Plan(NamedTuple):
+class _DiallingPlan(NamedTuple):
     """How a country's numbers are dialled."""
 
-    code: str
-    trunk: str
-    abroad: re.Pattern[str]
+    calling_code: str
+    trunk_prefix: str
+    """What is dialled before the area code at home, such as 0."""
+    exit_prefix: re.Pattern[str]
+    """What is dialled before another country's calling code, such as 00."""
     lengths: frozenset[int]
+    """The lengths of its numbers, without any prefix."""
 
 
 def clean_phones(texts: pa.StringArray) -> pa.StringArray:
-    """The digits of the first number in each cell, with any leading +. A cell that has none is kept, folded."""
+    """Return the digits of the first number in each cell, with any leading +.
+
+    A cell that has no number is kept, folded.
+    """
     offsets, data = bytes_of(texts)
-    punctuation = marks(data, _PUNCTUATION)
-    unusual = ~(punctuation | marks(data, _DIGITS))
-    filled = offsets[1:] != offsets[:-1]
-    starts, ends = offsets[:-1][filled], offsets[1:][filled]
-    unusual[starts] &= data[starts] != ord("+")
+    is_punctuation = marks(data, _PUNCTUATION)
+    is_unusual = ~(is_punctuation | marks(data, _DIGITS))
+
+    is_filled = offsets[1:] != offsets[:-1]
+    starts = offsets[:-1][is_filled]
+    ends = offsets[1:][is_filled]
+    is_unusual[starts] &= data[starts] != ord("+")
+    # A stop before the last digit may be a spreadsheet's decimal point.
     before_last = np.maximum(ends - 2, starts)
-    unusual[before_last] |= data[before_last] == ord(".")
-    cleaned = without_bytes(offsets, data, punctuation)
-    rows = rows_holding(offsets, unusual)
-    return rewrite(cleaned, rows, lambda _: each_distinct(_first_number)(texts.filter(pa.array(rows))))
+    is_unusual[before_last] |= data[before_last] == ord(".")
+    unusual_rows = rows_holding(offsets, is_unusual)
+
+    def from_whole_cells(_digits: pa.StringArray) -> pa.StringArray:
+        return each_distinct(_first_number)(texts.filter(pa.array(unusual_rows)))
+
+    return rewrite(without_bytes(offsets, data, is_punctuation), unusual_rows, from_whole_cells)
 
 
 def standard_phones(numbers: pa.StringArray, countries: TextColumn) -> pa.StringArray:
-    """In international form. A number that is too short for that, having no area code, stays as it is."""
+    """Return cleaned numbers in international form. One that has no area code stays as it is."""
     offsets, data = bytes_of(numbers)
     lengths = offsets[1:] - offsets[:-1]
-    worded = rows_holding(offsets, ~marks(data, _DIGITS) & (data != ord("+")))
-    dialled: Bools = (lengths > _HEAD) & (lengths <= _MOST_DIGITS + _HEAD) & ~worded
-    names = countries.values.to_pylist()
+    has_words = rows_holding(offsets, ~marks(data, _DIGITS) & (data != ord("+")))
+    is_number: Bools = (lengths > _HEAD_LENGTH) & (lengths <= _MOST_DIGITS + _HEAD_LENGTH)
+    is_number &= ~has_words
+    country_codes = countries.values.to_pylist()
 
-    def from_home(head: str, detail: int) -> str:
-        return _international_head(head, detail & 0xFF, names[detail >> 8])
+    # A number's context has the code of its country above the low byte, which holds its length.
+    def international_head(head: str, context: int) -> str:
+        return _international_head(head, context & 0xFF, country_codes[context >> 8])
 
-    def international(found: pa.StringArray) -> pa.StringArray:
-        found = _with_heads(found, countries.codes[dialled] << 8 | lengths[dialled], from_home)
-        starts, text = bytes_of(found)
-        zeros = text == ord("0")
-        trunked = zeros[starts[:-1] + 2] | zeros[starts[:-1] + 3] | zeros[starts[:-1] + 4]
-        return rewrite(found, trunked, lambda rest: _with_heads(rest, np.zeros(len(rest), np.int32), _without_trunk))
+    def international(dialled: pa.StringArray) -> pa.StringArray:
+        contexts = countries.codes[is_number] << 8 | lengths[is_number]
+        return _drop_trunk_zeros(_replace_heads(dialled, contexts, international_head))
 
-    return rewrite(numbers, dialled, international)
+    return rewrite(numbers, is_number, international)
 
 
 def _first_number(cell: str) -> str:
-    text = fold_text(cell[:_LONGEST])
+    text = fold_text(cell[:_LONGEST_CELL])
     if _SPREADSHEET_NUMBER.fullmatch(text):
-        digits, _, power = text.partition("E")
-        if not power:
-            return digits.partition(".")[0]
-        digits = re.sub(r"\D", "", digits)
-        return digits if len(digits) == int(power) + 1 else text
-    found = _NUMBER.search(text)
-    return re.sub(r"[^\d+]", "", found[0]) if found else text
+        return _from_spreadsheet(text)
+    number = _NUMBER.search(text)
+    return re.sub(r"[^\d+]", "", number[0]) if number else text
 
 
-def _with_heads(numbers: pa.StringArray, details: Ints, replace: Callable[[str, int], str]) -> pa.StringArray:
-    """The first characters of each number replaced, by one call for each distinct head and detail."""
+def _from_spreadsheet(text: str) -> str:
+    """Return the digits of a decimal or of scientific notation, or the text if some were lost."""
+    mantissa, _, exponent = text.partition("E")
+    if not exponent:
+        return mantissa.partition(".")[0]
+    digits = re.sub(r"\D", "", mantissa)
+    return digits if len(digits) == int(exponent) + 1 else text
+
+
+def _replace_heads(
+    numbers: pa.StringArray, contexts: Ints, replace: Callable[[str, int], str]
+) -> pa.StringArray:
+    """Replace the head of each number, by one call for each distinct pair of head and context."""
     offsets, data = bytes_of(numbers)
-    heads = np.ndarray(len(data), "<i8", data.tobytes() + bytes(8), strides=(1,))[offsets[:-1]]
-    bits = 8 * _HEAD
-    cases = pa.array(heads & ((1 << bits) - 1) | details.astype(np.int64) << bits).dictionary_encode()
-    replaced = [
-        replace(case.to_bytes(8, "little")[:_HEAD].decode(), case >> bits) for case in cases.dictionary.to_pylist()
-    ]
-    tails = pc.binary_replace_slice(numbers, 0, _HEAD, "")
-    return pc.binary_join_element_wise(pa.array(replaced, pa.string()).take(cases.indices), tails, BLANK)
+    # A view that steps by one byte reads the eight bytes at any position as one integer.
+    padded = data.tobytes() + bytes(8)
+    first_bytes = np.ndarray(len(data), "<i8", padded, strides=(1,))[offsets[:-1]]
+    heads = first_bytes & ((1 << _HEAD_BITS) - 1)
+    cases = pa.array(heads | contexts.astype(np.int64) << _HEAD_BITS).dictionary_encode()
+
+    new_heads = []
+    for case in cases.dictionary.to_pylist():
+        head = case.to_bytes(8, "little")[:_HEAD_LENGTH].decode()
+        new_heads.append(replace(head, case >> _HEAD_BITS))
+
+    row_heads = pa.array(new_heads, pa.string()).take(cases.indices)
+    tails = pc.binary_replace_slice(numbers, 0, _HEAD_LENGTH, "")
+    return pc.binary_join_element_wise(row_heads, tails, BLANK)
 
 
-@lru_cache(1 << 16)
+@lru_cache(_HEADS_REMEMBERED)
 def _international_head(head: str, length: int, country: str) -> str:
-    plan = _plan(alpha2(country))
-    if head[0] == "+" or plan is None:
+    """Return the international head for a number of this length, as dialled in a country."""
+    plan = _dialling_plan(alpha2(country))
+    if head.startswith("+") or plan is None:
         return head
-    if (abroad := plan.abroad.match(head)) and length > 9:
-        return f"+{head[abroad.end() :]}"
-    if plan.trunk and head.startswith(plan.trunk) and (plan.trunk == "0" or length - len(plan.trunk) in plan.lengths):
-        return f"+{plan.code}{head[len(plan.trunk) :]}"
+
+    exit_prefix = plan.exit_prefix.match(head)
+    if exit_prefix and length >= _SHORTEST_DIALLED_ABROAD:
+        return f"+{head[exit_prefix.end() :]}"
+
+    # A trunk prefix other than 0 could be the number's own first digit, so the length must agree.
+    trunk = plan.trunk_prefix
+    if trunk and head.startswith(trunk) and (trunk == "0" or length - len(trunk) in plan.lengths):
+        return f"+{plan.calling_code}{head.removeprefix(trunk)}"
+
     if length < min(plan.lengths) - 1:
         return head
-    has_code = head.startswith(plan.code) and length not in plan.lengths and length - len(plan.code) in plan.lengths
-    return f"+{head}" if has_code or (length > max(plan.lengths) + 1 and head[0] != "0") else f"+{plan.code}{head}"
+
+    has_own_code = (
+        head.startswith(plan.calling_code)
+        and length not in plan.lengths
+        and length - len(plan.calling_code) in plan.lengths
+    )
+    has_other_code = length > max(plan.lengths) + 1 and not head.startswith("0")
+    if has_own_code or has_other_code:
+        return f"+{head}"
+    return f"+{plan.calling_code}{head}"
 
 
-def _without_trunk(head: str, _: int) -> str:
-    """+44 (0)20 is +44 20, but Italy's 0 is part of the number."""
+def _drop_trunk_zeros(numbers: pa.StringArray) -> pa.StringArray:
+    """Drop the 0 from numbers such as +44 (0)20. It follows a code of one to three digits."""
+    offsets, data = bytes_of(numbers)
+    starts = offsets[:-1]
+    is_zero = data == ord("0")
+    may_have_trunk = is_zero[starts + 2] | is_zero[starts + 3] | is_zero[starts + 4]
+
+    def without_zero(suspects: pa.StringArray) -> pa.StringArray:
+        no_contexts = np.zeros(len(suspects), np.int32)
+        return _replace_heads(suspects, no_contexts, lambda head, _: _without_trunk_zero(head))
+
+    return rewrite(numbers, may_have_trunk, without_zero)
+
+
+def _without_trunk_zero(head: str) -> str:
+    """Return +44020 as +4420, but leave a 0 that is part of the number, as in Italy."""
     from phonenumbers import COUNTRY_CODE_TO_REGION_CODE
 
-    for end in range(2, _HEAD) if head[0] == "+" else ():
-        if head[end] == "0" and (regions := COUNTRY_CODE_TO_REGION_CODE.get(int(head[1:end]))):
-            plan = _plan(regions[0])
-            return head[:end] + head[end + 1 :] if plan and plan.trunk == "0" else head
+    if not head.startswith("+"):
+        return head
+    for code_end in range(2, _HEAD_LENGTH):
+        if head[code_end] != "0":
+            continue
+        regions = COUNTRY_CODE_TO_REGION_CODE.get(int(head[1:code_end]))
+        if regions:
+            plan = _dialling_plan(regions[0])
+            if plan and plan.trunk_prefix == "0":
+                return head[:code_end] + head[code_end + 1 :]
+            return head
     return head
 
 
 @cache
-def _plan(region: str | None) -> _Plan | None:
+def _dialling_plan(region: str) -> _DiallingPlan | None:
+    """Return the plan of the country with this alpha-2 code, or None if it has none."""
     from phonenumbers import PhoneMetadata
 
-    metadata = PhoneMetadata.metadata_for_region(region or "")
+    metadata = PhoneMetadata.metadata_for_region(region)
     if metadata is None:
         return None
-    kinds = [kind for kind in (metadata.fixed_line, metadata.mobile) if kind]
-    lengths = frozenset(length for kind in kinds for length in kind.possible_length or ())
-    # 00 is written for "abroad" even where it is not what one dials.
-    abroad = metadata.preferred_international_prefix or metadata.international_prefix or ""
-    pattern = re.compile(f"(?:{abroad}|00)(?=[1-9])" if abroad.isdigit() else "00(?=[1-9])")
-    return _Plan(str(metadata.country_code), metadata.national_prefix or "", pattern, lengths)
+
+    lengths: set[int] = set()
+    for description in (metadata.fixed_line, metadata.mobile):
+        if description:
+            lengths.update(description.possible_length or ())
+
+    # People write 00 for "abroad" even where it is not what they dial.
+    own_exit = metadata.preferred_international_prefix or metadata.international_prefix or ""
+    exits = f"{own_exit}|00" if own_exit.isdigit() else "00"
+    return _DiallingPlan(
+        calling_code=str(metadata.country_code),
+        trunk_prefix=metadata.national_prefix or "",
+        exit_prefix=re.compile(f"(?:{exits})(?=[1-9])"),
+        lengths=frozenset(lengths),
+    )

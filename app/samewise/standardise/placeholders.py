@@ -1,8 +1,10 @@
-"""Values that stand in for a missing one: those that are listed, and those that too many people share."""
+"""Placeholders are values, such as N/A, that stand in for a missing one. This finds listed ones.
+
+`sharing` finds those that no list has, by how many people share them.
+"""
 
 from __future__ import annotations
 
-import math
 import re
 from collections import Counter
 from dataclasses import dataclass
@@ -13,23 +15,27 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise import word_lists
-from samewise.arrays import Bools, Ints, run_lengths, starts_run
+from samewise.arrays import Bools
 from samewise.columns import TextColumn
 from samewise.standardise.folding import fold
 from samewise.standardise.lexicon import Kind, Lexicon
-from samewise.standardise.texts import blanked, bytes_of, to_bools
+from samewise.standardise.texts import LAST_ASCII, are_digits, blanked, bytes_of, to_bools
 
-_FEWEST_SHARERS = 8
-_WORTH_SIFTING = 200
+# With this many texts or more, it pays to rule most of them out by a few of their bytes.
+_FEWEST_WORTH_FILTERING = 200
+_PHONE_DIGITS_CHECKED = 5
+_FIRST_VISIBLE = ord("!")
 
 
 @dataclass(frozen=True, order=True)
 class Placeholder:
+    """A placeholder that was met, with the number of records that had it."""
+
     kind: Kind
     value: str
     records: int
     shared: bool = False
-    """Found because too many people share it, not because it is listed."""
+    """Whether it was found because too many people share it, and not because it is listed."""
 
 
 class Screen:
@@ -40,23 +46,28 @@ class Screen:
         self._met: list[tuple[Kind, pa.StringArray]] = []
 
     def folded(self, texts: pa.StringArray, kind: Kind) -> pa.StringArray:
+        """Return folded texts with their placeholders made blank."""
         return blanked(texts, self._find(texts, kind))
 
     def raw(self, texts: pa.StringArray, kind: Kind) -> pa.StringArray:
-        """Folds only the texts that start as some placeholder does."""
-        if len(texts) < _WORTH_SIFTING:
+        """Return texts that are not folded, with their placeholders made blank."""
+        if len(texts) < _FEWEST_WORTH_FILTERING:
             return blanked(texts, self._find(fold(texts), kind))
+
+        # Only the texts that start as some placeholder does are folded.
         offsets, data = bytes_of(texts)
         rows = np.flatnonzero(offsets[1:] != offsets[:-1])
-        starts, ends = offsets[rows], offsets[rows + 1]
-        second = data[np.minimum(starts + 1, ends - 1)] * (ends - starts > 1)
-        rows = rows[_possible_starts(self._lexicon, kind)[data[starts], second]]
-        found = np.zeros(len(texts), bool)
-        found[rows] = self._find(fold(texts.take(rows)), kind)
-        return blanked(texts, found)
+        starts = offsets[rows]
+        second_bytes = data.take(starts + 1, mode="clip")
+        second_bytes[offsets[rows + 1] - starts == 1] = 0
+        rows = rows[_possible_starts(self._lexicon, kind)[data[starts], second_bytes]]
+
+        is_placeholder = np.zeros(len(texts), bool)
+        is_placeholder[rows] = self._find(fold(texts.take(rows)), kind)
+        return blanked(texts, is_placeholder)
 
     def without(self, column: TextColumn, kind: Kind, listed: Bools) -> TextColumn:
-        """The column less the values that are marked as listed."""
+        """Return the column less the values that `listed` marks, and count those as met."""
         if not listed.any():
             return column
         rows = listed.take(column.codes)
@@ -64,110 +75,114 @@ class Screen:
         return column.keep(~rows)
 
     def met(self) -> list[Placeholder]:
-        counts: Counter[tuple[Kind, str]] = Counter()
+        """Return the placeholders that have been made blank so far."""
+        totals: Counter[tuple[Kind, str]] = Counter()
         for kind, texts in self._met:
-            values, numbers = texts.value_counts().flatten()
-            counts.update({(kind, v): n for v, n in zip(values.to_pylist(), numbers.to_pylist(), strict=True)})
-        return [Placeholder(kind, value, records) for (kind, value), records in counts.items()]
+            values, counts = texts.value_counts().flatten()
+            for value, count in zip(values.to_pylist(), counts.to_pylist(), strict=True):
+                totals[kind, value] += count
+        return [Placeholder(kind, value, records) for (kind, value), records in totals.items()]
 
-    def _find(self, texts: pa.StringArray, kind: Kind) -> Bools:
-        found = _listed_among(texts, self._lexicon, kind)
+    def _find(self, folded: pa.StringArray, kind: Kind) -> Bools:
+        """Mark the placeholders among the texts, and count them as met."""
+        found = among(folded, listed_values(self._lexicon, kind))
+        if _placeholder_pattern(kind):
+            patterned = _match_placeholder_pattern(folded, kind)
+            if self._lexicon.not_placeholders:
+                patterned &= ~among(folded, self._lexicon.not_placeholders)
+            found |= patterned
         if found.any():
-            self._met.append((kind, texts.filter(pa.array(found))))
+            self._met.append((kind, folded.filter(pa.array(found))))
         return found
 
 
-def commonest_first(found: list[Placeholder]) -> list[Placeholder]:
-    return sorted(found, key=lambda placeholder: (-placeholder.records, placeholder))
+def commonest_first(placeholders: list[Placeholder]) -> list[Placeholder]:
+    """Return the placeholders in falling order of their numbers of records."""
+    return sorted(placeholders, key=lambda placeholder: (-placeholder.records, placeholder))
 
 
 def among(texts: pa.StringArray, values: tuple[str, ...]) -> Bools:
-    return to_bools(pc.is_in(texts, options=_lookup(values)))
-
-
-def widely_shared(kind: Kind, column: TextColumn, owners: Ints) -> dict[str, int]:
-    """The values that too many different owners give, with their counts. Owner 0 is unknown, and counts as one."""
-    counts = np.bincount(column.codes, minlength=len(column.values))
-    counts[0] = 0
-    if kind is Kind.DATE:
-        limits = _most_born_on(column.values, counts)
-    else:
-        limits = np.full(len(counts), max(_FEWEST_SHARERS, round(2 * math.log10(len(column) + 1))))
-    rows = np.flatnonzero((counts >= limits).take(column.codes))
-    if not len(rows):
-        return {}
-    pairs = np.sort(column.codes[rows].astype(np.int64) << 32 | owners[rows])
-    pair_starts = np.flatnonzero(starts_run(pairs))
-    codes = pairs[pair_starts] >> 32
-    starts = np.flatnonzero(starts_run(codes))
-    sharers, codes = run_lengths(starts, len(codes)), codes[starts]
-    # Many copies of one customer bring many misspellings, but most copies still agree.
-    largest = np.maximum.reduceat(run_lengths(pair_starts, len(pairs)) * (pairs[pair_starts] << 32 != 0), starts)
-    shared = codes[(sharers >= limits[codes]) & (2 * largest <= counts[codes])]
-    return {column.values[code].as_py(): int(counts[code]) for code in shared}
-
-
-def _most_born_on(dates: pa.StringArray, counts: Ints) -> Ints:
-    """For each date, a count far beyond what the other dates of its year make likely."""
-    years = TextColumn.encode(pc.utf8_slice_codeunits(dates, 0, 4)).codes
-    others = np.bincount(years, counts)[years] - counts
-    other_days = np.bincount(years, counts > 0)[years] - 1
-    usual = others / np.maximum(other_days, 1)
-    return np.maximum(_FEWEST_SHARERS + 4 * usual, counts.sum() / 1000).astype(np.int64)
-
-
-def _listed_among(texts: pa.StringArray, lexicon: Lexicon, kind: Kind) -> Bools:
-    found = among(texts, listed_values(lexicon, kind))
-    if pattern := _pattern(kind):
-        if len(texts) >= _WORTH_SIFTING:
-            matched = _may_be_patterned(texts, kind)
-            tried = texts if matched.all() else texts.filter(pa.array(matched))
-            matched[matched.copy()] = to_bools(pc.match_substring_regex(tried, pattern))
-        else:
-            # Arrow compiles the expression on every call, which would be most of the cost of one record.
-            matched = np.array([bool(re.match(pattern, text, re.ASCII)) for text in texts.to_pylist()], bool)
-        found |= matched & ~among(texts, lexicon.not_placeholders) if lexicon.not_placeholders else matched
-    return found
-
-
-def _may_be_patterned(texts: pa.StringArray, kind: Kind) -> Bools:
-    """Most phones are long and end in five digits that are not all one, so no pattern can match them."""
-    offsets, data = bytes_of(texts)
-    if kind is not Kind.PHONE or not len(data):
-        return np.ones(len(texts), bool)
-    ends = data.take(offsets[1:] - np.arange(1, 6)[:, None], mode="clip")
-    ordinary = (ends - np.uint8(ord("0")) < 10).all(axis=0) & (ends != ends[0]).any(axis=0)
-    return ~ordinary | (offsets[1:] - offsets[:-1] < len(ends))
+    """Mark the texts that equal one of the values."""
+    return to_bools(pc.is_in(texts, options=_lookup_options(values)))
 
 
 @lru_cache(64)
 def listed_values(lexicon: Lexicon, kind: Kind) -> tuple[str, ...]:
+    """Return the lexicon's table of placeholders for a kind, which is worked out only once."""
     return lexicon.placeholder_table(kind)
 
 
 @lru_cache(64)
-def _lookup(values: tuple[str, ...]) -> pc.SetLookupOptions:
+def _lookup_options(values: tuple[str, ...]) -> pc.SetLookupOptions:
     return pc.SetLookupOptions(pa.array(values, pa.string()))
 
 
 @lru_cache
-def _pattern(kind: Kind) -> str:
+def _placeholder_pattern(kind: Kind) -> str:
+    """Return a regular expression for the placeholders that no list could hold, or ""."""
     if kind is Kind.EMAIL:
         local_parts = "|".join(map(re.escape, word_lists.words("placeholders", "email_local")))
+        # NOEMAIL123@ at any domain, or a text with neither an @ nor a dot.
         return f"^(?:(?:{local_parts})[0-9]*@|[^@.]+$)"
     if kind is Kind.PHONE:
-        one_digit = "|".join(f"{digit}{{7,}}" for digit in range(10))
-        return rf"^(?:\+?\d{{0,3}}(?:{one_digit})|\+?\d{{1,3}}|0+|9+|\d(?:[.,]\d+)?E\+?\d+|\D+)$"
+        one_digit_repeated = "|".join(f"{digit}{{7,}}" for digit in range(10))
+        forms = (
+            rf"\+?\d{{0,3}}(?:{one_digit_repeated})",
+            r"\+?\d{1,3}",  # a calling code alone
+            r"0+|9+",
+            r"\d(?:[.,]\d+)?E\+?\d+",  # a number that a spreadsheet has rounded
+            r"\D+",
+        )
+        return f"^(?:{'|'.join(forms)})$"
     return ""
+
+
+def _match_placeholder_pattern(texts: pa.StringArray, kind: Kind) -> Bools:
+    pattern = _placeholder_pattern(kind)
+    if len(texts) < _FEWEST_WORTH_FILTERING:
+        # Arrow compiles the expression on every call, which would be most of one record's cost.
+        matches = [bool(re.match(pattern, text, re.ASCII)) for text in texts.to_pylist()]
+        return np.array(matches, bool)
+    if kind is not Kind.PHONE:
+        return to_bools(pc.match_substring_regex(texts, pattern))
+
+    is_suspect = ~_are_ordinary_phones(texts)
+    suspects = texts.filter(pa.array(is_suspect))
+    matched = np.zeros(len(texts), bool)
+    matched[is_suspect] = to_bools(pc.match_substring_regex(suspects, pattern))
+    return matched
+
+
+def _are_ordinary_phones(texts: pa.StringArray) -> Bools:
+    """Mark the texts that end in several digits, not all the same, which no pattern matches."""
+    offsets, data = bytes_of(texts)
+    if not len(data):
+        return np.zeros(len(texts), bool)
+    # The result has a column for each text, which holds its last bytes from the end backwards.
+    steps_back = np.arange(1, _PHONE_DIGITS_CHECKED + 1)[:, None]
+    last_bytes = data.take(offsets[1:] - steps_back, mode="clip")
+    is_long_enough = offsets[1:] - offsets[:-1] >= _PHONE_DIGITS_CHECKED
+    is_varied = (last_bytes != last_bytes[0]).any(axis=0)
+    return is_long_enough & are_digits(last_bytes).all(axis=0) & is_varied
 
 
 @lru_cache(8)
 def _possible_starts(lexicon: Lexicon, kind: Kind) -> Bools:
-    """By first and second byte (0 if there is none): whether a text may fold to a placeholder."""
+    """Return a table of whether a text may fold to a placeholder, by its first and second bytes.
+
+    The second byte is 0 for a text that has only one.
+    """
+    # Folding may change white space, a backtick and anything outside ASCII, so those stay possible.
     possible = np.ones((256, 256), bool)
-    possible[33:127, :127] = False
+    possible[_FIRST_VISIBLE:LAST_ASCII, :LAST_ASCII] = False
     possible[ord("`"), :] = True
+    changed_by_folding = [*range(_FIRST_VISIBLE), ord("`")]
+
     for value in listed_values(lexicon, kind):
-        for first in {value[0], value[0].lower()} if value[0].isascii() else ():
-            possible[ord(first), [*range(33), ord("`"), *(value[1:2] + value[1:2].lower()).encode()]] = True
+        if not value[0].isascii():
+            continue
+        second = value[1:2]
+        second_bytes = [*changed_by_folding, *second.encode(), *second.lower().encode()]
+        possible[ord(value[0]), second_bytes] = True
+        possible[ord(value[0].lower()), second_bytes] = True
     return possible

@@ -1,4 +1,8 @@
-"""Operations on arrays of text that Arrow lacks, or does slowly with a regular expression."""
+"""Operations on arrays of text that Arrow lacks, or does slowly with a regular expression.
+
+Most work on an array's raw form: the UTF-8 bytes of all its texts end to end (`data`), and the
+position in them at which each text starts, followed by their total length (`offsets`).
+"""
 
 from __future__ import annotations
 
@@ -13,79 +17,122 @@ from numpy.typing import NDArray
 from samewise.arrays import Bools, Ints
 
 Bytes: TypeAlias = NDArray[np.uint8]
+# A function that returns one text for each text that it is given.
 Kernel: TypeAlias = Callable[[pa.StringArray], pa.StringArray]
 
 BLANK = pa.scalar("")
 SPACE = pa.scalar(" ")
+LAST_ASCII = 0x7F
+
+_BYTES_IN_AN_OFFSET = 4
 
 
 def bytes_of(texts: pa.StringArray) -> tuple[Ints, Bytes]:
-    """Where each text starts, then the end; and their UTF-8, end to end."""
+    """Return the offsets and the data of the texts, without copying the data."""
     if not len(texts):
         return np.zeros(1, np.int32), np.zeros(0, np.uint8)
-    _, offset_buffer, data = texts.buffers()
-    offsets = np.frombuffer(offset_buffer, np.int32, len(texts) + 1, 4 * texts.offset)
-    used = np.frombuffer(data or b"", np.uint8)[offsets[0] : offsets[-1]]
-    return offsets - offsets[0] if offsets[0] else offsets, used
+    _, offset_buffer, data_buffer = texts.buffers()
+    # A slice of an array shares the buffers of the whole, and starts some way into them.
+    skipped = _BYTES_IN_AN_OFFSET * texts.offset
+    offsets = np.frombuffer(offset_buffer, np.int32, len(texts) + 1, skipped)
+    data = np.frombuffer(data_buffer or b"", np.uint8)[offsets[0] : offsets[-1]]
+    if offsets[0]:
+        offsets = offsets - offsets[0]
+    return offsets, data
+
+
+def texts_from(offsets: Ints, data: Bytes | bytes) -> pa.StringArray:
+    """Return the texts that have these offsets and data. This is the reverse of `bytes_of`."""
+    offset_buffer = pa.py_buffer(offsets.astype(np.int32, copy=False))
+    return pa.StringArray.from_buffers(len(offsets) - 1, offset_buffer, pa.py_buffer(data))
 
 
 def rows_holding(offsets: Ints, marked: Bools) -> Bools:
-    """True for each text with a marked byte. Quick when few are marked."""
+    """Mark each text that has a marked byte. This is quick when few bytes are marked."""
+    positions = marked.nonzero()[0].astype(offsets.dtype)
     rows = np.zeros(len(offsets) - 1, bool)
-    rows[offsets.searchsorted(marked.nonzero()[0].astype(offsets.dtype), "right") - 1] = True
+    rows[offsets.searchsorted(positions, "right") - 1] = True
     return rows
 
 
+def without_bytes(offsets: Ints, data: Bytes, dropped: Bools) -> pa.StringArray:
+    """Return the texts less the marked bytes."""
+    dropped_before = dropped.nonzero()[0].searchsorted(offsets).astype(np.int32)
+    return texts_from(offsets - dropped_before, data[~dropped])
+
+
+def byte_set(characters: str) -> bytes:
+    """Return a set of ASCII characters as a table for `marks`, with 1 for each member."""
+    return bytes(chr(code) in characters for code in range(256))
+
+
+def marks(data: Bytes, table: bytes) -> Bools:
+    """Mark each byte that is in a `byte_set`."""
+    return np.frombuffer(data.tobytes().translate(table), bool)
+
+
+def are_digits(data: Bytes) -> Bools:
+    """Mark each byte that is a digit."""
+    # A byte below the first digit wraps round to a large number, so one comparison does.
+    return data - np.uint8(ord("0")) < 10
+
+
+def are_capitals(data: Bytes) -> Bools:
+    """Mark each byte that is a capital letter, in the way that `are_digits` marks digits."""
+    return data - np.uint8(ord("A")) < 26
+
+
 def rewrite(texts: pa.StringArray, rows: Bools, kernel: Kernel) -> pa.StringArray:
-    """`kernel` applied to the marked texts alone."""
+    """Return the texts with a kernel applied to the marked ones alone."""
     if not rows.any():
         return texts
     mask = pa.array(rows)
     return pc.replace_with_mask(texts, mask, kernel(texts.filter(mask)))
 
 
+def map_marked(
+    texts: pa.StringArray, rows: Bools, function: Callable[[str], str]
+) -> pa.StringArray:
+    """Return the texts with a Python function applied to each marked one."""
+
+    def kernel(marked: pa.StringArray) -> pa.StringArray:
+        return pa.array(map(function, marked.to_pylist()), pa.string())
+
+    return rewrite(texts, rows, kernel)
+
+
 def each_distinct(function: Callable[[str], str]) -> Kernel:
-    """A kernel that calls a Python function once for each distinct text."""
+    """Return a kernel that calls a Python function once for each distinct text."""
 
     def kernel(texts: pa.StringArray) -> pa.StringArray:
         encoded = texts.dictionary_encode()
-        return pa.array(map(function, encoded.dictionary.to_pylist()), pa.string()).take(encoded.indices)
+        results = pa.array(map(function, encoded.dictionary.to_pylist()), pa.string())
+        return results.take(encoded.indices)
 
     return kernel
 
 
-def byte_set(characters: str) -> bytes:
-    """A table for `marks`."""
-    return bytes(chr(code) in characters for code in range(256))
-
-
-def marks(data: Bytes, table: bytes) -> Bools:
-    """True for each byte that is in the set."""
-    return np.frombuffer(data.tobytes().translate(table), bool)
-
-
-def without_bytes(offsets: Ints, data: Bytes, dropped: Bools) -> pa.StringArray:
-    """The texts less the marked bytes."""
-    kept = offsets - dropped.nonzero()[0].searchsorted(offsets).astype(np.int32)
-    return pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(kept), pa.py_buffer(data[~dropped]))
-
-
 def to_bools(mask: pa.BooleanArray) -> Bools:
+    """Return an Arrow mask as a numpy one."""
     return mask.to_numpy(zero_copy_only=False)
 
 
 def blanked(texts: pa.StringArray, rows: Bools) -> pa.StringArray:
-    return pc.if_else(pa.array(rows), BLANK, texts) if rows.any() else texts
+    """Return the texts with the marked ones made blank."""
+    if not rows.any():
+        return texts
+    return pc.if_else(pa.array(rows), BLANK, texts)
 
 
 def shortened(texts: pa.StringArray, length: int) -> pa.StringArray:
-    """Each text cut to a number of characters."""
+    """Return each text cut to a number of characters."""
     offsets, _ = bytes_of(texts)
-    return rewrite(texts, offsets[1:] - offsets[:-1] > length, lambda long: pc.utf8_slice_codeunits(long, 0, length))
+    may_be_long = offsets[1:] - offsets[:-1] > length
+    return rewrite(texts, may_be_long, lambda long: pc.utf8_slice_codeunits(long, 0, length))
 
 
 def joined(*columns: pa.StringArray) -> pa.StringArray:
-    """For each row, its texts that are not blank, with a space between them."""
+    """Return, for each row, its texts that are not blank with a space between them."""
     result = columns[0]
     for column in columns[1:]:
         result = pc.ascii_trim_whitespace(pc.binary_join_element_wise(result, column, SPACE))

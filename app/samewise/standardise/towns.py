@@ -1,4 +1,4 @@
-"""The town that most records give for each postcode."""
+"""Finds the town that most records give for each postcode."""
 
 from __future__ import annotations
 
@@ -13,46 +13,71 @@ from samewise.columns import TextColumn
 from samewise.hashing import combine, hash_texts
 from samewise.standardise.texts import rewrite, to_bools
 
+_ZIP_LENGTH = 5
+_EXTENDED_ZIP_LENGTH = 9
+
 
 @dataclass(frozen=True, eq=False)
-class Places:
-    """For each row, a hash of its country and postcode (0 if it has no postcode) and the town that it gives."""
+class PostcodeTowns:
+    """A table of postcodes, each with a town."""
 
     postcodes: Hashes
+    """A hash of each row's country and postcode, or 0 if the row has no postcode."""
     towns: TextColumn
 
     @staticmethod
-    def of(countries: TextColumn, postcodes: TextColumn, towns: TextColumn) -> Places:
+    def of(countries: TextColumn, postcodes: TextColumn, towns: TextColumn) -> PostcodeTowns:
+        """Return the table for rows with these countries, standard postcodes and towns."""
         # A ZIP+4 lies in the town of its ZIP, which far more records give.
-        extended = to_bools(pc.ascii_is_decimal(postcodes.values)) & (postcodes.lengths() == 9)
-        areas = rewrite(postcodes.values, extended, lambda zips: pc.utf8_slice_codeunits(zips, 0, 5))
-        hashes = combine(countries.hashes.take(countries.codes), hash_texts(areas).take(postcodes.codes))
-        return Places(hashes * postcodes.populated, towns)
+        is_extended = to_bools(pc.ascii_is_decimal(postcodes.values))
+        is_extended &= postcodes.lengths() == _EXTENDED_ZIP_LENGTH
+        areas = rewrite(
+            postcodes.values,
+            is_extended,
+            lambda zips: pc.utf8_slice_codeunits(zips, 0, _ZIP_LENGTH),
+        )
+        area_hashes = hash_texts(areas).take(postcodes.codes)
+        hashes = combine(countries.hashes.take(countries.codes), area_hashes)
+        return PostcodeTowns(np.where(postcodes.populated, hashes, np.uint64(0)), towns)
 
     @staticmethod
-    def concat(parts: Iterable[Places]) -> Places:
-        parts = [Places(np.zeros(0, np.uint64), TextColumn.blank(0)), *parts]
-        return Places(np.concatenate([p.postcodes for p in parts]), TextColumn.concat([p.towns for p in parts]))
+    def concat(parts: Iterable[PostcodeTowns]) -> PostcodeTowns:
+        """Return the rows of all the parts, of which there may be none."""
+        empty = PostcodeTowns(np.zeros(0, np.uint64), TextColumn.blank(0))
+        tables = [empty, *parts]
+        postcodes = np.concatenate([table.postcodes for table in tables])
+        return PostcodeTowns(postcodes, TextColumn.concat([table.towns for table in tables]))
 
     def pairs(self) -> Hashes:
+        """Return a hash of each row's postcode and town together."""
         return combine(self.postcodes, self.towns.hashes.take(self.towns.codes))
 
-    def select(self, wanted: Bools) -> Places:
+    def select(self, wanted: Bools) -> PostcodeTowns:
+        """Return only the marked rows."""
         rows = np.flatnonzero(wanted)
-        return Places(self.postcodes[rows], self.towns.take(rows))
+        return PostcodeTowns(self.postcodes[rows], self.towns.take(rows))
 
-    def commonest(self) -> Places:
-        """One row for each postcode, ascending. Of towns given equally often, the first in the alphabet wins."""
+    def commonest(self) -> PostcodeTowns:
+        """Return one row for each postcode, in order of hash, with the town given most often.
+
+        Of towns that are given equally often, the first in the alphabet wins.
+        """
         given = self.select((self.postcodes != 0) & self.towns.populated)
-        ranks = pc.rank(given.towns.values).to_numpy().take(given.towns.codes)
-        order = np.lexsort((ranks, given.postcodes))
+        town_ranks = pc.rank(given.towns.values).to_numpy().take(given.towns.codes)
+
+        # Sorting by postcode and then by town makes a run of each pair.
+        order = np.lexsort((town_ranks, given.postcodes))
         postcodes = given.postcodes[order]
-        starts = np.flatnonzero(starts_run(postcodes) | starts_run(ranks[order]))
-        by_count = starts[np.lexsort((-run_lengths(starts, len(order)), postcodes[starts]))]
-        winners = order[by_count[starts_run(postcodes[by_count])]]
-        return Places(given.postcodes[winners], given.towns.take(winners))
+        starts = np.flatnonzero(starts_run(postcodes) | starts_run(town_ranks[order]))
+
+        # The sort is stable, so runs of equal length stay in the order of their towns.
+        longest_first = starts[np.lexsort((-run_lengths(starts, len(order)), postcodes[starts]))]
+        winners = order[longest_first[starts_run(postcodes[longest_first])]]
+        return PostcodeTowns(given.postcodes[winners], given.towns.take(winners))
 
     def towns_at(self, postcodes: Hashes) -> TextColumn:
-        """The town for each postcode, in a table that `commonest` made."""
-        places, found = find(self.postcodes, postcodes)
-        return self.towns.take(places).keep(found) if found.any() else TextColumn.blank(len(postcodes))
+        """Return the town for each postcode, or a blank. The table must come from `commonest`."""
+        rows, found = find(self.postcodes, postcodes)
+        if not found.any():
+            return TextColumn.blank(len(postcodes))
+        return self.towns.take(rows).keep(found)

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 
 class Element(StrEnum):
-    """A member's name is its spelling in keys, and its value is its spelling in rules."""
+    """A part of a record. Key files spell it as its name, and rules spell it as its value."""
 
     TITLE = "Title"
     FORENAMES = "Forenames"
@@ -52,7 +52,7 @@ class Element(StrEnum):
 
 
 class Modifier(StrEnum):
-    """Keys spell a modifier as its value in capitals."""
+    """A form of an element. Rules spell it as its value, and key files as that in capitals."""
 
     DEFAULT = "Default"
     STANDARD_SPELLING = "StandardSpelling"
@@ -61,14 +61,15 @@ class Modifier(StrEnum):
     ROOT_NAME = "RootName"
 
 
-def _from_to(first: Element, last: Element) -> tuple[Element, ...]:
+def _elements_between(first: Element, last: Element) -> tuple[Element, ...]:
+    """Return the elements from the first to the last, both included."""
     ordered = list(Element)
     return tuple(ordered[ordered.index(first) : ordered.index(last) + 1])
 
 
-PERSON_ELEMENTS = _from_to(Element.TITLE, Element.JOINT_NAME)
-ADDRESS_ELEMENTS = _from_to(Element.BUILDING_NUMBER, Element.COUNTRY)
-EMAIL_ELEMENTS = _from_to(Element.EMAIL, Element.EMAIL_DOMAIN)
+PERSON_ELEMENTS = _elements_between(Element.TITLE, Element.JOINT_NAME)
+ADDRESS_ELEMENTS = _elements_between(Element.BUILDING_NUMBER, Element.COUNTRY)
+EMAIL_ELEMENTS = _elements_between(Element.EMAIL, Element.EMAIL_DOMAIN)
 
-# A RootName value holds several alternatives with this between them. Folding removes it from all other text.
+# This stands between the alternatives of a RootName value. Folding removes it from other text.
 ALTERNATIVE_SEPARATOR = "\x1f"

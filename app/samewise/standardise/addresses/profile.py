@@ -1,0 +1,41 @@
+"""What the address parser needs to know of a country."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from samewise.standardise.addresses.classes import EndingClass
+from samewise.standardise.addresses.grammar import Rule
+from samewise.standardise.notation import Vocabulary
+from samewise.standardise.texts import Kernel
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Profile:
+    """How a country writes its addresses."""
+
+    word_file: Path
+    """Its street types, units, provinces and towns, which add to the common word lists."""
+    postcode_classes: Mapping[str, EndingClass]
+    """The class of a token whose shape matches each regular expression. The first match wins.
+
+    A shape has 9 for each digit and A for each letter, so that NG1 is AA9.
+    """
+    ending_rules: Sequence[Rule]
+    """The rules that find the country, postcode, province and town, in order."""
+    street_terms: Vocabulary
+    """The terms that its street rules are read in."""
+    street_rules: Sequence[Rule]
+    """The rules that give every other token its role, in order."""
+    repair_postcodes: Kernel
+    """Puts postcodes in their usual form, and mends slips of typing."""
+    restore_zeros: Kernel | None = None
+    """Puts back the leading zeros that a spreadsheet drops from postcodes."""
+    longest_postcode: int | None = None
+    """The number of characters to which a postcode's standard spelling is cut."""
+    provinces_are_counties: bool = False
+    """Whether a province's name in the town column is always the province. A state's is not."""
+    flat_letters_join_number: bool = False
+    """Whether FLAT A, 63 is the same door as 63A."""

@@ -1,0 +1,58 @@
+"""The countries that have a module, and the facts for any country's code."""
+
+from __future__ import annotations
+
+from samewise.standardise.addresses.profile import Profile
+from samewise.standardise.countries import australia, elsewhere, united_kingdom, united_states
+from samewise.standardise.countries.country import Country
+
+COUNTRIES = [
+    united_kingdom.COUNTRY,
+    united_states.COUNTRY,
+    australia.COUNTRY,
+]
+
+# The country of records that state none and give no clue.
+DEFAULT_COUNTRY = united_kingdom.COUNTRY.code
+# Australia's presets take a postcode as one piece, which is safe in any country.
+_GENERAL_PRESETS = australia.COUNTRY.code
+
+
+def find_country(code: str | None) -> Country | None:
+    """Return the country with this alpha-3 code, or None if it has no module."""
+    for country in COUNTRIES:
+        if country.code == code:
+            return country
+    return None
+
+
+def address_profile(code: str) -> Profile:
+    """Return the profile by which addresses are read in the country or territory."""
+    country = _country_or_parent(code)
+    return country.addresses if country else elsewhere.ADDRESSES
+
+
+def day_first_in(code: str) -> bool:
+    """Return whether the country or territory writes the day before the month."""
+    country = _country_or_parent(code)
+    return country.day_first if country else code not in elsewhere.MONTH_FIRST_COUNTRIES
+
+
+def preset_country(code: str | None) -> str:
+    """Return the code of the country whose preset files serve this one, or the default country."""
+    country = find_country(code or DEFAULT_COUNTRY)
+    if country and country.presets:
+        return country.presets
+    return _GENERAL_PRESETS
+
+
+def countries_with_presets() -> list[str]:
+    """Return the codes of the countries that have preset files of their own."""
+    return [country.code for country in COUNTRIES if country.presets == country.code]
+
+
+def _country_or_parent(code: str) -> Country | None:
+    for country in COUNTRIES:
+        if code == country.code or code in country.territories:
+            return country
+    return None

@@ -1,0 +1,113 @@
+"""Takes the placeholders out of the details of records: their emails, phones and dates.
+
+A detail has many spellings, so it is checked against placeholders once it is in standard form.
+"""
+
+from __future__ import annotations
+
+from functools import lru_cache, partial
+
+import numpy as np
+import pyarrow as pa
+
+from samewise.arrays import Bools
+from samewise.columns import TextColumn
+from samewise.standardise.chunk import Chunk
+from samewise.standardise.countries.registry import day_first_in
+from samewise.standardise.dates import iso_date
+from samewise.standardise.elements import ColumnName, LazyColumn
+from samewise.standardise.emails import clean_emails, standard_emails
+from samewise.standardise.learned import Learned
+from samewise.standardise.lexicon import Kind, Lexicon
+from samewise.standardise.parsing import ParsedRecords, column_from_chunks
+from samewise.standardise.phones import clean_phones, standard_phones
+from samewise.standardise.placeholders import among, listed_values
+from samewise.standardise.vocabulary import Element, Modifier
+from samewise.tags import Tag
+
+_KIND_OF_COLUMN = {
+    (Element.EMAIL, Modifier.STANDARD_SPELLING): Kind.EMAIL,
+    (Element.PHONE, Modifier.STANDARD_SPELLING): Kind.PHONE,
+    (Element.DATE, Modifier.DEFAULT): Kind.DATE,
+}
+_TAG_AND_CLEANER = {Kind.EMAIL: (Tag.EMAIL, clean_emails), Kind.PHONE: (Tag.PHONE, clean_phones)}
+
+
+class Details:
+    """The standard forms of the emails, phones and dates of some parsed records."""
+
+    def __init__(self, parsed: ParsedRecords, country: str, lexicon: Lexicon, today: str) -> None:
+        self._parsed = parsed
+        self._country = country
+        self._lexicon = lexicon
+        self._today = today
+        self.columns: dict[ColumnName, tuple[Kind, TextColumn]] = {}
+        for name, column in parsed.columns.items():
+            kind = _KIND_OF_COLUMN.get((name.element, name.modifier))
+            if kind and isinstance(column, TextColumn):
+                self.columns[name] = (kind, column)
+
+    def blank_listed(self) -> None:
+        """Blank the listed placeholders in any spelling, and count them as met."""
+        for name, (kind, column) in self.columns.items():
+            # Emails and phones were checked against the built-in lists as they were parsed.
+            listed = self._lexicon.placeholders
+            if kind is Kind.DATE:
+                listed = listed_values(self._lexicon, kind)
+            if listed:
+                is_listed = self._mark_values(column, kind, self._standard_forms(listed, kind))
+                self.columns[name] = (kind, self._parsed.screen.without(column, kind, is_listed))
+
+    def without_shared(self, learned: Learned) -> dict[ColumnName, LazyColumn]:
+        """Return the columns less the widely shared values, with plain emails and phones too."""
+        columns: dict[ColumnName, LazyColumn] = {}
+        for name, (kind, column) in self.columns.items():
+            shared = learned.shared_values(kind)
+            if shared:
+                column = column.keep(~self._mark_values(column, kind, shared).take(column.codes))
+            columns[name] = column
+            if kind in _TAG_AND_CLEANER:
+                as_written = partial(_as_written, self._parsed.chunks, kind, name.group, column)
+                columns[name._replace(modifier=Modifier.DEFAULT)] = as_written
+        return columns
+
+    def placeholders_held(self, learned: Learned) -> set[tuple[Kind, str]]:
+        """Return the learned placeholders that some record has among its details."""
+        held = set()
+        for kind, column in self.columns.values():
+            values = [found.value for found in learned.placeholders if found.kind is kind]
+            is_placeholder = among(column.values, tuple(values))
+            for code in np.unique(column.codes[is_placeholder[column.codes]]):
+                held.add((kind, column.values[code].as_py()))
+        return held
+
+    def _mark_values(self, column: TextColumn, kind: Kind, placeholders: tuple[str, ...]) -> Bools:
+        """Mark the column's values that are among the placeholders and are not overruled."""
+        overruled = self._standard_forms(self._lexicon.not_placeholders, kind)
+        if overruled:
+            placeholders = tuple(value for value in placeholders if value not in overruled)
+        return among(column.values, placeholders)
+
+    def _standard_forms(self, values: tuple[str, ...], kind: Kind) -> tuple[str, ...]:
+        return _in_standard_form(values, kind, self._country, self._today)
+
+
+@lru_cache(32)
+def _in_standard_form(
+    values: tuple[str, ...], kind: Kind, country: str, today: str
+) -> tuple[str, ...]:
+    """Return listed values as a column holds them, so that 07700 900000 means +447700900000."""
+    texts = pa.array(values, pa.string())
+    if kind is Kind.EMAIL:
+        return tuple(standard_emails(clean_emails(texts)).to_pylist())
+    if kind is Kind.PHONE:
+        countries = TextColumn.encode([country] * len(values))
+        return tuple(standard_phones(clean_phones(texts), countries).to_pylist())
+    return tuple(iso_date(value, day_first_in(country), today) for value in values)
+
+
+def _as_written(parts: list[Chunk], kind: Kind, group: str, standard: TextColumn) -> TextColumn:
+    """Return the cleaned emails or phones, in the rows that have kept their standard form."""
+    tag, clean = _TAG_AND_CLEANER[kind]
+    cleaned = column_from_chunks(parts, lambda chunk: clean(chunk.first_cells(tag, group)))
+    return cleaned.keep(standard.populated)

@@ -1,0 +1,78 @@
+"""The standard forms of titles, surnames and suffixes, and the gender that a title implies."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+
+import pyarrow as pa
+
+from samewise import word_lists
+from samewise.standardise.names.classifying import WORD_FILE
+from samewise.standardise.texts import byte_set, bytes_of, marks, without_bytes
+
+_SURNAME_JOINERS = byte_set(" -'.")
+# The positions of the two forms within an entry of a list of spellings.
+_LONG_FORM = 0
+_SHORT_FORM = 1
+
+
+def standard_surnames(surnames: pa.StringArray) -> pa.StringArray:
+    """Return the surnames without spaces, hyphens, stops and apostrophes."""
+    offsets, data = bytes_of(surnames)
+    return without_bytes(offsets, data, marks(data, _SURNAME_JOINERS))
+
+
+def standard_suffix(suffix: str) -> str:
+    """Return a suffix in full: JNR as JUNIOR."""
+    return _respelt(suffix, _spellings("generation_spellings", _LONG_FORM))
+
+
+def short_suffix(suffix: str) -> str:
+    """Return a suffix in its usual abbreviation: JNR as JR."""
+    return _respelt(suffix, _spellings("generation_spellings", _SHORT_FORM))
+
+
+def plain_title(title: str) -> str:
+    """Return a title without stops, and with each of its words once."""
+    return _respelt(title.replace(".", " "), {})
+
+
+def standard_title(title: str) -> str:
+    """Return a title in full: REVD as REVEREND."""
+    return _respelt(title, _spellings("title_spellings", _LONG_FORM))
+
+
+def short_title(title: str) -> str:
+    """Return a title in its usual abbreviation: REVD as REV."""
+    return _respelt(title, _spellings("title_spellings", _SHORT_FORM))
+
+
+def gender_of_title(title: str) -> str:
+    """Return M or F, or "" if the title implies neither or both."""
+    gender_of_word = _title_genders()
+    genders = {gender_of_word[word] for word in title.split() if word in gender_of_word}
+    return genders.pop() if len(genders) == 1 else ""
+
+
+def _respelt(text: str, spellings: Mapping[str, str]) -> str:
+    """Replace each word by its listed spelling, and drop repeated words."""
+    words = [spellings.get(word, word) for word in text.split()]
+    return " ".join(dict.fromkeys(words))
+
+
+@cache
+def _spellings(list_name: str, position: int) -> dict[str, str]:
+    """Return, for each word of a list, the form at one position of its entry."""
+    spellings: dict[str, str] = {}
+    for entry in word_lists.entries(WORD_FILE, list_name):
+        forms = entry.split()
+        spellings |= dict.fromkeys(forms, forms[position])
+    return spellings
+
+
+@cache
+def _title_genders() -> dict[str, str]:
+    male = dict.fromkeys(word_lists.words(WORD_FILE, "male_titles"), "M")
+    female = dict.fromkeys(word_lists.words(WORD_FILE, "female_titles"), "F")
+    return male | female

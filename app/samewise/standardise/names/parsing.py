@@ -1,0 +1,111 @@
+"""Turns personal names, in one column or in several, into elements."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from samewise.columns import TextColumn
+from samewise.standardise.folding import fold
+from samewise.standardise.lexicon import Kind, Lexicon
+from samewise.standardise.names.classes import Role
+from samewise.standardise.names.classifying import COLUMN_BREAK, are_initials, name_classifier
+from samewise.standardise.names.companies import plain_companies
+from samewise.standardise.names.forms import plain_title
+from samewise.standardise.names.roles import resolve
+from samewise.standardise.names.splitting import LONGEST_NAME, split_names
+from samewise.standardise.placeholders import Screen
+from samewise.standardise.texts import (
+    BLANK,
+    byte_set,
+    bytes_of,
+    joined,
+    map_marked,
+    marks,
+    shortened,
+)
+from samewise.standardise.tokens import RoleResolver
+from samewise.standardise.vocabulary import Element
+from samewise.tags import Tag
+
+NameFields: TypeAlias = Mapping[Tag, Sequence[pa.StringArray]]
+
+ROLES_OF_ELEMENT = {
+    Element.TITLE: [Role.TITLE],
+    Element.FORENAMES: [Role.FORENAME],
+    Element.SURNAME: [
+        Role.PREFIX,
+        Role.SURNAME,
+        Role.SHARED_PREFIX,
+        Role.SHARED_SURNAME,
+        Role.COMPANY,
+    ],
+    Element.SURNAME_PREFIX: [Role.PREFIX, Role.SHARED_PREFIX],
+    Element.SURNAME_SUFFIX: [Role.SUFFIX],
+    Element.HONORIFICS: [Role.HONOUR],
+    Element.JOINT_NAME: [Role.OTHER_PERSON, Role.SHARED_PREFIX, Role.SHARED_SURNAME],
+    Element.COMPANY: [Role.COMPANY, Role.EMPLOYER],
+}
+
+_ROLE_SETS = {element: byte_set("".join(roles)) for element, roles in ROLES_OF_ELEMENT.items()}
+_RESOLVER = RoleResolver(resolve)
+_COLUMN_ORDER = (Tag.NAME, Tag.TITLE, Tag.FORENAMES, Tag.SURNAME)
+_BETWEEN_COLUMNS = pa.scalar(f" {COLUMN_BREAK} ")
+_MOST_INITIALS = 3
+
+
+def parse_names(fields: NameFields, screen: Screen, lexicon: Lexicon) -> dict[Element, TextColumn]:
+    """Return the plain elements that any row's name has, from the raw columns of each name tag."""
+    tokens = split_names(_joined_columns(fields, screen))
+    classes = name_classifier(lexicon.not_placeholders).classify(tokens.words).take(tokens.codes)
+    roles = _RESOLVER.roles(tokens, classes)
+
+    roles_present = roles.tobytes()
+    elements = {}
+    for element, own_roles in ROLES_OF_ELEMENT.items():
+        if any(ord(role) in roles_present for role in own_roles):
+            elements[element] = _tidied(element, tokens.gather(marks(roles, _ROLE_SETS[element])))
+    if Element.FORENAMES in elements:
+        elements[Element.FORENAMES] = _with_initials_apart(elements[Element.FORENAMES])
+    return elements
+
+
+def _joined_columns(fields: NameFields, screen: Screen) -> pa.StringArray:
+    """Return one folded text for each row, with a break between its name columns."""
+
+    def texts_of(tag: Tag) -> pa.StringArray | pa.Scalar:
+        columns = [screen.folded(fold(column), Kind.NAME) for column in fields.get(tag, ())]
+        return shortened(joined(*columns), LONGEST_NAME) if columns else BLANK
+
+    if fields.keys() == {Tag.NAME}:
+        return texts_of(Tag.NAME)
+    return pc.binary_join_element_wise(*map(texts_of, _COLUMN_ORDER), _BETWEEN_COLUMNS)
+
+
+def _tidied(element: Element, column: TextColumn) -> TextColumn:
+    """Return an element without the punctuation that its words kept while they were classified."""
+    if element is Element.COMPANY:
+        return column.map(plain_companies)
+    _, data = bytes_of(column.values)
+    if element is Element.TITLE and ord(" ") in data:
+        return column.map_each(plain_title)
+    if ord(".") not in data:
+        return column
+    # M.D is MD as an honour, and M D as initials.
+    replacement = "" if element is Element.HONORIFICS else " "
+    return column.map(lambda texts: pc.replace_substring(texts, ".", replacement))
+
+
+def _with_initials_apart(forenames: TextColumn) -> TextColumn:
+    """Return the forenames with a value such as PJ written as P J."""
+    offsets, _ = bytes_of(forenames.values)
+    short = np.flatnonzero(offsets[1:] - offsets[:-1] <= _MOST_INITIALS)
+    is_initials = np.zeros(len(forenames.values), bool)
+    is_initials[short] = [are_initials(name) for name in forenames.values.take(short).to_pylist()]
+    if not is_initials.any():
+        return forenames
+    return forenames.with_values(map_marked(forenames.values, is_initials, " ".join))
