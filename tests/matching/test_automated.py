@@ -23,7 +23,7 @@ from samewise.matching.prepared import Prepared
 from samewise.matching.saved_settings import settings_from_json
 from samewise.progress import Progress
 from samewise.rules.plan import NO_MATCH
-from samewise.standardise.forenames import forename_genders
+from samewise.standardise.names.forenames import forename_genders
 
 TAGS = "NAME ADDRESS DATE PHONE"
 ENTITIES = {"Individual": "person", "Contact": "person", "Business": "business"}

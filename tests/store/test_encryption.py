@@ -101,9 +101,9 @@ def test_tampering_is_reported_and_never_shown(encrypted, path, tampering):
 
 
 def test_locking_clears_the_words_that_the_standardiser_remembers(encrypted):
-    from samewise.standardise import names
+    from samewise.standardise.names import classifying
 
     encrypted.put({"Id": "n", "Name": "JRQ Harcastle"})
-    assert names._are_initials.cache_info().currsize
+    assert classifying.are_initials.cache_info().currsize
     encrypted.lock()
-    assert not names._are_initials.cache_info().currsize
+    assert not classifying.are_initials.cache_info().currsize

@@ -14,9 +14,9 @@ from samewise.arrays import Bools, Hashes, Ints
 from samewise.columns import TextColumn
 from samewise.matching.alternatives import Alternatives
 from samewise.matching.memo import Memo
-from samewise.standardise.forenames import known_forenames, root_names
+from samewise.standardise.addresses.postcodes import split_postcodes
 from samewise.standardise.lexicon import Lexicon
-from samewise.standardise.postcodes import split_postcodes
+from samewise.standardise.names.forenames import known_forenames, root_names
 from samewise.standardise.tokens import places_in
 
 Fact = TypeVar("Fact")
