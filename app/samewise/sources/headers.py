@@ -6,9 +6,9 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
 from typing import NamedTuple
 
+from samewise.caches import personal_cache
 from samewise.tags import Tag
 
 
@@ -180,7 +180,7 @@ def header_words(header: str) -> list[str]:
     return [_STANDARD_WORDS.get(word, word) for word in _WORD_OR_NUMBER.findall(text)]
 
 
-@lru_cache(maxsize=4096)
+@personal_cache(4096)
 def read_header(header: str) -> Meaning | None:
     """Return what a header says that its column holds, or None if that is nothing to match on."""
     words_and_numbers = header_words(header)

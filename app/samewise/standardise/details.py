@@ -5,12 +5,13 @@ A detail has many spellings, so it is checked against placeholders once it is in
 
 from __future__ import annotations
 
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
 from samewise.arrays import Bools
+from samewise.caches import personal_cache
 from samewise.columns import TextColumn
 from samewise.standardise.chunk import Chunk
 from samewise.standardise.countries.registry import day_first_in
@@ -92,7 +93,7 @@ class Details:
         return _in_standard_form(values, kind, self._country, self._today)
 
 
-@lru_cache(32)
+@personal_cache(32)
 def _in_standard_form(
     values: tuple[str, ...], kind: Kind, country: str, today: str
 ) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +17,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.arrays import Bools, Ints
+from samewise.caches import personal_cache
 from samewise.columns import TextColumn
 from samewise.standardise.countries import alpha2
 from samewise.standardise.folding import fold_text
@@ -138,7 +139,7 @@ def _replace_heads(
     return pc.binary_join_element_wise(row_heads, tails, BLANK)
 
 
-@lru_cache(_HEADS_REMEMBERED)
+@personal_cache(_HEADS_REMEMBERED)
 def _international_head(head: str, length: int, country: str) -> str:
     """Return the international head for a number of this length, as dialled in a country."""
     plan = _dialling_plan(alpha2(country))

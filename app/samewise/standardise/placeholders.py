@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 
 from samewise import word_lists
 from samewise.arrays import Bools
+from samewise.caches import personal_cache
 from samewise.columns import TextColumn
 from samewise.standardise.folding import fold
 from samewise.standardise.lexicon import Kind, Lexicon
@@ -106,18 +107,18 @@ def among(texts: pa.StringArray, values: tuple[str, ...]) -> Bools:
     return to_bools(pc.is_in(texts, options=_lookup_options(values)))
 
 
-@lru_cache(64)
+@personal_cache(64)
 def listed_values(lexicon: Lexicon, kind: Kind) -> tuple[str, ...]:
     """Return the lexicon's table of placeholders for a kind, which is worked out only once."""
     return lexicon.placeholder_table(kind)
 
 
-@lru_cache(64)
+@personal_cache(64)
 def _lookup_options(values: tuple[str, ...]) -> pc.SetLookupOptions:
     return pc.SetLookupOptions(pa.array(values, pa.string()))
 
 
-@lru_cache
+@cache
 def _placeholder_pattern(kind: Kind) -> str:
     """Return a regular expression for the placeholders that no list could hold, or ""."""
     if kind is Kind.EMAIL:
@@ -166,7 +167,7 @@ def _are_ordinary_phones(texts: pa.StringArray) -> Bools:
     return is_long_enough & are_digits(last_bytes).all(axis=0) & is_varied
 
 
-@lru_cache(8)
+@personal_cache(8)
 def _possible_starts(lexicon: Lexicon, kind: Kind) -> Bools:
     """Return a table of whether a text may fold to a placeholder, by its first and second bytes.
 

@@ -15,7 +15,7 @@ import string
 import weakref
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TypeAlias
 
 import numpy as np
@@ -24,6 +24,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from samewise.arrays import Bools, Ints, starts_run
+from samewise.caches import personal_cache
 from samewise.columns import TextColumn
 from samewise.standardise.texts import BLANK, SPACE, bytes_of, rewrite, texts_from
 
@@ -138,7 +139,7 @@ class WordClassifier:
         self._words = pa.array(list(listed), pa.string())
         # The added zero is what an unlisted word, at index -1, finds.
         self._classes = np.frombuffer("".join(listed.values()).encode() + b"\0", np.uint8)
-        self._class_of_shape = lru_cache(_ANSWERS_REMEMBERED)(
+        self._class_of_shape = personal_cache(_ANSWERS_REMEMBERED)(
             lambda shape: ord(class_of_shape(shape))
         )
 
@@ -155,7 +156,7 @@ class RoleResolver:
     """
 
     def __init__(self, resolve: Callable[[str], str]) -> None:
-        self._resolve = lru_cache(_ANSWERS_REMEMBERED)(resolve)
+        self._resolve = personal_cache(_ANSWERS_REMEMBERED)(resolve)
 
     def roles(self, tokens: Tokens, classes: Letters, notes: Letters | None = None) -> Letters:
         """Return the role of each token, given the class of each token.

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
 
 import numpy as np
 
+from samewise.caches import personal_cache
 from samewise.columns import TextColumn
 from samewise.standardise.addresses.classes import EndingClass, StreetClass
 from samewise.standardise.addresses.number_words import ORDINALS, SPELT_NUMBERS
@@ -112,7 +112,7 @@ class Classifier:
         self._street_class_of_word = self._word_table(street_classes.values())
         self._ending_class_of_word = self._word_table(ending_classes)
         self._ending_class_of_shape = {**profile.postcode_classes, **_ENDING_CLASS_OF_SHAPE}
-        self._classes_of_shape = lru_cache(_SHAPES_REMEMBERED)(self._classify_shape)
+        self._classes_of_shape = personal_cache(_SHAPES_REMEMBERED)(self._classify_shape)
 
     def classify(self, tokens: Tokens, towns: TextColumn) -> tuple[Letters, Letters]:
         """Return each token's ending class and its street class. `towns` is the town column."""

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from samewise.caches import personal_cache
 from samewise.standardise.texts import (
     LAST_ASCII,
     bytes_of,
@@ -53,7 +54,7 @@ class Repairs:
 
     def __init__(self, *repairs: Repair) -> None:
         self.repairs = repairs
-        self._repair_for = lru_cache(_SHAPES_REMEMBERED)(self._find_repair)
+        self._repair_for = personal_cache(_SHAPES_REMEMBERED)(self._find_repair)
 
     def __call__(self, postcodes: pa.StringArray) -> pa.StringArray:
         """Return the postcodes, repaired."""
@@ -125,7 +126,7 @@ def split_postcodes(values: pa.StringArray) -> tuple[pa.StringArray, pa.StringAr
     return pieces.take(firsts), pieces.take(firsts + 2)
 
 
-@lru_cache(_SHAPES_REMEMBERED)
+@personal_cache(_SHAPES_REMEMBERED)
 def _first_part_length(shape: str) -> int:
     """Return the first part's length, negated if a separator follows, or 0 for a single part."""
     before_separator = re.match(r"[9A]+(?=[ -])", shape)

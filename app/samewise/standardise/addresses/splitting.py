@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from samewise.caches import personal_cache
 from samewise.standardise.folding import fold
 from samewise.standardise.texts import bytes_of, map_marked, texts_from, to_bools
 from samewise.standardise.tokens import MOST_TOKENS, Tokens, by_shape
@@ -55,7 +55,7 @@ class Splitter:
 
     def __init__(self, labels: frozenset[str]) -> None:
         self._labels = labels
-        self.tidy = lru_cache(_WORDS_REMEMBERED)(self._tidy)
+        self.tidy = personal_cache(_WORDS_REMEMBERED)(self._tidy)
 
     def split(self, lines: pa.StringArray) -> Tokens:
         """Return folded tokens, with one comma between segments and none at either end."""
@@ -89,7 +89,7 @@ class Splitter:
         return match[0]
 
 
-@lru_cache(_WORDS_REMEMBERED)
+@personal_cache(_WORDS_REMEMBERED)
 def _is_untidy(shape: str) -> bool:
     return not _TIDY_SHAPE.fullmatch(shape)
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from itertools import product
 
 from samewise import word_lists
+from samewise.caches import personal_cache
 from samewise.standardise.names.classes import WordClass
 from samewise.standardise.names.forenames import forename_genders
 from samewise.standardise.tokens import WordClassifier
@@ -54,7 +55,7 @@ _UNSAYABLE = re.compile(
 _WORDS_REMEMBERED = 1 << 14
 
 
-@lru_cache(8)
+@personal_cache(8)
 def name_classifier(not_placeholders: tuple[str, ...]) -> WordClassifier:
     """Return the classifier for names. It takes the user's `not_placeholders` for real names."""
     classes: dict[str, str] = dict.fromkeys(forename_genders(), WordClass.FORENAME)
@@ -74,7 +75,7 @@ def name_classifier(not_placeholders: tuple[str, ...]) -> WordClassifier:
     return WordClassifier(classes | SIGNS | _AMBIGUOUS_WORDS, _class_of_shape)
 
 
-@lru_cache(_WORDS_REMEMBERED)
+@personal_cache(_WORDS_REMEMBERED)
 def are_initials(word: str) -> bool:
     """Return whether a word such as PJ is initials with no space between them."""
     return bool(_UNSAYABLE.fullmatch(word)) and word not in forename_genders()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from samewise import word_lists
 from samewise.arrays import spread
+from samewise.caches import personal_cache
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.texts import BLANK, SPACE, joined, rewrite, to_bools
 from samewise.standardise.tokens import places_in, replace_listed
@@ -33,7 +34,7 @@ def forename_genders() -> dict[str, str]:
     return genders | dict.fromkeys(word_lists.words("names/forenames", "either"), "")
 
 
-@lru_cache(8)
+@personal_cache(8)
 def known_forenames(lexicon: Lexicon) -> pa.StringArray:
     """Return, once each, the names that must not be taken for a slip for another name.
 
@@ -120,7 +121,7 @@ def _gender_table() -> tuple[pa.StringArray, pa.StringArray]:
     return pa.array(list(genders)), pa.array(["", *genders.values()])
 
 
-@lru_cache(8)
+@personal_cache(8)
 def _nickname_table(lexicon: Lexicon) -> tuple[pa.StringArray, pa.ListArray]:
     """Return the usual short forms, and their formal names as listed and as usually spelt."""
     usual = _usual_spellings()

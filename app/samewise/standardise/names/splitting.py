@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 import string
-from functools import cache, lru_cache
+from functools import cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise import word_lists
+from samewise.caches import personal_cache
 from samewise.standardise.names.classifying import SIGNS, WORD_FILE, honours
 from samewise.standardise.texts import byte_set, bytes_of, map_marked, marks, rows_holding
 from samewise.standardise.tokens import Tokens
@@ -39,7 +40,7 @@ def split_names(folded: pa.StringArray) -> Tokens:
     return tokens.rewrite(map_marked(tokens.words, is_punctuated, _set_signs_apart), LONGEST_NAME)
 
 
-@lru_cache(_WORDS_REMEMBERED)
+@personal_cache(_WORDS_REMEMBERED)
 def _set_signs_apart(word: str) -> str:
     """Put spaces around a word's brackets, quotes and ampersands, and drop other punctuation."""
     if word in _listed_with_punctuation():
