@@ -37,10 +37,8 @@ def find_shared(
     for kind, column in columns:
         surnames = _in_first_group(elements, Element.SURNAME)
         companies = _in_first_group(elements, Element.COMPANY)
-        if kind is Kind.DATE:
-            owners = _owner_codes(surnames, companies)
-        else:
-            owners = _owner_codes(companies, surnames)
+        sources = (surnames, companies) if kind is Kind.DATE else (companies, surnames)
+        owners = _owner_codes(*sources)
         for value, records in _widely_shared(kind, column, owners).items():
             totals[kind, value] += records
     return [Placeholder(kind, value, count, shared=True) for (kind, value), count in totals.items()]
