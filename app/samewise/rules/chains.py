@@ -9,9 +9,9 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
+from samewise.caches import personal_cache
 from samewise.rules import lexicon
 from samewise.rules.comparisons import (
     AtLeast,
@@ -175,7 +175,7 @@ def _take_filter(name: Word, remaining: deque[ChainItem]) -> Filter:
     return DelimitedField(pattern, _parse_whole_number(second))
 
 
-@lru_cache(maxsize=256)
+@personal_cache(256)
 def _why_delimiter_is_invalid(pattern: str) -> str | None:
     """Return what is wrong with the regular expression of a delimiter, or None if nothing is."""
     import re2

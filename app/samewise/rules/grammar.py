@@ -6,10 +6,11 @@ Comments are blanked before the grammar sees the text.
 from __future__ import annotations
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 from threading import Lock
 from typing import Any, NamedTuple
 
+from samewise.caches import personal_cache
 from samewise.rules import lexicon
 from samewise.rules.problems import Span
 from samewise.wording import listed, shown
@@ -60,7 +61,7 @@ class ParseFailure(NamedTuple):
     cause: str
 
 
-@lru_cache(maxsize=2048)
+@personal_cache(2048)
 def parse_statement(code: str) -> Any:
     """Return the textX model of one statement, or a `ParseFailure`.
 

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
+from samewise.caches import personal_cache
 from samewise.rules import lexicon
 from samewise.rules.chains import ChainItem, ValueList, Word, parse_comparison
 from samewise.rules.grammar import ParseFailure, parse_statement
@@ -53,7 +53,7 @@ def parse_tree(text: str) -> SyntaxTree:
     return _parse(text)
 
 
-@lru_cache(maxsize=64)
+@personal_cache(64)
 def count_punctuation(text: str) -> int:
     """Count the operators, dots and brackets, as a quick estimate of the work of parsing."""
     return len(_PUNCTUATION.findall(lexicon.blank_comments(text)))
@@ -72,7 +72,7 @@ def size_error(characters: int, punctuation: int, span: Span) -> FaultError | No
     return None
 
 
-@lru_cache(maxsize=64)
+@personal_cache(64)
 def _parse(text: str) -> SyntaxTree:
     """Parse text that is within the size limits."""
     code = lexicon.blank_comments(text)
