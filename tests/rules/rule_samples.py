@@ -1,4 +1,4 @@
-"""Helpers and random rules that the tests of the rule language share."""
+"""The tests of the rule language share these helpers and these strategies for random rules."""
 
 import pytest
 from hypothesis import strategies as st
@@ -13,6 +13,8 @@ from samewise.rules.comparisons import (
     DelimitedField,
     SubString,
 )
+from samewise.rules.formatting import format_rules
+from samewise.rules.parsing import parse_tree
 from samewise.rules.problems import RuleError
 from samewise.rules.registry import COMPARATORS, ELEMENTS
 from samewise.rules.ruleset import parse_rules
@@ -23,78 +25,90 @@ EVERYTHING = dict.fromkeys(Element, ("",))
 BUILT_IN_FILES = sorted(shipped.RULESETS.rglob("*.rules"))
 
 
-def outline(node):
-    """A plan node in a few characters, without the names of its rules."""
+def plan_summary(node):
+    """Return a plan node in a few characters, such as "(Phone<Home:Work> & !Date)", or None."""
     match node:
-        case plan.Check(comparison, left, right):
-            return comparison.element + (f"<{left}:{right}>" if left or right else "")
+        case plan.Check(comparison, "", ""):
+            return str(comparison.element)
+        case plan.Check(comparison, left_group, right_group):
+            return f"{comparison.element}<{left_group}:{right_group}>"
         case plan.Named():
-            return outline(node.part)
+            return plan_summary(node.part)
         case plan.Not():
-            return "!" + outline(node.part)
-        case plan.AllOf() | plan.AnyOf():
-            return (
-                "("
-                + (" & " if isinstance(node, plan.AllOf) else " | ").join(map(outline, node.parts))
-                + ")"
-            )
+            return "!" + plan_summary(node.part)
+        case plan.AllOf():
+            return "(" + " & ".join(map(plan_summary, node.parts)) + ")"
+        case plan.AnyOf():
+            return "(" + " | ".join(map(plan_summary, node.parts)) + ")"
     return None
 
 
-def levels(text, supplied=EVERYTHING, **options):
-    return [outline(level) for level in parse_rules(text, **options).bind(supplied).levels]
+def level_summaries(text, supplied=EVERYTHING, **options):
+    """Return the summary of the Match rule at each level, once the rules are bound."""
+    bound = parse_rules(text, **options).bind(supplied)
+    return [plan_summary(level) for level in bound.levels]
 
 
-def problems(text, **options):
+def errors_in(text, **options):
+    """Return the diagnostics of rule text, which must be refused."""
     with pytest.raises(RuleError) as caught:
         parse_rules(text, **options)
     return caught.value.problems
 
 
 def cursor(marked):
-    """The text without its ‸, and where that was."""
+    """Return the text without the ‸ that marks a cursor, and the position of that cursor."""
     return marked.replace("‸", ""), marked.index("‸")
 
 
+def comment_texts(text):
+    """Return the comments of rule text, sorted."""
+    return sorted(comment.of(text) for comment in parse_tree(text).comments)
+
+
+def assert_formatting_is_safe(text):
+    """Assert that formatting keeps the statements and the comments, and is stable."""
+    formatted = format_rules(text)
+    assert format_rules(formatted) == formatted
+    assert parse_tree(formatted).statements == parse_tree(text).statements
+    assert comment_texts(formatted) == comment_texts(text)
+
+
+# Most of these delimiters could be mistaken for syntax.
+delimiters = st.sampled_from([r"\-", " ", '"', "//", r"\\", "[}=]", "\t", r"/\*"])
 filters = st.one_of(
     st.just(Contains()),
     st.builds(SubString, st.integers(-5, 5), st.integers(-5, 5)),
-    st.builds(
-        DelimitedField,
-        st.sampled_from([r"\-", " ", '"', "//", r"\\", "[}=]", "\t", r"/\*"]),
-        st.integers(-2, 2),
-    ),
+    st.builds(DelimitedField, delimiters, st.integers(-2, 2)),
 )
 
 
 @st.composite
 def comparisons(draw):
+    """Draw a valid comparison."""
     element = draw(st.sampled_from([ELEMENTS[Element.SURNAME], *ELEMENTS]))
     comparator = COMPARATORS[draw(st.sampled_from(element.comparators))]
-    results = filter(
-        comparator.takes, [AtMost(0), AtMost(2), AtLeast(80), AtLeast(77.5), *comparator.outcomes]
-    )
-    return Comparison(
-        element.name,
-        tuple(draw(st.lists(st.sampled_from(list(results)), min_size=1, max_size=2))),
-        comparator.name,
-        draw(st.sampled_from(Modifier)),
-        tuple(draw(st.lists(filters, max_size=2))),
-    )
+    all_results = [AtMost(0), AtMost(2), AtLeast(80), AtLeast(77.5), *comparator.outcomes]
+    valid_results = [result for result in all_results if comparator.takes(result)]
+    results = draw(st.lists(st.sampled_from(valid_results), min_size=1, max_size=2))
+    modifier = draw(st.sampled_from(Modifier))
+    text_filters = draw(st.lists(filters, max_size=2))
+    return Comparison(element.name, tuple(results), comparator.name, modifier, tuple(text_filters))
 
 
+# The empty tuple is repeated so that more nodes name no group.
 groups = st.sampled_from(
     [(), (), (), ("*",), ("Home",), ("Home", "Work phone"), ("", 'Tel. [2], "old" // }')]
 )
 operators = st.sampled_from(Operator)
-expressions = st.recursive(
-    st.builds(ElementTest, comparisons(), groups=groups)
-    | st.builds(Reference, st.just("Leaf"), st.sampled_from(["L0", "Close"]), groups=groups),
-    lambda parts: (
-        st.builds(Negation, parts)
-        | st.builds(
-            Junction, operators, st.lists(parts, min_size=2, max_size=3).map(tuple), groups=groups
-        )
-    ),
-    max_leaves=4,
-)
+element_tests = st.builds(ElementTest, comparisons(), groups=groups)
+references = st.builds(Reference, st.just("Leaf"), st.sampled_from(["L0", "Close"]), groups=groups)
+
+
+def compound_expressions(parts):
+    """Return a strategy for the negations and the junctions of parts."""
+    part_tuples = st.lists(parts, min_size=2, max_size=3).map(tuple)
+    return st.builds(Negation, parts) | st.builds(Junction, operators, part_tuples, groups=groups)
+
+
+expressions = st.recursive(element_tests | references, compound_expressions, max_leaves=4)

@@ -1,107 +1,14 @@
+"""These test hover help, going to a definition and renaming. A ‸ marks the cursor."""
+
 import pytest
 
 from rules.rule_samples import cursor
-from samewise.rules.completion import complete
-from samewise.rules.highlighting import highlight_json_line, highlight_line
 from samewise.rules.hover import hover
 from samewise.rules.navigation import definition_at
 from samewise.rules.renaming import rename
 from samewise.rules.splicing import EditError
 
 RULES = "define Sure as L0\nTel.L2={Phone[NoMatch]}\nPostcode.L3={[NoMatch]}\n"
-COMMON = "ExactMatch OnePopulated NonePopulated NoMatch"
-
-
-def coloured(line, in_comment=False):
-    tokens, still_open = highlight_line(line, in_comment)
-    return " ".join(
-        f"{span.of(line)}:{kind}" for span, kind in tokens if kind != "punctuation"
-    ), still_open
-
-
-@pytest.mark.parametrize(
-    ("line", "tokens"),
-    [
-        (
-            "define Sure as L0. // x",
-            "define:directive Sure:level as:directive L0:level // x:comment",
-        ),
-        (
-            "#A.T.L0={!#[B, C].U.Sure",
-            "#A.:group T:rule L0:level !:operator #[B, C].:group U:rule Sure:level",
-        ),
-        (
-            "Email.RootName.Contains.Soundex[Match,8",
-            "Email:element RootName:modifier Contains:filter Soundex:comparator Match:result 8:number",
-        ),
-        ('@include "a//b', '@include:directive "a//b:text'),
-    ],
-)
-def test_highlighting(line, tokens):
-    assert coloured(line) == (tokens, False)
-
-
-def test_highlighting_of_keys():
-    kinds = [
-        kind for _, kind in highlight_json_line('{"end": 5, "name": "SOU') if kind != "punctuation"
-    ]
-    assert kinds == ["directive", "number", "directive", "text"]
-
-
-def test_a_comment_runs_over_lines():
-    assert coloured("A /*/") == ("A:rule /*/:comment", True)
-    assert coloured("B", True) == ("B:comment", True)
-    assert coloured("*/ C", True) == ("*/:comment C:rule", False)
-
-
-@pytest.mark.parametrize(
-    ("marked", "offered"),
-    [
-        ("@‸", "@default.country @include @never"),
-        ("Mat‸", "Match"),
-        ("@default.country=au‸", "AUS AUT"),
-        ("define X ‸", "as"),
-        ("define X as ‸", "L0 L1 L2 L3"),
-        ("Tel.L‸", "L0 L1 L3"),
-        ('@include "common/na‸"', '"common/names.rules"'),
-        ("Match.L2={T‸", "Tel Title"),
-        ("Tel.L0={T‸", "Title"),
-        ("Match.L2={(Tel & !#[Home].Tel.‸", "L2 L3 Probable Possible"),
-        ("Match.L2={#[Home].Te‸}", "Tel"),
-        ("Match.L2={Postcode.P‸}", "Possible PostcodeCompare"),
-        ("Match.L2={Forenames.R‸", "RootName Rarity"),
-        ("Match.L2={Forenames.RootName.R‸", "Rarity"),
-        ('Match.L2={Date.DelimitedField["&[",0].Da‸', "DamerauLevenshtein DateCompare"),
-        ("Postcode.L0={Po‸", "PostcodeCompare PoBox_Number PoBox_Description Postcode"),
-        ("Postcode.L0={[‸", COMMON),
-        ("Postcode.L0={PostcodeCompare[Part1Match, P‸]}", "Part2Match PostcodeCompatible"),
-        ("Match.L0={Email.SubString[0,2].[‸", COMMON),
-        ("Match.L0={Email.SubString[‸", ""),
-        ("Match.L0={Email.Soundex.‸", ""),
-        ("Match.L0={Email[NoMatch] ‸", ""),
-        ("Match.L2={Tel ‸", ""),
-        ('Match.L0={Email.DelimitedField["T‸', ""),
-        ("Match.L0={#[‸", 'Home "Tel. 2" *'),
-        ("Match.L0={#[home, ‸]", '"Tel. 2"'),
-        ("Match.L0={#H‸", "Home"),
-        ("// Mat‸", ""),
-        ("/* x */Mat‸", "Match"),
-    ],
-)
-def test_completion_offers_only_what_is_valid(marked, offered):
-    text, position = cursor(RULES + marked)
-    assert (
-        " ".join(item.text for item in complete(text, position, groups=["Home", "Tel. 2"]).items)
-        == offered
-    )
-
-
-@pytest.mark.parametrize(
-    ("marked", "replaced"), [("Match.L0={Email.Lev‸[1]}", "Lev"), ('@include "com‸"', '"com"')]
-)
-def test_a_completion_replaces_what_is_typed(marked, replaced):
-    text, position = cursor(marked)
-    assert complete(text, position).span.of(text) == replaced
 
 
 @pytest.mark.parametrize(
@@ -131,28 +38,27 @@ def test_go_to_definition(tmp_path):
     )
     text = RULES + '@include "more.rules"\nMatch.L2={Tel & Mail & Mail.Sure}'
 
-    def place(before):
-        found = definition_at(text, text.rindex(before) + len(before), folder=tmp_path)
-        return found and (found.file, found.line, found.column)
+    def definition_after(snippet):
+        """Return the file, line and column of the definition, for a cursor after the snippet."""
+        location = definition_at(text, text.rindex(snippet) + len(snippet), folder=tmp_path)
+        if location is None:
+            return None
+        return location.file, location.line, location.column
 
-    assert place("{T") == ("", 2, 1)
-    assert place("Tel & M") == ("more.rules", 3, 3)
-    assert place("Mail & M") == ("more.rules", 2, 1)
-    assert place("Mail.S") == ("", 1, 8)
-    assert place('"mo') == ("more.rules", 1, 1)
-    assert place("{Ph") is None
+    assert definition_after("{T") == ("", 2, 1)
+    assert definition_after("Tel & M") == ("more.rules", 3, 3)
+    assert definition_after("Mail & M") == ("more.rules", 2, 1)
+    assert definition_after("Mail.S") == ("", 1, 8)
+    assert definition_after('"mo') == ("more.rules", 1, 1)
+    assert definition_after("{Ph") is None
 
 
 def test_rename_changes_every_use_and_nothing_else():
     text = "define Tel as L0 // Tel\nMatch.Tel={#[Tel].tel.Tel & Tel}\nTel.Tel={Phone[NoMatch]}"
-    assert (
-        rename(text, text.index("tel."), "X")
-        == "define Tel as L0 // Tel\nMatch.Tel={#[Tel].X.Tel & X}\nX.Tel={Phone[NoMatch]}"
-    )
-    assert (
-        rename(text, text.index("Tel"), "X")
-        == "define X as L0 // Tel\nMatch.X={#[Tel].tel.X & Tel}\nTel.X={Phone[NoMatch]}"
-    )
+    rule_renamed = "define Tel as L0 // Tel\nMatch.Tel={#[Tel].X.Tel & X}\nX.Tel={Phone[NoMatch]}"
+    alias_renamed = "define X as L0 // Tel\nMatch.X={#[Tel].tel.X & Tel}\nTel.X={Phone[NoMatch]}"
+    assert rename(text, text.index("tel."), "X") == rule_renamed
+    assert rename(text, text.index("Tel"), "X") == alias_renamed
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
+"""Binding resolves references and groups against the data, and warns of what that lacks."""
+
 import pytest
 
-from rules.rule_samples import EVERYTHING, levels, outline
+from rules.rule_samples import EVERYTHING, level_summaries, plan_summary
 from samewise.rules.plan import Check, Named, walk
 from samewise.rules.problems import RuleError
 from samewise.rules.ruleset import parse_rules
@@ -38,13 +40,16 @@ CROSSED = "(Phone<Home:Home> | Phone<Work:Work> | Phone<Home:Work> | Phone<Work:
     ],
 )
 def test_groups(expression, bound):
-    assert levels(f"Match.L0={{{expression}}}{TEL}", SUPPLIED)[0] == bound
+    assert level_summaries(f"Match.L0={{{expression}}}{TEL}", SUPPLIED)[0] == bound
 
 
 def test_a_whole_theme_is_judged_on_one_pairing():
-    bound = levels("Match.L0={#[Home,Work].T} T.L0={Phone[NoMatch] & Email[NoMatch]}", SUPPLIED)[0]
+    bound = level_summaries(
+        "Match.L0={#[Home,Work].T} T.L0={Phone[NoMatch] & Email[NoMatch]}", SUPPLIED
+    )[0]
     pairings = ["Home:Home", "Work:Work", "Home:Work", "Work:Home"]
-    assert bound == "(" + " | ".join(f"(Phone<{each}> & Email<{each}>)" for each in pairings) + ")"
+    alternatives = [f"(Phone<{pairing}> & Email<{pairing}>)" for pairing in pairings]
+    assert bound == "(" + " | ".join(alternatives) + ")"
 
 
 @pytest.mark.parametrize(
@@ -65,7 +70,7 @@ def test_a_whole_theme_is_judged_on_one_pairing():
     ],
 )
 def test_rules_defined_for_a_group(rules, bound):
-    assert levels(rules + TEL, SUPPLIED)[0] == bound
+    assert level_summaries(rules + TEL, SUPPLIED)[0] == bound
 
 
 def test_an_unknown_group_is_located_with_the_nearest():
@@ -114,21 +119,24 @@ def test_equal_parts_are_one_object_and_a_plan_is_made_once():
 def test_elements_that_no_column_supplies(expression, warned):
     warnings = parse_rules(f"Match.L0={{{expression}}}").bind(SUPPLIED).warnings
     assert len(warnings) == len(warned)
-    assert all(words in warning for words, warning in zip(warned, warnings, strict=True))
+    for words, warning in zip(warned, warnings, strict=True):
+        assert words in warning
 
 
 def test_the_trace_ties_syntax_to_the_plan():
     ruleset = parse_rules(f"Match.L0={{Surname[NoMatch] & #[*].Tel}}{TEL} Spare.L0={{Tel}}")
-    plan, trace, *_ = ruleset.binding(SUPPLIED)
+    binding = ruleset.binding(SUPPLIED)
+    plan = binding.plan
+    trace = binding.trace
     assert trace[Address("", (0,))] == (plan.levels[0],)
-    assert [outline(node) for node in trace[Address("", (0, 0, 1))]] == [CROSSED]
+    assert [plan_summary(node) for node in trace[Address("", (0, 0, 1))]] == [CROSSED]
     assert [type(node) for node in trace[Address("", (1, 0))]] == [Check] * 4
     assert Address("", (2,)) not in trace
-    assert {node for nodes in trace.values() for node in nodes} == set(walk(*plan.levels))
+    assert set().union(*trace.values()) == set(walk(*plan.levels))
 
 
 def test_too_many_pairings_are_refused():
+    ruleset = parse_rules(f"Match.L0={{#[*].Tel}}{TEL}")
+    many_groups = tuple(str(number) for number in range(300))
     with pytest.raises(RuleError, match="Compare fewer groups"):
-        parse_rules(f"Match.L0={{#[*].Tel}}{TEL}").bind(
-            {Element.PHONE: tuple(map(str, range(300)))}
-        )
+        ruleset.bind({Element.PHONE: many_groups})

@@ -1,6 +1,8 @@
+"""`@include` finds each file once, only within its folders, and reports what goes wrong."""
+
 import pytest
 
-from rules.rule_samples import levels, problems
+from rules.rule_samples import errors_in, level_summaries
 from samewise.rules.limits import MOST_CHARACTERS, MOST_INCLUDES
 from samewise.rules.ruleset import parse_rules
 
@@ -9,6 +11,7 @@ MATCH = "Match.L0={Phone[ExactMatch]}\n"
 
 @pytest.fixture
 def folder(tmp_path):
+    """Return a ruleset's folder with two files in it. Another file lies just outside."""
     folder = tmp_path / "my rules [é]"
     (folder / "parts").mkdir(parents=True)
     (folder / "parts/tel.rules").write_text(
@@ -26,16 +29,14 @@ def test_each_file_is_included_once_and_flat_text_stands_alone(folder):
         '@include "parts/both.rules" @include /* again */ "parts\\tel.rules" Match.L0={Both | Tel}'
     )
     ruleset = parse_rules(text, folder=folder)
-    assert (ruleset.text, ruleset.default_country) == (text, "USA")
-    assert (
-        levels(text, folder=folder)
-        == levels(ruleset.flat_text)
-        == ["((Phone & Date) | Phone)", None, None, None]
-    )
-    assert all(
-        ruleset.flat_text.count(comment) == 1
-        for comment in ("// last", "/* both */", "/* again */")
-    )
+    assert ruleset.text == text
+    assert ruleset.default_country == "USA"
+
+    expected = ["((Phone & Date) | Phone)", None, None, None]
+    assert level_summaries(text, folder=folder) == expected
+    assert level_summaries(ruleset.flat_text) == expected
+    for comment in ("// last", "/* both */", "/* again */"):
+        assert ruleset.flat_text.count(comment) == 1
 
 
 def test_the_including_file_chooses_the_country(folder):
@@ -57,8 +58,8 @@ def test_a_file_in_another_encoding_is_named(folder, encoding):
     (folder / "other.rules").write_text(
         f"// The café's rules, as the café's owner wrote them\n{MATCH}", encoding
     )
-    (problem,) = problems('@include "other.rules"', folder=folder)
-    assert "is not UTF-8" in problem.cause
+    (error,) = errors_in('@include "other.rules"', folder=folder)
+    assert "is not UTF-8" in error.cause
 
 
 @pytest.mark.parametrize(
@@ -66,8 +67,8 @@ def test_a_file_in_another_encoding_is_named(folder, encoding):
 )
 def test_an_include_never_leaves_its_folders(folder, name):
     written = name.format(outside=(folder.parent / "outside.rules").as_posix())
-    (problem,) = problems(f'{MATCH}@include "{written}"', folder=folder)
-    assert problem.line == 2
+    (error,) = errors_in(f'{MATCH}@include "{written}"', folder=folder)
+    assert error.line == 2
 
 
 def test_a_link_out_of_the_folder_is_not_followed(folder):
@@ -75,23 +76,23 @@ def test_a_link_out_of_the_folder_is_not_followed(folder):
         (folder / "link.rules").symlink_to(folder.parent / "outside.rules")
     except OSError:
         pytest.skip("This account cannot make links.")
-    assert "There is no file" in problems(f'{MATCH}@include "link.rules"', folder=folder)[0].cause
+    assert "There is no file" in errors_in(f'{MATCH}@include "link.rules"', folder=folder)[0].cause
 
 
 def test_without_a_folder_only_built_in_rules_are_found(folder, monkeypatch):
     monkeypatch.chdir(folder)
-    assert "There is no file" in problems(f'{MATCH}@include "parts/tel.rules"')[0].cause
+    assert "There is no file" in errors_in(f'{MATCH}@include "parts/tel.rules"')[0].cause
 
 
 def test_a_missing_file_is_the_only_problem_and_has_a_suggestion(folder):
-    (problem,) = problems('@include "parts/tell.rules"\nMatch.L0={Tel}', folder=folder)
-    assert problem.nearest == "parts/tel.rules"
+    (error,) = errors_in('@include "parts/tell.rules"\nMatch.L0={Tel}', folder=folder)
+    assert error.nearest == "parts/tel.rules"
 
 
 def test_a_problem_in_an_included_file_is_placed_there(folder):
     (folder / "bad.rules").write_text("\nX.L0={Fone[ExactMatch]}")
-    (problem,) = problems(f'@include "bad.rules"\n{MATCH}', folder=folder, name="main.rules")
-    assert (problem.file, problem.line, problem.column, problem.included) == (
+    (error,) = errors_in(f'@include "bad.rules"\n{MATCH}', folder=folder, name="main.rules")
+    assert (error.file, error.line, error.column, error.included) == (
         "bad.rules",
         2,
         7,
@@ -104,16 +105,16 @@ def test_a_cycle(folder):
     (folder / "b.rules").write_text('@include "a.rules"')
     assert (
         "a.rules > b.rules > a.rules"
-        in problems(f'@include "a.rules"\n{MATCH}', folder=folder)[0].cause
+        in errors_in(f'@include "a.rules"\n{MATCH}', folder=folder)[0].cause
     )
 
 
 def test_limits_count_the_included_files(folder):
     for number in range(MOST_INCLUDES + 1):
         (folder / f"{number}.rules").write_text(f'@include "{number + 1}.rules"')
-    assert "files at most" in problems(f'@include "0.rules"\n{MATCH}', folder=folder)[0].cause
+    assert "files at most" in errors_in(f'@include "0.rules"\n{MATCH}', folder=folder)[0].cause
     (folder / "large.rules").write_text(" " * MOST_CHARACTERS)
     assert (
         "longer than the limit"
-        in problems(f'@include "large.rules"\n{MATCH}', folder=folder)[0].cause
+        in errors_in(f'@include "large.rules"\n{MATCH}', folder=folder)[0].cause
     )

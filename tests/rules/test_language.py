@@ -1,7 +1,15 @@
+"""Each way of writing a rule gives the plan that the manual describes."""
+
 import pytest
 from hypothesis import given
 
-from rules.rule_samples import BUILT_IN_FILES, EVERYTHING, comparisons, levels, outline
+from rules.rule_samples import (
+    BUILT_IN_FILES,
+    EVERYTHING,
+    comparisons,
+    level_summaries,
+    plan_summary,
+)
 from samewise.rules.comparisons import (
     AtLeast,
     AtMost,
@@ -17,14 +25,20 @@ from samewise.rules.ruleset import parse_rules
 from samewise.rules.writing import comparison_text
 from samewise.standardise.vocabulary import Element, Modifier
 
-EXACT = (Outcome.EXACT_MATCH,)
+PRESETS = [path for path in BUILT_IN_FILES if "_Default" in path.name]
 
 
 def only_comparison(text):
-    (check,) = (
-        node for node in walk(*parse_rules(text).bind(EVERYTHING).levels) if isinstance(node, Check)
-    )
+    """Return the comparison of rules that hold exactly one test."""
+    plan = parse_rules(text).bind(EVERYTHING)
+    (check,) = [node for node in walk(*plan.levels) if isinstance(node, Check)]
     return check.comparison
+
+
+def plan_contents(plan):
+    """Return the comparison or else the class of each node, so that plans can be compared."""
+    nodes = walk(*plan.levels, *plan.nevers)
+    return [node.comparison if isinstance(node, Check) else type(node) for node in nodes]
 
 
 @pytest.mark.parametrize(
@@ -97,22 +111,28 @@ def test_a_comparison_is_read_as_it_was_written(comparison):
     ],
 )
 def test_spellings_of_one_ruleset(text):
-    assert levels(text) == [None, "Phone", None, None]
+    assert level_summaries(text) == [None, "Phone", None, None]
 
 
 def test_operators_nest_in_the_order_written():
-    text = "Match.L0={((Email[ExactMatch] & Date[ExactMatch]) | !(Title[NoMatch] & Phone[NoMatch])) | !!Hash[NoMatch]}"
-    assert levels(text)[0] == "(((Email & Date) | !(Title & Phone)) | !!Hash)"
+    text = (
+        "Match.L0={((Email[ExactMatch] & Date[ExactMatch]) | !(Title[NoMatch] & Phone[NoMatch]))"
+        " | !!Hash[NoMatch]}"
+    )
+    assert level_summaries(text)[0] == "(((Email & Date) | !(Title & Phone)) | !!Hash)"
 
 
 def test_a_reference_takes_in_the_stricter_levels_strictest_first():
-    text = "Match.L2={T.L2} Match.L3={T} T.L3={Date[NoMatch]} T.L1={Email[NoMatch]} T.L0={Phone[NoMatch]}"
-    assert levels(text)[2:] == ["(Phone | Email)", "(Phone | Email | Date)"]
+    text = (
+        "Match.L2={T.L2} Match.L3={T} "
+        "T.L3={Date[NoMatch]} T.L1={Email[NoMatch]} T.L0={Phone[NoMatch]}"
+    )
+    assert level_summaries(text)[2:] == ["(Phone | Email)", "(Phone | Email | Date)"]
 
 
 def test_a_rule_may_build_on_its_own_stricter_level():
     text = "Match.L1={T.L1} T.L0={Phone[NoMatch]} T.L1={!T.L0 & Date[NoMatch]}"
-    assert levels(text)[1] == "(Phone | (!Phone & Date))"
+    assert level_summaries(text)[1] == "(Phone | (!Phone & Date))"
 
 
 @pytest.mark.parametrize(
@@ -124,25 +144,23 @@ def test_default_country(line, country):
 
 
 def test_several_nevers():
-    text = "@never={Gender[NoMatch]} @never={!T.L1} Match.L0={Phone[ExactMatch]} T.L0={Date[ExactMatch]}"
-    assert [outline(never) for never in parse_rules(text).bind(EVERYTHING).nevers] == [
-        "Gender",
-        "!Date",
-    ]
+    text = (
+        "@never={Gender[NoMatch]} @never={!T.L1} "
+        "Match.L0={Phone[ExactMatch]} T.L0={Date[ExactMatch]}"
+    )
+    plan = parse_rules(text).bind(EVERYTHING)
+    assert [plan_summary(never) for never in plan.nevers] == ["Gender", "!Date"]
 
 
-@pytest.mark.parametrize(
-    "path", [path for path in BUILT_IN_FILES if "_Default" in path.name], ids=lambda path: path.stem
-)
+@pytest.mark.parametrize("path", PRESETS, ids=lambda path: path.stem)
 def test_a_preset_and_its_flat_text_mean_the_same_and_warn_of_nothing(path):
     ruleset = parse_rules(path.read_text("utf-8"))
     flat = parse_rules(ruleset.flat_text)
-    assert not flat.analysis.files.files[1:]
+    assert flat.analysis.files.files == [flat.analysis.files.root]
     assert flat.default_country == ruleset.default_country == path.name[:3]
-    plans = [each.bind({Element.POSTCODE: ("",)}) for each in (ruleset, flat)]
-    said = [
-        [getattr(node, "comparison", type(node)) for node in walk(*plan.levels, *plan.nevers)]
-        for plan in plans
-    ]
-    assert said[0] == said[1]
-    assert plans[0].warnings == plans[1].warnings == ()
+
+    only_postcodes = {Element.POSTCODE: ("",)}
+    plan = ruleset.bind(only_postcodes)
+    flat_plan = flat.bind(only_postcodes)
+    assert plan_contents(plan) == plan_contents(flat_plan)
+    assert plan.warnings == flat_plan.warnings == ()

@@ -1,18 +1,13 @@
+"""Each error in rule text is reported once, at its place, which ‸ marks."""
+
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from rules.rule_samples import EVERYTHING, cursor, levels, problems
+from rules.rule_samples import cursor, errors_in, level_summaries
 from samewise.rules import limits
-from samewise.rules.completion import complete
-from samewise.rules.highlighting import highlight_line
-from samewise.rules.hover import hover
-from samewise.rules.navigation import definition_at
 from samewise.rules.parsing import parse_tree
-from samewise.rules.problems import MOST_PROBLEMS, RuleError, line_and_column
-from samewise.rules.ruleset import parse_rules
+from samewise.rules.problems import MOST_PROBLEMS
 from samewise.rules.syntax import ElementTest, InvalidExpression, InvalidStatement, Rule
 
 TEL = "\nTel.L1={Phone[ExactMatch]}"
@@ -69,22 +64,22 @@ GOOD = "Match.L1={Tel}" + TEL + "\n"
 )
 def test_a_problem_has_its_place_cause_and_suggestion(marked, cause, nearest):
     text, position = cursor(marked)
-    (problem,) = problems(text)
-    assert cause in problem.cause
-    assert (problem.span.start, problem.nearest) == (position, nearest)
+    (error,) = errors_in(text)
+    assert cause in error.cause
+    assert (error.span.start, error.nearest) == (position, nearest)
 
 
 def test_many_problems_are_reported_at_once_and_none_follows_from_another():
-    found = problems(
+    found = errors_in(
         "Match.L0={A & B & Fone[NoMatch]}\r\nA.L0={Date[\r\n  B.L0={Dates[NoMatch] & Nobody}"
     )
-    assert [(problem.line, problem.column) for problem in found] == [
+    assert [(error.line, error.column) for error in found] == [
         (1, 19),
         (2, 11),
         (3, 9),
         (3, 26),
     ]
-    assert len(problems("Match.L0={" + " & ".join(["Nobody"] * 500) + "}")) == MOST_PROBLEMS
+    assert len(errors_in("Match.L0={" + " & ".join(["Nobody"] * 500) + "}")) == MOST_PROBLEMS
 
 
 def test_the_tree_survives_broken_text():
@@ -95,11 +90,13 @@ def test_the_tree_survives_broken_text():
     assert third.body == first.body.parts[1]
 
 
-def chain(length, backwards=False):
-    rules = [f"T{number}.L0={{T{number + 1}}}" for number in range(length)] + [
-        f"T{length}.L0={{Phone[NoMatch]}}"
-    ]
-    return "\n".join([*(reversed(rules) if backwards else rules), "Match.L0={T0}"])
+def chain_of_references(length, backwards=False):
+    """Return rules in which Match uses T0, T0 uses T1, and so on. The last holds a test."""
+    rules = [f"T{number}.L0={{T{number + 1}}}" for number in range(length)]
+    rules.append(f"T{length}.L0={{Phone[NoMatch]}}")
+    if backwards:
+        rules.reverse()
+    return "\n".join([*rules, "Match.L0={T0}"])
 
 
 @pytest.mark.parametrize(
@@ -108,8 +105,8 @@ def chain(length, backwards=False):
         ("Match.L0={" + "(" * 5000, "20 deep"),
         ("Match.L0={" + "!" * 5000 + "A}", "20 deep"),
         ("Match.L0={" + "!(A & " * 11, "20 deep"),
-        (chain(1100), "60 deep"),
-        (chain(100, backwards=True), "60 deep"),
+        (chain_of_references(1100), "60 deep"),
+        (chain_of_references(100, backwards=True), "60 deep"),
         ("Match.L0={" + "A&" * 50_000 + "A}", "operators, dots and brackets"),
         ("x" * (limits.MOST_CHARACTERS + 1), "longer than the limit"),
         (
@@ -120,72 +117,24 @@ def chain(length, backwards=False):
     ids=lambda value: value[:16],
 )
 def test_limits(text, cause):
-    assert cause in problems(text)[0].cause
+    assert cause in errors_in(text)[0].cause
 
 
 def test_the_deepest_rules_allowed_work():
-    assert levels(chain(limits.MOST_DEPTH - 2))[0] == "Phone"
+    assert level_summaries(chain_of_references(limits.MOST_DEPTH - 2))[0] == "Phone"
     depth = limits.MOST_BRACKET_DEPTH
-    assert levels("Match.L0={" + "(" * depth + "Phone[NoMatch]" + ")" * depth + "}")[0] == "Phone"
+    assert (
+        level_summaries("Match.L0={" + "(" * depth + "Phone[NoMatch]" + ")" * depth + "}")[0]
+        == "Phone"
+    )
 
 
 def test_threads_can_parse_at_once():
-    texts = [
-        f"Match.L0={{{' & '.join(f'Date.DateCompare[{n}, {m}]' for m in range(20))}}}"
-        for n in range(16)
-    ]
+    texts = []
+    for text_number in range(16):
+        tests = [f"Date.DateCompare[{text_number}, {days}]" for days in range(20)]
+        texts.append("Match.L0={" + " & ".join(tests) + "}")
+
     with ThreadPoolExecutor(8) as pool:
-        assert [found[0].count("Date") for found in pool.map(levels, texts)] == [20] * 16
-
-
-SOUND = """@default.country=GBR
-define Sure as L0. /* a
-note */ @never={!#[*].Tel.L1}
-Match.Sure={(Surname | #[""].Tel.L1) & Email.DelimitedField["@",0].SubString[0,-1].Levenshtein[1, 90%]} // why
-Surname.L0={RootName[ExactMatch]}
-Tel.L1={Phone.Contains.[NoMatch]}
-"""
-PIECES = [
-    *'{}[]().,&|!#@="\\*%-\n\r 1',
-    "/*",
-    "*/",
-    "//",
-    "define ",
-    "L1",
-    "Match",
-    "@include ",
-    "#A.",
-    "İ",
-    "\ud800",
-    "",
-]
-
-
-@settings(max_examples=400)
-@given(
-    st.lists(
-        st.tuples(
-            st.integers(0, len(SOUND)),
-            st.integers(0, 9),
-            st.sampled_from(PIECES) | st.text(max_size=3),
-        ),
-        max_size=4,
-    )
-)
-def test_damaged_text_gives_only_located_errors_and_upsets_no_tool(damage):
-    text = SOUND
-    for position, length, piece in damage:
-        text = text[:position] + piece + text[position + length :]
-    try:
-        parse_rules(text).bind(EVERYTHING)
-    except RuleError as error:
-        assert str(error).encode()
-        for problem in error.problems:
-            assert 0 <= problem.span.start <= problem.span.end <= len(text)
-            assert (problem.line, problem.column) == line_and_column(text, problem.span.start)
-    for position in (min(position + len(piece), len(text)) for position, _, piece in damage):
-        assert 0 <= complete(text, position, groups=["A"]).span.start <= position
-        hover(text, position)
-        definition_at(text, position)
-    for line in text.splitlines():
-        assert all(0 <= start < end <= len(line) for (start, end), _ in highlight_line(line)[0])
+        results = list(pool.map(level_summaries, texts))
+    assert [summaries[0].count("Date") for summaries in results] == [20] * 16

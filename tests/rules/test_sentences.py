@@ -1,3 +1,5 @@
+"""Rules and plans are said in plain words."""
+
 import pytest
 
 from rules.rule_samples import EVERYTHING
@@ -35,27 +37,27 @@ from samewise.standardise.vocabulary import Element
     ],
 )
 def test_an_expression_in_words(written, sentence):
-    assert syntax_sentence(parse_tree(f"Match.L0={{{written}}}").node((0, 0))) == sentence
+    (rule,) = parse_tree(f"Match.L0={{{written}}}").statements
+    assert syntax_sentence(rule.body) == sentence
 
 
 def test_a_tree_and_its_plan_in_words():
     ruleset = parse_rules('Match.L1={!Date[NoMatch] & #["", Work].Phone[ExactMatch]}')
-    start = ["All of these hold", "This does not hold", "Dates differ"]
-    same = "Phone numbers are the same"
+    shared_sentences = ["All of these hold", "This does not hold", "Dates differ"]
+    same_phones = "Phone numbers are the same"
     assert [syntax_sentence(node) for _, node in ruleset.analysis.tree.walk()] == [
         "The records match at level Close if",
-        *start,
-        f"{same} (in any pairing of the default group and Work)",
+        *shared_sentences,
+        f"{same_phones} (in any pairing of the default group and Work)",
     ]
-    assert [
-        plan_sentence(node)
-        for node in walk(*ruleset.bind(EVERYTHING | {Element.PHONE: ("", "Work")}).levels)
-    ] == [
+
+    plan = ruleset.bind(EVERYTHING | {Element.PHONE: ("", "Work")})
+    assert [plan_sentence(node) for node in walk(*plan.levels)] == [
         "The records match at level Close",
-        *start,
+        *shared_sentences,
         "Any of these holds",
-        same,
-        f"{same} (in Work)",
-        f"{same} (the default group against Work)",
-        f"{same} (Work against the default group)",
+        same_phones,
+        f"{same_phones} (in Work)",
+        f"{same_phones} (the default group against Work)",
+        f"{same_phones} (Work against the default group)",
     ]
