@@ -172,6 +172,7 @@ class Change:
     """`before` and `after` are empty for a change in bulk, which `moves` describes.
 
     `suspended` are the decisions that the change suspended; `withdrawn`, those that it took the place of.
+    `summary` says in a few words, with no record values, what the change did.
     """
 
     action: str
@@ -182,6 +183,7 @@ class Change:
     crossings: tuple[Crossing, ...] = ()
     suspended: tuple[Decision, ...] = ()
     withdrawn: tuple[Decision, ...] = ()
+    summary: str = ""
 
 
 @dataclass(frozen=True)
@@ -215,7 +217,10 @@ class Rejection:
 
 @dataclass(frozen=True)
 class Event:
-    """One change in the log. `records` are internal IDs, and `time` is ISO 8601 in UTC."""
+    """One change in the log.
+
+    `outcome` is the change's summary, `records` are internal IDs, and `time` is ISO 8601 in UTC.
+    """
 
     number: int
     time: str
