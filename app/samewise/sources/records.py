@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from samewise.arrays import Ints
 from samewise.errors import SamewiseError
+from samewise.sources.column_types import ColumnType
 from samewise.tags import ONE_A_GROUP_TAGS, Tag, TaggedColumn
 
 
@@ -23,12 +24,18 @@ class RejectedRow:
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """One table. Its columns have distinct names and the type `pa.string()`, and a blank is "", never null."""
+    """One table. Its columns have distinct names and the type `pa.string()`, and a blank is "", never null.
+
+    `types` describes the columns that held numbers, dates, times or booleans. `notes` are sentences
+    that tell the user how the file was read. They can quote a value, so they must not be logged.
+    """
 
     name: str
     table: pa.Table
     tags: tuple[TaggedColumn, ...] = ()
     rejected: tuple[RejectedRow, ...] = ()
+    types: Mapping[str, ColumnType] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
 
     @staticmethod
     def of_rows(name: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Source:
@@ -63,7 +70,9 @@ class Source:
         return replace(self, tags=tuple(checked))
 
     def take(self, rows: Ints) -> Source:
-        return replace(self, table=take_rows(self.table, rows), rejected=())
+        """Return the source with only the given rows, and none rejected."""
+        types = {name: column_type.take(rows) for name, column_type in self.types.items()}
+        return replace(self, table=take_rows(self.table, rows), rejected=(), types=types)
 
 
 @dataclass(frozen=True, eq=False)
