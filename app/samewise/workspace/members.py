@@ -14,17 +14,20 @@ from samewise.arrays import Bools, Ints, run_lengths, starts_run
 from samewise.columns import TextColumn
 from samewise.errors import SamewiseError
 from samewise.matching.memo import Memo
-from samewise.matching.prepared import Context
+from samewise.matching.prepared import Context, Prepared
 from samewise.progress import Done, Item, Progress
 from samewise.sources.records import take_rows
 from samewise.standardise.dates import date_texts, day_first_by_values, day_first_in, iso_date
+from samewise.standardise.elements import Elements
 from samewise.standardise.folding import fold
 from samewise.standardise.lexicon import Kind
 from samewise.standardise.placeholders import Screen, among
 from samewise.standardise.texts import blanked, joined, to_bools
 from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag
+from samewise.workspace.doors import label_doors
 from samewise.workspace.export_spec import KEEP_PICKS, Pick, Rule
 from samewise.workspace.lining_up import Field, Layout, Unit
+from samewise.workspace.people import label_people
 
 _KINDS: dict[Tag | None, Kind] = {
     **dict.fromkeys(NAME_TAGS, Kind.NAME),
@@ -74,6 +77,22 @@ class Members:
     def each(self, work: Callable[[Item], Done], items: Sequence[Item]) -> list[Done]:
         """On every core, if there are enough members to make that pay."""
         return Progress().map(work, items, threads=len(self.rows) > _WORTH_THREADS)
+
+    @cached_property
+    def elements(self) -> Elements:
+        """The members, standardised."""
+        return Prepared.within(self._context, self.layout.records.take(self.rows)).elements
+
+    @cached_property
+    def people(self) -> Ints:
+        """For each member, the place of the first member of its group that is the same person."""
+        return label_people(self.elements, self.groups, self._context.lexicon)
+
+    @cached_property
+    def doors(self) -> Ints:
+        """For each member, the place of the first member of its group at the same main address."""
+        tag_groups = [unit.fields[0].group for unit in self.layout.units if unit.is_address]
+        return label_doors(self.elements, self.groups, tag_groups[0] if tag_groups else "")
 
     def cells(self, one: Field) -> pa.StringArray:
         return self.table[one.name].combine_chunks()

@@ -68,5 +68,20 @@ class Merge:
         return merged
 
     @cached_property
+    def people(self) -> Ints:
+        """For each row, the lowest row of its group that is the same person."""
+        return self._by_row(self._everyone.people)
+
+    @cached_property
+    def doors(self) -> Ints:
+        """For each row, the lowest row of its group that is at the same address."""
+        return self._by_row(self._everyone.doors)
+
+    def _by_row(self, places: Ints) -> Ints:
+        labels = np.arange(len(self.labels))
+        labels[self._everyone.rows] = self._everyone.rows[places]
+        return labels
+
+    @cached_property
     def _everyone(self) -> Members:
         return self.members_with(np.arange(len(self.labels)))
