@@ -21,7 +21,7 @@ def label_doors(elements: Elements, groups: Ints, tag_group: str) -> Ints:
     def column(element: Element) -> TextColumn:
         return elements.column(element, Modifier.STANDARD_SPELLING, tag_group)
 
-    number = column(Element.BUILDING_NUMBER)
+    number = column(Element.MINORSTREET_NUMBER).or_else(column(Element.BUILDING_NUMBER))
     building = column(Element.BUILDING_DESCRIPTION)
     flat = column(Element.SUBBUILDING_NUMBER)
     box = column(Element.POBOX_NUMBER)

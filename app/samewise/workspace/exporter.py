@@ -20,6 +20,7 @@ from samewise.standardise.elements import Elements
 from samewise.wording import counted
 from samewise.workspace.export_spec import SECOND_SHEETS, Column, Export, Kind, OptOut
 from samewise.workspace.golden import Merged
+from samewise.workspace.kept_choices import KeptChoices
 from samewise.workspace.lining_up import Layout
 from samewise.workspace.match_and_group import MATCH_AND_GROUP, MatchAndGroup
 from samewise.workspace.merging import Merge
@@ -66,6 +67,7 @@ class Exporter:
 
     def __init__(self, matched: Matched, overrides: Sequence[Override] = (), elements: Elements | None = None) -> None:
         self.matched, self.overrides = matched, tuple(overrides)
+        self.kept_choices = KeptChoices()
         self._match_and_group = MatchAndGroup(matched, elements)
         self._layout = layout = lru_cache(2)(lambda line_up: Layout(matched.records, dict(line_up)))
         self._merge = lru_cache(2)(lambda line_up, level: Merge(matched, layout(line_up), level))

@@ -5,20 +5,23 @@ from __future__ import annotations
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.errors import NotFoundError
+from samewise.errors import NotFoundError, SamewiseError
 from samewise.sources.records import Records
+from samewise.workspace.text_files import json_text, parse_json, read_text
 
 if TYPE_CHECKING:
     from samewise.store.store import Store
 
 _OVERRIDES = "golden-record overrides"
+_OWNER_ONLY = 0o600
 
 
 @dataclass(frozen=True)
@@ -77,3 +80,34 @@ def save_overrides(store: Store, overrides: Sequence[Override]) -> None:
             continue
         entries[cell] = {"order": (order := order + 1), "value": one.value}
     store.set_values(_OVERRIDES, entries, tied)
+
+
+def write_overrides(path: Path, overrides: Sequence[Override], records: Records) -> int:
+    """Write a job's typed values to a file that only its owner can read, and return how many.
+
+    Values in a source with no ID column are left out, since a row number may mean someone else
+    the next time that the file is read.
+    """
+    from samewise.sources.output import replacing
+
+    with_ids = {source.name for source in records.sources if source.id_column}
+    entries = [asdict(override) for override in overrides if override.source in with_ids]
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SamewiseError(f"{path.parent} cannot be made: {error.strerror}.") from error
+    with replacing(path) as draft:
+        draft.touch()
+        draft.chmod(_OWNER_ONLY)
+        draft.write_text(json_text(entries), "utf-8")
+    return len(entries)
+
+
+def read_overrides(path: Path) -> tuple[Override, ...]:
+    """Return the typed values in a file that `write_overrides` wrote."""
+    from pydantic import TypeAdapter, ValidationError
+
+    try:
+        return TypeAdapter(tuple[Override, ...]).validate_python(parse_json(read_text(path), path.name))
+    except ValidationError:
+        raise SamewiseError(f"{path.name} is not a list of typed values. Save the job again.") from None
