@@ -64,13 +64,32 @@ class Rule:
     by: str = ""
 
 
+class FlagKind(StrEnum):
+    """The three facts that a flag can state. None turns into another."""
+
+    OPT_OUT = "opt-out"
+    DECEASED = "deceased"
+    GONE_AWAY = "gone-away"
+
+
+ANYTHING = "*"
+"""As the value of a flag, it stands for every value but a blank, a no and a null date."""
+
+
 @dataclass(frozen=True)
-class OptOut:
-    """`values` mean "do not contact". One word for yes or for no stands for all; "*" is anything but blank and no."""
+class Flag:
+    """The values that raise a flag in one column. One word for yes or for no stands for all.
+
+    With no `kind`, each value has the kind that it or the column's header names, else opt-out.
+    """
 
     source: str
     column: str
     values: tuple[str, ...]
+    kind: FlagKind | None = None
+
+
+OptOut = Flag
 
 
 @dataclass(frozen=True)
@@ -81,16 +100,18 @@ class Column:
 
 @dataclass(frozen=True)
 class Export:
-    """With `columns` None, the kind's usual ones are written and then those in `also`. `opt_outs` add to the guessed
-    ones and correct them: one with no values says that its column holds none. `line_up` sends a column to another of a
-    different source. `against` is the do-not-contact source, which is guessed if blank.
+    """With `columns` None, the kind's usual ones are written and then those in `also`.
+
+    `opt_outs` add to the guessed flags of every kind and correct them: one with no values says
+    that its column holds none. `line_up` sends a column to another of a different source.
+    `against` is the do-not-contact source, which is guessed if blank.
     """
 
     kind: Kind = Kind.ALL_ROWS
     level: Level = Level.PROBABLE
     columns: tuple[Column, ...] | None = None
     also: tuple[str, ...] = ()
-    opt_outs: tuple[OptOut, ...] = ()
+    opt_outs: tuple[Flag, ...] = ()
     keep: Rule = Rule(Pick.MOST_COMPLETE)
     rules: dict[str, Rule] = field(default_factory=dict)
     line_up: dict[str, str] = field(default_factory=dict)
