@@ -41,9 +41,8 @@ def add_export_options(parser: ArgumentParser) -> None:
     add("--kind", choices=[kind.value for kind in Kind], default=Kind.ALL_ROWS, help="all-rows by default")
     add("--merge-up-to", choices=[level.value for level in Level], default=Level.PROBABLE, help="probable by default")
     add("--against", default="", metavar="SOURCE", help="for screened: the do-not-contact source")
-    add(
-        "--keep", type=_rule, metavar="RULE", help="the row to keep: most-complete, first, newest:COLUMN or source:NAME"
-    )
+    keep_rules = "stable (the default), most-complete, first, newest:COLUMN or source:NAME"
+    add("--keep", type=_rule, metavar="RULE", help=f"the row to keep: {keep_rules}")
     add("--no-second-sheet", action="store_true", help="leave out the removed rows, or the ID table")
     for flag, shape, advice in (
         ("--column", "NAME[=HEADING]", "write only the columns so named, in this order"),

@@ -40,6 +40,8 @@ class Level(StrEnum):
 
 class Pick(StrEnum):
     KEPT_ROW = "kept-row"
+    STABLE = "stable"
+    """The most complete row, except that a store keeps the surviving row that it has."""
     MOST_COMPLETE = "most-complete"
     MOST_FREQUENT = "most-frequent"
     NEWEST = "newest"
@@ -53,7 +55,7 @@ class Pick(StrEnum):
         return self in (Pick.SUM, Pick.ALL_VALUES)
 
 
-KEEP_PICKS = (Pick.MOST_COMPLETE, Pick.FIRST, Pick.NEWEST, Pick.SOURCE)
+KEEP_PICKS = (Pick.STABLE, Pick.MOST_COMPLETE, Pick.FIRST, Pick.NEWEST, Pick.SOURCE)
 
 
 @dataclass(frozen=True)
@@ -112,7 +114,7 @@ class Export:
     columns: tuple[Column, ...] | None = None
     also: tuple[str, ...] = ()
     opt_outs: tuple[Flag, ...] = ()
-    keep: Rule = Rule(Pick.MOST_COMPLETE)
+    keep: Rule = Rule(Pick.STABLE)
     rules: dict[str, Rule] = field(default_factory=dict)
     line_up: dict[str, str] = field(default_factory=dict)
     against: str = ""
