@@ -42,7 +42,8 @@ def test_a_name_in_a_group_that_has_none_is_refused(path):
     with built(path, source(columns=COLUMNS | {"Name": (Tag.NAME, "Owner")})) as store:
         assert hits(store.search({"owner": EDMUND[""][:1], "": EDMUND[""][1:]})) == ["a1", "a2", "a3"]
         with pytest.raises(SamewiseError, match='Use one of: "Owner"'):
-            store.screen(Records((source(),)))
+            store.search(EDMUND)
+        assert store.screen(Records((source(),))).removed.all()
 
 
 def test_other_rules_use_the_keys_of_the_store(store):

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from samewise.arrays import Bools, Floats, Ints
+from samewise.arrays import Ints
+from samewise.matching.screening.results import Screened
 from samewise.matching.settings import Settings
 from samewise.tags import Tag, TaggedColumn
 
@@ -111,20 +111,11 @@ class Answer:
 
 
 @dataclass(frozen=True, eq=False)
-class Screening:
-    """For each screened row: how many records matched it, and the best of them.
+class Screening(Screened):
+    """With the IDs of each row's best match in the store, or 0 where that is no stored record."""
 
-    A row that none matched has the level NO_MATCH, IDs of 0 and blank texts.
-    """
-
-    matches: Ints
-    level: Ints
-    score: Floats
     internal_ids: Ints
     cluster_ids: Ints
-    sources: pa.StringArray
-    unique_ids: pa.StringArray
-    incomplete: Bools
 
 
 class Outcome(StrEnum):

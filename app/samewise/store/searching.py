@@ -5,11 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-import pyarrow as pa
-from numpy.typing import NDArray
 
 from samewise.arrays import Bools, Floats, Ints, run_lengths, spread, starts_run
 from samewise.errors import SamewiseError
@@ -17,6 +15,9 @@ from samewise.matching.comparing import Comparer, Pairs
 from samewise.matching.engine import compare
 from samewise.matching.links import Links
 from samewise.matching.prepared import Prepared, reads_hash
+from samewise.matching.screening.engine import screen
+from samewise.matching.screening.joining import LIMIT_FACTOR
+from samewise.matching.screening.tagging import with_text_columns
 from samewise.matching.settings import Judge, RuleSettings, Settings
 from samewise.progress import Progress
 from samewise.rules.plan import NO_MATCH
@@ -33,7 +34,6 @@ from samewise.store.tables import runs_of
 from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
 
 Fields: TypeAlias = Mapping[str, Sequence[tuple[Tag, str]]]
-LIMIT_FACTOR = 100
 
 
 class _Found(NamedTuple):
@@ -69,34 +69,29 @@ class Search:
         hits.sort(key=lambda hit: (hit.level, hit.record.cluster_id, hit.record.internal_id))
         return Answer(tuple(hits), bool(found.incomplete[0]))
 
-    def screen(self, records: Records, progress: Progress) -> Screening:
-        records = Records(tuple(_with_text_columns(self.setup, source) for source in records.sources))
-        found, size = self._look_up(records, progress), len(records)
-        oldest = found.candidates[found.firsts]
-        facts = self.draft.find(schema.FACTS, oldest)
-        clusters = facts["cluster"][schema.FACT.numbers(facts, "key").searchsorted(oldest)]
-        order = np.lexsort((oldest, clusters, -found.score, found.level, found.rows))
-        best = order[starts_run(found.rows[order])]
+    def screen(self, records: Records, progress: Progress, *, reverse: bool = False) -> Screening:
+        """Screen the records against the store or, in `reverse`, the store against the records."""
+        settings, slots, country = self._chosen()
+        if self.rules is not None:
+            keys = tuple(self.setup.rulebook.keys[slot] for slot in slots)
+            settings = RuleSettings(settings.name, keys, _parsed(self.rules))
+        with progress.stage("Loading the store"):
+            stored = Loaded(self.draft, self.setup)
+            # Each page is a chunk of its own, and so many would slow whatever reads the columns.
+            sources = (replace(source, table=source.table.combine_chunks()) for source in stored.records.sources)
+            stored_records = Records(tuple(sources))
 
-        def by_row(values: NDArray[Any], missing: int) -> NDArray[Any]:
-            filled = np.full(size, missing, values.dtype)
-            filled[found.rows[best]] = values[best]
-            return filled
+        rows, entries = (stored_records, records) if reverse else (records, stored_records)
+        found = screen(rows, entries, settings, country, self.setup.context.lexicon, progress)
 
-        ids = by_row(oldest, 0)
-        loaded = Loaded(self.draft, self.setup, oldest[best])
-        rows = loaded.rows_of(ids)
-        names = pa.array([source.name for source in loaded.records.sources], pa.string())
-        return Screening(
-            np.bincount(found.rows, found.copies, size).astype(np.int64),
-            by_row(found.level, NO_MATCH),
-            by_row(found.score, 0),
-            ids,
-            by_row(clusters, 0),
-            names.take(pa.array(loaded.records.source_of(rows), mask=rows < 0)).fill_null(""),
-            loaded.records.unique_ids().combine_chunks().take(pa.array(rows, mask=rows < 0)).fill_null(""),
-            found.incomplete,
-        )
+        internal_ids = np.zeros(len(rows), np.int64)
+        cluster_ids = np.zeros(len(rows), np.int64)
+        if not reverse:
+            matched_ids = stored.ids[found.entry[found.removed]]
+            facts = self.draft.find(schema.FACTS, matched_ids)
+            internal_ids[found.removed] = matched_ids
+            cluster_ids[found.removed] = facts["cluster"][schema.FACT.numbers(facts, "key").searchsorted(matched_ids)]
+        return Screening(**vars(found), internal_ids=internal_ids, cluster_ids=cluster_ids)
 
     def _chosen(self) -> tuple[Settings, Sequence[int], str]:
         """The settings, the slots of their keys, and the country of a row that states none."""
@@ -181,29 +176,7 @@ def query_of_fields(setup: Setup, fields: Fields) -> Source:
                 tags.append(TaggedColumn(f"field {len(tags) + 1}", tag, known[group.strip().casefold()]))
                 cells.append(value)
     query = Source.of_rows("", ["", *(tagged.column for tagged in tags)], [["", *cells]])
-    return _with_text_columns(setup, query.tagged(tags))
-
-
-def _with_text_columns(setup: Setup, source: Source) -> Source:
-    """With tags for the columns that the store compares as they are written, which nothing guesses.
-
-    Such a column is the one that has the store's name for it or else, if it has another tag too, the one with that.
-    """
-    given = {one.group for one in source.tags if one.tag is Tag.GENERIC_STRING}
-    names = {name.strip().casefold(): name for name in source.table.column_names}
-    theirs, added = _sole_columns(source.tags), {}
-    for layout in setup.layouts:
-        for text in (one for one in layout.tags if one.tag is Tag.GENERIC_STRING and one.group not in given):
-            alike = (theirs.get(role) for role, own in _sole_columns(layout.tags).items() if own == text.column)
-            if column := names.get(text.column.strip().casefold()) or next(filter(None, alike), None):
-                added[text.group] = replace(text, column=column)
-    return source.tagged([*source.tags, *added.values()]) if added else source
-
-
-def _sole_columns(tags: Sequence[TaggedColumn]) -> dict[tuple[Tag, str], str]:
-    """By tag and group, where only one column has them."""
-    roles = [(one.tag, one.group) for one in tags]
-    return {role: one.column for role, one in zip(roles, tags, strict=True) if roles.count(role) == 1}
+    return with_text_columns(query.tagged(tags), [layout.tags for layout in setup.layouts])
 
 
 def _check_themes(setup: Setup, records: Records) -> None:

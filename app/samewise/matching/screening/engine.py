@@ -1,0 +1,222 @@
+"""The steps of screening, from two sets of records to each row's best match."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields, replace
+
+import numpy as np
+
+from samewise.arrays import Bools, Floats, Ints, starts_run
+from samewise.hashing import mix, salt
+from samewise.matching.automated import Automated
+from samewise.matching.forms import Forms
+from samewise.matching.prepared import Prepared
+from samewise.matching.screening.addresses import address_settings
+from samewise.matching.screening.details import DETAILS, Held
+from samewise.matching.screening.joining import Join, match_across, matching_themselves
+from samewise.matching.screening.results import BY_REVIEWER, BY_SETTINGS, FIRST_ADDRESS_REASON, Screened
+from samewise.matching.screening.tagging import lined_up, partners
+from samewise.matching.settings import SCORE_BY_LEVEL, Judge, Settings
+from samewise.progress import Progress
+from samewise.rules.plan import NO_MATCH
+from samewise.sources.records import Records
+from samewise.standardise.elements import Elements
+from samewise.standardise.lexicon import Lexicon
+
+# A pair that only the screening rules match counts as Probable, and a reviewer's pair as Exact.
+_LEVEL_WITHOUT_SETTINGS = 2
+_LEVEL_OF_A_DECISION = 0
+# Where a phone or email would make more pairs than this, its first entry stands for the rest.
+_MOST_PAIRS_A_VALUE = 10_000
+_ROW_BITS = 32
+
+
+def screen(
+    rows: Records,
+    entries: Records,
+    settings: Settings,
+    country: str,
+    lexicon: Lexicon,
+    progress: Progress,
+    decided_same: Ints | None = None,
+) -> Screened:
+    """Find, for each row, the entries that rule it out.
+
+    Whatever is learned from data is learned here, from both lists, so the answer does not depend
+    on where either is kept. `decided_same` holds pairs of a row and an entry that a reviewer joined.
+    """
+    records = lined_up(settings.tagging(Records((*rows.sources, *entries.sources))))
+    with progress.stage("Standardising"):
+        prepared = Prepared.learning(records, country, lexicon, progress)
+        held = progress.map(lambda detail: detail.held_by(prepared), DETAILS)
+    if isinstance(settings, Automated):
+        settings = replace(settings, model=None)
+    judge = settings.fitted(prepared, progress).judge(prepared.elements.supplied)
+
+    is_entry = np.arange(len(records)) >= len(rows)
+    with progress.stage("Finding copies"):
+        forms = _forms(prepared.forms(judge, progress=progress), held, is_entry)
+    search = _Search(prepared, forms, is_entry, progress)
+    for reason, values in enumerate(held):
+        search.by_detail(values, reason)
+    search.by_address()
+    search.by_settings(judge)
+
+    screened = search.result(rows, entries)
+    if decided_same is not None:
+        _add_decisions(screened, decided_same)
+    return screened
+
+
+def _forms(standardised: Forms, held: list[Held], is_entry: Bools) -> Forms:
+    """Return the copies: records of one list that standardise alike and hold the same details."""
+    fingerprints = standardised.fingerprints.copy()
+    fingerprints[is_entry] += salt("entry")
+    for values in held:
+        np.add.at(fingerprints, values.rows, values.hashes)
+    return Forms.of(mix(fingerprints))
+
+
+def _add_decisions(screened: Screened, decided_same: Ints) -> None:
+    """Mark as removed the rows that nothing but a reviewer's decision joins to an entry."""
+    rows, entries = decided_same[~screened.removed[decided_same[:, 0]]].T
+    screened.matches[rows] = 1
+    screened.entry[rows] = entries
+    screened.level[rows] = _LEVEL_OF_A_DECISION
+    screened.score[rows] = SCORE_BY_LEVEL[_LEVEL_OF_A_DECISION]
+    screened.reason[rows] = BY_REVIEWER
+
+
+@dataclass(frozen=True, eq=False)
+class _Hits:
+    """Pairs of a row and an entry that match. The level is NO_MATCH unless the settings gave one."""
+
+    rows: Ints
+    entries: Ints
+    reason: Ints
+    level: Ints
+    score: Floats
+
+    @staticmethod
+    def without_level(rows: Ints, entries: Ints, reason: Ints | int) -> _Hits:
+        """Return the hits that a screening rule found."""
+        size = len(rows)
+        reasons = np.broadcast_to(reason, size).astype(np.int8)
+        return _Hits(rows, entries, reasons, np.full(size, NO_MATCH, np.int8), np.zeros(size, np.float32))
+
+    @staticmethod
+    def merge(parts: list[_Hits]) -> _Hits:
+        """Return each pair once, by row and then entry, with its first reason and any level."""
+        hits = _Hits(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(_Hits)))
+        pairs = hits.rows.astype(np.int64) << _ROW_BITS | hits.entries
+        order = np.argsort(pairs)
+        starts = np.flatnonzero(starts_run(pairs[order]))
+
+        level = np.minimum.reduceat(hits.level[order], starts)
+        score = np.maximum.reduceat(hits.score[order], starts)
+        unlevelled = level == NO_MATCH
+        level[unlevelled] = _LEVEL_WITHOUT_SETTINGS
+        score[unlevelled] = SCORE_BY_LEVEL[_LEVEL_WITHOUT_SETTINGS]
+        reason = np.minimum.reduceat(hits.reason[order], starts)
+        return _Hits(hits.rows[order[starts]], hits.entries[order[starts]], reason, level, score)
+
+
+class _Search:
+    """Gathers the hits of each rule. Only the first of several copies is ever compared."""
+
+    def __init__(self, prepared: Prepared, forms: Forms, is_entry: Bools, progress: Progress) -> None:
+        self._prepared = prepared
+        self._first_copy = forms.first_copy
+        self._originals = forms.rows
+        self._copies = np.bincount(forms.first_copy, minlength=len(is_entry))
+        self._is_entry = is_entry
+        self._progress = progress
+
+        self._hits: list[_Hits] = []
+        self._thin = np.ones(len(is_entry), bool)
+        self._incomplete = np.zeros(len(is_entry), bool)
+        self._fewest_matches = np.zeros(len(is_entry), np.int64)
+
+    def by_detail(self, held: Held, reason: int) -> None:
+        """Pair each row with the entries that hold one of its values, however many do."""
+        originals = np.flatnonzero(self._copies[held.rows] > 0)
+        originals = originals[np.argsort(held.rows[originals], kind="stable")]
+        self._thin[held.rows] = False
+        join = Join.on(held.rows[originals], held.hashes[originals], self._is_entry)
+
+        # A running total gives the number of entries, with their copies, that hold each value.
+        entries_before = np.append(0, self._copies[join.entries].cumsum())
+        holders = entries_before[join.starts + join.sizes] - entries_before[join.starts]
+        np.maximum.at(self._fewest_matches, join.rows, holders)
+
+        rows_sharing = np.bincount(join.starts)[join.starts]
+        crowded = rows_sharing * join.sizes > _MOST_PAIRS_A_VALUE
+        rows, entries = join._replace(sizes=np.where(crowded, 1, join.sizes)).pairs()
+        self._hits.append(_Hits.without_level(rows, entries, reason))
+
+    def by_address(self) -> None:
+        """Pair rows and entries by address, or name and postcode. Each of a couple is tried."""
+        context = self._prepared.context
+        couples, second_people = partners(self._prepared, self._originals)
+        elements = self._prepared.elements
+        size = len(elements)
+        if len(couples):
+            elements = Elements.concat([elements, Prepared.within(context, second_people).elements])
+        record_of = np.concatenate([np.arange(size), couples])
+        people = np.concatenate([self._originals, np.arange(size, len(elements))])
+
+        judge = address_settings(context.country).judge(elements.supplied)
+        found = match_across(elements, context, judge, people, self._is_entry[record_of], self._progress)
+        rows = record_of[found.matches.left]
+        entries = record_of[found.matches.right]
+        self._hits.append(_Hits.without_level(rows, entries, FIRST_ADDRESS_REASON + found.matches.level))
+        self._incomplete[record_of[found.incomplete]] = True
+        self._note_usable(judge, found.keyed[:size])
+
+    def by_settings(self, judge: Judge) -> None:
+        """Pair the rows and entries that the user's settings match, at any level."""
+        elements = self._prepared.elements
+        found = match_across(elements, self._prepared.context, judge, self._originals, self._is_entry, self._progress)
+        links = found.matches
+        reasons = np.full(len(links), BY_SETTINGS, np.int8)
+        self._hits.append(_Hits(links.left, links.right, reasons, links.level, links.score))
+        self._incomplete[found.incomplete] = True
+        self._note_usable(judge, found.keyed)
+
+    def _note_usable(self, judge: Judge, keyed: Bools) -> None:
+        """A record is not thin if the judge would match it to a copy of itself."""
+        doubtful = np.flatnonzero(self._thin & keyed)
+        if len(doubtful):
+            self._thin[matching_themselves(self._prepared.elements, self._prepared.context, judge, doubtful)] = False
+
+    def result(self, rows: Records, entries: Records) -> Screened:
+        """Return each row's best hit: by level, then score, then reason, then the entries' order."""
+        size = len(rows)
+        hits = _Hits.merge(self._hits)
+        self._thin[hits.rows] = False
+        self._thin[hits.entries] = False
+        thin = self._thin[self._first_copy]
+
+        matches = np.bincount(hits.rows, self._copies[hits.entries], size).astype(np.int64)
+        matches = np.maximum(matches, self._fewest_matches[:size])
+
+        order = np.lexsort((hits.reason, -hits.score, hits.level, hits.rows))
+        best = order[starts_run(hits.rows[order])]
+        # A row with no hit points past the last one, at the value that is appended for it.
+        hit_of_original = np.full(size, len(hits.rows))
+        hit_of_original[hits.rows[best]] = best
+        original = self._first_copy[:size]
+        hit = hit_of_original[original]
+
+        return Screened(
+            rows,
+            entries,
+            matches=matches[original],
+            entry=np.append(hits.entries - size, -1)[hit],
+            level=np.append(hits.level, NO_MATCH)[hit],
+            score=np.append(hits.score, 0)[hit],
+            reason=np.append(hits.reason, -1)[hit],
+            incomplete=self._incomplete[original],
+            thin_rows=np.flatnonzero(thin[:size]),
+            thin_entries=np.flatnonzero(thin[size:]),
+        )

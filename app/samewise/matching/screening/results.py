@@ -1,0 +1,125 @@
+"""What screening found, and the words for it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from samewise.arrays import Bools, Floats, Ints
+from samewise.matching.screening.details import DETAILS
+from samewise.sources.records import Records
+from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag
+from samewise.wording import counted, listed
+
+# Why an entry removes a row. Where it has several reasons, the first of these is given.
+REASONS = (
+    *(f"Same {detail.noun} as" for detail in DETAILS),
+    "Same name and address as",
+    "Same address as",
+    "Same name and postcode as",
+    "Matched by the settings to",
+    "Marked by a reviewer as the same as",
+)
+# The levels of rulesets/common/screening.rules are the three reasons from here on.
+FIRST_ADDRESS_REASON = len(DETAILS)
+BY_SETTINGS = len(REASONS) - 2
+BY_REVIEWER = len(REASONS) - 1
+
+_IDS_NAMED = 5
+_WHAT_IS_ENOUGH = "an email, a phone number, an address, or a full name with a postcode"
+_COMPARED_COLUMNS = {
+    **{detail.noun: {detail.tag} for detail in DETAILS},
+    "address": ADDRESS_TAGS - {Tag.COUNTRY},
+    "name": NAME_TAGS | {Tag.COMPANY},
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Screened:
+    """For each of the `rows`: how many of the `entries` match it, and the best of them.
+
+    `entry` is that one's position in `entries`, and `reason` a position in `REASONS`. A row that
+    none matches has -1 for both, and the level NO_MATCH. `incomplete` marks the rows that are in a
+    block too large to look through. The thin rows and entries hold too little to match anything.
+    """
+
+    rows: Records
+    entries: Records
+    matches: Ints
+    entry: Ints
+    level: Ints
+    score: Floats
+    reason: Ints
+    incomplete: Bools
+    thin_rows: Ints
+    thin_entries: Ints
+
+    @property
+    def removed(self) -> Bools:
+        """Return, for each row, whether any entry matches it."""
+        return self.entry >= 0
+
+    @property
+    def unique_ids(self) -> pa.StringArray:
+        """Return the unique ID of each row's best entry, or "" if it has none."""
+        return self._of_best_entry(self.entries.unique_ids().combine_chunks(), self.entry)
+
+    @property
+    def sources(self) -> pa.StringArray:
+        """Return the source of each row's best entry, or "" if it has none."""
+        names = pa.array([source.name for source in self.entries.sources], pa.string())
+        return self._of_best_entry(names, self.entries.source_of(self.entry))
+
+    @property
+    def explanations(self) -> pa.StringArray:
+        """Return, for each row, which entry removes it and why, or "" if none does."""
+        reasons = self._of_best_entry(pa.array(REASONS), self.reason)
+        sentences = pc.binary_join_element_wise(reasons, "entry", self.unique_ids, "of", self.sources, " ")
+        return pc.if_else(self.removed, sentences, "")
+
+    def warnings(self) -> list[str]:
+        """Return a sentence for each way in which someone who is listed may have stayed in."""
+        against = listed([source.name for source in self.entries.sources], "and")
+        warnings = []
+        if len(self.thin_entries):
+            warnings.append(
+                f"Too thin to remove anyone: {counted(len(self.thin_entries), 'entry', 'entries')} of {against} "
+                f"({_some_ids(self.entries, self.thin_entries)}). An entry needs {_WHAT_IS_ENOUGH}."
+            )
+        if len(self.thin_rows):
+            warnings.append(
+                f"Too thin to be checked: {counted(len(self.thin_rows), 'row')} of the list "
+                f"({_some_ids(self.rows, self.thin_rows)})."
+            )
+        if lacking := _columns_lacking(self.rows, self.entries):
+            warnings.append(f"The list has no {listed(lacking)} column to compare with {against}.")
+        if unchecked := np.count_nonzero(self.incomplete & ~self.removed):
+            warnings.append(
+                f"For {counted(int(unchecked), 'row')}, too many entries share the same details to look through, "
+                f"so someone on {against} may have stayed in."
+            )
+        return warnings
+
+    def _of_best_entry(self, texts: pa.StringArray, positions: Ints) -> pa.StringArray:
+        return texts.take(pa.array(positions, mask=~self.removed)).fill_null("")
+
+
+def _some_ids(records: Records, rows: Ints) -> str:
+    ids = records.unique_ids().take(rows[:_IDS_NAMED]).to_pylist()
+    if len(rows) > _IDS_NAMED:
+        ids.append("…")
+    return ", ".join(ids)
+
+
+def _columns_lacking(rows: Records, entries: Records) -> list[str]:
+    """Return the kinds of column that the entries have and the rows lack."""
+    row_tags = _tags_of(rows)
+    entry_tags = _tags_of(entries)
+    return [noun for noun, tags in _COMPARED_COLUMNS.items() if tags & entry_tags and not tags & row_tags]
+
+
+def _tags_of(records: Records) -> set[Tag]:
+    return {tagged.tag for source in records.sources for tagged in source.tags}
