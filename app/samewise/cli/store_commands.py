@@ -16,8 +16,6 @@ from samewise.tags import Tag
 if TYPE_CHECKING:
     from samewise.store.results import Record
 
-_INCOMPLETE = "A block was too large to look through, so matches may be missing"
-
 
 def add_commands(commands: shared.Commands) -> None:
     parser = store_upkeep.add_store_command(commands, "search", search)
@@ -53,7 +51,7 @@ def search(options: Namespace) -> None:
             answer = store.search(fields, rules=_rule_text(options), ruleset=options.ruleset)
             found = [(hit.level, hit.record) for hit in answer.hits]
             if answer.incomplete:
-                say(f"{_INCOMPLETE}. Add another field.")
+                say("A block was too large to look through, so matches may be missing. Add another field.")
         elif options.id is not None:
             found = [((record := store.record(options.id, options.source)).status, record)]
         else:
@@ -70,7 +68,7 @@ def screen(options: Namespace) -> None:
     from samewise.cli.inputs import read_records
     from samewise.sources.output import check_output, write_file
     from samewise.wording import counted
-    from samewise.workspace.store_tables import screened_table
+    from samewise.workspace.screened_lists import screened_table
 
     inputs = [*options.files, options.store]
     if options.output:
@@ -79,11 +77,12 @@ def screen(options: Namespace) -> None:
         records = read_records(options.files, options, progress)
         found = store.screen(records, rules=_rule_text(options), ruleset=options.ruleset, progress=progress)
         if options.output:
-            table = screened_table(records, found, len(store.source_names) > 1, options.keep)
+            table = screened_table(found, options.keep)
             write_file(options.output, {"Screened": table}, inputs=inputs, exact=options.exact, progress=progress)
-    show(f"{(found.matches > 0).sum():,} of {counted(len(records), 'row')} matched")
-    if found.incomplete.any():
-        say(f"{_INCOMPLETE} for {counted(int(found.incomplete.sum()), 'row')}.")
+
+    show(f"{found.removed.sum():,} of {counted(len(found.rows), 'row')} matched")
+    for warning in found.warnings():
+        say(warning)
     say(f"Written to {options.output}" if options.output else "Nothing was saved. Add --output FILE to keep it.")
 
 

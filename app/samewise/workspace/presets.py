@@ -58,4 +58,8 @@ def suitable_kinds(tagged: Iterable[TaggedColumn]) -> list[str]:
         "Household": name and address,
         "Location": address,
     }
-    return [kind for kind, suits in served.items() if suits]
+    kinds = [kind for kind, suits in served.items() if suits]
+    if not kinds and tags & {Tag.EMAIL, Tag.PHONE}:
+        # Many do-not-contact lists hold nothing else.
+        return ["Contact"]
+    return kinds

@@ -86,7 +86,7 @@ def _with_parts(found: Found, several: str, split: Callable[[str], list[str]]) -
 
 def _split_phones(cell: str) -> list[str]:
     """Return each number of a cell, whether words, punctuation or only spaces part them."""
-    numbers = []
+    numbers: list[str] = []
     for run in re.findall(r"\+?[\d ()./-]+", cell):
         for piece in _regrouped(run.split("/"), lambda _: _DIGITS_BEFORE_A_SEPARATING_SLASH):
             if _count_digits(piece) > _MOST_PHONE_DIGITS:

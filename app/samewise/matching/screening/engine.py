@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from samewise.arrays import Bools, Floats, Ints, starts_run
+from samewise.errors import SamewiseError
 from samewise.hashing import mix, salt
 from samewise.matching.automated import Automated
 from samewise.matching.forms import Forms
@@ -22,6 +23,7 @@ from samewise.rules.plan import NO_MATCH
 from samewise.sources.records import Records
 from samewise.standardise.elements import Elements
 from samewise.standardise.lexicon import Lexicon
+from samewise.tags import Tag
 
 # A pair that only the screening rules match counts as Probable, and a reviewer's pair as Exact.
 _LEVEL_WITHOUT_SETTINGS = 2
@@ -46,6 +48,10 @@ def screen(
     on where either is kept. `decided_same` holds pairs of a row and an entry that a reviewer joined.
     """
     records = lined_up(settings.tagging(Records((*rows.sources, *entries.sources))))
+    for source in records.sources:
+        if all(tagged.tag is Tag.UNIQUE_ID for tagged in source.tags):
+            raise SamewiseError(f"No column of {source.name} is tagged. Say which hold names, addresses and so on.")
+
     with progress.stage("Standardising"):
         prepared = Prepared.learning(records, country, lexicon, progress)
         held = progress.map(lambda detail: detail.held_by(prepared), DETAILS)
