@@ -7,6 +7,7 @@ from functools import cache
 from samewise.matching.settings import RuleSettings
 from samewise.rules.keys import ALL_GROUPS, Algorithm, Key, KeyPart
 from samewise.rules.ruleset import parse_rules
+from samewise.shipped import RESOURCES
 from samewise.standardise.vocabulary import Element, Modifier
 
 # Each of these says what a postcode proves. Australia's takes it as one piece, which suits the rest.
@@ -45,5 +46,5 @@ _KEYS = (
 def address_settings(country: str) -> RuleSettings:
     """Return the keys and rules for a country. A pair's level stands for its reason."""
     postcode_rules = _POSTCODE_RULES.get(country, _USUAL_POSTCODE_RULES)
-    rules = f'@include "common/{postcode_rules}.rules"\n@include "common/screening.rules"\n'
+    rules = f'@include "common/{postcode_rules}.rules"\n' + (RESOURCES / "screening.rules").read_text("utf-8")
     return RuleSettings("Screening", _KEYS, parse_rules(rules))

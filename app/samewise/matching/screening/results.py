@@ -23,7 +23,7 @@ REASONS = (
     "Matched by the settings to",
     "Marked by a reviewer as the same as",
 )
-# The levels of rulesets/common/screening.rules are the three reasons from here on.
+# The levels of resources/screening.rules are the three reasons from here on.
 FIRST_ADDRESS_REASON = len(DETAILS)
 BY_SETTINGS = len(REASONS) - 2
 BY_REVIEWER = len(REASONS) - 1
