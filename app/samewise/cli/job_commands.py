@@ -16,7 +16,7 @@ from samewise.cli.summaries import print_summary
 from samewise.cli.terminal import say, terminal_progress, with_retries
 from samewise.errors import SamewiseError
 from samewise.progress import Progress
-from samewise.workspace.export_spec import Column, Export, Kind, Level, OptOut, Pick, Report, Rule
+from samewise.workspace.export_spec import Column, Export, Flag, FlagKind, Kind, Level, Pick, Report, Rule
 
 if TYPE_CHECKING:
     from samewise.workspace.exporter import Exporter
@@ -50,6 +50,8 @@ def add_export_options(parser: ArgumentParser) -> None:
         ("--golden", "COLUMN=RULE", "as --keep, or kept-row, most-frequent, sum or all-values"),
         ("--line-up", "COLUMN=OTHER", "treat two sources' columns as one"),
         ("--opt-out", "COLUMN=VALUE", 'a value that means "do not contact"; COLUMN= undoes a wrong guess'),
+        ("--deceased", "COLUMN=VALUE", 'a value that means that the person has died, or "any date"'),
+        ("--gone-away", "COLUMN=VALUE", "a value that means that the person has left the address"),
     ):
         add(
             flag,
@@ -67,7 +69,7 @@ def add_export_options(parser: ArgumentParser) -> None:
 
 
 def export_from(options: Namespace) -> Export | None:
-    """None if no destination is named. Its opt-outs name no source yet: `hand_over` finds those."""
+    """None if no destination is named. Its flags name no source yet: `hand_over` finds those."""
     if bool(options.database) != bool(options.table) or (options.database and options.output):
         raise SamewiseError("Give --output FILE, or else both --database and --table.")
     if not options.output and not options.database:
@@ -77,7 +79,7 @@ def export_from(options: Namespace) -> Export | None:
         Level(options.merge_up_to),
         columns=tuple(Column(*text.rsplit("=", 1)) for text in options.column) or None,
         also=tuple(options.add_column),
-        opt_outs=tuple(OptOut("", column, (value,) * bool(value)) for column, value in options.opt_out),
+        opt_outs=_stated_flags(options),
         keep=options.keep or Export.keep,
         rules={column: _checked_rule(rule) for column, rule in options.golden},
         line_up=dict(options.line_up),
@@ -117,8 +119,7 @@ def hand_over(
     if wanted := export_from(options):
         wanted = _fitted(replace(wanted, also=(*also, *wanted.also)), exporter)
         if wanted.kind.drops_rows:
-            opt_outs = (f"{one.column}={'/'.join(one.values)}" for one in exporter.opt_outs(wanted))
-            lines.append(f"Opt-outs: {', '.join(opt_outs) or 'none found'}")
+            lines += exporter.flag_settings(wanted).lines()
         if wanted.kind is Kind.SCREENED:
             lines.append(f"Screened against {exporter.against(wanted)}")
         lines.append(str(with_retries(partial(run_export, exporter, wanted, inputs, progress))))
@@ -163,15 +164,27 @@ def export(options: Namespace) -> None:
         say(line)
 
 
+def _stated_flags(options: Namespace) -> tuple[Flag, ...]:
+    """Return the flags that the options state. `--opt-out` leaves the kind to the words used."""
+    given = {None: options.opt_out, FlagKind.DECEASED: options.deceased, FlagKind.GONE_AWAY: options.gone_away}
+    flags = []
+    for kind, pairs in given.items():
+        for column, value in pairs:
+            flags.append(Flag("", column, (value,) if value else (), kind))
+    return tuple(flags)
+
+
 def _fitted(wanted: Export, exporter: Exporter) -> Export:
+    """Return the export with sources named as the records name them, in its flags too."""
     sources = exporter.matched.records.sources
     names = [source.name for source in sources]
     against = wanted.against if wanted.against in names else Path(wanted.against).stem
-    values: dict[tuple[str, str], tuple[str, ...]] = {}
-    for one in wanted.opt_outs:
-        for name in [source.name for source in sources if one.column in source.table.column_names] or names:
-            values[name, one.column] = values.get((name, one.column), ()) + one.values
-    return replace(wanted, against=against, opt_outs=tuple(OptOut(*place, found) for place, found in values.items()))
+
+    flags = []
+    for flag in wanted.opt_outs:
+        holders = [source.name for source in sources if flag.column in source.table.column_names]
+        flags += [replace(flag, source=name) for name in holders or names]
+    return replace(wanted, against=against, opt_outs=tuple(flags))
 
 
 def _pair(text: str) -> tuple[str, str]:

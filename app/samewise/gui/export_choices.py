@@ -13,6 +13,7 @@ from samewise.gui.session import Session
 from samewise.gui.tasks import Task
 from samewise.progress import Progress
 from samewise.workspace.export_spec import Export, Kind, Report
+from samewise.workspace.kept_choices import KeptChoices
 
 if TYPE_CHECKING:
     from samewise.store.store import Store
@@ -50,6 +51,7 @@ class ExportChoices(QObject):
         self.job_name = ""
         self._store_task: Task | None = None
         self._store: Store | None = None
+        self._kept = KeptChoices()
         self._tables: dict[str, object] = {}
         self._follow_result()
         session.result_changed.connect(self._follow_result)
@@ -62,11 +64,21 @@ class ExportChoices(QObject):
         return found if isinstance(found, ExportChoices) else ExportChoices(session)
 
     def change(self, **choices: Any) -> None:
+        """Change some fields of the export. An open store keeps those that say how to merge."""
+        before = KeptChoices.of(self.export)
         self.export = replace(self.export, **choices)
+        after = KeptChoices.of(self.export)
+        store = self._open_store()
+        if store and after != before:
+            self._kept = after
+            self._store_task = self._session.tasks.start(
+                lambda _: after.save(store), after=self._store_task, cancellable=False
+            )
         self.changed.emit()
 
     def take_up(self, export: Export) -> None:
-        self.export = replace(export, file="", database="", table="", replace=False)
+        """Show a job's export. Its own rules stay the job's, and are not kept in the store."""
+        self.export = self._kept.under(replace(export, file="", database="", table="", replace=False))
         self.changed.emit()
 
     def remember(self, export: Export) -> None:
@@ -107,23 +119,30 @@ class ExportChoices(QObject):
         return None if store is None or store.locked else store
 
     def _exchange_with_store(self) -> None:
-        """Values that were typed before there was a store go into it."""
+        """Load the store's typed values and rules. Those chosen before there was a store go into it."""
         typed = self.overrides if self._store is None else ()
+        chosen = KeptChoices.of(self.export) if self._store is None else KeptChoices()
+        if self._store is not None and self._store is not self._session.store:
+            self.export = replace(self.export, keep=Export.keep, rules={}, line_up={})
+        self._kept = KeptChoices()
         self.overrides, self._store = (), self._session.store
         if not (store := self._open_store()):
             return
 
-        def work(_: Progress) -> tuple[Override, ...]:
+        def work(_: Progress) -> tuple[tuple[Override, ...], KeptChoices]:
             from samewise.workspace.overrides import save_overrides, saved_overrides
 
             saved = saved_overrides(store)
             if typed and not saved:
                 save_overrides(store, typed)
-            return saved or typed
+            if KeptChoices.load(store) == KeptChoices():
+                chosen.save(store)
+            return saved or typed, KeptChoices.load(store)
 
-        def done(overrides: tuple[Override, ...]) -> None:
+        def done(loaded: tuple[tuple[Override, ...], KeptChoices]) -> None:
             if store is self._open_store():
-                self.overrides = overrides
+                self.overrides, self._kept = loaded
+                self.export = self._kept.under(self.export)
                 self.changed.emit()
 
         self._store_task = self._session.tasks.start(work, done, after=self._store_task, cancellable=False)

@@ -96,12 +96,12 @@ class ExportColumns(QWidget):
             self._list.setItemWidget(item, _ABOUT, choice)
 
     def _partners(self, own: Field) -> list[Field]:
-        """Opt-out columns stay apart, because one's Yes may be another's No."""
+        """Flag columns stay apart, because one's Yes may be another's No."""
         assert self._preview
         layout = self._preview.layout
-        opt_outs = {layout.field_of(one.source, one.column) for one in self._preview.opt_outs}
+        flagged = {layout.field_of(flag.source, flag.column) for flag in self._preview.flagged}
         free = [unit.fields[0] for unit in layout.units if not (unit.is_name or unit.is_address)]
-        free = [one for one in free if one not in opt_outs]
+        free = [one for one in free if one not in flagged]
         return [
             one for one in free if own in free and one.tag is own.tag and one.columns.keys().isdisjoint(own.columns)
         ]

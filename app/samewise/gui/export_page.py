@@ -14,7 +14,8 @@ from shiboken6 import isValid
 
 from samewise.gui.export_choices import ExportChoices
 from samewise.gui.export_columns import ExportColumns
-from samewise.gui.export_dialogs import OptOutDialog, ReportDialog, ask_file, spelt
+from samewise.gui.export_dialogs import ReportDialog, ask_file
+from samewise.gui.export_flags import FlagDialog, flag_summary
 from samewise.gui.export_golden import GoldenRules
 from samewise.gui.export_options import ExportOptions
 from samewise.gui.messages import Dialog, report_in
@@ -39,7 +40,6 @@ _FORMATS = {
     ".parquet": "Parquet",
     "": "Database table",
 }
-_OPT_OUTS_NAMED = 4
 
 
 class ExportPage(Page):
@@ -62,7 +62,7 @@ class ExportPage(Page):
         self._open = button("Open", lambda: _open(self._written), "link")
         self._show = button("Show folder", lambda: _open(self._written.parent), "link")
         self._outcome = Notice("", "info", self._open, self._show)
-        self._opt_outs = Notice("", "info", button("Change…", self._ask_opt_outs, "link"))
+        self._flags = Notice("", "info", button("Change…", self._ask_flags, "link"))
 
         self._options, self._columns = ExportOptions(self._choices), ExportColumns(self._choices)
         self._golden = GoldenRules(session, self._choices)
@@ -77,7 +77,7 @@ class ExportPage(Page):
         left = scrolling(column(self._options))
         left.setFixedWidth(self.fontMetrics().horizontalAdvance("Every row, with its cluster 10,000,000") + 84)
         left.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        body = row(left, column(self._opt_outs, self._tabs, gap=4), gap=14)
+        body = row(left, column(self._flags, self._tabs, gap=4), gap=14)
         advice = "Find the duplicates first. Then come here for a clean list, golden records or a report."
         empty = EmptyState(
             "export",
@@ -120,7 +120,7 @@ class ExportPage(Page):
         self._golden.show_nothing()
         self._columns.show_preview(None)
         self._outcome.say("")
-        self._opt_outs.say("")
+        self._flags.say("")
 
     def _show_preview(self, asked: Export, shown: Preview) -> None:
         if asked is not self._choices.export or not self._exporter:
@@ -143,17 +143,21 @@ class ExportPage(Page):
         self._header.subtitle.setText(
             f"{counted(len(matched.records), 'record')}, matched with {matched.settings.name}.{first}"
         )
-        self._opt_outs.say(_opt_out_sentence(shown) if shown.export.kind.drops_rows else "")
+        self._flags.say(flag_summary(shown), "warning" if shown.flags.unread else "info")
         self._enable()
 
     def _enable(self) -> None:
         self._save.setEnabled(self._preview is not None and not (self._writing and self._writing.running))
 
-    def _ask_opt_outs(self) -> None:
+    def _ask_flags(self) -> None:
         if self._preview:
-            OptOutDialog(self, self._choices, self._preview.layout.records, list(self._preview.opt_outs)).open()
+            FlagDialog(self, self._choices, self._preview.layout.records, self._preview.flags).open()
 
     def _choose_destination(self) -> None:
+        if self._preview and self._preview.flags.unread:
+            self._ask_flags()
+            return
+
         exact = self._format.value() == _EXACT_CSV
         export, suffix = replace(self._choices.export, exact=exact), ".csv" if exact else str(self._format.value())
         if not suffix:
@@ -222,12 +226,3 @@ def _model(sheet: TableView) -> LazyModel:
 
 def _open(path: Path) -> None:
     QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
-
-
-def _opt_out_sentence(shown: Preview) -> str:
-    if not shown.opt_outs:
-        return "No opt-out column was found. If there is one, say which, so that no opt-out is lost."
-    named = [f"{one.column} = {spelt(one.values)} ({counted(count, 'row')})" for one, count in shown.opt_outs.items()]
-    more = f"; and {len(named) - _OPT_OUTS_NAMED} more" * (len(named) > _OPT_OUTS_NAMED)
-    advice = "Opt-outs pass to the row that is kept. Check that these mean “do not contact”:"
-    return f"{advice} {'; '.join(named[:_OPT_OUTS_NAMED])}{more}."

@@ -6,23 +6,25 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from samewise.workspace.export_spec import Export, Kind, OptOut, Pick, Rule
+from samewise.workspace.export_spec import Export, Flag, Kind, Pick, Rule
 from samewise.workspace.exporter import Exporter, Tables
+from samewise.workspace.flags.columns import FlagColumn
+from samewise.workspace.flags.settings import FlagSettings
 from samewise.workspace.lining_up import Layout
-from samewise.workspace.opt_outs import refuses
 
 PREVIEW_ROWS = 200
 
 
 @dataclass(frozen=True)
 class Preview:
-    """`opt_outs` counts the rows that have opted out under each column."""
+    """An export's first rows. `flagged` counts the rows that raise each flag in force."""
 
     export: Export
     tables: Tables
     layout: Layout
     counts: dict[Kind, int]
-    opt_outs: dict[OptOut, int]
+    flags: FlagSettings
+    flagged: dict[Flag, int]
 
 
 def preview(exporter: Exporter, export: Export) -> Preview:
@@ -33,12 +35,10 @@ def preview(exporter: Exporter, export: Export) -> Preview:
     export = replace(export, columns=columns or None, also=tuple(name for name in export.also if name in offered))
     tables = exporter.tables(export, PREVIEW_ROWS)
     sources = {source.name: source for source in exporter.matched.records.sources}
-    opt_outs = {
-        one: int(np.count_nonzero(refuses(sources[one.source].table[one.column], one.values)))
-        for one in (exporter.opt_outs(export) if export.kind.drops_rows else ())
-    }
+    flags = exporter.flag_settings(export) if export.kind.drops_rows else FlagSettings()
+    flagged = {flag: int(np.count_nonzero(FlagColumn(sources[flag.source], [flag]).facts)) for flag in flags.flags}
     counts = exporter.counts(export) | {export.kind: next(iter(tables.sizes.values()))}
-    return Preview(export, tables, exporter.layout(export), counts, opt_outs)
+    return Preview(export, tables, exporter.layout(export), counts, flags, flagged)
 
 
 def _fitted(exporter: Exporter, export: Export) -> Export:

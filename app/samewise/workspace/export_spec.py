@@ -76,6 +76,8 @@ class FlagKind(StrEnum):
 
 ANYTHING = "*"
 """As the value of a flag, it stands for every value but a blank, a no and a null date."""
+ANY_DATE = "any date"
+"""As the value of a flag, it stands for every date but a null date."""
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from samewise.arrays import Bools, Ints
 from samewise.columns import TextColumn
 from samewise.sources.records import Source
 from samewise.standardise.texts import to_bools
-from samewise.workspace.export_spec import ANYTHING, Flag, FlagKind
+from samewise.workspace.export_spec import ANY_DATE, ANYTHING, Flag, FlagKind
 from samewise.workspace.flags import values as vocabulary
 from samewise.workspace.flags.facts import FACTS_OF_KIND, Fact, channels_in, plain_words
 from samewise.workspace.flags.headers import read_header
@@ -31,10 +31,13 @@ class FlagColumn:
         self.cells = TextColumn.encode(source.table[flags[0].column])
         self._words: dict[str, Fact] = {}
         self._anything = Fact.NONE
+        self._any_date = Fact.NONE
         for flag in flags:
             for value in flag.values:
                 if value == ANYTHING:
                     self._anything |= self._facts_meant(flag.kind, "")
+                elif value == ANY_DATE:
+                    self._any_date |= self._facts_meant(flag.kind, "")
                 else:
                     self._words[value.strip()] = self._facts_meant(flag.kind, value)
 
@@ -58,7 +61,7 @@ class FlagColumn:
     @cached_property
     def capacity(self) -> Fact:
         """All the facts that this column has a way to state."""
-        capacity = self._anything
+        capacity = self._anything | self._any_date
         for facts in self._words.values():
             capacity |= facts
         return capacity
@@ -67,7 +70,7 @@ class FlagColumn:
     def holds_dates(self) -> bool:
         """Whether a flag in this column is a date."""
         if not self._anything:
-            return False
+            return bool(self._any_date)
         dates = vocabulary.are_dates(self.cells.values) | vocabulary.are_null_dates(self.cells.values)
         return self.header.is_dated or bool(dates.any())
 
@@ -90,6 +93,8 @@ class FlagColumn:
             for place, text in zip(listing, texts.take(listing).to_pylist(), strict=True):
                 for part in parts_of(text):
                     facts[place] |= self._parts.get(part, 0)
+        if self._any_date:
+            facts[vocabulary.are_dates(texts, promised=self.header.is_dated)] |= self._any_date
         if self._anything:
             facts[(facts == 0) & ~vocabulary.are_clear(texts)] = self._anything
         return facts[cells.codes]

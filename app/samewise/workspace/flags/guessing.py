@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from samewise.sources.records import Records, Source
 from samewise.tags import Tag
-from samewise.workspace.export_spec import ANYTHING, Flag, FlagKind
+from samewise.workspace.export_spec import ANY_DATE, Flag, FlagKind
 from samewise.workspace.flags import values as vocabulary
 from samewise.workspace.flags.facts import Fact, plain_words
 from samewise.workspace.flags.headers import Certainty, Header, Polarity, read_header
@@ -27,7 +27,6 @@ _MOST_NUMERIC_CODES = 3
 _TAGS_THAT_MAY_BE_FLAGS = (Tag.DATE, Tag.GENERIC_STRING)
 
 _NUMBER = re.compile(r"[\d\s.,+()$£€-]+")
-_SPREADSHEET_DAY = r"^[2-5]\d{4}(?:\.\d+)?$"
 _CHANNEL_LIST = re.compile(rf"(?:(?:{CHANNEL}s?|all|both|any|and|or|only|direct|marketing)\b ?)+")
 _IN_GOOD_STANDING = re.compile(r"active|current|valid|confirmed|enabled|normal|aktiv|actif|actief")
 _LAPSED = re.compile(r"inactive|never|cancell?ed|cleaned|expired|disabled")
@@ -74,9 +73,7 @@ def _guess_column(source: Source, column: str) -> tuple[dict[str, FlagKind], lis
     if header.kind is None:
         return _status_words(header, distinct), []
 
-    dated = vocabulary.are_dates(distinct)
-    if header.is_dated:
-        dated |= np.array(pc.match_substring_regex(distinct, _SPREADSHEET_DAY), bool)
+    dated = vocabulary.are_dates(distinct, promised=header.is_dated)
     null_dated = vocabulary.are_null_dates(distinct)
     others = distinct.filter(pa.array(~dated & ~null_dated))[:_MOST_VALUES_OF_A_STATUS].to_pylist()
     words = [value for value in others if answer_of(value) is not Answer.NOTHING]
@@ -96,7 +93,7 @@ def _guess_column(source: Source, column: str) -> tuple[dict[str, FlagKind], lis
 
     holds_only_dates = not words and (header.is_dated or null_dated.any())
     if dates_raise or (holds_only_dates and header.polarity is Polarity.NEGATIVE):
-        raising[ANYTHING] = header.kind
+        raising[ANY_DATE] = header.kind
     elif header.kind not in raising.values() and not unknown:
         raising[_unseen_word(header, words)] = header.kind
     return raising, unknown

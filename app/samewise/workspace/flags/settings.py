@@ -9,10 +9,11 @@ from dataclasses import dataclass, replace
 from samewise.errors import SamewiseError
 from samewise.workspace.export_spec import ANYTHING, Flag, FlagKind
 from samewise.workspace.flags.headers import read_header
-from samewise.workspace.flags.values import Answer, answer_of, kind_stated_by
+from samewise.workspace.flags.values import NO_WORDS, YES_WORDS, kind_stated_by
 
 KIND_TITLES = {FlagKind.OPT_OUT: "Opt-outs", FlagKind.DECEASED: "Deceased", FlagKind.GONE_AWAY: "Gone away"}
 _MEANINGS = {FlagKind.OPT_OUT: "an opt-out", FlagKind.DECEASED: "a death", FlagKind.GONE_AWAY: '"gone away"'}
+_ANSWERS = YES_WORDS | NO_WORDS
 _VALUES_NAMED = 6
 _LONGEST_VALUE_NAMED = 40
 
@@ -37,15 +38,16 @@ class UnreadColumn:
             named += " and others"
         return (
             f'The column "{self.column}" of {self.source} looks like a flag, '
-            f"but it is not clear which of these values mean {_MEANINGS[self.kind]}: {named}."
+            f"but the meaning of these values is not clear: {named}."
         )
 
     def remedy(self) -> str:
         """Return how to settle the column on the command line and in a job."""
         entry = {"source": self.source, "column": self.column, "values": ["VALUE"], "kind": self.kind}
         return (
-            f'Give --{self.kind} "{self.column}=VALUE" for each value that does, or --opt-out "{self.column}=" '
-            f'if the column holds no flags. In a job, add {json.dumps(entry, ensure_ascii=False)} to "opt_outs".'
+            f'Give --{self.kind} "{self.column}=VALUE" for each value that means {_MEANINGS[self.kind]}, '
+            f'or --opt-out "{self.column}=" if the column holds no flags. '
+            f'In a job, add {json.dumps(entry, ensure_ascii=False)} to the "opt_outs" of the export.'
         )
 
 
@@ -78,6 +80,14 @@ class FlagSettings:
             tuple(column for column in unread.values() if column.source != left_out),
         )
 
+    def lines(self) -> list[str]:
+        """Return a line for each kind of flag, which names its columns and their values."""
+        lines = []
+        for kind, title in KIND_TITLES.items():
+            named = [f"{flag.column}={spelt(flag.values)}" for flag in self.flags if flag.kind is kind]
+            lines.append(f"{title}: {', '.join(dict.fromkeys(named)) or 'none found'}")
+        return lines
+
     def check_readable(self) -> None:
         """Refuse to go on while a column that looks like a flag cannot be read."""
         if self.unread:
@@ -98,13 +108,15 @@ def _corrected_column(guesses: Sequence[Flag], statements: Sequence[Flag], *, wa
         for value in flag.values:
             stated[value] = flag.kind or _kind_implied(flag.column, value)
 
-    if any(value == ANYTHING or answer_of(value) in (Answer.YES, Answer.NO) for value in stated):
-        # A yes or a no answers the header's question, so the guess at that question gives way.
+    if ANYTHING in stated:
         replaced.add(read_header(statements[0].column).kind or FlagKind.OPT_OUT)
     if not was_unread:
         replaced.update(stated.values())
 
     taken = {value.strip().lower() for value in stated}
+    if taken & _ANSWERS:
+        # A stated yes or no overrules the guess at which of the two raises the flag.
+        taken |= _ANSWERS
     flags = []
     for kind in FlagKind:
         values = [value for value, stated_kind in stated.items() if stated_kind is kind]
@@ -122,7 +134,7 @@ def _kind_implied(column: str, value: str) -> FlagKind:
 
 def spelt(values: Sequence[str]) -> str:
     """Return a flag's values as words for the user."""
-    names = {ANYTHING: "any date or other entry", "": "blank"}
+    names = {ANYTHING: "anything but blank or No", "": "blank"}
     words = " or ".join(names.get(value, value) for value in values[:_VALUES_NAMED])
     if len(values) > _VALUES_NAMED:
         return f"{words} or {len(values) - _VALUES_NAMED} more"

@@ -86,6 +86,7 @@ _NULL_DAYS = (
     "1969-12-31 1970-01-01 2099-12-31 2999-12-31 4501-01-01 4712-12-31 9999-01-01 9999-09-09 9999-12-31 9999-99-99"
 )
 _TIME = r"(?:[ t,]+\d\d?[:.]\d\d.*)?"
+_SPREADSHEET_DAY = r"^[2-5]\d{4}(?:\.\d+)?$"
 _DATE = (
     r"^(?:\d{4}[-/.]\d\d?(?:[-/.]\d\d?)?|\d\d?[-/.]\d{4}|\d\d?[-/. ]+\d\d?[-/. ]+\d\d(?:\d\d)?"
     r"|\d\d?(?:st|nd|rd|th)?[-/. ]*\pL{3,10}[-/., ]*\d\d(?:\d\d)?"
@@ -123,9 +124,13 @@ def are_null_dates(texts: pa.StringArray) -> Bools:
     return to_bools(pc.match_substring_regex(lowered(texts), _NULL_DATE))
 
 
-def are_dates(texts: pa.StringArray) -> Bools:
-    """Mark the texts that are dates, with or without a time, and not null dates."""
-    return to_bools(pc.match_substring_regex(lowered(texts), _DATE)) & ~are_null_dates(texts)
+def are_dates(texts: pa.StringArray, *, promised: bool = False) -> Bools:
+    """Mark the texts that are dates, with or without a time, and not null dates.
+
+    Where dates are `promised`, a spreadsheet's number for a day counts too.
+    """
+    pattern = f"{_DATE}|{_SPREADSHEET_DAY}" if promised else _DATE
+    return to_bools(pc.match_substring_regex(lowered(texts), pattern)) & ~are_null_dates(texts)
 
 
 def are_clear(texts: pa.StringArray) -> Bools:
