@@ -14,7 +14,7 @@ from samewise.progress import Progress
 from samewise.sources.output import check_output, write_file
 from samewise.wording import counted
 from samewise.workspace.export_spec import SECOND_SHEETS, Export
-from samewise.workspace.exporter import Exporter
+from samewise.workspace.exporter import Exporter, Tables
 
 log = logging.getLogger(__name__)
 
@@ -46,13 +46,20 @@ def check_export(export: Export, inputs: Sequence[Path] = ()) -> None:
 
 
 def run_export(
-    exporter: Exporter, export: Export, inputs: Sequence[Path] = (), progress: Progress | None = None
+    exporter: Exporter,
+    export: Export,
+    inputs: Sequence[Path] = (),
+    progress: Progress | None = None,
+    tables: Tables | None = None,
 ) -> Written:
-    """Here `export.database` is an address. No file among the `inputs` is overwritten."""
+    """Write an export, whose `database` is an address. No file among the `inputs` is overwritten.
+
+    Its `tables` may be given if they are worked out already.
+    """
     progress = progress or Progress()
     check_export(export, inputs)
     with progress.stage("Preparing the export"):
-        tables = exporter.tables(export)
+        tables = tables or exporter.tables(export)
     files, names = [], []
     with progress.stage("Writing"):
         if export.file:
