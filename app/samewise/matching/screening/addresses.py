@@ -18,8 +18,7 @@ _EVERY_GROUP = (ALL_GROUPS,)
 _STANDARD = (Modifier.STANDARD_SPELLING,)
 
 # Five characters, so that a ZIP meets its ZIP+4.
-_POSTCODE = KeyPart(Element.POSTCODE, _EVERY_GROUP, _STANDARD, truncate_to=5)
-_DISTRICT = KeyPart(Element.POSTCODE, _EVERY_GROUP, _STANDARD, truncate_to=2)
+_POSTCODE = KeyPart(Element.POSTCODE, _EVERY_GROUP, _STANDARD, Algorithm.NO_CHANGE, truncate_to=5)
 _TOWN = KeyPart(Element.LOCALITY, _EVERY_GROUP, (Modifier.DERIVED,), truncate_to=5)
 _STREET = KeyPart(Element.MINORSTREET_DESCRIPTION, _EVERY_GROUP, _STANDARD, truncate_to=5)
 _NUMBER = KeyPart(Element.MINORSTREET_NUMBER, _EVERY_GROUP, _STANDARD)
@@ -31,7 +30,6 @@ _COMPANY = KeyPart(Element.COMPANY, (), _STANDARD, Algorithm.NO_CHANGE)
 _KEYS = (
     Key("Number and postcode", (_NUMBER, _POSTCODE)),
     Key("Number, street and town", (_NUMBER, _STREET, _TOWN)),
-    Key("Number, street and district", (_NUMBER, _STREET, _DISTRICT)),
     Key("Number, street and surname", (_NUMBER, _STREET, _SURNAME)),
     Key("Building and postcode", (_BUILDING, _POSTCODE)),
     Key("Building and town", (_BUILDING, _TOWN)),

@@ -11,10 +11,11 @@ from samewise.errors import SamewiseError
 from samewise.hashing import mix, salt
 from samewise.matching.automated import Automated
 from samewise.matching.forms import Forms
+from samewise.matching.keying import Keyer
 from samewise.matching.prepared import Prepared
 from samewise.matching.screening.addresses import address_settings
 from samewise.matching.screening.details import DETAILS, Held
-from samewise.matching.screening.joining import Join, match_across, matching_themselves
+from samewise.matching.screening.joining import Candidates, Join, matches_among, matching_themselves
 from samewise.matching.screening.results import BY_REVIEWER, BY_SETTINGS, FIRST_ADDRESS_REASON, Screened
 from samewise.matching.screening.tagging import lined_up, partners
 from samewise.matching.settings import SCORE_BY_LEVEL, Judge, Settings
@@ -65,8 +66,7 @@ def screen(
     search = _Search(prepared, forms, is_entry, progress)
     for reason, values in enumerate(held):
         search.by_detail(values, reason)
-    search.by_address()
-    search.by_settings(judge)
+    search.by_comparing(judge)
 
     screened = search.result(rows, entries)
     if decided_same is not None:
@@ -160,34 +160,40 @@ class _Search:
         rows, entries = join._replace(sizes=np.where(crowded, 1, join.sizes)).pairs()
         self._hits.append(_Hits.without_level(rows, entries, reason))
 
-    def by_address(self) -> None:
-        """Pair rows and entries by address, or name and postcode. Each of a couple is tried."""
+    def by_comparing(self, settings_judge: Judge) -> None:
+        """Pair the rows and entries that the address rules match, or the settings at any level."""
         context = self._prepared.context
-        couples, second_people = partners(self._prepared, self._originals)
-        elements = self._prepared.elements
-        size = len(elements)
-        if len(couples):
-            elements = Elements.concat([elements, Prepared.within(context, second_people).elements])
-        record_of = np.concatenate([np.arange(size), couples])
+        size = len(self._is_entry)
+        elements, record_of = self._with_partners()
+        is_entry = self._is_entry[record_of]
         people = np.concatenate([self._originals, np.arange(size, len(elements))])
+        address_judge = address_settings(context.country).judge(elements.supplied)
 
-        judge = address_settings(context.country).judge(elements.supplied)
-        found = match_across(elements, context, judge, people, self._is_entry[record_of], self._progress)
-        rows = record_of[found.matches.left]
-        entries = record_of[found.matches.right]
-        self._hits.append(_Hits.without_level(rows, entries, FIRST_ADDRESS_REASON + found.matches.level))
-        self._incomplete[record_of[found.incomplete]] = True
-        self._note_usable(judge, found.keyed[:size])
+        with self._progress.stage("Blocking"):
+            keyer = Keyer(elements)
+            candidates = (
+                Candidates.of(keyer, settings_judge, self._originals, is_entry, self._progress),
+                Candidates.of(keyer, address_judge, people, is_entry, self._progress),
+            )
+        with self._progress.stage("Comparing"):
+            by_settings, by_address = matches_among(candidates, elements, context, self._progress)
 
-    def by_settings(self, judge: Judge) -> None:
-        """Pair the rows and entries that the user's settings match, at any level."""
+        reasons: Ints = np.full(len(by_settings), BY_SETTINGS, np.int8)
+        self._hits.append(_Hits(by_settings.left, by_settings.right, reasons, by_settings.level, by_settings.score))
+        reasons = FIRST_ADDRESS_REASON + by_address.level
+        self._hits.append(_Hits.without_level(record_of[by_address.left], record_of[by_address.right], reasons))
+        for proposed in candidates:
+            self._incomplete[record_of[proposed.incomplete]] = True
+            self._note_usable(proposed.judge, proposed.keyed[:size])
+
+    def _with_partners(self) -> tuple[Elements, Ints]:
+        """Return the records and then the second person of each couple, and the record of each."""
         elements = self._prepared.elements
-        found = match_across(elements, self._prepared.context, judge, self._originals, self._is_entry, self._progress)
-        links = found.matches
-        reasons = np.full(len(links), BY_SETTINGS, np.int8)
-        self._hits.append(_Hits(links.left, links.right, reasons, links.level, links.score))
-        self._incomplete[found.incomplete] = True
-        self._note_usable(judge, found.keyed)
+        couples, second_people = partners(self._prepared, self._originals)
+        record_of = np.concatenate([np.arange(len(elements)), couples])
+        if len(couples):
+            elements = Elements.concat([elements, Prepared.within(self._prepared.context, second_people).elements])
+        return elements, record_of
 
     def _note_usable(self, judge: Judge, keyed: Bools) -> None:
         """A record is not thin if the judge would match it to a copy of itself."""

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Bools, Hashes, Ints, distinct, spread
+from samewise.arrays import Bools, Hashes, Ints, distinct, spread, starts_run
 from samewise.errors import TooLargeError
 from samewise.matching.blocking import MOST_PAIRS, Blocks, sorted_hashes
 from samewise.matching.comparing import Comparer, Pairs
-from samewise.matching.engine import compare
 from samewise.matching.keying import Keyer
 from samewise.matching.links import Links
 from samewise.matching.prepared import Context
@@ -22,8 +22,9 @@ from samewise.standardise.elements import Elements
 
 # Searching and screening look through blocks of up to this many times their key's limit.
 LIMIT_FACTOR = 100
-_PAIRS_A_BATCH = 400_000
-_ROW_BITS = 32
+_PAIRS_A_BATCH = 2_000_000
+_ENTRY_BITS = 30
+_JUDGE_BITS = 2
 _WORTH_THREADS = 10_000
 
 
@@ -54,54 +55,47 @@ class Join(NamedTuple):
         return self.rows.repeat(self.sizes), self.entries[spread(self.starts, self.sizes)]
 
 
-class Compared(NamedTuple):
-    """What one judge made of the records.
+class Candidates(NamedTuple):
+    """The pairs that one judge's keys propose, as a join for each key with its rows ascending.
 
-    `matches` has the rows on the left. `incomplete` are the rows in a block too large to look
-    through, and `keyed` marks the records that have any key.
+    `incomplete` marks the rows in a block too large to look through, and `keyed` the records that
+    have any key.
     """
 
-    matches: Links
-    incomplete: Ints
+    judge: Judge
+    joins: list[Join]
+    incomplete: Bools
     keyed: Bools
 
+    @staticmethod
+    def of(keyer: Keyer, judge: Judge, records: Ints, is_entry: Bools, progress: Progress) -> Candidates:
+        """Pair the rows among some ascending records with the entries that share a key with them."""
+        keyed = np.zeros(len(is_entry), bool)
+        incomplete = np.zeros(len(is_entry), bool)
+        records = records.astype(np.int32)
 
-def match_across(
-    elements: Elements, context: Context, judge: Judge, records: Ints, is_entry: Bools, progress: Progress
-) -> Compared:
-    """Compare the rows among some ascending records with the entries that share a key with them."""
-    keyer = Keyer(elements)
-    keyed = np.zeros(len(elements), bool)
-    incomplete = np.zeros(len(elements), bool)
+        def join_on(key: Key) -> Join:
+            owners, hashes = keyer.hashes(key, records)
+            keyed[owners] = True
+            join = Join.on(owners, hashes, is_entry)
+            too_large = join.sizes > key.max_block_size * LIMIT_FACTOR
+            incomplete[join.rows[too_large]] = True
+            join = join.take(~too_large)
+            return join.take(np.argsort(join.rows))
 
-    def join_on(key: Key) -> Join:
-        owners, hashes = keyer.hashes(key, records.astype(np.int32))
-        keyed[owners] = True
-        join = Join.on(owners, hashes, is_entry)
-        too_large = join.sizes > key.max_block_size * LIMIT_FACTOR
-        incomplete[join.rows[too_large]] = True
-        join = join.take(~too_large)
-        return join.take(np.argsort(join.rows))
-
-    with progress.stage("Blocking"):
         joins = progress.map(join_on, judge.keys, threads=len(records) > _WORTH_THREADS)
-    with progress.stage("Comparing"):
-        matches = _matches_in(joins, elements, context, judge, progress)
-    return Compared(matches, np.flatnonzero(incomplete), keyed)
+        return Candidates(judge, joins, incomplete, keyed)
 
 
-def matching_themselves(elements: Elements, context: Context, judge: Judge, records: Ints) -> Ints:
-    """Return those of the records that would match an exact copy of themselves."""
-    comparer = Comparer(elements.take(records), context.frequencies, context.lexicon)
-    positions = np.arange(len(records))
-    return records[_matches_among(comparer, judge, positions, positions).left]
+def matches_among(
+    candidates: Sequence[Candidates], elements: Elements, context: Context, progress: Progress
+) -> list[Links]:
+    """Return each judge's matches among its own candidates, with the rows on the left.
 
-
-def _matches_in(joins: list[Join], elements: Elements, context: Context, judge: Judge, progress: Progress) -> Links:
-    """Compare each pair of the joins once. The rows of each join must ascend."""
+    The judges take each batch of pairs in turn, so what both read of a value is worked out once.
+    """
+    joins = [join for proposed in candidates for join in proposed.joins]
     batches = _batches(joins, len(elements))
-    if not batches:
-        return Links.concat([])
 
     # Comparing works out facts about every value, so it is given only the records in some pair.
     involved = _involved(joins, len(elements))
@@ -109,23 +103,38 @@ def _matches_in(joins: list[Join], elements: Elements, context: Context, judge: 
     position = involved.cumsum() - 1
     comparer = Comparer(elements.take(records), context.frequencies, context.lexicon)
     if len(batches) > 1:
-        comparer.get_ready([*judge.nodes, *judge.nevers], progress)
+        judges = [proposed.judge for proposed in candidates]
+        comparer.get_ready([node for judge in judges for node in (*judge.nodes, *judge.nevers)], progress)
 
-    def compare_batch(batch: range) -> Links:
-        rows, entries = _distinct_pairs(joins, batch)
-        links = _matches_among(comparer, judge, position[rows], position[entries])
-        return links.between(records[links.left], records[links.right])
+    def compare_batch(batch: range) -> list[Links]:
+        rows, entries, proposers = _distinct_pairs(candidates, batch)
+        pairs = Pairs(comparer, position[rows], position[entries])
+        found = []
+        for number, proposed in enumerate(candidates):
+            links = _matches(pairs, proposed.judge, (proposers & 1 << number) != 0)
+            found.append(links.between(records[links.left], records[links.right]))
+        return found
 
-    return Links.concat(progress.map(compare_batch, batches))
+    compared = progress.map(compare_batch, batches)
+    return [Links.concat([found[number] for found in compared]) for number in range(len(candidates))]
 
 
-def _matches_among(comparer: Comparer, judge: Judge, left: Ints, right: Ints) -> Links:
-    """Return the pairs that match and meet no `@never`."""
-    links, _ = compare(comparer, judge, left, right, np.zeros(len(left), np.int16))
-    links = links.take(links.level < NO_MATCH)
+def matching_themselves(elements: Elements, context: Context, judge: Judge, records: Ints) -> Ints:
+    """Return those of the records that would match an exact copy of themselves."""
+    comparer = Comparer(elements.take(records), context.frequencies, context.lexicon)
+    positions = np.arange(len(records))
+    return records[_matches(Pairs(comparer, positions, positions), judge, np.ones(len(records), bool)).left]
+
+
+def _matches(pairs: Pairs, judge: Judge, proposed: Bools) -> Links:
+    """Return those of the proposed pairs that match and meet no `@never`."""
+    if not proposed.any():
+        return Links.concat([])
+    level, score, scenario = judge.verdicts(pairs)
+    matched = np.flatnonzero(proposed & (level < NO_MATCH))
     if judge.never:
-        links = links.take(~Pairs(comparer, links.left, links.right).holds(judge.never))
-    return links
+        matched = matched[~pairs.holds(judge.never, matched)]
+    return Links(pairs.left, pairs.right, level, score, np.zeros(len(pairs), np.int16), scenario).take(matched)
 
 
 def _involved(joins: list[Join], size: int) -> Bools:
@@ -152,12 +161,18 @@ def _batches(joins: list[Join], size: int) -> list[range]:
     return list(map(range, starts, [*starts[1:], size]))
 
 
-def _distinct_pairs(joins: list[Join], batch: range) -> tuple[Ints, Ints]:
-    # A pair is packed into one number, so that one sort finds those that several keys propose.
-    packed = []
-    for join in joins:
-        start, stop = join.rows.searchsorted(np.array([batch.start, batch.stop], join.rows.dtype))
-        rows, entries = join.take(slice(start, stop)).pairs()
-        packed.append(rows.astype(np.int64) << _ROW_BITS | entries)
-    pairs = distinct(np.concatenate(packed))
-    return pairs >> _ROW_BITS, pairs & ((1 << _ROW_BITS) - 1)
+def _distinct_pairs(candidates: Sequence[Candidates], batch: range) -> tuple[Ints, Ints, Ints]:
+    """Return the row and entry of each pair in a batch, and a bit for each judge that proposes it."""
+    # Row, entry and bit are packed into one number, so that one sort brings a pair's repeats together.
+    pieces = []
+    for number, proposed in enumerate(candidates):
+        for join in proposed.joins:
+            start, stop = join.rows.searchsorted(np.array([batch.start, batch.stop], join.rows.dtype))
+            rows, entries = join.take(slice(start, stop)).pairs()
+            pieces.append((rows.astype(np.int64) << _ENTRY_BITS | entries) << _JUDGE_BITS | 1 << number)
+    packed = np.sort(np.concatenate(pieces))
+
+    starts = np.flatnonzero(starts_run(packed >> _JUDGE_BITS))
+    proposers = np.bitwise_or.reduceat(packed, starts) & (1 << _JUDGE_BITS) - 1
+    pairs = packed[starts] >> _JUDGE_BITS
+    return pairs >> _ENTRY_BITS, pairs & (1 << _ENTRY_BITS) - 1, proposers
