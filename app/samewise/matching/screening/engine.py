@@ -15,7 +15,7 @@ from samewise.matching.keying import Keyer
 from samewise.matching.prepared import Prepared
 from samewise.matching.screening.addresses import address_settings
 from samewise.matching.screening.details import DETAILS, Held
-from samewise.matching.screening.joining import Candidates, Join, matches_among, matching_themselves
+from samewise.matching.screening.joining import Candidates, Join, levels_with_themselves, matches_among
 from samewise.matching.screening.results import BY_REVIEWER, BY_SETTINGS, FIRST_ADDRESS_REASON, Screened
 from samewise.matching.screening.tagging import lined_up, partners
 from samewise.matching.settings import SCORE_BY_LEVEL, Judge, Settings
@@ -24,11 +24,13 @@ from samewise.rules.plan import NO_MATCH
 from samewise.sources.records import Records
 from samewise.standardise.elements import Elements
 from samewise.standardise.lexicon import Lexicon
+from samewise.standardise.vocabulary import Element
 from samewise.tags import Tag
 
 # A pair that only the screening rules match counts as Probable, and a reviewer's pair as Exact.
 _LEVEL_WITHOUT_SETTINGS = 2
 _LEVEL_OF_A_DECISION = 0
+_WEAKEST_LEVEL = NO_MATCH - 1
 # Where a phone or email would make more pairs than this, its first entry stands for the rest.
 _MOST_PAIRS_A_VALUE = 10_000
 _ROW_BITS = 32
@@ -196,10 +198,15 @@ class _Search:
         return elements, record_of
 
     def _note_usable(self, judge: Judge, keyed: Bools) -> None:
-        """A record is not thin if the judge would match it to a copy of itself."""
+        """Note as not thin the records that the judge would match to a copy of themselves."""
         doubtful = np.flatnonzero(self._thin & keyed)
-        if len(doubtful):
-            self._thin[matching_themselves(self._prepared.elements, self._prepared.context, judge, doubtful)] = False
+        elements = self._prepared.elements.take(doubtful)
+        levels = levels_with_themselves(elements, self._prepared.context, judge)
+
+        # "Voss, BA1 5AL" is just like enough to its own copy, but not to any Voss with a forename.
+        surname_only = elements.column(Element.SURNAME).populated & ~elements.column(Element.FORENAMES).populated
+        usable = np.where(surname_only, levels < _WEAKEST_LEVEL, levels < NO_MATCH)
+        self._thin[doubtful[usable]] = False
 
     def result(self, rows: Records, entries: Records) -> Screened:
         """Return each row's best hit: by level, then score, then reason, then the entries' order."""

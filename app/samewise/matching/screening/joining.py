@@ -119,11 +119,14 @@ def matches_among(
     return [Links.concat([found[number] for found in compared]) for number in range(len(candidates))]
 
 
-def matching_themselves(elements: Elements, context: Context, judge: Judge, records: Ints) -> Ints:
-    """Return those of the records that would match an exact copy of themselves."""
-    comparer = Comparer(elements.take(records), context.frequencies, context.lexicon)
-    positions = np.arange(len(records))
-    return records[_matches(Pairs(comparer, positions, positions), judge, np.ones(len(records), bool)).left]
+def levels_with_themselves(elements: Elements, context: Context, judge: Judge) -> Ints:
+    """Return the level at which each record would match an exact copy of itself."""
+    comparer = Comparer(elements, context.frequencies, context.lexicon)
+    records = np.arange(len(elements))
+    links = _matches(Pairs(comparer, records, records), judge, np.ones(len(records), bool))
+    levels = np.full(len(records), NO_MATCH)
+    levels[links.left] = links.level
+    return levels
 
 
 def _matches(pairs: Pairs, judge: Judge, proposed: Bools) -> Links:
