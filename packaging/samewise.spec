@@ -26,12 +26,13 @@ own_files = [
 analysis = Analysis(
     [str(ROOT / "app/samewise/__main__.py")],
     pathex=[str(ROOT / "app")],
-    hiddenimports=[*own_modules, *collect_submodules("uvicorn"), "pg8000"],
+    hiddenimports=[*own_modules, *collect_submodules("uvicorn"), *collect_submodules("chardet"), "pg8000"],
     datas=[
         *own_files,
         *copy_metadata("samewise", recursive=True),
         *collect_data_files("fastapi_offline"),
         *collect_data_files("anyascii"),
+        *collect_data_files("chardet"),
         *collect_data_files("reportlab"),
         (str(BUILD / "THIRD-PARTY-LICENCES.txt"), "."),
     ],

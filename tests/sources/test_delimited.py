@@ -102,7 +102,7 @@ def test_other_scripts_are_detected(read):
 
 
 def test_one_bad_byte_costs_one_row(read):
-    source = read("id,name\n1,Zoë\n".encode() + b"2,Ren\xe9\n" + "3,Søren\n".encode())
+    source = read("id,name\n1,Zoë\n".encode("utf-8-sig") + b"2,Ren\xe9\n" + "3,Søren\n".encode())
     assert rows_of(source) == [["1", "Zoë"], ["3", "Søren"]]
     assert [(row.line, "utf-8" in row.cause) for row in source.rejected] == [(3, True)]
 

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from samewise.errors import CancelledError, SamewiseError
 from samewise.progress import Progress
-from samewise.sources import writers
+from samewise.sources import xlsx_writing
 from samewise.sources.files import ReadOptions, preview_file, read_file
 from samewise.sources.output import check_output, write_file
 
@@ -70,7 +70,7 @@ def test_further_sheets_go_to_sibling_files(tmp_path):
 
 
 def test_xlsx_holds_no_formula_and_goes_on_in_further_sheets(tmp_path, monkeypatch):
-    monkeypatch.setattr(writers, "EXCEL_ROWS", 3)
+    monkeypatch.setattr(xlsx_writing, "EXCEL_ROWS", 3)
     write_file(path := tmp_path / "out.xlsx", {"All": TABLE, "a/b": pa.table({"id": [2**62]})})
     assert preview_file(path).sheets == ("All", "All (2)", "a b")
     assert read_file(path, ReadOptions(sheet="All (2)")).table["cluster_id"].to_pylist() == ["3"]
@@ -140,8 +140,7 @@ def test_a_draft_that_a_virus_scanner_holds_for_a_moment(tmp_path, monkeypatch):
     assert os.listdir(tmp_path) == ["out.csv"]
 
 
-def test_a_large_workbook_needs_no_temporary_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(writers, "_XML_BYTES_IN_MEMORY", 0)
+def test_a_workbook_needs_no_temporary_folder(tmp_path, monkeypatch):
     for folder in (tmp_path, tmp_path / "gone"):
         monkeypatch.setenv("TMPDIR", str(folder))
         write_file(path := tmp_path / "out.xlsx", {"All": TABLE})

@@ -190,9 +190,3 @@ def test_json_lines_keep_numbers_and_reject_bad_lines(tmp_path):
     source = read_file(path)
     assert source.table.to_pydict() == {"id": ["12345678901234567890123", "1.50"], "home.zip": ["", "02139"]}
     assert [(row.line, row.text) for row in source.rejected] == [(3, '{"id": '), (4, "[1]")]
-
-
-def test_other_json_is_named_as_such(tmp_path):
-    (path := tmp_path / "a.json").write_text('[\n{"id": 1},\n{"id": 2}\n]')
-    with pytest.raises(SamewiseError, match="is not JSON Lines"):
-        read_file(path)

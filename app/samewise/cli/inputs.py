@@ -51,6 +51,8 @@ def _read(path: Path, wanted: ReadOptions, progress: Progress) -> Source:
     if wanted.header_row is None and header_row not in (None, 1):
         found = f"the header is row {header_row}" if header_row else "found no header"
         say(f"{path.name}: {found}. --header-row corrects that.")
+    for note in whole.source.notes:
+        say(note)
     return whole.source
 
 

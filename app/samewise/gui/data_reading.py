@@ -20,7 +20,16 @@ from samewise.gui.widgets import Choice, Label, boxed, button, column, named, ro
 from samewise.sources.files import Preview, ReadOptions, preview_file
 from samewise.wording import counted
 
-_SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar |", ":": "Colon", " ": "Space", "~": "Tilde ~"}
+_SEPARATORS = {
+    ",": "Comma",
+    ";": "Semicolon",
+    "\t": "Tab",
+    "|": "Bar |",
+    ":": "Colon",
+    " ": "Space",
+    "~": "Tilde ~",
+    "^": "Caret ^",
+}
 _ENCODINGS = {
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
@@ -100,7 +109,10 @@ class ReadingDialog(Dialog):
         self._add_sheet.setVisible(self._current is not None and not self._take and len(preview.sheets) > 1)
         self.main_button.setEnabled(True)
         unread = f"{counted(len(rejected), 'row')} near the top cannot be read this way." if rejected else ""
-        self.notice.say(unread, "warning")
+        if unread:
+            self.notice.say(unread, "warning")
+        else:
+            self.notice.say(" ".join(preview.source.notes), "info")
         if settled == ReadOptions():
             self.notice.say("This kind of file can be read in only one way.", "info")
 

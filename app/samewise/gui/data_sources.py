@@ -47,6 +47,7 @@ class Sources(Panel):
         self._tabs.currentChanged.connect(self.refresh_soon)
         self._options = button("Sheet, separator, header…", self._change_reading, "link")
         self._notice = Notice("", "warning", button("Show", self._show_problems, "link"))
+        self._reading_notes = Notice("", "info", button("Change", self._change_reading, "link"))
         self._preview = Preview()
         self._preview.header.tag_chosen.connect(self._change_tag)
         self._preview.moved.connect(self._show_cell)
@@ -77,7 +78,7 @@ class Sources(Panel):
         splitter.setStretchFactor(0, 1)
         splitter.setSizes([300, 220])
         tabs = row(self._tabs, None, self._options, button("Remove", self._remove, "link"), gap=4)
-        sources = column(tabs, self._notice, splitter, gap=8)
+        sources = column(tabs, self._reading_notes, self._notice, splitter, gap=8)
         sources.setStretchFactor(splitter, 1)
         choice = ChoicePanel(self.session)
         self.setLayout(column(self._header, row(sources, choice, gap=14)))
@@ -99,6 +100,7 @@ class Sources(Panel):
         }
         if not self.session.inputs or self.session.store:
             nothing = Source.of_rows("", ("",), ())
+            self._reading_notes.say("")
             self._preview.show_source(nothing)
             self._column.show_column(nothing, 0, None, None)
             self._placeholders.show_learned(Learned())
@@ -112,6 +114,7 @@ class Sources(Panel):
         records = counted(len(preparation.records), "record")
         self._header.subtitle.setText(f"{records}. Check what each column holds, then find the duplicates.")
         self._options.setVisible(isinstance(self._input.origin, Path))
+        self._reading_notes.say(" ".join(source.notes))
         self._preview.show_source(source)
         self._check_next()
         if self._learned is None and not self._learning.running:

@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from samewise.arrays import Bools
 from samewise.sources.limits import MAX_ROW_BYTES, check_columns, check_row_bytes
 from samewise.sources.reading import CHUNK_ROWS
 
@@ -63,8 +64,7 @@ def array_text(values: pa.Array) -> pa.StringArray:
         digits = pc.if_else(whole, numbers, 0).cast(pa.int64()).cast(pa.string())
         texts = pc.if_else(whole, digits, pc.if_else(pc.is_nan(numbers), "", values.cast(pa.string())))
     elif pa.types.is_timestamp(kind):
-        local = pc.local_timestamp(values) if kind.tz else values
-        texts = pc.replace_substring_regex(local.cast(pa.string()), r" 00:00:00(\.0+)?$|\.0+$", "")
+        texts = _timestamp_text(values)
     elif pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType) or "binary" in str(kind):
         texts = pa.array(list(map(cell_text, values.to_pylist())), pa.string())
     else:
@@ -72,10 +72,29 @@ def array_text(values: pa.Array) -> pa.StringArray:
     return texts.fill_null("") if texts.null_count else texts
 
 
-def table_text(table: pa.Table) -> pa.Table:
-    """Every column as text. The fields of a struct become columns such as "address.city"."""
+def _timestamp_text(values: pa.Array) -> pa.StringArray:
+    """Return local times. When clocks go back, those of the repeated hour also get their offset."""
+    zone = values.type.tz
+    local = pc.local_timestamp(values) if zone else values
+    texts = pc.replace_substring_regex(local.cast(pa.string()), r" 00:00:00(\.0+)?$|\.0+$", "")
+    if not zone:
+        return texts
+    repeated = pc.not_equal(pc.assume_timezone(local, zone, ambiguous="earliest"), values).fill_null(False)
+    in_full = pc.strftime(values.filter(repeated), "%Y-%m-%d %H:%M:%S%z")
+    with_offset = pc.replace_substring_regex(in_full, r"(?:\.0+)?([+-]\d\d)(\d\d)$", r"\1:\2")
+    return pc.replace_with_mask(texts, repeated, with_offset)
+
+
+def flattened(table: pa.Table) -> pa.Table:
+    """Return the table with the fields of each struct as columns such as "address.city"."""
     while any(map(pa.types.is_struct, table.schema.types)):
         table = table.flatten()
+    return table
+
+
+def table_text(table: pa.Table) -> pa.Table:
+    """Every column as text. The fields of a struct become columns such as "address.city"."""
+    table = flattened(table)
     check_columns(table.num_columns)
     columns = [pa.chunked_array(list(map(array_text, column.chunks)), pa.string()) for column in table.columns]
     for column in columns:
@@ -110,10 +129,16 @@ def is_blank(texts: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
     return pc.or_(pc.equal(texts, ""), pc.utf8_is_space(texts))
 
 
-def without_blank_rows(table: pa.Table) -> pa.Table:
+def blank_rows(table: pa.Table) -> Bools:
+    """Return which rows have nothing but blanks."""
     blank = np.ones(len(table), bool)
     for column in table.columns:
         blank &= np.asarray(is_blank(column))
         if not blank.any():
-            return table
-    return table.filter(~blank)
+            break
+    return blank
+
+
+def without_blank_rows(table: pa.Table) -> pa.Table:
+    blank = blank_rows(table)
+    return table.filter(~blank) if blank.any() else table

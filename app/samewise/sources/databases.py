@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -12,10 +13,12 @@ import pyarrow as pa
 
 from samewise.errors import NotFoundError, SamewiseError
 from samewise.progress import Progress
-from samewise.sources.cells import distinct_names, in_chunks, table_text
+from samewise.sources.cells import distinct_names
+from samewise.sources.column_types import ColumnType
 from samewise.sources.passwords import parse_url, with_password
 from samewise.sources.reading import cancellable
 from samewise.sources.records import Source
+from samewise.sources.typed_sources import joined
 
 TableName = tuple[str | None, str]
 
@@ -26,7 +29,8 @@ class Database(Protocol):
     def tables(self) -> list[TableName]: ...
     def schemas(self) -> list[str]: ...
     def quoted(self, name: TableName) -> str: ...
-    def read(self, query: str) -> Iterator[pa.Table]: ...
+    def read(self, query: str) -> Iterator[Source]: ...
+    def declared_types(self, name: TableName) -> dict[str, ColumnType]: ...
     def has(self, name: TableName) -> bool: ...
     def drop(self, name: TableName) -> None: ...
     def create(self, name: TableName, table: pa.Table, progress: Progress) -> None: ...
@@ -54,15 +58,21 @@ def _read(url: str, name: str, query: str | None, progress: Progress, rows: int 
     def work() -> Source:
         parts = []
         with _open(url, writing=False) as database:
-            statement = f"SELECT * FROM {database.quoted(_existing(database, name))}" if query is None else query
+            statement = query or ""
+            declared = {}
+            if query is None:
+                table = _existing(database, name)
+                statement = f"SELECT * FROM {database.quoted(table)}"
+                declared = database.declared_types(table)
             for part in database.read(statement):
                 progress.check()
-                parts.append(table_text(part))
+                parts.append(part)
                 if rows is not None and sum(map(len, parts)) >= rows:
                     break
         if not parts:
             raise SamewiseError("The query gives no table. Write one SELECT statement.")
-        return Source(name, in_chunks(parts).slice(0, rows))
+        source = joined(name, parts)
+        return dataclasses.replace(source, table=source.table.slice(0, rows), types={**declared, **source.types})
 
     return cancellable(work, progress)
 

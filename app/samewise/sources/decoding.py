@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import codecs
 import gzip
-import re
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
+from contextlib import closing
 from pathlib import Path
 
 from samewise.progress import Progress
-from samewise.sources.limits import check_row_bytes
+from samewise.sources.limits import check_document_bytes, check_row_bytes
 from samewise.sources.reading import UnreadableError
 
 BLOCK_BYTES = 6 << 20
-_SAMPLE_BYTES = 1 << 16
+_START_BYTES = 1 << 14
+_BYTE_ORDER_MARK = "\ufeff"
 _DOS_END_OF_FILE = b"\x1a"
 
 
-def _raw_blocks(path: Path, size: int) -> Iterator[tuple[bytes, float]]:
+def raw_blocks(path: Path, size: int) -> Generator[tuple[bytes, float]]:
+    """Yield the file's bytes, unpacked if it is gzipped, each block with the share read so far."""
     total = path.stat().st_size
     with path.open("rb") as file:
         stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
@@ -25,52 +27,46 @@ def _raw_blocks(path: Path, size: int) -> Iterator[tuple[bytes, float]]:
             yield block, file.tell() / total
 
 
-def detect_encoding(path: Path, progress: Progress, *, whole: bool) -> str:
-    """Judged where the file stops being ASCII, which may be far from its start."""
-    sample = b""
-    for place, (block, _) in enumerate(_raw_blocks(path, _SAMPLE_BYTES)):
-        progress.check()
-        if not place and block.startswith(codecs.BOM_UTF8):
-            return "utf-8"
-        if not place or not block.isascii():
-            sample += block
-        if len(sample) > 4 * _SAMPLE_BYTES or (not whole and place * _SAMPLE_BYTES > BLOCK_BYTES):
-            break
-        # A line with no end may be past the limit, which is better said at once.
-        if _is_wide(block) or (b"\n" not in block and b"\r" not in block):
-            break
-    if not _is_wide(sample):
-        text = sample.decode(errors="replace")
-        beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-        if 2 * text.count("\ufffd") <= beyond_ascii:
-            return "utf-8"
-        # Western accents stand alone among ASCII letters. Statistics mistake so few of them for other scripts.
-        if 2 * sum(map(len, re.findall(rb"[\x80-\xff]{3,}", sample))) < beyond_ascii:
-            return "cp1252"
-    from charset_normalizer import from_bytes
-
-    if match := from_bytes(sample[:_SAMPLE_BYTES]).best():
-        return codecs.lookup(match.encoding).name
-    raise UnreadableError("is not text in an encoding that can be detected. Choose its encoding, or save it as UTF-8.")
+def text_start(path: Path, encoding: str) -> str:
+    """Return the first few thousand characters, by which the file's format can be told."""
+    with closing(raw_blocks(path, _START_BYTES)) as blocks:
+        block, _ = next(blocks, (b"", 0))
+    return block.decode(_known(encoding), errors="replace").removeprefix(_BYTE_ORDER_MARK)
 
 
-def _is_wide(sample: bytes) -> bool:
-    return sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 3 * sample[:200].count(0) > len(
-        sample[:200]
-    )
+def whole_text(path: Path, encoding: str, progress: Progress) -> str:
+    """Return all of the file's text."""
+    content = bytearray()
+    for block, share in raw_blocks(path, BLOCK_BYTES):
+        progress.advance(share)
+        content += block
+        check_document_bytes(len(content), path.stat().st_size)
+    try:
+        return content.decode(_known(encoding)).removeprefix(_BYTE_ORDER_MARK)
+    except UnicodeError:
+        raise _not_in(encoding) from None
+
+
+def _known(encoding: str) -> str:
+    """Return Python's name for a text encoding, or refuse a name that it does not know."""
+    try:
+        "".encode(encoding)
+    except (LookupError, UnicodeError):
+        raise UnreadableError(f'cannot be read as "{encoding}". Choose an encoding such as utf-8 or cp1252.') from None
+    return codecs.lookup(encoding).name
+
+
+def _not_in(encoding: str) -> UnreadableError:
+    return UnreadableError(f"is damaged or is not {encoding} text. Choose its encoding, or save it again.")
 
 
 def line_blocks(path: Path, encoding: str, progress: Progress, size: int) -> Generator[bytes]:
     """Bytes that the encoding does not allow stay invalid, so that their rows can be rejected."""
-    try:
-        is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
-        "".encode(encoding)
-    except LookupError:
-        raise UnreadableError(f'cannot be read as "{encoding}". Choose an encoding such as utf-8 or cp1252.') from None
+    is_utf8 = _known(encoding) in ("utf-8", "utf-8-sig")
     decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
     rest = b""
     try:
-        for place, (block, share) in enumerate(_raw_blocks(path, size)):
+        for place, (block, share) in enumerate(raw_blocks(path, size)):
             progress.advance(share)
             if not is_utf8:
                 block = decoder.decode(block).encode(errors="surrogatepass")
@@ -86,7 +82,7 @@ def line_blocks(path: Path, encoding: str, progress: Progress, size: int) -> Gen
             rest = block[end:] if end else rest + block
         rest += decoder.decode(b"", final=True).encode(errors="surrogatepass")
     except UnicodeError:
-        raise UnreadableError(f"is damaged or is not {encoding} text. Choose its encoding, or save it again.") from None
+        raise _not_in(encoding) from None
     if rest := rest.removesuffix(_DOS_END_OF_FILE):
         yield rest
 

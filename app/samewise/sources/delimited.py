@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -16,20 +16,17 @@ from pyarrow import csv
 
 from samewise.progress import Progress
 from samewise.sources.cells import table_text, without_blank_rows
-from samewise.sources.decoding import BLOCK_BYTES, count_lines, detect_encoding, line_blocks
+from samewise.sources.decoding import BLOCK_BYTES, count_lines, line_blocks
 from samewise.sources.layout import TOP_ROWS, filled, find_header, known_headers, named
 from samewise.sources.limits import check_columns
+from samewise.sources.other_formats import refuse_fixed_width
 from samewise.sources.quoting import RowReader, Sieve, line_end
 from samewise.sources.reading import Preview, ReadOptions, UnreadableError, in_order
 from samewise.sources.records import Source
 
-SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|~^"
 _PREVIEW_BYTES = 1 << 18
 _SEPARATOR_LINE = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
-_NOT_A_TABLE = re.compile(
-    rb"\s*(?:<\?xml|<!doctype|<html|<table|%PDF|\{\\rtf|SQLite format|BEGIN:VCARD)", re.IGNORECASE
-)
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19]")
 
 
 @dataclass(frozen=True)
@@ -57,6 +54,11 @@ class _Top:
         usual, count = next(iter(self.widths.most_common(1)), (0, 0))
         return max(len(self.header), usual if count > 1 and count >= 0.9 * self.widths.total() else 0)
 
+    @property
+    def steady_width(self) -> int:
+        """Return the number of cells that most rows have, at most the header's."""
+        return min(self.width, max(self.widths, key=self.widths.__getitem__, default=self.width))
+
     def fit(self) -> tuple[int, bool, int, int]:
         """Greater for the likelier separator."""
         known = known_headers(self.header)
@@ -66,10 +68,11 @@ class _Top:
 
 
 def read_delimited(path: Path, options: ReadOptions, progress: Progress, rows: int | None) -> Preview:
-    encoding = options.encoding or detect_encoding(path, progress, whole=rows is None)
+    """Read delimited text in the encoding that the options name."""
+    size = BLOCK_BYTES if rows is None else _PREVIEW_BYTES
     # An error that is still on show must not hold the file open: Windows would not let the user mend it.
-    with closing(line_blocks(path, encoding, progress, BLOCK_BYTES if rows is None else _PREVIEW_BYTES)) as blocks:
-        return _read_blocks(path.stem, blocks, replace(options, encoding=encoding), progress, rows)
+    with closing(line_blocks(path, str(options.encoding), progress, size)) as blocks:
+        return _read_blocks(path.stem, blocks, options, progress, rows)
 
 
 def _read_blocks(
@@ -80,21 +83,22 @@ def _read_blocks(
         head += block
         if count_lines(head, 0, _PREVIEW_BYTES) > TOP_ROWS + (options.header_row or 0) or len(head) > BLOCK_BYTES:
             break
-    if _NOT_A_TABLE.match(head) or 12 * len(_CONTROL.findall(head[:4096])) > len(head[:4096]):
-        raise UnreadableError("is not a table. Save it as CSV, Excel, Parquet or JSON Lines.")
     declared = _SEPARATOR_LINE.match(head)
     separators = _checked(options.separator or (declared[1].decode("latin-1") if declared else None))
     start = declared.end() if declared else 0
     top = max((_read_top(head, start, separator, options.header_row) for separator in separators), key=_Top.fit)
     check_columns(top.width)
+    if not (options.separator or declared):
+        lines = head[:_PREVIEW_BYTES].decode(errors="replace").splitlines()
+        refuse_fixed_width(lines, top.separator, top.steady_width)
     if top.header_row and not top.header:
         raise UnreadableError(f"has no row that starts on line {top.header_row}. Choose another header row.")
     start = top.ends.get(top.header_row, start)
     sieve = Sieve(top.separator, top.width, str(options.encoding), count_lines(head, 0, start) + 1, progress)
     blocks, head = chain([head[start:]], blocks), b""
-    table = named(_parse_all(_sifted(sieve, blocks), top, rows), top.header)
+    table = _parse_all(_sifted(sieve, blocks), top, rows)
     settled = ReadOptions(separator=top.separator, encoding=options.encoding, header_row=top.header_row)
-    return Preview(Source(name, table, rejected=tuple(sieve.rejected)), settled)
+    return Preview(named(Source(name, table, rejected=tuple(sieve.rejected)), top.header), settled)
 
 
 def _checked(separator: str | None) -> Sequence[str]:

@@ -12,7 +12,11 @@ import pyarrow as pa
 
 from samewise.errors import SamewiseError
 from samewise.progress import Progress
+from samewise.sources.column_types import ColumnType
 from samewise.sources.reading import CHUNK_ROWS, batches
+from samewise.sources.records import Source
+from samewise.sources.typed_sources import source_of_table
+from samewise.sources.typed_values import for_database
 
 
 @contextmanager
@@ -44,16 +48,20 @@ class DuckDatabase:
     def quoted(self, name: tuple[str | None, str]) -> str:
         return ".".join('"{}"'.format(part.replace('"', '""')) for part in name if part)
 
-    def read(self, query: str) -> Iterator[pa.Table]:
+    def read(self, query: str) -> Iterator[Source]:
         if (relation := self.connection.sql(query)) is None:
             return
         # Arrow's 38 digits do not hold every 128-bit integer, and its intervals have no text form.
         spelled = ("hugeint", "uhugeint", "interval", "bignum")
         casts = [f"#{at}::VARCHAR" if kind.id in spelled else f"#{at}" for at, kind in enumerate(relation.types, 1)]
         with relation.project(", ".join(casts)).to_arrow_reader(CHUNK_ROWS) as reader:
-            yield reader.schema.empty_table().rename_columns(relation.columns)
+            yield source_of_table(reader.schema.empty_table().rename_columns(relation.columns))
             for batch in reader:
-                yield pa.Table.from_batches([batch]).rename_columns(relation.columns)
+                yield source_of_table(pa.Table.from_batches([batch]).rename_columns(relation.columns))
+
+    def declared_types(self, name: tuple[str | None, str]) -> dict[str, ColumnType]:
+        """Return nothing, since the rows that are read carry all their types."""
+        return {}
 
     def has(self, name: tuple[str | None, str]) -> bool:
         wanted = (name[0] or "main", name[1].lower())
@@ -63,6 +71,7 @@ class DuckDatabase:
         self.connection.execute(f"DROP TABLE {self.quoted(name)}")
 
     def create(self, name: tuple[str | None, str], table: pa.Table, progress: Progress) -> None:
+        table = for_database(table)
         self.connection.register("samewise rows", table.schema.empty_table())
         self.connection.execute(f'CREATE TABLE {self.quoted(name)} AS FROM "samewise rows"')
         for batch in batches(table, progress):

@@ -15,16 +15,26 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import sqlalchemy as sa
 from pyarrow import csv
 
 from samewise.errors import PassingError, SamewiseError
 from samewise.progress import Progress
-from samewise.sources.cells import cells_text
+from samewise.sources.column_types import ColumnType, Family, family_of
 from samewise.sources.reading import batches
+from samewise.sources.records import Source
+from samewise.sources.typed_sources import source_of_cells
+from samewise.sources.typed_values import DOUBLE_DIGITS, for_database
 
 _ROWS_AT_ONCE = 5000
 _COMMITS_EACH_DROP = ("mysql", "mariadb", "oracle")
+_SQLITE_TYPES = {
+    "DATE": pa.date32(),
+    "DATETIME": pa.timestamp("us"),
+    "TIMESTAMP": pa.timestamp("us"),
+    "TIME": pa.time64("us"),
+}
 _LOST = "The connection to the database was lost. Check the server and the network, then try again."
 
 
@@ -119,14 +129,23 @@ class EngineDatabase:
     def quoted(self, name: tuple[str | None, str]) -> str:
         return self.connection.dialect.identifier_preparer.format_table(_table(name))
 
-    def read(self, query: str) -> Iterator[pa.Table]:
+    def read(self, query: str) -> Iterator[Source]:
         options = {"no_parameters": True, "stream_results": True}
         result = self.connection.exec_driver_sql(query, execution_options=options)
         if result.returns_rows:
             names = list(result.keys())
-            yield pa.Table.from_arrays([pa.array([], pa.string())] * len(names), names)
+            yield source_of_cells(names, [])
             for rows in result.partitions(_ROWS_AT_ONCE):
-                yield pa.Table.from_arrays([cells_text(column) for column in zip(*rows, strict=True)], names)
+                yield source_of_cells(names, rows)
+
+    def declared_types(self, name: tuple[str | None, str]) -> dict[str, ColumnType]:
+        """Return the types of a table's columns of dates and times, which SQLite holds as text."""
+        if self.connection.dialect.name != "sqlite":
+            return {}
+        declared = self.connection.exec_driver_sql("SELECT name, upper(type) FROM pragma_table_info(?)", (name[1],))
+        return {
+            column: ColumnType(frozenset([_SQLITE_TYPES[kind]])) for column, kind in declared if kind in _SQLITE_TYPES
+        }
 
     def has(self, name: tuple[str | None, str]) -> bool:
         return sa.inspect(self.connection).has_table(name[1], name[0])
@@ -138,6 +157,8 @@ class EngineDatabase:
 
     def create(self, name: tuple[str | None, str], table: pa.Table, progress: Progress) -> None:
         dialect = self.connection.dialect
+        is_sqlite = dialect.name == "sqlite"
+        table = for_database(table, DOUBLE_DIGITS) if is_sqlite else for_database(table)
         keys = [f"c{place}" for place in range(table.num_columns)]
         fields = zip(table.schema, keys, strict=True)
         target = _table(name, *(sa.Column(field.name, _type(field.type), key=key) for field, key in fields))
@@ -147,7 +168,8 @@ class EngineDatabase:
             if dialect.driver == "pg8000":
                 self._copy(name, batch)
             elif dialect.positional:
-                rows = list(zip(*batch.to_pydict().values(), strict=True))
+                columns = map(_for_sqlite, batch.columns) if is_sqlite else batch.columns
+                rows = list(zip(*(column.to_pylist() for column in columns), strict=True))
                 self.connection.exec_driver_sql(str(insert.compile(dialect=dialect)), rows)
             else:
                 self.connection.execute(insert, batch.to_pylist())
@@ -164,7 +186,27 @@ def _table(name: tuple[str | None, str], *columns: sa.Column[Any]) -> sa.Table:
     return sa.Table(name[1], sa.MetaData(), *columns, schema=name[0])
 
 
+def _for_sqlite(values: pa.Array) -> pa.Array:
+    """Return dates, times and decimals as the text from which SQLite takes them, and the rest as is."""
+    kind = values.type
+    if pa.types.is_timestamp(kind) and kind.tz:
+        texts = pc.replace_substring_regex(pc.strftime(values, "%Y-%m-%d %H:%M:%S%z"), r"(\d\d)$", r":\1")
+    elif family_of(kind) in (Family.DATE, Family.TIME) or pa.types.is_decimal(kind):
+        texts = values.cast(pa.string())
+    else:
+        return values
+    return pc.replace_substring_regex(texts, r"\.0+($|[+-])", r"\1")
+
+
 def _type(kind: pa.DataType) -> sa.types.TypeEngine[Any]:
+    if pa.types.is_decimal(kind):
+        return sa.Numeric(kind.precision, kind.scale)
+    if pa.types.is_timestamp(kind):
+        return sa.DateTime(timezone=bool(kind.tz))
+    if pa.types.is_date(kind):
+        return sa.Date()
+    if pa.types.is_time(kind):
+        return sa.Time()
     if pa.types.is_integer(kind):
         return sa.BigInteger()
     if pa.types.is_floating(kind):

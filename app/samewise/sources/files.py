@@ -12,11 +12,16 @@ import pyarrow as pa
 
 from samewise.errors import NotFoundError, SamewiseError, TooLargeError
 from samewise.progress import Progress
-from samewise.sources.cells import table_text
+from samewise.sources.charsets import detect_encoding, encoding_notes
+from samewise.sources.decoding import text_start
 from samewise.sources.delimited import read_delimited
+from samewise.sources.json_documents import read_json, starts_as_json
 from samewise.sources.limits import check_columns
+from samewise.sources.other_formats import refuse_binary_formats, refuse_text_formats
 from samewise.sources.reading import CHUNK_ROWS, Preview, ReadOptions, UnreadableError
 from samewise.sources.records import Source
+from samewise.sources.totals import without_totals_row
+from samewise.sources.typed_sources import joined, source_of_table
 
 __all__ = ["READABLE_SUFFIXES", "Preview", "ReadOptions", "preview_file", "read_file", "read_whole"]
 
@@ -24,6 +29,7 @@ _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 # Not .xls: many programs give that name to tab-separated text.
 _BINARY_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet")
 READABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".gz", ".xls", *_BINARY_SUFFIXES, *_JSON_SUFFIXES)
+_SIGNATURE_BYTES = 512
 _DAMAGED = "is damaged or incomplete. Save or copy it again."
 
 
@@ -52,6 +58,7 @@ def _read(path: Path, options: ReadOptions, progress: Progress, rows: int | None
         preview = _read_format(path, unpacked.suffix.lower(), options, progress, rows)
         if not preview.source.table.num_columns:
             raise UnreadableError("is empty. Export it again, or choose another file.")
+        preview = _with_notes(preview, path.name, whole=rows is None)
     except UnreadableError as error:
         raise SamewiseError(f"{path.name} {error}") from None
     except TooLargeError as error:
@@ -82,20 +89,37 @@ def _check_is_file(path: Path) -> None:
 def _read_format(path: Path, suffix: str, options: ReadOptions, progress: Progress, rows: int | None) -> Preview:
     """The content says more than the suffix."""
     with path.open("rb") as file:
-        start = file.read(8)
+        start = file.read(_SIGNATURE_BYTES)
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from samewise.sources.workbooks import read_workbook
 
         return read_workbook(path, options, progress, rows)
     if start.startswith(b"PAR1"):
         return _read_parquet(path, progress, rows)
+    refuse_binary_formats(start)
     if start and suffix in _BINARY_SUFFIXES:
+        refuse_text_formats(start.decode("utf-8-sig", errors="replace"))
         raise UnreadableError(f"is damaged, or is not really a {suffix} file. Save or copy it again.")
-    if suffix in _JSON_SUFFIXES or start.startswith(b'{"'):
-        from samewise.sources.jsonlines import read_json_lines
+    return _read_text(path, suffix, options, progress, rows)
 
-        return read_json_lines(path, options, progress, rows)
+
+def _read_text(path: Path, suffix: str, options: ReadOptions, progress: Progress, rows: int | None) -> Preview:
+    encoding = options.encoding or detect_encoding(path, progress, whole=rows is None)
+    options = replace(options, encoding=encoding)
+    start = text_start(path, encoding)
+    refuse_text_formats(start)
+    if suffix in _JSON_SUFFIXES or starts_as_json(start):
+        return read_json(path, start, options, progress, rows)
     return read_delimited(path, options, progress, rows)
+
+
+def _with_notes(preview: Preview, file_name: str, *, whole: bool) -> Preview:
+    """Return the preview without a row of totals, and with notes on how the file was read."""
+    source = preview.source
+    if whole and preview.options.header_row is not None:
+        source = without_totals_row(source, file_name)
+    notes = encoding_notes(file_name, preview.options.encoding, source.table)
+    return replace(preview, source=replace(source, notes=(*notes, *source.notes)))
 
 
 def _read_parquet(path: Path, progress: Progress, rows: int | None) -> Preview:
@@ -103,10 +127,10 @@ def _read_parquet(path: Path, progress: Progress, rows: int | None) -> Preview:
 
     with path.open("rb") as stream, ParquetFile(stream) as file:
         check_columns(file.metadata.num_columns)
-        parts = [table_text(file.schema_arrow.empty_table())]
+        parts = [source_of_table(file.schema_arrow.empty_table())]
         for batch in file.iter_batches(rows or CHUNK_ROWS):
-            parts.append(table_text(pa.Table.from_batches([batch])))
+            parts.append(source_of_table(pa.Table.from_batches([batch])))
             progress.advance(sum(map(len, parts)) / file.metadata.num_rows)
             if rows is not None:
                 break
-    return Preview(Source(path.stem, pa.concat_tables(parts[1:] or parts)), ReadOptions())
+    return Preview(joined(path.stem, parts), ReadOptions())

@@ -8,21 +8,21 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-from pyarrow import json as arrow_json
 
 from samewise.progress import Progress
 from samewise.sources.cells import cell_text, table_text
-from samewise.sources.decoding import BLOCK_BYTES, count_lines, detect_encoding, invalid_text, line_blocks, shown
+from samewise.sources.decoding import BLOCK_BYTES, count_lines, invalid_text, line_blocks, shown
 from samewise.sources.limits import check_columns
 from samewise.sources.reading import Preview, ReadOptions, UnreadableError
 from samewise.sources.records import RejectedRow, Source
 
-_KEEPING_NUMBERS = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: "", strict=False)
+KEEPING_NUMBERS = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: "", strict=False)
 _EXACT_TYPES = {str: pa.string(), type(None): pa.string(), int: pa.int64(), bool: pa.bool_()}
 
 
 def read_json_lines(path: Path, options: ReadOptions, progress: Progress, rows: int | None) -> Preview:
-    encoding = options.encoding or detect_encoding(path, progress, whole=rows is None)
+    """Read JSON Lines in the encoding that the options name."""
+    encoding = str(options.encoding)
     parts: list[pa.Table] = []
     rejected: list[RejectedRow] = []
     line = 1
@@ -30,14 +30,14 @@ def read_json_lines(path: Path, options: ReadOptions, progress: Progress, rows: 
         lines = count_lines(block, 0, len(block))
         table = _parse_in_bulk(block, lines)
         if table is None:
-            table = _table(list(_objects(block, line, encoding, rejected, progress)))
+            table = objects_table(list(_objects(block, line, encoding, rejected, progress)))
         parts.append(table)
         line += lines
         if rows is not None and sum(map(len, parts)) >= rows:
             break
         if rejected and ((rejected[0].text.startswith("[") and rejected[0].line == 1) or not any(map(len, parts))):
             raise UnreadableError(
-                "is not JSON Lines, which has one whole object on each line. Export it again as that."
+                "is neither one JSON document nor JSON Lines, with one whole object on each line. Export it again."
             )
     check_columns(len({name for part in parts for name in part.column_names}))
     table = table_text(pa.concat_tables(parts, promote_options="default")) if parts else pa.table({})
@@ -46,6 +46,8 @@ def read_json_lines(path: Path, options: ReadOptions, progress: Progress, rows: 
 
 def _parse_in_bulk(block: bytes, lines: int) -> pa.Table | None:
     """Arrow reads a block whose lines all have the fields of the first, in types that it does not respell."""
+    from pyarrow import json as arrow_json
+
     try:
         first = json.loads(block[: block.find(b"\n")])
         check_columns(len(first))
@@ -69,7 +71,7 @@ def _objects(
         if not line.strip():
             continue
         try:
-            fields = dict(_flat(_KEEPING_NUMBERS.decode(line.decode()), ""))
+            fields = dict(flat_fields(KEEPING_NUMBERS.decode(line.decode()), ""))
             "".join([*fields, *fields.values()]).encode()
             yield fields
         except UnicodeError:
@@ -78,15 +80,17 @@ def _objects(
             rejected.append(RejectedRow(number, "It is not one whole JSON object.", shown(line)))
 
 
-def _flat(fields: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+def flat_fields(fields: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+    """Yield an object's fields as text, with those of nested objects named like "address.city"."""
     for name, value in fields.items():
         if isinstance(value, dict):
-            yield from _flat(value, f"{prefix}{name}.")
+            yield from flat_fields(value, f"{prefix}{name}.")
         else:
             yield prefix + name, cell_text(value)
 
 
-def _table(objects: Sequence[dict[str, str]]) -> pa.Table:
+def objects_table(objects: Sequence[dict[str, str]]) -> pa.Table:
+    """Return flat objects as a table, blank where an object lacks a field."""
     names = {name: None for fields in objects for name in fields}
     check_columns(len(names))
     return pa.table({name: pa.array([fields.get(name, "") for fields in objects], pa.string()) for name in names})

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from statistics import median
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.sources import shapes
 from samewise.sources.cells import distinct_names, is_blank
 from samewise.sources.headers import read_header
 from samewise.sources.limits import check_columns
+from samewise.sources.records import Source
 
 TOP_ROWS = 60
 _DATA_SHAPES = (shapes.is_email, shapes.is_number, shapes.is_date, shapes.is_phone, shapes.is_postcode)
@@ -80,13 +81,16 @@ def _is_data(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     )
 
 
-def named(table: pa.Table, header: Sequence[str]) -> pa.Table:
-    """Under its header, without the columns that have neither a header nor a value."""
+def named(source: Source, header: Sequence[str]) -> Source:
+    """Return the source under its header, without the columns that have neither a header nor a value."""
+    table = source.table
     headers = [*header, *[""] * table.num_columns][: table.num_columns]
-    kept = [
-        place
-        for place, text in enumerate(headers)
-        if text.strip() or not pc.all(is_blank(table.column(place)), min_count=0).as_py()
-    ]
+    kept = {
+        column: text
+        for column, text in zip(table.column_names, headers, strict=True)
+        if text.strip() or not pc.all(is_blank(table[column]), min_count=0).as_py()
+    }
     check_columns(len(kept))
-    return table.select(kept).rename_columns(distinct_names(headers[place] for place in kept))
+    names = dict(zip(kept, distinct_names(kept.values()), strict=True))
+    types = {name: source.types[column] for column, name in names.items() if column in source.types}
+    return replace(source, table=table.select(list(names)).rename_columns(list(names.values())), types=types)

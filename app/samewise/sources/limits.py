@@ -19,6 +19,13 @@ def most_unpacked_bytes(file_bytes: int) -> int:
     return min((100 << 20) + 100 * file_bytes, MAX_UNPACKED_BYTES)
 
 
+def check_document_bytes(size: int, file_bytes: int) -> None:
+    """Refuse a JSON document that is too large to be parsed in one piece."""
+    most = most_unpacked_bytes(file_bytes)
+    if size > most:
+        raise TooLargeError(f"The document holds more than {most >> 20:,} MB. Export it as JSON Lines or CSV.")
+
+
 def most_cells(file_bytes: int) -> int:
     """That a sheet may span. Any file has room for 15 columns with a stray cell in Excel's last row."""
     return min(16_000_000 + 10 * file_bytes, MAX_CELLS)

@@ -17,7 +17,8 @@ import pyarrow as pa
 from samewise.errors import PassingError, SamewiseError
 from samewise.progress import Progress
 from samewise.sources.cells import distinct_names
-from samewise.sources.writers import write_delimited, write_parquet, write_xlsx
+from samewise.sources.writers import write_delimited, write_parquet
+from samewise.sources.xlsx_writing import write_xlsx
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 WRITABLE_SUFFIXES = (*_SEPARATORS, ".xlsx", ".parquet")

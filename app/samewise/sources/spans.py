@@ -54,13 +54,14 @@ class SheetSizes:
             if places := _FILLED_CELL.findall(block):
                 cells = pa.array(places, pa.string())
                 height = max(height, pc.max(pc.ascii_ltrim(cells, string.ascii_uppercase).cast(pa.int64())).as_py())
-                width = max(width, *map(_column_number, pc.ascii_rtrim(cells, string.digits).unique().to_pylist()))
+                width = max(width, *map(column_number, pc.ascii_rtrim(cells, string.digits).unique().to_pylist()))
             if has_long_texts:
                 text += int(self._text_sizes.take(list(map(int, _SHARED_TEXT.findall(block))), mode="clip").sum())
             _check(height, width, text, self._most_cells)
 
 
-def _column_number(letters: str) -> int:
+def column_number(letters: str) -> int:
+    """Return the number of a column such as "AB", counted from 1."""
     return sum(26**place * (ord(letter) - ord("A") + 1) for place, letter in enumerate(reversed(letters)))
 
 

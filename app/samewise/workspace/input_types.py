@@ -69,7 +69,7 @@ class InputTypes:
         for source, name, own in zip(sources, names, own_types, strict=True):
             cells = source.table[name] if name else pa.chunked_array([pa.repeat("", len(source))])
             chunks += cells.chunks
-            text_masks.append(_text_that_looks_typed(cells, own or ColumnType(), column_type))
+            text_masks.append((own or ColumnType()).text_among(column_type, cells))
         was_text = np.concatenate(text_masks)
         if not was_text.any():
             return TypedTexts(texts, column_type)
@@ -85,15 +85,6 @@ class InputTypes:
     def _lined_up(self) -> dict[str, dict[str, str]]:
         """For each column of the lined-up sources, what each source calls it."""
         return {field.name: field.columns for field in Layout(self._records).fields}
-
-
-def _text_that_looks_typed(cells: pa.ChunkedArray, own: ColumnType, exported: ColumnType) -> Bools:
-    """Return which of a source's cells were text, but look like values of the exported column."""
-    was_text = ColumnType(exported.types - own.types).looks_typed(cells)
-    if was_text.any():
-        was_text &= ~own.looks_typed(cells)
-    was_text[own.text_rows] = True
-    return was_text
 
 
 def _stays_text(texts: pa.Array | pa.ChunkedArray, inputs: pa.ChunkedArray, was_text: Bools, rows: Ints) -> Bools:

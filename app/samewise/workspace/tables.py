@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.arrays import Ints
+from samewise.sources.column_types import ColumnType
 from samewise.sources.records import Records
 from samewise.workspace.names import unused_name
 
@@ -20,7 +21,16 @@ def input_table(records: Records) -> pa.Table:
     for source in records.sources:
         own = set(source.table.column_names)
         tables.append(pa.table({n: source.table[n] if n in own else pa.repeat("", len(source)) for n in names}))
-    return pa.concat_tables(tables)
+    return pa.concat_tables(tables).cast(pa.schema([_input_field(records, name) for name in names]))
+
+
+def _input_field(records: Records, name: str) -> pa.Field:
+    """Return a text field that carries the column's types, if that holds for any choice of rows."""
+    own_types = [source.types.get(name) for source in records.sources if name in source.table.column_names]
+    types = [own.types for own in own_types if own and not len(own.text_rows)]
+    if len(types) < len(own_types):
+        return pa.field(name, pa.string())
+    return ColumnType(frozenset().union(*types)).text_field(name)
 
 
 def with_columns(table: pa.Table, added: Mapping[str, object]) -> pa.Table:
