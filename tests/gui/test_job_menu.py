@@ -1,10 +1,17 @@
+from dataclasses import replace
+
 import pytest
 
 from exporting import MAILING, cells, saved, workbook
 from samewise.cli.main import main
+from samewise.gui.export_choices import ExportChoices
 from samewise.gui.store_link import ensure_store
 from samewise.standardise.lexicon import Lexicon
+from samewise.workspace.export_spec import Export, Kind
 from samewise.workspace.folders import Workspace
+from samewise.workspace.job_runs import run_job
+from samewise.workspace.jobs import load_job
+from samewise.workspace.overrides import Override
 
 
 @pytest.fixture
@@ -67,6 +74,45 @@ def test_a_job_refreshes_the_open_store_and_the_next_window_returns_to_it(worked
     app = new_window()
     app.click("Carry on")
     assert app.session.store.name == "mailing" and app.find("One row for each cluster").isChecked()
+
+
+def test_a_saved_job_stops_when_a_column_is_renamed(worked, tmp_path):
+    save_as(worked, "Monthly")
+    before = (tmp_path / "clean.xlsx").read_bytes()
+    saved(tmp_path, mailing=MAILING.replace("Do not mail", "Col 6"))
+    worked.menu("Saved Jobs…")
+    worked.click("Run")
+    assert '"Do not mail" may have been renamed "Col 6"' in worked.dismiss()
+    assert (tmp_path / "clean.xlsx").read_bytes() == before
+
+
+def test_a_job_asks_before_it_deletes_much_of_the_store(worked, tmp_path):
+    ensure_store(worked.session, worked.window, worked.settle)
+    worked.dialog.submit()
+    worked.settle()
+    worked.menu("Save as Job…")
+    worked.click("Delete from the store the records that the files no longer hold")
+    worked.click("Save the job")
+    saved(tmp_path, mailing="".join(MAILING.splitlines(keepends=True)[:3]))
+    worked.menu("Saved Jobs…")
+    worked.click("Run")
+    assert "3 of the 5 records" in worked.text() and len(worked.session.matched.records) == 5
+    worked.click("Back up and delete")
+    assert "backed up first" in worked.dismiss() and len(worked.session.matched.records) == 2
+
+
+def test_typed_values_are_kept_beside_a_job_and_go_with_it(worked, tmp_path):
+    ExportChoices.of(worked.session).set_overrides([Override("mailing", "3", 0, "Town", "Old York")])
+    save_as(worked, "Monthly")
+    workspace = Workspace(tmp_path)
+    assert "Old York" not in workspace.job_file("Monthly").read_text()
+    job = replace(load_job(workspace, "Monthly"), exports=(Export(Kind.GOLDEN, file="golden.xlsx"),))
+    run_job(job, workspace)
+    assert "Old York" in cells(workbook(tmp_path / "golden.xlsx")["Golden records"], "Town")
+    worked.menu("Saved Jobs…")
+    worked.click("Delete")
+    worked.click("Delete")
+    assert not workspace.path(job.typed_values).exists()
 
 
 def test_a_bad_name_is_explained(worked):

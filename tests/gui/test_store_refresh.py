@@ -2,7 +2,10 @@ from exporting import workbook
 from gui.driving import cells
 from gui.storing import PEOPLE, cluster_ids, csv_rows, tab, with_store, written
 from samewise.cli.main import main
+from samewise.gui.job_session import job_of
+from samewise.workspace.folders import Workspace
 
+PARTIAL = "Apply only the columns that both the file and the store have"
 NEXT_MONTH = """\
 postcode,ID,Name,Address,Town,Extra
 TR1 2LL,c2,Ada Fenwick,50 Fore St,Truro,x
@@ -33,11 +36,12 @@ def test_next_months_export_keeps_cluster_ids_and_decisions_and_says_what_change
     app.click("Refresh the store from it")
     app.click("Continue")
     assert "2 added, 1 changed, 0 deleted and 4 unchanged. The store keeps 1 record" in app.text()
-    assert "stay as they are: Notes" in app.text()
+    assert "stay as they are, and are blank in added records: Notes" in app.text()
     assert "left out: Extra" in app.text()
     app.click("Delete the records that the file lacks")
     assert cells(tab(app, "Findings", "Deleted"))[0][:3] == ["6", "", "d1"]
     assert cluster_ids(app) == last_month
+    app.click(PARTIAL)
     app.click("Apply")
     app.will_pick(tmp_path / "changes.xlsx")
     app.click("Export what changed…")
@@ -82,6 +86,7 @@ def test_rejected_rows_are_shown_and_stop_any_deleting(app, tmp_path):
     previewed(app, tmp_path, NEXT_MONTH + "YO1 1AA,e1,Una Again,2 Hill Road,York,x\n")
     assert cells(tab(app, "Findings", "Rejected")) == [["Row 8", 'the unique ID "e1" is that of row 7.']]
     assert not app.find("Delete the records that the file lacks").isEnabled()
+    app.click(PARTIAL)
     app.click("Apply without 1 row")
     assert {"d1", "e1"} <= set(cluster_ids(app))
 
@@ -91,16 +96,53 @@ def test_a_preview_that_another_change_has_overtaken_is_made_again(app, tmp_path
     previewed(app, tmp_path, NEXT_MONTH)
     app.session.store.delete("c1")
     app.settle()
+    app.click(PARTIAL)
     app.click("Apply")
     assert "e1" not in cluster_ids(app)
     app.click("Preview")
-    assert "3 added" in app.text()
+    assert "2 added" in app.text() and "kept: 1 deletion" in app.text()
 
 
 def test_a_file_without_the_id_column_is_refused(app, tmp_path):
     with_store(app, tmp_path)
     previewed(app, tmp_path, "Name,Postcode\nAl Bee,YO1 1AA\n")
     assert 'no column "ID"' in app.text()
+
+
+def test_a_renamed_column_is_asked_about_and_a_saved_job_remembers_the_answer(app, tmp_path):
+    with_store(app, tmp_path)
+    previewed(app, tmp_path, PEOPLE.replace("Notes", "Remarks") + "e1,Una New,2 Hill Road,York,YO1 1AA,call first\n")
+    assert '"Notes" may have been renamed "Remarks"' in app.text()
+    assert not app.find("Apply").isEnabled()
+    app.choose("The column Notes", "now called “Remarks”")
+    app.click("Apply")
+    assert app.session.store.record("e1").values["Notes"] == "call first"
+    (source,) = job_of(app.session, Workspace(tmp_path)).sources
+    assert (source.renamed, source.partial, source.columns[-1]) == ({"Notes": "Remarks"}, False, "Notes")
+
+
+def test_deleting_much_of_a_source_is_asked_about_and_backed_up(app, tmp_path):
+    with_store(app, tmp_path)
+    previewed(app, tmp_path, "".join(PEOPLE.splitlines(keepends=True)[:3]))
+    app.click("Delete the records that the file lacks")
+    app.click("Apply")
+    assert "4 of the 6 records" in app.dismiss()
+    assert (len(cluster_ids(app)), app.session.store.backups()) == (6, [])
+    app.click("Apply")
+    app.click("Back up and delete")
+    assert len(cluster_ids(app)) == 2
+    assert app.session.store.backups()[0].name in app.text()
+
+
+def test_corrections_are_kept_and_conflicts_listed(app, tmp_path):
+    with_store(app, tmp_path)
+    app.session.store.put({"ID": "c1", "Town": "Falmouth", "Notes": "by hand"})
+    app.settle()
+    previewed(app, tmp_path, PEOPLE.replace("Truro", "Redruth"))
+    assert "kept: 1 corrected value. 1 conflict" in app.text()
+    assert cells(tab(app, "Findings", "Conflicts")) == [["c1", "Town", "Falmouth", "Redruth", "the file's value"]]
+    app.click("Let the file overwrite the changes made by hand")
+    assert len(cells(tab(app, "Findings", "Conflicts"))) == 2
 
 
 def test_a_list_is_screened_and_both_parts_exported(app, tmp_path):

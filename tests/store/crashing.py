@@ -17,11 +17,13 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from samewise.store import sealing, storage
 from samewise.store.errors import WrongKeyError
+from samewise.store.refreshing import RefreshOptions
 from samewise.store.store import Store
-from store.samples import PASSPHRASE, built, rows_of, source
+from store.samples import PASSPHRASE, built, source
 
 OTHER_PASSPHRASE = "another one entirely"
 NASH = ["Ida Nash", "2 Fore Street", "Looe", "PL13 1AA"]
+MEMBERS = "m1 | Mr Tobias Quennell | 9 Saltmarsh Close | Wymondham | NR18 0XS |"
 NEXT_MONTH = """
     a1 | Mr Tobias Quennell | 9 Saltmarsh Close | Wymondham | NR18 0XS |
     e1 | Ida Nash           | 2 Fore Street     | Looe      | PL13 1AA |
@@ -30,19 +32,24 @@ NEXT_MONTH = """
 """
 STEPS = {
     "build": None,
-    "add": lambda store: store.put(["n1", *NASH]),
-    "update": lambda store: store.put(["b1", *NASH]),
+    "add": lambda store: store.put(["n1", *NASH], "people"),
+    "update": lambda store: store.put(["b1", *NASH], "people"),
     "decide": lambda store: store.decide(6, 7, True),
-    "delete": lambda store: store.delete("a2"),
+    "delete": lambda store: store.delete("a2", "people"),
     "passphrase": lambda store: store.change_passphrase(OTHER_PASSPHRASE),
-    "refresh": lambda store: store.refresh(store.preview_refresh(source(rows_of(NEXT_MONTH)), delete_missing=True)),
+    "refresh": lambda store: refresh_both_sources(store),
     "undo": lambda store: store.undo(),
     "learn": lambda store: store.configure(learn=True),
-    "add again": lambda store: store.put(["n2", *NASH]),
+    "add again": lambda store: store.put(["n2", *NASH], "people"),
     "erase": lambda store: store.erase([6]),
-    "last add": lambda store: store.put(["n3", *NASH]),
+    "last add": lambda store: store.put(["n3", *NASH], "people"),
     "close": lambda store: store.close(),
 }
+
+
+def refresh_both_sources(store):
+    files = {"people": source(NEXT_MONTH), "members": source(NEXT_MONTH)}
+    store.refresh(store.preview_refreshes(files, RefreshOptions(delete_missing=True)), allow_mass_deletion=True)
 
 
 def take_steps(path, passphrase, done):
@@ -54,7 +61,7 @@ def take_steps(path, passphrase, done):
         if step:
             step(store)
         else:
-            store = built(path, passphrase=passphrase)
+            store = built(path, source(), source(MEMBERS, name="members"), passphrase=passphrase)
     done(None)
 
 
@@ -65,7 +72,7 @@ def victim(path, passphrase, pipe):
 def contents(store):
     snapshot = store.snapshot()
     records = store.records(snapshot.internal_ids)
-    found = [len(store.search_like(record.data).hits) for record in records[:2]]
+    found = [len(store.search_like(record.data, record.source).hits) for record in records[:2]]
     return json.dumps([repr(records), found, [str(one) for one in store.decisions()], len(store.history())])
 
 

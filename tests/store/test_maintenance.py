@@ -89,8 +89,9 @@ def test_a_refresh_is_previewed_then_made_and_changes_nothing_the_second_time(st
     file = source([[*row, "x"] for row in rows], dict.fromkeys(["ID", "Name", "Street", "Town", "Postcode", "Extra"]))
     before = clusters(store)
     preview = store.preview_refresh(file, delete_missing=True)
-    assert (preview.added, preview.updated, preview.unchanged, preview.deleted) == (1, 1, 5, 1)
-    assert (preview.absent_columns, preview.ignored_columns) == (("Notes",), ("Extra",))
+    (people,) = preview.sources
+    assert (people.added, people.updated, people.unchanged, people.deleted) == (1, 1, 5, 1)
+    assert (people.columns.absent, people.columns.extra) == (("Notes",), ("Extra",))
     assert list(zip(*preview.change.moves, strict=True)) == [(0, 8, 1), (1, 0, 1), (6, 7, 1)]
     assert clusters(store) == before
     with monkeypatch.context() as folding:
@@ -110,6 +111,7 @@ def test_a_refresh_deletes_only_when_asked_and_never_while_a_row_is_rejected(sto
         store.preview_refresh(few),
         *(store.preview_refresh(f, delete_missing=True) for f in (repeated, unreadable)),
     ]
+    previews = [preview.sources[0] for preview in previews]
     assert [(one.missing, one.deleted) for one in previews] == [(5, 0)] * 3
     assert [one.row for one in previews[1].rejected] == [3, 4]
 
@@ -259,6 +261,7 @@ def test_ids_are_kept_exactly_as_written(path):
         for one in ids[1::2]:
             store.put([one, *IDA])
         preview = store.preview_refresh(source([[one, *IDA, one] for one in ids]))
-        assert (preview.added, preview.updated, preview.unchanged) == (0, 6, 7)
+        (people,) = preview.sources
+        assert (people.added, people.updated, people.unchanged) == (0, 6, 7)
         store.refresh(preview)
         assert [store.record(one).values["Notes"] for one in ids] == ids

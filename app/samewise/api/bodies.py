@@ -159,4 +159,6 @@ class RunReply(TypedDict):
     clusters: int | None
     duplicates: int | None
     outputs: list[str]
+    notes: list[str]
+    conflicts: int
     error: NotRequired[str]

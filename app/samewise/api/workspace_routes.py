@@ -110,6 +110,8 @@ def _run_reply(run: Run) -> bodies.RunReply:
         "clusters": run.clusters,
         "duplicates": run.duplicates,
         "outputs": list(run.outputs),
+        "notes": list(run.notes),
+        "conflicts": run.conflicts,
     }
     return reply | {"error": run.error} if run.error else reply
 

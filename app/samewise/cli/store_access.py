@@ -57,15 +57,16 @@ def show(text: str) -> None:
 
 
 def show_change(change: Change) -> None:
-    from samewise.wording import counted
-
-    show(f"{change.action.capitalize()}: {change.outcome}")
+    """Print what a change did, the clusters before and after it, and its side effects."""
+    show(f"{change.action.capitalize()}: {change.summary}")
     for label, state in (("before", change.before), ("after", change.after)):
         for cluster in state.clusters:
             show(f"  {label:<7}{cluster_line(cluster)}")
-    moves = change.moves
-    if not change.before.clusters and (moved := int(moves.records[(moves.old > 0) & (moves.new > 0)].sum())):
-        show(f"  {counted(moved, 'record')} with another cluster ID")
+    show_side_effects(change)
+
+
+def show_side_effects(change: Change) -> None:
+    """Print the blocks that crossed their limits, and the decisions that are no longer in force."""
     for crossing in change.crossings:
         now = "is now over its limit, and skipped" if crossing.skipped else "is within its limit again"
         say(f'A block of {crossing.size_after:,} records under the key "{crossing.key}" {now}.')

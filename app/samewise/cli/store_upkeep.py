@@ -12,6 +12,7 @@ from samewise.cli.terminal import say, terminal_progress
 from samewise.errors import SamewiseError
 
 if TYPE_CHECKING:
+    from samewise.store.results import Event
     from samewise.store.store import Store
     from samewise.tags import TaggedColumn
 
@@ -130,6 +131,7 @@ def erase(options: Namespace) -> None:
         with terminal_progress() as progress:
             change = store.erase([store.record(one, options.source).internal_id for one in options.ids], progress)
         show_change(change)
+        say("A refresh adds a record again if its source still holds it, so remove them there too.")
         if options.remove_backups:
             for path in store.remove_backups():
                 say(f"Removed {path.name}")
@@ -162,16 +164,19 @@ def history(options: Namespace) -> None:
     """List the latest changes."""
     with open_store(options.store) as store:
         for event in store.history(options.last):
-            ids = (
-                f"{name} {', '.join(map(str, own))}"
-                for name in ("records", "clusters")
-                if (own := getattr(event, name))
-            )
-            show(
-                "  ".join(
-                    filter(None, [f"{event.number:>6}", event.time, event.user, event.action, event.outcome, *ids])
-                )
-            )
+            show(_event_line(event))
+
+
+def _event_line(event: Event) -> str:
+    parts = [f"{event.number:>6}", event.time, event.user, event.action, event.outcome]
+    if event.outcome == "unchanged":
+        # Earlier versions logged this bare word for any change that left the clusters alone.
+        parts.pop()
+    if event.records:
+        parts.append(f"records {', '.join(map(str, event.records))}")
+    if event.clusters:
+        parts.append(f"clusters {', '.join(map(str, event.clusters))}")
+    return "  ".join(filter(None, parts))
 
 
 def rules(options: Namespace) -> None:

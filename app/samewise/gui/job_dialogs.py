@@ -15,15 +15,18 @@ from samewise.gui.export_choices import KIND_TITLES, ExportChoices
 from samewise.gui.job_session import as_saved, job_inputs, job_of, open_job, with_named_settings
 from samewise.gui.messages import Dialog, confirm, tell
 from samewise.gui.session import Session
+from samewise.gui.store_refresh import confirm_mass_deletion
 from samewise.gui.widgets import Label, button, named, row
 from samewise.progress import Progress
+from samewise.store.errors import MassDeletionError
 from samewise.store.store import Store
 from samewise.wording import counted
 from samewise.workspace.export_spec import Export, Report
 from samewise.workspace.folders import Workspace
 from samewise.workspace.job_runs import Outcome, run_job
 from samewise.workspace.job_stores import open_for_job
-from samewise.workspace.jobs import Job, load_job, save_job
+from samewise.workspace.jobs import Job, load_job, remove_typed_values, save_job, typed_values_file
+from samewise.workspace.overrides import write_overrides
 
 
 class SaveJobDialog(Dialog):
@@ -69,13 +72,32 @@ class SaveJobDialog(Dialog):
             job = replace(
                 with_named_settings(job_of(self._session, workspace), workspace), exports=exports, reports=reports
             )
-            save_job(workspace, name, replace(job, delete_missing=self._delete.isChecked()))
+            typed_values, about_typed = self._keep_typed_values(name)
+            save_job(workspace, name, replace(job, delete_missing=self._delete.isChecked(), typed_values=typed_values))
         except SamewiseError as error:
             self.show_failure(error)
         else:
             self._choices.job_name = name
-            self._session.announce(f'Saved. Run it again from File > Saved Jobs, or with: samewise run "{name}"')
+            self._session.announce(
+                f'Saved. Run it again from File > Saved Jobs, or with: samewise run "{name}"{about_typed}'
+            )
             self.accept()
+
+    def _keep_typed_values(self, name: str) -> tuple[str, str]:
+        """Write the typed values that no store keeps. Return their file's name, and words on it."""
+        overrides = self._choices.overrides
+        matched = self._session.matched
+        if self._session.store is not None or matched is None or not overrides:
+            remove_typed_values(self._workspace, name)
+            return "", ""
+
+        path = typed_values_file(self._workspace, name)
+        kept = write_overrides(path, overrides, matched.records)
+        file = self._workspace.name_of(path)
+        words = f". The values that you typed are in {file}, which holds personal data."
+        if kept < len(overrides):
+            words += " Those in a file with no ID column cannot be kept."
+        return file, words
 
 
 class JobsDialog(Dialog):
@@ -120,18 +142,9 @@ class JobsDialog(Dialog):
         self._others[1].setEnabled(item is not None)
 
     def submit(self) -> None:
-        if not (job := self._job):
-            return
-        name, workspace, own = self._list.currentItem().text(), self._workspace, self._session.store
-
-        def stores(path: Path) -> AbstractContextManager[Store]:
-            return nullcontext(own) if own is not None and own.path.resolve() == path.resolve() else open_for_job(path)
-
-        def work(progress: Progress) -> str:
-            return _told(name, run_job(job, workspace, progress, stores), progress)
-
-        self._session.tasks.start(work, partial(tell, self._parent), title=f"Running {name}")
-        self.accept()
+        if self._job:
+            _start_job(self._parent, self._session, self._workspace, self._list.currentItem().text(), self._job)
+            self.accept()
 
     def _open(self) -> None:
         session = self._session
@@ -151,10 +164,33 @@ class JobsDialog(Dialog):
     def _delete(self, name: str) -> None:
         try:
             self._workspace.delete_job(name)
+            remove_typed_values(self._workspace, name)
         except SamewiseError as error:
             self.show_failure(error)
         else:
             self._list_jobs()
+
+
+def _start_job(parent: QWidget, session: Session, workspace: Workspace, name: str, job: Job) -> None:
+    """Run a job in the background. If it would delete much of a source, ask, and run it again."""
+    open_store = session.store
+
+    def stores(path: Path) -> AbstractContextManager[Store]:
+        if open_store is not None and open_store.path.resolve() == path.resolve():
+            return nullcontext(open_store)
+        return open_for_job(path)
+
+    def work(progress: Progress) -> str:
+        return _told(name, run_job(job, workspace, progress, stores), progress)
+
+    def failed(error: Exception) -> None:
+        if isinstance(error, MassDeletionError):
+            allowed = replace(job, allow_mass_deletion=True)
+            confirm_mass_deletion(parent, error.loss, partial(_start_job, parent, session, workspace, name, allowed))
+        else:
+            session.tasks.failed.emit(error)
+
+    session.tasks.start(work, partial(tell, parent), title=f"Running {name}", failed=failed)
 
 
 def _described(output: Export | Report) -> str:

@@ -19,11 +19,14 @@ from samewise.progress import Progress
 from samewise.sources.guessing import guess_country
 from samewise.sources.reading import ReadOptions
 from samewise.standardise.lexicon import Lexicon
+from samewise.store.columns import pair_columns
 from samewise.workspace.export_spec import Export
 from samewise.workspace.folders import Workspace
-from samewise.workspace.job_runs import job_lexicon, job_settings, located, read_sources
+from samewise.workspace.job_runs import job_lexicon, job_settings, located
+from samewise.workspace.job_sources import read_sources
 from samewise.workspace.jobs import Job, JobSource
 from samewise.workspace.library import Library
+from samewise.workspace.overrides import read_overrides
 from samewise.workspace.places import Place, Visit
 from samewise.workspace.presets import KINDS, preset_name
 
@@ -37,7 +40,7 @@ def job_of(session: Session, workspace: Workspace) -> Job:
     """With no exports. A database that it names is set up in the workspace."""
     store, inputs = session.store, job_inputs(session)
     return Job(
-        tuple(_job_source(one, workspace) for one in inputs),
+        tuple(_job_source(one, session, workspace) for one in inputs),
         skip_rejected=any(one.source.rejected for one in inputs),
         country=session.country if inputs else "",
         lexicon=session.lexicon,
@@ -87,12 +90,15 @@ def as_saved(export: Export, workspace: Workspace) -> Export:
 def open_job(session: Session, job: Job, workspace: Workspace) -> None:
     """Reads its sources and finds the duplicates, or opens its store if that has been built. Nothing is written."""
     handed_over = [located(export, workspace) for export in job.exports]
+    typed = read_overrides(workspace.path(job.typed_values)) if job.typed_values else ()
 
     def arrive() -> None:
         choices = ExportChoices.of(session)
         choices.handed_over = handed_over
         choices.reports = [replace(report, file=str(workspace.path(report.file))) for report in job.reports]
         choices.take_up(job.exports[0] if job.exports else Export())
+        if typed and session.store is None:
+            choices.set_overrides(typed)
         session.show_page("export")
 
     _open(session, job, workspace, arrive, match=True)
@@ -106,13 +112,16 @@ def _open(session: Session, job: Job, workspace: Workspace, then: Callable[[], o
         raise SamewiseError(f"Close the store {session.store.name} first: this job works on other records.")
 
     lexicon = job_lexicon(job, workspace)
+    # A job whose columns have changed is opened to be put right, so it is not refused for that.
+    job = replace(job, sources=tuple(replace(source, columns=()) for source in job.sources))
 
     def read(progress: Progress) -> tuple[list[Input], Settings | None]:
         settings, sources = job_settings(job, workspace), read_sources(job, workspace, progress).sources
-        inputs = [
-            Input(source, _origin(named, workspace), named.options if named.file else None, guess_country(source))
-            for named, source in zip(job.sources, sources, strict=True)
-        ]
+        inputs = []
+        for saved, source in zip(job.sources, sources, strict=True):
+            options = saved.options if saved.file else None
+            renamed = tuple(saved.renamed.items())
+            inputs.append(Input(source, _origin(saved, workspace), options, guess_country(source), renamed))
         return inputs, settings
 
     def show(loaded: tuple[list[Input], Settings | None]) -> None:
@@ -146,12 +155,28 @@ def _open_store(session: Session, path: Path, then: Callable[[], object]) -> Non
         session.open_paths([path])
 
 
-def _job_source(one: Input, workspace: Workspace) -> JobSource:
-    named = JobSource(name=one.source.name, tags=one.source.tags)
+def _job_source(one: Input, session: Session, workspace: Workspace) -> JobSource:
+    named = JobSource(
+        name=one.source.name,
+        tags=one.source.tags,
+        columns=tuple(one.source.table.column_names),
+        renamed=dict(one.renamed),
+        partial=_lacks_stored_columns(one, session),
+    )
     if isinstance(one.origin, Path):
         return replace(named, file=workspace.name_of(one.origin), options=one.options or ReadOptions())
     database = workspace.add_database(one.origin.url)
     return replace(named, database=database, table=one.origin.table or "", query=one.origin.query or "")
+
+
+def _lacks_stored_columns(read: Input, session: Session) -> bool:
+    """Return whether the user has refreshed the store from only some of its columns."""
+    stored_sources = session.snapshot.records.sources if session.snapshot else ()
+    return any(
+        pair_columns(stored.table.column_names, read.source.table.column_names).absent
+        for stored in stored_sources
+        if stored.name == read.source.name
+    )
 
 
 def _origin(named: JobSource, workspace: Workspace) -> Path | DatabaseOrigin:

@@ -89,7 +89,7 @@ class EraseDialog(WorkDialog):
         words = Label(
             "No trace of it is left in the store: not in the history, in what was learned or in the file's free space. "
             "The whole file is written again, and neither this nor any earlier change can then be undone. "
-            "Your source files and exports are not touched.",
+            "Your source files and exports are not touched, and a refresh adds it again if its source still holds it.",
             wrap=True,
         )
         heading = Label(f"Erase {record.unique_id} for good?", "heading", wrap=True)

@@ -40,12 +40,16 @@ class DatabaseOrigin:
 
 @dataclass(frozen=True, eq=False)
 class Input:
-    """A tagged source, where it came from, how it was read, and the country that its values suggest."""
+    """A tagged source, where it came from, how it was read, and the country that its values suggest.
+
+    `renamed` gives the origin's name for each column that is known here by an older one.
+    """
 
     source: Source
     origin: Path | DatabaseOrigin
     options: ReadOptions | None = None
     guessed_country: str | None = None
+    renamed: tuple[tuple[str, str], ...] = ()
 
 
 class Preparation:

@@ -14,6 +14,7 @@ from samewise.gui.store_words import action_words, first_few
 from samewise.gui.tables import LazyModel, Row, TableView
 from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Label, button
+from samewise.wording import capital
 
 if TYPE_CHECKING:
     from samewise.store.results import Event
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 _HEADERS = "When", "Who", "What", "Outcome", "Records", "Clusters"
 _AT_FIRST = 500
+_WIDEST_COLUMN = 480
 
 
 class HistoryDialog(Dialog):
@@ -33,7 +35,7 @@ class HistoryDialog(Dialog):
         self._earlier = button("Show earlier changes", self._show_earlier)
         self.buttons.insertWidget(0, self._earlier)
         self._earlier.hide()
-        self.resize(900, 520)
+        self.resize(1040, 520)
         StoreLink.of(session).caught_up.connect(self._read)
         self.finished.connect(self._reading.cancel)
         self._read()
@@ -56,12 +58,12 @@ class HistoryDialog(Dialog):
                 f"{datetime.fromisoformat(event.time).astimezone():%d %b %Y %H:%M}",
                 event.user,
                 action_words(event.action).capitalize(),
-                "" if event.outcome == "unchanged" else event.outcome.capitalize(),
+                "" if event.outcome == "unchanged" else capital(event.outcome),
                 first_few(unique_ids[row] if row >= 0 else "(gone)" for row in rows),
                 first_few(event.clusters),
             )
 
         self._model.set_source(_HEADERS, len(events), lambda start, stop: list(map(line, events[start:stop])))
-        self._table.fit_columns()
+        self._table.fit_columns(_WIDEST_COLUMN)
         self._table.verticalScrollBar().setValue(top)
         self._earlier.setVisible(len(events) == self._limit)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from samewise.wording import counted, listed
+from samewise.wording import capital, counted, listed
 
 if TYPE_CHECKING:
     from samewise.store.results import Change
@@ -45,14 +45,15 @@ def first_few(things: Iterable[object]) -> str:
 
 
 def moves_words(change: Change) -> str:
+    """Return a sentence on how many records got another cluster ID."""
     return f"{counted(int(change.moves.records.sum()), 'record')} changed cluster."
 
 
 def outcome_words(change: Change) -> str:
-    """What became of the record that was added, edited or deleted; nothing for any other change."""
+    """What became of the record that was added, edited or deleted, or else the change's summary."""
     was, now = change.before.record, change.after.record
     if now is None:
-        return f"{was.unique_id} is gone from cluster {was.cluster_id}." if was else ""
+        return f"{was.unique_id} is gone from cluster {was.cluster_id}." if was else f"{capital(change.summary)}."
     own, remaining = now.cluster_id, {cluster.id for cluster in change.after.clusters}
     retired = first_few(cluster.id for cluster in change.before.clusters if cluster.id not in remaining)
     words = {

@@ -16,8 +16,10 @@ from samewise.store.rebuilding import NOBODY, rematch
 from samewise.store.results import Change, Moves, Outcome, State
 from samewise.store.setup import Setup
 from samewise.store.shapes import Rows
+from samewise.store.summaries import summarise
 
-_NOT_UNDONE = (schema.COUNTERS, schema.HISTORY, schema.VALUES)
+# Values are undone only where a change wrote them. `Store.set_values` makes no step.
+_NOT_UNDONE = (schema.COUNTERS, schema.HISTORY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +30,10 @@ class Pending:
     effect: Effect
     change: Change
     records: Ints
+
+    def summarised(self) -> Pending:
+        """Return the same, with the summary of its change filled in."""
+        return replace(self, change=replace(self.change, summary=summarise(self.change, self.draft)))
 
 
 @dataclass(frozen=True, eq=False)

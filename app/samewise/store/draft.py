@@ -48,6 +48,14 @@ class Draft:
         copy.edits, copy.rebuilt = list(self.edits), dict(self.rebuilt)
         return copy
 
+    def readable(self, names: Iterable[str]) -> Draft:
+        """Return a draft in which these tables can be read even if they were rebuilt."""
+        tables = {name: self.table(name) for name in self.tables}
+        for name in self.rebuilt.keys() & names:
+            shape = tables[name].shape
+            tables[name] = Table(shape).under(Layer.of(shape, shape.concat(list(self.rebuilt[name]()))))
+        return Draft(tables)
+
     def onto(self, tables: Mapping[str, Table]) -> Draft:
         """A copy that begins from these tables. What it edits must be the same in them as where this one began."""
         if tables is self.begun_from:

@@ -17,17 +17,18 @@ from samewise.progress import Progress
 from samewise.sources.records import Records, Source
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.pipeline import forgetting
-from samewise.store import history, reading, schema
+from samewise.store import corrections, history, reading, schema
 from samewise.store.building import fitted, tagged_for
 from samewise.store.changes import Pending, describe, in_detail
 from samewise.store.draft import Draft
 from samewise.store.facts import NO_EFFECT, in_force
-from samewise.store.maintenance import change_records, remove_decisions
+from samewise.store.maintenance import RowChanges, change_records, remove_decisions
 from samewise.store.reading import Loaded
 from samewise.store.rebuilding import rebuild, rematch
-from samewise.store.results import Layout, StoreRuleset
+from samewise.store.results import Layout, Outcome, StoreRuleset
 from samewise.store.rulebook import Rulebook
 from samewise.store.setup import Setup, save_context, save_layouts, save_rulesets, save_settings
+from samewise.store.shapes import Rows
 from samewise.tags import Tag, TaggedColumn
 
 Values = Sequence[str] | Mapping[str, str]
@@ -48,6 +49,7 @@ def carried(layout: Layout, values: Values) -> dict[str, str]:
 
 
 def put(draft: Draft, setup: Setup, place: int, values: Values) -> Pending:
+    """Add or update a record for a user, and remember that as a correction."""
     layout, shape, stored = setup.layouts[place], setup.shape(place), Draft(draft.begun_from)
     cells = carried(layout, values)
     if not cells.get(layout.id_column, "").strip():
@@ -56,11 +58,18 @@ def put(draft: Draft, setup: Setup, place: int, values: Values) -> Pending:
     row: dict[str, Any] = old.to_pylist()[0] if len(old) else dict.fromkeys(shape.names, "")
     row["key"] = row["key"] or int(draft.count_on(schema.INTERNAL_IDS, 1)[0])
     new = shape.rows([row | {str(layout.columns.index(column)): value for column, value in cells.items()}])
-    effect = change_records(draft, setup, place, old, new, Progress())
+    effect = change_records(draft, setup, [RowChanges(place, old, new)], Progress())
+    old_cells = _cells(layout, old) if len(old) else None
+    corrections.note_put(draft, place, layout, row["key"], old_cells, _cells(layout, new))
     if new.equals(old):
         draft = Draft(draft.begun_from)
     pending = describe("update" if len(old) else "add", draft, setup, effect, np.array([row["key"]]))
     return in_detail(pending, stored, setup, row["key"])
+
+
+def _cells(layout: Layout, row: Rows) -> dict[str, str]:
+    """Return the values of one stored row, by column."""
+    return {name: column[0].as_py() for name, column in zip(layout.columns, row.columns[1:], strict=True)}
 
 
 def _next_row_number(draft: Draft, setup: Setup, place: int) -> str:
@@ -72,8 +81,10 @@ def _next_row_number(draft: Draft, setup: Setup, place: int) -> str:
 
 
 def delete(draft: Draft, setup: Setup, place: int, record: int) -> Pending:
+    """Delete a record for a user, and remember that, so that a refresh does not bring it back."""
     stored, old = Draft(draft.begun_from), draft.find(schema.records_table(place), [record])
-    effect = change_records(draft, setup, place, old, old[:0], Progress())
+    effect = change_records(draft, setup, [RowChanges(place, old, old[:0])], Progress())
+    corrections.note_deletion(draft, place, setup.layouts[place], _cells(setup.layouts[place], old))
     return in_detail(describe("delete", draft, setup, effect, np.array([record])), stored, setup, record)
 
 
@@ -89,8 +100,11 @@ def erase(draft: Draft, setup: Setup, ids: Ints, progress: Progress) -> Pending:
         frequencies = context.frequencies.forgetting(erased.prepared().elements)
         save_context(draft, replace(context, learned=learned, frequencies=frequencies))
         history.forget(draft, ids, remaining.ids)
+        if not len(ids):
+            corrections.forget_deletions(draft)
     pending = in_detail(describe("erase", draft, setup, rematch(draft, progress), ids), stored, setup)
-    return replace(pending, records=ids[:0])
+    change = replace(pending.change, outcome=Outcome.REMOVED)
+    return replace(pending, change=change, records=ids[:0])
 
 
 def configure(

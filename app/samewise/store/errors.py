@@ -54,6 +54,17 @@ class RejectedRowsError(SamewiseError):
         self.rejected = rejected
 
 
+class MassDeletionError(SamewiseError):
+    """A refresh would delete over a fifth of a source, and nobody has agreed to that.
+
+    `loss` is a sentence that says how many records would go.
+    """
+
+    def __init__(self, loss: str, advice: str = "") -> None:
+        super().__init__(f"{loss} Nothing was changed. {advice}".strip())
+        self.loss = loss
+
+
 class ContradictionError(SamewiseError):
     """A decision contradicts these earlier ones."""
 

@@ -1,4 +1,4 @@
-"""The log of changes, and the small values that front ends keep with the data. Undo leaves both alone."""
+"""The log of changes, and the small values that front ends keep with the data."""
 
 from __future__ import annotations
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow.compute as pc
@@ -26,32 +27,53 @@ from samewise.store.upkeep import Upkeep
 SHARE_WORTH_REBUILDING, FEWEST_WORTH_REBUILDING = 0.05, 5_000
 
 
-def change_records(draft: Draft, setup: Setup, source: int, old: Rows, new: Rows, progress: Progress) -> Effect:
-    """Rows of one source, each by ascending internal ID. One that is only in `old` is deleted, only in `new` added."""
-    draft.change(schema.records_table(source), old, new)
-    old_ids, new_ids = old["key"].to_numpy(), new["key"].to_numpy()
-    edited = _edited(setup, source, old, new)
-    deleted, added = old_ids[~among(old_ids, new_ids)], new_ids[~among(new_ids, old_ids)]
-    old, new = old.filter(among(old_ids, union(deleted, edited))), new.filter(among(new_ids, union(added, edited)))
-    if not len(old) and not len(new):
+@dataclass(frozen=True, eq=False)
+class RowChanges:
+    """The old and new versions of some rows of one source, each by ascending internal ID.
+
+    A row that is only in `old` is deleted, and one that is only in `new` is added.
+    """
+
+    source: int
+    old: Rows
+    new: Rows
+
+    def only(self, ids: Ints) -> RowChanges:
+        """Return the changes to these records alone."""
+        old = self.old.filter(among(self.old["key"].to_numpy(), ids))
+        new = self.new.filter(among(self.new["key"].to_numpy(), ids))
+        return RowChanges(self.source, old, new)
+
+
+def change_records(draft: Draft, setup: Setup, changes: Sequence[RowChanges], progress: Progress) -> Effect:
+    """Change records in the draft, and their matches and clusters with them. No source comes twice."""
+    for change in changes:
+        draft.change(schema.records_table(change.source), change.old, change.new)
+    old_ids = union(*(change.old["key"].to_numpy() for change in changes))
+    new_ids = union(*(change.new["key"].to_numpy() for change in changes))
+    edited = union(*(_edited(setup, change.source, change.old, change.new) for change in changes))
+    deleted = old_ids[~among(old_ids, new_ids)]
+    added = new_ids[~among(new_ids, old_ids)]
+
+    rematched = union(edited, deleted, added)
+    if not len(rematched):
         facts = draft.find(schema.FACTS, draft.records_with("set", draft.find(schema.FACTS, new_ids)["set"]))
         return Effect(facts, facts)
     partners = remove_decisions(draft, draft.find(schema.DECISIONS, deleted))
-    if max(len(old), len(new)) > max(
-        FEWEST_WORTH_REBUILDING, SHARE_WORTH_REBUILDING * sum(record_counts(draft, setup))
-    ):
+
+    most_worth_keeping_up = max(FEWEST_WORTH_REBUILDING, SHARE_WORTH_REBUILDING * sum(record_counts(draft, setup)))
+    if len(edited) + max(len(deleted), len(added)) > most_worth_keeping_up:
         decided = draft.find(schema.DECISIONS, edited)["key"].to_numpy()
-        old, new = (rows.filter(among(rows["key"].to_numpy(), decided)) for rows in (old, new))
-        suspended = _Versions(setup, source, old, new, progress).suspend_decisions(draft)
+        suspended = _Versions(setup, [change.only(decided) for change in changes], progress).suspend_decisions(draft)
         return replace(rematch(draft, progress, edited), suspended=suspended)
 
     with progress.stage("Standardising"):
-        versions = _Versions(setup, source, old, new, progress)
+        versions = _Versions(setup, [change.only(rematched) for change in changes], progress)
     suspended = versions.suspend_decisions(draft)
     upkeep = Upkeep(draft, setup, progress)
     with progress.stage("Blocking"):
-        upkeep.rekey(versions.prepared.elements, versions.facts, versions.old_ids)
-    upkeep.tally({(schema.RECORD_COUNTS, source): len(added) - len(deleted)})
+        upkeep.rekey(versions.elements, versions.facts, versions.old_ids)
+    upkeep.tally({(schema.RECORD_COUNTS, change.source): len(change.new) - len(change.old) for change in changes})
     upkeep.touch(union(partners, suspended["item"].to_numpy()))
     with progress.stage("Comparing"):
         upkeep.compare()
@@ -97,15 +119,28 @@ def differing(ones: Rows, others: Rows) -> Bools:
 
 
 class _Versions:
-    """The old versions of some records and then the new, standardised together."""
+    """Both versions of some records, standardised together.
 
-    def __init__(self, setup: Setup, source: int, old: Rows, new: Rows, progress: Progress) -> None:
+    `elements` and `facts` are of the old versions by internal ID, and then of the new ones.
+    """
+
+    def __init__(self, setup: Setup, changes: Sequence[RowChanges], progress: Progress) -> None:
         self._judge = setup.rulebook.judge
-        sources = (setup.source(place, *((old, new) if place == source else ())) for place in range(len(setup.layouts)))
-        self.prepared = Prepared.within(setup.context, Records(tuple(sources)), progress)
-        self.old_ids, self.new_ids = old["key"].to_numpy(), new["key"].to_numpy()
-        forms = setup.rulebook.forms(self.prepared.elements)
-        self.facts = own_facts(self.prepared, np.concatenate([self.old_ids, self.new_ids]), forms)
+        parts = {change.source: (change.old, change.new) for change in changes}
+        sources = tuple(setup.source(place, *parts.get(place, ())) for place in range(len(setup.layouts)))
+        self._prepared = Prepared.within(setup.context, Records(sources), progress)
+
+        # The prepared rows come source by source, and `_rows` puts them in the order of the versions.
+        in_source_order = [rows for place in sorted(parts) for rows in parts[place]]
+        ids = np.concatenate([rows["key"].to_numpy() for rows in in_source_order])
+        is_new = np.tile([False, True], len(parts)).repeat([len(rows) for rows in in_source_order])
+        self._rows = np.lexsort((ids, is_new))
+        self.old_ids = np.sort(ids[~is_new])
+        self.new_ids = np.sort(ids[is_new])
+
+        forms = setup.rulebook.forms(self._prepared.elements)
+        self.elements = self._prepared.elements.take(self._rows)
+        self.facts = own_facts(self._prepared, ids, forms)[self._rows]
 
     def suspend_decisions(self, draft: Draft) -> Rows:
         """Those of the records that no longer match their former selves."""
@@ -114,7 +149,8 @@ class _Versions:
             return decisions
         ids = decisions["key"].to_numpy()
         old, new = self.old_ids.searchsorted(ids), self.new_ids.searchsorted(ids) + len(self.old_ids)
-        pairs, never = Pairs(self.prepared.comparer, old, new), self._judge.never
+        pairs = Pairs(self._prepared.comparer, self._rows[old], self._rows[new])
+        never = self._judge.never
         estranged = (self._judge.verdicts(pairs).level == NO_MATCH) | (pairs.holds(never) if never else False)
         estranged &= self.facts["form"][old] != self.facts["form"][new]
         active = decisions.filter(estranged & ~decisions["suspended"].to_numpy(zero_copy_only=False))

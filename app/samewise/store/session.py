@@ -7,6 +7,7 @@ import logging
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
@@ -118,9 +119,15 @@ class Session:
         self._news.append(change)
         return change
 
+    def completed(self, pending: Pending) -> Pending:
+        """Return the change as it would be committed."""
+        return replace(pending, draft=pending.draft.onto(self.storage.tables))
+
     def make(self, pending: Pending, progress: Progress | None = None) -> Change:
         """Commit a change, so that it can be undone. One that changes nothing leaves no trace."""
+        pending = pending.summarised()
         if pending.draft.edits or pending.draft.rebuilt:
+            pending = self.completed(pending)
             self.commit(pending, progress or Progress())
             self.done.append(Step.of(pending, pending.change.action))
             self.undone.clear()
@@ -131,7 +138,7 @@ class Session:
         draft = Draft(self.storage.tables)
         if not steps:
             raise SamewiseError(f"There is nothing to {verb}. Undo reaches back to when the store was opened.")
-        pending = steps[-1].reversed(f"{verb} {steps[-1].action}", draft, progress)
+        pending = steps[-1].reversed(f"{verb} {steps[-1].action}", draft, progress).summarised()
         self.commit(pending, progress)
         opposite.append(Step.of(pending, steps.pop().action))
         return pending.change
@@ -141,7 +148,7 @@ class Session:
         draft = pending.draft.onto(storage.tables)
         clusters = {cluster.id for state in (change.before, change.after) for cluster in state.clusters}
         logged = (pending.records.tolist(), sorted(clusters)) if len(pending.records) else ((), ())
-        history.log(draft, change.action, change.outcome, *logged)
+        history.log(draft, change.action, change.summary, *logged)
         storage.commit(draft, progress)
 
         resettled = any(edit.table in (schema.SETTINGS, schema.LEARNED) for edit in draft.edits)

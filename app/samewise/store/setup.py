@@ -16,6 +16,7 @@ from samewise.matching.frequencies import Frequencies
 from samewise.matching.prepared import Context, Prepared
 from samewise.matching.saved_settings import settings_from_json
 from samewise.sources.records import Records, Source
+from samewise.sources.saved_types import restored_types, types_to_save
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
 from samewise.store import schema
@@ -68,7 +69,9 @@ class Setup:
     def source(self, place: int, *parts: Rows) -> Source:
         layout = self.layouts[place]
         table = pa.Table.from_batches(parts, self.shape(place).schema)
-        return Source(layout.name, table.remove_column(0).rename_columns(list(layout.columns)), layout.tags)
+        types = restored_types(self._saved.get("types", {}).get(layout.name, {}), layout.columns)
+        named = table.remove_column(0).rename_columns(list(layout.columns))
+        return Source(layout.name, named, layout.tags, types=types)
 
 
 def stored_rows(ids: Ints, table: pa.Table) -> list[Rows]:
@@ -84,6 +87,14 @@ def save_settings(draft: Draft, **changes: object) -> None:
 
 def save_layouts(draft: Draft, layouts: Sequence[Layout]) -> None:
     save_settings(draft, sources=[asdict(layout) for layout in layouts])
+
+
+def save_types(draft: Draft, name: str, source: Source) -> None:
+    """Record which columns of the store's source `name` hold numbers and dates, as `source` has them."""
+    saved = _saved(draft.all(schema.SETTINGS)).get("types", {})
+    types = types_to_save(source, saved.get(name))
+    if types != saved.get(name, {}):
+        save_settings(draft, types=saved | {name: types})
 
 
 def save_rulesets(draft: Draft, rulesets: Sequence[StoreRuleset]) -> None:

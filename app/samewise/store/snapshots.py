@@ -19,11 +19,13 @@ from samewise.store.draft import Draft, among, union
 from samewise.store.facts import in_force, links_of, turned_round
 from samewise.store.reading import Loaded, Numbering
 from samewise.store.rebuilding import key_statistics
+from samewise.store.seniority import Seniority
 from samewise.store.setup import Setup
 from samewise.store.shapes import Rows
 
 _OF_CLUSTERS = {"ids": "cluster"} | {name: name for name in ("status", "best_level", "ambiguous", "manual")}
 _MOST_PIECES = 2_000
+_NO_REVISION = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +34,7 @@ class Snapshot(Matched):
 
     numbering: Numbering
     revision: int
+    seniority: Seniority
 
     @property
     def internal_ids(self) -> Ints:
@@ -52,6 +55,12 @@ def take_snapshot(draft: Draft, setup: Setup, revision: int) -> Snapshot:
     sources = tuple(replace(source, table=source.table.combine_chunks()) for source in loaded.records.sources)
     keyless = np.flatnonzero(facts["keyless"])
     return _snapshot(draft, setup, Records(sources), clusters, keyless, Numbering(loaded.ids), revision)
+
+
+def preview_snapshot(draft: Draft) -> Snapshot:
+    """Return the store as it would be once this draft is committed. No later snapshot builds on it."""
+    readable = draft.readable([schema.FACTS, schema.MATCHES, schema.TALLIES])
+    return take_snapshot(readable, Setup(readable.all), _NO_REVISION)
 
 
 def update_snapshot(
@@ -90,8 +99,9 @@ def _snapshot(
     rulebook = setup.rulebook
     statistics = key_statistics(draft, rulebook)[: len(rulebook.judge.keys)]
     settings = rulebook.rulesets[0].settings
+    seniority = Seniority.read(draft, numbering.ids)
     return Snapshot(
-        records, settings, setup.context, rulebook.judge, clusters, statistics, keyless, numbering, revision
+        records, settings, setup.context, rulebook.judge, clusters, statistics, keyless, numbering, revision, seniority
     )
 
 

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
@@ -26,15 +27,16 @@ from samewise.store.building import build_store
 from samewise.store.changes import describe, in_detail
 from samewise.store.decisions import Deciding, described
 from samewise.store.draft import Draft
+from samewise.store.errors import MassDeletionError
 from samewise.store.facts import NO_EFFECT
 from samewise.store.rebuilding import key_statistics
-from samewise.store.refreshing import Refresh, plan_refresh
+from samewise.store.refreshing import Refresh, Refreshed, RefreshOptions, plan_refresh
 from samewise.store.results import Answer, Change, Cluster, Decision, Details, Event, Record, Screening, StoreRuleset
 from samewise.store.sealing import Cipher
 from samewise.store.searching import Fields, Search, query_of_fields
 from samewise.store.session import Listener, Session
 from samewise.store.setup import save_settings
-from samewise.store.snapshots import Snapshot
+from samewise.store.snapshots import Snapshot, preview_snapshot
 
 GROWTH_WORTH_LEARNING = 1.5
 
@@ -99,6 +101,10 @@ class Store:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def exclusively(self) -> AbstractContextManager[None]:
+        """Return a context in which other threads must wait to use the store."""
+        return self._session.turn()
 
     def listen(self, listener: Listener) -> Callable[[], None]:
         """Hear of each change on the thread that made it, and of the actions "lock", "unlock" and "restore".
@@ -229,11 +235,12 @@ class Store:
         *,
         rules: str | None = None,
         ruleset: str | None = None,
+        reverse: bool = False,
         progress: Progress | None = None,
     ) -> Screening:
-        """Look up every row of some tagged sources."""
+        """Screen some tagged sources against the store or, in `reverse`, the store against them."""
         with self._session.drafting() as (draft, setup):
-            return Search(draft, setup, rules, ruleset).screen(records, progress or Progress())
+            return Search(draft, setup, rules, ruleset).screen(records, progress or Progress(), reverse=reverse)
 
     # Maintenance
 
@@ -254,29 +261,68 @@ class Store:
     def erase(self, internal_ids: Iterable[int], progress: Progress | None = None) -> Change:
         """Delete records from the log, the learned tables and the file's free space too. Nothing can be undone after.
 
-        It also clears the file of records that were deleted earlier, even if given none. See `remove_backups`.
+        It also clears the file of records that were deleted earlier, even if given none.
+        Given none, it forgets that users deleted those, too. See `remove_backups`.
         """
         with self._session.drafting() as (draft, setup):
             ids = reading.existing(draft, [int(one) for one in internal_ids])["key"].copy()
-            pending = editing.erase(draft, setup, ids, progress := progress or Progress())
+            pending = editing.erase(draft, setup, ids, progress := progress or Progress()).summarised()
             self._session.commit(pending, progress)
             self._session.forget_changes()
             return pending.change
 
     def preview_refresh(
-        self, file: Source, source: str | None = None, *, delete_missing: bool = False, progress: Progress | None = None
+        self,
+        file: Source,
+        source: str | None = None,
+        *,
+        delete_missing: bool = False,
+        overwrite_corrections: bool = False,
+        progress: Progress | None = None,
     ) -> Refresh:
-        """What a new file would do to one source. Columns go by name, and the file's tags do not matter."""
-        with self._session.drafting() as (draft, setup):
-            place, revision = setup.place_of(source), self._session.revision
-            return plan_refresh(draft, setup, place, file, delete_missing, revision, progress or Progress())
+        """Return what a new file would do to one source, as `preview_refreshes` does for several."""
+        return self.preview_refreshes({source: file}, RefreshOptions(delete_missing, overwrite_corrections), progress)
 
-    def refresh(self, preview: Refresh, progress: Progress | None = None) -> Change:
-        """Do just what was previewed, or nothing if the store has changed since."""
+    def preview_refreshes(
+        self,
+        files: Mapping[str, Source] | Mapping[str | None, Source],
+        options: RefreshOptions,
+        progress: Progress | None = None,
+    ) -> Refresh:
+        """Return what new files, given by the names of their sources, would do as one change.
+
+        Columns go by name, and the files' tags do not matter.
+        """
+        with self._session.drafting() as (draft, setup):
+            by_place = {setup.place_of(source): file for source, file in files.items()}
+            return plan_refresh(draft, setup, by_place, options, self._session.revision, progress or Progress())
+
+    def snapshot_after(self, preview: Refresh) -> Snapshot:
+        """Return the store as a refresh would leave it, without changing anything."""
+        with self._session.turn():
+            self._check_current(preview)
+            return preview_snapshot(self._session.completed(preview.pending).draft)
+
+    def refresh(
+        self, preview: Refresh, progress: Progress | None = None, *, allow_mass_deletion: bool = False
+    ) -> Refreshed:
+        """Do just what was previewed, or nothing if the store has changed since.
+
+        Deleting over a fifth of a source raises MassDeletionError unless it is allowed, and then
+        the store is backed up first.
+        """
         with self._session.drafting():
-            if preview.revision != self._session.revision:
-                raise SamewiseError("The store has changed since this refresh was previewed. Preview it again.")
-            return self._session.make(preview.pending, progress)
+            self._check_current(preview)
+            backup = None
+            if preview.mass_deletion:
+                if not allow_mass_deletion:
+                    raise MassDeletionError(preview.mass_deletion)
+                backup = self.backup()
+            return Refreshed(self._session.make(preview.pending, progress), backup)
+
+    def _check_current(self, preview: Refresh) -> None:
+        if preview.revision != self._session.revision:
+            raise SamewiseError("The store has changed since this refresh was previewed. Preview it again.")
 
     # Decisions. One that contradicts earlier ones raises ContradictionError, unless it is `replacing` them.
 

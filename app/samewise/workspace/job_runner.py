@@ -34,7 +34,10 @@ class State(StrEnum):
 
 @dataclass(frozen=True)
 class Run:
-    """A run at one moment. Only `error` can quote the data, as when it lists a file's columns."""
+    """A run at one moment. Only `error` can quote the data, as when it lists a file's columns.
+
+    A run is remembered after its store is locked, so it only counts its `conflicts`.
+    """
 
     id: str
     job: str
@@ -50,6 +53,8 @@ class Run:
     clusters: int | None = None
     duplicates: int | None = None
     outputs: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    conflicts: int = 0
 
 
 OnEnd: TypeAlias = Callable[[Run], object]
@@ -123,7 +128,8 @@ class JobRunner:
         counts = {"records": summary.records, "clusters": summary.clusters, "duplicates": summary.duplicates}
         tables = [table for written in outcome.written for table in written.tables]
         outputs = (*map(self._workspace.name_of, outcome.files), *tables)
-        return {"state": State.SUCCEEDED, "share": 1.0, "outputs": outputs, **counts}
+        changes = {"notes": outcome.notes, "conflicts": len(outcome.conflicts)}
+        return {"state": State.SUCCEEDED, "share": 1.0, "outputs": outputs, **counts, **changes}
 
     def _update(self, run_id: str, **changes: Any) -> Run:
         with self._lock:

@@ -5,77 +5,167 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
 from samewise.errors import SamewiseError
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
-from samewise.sources.records import Records
+from samewise.sources.records import Records, Source
 from samewise.store.building import build_store, rejection_error
-from samewise.store.errors import LockedError
+from samewise.store.columns import pair_columns
+from samewise.store.corrections import Conflict
+from samewise.store.errors import LockedError, MassDeletionError
+from samewise.store.refreshing import Refresh, SourceRefresh
+from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store
 from samewise.wording import counted
 from samewise.workspace.exporter import Exporter
-from samewise.workspace.jobs import Job
+from samewise.workspace.job_sources import absent_columns_error, check_not_empty
+from samewise.workspace.jobs import Job, JobSource
+from samewise.workspace.kept_choices import KeptChoices
 from samewise.workspace.overrides import saved_overrides
+from samewise.workspace.refresh_tables import RefreshTables
+from samewise.workspace.refresh_words import columns_lines, corrections_lines
+from samewise.workspace.refreshes import describe_unheld, preview_refresh, unheld_flags
 from samewise.workspace.runs import choose_preset, prepare, settle_country
 
 StoreAccess: TypeAlias = Callable[[Path], AbstractContextManager[Store]]
+# It is given the job's result before that is kept, and raises an error if it cannot be handed over.
+Check: TypeAlias = Callable[[Exporter], object]
 _PASSPHRASE = "SAMEWISE_PASSPHRASE"
+
+
+@dataclass(frozen=True)
+class JobResult:
+    """What a job found. `notes` are sentences, with no record values, on what it did to its store."""
+
+    exporter: Exporter
+    notes: tuple[str, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
+    changes: RefreshTables | None = None
 
 
 @contextmanager
 def open_for_job(path: Path) -> Iterator[Store]:
+    """Open a store, and unlock it with the passphrase in the environment if it needs one."""
     with Store.open(path) as store:
         if store.locked:
             store.unlock(_passphrase(path))
         yield store
 
 
-def store_exporter(store: Store) -> Exporter:
-    return Exporter(store.snapshot(), saved_overrides(store))
+def store_exporter(store: Store, snapshot: Snapshot | None = None) -> Exporter:
+    """Return an exporter of the store as it is, or as the snapshot shows it."""
+    exporter = Exporter(snapshot or store.snapshot(), saved_overrides(store))
+    exporter.kept_choices = KeptChoices.load(store)
+    return exporter
 
 
-def result_in_store(
-    job: Job, path: Path, records: Records, settings: Settings | None, stores: StoreAccess, progress: Progress
-) -> tuple[Exporter, list[str]]:
-    """Also gives sentences on what changed."""
-    if records.sources and not path.exists():
-        passphrase = _passphrase(path) if job.encrypt else None
-        country = settle_country(records, job.country, settings)
-        settings = settings or choose_preset(records, country)
-        prepared = prepare(settings.tagging(records), country, job.lexicon, progress)
-        built = build_store(
-            path, prepared, settings, passphrase=passphrase, skip_rejected=job.skip_rejected, progress=progress
-        )
-        return Exporter(built), [f"Built {path.name}.", *_left_out(len(records) - len(built.records))]
-    with stores(path) as store:
-        notes = _refresh(store, records, job, progress)
-        if settings and settings.name != store.settings.name:
-            notes.append(f"{path.name} keeps its own settings, {store.settings.name}, and not the job's.")
-        with progress.stage("Loading the store"):
-            return store_exporter(store), notes
+def build_job_store(
+    job: Job, path: Path, records: Records, settings: Settings | None, check: Check, progress: Progress
+) -> JobResult:
+    """Build the job's store. It is removed again if its result fails the check."""
+    check_not_empty(records, job)
+    passphrase = _passphrase(path) if job.encrypt else None
+    country = settle_country(records, job.country, settings)
+    settings = settings or choose_preset(records, country)
+    prepared = prepare(settings.tagging(records), country, job.lexicon, progress)
+    built = build_store(
+        path, prepared, settings, passphrase=passphrase, skip_rejected=job.skip_rejected, progress=progress
+    )
+
+    exporter = Exporter(built)
+    try:
+        check(exporter)
+    except BaseException:
+        path.unlink()
+        raise
+    return JobResult(exporter, (f"Built {path.name}.", *_left_out(len(records) - len(built.records))))
 
 
-def _refresh(store: Store, records: Records, job: Job, progress: Progress) -> list[str]:
-    names = [layout.name for layout in store.details().sources]
-    one_to_one = len(names) == len(records.sources) == 1
-    if unknown := [source.name for source in records.sources if source.name not in names and not one_to_one]:
-        raise SamewiseError(
-            f'{store.name} has no source "{unknown[0]}". Give that source a "name" in the job: {", ".join(names)}.'
-        )
+def refresh_job_store(
+    job: Job, store: Store, records: Records, settings: Settings | None, check: Check, progress: Progress
+) -> JobResult:
+    """Refresh all the job's sources as one change, which is made only if its result passes the check."""
     notes = []
-    for source in records.sources:
-        name = None if one_to_one else source.name
-        plan = store.preview_refresh(source, name, delete_missing=job.delete_missing, progress=progress)
-        if plan.rejected and not job.skip_rejected:
-            raise rejection_error(plan.rejected)
-        if plan.added or plan.updated or plan.deleted:
-            store.refresh(plan, progress)
-        counts = f"{plan.added:,} added, {plan.updated:,} updated, {plan.deleted:,} deleted"
-        notes += [f"Refreshed {plan.source} in {store.path.name}: {counts}.", *_left_out(len(plan.rejected))]
-    return notes
+    if settings and settings.name != store.settings.name:
+        notes.append(f"{store.path.name} keeps its own settings, {store.settings.name}, and not the job's.")
+    if not records.sources:
+        with progress.stage("Loading the store"):
+            exporter = store_exporter(store)
+        check(exporter)
+        return JobResult(exporter, tuple(notes))
+
+    files = _files_by_source(job, store, records)
+    saved_sources = dict(zip(files, job.sources, strict=True))
+    # A change by another client of the store would leave the checked result out of date.
+    with store.exclusively():
+        preview = preview_refresh(
+            store, files, progress, delete_missing=job.delete_missing, overwrite_corrections=job.overwrite_corrections
+        )
+        for source in preview.sources:
+            _check_source(job, source, files[source.name], saved_sources[source.name])
+        _check_deletions(job, preview)
+
+        with progress.stage("Loading the store"):
+            changes = RefreshTables.of(store.snapshot(), preview) if job.changes else None
+            exporter = store_exporter(store, store.snapshot_after(preview))
+        check(exporter)
+        refreshed = store.refresh(preview, progress, allow_mass_deletion=job.allow_mass_deletion)
+
+    for source in preview.sources:
+        notes += _source_notes(source, store, job)
+    if refreshed.backup:
+        notes.append(f"The store was backed up first, as {refreshed.backup.name}.")
+    return JobResult(exporter, tuple(notes), preview.conflicts, changes)
+
+
+def _files_by_source(job: Job, store: Store, records: Records) -> dict[str, Source]:
+    """Return the job's sources under the store's names for them, if they have the store's columns."""
+    layouts = {layout.name: layout for layout in store.details().sources}
+    files = {source.name: source for source in records.sources}
+    if len(layouts) == len(files) == 1:
+        files = dict(zip(layouts, records.sources, strict=True))
+
+    for (name, file), saved in zip(files.items(), job.sources, strict=True):
+        if name not in layouts:
+            raise SamewiseError(
+                f'{store.name} has no source "{name}". Give that source a "name" in the job: {", ".join(layouts)}.'
+            )
+        columns = pair_columns(layouts[name].columns, file.table.column_names)
+        if columns.absent and not saved.partial and not layouts[name].numbered:
+            if_gone = 'give that source "partial": true, and list the columns that it does have as "columns"'
+            raise absent_columns_error(file, columns, if_gone)
+    return files
+
+
+def _check_source(job: Job, source: SourceRefresh, file: Source, saved: JobSource) -> None:
+    """Refuse a file whose rows or flags would be left out, unless the job says to go on."""
+    if source.rejected and not job.skip_rejected:
+        raise rejection_error(source.rejected)
+    if unheld := [column for column in unheld_flags(source, file) if column not in saved.columns]:
+        raise SamewiseError(
+            f"{describe_unheld(unheld, file)} The job stopped, and changed nothing. Build a new store from this "
+            'file. To go on without them, list all the columns of the file as that source\'s "columns" in the job.'
+        )
+
+
+def _check_deletions(job: Job, preview: Refresh) -> None:
+    if preview.mass_deletion and not job.allow_mass_deletion:
+        raise MassDeletionError(
+            preview.mass_deletion, 'Check that the files are whole. If they are, set "allow_mass_deletion" in the job.'
+        )
+
+
+def _source_notes(source: SourceRefresh, store: Store, job: Job) -> list[str]:
+    counts = f"{source.added:,} added, {source.updated:,} updated, {source.deleted:,} deleted"
+    notes = [f"Refreshed {source.name} in {store.path.name}: {counts}.", *_left_out(len(source.rejected))]
+    if source.missing > source.deleted:
+        reason = ", because nothing is deleted while any row is rejected" if job.delete_missing else ""
+        notes.append(f"The store keeps {counted(source.missing, 'record')} that the source lacks{reason}.")
+    return [*notes, *columns_lines(source), *corrections_lines(source)]
 
 
 def _left_out(rows: int) -> list[str]:

@@ -25,7 +25,11 @@ _PROBLEMS_SHOWN = 3
 
 @dataclass(frozen=True)
 class JobSource:
-    """A file, or a table or query of one of the workspace's databases. With `tags` None, they are guessed."""
+    """A file, or a table or query of one of the workspace's databases. With `tags` None, they are guessed.
+
+    The job stops if any of `columns` is missing. `renamed` gives the new name of each column that has one. A
+    `partial` source need not have the store's other columns.
+    """
 
     file: str = ""
     options: ReadOptions = field(default_factory=ReadOptions)
@@ -34,12 +38,17 @@ class JobSource:
     query: str = ""
     name: str = ""
     tags: tuple[TaggedColumn, ...] | None = None
+    columns: tuple[str, ...] = ()
+    renamed: dict[str, str] = field(default_factory=dict)
+    partial: bool = False
+    may_be_empty: bool = False
 
 
 @dataclass(frozen=True)
 class Job:
     """`settings` is the name of a preset or of settings in the library, or settings written out; if blank, a preset is
-    chosen. A `confined` job is held to the workspace each time that it runs."""
+    chosen. A `confined` job is held to the workspace each time that it runs. `changes` is a file that lists
+    what a refresh changed, and `typed_values` one that holds the values typed into golden records."""
 
     __pydantic_config__ = {"extra": "forbid"}  # noqa: RUF012
 
@@ -51,6 +60,10 @@ class Job:
     store: str = ""
     encrypt: bool = False
     delete_missing: bool = False
+    allow_mass_deletion: bool = False
+    overwrite_corrections: bool = False
+    changes: str = ""
+    typed_values: str = ""
     exports: tuple[Export, ...] = ()
     reports: tuple[Report, ...] = ()
     confined: bool = False
@@ -89,6 +102,20 @@ def save_job(workspace: Workspace, name: str, job: Job) -> Path:
     return path
 
 
+def typed_values_file(workspace: Workspace, name: str) -> Path:
+    """Return where the window keeps a job's typed values, which are too personal for the job file."""
+    return workspace.folder / "typed values" / workspace.job_file(name).name
+
+
+def remove_typed_values(workspace: Workspace, name: str) -> None:
+    """Remove a job's file of typed values, if it has one."""
+    path = typed_values_file(workspace, name)
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise SamewiseError(f"{path} cannot be deleted: {error.strerror}.") from error
+
+
 def workspace_of(job_file: Path) -> Workspace:
     """A job file outside any workspace's jobs folder has its own folder for one."""
     folder = job_file.absolute().parent
@@ -98,7 +125,9 @@ def workspace_of(job_file: Path) -> Workspace:
 def confined(job: Job, workspace: Workspace) -> Job:
     """Refuses a job that reaches outside the workspace, and marks any other to be checked again when it runs."""
     outputs = [one.file for one in job.exports] + [one.file for one in job.reports]
-    for name in filter(None, [*(source.file for source in job.sources), job.store, *outputs]):
+    for name in filter(
+        None, [*(source.file for source in job.sources), job.store, job.changes, job.typed_values, *outputs]
+    ):
         path = workspace.path(name)
         if not workspace.holds(path) or not all(map(workspace.holds, _companions(path))):
             raise SamewiseError(f'"{name}" is outside the workspace. A job sent over the API names only files in it.')
@@ -121,7 +150,11 @@ def _check_whole(job: Job) -> None:
         raise SamewiseError("The job names no sources and no store. Give it one or the other.")
     if job.store and not job.store.endswith(STORE_SUFFIX):
         raise SamewiseError(f'The name of a store ends in {STORE_SUFFIX}, and "{job.store}" does not.')
+    if job.changes and not (job.store and job.sources):
+        raise SamewiseError('"changes" lists what a refresh did, so the job needs a store and sources.')
     for source in job.sources:
+        if source.partial and not source.columns:
+            raise SamewiseError('A "partial" source lists the columns that it must have, as "columns".')
         if bool(source.file) == bool(source.database) or bool(source.database) != bool(source.table or source.query):
             raise SamewiseError("Each source of a job names a file, or a database with a table or a query.")
     for export in job.exports:
