@@ -30,6 +30,9 @@ def add_commands(commands: shared.Commands) -> None:
     parser = store_upkeep.add_store_command(commands, "screen", screen)
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
     parser.add_argument("--keep", choices=("all", "matched", "unmatched"), default="all", help="the rows to write")
+    parser.add_argument(
+        "--reverse", action="store_true", help="the files are the do-not-contact list: write the store's records"
+    )
     _add_rule_options(parser)
     shared.add_input_options(parser)
     shared.add_output_options(parser)
@@ -75,9 +78,10 @@ def screen(options: Namespace) -> None:
         check_output(options.output, inputs)
     with open_store(options.store) as store, terminal_progress() as progress:
         records = read_records(options.files, options, progress)
-        found = store.screen(records, rules=_rule_text(options), ruleset=options.ruleset, progress=progress)
+        rules = _rule_text(options)
+        found = store.screen(records, rules=rules, ruleset=options.ruleset, reverse=options.reverse, progress=progress)
         if options.output:
-            table = screened_table(found, options.keep)
+            table = screened_table(found, options.keep, stored_entries=not options.reverse)
             write_file(options.output, {"Screened": table}, inputs=inputs, exact=options.exact, progress=progress)
 
     show(f"{found.removed.sum():,} of {counted(len(found.rows), 'row')} matched")
