@@ -14,7 +14,7 @@ from samewise.progress import Progress
 from samewise.sources.files import ReadOptions
 from samewise.standardise.lexicon import Lexicon
 from samewise.tags import Tag, TaggedColumn
-from samewise.workspace.export_spec import Column, Export, Kind, OptOut, Pick, Report, Rule
+from samewise.workspace.export_spec import Column, Export, Flag, Kind, Pick, Report, Rule
 from samewise.workspace.folders import Workspace
 from samewise.workspace.job_runner import JobRunner, State
 from samewise.workspace.job_runs import run_job
@@ -41,7 +41,7 @@ def workspace(tmp_path):
 
 def test_a_job_comes_back_as_it_was_saved(workspace):
     source = JobSource("a.csv", ReadOptions(separator=";"), tags=(TaggedColumn("n", Tag.NAME, "G"),))
-    export = Export(Kind.GOLDEN, columns=(Column("n", "N"),), opt_outs=(OptOut("a", "x", ("Y",)),), file="o.csv")
+    export = Export(Kind.GOLDEN, columns=(Column("n", "N"),), opt_outs=(Flag("a", "x", ("Y",)),), file="o.csv")
     exports = (replace(export, rules={"n": Rule(Pick.NEWEST, "d")}), replace(export, opt_outs=()))
     job = Job((source,), lexicon=Lexicon((("Ann", "Nan"),)), exports=exports)
     save_job(workspace, "Month end (UK)", job)

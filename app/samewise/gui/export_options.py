@@ -17,7 +17,7 @@ _ADVICE = {
     Kind.ALL_ROWS: "Your rows as they came, each with the number of its cluster.",
     Kind.ONE_A_CLUSTER: "A list without duplicates. The best row of each cluster is kept as it is.",
     Kind.GOLDEN: "One record for each cluster, put together from the best values of its rows.",
-    Kind.SCREENED: "Your list, less everyone who matches a row of the do-not-contact file.",
+    Kind.SCREENED: "Your list, less everyone whose details or address are in the do-not-contact file.",
     Kind.DUPLICATES: "The rows that have a duplicate, cluster by cluster.",
     Kind.ID_TABLE: "Each ID beside the one that replaces it, for updating another system.",
     Kind.PAIRS: "Each match on one line, with its two records side by side.",
@@ -53,7 +53,7 @@ class ExportOptions(QWidget):
         self._advice = Label(role="muted", wrap=True)
         self._against, self._level, self._keep = map(NarrowChoice, ("Do-not-contact file", "Matches", "Row to keep"))
         self._level.set_options(_LEVELS.items())
-        self._labels = {self._against: Label("Against"), self._level: Label(), self._keep: Label("Keep")}
+        self._labels = {self._against: Label("Against"), self._level: Label("Merge"), self._keep: Label("Keep")}
         form = QGridLayout()
         form.setColumnStretch(1, 1)
         for line, (choice, label) in enumerate(self._labels.items()):
@@ -76,8 +76,7 @@ class ExportOptions(QWidget):
         self._kinds[export.kind].setChecked(True)
         self._advice.setText(_ADVICE[export.kind])
         self._level.set_value(export.level)
-        self._labels[self._level].setText("Remove" if screening else "Merge")
-        wanted = screening, screening or export.kind.merges, export.kind.merges
+        wanted = screening, export.kind.merges, export.kind.merges
         for (choice, label), visible in zip(self._labels.items(), wanted, strict=True):
             choice.setVisible(visible)
             label.setVisible(visible)
