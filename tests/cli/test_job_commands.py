@@ -45,7 +45,7 @@ def test_export_writes_golden_records_and_a_report_from_a_store(store, tmp_path,
     rows = list(csv.reader((tmp_path / "o.csv").read_text("utf-8-sig").splitlines()))
     assert rows[0] == ["Addressee", "Do not mail"] and ["Mr John Smith", "Y"] in rows and ["Mr Tom Reilly", "N"] in rows
     assert (tmp_path / "o-IDs.csv").exists() and (tmp_path / "r.pdf").read_bytes().startswith(b"%PDF")
-    assert "holds opt-outs" in capsys.readouterr().err
+    assert "holds flags" in capsys.readouterr().err
 
 
 def test_export_screens_against_the_source_whose_name_says_so(store, tmp_path):

@@ -124,7 +124,7 @@ def test_columns_are_ticked_moved_and_renamed(households, tmp_path):
     columns.setCurrentItem(columns.topLevelItem(1))
     households.click("Move up")
     type_over(households, columns, 0, 1, "Addressee")
-    assert "is written too, because it holds opt-outs" in households.text()
+    assert "is written too, because it holds flags" in households.text()
     households.choose("Format", "CSV")
     exported(households, tmp_path / "o")
     rows = list(csv.reader((tmp_path / "o.csv").read_text("utf-8-sig").splitlines()))
@@ -134,12 +134,52 @@ def test_columns_are_ticked_moved_and_renamed(households, tmp_path):
 def test_an_opt_out_that_was_not_guessed_is_pointed_out(app, tmp_path):
     matched(app, tmp_path, "Household", mailing=MAILING.replace("Do not mail", "Flag 7"))
     app.click("One row for each cluster")
-    assert "No opt-out column was found" in app.text()
+    assert "No opt-out, deceased or gone-away column was found" in app.text()
     app.click("Change…")
     app.find("Column", QListWidget).setCurrentRow(5)
-    app.find("Values").findItems("Y", Qt.MatchFlag.MatchStartsWith)[0].setCheckState(Qt.CheckState.Checked)
+    app.choose("Meaning of Y", "Opted out")
     app.click("Confirm")
     assert cells(workbook(exported(app, tmp_path / "o.xlsx"))["Kept"], "Flag 7") == ["Y", "N", "N"]
+
+
+def test_a_flag_that_cannot_be_read_is_asked_about_before_the_export(app, tmp_path):
+    matched(app, tmp_path, "Household", mailing=MAILING.replace(",N\n", ",A\n").replace(",Y\n", ",B\n"))
+    app.click("One row for each cluster")
+    assert 'is not clear: "A", "B"' in app.text()
+    app.click("Export…")
+    app.choose("Meaning of B", "Opted out")
+    app.click("Confirm")
+    assert "Say what “A” means" in app.text()
+    app.choose("Meaning of A", "Not a flag")
+    app.click("Confirm")
+    assert "Opt-outs: Do not mail = B (1 row)" in app.text()
+    assert cells(workbook(exported(app, tmp_path / "o.xlsx"))["Kept"], "Do not mail") == ["B", "A", "A"]
+
+
+def test_a_guess_is_given_another_kind_or_undone(households):
+    households.click("Change…")
+    households.choose("Meaning of Y", "Gone away")
+    households.click("Confirm")
+    assert "Gone away: Do not mail = Y (1 row)" in households.text()
+    assert "Opt-outs:" not in households.text()
+    households.click("Change…")
+    households.click("This column holds no flags")
+    households.click("Confirm")
+    assert "No opt-out, deceased or gone-away column was found" in households.text()
+
+
+def test_a_store_keeps_a_golden_rule(crms, tmp_path):
+    with Store.save(tmp_path / "s.samewise", crms.session.matched) as store:
+        crms.session.set_store(store)
+        crms.settle()
+        crms.choose("Rule for Spend", "Sum")
+        crms.session.set_store(None)
+        crms.settle()
+        assert crms.find("Rule for Spend").currentText() != "Sum"
+        crms.session.set_store(store)
+        crms.settle()
+        assert crms.find("Rule for Spend").currentText() == "Sum"
+        crms.session.set_store(None)
 
 
 def test_a_failure_keeps_everything_for_another_try(households, tmp_path, monkeypatch):
