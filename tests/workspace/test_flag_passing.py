@@ -151,7 +151,9 @@ def test_an_opt_out_withdraws_a_consent_in_another_column_of_its_source():
 
 
 def test_a_row_with_no_duplicate_is_left_as_it_is():
-    of = exporter(source("s", f"{PERSON} | Do not contact | Do not mail | Deceased | DOD", f"{JOHN} | Y | | | 2020-01-02"))
+    of = exporter(
+        source("s", f"{PERSON} | Do not contact | Do not mail | Deceased | DOD", f"{JOHN} | Y | | | 2020-01-02")
+    )
     assert cells(first_sheet(of, Kind.GOLDEN), "Do not mail", "Deceased") == [("", "")]
 
 

@@ -39,7 +39,12 @@ def add_export_options(parser: ArgumentParser) -> None:
     """For a command that also has the output options."""
     add = parser.add_argument_group("what to hand over").add_argument
     add("--kind", choices=[kind.value for kind in Kind], default=Kind.ALL_ROWS, help="all-rows by default")
-    add("--merge-up-to", choices=[level.value for level in Level], default=Level.PROBABLE, help="probable by default; screening removes at every level")
+    add(
+        "--merge-up-to",
+        choices=[level.value for level in Level],
+        default=Level.PROBABLE,
+        help="probable by default; screening removes at every level",
+    )
     add("--against", default="", metavar="SOURCE", help="for screened: the do-not-contact source")
     keep_rules = "stable (the default), most-complete, first, newest:COLUMN or source:NAME"
     add("--keep", type=_rule, metavar="RULE", help=f"the row to keep: {keep_rules}")

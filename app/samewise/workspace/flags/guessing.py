@@ -14,7 +14,7 @@ from samewise.sources.records import Records, Source
 from samewise.tags import Tag
 from samewise.workspace.export_spec import ANY_DATE, Flag, FlagKind
 from samewise.workspace.flags import values as vocabulary
-from samewise.workspace.flags.facts import Fact, plain_words
+from samewise.workspace.flags.facts import Fact, channels_in, plain_words
 from samewise.workspace.flags.headers import Certainty, Header, Polarity, read_header
 from samewise.workspace.flags.phrases import CHANNEL
 from samewise.workspace.flags.settings import FlagSettings, UnreadColumn
@@ -29,6 +29,7 @@ _TAGS_THAT_MAY_BE_FLAGS = (Tag.DATE, Tag.GENERIC_STRING)
 _NUMBER = re.compile(r"[\d\s.,+()$£€-]+")
 _CHANNEL_LIST = re.compile(rf"(?:(?:{CHANNEL}s?|all|both|any|and|or|only|direct|marketing)\b ?)+")
 _IN_GOOD_STANDING = re.compile(r"active|current|valid|confirmed|enabled|normal|aktiv|actif|actief")
+_HOW_CONSENT_WAS_GIVEN = re.compile(r"implied|implicit|explicit|express|verbal|written|signed|transactional")
 _LAPSED = re.compile(r"inactive|never|cancell?ed|cleaned|expired|disabled")
 _ON_A_LIST = re.compile(r"registered|listed|match(?:ed)?|flagged|requested")
 
@@ -78,7 +79,7 @@ def _guess_column(source: Source, column: str) -> tuple[dict[str, FlagKind], lis
     others = distinct.filter(pa.array(~dated & ~null_dated))[:_MOST_VALUES_OF_A_STATUS].to_pylist()
     words = [value for value in others if answer_of(value) is not Answer.NOTHING]
 
-    readings = {value: _read_value(header, header.kind, value, words) for value in words}
+    readings = _read_values(header, header.kind, words)
     unknown = [value for value, reading in readings.items() if reading is _Reading.UNKNOWN]
     # Under "Consent", a date is when it was given.
     dates_raise = header.polarity is Polarity.NEGATIVE and bool(dated.any())
@@ -99,20 +100,36 @@ def _guess_column(source: Source, column: str) -> tuple[dict[str, FlagKind], lis
     return raising, unknown
 
 
-def _read_value(header: Header, kind: FlagKind, value: str, words: Sequence[str]) -> FlagKind | _Reading:
-    """Return the kind of flag that a value raises under a header that names the given kind."""
-    answer = _answer_among(value, words)
+def _read_values(header: Header, kind: FlagKind, words: Sequence[str]) -> dict[str, FlagKind | _Reading]:
+    """Return the kind of flag that each value raises under a header that names the given kind."""
+    answers = {value: answer_of(value) for value in words}
+    if {value.lower() for value in words} == {"i", "o"}:
+        # "O" is "oui" beside "N", but "out" beside "I".
+        answers = {value: Answer.ALLOWS if value.lower() == "i" else Answer.REFUSES for value in words}
+    refusals = {plain_words(value) for value in words if kind_stated_by(value, terse=True)}
+
+    readings: dict[str, FlagKind | _Reading] = {}
+    for value, answer in answers.items():
+        if answer is None:
+            readings[value] = _read_words(header, kind, value, refusals)
+        else:
+            readings[value] = _read_answer(header, kind, answer)
+    return readings
+
+
+def _read_answer(header: Header, kind: FlagKind, answer: Answer) -> FlagKind | _Reading:
     if answer is Answer.ALLOWS:
         return _Reading.CLEAR
-    if answer in (Answer.YES, Answer.NO):
-        if header.polarity is Polarity.UNCLEAR:
-            return _Reading.UNKNOWN
-        if (answer is Answer.YES) == (header.polarity is Polarity.NEGATIVE):
-            return kind
-        return _Reading.CLEAR
-    if answer is Answer.REFUSES and kind is FlagKind.OPT_OUT:
-        return kind
+    if answer is Answer.REFUSES:
+        return kind if kind is FlagKind.OPT_OUT else _Reading.UNKNOWN
+    if header.polarity is Polarity.UNCLEAR:
+        return _Reading.UNKNOWN
+    raising = Answer.YES if header.polarity is Polarity.NEGATIVE else Answer.NO
+    return kind if answer is raising else _Reading.CLEAR
 
+
+def _read_words(header: Header, kind: FlagKind, value: str, refusals: set[str]) -> FlagKind | _Reading:
+    """Read a value that is no usual answer. `refusals` are the column's values that state a flag."""
     plain = plain_words(value)
     if len(parts_of(value)) == 1 and (stated := kind_stated_by(value, terse=True)):
         return stated
@@ -120,27 +137,25 @@ def _read_value(header: Header, kind: FlagKind, value: str, words: Sequence[str]
         return kind
     if _IN_GOOD_STANDING.fullmatch(plain):
         # Alone under "Suppression", "Active" could describe the suppression or the person.
-        beside_a_flag = any(kind_stated_by(other, terse=True) for other in words)
-        if beside_a_flag or header.polarity is Polarity.POSITIVE or kind is not FlagKind.OPT_OUT:
+        if refusals or header.polarity is Polarity.POSITIVE or kind is not FlagKind.OPT_OUT:
             return _Reading.CLEAR
+
+    if {f"do not {plain}", f"no {plain}"} & refusals:
+        return _Reading.CLEAR
 
     names_channels = kind is FlagKind.OPT_OUT and _CHANNEL_LIST.fullmatch(plain)
     if header.polarity is Polarity.NEGATIVE:
-        if names_channels or _ON_A_LIST.fullmatch(plain) or _abbreviates(plain, header):
+        # "Mail" under "Opt out" is what was refused, but under "Do not mail" it may be the contrary.
+        if names_channels and not channels_in(header.words):
+            return kind
+        if _ON_A_LIST.fullmatch(plain) or _abbreviates(plain, header):
             return kind
     elif header.polarity is Polarity.POSITIVE and kind is FlagKind.OPT_OUT:
         if _LAPSED.fullmatch(plain):
             return kind
-        if names_channels or plain == "transactional":
+        if names_channels or _HOW_CONSENT_WAS_GIVEN.fullmatch(plain):
             return _Reading.CLEAR
     return _Reading.UNKNOWN
-
-
-def _answer_among(value: str, words: Sequence[str]) -> Answer | None:
-    """Return a value's answer, given that "O" is "oui" beside "N" but "out" beside "I"."""
-    if value.lower() in ("i", "o") and {"i", "o"} == {word.lower() for word in words}:
-        return Answer.ALLOWS if value.lower() == "i" else Answer.REFUSES
-    return answer_of(value)
 
 
 def _abbreviates(plain: str, header: Header) -> bool:
@@ -161,6 +176,8 @@ def _is_flag_column(header: Header, words: Sequence[str], unknown: Sequence[str]
         return len(numbers) <= _MOST_NUMERIC_CODES
     if header.certainty is Certainty.SURE:
         return True
+    if header.certainty is Certainty.IF_ONLY_YES_OR_NO:
+        return bool(words) and all(answer_of(value) in (Answer.YES, Answer.NO) for value in words)
 
     if has_dates:
         return True

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -29,6 +29,8 @@ class Certainty(Enum):
     """The column may hold counts or amounts instead, as "No calls" may."""
     IF_ANSWERS = auto()
     """The column is a flag only if it holds answers such as yes and no, as with "Marketing"."""
+    IF_ONLY_YES_OR_NO = auto()
+    """The column is ordinary unless it holds nothing but yes and no, as with "Post"."""
 
 
 @dataclass(frozen=True)
@@ -79,11 +81,12 @@ _DEATH = r"(?:death|deces|fallecimiento|defuncion|decesso|morte|obito|overlijden
 _FILLER = r"(?:is|has|flag|ind|indicator|status|y n|yn|c|ok)"
 _CONSENT = (
     r"consent|opt(?:ed)? ?in(?!\w)|einwilligung|zustimmung|toestemming|consenso|samtycke|samtykke"
-    r"|\bsubscribed?\b"
+    rf"|^(?:is |{CHANNEL} |newsletter )?subscribed(?: {_FILLER}| to .*)?$"
 )
 
 # The first pattern that a header holds gives its meaning.
 _MEANINGS = (
+    (FlagKind.GONE_AWAY, Polarity.UNCLEAR, Certainty.SURE, r"deceased (?:or )?gone ?away|gone ?away (?:or )?deceased"),
     (
         FlagKind.DECEASED,
         Polarity.POSITIVE,
@@ -101,7 +104,7 @@ _MEANINGS = (
         FlagKind.DECEASED,
         Polarity.NEGATIVE,
         Certainty.IF_ANSWERS,
-        rf"^(?:{_FILLER} )?(?:dead|{_DEATH}|dod|d o d|(?:vital|life) status)(?: {_FILLER})?$",
+        rf"^(?:{_FILLER} )?(?:dead|{_DEATH}|dod|d o d|rip|(?:vital|life) status)(?: {_FILLER})?$",
     ),
     (FlagKind.DECEASED, Polarity.POSITIVE, Certainty.IF_ANSWERS, rf"^(?:is )?living(?: {_FILLER})?$"),
     (FlagKind.GONE_AWAY, Polarity.POSITIVE, Certainty.SURE, r"\bnot gone ?away|\bstill at (?:this )?address"),
@@ -110,7 +113,7 @@ _MEANINGS = (
         FlagKind.GONE_AWAY,
         Polarity.NEGATIVE,
         Certainty.IF_ANSWERS,
-        rf"^(?:{_FILLER} )?(?:moved|undeliverable|rts|pnd|nixie)(?: {_FILLER})?$",
+        rf"^(?:{_FILLER} )?(?:moved|undeliverable|ga|rts|pnd|nixie)(?: {_FILLER})?$",
     ),
     (
         FlagKind.OPT_OUT,
@@ -132,38 +135,49 @@ _MEANINGS = (
         FlagKind.OPT_OUT,
         Polarity.NEGATIVE,
         Certainty.IF_ANSWERS,
-        r"^(?:exclu(?:ded?|sions?)|object(?:s|ed|ion)|stop)(?: flag)?$",
+        r"^(?:exclu(?:ded?|sions?)|object(?:s|ed|ion)|stop|baja)(?: flag)?$",
     ),
     (
         FlagKind.OPT_OUT,
         Polarity.POSITIVE,
         Certainty.SURE,
-        rf"{_CONSENT}|(?:mail|contact|call|market)able"
+        rf"{_CONSENT}|(?:mail|contact)able"
         rf"|\b(?:ok|okay|can|may|allows?|accepts?|wants?|receives?|permission|happy|agrees?) ?"
-        rf"(?:we |to |by |be )*{REACH}"
+        rf"(?:(?:we|to|by|be) ?)*{REACH}"
         rf"|{REACH}\w* (?:ok|allowed|permitted|permission)\b",
     ),
     (
         FlagKind.OPT_OUT,
         Polarity.POSITIVE,
         Certainty.IF_ANSWERS,
-        rf"\bsend ?{REACH}|\b(?:contact )?(?:by|via) {CHANNEL}$|^{CHANNEL}(?:ing)?(?: {_FILLER}| list)?$"
+        rf"\bsend ?{REACH}|\b(?:contact )?(?:by|via) {CHANNEL}$|{REACH} pref\w*$|(?:call|market)able"
         r"|marketing|newsletter|mailing list|\bgdpr\b|\brgpd\b|\bdsgvo\b|^permissions?$|^subscriber$"
-        rf"|{CHANNEL} subscri|werbung|nieuwsbrief|publicidad|nyhetsbrev|nyhedsbrev",
+        rf"|{CHANNEL} subscri|\bsubscribed?\b|\b(?:accepte|acepta|accetta) .*{CHANNEL}"
+        r"|werbung|nieuwsbrief|publicidad|nyhetsbrev|nyhedsbrev",
+    ),
+    (
+        FlagKind.OPT_OUT,
+        Polarity.POSITIVE,
+        Certainty.IF_ONLY_YES_OR_NO,
+        rf"^{CHANNEL}(?:ing)?(?: {_FILLER}| list)?$",
     ),
 )
 
-# With one of these words, a header tells more about a flag, or counts it, and is not the flag.
+# With one of these words, a header tells more about a flag, or counts it.
 _DETAIL = re.compile(
     r"\b(?:reasons?|source|method|notes?|comments?|details?|description|desc|basis|wording|statement|version|form"
     r"|ip|url|link|token|id|name|title|subject|campaign|count|number|total|rate|score|cost|budget|spend|amount"
-    r"|check(?:ed)?|screen(?:ed|ing)|verified|updated?|modified|changed|expiry|expires|review(?:ed)?|sent|opened"
-    r"|clicked|manager|cause|place|certificate|benefits?|age|grund|motif|reden|motivo)\b|\bby$|^no of\b"
+    r"|updated?|modified|changed|expiry|expires|manager|cause|place|age|grund|motif|reden|motivo)\b|\bby$"
+)
+# With one of these, even a yes or a no is about something other than the flag.
+_ANOTHER_QUESTION = re.compile(
+    r"\b(?:check(?:ed)?|screen(?:ed|ing)|verified|review(?:ed)?|sent|opened|clicked|certificate|benefits?"
+    r"|qualified|fire|viral|post ?code)\b|^no (?:of\b|\w+ address)"
 )
 # A consent to one of these is personal, but withholding it is no opt-out from contact.
 _OTHER_CONSENT = re.compile(
     r"\b(?:photo\w*|image|media|video|film\w*|cookies?|parent(?:al)?|guardian|medical|treatment|surgery|research"
-    r"|study|informed|gift aid|terms|credit|background|recording|processing)\b"
+    r"|study|informed|gift aid|terms|credit|background|recording|processing|type)\b"
 )
 _ANOTHER_PERSON = re.compile(
     r"\b(?:spouses?|partners?|husband|wife|father|mother|parents?|child|relative|next of kin|tribute|honou?ree|pet)\b"
@@ -182,20 +196,30 @@ def read_header(header: str) -> Header:
     words = plain_words(header)
     for kind, polarity, certainty, pattern in _MEANINGS:
         if re.search(pattern, words):
-            found = Header(words, kind, polarity, certainty)
-            if _is_the_flag_itself(found):
-                return found
-            return Header(words, is_detail=certainty is Certainty.SURE)
+            return _qualified(Header(words, kind, polarity, certainty))
     return Header(words, is_detail=bool(_ABOUT_A_FLAG.search(words)))
 
 
-def _is_the_flag_itself(header: Header) -> bool:
-    """Tell a flag from a column that only mentions one, such as "Consent date" or "Spouse deceased"."""
-    if _DETAIL.search(header.words) or header.is_about_another:
-        return False
-    if header.kind is FlagKind.GONE_AWAY:
+def _qualified(header: Header) -> Header:
+    """Return the meaning of a header that mentions a flag, given the rest of its words.
+
+    "Consent date" and "Spouse deceased" mention one, but are not flags.
+    """
+    words = header.words
+    detail = Header(words, is_detail=header.certainty is Certainty.SURE)
+    if _ANOTHER_QUESTION.search(words) or header.is_about_another:
+        return detail
+
+    is_opt_out = header.kind is FlagKind.OPT_OUT
+    if _DETAIL.search(words) and not words.startswith("do not contact by"):
+        if is_opt_out and header.polarity is Polarity.NEGATIVE and header.certainty is Certainty.SURE:
+            # The word may name what was refused, as in "Opted out of campaign emails".
+            return replace(header, certainty=Certainty.IF_ONLY_YES_OR_NO, is_detail=True)
+        return detail
+
+    if header.kind is FlagKind.GONE_AWAY and channels_in(words) & (Fact.EMAIL | Fact.PHONE):
         # An email that bounces says nothing of where someone lives.
-        return not channels_in(header.words) & (Fact.EMAIL | Fact.PHONE)
-    if header.kind is FlagKind.OPT_OUT and header.polarity is Polarity.POSITIVE:
-        return not header.is_dated and not _OTHER_CONSENT.search(header.words)
-    return True
+        return detail
+    if is_opt_out and header.polarity is Polarity.POSITIVE and (header.is_dated or _OTHER_CONSENT.search(words)):
+        return detail
+    return header

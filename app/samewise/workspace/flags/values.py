@@ -45,7 +45,19 @@ NOTHING_WORDS = frozenset(
     {"", "-", "--", ".", "?", "null", "(null)", "<null>", "\\n", "none", "nil", "n/a", "#n/a", "na", "<na>", "nan"}
     | {"nat", "u", "unk", "unknown", "not known", "not set", "not asked", "not stated", "not specified", "blank"}
     | {"unspecified", "not provided", "not recorded", "not applicable", "no response", "no answer", "(blank)"}
-    | {"(no value)", "pending", "tbc", "unbekannt", "inconnu", "onbekend", "desconocido", "sconosciuto"}
+    | {
+        "(no value)",
+        "[]",
+        "seen",
+        "not seen",
+        "pending",
+        "tbc",
+        "unbekannt",
+        "inconnu",
+        "onbekend",
+        "desconocido",
+        "sconosciuto",
+    }
 )
 
 _ALLOWING = re.compile(
@@ -71,6 +83,7 @@ _OPT_OUT = re.compile(rf"{_ASKED}(?:{phrases.DO_NOT_REACH}|{phrases.OPTED_OUT})"
 _TERSE_OPT_OUT = re.compile(
     rf"{_ASKED}(?:{phrases.NO_REACH}|{phrases.BARRED}|{phrases.ABBREVIATED_OPT_OUT}|c?tps$|mps$)"
 )
+_TERSE_DEATH = re.compile("rip|r i p")
 _TERSE_MOVE = re.compile("moved|rts")
 # "No email address" lacks something, and "Do not call before noon" allows calls.
 _NOT_AN_OPT_OUT = re.compile(r"\b(?:address|number|on file|made|yet|before|after|until|between|during|sent|code)\b")
@@ -170,7 +183,7 @@ def kind_stated_by(value: str, *, terse: bool) -> FlagKind | None:
     With `terse`, words count that could mean something else in an ordinary column, such as "DNC".
     """
     words = plain_words(value)
-    if _DEATH.fullmatch(words):
+    if _DEATH.fullmatch(words) or (terse and _TERSE_DEATH.fullmatch(words)):
         return FlagKind.DECEASED
     if _MOVE.fullmatch(words) or (terse and _TERSE_MOVE.fullmatch(words)):
         return FlagKind.GONE_AWAY
