@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +12,7 @@ import pyarrow.compute as pc
 
 from samewise.arrays import Bools, Ints
 from samewise.columns import TextColumn
+from samewise.errors import SamewiseError
 from samewise.sources.records import Source
 from samewise.standardise.texts import to_bools
 from samewise.workspace.export_spec import ANY_DATE, ANYTHING, Flag, FlagKind
@@ -18,6 +20,7 @@ from samewise.workspace.flags import values as vocabulary
 from samewise.workspace.flags.facts import FACTS_OF_KIND, Fact, channels_in, plain_words
 from samewise.workspace.flags.headers import read_header
 from samewise.workspace.flags.values import NO_WORDS, NOTHING_WORDS, YES_WORDS, parts_of
+from samewise.workspace.lining_up import Field, Layout
 
 BETWEEN_PARTS = "; "
 _MAY_HAVE_PARTS = r"[;,|\n]| [-/–] "
@@ -134,4 +137,36 @@ class FlagColumn:
 
 
 def _has_date(word: str) -> bool:
+    """Tell whether a status word carries a date, as "Deceased 2019" does."""
     return any(map(str.isalpha, word)) and sum(map(str.isdigit, word)) > 1 and " " in word
+
+
+@dataclass(frozen=True, eq=False)
+class PlacedColumn:
+    """A flag column, with its field and the place and first row of its source."""
+
+    column: FlagColumn
+    field: Field
+    source: int
+    start: int
+
+
+def place_column(layout: Layout, flags: Sequence[Flag]) -> PlacedColumn:
+    """Find the column that some flags name, and read it."""
+    name = flags[0].column
+    for place, source in enumerate(layout.records.sources):
+        if source.name == flags[0].source and name in source.table.column_names:
+            start = int(layout.records.starts[place])
+            return PlacedColumn(FlagColumn(source, flags), layout.field_of(source.name, name), place, start)
+    raise SamewiseError(
+        f'The flag column "{name}" of {flags[0].source} is missing, so opt-outs could be lost. '
+        "Restore the column, or confirm the flag columns again."
+    )
+
+
+def facts_by_row(layout: Layout, columns: Sequence[PlacedColumn]) -> Ints:
+    """Return what each row of the layout states in any of the columns."""
+    facts = np.zeros(len(layout.records), np.int16)
+    for placed in columns:
+        facts[placed.start : placed.start + len(placed.column.facts)] |= placed.column.facts
+    return facts

@@ -23,6 +23,7 @@ class Fact(IntFlag):
     SHARING = 128
     """An opt-out from having one's details passed to others, which says nothing of contact."""
 
+    ABOUT_ONE_PERSON = DECEASED | GONE_AWAY
     ANY_CONTACT = EMAIL | POST | PHONE | TEXT | FAX
     ANY_OPT_OUT = ANY_CONTACT | SHARING
 
