@@ -28,8 +28,9 @@ _MEANINGS = {
     FlagKind.GONE_AWAY: "Gone away",
 }
 _ADVICE = (
-    "Pick a column, and say what its values mean. The row that is kept gets an opt-out from any row of its cluster, "
-    "a death only from the same person, and “gone away” only from the same person at the same address."
+    "Pick a column, and say what its values mean. The row that is kept gets an opt-out from any "
+    "row of its cluster, a death only from the same person, and “gone away” only from the same "
+    "person at the same address."
 )
 
 

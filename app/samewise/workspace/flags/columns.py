@@ -56,6 +56,12 @@ class FlagColumn:
         return self.read(self.cells)
 
     @cached_property
+    def flagged_rows(self) -> Ints:
+        """The rows that state anything, those with a general opt-out before those with less."""
+        rows = np.flatnonzero(self.facts)
+        return rows[np.argsort(-self.facts[rows], kind="stable")]
+
+    @cached_property
     def answered(self) -> Bools:
         """Whether each row says anything in this column."""
         nothing = pc.is_in(vocabulary.lowered(self.cells.values), pa.array(NOTHING_WORDS))

@@ -129,23 +129,24 @@ def _read_answer(header: Header, kind: FlagKind, answer: Answer) -> FlagKind | _
 
 
 def _read_words(header: Header, kind: FlagKind, value: str, refusals: set[str]) -> FlagKind | _Reading:
-    """Read a value that is no usual answer. `refusals` are the column's values that state a flag."""
+    """Read a value that is no usual answer. `refusals` are the values that state a flag."""
     plain = plain_words(value)
     if len(parts_of(value)) == 1 and (stated := kind_stated_by(value, terse=True)):
         return stated
     if kind is FlagKind.DECEASED and plain == "dead":
         return kind
-    if _IN_GOOD_STANDING.fullmatch(plain):
-        # Alone under "Suppression", "Active" could describe the suppression or the person.
-        if refusals or header.polarity is Polarity.POSITIVE or kind is not FlagKind.OPT_OUT:
-            return _Reading.CLEAR
+
+    # Alone under "Suppression", "Active" could describe the suppression or the person.
+    describes_the_person = refusals or header.polarity is Polarity.POSITIVE or kind is not FlagKind.OPT_OUT
+    if describes_the_person and _IN_GOOD_STANDING.fullmatch(plain):
+        return _Reading.CLEAR
 
     if {f"do not {plain}", f"no {plain}"} & refusals:
         return _Reading.CLEAR
 
     names_channels = kind is FlagKind.OPT_OUT and _CHANNEL_LIST.fullmatch(plain)
     if header.polarity is Polarity.NEGATIVE:
-        # "Mail" under "Opt out" is what was refused, but under "Do not mail" it may be the contrary.
+        # "Mail" under "Opt out" is what was refused, but under "Do not mail" it may not be.
         if names_channels and not channels_in(header.words):
             return kind
         if _ON_A_LIST.fullmatch(plain) or _abbreviates(plain, header):

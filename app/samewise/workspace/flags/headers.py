@@ -97,8 +97,8 @@ _MEANINGS = (
         FlagKind.DECEASED,
         Polarity.NEGATIVE,
         Certainty.SURE,
-        rf"deceased|\b{phrases.DECEASED}\b|{_DATE_WORD} ?(?:of|de|di|van)? ?{_DEATH}|{_DEATH} ?{_DATE_WORD}"
-        r"|(?:sterbe|todes|overlijdens)(?:datum|tag)",
+        rf"deceased|\b{phrases.DECEASED}\b|{_DATE_WORD} ?(?:of|de|di|van)? ?{_DEATH}"
+        rf"|{_DEATH} ?{_DATE_WORD}|(?:sterbe|todes|overlijdens)(?:datum|tag)",
     ),
     (
         FlagKind.DECEASED,
@@ -126,9 +126,11 @@ _MEANINGS = (
         FlagKind.OPT_OUT,
         Polarity.NEGATIVE,
         Certainty.SURE,
-        rf"{phrases.DO_NOT_REACH}|{phrases.OPTED_OUT}|{phrases.BARRED}|{phrases.ABBREVIATED_OPT_OUT}"
-        rf"|\b(?:exclu(?:ded?|sions?)|object(?:s|ed|ion)|block(?:ed)?|omit|refuses?) (?:from |to )?{REACH}"
-        rf"|{REACH}\w* (?:exclu(?:ded?|sions?)|objection|stop|block(?:ed)?|refused|not (?:ok|allowed|permitted))\b",
+        rf"{phrases.DO_NOT_REACH}|{phrases.OPTED_OUT}|{phrases.BARRED}"
+        rf"|{phrases.ABBREVIATED_OPT_OUT}|\b(?:exclu(?:ded?|sions?)|object(?:s|ed|ion)"
+        rf"|block(?:ed)?|omit|refuses?) (?:from |to )?{REACH}"
+        rf"|{REACH}\w* (?:exclu(?:ded?|sions?)|objection|stop|block(?:ed)?|refused"
+        r"|not (?:ok|allowed|permitted))\b",
     ),
     (FlagKind.OPT_OUT, Polarity.NEGATIVE, Certainty.UNLESS_NUMBERS, rf"{phrases.NO_REACH}|{_REGISTER}"),
     (
@@ -150,10 +152,11 @@ _MEANINGS = (
         FlagKind.OPT_OUT,
         Polarity.POSITIVE,
         Certainty.IF_ANSWERS,
-        rf"\bsend ?{REACH}|\b(?:contact )?(?:by|via) {CHANNEL}$|{REACH} pref\w*$|(?:call|market)able"
-        r"|marketing|newsletter|mailing list|\bgdpr\b|\brgpd\b|\bdsgvo\b|^permissions?$|^subscriber$"
-        rf"|{CHANNEL} subscri|\bsubscribed?\b|\b(?:accepte|acepta|accetta) .*{CHANNEL}"
-        r"|werbung|nieuwsbrief|publicidad|nyhetsbrev|nyhedsbrev",
+        rf"\bsend ?{REACH}|\b(?:contact )?(?:by|via) {CHANNEL}$|{REACH} pref\w*$"
+        r"|(?:call|market)able|marketing|newsletter|mailing list|\bgdpr\b|\brgpd\b|\bdsgvo\b"
+        rf"|^permissions?$|^subscriber$|{CHANNEL} subscri|\bsubscribed?\b"
+        rf"|\b(?:accepte|acepta|accetta) .*{CHANNEL}|werbung|nieuwsbrief|publicidad|nyhetsbrev"
+        r"|nyhedsbrev",
     ),
     (
         FlagKind.OPT_OUT,
@@ -165,26 +168,30 @@ _MEANINGS = (
 
 # With one of these words, a header tells more about a flag, or counts it.
 _DETAIL = re.compile(
-    r"\b(?:reasons?|source|method|notes?|comments?|details?|description|desc|basis|wording|statement|version|form"
-    r"|ip|url|link|token|id|name|title|subject|campaign|count|number|total|rate|score|cost|budget|spend|amount"
-    r"|updated?|modified|changed|expiry|expires|manager|cause|place|age|grund|motif|reden|motivo)\b|\bby$"
+    r"\b(?:reasons?|source|method|notes?|comments?|details?|description|desc|basis|wording"
+    r"|statement|version|form|ip|url|link|token|id|name|title|subject|campaign|count|number|total"
+    r"|rate|score|cost|budget|spend|amount|updated?|modified|changed|expiry|expires|manager|cause"
+    r"|place|age|grund|motif|reden|motivo)\b|\bby$"
 )
 # With one of these, even a yes or a no is about something other than the flag.
 _ANOTHER_QUESTION = re.compile(
-    r"\b(?:check(?:ed)?|screen(?:ed|ing)|verified|review(?:ed)?|sent|opened|clicked|certificate|benefits?"
-    r"|qualified|fire|viral|post ?code)\b|^no (?:of\b|\w+ address)"
+    r"\b(?:check(?:ed)?|screen(?:ed|ing)|verified|review(?:ed)?|sent|opened|clicked|certificate"
+    r"|benefits?|qualified|fire|viral|post ?code)\b|^no (?:of\b|\w+ address)"
 )
 # A consent to one of these is personal, but withholding it is no opt-out from contact.
 _OTHER_CONSENT = re.compile(
-    r"\b(?:photo\w*|image|media|video|film\w*|cookies?|parent(?:al)?|guardian|medical|treatment|surgery|research"
-    r"|study|informed|gift aid|terms|credit|background|recording|processing|type)\b"
+    r"\b(?:photo\w*|image|media|video|film\w*|cookies?|parent(?:al)?|guardian|medical|treatment"
+    r"|surgery|research|study|informed|gift aid|terms|credit|background|recording|processing"
+    r"|type)\b"
 )
 _ANOTHER_PERSON = re.compile(
-    r"\b(?:spouses?|partners?|husband|wife|father|mother|parents?|child|relative|next of kin|tribute|honou?ree|pet)\b"
+    r"\b(?:spouses?|partners?|husband|wife|father|mother|parents?|child|relative|next of kin"
+    r"|tribute|honou?ree|pet)\b"
 )
 _ABOUT_A_FLAG = re.compile(rf"\b{_DEATH}\b")
 _STATUS = re.compile(
-    r"status|statut|\b(?:estado|stato|flags?|codes?|tags?|pref\w*|restrictions?|privacy|solicit\w*|reason)\b"
+    r"status|statut|\b(?:estado|stato|flags?|codes?|tags?|pref\w*|restrictions?|privacy"
+    r"|solicit\w*|reason)\b"
 )
 _LIST = re.compile(r"\b(?:notes?|comments?|remarks?|tags|codes|flags|labels|groups|categories)\b")
 _DATED = re.compile(rf"\b{_DATE_WORD}\b|date$|^dateof|datum|\bdod\b|\b(?:on|at|since|am|le|op)$")

@@ -60,15 +60,16 @@ class ReceivingField:
         held = self._held_facts()
         givers = [*self._own.values(), *(placed for placed in self._everywhere if placed.field is not self._field)]
         for giver in givers:
-            rows = self._rows_that_give(giver)
             for fact in self._facts_taken_from(giver):
-                stating = rows[giver.column.facts[rows] & fact > 0]
-                if not len(stating):
+                rows = self._rows_that_give(giver, fact)
+                if not len(rows):
                     continue
-                places, firsts = self._speakers.find(fact, stating + giver.start)
+                places, firsts = self._speakers.find(fact, rows + giver.start)
                 lacking = held[places] & fact == 0
-                for receiver, chosen in self._by_receiver(places[lacking], giver):
-                    self._write(receiver, giver, fact, places[lacking][chosen], stating[firsts[lacking]][chosen], held)
+                places = places[lacking]
+                rows = rows[firsts[lacking]]
+                for receiver, chosen in self._by_receiver(places, giver):
+                    self._write(receiver, giver, fact, places[chosen], rows[chosen], held)
 
     def _facts_taken_from(self, giver: PlacedColumn) -> Fact:
         """Return the facts of a column that belong in this field."""
@@ -83,22 +84,25 @@ class ReceivingField:
                 return Fact.NONE
         return taken
 
-    def _rows_that_give(self, giver: PlacedColumn) -> Ints:
-        """Return the rows of a column's source that may speak for this field, broadest first."""
+    def _rows_that_give(self, giver: PlacedColumn, fact: Fact) -> Ints:
+        """Return the rows of a column's source that give this field a fact, broadest first."""
         facts = giver.column.facts
-        gives = facts > 0
+        rows = giver.column.flagged_rows
+        rows = rows[facts[rows] & fact > 0]
         beside = self._own.get(giver.source)
-        if giver.field is not self._field and beside:
-            # These rows have this field too. A kept row's own cells stay as they are, and an
-            # opt-out speaks for the field only if it covers it and the row left the field empty.
-            covers = beside.column.capacity & Fact.ANY_OPT_OUT & ~facts == 0
-            gives &= (facts & Fact.ABOUT_ONE_PERSON > 0) | (covers & ~beside.column.answered)
-            gives &= ~self._speakers.is_kept[giver.start : giver.start + len(facts)]
-        rows = np.flatnonzero(gives)
-        return rows[np.argsort(-facts[rows], kind="stable")]
+        if giver.field is self._field or beside is None:
+            return rows
+
+        # These rows have this field too. A kept row's own cells stay as they are, and an opt-out
+        # speaks for the field only if it covers it and the row left the field empty.
+        rows = rows[~self._speakers.is_kept[rows + giver.start]]
+        if fact & Fact.ABOUT_ONE_PERSON:
+            return rows
+        covers = beside.column.capacity & Fact.ANY_OPT_OUT & ~facts[rows] == 0
+        return rows[covers & ~beside.column.answered[rows]]
 
     def _by_receiver(self, places: Ints, giver: PlacedColumn) -> list[tuple[PlacedColumn, Bools]]:
-        """Divide kept rows by the column whose words they use: their own source's, if it has one."""
+        """Divide kept rows by the column whose words they use: their own source's if possible."""
         sources = self._speakers.kept_sources[places]
         fallback = giver if giver.field is self._field else next(iter(self._own.values()))
         sources = np.where(np.isin(sources, list(self._own)), sources, fallback.source)
@@ -107,7 +111,7 @@ class ReceivingField:
     def _write(
         self, receiver: PlacedColumn, giver: PlacedColumn, fact: Fact, places: Ints, rows: Ints, held: Ints
     ) -> None:
-        """Write one fact of the giver's rows at the places of their kept rows, and update `held`."""
+        """Write one fact of the giver's rows at their kept rows' places, and update `held`."""
         texts = self._wording(receiver, giver, fact, rows)
         worded = np.flatnonzero(texts.is_valid())
         places = places[worded]

@@ -53,7 +53,7 @@ class UnreadColumn:
 
 @dataclass(frozen=True)
 class FlagSettings:
-    """Flags, each with its kind and some values, and the columns that the user has yet to explain."""
+    """Flags, each with a kind and values, and the columns that the user has yet to explain."""
 
     flags: tuple[Flag, ...] = ()
     unread: tuple[UnreadColumn, ...] = ()

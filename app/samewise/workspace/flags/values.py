@@ -33,9 +33,10 @@ _YES_AND_NO = """
     sand/falsk ano/ne igen/nem .t./.f. x/n ✓/✗ ✔/✘ ☑/☐
 """
 _ALLOWING_AND_REFUSING = (
-    "allow/do not allow, send/do not send, opt in/opt out, opted in/opted out, opt-in/opt-out, opted-in/opted-out, "
-    "optin/optout, opt_in/opt_out, opted_in/opted_out, in/out, subscribed/unsubscribed, granted/withdrawn, "
-    "given/withdrawn, allowed/not allowed, accepted/declined, alive/deceased, living/deceased"
+    "allow/do not allow, send/do not send, opt in/opt out, opted in/opted out, opt-in/opt-out, "
+    "opted-in/opted-out, optin/optout, opt_in/opt_out, opted_in/opted_out, in/out, "
+    "subscribed/unsubscribed, granted/withdrawn, given/withdrawn, allowed/not allowed, "
+    "accepted/declined, alive/deceased, living/deceased"
 )
 _YES_NO_PAIRS = [pair.split("/") for pair in _YES_AND_NO.split()]
 _OTHER_PAIRS = [pair.split("/") for pair in _ALLOWING_AND_REFUSING.split(", ")]
@@ -61,17 +62,19 @@ NOTHING_WORDS = frozenset(
 )
 
 _ALLOWING = re.compile(
-    r"ok(?:ay)?(?: to \w+)?|allow(?:ed)?|send|in|(?:double |single |soft |confirmed )?opt(?:ed)? ?in|subscribed?"
-    r"|(?:consent |permission )?(?:given|granted|obtained)|consent(?:ed|s)?|accept(?:ed)?|agreed?|permitted"
-    r"|(?:e ?mail|mail|contact)able|(?:can|may) (?:contact|mail|email|call)|legitimate interests?|alive|living|clear"
+    r"ok(?:ay)?(?: to \w+)?|allow(?:ed)?|send|in|(?:double |single |soft "
+    r"|confirmed )?opt(?:ed)? ?in|subscribed?|(?:consent |permission )?(?:given|granted|obtained)"
+    r"|consent(?:ed|s)?|accept(?:ed)?|agreed?|permitted|(?:e ?mail|mail|contact)able"
+    r"|(?:can|may) (?:contact|mail|email|call)|legitimate interests?|alive|living|clear"
     r"|not (?:opted out|unsubscribed|suppressed|registered|listed|deceased|dead|gone away)"
-    r"|erlaubt|zulassen|angemeldet|autorisee?r?|abonnee?|toestaan|toegestaan|aangemeld|permitir|consenti"
+    r"|erlaubt|zulassen|angemeldet|autorisee?r?|abonnee?|toestaan|toegestaan|aangemeld|permitir"
+    r"|consenti"
 )
 _REFUSING = re.compile(
-    r"(?:do ?not|don ?t) ?(?:allow|send)|not (?:allowed|permitted|given|granted|ok)|disallow(?:ed)?|out|stop(?:ped)?"
-    r"|refused?|declined?|withdrawn|withdrew|withheld|revoked|denied|deny|rejected|objected|blocked|excluded?"
-    r"|nicht (?:zulassen|erlaubt|senden)|widerrufen|abgelehnt|ne pas autoriser|niet toestaan|geweigerd"
-    r"|no permitir|non consentire"
+    r"(?:do ?not|don ?t) ?(?:allow|send)|not (?:allowed|permitted|given|granted|ok)"
+    r"|disallow(?:ed)?|out|stop(?:ped)?|refused?|declined?|withdrawn|withdrew|withheld|revoked"
+    r"|denied|deny|rejected|objected|blocked|excluded?|nicht (?:zulassen|erlaubt|senden)"
+    r"|widerrufen|abgelehnt|ne pas autoriser|niet toestaan|geweigerd|no permitir|non consentire"
 )
 
 _REPORTED = r"(?:(?:is|has|now|reported|confirmed|marked|customer|member|donor|patient|inactive) )*"
@@ -95,8 +98,9 @@ _BETWEEN_PARTS = re.compile(
 _MONTH_NAMES = {1: "jan", 12: "dec"}
 # The days that databases and spreadsheets write where there is no date.
 _NULL_DAYS = (
-    "0001-01-01 1753-01-01 1800-01-01 1899-12-30 1899-12-31 1900-01-00 1900-01-01 1901-01-01 1904-01-01 "
-    "1969-12-31 1970-01-01 2099-12-31 2999-12-31 4501-01-01 4712-12-31 9999-01-01 9999-09-09 9999-12-31 9999-99-99"
+    "0001-01-01 1753-01-01 1800-01-01 1899-12-30 1899-12-31 1900-01-00 1900-01-01 1901-01-01 "
+    "1904-01-01 1969-12-31 1970-01-01 2099-12-31 2999-12-31 4501-01-01 4712-12-31 9999-01-01 "
+    "9999-09-09 9999-12-31 9999-99-99"
 )
 _TIME = r"(?:[ t,]+\d\d?[:.]\d\d.*)?"
 _SPREADSHEET_DAY = r"^[2-5]\d{4}(?:\.\d+)?$"
