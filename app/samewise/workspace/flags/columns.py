@@ -88,7 +88,13 @@ class FlagColumn:
         """Whether a cell may hold other things beside a flag, as notes and tags do."""
         if self.header.kind:
             return False
-        return self.header.is_list or bool(to_bools(pc.match_substring_regex(self.cells.values, "[;|]")).any())
+        if self.header.is_list:
+            return True
+        lists = self.cells.values.filter(pc.match_substring_regex(self.cells.values, "[;|]"))
+        for text in lists.to_pylist():
+            if any(part.lower() not in self._parts for part in parts_of(text)):
+                return True
+        return False
 
     def read(self, cells: TextColumn) -> Ints:
         """Return the facts that each of some cells would state in this column."""
