@@ -127,7 +127,8 @@ def test_gone_away_stays_with_the_old_address(kind, rule):
             f"{JOHN} | john.smith@mail.example |",
         )
     )
-    assert cells(first_sheet(of, kind, rules={"Gone away": rule}), "a", "Gone away") == [("12 High Street", "")]
+    rows = first_sheet(of, kind, rules={"Gone away": rule})
+    assert cells(rows, "a", "Gone away") == [("12 High Street", "")]
 
 
 def test_no_rule_borrows_a_consent_from_another_person():
