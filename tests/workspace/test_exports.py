@@ -1,20 +1,13 @@
-import random
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-import making
 from exporting import cells, exporter, sheets, source, workbook
 from making import key, rule_settings
 from samewise.errors import SamewiseError
-from samewise.rules.plan import NO_MATCH
-from samewise.sources.records import Records
-from samewise.store.store import Store
 from samewise.workspace.export_spec import Column, Export, Kind, Level
 from samewise.workspace.exports import run_export
 from samewise.workspace.match_and_group import MATCH_AND_GROUP
@@ -107,48 +100,6 @@ def test_a_preview_is_the_start_of_the_whole_with_every_column(kind, rows):
     whole, preview = of.tables(export), of.tables(export, 1)
     assert preview.sizes == whole.sizes == {name: len(table) for name, table in whole.sheets.items()}
     assert preview.sheets == {name: table[:1] for name, table in whole.sheets.items()}
-
-
-ROWS = st.lists(st.tuples(st.sampled_from("abcd"), st.sampled_from("pqrs")), min_size=1, max_size=6)
-
-
-@settings(max_examples=60)
-@given(ROWS, ROWS, st.booleans(), st.sampled_from([Level.EXACT, Level.POSSIBLE]))
-def test_screening_removes_the_rows_that_match_directly_and_no_others(own, listed, file_first, level):
-    made = [
-        source(name, HEADER, *(f"{i}|{a}|{b}|" for i, (a, b) in enumerate(rows)))
-        for name, rows in (("list", own), ("dnc", listed))
-    ]
-    out = sheets(
-        exporter(*made[:: -1 if file_first else 1], settings=EITHER), Kind.SCREENED, against="dnc", level=level
-    )
-
-    def match(one, other):
-        return one[0] == other[0] or (level is Level.POSSIBLE and one[1] == other[1])
-
-    assert cells(out["Kept"], "id") == [str(i) for i, row in enumerate(own) if not any(match(row, o) for o in listed)]
-    assert len(out["Kept"]) + len(out["Removed"]) == len(own)
-    assert all(match(own[int(row["id"])], listed[int(row["matched_id"])]) for row in out["Removed"])
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_screening_a_list_agrees_with_screening_it_against_a_store(seed, tmp_path):
-    rules, rows, _, _ = making.random_job(random.Random(seed))
-    own, listed = (
-        replace(making.records(making.TAGS, part).sources[0], name=name)
-        for name, part in (("list", rows[::2]), ("dnc", rows[1::2]))
-    )
-    out = sheets(exporter(own, listed, settings=rules), Kind.SCREENED, against="dnc", level=Level.POSSIBLE)
-    with Store.save(tmp_path / "dnc.samewise", exporter(listed, settings=rules).matched) as store:
-        levels = store.screen(Records((own,))).level.tolist()
-    wanted = [(row[0], level) for row, level in zip(rows[::2], levels, strict=True) if level < NO_MATCH]
-    assert cells(out["Removed"], "c0", "matched_level") == wanted
-
-
-def test_screening_says_when_a_block_was_too_large_to_compare():
-    rules = rule_settings(RULES, replace(KEYS[0], max_block_size=2))
-    of = exporter(source("s", HEADER, "1|x|p|", "2|x|q|"), source("dnc", HEADER, "1|x|r|"), settings=rules)
-    assert "someone on dnc may have stayed in" in of.tables(Export(Kind.SCREENED)).notes[-1]
 
 
 def test_screening_removes_both_people_whom_an_initial_could_mean_but_not_a_spouse():

@@ -66,7 +66,7 @@ def test_the_newest_goes_by_the_time_of_day_too():
     ],
 )
 def test_sums_are_exact_or_not_made(amounts, total):
-    assert sums(pa.array(amounts), np.array([0])) == [total]
+    assert sums(pa.array(amounts), np.array([0]), np.zeros(2, int), [""]).totals == [total]
 
 
 def test_amounts_that_cannot_be_added_are_listed():
@@ -75,7 +75,7 @@ def test_amounts_that_cannot_be_added_are_listed():
 
 def test_an_address_and_a_name_each_come_whole_from_one_record():
     header = "first=FORENAMES | last=SURNAME | line=ADDRESS | town=LOCALITY | code=POSTCODE"
-    of = keyed(header, "Ann | Lee | The Old Rectory, Long Lane | Whitby |", "A | Leighton | 4 Elm Rd | | M1 1AE")
+    of = keyed(header, "Ann | Lee | The Old Rectory, Long Lane | Whitby |", "A | Lee | 4 Elm Rd | | M1 1AE")
     assert cells(golden(of), "first", "last", "line", "town", "code") == [("Ann", "Lee", "4 Elm Rd", "", "M1 1AE")]
     with pytest.raises(SamewiseError, match="taken whole"):
         golden(of, rules={"town": Rule(Pick.ALL_VALUES)})

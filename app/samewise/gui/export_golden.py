@@ -29,7 +29,7 @@ from samewise.workspace.lining_up import Field, Unit
 from samewise.workspace.overrides import Override
 
 _RULE, _VALUE, _FROM, _FIRST_MEMBER = range(4)
-_ORIGINS = {COMBINED: "Several", OVERRIDDEN: "You", OPTED_OUT: "An opt-out"}
+_ORIGINS = {COMBINED: "Several", OVERRIDDEN: "You", OPTED_OUT: "A flag"}
 _MEMBERS_SHOWN = 20
 
 
@@ -102,8 +102,10 @@ class GoldenRules(QWidget):
         if (cluster := self._session.selected_cluster) not in (None, self._followed):
             rows = np.flatnonzero(exporter.matched.clusters.ids == cluster)
             self._near, self._followed = int(rows[0]) if len(rows) else 0, cluster or -1
-        unsaved = " Save a store to keep such changes." * (self._session.store is None)
-        self._advice.setText(f"To overrule a value, type over it or double-click another record's.{unsaved}")
+        advice = "To overrule a value, type over it or double-click another record's."
+        if self._session.store is None:
+            advice += " Save a store or a job to keep such changes."
+        self._advice.setText(advice)
         self._load(0)
 
     def show_nothing(self) -> None:
@@ -176,7 +178,7 @@ class GoldenRules(QWidget):
             self._table.setColumnWidth(place, width)
         for unit, rule in rules.items():
             whole = unit.is_name or unit.is_address
-            options = {Rule(Pick.KEPT_ROW): "As the kept row", Rule(Pick.MOST_FREQUENT): "Most frequent"}
+            options = {Rule(Pick.MOST_FREQUENT): "Most frequent", Rule(Pick.KEPT_ROW): "As the kept row"}
             options |= record_rules(layout, rule)
             options |= {} if whole else {Rule(Pick.SUM): "Sum", Rule(Pick.ALL_VALUES): "All values"}
             choice = NarrowChoice(f"Rule for {unit.name}")

@@ -24,6 +24,7 @@ from samewise.standardise.texts import blanked, each_distinct, joined, rewrite, 
 from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 
 Part = tuple[Tag | None, pa.StringArray]
+_Column = tuple[Source, str, Tag | None, str]
 LAST_PHONE_DIGITS = 9
 WORTH_THREADS = 20_000
 _KINDS: dict[Tag | None, Kind] = {
@@ -48,7 +49,7 @@ class RealValues:
     def __init__(self, records: Records, context: Context) -> None:
         self.records = Records(tuple(map(_repaired, records.sources)))
         self._context = context
-        self._texts: Memo[tuple[Source, str, Tag | None, str], pa.StringArray] = Memo(lambda key: self._read(*key))
+        self._texts: Memo[_Column, pa.StringArray] = Memo(self._read)
 
     def texts(self, source: Source, column: str, tag: Tag | None, group: str) -> pa.StringArray:
         """Return a column of one of `records.sources`, read as the tag says."""
@@ -63,9 +64,10 @@ class RealValues:
         return np.concatenate([self._completeness(source) for source in self.records.sources])
 
     def _completeness(self, source: Source) -> Ints:
+        tags: dict[str, tuple[Tag | None, str]]
         tags = {tagged.column: (tagged.tag, tagged.group) for tagged in reversed(source.tags)}
         names = [name for name in source.table.column_names if name != source.id_column]
-        keys = [(source, name, *tags.get(name, (None, ""))) for name in names]
+        keys: list[_Column] = [(source, name, *tags.get(name, (None, ""))) for name in names]
         columns = Progress().map(self._texts.__getitem__, keys, threads=len(source) > WORTH_THREADS)
 
         usable, tagged_cells, cells, length = np.zeros((4, len(source)), np.int64)
@@ -83,7 +85,8 @@ class RealValues:
         # Each count has its own bits, so a later one only breaks ties.
         return usable << 52 | tagged_cells << 36 | cells << 20 | np.minimum(length, (1 << 20) - 1)
 
-    def _read(self, source: Source, column: str, tag: Tag | None, group: str) -> pa.StringArray:
+    def _read(self, key: _Column) -> pa.StringArray:
+        source, column, tag, group = key
         kind = _KINDS.get(tag, Kind.TEXT)
         learned = self._context.learned
         lexicon = self._context.lexicon

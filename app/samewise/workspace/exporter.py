@@ -18,16 +18,19 @@ from samewise.rules.plan import NO_MATCH
 from samewise.sources.records import Records, take_rows
 from samewise.standardise.elements import Elements
 from samewise.wording import counted
-from samewise.workspace.export_spec import SECOND_SHEETS, Column, Export, Kind, OptOut
+from samewise.workspace.export_spec import SECOND_SHEETS, Column, Export, Kind
+from samewise.workspace.flags.guessing import guess_flags
+from samewise.workspace.flags.passing import Flags
+from samewise.workspace.flags.settings import FlagSettings
 from samewise.workspace.golden import Merged
+from samewise.workspace.input_types import InputTypes, typed_table
 from samewise.workspace.kept_choices import KeptChoices
 from samewise.workspace.lining_up import Layout
 from samewise.workspace.match_and_group import MATCH_AND_GROUP, MatchAndGroup
 from samewise.workspace.merging import Merge
 from samewise.workspace.names import no_such_column, unused_name
-from samewise.workspace.opt_outs import OptOuts, guess_opt_outs
 from samewise.workspace.overrides import Override, rows_of
-from samewise.workspace.screening import ScreenedList, named_do_not_contact
+from samewise.workspace.screened_lists import ScreenedList, do_not_contact_sources, named_do_not_contact
 from samewise.workspace.tables import input_table
 
 SOURCE_COLUMN = "source"
@@ -56,7 +59,7 @@ class _Draft:
     columns: dict[str, _Lazy]
     usual: tuple[str, ...]
     second: Callable[[Sequence[Column]], tuple[int, pa.Table]] | None = None
-    opt_out_columns: Sequence[str] = ()
+    flag_columns: Sequence[str] = ()
     notes: tuple[str, ...] = ()
     renamed: dict[str, str] = field(default_factory=dict)
     """What an optional column is called where the input has one of its name."""
@@ -71,15 +74,20 @@ class Exporter:
         self._match_and_group = MatchAndGroup(matched, elements)
         self._layout = layout = lru_cache(2)(lambda line_up: Layout(matched.records, dict(line_up)))
         self._merge = lru_cache(2)(lambda line_up, level: Merge(matched, layout(line_up), level))
-        self._opt_outs = lru_cache(2)(OptOuts)
+        self._flags = lru_cache(2)(Flags)
+        self._types = InputTypes(matched.records)
         self._override_rows = lru_cache(1)(partial(rows_of, matched.records))
         self._screen = lru_cache(1)(partial(ScreenedList.of, matched))
 
-    def opt_outs(self, export: Export) -> tuple[OptOut, ...]:
-        """Those in force. Guesses always count, so that a column that is new to a saved job is not missed."""
-        settled = {(one.source, one.column): one for one in (*self._guessed_opt_outs, *export.opt_outs)}
-        left_out = self.against(export) if export.kind is Kind.SCREENED else None
-        return tuple(one for one in settled.values() if one.values and one.source != left_out)
+    def flag_settings(self, export: Export) -> FlagSettings:
+        """Return the guessed flags as the export corrects them, less those of do-not-contact sources."""
+        settings = self._guessed_flags.corrected(export.opt_outs)
+        if export.kind is Kind.SCREENED:
+            left_out = do_not_contact_sources(self.matched.records, self.against(export))
+            flags = tuple(flag for flag in settings.flags if flag.source not in left_out)
+            unread = tuple(column for column in settings.unread if column.source not in left_out)
+            settings = replace(settings, flags=flags, unread=unread)
+        return settings
 
     def against(self, export: Export) -> str:
         return export.against or named_do_not_contact(self.matched.records) or self.matched.records.sources[-1].name
@@ -95,16 +103,19 @@ class Exporter:
         }
 
     def layout(self, export: Export) -> Layout:
-        return self._layout(tuple(export.line_up.items()))
+        return self._layout(tuple(self.kept_choices.under(export).line_up.items()))
 
     def merge(self, export: Export) -> Merge:
-        return self._merge(tuple(export.line_up.items()), export.level)
+        return self._merge(tuple(self.kept_choices.under(export).line_up.items()), export.level)
 
     def override_rows(self) -> dict[Override, int]:
         return self._override_rows(self.overrides)
 
     def tables(self, export: Export, limit: int | None = None) -> Tables:
         """With a limit, only the first rows of each sheet."""
+        export = self.kept_choices.under(export)
+        if export.kind.drops_rows and limit is None:
+            self.flag_settings(export).check_readable()
         drafting = {
             Kind.ALL_ROWS: self._every_row,
             Kind.DUPLICATES: self._every_row,
@@ -119,9 +130,9 @@ class Exporter:
         chosen = list(export.columns or map(Column, usual))
         if unknown := [column.name for column in chosen if column.name not in draft.columns]:
             raise no_such_column(unknown[0], draft.columns)
-        restored = [name for name in draft.opt_out_columns if all(column.name != name for column in chosen)]
+        restored = [name for name in draft.flag_columns if all(column.name != name for column in chosen)]
         chosen += map(Column, restored)
-        notes = [f'The column "{name}" is written too, because it holds opt-outs.' for name in restored]
+        notes = [f'The column "{name}" is written too, because it holds flags.' for name in restored]
         sheets, sizes = {draft.name: _assembled(draft.columns, chosen)}, {draft.name: draft.size}
         if draft.second and export.second_sheet:
             name = SECOND_SHEETS[export.kind]
@@ -130,9 +141,12 @@ class Exporter:
 
     def golden_record(self, export: Export, row: int) -> tuple[Ints, Merged]:
         """The rows that are merged with this one, and their golden record."""
+        export = self.kept_choices.under(export)
         members = self.merge(export).members_with(np.array([row]))
-        rows = members.rows if len(members.rows) else np.array([row])
-        return rows, self._golden(export, rows[members.ranking(export.keep).order[:1]] if len(rows) > 1 else rows)
+        if not len(members.rows):
+            return np.array([row]), self._golden(export, np.array([row]))
+        kept = members.ranking(export.keep, self._confirmed(export)).kept
+        return members.rows, self._golden(export, members.rows[kept])
 
     def _every_row(self, export: Export, shown: slice) -> _Draft:
         clusters = self.matched.clusters
@@ -144,18 +158,19 @@ class Exporter:
         return self._rows_draft(name, len(rows), table, rows[shown])
 
     def _merged(self, export: Export, shown: slice) -> _Draft:
-        merge, opt_outs = self.merge(export), self._confirmed(export)
-        survivors = merge.survivors(export.keep)
+        merge = self.merge(export)
+        flags = self._confirmed(export)
+        survivors = merge.survivors(export.keep, flags)
         kept = np.flatnonzero(survivors == np.arange(len(survivors)))
         golden = export.kind is Kind.GOLDEN
-        merged = self._golden(export, kept[shown]) if golden else merge.kept_rows(kept[shown], opt_outs)
+        merged = self._golden(export, kept[shown]) if golden else merge.kept_rows(kept[shown], flags)
         sizes = {"records_merged": lambda: merge.sizes[merge.labels[merged.kept]]}
         name = "Golden records" if golden else "Kept"
         draft = self._rows_draft(name, len(kept), merged.table, merged.kept, sizes, usually=golden)
 
         def removed(chosen: Sequence[Column]) -> tuple[int, pa.Table]:
             rows = np.flatnonzero(survivors != np.arange(len(survivors)))
-            table = merge.kept_rows(rows[shown], OptOuts(merge.layout, ())).table
+            table = merge.whole_rows(rows[shown]).table
             ones = {"records_merged": lambda: np.zeros(len(table), np.int64)}
             columns = self._rows_draft("", 0, table, rows[shown], ones).columns
             return len(rows), _assembled(columns, chosen, self._naming("surviving", survivors[rows[shown]]))
@@ -165,26 +180,31 @@ class Exporter:
             return table.size, _assembled(table.columns, map(Column, table.usual))
 
         weaker = len(kept) - int(np.count_nonzero(np.bincount(self.matched.clusters.ids)))
-        notes = (f"{counted(weaker, 'row')} with only a weaker match stayed apart.",) * bool(weaker)
+        notes = list(dict.fromkeys([*merge.keep_notes(export.keep, flags), *merged.notes]))
+        if weaker:
+            notes.append(f"{counted(weaker, 'row')} with only a weaker match stayed apart.")
         if listed := named_do_not_contact(self.matched.records):
-            notes += (f"The rows of {listed} are merged in too. To take those people out instead, screen the list.",)
-        return replace(draft, second=ids if golden else removed, opt_out_columns=opt_outs.columns, notes=notes)
+            notes.append(f"The rows of {listed} are merged in too. To take those people out instead, screen the list.")
+        return replace(draft, second=ids if golden else removed, flag_columns=flags.columns, notes=tuple(notes))
 
     def _golden(self, export: Export, kept: Ints) -> Merged:
         overrides = [(row, one.column, one.value) for one, row in self.override_rows().items()]
         return self.merge(export).golden(kept, export.keep, export.rules, overrides, self._confirmed(export))
 
     def _id_table(self, export: Export, shown: slice) -> _Draft:
-        survivors = self.merge(export).survivors(export.keep)
+        merge = self.merge(export)
+        flags = self._confirmed(export)
+        survivors = merge.survivors(export.keep, flags)
         rows = np.arange(len(survivors))[shown]
         columns: dict[str, _Lazy] = {
             SOURCE_COLUMN: partial(self._about, SOURCE_COLUMN, rows),
-            "old_id": partial(self._ids.take, rows),
+            "old_id": partial(self._types.ids, rows),
             "surviving_source": partial(self._about, SOURCE_COLUMN, survivors[shown]),
-            "surviving_id": partial(self._ids.take, survivors[shown]),
+            "surviving_id": partial(self._types.ids, survivors[shown]),
         }
         columns |= {name: partial(self._about, name, rows) for name in _ABOUT_A_RECORD}
-        return _Draft("IDs", len(survivors), columns, tuple(columns)[:5])
+        notes = tuple(merge.keep_notes(export.keep, flags))
+        return _Draft("IDs", len(survivors), columns, tuple(columns)[:5], notes=notes)
 
     def _pairs(self, export: Export, shown: slice) -> _Draft:
         clusters, table = self.matched.clusters, self.layout(export).table
@@ -201,32 +221,27 @@ class Exporter:
         ids = {source.id_column for source in self.matched.records.sources}
         for name in (name for name in table.column_names if name not in ids):
             for side, values in sides.items():
-                columns[unused_name(f"{side}_{name}", columns)] = partial(values.column, name)
+                columns[unused_name(f"{side}_{name}", columns)] = partial(
+                    self._types.column, values, name, getattr(links, side)
+                )
         return _Draft("Pairs", len(self._pair_links), columns, tuple(columns))
 
     def _screened(self, export: Export, shown: slice) -> _Draft:
-        own, hits, layout = self._screen(against := self.against(export))
-        weaker = int(np.count_nonzero(hits.level > export.level.number))
-        hits = hits.take(hits.level <= export.level.number)
-        kept = np.flatnonzero(~np.isin(own, hits.left))
-        merged = Merged(kept[shown], take_rows(layout.table, kept[shown]))
-        opt_outs = self._opt_outs(layout, self.opt_outs(export))
-        opt_outs.pass_on(merged, np.unique(self.merge(export).labels[own], return_inverse=True)[1])
-        draft = self._rows_draft("Kept", len(kept), merged.table, own[merged.kept], records=layout.records)
+        screened = self._screen(self.against(export))
+        own = screened.rows
+        layout = screened.layout
+        merged = Merged(screened.kept[shown], take_rows(layout.table, screened.kept[shown]))
+        flags = self._flags(layout, self.flag_settings(export).flags)
+        flags.pass_on(merged, *(labels[own] for labels in self.merge(export).labels_for(flags)))
+        draft = self._rows_draft("Kept", len(screened.kept), merged.table, own[merged.kept], records=layout.records)
 
         def removed(chosen: Sequence[Column]) -> tuple[int, pa.Table]:
-            rows = hits.left[shown]
-            columns = self._rows_draft("", 0, take_rows(layout.table, np.searchsorted(own, rows)), rows).columns
-            why = self._naming("matched", hits.right[shown]) | {"matched_level": lambda: hits.level[shown]}
-            return len(hits), _assembled(columns, chosen, why)
+            places = screened.removed[shown]
+            columns = self._rows_draft("", 0, take_rows(layout.table, places), own[places]).columns
+            why: dict[str, _Lazy] = {name: partial(pa.array, values) for name, values in screened.why(places).items()}
+            return len(screened.removed), _assembled(columns, chosen, why)
 
-        notes = (f"{counted(weaker, 'row')} with only a weaker match to {against} stayed in.",) * bool(weaker)
-        if skipped := sum(key.skipped_blocks for key in self.matched.key_statistics):
-            notes += (
-                f"{counted(skipped, 'very large set')} of similar records could not be compared in full, so someone "
-                f"on {against} may have stayed in. Save {against} as a store, and screen the list against that too.",
-            )
-        return replace(draft, second=removed, opt_out_columns=opt_outs.columns, notes=notes)
+        return replace(draft, second=removed, flag_columns=flags.columns, notes=screened.notes)
 
     def _rows_draft(
         self,
@@ -240,7 +255,9 @@ class Exporter:
         records: Records | None = None,
     ) -> _Draft:
         """The table's columns, then what is known of each row. `usually` says if `more` are among the usual."""
-        columns: dict[str, _Lazy] = {column: partial(table.column, column) for column in table.column_names}
+        columns: dict[str, _Lazy] = {
+            column: partial(self._types.column, table, column, rows) for column in table.column_names
+        }
         usual = list(columns)
         wanted = {"cluster_id", "match_status", *(more or () if usually else ())}
         if len((records or self.matched.records).sources) > 1:
@@ -269,15 +286,15 @@ class Exporter:
         source = {f"{role}_source": partial(self._about, SOURCE_COLUMN, rows)}
         return {
             **(source if len(self.matched.records.sources) > 1 else {}),
-            f"{role}_id": partial(self._ids.take, rows),
+            f"{role}_id": partial(self._types.ids, rows),
         }
 
-    def _confirmed(self, export: Export) -> OptOuts:
-        return self._opt_outs(self.layout(export), self.opt_outs(export))
+    def _confirmed(self, export: Export) -> Flags:
+        return self._flags(self.layout(export), self.flag_settings(export).flags)
 
     @cached_property
-    def _guessed_opt_outs(self) -> tuple[OptOut, ...]:
-        return guess_opt_outs(self.matched.records)
+    def _guessed_flags(self) -> FlagSettings:
+        return guess_flags(self.matched.records)
 
     @cached_property
     def _pair_links(self) -> Links:
@@ -292,10 +309,6 @@ class Exporter:
     def _input(self) -> pa.Table:
         return input_table(self.matched.records)
 
-    @cached_property
-    def _ids(self) -> pa.StringArray:
-        return self.matched.records.unique_ids().combine_chunks()
-
 
 def _assembled(
     columns: Mapping[str, _Lazy], chosen: Iterable[Column], more: Mapping[str, _Lazy] | None = None
@@ -307,4 +320,4 @@ def _assembled(
         table[heading] = columns[column.name]()
     for name, values in (more or {}).items():
         table[unused_name(name, table)] = values()
-    return pa.table(table)
+    return typed_table(table)

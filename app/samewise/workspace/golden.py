@@ -2,26 +2,37 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Ints
+from samewise.arrays import Bools, Ints
 from samewise.columns import TextColumn
 from samewise.errors import SamewiseError
+from samewise.matching.completeness import essentials
+from samewise.standardise.texts import to_bools
+from samewise.standardise.vocabulary import Element, Modifier
 from samewise.tags import Tag
-from samewise.workspace.amounts import sums
+from samewise.workspace.amounts import decimal_mark, sums
 from samewise.workspace.export_spec import Pick, Rule
-from samewise.workspace.lining_up import Layout, Unit
+from samewise.workspace.lining_up import Field, Layout, Unit
 from samewise.workspace.members import Members, Ranking
 from samewise.workspace.tables import replaced
+from samewise.workspace.voting import elect
+
+if TYPE_CHECKING:
+    from samewise.workspace.flags.passing import Flags
 
 # In place of a row, as the origin of a value.
 COMBINED, OVERRIDDEN, OPTED_OUT = -1, -2, -3
 BETWEEN_VALUES = "; "
+USUAL_RULE = Rule(Pick.MOST_FREQUENT)
+_SHARED_PHONE = re.compile(r"home|house|land ?line|switchboard|main|company", re.IGNORECASE)
 
 
 @dataclass(eq=False)
@@ -30,9 +41,11 @@ class Merged:
 
     kept: Ints
     table: pa.Table
+    notes: list[str] = field(default_factory=list)
     _changes: dict[str, list[tuple[Ints, Ints | int]]] = field(default_factory=dict)
 
     def put(self, column: str, places: Ints, values: pa.StringArray, origins: Ints | int) -> None:
+        """Change a column at some places in the table."""
         self.table = replaced(self.table, column, places, values)
         self._changes.setdefault(column, []).append((places, origins))
 
@@ -45,57 +58,146 @@ class Merged:
 
 
 def unit_rules(layout: Layout, rules: Mapping[str, Rule]) -> dict[Unit, Rule]:
-    """A rule for any column of a name or an address is the rule for all of it. The ID is always the kept row's."""
-    given = {layout.field(name): rule for name, rule in rules.items()}
-    settled = {}
-    for unit in (unit for unit in layout.units if unit.fields[0].tag is not Tag.UNIQUE_ID):
-        whole = unit.is_name or unit.is_address
-        usual = Rule(Pick.MOST_COMPLETE if whole or unit.fields[0].tag is Tag.COMPANY else Pick.KEPT_ROW)
-        settled[unit] = next((given[one] for one in unit.fields if one in given), usual)
-        if whole and settled[unit].pick.combines:
+    """Return the rule for each unit but the ID, which is always the kept row's.
+
+    A rule for any column of a name or an address is the rule for all of it, and the last holds.
+    """
+    settled = {unit: USUAL_RULE for unit in layout.units if unit.fields[0].tag is not Tag.UNIQUE_ID}
+    unit_of = {column: unit for unit in settled for column in unit.fields}
+    for name, rule in rules.items():
+        unit = unit_of.get(layout.field(name))
+        if unit is None:
+            continue
+        if (unit.is_name or unit.is_address) and rule.pick.combines:
             raise SamewiseError(
                 f'"{unit.name}" is part of a name or an address, which is taken whole from one record. '
-                f'Give it a rule other than "{settled[unit].pick}".'
+                f'Give it a rule other than "{rule.pick}".'
             )
+        settled[unit] = rule
     return settled
 
 
-def take_best_values(merged: Merged, members: Members, ranking: Ranking, rules: Mapping[str, Rule]) -> None:
+def take_best_values(
+    merged: Merged, members: Members, ranking: Ranking, rules: Mapping[str, Rule], flags: Flags
+) -> None:
+    """Give each kept row the values that the rules choose, and note what could not be read."""
     settled = unit_rules(members.layout, rules)
     if not len(ranking.order):
         return
-    kept = ranking.order[ranking.starts]
-    places = np.searchsorted(merged.kept, members.rows[kept])
-    bests = members.each(lambda unit: ranking.best(members.score(unit, settled[unit])), list(settled))
-    for (unit, rule), best in zip(settled.items(), bests, strict=True):
-        changed = np.flatnonzero(best != kept)
-        for one in unit.fields:
-            merged.put(one.name, places[changed], members.cells(one).take(best[changed]), members.rows[best[changed]])
+    same_person = ranking.like(ranking.kept, members.people)
+
+    def choose(unit: Unit) -> tuple[Bools, Ints]:
+        rule = settled[unit]
+        givers = _givers(members, ranking, unit, rule, same_person, flags)
+        if unit.name in flags.personal_columns and rule == USUAL_RULE:
+            # A consent is a statement, which repeating in other rows does not make truer.
+            rule = Rule(Pick.KEPT_ROW)
+        return givers, _best(members, ranking, unit, rule, givers & members.has(unit), flags)
+
+    places = np.searchsorted(merged.kept, members.rows[ranking.kept])
+    for (unit, rule), (givers, best) in zip(settled.items(), members.each(choose, list(settled)), strict=True):
+        changed = np.flatnonzero(best != ranking.kept)
+        for column in unit.fields:
+            values = members.cells(column).take(best[changed])
+            merged.put(column.name, places[changed], values, members.rows[best[changed]])
         if rule.pick.combines:
-            groups, values = _combined(members, ranking, unit, rule.pick)
+            groups, values, notes = _combined(members, ranking, unit, rule.pick, givers)
             merged.put(unit.name, places[groups], values, COMBINED)
+            merged.notes += notes
+    for rule in dict.fromkeys(settled.values()):
+        merged.notes += members.date_notes(rule, ranking)
 
 
-def _combined(members: Members, ranking: Ranking, unit: Unit, pick: Pick) -> tuple[Ints, pa.StringArray]:
-    """For the groups that have several values. Amounts that cannot be added are listed, so that none is lost."""
-    groups = np.arange(len(ranking.starts)).repeat(ranking.sizes)
-    entries = np.flatnonzero(members.has(unit)[ranking.order])
+def _givers(members: Members, ranking: Ranking, unit: Unit, rule: Rule, same_person: Bools, flags: Flags) -> Bools:
+    """Mark the members that may give the unit's value: the kept person's, and others if it is shared."""
+    column = unit.fields[0]
+    everyone = np.ones(len(same_person), bool)
+    shared_phone = column.tag is Tag.PHONE and bool(_SHARED_PHONE.search(column.name))
+    may_be_shared = column.tag in (None, Tag.COMPANY) or unit.is_address or shared_phone
+    if column.name in flags.personal_columns or not may_be_shared:
+        return same_person
+    if rule.pick not in (Pick.MOST_FREQUENT, Pick.KEPT_ROW):
+        return everyone
+
+    if unit == members.main_address:
+        doors = members.doors(unit)
+        own = same_person & members.has(unit)
+        has_none = ~own[ranking.first(own)][ranking.group_of]
+        return np.isin(doors, doors[own]) | has_none
+    if column.tag is Tag.COMPANY:
+        firms = members.elements.column(Element.COMPANY, Modifier.STANDARD_ABBREVIATION, column.group)
+        return same_person | ranking.like(ranking.first(same_person & firms.populated), firms.codes)
+    if shared_phone:
+        return same_person | ranking.like(ranking.kept, members.doors(members.main_address))
+    return same_person
+
+
+def _best(members: Members, ranking: Ranking, unit: Unit, rule: Rule, candidates: Bools, flags: Flags) -> Ints:
+    """Return for each group the candidate whose value the rule prefers."""
+    if rule.pick is Pick.MOST_FREQUENT:
+        if unit == members.main_address:
+            candidates = ranking.narrowed(candidates, ~members.gone_away(flags))
+        return elect(members, ranking, unit, candidates)
+    if rule.pick is Pick.MOST_COMPLETE:
+        lengths = pc.binary_length(members.text(unit)).to_numpy()
+        return ranking.first(ranking.narrowed(candidates, essentials(members.parts(unit)), lengths))
+    return ranking.first(ranking.narrowed(candidates, members.record_score(rule)))
+
+
+def _combined(
+    members: Members, ranking: Ranking, unit: Unit, pick: Pick, givers: Bools
+) -> tuple[Ints, pa.StringArray, list[str]]:
+    """Return the groups that have several values, the combination of each, and any notes.
+
+    Amounts that cannot be added are listed, so that none is lost.
+    """
+    column = unit.fields[0]
+    counted = members.has(unit)
+    if pick is Pick.SUM:
+        # 9999 may be a placeholder elsewhere, but here it is an amount.
+        counted = counted | to_bools(pc.match_substring_regex(members.cells(column), "[1-9]"))
+    entries = ranking.order[(counted & givers)[ranking.order]]
     if pick is Pick.ALL_VALUES:
-        codes = TextColumn.encode(members.text(unit)).codes[ranking.order[entries]]
-        entries = entries[np.sort(np.unique(groups[entries] << 32 | codes, return_index=True)[1])]
-    entries = entries[np.bincount(groups[entries], minlength=len(ranking.starts))[groups[entries]] > 1]
-    several, starts = np.unique(groups[entries], return_index=True)
-    values = pc.utf8_trim_whitespace(members.cells(unit.fields[0]).take(ranking.order[entries]))
+        codes = TextColumn.encode(members.text(unit)).codes[entries]
+        _, firsts = np.unique(ranking.group_of[entries] << 32 | codes, return_index=True)
+        entries = entries[np.sort(firsts)]
+    groups = ranking.group_of[entries]
+    entries = entries[np.bincount(groups)[groups] > 1]
+
+    several, starts = np.unique(ranking.group_of[entries], return_index=True)
+    values = pc.utf8_trim_whitespace(members.cells(column).take(entries))
     offsets = np.append(starts, len(entries)).astype(np.int32)
     listed = pc.binary_join(pa.ListArray.from_arrays(offsets, values), BETWEEN_VALUES)
-    if pick is Pick.SUM and len(several):
-        return several, pc.coalesce(pa.array(sums(values, starts), pa.string()), listed)
-    return several, listed
+    if pick is not Pick.SUM or not len(several):
+        return several, listed, []
+
+    records = members.layout.records
+    added = sums(values, starts, records.source_of(members.rows[entries]), _decimal_marks(members.layout, column))
+    outcome = "so the amounts are listed and not added"
+    notes = [
+        *members.note(column, entries[added.unreadable], f"could not be read as an amount, {outcome}"),
+        *members.note(column, entries[added.other_currency], f"had another currency, {outcome}"),
+        *members.note(column, entries[added.ambiguous], f"could mean thousands or decimals, {outcome}"),
+        *members.note(column, entries[added.guessed], "counted as thousands, as the column shows no decimal mark"),
+    ]
+    return several, pc.coalesce(pa.array(added.totals, pa.string()), listed), notes
+
+
+def _decimal_marks(layout: Layout, column: Field) -> list[str]:
+    """Return each source's decimal mark for the column. Cells that were numbers have a point."""
+    marks = []
+    for source in layout.records.sources:
+        name = column.columns.get(source.name)
+        if name is None or name in source.types:
+            marks.append(".")
+        else:
+            marks.append(decimal_mark(source.table[name]))
+    return marks
 
 
 def take_overrides(merged: Merged, layout: Layout, overrides: Sequence[tuple[int, str, str]]) -> None:
     """Each is a kept row, a column and a value. The last for a cell wins."""
-    for one in layout.fields:
-        values = {row: value for row, column, value in overrides if column == one.name}
+    for column in layout.fields:
+        values = {row: value for row, name, value in overrides if name == column.name}
         places = np.searchsorted(merged.kept, list(values))
-        merged.put(one.name, places, pa.array(values.values(), pa.string()), OVERRIDDEN)
+        merged.put(column.name, places, pa.array(values.values(), pa.string()), OVERRIDDEN)

@@ -66,8 +66,8 @@ class MatchAndGroup:
     def _record_types(self) -> Ints:
         clusters = self._matched.clusters
         rows = np.flatnonzero(clusters.status < NO_MATCH)
-        members = Members(Layout(self._matched.records), self._matched.context, rows, clusters.ids[rows])
-        ranking = members.ranking(Rule(Pick.MOST_COMPLETE))
+        members = Members(Layout(self._matched.records), self._matched, rows, clusters.ids[rows])
+        ranking = members.ranking(Rule(Pick.STABLE))
         types = np.zeros(len(clusters), np.int8)
         types[rows] = 2
         types[rows[ranking.order[ranking.starts]]] = 1

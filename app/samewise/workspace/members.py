@@ -1,157 +1,165 @@
-"""The records of the clusters that are being merged, and how good each is as a source of values."""
+"""The records of the groups that are being merged, and which of each group's is kept."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from samewise.arrays import Bools, Ints, run_lengths, starts_run
-from samewise.columns import TextColumn
 from samewise.errors import SamewiseError
+from samewise.matching.completeness import WORTH_THREADS, Part, RealValues, has_value, in_reading_order
+from samewise.matching.engine import Matched
 from samewise.matching.memo import Memo
-from samewise.matching.prepared import Context, Prepared
+from samewise.matching.prepared import Prepared
 from samewise.progress import Done, Item, Progress
 from samewise.sources.records import take_rows
-from samewise.standardise.dates import date_texts, day_first_by_values, day_first_in, iso_date
 from samewise.standardise.elements import Elements
-from samewise.standardise.folding import fold
-from samewise.standardise.lexicon import Kind
-from samewise.standardise.placeholders import Screen, among
-from samewise.standardise.texts import blanked, joined, to_bools
-from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag
+from samewise.wording import counted
 from samewise.workspace.doors import label_doors
 from samewise.workspace.export_spec import KEEP_PICKS, Pick, Rule
 from samewise.workspace.lining_up import Field, Layout, Unit
+from samewise.workspace.moments import DAY, Moments, read_moments
 from samewise.workspace.people import label_people
 
-_KINDS: dict[Tag | None, Kind] = {
-    **dict.fromkeys(NAME_TAGS, Kind.NAME),
-    **dict.fromkeys(ADDRESS_TAGS, Kind.ADDRESS),
-    Tag.COMPANY: Kind.COMPANY,
-    Tag.EMAIL: Kind.EMAIL,
-    Tag.PHONE: Kind.PHONE,
-    Tag.DATE: Kind.DATE,
-}
-_STARTS_WITH_INITIAL = r"^(?:(?:MRS?|MS|MISS|MX|DR|PROF|REV)\.? )?[A-Z](?:[. ]|$)"
-_TIME = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?(?:\.\d+)? ?(?P<half>[AP]M)?"
-_ROWS_THAT_SETTLE_DATE_ORDER = 10_000
-_LAST_PHONE_DIGITS = 9
-_WORTH_THREADS = 20_000
+if TYPE_CHECKING:
+    from samewise.store.seniority import Seniority
+    from samewise.workspace.flags.passing import Flags
+
+_VALUES_NAMED = 10
+_LONGEST_VALUE_NAMED = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """Places among the members, group after group, each group's kept row first. Groups ascend by their kept row."""
+    """Places among the members, group after group, each group's kept row first.
+
+    Groups ascend by their kept row. Arguments and results that are said to be for each member are
+    in the members' own order.
+    """
 
     order: Ints
     starts: Ints
 
     @cached_property
     def sizes(self) -> Ints:
+        """The number of members in each group."""
         return run_lengths(self.starts, len(self.order))
 
-    def best(self, score: Ints) -> Ints:
-        """For each group, the member with the highest score. A tie goes to the one nearer the kept row."""
-        ordered = score[self.order]
-        top = np.flatnonzero(ordered == np.maximum.reduceat(ordered, self.starts).repeat(self.sizes))
-        return self.order[top[np.searchsorted(top, self.starts)]]
+    @cached_property
+    def kept(self) -> Ints:
+        """The kept member of each group."""
+        return self.order[self.starts]
+
+    @cached_property
+    def group_of(self) -> Ints:
+        """For each member, the place of its group."""
+        places = np.empty(len(self.order), np.intp)
+        places[self.order] = np.arange(len(self.starts)).repeat(self.sizes)
+        return places
+
+    def narrowed(self, candidates: Bools, *scores: Ints | Bools) -> Bools:
+        """Mark each group's candidates with the highest score. Later scores break ties."""
+        for score in scores:
+            own = np.where(candidates, score, np.iinfo(np.int64).min)
+            highest = np.maximum.reduceat(own[self.order], self.starts)
+            candidates = candidates & (own == highest[self.group_of])
+        return candidates
+
+    def first(self, candidates: Bools) -> Ints:
+        """Return each group's candidate nearest to the kept row, or the kept row if it has none."""
+        nowhere = len(self.order)
+        places = np.minimum.reduceat(np.where(candidates[self.order], np.arange(nowhere), nowhere), self.starts)
+        return self.order[np.where(places < nowhere, places, self.starts)]
+
+    def like(self, chosen: Ints, labels: Ints) -> Bools:
+        """Mark the members that have the same label as the one chosen for their group."""
+        return labels == labels[chosen][self.group_of]
 
 
 class Members:
-    """`rows` ascend and hold whole groups; `groups` labels each."""
+    """Some whole groups. `rows` ascend, and `groups` labels each."""
 
-    def __init__(self, layout: Layout, context: Context, rows: Ints, groups: Ints) -> None:
-        self.layout, self.rows, self.groups = layout, rows, groups
-        self.table = take_rows(layout.table, rows).combine_chunks()
-        self._context = context
+    def __init__(self, layout: Layout, matched: Matched, rows: Ints, groups: Ints) -> None:
+        self.layout = layout
+        self.rows = rows
+        self.groups = groups
+        self._context = matched.context
+        # Only the snapshot of a store has one.
+        self._seniority: Seniority | None = getattr(matched, "seniority", None)
+        self._values = RealValues(layout.records.take(rows), matched.context)
         self._real: Memo[Field, pa.StringArray] = Memo(self._without_placeholders)
         self._texts: Memo[Unit, pa.StringArray] = Memo(self._unit_text)
-        self._moments: Memo[Field, Ints] = Memo(self._read_moments)
-        self._rankings: Memo[Rule, Ranking] = Memo(self._rank)
+        self._doors: Memo[str, Ints] = Memo(self._label_doors)
+        self._moments: Memo[Field, Moments] = Memo(self._read_moments)
+        self._rankings: Memo[tuple[Rule, Flags | None], Ranking] = Memo(self._rank)
 
     def each(self, work: Callable[[Item], Done], items: Sequence[Item]) -> list[Done]:
-        """On every core, if there are enough members to make that pay."""
-        return Progress().map(work, items, threads=len(self.rows) > _WORTH_THREADS)
+        """Do the work for each item, on every core if there are enough members to make that pay."""
+        return Progress().map(work, items, threads=len(self.rows) > WORTH_THREADS)
+
+    @cached_property
+    def table(self) -> pa.Table:
+        """The members' lined-up rows, as they were written."""
+        return take_rows(self.layout.table, self.rows).combine_chunks()
 
     @cached_property
     def elements(self) -> Elements:
         """The members, standardised."""
-        return Prepared.within(self._context, self.layout.records.take(self.rows)).elements
+        return Prepared.within(self._context, self._values.records).elements
 
     @cached_property
     def people(self) -> Ints:
         """For each member, the place of the first member of its group that is the same person."""
         return label_people(self.elements, self.groups, self._context.lexicon)
 
-    @cached_property
-    def doors(self) -> Ints:
-        """For each member, the place of the first member of its group at the same main address."""
-        tag_groups = [unit.fields[0].group for unit in self.layout.units if unit.is_address]
-        return label_doors(self.elements, self.groups, tag_groups[0] if tag_groups else "")
+    def doors(self, address: Unit | None) -> Ints:
+        """Return for each member the place of the first member of its group at the same address."""
+        return self._doors[address.fields[0].group if address else ""]
 
-    def cells(self, one: Field) -> pa.StringArray:
-        return self.table[one.name].combine_chunks()
+    @cached_property
+    def main_address(self) -> Unit | None:
+        """The address that a group shares, as against a second one such as a place of work."""
+        addresses = [unit for unit in self.layout.units if unit.is_address]
+        return min(addresses, key=lambda unit: bool(unit.fields[0].group), default=None)
+
+    def cells(self, field: Field) -> pa.StringArray:
+        """Return a field as it was written."""
+        return self.table[field.name].combine_chunks()
+
+    def parts(self, unit: Unit) -> list[Part]:
+        """Return each field's tag with its folded values, blank in place of placeholders."""
+        return [(field.tag, self._real[field]) for field in unit.fields]
 
     def text(self, unit: Unit) -> pa.StringArray:
-        """Folded, and blank where the unit holds nothing but placeholders."""
+        """Return the unit's parts as one text for each member."""
         return self._texts[unit]
 
     def has(self, unit: Unit) -> Bools:
-        """A title alone is no name, and a country alone no address."""
-        telling = [one for one in unit.fields if one.tag not in (Tag.TITLE, Tag.COUNTRY)] or unit.fields
-        return np.any([_lengths(self._real[one]) > 0 for one in telling], axis=0)
+        """Mark the members that have a real value for the unit."""
+        return has_value(self.parts(unit))
 
-    def ranking(self, keep: Rule) -> Ranking:
-        return self._rankings[keep]
+    def gone_away(self, flags: Flags) -> Bools:
+        """Mark the members whose person, by any of their rows, has left that member's address."""
+        flagged = flags.gone_away[self.rows]
+        if not flagged.any():
+            return flagged
+        residences = self.people.astype(np.int64) << 32 | self.doors(self.main_address)
+        return np.isin(residences, residences[flagged])
 
-    def score(self, unit: Unit, rule: Rule) -> Ints:
-        """Higher for the member whose value the rule prefers, and lowest where there is no value."""
-        if rule.pick is Pick.MOST_COMPLETE:
-            score = self._essentials(unit) << 32 | _lengths(self.text(unit))
-        elif rule.pick is Pick.MOST_FREQUENT:
-            text = self.text(unit)
-            if unit.is_name or unit.is_address:
-                text = pc.replace_substring_regex(text, r"[ .,]+", "")
-            pairs = self.groups.astype(np.int64) << 32 | TextColumn.encode(text).codes
-            _, places, counts = np.unique(pairs, return_inverse=True, return_counts=True)
-            score = counts[places]
-        else:
-            score = self._record_score(rule)
-        return np.where(self.has(unit), score, -1)
+    def ranking(self, keep: Rule, flags: Flags | None = None) -> Ranking:
+        """Return each group in order of preference. Living, present people come before the rule."""
+        return self._rankings[keep, flags]
 
-    @cached_property
-    def completeness(self) -> Ints:
-        """What makes a name and an address usable counts first, then tagged cells, then all cells, then length."""
-        essentials, tagged, cells, length = np.zeros((4, len(self.rows)), np.int64)
-        self.each(self._real.__getitem__, [one for one in self.layout.fields if one.tag is not Tag.UNIQUE_ID])
-        for unit in self.layout.units:
-            essentials += self._essentials(unit)
-            for one in (one for one in unit.fields if one.tag is not Tag.UNIQUE_ID):
-                lengths = _lengths(self._real[one])
-                cells += lengths > 0
-                if one.tag:
-                    tagged += lengths > 0
-                    length += lengths
-        return essentials << 52 | tagged << 36 | cells << 20 | np.minimum(length, (1 << 20) - 1)
-
-    def _rank(self, keep: Rule) -> Ranking:
-        if keep.pick not in KEEP_PICKS:
-            raise SamewiseError(f'"{keep.pick}" cannot choose the row to keep. Use one of: {", ".join(KEEP_PICKS)}.')
-        order = np.lexsort((-self.completeness, -self._record_score(keep), self.groups))
-        starts = np.flatnonzero(starts_run(self.groups[order]))
-        kept = order[starts].repeat(run_lengths(starts, len(order)))
-        by_kept = np.argsort(kept, kind="stable")
-        return Ranking(order[by_kept], np.flatnonzero(starts_run(kept[by_kept])))
-
-    def _record_score(self, rule: Rule) -> Ints:
+    def record_score(self, rule: Rule) -> Ints:
+        """Return a score that is higher for the member whose whole record the rule prefers."""
         records = self.layout.records
         if rule.pick is Pick.NEWEST:
-            return self._moments[self.layout.field(rule.by)]
+            return self._moments[self.layout.field(rule.by)].instants
         if rule.pick is Pick.SOURCE:
             names = [source.name for source in records.sources]
             if rule.by not in names:
@@ -159,72 +167,91 @@ class Members:
             return (records.source_of(self.rows) == names.index(rule.by)).astype(np.int64)
         if rule.pick is Pick.FIRST:
             return len(records) - self.rows.astype(np.int64)
+        if rule.pick is Pick.STABLE and self._seniority:
+            return -self._seniority.ranks(self.rows, self._completeness)
         return np.zeros(len(self.rows), np.int64)
 
-    def _essentials(self, unit: Unit) -> Ints:
-        """A name, and more than an initial; an address, its house number and its postcode."""
-        score = np.zeros(len(self.rows), np.int64)
-        if unit.is_name:
-            score += self.has(unit) * (2 - to_bools(pc.match_substring_regex(self.text(unit), _STARTS_WITH_INITIAL)))
-        elif unit.is_address:
-            score += self.has(unit)
-            for tags in ((Tag.POSTCODE,), (Tag.ADDRESS, Tag.PREMISE_AND_STREET)):
-                texts = [self._real[one] for one in unit.fields if one.tag in tags]
-                score += np.any([to_bools(pc.match_substring_regex(text, r"\d")) for text in texts], axis=0)
-        return score
+    def date_notes(self, rule: Rule, ranking: Ranking) -> list[str]:
+        """Name the dates that a rule for the newest could not read, or had to assume something of."""
+        if rule.pick is not Pick.NEWEST or not len(self.rows):
+            return []
+        field = self.layout.field(rule.by)
+        moments = self._moments[field]
+        newest_zoned = ranking.first(ranking.narrowed(moments.zoned, moments.instants))[ranking.group_of]
+        close = np.abs(moments.instants - moments.instants[newest_zoned]) < DAY
+        unzoned = close & moments.zoned[newest_zoned] & ~moments.zoned
+        order = f"with day and month in the order usual in {self._context.country}, as the column does not show it"
+        return [
+            *self.note(field, np.flatnonzero(moments.unreadable), "could not be read as a date, and counted as oldest"),
+            *self.note(field, np.flatnonzero(moments.guessed), f"had to be read {order}"),
+            *self.note(field, np.flatnonzero(unzoned), "had no time zone, unlike a close rival, and counted as UTC"),
+        ]
+
+    def note(self, field: Field, places: Ints, fault: str) -> list[str]:
+        """Return a sentence that names these members' values and their rows; none if there are none."""
+        if not len(places):
+            return []
+        records = self.layout.records
+        named = []
+        for place in np.sort(places)[:_VALUES_NAMED].tolist():
+            index = int(records.source_of(self.rows[place : place + 1])[0])
+            source = records.sources[index]
+            row = int(self.rows[place] - records.starts[index])
+            value = " ".join(self.table[field.name][place].as_py().split())[:_LONGEST_VALUE_NAMED]
+            identity = f" (ID {source.table[source.id_column][row].as_py()})" if source.id_column else ""
+            named.append(f'"{value}" in row {row + 1:,} of {source.name}{identity}')
+        if len(places) > len(named):
+            named.append(f"and {len(places) - len(named):,} more")
+        return [f'{counted(len(places), "value")} in the column "{field.name}" {fault}: {", ".join(named)}.']
+
+    @cached_property
+    def _completeness(self) -> Ints:
+        return self._values.completeness()
 
     def _unit_text(self, unit: Unit) -> pa.StringArray:
-        order = list(Tag)
-        fields = sorted(unit.fields, key=lambda one: -1 if one.tag in (None, Tag.TITLE) else order.index(one.tag))
-        return joined(*(self._real[one] for one in fields))
+        return in_reading_order(self.parts(unit))
 
-    def _without_placeholders(self, one: Field) -> pa.StringArray:
-        kind, context = _KINDS.get(one.tag, Kind.TEXT), self._context
-        texts = self._iso_dates(one) if kind is Kind.DATE else fold(self.cells(one))
-        shared = tuple(v for v in context.learned.shared_values(kind) if v not in context.lexicon.not_placeholders)
-        compared = texts
-        if kind is Kind.PHONE:
-            for mark in " -()":
-                texts = pc.replace_substring(texts, mark, "")
-            compared = pc.utf8_slice_codeunits(texts, -_LAST_PHONE_DIGITS)
-            shared = tuple(value[-_LAST_PHONE_DIGITS:] for value in shared)
-        texts = blanked(texts, among(compared, shared)) if shared else texts
-        return Screen(context.lexicon).folded(texts, kind)
+    def _label_doors(self, tag_group: str) -> Ints:
+        return label_doors(self.elements, self.groups, tag_group)
 
-    def _iso_dates(self, one: Field) -> pa.StringArray:
-        """Day and month are in the order that the start of each source's column shows, else as the job has it."""
-        records, learned, country = self.layout.records, self._context.learned, self._context.country
+    def _rank(self, key: tuple[Rule, Flags | None]) -> Ranking:
+        keep, flags = key
+        if keep.pick not in KEEP_PICKS:
+            raise SamewiseError(f'"{keep.pick}" cannot choose the row to keep. Use one of: {", ".join(KEEP_PICKS)}.')
+        order = np.lexsort((-self._completeness, -self.record_score(keep), self._absence(flags), self.groups))
+        starts = np.flatnonzero(starts_run(self.groups[order]))
+        kept = order[starts].repeat(run_lengths(starts, len(order)))
+        by_kept = np.argsort(kept, kind="stable")
+        return Ranking(order[by_kept], np.flatnonzero(starts_run(kept[by_kept])))
+
+    def _absence(self, flags: Flags | None) -> Ints:
+        """In a group of several people, give 2 to the rows of the dead and 1 to those who have left."""
+        absence = np.zeros(len(self.rows), np.int8)
+        if flags and (flags.deceased | flags.gone_away)[self.rows].any():
+            absence[self.gone_away(flags)] = 1
+            absence[np.isin(self.people, self.people[flags.deceased[self.rows]])] = 2
+            _, firsts, group_of = np.unique(self.groups, return_index=True, return_inverse=True)
+            with_others = group_of[self.people != self.people[firsts][group_of]]
+            absence[~np.isin(group_of, with_others)] = 0
+        return absence
+
+    def _without_placeholders(self, field: Field) -> pa.StringArray:
+        parts = []
+        for source in self._values.records.sources:
+            if source.name in field.columns:
+                parts.append(self._values.texts(source, field.columns[source.name], field.tag, field.group))
+            else:
+                parts.append(pa.repeat("", len(source)))
+        return pa.concat_arrays(parts)
+
+    def _read_moments(self, field: Field) -> Moments:
+        records = self.layout.records
         cuts = np.searchsorted(self.rows, records.starts)
         parts = []
         for source, start, end in zip(records.sources, cuts[:-1], cuts[1:], strict=True):
-            day_first = day_first_in(country)
-            if (column := one.columns.get(source.name)) and one.tag is Tag.DATE:
-                day_first = learned.day_first(source.name, column, one.group, country)
-            elif column and end > start:
-                shown = day_first_by_values(date_texts(source.table[column][:_ROWS_THAT_SETTLE_DATE_ORDER]).values)
-                day_first = day_first if shown is None else shown
-            texts = date_texts(self.table[one.name][start:end])
-            dates = [iso_date(text, day_first, learned.today) for text in texts.values.to_pylist()]
-            parts.append(pa.array(dates, pa.string()).take(texts.codes))
-        return pa.concat_arrays(parts)
-
-    def _read_moments(self, one: Field) -> Ints:
-        """Numbers in the order of time, and 0 for what is no date."""
-        dates = Screen(self._context.lexicon).folded(self._iso_dates(one), Kind.DATE)
-        year, month, day = map(_numbers, _groups(dates, r"^(?P<y>\d{4})(?:-(?P<m>\d\d))?(?:-(?P<d>\d\d))?$"))
-        *clock, half = _groups(pc.ascii_upper(self.cells(one)), _TIME)
-        hour, minute, second = map(_numbers, clock)
-        hour = np.where(_lengths(half) > 0, hour % 12 + 12 * to_bools(pc.equal(half, "PM")), hour)
-        return (year > 0) * (((year * 100 + month) * 100 + day) * 1_000_000 + (hour * 100 + minute) * 100 + second)
-
-
-def _lengths(texts: pa.StringArray) -> Ints:
-    return pc.binary_length(texts).to_numpy()
-
-
-def _groups(texts: pa.StringArray, pattern: str) -> list[pa.StringArray]:
-    return [group.fill_null("") for group in pc.extract_regex(texts, pattern).flatten()]
-
-
-def _numbers(digits: pa.StringArray) -> Ints:
-    return pc.ascii_lpad(digits, 1, "0").cast(pa.int64()).to_numpy()
+            cells = self.cells(field)[start:end]
+            column = field.columns.get(source.name)
+            parts.append(
+                read_moments(cells, source.table[column] if column else pa.chunked_array([cells]), self._context)
+            )
+        return Moments(*map(np.concatenate, zip(*parts, strict=True)))

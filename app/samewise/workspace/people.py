@@ -85,6 +85,7 @@ class _Details:
 
         self.forenames = main(Element.FORENAMES)
         self.surname = main(Element.SURNAME)
+        self.bare_surname = main(Element.SURNAME, Modifier.DEFAULT)
         self.suffix = main(Element.SURNAME_SUFFIX)
         self.joint = main(Element.JOINT_NAME)
         self.gender = main(Element.GENDER, Modifier.DERIVED)
@@ -147,7 +148,7 @@ class _ForenameComparer:
 def _name_agreement(pairs: Subgroups, details: _Details, lexicon: Lexicon) -> tuple[Ints, Ints]:
     """Return the agreement of each pair's forenames, and that of its surnames."""
     forenames = pairs.agreement(details.forenames, _ForenameComparer(lexicon))
-    surnames = pairs.agreement(details.surname, compare_words)
+    surnames = np.maximum(*(pairs.agreement(form, compare_words) for form in (details.surname, details.bare_surname)))
     is_initial = (details.forenames.lengths() == 1)[details.forenames.codes]
     forenames[(forenames == Agreement.STRONG) & pairs.both(is_initial)] = Agreement.WEAK
 
