@@ -101,22 +101,22 @@ def test_a_renamed_column_is_found_by_its_place_or_its_spelling(header, likely):
 
 
 def test_every_kind_of_change_says_what_it_did_and_the_log_says_the_same(store):
-    still = "no record got another cluster ID"
     next_month = source([*rows_of(PEOPLE.replace("regular", "lapsed"))[1:], ["m", *IDA[1:], ""]])
     changes = [
         (lambda: store.put({"Id": "c1", "Notes": "x"}), "1 value changed; its cluster is unchanged"),
-        (lambda: store.decide(6, 7, False), f"1 decision recorded; {still}"),
-        (lambda: store.withdraw(6, 7), f"1 decision withdrawn; {still}"),
+        (lambda: store.decide(6, 7, False), "1 decision recorded"),
+        (lambda: store.withdraw(6, 7), "1 decision withdrawn"),
         (lambda: store.merge([6, 7]), "1 decision recorded; clusters merged, and 1 record got another cluster ID"),
         (store.undo, "1 decision withdrawn; clusters split, and 1 record got another cluster ID"),
-        (lambda: store.configure(learn=True), still),
+        (lambda: store.configure(learn=True), "no record got another cluster ID"),
         (
             lambda: store.refresh(store.preview_refresh(next_month, delete_missing=True)).change,
-            f"1 record added, 1 record updated, 1 record deleted; {still}",
+            "1 record added, 1 record updated, 1 record deleted",
         ),
         (lambda: store.put(IDA), "joined"),
         (lambda: store.delete("n"), "removed"),
-        (lambda: store.erase([7]), f"1 record erased, the file cleared of deleted records; {still}"),
+        (lambda: store.erase([7]), "1 record erased"),
+        (lambda: store.erase([]), "the records deleted earlier were erased"),
     ]
     for make, summary in changes:
         assert make().summary == store.history(1)[0].outcome == summary

@@ -80,6 +80,18 @@ def test_a_job_without_a_store_keeps_to_its_columns_too(workspace):
     assert opt_outs(workspace)["6"] == "Y"
 
 
+def test_a_job_that_lists_no_columns_misses_one_that_held_flags_last_time(workspace):
+    job = with_source(FROM_FILE, columns=())
+    run_job(job, workspace)
+    saved(workspace.folder, list=NEXT_MONTH.replace("Town", "City"))
+    run_job(job, workspace)
+    saved(workspace.folder, list=RENAMED)
+    assert '"renamed": {"Do not mail": "Col 6"}' in refused(job, workspace)
+    run_job(with_source(job, renamed={"Do not mail": "Col 6"}), workspace)
+    assert opt_outs(workspace)["6"] == "Y"
+    assert run_job(with_source(job, columns=COLUMNS[:-1]), workspace).summary.records == 6
+
+
 def test_a_partial_source_must_be_declared_and_still_needs_its_own_columns(job, workspace):
     saved(workspace.folder, list="ID,Do not mail\n3,Y\n")
     assert '"partial": true' in refused(job, workspace)

@@ -212,9 +212,13 @@ def _summary(refresh: Refresh, *, applied: bool) -> str:
 
 def _warnings(found: _Preview) -> list[str]:
     source = found.source
-    lines = [found.column_problem, found.refresh.mass_deletion]
+    lines = []
+    if found.column_problem:
+        lines.append(f"{found.column_problem} Say below how to go on.")
+    if found.refresh.mass_deletion:
+        lines.append(found.refresh.mass_deletion)
     if source.unusable:
         lines.append(f"{counted(source.unusable, 'row')} cannot be used. Nothing is deleted while any row is rejected.")
     if source.added and source.missing and not source.updated + source.unchanged:
         lines.append("No ID in the file is in the store. Check that it is the right file, and that its IDs are intact.")
-    return [*filter(None, lines), *columns_lines(source), *side_effects(found.refresh.change)]
+    return [*lines, *columns_lines(source), *side_effects(found.refresh.change)]

@@ -26,6 +26,12 @@ class ColumnPairing:
     extra: tuple[str, ...]
     likely_names: dict[str, str]
 
+    def only(self, wanted: Sequence[str]) -> ColumnPairing:
+        """Return the pairing as if no other columns than these were absent."""
+        absent = tuple(name for name in self.absent if name in wanted)
+        likely_names = {old: new for old, new in self.likely_names.items() if old in wanted}
+        return replace(self, absent=absent, likely_names=likely_names)
+
     def describe_absent(self, file_name: str) -> str:
         """Return sentences that name the absent columns and what they are likely to be called."""
         names = [shown(column) for column in self.absent[:_MOST_NAMED]]

@@ -18,6 +18,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.arrays import Ints
+from samewise.sources.records import take_rows
 from samewise.store import reading, schema
 from samewise.store.draft import Draft, among
 from samewise.store.results import Layout
@@ -128,7 +129,7 @@ class Reconciling:
         rows, keys = self._corrected(file[id_column])
         if not len(rows):
             return file
-        incoming_rows = file.take(rows)
+        incoming_rows = take_rows(file, rows)
         stored_places = pc.index_in(incoming_rows[id_column], stored[id_column])
         pairs = zip(incoming_rows.to_pylist(), stored.take(stored_places).to_pylist(), strict=True)
 
@@ -144,7 +145,7 @@ class Reconciling:
         # The merged rows go after the file's, and are then taken in place of those that they replace.
         order = np.arange(len(file))
         order[rows] = len(file) + np.arange(len(rows))
-        return pa.concat_tables([file, pa.Table.from_pylist(merged, file.schema)]).take(order[wanted])
+        return take_rows(pa.concat_tables([file, pa.Table.from_pylist(merged, file.schema)]), order[wanted])
 
     def added_by_hand(self, unique_ids: pa.ChunkedArray) -> Ints:
         """Return the places of those of these records that a user added and no file has held."""

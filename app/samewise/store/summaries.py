@@ -26,7 +26,8 @@ def summarise(change: Change, draft: Draft) -> str:
         return str(change.outcome)
 
     counts = [*_record_counts(change, draft), *_decision_counts(draft)]
-    return "; ".join(filter(None, [", ".join(counts), _cluster_words(change)]))
+    phrases = [", ".join(counts), _cluster_words(change)]
+    return "; ".join(filter(None, phrases)) or "no record got another cluster ID"
 
 
 def moved_records(moves: Moves) -> int:
@@ -48,7 +49,9 @@ def _record_counts(change: Change, draft: Draft) -> list[str]:
     new_ids = union(nobody, *(edit.added["key"].to_numpy() for edit in edits))
     updated = int(among(old_ids, new_ids).sum())
     if change.action == "erase":
-        return [f"{counted(len(old_ids), 'record')} erased", "the file cleared of deleted records"]
+        return [
+            f"{counted(len(old_ids), 'record')} erased" if len(old_ids) else "the records deleted earlier were erased"
+        ]
 
     counts = {"added": len(new_ids) - updated, "updated": updated, "deleted": len(old_ids) - updated}
     phrases = [f"{counted(count, 'record')} {verb}" for verb, count in counts.items() if count]
@@ -76,6 +79,6 @@ def _decision_counts(draft: Draft) -> list[str]:
 def _cluster_words(change: Change) -> str:
     moved = moved_records(change.moves)
     if not moved:
-        return "no record got another cluster ID"
+        return ""
     words = f"{counted(moved, 'record')} got another cluster ID"
     return f"{_REGROUPINGS[change.outcome]}, and {words}" if change.outcome in _REGROUPINGS else words

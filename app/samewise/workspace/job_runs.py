@@ -18,6 +18,7 @@ from samewise.workspace.export_spec import Export, Level
 from samewise.workspace.exporter import Exporter, Tables
 from samewise.workspace.exports import Written, check_export, check_spares_input, run_export, table_names
 from samewise.workspace.folders import Workspace
+from samewise.workspace.job_flag_columns import check_flag_columns, remember_flag_columns
 from samewise.workspace.job_sources import check_not_empty, check_unreadable_rows, read_sources
 from samewise.workspace.job_stores import (
     Check,
@@ -131,6 +132,7 @@ def run_job(
     job = replace(job, lexicon=job_lexicon(job, workspace))
     records = read_sources(job, workspace, progress)
     notes = check_unreadable_rows(records, job)
+    check_flag_columns(job, records, workspace)
 
     if not job.store:
         result = _match(job, records, settings, outputs.prepare, progress)
@@ -150,6 +152,7 @@ def run_job(
             raise
         done = ["The store had been brought up to date by then:", *result.notes, *conflict_lines(result.conflicts)]
         raise SamewiseError("\n".join([str(error), *done])) from error
+    remember_flag_columns(job, records, workspace)
 
     reading_notes = tuple(note for source in records.sources for note in source.notes)
     all_notes = (*notes, *result.notes)
