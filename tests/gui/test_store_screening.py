@@ -10,7 +10,7 @@ def test_the_store_is_screened_against_a_file_and_thin_entries_are_shown(app, tm
     app.choose("Do-not-contact list", "This file")
     app.click("Screen")
     assert "2 records of people matched this file, and 4 did not." in app.text()
-    assert "Too thin to remove anyone: 1 entry of gone (2)." in app.text()
+    assert "Too thin to remove anyone: 1 entry of gone (row 2)." in app.text()
 
     for name in ("clean", "matched"):
         app.will_pick(tmp_path / f"{name}.csv")

@@ -209,8 +209,8 @@ def test_what_cannot_be_screened_is_counted_and_named():
         rows, ("id=UNIQUE_ID | n=NAME | a=ADDRESS | p=PHONE", *entries), load_preset("GBR_Contact_Default")
     )
     thin_entries, thin_rows, lacking = found.warnings()
-    assert thin_entries.startswith("Too thin to remove anyone: 3 entries of dnc (d1, d2, d3).")
-    assert thin_rows == "Too thin to be checked: 1 row of the list (r2)."
+    assert thin_entries.startswith("Too thin to remove anyone: 3 entries of dnc (rows 1, 2, 3).")
+    assert thin_rows == "Too thin to be checked: 1 row of list (row 2)."
     assert lacking == "The list has no phone number column to compare with dnc."
 
 

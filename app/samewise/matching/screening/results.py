@@ -28,7 +28,7 @@ FIRST_ADDRESS_REASON = len(DETAILS)
 BY_SETTINGS = len(REASONS) - 2
 BY_REVIEWER = len(REASONS) - 1
 
-_IDS_NAMED = 5
+_ROWS_NAMED = 5
 _WHAT_IS_ENOUGH = "an email, a phone number, an address, or a full name with a postcode"
 _COMPARED_COLUMNS = {
     **{detail.noun: {detail.tag} for detail in DETAILS},
@@ -85,15 +85,10 @@ class Screened:
         against = listed([source.name for source in self.entries.sources], "and")
         warnings = []
         if len(self.thin_entries):
-            warnings.append(
-                f"Too thin to remove anyone: {counted(len(self.thin_entries), 'entry', 'entries')} of {against} "
-                f"({_some_ids(self.entries, self.thin_entries)}). An entry needs {_WHAT_IS_ENOUGH}."
-            )
+            thin = _counted_by_source(self.entries, self.thin_entries, "entry", "entries")
+            warnings.append(f"Too thin to remove anyone: {thin}. An entry needs {_WHAT_IS_ENOUGH}.")
         if len(self.thin_rows):
-            warnings.append(
-                f"Too thin to be checked: {counted(len(self.thin_rows), 'row')} of the list "
-                f"({_some_ids(self.rows, self.thin_rows)})."
-            )
+            warnings.append(f"Too thin to be checked: {_counted_by_source(self.rows, self.thin_rows, 'row', 'rows')}.")
         if lacking := _columns_lacking(self.rows, self.entries):
             warnings.append(f"The list has no {listed(lacking)} column to compare with {against}.")
         if unchecked := np.count_nonzero(self.incomplete & ~self.removed):
@@ -107,11 +102,19 @@ class Screened:
         return texts.take(pa.array(positions, mask=~self.removed)).fill_null("")
 
 
-def _some_ids(records: Records, rows: Ints) -> str:
-    ids = records.unique_ids().take(rows[:_IDS_NAMED]).to_pylist()
-    if len(rows) > _IDS_NAMED:
-        ids.append("…")
-    return ", ".join(ids)
+def _counted_by_source(records: Records, rows: Ints, noun: str, plural: str) -> str:
+    """Return words such as "2 entries of tps (rows 4, 17)", which hold no record values."""
+    sources = records.source_of(rows)
+    phrases = []
+    for place in np.unique(sources):
+        numbers = rows[sources == place] - records.starts[place] + 1
+        named = [str(number) for number in numbers[:_ROWS_NAMED]]
+        if len(numbers) > _ROWS_NAMED:
+            named.append("…")
+        label = "row" if len(numbers) == 1 else "rows"
+        count = counted(len(numbers), noun, plural)
+        phrases.append(f"{count} of {records.sources[place].name} ({label} {', '.join(named)})")
+    return listed(phrases, "and")
 
 
 def _columns_lacking(rows: Records, entries: Records) -> list[str]:
