@@ -2,6 +2,7 @@
 
 from python_calamine import CalamineWorkbook
 
+from making import key, rule_settings
 from samewise.sources.records import Records, Source
 from samewise.tags import Tag, TaggedColumn
 from samewise.workspace.export_spec import Export
@@ -9,6 +10,7 @@ from samewise.workspace.exporter import Exporter
 from samewise.workspace.presets import load_preset
 from samewise.workspace.runs import find_duplicates
 
+BY_KEY = rule_settings("Match.L0={Generic_String[ExactMatch]}", key("GENERIC_STRING"))
 MAILING = """ID,Name,Address,Town,Postcode,Do not mail
 1,Mr John Smith,12 High Street,Leeds,LS1 4AB,N
 2,Mrs Jane Smith,12 High St,,LS1 4AB,Y
@@ -40,6 +42,11 @@ def source(name, header, *rows):
 
 def exporter(*sources, settings=None):
     return Exporter(find_duplicates(Records(sources), settings or load_preset("GBR_Contact_Default"), "GBR"))
+
+
+def keyed(header, *rows):
+    """One cluster of these rows."""
+    return exporter(source("s", f"k=GENERIC_STRING | {header}", *(f"a | {row}" for row in rows)), settings=BY_KEY)
 
 
 def sheets(of, kind, **choices):

@@ -6,20 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from exporting import cells, exporter, sheets, source
-from making import key, rule_settings
+from exporting import BY_KEY, cells, exporter, keyed, sheets, source
 from samewise.errors import SamewiseError
 from samewise.workspace.amounts import sums
 from samewise.workspace.export_spec import Export, Kind, Pick, Rule
 from samewise.workspace.golden import COMBINED, OPTED_OUT, OVERRIDDEN
 from samewise.workspace.overrides import Override
-
-BY_KEY = rule_settings("Match.L0={Generic_String[ExactMatch]}", key("GENERIC_STRING"))
-
-
-def keyed(header, *rows):
-    """One cluster of these rows."""
-    return exporter(source("s", f"k=GENERIC_STRING | {header}", *(f"a | {row}" for row in rows)), settings=BY_KEY)
 
 
 def golden(of, **choices):
@@ -79,6 +71,33 @@ def test_an_address_and_a_name_each_come_whole_from_one_record():
     assert cells(golden(of), "first", "last", "line", "town", "code") == [("Ann", "Lee", "4 Elm Rd", "", "M1 1AE")]
     with pytest.raises(SamewiseError, match="taken whole"):
         golden(of, rules={"town": Rule(Pick.ALL_VALUES)})
+
+
+@pytest.mark.parametrize(
+    ("header", "values", "best"),
+    [
+        ("v=NAME", ["ANDREW PHILLISP", "ANDREW PHILLIPS", "Andrew Phillips"], "Andrew Phillips"),
+        ("v=NAME", ["Andreww Phillips", "ANDREW PHILLIPS", "ANDREW PHILLIPS"], "ANDREW PHILLIPS"),
+        ("v=NAME", ["J Smith", "J Smith", "Mr J. Smith", "JOHN SMITH"], "JOHN SMITH"),
+        ("v=NAME", ["Rene Roux", "Rene Roux", "René Roux"], "René Roux"),
+        ("v=NAME", ["RenÃ© Roux", "RenÃ© Roux", "Rene Roux"], "Rene Roux"),
+        ("v=NAME", ["Ren\ufffde Roux", "Ren\ufffde Roux", "Renée Roux"], "Renée Roux"),
+        ("v=NAME", ["ann lee", "Ann Lee", "Mrs Ann Lee"], "Mrs Ann Lee"),
+        ("v=COMPANY", ["Acme Tools Ltdd", "ACME TOOLS LTD", "Acme Tools Limited"], "Acme Tools Limited"),
+        ("v=EMAIL", ["old@b.example", "AL@B.EXAMPLE", "al@b.example"], "al@b.example"),
+        ("v=PHONE", ["020 7946 0001", "7700900123", "7700900123", "07700 900123"], "07700 900123"),
+        ("v=PHONE", ["4.477E+11", "4.477E+11", "+447700900123"], "+447700900123"),
+        ("v=DATE", ["29345", "29345", "04/05/1980"], "04/05/1980"),
+        ("v=POSTCODE", ["ls1 4ab", "LS1 4AB"], "LS1 4AB"),
+        ("v=ADDRESS", ["9 Old Dock Road", "12 HIGH ST", "12 High Street"], "12 High Street"),
+        ("v", ["55", "1234", "1234.0", "001234"], "001234"),
+        ("v", ["4.477E+11", "4.477E+11", "447712345678"], "447712345678"),
+        ("v", ["Silver", "GOLD", "Gold"], "Gold"),
+        ("v", ["SILVER", "Gold"], "SILVER"),
+    ],
+)
+def test_the_commonest_value_wins_in_its_best_written_form(header, values, best):
+    assert cells(golden(keyed(header, *values), keep=Rule(Pick.FIRST)), "v") == [best]
 
 
 def test_placeholders_lose_to_real_values_of_every_kind():

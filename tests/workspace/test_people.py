@@ -2,16 +2,12 @@
 
 import pytest
 
-from exporting import exporter, source
-from making import key, rule_settings
+from exporting import keyed
 from samewise.workspace.export_spec import Export
-
-BY_KEY = rule_settings("Match.L0={Generic_String[ExactMatch]}", key("GENERIC_STRING"))
 
 
 def merged(header, rows):
-    table = source("s", f"k=GENERIC_STRING | {header}", *(f"a | {row}" for row in rows))
-    return exporter(table, settings=BY_KEY).merge(Export())
+    return keyed(header, *rows).merge(Export())
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from functools import cached_property
 
 import numpy as np
 
-from samewise.arrays import Ints, distinct, find
+from samewise.arrays import Bools, Ints, distinct, find
 from samewise.matching.completeness import RealValues
 from samewise.rules.plan import NO_MATCH
 from samewise.store import schema
@@ -27,11 +27,15 @@ from samewise.store.setup import Setup
 from samewise.store.shapes import Rows
 
 # Three maps from an internal ID to a number, each cut into pages whose keys in the table of values
-# count up from these. Time is told by the next internal ID to be given out.
+# count up from these.
 _BATCHES = 1 << 40  # From the first ID of records that arrived together, to the last.
 _JOINED = 2 << 40  # When a record moved into a cluster that was there already.
 _COMPLETENESS = 3 << 40  # How complete a record was before it, or the way it is read, changed.
 _IDS_IN_A_PAGE = 1024
+# A time is the next internal ID to be given out, with the number of the change in its low bits. So
+# a record's ID tells when it arrived: after every other change made while that ID was the next.
+_CHANGE_BITS = 32
+_LAST_CHANGE = (1 << _CHANGE_BITS) - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +54,16 @@ class Seniority:
         maps = [draft.find(schema.VALUES, start + pages) for start in (_BATCHES, _JOINED, _COMPLETENESS)]
         return Seniority(ids, *maps)
 
-    def ranks(self, rows: Ints, completeness: Ints) -> Ints:
-        """Rank the rows, the most senior lowest, given how complete each is at present."""
+    def ranks(self, rows: Ints, completeness: Ints, gone_away: Bools) -> Ints:
+        """Rank the rows, the most senior lowest, given how complete each is at present.
+
+        Of rows that came together, those at an address that their person has left come last.
+        """
         ids = self.ids[rows]
         arrived = self._arrived[rows]
-        joined = _looked_up(self.joined, ids, arrived)
+        joined = _looked_up(self.joined, ids, arrived << _CHANGE_BITS | _LAST_CHANGE)
         first_completeness = _looked_up(self.completeness, ids, completeness)
-        return np.argsort(np.lexsort((-first_completeness, arrived, joined)))
+        return np.argsort(np.lexsort((-first_completeness, gone_away, arrived, joined)))
 
     @cached_property
     def _arrived(self) -> Ints:
@@ -84,7 +91,8 @@ def with_seniority(pending: Pending, setup: Setup) -> Pending:
     if last_id > next_id:
         batches[next_id] = last_id
     _write(draft, _BATCHES, batches)
-    _write(draft, _JOINED, dict.fromkeys(_movers(pending.effect).tolist(), next_id))
+    time = next_id << _CHANGE_BITS | before.counter(schema.CHANGES)
+    _write(draft, _JOINED, dict.fromkeys(_movers(pending.effect).tolist(), time))
 
     changing = _changing(pending)
     changing = changing[changing < next_id]

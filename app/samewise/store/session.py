@@ -25,6 +25,7 @@ from samewise.store.errors import BusyError, LockedError
 from samewise.store.rebuilding import NOBODY
 from samewise.store.results import Change
 from samewise.store.sealing import Cipher
+from samewise.store.seniority import with_seniority
 from samewise.store.setup import Setup
 from samewise.store.snapshots import Snapshot, take_snapshot, update_snapshot
 from samewise.store.storage import Storage
@@ -121,7 +122,8 @@ class Session:
 
     def completed(self, pending: Pending) -> Pending:
         """Return the change as it would be committed."""
-        return replace(pending, draft=pending.draft.onto(self.storage.tables))
+        storage, setup = self._unlocked()
+        return with_seniority(replace(pending, draft=pending.draft.onto(storage.tables)), setup)
 
     def make(self, pending: Pending, progress: Progress | None = None) -> Change:
         """Commit a change, so that it can be undone. One that changes nothing leaves no trace."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from typing import TypeAlias
@@ -81,13 +81,10 @@ class Exporter:
 
     def flag_settings(self, export: Export) -> FlagSettings:
         """Return the guessed flags as the export corrects them, less those of do-not-contact sources."""
-        settings = self._guessed_flags.corrected(export.opt_outs)
+        left_out: Collection[str] = ()
         if export.kind is Kind.SCREENED:
             left_out = do_not_contact_sources(self.matched.records, self.against(export))
-            flags = tuple(flag for flag in settings.flags if flag.source not in left_out)
-            unread = tuple(column for column in settings.unread if column.source not in left_out)
-            settings = replace(settings, flags=flags, unread=unread)
-        return settings
+        return self._guessed_flags.corrected(export.opt_outs, left_out)
 
     def against(self, export: Export) -> str:
         return export.against or named_do_not_contact(self.matched.records) or self.matched.records.sources[-1].name

@@ -167,8 +167,6 @@ class Members:
             return (records.source_of(self.rows) == names.index(rule.by)).astype(np.int64)
         if rule.pick is Pick.FIRST:
             return len(records) - self.rows.astype(np.int64)
-        if rule.pick is Pick.STABLE and self._seniority:
-            return -self._seniority.ranks(self.rows, self._completeness)
         return np.zeros(len(self.rows), np.int64)
 
     def date_notes(self, rule: Rule, ranking: Ranking) -> list[str]:
@@ -218,7 +216,13 @@ class Members:
         keep, flags = key
         if keep.pick not in KEEP_PICKS:
             raise SamewiseError(f'"{keep.pick}" cannot choose the row to keep. Use one of: {", ".join(KEEP_PICKS)}.')
-        order = np.lexsort((-self._completeness, -self.record_score(keep), self._absence(flags), self.groups))
+        gone_away = self.gone_away(flags) if flags else np.zeros(len(self.rows), bool)
+        if keep.pick is Pick.STABLE and self._seniority:
+            by_rule = self._seniority.ranks(self.rows, self._completeness, gone_away)
+        else:
+            by_rule = -self.record_score(keep)
+        order = np.lexsort((-self._completeness, gone_away, by_rule, self._absence(flags), self.groups))
+
         starts = np.flatnonzero(starts_run(self.groups[order]))
         kept = order[starts].repeat(run_lengths(starts, len(order)))
         by_kept = np.argsort(kept, kind="stable")
