@@ -68,7 +68,8 @@ def opt_outs(workspace):
 def test_a_renamed_column_stops_the_job_until_it_is_told_the_new_name(job, workspace):
     saved(workspace.folder, list=RENAMED)
     assert '"renamed": {"Do not mail": "Col 6"}' in refused(job, workspace)
-    run_job(with_source(job, renamed={"Do not mail": "Col 6"}), workspace)
+    outcome = run_job(with_source(job, renamed={"Do not mail": "Col 6"}), workspace)
+    assert "Do not mail" in outcome.lines()[0]
     assert opt_outs(workspace)["6"] == "Y"
 
 

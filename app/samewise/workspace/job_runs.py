@@ -90,6 +90,14 @@ class _Outputs:
         with self._progress.stage("Preparing the export"):
             self._tables = [exporter.tables(export) for export in self._exports]
 
+    def flag_lines(self, exporter: Exporter) -> list[str]:
+        """Return how the exports that drop rows read the flags. The lines quote flag values."""
+        lines = []
+        for export in self._exports:
+            if export.kind.drops_rows:
+                lines += exporter.flag_settings(export).lines()
+        return list(dict.fromkeys(lines))
+
     def write_changes(self, result: JobResult) -> tuple[Path, ...]:
         """Write what the refresh changed, if there was one and the job asks for that."""
         if not (self._changes and result.changes):
@@ -154,7 +162,8 @@ def run_job(
         raise SamewiseError("\n".join([str(error), *done])) from error
     remember_flag_columns(job, records, workspace)
 
-    reading_notes = tuple(note for source in records.sources for note in source.notes)
+    source_notes = [note for source in records.sources for note in source.notes]
+    reading_notes = (*source_notes, *outputs.flag_lines(result.exporter))
     all_notes = (*notes, *result.notes)
     return Outcome(
         matched, Summary.of(matched), written, reports, all_notes, reading_notes, result.conflicts, change_files
