@@ -105,6 +105,8 @@ def guess_tags(source: Source) -> tuple[TaggedColumn, ...]:
     meanings = {name: found for name in headed if (found := _confirmed(headed[name], samples[name]))}
     _add_from_values(meanings, samples, headed)
     _drop_doubles(meanings, samples)
+    if not meanings:
+        _add_bare_contacts(meanings, samples)
     tags = grouped_tags(meanings)
     if column := _id_column(source, headed, {name: samples[name] for name in samples if name not in meanings}):
         tags.append(TaggedColumn(column, Tag.UNIQUE_ID))
@@ -172,6 +174,15 @@ def _add_from_values(meanings: dict[str, Meaning], samples: dict[str, list[str]]
             before = meanings[name].tag if name in meanings else None
     for name in [name for name in samples if name in meanings]:
         meanings[name] = meanings.pop(name)
+
+
+def _add_bare_contacts(meanings: dict[str, Meaning], samples: dict[str, list[str]]) -> None:
+    """Tag the emails and phones of a file with nothing else to match, such as a do-not-call list."""
+    for place, (name, values) in enumerate(samples.items()):
+        emails = share(shapes.is_email, values)
+        phones = share(shapes.is_phone, values)
+        if emails + phones > 0.6 and "id" not in header_words(name):
+            meanings[name] = Meaning(Tag.EMAIL if emails > phones else Tag.PHONE, f"column {place}", (), "")
 
 
 def _tag_by_shape(values: Sequence[str]) -> Tag | None:
