@@ -5,7 +5,8 @@ import random
 import pytest
 
 from exporting import BY_KEY, cells, exporter, keyed, sheets, source
-from samewise.workspace.export_spec import Kind, Pick, Rule
+from samewise.workspace.export_spec import Export, Kind, Pick, Rule
+from samewise.workspace.overrides import Override
 
 FIRST = Rule(Pick.FIRST)
 
@@ -62,6 +63,14 @@ def test_both_forms_of_the_name_are_the_kept_persons():
     parts = source("two", "k=GENERIC_STRING | f=FORENAMES | s=SURNAME", "a | Henrietta | Voss", "a | Henrietta | Voss")
     record = golden(exporter(whole, parts, settings=BY_KEY), keep=FIRST)
     assert cells([record], "Name", "f", "s") == [("Mr Colin Voss", "Colin", "Voss")]
+
+
+def test_a_personal_value_typed_for_one_member_does_not_go_to_another():
+    of = keyed("n=NAME | t=LOCALITY | e=EMAIL", "Sue Ray | Leeds |", "Tom Ray | Leeds |")
+    typed = {"t": "Otley", "e": "tom@mail.example"}
+    of.overrides = tuple(Override.at(of.matched.records, 1, column, value) for column, value in typed.items())
+    assert cells([golden(of, keep=FIRST)], "t", "e") == [("Otley", "")]
+    assert "Left out 1 value" in of.tables(Export(Kind.GOLDEN, keep=FIRST)).notes[0]
 
 
 PEOPLE = [("Mr", "John"), ("Mrs", "Jane"), ("Mr", "Mark"), ("Ms", "Mary"), ("Mr", "Paul"), ("Ms", "Paula")]

@@ -17,7 +17,8 @@ from samewise.errors import SamewiseError
 from samewise.matching.completeness import essentials
 from samewise.standardise.texts import to_bools
 from samewise.standardise.vocabulary import Element, Modifier
-from samewise.tags import Tag
+from samewise.tags import ADDRESS_TAGS, Tag
+from samewise.wording import counted
 from samewise.workspace.amounts import decimal_mark, sums
 from samewise.workspace.export_spec import Pick, Rule
 from samewise.workspace.lining_up import Field, Layout, Unit
@@ -112,11 +113,10 @@ def _givers(members: Members, ranking: Ranking, unit: Unit, rule: Rule, same_per
     """Mark the members that may give the unit's value: the kept person's, and others if it is shared."""
     column = unit.fields[0]
     everyone = np.ones(len(same_person), bool)
-    shared_phone = column.tag is Tag.PHONE and bool(_SHARED_PHONE.search(column.name))
-    may_be_shared = column.tag in (None, Tag.COMPANY) or unit.is_address or shared_phone
+    may_be_shared = column.tag is None or _is_households(column)
     if column.name in flags.personal_columns or not may_be_shared:
         return same_person
-    if rule.pick not in (Pick.MOST_FREQUENT, Pick.KEPT_ROW):
+    if rule.pick not in (Pick.MOST_FREQUENT, Pick.KEPT_ROW, Pick.STABLE):
         return everyone
 
     if unit == members.main_address:
@@ -127,9 +127,16 @@ def _givers(members: Members, ranking: Ranking, unit: Unit, rule: Rule, same_per
     if column.tag is Tag.COMPANY:
         firms = members.elements.column(Element.COMPANY, Modifier.STANDARD_ABBREVIATION, column.group)
         return same_person | ranking.like(ranking.first(same_person & firms.populated), firms.codes)
-    if shared_phone:
+    if column.tag is Tag.PHONE and _is_households(column):
         return same_person | ranking.like(ranking.kept, members.doors(members.main_address))
     return same_person
+
+
+def _is_households(column: Field) -> bool:
+    """Return whether a column holds what people can share: an address, a company or a home phone."""
+    if column.tag is Tag.PHONE:
+        return bool(_SHARED_PHONE.search(column.name))
+    return column.tag is Tag.COMPANY or column.tag in ADDRESS_TAGS
 
 
 def _best(members: Members, ranking: Ranking, unit: Unit, rule: Rule, candidates: Bools, flags: Flags) -> Ints:
@@ -152,11 +159,11 @@ def _combined(
     Amounts that cannot be added are listed, so that none is lost.
     """
     column = unit.fields[0]
-    counted = members.has(unit)
+    stated = members.has(unit)
     if pick is Pick.SUM:
         # 9999 may be a placeholder elsewhere, but here it is an amount.
-        counted = counted | to_bools(pc.match_substring_regex(members.cells(column), "[1-9]"))
-    entries = ranking.order[(counted & givers)[ranking.order]]
+        stated = stated | to_bools(pc.match_substring_regex(members.cells(column), "[1-9]"))
+    entries = ranking.order[(stated & givers)[ranking.order]]
     if pick is Pick.ALL_VALUES:
         codes = TextColumn.encode(members.text(unit)).codes[entries]
         _, firsts = np.unique(ranking.group_of[entries] << 32 | codes, return_index=True)
@@ -195,9 +202,26 @@ def _decimal_marks(layout: Layout, column: Field) -> list[str]:
     return marks
 
 
-def take_overrides(merged: Merged, layout: Layout, overrides: Sequence[tuple[int, str, str]]) -> None:
-    """Each is a kept row, a column and a value. The last for a cell wins."""
+def take_overrides(
+    merged: Merged, layout: Layout, overrides: Sequence[tuple[int, str, str]], groups: Ints, people: Ints
+) -> None:
+    """Put in the typed values, each a row, a column and a value. The last for a cell wins.
+
+    A personal value that was typed for one member of a household is never given to another.
+    """
+    place_of = np.full(len(groups), -1)
+    place_of[groups[merged.kept]] = np.arange(len(merged.kept))
+    left_out = 0
     for column in layout.fields:
-        values = {row: value for row, name, value in overrides if name == column.name}
-        places = np.searchsorted(merged.kept, list(values))
-        merged.put(column.name, places, pa.array(values.values(), pa.string()), OVERRIDDEN)
+        values = {}
+        for row, name, value in overrides:
+            place = place_of[groups[row]]
+            if name != column.name or place < 0:
+                continue
+            if _is_households(column) or people[row] == people[merged.kept[place]]:
+                values[place] = value
+            else:
+                left_out += 1
+        merged.put(column.name, np.array(list(values), np.intp), pa.array(values.values(), pa.string()), OVERRIDDEN)
+    if left_out:
+        merged.notes.append(f"Left out {counted(left_out, 'value')} typed for someone other than the person kept.")

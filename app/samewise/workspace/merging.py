@@ -94,14 +94,10 @@ class Merge:
         take_best_values(merged, members, members.ranking(keep, flags), rules, flags)
         merged.table = with_both_name_forms(merged.table, self.layout, self._matched.context)
 
-        if overrides:
-            kept_of = np.full(len(self.labels), -1)
-            kept_of[self.labels[kept]] = kept
-            moved = [(int(kept_of[self.labels[row]]), column, value) for row, column, value in overrides]
-            take_overrides(merged, self.layout, [override for override in moved if override[0] >= 0])
-
         people = self._by_row(members, members.people)
         doors = self._by_row(members, members.doors(members.main_address))
+        if overrides:
+            take_overrides(merged, self.layout, overrides, self.labels, people)
         flags.pass_on(merged, self.labels, people, doors)
         return merged
 

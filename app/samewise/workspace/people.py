@@ -7,6 +7,7 @@ email. Rows that cannot be told to be one person are taken for two, so nothing p
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -19,7 +20,7 @@ from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.vocabulary import ALTERNATIVE_SEPARATOR, Element, Modifier
 from samewise.workspace.subgroups import Agreement, Subgroups, compare_words, is_typo
 
-_LEAST_SIMILAR_SPELLING = 0.5
+_MOST_SLIPS_IN_A_DATE = 2
 _YEAR_LENGTH = 4
 
 
@@ -42,7 +43,7 @@ def label_people(elements: Elements, groups: Ints, lexicon: Lexicon) -> Ints:
     conflict |= pairs.differ(details.gender) & ~same_forename
     conflict |= pairs.differ(details.stated_gender) & ~(same_birth & same_forename)
     conflict |= (births == Agreement.CONFLICT) & ~(same_email & same_forename)
-    doubtful = (forenames == Agreement.DOUBTFUL) | (surnames == Agreement.DOUBTFUL)
+    doubtful = np.any([grades == Agreement.DOUBTFUL for grades in (forenames, surnames, births)], axis=0)
 
     named = details.forenames.populated | details.surname.populated
     both_named = pairs.both(named)
@@ -50,11 +51,10 @@ def label_people(elements: Elements, groups: Ints, lexicon: Lexicon) -> Ints:
     one_named = ~both_named & ~neither_named
 
     same_name = same_forename & (surnames == Agreement.STRONG)
-    # A changed surname or a garbled forename needs the other name, and a birth date or an email.
-    vouched_for = (same_birth | same_email) & (np.maximum(forenames, surnames) == Agreement.STRONG)
-    pairs.join(vouched_for & same_birth & ~conflict, conflict)
+    pairs.join(same_forename & same_birth & ~conflict, conflict)
     pairs.join(same_name & ~conflict, conflict)
-    pairs.join(vouched_for & ~conflict, conflict)
+    # An email or a birth date vouches for a changed surname.
+    pairs.join(same_forename & same_email & ~conflict, conflict)
 
     conflict |= doubtful
     possible = ~conflict & ~pairs.in_large_group
@@ -84,6 +84,7 @@ class _Details:
             return elements.column(element, modifier, "" if "" in supplied else supplied[0])
 
         self.forenames = main(Element.FORENAMES)
+        self.written_forenames = main(Element.FORENAMES, Modifier.DEFAULT)
         self.surname = main(Element.SURNAME)
         self.bare_surname = main(Element.SURNAME, Modifier.DEFAULT)
         self.suffix = main(Element.SURNAME_SUFFIX)
@@ -134,21 +135,28 @@ class _ForenameComparer:
             return Agreement.STRONG
 
         # In many languages a final A turns a man's name into a woman's.
-        if longer == f"{shorter}A" or (shorter in self._roots and longer in self._roots):
+        feminine = longer == f"{shorter}A" or (shorter[:-1] == longer[:-1] and {shorter[-1], longer[-1]} == {"A", "O"})
+        if feminine or (shorter in self._roots and longer in self._roots):
             return Agreement.CONFLICT
         if is_typo(shorter, longer):
             return Agreement.STRONG
         if longer.startswith(shorter):
             return Agreement.WEAK
-        if OSA.normalized_similarity(shorter, longer) > _LEAST_SIMILAR_SPELLING:
-            return Agreement.DOUBTFUL
-        return Agreement.CONFLICT
+        # These may be two misspellings of a name that a third row has.
+        return Agreement.DOUBTFUL
+
+
+_forename_comparer = lru_cache(2)(_ForenameComparer)
 
 
 def _name_agreement(pairs: Subgroups, details: _Details, lexicon: Lexicon) -> tuple[Ints, Ints]:
     """Return the agreement of each pair's forenames, and that of its surnames."""
-    forenames = pairs.agreement(details.forenames, _ForenameComparer(lexicon))
-    surnames = np.maximum(*(pairs.agreement(form, compare_words) for form in (details.surname, details.bare_surname)))
+    compare = _forename_comparer(lexicon)
+    forenames = pairs.agreement(details.forenames, compare)
+    # A slip hides that Krisdy is Kristy, once that has become Christy.
+    forenames[pairs.agreement(details.written_forenames, compare) == Agreement.STRONG] = Agreement.STRONG
+    surnames = pairs.agreement(details.bare_surname, compare_words)
+    surnames[pairs.equal(details.surname)] = Agreement.STRONG
     is_initial = (details.forenames.lengths() == 1)[details.forenames.codes]
     forenames[(forenames == Agreement.STRONG) & pairs.both(is_initial)] = Agreement.WEAK
 
@@ -168,6 +176,8 @@ def _compare_births(first: str, second: str) -> Agreement:
     partial = first.startswith(second) or second.startswith(first)
     if exchanged or partial or OSA.distance(first, second) <= 1:
         return Agreement.UNKNOWN
+    if OSA.distance(first, second) <= _MOST_SLIPS_IN_A_DATE:
+        return Agreement.DOUBTFUL
     return Agreement.CONFLICT
 
 
