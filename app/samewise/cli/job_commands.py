@@ -17,6 +17,7 @@ from samewise.cli.terminal import say, terminal_progress, with_retries
 from samewise.errors import SamewiseError
 from samewise.progress import Progress
 from samewise.workspace.export_spec import Column, Export, Flag, FlagKind, Kind, Level, Pick, Report, Rule
+from samewise.workspace.kept_choices import KeptChoices
 
 if TYPE_CHECKING:
     from samewise.workspace.exporter import Exporter
@@ -73,21 +74,28 @@ def add_export_options(parser: ArgumentParser) -> None:
     add("--report-samples", action="store_true", help="show sample clusters, and so personal data, in the report")
 
 
+def merging_choices(options: Namespace) -> KeptChoices:
+    """Return what the options say of how rows are merged, whether or not they name a destination."""
+    rules = {column: _checked_rule(rule) for column, rule in options.golden}
+    return KeptChoices(options.keep or Export.keep, rules, dict(options.line_up))
+
+
 def export_from(options: Namespace) -> Export | None:
     """None if no destination is named. Its flags name no source yet: `hand_over` finds those."""
     if bool(options.database) != bool(options.table) or (options.database and options.output):
         raise SamewiseError("Give --output FILE, or else both --database and --table.")
     if not options.output and not options.database:
         return None
+    merging = merging_choices(options)
     return Export(
         Kind(options.kind),
         Level(options.merge_up_to),
         columns=tuple(Column(*text.rsplit("=", 1)) for text in options.column) or None,
         also=tuple(options.add_column),
         opt_outs=_stated_flags(options),
-        keep=options.keep or Export.keep,
-        rules={column: _checked_rule(rule) for column, rule in options.golden},
-        line_up=dict(options.line_up),
+        keep=merging.keep,
+        rules=merging.rules,
+        line_up=merging.line_up,
         against=options.against,
         second_sheet=not options.no_second_sheet,
         file=str(options.output or ""),
@@ -125,8 +133,6 @@ def hand_over(
         wanted = _fitted(replace(wanted, also=(*also, *wanted.also)), exporter)
         if wanted.kind.drops_rows:
             lines += exporter.flag_settings(wanted).lines()
-        if wanted.kind is Kind.SCREENED:
-            lines.append(f"Screened against {exporter.against(wanted)}")
         lines.append(str(with_retries(partial(run_export, exporter, wanted, inputs, progress))))
     for file in options.report:
         report, level = Report(file, options.report_samples), Level(options.merge_up_to)

@@ -93,9 +93,6 @@ class Flag:
     kind: FlagKind | None = None
 
 
-OptOut = Flag
-
-
 @dataclass(frozen=True)
 class Column:
     name: str
