@@ -108,8 +108,11 @@ def test_on_the_export_page_and_in_what_it_writes(odd, tmp_path):
     odd.click("Golden records")
     assert f"Opt out {ODD[1:]}" in odd.text()
     odd.click("Change…")
-    assert_all_is_text(odd)
-    odd.dismiss()
+    for _ in odd.session.inputs:
+        odd.choose(f"Meaning of {ODD}", "Opted out")
+        assert_all_is_text(odd)
+        odd.click("Confirm")
+    assert odd.dialog is None
     assert_all_is_text(odd)
 
     def written(format_name, name):

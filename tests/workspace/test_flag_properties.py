@@ -36,7 +36,7 @@ SURNAMES = ["Thornbury", "Marchetti", "Quarrie", "Lockwood", "Whitmore", "Yardle
 RULES = [Pick.KEPT_ROW, Pick.MOST_COMPLETE, Pick.MOST_FREQUENT, Pick.FIRST, Pick.ALL_VALUES]
 
 
-@dataclass
+@dataclass(eq=False)
 class Record:
     name: str
     address: str
@@ -102,7 +102,8 @@ def test_no_opt_out_is_lost_and_no_death_or_consent_is_invented(seed):
     chance = random.Random(seed)
     sources, records = random_sources(chance)
     preset = ["Household", "Contact", "Location"][seed % 3]
-    of = exporter(*sources, settings=load_preset(f"GBR_{preset}_Default"))
+    settings = load_preset(f"GBR_{preset}_Default")
+    of = exporter(*sources, settings=settings)
     headers = [header for header in COLUMNS if any(header in part.table.column_names for part in sources)]
     keep = chance.choice([Rule(Pick.STABLE), Rule(Pick.FIRST), Rule(Pick.SOURCE, sources[-1].name)])
     rules = {header: Rule(chance.choice(RULES)) for header in ["a", *headers] if chance.random() < 0.5}
@@ -118,3 +119,9 @@ def test_no_opt_out_is_lost_and_no_death_or_consent_is_invented(seed):
     golden = sheets(of, Kind.GOLDEN, keep=keep, rules=rules)["Golden records"]
     for row in kept + golden:
         check_row(row, members[row["id"]])
+
+    listed = source("do not contact", "e=EMAIL", "nobody.here@mail.example")
+    screened = sheets(exporter(*sources, listed, settings=settings), Kind.SCREENED)["Kept"]
+    assert len(screened) == len(records)
+    for row in screened:
+        check_row(row, next(group for group in members.values() if records[row["id"]] in group))

@@ -124,6 +124,7 @@ class ExportChoices(QObject):
         chosen = KeptChoices.of(self.export) if self._store is None else KeptChoices()
         if self._store is not None and self._store is not self._session.store:
             self.export = replace(self.export, keep=Export.keep, rules={}, line_up={})
+            self.changed.emit()
         self._kept = KeptChoices()
         self.overrides, self._store = (), self._session.store
         if not (store := self._open_store()):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QHeaderView, QListWidget, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTreeWidget, QTreeWidgetItem, QWidget
 
 from samewise.gui.export_choices import ExportChoices
 from samewise.gui.messages import Dialog
@@ -68,10 +68,13 @@ class FlagDialog(Dialog):
 
         self._columns = named(QListWidget(), "Column")
         self._columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._columns.addItems([self._caption(editor) for editor in self._editors])
+        for editor in self._editors:
+            item = QListWidgetItem(self._caption(editor), self._columns)
+            item.setSizeHint(QSize(0, parent.fontMetrics().height() + 12))
         self._values = named(QTreeWidget(), "Values")
         self._values.setHeaderLabels(["Value", "Rows", "Means"])
         self._values.setRootIsDecorated(False)
+        self._values.setViewportMargins(6, 0, 6, 0)
         self._values.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self._values.header().setStretchLastSection(False)
         self._values.header().setSectionResizeMode(_VALUE, QHeaderView.ResizeMode.Stretch)

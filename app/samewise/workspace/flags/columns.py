@@ -91,10 +91,8 @@ class FlagColumn:
         if self.header.is_list:
             return True
         lists = self.cells.values.filter(pc.match_substring_regex(self.cells.values, "[;|]"))
-        for text in lists.to_pylist():
-            if any(part.lower() not in self._parts for part in parts_of(text)):
-                return True
-        return False
+        items = parts_of(BETWEEN_PARTS.join(lists.to_pylist()))
+        return any(item.lower() not in self._parts for item in items)
 
     def read(self, cells: TextColumn) -> Ints:
         """Return the facts that each of some cells would state in this column."""
