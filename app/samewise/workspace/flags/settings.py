@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from samewise.errors import SamewiseError
@@ -58,8 +58,8 @@ class FlagSettings:
     flags: tuple[Flag, ...] = ()
     unread: tuple[UnreadColumn, ...] = ()
 
-    def corrected(self, stated: Sequence[Flag]) -> FlagSettings:
-        """Return these guesses as the user's statements change them.
+    def corrected(self, stated: Sequence[Flag], left_out: Collection[str] = ()) -> FlagSettings:
+        """Return these guesses as the user's statements change them, less some sources'.
 
         Guesses about other columns still count, so that a column that is new to a saved job is
         not missed.
@@ -75,7 +75,10 @@ class FlagSettings:
                 flags += _corrected_column(guesses, statements, was_unread=was_unread)
             else:
                 flags += guesses
-        return FlagSettings(tuple(flags), tuple(unread.values()))
+        return FlagSettings(
+            tuple(flag for flag in flags if flag.source not in left_out),
+            tuple(column for column in unread.values() if column.source not in left_out),
+        )
 
     def lines(self) -> list[str]:
         """Return a line for each kind of flag, which names its columns and their values."""
