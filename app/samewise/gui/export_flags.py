@@ -74,7 +74,6 @@ class FlagDialog(Dialog):
         self._values = named(QTreeWidget(), "Values")
         self._values.setHeaderLabels(["Value", "Rows", "Means"])
         self._values.setRootIsDecorated(False)
-        self._values.setViewportMargins(6, 0, 6, 0)
         self._values.setSelectionMode(QTreeWidget.SelectionMode.NoSelection)
         self._values.header().setStretchLastSection(False)
         self._values.header().setSectionResizeMode(_VALUE, QHeaderView.ResizeMode.Stretch)
