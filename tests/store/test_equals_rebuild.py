@@ -201,6 +201,7 @@ class Walk:
         rows = [row for row in rows if self.rng.random() < 0.8] + [
             self.new_values() for _ in range(self.rng.randint(0, 3))
         ]
+        deleting = deleting and bool(rows)
         self.rng.shuffle(rows)
         for row in rows:
             self.model.put(name, {column: row[column] for column in columns}, self.store.context, self.store.settings)
@@ -208,7 +209,8 @@ class Walk:
             if deleting and values["Id"] not in {row["Id"] for row in rows}:
                 self.model.delete(record)
         file = source([[row[column] for column in columns] for row in rows], dict.fromkeys(columns))
-        self.store.refresh(self.store.preview_refresh(file, name, delete_missing=deleting))
+        preview = self.store.preview_refresh(file, name, delete_missing=deleting, overwrite_corrections=True)
+        self.store.refresh(preview, allow_mass_deletion=True)
 
     def configure(self):
         if self.rng.random() < 0.3:

@@ -30,7 +30,7 @@ from samewise.store.rebuilding import derive
 from samewise.store.results import Layout, Rejection, StoreRuleset
 from samewise.store.rulebook import Rulebook
 from samewise.store.sealing import Cipher
-from samewise.store.setup import save_context, save_layouts, save_rulesets, save_settings, stored_rows
+from samewise.store.setup import save_context, save_layouts, save_rulesets, save_settings, save_types, stored_rows
 from samewise.store.shapes import Rows
 from samewise.store.tables import Table
 from samewise.tags import Tag, TaggedColumn
@@ -97,6 +97,8 @@ def build_store(
     with progress.stage("Learning"):
         save_settings(draft, cluster_management=cluster_management, learned_from=len(ids))
         save_layouts(draft, layouts)
+        for source in sources:
+            save_types(draft, source.name, source)
         save_rulesets(draft, rulebook.rulesets)
         save_context(draft, prepared.context)
     history.log(draft, "build")
