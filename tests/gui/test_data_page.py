@@ -6,9 +6,10 @@ import pytest
 import xlsxwriter
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QLabel, QTabWidget
 
 from gui.driving import cells
+from samewise.cli.main import main
 from samewise.gui.data_database import DatabaseForm
 from samewise.gui.data_menu import SAMPLE
 from samewise.gui.session import DatabaseOrigin
@@ -227,3 +228,21 @@ def test_a_password_goes_to_the_keyring_and_not_into_the_address(app, monkeypatc
     assert app.dialog.findChild(DatabaseForm).safe_url()() == "postgresql://ann@localhost/crm"
     assert kept == [("postgresql://ann@localhost/crm", "p@ss word")]
     app.dismiss()
+
+
+def test_an_encoding_other_than_unicode_is_named(app, tmp_path):
+    (tmp_path / "mac.csv").write_bytes(PEOPLE.replace("Bob Ray", "René Dupont").encode("mac-roman"))
+    app.session.open_paths([tmp_path / "mac.csv"])
+    app.settle()
+    shown = [label.text() for label in app.window.findChildren(QLabel) if label.isVisible()]
+    assert any('mac.csv was read as Mac Roman, which gives "René Dupont".' in text for text in shown)
+
+
+def test_the_encoding_is_named_for_a_file_that_is_set_against_a_store(app, write, tmp_path):
+    main(["match", str(write()), "--store", str(tmp_path / "people.samewise")])
+    (tmp_path / "mac.csv").write_bytes(PEOPLE.replace("Bob Ray", "René Dupont").encode("mac-roman"))
+    for name in ("people.samewise", "mac.csv"):
+        app.session.open_paths([tmp_path / name])
+        app.settle()
+    shown = [label.text() for label in app.window.findChildren(QLabel) if label.isVisible()]
+    assert any("mac.csv was read as Mac Roman" in text for text in shown)

@@ -60,6 +60,7 @@ FORMS = {
     "no last line end": CLEAN[:-1],
     "DOS end of file": CLEAN + "\x1a",
     "sep line": "sep=^\r\n" + text_of(TABLE, "^"),
+    "Markdown fence": f"```csv\n{CLEAN}```\n",
     "title": "Customer list\n\n" + CLEAN,
     "title with commas": "Contacts, by name, 2024\n" + text_of(TABLE, ";"),
     "padded title": "Customer list,,,,\n,,,,\n" + CLEAN,

@@ -109,7 +109,7 @@ def test_a_database_keeps_types_and_values(tmp_path, request, from_parquet, kind
     if kind == "sqlite":
         expected["money"] = [1.5, -0.05, None]
         expected["exact"] = from_parquet["exact"].to_pylist()
-        expected["zoned"] = ["2024-10-27 01:30:00+01:00", "2024-10-27 01:30:00+00:00", ""]
+        expected["zoned"] = ["2024-10-27 00:30:00+00:00", "2024-10-27 01:30:00+00:00", ""]
     else:
         back["zoned"] = [instant and instant.astimezone(UTC) for instant in back["zoned"]]
     assert back == expected

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -19,7 +19,7 @@ from samewise.gui.messages import Message, confirm
 from samewise.gui.preferences import forget_recent, recent_paths, remember_recent
 from samewise.gui.session import DatabaseOrigin, Input, Session
 from samewise.gui.tasks import Task
-from samewise.gui.widgets import plain_caption
+from samewise.gui.widgets import Notice, plain_caption
 from samewise.gui.window import ANY_FILE, MainWindow
 from samewise.progress import Progress
 from samewise.shipped import RESOURCES
@@ -66,7 +66,15 @@ def choose_files(parent: QWidget, session: Session) -> None:
 def choose_file_for(parent: QWidget, session: Session, dialog: str) -> None:
     """Read a file, and give it to a dialog that sets it against the store. `dialog` is named as in `features`."""
     if path := ask_open(parent, "Choose a file", _kinds("Contact files")):
-        read_source(session, path, None, None, take=lambda read: features.load(dialog)(parent, session, read).open())
+        read_source(session, path, None, None, take=partial(_open_against_store, dialog, parent, session))
+
+
+def _open_against_store(name: str, parent: QObject | None, session: Session, read: Input) -> None:
+    """Open a dialog that sets a file against the store, with the notes on how the file was read."""
+    dialog = features.load(name)(parent, session, read)
+    if read.source.notes:
+        dialog.body.insertWidget(0, Notice(" ".join(read.source.notes)))
+    dialog.open()
 
 
 def _kinds(name: str, *more: str) -> str:
@@ -161,7 +169,7 @@ def read_source(
 def take_in(session: Session, replacing: Input | None, read: Input) -> None:
     """A source that is read again keeps its tags if it has the same columns. The sample gives way to real data."""
     if session.store:
-        features.load("store_incoming:IncomingDialog")(session.parent(), session, read).open()
+        _open_against_store("store_incoming:IncomingDialog", session.parent(), session, read)
         return
     inputs = [one for one in session.inputs if one.origin != SAMPLE]
     place = next((at for at, one in enumerate(inputs) if _stands_for(one, replacing or read)), len(inputs))

@@ -25,6 +25,7 @@ from samewise.sources.reading import Preview, ReadOptions, UnreadableError, in_o
 from samewise.sources.records import Source
 
 SEPARATORS = ",;\t|~^"
+_MARKDOWN_FENCE = "```"
 _PREVIEW_BYTES = 1 << 18
 _SEPARATOR_LINE = re.compile(rb'"?sep=([^\r\n"])"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 
@@ -83,6 +84,7 @@ def _read_blocks(
         head += block
         if count_lines(head, 0, _PREVIEW_BYTES) > TOP_ROWS + (options.header_row or 0) or len(head) > BLOCK_BYTES:
             break
+    head_is_fenced = head.startswith(_MARKDOWN_FENCE.encode())
     declared = _SEPARATOR_LINE.match(head)
     separators = _checked(options.separator or (declared[1].decode("latin-1") if declared else None))
     start = declared.end() if declared else 0
@@ -97,6 +99,8 @@ def _read_blocks(
     sieve = Sieve(top.separator, top.width, str(options.encoding), count_lines(head, 0, start) + 1, progress)
     blocks, head = chain([head[start:]], blocks), b""
     table = _parse_all(_sifted(sieve, blocks), top, rows)
+    if head_is_fenced and len(table) and table.column(0)[-1].as_py().strip() == _MARKDOWN_FENCE:
+        table = table.slice(0, len(table) - 1)
     settled = ReadOptions(separator=top.separator, encoding=options.encoding, header_row=top.header_row)
     return Preview(named(Source(name, table, rejected=tuple(sieve.rejected)), top.header), settled)
 

@@ -190,7 +190,8 @@ def _for_sqlite(values: pa.Array) -> pa.Array:
     """Return dates, times and decimals as the text from which SQLite takes them, and the rest as is."""
     kind = values.type
     if pa.types.is_timestamp(kind) and kind.tz:
-        texts = pc.replace_substring_regex(pc.strftime(values, "%Y-%m-%d %H:%M:%S%z"), r"(\d\d)$", r":\1")
+        in_utc = values.cast(pa.timestamp(kind.unit)).cast(pa.string())
+        texts = pc.binary_join_element_wise(in_utc, "+00:00", "")
     elif family_of(kind) in (Family.DATE, Family.TIME) or pa.types.is_decimal(kind):
         texts = values.cast(pa.string())
     else:
