@@ -48,7 +48,7 @@ def detect_encoding(path: Path, progress: Progress, *, whole: bool) -> str:
 
 
 def _sample(path: Path, progress: Progress, whole: bool) -> bytes:
-    """Return the text around the bytes that are not plain ASCII, however deep in the file they lie."""
+    """Return the text around the bytes that are not plain ASCII, however deep they lie."""
     sample = b""
     with closing(raw_blocks(path, _SEARCH_BYTES)) as blocks:
         for number, (block, _) in enumerate(blocks):
@@ -80,7 +80,7 @@ def _as_prose(sample: bytes) -> bytes:
 
 
 def _is_utf8(sample: bytes) -> bool:
-    """Return whether the sample is marked or valid as UTF-8, which spares the time to load chardet."""
+    """Return whether the sample is marked or valid as UTF-8, which spares loading chardet."""
     if sample.startswith(codecs.BOM_UTF8):
         return True
     try:
@@ -91,7 +91,7 @@ def _is_utf8(sample: bytes) -> bool:
 
 
 def encoding_notes(file_name: str, encoding: str | None, table: pa.Table) -> tuple[str, ...]:
-    """Return a note that names an encoding other than Unicode and shows a value that depends on it."""
+    """Return a note that names an encoding other than Unicode, with a value that it affects."""
     name = codecs.lookup(encoding or "utf-8").name
     if name.startswith("utf") or not (example := _first_beyond_ascii(table)):
         return ()
@@ -100,7 +100,7 @@ def encoding_notes(file_name: str, encoding: str | None, table: pa.Table) -> tup
 
 
 def _first_beyond_ascii(table: pa.Table) -> str:
-    """Return a value or header that is not plain ASCII, cut short if it is long, or "" if none is."""
+    """Return a value or header that is not plain ASCII, cut short if long, or "" if none is."""
     for column in (*table.columns, pa.array(table.column_names, pa.string())):
         row = pc.index(pc.string_is_ascii(column), False).as_py()
         if row >= 0:

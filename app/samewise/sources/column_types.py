@@ -20,7 +20,7 @@ _CLOCK = r"(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{1,9})?"
 
 
 class Family(Enum):
-    """Types whose values are written alike as text. Each member's value is the pattern of that text."""
+    """Types whose values are written alike. Each member's value is the pattern of that text."""
 
     NUMBER = r"^-?(?:(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d{1,3})?|inf)$"
     DATE = rf"^\d{{4}}-\d\d-\d\d(?: {_CLOCK}(?:[+-]\d\d:\d\d)?)?$"
@@ -67,7 +67,7 @@ class ColumnType:
         return found
 
     def text_among(self, wider: ColumnType, texts: pa.Array | pa.ChunkedArray) -> Bools:
-        """Return which of this column's cells are text, but look typed as part of a `wider` column."""
+        """Return which of this column's cells are text, but look typed in a `wider` column."""
         is_text = np.zeros(len(texts), bool)
         for family in wider.families - self.families:
             is_text |= family.matches(texts)

@@ -187,7 +187,7 @@ def _table(name: tuple[str | None, str], *columns: sa.Column[Any]) -> sa.Table:
 
 
 def _for_sqlite(values: pa.Array) -> pa.Array:
-    """Return dates, times and decimals as the text from which SQLite takes them, and the rest as is."""
+    """Return dates, times and decimals as the text that SQLite takes, and the rest as it is."""
     kind = values.type
     if pa.types.is_timestamp(kind) and kind.tz:
         in_utc = values.cast(pa.timestamp(kind.unit)).cast(pa.string())

@@ -82,7 +82,7 @@ def _is_data(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
 
 
 def named(source: Source, header: Sequence[str]) -> Source:
-    """Return the source under its header, without the columns that have neither a header nor a value."""
+    """Return the source under its header, without columns that have no header and no value."""
     table = source.table
     headers = [*header, *[""] * table.num_columns][: table.num_columns]
     kept = {

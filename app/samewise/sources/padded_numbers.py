@@ -54,7 +54,7 @@ def _padding_styles(archive: ZipFile) -> dict[bytes, str]:
 
 
 def padded(value: object, display_format: str) -> object:
-    """Return a whole number as the text that is shown, if that starts with a zero. Return others as is."""
+    """Return a whole number as it is shown if that starts with a zero, or else the value."""
     parts = _PADDING_FORMAT.fullmatch(display_format)
     if not parts or not isinstance(value, float) or not value.is_integer() or value < 0:
         return value

@@ -24,7 +24,7 @@ class RejectedRow:
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """One table. Its columns have distinct names and the type `pa.string()`, and a blank is "", never null.
+    """One table of text. Its columns have distinct names, and a blank is "", never null.
 
     `types` describes the columns that held numbers, dates, times or booleans. `notes` are sentences
     that tell the user how the file was read. They can quote a value, so they must not be logged.

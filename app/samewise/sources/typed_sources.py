@@ -35,7 +35,7 @@ def source_of_table(table: pa.Table) -> Source:
 
 
 def source_of_cells(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> Source:
-    """Return rows of Python values, whose types may differ cell by cell, as a source with no name."""
+    """Return rows of Python values, whose types may differ cell by cell, as an unnamed source."""
     columns = list(zip(*rows, strict=True)) if rows else [()] * len(names)
     texts = table_text(pa.Table.from_arrays(list(map(cells_text, columns)), list(names)))
     types = {}

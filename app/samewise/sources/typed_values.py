@@ -25,7 +25,7 @@ _INEXACT = (pa.ArrowInvalid, pa.ArrowNotImplementedError)
 
 
 def with_types(table: pa.Table) -> pa.Table:
-    """Return the table with each text column in the type that its field records, if all cells fit."""
+    """Return the table with each text column in its recorded type, if all its cells fit."""
     columns = [
         _typed_column(column, ColumnType.of_field(field)) if pa.types.is_string(field.type) else column
         for field, column in zip(table.schema, table.columns, strict=True)
@@ -85,7 +85,7 @@ def significant_digits(numbers: pa.Array) -> pa.Array:
 
 
 def fits_a_double(numbers: pa.Array) -> Bools:
-    """Return which numbers of a floating-point column can be doubles: all but very long whole ones."""
+    """Return which numbers of a floating-point column fit a double: all but long integers."""
     fits = np.array(pc.less_equal(pc.binary_length(numbers), DOUBLE_DIGITS).fill_null(True))
     long_numbers = numbers.filter(~fits)
     fits[~fits] = np.asarray(pc.match_substring(long_numbers, ".")) | _prints_alike(long_numbers, pa.float64())

@@ -178,7 +178,7 @@ def _top(lines: Iterator[list[Any]], header_row: int) -> list[list[Any]]:
 def _parts(
     lines: Iterator[list[Any]], sheet: calamine.CalamineSheet, progress: Progress, rows: int | None
 ) -> list[Source]:
-    """Return the rows that are not blank, a few thousand at a time, in columns named by their places."""
+    """Return the rows that are not blank, in parts whose columns are named by their places."""
     names = [str(place) for place in range(sheet.width)]
     parts = [source_of_cells(names, [])]
     count = 0
@@ -192,7 +192,7 @@ def _parts(
 
 
 def _with_integers(source: Source) -> Source:
-    """Return the source with its columns of whole numbers typed as such. A sheet has only doubles."""
+    """Return the source with its columns of whole numbers as integers. A sheet has doubles."""
     types = dict(source.types)
     for name, column_type in source.types.items():
         if pa.float64() in column_type.types:

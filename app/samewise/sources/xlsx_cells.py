@@ -49,7 +49,7 @@ def cells_xml(texts: pa.StringArray, column_type: ColumnType, references: pa.Str
 
 
 def text_contents(texts: pa.StringArray) -> pa.StringArray:
-    """Return what follows the reference in the XML of text cells. Such a cell is never a formula."""
+    """Return what follows the reference in the XML of text cells, which are never formulas."""
     needy = pc.match_substring_regex(texts, _NEEDS_ESCAPING)
     if needy.true_count:
         texts = pc.replace_with_mask(texts, needy, _escaped(texts.filter(needy)))
@@ -69,7 +69,7 @@ def _escaped(texts: pa.StringArray) -> pa.StringArray:
 
 
 def _fits_excel(texts: pa.StringArray, family: Family, column_type: ColumnType) -> Bools:
-    """Return which of the values of one family a cell of that type can hold without changing them."""
+    """Return which of the values of one family a cell of that type can hold unchanged."""
     if family is Family.NUMBER:
         return _is_excel_number(texts, column_type)
     if family is Family.TIME:
