@@ -5,7 +5,8 @@ import random
 
 import pytest
 
-from exporting import BY_KEY, cells, exporter, sheets, source
+from exporting import BY_KEY, NEW_CRM, OLD_CRM, cells, exporter, saved, sheets, source, workbook
+from samewise.cli.main import main
 from samewise.errors import SamewiseError
 from samewise.store.store import Store
 from samewise.workspace.export_spec import Kind, Pick, Rule
@@ -95,6 +96,14 @@ def test_a_stores_choices_hold_unless_an_export_makes_its_own(tmp_path):
     assert cells(sheets(of, Kind.GOLDEN)["Golden records"], "id", "x") == [("1", "7")]
     own = {"keep": Rule(Pick.MOST_COMPLETE), "rules": {"x": Rule(Pick.ALL_VALUES)}}
     assert cells(sheets(of, Kind.GOLDEN, **own)["Golden records"], "id", "x") == [("2", "5; 2")]
+
+
+def test_a_rule_given_when_a_store_is_built_is_used_by_its_exports(tmp_path):
+    files = map(str, saved(tmp_path, old=OLD_CRM, new=NEW_CRM))
+    store = str(tmp_path / "s.samewise")
+    assert main(["match", *files, "--store", store, "--golden", "Spend=sum"]) == 0
+    assert main(["export", store, "--kind", "golden", "--output", str(tmp_path / "out.xlsx")]) == 0
+    assert "£10.30" in cells(workbook(tmp_path / "out.xlsx")["Golden records"], "Spend")
 
 
 def test_typed_values_go_to_a_private_file_if_their_records_have_ids(tmp_path):

@@ -5,9 +5,10 @@ from __future__ import annotations
 import time
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from samewise.cli.inputs import named_settings, read_records, show_what_was_settled, users_lexicon
-from samewise.cli.job_commands import check_destinations, hand_over
+from samewise.cli.job_commands import check_destinations, hand_over, merging_choices
 from samewise.cli.store_access import new_passphrase, open_store, show
 from samewise.cli.summaries import print_summary
 from samewise.cli.terminal import say, terminal_progress
@@ -19,7 +20,9 @@ from samewise.progress import Progress
 from samewise.sources.guessing import id_problems
 from samewise.sources.records import Records
 from samewise.wording import counted
+from samewise.workspace.export_spec import Export, Kind
 from samewise.workspace.exporter import Exporter
+from samewise.workspace.kept_choices import KeptChoices
 from samewise.workspace.match_and_group import MATCH_AND_GROUP
 from samewise.workspace.runs import choose_preset, prepare, settle_country
 
@@ -31,6 +34,7 @@ def run_match(options: Namespace) -> None:
     check_destinations(options, options.files)
     settings, learned = _with_what_was_learned(named_settings(options), options)
     passphrase = _check_store(options)
+    choices = merging_choices(options)
     with terminal_progress() as progress, ThreadPoolExecutor(1) as aside:
         records = read_records(options.files, options, progress)
         id_notices = aside.submit(_id_notices, records, kept=not options.store)
@@ -48,6 +52,8 @@ def run_match(options: Namespace) -> None:
         )
         del prepared
         lines = hand_over(exporter, options, options.files, progress, MATCH_AND_GROUP if scored else ())
+        if options.store and choices != KeptChoices():
+            _keep_choices(choices, exporter, options.store, passphrase)
     print_summary(matched, time.perf_counter() - started)
     if options.statistics:
         _print_statistics(matched, progress.stage_seconds)
@@ -93,6 +99,15 @@ def _stored(
         )
     except RejectedRowsError as error:
         raise SamewiseError(f"{error}\nAdd --skip-rejected to leave those rows out.") from None
+
+
+def _keep_choices(choices: KeptChoices, exporter: Exporter, path: Path, passphrase: str | None) -> None:
+    """Save the rules for merging in the new store, once a trial has shown that they fit its records."""
+    from samewise.store.store import Store
+
+    exporter.tables(choices.under(Export(Kind.GOLDEN)), limit=0)
+    with Store.open(path, passphrase) as store:
+        choices.save(store)
 
 
 def _id_notices(records: Records, *, kept: bool) -> list[str]:
