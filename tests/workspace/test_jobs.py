@@ -116,7 +116,7 @@ def test_a_store_is_built_and_then_refreshed_and_keeps_its_overrides(workspace, 
         save_overrides(store, typed)
     saved(workspace.folder, list=MAILING.replace("1,Mr John", "6,Mr John"))
     assert "1 added, 0 updated, 1 deleted" in run_job(replace(job, delete_missing=True), workspace).notes[0]
-    assert cells(workbook(workspace.path("out.xlsx"))["Golden records"], "Town") == ["Old York", "Bath Spa", "Leeds"]
+    assert cells(workbook(workspace.path("out.xlsx"))["Golden records"], "Town") == ["Leeds", "Old York", "Bath Spa"]
     with open_for_job(workspace.path("s.samewise")) as store:
         store.erase([store.record("3").internal_id])
         assert saved_overrides(store) == typed[1:]
