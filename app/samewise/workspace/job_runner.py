@@ -14,6 +14,7 @@ from typing import Any, TypeAlias
 
 from samewise.errors import CancelledError, NotFoundError, SamewiseError
 from samewise.progress import Progress
+from samewise.workspace.export_spec import Kind
 from samewise.workspace.folders import Workspace
 from samewise.workspace.job_runs import run_job
 from samewise.workspace.job_stores import StoreAccess, open_for_job
@@ -128,7 +129,13 @@ class JobRunner:
         counts = {"records": summary.records, "clusters": summary.clusters, "duplicates": summary.duplicates}
         tables = [table for written in outcome.written for table in written.tables]
         outputs = (*map(self._workspace.name_of, outcome.files), *tables)
-        changes = {"notes": outcome.notes, "conflicts": len(outcome.conflicts)}
+
+        # The notes of a screened list are only counts. Those of other exports can quote values.
+        notes = list(outcome.notes)
+        for export, written in zip(job.exports, outcome.written, strict=True):
+            if export.kind is Kind.SCREENED:
+                notes += written.notes
+        changes = {"notes": tuple(notes), "conflicts": len(outcome.conflicts)}
         return {"state": State.SUCCEEDED, "share": 1.0, "outputs": outputs, **counts, **changes}
 
     def _update(self, run_id: str, **changes: Any) -> Run:
