@@ -17,7 +17,7 @@ COLUMNS = {
     "HasOptedOutOfEmail": {"false": set(), "true": {"email"}},
     "Email consent": {"Yes": {"consent"}, "No": {"email"}},
     "DoNotPhone": {"Allow": set(), "Do Not Allow": {"phone"}},
-    "No contact": {"0": set(), "-1": CHANNELS},
+    "No contact": {"0": set(), "-1": CHANNELS, "1": CHANNELS},
     "Unsubscribed on": {"0000-00-00": set(), "2024-05-05": CHANNELS},
     "Deceased": {"No": set(), "Yes": {"deceased"}},
     "Alive": {"Oui": set(), "Non": {"deceased"}},
