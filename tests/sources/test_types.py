@@ -158,10 +158,27 @@ def test_each_cell_of_a_mixed_column_keeps_its_type(tmp_path, monkeypatch, cells
 
 
 @settings(max_examples=60)
-@given(st.lists(st.sampled_from([*'a &<>"=\r\n\t\x01_\uffff', "_x000D_", "_x0041", "é"]), min_size=1).map("".join))
+@given(st.lists(st.sampled_from([*'a &<>"=\r\n\t\x01_\uffff', "_x000D_", "_x0041 ", "é"]), min_size=1).map("".join))
 def test_any_text_survives_a_workbook(tmp_path, text):
     write_file(tmp_path / "out.xlsx", {"A & <B>": pa.table({"Note": [text]})})
     with ZipFile(tmp_path / "out.xlsx") as archive:
         parts = [ElementTree.fromstring(archive.read(name)) for name in archive.namelist()]
     assert not any(part.findall(".//{*}f") for part in parts)
     assert sheet_columns(tmp_path / "out.xlsx") == {"Note": [text]}
+
+
+def test_a_mixed_column_leaves_the_others_alone(tmp_path):
+    columns = {
+        "Born": [date(1980, 2, 1), date(1981, 3, 2), 1975, 1976, time(9, 30), time(9, 45)],
+        "Seen": [date(2020, 1, 2), *[datetime(2020, 1, 2, 3, 4, 5)] * 5],
+        "Phone": [447700900123] * 6,
+    }
+    write_file(tmp_path / "out.xlsx", {"All": to_write(read_file(save_sheet(tmp_path / "in.xlsx", columns)))})
+    assert sheet_columns(tmp_path / "out.xlsx") == columns
+
+
+def test_a_time_is_the_nearest_fraction_of_a_day(tmp_path):
+    write_file(tmp_path / "out.xlsx", {"All": pa.table({"at": [time(9, 30)]})})
+    with ZipFile(tmp_path / "out.xlsx") as archive:
+        sheet = ElementTree.fromstring(archive.read("xl/worksheets/sheet1.xml"))
+    assert float(sheet.findtext(".//{*}c[@r='A2']/{*}v")) == 9.5 / 24

@@ -1,8 +1,8 @@
-"""A column of text as the XML of spreadsheet cells, each in the type that it had in the input."""
+"""A column of text as the values of spreadsheet cells, each in the type that it had in the input."""
 
 from __future__ import annotations
 
-from enum import IntEnum
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -10,62 +10,88 @@ import pyarrow.compute as pc
 
 from samewise.arrays import Bools
 from samewise.sources.column_types import ColumnType, Family
-from samewise.sources.typed_values import DOUBLE_DIGITS, fits_a_double, parse_times, significant_digits
+from samewise.sources.typed_values import DOUBLE_DIGITS, fits_a_double, significant_digits
 
-
-class Style(IntEnum):
-    """The styles of a workbook, in the order in which it lists them."""
-
-    PLAIN = 0
-    HEADER = 1
-    LONG_INTEGER = 2
-    DATE = 3
-    DATE_AND_TIME = 4
-    TIME = 5
-
+DATE_FORMAT = "yyyy-mm-dd"
+TIME_FORMAT = "hh:mm:ss"
+DATE_AND_TIME_FORMAT = f"{DATE_FORMAT} {TIME_FORMAT}"
 
 _MILLISECONDS_A_DAY = 86_400_000
 _SERIAL_OF_1970 = 25_569
 # Excel counts a 29 February 1900, so the days before it are numbered one lower.
 _SERIAL_OF_MARCH_1900 = 61
 _LONGEST_IN_GENERAL_FORMAT = 11
+# Excel holds a time of day as a moment of the day before its calendar starts.
+_DAY_ZERO = "1899-12-31"
 _WHOLE_MILLISECONDS = r"(?:\.\d{1,3}0*)?$"
 _EXCEL_DATE = rf"^(?:19|[2-9]\d)\d\d-\d\d-\d\d(?: [\d:]{{8}}{_WHOLE_MILLISECONDS}|$)"
 _EXCEL_TIME = rf"^[\d:]{{8}}{_WHOLE_MILLISECONDS}"
-_XML_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
-_UNFIT_FOR_XML = [*map(chr, range(9)), *map(chr, range(11, 32)), "\ufffe", "\uffff"]
-_NEEDS_ESCAPING = r"[&<>\x00-\x08\x0b-\x1f\x{fffe}\x{ffff}]|_x"
 
 
-def cells_xml(texts: pa.StringArray, column_type: ColumnType, references: pa.StringArray) -> pa.StringArray:
-    """Return the XML of each cell, or "" for a blank. What Excel cannot hold exactly stays text."""
-    contents = text_contents(texts)
-    for family in column_type.families:
-        typed = np.array(family.matches(texts))
-        typed[column_type.text_rows] = False
-        typed[typed] = _fits_excel(texts.filter(typed), family, column_type)
-        contents = pc.replace_with_mask(contents, typed, _typed_contents(texts.filter(typed), family))
-    return pc.if_else(pc.equal(texts, ""), "", _joined('<c r="', references, '"', contents, "</c>"))
+@dataclass(frozen=True)
+class CellColumn:
+    """A column's texts, and for each family that occurs in it, which cells get that type."""
 
+    texts: pa.StringArray
+    typed: dict[Family, Bools]
 
-def text_contents(texts: pa.StringArray) -> pa.StringArray:
-    """Return what follows the reference in the XML of text cells, which are never formulas."""
-    needy = pc.match_substring_regex(texts, _NEEDS_ESCAPING)
-    if needy.true_count:
-        texts = pc.replace_with_mask(texts, needy, _escaped(texts.filter(needy)))
-    return _joined(' t="inlineStr"><is><t xml:space="preserve">', texts, "</t></is>")
+    @staticmethod
+    def of(texts: pa.StringArray, column_type: ColumnType) -> CellColumn:
+        """Return the cells of a column. What Excel cannot hold exactly stays text."""
+        typed = {}
+        for family in column_type.families:
+            chosen = np.array(family.matches(texts))
+            chosen[column_type.text_rows] = False
+            chosen[chosen] = _fits_excel(texts.filter(chosen), family, column_type)
+            if chosen.any():
+                typed[family] = chosen
+        column = CellColumn(texts, typed)
+        if column.needs_several_formats:
+            # Its dates and times go to the library as such, and would lose fractions of a second.
+            for family in typed.keys() & {Family.DATE, Family.TIME}:
+                typed[family] &= ~np.asarray(pc.match_substring(texts, "."))
+        return column
 
+    @property
+    def needs_several_formats(self) -> bool:
+        """Return whether the column holds more than one of numbers, dates and times."""
+        return len(self.typed.keys() - {Family.BOOLEAN}) > 1
 
-def _escaped(texts: pa.StringArray) -> pa.StringArray:
-    """Escape for XML, and in Excel's own form _x000D_ the characters that XML cannot hold."""
-    texts = pc.replace_substring_regex(texts, r"_(x[0-9A-Fa-f]{4})", r"_x005F_\1")
-    for character, entity in _XML_ENTITIES.items():
-        texts = pc.replace_substring(texts, character, entity)
-    present = "".join(texts.filter(pc.invert(pc.utf8_is_printable(texts))).to_pylist())
-    for character in _UNFIT_FOR_XML:
-        if character in present:
-            texts = pc.replace_substring(texts, character, f"_x{ord(character):04X}_")
-    return texts
+    @property
+    def has_dates_with_times(self) -> bool:
+        """Return whether any date has a time of day."""
+        return Family.DATE in self.typed and bool(pc.match_substring(self._texts_of(Family.DATE), " ").true_count)
+
+    def number_format(self) -> str | None:
+        """Return the display format that suits the whole column, or None if it is to have none."""
+        if self.needs_several_formats:
+            return None
+        if Family.DATE in self.typed:
+            return DATE_AND_TIME_FORMAT if self.has_dates_with_times else DATE_FORMAT
+        if Family.TIME in self.typed:
+            return TIME_FORMAT
+        if Family.NUMBER in self.typed:
+            # In the General format, a phone number would be shown as 4.477E+11.
+            numbers = self._texts_of(Family.NUMBER)
+            is_long = pc.max(pc.binary_length(numbers)).as_py() > _LONGEST_IN_GENERAL_FORMAT
+            if is_long and not pc.match_substring_regex(numbers, "[.eE]").true_count:
+                return "0"
+        return None
+
+    def values(self, start: int, stop: int) -> list[object]:
+        """Return the Python values of a range of the cells."""
+        texts = self.texts[start:stop]
+        values = texts.to_numpy(zero_copy_only=False)
+        for family, chosen in self.typed.items():
+            here = chosen[start:stop]
+            parsed = _parse(texts.filter(here), family)
+            if pa.types.is_timestamp(parsed.type) and not self.needs_several_formats:
+                parsed = _serial_numbers(parsed)
+            values[here] = parsed.to_numpy(zero_copy_only=False).astype(object)
+        return values.tolist()
+
+    def _texts_of(self, family: Family) -> pa.StringArray:
+        return self.texts.filter(self.typed[family])
 
 
 def _fits_excel(texts: pa.StringArray, family: Family, column_type: ColumnType) -> Bools:
@@ -95,28 +121,20 @@ def _is_excel_number(texts: pa.StringArray, column_type: ColumnType) -> Bools:
     return finite & fits
 
 
-def _typed_contents(texts: pa.StringArray, family: Family) -> pa.StringArray:
+def _parse(texts: pa.StringArray, family: Family) -> pa.Array:
+    """Return booleans, doubles or timestamps. After a plain date, the library would drop times."""
     if family is Family.BOOLEAN:
-        return pc.if_else(pc.equal(texts, "true"), ' t="b"><v>1</v>', ' t="b"><v>0</v>')
+        return pc.equal(texts, "true")
     if family is Family.NUMBER:
-        # In the General format, a phone number would be shown as 4.477E+11.
-        is_long = pc.and_(pc.greater(pc.binary_length(texts), _LONGEST_IN_GENERAL_FORMAT), pc.ascii_is_decimal(texts))
-        return _joined(pc.if_else(is_long, _value_start(Style.LONG_INTEGER), "><v>"), texts, "</v>")
+        return texts.cast(pa.float64())
     if family is Family.TIME:
-        milliseconds = parse_times(texts).cast(pa.time32("ms")).cast(pa.int32()).to_numpy()
-        return _joined(_value_start(Style.TIME), pa.array(milliseconds / _MILLISECONDS_A_DAY).cast(pa.string()), "</v>")
-
-    trimmed = pc.utf8_slice_codeunits(texts, 0, len("1900-01-01 00:00:00.000"))
-    milliseconds = trimmed.cast(pa.timestamp("ms")).cast(pa.int64()).to_numpy()
-    serials = milliseconds / _MILLISECONDS_A_DAY + _SERIAL_OF_1970
-    serials[serials < _SERIAL_OF_MARCH_1900] -= 1
-    starts = pc.if_else(pc.match_substring(texts, " "), _value_start(Style.DATE_AND_TIME), _value_start(Style.DATE))
-    return _joined(starts, pa.array(serials).cast(pa.string()), "</v>")
+        texts = pc.binary_join_element_wise(_DAY_ZERO, texts, " ")
+    return pc.utf8_slice_codeunits(texts, 0, len("1900-01-01 00:00:00.000")).cast(pa.timestamp("ms"))
 
 
-def _value_start(style: Style) -> str:
-    return f' s="{style.value}"><v>'
-
-
-def _joined(*parts: str | pa.Array) -> pa.StringArray:
-    return pc.binary_join_element_wise(*parts, "")
+def _serial_numbers(moments: pa.TimestampArray) -> pa.DoubleArray:
+    """Return the numbers by which Excel holds the moments: days, with the time as a fraction."""
+    # The division comes last. A sum of fractions would be inexact, and show 09:30 as 09:29:59.
+    milliseconds = moments.cast(pa.int64()).to_numpy() + _SERIAL_OF_1970 * _MILLISECONDS_A_DAY
+    milliseconds[milliseconds < _SERIAL_OF_MARCH_1900 * _MILLISECONDS_A_DAY] -= _MILLISECONDS_A_DAY
+    return pa.array(milliseconds / _MILLISECONDS_A_DAY)
