@@ -246,3 +246,13 @@ def test_the_encoding_is_named_for_a_file_that_is_set_against_a_store(app, write
         app.settle()
     shown = [label.text() for label in app.window.findChildren(QLabel) if label.isVisible()]
     assert any("mac.csv was read as Mac Roman" in text for text in shown)
+
+
+def test_an_ambiguous_encoding_leads_to_the_reading_dialog(app, tmp_path):
+    (tmp_path / "shops.csv").write_bytes(PEOPLE.replace("Bob Ray", "JOSÉ’S").encode("cp1252"))
+    app.drop(tmp_path / "shops.csv")
+    assert '"JOSɒS"' in app.text(app.dialog)
+    app.click("Choose how to read it…")
+    app.choose("Encoding", "Western (Windows)")
+    app.click("Read")
+    assert app.session.inputs[0].source.table["Name"][-1].as_py() == "JOSÉ’S"

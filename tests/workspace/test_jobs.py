@@ -192,3 +192,10 @@ def test_a_job_builds_and_refreshes_a_store_by_scenarios_over_an_untagged_column
     assert run_job(job, workspace).matched.clusters.ids.tolist() == [1, 2, 1, 1, 1]
     saved(workspace.folder, list=MAILING + "6,Mr Al Li,1 Elm Road,Hull,HU1 1AE,Y\n")
     assert run_job(job, workspace).matched.clusters.ids.tolist() == [1, 2, 1, 1, 1, 2]
+
+
+def test_an_ambiguous_encoding_stops_a_job_without_quoting_a_record(workspace):
+    workspace.path("list.csv").write_bytes("Name,Town\nJOSÉ’S,York\n".encode("cp1252"))
+    with pytest.raises(SamewiseError, match="Choose the encoding") as refusal:
+        run_job(HOUSEHOLDS, workspace, Progress())
+    assert "JOS" not in str(refusal.value)

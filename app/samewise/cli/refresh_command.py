@@ -28,6 +28,7 @@ def add_command(commands: shared.Commands) -> None:
     add = parser.add_argument
     add("files", nargs="+", type=Path, metavar="FILE", help="several are applied as one change")
     add("--source", action="append", default=[], metavar="NAME", help="each file's source, if the store has several")
+    add("--encoding", metavar="NAME", help="of the files, if not as detected, such as utf-8 or cp1252")
     add("--apply", action="store_true", help="make the changes; without it they are only previewed")
     add("--delete-missing", action="store_true", help="delete the source's records that the file lacks")
     add("--allow-mass-deletion", action="store_true", help="go on, after a backup, if over a fifth would be deleted")
@@ -84,11 +85,11 @@ def refresh(options: Namespace) -> None:
 
 def _read_files(store: Store, options: Namespace, progress: Progress) -> dict[str, Source]:
     """Return the files under the names of the sources that they refresh."""
-    from samewise.sources.files import read_file
+    from samewise.sources.files import ReadOptions, read_file
     from samewise.store.columns import with_old_names
 
     with progress.stage("Reading"):
-        files = [read_file(path, None, progress) for path in options.files]
+        files = [read_file(path, ReadOptions(encoding=options.encoding), progress) for path in options.files]
     for file in files:
         for note in file.notes:
             say(note)

@@ -152,8 +152,11 @@ def read_source(
     """It becomes one of the session's inputs, unless there is something else to `take` it."""
 
     def failed(error: Exception) -> None:
+        from samewise.sources.charsets import AmbiguousEncodingError
+
         window = session.parent()
-        if type(error) is SamewiseError and isinstance(window, QWidget) and path.is_file() and path.stat().st_size:
+        options_may_help = type(error) in (SamewiseError, AmbiguousEncodingError)
+        if options_may_help and isinstance(window, QWidget) and path.is_file() and path.stat().st_size:
             dialog = Message(window, str(error), "warning", "warning", "Choose how to read it…")
             dialog.accepted.connect(partial(choose_read_options, window, session, path, replacing, take))
             dialog.open()

@@ -11,39 +11,72 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from samewise.errors import SamewiseError
 from samewise.progress import Progress
 from samewise.sources.decoding import BLOCK_BYTES, raw_blocks
+from samewise.sources.misreadings import implausible_place
 from samewise.sources.reading import UnreadableError
 
 # Rarer encodings are left for the user to choose. With the few accents of a list of names, they
 # would often be mistaken for Windows-1252.
 _CANDIDATES = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1252", "mac-roman", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "cp874"),
+    *("cp1252", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "cp874"),
     *("cp932", "euc-jp", "cp949", "gb18030", "big5"),
 )
-_USUAL_NAMES = {"cp1252": "Windows-1252", "mac-roman": "Mac Roman"}
+# Mac Roman is a candidate only if a byte could be one of its small accented letters. 0x92 is its í,
+# but far more often the apostrophe of Windows-1252.
+_MAC_LETTER = re.compile(rb"[\x80-\x91\x93-\x9f]|[a-z]\x92(?!s\b)[a-z]")
+_ADVICE = (
+    "Choose the encoding, such as utf-8, cp1252 or mac-roman: with --encoding, "
+    "in the job's reading options, or in the window's reading dialog."
+)
+_USUAL_NAMES = {"utf-8": "UTF-8", "cp1252": "Windows-1252", "mac-roman": "Mac Roman"}
 _SEARCH_BYTES = 1 << 16
 _SAMPLE_BYTES = 1 << 14
-_CONTEXT_BYTES = 200
+_CONTEXT_BYTES = 30
 _EXAMPLE_LETTERS = 30
+_SEPARATOR = re.compile(r'[\0-\x1f,;|"]')
 _NOT_LETTERS = re.compile(rb"(?<![\x80-\xff])[\t\n -?]+")
 _CAPITALS = re.compile(rb"(?<![\x80-\xff])[A-Z]+(?![\x80-\xff])")
 
 
+class AmbiguousEncodingError(SamewiseError):
+    """The detected encoding gives implausible text. `without_value` is the message for a log."""
+
+    def __init__(self, file_name: str, encoding: str, value: str) -> None:
+        cause = f"The encoding of {file_name} is unclear: read as {_USUAL_NAMES.get(encoding, encoding)}, it gives"
+        super().__init__(f'{cause} "{value}", which looks wrong. {_ADVICE}')
+        self.without_value = f"{cause} text that looks wrong. {_ADVICE}"
+
+
 def detect_encoding(path: Path, progress: Progress, *, whole: bool) -> str:
-    """Return the name of the file's encoding. Unless `whole`, only its first megabytes count."""
+    """Return the name of the file's encoding, or refuse a file whose text it makes implausible.
+
+    Unless `whole`, only the file's first megabytes count.
+    """
     sample = _sample(path, progress, whole)
-    if _is_utf8(sample):
+    if sample.startswith(codecs.BOM_UTF8):
         return "utf-8"
 
+    encoding = "utf-8" if _is_utf8(sample) else _ask_chardet(sample)
+    place = implausible_place(sample, encoding)
+    if place is not None:
+        raise AmbiguousEncodingError(path.name, encoding, _value_at(sample.decode(encoding, errors="replace"), place))
+    return encoding
+
+
+def _ask_chardet(sample: bytes) -> str:
     import chardet
 
-    found = chardet.detect(_as_prose(sample), include_encodings=_CANDIDATES, prefer_superset=True, compat_names=False)
+    found = chardet.detect(
+        _as_prose(sample),
+        include_encodings=(*_CANDIDATES, "mac-roman") if _MAC_LETTER.search(sample) else _CANDIDATES,
+        prefer_superset=True,
+        compat_names=False,
+    )
     if not found["encoding"]:
-        raise UnreadableError(
-            "is not text in an encoding that can be detected. Choose its encoding, or save it as UTF-8."
-        )
+        raise UnreadableError(f"is not text in an encoding that can be detected. {_ADVICE}")
     return codecs.lookup(found["encoding"]).name
 
 
@@ -80,9 +113,7 @@ def _as_prose(sample: bytes) -> bytes:
 
 
 def _is_utf8(sample: bytes) -> bool:
-    """Return whether the sample is marked or valid as UTF-8, which spares loading chardet."""
-    if sample.startswith(codecs.BOM_UTF8):
-        return True
+    """Return whether the sample is valid UTF-8, which spares loading chardet."""
     try:
         codecs.getincrementaldecoder("utf-8")().decode(sample, final=len(sample) <= _SAMPLE_BYTES)
     except UnicodeDecodeError:
@@ -106,5 +137,12 @@ def _first_beyond_ascii(table: pa.Table) -> str:
         if row >= 0:
             text = column[row].as_py()
             place = next(place for place, letter in enumerate(text) if not letter.isascii())
-            return " ".join(text[max(place - _EXAMPLE_LETTERS, 0) : place + _EXAMPLE_LETTERS].split())
+            return _value_at(text, place)
     return ""
+
+
+def _value_at(text: str, place: int) -> str:
+    """Return the text around a place, as far as the nearest separators, cut short if long."""
+    before = _SEPARATOR.split(text[:place][-_EXAMPLE_LETTERS:])[-1]
+    after = _SEPARATOR.split(text[place : place + _EXAMPLE_LETTERS])[0]
+    return (before + after).strip()

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Written:
-    """`sizes` counts the rows of each sheet. Neither they nor the `notes` hold record values."""
+    """`sizes` counts the rows of each sheet. The `notes` can quote records, so are never logged."""
 
     files: tuple[Path, ...]
     tables: tuple[str, ...]

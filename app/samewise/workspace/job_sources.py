@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from samewise.errors import SamewiseError
 from samewise.progress import Progress
+from samewise.sources.charsets import AmbiguousEncodingError
 from samewise.sources.files import read_file
 from samewise.sources.guessing import guess_tags
 from samewise.sources.records import Records, Source
@@ -59,7 +60,11 @@ def absent_columns_error(source: Source, columns: ColumnPairing, if_gone: str) -
 
 def _read(saved: JobSource, workspace: Workspace, progress: Progress) -> Source:
     if saved.file:
-        source = read_file(workspace.path(saved.file), saved.options, progress)
+        try:
+            source = read_file(workspace.path(saved.file), saved.options, progress)
+        except AmbiguousEncodingError as error:
+            # A job's error is kept in its history, which holds no record values.
+            raise SamewiseError(error.without_value) from None
     else:
         from samewise.sources.databases import read_query, read_table
 
