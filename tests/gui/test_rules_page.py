@@ -32,7 +32,7 @@ CUSTOMERS = """Id,Name,Address,Town,Postcode,Phone,Mobile,Account,Who
 6,P Ambrey,5 Elm Close,Bath,BA1 1AA,,,AC6,c
 7,Zog Farraday,14 Orchard Road,Leeds,LS8 2QT,,,AC7,
 """
-CLOSE = "Match.Close={Name.Close & #[*].Address.Close}"
+CLOSE = "Match.Close={Name.Close & (#[*].Address.Close | #[*].EqualNumberedDoor.Exact)}"
 WIDER = (
     "Match.Close={Name.Close & (#[*].Address.Close | Phone.StandardSpelling[ExactMatch] | Generic_String[ExactMatch])}"
 )
@@ -157,7 +157,7 @@ def test_a_key_built_by_the_form_alone_clusters_as_the_same_key_typed(author):
     app.click("Add a part")
     app.choose("Encoding of part 2", "Initial")
     app.find("Largest block", QSpinBox).setValue(50)
-    for _ in range(10):
+    for _ in author.bench.keys[:-1]:
         app.click_cell(app.find("Keys", QTableView), 0)
         app.click("Remove")
     app.click("Use these settings")
@@ -360,7 +360,7 @@ def test_scenarios_over_untagged_columns_are_tried_on_the_records_and_on_a_pair(
     author.bench.open_unfiled(Document.of(settings))
     app.settle()
     assert author.changes()[Change.GAINED] == 2
-    assert "They match as Exact." in app.text()
+    assert "They match as Close." in app.text()
     table = app.find("The two records")
     names = [table.verticalHeaderItem(place).text() for place in range(table.rowCount())]
     assert names[:2] == ["Name", "Name, as written"]
@@ -385,3 +385,16 @@ def test_a_long_text_is_read_on_another_thread_and_the_tree_counts_its_pairs(aut
     levels = [item for item in rules.visual.tree.all_items() if item.text(SENTENCE).startswith("The records match")]
     assert [item.text(COUNT) for item in levels] == ["0", "0", "1", "0"]
     assert levels[2].toolTip(COUNT) == "Pairs that get their level from this rule"
+
+
+def test_the_key_form_shows_and_changes_whether_larger_blocks_are_split(author):
+    author.copy()
+    author.tab("Keys")
+    box = author.app.find("Split larger blocks")
+    assert box.isChecked()
+    author.tab("Blocks")
+    assert "split for holding more than 200" in author.app.text()
+    author.tab("Parts")
+    box.click()
+    author.tab("Blocks")
+    assert "skipped for holding more than 200" in author.app.text()

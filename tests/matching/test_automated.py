@@ -153,7 +153,7 @@ def test_dropping_hopeless_pairs_early_changes_no_score():
     exhaustive._best_to_come = [0 * bound for bound in exhaustive._best_to_come[:-1]] + exhaustive._best_to_come[-1:]
     found = scores(data, matched.settings, left, right)
     assert found.any()
-    assert np.array_equal(found, exhaustive.scores(Pairs(data.comparer, left, right)))
+    assert np.array_equal(found, exhaustive.verdicts(Pairs(data.comparer, left, right)).score)
     assert np.array_equal(found, scores(data, matched.settings, right, left))
 
 

@@ -249,6 +249,13 @@ def test_transposed(other, swapped):
     assert holds("Surname.TransposedNameCompare[Transposed]", "FORENAMES SURNAME", "Ada J|Voss", other) == swapped
 
 
+@pytest.mark.parametrize(
+    ("other", "swapped"), [("Voss|Ada", True), ("Voss|Ida", True), ("Vos|Ada", True), ("Ada|Voss", False), ("|", False)]
+)
+def test_half_transposed(other, swapped):
+    assert holds("Surname.TransposedNameCompare[AnyNameMatch]", "FORENAMES SURNAME", "Ada J|Voss", other) == swapped
+
+
 @pytest.mark.parametrize(("most", "rare"), [(2, False), (3, True)])
 def test_rarity_counts_records(most, rare):
     assert holds(f"Surname.Rarity[{most}]", "SURNAME", "Voss", "Voss", "VOSS", "Okell") == rare

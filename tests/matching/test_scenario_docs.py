@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from samewise.matching.identity import BANDS
 from samewise.matching.scenarios import parse_scenarios
-from samewise.matching.thresholds import BANDS
 from samewise.rules.scenarios import FIELD_ALGORITHMS, KEY_ALGORITHMS, Blank, EntityKind
 from scenario_samples import run, sample_records
 

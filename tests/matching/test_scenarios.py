@@ -233,11 +233,15 @@ def test_custom_scores_equal_a_slow_oracle(chosen, rows, threshold):
     given_records = Records((Source.of_rows("test", COLUMNS, rows),))
     left, right, verdicts, judge, prepared = all_verdicts(custom(*chosen, threshold=threshold), given_records)
     named = [dict(zip(COLUMNS, row, strict=True)) for row in rows]
+    used = {item["column"] for scenario in chosen for item in (scenario["key"], *scenario["match"])}
     for place, (one, other) in enumerate(zip(left, right, strict=True)):
         scores = [round(slow_score(scenario, named[one], named[other]), 2) for scenario in chosen]
         best = max(scores) if max(scores) >= min(threshold, 50) else 0
         assert verdicts.score[place] == pytest.approx(best, abs=0.011)
-        assert verdicts.level[place] == (sum(best < band for band in (99.9, 99, 90)) if best >= threshold else NO_MATCH)
+        level = sum(best < band for band in (99.9, 99, 90)) if best >= threshold else NO_MATCH
+        if any(named[one][column] != named[other][column] for column in used):
+            level = max(level, 1)
+        assert verdicts.level[place] == level
         assert not best or scores[verdicts.scenario[place]] == pytest.approx(best, abs=0.011)
     told = judge.evidence(Pairs(prepared.comparer, left[-1:], right[-1:]))[0]
     assert (0 if told.failure else told.score) == pytest.approx(max(scores), abs=0.011)

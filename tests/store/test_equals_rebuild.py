@@ -27,9 +27,13 @@ STEPS = 30
 
 
 class Letters:
-    """Random rules over a few letters, rich in copies, chains and conflicts, with blocks of two to four."""
+    """Random rules over a few letters, rich in copies, chains and conflicts, with blocks of two to four.
 
-    def __init__(self, rng):
+    `splitting` is the chance that a key splits its larger blocks.
+    """
+
+    def __init__(self, rng, splitting=0.0):
+        self.splitting = splitting
         strings = {group: (Tag.GENERIC_STRING, group) for group in making.GROUPS}
         self.rng = rng
         self.layouts = {
@@ -47,7 +51,10 @@ class Letters:
 
     def settings(self):
         parts = "SURNAME", {"elementType": "GENERIC_STRING", "elementGroups": ["A", "B"]}
-        keys = tuple(making.key(part, maxBlockSize=self.rng.randint(2, 4)) for part in parts)
+        keys = tuple(
+            making.key(part, maxBlockSize=self.rng.randint(2, 4), splitLargeBlocks=self.rng.random() < self.splitting)
+            for part in parts
+        )
         return replace(making.random_job(self.rng)[0], keys=keys)
 
 
@@ -68,6 +75,9 @@ class People:
     def settings(self):
         if self.kind == "preset":
             return load_preset(self.rng.choice(["GBR_Contact_Default", "GBR_Individual_Default"]))
+        if self.kind == "small blocks":
+            preset = load_preset("GBR_Contact_Default")
+            return replace(preset, keys=tuple(replace(key, max_block_size=3) for key in preset.keys))
         return Automated("person") if self.kind == "automated" else settings_from_json(ENTITY)
 
 
@@ -245,6 +255,7 @@ def findings(matched):
         "links": sorted(zip(*ends, links.level.tolist(), links.score.tolist(), links.key.tolist(), strict=True)),
         "keyless": matched.keyless.tolist(),
         "blocks": [(key.sizes.tolist(), key.counts.tolist(), key.without_key) for key in matched.key_statistics],
+        "pairs": [key.pairs for key in matched.key_statistics],
     }
 
 
@@ -271,7 +282,12 @@ def test_under_random_rules(path, monkeypatch, seed):
     walk(path, monkeypatch, seed, Letters(random.Random(seed)), STEPS)
 
 
-@pytest.mark.parametrize("kind", ["preset", "scenarios", "automated"])
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SAMEWISE_WALKS", 4))))
+def test_under_keys_that_split_their_blocks(path, monkeypatch, seed):
+    walk(path, monkeypatch, seed, Letters(random.Random(seed), splitting=0.8), STEPS)
+
+
+@pytest.mark.parametrize("kind", ["preset", "small blocks", "scenarios", "automated"])
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SAMEWISE_WALKS", 4)) // 10 + 1))
 def test_under_each_kind_of_settings(path, monkeypatch, seed, kind):
     walk(path, monkeypatch, seed, People(random.Random(seed), kind), STEPS // 2)

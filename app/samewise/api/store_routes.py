@@ -96,7 +96,7 @@ def store_routes(stores: Stores) -> APIRouter:
             {
                 "description": one.key.description,
                 "blockSizeThreshold": one.key.max_block_size,
-                "numThresholdExceptions": one.skipped_blocks,
+                "numThresholdExceptions": one.oversized_blocks,
                 "statisticsExcludingExceptions": _sizes(one.excluding_skipped),
                 "statisticsIncludingExceptions": _sizes(one.including_skipped),
                 "pairsProposed": one.pairs,
@@ -126,8 +126,12 @@ class _Replies:
     def change(self, change: Change, response: Response) -> bodies.ChangeReply:
         response.headers["Samewise-Outcome"] = change.outcome
         for crossing in change.crossings:
-            crossed = f"{quote(crossing.key)}={'skipped' if crossing.skipped else 'used'}"
-            response.headers.append("Samewise-Block-Crossed", crossed)
+            treatment = "used"
+            if crossing.skipped:
+                treatment = "skipped"
+            elif crossing.split:
+                treatment = "split"
+            response.headers.append("Samewise-Block-Crossed", f"{quote(crossing.key)}={treatment}")
         return {"beforeState": self._state(change.before), "afterState": self._state(change.after)}
 
     def _state(self, state: State) -> bodies.State:

@@ -123,9 +123,9 @@ def _id_notices(records: Records, *, kept: bool) -> list[str]:
 
 
 def _print_statistics(matched: Matched, stage_seconds: dict[str, float]) -> None:
-    show(f"\n{'Key':<28}{'Blocks':>12}{'Largest':>10}{'Skipped':>10}{'Pairs':>14}{'Only its matches':>18}")
+    show(f"\n{'Key':<28}{'Blocks':>12}{'Largest':>10}{'Over limit':>12}{'Pairs':>14}{'Only its matches':>18}")
     for key in matched.key_statistics:
         sizes = key.including_skipped
-        figures = f"{sizes.blocks:>12,}{sizes.maximum:>10,}{key.skipped_blocks:>10,}{key.pairs:>14,}"
+        figures = f"{sizes.blocks:>12,}{sizes.maximum:>10,}{key.oversized_blocks:>12,}{key.pairs:>14,}"
         show(f"{key.key.description:<28}{figures}{key.matches_only_here:>18,}")
     show("\n" + ", ".join(f"{stage} {seconds:.2f} s" for stage, seconds in stage_seconds.items()))

@@ -68,7 +68,11 @@ def show_change(change: Change) -> None:
 def show_side_effects(change: Change) -> None:
     """Print the blocks that crossed their limits, and the decisions that are no longer in force."""
     for crossing in change.crossings:
-        now = "is now over its limit, and skipped" if crossing.skipped else "is within its limit again"
+        now = "is within its limit again"
+        if crossing.skipped:
+            now = "is now over its limit, and skipped"
+        elif crossing.split:
+            now = "is now over its limit, and split"
         say(f'A block of {crossing.size_after:,} records under the key "{crossing.key}" {now}.')
     for decision in change.withdrawn:
         say(f"Withdrawn: {decision}.")

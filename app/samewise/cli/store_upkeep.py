@@ -103,10 +103,11 @@ def info(options: Namespace) -> None:
             tags = (f"{one.column}={one.tag}{':' * bool(one.group)}{one.group}" for one in layout.tags)
             show(f"Source {layout.name} ({count:,}): {', '.join(tags)}")
         _show_rulesets(store)
-        show(f"{'Key':<28}{'Blocks':>12}{'Largest':>10}{'Limit':>10}{'Skipped':>10}")
+        show(f"{'Key':<28}{'Blocks':>12}{'Largest':>10}{'Limit':>10}{'Over limit':>12}")
         for key in store.blocking_statistics():
             sizes = key.including_skipped
-            figures = f"{sizes.blocks:>12,}{sizes.maximum:>10,}{key.key.max_block_size:>10,}{key.skipped_blocks:>10,}"
+            figures = f"{sizes.blocks:>12,}{sizes.maximum:>10,}{key.key.max_block_size:>10,}"
+            figures += f"{key.oversized_blocks:>12,}"
             show(f"{key.key.description:<28}{figures}")
         for path in store.backups():
             show(f"Backup {path.name}")

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from samewise.matching.settings import Settings
 
 _BAR_HEIGHT = 6
+_IDENTICAL = "Score 100: the records are equal once standardised."
 _WEIGHTS_KEY = "Bars to the right speak for a match, and to the left against. Each point doubles or halves the odds."
 
 
@@ -66,7 +67,8 @@ class EvidenceChart(QWidget):
             Line(label, outcome, _signed(weight), weight / longest, round(weight, 1) >= 0)
             for label, outcome, weight in weights
         ]
-        self._show(evidence.held_back or _scored(evidence.score, threshold), lines, _WEIGHTS_KEY, two_sided=True)
+        verdict = evidence.held_back or _scored(evidence.score, threshold)
+        self._show(_IDENTICAL if evidence.identical else verdict, lines, _WEIGHTS_KEY, two_sided=True)
 
     def _show_scenario(self, evidence: ScenarioEvidence, threshold: float) -> None:
         lines = [
@@ -79,7 +81,9 @@ class EvidenceChart(QWidget):
             )
             for one in evidence.findings
         ]
-        if evidence.failure:
+        if not evidence.findings:
+            self._show(_IDENTICAL, [], "")
+        elif evidence.failure:
             self._show(f"No scenario holds. In “{evidence.name}”: {evidence.failure}", lines, "")
         else:
             self._show(f"{_scored(evidence.score, threshold)} By the scenario “{evidence.name}”.", lines, "")

@@ -27,7 +27,7 @@ _FACTS = "File", "Records", "Country", "Encryption", "Format"
 _HEADERS = {
     "Sources": ("Source", "Records", "Column", "Holds", "Group"),
     "Rulesets": ("Ruleset", "Used for"),
-    "Keys": ("Key", "Blocks", "Largest", "Limit", "Skipped blocks", "Pairs", "Records without it"),
+    "Keys": ("Key", "Blocks", "Largest", "Limit", "Over the limit", "Pairs", "Records without it"),
     "Learned": ("What", "About", "Finding"),
 }
 
@@ -127,7 +127,7 @@ class DetailsDialog(Dialog):
 
 def _key_row(one: KeyStatistics) -> Row:
     sizes = one.including_skipped
-    figures = sizes.blocks, sizes.maximum, one.key.max_block_size, one.skipped_blocks, one.pairs, one.without_key
+    figures = sizes.blocks, sizes.maximum, one.key.max_block_size, one.oversized_blocks, one.pairs, one.without_key
     return one.key.description, *(f"{figure:,}" for figure in figures)
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from samewise.wording import capital, counted, listed
 
 if TYPE_CHECKING:
-    from samewise.store.results import Change
+    from samewise.store.results import Change, Crossing
 
 _ACTIONS = {
     "add": "added a record",
@@ -66,15 +66,21 @@ def outcome_words(change: Change) -> str:
     return f"{now.unique_id} {words.get(change.outcome, f'stays in cluster {own}')}."
 
 
+def _crossed(crossing: Crossing) -> str:
+    """Say what follows from a block crossing its limit."""
+    key = f"the key “{crossing.key}”"
+    limit = f"its limit of {crossing.limit:,}"
+    over = f"{crossing.size_after:,} records now share a value of {key}. That is over {limit}"
+    if crossing.skipped:
+        return f"{over}, so this key no longer brings them together."
+    if crossing.split:
+        return f"{over}, so they are split by more of the record and compared part by part."
+    return f"A block of {key} is within {limit} again, so its records are compared."
+
+
 def side_effects(change: Change) -> list[str]:
     """What a user should know of, and might not expect."""
-    lines = [
-        f"{one.size_after:,} records now share a value of the key “{one.key}”. That is over its limit of "
-        f"{one.limit:,}, so this key no longer brings them together."
-        if one.skipped
-        else f"A block of the key “{one.key}” is within its limit of {one.limit:,} again, so its records are compared."
-        for one in change.crossings[:_MOST_NAMED]
-    ]
+    lines = [_crossed(crossing) for crossing in change.crossings[:_MOST_NAMED]]
     if more := len(change.crossings) - len(lines):
         lines.append(f"{more:,} more crossed their limits.")
     if change.suspended:

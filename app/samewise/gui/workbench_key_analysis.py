@@ -53,9 +53,10 @@ class BlocksView(QWidget):
             self._model.set_rows((), [])
             return
         sizes, largest = statistics.including_skipped, statistics.largest
+        treatment = "split" if statistics.key.split_large_blocks else "skipped"
         self._summary.setText(
             f"{counted(sizes.blocks, 'block')}, of {sizes.mean:.1f} records on average. "
-            f"{statistics.skipped_blocks:,} skipped for holding more than {statistics.key.max_block_size:,}."
+            f"{statistics.oversized_blocks:,} {treatment} for holding more than {statistics.key.max_block_size:,}."
         )
         bands = np.searchsorted(list(_BANDS.values()), statistics.sizes, "right") - 1
         counts = np.bincount(bands, statistics.counts, len(_BANDS))

@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QRegularExpression, Signal
 from PySide6.QtGui import QRegularExpressionValidator
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSpinBox, QToolButton, QWidget
 
 from samewise.gui.icons import icon
 from samewise.gui.narrow_choice import NarrowChoice
@@ -51,6 +51,9 @@ class KeyForm(QWidget):
         self._limit.setFixedWidth(84)
         self._limit.setToolTip(plain_tip(KEY_FIELDS["maxBlockSize"].help))
         self._limit.valueChanged.connect(lambda size: self._change(max_block_size=size))
+        self._split = named(QCheckBox("Split larger blocks"), "Split larger blocks")
+        self._split.setToolTip(plain_tip(KEY_FIELDS["splitLargeBlocks"].help))
+        self._split.toggled.connect(lambda split: self._change(split_large_blocks=split))
         self._grid = QGridLayout()
         self._grid.setSpacing(4)
         for place, (heading, field) in enumerate(_HEADINGS.items()):
@@ -62,7 +65,7 @@ class KeyForm(QWidget):
         top = row(
             Label("Name"), self._name, Label("Largest block"), self._limit, Label("Countries"), self._countries, gap=6
         )
-        self.setLayout(column(top, self._grid, row(self._add, None), None, gap=6))
+        self.setLayout(column(top, self._grid, row(self._add, None, self._split), None, gap=6))
 
     def show_key(self, key: Key, supplied: Supplied) -> None:
         self._key = key
@@ -71,6 +74,7 @@ class KeyForm(QWidget):
             self._name.setText(key.description)
         self._countries.setText(" ".join(key.valid_countries))
         self._limit.setValue(key.max_block_size)
+        self._split.setChecked(key.split_large_blocks)
         while len(self._rows) < len(key.parts):
             self._rows.append(_PartRow(self, self._grid, len(self._rows)))
         for place, part_row in enumerate(self._rows):

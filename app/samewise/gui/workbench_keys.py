@@ -29,7 +29,7 @@ from samewise.workspace.key_editing import with_key
 from samewise.workspace.names import unused_name
 
 _PAUSE_MS = 40
-_HEADERS = ("Key", "Pairs", "Largest block", "Skipped", "Without it", "Only its matches")
+_HEADERS = ("Key", "Pairs", "Largest block", "Over limit", "Without it", "Only its matches")
 
 
 class KeysEditor(QWidget):
@@ -154,7 +154,7 @@ class KeysEditor(QWidget):
     def _figures(self, key: Key) -> list[str]:
         if not (found := self._statistics.get(key)):
             return [""] * (len(_HEADERS) - 1)
-        counts = found.pairs, found.including_skipped.maximum, found.skipped_blocks, found.without_key
+        counts = found.pairs, found.including_skipped.maximum, found.oversized_blocks, found.without_key
         return [*(f"{count:,}" for count in counts), f"{found.matches_only_here:,}" if self._compared else ""]
 
     def _follow_selection(self) -> None:

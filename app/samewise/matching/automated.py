@@ -18,6 +18,7 @@ from samewise.matching.automated_reviews import corrected
 from samewise.matching.automated_sample import draw_sample
 from samewise.matching.automated_training import FEWEST_TO_LEARN_FROM, Fit, rounded
 from samewise.matching.comparing import Pairs
+from samewise.matching.identity import Identity
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.standardise.elements import Supplied
@@ -69,7 +70,7 @@ class Automated(Settings):
         if not self.model:
             raise SamewiseError("The automated approach has not learned from any records yet. Run it on a file first.")
         threshold = self.model.threshold if self.threshold is None else self.threshold
-        return AutomatedJudge(self.model, fields_of(self.entity, supplied), threshold)
+        return AutomatedJudge(self.model, fields_of(self.entity, supplied), threshold, Identity(supplied))
 
     def evidence(self, prepared: Prepared, left_row: int, right_row: int) -> Evidence:
         pair = Pairs(prepared.comparer, np.array([left_row]), np.array([right_row]))

@@ -7,15 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.arrays import Floats, Ints
+from samewise.arrays import Floats
 from samewise.matching.automated_fields import BLANK, Field, Role
 from samewise.matching.automated_model import Model, prior_odds_against, weighers_of
 from samewise.matching.comparing import Pairs
+from samewise.matching.identity import TOP_SCORE, Identity, levels_of
 from samewise.matching.settings import Judge, Verdicts
-from samewise.rules.plan import NO_MATCH, Named
+from samewise.rules.plan import Named
 
-# The lowest scores that are Exact, Close and Probable. From there down to the threshold is Possible.
-BANDS = (99.9, 99.0, 90.0)
 LOWEST_KEPT = 3.0
 _NEVER_ENOUGH = 100
 _NAME = {Role.FORENAME, Role.SURNAME}
@@ -32,18 +31,16 @@ class Clue:
 
 @dataclass(frozen=True)
 class Evidence:
-    """The prior and the clues add up to the odds of `score`, in bits, unless `held_back` says why the score is 0."""
+    """The prior and the clues add up to the odds of `score`, in bits, unless `held_back` says why the score is 0.
+
+    Records that are `identical` score 100 whatever the clues.
+    """
 
     prior: float
     clues: tuple[Clue, ...]
     score: float
     held_back: str
-
-
-def levels_of(scores: Floats, threshold: float) -> Ints:
-    levels = (scores[:, None] < np.array(BANDS, np.float32)).sum(axis=1).astype(np.int8)
-    levels[scores < threshold] = NO_MATCH
-    return levels
+    identical: bool = False
 
 
 def themes(fields: Sequence[Field]) -> list[int]:
@@ -55,8 +52,11 @@ def themes(fields: Sequence[Field]) -> list[int]:
 class AutomatedJudge(Judge):
     scenario_names = ("Automated",)
 
-    def __init__(self, model: Model, fields: Sequence[Field], threshold: float) -> None:
-        self.keys, self.warnings, self.threshold = model.keys, model.warnings, threshold
+    def __init__(self, model: Model, fields: Sequence[Field], threshold: float, identity: Identity) -> None:
+        self.keys = (*model.keys, *identity.keys)
+        self.warnings = model.warnings
+        self.threshold = threshold
+        self._identity = identity
         self._model = model
         self._weighers = weighers_of(model, fields)
         self._themes = themes([weigher.field for weigher in self._weighers])
@@ -73,7 +73,9 @@ class AutomatedJudge(Judge):
 
     def verdicts(self, pairs: Pairs) -> Verdicts:
         score = self.scores(pairs)
-        level = levels_of(score, max(self.threshold, LOWEST_KEPT))
+        exact = self._identity.exact(pairs, score)
+        score[exact] = TOP_SCORE
+        level = levels_of(score, exact, max(self.threshold, LOWEST_KEPT))
         return Verdicts(level, score, np.zeros(len(score), np.int8))
 
     def scores(self, pairs: Pairs) -> Floats:
@@ -112,9 +114,11 @@ class AutomatedJudge(Judge):
                 held_back = f"{weigher.field.label}: {outcome.lower()}. Duplicates in this file hardly ever differ so."
         likeliest = self._model.kinds[1 + int(against[:-1].argmax())]
         clues.append(Clue("Other explanations", f"Could be {likeliest}", float(np.log2(against[-1] / against.sum()))))
+        if self._identity.identical(pair):
+            return Evidence(prior, tuple(clues), TOP_SCORE, "", identical=True)
         if agreed.bit_count() < needed and not held_back:
             held_back = (
                 f"These records would have to agree on {needed} things. A name counts as one, as does an address."
             )
         odds_are_lower = 100 / (1 + against.sum()) < LOWEST_KEPT
-        return Evidence(prior, tuple(clues), float(self.scores(pair)[0]), "" if odds_are_lower else held_back)
+        return Evidence(prior, tuple(clues), float(self.verdicts(pair).score[0]), "" if odds_are_lower else held_back)

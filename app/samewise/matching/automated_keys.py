@@ -120,4 +120,5 @@ def _candidates(parts: list[KeyPart]) -> Ints:
 def _key(parts: dict[str, KeyPart], mask: int) -> Key:
     used = {description: part for place, (description, part) in enumerate(parts.items()) if mask >> place & 1}
     description = " + ".join(used)
-    return Key(description[0].upper() + description[1:], tuple(used.values()), max_block_size=_LARGEST_BLOCK)
+    description = description[0].upper() + description[1:]
+    return Key(description, tuple(used.values()), max_block_size=_LARGEST_BLOCK, split_large_blocks=True)

@@ -14,6 +14,7 @@ import numpy as np
 from samewise.arrays import Bools, Floats, Hashes, Ints, distinct, run_lengths, starts_run
 from samewise.hashing import combine, hash_texts, mix
 from samewise.matching.blocking import hash_order
+from samewise.matching.floods import surplus_rows
 from samewise.matching.forms import Forms
 from samewise.matching.keying import Keyer, key_variants
 from samewise.progress import Progress
@@ -34,7 +35,7 @@ class Sample:
     """Each pair of rows stands for `weights` pairs. A row is paired with itself if it has copies.
 
     Bit `i` of `shared` is set if the pair has key part `i` in common, and of `held` if the record in `rows` has it.
-    Records that standardise alike count once.
+    Records that standardise alike count once, and only the first few of a flood count at all.
     """
 
     rows: Ints
@@ -49,6 +50,7 @@ class Sample:
 
 def draw_sample(elements: Elements, forms: Forms, parts: list[KeyPart], progress: Progress) -> Sample:
     rows = forms.rows
+    rows = rows[~np.isin(rows, surplus_rows(elements, forms.fingerprints, rows))]
     records = len(rows)
     rows = rows[hash_order(mix(forms.fingerprints[rows]))][: int(_RECORDS_PER_ROOT * records**0.5)]
     size, kept = len(rows), len(rows) / max(records, 1)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,7 +11,9 @@ import numpy as np
 
 from samewise.arrays import Bools, Hashes, Ints, run_lengths, spread, starts_run
 from samewise.errors import TooLargeError
+from samewise.hashing import mix
 from samewise.matching.keying import Keyer
+from samewise.matching.splitting import Parts, Splitter
 from samewise.progress import Progress
 from samewise.rules.keys import Key
 from samewise.standardise.elements import Elements
@@ -45,7 +47,10 @@ class BlockSizes:
 
 @dataclass(frozen=True, eq=False)
 class KeyStatistics:
-    """Records that standardise alike count once throughout. `counts[i]` blocks have the size `sizes[i]`."""
+    """Records that standardise alike count once throughout. `counts[i]` blocks have the size `sizes[i]`.
+
+    The sizes are those before any splitting. `split_pairs` are the pairs that split blocks propose.
+    """
 
     key: Key
     sizes: Ints
@@ -53,19 +58,26 @@ class KeyStatistics:
     without_key: int = 0
     largest: tuple[Ints, ...] = ()
     matches_only_here: int = 0
+    split_pairs: int = 0
 
     @property
     def _within_limit(self) -> Bools:
         return self.sizes <= self.key.max_block_size
 
     @property
-    def skipped_blocks(self) -> int:
+    def oversized_blocks(self) -> int:
+        """The number of blocks over the limit, whether they were split or skipped."""
         return int(self.counts[~self._within_limit].sum())
+
+    @property
+    def skipped_blocks(self) -> int:
+        """The number of blocks in which nothing was compared."""
+        return 0 if self.key.split_large_blocks else self.oversized_blocks
 
     @property
     def pairs(self) -> int:
         sizes = self.sizes.astype(np.int64)
-        return int((sizes * (sizes - 1) // 2 * self.counts)[self._within_limit].sum())
+        return int((sizes * (sizes - 1) // 2 * self.counts)[self._within_limit].sum()) + self.split_pairs
 
     @property
     def excluding_skipped(self) -> BlockSizes:
@@ -121,10 +133,20 @@ def sorted_hashes(hashes: Hashes) -> tuple[Ints, Hashes]:
 
 
 class Blocking:
-    """The blocks of all keys. Pairs are made a batch at a time, so memory does not follow their number."""
+    """The blocks of all keys. Pairs are made a batch at a time, so memory does not follow their number.
+
+    With no `splitter`, as when the blocks only serve searches, no oversized block proposes pairs.
+    """
 
     def __init__(
-        self, elements: Elements, keys: Sequence[Key], rows: Ints, progress: Progress, *, keep_blocks: bool = False
+        self,
+        elements: Elements,
+        keys: Sequence[Key],
+        rows: Ints,
+        progress: Progress,
+        splitter: Splitter | None = None,
+        *,
+        keep_blocks: bool = False,
     ) -> None:
         if len(keys) > MOST_KEYS:
             raise TooLargeError(f"There are {len(keys)} blocking keys, and the limit is {MOST_KEYS}.")
@@ -133,7 +155,7 @@ class Blocking:
         keyer, rows = Keyer(elements), rows.astype(np.int32)
         self.has_key = np.zeros(len(elements), bool)
 
-        def block(key: Key) -> tuple[KeyStatistics, _Members, Blocks | None]:
+        def block(key: Key) -> tuple[KeyStatistics, list[_Members], Blocks | None]:
             keyed, hashes = keyer.hashes(key, rows)
             self.has_key[keyed] = True
             without_key = len(rows) - int(np.count_nonzero(starts_run(keyed)))
@@ -147,13 +169,21 @@ class Blocking:
             starts = np.flatnonzero(first.take(shared))
             sizes, alone, keyed = run_lengths(starts, len(shared)), len(keyed) - len(shared), keyed.take(shared)
             useful = sizes <= key.max_block_size
-            members = _Members.of(keyed[useful.repeat(sizes)], sizes[useful])
-            return _statistics(key, keyed, starts, sizes, alone, without_key), members, blocks
+            members = [_Members.of(keyed[useful.repeat(sizes)], sizes[useful])]
+            statistics = _statistics(key, keyed, starts, sizes, alone, without_key)
+            if splitter and key.split_large_blocks and not useful.all():
+                labels = mix(starts[~useful].astype(np.uint64)).repeat(sizes[~useful])
+                parts = splitter.split(labels, keyed[~useful.repeat(sizes)], key.max_block_size)
+                members.append(_Members.of_parts(parts))
+                statistics = replace(statistics, split_pairs=parts.count_pairs())
+            return statistics, members, blocks
 
         blocked = progress.map(block, keys, threads=len(rows) > 10_000)
         self.statistics = tuple(statistics for statistics, _, _ in blocked)
         self.blocks = [blocks for _, _, blocks in blocked if blocks]
-        self._members = [members for _, members, _ in blocked]
+        self._members: list[tuple[int, _Members]] = []
+        for place, (_, own_members, _) in enumerate(blocked):
+            self._members += [(place, members) for members in own_members]
 
     def batches(self) -> list[range]:
         """Work for `pairs`, as ranges of the lower row. Refuses keys that would propose too many."""
@@ -166,12 +196,12 @@ class Blocking:
         if not total:
             return []
         edges = np.unique(np.linspace(0, len(self.has_key), 50 * (total // _PAIRS_A_BATCH) + 2).astype(np.int32))
-        before = np.add.reduce([members.pairs_before(edges) for members in self._members])
+        before = np.add.reduce([members.pairs_before(edges) for _, members in self._members])
         cuts = edges[starts_run(before // _PAIRS_A_BATCH)]
         return [range(*ends) for ends in pairwise([*cuts.tolist(), len(self.has_key)]) if ends[0] < ends[1]]
 
     def pairs(self, batch: range) -> CandidatePairs:
-        packed = np.concatenate([members.packed_pairs(batch, key) for key, members in enumerate(self._members)])
+        packed = np.concatenate([members.packed_pairs(batch, key) for key, members in self._members])
         packed.sort()
         starts = starts_run(packed >> _KEY_BITS)
         first = packed[starts]
@@ -183,7 +213,8 @@ class Blocking:
 class _Members(NamedTuple):
     """The rows of one key's useful blocks, block by block. An anchor is one that has later rows in its block.
 
-    Anchors come in row order, each with its row, its place in `rows` and the number of those later rows.
+    Anchors come in row order, each with its row, the place in `rows` just before those later rows,
+    and their number.
     """
 
     rows: Ints
@@ -199,6 +230,23 @@ class _Members(NamedTuple):
         packed.sort()
         places = packed.astype(np.int32)
         return _Members(rows, (packed >> 32).astype(np.int32), places, later.take(places))
+
+    @staticmethod
+    def of_parts(parts: Parts) -> _Members:
+        """Pair each hub with the later rows of its part, and each other row with the later hubs."""
+        size = len(parts.members)
+        places = np.arange(size)
+        later = later_in_run(parts.sizes)
+
+        # The hubs are listed again after all the rows, so that a part's hubs stand together.
+        rows = np.concatenate([parts.members, parts.members[parts.is_hub]])
+        hubs_so_far = parts.is_hub.cumsum()
+        later_hubs = hubs_so_far.take(places + later) - hubs_so_far
+        places = np.where(parts.is_hub, places, size + hubs_so_far - 1)
+        later = np.where(parts.is_hub, later, later_hubs)
+
+        anchors = np.argsort(parts.members, kind="stable")
+        return _Members(rows, parts.members.take(anchors), places.take(anchors), later.take(anchors))
 
     def pairs_before(self, rows: Ints) -> Ints:
         return np.append(0, self.later.cumsum())[np.searchsorted(self.anchor_rows, rows)]

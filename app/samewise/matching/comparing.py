@@ -76,6 +76,8 @@ class Comparer:
         for result in comparison.results:
             if result is Outcome.TRANSPOSED:
                 now = self._transposed(check, left_rows, right_rows)
+            elif result is Outcome.ANY_NAME_MATCH and _compares_across_names(comparison):
+                now = self._half_transposed(check, left_rows, right_rows)
             elif comparison.comparator is Comparator.RARITY and isinstance(result, AtMost):
                 now = _result(comparison, Outcome.EXACT_MATCH, operand.values, left, right)
                 if len(equal := now.nonzero()[0]):
@@ -107,6 +109,15 @@ class Comparer:
         surname = names[1][left_rows[swapped]]
         swapped[swapped.copy()] = (surname == names[2][right_rows[swapped]]) & (surname != 0)
         return swapped
+
+    def _half_transposed(self, check: Check, left_rows: Ints, right_rows: Ints) -> Bools:
+        """Return whether either record's first forename is the other's surname."""
+        names = self._swaps[check.comparison.modifier, check.left_group, check.right_group]
+        left_forename, left_surname = (_codes(column, left_rows) for column in names[:2])
+        right_forename, right_surname = (_codes(column, right_rows) for column in names[2:])
+        forwards = (left_forename == right_surname) & (left_forename != 0)
+        backwards = (right_forename == left_surname) & (right_forename != 0)
+        return forwards | backwards
 
     def _swappable_names(self, wanted: tuple[Modifier, str, str]) -> list[Ints]:
         """First forename and surname, for the left group and then the right, over one list of values."""
@@ -238,10 +249,14 @@ def columns_read(*nodes: Node | None) -> set[ColumnName]:
             comparison = node.comparison
             for group in (node.left_group, node.right_group):
                 names.add(ColumnName(comparison.element, comparison.modifier, group))
-                if Outcome.TRANSPOSED in comparison.results:
+                if _compares_across_names(comparison):
                     names.add(ColumnName(Element.FORENAMES, Modifier.DEFAULT, group))
                     names.add(ColumnName(Element.SURNAME, comparison.modifier, group))
     return names
+
+
+def _compares_across_names(comparison: Comparison) -> bool:
+    return comparison.comparator is Comparator.TRANSPOSED_NAME_COMPARE
 
 
 def _result(comparison: Comparison, result: Result, values: Values, left: Ints, right: Ints) -> Bools:

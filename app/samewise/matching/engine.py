@@ -17,6 +17,7 @@ from samewise.matching.keying import Keyer
 from samewise.matching.links import Links
 from samewise.matching.prepared import Context, Prepared
 from samewise.matching.settings import Judge, Settings
+from samewise.matching.splitting import Splitter
 from samewise.progress import Progress
 from samewise.rules.plan import NO_MATCH
 from samewise.sources.records import Records
@@ -62,6 +63,12 @@ def match(prepared: Prepared, settings: Settings, progress: Progress, decisions:
     return Matched(prepared.records, settings, prepared.context, judge, clusters, found.key_statistics, found.keyless)
 
 
+def block(prepared: Prepared, judge: Judge, forms: Forms, progress: Progress, *, keep_blocks: bool = False) -> Blocking:
+    """Put the first copy of each form into the blocks of the judge's keys."""
+    splitter = Splitter(prepared.elements, judge.compared, forms.fingerprints)
+    return Blocking(prepared.elements, judge.keys, forms.rows, progress, splitter, keep_blocks=keep_blocks)
+
+
 def find_matches(
     prepared: Prepared,
     judge: Judge,
@@ -71,9 +78,9 @@ def find_matches(
     keep_blocks: bool = False,
     blocking: Blocking | None = None,
 ) -> Found:
-    """`blocking` saves time if it was made before, from the same keys and forms."""
+    """`blocking` saves time if it was made before, for the same judge and forms."""
     with progress.stage("Blocking"):
-        blocking = blocking or Blocking(prepared.elements, judge.keys, forms.rows, progress, keep_blocks=keep_blocks)
+        blocking = blocking or block(prepared, judge, forms, progress, keep_blocks=keep_blocks)
         batches = blocking.batches()
         give_back_memory(len(prepared.records))
 

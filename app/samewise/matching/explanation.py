@@ -66,7 +66,8 @@ class Explanation:
     Match rule or scenario; the automated approach has `evidence` in their place. `conflict` names the two members that
     keep the clusters apart, and `never` the rule that they meet. The cluster of `torn` also matches the `rivals`,
     and `rivalry` is a conflict and its rule between one of those and the other record's cluster. `shared_keys` holds
-    only the first, unless their blocks were too large.
+    only the first, unless their blocks were too large. `perhaps_uncompared` says that every key that
+    the two share has blocks over its limit.
     """
 
     left: int
@@ -86,6 +87,7 @@ class Explanation:
     rivals: tuple[int, ...] = ()
     rivalry: tuple[tuple[int, int], Step] | None = None
     remedy: Remedy | None = None
+    perhaps_uncompared: bool = False
 
     @property
     def ends(self) -> tuple[int, int]:
@@ -123,7 +125,11 @@ def explain(
     direct = found.level < NO_MATCH and bool(found.shared_keys)
     links, ours = matched.clusters.links, (ids == ids[left]) | (ids == ids[right])
     links = links.take(ours.take(links.left) | ours.take(links.right)).matches()
+    if found.shared_keys and not _surely_compared(found, matched):
+        found = replace(found, perhaps_uncompared=True)
     if ids[left] == ids[right]:
+        if found.perhaps_uncompared:
+            direct = direct and _forms_are_linked(matched, links, left, right)
         return _together(found, links.within(ids), direct)
     found = _apart(found, matched, links, decisions or Decisions(), direct)
     if found.finding in (Finding.FAILED, Finding.NEVER_COMPARED) or (found.conflict == (left, right) and found.never):
@@ -143,6 +149,28 @@ def _shared_keys(pair: Prepared, keys: tuple[Key, ...]) -> Iterator[SharedKey]:
             rows, texts = keyer.texts(key, both)
             common = set(texts.filter(rows == 0).to_pylist()) & set(texts.filter(rows == 1).to_pylist())
             yield SharedKey(key, min(common))
+
+
+def _surely_compared(found: Explanation, matched: Matched) -> bool:
+    """Return whether the two share a key that has no oversized block."""
+    crowded = {statistics.key for statistics in matched.key_statistics if statistics.oversized_blocks}
+    if found.shared_keys[0].key not in crowded:
+        return True
+    return any(shared.key not in crowded for shared in _shared_keys(found.pair, matched.judge.keys))
+
+
+def _forms_are_linked(matched: Matched, links: Links, left: int, right: int) -> bool:
+    """Return whether two records are copies, or a link joins them or their copies."""
+    # A later copy is linked to its first copy, so the neighbours include the ends of any such link.
+    links = links.both_ways()
+    neighbours = links.right[np.isin(links.left, [left, right])]
+    rows = distinct(np.append(neighbours, [left, right]))
+    first_copy = Prepared.within(matched.context, matched.records.take(rows)).forms(matched.judge).first_copy
+
+    left_copies = rows[first_copy == first_copy[rows.searchsorted(left)]]
+    right_copies = rows[first_copy == first_copy[rows.searchsorted(right)]]
+    linked = np.isin(links.left, left_copies) & np.isin(links.right, right_copies)
+    return right in left_copies or bool(linked.any())
 
 
 def _together(found: Explanation, links: Links, direct: bool) -> Explanation:
@@ -187,7 +215,7 @@ def _apart(found: Explanation, matched: Matched, links: Links, decisions: Decisi
         return replace(found, finding=Finding.FAILED if found.shared_keys else Finding.NEVER_COMPARED)
     if met := _never_met(matched, left, right):
         return replace(found, finding=Finding.KEPT_APART_BY_NEVER, conflict=met[0], never=met[1])
-    skipping = {one.key for one in matched.key_statistics if one.skipped_blocks}
+    skipping = {one.key for one in matched.key_statistics if one.oversized_blocks}
     if not linked:
         found = replace(found, shared_keys=tuple(_shared_keys(found.pair, matched.judge.keys)))
     torn = [row for row in (left, right) if matched.clusters.ambiguous[row]]

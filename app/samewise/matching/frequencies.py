@@ -10,13 +10,13 @@ import numpy as np
 from samewise.arrays import Hashes, Ints, find
 from samewise.columns import share_values
 from samewise.matching.blocking import hash_order, sorted_hashes
+from samewise.matching.floods import surplus_rows
 from samewise.matching.forms import fingerprints
 from samewise.matching.memo import Memo
 from samewise.progress import Progress
 from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import Element, Modifier
 
-_COPIES_COUNTED = 10
 _CAPPED = "capped "
 # These repeat other elements, and would cost more to count than all the rest.
 _SAVED_ONLY_IF_USED = {Element.HASH, Element.FULL_NAME, Element.EMAIL_LOCAL}
@@ -62,7 +62,7 @@ class Frequencies:
     def counts(self, element: Element, modifier: Modifier, *, capped: bool = False) -> Counts:
         """Over all groups. Saved frequencies that lack the modifier answer with the standard spelling's.
 
-        If `capped`, only the first few copies of a record count, so that a flood of them cannot look like a crowd.
+        If `capped`, only the first few records of a flood count, so that it cannot look like a crowd.
         """
         name = _Counted(element, modifier, capped)
         if self._elements is not None:
@@ -110,8 +110,8 @@ class Frequencies:
 
     def _surplus_copies(self, _: None) -> Ints:
         assert self._elements is not None
-        order, ordered = sorted_hashes(fingerprints(self._elements, Progress()))
-        return order[_COPIES_COUNTED:][ordered[_COPIES_COUNTED:] == ordered[:-_COPIES_COUNTED]]
+        rows = np.arange(len(self._elements), dtype=np.int32)
+        return surplus_rows(self._elements, fingerprints(self._elements, Progress()), rows)
 
     def _held(self, name: _Counted) -> tuple[Hashes, Ints]:
         assert self._elements is not None

@@ -17,6 +17,7 @@ from samewise.errors import SamewiseError
 from samewise.hashing import combine, hash_texts, salt
 from samewise.matching.alternatives import Alternatives
 from samewise.matching.encodings import apply_algorithm, encode
+from samewise.matching.identity_keys import IdentityKey
 from samewise.matching.memo import Memo
 from samewise.progress import chunks
 from samewise.rules.keys import ALL_GROUPS, Key, KeyPart
@@ -112,6 +113,13 @@ class Keyer:
     def _part_codes(self, key: Key, groups: Sequence[str], rows: Ints) -> tuple[Ints, list[tuple[_EncodedPart, Ints]]]:
         """One entry for each key that can be made: its row, and for each part the code of its text."""
         parts: list[tuple[_EncodedPart, Ints]] = []
+        if isinstance(key, IdentityKey):
+            rows = rows[key.identifies(self._elements, rows)]
+            for specification, group in zip(key.parts, groups, strict=True):
+                part = self._parts[_in_no_group(specification), group]
+                parts.append((part, part.column.codes[rows]))
+            return rows, parts
+
         for specification, group in zip(key.parts, groups, strict=True):
             part = self._parts[_in_no_group(specification), group]
             codes: Ints = part.column.codes[rows]

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations, product
-from typing import TypeAlias
 
 import numpy as np
 
 from samewise.arrays import Bools, Ints
 from samewise.columns import TextColumn
 from samewise.matching.comparing import Comparer, Pairs
+from samewise.matching.fields import Field
 from samewise.matching.keying import Keyer
 from samewise.matching.prepared import Prepared
 from samewise.matching.settings import Judge
@@ -20,7 +20,6 @@ from samewise.rules.plan import NO_MATCH
 from samewise.standardise.elements import ColumnName, Elements
 from samewise.standardise.vocabulary import Element, Modifier
 
-Field: TypeAlias = tuple[Element, str]
 MOST_EDITS = 3
 _MOST_TRIALS = 2000
 _FOLLOWS = {

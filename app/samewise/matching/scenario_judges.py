@@ -14,8 +14,9 @@ from samewise.errors import SamewiseError
 from samewise.matching.comparators import similarities
 from samewise.matching.comparing import Pairs
 from samewise.matching.encodings import encode
+from samewise.matching.identity import BANDS, IDENTICAL, TOP_SCORE, Identity, levels_of
 from samewise.matching.settings import Judge, Verdicts
-from samewise.matching.thresholds import BANDS, levels_of, lowest_kept
+from samewise.matching.thresholds import lowest_kept
 from samewise.matching.values import Values
 from samewise.rules.comparisons import AtLeast, Comparator, Comparison, Outcome, Result
 from samewise.rules.keys import Key, KeyPart
@@ -62,9 +63,13 @@ class ScenarioEvidence(NamedTuple):
 
 
 class ScenarioJudge(Judge):
+    """Identical records match under the last of `scenario_names`, if no scenario finds them so."""
+
+    _identity: Identity
+
     def __init__(self, scenarios: Sequence[Scenario], threshold: float, supplied: Supplied) -> None:
         self.threshold, self._lowest = threshold, lowest_kept(threshold)
-        self.scenario_names = tuple(scenario.name for scenario in scenarios)
+        self.scenario_names = (*(scenario.name for scenario in scenarios), IDENTICAL)
         self._usable: list[int] = []
         for place, scenario in enumerate(scenarios):
             lacking = [subject for subject in scenario.subjects() if group_read(subject, supplied) is None]
@@ -87,12 +92,18 @@ class ScenarioJudge(Judge):
             found = np.round(found, 2).astype(np.float32)
             better = (found > score.take(among)) & (found >= self._lowest)
             score[among[better]], scenario[among[better]] = found[better], place
-        return Verdicts(levels_of(score, self.threshold), score, scenario)
+        exact = self._identity.exact(pairs, score)
+        scenario[exact & (score < np.float32(BANDS[0]))] = len(self.scenario_names) - 1
+        score[exact] = TOP_SCORE
+        return Verdicts(levels_of(score, exact, self.threshold), score, scenario)
 
     def evidence(self, pair: Pairs) -> list[ScenarioEvidence]:
         """For each scenario, the pair's best first."""
         found = [self._evidence(place, pair) for place in self._usable]
-        return sorted(found, key=lambda one: (bool(one.failure), -one.score))
+        found.sort(key=lambda one: (bool(one.failure), -one.score))
+        if (found[0].failure or found[0].score < BANDS[0]) and self._identity.identical(pair):
+            found.insert(0, ScenarioEvidence(IDENTICAL, TOP_SCORE, (), ""))
+        return found
 
     @abstractmethod
     def _scores(self, place: int, pairs: Pairs, among: Ints) -> tuple[Ints, Floats]:
@@ -110,12 +121,13 @@ class EntityJudge(ScenarioJudge):
         usable = [scenarios[place] for place in self._usable]
         self._scenarios, self._themes = scenarios, Themes(country, supplied)
         self._holding = {place: self._themes.holding(scenarios[place]) for place in self._usable}
-        self.keys = derived_keys(usable, country, supplied)
         self.nevers = tuple(self._themes.nevers(usable))
         self.nodes = tuple(
             Named(scenarios[place].name, max(one.strictness for one in scenarios[place].conditions), node)
             for place, node in self._holding.items()
         )
+        self._identity = Identity(supplied, self.compared)
+        self.keys = (*derived_keys(usable, country, supplied), *self._identity.keys)
 
     def _scores(self, place: int, pairs: Pairs, among: Ints) -> tuple[Ints, Floats]:
         scenario = self._scenarios[place]
@@ -180,11 +192,13 @@ class CustomJudge(ScenarioJudge):
             self._key_parts[place] = list(zip(checks, parts, strict=True))
             limit = scenario.max_block_size
             keys.setdefault((parts, limit), Key(scenario.name, parts, max_block_size=limit))
-        self.keys = tuple(keys.values())
         self.nodes = tuple(
             Named(self.scenario_names[place], NO_MATCH - 1, AllOf(tuple(field.passes for field in fields)))
             for place, fields in self._fields.items()
         )
+        keyed = {(part.element, part.groups[0]) for key in keys.values() for part in key.parts}
+        self._identity = Identity(supplied, self.compared | keyed)
+        self.keys = (*keys.values(), *self._identity.keys)
 
     def _scores(self, place: int, pairs: Pairs, among: Ints) -> tuple[Ints, Floats]:
         """The cheap and the heavy fields go first, and a pair is dropped once it has lost too much to be kept."""

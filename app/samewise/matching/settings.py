@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from samewise.arrays import Floats, Ints
-from samewise.matching.comparing import Pairs
+from samewise.matching.comparing import Pairs, columns_read
+from samewise.matching.fields import Field
 from samewise.progress import Progress
 from samewise.rules.key_files import dump_keys, parse_keys
 from samewise.rules.keys import Key
@@ -47,6 +49,11 @@ class Judge(ABC):
     @property
     def never(self) -> Node | None:
         return AnyOf(self.nevers) if self.nevers else None
+
+    @cached_property
+    def compared(self) -> frozenset[Field]:
+        """The fields that the nodes read."""
+        return frozenset((name.element, name.group) for name in columns_read(*self.nodes))
 
 
 class Settings(ABC):

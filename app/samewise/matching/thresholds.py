@@ -1,4 +1,4 @@
-"""The master threshold of the scored approaches: levels from scores, and new clusters with no pair compared again."""
+"""The master threshold of the scored approaches: new clusters with no pair compared again."""
 
 from __future__ import annotations
 
@@ -7,27 +7,19 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
-from samewise.arrays import Floats, Ints
-from samewise.matching.automated_judge import BANDS, LOWEST_KEPT, AutomatedJudge
+from samewise.arrays import Ints
+from samewise.matching.automated_judge import LOWEST_KEPT, AutomatedJudge
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import Matched, cluster
+from samewise.matching.identity import EXACT, levels_of
 from samewise.matching.links import MANUAL, Links
 from samewise.matching.settings import Judge, Settings
 from samewise.progress import Progress
-from samewise.rules.plan import NO_MATCH
 
 if TYPE_CHECKING:
     from samewise.matching.prepared import Prepared
 
-__all__ = ["BANDS", "Effect", "ScoredPairs", "levels_of", "lowest_kept", "threshold_of", "with_threshold"]
-
 _LOWEST_NEAR_MISS = 50.0
-
-
-def levels_of(scores: Floats, threshold: float) -> Ints:
-    levels = (scores[:, None] < np.array(BANDS, np.float32)).sum(axis=1).astype(np.int8)
-    levels[scores < threshold] = NO_MATCH
-    return levels
 
 
 def lowest_kept(threshold: float) -> float:
@@ -91,7 +83,8 @@ class ScoredPairs:
         judge, links = settings.judge(self.prepared.elements.supplied), self.links
         if not isinstance(judge, AutomatedJudge):
             links = links.take(links.score >= lowest_kept(threshold))
-        links = replace(links, level=levels_of(links.score, threshold))
+        # An Exact pair has the top score, so it is Exact at every threshold.
+        links = replace(links, level=levels_of(links.score, links.level == EXACT, threshold))
         clusters = cluster(self.prepared, judge, self.prepared.forms(judge), links, self.decisions, progress)
         return replace(self.matched, settings=settings, judge=judge, clusters=clusters)
 

@@ -43,6 +43,7 @@ def keys_json(keys: Iterable[Key]) -> list[dict[str, Any]]:
             countryCode=key.country_code or None,
             validCountries=list(key.valid_countries) or None,
             maxBlockSize=None if key.max_block_size == DEFAULT_BLOCK_LIMIT else key.max_block_size,
+            splitLargeBlocks=key.split_large_blocks or None,
             elementSpecifications=[_part_json(part) for part in key.parts],
         )
         for key in keys
@@ -101,6 +102,7 @@ class _KeyReader(JsonReader):
             as_text(fields["countryCode"]) if "countryCode" in fields else "",
             tuple(self.each(as_list(fields.get("validCountries")), as_country)),
             as_whole_number(fields.get("maxBlockSize"), 1) or DEFAULT_BLOCK_LIMIT,
+            _is_true(fields.get("splitLargeBlocks")),
         )
 
     def _part(self, value: Located) -> KeyPart:
@@ -140,6 +142,14 @@ class _KeyReader(JsonReader):
         if properties.get("start", 0) > properties.get("end", 0):
             raise FaultError(given["end"].span, "The end comes before the start.")
         return entry.name, properties
+
+
+def _is_true(value: Located | None) -> bool:
+    if value is None:
+        return False
+    if not isinstance(value.data, bool):
+        raise FaultError(value.span, "Expected true or false, without quotes.")
+    return value.data
 
 
 def _modifier(value: Located) -> Modifier:

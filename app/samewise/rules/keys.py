@@ -42,8 +42,11 @@ class KeyPart:
 
 @dataclass(frozen=True)
 class Key:
+    """A block over `max_block_size` is skipped, unless `split_large_blocks` is set."""
+
     description: str
     parts: tuple[KeyPart, ...]
     country_code: str = ""
     valid_countries: tuple[str, ...] = ()
     max_block_size: int = DEFAULT_BLOCK_LIMIT
+    split_large_blocks: bool = False

@@ -278,8 +278,9 @@ COMPARATORS = Names(
         ComparatorEntry(
             Comparator.TRANSPOSED_NAME_COMPARE,
             "swapped names",
-            "Compares each record's forenames with the other's surname.",
-            (Outcome.TRANSPOSED,),
+            "Compares each record's forenames with the other's surname. AnyNameMatch holds if either record's "
+            "first forename is the other's surname.",
+            (Outcome.TRANSPOSED, Outcome.ANY_NAME_MATCH),
             elements=_elements("Forenames Surname Full_Name"),
         ),
         ComparatorEntry(
@@ -387,7 +388,12 @@ KEY_FIELDS = Names(
         ("description", "name", "The key's name in statistics and explanations."),
         ("countryCode", "country label", "A label only: it selects no records."),
         ("validCountries", "only for countries", "Only records of these countries get the key. By default all do."),
-        ("maxBlockSize", "largest block", "A block of more records than this is skipped. By default 200."),
+        ("maxBlockSize", "largest block", "A block of more records than this is skipped or split. By default 200."),
+        (
+            "splitLargeBlocks",
+            "split larger blocks",
+            "If true, a block over the limit is split by more of the record. By default it is skipped.",
+        ),
         ("elementSpecifications", "parts", "The parts, whose values are joined to make the key."),
     ]
 )

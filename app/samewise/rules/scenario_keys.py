@@ -24,6 +24,8 @@ _STRONG, _FAIR = 17, 11
 _WEAK_BLOCK_LIMIT = 1000
 _MOST_KEYS_A_SCENARIO = 24
 _MOST_COMBINED = 3
+# The judge adds up to this many keys, for identical records.
+_IDENTITY_KEYS = 2
 # Nothing is known of a generic string, which may be an account number or a yes and a no.
 _STRENGTHS = {
     Element.EMAIL: 24,
@@ -60,7 +62,7 @@ def derived_keys(scenarios: Sequence[EntityScenario], country: str, supplied: Su
     keys: dict[frozenset[KeyPart], Key] = {}
     descriptions: set[str] = set()
     for scenario in scenarios:
-        most = min(_MOST_KEYS_A_SCENARIO, MOST_KEYS // len(scenarios))
+        most = min(_MOST_KEYS_A_SCENARIO, (MOST_KEYS - _IDENTITY_KEYS) // len(scenarios))
         for key in islice(_scenario_keys(scenario, country, supplied), most):
             if frozenset(key.parts) not in keys:
                 description, number = key.description, 1
@@ -183,7 +185,7 @@ def _name_handles(group: str, strictness: int) -> Iterator[_Handle]:
 
 def _key(handle: _Handle, limit: int = DEFAULT_BLOCK_LIMIT) -> Key:
     description = " + ".join(map(_described, handle.parts))
-    return Key(description[0].upper() + description[1:], handle.parts, max_block_size=limit)
+    return Key(description[0].upper() + description[1:], handle.parts, max_block_size=limit, split_large_blocks=True)
 
 
 def _described(part: KeyPart) -> str:

@@ -21,7 +21,7 @@ Ladder: TypeAlias = tuple[Node, ...]
 
 _THEMES: dict[EntityKind | Element, tuple[str, tuple[str, ...]]] = {
     EntityKind.PERSON: ("Contact", ("Name",)),
-    EntityKind.ADDRESS: ("Contact", ("Address", "SameStreetDoor", "SamePostcode")),
+    EntityKind.ADDRESS: ("Contact", ("Address", "EqualNumberedDoor", "SameStreetDoor", "SamePostcode")),
     EntityKind.CONTACT: ("Contact", ("Reachable",)),
     EntityKind.BUSINESS: ("Business", ("Organisation",)),
     Element.SURNAME: ("Contact", ("LastName",)),
@@ -76,6 +76,12 @@ def _preset_rules(country: str, kind: str) -> Ruleset:
 @cache
 def preset_keys(country: str, kind: str) -> tuple[Key, ...]:
     return parse_keys(_preset_text(country, kind, ".json"))
+
+
+def desk_mailbox(supplied: Supplied) -> Node:
+    """Return the presets' test for an email that is a desk's, such as info@, in any group."""
+    nodes = walk(*_preset_rules("", "Contact").bind(supplied).levels)
+    return AnyOf(tuple(node for node in nodes if isinstance(node, Named) and node.name == "DeskMailbox"))
 
 
 class Themes:

@@ -36,7 +36,7 @@ from samewise.standardise.vocabulary import (
 from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 
 # Raise it whenever the same record would give other elements, so that stores are keyed again.
-STANDARDISER_VERSION = 1
+STANDARDISER_VERSION = 2
 
 # A damaged phone column alone can hold thousands of listed placeholders.
 _MOST_LISTED = 200

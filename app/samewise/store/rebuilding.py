@@ -9,7 +9,7 @@ import numpy as np
 
 from samewise.arrays import Ints
 from samewise.matching.blocking import Blocking, Blocks, KeyStatistics
-from samewise.matching.engine import Matched, find_matches
+from samewise.matching.engine import Matched, block, find_matches
 from samewise.matching.links import Links
 from samewise.matching.prepared import Prepared
 from samewise.progress import Progress
@@ -70,10 +70,11 @@ def derive(
     with progress.stage("Finding copies"):
         forms = prepared.forms(*rulebook.judges, progress=progress)
     with progress.stage("Blocking"):
-        own, others = (
-            Blocking(prepared.elements, keys, forms.rows, progress, keep_blocks=True)
-            for keys in (judge.keys, rulebook.keys[len(judge.keys) :])
-        )
+        if rulebook.clustering:
+            own = block(prepared, judge, forms, progress, keep_blocks=True)
+        else:
+            own = Blocking(prepared.elements, judge.keys, forms.rows, progress, keep_blocks=True)
+        others = Blocking(prepared.elements, rulebook.keys[len(judge.keys) :], forms.rows, progress, keep_blocks=True)
     matches, statistics = Links.concat([]), own.statistics
     decisions = draft.all(schema.DECISIONS) if rulebook.clustering else schema.DECISION.empty
     if rulebook.clustering:
@@ -115,6 +116,7 @@ def _tallies(record_counts: Sequence[int], statistics: Sequence[KeyStatistics]) 
     rows = [(schema.RECORD_COUNTS, *source) for source in enumerate(record_counts)]
     for slot, key in enumerate(statistics):
         rows += [(slot, schema.ONLY_ITS_MATCHES, key.matches_only_here), (slot, schema.WITHOUT_KEY, key.without_key)]
+        rows.append((slot, schema.SPLIT_PAIRS, key.split_pairs))
         rows += [(slot, *size) for size in zip(key.sizes.tolist(), key.counts.tolist(), strict=True)]
     return [np.array([row for row in rows if row[2]], schema.COUNT.dtype)]
 
@@ -126,8 +128,15 @@ def key_statistics(draft: Draft, rulebook: Rulebook) -> tuple[KeyStatistics, ...
     for slot, key in enumerate(rulebook.keys):
         own = tallies[tallies["key"] == slot]
         blocks = own[own["item"] > 0]
-        without_key, only_here = (
-            int(own["count"][own["item"] == item].sum()) for item in (schema.WITHOUT_KEY, schema.ONLY_ITS_MATCHES)
+        counts = dict(own[["item", "count"]].tolist())
+        statistics.append(
+            KeyStatistics(
+                key,
+                blocks["item"],
+                blocks["count"],
+                without_key=counts.get(schema.WITHOUT_KEY, 0),
+                matches_only_here=counts.get(schema.ONLY_ITS_MATCHES, 0),
+                split_pairs=counts.get(schema.SPLIT_PAIRS, 0),
+            )
         )
-        statistics.append(KeyStatistics(key, blocks["item"], blocks["count"], without_key, (), only_here))
     return tuple(statistics)

@@ -138,16 +138,23 @@ class State:
 
 @dataclass(frozen=True)
 class Crossing:
-    """A block of this key went over its limit and is now skipped, or came back within it."""
+    """A block of this key went over its limit and is skipped or split, or came back within it."""
 
     key: str
     limit: int
     size_before: int
     size_after: int
+    key_splits: bool = False
 
     @property
     def skipped(self) -> bool:
-        return self.size_after > self.limit
+        """Whether the block went over its limit, and its records are compared no more."""
+        return self.size_after > self.limit and not self.key_splits
+
+    @property
+    def split(self) -> bool:
+        """Whether the block went over its limit, and is compared part by part."""
+        return self.size_after > self.limit and self.key_splits
 
 
 class Moves(NamedTuple):

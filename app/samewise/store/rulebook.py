@@ -51,6 +51,10 @@ class Rulebook:
         self.slots = [sorted({self.keys.index(key) for key in judge.keys}) for judge in self.judges]
         self.reads_hash = any(map(reads_hash, self.judges))
         self.limits = np.array([key.max_block_size for key in self.keys], np.int64)
+        # Only clustering splits blocks. A search compares its query with the whole block.
+        self.splits = np.zeros(len(self.keys), bool)
+        if self.clustering:
+            self.splits[: len(self.judge.keys)] = [key.split_large_blocks for key in self.judge.keys]
 
     def place_of(self, name: str) -> int:
         names = [ruleset.name for ruleset in self.rulesets]

@@ -22,9 +22,10 @@ INDEXED = ("unique_id", "form", "set", "cluster")
 
 # Keys of COUNTERS. The items of ROW_NUMBERS are sources.
 INTERNAL_IDS, CHANGES, ROW_NUMBERS = range(3)
-# Keys of TALLIES. From 0 up they are the slots of blocking keys, with block sizes as items, or one of two others.
+# Keys of TALLIES. From 0 up they are the slots of blocking keys, with block sizes as items, or one of three others.
 RECORD_COUNTS = -1
 WITHOUT_KEY, ONLY_ITS_MATCHES = 0, -1
+SPLIT_PAIRS = -2
 
 PAIR = Numbers(key="i8", item="i8")
 COUNT = Numbers(key="i8", item="i8", count="i8")

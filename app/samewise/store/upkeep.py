@@ -1,7 +1,8 @@
 """Keep the derived tables true after a small change, looking only at what it can affect.
 
-Matches are between forms. They change only for a form that comes or goes, and for the forms of a block that crosses
-its limit. Clustering never looks beyond a connected set, so only the sets that those touch are clustered again.
+Matches are between forms. They change only for a form that comes or goes, for the forms of a
+block that crosses its limit, and for those whose place in a split block changes. Clustering never
+looks beyond a connected set, so only the sets that those touch are clustered again.
 """
 
 from __future__ import annotations
@@ -31,12 +32,13 @@ from samewise.store.facts import (
     settle,
     turned_round,
 )
-from samewise.store.reading import Loaded, Numbering, first_copies
+from samewise.store.reading import Loaded, first_copies
 from samewise.store.rebuilding import NOBODY
 from samewise.store.results import Crossing
 from samewise.store.rulebook import Entries, Proposals, slots_in
 from samewise.store.setup import Setup
 from samewise.store.shapes import Rows
+from samewise.store.split_blocks import SplitBlocks
 from samewise.store.tables import runs_of
 
 # Standardising this many records that may not be needed costs less than a second call would.
@@ -52,9 +54,10 @@ class Upkeep:
         self._arrived = schema.FACT.empty
         self._crossings: tuple[Crossing, ...] = ()
         self._loaded: tuple[Loaded, Prepared] | None = None
-        # Forms: those that records left or came to, that went, and that are in a block that crossed its limit.
+        # Forms: those that records left or came to, that went, and that are paired otherwise.
         self._changed = self._gone = self._crossed = NOBODY
         self._born_entries = self._entries = Entries(NOBODY, NOBODY)
+        self._split_blocks = SplitBlocks(draft, self._rulebook, self._load_forms)
 
     def touch(self, ids: Ints) -> None:
         """Have these records' sets clustered again."""
@@ -95,6 +98,7 @@ class Upkeep:
         removed, added = pairs[among(pairs["item"], self._gone)], pairs[among(pairs["item"], born)]
         self._entries = Entries(pairs["item"], pairs["key"]).take(slots_in(pairs["key"]) < self._own_slots)
         self._born_entries = self._entries.take(among(self._entries.owners, born))
+        self._split_blocks.remember(elements, facts["form"])
         self._resize_blocks(removed, added, len(born) - len(self._gone))
 
     def compare(self) -> None:
@@ -105,15 +109,17 @@ class Upkeep:
         entries = Entries(*map(np.append, self._born_entries, self._crossed_entries()))
         redone = distinct(entries.owners)
         proposals = Proposals(draft, Entries(redone.searchsorted(entries.owners), entries.blocks), rulebook.limits)
-        forms = union(redone, proposals.forms, self._changed)
+        split_pairs = self._split_blocks.pairs(entries.take(among(entries.owners, redone[proposals.overfull])))
+        forms = union(redone, proposals.forms, self._changed, split_pairs[1])
         ids, copies = first_copies(draft, forms)
         stored = draft.find(schema.MATCHES, union(redone, self._changed))
         to_itself, copied = stored["key"] == stored["item"], forms[copies > 1]
 
         batches = []
         for owners, places, slots in map(proposals.pairs, proposals.batches()):
-            left, right = redone[owners], proposals.forms[places]
-            batches.append(np.stack([left, right, slots])[:, (left < right) | ~among(right, redone)])
+            batches.append(_one_way(np.stack([redone[owners], proposals.forms[places], slots]), redone))
+        if split_pairs.size:
+            batches = _each_pair_once([*batches, _one_way(split_pairs, redone)])
         # Copies meet under the first key that they have, and a form's entries are in the order of their slots.
         firsts = self._entries.take(starts_run(self._entries.owners))
         own, blocks = firsts.take(among(firsts.owners, copied) & ~among(firsts.owners, stored["key"][to_itself]))
@@ -169,20 +175,27 @@ class Upkeep:
 
         limits = self._rulebook.limits[slots]
         crossed = np.flatnonzero(((before > limits) != (after > limits)) & (slots < self._own_slots))
-        self._crossings = tuple(
-            Crossing(self._rulebook.keys[slots[one]].description, int(limits[one]), int(before[one]), int(after[one]))
-            for one in crossed
-        )
+        crossings = []
+        for place in crossed:
+            key = self._rulebook.keys[slots[place]]
+            sizes_seen = int(before[place]), int(after[place])
+            crossings.append(Crossing(key.description, key.max_block_size, *sizes_seen, key.split_large_blocks))
+        self._crossings = tuple(crossings)
         forms = distinct(stored["item"][among(stored["key"], blocks[crossed])])
+
+        split = (np.maximum(before, after) > limits) & self._rulebook.splits[slots]
+        if split.any():
+            resplit = self._split_blocks.resplit(stored[among(stored["key"], blocks[split])], blocks[split])
+            self.tally({(slot, schema.SPLIT_PAIRS): more for slot, more in resplit.more_pairs.items()})
+            forms = union(forms, resplit.forms[~among(resplit.forms, added["item"])])
         self._crossed = forms[~among(forms, self._gone)]
 
     def _crossed_entries(self) -> Entries:
-        ids = first_copies(self._draft, self._crossed)[0]
-        if not ids.any():
+        if not len(self._crossed):
             return Entries(NOBODY, NOBODY)
-        loaded, prepared = self._load(ids[ids > 0])
-        rows, blocks = self._rulebook.entries(prepared.elements, np.arange(len(loaded.ids)), range(self._own_slots))
-        return Entries(self._crossed[Numbering(ids).rows_of(loaded.ids)][rows], blocks)
+        elements, rows = self._load_forms(self._crossed)
+        places, blocks = self._rulebook.entries(elements.take(rows), np.arange(len(rows)), range(self._own_slots))
+        return Entries(self._crossed[places], blocks)
 
     def _matches(self, batches: list[Ints], forms: Ints, ids: Ints) -> Rows:
         """A batch has a column for each pair: two forms and a slot. `ids` has a record of each of these forms."""
@@ -211,9 +224,29 @@ class Upkeep:
         ahead = union(ids, self._touched, self._sets_of(union(ids, self._touched)))
         return ahead if len(ahead) <= _WORTH_LOADING_AHEAD else ids
 
+    def _load_forms(self, forms: Ints) -> tuple[Elements, Ints]:
+        """Return standardised records, and the row among them of each of these ascending forms."""
+        ids = first_copies(self._draft, forms)[0]
+        loaded, prepared = self._load(ids)
+        return prepared.elements, loaded.rows_of(ids)
+
     def _load(self, ids: Ints) -> tuple[Loaded, Prepared]:
         """These records, and perhaps others."""
         if self._loaded is None or (self._loaded[0].rows_of(ids) < 0).any():
             loaded = Loaded(self._draft, self._setup, ids)
             self._loaded = loaded, loaded.prepared(self._progress)
         return self._loaded
+
+
+def _one_way(pairs: Ints, redone: Ints) -> Ints:
+    """Drop the second finding of each pair whose forms are both redone."""
+    left, right, _ = pairs
+    return pairs[:, (left < right) | ~among(right, redone)]
+
+
+def _each_pair_once(batches: list[Ints]) -> list[Ints]:
+    """Keep each pair under the first slot that proposes it, in as many batches as before."""
+    pairs = np.hstack(batches)
+    pairs = pairs[:, np.lexsort(pairs[::-1])]
+    pairs = pairs[:, starts_run(pairs[0]) | starts_run(pairs[1])]
+    return np.array_split(pairs, len(batches), axis=1)

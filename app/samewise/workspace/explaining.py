@@ -10,6 +10,7 @@ import numpy as np
 from samewise.arrays import Ints
 from samewise.errors import NotFoundError
 from samewise.matching.explanation import ChainLink, Explanation, Finding
+from samewise.matching.identity_keys import IdentityKey
 from samewise.matching.remedies import MOST_EDITS, Edit, Remedy
 from samewise.matching.tracing import Step
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH, Named
@@ -83,6 +84,9 @@ def account(found: Explanation, records: Records) -> Account:
             details = [_link(link, named) for link in found.chain[:_MOST_LINKS]]
             details += [f"The chain has {len(found.chain):,} links in all."] * (len(found.chain) > _MOST_LINKS)
             details += [] if at_level else _shortfall(found, "Why they do not match each other")
+        case Finding.FAILED if found.perhaps_uncompared:
+            headline = "They do not match."
+            details = _shortfall(found)
         case Finding.FAILED:
             headline, details = "They were compared, and do not match.", [*_shortfall(found), _keys(found)]
         case Finding.NEVER_COMPARED:
@@ -92,7 +96,10 @@ def account(found: Explanation, records: Records) -> Account:
         case Finding.BLOCK_SKIPPED:
             headline = f"They would match {at_level}, but were never compared."
             limits = (f'"{one.key.description}" ({one.key.max_block_size:,})' for one in found.shared_keys)
-            details = [f"Too many records share their key. Raise the block limit of {listed(limits)}."]
+            cause = "Too many records share their key"
+            if any(shared.key.split_large_blocks for shared in found.shared_keys):
+                cause += ", and they fell into different parts when its block was split"
+            details = [f"{cause}. Raise the block limit of {listed(limits)}."]
         case Finding.DECIDED_DIFFERENT:
             assert found.conflict
             headline = f"They are kept apart, because a reviewer decided that {named(*found.conflict)} are different."
@@ -128,6 +135,8 @@ def score_text(score: float) -> str:
 def _shortfall(found: Explanation, lead: str = "What stands in the way") -> list[str]:
     """What keeps the pair from matching, or from matching more closely."""
     said, scenario = [], found.best_scenario
+    if (found.evidence and found.evidence.identical) or (scenario and not scenario.findings):
+        return ["They are equal once standardised, and hold enough to identify them."]
     if found.evidence and found.evidence.held_back:
         said.append(found.evidence.held_back)
     elif scenario and scenario.failure:
@@ -158,6 +167,8 @@ def _link(link: ChainLink, named: Callable[[int, int], str]) -> str:
 
 def _keys(found: Explanation) -> str:
     key, text = found.shared_keys[0]
+    if isinstance(key, IdentityKey):
+        return f'They were compared because their main values are equal (the key "{key.description}").'
     parts = listed(dict.fromkeys(ELEMENTS[part.element].label for part in key.parts), "and")
     return f'They were compared because they are alike in {parts} (the key "{key.description}": {shortened(text)}).'
 

@@ -93,6 +93,8 @@ def fact(test: Step, *, helps: bool) -> str:
     comparison, groups = test.node.comparison, (test.node.left_group, test.node.right_group)
     if comparison.results == (Outcome.TRANSPOSED,):
         return f"Forename and surname are {'' if test.holds else 'not '}swapped"
+    if comparison.comparator is Comparator.TRANSPOSED_NAME_COMPARE and comparison.results == (Outcome.ANY_NAME_MATCH,):
+        return f"{'One' if test.holds else 'Neither'} record's forename is the other's surname"
     subject = ELEMENTS[comparison.element].plural
     for one in comparison.filters:
         subject = _SAID_BETTER.get(part := _part(one) + subject, part)

@@ -169,6 +169,9 @@ class _Ways:
 
     def _of_result(self, check: Check, result: Result) -> int:
         element, agreement = check.comparison.element, _agreement(check.comparison, result)
+        swaps_names = check.comparison.comparator is Comparator.TRANSPOSED_NAME_COMPARE
+        if swaps_names and result is Outcome.ANY_NAME_MATCH:
+            return 0
         if result is Outcome.TRANSPOSED:
             element = Element.FULL_NAME
         way = self._way(check, element, agreement)

@@ -7,12 +7,12 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
 from samewise.arrays import Ints
-from samewise.matching.blocking import Blocking
-from samewise.matching.comparing import Pairs, columns_read
-from samewise.matching.engine import Matched
+from samewise.matching.comparing import Pairs
+from samewise.matching.engine import Matched, block
+from samewise.matching.fields import Field
 from samewise.matching.links import Links
 from samewise.matching.prepared import Prepared
-from samewise.matching.remedies import Field, editable, levels_if_copied
+from samewise.matching.remedies import editable, levels_if_copied
 from samewise.progress import Progress
 from samewise.rules.plan import NO_MATCH
 from samewise.workspace.review_questions import POSSIBLE
@@ -25,9 +25,8 @@ _MOST_DIFFERING = 3
 def find_near_misses(matched: Matched, prepared: Prepared, progress: Progress) -> Links:
     """Among the pairs that share a key and meet no @never. The score is how alike the two values are."""
     judge, ids = matched.judge, matched.clusters.ids
-    read = {(name.element, name.group) for name in columns_read(*judge.nodes)}
-    fields = [field for field in editable(prepared.elements) if field in read]
-    blocking = Blocking(prepared.elements, judge.keys, prepared.forms(judge, progress=progress).rows, progress)
+    fields = [field for field in editable(prepared.elements) if field in judge.compared]
+    blocking = block(prepared, judge, prepared.forms(judge, progress=progress), progress)
 
     def search(batch: range) -> Links:
         left, right, *_ = blocking.pairs(batch)

@@ -47,4 +47,7 @@ def _notices(matched: Matched) -> tuple[str, ...]:
         for key in matched.key_statistics
         if key.skipped_blocks
     ]
+    split_blocks = sum(key.oversized_blocks - key.skipped_blocks for key in matched.key_statistics)
+    if split_blocks:
+        notices.append(f"{counted(split_blocks, 'very large block')} had to be split, and compared part by part.")
     return tuple(notices)

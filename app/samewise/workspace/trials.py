@@ -13,10 +13,12 @@ from samewise.arrays import Ints
 from samewise.matching.blocking import Blocking
 from samewise.matching.clustering import Decisions, partition
 from samewise.matching.engine import Found, find_matches
+from samewise.matching.fields import Field, tagged_fields
 from samewise.matching.forms import Forms
 from samewise.matching.links import Links, components
 from samewise.matching.prepared import Prepared
 from samewise.matching.settings import Judge, Settings
+from samewise.matching.splitting import Splitter
 from samewise.progress import Progress
 from samewise.rules.keys import Key
 
@@ -73,7 +75,7 @@ class Trials:
 
     def __init__(self, prepared: Prepared, decisions: Decisions | None = None) -> None:
         self.prepared, self.decisions = prepared, decisions or Decisions()
-        self._blockings: dict[tuple[tuple[Key, ...], Forms], Blocking] = {}
+        self._blockings: dict[tuple[tuple[Key, ...], Forms, frozenset[Field]], Blocking] = {}
         self._fitted: list[tuple[Settings, Settings]] = []
         self._trials: dict[tuple[str, Forms], Trial] = {}
         self._retagged: dict[object, Trials] = {}
@@ -103,12 +105,24 @@ class Trials:
             self._fitted = [(settings, fitted), *self._fitted][:_KEPT]
         return fitted
 
-    def blocking(self, keys: tuple[Key, ...], forms: Forms, progress: Progress) -> Blocking:
+    def blocking(self, keys: tuple[Key, ...], forms: Forms, progress: Progress, judge: Judge | None = None) -> Blocking:
+        """Blocks are split by what the judge compares, or with none by all that is tagged."""
+        elements = self.prepared.elements
+        compared = judge.compared if judge else tagged_fields(elements.supplied)
+        splitter = Splitter(elements, compared, forms.fingerprints)
         with progress.stage("Blocking"):
-            blocking = self._blockings.pop((keys, forms), None)
-            blocking = blocking or Blocking(self.prepared.elements, keys, forms.rows, progress)
-        self._blockings = _with_latest(self._blockings, (keys, forms), blocking)
+            blocking = self._kept_blocking(keys, forms, compared)
+            blocking = blocking or Blocking(elements, keys, forms.rows, progress, splitter)
+        self._blockings = _with_latest(self._blockings, (keys, forms, compared), blocking)
         return blocking
+
+    def _kept_blocking(self, keys: tuple[Key, ...], forms: Forms, compared: frozenset[Field]) -> Blocking | None:
+        """Take a kept blocking that fits. What is compared matters only to split blocks."""
+        for name, blocking in self._blockings.items():
+            any_split = any(key.split_pairs for key in blocking.statistics)
+            if name[:2] == (keys, forms) and (name[2] == compared or not any_split):
+                return self._blockings.pop(name)
+        return None
 
     def run(self, *all_settings: Settings, progress: Progress) -> list[Trial]:
         """Trials that are run together agree on which records are copies, so they can be compared."""
@@ -121,7 +135,7 @@ class Trials:
 
     def _trial(self, settings: Settings, judge: Judge, forms: Forms, progress: Progress) -> Trial:
         name = repr(settings.to_json() | {"name": ""}), forms
-        blocking = self.blocking(judge.keys, forms, progress)
+        blocking = self.blocking(judge.keys, forms, progress, judge)
         if not (trial := self._trials.pop(name, None)):
             found = find_matches(self.prepared, judge, forms, progress, blocking=blocking)
             with progress.stage("Clustering"):

@@ -10,12 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from samewise.matching.blocking import Blocks
 from samewise.matching.comparing import Pairs
 from samewise.matching.frequencies import Frequencies
 from samewise.matching.keying import Keyer
 from samewise.matching.prepared import Context, Prepared
 from samewise.matching.scenarios import ScenarioSettings
 from samewise.matching.settings import Judge, RuleSettings, Settings
+from samewise.matching.splitting import Splitter
 from samewise.matching.tracing import Step, Tracer
 from samewise.progress import Progress
 from samewise.rules import syntax
@@ -30,7 +32,10 @@ from samewise.workspace.runs import FALLBACK_COUNTRY
 
 
 class KeyValues(NamedTuple):
-    """One key's values for the two records. `skipped` if every block that they share is over its limit."""
+    """One key's values for the two records.
+
+    `skipped` says that every block that they share is over its limit, and does not pair them.
+    """
 
     key: Key
     left: list[str]
@@ -143,22 +148,34 @@ def try_typed(pairs: Sequence[TypedPair], settings: Settings, context: Context, 
 
 
 def try_rows(prepared: Prepared, left: int, right: int, settings: Settings) -> Tried:
-    """Two of the user's records, among all the others: a block that is over its limit proposes nothing."""
+    """Two of the user's records, among all the others: an oversized block may not pair them."""
     rows = np.array(sorted((left, right)))
     pair = Prepared(prepared.records.take(rows), prepared.elements.take(np.array([left, right])), prepared.context)
     (tried,) = _try_neighbours(pair, settings)
     forms, keyer = prepared.forms(tried.judge), Keyer(prepared.elements)
     if forms.first_copy[left] == forms.first_copy[right]:
         return tried
+    splitter = Splitter(prepared.elements, tried.judge.compared, forms.fingerprints)
     keys = list(tried.keys)
     for place, one in enumerate(keys):
         if one.shared:
-            holders, hashes = keyer.hashes(one.key, forms.rows)
-            shared = np.intersect1d(*(hashes[holders == forms.first_copy[row]] for row in rows))
-            if any(len(np.unique(holders[hashes == block])) <= one.key.max_block_size for block in shared):
+            blocks = Blocks.sort(*keyer.hashes(one.key, forms.rows))
+            if _pairs_up(one.key, blocks, splitter, forms.first_copy[left], forms.first_copy[right]):
                 break
             keys[place] = one._replace(skipped=True)
     return replace(tried, keys=tuple(keys))
+
+
+def _pairs_up(key: Key, blocks: Blocks, splitter: Splitter, left: int, right: int) -> bool:
+    """Return whether any of a key's blocks proposes these two first copies as a pair."""
+    shared = np.intersect1d(blocks.hashes[blocks.rows == left], blocks.hashes[blocks.rows == right])
+    if any(np.count_nonzero(blocks.hashes == block) <= key.max_block_size for block in shared):
+        return True
+    if not key.split_large_blocks:
+        return False
+    in_shared = np.isin(blocks.hashes, shared)
+    parts = splitter.split(blocks.hashes[in_shared], blocks.rows[in_shared], key.max_block_size)
+    return right in parts.partners(parts.members == left)[1]
 
 
 class Checked(NamedTuple):
