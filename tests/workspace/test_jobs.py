@@ -14,7 +14,7 @@ from samewise.progress import Progress
 from samewise.sources.files import ReadOptions
 from samewise.standardise.lexicon import Lexicon
 from samewise.tags import Tag, TaggedColumn
-from samewise.workspace.export_spec import Column, Export, Kind, OptOut, Pick, Report, Rule
+from samewise.workspace.export_spec import Column, Export, Flag, Kind, Pick, Report, Rule
 from samewise.workspace.folders import Workspace
 from samewise.workspace.job_runner import JobRunner, State
 from samewise.workspace.job_runs import run_job
@@ -41,7 +41,7 @@ def workspace(tmp_path):
 
 def test_a_job_comes_back_as_it_was_saved(workspace):
     source = JobSource("a.csv", ReadOptions(separator=";"), tags=(TaggedColumn("n", Tag.NAME, "G"),))
-    export = Export(Kind.GOLDEN, columns=(Column("n", "N"),), opt_outs=(OptOut("a", "x", ("Y",)),), file="o.csv")
+    export = Export(Kind.GOLDEN, columns=(Column("n", "N"),), opt_outs=(Flag("a", "x", ("Y",)),), file="o.csv")
     exports = (replace(export, rules={"n": Rule(Pick.NEWEST, "d")}), replace(export, opt_outs=()))
     job = Job((source,), lexicon=Lexicon((("Ann", "Nan"),)), exports=exports)
     save_job(workspace, "Month end (UK)", job)
@@ -116,7 +116,7 @@ def test_a_store_is_built_and_then_refreshed_and_keeps_its_overrides(workspace, 
         save_overrides(store, typed)
     saved(workspace.folder, list=MAILING.replace("1,Mr John", "6,Mr John"))
     assert "1 added, 0 updated, 1 deleted" in run_job(replace(job, delete_missing=True), workspace).notes[0]
-    assert cells(workbook(workspace.path("out.xlsx"))["Golden records"], "Town") == ["Old York", "Bath Spa", "Leeds"]
+    assert cells(workbook(workspace.path("out.xlsx"))["Golden records"], "Town") == ["Leeds", "Old York", "Bath Spa"]
     with open_for_job(workspace.path("s.samewise")) as store:
         store.erase([store.record("3").internal_id])
         assert saved_overrides(store) == typed[1:]
@@ -192,3 +192,10 @@ def test_a_job_builds_and_refreshes_a_store_by_scenarios_over_an_untagged_column
     assert run_job(job, workspace).matched.clusters.ids.tolist() == [1, 2, 1, 1, 1]
     saved(workspace.folder, list=MAILING + "6,Mr Al Li,1 Elm Road,Hull,HU1 1AE,Y\n")
     assert run_job(job, workspace).matched.clusters.ids.tolist() == [1, 2, 1, 1, 1, 2]
+
+
+def test_an_ambiguous_encoding_stops_a_job_without_quoting_a_record(workspace):
+    workspace.path("list.csv").write_bytes("Name,Town\nJOSÉ’S,York\n".encode("cp1252"))
+    with pytest.raises(SamewiseError, match="Choose the encoding") as refusal:
+        run_job(HOUSEHOLDS, workspace, Progress())
+    assert "JOS" not in str(refusal.value)

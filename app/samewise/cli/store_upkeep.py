@@ -12,6 +12,7 @@ from samewise.cli.terminal import say, terminal_progress
 from samewise.errors import SamewiseError
 
 if TYPE_CHECKING:
+    from samewise.store.results import Event
     from samewise.store.store import Store
     from samewise.tags import TaggedColumn
 
@@ -102,10 +103,11 @@ def info(options: Namespace) -> None:
             tags = (f"{one.column}={one.tag}{':' * bool(one.group)}{one.group}" for one in layout.tags)
             show(f"Source {layout.name} ({count:,}): {', '.join(tags)}")
         _show_rulesets(store)
-        show(f"{'Key':<28}{'Blocks':>12}{'Largest':>10}{'Limit':>10}{'Skipped':>10}")
+        show(f"{'Key':<28}{'Blocks':>12}{'Largest':>10}{'Limit':>10}{'Over limit':>12}")
         for key in store.blocking_statistics():
             sizes = key.including_skipped
-            figures = f"{sizes.blocks:>12,}{sizes.maximum:>10,}{key.key.max_block_size:>10,}{key.skipped_blocks:>10,}"
+            figures = f"{sizes.blocks:>12,}{sizes.maximum:>10,}{key.key.max_block_size:>10,}"
+            figures += f"{key.oversized_blocks:>12,}"
             show(f"{key.key.description:<28}{figures}")
         for path in store.backups():
             show(f"Backup {path.name}")
@@ -130,6 +132,7 @@ def erase(options: Namespace) -> None:
         with terminal_progress() as progress:
             change = store.erase([store.record(one, options.source).internal_id for one in options.ids], progress)
         show_change(change)
+        say("A refresh adds a record again if its source still holds it, so remove them there too.")
         if options.remove_backups:
             for path in store.remove_backups():
                 say(f"Removed {path.name}")
@@ -162,16 +165,19 @@ def history(options: Namespace) -> None:
     """List the latest changes."""
     with open_store(options.store) as store:
         for event in store.history(options.last):
-            ids = (
-                f"{name} {', '.join(map(str, own))}"
-                for name in ("records", "clusters")
-                if (own := getattr(event, name))
-            )
-            show(
-                "  ".join(
-                    filter(None, [f"{event.number:>6}", event.time, event.user, event.action, event.outcome, *ids])
-                )
-            )
+            show(_event_line(event))
+
+
+def _event_line(event: Event) -> str:
+    parts = [f"{event.number:>6}", event.time, event.user, event.action, event.outcome]
+    if event.outcome == "unchanged":
+        # Earlier versions logged this bare word for any change that left the clusters alone.
+        parts.pop()
+    if event.records:
+        parts.append(f"records {', '.join(map(str, event.records))}")
+    if event.clusters:
+        parts.append(f"clusters {', '.join(map(str, event.clusters))}")
+    return "  ".join(filter(None, parts))
 
 
 def rules(options: Namespace) -> None:

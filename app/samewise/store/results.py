@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from samewise.arrays import Bools, Floats, Ints
+from samewise.arrays import Ints
+from samewise.matching.screening.results import Screened
 from samewise.matching.settings import Settings
 from samewise.tags import Tag, TaggedColumn
 
@@ -111,20 +111,11 @@ class Answer:
 
 
 @dataclass(frozen=True, eq=False)
-class Screening:
-    """For each screened row: how many records matched it, and the best of them.
+class Screening(Screened):
+    """With the IDs of each row's best match in the store, or 0 where that is no stored record."""
 
-    A row that none matched has the level NO_MATCH, IDs of 0 and blank texts.
-    """
-
-    matches: Ints
-    level: Ints
-    score: Floats
     internal_ids: Ints
     cluster_ids: Ints
-    sources: pa.StringArray
-    unique_ids: pa.StringArray
-    incomplete: Bools
 
 
 class Outcome(StrEnum):
@@ -147,16 +138,23 @@ class State:
 
 @dataclass(frozen=True)
 class Crossing:
-    """A block of this key went over its limit and is now skipped, or came back within it."""
+    """A block of this key went over its limit and is skipped or split, or came back within it."""
 
     key: str
     limit: int
     size_before: int
     size_after: int
+    key_splits: bool = False
 
     @property
     def skipped(self) -> bool:
-        return self.size_after > self.limit
+        """Whether the block went over its limit, and its records are compared no more."""
+        return self.size_after > self.limit and not self.key_splits
+
+    @property
+    def split(self) -> bool:
+        """Whether the block went over its limit, and is compared part by part."""
+        return self.size_after > self.limit and self.key_splits
 
 
 class Moves(NamedTuple):
@@ -172,6 +170,7 @@ class Change:
     """`before` and `after` are empty for a change in bulk, which `moves` describes.
 
     `suspended` are the decisions that the change suspended; `withdrawn`, those that it took the place of.
+    `summary` says in a few words, with no record values, what the change did.
     """
 
     action: str
@@ -182,6 +181,7 @@ class Change:
     crossings: tuple[Crossing, ...] = ()
     suspended: tuple[Decision, ...] = ()
     withdrawn: tuple[Decision, ...] = ()
+    summary: str = ""
 
 
 @dataclass(frozen=True)
@@ -215,7 +215,10 @@ class Rejection:
 
 @dataclass(frozen=True)
 class Event:
-    """One change in the log. `records` are internal IDs, and `time` is ISO 8601 in UTC."""
+    """One change in the log.
+
+    `outcome` is the change's summary, `records` are internal IDs, and `time` is ISO 8601 in UTC.
+    """
 
     number: int
     time: str

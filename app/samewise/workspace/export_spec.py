@@ -40,6 +40,8 @@ class Level(StrEnum):
 
 class Pick(StrEnum):
     KEPT_ROW = "kept-row"
+    STABLE = "stable"
+    """The most complete row, except that a store keeps the surviving row that it has."""
     MOST_COMPLETE = "most-complete"
     MOST_FREQUENT = "most-frequent"
     NEWEST = "newest"
@@ -53,7 +55,7 @@ class Pick(StrEnum):
         return self in (Pick.SUM, Pick.ALL_VALUES)
 
 
-KEEP_PICKS = (Pick.MOST_COMPLETE, Pick.FIRST, Pick.NEWEST, Pick.SOURCE)
+KEEP_PICKS = (Pick.STABLE, Pick.MOST_COMPLETE, Pick.FIRST, Pick.NEWEST, Pick.SOURCE)
 
 
 @dataclass(frozen=True)
@@ -64,13 +66,31 @@ class Rule:
     by: str = ""
 
 
+class FlagKind(StrEnum):
+    """The three facts that a flag can state. None turns into another."""
+
+    OPT_OUT = "opt-out"
+    DECEASED = "deceased"
+    GONE_AWAY = "gone-away"
+
+
+ANYTHING = "*"
+"""As the value of a flag, it stands for every value but a blank, a no and a null date."""
+ANY_DATE = "any date"
+"""As the value of a flag, it stands for every date but a null date."""
+
+
 @dataclass(frozen=True)
-class OptOut:
-    """`values` mean "do not contact". One word for yes or for no stands for all; "*" is anything but blank and no."""
+class Flag:
+    """The values that raise a flag in one column. One word for yes or for no stands for all.
+
+    With no `kind`, each value has the kind that it or the column's header names, else opt-out.
+    """
 
     source: str
     column: str
     values: tuple[str, ...]
+    kind: FlagKind | None = None
 
 
 @dataclass(frozen=True)
@@ -81,17 +101,19 @@ class Column:
 
 @dataclass(frozen=True)
 class Export:
-    """With `columns` None, the kind's usual ones are written and then those in `also`. `opt_outs` add to the guessed
-    ones and correct them: one with no values says that its column holds none. `line_up` sends a column to another of a
-    different source. `against` is the do-not-contact source, which is guessed if blank.
+    """With `columns` None, the kind's usual ones are written and then those in `also`.
+
+    `opt_outs` add to the guessed flags of every kind and correct them: one with no values says
+    that its column holds none. `line_up` sends a column to another of a different source.
+    `against` is the do-not-contact source, which is guessed if blank.
     """
 
     kind: Kind = Kind.ALL_ROWS
     level: Level = Level.PROBABLE
     columns: tuple[Column, ...] | None = None
     also: tuple[str, ...] = ()
-    opt_outs: tuple[OptOut, ...] = ()
-    keep: Rule = Rule(Pick.MOST_COMPLETE)
+    opt_outs: tuple[Flag, ...] = ()
+    keep: Rule = Rule(Pick.STABLE)
     rules: dict[str, Rule] = field(default_factory=dict)
     line_up: dict[str, str] = field(default_factory=dict)
     against: str = ""

@@ -72,6 +72,21 @@ def with_meanings_from_values(
     return meanings
 
 
+def bare_contact_meanings(samples: Samples) -> dict[str, Meaning]:
+    """Return the email and phone columns of a file that holds nothing else, as a TPS list does.
+
+    In any other file, a column of bare numbers is more likely to hold IDs.
+    """
+    meanings = {}
+    for position, (column, values) in enumerate(samples.items()):
+        emails = share(shapes.is_email, values)
+        phones = share(shapes.is_phone, values)
+        if emails + phones > 0.6 and "id" not in header_words(column):
+            tag = Tag.EMAIL if emails > phones else Tag.PHONE
+            meanings[column] = Meaning(tag, part=f"column {position}", owner=(), number="")
+    return meanings
+
+
 def _tag_under_unknown_header(header: str, values: Sequence[str], supplied: set[Tag]) -> Tag | None:
     """Return the tag that the values show, but only if no other column supplies it."""
     if "fax" in header_words(header):

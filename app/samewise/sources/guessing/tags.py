@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from samewise.sources.groups import grouped_tags
 from samewise.sources.guessing.by_header import confirmed_meaning
-from samewise.sources.guessing.by_values import with_meanings_from_values
+from samewise.sources.guessing.by_values import bare_contact_meanings, with_meanings_from_values
 from samewise.sources.guessing.ids import guess_id_column
 from samewise.sources.guessing.repeats import drop_repeated_columns
 from samewise.sources.guessing.samples import sample_values
@@ -29,6 +29,8 @@ def guess_tags(source: Source) -> tuple[TaggedColumn, ...]:
 
     meanings = with_meanings_from_values(meanings, samples, headers)
     drop_repeated_columns(meanings, samples)
+    if not meanings:
+        meanings = bare_contact_meanings(samples)
     tags = grouped_tags(meanings)
 
     untagged = {column: values for column, values in samples.items() if column not in meanings}
