@@ -359,7 +359,8 @@ def test_included_rules_are_read_only_until_they_are_copied_in(author):
     assert author.editor.text() == text
     author.click("Make editable")
     author.click("Remove")
-    assert "Match.Exact={#[*].Address.Exact}" in author.editor.text()
+    assert "Match.Exact={Name.Exact" not in author.editor.text()
+    assert "#[*].Address.Exact | #[*].EqualNumberedDoor.Exact" in author.editor.text()
 
 
 def test_signals_follow_the_text_and_the_groups(author, qtbot):
