@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 
 from gui.driving import cells
 from samewise.gui.bar_chart import Bar
-from samewise.gui.clusters_graph import MOST_DRAWN
+from samewise.gui.clusters_graph import MAX_NODES
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import match
 from samewise.progress import Progress
@@ -32,16 +32,18 @@ def test_an_empty_page_leads_to_the_data(app):
 
 
 def test_a_bar_filters_by_mouse_and_by_keyboard(matched_app):
-    app, everything = matched_app, listed(matched_app)
-    levels, sizes = app.find("Levels"), app.find("Sizes")
+    app = matched_app
+    everything = listed(app)
+    levels = app.find("Levels")
+    sizes = app.find("Sizes")
     QTest.mouseClick(levels, LEFT_BUTTON, pos=levels.bar_area(1).center())
     app.settle()
-    assert listed(app) == [one for one in everything if one[3] == "Close"]
+    assert listed(app) == [line for line in everything if line[3] == "Close"]
     assert app.find("Level").currentText() == "Close"
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Space):
         QTest.keyClick(sizes, key)
     app.settle()
-    assert listed(app) == [one for one in everything if one[2:] == ["3", "Close"]]
+    assert listed(app) == [line for line in everything if line[2:] == ["3", "Close"]]
     assert len(listed(app)) == sizes.bars[1].count > 0
     app.click("Clear")
     assert listed(app) == everything
@@ -58,9 +60,11 @@ def test_search_finds_any_record_whatever_its_accents(matched_app):
 
 
 def test_headers_sort(matched_app):
-    matched_app.find("Cluster list").horizontalHeader().setSortIndicator(2, Qt.SortOrder.DescendingOrder)
+    matched_app.find("Cluster list").horizontalHeader().setSortIndicator(
+        2, Qt.SortOrder.DescendingOrder
+    )
     matched_app.settle()
-    sizes = [int(one[2]) for one in listed(matched_app)]
+    sizes = [int(line[2]) for line in listed(matched_app)]
     assert sizes == sorted(sizes, reverse=True)
     assert matched_app.find("Members").model().columnCount() == sizes[0] > 2
 
@@ -69,7 +73,11 @@ def test_sources_line_up_and_differences_are_marked_as_plain_text(app, tmp_path)
     matched_files(
         app,
         tmp_path,
-        old="Name,Address,Postcode,Note\nAnn Lee,1 High Street,LS1 4AP,<b>VIP</b>\nBob Ray,9 Mill Lane,M8 5SH,\n",
+        old=(
+            "Name,Address,Postcode,Note\n"
+            "Ann Lee,1 High Street,LS1 4AP,<b>VIP</b>\n"
+            "Bob Ray,9 Mill Lane,M8 5SH,\n"
+        ),
         new="Post code,Full name,Address 1\nLS1 4AP,ANN LEE,1 High St\n",
     )
     members = app.find("Members")
@@ -90,31 +98,41 @@ def test_records_are_picked_in_the_table_or_the_graph(matched_app):
     app = matched_app
     app.choose("Size", "3 records")
     rows = np.flatnonzero(app.session.matched.clusters.ids == app.session.selected_cluster).tolist()
-    members, graph = app.find("Members"), app.find("Who matched whom")
+    members = app.find("Members")
+    graph = app.find("Who matched whom")
     app.click_cell(members, 1, 0)
     app.click_cell(members, 1, 2, Qt.KeyboardModifier.ControlModifier)
     assert app.session.selected_rows == (rows[0], rows[2])
-    one, other, *_ = graph.edges[0]
-    QTest.mouseClick(graph, LEFT_BUTTON, pos=((graph.centre_of(one) + graph.centre_of(other)) / 2).toPoint())
+
+    edge = graph.edges[0]
+    middle = (graph.centre_of(edge.left) + graph.centre_of(edge.right)) / 2
+    QTest.mouseClick(graph, LEFT_BUTTON, pos=middle.toPoint())
     app.settle()
-    assert members.picked_rows() == list(app.session.selected_rows) == sorted([rows[one], rows[other]])
+    pair = sorted([rows[edge.left], rows[edge.right]])
+    assert members.picked_rows() == list(app.session.selected_rows) == pair
 
 
 def test_a_big_cluster_shows_every_member_and_draws_those_near_the_picked_one(app, tmp_path):
     copies = "Ann Lee,1 High Street,LS1 4AP\n" * 1200
-    matched_files(app, tmp_path, people=f"Name,Address,Postcode\n{copies}Anne Lee,1 High Street,LS1 4AP\n")
-    members, graph = app.find("Members"), app.find("Who matched whom")
+    matched_files(
+        app, tmp_path, people=f"Name,Address,Postcode\n{copies}Anne Lee,1 High Street,LS1 4AP\n"
+    )
+    members = app.find("Members")
+    graph = app.find("Who matched whom")
     app.click_cell(members, 0, 1200)
     assert members.currentIndex().data() == "≠ Anne Lee"
-    assert len(graph.nodes) == MOST_DRAWN
+    assert len(graph.nodes) == MAX_NODES
     assert 1200 in graph.nodes
 
 
 def test_the_place_is_kept_when_a_decision_replaces_the_result(matched_app):
-    app, session, view = matched_app, matched_app.session, matched_app.find("Cluster list")
+    app = matched_app
+    session = app.session
+    view = app.find("Cluster list")
     app.click_cell(view, 40)
     before = view.verticalScrollBar().value(), session.selected_cluster
-    ids, status = session.matched.clusters.ids, session.matched.clusters.status
+    ids = session.matched.clusters.ids
+    status = session.matched.clusters.status
     pair = np.flatnonzero(ids == session.selected_cluster)[0], np.flatnonzero(status == 4)[-1]
     decisions = replace(Decisions(), same=np.array([pair]))
     session.set_matched(match(session.preparation.ready, session.settings(), Progress(), decisions))
@@ -123,7 +141,7 @@ def test_the_place_is_kept_when_a_decision_replaces_the_result(matched_app):
     assert session.records.unique_ids()[pair[1]].as_py() in cells(app.find("Members"))[0]
     assert view.selectedIndexes()[0].row() == 40
     app.choose("Flag", "Manual")
-    assert [int(one[0]) for one in listed(app)] == [before[1]]
+    assert [int(line[0]) for line in listed(app)] == [before[1]]
 
 
 def test_another_page_can_show_a_cluster_that_is_not_listed(matched_app):

@@ -21,14 +21,21 @@ def until_cancelled(started):
 
 def test_work_runs_on_another_thread_and_is_delivered_on_this_one(app):
     seen = []
-    app.session.tasks.start(lambda _: threading.get_ident(), lambda other: seen.extend([other, threading.get_ident()]))
+
+    def record_threads(worker_thread):
+        seen.extend([worker_thread, threading.get_ident()])
+
+    app.session.tasks.start(lambda _: threading.get_ident(), record_threads)
     app.settle()
     assert seen[0] != seen[1] == threading.get_ident()
 
 
 def test_the_status_bar_shows_the_stage_and_cancels(app, qtbot):
-    started, seen = threading.Event(), []
-    app.session.tasks.start(until_cancelled(started), seen.append, title="Working", ended=lambda: seen.append("ended"))
+    started = threading.Event()
+    seen = []
+    app.session.tasks.start(
+        until_cancelled(started), seen.append, title="Working", ended=lambda: seen.append("ended")
+    )
     qtbot.waitUntil(lambda: "Working: waiting…" in app.text())
     app.click("Cancel")
     assert seen == ["ended"]
@@ -37,8 +44,15 @@ def test_the_status_bar_shows_the_stage_and_cancels(app, qtbot):
 
 
 def test_a_write_that_finishes_despite_cancel_is_still_delivered(app):
-    started, go_on, seen = threading.Event(), threading.Event(), []
-    task = app.session.tasks.start(lambda _: started.set() or go_on.wait(), seen.append)
+    started = threading.Event()
+    go_on = threading.Event()
+    seen = []
+
+    def write(_progress):
+        started.set()
+        return go_on.wait()
+
+    task = app.session.tasks.start(write, seen.append)
     started.wait()
     task.cancel()
     go_on.set()
@@ -47,7 +61,9 @@ def test_a_write_that_finishes_despite_cancel_is_still_delivered(app):
 
 
 def test_only_the_latest_is_delivered_even_if_an_earlier_one_has_finished(app):
-    latest, seen, started = Latest(app.session.tasks), [], threading.Event()
+    latest = Latest(app.session.tasks)
+    started = threading.Event()
+    seen = []
     latest.start(lambda _: "finished", seen.append)
     app.session.tasks.running[-1].thread.join()
     latest.start(until_cancelled(started), seen.append)
@@ -58,10 +74,14 @@ def test_only_the_latest_is_delivered_even_if_an_earlier_one_has_finished(app):
 
 
 def test_closing_cancels_reads_and_finishes_queued_writes_in_order(app):
-    tasks, started, written = app.session.tasks, threading.Event(), []
+    tasks = app.session.tasks
+    started = threading.Event()
+    written = []
     task = tasks.start(until_cancelled(started))
     for number in range(5):
-        task = tasks.start(lambda _, number=number: written.append(number), after=task, cancellable=False)
+        task = tasks.start(
+            lambda _, number=number: written.append(number), after=task, cancellable=False
+        )
     app.window.closers.append(lambda: written.append("closed"))
     started.wait()
     app.window.close()
@@ -79,6 +99,7 @@ def test_only_an_error_meant_for_the_user_shows_its_message(app, kind, caplog):
     app.settle()
     if kind is KeyError:
         assert isinstance(app.dialog, FaultDialog)
-        assert all(part in app.dialog.report for part in ("KeyError", "ValueError", "gui/test_tasks.py", "in work"))
+        for part in ("KeyError", "ValueError", "gui/test_tasks.py", "in work"):
+            assert part in app.dialog.report
         assert "Jane" not in app.dialog.report + caplog.text
     assert (secret in app.dismiss()) == (kind is SamewiseError)

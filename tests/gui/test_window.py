@@ -16,11 +16,17 @@ from samewise.shipped import MANUAL
 
 
 def test_the_window_is_built_without_the_engine():
-    script = (
-        "import sys; from samewise.gui.application import *; application = QApplication([]); MainWindow().show();"
-        "print([name for name in ('numpy', 'pyarrow', 'duckdb', 'textx', 'sqlalchemy') if name in sys.modules])"
-    )
-    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+    script = """
+import sys
+from samewise.gui.application import MainWindow, QApplication
+
+application = QApplication([])
+MainWindow().show()
+heavy_libraries = ("numpy", "pyarrow", "duckdb", "textx", "sqlalchemy")
+print([name for name in heavy_libraries if name in sys.modules])
+"""
+    process = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert process.stdout == "[]\n"
 
 
 def test_a_panel_refreshes_once_a_burst_and_only_in_sight(app):
@@ -62,7 +68,8 @@ def test_the_theme_is_a_preference(app):
 
 def test_about_gives_the_version_and_licences(app):
     app.menu("About Samewise")
-    assert any(name.startswith("PySide6") and "LGPL" in licence for name, _, licence in cells(app.find("Libraries")))
+    libraries = cells(app.find("Libraries"))
+    assert any(name.startswith("PySide6") and "LGPL" in licence for name, _, licence in libraries)
     assert __version__ in app.dismiss()
 
 
@@ -70,8 +77,9 @@ def test_help_opens_at_the_page_in_view(app):
     for entry in features.PAGES:
         app.go(entry.name)
         app.menu("Samewise Help")
-        title = (MANUAL / entry.manual).read_text(encoding="utf-8").splitlines()[0].removeprefix("# ")
-        assert app.window.findChild(ManualWindow).browser.toPlainText().startswith(title.replace("`", ""))
+        heading = (MANUAL / entry.manual).read_text(encoding="utf-8").splitlines()[0]
+        title = heading.removeprefix("# ").replace("`", "")
+        assert app.window.findChild(ManualWindow).browser.toPlainText().startswith(title)
 
 
 def test_the_layout_is_remembered(matched_app, new_window):
@@ -83,17 +91,24 @@ def test_the_layout_is_remembered(matched_app, new_window):
     assert not again.find("Charts").isChecked()
 
 
+def takes_focus(control):
+    is_focusable = control.focusPolicy() != Qt.FocusPolicy.NoFocus
+    return control.isVisible() and is_focusable and not control.focusProxy()
+
+
+def has_name(control):
+    has_caption = isinstance(control, QAbstractButton) and control.text()
+    return control.accessibleName() or has_caption or control.parent().accessibleName()
+
+
 def test_every_page_fits_a_small_screen_with_named_controls_and_plain_labels(matched_app):
     for entry in features.PAGES:
         page = matched_app.go(entry.name)
         assert matched_app.window.size().toTuple() == (1280, 720), entry.name
         for label in page.findChildren(QLabel):
-            assert label.textFormat() != Qt.TextFormat.AutoText or not label.isVisible(), (entry.name, label.text())
+            if label.isVisible():
+                assert label.textFormat() != Qt.TextFormat.AutoText, (entry.name, label.text())
         for kind in (QAbstractButton, QAbstractItemView, QComboBox, QLineEdit):
             for control in page.findChildren(kind):
-                if control.isVisible() and control.focusPolicy() != Qt.FocusPolicy.NoFocus and not control.focusProxy():
-                    caption = control.text() if kind is QAbstractButton else ""
-                    assert control.accessibleName() or caption or control.parent().accessibleName(), (
-                        entry.name,
-                        control,
-                    )
+                if takes_focus(control):
+                    assert has_name(control), (entry.name, control)

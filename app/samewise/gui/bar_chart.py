@@ -5,25 +5,54 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from samewise.gui.theme import colours, tint
 from samewise.gui.widgets import plain_tip
 
+# These sizes are in pixels.
+_PREFERRED_WIDTH = 220
+_TEXT_MARGIN = 6
+_BAR_SIDE_MARGIN = 14
+_BAR_TOP_MARGIN = 5
+_SHORTEST_BAR = 2
+
+_BAR_OPACITY = 0.85
+_DIMMED_BAR_OPACITY = 0.3
+_CLICK_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+_TAB_REASONS = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+
 
 @dataclass(frozen=True)
 class Bar:
-    """A bar with a `level` takes that level's colour."""
+    """A bar shows one labelled count. If it has a match `level`, it takes that level's colour."""
 
     label: str
     count: int
     level: int | None = None
 
+    @property
+    def description(self) -> str:
+        """Return the label and the count as one piece of text."""
+        return f"{self.label}: {self.count:,}"
+
 
 class BarChart(QWidget):
-    """`clicked` gives a bar's place, on a click, Space or Enter. Its owner says which bar is chosen."""
+    """This chart has a row for each bar, with the label on the left and the count on the right.
+
+    A click, Space or Enter emits `clicked` with the bar's index. That does not choose the bar:
+    the chart's owner does so, with `set_bars`.
+    """
 
     clicked = Signal(int)
 
@@ -31,7 +60,11 @@ class BarChart(QWidget):
         super().__init__()
         self.bars: Sequence[Bar] = ()
         self.chosen: int | None = None
-        self._clickable, self._cursor, self._keyboard_focus = clickable, 0, False
+        self._clickable = clickable
+        # The cursor is the bar that the arrow keys have reached.
+        self._cursor_index = 0
+        self._cursor_visible = False
+
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         if clickable:
@@ -39,74 +72,133 @@ class BarChart(QWidget):
             self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def set_bars(self, bars: Sequence[Bar], chosen: int | None = None) -> None:
-        self.bars, self.chosen = bars, chosen
-        self._cursor = min(self._cursor, max(len(bars) - 1, 0))
-        self.setAccessibleDescription("; ".join(f"{bar.label}: {bar.count:,}" for bar in bars))
+        """Show these bars, and highlight the one whose index is `chosen`."""
+        self.bars = bars
+        self.chosen = chosen
+        last_index = max(len(bars) - 1, 0)
+        self._cursor_index = min(self._cursor_index, last_index)
+
+        self.setAccessibleDescription("; ".join(bar.description for bar in bars))
         self.updateGeometry()
         self.update()
 
-    def bar_area(self, place: int) -> QRect:
-        height = self.fontMetrics().height() + 5
-        return QRect(0, place * height, self.width(), height)
+    def bar_area(self, index: int) -> QRect:
+        """Return the rectangle of a bar's whole row."""
+        height = self._row_height()
+        return QRect(0, index * height, self.width(), height)
+
+    def _row_height(self) -> int:
+        return self.fontMetrics().height() + 5
 
     def sizeHint(self) -> QSize:
-        return QSize(220, self.bar_area(len(self.bars)).top())
+        """Ask for enough height to show every bar."""
+        return QSize(_PREFERRED_WIDTH, len(self.bars) * self._row_height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw the rows, scaled so that the largest bar fills the space between the texts."""
         if not self.bars:
             return
-        metrics, theme = self.fontMetrics(), colours()
-        most = max(bar.count for bar in self.bars) or 1
-        label_width = min(max(metrics.horizontalAdvance(bar.label) for bar in self.bars) + 2, self.width() // 2)
-        room = max(self.width() - label_width - metrics.horizontalAdvance(f"{most:,}") - 28, 1)
+        metrics = self.fontMetrics()
+        largest_count = max(bar.count for bar in self.bars) or 1
+        widest_label = max(metrics.horizontalAdvance(bar.label) for bar in self.bars)
+        label_width = min(widest_label + 2, self.width() // 2)
+        count_width = metrics.horizontalAdvance(f"{largest_count:,}")
+        full_length = max(self.width() - label_width - count_width - 2 * _BAR_SIDE_MARGIN, 1)
+
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for place, bar in enumerate(self.bars):
-                area, is_chosen = self.bar_area(place), place == self.chosen
-                outlined = is_chosen or (self._keyboard_focus and place == self._cursor)
-                painter.setPen(QColor(theme.accent) if outlined else tint(theme.accent, 0))
-                painter.setBrush(tint(theme.accent_soft, is_chosen))
-                painter.drawRoundedRect(QRectF(area).adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
-                colour = theme.primary if bar.level is None else theme.levels[bar.level]
-                length = max(room * bar.count / most, 2) if bar.count else 0
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(tint(colour, 0.85 if self.chosen is None or is_chosen else 0.3))
-                painter.drawRoundedRect(QRectF(label_width + 14, area.top() + 5, length, area.height() - 10), 2, 2)
-                text_area = area.adjusted(6, 0, -6, 0)
-                label = metrics.elidedText(" ".join(bar.label.split()), Qt.TextElideMode.ElideRight, label_width)
-                painter.setPen(QColor(theme.text))
-                painter.drawText(text_area, Qt.AlignmentFlag.AlignVCenter, label)
-                painter.setPen(QColor(theme.muted))
-                painter.drawText(
-                    text_area, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight, f"{bar.count:,}"
-                )
+            for index, bar in enumerate(self.bars):
+                self._paint_highlight(painter, index)
+                if bar.count:
+                    length = max(full_length * bar.count / largest_count, _SHORTEST_BAR)
+                    self._paint_bar(painter, index, label_width + _BAR_SIDE_MARGIN, length)
+                self._paint_texts(painter, index, label_width)
+
+    def _paint_highlight(self, painter: QPainter, index: int) -> None:
+        """Outline a row if it is chosen or has the cursor, and also fill it if it is chosen."""
+        is_chosen = index == self.chosen
+        has_cursor = self._cursor_visible and index == self._cursor_index
+        if not is_chosen and not has_cursor:
+            return
+
+        painter.setPen(QColor(colours().accent))
+        if is_chosen:
+            painter.setBrush(QColor(colours().accent_soft))
+        else:
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+        # A thin line is sharp only if it runs through the middles of the pixels.
+        outline = QRectF(self.bar_area(index)).adjusted(0.5, 0.5, -0.5, -0.5)
+        painter.drawRoundedRect(outline, 4, 4)
+
+    def _paint_bar(self, painter: QPainter, index: int, left: int, length: float) -> None:
+        level = self.bars[index].level
+        colour = colours().primary if level is None else colours().levels[level]
+        another_is_chosen = self.chosen is not None and self.chosen != index
+        opacity = _DIMMED_BAR_OPACITY if another_is_chosen else _BAR_OPACITY
+
+        area = self.bar_area(index)
+        height = area.height() - 2 * _BAR_TOP_MARGIN
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint(colour, opacity))
+        painter.drawRoundedRect(QRectF(left, area.top() + _BAR_TOP_MARGIN, length, height), 2, 2)
+
+    def _paint_texts(self, painter: QPainter, index: int, label_width: int) -> None:
+        bar = self.bars[index]
+        area = self.bar_area(index).adjusted(_TEXT_MARGIN, 0, -_TEXT_MARGIN, 0)
+
+        label = " ".join(bar.label.split())
+        label = self.fontMetrics().elidedText(label, Qt.TextElideMode.ElideRight, label_width)
+        painter.setPen(QColor(colours().text))
+        painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, label)
+
+        on_the_right = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
+        painter.setPen(QColor(colours().muted))
+        painter.drawText(area, on_the_right, f"{bar.count:,}")
 
     def event(self, event: QEvent) -> bool:
+        """Set the tooltip for the bar under the pointer, just before Qt shows it."""
         if isinstance(event, QHelpEvent):
-            pointed_at = [bar for place, bar in enumerate(self.bars) if self.bar_area(place).contains(event.pos())]
-            self.setToolTip("".join(plain_tip(f"{bar.label}: {bar.count:,}") for bar in pointed_at))
+            self.setToolTip(self._tooltip_at(event.pos()))
         return super().event(event)
 
+    def _tooltip_at(self, point: QPoint) -> str:
+        for index, bar in enumerate(self.bars):
+            if self.bar_area(index).contains(point):
+                return plain_tip(bar.description)
+        return ""
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        place = int(event.position().y()) // self.bar_area(0).height()
-        if self._clickable and 0 <= place < len(self.bars):
-            self._cursor, self._keyboard_focus = place, False
-            self.clicked.emit(place)
+        """Emit `clicked` for the bar under the pointer."""
+        index = int(event.position().y()) // self._row_height()
+        if self._clickable and 0 <= index < len(self.bars):
+            self._cursor_index = index
+            self._cursor_visible = False
+            self.clicked.emit(index)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self.bars and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
-            self._cursor = (self._cursor + (1 if event.key() == Qt.Key.Key_Down else -1)) % len(self.bars)
-            self._keyboard_focus = True
-            self.update()
-        elif self.bars and event.key() in (Qt.Key.Key_Space, Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.clicked.emit(self._cursor)
+        """Move the cursor with Up and Down, and click its bar with Space or Enter."""
+        if not self.bars:
+            super().keyPressEvent(event)
+        elif event.key() == Qt.Key.Key_Up:
+            self._move_cursor(-1)
+        elif event.key() == Qt.Key.Key_Down:
+            self._move_cursor(1)
+        elif event.key() in _CLICK_KEYS:
+            self.clicked.emit(self._cursor_index)
         else:
             super().keyPressEvent(event)
 
+    def _move_cursor(self, step: int) -> None:
+        self._cursor_index = (self._cursor_index + step) % len(self.bars)
+        self._cursor_visible = True
+        self.update()
+
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self._keyboard_focus = event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason)
+        """Show the cursor if the user came here with the Tab key."""
+        self._cursor_visible = event.reason() in _TAB_REASONS
         self.update()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._keyboard_focus = False
+        """Hide the cursor."""
+        self._cursor_visible = False
         self.update()

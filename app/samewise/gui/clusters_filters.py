@@ -1,8 +1,8 @@
-"""The search box, drop-down lists and charts that filter the clusters. All show one `Filter`."""
+"""The search box, drop-down lists and charts that filter the list of clusters."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,7 +18,15 @@ from samewise.gui.widgets import Card, Choice, Label, boxed, button, column, nam
 from samewise.rules.plan import NO_MATCH
 from samewise.workspace.browsing import SIZE_BANDS, Filter, Flag, Listing, Overlap, SizeBand
 
-_MOST_BARS = 4
+_MAX_OVERLAP_BARS = 4
+_CHARTS_KEY = "layout/charts"
+# Each of these fields of `Filter` has a drop-down list and a chart.
+_CHART_TITLES = {
+    "level": "Levels",
+    "size": "Sizes",
+    "overlap": "Overlap of sources",
+    "flag": "Flags",
+}
 _FLAG_MEANINGS = (
     "<b>Ambiguous</b>: it matches two clusters that must stay apart, so it joined neither.<br>"
     "<b>Manual</b>: a reviewer joined some of its records.<br>"
@@ -26,100 +34,162 @@ _FLAG_MEANINGS = (
 )
 
 
-def size_name(band: SizeBand) -> str:
-    if band.most is None:
-        return f"{band.fewest} or more"
-    return f"{band.fewest} records" if band.most == band.fewest else f"{band.fewest} to {band.most}"
-
-
-def overlap_name(overlap: Overlap) -> str:
-    if len(overlap.sources) > 1:
-        return " and ".join(overlap.sources)
-    return f"{'Only' if overlap.only else 'With'} {overlap.sources[0]}"
-
-
 class Filters(QWidget):
+    """These controls all show and edit one `Filter`, which is `current`.
+
+    The widget emits `changed` when the user changes the filter.
+    """
+
     changed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self.wanted = Filter()
+        self.current = Filter()
+
         self.search = named(QLineEdit(), "Search the clusters")
         self.search.setPlaceholderText("Search any column, or #cluster")
         self.search.setClearButtonEnabled(True)
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-        self.search.textChanged.connect(partial(self._set, "text"))
-        # By the field of `Filter` that each sets.
-        self._choices = {
-            "level": Choice("Level", [(None, "Any level"), *enumerate(STATUS_NAMES)]),
-            "size": Choice("Size", [(None, "Any size"), *((band, size_name(band)) for band in SIZE_BANDS)]),
-            "overlap": Choice("Source"),
-            "flag": Choice("Flag", [(None, "Any flag"), *((flag, str(flag)) for flag in Flag)]),
-        }
-        self._choices["overlap"].setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self._choices["overlap"].setMinimumContentsLength(14)
+        self.search.textChanged.connect(partial(self._set_field, "text"))
+
+        # These four dictionaries are keyed by the name of a field of `Filter`.
+        self._choices = _make_choices()
         self._charts: dict[str, BarChart] = {}
-        self._charted: dict[str, list[Any]] = {}
         self._cards: dict[str, Card] = {}
-        for field, title in zip(self._choices, ("Levels", "Sizes", "Overlap of sources", "Flags"), strict=True):
-            self._choices[field].activated.connect(partial(self._take_choice, field))
-            self._charts[field] = chart = BarChart(title)
-            chart.clicked.connect(partial(self._take_bar, field))
-            self._cards[field] = card = Card("", column(Label(title, "muted"), chart, None, gap=2))
-            card.body.setContentsMargins(10, 7, 10, 6)
-        for widget in (self._cards["flag"], self._choices["flag"]):
-            widget.setToolTip(_FLAG_MEANINGS)
+        self._bar_values: dict[str, list[Any]] = {}
+        for field, title in _CHART_TITLES.items():
+            self._choices[field].activated.connect(partial(self._filter_by_choice, field))
+            self._add_chart(field, title)
+        self._choices["flag"].setToolTip(_FLAG_MEANINGS)
+        self._cards["flag"].setToolTip(_FLAG_MEANINGS)
         self._chart_row = boxed(row(*self._cards.values()))
-        self._clear = button("Clear", self.clear, "link")
-        self._toggle = button("Charts", self._toggle_charts, icon_name="chart")
-        self._toggle.setCheckable(True)
-        self._toggle.setChecked(preferences().value("layout/charts", "shown") == "shown")
-        controls = row(self.search, *self._choices.values(), self._clear, self._toggle, gap=8)
+
+        self._clear_button = button("Clear", self.clear, "link")
+        self._charts_button = button("Charts", self._toggle_charts, icon_name="chart")
+        self._charts_button.setCheckable(True)
+        self._charts_button.setChecked(preferences().value(_CHARTS_KEY, "shown") == "shown")
+
+        choices = self._choices.values()
+        controls = row(self.search, *choices, self._clear_button, self._charts_button, gap=8)
         controls.setStretch(0, 1)
         self.setLayout(column(controls, self._chart_row))
-        self._chart_row.setVisible(self._toggle.isChecked())
+        self._chart_row.setVisible(self._charts_button.isChecked())
+
+    def _add_chart(self, field: str, title: str) -> None:
+        chart = BarChart(title)
+        chart.clicked.connect(partial(self._filter_by_bar, field))
+        card = Card("", column(Label(title, "muted"), chart, None, gap=2))
+        card.body.setContentsMargins(10, 7, 10, 6)
+        self._charts[field] = chart
+        self._cards[field] = card
 
     def clear(self) -> None:
-        self.wanted = Filter()
+        """Remove every filter."""
+        self.current = Filter()
         self.search.clear()
         self.changed.emit()
 
-    def offer_overlaps(self, overlaps: Sequence[Overlap]) -> None:
-        self._choices["overlap"].set_options([(None, "Any source"), *((one, overlap_name(one)) for one in overlaps)])
-        if self.wanted.overlap not in overlaps:
-            self.wanted = replace(self.wanted, overlap=None)
-        for widget in (self._choices["overlap"], self._cards["overlap"]):
-            widget.setVisible(bool(overlaps))
+    def update_controls(self, overlaps: Sequence[Overlap]) -> None:
+        """Offer these ways to filter by source, and make the controls show the current filter."""
+        options = [(overlap, _overlap_name(overlap)) for overlap in overlaps]
+        self._choices["overlap"].set_options([(None, "Any source"), *options])
+        self._choices["overlap"].setVisible(bool(overlaps))
+        self._cards["overlap"].setVisible(bool(overlaps))
+        if self.current.overlap not in overlaps:
+            self.current = replace(self.current, overlap=None)
+
         for field, choice in self._choices.items():
-            choice.set_value(getattr(self.wanted, field))
-        self._clear.setEnabled(self.wanted != Filter())
+            choice.set_value(getattr(self.current, field))
+        self._clear_button.setEnabled(self.current != Filter())
 
     def show_counts(self, listing: Listing) -> None:
-        distinct = {one: count for one, count in listing.by_overlap.items() if one.only or len(one.sources) > 1}
-        pairs = [one for one in distinct if not one.only]
-        largest = sorted(distinct, key=lambda one: (one.only, -distinct[one]))[:_MOST_BARS]
-        bars: dict[str, dict[Any, Bar]] = {
-            "level": {level: Bar(STATUS_NAMES[level], listing.by_level[level], level) for level in range(NO_MATCH)},
-            "size": {band: Bar(size_name(band), count) for band, count in listing.by_size.items()},
-            "overlap": {one: Bar("In both" if pairs == [one] else overlap_name(one), distinct[one]) for one in largest},
-            "flag": {flag: Bar(str(flag), count) for flag, count in listing.by_flag.items()},
+        """Draw the counts of a listing in the charts."""
+        level_bars = {
+            level: Bar(STATUS_NAMES[level], listing.by_level[level], level)
+            for level in range(NO_MATCH)
         }
-        for field, chart in self._charts.items():
-            self._charted[field] = values = list(bars[field])
-            chosen = getattr(self.wanted, field)
-            chart.set_bars(list(bars[field].values()), values.index(chosen) if chosen in values else None)
+        size_bars = {band: Bar(_size_name(band), count) for band, count in listing.by_size.items()}
+        flag_bars = {flag: Bar(str(flag), count) for flag, count in listing.by_flag.items()}
 
-    def _take_choice(self, field: str, _place: int) -> None:
-        self._set(field, self._choices[field].value())
+        self._show_bars("level", level_bars)
+        self._show_bars("size", size_bars)
+        self._show_bars("overlap", _overlap_bars(listing.by_overlap))
+        self._show_bars("flag", flag_bars)
 
-    def _take_bar(self, field: str, place: int) -> None:
-        value = self._charted[field][place]
-        self._set(field, None if value == getattr(self.wanted, field) else value)
+    def _show_bars(self, field: str, bars_by_value: Mapping[Any, Bar]) -> None:
+        """Fill a field's chart, and highlight the bar for the filter's value if there is one."""
+        values = list(bars_by_value)
+        self._bar_values[field] = values
+        current_value = getattr(self.current, field)
+        chosen_index = values.index(current_value) if current_value in values else None
+        self._charts[field].set_bars(list(bars_by_value.values()), chosen_index)
 
-    def _set(self, field: str, value: Any) -> None:
-        self.wanted = replace(self.wanted, **{field: value})
+    def _filter_by_choice(self, field: str, _index: int) -> None:
+        self._set_field(field, self._choices[field].value())
+
+    def _filter_by_bar(self, field: str, index: int) -> None:
+        """Filter by the value of the clicked bar, or stop doing so if it was already chosen."""
+        value = self._bar_values[field][index]
+        if value == getattr(self.current, field):
+            value = None
+        self._set_field(field, value)
+
+    def _set_field(self, field: str, value: Any) -> None:
+        self.current = replace(self.current, **{field: value})
         self.changed.emit()
 
     def _toggle_charts(self) -> None:
-        self._chart_row.setVisible(self._toggle.isChecked())
-        preferences().setValue("layout/charts", "shown" if self._toggle.isChecked() else "hidden")
+        shown = self._charts_button.isChecked()
+        self._chart_row.setVisible(shown)
+        preferences().setValue(_CHARTS_KEY, "shown" if shown else "hidden")
+
+
+def _make_choices() -> dict[str, Choice]:
+    """Return the drop-down lists, keyed by the field of `Filter` that each one sets."""
+    sizes = [(band, _size_name(band)) for band in SIZE_BANDS]
+    flags = [(flag, str(flag)) for flag in Flag]
+
+    # Long names of sources must not widen the row.
+    sources = Choice("Source")
+    sources.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    sources.setMinimumContentsLength(14)
+
+    return {
+        "level": Choice("Level", [(None, "Any level"), *enumerate(STATUS_NAMES)]),
+        "size": Choice("Size", [(None, "Any size"), *sizes]),
+        "overlap": sources,
+        "flag": Choice("Flag", [(None, "Any flag"), *flags]),
+    }
+
+
+def _overlap_bars(counts: Mapping[Overlap, int]) -> dict[Overlap, Bar]:
+    """Return the few bars that fit: for pairs of sources, then for lone sources, largest first."""
+    pairs = [overlap for overlap in counts if not overlap.only and len(overlap.sources) > 1]
+    pairs.sort(key=lambda overlap: counts[overlap], reverse=True)
+    lone_sources = [overlap for overlap in counts if overlap.only]
+    lone_sources.sort(key=lambda overlap: counts[overlap], reverse=True)
+
+    bars = {}
+    for overlap in (pairs + lone_sources)[:_MAX_OVERLAP_BARS]:
+        is_the_only_pair = pairs == [overlap]
+        label = "In both" if is_the_only_pair else _overlap_name(overlap)
+        bars[overlap] = Bar(label, counts[overlap])
+    return bars
+
+
+def _size_name(band: SizeBand) -> str:
+    """Return the caption for a range of cluster sizes, such as "4 to 9"."""
+    if band.most is None:
+        return f"{band.fewest} or more"
+    if band.most == band.fewest:
+        return f"{band.fewest} records"
+    return f"{band.fewest} to {band.most}"
+
+
+def _overlap_name(overlap: Overlap) -> str:
+    """Return the caption for a filter by source, such as "Only customers"."""
+    if len(overlap.sources) > 1:
+        return " and ".join(overlap.sources)
+    if overlap.only:
+        return f"Only {overlap.sources[0]}"
+    return f"With {overlap.sources[0]}"

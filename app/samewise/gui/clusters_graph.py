@@ -1,4 +1,8 @@
-"""A small drawing of who matched whom in one cluster."""
+"""A small graph of which records matched which in one cluster.
+
+Each node is a member of the cluster, and is known by its index among the members. Each edge is a
+match between two members.
+"""
 
 from __future__ import annotations
 
@@ -15,38 +19,50 @@ from samewise.gui.levels import STATUS_NAMES
 from samewise.gui.theme import colours
 from samewise.matching.links import MANUAL, Links
 
-MOST_DRAWN = 12
-_STROKES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DashDotLine, Qt.PenStyle.DotLine)
-_NEAR_A_LINE = 8
+MAX_NODES = 12
+_LEGEND_COLUMNS = 2
+_PEN_STYLE_BY_LEVEL = (
+    Qt.PenStyle.SolidLine,
+    Qt.PenStyle.DashLine,
+    Qt.PenStyle.DashDotLine,
+    Qt.PenStyle.DotLine,
+)
+
+# These sizes are in pixels.
+_MIN_NODE_RADIUS = 14
+_RING_BASE_RADIUS = 45
+_RING_RADIUS_PER_NODE = 14
+_EDGE_WIDTH = 1.8
+_PICKED_EDGE_WIDTH = 3.2
+_MANUAL_EDGE_EXTRA_WIDTH = 2
+_EDGE_CLICK_DISTANCE = 8
 
 
 class Edge(NamedTuple):
-    one: int
-    other: int
+    """An edge joins two nodes at a match level. It is `manual` if a reviewer made it."""
+
+    left: int
+    right: int
     level: int
     manual: bool
 
     @property
     def name(self) -> str:
+        """Return what the legend calls this kind of edge."""
         return "Manual" if self.manual else STATUS_NAMES[self.level]
 
-
-def nearest(links: Links, size: int, start: Collection[int]) -> list[int]:
-    """The members to draw: all of a small cluster, or else those fewest links from `start`."""
-    if size <= MOST_DRAWN:
-        return list(range(size))
-    drawn = sorted(start)[:MOST_DRAWN] or [0]
-    while len(drawn) < MOST_DRAWN:
-        has_left, has_right = np.isin(links.left, drawn), np.isin(links.right, drawn)
-        beyond = np.union1d(links.right[has_left & ~has_right], links.left[has_right & ~has_left])
-        if not len(beyond):
-            break
-        drawn += beyond[: MOST_DRAWN - len(drawn)].tolist()
-    return sorted(drawn)
+    @property
+    def description(self) -> str:
+        """Return the edge in words, for screen readers."""
+        return f"{self.left + 1} and {self.right + 1}: {self.name}"
 
 
-class Graph(QWidget):
-    """Members are known by their places in the cluster. `picked` gives the one clicked, or the two ends of a line."""
+class MatchGraph(QWidget):
+    """This draws the members of a cluster in a ring, with a line for each match.
+
+    A click emits `picked` with the node under the pointer, the two ends of the line under it, or
+    an empty list.
+    """
 
     picked = Signal(list)
 
@@ -56,87 +72,201 @@ class Graph(QWidget):
         self.setMouseTracking(True)
         self.nodes: list[int] = []
         self.edges: list[Edge] = []
-        self._picked: Collection[int] = ()
+        self._picked_nodes: Collection[int] = ()
 
     def show_links(self, links: Links, size: int, picked: Collection[int]) -> None:
-        self.nodes, self._picked = nearest(links, size, picked), picked
-        links = links.take(np.isin(links.left, self.nodes) & np.isin(links.right, self.nodes))
-        columns = (links.left, links.right, links.level, links.key == MANUAL)
-        edges = sorted((Edge(*edge) for edge in zip(*(c.tolist() for c in columns), strict=True)), key=_weakest_first)
-        self.edges = list({frozenset(edge[:2]): edge for edge in edges}.values())
-        self.setAccessibleDescription("; ".join(f"{e.one + 1} and {e.other + 1}: {e.name}" for e in self.edges))
+        """Draw a cluster of `size` members, with the picked members highlighted."""
+        self._picked_nodes = picked
+        self.nodes = _nodes_to_draw(links, size, picked)
+        self.edges = _edges_between(links, self.nodes)
+        self.setAccessibleDescription("; ".join(edge.description for edge in self.edges))
         self.update()
 
     def minimumSizeHint(self) -> QSize:
+        """Ask for enough room for a small ring and its legend."""
         return QSize(160, 130)
 
     def centre_of(self, node: int) -> QPointF:
-        margin = self._radius() + 6
-        area = QRectF(self.rect()).adjusted(margin, margin, -margin, -margin - self._legend_height())
+        """Return a node's position on the ring, which is flattened if the widget is short."""
+        margin = self._node_radius() + 6
+        bottom_margin = margin + self._legend_height()
+        area = QRectF(self.rect()).adjusted(margin, margin, -margin, -bottom_margin)
+
         count = len(self.nodes)
-        reach = min(area.width() / 2, 45 + 14 * count) if count > 1 else 0
-        angle = 2 * math.pi * self.nodes.index(node) / count + (math.pi if count == 2 else -math.pi / 2)
-        return area.center() + QPointF(reach * math.cos(angle), min(reach, area.height() / 2) * math.sin(angle))
+        radius_x = 0.0
+        if count > 1:
+            radius_x = min(area.width() / 2, _RING_BASE_RADIUS + _RING_RADIUS_PER_NODE * count)
+        radius_y = min(radius_x, area.height() / 2)
 
-    def _radius(self) -> float:
-        return max(14, self.fontMetrics().horizontalAdvance(str(max(self.nodes, default=0) + 1)) / 2 + 4)
+        # Two nodes lie side by side. Otherwise the first is at the top and the rest go clockwise.
+        start_angle = math.pi if count == 2 else -math.pi / 2
+        angle = start_angle + 2 * math.pi * self.nodes.index(node) / count
+        return area.center() + QPointF(radius_x * math.cos(angle), radius_y * math.sin(angle))
 
-    def _legend(self) -> list[Edge]:
-        return list({edge.name: edge for edge in sorted(self.edges, key=_weakest_first, reverse=True)}.values())
+    def _line_of(self, edge: Edge) -> QLineF:
+        return QLineF(self.centre_of(edge.left), self.centre_of(edge.right))
+
+    def _node_radius(self) -> float:
+        """Return a radius that has room for the longest number on any node."""
+        largest_number = max(self.nodes, default=0) + 1
+        text_width = self.fontMetrics().horizontalAdvance(str(largest_number))
+        return max(_MIN_NODE_RADIUS, text_width / 2 + 4)
+
+    def _legend_edges(self) -> list[Edge]:
+        """Return one edge of each kind that is drawn, strongest first."""
+        strongest_first = sorted(self.edges, key=_strength, reverse=True)
+        edges_by_name = {edge.name: edge for edge in strongest_first}
+        return list(edges_by_name.values())
+
+    def _legend_line_height(self) -> int:
+        return self.fontMetrics().height() + 2
 
     def _legend_height(self) -> int:
-        return math.ceil(len(self._legend()) / 2) * (self.fontMetrics().height() + 2)
+        line_count = math.ceil(len(self._legend_edges()) / _LEGEND_COLUMNS)
+        return line_count * self._legend_line_height()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme, radius, line_height = colours(), self._radius(), self.fontMetrics().height() + 2
+        """Draw the edges, the nodes over them, and the legend."""
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for edge in self.edges:
-                painter.setPen(_pen(edge, 3.2 if edge.one in self._picked and edge.other in self._picked else 1.8))
-                painter.drawLine(self.centre_of(edge.one), self.centre_of(edge.other))
+                self._paint_edge(painter, edge)
             for node in self.nodes:
-                centre, is_picked = self.centre_of(node), node in self._picked
-                circle = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
-                painter.setPen(QPen(QColor(theme.primary if is_picked else theme.faint), 1.5))
-                painter.setBrush(QColor(theme.primary if is_picked else theme.surface))
-                painter.drawEllipse(circle)
-                painter.setPen(QColor("white" if is_picked else theme.text))
-                painter.drawText(circle, Qt.AlignmentFlag.AlignCenter, str(node + 1))
-            for place, edge in enumerate(self._legend()):
-                left = place % 2 * self.width() / 2 + 2
-                top = self.height() - self._legend_height() + place // 2 * line_height
-                painter.setPen(_pen(edge, 1.8))
-                painter.drawLine(QLineF(left, top + line_height / 2, left + 26, top + line_height / 2))
-                painter.setPen(QColor(theme.muted))
-                painter.drawText(QRectF(left + 32, top, 200, line_height), Qt.AlignmentFlag.AlignVCenter, edge.name)
+                self._paint_node(painter, node)
+            self._paint_legend(painter)
 
-    def _under(self, point: QPointF) -> list[int]:
+    def _paint_edge(self, painter: QPainter, edge: Edge) -> None:
+        is_picked = edge.left in self._picked_nodes and edge.right in self._picked_nodes
+        painter.setPen(_edge_pen(edge, _PICKED_EDGE_WIDTH if is_picked else _EDGE_WIDTH))
+        painter.drawLine(self._line_of(edge))
+
+    def _paint_node(self, painter: QPainter, node: int) -> None:
+        theme = colours()
+        if node in self._picked_nodes:
+            outline_colour = theme.primary
+            fill_colour = theme.primary
+            text_colour = "white"
+        else:
+            outline_colour = theme.faint
+            fill_colour = theme.surface
+            text_colour = theme.text
+
+        centre = self.centre_of(node)
+        radius = self._node_radius()
+        circle = QRectF(centre.x() - radius, centre.y() - radius, 2 * radius, 2 * radius)
+        painter.setPen(QPen(QColor(outline_colour), 1.5))
+        painter.setBrush(QColor(fill_colour))
+        painter.drawEllipse(circle)
+        painter.setPen(QColor(text_colour))
+        painter.drawText(circle, Qt.AlignmentFlag.AlignCenter, str(node + 1))
+
+    def _paint_legend(self, painter: QPainter) -> None:
+        """Draw a sample of each kind of line, with its name, at the bottom of the widget."""
+        line_height = self._legend_line_height()
+        legend_top = self.height() - self._legend_height()
+        column_width = self.width() / _LEGEND_COLUMNS
+        for index, edge in enumerate(self._legend_edges()):
+            line, column = divmod(index, _LEGEND_COLUMNS)
+            left = column * column_width + 2
+            top = legend_top + line * line_height
+            middle = top + line_height / 2
+
+            painter.setPen(_edge_pen(edge, _EDGE_WIDTH))
+            painter.drawLine(QLineF(left, middle, left + 26, middle))
+            name_area = QRectF(left + 32, top, 200, line_height)
+            painter.setPen(QColor(colours().muted))
+            painter.drawText(name_area, Qt.AlignmentFlag.AlignVCenter, edge.name)
+
+    def _nodes_at(self, point: QPointF) -> list[int]:
+        """Return the node at a point, or else the two ends of a line near it, or else nothing."""
         for node in self.nodes:
-            if QLineF(point, self.centre_of(node)).length() <= self._radius():
+            if QLineF(point, self.centre_of(node)).length() <= self._node_radius():
                 return [node]
-        distances = {e: _distance(point, self.centre_of(e.one), self.centre_of(e.other)) for e in self.edges}
-        edge = min(distances, key=distances.__getitem__, default=None)
-        return sorted(edge[:2]) if edge and distances[edge] <= _NEAR_A_LINE else []
+
+        def distance_to(edge: Edge) -> float:
+            return _distance_to_segment(point, self._line_of(edge))
+
+        nearest = min(self.edges, key=distance_to, default=None)
+        if nearest is None or distance_to(nearest) > _EDGE_CLICK_DISTANCE:
+            return []
+        return sorted([nearest.left, nearest.right])
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        clickable = self._under(event.position())
-        self.setCursor(Qt.CursorShape.PointingHandCursor if clickable else Qt.CursorShape.ArrowCursor)
+        """Show a hand while the pointer is over something that can be picked."""
+        if self._nodes_at(event.position()):
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+        else:
+            self.setCursor(Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self.picked.emit(self._under(event.position()))
+        """Emit `picked` with the nodes under the pointer."""
+        self.picked.emit(self._nodes_at(event.position()))
 
 
-def _weakest_first(edge: Edge) -> tuple[int, bool]:
+def _nodes_to_draw(links: Links, size: int, picked: Collection[int]) -> list[int]:
+    """Return all the members of a small cluster, or else those nearest to the picked members.
+
+    The nearest are found by a breadth-first search, from the first member if none is picked.
+    """
+    if size <= MAX_NODES:
+        return list(range(size))
+
+    nodes = sorted(picked)[:MAX_NODES] or [0]
+    while len(nodes) < MAX_NODES:
+        # A link with just one end among the nodes leads to a new neighbour at its other end.
+        has_left = np.isin(links.left, nodes)
+        has_right = np.isin(links.right, nodes)
+        new_right_ends = links.right[has_left & ~has_right]
+        new_left_ends = links.left[has_right & ~has_left]
+        neighbours = np.union1d(new_right_ends, new_left_ends)
+        if len(neighbours) == 0:
+            break
+        room = MAX_NODES - len(nodes)
+        nodes.extend(neighbours[:room].tolist())
+    return sorted(nodes)
+
+
+def _edges_between(links: Links, nodes: list[int]) -> list[Edge]:
+    """Return the strongest edge between each pair of these nodes that matched."""
+    links = links.take(np.isin(links.left, nodes) & np.isin(links.right, nodes))
+    is_manual = links.key == MANUAL
+    edge_values = zip(
+        links.left.tolist(),
+        links.right.tolist(),
+        links.level.tolist(),
+        is_manual.tolist(),
+        strict=True,
+    )
+    edges = [Edge(left, right, level, manual) for left, right, level, manual in edge_values]
+
+    # The weakest come first, so that a stronger edge between the same nodes replaces them.
+    edges_by_pair = {}
+    for edge in sorted(edges, key=_strength):
+        edges_by_pair[frozenset((edge.left, edge.right))] = edge
+    return list(edges_by_pair.values())
+
+
+def _strength(edge: Edge) -> tuple[int, bool]:
+    """Return a sort key that is greater for a stricter level, and then for a manual edge."""
     return -edge.level, edge.manual
 
 
-def _pen(edge: Edge, width: float) -> QPen:
-    pen = QPen(QColor(colours().accent if edge.manual else colours().levels[edge.level]), width + 2 * edge.manual)
-    pen.setStyle(_STROKES[edge.level])
+def _edge_pen(edge: Edge, width: float) -> QPen:
+    """Return a pen that shows an edge's level by its dashes as well as by its colour."""
+    if edge.manual:
+        pen = QPen(QColor(colours().accent), width + _MANUAL_EDGE_EXTRA_WIDTH)
+    else:
+        pen = QPen(QColor(colours().levels[edge.level]), width)
+    pen.setStyle(_PEN_STYLE_BY_LEVEL[edge.level])
     return pen
 
 
-def _distance(point: QPointF, start: QPointF, end: QPointF) -> float:
-    along = end - start
-    share = QPointF.dotProduct(point - start, along) / (QPointF.dotProduct(along, along) or 1)
-    return QLineF(point, start + along * min(max(share, 0), 1)).length()
+def _distance_to_segment(point: QPointF, segment: QLineF) -> float:
+    """Return the distance from a point to the nearest point of a line segment."""
+    start = segment.p1()
+    direction = segment.p2() - start
+    length_squared = QPointF.dotProduct(direction, direction) or 1
+    # Projecting the point onto the line gives 0 at the segment's start and 1 at its end.
+    fraction = QPointF.dotProduct(point - start, direction) / length_squared
+    nearest = start + direction * min(max(fraction, 0), 1)
+    return QLineF(point, nearest).length()

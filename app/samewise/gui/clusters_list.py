@@ -1,4 +1,4 @@
-"""The list of clusters, which sorts by its headers and keeps its place when the result changes."""
+"""The list of clusters, which sorts by its headers and keeps its position when they change."""
 
 from __future__ import annotations
 
@@ -12,92 +12,146 @@ from samewise.gui.tables import DISPLAY, LazyModel, Row, TableView
 from samewise.sources.records import Records
 from samewise.workspace.browsing import Listing, Order, record_names
 
-_COLUMNS = {Order.ID: "ID", Order.NAME: "Name", Order.SIZE: "Size", Order.LEVEL: "Level"}
-_ID, _NAME, _SIZE, _LEVEL = range(len(_COLUMNS))
-_FIRST_ORDER = int(Qt.ItemDataRole.InitialSortOrderRole)
+_ID_COLUMN = 0
+_NAME_COLUMN = 1
+_SIZE_COLUMN = 2
+_LEVEL_COLUMN = 3
+_HEADERS = ("ID", "Name", "Size", "Level")
+_SORT_CAPTIONS = ("Sort by ID", "Sort by name", "Sort by size", "Sort by level")
+_SORT_ORDERS = (Order.ID, Order.NAME, Order.SIZE, Order.LEVEL)
+
+_INITIAL_SORT_ORDER = int(Qt.ItemDataRole.InitialSortOrderRole)
+# The ID column always has room for a number of this length.
+_SHORTEST_MEASURED_ID = 1000
 
 
-class _Model(LazyModel):
+class _ClusterListModel(LazyModel):
+    """This model makes the first click on the Size header put the largest clusters first."""
+
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
-        if role == _FIRST_ORDER and section == _SIZE:
+        """Return a header's text, or the direction in which the Size column first sorts."""
+        if role == _INITIAL_SORT_ORDER and section == _SIZE_COLUMN:
             return Qt.SortOrder.DescendingOrder.value
         return super().headerData(section, orientation, role)
 
 
 class ClusterList(TableView):
-    """`chosen` gives the ID of the cluster that the user moved to."""
+    """This table has a row for each cluster.
+
+    It emits `chosen` with the ID of the cluster that the user moves to. It does not sort the rows
+    itself, but emits `order_changed` so that its owner can supply a new listing.
+    """
 
     chosen = Signal(int)
     order_changed = Signal()
 
     def __init__(self) -> None:
-        self._model = _Model()
-        self._model.set_rows(list(_COLUMNS.values()), [])
+        self._model = _ClusterListModel()
+        self._model.set_rows(_HEADERS, [])
         super().__init__("Cluster list", self._model)
         self.listing: Listing | None = None
-        self._marking = False
-        self.setItemDelegateForColumn(_LEVEL, LevelDelegate(self))
+        self._selecting_from_code = False
+
+        self._set_up_columns()
+        self._add_sort_menu()
+        self.selectionModel().selectionChanged.connect(self._emit_chosen)
+
+    def _set_up_columns(self) -> None:
+        self.setItemDelegateForColumn(_LEVEL_COLUMN, LevelDelegate(self))
         header = self.horizontalHeader()
         header.setStretchLastSection(False)
-        header.setSectionResizeMode(_NAME, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(_NAME_COLUMN, QHeaderView.ResizeMode.Stretch)
         header.setSortIndicatorShown(True)
-        header.setSortIndicator(_ID, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicator(_ID_COLUMN, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self.order_changed)
-        self.setColumnWidth(_SIZE, self.fontMetrics().horizontalAdvance("Size") + 30)
-        self.setColumnWidth(_LEVEL, max(map(self.fontMetrics().horizontalAdvance, STATUS_NAMES)) + 28)
-        self.selectionModel().selectionChanged.connect(self._tell_of_choice)
+
+        metrics = self.fontMetrics()
+        widest_status = max(metrics.horizontalAdvance(name) for name in STATUS_NAMES)
+        self.setColumnWidth(_SIZE_COLUMN, metrics.horizontalAdvance("Size") + 30)
+        self.setColumnWidth(_LEVEL_COLUMN, widest_status + 28)
+
+    def _add_sort_menu(self) -> None:
+        """Add a context menu for sorting, since the keyboard cannot reach the headers."""
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        for place, title in enumerate(_COLUMNS.values()):
-            action = self.addAction(f"Sort by {title if place == _ID else title.lower()}")
-            action.triggered.connect(lambda _checked=False, place=place: self._sort_by(place))
+        for column, caption in enumerate(_SORT_CAPTIONS):
+            action = self.addAction(caption)
+            action.triggered.connect(lambda _checked=False, column=column: self._sort_by(column))
 
     @property
-    def order(self) -> tuple[Order, bool]:
-        """And whether it descends."""
-        header = self.horizontalHeader()
-        return list(_COLUMNS)[
-            header.sortIndicatorSection()
-        ], header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+    def order(self) -> Order:
+        """Return what the user has chosen to sort by."""
+        return _SORT_ORDERS[self.horizontalHeader().sortIndicatorSection()]
 
-    def show_listing(self, records: Records, listing: Listing, *, keep_place: bool) -> None:
+    @property
+    def descending(self) -> bool:
+        """Return whether the user has chosen to sort from last to first."""
+        return self.horizontalHeader().sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+
+    def show_listing(self, records: Records, listing: Listing, *, keep_position: bool) -> None:
+        """Show a listing with nothing selected, either at the same position or from the top."""
+
         def fetch(start: int, stop: int) -> list[Row]:
             names = record_names(records, listing.first_rows[start:stop]).to_pylist()
-            return [
-                (listing.ids[at], " ".join(name.split()), f"{listing.sizes[at]:,}", STATUS_NAMES[listing.levels[at]])
-                for at, name in enumerate(names, start)
-            ]
+            rows: list[Row] = []
+            for index, name in enumerate(names, start):
+                tidy_name = " ".join(name.split())
+                size = f"{listing.sizes[index]:,}"
+                status = STATUS_NAMES[listing.levels[index]]
+                rows.append((listing.ids[index], tidy_name, size, status))
+            return rows
 
-        top, current = (self.verticalScrollBar().value(), self.currentIndex().row()) if keep_place else (0, 0)
+        scroll_position = 0
+        current_row = 0
+        if keep_position:
+            scroll_position = self.verticalScrollBar().value()
+            current_row = max(self.currentIndex().row(), 0)
+
         self.listing = listing
-        self._model.set_source(self._model.headers, len(listing), fetch)
-        self.setColumnWidth(_ID, self.fontMetrics().horizontalAdvance(f"{listing.ids.max(initial=1000)}") + 18)
+        self._model.set_source(_HEADERS, len(listing), fetch)
+        largest_id = listing.ids.max(initial=_SHORTEST_MEASURED_ID)
+        self.setColumnWidth(_ID_COLUMN, self.fontMetrics().horizontalAdvance(str(largest_id)) + 18)
+
+        # The scroll bar needs its new range before it can be given its position.
         self.updateGeometries()
-        self._move_to(min(max(current, 0), len(listing) - 1), QItemSelectionModel.SelectionFlag.Clear)
-        self.verticalScrollBar().setValue(top)
+        last_row = len(listing) - 1
+        self._move_to(min(current_row, last_row), QItemSelectionModel.SelectionFlag.Clear)
+        self.verticalScrollBar().setValue(scroll_position)
 
     def show_nothing(self) -> None:
+        """Empty the list, and drop the records that it held."""
         self.listing = None
-        self._model.set_rows(self._model.headers, [])
+        self._model.set_rows(_HEADERS, [])
 
-    def mark(self, cluster: int | None) -> None:
-        """Select a cluster if it is listed, without sending `chosen`."""
-        flag = QItemSelectionModel.SelectionFlag
-        place = None if self.listing is None or cluster is None else self.listing.place_of(cluster)
-        if place is None:
+    def select_cluster(self, cluster: int | None) -> None:
+        """Select a cluster, or nothing if it is not listed, without emitting `chosen`."""
+        row = None
+        if self.listing is not None and cluster is not None:
+            row = self.listing.place_of(cluster)
+
+        if row is None:
             self.clearSelection()
-        elif place != self.currentIndex().row() or not self.selectionModel().hasSelection():
-            self._move_to(place, flag.ClearAndSelect | flag.Rows)
+        elif row != self.currentIndex().row() or not self.selectionModel().hasSelection():
+            flags = QItemSelectionModel.SelectionFlag
+            self._move_to(row, flags.ClearAndSelect | flags.Rows)
 
-    def _move_to(self, place: int, selecting: QItemSelectionModel.SelectionFlag) -> None:
-        self._marking = True
-        self.selectionModel().setCurrentIndex(self._model.index(place, _NAME), selecting)
-        self._marking = False
+    def _move_to(self, row: int, selection_flags: QItemSelectionModel.SelectionFlag) -> None:
+        """Make a row the current one, without emitting `chosen`."""
+        self._selecting_from_code = True
+        self.selectionModel().setCurrentIndex(self._model.index(row, _NAME_COLUMN), selection_flags)
+        self._selecting_from_code = False
 
-    def _sort_by(self, place: int) -> None:
-        reverses = place == self.horizontalHeader().sortIndicatorSection() and not self.order[1]
-        order = Qt.SortOrder.DescendingOrder if reverses else Qt.SortOrder.AscendingOrder
-        self.horizontalHeader().setSortIndicator(place, order)
+    def _sort_by(self, column: int) -> None:
+        """Sort by a column in ascending order, or in descending order if it already ascends."""
+        header = self.horizontalHeader()
+        if column == header.sortIndicatorSection() and not self.descending:
+            header.setSortIndicator(column, Qt.SortOrder.DescendingOrder)
+        else:
+            header.setSortIndicator(column, Qt.SortOrder.AscendingOrder)
 
-    def _tell_of_choice(self) -> None:
-        if not self._marking and self.listing and (selected := self.selectedIndexes()):
-            self.chosen.emit(int(self.listing.ids[selected[0].row()]))
+    def _emit_chosen(self) -> None:
+        if self._selecting_from_code or not self.listing:
+            return
+        selected_cells = self.selectedIndexes()
+        if selected_cells:
+            row = selected_cells[0].row()
+            self.chosen.emit(int(self.listing.ids[row]))

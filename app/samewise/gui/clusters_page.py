@@ -1,8 +1,9 @@
-"""The Clusters page: what was found, to filter, sort, search and read."""
+"""The Clusters page, where the user filters, sorts, searches and reads what was found."""
 
 from __future__ import annotations
 
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -18,174 +19,293 @@ from samewise.gui.session import Session
 from samewise.gui.store_link import ensure_store
 from samewise.gui.tasks import Latest
 from samewise.gui.widgets import ElidedLabel, EmptyState, Notice, PageHeader, boxed, button, column
+from samewise.matching.engine import Matched
 from samewise.progress import Progress
 from samewise.wording import counted
-from samewise.workspace.browsing import Browser, Filter, Listing, overlaps
+from samewise.workspace.browsing import Browser, Filter, Listing, Order, overlaps
 from samewise.workspace.summary import Summary
+
+_STALE_WARNING = "The data or the settings have changed since these clusters were found."
+
+
+class _Query(NamedTuple):
+    """A query says which clusters the user wants listed, and in what order."""
+
+    filter: Filter
+    order: Order
+    descending: bool
+
+
+class _Overview(NamedTuple):
+    """This is worked out once for each result, and serves every query of that result."""
+
+    browser: Browser
+    summary: Summary
 
 
 class ClustersPage(Page):
-    """A function in `features.CLUSTER_FEATURES` may add actions to `toolbar` and tabs to `side_panels`.
+    """This page has the filters at the top, and the list of clusters beside the selected one.
 
-    They act on the session's `selected_cluster` and `selected_rows`, which are the members that the user has picked.
+    A function in `features.CLUSTER_FEATURES` may add actions to `toolbar` and tabs to
+    `side_panels`. These act on the session's `selected_cluster`, and on its `selected_rows`,
+    which are the members that the user has picked.
     """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._browser: Browser | None = None
-        self._summary: Summary | None = None
-        self._view: object = None
-        self._every_notice: tuple[str, ...] = ()
+        self._overview: _Overview | None = None
+        self._shown_query: _Query | None = None
+        self._notices: tuple[str, ...] = ()
         self._hidden_notices: tuple[str, ...] = ()
-        self._listing_task, self._indexing = Latest(session.tasks), Latest(session.tasks)
-        get_store = partial(ensure_store, session, self, lambda: None)
-        self._save, self._unlock = button("Save as a store…", get_store, "", "save"), button("Unlock…", get_store)
-        self.header = PageHeader("Clusters", "", self._save)
-        self._find_again = button("Find duplicates again", session.run, "link")
-        self._stale = Notice("", "warning", self._find_again)
-        self._all_notices = button("Show all", self._show_all_notices, "link")
-        self._notices = Notice("", "info", self._all_notices, button("Hide", self._hide_notices, "link"))
-        self.filters, self.list, self.members = Filters(), ClusterList(), MembersPanel(session)
-        self.toolbar, self.side_panels = self.members.toolbar, self.members.side_panels
-        self._count = ElidedLabel(role="muted")
-        self._find = button("Find duplicates", session.run, "primary")
-        self._no_result = EmptyState(
-            "clusters",
-            "No clusters yet",
-            "",
-            self._find,
-            self._unlock,
-            button("Go to Data", partial(session.show_page, "data")),
-        )
-        self._clear = button("Clear the filters", self.filters.clear)
-        self._none_listed = EmptyState("search", "", "", self._clear)
+        self._listing_task = Latest(session.tasks)
+        self._indexing_task = Latest(session.tasks)
+
+        self._save_button = button("Save as a store…", self._save_or_unlock, icon_name="save")
+        self.header = PageHeader("Clusters", "", self._save_button)
+        self._build_banners()
+
+        self.filters = Filters()
+        self.list = ClusterList()
+        self._count_label = ElidedLabel(role="muted")
+        self.members = MembersPanel(session)
+        self.toolbar = self.members.toolbar
+        self.side_panels = self.members.side_panels
+
+        self._build_empty_states()
         self._lay_out()
         self.setFocusProxy(self.list)
-        self.filters.changed.connect(self.refresh_soon)
-        self.filters.search.installEventFilter(self)
-        self.list.order_changed.connect(self.refresh_soon)
-        self.list.chosen.connect(session.select)
-        session.selection_changed.connect(self._mark_selected)
-        session.result_changed.connect(self._let_go)
-        session.tasks.changed.connect(self._enable_finding)
-        self.follow(session.result_changed, session.stale_changed, session.inputs_changed, session.store_changed)
-        QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self.filters.search.setFocus)
+        self._connect_signals()
         for feature in features.CLUSTER_FEATURES:
-            features.load(feature)(self)
+            install = features.load(feature)
+            install(self)
+
+    def _build_banners(self) -> None:
+        self._find_again_button = button("Find duplicates again", self.session.run, "link")
+        self._stale_banner = Notice("", "warning", self._find_again_button)
+
+        self._show_all_button = button("Show all", self._show_all_notices, "link")
+        hide_button = button("Hide", self._hide_notices, "link")
+        self._notice_banner = Notice("", "info", self._show_all_button, hide_button)
+
+    def _build_empty_states(self) -> None:
+        """Build what is shown when there is no result, and when no cluster is listed."""
+        self._find_button = button("Find duplicates", self.session.run, "primary")
+        self._unlock_button = button("Unlock…", self._save_or_unlock)
+        data_button = button("Go to Data", partial(self.session.show_page, "data"))
+        self._no_result = EmptyState(
+            "clusters", "No clusters yet", "", self._find_button, self._unlock_button, data_button
+        )
+
+        self._clear_filters_button = button("Clear the filters", self.filters.clear)
+        self._none_listed = EmptyState("search", "", "", self._clear_filters_button)
 
     def _lay_out(self) -> None:
         self._splitter = QSplitter()
         self._splitter.setObjectName("clusters")
-        self._splitter.addWidget(boxed(column(self.list, self._count, gap=6)))
+        self._splitter.addWidget(boxed(column(self.list, self._count_label, gap=6)))
         self._splitter.addWidget(self.members)
         self._splitter.setChildrenCollapsible(False)
         self._splitter.setStretchFactor(1, 1)
         self._splitter.setSizes([340, 800])
+
+        # The blank widget is shown until the first listing arrives.
         self._body = QStackedWidget()
-        for part in (QWidget(), self._splitter, self._no_result, self._none_listed):
-            self._body.addWidget(part)
-        layout = column(self.header, self._stale, self._notices, self.filters, self._body)
+        for widget in (QWidget(), self._splitter, self._no_result, self._none_listed):
+            self._body.addWidget(widget)
+
+        layout = column(
+            self.header, self._stale_banner, self._notice_banner, self.filters, self._body
+        )
         layout.setStretchFactor(self._body, 1)
         self.setLayout(layout)
 
+    def _connect_signals(self) -> None:
+        session = self.session
+        self.filters.changed.connect(self.refresh_soon)
+        self.filters.search.installEventFilter(self)
+        self.list.order_changed.connect(self.refresh_soon)
+        self.list.chosen.connect(session.select)
+        find_shortcut = QShortcut(QKeySequence.StandardKey.Find, self)
+        find_shortcut.activated.connect(self.filters.search.setFocus)
+
+        session.selection_changed.connect(self._show_selection)
+        session.result_changed.connect(self._drop_old_result)
+        session.tasks.changed.connect(self._enable_find_buttons)
+        self.follow(
+            session.result_changed,
+            session.stale_changed,
+            session.inputs_changed,
+            session.store_changed,
+        )
+
     def refresh(self) -> None:
-        session, matched = self.session, self.session.matched
-        self._stale.say("The data or the settings have changed since these clusters were found." * session.stale)
+        """Update the controls, and start to list the clusters that pass the filters."""
+        matched = self.session.matched
+        self._stale_banner.say(_STALE_WARNING if self.session.stale else "")
         self.filters.setVisible(matched is not None)
-        self._save.setVisible(matched is not None and session.store is None)
-        self._enable_finding()
+        self._save_button.setVisible(matched is not None and self.session.store is None)
+        self._enable_find_buttons()
+
         if matched is None:
             self._show_no_result()
             return
-        self.filters.offer_overlaps(overlaps(matched.records))
-        earlier, summary, wanted, order = self._browser, self._summary, self.filters.wanted, self.list.order
+        self.filters.update_controls(overlaps(matched.records))
+        self._start_listing(matched)
 
-        def work(progress: Progress) -> tuple[Browser, Summary, Listing]:
-            if earlier and summary and earlier.matched is matched:
-                return earlier, summary, earlier.listing(wanted, *order, progress)
-            browser = Browser(matched, earlier.search if earlier else None)
-            return browser, Summary.of(matched), browser.listing(wanted, *order, progress)
+    def _start_listing(self, matched: Matched) -> None:
+        """Filter and sort the clusters in the background, and then show them."""
+        query = _Query(self.filters.current, self.list.order, self.list.descending)
+        previous_overview = self._overview
 
-        self._listing_task.start(work, lambda found: self._show_listing(*found, (wanted, order)))
+        def list_clusters(progress: Progress) -> tuple[_Overview, Listing]:
+            overview = _overview_of(matched, previous_overview)
+            browser = overview.browser
+            return overview, browser.listing(query.filter, query.order, query.descending, progress)
+
+        def show(result: tuple[_Overview, Listing]) -> None:
+            overview, listing = result
+            self._show_listing(overview, listing, query)
+
+        self._listing_task.start(list_clusters, show)
 
     def _show_no_result(self) -> None:
-        ready = bool(self.session.inputs)
+        """Say why there are no clusters, and offer the next step."""
+        store = self.session.store
+        has_inputs = bool(self.session.inputs)
+        is_locked = bool(store and store.locked)
+        if store:
+            advice = ""
+        elif has_inputs:
+            advice = "Your data is ready to be matched."
+        else:
+            advice = "Open a file of contacts, or try the sample."
+
         self.header.subtitle.clear()
-        self._notices.say("")
-        self._find.setVisible(ready)
-        advice = "Your data is ready to be matched." if ready else "Open a file of contacts, or try the sample."
-        locked = bool(self.session.store and self.session.store.locked)
-        self._unlock.setVisible(locked)
-        self._no_result.title.setText("The store is locked" if locked else "No clusters yet")
-        self._no_result.advice.setText("" if self.session.store else advice)
+        self._notice_banner.say("")
+        self._find_button.setVisible(has_inputs)
+        self._unlock_button.setVisible(is_locked)
+        self._no_result.title.setText("The store is locked" if is_locked else "No clusters yet")
+        self._no_result.advice.setText(advice)
         self._body.setCurrentWidget(self._no_result)
 
-    def _show_listing(self, browser: Browser, summary: Summary, listing: Listing, view: object) -> None:
-        session, matched = self.session, browser.matched
-        view_changed = self._view is not None and view != self._view
-        self._browser, self._summary, self._view = browser, summary, view
-        self._show_summary()
+    def _show_listing(self, overview: _Overview, listing: Listing, query: _Query) -> None:
+        """Show a listing. The user's position is kept unless the filters or the order changed."""
+        matched = overview.browser.matched
+        query_changed = self._shown_query is not None and query != self._shown_query
+        self._overview = overview
+        self._shown_query = query
+
+        self._show_totals(matched, overview.summary)
+        self._show_notices(matched, overview.summary)
         self.filters.show_counts(listing)
-        self._count.setText(counted(len(listing), "cluster"))
-        selected = session.selected_cluster
-        self.list.show_listing(matched.records, listing, keep_place=not view_changed and selected is not None)
-        if view_changed or selected is None or not (matched.clusters.ids == selected).any():
-            session.select(int(listing.ids[self.list.currentIndex().row()]) if len(listing) else None)
-        self._mark_selected()
+        self._count_label.setText(counted(len(listing), "cluster"))
 
-    def _mark_selected(self) -> None:
-        if self._browser is None:
+        selected = self.session.selected_cluster
+        keep_position = selected is not None and not query_changed
+        self.list.show_listing(matched.records, listing, keep_position=keep_position)
+        keep_selection = keep_position and (matched.clusters.ids == selected).any()
+        if not keep_selection:
+            self._select_current_row(listing)
+        self._show_selection()
+
+    def _select_current_row(self, listing: Listing) -> None:
+        if len(listing) == 0:
+            self.session.select(None)
+        else:
+            row = self.list.currentIndex().row()
+            self.session.select(int(listing.ids[row]))
+
+    def _show_selection(self) -> None:
+        """Select the session's cluster in the list, or say that there is nothing to show."""
+        if self._overview is None:
             return
-        self.list.mark(self.session.selected_cluster)
-        filtered = self.filters.wanted != Filter()
-        self._clear.setVisible(filtered)
-        self._none_listed.title.setText("No cluster fits" if filtered else "No duplicates were found")
-        self._none_listed.advice.setText(
-            "Try fewer words or other filters."
-            if filtered
-            else "If you expected some, check the tags and what to find on the Data page."
-        )
-        something = self.list.listing or self.session.selected_cluster is not None
-        self._body.setCurrentWidget(self._splitter if something else self._none_listed)
+        selected = self.session.selected_cluster
+        self.list.select_cluster(selected)
+        self._explain_empty_list()
 
-    def _show_summary(self) -> None:
-        assert self._summary and self._browser
-        summary = self._summary
+        # Another page may have selected a cluster that the filters leave out.
+        if self.list.listing or selected is not None:
+            self._body.setCurrentWidget(self._splitter)
+        else:
+            self._body.setCurrentWidget(self._none_listed)
+
+    def _explain_empty_list(self) -> None:
+        """Set the words that are shown if no cluster is listed."""
+        is_filtered = self.filters.current != Filter()
+        if is_filtered:
+            title = "No cluster fits"
+            advice = "Try fewer words or other filters."
+        else:
+            title = "No duplicates were found"
+            advice = "If you expected some, check the tags and what to find on the Data page."
+        self._clear_filters_button.setVisible(is_filtered)
+        self._none_listed.title.setText(title)
+        self._none_listed.advice.setText(advice)
+
+    def _show_totals(self, matched: Matched, summary: Summary) -> None:
+        duplicates = counted(summary.duplicates, "duplicate")
+        clusters = counted(summary.clusters, "cluster")
+        records = counted(summary.records, "record")
         self.header.subtitle.setText(
-            f"{counted(summary.duplicates, 'duplicate')} in {counted(summary.clusters, 'cluster')}, "
-            f"among {counted(summary.records, 'record')} · {self._browser.matched.settings.name}"
+            f"{duplicates} in {clusters}, among {records} · {matched.settings.name}"
         )
-        self._every_notice = summary.notices
-        if rejected := sum(len(source.rejected) for source in self._browser.matched.records.sources):
-            left_out = f"{counted(rejected, 'row')} could not be read, and took no part. The Data page says why."
-            self._every_notice = (left_out, *summary.notices)
-        notices = () if self._every_notice == self._hidden_notices else self._every_notice
-        self._notices.say(notices[0] if notices else "")
-        self._all_notices.setText(f"Show all {len(notices)}")
-        self._all_notices.setVisible(len(notices) > 1)
+
+    def _show_notices(self, matched: Matched, summary: Summary) -> None:
+        """Show the first of a result's notices, unless the user has hidden these same notices."""
+        self._notices = summary.notices
+        rejected_count = sum(len(source.rejected) for source in matched.records.sources)
+        if rejected_count:
+            rejected_notice = (
+                f"{counted(rejected_count, 'row')} could not be read, and took no part. "
+                "The Data page says why."
+            )
+            self._notices = (rejected_notice, *summary.notices)
+
+        visible_notices = () if self._notices == self._hidden_notices else self._notices
+        self._notice_banner.say(visible_notices[0] if visible_notices else "")
+        self._show_all_button.setText(f"Show all {len(visible_notices)}")
+        self._show_all_button.setVisible(len(visible_notices) > 1)
 
     def _show_all_notices(self) -> None:
-        tell(self, "\n\n".join(self._every_notice))
+        tell(self, "\n\n".join(self._notices))
 
     def _hide_notices(self) -> None:
-        self._hidden_notices = self._every_notice
-        self._notices.say("")
+        self._hidden_notices = self._notices
+        self._notice_banner.say("")
 
-    def _enable_finding(self) -> None:
-        for find in (self._find, self._find_again):
-            find.setEnabled(not self.session.is_running)
+    def _save_or_unlock(self) -> None:
+        """Offer to unlock the store if it is locked, or to save a store if there is none."""
+        ensure_store(self.session, self, lambda: None)
 
-    def _let_go(self) -> None:
-        """A listing of the earlier result must not arrive now, nor the records of a locked store linger."""
+    def _enable_find_buttons(self) -> None:
+        self._find_button.setEnabled(not self.session.is_running)
+        self._find_again_button.setEnabled(not self.session.is_running)
+
+    def _drop_old_result(self) -> None:
+        """Stop listing the previous result, and drop its records if no result replaces it.
+
+        This happens even while the page is hidden, so that a locked store leaves no record behind.
+        """
         self._listing_task.cancel()
         if self.session.matched is None:
-            self._indexing.cancel()
-            self._browser = self._summary = self._view = None
+            self._indexing_task.cancel()
+            self._overview = None
+            self._shown_query = None
             self.list.show_nothing()
             self.filters.clear()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """The search gets ready while the user reaches for the keys."""
-        if event.type() == QEvent.Type.FocusIn and self._browser and not self._indexing.running:
-            self._indexing.start(self._browser.search.get_ready, lambda _: None)
+        """Start to build the search index when the search box gets the focus, before any typing."""
+        gained_focus = event.type() == QEvent.Type.FocusIn
+        if gained_focus and self._overview and not self._indexing_task.running:
+            search = self._overview.browser.search
+            self._indexing_task.start(search.get_ready, lambda _result: None)
         return False
+
+
+def _overview_of(matched: Matched, previous: _Overview | None) -> _Overview:
+    """Return the overview of a result, reusing as much of the previous one as still holds."""
+    if previous and previous.browser.matched is matched:
+        return previous
+    previous_search = previous.browser.search if previous else None
+    return _Overview(Browser(matched, previous_search), Summary.of(matched))

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from samewise.gui.widgets import Choice
 
+_POPUP_PADDING = 24
+_MAX_POPUP_WIDTH = 640
+
 
 class NarrowChoice(Choice):
-    """As wide as its layout allows, and at least `letters`; its list is as wide as its captions."""
+    """This box is as wide as its layout allows, but has room for at least `letters` characters."""
 
     def __init__(self, name: str, letters: int = 8) -> None:
         super().__init__(name)
@@ -14,5 +17,7 @@ class NarrowChoice(Choice):
         self.setMinimumContentsLength(letters)
 
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 640))
+        """Open the list, wide enough for its captions even if the box is narrower."""
+        needed_width = self.view().sizeHintForColumn(0) + _POPUP_PADDING
+        self.view().setMinimumWidth(min(needed_width, _MAX_POPUP_WIDTH))
         super().showPopup()

@@ -1,8 +1,8 @@
-"""The side rail, with a button for each page."""
+"""The navigation rail at the side of the window."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -11,28 +11,37 @@ from PySide6.QtWidgets import QFrame, QSizePolicy, QToolButton
 from samewise.gui.icons import app_icon, icon
 from samewise.gui.widgets import IconLabel, column, row, with_role
 
+_LONGEST_CAPTION = "Clusters"
+
 
 class Rail(QFrame):
-    def __init__(self, pages: Iterable[tuple[QAction, str]], show_help: QAction) -> None:
-        """Each page is its action and its icon's name."""
+    """The rail has the logo, a button for each page, and a Help button at the bottom."""
+
+    def __init__(self, page_actions: Mapping[str, QAction], help_action: QAction) -> None:
+        """Build the buttons. `page_actions` is keyed by page name, which is also the icon's."""
         super().__init__()
         with_role(self, "rail")
         self.setAccessibleName("Pages")
+
         logo = row(None, IconLabel(app_icon(), 34), None)
         logo.setContentsMargins(0, 4, 0, 10)
-        buttons = [self._button(action, name) for action, name in pages]
-        layout = column(logo, *buttons, None, self._button(show_help, "help"), gap=4)
+        page_buttons = [self._make_button(action, name) for name, action in page_actions.items()]
+        help_button = self._make_button(help_action, "help")
+
+        layout = column(logo, *page_buttons, None, help_button, gap=4)
         layout.setContentsMargins(8, 10, 8, 10)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
 
-    def _button(self, action: QAction, icon_name: str) -> QToolButton:
+    def _make_button(self, action: QAction, icon_name: str) -> QToolButton:
+        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{action.iconText()} ({shortcut})")
         action.setIcon(icon(icon_name, "white"))
         action.setIconVisibleInMenu(False)
-        action.setToolTip(f"{action.iconText()} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
-        made = with_role(QToolButton(), "rail")
-        made.setDefaultAction(action)
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-        made.setIconSize(QSize(22, 22))
-        made.setFixedWidth(self.fontMetrics().horizontalAdvance("Clusters") + 20)
-        return made
+
+        button = with_role(QToolButton(), "rail")
+        button.setDefaultAction(action)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        button.setIconSize(QSize(22, 22))
+        button.setFixedWidth(self.fontMetrics().horizontalAdvance(_LONGEST_CAPTION) + 20)
+        return button

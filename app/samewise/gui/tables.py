@@ -1,11 +1,17 @@
-"""Tables that fetch only the rows in sight, however many there are."""
+"""Tables that fetch only the rows in view, however many rows they have."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from PySide6.QtCore import QAbstractItemModel, QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+)
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from samewise.gui.widgets import plain_tip
@@ -15,94 +21,134 @@ if TYPE_CHECKING:
 
 Index: TypeAlias = QModelIndex | QPersistentModelIndex
 Row: TypeAlias = Sequence[Any]
+# `fetch(start, stop)` returns the rows from `start` up to, but not including, `stop`.
 Fetch: TypeAlias = Callable[[int, int], Sequence[Row]]
+
+# These are short names for the Qt values that every model uses.
 ROOT = QModelIndex()
-DISPLAY, TOOL_TIP = int(Qt.ItemDataRole.DisplayRole), int(Qt.ItemDataRole.ToolTipRole)
+DISPLAY = int(Qt.ItemDataRole.DisplayRole)
+TOOL_TIP = int(Qt.ItemDataRole.ToolTipRole)
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_BLOCK_ROWS = 64
-_BLOCKS_KEPT = 64
-_LONGEST_CELL = 300
-_ROWS_MEASURED = 30
+
+_ROWS_PER_BLOCK = 64
+_MAX_CACHED_BLOCKS = 64
+_MAX_CELL_CHARACTERS = 300
+_ROWS_SAMPLED_FOR_WIDTH = 30
+_TEXTS_MEASURED_FOR_WIDTH = 3
+_COLUMN_PADDING = 26
 
 
 def one_line(text: str) -> str:
-    return " ".join(text[:_LONGEST_CELL].splitlines())
+    """Return text as it is shown in a cell: on one line, and cut short if it is very long."""
+    return " ".join(text[:_MAX_CELL_CHARACTERS].splitlines())
 
 
-class Blocks:
-    """Rows by their place, fetched a block at a time. `fetch(start, stop)` gives the rows of that range."""
+class RowCache:
+    """This gives rows by index. It fetches them a block at a time and keeps the newest blocks."""
 
     def __init__(self, count: int, fetch: Fetch) -> None:
-        self.count, self._fetch = count, fetch
-        self._kept: dict[int, Sequence[Row]] = {}
+        self.count = count
+        self._fetch = fetch
+        self._blocks_by_start: dict[int, Sequence[Row]] = {}
 
-    def __getitem__(self, place: int) -> Row:
-        start = place - place % _BLOCK_ROWS
-        if start not in self._kept:
-            if len(self._kept) >= _BLOCKS_KEPT:
-                del self._kept[next(iter(self._kept))]
-            self._kept[start] = self._fetch(start, min(start + _BLOCK_ROWS, self.count))
-        return self._kept[start][place - start]
+    @staticmethod
+    def empty() -> RowCache:
+        """Return a cache that has no rows."""
+        return RowCache(0, lambda start, stop: ())
+
+    def __getitem__(self, index: int) -> Row:
+        offset = index % _ROWS_PER_BLOCK
+        start = index - offset
+        if start not in self._blocks_by_start:
+            self._load_block(start)
+        return self._blocks_by_start[start][offset]
+
+    def _load_block(self, start: int) -> None:
+        if len(self._blocks_by_start) >= _MAX_CACHED_BLOCKS:
+            oldest_start = next(iter(self._blocks_by_start))
+            del self._blocks_by_start[oldest_start]
+        stop = min(start + _ROWS_PER_BLOCK, self.count)
+        self._blocks_by_start[start] = self._fetch(start, stop)
 
 
 class LazyModel(QAbstractTableModel):
-    """Read-only cells, shown as `str` of their values. Fill it with `set_rows`, `set_table` or `set_source`."""
+    """This read-only model shows each value as text.
+
+    Fill it with `set_rows`, `set_table` or `set_source`. A row may be longer than the headers,
+    to carry values that are not shown.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.headers: Sequence[str] = ()
-        self.rows = Blocks(0, lambda start, stop: ())
+        self.rows = RowCache.empty()
 
     @staticmethod
     def of_rows(headers: Sequence[str], rows: Sequence[Row]) -> LazyModel:
+        """Return a new model that shows these rows."""
         model = LazyModel()
         model.set_rows(headers, rows)
         return model
 
     def set_source(self, headers: Sequence[str], count: int, fetch: Fetch) -> None:
-        """A row may be longer than `headers`, to carry values that are not shown."""
+        """Show `count` rows, which `fetch` supplies as they come into view."""
         self.beginResetModel()
-        self.headers, self.rows = headers, Blocks(count, fetch)
+        self.headers = headers
+        self.rows = RowCache(count, fetch)
         self.endResetModel()
 
     def set_rows(self, headers: Sequence[str], rows: Sequence[Row]) -> None:
+        """Show rows that are already in memory."""
         self.set_source(headers, len(rows), lambda start, stop: rows[start:stop])
 
     def set_table(self, table: pa.Table) -> None:
+        """Show an Arrow table under its own column names."""
+
         def fetch(start: int, stop: int) -> list[Row]:
-            return list(zip(*(column.to_pylist() for column in table.slice(start, stop - start).columns), strict=True))
+            block = table.slice(start, stop - start)
+            columns = [column.to_pylist() for column in block.columns]
+            return list(zip(*columns, strict=True))
 
         self.set_source(table.column_names, table.num_rows, fetch)
 
     def rowCount(self, parent: Index = ROOT) -> int:
+        """Return the number of rows, whether or not they have been fetched."""
         return 0 if parent.isValid() else self.rows.count
 
     def columnCount(self, parent: Index = ROOT) -> int:
+        """Return the number of headers."""
         return 0 if parent.isValid() else len(self.headers)
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
-        if role != DISPLAY and role != TOOL_TIP:
+        """Return a cell's text or its tooltip."""
+        if role not in (DISPLAY, TOOL_TIP):
             return None
         value = self.rows[index.row()][index.column()]
         text = "" if value is None else str(value)
-        return one_line(text) if role == DISPLAY else plain_tip(text)
+        if role == TOOL_TIP:
+            return plain_tip(text)
+        return one_line(text)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        """Return a column's header, or a row's number counted from 1."""
         if role != DISPLAY:
             return None
         if orientation == Qt.Orientation.Vertical:
             return f"{section + 1:,}"
-        return one_line(self.headers[section]) if section < len(self.headers) else None
+        if section < len(self.headers):
+            return one_line(self.headers[section])
+        return None
 
 
 class TableView(QTableView):
-    """Rows of one height, selected one at a time. It keeps its model alive."""
+    """This table has rows of equal height, which are selected one at a time. It owns its model."""
 
     def __init__(self, name: str, model: QAbstractItemModel) -> None:
         super().__init__()
         self.setAccessibleName(name)
         model.setParent(self)
         self.setModel(model)
+
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
@@ -110,20 +156,32 @@ class TableView(QTableView):
         self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        down, across = self.verticalHeader(), self.horizontalHeader()
-        down.hide()
-        down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        down.setDefaultSectionSize(self.fontMetrics().height() + 13)
-        across.setStretchLastSection(True)
-        across.setDefaultAlignment(LEFT)
-        for header in (down, across):
-            header.setHighlightSections(False)
+
+        row_header = self.verticalHeader()
+        row_header.hide()
+        row_header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        row_header.setDefaultSectionSize(self.fontMetrics().height() + 13)
+        row_header.setHighlightSections(False)
+
+        column_header = self.horizontalHeader()
+        column_header.setStretchLastSection(True)
+        column_header.setDefaultAlignment(LEFT)
+        column_header.setHighlightSections(False)
 
     def fit_columns(self, widest: int = 280) -> None:
-        """Size the columns to their headers and first rows."""
-        model, metrics = self.model(), self.fontMetrics()
-        rows = range(min(model.rowCount(), _ROWS_MEASURED))
-        for place in range(model.columnCount()):
-            texts = [model.headerData(place, Qt.Orientation.Horizontal), *(model.index(r, place).data() for r in rows)]
-            longest = sorted((text or "" for text in texts), key=len)[-3:]
-            self.setColumnWidth(place, min(widest, max(map(metrics.horizontalAdvance, longest)) + 26))
+        """Size each column to its header and its first rows, up to `widest` pixels."""
+        for column in range(self.model().columnCount()):
+            needed_width = self._widest_text_in(column) + _COLUMN_PADDING
+            self.setColumnWidth(column, min(widest, needed_width))
+
+    def _widest_text_in(self, column: int) -> int:
+        """Return the width in pixels of the widest text in a column's header and first rows."""
+        model = self.model()
+        texts = [model.headerData(column, Qt.Orientation.Horizontal) or ""]
+        for row in range(min(model.rowCount(), _ROWS_SAMPLED_FOR_WIDTH)):
+            texts.append(model.index(row, column).data() or "")
+
+        # Measuring is slow, so only the texts with the most characters are measured.
+        longest_texts = sorted(texts, key=len)[-_TEXTS_MEASURED_FOR_WIDTH:]
+        metrics = self.fontMetrics()
+        return max(metrics.horizontalAdvance(text) for text in longest_texts)

@@ -1,4 +1,4 @@
-"""The progress of the newest task that has a title, with its Cancel button."""
+"""The progress display in the status bar."""
 
 from __future__ import annotations
 
@@ -8,42 +8,64 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from samewise.gui.tasks import Task, Tasks
 from samewise.gui.widgets import Label, button, named, row
 
-_STEPS = 1000
+_PROGRESS_STEPS = 1000
 _POLL_MS = 80
 
 
 class TaskBar(QWidget):
+    """This shows the progress of the newest task that has a title, with a Cancel button.
+
+    It is hidden while there is no such task.
+    """
+
     def __init__(self, tasks: Tasks) -> None:
         super().__init__()
         self._tasks = tasks
-        self.label, self._bar = Label(), named(QProgressBar(), "Progress")
-        self._bar.setTextVisible(False)
-        self._bar.setFixedWidth(220)
-        self._cancel = button("Cancel", self._cancel_shown, "link")
-        self.setLayout(row(self.label, self._bar, self._cancel))
-        self._timer = QTimer(self)
-        self._timer.setInterval(_POLL_MS)
-        self._timer.timeout.connect(self._show_progress)
+
+        self.label = Label()
+        self._progress_bar = named(QProgressBar(), "Progress")
+        self._progress_bar.setTextVisible(False)
+        self._progress_bar.setFixedWidth(220)
+        self._cancel_button = button("Cancel", self._cancel_shown_task, "link")
+        self.setLayout(row(self.label, self._progress_bar, self._cancel_button))
+
+        self._poll_timer = QTimer(self)
+        self._poll_timer.setInterval(_POLL_MS)
+        self._poll_timer.timeout.connect(self._show_progress)
         tasks.changed.connect(self._show_progress)
         self.hide()
 
-    def _shown(self) -> Task | None:
-        return next((task for task in reversed(self._tasks.running) if task.title and not task.abandoned), None)
+    def _task_to_show(self) -> Task | None:
+        for task in reversed(self._tasks.running):
+            if task.title and not task.abandoned:
+                return task
+        return None
 
-    def _cancel_shown(self) -> None:
-        if task := self._shown():
+    def _cancel_shown_task(self) -> None:
+        task = self._task_to_show()
+        if task:
             self._tasks.cancel(task)
 
     def _show_progress(self) -> None:
-        task = self._shown()
+        task = self._task_to_show()
         self.setVisible(task is not None)
         if task is None:
-            self._timer.stop()
+            self._poll_timer.stop()
             return
-        stage = "cancelling" if task.cancelled else task.stage[:1].lower() + task.stage[1:]
-        repeats_title = task.title.lower().startswith(stage.lower())
-        self.label.setText(f"{task.title}…" if repeats_title else f"{task.title}: {stage}…")
-        self._bar.setRange(0, _STEPS if task.share else 0)
-        self._bar.setValue(round(task.share * _STEPS))
-        self._cancel.setEnabled(task.cancellable and not task.cancelled)
-        self._timer.start()
+
+        self.label.setText(_progress_text(task))
+        # Until a task reports some progress, an empty range makes Qt show a busy indicator.
+        self._progress_bar.setRange(0, _PROGRESS_STEPS if task.share else 0)
+        self._progress_bar.setValue(round(task.share * _PROGRESS_STEPS))
+        self._cancel_button.setEnabled(task.cancellable and not task.cancelled)
+        self._poll_timer.start()
+
+
+def _progress_text(task: Task) -> str:
+    """Return a task's title, followed by its stage unless that only repeats the title."""
+    stage = task.stage[:1].lower() + task.stage[1:]
+    if task.cancelled:
+        stage = "cancelling"
+    if task.title.lower().startswith(stage.lower()):
+        return f"{task.title}…"
+    return f"{task.title}: {stage}…"

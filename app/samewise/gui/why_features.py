@@ -1,4 +1,4 @@
-"""Explanation in the window: the Why tab of a cluster, and the menu item that compares any two records."""
+"""The menu item that compares any two records."""
 
 from __future__ import annotations
 
@@ -14,14 +14,18 @@ if TYPE_CHECKING:
 
 
 def install(window: MainWindow) -> None:
+    """Add the item to the View menu. It is enabled while the session has a result."""
     session = window.session
+    open_dialog = partial(open_compare_dialog, window, session)
     window.menu("View").addSeparator()
-    action = window.add_action("View", "&Compare Any Two Records…", partial(compare, window, session), "Ctrl+Shift+C")
+    action = window.add_action("View", "&Compare Any Two Records…", open_dialog, "Ctrl+Shift+C")
     action.setEnabled(False)
     session.result_changed.connect(lambda: action.setEnabled(session.matched is not None))
 
 
-def compare(parent: QWidget, session: Session) -> None:
+def open_compare_dialog(parent: QWidget, session: Session) -> None:
+    """Open the dialog that compares two records, starting with those that are selected."""
+    # The dialog imports the matching engine, which would slow the start of the window.
     from samewise.gui.why_compare import CompareDialog
 
     CompareDialog(parent, session, session.selected_rows[:2]).open()

@@ -1,4 +1,7 @@
-"""The small widgets that every page is made of. All text given to them is drawn as plain text."""
+"""The small widgets and layout helpers that every page is made of.
+
+All text that is given to them is drawn as plain text.
+"""
 
 from __future__ import annotations
 
@@ -25,75 +28,86 @@ from PySide6.QtWidgets import (
 from samewise.gui.icons import icon
 
 Widget = TypeVar("Widget", bound=QWidget)
-Box = TypeVar("Box", bound=QBoxLayout)
 Tone: TypeAlias = Literal["info", "success", "warning", "error"]
+# A part is one item in a row or a column. None stands for a space that stretches.
 Part: TypeAlias = QWidget | QLayout | None
-GAP = 10
-LONGEST_TIP = 1000
+
+_DEFAULT_GAP = 10
+_MAX_TOOLTIP_CHARACTERS = 1000
+_ICON_COLOUR_BY_BUTTON_ROLE = {"primary": "white", "link": "accent", "danger": "error"}
 
 
 def with_role(widget: Widget, role: str) -> Widget:
-    """Give a widget one of the looks in resources/window.qss."""
-    earlier = widget.property("role")
+    """Give a widget one of the looks in resources/window.qss, and return it."""
+    previous_role = widget.property("role")
     widget.setProperty("role", role)
-    if earlier not in (None, role):
+    if previous_role not in (None, role):
+        # Qt does not apply the style sheet again when a property changes, unless it is made to.
         widget.style().unpolish(widget)
         widget.style().polish(widget)
     return widget
 
 
 def named(widget: Widget, name: str) -> Widget:
-    """Give a widget the name by which screen readers, and tests, know it."""
+    """Give a widget the name by which screen readers and tests know it, and return it."""
     widget.setAccessibleName(name)
     return widget
 
 
 def selectable(label: Label) -> Label:
-    """Let the user copy its text."""
+    """Let the user select and copy a label's text, and return the label."""
     label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return label
 
 
 def plain_tip(text: str) -> str:
-    """For `setToolTip` and ToolTipRole, which would otherwise take markup in a record for their own."""
-    return f'<p style="white-space: pre-wrap">{html.escape(text[:LONGEST_TIP])}</p>' if text else ""
+    """Return text escaped for a tooltip, where Qt would otherwise treat markup in it as HTML."""
+    if not text:
+        return ""
+    escaped = html.escape(text[:_MAX_TOOLTIP_CHARACTERS])
+    return f'<p style="white-space: pre-wrap">{escaped}</p>'
 
 
 def plain_caption(text: str) -> str:
-    """For buttons, tabs and menus, which would otherwise take "&" for a shortcut."""
+    """Return text escaped for a button, tab or menu, where "&" would otherwise mark a shortcut."""
     return text.replace("&", "&&")
 
 
-def row(*parts: Part, gap: int = GAP) -> QHBoxLayout:
-    """Side by side. None is a gap that stretches."""
-    return _filled(QHBoxLayout(), parts, gap)
+def row(*parts: Part, gap: int = _DEFAULT_GAP) -> QHBoxLayout:
+    """Return a layout with the parts side by side. None adds a space that stretches."""
+    layout = QHBoxLayout()
+    _fill_layout(layout, parts, gap)
+    return layout
 
 
-def column(*parts: Part, gap: int = GAP) -> QVBoxLayout:
-    """One above another. None is a gap that stretches."""
-    return _filled(QVBoxLayout(), parts, gap)
+def column(*parts: Part, gap: int = _DEFAULT_GAP) -> QVBoxLayout:
+    """Return a layout with the parts one above another. None adds a space that stretches."""
+    layout = QVBoxLayout()
+    _fill_layout(layout, parts, gap)
+    return layout
 
 
-def _filled(box: Box, parts: Iterable[Part], gap: int) -> Box:
-    box.setContentsMargins(0, 0, 0, 0)
-    box.setSpacing(gap)
+def _fill_layout(layout: QBoxLayout, parts: Iterable[Part], gap: int) -> None:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(gap)
     for part in parts:
         if part is None:
-            box.addStretch(1)
+            layout.addStretch(1)
         elif isinstance(part, QLayout):
-            box.addLayout(part)
+            layout.addLayout(part)
         else:
-            box.addWidget(part)
-    return box
+            layout.addWidget(part)
 
 
 def boxed(layout: QLayout) -> QWidget:
+    """Return a plain widget that holds a layout, for places that take only widgets."""
     widget = QWidget()
     widget.setLayout(layout)
     return widget
 
 
 def scrolling(layout: QLayout) -> QScrollArea:
+    """Return a scroll area that holds a layout."""
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -102,27 +116,39 @@ def scrolling(layout: QLayout) -> QScrollArea:
 
 
 def empty_out(layout: QLayout) -> None:
-    """Delete all that a layout holds."""
+    """Delete all that a layout holds, including the contents of the layouts within it."""
     while item := layout.takeAt(0):
-        if widget := item.widget():
+        widget = item.widget()
+        inner_layout = item.layout()
+        if widget:
             widget.hide()
             widget.deleteLater()
-        elif inner := item.layout():
-            empty_out(inner)
+        elif inner_layout:
+            empty_out(inner_layout)
 
 
-def button(text: str, clicked: Callable[[], object], role: str = "", icon_name: str = "") -> QPushButton:
-    """Roles: "primary" (one to a view), "link" and "danger"."""
-    made = with_role(QPushButton(plain_caption(text)), role)
+def button(
+    text: str, clicked: Callable[[], object], role: str = "", icon_name: str = ""
+) -> QPushButton:
+    """Return a button that calls `clicked`.
+
+    The role may be "link", "danger" or "primary". A view should have only one primary button.
+    """
+    push_button = with_role(QPushButton(plain_caption(text)), role)
     if icon_name:
-        made.setIcon(icon(icon_name, {"primary": "white", "link": "accent", "danger": "error"}.get(role, "muted")))
-    made.setAutoDefault(False)
-    made.clicked.connect(lambda: clicked())
-    return made
+        icon_colour = _ICON_COLOUR_BY_BUTTON_ROLE.get(role, "muted")
+        push_button.setIcon(icon(icon_name, icon_colour))
+    push_button.setAutoDefault(False)
+    # The lambda keeps Qt from passing its `checked` argument to the callback.
+    push_button.clicked.connect(lambda: clicked())
+    return push_button
 
 
 class Choice(QComboBox):
-    """A drop-down list of Python values. Connect to `activated`, which only the user sets off."""
+    """This drop-down list has a Python value behind each caption.
+
+    Connect to `activated`, which is emitted only when the user makes a choice.
+    """
 
     def __init__(self, name: str, options: Iterable[tuple[object, str]] = ()) -> None:
         super().__init__()
@@ -132,24 +158,36 @@ class Choice(QComboBox):
         self.set_options(options)
 
     def set_options(self, options: Iterable[tuple[object, str]]) -> None:
-        """Each is a value and its caption."""
+        """Replace the options. Each is a pair of a value and its caption."""
         self._options = list(options)
         self.clear()
-        self.addItems([caption for _, caption in self._options])
+        self.addItems([caption for _value, caption in self._options])
 
     def value(self) -> object:
-        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+        """Return the value of the chosen option, or None if no option is chosen."""
+        if self.currentIndex() < 0:
+            return None
+        value, _caption = self._options[self.currentIndex()]
+        return value
 
     def set_value(self, wanted: object) -> None:
-        self.setCurrentIndex(next((place for place, (value, _) in enumerate(self._options) if value == wanted), -1))
+        """Choose the option that has this value, or choose nothing if there is none."""
+        for index, (value, _caption) in enumerate(self._options):
+            if value == wanted:
+                self.setCurrentIndex(index)
+                return
+        self.setCurrentIndex(-1)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling past it changes nothing."""
+        """Ignore the mouse wheel, so that scrolling past the list does not change the choice."""
         event.ignore()
 
 
 class Label(QLabel):
-    """Use it in place of QLabel, which guesses at markup. Roles: "title", "heading", "muted" and "error"."""
+    """This label shows plain text. Use it in place of QLabel, which guesses whether text is HTML.
+
+    The role may be "title", "heading", "muted" or "error".
+    """
 
     def __init__(self, text: str = "", role: str = "", *, wrap: bool = False) -> None:
         super().__init__()
@@ -160,36 +198,44 @@ class Label(QLabel):
 
 
 class ElidedLabel(Label):
-    """One line that ends in "…" rather than widen the window."""
+    """This label has one line, which ends in "…" rather than make the window wider."""
 
     def minimumSizeHint(self) -> QSize:
+        """Ask for the height of a line, but for no width."""
         return QSize(0, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw as much of the text as fits."""
         area = self.contentsRect()
-        text = self.fontMetrics().elidedText(" ".join(self.text().split()), Qt.TextElideMode.ElideRight, area.width())
+        line = " ".join(self.text().split())
+        elided = self.fontMetrics().elidedText(line, Qt.TextElideMode.ElideRight, area.width())
         with QPainter(self) as painter:
-            painter.drawText(area, self.alignment(), text)
+            painter.drawText(area, self.alignment(), elided)
 
 
 class IconLabel(QWidget):
+    """This shows the icon `picture` in a square whose `side` is given in pixels."""
+
     def __init__(self, picture: QIcon, side: int) -> None:
         super().__init__()
         self.picture = picture
         self.setFixedSize(side, side)
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Draw the icon afresh, so that it follows the theme."""
         with QPainter(self) as painter:
             self.picture.paint(painter, self.rect())
 
 
 class PageHeader(QWidget):
-    """A title over one line of `subtitle`, with the page's main controls on the right."""
+    """A header has a title over a subtitle, with the page's main controls on the right."""
 
     def __init__(self, title: str, subtitle: str = "", *controls: QWidget) -> None:
         super().__init__()
-        self.title, self.subtitle = ElidedLabel(title, "title"), ElidedLabel(subtitle, "muted")
+        self.title = ElidedLabel(title, "title")
+        self.subtitle = ElidedLabel(subtitle, "muted")
         self.controls = row(*controls, gap=8)
+
         layout = row(column(self.title, self.subtitle, gap=2), self.controls)
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -197,47 +243,59 @@ class PageHeader(QWidget):
 
 
 class Card(QFrame):
-    """A raised panel with an optional heading. More can be added to its `body`."""
+    """A card is a raised panel with an optional heading. More can be added to its `body`."""
 
     def __init__(self, title: str = "", *parts: Part) -> None:
         super().__init__()
         with_role(self, "card")
-        self.body = column(*([Label(title, "heading")] if title else []), *parts, gap=8)
+        self.body = column(*parts, gap=8)
+        if title:
+            self.body.insertWidget(0, Label(title, "heading"))
         self.body.setContentsMargins(14, 12, 14, 12)
         self.setLayout(self.body)
 
 
 class EmptyState(QWidget):
-    """Stands where there is nothing to show yet, and says what to do next."""
+    """This stands where there is nothing to show yet, and says what to do next."""
 
     def __init__(self, icon_name: str, title: str, advice: str, *buttons: QPushButton) -> None:
         super().__init__()
-        self.title, self.advice = Label(title, "heading", wrap=True), Label(advice, "muted", wrap=True)
-        for label in (self.title, self.advice):
-            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        picture = row(None, IconLabel(icon(icon_name, "faint"), 44), None)
-        layout = column(None, picture, self.title, self.advice, row(None, *buttons, None), None)
+        self.title = Label(title, "heading", wrap=True)
+        self.title.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.advice = Label(advice, "muted", wrap=True)
+        self.advice.setAlignment(Qt.AlignmentFlag.AlignCenter)
+
+        centred_icon = row(None, IconLabel(icon(icon_name, "faint"), 44), None)
+        centred_buttons = row(None, *buttons, None)
+        layout = column(None, centred_icon, self.title, self.advice, centred_buttons, None)
         layout.setContentsMargins(24, 12, 24, 12)
         self.setLayout(layout)
 
 
 class Notice(QFrame):
-    """A banner, with an icon for its tone. It is hidden while it has nothing to say."""
+    """A notice is a banner with an icon for its tone. It is hidden while it has no text."""
 
     def __init__(self, text: str = "", tone: Tone = "info", *buttons: QPushButton) -> None:
         super().__init__()
-        self._picture, self.label = IconLabel(QIcon(), 18), Label(wrap=True)
-        selectable(self.label)
-        layout = row(self._picture, self.label, *buttons, gap=8)
+        self._icon_label = IconLabel(QIcon(), 18)
+        self.label = selectable(Label(wrap=True))
+
+        layout = row(self._icon_label, self.label, *buttons, gap=8)
         layout.setContentsMargins(10, 6, 10, 6)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.say(text, tone)
 
     def say(self, text: str, tone: Tone | None = None) -> None:
+        """Show this text, or hide the banner if it is blank. With no `tone`, keep the last one."""
         self.label.setText(text)
         if tone:
-            self._picture.picture = icon(tone, "accent" if tone == "info" else tone)
+            icon_colour = "accent" if tone == "info" else tone
+            self._icon_label.picture = icon(tone, icon_colour)
             with_role(self, f"notice-{tone}")
-        if not text or self.parentWidget():
-            self.setVisible(bool(text))
+
+        if not text:
+            self.hide()
+        elif self.parentWidget():
+            # Without a parent, the banner would open as a window of its own.
+            self.show()
