@@ -44,8 +44,8 @@ def test_a_question_shows_its_records_reason_and_explanation(reviewing):
     assert on_screen(reviewing) == ["p3", "p1"]
     others = cells(reviewing.find("The records with them"))
     assert others == [["Also matches A", "p2", "Miriam Okell, 7 Bryn Road, Bangor, LL57 2AB"]]
-    said = reviewing.text()
-    assert "Ambiguous" in said and "p3 could belong elsewhere" in said and "5 to go" in said
+    text = reviewing.text()
+    assert "Ambiguous" in text and "p3 could belong elsewhere" in text and "5 to go" in text
 
 
 def test_job_5_review_the_doubtful_matches_and_give_a_manager_a_report(app, tmp_path):
@@ -69,7 +69,10 @@ def test_job_5_review_the_doubtful_matches_and_give_a_manager_a_report(app, tmp_
     app.will_pick(tmp_path / "report.html")
     app.click("Save the report…")
     report = re.sub(r"<[^>]+>", " ", (tmp_path / "report.html").read_text("utf-8"))
-    assert "A reviewer joined records in 3 clusters" in report and "for someone to review" not in report
+    assert (
+        "A reviewer joined records in 3 clusters" in report
+        and "for someone to review" not in report
+    )
     assert not any(word in report for word in ("Okell", "Voss", "Bryn", "signs as"))
 
 
@@ -81,7 +84,11 @@ def test_fast_keys_go_one_to_each_pair_and_the_screen_waits_for_the_store(review
     assert on_screen(reviewing) == ["p3", "p1"]
     free.set()
     reviewing.settle()
-    assert decisions(reviewing) == ["p1 and p3 are different", "p4 and p5 are the same", "p8 and p9 are different"]
+    assert decisions(reviewing) == [
+        "p1 and p3 are different",
+        "p4 and p5 are the same",
+        "p8 and p9 are different",
+    ]
     assert on_screen(reviewing) == ["p6", "p7"]
 
 
@@ -96,7 +103,7 @@ def test_letters_in_a_note_answer_nothing(reviewing):
     press(reviewing, "nsaid dusk")
     assert not decisions(reviewing)
     press(reviewing, [Qt.Key.Key_Return, "d"])
-    assert [one.note for one in reviewing.session.store.decisions()] == ["said dusk"]
+    assert [decision.note for decision in reviewing.session.store.decisions()] == ["said dusk"]
     assert reviewing.find("Note").text() == ""
     press(reviewing, "u")
     assert (reviewing.find("Note").text(), on_screen(reviewing)) == ("said dusk", ["p3", "p1"])
@@ -108,8 +115,10 @@ def test_a_contradiction_is_named_stops_later_keys_and_can_be_replaced(reviewing
     store.decide(1, 2, False, note="Twins")
     store.decide(2, 3, True)
     press(reviewing, "sss")
-    said = reviewing.text()
-    assert "p1 and p2 are different" in said and "Twins" in said and "p2 and p3 are the same" in said
+    text = reviewing.text()
+    assert (
+        "p1 and p2 are different" in text and "Twins" in text and "p2 and p3 are the same" in text
+    )
     assert len(decisions(reviewing)) == 2
     reviewing.click("Replace")
     assert decisions(reviewing) == ["p1 and p3 are the same", "p2 and p3 are the same"]
@@ -144,20 +153,30 @@ def test_a_past_decision_can_be_found_and_withdrawn(reviewing):
     press(reviewing, "ds")
     reviewing.click("Decisions…")
     reviewing.type("Find a decision", "p4")
-    assert [line[1:4] for line in cells(reviewing.find("Decisions", QTableView))] == [["p4", "p5", "Same"]]
+    assert [line[1:4] for line in cells(reviewing.find("Decisions", QTableView))] == [
+        ["p4", "p5", "Same"]
+    ]
     reviewing.click("Withdraw")
     reviewing.dismiss()
     assert decisions(reviewing) == ["p1 and p3 are different"] and "3 to go" in reviewing.text()
 
 
 def test_locking_clears_the_page(app, tmp_path):
-    store = Store.save(tmp_path / "sealed.samewise", opened(app, tmp_path).session.matched, passphrase="long enough")
+    store = Store.save(
+        tmp_path / "sealed.samewise",
+        opened(app, tmp_path).session.matched,
+        passphrase="long enough",
+    )
     StoreLink.of(app.session).adopt(store, contents_of(store))
     page = app.go("review")
     assert on_screen(app) == ["p3", "p1"]
     store.lock()
     app.settle()
-    assert page.desk.standing is None and not cells(page.view.table) and not page.view.why.headline.text()
+    assert (
+        page.controller.state is None
+        and not cells(page.view.table)
+        and not page.view.why.headline.text()
+    )
 
 
 def test_a_cluster_can_be_split_and_merged_and_a_record_moved(app, tmp_path):
@@ -183,4 +202,6 @@ def test_a_cluster_can_be_split_and_merged_and_a_record_moved(app, tmp_path):
     app.type("Other cluster", "p6")
     assert "p9 will join cluster 6 (1 record)" in app.text()
     app.click("Move")
-    assert {("p6", "p9"), ("p8",)} <= set(map(tuple, clusters(app))) and app.session.selected_cluster == 6
+    assert {("p6", "p9"), ("p8",)} <= set(
+        map(tuple, clusters(app))
+    ) and app.session.selected_cluster == 6

@@ -11,7 +11,9 @@ from samewise.store.store import Store
 from samewise.workspace.summary import Summary
 from scenario_samples import custom, entity
 
-NAMES = custom({"key": {"field": "Postcode"}, "match": {"field": "Full_Name", "algorithm": "Levenshtein"}})
+NAMES = custom(
+    {"key": {"field": "Postcode"}, "match": {"field": "Full_Name", "algorithm": "Levenshtein"}}
+)
 
 
 def find_with(app, settings):
@@ -26,7 +28,11 @@ def test_rules_offer_no_threshold(matched_app):
         matched_app.find("Threshold…")
 
 
-@pytest.mark.parametrize("settings", [NAMES, entity("person address"), Automated("person")], ids=lambda one: one.name)
+@pytest.mark.parametrize(
+    "settings",
+    [NAMES, entity("person address"), Automated("person")],
+    ids=lambda settings: settings.name,
+)
 def test_the_effect_that_is_shown_is_applied_and_a_new_run_gives_it_too(app, settings):
     before = find_with(app, settings)
     app.click("Threshold…")
@@ -40,7 +46,11 @@ def test_the_effect_that_is_shown_is_applied_and_a_new_run_gives_it_too(app, set
     assert app.session.matched is before
     app.click("Apply")
     applied = app.session.matched
-    assert (Summary.of(applied).duplicates, threshold_of(applied.judge), app.session.stale) == (shown, 100, False)
+    assert (Summary.of(applied).duplicates, threshold_of(applied.judge), app.session.stale) == (
+        shown,
+        100,
+        False,
+    )
     app.menu("Find Duplicates")
     assert app.session.matched.clusters.ids.tolist() == applied.clusters.ids.tolist()
 
@@ -50,7 +60,10 @@ def test_examples_lie_on_both_sides_and_cancel_changes_nothing(app):
     app.click("Threshold…")
     app.type("Master threshold", "75")
     examples = app.dialog.examples
-    assert {(float(score) >= 75, outcome) for score, outcome in cells(examples)} == {(1, "Matched"), (0, "Kept apart")}
+    assert {(float(score) >= 75, outcome) for score, outcome in cells(examples)} == {
+        (1, "Matched"),
+        (0, "Kept apart"),
+    }
     app.click_cell(examples, len(cells(examples)) - 1)
     assert f"Score {cells(examples)[-1][0]}: below the threshold of 75." in app.text()
     app.click("Cancel")
@@ -73,7 +86,8 @@ def test_a_store_keeps_the_new_threshold_and_its_decisions(app, tmp_path):
 
 def test_the_chart_says_which_condition_failed(app, qtbot):
     matched = find_with(app, entity("person:exact address"))
-    qtbot.addWidget(chart := EvidenceChart())
+    chart = EvidenceChart()
+    qtbot.addWidget(chart)
     chart.show_pair(app.session.preparation.ready, matched.settings, 0, 1)
     assert "Person's name does not agree closely enough" in chart.verdict.text()
     assert chart.bars.accessibleDescription() == "Person's name: No match\nAddress: No match"
@@ -89,4 +103,8 @@ def test_the_rules_page_runs_each_approach_and_follows_its_threshold(app, approa
     app.click("Tune…")
     app.type("Master threshold", "96")
     app.click("Apply")
-    assert page.editors.currentWidget().settings().threshold == threshold_of(app.session.matched.judge) == 96
+    assert (
+        page.editors.currentWidget().settings().threshold
+        == threshold_of(app.session.matched.judge)
+        == 96
+    )

@@ -16,11 +16,15 @@ from samewise.workspace.trying import blank_context, run_examples, try_rows
 
 
 def run(examples, settings):
-    return run_examples(examples, settings, blank_context(settings.default_country, Lexicon()), Progress())
+    return run_examples(
+        examples, settings, blank_context(settings.default_country, Lexicon()), Progress()
+    )
 
 
 def tried(left, right, settings):
-    (checked,) = run(parse_examples(json.dumps([{"expect": "apart", "left": left, "right": right}])), settings)
+    (checked,) = run(
+        parse_examples(json.dumps([{"expect": "apart", "left": left, "right": right}])), settings
+    )
     return checked.tried
 
 
@@ -29,27 +33,36 @@ def test_each_preset_passes_its_own_examples(name):
     document = Library().read(name)
     examples = document.parsed_examples()
     assert len(examples) >= 8 and dump_examples(examples) == document.examples
-    failed = [one for one in run(examples, document.settings()) if not one.passed]
-    assert not [(one.example.note, EXPECTATIONS[one.example.level], one.tried.sentence) for one in failed]
+    failed = [result for result in run(examples, document.settings()) if not result.passed]
+    assert not [
+        (result.example.note, EXPECTATIONS[result.example.level], result.tried.sentence)
+        for result in failed
+    ]
 
 
 def test_a_match_that_no_key_proposes_is_no_match():
-    one = tried({"SURNAME": "Okell"}, {"SURNAME": "Okel"}, making.rule_settings("Match.L1={Surname.Levenshtein[1]}"))
-    assert (one.level, one.outcome) == (1, NO_MATCH)
-    assert "never be compared" in one.sentence
-    assert (one.keys[0].left, one.keys[0].right) == (["OKELL"], ["OKEL"])
+    result = tried(
+        {"SURNAME": "Okell"},
+        {"SURNAME": "Okel"},
+        making.rule_settings("Match.L1={Surname.Levenshtein[1]}"),
+    )
+    assert (result.level, result.outcome) == (1, NO_MATCH)
+    assert "never be compared" in result.sentence
+    assert (result.keys[0].left, result.keys[0].right) == (["OKELL"], ["OKEL"])
 
 
 def test_a_never_keeps_an_example_apart_and_a_group_that_it_lacks_is_blank():
     rules = "Match.L0={Surname[ExactMatch] & !#[Work].Phone[NoMatch]} @never={Forenames[NoMatch]}"
-    one = tried({"NAME": "Ann Lee"}, {"NAME": "Sue Lee"}, making.rule_settings(rules))
-    assert (one.level, one.outcome, one.proposed_by) == (0, NO_MATCH, ["Key"])
-    assert [test.values for test in one.obstacles()] == [("ANN", "SUE")]
+    result = tried({"NAME": "Ann Lee"}, {"NAME": "Sue Lee"}, making.rule_settings(rules))
+    assert (result.level, result.outcome, result.proposed_by) == (0, NO_MATCH, ["Key"])
+    assert [test.values for test in result.obstacles()] == [("ANN", "SUE")]
 
 
 def test_a_picked_pair_is_not_proposed_by_a_block_over_its_limit():
     prepared = making.prepared("NAME", ["Ann Lee", "Bob Lee", "Cy Lee", "Ann Lee"])
-    settings = making.rule_settings("Match.L0={Surname[ExactMatch]}", making.key("SURNAME", maxBlockSize=2))
+    settings = making.rule_settings(
+        "Match.L0={Surname[ExactMatch]}", making.key("SURNAME", maxBlockSize=2)
+    )
     assert "over its limit" in try_rows(prepared, 1, 0, settings).sentence
     assert try_rows(prepared, 0, 3, settings).outcome == 0
 
@@ -65,11 +78,20 @@ def test_several_lines_of_an_address_survive_the_file():
     assert parse_examples(dump_examples([example])) == [example]
 
 
-NAMES = st.sampled_from(["expect", "left", "right", "note", "NAME", "PHONE:x", "UNIQUE_ID", "Exact", "\ud800", ""])
-VALUES = st.recursive(NAMES | st.none() | st.integers(), lambda x: st.lists(x, max_size=3) | st.dictionaries(NAMES, x))
+NAMES = st.sampled_from(
+    ["expect", "left", "right", "note", "NAME", "PHONE:x", "UNIQUE_ID", "Exact", "\ud800", ""]
+)
+VALUES = st.recursive(
+    NAMES | st.none() | st.integers(), lambda x: st.lists(x, max_size=3) | st.dictionaries(NAMES, x)
+)
 
 
-@given(st.lists(st.fixed_dictionaries({"expect": NAMES, "left": VALUES, "right": VALUES}) | VALUES, max_size=2))
+@given(
+    st.lists(
+        st.fixed_dictionaries({"expect": NAMES, "left": VALUES, "right": VALUES}) | VALUES,
+        max_size=2,
+    )
+)
 def test_a_faulty_file_names_the_example(items):
     try:
         assert len(parse_examples(json.dumps(items), "x.examples.json")) == len(items)

@@ -29,16 +29,25 @@ def document(name="Mine", text=RULES):
 
 
 def definitions(settings):
-    return sorted(repr(one.statement) for one in settings.ruleset.analysis.definitions)
+    return sorted(
+        repr(definition.statement) for definition in settings.ruleset.analysis.definitions
+    )
 
 
 @pytest.mark.parametrize("name", PRESET_NAMES)
-def test_a_copy_of_a_preset_is_one_text_that_says_the_same_and_starts_with_its_match_rules(library, name):
+def test_a_copy_of_a_preset_is_one_text_that_says_the_same_and_starts_with_its_match_rules(
+    library, name
+):
     entry = library.copy(name, "Mine")
-    preset, copy = library.load(name), library.load("mine")
+    preset = library.load(name)
+    copy = library.load("mine")
     assert "@include" not in copy.ruleset.text
     assert copy.ruleset.analysis.definitions and copy.ruleset.text.index("\nMatch.") < 500
-    assert (definitions(copy), copy.keys, copy.default_country) == (definitions(preset), preset.keys, name[:3])
+    assert (definitions(copy), copy.keys, copy.default_country) == (
+        definitions(preset),
+        preset.keys,
+        name[:3],
+    )
     assert entry.description == library.entry(name).description != ""
     assert library.read("Mine").examples == library.read(name).examples != ""
 
@@ -56,7 +65,23 @@ def test_presets_cannot_be_changed(library):
 
 
 @pytest.mark.parametrize(
-    "name", ["", "..", "../x", "a/b", "a\\b", "/tmp/x", "C:x", "x\0", "x\n", "nul", "x.", " x", "x.examples", "x" * 81]
+    "name",
+    [
+        "",
+        "..",
+        "../x",
+        "a/b",
+        "a\\b",
+        "/tmp/x",
+        "C:x",
+        "x\0",
+        "x\n",
+        "nul",
+        "x.",
+        " x",
+        "x.examples",
+        "x" * 81,
+    ],
 )
 def test_a_name_never_leaves_the_folder(library, tmp_path, name):
     (tmp_path / "work" / "x.rules").write_text(RULES)
@@ -76,7 +101,9 @@ def test_broken_text_is_saved_and_its_faults_are_located(library):
     assert {problem.file for problem in raised.value.problems} == {"Half.rules", "Half.json"}
 
 
-def test_the_users_level_is_seen_from_every_workspace_and_the_workspaces_own_wins(library, tmp_path):
+def test_the_users_level_is_seen_from_every_workspace_and_the_workspaces_own_wins(
+    library, tmp_path
+):
     library.save(document("Shared"), Level.USER)
     entry = library.save(document("Local"))
     other = Library(tmp_path / "other")
@@ -97,7 +124,9 @@ def test_nothing_is_replaced_by_a_copy_or_a_rename(library):
     assert library.rename(entry, "ONE").path.name == "ONE.rules"
 
 
-def test_included_files_travel_with_an_export_and_cannot_be_deleted_from_under_it(library, tmp_path):
+def test_included_files_travel_with_an_export_and_cannot_be_deleted_from_under_it(
+    library, tmp_path
+):
     part = library.save(document("Part", "Same.L0={Surname[ExactMatch]}\n"))
     library.save(document("Whole", '@include "Part.rules"\nMatch.L0={Same.L0}\n'))
     with pytest.raises(SamewiseError, match="Whole includes Part"):
@@ -122,23 +151,33 @@ def test_other_kinds_of_settings_replace_rules_of_their_name(library):
     library.save(document())
     entry = library.save_settings("mine", Automated("business"))
     assert library.load("Mine") == Automated("business")
-    assert sorted(path.name for path in entry.path.parent.iterdir()) == ["Mine.automated", "Mine.description"]
+    assert sorted(path.name for path in entry.path.parent.iterdir()) == [
+        "Mine.automated",
+        "Mine.description",
+    ]
 
 
 def test_a_form_edit_keeps_the_fields_of_other_programs():
-    text = json.dumps([{"id": number, "elementSpecifications": [{"elementType": "PHONE"}]} for number in (7, 8)])
+    text = json.dumps(
+        [{"id": number, "elementSpecifications": [{"elementType": "PHONE"}]} for number in (7, 8)]
+    )
     (key,) = parse_keys(KEYS)
     edited = with_key(with_key(with_key(text, 1, key), 0, None), 1, key)
-    assert [one.get("id") for one in json.loads(edited)] == [8, None]
+    assert [key.get("id") for key in json.loads(edited)] == [8, None]
     assert parse_keys(edited) == (key, key)
 
 
 def test_edited_tables_are_kept_as_their_differences(library):
     usual = Lexicon()
-    nicknames, placeholders = nickname_rows(usual), placeholder_rows(usual)
+    nicknames = nickname_rows(usual)
+    placeholders = placeholder_rows(usual)
     assert edited_lexicon(usual, nicknames, placeholders) == usual
-    more = edited_lexicon(usual, [*nicknames, ("Imogen", "Zog, Mogs")], [*placeholders[1:], "ask sales"])
-    assert more == Lexicon((("IMOGEN", "MOGS"), ("IMOGEN", "ZOG")), False, ("ASK SALES",), (placeholders[0],))
+    more = edited_lexicon(
+        usual, [*nicknames, ("Imogen", "Zog, Mogs")], [*placeholders[1:], "ask sales"]
+    )
+    assert more == Lexicon(
+        (("IMOGEN", "MOGS"), ("IMOGEN", "ZOG")), False, ("ASK SALES",), (placeholders[0],)
+    )
     fewer = edited_lexicon(usual, nicknames[1:], placeholders)
     assert [formal for formal, _ in nickname_rows(fewer)] == [formal for formal, _ in nicknames[1:]]
     library.save_lexicon(more)

@@ -29,7 +29,9 @@ GO = Progress()
 
 
 def saved(path, passphrase=None):
-    matched = match(prepared("UNIQUE_ID NAME ADDRESS", ROWS), load_preset("GBR_Individual_Default"), GO)
+    matched = match(
+        prepared("UNIQUE_ID NAME ADDRESS", ROWS), load_preset("GBR_Individual_Default"), GO
+    )
     return Store.save(path, matched, passphrase=passphrase)
 
 
@@ -40,18 +42,24 @@ def store(tmp_path):
 
 
 def verdicts(store):
-    return {pair_of(one): one.same for one in store.decisions()}
+    return {pair_of(decision): decision.same for decision in store.decisions()}
 
 
 def test_an_answer_is_stored_and_the_next_question_follows(store):
     review = Review(store)
     first = review.catch_up(GO)
     assert (first.question.names, sum(first.waiting)) == ("p3 and p1", 4)
-    assert first.question.company == ((1, "Also matches A"),)
+    assert first.question.related == ((1, "Also matches A"),)
     after = review.decide(first.question.pair, False, "Rang them", GO)
-    assert [(str(one), one.note) for one in store.decisions()] == [("p1 and p3 are different", "Rang them")]
+    assert [(str(decision), decision.note) for decision in store.decisions()] == [
+        ("p1 and p3 are different", "Rang them")
+    ]
     assert store.record("p3").cluster_id == store.record("p2").cluster_id
-    assert (after.question.pair, after.question.reason, sum(after.waiting)) == ((4, 5), Reason.POSSIBLE, 2)
+    assert (after.question.pair, after.question.reason, sum(after.waiting)) == (
+        (4, 5),
+        Reason.POSSIBLE,
+        2,
+    )
 
 
 def test_undo_goes_back_through_decisions_and_skips(store):
@@ -60,7 +68,8 @@ def test_undo_goes_back_through_decisions_and_skips(store):
     review.decide((1, 3), True, "first", GO)
     review.skip((4, 5), "second", GO)
     review.decide((6, 7), True, "", GO)
-    asked = [(one.pair, one.note) for one in (review.undo(GO).question for _ in range(3))]
+    questions = [review.undo(GO).question for _ in range(3)]
+    asked = [(question.pair, question.note) for question in questions]
     assert asked == [((6, 7), ""), ((4, 5), "second"), ((1, 3), "first")]
     assert not store.decisions() and store.snapshot().clusters.ids.tolist() == ids
     with pytest.raises(SamewiseError, match="no answer to undo"):
@@ -92,35 +101,44 @@ def test_the_question_on_the_screen_stays_when_a_riskier_one_appears(store):
     review = Review(store)
     review.decide((1, 3), False, "", GO)
     store.withdraw(1, 3)
-    standing = review.catch_up(GO)
-    assert (standing.question.pair, standing.waiting[Reason.AMBIGUOUS], standing.can_undo) == ((4, 5), 2, False)
+    state = review.catch_up(GO)
+    assert (state.question.pair, state.waiting[Reason.AMBIGUOUS], state.can_undo) == (
+        (4, 5),
+        2,
+        False,
+    )
 
 
 def test_a_suspended_decision_is_asked_first_and_an_answer_confirms_it(store):
     store.decide(6, 7, True, note="Married")
     store.put(["p7", "Tom Ash", "1 Mill Lane, Bath, BA1 1AA"])
-    question = (review := Review(store)).catch_up(GO).question
+    review = Review(store)
+    question = review.catch_up(GO).question
     assert (question.pair, question.reason, question.note) == ((6, 7), Reason.SUSPENDED, "Married")
     assert not review.decide(question.pair, True, question.note, GO).waiting[Reason.SUSPENDED]
     assert store.record("p6").cluster_id == store.record("p7").cluster_id
 
 
 def test_the_place_survives_a_restart_and_is_sealed(tmp_path):
-    with saved(path := tmp_path / "sealed.samewise", passphrase=PASSPHRASE) as store:
-        (review := Review(store)).ask_only(Reason.AMBIGUOUS, GO)
+    path = tmp_path / "sealed.samewise"
+    with saved(path, passphrase=PASSPHRASE) as store:
+        review = Review(store)
+        review.ask_only(Reason.AMBIGUOUS, GO)
         review.skip((1, 3), "Ask the Bangor office", GO)
     assert b"Bangor office" not in path.read_bytes()
     with Store.open(path, PASSPHRASE) as store:
-        standing = (review := Review(store)).catch_up(GO)
-        assert (standing.only, standing.skipped, standing.question.pair) == (Reason.AMBIGUOUS, 1, (2, 3))
+        review = Review(store)
+        state = review.catch_up(GO)
+        assert (state.only, state.skipped, state.question.pair) == (Reason.AMBIGUOUS, 1, (2, 3))
         review.skip((2, 3), "", GO)
         assert review.ask_skipped_again(GO).question.note == "Ask the Bangor office"
 
 
 def test_in_a_large_store_near_misses_are_sought_when_asked_for(store, monkeypatch):
-    monkeypatch.setattr(reviewing, "MOST_SEARCHED_UNASKED", 3)
-    standing = (review := Review(store)).catch_up(GO)
-    assert not standing.near_misses_sought and not standing.waiting[Reason.NEAR_MISS]
+    monkeypatch.setattr(reviewing, "MAX_RECORDS_SEARCHED_UNASKED", 3)
+    review = Review(store)
+    state = review.catch_up(GO)
+    assert not state.near_misses_sought and not state.waiting[Reason.NEAR_MISS]
     assert review.ask_only(Reason.NEAR_MISS, GO).question.pair == (6, 7)
 
 
@@ -132,23 +150,28 @@ from samewise.store.store import Store
 from samewise.workspace.review import Review
 
 review = Review(Store.open(Path(sys.argv[1])))
-standing = review.catch_up(Progress())
-while question := standing.question:
-    standing = review.decide(question.pair, True, "", Progress())
+state = review.catch_up(Progress())
+while question := state.question:
+    state = review.decide(question.pair, True, "", Progress())
     print(*question.pair, flush=True)
 """
 
 
 def test_a_killed_process_loses_no_decision(tmp_path):
     settings = rule_settings("Match.Possible={Generic_String[ExactMatch]}", key("GENERIC_STRING"))
-    matched = match(prepared("GENERIC_STRING", [f"Code {row // 2}" for row in range(2000)]), settings, GO)
-    Store.save(path := tmp_path / "killed.samewise", matched).close()
-    with subprocess.Popen([sys.executable, "-c", ANSWERING, path], stdout=subprocess.PIPE, text=True) as reviewer:
+    matched = match(
+        prepared("GENERIC_STRING", [f"Code {row // 2}" for row in range(2000)]), settings, GO
+    )
+    path = tmp_path / "killed.samewise"
+    Store.save(path, matched).close()
+    with subprocess.Popen(
+        [sys.executable, "-c", ANSWERING, path], stdout=subprocess.PIPE, text=True
+    ) as reviewer:
         lines = [reviewer.stdout.readline() for _ in range(10)]
         reviewer.kill()
         acknowledged = {tuple(map(int, line.split())) for line in [*lines, *reviewer.stdout]}
     with Store.open(path) as store:
         assert len(acknowledged) >= 10 and acknowledged <= set(verdicts(store))
-        standing = Review(store).catch_up(GO)
-        assert standing.question.pair not in verdicts(store)
-        assert standing.waiting[Reason.POSSIBLE] + len(standing.decided) == 1000
+        state = Review(store).catch_up(GO)
+        assert state.question.pair not in verdicts(store)
+        assert state.waiting[Reason.POSSIBLE] + len(state.decided) == 1000

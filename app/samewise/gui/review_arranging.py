@@ -1,4 +1,4 @@
-"""Mending clusters by hand on the Clusters page: split one, move a record, merge two."""
+"""Correcting clusters by hand on the Clusters page: splitting, merging, and moving a record."""
 
 from __future__ import annotations
 
@@ -26,172 +26,275 @@ from samewise.workspace.text_search import TextSearch
 if TYPE_CHECKING:
     from samewise.gui.clusters_page import ClustersPage
 
+_DIALOG_WIDTH = 820
+
 
 def install(page: ClustersPage) -> None:
+    """Add Split, Move and Merge to the toolbar of the Clusters page."""
     session = page.session
-    actions = {}
-    for dialog, text, picture, shortcut, tip in (
-        (SplitDialog, "Split…", "split", "Ctrl+Shift+T", "Take some records out of this cluster"),
-        (MoveDialog, "Move…", "forward", "Ctrl+Shift+V", "Move a record to another cluster"),
-        (MergeDialog, "Merge…", "merge", "Ctrl+Shift+M", "Join this cluster with another"),
-    ):
-        actions[dialog] = action = QAction(icon(picture), text, page)
-        action.setShortcut(QKeySequence(shortcut))
-        action.setToolTip(f"{tip} ({action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})")
-        action.triggered.connect(partial(_open, page, dialog))
-        page.toolbar.addAction(action)
+    split = _add_action(
+        page, SplitDialog, "split", "Ctrl+Shift+T", "Take some records out of this cluster"
+    )
+    move = _add_action(
+        page, MoveDialog, "forward", "Ctrl+Shift+V", "Move a record to another cluster"
+    )
+    merge = _add_action(
+        page, MergeDialog, "merge", "Ctrl+Shift+M", "Join this cluster with another"
+    )
 
-    def enable() -> None:
-        size = np.count_nonzero(session.matched.clusters.ids == session.selected_cluster) if session.matched else 0
-        for dialog, action in actions.items():
-            action.setEnabled(bool(size > (dialog is SplitDialog)))
+    def enable_actions() -> None:
+        size = 0
+        if session.matched:
+            size = int(np.count_nonzero(session.matched.clusters.ids == session.selected_cluster))
+        split.setEnabled(size > 1)
+        move.setEnabled(size > 0)
+        merge.setEnabled(size > 0)
 
-    session.selection_changed.connect(enable)
-    session.result_changed.connect(enable)
-    enable()
+    session.selection_changed.connect(enable_actions)
+    session.result_changed.connect(enable_actions)
+    enable_actions()
 
 
-def _open(page: ClustersPage, dialog: type[_Arranging], _checked: bool = False) -> None:
+def _add_action(
+    page: ClustersPage, dialog_type: type[_ClusterDialog], icon_name: str, shortcut: str, tip: str
+) -> QAction:
+    """Add an action that opens a dialog to the page's toolbar, and return it."""
+    action = QAction(icon(icon_name), f"{dialog_type.verb}…", page)
+    action.setShortcut(QKeySequence(shortcut))
+    shortcut_text = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    action.setToolTip(f"{tip} ({shortcut_text})")
+    action.triggered.connect(partial(_open_dialog, page, dialog_type))
+    page.toolbar.addAction(action)
+    return action
+
+
+def _open_dialog(
+    page: ClustersPage, dialog_type: type[_ClusterDialog], _checked: bool = False
+) -> None:
+    """Open a dialog for the selected cluster, once there is a store to keep the change in."""
     session = page.session
-    if not (before := session.matched) or (cluster := session.selected_cluster) is None:
+    matched = session.matched
+    if not matched or session.selected_cluster is None:
         return
-    picked, member = session.selected_rows, int((before.clusters.ids == cluster).argmax())
+    selected_rows = session.selected_rows
+    # A new store may give the cluster another ID, so it is found again by its first row.
+    first_row = int((matched.clusters.ids == session.selected_cluster).argmax())
 
-    def open_dialog() -> None:
-        now = session.snapshot
-        # A new store leaves out rows with a blank or repeated ID, and then the rows are no longer those picked.
-        if now and len(now.records) == len(before.records):
-            dialog(page, now, int(now.clusters.ids[member]), picked).open()
+    def open_with_store() -> None:
+        snapshot = session.snapshot
+        # A new store leaves out rows with a blank or repeated ID, which renumbers the others.
+        if snapshot and len(snapshot.records) == len(matched.records):
+            cluster = int(snapshot.clusters.ids[first_row])
+            dialog_type(page, snapshot, cluster, selected_rows).open()
 
-    ensure_store(session, page, open_dialog)
+    ensure_store(session, page, open_with_store)
 
 
-class _Arranging(Dialog):
-    """It keeps to the snapshot that it opened with, whose internal IDs hold whatever changes meanwhile."""
+class _ClusterDialog(Dialog):
+    """This is the base of the dialogs that change one cluster.
 
-    title, action = "", ""
+    A dialog keeps the snapshot that it opened with. The snapshot's internal IDs stay valid
+    whatever else changes in the meantime.
+    """
 
-    def __init__(self, page: ClustersPage, snapshot: Snapshot, cluster: int, picked: tuple[int, ...]) -> None:
-        super().__init__(page, self.title.format(cluster), action=self.action)
+    # The cluster's ID is put into the title, and the verb is the caption of the main button.
+    title_format = ""
+    verb = ""
+
+    def __init__(
+        self, page: ClustersPage, snapshot: Snapshot, cluster: int, selected_rows: tuple[int, ...]
+    ) -> None:
+        super().__init__(page, self.title_format.format(cluster), action=self.verb)
         assert page.session.store
-        self.session, self.store, self.snapshot, self.cluster = page.session, page.session.store, snapshot, cluster
+        self.session = page.session
+        self.store = page.session.store
+        self.snapshot = snapshot
+        self.cluster = cluster
         self.members: Ints = np.flatnonzero(snapshot.clusters.ids == cluster)
-        self.outcome, self._note = Label(wrap=True), named(QLineEdit(), "Note")
+
+        self.outcome = Label(wrap=True)
+        self._note = named(QLineEdit(), "Note")
         self._note.setPlaceholderText("A note of why (optional)")
-        self.build(np.flatnonzero(np.isin(self.members, picked)).tolist())
+        self.add_controls(np.flatnonzero(np.isin(self.members, selected_rows)).tolist())
         self.body.addWidget(self.outcome)
         self.body.addWidget(self._note)
+
         self.session.result_changed.connect(self._close_if_locked)
-        self.check()
-        self.resize(820, self.sizeHint().height())
+        self.show_outcome()
+        self.resize(_DIALOG_WIDTH, self.sizeHint().height())
 
-    def build(self, picked: list[int]) -> None:
+    def add_controls(self, selected: list[int]) -> None:
+        """Add the dialog's own controls. `selected` indexes the members chosen on the page."""
         raise NotImplementedError
 
-    def check(self) -> None:
-        """Say what would happen, and enable the main button if it can."""
+    def show_outcome(self) -> None:
+        """Say what would happen, and enable the main button if the change can be made."""
         raise NotImplementedError
 
-    def member_list(self, advice: str, picked: list[int], mode: QTableView.SelectionMode) -> RecordList:
-        members = RecordList("Members")
-        members.setSelectionMode(mode)
-        members.show_rows(self.snapshot, self.members)
-        for place in picked:
-            members.selectRow(place)
-        members.selectionModel().selectionChanged.connect(self.check)
+    def add_member_list(
+        self, advice: str, selected: list[int], mode: QTableView.SelectionMode
+    ) -> RecordList:
+        """Add a list of the cluster's records, and return it."""
+        member_list = RecordList("Members")
+        member_list.setSelectionMode(mode)
+        member_list.show_rows(self.snapshot, self.members)
+        for index in selected:
+            member_list.selectRow(index)
+        member_list.selectionModel().selectionChanged.connect(self.show_outcome)
+
         self.body.addWidget(Label(advice, wrap=True))
-        self.body.addWidget(members, 1)
-        return members
+        self.body.addWidget(member_list, 1)
+        return member_list
 
-    def other_cluster_finder(self, advice: str) -> RecordFinder:
-        finder = RecordFinder("Other cluster", self.session.tasks, self.snapshot, TextSearch(self.snapshot.records))
+    def add_cluster_finder(self, advice: str) -> RecordFinder:
+        """Add a search for a record outside the cluster, and return it."""
+        search = TextSearch(self.snapshot.records)
+        finder = RecordFinder("Other cluster", self.session.tasks, self.snapshot, search)
         finder.leaving_out = self.cluster
-        finder.changed.connect(self.check)
+        finder.changed.connect(self.show_outcome)
         self.finished.connect(finder.stop)
+
         self.body.addWidget(Label(advice, wrap=True))
         self.body.addWidget(finder, 1)
         finder.setFocus()
         return finder
 
-    def cluster_with(self, row: int) -> str:
-        ids = self.snapshot.clusters.ids
-        return f"cluster {ids[row]} ({counted(int(np.count_nonzero(ids == ids[row])), 'record')})"
+    def describe_cluster_of(self, row: int) -> str:
+        """Return words such as "cluster 6 (2 records)" for the cluster that holds a row."""
+        cluster_ids = self.snapshot.clusters.ids
+        size = int(np.count_nonzero(cluster_ids == cluster_ids[row]))
+        return f"cluster {cluster_ids[row]} ({counted(size, 'record')})"
 
-    def make(self, change: Callable[..., Change], stays_with: int, said: str) -> None:
-        """`change` takes a note and whether it is replacing. Afterwards the page shows the row `stays_with`."""
-        note, record = self._note.text().strip(), int(self.snapshot.internal_ids[stays_with])
+    def commit(self, change: Callable[..., Change], row_to_show: int, announcement: str) -> None:
+        """Make a change, select the cluster that then holds `row_to_show`, and close.
 
-        def done(made: Change) -> None:
-            for cluster in made.after.clusters:
-                if any(member.internal_id == record for member in cluster.members):
+        `change` is called with the keyword arguments `note` and `replacing`.
+        """
+        note = self._note.text().strip()
+        id_to_show = int(self.snapshot.internal_ids[row_to_show])
+
+        def make_change(replacing: bool) -> Change:
+            return change(note=note, replacing=replacing)
+
+        def finish(result: Change) -> None:
+            for cluster in result.after.clusters:
+                if any(member.internal_id == id_to_show for member in cluster.members):
                     self.session.select(cluster.id)
-            self.session.announce(said)
+            self.session.announce(announcement)
             self.accept()
 
-        change_decisions(self.session, self, lambda replacing: change(note=note, replacing=replacing), done)
+        change_decisions(self.session, self, make_change, finish)
 
     def _close_if_locked(self) -> None:
         if self.session.matched is None:
             self.reject()
 
 
-class SplitDialog(_Arranging):
-    title, action = "Split cluster {}", "Split"
+class SplitDialog(_ClusterDialog):
+    """This dialog takes some records out of a cluster, into a cluster of their own."""
 
-    def build(self, picked: list[int]) -> None:
-        leaving = picked if 0 < len(picked) < len(self.members) else [1] * (len(self.members) == 2)
+    title_format = "Split cluster {}"
+    verb = "Split"
+
+    def add_controls(self, selected: list[int]) -> None:
+        """Add the list in which the records that leave are chosen."""
+        if self._is_some_but_not_all(len(selected)):
+            leaving = selected
+        elif len(self.members) == 2:
+            # There is only one way to split a pair.
+            leaving = [1]
+        else:
+            leaving = []
+
         advice = "Click the records that belong in a cluster of their own."
-        self._list = self.member_list(advice, leaving, QTableView.SelectionMode.MultiSelection)
+        self._list = self.add_member_list(advice, leaving, QTableView.SelectionMode.MultiSelection)
         self._list.setFocus()
 
-    def check(self) -> None:
+    def show_outcome(self) -> None:
+        """Say how many records would leave."""
         leaving = len(self._list.picked_rows())
-        self.main_button.setEnabled(ready := 0 < leaving < len(self.members))
-        outcome = f"{counted(leaving, 'record')} will be kept apart from the other {len(self.members) - leaving:,}."
-        self.outcome.setText(outcome if ready else "Pick some of the records, but not all.")
-
-    def submit(self) -> None:
-        leaving = self._list.picked_rows()
-        split = partial(self.store.split, [self.snapshot.internal_ids[leaving].tolist()])
-        self.make(split, int(np.setdiff1d(self.members, leaving)[0]), "The cluster is split.")
-
-
-class MoveDialog(_Arranging):
-    title, action = "Move a record from cluster {}", "Move"
-
-    def build(self, picked: list[int]) -> None:
-        self._list = self.member_list(
-            "The record to move:", picked[:1] or [0], QTableView.SelectionMode.SingleSelection
-        )
-        self._finder = self.other_cluster_finder("Find any record of the cluster that it belongs in:")
-
-    def check(self) -> None:
-        moved, target = self._list.picked_rows(), self._finder.row
-        self.main_button.setEnabled(bool(moved) and target is not None)
-        self.outcome.clear()
-        if moved and target is not None:
+        can_split = self._is_some_but_not_all(leaving)
+        self.main_button.setEnabled(can_split)
+        if can_split:
+            staying = len(self.members) - leaving
             self.outcome.setText(
-                f"{record_label(self.snapshot.records, moved[0])} will join {self.cluster_with(target)}."
+                f"{counted(leaving, 'record')} will be kept apart from the other {staying:,}."
             )
+        else:
+            self.outcome.setText("Pick some of the records, but not all.")
 
     def submit(self) -> None:
-        moved, target = self._list.picked_rows()[0], self._finder.row
-        move = partial(self.store.move, int(self.snapshot.internal_ids[moved]), int(self.snapshot.clusters.ids[target]))
-        self.make(move, moved, "The record is moved.")
+        """Split the cluster, and show the records that stay."""
+        leaving = self._list.picked_rows()
+        staying = np.setdiff1d(self.members, leaving)
+        split = partial(self.store.split, [self.snapshot.internal_ids[leaving].tolist()])
+        self.commit(split, int(staying[0]), "The cluster is split.")
+
+    def _is_some_but_not_all(self, count: int) -> bool:
+        return 0 < count < len(self.members)
 
 
-class MergeDialog(_Arranging):
-    title, action = "Merge cluster {} with another", "Merge"
+class MoveDialog(_ClusterDialog):
+    """This dialog moves one record to another cluster."""
 
-    def build(self, picked: list[int]) -> None:
-        self.member_list("This cluster:", [], QTableView.SelectionMode.NoSelection)
-        self._finder = self.other_cluster_finder("Find any record of the cluster that it belongs with:")
+    title_format = "Move a record from cluster {}"
+    verb = "Move"
 
-    def check(self) -> None:
-        target = self._finder.row
-        self.main_button.setEnabled(target is not None)
-        self.outcome.setText("" if target is None else f"All of {self.cluster_with(target)} will join this one.")
+    def add_controls(self, selected: list[int]) -> None:
+        """Add the choice of a record, and the search for its new cluster."""
+        first_selected = selected[0] if selected else 0
+        self._list = self.add_member_list(
+            "The record to move:", [first_selected], QTableView.SelectionMode.SingleSelection
+        )
+        self._finder = self.add_cluster_finder("Find any record of the cluster that it belongs in:")
+
+    def show_outcome(self) -> None:
+        """Say which record would join which cluster."""
+        chosen_rows = self._list.picked_rows()
+        target_row = self._finder.row
+        if not chosen_rows or target_row is None:
+            self.main_button.setEnabled(False)
+            self.outcome.clear()
+            return
+
+        self.main_button.setEnabled(True)
+        label = record_label(self.snapshot.records, chosen_rows[0])
+        self.outcome.setText(f"{label} will join {self.describe_cluster_of(target_row)}.")
 
     def submit(self) -> None:
-        merge = partial(self.store.merge, [self.cluster, int(self.snapshot.clusters.ids[self._finder.row])])
-        self.make(merge, int(self.members[0]), "The clusters are merged.")
+        """Move the record, and show it in its new cluster."""
+        row = self._list.picked_rows()[0]
+        internal_id = int(self.snapshot.internal_ids[row])
+        target_cluster = int(self.snapshot.clusters.ids[self._finder.row])
+        move = partial(self.store.move, internal_id, target_cluster)
+        self.commit(move, row, "The record is moved.")
+
+
+class MergeDialog(_ClusterDialog):
+    """This dialog joins a cluster with another."""
+
+    title_format = "Merge cluster {} with another"
+    verb = "Merge"
+
+    def add_controls(self, selected: list[int]) -> None:
+        """Add the list of this cluster's records, and the search for the other cluster."""
+        self.add_member_list("This cluster:", [], QTableView.SelectionMode.NoSelection)
+        self._finder = self.add_cluster_finder(
+            "Find any record of the cluster that it belongs with:"
+        )
+
+    def show_outcome(self) -> None:
+        """Say which cluster would join this one."""
+        target_row = self._finder.row
+        self.main_button.setEnabled(target_row is not None)
+        if target_row is None:
+            self.outcome.setText("")
+        else:
+            target = self.describe_cluster_of(target_row)
+            self.outcome.setText(f"All of {target} will join this one.")
+
+    def submit(self) -> None:
+        """Merge the two clusters, and show the result."""
+        other_cluster = int(self.snapshot.clusters.ids[self._finder.row])
+        merge = partial(self.store.merge, [self.cluster, other_cluster])
+        self.commit(merge, int(self.members[0]), "The clusters are merged.")

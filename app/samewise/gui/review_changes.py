@@ -1,4 +1,4 @@
-"""Decisions made from the window: committed on a worker thread, and refused by name if they contradict others."""
+"""Committing decisions from the window, and asking what to do when they contradict others."""
 
 from __future__ import annotations
 
@@ -10,28 +10,37 @@ from PySide6.QtWidgets import QWidget
 from samewise.gui.messages import confirm, show_error
 from samewise.gui.session import Session
 from samewise.store.errors import ContradictionError
-from samewise.store.results import Change
+from samewise.store.results import Change, Decision
 from samewise.wording import counted
 from samewise.workspace.review_words import local_time
 
-_MOST_NAMED = 6
+_MAX_DECISIONS_LISTED = 6
+_MAX_NOTE_SHOWN = 200
 
 
-def offer_to_replace(parent: QWidget, error: ContradictionError, replace: Callable[[], object]) -> None:
+def offer_to_replace(
+    parent: QWidget, error: ContradictionError, replace: Callable[[], object]
+) -> None:
+    """List the decisions that were contradicted, and call `replace` if the user agrees to."""
     earlier = error.contradicted
-    lines = [
-        f"• {one} ({one.user}, {local_time(one):%d %b %Y}){f': {one.note[:200]}' if one.note else ''}"
-        for one in earlier[:_MOST_NAMED]
+    bullets = [_bullet_for(decision) for decision in earlier[:_MAX_DECISIONS_LISTED]]
+    unlisted = len(earlier) - len(bullets)
+    if unlisted:
+        bullets.append(f"• and {unlisted:,} more")
+
+    paragraphs = [
+        f"That contradicts {counted(len(earlier), 'earlier decision')}, so nothing was changed:",
+        "\n".join(bullets),
+        "Replace withdraws whichever stand in the way, and makes the new decision.",
     ]
-    lines += [f"• and {len(earlier) - _MOST_NAMED:,} more"] * (len(earlier) > _MOST_NAMED)
-    question = "\n\n".join(
-        (
-            f"That contradicts {counted(len(earlier), 'earlier decision')}, so nothing was changed:",
-            "\n".join(lines),
-            "Replace withdraws whichever stand in the way, and makes the new decision.",
-        )
-    )
-    confirm(parent, question, "Replace", replace)
+    confirm(parent, "\n\n".join(paragraphs), "Replace", replace)
+
+
+def _bullet_for(decision: Decision) -> str:
+    bullet = f"• {decision} ({decision.user}, {local_time(decision):%d %b %Y})"
+    if decision.note:
+        bullet += f": {decision.note[:_MAX_NOTE_SHOWN]}"
+    return bullet
 
 
 def change_decisions(
@@ -41,16 +50,26 @@ def change_decisions(
     done: Callable[[Change], object],
     replacing: bool = False,
 ) -> None:
-    """`change` is told whether it is replacing what it contradicts. `parent` takes no input until it has ended."""
+    """Run `change` on a worker thread, with `parent` disabled, and give its result to `done`.
 
-    def failed(error: Exception) -> None:
+    `change` is told whether to replace the decisions that it contradicts. If it raises
+    ContradictionError, the user is offered another try that does replace them.
+    """
+
+    def show_failure(error: Exception) -> None:
         if isinstance(error, ContradictionError):
-            offer_to_replace(parent, error, partial(change_decisions, session, parent, change, done, True))
+            retry = partial(change_decisions, session, parent, change, done, replacing=True)
+            offer_to_replace(parent, error, retry)
         else:
             show_error(parent, error)
 
     parent.setEnabled(False)
     task = session.tasks.start(
-        lambda _: change(replacing), done, failed=failed, ended=partial(parent.setEnabled, True), cancellable=False
+        lambda _progress: change(replacing),
+        done,
+        failed=show_failure,
+        ended=partial(parent.setEnabled, True),
+        cancellable=False,
     )
+    # The task must not call back into a widget that has been deleted.
     parent.destroyed.connect(partial(setattr, task, "abandoned", True))

@@ -12,7 +12,7 @@ from samewise.gui.session import Session
 from samewise.gui.side_by_side import SideBySide
 from samewise.gui.tables import LazyModel, Row, TableView
 from samewise.gui.widgets import button, named
-from samewise.store.results import Decision, Member
+from samewise.store.results import Change, Decision, Member
 from samewise.store.snapshots import Snapshot
 from samewise.workspace.review import pair_of
 from samewise.workspace.review_words import local_time
@@ -21,63 +21,103 @@ _HEADERS = ("When", "Record", "Other record", "Decision", "By", "Note")
 
 
 class DecisionsDialog(Dialog):
-    """The latest first, over the two records of the one that is picked."""
+    """This dialog lists decisions with the latest first, above the selected one's two records."""
 
-    def __init__(self, parent: QWidget, session: Session, snapshot: Snapshot, decisions: Sequence[Decision]) -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, snapshot: Snapshot, decisions: Sequence[Decision]
+    ) -> None:
         super().__init__(parent, "Decisions")
-        self._session, self._snapshot = session, snapshot
-        self._all = sorted(decisions, key=lambda one: one.time)[::-1]
+        self._session = session
+        self._snapshot = snapshot
+        # Reversing after the sort also puts the later of two with equal times first.
+        self._decisions = sorted(decisions, key=lambda decision: decision.time)
+        self._decisions.reverse()
         self._listed: list[Decision] = []
-        self._search, self._model = named(QLineEdit(), "Find a decision"), LazyModel()
+
+        self._search = named(QLineEdit(), "Find a decision")
         self._search.setPlaceholderText("Find by ID, reviewer or note")
-        self._search.textChanged.connect(lambda: self._list(0))
-        self.table, self._records = TableView("Decisions", self._model), SideBySide("The two records")
-        self.table.selectionModel().currentRowChanged.connect(self._show_picked)
-        self._withdraw = button("Withdraw", self._withdraw_picked, "danger")
+        self._search.textChanged.connect(lambda: self._fill_table())
+
+        self._model = LazyModel()
+        self.table = TableView("Decisions", self._model)
+        self._records = SideBySide("The two records")
+        self.table.selectionModel().currentRowChanged.connect(self._show_selected)
+
+        self._withdraw = button("Withdraw", self._withdraw_selected, "danger")
         self._withdraw.setToolTip("Let the settings decide about these two again")
         self.buttons.insertWidget(0, self._withdraw)
         self.main_button.setDefault(False)
+
         self.body.addWidget(self._search)
         self.body.addWidget(self.table, 4)
         self.body.addWidget(self._records, 5)
         session.result_changed.connect(self._close_if_locked)
-        self._list(0)
+        self._fill_table()
         self.resize(900, 660)
 
-    def _list(self, place: int) -> None:
+    def _fill_table(self, index_to_select: int = 0) -> None:
+        """List the decisions that hold the search text."""
         wanted = self._search.text().strip().casefold()
-        listed = self._listed = [one for one in self._all if wanted in f"{one} {one.user} {one.note}".casefold()]
-        self._model.set_source(_HEADERS, len(listed), lambda start, stop: list(map(self._cells, listed[start:stop])))
+        listed = [decision for decision in self._decisions if wanted in _search_text(decision)]
+        self._listed = listed
+
+        def fetch_rows(start: int, stop: int) -> list[Row]:
+            return [self._table_row(decision) for decision in listed[start:stop]]
+
+        self._model.set_source(_HEADERS, len(listed), fetch_rows)
         self.table.fit_columns()
-        self.table.selectRow(min(place, len(listed) - 1))
-        self._show_picked()
+        self.table.selectRow(min(index_to_select, len(listed) - 1))
+        self._show_selected()
 
-    def _cells(self, decision: Decision) -> Row:
-        def label(member: Member) -> str:
-            return f"{member.source}:" * (len(self._snapshot.records.sources) > 1) + member.unique_id
+    def _table_row(self, decision: Decision) -> Row:
+        verdict = "Same" if decision.same else "Different"
+        if decision.suspended:
+            verdict += ", to be confirmed"
+        return (
+            f"{local_time(decision):%d %b %Y %H:%M}",
+            self._record_label(decision.one),
+            self._record_label(decision.other),
+            verdict,
+            decision.user,
+            decision.note,
+        )
 
-        verdict = ("Same" if decision.same else "Different") + ", to be confirmed" * decision.suspended
-        when = f"{local_time(decision):%d %b %Y %H:%M}"
-        return when, label(decision.one), label(decision.other), verdict, decision.user, decision.note
+    def _record_label(self, member: Member) -> str:
+        if len(self._snapshot.records.sources) > 1:
+            return f"{member.source}:{member.unique_id}"
+        return member.unique_id
 
-    def _show_picked(self) -> None:
-        place = self.table.currentIndex().row()
-        self._withdraw.setEnabled(place >= 0)
-        rows = self._snapshot.rows_of(list(pair_of(self._listed[place])) if place >= 0 else [])
+    def _show_selected(self) -> None:
+        index = self.table.currentIndex().row()
+        has_selection = index >= 0
+        self._withdraw.setEnabled(has_selection)
+
+        internal_ids = list(pair_of(self._listed[index])) if has_selection else []
+        rows = self._snapshot.rows_of(internal_ids)
+        # A record that is not in the snapshot has a negative row.
         self._records.show_records(self._snapshot.records, rows[rows >= 0])
 
-    def _withdraw_picked(self) -> None:
-        store, place = self._session.store, self.table.currentIndex().row()
-        decision = self._listed[place]
+    def _withdraw_selected(self) -> None:
+        store = self._session.store
         assert store
+        index = self.table.currentIndex().row()
+        decision = self._listed[index]
 
-        def done(_: object) -> None:
-            self._all.remove(decision)
-            self._list(place)
+        def withdraw(_replacing: bool) -> Change:
+            return store.withdraw(*pair_of(decision))
+
+        def remove_from_list(_change: Change) -> None:
+            self._decisions.remove(decision)
+            self._fill_table(index)
             self.notice.say(f"Withdrawn: {decision}.", "success")
 
-        change_decisions(self._session, self, lambda _: store.withdraw(*pair_of(decision)), done)
+        change_decisions(self._session, self, withdraw, remove_from_list)
 
     def _close_if_locked(self) -> None:
         if self._session.matched is None:
             self.reject()
+
+
+def _search_text(decision: Decision) -> str:
+    """Return the text in which the search box looks for a decision."""
+    return f"{decision} {decision.user} {decision.note}".casefold()

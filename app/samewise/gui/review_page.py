@@ -1,4 +1,4 @@
-"""The Review page: the doubtful pairs one after another, with a key for each answer."""
+"""The Review page, which shows the doubtful pairs one after another, with a key for each answer."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QStackedWidg
 from samewise.gui.page import Page
 from samewise.gui.review_changes import offer_to_replace
 from samewise.gui.review_decisions import DecisionsDialog
-from samewise.gui.review_desk import Answer, Desk
+from samewise.gui.review_desk import Answer, ReviewController
 from samewise.gui.review_question import QuestionView
 from samewise.gui.session import Session
 from samewise.gui.store_link import ensure_store
@@ -20,27 +20,48 @@ from samewise.gui.widgets import Choice, EmptyState, PageHeader, boxed, button, 
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import Matched
 from samewise.matching.settings import RuleJudge
+from samewise.progress import Progress
 from samewise.wording import counted
-from samewise.workspace.review import Pair, Question, Review, Standing
+from samewise.workspace.review import Review
 from samewise.workspace.review_questions import Reason
 from samewise.workspace.review_queue import ReviewQueue
+from samewise.workspace.review_state import Pair, Question, ReviewState
 from samewise.workspace.review_words import REASON_NAMES
 
-_KEYS = (
-    (Answer.SAME, "Same", "S", "merge"),
-    (Answer.DIFFERENT, "Different", "D", "split"),
-    (Answer.SKIP, "Skip", "K", "forward"),
-    (Answer.UNDO, "Undo", "U", "undo"),
-)
-_OUTCOMES = {Answer.SAME: "are the same", Answer.DIFFERENT: "are different", Answer.SKIP: "are skipped"}
+_OUTCOMES = {
+    Answer.SAME: "are the same",
+    Answer.DIFFERENT: "are different",
+    Answer.SKIP: "are skipped",
+}
 _LONGEST_NOTE = 2000
+_ANSWER_BUTTON_WIDTH = 130
 
 
 class ReviewPage(Page):
+    """The page shows the current question, or a message that says what to do next."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.desk, self._counting = Desk(session, self), Latest(session.tasks)
-        self._shown: tuple[Pair, str] | None = None
+        self.controller = ReviewController(session, self)
+        self._counting = Latest(session.tasks)
+        # The note box was last filled from this pair and note. While they stay the same, what
+        # the reviewer has typed there is left alone.
+        self._note_origin: tuple[Pair, str] | None = None
+
+        self._build_header()
+        self.view = QuestionView(session)
+        self._build_note()
+        self._build_answers()
+        self._build_message()
+        self._lay_out()
+
+        self.controller.state_changed.connect(self._show_state)
+        self.controller.answered.connect(self._announce_answer)
+        self.controller.contradicted.connect(partial(offer_to_replace, self))
+        session.result_changed.connect(self._forget_closed_store)
+        self.follow(session.result_changed, session.store_changed)
+
+    def _build_header(self) -> None:
         self._reasons = Choice("Reason")
         self._reasons.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._reasons.activated.connect(lambda: self._ask_only(self._reasons.value()))
@@ -48,146 +69,194 @@ class ReviewPage(Page):
         self.header = PageHeader("Review", "", self._reasons, self._decisions)
         self._progress = named(QProgressBar(), "Progress of the review")
         self._progress.setTextVisible(False)
-        self.view, self.note = QuestionView(session), named(QLineEdit(), "Note")
+
+    def _build_note(self) -> None:
+        self.note = named(QLineEdit(), "Note")
         self.note.setPlaceholderText("A note to keep with your answer (N)")
         self.note.setMaxLength(_LONGEST_NOTE)
-        # Focus that falls here from a button that has just been disabled would turn the answers into text.
+        # If focus fell here from a button that was just disabled, answers would become text.
         self.note.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self._buttons = {answer: self._answer_button(answer, *rest) for answer, *rest in _KEYS}
-        self._build_messages()
-        self._answers = boxed(row(*self._buttons.values(), self.note, gap=8))
+
+        # N enters the note, and Esc or Return leaves it.
+        enter = QShortcut(QKeySequence("N"), self)
+        enter.activated.connect(self.note.setFocus)
+        leave = QShortcut(QKeySequence("Esc"), self.note, context=Qt.ShortcutContext.WidgetShortcut)
+        leave.activated.connect(self.setFocus)
+        self.note.returnPressed.connect(self.setFocus)
+
+    def _build_answers(self) -> None:
+        self._answer_buttons: dict[Answer, QPushButton] = {}
+        self._add_answer_button(Answer.SAME, "Same", key="S", icon_name="merge")
+        self._add_answer_button(Answer.DIFFERENT, "Different", key="D", icon_name="split")
+        self._add_answer_button(Answer.SKIP, "Skip", key="K", icon_name="forward")
+        self._add_answer_button(Answer.UNDO, "Undo", key="U", icon_name="undo")
+        self._answer_bar = boxed(row(*self._answer_buttons.values(), self.note, gap=8))
+
+    def _add_answer_button(self, answer: Answer, text: str, key: str, icon_name: str) -> None:
+        def press() -> None:
+            self.controller.press(answer, self.note.text().strip())
+
+        answer_button = named(button(f"{text}  ({key})", press, icon_name=icon_name), text)
+        answer_button.setMinimumWidth(_ANSWER_BUTTON_WIDTH)
+        self._answer_buttons[answer] = answer_button
+
+        shortcut = QShortcut(QKeySequence(key), self)
+        # A key that is held down must not answer one question after another.
+        shortcut.setAutoRepeat(False)
+        shortcut.activated.connect(press)
+
+    def _build_message(self) -> None:
+        """Build the message that stands in for a question, with every button that it may offer."""
+        session = self.session
+        open_store = partial(ensure_store, session, self, self.refresh_soon)
+        ask_skipped = partial(self.controller.request, Review.ask_skipped_again)
+        seek_near_misses = partial(self._ask_only, Reason.NEAR_MISS)
+        self._message_buttons = {
+            "data": button("Go to Data", partial(session.show_page, "data")),
+            "start": button("Start reviewing", open_store, "primary"),
+            "unlock": button("Unlock…", open_store, "primary"),
+            "retry": button("Try again", self.refresh_soon),
+            "all reasons": button("Show all reasons", partial(self._ask_only, None), "primary"),
+            "skipped": button("Ask the skipped ones again", ask_skipped),
+            "near misses": button("Look for near misses", seek_near_misses),
+            "export": button("Go to Export", partial(session.show_page, "export"), "primary"),
+        }
+        self._message = EmptyState("review", "", "", *self._message_buttons.values())
+
+    def _lay_out(self) -> None:
         self._body = QStackedWidget()
         self._body.addWidget(self._message)
         self._body.addWidget(self.view)
-        layout = column(self.header, self._progress, self._body, self._answers)
+        layout = column(self.header, self._progress, self._body, self._answer_bar)
         layout.setStretchFactor(self._body, 1)
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        QShortcut(QKeySequence("N"), self).activated.connect(self.note.setFocus)
-        QShortcut(QKeySequence("Esc"), self.note, context=Qt.ShortcutContext.WidgetShortcut).activated.connect(
-            self.setFocus
-        )
-        self.note.returnPressed.connect(self.setFocus)
-        self.desk.moved.connect(self._show_standing)
-        self.desk.answered.connect(self._tell_of_answer)
-        self.desk.contradicted.connect(partial(offer_to_replace, self))
-        session.result_changed.connect(self._let_go)
-        self.follow(session.result_changed, session.store_changed)
-
-    def _answer_button(self, answer: Answer, text: str, key: str, picture: str) -> QPushButton:
-        def press() -> None:
-            self.desk.press(answer, self.note.text().strip())
-
-        made = named(button(f"{text}  ({key})", press, icon_name=picture), text)
-        made.setMinimumWidth(130)
-        shortcut = QShortcut(QKeySequence(key), self)
-        shortcut.setAutoRepeat(False)
-        shortcut.activated.connect(press)
-        return made
-
-    def _build_messages(self) -> None:
-        session = self.session
-        self._offers = {
-            "data": button("Go to Data", partial(session.show_page, "data")),
-            "start": button("Start reviewing", partial(ensure_store, session, self, self.refresh_soon), "primary"),
-            "unlock": button("Unlock…", partial(ensure_store, session, self, self.refresh_soon), "primary"),
-            "again": button("Try again", self.refresh_soon),
-            "all": button("Show all reasons", partial(self._ask_only, None), "primary"),
-            "skipped": button("Ask the skipped ones again", partial(self.desk.ask, Review.ask_skipped_again)),
-            "near": button("Look for near misses", partial(self._ask_only, Reason.NEAR_MISS)),
-            "export": button("Go to Export", partial(session.show_page, "export"), "primary"),
-        }
-        self._message = EmptyState("review", "", "", *self._offers.values())
 
     def refresh(self) -> None:
-        matched, store = self.session.matched, self.session.store
+        """Go on with the review of the open store, or say what is needed before one can start."""
+        session = self.session
         self._counting.cancel()
-        if store and (snapshot := self.session.snapshot):
-            self.desk.catch_up(store, snapshot)
-            if not self.desk.standing:
-                self._say("Finding the doubtful matches…", "")
-        elif matched:
-            self._offer_to_start(matched)
-        elif store and store.locked:
-            self._say("The store is locked", "Unlock it to go on with the review.", "unlock")
+        if session.store and session.snapshot:
+            self.controller.catch_up(session.store, session.snapshot)
+            if not self.controller.state:
+                self._show_message("Finding the doubtful matches…", "")
+        elif session.matched:
+            self._offer_to_start(session.matched)
+        elif session.store and session.store.locked:
+            advice = "Unlock it to go on with the review."
+            self._show_message("The store is locked", advice, "unlock")
         else:
-            self._say("Nothing to review yet", "Find the duplicates first. The doubtful ones will wait here.", "data")
+            advice = "Find the duplicates first. The doubtful ones will wait here."
+            self._show_message("Nothing to review yet", advice, "data")
 
-    def _let_go(self) -> None:
-        """The records of a store that is locked or closed must not linger, even out of sight."""
+    def _forget_closed_store(self) -> None:
+        """Drop the records of a store that is locked or closed, even while the page is hidden."""
         if self.session.snapshot is None:
-            self.desk.close()
-            self._say("", "")
+            self.controller.close()
+            self._show_message("", "")
 
     def _offer_to_start(self, matched: Matched) -> None:
-        advice = "Your decisions are kept in a store, one file that also holds the records and their clusters."
+        """Offer to review a result that has no store yet, and count its questions meanwhile."""
+        advice = (
+            "Your decisions are kept in a store, "
+            "one file that also holds the records and their clusters."
+        )
 
-        def show(count: int) -> None:
-            found = f"{counted(count, 'doubtful pair')} to review" if count else "No match is doubtful"
-            later = " Near misses may add to these." * isinstance(matched.judge, RuleJudge)
-            self._say(found, advice + later, "start")
+        def count_questions(_progress: Progress) -> int:
+            return len(ReviewQueue.of(matched, Decisions()).questions)
 
-        self._say("Review the doubtful matches", advice, "start")
-        self._counting.start(lambda _: len(ReviewQueue.of(matched, Decisions()).questions), show)
+        def show_count(count: int) -> None:
+            title = "No match is doubtful"
+            if count:
+                title = f"{counted(count, 'doubtful pair')} to review"
+            full_advice = advice
+            if isinstance(matched.judge, RuleJudge):
+                full_advice += " Near misses may add to these."
+            self._show_message(title, full_advice, "start")
 
-    def _say(self, title: str, advice: str, *offers: str) -> None:
-        self._shown = None
+        self._show_message("Review the doubtful matches", advice, "start")
+        self._counting.start(count_questions, show_count)
+
+    def _show_message(self, title: str, advice: str, *button_names: str) -> None:
+        """Show a message and the named buttons in place of the question."""
+        self._note_origin = None
         self.view.clear()
         self.note.clear()
+
         self._message.title.setText(title)
         self._message.advice.setText(advice)
-        for name, offer in self._offers.items():
-            offer.setVisible(name in offers)
+        for name, message_button in self._message_buttons.items():
+            message_button.setVisible(name in button_names)
         self._body.setCurrentWidget(self._message)
-        self._show_progress()
+        self._update_controls()
 
-    def _show_standing(self) -> None:
-        if not (standing := self.desk.standing):
-            self._say("The review was not started", "", "again")
-        elif not (question := standing.question):
-            self._say_finished(standing)
+    def _show_state(self) -> None:
+        state = self.controller.state
+        if not state:
+            self._show_message("The review was not started", "", "retry")
+        elif state.question:
+            self._show_question(state, state.question)
         else:
-            if self._shown != (question.pair, question.note):
-                self._shown = question.pair, question.note
-                self.note.setText(question.note)
-            self.view.show_question(standing, question)
-            self._body.setCurrentWidget(self.view)
-            self._show_progress()
+            self._show_finished(state)
 
-    def _say_finished(self, standing: Standing) -> None:
-        if others := sum(standing.waiting):
-            self._say(
-                "None of these is left", f"{counted(others, 'question')} of other kinds can still be asked.", "all"
-            )
+    def _show_question(self, state: ReviewState, question: Question) -> None:
+        note_origin = (question.pair, question.note)
+        if note_origin != self._note_origin:
+            self._note_origin = note_origin
+            self.note.setText(question.note)
+        self.view.show_question(state, question)
+        self._body.setCurrentWidget(self.view)
+        self._update_controls()
+
+    def _show_finished(self, state: ReviewState) -> None:
+        """Say that no question is left, either of the chosen reason or at all."""
+        waiting = sum(state.waiting)
+        if waiting:
+            advice = f"{counted(waiting, 'question')} of other kinds can still be asked."
+            self._show_message("None of these is left", advice, "all reasons")
             return
-        skipped = f" You skipped {counted(standing.skipped, 'question')}." * bool(standing.skipped)
-        offers = ["skipped"] * bool(standing.skipped) + ["near"] * (not standing.near_misses_sought)
-        self._say("Nothing is left to review", f"Every decision is saved in the store.{skipped}", *offers, "export")
 
-    def _show_progress(self) -> None:
-        standing = self.desk.standing
-        for part in (self._reasons, self._decisions, self._progress, self._answers):
-            part.setVisible(standing is not None)
-        if not standing:
+        advice = "Every decision is saved in the store."
+        button_names = ["export"]
+        if state.skipped:
+            advice += f" You skipped {counted(state.skipped, 'question')}."
+            button_names.append("skipped")
+        if not state.near_misses_sought:
+            button_names.append("near misses")
+        self._show_message("Nothing is left to review", advice, *button_names)
+
+    def _update_controls(self) -> None:
+        """Bring the header, the progress bar and the answer buttons up to date."""
+        state = self.controller.state
+        for control in (self._reasons, self._decisions, self._progress, self._answer_bar):
+            control.setVisible(state is not None)
+        if not state:
             self.header.subtitle.clear()
             return
-        waiting, decided = sum(standing.waiting), sum(not one.suspended for one in standing.decided)
-        self.header.subtitle.setText(f"{waiting:,} to go · {decided:,} decided · {standing.skipped:,} skipped")
-        self._progress.setMaximum(max(waiting + decided + standing.skipped, 1))
-        self._progress.setValue(self._progress.maximum() - waiting)
-        counts = {reason: f" ({standing.waiting[reason]:,})" for reason in Reason}
-        counts[Reason.NEAR_MISS] = counts[Reason.NEAR_MISS] if standing.near_misses_sought else " (look for them)"
-        offered = [one for one in Reason if standing.waiting[one] or one in (standing.only, Reason.NEAR_MISS)]
-        options = [(None, f"All reasons ({waiting:,})"), *((one, REASON_NAMES[one] + counts[one]) for one in offered)]
-        self._reasons.set_options(options)
-        self._reasons.set_value(standing.only)
-        self._decisions.setEnabled(bool(standing.decided))
-        self.note.setEnabled(standing.question is not None)
-        for answer, one in self._buttons.items():
-            one.setEnabled(standing.can_undo if answer is Answer.UNDO else standing.question is not None)
 
-    def _tell_of_answer(self, answer: Answer, question: Question | None) -> None:
-        self._shown = None
+        self._show_counts(state)
+        self._reasons.set_options(_reason_options(state))
+        self._reasons.set_value(state.only)
+        self._decisions.setEnabled(bool(state.decided))
+
+        has_question = state.question is not None
+        self.note.setEnabled(has_question)
+        for answer, answer_button in self._answer_buttons.items():
+            answer_button.setEnabled(state.can_undo if answer is Answer.UNDO else has_question)
+
+    def _show_counts(self, state: ReviewState) -> None:
+        waiting = sum(state.waiting)
+        decided = len([decision for decision in state.decided if not decision.suspended])
+        self.header.subtitle.setText(
+            f"{waiting:,} to go · {decided:,} decided · {state.skipped:,} skipped"
+        )
+        # With a maximum of 0, Qt would draw the bar as busy.
+        total = max(waiting + decided + state.skipped, 1)
+        self._progress.setMaximum(total)
+        self._progress.setValue(total - waiting)
+
+    def _announce_answer(self, answer: Answer, question: Question | None) -> None:
+        self._note_origin = None
         if self.note.hasFocus():
             self.setFocus()
         if answer is Answer.UNDO or not question:
@@ -195,12 +264,29 @@ class ReviewPage(Page):
         else:
             self.session.announce(f"{question.names} {_OUTCOMES[answer]}.")
 
-    def _ask_only(self, reason: object) -> None:
-        only = reason if isinstance(reason, Reason) else None
-        seeking = only is Reason.NEAR_MISS and self.desk.standing and not self.desk.standing.near_misses_sought
-        self.desk.ask(lambda review, progress: review.ask_only(only, progress), "Reviewing" if seeking else "")
+    def _ask_only(self, choice: object) -> None:
+        """Limit the questions to the chosen reason. Any other choice lifts the limit."""
+        reason = choice if isinstance(choice, Reason) else None
+        state = self.controller.state
+        # Only the first search for near misses is slow enough to need a title and Cancel.
+        is_slow = reason is Reason.NEAR_MISS and state and not state.near_misses_sought
+        title = "Reviewing" if is_slow else ""
+        self.controller.request(lambda review, progress: review.ask_only(reason, progress), title)
         self.setFocus()
 
     def _show_decisions(self) -> None:
-        if standing := self.desk.standing:
-            DecisionsDialog(self, self.session, standing.snapshot, standing.decided).open()
+        state = self.controller.state
+        if state:
+            DecisionsDialog(self, self.session, state.snapshot, state.decided).open()
+
+
+def _reason_options(state: ReviewState) -> list[tuple[Reason | None, str]]:
+    """Return the reasons to choose from, each with a caption that counts its questions."""
+    options: list[tuple[Reason | None, str]] = [(None, f"All reasons ({sum(state.waiting):,})")]
+    for reason in Reason:
+        count = state.waiting[reason]
+        if reason is Reason.NEAR_MISS and not state.near_misses_sought:
+            options.append((reason, f"{REASON_NAMES[reason]} (look for them)"))
+        elif count or reason in (state.only, Reason.NEAR_MISS):
+            options.append((reason, f"{REASON_NAMES[reason]} ({count:,})"))
+    return options

@@ -1,4 +1,4 @@
-"""One question on the Review page: why it is asked, the two records, those with them, and the explanation."""
+"""The view of one question on the Review page."""
 
 from __future__ import annotations
 
@@ -13,65 +13,98 @@ from samewise.gui.why_panel import WhyPanel
 from samewise.gui.widgets import Card, ElidedLabel, Label, boxed, column, row
 from samewise.sources.records import Records
 from samewise.workspace.explaining import record_label, record_texts
-from samewise.workspace.review import Question, Standing
 from samewise.workspace.review_questions import POSSIBLE
-from samewise.workspace.review_words import REASON_NAMES, Company
+from samewise.workspace.review_state import Question, ReviewState
+from samewise.workspace.review_words import REASON_NAMES, RelatedRecord
 
-_COMPANY_IN_SIGHT = 2.5
-_NO_LIMIT = (1 << 24) - 1
+_RECORD_HEADINGS = ("Record A", "Record B")
+_RELATED_HEADERS = ("How it stands", "ID", "Record")
+# The half row shows that there are more to scroll to.
+_RELATED_ROWS_IN_VIEW = 2.5
+# This is Qt's QWIDGETSIZE_MAX, which lifts a maximum size.
+_UNLIMITED_SIZE = (1 << 24) - 1
 
 
 class QuestionView(QWidget):
+    """The view shows why a pair is asked about, its records, those related, and the explanation."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._reason, self._why_asked = LevelBadge(), Label(wrap=True)
-        self.table, self.why = SideBySide("The records in question"), WhyPanel(session)
-        self._others = LazyModel()
-        self.company = TableView("The records with them", self._others)
-        self.company.horizontalHeader().hide()
-        self.company.setWordWrap(True)
-        self.company.verticalHeader().setDefaultSectionSize(2 * self.fontMetrics().height() + 10)
-        asked = row(self._reason, self._why_asked, gap=8)
-        asked.setStretch(1, 1)
+        self._reason = LevelBadge()
+        self._why_asked = Label(wrap=True)
+        self.table = SideBySide("The records in question")
+        self.why = WhyPanel(session)
+
+        self._related_model = LazyModel()
+        self._related = TableView("The records with them", self._related_model)
+        self._related.horizontalHeader().hide()
+        self._related.setWordWrap(True)
+        two_lines = 2 * self.fontMetrics().height() + 10
+        self._related.verticalHeader().setDefaultSectionSize(two_lines)
+        self._related.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        heading = row(self._reason, self._why_asked, gap=8)
+        heading.setStretch(1, 1)
+
+        records = column(self.table, ElidedLabel(LEGEND, "muted"), self._related, gap=6)
+        records.setStretchFactor(self.table, 100)
+        records.setStretchFactor(self._related, 1)
+
         splitter = QSplitter()
         splitter.setObjectName("review")
-        self.company.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        records = column(self.table, ElidedLabel(LEGEND, "muted"), self.company, gap=6)
-        records.setStretch(0, 100)
-        records.setStretch(2, 1)
         splitter.addWidget(boxed(records))
         splitter.addWidget(Card("", self.why))
         splitter.setChildrenCollapsible(False)
         splitter.setStretchFactor(0, 2)
         splitter.setStretchFactor(1, 1)
         splitter.setSizes([740, 410])
-        layout = column(asked, splitter)
+
+        layout = column(heading, splitter)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
-    def show_question(self, standing: Standing, question: Question) -> None:
-        snapshot, rows = standing.snapshot, (question.left, question.right)
-        self.why.explain(snapshot, *rows, standing.decisions, question.upcoming)
+    def show_question(self, state: ReviewState, question: Question) -> None:
+        """Show a question, and start working out its explanation."""
+        snapshot = state.snapshot
+        rows = (question.left, question.right)
+        self.why.explain(snapshot, *rows, state.decisions, question.upcoming)
         self._reason.set_level(POSSIBLE, REASON_NAMES[question.reason])
         self._why_asked.setText(question.why)
-        self.table.show_records(snapshot.records, rows, ("Record A", "Record B").__getitem__)
-        self._show_company(snapshot.records, question.company)
+        self.table.show_records(snapshot.records, rows, lambda index: _RECORD_HEADINGS[index])
+        self._show_related(snapshot.records, question.related)
 
-    def _show_company(self, records: Records, company: tuple[Company, ...]) -> None:
-        texts = record_texts(records, np.array([one.row for one in company], np.int64))
-        lines = [(one.role, record_label(records, one.row), text) for one, text in zip(company, texts, strict=True)]
-        self._others.set_rows(("How it stands", "ID", "Record"), lines)
-        self.company.fit_columns(widest=160)
-        self.company.setColumnWidth(2, 1)
-        self.company.setVisible(bool(lines))
-        # The two records come first, and the others have what height is left.
-        line, frame = self.company.verticalHeader().defaultSectionSize(), 2 * self.company.frameWidth()
-        self.company.setMinimumHeight(int(min(len(lines), _COMPANY_IN_SIGHT) * line) + frame)
-        needed = self.table.horizontalHeader().sizeHint().height() + self.table.verticalHeader().length() + 2 * frame
-        self.table.setMaximumHeight(needed if lines else _NO_LIMIT)
+    def _show_related(self, records: Records, related: tuple[RelatedRecord, ...]) -> None:
+        texts = record_texts(records, np.array([record.row for record in related], np.int64))
+        table_rows = [
+            (record.role, record_label(records, record.row), text)
+            for record, text in zip(related, texts, strict=True)
+        ]
+        self._related_model.set_rows(_RELATED_HEADERS, table_rows)
+        self._related.fit_columns(widest=160)
+        # The last column stretches from this width to fill what is left, and its text wraps.
+        self._related.setColumnWidth(2, 1)
+        self._related.setVisible(bool(related))
+        self._share_height(len(related))
+
+    def _share_height(self, related_count: int) -> None:
+        """Give the pair the height that it needs, and the related records what is left."""
+        frame = 2 * self._related.frameWidth()
+        row_height = self._related.verticalHeader().defaultSectionSize()
+        rows_in_view = min(related_count, _RELATED_ROWS_IN_VIEW)
+        self._related.setMinimumHeight(int(rows_in_view * row_height) + frame)
+
+        if related_count:
+            header_height = self.table.horizontalHeader().sizeHint().height()
+            rows_height = self.table.verticalHeader().length()
+            self.table.setMaximumHeight(header_height + rows_height + 2 * frame)
+        else:
+            self.table.setMaximumHeight(_UNLIMITED_SIZE)
 
     def clear(self) -> None:
+        """Remove every record from the view."""
         self._why_asked.clear()
         self.table.show_nothing()
-        self._others.set_rows((), ())
+        self._related_model.set_rows((), ())
         self.why.clear()

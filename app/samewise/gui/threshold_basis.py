@@ -1,4 +1,4 @@
-"""What a new threshold or a new model is worked out from: the session's standardised records and its decisions."""
+"""Fetching the standardised records and the decisions that a new threshold or model is based on."""
 
 from __future__ import annotations
 
@@ -14,33 +14,47 @@ if TYPE_CHECKING:
     from samewise.store.store import Store
 
 Basis: TypeAlias = Callable[[Progress], tuple[Prepared, Decisions]]
+"""A basis is called on a worker thread, and returns standardised records and their decisions."""
 
 
 def store_behind(session: Session) -> Store | None:
-    """The open store, if the session's result is a snapshot of it."""
+    """Return the open store if the session's result is a snapshot of it, and otherwise None."""
     return session.store if session.snapshot else None
 
 
 def result_basis(session: Session) -> Basis:
-    """For a task, about the records of the session's result."""
-    matched, ready, store = session.matched, session.preparation and session.preparation.ready, store_behind(session)
-    snapshot = session.snapshot
+    """Return the basis for the records of the session's result."""
+    # The session is read here, because the worker thread must not touch it.
+    matched = session.matched
     assert matched
+    snapshot = session.snapshot
+    store = store_behind(session)
+    ready = session.preparation.ready if session.preparation else None
 
-    def work(progress: Progress) -> tuple[Prepared, Decisions]:
+    def fetch(progress: Progress) -> tuple[Prepared, Decisions]:
+        # This is imported late, so that the window opens without loading the store.
         from samewise.workspace.review import in_force
 
-        decisions = in_force(snapshot, store.decisions()) if store and snapshot else Decisions()
+        decisions = Decisions()
+        if store and snapshot:
+            decisions = in_force(snapshot, store.decisions())
+
         if ready and ready.records is matched.records and ready.context is matched.context:
             return ready, decisions
         return Prepared.within(matched.context, matched.records, progress), decisions
 
-    return work
+    return fetch
 
 
 def learning_basis(session: Session) -> Basis | None:
-    """The records of the open store, or else the inputs."""
+    """Return the basis for the open store, else for the inputs, else for the result, else None."""
     preparation = session.preparation
     if session.matched and (store_behind(session) or not preparation):
         return result_basis(session)
-    return (lambda progress: (preparation.get(progress), Decisions())) if preparation else None
+    if not preparation:
+        return None
+
+    def fetch(progress: Progress) -> tuple[Prepared, Decisions]:
+        return preparation.get(progress), Decisions()
+
+    return fetch

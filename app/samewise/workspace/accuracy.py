@@ -1,4 +1,4 @@
-"""Precision and recall over pairs of records, against reviewers' decisions or a column that holds the truth."""
+"""Pairwise precision and recall, against reviewers' decisions or a column of true labels."""
 
 from __future__ import annotations
 
@@ -18,54 +18,76 @@ from samewise.workspace.tables import input_table
 
 @dataclass(frozen=True)
 class Accuracy:
-    """Of the labelled pairs: those rightly joined, wrongly joined and missed. `labels` says how many there are."""
+    """Accuracy counts the labelled pairs that were rightly joined, wrongly joined and missed."""
 
     right: int
     wrong: int
     missed: int
+    # This says in words what the counts rest on, such as "12 decisions".
     labels: str
 
     @property
     def precision(self) -> str:
-        return _share(self.right, self.right + self.wrong)
+        """Return the share of the joined pairs that are right, as text."""
+        return _percentage(self.right, self.right + self.wrong)
 
     @property
     def recall(self) -> str:
-        return _share(self.right, self.right + self.missed)
+        """Return the share of the true pairs that were joined, as text."""
+        return _percentage(self.right, self.right + self.missed)
 
     def __str__(self) -> str:
         return (
             f"Precision {self.precision}, recall {self.recall}, from {self.labels}: "
-            f"{counted(self.right, 'pair')} rightly joined, {self.wrong:,} wrongly joined, {self.missed:,} missed."
+            f"{counted(self.right, 'pair')} rightly joined, {self.wrong:,} wrongly joined, "
+            f"{self.missed:,} missed."
         )
 
 
 def against_decisions(decisions: Decisions, clusters: Ints) -> Accuracy:
-    """The clusters must have been formed without the decisions."""
-    same, different = decisions.same, decisions.different
-    right, wrong = (int((clusters[pairs[:, 0]] == clusters[pairs[:, 1]]).sum()) for pairs in (same, different))
-    return Accuracy(right, wrong, len(same) - right, counted(len(same) + len(different), "decision"))
+    """Measure clusters against decisions. The clusters must have been formed without them."""
+    right = _count_joined(decisions.same, clusters)
+    wrong = _count_joined(decisions.different, clusters)
+    missed = len(decisions.same) - right
+    decision_count = len(decisions.same) + len(decisions.different)
+    return Accuracy(right, wrong, missed, counted(decision_count, "decision"))
 
 
 def truth_labels(records: Records, column: str) -> Ints:
-    """Records with one label are one entity. A blank is 0, and is no label."""
-    if column not in (table := input_table(records)).column_names:
+    """Return a number for each record's value in a column. A blank gives 0, which is no label."""
+    table = input_table(records)
+    if column not in table.column_names:
         raise no_such_column(column, table.column_names)
     return TextColumn.encode(pc.utf8_trim_whitespace(table[column])).codes
 
 
 def against_truth(labels: Ints, clusters: Ints) -> Accuracy:
+    """Measure clusters against true labels. Records with the same label belong together."""
     labelled = np.flatnonzero(labels)
-    labels, clusters = labels[labelled].astype(np.int64), clusters[labelled]
-    right = _pairs(np.unique(labels << 32 | clusters, return_counts=True)[1])
-    joined, true = _pairs(np.bincount(clusters)), _pairs(np.bincount(labels))
-    return Accuracy(right, joined - right, true - right, counted(len(labelled), "labelled record"))
+    labels = labels[labelled].astype(np.int64)
+    clusters = clusters[labelled]
+
+    # Pack each record's label and cluster into one number, to count the records that share both.
+    _, shared_sizes = np.unique((labels << 32) | clusters, return_counts=True)
+    right = _count_pairs_within(shared_sizes)
+    wrong = _count_pairs_within(np.bincount(clusters)) - right
+    missed = _count_pairs_within(np.bincount(labels)) - right
+    return Accuracy(right, wrong, missed, counted(len(labelled), "labelled record"))
 
 
-def _pairs(sizes: Ints) -> int:
+def _count_joined(pairs: Ints, clusters: Ints) -> int:
+    """Count the pairs of rows that are in one cluster."""
+    return int((clusters[pairs[:, 0]] == clusters[pairs[:, 1]]).sum())
+
+
+def _count_pairs_within(sizes: Ints) -> int:
+    """Count the pairs within groups of these sizes."""
     return int((sizes * (sizes - 1) // 2).sum())
 
 
-def _share(part: int, whole: int) -> str:
-    """Rounded down, so that 100% means no error."""
-    return f"{part * 1000 // whole / 10:.1f}%" if whole else "unknown"
+def _percentage(part: int, whole: int) -> str:
+    """Return a share as text. It is rounded down, so that 100% means that there is no error."""
+    if not whole:
+        return "unknown"
+    thousandths = part * 1000 // whole
+    return f"{thousandths / 10:.1f}%"

@@ -1,8 +1,9 @@
-"""Settings as their author wrote them, sound or not, and the files that hold them."""
+"""Settings as their author wrote them, with or without errors, and the files that hold them."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,27 +22,33 @@ from samewise.workspace.examples import Example, parse_examples
 from samewise.workspace.text_files import json_text, parse_json, read_text
 
 RULES = "rules"
+# Each kind of document is also the suffix of its main file.
 KINDS = (RULES, "scenarios", "automated")
-"""Each is the suffix of its main file."""
 EXAMPLES_SUFFIX = ".examples.json"
+
+# The files for these fields of a document are written even if they are empty.
+_REQUIRED_FIELDS = ("text", "keys")
 _INCLUDE_LINES = re.compile(r"^@include .*\n+", re.MULTILINE)
 _OPENING_COMMENT = re.compile(r"\s*/\*(.*?)\*/", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Document:
-    """`text` is the rules, or the JSON of another kind of settings. `@include` looks in `folder`."""
+    """A document holds the unchecked texts of one set of settings."""
 
     name: str
     kind: str
+    # This is the rules, or the JSON of another kind of settings.
     text: str
     keys: str = ""
     description: str = ""
     examples: str = ""
+    # This is where @include looks for files.
     folder: Path | None = None
 
     @staticmethod
     def of(settings: Settings, name: str = "") -> Document:
+        """Return settings written out as a document, under their own name if none is given."""
         name = name or settings.name
         if isinstance(settings, RuleSettings):
             return Document(name, RULES, settings.ruleset.flat_text, dump_keys(settings.keys))
@@ -49,15 +56,18 @@ class Document:
         return Document(name, file_kind(saved["kind"]), json_text(saved))
 
     def settings(self) -> Settings:
+        """Return the settings that the document describes, or raise an error if it has any."""
         if self.kind == RULES:
             return self._rule_settings()
-        saved = parse_json(self.text, f"{self.name}.{self.kind}")
+
+        file_name = f"{self.name}.{self.kind}"
+        saved = parse_json(self.text, file_name)
         if not isinstance(saved, dict):
-            raise SamewiseError(f"{self.name}.{self.kind} should hold one object, in curly brackets.")
+            raise SamewiseError(f"{file_name} should hold one object, in curly brackets.")
         return settings_from_json(saved | {"name": self.name})
 
     def _rule_settings(self) -> RuleSettings:
-        """An error lists the problems of both files."""
+        """Parse the keys and the rules. An error lists the problems of both, the rules' first."""
         problems = []
         try:
             keys = parse_keys(self.keys, name=f"{self.name}.json")
@@ -67,66 +77,107 @@ class Document:
             ruleset = parse_rules(self.text, folder=self.folder, name=f"{self.name}.rules")
         except RuleError as error:
             problems = error.problems + problems
+
         if problems:
             raise RuleError(problems)
         return RuleSettings(self.name, keys, ruleset)
 
     def parsed_examples(self) -> list[Example]:
+        """Return the document's examples, or raise an error if they cannot be read."""
         return parse_examples(self.examples, self.name + EXAMPLES_SUFFIX)
 
     def flat(self) -> Document:
-        """With the included files in place, so that it means the same in any folder."""
-        text = RuleFiles(self.text, self.folder, self.name).flat_text() if self.kind == RULES else self.text
-        return replace(self, text=text, folder=None)
+        """Return a copy with the included files written in, which means the same in any folder."""
+        if self.kind != RULES:
+            return replace(self, folder=None)
+        return replace(self, text=self._rule_files().flat_text(), folder=None)
 
     def from_the_top(self) -> Document:
-        """A preset as one text to edit, which starts with the Match rules and works down to their parts."""
-        root, *included = RuleFiles(self.text, self.folder, self.name).files
-        included.sort(key=lambda file: not any(getattr(one, "name", "") == MATCH for one in file.tree.statements))
-        texts = (_INCLUDE_LINES.sub("", file.tree.text).strip() for file in (root, *included))
+        """Return a preset as one text, which has the Match rules first and then their parts."""
+        root, *included = self._rule_files().files
+        # False sorts first, so this brings the files with Match rules to the front.
+        included.sort(key=lambda file: not _defines_match(file.tree.statements))
+        texts = [_INCLUDE_LINES.sub("", file.tree.text).strip() for file in (root, *included)]
         return replace(self, text="\n\n".join(texts) + "\n", folder=None)
 
     def portable(self) -> Document:
-        """As it is if it includes only built-in files, and otherwise flat."""
-        included = RuleFiles(self.text, self.folder, self.name).files[1:] if self.kind == RULES else []
-        folder = self.folder.resolve() if self.folder and self.folder != RULESETS else None
-        return self.flat() if any(folder and one.path and one.path.is_relative_to(folder) for one in included) else self
+        """Return the document as it is if it includes only built-in files, and otherwise flat."""
+        if self.kind != RULES:
+            return self
+        included = self._rule_files().files[1:]
+        if self.folder is None or self.folder == RULESETS:
+            return self
+
+        folder = self.folder.resolve()
+        if any(file.path and file.path.is_relative_to(folder) for file in included):
+            return self.flat()
+        return self
+
+    def _rule_files(self) -> RuleFiles:
+        return RuleFiles(self.text, self.folder, self.name)
+
+
+def _defines_match(statements: Iterable[object]) -> bool:
+    return any(getattr(statement, "name", "") == MATCH for statement in statements)
 
 
 def file_kind(settings_kind: str) -> str:
+    """Return the kind of document that holds settings of this kind."""
     return settings_kind if settings_kind in KINDS else "scenarios"
 
 
 def files_of(path: Path) -> dict[str, Path]:
-    """The main file and those that go beside it, by the field of `Document` that each holds."""
-    suffixes = {"description": ".description", "examples": EXAMPLES_SUFFIX}
+    """Return a main file and those that go beside it, by the document's field that each holds."""
+    files = {
+        "description": path.with_suffix(".description"),
+        "examples": path.with_suffix(EXAMPLES_SUFFIX),
+    }
     if path.suffix.lower() == f".{RULES}":
-        suffixes["keys"] = ".json"
-    return {field: path.with_suffix(suffix) for field, suffix in suffixes.items()} | {"text": path}
+        files["keys"] = path.with_suffix(".json")
+    files["text"] = path
+    return files
 
 
 def read_document(path: Path, kind: str = "") -> Document:
-    if (kind := kind or path.suffix.lower().removeprefix(".")) not in KINDS:
-        raise SamewiseError(f"{path.name} is not a settings file. Choose one that ends in .{', .'.join(KINDS)}.")
-    texts = {field: read_text(file) for field, file in files_of(path).items() if file == path or file.is_file()}
+    """Read a main file and those beside it. The kind is taken from the suffix if none is given."""
+    kind = kind or path.suffix.lower().removeprefix(".")
+    if kind not in KINDS:
+        suffixes = ", ".join(f".{known}" for known in KINDS)
+        raise SamewiseError(
+            f"{path.name} is not a settings file. Choose one that ends in {suffixes}."
+        )
+
+    texts = {}
+    for field, file in files_of(path).items():
+        if file == path or file.is_file():
+            texts[field] = read_text(file)
     texts["description"] = read_description(path)
     return Document(path.stem, kind, **texts, folder=path.parent)
 
 
 def read_description(path: Path) -> str:
-    """Rules without a description of their own have their opening comment."""
-    if (own := files_of(path)["description"]).is_file():
-        return read_text(own).strip()
+    """Return the description beside a main file, else the file's opening comment, else ""."""
+    description_file = files_of(path)["description"]
+    if description_file.is_file():
+        return read_text(description_file).strip()
+
     comment = _OPENING_COMMENT.match(read_text(path))
-    return " ".join(comment[1].split()) if comment else ""
+    if not comment:
+        return ""
+    return " ".join(comment[1].split())
 
 
 def write_document(document: Document, path: Path) -> list[Path]:
-    """No file is replaced until all are written. The examples and description go only if there are or were any."""
+    """Write a document's files and return their paths. None is replaced until all are written.
+
+    Empty examples, or an empty description, are written only to replace an existing file.
+    """
     written = []
     with ExitStack() as stack:
         for field, file in files_of(path).items():
-            if (text := getattr(document, field)) or field in ("text", "keys") or file.exists():
-                stack.enter_context(replacing(file)).write_bytes(text.encode(errors="replace"))
+            text = getattr(document, field)
+            if text or field in _REQUIRED_FIELDS or file.exists():
+                temporary = stack.enter_context(replacing(file))
+                temporary.write_bytes(text.encode(errors="replace"))
                 written.append(file)
     return written

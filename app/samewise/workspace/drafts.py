@@ -1,4 +1,8 @@
-"""Edits that have not been saved, kept in the user's folder so that closing the window loses none."""
+"""Unsaved edits, which are kept in the user's folder so that closing the window loses none.
+
+A draft's subject says what is being edited. It is the path of the file, or any name if there is
+no file.
+"""
 
 from __future__ import annotations
 
@@ -12,29 +16,37 @@ from samewise.home import home
 from samewise.workspace.documents import Document
 from samewise.workspace.text_files import write_text
 
+_FILE_NAME_LENGTH = 20
+
 
 def keep_draft(subject: str, document: Document) -> None:
-    """`subject` tells apart what is edited: the path of its file, or any name for what has none."""
-    write_text(
-        _path(subject), json.dumps({"text": document.text, "keys": document.keys, "examples": document.examples})
-    )
+    """Save a document's text, keys and examples as the subject's draft."""
+    draft = {"text": document.text, "keys": document.keys, "examples": document.examples}
+    write_text(_draft_path(subject), json.dumps(draft))
 
 
 def read_draft(subject: str, saved: Document) -> Document | None:
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        kept = json.loads(_path(subject).read_bytes())
-        return replace(saved, text=str(kept["text"]), keys=str(kept["keys"]), examples=str(kept["examples"]))
-    return None
+    """Return the saved document with the draft's edits, or None if no draft can be read."""
+    try:
+        draft = json.loads(_draft_path(subject).read_bytes())
+        return replace(
+            saved, text=str(draft["text"]), keys=str(draft["keys"]), examples=str(draft["examples"])
+        )
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
 
 
 def has_draft(subject: str) -> bool:
-    return _path(subject).is_file()
+    """Return whether the subject has unsaved edits."""
+    return _draft_path(subject).is_file()
 
 
 def drop_draft(subject: str) -> None:
+    """Delete the subject's draft, if it has one."""
     with suppress(OSError):
-        _path(subject).unlink()
+        _draft_path(subject).unlink()
 
 
-def _path(subject: str) -> Path:
-    return home() / "drafts" / f"{hashlib.sha256(subject.encode(errors='replace')).hexdigest()[:20]}.json"
+def _draft_path(subject: str) -> Path:
+    digest = hashlib.sha256(subject.encode(errors="replace")).hexdigest()
+    return home() / "drafts" / f"{digest[:_FILE_NAME_LENGTH]}.json"

@@ -1,4 +1,4 @@
-"""A few records to show together, whatever the layouts of their sources."""
+"""Lining up the values of a few records for display, whatever the layouts of their sources."""
 
 from __future__ import annotations
 
@@ -8,29 +8,48 @@ import numpy as np
 
 from samewise.arrays import Ints
 from samewise.sources.records import Records, take_rows
+from samewise.tags import Tag
 from samewise.workspace.lining_up import Field, Layout
 
 
 def fields_of(records: Records) -> list[Field]:
-    """Lined up as in an export, each column once. A field that any source tags has that tag, and stands first."""
-    tags = {(source.name, one.column): one.tag for source in records.sources for one in reversed(source.tags)}
+    """Return the fields of the records, lined up as in an export, with each column once.
+
+    A field that any source tags has that tag, and comes before the untagged fields.
+    """
+    first_tags: dict[tuple[str, str], Tag] = {}
+    for source in records.sources:
+        for tagged in source.tags:
+            first_tags.setdefault((source.name, tagged.column), tagged.tag)
+
     fields = Layout(records).fields
     for field in fields:
-        field.tag = next((tags[place] for place in field.columns.items() if place in tags), None)
+        tags = [first_tags[column] for column in field.columns.items() if column in first_tags]
+        field.tag = tags[0] if tags else None
     return sorted(fields, key=lambda field: field.tag is None)
 
 
 def field_values(records: Records, fields: Sequence[Field], rows: Ints) -> list[list[str]]:
-    """For each of a few rows, in any order, its value in each field."""
+    """Return each row's value in each field, or "" where the row's source lacks the field.
+
+    The rows may be in any order. There should be few of them, as they are handled one by one.
+    """
     values = [[""] * len(fields) for _ in rows]
-    source_of = records.source_of(rows)
-    for place in set(source_of.tolist()):
-        own = np.flatnonzero(source_of == place)
-        source = records.sources[place]
-        names = {at: field.columns[source.name] for at, field in enumerate(fields) if source.name in field.columns}
-        table = source.table.select(list(dict.fromkeys(names.values())))
-        taken = take_rows(table, rows[own] - records.starts[place]).to_pydict()
-        for at, name in names.items():
-            for row, value in zip(own.tolist(), taken[name], strict=True):
-                values[row][at] = value
+    source_indices = records.source_of(rows)
+    for source_index in set(source_indices.tolist()):
+        source = records.sources[source_index]
+        column_by_field = {
+            field_index: field.columns[source.name]
+            for field_index, field in enumerate(fields)
+            if source.name in field.columns
+        }
+        distinct_columns = list(dict.fromkeys(column_by_field.values()))
+
+        positions = np.flatnonzero(source_indices == source_index)
+        source_rows = rows[positions] - records.starts[source_index]
+        cells = take_rows(source.table.select(distinct_columns), source_rows).to_pydict()
+
+        for field_index, column in column_by_field.items():
+            for position, value in zip(positions.tolist(), cells[column], strict=True):
+                values[position][field_index] = value
     return values

@@ -1,15 +1,14 @@
-"""A review of one store: the next question, the reviewer's answers, and the place reached."""
+"""The review of one store: it chooses each question, and saves the reviewer's answers."""
 
 from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Ints
+from samewise.arrays import Bools, Ints
 from samewise.errors import SamewiseError
 from samewise.matching.clustering import Decisions
 from samewise.matching.prepared import Prepared
@@ -22,254 +21,343 @@ from samewise.workspace.explaining import record_label
 from samewise.workspace.review_near_misses import find_near_misses
 from samewise.workspace.review_questions import Questions, Reason, pair_codes
 from samewise.workspace.review_queue import ReviewQueue
-from samewise.workspace.review_words import Company, company_of, why_asked
+from samewise.workspace.review_state import Pair, Question, ReviewState
+from samewise.workspace.review_words import related_records, why_asked
 
-Pair: TypeAlias = tuple[int, int]
-"""Two internal IDs, the lower first."""
+# With more records than this, a ruleset's near misses are sought only if the reviewer asks.
+MAX_RECORDS_SEARCHED_UNASKED = 200_000
 
-# With more records than this, a ruleset's near misses are looked for only when the reviewer asks for them.
-MOST_SEARCHED_UNASKED = 200_000
-_SKIPPED, _NOTES, _PLACE = "review skipped", "review notes", "review place"
-
-
-@dataclass(frozen=True, eq=False)
-class Question:
-    """`left` and `right` are rows of the snapshot, and `company` the records that stand or fall with them.
-
-    `upcoming` are the rows of the question that is likeliest to follow.
-    """
-
-    pair: Pair
-    left: int
-    right: int
-    names: str
-    reason: Reason
-    why: str
-    note: str
-    company: tuple[Company, ...]
-    upcoming: tuple[int, int] | None
-
-
-@dataclass(frozen=True, eq=False)
-class Standing:
-    """Where a review has got to. `waiting` counts the questions of each reason, and `only` is the reason chosen."""
-
-    snapshot: Snapshot
-    decisions: Decisions
-    question: Question | None
-    only: Reason | None
-    waiting: tuple[int, ...]
-    skipped: int
-    decided: tuple[Decision, ...]
-    can_undo: bool
-    near_misses_sought: bool
+# A review keeps its progress in the store, under these names.
+_SKIPPED = "review skipped"
+_NOTES = "review notes"
+_PLACE = "review place"
 
 
 class _Answer(NamedTuple):
-    """`same` is None for a skip. It is `latest` while the store has had no change since but this review's own.
-
-    `about` are the internal IDs in the decisions that it made or replaced.
-    """
+    """An answer is remembered so that it can be undone."""
 
     pair: Pair
+    # This is None for a skip.
     same: bool | None
     note: str
-    about: tuple[int, ...] = ()
-    latest: bool = True
+    # These are the internal IDs in the decisions that the answer made or replaced.
+    affected_ids: tuple[int, ...] = ()
+    # This holds while the store's own undo would take back this answer and nobody else's change.
+    store_can_undo: bool = True
 
 
 class Review:
-    """For one thread at a time. Each method commits what it does to the store, and returns the new standing."""
+    """A review asks about a store's doubtful pairs, one at a time.
+
+    Each public method commits its change to the store and returns the new state. Only one thread
+    may use a review at a time. Call `close` to stop it listening to the store.
+    """
 
     def __init__(self, store: Store) -> None:
         self.store = store
-        # All that matters is whether the store has had no change, one, or more.
-        self._heard: deque[Change] = deque(maxlen=2)
-        self.close = store.listen(self._heard.append)
+        # All that matters is whether the store has had no change, one change, or more.
+        self._unread_changes: deque[Change] = deque(maxlen=2)
+        self.close = store.listen(self._unread_changes.append)
+        # This stays set if reading the store fails or is cancelled, so that it is read again.
+        self._stale = True
+
         self._snapshot: Snapshot | None = None
         self._queue: ReviewQueue | None = None
-        self._behind = True
+        self._near_misses_sought = False
+
         self._decided: dict[Pair, Decision] = {}
         self._skipped: set[Pair] = set()
         self._notes: dict[Pair, str] = {}
         self._answers: list[_Answer] = []
         self._only: Reason | None = None
-        self._asking: Pair | None = None
-        self._near_misses_sought = False
+        self._current_pair: Pair | None = None
 
-    def catch_up(self, progress: Progress, known: Snapshot | None = None) -> Standing:
-        """With what others have changed. A `known` snapshot of the store saves reading it again."""
-        self._follow_others(progress, known)
-        return self._standing()
+    def catch_up(self, progress: Progress, known: Snapshot | None = None) -> ReviewState:
+        """Take in what others have changed. A `known` snapshot saves reading the store again."""
+        self._reload_if_changed(progress, known)
+        return self._state()
 
-    def decide(self, pair: Pair, same: bool, note: str, progress: Progress, *, replacing: bool = False) -> Standing:
-        """Raises ContradictionError unless it is `replacing` the decisions that it contradicts."""
-        self._follow_others(progress)
+    def decide(
+        self, pair: Pair, same: bool, note: str, progress: Progress, *, replacing: bool = False
+    ) -> ReviewState:
+        """Decide that two records are the same, or different.
+
+        Raise ContradictionError if earlier decisions disagree, unless it is `replacing` them.
+        """
+        self._reload_if_changed(progress)
         change = self.store.decide(*pair, same, note=note, replacing=replacing)
-        about = (*pair, *(end for replaced in change.withdrawn for end in pair_of(replaced)))
-        self._answers.append(_Answer(pair, same, note, about))
-        self._asking = None
-        return self._after_own_change(about, progress)
 
-    def skip(self, pair: Pair, note: str, progress: Progress) -> Standing:
-        self._follow_others(progress)
+        affected_ids: tuple[int, ...] = pair
+        for replaced in change.withdrawn:
+            affected_ids += pair_of(replaced)
+        self._answers.append(_Answer(pair, same, note, affected_ids))
+        self._current_pair = None
+        return self._state_after_own_change(affected_ids, progress)
+
+    def skip(self, pair: Pair, note: str, progress: Progress) -> ReviewState:
+        """Set a question aside, and keep its note for when it is asked again."""
+        self._reload_if_changed(progress)
         if note != self._notes.get(pair, ""):
-            self._keep(_NOTES, [pair], note or None)
+            self._save_for_pairs(_NOTES, [pair], note or None)
             self._notes[pair] = note
-        self._keep(_SKIPPED, [pair], True)
+
+        self._save_for_pairs(_SKIPPED, [pair], True)
         self._skipped.add(pair)
         self._answers.append(_Answer(pair, None, note))
-        self._asking = None
-        return self._standing()
+        self._current_pair = None
+        return self._state()
 
-    def undo(self, progress: Progress) -> Standing:
-        """Take back the last answer and ask its question again. What others have changed since is left alone."""
-        self._follow_others(progress)
+    def undo(self, progress: Progress) -> ReviewState:
+        """Take back the last answer and ask its question again. Others' changes are left alone."""
+        self._reload_if_changed(progress)
         if not self._answers:
-            raise SamewiseError("There is no answer to undo. Earlier decisions can be withdrawn from their list.")
-        pair, same, note, about, latest = self._answers[-1]
-        if same is None:
-            self._keep(_SKIPPED, [pair], None)
-            self._skipped.discard(pair)
-        elif latest:
+            raise SamewiseError(
+                "There is no answer to undo. Earlier decisions can be withdrawn from their list."
+            )
+
+        answer = self._answers[-1]
+        was_skip = answer.same is None
+        if was_skip:
+            self._save_for_pairs(_SKIPPED, [answer.pair], None)
+            self._skipped.discard(answer.pair)
+        elif answer.store_can_undo:
             self.store.undo()
         else:
-            self.store.withdraw(*pair)
-            self._answers = [answer._replace(latest=False) for answer in self._answers]
-        self._answers.pop()
-        self._asking, self._notes[pair] = pair, note
-        return self._standing() if same is None else self._after_own_change(about, progress)
+            self.store.withdraw(*answer.pair)
+            self._stop_using_store_undo()
 
-    def ask_skipped_again(self, progress: Progress) -> Standing:
-        self._follow_others(progress)
-        self._keep(_SKIPPED, self._skipped, None)
+        self._answers.pop()
+        self._current_pair = answer.pair
+        self._notes[answer.pair] = answer.note
+        if was_skip:
+            return self._state()
+        return self._state_after_own_change(answer.affected_ids, progress)
+
+    def ask_skipped_again(self, progress: Progress) -> ReviewState:
+        """Put every skipped question back among those that wait."""
+        self._reload_if_changed(progress)
+        self._save_for_pairs(_SKIPPED, self._skipped, None)
         self._skipped.clear()
         self._answers = [answer for answer in self._answers if answer.same is not None]
-        return self._standing()
+        return self._state()
 
-    def ask_only(self, reason: Reason | None, progress: Progress) -> Standing:
-        self._follow_others(progress)
+    def ask_only(self, reason: Reason | None, progress: Progress) -> ReviewState:
+        """Limit the questions to one reason, or lift the limit if `reason` is None."""
+        self._reload_if_changed(progress)
         if reason is Reason.NEAR_MISS and not self._near_misses_sought:
             self._seek_near_misses(progress)
-        self.store.set_values(_PLACE, {"only": None if reason is None else reason.name})
-        self._only, self._asking = reason, None
-        return self._standing()
 
-    def _after_own_change(self, about: tuple[int, ...], progress: Progress) -> Standing:
-        """Only the decisions about these records need be read again, unless someone else made a change too."""
-        if len(self._heard) == 1 and not self._behind:
-            self._heard.popleft()
-            self._behind = True
-            self._decided = {pair: one for pair, one in self._decided.items() if set(about).isdisjoint(pair)}
-            self._decided |= {pair_of(one): one for one in self.store.decisions(about)}
-            self._requeue(self.store.snapshot(self._snapshot), progress)
+        reason_name = None if reason is None else reason.name
+        self.store.set_values(_PLACE, {"only": reason_name})
+        self._only = reason
+        self._current_pair = None
+        return self._state()
+
+    def _state_after_own_change(
+        self, affected_ids: tuple[int, ...], progress: Progress
+    ) -> ReviewState:
+        """Read only the affected decisions again, unless someone else has made a change too."""
+        if len(self._unread_changes) == 1 and not self._stale:
+            self._unread_changes.popleft()
+            self._stale = True
+
+            affected = set(affected_ids)
+            self._decided = {
+                pair: decision
+                for pair, decision in self._decided.items()
+                if affected.isdisjoint(pair)
+            }
+            for decision in self.store.decisions(affected_ids):
+                self._decided[pair_of(decision)] = decision
+            self._update_queue(self.store.snapshot(self._snapshot), progress)
         return self.catch_up(progress)
 
-    def _follow_others(self, progress: Progress, known: Snapshot | None = None) -> None:
-        if not (self._heard or self._behind):
+    def _reload_if_changed(self, progress: Progress, known: Snapshot | None = None) -> None:
+        """Read the whole review from the store, if the store has changed since it was read."""
+        if not self._unread_changes and not self._stale:
             return
-        self._behind = True
-        self._heard.clear()
-        snapshot = self.store.snapshot(known or self._snapshot)
-        self._decided = {pair_of(one): one for one in self.store.decisions()}
-        self._skipped = set(map(_pair_named, self.store.values(_SKIPPED)))
-        self._notes = {_pair_named(name): note for name, note in self.store.values(_NOTES).items()}
-        self._only = Reason.__members__.get(self.store.values(_PLACE).get("only", ""))
-        self._answers = [
-            answer._replace(latest=False)
-            for answer in self._answers
-            if answer.pair in (self._skipped if answer.same is None else self._decided)
-        ]
-        self._requeue(snapshot, progress)
+        self._stale = True
+        self._unread_changes.clear()
 
-    def _requeue(self, snapshot: Snapshot, progress: Progress) -> None:
-        decisions, earlier = in_force(snapshot, self._decided.values()), self._snapshot
-        if self._queue and earlier and snapshot.records is earlier.records and snapshot.judge is earlier.judge:
+        snapshot = self.store.snapshot(known or self._snapshot)
+        self._decided = {pair_of(decision): decision for decision in self.store.decisions()}
+        self._skipped = {_parse_pair(key) for key in self.store.values(_SKIPPED)}
+        self._notes = {_parse_pair(key): note for key, note in self.store.values(_NOTES).items()}
+        reason_name = self.store.values(_PLACE).get("only", "")
+        self._only = Reason.__members__.get(reason_name)
+
+        self._answers = [answer for answer in self._answers if self._is_still_stored(answer)]
+        self._stop_using_store_undo()
+        self._update_queue(snapshot, progress)
+
+    def _is_still_stored(self, answer: _Answer) -> bool:
+        if answer.same is None:
+            return answer.pair in self._skipped
+        return answer.pair in self._decided
+
+    def _stop_using_store_undo(self) -> None:
+        """Note that the answers so far are no longer the store's latest changes."""
+        self._answers = [answer._replace(store_can_undo=False) for answer in self._answers]
+
+    def _update_queue(self, snapshot: Snapshot, progress: Progress) -> None:
+        """Bring the questions up to date with a snapshot."""
+        decisions = in_force(snapshot, self._decided.values())
+        earlier = self._snapshot
+        only_decisions_changed = (
+            earlier is not None
+            and snapshot.records is earlier.records
+            and snapshot.judge is earlier.judge
+        )
+        if self._queue and only_decisions_changed:
             self._queue = self._queue.after(snapshot, decisions)
         else:
             self._queue = ReviewQueue.of(snapshot, decisions)
+            # A result with scores has its near misses among its links already.
             self._near_misses_sought = not isinstance(snapshot.judge, RuleJudge)
         self._snapshot = snapshot
-        wanted = len(snapshot.records) <= MOST_SEARCHED_UNASKED or self._only is Reason.NEAR_MISS
-        if wanted and not self._near_misses_sought:
+
+        is_small = len(snapshot.records) <= MAX_RECORDS_SEARCHED_UNASKED
+        wants_near_misses = is_small or self._only is Reason.NEAR_MISS
+        if wants_near_misses and not self._near_misses_sought:
             self._seek_near_misses(progress)
-        self._behind = False
+        self._stale = False
 
     def _seek_near_misses(self, progress: Progress) -> None:
         assert self._queue
         matched = self._queue.matched
         with progress.stage("Looking for near misses"):
-            found = find_near_misses(matched, Prepared.within(matched.context, matched.records, progress), progress)
-        self._queue, self._near_misses_sought = ReviewQueue.of(matched, self._queue.decisions, found), True
+            prepared = Prepared.within(matched.context, matched.records, progress)
+            near_misses = find_near_misses(matched, prepared, progress)
+        self._queue = ReviewQueue.of(matched, self._queue.decisions, near_misses)
+        self._near_misses_sought = True
 
-    def _keep(self, name: str, pairs: Iterable[Pair], value: object) -> None:
-        named = {f"{one} {other}": (one, other) for one, other in pairs}
-        self.store.set_values(name, dict.fromkeys(named, value), named)
+    def _save_for_pairs(self, name: str, pairs: Iterable[Pair], value: object) -> None:
+        """Store a value for each pair, or remove it if `value` is None.
 
-    def _standing(self) -> Standing:
+        The value is tied to the pair's records, so that erasing either record erases it.
+        """
+        pair_by_key = {f"{first} {second}": (first, second) for first, second in pairs}
+        self.store.set_values(name, dict.fromkeys(pair_by_key, value), pair_by_key)
+
+    def _state(self) -> ReviewState:
+        """Choose the question to ask, and return it with the counts."""
         assert self._queue and self._snapshot
         snapshot = self._snapshot
-        suspended = _rows(snapshot, [pair for pair, one in self._decided.items() if one.suspended])
-        everything = self._queue.asking(suspended)
-        skipped = np.isin(everything.codes, pair_codes(*_rows(snapshot, self._skipped).T))
-        waiting = everything.take(~skipped)
-        question = self._next(waiting, everything)
-        self._asking = question.pair if question else None
-        return Standing(
-            snapshot,
-            self._queue.decisions,
-            question,
-            self._only,
-            tuple(np.bincount(waiting.reason, minlength=len(Reason)).tolist()),
-            int(skipped.sum()),
-            tuple(self._decided.values()),
-            bool(self._answers),
-            self._near_misses_sought,
+        suspended = [pair for pair, decision in self._decided.items() if decision.suspended]
+        questions = self._queue.with_suspended_first(_rows_of_pairs(snapshot, suspended))
+        is_skipped = _is_about(questions, snapshot, self._skipped)
+        waiting = questions.take(~is_skipped)
+
+        question = self._next_question(waiting, questions)
+        self._current_pair = question.pair if question else None
+        return ReviewState(
+            snapshot=snapshot,
+            decisions=self._queue.decisions,
+            question=question,
+            only=self._only,
+            waiting=tuple(np.bincount(waiting.reason, minlength=len(Reason)).tolist()),
+            skipped=int(is_skipped.sum()),
+            decided=tuple(self._decided.values()),
+            can_undo=bool(self._answers),
+            near_misses_sought=self._near_misses_sought,
         )
 
-    def _next(self, waiting: Questions, everything: Questions) -> Question | None:
-        """The one that was being asked, if it is still open, so that a change elsewhere does not move the screen."""
+    def _next_question(self, waiting: Questions, all_questions: Questions) -> Question | None:
+        """Return the first waiting question of the chosen reason, or None if there is none.
+
+        The current question comes first if it is still open, so that a change made elsewhere
+        does not move the screen.
+        """
         assert self._snapshot
-        asking = pair_codes(*_rows(self._snapshot, [self._asking] if self._asking else []).T)
-        chosen = np.arange(len(waiting)) if self._only is None else np.flatnonzero(waiting.reason == self._only)
-        if not len(places := np.concatenate([np.flatnonzero(np.isin(waiting.codes, asking)), chosen])):
+        if self._only is None:
+            eligible = np.arange(len(waiting))
+        else:
+            eligible = np.flatnonzero(waiting.reason == self._only)
+
+        current_pairs = [self._current_pair] if self._current_pair else []
+        current = np.flatnonzero(_is_about(waiting, self._snapshot, current_pairs))
+        if len(current):
+            index = int(current[0])
+        elif len(eligible):
+            index = int(eligible[0])
+        else:
             return None
-        place, ids = places[0], self._snapshot.internal_ids
-        left, right, reason = int(waiting.left[place]), int(waiting.right[place]), Reason(waiting.reason[place])
-        pair = int(min(ids[left], ids[right])), int(max(ids[left], ids[right]))
+
+        # An answer usually disposes of the other questions about the same record A.
+        later = eligible[waiting.left[eligible] != waiting.left[index]]
+        upcoming = waiting.rows_at(later[0]) if len(later) else None
+        return self._build_question(waiting, index, all_questions, upcoming)
+
+    def _build_question(
+        self,
+        waiting: Questions,
+        index: int,
+        all_questions: Questions,
+        upcoming: tuple[int, int] | None,
+    ) -> Question:
+        """Return the waiting question at `index`, with all that the reviewer is told about it."""
+        assert self._snapshot
+        snapshot = self._snapshot
+        left, right = waiting.rows_at(index)
+        lower_id, higher_id = sorted(snapshot.internal_ids[[left, right]].tolist())
+        pair = (lower_id, higher_id)
+        reason = Reason(waiting.reason[index])
+
         earlier = self._decided.get(pair)
-        why = why_asked(self._snapshot, reason, float(waiting.measure[place]), earlier)
-        note = self._notes.get(pair) or (earlier.note if earlier else "")
-        names = " and ".join(record_label(self._snapshot.records, row) for row in (left, right))
-        company = company_of(self._snapshot, left, right, everything)
-        # An answer usually settles the other questions about the same record A.
-        later = chosen[waiting.left[chosen] != left]
-        upcoming = (int(waiting.left[later[0]]), int(waiting.right[later[0]])) if len(later) else None
-        return Question(pair, left, right, names, reason, why, note, company, upcoming)
+        note = self._notes.get(pair, "")
+        if earlier and not note:
+            note = earlier.note
+
+        return Question(
+            pair=pair,
+            left=left,
+            right=right,
+            names=" and ".join(record_label(snapshot.records, row) for row in (left, right)),
+            reason=reason,
+            why=why_asked(snapshot, reason, float(waiting.measure[index]), earlier),
+            note=note,
+            related=related_records(snapshot, left, right, all_questions),
+            upcoming=upcoming,
+        )
 
 
 def pair_of(decision: Decision) -> Pair:
+    """Return the internal IDs of a decision's two records."""
     return decision.one.internal_id, decision.other.internal_id
 
 
 def in_force(snapshot: Snapshot, decisions: Iterable[Decision]) -> Decisions:
-    """As rows of the snapshot."""
-    holding = [one for one in decisions if not one.suspended]
-    same, different = ([pair_of(one) for one in holding if one.same is verdict] for verdict in (True, False))
-    return Decisions(_rows(snapshot, same), _rows(snapshot, different))
+    """Return the decisions that are not suspended, as pairs of rows of the snapshot."""
+    active = [decision for decision in decisions if not decision.suspended]
+    same = [pair_of(decision) for decision in active if decision.same]
+    different = [pair_of(decision) for decision in active if not decision.same]
+    return Decisions(_rows_of_pairs(snapshot, same), _rows_of_pairs(snapshot, different))
 
 
 def decisions_about(store: Store, snapshot: Snapshot, row: int) -> Decisions:
-    """Those in force about this row's cluster: all that an explanation of it needs."""
-    ids = snapshot.clusters.ids
-    return in_force(snapshot, store.decisions(snapshot.internal_ids[ids == ids[row]].tolist()))
+    """Return the decisions in force about a row's cluster, which are enough to explain it."""
+    cluster_ids = snapshot.clusters.ids
+    member_ids = snapshot.internal_ids[cluster_ids == cluster_ids[row]]
+    return in_force(snapshot, store.decisions(member_ids.tolist()))
 
 
-def _rows(snapshot: Snapshot, pairs: Iterable[Pair]) -> Ints:
-    rows = snapshot.rows_of([end for pair in pairs for end in pair]).reshape(-1, 2)
-    return rows[(rows >= 0).all(axis=1)]
+def _rows_of_pairs(snapshot: Snapshot, pairs: Iterable[Pair]) -> Ints:
+    """Return the two rows of each pair. A pair with a record not in the snapshot is left out."""
+    internal_ids: list[int] = []
+    for pair in pairs:
+        internal_ids.extend(pair)
+    rows = snapshot.rows_of(internal_ids).reshape(-1, 2)
+    both_found = (rows >= 0).all(axis=1)
+    return rows[both_found]
 
 
-def _pair_named(name: str) -> Pair:
-    one, other = name.split()
-    return int(one), int(other)
+def _is_about(questions: Questions, snapshot: Snapshot, pairs: Iterable[Pair]) -> Bools:
+    """Return a mask of the questions that ask about any of these pairs."""
+    left, right = _rows_of_pairs(snapshot, pairs).T
+    return np.isin(questions.codes, pair_codes(left, right))
+
+
+def _parse_pair(key: str) -> Pair:
+    """Return the pair that a stored key such as "12 34" stands for."""
+    first, second = key.split()
+    return int(first), int(second)

@@ -1,4 +1,7 @@
-"""The pairs that a reviewer should look at, riskiest first: one question for each pair of groups."""
+"""Finding the pairs that a reviewer should look at, and ranking them with the riskiest first.
+
+There is only one question about any two groups of records, however many links run between them.
+"""
 
 from __future__ import annotations
 
@@ -15,16 +18,29 @@ from samewise.matching.links import MANUAL, Links, components
 from samewise.matching.settings import RuleJudge
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH
 
+# A chain is long from this many links, and a cluster is very large from this many records.
 LONG_CHAIN = 4
 LARGE_CLUSTER = 20
-_MOST_HOPS = 50
-# Scores this near to 50 are asked about before all else.
-UNCERTAIN = 30
 POSSIBLE = LEVEL_NAMES.index("Possible")
+
+# The search for the end of a chain follows at most this many links.
+_MAX_HOPS = 50
+
+# Each reason has its own range of ranks, which starts at its number times this.
+_RANKS_PER_REASON = 1000.0
+# At this score, a pair is as likely to be a match as not.
+_EVEN_SCORE = 50
+# A score this near to even is uncertain. Its question is ranked after the suspended decisions,
+# and before all the others.
+_UNCERTAIN_MARGIN = 30
+_UNCERTAIN_RANK = _RANKS_PER_REASON / 2
+
+_ROW_BITS = 32
+_ROW_MASK = (1 << _ROW_BITS) - 1
 
 
 class Reason(IntEnum):
-    """In the order of asking."""
+    """These are the reasons for asking about a pair, in the order in which they are asked."""
 
     SUSPENDED = 0
     AMBIGUOUS = 1
@@ -37,15 +53,14 @@ class Reason(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Questions:
-    """One place in each array is one question, about two rows. Those of lower `rank` are asked first.
-
-    `measure` is the score of a link, the number of links in a chain, or the size of a large cluster.
-    """
+    """Questions are held as parallel arrays, in which each index is one question about two rows."""
 
     left: Ints
     right: Ints
     reason: Ints
+    # This is the score of a link, the number of links in a chain, or the size of a large cluster.
     measure: Floats
+    # Questions of lower rank are asked first.
     rank: Floats
 
     def __len__(self) -> int:
@@ -53,123 +68,235 @@ class Questions:
 
     @property
     def codes(self) -> Ints:
+        """Return the number that identifies each question's pair of rows."""
         return pair_codes(self.left, self.right)
 
     @staticmethod
-    def of(reason: Reason, left: Ints, right: Ints, measure: Floats | Ints, safety: Floats | Ints) -> Questions:
-        """`safety`, from 0 to 100, orders the questions of one reason."""
-        reasons = np.full(len(left), reason, np.int8)
-        rank = 1000.0 * reason + np.asarray(safety, np.float64)
-        return Questions(left.astype(np.int64), right.astype(np.int64), reasons, measure.astype(np.float32), rank)
+    def of(
+        reason: Reason, left: Ints, right: Ints, measure: Floats | Ints, safety: Floats | Ints
+    ) -> Questions:
+        """Return questions of one reason. Those of lower `safety`, from 0 to 100, rank first."""
+        return Questions(
+            left=left.astype(np.int64),
+            right=right.astype(np.int64),
+            reason=np.full(len(left), reason, np.int8),
+            measure=measure.astype(np.float32),
+            rank=_RANKS_PER_REASON * reason + np.asarray(safety, np.float64),
+        )
+
+    @staticmethod
+    def about_links(reason: Reason, links: Links, safety: Floats | Ints) -> Questions:
+        """Return a question about each link, measured by the link's score."""
+        return Questions.of(reason, links.left, links.right, links.score, safety)
 
     @staticmethod
     def concat(parts: Sequence[Questions]) -> Questions:
-        return Questions(*(np.concatenate([getattr(part, f.name) for part in parts]) for f in fields(Questions)))
+        """Return the questions of all the parts, one part after another."""
+        arrays = []
+        for field in fields(Questions):
+            arrays.append(np.concatenate([getattr(part, field.name) for part in parts]))
+        return Questions(*arrays)
 
-    def take(self, places: Ints | Bools) -> Questions:
-        return Questions(*(getattr(self, field.name)[places] for field in fields(self)))
+    def take(self, selection: Ints | Bools) -> Questions:
+        """Return the questions that some indices or a mask select."""
+        return Questions(*(getattr(self, field.name)[selection] for field in fields(self)))
+
+    def without(self, others: Questions) -> Questions:
+        """Return the questions whose pairs `others` do not ask about."""
+        return self.take(~np.isin(self.codes, others.codes))
 
     def in_order(self) -> Questions:
+        """Return the questions sorted by rank, and then by their rows."""
+        # lexsort sorts by its last key first.
         return self.take(np.lexsort((self.right, self.left, self.rank)))
+
+    def rows_at(self, index: int) -> tuple[int, int]:
+        """Return the two rows of one question."""
+        return int(self.left[index]), int(self.right[index])
 
 
 def pair_codes(left: Ints, right: Ints) -> Ints:
-    """One number for each pair, whichever way round it is."""
-    return np.minimum(left, right).astype(np.int64) << 32 | np.maximum(left, right)
+    """Pack each pair into one number, which is the same whichever way round the pair is."""
+    lower = np.minimum(left, right).astype(np.int64)
+    return (lower << _ROW_BITS) | np.maximum(left, right)
 
 
-def find_questions(matched: Matched, decisions: Decisions, near_misses: Links, among: Bools | None = None) -> Questions:
-    """In no order. `near_misses` add to those among the links. With `among`, whole clusters, only those about them."""
-    ids, links = matched.clusters.ids, matched.clusters.links
+def unpack_pair_codes(codes: Ints) -> tuple[Ints, Ints]:
+    """Return the lower and the higher half of each pair that `pair_codes` packed."""
+    return codes >> _ROW_BITS, codes & _ROW_MASK
+
+
+def find_questions(
+    matched: Matched, decisions: Decisions, near_misses: Links, among: Bools | None = None
+) -> Questions:
+    """Return the questions about a result, in no particular order.
+
+    `near_misses` are added to those among the result's own links. `among` is a mask of rows that
+    covers whole clusters, and limits the questions to those that involve these clusters.
+    """
+    cluster_ids = matched.clusters.ids
+    links = matched.clusters.links
     if among is not None:
-        links, near_misses = (one.take(among.take(one.left) | among.take(one.right)) for one in (links, near_misses))
-    inside = ids.take(links.left) == ids.take(links.right)
-    between = Links.concat([links.take(~inside), near_misses.take(ids[near_misses.left] != ids[near_misses.right])])
+        links = _links_touching(links, among)
+        near_misses = _links_touching(near_misses, among)
     scored = not isinstance(matched.judge, RuleJudge)
-    made = links.take(inside).matches()
-    # Numbered afresh, so that the work follows the number of links and not of records.
-    rows = distinct(np.concatenate([made.left, made.right]))
-    made = made.between(np.searchsorted(rows, made.left), np.searchsorted(rows, made.right))
-    possible, sprawling = _possible(made, len(rows), scored), _sprawling(made, ids[rows])
-    within = Questions.concat([possible, sprawling.take(~np.isin(sprawling.codes, possible.codes))])
-    within = replace(within, left=rows[within.left], right=rows[within.right])
-    found = Questions.concat([within, _between(matched, between, decisions.different, scored)])
+
+    is_inside = cluster_ids.take(links.left) == cluster_ids.take(links.right)
+    within = _questions_within_clusters(links.take(is_inside).matches(), scored)
+
+    near_misses = near_misses.take(cluster_ids[near_misses.left] != cluster_ids[near_misses.right])
+    crossing = Links.concat([links.take(~is_inside), near_misses])
+    between = _questions_between_clusters(matched, crossing, decisions.different, scored)
+
+    questions = Questions.concat([within, between])
     if scored:
-        doubt = np.abs(found.measure - 50.0)
-        uncertain = np.isin(found.reason, (Reason.POSSIBLE, Reason.NEAR_MISS)) & (doubt <= UNCERTAIN)
-        found = replace(found, rank=np.where(uncertain, 500 + doubt, found.rank))
-    return found
+        return _with_uncertain_first(questions)
+    return questions
 
 
-def _best_between(links: Links, labels: Ints) -> Links:
-    """For each pair of labels, the strictest and then the highest-scoring link."""
-    codes = pair_codes(labels[links.left], labels[links.right])
-    order = np.lexsort((pair_codes(links.left, links.right), -links.score, links.level, codes))
-    return links.take(order[starts_run(codes[order])])
+def _links_touching(links: Links, row_mask: Bools) -> Links:
+    return links.take(row_mask.take(links.left) | row_mask.take(links.right))
 
 
-def _possible(made: Links, size: int, scored: bool) -> Questions:
-    """The links that alone hold two groups together. With nothing else to go by, the more records the sooner."""
-    firm, weak = made.take(made.level < POSSIBLE), made.take(made.level == POSSIBLE)
-    groups = components(size, firm.left, firm.right)
-    best = _best_between(weak.take(groups[weak.left] != groups[weak.right]), groups)
-    sizes = np.bincount(groups, minlength=size)
-    safety = np.abs(best.score - 50) if scored else 100 / (sizes[groups[best.left]] + sizes[groups[best.right]])
-    return Questions.of(Reason.POSSIBLE, best.left, best.right, best.score, safety)
+def _with_uncertain_first(questions: Questions) -> Questions:
+    """Rank the possible matches and near misses with uncertain scores ahead of the rest."""
+    margin = np.abs(questions.measure - _EVEN_SCORE)
+    is_borderline = np.isin(questions.reason, (Reason.POSSIBLE, Reason.NEAR_MISS))
+    is_uncertain = is_borderline & (margin <= _UNCERTAIN_MARGIN)
+    rank = np.where(is_uncertain, _UNCERTAIN_RANK + margin, questions.rank)
+    return replace(questions, rank=rank)
 
 
-def _between(matched: Matched, links: Links, different: Ints, scored: bool) -> Questions:
-    """Matches that were not made and near misses, unless a reviewer has parted the two clusters."""
-    ids, ambiguous = matched.clusters.ids, matched.clusters.ambiguous
-    parted = distinct(pair_codes(ids[different[:, 0]], ids[different[:, 1]]))
-    best = _best_between(links.take(~find(parted, pair_codes(ids[links.left], ids[links.right]))[1]), ids)
-    turned = ambiguous[best.right] & ~ambiguous[best.left]
-    best = best.between(np.where(turned, best.right, best.left), np.where(turned, best.left, best.right))
-    matches, near = best.matches(), best.take(best.level == NO_MATCH)
-    torn, held = matches.take(ambiguous[matches.left]), matches.take(~ambiguous[matches.left])
-    nearness = np.abs(near.score - 50) if scored else 100 - near.score
+def _best_link_per_pair(links: Links, labels: Ints) -> Links:
+    """Return the strictest, and then the highest-scoring, link between each two labels."""
+    label_pairs = pair_codes(labels[links.left], labels[links.right])
+    row_pairs = pair_codes(links.left, links.right)
+    # Sort by pair of labels with the best link first, and keep the first of each run.
+    order = np.lexsort((row_pairs, -links.score, links.level, label_pairs))
+    return links.take(order[starts_run(label_pairs[order])])
+
+
+def _questions_within_clusters(matches: Links, scored: bool) -> Questions:
+    """Return the questions about matches that may have joined records wrongly."""
+    # Number the linked rows from 0, so that the work grows with the links and not the records.
+    rows = distinct(np.concatenate([matches.left, matches.right]))
+    matches = matches.between(
+        np.searchsorted(rows, matches.left), np.searchsorted(rows, matches.right)
+    )
+
+    possible = _possible_match_questions(matches, len(rows), scored)
+    sprawling = _chain_and_size_questions(matches, len(rows))
+    questions = Questions.concat([possible, sprawling.without(possible)])
+    return replace(questions, left=rows[questions.left], right=rows[questions.right])
+
+
+def _possible_match_questions(matches: Links, row_count: int, scored: bool) -> Questions:
+    """Return a question for each two groups that only Possible matches hold together."""
+    firm = matches.take(matches.level < POSSIBLE)
+    weak = matches.take(matches.level == POSSIBLE)
+    groups = components(row_count, firm.left, firm.right)
+    bridges = weak.take(groups[weak.left] != groups[weak.right])
+    best = _best_link_per_pair(bridges, groups)
+
+    if scored:
+        safety = np.abs(best.score - _EVEN_SCORE)
+    else:
+        # With no score to go by, the more records a link joins, the sooner it is asked about.
+        sizes = np.bincount(groups, minlength=row_count)
+        safety = 100 / (sizes[groups[best.left]] + sizes[groups[best.right]])
+    return Questions.about_links(Reason.POSSIBLE, best, safety)
+
+
+def _questions_between_clusters(
+    matched: Matched, links: Links, different: Ints, scored: bool
+) -> Questions:
+    """Return the questions about near misses, and about matches that joined nothing.
+
+    Two clusters that a reviewer has decided are `different` are not asked about.
+    """
+    cluster_ids = matched.clusters.ids
+    ambiguous = matched.clusters.ambiguous
+
+    parted = distinct(pair_codes(cluster_ids[different[:, 0]], cluster_ids[different[:, 1]]))
+    _, is_parted = find(parted, pair_codes(cluster_ids[links.left], cluster_ids[links.right]))
+    best = _best_link_per_pair(links.take(~is_parted), cluster_ids)
+
+    # Put an ambiguous record on the left, where the reviewer sees it as record A.
+    swap = ambiguous[best.right] & ~ambiguous[best.left]
+    best = best.between(
+        np.where(swap, best.right, best.left), np.where(swap, best.left, best.right)
+    )
+
+    matches = best.matches()
+    contested = matches.take(ambiguous[matches.left])
+    held_apart = matches.take(~ambiguous[matches.left])
+    near_misses = best.take(best.level == NO_MATCH)
+    miss_safety = np.abs(near_misses.score - _EVEN_SCORE) if scored else 100 - near_misses.score
     return Questions.concat(
         [
-            # Equal in rank, so that the questions about one ambiguous record come together.
-            Questions.of(Reason.AMBIGUOUS, torn.left, torn.right, torn.score, np.zeros(len(torn))),
-            Questions.of(Reason.HELD_APART, held.left, held.right, held.score, 100 - held.score),
-            Questions.of(Reason.NEAR_MISS, near.left, near.right, near.score, nearness),
+            # These are equal in rank, so the questions about one ambiguous record come together.
+            Questions.about_links(Reason.AMBIGUOUS, contested, np.zeros(len(contested))),
+            Questions.about_links(Reason.HELD_APART, held_apart, 100 - held_apart.score),
+            Questions.about_links(Reason.NEAR_MISS, near_misses, miss_safety),
         ]
     )
 
 
-def _sprawling(made: Links, ids: Ints) -> Questions:
-    """The two records furthest apart in each long chain or very large cluster.
+def _chain_and_size_questions(matches: Links, row_count: int) -> Questions:
+    """Return a question about the two records furthest apart in each long chain or large cluster.
 
-    Reviewers' links are left out of the chains, so the ends stay the same when they are decided the same.
+    Reviewers' links are left out of the chains, so that a chain keeps the same two ends after
+    they have been decided to be the same.
     """
-    by_hand, links = made.take(made.key == MANUAL), made.take(made.key != MANUAL)
-    sets = components(len(ids), links.left, links.right)
-    sizes = np.bincount(sets, minlength=len(ids))
-    links = links.take(sizes[sets[links.left]] > LONG_CHAIN).both_ways()
-    starts = np.flatnonzero(sizes > LONG_CHAIN)
-    one_end, _ = _furthest(links, sets, starts)
-    other_end, hops = _furthest(links, sets, one_end)
-    vouched = components(len(ids), by_hand.left, by_hand.right)
-    open_, size = vouched[one_end] != vouched[other_end], sizes[starts]
-    left, right = np.minimum(one_end, other_end), np.maximum(one_end, other_end)
-    chains = Questions.of(Reason.LONG_CHAIN, left, right, hops, 100 / hops)
-    large = Questions.of(Reason.LARGE_CLUSTER, left, right, size, 100 / size)
+    manual = matches.take(matches.key == MANUAL)
+    links = matches.take(matches.key != MANUAL)
+    groups = components(row_count, links.left, links.right)
+    group_sizes = np.bincount(groups, minlength=row_count)
+
+    # A double sweep finds the ends: search from any row, then from the furthest row found.
+    # A group's label is one of its rows, so the first search starts there.
+    links = links.take(group_sizes[groups[links.left]] > LONG_CHAIN).both_ways()
+    starts = np.flatnonzero(group_sizes > LONG_CHAIN)
+    first_ends, _ = _furthest_rows(links, groups, starts)
+    second_ends, hops = _furthest_rows(links, groups, first_ends)
+
+    confirmed_groups = components(row_count, manual.left, manual.right)
+    is_open = confirmed_groups[first_ends] != confirmed_groups[second_ends]
+    sizes = group_sizes[starts]
     is_long = hops >= LONG_CHAIN
-    return Questions.concat([chains.take(open_ & is_long), large.take(open_ & ~is_long & (size >= LARGE_CLUSTER))])
+    is_large = ~is_long & (sizes >= LARGE_CLUSTER)
+
+    left = np.minimum(first_ends, second_ends)
+    right = np.maximum(first_ends, second_ends)
+    chains = Questions.of(Reason.LONG_CHAIN, left, right, hops, 100 / hops)
+    large = Questions.of(Reason.LARGE_CLUSTER, left, right, sizes, 100 / sizes)
+    return Questions.concat([chains.take(is_open & is_long), large.take(is_open & is_large)])
 
 
-def _furthest(links: Links, sets: Ints, starts: Ints) -> tuple[Ints, Ints]:
-    """From one start in each of some sets, in the order of the sets: a row that is most links away, and how many."""
-    hops = np.full(len(sets), -1, np.int32)
-    hops[starts] = step = 0
-    left, right = links.left, links.right
-    while step < _MOST_HOPS and (reached := right[hops[left] == step]).size:
-        step += 1
-        hops[reached[hops[reached] < 0]] = step
-        unreached = hops[right] < 0
-        left, right = left[unreached], right[unreached]
+def _furthest_rows(links: Links, groups: Ints, starts: Ints) -> tuple[Ints, Ints]:
+    """Return the row furthest from each start, and how many links away it is.
+
+    This is a breadth-first search of all the groups at once. No group may have more than one
+    start, and the results are in the order of the groups.
+    """
+    hops = np.full(len(groups), -1, np.int32)
+    hops[starts] = 0
+    left = links.left
+    right = links.right
+    for distance in range(_MAX_HOPS):
+        neighbours = right[hops[left] == distance]
+        if not neighbours.size:
+            break
+        unvisited = neighbours[hops[neighbours] < 0]
+        hops[unvisited] = distance + 1
+
+        # A link to a visited row is of no further use.
+        leads_on = hops[right] < 0
+        left = left[leads_on]
+        right = right[leads_on]
+
+    # Sort the visited rows by group with the furthest first, and keep the first of each group.
     rows = np.flatnonzero(hops >= 0)
-    rows = rows[np.lexsort((-hops[rows], sets[rows]))]
-    furthest = rows[starts_run(sets[rows])]
+    rows = rows[np.lexsort((-hops[rows], groups[rows]))]
+    furthest = rows[starts_run(groups[rows])]
     return furthest, hops[furthest]

@@ -1,4 +1,7 @@
-"""Examples that were picked from a store. They stay sealed in it, and are erased with their records."""
+"""The examples that were picked from a store.
+
+They are kept in the store, so they are encrypted with it and erased with their records.
+"""
 
 from __future__ import annotations
 
@@ -9,29 +12,45 @@ from dataclasses import dataclass
 from samewise.store.store import Store
 from samewise.workspace.examples import Example, dump_examples, parse_examples
 
-_NAME = "rule examples"
+_STORED_NAME = "rule examples"
 
 
 @dataclass(frozen=True)
 class KeptExample:
-    """`records` are the internal IDs of the stored records that it was made from; a typed example has none."""
+    """This is an example as a store keeps it."""
 
     example: Example
+    # These are the internal IDs of the records that it was made from. A typed example has none.
     records: tuple[int, ...] = ()
 
 
 def store_examples(store: Store) -> list[KeptExample]:
-    kept = store.values(_NAME).values()
-    return [KeptExample(parse_examples(one["example"])[0], tuple(one["records"])) for one in kept]
+    """Return the examples that a store holds."""
+    examples = []
+    for entry in store.values(_STORED_NAME).values():
+        example = parse_examples(entry["example"])[0]
+        examples.append(KeptExample(example, tuple(entry["records"])))
+    return examples
 
 
-def rewrite_store_examples(store: Store, edit: Callable[[list[KeptExample]], list[KeptExample]]) -> None:
+def rewrite_store_examples(
+    store: Store, edit: Callable[[list[KeptExample]], list[KeptExample]]
+) -> None:
+    """Replace a store's examples with what `edit` makes of them."""
     before = store_examples(store)
-    after = {_entry(one): one for one in edit(before)}
-    written = {name: {"example": dump_examples([one.example]), "records": one.records} for name, one in after.items()}
-    store.set_values(_NAME, dict.fromkeys(map(_entry, before)) | written, {n: one.records for n, one in after.items()})
+    after = edit(before)
+
+    # An entry that is left as None is removed from the store.
+    entries: dict[str, object] = {_entry_key(stored): None for stored in before}
+    records = {}
+    for stored in after:
+        key = _entry_key(stored)
+        entries[key] = {"example": dump_examples([stored.example]), "records": stored.records}
+        records[key] = stored.records
+    store.set_values(_STORED_NAME, entries, records)
 
 
-def _entry(kept: KeptExample) -> str:
-    """One pair has one right answer."""
-    return hashlib.sha256(dump_examples([Example(kept.example.pair, 0)]).encode()).hexdigest()
+def _entry_key(stored: KeptExample) -> str:
+    """Return a key that depends only on the pair, so that a pair has just one expected answer."""
+    pair_text = dump_examples([Example(stored.example.pair, 0)])
+    return hashlib.sha256(pair_text.encode()).hexdigest()
