@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 
+from samewise.jobs.steps import prepare
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import match
 from samewise.matching.settings import RuleSettings
@@ -13,7 +14,6 @@ from samewise.rules.ruleset import parse_rules
 from samewise.sources.records import Records, Source
 from samewise.standardise.lexicon import Lexicon
 from samewise.tags import Tag, TaggedColumn
-from samewise.workspace.runs import prepare
 
 GROUPS = "ABC"
 TAGS = "UNIQUE_ID SURNAME " + " ".join(f"GENERIC_STRING:{group}" for group in GROUPS)

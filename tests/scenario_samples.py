@@ -2,12 +2,12 @@
 
 from functools import cache
 
+from samewise.jobs.steps import find_duplicates
 from samewise.matching.saved_settings import settings_from_json
 from samewise.shipped import RESOURCES
 from samewise.sources.files import read_file
 from samewise.sources.guessing import guess_tags
 from samewise.sources.records import Records
-from samewise.workspace.runs import find_duplicates
 
 ENTITY = {
     "kind": "entity",

@@ -6,11 +6,11 @@ from exporting import MAILING, cells, saved, workbook
 from samewise.cli.main import main
 from samewise.gui.export_choices import ExportChoices
 from samewise.gui.store_link import ensure_store
+from samewise.jobs.files import load_job
+from samewise.jobs.runner import run_job
 from samewise.standardise.lexicon import Lexicon
 from samewise.workspace.export_spec import Export, Kind
 from samewise.workspace.folders import Workspace
-from samewise.workspace.job_runs import run_job
-from samewise.workspace.jobs import load_job
 from samewise.workspace.overrides import Override
 
 

@@ -14,12 +14,12 @@ from samewise.gui.editor_rules import TEXT, VISUAL
 from samewise.gui.session import Input
 from samewise.gui.store_link import ensure_store
 from samewise.gui.workbench_approaches import APPROACHES
+from samewise.jobs.steps import find_duplicates
 from samewise.rules.key_files import parse_keys
 from samewise.tags import Tag, TaggedColumn
 from samewise.workspace.documents import Document
 from samewise.workspace.fields import fields_of
 from samewise.workspace.impact import Change
-from samewise.workspace.runs import find_duplicates
 from samewise.workspace.store_examples import store_examples
 from scenario_samples import custom, guessed_source
 

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from making import grouping, records, rule_settings
+from samewise.jobs.steps import find_duplicates
 from samewise.rules.key_files import parse_keys
 from samewise.workspace.presets import load_preset
-from samewise.workspace.runs import find_duplicates
 
 FILES = sorted(Path(__file__).parent.glob("*cases.toml"))
 CASES = [case for path in FILES for case in tomllib.loads(path.read_text(encoding="utf-8"))["case"]]

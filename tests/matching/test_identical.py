@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from making import grouping, prepared, records
+from samewise.jobs.steps import find_duplicates
 from samewise.matching.automated import Automated
 from samewise.matching.comparing import Pairs
 from samewise.matching.engine import match
@@ -18,7 +19,6 @@ from samewise.progress import Progress
 from samewise.rules.plan import NO_MATCH
 from samewise.workspace.explaining import account
 from samewise.workspace.presets import load_preset
-from samewise.workspace.runs import find_duplicates
 from scenario_samples import sample_records
 
 TAGS = "NAME PREMISE_AND_STREET LOCALITY POSTCODE DATE EMAIL PHONE"

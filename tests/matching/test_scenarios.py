@@ -10,6 +10,7 @@ from rapidfuzz import fuzz
 
 from making import grouping, records
 from samewise.errors import SamewiseError
+from samewise.jobs.steps import prepare
 from samewise.matching.comparing import Pairs
 from samewise.matching.saved_settings import settings_from_json
 from samewise.progress import Progress
@@ -17,7 +18,6 @@ from samewise.rules.plan import NO_MATCH
 from samewise.rules.scenarios import FIELD_ALGORITHMS
 from samewise.sources.records import Records, Source
 from samewise.standardise.lexicon import Lexicon
-from samewise.workspace.runs import prepare
 from scenario_samples import CUSTOM, ENTITY, custom, entity, run, sample_records
 
 HOME = "12 Mill Lane, Leeds, LS9 8AA"

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from making import grouping
+from samewise.jobs.steps import find_duplicates
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import match
 from samewise.matching.prepared import Prepared
@@ -12,7 +13,6 @@ from samewise.matching.saved_settings import settings_from_json
 from samewise.progress import Progress
 from samewise.store.errors import ContradictionError
 from samewise.store.store import Store
-from samewise.workspace.runs import find_duplicates
 from scenario_samples import CUSTOM, ENTITY, sample_records
 
 SMALL_BLOCKS = CUSTOM | {"scenarios": [CUSTOM["scenarios"][0] | {"maxBlockSize": 4}]}

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from making import grouping, key, prepared, records, rule_settings
+from samewise.jobs.steps import find_duplicates
 from samewise.matching import blocking, splitting
 from samewise.matching.automated import Automated
 from samewise.matching.engine import block, match
@@ -18,7 +19,6 @@ from samewise.rules.key_files import dump_keys, parse_keys
 from samewise.rules.problems import RuleError
 from samewise.workspace.explaining import account
 from samewise.workspace.presets import KINDS, PRESET_NAMES, load_preset
-from samewise.workspace.runs import find_duplicates
 from samewise.workspace.summary import Summary
 from samewise.workspace.trying import try_rows
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from samewise.jobs.steps import find_duplicates, prepare
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import match
 from samewise.matching.saved_settings import settings_from_json
@@ -10,7 +11,6 @@ from samewise.rules.plan import NO_MATCH
 from samewise.sources.records import Records
 from samewise.standardise.lexicon import Lexicon
 from samewise.workspace.presets import load_preset
-from samewise.workspace.runs import find_duplicates, prepare
 from scenario_samples import CUSTOM, ENTITY, sample_records
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from exporting import cells, sheets, source
 from samewise.cli.main import main
+from samewise.jobs.steps import prepare
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import match
 from samewise.progress import Progress
@@ -15,7 +16,6 @@ from samewise.standardise.lexicon import Lexicon
 from samewise.workspace.export_spec import Kind
 from samewise.workspace.exporter import Exporter
 from samewise.workspace.presets import load_preset
-from samewise.workspace.runs import prepare
 
 CUSTOMERS = """\
 ID,Name,Billing Address,Billing Town,Billing Postcode,Email,Home Phone,Mobile

@@ -6,6 +6,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from samewise.jobs.steps import find_duplicates, named_apart
 from samewise.standardise.folding import fold_text
 from samewise.workspace.browsing import (
     SIZE_BANDS,
@@ -18,7 +19,6 @@ from samewise.workspace.browsing import (
     record_names,
 )
 from samewise.workspace.presets import load_preset
-from samewise.workspace.runs import find_duplicates, named_apart
 from scenario_samples import sample_records
 
 OVERLAPS = [Overlap(("a", "c")), Overlap(("b",)), Overlap(("b",), only=True)]

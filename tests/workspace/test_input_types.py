@@ -11,6 +11,7 @@ from python_calamine import load_workbook
 
 from exporting import exporter
 from samewise.cli.main import main
+from samewise.jobs.stores import store_exporter
 from samewise.sources.files import read_file
 from samewise.sources.guessing import guess_tags
 from samewise.sources.output import write_file
@@ -19,7 +20,6 @@ from samewise.sources.saved_types import restored_types, types_to_save
 from samewise.store.store import Store
 from samewise.workspace.export_spec import Column, Export, Kind, Pick, Rule
 from samewise.workspace.exports import run_export
-from samewise.workspace.job_stores import store_exporter
 from samewise.workspace.tables import input_table
 
 JOINED = date(2020, 5, 17)

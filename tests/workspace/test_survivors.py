@@ -8,9 +8,9 @@ import pytest
 from exporting import BY_KEY, NEW_CRM, OLD_CRM, cells, exporter, saved, sheets, source, workbook
 from samewise.cli.main import main
 from samewise.errors import SamewiseError
+from samewise.jobs.stores import store_exporter
 from samewise.store.store import Store
 from samewise.workspace.export_spec import Kind, Pick, Rule
-from samewise.workspace.job_stores import store_exporter
 from samewise.workspace.kept_choices import KeptChoices
 from samewise.workspace.overrides import Override, read_overrides, write_overrides
 

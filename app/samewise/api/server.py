@@ -21,8 +21,8 @@ from samewise.api.store_routes import store_routes
 from samewise.api.stores import Stores
 from samewise.api.workspace_routes import workspace_routes
 from samewise.errors import SamewiseError
+from samewise.jobs.background import JobQueue
 from samewise.workspace.folders import Workspace
-from samewise.workspace.job_runner import JobRunner
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 7701
@@ -46,7 +46,7 @@ class Server:
         self.token, self.port = token, self._listener.getsockname()[1]
         self.url = f"http://{HOST}:{self.port}{prefix}"
         self.docs_url = f"{self.url}/docs/index.html"
-        self._stores, self._runner = stores, JobRunner(workspace, stores.for_job)
+        self._stores, self._runner = stores, JobQueue(workspace, stores.for_job)
         config = uvicorn.Config(
             _application(stores, workspace, self._runner, token, prefix),
             log_config=None,
@@ -94,7 +94,7 @@ def _listen(port: int) -> socket.socket:
     return listener
 
 
-def _application(stores: Stores, workspace: Workspace, runner: JobRunner, token: str | None, prefix: str) -> FastAPI:
+def _application(stores: Stores, workspace: Workspace, runner: JobQueue, token: str | None, prefix: str) -> FastAPI:
     docs = f"{prefix}/docs/"
     app = FastAPIOffline(
         title="Samewise",

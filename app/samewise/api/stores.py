@@ -8,9 +8,9 @@ from pathlib import Path
 from threading import Lock
 
 from samewise.errors import NotFoundError
+from samewise.jobs.runner import open_for_job
 from samewise.store.schema import SUFFIX
 from samewise.store.store import Store
-from samewise.workspace.job_stores import open_for_job
 
 
 class Stores:

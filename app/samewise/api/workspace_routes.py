@@ -12,21 +12,23 @@ from fastapi import APIRouter, Body
 
 from samewise.api import bodies
 from samewise.errors import SamewiseError
+from samewise.jobs.background import JobQueue, Run
+from samewise.jobs.confinement import confined
+from samewise.jobs.files import load_job, save_job
+from samewise.jobs.model import Job
 from samewise.matching.saved_settings import settings_from_json
 from samewise.matching.settings import RuleSettings, Settings
 from samewise.rules.key_files import keys_json, parse_keys
 from samewise.rules.ruleset import parse_rules
 from samewise.workspace.documents import Document
 from samewise.workspace.folders import Workspace
-from samewise.workspace.job_runner import JobRunner, Run
-from samewise.workspace.jobs import Job, confined, load_job, save_job
 from samewise.workspace.library import Level, Library
 
 log = logging.getLogger(__name__)
 _CALLBACK_SECONDS = 10
 
 
-def workspace_routes(workspace: Workspace, runner: JobRunner) -> APIRouter:
+def workspace_routes(workspace: Workspace, runner: JobQueue) -> APIRouter:
     routes = APIRouter(tags=["Settings and jobs"])
     library = Library(workspace.folder)
 

@@ -60,8 +60,8 @@ def _from_store(options: Namespace) -> tuple[Matched, Explanation]:
 
 def _from_files(options: Namespace) -> tuple[Matched, Explanation]:
     from samewise.cli.inputs import named_settings, read_records, users_lexicon
+    from samewise.jobs.steps import choose_preset, find_duplicates, settle_country
     from samewise.matching import explanation
-    from samewise.workspace.runs import choose_preset, find_duplicates, settle_country
 
     with terminal_progress() as progress:
         settings = named_settings(options)

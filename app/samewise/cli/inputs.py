@@ -8,6 +8,7 @@ from pathlib import Path
 
 from samewise.cli.terminal import say
 from samewise.errors import SamewiseError
+from samewise.jobs.steps import named_apart
 from samewise.matching.prepared import Context
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
@@ -20,7 +21,6 @@ from samewise.wording import counted
 from samewise.workspace.folders import Workspace
 from samewise.workspace.library import Library
 from samewise.workspace.presets import load_preset, load_rule_files
-from samewise.workspace.runs import named_apart
 from samewise.workspace.text_files import read_text
 
 REJECTED_ROWS_SHOWN = 20

@@ -143,9 +143,9 @@ def hand_over(
 
 def run(options: Namespace) -> None:
     """Run a saved job."""
+    from samewise.jobs.files import load_job, read_job, workspace_of
+    from samewise.jobs.runner import run_job
     from samewise.workspace.folders import Workspace
-    from samewise.workspace.job_runs import run_job
-    from samewise.workspace.jobs import load_job, read_job, workspace_of
 
     started = time.perf_counter()
     named = Workspace(options.workspace.absolute()) if options.workspace else None
@@ -164,7 +164,7 @@ def run(options: Namespace) -> None:
 
 def export(options: Namespace) -> None:
     """Write a store's records, golden records, ID table or report."""
-    from samewise.workspace.job_stores import store_exporter
+    from samewise.jobs.stores import store_exporter
 
     if not export_from(options) and not options.report:
         raise SamewiseError("Say what to write: --output FILE, --database and --table, or --report FILE.")

@@ -40,9 +40,9 @@ def match(options: Namespace) -> None:
 def standardise(options: Namespace) -> None:
     """Write what each row is parsed into, one column for each element."""
     from samewise.cli.inputs import read_records, show_what_was_settled, users_lexicon
+    from samewise.jobs.steps import prepare, settle_country
     from samewise.sources.output import check_output, write_file
     from samewise.standardise.pipeline import element_table
-    from samewise.workspace.runs import prepare, settle_country
 
     check_output(options.output, options.files)
     with terminal_progress() as progress:

@@ -13,6 +13,7 @@ from samewise.cli.store_access import new_passphrase, open_store, show
 from samewise.cli.summaries import print_summary
 from samewise.cli.terminal import say, terminal_progress
 from samewise.errors import SamewiseError
+from samewise.jobs.steps import choose_preset, prepare, settle_country
 from samewise.matching.engine import Matched, match
 from samewise.matching.prepared import Context, Prepared
 from samewise.matching.settings import RuleSettings, Settings
@@ -24,7 +25,6 @@ from samewise.workspace.export_spec import Export, Kind
 from samewise.workspace.exporter import Exporter
 from samewise.workspace.kept_choices import KeptChoices
 from samewise.workspace.match_and_group import MATCH_AND_GROUP
-from samewise.workspace.runs import choose_preset, prepare, settle_country
 
 _ROWS_NAMED = 5
 

@@ -45,9 +45,9 @@ def add_commands(commands: shared.Commands) -> None:
 def check(options: Namespace) -> int:
     """Check rules and keys, run their examples, and try them on records."""
     from samewise.cli.inputs import read_records, users_library
+    from samewise.jobs.steps import prepare, settle_country
     from samewise.sources.records import Records
     from samewise.workspace.library import Library
-    from samewise.workspace.runs import prepare, settle_country
     from samewise.workspace.trials import Trials
     from samewise.workspace.trying import blank_context, run_examples
 

@@ -25,7 +25,7 @@ class DataPage(Page):
 
     def get_ready(self) -> None:
         """Load the engine, which the welcome must not wait for, while the user looks for a file."""
-        self.session.tasks.start(lambda _: import_module("samewise.workspace.runs"), lambda _: self._view(_SOURCES))
+        self.session.tasks.start(lambda _: import_module("samewise.jobs.steps"), lambda _: self._view(_SOURCES))
 
     def _view(self, part: str) -> QWidget:
         if part not in self._built:

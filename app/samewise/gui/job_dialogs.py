@@ -17,15 +17,16 @@ from samewise.gui.messages import Dialog, confirm, tell
 from samewise.gui.session import Session
 from samewise.gui.store_refresh import confirm_mass_deletion
 from samewise.gui.widgets import Label, button, named, row
+from samewise.jobs.files import load_job, remove_typed_values, save_job, typed_values_file
+from samewise.jobs.model import Job
+from samewise.jobs.outcome import Outcome
+from samewise.jobs.runner import open_for_job, run_job
 from samewise.progress import Progress
 from samewise.store.errors import MassDeletionError
 from samewise.store.store import Store
 from samewise.wording import counted
 from samewise.workspace.export_spec import Export, Report
 from samewise.workspace.folders import Workspace
-from samewise.workspace.job_runs import Outcome, run_job
-from samewise.workspace.job_stores import open_for_job
-from samewise.workspace.jobs import Job, load_job, remove_typed_values, save_job, typed_values_file
 from samewise.workspace.overrides import write_overrides
 
 

@@ -74,7 +74,7 @@ class JobMenu(QObject):
 
     def _note_place_unfelt(self) -> None:
         """The first time, the slow imports happen on another thread."""
-        self._session.tasks.start(lambda _: import_module("samewise.workspace.job_runs"), lambda _: self._note_place())
+        self._session.tasks.start(lambda _: import_module("samewise.jobs.runner"), lambda _: self._note_place())
 
     def _note_place(self) -> bool:
         self._note_soon.stop()

@@ -14,6 +14,10 @@ from samewise.errors import SamewiseError
 from samewise.gui.export_choices import ExportChoices
 from samewise.gui.features import PAGES
 from samewise.gui.session import DatabaseOrigin, Input, Session
+from samewise.jobs.model import Job, JobSource
+from samewise.jobs.outputs import located
+from samewise.jobs.runner import FrontEnd, Runner
+from samewise.jobs.settings import job_lexicon, job_settings
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.sources.guessing import guess_country
@@ -22,9 +26,6 @@ from samewise.standardise.lexicon import Lexicon
 from samewise.store.columns import pair_columns
 from samewise.workspace.export_spec import Export
 from samewise.workspace.folders import Workspace
-from samewise.workspace.job_runs import job_lexicon, job_settings, located
-from samewise.workspace.job_sources import read_sources
-from samewise.workspace.jobs import Job, JobSource
 from samewise.workspace.library import Library
 from samewise.workspace.overrides import read_overrides
 from samewise.workspace.places import Place, Visit
@@ -33,7 +34,11 @@ from samewise.workspace.presets import KINDS, preset_name
 
 def job_inputs(session: Session) -> tuple[Input, ...]:
     """A store cannot be refreshed from a file that has no IDs, so its job only exports."""
-    return session.inputs if session.store is None or all(one.source.id_column for one in session.inputs) else ()
+    return (
+        session.inputs
+        if session.store is None or all(one.source.id_column for one in session.inputs)
+        else ()
+    )
 
 
 def job_of(session: Session, workspace: Workspace) -> Job:
@@ -65,8 +70,12 @@ def place_of(session: Session, page: str, workspace: Workspace) -> Place:
     job = job_of(session, visit)
     job = Job(store=job.store) if job.store else replace(job, lexicon=Lexicon())
     job = replace(job, exports=(replace(ExportChoices.of(session).export, file="unwritten"),))
-    title = Path(job.store).name or ", ".join(Path(source.file).name or source.name for source in job.sources)
-    return Place(title, asdict(job), visit.urls, page, session.matched is not None, session.selected_cluster)
+    title = Path(job.store).name or ", ".join(
+        Path(source.file).name or source.name for source in job.sources
+    )
+    return Place(
+        title, asdict(job), visit.urls, page, session.matched is not None, session.selected_cluster
+    )
 
 
 def go_back_to(session: Session, place: Place, workspace: Workspace) -> None:
@@ -95,7 +104,9 @@ def open_job(session: Session, job: Job, workspace: Workspace) -> None:
     def arrive() -> None:
         choices = ExportChoices.of(session)
         choices.handed_over = handed_over
-        choices.reports = [replace(report, file=str(workspace.path(report.file))) for report in job.reports]
+        choices.reports = [
+            replace(report, file=str(workspace.path(report.file))) for report in job.reports
+        ]
         choices.take_up(job.exports[0] if job.exports else Export())
         if typed and session.store is None:
             choices.set_overrides(typed)
@@ -104,24 +115,33 @@ def open_job(session: Session, job: Job, workspace: Workspace) -> None:
     _open(session, job, workspace, arrive, match=True)
 
 
-def _open(session: Session, job: Job, workspace: Workspace, then: Callable[[], object], *, match: bool) -> None:
+def _open(
+    session: Session, job: Job, workspace: Workspace, then: Callable[[], object], *, match: bool
+) -> None:
     if job.store and (not job.sources or workspace.path(job.store).exists()):
         _open_store(session, workspace.path(job.store), then)
         return
     if session.store is not None:
-        raise SamewiseError(f"Close the store {session.store.name} first: this job works on other records.")
+        raise SamewiseError(
+            f"Close the store {session.store.name} first: this job works on other records."
+        )
 
     lexicon = job_lexicon(job, workspace)
     # A job whose columns have changed is opened to be put right, so it is not refused for that.
     job = replace(job, sources=tuple(replace(source, columns=()) for source in job.sources))
 
     def read(progress: Progress) -> tuple[list[Input], Settings | None]:
-        settings, sources = job_settings(job, workspace), read_sources(job, workspace, progress).sources
+        settings, sources = (
+            job_settings(job, workspace),
+            Runner(job, workspace, front_end=FrontEnd(progress)).records.sources,
+        )
         inputs = []
         for saved, source in zip(job.sources, sources, strict=True):
             options = saved.options if saved.file else None
             renamed = tuple(saved.renamed.items())
-            inputs.append(Input(source, _origin(saved, workspace), options, guess_country(source), renamed))
+            inputs.append(
+                Input(source, _origin(saved, workspace), options, guess_country(source), renamed)
+            )
         return inputs, settings
 
     def show(loaded: tuple[list[Input], Settings | None]) -> None:
@@ -139,7 +159,9 @@ def _open(session: Session, job: Job, workspace: Workspace, then: Callable[[], o
 def _open_store(session: Session, path: Path, then: Callable[[], object]) -> None:
     def is_open() -> bool:
         return (
-            session.matched is not None and session.store is not None and session.store.path.resolve() == path.resolve()
+            session.matched is not None
+            and session.store is not None
+            and session.store.path.resolve() == path.resolve()
         )
 
     def on_result() -> None:
@@ -164,9 +186,13 @@ def _job_source(one: Input, session: Session, workspace: Workspace) -> JobSource
         partial=_lacks_stored_columns(one, session),
     )
     if isinstance(one.origin, Path):
-        return replace(named, file=workspace.name_of(one.origin), options=one.options or ReadOptions())
+        return replace(
+            named, file=workspace.name_of(one.origin), options=one.options or ReadOptions()
+        )
     database = workspace.add_database(one.origin.url)
-    return replace(named, database=database, table=one.origin.table or "", query=one.origin.query or "")
+    return replace(
+        named, database=database, table=one.origin.table or "", query=one.origin.query or ""
+    )
 
 
 def _lacks_stored_columns(read: Input, session: Session) -> bool:
@@ -182,7 +208,9 @@ def _lacks_stored_columns(read: Input, session: Session) -> bool:
 def _origin(named: JobSource, workspace: Workspace) -> Path | DatabaseOrigin:
     if named.file:
         return workspace.path(named.file)
-    return DatabaseOrigin(workspace.database_url(named.database), named.table or None, named.query or None)
+    return DatabaseOrigin(
+        workspace.database_url(named.database), named.table or None, named.query or None
+    )
 
 
 def _settings(session: Session) -> str | dict[str, Any]:

@@ -21,6 +21,7 @@ from samewise.gui import features
 from samewise.gui.application import open_window, start_application
 from samewise.gui.data_menu import SAMPLE
 from samewise.gui.window import MainWindow
+from samewise.jobs.steps import find_duplicates
 from samewise.matching.automated import Automated
 from samewise.matching.engine import Matched
 from samewise.shipped import MANUAL
@@ -32,7 +33,6 @@ from samewise.workspace.exporter import Exporter
 from samewise.workspace.exports import run_export
 from samewise.workspace.folders import Workspace
 from samewise.workspace.reports import write_report
-from samewise.workspace.runs import find_duplicates
 
 _LONGEST_WAIT = 120
 

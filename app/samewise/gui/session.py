@@ -74,8 +74,8 @@ class Preparation:
         return self.ready
 
     def _prepare(self, progress: Progress) -> Prepared:
+        from samewise.jobs.steps import prepare
         from samewise.matching.prepared import Prepared
-        from samewise.workspace.runs import prepare
 
         if self.context:
             return Prepared.within(self.context, self.records, progress)
@@ -131,13 +131,13 @@ class Session(QObject):
     @property
     def country(self) -> str:
         """The country of the records that state none."""
-        from samewise.workspace.runs import FALLBACK_COUNTRY
+        from samewise.standardise.countries.registry import DEFAULT_COUNTRY
 
         if self.snapshot:
             return self.snapshot.context.country
         own = None if self.choice is None or isinstance(self.choice, str) else self.choice.default_country
         guessed = (one.guessed_country for one in sorted(self.inputs, key=lambda one: -len(one.source)))
-        return next(filter(None, (self.chosen_country, own, *guessed)), FALLBACK_COUNTRY)
+        return next(filter(None, (self.chosen_country, own, *guessed)), DEFAULT_COUNTRY)
 
     @property
     def lexicon(self) -> Lexicon:
@@ -164,7 +164,7 @@ class Session(QObject):
 
     def set_inputs(self, inputs: Sequence[Input]) -> None:
         """Sources of one name are told apart by a number."""
-        from samewise.workspace.runs import named_apart
+        from samewise.jobs.steps import named_apart
 
         sources = named_apart(one.source for one in inputs).sources
         if self.store:
@@ -200,8 +200,8 @@ class Session(QObject):
         choice, basis = self.effective_choice, self._basis()
 
         def work(progress: Progress) -> Matched:
+            from samewise.jobs.steps import choose_preset
             from samewise.matching.engine import match
-            from samewise.workspace.runs import choose_preset
 
             records, country = preparation.records, preparation.country
             settings = choose_preset(records, country) if choice is None else _settings_for(choice, country)

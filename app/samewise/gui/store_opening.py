@@ -53,7 +53,7 @@ class Opener:
 
             store = Store.open(path.absolute(), progress=progress)
             try:
-                import_module("samewise.workspace.runs")
+                import_module("samewise.jobs.steps")
                 return store, contents_of(store)
             except BaseException:
                 store.close()

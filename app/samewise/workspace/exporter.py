@@ -14,6 +14,7 @@ from samewise.arrays import Ints, starts_run
 from samewise.errors import SamewiseError
 from samewise.matching.engine import Matched
 from samewise.matching.links import MANUAL, Links
+from samewise.matching.settings import RuleSettings, Settings
 from samewise.rules.plan import NO_MATCH
 from samewise.sources.records import Records, take_rows
 from samewise.standardise.elements import Elements
@@ -63,6 +64,11 @@ class _Draft:
     notes: tuple[str, ...] = ()
     renamed: dict[str, str] = field(default_factory=dict)
     """What an optional column is called where the input has one of its name."""
+
+
+def writes_match_and_group(settings: Settings) -> bool:
+    """Return whether the six Match and Group columns are among the usual ones."""
+    return not isinstance(settings, RuleSettings)
 
 
 class Exporter:
@@ -123,7 +129,10 @@ class Exporter:
             Kind.SCREENED: self._screened,
         }
         draft = drafting[export.kind](export, slice(limit))
-        usual = tuple(dict.fromkeys([*draft.usual, *(draft.renamed.get(name, name) for name in export.also)]))
+        also = export.also
+        if writes_match_and_group(self.matched.settings) and export.kind is not Kind.PAIRS:
+            also = (*MATCH_AND_GROUP, *also)
+        usual = tuple(dict.fromkeys([*draft.usual, *(draft.renamed.get(name, name) for name in also)]))
         chosen = list(export.columns or map(Column, usual))
         if unknown := [column.name for column in chosen if column.name not in draft.columns]:
             raise no_such_column(unknown[0], draft.columns)

@@ -24,11 +24,11 @@ from samewise.rules import syntax
 from samewise.rules.keys import ALL_GROUPS, Key
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH, AllOf, AnyOf, Check, Node, walk
 from samewise.sources.records import Records, Source
+from samewise.standardise.countries.registry import DEFAULT_COUNTRY
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
 from samewise.tags import Tag, TaggedColumn
 from samewise.workspace.examples import Example, Slot, TypedPair
-from samewise.workspace.runs import FALLBACK_COUNTRY
 
 
 class KeyValues(NamedTuple):
@@ -130,7 +130,7 @@ def _swapped(node: Node, swaps: dict[Node, Node]) -> Node:
 
 def blank_context(country: str | None, lexicon: Lexicon) -> Context:
     """Nothing is learned, so an example fares the same whatever data is open."""
-    return Context(country or FALLBACK_COUNTRY, lexicon, Learned(), Frequencies())
+    return Context(country or DEFAULT_COUNTRY, lexicon, Learned(), Frequencies())
 
 
 def try_typed(pairs: Sequence[TypedPair], settings: Settings, context: Context, progress: Progress) -> list[Tried]:

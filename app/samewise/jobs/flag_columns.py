@@ -7,35 +7,38 @@ workspace remembers those that matter most, so that an opt-out column cannot go 
 from __future__ import annotations
 
 import hashlib
-import logging
 
 from samewise.errors import SamewiseError
+from samewise.jobs.model import Job, JobSource
+from samewise.jobs.sources import absent_columns_error
 from samewise.sources.records import Records, Source
 from samewise.store.columns import pair_columns
 from samewise.workspace.flags.guessing import guess_flags
 from samewise.workspace.folders import Workspace
-from samewise.workspace.job_sources import absent_columns_error
-from samewise.workspace.jobs import Job, JobSource
+from samewise.workspace.logs import component_logger
 from samewise.workspace.text_files import json_text, parse_json, read_text, write_text
 
 _FILE = "flag-columns.json"
 _KEY_LENGTH = 16
-log = logging.getLogger(__name__)
+log = component_logger("workspace")
 
 
 def check_flag_columns(job: Job, records: Records, workspace: Workspace) -> None:
     """Refuse a source that has lost a column which held flags the last time."""
     for saved, source in _watched(job, records):
         last_time = _remembered(workspace).get(_key(saved), {"columns": [], "flags": []})
-        columns = pair_columns(last_time["columns"], source.table.column_names).only(last_time["flags"])
-        if columns.absent:
-            raise absent_columns_error(source, columns, 'list the columns that the source does have as its "columns"')
+        all_columns = pair_columns(last_time["columns"], source.table.column_names)
+        flag_columns = all_columns.only(last_time["flags"])
+        if flag_columns.absent:
+            if_gone = 'list the columns that the source does have as its "columns"'
+            raise absent_columns_error(source, flag_columns, if_gone)
 
 
 def remember_flag_columns(job: Job, records: Records, workspace: Workspace) -> None:
-    """Write down which columns hold flags. A workspace that cannot be written does not fail the job."""
+    """Write down which columns hold flags. A failure to write does not fail the job."""
     for saved, source in _watched(job, records):
-        flagged = list(dict.fromkeys(flag.column for flag in guess_flags(Records((source,))).flags))
+        flags = guess_flags(Records((source,))).flags
+        flagged = list(dict.fromkeys(flag.column for flag in flags))
         remembered = _remembered(workspace)
         entry = {"columns": source.table.column_names, "flags": flagged}
         if not flagged or remembered.get(_key(saved)) == entry:
@@ -50,15 +53,18 @@ def _watched(job: Job, records: Records) -> list[tuple[JobSource, Source]]:
     """Return the sources whose columns neither the job nor a store knows, if the job drops rows."""
     if job.store or not any(export.kind.drops_rows for export in job.exports):
         return []
-    return [(saved, source) for saved, source in zip(job.sources, records.sources, strict=True) if not saved.columns]
+    pairs = zip(job.sources, records.sources, strict=True)
+    return [(saved, source) for saved, source in pairs if not saved.columns]
 
 
 def _remembered(workspace: Workspace) -> dict[str, dict[str, list[str]]]:
     path = workspace.path(_FILE)
-    return parse_json(read_text(path), path.name) if path.exists() else {}
+    if not path.exists():
+        return {}
+    return parse_json(read_text(path), path.name)
 
 
 def _key(saved: JobSource) -> str:
-    """Return a name for where a source comes from. It is a digest, since a query may quote values."""
+    """Return a name for a source's origin. It is a digest, since a query may quote values."""
     origin = json_text([saved.file, saved.options.sheet, saved.database, saved.table, saved.query])
     return hashlib.sha256(origin.encode()).hexdigest()[:_KEY_LENGTH]

@@ -8,12 +8,11 @@ import pytest
 
 from exporting import MAILING, cells, saved, workbook
 from samewise.errors import SamewiseError
+from samewise.jobs.model import Job, JobSource
+from samewise.jobs.runner import open_for_job, run_job
 from samewise.store import sealing
 from samewise.workspace.export_spec import Column, Export, Kind
 from samewise.workspace.folders import Workspace
-from samewise.workspace.job_runs import run_job
-from samewise.workspace.job_stores import open_for_job
-from samewise.workspace.jobs import Job, JobSource
 
 HEADER = MAILING.splitlines()[0]
 COLUMNS = tuple(HEADER.split(","))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import secrets
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -13,19 +12,24 @@ from threading import Lock
 from typing import Any, TypeAlias
 
 from samewise.errors import CancelledError, NotFoundError, SamewiseError
+from samewise.jobs.files import load_job
+from samewise.jobs.model import Job
+from samewise.jobs.outcome import Outcome
+from samewise.jobs.runner import StoreAccess, open_for_job, run_job
 from samewise.progress import Progress
 from samewise.workspace.export_spec import Kind
 from samewise.workspace.folders import Workspace
-from samewise.workspace.job_runs import run_job
-from samewise.workspace.job_stores import StoreAccess, open_for_job
-from samewise.workspace.jobs import Job, load_job
-from samewise.workspace.logs import fault_trace
+from samewise.workspace.logs import component_logger, fault_trace
 
-log = logging.getLogger(__name__)
+log = component_logger("workspace")
 _RUNS_REMEMBERED = 1000
+_ID_BYTES = 8
+_FAULT = "Samewise met a fault of its own. The log has the diagnostics."
 
 
 class State(StrEnum):
+    """Where a run stands."""
+
     QUEUED = "queued"
     RUNNING = "running"
     SUCCEEDED = "succeeded"
@@ -61,45 +65,50 @@ class Run:
 OnEnd: TypeAlias = Callable[[Run], object]
 
 
-class JobRunner:
-    """A server that holds stores open gives its own way to reach them as `stores`."""
+class JobQueue:
+    """A workspace's runs. A server that holds stores open gives its way to them as `stores`."""
 
     def __init__(self, workspace: Workspace, stores: StoreAccess = open_for_job) -> None:
-        self._workspace, self._stores = workspace, stores
+        self._workspace = workspace
+        self._stores = stores
         self._runs: dict[str, Run] = {}
         self._unfinished: dict[str, Progress] = {}
         self._lock = Lock()
         self._worker = ThreadPoolExecutor(1, "samewise job")
 
     def start(self, name: str, on_end: OnEnd | None = None) -> Run:
-        """An unknown or invalid job is refused at once. `on_end` is called on the runner's thread."""
+        """Queue a job, or refuse one that is unknown or invalid. The worker calls `on_end`."""
         job = load_job(self._workspace, name)
-        run = Run(secrets.token_hex(8), name, datetime.now(UTC))
+        run = Run(secrets.token_hex(_ID_BYTES), name, datetime.now(UTC))
 
         def advance(stage: str, share: float) -> None:
-            self._update(run.id, stage=stage, share=share, stage_seconds=dict(progress.stage_seconds))
+            stage_seconds = dict(progress.stage_seconds)
+            self._update(run.id, stage=stage, share=share, stage_seconds=stage_seconds)
 
         progress = Progress(advance)
         with self._lock:
-            self._runs[run.id], self._unfinished[run.id] = run, progress
-            for old in [one for one in self._runs if one not in self._unfinished][:-_RUNS_REMEMBERED]:
-                del self._runs[old]
+            self._runs[run.id] = run
+            self._unfinished[run.id] = progress
+            finished = [run_id for run_id in self._runs if run_id not in self._unfinished]
+            for run_id in finished[:-_RUNS_REMEMBERED]:
+                del self._runs[run_id]
         self._worker.submit(self._run, run.id, job, progress, on_end)
         return run
 
     def get(self, run_id: str) -> Run:
+        """Return a run as it stands."""
         with self._lock:
             if run_id not in self._runs:
                 raise NotFoundError(f'No job was started with the ID "{run_id}".')
             return self._runs[run_id]
 
     def runs(self) -> list[Run]:
-        """Oldest first."""
+        """Return the runs that are remembered, the oldest first."""
         with self._lock:
             return list(self._runs.values())
 
     def close(self) -> None:
-        """Cancels what is unfinished, and waits for it to stop."""
+        """Cancel the unfinished runs, and wait for them to stop."""
         with self._lock:
             for progress in self._unfinished.values():
                 progress.cancel()
@@ -108,7 +117,8 @@ class JobRunner:
     def _run(self, run_id: str, job: Job, progress: Progress, on_end: OnEnd | None) -> None:
         self._update(run_id, state=State.RUNNING, started=datetime.now(UTC))
         ending = self._attempt(job, progress)
-        run = self._update(run_id, **ending, stage="", stage_seconds=progress.stage_seconds, ended=datetime.now(UTC))
+        ending.update(stage="", stage_seconds=progress.stage_seconds, ended=datetime.now(UTC))
+        run = self._update(run_id, **ending)
         with self._lock:
             del self._unfinished[run_id]
         log.info("The job %s %s", run.job, run.state)
@@ -116,6 +126,7 @@ class JobRunner:
             on_end(run)
 
     def _attempt(self, job: Job, progress: Progress) -> dict[str, Any]:
+        """Run a job, and return the fields of its `Run` that say how it ended."""
         try:
             outcome = run_job(job, self._workspace, progress, self._stores)
         except CancelledError:
@@ -124,21 +135,33 @@ class JobRunner:
             return {"state": State.FAILED, "error": str(error)}
         except Exception as error:
             log.error("A job met a fault: %s", fault_trace(error))
-            return {"state": State.FAILED, "error": "Samewise met a fault of its own. The log has the diagnostics."}
-        summary = outcome.summary
-        counts = {"records": summary.records, "clusters": summary.clusters, "duplicates": summary.duplicates}
-        tables = [table for written in outcome.written for table in written.tables]
-        outputs = (*map(self._workspace.name_of, outcome.files), *tables)
+            return {"state": State.FAILED, "error": _FAULT}
 
-        # The notes of a screened list are only counts. Those of other exports can quote values.
-        notes = list(outcome.notes)
-        for export, written in zip(job.exports, outcome.written, strict=True):
-            if export.kind is Kind.SCREENED:
-                notes += written.notes
-        changes = {"notes": tuple(notes), "conflicts": len(outcome.conflicts)}
-        return {"state": State.SUCCEEDED, "share": 1.0, "outputs": outputs, **counts, **changes}
+        outputs = [self._workspace.name_of(path) for path in outcome.files]
+        for written in outcome.written:
+            outputs += written.tables
+        return {
+            "state": State.SUCCEEDED,
+            "share": 1.0,
+            "records": outcome.summary.records,
+            "clusters": outcome.summary.clusters,
+            "duplicates": outcome.summary.duplicates,
+            "outputs": tuple(outputs),
+            "notes": _notes_without_values(job, outcome),
+            "conflicts": len(outcome.conflicts),
+        }
 
     def _update(self, run_id: str, **changes: Any) -> Run:
         with self._lock:
-            self._runs[run_id] = run = replace(self._runs[run_id], **changes)
+            run = replace(self._runs[run_id], **changes)
+            self._runs[run_id] = run
             return run
+
+
+def _notes_without_values(job: Job, outcome: Outcome) -> tuple[str, ...]:
+    notes = list(outcome.notes)
+    for export, written in zip(job.exports, outcome.written, strict=True):
+        # The notes of a screened list are only counts. Those of other exports can quote values.
+        if export.kind is Kind.SCREENED:
+            notes += written.notes
+    return tuple(notes)

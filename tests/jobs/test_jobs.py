@@ -10,16 +10,17 @@ import pytest
 
 from exporting import MAILING, cells, saved, workbook
 from samewise.errors import NotFoundError, SamewiseError
+from samewise.jobs.background import JobQueue, State
+from samewise.jobs.confinement import confined
+from samewise.jobs.files import load_job, save_job
+from samewise.jobs.model import Job, JobSource
+from samewise.jobs.runner import open_for_job, run_job
 from samewise.progress import Progress
 from samewise.sources.files import ReadOptions
 from samewise.standardise.lexicon import Lexicon
 from samewise.tags import Tag, TaggedColumn
 from samewise.workspace.export_spec import Column, Export, Flag, Kind, Pick, Report, Rule
 from samewise.workspace.folders import Workspace
-from samewise.workspace.job_runner import JobRunner, State
-from samewise.workspace.job_runs import run_job
-from samewise.workspace.job_stores import open_for_job
-from samewise.workspace.jobs import Job, JobSource, confined, load_job, save_job
 from samewise.workspace.library import Library
 from samewise.workspace.overrides import Override, save_overrides, saved_overrides
 from samewise.workspace.presets import load_preset
@@ -164,7 +165,7 @@ def test_the_runner_tells_how_each_job_ended(workspace):
     save_job(workspace, "good", HOUSEHOLDS)
     save_job(workspace, "bad", replace(HOUSEHOLDS, sources=(JobSource("gone.csv"),)))
     ended = Queue()
-    with closing(JobRunner(workspace)) as runner:
+    with closing(JobQueue(workspace)) as runner:
         with pytest.raises(NotFoundError):
             runner.start("unknown")
         started = [runner.start(name, ended.put) for name in ("bad", "good")]

@@ -1,0 +1,1 @@
+"""Jobs, and the one runner to which every front end hands them."""

@@ -1,0 +1,74 @@
+"""What a run found and wrote."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from samewise.jobs.notices import Notice, ReadingNote
+from samewise.matching.engine import Matched
+from samewise.workspace.exporter import Exporter
+from samewise.workspace.exports import Written
+from samewise.workspace.refresh_words import conflict_lines
+from samewise.workspace.summary import Summary
+
+if TYPE_CHECKING:
+    from samewise.store.corrections import Conflict
+    from samewise.workspace.refresh_tables import RefreshTables
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What a job found, before it writes anything. `notes` say what it did to its store."""
+
+    exporter: Exporter
+    notes: tuple[str, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
+    changes: RefreshTables | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a job did. `notes` hold no record values, but the other sentences may."""
+
+    exporter: Exporter
+    notices: tuple[Notice, ...]
+    notes: tuple[str, ...]
+    conflicts: tuple[Conflict, ...]
+    flag_lines: tuple[str, ...]
+    change_files: tuple[Path, ...]
+    written: tuple[Written, ...]
+    reports: tuple[Path, ...]
+
+    @property
+    def matched(self) -> Matched:
+        """The records with their clusters."""
+        return self.exporter.matched
+
+    @cached_property
+    def summary(self) -> Summary:
+        """The result in a few figures."""
+        return Summary.of(self.matched)
+
+    @property
+    def files(self) -> list[Path]:
+        """Every file that the job wrote, other than its store."""
+        exported = [path for written in self.written for path in written.files]
+        return [*self.change_files, *exported, *self.reports]
+
+    def output_lines(self) -> list[str]:
+        """Return a sentence on each file or table that was written."""
+        lines = [f"Changes written to {path}" for path in self.change_files[:1]]
+        lines += map(str, self.written)
+        lines += [f"Report written to {path}" for path in self.reports]
+        return lines
+
+    def lines(self) -> list[str]:
+        """Return what to tell the user of a saved job. It may quote records: do not log it."""
+        lines = [str(notice) for notice in self.notices if isinstance(notice, ReadingNote)]
+        lines += self.flag_lines
+        lines += self.notes
+        lines += conflict_lines(self.conflicts)
+        return lines + self.output_lines()

@@ -1,0 +1,41 @@
+"""Finding the settings and the lexicon that a job names."""
+
+from __future__ import annotations
+
+from samewise.errors import SamewiseError
+from samewise.jobs.model import Job
+from samewise.matching.saved_settings import settings_from_json
+from samewise.matching.settings import Settings
+from samewise.standardise.lexicon import Lexicon
+from samewise.workspace.folders import Workspace
+from samewise.workspace.library import Library
+
+
+def job_settings(job: Job, workspace: Workspace | None) -> Settings | None:
+    """Return the settings that the job names or holds, or None if a preset is to be chosen."""
+    if job.settings == "":
+        return None
+    if isinstance(job.settings, str):
+        return _library(workspace).load(job.settings)
+    try:
+        return settings_from_json(job.settings)
+    except (KeyError, TypeError, AttributeError) as error:
+        raise SamewiseError(
+            "The settings in the job are incomplete. Name a preset, or save the job again."
+        ) from error
+
+
+def job_lexicon(job: Job, workspace: Workspace | None) -> Lexicon:
+    """Return the job's own nicknames and placeholders, or else those in the library."""
+    if job.lexicon != Lexicon():
+        return job.lexicon
+    try:
+        return _library(workspace).lexicon()
+    except PermissionError:
+        # A scheduler's account often may not look into its home folder.
+        return Lexicon()
+
+
+def _library(workspace: Workspace | None) -> Library:
+    """Return the workspace's library, or that of the last one opened."""
+    return Library((workspace or Workspace.current()).folder)
