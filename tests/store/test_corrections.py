@@ -43,7 +43,7 @@ def unique_ids(store):
 
 
 def corrections(store):
-    with store._session.drafting() as (draft, _):
+    with store._shared.transaction() as (draft, _):
         return [row for row in draft.all(schema.VALUES).to_pylist() if row["entry"] == "correction"]
 
 

@@ -221,7 +221,7 @@ def test_eight_threads_lose_no_update(store):
 
 
 def test_a_long_job_makes_others_busy(store, monkeypatch):
-    monkeypatch.setattr(session, "PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(session, "BUSY_TIMEOUT_SECONDS", 0.01)
     started, finish = Event(), Event()
     with ThreadPoolExecutor(1) as pool:
         job = pool.submit(store.configure, learn=True, progress=Progress(lambda *_: (started.set(), finish.wait())))

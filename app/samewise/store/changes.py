@@ -12,7 +12,7 @@ from samewise.store import reading, schema
 from samewise.store.decisions import described
 from samewise.store.draft import Draft, Edit, among, union
 from samewise.store.facts import Effect
-from samewise.store.rebuilding import NOBODY, rematch
+from samewise.store.rebuilding import NO_IDS, rematch
 from samewise.store.results import Change, Moves, Outcome, State
 from samewise.store.setup import Setup
 from samewise.store.shapes import Rows
@@ -37,7 +37,7 @@ class Pending:
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class UndoStep:
     """A change that was made. One that `rebuilt` the derived tables is undone by working them out once more."""
 
     action: str
@@ -48,11 +48,11 @@ class Step:
     rebuilt: bool
 
     @staticmethod
-    def of(pending: Pending, action: str) -> Step:
+    def of(pending: Pending, action: str) -> UndoStep:
         edits = tuple(edit for edit in pending.draft.edits if edit.table not in _NOT_UNDONE)
         rebuilt = bool(pending.draft.rebuilt)
         effect = Effect(pending.effect.before, schema.FACT.empty if rebuilt else pending.effect.after)
-        return Step(action, edits, effect, pending.change, pending.records, rebuilt)
+        return UndoStep(action, edits, effect, pending.change, pending.records, rebuilt)
 
     def reversed(self, action: str, draft: Draft, progress: Progress) -> Pending:
         for edit in reversed(self.edits):
@@ -67,7 +67,7 @@ class Step:
         return Pending(draft, effect, change, self.records)
 
 
-def describe(action: str, draft: Draft, setup: Setup, effect: Effect, records: Ints = NOBODY) -> Pending:
+def describe(action: str, draft: Draft, setup: Setup, effect: Effect, records: Ints = NO_IDS) -> Pending:
     """A change in bulk."""
     suspended = described(draft, setup, effect.suspended.to_pylist())
     change = Change(action, _outcome(effect), moves=_moves(effect), crossings=effect.crossings, suspended=suspended)

@@ -44,7 +44,7 @@ def described(draft: Draft, setup: Setup, rows: Iterable[Row]) -> tuple[Decision
     )
 
 
-class Deciding:
+class DecisionEditor:
     """Changes to the decisions, staged one by one and then made by `finish`.
 
     `ids` are the records that may be named. With `replacing`, contradicted decisions are withdrawn and not refused.

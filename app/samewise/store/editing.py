@@ -35,7 +35,7 @@ Values = Sequence[str] | Mapping[str, str]
 Tags = Mapping[str, Sequence[TaggedColumn]]
 
 
-def carried(layout: Layout, values: Values) -> dict[str, str]:
+def values_by_column(layout: Layout, values: Values) -> dict[str, str]:
     """By column."""
     if not isinstance(values, Mapping):
         if len(values) != len(columns := layout.tagged_columns):
@@ -51,7 +51,7 @@ def carried(layout: Layout, values: Values) -> dict[str, str]:
 def put(draft: Draft, setup: Setup, place: int, values: Values) -> Pending:
     """Add or update a record for a user, and remember that as a correction."""
     layout, shape, stored = setup.layouts[place], setup.shape(place), Draft(draft.begun_from)
-    cells = carried(layout, values)
+    cells = values_by_column(layout, values)
     if not cells.get(layout.id_column, "").strip():
         cells[layout.id_column] = _next_row_number(draft, setup, place)
     old = reading.stored_row(draft, setup, place, cells[layout.id_column])

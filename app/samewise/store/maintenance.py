@@ -18,7 +18,7 @@ from samewise.store import schema
 from samewise.store.draft import Draft, among, union
 from samewise.store.facts import Effect, own_facts
 from samewise.store.reading import record_counts
-from samewise.store.rebuilding import NOBODY, rematch
+from samewise.store.rebuilding import NO_IDS, rematch
 from samewise.store.setup import Setup
 from samewise.store.shapes import Rows
 from samewise.store.upkeep import Upkeep
@@ -85,7 +85,7 @@ def recluster(draft: Draft, setup: Setup, decided: Ints) -> Effect:
     """After a change to the decisions about these records."""
     upkeep = Upkeep(draft, setup, Progress())
     upkeep.touch(decided)
-    return upkeep.recluster(NOBODY)
+    return upkeep.recluster(NO_IDS)
 
 
 def remove_decisions(draft: Draft, decisions: Rows) -> Ints:

@@ -22,10 +22,10 @@ from samewise.store.rulebook import Rulebook, block_ids
 from samewise.store.setup import Setup
 from samewise.store.shapes import Rows
 
-NOBODY = np.empty(0, np.int64)
+NO_IDS = np.empty(0, np.int64)
 
 
-def rematch(draft: Draft, progress: Progress, edited: Ints = NOBODY, cluster_ids: Rows | None = None) -> Effect:
+def rematch(draft: Draft, progress: Progress, edited: Ints = NO_IDS, cluster_ids: Rows | None = None) -> Effect:
     """With the setup that the draft now has. `cluster_ids` are earlier facts of the same clusters, to go back to."""
     setup = Setup(draft.all)
     loaded = Loaded(draft, setup)
@@ -40,7 +40,7 @@ def rebuild(
     numbering: Numbering,
     rulebook: Rulebook,
     progress: Progress,
-    edited: Ints = NOBODY,
+    edited: Ints = NO_IDS,
     cluster_ids: Rows | None = None,
 ) -> Effect:
     before = draft.all(schema.FACTS)

@@ -1,28 +1,27 @@
-"""An open store as threads share it: whose turn it is, what is unlocked, and what has changed since it was opened."""
+"""The state that the parts of an open store, and all the threads that use it, share."""
 
 from __future__ import annotations
 
-import gc
 import logging
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
 from itertools import count
 from pathlib import Path
 from threading import RLock
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from samewise.arrays import Ints
+from samewise.caches import clear_personal_caches
 from samewise.errors import SamewiseError
 from samewise.progress import Progress
 from samewise.store import backups, history, schema
-from samewise.store.changes import Pending, Step
+from samewise.store.changes import Pending, UndoStep
 from samewise.store.database import remove_part_files
 from samewise.store.draft import Draft, union
 from samewise.store.errors import BusyError, LockedError
-from samewise.store.rebuilding import NOBODY
+from samewise.store.rebuilding import NO_IDS
 from samewise.store.results import Change
 from samewise.store.sealing import Cipher
 from samewise.store.seniority import with_seniority
@@ -31,169 +30,257 @@ from samewise.store.snapshots import Snapshot, take_snapshot, update_snapshot
 from samewise.store.storage import Storage
 
 Listener = Callable[[Change], None]
-PATIENCE_SECONDS = 15.0
+
+BUSY_TIMEOUT_SECONDS = 15.0
+_NO_TIMEOUT = -1
 _REVISIONS_REMEMBERED = 2_000
-# No two states of any stores in one process share a revision, so a snapshot or preview never fits the wrong one.
+
+# All stores in a process draw their revisions from one counter, so that a snapshot or a preview
+# can never be taken for that of another store.
 _revisions = count(1)
 log = logging.getLogger(__name__)
 
 
-class _Trace(NamedTuple):
-    """What the change that followed a revision touched."""
+class _Delta(NamedTuple):
+    """The records that the change after `revision` affected, for updating a snapshot.
+
+    `touched` are all whose clusters may have changed, and `rewritten` are those of them that were
+    added, updated or deleted.
+    """
 
     revision: int
     touched: Ints
     rewritten: Ints
 
 
-class Session:
+class SharedState:
+    """An open store's file, thread lock, decrypted contents, undo stacks and listeners.
+
+    `revision` changes whenever the store does. The methods that read or change the store must be
+    called within `exclusively` or `transaction`.
+    """
+
     def __init__(self, path: Path) -> None:
         self.database = backups.open_database(path)
         self.listeners: list[Listener] = []
-        self.done: list[Step] = []
-        self.undone: list[Step] = []
+        self.undo_stack: list[UndoStep] = []
+        self.redo_stack: list[UndoStep] = []
         self.revision = next(_revisions)
-        self.closed = False
-        self._opened: tuple[Storage, Setup] | None = None
-        self._traces: deque[_Trace] = deque(maxlen=_REVISIONS_REMEMBERED)
-        self._turn, self._depth = RLock(), 0
-        self._news: list[Change] = []
+        self._closed = False
+        self._contents: tuple[Storage, Setup] | None = None
+        self._deltas: deque[_Delta] = deque(maxlen=_REVISIONS_REMEMBERED)
+        self._mutex = RLock()
+        self._mutex_depth = 0
+        self._announcements: list[Change] = []
         remove_part_files(self.database.path)
 
-    @property
-    def locked(self) -> bool:
-        return self._opened is None
-
-    @property
-    def storage(self) -> Storage:
-        return self._unlocked()[0]
+    # Taking turns
 
     @contextmanager
-    def turn(self, *, patient: bool = False) -> Iterator[None]:
-        """Sole use of the store. Listeners hear of what was done once it is free again."""
+    def exclusively(self, *, wait_forever: bool = False) -> Iterator[None]:
+        """Keep other threads out of the store. Listeners hear of changes once it is free again.
+
+        Unless told to `wait_forever`, this raises an error if the store stays busy or is closed.
+        """
         name = self.database.path.name
-        if not self._turn.acquire(timeout=-1 if patient else PATIENCE_SECONDS):
+        timeout = _NO_TIMEOUT if wait_forever else BUSY_TIMEOUT_SECONDS
+        if not self._mutex.acquire(timeout=timeout):
             raise BusyError(f"{name} is busy with a long job. Try again when it has finished.")
-        self._depth += 1
+        self._mutex_depth += 1
         try:
-            if self.closed and not patient:
+            if self._closed and not wait_forever:
                 raise SamewiseError(f"{name} has been closed.")
             yield
         except UnicodeEncodeError as error:
-            raise SamewiseError("Some of the text is not valid Unicode: it holds half of a surrogate pair.") from error
+            raise SamewiseError(
+                "Some of the text is not valid Unicode: it holds half of a surrogate pair."
+            ) from error
         finally:
-            self._depth -= 1
-            news, self._news = ([], self._news) if self._depth else (self._news, [])
-            self._turn.release()
-            for change in news:
-                self._tell(change)
+            self._release()
 
     @contextmanager
-    def drafting(self) -> Iterator[tuple[Draft, Setup]]:
-        with self.turn():
-            storage, setup = self._unlocked()
-            yield Draft(storage.tables), setup
+    def transaction(self) -> Iterator[tuple[Draft, Setup]]:
+        """Keep other threads out, and yield a new transaction with the store's configuration.
 
-    def unlock(self, cipher: Cipher | None, progress: Progress) -> None:
-        storage = Storage(self.database, cipher)
-        backups.upgrade(storage, progress)
-        self._opened = storage, Setup(storage.read)
+        The transaction changes nothing unless it is committed.
+        """
+        with self.exclusively():
+            storage, config = self._unlocked_contents()
+            yield Draft(storage.tables), config
 
-    def lock(self) -> None:
-        if self._opened:
-            if self.storage.cipher:
-                _forget_words()
-            self.storage.forget()
-        self._opened = None
-        self.forget_changes()
+    def announce(self, change: Change) -> None:
+        """Queue a change for the listeners."""
+        self._announcements.append(change)
 
-    def forget_changes(self) -> None:
-        self.done, self.undone, self.revision = [], [], next(_revisions)
-        self._traces.clear()
+    def _release(self) -> None:
+        """Release the mutex and, if this thread then no longer holds it, call the listeners."""
+        self._mutex_depth -= 1
+        changes = []
+        if self._mutex_depth == 0:
+            changes = self._announcements
+            self._announcements = []
+        self._mutex.release()
+        for change in changes:
+            self._notify(change)
 
-    def revise(self) -> None:
-        """After a change that left the records and clusters as they were."""
-        self._traces.append(_Trace(self.revision, NOBODY, NOBODY))
-        self.revision = next(_revisions)
-
-    def announce(self, change: Change) -> Change:
-        self._news.append(change)
-        return change
-
-    def completed(self, pending: Pending) -> Pending:
-        """Return the change as it would be committed."""
-        storage, setup = self._unlocked()
-        return with_seniority(replace(pending, draft=pending.draft.onto(storage.tables)), setup)
-
-    def make(self, pending: Pending, progress: Progress | None = None) -> Change:
-        """Commit a change, so that it can be undone. One that changes nothing leaves no trace."""
-        pending = pending.summarised()
-        if pending.draft.edits or pending.draft.rebuilt:
-            pending = self.completed(pending)
-            self.commit(pending, progress or Progress())
-            self.done.append(Step.of(pending, pending.change.action))
-            self.undone.clear()
-        return pending.change
-
-    def go_back(self, verb: str, steps: list[Step], opposite: list[Step], progress: Progress) -> Change:
-        """Undo or redo the last of the steps."""
-        draft = Draft(self.storage.tables)
-        if not steps:
-            raise SamewiseError(f"There is nothing to {verb}. Undo reaches back to when the store was opened.")
-        pending = steps[-1].reversed(f"{verb} {steps[-1].action}", draft, progress).summarised()
-        self.commit(pending, progress)
-        opposite.append(Step.of(pending, steps.pop().action))
-        return pending.change
-
-    def commit(self, pending: Pending, progress: Progress) -> None:
-        storage, change, effect = self.storage, pending.change, pending.effect
-        draft = pending.draft.onto(storage.tables)
-        clusters = {cluster.id for state in (change.before, change.after) for cluster in state.clusters}
-        logged = (pending.records.tolist(), sorted(clusters)) if len(pending.records) else ((), ())
-        history.log(draft, change.action, change.summary, *logged)
-        storage.commit(draft, progress)
-
-        resettled = any(edit.table in (schema.SETTINGS, schema.LEARNED) for edit in draft.edits)
-        if resettled or draft.rebuilt:
-            self._traces.clear()
-        else:
-            written = [edit.layer.keys for edit in draft.edits if edit.table.startswith(schema.RECORDS)]
-            touched = union(effect.before["key"], effect.after["key"], *written)
-            self._traces.append(_Trace(self.revision, touched, union(NOBODY, *written)))
-        if resettled:
-            self._opened = storage, Setup(storage.read)
-        self.revision = next(_revisions)
-        self.announce(change)
-
-    def snapshot(self, earlier: Snapshot | None) -> Snapshot:
-        storage, setup = self._unlocked()
-        if earlier and earlier.revision == self.revision:
-            return earlier
-        draft = Draft(storage.tables)
-        since = [trace for trace in self._traces if earlier and trace.revision >= earlier.revision]
-        if not earlier or not since or since[0].revision != earlier.revision:
-            return take_snapshot(draft, setup, self.revision)
-        touched, rewritten = union(*(one.touched for one in since)), union(*(one.rewritten for one in since))
-        return update_snapshot(draft, setup, earlier, touched, rewritten, self.revision)
-
-    def _unlocked(self) -> tuple[Storage, Setup]:
-        if self._opened is None:
-            raise LockedError(f"{self.database.path.stem} is locked. Unlock it with its passphrase.")
-        return self._opened
-
-    def _tell(self, change: Change) -> None:
+    def _notify(self, change: Change) -> None:
         for listener in list(self.listeners):
             try:
                 listener(change)
             except Exception as error:
-                # The change is made, and its maker must hear so. The message could hold record values.
+                # The change is made, so the caller must not see a failure. Only the error's type
+                # is logged, because its message could hold record values.
                 log.error("A listener failed with %s", type(error).__name__)
 
+    # Locking and closing
 
-def _forget_words() -> None:
-    """The standardiser remembers words that it has met. A cache that depends on records is one that has a limit."""
-    cache_type = type(lru_cache(len))
-    caches: list[Any] = [one for one in gc.get_objects() if type(one) is cache_type]
-    for cache in caches:
-        if cache.cache_info().maxsize and str(cache.__module__).startswith("samewise.standardise"):
-            cache.cache_clear()
+    @property
+    def encrypted(self) -> bool:
+        """Whether the store has a passphrase."""
+        return bool(self.database.header.get("lock"))
+
+    @property
+    def locked(self) -> bool:
+        """Whether the contents cannot be read."""
+        return self._contents is None
+
+    @property
+    def storage(self) -> Storage:
+        """The store's tables. Asking for those of a locked store raises LockedError."""
+        storage, _ = self._unlocked_contents()
+        return storage
+
+    def unlock(self, cipher: Cipher | None, progress: Progress) -> None:
+        """Make the contents readable, upgrading an older store. A plain store has no cipher."""
+        storage = Storage(self.database, cipher)
+        backups.upgrade(storage, progress)
+        self._contents = (storage, Setup(storage.read))
+
+    def lock(self) -> None:
+        """Forget the contents and, if they were encrypted, every cached value."""
+        if self._contents:
+            if self.storage.cipher:
+                clear_personal_caches()
+            self.storage.forget()
+        self._contents = None
+        self.forget_changes()
+
+    def close(self) -> None:
+        """Wait for any running job, and close the file."""
+        with self.exclusively(wait_forever=True):
+            if not self._closed:
+                self._closed = True
+                self.lock()
+                self.database.close()
+
+    def _unlocked_contents(self) -> tuple[Storage, Setup]:
+        if self._contents is None:
+            name = self.database.path.stem
+            raise LockedError(f"{name} is locked. Unlock it with its passphrase.")
+        return self._contents
+
+    # Committing, undoing and redoing
+
+    def completed(self, pending: Pending) -> Pending:
+        """Return the change as it would be committed."""
+        storage, config = self._unlocked_contents()
+        rebased = pending.draft.onto(storage.tables)
+        return with_seniority(replace(pending, draft=rebased), config)
+
+    def commit_undoably(self, pending: Pending, progress: Progress | None = None) -> Change:
+        """Commit a change and put it on the undo stack. One that changes nothing is not logged."""
+        pending = pending.summarised()
+        if pending.draft.edits or pending.draft.rebuilt:
+            pending = self.completed(pending)
+            self.commit(pending, progress or Progress())
+            self.undo_stack.append(UndoStep.of(pending, pending.change.action))
+            self.redo_stack.clear()
+        return pending.change
+
+    def commit(self, pending: Pending, progress: Progress) -> None:
+        """Log a change, write it to the file and announce it."""
+        storage = self.storage
+        transaction = pending.draft.onto(storage.tables)
+        _log_change(transaction, pending)
+        storage.commit(transaction, progress)
+
+        config_tables = (schema.SETTINGS, schema.LEARNED)
+        reconfigured = any(edit.table in config_tables for edit in transaction.edits)
+        if reconfigured or transaction.rebuilt:
+            self._deltas.clear()
+        else:
+            self._deltas.append(self._delta_of(transaction, pending))
+        if reconfigured:
+            self._contents = (storage, Setup(storage.read))
+        self.revision = next(_revisions)
+        self.announce(pending.change)
+
+    def undo(self, progress: Progress) -> Change:
+        """Reverse the latest change."""
+        return self._reverse_last("undo", self.undo_stack, self.redo_stack, progress)
+
+    def redo(self, progress: Progress) -> Change:
+        """Reverse the latest undo."""
+        return self._reverse_last("redo", self.redo_stack, self.undo_stack, progress)
+
+    def _reverse_last(
+        self, verb: str, stack: list[UndoStep], opposite: list[UndoStep], progress: Progress
+    ) -> Change:
+        """Reverse the last step of one stack, and put the reversal on the opposite stack."""
+        transaction = Draft(self.storage.tables)
+        if not stack:
+            raise SamewiseError(
+                f"There is nothing to {verb}. Undo reaches back to when the store was opened."
+            )
+        step = stack[-1]
+        pending = step.reversed(f"{verb} {step.action}", transaction, progress).summarised()
+        self.commit(pending, progress)
+        stack.pop()
+        opposite.append(UndoStep.of(pending, step.action))
+        return pending.change
+
+    def forget_changes(self) -> None:
+        """Forget what could be undone or redone, and what has changed since any snapshot."""
+        self.undo_stack = []
+        self.redo_stack = []
+        self.revision = next(_revisions)
+        self._deltas.clear()
+
+    # Snapshots
+
+    def advance_revision(self) -> None:
+        """Start a new revision after a change that left the records and clusters as they were."""
+        self._deltas.append(_Delta(self.revision, NO_IDS, NO_IDS))
+        self.revision = next(_revisions)
+
+    def snapshot(self, earlier: Snapshot | None) -> Snapshot:
+        """Return a snapshot, made from the earlier one if all the changes since are known."""
+        storage, config = self._unlocked_contents()
+        transaction = Draft(storage.tables)
+        if not earlier:
+            return take_snapshot(transaction, config, self.revision)
+        if earlier.revision == self.revision:
+            return earlier
+
+        deltas = [delta for delta in self._deltas if delta.revision >= earlier.revision]
+        if not deltas or deltas[0].revision != earlier.revision:
+            return take_snapshot(transaction, config, self.revision)
+        touched = union(*(delta.touched for delta in deltas))
+        rewritten = union(*(delta.rewritten for delta in deltas))
+        return update_snapshot(transaction, config, earlier, touched, rewritten, self.revision)
+
+    def _delta_of(self, transaction: Draft, pending: Pending) -> _Delta:
+        record_edits = [edit for edit in transaction.edits if edit.table.startswith(schema.RECORDS)]
+        written = [edit.layer.keys for edit in record_edits]
+        touched = union(pending.effect.before["key"], pending.effect.after["key"], *written)
+        return _Delta(self.revision, touched, union(NO_IDS, *written))
+
+
+def _log_change(transaction: Draft, pending: Pending) -> None:
+    """Add a change to the history, with the IDs of its records and their clusters."""
+    change = pending.change
+    cluster_ids = set()
+    if len(pending.records):
+        cluster_ids = {cluster.id for cluster in change.before.clusters + change.after.clusters}
+    record_ids = pending.records.tolist()
+    history.log(transaction, change.action, change.summary, record_ids, sorted(cluster_ids))

@@ -33,7 +33,7 @@ from samewise.store.facts import (
     turned_round,
 )
 from samewise.store.reading import Loaded, first_copies
-from samewise.store.rebuilding import NOBODY
+from samewise.store.rebuilding import NO_IDS
 from samewise.store.results import Crossing
 from samewise.store.rulebook import Entries, Proposals, slots_in
 from samewise.store.setup import Setup
@@ -50,13 +50,13 @@ class Upkeep:
         self._draft, self._setup, self._progress = draft, setup, progress
         self._rulebook = setup.rulebook
         self._own_slots = len(self._rulebook.judge.keys)
-        self._touched = self._left = NOBODY
+        self._touched = self._left = NO_IDS
         self._arrived = schema.FACT.empty
         self._crossings: tuple[Crossing, ...] = ()
         self._loaded: tuple[Loaded, Prepared] | None = None
         # Forms: those that records left or came to, that went, and that are paired otherwise.
-        self._changed = self._gone = self._crossed = NOBODY
-        self._born_entries = self._entries = Entries(NOBODY, NOBODY)
+        self._changed = self._gone = self._crossed = NO_IDS
+        self._born_entries = self._entries = Entries(NO_IDS, NO_IDS)
         self._split_blocks = SplitBlocks(draft, self._rulebook, self._load_forms)
 
     def touch(self, ids: Ints) -> None:
@@ -192,7 +192,7 @@ class Upkeep:
 
     def _crossed_entries(self) -> Entries:
         if not len(self._crossed):
-            return Entries(NOBODY, NOBODY)
+            return Entries(NO_IDS, NO_IDS)
         elements, rows = self._load_forms(self._crossed)
         places, blocks = self._rulebook.entries(elements.take(rows), np.arange(len(rows)), range(self._own_slots))
         return Entries(self._crossed[places], blocks)

@@ -1,0 +1,89 @@
+"""`store.decisions`: reviewers' decisions that two records are the same or different."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from samewise.store import schema
+from samewise.store.changes import describe, in_detail
+from samewise.store.decisions import DecisionEditor, described
+from samewise.store.draft import Draft
+from samewise.store.results import Change, Decision
+from samewise.store.session import SharedState
+
+
+class StoreDecisions:
+    """The decisions of a store, which overrule its matching. They name records by internal ID.
+
+    A decision that contradicts earlier ones raises ContradictionError. With `replacing`, those
+    are withdrawn instead, and the change that is returned lists them.
+    """
+
+    def __init__(self, shared: SharedState) -> None:
+        self._shared = shared
+
+    def __call__(self, *args, **options):  # type: ignore
+        return self.about(*args) if args and args[0] is not None else self.all()
+
+    def all(self) -> tuple[Decision, ...]:
+        """Return every decision, including those that are suspended."""
+        with self._shared.transaction() as (transaction, config):
+            return described(transaction, config, transaction.all(schema.DECISIONS).to_pylist())
+
+    def about(self, internal_ids: Iterable[int]) -> tuple[Decision, ...]:
+        """Return the decisions about any of these records, including those that are suspended."""
+        with self._shared.transaction() as (transaction, config):
+            rows = transaction.find(schema.DECISIONS, list(internal_ids))
+            return described(transaction, config, rows.to_pylist())
+
+    def add(
+        self, first: int, second: int, same: bool, *, note: str = "", replacing: bool = False
+    ) -> Change:
+        """Decide that two records are the same, or different, and return what changed."""
+        ids = [int(first), int(second)]
+
+        def edit(editor: DecisionEditor) -> None:
+            editor.decide(ids[0], ids[1], same, note)
+
+        action = "same" if same else "different"
+        return change_decisions(self._shared, action, ids, edit, replacing)
+
+    def withdraw(self, first: int, second: int) -> Change:
+        """Remove the decision about two records, and return what changed."""
+        ids = [int(first), int(second)]
+
+        def edit(editor: DecisionEditor) -> None:
+            editor.withdrawn.append(editor.withdraw(*ids))
+
+        return change_decisions(self._shared, "withdraw", ids, edit)
+
+    def confirm(self, first: int, second: int, *, replacing: bool = False) -> Change:
+        """Put the suspended decision about two records back in force, and return what changed."""
+        ids = [int(first), int(second)]
+
+        def edit(editor: DecisionEditor) -> None:
+            editor.confirm(*ids)
+
+        return change_decisions(self._shared, "confirm", ids, edit, replacing)
+
+
+def change_decisions(
+    shared: SharedState,
+    action: str,
+    ids: list[int],
+    edit: Callable[[DecisionEditor], None],
+    replacing: bool = False,
+) -> Change:
+    """Let `edit` change the decisions about the records `ids`, and commit that as one change."""
+    with shared.transaction() as (transaction, config):
+        editor = DecisionEditor(transaction, config, ids, replacing=replacing)
+        edit(editor)
+        effect = editor.finish()
+
+        pending = describe(action, transaction, config, effect, np.array(sorted(ids), np.int64))
+        pending = in_detail(pending, Draft(transaction.begun_from), config)
+        change = replace(pending.change, withdrawn=described(transaction, config, editor.withdrawn))
+        return shared.commit_undoably(replace(pending, change=change))

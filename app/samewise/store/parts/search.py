@@ -1,0 +1,74 @@
+"""`store.search`: finding the stored records that match a query or the rows of a file."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from samewise.progress import Progress
+from samewise.sources.records import Records, Source
+from samewise.store import editing
+from samewise.store.results import Answer, Screening
+from samewise.store.searching import Fields, Search, query_of_fields
+from samewise.store.session import SharedState
+
+
+class StoreSearch:
+    """The ways to search a store. None of them changes it.
+
+    A search uses the store's first ruleset, unless `ruleset` names another of its rulesets or
+    `rules` gives rule text to use. That text may include only the built-in rule files.
+    """
+
+    def __init__(self, shared: SharedState) -> None:
+        self._shared = shared
+
+    def __call__(self, *args, **options):  # type: ignore
+        return self.by_fields(*args, **options)
+
+    def by_fields(
+        self, fields: Fields, *, rules: str | None = None, ruleset: str | None = None
+    ) -> Answer:
+        """Return the records that match some tagged values.
+
+        The values are listed under the name of their group of columns, which is usually "":
+        `{"": [(Tag.NAME, "A Fisher"), (Tag.POSTCODE, "GL50 3BB")]}`.
+        """
+        with self._shared.transaction() as (transaction, config):
+            search = Search(transaction, config, rules, ruleset)
+            return search.answer(query_of_fields(config, fields))
+
+    def like(
+        self,
+        values: editing.Values,
+        source: str | None = None,
+        *,
+        rules: str | None = None,
+        ruleset: str | None = None,
+    ) -> Answer:
+        """Return the records that match one whose `values` are given as to `store.records.put`.
+
+        If that record is itself in the store, it is among the hits.
+        """
+        with self._shared.transaction() as (transaction, config):
+            layout = config.layouts[config.place_of(source)]
+            cells = dict.fromkeys(layout.columns, "") | editing.values_by_column(layout, values)
+            query = Source.of_rows(layout.name, layout.columns, [list(cells.values())])
+            search = Search(transaction, config, rules, ruleset)
+            return search.answer(replace(query, tags=layout.tags))
+
+    def screen(
+        self,
+        records: Records,
+        *,
+        rules: str | None = None,
+        ruleset: str | None = None,
+        reverse: bool = False,
+        progress: Progress | None = None,
+    ) -> Screening:
+        """Return the best match in the store for each of some tagged records.
+
+        With `reverse`, return the best match among those records for each record of the store.
+        """
+        with self._shared.transaction() as (transaction, config):
+            search = Search(transaction, config, rules, ruleset)
+            return search.screen(records, progress or Progress(), reverse=reverse)
