@@ -5,13 +5,13 @@ Stores keep these hashes on disk, so they must be the same in every run, version
 
 from __future__ import annotations
 
-from functools import lru_cache
 from hashlib import blake2b
 
 import numpy as np
 import pyarrow as pa
 
 from samewise.arrays import Hashes
+from samewise.caches import personal_cache
 
 # 2**64 divided by the golden ratio, the usual multiplier for spreading hashes.
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
@@ -39,7 +39,7 @@ def combine(first: Hashes | np.uint64, second: Hashes) -> Hashes:
     return mix(np.multiply(first, _GOLDEN_RATIO) + second)
 
 
-@lru_cache(maxsize=4096)
+@personal_cache(4096)
 def salt(label: str) -> np.uint64:
     """Return the hash of a label, to combine with values so that their uses hash differently."""
     return np.uint64(int.from_bytes(blake2b(label.encode(), digest_size=8).digest(), "little"))

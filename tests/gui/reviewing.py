@@ -31,11 +31,13 @@ def stored(app, folder):
 
 
 def decisions(app):
-    return [str(one) for one in app.session.store.decisions()]
+    return [str(one) for one in app.session.store.decisions.all()]
 
 
 def clusters(app):
     matched, members = app.session.matched, defaultdict(list)
-    for cluster, unique_id in zip(matched.clusters.ids, matched.records.unique_ids().to_pylist(), strict=True):
+    for cluster, unique_id in zip(
+        matched.clusters.ids, matched.records.unique_ids().to_pylist(), strict=True
+    ):
         members[cluster].append(unique_id)
     return sorted(members.values())

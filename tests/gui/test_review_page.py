@@ -94,7 +94,7 @@ def test_fast_keys_go_one_to_each_pair_and_the_screen_waits_for_the_store(review
 
 def test_a_key_is_for_the_pair_that_was_showing_when_the_store_changes_under_it(reviewing):
     press(reviewing, "")
-    reviewing.session.store.decide(2, 3, False)
+    reviewing.session.store.decisions.add(2, 3, False)
     press(reviewing, "s")
     assert decisions(reviewing) == ["p1 and p3 are the same", "p2 and p3 are different"]
 
@@ -103,7 +103,7 @@ def test_letters_in_a_note_answer_nothing(reviewing):
     press(reviewing, "nsaid dusk")
     assert not decisions(reviewing)
     press(reviewing, [Qt.Key.Key_Return, "d"])
-    assert [decision.note for decision in reviewing.session.store.decisions()] == ["said dusk"]
+    assert [decision.note for decision in reviewing.session.store.decisions.all()] == ["said dusk"]
     assert reviewing.find("Note").text() == ""
     press(reviewing, "u")
     assert (reviewing.find("Note").text(), on_screen(reviewing)) == ("said dusk", ["p3", "p1"])
@@ -112,8 +112,8 @@ def test_letters_in_a_note_answer_nothing(reviewing):
 def test_a_contradiction_is_named_stops_later_keys_and_can_be_replaced(reviewing):
     press(reviewing, "")
     store = reviewing.session.store
-    store.decide(1, 2, False, note="Twins")
-    store.decide(2, 3, True)
+    store.decisions.add(1, 2, False, note="Twins")
+    store.decisions.add(2, 3, True)
     press(reviewing, "sss")
     text = reviewing.text()
     assert (
@@ -146,7 +146,7 @@ def test_closing_the_window_in_the_middle_of_an_answer_keeps_it(reviewing, tmp_p
     QCoreApplication.processEvents()
     assert not reviewing.session.tasks.running
     with Store.open(tmp_path / "people.samewise") as store:
-        assert list(map(str, store.decisions())) == ["p1 and p3 are the same"]
+        assert list(map(str, store.decisions.all())) == ["p1 and p3 are the same"]
 
 
 def test_a_past_decision_can_be_found_and_withdrawn(reviewing):
@@ -186,7 +186,7 @@ def test_a_cluster_can_be_split_and_merged_and_a_record_moved(app, tmp_path):
     app.click("Split…")
     app.type("Note", "Two people")
     app.click("Split")
-    assert ["p4"] in clusters(app) and app.session.store.decisions()[0].note == "Two people"
+    assert ["p4"] in clusters(app) and app.session.store.decisions.all()[0].note == "Two people"
 
     app.click("Merge…")
     app.type("Other cluster", "rhea")

@@ -72,7 +72,7 @@ def test_examples_lie_on_both_sides_and_cancel_changes_nothing(app):
 
 def test_a_store_keeps_the_new_threshold_and_its_decisions(app, tmp_path):
     with Store.save(tmp_path / "people.samewise", find_with(app, NAMES)) as store:
-        store.decide(1, 2, True)
+        store.decisions.add(1, 2, True)
         app.session.set_store(store)
         app.session.set_matched(store.snapshot())
         app.settle()
@@ -80,7 +80,11 @@ def test_a_store_keeps_the_new_threshold_and_its_decisions(app, tmp_path):
         app.type("Master threshold", "95")
         shown = int(app.find("Duplicates").text())
         app.click("Apply")
-        assert store.settings.threshold == threshold_of(app.session.matched.judge) == 95
+        assert (
+            store.rulesets.default_settings.threshold
+            == threshold_of(app.session.matched.judge)
+            == 95
+        )
         assert Summary.of(store.snapshot()).duplicates == shown
 
 

@@ -32,24 +32,27 @@ NEXT_MONTH = """
 """
 STEPS = {
     "build": None,
-    "add": lambda store: store.put(["n1", *NASH], "people"),
-    "update": lambda store: store.put(["b1", *NASH], "people"),
-    "decide": lambda store: store.decide(6, 7, True),
-    "delete": lambda store: store.delete("a2", "people"),
+    "add": lambda store: store.records.put(["n1", *NASH], "people"),
+    "update": lambda store: store.records.put(["b1", *NASH], "people"),
+    "decide": lambda store: store.decisions.add(6, 7, True),
+    "delete": lambda store: store.records.delete("a2", "people"),
     "passphrase": lambda store: store.change_passphrase(OTHER_PASSPHRASE),
     "refresh": lambda store: refresh_both_sources(store),
-    "undo": lambda store: store.undo(),
-    "learn": lambda store: store.configure(learn=True),
-    "add again": lambda store: store.put(["n2", *NASH], "people"),
-    "erase": lambda store: store.erase([6]),
-    "last add": lambda store: store.put(["n3", *NASH], "people"),
+    "undo": lambda store: store.history.undo(),
+    "learn": lambda store: store.rulesets.configure(learn=True),
+    "add again": lambda store: store.records.put(["n2", *NASH], "people"),
+    "erase": lambda store: store.records.erase([6]),
+    "last add": lambda store: store.records.put(["n3", *NASH], "people"),
     "close": lambda store: store.close(),
 }
 
 
 def refresh_both_sources(store):
     files = {"people": source(NEXT_MONTH), "members": source(NEXT_MONTH)}
-    store.refresh(store.preview_refreshes(files, RefreshOptions(delete_missing=True)), allow_mass_deletion=True)
+    store.refreshes.apply(
+        store.refreshes.preview_several(files, RefreshOptions(delete_missing=True)),
+        allow_mass_deletion=True,
+    )
 
 
 def take_steps(path, passphrase, done):
@@ -71,9 +74,16 @@ def victim(path, passphrase, pipe):
 
 def contents(store):
     snapshot = store.snapshot()
-    records = store.records(snapshot.internal_ids)
-    found = [len(store.search_like(record.data, record.source).hits) for record in records[:2]]
-    return json.dumps([repr(records), found, [str(one) for one in store.decisions()], len(store.history())])
+    records = store.records.by_internal_ids(snapshot.internal_ids)
+    found = [len(store.search.like(record.data, record.source).hits) for record in records[:2]]
+    return json.dumps(
+        [
+            repr(records),
+            found,
+            [str(one) for one in store.decisions.all()],
+            len(store.history.events()),
+        ]
+    )
 
 
 def found_at(path):
@@ -111,7 +121,9 @@ def crash(count, folder, seed=0):
     context.set_forkserver_preload([__name__, "store.samples"])
     for number in range(count):
         path, (reader, writer) = folder / f"{number}.samewise", context.Pipe(duplex=False)
-        process = context.Process(target=victim, args=(path, rng.choice([None, PASSPHRASE]), writer))
+        process = context.Process(
+            target=victim, args=(path, rng.choice([None, PASSPHRASE]), writer)
+        )
         process.start()
         writer.close()
         taken = rng.choices(range(len(STEPS)), seconds)[0]

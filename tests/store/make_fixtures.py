@@ -17,7 +17,9 @@ from store.samples import PASSPHRASE, built, source
 
 FOLDER = Path(__file__).parent / "fixtures"
 SHOP = source(
-    "9 Saltmarsh Close, Wymondham, NR18 0XS | Tobias Quennell", {"Where": Tag.ADDRESS, "Who": Tag.NAME}, "shop"
+    "9 Saltmarsh Close, Wymondham, NR18 0XS | Tobias Quennell",
+    {"Where": Tag.ADDRESS, "Who": Tag.NAME},
+    "shop",
 )
 
 
@@ -25,14 +27,14 @@ def write(path, passphrase):
     """Every table has rows both in pages and in the journal."""
     surnames = making.rule_settings("Match.L0={Surname[ExactMatch]}")
     with built(path, source(), SHOP, passphrase=passphrase, search_only=[surnames]) as store:
-        store.decide(4, 5, False, note="twins")
-        store.decide(6, 7, True)
-        store.set_values("review", {"place": 4}, {"place": [4]})
-        store.configure(learn=True)
-        store.put(["e1", "Ida Nash", "2 Fore Street", "Looe", "PL13 1AA"], "people")
-        store.decide(9, 4, True)
-        store.delete("a1", "people")
-        store.set_values("review", {"skipped": [2]})
+        store.decisions.add(4, 5, False, note="twins")
+        store.decisions.add(6, 7, True)
+        store.values.update("review", {"place": 4}, {"place": [4]})
+        store.rulesets.configure(learn=True)
+        store.records.put(["e1", "Ida Nash", "2 Fore Street", "Looe", "PL13 1AA"], "people")
+        store.decisions.add(9, 4, True)
+        store.records.delete("a1", "people")
+        store.values.update("review", {"skipped": [2]})
 
 
 if __name__ == "__main__":
@@ -40,4 +42,6 @@ if __name__ == "__main__":
     for kind, passphrase in (("plain", None), ("encrypted", PASSPHRASE)):
         with tempfile.TemporaryDirectory() as scratch:
             write(path := Path(scratch) / "store.samewise", passphrase)
-            (FOLDER / f"format-{schema.FORMAT}-{kind}.samewise.xz").write_bytes(lzma.compress(path.read_bytes()))
+            (FOLDER / f"format-{schema.FORMAT}-{kind}.samewise.xz").write_bytes(
+                lzma.compress(path.read_bytes())
+            )

@@ -36,7 +36,7 @@ AS_BUILT = {1: "a1 a2 a3", 4: "b1 b2", 6: "c1", 7: "d1"}
 
 def test_a_store_holds_the_records_and_clusters_of_the_match(store):
     assert clusters(store) == AS_BUILT
-    record = store.record("a2")
+    record = store.records.get("a2")
     assert (record.internal_id, record.cluster_id, record.values["Notes"]) == (2, 1, "copy")
     assert record.data == ("a2", "Mr Edmund Harcastle", "14 Larch Grove", "Kendal", "LA9 4QT")
     details = store.details()
@@ -49,7 +49,7 @@ def test_a_result_is_saved_with_its_decisions(path):
     matched = match(learned(), INDIVIDUAL, Progress())
     with Store.save(path, matched, decisions=Decisions(same=np.array([[5, 6]]))) as store:
         assert clusters(store)[6] == "c1 d1"
-        assert [str(one) for one in store.decisions()] == ["c1 and d1 are the same"]
+        assert [str(one) for one in store.decisions.all()] == ["c1 and d1 are the same"]
 
 
 def test_building_never_overwrites(path):
@@ -60,7 +60,9 @@ def test_building_never_overwrites(path):
 
 
 def test_a_cancelled_build_leaves_nothing(path):
-    progress = Progress(lambda stage, share: progress.cancel() if stage == "Saving" and share else None)
+    progress = Progress(
+        lambda stage, share: progress.cancel() if stage == "Saving" and share else None
+    )
     with pytest.raises(CancelledError):
         built(path, progress=progress)
     assert not list(path.parent.iterdir())
@@ -68,7 +70,9 @@ def test_a_cancelled_build_leaves_nothing(path):
 
 def test_blank_and_repeated_ids_are_rejected_by_row(path):
     rows = source(PEOPLE.replace("a2", "a1").replace("b1", "  ").replace("c1", "A1"))
-    with pytest.raises(RejectedRowsError, match='row 2: the unique ID "a1" is that of row 1') as refusal:
+    with pytest.raises(
+        RejectedRowsError, match='row 2: the unique ID "a1" is that of row 1'
+    ) as refusal:
         built(path, rows)
     assert [one.row for one in refusal.value.rejected] == [2, 4]
     assert not path.exists()
@@ -80,31 +84,34 @@ def test_sources_have_their_own_layouts_and_ids(path):
     columns = {"Where": Tag.ADDRESS, "Who": Tag.NAME, "Ref": Tag.UNIQUE_ID}
     other = source("9 Saltmarsh Close, Wymondham, NR18 0XS | Tobias Quennell | a1", columns, "shop")
     with built(path, source(), other) as store:
-        assert store.record("a1", "shop").cluster_id == store.record("d1", "people").cluster_id
+        assert (
+            store.records.get("a1", "shop").cluster_id
+            == store.records.get("d1", "people").cluster_id
+        )
         with pytest.raises(SamewiseError, match="Say which: people, shop"):
-            store.record("a1")
+            store.records.get("a1")
         with pytest.raises(NotFoundError, match='no source "web"'):
-            store.record("a1", "web")
+            store.records.get("a1", "web")
 
 
 def test_row_numbers_stay_with_their_records(path):
     with built(path, source(columns=COLUMNS | {"Id": None})) as store:
-        store.delete("2")
-        assert store.record("7").values["Id"] == "d1"
-        assert store.put({"Name": "Ida Nash"}).after.record.unique_id == "8"
+        store.records.delete("2")
+        assert store.records.get("7").values["Id"] == "d1"
+        assert store.records.put({"Name": "Ida Nash"}).after.record.unique_id == "8"
         with pytest.raises(SamewiseError, match="no ID column"):
-            store.preview_refresh(source())
+            store.refreshes.preview(source())
 
 
 def test_an_empty_store_can_be_filled(path):
     with built(path, source([])) as store:
-        assert not hits(store.search_like(["", "Ida Nash", "2 Fore Street", "Looe", "PL13 1AA"]))
+        assert not hits(store.search.like(["", "Ida Nash", "2 Fore Street", "Looe", "PL13 1AA"]))
         snapshot = store.snapshot()
-        store.refresh(store.preview_refresh(source()))
+        store.refreshes.apply(store.refreshes.preview(source()))
         assert clusters(store) == AS_BUILT
         assert len(store.snapshot(snapshot).records) == 7
         assert store.details().suggests_learning
-        store.configure(learn=True)
+        store.rulesets.configure(learn=True)
         assert not store.details().suggests_learning
 
 
@@ -125,7 +132,7 @@ def test_a_file_that_is_no_store_is_refused_by_name(path):
 
 def test_a_damaged_store_says_so_and_can_be_restored(path):
     with built(path) as store:
-        backup = store.backup()
+        backup = store.backups.create()
     path.write_bytes(path.read_bytes()[:20_000])
     with pytest.raises(DamagedError):
         Store.open(path)
@@ -137,9 +144,11 @@ def test_a_damaged_store_says_so_and_can_be_restored(path):
 def test_a_store_is_open_in_one_place_only(store):
     with pytest.raises(InUseError):
         Store.open(store.path)
-    store.backup()
+    store.backups.create()
     store.change_passphrase("the file is replaced")
-    other = subprocess.run([sys.executable, "-m", "samewise", "store", "backup", store.path], capture_output=True)
+    other = subprocess.run(
+        [sys.executable, "-m", "samewise", "store", "backup", store.path], capture_output=True
+    )
     assert b"is open in another program" in other.stderr
 
 
@@ -154,19 +163,21 @@ def test_a_later_store_is_refused(path, monkeypatch, version):
 
 @pytest.mark.parametrize("version", [(schema, "FORMAT"), (pipeline, "STANDARDISER_VERSION")])
 def test_an_earlier_store_is_backed_up_and_upgraded(store, monkeypatch, version):
-    store.delete("a1")
-    store.decide(6, 7, True)
+    store.records.delete("a1")
+    store.decisions.add(6, 7, True)
     store.close()
     migrated = []
     counters = {schema.COUNTERS: lambda old: migrated.append(old) or old.all(schema.COUNTERS)}
     monkeypatch.setitem(migrations.MIGRATIONS, schema.FORMAT, migrations.Migration(tables=counters))
     monkeypatch.setattr(*version, getattr(*version) + 1)
-    monkeypatch.setattr("samewise.matching.keying.key_salt", lambda key: np.uint64(len(key.description)))
+    monkeypatch.setattr(
+        "samewise.matching.keying.key_salt", lambda key: np.uint64(len(key.description))
+    )
     for _ in range(2):
         with Store.open(store.path) as upgraded:
             assert clusters(upgraded) == {1: "a2 a3", 4: "b1 b2", 6: "c1 d1"}
-            assert hits(upgraded.search_like(upgraded.record("c1").data)) == ["c1"]
-            assert len(upgraded.backups()) == 1
+            assert hits(upgraded.search.like(upgraded.records.get("c1").data)) == ["c1"]
+            assert len(upgraded.backups.paths()) == 1
     assert len(migrated) == (version[1] == "FORMAT")
 
 
@@ -174,29 +185,37 @@ def test_an_earlier_store_is_backed_up_and_upgraded(store, monkeypatch, version)
 def test_a_migration_reads_tables_as_they_were_laid_out(path, monkeypatch, passphrase):
     """The next format is imagined to have a wider table of numbers, a wider one of texts, and one table more."""
     with built(path, passphrase=passphrase) as store:
-        store.merge([6, 7])
-        store.configure(learn=True)
-        store.decide(4, 5, False, note="twins")
-        store.merge([1, 4])
-        before = clusters(store), store.decisions(), store.history()
+        store.clusters.merge([6, 7])
+        store.rulesets.configure(learn=True)
+        store.decisions.add(4, 5, False, note="twins")
+        store.clusters.merge([1, 4])
+        before = clusters(store), store.decisions.all(), store.history.events()
 
     def shapes(widths, today=schema.shapes):
-        return today(widths) | {schema.FORWARDS: forward, schema.VALUES: value, "labels": schema.PAIR}
+        return today(widths) | {
+            schema.FORWARDS: forward,
+            schema.VALUES: value,
+            "labels": schema.PAIR,
+        }
 
     forward = Numbers(key="i8", item="i8", since="i8")
     value = Batches(8, key=pa.int64(), item=pa.int64(), other=pa.string())
     migration = migrations.Migration(
         {schema.FORWARDS: schema.PAIR, schema.VALUES: schema.VALUE},
-        {schema.FORWARDS: lambda old: forward.rows((rows := old.all(schema.FORWARDS))["key"], item=rows["item"])},
+        {
+            schema.FORWARDS: lambda old: forward.rows(
+                (rows := old.all(schema.FORWARDS))["key"], item=rows["item"]
+            )
+        },
     )
     monkeypatch.setitem(migrations.MIGRATIONS, schema.FORMAT, migration)
     monkeypatch.setattr(schema, "FORMAT", schema.FORMAT + 1)
     monkeypatch.setattr(schema, "shapes", shapes)
     for _ in range(2):
         with Store.open(path, passphrase) as store:
-            assert (clusters(store), store.decisions(), store.history()[1:]) == before
-            assert (store.cluster(7).id, store.cluster(4).id) == (6, 1)
-            assert (store.details().format, len(store.backups())) == (schema.FORMAT, 1)
+            assert (clusters(store), store.decisions.all(), store.history.events()[1:]) == before
+            assert (store.clusters.get(7).id, store.clusters.get(4).id) == (6, 1)
+            assert (store.details().format, len(store.backups.paths())) == (schema.FORMAT, 1)
 
 
 def test_a_read_only_store_is_searched_and_never_replaced(path, monkeypatch):
@@ -204,11 +223,15 @@ def test_a_read_only_store_is_searched_and_never_replaced(path, monkeypatch):
     content = path.read_bytes()
     monkeypatch.setattr(os, "access", lambda *_: False)
     with Store.open(path) as store:
-        backup = store.backup()
-        for change in (lambda: store.delete("a1"), lambda: store.erase([1]), lambda: store.restore(backup)):
+        backup = store.backups.create()
+        for change in (
+            lambda: store.records.delete("a1"),
+            lambda: store.records.erase([1]),
+            lambda: store.backups.restore(backup),
+        ):
             with pytest.raises(WriteError, match="read-only"):
                 change()
-        assert hits(store.search_like(store.record("c1").data)) == ["c1"]
+        assert hits(store.search.like(store.records.get("c1").data)) == ["c1"]
     assert path.read_bytes() == content
 
 
@@ -222,7 +245,7 @@ def test_a_store_is_not_opened_twice_under_two_names(store):
 def test_no_change_is_acknowledged_once_the_file_has_gone(store):
     store.path.unlink()
     with pytest.raises(WriteError, match="while it was open"):
-        store.delete("a1")
+        store.records.delete("a1")
     assert clusters(store) == AS_BUILT
 
 
@@ -238,7 +261,7 @@ def test_a_change_made_elsewhere_while_the_file_was_let_go_is_noticed(path):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows does not let an open log be read")
 def test_the_log_of_another_store_is_named_as_the_cause(store):
-    store.delete("a1")
+    store.records.delete("a1")
     built(other := store.path.with_name("other.samewise")).close()
     log_of(other).write_bytes(log_of(store.path).read_bytes())
     with pytest.raises(DamagedError, match="belongs to another copy"):

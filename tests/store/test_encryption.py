@@ -14,10 +14,10 @@ SECRETS = [b"HARCASTLE", b"KENDAL", b"LA9", b"ZEBEDEE", b"777123", b"NEIGHBOUR",
 
 
 def use(store):
-    store.put(["777123", "Zebedee Crake", "5 Mill Lane", "Bath", "BA1 1AA"])
-    store.decide(1, 8, False, note="a neighbour")
-    store.set_values("examples", {"one": "example pair"})
-    store.backup()
+    store.records.put(["777123", "Zebedee Crake", "5 Mill Lane", "Bath", "BA1 1AA"])
+    store.decisions.add(1, 8, False, note="a neighbour")
+    store.values.update("examples", {"one": "example pair"})
+    store.backups.create()
 
 
 def sql(path, statement, *values):
@@ -42,14 +42,26 @@ def test_the_same_search_finds_it_all_in_a_plain_store(store):
 
 def test_a_locked_store_refuses_all_access_to_its_data(encrypted):
     snapshot = encrypted.snapshot()
-    encrypted.delete("a1")
+    encrypted.records.delete("a1")
     encrypted.lock()
-    calls = encrypted.history, encrypted.decisions, encrypted.undo, encrypted.blocking_statistics
-    calls += lambda: encrypted.record("a2"), lambda: encrypted.snapshot(snapshot), lambda: encrypted.search({})
-    for call in (*calls, lambda: encrypted.values("a"), lambda: encrypted.change_passphrase("another")):
+    calls = encrypted.history, encrypted.decisions, encrypted.history.undo, encrypted.rulesets.blocking_statistics
+    calls += (
+        lambda: encrypted.records.get("a2"),
+        lambda: encrypted.snapshot(snapshot),
+        lambda: encrypted.search.by_fields({}),
+    )
+    for call in (
+        *calls,
+        lambda: encrypted.values.get("a"),
+        lambda: encrypted.change_passphrase("another"),
+    ):
         with pytest.raises(LockedError):
             call()
-    assert (encrypted.details().locked, encrypted.details().sources, encrypted.undoable) == (True, (), None)
+    assert (encrypted.details().locked, encrypted.details().sources, encrypted.history.undoable) == (
+        True,
+        (),
+        None,
+    )
     with pytest.raises(WrongKeyError):
         encrypted.unlock("guess")
     encrypted.unlock(PASSPHRASE)
@@ -57,17 +69,21 @@ def test_a_locked_store_refuses_all_access_to_its_data(encrypted):
 
 
 def test_a_plain_store_has_no_lock_and_a_blank_passphrase_is_refused(store):
-    for call in (store.lock, lambda: store.unlock("anything"), lambda: store.change_passphrase(" ")):
+    for call in (
+        store.lock,
+        lambda: store.unlock("anything"),
+        lambda: store.change_passphrase(" "),
+    ):
         with pytest.raises(SamewiseError):
             call()
-    assert store.record("a1")
+    assert store.records.get("a1")
 
 
 def test_a_new_passphrase_comes_with_a_new_data_key(encrypted, path):
-    encrypted.delete("a1")
-    old_lock = json.loads(sql(encrypted.backup(), "SELECT header FROM samewise")[0][0])["lock"]
+    encrypted.records.delete("a1")
+    old_lock = json.loads(sql(encrypted.backups.create(), "SELECT header FROM samewise")[0][0])["lock"]
     encrypted.change_passphrase("cafe\u0301 on the corner")
-    encrypted.undo()
+    encrypted.history.undo()
     before = clusters(encrypted)
     encrypted.close()
     with pytest.raises(WrongKeyError):
@@ -92,18 +108,18 @@ def test_a_new_passphrase_comes_with_a_new_data_key(encrypted, path):
     ],
 )
 def test_tampering_is_reported_and_never_shown(encrypted, path, tampering):
-    encrypted.delete("b1")
-    encrypted.delete("b2")
+    encrypted.records.delete("b1")
+    encrypted.records.delete("b2")
     encrypted.close()
     sql(path, tampering)
     with pytest.raises(TamperedError), Store.open(path, PASSPHRASE) as store:
-        store.record("a1")
+        store.records.get("a1")
 
 
 def test_locking_clears_the_words_that_the_standardiser_remembers(encrypted):
     from samewise.standardise.names import classifying
 
-    encrypted.put({"Id": "n", "Name": "JRQ Harcastle"})
+    encrypted.records.put({"Id": "n", "Name": "JRQ Harcastle"})
     assert classifying.are_initials.cache_info().currsize
     encrypted.lock()
     assert not classifying.are_initials.cache_info().currsize

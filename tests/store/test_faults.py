@@ -14,7 +14,10 @@ resource = pytest.importorskip("resource")
 @contextmanager
 def room_for(size):
     """No file may grow past this size."""
-    limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    limits, handler = (
+        resource.getrlimit(resource.RLIMIT_FSIZE),
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN),
+    )
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:
         yield
@@ -36,21 +39,21 @@ def test_a_build_on_a_full_disk_leaves_nothing(path):
 @pytest.mark.parametrize(
     "change",
     [
-        lambda store: store.put({"Id": "n", "Notes": "long " * 40_000}),
-        lambda store: store.erase([2]),
+        lambda store: store.records.put({"Id": "n", "Notes": "long " * 40_000}),
+        lambda store: store.records.erase([2]),
         lambda store: store.change_passphrase("a new one"),
-        lambda store: store.backup(),
+        lambda store: store.backups.create(),
     ],
 )
 def test_a_full_disk_gives_a_clear_error_and_loses_nothing(store, change):
-    store.delete("a1")
+    store.records.delete("a1")
     before = clusters(store)
     with room_for(100_000):
         with pytest.raises(WriteError, match="Nothing was changed"):
             change(store)
         assert clusters(store) == before
     assert not list(store.path.parent.glob(".*"))
-    store.delete("d1")
+    store.records.delete("d1")
     store.close()
     with Store.open(store.path) as again:
         assert clusters(again) == {name: ids for name, ids in before.items() if ids != "d1"}

@@ -18,14 +18,24 @@ def test_every_released_format_opens(path, number, kind):
     with Store.open(path, PASSPHRASE) as store:
         assert store.encrypted == (kind == "encrypted")
         assert clusters(store) == {1: "a2 a3", 4: "b1 e1", 5: "b2", 7: "c1 d1 1"}
-        assert (store.cluster(6).id, store.cluster(9).id) == (7, 4)
-        assert [(str(one), one.note) for one in store.decisions([5])] == [("b1 and b2 are different", "twins")]
-        assert store.values("review") == {"place": 4, "skipped": [2]}
-        assert store.history()[-1].action == "build"
-        assert hits(store.search({"": [(Tag.SURNAME, "Quennell")]}, ruleset="test")) == ["d1", "1"]
-        assert hits(store.search_like(store.record("a2", "people").data, "people")) == ["a2", "a3"]
+        assert (store.clusters.get(6).id, store.clusters.get(9).id) == (7, 4)
+        assert [(str(one), one.note) for one in store.decisions.about([5])] == [
+            ("b1 and b2 are different", "twins")
+        ]
+        assert store.values.get("review") == {"place": 4, "skipped": [2]}
+        assert store.history.events()[-1].action == "build"
+        assert hits(store.search.by_fields({"": [(Tag.SURNAME, "Quennell")]}, ruleset="test")) == [
+            "d1",
+            "1",
+        ]
+        assert hits(store.search.like(store.records.get("a2", "people").data, "people")) == [
+            "a2",
+            "a3",
+        ]
 
-        blocks = [key.counts.tolist() for key in store.blocking_statistics()]
-        copy = store.put(store.record("c1", "people").values | {"Id": "c2"}, "people").after.record
+        blocks = [key.counts.tolist() for key in store.rulesets.blocking_statistics()]
+        copy = store.records.put(
+            store.records.get("c1", "people").values | {"Id": "c2"}, "people"
+        ).after.record
         assert (copy.internal_id, copy.cluster_id) == (10, 7)
-        assert [key.counts.tolist() for key in store.blocking_statistics()] == blocks
+        assert [key.counts.tolist() for key in store.rulesets.blocking_statistics()] == blocks

@@ -21,13 +21,18 @@ IDA = ["n", "Ida Nash", "2 Fore Street", "Looe", "PL13 1AA"]
 def test_deleting_over_a_fifth_needs_consent_and_makes_a_backup_first(path, passphrase):
     rows = rows_of(PEOPLE)
     with built(path, source(rows[:5]), passphrase=passphrase) as store:
-        assert store.refresh(store.preview_refresh(source(rows[:4]), delete_missing=True)).backup is None
+        assert (
+            store.refreshes.apply(
+                store.refreshes.preview(source(rows[:4]), delete_missing=True)
+            ).backup
+            is None
+        )
         before = clusters(store)
-        preview = store.preview_refresh(source(rows[:3]), delete_missing=True)
+        preview = store.refreshes.preview(source(rows[:3]), delete_missing=True)
         with pytest.raises(MassDeletionError, match="1 of the 4 records of people"):
-            store.refresh(preview)
-        assert (clusters(store), store.backups()) == (before, [])
-        backup = store.refresh(preview, allow_mass_deletion=True).backup
+            store.refreshes.apply(preview)
+        assert (clusters(store), store.backups.paths()) == (before, [])
+        backup = store.refreshes.apply(preview, allow_mass_deletion=True).backup
         assert clusters(store) == {1: "a1 a2 a3"}
     with Store.open(backup, passphrase) as earlier:
         assert (clusters(earlier), earlier.encrypted) == (before, bool(passphrase))
@@ -35,8 +40,8 @@ def test_deleting_over_a_fifth_needs_consent_and_makes_a_backup_first(path, pass
 
 def test_a_header_alone_never_empties_a_source(store):
     with pytest.raises(SamewiseError, match="no rows"):
-        store.preview_refresh(source([]), delete_missing=True)
-    assert not store.preview_refresh(source([])).changes_anything
+        store.refreshes.preview(source([]), delete_missing=True)
+    assert not store.refreshes.preview(source([])).changes_anything
 
 
 class WalkOfAllSources(Walk):
@@ -46,29 +51,41 @@ class WalkOfAllSources(Walk):
         files = {}
         columns = list(self.new_values())
         for name in self.world.layouts:
-            stored = {record: values for record, (of, values) in self.model.now.records.items() if of == name}
+            stored = {
+                record: values
+                for record, (of, values) in self.model.now.records.items()
+                if of == name
+            }
             rows = [self.new_values()]
             for record, values in stored.items():
                 if self.rng.random() < 0.2:
                     self.model.delete(record)
                 else:
                     rows.append(values | (self.world.values() if self.rng.random() < 0.4 else {}))
-            files[name] = source([[row[column] for column in columns] for row in rows], dict.fromkeys(columns))
+            files[name] = source(
+                [[row[column] for column in columns] for row in rows], dict.fromkeys(columns)
+            )
         for name, file in files.items():
             for row in file.table.to_pylist():
-                self.model.put(name, row, self.store.context, self.store.settings)
+                self.model.put(name, row, self.store.context, self.store.rulesets.default_settings)
 
-        preview = self.store.preview_refreshes(files, RefreshOptions(delete_missing=True, overwrite_corrections=True))
-        foreseen = self.store.snapshot_after(preview)
-        self.store.refresh(preview, allow_mass_deletion=True)
+        preview = self.store.refreshes.preview_several(
+            files, RefreshOptions(delete_missing=True, overwrite_corrections=True)
+        )
+        foreseen = self.store.refreshes.snapshot_after(preview)
+        self.store.refreshes.apply(preview, allow_mass_deletion=True)
         actual = self.store.snapshot()
         assert findings(foreseen) == findings(actual)
         assert foreseen.clusters.ids.tolist() == actual.clusters.ids.tolist()
-        assert [own.table for own in foreseen.records.sources] == [own.table for own in actual.records.sources]
+        assert [own.table for own in foreseen.records.sources] == [
+            own.table for own in actual.records.sources
+        ]
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SAMEWISE_WALKS", 4))))
-def test_a_refresh_of_several_sources_equals_a_rebuild_and_is_one_step_to_undo(path, monkeypatch, seed):
+def test_a_refresh_of_several_sources_equals_a_rebuild_and_is_one_step_to_undo(
+    path, monkeypatch, seed
+):
     if seed % 4 >= 2:
         monkeypatch.setattr(maintenance, "FEWEST_WORTH_REBUILDING", 0)
     rng = random.Random(seed)
@@ -103,21 +120,34 @@ def test_a_renamed_column_is_found_by_its_place_or_its_spelling(header, likely):
 def test_every_kind_of_change_says_what_it_did_and_the_log_says_the_same(store):
     next_month = source([*rows_of(PEOPLE.replace("regular", "lapsed"))[1:], ["m", *IDA[1:], ""]])
     changes = [
-        (lambda: store.put({"Id": "c1", "Notes": "x"}), "1 value changed; its cluster is unchanged"),
-        (lambda: store.decide(6, 7, False), "1 decision recorded"),
-        (lambda: store.withdraw(6, 7), "1 decision withdrawn"),
-        (lambda: store.merge([6, 7]), "1 decision recorded; clusters merged, and 1 record got another cluster ID"),
-        (store.undo, "1 decision withdrawn; clusters split, and 1 record got another cluster ID"),
-        (lambda: store.configure(learn=True), "no record got another cluster ID"),
         (
-            lambda: store.refresh(store.preview_refresh(next_month, delete_missing=True)).change,
+            lambda: store.records.put({"Id": "c1", "Notes": "x"}),
+            "1 value changed; its cluster is unchanged",
+        ),
+        (lambda: store.decisions.add(6, 7, False), "1 decision recorded"),
+        (lambda: store.decisions.withdraw(6, 7), "1 decision withdrawn"),
+        (
+            lambda: store.clusters.merge([6, 7]),
+            "1 decision recorded; clusters merged, and 1 record got another cluster ID",
+        ),
+        (
+            store.history.undo,
+            "1 decision withdrawn; clusters split, and 1 record got another cluster ID",
+        ),
+        (lambda: store.rulesets.configure(learn=True), "no record got another cluster ID"),
+        (
+            lambda: (
+                store.refreshes.apply(
+                    store.refreshes.preview(next_month, delete_missing=True)
+                ).change
+            ),
             "1 record added, 1 record updated, 1 record deleted",
         ),
-        (lambda: store.put(IDA), "joined"),
-        (lambda: store.delete("n"), "removed"),
-        (lambda: store.erase([7]), "1 record erased"),
-        (lambda: store.erase([]), "the records deleted earlier were erased"),
+        (lambda: store.records.put(IDA), "joined"),
+        (lambda: store.records.delete("n"), "removed"),
+        (lambda: store.records.erase([7]), "1 record erased"),
+        (lambda: store.records.erase([]), "the records deleted earlier were erased"),
     ]
     for make, summary in changes:
-        assert make().summary == store.history(1)[0].outcome == summary
-    assert store.put({"Id": "c1", "Notes": "x"}).summary.startswith("unchanged")
+        assert make().summary == store.history.events(1)[0].outcome == summary
+    assert store.records.put({"Id": "c1", "Notes": "x"}).summary.startswith("unchanged")

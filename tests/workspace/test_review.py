@@ -42,7 +42,7 @@ def store(tmp_path):
 
 
 def verdicts(store):
-    return {pair_of(decision): decision.same for decision in store.decisions()}
+    return {pair_of(decision): decision.same for decision in store.decisions.all()}
 
 
 def test_an_answer_is_stored_and_the_next_question_follows(store):
@@ -51,10 +51,10 @@ def test_an_answer_is_stored_and_the_next_question_follows(store):
     assert (first.question.names, sum(first.waiting)) == ("p3 and p1", 4)
     assert first.question.related == ((1, "Also matches A"),)
     after = review.decide(first.question.pair, False, "Rang them", GO)
-    assert [(str(decision), decision.note) for decision in store.decisions()] == [
+    assert [(str(decision), decision.note) for decision in store.decisions.all()] == [
         ("p1 and p3 are different", "Rang them")
     ]
-    assert store.record("p3").cluster_id == store.record("p2").cluster_id
+    assert store.records.get("p3").cluster_id == store.records.get("p2").cluster_id
     assert (after.question.pair, after.question.reason, sum(after.waiting)) == (
         (4, 5),
         Reason.POSSIBLE,
@@ -71,7 +71,7 @@ def test_undo_goes_back_through_decisions_and_skips(store):
     questions = [review.undo(GO).question for _ in range(3)]
     asked = [(question.pair, question.note) for question in questions]
     assert asked == [((6, 7), ""), ((4, 5), "second"), ((1, 3), "first")]
-    assert not store.decisions() and store.snapshot().clusters.ids.tolist() == ids
+    assert not store.decisions.all() and store.snapshot().clusters.ids.tolist() == ids
     with pytest.raises(SamewiseError, match="no answer to undo"):
         review.undo(GO)
 
@@ -80,15 +80,15 @@ def test_undo_leaves_alone_what_others_have_changed(store):
     review = Review(store)
     review.decide((4, 5), True, "", GO)
     review.decide((6, 7), True, "", GO)
-    store.put(["p8", "Tom Ash", "1 Mill Lane, Bath, BA1 1AA"])
+    store.records.put(["p8", "Tom Ash", "1 Mill Lane, Bath, BA1 1AA"])
     review.undo(GO)
     assert review.undo(GO).question.pair == (4, 5)
-    assert not store.decisions() and store.record("p8")
+    assert not store.decisions.all() and store.records.get("p8")
 
 
 def test_a_contradiction_is_refused_and_a_replacement_can_be_undone(store):
     review = Review(store)
-    store.decide(1, 2, False)
+    store.decisions.add(1, 2, False)
     review.decide((1, 3), True, "", GO)
     with pytest.raises(ContradictionError, match="p1 and p2 are different"):
         review.decide((2, 3), True, "", GO)
@@ -100,7 +100,7 @@ def test_a_contradiction_is_refused_and_a_replacement_can_be_undone(store):
 def test_the_question_on_the_screen_stays_when_a_riskier_one_appears(store):
     review = Review(store)
     review.decide((1, 3), False, "", GO)
-    store.withdraw(1, 3)
+    store.decisions.withdraw(1, 3)
     state = review.catch_up(GO)
     assert (state.question.pair, state.waiting[Reason.AMBIGUOUS], state.can_undo) == (
         (4, 5),
@@ -110,13 +110,13 @@ def test_the_question_on_the_screen_stays_when_a_riskier_one_appears(store):
 
 
 def test_a_suspended_decision_is_asked_first_and_an_answer_confirms_it(store):
-    store.decide(6, 7, True, note="Married")
-    store.put(["p7", "Tom Ash", "1 Mill Lane, Bath, BA1 1AA"])
+    store.decisions.add(6, 7, True, note="Married")
+    store.records.put(["p7", "Tom Ash", "1 Mill Lane, Bath, BA1 1AA"])
     review = Review(store)
     question = review.catch_up(GO).question
     assert (question.pair, question.reason, question.note) == ((6, 7), Reason.SUSPENDED, "Married")
     assert not review.decide(question.pair, True, question.note, GO).waiting[Reason.SUSPENDED]
-    assert store.record("p6").cluster_id == store.record("p7").cluster_id
+    assert store.records.get("p6").cluster_id == store.records.get("p7").cluster_id
 
 
 def test_the_place_survives_a_restart_and_is_sealed(tmp_path):

@@ -26,17 +26,17 @@ def survivors(store, **choices):
 
 
 def refresh(store, *rows):
-    store.refresh(store.preview_refresh(source("s", HEADER, *rows)))
+    store.refreshes.apply(store.refreshes.preview(source("s", HEADER, *rows)))
 
 
 def test_the_first_survivor_outlasts_newcomers_edits_and_reopening(tmp_path):
     with stored(tmp_path, "1 | a | Al Li | | |", "2 | a | Al Li | 5 | |") as store:
         refresh(store, "1 | a | Al Li | 5 | 6 |", "2 | a | A Li | | |", "3 | a | Mr Al Li | 7 | 8 | N")
-        store.put({"id": "4", "k": "a", "n": "Mr Al John Li", "x": "1", "y": "2", "Deceased": "N"})
+        store.records.put({"id": "4", "k": "a", "n": "Mr Al John Li", "x": "1", "y": "2", "Deceased": "N"})
     with Store.open(tmp_path / "s.samewise") as store:
         assert set(survivors(store).values()) == {"2"}
         assert set(survivors(store, keep=Rule(Pick.MOST_COMPLETE)).values()) == {"4"}
-        store.delete("2")
+        store.records.delete("2")
         assert set(survivors(store).values()) == {"1"}
 
 
@@ -48,16 +48,16 @@ def test_a_cluster_that_arrives_together_starts_with_its_most_complete_row(tmp_p
 
 def test_an_old_record_that_moves_in_is_a_newcomer_until_that_is_undone(tmp_path):
     with stored(tmp_path, "1 | a | Al Li | 1 | 2 |", "2 | a | Al Li | | |", "3 | b | Al Li | | |") as store:
-        store.put({"id": "1", "k": "b"})
+        store.records.put({"id": "1", "k": "b"})
         assert survivors(store) == {"1": "3", "2": "2", "3": "3"}
-        store.undo()
+        store.history.undo()
         assert survivors(store) == {"1": "1", "2": "1", "3": "3"}
 
 
 def test_a_survivor_who_dies_yields_to_the_living(tmp_path):
     with stored(tmp_path, "1 | a | Mr Thomas Ray | 1 | | N", "2 | a | Mrs Sue Ray | | | N") as store:
         assert survivors(store)["2"] == "1"
-        store.put({"id": "1", "Deceased": "Y"})
+        store.records.put({"id": "1", "Deceased": "Y"})
         assert survivors(store) == {"1": "2", "2": "2"}
 
 
@@ -78,7 +78,7 @@ def test_a_survivor_is_kept_while_it_is_in_its_cluster(seed, tmp_path):
         before = state()
         for _ in range(12):
             if chance.random() < 0.2:
-                store.delete(chance.choice(list(before)))
+                store.records.delete(chance.choice(list(before)))
             else:
                 refresh(store, *(" | ".join(row(number)) for number in chance.sample(range(16), chance.randint(1, 3))))
             after = state()

@@ -227,7 +227,7 @@ class SplitDialog(_ClusterDialog):
         """Split the cluster, and show the records that stay."""
         leaving = self._list.picked_rows()
         staying = np.setdiff1d(self.members, leaving)
-        split = partial(self.store.split, [self.snapshot.internal_ids[leaving].tolist()])
+        split = partial(self.store.clusters.split, [self.snapshot.internal_ids[leaving].tolist()])
         self.commit(split, int(staying[0]), "The cluster is split.")
 
     def _is_some_but_not_all(self, count: int) -> bool:
@@ -266,7 +266,7 @@ class MoveDialog(_ClusterDialog):
         row = self._list.picked_rows()[0]
         internal_id = int(self.snapshot.internal_ids[row])
         target_cluster = int(self.snapshot.clusters.ids[self._finder.row])
-        move = partial(self.store.move, internal_id, target_cluster)
+        move = partial(self.store.clusters.move, internal_id, target_cluster)
         self.commit(move, row, "The record is moved.")
 
 
@@ -296,5 +296,5 @@ class MergeDialog(_ClusterDialog):
     def submit(self) -> None:
         """Merge the two clusters, and show the result."""
         other_cluster = int(self.snapshot.clusters.ids[self._finder.row])
-        merge = partial(self.store.merge, [self.cluster, other_cluster])
+        merge = partial(self.store.clusters.merge, [self.cluster, other_cluster])
         self.commit(merge, int(self.members[0]), "The clusters are merged.")

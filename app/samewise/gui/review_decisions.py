@@ -104,7 +104,7 @@ class DecisionsDialog(Dialog):
         decision = self._listed[index]
 
         def withdraw(_replacing: bool) -> Change:
-            return store.withdraw(*pair_of(decision))
+            return store.decisions.withdraw(*pair_of(decision))
 
         def remove_from_list(_change: Change) -> None:
             self._decisions.remove(decision)

@@ -37,7 +37,7 @@ def result_basis(session: Session) -> Basis:
 
         decisions = Decisions()
         if store and snapshot:
-            decisions = in_force(snapshot, store.decisions())
+            decisions = in_force(snapshot, store.decisions.all())
 
         if ready and ready.records is matched.records and ready.context is matched.context:
             return ready, decisions

@@ -280,7 +280,7 @@ class ThresholdDialog(Dialog):
 
     def _apply_to_store(self, store: Store, settings: Settings) -> None:
         def change_settings(progress: Progress) -> Matched:
-            store.set_ruleset(settings, progress=progress)
+            store.rulesets.put(settings, progress=progress)
             return store.snapshot()
 
         session = self._session

@@ -135,6 +135,6 @@ class CompareDialog(Dialog):
         change_decisions(
             self._session,
             self,
-            lambda replacing: store.decide(left_id, right_id, same, replacing=replacing),
+            lambda replacing: store.decisions.add(left_id, right_id, same, replacing=replacing),
             lambda _result: self._session.announce("The decision is saved."),
         )

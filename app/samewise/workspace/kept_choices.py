@@ -29,7 +29,7 @@ class KeptChoices:
     @staticmethod
     def load(store: Store) -> KeptChoices:
         """Return the store's choices, or the defaults if it keeps none."""
-        saved = store.values(_NAME)
+        saved = store.values.get(_NAME)
         if not saved:
             return KeptChoices()
         rules = {column: _rule(rule) for column, rule in saved["rules"].items()}
@@ -38,7 +38,7 @@ class KeptChoices:
     def save(self, store: Store) -> None:
         """Replace the store's choices with these."""
         if self != KeptChoices.load(store):
-            store.set_values(_NAME, asdict(self))
+            store.values.update(_NAME, asdict(self))
 
     def under(self, export: Export) -> Export:
         """Return the export with these choices wherever it makes none of its own."""

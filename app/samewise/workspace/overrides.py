@@ -59,13 +59,13 @@ def rows_of(records: Records, overrides: Sequence[Override]) -> dict[Override, i
 
 
 def saved_overrides(store: Store) -> tuple[Override, ...]:
-    entries = sorted(store.values(_OVERRIDES).items(), key=lambda entry: entry[1]["order"])
+    entries = sorted(store.values.get(_OVERRIDES).items(), key=lambda entry: entry[1]["order"])
     return tuple(Override(**json.loads(cell), occurrence=0, value=saved["value"]) for cell, saved in entries)
 
 
 def save_overrides(store: Store, overrides: Sequence[Override]) -> None:
     """Each is tied to its record, so that erasing the record erases it."""
-    saved = store.values(_OVERRIDES)
+    saved = store.values.get(_OVERRIDES)
     order = max((entry["order"] for entry in saved.values()), default=0)
     entries: dict[str, object] = dict.fromkeys(saved)
     tied = {}
@@ -75,11 +75,11 @@ def save_overrides(store: Store, overrides: Sequence[Override]) -> None:
             entries.pop(cell, None)
             continue
         try:
-            tied[cell] = [store.record(one.unique_id, one.source).internal_id]
+            tied[cell] = [store.records.get(one.unique_id, one.source).internal_id]
         except NotFoundError:
             continue
         entries[cell] = {"order": (order := order + 1), "value": one.value}
-    store.set_values(_OVERRIDES, entries, tied)
+    store.values.update(_OVERRIDES, entries, tied)
 
 
 def write_overrides(path: Path, overrides: Sequence[Override], records: Records) -> int:

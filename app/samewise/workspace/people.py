@@ -7,12 +7,12 @@ email. Rows that cannot be told to be one person are taken for two, so nothing p
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 from rapidfuzz.distance import OSA
 
 from samewise.arrays import Bools, Ints
+from samewise.caches import personal_cache
 from samewise.columns import TextColumn, share_values
 from samewise.standardise.elements import Elements
 from samewise.standardise.lexicon import Lexicon
@@ -146,7 +146,7 @@ class _ForenameComparer:
         return Agreement.DOUBTFUL
 
 
-_forename_comparer = lru_cache(2)(_ForenameComparer)
+_forename_comparer = personal_cache(2)(_ForenameComparer)
 
 
 def _name_agreement(pairs: Subgroups, details: _Details, lexicon: Lexicon) -> tuple[Ints, Ints]:

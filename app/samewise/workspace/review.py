@@ -85,7 +85,7 @@ class Review:
         Raise ContradictionError if earlier decisions disagree, unless it is `replacing` them.
         """
         self._reload_if_changed(progress)
-        change = self.store.decide(*pair, same, note=note, replacing=replacing)
+        change = self.store.decisions.add(*pair, same, note=note, replacing=replacing)
 
         affected_ids: tuple[int, ...] = pair
         for replaced in change.withdrawn:
@@ -121,9 +121,9 @@ class Review:
             self._save_for_pairs(_SKIPPED, [answer.pair], None)
             self._skipped.discard(answer.pair)
         elif answer.store_can_undo:
-            self.store.undo()
+            self.store.history.undo()
         else:
-            self.store.withdraw(*answer.pair)
+            self.store.decisions.withdraw(*answer.pair)
             self._stop_using_store_undo()
 
         self._answers.pop()
@@ -148,7 +148,7 @@ class Review:
             self._seek_near_misses(progress)
 
         reason_name = None if reason is None else reason.name
-        self.store.set_values(_PLACE, {"only": reason_name})
+        self.store.values.update(_PLACE, {"only": reason_name})
         self._only = reason
         self._current_pair = None
         return self._state()
@@ -167,7 +167,7 @@ class Review:
                 for pair, decision in self._decided.items()
                 if affected.isdisjoint(pair)
             }
-            for decision in self.store.decisions(affected_ids):
+            for decision in self.store.decisions.about(affected_ids):
                 self._decided[pair_of(decision)] = decision
             self._update_queue(self.store.snapshot(self._snapshot), progress)
         return self.catch_up(progress)
@@ -180,10 +180,12 @@ class Review:
         self._unread_changes.clear()
 
         snapshot = self.store.snapshot(known or self._snapshot)
-        self._decided = {pair_of(decision): decision for decision in self.store.decisions()}
-        self._skipped = {_parse_pair(key) for key in self.store.values(_SKIPPED)}
-        self._notes = {_parse_pair(key): note for key, note in self.store.values(_NOTES).items()}
-        reason_name = self.store.values(_PLACE).get("only", "")
+        self._decided = {pair_of(decision): decision for decision in self.store.decisions.all()}
+        self._skipped = {_parse_pair(key) for key in self.store.values.get(_SKIPPED)}
+        self._notes = {
+            _parse_pair(key): note for key, note in self.store.values.get(_NOTES).items()
+        }
+        reason_name = self.store.values.get(_PLACE).get("only", "")
         self._only = Reason.__members__.get(reason_name)
 
         self._answers = [answer for answer in self._answers if self._is_still_stored(answer)]
@@ -237,7 +239,7 @@ class Review:
         The value is tied to the pair's records, so that erasing either record erases it.
         """
         pair_by_key = {f"{first} {second}": (first, second) for first, second in pairs}
-        self.store.set_values(name, dict.fromkeys(pair_by_key, value), pair_by_key)
+        self.store.values.update(name, dict.fromkeys(pair_by_key, value), pair_by_key)
 
     def _state(self) -> ReviewState:
         """Choose the question to ask, and return it with the counts."""
@@ -338,7 +340,7 @@ def decisions_about(store: Store, snapshot: Snapshot, row: int) -> Decisions:
     """Return the decisions in force about a row's cluster, which are enough to explain it."""
     cluster_ids = snapshot.clusters.ids
     member_ids = snapshot.internal_ids[cluster_ids == cluster_ids[row]]
-    return in_force(snapshot, store.decisions(member_ids.tolist()))
+    return in_force(snapshot, store.decisions.about(member_ids.tolist()))
 
 
 def _rows_of_pairs(snapshot: Snapshot, pairs: Iterable[Pair]) -> Ints:

@@ -27,7 +27,7 @@ class KeptExample:
 def store_examples(store: Store) -> list[KeptExample]:
     """Return the examples that a store holds."""
     examples = []
-    for entry in store.values(_STORED_NAME).values():
+    for entry in store.values.get(_STORED_NAME).values():
         example = parse_examples(entry["example"])[0]
         examples.append(KeptExample(example, tuple(entry["records"])))
     return examples
@@ -47,7 +47,7 @@ def rewrite_store_examples(
         key = _entry_key(stored)
         entries[key] = {"example": dump_examples([stored.example]), "records": stored.records}
         records[key] = stored.records
-    store.set_values(_STORED_NAME, entries, records)
+    store.values.update(_STORED_NAME, entries, records)
 
 
 def _entry_key(stored: KeptExample) -> str:

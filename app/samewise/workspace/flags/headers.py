@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 from enum import Enum, auto
-from functools import lru_cache
 
+from samewise.caches import personal_cache
 from samewise.workspace.export_spec import FlagKind
 from samewise.workspace.flags import phrases
 from samewise.workspace.flags.facts import Fact, channels_in, plain_words
@@ -197,7 +197,7 @@ _LIST = re.compile(r"\b(?:notes?|comments?|remarks?|tags|codes|flags|labels|grou
 _DATED = re.compile(rf"\b{_DATE_WORD}\b|date$|^dateof|datum|\bdod\b|\b(?:on|at|since|am|le|op)$")
 
 
-@lru_cache(maxsize=4096)
+@personal_cache(4096)
 def read_header(header: str) -> Header:
     """Return the meaning of a column's header."""
     words = plain_words(header)
