@@ -4,10 +4,10 @@ import json
 
 import numpy as np
 
+from samewise.approaches.rules.settings import RuleSettings
 from samewise.jobs.steps import prepare
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import match
-from samewise.matching.settings import RuleSettings
 from samewise.progress import Progress
 from samewise.rules.key_files import parse_keys
 from samewise.rules.ruleset import parse_rules

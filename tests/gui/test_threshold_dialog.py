@@ -6,7 +6,6 @@ from gui.driving import cells
 from samewise.gui.automated_evidence import EvidenceChart
 from samewise.gui.data_menu import SAMPLE
 from samewise.matching.automated import Automated
-from samewise.matching.thresholds import threshold_of
 from samewise.store.store import Store
 from samewise.workspace.summary import Summary
 from scenario_samples import custom, entity
@@ -46,7 +45,7 @@ def test_the_effect_that_is_shown_is_applied_and_a_new_run_gives_it_too(app, set
     assert app.session.matched is before
     app.click("Apply")
     applied = app.session.matched
-    assert (Summary.of(applied).duplicates, threshold_of(applied.judge), app.session.stale) == (
+    assert (Summary.of(applied).duplicates, applied.judge.threshold, app.session.stale) == (
         shown,
         100,
         False,
@@ -82,7 +81,7 @@ def test_a_store_keeps_the_new_threshold_and_its_decisions(app, tmp_path):
         app.click("Apply")
         assert (
             store.rulesets.default_settings.threshold
-            == threshold_of(app.session.matched.judge)
+            == app.session.matched.judge.threshold
             == 95
         )
         assert Summary.of(store.snapshot()).duplicates == shown
@@ -109,6 +108,6 @@ def test_the_rules_page_runs_each_approach_and_follows_its_threshold(app, approa
     app.click("Apply")
     assert (
         page.editors.currentWidget().settings().threshold
-        == threshold_of(app.session.matched.judge)
+        == app.session.matched.judge.threshold
         == 96
     )

@@ -243,7 +243,7 @@ def test_custom_scores_equal_a_slow_oracle(chosen, rows, threshold):
             level = max(level, 1)
         assert verdicts.level[place] == level
         assert not best or scores[verdicts.scenario[place]] == pytest.approx(best, abs=0.011)
-    told = judge.evidence(Pairs(prepared.comparer, left[-1:], right[-1:]))[0]
+    told = judge.evidence(Pairs(prepared.comparer, left[-1:], right[-1:]))
     assert (0 if told.failure else told.score) == pytest.approx(max(scores), abs=0.011)
 
 

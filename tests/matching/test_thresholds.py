@@ -5,7 +5,7 @@ from samewise.jobs.steps import find_duplicates, prepare
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import match
 from samewise.matching.saved_settings import settings_from_json
-from samewise.matching.thresholds import ScoredPairs, threshold_of, with_threshold
+from samewise.matching.thresholds import ScoredPairs
 from samewise.progress import Progress
 from samewise.rules.plan import NO_MATCH
 from samewise.sources.records import Records
@@ -33,9 +33,9 @@ def test_a_moved_threshold_gives_what_a_new_run_gives(saved):
     pairs, duplicates = ScoredPairs.of(matched, prepared, decisions), []
     for threshold in (pairs.lowest, 60, 85, 95, 100):
         moved = pairs.at(threshold, Progress())
-        fresh = match(prepared, with_threshold(matched.settings, threshold), Progress(), decisions)
+        fresh = match(prepared, matched.settings.with_threshold(threshold), Progress(), decisions)
         assert described(moved.clusters) == described(fresh.clusters)
-        assert (moved.settings, threshold_of(moved.judge)) == (fresh.settings, threshold)
+        assert (moved.settings, moved.judge.threshold) == (fresh.settings, threshold)
         effect = pairs.effect(threshold, moved)
         assert effect.duplicates == len(records) - len(set(fresh.clusters.ids))
         assert effect.clusters == len(set(fresh.clusters.ids[fresh.clusters.status < NO_MATCH]))
@@ -45,4 +45,4 @@ def test_a_moved_threshold_gives_what_a_new_run_gives(saved):
 
 
 def test_rules_have_no_threshold():
-    assert threshold_of(find_duplicates(sample_records(), load_preset("GBR_Contact_Default")).judge) is None
+    assert find_duplicates(sample_records(), load_preset("GBR_Contact_Default")).judge.threshold is None

@@ -2,152 +2,139 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from samewise.gui.theme import colours, tint
 from samewise.gui.widgets import Label, column, plain_tip
-from samewise.matching.automated_judge import AutomatedJudge
-from samewise.matching.comparing import Pairs
-from samewise.matching.scenario_judges import ScenarioEvidence, ScenarioJudge
+from samewise.matching.evidence import Bar, Chart
 
 if TYPE_CHECKING:
-    from samewise.matching.automated_judge import Evidence
     from samewise.matching.prepared import Prepared
     from samewise.matching.settings import Settings
 
+# These are in pixels.
+_USUAL_WIDTH = 260
 _BAR_HEIGHT = 6
-_IDENTICAL = "Score 100: the records are equal once standardised."
-_WEIGHTS_KEY = "Bars to the right speak for a match, and to the left against. Each point doubles or halves the odds."
-
-
-class Line(NamedTuple):
-    """`length` is a share of the longest bar, and is negative for one that runs to the left."""
-
-    label: str
-    outcome: str
-    figure: str
-    length: float
-    favourable: bool
+_BAR_RADIUS = 2
+_GAP_ABOVE_BAR = 2
+_GAP_BELOW_BAR = 6
+_GAP_AFTER_TEXT = 8
+_GAP_BEFORE_FIGURE = 10
 
 
 class EvidenceChart(QWidget):
-    """It is blank for rules, which have no scores."""
+    """Shows the chart that a judge gives for a pair. It is blank if the judge gives no scores."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.verdict, self.key = Label(wrap=True), Label(role="muted", wrap=True)
+        self.verdict = Label(wrap=True)
+        self.key = Label(role="muted", wrap=True)
         self.bars = EvidenceBars()
         self.setLayout(column(self.verdict, self.bars, self.key, gap=6))
         self.clear()
 
     def clear(self) -> None:
-        self._show("", [], "")
+        """Show nothing."""
+        self._show(Chart())
 
-    def show_pair(self, prepared: Prepared, settings: Settings, left_row: int, right_row: int) -> None:
-        """The settings are a result's, and so are fitted. The rows are those of `prepared`."""
-        judge = settings.judge(prepared.elements.supplied)
-        pair = Pairs(prepared.comparer, np.array([left_row]), np.array([right_row]))
-        if isinstance(judge, AutomatedJudge):
-            self._show_weights(judge.evidence(pair), judge.threshold)
-        elif isinstance(judge, ScenarioJudge):
-            self._show_scenario(judge.evidence(pair)[0], judge.threshold)
+    def show_pair(
+        self, prepared: Prepared, settings: Settings, left_row: int, right_row: int
+    ) -> None:
+        """Show what fitted settings make of two rows of the prepared records."""
+        evidence = settings.evidence(prepared, left_row, right_row)
+        if evidence:
+            self._show(evidence.chart())
         else:
             self.clear()
 
-    def _show_weights(self, evidence: Evidence, threshold: float) -> None:
-        weights = [("Two records at random", "", evidence.prior)]
-        weights += [(clue.label, clue.outcome, clue.weight) for clue in evidence.clues]
-        longest = max(1.0, *(abs(weight) for _, _, weight in weights))
-        lines = [
-            Line(label, outcome, _signed(weight), weight / longest, round(weight, 1) >= 0)
-            for label, outcome, weight in weights
-        ]
-        verdict = evidence.held_back or _scored(evidence.score, threshold)
-        self._show(_IDENTICAL if evidence.identical else verdict, lines, _WEIGHTS_KEY, two_sided=True)
-
-    def _show_scenario(self, evidence: ScenarioEvidence, threshold: float) -> None:
-        lines = [
-            Line(
-                one.label if one.weight is None else f"{one.label} (weight {one.weight:g})",
-                "",
-                one.outcome,
-                (one.similarity or 0) / 100,
-                one.passed,
-            )
-            for one in evidence.findings
-        ]
-        if not evidence.findings:
-            self._show(_IDENTICAL, [], "")
-        elif evidence.failure:
-            self._show(f"No scenario holds. In “{evidence.name}”: {evidence.failure}", lines, "")
-        else:
-            self._show(f"{_scored(evidence.score, threshold)} By the scenario “{evidence.name}”.", lines, "")
-
-    def _show(self, verdict: str, lines: list[Line], key: str, *, two_sided: bool = False) -> None:
-        self.bars.set_lines(lines, two_sided)
-        for label, text in ((self.verdict, verdict), (self.key, key)):
+    def _show(self, chart: Chart) -> None:
+        self.bars.set_lines(chart.bars, chart.two_sided)
+        for label, text in ((self.verdict, chart.verdict), (self.key, chart.legend)):
             label.setText(text)
             label.setVisible(bool(text))
 
 
-def _signed(weight: float) -> str:
-    return f"{weight:+.1f}".replace("-", "\N{MINUS SIGN}") if round(weight, 1) else "0"
-
-
-def _scored(score: float, threshold: float) -> str:
-    return f"Score {score:.4g}: {'at or above' if score >= threshold else 'below'} the threshold of {threshold:g}."
-
-
 class EvidenceBars(QWidget):
-    """Each line of text stands over its bar, so that the chart suits a narrow panel."""
+    """Draws each bar under its line of text, so that the chart suits a narrow panel."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.lines: list[Line] = []
+        self.lines: list[Bar] = []
         self._two_sided = False
         self.setAccessibleName("Evidence of each field")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
-    def set_lines(self, lines: list[Line], two_sided: bool) -> None:
-        self.lines, self._two_sided = lines, two_sided
-        told = "\n".join(f"{line.label}: {', '.join(filter(None, (line.outcome, line.figure)))}" for line in lines)
-        self.setAccessibleDescription(told)
-        self.setToolTip(plain_tip(told))
+    def set_lines(self, lines: Sequence[Bar], two_sided: bool) -> None:
+        """Show these bars, from the middle if they are two-sided and otherwise from the left."""
+        self.lines = list(lines)
+        self._two_sided = two_sided
+        description = "\n".join(_describe(line) for line in lines)
+        self.setAccessibleDescription(description)
+        self.setToolTip(plain_tip(description))
         self.updateGeometry()
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(260, self._line_height() * len(self.lines))
-
-    def _line_height(self) -> int:
-        return self.fontMetrics().height() + _BAR_HEIGHT + 8
+        """Ask for the height that all the lines need."""
+        return QSize(_USUAL_WIDTH, self._line_height() * len(self.lines))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        metrics, theme, width = self.fontMetrics(), colours(), self.width()
-        zero = width / 2 if self._two_sided else 0
+        """Draw each line's text and its bar."""
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for place, line in enumerate(self.lines):
-                area = QRect(0, place * self._line_height(), width, metrics.height())
-                colour = theme.success if line.favourable else theme.error
-                painter.setPen(QColor(colour if line.length or not line.favourable else theme.muted))
-                painter.drawText(area, Qt.AlignmentFlag.AlignRight, line.figure)
-                area.setRight(width - metrics.horizontalAdvance(line.figure) - 10)
-                for text, ink in ((line.label, theme.text), (line.outcome, theme.muted)):
-                    elided = metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, area.width())
-                    painter.setPen(QColor(ink))
-                    painter.drawText(area, Qt.AlignmentFlag.AlignLeft, elided)
-                    area.setLeft(area.left() + metrics.horizontalAdvance(elided) + 8)
-                top = area.top() + metrics.height() + 2
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(tint(theme.outline, 0.35))
-                painter.drawRoundedRect(QRectF(0, top, width, _BAR_HEIGHT), 2, 2)
-                painter.setBrush(tint(colour, 0.85))
-                painter.drawRoundedRect(QRectF(zero, top, (width - zero) * line.length, _BAR_HEIGHT).normalized(), 2, 2)
-                if self._two_sided:
-                    painter.fillRect(QRectF(zero - 0.5, top - 1, 1, _BAR_HEIGHT + 2), QColor(theme.muted))
+            for index, line in enumerate(self.lines):
+                top = index * self._line_height()
+                self._paint_text(painter, line, top)
+                self._paint_bar(painter, line, top + self.fontMetrics().height() + _GAP_ABOVE_BAR)
+
+    def _line_height(self) -> int:
+        return self.fontMetrics().height() + _GAP_ABOVE_BAR + _BAR_HEIGHT + _GAP_BELOW_BAR
+
+    def _paint_text(self, painter: QPainter, line: Bar, top: int) -> None:
+        """Draw the figure on the right, then as much of the label and the outcome as fits."""
+        metrics = self.fontMetrics()
+        theme = colours()
+        area = QRect(0, top, self.width(), metrics.height())
+
+        is_neutral = line.favourable and not line.length
+        painter.setPen(QColor(theme.muted if is_neutral else _colour(line)))
+        painter.drawText(area, Qt.AlignmentFlag.AlignRight, line.figure)
+        area.setRight(self.width() - metrics.horizontalAdvance(line.figure) - _GAP_BEFORE_FIGURE)
+
+        for text, colour in ((line.label, theme.text), (line.outcome, theme.muted)):
+            single_line = " ".join(text.split())
+            elided = metrics.elidedText(single_line, Qt.TextElideMode.ElideRight, area.width())
+            painter.setPen(QColor(colour))
+            painter.drawText(area, Qt.AlignmentFlag.AlignLeft, elided)
+            area.setLeft(area.left() + metrics.horizontalAdvance(elided) + _GAP_AFTER_TEXT)
+
+    def _paint_bar(self, painter: QPainter, line: Bar, top: int) -> None:
+        """Draw a faint track, the bar over it, and a mark at zero if that is in the middle."""
+        theme = colours()
+        width = self.width()
+        zero = width / 2 if self._two_sided else 0
+        track = QRectF(0, top, width, _BAR_HEIGHT)
+        bar = QRectF(zero, top, (width - zero) * line.length, _BAR_HEIGHT).normalized()
+
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint(theme.outline, 0.35))
+        painter.drawRoundedRect(track, _BAR_RADIUS, _BAR_RADIUS)
+        painter.setBrush(tint(_colour(line), 0.85))
+        painter.drawRoundedRect(bar, _BAR_RADIUS, _BAR_RADIUS)
+        if self._two_sided:
+            painter.fillRect(QRectF(zero - 0.5, top - 1, 1, _BAR_HEIGHT + 2), QColor(theme.muted))
+
+
+def _colour(line: Bar) -> str:
+    return colours().success if line.favourable else colours().error
+
+
+def _describe(line: Bar) -> str:
+    """Return a line as text, for a tooltip or a screen reader."""
+    findings = [text for text in (line.outcome, line.figure) if text]
+    return f"{line.label}: {', '.join(findings)}"

@@ -19,7 +19,6 @@ from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Choice, EmptyState, PageHeader, boxed, button, column, named, row
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import Matched
-from samewise.matching.settings import RuleJudge
 from samewise.progress import Progress
 from samewise.wording import counted
 from samewise.workspace.review import Review
@@ -170,7 +169,7 @@ class ReviewPage(Page):
             if count:
                 title = f"{counted(count, 'doubtful pair')} to review"
             full_advice = advice
-            if isinstance(matched.judge, RuleJudge):
+            if not matched.judge.keeps_near_misses:
                 full_advice += " Near misses may add to these."
             self._show_message(title, full_advice, "start")
 

@@ -21,7 +21,7 @@ from samewise.gui.threshold_histogram import HIGHEST_SCORE, ThresholdSlider
 from samewise.gui.widgets import Label, column, named, row, scrolling
 from samewise.matching.engine import Matched
 from samewise.matching.settings import Settings
-from samewise.matching.thresholds import Effect, ScoredPairs, threshold_of, with_threshold
+from samewise.matching.thresholds import Effect, ScoredPairs
 from samewise.progress import Progress
 from samewise.wording import counted
 
@@ -75,7 +75,7 @@ class ThresholdButton(QPushButton):
         usable = (
             matched is not None
             and isinstance(matched.settings, self._kind)
-            and threshold_of(matched.judge) is not None
+            and matched.judge.gives_scores
         )
         self.setEnabled(usable)
         if usable:
@@ -105,7 +105,7 @@ class ThresholdDialog(Dialog):
         self._session = session
         self._matched = matched
         self._work = Latest(session.tasks)
-        self._current_threshold = threshold_of(matched.judge) or 0
+        self._current_threshold = matched.judge.threshold or 0
         self._previewed_threshold = self._current_threshold
 
         # These are None until a worker thread has worked them out.
@@ -260,7 +260,7 @@ class ThresholdDialog(Dialog):
         _score, _outcome, link = self._examples_model.rows[index]
         left = int(pairs.links.left[link])
         right = int(pairs.links.right[link])
-        settings = with_threshold(pairs.matched.settings, self._previewed_threshold)
+        settings = pairs.matched.settings.with_threshold(self._previewed_threshold)
         self._records.show_records(pairs.matched.records, np.array([left, right]))
         self.chart.show_pair(pairs.prepared, settings, left, right)
 
@@ -270,7 +270,7 @@ class ThresholdDialog(Dialog):
         threshold = self.slider.value()
         store = store_behind(self._session)
         if store:
-            self._apply_to_store(store, with_threshold(self._matched.settings, threshold))
+            self._apply_to_store(store, self._matched.settings.with_threshold(threshold))
         elif self._previewed_result:
             self._apply_to_session(self._previewed_result)
         else:
@@ -297,7 +297,7 @@ class ThresholdDialog(Dialog):
 
         # The choice may be settings that learn afresh on each run, or that were edited since.
         if isinstance(choice, type(result.settings)):
-            session.choose(with_threshold(choice, threshold))
+            session.choose(choice.with_threshold(threshold))
         session.set_matched(result, fresh=was_fresh)
 
         duplicates = len(result.clusters) - len(np.unique(result.clusters.ids))

@@ -161,7 +161,7 @@ class WhyPanel(QWidget):
 def _points_to_show(explanation: Explanation) -> list[Point]:
     """Return the top lines of the rule tree, leaving out evidence, which the chart shows."""
     points = rule_tree(explanation)
-    if not explanation.evidence:
+    if explanation.steps or not explanation.evidence:
         return points
     if explanation.never:
         return points[:1]

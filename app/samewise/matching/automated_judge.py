@@ -1,124 +1,184 @@
-"""Scores and levels from a learned model, and the evidence behind a score."""
+"""Scores and levels from a learned model, in the manner of Fellegi and Sunter.
+
+The model knows several kinds of pair that are not duplicates, such as relatives and strangers. For
+each kind it keeps the odds against a match, which every field multiplies by its own odds. The score
+is the probability of a match, as a percentage.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from samewise.approaches.automated.evidence import Clue, WeightEvidence
 from samewise.arrays import Floats
 from samewise.matching.automated_fields import BLANK, Field, Role
 from samewise.matching.automated_model import Model, prior_odds_against, weighers_of
 from samewise.matching.comparing import Pairs
 from samewise.matching.identity import TOP_SCORE, Identity, levels_of
 from samewise.matching.settings import Judge, Verdicts
-from samewise.rules.plan import Named
+from samewise.rules.plan import Named, Node
 
 LOWEST_KEPT = 3.0
-_NEVER_ENOUGH = 100
-_NAME = {Role.FORENAME, Role.SURNAME}
+_HIGHEST_ODDS_KEPT = 100 / LOWEST_KEPT - 1
+# An outcome that bars a match asks for this many agreeing themes, which no pair has.
+_UNREACHABLE_THEMES = 100
+_HIGHEST_BIT = 62
+_NAME_ROLES = {Role.FORENAME, Role.SURNAME}
 
 
-@dataclass(frozen=True)
-class Clue:
-    """`weight` is in bits: each doubles the odds, or if negative halves them."""
+def theme_bits(fields: Sequence[Field]) -> list[int]:
+    """Return a bit for each field, which stands for its theme: a thing that records can agree on.
 
-    label: str
-    outcome: str
-    weight: float
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """The prior and the clues add up to the odds of `score`, in bits, unless `held_back` says why the score is 0.
-
-    Records that are `identical` score 100 whatever the clues.
+    A forename and a surname share a bit, because they are one theme.
     """
-
-    prior: float
-    clues: tuple[Clue, ...]
-    score: float
-    held_back: str
-    identical: bool = False
-
-
-def themes(fields: Sequence[Field]) -> list[int]:
-    """A bit for each thing that two records can agree on. A forename and a surname are one thing."""
-    names = [Role.SURNAME if field.role in _NAME else field.label for field in fields]
-    return [1 << min(names.index(name), 62) for name in names]
+    themes = [Role.SURNAME if field.role in _NAME_ROLES else field.label for field in fields]
+    return [1 << min(themes.index(theme), _HIGHEST_BIT) for theme in themes]
 
 
 class AutomatedJudge(Judge):
-    scenario_names = ("Automated",)
+    """Scores pairs by the model. A pair scores 0 unless it agrees on enough themes."""
 
-    def __init__(self, model: Model, fields: Sequence[Field], threshold: float, identity: Identity) -> None:
+    scenario_names = ("Automated",)
+    threshold: float
+    lowest_kept = LOWEST_KEPT
+
+    def __init__(
+        self, model: Model, fields: Sequence[Field], threshold: float, identity: Identity
+    ) -> None:
+        self._model = model
+        self._identity = identity
+        self._weighers = weighers_of(model, fields)
+        self._theme_bits = theme_bits([weigher.field for weigher in self._weighers])
+        self._themes_needed = 1 if model.bare else 2
+        self._best_odds_to_come = self._find_best_odds_to_come()
+
+        self.threshold = threshold
         self.keys = (*model.keys, *identity.keys)
         self.warnings = model.warnings
-        self.threshold = threshold
-        self._identity = identity
-        self._model = model
-        self._weighers = weighers_of(model, fields)
-        self._themes = themes([weigher.field for weigher in self._weighers])
-        self._themes_needed = 1 if model.bare else 2
         self.nodes = tuple(node for weigher in self._weighers for node in weigher.field.nodes)
-        self.nevers = tuple(
-            Named(f"{weigher.field.label}: {weigher.model.outcomes[cell].lower()}", 0, weigher.field.reaching(cell))
-            for weigher in self._weighers
-            for cell in weigher.model.bars
-        )
-        self._best_to_come = [np.ones(len(model.kinds) - 1)]
-        for weigher in self._weighers[:0:-1]:
-            self._best_to_come.insert(0, self._best_to_come[0] * weigher.least_odds_against)
+        self.nevers = self._barring_outcomes()
+
+    def _barring_outcomes(self) -> tuple[Node, ...]:
+        """Return a test for each outcome that duplicates hardly ever have."""
+        tests = []
+        for weigher in self._weighers:
+            for cell in weigher.model.bars:
+                name = f"{weigher.field.label}: {weigher.model.outcomes[cell].lower()}"
+                tests.append(Named(name, 0, weigher.field.reaching(cell)))
+        return tuple(tests)
+
+    def _find_best_odds_to_come(self) -> list[Floats]:
+        """Return, for each field, the lowest odds against that the later fields can give."""
+        best: list[Floats] = [np.ones(len(self._model.kinds) - 1)]
+        for weigher in reversed(self._weighers[1:]):
+            best.insert(0, best[0] * weigher.least_odds_against)
+        return best
+
+    @property
+    def traced_nodes(self) -> tuple[Node, ...]:
+        """None is traced, because the weights in the evidence explain a score."""
+        return ()
 
     def verdicts(self, pairs: Pairs) -> Verdicts:
-        score = self.scores(pairs)
-        exact = self._identity.exact(pairs, score)
-        score[exact] = TOP_SCORE
-        level = levels_of(score, exact, max(self.threshold, LOWEST_KEPT))
-        return Verdicts(level, score, np.zeros(len(score), np.int8))
+        """Score each pair by the model, except that an Exact pair has the top score."""
+        scores = self.scores(pairs)
+        exact = self._identity.exact(pairs, scores)
+        scores[exact] = TOP_SCORE
+        levels = levels_of(scores, exact, max(self.threshold, LOWEST_KEPT))
+        return Verdicts(levels, scores, np.zeros(len(scores), np.int8))
 
     def scores(self, pairs: Pairs) -> Floats:
-        """A pair is dropped as soon as the fields still to come could not bring it up to a score worth keeping."""
+        """Return the model's score for each pair, or 0 where it is not worth keeping."""
         among = np.arange(len(pairs))
-        against = np.repeat(prior_odds_against(self._model)[:, None], len(among), axis=1)
-        agreed, needed = np.zeros(len(among), np.int64), np.full(len(among), self._themes_needed)
-        for weigher, theme, best_to_come in zip(self._weighers, self._themes, self._best_to_come, strict=False):
-            outcomes = weigher.field.outcomes(pairs, among)
-            against *= weigher.odds_against(outcomes)
-            agreed |= (weigher.agrees * theme).take(outcomes.cells)
-            needed += (weigher.doubts + _NEVER_ENOUGH * weigher.bars).take(outcomes.cells)
-            hopeful = np.flatnonzero((against * best_to_come[:, None]).sum(axis=0) <= 100 / LOWEST_KEPT - 1)
-            if len(hopeful) < len(among):
-                among, agreed, needed = among.take(hopeful), agreed.take(hopeful), needed.take(hopeful)
-                against = against.take(hopeful, axis=1)
-        found = np.round(100 / (1 + against.sum(axis=0)), 2)
-        score = np.zeros(len(pairs), np.float32)
-        score[among] = found * (np.bitwise_count(agreed) >= needed)
-        return score
+        # This has a row for each kind of pair but duplicates, and a column for each pair.
+        odds_against = np.repeat(prior_odds_against(self._model)[:, None], len(among), axis=1)
+        agreed_bits = np.zeros(len(among), np.int64)
+        themes_needed = np.full(len(among), self._themes_needed)
 
-    def evidence(self, pair: Pairs) -> Evidence:
-        """Each field is weighed against strangers. A last clue allows for the pair being of another kind."""
-        against = prior_odds_against(self._model)
-        prior = -float(np.log2(against[-1]))
-        clues, agreed, needed, held_back = [], 0, self._themes_needed, ""
-        for weigher, theme in zip(self._weighers, self._themes, strict=True):
+        for index, weigher in enumerate(self._weighers):
+            outcomes = weigher.field.outcomes(pairs, among)
+            odds_against *= weigher.odds_against(outcomes)
+
+            # These two small tables have an entry for each outcome of the field.
+            bit_by_outcome = np.where(weigher.agrees, self._theme_bits[index], 0)
+            more_needed = weigher.doubts + np.where(weigher.bars, _UNREACHABLE_THEMES, 0)
+            agreed_bits |= bit_by_outcome.take(outcomes.cells)
+            themes_needed += more_needed.take(outcomes.cells)
+
+            # Drop a pair as soon as the later fields could not make it worth keeping.
+            best_case = (odds_against * self._best_odds_to_come[index][:, None]).sum(axis=0)
+            hopeful = np.flatnonzero(best_case <= _HIGHEST_ODDS_KEPT)
+            if len(hopeful) < len(among):
+                among = among.take(hopeful)
+                agreed_bits = agreed_bits.take(hopeful)
+                themes_needed = themes_needed.take(hopeful)
+                odds_against = odds_against.take(hopeful, axis=1)
+
+        percentages = np.round(100 / (1 + odds_against.sum(axis=0)), 2)
+        agrees_enough = np.bitwise_count(agreed_bits) >= themes_needed
+        scores = np.zeros(len(pairs), np.float32)
+        scores[among] = np.where(agrees_enough, percentages, 0)
+        return scores
+
+    def evidence(self, pair: Pairs) -> WeightEvidence:
+        """Weigh each field against strangers. A last clue allows for the other kinds of pair."""
+        # Strangers are the last kind.
+        odds_against = prior_odds_against(self._model)
+        prior = -float(np.log2(odds_against[-1]))
+
+        clues = []
+        cells = []
+        for weigher in self._weighers:
             outcomes = weigher.field.outcomes(pair, np.arange(1))
-            odds, cell = weigher.odds_against(outcomes)[:, 0], int(outcomes.cells[0])
-            against = against * odds
+            field_odds = weigher.odds_against(outcomes)[:, 0]
+            odds_against = odds_against * field_odds
+            cell = int(outcomes.cells[0])
             outcome = "Not given" if cell == BLANK else weigher.model.outcomes[cell]
-            clues.append(Clue(weigher.field.label, outcome, float(np.log2(1 / odds[-1]))))
-            agreed |= theme * int(weigher.agrees[cell])
-            needed += int(weigher.doubts[cell])
-            if weigher.bars[cell]:
-                held_back = f"{weigher.field.label}: {outcome.lower()}. Duplicates in this file hardly ever differ so."
-        likeliest = self._model.kinds[1 + int(against[:-1].argmax())]
-        clues.append(Clue("Other explanations", f"Could be {likeliest}", float(np.log2(against[-1] / against.sum()))))
+            clues.append(Clue(weigher.field.label, outcome, float(np.log2(1 / field_odds[-1]))))
+            cells.append(cell)
+
+        held_back = ""
+        if odds_against.sum() <= _HIGHEST_ODDS_KEPT:
+            held_back = self._why_held_back(cells, clues)
+        clues.append(self._other_explanations(odds_against))
+
         if self._identity.identical(pair):
-            return Evidence(prior, tuple(clues), TOP_SCORE, "", identical=True)
-        if agreed.bit_count() < needed and not held_back:
-            held_back = (
-                f"These records would have to agree on {needed} things. A name counts as one, as does an address."
+            return WeightEvidence(prior, tuple(clues), TOP_SCORE, self.threshold, identical=True)
+        score = float(self.verdicts(pair).score[0])
+        return WeightEvidence(prior, tuple(clues), score, self.threshold, held_back)
+
+    def _other_explanations(self, odds_against: Floats) -> Clue:
+        """Return the weight lost because the pair may be neither duplicates nor strangers."""
+        # The odds leave out the model's first kind, which is duplicates.
+        likeliest = self._model.kinds[1 + int(odds_against[:-1].argmax())]
+        weight = float(np.log2(odds_against[-1] / odds_against.sum()))
+        return Clue("Other explanations", f"Could be {likeliest}", weight)
+
+    def _why_held_back(self, cells: list[int], clues: list[Clue]) -> str:
+        """Return why a pair with these outcomes scores 0 whatever its odds, or ""."""
+        barring_clues = []
+        agreed_bits = 0
+        themes_needed = self._themes_needed
+        for index, weigher in enumerate(self._weighers):
+            cell = cells[index]
+            if weigher.bars[cell]:
+                barring_clues.append(clues[index])
+            if weigher.agrees[cell]:
+                agreed_bits |= self._theme_bits[index]
+            if weigher.doubts[cell]:
+                themes_needed += 1
+
+        if barring_clues:
+            clue = barring_clues[-1]
+            return (
+                f"{clue.label}: {clue.outcome.lower()}. "
+                "Duplicates in this file hardly ever differ so."
             )
-        odds_are_lower = 100 / (1 + against.sum()) < LOWEST_KEPT
-        return Evidence(prior, tuple(clues), float(self.verdicts(pair).score[0]), "" if odds_are_lower else held_back)
+        if agreed_bits.bit_count() < themes_needed:
+            return (
+                f"These records would have to agree on {themes_needed} things. "
+                "A name counts as one, as does an address."
+            )
+        return ""

@@ -12,16 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from samewise.arrays import Ints, distinct
-from samewise.matching.automated_judge import AutomatedJudge, Evidence
 from samewise.matching.clustering import Decisions
 from samewise.matching.comparing import Pairs
 from samewise.matching.engine import Matched
+from samewise.matching.evidence import Evidence
 from samewise.matching.keying import Keyer
 from samewise.matching.links import MANUAL, Links
 from samewise.matching.prepared import Prepared
 from samewise.matching.remedies import Remedy, smallest_remedy
-from samewise.matching.scenario_judges import ScenarioEvidence, ScenarioJudge
-from samewise.matching.settings import RuleJudge
 from samewise.matching.tracing import Step, Tracer
 from samewise.rules.keys import Key
 from samewise.rules.plan import NO_MATCH
@@ -79,7 +77,6 @@ class Explanation:
     steps: tuple[Step, ...]
     pair: Prepared
     evidence: Evidence | None
-    best_scenario: ScenarioEvidence | None
     chain: tuple[ChainLink, ...] = ()
     conflict: tuple[int, int] | None = None
     never: Step | None = None
@@ -110,11 +107,10 @@ def examine(matched: Matched, left: int, right: int) -> Explanation:
     ends = _ends(left, right)
     both = Pairs(pair.comparer, np.array(ends[:1]), np.array(ends[1:]))
     verdict, keys = judge.verdicts(both), tuple(islice(_shared_keys(pair, judge.keys), 1))
-    level, score = int(verdict.level[0]), None if isinstance(judge, RuleJudge) else float(verdict.score[0])
-    evidence = judge.evidence(both) if isinstance(judge, AutomatedJudge) else None
-    steps = () if evidence else tuple(map(Tracer(pair.comparer, *ends).step, judge.nodes))
-    scenario = judge.evidence(both)[0] if isinstance(judge, ScenarioJudge) else None
-    return Explanation(left, right, Finding.MATCHED, level, score, keys, steps, pair, evidence, scenario)
+    level, score = int(verdict.level[0]), float(verdict.score[0]) if judge.gives_scores else None
+    evidence = judge.evidence(both)
+    steps = tuple(map(Tracer(pair.comparer, *ends).step, judge.traced_nodes))
+    return Explanation(left, right, Finding.MATCHED, level, score, keys, steps, pair, evidence)
 
 
 def explain(

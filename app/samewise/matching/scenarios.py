@@ -1,19 +1,27 @@
-"""The entity-based and custom approaches, as settings."""
+"""The settings of the entity-based and custom approaches."""
 
 from __future__ import annotations
 
 import json
 from dataclasses import dataclass, replace
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any, ClassVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
+from samewise.approaches.scenarios.custom_judge import CustomJudge
+from samewise.approaches.scenarios.entity_judge import EntityJudge
 from samewise.errors import SamewiseError
-from samewise.matching.scenario_judges import CustomJudge, EntityJudge, ScenarioJudge
+from samewise.matching.saved_settings import find_approach
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.rules.problems import RuleError
 from samewise.rules.scenario_files import ScenarioFile, read_scenarios, scenarios_json
-from samewise.rules.scenarios import DEFAULT_THRESHOLDS, Column, CustomScenario, EntityScenario, Scenario
+from samewise.rules.scenarios import (
+    DEFAULT_THRESHOLDS,
+    Column,
+    CustomScenario,
+    EntityScenario,
+    Scenario,
+)
 from samewise.sources.records import Records, Source
 from samewise.standardise.elements import Supplied
 from samewise.tags import Tag, TaggedColumn
@@ -22,89 +30,147 @@ from samewise.wording import did_you_mean, shown
 if TYPE_CHECKING:
     from samewise.matching.prepared import Prepared
 
-USUAL_NAMES = {"entity": "Entity based", "custom": "Custom"}
+# The name of settings that are given none, for each kind.
+USUAL_NAMES = {kind: find_approach(kind).title for kind in DEFAULT_THRESHOLDS}
 
 
 @dataclass(frozen=True)
 class ScenarioSettings(Settings):
-    """`country` is for the records that state none."""
+    """Scenarios of one kind, and the score at which a pair matches."""
 
-    kind: ClassVar[str]
     name: str
     scenarios: tuple[Scenario, ...]
     threshold: float
+    # The country of the records that state none.
     country: str = ""
-
-    @property
-    def default_country(self) -> str | None:
-        return self.country or None
-
-    def judge(self, supplied: Supplied) -> ScenarioJudge:
-        raise NotImplementedError
-
-    def columns(self) -> list[Column]:
-        """Those that a scenario reads as they are written."""
-        subjects = (subject for scenario in self.scenarios for subject in scenario.subjects())
-        return list(dict.fromkeys(subject for subject in subjects if isinstance(subject, Column)))
-
-    def tagging(self, records: Records) -> Records:
-        """With a tag added for each of `columns`. Standardise these records."""
-        columns = self.columns()
-        for column in columns:
-            if not any(_spelt_in(source, column) for source in records.sources):
-                hint = did_you_mean(column.name, (name for one in records.sources for name in one.table.column_names))
-                raise SamewiseError(f"The scenarios use the column {shown(column.name)}, which no source has.{hint}")
-        sources = tuple(_tagged(source, columns) for source in records.sources)
-        return records if sources == records.sources else Records(sources)
-
-    def to_json(self) -> dict[str, Any]:
-        return scenarios_json(ScenarioFile(self.kind, self.name, self.scenarios, self.threshold, self.country))
 
     @staticmethod
     def from_json(saved: dict[str, Any]) -> ScenarioSettings:
+        """Read back what `to_json` gave. An error gives no line numbers, as there is no file."""
         try:
             return parse_scenarios(json.dumps(saved, ensure_ascii=False))
         except RuleError as error:
-            raise SamewiseError("\n".join(problem.message for problem in error.problems)) from error
+            messages = [problem.message for problem in error.problems]
+            raise SamewiseError("\n".join(messages)) from error
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the settings as a scenario file has them."""
+        file = ScenarioFile(self.kind, self.name, self.scenarios, self.threshold, self.country)
+        return scenarios_json(file)
+
+    @property
+    def default_country(self) -> str | None:
+        """The country that was given or fitted, if any."""
+        return self.country or None
+
+    def with_threshold(self, threshold: float) -> ScenarioSettings:
+        """Return the same scenarios with another threshold."""
+        return replace(self, threshold=threshold)
+
+    def columns(self) -> list[Column]:
+        """Return the columns that a scenario reads as they are written."""
+        columns = []
+        for scenario in self.scenarios:
+            for subject in scenario.subjects():
+                if isinstance(subject, Column) and subject not in columns:
+                    columns.append(subject)
+        return columns
+
+    def column_groups(self) -> list[str]:
+        """Return the group of each column that is read as it is written."""
+        return [column.group for column in self.columns()]
+
+    def tagging(self, records: Records) -> Records:
+        """Return the records with a tag for each column that is read as it is written."""
+        columns = self.columns()
+        for column in columns:
+            _require_column(records, column)
+
+        sources = tuple(_with_tags(source, columns) for source in records.sources)
+        if sources == records.sources:
+            return records
+        return Records(sources)
 
 
 @dataclass(frozen=True)
 class EntitySettings(ScenarioSettings):
+    """Scenarios that say which things must agree, such as the person and the address."""
+
     kind = "entity"
+
     threshold: float = DEFAULT_THRESHOLDS[kind]
 
     def fitted(self, prepared: Prepared, progress: Progress) -> EntitySettings:
-        """The country decides how much a postcode says."""
-        return self if self.country else replace(self, country=prepared.context.country)
+        """Take the records' country if none is given, as it decides how much a postcode says."""
+        if self.country:
+            return self
+        return replace(self, country=prepared.context.country)
 
     def judge(self, supplied: Supplied) -> EntityJudge:
-        return EntityJudge(cast(tuple[EntityScenario, ...], self.scenarios), self.threshold, self.country, supplied)
+        """Apply the scenarios that the records can serve."""
+        scenarios = cast(tuple[EntityScenario, ...], self.scenarios)
+        return EntityJudge(scenarios, self.threshold, self.country, supplied)
 
 
 @dataclass(frozen=True)
 class CustomSettings(ScenarioSettings):
+    """Scenarios in which the user chooses the key, and each field's algorithm and weight."""
+
     kind = "custom"
+
     threshold: float = DEFAULT_THRESHOLDS[kind]
 
     def judge(self, supplied: Supplied) -> CustomJudge:
-        return CustomJudge(cast(tuple[CustomScenario, ...], self.scenarios), self.threshold, supplied)
+        """Apply the scenarios that the records can serve."""
+        scenarios = cast(tuple[CustomScenario, ...], self.scenarios)
+        return CustomJudge(scenarios, self.threshold, supplied)
 
 
 def parse_scenarios(text: str, *, name: str = "") -> ScenarioSettings:
-    """`name` is the file's. It stands for the text in errors, and names settings that give no name."""
+    """Return the settings in the text of a scenario file.
+
+    `name` is the file's name. It appears in errors, and names settings that give no name.
+    """
     file = read_scenarios(text, name=name)
-    settings = EntitySettings if file.kind == "entity" else CustomSettings
-    return settings(file.name or PurePath(name).stem or USUAL_NAMES[file.kind], *file[2:])
+    settings_name = file.name or PurePath(name).stem or USUAL_NAMES[file.kind]
+    settings_class = EntitySettings if file.kind == EntitySettings.kind else CustomSettings
+    return settings_class(settings_name, file.scenarios, file.threshold, file.country)
 
 
-def _spelt_in(source: Source, column: Column) -> str | None:
+def _require_column(records: Records, column: Column) -> None:
+    """Raise an error unless some source has the column."""
+    if any(_name_in_source(source, column) for source in records.sources):
+        return
+    names = [name for source in records.sources for name in source.table.column_names]
+    hint = did_you_mean(column.name, names)
+    raise SamewiseError(
+        f"The scenarios use the column {shown(column.name)}, which no source has.{hint}"
+    )
+
+
+def _name_in_source(source: Source, column: Column) -> str | None:
+    """Return the source's spelling of the column's name, ignoring case and outer spaces."""
     names = source.table.column_names
-    alike = (name for name in names if name.strip().casefold() == column.name.strip().casefold())
-    return column.name if column.name in names else next(alike, None)
+    if column.name in names:
+        return column.name
+    wanted = column.name.strip().casefold()
+    for name in names:
+        if name.strip().casefold() == wanted:
+            return name
+    return None
 
 
-def _tagged(source: Source, columns: list[Column]) -> Source:
-    named = ((_spelt_in(source, column), column.group) for column in columns)
-    wanted = (TaggedColumn(name, Tag.GENERIC_STRING, group) for name, group in named if name)
-    added = [tagged for tagged in wanted if tagged not in source.tags]
-    return source.tagged([*source.tags, *added]) if added else source
+def _with_tags(source: Source, columns: list[Column]) -> Source:
+    """Return the source with each of these columns that it has tagged as plain text."""
+    new_tags = []
+    for column in columns:
+        name = _name_in_source(source, column)
+        if not name:
+            continue
+        tag = TaggedColumn(name, Tag.GENERIC_STRING, column.group)
+        if tag not in source.tags:
+            new_tags.append(tag)
+
+    if not new_tags:
+        return source
+    return source.tagged([*source.tags, *new_tags])

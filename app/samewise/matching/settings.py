@@ -1,11 +1,14 @@
-"""Settings say what a match is. Keys and rules are one kind; scenarios and the automated approach are others."""
+"""What the engine and the front ends know of an approach: its settings and its judge.
+
+Settings say what a match is, and can be saved. A judge is those settings applied to the columns of
+some records, and gives a verdict on any pair of them. Each approach subclasses both.
+"""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -13,21 +16,27 @@ from samewise.arrays import Floats, Ints
 from samewise.matching.comparing import Pairs, columns_read
 from samewise.matching.fields import Field
 from samewise.progress import Progress
-from samewise.rules.key_files import dump_keys, parse_keys
 from samewise.rules.keys import Key
-from samewise.rules.plan import AnyOf, Node, Plan
-from samewise.rules.ruleset import Ruleset, parse_rules
+from samewise.rules.plan import AnyOf, Node
 from samewise.sources.records import Records
 from samewise.standardise.elements import Supplied
 
 if TYPE_CHECKING:
+    from samewise.approaches.rules.settings import RuleSettings as RuleSettings
+    from samewise.matching.clustering import Decisions
+    from samewise.matching.evidence import Evidence
     from samewise.matching.prepared import Prepared
+    from samewise.rules.ruleset import Ruleset
 
+# The nominal score of each level, from Exact to no match, where a pair has only a level.
 SCORE_BY_LEVEL = np.array([100, 90, 80, 70, 0], np.float32)
 
 
 class Verdicts(NamedTuple):
-    """For each pair. One that does not match but has a score above 0 is kept as a near miss."""
+    """The level, the score and the index of the deciding scenario, for each of some pairs.
+
+    A pair that does not match but has a score above 0 is kept as a near miss.
+    """
 
     level: Ints
     score: Floats
@@ -35,19 +44,47 @@ class Verdicts(NamedTuple):
 
 
 class Judge(ABC):
-    """Settings fitted to the groups of some records. A verdict depends on the pair and the learned tables alone."""
+    """Gives verdicts on pairs. A verdict depends only on the pair and on what was learned."""
 
+    # Only records that share one of these keys are compared.
     keys: tuple[Key, ...]
+    # These hold every test that a verdict may need.
     nodes: tuple[Node, ...]
+    # Records that meet one of these are never in the same cluster.
     nevers: tuple[Node, ...] = ()
     scenario_names: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    # The lowest score that matches, or None if pairs have only levels.
+    threshold: float | None = None
+    # The lowest score that is kept as a near miss, or None if no near miss is kept.
+    lowest_kept: float | None = None
 
     @abstractmethod
-    def verdicts(self, pairs: Pairs) -> Verdicts: ...
+    def verdicts(self, pairs: Pairs) -> Verdicts:
+        """Judge each of these pairs."""
+
+    def evidence(self, pair: Pairs) -> Evidence | None:
+        """Return how one pair came by its score, or None if the traced rules say it all."""
+        return None
+
+    @property
+    def traced_nodes(self) -> tuple[Node, ...]:
+        """The rules that an explanation follows down to their tests, strictest first."""
+        return self.nodes
+
+    @property
+    def gives_scores(self) -> bool:
+        """Whether a score is measured for each pair, and does not merely stand for its level."""
+        return self.threshold is not None
+
+    @property
+    def keeps_near_misses(self) -> bool:
+        """Whether a run's links include the near misses, so that nobody need search for them."""
+        return self.lowest_kept is not None
 
     @property
     def never(self) -> Node | None:
+        """The test that keeps two records out of one cluster, or None if nothing does."""
         return AnyOf(self.nevers) if self.nevers else None
 
     @cached_property
@@ -57,55 +94,99 @@ class Judge(ABC):
 
 
 class Settings(ABC):
+    """Says what a match is, by one approach. Settings are immutable, and equal if they agree.
+
+    The defaults suit an approach that gives scores and works out its own keys.
+    """
+
+    # The approach's name in the registry, and in saved settings.
+    kind: ClassVar[str]
+    # Whether their judges give scores.
+    gives_scores: ClassVar[bool] = True
+    # Whether they work out their own keys, so that the user cannot choose any.
+    derives_keys: ClassVar[bool] = True
+    # Whether they may have to tag the records, or learn from them, before they can judge.
+    needs_records: ClassVar[bool] = True
+
     name: str
+
+    @abstractmethod
+    def judge(self, supplied: Supplied) -> Judge:
+        """Return the judge for records that supply these elements. Fit the settings first."""
+
+    @abstractmethod
+    def to_json(self) -> dict[str, Any]:
+        """Return all that the registry needs to load these settings, including their "kind"."""
+
+    def evidence(self, prepared: Prepared, left_row: int, right_row: int) -> Evidence | None:
+        """Return how two of the records come by their score, or None if there are no scores."""
+        pair = Pairs(prepared.comparer, np.array([left_row]), np.array([right_row]))
+        return self.judge(prepared.elements.supplied).evidence(pair)
+
+    # What they need of the records.
 
     @property
     def default_country(self) -> str | None:
+        """The country of records that state none, or None if the settings leave that open."""
         return None
 
     def tagging(self, records: Records) -> Records:
-        """The records to standardise: these, with any further tags that the settings need."""
+        """Return the records with any further tags that the settings need."""
         return records
 
-    def fitted(self, prepared: Prepared, progress: Progress) -> Settings:
-        """With whatever these settings learn from the data, if they have not learned it yet."""
-        return self
+    def column_groups(self) -> list[str]:
+        """Return the groups that `tagging` adds, each of which holds a column as it is written."""
+        return []
 
-    @abstractmethod
-    def judge(self, supplied: Supplied) -> Judge: ...
+    def named_groups(self) -> list[str]:
+        """Return every group that the settings refer to by name."""
+        return self.column_groups()
 
-    @abstractmethod
-    def to_json(self) -> dict[str, Any]:
-        """Whole, and with a "kind" for `settings_from_json`."""
-
-
-class RuleJudge(Judge):
-    def __init__(self, keys: tuple[Key, ...], plan: Plan) -> None:
-        self.keys, self.plan = keys, plan
-        self.nodes = tuple(node for node in plan.levels if node)
-        self.nevers, self.warnings = plan.nevers, plan.warnings
-
-    def verdicts(self, pairs: Pairs) -> Verdicts:
-        level = pairs.first_holding(self.plan.levels)
-        return Verdicts(level, SCORE_BY_LEVEL.take(level), np.zeros(len(level), np.int8))
-
-
-@dataclass(frozen=True)
-class RuleSettings(Settings):
-    name: str
-    keys: tuple[Key, ...]
-    ruleset: Ruleset
+    # Learning.
 
     @property
-    def default_country(self) -> str | None:
-        return self.ruleset.default_country
+    def learned_entity(self) -> str | None:
+        """What the settings learn to match, such as "person", or None if the user defines it."""
+        return None
 
-    def judge(self, supplied: Supplied) -> RuleJudge:
-        return RuleJudge(self.keys, self.ruleset.bind(supplied))
+    def fitted(self, prepared: Prepared, progress: Progress) -> Settings:
+        """Return the settings with what they learn from these records, unless they have it."""
+        return self
 
-    def to_json(self) -> dict[str, Any]:
-        return {"kind": "rules", "name": self.name, "keys": dump_keys(self.keys), "rules": self.ruleset.flat_text}
+    def without_model(self) -> Settings:
+        """Return the settings without any learned weights, so that fitting learns them again."""
+        return self
 
-    @staticmethod
-    def from_json(saved: dict[str, Any]) -> RuleSettings:
-        return RuleSettings(saved["name"], parse_keys(saved["keys"]), parse_rules(saved["rules"], name=saved["name"]))
+    def retrained(self, prepared: Prepared, decisions: Decisions, progress: Progress) -> Settings:
+        """Return the settings with any weights learned afresh, from records and decisions."""
+        return self
+
+    # What the user may read and change.
+
+    @property
+    def written_rules(self) -> Ruleset | None:
+        """The rules that the user wrote in the rule language, or None if there are none."""
+        return None
+
+    @property
+    def written_keys(self) -> tuple[Key, ...]:
+        """The keys that the user chose. Settings that derive their keys have none."""
+        return ()
+
+    def with_keys(self, keys: tuple[Key, ...]) -> Settings:
+        """Return a copy with other keys. Settings that derive their keys cannot."""
+        raise TypeError(f'Settings of the kind "{self.kind}" derive their own keys.')
+
+    def with_threshold(self, threshold: float) -> Settings:
+        """Return a copy with another threshold. Only settings that give scores can."""
+        raise TypeError(f'Settings of the kind "{self.kind}" have no threshold.')
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name != "RuleSettings":
+            raise AttributeError(name)
+        from samewise.approaches.rules.settings import RuleSettings
+
+        return RuleSettings

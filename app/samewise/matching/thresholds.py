@@ -1,46 +1,31 @@
-"""The master threshold of the scored approaches: new clusters with no pair compared again."""
+"""Moving the threshold of a scored result, which gives new clusters without comparing again."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from samewise.arrays import Ints
-from samewise.matching.automated_judge import LOWEST_KEPT, AutomatedJudge
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import Matched, cluster
-from samewise.matching.identity import EXACT, levels_of
+from samewise.matching.identity import EXACT, TOP_SCORE, levels_of
 from samewise.matching.links import MANUAL, Links
-from samewise.matching.settings import Judge, Settings
 from samewise.progress import Progress
 
 if TYPE_CHECKING:
     from samewise.matching.prepared import Prepared
 
-_LOWEST_NEAR_MISS = 50.0
-
-
-def lowest_kept(threshold: float) -> float:
-    """Scenarios keep a pair under the threshold, as a near miss, down to this score."""
-    return min(threshold, _LOWEST_NEAR_MISS)
-
-
-def threshold_of(judge: Judge) -> float | None:
-    """None for rules, which have levels but no threshold."""
-    return getattr(judge, "threshold", None)
-
-
-def with_threshold(settings: Settings, threshold: float) -> Settings:
-    return replace(cast(Any, settings), threshold=threshold)
+_ROW_BITS = 32
 
 
 class Effect(NamedTuple):
-    """`clusters` are those of two or more records, and `duplicates` their records less one each."""
+    """What a threshold gives, counting only clusters of two or more records."""
 
     matches: int
     clusters: int
+    # The records of the clusters, less one for each cluster.
     duplicates: int
     largest: int
 
@@ -49,7 +34,7 @@ class Effect(NamedTuple):
 class ScoredPairs:
     """A result's matches and near misses, between first copies and by ascending score.
 
-    It can be clustered at any threshold from `lowest` up, and gives what a run with that threshold would.
+    At any threshold from `lowest` up, it gives the clusters that a run with that threshold would.
     """
 
     matched: Matched
@@ -60,37 +45,51 @@ class ScoredPairs:
 
     @staticmethod
     def of(matched: Matched, prepared: Prepared, decisions: Decisions | None = None) -> ScoredPairs:
+        """Gather the scored pairs of a result, leaving out the links that reviewers made."""
+        links = matched.clusters.links
+        links = links.take(links.key != MANUAL)
+
         first_copy = prepared.forms(matched.judge).first_copy
-        links = matched.clusters.links.take(matched.clusters.links.key != MANUAL)
-        ends = first_copy.take(links.left), first_copy.take(links.right)
-        links = links.between(np.minimum(*ends), np.maximum(*ends))
-        once = np.unique(links.left.astype(np.int64) << 32 | links.right, return_index=True)[1]
-        links = links.take(once[np.argsort(links.score[once], kind="stable")])
-        automated = isinstance(matched.judge, AutomatedJudge)
-        lowest = LOWEST_KEPT if automated else lowest_kept(threshold_of(matched.judge) or 0)
+        left = first_copy.take(links.left)
+        right = first_copy.take(links.right)
+        links = links.between(np.minimum(left, right), np.maximum(left, right))
+
+        # Packing the two rows into one number lets np.unique find each pair once.
+        pair_numbers = (links.left.astype(np.int64) << _ROW_BITS) | links.right
+        _, firsts = np.unique(pair_numbers, return_index=True)
+        links = links.take(firsts[np.argsort(links.score[firsts], kind="stable")])
+
+        lowest = matched.judge.lowest_kept or 0
         return ScoredPairs(matched, prepared, decisions or Decisions(), links, lowest)
 
     def first_matching(self, threshold: float) -> int:
-        """The place in `links` from which they are matches."""
+        """Return the index of the first link that is a match at this threshold."""
         return int(np.searchsorted(self.links.score, np.float32(threshold)))
 
     def histogram(self) -> Ints:
-        """How many pairs have each whole score, from 0 to 100."""
-        return np.bincount(self.links.score.astype(np.intp), minlength=101)
+        """Return how many pairs have each whole score, from 0 to 100."""
+        return np.bincount(self.links.score.astype(np.intp), minlength=TOP_SCORE + 1)
 
     def at(self, threshold: float, progress: Progress) -> Matched:
-        settings = with_threshold(self.matched.settings, threshold)
-        judge, links = settings.judge(self.prepared.elements.supplied), self.links
-        if not isinstance(judge, AutomatedJudge):
-            links = links.take(links.score >= lowest_kept(threshold))
+        """Return the result that a run with this threshold would give."""
+        settings = self.matched.settings.with_threshold(threshold)
+        judge = settings.judge(self.prepared.elements.supplied)
+
+        links = self.links.take(self.links.score >= (judge.lowest_kept or 0))
         # An Exact pair has the top score, so it is Exact at every threshold.
         links = replace(links, level=levels_of(links.score, links.level == EXACT, threshold))
-        clusters = cluster(self.prepared, judge, self.prepared.forms(judge), links, self.decisions, progress)
+
+        forms = self.prepared.forms(judge)
+        clusters = cluster(self.prepared, judge, forms, links, self.decisions, progress)
         return replace(self.matched, settings=settings, judge=judge, clusters=clusters)
 
     def effect(self, threshold: float, result: Matched) -> Effect:
-        """Of the result that `at` gave for this threshold."""
+        """Sum up the result that `at` gave for this threshold."""
         sizes = np.bincount(result.clusters.ids)
         sizes = sizes[sizes > 1]
-        matches = len(self.links) - self.first_matching(threshold)
-        return Effect(matches, len(sizes), int(sizes.sum()) - len(sizes), int(sizes.max(initial=0)))
+        return Effect(
+            matches=len(self.links) - self.first_matching(threshold),
+            clusters=len(sizes),
+            duplicates=int(sizes.sum()) - len(sizes),
+            largest=int(sizes.max(initial=0)),
+        )

@@ -8,9 +8,10 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from samewise.approaches.rules.settings import RuleSettings
 from samewise.errors import SamewiseError
-from samewise.matching.saved_settings import settings_from_json
-from samewise.matching.settings import RuleSettings, Settings
+from samewise.matching.saved_settings import APPROACHES, find_approach, settings_from_json
+from samewise.matching.settings import Settings
 from samewise.rules.includes import RuleFiles
 from samewise.rules.key_files import dump_keys, parse_keys
 from samewise.rules.problems import RuleError
@@ -23,7 +24,7 @@ from samewise.workspace.text_files import json_text, parse_json, read_text
 
 RULES = "rules"
 # Each kind of document is also the suffix of its main file.
-KINDS = (RULES, "scenarios", "automated")
+KINDS = tuple(dict.fromkeys(approach.file_kind for approach in APPROACHES))
 EXAMPLES_SUFFIX = ".examples.json"
 
 # The files for these fields of a document are written even if they are empty.
@@ -50,10 +51,11 @@ class Document:
     def of(settings: Settings, name: str = "") -> Document:
         """Return settings written out as a document, under their own name if none is given."""
         name = name or settings.name
-        if isinstance(settings, RuleSettings):
-            return Document(name, RULES, settings.ruleset.flat_text, dump_keys(settings.keys))
-        saved = settings.to_json()
-        return Document(name, file_kind(saved["kind"]), json_text(saved))
+        kind = file_kind(settings.kind)
+        rules = settings.written_rules
+        if rules is None:
+            return Document(name, kind, json_text(settings.to_json()))
+        return Document(name, kind, rules.flat_text, dump_keys(settings.written_keys))
 
     def settings(self) -> Settings:
         """Return the settings that the document describes, or raise an error if it has any."""
@@ -123,7 +125,7 @@ def _defines_match(statements: Iterable[object]) -> bool:
 
 def file_kind(settings_kind: str) -> str:
     """Return the kind of document that holds settings of this kind."""
-    return settings_kind if settings_kind in KINDS else "scenarios"
+    return find_approach(settings_kind).file_kind
 
 
 def files_of(path: Path) -> dict[str, Path]:

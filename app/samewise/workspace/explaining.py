@@ -134,18 +134,16 @@ def score_text(score: float) -> str:
 
 def _shortfall(found: Explanation, lead: str = "What stands in the way") -> list[str]:
     """What keeps the pair from matching, or from matching more closely."""
-    said, scenario = [], found.best_scenario
-    if (found.evidence and found.evidence.identical) or (scenario and not scenario.findings):
+    said, evidence = [], found.evidence
+    if evidence and evidence.identical:
         return ["They are equal once standardised, and hold enough to identify them."]
-    if found.evidence and found.evidence.held_back:
-        said.append(found.evidence.held_back)
-    elif scenario and scenario.failure:
-        said.append(f'They fail every scenario, and come nearest in "{scenario.name}". {scenario.failure}')
-    elif found.level == NO_MATCH and found.score is not None:
-        score = scenario.score if scenario else found.score
+    if evidence and evidence.objection():
+        said.append(evidence.objection())
+    elif evidence and found.level == NO_MATCH:
+        score = evidence.score
         said.append(f"Their score{f' of {score_text(score)}' * (score > 0)} is under the threshold.")
-    elif scenario:
-        said.append(f'They do best in the scenario "{scenario.name}".')
+    elif evidence and evidence.grounds():
+        said.append(evidence.grounds())
     if (rule := found.nearest_unmet) and (facts := _facts(rule.obstacles)):
         stricter = found.level < NO_MATCH and isinstance(rule.node, Named) and LEVEL_NAMES[rule.node.level]
         said.append(f"{f'What keeps them from {stricter}' if stricter else lead}: {facts}")

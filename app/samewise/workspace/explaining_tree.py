@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
+from samewise.matching.evidence import Evidence
 from samewise.matching.explanation import Explanation
 from samewise.matching.tracing import Step
 from samewise.rules.plan import LEVEL_NAMES, AllOf, AnyOf, Check, Named, Not, walk
@@ -19,7 +20,6 @@ from samewise.rules.sentences import plan_sentence
 from samewise.standardise.vocabulary import Element
 from samewise.workspace.explaining_words import fact, quoted_pair, telling, theme_fact
 
-_TELLING_BITS = 0.5
 _MATCH_TITLES = ("A match at level", "No match at level")
 _JUNCTIONS = ("Any one of these", "All of these")
 _PLACES = {entry.name: place for place, entry in enumerate(ELEMENTS)}
@@ -48,15 +48,14 @@ class Point:
 
 def rule_tree(found: Explanation) -> list[Point]:
     """The Match rules or scenarios, strictest first, after the @never that parts the two if there is one."""
-    if found.evidence:
-        clues = [clue for clue in found.evidence.clues if abs(clue.weight) >= _TELLING_BITS]
-        return [Point(f"{one.label}: {one.outcome}", one.weight > 0, f"weight {one.weight:+.1f}") for one in clues]
+    if found.evidence and not found.steps:
+        return [Point(*factor) for factor in found.evidence.factors()]
     teller = _Teller(found.steps)
     met = next((step for step in found.steps if step.holds), None)
     unmet = None if found.never else found.nearest_unmet
     points = [teller.opened(step, True) if step in (met, unmet) else teller.point(step, True) for step in found.steps]
-    if found.best_scenario:
-        points = [_as_scenario(point, step) for point, step in zip(points, found.steps, strict=True)]
+    if found.evidence:
+        points = [_headed(point, step, found.evidence) for point, step in zip(points, found.steps, strict=True)]
     if found.never:
         never = teller.opened(found.never, False)
         points.insert(0, replace(never, text=f"Never together (@never): {never.text}"))
@@ -156,9 +155,9 @@ class _Teller:
         return theme_fact(node.name, holds, level * (len(self._levels[node.name]) > 1))
 
 
-def _as_scenario(point: Point, step: Step) -> Point:
+def _headed(point: Point, step: Step, evidence: Evidence) -> Point:
     assert isinstance(step.node, Named)
-    title = f'The tests of "{step.node.name}" are {"passed" if step.holds else "failed"}'
+    title = evidence.rule_heading(step.node.name, step.holds)
     return replace(point, text=title, note="") if point.find_parts else replace(point, text=f"{title}: {point.text}")
 
 

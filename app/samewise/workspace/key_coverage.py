@@ -15,7 +15,7 @@ from operator import and_, or_
 from typing import NamedTuple
 
 from samewise.matching.keying import key_variants
-from samewise.matching.settings import RuleSettings, Settings
+from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.rules.comparisons import Comparator, Comparison, Outcome, Result
 from samewise.rules.keys import ALL_GROUPS, Key, KeyPart
@@ -25,7 +25,6 @@ from samewise.rules.sentences import group_name
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element, Modifier
 from samewise.wording import listed
-from samewise.workspace.trying import named_groups
 
 MOST_WAYS = 300
 """Past this many ways for one node, those with the fewest facts are kept, so a gap may be missed."""
@@ -84,10 +83,11 @@ class _Fact(NamedTuple):
 def gaps_in(settings: Settings, supplied: Supplied | None, progress: Progress | None = None) -> list[Gap]:
     """With no data, every element is taken to be in every group that the settings name. Other kinds of settings
     derive their own keys."""
-    if not isinstance(settings, RuleSettings):
+    rules = settings.written_rules
+    if rules is None:
         return []
-    supplied = supplied or dict.fromkeys(Element, ("", *named_groups(settings)))
-    return _gaps(settings.ruleset.bind(supplied), settings.keys, supplied, progress or Progress())
+    supplied = supplied or dict.fromkeys(Element, ("", *settings.named_groups()))
+    return _gaps(rules.bind(supplied), settings.written_keys, supplied, progress or Progress())
 
 
 def _gaps(plan: Plan, keys: Sequence[Key], supplied: Supplied, progress: Progress) -> list[Gap]:

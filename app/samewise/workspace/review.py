@@ -12,7 +12,6 @@ from samewise.arrays import Bools, Ints
 from samewise.errors import SamewiseError
 from samewise.matching.clustering import Decisions
 from samewise.matching.prepared import Prepared
-from samewise.matching.settings import RuleJudge
 from samewise.progress import Progress
 from samewise.store.results import Change, Decision
 from samewise.store.snapshots import Snapshot
@@ -214,8 +213,7 @@ class Review:
             self._queue = self._queue.after(snapshot, decisions)
         else:
             self._queue = ReviewQueue.of(snapshot, decisions)
-            # A result with scores has its near misses among its links already.
-            self._near_misses_sought = not isinstance(snapshot.judge, RuleJudge)
+            self._near_misses_sought = snapshot.judge.keeps_near_misses
         self._snapshot = snapshot
 
         is_small = len(snapshot.records) <= MAX_RECORDS_SEARCHED_UNASKED

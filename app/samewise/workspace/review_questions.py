@@ -15,7 +15,6 @@ from samewise.arrays import Bools, Floats, Ints, distinct, find, starts_run
 from samewise.matching.clustering import Decisions
 from samewise.matching.engine import Matched
 from samewise.matching.links import MANUAL, Links, components
-from samewise.matching.settings import RuleJudge
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH
 
 # A chain is long from this many links, and a cluster is very large from this many records.
@@ -139,7 +138,7 @@ def find_questions(
     if among is not None:
         links = _links_touching(links, among)
         near_misses = _links_touching(near_misses, among)
-    scored = not isinstance(matched.judge, RuleJudge)
+    scored = matched.judge.gives_scores
 
     is_inside = cluster_ids.take(links.left) == cluster_ids.take(links.right)
     within = _questions_within_clusters(links.take(is_inside).matches(), scored)

@@ -10,7 +10,6 @@ import numpy as np
 from samewise.arrays import Ints
 from samewise.matching.engine import Matched
 from samewise.matching.links import components
-from samewise.matching.settings import RuleJudge
 from samewise.workspace.browsing import Members
 from samewise.workspace.explaining import score_text
 from samewise.workspace.review_questions import POSSIBLE, Questions, Reason
@@ -74,7 +73,7 @@ def why_asked(matched: Matched, reason: Reason, measure: float, earlier: Decisio
             )
         case Reason.HELD_APART:
             return 'They match, but a "never together" rule keeps their clusters apart.'
-        case Reason.NEAR_MISS if isinstance(matched.judge, RuleJudge):
+        case Reason.NEAR_MISS if not matched.judge.keeps_near_misses:
             return "They would match but for one value, which is alike in the two."
     return f"Their score of {score_text(measure)} is under the threshold, so they were not joined."
 

@@ -15,13 +15,12 @@ from samewise.matching.comparing import Pairs
 from samewise.matching.frequencies import Frequencies
 from samewise.matching.keying import Keyer
 from samewise.matching.prepared import Context, Prepared
-from samewise.matching.scenarios import ScenarioSettings
-from samewise.matching.settings import Judge, RuleSettings, Settings
+from samewise.matching.settings import Judge, Settings
 from samewise.matching.splitting import Splitter
 from samewise.matching.tracing import Step, Tracer
 from samewise.progress import Progress
 from samewise.rules import syntax
-from samewise.rules.keys import ALL_GROUPS, Key
+from samewise.rules.keys import Key
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH, AllOf, AnyOf, Check, Node, walk
 from samewise.sources.records import Records, Source
 from samewise.standardise.countries.registry import DEFAULT_COUNTRY
@@ -78,15 +77,15 @@ class Tried:
 
     def outcomes(self) -> dict[syntax.Address, bool] | None:
         """Whether each node of the rules holds, under any pairing of groups."""
-        if not isinstance(self.settings, RuleSettings):
+        if self.settings.written_rules is None:
             return None
         pair = self._pair()
-        trace = self.settings.ruleset.binding(self.prepared.elements.supplied).trace
+        trace = self.settings.written_rules.binding(self.prepared.elements.supplied).trace
         return {address: any(pair.holds(node)[0] for node in nodes) for address, nodes in trace.items()}
 
     def obstacles(self) -> list[Step]:
         """The fewest tests that stand between the two and a match: those of the rules, or else of a @never."""
-        if not isinstance(self.settings, RuleSettings):
+        if self.settings.written_rules is None:
             return []
         tracer = Tracer(self.prepared.comparer, *self.rows)
         if self.level < NO_MATCH:
@@ -97,7 +96,7 @@ class Tried:
 
     def untested_pairings(self) -> list[Check]:
         """Tests that would make the two match, were they put to other groups than the rules put them to."""
-        if self.level < NO_MATCH or not isinstance(self.settings, RuleSettings):
+        if self.level < NO_MATCH or self.settings.written_rules is None:
             return []
         pair, supplied = self._pair(), self.prepared.elements.supplied
         checks = [node for node in walk(*self.judge.nodes) if isinstance(node, Check)]
@@ -196,18 +195,7 @@ def run_examples(
 
 def named_groups(settings: Settings) -> list[str]:
     """Those of rules and keys, or those in which scenarios read columns as they are written."""
-    if isinstance(settings, ScenarioSettings):
-        return [column.group for column in settings.columns()]
-    if not isinstance(settings, RuleSettings):
-        return []
-    named = [group for key in settings.keys for part in key.parts for group in part.groups]
-    for file in settings.ruleset.analysis.files.files:
-        for _, node in file.tree.walk():
-            if isinstance(node, syntax.Term):
-                named += node.groups
-            elif isinstance(node, syntax.Rule) and node.group:
-                named.append(node.group)
-    return list({group.casefold(): group for group in named if group not in ("", ALL_GROUPS)}.values())
+    return settings.named_groups()
 
 
 def typed_records(slots: Sequence[Slot], rows: Sequence[Sequence[str]], groups: Sequence[str] = ()) -> Records:

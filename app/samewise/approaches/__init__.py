@@ -1,0 +1,1 @@
+"""The ways to say what a match is. Each is a package, and is listed in the registry."""

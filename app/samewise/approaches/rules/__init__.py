@@ -1,0 +1,1 @@
+"""The approach in which the user writes the match rules and the blocking keys."""

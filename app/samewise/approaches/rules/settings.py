@@ -1,0 +1,82 @@
+"""Settings that consist of blocking keys and of rules in the rule language."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from samewise.approaches.rules.judge import RuleJudge
+from samewise.matching.settings import Settings
+from samewise.rules import syntax
+from samewise.rules.key_files import dump_keys, parse_keys
+from samewise.rules.keys import ALL_GROUPS, Key
+from samewise.rules.ruleset import Ruleset, parse_rules
+from samewise.standardise.elements import Supplied
+
+
+@dataclass(frozen=True)
+class RuleSettings(Settings):
+    """The keys say which records are compared, and the rules say at what level they match."""
+
+    kind = "rules"
+    gives_scores = False
+    derives_keys = False
+    needs_records = False
+
+    name: str
+    keys: tuple[Key, ...]
+    ruleset: Ruleset
+
+    @staticmethod
+    def from_json(saved: dict[str, Any]) -> RuleSettings:
+        """Read back what `to_json` gave."""
+        name = saved["name"]
+        return RuleSettings(name, parse_keys(saved["keys"]), parse_rules(saved["rules"], name=name))
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the keys and the rules as text, with any included files written in."""
+        return {
+            "kind": self.kind,
+            "name": self.name,
+            "keys": dump_keys(self.keys),
+            "rules": self.ruleset.flat_text,
+        }
+
+    def judge(self, supplied: Supplied) -> RuleJudge:
+        """Bind the rules to the groups that the records supply."""
+        return RuleJudge(self.keys, self.ruleset.bind(supplied))
+
+    @property
+    def default_country(self) -> str | None:
+        """The country that the rules declare, if any."""
+        return self.ruleset.default_country
+
+    @property
+    def written_rules(self) -> Ruleset:
+        """The rules, as they were parsed."""
+        return self.ruleset
+
+    @property
+    def written_keys(self) -> tuple[Key, ...]:
+        """All the keys, since none is derived."""
+        return self.keys
+
+    def with_keys(self, keys: tuple[Key, ...]) -> RuleSettings:
+        """Return the same rules with other keys."""
+        return replace(self, keys=keys)
+
+    def named_groups(self) -> list[str]:
+        """Return each group that a key or a rule names, in one spelling."""
+        groups: list[str] = []
+        for key in self.keys:
+            for part in key.parts:
+                groups += part.groups
+        for file in self.ruleset.analysis.files.files:
+            for _, node in file.tree.walk():
+                if isinstance(node, syntax.Term):
+                    groups += node.groups
+                elif isinstance(node, syntax.Rule) and node.group:
+                    groups.append(node.group)
+
+        spellings = {group.casefold(): group for group in groups if group not in ("", ALL_GROUPS)}
+        return list(spellings.values())
