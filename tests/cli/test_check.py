@@ -23,15 +23,18 @@ def check(capsys, tmp_path, monkeypatch):
 
 
 def test_a_preset_passes(check):
-    assert check("GBR_Household_Default") == (0, "GBR_Household_Default has no errors.\n10 of 10 examples passed.\n")
+    assert check("GBR_Household_Default") == (
+        0,
+        "GBR_Household_Default has no errors.\n10 of 10 examples passed.\n",
+    )
 
 
 def test_faults_of_both_files_are_located(check, tmp_path):
     (tmp_path / "mine.rules").write_text("\nMatch.L0={Surnam[ExactMatch]}")
     (tmp_path / "mine.json").write_text(KEYS.replace("SURNAME", "SURNAM"))
-    status, said = check("mine.rules")
+    status, printed = check("mine.rules")
     assert status == 1
-    assert "mine.rules, line 2, column 11" in said and "mine.json, line 1, column 45" in said
+    assert "mine.rules, line 2, column 11" in printed and "mine.json, line 1, column 45" in printed
 
 
 def test_keys_may_be_named_apart(check, tmp_path):
@@ -41,27 +44,53 @@ def test_keys_may_be_named_apart(check, tmp_path):
 
 
 def test_a_warning_passes_but_a_failed_example_does_not(check, tmp_path):
-    status, said = check("mine.rules")
-    assert status == 0 and "Warning: Records can match as Close on phone number" in said
+    status, printed = check("mine.rules")
+    assert status == 0 and "Warning: Records can match as Close on phone number" in printed
     phone = {"PHONE": "0113 496 0721"}
-    example = {"expect": "Close", "note": "Phone", "left": phone | {"NAME": "A Lee"}, "right": phone}
+    example = {
+        "expect": "Close",
+        "note": "Phone",
+        "left": phone | {"NAME": "A Lee"},
+        "right": phone,
+    }
     (tmp_path / "mine.examples.json").write_text(json.dumps([example]))
-    status, said = check("mine.rules")
-    assert status == 1 and "Example 1 (Phone) should be Close. They match as Close but would never be compared" in said
+    status, printed = check("mine.rules")
+    assert (
+        status == 1
+        and "Example 1 (Phone) should be Close. They match as Close but would never be compared"
+        in printed
+    )
 
 
 def test_the_examples_sealed_in_a_store_are_run_when_it_is_named(check, tmp_path, monkeypatch):
     monkeypatch.setenv("SAMEWISE_PASSPHRASE", "correct horse")
     (tmp_path / "people.csv").write_text("Name\nAnn Lee\nBob Lee\n")
     assert (
-        main(["match", "people.csv", "--map=Name=NAME", "--auto=person", "--store=people.samewise", "--encrypt"]) == 0
+        main(
+            [
+                "match",
+                "people.csv",
+                "--map=Name=NAME",
+                "--auto=person",
+                "--store=people.samewise",
+                "--encrypt",
+            ]
+        )
+        == 0
     )
-    pair = {"expect": "Apart", "note": "Siblings", "left": {"NAME": "Ann Lee"}, "right": {"NAME": "Bob Lee"}}
+    pair = {
+        "expect": "Apart",
+        "note": "Siblings",
+        "left": {"NAME": "Ann Lee"},
+        "right": {"NAME": "Bob Lee"},
+    }
     with Store.open(tmp_path / "people.samewise", "correct horse") as store:
-        rewrite_store_examples(store, lambda _: [KeptExample(*parse_examples(json.dumps([pair])), (1, 2))])
+        rewrite_store_examples(
+            store, lambda _: [KeptExample(*parse_examples(json.dumps([pair])), (1, 2))]
+        )
     assert check("mine.rules")[0] == 0
-    status, said = check("mine.rules", "--store", "people.samewise")
-    assert status == 1 and "Example 1 (Siblings) should be Apart" in said
+    status, printed = check("mine.rules", "--store", "people.samewise")
+    assert status == 1 and "Example 1 (Siblings) should be Apart" in printed
     assert check("GBR_Individual_Default", "--store", "people.samewise")[0] == 0
 
 
@@ -69,8 +98,16 @@ def test_accuracy_and_impact_on_records(check, tmp_path):
     (tmp_path / "people.csv").write_text("Name,Who\nAnn Lee,1\nA Lee,1\nBob Lee,2\nCy Okell,\n")
     (tmp_path / "old.rules").write_text("Match.L0={Full_Name[ExactMatch]}")
     (tmp_path / "old.json").write_text(KEYS)
-    status, said = check(
-        "mine.rules", "--data", "people.csv", "--map", "Name=NAME", "--truth", "Who", "--against", "old.rules"
+    status, printed = check(
+        "mine.rules",
+        "--data",
+        "people.csv",
+        "--map",
+        "Name=NAME",
+        "--truth",
+        "Who",
+        "--against",
+        "old.rules",
     )
-    assert status == 0 and "Precision 33.3%, recall 100.0%, from 3 labelled records" in said
-    assert "Pairs gained 3 Pairs lost 0" in " ".join(said.split())
+    assert status == 0 and "Precision 33.3%, recall 100.0%, from 3 labelled records" in printed
+    assert "Pairs gained 3 Pairs lost 0" in " ".join(printed.split())

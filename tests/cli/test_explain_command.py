@@ -29,21 +29,23 @@ def run(capsys):
 
 
 def test_a_match_in_a_file(run, people):
-    said = run("explain", people, "a1", "a2")
-    assert said.startswith("a1 (cluster 1): Bill Sayce, 7 Bryn Road, LL57 2AB\n")
-    assert "They match at level Close." in said and "[+] The names agree at level Close" in said
-    assert "The whole rule" not in said
+    printed = run("explain", people, "a1", "a2")
+    assert printed.startswith("a1 (cluster 1): Bill Sayce, 7 Bryn Road, LL57 2AB\n")
+    assert (
+        "They match at level Close." in printed and "[+] The names agree at level Close" in printed
+    )
+    assert "The whole rule" not in printed
 
 
 def test_the_tree_shows_every_test(run, people):
-    said = run("explain", people, "a2", "a3", "--preset", "GBR_Individual_Default", "--tree")
-    assert 'change the house number "9" to "7"' in said
-    assert "The whole rule" in said and '[+] Surnames are the same (both "SAYCE")' in said
+    printed = run("explain", people, "a2", "a3", "--preset", "GBR_Individual_Default", "--tree")
+    assert 'change the house number "9" to "7"' in printed
+    assert "The whole rule" in printed and '[+] Surnames are the same (both "SAYCE")' in printed
 
 
 def test_the_automated_approach_gives_its_evidence(run, people):
-    said = run("explain", people, "a1", "a2", "--auto", "person")
-    assert "with a score of" in said and "[+] Surname" in said
+    printed = run("explain", people, "a1", "a2", "--auto", "person")
+    assert "with a score of" in printed and "[+] Surname" in printed
 
 
 def test_a_record_cannot_command_the_terminal(run, people):
@@ -54,7 +56,7 @@ def test_a_store_knows_its_decisions(run, people, tmp_path, monkeypatch):
     monkeypatch.setenv("SAMEWISE_PASSPHRASE", "a long enough passphrase")
     run("match", people, "--store", path := tmp_path / "people.samewise", "--encrypt")
     with Store.open(path, "a long enough passphrase") as store:
-        store.decide(1, 2, False)
+        store.decisions.add(1, 2, False)
     assert "a reviewer decided that a2 and a1 are different" in run("explain", path, "a2", "a1")
     assert "Leave out --country" in run("explain", path, "a1", "a2", "--country", "USA", status=1)
     assert "one store by itself" in run("explain", path, people, "a1", "a2", status=1)

@@ -12,13 +12,15 @@ from types import SimpleNamespace
 import pytest
 
 from samewise import home
-from samewise.cli import match_run
 from samewise.cli.main import main
+from samewise.jobs import runner
 from samewise.shipped import RESOURCES
 
 PROGRAM = [sys.executable, "-m", "samewise"]
 MATCH = ["match", "in.csv", "--output", "out.csv"]
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals, pipes or permissions")
+posix_only = pytest.mark.skipif(
+    sys.platform == "win32", reason="needs POSIX signals, pipes or permissions"
+)
 
 
 @pytest.fixture(autouse=True)
@@ -29,14 +31,16 @@ def folder(tmp_path, monkeypatch):
 
 def run(*arguments, before=(), **options):
     options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-    return subprocess.run([*before, *PROGRAM, *arguments], encoding="utf-8", errors="replace", **options)
+    return subprocess.run(
+        [*before, *PROGRAM, *arguments], encoding="utf-8", errors="replace", **options
+    )
 
 
 @pytest.mark.parametrize(
     ("error", "words"),
     [
         (KeyError("Ada Voss"), "fault of its own"),
-        (BaseException("Ada Voss"), "match_run.py"),
+        (BaseException("Ada Voss"), "match_command.py"),
         (MemoryError(), "memory"),
     ],
 )
@@ -44,11 +48,13 @@ def test_an_unexpected_error_quotes_no_record(monkeypatch, capsys, own_home, err
     def fail(*_):
         raise error
 
-    monkeypatch.setattr(match_run, "match", fail)
+    monkeypatch.setattr(runner, "match", fail)
     assert main(MATCH) == 1
-    said = capsys.readouterr().err
-    assert words in said
-    assert "Voss" not in said + "".join(log.read_text("utf-8") for log in own_home.rglob("*.log"))
+    printed = capsys.readouterr().err
+    assert words in printed
+    assert "Voss" not in printed + "".join(
+        log.read_text("utf-8") for log in own_home.rglob("*.log")
+    )
     assert os.listdir() == ["in.csv"]
 
 
@@ -91,14 +97,21 @@ def test_an_account_with_no_home_can_match(monkeypatch):
 
 @posix_only
 def test_permissions(monkeypatch, tmp_path):
-    as_a_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
-    if as_a_user and (not shutil.which("setpriv") or subprocess.run([*as_a_user, "true"]).returncode):
+    as_a_user = (
+        ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    )
+    if as_a_user and (
+        not shutil.which("setpriv") or subprocess.run([*as_a_user, "true"]).returncode
+    ):
         pytest.skip("Permissions do not bind this account.")
     (tmp_path / "fixed").mkdir(0o500)
     (tmp_path / "secret.csv").touch(0o200)
     monkeypatch.setenv("SAMEWISE_HOME", str(tmp_path / "fixed"))
     assert "you may not read it" in run("match", "secret.csv", before=as_a_user).stderr
-    assert "fixed is read-only" in run("match", "in.csv", "--output", "fixed/out.csv", before=as_a_user).stderr
+    assert (
+        "fixed is read-only"
+        in run("match", "in.csv", "--output", "fixed/out.csv", before=as_a_user).stderr
+    )
     assert run(*MATCH, before=as_a_user).returncode == 0
 
 
@@ -118,7 +131,9 @@ def test_a_console_that_lacks_the_letters(monkeypatch):
     assert (done.returncode, r"\u9867\u5ba2" in done.stdout) == (0, True)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a file system that takes any bytes as a name")
+@pytest.mark.skipif(
+    sys.platform != "linux", reason="needs a file system that takes any bytes as a name"
+)
 def test_a_file_name_that_is_not_unicode():
     os.rename("in.csv", name := os.fsdecode(b"caf\xe9.csv"))
     assert main(["match", name, str(RESOURCES / "sample.csv"), "--output", "out.csv"]) == 0
@@ -158,6 +173,11 @@ sys.exit(main(sys.argv[2:]))
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_a_stop_says_so_and_leaves_nothing(stop):
-    done = subprocess.run([sys.executable, "-c", STOPPED_WHILE_WRITING, str(stop.value), *MATCH], capture_output=True)
-    assert (done.returncode, done.stderr.splitlines()[-1]) == (130, b"Cancelled. Nothing was left half written.")
+    done = subprocess.run(
+        [sys.executable, "-c", STOPPED_WHILE_WRITING, str(stop.value), *MATCH], capture_output=True
+    )
+    assert (done.returncode, done.stderr.splitlines()[-1]) == (
+        130,
+        b"Cancelled. Nothing was left half written.",
+    )
     assert os.listdir() == ["in.csv"]

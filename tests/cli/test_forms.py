@@ -1,4 +1,4 @@
-"""Values as spreadsheets and exports spell them give the clean file's clusters, with tags guessed."""
+"""Values spelt as spreadsheets and exports spell them give the same clusters as a clean file."""
 
 import csv
 from datetime import date
@@ -16,7 +16,15 @@ ROWS = [
     ["Colin Yarwood", "", "", "", "(201) 555-0117", date(1984, 11, 5)],
     ["Colin Yarwood", "7 Oak Ave", "NJ", "07030", "", date(1952, 6, 17)],
 ]
-SPELLINGS = ["%m/%d/%Y", "%d.%m.%Y", "%d %B %Y", "%b %d, %Y", "%d-%b-%y", "%Y%m%d", "%Y-%m-%dT00:00:00Z"]
+SPELLINGS = [
+    "%m/%d/%Y",
+    "%d.%m.%Y",
+    "%d %B %Y",
+    "%b %d, %Y",
+    "%d-%b-%y",
+    "%Y%m%d",
+    "%Y-%m-%dT00:00:00Z",
+]
 
 
 def clusters(path):
@@ -28,7 +36,9 @@ def clusters(path):
 
 def saved(folder, spelling):
     with (path := folder / "in.csv").open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([HEADER, *([*row[:-1], row[-1].strftime(spelling)] for row in ROWS)])
+        csv.writer(file).writerows(
+            [HEADER, *([*row[:-1], row[-1].strftime(spelling)] for row in ROWS)]
+        )
     return path
 
 
@@ -44,9 +54,13 @@ def test_other_date_spellings(tmp_path, clean, spelling):
     assert clusters(saved(tmp_path, spelling)) == clean
 
 
-@pytest.mark.parametrize("options", [{"default_date_format": "mm/dd/yy"}, {}], ids=["dates", "day numbers"])
+@pytest.mark.parametrize(
+    "options", [{"default_date_format": "mm/dd/yy"}, {}], ids=["dates", "day numbers"]
+)
 def test_number_typed_postcodes_phones_and_dates(tmp_path, clean, options):
-    with xlsxwriter.Workbook(path := tmp_path / "in.xlsx", {"strings_to_numbers": True, **options}) as book:
+    with xlsxwriter.Workbook(
+        path := tmp_path / "in.xlsx", {"strings_to_numbers": True, **options}
+    ) as book:
         sheet = book.add_worksheet()
         for number, row in enumerate([HEADER, *ROWS]):
             sheet.write_row(number, 0, row)

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from samewise.cli.main import main
+from samewise.cli.main import build_program, main
 from samewise.shipped import MANUAL, RESOURCES
 
 PAGES = [*MANUAL.glob("*.md"), MANUAL.parent / "README.md"]
@@ -21,6 +21,24 @@ def test_the_examples_on_the_sample_run(page, tmp_path, monkeypatch):
         assert (program, main(arguments)) == ("samewise", 0), arguments
 
 
+def test_every_command_is_in_the_manual():
+    manual = (MANUAL / "command-line.md").read_text("utf-8")
+    assert [name for name in build_program().commands if f"samewise {name}" not in manual] == []
+
+
+def test_every_option_and_store_command_is_in_the_manual():
+    program = build_program()
+    store_commands = program.commands["store"].commands
+    names = {f"store {name}" for name in store_commands}
+    for command in [program, *program.commands.values(), *store_commands.values()]:
+        options = [each for each in command.params if each.param_type_name == "option"]
+        names.update(option.opts[0] for option in options)
+
+    manual = "".join(page.read_text("utf-8") for page in MANUAL.glob("*.md"))
+    assert {"--opt-out", "--untag"} < names
+    assert sorted(name for name in names if name not in manual) == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     text = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text("utf-8"), flags=re.DOTALL)
@@ -29,4 +47,5 @@ def test_links_lead_somewhere(page):
         assert target.exists(), file
         if heading:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-            assert heading in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
+            anchors = [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
+            assert heading in anchors

@@ -27,8 +27,12 @@ def actions(run, store="s.samewise"):
 def test_a_renamed_column_is_refused_until_it_is_named_or_left_out(run, tmp_path):
     saved(tmp_path, next=NEXT_MONTH.replace("Do not mail", "DNM"))
     assert '--renamed "Do not mail=DNM"' in run("refresh s.samewise next.csv")
-    assert "Nothing was changed" in run("refresh s.samewise next.csv --apply --moves m.csv", status=1)
-    assert "OLD=NEW" in run("refresh s.samewise next.csv --apply --renamed", "DNM=Do not mail", status=1)
+    assert "Nothing was changed" in run(
+        "refresh s.samewise next.csv --apply --moves m.csv", status=1
+    )
+    assert "OLD=NEW" in run(
+        "refresh s.samewise next.csv --apply --renamed", "DNM=Do not mail", status=1
+    )
     assert actions(run) == ["build"] and not (tmp_path / "m.csv").exists()
     run("refresh s.samewise next.csv --apply --renamed", "Do not mail=DNM")
     run("export s.samewise --output out.xlsx")
@@ -46,16 +50,22 @@ def test_a_mass_deletion_needs_its_option_and_a_header_alone_is_always_refused(r
     lines = MAILING.splitlines(keepends=True)
     saved(tmp_path, short="".join(lines[:3]), empty=lines[0])
     assert "3 of the 5" in run("refresh s.samewise short.csv --apply --delete-missing", status=1)
-    assert "no rows" in run("refresh s.samewise empty.csv --apply --delete-missing --allow-mass-deletion", status=1)
+    assert "no rows" in run(
+        "refresh s.samewise empty.csv --apply --delete-missing --allow-mass-deletion", status=1
+    )
     assert actions(run) == ["build"]
-    assert "backed up" in run("refresh s.samewise short.csv --apply --delete-missing --allow-mass-deletion")
+    assert "backed up" in run(
+        "refresh s.samewise short.csv --apply --delete-missing --allow-mass-deletion"
+    )
 
 
 def test_several_files_are_one_change(run, tmp_path):
     saved(tmp_path, other=MAILING)
     run("match list.csv other.csv --preset GBR_Individual_Default --store two.samewise")
     saved(tmp_path, list=NEXT_MONTH, next=NEXT_MONTH)
-    assert "one --source for each" in run("refresh two.samewise list.csv next.csv --apply", status=1)
+    assert "one --source for each" in run(
+        "refresh two.samewise list.csv next.csv --apply", status=1
+    )
     run("refresh two.samewise list.csv next.csv --source list --source other --apply")
     assert actions(run, "two.samewise") == ["refresh", "build"]
     assert "2 records added" in run("store history two.samewise")
@@ -65,8 +75,13 @@ def test_a_correction_is_kept_and_a_conflict_is_shown(run, tmp_path):
     assert "Update: 2 values changed" in run("store put s.samewise ID=3 Town=Selby Name=Ada")
     saved(tmp_path, next=MAILING.replace("York", "Ripon"))
     printed = run("refresh s.samewise next.csv --apply --changes changes.xlsx")
-    assert "kept: 1 corrected value" in printed and 'corrected to "Selby", and the file has "Ripon"' in printed
-    assert cells(workbook(tmp_path / "changes.xlsx")["Conflicts"], "id", "column") == [("3", "Town")]
+    assert (
+        "kept: 1 corrected value" in printed
+        and 'corrected to "Selby", and the file has "Ripon"' in printed
+    )
+    assert cells(workbook(tmp_path / "changes.xlsx")["Conflicts"], "id", "column") == [
+        ("3", "Town")
+    ]
     assert "up to date already" in run("refresh s.samewise next.csv --apply")
     assert "1 updated" in run("refresh s.samewise next.csv --overwrite-corrections")
 

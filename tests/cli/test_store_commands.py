@@ -11,7 +11,7 @@ IDA = ["n", "Ida Nash", "2 Fore Street", "Looe", "PL13 1AA", ""]
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
-    """Runs a command in a folder with people.samewise, for which the word STORE stands. Gives all that it printed."""
+    """Return a function that runs a command, with STORE for people.samewise, and gives its text."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("SAMEWISE_PASSPHRASE", raising=False)
     built(tmp_path / "people.samewise").close()
@@ -39,7 +39,9 @@ def stored(folder, passphrase=None):
 
 
 def test_search(run):
-    found = run("search STORE", "NAME=Mr Tobias Quennell", "address=9 Saltmarsh Close, Wymondham, NR18 0XS")
+    found = run(
+        "search STORE", "NAME=Mr Tobias Quennell", "address=9 Saltmarsh Close, Wymondham, NR18 0XS"
+    )
     assert found.split()[:4] == ["Exact", "cluster", "7", "d1,"]
     assert "No record matches" in run("search STORE NAME=Nobody")
     assert "Ilkley" in run("search STORE --id c1")
@@ -51,7 +53,10 @@ def test_search(run):
 def test_screen(run, tmp_path):
     write(tmp_path / "list.csv", [IDA, rows_of(PEOPLE)[-1]])
     assert "1 of 2 rows matched" in run("screen STORE list.csv --output all.csv")
-    assert [(row["match_level"], row["matched_id"]) for row in read(tmp_path / "all.csv")] == [("4", ""), ("0", "d1")]
+    assert [(row["match_level"], row["matched_id"]) for row in read(tmp_path / "all.csv")] == [
+        ("4", ""),
+        ("0", "d1"),
+    ]
     run("screen STORE list.csv --output clean.csv --keep unmatched")
     assert [row["Id"] for row in read(tmp_path / "clean.csv")] == ["n"]
 
@@ -59,8 +64,13 @@ def test_screen(run, tmp_path):
 def test_refresh_only_previews_until_told_to_apply(run, tmp_path):
     before = stored(tmp_path)
     write(tmp_path / "next.csv", [*rows_of(PEOPLE)[:-1], IDA])
-    assert "1 added, 0 updated, 6 unchanged, 1 deleted" in run("refresh STORE next.csv --delete-missing --moves m.csv")
-    assert [list(row.values()) for row in read(tmp_path / "m.csv")] == [["", "8", "1"], ["7", "", "1"]]
+    assert "1 added, 0 updated, 6 unchanged, 1 deleted" in run(
+        "refresh STORE next.csv --delete-missing --moves m.csv"
+    )
+    assert [list(row.values()) for row in read(tmp_path / "m.csv")] == [
+        ["", "8", "1"],
+        ["7", "", "1"],
+    ]
     write(tmp_path / "bad.csv", [IDA, IDA])
     assert "row 2" in run("refresh STORE bad.csv --apply", status=1)
     assert stored(tmp_path) == before
@@ -91,7 +101,9 @@ def test_rules_and_info(run):
 
 def test_tags_are_changed(run):
     run("store rules STORE --map Notes=GENERIC_STRING:Account --untag Town")
-    tags = "Id=UNIQUE_ID, Name=NAME, Street=ADDRESS, Postcode=POSTCODE, Notes=GENERIC_STRING:Account"
+    tags = (
+        "Id=UNIQUE_ID, Name=NAME, Street=ADDRESS, Postcode=POSTCODE, Notes=GENERIC_STRING:Account"
+    )
     assert tags in run("store info STORE")
     assert 'no column "Fax"' in run("store rules STORE --map Fax=PHONE", status=1)
 

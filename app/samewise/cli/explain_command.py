@@ -1,96 +1,128 @@
-"""`samewise explain`."""
+"""The command `samewise explain`."""
 
 from __future__ import annotations
 
-from argparse import Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from samewise.cli import options as shared
-from samewise.cli.store_access import open_store, show
-from samewise.cli.terminal import say, terminal_progress
+from samewise.cli.common_options import CountryOption
+from samewise.cli.input_options import InputOptions
+from samewise.cli.parameters import argument, flag, path_argument
+from samewise.cli.passphrases import open_store
+from samewise.cli.settings_options import SettingsOptions
+from samewise.cli.terminal import print_result
 from samewise.errors import SamewiseError
 
 if TYPE_CHECKING:
+    from samewise.jobs.model import Job
+    from samewise.jobs.runner import Given
     from samewise.matching.engine import Matched
     from samewise.matching.explanation import Explanation
     from samewise.sources.records import Records
 
-_SETTINGS_OPTIONS = ("preset", "rules", "keys", "auto", "scenarios", "country", "map")
 
-
-def add_commands(commands: shared.Commands) -> None:
-    parser = shared.add_command(commands, "explain", explain)
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="one store, or the files to match")
-    parser.add_argument("ids", nargs=2, metavar="ID", help="a unique ID; SOURCE:ID where several sources have it")
-    shared.add_settings_options(parser)
-    shared.add_country_option(parser)
-    shared.add_input_options(parser)
-    parser.add_argument("--tree", action="store_true", help="print the whole rule tree, not only what decided")
-
-
-def explain(options: Namespace) -> None:
+def explain(
+    files: Annotated[list[Path], path_argument("FILE...", "One store, or the files to match.")],
+    unique_ids: Annotated[
+        tuple[str, str],
+        argument("ID ID", "Two unique IDs. Write SOURCE:ID where several sources have the ID."),
+    ],
+    settings_options: SettingsOptions,
+    input_options: InputOptions,
+    country: CountryOption = "",
+    tree: Annotated[
+        bool, flag("--tree", "Print the whole rule tree, not only what decided.")
+    ] = False,
+) -> None:
     """Say why two records are in one cluster, or why not."""
-    from samewise.store.schema import SUFFIX
-    from samewise.workspace.explaining import account
-    from samewise.workspace.explaining_tree import rule_tree, tree_lines
+    from samewise.jobs.model import STORE_SUFFIX
+    from samewise.jobs.runner import Given
 
-    in_store = any(path.suffix.lower() == SUFFIX for path in options.files)
-    matched, found = _from_store(options) if in_store else _from_files(options)
-    said = account(found, matched.records)
-    lines = [*_record_lines(matched, (found.left, found.right)), "", said.headline]
-    lines += [f"  {detail}" for detail in said.details]
-    for line in (*lines, "", *tree_lines(rule_tree(found), whole=options.tree)):
-        show(" ".join(line.splitlines()))
+    if any(path.suffix.lower() == STORE_SUFFIX for path in files):
+        if len(files) > 1:
+            raise SamewiseError("Give one store by itself, or else the files to match.")
+        _refuse_settings(settings_options, input_options, country)
+        matched, explanation = _explain_in_store(files[0], unique_ids)
+    else:
+        job = input_options.job(files, country)
+        given = Given(tags=input_options.tags, settings=settings_options.load())
+        matched, explanation = _explain_in_files(job, given, unique_ids)
+
+    for line in _explanation_lines(matched, explanation, whole_tree=tree):
+        # A record's value may hold line breaks.
+        print_result(" ".join(line.splitlines()))
 
 
-def _from_store(options: Namespace) -> tuple[Matched, Explanation]:
+def _refuse_settings(
+    settings_options: SettingsOptions, input_options: InputOptions, country: str
+) -> None:
+    """Refuse the options that mean nothing for a store."""
+    needless = settings_options.given()
+    if country:
+        needless.append("--country")
+    if input_options.tags:
+        needless.append("--map")
+    if needless:
+        raise SamewiseError(f"A store has its own settings. Leave out {needless[0]}.")
+
+
+def _explain_in_store(path: Path, unique_ids: tuple[str, str]) -> tuple[Matched, Explanation]:
     from samewise.matching import explanation
     from samewise.workspace.review import decisions_about
 
-    if len(options.files) > 1:
-        raise SamewiseError("Give one store by itself, or else the files to match.")
-    if given := [name for name in _SETTINGS_OPTIONS if getattr(options, name)]:
-        raise SamewiseError(f"A store has its own settings. Leave out --{given[0]}.")
-    with open_store(options.files[0]) as store:
+    with open_store(path) as store:
         snapshot = store.snapshot()
-        left, right = _two_rows(snapshot.records, options.ids)
-        return snapshot, explanation.explain(snapshot, left, right, decisions_about(store, snapshot, left))
+        left, right = _find_rows(snapshot.records, unique_ids)
+        decisions = decisions_about(store, snapshot, left)
+        return snapshot, explanation.explain(snapshot, left, right, decisions)
 
 
-def _from_files(options: Namespace) -> tuple[Matched, Explanation]:
-    from samewise.cli.inputs import named_settings, read_records, users_lexicon
-    from samewise.jobs.steps import choose_preset, find_duplicates, settle_country
+def _explain_in_files(
+    job: Job, given: Given, unique_ids: tuple[str, str]
+) -> tuple[Matched, Explanation]:
+    from samewise.cli.front_end import terminal_front_end
+    from samewise.jobs.runner import Runner
     from samewise.matching import explanation
 
-    with terminal_progress() as progress:
-        settings = named_settings(options)
-        records = read_records(options.files, options, progress)
-        rows = _two_rows(records, options.ids)
-        country = settle_country(records, options.country, settings)
-        if not settings:
-            settings = choose_preset(records, country)
-            say(f"Preset chosen: {settings.name}")
-        matched = find_duplicates(records, settings, country, users_lexicon(), progress)
-    return matched, explanation.explain(matched, *rows)
+    with terminal_front_end() as front_end:
+        runner = Runner(job, given=given, front_end=front_end)
+        # A mistyped ID is refused before the long work of matching.
+        left, right = _find_rows(runner.read(), unique_ids)
+        matched = runner.run().matched
+    return matched, explanation.explain(matched, left, right)
 
 
-def _two_rows(records: Records, ids: list[str]) -> tuple[int, int]:
+def _find_rows(records: Records, unique_ids: tuple[str, str]) -> tuple[int, int]:
     from samewise.workspace.explaining import find_record
 
-    left, right = (find_record(records, one) for one in ids)
+    left = find_record(records, unique_ids[0])
+    right = find_record(records, unique_ids[1])
     if left == right:
-        raise SamewiseError("That is one record twice. Give the unique IDs of two different records.")
+        raise SamewiseError(
+            "That is one record twice. Give the unique IDs of two different records."
+        )
     return left, right
 
 
-def _record_lines(matched: Matched, rows: tuple[int, int]) -> list[str]:
+def _explanation_lines(
+    matched: Matched, explanation: Explanation, *, whole_tree: bool
+) -> list[str]:
+    """Return the two records, then the reason in words, then the rules that decided."""
     import numpy as np
 
-    from samewise.workspace.explaining import record_label, record_texts
+    from samewise.workspace.explaining import account, record_label, record_texts
+    from samewise.workspace.explaining_tree import rule_tree, tree_lines
 
-    texts = record_texts(matched.records, np.array(rows))
-    return [
-        f"{record_label(matched.records, row)} (cluster {matched.clusters.ids[row]}): {text}"
-        for row, text in zip(rows, texts, strict=True)
-    ]
+    lines = []
+    rows = [explanation.left, explanation.right]
+    for row, text in zip(rows, record_texts(matched.records, np.array(rows)), strict=True):
+        label = record_label(matched.records, row)
+        lines.append(f"{label} (cluster {matched.clusters.ids[row]}): {text}")
+
+    reason = account(explanation, matched.records)
+    lines += ["", reason.headline]
+    lines += [f"  {detail}" for detail in reason.details]
+
+    lines.append("")
+    lines += tree_lines(rule_tree(explanation), whole=whole_tree)
+    return lines

@@ -1,74 +1,130 @@
-"""The `samewise` command. A command imports the engine only when it runs, so that help is quick."""
+"""The `samewise` program: its list of commands, and where it starts."""
 
-from __future__ import annotations
-
-import argparse
 import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer.core import TyperGroup
 
 from samewise import __version__
-from samewise.cli import explain_command, job_commands, match_commands, rule_commands, serve_command, store_commands
+from samewise.cli import store_commands, store_decision_commands, store_record_commands
 from samewise.cli.allocators import tune_libraries
-from samewise.cli.endings import report, stopping_as_on_ctrl_c
-from samewise.cli.terminal import prepare_streams
-from samewise.workspace.logs import configure_logging
+from samewise.cli.check_command import check
+from samewise.cli.command import command_group
+from samewise.cli.explain_command import explain
+from samewise.cli.export_command import export
+from samewise.cli.failures import report_failure
+from samewise.cli.match_command import match
+from samewise.cli.refresh_command import refresh
+from samewise.cli.run_command import run
+from samewise.cli.screen_command import screen
+from samewise.cli.search_command import search
+from samewise.cli.serve_command import serve
+from samewise.cli.standardise_command import standardise
+from samewise.cli.store_rules_command import rules
+from samewise.cli.terminal import prepare_streams, print_result
 
-COMMAND_MODULES = (
-    match_commands,
-    rule_commands,
-    explain_command,
-    store_commands,
-    job_commands,
-    serve_command,
-)  # fmt: skip
-
-
-def build_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
-    parser = argparse.ArgumentParser(
-        prog="samewise",
-        description="Finds duplicate people, households, addresses and businesses in contact data.",
-        epilog="With no command, or with files alone, it opens the window.",
-    )
-    parser.add_argument("--version", action="version", version=f"Samewise {__version__}")
-    parser.add_argument("--self-test", action="store_true", help="check that this installation works")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in COMMAND_MODULES:
-        module.add_commands(commands)
-    return parser, commands.choices
+COMMANDS = (match, standardise, check, explain, search, screen, refresh, run, export, serve)
+STORE_COMMANDS = (
+    store_commands.info,
+    store_record_commands.put,
+    store_record_commands.delete,
+    store_record_commands.erase,
+    store_decision_commands.decide,
+    store_decision_commands.decisions,
+    store_commands.history,
+    rules,
+    store_commands.learn,
+    store_commands.backup,
+    store_commands.restore,
+    store_commands.passphrase,
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the program with these arguments, or else the process's, and return the exit code."""
     tune_libraries()
     prepare_streams()
+    if arguments is None:
+        arguments = sys.argv[1:]
     try:
-        code = _run(sys.argv[1:] if arguments is None else arguments)
+        exit_code = _run(list(arguments))
         sys.stdout.flush()
-        return code
+        return exit_code
     except SystemExit:
         raise
-    except BaseException as error:  # A panic in a Rust library is no Exception.
-        return report(error)
+    except BaseException as error:  # A panic in a Rust library is not an Exception.
+        return report_failure(error)
 
 
-def _run(arguments: Sequence[str]) -> int:
-    parser, commands = build_parser()
-    if list(arguments) == ["--self-test"]:
-        from samewise.gui.self_test import run_self_test
+def build_program() -> TyperGroup:
+    """Return the group that holds every command."""
+    app = command_group(
+        COMMANDS,
+        help="Finds duplicate people, households, addresses and businesses in contact data.",
+        epilog="With no command, or with files alone, it opens the window.",
+    )
+    app.callback()(_program_options)
 
-        return run_self_test()
-    if not arguments or (arguments[0] not in commands and _names_a_file(arguments[0])):
-        from samewise.gui.application import run_window
+    store_help = "Look after a store: records, decisions, rulesets, backups."
+    app.add_typer(command_group(STORE_COMMANDS, help=store_help), name="store")
+    return typer.main.get_group(app)
 
-        configure_logging()
-        return run_window([Path(argument) for argument in arguments])
-    options = parser.parse_args(arguments)
-    configure_logging()
-    with stopping_as_on_ctrl_c():
-        return options.run(options) or 0
+
+def _run(arguments: list[str]) -> int:
+    program = build_program()
+    if not arguments or (arguments[0] not in program.commands and _names_a_file(arguments[0])):
+        return _open_window([Path(argument) for argument in arguments])
+
+    # Typer's own `main` is not used. It would hide Ctrl-C and a closed pipe from `report_failure`.
+    try:
+        with program.make_context("samewise", arguments) as context:
+            program.invoke(context)
+    except typer.Exit as early_exit:
+        return early_exit.exit_code
+    return 0
 
 
 def _names_a_file(argument: str) -> bool:
-    """A bare word that is no file is taken for a misspelt command."""
-    return not argument.startswith("-") and (bool(Path(argument).suffix) or os.path.exists(argument))
+    """Return whether the argument is a file's name, rather than an option or a misspelt command."""
+    if argument.startswith("-"):
+        return False
+    return bool(Path(argument).suffix) or os.path.exists(argument)
+
+
+def _open_window(files: list[Path]) -> int:
+    from samewise.gui.application import run_window
+    from samewise.workspace.logs import configure_logging
+
+    configure_logging()
+    return run_window(files)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print_result(f"Samewise {__version__}")
+        raise typer.Exit
+
+
+def _run_self_test(wanted: bool) -> None:
+    if wanted:
+        from samewise.gui.self_test import run_self_test
+
+        raise typer.Exit(run_self_test())
+
+
+def _program_options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_print_version)
+    ] = False,
+    self_test: Annotated[
+        bool,
+        typer.Option(
+            "--self-test", help="Check that this installation works.", callback=_run_self_test
+        ),
+    ] = False,
+) -> None:
+    """Declare the options that are given in place of a command. Their callbacks do the work."""

@@ -1,114 +1,123 @@
-"""`samewise search` and `samewise screen`."""
+"""The `samewise store` commands that look after a store as a whole."""
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
-from samewise.cli import options as shared
-from samewise.cli import refresh_command, store_upkeep
-from samewise.cli.store_access import level_name, open_store, show
-from samewise.cli.terminal import say, terminal_progress
-from samewise.errors import SamewiseError
-from samewise.tags import Tag
+from samewise.cli.common_options import StoreArgument
+from samewise.cli.parameters import option, path_argument, path_option
+from samewise.cli.passphrases import (
+    NEW_PASSPHRASE_VARIABLE,
+    new_passphrase,
+    open_store,
+    passphrase_if_known,
+)
+from samewise.cli.store_printing import print_change, print_rulesets, suggest_learning
+from samewise.cli.terminal import print_message, print_result, terminal_progress
+from samewise.wording import counted
 
 if TYPE_CHECKING:
-    from samewise.store.results import Record
+    from samewise.store.results import Event
+    from samewise.store.store import Store
+
+_EVENTS_SHOWN = 20
 
 
-def add_commands(commands: shared.Commands) -> None:
-    parser = store_upkeep.add_store_command(commands, "search", search)
-    parser.add_argument(
-        "fields", nargs="*", type=_field, metavar="TAG[:GROUP]=VALUE", help='such as NAME="A Fisher" POSTCODE=GL50'
-    )
-    parser.add_argument("--id", metavar="UNIQUE_ID", help="show this record instead")
-    parser.add_argument("--cluster", type=int, metavar="ID", help="show this cluster instead")
-    store_upkeep.add_source_option(parser)
-    _add_rule_options(parser)
+def info(store_path: StoreArgument) -> None:
+    """Show a store's sources, rulesets and blocks."""
+    with open_store(store_path) as store:
+        details = store.details()
+        encryption = "encrypted" if details.encrypted else "not encrypted"
+        print_result(
+            f"{details.name}: {counted(details.record_count, 'record')}, {details.country}, "
+            f"{encryption}, format {details.format}"
+        )
+        for layout, count in zip(details.sources, details.record_counts, strict=True):
+            print_result(f"Source {layout.name} ({count:,}): {', '.join(map(str, layout.tags))}")
 
-    parser = store_upkeep.add_store_command(commands, "screen", screen)
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
-    parser.add_argument("--keep", choices=("all", "matched", "unmatched"), default="all", help="the rows to write")
-    parser.add_argument(
-        "--reverse", action="store_true", help="the files are the do-not-contact list: write the store's records"
-    )
-    _add_rule_options(parser)
-    shared.add_input_options(parser)
-    shared.add_output_options(parser)
-
-    refresh_command.add_command(commands)
-    store_upkeep.add_commands(commands)
+        print_rulesets(store)
+        _print_blocks(store)
+        for path in store.backups.paths():
+            print_result(f"Backup {path.name}")
+        suggest_learning(store)
 
 
-def search(options: Namespace) -> None:
-    """Look someone up in a store."""
-    if [bool(options.fields), options.id is not None, options.cluster is not None].count(True) != 1:
-        raise SamewiseError('Give fields such as NAME="A Fisher" POSTCODE=GL50, or --id, or --cluster.')
-    with open_store(options.store) as store:
-        several = len(store.source_names) > 1
-        if options.fields:
-            fields: dict[str, list[tuple[Tag, str]]] = {}
-            for tag, group, value in options.fields:
-                fields.setdefault(group, []).append((tag, value))
-            answer = store.search(fields, rules=_rule_text(options), ruleset=options.ruleset)
-            found = [(hit.level, hit.record) for hit in answer.hits]
-            if answer.incomplete:
-                say("A block was too large to look through, so matches may be missing. Add another field.")
-        elif options.id is not None:
-            found = [((record := store.record(options.id, options.source)).status, record)]
-        else:
-            members = store.cluster(options.cluster).members
-            found = [(record.status, record) for record in store.records(one.internal_id for one in members)]
-    for level, record in found:
-        show(f"{level_name(level):<10}cluster {record.cluster_id:<9}{_record_line(record, several)}")
-    if not found:
-        say("No record matches.")
+def history(
+    store_path: StoreArgument,
+    last: Annotated[
+        int, option("--last", "N", f"How many to list. {_EVENTS_SHOWN} by default.")
+    ] = _EVENTS_SHOWN,
+) -> None:
+    """List the latest changes."""
+    with open_store(store_path) as store:
+        for event in store.history.events(last):
+            print_result(_event_line(event))
 
 
-def screen(options: Namespace) -> None:
-    """Look up every row of a file in a store, such as a suppression list."""
-    from samewise.cli.inputs import read_records
-    from samewise.sources.output import check_output, write_file
-    from samewise.wording import counted
-    from samewise.workspace.screened_lists import screened_table
-
-    inputs = [*options.files, options.store]
-    if options.output:
-        check_output(options.output, inputs)
-    with open_store(options.store) as store, terminal_progress() as progress:
-        records = read_records(options.files, options, progress)
-        rules = _rule_text(options)
-        found = store.screen(records, rules=rules, ruleset=options.ruleset, reverse=options.reverse, progress=progress)
-        if options.output:
-            table = screened_table(found, options.keep, stored_entries=not options.reverse)
-            write_file(options.output, {"Screened": table}, inputs=inputs, exact=options.exact, progress=progress)
-
-    show(f"{found.removed.sum():,} of {counted(len(found.rows), 'row')} matched")
-    for warning in found.warnings():
-        say(warning)
-    say(f"Written to {options.output}" if options.output else "Nothing was saved. Add --output FILE to keep it.")
+def learn(store_path: StoreArgument) -> None:
+    """Learn again from the records that the store now holds."""
+    with open_store(store_path) as store, terminal_progress() as progress:
+        print_change(store.rulesets.configure(learn=True, progress=progress))
 
 
-def _add_rule_options(parser: ArgumentParser) -> None:
-    parser.add_argument("--ruleset", metavar="NAME", help="use this ruleset of the store")
-    parser.add_argument("--rules", type=Path, metavar="FILE", help="use these rules, with the store's keys")
+def backup(
+    store_path: StoreArgument,
+    destination: Annotated[Path | None, path_option("--to", "FILE", "Where to put it.")] = None,
+) -> None:
+    """Make a backup, beside the store unless told where."""
+    from samewise.store.store import Store
+
+    # A backup is a copy of the file, so it needs no passphrase.
+    with Store.open(store_path) as store:
+        print_result(str(store.backups.create(destination)))
 
 
-def _rule_text(options: Namespace) -> str | None:
-    from samewise.rules.ruleset import parse_rules
-    from samewise.workspace.text_files import read_text
+def restore(
+    store_path: StoreArgument,
+    backup_path: Annotated[Path, path_argument("BACKUP", "The backup to put in its place.")],
+) -> None:
+    """Put a backup in the place of a store. What was there is kept as another backup."""
+    from samewise.store import backups
 
-    path = options.rules
-    return parse_rules(read_text(path), folder=path.parent, name=path.name).flat_text if path else None
+    replaced = backups.restore(backup_path, store_path, passphrase_if_known)
+    result = f"Restored {store_path}."
+    if replaced:
+        result += f" What was there is now {replaced.name}."
+    print_result(result)
 
 
-def _field(text: str) -> tuple[Tag, str, str]:
-    name, value = store_upkeep.assignment(text)
-    tagged = shared.tagged_column(f"field={name}")
-    return tagged.tag, tagged.group, value
+def passphrase(store_path: StoreArgument) -> None:
+    """Change the passphrase, or encrypt a plain store."""
+    with open_store(store_path) as store:
+        chosen = new_passphrase(NEW_PASSPHRASE_VARIABLE)
+        with terminal_progress() as progress:
+            store.change_passphrase(chosen, progress)
+
+        message = f"{store.name} has its new passphrase."
+        if store.backups.paths():
+            message += " Its backups are as they were."
+        print_message(message)
 
 
-def _record_line(record: Record, with_source: bool) -> str:
-    cells = (" ".join(cell.split()) for cell in record.data)
-    return f"{record.source}: " * with_source + ", ".join(filter(None, cells))
+def _print_blocks(store: Store) -> None:
+    print_result(f"{'Key':<28}{'Blocks':>12}{'Largest':>10}{'Limit':>10}{'Over limit':>12}")
+    for statistics in store.rulesets.blocking_statistics():
+        key = statistics.key
+        sizes = statistics.including_skipped
+        print_result(
+            f"{key.description:<28}{sizes.blocks:>12,}{sizes.maximum:>10,}"
+            f"{key.max_block_size:>10,}{statistics.oversized_blocks:>12,}"
+        )
+
+
+def _event_line(event: Event) -> str:
+    parts = [f"{event.number:>6}", event.time, event.user, event.action]
+    # Stores from version 1.0 have this bare word for any change that left the clusters alone.
+    if event.outcome != "unchanged":
+        parts.append(event.outcome)
+    if event.records:
+        parts.append(f"records {', '.join(map(str, event.records))}")
+    if event.clusters:
+        parts.append(f"clusters {', '.join(map(str, event.clusters))}")
+    return "  ".join(part for part in parts if part)

@@ -1,0 +1,76 @@
+"""Printing what was done to a store, in the same way for every command."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from samewise.cli.terminal import print_message, print_result
+
+if TYPE_CHECKING:
+    from samewise.store.results import Change, Cluster
+    from samewise.store.store import Store
+
+_MEMBERS_SHOWN = 10
+
+
+def print_change(change: Change) -> None:
+    """Print what a change did, the clusters before and after it, and its side effects."""
+    print_result(f"{change.action.capitalize()}: {change.summary}")
+    for cluster in change.before.clusters:
+        print_result(f"  before {_cluster_line(cluster)}")
+    for cluster in change.after.clusters:
+        print_result(f"  after  {_cluster_line(cluster)}")
+    print_side_effects(change)
+
+
+def print_side_effects(change: Change) -> None:
+    """Print the blocks that crossed their limits, and the decisions that the change set aside."""
+    for crossing in change.crossings:
+        if crossing.skipped:
+            state = "is now over its limit, and skipped"
+        elif crossing.split:
+            state = "is now over its limit, and split"
+        else:
+            state = "is within its limit again"
+        print_message(
+            f'A block of {crossing.size_after:,} records under the key "{crossing.key}" {state}.'
+        )
+    for decision in change.withdrawn:
+        print_message(f"Withdrawn: {decision}.")
+    for decision in change.suspended:
+        print_message(f"Suspended until it is confirmed: {decision}.")
+
+
+def print_rulesets(store: Store) -> None:
+    """Print each of the store's rulesets, and what it is used for."""
+    details = store.details()
+    management = "on" if details.cluster_management else "off"
+    clustering = f"clustering, with cluster management {management}"
+    for ruleset in details.rulesets:
+        use = clustering if ruleset.clustering else "search only"
+        print_result(f"Ruleset {ruleset.name}: {use}")
+
+
+def suggest_learning(store: Store) -> None:
+    """Advise `samewise store learn` if the store has outgrown what it learned."""
+    if store.details().suggests_learning:
+        print_message(
+            "The store has grown by half since it learned from its records. "
+            "Consider: samewise store learn"
+        )
+
+
+def level_name(status: int) -> str:
+    """Return the name of a match level, or "alone" for a record that matches no other."""
+    from samewise.rules.plan import LEVEL_NAMES
+
+    return (*LEVEL_NAMES, "alone")[status]
+
+
+def _cluster_line(cluster: Cluster) -> str:
+    unique_ids = ", ".join(member.unique_id for member in cluster.members[:_MEMBERS_SHOWN])
+    line = f"cluster {cluster.id} ({level_name(cluster.status)}): {unique_ids}"
+    not_shown = len(cluster.members) - _MEMBERS_SHOWN
+    if not_shown > 0:
+        line += f" and {not_shown:,} more"
+    return line

@@ -1,0 +1,66 @@
+"""The `samewise store` commands that add, change and remove records."""
+
+from typing import Annotated
+
+from samewise.cli.common_options import SourceOption, StoreArgument
+from samewise.cli.parameters import argument, flag
+from samewise.cli.parsers import Assignment, parse_assignment
+from samewise.cli.passphrases import open_store
+from samewise.cli.store_printing import print_change
+from samewise.cli.terminal import print_message, terminal_progress
+
+
+def put(
+    store_path: StoreArgument,
+    values: Annotated[
+        list[Assignment],
+        argument("COLUMN=VALUE...", "The record's values.", parser=parse_assignment),
+    ],
+    source: SourceOption = None,
+) -> None:
+    """Add a record, or update the one with its unique ID."""
+    with open_store(store_path) as store:
+        print_change(store.records.put(dict(values), source))
+
+
+def delete(
+    store_path: StoreArgument,
+    unique_id: Annotated[str, argument("UNIQUE_ID", "The record to delete.")],
+    source: SourceOption = None,
+) -> None:
+    """Delete a record."""
+    with open_store(store_path) as store:
+        print_change(store.records.delete(unique_id, source))
+
+
+def erase(
+    store_path: StoreArgument,
+    unique_ids: Annotated[
+        tuple[str, ...],
+        argument("UNIQUE_ID...", "With none, it clears out the records deleted earlier."),
+    ] = (),
+    remove_backups: Annotated[
+        bool, flag("--remove-backups", "Also remove the backups beside the store.")
+    ] = False,
+    source: SourceOption = None,
+) -> None:
+    """Delete records so that no trace of them is left in the store."""
+    with open_store(store_path) as store:
+        internal_ids = [
+            store.records.get(unique_id, source).internal_id for unique_id in unique_ids
+        ]
+        with terminal_progress() as progress:
+            change = store.records.erase(internal_ids, progress)
+        print_change(change)
+        print_message(
+            "A refresh adds a record again if its source still holds it, so remove them there too."
+        )
+
+        if remove_backups:
+            for path in store.backups.remove_all():
+                print_message(f"Removed {path.name}")
+        elif store.backups.paths():
+            print_message(
+                "Backups may still hold them. "
+                "To remove those: samewise store erase STORE --remove-backups"
+            )
