@@ -123,11 +123,11 @@ def edit_rules(app):
     app.click("Copy to edit…")
     app.click("Copy")
     rules = page.editors.rules
-    page.bench.catch_up()
+    page.model.parse_pending_edits()
     with app.timed("a rule edit, to each node's count"):
         edited = time.perf_counter()
         rewrite(rules.rules.buffer, rules.text().replace("[75%]", "[70%]"))
-        page.bench.catch_up()
+        page.model.parse_pending_edits()
         while page.impact.is_working:
             app.pause(0.002)
         print(f"{'a rule edit, to its impact':<34}{time.perf_counter() - edited:7.3f} s")

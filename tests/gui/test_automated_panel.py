@@ -11,7 +11,8 @@ from samewise.store.store import Store
 @pytest.fixture
 def panel(app, qtbot):
     app.drop(SAMPLE)
-    qtbot.addWidget(panel := AutomatedPanel(app.session))
+    panel = AutomatedPanel(app.session)
+    qtbot.addWidget(panel)
     panel.show()
     app.settle()
     return panel
@@ -47,7 +48,7 @@ def test_it_learns_from_a_stores_decisions(app, panel, tmp_path):
     with Store.save(tmp_path / "people.samewise", matched) as store:
         links = matched.clusters.links.matches()
         for place in links.score.argsort()[:3]:
-            store.decide(links.left[place] + 1, links.right[place] + 1, False)
+            store.decisions.add(links.left[place] + 1, links.right[place] + 1, False)
         app.session.set_store(store)
         app.session.set_matched(store.snapshot())
         app.click("Learn from my decisions", panel)
@@ -60,7 +61,10 @@ def test_the_chart_has_weights_for_and_against(app, panel, qtbot):
     app.menu("Find Duplicates")
     matched = app.session.matched
     links = matched.clusters.links.matches()
-    qtbot.addWidget(chart := EvidenceChart())
-    chart.show_pair(app.session.preparation.ready, matched.settings, int(links.left[0]), int(links.right[0]))
+    chart = EvidenceChart()
+    qtbot.addWidget(chart)
+    chart.show_pair(
+        app.session.preparation.ready, matched.settings, int(links.left[0]), int(links.right[0])
+    )
     assert chart.verdict.text().startswith(f"Score {links.score[0]:.4g}: at or above")
     assert chart.bars.lines[0].length < 0 < sum(line.length for line in chart.bars.lines)

@@ -33,12 +33,20 @@ def write(tmp_path):
 
 
 def tags(app):
-    return {one.column: (one.tag, one.group) for one in app.session.inputs[0].source.tags}
+    source = app.session.inputs[0].source
+    return {tagged.column: (tagged.tag, tagged.group) for tagged in source.tags}
+
+
+def source_sizes(app):
+    sources = [opened.source for opened in app.session.inputs]
+    return [(source.name, len(source)) for source in sources]
 
 
 def show_tab(app, title):
     tabs = app.find("Details", QTabWidget)
-    tabs.setCurrentIndex(next(place for place in range(tabs.count()) if tabs.tabText(place).startswith(title)))
+    tabs.setCurrentIndex(
+        next(place for place in range(tabs.count()) if tabs.tabText(place).startswith(title))
+    )
     app.settle()
 
 
@@ -55,7 +63,7 @@ def test_files_replace_the_sample_add_up_and_are_remembered(app, write):
     app.will_pick(write(), write(name="people.txt"))
     app.click("Add a file…")
     app.drop(write(PEOPLE + "4,Cy Fox,2 Elm Road,B1 1AA,,\n"))
-    assert [(one.source.name, len(one.source)) for one in app.session.inputs] == [("people", 4), ("people 2", 3)]
+    assert source_sizes(app) == [("people", 4), ("people 2", 3)]
     app.click("Remove")
     app.click("Remove")
     app.click("people.txt")
@@ -99,7 +107,8 @@ def test_with_nothing_tagged_it_says_what_to_tag(app, write):
 
 
 def test_other_rules_reuse_what_was_prepared_and_a_change_makes_the_result_stale(matched_app):
-    app, session = matched_app, matched_app.session
+    app = matched_app
+    session = matched_app.session
     prepared = session.preparation.ready
     app.go("data")
     app.click("Household")
@@ -143,10 +152,12 @@ def test_a_placeholder_can_be_overruled_and_added(app, write):
     show_tab(app, "Placeholders")
 
     def listed():
-        return {one.value for one in app.session.preparation.ready.context.learned.placeholders}
+        learned = app.session.preparation.ready.context.learned
+        return {placeholder.value for placeholder in learned.placeholders}
 
     for state in (Qt.CheckState.Unchecked, Qt.CheckState.Checked):
-        app.find("Placeholders").findItems("UNKNOWN", Qt.MatchFlag.MatchExactly)[0].setCheckState(0, state)
+        item = app.find("Placeholders").findItems("UNKNOWN", Qt.MatchFlag.MatchExactly)[0]
+        item.setCheckState(0, state)
         app.settle()
         assert ("UNKNOWN" in listed()) == (state == Qt.CheckState.Checked)
     app.type("Another placeholder", "Ann Lee")
@@ -156,10 +167,18 @@ def test_a_placeholder_can_be_overruled_and_added(app, write):
 
 def test_rejected_rows_bad_ids_and_damage_are_listed(app, write):
     app.drop(write(PEOPLE))
-    app.drop(write(PEOPLE + "3,Cy Fox,2 Elm Road,B1 1AA,4.477E+11,\n,Di Fox,3 Elm Road,B1 1AA,,\n5,a,b,c,d,e,f,g\n"))
+    repeated_id_and_damaged_phone = "3,Cy Fox,2 Elm Road,B1 1AA,4.477E+11,\n"
+    blank_id = ",Di Fox,3 Elm Road,B1 1AA,,\n"
+    too_many_fields = "5,a,b,c,d,e,f,g\n"
+    app.drop(write(PEOPLE + repeated_id_and_damaged_phone + blank_id + too_many_fields))
     assert "1 row could not be read" in app.text()
     app.click("Show")
-    assert [where for where, *_ in cells(app.find("Problems"))] == ["Phone", "Line 7", "Row 5", "Row 4"]
+    assert [where for where, *_ in cells(app.find("Problems"))] == [
+        "Phone",
+        "Line 7",
+        "Row 5",
+        "Row 4",
+    ]
     app.click_cell(app.find("Problems"), 2)
     assert app.find("Preview").currentIndex().row() == 4
 
@@ -174,7 +193,7 @@ def test_the_separator_and_header_are_chosen_over_a_preview(app, write):
     app.settle()
     assert cells(app.find("Preview"))[0][1] == "Name"
     app.click("Read")
-    assert [len(one.source) for one in app.session.inputs] == [4]
+    assert [len(opened.source) for opened in app.session.inputs] == [4]
 
 
 def test_a_second_sheet_becomes_a_second_source(app, tmp_path):
@@ -187,14 +206,17 @@ def test_a_second_sheet_becomes_a_second_source(app, tmp_path):
     app.click("Sheet, separator, header…")
     app.choose("Sheet", "New")
     app.click("Add as another source")
-    assert [(one.source.name, len(one.source)) for one in app.session.inputs] == [("book", 3), ("book New", 2)]
+    assert source_sizes(app) == [("book", 3), ("book New", 2)]
 
 
 def test_a_table_and_a_query_are_read_from_a_database(app, tmp_path):
     path = tmp_path / "my crm.db"
     with closing(sqlite3.connect(path)) as database, database:
         database.execute("CREATE TABLE people (id, name, address, postcode, phone, dob)")
-        database.executemany("INSERT INTO people VALUES (?,?,?,?,?,?)", [r.split(",") for r in PEOPLE.splitlines()[1:]])
+        database.executemany(
+            "INSERT INTO people VALUES (?,?,?,?,?,?)",
+            [r.split(",") for r in PEOPLE.splitlines()[1:]],
+        )
 
     def connect():
         app.menu("Open from a Database…")
@@ -215,13 +237,17 @@ def test_a_table_and_a_query_are_read_from_a_database(app, tmp_path):
     assert "nothing" in app.text(app.dialog.notice)
     app.type("Query", "SELECT name, address FROM people WHERE id = '3'")
     app.click("Read")
-    assert [len(one.source) for one in app.session.inputs] == [3, 1]
+    assert [len(opened.source) for opened in app.session.inputs] == [3, 1]
     assert isinstance(app.session.inputs[0].origin, DatabaseOrigin)
 
 
 def test_a_password_goes_to_the_keyring_and_not_into_the_address(app, monkeypatch):
     kept = []
-    monkeypatch.setattr(keyring, "set_password", lambda _service, account, password: kept.append((account, password)))
+    monkeypatch.setattr(
+        keyring,
+        "set_password",
+        lambda _service, account, password: kept.append((account, password)),
+    )
     app.menu("Open from a Database…")
     for field, text in {"Database": "crm", "User": "ann", "Password": "p@ss word"}.items():
         app.type(field, text)
@@ -235,7 +261,9 @@ def test_an_encoding_other_than_unicode_is_named(app, tmp_path):
     app.session.open_paths([tmp_path / "mac.csv"])
     app.settle()
     shown = [label.text() for label in app.window.findChildren(QLabel) if label.isVisible()]
-    assert any('mac.csv was read as Mac Roman, which gives "René Dupont".' in text for text in shown)
+    assert any(
+        'mac.csv was read as Mac Roman, which gives "René Dupont".' in text for text in shown
+    )
 
 
 def test_the_encoding_is_named_for_a_file_that_is_set_against_a_store(app, write, tmp_path):

@@ -34,7 +34,8 @@ CUSTOMERS = """Id,Name,Address,Town,Postcode,Phone,Mobile,Account,Who
 """
 CLOSE = "Match.Close={Name.Close & (#[*].Address.Close | #[*].EqualNumberedDoor.Exact)}"
 WIDER = (
-    "Match.Close={Name.Close & (#[*].Address.Close | Phone.StandardSpelling[ExactMatch] | Generic_String[ExactMatch])}"
+    "Match.Close={Name.Close & (#[*].Address.Close"
+    " | Phone.StandardSpelling[ExactMatch] | Generic_String[ExactMatch])}"
 )
 
 
@@ -42,18 +43,23 @@ class Author:
     """The Rules page with a few customers matched by GBR Individual."""
 
     def __init__(self, app, folder):
-        self.app, self.session, self.folder = app, app.session, folder
-        (path := folder / "customers.csv").write_text(CUSTOMERS)
+        self.app = app
+        self.session = app.session
+        self.folder = folder
+        path = folder / "customers.csv"
+        path.write_text(CUSTOMERS)
         read = guessed_source(path)
-        tags = [one for one in read.tags if one.column not in ("Account", "Who")]
-        self.session.set_inputs([Input(read.tagged([*tags, TaggedColumn("Account", Tag.GENERIC_STRING)]), path)])
+        tags = [tagged for tagged in read.tags if tagged.column not in ("Account", "Who")]
+        self.session.set_inputs(
+            [Input(read.tagged([*tags, TaggedColumn("Account", Tag.GENERIC_STRING)]), path)]
+        )
         self.session.choose("Individual")
         self.session.run()
         self.page = app.go("rules")
-        self.bench = self.page.bench
+        self.model = self.page.model
 
     def pause(self):
-        self.bench.catch_up()
+        self.model.parse_pending_edits()
         self.app.settle()
 
     def tab(self, title):
@@ -86,7 +92,11 @@ class Author:
         return "\n".join(listed.item(place).text() for place in range(listed.count()))
 
     def changes(self):
-        return {change: one.total for change, one in self.page.impact.findings.impact.effects.items() if one.total}
+        return {
+            change: effect.total
+            for change, effect in self.page.impact.findings.impact.effects.items()
+            if effect.total
+        }
 
     def clusters(self):
         return self.session.matched.clusters.ids.tolist()
@@ -107,18 +117,24 @@ def author(app, tmp_path):
         app.session.store.close()
 
 
-def test_a_new_author_adapts_a_preset_finds_out_why_a_pair_is_missed_and_applies_it_to_a_store(author):
-    app, store = author.app, author.into_store()
-    store.decide(3, 4, same=False)
+def test_a_new_author_adapts_a_preset_finds_out_why_a_pair_is_missed_and_applies_it_to_a_store(
+    author,
+):
+    app = author.app
+    store = author.into_store()
+    store.decisions.add(3, 4, same=False)
     app.settle()
-    assert author.bench.entry.name == "GBR_Individual_Default"
+    assert author.model.entry.name == "GBR_Individual_Default"
     author.copy()
     author.edit(CLOSE, WIDER)
-    assert "may never be compared" in app.text() and not author.changes()
+    assert "may never be compared" in app.text()
+    assert not author.changes()
 
     author.pick("mrs farraday", "whitby")
     assert "They do not match. No key brings them together either." in app.text()
-    assert "if the phone numbers were compared as the default group against Mobile" in author.reasons()
+    assert (
+        "if the phone numbers were compared as the default group against Mobile" in author.reasons()
+    )
     author.edit("| Phone.", "| #[*].Phone.")
     assert "They match as Close but would never be compared" in app.text()
     assert True in author.page.pair.outcomes.values()
@@ -129,18 +145,21 @@ def test_a_new_author_adapts_a_preset_finds_out_why_a_pair_is_missed_and_applies
 
     app.click("Add a key for it")
     app.click("Add a key for it")
-    assert sorted(key.description for key in author.bench.keys[-2:]) == ["GenericString", "Phone"]
-    assert "14 examples passed." in app.text() and "may never be compared" not in app.text()
+    assert sorted(key.description for key in author.model.keys[-2:]) == ["GenericString", "Phone"]
+    assert "14 examples passed." in app.text()
+    assert "may never be compared" not in app.text()
     assert author.changes() == {Change.GAINED: 2, Change.MERGED: 1, Change.CONTRADICTED: 1}
 
     app.click("Save")
-    assert "Farraday" not in author.bench.library.read("Customers").examples
+    assert "Farraday" not in author.model.library.read("Customers").examples
     app.click("Apply to the store…")
     app.click("Apply")
-    assert author.clusters() == [1, 1, 3, 4, 5, 5, 7] and len(store.decisions()) == 1
+    assert author.clusters() == [1, 1, 3, 4, 5, 5, 7]
+    assert len(store.decisions.all()) == 1
     assert "This workspace, in use." in app.text()
     app.click("Take back")
-    assert author.clusters() == [1, 2, 3, 4, 5, 5, 7] and store.settings.name == "GBR_Individual_Default"
+    assert author.clusters() == [1, 2, 3, 4, 5, 5, 7]
+    assert store.rulesets.default_settings.name == "GBR_Individual_Default"
 
 
 def test_a_key_built_by_the_form_alone_clusters_as_the_same_key_typed(author):
@@ -157,19 +176,25 @@ def test_a_key_built_by_the_form_alone_clusters_as_the_same_key_typed(author):
     app.click("Add a part")
     app.choose("Encoding of part 2", "Initial")
     app.find("Largest block", QSpinBox).setValue(50)
-    for _ in author.bench.keys[:-1]:
+    for _ in author.model.keys[:-1]:
         app.click_cell(app.find("Keys", QTableView), 0)
         app.click("Remove")
     app.click("Use these settings")
 
     last_seven = {"name": "END_SUBSTRING", "properties": {"length": 7}}
-    phone = {"elementType": "PHONE", "elementGroups": ["*"], "elementModifiers": ["STANDARDSPELLING"]}
+    phone = {
+        "elementType": "PHONE",
+        "elementGroups": ["*"],
+        "elementModifiers": ["STANDARDSPELLING"],
+    }
     parts = (
         phone | {"algorithm": last_seven, "includeFromNChars": 7},
         {"elementType": "SURNAME", "algorithm": "INITIAL"},
     )
-    typed = making.rule_settings(author.bench.document.text, making.key(*parts, description="Tail", maxBlockSize=50))
-    assert author.bench.keys == typed.keys
+    typed = making.rule_settings(
+        author.model.document.text, making.key(*parts, description="Tail", maxBlockSize=50)
+    )
+    assert author.model.keys == typed.keys
     assert author.clusters() == find_duplicates(author.session.records, typed).clusters.ids.tolist()
     assert author.clusters() == [1, 1, 3, 4, 5, 6, 7]
     assert cells(app.find("Keys", QTableView)) == [["Tail", "1", "2", "0", "5", "1"]]
@@ -179,44 +204,50 @@ def test_a_key_built_by_the_form_alone_clusters_as_the_same_key_typed(author):
     assert ["The key", "", "", "", "4960721F"] in cells(app.find("Steps of the key"))
     app.click("Undo")
     author.pause()
-    assert len(author.bench.keys) == 2
+    assert len(author.model.keys) == 2
 
 
 def test_a_preset_is_never_edited_but_a_copy_is_offered(author):
     author.tab("Keys")
     author.app.choose("Element of part 1", "Email")
     assert "Presets cannot be changed" in author.app.dismiss()
-    assert author.app.find("Element of part 1").currentText() == "Postcode" and not author.bench.unsaved
+    assert author.app.find("Element of part 1").currentText() == "Postcode"
+    assert not author.model.unsaved
 
 
 def test_fuzzed_key_json_gives_located_errors_and_loses_nothing(author):
     author.copy()
     author.tab("Keys as JSON")
-    code, sound, chance = author.app.find("Key JSON"), author.bench.document.keys, random.Random(5)
+    code = author.app.find("Key JSON")
+    sound = author.model.document.keys
+    chance = random.Random(5)
     pieces = ["", "", '"', "{", "]", ",", "null", "-1", "1e999", "[" * 40, "😀", '"*"', "\\"]
     for _ in range(20):
         start = chance.randrange(len(sound))
         text = sound[:start] + chance.choice(pieces) + sound[start + chance.randrange(30) :]
         rewrite(code.document(), text)
         author.pause()
-        assert author.bench.document.keys == text
-        assert author.bench.keys or author.bench.problem.startswith("Customers.json, line ")
-        assert author.bench.settings or author.bench.problem
+        assert author.model.document.keys == text
+        assert author.model.keys or author.model.problem.startswith("Customers.json, line ")
+        assert author.model.settings or author.model.problem
 
 
 def test_unsaved_and_broken_work_survives_closing_the_window(author, new_window):
     author.copy()
     rules = author.page.editors.rules
-    rewrite(rules.rules.buffer, half_typed := rules.text() + "\nMine.Close={Surn")
+    half_typed = rules.text() + "\nMine.Close={Surn"
+    rewrite(rules.rules.buffer, half_typed)
     author.app.window.close()
     app = new_window()
     page = app.go("rules")
-    assert page.editors.rules.text() == half_typed and "unsaved changes" in app.text()
+    assert page.editors.rules.text() == half_typed
+    assert "unsaved changes" in app.text()
     app.click("Use these settings")
     assert "cannot be used yet" in app.dismiss()
     app.menu("Discard Unsaved Changes…")
     app.click("Discard")
-    assert page.bench.settings and "Mine" not in page.editors.rules.text()
+    assert page.model.settings
+    assert "Mine" not in page.editors.rules.text()
 
 
 def test_a_typed_pair_becomes_an_example_beside_the_rules(app):
@@ -233,18 +264,23 @@ def test_a_typed_pair_becomes_an_example_beside_the_rules(app):
     assert app.find("The right answer").currentText() == "Should not match"
     app.click("Keep")
     app.click("Save")
-    assert json.loads(page.bench.library.read("My GBR_Individual").examples)[-1]["right"]["NAME"] == "Sue Lee"
+    assert (
+        json.loads(page.model.library.read("My GBR_Individual").examples)[-1]["right"]["NAME"]
+        == "Sue Lee"
+    )
 
 
 def test_a_stores_example_goes_with_its_record_and_locking_clears_the_page(author):
-    app, store = author.app, author.into_store("a long passphrase")
+    app = author.app
+    store = author.into_store("a long passphrase")
     author.pick("Tobias", "Toby")
     app.click("Keep as an example…")
     app.click("Keep")
     assert [kept.records for kept in store_examples(store)] == [(3, 4)]
     author.tab("Examples")
     app.click("Export the store's examples…")
-    app.will_pick(exported := author.folder / "out.json")
+    exported = author.folder / "out.json"
+    app.will_pick(exported)
     app.click("Export")
     assert "Tobias" in exported.read_text()
     app.go("data")
@@ -252,12 +288,13 @@ def test_a_stores_example_goes_with_its_record_and_locking_clears_the_page(autho
     app.settle()
     assert "Tobias" not in str([cells(view) for view in author.page.findChildren(QTableView)])
     store.unlock("a long passphrase")
-    store.erase([4])
+    store.records.erase([4])
     assert store_examples(store) == []
 
 
 def test_each_ruleset_of_a_store_has_its_purpose_and_keys(author):
-    app, store = author.app, author.into_store()
+    app = author.app
+    store = author.into_store()
     app.click("Apply to the store…")
     app.choose("Purpose", "Search only")
     app.click("Apply")
@@ -274,10 +311,16 @@ def test_each_ruleset_of_a_store_has_its_purpose_and_keys(author):
     app.click("Cluster management: reviewers may merge, split and move records")
     app.click("Apply")
     location, individual = store.details().rulesets
-    assert (location.name, location.clustering, individual.clustering) == ("GBR_Location_Default", True, False)
-    assert individual.settings.keys[0] not in location.settings.keys and not store.details().cluster_management
+    assert (location.name, location.clustering, individual.clustering) == (
+        "GBR_Location_Default",
+        True,
+        False,
+    )
+    assert individual.settings.keys[0] not in location.settings.keys
+    assert not store.details().cluster_management
     app.click("Take back")
-    assert store.settings.name == "GBR_Individual_Default" and store.details().cluster_management
+    assert store.rulesets.default_settings.name == "GBR_Individual_Default"
+    assert store.details().cluster_management
 
 
 def test_accuracy_against_a_truth_column_and_a_change_opened_as_a_pair(author):
@@ -316,25 +359,28 @@ def test_the_library_menu_renames_exports_imports_and_deletes(author):
     app.choose("Available in", "All my workspaces")
     app.click("Change")
     assert "All my workspaces, unsaved changes. For everyone" in app.text()
-    app.will_pick(path := author.folder / "Sent.rules")
+    path = author.folder / "Sent.rules"
+    app.will_pick(path)
     app.menu("Export Settings…")
     app.menu("Delete These Settings…")
     app.click("Delete")
     app.will_pick(path)
     app.menu("Import Settings…")
-    assert [entry.name for entry in author.bench.library.entries()[15:]] == ["Sent"]
+    assert [entry.name for entry in author.model.library.entries()[15:]] == ["Sent"]
     assert WIDER in author.page.editors.rules.text()
 
 
 def test_a_file_changed_by_another_program_is_not_overwritten_unasked(author):
-    author.bench.library.save(Document("Bare", "rules", "Match.L0={Surname[ExactMatch]}"))
-    author.bench.open(entry := author.bench.library.entry("Bare"))
+    author.model.library.save(Document("Bare", "rules", "Match.L0={Surname[ExactMatch]}"))
+    entry = author.model.library.entry("Bare")
+    author.model.open(entry)
     author.tab("Keys")
     author.app.click("Add a key")
-    assert len(parse_keys(author.bench.document.keys)) == 1
+    assert len(parse_keys(author.model.document.keys)) == 1
     entry.path.write_text("// Theirs")
     author.app.click("Save")
-    assert "changed by another program" in author.app.dismiss() and entry.path.read_text() == "// Theirs"
+    assert "changed by another program" in author.app.dismiss()
+    assert entry.path.read_text() == "// Theirs"
 
 
 @pytest.mark.parametrize("approach", APPROACHES[1:], ids=lambda approach: approach.kind)
@@ -343,21 +389,24 @@ def test_another_approach_fits_the_window_and_is_tried_saved_and_used(author, ap
     author.copy()
     app.choose("Approach", approach.title)
     author.pause()
-    assert app.window.minimumSizeHint().width() <= 1280 and author.page.impact.findings.impact
+    assert app.window.minimumSizeHint().width() <= 1280
+    assert author.page.impact.findings.impact
     app.click("Save")
     app.click("Save")
     app.click("Use these settings")
     assert author.session.matched.settings.to_json()["kind"] == approach.kind
-    assert author.bench.library.load(approach.title).to_json()["kind"] == approach.kind
+    assert author.model.library.load(approach.title).to_json()["kind"] == approach.kind
     app.choose("Approach", "Rules and keys")
-    assert author.bench.entry.name == "Customers"
+    assert author.model.entry.name == "Customers"
 
 
 def test_scenarios_over_untagged_columns_are_tried_on_the_records_and_on_a_pair(author):
     app = author.app
     author.pick("Tobias", "Toby")
-    settings = custom({"key": [{"column": "Who"}], "match": [{"column": "Who"}, {"column": "Name", "weight": 0}]})
-    author.bench.open_unfiled(Document.of(settings))
+    settings = custom(
+        {"key": [{"column": "Who"}], "match": [{"column": "Who"}, {"column": "Name", "weight": 0}]}
+    )
+    author.model.open_unfiled(Document.of(settings))
     app.settle()
     assert author.changes()[Change.GAINED] == 2
     assert "They match as Close." in app.text()
@@ -368,7 +417,9 @@ def test_scenarios_over_untagged_columns_are_tried_on_the_records_and_on_a_pair(
     app.settle()
     assert "They do not match." in app.text()
     app.click("Use these settings")
-    assert [field.name for field in fields_of(author.session.matched.records)] == CUSTOMERS.split()[0].split(",")
+    assert [field.name for field in fields_of(author.session.matched.records)] == CUSTOMERS.split()[
+        0
+    ].split(",")
 
 
 def test_a_long_text_is_read_on_another_thread_and_the_tree_counts_its_pairs(author, qtbot):
@@ -377,12 +428,17 @@ def test_a_long_text_is_read_on_another_thread_and_the_tree_counts_its_pairs(aut
     rules.tabs.setCurrentIndex(TEXT)
     sound = "// A long comment.\n" * (LONG_TEXT // 10) + rules.text()
     for text, errors in ((sound + "Broken", 1), (sound, 0)):
-        with qtbot.waitSignal(author.bench.settled), qtbot.waitSignal(rules.rules.analysed):
+        with qtbot.waitSignal(author.model.parsed), qtbot.waitSignal(rules.rules.analysed):
             rewrite(rules.rules.buffer, text)
-        assert len(rules.rules.errors) == errors and (author.bench.settings is None) == errors
+        assert len(rules.rules.errors) == errors
+        assert (author.model.settings is None) == errors
     rules.tabs.setCurrentIndex(VISUAL)
     author.app.settle()
-    levels = [item for item in rules.visual.tree.all_items() if item.text(SENTENCE).startswith("The records match")]
+    levels = [
+        item
+        for item in rules.visual.tree.all_items()
+        if item.text(SENTENCE).startswith("The records match")
+    ]
     assert [item.text(COUNT) for item in levels] == ["0", "0", "1", "0"]
     assert levels[2].toolTip(COUNT) == "Pairs that get their level from this rule"
 

@@ -14,7 +14,8 @@ from scenario_samples import CUSTOM, ENTITY, custom, entity, run, sample_records
 def editor_of(app, qtbot):
     def show(kind):
         app.drop(SAMPLE)
-        qtbot.addWidget(editor := ScenarioEditor(app.session, kind))
+        editor = ScenarioEditor(app.session, kind)
+        qtbot.addWidget(editor)
         editor.show()
         app.settle()
         return editor
@@ -64,17 +65,31 @@ def test_a_custom_scenario_is_built_in_the_editor_alone(app, editor_of):
 @pytest.mark.parametrize(
     "settings",
     [
-        entity("contact:possible Honorifics/Spouse @<b>Gone", "business", threshold=92.5, country="USA", name="Mine"),
+        entity(
+            "contact:possible Honorifics/Spouse @<b>Gone",
+            "business",
+            threshold=92.5,
+            country="USA",
+            name="Mine",
+        ),
         custom(
             {
                 "key": {"column": "Gone", "algorithm": "END_SUBSTRING", "length": 3},
                 "maxBlockSize": 5000,
-                "match": {"field": "Hash", "algorithm": "NYSIIS", "threshold": 33.25, "weight": 0.125, "blank": "same"},
+                "match": {
+                    "field": "Hash",
+                    "algorithm": "NYSIIS",
+                    "threshold": 33.25,
+                    "weight": 0.125,
+                    "blank": "same",
+                },
             }
         ),
     ],
 )
-def test_settings_come_back_as_given_even_if_the_data_cannot_serve_them(app, editor_of, qtbot, settings):
+def test_settings_come_back_as_given_even_if_the_data_cannot_serve_them(
+    app, editor_of, qtbot, settings
+):
     editor = editor_of(settings.kind)
     with qtbot.assertNotEmitted(editor.edited):
         editor.set_settings(settings)
@@ -102,6 +117,12 @@ def test_tab_goes_through_the_rows_in_order(app, editor_of):
     names = []
     for _ in range(10):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
-        names.append(QApplication.focusWidget().accessibleName() or QApplication.focusWidget().text())
-    rows = [f"{name} {number}" for number in (1, 2, 3) for name in ("Condition", "Strictness", "Remove condition")]
+        names.append(
+            QApplication.focusWidget().accessibleName() or QApplication.focusWidget().text()
+        )
+    rows = [
+        f"{name} {number}"
+        for number in (1, 2, 3)
+        for name in ("Condition", "Strictness", "Remove condition")
+    ]
     assert names == [*rows, "Add a condition"]

@@ -92,8 +92,8 @@ def test_on_the_rules_page(odd):
     document = Document("Odd", "rules", rules, keys, ODD)
     scenario = {"name": ODD, "key": [{"column": f"+{ODD[1:]}"}], "match": [{"field": "Phone", "group": ODD}]}
     for opened in (replace(document, text=rules.replace("DROP", "DRIP", 1)), document, Document.of(custom(scenario))):
-        page.bench.open_unfiled(opened)
-        page.bench.pair_requested.emit((0, 1))
+        page.model.open_unfiled(opened)
+        page.model.pair_requested.emit((0, 1))
         odd.settle()
         for item in list(page.editors.rules.visual.tree.all_items()):
             page.editors.rules.visual.tree.setCurrentItem(item)

@@ -9,16 +9,30 @@ from samewise.matching.automated_model import FieldModel, Model
 from samewise.wording import listed
 
 FIELD_HEADINGS = ("Field", "How duplicates usually compare", "Evidence", "Keeps records apart")
-_STRENGTHS = {10: "Very strong", 6: "Strong", 2: "Moderate", 0.5: "Slight"}
+
+# The least match weight, in bits, that earns each description.
+_STRENGTHS = ((10, "Very strong"), (6, "Strong"), (2, "Moderate"), (0.5, "Slight"))
+_MIN_PAIRS_TO_MENTION = 10
 
 
-def summary(model: Model) -> list[str]:
-    sentences = [f"The records seem to hold about {_roughly(model.pairs[0])} pairs of duplicates."]
-    kinds = zip(model.kinds[1:-1], model.pairs[1:-1], strict=True)
-    if others := [f"{_roughly(pairs)} pairs of {kind}" for kind, pairs in kinds if pairs >= 10]:
-        sentences.append(f"They also seem to hold about {listed(others, 'and')}, which are kept apart.")
+def summary_sentences(model: Model) -> list[str]:
+    """Return sentences on how many duplicates the model expects, and on its threshold."""
+    duplicate_pairs = _approximate(model.pairs[0])
+    sentences = [f"The records seem to hold about {duplicate_pairs} pairs of duplicates."]
+
+    # The first kind of pair is duplicates and the last is strangers. The rest only look alike.
+    lookalikes = []
+    for kind, pairs in zip(model.kinds[1:-1], model.pairs[1:-1], strict=True):
+        if pairs >= _MIN_PAIRS_TO_MENTION:
+            lookalikes.append(f"{_approximate(pairs)} pairs of {kind}")
+    if lookalikes:
+        sentences.append(
+            f"They also seem to hold about {listed(lookalikes, 'and')}, which are kept apart."
+        )
+
     sentences.append(
-        f"A score is the chance in 100 that two records are the same. The learned threshold is {model.threshold:g}."
+        "A score is the chance in 100 that two records are the same. "
+        f"The learned threshold is {model.threshold:g}."
     )
     if model.correction or any(any(field.corrections) for field in model.fields):
         sentences.append("Your decisions have been taken into account.")
@@ -26,24 +40,39 @@ def summary(model: Model) -> list[str]:
 
 
 def field_rows(model: Model) -> list[tuple[str, ...]]:
-    """The field that tells most comes first."""
-    telling = sorted(((*_usual(field), field) for field in model.fields), key=lambda one: -one[1])
-    return [
-        (
-            field.label,
-            f"{field.outcomes[cell]} ({field.m[cell]:.0%})",
-            next((words for least, words in _STRENGTHS.items() if bits >= least), "Next to none"),
-            "; ".join(field.outcomes[bar] for bar in field.bars),
-        )
-        for cell, bits, field in telling
-    ]
+    """Return a row under `FIELD_HEADINGS` for each field, with the strongest evidence first."""
+    fields = sorted(model.fields, key=_usual_weight, reverse=True)
+    return [_field_row(field) for field in fields]
 
 
-def _usual(field: FieldModel) -> tuple[int, float]:
-    """The commonest outcome among duplicates, and its weight in bits."""
-    cell = max((cell for cell in range(len(field.m)) if cell != BLANK), key=lambda cell: field.m[cell])
-    return cell, math.log2(field.m[cell] / field.u[cell])
+def _field_row(field: FieldModel) -> tuple[str, ...]:
+    outcome = _usual_outcome(field)
+    usual_comparison = f"{field.outcomes[outcome]} ({field.m[outcome]:.0%})"
+    strength = _describe_strength(_usual_weight(field))
+    vetoes = "; ".join(field.outcomes[veto] for veto in field.bars)
+    return field.label, usual_comparison, strength, vetoes
 
 
-def _roughly(count: float) -> str:
-    return f"{float(f'{count:.2g}'):,.0f}"
+def _usual_outcome(field: FieldModel) -> int:
+    """Return the index of the commonest outcome among duplicates, other than a blank."""
+    outcomes = [outcome for outcome in range(len(field.m)) if outcome != BLANK]
+    return max(outcomes, key=lambda outcome: field.m[outcome])
+
+
+def _usual_weight(field: FieldModel) -> float:
+    """Return the Fellegi-Sunter match weight of the field's usual outcome, in bits."""
+    outcome = _usual_outcome(field)
+    return math.log2(field.m[outcome] / field.u[outcome])
+
+
+def _describe_strength(bits: float) -> str:
+    for min_bits, description in _STRENGTHS:
+        if bits >= min_bits:
+            return description
+    return "Next to none"
+
+
+def _approximate(count: float) -> str:
+    """Return the count to two significant figures, such as "12,000"."""
+    rounded = float(f"{count:.2g}")
+    return f"{rounded:,.0f}"

@@ -1,4 +1,4 @@
-"""One column: how full it is, its common values, its group, its placeholders and its day and month order."""
+"""The tab about one column: how full it is, its common values, its group and how it is read."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from samewise.gui.bar_chart import Bar, BarChart
+from samewise.gui.data_preview import tagged_column
 from samewise.gui.widgets import ElidedLabel, Label, boxed, column, named, row, scrolling
 from samewise.sources.profile import ColumnProfile
 from samewise.sources.records import Source
@@ -14,7 +15,8 @@ from samewise.standardise.lexicon import Kind
 from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
 from samewise.wording import counted
 
-_KINDS = {
+# The kind of placeholder that is looked for in a column with each tag.
+_PLACEHOLDER_KINDS = {
     **dict.fromkeys(NAME_TAGS, Kind.NAME),
     **dict.fromkeys(ADDRESS_TAGS, Kind.ADDRESS),
     Tag.COMPANY: Kind.COMPANY,
@@ -23,75 +25,115 @@ _KINDS = {
     Tag.DATE: Kind.DATE,
     Tag.GENERIC_STRING: Kind.TEXT,
 }
-_MOST_PLACEHOLDERS = 3
-_LONGEST_VALUE = 60
+_MAX_PLACEHOLDERS_SHOWN = 3
+_MAX_VALUE_LENGTH = 60
 
 
 class ColumnTab(QWidget):
-    """`group_chosen` gives the column's name and its new group."""
+    """Describes one column of a source, and lets the user put it in a group."""
 
+    # It gives the column's name and its new group.
     group_chosen = Signal(str, str)
 
     def __init__(self) -> None:
         super().__init__()
         self._tagged: TaggedColumn | None = None
-        self._name, self._facts = ElidedLabel(role="heading"), Label(wrap=True)
-        self._group = named(QComboBox(), "Group")
-        self._group.setEditable(True)
-        self._group.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        self._group.setMinimumWidth(150)
-        self._group.activated.connect(self.take_group)
-        if field := self._group.lineEdit():
-            field.setPlaceholderText("Main")
-            field.editingFinished.connect(self.take_group)
+        self._name = ElidedLabel(role="heading")
+        self._facts = Label(wrap=True)
+        self._group = self._build_group_list()
+        self._common_values = BarChart("Common values", clickable=False)
+
         hint = Label("Keeps apart two of a kind, such as Billing and Delivery.", "muted", wrap=True)
         group_row = row(Label("Group"), self._group, hint)
-        group_row.setStretch(2, 1)
+        group_row.setStretchFactor(hint, 1)
         self._group_row = boxed(group_row)
-        self._common = BarChart("Common values", clickable=False)
-        facts = column(self._name, self._facts, self._group_row, None, gap=6)
-        facts.setContentsMargins(4, 0, 0, 0)
-        layout = row(scrolling(facts), scrolling(column(Label("Common values", "muted"), self._common, None, gap=2)))
+
+        left = column(self._name, self._facts, self._group_row, None, gap=6)
+        left.setContentsMargins(4, 0, 0, 0)
+        right = column(Label("Common values", "muted"), self._common_values, None, gap=2)
+        layout = row(scrolling(left), scrolling(right))
         layout.setStretch(0, 5)
         layout.setStretch(1, 4)
         self.setLayout(layout)
 
-    def show_column(self, source: Source, place: int, profile: ColumnProfile | None, learned: Learned | None) -> None:
-        name = source.table.column_names[place]
-        tagged = next((one for one in source.tags if one.column == name), None)
-        facts = ["Counting…"]
-        if profile:
-            filled = f"{profile.filled:,} of {counted(profile.rows, 'row')} filled ({int(100 * profile.fill)}%)"
-            facts = [f"{filled}, with {counted(profile.distinct, 'different value')}."]
+    def _build_group_list(self) -> QComboBox:
+        groups = named(QComboBox(), "Group")
+        groups.setEditable(True)
+        groups.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        groups.setMinimumWidth(150)
+        groups.activated.connect(self.take_group)
+        field = groups.lineEdit()
+        if field:
+            field.setPlaceholderText("Main")
+            field.editingFinished.connect(self.take_group)
+        return groups
+
+    def show_column(
+        self, source: Source, index: int, profile: ColumnProfile | None, learned: Learned | None
+    ) -> None:
+        """Describe a column. `profile` and `learned` are None until they have been worked out."""
+        name = source.table.column_names[index]
+        tagged = tagged_column(source, name)
+        self._name.setText(name)
+
+        facts = [_describe_fill(profile) if profile else "Counting…"]
         if tagged is None:
             facts.append("It is not matched, and comes out unchanged with the results.")
         elif learned:
-            facts += _learned_facts(source, tagged, learned)
-        self._name.setText(name)
+            facts += _date_order_facts(source, tagged, learned)
+            facts += _placeholder_facts(tagged, learned)
         self._facts.setText("\n".join(facts))
-        self._common.set_bars([Bar(value[:_LONGEST_VALUE], n) for value, n in profile.common] if profile else [])
+
+        common = profile.common if profile else ()
+        bars = [Bar(value[:_MAX_VALUE_LENGTH], count) for value, count in common]
+        self._common_values.set_bars(bars)
+        self._show_group(source, tagged)
+
+    def _show_group(self, source: Source, tagged: TaggedColumn | None) -> None:
         self._group_row.setVisible(tagged is not None and tagged.tag is not Tag.UNIQUE_ID)
-        if tagged != self._tagged or not self._group.hasFocus():
-            self._tagged = tagged
-            self._group.clear()
-            self._group.addItems(sorted({"", *(one.group for one in source.tags)}))
-            self._group.setCurrentText(tagged.group if tagged else "")
+        if tagged == self._tagged and self._group.hasFocus():
+            # The user may be in the middle of typing a name.
+            return
+        self._tagged = tagged
+        groups = {""} | {other.group for other in source.tags}
+        self._group.clear()
+        self._group.addItems(sorted(groups))
+        self._group.setCurrentText(tagged.group if tagged else "")
 
     def take_group(self) -> None:
-        """Send `group_chosen` for whatever has been typed."""
-        if self._tagged and (group := self._group.currentText().strip()) != self._tagged.group:
+        """Send `group_chosen` if the user has typed or chosen a different group."""
+        group = self._group.currentText().strip()
+        if self._tagged and group != self._tagged.group:
             self.group_chosen.emit(self._tagged.column, group)
 
 
-def _learned_facts(source: Source, tagged: TaggedColumn, learned: Learned) -> list[str]:
+def _describe_fill(profile: ColumnProfile) -> str:
+    rows = counted(profile.rows, "row")
+    percent = int(100 * profile.fill)
+    distinct = counted(profile.distinct, "different value")
+    return f"{profile.filled:,} of {rows} filled ({percent}%), with {distinct}."
+
+
+def _date_order_facts(source: Source, tagged: TaggedColumn, learned: Learned) -> list[str]:
+    """Return a sentence on the order of day and month, if the column holds dates."""
     facts = []
     for order in learned.date_orders:
-        if (order.source, order.column) == (source.name, tagged.column):
+        if order.source == source.name and order.column == tagged.column:
             how = "day first (31/12/1980)" if order.day_first else "month first (12/31/1980)"
             why = "as its values show" if order.from_values else "as is usual in the country"
             facts.append(f"Dates are read {how}, {why}.")
-    if found := [one for one in learned.placeholders if one.kind is _KINDS.get(tagged.tag)]:
-        values = ", ".join(f"{one.value[:_LONGEST_VALUE]} ({one.records:,})" for one in found[:_MOST_PLACEHOLDERS])
-        more = "…" if len(found) > _MOST_PLACEHOLDERS else "."
-        facts.append(f"Placeholders in {found[0].kind} columns, counted as blank: {values}{more}")
     return facts
+
+
+def _placeholder_facts(tagged: TaggedColumn, learned: Learned) -> list[str]:
+    """Return a sentence on the placeholders in columns of this kind, if any were found."""
+    kind = _PLACEHOLDER_KINDS.get(tagged.tag)
+    found = [placeholder for placeholder in learned.placeholders if placeholder.kind is kind]
+    if not found:
+        return []
+    values = ", ".join(
+        f"{placeholder.value[:_MAX_VALUE_LENGTH]} ({placeholder.records:,})"
+        for placeholder in found[:_MAX_PLACEHOLDERS_SHOWN]
+    )
+    ending = "…" if len(found) > _MAX_PLACEHOLDERS_SHOWN else "."
+    return [f"Placeholders in {kind} columns, counted as blank: {values}{ending}"]

@@ -1,4 +1,4 @@
-"""Reading a table or a query from a database."""
+"""The dialog that reads a table or a query from a database."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLayout, QLineEdit, QPlainTextEdit, QWidget
 from sqlalchemy import URL
 
 from samewise.errors import SamewiseError
@@ -23,167 +23,234 @@ from samewise.sources.passwords import remember_password, split_password
 from samewise.sources.reading import cancellable
 from samewise.sources.records import Source
 
-_KINDS = {"postgresql": "PostgreSQL", "sqlite": "SQLite file", "duckdb": "DuckDB file", "": "Another, by its URL"}
-_SERVER_FIELDS = {"Host": "localhost", "Port": "5432", "Database": "", "User": "", "Password": ""}
+# A kind of database is known by the scheme of its URL.
+_POSTGRESQL = "postgresql"
+_FILE_KINDS = ("sqlite", "duckdb")
+_OTHER = ""
+_KIND_CAPTIONS = {
+    _POSTGRESQL: "PostgreSQL",
+    "sqlite": "SQLite file",
+    "duckdb": "DuckDB file",
+    _OTHER: "Another, by its URL",
+}
+_SERVER_FIELDS = ("Host", "Port", "Database", "User", "Password")
+_FIELD_HINTS = {"Host": "localhost", "Port": "5432", "URL": "mysql+pymysql://user@host/database"}
+_FILE_FILTER = "Databases (*.db *.sqlite *.sqlite3 *.duckdb);;All files (*)"
 _PREVIEW_ROWS = 100
 
 
 class DatabaseForm(QWidget):
-    """Asks for a database's address. `edited` is sent whenever that changes."""
+    """Asks for a database's address, and sends `edited` whenever that changes."""
 
     edited = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self._kind = Choice("Kind", _KINDS.items())
-        self._kind.activated.connect(self._show_fields)
-        self._fields = {name: named(QLineEdit(), name) for name in (*_SERVER_FIELDS, "File", "URL")}
-        for name, hint in {**_SERVER_FIELDS, "URL": "mysql+pymysql://user@host/database"}.items():
-            self._fields[name].setPlaceholderText(hint)
+        self._kind = Choice("Kind", _KIND_CAPTIONS.items())
+        self._kind.activated.connect(self._show_fields_for_kind)
+
+        self._fields: dict[str, QLineEdit] = {}
+        for name in (*_SERVER_FIELDS, "File", "URL"):
+            field = named(QLineEdit(), name)
+            field.setPlaceholderText(_FIELD_HINTS.get(name, ""))
+            field.textChanged.connect(self.edited)
+            self._fields[name] = field
         self._fields["Password"].setEchoMode(QLineEdit.EchoMode.Password)
         self._file_row = boxed(row(self._fields["File"], button("Browse…", self._browse), gap=6))
-        self._keep = QCheckBox("Keep the password in the system keyring")
-        self._keep.setChecked(True)
+        self._keep_password = QCheckBox("Keep the password in the system keyring")
+        self._keep_password.setChecked(True)
+
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.addRow("Kind", self._kind)
-        for name, field in self._fields.items():
-            self._form.addRow(name, self._file_row if name == "File" else field)
-            field.textChanged.connect(self.edited)
-        self._form.addRow(self._keep)
-        self._show_fields()
+        for name in _SERVER_FIELDS:
+            self._form.addRow(name, self._fields[name])
+        self._form.addRow("File", self._file_row)
+        self._form.addRow("URL", self._fields["URL"])
+        self._form.addRow(self._keep_password)
+        self._show_fields_for_kind()
 
     def url(self) -> str:
-        """With its password, so never to be saved or shown: `safe_url` gives that."""
-        kind, text = self._kind.value(), {name: field.text().strip() for name, field in self._fields.items()}
-        if not kind:
-            return text["URL"]
-        if kind != "postgresql":
-            if not text["File"]:
-                raise SamewiseError("Choose the database's file.")
-            return URL.create(str(kind), database=text["File"]).render_as_string()
-        if text["Port"] and not text["Port"].isdecimal():
-            raise SamewiseError("The port is a number, such as 5432.")
-        return URL.create(
-            "postgresql",
-            username=text["User"] or None,
-            password=self._fields["Password"].text() or None,
-            host=text["Host"] or "localhost",
-            port=int(text["Port"]) if text["Port"] else None,
-            database=text["Database"] or None,
-        ).render_as_string(hide_password=False)
+        """Return the URL with its password in it, which must never be saved or shown.
+
+        It raises a SamewiseError if a field is missing or wrong.
+        """
+        kind = self._kind.value()
+        if kind == _POSTGRESQL:
+            return self._postgresql_url()
+        if kind in _FILE_KINDS:
+            return self._file_url(str(kind))
+        return self._text("URL")
 
     def safe_url(self) -> Callable[[], str]:
-        """Work for a task: it gives the address without its password, and puts that in the keyring if so asked."""
-        url, keep = self.url(), self._keep.isChecked()
-        return lambda: remember_password(url) if keep else split_password(url)[0]
+        """Return a function that gives the URL without its password, which is safe to save.
 
-    def _show_fields(self) -> None:
+        The function also puts the password in the keyring if the user asked for that. The keyring
+        can be slow, so it is meant for a worker thread.
+        """
+        url = self.url()
+        if self._keep_password.isChecked():
+            return lambda: remember_password(url)
+        return lambda: split_password(url)[0]
+
+    def _text(self, field_name: str) -> str:
+        return self._fields[field_name].text().strip()
+
+    def _file_url(self, kind: str) -> str:
+        path = self._text("File")
+        if not path:
+            raise SamewiseError("Choose the database's file.")
+        return URL.create(kind, database=path).render_as_string()
+
+    def _postgresql_url(self) -> str:
+        port = self._text("Port")
+        if port and not port.isdecimal():
+            raise SamewiseError("The port is a number, such as 5432.")
+        url = URL.create(
+            _POSTGRESQL,
+            username=self._text("User") or None,
+            # A password may begin or end with a space, so it is not stripped.
+            password=self._fields["Password"].text() or None,
+            host=self._text("Host") or "localhost",
+            port=int(port) if port else None,
+            database=self._text("Database") or None,
+        )
+        return url.render_as_string(hide_password=False)
+
+    def _show_fields_for_kind(self) -> None:
         kind = self._kind.value()
         for name in _SERVER_FIELDS:
-            self._form.setRowVisible(self._fields[name], kind == "postgresql")
-        self._form.setRowVisible(self._file_row, kind in ("sqlite", "duckdb"))
-        self._form.setRowVisible(self._fields["URL"], not kind)
-        self._form.setRowVisible(self._keep, kind in ("postgresql", ""))
+            self._form.setRowVisible(self._fields[name], kind == _POSTGRESQL)
+        self._form.setRowVisible(self._file_row, kind in _FILE_KINDS)
+        self._form.setRowVisible(self._fields["URL"], kind == _OTHER)
+        self._form.setRowVisible(self._keep_password, kind not in _FILE_KINDS)
         self.edited.emit()
 
     def _browse(self) -> None:
-        if path := ask_open(self, "Database file", "Databases (*.db *.sqlite *.sqlite3 *.duckdb);;All files (*)"):
+        path = ask_open(self, "Database file", _FILE_FILTER)
+        if path:
             self._fields["File"].setText(str(path))
 
 
 class DatabaseDialog(Dialog):
+    """Connects to a database, previews a table or a query, and reads it into the session."""
+
     def __init__(self, parent: QWidget, session: Session) -> None:
-        self._session, self._asking = session, Latest(session.tasks)
+        self._session = session
+        self._database_task = Latest(session.tasks)
+
         self._form = DatabaseForm()
         self._form.setFixedWidth(340)
         self._form.edited.connect(self._forget_tables)
-        self._tables = Choice("Table")
-        self._tables.setPlaceholderText("Connect to see the tables")
-        self._tables.activated.connect(self._take_table)
+        self._connect_button = button("Connect", self._connect_to_database)
+
+        # The value of each option is a table's name, or None for a query.
+        self._table_list = Choice("Table")
+        self._table_list.setPlaceholderText("Connect to see the tables")
+        self._table_list.activated.connect(self._show_selected_table)
         self._query = named(QPlainTextEdit(), "Query")
         self._query.setPlaceholderText("SELECT … FROM …")
         self._query.setTabChangesFocus(True)
         self._query.setFixedHeight(84)
-        self._query_row = boxed(row(self._query, column(button("Preview", self._preview), None)))
-        self._model = LazyModel()
-        self._table = TableView("Preview", self._model)
-        self._connect_button = button("Connect", self._connect)
-        left = column(Label("Database", "heading"), self._form, row(self._connect_button, None), None)
-        right = column(Label("Table or query", "heading"), self._tables, self._query_row, self._table)
-        both = row(left, right, gap=24)
-        both.setStretch(1, 1)
-        super().__init__(parent, "Open from a database", both, action="Read")
-        self.finished.connect(self._asking.cancel)
+        preview_button = button("Preview", self._load_preview)
+        self._query_row = boxed(row(self._query, column(preview_button, None)))
+        self._preview_model = LazyModel()
+        self._preview = TableView("Preview", self._preview_model)
+
+        super().__init__(parent, "Open from a database", self._lay_out(), action="Read")
+        self.finished.connect(self._database_task.cancel)
         self._forget_tables()
         self.resize(920, 520)
 
-    def _forget_tables(self) -> None:
-        self._asking.cancel()
+    def _lay_out(self) -> QLayout:
+        connect_row = row(self._connect_button, None)
+        left = column(Label("Database", "heading"), self._form, connect_row, None)
+        right = column(
+            Label("Table or query", "heading"), self._table_list, self._query_row, self._preview
+        )
+        layout = row(left, right, gap=24)
+        layout.setStretchFactor(right, 1)
+        return layout
+
+    def _clear_preview(self) -> None:
+        self._database_task.cancel()
         self.notice.say("")
-        self._tables.set_options(())
-        self._tables.setEnabled(False)
+        self._preview_model.set_rows((), [])
+
+    def _forget_tables(self) -> None:
+        """Go back to the state before connecting."""
+        self._clear_preview()
+        self._table_list.set_options(())
+        self._table_list.setEnabled(False)
         self._query_row.hide()
-        self._model.set_rows((), [])
         self.main_button.setEnabled(False)
         self._connect_button.setDefault(True)
 
-    def _connect(self) -> None:
+    def _connect_to_database(self) -> None:
         try:
             url = self._form.url()
         except SamewiseError as error:
             self.show_failure(error)
             return
+
+        def work(progress: Progress) -> list[str]:
+            return cancellable(lambda: list_tables(url), progress)
+
         self.notice.say("Connecting…", "info")
-        self._asking.start(
-            lambda progress: cancellable(lambda: list_tables(url), progress),
-            self._show_tables,
-            failed=self.show_failure,
-        )
+        self._database_task.start(work, self._show_tables, failed=self.show_failure)
 
     def _show_tables(self, tables: list[str]) -> None:
-        self._tables.set_options([*((table, table) for table in tables), (None, "A query…")])
-        self._tables.setCurrentIndex(0)
-        self._tables.setEnabled(True)
+        table_options = [(table, table) for table in tables]
+        self._table_list.set_options([*table_options, (None, "A query…")])
+        self._table_list.setCurrentIndex(0)
+        self._table_list.setEnabled(True)
         self.main_button.setEnabled(True)
         self.main_button.setDefault(True)
-        self._take_table()
+        self._show_selected_table()
 
-    def _take_table(self) -> None:
-        self._asking.cancel()
-        self.notice.say("")
-        self._model.set_rows((), [])
-        self._query_row.setVisible(self._tables.value() is None)
-        if self._tables.value() is not None:
-            self._preview()
+    def _show_selected_table(self) -> None:
+        self._clear_preview()
+        is_query = self._table_list.value() is None
+        self._query_row.setVisible(is_query)
+        if not is_query:
+            self._load_preview()
 
     def _origin(self) -> DatabaseOrigin:
-        if (table := self._tables.value()) is None:
+        table = self._table_list.value()
+        if table is None:
             return DatabaseOrigin(self._form.url(), query=self._query.toPlainText())
         return DatabaseOrigin(self._form.url(), str(table))
 
-    def _preview(self) -> None:
+    def _load_preview(self) -> None:
         origin = self._origin()
-        self._asking.start(
-            lambda progress: read_database(origin, progress, _PREVIEW_ROWS), self._show_rows, failed=self.show_failure
-        )
 
-    def _show_rows(self, source: Source) -> None:
+        def work(progress: Progress) -> Source:
+            return read_database(origin, progress, _PREVIEW_ROWS)
+
+        self._database_task.start(work, self._show_preview, failed=self.show_failure)
+
+    def _show_preview(self, source: Source) -> None:
         self.notice.say("")
-        self._model.set_table(source.table)
-        self._table.fit_columns()
+        self._preview_model.set_table(source.table)
+        self._preview.fit_columns()
 
     def submit(self) -> None:
-        origin, safe_url = self._origin(), self._form.safe_url()
+        """Read the whole table or query on another thread, and then add it to the session."""
+        origin = self._origin()
+        url_without_password = self._form.safe_url()
 
         def work(progress: Progress) -> Input:
-            saved = replace(origin, url=safe_url())
-            return replace(read_input(origin, None, progress), origin=saved)
-
-        def done(read: Input) -> None:
-            take_in(self._session, None, read)
-            self._session.show_page("data")
-            self.accept()
+            # The session may be saved as a job, so it must not be given the password.
+            safe_origin = replace(origin, url=url_without_password())
+            new_input = read_input(origin, None, progress)
+            return replace(new_input, origin=safe_origin)
 
         self.notice.say("Reading…", "info")
-        self._asking.start(work, done, title="Reading the database", failed=self.show_failure)
+        self._database_task.start(
+            work, self._add_to_session, title="Reading the database", failed=self.show_failure
+        )
+
+    def _add_to_session(self, new_input: Input) -> None:
+        take_in(self._session, None, new_input)
+        self._session.show_page("data")
+        self.accept()

@@ -1,4 +1,4 @@
-"""The values that count as blank, which the user can overrule or add to."""
+"""The tab of the values that count as blank, which the user can overrule or add to."""
 
 from __future__ import annotations
 
@@ -11,70 +11,101 @@ from samewise.gui.session import Session
 from samewise.gui.widgets import Label, boxed, button, column, named, row
 from samewise.standardise.folding import fold_text
 from samewise.standardise.learned import Learned
+from samewise.standardise.lexicon import Lexicon
 
+_HEADERS = ("Value", "In", "Records", "Why")
+_VALUE_COLUMN = 0
 _ADVICE = "Ticked values count as blank. Untick one that is real."
+_ADVICE_IF_NONE = "None was found, such as N/A or 0000000000. Add any that you know."
 
 
 class PlaceholdersTab(QWidget):
+    """Lists the placeholders with a tick each, and keeps the user's changes in the lexicon."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self._shown: Learned | None = None
+
         self._list = named(QTreeWidget(), "Placeholders")
-        self._list.setHeaderLabels(["Value", "In", "Records", "Why"])
+        self._list.setHeaderLabels(_HEADERS)
         self._list.setRootIsDecorated(False)
         self._list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
-        self._list.itemChanged.connect(self._take_tick)
+        self._list.itemChanged.connect(self._apply_tick)
+
         self._advice = Label(role="muted", wrap=True)
-        self._new = named(QLineEdit(), "Another placeholder")
-        self._new.setPlaceholderText("Another value")
-        self._new.returnPressed.connect(self._add)
-        side = boxed(column(self._advice, row(self._new, button("Add", self._add), gap=6), None))
+        self._new_value = named(QLineEdit(), "Another placeholder")
+        self._new_value.setPlaceholderText("Another value")
+        self._new_value.returnPressed.connect(self._add_placeholder)
+        add_row = row(self._new_value, button("Add", self._add_placeholder), gap=6)
+        side = boxed(column(self._advice, add_row, None))
         side.setFixedWidth(220)
         self.setLayout(row(self._list, side))
 
     def show_learned(self, learned: Learned | None) -> None:
-        """None while the records are being standardised: the earlier list then stays in sight."""
+        """List the placeholders that were found in the records.
+
+        `learned` is None while the records are being standardised. The old list then stays.
+        """
         if learned is None:
             self._advice.setText("Looking for values that stand in for a missing one…")
-        if learned is None or learned is self._shown:
             return
-        self._shown, lexicon = learned, self._session.lexicon
-        lines = [
-            [
-                one.value,
-                one.kind.capitalize(),
-                f"{one.records:,}",
-                "Too many people share it" if one.shared else "Listed",
-            ]
-            for one in learned.placeholders
-        ]
-        found = {fold_text(one.value) for one in learned.placeholders}
-        lines += [[value, "", "", "You added it"] for value in lexicon.placeholders if value not in found]
-        lines += [[value, "", "", "You overruled it"] for value in lexicon.not_placeholders if value not in found]
+        if learned is self._shown:
+            return
+        self._shown = learned
+
+        lexicon = self._session.lexicon
+        rows = _placeholder_rows(learned, lexicon)
         with QSignalBlocker(self._list):
             self._list.clear()
-            for line in lines:
-                item = QTreeWidgetItem(self._list, line)
-                overruled = fold_text(line[0]) in lexicon.not_placeholders
-                item.setCheckState(0, Qt.CheckState.Unchecked if overruled else Qt.CheckState.Checked)
-        self._advice.setText(_ADVICE if lines else "None was found, such as N/A or 0000000000. Add any that you know.")
+            for cells in rows:
+                item = QTreeWidgetItem(self._list, cells)
+                overruled = fold_text(cells[_VALUE_COLUMN]) in lexicon.not_placeholders
+                state = Qt.CheckState.Unchecked if overruled else Qt.CheckState.Checked
+                item.setCheckState(_VALUE_COLUMN, state)
+        self._advice.setText(_ADVICE if rows else _ADVICE_IF_NONE)
 
-    def _take_tick(self, item: QTreeWidgetItem) -> None:
-        value, lexicon = fold_text(item.text(0)), self._session.lexicon
-        if item.checkState(0) == Qt.CheckState.Checked:
+    def _apply_tick(self, item: QTreeWidgetItem) -> None:
+        value = fold_text(item.text(_VALUE_COLUMN))
+        lexicon = self._session.lexicon
+        if item.checkState(_VALUE_COLUMN) == Qt.CheckState.Checked:
             lexicon = replace(lexicon, not_placeholders=_without(lexicon.not_placeholders, value))
         elif value in lexicon.placeholders:
+            # The user added this value, so it is removed rather than overruled.
             lexicon = replace(lexicon, placeholders=_without(lexicon.placeholders, value))
         else:
             lexicon = replace(lexicon, not_placeholders=(*lexicon.not_placeholders, value))
         self._session.set_lexicon(lexicon)
 
-    def _add(self) -> None:
-        value, lexicon = fold_text(self._new.text()), self._session.lexicon
-        self._new.clear()
-        kept = _without(lexicon.not_placeholders, value)
-        self._session.set_lexicon(replace(lexicon, placeholders=(*lexicon.placeholders, value), not_placeholders=kept))
+    def _add_placeholder(self) -> None:
+        value = fold_text(self._new_value.text())
+        self._new_value.clear()
+        lexicon = self._session.lexicon
+        lexicon = replace(
+            lexicon,
+            placeholders=(*lexicon.placeholders, value),
+            not_placeholders=_without(lexicon.not_placeholders, value),
+        )
+        self._session.set_lexicon(lexicon)
+
+
+def _placeholder_rows(learned: Learned, lexicon: Lexicon) -> list[list[str]]:
+    """Return a row for each placeholder found, then for each other value that the user named."""
+    rows = []
+    found = set()
+    for placeholder in learned.placeholders:
+        kind = placeholder.kind.capitalize()
+        reason = "Too many people share it" if placeholder.shared else "Listed"
+        rows.append([placeholder.value, kind, f"{placeholder.records:,}", reason])
+        found.add(fold_text(placeholder.value))
+
+    for value in lexicon.placeholders:
+        if value not in found:
+            rows.append([value, "", "", "You added it"])
+    for value in lexicon.not_placeholders:
+        if value not in found:
+            rows.append([value, "", "", "You overruled it"])
+    return rows
 
 
 def _without(values: tuple[str, ...], unwanted: str) -> tuple[str, ...]:

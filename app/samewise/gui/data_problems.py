@@ -1,9 +1,10 @@
-"""What is wrong with a source: rejected rows, blank and repeated IDs, and a spreadsheet's damage."""
+"""What is wrong with a source: rejected rows, blank or repeated IDs, and a spreadsheet's damage."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedLayout, QWidget
@@ -17,11 +18,31 @@ from samewise.sources.records import Source
 from samewise.wording import counted
 
 _HEADERS = ("Where", "Problem", "Text")
-_IDS_ADVICE = "The row is still matched, but a store would refuse it. Mend the ID, or tag another column as the ID."
+_MAX_COLUMN_WIDTH = 380
+_ID_ADVICE = (
+    "The row is still matched, but a store would refuse it. "
+    "Mend the ID, or tag another column as the ID."
+)
+_REJECTED_ADVICE = "Mend the file and open it again, or choose another separator."
+
+
+class SourceProblem(NamedTuple):
+    """One problem of a source. The first three fields are the columns of the problems table.
+
+    `row` is the source's row that has the problem, or None if it is not about a row that was read.
+    """
+
+    where: str
+    what: str
+    text: str
+    advice: str
+    row: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Checked:
+    """The result of checking a source: the profile of each column, and all of its problems."""
+
     source: Source
     country: str
     profiles: list[ColumnProfile]
@@ -29,79 +50,111 @@ class Checked:
 
     @staticmethod
     def of(source: Source, country: str, progress: Progress) -> Checked:
-        return Checked(source, country, profile_source(source, country, progress), id_problems(source))
+        """Check a source. This reads every column, so it is meant for a worker thread."""
+        profiles = profile_source(source, country, progress)
+        return Checked(source, country, profiles, id_problems(source))
 
     @cached_property
     def damage(self) -> list[Notice]:
-        return [notice for profile in self.profiles for notice in profile.notices]
+        """The signs that a spreadsheet has damaged values, in all the columns."""
+        notices: list[Notice] = []
+        for profile in self.profiles:
+            notices += profile.notices
+        return notices
 
     @property
     def count(self) -> int:
-        return len(self.damage) + len(self.source.rejected) + len(self.ids.blank) + len(self.ids.repeated)
+        """The number of problems of all kinds."""
+        id_problem_count = len(self.ids.blank) + len(self.ids.repeated)
+        return len(self.damage) + len(self.source.rejected) + id_problem_count
 
     @property
     def summary(self) -> str:
-        damaged = len({notice.column for notice in self.damage})
-        said = (
+        """A sentence for each kind of problem that the source has, or "" if it has none."""
+        damaged_columns = {notice.column for notice in self.damage}
+        kinds = (
             (len(self.source.rejected), "row", "could not be read, and will be left out"),
             (len(self.ids.blank), "row", "without an ID"),
             (len(self.ids.repeated), "row", "with a repeated ID"),
-            (damaged, "column", "damaged by a spreadsheet"),
+            (len(damaged_columns), "column", "damaged by a spreadsheet"),
         )
-        return " ".join(f"{counted(count, noun)} {what}." for count, noun, what in said if count)
+        sentences = [f"{counted(count, noun)} {what}." for count, noun, what in kinds if count]
+        return " ".join(sentences)
 
-    def problem(self, place: int) -> Row:
-        """Where, what and the text; then the advice, and the row of the table if it has one."""
-        if place < len(self.damage):
-            notice = self.damage[place]
-            return (
-                notice.column,
-                f"{counted(notice.rows, 'value')}: {notice.damage}",
-                notice.example,
-                notice.message,
-                None,
-            )
-        if (place := place - len(self.damage)) < len(self.source.rejected):
-            rejected = self.source.rejected[place]
-            advice = f"{rejected.cause} Mend the file and open it again, or choose another separator."
-            return f"Line {rejected.line:,}", rejected.cause, rejected.text, advice, None
-        blank = (place := place - len(self.source.rejected)) < len(self.ids.blank)
-        row = int(self.ids.blank[place] if blank else self.ids.repeated[place - len(self.ids.blank)])
-        what = "The ID is blank." if blank else "An earlier row has this ID."
-        return f"Row {row + 1:,}", what, self.source.unique_ids()[row].as_py(), _IDS_ADVICE, row
+    def problem(self, index: int) -> SourceProblem:
+        """Return one problem, counting through damage, rejected rows, blank IDs and repeated IDs.
+
+        Each is described only when it is asked for, since there may be one for every row.
+        """
+        if index < len(self.damage):
+            notice = self.damage[index]
+            what = f"{counted(notice.rows, 'value')}: {notice.damage}"
+            return SourceProblem(notice.column, what, notice.example, notice.message)
+        index -= len(self.damage)
+
+        if index < len(self.source.rejected):
+            rejected = self.source.rejected[index]
+            advice = f"{rejected.cause} {_REJECTED_ADVICE}"
+            return SourceProblem(f"Line {rejected.line:,}", rejected.cause, rejected.text, advice)
+        index -= len(self.source.rejected)
+
+        if index < len(self.ids.blank):
+            return self._id_problem(int(self.ids.blank[index]), "The ID is blank.")
+        index -= len(self.ids.blank)
+
+        return self._id_problem(int(self.ids.repeated[index]), "An earlier row has this ID.")
+
+    def _id_problem(self, row: int, what: str) -> SourceProblem:
+        unique_id = self.source.unique_ids()[row].as_py()
+        return SourceProblem(f"Row {row + 1:,}", what, unique_id, _ID_ADVICE, row)
 
 
 class ProblemsTab(QWidget):
-    """`row_chosen` gives the row of the problem that the user moved to."""
+    """Lists a source's problems, with advice on the current one."""
 
+    # It gives the source's row that has the problem which the user moved to.
     row_chosen = Signal(int)
 
     def __init__(self) -> None:
         super().__init__()
         self._shown: Checked | None = None
-        self._model, self._advice = LazyModel(), Label(role="muted", wrap=True)
-        self._table = TableView("Problems", self._model)
-        self._table.selectionModel().currentRowChanged.connect(self._show_advice)
+        self._table_model = LazyModel()
+        self._table = TableView("Problems", self._table_model)
+        self._table.selectionModel().currentRowChanged.connect(self._show_current_problem)
+        self._advice = Label(role="muted", wrap=True)
+
+        self._waiting_view = QWidget()
+        self._no_problems_view = EmptyState(
+            "success", "No problems", "Every row was read, and nothing looks damaged."
+        )
+        self._problems_view = boxed(column(self._table, self._advice, gap=6))
         self._views = QStackedLayout(self)
-        self._views.addWidget(QWidget())
-        self._views.addWidget(EmptyState("success", "No problems", "Every row was read, and nothing looks damaged."))
-        self._views.addWidget(boxed(column(self._table, self._advice, gap=6)))
+        for view in (self._waiting_view, self._no_problems_view, self._problems_view):
+            self._views.addWidget(view)
 
-    def show_problems(self, checked: Checked | None) -> None:
-        self._views.setCurrentIndex(0 if checked is None else 2 if checked.count else 1)
-        if checked is None:
-            self._model.set_rows(_HEADERS, [])
+    def show_problems(self, check: Checked | None) -> None:
+        """List the problems that a check found. `check` is None until it has finished."""
+        if check is None:
+            self._views.setCurrentWidget(self._waiting_view)
+            self._table_model.set_rows(_HEADERS, [])
             self._advice.clear()
-        elif checked is not self._shown:
-            problem = checked.problem
-            self._model.set_source(_HEADERS, checked.count, lambda start, stop: list(map(problem, range(start, stop))))
-            self._table.fit_columns(380)
-            self._advice.setText(problem(0)[3] if checked.count else "")
-        self._shown = checked
+        elif check is not self._shown:
+            view = self._problems_view if check.count else self._no_problems_view
+            self._views.setCurrentWidget(view)
+            self._table_model.set_source(_HEADERS, check.count, partial(_problem_rows, check))
+            self._table.fit_columns(_MAX_COLUMN_WIDTH)
+            self._advice.setText(check.problem(0).advice if check.count else "")
+        self._shown = check
 
-    def _show_advice(self) -> None:
-        if (place := self._table.currentIndex().row()) >= 0:
-            *_, advice, row = self._model.rows[place]
-            self._advice.setText(advice)
-            if row is not None:
-                self.row_chosen.emit(row)
+    def _show_current_problem(self) -> None:
+        index = self._table.currentIndex().row()
+        if index < 0:
+            return
+        problem = SourceProblem(*self._table_model.rows[index])
+        self._advice.setText(problem.advice)
+        if problem.row is not None:
+            self.row_chosen.emit(problem.row)
+
+
+def _problem_rows(check: Checked, start: int, stop: int) -> list[Row]:
+    return [check.problem(index) for index in range(start, stop)]

@@ -1,4 +1,4 @@
-"""The ways to say what a match is, each with its editor."""
+"""The approaches to matching that the Rules page offers, each with its editor."""
 
 from __future__ import annotations
 
@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 
 class Approach(NamedTuple):
-    """`kind` is that of `Settings.to_json`. `editor` is "module:Class", and is given the session and `arguments`.
+    """One way to say what a match is.
 
-    It has `set_settings(Settings)`, `settings() -> Settings | None` and the signal `edited`.
+    `kind` is the "kind" that its settings are saved with. `editor` names a widget class as
+    "module:Class", which is called with the session and then `arguments`. The widget must have
+    `set_settings(Settings)`, `settings() -> Settings | None` and the signal `edited`.
     """
 
     kind: str
@@ -17,10 +19,12 @@ class Approach(NamedTuple):
     arguments: tuple[object, ...] = ()
 
 
-# The editors of the first are part of the Rules page.
+# This approach names no editor, because the rule and key editors are built into the Rules page.
+RULES_APPROACH = Approach("rules", "Rules and keys")
+
 APPROACHES = (
-    Approach("rules", "Rules and keys"),
+    RULES_APPROACH,
     Approach("automated", "Automated", "automated_panel:AutomatedPanel"),
     Approach("entity", "Entity based", "scenario_editor:ScenarioEditor", ("entity",)),
     Approach("custom", "Custom", "scenario_editor:ScenarioEditor", ("custom",)),
-)  # fmt: skip
+)

@@ -1,4 +1,4 @@
-"""The editor that suits the open settings: rules and keys, or that of another approach."""
+"""The editors of the Rules page, of which the one that suits the open settings is shown."""
 
 from __future__ import annotations
 
@@ -11,78 +11,112 @@ from samewise.errors import SamewiseError
 from samewise.gui import features
 from samewise.gui.editor_rules import RulesEditor
 from samewise.gui.widgets import EmptyState
-from samewise.gui.workbench_approaches import APPROACHES, Approach
+from samewise.gui.workbench_approaches import APPROACHES, RULES_APPROACH, Approach
 from samewise.gui.workbench_bench import Bench
 from samewise.gui.workbench_keys import KeysEditor
+from samewise.matching.settings import Settings
 from samewise.workspace.documents import RULES, Document, file_kind
 
+_APPROACH_BY_KIND = {approach.kind: approach for approach in APPROACHES}
+_APPROACH_BY_TITLE = {approach.title: approach for approach in APPROACHES}
 
-class Editors(QStackedWidget):
-    """`approach` is None for a file that no editor can show."""
 
-    def __init__(self, bench: Bench) -> None:
+class EditorStack(QStackedWidget):
+    """Shows the open document in the editor of its approach, and passes edits on to the model.
+
+    `approach` is None for a file that no editor can show.
+    """
+
+    def __init__(self, model: Bench) -> None:
         super().__init__()
-        self._bench = bench
-        self.approach: Approach | None = APPROACHES[0]
-        self.rules, self.keys, self.tabs = RulesEditor(bench.session.tasks), KeysEditor(bench), QTabWidget()
+        self._model = model
+        self.approach: Approach | None = RULES_APPROACH
+        # The editors of the other approaches are built when they are first needed.
+        self._other_editors: dict[Approach, Any] = {}
+
+        self.rules = RulesEditor(model.session.tasks)
+        self.keys = KeysEditor(model)
+        self.tabs = QTabWidget()
         self.tabs.addTab(self.rules, "Rules")
         self.tabs.addTab(self.keys, "Keys")
         self.tabs.addTab(self.keys.json_view, "Keys as JSON")
         self._unreadable = EmptyState("warning", "These settings cannot be shown", "")
-        self._others: dict[Approach, Any] = {}
         self.addWidget(self.tabs)
         self.addWidget(self._unreadable)
-        self.rules.edited.connect(lambda: bench.change(text=self.rules.text()))
-        self.rules.copy_requested.connect(bench.copy_requested)
-        self.currentChanged.connect(self._need_room_for_current)
-        bench.opened.connect(self._load)
 
-    def fresh_document(self, approach: Approach) -> Document:
-        """What the approach's editor suggests for the open records."""
-        if earlier := self._others.pop(approach, None):
-            self.removeWidget(earlier)
-            earlier.deleteLater()
-        settings = self._editor(approach).settings()
-        return Document(approach.title, file_kind(approach.kind), Document.of(settings).text if settings else "")
+        self.rules.edited.connect(lambda: model.change(text=self.rules.text()))
+        self.rules.copy_requested.connect(model.copy_requested)
+        self.currentChanged.connect(self._fit_to_current_editor)
+        model.opened.connect(self._show_document)
 
-    def _need_room_for_current(self) -> None:
-        """A stack is otherwise as wide as the widest editor that it has ever shown."""
-        for editor in map(self.widget, range(self.count())):
-            policy = QSizePolicy.Policy.Preferred if editor is self.currentWidget() else QSizePolicy.Policy.Ignored
+    def suggested_document(self, approach: Approach) -> Document:
+        """Return the settings that a new editor of this approach suggests for the open records."""
+        old_editor = self._other_editors.pop(approach, None)
+        if old_editor:
+            self.removeWidget(old_editor)
+            old_editor.deleteLater()
+
+        settings = self._editor_for(approach).settings()
+        text = Document.of(settings).text if settings else ""
+        return Document(approach.title, file_kind(approach.kind), text)
+
+    def _fit_to_current_editor(self) -> None:
+        """Ignore the sizes of hidden editors, as a stack is otherwise as wide as its widest."""
+        for index in range(self.count()):
+            editor = self.widget(index)
+            if editor is self.currentWidget():
+                policy = QSizePolicy.Policy.Preferred
+            else:
+                policy = QSizePolicy.Policy.Ignored
             editor.setSizePolicy(policy, policy)
 
-    def _editor(self, approach: Approach) -> Any:
-        if approach not in self._others:
-            self._others[approach] = editor = features.load(approach.editor)(self._bench.session, *approach.arguments)
+    def _editor_for(self, approach: Approach) -> Any:
+        if approach not in self._other_editors:
+            editor_class = features.load(approach.editor)
+            editor = editor_class(self._model.session, *approach.arguments)
+            self._other_editors[approach] = editor
             editor.edited.connect(lambda: self._take_edit(approach))
             self.addWidget(editor)
-        return self._others[approach]
+        return self._other_editors[approach]
 
-    def _load(self) -> None:
-        document = self._bench.document
+    def _show_document(self) -> None:
+        document = self._model.document
         if document.kind == RULES:
-            self.approach = APPROACHES[0]
-            self.rules.set_document(document.text, document.folder, self._bench.read_only)
+            self.approach = RULES_APPROACH
+            self.rules.set_document(document.text, document.folder, self._model.read_only)
             self.setCurrentWidget(self.tabs)
             return
+
         try:
             settings = document.settings() if document.text else None
         except SamewiseError as error:
             self.approach = None
-            self._unreadable.advice.setText(f"{error}\nMend the file in a text editor, or delete these settings.")
+            advice = "Mend the file in a text editor, or delete these settings."
+            self._unreadable.advice.setText(f"{error}\n{advice}")
             self.setCurrentWidget(self._unreadable)
             return
-        by_kind, by_title = {one.kind: one for one in APPROACHES}, {one.title: one for one in APPROACHES}
-        self.approach = by_kind.get(settings.to_json()["kind"]) if settings else by_title.get(document.name)
-        editor: Any = self._editor(self.approach) if self.approach else self._unreadable
-        if settings and self.approach:
+        self._show_in_other_editor(document, settings)
+
+    def _show_in_other_editor(self, document: Document, settings: Settings | None) -> None:
+        if settings:
+            self.approach = _APPROACH_BY_KIND.get(settings.to_json()["kind"])
+        else:
+            # A new document that has no text yet is named after its approach.
+            self.approach = _APPROACH_BY_TITLE.get(document.name)
+        if self.approach is None:
+            self.setCurrentWidget(self._unreadable)
+            return
+
+        editor = self._editor_for(self.approach)
+        if settings:
             with QSignalBlocker(editor):
                 editor.set_settings(settings)
         self.setCurrentWidget(editor)
 
     def _take_edit(self, approach: Approach) -> None:
-        if approach == self.approach:
-            settings = self._others[approach].settings()
-            self._bench.mark_incomplete(settings is None)
-            if settings:
-                self._bench.change(text=Document.of(settings).text)
+        if approach != self.approach:
+            return
+        settings = self._other_editors[approach].settings()
+        self._model.mark_incomplete(settings is None)
+        if settings:
+            self._model.change(text=Document.of(settings).text)

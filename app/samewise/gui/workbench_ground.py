@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from threading import Lock
 
 from samewise.errors import SamewiseError
@@ -20,45 +19,73 @@ from samewise.workspace.trials import Trials
 
 
 class Ground:
-    """A method that takes a `Progress` is for a worker thread."""
+    """The open records, with the work that is shared by all trials of settings on them.
 
-    def __init__(self, preparation: Preparation, store: Store | None, snapshot: Snapshot | None) -> None:
-        self.records, self.country = preparation.records, preparation.country
-        self.preparation, self.store, self.snapshot = preparation, store, snapshot
+    The methods that take a `Progress` can be slow, and are meant for a worker thread.
+    """
+
+    def __init__(
+        self, preparation: Preparation, store: Store | None, snapshot: Snapshot | None
+    ) -> None:
+        self.preparation = preparation
+        self.records = preparation.records
+        self.country = preparation.country
+        self.store = store
+        self.snapshot = snapshot
         self.search = TextSearch(self.records)
-        self._trials: Trials | None = None
-        self._decided_in: Snapshot | None = None
+
         self._lock = Lock()
+        self._trials: Trials | None = None
+        # The state of the store whose review decisions the trials have.
+        self._decisions_snapshot: Snapshot | None = None
 
     def trials(self, progress: Progress) -> Trials:
+        """Return the object that tries settings on the records, with the store's decisions."""
         prepared = self.preparation.get(progress)
         with self._lock:
-            self._trials = self._trials or Trials(prepared)
-            if self.store and (snapshot := self.snapshot) and snapshot is not self._decided_in:
-                self._trials = self._trials.with_decisions(in_force(snapshot, self.store.decisions()))
-                self._decided_in = snapshot
+            if self._trials is None:
+                self._trials = Trials(prepared)
+            # This is read once, because the window's thread may replace it at any time.
+            snapshot = self.snapshot
+            if self.store and snapshot and snapshot is not self._decisions_snapshot:
+                decisions = in_force(snapshot, self.store.decisions.all())
+                self._trials = self._trials.with_decisions(decisions)
+                self._decisions_snapshot = snapshot
             return self._trials
 
     def fitted(self, settings: Settings, progress: Progress) -> Settings:
+        """Return the settings with whatever they need to learn from the records."""
         return self.trials(progress).fitted(settings, progress)
 
     def prepared_for(self, settings: Settings, progress: Progress) -> Prepared:
+        """Return the standardised records, with any tags that the settings add."""
         return self.trials(progress).tagged_for(settings, progress=progress).prepared
 
     def records_for(self, settings: Settings | None) -> Records:
-        """With the tags that the settings add, if they fit."""
-        with suppress(SamewiseError):
-            return settings.tagging(self.records) if settings else self.records
-        return self.records
+        """Return the records with any tags that the settings add, or as they are if those fail."""
+        if not settings:
+            return self.records
+        try:
+            return settings.tagging(self.records)
+        except SamewiseError:
+            return self.records
 
-    def sealed_ids(self, rows: Sequence[int]) -> list[int]:
-        """The internal IDs of these rows, if they are in a store."""
-        return self.snapshot.internal_ids[list(rows)].tolist() if self.snapshot else []
+    def internal_ids(self, rows: Sequence[int]) -> list[int]:
+        """Return the store's internal IDs of these rows, or [] if they are not in a store."""
+        if not self.snapshot:
+            return []
+        ids: list[int] = self.snapshot.internal_ids[list(rows)].tolist()
+        return ids
 
 
-def ground_of(session: Session, earlier: Ground | None) -> Ground | None:
-    """`earlier` itself, if the records are as they were."""
-    if earlier and earlier.preparation is session.preparation:
-        earlier.snapshot = session.snapshot
-        return earlier
-    return Ground(session.preparation, session.store, session.snapshot) if session.preparation else None
+def current_trial_data(session: Session, previous: Ground | None) -> Ground | None:
+    """Return the trial data for the session's records, or None if no records are open.
+
+    If the records have not changed, `previous` is brought up to date and returned.
+    """
+    if previous and previous.preparation is session.preparation:
+        previous.snapshot = session.snapshot
+        return previous
+    if not session.preparation:
+        return None
+    return Ground(session.preparation, session.store, session.snapshot)

@@ -1,10 +1,11 @@
-"""The settings library in the window: the list to choose from, and the menu that copies, renames and exports."""
+"""The settings library in the window: a list to choose from, and a menu to manage it."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
@@ -21,175 +22,238 @@ from samewise.workspace import drafts
 from samewise.workspace.documents import KINDS, RULES
 from samewise.workspace.library import Entry, Level, export
 
-LIBRARY_LEVELS = {Level.WORKSPACE: "This workspace", Level.USER: "All my workspaces", Level.BUILT_IN: "Preset"}
+# The caption of each level of the library, in the order in which the levels are listed.
+LIBRARY_LEVELS = {
+    Level.WORKSPACE: "This workspace",
+    Level.USER: "All my workspaces",
+    Level.BUILT_IN: "Preset",
+}
+_LIST_WIDTH_IN_CHARACTERS = 24
+
+
+class _EntryDetails(NamedTuple):
+    """What the user says about settings when they put them in the library."""
+
+    name: str
+    level: Level
+    description: str
 
 
 class LibraryBar(QWidget):
-    """`chosen` says that the user has opened some settings."""
+    """The list of the library's settings, and the Library menu beside it."""
 
+    # The user has opened some settings.
     chosen = Signal()
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, model: Bench) -> None:
         super().__init__()
-        self._bench = bench
-        self._list = _Listing("Settings", 24)
-        self._list.opening.connect(self.list_entries)
-        self._list.activated.connect(lambda: self._guarded(self._open_chosen))
-        menu = QMenu(self)
-        self._add(menu, "Make a Copy…", self.ask_to_copy)
-        self._rename = self._add(menu, "Rename, Move or Describe…", self._ask_to_rename)
-        self._revert = self._add(menu, "Discard Unsaved Changes…", self._ask_to_revert)
-        self._delete = self._add(menu, "Delete These Settings…", self._ask_to_delete)
-        menu.addSeparator()
-        self._add(menu, "Import Settings…", self._import)
-        self._add(menu, "Export Settings…", partial(self._export, flat=False))
-        self._flat = self._add(menu, "Export Flat…", partial(self._export, flat=True))
-        self.setLayout(row(self._list, menu_button("Library", menu), gap=6))
-        bench.opened.connect(self.list_entries)
-        bench.opened.connect(self._enable)
-        bench.edited.connect(self._enable)
-        bench.copy_requested.connect(self.ask_to_copy)
+        self._model = model
+        self._list = _EntryList("Settings", _LIST_WIDTH_IN_CHARACTERS)
+        self._list.opening.connect(self._list_entries)
+        self._list.activated.connect(lambda: self._run_showing_errors(self._open_selected))
 
-    def list_entries(self) -> None:
-        bench = self._bench
-        entries = sorted(bench.library.entries(), key=lambda entry: list(LIBRARY_LEVELS).index(entry.level))
-        unlisted = [] if bench.entry in entries else [(bench.entry, bench.document.name)]
-        self._list.set_options([*unlisted, *((entry, _caption(entry, bench.entry)) for entry in entries)])
-        for place, entry in enumerate(entries, len(unlisted)):
-            tip = plain_tip(f"{LIBRARY_LEVELS[entry.level]}\n{entry.description}".strip())
-            self._list.setItemData(place, tip, Qt.ItemDataRole.ToolTipRole)
-        self._list.set_value(bench.entry)
+        self._menu = QMenu(self)
+        self._add_action("Make a Copy…", self.ask_to_copy)
+        self._rename = self._add_action("Rename, Move or Describe…", self._ask_to_rename)
+        self._revert = self._add_action("Discard Unsaved Changes…", self._ask_to_revert)
+        self._delete = self._add_action("Delete These Settings…", self._ask_to_delete)
+        self._menu.addSeparator()
+        self._add_action("Import Settings…", self._import)
+        self._add_action("Export Settings…", partial(self._export, flat=False))
+        self._export_flat = self._add_action("Export Flat…", partial(self._export, flat=True))
+        self.setLayout(row(self._list, menu_button("Library", self._menu), gap=6))
+
+        model.opened.connect(self._list_entries)
+        model.opened.connect(self._enable_actions)
+        model.edited.connect(self._enable_actions)
+        model.copy_requested.connect(self.ask_to_copy)
 
     def save(self) -> None:
-        bench = self._bench
-        if bench.entry is None:
-            self._ask_for_name("Save in the library", "Save", "", self._file_as)
-        elif bench.changed_on_disk():
-            question = f"{bench.entry.name} has been changed by another program. Replace that with your version?"
-            confirm(self, question, "Replace", partial(self._guarded, bench.save))
+        """Save the document. Ask first if it needs a name, or another program has changed it."""
+        model = self._model
+        if model.entry is None:
+            self._ask_to_add("Save in the library", "Save")
+        elif model.changed_on_disk():
+            question = (
+                f"{model.entry.name} has been changed by another program. "
+                "Replace that with your version?"
+            )
+            confirm(self, question, "Replace", partial(self._run_showing_errors, model.save))
         else:
-            self._guarded(bench.save)
+            self._run_showing_errors(model.save)
 
     def ask_to_copy(self) -> None:
-        if not self.findChildren(_NameDialog):
-            advice = "Presets cannot be changed, so you edit a copy." if self._bench.read_only else ""
-            self._ask_for_name("Make a copy", "Copy", advice, self._file_as)
+        """Ask for a name for a copy of the document, unless the user is being asked already."""
+        if self.findChildren(_DetailsDialog):
+            return
+        advice = "Presets cannot be changed, so you edit a copy." if self._model.read_only else ""
+        self._ask_to_add("Make a copy", "Copy", advice)
 
-    def _add(self, menu: QMenu, caption: str, action: Callable[[], object]) -> QAction:
-        return menu.addAction(caption, partial(self._guarded, action))
+    def _add_action(self, caption: str, action: Callable[[], object]) -> QAction:
+        return self._menu.addAction(caption, partial(self._run_showing_errors, action))
 
-    def _guarded(self, action: Callable[[], object]) -> None:
+    def _run_showing_errors(self, action: Callable[[], object]) -> None:
         try:
             action()
         except SamewiseError as error:
-            self.list_entries()
+            # The list may be showing settings that could not be opened.
+            self._list_entries()
             show_error(self, error)
 
-    def _enable(self) -> None:
-        bench = self._bench
-        for action in (self._rename, self._delete):
-            action.setEnabled(bench.entry is not None and not bench.read_only)
-        self._revert.setEnabled(bench.unsaved)
-        self._flat.setEnabled(bench.document.kind == RULES)
+    def _list_entries(self) -> None:
+        model = self._model
+        level_order = list(LIBRARY_LEVELS)
+        entries = sorted(model.library.entries(), key=lambda entry: level_order.index(entry.level))
+
+        # The open document comes first if it is not in the library.
+        unlisted = [] if model.entry in entries else [(model.entry, model.document.name)]
+        listed = [(entry, _caption(entry, model.entry)) for entry in entries]
+        self._list.set_options([*unlisted, *listed])
+        for index, entry in enumerate(entries, start=len(unlisted)):
+            tip = plain_tip(f"{LIBRARY_LEVELS[entry.level]}\n{entry.description}".strip())
+            self._list.setItemData(index, tip, Qt.ItemDataRole.ToolTipRole)
+        self._list.set_value(model.entry)
+
+    def _enable_actions(self) -> None:
+        model = self._model
+        is_users_entry = model.entry is not None and not model.read_only
+        self._rename.setEnabled(is_users_entry)
+        self._delete.setEnabled(is_users_entry)
+        self._revert.setEnabled(model.unsaved)
+        self._export_flat.setEnabled(model.document.kind == RULES)
 
     def _open(self, entry: Entry) -> None:
-        self._bench.open(entry)
+        self._model.open(entry)
         self.chosen.emit()
 
-    def _open_chosen(self) -> None:
-        if isinstance(entry := self._list.value(), Entry) and entry != self._bench.entry:
+    def _open_selected(self) -> None:
+        entry = self._list.value()
+        if isinstance(entry, Entry) and entry != self._model.entry:
             self._open(entry)
 
-    def _ask_for_name(self, title: str, action: str, advice: str, named_as: Callable[[str, Level, str], None]) -> None:
-        bench = self._bench
-        name = bench.library.free_name(f"My {bench.document.name}" if bench.read_only else bench.document.name)
-        _NameDialog(self, title, action, advice, (name, Level.WORKSPACE, bench.document.description), named_as).open()
+    def _ask_to_add(self, title: str, action: str, advice: str = "") -> None:
+        """Ask for a name under which to add the document to the library."""
+        model = self._model
+        name = f"My {model.document.name}" if model.read_only else model.document.name
+        free_name = model.library.free_name(name)
+        suggested = _EntryDetails(free_name, Level.WORKSPACE, model.document.description)
+        _DetailsDialog(self, title, action, suggested, self._add_to_library, advice).open()
 
-    def _file_as(self, name: str, level: Level, description: str) -> None:
-        """The copy takes the unsaved changes with it."""
-        bench = self._bench
-        entry = bench.library.add(replace(bench.document, name=name, description=description), level)
-        bench.forget_changes()
+    def _add_to_library(self, details: _EntryDetails) -> None:
+        """Add the document as a new entry. The unsaved changes go to it, and leave the original."""
+        model = self._model
+        document = replace(model.document, name=details.name, description=details.description)
+        entry = model.library.add(document, details.level)
+        model.forget_changes()
         self._open(entry)
 
     def _ask_to_rename(self) -> None:
-        if entry := self._bench.entry:
-            details = entry.name, entry.level, self._bench.document.description
-            _NameDialog(self, "Rename, move or describe", "Change", "", details, partial(self._refile, entry)).open()
+        entry = self._model.entry
+        if not entry:
+            return
+        details = _EntryDetails(entry.name, entry.level, self._model.document.description)
+        on_submit = partial(self._change_details, entry)
+        _DetailsDialog(self, "Rename, move or describe", "Change", details, on_submit).open()
 
-    def _refile(self, entry: Entry, name: str, level: Level, description: str) -> None:
-        bench = self._bench
-        edited, unsaved = bench.document, bench.unsaved
-        if (name, level) != (entry.name, entry.level):
-            entry = bench.library.rename(entry, name, level)
-        bench.library.describe(entry, description)
-        bench.forget_changes()
-        if unsaved:
+    def _change_details(self, entry: Entry, details: _EntryDetails) -> None:
+        model = self._model
+        edited = model.document
+        was_unsaved = model.unsaved
+        if details.name != entry.name or details.level != entry.level:
+            entry = model.library.rename(entry, details.name, details.level)
+        model.library.describe(entry, details.description)
+
+        # A draft is found by its file's path, so it has to move with the file.
+        model.forget_changes()
+        if was_unsaved:
             drafts.keep_draft(str(entry.path), edited)
         self._open(entry)
 
     def _ask_to_revert(self) -> None:
-        confirm(self, f"Discard the unsaved changes to {self._bench.document.name}?", "Discard", self._bench.revert)
+        question = f"Discard the unsaved changes to {self._model.document.name}?"
+        confirm(self, question, "Discard", self._model.revert)
 
     def _ask_to_delete(self) -> None:
-        if entry := self._bench.entry:
-            question = f"Delete {entry.name}, with its examples? Stores that use it keep their own copy."
-            confirm(self, question, "Delete", partial(self._guarded, partial(self._delete_entry, entry)))
+        entry = self._model.entry
+        if not entry:
+            return
+        question = (
+            f"Delete {entry.name}, with its examples? Stores that use it keep their own copy."
+        )
+        delete = partial(self._delete_entry, entry)
+        confirm(self, question, "Delete", partial(self._run_showing_errors, delete))
 
     def _delete_entry(self, entry: Entry) -> None:
-        self._bench.library.delete(entry)
-        self._bench.forget_changes()
-        self._open(self._bench.library.entries()[0])
+        self._model.library.delete(entry)
+        self._model.forget_changes()
+        self._open(self._model.library.entries()[0])
 
     def _import(self) -> None:
-        if path := ask_open(self, "Import settings", f"Settings ({' '.join(f'*.{kind}' for kind in KINDS)})"):
-            self._open(self._bench.library.import_file(path))
+        patterns = " ".join(f"*.{kind}" for kind in KINDS)
+        path = ask_open(self, "Import settings", f"Settings ({patterns})")
+        if path:
+            self._open(self._model.library.import_file(path))
 
     def _export(self, *, flat: bool) -> None:
-        document = self._bench.document
-        if path := ask_save(
-            self, "Export settings", f"{document.name}.{document.kind}", f"Settings (*.{document.kind})"
-        ):
-            written = export(document, path, flat=flat)
-            self._bench.session.announce(f"Written: {', '.join(sorted(file.name for file in written))}")
+        document = self._model.document
+        file_name = f"{document.name}.{document.kind}"
+        path = ask_save(self, "Export settings", file_name, f"Settings (*.{document.kind})")
+        if not path:
+            return
+        written = export(document, path, flat=flat)
+        names = ", ".join(sorted(file.name for file in written))
+        self._model.session.announce(f"Written: {names}")
 
 
-class _Listing(NarrowChoice):
+class _EntryList(NarrowChoice):
+    """A drop-down list that can be refilled just before it opens."""
+
     opening = Signal()
 
     def showPopup(self) -> None:
+        """Send `opening`, and then open the list."""
         self.opening.emit()
         super().showPopup()
 
 
-class _NameDialog(Dialog):
+class _DetailsDialog(Dialog):
+    """Asks for the name, level and description of an entry of the library."""
+
     def __init__(
         self,
         parent: QWidget,
         title: str,
         action: str,
-        advice: str,
-        details: tuple[str, Level, str],
-        named_as: Callable[[str, Level, str], None],
+        details: _EntryDetails,
+        on_submit: Callable[[_EntryDetails], None],
+        advice: str = "",
     ) -> None:
-        self._named_as = named_as
-        name, level, description = details
-        self._name = line_edit("Name", name)
-        self._description = line_edit("Description", description)
+        self._on_submit = on_submit
+        self._name = line_edit("Name", details.name)
+        self._description = line_edit("Description", details.description)
         self._description.setCursorPosition(0)
-        self._level = Choice("Available in", ((one, LIBRARY_LEVELS[one]) for one in (Level.WORKSPACE, Level.USER)))
-        self._level.set_value(level)
+        levels = [(level, LIBRARY_LEVELS[level]) for level in (Level.WORKSPACE, Level.USER)]
+        self._level = Choice("Available in", levels)
+        self._level.set_value(details.level)
+
         form = QFormLayout()
         for field in (self._name, self._description, self._level):
             form.addRow(Label(field.accessibleName()), field)
-        super().__init__(parent, title, *([Label(advice, wrap=True)] if advice else []), form, action=action)
+        advice_labels = [Label(advice, wrap=True)] if advice else []
+        super().__init__(parent, title, *advice_labels, form, action=action)
         self._name.selectAll()
         self._name.setFocus()
         self.setMinimumWidth(560)
 
     def submit(self) -> None:
+        """Pass on the details, and stay open with the error if they are refused."""
+        details = _EntryDetails(
+            name=self._name.text().strip(),
+            level=Level(str(self._level.value())),
+            description=self._description.text().strip(),
+        )
         try:
-            self._named_as(self._name.text().strip(), Level(str(self._level.value())), self._description.text().strip())
+            self._on_submit(details)
         except SamewiseError as error:
             self.show_failure(error)
         else:
@@ -197,6 +261,12 @@ class _NameDialog(Dialog):
 
 
 def _caption(entry: Entry, open_entry: Entry | None) -> str:
-    notes = ["all workspaces"] * (entry.level is Level.USER)
-    notes += ["unsaved"] * (entry != open_entry and drafts.has_draft(str(entry.path)))
-    return entry.name + (f" ({', '.join(notes)})" if notes else "")
+    """Return the entry's name, with a note if it is shared or has unsaved changes."""
+    notes = []
+    if entry.level is Level.USER:
+        notes.append("all workspaces")
+    if entry != open_entry and drafts.has_draft(str(entry.path)):
+        notes.append("unsaved")
+    if not notes:
+        return entry.name
+    return f"{entry.name} ({', '.join(notes)})"

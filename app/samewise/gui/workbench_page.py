@@ -1,9 +1,11 @@
-"""The Rules page: the library above, the editors on the left, and what the edits do on the right."""
+"""The Rules page: the library above, the editors on the left, and their effects on the right."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
@@ -18,14 +20,15 @@ from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Choice, ElidedLabel, Label, Notice, button, column, row
 from samewise.gui.workbench_approaches import APPROACHES, Approach
 from samewise.gui.workbench_bench import Bench
-from samewise.gui.workbench_editors import Editors
+from samewise.gui.workbench_editors import EditorStack
 from samewise.gui.workbench_examples import ExamplesPanel
+from samewise.gui.workbench_ground import Ground
 from samewise.gui.workbench_impact import ImpactPanel
 from samewise.gui.workbench_library import LIBRARY_LEVELS, LibraryBar
 from samewise.gui.workbench_pair import PairPanel
 from samewise.gui.workbench_store import ApplyDialog, RulesetsDialog, StoreNotice
 from samewise.gui.workbench_widgets import halves
-from samewise.gui.workbench_words import WordsDialog
+from samewise.gui.workbench_words import LexiconDialog
 from samewise.matching.settings import RuleSettings, Settings
 from samewise.progress import Progress
 from samewise.standardise.elements import Supplied
@@ -34,216 +37,328 @@ from samewise.store.store import Store
 from samewise.workspace.key_coverage import Gap, gaps_in
 from samewise.workspace.presets import KINDS, preset_name
 
+_EDITORS_SHARE_OF_WIDTH = 0.63
+
+
+class _KeyCoverage(NamedTuple):
+    """The elements that the records supply, and the ways of matching that no key would find.
+
+    Each is None if it is not known.
+    """
+
+    supplied: Supplied | None = None
+    gaps: list[Gap] | None = None
+
 
 class RulesPage(Page):
-    """Until the user opens or edits some settings, it shows those in use."""
+    """The page on which settings are edited and tried.
+
+    Until the user opens or edits some settings, it follows the settings that are in use.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.bench = bench = Bench(session, self)
-        self.editors, self._library = Editors(bench), LibraryBar(bench)
-        self.impact, self.pair, self.examples = ImpactPanel(bench), PairPanel(bench), ExamplesPanel(bench)
-        self._left_off: dict[Approach | None, Callable[[], None]] = {}
-        self._lit: object = None
-        self._following, self._started = True, False
-        self._gap_work, self._serious = Latest(session.tasks), list[Gap]()
-        self._approach = Choice("Approach", ((approach, approach.title) for approach in APPROACHES))
-        self._save = button("Save", self._library.save, icon_name="save")
-        self._copy = button("Copy to edit…", self._library.ask_to_copy, icon_name="copy")
-        self._use = button("Use these settings", self._use_settings, "primary")
-        self._apply = button("Apply to the store…", self._ask_to_apply, "primary")
-        self._about = ElidedLabel(role="muted")
-        self._rulesets = button("Rulesets of the store…", self._show_rulesets, "link")
-        self._close_gap = button("Add a key for it", self._add_missing_key)
-        self._gap, self._outcome = Notice("", "warning", self._close_gap), StoreNotice(session)
-        self._panels = QTabWidget()
+        self.model = Bench(session, self)
+        self.editors = EditorStack(self.model)
+        self._library = LibraryBar(self.model)
+        self.impact = ImpactPanel(self.model)
+        self.pair = PairPanel(self.model)
+        self.examples = ExamplesPanel(self.model)
+
+        self._follows_settings_in_use = True
+        self._has_refreshed = False
+        # For each approach, a function that opens the document which was last open in it.
+        self._bookmarks: dict[Approach | None, Callable[[], None]] = {}
+        self._shown_outcomes: object = None
+        self._coverage_task = Latest(session.tasks)
+        self._serious_gaps: list[Gap] = []
+
+        self._build_controls()
         self._lay_out()
-        self._connect()
-        self.follow(session.inputs_changed, session.settings_changed, session.result_changed, session.store_changed)
+        self._connect_signals()
+        self.follow(
+            session.inputs_changed,
+            session.settings_changed,
+            session.result_changed,
+            session.store_changed,
+        )
+
+    def _build_controls(self) -> None:
+        approaches = [(approach, approach.title) for approach in APPROACHES]
+        self._approach = Choice("Approach", approaches)
+        self._save_button = button("Save", self._library.save, icon_name="save")
+        self._copy_button = button("Copy to edit…", self._library.ask_to_copy, icon_name="copy")
+        self._use_button = button("Use these settings", self._use_settings, "primary")
+        self._apply_button = button("Apply to the store…", self._ask_to_apply, "primary")
+        self._status = ElidedLabel(role="muted")
+        self._rulesets_button = button("Rulesets of the store…", self._edit_rulesets, "link")
+        self._add_key_button = button("Add a key for it", self._add_missing_key)
+        self._gap_notice = Notice("", "warning", self._add_key_button)
+        self._store_notice = StoreNotice(self.session)
+
+        self._panels = QTabWidget()
+        self._panels.addTab(self.impact, "Impact")
+        self._panels.addTab(self.pair, "Try a pair")
+        self._panels.addTab(self.examples, "Examples")
 
     def _lay_out(self) -> None:
-        for panel, title in ((self.impact, "Impact"), (self.pair, "Try a pair"), (self.examples, "Examples")):
-            self._panels.addTab(panel, title)
-        actions = self._copy, self._save, self._use, self._apply
-        top = row(Label("Rules", "title"), self._approach, self._library, None, *actions, gap=8)
-        words = button("Nicknames and placeholders…", self._show_words, "link")
-        second = row(self._about, self._rulesets, words, gap=4)
-        second.setStretch(0, 1)
-        body = halves(Qt.Orientation.Horizontal, "rules", self.editors, self._panels, 0.63)
-        layout = column(top, second, self._outcome, body, self._gap, gap=4)
-        layout.setStretch(3, 1)
+        title = Label("Rules", "title")
+        actions = (self._copy_button, self._save_button, self._use_button, self._apply_button)
+        title_row = row(title, self._approach, self._library, None, *actions, gap=8)
+
+        lexicon_button = button("Nicknames and placeholders…", self._edit_lexicon, "link")
+        status_row = row(self._status, self._rulesets_button, lexicon_button, gap=4)
+        status_row.setStretchFactor(self._status, 1)
+
+        body = halves(
+            Qt.Orientation.Horizontal, "rules", self.editors, self._panels, _EDITORS_SHARE_OF_WIDTH
+        )
+        layout = column(title_row, status_row, self._store_notice, body, self._gap_notice, gap=4)
+        layout.setStretchFactor(body, 1)
         self.setLayout(layout)
 
-    def _connect(self) -> None:
-        bench, rules = self.bench, self.editors.rules
-        for signal in (bench.opened, bench.edited, bench.settled):
+    def _connect_signals(self) -> None:
+        model = self.model
+        for signal in (model.opened, model.edited, model.parsed):
             signal.connect(self._show_state)
-        bench.settled.connect(self._look_for_gaps)
-        bench.pair_requested.connect(lambda: self._panels.setCurrentWidget(self.pair))
-        bench.changed.connect(self._stop_following)
+        model.parsed.connect(self._check_key_coverage)
+        model.pair_requested.connect(lambda: self._panels.setCurrentWidget(self.pair))
+        model.changed.connect(self._stop_following)
+
         self._library.chosen.connect(self._stop_following)
         self._approach.activated.connect(self._change_approach)
-        self.impact.found.connect(self._show_findings)
-        self.impact.counted.connect(rules.show_counts)
-        self.pair.answered.connect(self._light_up)
-        self.pair.keep_requested.connect(self.examples.keep)
-        self.examples.tallied.connect(self._show_tally)
-        self._panels.currentChanged.connect(self._light_up)
-        rules.checked.connect(lambda: bench.end_pause())
+        self.impact.findings_changed.connect(self._show_key_statistics)
+        self.impact.rule_counts_changed.connect(self.editors.rules.show_counts)
+        self.pair.outcomes_changed.connect(self._show_pair_outcomes)
+        self.pair.keep_requested.connect(self.examples.add_example)
+        self.examples.failures_counted.connect(self._show_failure_count)
+        self._panels.currentChanged.connect(self._show_pair_outcomes)
+        # The rule editor has waited for a pause already, so the model need not wait again.
+        self.editors.rules.checked.connect(lambda: model.skip_debounce())
+
         self.session.inputs_changed.connect(self._forget_closed_records)
-        QShortcut(QKeySequence.StandardKey.Save, self, lambda: self._save.click())
+        QShortcut(QKeySequence.StandardKey.Save, self, lambda: self._save_button.click())
 
     def refresh(self) -> None:
-        bench = self.bench
-        bench.look_at_records()
-        if not self._started and bench.reopen_unsaved():
-            self._following = False
-        elif self._following and not bench.unsaved:
-            self._open_in_use()
+        """Take up the session's records, and open the document that should be shown."""
+        model = self.model
+        model.update_records()
+        if not self._has_refreshed and model.reopen_unsaved():
+            self._stop_following()
+        elif self._follows_settings_in_use and not model.unsaved:
+            self._open_settings_in_use()
         else:
-            bench.settle()
-        self._started = True
+            model.parse_now()
+        self._has_refreshed = True
 
     def hideEvent(self, event: QHideEvent) -> None:
+        """Save a draft when the user leaves the page or closes the window."""
         super().hideEvent(event)
-        self.bench.keep_draft()
+        self.model.save_draft()
 
     def _forget_closed_records(self) -> None:
-        """At once, even while the page is hidden, when their store is locked or closed or their files are."""
-        ground, session = self.bench.ground, self.session
-        if ground and (session.preparation is None or ground.store is not session.store):
+        """Clear the page of records whose files are closed, or whose store is locked or closed.
+
+        Unlike `refresh`, this runs at once even while the page is hidden.
+        """
+        trial_data = self.model.ground
+        if not trial_data:
+            return
+        if self.session.preparation is None or trial_data.store is not self.session.store:
             dialogs: Iterable[Dialog] = self.findChildren(Dialog)
             for dialog in dialogs:
                 dialog.reject()
-            self.bench.forget_records()
+            self.model.forget_records()
+
+    # Choosing the document
 
     def _stop_following(self) -> None:
-        self._following = False
+        self._follows_settings_in_use = False
 
-    def _open_in_use(self, *, of_rules: bool = False) -> None:
-        bench = self.bench
-        settings = bench.in_use()
-        if settings and (isinstance(settings, RuleSettings) or not of_rules):
-            bench.open_settings(settings)
+    def _open_settings_in_use(self, *, rules_only: bool = False) -> None:
+        """Open the settings in use, or else a preset that suits the records."""
+        model = self.model
+        settings = model.settings_in_use()
+        if settings and (isinstance(settings, RuleSettings) or not rules_only):
+            model.open_settings(settings)
         else:
             kind = next(iter(self.session.suitable_kinds), "Individual")
-            bench.open(bench.library.entry(preset_name(self.session.country, kind)))
+            model.open(model.library.entry(preset_name(self.session.country, kind)))
 
     def _change_approach(self) -> None:
         approach = self._approach.value()
-        if isinstance(approach, Approach) and approach != self.editors.approach:
-            self._stop_following()
-            self._left_off[self.editors.approach] = self.bench.bookmark()
-            with suppress(KeyError, SamewiseError):
-                self._left_off[approach]()
+        if not isinstance(approach, Approach) or approach == self.editors.approach:
+            return
+        self._stop_following()
+        self._bookmarks[self.editors.approach] = self.model.bookmark()
+
+        if approach in self._bookmarks:
+            reopen = self._bookmarks[approach]
+            # The document's file may have been deleted or damaged since it was last open.
+            with suppress(SamewiseError):
+                reopen()
                 return
-            if approach.editor:
-                self.bench.open_unfiled(self.editors.fresh_document(approach))
-            else:
-                self._open_in_use(of_rules=True)
+        if approach.editor:
+            self.model.open_unfiled(self.editors.suggested_document(approach))
+        else:
+            self._open_settings_in_use(rules_only=True)
 
     def _show_state(self) -> None:
-        bench, store = self.bench, self.bench.ground.store if self.bench.ground else None
+        """Show the buttons that apply to the document, and say where it is kept."""
+        model = self.model
+        has_store = model.ground is not None and model.ground.store is not None
         self._approach.set_value(self.editors.approach)
-        self._copy.setVisible(bench.read_only)
-        self._save.setVisible(not bench.read_only)
-        self._save.setEnabled(bench.unsaved or bench.entry is None)
-        self._use.setVisible(self.session.store is None)
-        for for_store in (self._apply, self._rulesets):
-            for_store.setVisible(store is not None)
-        place = LIBRARY_LEVELS[bench.entry.level] if bench.entry else "Not in the library"
-        states = ["unsaved changes"] * bench.unsaved + ["in use"] * bench.is_in_use()
-        self._about.setText(f"{', '.join([place, *states])}. {bench.document.description}")
+        self._copy_button.setVisible(model.read_only)
+        self._save_button.setVisible(not model.read_only)
+        self._save_button.setEnabled(model.unsaved or model.entry is None)
+        self._use_button.setVisible(self.session.store is None)
+        self._apply_button.setVisible(has_store)
+        self._rulesets_button.setVisible(has_store)
 
-    def _look_for_gaps(self) -> None:
-        settings, ground = self.bench.settings, self.bench.ground
+        facts = [LIBRARY_LEVELS[model.entry.level] if model.entry else "Not in the library"]
+        if model.unsaved:
+            facts.append("unsaved changes")
+        if model.is_in_use():
+            facts.append("in use")
+        self._status.setText(f"{', '.join(facts)}. {model.document.description}")
 
-        def work(progress: Progress) -> tuple[Supplied | None, list[Gap] | None]:
-            supplied = ground.trials(progress).prepared.elements.supplied if ground else None
-            try:
-                return supplied, gaps_in(settings, supplied, progress) if settings else None
-            except SamewiseError:
-                return supplied, None
+    # Matches that no key would find
 
-        self._gap_work.start(work, lambda found: self._show_gaps(*found), failed=lambda _: self._show_gaps(None, None))
+    def _check_key_coverage(self) -> None:
+        self._coverage_task.start(
+            partial(_key_coverage, self.model.settings, self.model.ground),
+            self._show_key_coverage,
+            failed=lambda _: self._show_key_coverage(_KeyCoverage()),
+        )
 
-    def _show_gaps(self, supplied: Supplied | None, gaps: list[Gap] | None) -> None:
-        self.editors.rules.set_groups(supplied)
-        self.editors.keys.set_groups(supplied or {})
-        self.editors.keys.gaps.show_gaps(gaps)
-        self._serious = [gap for gap in gaps or () if gap.serious]
-        more = f" This is one of {len(self._serious)} such ways." if len(self._serious) > 1 else ""
-        self._gap.say(f"{self._serious[0]}{more}" if self._serious else "")
-        self._close_gap.setVisible(bool(self._serious and self._serious[0].key))
+    def _show_key_coverage(self, coverage: _KeyCoverage) -> None:
+        self.editors.rules.set_groups(coverage.supplied)
+        self.editors.keys.set_groups(coverage.supplied or {})
+        self.editors.keys.gaps.show_gaps(coverage.gaps)
+
+        serious = [gap for gap in coverage.gaps or () if gap.serious]
+        self._serious_gaps = serious
+        warning = str(serious[0]) if serious else ""
+        if len(serious) > 1:
+            warning += f" This is one of {len(serious)} such ways."
+        self._gap_notice.say(warning)
+        self._add_key_button.setVisible(bool(serious and serious[0].key))
 
     def _add_missing_key(self) -> None:
-        if self._serious and (key := self._serious[0].key):
+        """Add the key that closes the gap of which the page warns."""
+        key = self._serious_gaps[0].key if self._serious_gaps else None
+        if key:
             self.editors.tabs.setCurrentWidget(self.editors.keys)
             self.editors.keys.add_key(key)
-            self.bench.catch_up()
+            self.model.parse_pending_edits()
 
-    def _show_findings(self) -> None:
+    # Showing what the panels have found
+
+    def _show_key_statistics(self) -> None:
         findings = self.impact.findings
         self.editors.keys.show_statistics(findings.statistics, compared=findings.impact is not None)
 
-    def _light_up(self) -> None:
+    def _show_pair_outcomes(self) -> None:
+        """Mark the rules that hold for the pair being tried, while its panel is in front."""
         outcomes = self.pair.outcomes if self._panels.currentWidget() is self.pair else None
-        if outcomes is not self._lit:
-            self._lit = outcomes
+        if outcomes is not self._shown_outcomes:
+            self._shown_outcomes = outcomes
             self.editors.rules.show_outcomes(outcomes)
 
-    def _show_tally(self, failing: int) -> None:
-        caption = f"Examples ({failing:,} failing)" if failing else "Examples"
+    def _show_failure_count(self, failures: int) -> None:
+        caption = f"Examples ({failures:,} failing)" if failures else "Examples"
         self._panels.setTabText(self._panels.indexOf(self.examples), caption)
 
-    def _sound_settings(self) -> Settings | None:
-        self.bench.catch_up()
-        if self.bench.settings is None:
-            show_error(self, SamewiseError(f"The settings cannot be used yet. {self.bench.problem}"))
-        return self.bench.settings
+    # Putting the settings to use
+
+    def _valid_settings(self) -> Settings | None:
+        """Return the edited settings, or show why they cannot be used and return None."""
+        model = self.model
+        model.parse_pending_edits()
+        if model.settings is None:
+            show_error(self, SamewiseError(f"The settings cannot be used yet. {model.problem}"))
+        return model.settings
 
     def _use_settings(self) -> None:
-        if settings := self._sound_settings():
-            session = self.session
-            presets = {preset_name(session.country, kind): kind for kind in KINDS} if self.bench.read_only else {}
-            self._stop_following()
-            session.choose(presets.get(settings.name, settings))
-            session.announce(f"{settings.name} is now in use.")
-            session.run()
+        settings = self._valid_settings()
+        if not settings:
+            return
+        self._stop_following()
+        self.session.choose(self._preset_kind(settings) or settings)
+        self.session.announce(f"{settings.name} is now in use.")
+        self.session.run()
+
+    def _preset_kind(self, settings: Settings) -> str | None:
+        """Return a kind such as "Household", if the settings are this country's preset for it."""
+        if self.model.read_only:
+            for kind in KINDS:
+                if preset_name(self.session.country, kind) == settings.name:
+                    return kind
+        return None
 
     def _ask_to_apply(self) -> None:
-        if (details := StoreLink.of(self.session).details) and (settings := self._sound_settings()):
-            self._stop_following()
-            found = self.impact.findings.impact if not self.impact.is_working else None
-            ApplyDialog(self, self._outcome, details, settings, found).open()
+        details = StoreLink.of(self.session).details
+        if not details:
+            return
+        settings = self._valid_settings()
+        if not settings:
+            return
+        self._stop_following()
+        impact = None if self.impact.is_working else self.impact.findings.impact
+        ApplyDialog(self, self._store_notice, details, settings, impact).open()
 
-    def _show_rulesets(self) -> None:
-        def edit(settings: Settings) -> None:
-            self._stop_following()
-            self.bench.open_settings(settings)
+    def _edit_rulesets(self) -> None:
+        details = StoreLink.of(self.session).details
+        if details and details.rulesets:
+            RulesetsDialog(self, self._store_notice, details, self._open_store_ruleset).open()
 
-        if (details := StoreLink.of(self.session).details) and details.rulesets:
-            RulesetsDialog(self, self._outcome, details, edit).open()
+    def _open_store_ruleset(self, settings: Settings) -> None:
+        self._stop_following()
+        self.model.open_settings(settings)
 
-    def _show_words(self) -> None:
+    # Nicknames and placeholders
+
+    def _edit_lexicon(self) -> None:
         session = self.session
         if session.snapshot:
-            note = "These are the store's own tables. Saving matches its records again, and can be taken back."
-            WordsDialog(self, session.snapshot.context.lexicon, note, self._store_words).open()
-            return
-        try:
-            lexicon = session.lexicon if session.inputs else self.bench.library.lexicon()
-        except SamewiseError:
-            lexicon = Lexicon()
-        WordsDialog(self, lexicon, "They are used for all settings. A store keeps its own.", self._keep_words).open()
+            note = (
+                "These are the store's own tables. "
+                "Saving matches its records again, and can be taken back."
+            )
+            lexicon = session.snapshot.context.lexicon
+            LexiconDialog(self, lexicon, note, self._save_lexicon_in_store).open()
+        else:
+            note = "They are used for all settings. A store keeps its own."
+            LexiconDialog(self, self._users_lexicon(), note, self._save_lexicon_in_library).open()
 
-    def _keep_words(self, lexicon: Lexicon) -> None:
-        self.bench.library.save_lexicon(lexicon)
+    def _users_lexicon(self) -> Lexicon:
+        """Return the lexicon of the open files, or else the library's, or else the built-in one."""
+        if self.session.inputs:
+            return self.session.lexicon
+        try:
+            return self.model.library.lexicon()
+        except SamewiseError:
+            return Lexicon()
+
+    def _save_lexicon_in_library(self, lexicon: Lexicon) -> None:
+        self.model.library.save_lexicon(lexicon)
         self.session.set_lexicon(lexicon)
 
-    def _store_words(self, lexicon: Lexicon) -> None:
+    def _save_lexicon_in_store(self, lexicon: Lexicon) -> None:
         def configure(store: Store, progress: Progress) -> int:
-            store.configure(lexicon=lexicon, progress=progress)
+            store.rulesets.configure(lexicon=lexicon, progress=progress)
             return 1
 
-        self._outcome.alter(configure, "The nicknames and placeholders were applied.")
+        self._store_notice.change_store(configure, "The nicknames and placeholders were applied.")
+
+
+def _key_coverage(
+    settings: Settings | None, trial_data: Ground | None, progress: Progress
+) -> _KeyCoverage:
+    supplied = trial_data.trials(progress).prepared.elements.supplied if trial_data else None
+    if not settings:
+        return _KeyCoverage(supplied)
+    try:
+        return _KeyCoverage(supplied, gaps_in(settings, supplied, progress))
+    except SamewiseError:
+        return _KeyCoverage(supplied)

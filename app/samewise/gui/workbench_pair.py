@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QHeaderView,
     QListWidgetItem,
@@ -20,295 +19,451 @@ from samewise.gui.icons import icon
 from samewise.gui.messages import Dialog, report_in
 from samewise.gui.tables import one_line
 from samewise.gui.tasks import Latest
-from samewise.gui.widgets import Choice, Label, Notice, boxed, button, column, named, plain_caption, row
+from samewise.gui.widgets import (
+    Choice,
+    Label,
+    Notice,
+    Tone,
+    boxed,
+    button,
+    column,
+    named,
+    plain_caption,
+    row,
+)
 from samewise.gui.workbench_bench import Bench
+from samewise.gui.workbench_ground import Ground
+from samewise.gui.workbench_pair_wording import describe_key, describe_obstacles, slot_name
 from samewise.gui.workbench_picking import PickDialog
 from samewise.gui.workbench_widgets import halves, line_edit, menu_button, sentence_list
 from samewise.matching.scenarios import ScenarioSettings
+from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH
-from samewise.rules.registry import ELEMENTS
-from samewise.rules.sentences import group_name
 from samewise.rules.syntax import Address
+from samewise.standardise.lexicon import Lexicon
 from samewise.tags import Tag
 from samewise.workspace.examples import Example, Slot, TypedPair, slot_fields, slots_of
 from samewise.workspace.explaining import record_label
-from samewise.workspace.explaining_words import fact, quoted_pair, telling
 from samewise.workspace.store_examples import KeptExample
-from samewise.workspace.trying import KeyValues, Tried, blank_context, named_groups, try_rows, try_typed
+from samewise.workspace.trying import (
+    KeyValues,
+    Tried,
+    blank_context,
+    named_groups,
+    try_rows,
+    try_typed,
+)
 
+# The index of each caption is the match level that it stands for.
 EXPECTATION_CAPTIONS = (*(f"Should match as {name}" for name in LEVEL_NAMES), "Should not match")
-_USUAL_TAGS = (Tag.NAME, Tag.COMPANY, Tag.ADDRESS, Tag.LOCALITY, Tag.POSTCODE, Tag.EMAIL, Tag.PHONE, Tag.DATE)
-_TAG_NAMES = {
-    Tag.LOCALITY: "Town",
-    Tag.PROVINCE: "Region",
-    Tag.GENERIC_STRING: "Text",
-    Tag.PREMISE_AND_STREET: "Street",
-}
+
+# The two sides of the pair, which are also the columns of the table.
+_FIRST = 0
+_SECOND = 1
+# The fields that are offered while no records are open.
+_DEFAULT_TAGS = (
+    Tag.NAME,
+    Tag.COMPANY,
+    Tag.ADDRESS,
+    Tag.LOCALITY,
+    Tag.POSTCODE,
+    Tag.EMAIL,
+    Tag.PHONE,
+    Tag.DATE,
+)
+_TABLE_SHARE_OF_HEIGHT = 0.54
 
 
 @dataclass(frozen=True)
-class _Answer:
+class _PairResult:
+    """All that the panel shows about a pair, worked out on the worker thread."""
+
     tried: Tried
     outcomes: dict[Address, bool] | None
     obstacles: list[str]
 
 
 class PairPanel(QWidget):
-    """`outcomes` says which nodes of the rules hold for the pair."""
+    """Compares two records after every edit, and says why they do or do not match.
 
-    answered = Signal()
+    `outcomes` says which nodes of the rules hold for the pair.
+    """
+
+    outcomes_changed = Signal()
+    # It gives the example that the user wants to keep.
     keep_requested = Signal(object)
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, model: Bench) -> None:
         super().__init__()
-        self._bench, self._work = bench, Latest(bench.session.tasks)
+        self._model = model
+        self._compare_task = Latest(model.session.tasks)
         self.outcomes: dict[Address, bool] | None = None
+        self._level = NO_MATCH
         self._slots: tuple[Slot, ...] = ()
-        self._rows: list[int | None] = [None, None]
-        self._as_picked: TypedPair | None = None
-        self._origins: set[int] = set()
-        self._ids = ["", ""]
-        self._words, self._level = "", NO_MATCH
-        self._table = self._make_table()
-        self._pickers = [
-            button(caption, partial(self._pick, side), icon_name="search")
-            for side, caption in enumerate(("Pick first…", "Pick second…"))
-        ]
-        self._selected = button("Use the two records selected in Clusters", self._use_selection, "link")
-        self._menu = QMenu(self)
-        self._menu.aboutToShow.connect(self._fill_menu)
-        self._verdict, self._reasons = Notice(), sentence_list("Reasons")
-        self._keep = button("Keep as an example…", self._ask_to_keep, icon_name="add")
-        answer = boxed(column(self._verdict, self._reasons, gap=6))
-        body = halves(Qt.Orientation.Vertical, "pair", self._table, answer, 0.54)
-        top = row(*self._pickers, None, menu_button("More", self._menu), gap=6)
-        layout = column(top, self._selected, body, row(None, self._keep), gap=6)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
-        bench.changed.connect(self._work.cancel)
-        bench.settled.connect(self._follow_settings)
-        bench.ground_changed.connect(self._records_changed)
-        bench.pair_requested.connect(self.show_pair)
-        bench.session.selection_changed.connect(self._offer_selection)
+
+        # The row number and the label of the record that was picked for each side.
+        self._picked_rows: list[int | None] = [None, None]
+        self._picked_labels = ["", ""]
+        # The pair as it was picked, before any typing.
+        self._pair_as_picked: TypedPair | None = None
+        # The internal IDs of all the store's records whose values may be in the table.
+        self._stored_record_ids: set[int] = set()
+        self._last_query = ""
+
+        self._build_controls()
+        self._lay_out()
+        model.changed.connect(self._compare_task.cancel)
+        model.parsed.connect(self._follow_settings)
+        model.ground_changed.connect(self._follow_records)
+        model.pair_requested.connect(self.show_pair)
+        model.session.selection_changed.connect(self._offer_selection)
         self.clear()
 
-    def clear(self) -> None:
-        ground = self._bench.ground
-        slots = tuple(slots_of(ground.records_for(self._bench.settings)) if ground else map(Slot, _USUAL_TAGS))
-        self._rows, self._origins, self._words, self._as_picked = [None, None], set(), "", None
-        self._fill(TypedPair(slots, ("",) * len(slots), ("",) * len(slots)))
+    def _build_controls(self) -> None:
+        self._table = self._build_table()
+        self._pick_buttons = [
+            button("Pick first…", partial(self._ask_to_pick, _FIRST), icon_name="search"),
+            button("Pick second…", partial(self._ask_to_pick, _SECOND), icon_name="search"),
+        ]
+        self._selection_button = button(
+            "Use the two records selected in Clusters", self._use_selection, "link"
+        )
+        self._menu = QMenu(self)
+        self._menu.aboutToShow.connect(self._fill_menu)
+        self._verdict = Notice()
+        self._reasons = sentence_list("Reasons")
+        self._keep_button = button("Keep as an example…", self._ask_to_keep, icon_name="add")
 
-    def show_pair(self, wanted: tuple[int, int] | KeptExample) -> None:
-        if isinstance(wanted, KeptExample):
-            self._rows, self._origins, self._as_picked = [None, None], set(wanted.records), None
-            self._fill(wanted.example.pair)
-        else:
-            self.clear()
-            for side, picked in enumerate(wanted):
-                self._take(side, picked, "")
-
-    def _make_table(self) -> QTableWidget:
+    def _build_table(self) -> QTableWidget:
         table = named(QTableWidget(0, 2), "The two records")
         table.setHorizontalHeaderLabels(["First record", "Second record"])
         table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         table.verticalHeader().setMaximumWidth(130)
-        table.setEditTriggers(QTableWidget.EditTrigger.AllEditTriggers & ~QTableWidget.EditTrigger.CurrentChanged)
+        # Anything starts an edit, except merely moving to a cell.
+        triggers = QTableWidget.EditTrigger
+        table.setEditTriggers(triggers.AllEditTriggers & ~triggers.CurrentChanged)
         table.setWordWrap(False)
         table.setTabKeyNavigation(False)
-        table.itemChanged.connect(self._try)
+        table.itemChanged.connect(self._compare)
         return table
 
-    def _pair(self) -> TypedPair:
-        left, right = (tuple(self._table.item(at, side).text() for at in range(len(self._slots))) for side in (0, 1))
-        return TypedPair(self._slots, left, right)
+    def _lay_out(self) -> None:
+        result = boxed(column(self._verdict, self._reasons, gap=6))
+        body = halves(Qt.Orientation.Vertical, "pair", self._table, result, _TABLE_SHARE_OF_HEIGHT)
+        toolbar = row(*self._pick_buttons, None, menu_button("More", self._menu), gap=6)
+        layout = column(toolbar, self._selection_button, body, row(None, self._keep_button), gap=6)
+        layout.setStretchFactor(body, 1)
+        self.setLayout(layout)
 
-    def _fill(self, pair: TypedPair) -> None:
+    def clear(self) -> None:
+        """Show two blank records, with the fields of the open records if there are any."""
+        trial_data = self._model.ground
+        if trial_data:
+            slots = tuple(slots_of(trial_data.records_for(self._model.settings)))
+        else:
+            slots = tuple(Slot(tag) for tag in _DEFAULT_TAGS)
+
+        self._forget_picked_rows()
+        self._stored_record_ids = set()
+        self._last_query = ""
+        blanks = ("",) * len(slots)
+        self._fill_table(TypedPair(slots, blanks, blanks))
+
+    def show_pair(self, pair: tuple[int, int] | KeptExample) -> None:
+        """Show and compare an example, or the open records with these two row numbers."""
+        if isinstance(pair, KeptExample):
+            self._forget_picked_rows()
+            self._stored_record_ids = set(pair.records)
+            self._fill_table(pair.example.pair)
+        else:
+            self.clear()
+            for side, record_row in enumerate(pair):
+                self._show_record(side, record_row, "")
+
+    # The table
+
+    def _shown_pair(self) -> TypedPair:
+        return TypedPair(self._slots, self._shown_values(_FIRST), self._shown_values(_SECOND))
+
+    def _shown_values(self, side: int) -> tuple[str, ...]:
+        return tuple(self._table.item(index, side).text() for index in range(len(self._slots)))
+
+    def _fill_table(self, pair: TypedPair) -> None:
         self._slots = pair.slots
-        self._table.blockSignals(True)
-        self._table.setRowCount(len(pair.slots))
-        self._table.setVerticalHeaderLabels(self._field_names())
-        for side, values in enumerate((pair.left, pair.right)):
-            for place, value in enumerate(values):
-                self._table.setItem(place, side, QTableWidgetItem(value))
-        self._table.blockSignals(False)
-        self._try()
+        with QSignalBlocker(self._table):
+            self._table.setRowCount(len(pair.slots))
+            self._table.setVerticalHeaderLabels(self._field_names())
+            for side, values in enumerate((pair.left, pair.right)):
+                for index, value in enumerate(values):
+                    self._table.setItem(index, side, QTableWidgetItem(value))
+        self._compare()
 
     def _field_names(self) -> list[str]:
-        """Those of the user's columns, if the pair is laid out as they are."""
-        ground = self._bench.ground
-        if not ground or tuple(slots_of(records := ground.records_for(self._bench.settings))) != self._slots:
-            return [_slot_name(slot) for slot in self._slots]
-        names = [one_line(field.name) for field in slot_fields(records)]
-        return [f"{name}, as written" if name in names[:place] else name for place, name in enumerate(names)]
+        """Return the user's column names if the pair has their fields, or else general names."""
+        trial_data = self._model.ground
+        records = trial_data.records_for(self._model.settings) if trial_data else None
+        if records is None or tuple(slots_of(records)) != self._slots:
+            return [slot_name(slot) for slot in self._slots]
 
-    def _follow_settings(self) -> None:
-        """Scenarios can read columns that have no tag, and so have no place in the pair yet."""
-        ground, settings, shown = self._bench.ground, self._bench.settings, self._pair()
-        read = named_groups(settings) if isinstance(settings, ScenarioSettings) else ()
-        if ground and not {slot.group for slot in self._slots}.issuperset(read):
-            left, right = self._rows
-            if left is not None and right is not None and shown == self._as_picked:
-                return self.show_pair((left, right))
-            if not any(shown.left + shown.right):
-                return self.clear()
-        return self._try()
-
-    def _records_changed(self) -> None:
-        """A picked pair stays in sight while its rows keep their IDs, and a typed one until the records are closed."""
-        ground, ids, (left, right) = self._bench.ground, list(self._ids), self._rows
-        picked = (left, right) if left is not None and right is not None else ()
-        if ground and picked and max(picked) < len(ground.records):
-            self.show_pair(picked)
-            if self._ids != ids:
-                self.clear()
-        elif not ground or self._origins or self._rows != [None, None] or not any(self._pair().left):
-            self.clear()
-        self._offer_selection()
-
-    def _offer_selection(self) -> None:
-        session, ground = self._bench.session, self._bench.ground
-        same_records = ground and session.matched and session.matched.records is ground.records
-        self._selected.setVisible(bool(same_records) and len(session.selected_rows) == 2)
-
-    def _use_selection(self) -> None:
-        left, right = self._bench.session.selected_rows
-        self.show_pair((left, right))
-
-    def _pick(self, side: int) -> None:
-        title = f"Pick the {('first', 'second')[side]} record"
-        PickDialog(self, self._bench, title, self._words, partial(self._take, side)).open()
-
-    def _take(self, side: int, picked: int, words: str) -> None:
-        ground = self._bench.ground
-        assert ground
-        record, shown = TypedPair.of_rows(ground.records_for(self._bench.settings), picked, picked), self._pair()
-        if shown.slots != record.slots:
-            self.clear()
-            shown = self._pair()
-        values = [shown.left, shown.right]
-        as_picked = [self._as_picked.left, self._as_picked.right] if self._as_picked else list(values)
-        values[side] = as_picked[side] = record.left
-        self._rows[side], self._words, self._as_picked = picked, words, TypedPair(record.slots, *as_picked)
-        self._ids[side] = record_label(ground.records, picked)
-        self._origins |= set(ground.sealed_ids([picked]))
-        self._fill(TypedPair(record.slots, *values))
+        # A column comes a second time if a scenario also reads its raw text.
+        names = []
+        seen = set()
+        for field in slot_fields(records):
+            name = one_line(field.name)
+            names.append(f"{name}, as written" if name in seen else name)
+            seen.add(name)
+        return names
 
     def _fill_menu(self) -> None:
         self._menu.clear()
-        self._menu.addAction("Copy the First Record to the Second", self._copy_across)
+        self._menu.addAction("Copy the First Record to the Second", self._copy_first_to_second)
         self._menu.addAction("Clear Both", self.clear)
-        groups = ["", *(named_groups(self._bench.settings) if self._bench.settings else ())]
-        for group in groups:
-            fields = self._menu.addMenu(plain_caption(f"Add a Field in {group}" if group else "Add a Field"))
-            for slot in (Slot(tag, group) for tag in Tag if tag is not Tag.UNIQUE_ID):
-                fields.addAction(plain_caption(_slot_name(slot)), partial(self._add_field, slot))
+        self._add_field_menu("Add a Field", group="")
+        if self._model.settings:
+            for group in named_groups(self._model.settings):
+                self._add_field_menu(f"Add a Field in {group}", group)
 
-    def _copy_across(self) -> None:
-        pair = self._pair()
-        self._fill(TypedPair(pair.slots, pair.left, pair.left))
+    def _add_field_menu(self, caption: str, group: str) -> None:
+        menu = self._menu.addMenu(plain_caption(caption))
+        for tag in Tag:
+            if tag is not Tag.UNIQUE_ID:
+                slot = Slot(tag, group)
+                menu.addAction(plain_caption(slot_name(slot)), partial(self._add_field, slot))
+
+    def _copy_first_to_second(self) -> None:
+        pair = self._shown_pair()
+        self._fill_table(TypedPair(pair.slots, pair.left, pair.left))
 
     def _add_field(self, slot: Slot) -> None:
-        pair = self._pair()
-        self._fill(TypedPair((*pair.slots, slot), (*pair.left, ""), (*pair.right, "")))
+        pair = self._shown_pair()
+        self._fill_table(TypedPair((*pair.slots, slot), (*pair.left, ""), (*pair.right, "")))
 
-    def _try(self) -> None:
-        bench, pair = self._bench, self._pair()
-        ground, settings, (left, right) = bench.ground, bench.settings, self._rows
-        lexicon, is_as_picked = bench.session.lexicon, pair == self._as_picked
-        for picker in self._pickers:
-            picker.setEnabled(ground is not None)
-        complete = any(pair.left) and any(pair.right)
-        self._keep.setEnabled(complete)
-        if not (complete and settings):
-            self._work.cancel()
-            self._show(None)
-            advice = "Type two records, or pick them from your data." if ground else "Type two records above."
-            self._verdict.say(bench.problem if complete else advice, "warning" if complete else "info")
+    # Following the settings and the records
+
+    def _follow_settings(self) -> None:
+        """Compare the pair again. Add any fields that it lacks first, if no typing is lost."""
+        if self._lacks_scenario_fields():
+            rows = self._rows_if_unedited()
+            if rows:
+                self.show_pair(rows)
+                return
+            shown = self._shown_pair()
+            if not any(shown.left + shown.right):
+                self.clear()
+                return
+        self._compare()
+
+    def _lacks_scenario_fields(self) -> bool:
+        """Return whether a scenario reads an untagged column that has no field in the table."""
+        settings = self._model.settings
+        if not self._model.ground or not isinstance(settings, ScenarioSettings):
+            return False
+        shown_groups = {slot.group for slot in self._slots}
+        return not shown_groups.issuperset(named_groups(settings))
+
+    def _follow_records(self) -> None:
+        """Keep a picked pair while its rows keep their IDs, and a typed one until records close."""
+        trial_data = self._model.ground
+        rows = self._both_picked_rows()
+        if not trial_data:
+            self.clear()
+        elif rows and max(rows) < len(trial_data.records):
+            old_labels = list(self._picked_labels)
+            self.show_pair(rows)
+            if self._picked_labels != old_labels:
+                self.clear()
+        elif self._shows_open_records() or not any(self._shown_values(_FIRST)):
+            self.clear()
+        self._offer_selection()
+
+    # Picking records
+
+    def _shows_open_records(self) -> bool:
+        """Return whether any of the values came from the user's records, rather than by typing."""
+        return bool(self._stored_record_ids) or self._picked_rows != [None, None]
+
+    def _both_picked_rows(self) -> tuple[int, int] | None:
+        """Return the row numbers of the two records, or None unless both were picked."""
+        left, right = self._picked_rows
+        if left is None or right is None:
+            return None
+        return left, right
+
+    def _rows_if_unedited(self) -> tuple[int, int] | None:
+        """Return the row numbers of the two records if both were picked and not edited since."""
+        if self._shown_pair() != self._pair_as_picked:
+            return None
+        return self._both_picked_rows()
+
+    def _forget_picked_rows(self) -> None:
+        self._picked_rows = [None, None]
+        self._pair_as_picked = None
+
+    def _offer_selection(self) -> None:
+        """Offer the records that are selected on the Clusters page, if there are just two."""
+        session = self._model.session
+        trial_data = self._model.ground
+        matched = session.matched
+        same_records = trial_data and matched and matched.records is trial_data.records
+        self._selection_button.setVisible(bool(same_records) and len(session.selected_rows) == 2)
+
+    def _use_selection(self) -> None:
+        left, right = self._model.session.selected_rows
+        self.show_pair((left, right))
+
+    def _ask_to_pick(self, side: int) -> None:
+        title = "Pick the first record" if side == _FIRST else "Pick the second record"
+        on_picked = partial(self._show_record, side)
+        PickDialog(self, self._model, title, self._last_query, on_picked).open()
+
+    def _show_record(self, side: int, record_row: int, query: str) -> None:
+        """Put one of the open records on one side of the pair."""
+        trial_data = self._model.ground
+        assert trial_data
+        records = trial_data.records_for(self._model.settings)
+        # The record is paired with itself, only to get its values field by field.
+        record = TypedPair.of_rows(records, record_row, record_row)
+        if self._slots != record.slots:
+            self.clear()
+
+        shown = self._shown_pair()
+        as_picked = self._pair_as_picked or shown
+        self._pair_as_picked = _with_side_from(record, side, as_picked)
+        self._picked_rows[side] = record_row
+        self._picked_labels[side] = record_label(trial_data.records, record_row)
+        self._stored_record_ids.update(trial_data.internal_ids([record_row]))
+        self._last_query = query
+        self._fill_table(_with_side_from(record, side, shown))
+
+    # Comparing
+
+    def _compare(self) -> None:
+        model = self._model
+        pair = self._shown_pair()
+        has_both_records = any(pair.left) and any(pair.right)
+        for pick_button in self._pick_buttons:
+            pick_button.setEnabled(model.ground is not None)
+        self._keep_button.setEnabled(has_both_records)
+
+        if has_both_records and model.settings:
+            rows = self._rows_if_unedited()
+            lexicon = model.session.lexicon
+            work = partial(_compare_pair, pair, rows, model.settings, model.ground, lexicon)
+            self._compare_task.start(work, self._show_result, failed=self._show_failure)
             return
 
-        def work(progress: Progress) -> _Answer:
-            if ground is None:
-                (tried,) = try_typed([pair], settings, blank_context(settings.default_country, lexicon), progress)
-            elif is_as_picked and left is not None and right is not None:
-                tried = try_rows(
-                    ground.prepared_for(settings, progress), left, right, ground.fitted(settings, progress)
-                )
-            else:
-                context = ground.trials(progress).prepared.context
-                (tried,) = try_typed([pair], ground.fitted(settings, progress), context, progress)
-            return _Answer(tried, tried.outcomes(), list(dict.fromkeys(_obstacle_words(tried))))
+        self._compare_task.cancel()
+        self._clear_result()
+        if has_both_records:
+            self._verdict.say(model.problem, "warning")
+        elif model.ground:
+            self._verdict.say("Type two records, or pick them from your data.", "info")
+        else:
+            self._verdict.say("Type two records above.", "info")
 
-        self._work.start(work, self._show, failed=self._fail)
+    def _clear_result(self) -> None:
+        self._reasons.clear()
+        self.outcomes = None
+        self.outcomes_changed.emit()
 
-    def _fail(self, error: Exception) -> None:
-        self._show(None)
+    def _show_failure(self, error: Exception) -> None:
+        self._clear_result()
         report_in(self._verdict, error)
 
-    def _show(self, answer: _Answer | None) -> None:
+    def _show_result(self, result: _PairResult) -> None:
+        tried = result.tried
+        self._level = tried.level
+        self._verdict.say(tried.sentence, _verdict_tone(tried))
+
         self._reasons.clear()
-        self.outcomes = answer.outcomes if answer else None
-        if answer:
-            tried = answer.tried
-            self._level = tried.level
-            tone = "success" if tried.outcome < NO_MATCH else "warning" if tried.level < NO_MATCH else "info"
-            self._verdict.say(tried.sentence, tone)  # type: ignore[arg-type]
-            for obstacle in answer.obstacles:
-                QListWidgetItem(icon("error", "error"), obstacle, self._reasons)
-            for key in sorted(tried.keys, key=lambda key: (not key.shared, -bool(key.left) - bool(key.right))):
-                picture = icon("check", "success") if key.shared and not key.skipped else icon("close", "faint")
-                QListWidgetItem(picture, _key_words(key), self._reasons)
-        self.answered.emit()
+        for obstacle in result.obstacles:
+            QListWidgetItem(icon("error", "error"), obstacle, self._reasons)
+        for key in sorted(tried.keys, key=_key_order):
+            finds_pair = key.shared and not key.skipped
+            picture = icon("check", "success") if finds_pair else icon("close", "faint")
+            QListWidgetItem(picture, describe_key(key), self._reasons)
+
+        self.outcomes = result.outcomes
+        self.outcomes_changed.emit()
 
     def _ask_to_keep(self) -> None:
-        if self._origins or self._bench.may_edit():
-            _KeepDialog(self, self._pair(), self._level, tuple(sorted(self._origins))).open()
+        record_ids = tuple(sorted(self._stored_record_ids))
+        # An example of a store's records is kept in the store, so even a preset can have one.
+        if record_ids or self._model.may_edit():
+            _KeepDialog(self, self._shown_pair(), self._level, record_ids).open()
 
 
 class _KeepDialog(Dialog):
-    def __init__(self, panel: PairPanel, pair: TypedPair, level: int, origins: tuple[int, ...]) -> None:
-        self._panel, self._pair, self._origins = panel, pair, origins
+    """Asks for the right answer for a pair and for a note, to keep the pair as an example."""
+
+    def __init__(
+        self, panel: PairPanel, pair: TypedPair, level: int, stored_record_ids: tuple[int, ...]
+    ) -> None:
+        self._panel = panel
+        self._pair = pair
+        self._stored_record_ids = stored_record_ids
         self._expected = Choice("The right answer", enumerate(EXPECTATION_CAPTIONS))
         self._expected.set_value(level)
         self._note = line_edit("Note", hint="What it shows, such as: a nickname")
-        where = (
-            "These records are from the store, so the example is kept in it and erased with them."
-            if origins
-            else "Both records are saved as plain text beside the rules."
-        )
-        parts = self._expected, self._note, Label(where, "muted", wrap=True)
+
+        if stored_record_ids:
+            where = (
+                "These records are from the store, "
+                "so the example is kept in it and erased with them."
+            )
+        else:
+            where = "Both records are saved as plain text beside the rules."
+        parts = (self._expected, self._note, Label(where, "muted", wrap=True))
         super().__init__(panel, "Keep as an example", *parts, action="Keep")
 
     def submit(self) -> None:
+        """Close the dialog, and ask for the example to be kept."""
         example = Example(self._pair, self._expected.currentIndex(), self._note.text().strip())
         self.accept()
-        self._panel.keep_requested.emit(KeptExample(example, self._origins))
+        self._panel.keep_requested.emit(KeptExample(example, self._stored_record_ids))
 
 
-def _slot_name(slot: Slot) -> str:
-    name = _TAG_NAMES.get(slot.tag, slot.tag.capitalize())
-    return f"{name} ({slot.group})" if slot.group else name
+def _with_side_from(source: TypedPair, side: int, pair: TypedPair) -> TypedPair:
+    """Return `pair` with the values on one side replaced by those of `source`."""
+    if side == _FIRST:
+        return TypedPair(source.slots, source.left, pair.right)
+    return TypedPair(source.slots, pair.left, source.right)
 
 
-def _obstacle_words(tried: Tried) -> Iterator[str]:
-    for check in tried.untested_pairings():
-        groups = " against ".join(map(group_name, (check.left_group, check.right_group)))
-        yield (
-            f"They would match if the {ELEMENTS[check.comparison.element].plural} were compared as {groups}. "
-            "Make that test for any pairing of groups: #[*]."
-        )
-    for test in telling(tried.obstacles()):
-        yield f"{fact(test, helps=False)}: {quoted_pair(test.values or ('', ''))}."
+def _compare_pair(
+    pair: TypedPair,
+    rows: tuple[int, int] | None,
+    settings: Settings,
+    trial_data: Ground | None,
+    lexicon: Lexicon,
+    progress: Progress,
+) -> _PairResult:
+    """Compare the open records at `rows` if those are given, or else the values of `pair`."""
+    if trial_data is None:
+        context = blank_context(settings.default_country, lexicon)
+        (tried,) = try_typed([pair], settings, context, progress)
+    elif rows:
+        prepared = trial_data.prepared_for(settings, progress)
+        tried = try_rows(prepared, *rows, trial_data.fitted(settings, progress))
+    else:
+        context = trial_data.trials(progress).prepared.context
+        (tried,) = try_typed([pair], trial_data.fitted(settings, progress), context, progress)
+    return _PairResult(tried, tried.outcomes(), describe_obstacles(tried))
 
 
-def _key_words(key: KeyValues) -> str:
-    name = f"Key {key.key.description}"
-    if key.shared:
-        common = next((text for text in key.left if text in key.right), "")
-        too_many = f", but so do more than {key.key.max_block_size:,} others"
-        return f"{name}: both have {common}{too_many if key.skipped else ''}"
-    if not key.left and not key.right:
-        return f"{name}: neither has one"
-    return f"{name}: {', '.join(key.left) or 'none'} against {', '.join(key.right) or 'none'}"
+def _verdict_tone(tried: Tried) -> Tone:
+    if tried.outcome < NO_MATCH:
+        return "success"
+    if tried.level < NO_MATCH:
+        # The rules match the pair, but a run would never compare it.
+        return "warning"
+    return "info"
+
+
+def _key_order(key: KeyValues) -> tuple[bool, int]:
+    """Sort the shared keys first, and then those that both records, one or neither has."""
+    records_without_key = [key.left, key.right].count([])
+    return not key.shared, records_without_key

@@ -1,4 +1,4 @@
-"""Choosing one of the user's records."""
+"""The dialog in which the user finds and picks one of their records."""
 
 from __future__ import annotations
 
@@ -14,60 +14,70 @@ from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Label
 from samewise.gui.workbench_bench import Bench
 from samewise.gui.workbench_widgets import line_edit
+from samewise.sources.records import Records
 from samewise.wording import counted
 from samewise.workspace.explaining import record_label, record_texts
 
 
 class PickDialog(Dialog):
-    """`picked` is given the row, and the words that found it."""
+    """Searches the open records as the user types, starting with `query`.
+
+    `on_picked` is called with the row number of the picked record and the query that found it.
+    """
 
     def __init__(
-        self, parent: QWidget, bench: Bench, title: str, words: str, picked: Callable[[int, str], object]
+        self,
+        parent: QWidget,
+        model: Bench,
+        title: str,
+        query: str,
+        on_picked: Callable[[int, str], object],
     ) -> None:
-        assert bench.ground
-        self._records, self._picked, self._work = bench.ground.records, picked, Latest(bench.session.tasks)
-        self._finder = bench.ground.search
-        self._words, self._tally = (
-            line_edit("Find a record", words, "An ID, or some words of the record"),
-            Label(role="muted"),
-        )
-        self._model = LazyModel()
-        self._table = TableView("Records found", self._model)
-        super().__init__(parent, title, self._words, self._table, self._tally, action="Pick")
-        self._words.textChanged.connect(self._search)
+        assert model.ground
+        self._records = model.ground.records
+        self._text_search = model.ground.search
+        self._on_picked = on_picked
+        self._search_task = Latest(model.session.tasks)
+
+        self._query = line_edit("Find a record", query, "An ID, or some words of the record")
+        self._table_model = LazyModel()
+        self._table = TableView("Records found", self._table_model)
+        self._count = Label(role="muted")
+        super().__init__(parent, title, self._query, self._table, self._count, action="Pick")
+
+        self._query.textChanged.connect(self._search)
         self._table.doubleClicked.connect(self.submit)
-        self.finished.connect(lambda: self._work.cancel())
-        bench.ground_changed.connect(self.reject)
+        self.finished.connect(lambda: self._search_task.cancel())
+        model.ground_changed.connect(self.reject)
         self.resize(820, 460)
         self._search()
 
     def submit(self) -> None:
-        if self.main_button.isEnabled() and (index := self._table.currentIndex()).isValid():
-            self._picked(self._model.rows[index.row()][-1], self._words.text())
+        """Pick the current record, unless a search is still running."""
+        index = self._table.currentIndex()
+        if self.main_button.isEnabled() and index.isValid():
+            _label, _text, record_row = self._table_model.rows[index.row()]
+            self._on_picked(record_row, self._query.text())
             self.accept()
 
     def _search(self) -> None:
         self.main_button.setEnabled(False)
-        self._work.start(
-            partial(self._finder.likeliest_first, self._words.text()), self._show, failed=self.show_failure
-        )
+        work = partial(self._text_search.likeliest_first, self._query.text())
+        self._search_task.start(work, self._show_found, failed=self.show_failure)
 
-    def _show(self, found: Ints) -> None:
-        records = self._records
-
-        def fetch(start: int, stop: int) -> list[Row]:
-            rows = found[start:stop].tolist()
-            return list(
-                zip(
-                    map(partial(record_label, records), rows),
-                    record_texts(records, found[start:stop]),
-                    rows,
-                    strict=True,
-                )
-            )
-
-        self._model.set_source(("ID", "Record"), len(found), fetch)
+    def _show_found(self, found: Ints) -> None:
+        count = len(found)
+        fetch = partial(_table_rows, self._records, found)
+        self._table_model.set_source(("ID", "Record"), count, fetch)
         self._table.fit_columns()
         self._table.selectRow(0)
-        self._tally.setText(counted(len(found), "record") if len(found) else "No record has all these words.")
-        self.main_button.setEnabled(bool(len(found)))
+        self._count.setText(counted(count, "record") if count else "No record has all these words.")
+        self.main_button.setEnabled(count > 0)
+
+
+def _table_rows(records: Records, found: Ints, start: int, stop: int) -> list[Row]:
+    """Return the label, the text and the row number of each record in a range of those found."""
+    rows = found[start:stop]
+    row_numbers = rows.tolist()
+    labels = [record_label(records, number) for number in row_numbers]
+    return list(zip(labels, record_texts(records, rows), row_numbers, strict=True))

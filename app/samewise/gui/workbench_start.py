@@ -1,32 +1,46 @@
-"""Gives the session the user's nicknames and placeholders, once there are records to use them on."""
+"""Gives the session the user's nicknames and placeholders, once records are open."""
 
 from __future__ import annotations
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from samewise.errors import SamewiseError
 from samewise.gui.window import MainWindow
 
+if TYPE_CHECKING:
+    from samewise.standardise.lexicon import Lexicon
+
 
 def install(window: MainWindow) -> None:
+    """Load the workspace's lexicon when files are first opened in that workspace."""
     session = window.session
-    loaded: dict[Path, object] = {}
+    loaded_folder: Path | None = None
+    loaded_lexicon: Lexicon | None = None
 
     def load_lexicon() -> None:
+        nonlocal loaded_folder, loaded_lexicon
+        # These are imported late so that the window can appear before the engine has loaded.
         from samewise.standardise.lexicon import Lexicon
         from samewise.workspace.folders import Workspace
         from samewise.workspace.library import Library
 
-        if session.inputs and (folder := Workspace.current().folder) not in loaded:
-            # A saved job may have brought tables of its own.
-            untouched = session.lexicon in (Lexicon(), *loaded.values())
-            loaded.clear()
-            loaded[folder] = Lexicon()
-            try:
-                loaded[folder] = lexicon = Library(folder).lexicon()
-                if untouched:
-                    session.set_lexicon(lexicon)
-            except SamewiseError as error:
-                window.show_error(error)
+        if not session.inputs:
+            return
+        folder = Workspace.current().folder
+        if folder == loaded_folder:
+            return
+
+        # A saved job may have brought a lexicon of its own, which must be kept.
+        may_replace = session.lexicon in (Lexicon(), loaded_lexicon)
+        # The folder is noted first, so that a broken file is reported only once.
+        loaded_folder = folder
+        loaded_lexicon = None
+        try:
+            loaded_lexicon = Library(folder).lexicon()
+            if may_replace:
+                session.set_lexicon(loaded_lexicon)
+        except SamewiseError as error:
+            window.show_error(error)
 
     session.inputs_changed.connect(load_lexicon)

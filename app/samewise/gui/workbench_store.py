@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QListWidget, QListWidgetItem, QWidget
 
 from samewise.errors import SamewiseError
 from samewise.gui.messages import Dialog
@@ -14,6 +15,7 @@ from samewise.gui.session import Session
 from samewise.gui.widgets import Choice, Label, Notice, button, column, named, row
 from samewise.matching.settings import RuleSettings, Settings
 from samewise.progress import Progress
+from samewise.rules.keys import Key
 from samewise.store.results import Details, StoreRuleset
 from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store
@@ -21,187 +23,305 @@ from samewise.wording import counted
 from samewise.workspace.impact import Impact
 from samewise.workspace.summary import Summary
 
-_PURPOSES = ((True, "Clustering: it forms the clusters, and serves searches"), (False, "Search only"))
-Alter = Callable[[Store, Progress], int]
-"""Changes a store, and returns how many steps of its undo that took."""
+# The value of each option says whether the ruleset forms the clusters.
+_PURPOSES = (
+    (True, "Clustering: it forms the clusters, and serves searches"),
+    (False, "Search only"),
+)
+
+# A function that changes a store, and returns the number of undo steps that would reverse it.
+StoreChange = Callable[[Store, Progress], int]
+
+
+class _ChangeResult(NamedTuple):
+    """The state of a store after a change, and the number of undo steps that would reverse it."""
+
+    undo_steps: int
+    snapshot: Snapshot
+    summary: Summary
 
 
 class StoreNotice(Notice):
-    """Changes the open store, says what came of it, and offers to take that back until anything else changes."""
+    """Changes the open store, reports the result, and offers to take the change back.
+
+    The offer lasts until anything else changes the store.
+    """
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._revision, self._steps = -1, 0
-        super().__init__("", "success", button("Take back", self._take_back, icon_name="undo"), button("OK", self.hide))
-        session.result_changed.connect(self._withdraw_offer)
-        session.store_changed.connect(self._withdraw_offer)
+        self._revision_after_change = -1
+        self._undo_steps = 0
+        take_back = button("Take back", self._take_back, icon_name="undo")
+        super().__init__("", "success", take_back, button("OK", self.hide))
+        session.result_changed.connect(self._hide_if_out_of_date)
+        session.store_changed.connect(self._hide_if_out_of_date)
 
-    def alter(self, alter: Alter, done: str, *, title: str = "Applying the settings") -> None:
-        session, store, earlier = self._session, self._session.store, self._session.snapshot
+    def change_store(
+        self, change: StoreChange, success_message: str, *, title: str = "Applying the settings"
+    ) -> None:
+        """Make the change on another thread, as a task with this title, and then report it."""
+        session = self._session
+        store = session.store
+        previous_snapshot = session.snapshot
         if store is None:
             return
 
-        def work(progress: Progress) -> tuple[int, Snapshot, Summary]:
-            steps = alter(store, progress)
-            snapshot = store.snapshot(earlier)
-            return steps, snapshot, Summary.of(snapshot)
+        def work(progress: Progress) -> _ChangeResult:
+            undo_steps = change(store, progress)
+            snapshot = store.snapshot(previous_snapshot)
+            return _ChangeResult(undo_steps, snapshot, Summary.of(snapshot))
 
-        def finished(outcome: tuple[int, Snapshot, Summary]) -> None:
-            if session.store is store and session.snapshot:
-                self._steps, snapshot, summary = outcome
-                self._revision = snapshot.revision
-                if snapshot.revision > session.snapshot.revision:
-                    session.set_matched(snapshot)
-                words = f"{done} {store.name} now has {counted(summary.clusters, 'cluster')}."
-                self.say(words if self._steps else "")
-                session.announce(words)
+        def report(result: _ChangeResult) -> None:
+            if session.store is not store or not session.snapshot:
+                return
+            self._undo_steps = result.undo_steps
+            self._revision_after_change = result.snapshot.revision
+            if result.snapshot.revision > session.snapshot.revision:
+                session.set_matched(result.snapshot)
 
-        session.tasks.start(work, finished, title=title)
+            clusters = counted(result.summary.clusters, "cluster")
+            message = f"{success_message} {store.name} now has {clusters}."
+            self.say(message if self._undo_steps else "")
+            session.announce(message)
+
+        session.tasks.start(work, report, title=title)
 
     def _take_back(self) -> None:
-        revision, steps, earlier = self._revision, self._steps, self._session.snapshot
+        revision = self._revision_after_change
+        undo_steps = self._undo_steps
+        previous_snapshot = self._session.snapshot
 
         def undo(store: Store, progress: Progress) -> int:
-            if store.snapshot(earlier).revision != revision:
-                raise SamewiseError("The store has changed since then. Undo the later changes first.")
-            for _ in range(steps):
-                store.undo(progress)
+            if store.snapshot(previous_snapshot).revision != revision:
+                raise SamewiseError(
+                    "The store has changed since then. Undo the later changes first."
+                )
+            for _ in range(undo_steps):
+                store.history.undo(progress)
             return 0
 
         self.say("")
-        self.alter(undo, "The change was taken back.", title="Taking back")
+        self.change_store(undo, "The change was taken back.", title="Taking back")
 
-    def _withdraw_offer(self) -> None:
-        if not self._session.snapshot or self._session.snapshot.revision != self._revision:
+    def _hide_if_out_of_date(self) -> None:
+        snapshot = self._session.snapshot
+        if not snapshot or snapshot.revision != self._revision_after_change:
             self.say("")
 
 
 class ApplyDialog(Dialog):
+    """Asks whether settings are for clustering or for searches, and applies them to the store."""
+
     def __init__(
-        self, parent: QWidget, notice: StoreNotice, details: Details, settings: Settings, impact: Impact | None
+        self,
+        parent: QWidget,
+        store_notice: StoreNotice,
+        details: Details,
+        settings: Settings,
+        impact: Impact | None,
     ) -> None:
-        self._outcome, self._settings = notice, settings
+        self._store_notice = store_notice
+        self._settings = settings
+        self._replaced = _ruleset_named(details.rulesets, settings.name)
+
         self._purpose = Choice("Purpose", _PURPOSES)
-        self._namesake = next(
-            (one for one in details.rulesets if one.name.casefold() == settings.name.casefold()), None
+        self._purpose.set_value(self._replaced is None or self._replaced.clustering)
+        self._purpose.activated.connect(self._show_changes_if_clustering)
+        has_clusters = any(ruleset.clustering for ruleset in details.rulesets)
+        self._changes = Label(_describe_changes(impact) if impact and has_clusters else "")
+
+        heading = Label(settings.name, "heading", wrap=True)
+        promise = Label(
+            "Cluster IDs and decisions are kept, and you can take this back.", "muted", wrap=True
         )
-        self._purpose.set_value(self._namesake is None or self._namesake.clustering)
-        impact = impact if any(one.clustering for one in details.rulesets) else None
-        effects = impact.effects.items() if impact else ()
-        changes = "\n".join(f"{change}: {effect.total:,}" for change, effect in effects if effect.total)
-        self._changes = Label(changes or ("No pair or cluster changes." if impact else ""))
-        self._purpose.activated.connect(lambda: self._changes.setVisible(bool(self._purpose.value())))
-        promise = Label("Cluster IDs and decisions are kept, and you can take this back.", "muted", wrap=True)
-        parts = Label(settings.name, "heading", wrap=True), self._purpose, self._changes, promise
+        parts = (heading, self._purpose, self._changes, promise)
         super().__init__(parent, "Apply to the store", *parts, action="Apply")
+        self._show_changes_if_clustering()
+
+    def _show_changes_if_clustering(self) -> None:
         self._changes.setVisible(bool(self._purpose.value()))
 
     def submit(self) -> None:
-        settings, clustering = self._settings, bool(self._purpose.value())
-        if not clustering and self._namesake and self._namesake.clustering:
-            cause = f"{settings.name} forms the store's clusters, and would be replaced."
-            self.notice.say(f"{cause} Make a copy under another name, and apply that for searches.", "error")
+        """Apply the settings, unless search-only ones would replace the clustering ruleset."""
+        settings = self._settings
+        clustering = bool(self._purpose.value())
+        if not clustering and self._replaced and self._replaced.clustering:
+            self.notice.say(
+                f"{settings.name} forms the store's clusters, and would be replaced. "
+                "Make a copy under another name, and apply that for searches.",
+                "error",
+            )
             return
 
         def apply(store: Store, progress: Progress) -> int:
-            store.set_ruleset(settings, clustering=clustering, progress=progress)
+            store.rulesets.put(settings, clustering=clustering, progress=progress)
             return 1
 
-        self._outcome.alter(apply, f"{settings.name} was applied{'' if clustering else ' for searches'}.")
+        purpose = "" if clustering else " for searches"
+        self._store_notice.change_store(apply, f"{settings.name} was applied{purpose}.")
         self.accept()
 
 
 class RulesetsDialog(Dialog):
+    """Lists a store's rulesets, to change the purpose and keys of each or to remove it.
+
+    `open_in_editor` is called with the settings of the ruleset that the user wants to edit.
+    """
+
     def __init__(
-        self, parent: QWidget, notice: StoreNotice, details: Details, edit: Callable[[Settings], object]
+        self,
+        parent: QWidget,
+        store_notice: StoreNotice,
+        details: Details,
+        open_in_editor: Callable[[Settings], object],
     ) -> None:
-        self._outcome, self._details, self._edit = notice, details, edit
+        self._store_notice = store_notice
+        self._details = details
+        self._open_in_editor = open_in_editor
         self._rulesets = list(details.rulesets)
-        of_rules = (one.settings for one in self._rulesets if isinstance(one.settings, RuleSettings))
-        self._all_keys = list(dict.fromkeys(key for settings in of_rules for key in settings.keys))
-        self._list, self._keys = named(QListWidget(), "Rulesets"), named(QListWidget(), "Associated keys")
+        self._all_keys = _distinct_keys(details.rulesets)
+
+        self._ruleset_list = named(QListWidget(), "Rulesets")
+        self._key_list = named(QListWidget(), "Associated keys")
         self._purpose = Choice("Purpose", _PURPOSES)
-        self._management = QCheckBox("Cluster management: reviewers may merge, split and move records")
-        self._management.setChecked(details.cluster_management)
-        self._remove = button("Remove", self._remove_chosen, "danger")
-        left = column(
-            Label("Rulesets", "muted"), self._list, row(button("Edit", self._open), self._remove, None), gap=6
+        self._remove_button = button("Remove", self._remove_selected, "danger")
+        self._cluster_management = QCheckBox(
+            "Cluster management: reviewers may merge, split and move records"
         )
-        right = column(Label("Purpose", "muted"), self._purpose, Label("Associated keys", "muted"), self._keys, gap=6)
+        self._cluster_management.setChecked(details.cluster_management)
         advice = (
-            "To add a ruleset, open it on the Rules page and apply it as search only. A key that none uses is dropped."
+            "To add a ruleset, open it on the Rules page and apply it as search only. "
+            "A key that none uses is dropped."
         )
-        parts = row(left, right, gap=16), self._management, Label(advice, "muted", wrap=True)
+        parts = (self._lay_out_lists(), self._cluster_management, Label(advice, "muted", wrap=True))
         super().__init__(parent, f"Rulesets of {details.name}", *parts, action="Apply")
-        self._list.currentRowChanged.connect(self._show_chosen)
+
+        self._ruleset_list.currentRowChanged.connect(self._show_ruleset)
         self._purpose.activated.connect(self._change_purpose)
-        self._keys.itemChanged.connect(self._change_keys)
-        self._list_rulesets(0)
+        self._key_list.itemChanged.connect(self._change_keys)
+        self._list_rulesets(selected=0)
         self.resize(760, 480)
 
+    def _lay_out_lists(self) -> QLayout:
+        buttons = row(button("Edit", self._edit_selected), self._remove_button, None)
+        left = column(Label("Rulesets", "muted"), self._ruleset_list, buttons, gap=6)
+        right = column(
+            Label("Purpose", "muted"),
+            self._purpose,
+            Label("Associated keys", "muted"),
+            self._key_list,
+            gap=6,
+        )
+        return row(left, right, gap=16)
+
     def submit(self) -> None:
-        rulesets, details, managed = tuple(self._rulesets), self._details, self._management.isChecked()
-        if bare := [one.name for one in rulesets if isinstance(one.settings, RuleSettings) and not one.settings.keys]:
-            self.notice.say(f"{bare[0]} has no key, so it would find nothing. Tick at least one.", "error")
-            return
-        switches = self._management.isEnabled() and managed != details.cluster_management
+        """Apply whatever has been changed, unless a ruleset is left with no key."""
+        rulesets = tuple(self._rulesets)
+        for ruleset in rulesets:
+            if isinstance(ruleset.settings, RuleSettings) and not ruleset.settings.keys:
+                problem = f"{ruleset.name} has no key, so it would find nothing."
+                self.notice.say(f"{problem} Tick at least one.", "error")
+                return
+
+        rulesets_changed = rulesets != self._details.rulesets
+        managed = self._cluster_management.isChecked()
+        management_changed = (
+            self._cluster_management.isEnabled() and managed != self._details.cluster_management
+        )
 
         def apply(store: Store, progress: Progress) -> int:
-            if rulesets != details.rulesets:
-                store.configure(rulesets, progress=progress)
-            if switches:
-                store.set_cluster_management(managed)
-            return (rulesets != details.rulesets) + switches
+            undo_steps = 0
+            if rulesets_changed:
+                store.rulesets.configure(rulesets, progress=progress)
+                undo_steps += 1
+            if management_changed:
+                store.clusters.set_management(managed)
+                undo_steps += 1
+            return undo_steps
 
-        self._outcome.alter(apply, "The rulesets were applied.")
+        self._store_notice.change_store(apply, "The rulesets were applied.")
         self.accept()
 
-    def _list_rulesets(self, chosen: int) -> None:
-        with QSignalBlocker(self._list):
-            self._list.clear()
-            self._list.addItems([f"{one.name}{'' if one.clustering else ' (search only)'}" for one in self._rulesets])
-        self._list.setCurrentRow(chosen)
-        self._remove.setEnabled(len(self._rulesets) > 1)
-        self._management.setEnabled(clusters := any(one.clustering for one in self._rulesets))
-        self.notice.say("" if clusters else "With no clustering ruleset, every record stands alone.", "warning")
+    def _list_rulesets(self, selected: int) -> None:
+        with QSignalBlocker(self._ruleset_list):
+            self._ruleset_list.clear()
+            for ruleset in self._rulesets:
+                suffix = "" if ruleset.clustering else " (search only)"
+                self._ruleset_list.addItem(ruleset.name + suffix)
+        self._ruleset_list.setCurrentRow(selected)
+        self._remove_button.setEnabled(len(self._rulesets) > 1)
 
-    def _show_chosen(self, place: int) -> None:
-        ruleset = self._rulesets[place]
+        has_clusters = any(ruleset.clustering for ruleset in self._rulesets)
+        self._cluster_management.setEnabled(has_clusters)
+        warning = "" if has_clusters else "With no clustering ruleset, every record stands alone."
+        self.notice.say(warning, "warning")
+
+    def _show_ruleset(self, index: int) -> None:
+        ruleset = self._rulesets[index]
+        settings = ruleset.settings
         self._purpose.set_value(ruleset.clustering)
-        with QSignalBlocker(self._keys):
-            self._keys.clear()
-            self._keys.setEnabled(isinstance(settings := ruleset.settings, RuleSettings))
+        with QSignalBlocker(self._key_list):
+            self._key_list.clear()
             if not isinstance(settings, RuleSettings):
-                self._keys.addItem("These settings work out their own keys.")
+                self._key_list.setEnabled(False)
+                self._key_list.addItem("These settings work out their own keys.")
                 return
+            self._key_list.setEnabled(True)
             for key in self._all_keys:
-                item = QListWidgetItem(key.description, self._keys)
-                item.setCheckState(Qt.CheckState.Checked if key in settings.keys else Qt.CheckState.Unchecked)
+                item = QListWidgetItem(key.description, self._key_list)
+                is_used = key in settings.keys
+                item.setCheckState(Qt.CheckState.Checked if is_used else Qt.CheckState.Unchecked)
 
     def _change_purpose(self) -> None:
-        chosen, clustering = self._list.currentRow(), bool(self._purpose.value())
-        self._rulesets = _with_purpose(self._rulesets, chosen, clustering)
-        self._list_rulesets(chosen)
+        index = self._ruleset_list.currentRow()
+        clustering = bool(self._purpose.value())
+        if clustering:
+            # Only one ruleset can form the clusters.
+            self._rulesets = [replace(ruleset, clustering=False) for ruleset in self._rulesets]
+        self._rulesets[index] = replace(self._rulesets[index], clustering=clustering)
+        self._list_rulesets(selected=index)
 
     def _change_keys(self) -> None:
-        ruleset = self._rulesets[chosen := self._list.currentRow()]
+        index = self._ruleset_list.currentRow()
+        ruleset = self._rulesets[index]
         assert isinstance(ruleset.settings, RuleSettings)
-        ticked = (self._keys.item(at).checkState() == Qt.CheckState.Checked for at in range(len(self._all_keys)))
-        keys = tuple(key for key, wanted in zip(self._all_keys, ticked, strict=True) if wanted)
-        self._rulesets[chosen] = replace(ruleset, settings=replace(ruleset.settings, keys=keys))
+        settings = replace(ruleset.settings, keys=self._ticked_keys())
+        self._rulesets[index] = replace(ruleset, settings=settings)
 
-    def _remove_chosen(self) -> None:
-        del self._rulesets[self._list.currentRow()]
-        self._list_rulesets(0)
+    def _ticked_keys(self) -> tuple[Key, ...]:
+        ticked = []
+        for index, key in enumerate(self._all_keys):
+            if self._key_list.item(index).checkState() == Qt.CheckState.Checked:
+                ticked.append(key)
+        return tuple(ticked)
 
-    def _open(self) -> None:
-        self._edit(self._rulesets[self._list.currentRow()].settings)
+    def _remove_selected(self) -> None:
+        del self._rulesets[self._ruleset_list.currentRow()]
+        self._list_rulesets(selected=0)
+
+    def _edit_selected(self) -> None:
+        self._open_in_editor(self._rulesets[self._ruleset_list.currentRow()].settings)
         self.reject()
 
 
-def _with_purpose(rulesets: Sequence[StoreRuleset], chosen: int, clustering: bool) -> list[StoreRuleset]:
-    """At most one clusters."""
-    return [
-        replace(one, clustering=clustering if place == chosen else one.clustering and not clustering)
-        for place, one in enumerate(rulesets)
+def _ruleset_named(rulesets: Sequence[StoreRuleset], name: str) -> StoreRuleset | None:
+    for ruleset in rulesets:
+        if ruleset.name.casefold() == name.casefold():
+            return ruleset
+    return None
+
+
+def _distinct_keys(rulesets: Sequence[StoreRuleset]) -> list[Key]:
+    keys: list[Key] = []
+    for ruleset in rulesets:
+        if isinstance(ruleset.settings, RuleSettings):
+            keys += ruleset.settings.keys
+    return list(dict.fromkeys(keys))
+
+
+def _describe_changes(impact: Impact) -> str:
+    """Return a line for each kind of change that happens, with its count."""
+    lines = [
+        f"{change}: {effect.total:,}" for change, effect in impact.effects.items() if effect.total
     ]
+    return "\n".join(lines) or "No pair or cluster changes."

@@ -5,7 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QListWidget, QMenu, QPushButton, QSplitter, QWidget
+from PySide6.QtWidgets import (
+    QHeaderView,
+    QLineEdit,
+    QListWidget,
+    QMenu,
+    QPushButton,
+    QSplitter,
+    QWidget,
+)
 
 from samewise.gui.messages import Dialog
 from samewise.gui.side_by_side import LEGEND, SideBySide
@@ -14,52 +22,71 @@ from samewise.gui.widgets import Label, named
 from samewise.sources.records import Records
 from samewise.workspace.explaining import record_label
 
+# A splitter shares its room in proportion to sizes that add up to more than it has.
+_OVERSIZE_PIXELS = 10_000
+_MAX_FITTED_COLUMN_WIDTH = 190
 
-def halves(direction: Qt.Orientation, name: str, first: QWidget, second: QWidget, share: float) -> QSplitter:
-    """The first starts with its `share` of the room."""
+
+def halves(
+    direction: Qt.Orientation, name: str, first: QWidget, second: QWidget, share: float
+) -> QSplitter:
+    """Return a splitter of two widgets, in which the first starts with `share` of the room."""
     splitter = QSplitter(direction)
     splitter.setObjectName(name)
     splitter.setChildrenCollapsible(False)
     splitter.addWidget(first)
     splitter.addWidget(second)
-    splitter.setSizes([round(10_000 * share), round(10_000 * (1 - share))])
+    splitter.setSizes([round(_OVERSIZE_PIXELS * share), round(_OVERSIZE_PIXELS * (1 - share))])
     return splitter
 
 
 def line_edit(name: str, text: str = "", hint: str = "") -> QLineEdit:
+    """Return a text field with this accessible name, which shows `hint` while it is empty."""
     field = named(QLineEdit(text), name)
     field.setPlaceholderText(hint)
     return field
 
 
 def sentence_list(name: str) -> QListWidget:
-    made = named(QListWidget(), name)
-    made.setWordWrap(True)
-    made.setIconSize(QSize(16, 16))
-    made.setResizeMode(QListWidget.ResizeMode.Adjust)
-    made.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    return made
+    """Return a list whose items wrap onto several lines, each with room for a small icon."""
+    widget = named(QListWidget(), name)
+    widget.setWordWrap(True)
+    widget.setIconSize(QSize(16, 16))
+    widget.setResizeMode(QListWidget.ResizeMode.Adjust)
+    widget.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+    widget.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    return widget
 
 
 def menu_button(caption: str, menu: QMenu) -> QPushButton:
-    made = named(QPushButton(f"{caption} ▾"), caption)
-    made.setMenu(menu)
-    made.setStyleSheet("QPushButton::menu-indicator { image: none; width: 0; }")
-    return made
+    """Return a button that opens a menu, with an arrow in its caption in place of Qt's own."""
+    widget = named(QPushButton(f"{caption} ▾"), caption)
+    widget.setMenu(menu)
+    widget.setStyleSheet("QPushButton::menu-indicator { image: none; width: 0; }")
+    return widget
 
 
-def stretch_columns(table: TableView, *places: int) -> None:
-    """The others fit their contents."""
-    table.fit_columns(190)
-    table.horizontalHeader().setStretchLastSection(False)
-    for place in places:
-        table.horizontalHeader().setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+def stretch_columns(table: TableView, *columns: int) -> None:
+    """Fit a table's columns to their contents, and let these ones share the spare room."""
+    table.fit_columns(_MAX_FITTED_COLUMN_WIDTH)
+    header = table.horizontalHeader()
+    header.setStretchLastSection(False)
+    for column in columns:
+        header.setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
 
 
 class RecordsDialog(Dialog):
-    def __init__(self, parent: QWidget, title: str, records: Records, rows: Sequence[int], action: str = "") -> None:
+    """Shows some records side by side."""
+
+    def __init__(
+        self, parent: QWidget, title: str, records: Records, rows: Sequence[int], action: str = ""
+    ) -> None:
+        def record_heading(index: int) -> str:
+            return f"Record {record_label(records, int(rows[index]))}"
+
         self.view = SideBySide()
-        super().__init__(parent, title, Label(title, "heading"), self.view, Label(LEGEND, "muted"), action=action)
-        self.view.show_records(records, rows, lambda place: f"Record {record_label(records, int(rows[place]))}")
+        heading = Label(title, "heading")
+        legend = Label(LEGEND, "muted")
+        super().__init__(parent, title, heading, self.view, legend, action=action)
+        self.view.show_records(records, rows, record_heading)
         self.resize(820, 520)
