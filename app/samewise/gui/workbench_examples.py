@@ -195,7 +195,7 @@ class ExamplesPanel(QWidget):
             control.setEnabled(selected is not None)
         if selected is None:
             self._expected.set_value(None)
-            self._explanation.clear()
+            self._explanation.setText("")
             return
 
         self._expected.set_value(selected.kept.example.level)
