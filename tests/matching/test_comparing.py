@@ -32,10 +32,36 @@ POOLS = {
         "Zoë",
     ],
     "SURNAME": ["", "Lee", "Leigh", "John", "Smith", "Smyth", "Simth", "Smith-Lee", "Paul", "王"],
-    "ADDRESS": ["", *(f"{number} Mill Lane" for number in ["7", "7A", "7B", "7-11", "9", "11", "9-15", "5-7", "70"])],
+    "ADDRESS": [
+        "",
+        *(
+            f"{number} Mill Lane"
+            for number in ["7", "7A", "7B", "7-11", "9", "11", "9-15", "5-7", "70"]
+        ),
+    ],
     "POSTCODE": ["", "GL50", "GL50 3BB", "GL50 3BD", "GL5 3BB", "N1 3BB"],
-    "DATE": ["", "1974-03-12", "1974-12-03", "1974-03-14", "1975-03-12", "1974-04-12", "1973-12-31"],
-    "GENERIC_STRING:A": ["", "A-4567", "B-4599", "4567", "AB", "BA", "CA", "ABC", "A--B", "X Y", "Y X Z"],
+    "DATE": [
+        "",
+        "1974-03-12",
+        "1974-12-03",
+        "1974-03-14",
+        "1975-03-12",
+        "1974-04-12",
+        "1973-12-31",
+    ],
+    "GENERIC_STRING:A": [
+        "",
+        "A-4567",
+        "B-4599",
+        "4567",
+        "AB",
+        "BA",
+        "CA",
+        "ABC",
+        "A--B",
+        "X Y",
+        "Y X Z",
+    ],
     "GENERIC_STRING:B": ["", "A-4567", "456", "AB", "ABC"],
 }
 COMMON = ["ExactMatch", "NoMatch", "OnePopulated", "NonePopulated"]
@@ -68,9 +94,18 @@ def premise(relation, ranged):
             re.fullmatch(r"(\d+)([A-Z]?)-?(\d*)", x).groups() for x in (a, b)
         )
         if ranged:
-            ours, theirs = range(int(low), int(high or low) + 1), range(int(low2), int(high2 or low2) + 1)
+            ours, theirs = (
+                range(int(low), int(high or low) + 1),
+                range(int(low2), int(high2 or low2) + 1),
+            )
             return bool(high or high2) and relation(ours, theirs)
-        return low == low2 and not high and not high2 and letter != letter2 and relation(letter, letter2)
+        return (
+            low == low2
+            and not high
+            and not high2
+            and letter != letter2
+            and relation(letter, letter2)
+        )
 
     return predicate
 
@@ -104,9 +139,13 @@ COMPARATORS = {
         "Levenshtein": STRINGS["Levenshtein"],
         "ForenameCompare": {
             "FirstNameMatch": firsts(lambda a, b: a == b),
-            "InitialVsFullName": firsts(lambda a, b: a[0] == b[0] and (len(a) == 1) != (len(b) == 1)),
+            "InitialVsFullName": firsts(
+                lambda a, b: a[0] == b[0] and (len(a) == 1) != (len(b) == 1)
+            ),
             "InvertedNameMatch": lambda a, b: " " in a and a.split()[:2] == b.split()[:2][::-1],
-            "AnyNameMatch": lambda a, b: any(len(word) > 1 and word in b.split() for word in a.split()),
+            "AnyNameMatch": lambda a, b: any(
+                len(word) > 1 and word in b.split() for word in a.split()
+            ),
         },
     },
     "MinorStreet_Number": {
@@ -123,12 +162,16 @@ COMPARATORS = {
         "PostcodeCompare": {
             "Part1Match": firsts(lambda a, b: a == b),
             "Part2Match": lambda a, b: " " in a and a.split()[1:] == b.split()[1:],
-            "PostcodeCompatible": lambda a, b: a.split()[0] == b.split()[0] and not (" " in a and " " in b),
+            "PostcodeCompatible": lambda a, b: (
+                a.split()[0] == b.split()[0] and not (" " in a and " " in b)
+            ),
         }
     },
     "Date": {
         "DateCompare": {
-            "DayMonthReversed": days(lambda a, b: (a.year, a.month, a.day) == (b.year, b.day, b.month)),
+            "DayMonthReversed": days(
+                lambda a, b: (a.year, a.month, a.day) == (b.year, b.day, b.month)
+            ),
             "DayMonthMatch": days(lambda a, b: (a.month, a.day) == (b.month, b.day)),
             "MonthYearMatch": days(lambda a, b: (a.month, a.year) == (b.month, b.year)),
             "DayYearMatch": days(lambda a, b: (a.day, a.year) == (b.day, b.year)),
@@ -150,7 +193,10 @@ def slow_result(comparator, predicates, filters, result, a, b):
     if not (a and b):
         return False
     if comparator in SOUNDS:
-        a, b = (SOUNDS[comparator](re.sub("[^A-Z]", "", text)) if text.isascii() else text for text in (a, b))
+        a, b = (
+            SOUNDS[comparator](re.sub("[^A-Z]", "", text)) if text.isascii() else text
+            for text in (a, b)
+        )
     if result in ("ExactMatch", "Match", "NoMatch"):
         return (a == b) != (result == "NoMatch")
     return predicates[result](a, b)
@@ -166,14 +212,20 @@ def random_test(rng, value):
 
     def holds(left, right):
         for mine, theirs, result in product(groups, groups, results):
-            pairings = product(value(element, modifier, mine, left), value(element, modifier, theirs, right))
-            found = [slow_result(comparator, predicates, filters, result, a, b) for a, b in pairings]
+            pairings = product(
+                value(element, modifier, mine, left), value(element, modifier, theirs, right)
+            )
+            found = [
+                slow_result(comparator, predicates, filters, result, a, b) for a, b in pairings
+            ]
             if all(found) if result == "NoMatch" else any(found):
                 return True
         return False
 
     prefix = f"#[{','.join(groups)}]." if groups != [""] else ""
-    return prefix + ".".join([element, modifier, *filters, comparator]) + f"[{','.join(results)}]", holds
+    return prefix + ".".join(
+        [element, modifier, *filters, comparator]
+    ) + f"[{','.join(results)}]", holds
 
 
 def random_expression(rng, value, themes, depth):
@@ -181,34 +233,45 @@ def random_expression(rng, value, themes, depth):
     if shape == "theme" and themes:
         name, definitions = rng.choice(list(themes.items()))
         level = rng.randint(min(definitions), 3)
-        return f"{name}.L{level}", lambda a, b: any(rule(a, b) for at, rule in definitions.items() if at <= level)
+        return f"{name}.L{level}", lambda a, b: any(
+            rule(a, b) for at, rule in definitions.items() if at <= level
+        )
     if shape in ("test", "theme"):
         return random_test(rng, value)
     texts, parts = zip(
-        *(random_expression(rng, value, themes, depth - 1) for _ in range(rng.randint(2, 3))), strict=True
+        *(random_expression(rng, value, themes, depth - 1) for _ in range(rng.randint(2, 3))),
+        strict=True,
     )
     if shape == "!":
         return f"!({texts[0]})", lambda a, b: not parts[0](a, b)
-    return f"({f' {shape} '.join(texts)})", lambda a, b: (all if shape == "&" else any)(part(a, b) for part in parts)
+    return f"({f' {shape} '.join(texts)})", lambda a, b: (all if shape == "&" else any)(
+        part(a, b) for part in parts
+    )
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_levels_equal_those_of_a_pair_by_pair_walk(seed, monkeypatch):
     if seed % 2:
         monkeypatch.setattr("samewise.matching.filters._MANY_VALUES", 0)
-        monkeypatch.setattr("samewise.matching.filters._VALUES_A_PAIR", 0)
+        monkeypatch.setattr("samewise.matching.filters._MANY_VALUES_PER_PAIR", 0)
     rng = random.Random(seed)
     size = 14
-    data = prepared(" ".join(POOLS), [[rng.choice(pool) for pool in POOLS.values()] for _ in range(size)])
+    data = prepared(
+        " ".join(POOLS), [[rng.choice(pool) for pool in POOLS.values()] for _ in range(size)]
+    )
 
     def value(element, modifier, group, row):
-        return data.elements.column(Element(element), Modifier(modifier), group)[row].split(ALTERNATIVE_SEPARATOR)
+        return data.elements.column(Element(element), Modifier(modifier), group)[row].split(
+            ALTERNATIVE_SEPARATOR
+        )
 
     for _ in range(4):
         themes, lines = {}, []
         for name in ["First", "Second", "Match"]:
             levels = rng.sample(range(4), rng.randint(1, 4))
-            definitions = {level: random_expression(rng, value, themes, rng.randint(0, 2)) for level in levels}
+            definitions = {
+                level: random_expression(rng, value, themes, rng.randint(0, 2)) for level in levels
+            }
             lines += [f"{name}.L{level}={{{text}}}" for level, (text, _) in definitions.items()]
             themes[name] = {level: rule for level, (_, rule) in definitions.items()}
         rng.shuffle(lines)
@@ -241,19 +304,32 @@ def holds(test, tags, *rows):
 )
 def test_different_names(one, other, different):
     rows = [f"{one}|Voss", f"{other}|Voss"]
-    assert holds("Forenames.ForenameCompare[DifferentNames]", "FORENAMES SURNAME", *rows) == different
-
-
-@pytest.mark.parametrize(("other", "swapped"), [("Voss|Ada", True), ("Ada|Voss", False), ("Voss|", False)])
-def test_transposed(other, swapped):
-    assert holds("Surname.TransposedNameCompare[Transposed]", "FORENAMES SURNAME", "Ada J|Voss", other) == swapped
+    assert (
+        holds("Forenames.ForenameCompare[DifferentNames]", "FORENAMES SURNAME", *rows) == different
+    )
 
 
 @pytest.mark.parametrize(
-    ("other", "swapped"), [("Voss|Ada", True), ("Voss|Ida", True), ("Vos|Ada", True), ("Ada|Voss", False), ("|", False)]
+    ("other", "swapped"), [("Voss|Ada", True), ("Ada|Voss", False), ("Voss|", False)]
+)
+def test_transposed(other, swapped):
+    assert (
+        holds("Surname.TransposedNameCompare[Transposed]", "FORENAMES SURNAME", "Ada J|Voss", other)
+        == swapped
+    )
+
+
+@pytest.mark.parametrize(
+    ("other", "swapped"),
+    [("Voss|Ada", True), ("Voss|Ida", True), ("Vos|Ada", True), ("Ada|Voss", False), ("|", False)],
 )
 def test_half_transposed(other, swapped):
-    assert holds("Surname.TransposedNameCompare[AnyNameMatch]", "FORENAMES SURNAME", "Ada J|Voss", other) == swapped
+    assert (
+        holds(
+            "Surname.TransposedNameCompare[AnyNameMatch]", "FORENAMES SURNAME", "Ada J|Voss", other
+        )
+        == swapped
+    )
 
 
 @pytest.mark.parametrize(("most", "rare"), [(2, False), (3, True)])
@@ -263,7 +339,9 @@ def test_rarity_counts_records(most, rare):
 
 def test_an_edit_percentage_holds_at_its_boundary():
     assert holds("Generic_String.Levenshtein[90%]", "GENERIC_STRING", "ABCDEFGHIJ", "ABCDEFGHIX")
-    assert not holds("Generic_String.Levenshtein[91%]", "GENERIC_STRING", "ABCDEFGHIJ", "ABCDEFGHIX")
+    assert not holds(
+        "Generic_String.Levenshtein[91%]", "GENERIC_STRING", "ABCDEFGHIJ", "ABCDEFGHIX"
+    )
 
 
 def test_huge_values_are_alike_only_when_equal():

@@ -5,18 +5,12 @@ from hypothesis import strategies as st
 
 from samewise import shipped
 from samewise.rules import plan
-from samewise.rules.comparisons import (
-    AtLeast,
-    AtMost,
-    Comparison,
-    Contains,
-    DelimitedField,
-    SubString,
-)
+from samewise.rules.comparators.results import AtLeast, AtMost
+from samewise.rules.comparisons import Comparison, Contains, DelimitedField, SubString
 from samewise.rules.formatting import format_rules
 from samewise.rules.parsing import parse_tree
 from samewise.rules.problems import RuleError
-from samewise.rules.registry import COMPARATORS, ELEMENTS
+from samewise.rules.registry import ELEMENTS
 from samewise.rules.ruleset import parse_rules
 from samewise.rules.syntax import ElementTest, Junction, Negation, Operator, Reference
 from samewise.standardise.vocabulary import Element, Modifier
@@ -87,13 +81,13 @@ filters = st.one_of(
 def comparisons(draw):
     """Draw a valid comparison."""
     element = draw(st.sampled_from([ELEMENTS[Element.SURNAME], *ELEMENTS]))
-    comparator = COMPARATORS[draw(st.sampled_from(element.comparators))]
+    comparator = draw(st.sampled_from(element.comparators))
     all_results = [AtMost(0), AtMost(2), AtLeast(80), AtLeast(77.5), *comparator.outcomes]
     valid_results = [result for result in all_results if comparator.takes(result)]
     results = draw(st.lists(st.sampled_from(valid_results), min_size=1, max_size=2))
     modifier = draw(st.sampled_from(Modifier))
     text_filters = draw(st.lists(filters, max_size=2))
-    return Comparison(element.name, tuple(results), comparator.name, modifier, tuple(text_filters))
+    return Comparison(element.name, tuple(results), comparator, modifier, tuple(text_filters))
 
 
 # The empty tuple is repeated so that more nodes name no group.

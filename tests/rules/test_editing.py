@@ -4,7 +4,10 @@ import pytest
 
 from samewise.rules import editing
 from samewise.rules.choices import revise_comparison
-from samewise.rules.comparisons import AtLeast, AtMost, Comparator, Comparison, Outcome, SubString
+from samewise.rules.comparators.forenames import FORENAME_COMPARE, INITIAL_VS_FULL_NAME
+from samewise.rules.comparators.results import AtLeast, AtMost
+from samewise.rules.comparators.similarity import JARO_WINKLER, LEVENSHTEIN
+from samewise.rules.comparisons import Comparison, SubString
 from samewise.rules.ruleset import parse_rules
 from samewise.rules.splicing import EditError
 from samewise.rules.syntax import (
@@ -106,11 +109,9 @@ def test_sound_rules_can_be_edited_beside_a_broken_one():
 
 
 def test_a_changed_choice_resets_those_that_no_longer_fit():
-    typo = revise_comparison(Comparison(Element.FORENAMES), comparator=Comparator.LEVENSHTEIN)
+    typo = revise_comparison(Comparison(Element.FORENAMES), comparator=LEVENSHTEIN)
     assert typo.results == (AtMost(1),)
-    assert revise_comparison(typo, comparator=Comparator.JARO_WINKLER).results == (AtLeast(85),)
-    initial = revise_comparison(
-        typo, comparator=Comparator.FORENAME_COMPARE, modifier=Modifier.ROOT_NAME
-    )
-    assert initial.results == (Outcome.INITIAL_VS_FULL_NAME,)
+    assert revise_comparison(typo, comparator=JARO_WINKLER).results == (AtLeast(85),)
+    initial = revise_comparison(typo, comparator=FORENAME_COMPARE, modifier=Modifier.ROOT_NAME)
+    assert initial.results == (INITIAL_VS_FULL_NAME,)
     assert revise_comparison(initial, element=Element.DATE) == Comparison(Element.DATE)

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from rules.rule_samples import cursor
 from samewise import shipped
 from samewise.rules.key_files import dump_keys, keys_json, parse_keys
-from samewise.rules.keys import Algorithm, Key, KeyPart
+from samewise.rules.key_vocabulary import Algorithm
+from samewise.rules.keys import Key, KeyPart
 from samewise.rules.problems import RuleError
 from samewise.standardise.vocabulary import Element, Modifier
 
@@ -43,7 +44,10 @@ def test_one_key_alone_with_a_byte_order_mark_and_no_description():
 
 
 def test_keys_are_read_as_they_were_written():
-    for text in [FULL, *(path.read_text("utf-8") for path in shipped.RULESETS.glob("*_Default.json"))]:
+    for text in [
+        FULL,
+        *(path.read_text("utf-8") for path in shipped.RULESETS.glob("*_Default.json")),
+    ]:
         keys = parse_keys(text)
         assert parse_keys(dump_keys(keys)) == keys
         assert json.loads(dump_keys(keys)) == keys_json(keys)
@@ -72,7 +76,13 @@ def part(fields):
         (part('"elementModifiers": [‸"ROOT"]'), "not a modifier", "ROOTNAME"),
         (part('"algorithm": {"name": ‸"SOUNDX"}'), "not an algorithm", "SOUNDEX"),
         (part('"algorithm": {"name": ‸"END_SUBSTRING"}'), "needs length", None),
-        (part('"algorithm": {"name": "MIDDLE_SUBSTRING", "properties": {"start": 3, "end": ‸2}}'), "before", None),
+        (
+            part(
+                '"algorithm": {"name": "MIDDLE_SUBSTRING", "properties": {"start": 3, "end": ‸2}}'
+            ),
+            "before",
+            None,
+        ),
         ('{"validCountries": [‸"Ireland"], ' + part('"id": 1')[2:-1], "country code", "IRL"),
         ("[" * 20 + "‸" + "[" * 100_000, "20 deep", None),
         ("‸" + " " * 300_000, "longer than the limit", None),
@@ -83,7 +93,9 @@ def test_a_fault_in_keys_is_located(marked, cause, nearest):
     text, position = cursor(marked)
     with pytest.raises(RuleError, match=cause) as caught:
         parse_keys(text)
-    assert [(problem.span.start, problem.nearest) for problem in caught.value.problems] == [(position, nearest)]
+    assert [(problem.span.start, problem.nearest) for problem in caught.value.problems] == [
+        (position, nearest)
+    ]
 
 
 @settings(max_examples=300)
@@ -91,11 +103,15 @@ def test_a_fault_in_keys_is_located(marked, cause, nearest):
 def test_any_value_in_any_place_gives_keys_or_a_located_error(data):
     document = holder = json.loads(FULL)
     while True:
-        place = data.draw(st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder))))
+        place = data.draw(
+            st.sampled_from(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        )
         if not isinstance(holder[place], dict | list) or not data.draw(st.integers(0, 5)):
             break
         holder = holder[place]
-    holder[place] = data.draw(st.sampled_from([None, True, -1, 0, float("nan"), "", "\ud800", [], [[]], {}, {"": 1}]))
+    holder[place] = data.draw(
+        st.sampled_from([None, True, -1, 0, float("nan"), "", "\ud800", [], [[]], {}, {"": 1}])
+    )
     text = json.dumps(document, indent=1)
     text = text[: data.draw(st.none() | st.integers(0, len(text)))]
     try:

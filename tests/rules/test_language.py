@@ -10,16 +10,10 @@ from rules.rule_samples import (
     level_summaries,
     plan_summary,
 )
-from samewise.rules.comparisons import (
-    AtLeast,
-    AtMost,
-    Comparator,
-    Comparison,
-    Contains,
-    DelimitedField,
-    Outcome,
-    SubString,
-)
+from samewise.rules.comparators.postcodes import PART2_MATCH, POSTCODE_COMPARE
+from samewise.rules.comparators.results import AtLeast, AtMost, Outcome
+from samewise.rules.comparators.similarity import LEVENSHTEIN
+from samewise.rules.comparisons import Comparison, Contains, DelimitedField, SubString
 from samewise.rules.plan import Check, walk
 from samewise.rules.ruleset import parse_rules
 from samewise.rules.writing import comparison_text
@@ -52,17 +46,17 @@ def plan_contents(plan):
         ("StandardSpelling[ExactMatch]", {"modifier": Modifier.STANDARD_SPELLING}),
         ("StandardSpelling.[ExactMatch]", {"modifier": Modifier.STANDARD_SPELLING}),
         ("Postcode.RootName[ExactMatch]", {"modifier": Modifier.ROOT_NAME}),
-        ("Levenshtein[82%]", {"comparator": Comparator.LEVENSHTEIN, "results": (AtLeast(82),)}),
+        ("Levenshtein[82%]", {"comparator": LEVENSHTEIN, "results": (AtLeast(82),)}),
         (
             "Levenshtein.[2, 82.5 %]",
-            {"comparator": Comparator.LEVENSHTEIN, "results": (AtMost(2), AtLeast(82.5))},
+            {"comparator": LEVENSHTEIN, "results": (AtMost(2), AtLeast(82.5))},
         ),
         (
             "Derived.PostcodeCompare[Part2Match]",
             {
                 "modifier": Modifier.DERIVED,
-                "comparator": Comparator.POSTCODE_COMPARE,
-                "results": (Outcome.PART2_MATCH,),
+                "comparator": POSTCODE_COMPARE,
+                "results": (PART2_MATCH,),
             },
         ),
         ("SubString[0,4].[ExactMatch]", {"filters": (SubString(0, 4),)}),
@@ -76,7 +70,7 @@ def plan_contents(plan):
             'Postcode.DelimitedField[" ",1].SubString[1,0].Levenshtein[1]',
             {
                 "filters": (DelimitedField(" ", 1), SubString(1, 0)),
-                "comparator": Comparator.LEVENSHTEIN,
+                "comparator": LEVENSHTEIN,
                 "results": (AtMost(1),),
             },
         ),

@@ -4,9 +4,8 @@ from pathlib import Path
 import pytest
 
 from samewise.rules import registry
-from samewise.rules.comparisons import Comparator, Outcome
 from samewise.rules.key_files import parse_keys
-from samewise.rules.keys import Algorithm
+from samewise.rules.key_vocabulary import Algorithm
 from samewise.rules.reference import reference_page
 from samewise.rules.ruleset import parse_rules
 from samewise.standardise.vocabulary import Element, Modifier
@@ -19,8 +18,6 @@ DOCS = Path(__file__).parents[2] / "docs"
     [
         (registry.ELEMENTS, Element),
         (registry.MODIFIERS, Modifier),
-        (registry.COMPARATORS, Comparator),
-        (registry.OUTCOMES, Outcome),
         (registry.ALGORITHMS, Algorithm),
     ],
 )
@@ -30,11 +27,15 @@ def test_the_registry_has_every_name_that_the_engine_has(names, members):
 
 def test_the_reference_page_is_up_to_date():
     page = (DOCS / "rule-reference.md").read_text("utf-8")
-    assert page == reference_page(), "Run: python -m samewise.rules.reference > docs/rule-reference.md"
+    assert page == reference_page(), (
+        "Run: python -m samewise.rules.reference > docs/rule-reference.md"
+    )
 
 
 def test_the_examples_in_the_manual_are_valid():
-    examples = re.findall(r"```(rules|json)\n(.*?)```", (DOCS / "rules.md").read_text("utf-8"), re.DOTALL)
+    examples = re.findall(
+        r"```(rules|json)\n(.*?)```", (DOCS / "rules.md").read_text("utf-8"), re.DOTALL
+    )
     assert {language for language, _ in examples} == {"rules", "json"}
     for language, text in examples:
         assert (parse_rules if language == "rules" else parse_keys)(text)

@@ -14,7 +14,7 @@ from samewise.gui.editor_fields import editable_combo_box
 from samewise.gui.widgets import Choice
 from samewise.rules import arranging
 from samewise.rules.choices import free_levels, usable_includes, usable_references
-from samewise.rules.comparisons import Outcome
+from samewise.rules.comparators.results import Outcome
 from samewise.rules.outline import OutlineRow
 from samewise.rules.plan import LEVEL_NAMES
 from samewise.rules.registry import ELEMENTS, MATCH

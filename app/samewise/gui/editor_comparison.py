@@ -16,21 +16,13 @@ from samewise.gui.editor_form_base import LEFT, RIGHT, ExpressionForm
 from samewise.gui.widgets import boxed, column, empty_out
 from samewise.rules import editing
 from samewise.rules.choices import DEFAULT_COUNT, DEFAULT_PERCENT, revise_comparison
-from samewise.rules.comparisons import (
-    AtLeast,
-    AtMost,
-    Comparator,
-    Comparison,
-    Contains,
-    DelimitedField,
-    Filter,
-    Outcome,
-    Result,
-    SubString,
-)
+from samewise.rules.comparators.registry import COMPARATORS
+from samewise.rules.comparators.results import AtLeast, AtMost, Outcome, Result
+from samewise.rules.comparisons import Comparison, Contains, DelimitedField, Filter, SubString
+from samewise.rules.entries import Entry
 from samewise.rules.limits import LARGEST_NUMBER
 from samewise.rules.outline import OutlineRow
-from samewise.rules.registry import COMPARATORS, ELEMENTS, FILTERS, MODIFIERS, OUTCOMES, Entry
+from samewise.rules.registry import ELEMENTS, FILTERS, MODIFIERS
 from samewise.rules.sentences import result_phrase
 from samewise.rules.syntax import ElementTest
 from samewise.standardise.vocabulary import Element, Modifier
@@ -44,8 +36,6 @@ _DEFAULT_FILTERS: dict[str, Filter] = {
     "DelimitedField": DelimitedField(" ", 0),
     "Contains": Contains(),
 }
-# Where the slider for a count ends, by what the comparator counts.
-_COUNT_SLIDER_MAXIMUMS = {"edits": 10, "days apart": 366, "records": 200}
 _MAX_PERCENT = 100
 
 
@@ -103,8 +93,7 @@ class ComparisonForm(ExpressionForm):
         modifiers = [MODIFIERS[name] for name in modifier_names]
         _show_entries(self._modifier, modifiers, comparison.modifier)
 
-        comparators = [COMPARATORS[name] for name in element.comparators]
-        _show_entries(self._comparator, comparators, comparison.comparator)
+        _show_entries(self._comparator, element.comparators, comparison.comparator.name)
 
         _show_entries(self._new_filter, list(FILTERS), None)
         self._show_filters(comparison.filters)
@@ -145,7 +134,7 @@ class ComparisonForm(ExpressionForm):
             self.setTabOrder(first, second)
 
     def _show_results(self, comparison: Comparison) -> None:
-        comparator = COMPARATORS[comparison.comparator]
+        comparator = comparison.comparator
         options: list[Option] = []
         tooltips = []
         if comparator.takes_percent:
@@ -161,7 +150,7 @@ class ComparisonForm(ExpressionForm):
             phrase = result_phrase(outcome, comparison)
             if phrase not in seen_phrases or outcome in comparison.results:
                 options.append((outcome, capital(phrase)))
-                tooltips.append(f"{outcome}: {OUTCOMES[outcome].help}")
+                tooltips.append(f"{outcome}: {outcome.help}")
             seen_phrases.add(phrase)
 
         ticked = [_result_kind(result) for result in comparison.results]
@@ -174,9 +163,9 @@ class ComparisonForm(ExpressionForm):
         self.set_field_visible(self._count, bool(counts))
         if counts:
             count = max(counts)
-            plural = COMPARATORS[comparison.comparator].counts
+            plural = comparison.comparator.counts
             unit = plural.replace("s", "", 1) if count == 1 else plural  # As in "1 day apart".
-            self._count.show_value(count, _COUNT_SLIDER_MAXIMUMS[plural], f" {unit}")
+            self._count.show_value(count, comparison.comparator.slider_maximum, f" {unit}")
 
         percents = [result.percent for result in comparison.results if isinstance(result, AtLeast)]
         self.set_field_visible(self._percent, bool(percents))
@@ -189,8 +178,8 @@ class ComparisonForm(ExpressionForm):
     def _set_modifier(self, modifier: Modifier) -> None:
         self._set_comparison(revise_comparison(self._comparison, modifier=modifier))
 
-    def _set_comparator(self, comparator: Comparator) -> None:
-        self._set_comparison(revise_comparison(self._comparison, comparator=comparator))
+    def _set_comparator(self, name: str) -> None:
+        self._set_comparison(revise_comparison(self._comparison, comparator=COMPARATORS[name]))
 
     def _add_filter(self, name: str) -> None:
         filters = [*self._comparison.filters, _DEFAULT_FILTERS[name]]

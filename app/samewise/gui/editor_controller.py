@@ -11,7 +11,8 @@ from samewise.gui.editor_document import Edit, RuleDocument
 from samewise.gui.editor_tree import RuleTree
 from samewise.rules import arranging, editing
 from samewise.rules.arranging import EditResult, InsertionPoint
-from samewise.rules.comparisons import Comparison, Outcome
+from samewise.rules.comparators.results import Outcome
+from samewise.rules.comparisons import Comparison
 from samewise.rules.outline import OutlineRow
 from samewise.rules.splicing import EditError
 from samewise.rules.syntax import Address, ElementTest, Operator

@@ -13,7 +13,7 @@ from samewise.gui.editor_document import RuleDocument
 from samewise.gui.editor_fields import DropDown, MultiSelectDropDown, Option
 from samewise.gui.widgets import Label
 from samewise.rules import editing
-from samewise.rules.keys import ALL_GROUPS
+from samewise.rules.key_vocabulary import ALL_GROUPS
 from samewise.rules.outline import OutlineRow
 from samewise.rules.splicing import EditError
 from samewise.rules.syntax import Term

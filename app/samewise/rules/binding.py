@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 
 from samewise.rules.checking import Analysis
 from samewise.rules.comparisons import Comparison
-from samewise.rules.keys import ALL_GROUPS
+from samewise.rules.key_vocabulary import ALL_GROUPS
 from samewise.rules.limits import MOST_BOUND_NODES
 from samewise.rules.missing_elements import MissingElement, missing_element_warnings
 from samewise.rules.plan import LEVEL_NAMES, AllOf, AnyOf, Check, Named, Node, Not, Plan

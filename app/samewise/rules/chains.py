@@ -13,28 +13,15 @@ from typing import NamedTuple, TypeAlias
 
 from samewise.caches import personal_cache
 from samewise.rules import lexicon
-from samewise.rules.comparisons import (
-    AtLeast,
-    AtMost,
-    Comparator,
-    Comparison,
-    Contains,
-    DelimitedField,
-    Filter,
-    Result,
-    SubString,
-)
+from samewise.rules.comparators.base import Comparator
+from samewise.rules.comparators.exact import EXACT_STRING
+from samewise.rules.comparators.registry import COMPARATORS, OUTCOMES
+from samewise.rules.comparators.results import AtLeast, AtMost, Result
+from samewise.rules.comparisons import Comparison, Contains, DelimitedField, Filter, SubString
+from samewise.rules.element_entries import ElementEntry
 from samewise.rules.limits import LARGEST_NUMBER
 from samewise.rules.problems import FaultError, Span
-from samewise.rules.registry import (
-    COMPARATORS,
-    ELEMENTS,
-    FILTERS,
-    MODIFIERS,
-    OUTCOMES,
-    ComparatorEntry,
-    ElementEntry,
-)
+from samewise.rules.registry import ELEMENTS, FILTERS, MODIFIERS
 from samewise.standardise.vocabulary import Modifier
 from samewise.wording import listed, shown
 
@@ -74,7 +61,7 @@ def parse_comparison(
 
     modifier: Modifier | None = None
     filters: list[Filter] = []
-    comparator: ComparatorEntry | None = None
+    comparator: Comparator | None = None
     while remaining and isinstance(word := remaining[0], Word):
         remaining.popleft()
         if comparator:
@@ -97,10 +84,10 @@ def parse_comparison(
         cause = 'Nothing can follow the results of a test. Join tests with "&" or "|".'
         raise FaultError(remaining[0].span, cause)
 
-    comparator = comparator or COMPARATORS[Comparator.EXACT_STRING]
+    comparator = comparator or EXACT_STRING
     results = tuple(_parse_result(value, comparator, element) for value in result_list.values)
     return Comparison(
-        element.name, results, comparator.name, modifier or Modifier.DEFAULT, tuple(filters)
+        element.name, results, comparator, modifier or Modifier.DEFAULT, tuple(filters)
     )
 
 
@@ -142,7 +129,7 @@ def _unknown_first_word(word: Word, implied_element: ElementEntry | None) -> Fau
     return FaultError(word.span, cause, word.text, valid_names)
 
 
-def _parse_comparator(word: Word, element: ElementEntry) -> ComparatorEntry:
+def _parse_comparator(word: Word, element: ElementEntry) -> Comparator:
     comparator = COMPARATORS.find(word.text)
     if not comparator:
         cause = f"{shown(word.text)} is not a modifier, a filter or a comparator."
@@ -204,7 +191,7 @@ def _parse_whole_number(word: Word, minimum: int = -LARGEST_NUMBER) -> int:
     raise FaultError(word.span, cause)
 
 
-def _parse_result(word: Word, comparator: ComparatorEntry, element: ElementEntry) -> Result:
+def _parse_result(word: Word, comparator: Comparator, element: ElementEntry) -> Result:
     """Return the result that a word names, which must be one that the comparator can give."""
     result = _parse_any_result(word)
     if result and comparator.takes(result):
@@ -212,7 +199,7 @@ def _parse_result(word: Word, comparator: ComparatorEntry, element: ElementEntry
 
     cause = f"{shown(word.text)} is not a result of {comparator.name}"
     if result:
-        suitable = [name for name in element.comparators if COMPARATORS[name].takes(result)]
+        suitable = [other.name for other in element.comparators if other.takes(result)]
         if suitable:
             raise FaultError(word.span, f"{cause}. Put {listed(suitable)} before the bracket.")
 
@@ -229,8 +216,7 @@ def _parse_result(word: Word, comparator: ComparatorEntry, element: ElementEntry
 def _parse_any_result(word: Word) -> Result | None:
     """Return the outcome, count or percentage that a word names, or None if it names none."""
     if not re.fullmatch(lexicon.NUMBER, word.text):
-        outcome = OUTCOMES.find(word.text)
-        return outcome.name if outcome else None
+        return OUTCOMES.find(word.text)
     if not word.text.endswith("%"):
         return AtMost(_parse_whole_number(word, minimum=0))
 

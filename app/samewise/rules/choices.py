@@ -7,20 +7,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from samewise.rules.checking import Analysis
-from samewise.rules.comparisons import (
-    AtLeast,
-    AtMost,
-    Comparator,
-    Comparison,
-    Filter,
-    Outcome,
-    Result,
-)
+from samewise.rules.comparators.base import Comparator
+from samewise.rules.comparators.exact import EXACT_STRING
+from samewise.rules.comparators.results import AtLeast, AtMost, Outcome, Result
+from samewise.rules.comparisons import Comparison, Filter
 from samewise.rules.editing import add_statement
 from samewise.rules.includes import includable_files
 from samewise.rules.outline import OutlineRow
 from samewise.rules.plan import LEVEL_NAMES
-from samewise.rules.registry import COMPARATORS, ELEMENTS, MATCH, ComparatorEntry
+from samewise.rules.registry import ELEMENTS, MATCH
 from samewise.rules.splicing import EditError
 from samewise.rules.symbols import Definition
 from samewise.rules.syntax import Include, Reference, references_in
@@ -99,26 +94,23 @@ def revise_comparison(
 
     comparator = comparator or comparison.comparator
     if comparator not in element_entry.comparators:
-        comparator = Comparator.EXACT_STRING
-    comparator_entry = COMPARATORS[comparator]
+        comparator = EXACT_STRING
 
     if results is None:
         results = comparison.results
         # With ExactMatch alone, a new comparator would make no difference.
-        if results == (Outcome.EXACT_MATCH,) and comparator_entry.name is not comparison.comparator:
+        if results == (Outcome.EXACT_MATCH,) and comparator is not comparison.comparator:
             results = ()
-    valid_results = tuple(result for result in results if comparator_entry.takes(result))
+    valid_results = tuple(result for result in results if comparator.takes(result))
     if not valid_results:
-        valid_results = (_default_result(comparator_entry),)
+        valid_results = (_default_result(comparator),)
 
-    return Comparison(
-        element_entry.name, valid_results, comparator_entry.name, modifier, tuple(filters)
-    )
+    return Comparison(element_entry.name, valid_results, comparator, modifier, tuple(filters))
 
 
-def _default_result(comparator: ComparatorEntry) -> Result:
+def _default_result(comparator: Comparator) -> Result:
     if comparator.own_outcomes:
-        return comparator.own_outcomes[0]
+        return comparator.outcomes[0]
     if comparator.counts:
         return DEFAULT_COUNT
     if comparator.takes_percent:

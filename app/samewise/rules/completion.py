@@ -15,25 +15,17 @@ from typing import Any, NamedTuple
 from samewise.rules import lexicon
 from samewise.rules.chains import is_step_name
 from samewise.rules.checking import Analysis
-from samewise.rules.comparisons import Comparator
+from samewise.rules.comparators.exact import EXACT_STRING
+from samewise.rules.comparators.registry import COMPARATORS
+from samewise.rules.element_entries import ElementEntry
+from samewise.rules.entries import Entry
 from samewise.rules.highlighting import TokenKind
 from samewise.rules.includes import includable_files
-from samewise.rules.keys import ALL_GROUPS
+from samewise.rules.key_vocabulary import ALL_GROUPS
 from samewise.rules.limits import MOST_CHARACTERS
 from samewise.rules.plan import LEVEL_NAMES
 from samewise.rules.problems import Span
-from samewise.rules.registry import (
-    COMPARATORS,
-    DIRECTIVES,
-    ELEMENTS,
-    FILTERS,
-    LEVEL_CODES,
-    MATCH,
-    MODIFIERS,
-    OUTCOMES,
-    ElementEntry,
-    Entry,
-)
+from samewise.rules.registry import DIRECTIVES, ELEMENTS, FILTERS, LEVEL_CODES, MATCH, MODIFIERS
 from samewise.rules.sentences import LEVEL_NAMES_BY_CODE
 from samewise.rules.writing import group_text
 from samewise.standardise.countries import country_names
@@ -268,9 +260,9 @@ def _result_candidates(owner: str, values: str) -> list[Completion]:
     """Return the results that can join the `values` in the open bracket after the word `owner`."""
     if FILTERS.find(owner) and owner.casefold() != "contains":
         return []  # The bracket holds the filter's arguments.
-    comparator = COMPARATORS.find(owner) or COMPARATORS[Comparator.EXACT_STRING]
+    comparator = COMPARATORS.find(owner) or EXACT_STRING
     used = values.casefold().split(",")
-    unused = [OUTCOMES[name] for name in comparator.outcomes if name.casefold() not in used]
+    unused = [outcome for outcome in comparator.outcomes if outcome.name.casefold() not in used]
     return _from_entries(unused, TokenKind.RESULT)
 
 
@@ -291,8 +283,7 @@ def _step_items(element: ElementEntry, earlier_words: Sequence[str]) -> list[Com
     if not any(MODIFIERS.find(word) for word in earlier_words):
         modifiers = [MODIFIERS[name] for name in element.modifiers]
         items += _from_entries(modifiers, TokenKind.MODIFIER)
-    comparators = [COMPARATORS[name] for name in element.comparators]
-    items += _from_entries(comparators, TokenKind.COMPARATOR)
+    items += _from_entries(element.comparators, TokenKind.COMPARATOR)
     return items + _from_entries(FILTERS, TokenKind.FILTER)
 
 

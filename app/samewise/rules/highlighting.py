@@ -7,8 +7,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from samewise.rules import lexicon
+from samewise.rules.comparators.registry import COMPARATORS
 from samewise.rules.problems import Span
-from samewise.rules.registry import COMPARATORS, ELEMENTS, FILTERS, MODIFIERS
+from samewise.rules.registry import ELEMENTS, FILTERS, MODIFIERS
 
 
 class TokenKind(StrEnum):

@@ -8,19 +8,12 @@ from typing import Any, NamedTuple
 
 from samewise.rules import lexicon
 from samewise.rules.checking import Analysis
+from samewise.rules.comparators.registry import COMPARATORS, OUTCOMES
+from samewise.rules.entries import Names
 from samewise.rules.highlighting import Token, TokenKind, highlight_line
 from samewise.rules.plan import LEVEL_NAMES
 from samewise.rules.problems import Span
-from samewise.rules.registry import (
-    COMPARATORS,
-    DIRECTIVES,
-    ELEMENTS,
-    FILTERS,
-    MODIFIERS,
-    OUTCOMES,
-    FormEntry,
-    Names,
-)
+from samewise.rules.registry import DIRECTIVES, ELEMENTS, FILTERS, MODIFIERS, FormEntry
 from samewise.rules.sentences import syntax_sentence
 from samewise.rules.syntax import ElementTest, NodePath, Reference, Rule, SyntaxTree
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
-from samewise.rules.keys import DEFAULT_BLOCK_LIMIT, Algorithm, Key, KeyPart
+from samewise.rules.key_vocabulary import Algorithm
+from samewise.rules.keys import DEFAULT_BLOCK_LIMIT, Key, KeyPart
 from samewise.rules.limits import MOST_KEY_PARTS, MOST_KEYS
 from samewise.rules.located_json import (
     JsonReader,
@@ -25,7 +26,16 @@ from samewise.rules.registry import ALGORITHMS, ELEMENTS, KEY_FIELDS, KEY_PART_F
 from samewise.standardise.vocabulary import Element, Modifier
 from samewise.wording import listed
 
-_HARMLESS_FIELDS = {"id", "blockingkeyid", "elementspecificationid", "comment", "comments", "note", "notes", "version"}
+_HARMLESS_FIELDS = {
+    "id",
+    "blockingkeyid",
+    "elementspecificationid",
+    "comment",
+    "comments",
+    "note",
+    "notes",
+    "version",
+}
 
 
 @lru_cache(32)
@@ -54,15 +64,23 @@ def dump_keys(keys: Iterable[Key]) -> str:
     """A line for each field of a key, and for each of its parts."""
 
     def written(key: dict[str, Any]) -> str:
-        parts = ",\n".join(f"      {json.dumps(part, ensure_ascii=False)}" for part in key.pop("elementSpecifications"))
-        fields = "".join(f'    "{name}": {json.dumps(value, ensure_ascii=False)},\n' for name, value in key.items())
+        parts = ",\n".join(
+            f"      {json.dumps(part, ensure_ascii=False)}"
+            for part in key.pop("elementSpecifications")
+        )
+        fields = "".join(
+            f'    "{name}": {json.dumps(value, ensure_ascii=False)},\n'
+            for name, value in key.items()
+        )
         return f'  {{\n{fields}    "elementSpecifications": [\n{parts}\n    ]\n  }}'
 
     return "[\n" + ",\n".join(map(written, keys_json(keys))) + "\n]\n"
 
 
 def _part_json(part: KeyPart) -> dict[str, Any]:
-    properties = without_nones(**{name: getattr(part, name) for name in ALGORITHMS[part.algorithm].properties})
+    properties = without_nones(
+        **{name: getattr(part, name) for name in ALGORITHMS[part.algorithm].properties}
+    )
     algorithm = without_nones(name=part.algorithm.value, properties=properties or None)
     return without_nones(
         elementType=part.element.name,
@@ -94,10 +112,15 @@ class _KeyReader(JsonReader):
         fields = self.fields(value, "a key", KEY_FIELDS.names, _is_foreign)
         specifications = as_list(fields.get("elementSpecifications"))
         if not 0 < len(specifications) <= MOST_KEY_PARTS:
-            raise FaultError(value.span, f"A key needs elementSpecifications, with from 1 to {MOST_KEY_PARTS} parts.")
+            raise FaultError(
+                value.span,
+                f"A key needs elementSpecifications, with from 1 to {MOST_KEY_PARTS} parts.",
+            )
         parts = tuple(self.each(specifications, self._part))
         return Key(
-            as_text(fields["description"]) if "description" in fields else "+".join(part.element for part in parts),
+            as_text(fields["description"])
+            if "description" in fields
+            else "+".join(part.element for part in parts),
             parts,
             as_text(fields["countryCode"]) if "countryCode" in fields else "",
             tuple(self.each(as_list(fields.get("validCountries")), as_country)),
@@ -116,7 +139,11 @@ class _KeyReader(JsonReader):
         if "elementType" not in fields:
             raise FaultError(value.span, "A part of a key needs an elementType.")
         return KeyPart(
-            Element[as_one_of(fields["elementType"], "an element", [entry.name.name for entry in ELEMENTS])],
+            Element[
+                as_one_of(
+                    fields["elementType"], "an element", [entry.name.name for entry in ELEMENTS]
+                )
+            ],
             tuple(self.each(as_list(fields.get("elementGroups")), as_text)),
             tuple(modifiers),
             algorithm,
@@ -127,16 +154,23 @@ class _KeyReader(JsonReader):
 
     def _algorithm(self, value: Located) -> tuple[Algorithm, dict[str, Any]]:
         named = isinstance(value.data, str)
-        fields = {"name": value} if named else self.fields(value, "an algorithm", ["name", "properties"], _is_foreign)
+        fields = (
+            {"name": value}
+            if named
+            else self.fields(value, "an algorithm", ["name", "properties"], _is_foreign)
+        )
         if "name" not in fields:
             raise FaultError(value.span, "An algorithm needs a name.")
         entry = ALGORITHMS[as_one_of(fields["name"], "an algorithm", ALGORITHMS.names)]
         given = {}
         if "properties" in fields:
-            given = self.fields(fields["properties"], f"the properties of {entry.name}", entry.properties)
+            given = self.fields(
+                fields["properties"], f"the properties of {entry.name}", entry.properties
+            )
         if len(given) < len(entry.properties):
             raise FaultError(
-                fields["name"].span, f"{entry.name} needs {listed(entry.properties, 'and')} in properties."
+                fields["name"].span,
+                f"{entry.name} needs {listed(entry.properties, 'and')} in properties.",
             )
         properties = {name: as_whole_number(number, 1) or 1 for name, number in given.items()}
         if properties.get("start", 0) > properties.get("end", 0):
@@ -153,4 +187,6 @@ def _is_true(value: Located | None) -> bool:
 
 
 def _modifier(value: Located) -> Modifier:
-    return MODIFIERS[as_one_of(value, "a modifier", [name.upper() for name in MODIFIERS.names])].name
+    return MODIFIERS[
+        as_one_of(value, "a modifier", [name.upper() for name in MODIFIERS.names])
+    ].name

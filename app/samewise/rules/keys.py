@@ -1,33 +1,24 @@
-"""Blocking key specifications."""
+"""A blocking key says which records to compare: those that give it the same value."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from enum import StrEnum
 
+from samewise.rules.key_vocabulary import ALL_GROUPS as ALL_GROUPS
+from samewise.rules.key_vocabulary import Algorithm as Algorithm
 from samewise.standardise.vocabulary import Element, Modifier
 
-ALL_GROUPS = "*"
 DEFAULT_BLOCK_LIMIT = 200
-
-
-class Algorithm(StrEnum):
-    SIMPLIFIED_STRING = "SIMPLIFIED_STRING"
-    DOUBLE_METAPHONE = "DOUBLE_METAPHONE"
-    DOUBLE_METAPHONE_FIRST_WORD = "DOUBLE_METAPHONE_FIRST_WORD"
-    SOUNDEX = "SOUNDEX"
-    NYSIIS = "NYSIIS"
-    CONSONANT = "CONSONANT"
-    INITIAL = "INITIAL"
-    START_SUBSTRING = "START_SUBSTRING"
-    MIDDLE_SUBSTRING = "MIDDLE_SUBSTRING"
-    END_SUBSTRING = "END_SUBSTRING"
-    NO_CHANGE = "NO_CHANGE"
 
 
 @dataclass(frozen=True)
 class KeyPart:
-    """With no groups it reads the element's first. `start`, `end` and `length` belong to the substring algorithms."""
+    """A part of a key is one element, encoded by an algorithm.
+
+    With no groups, it reads the element's first group. `start`, `end` and `length` belong to the
+    substring algorithms. An encoded value that is shorter than `include_from` gives no key, and
+    one that is longer than `truncate_to` is cut to that length.
+    """
 
     element: Element
     groups: tuple[str, ...] = ()
@@ -42,7 +33,10 @@ class KeyPart:
 
 @dataclass(frozen=True)
 class Key:
-    """A block over `max_block_size` is skipped, unless `split_large_blocks` is set."""
+    """A key joins the values of its parts. The records that share the result form a block.
+
+    A block of more than `max_block_size` records is skipped, unless `split_large_blocks` is set.
+    """
 
     description: str
     parts: tuple[KeyPart, ...]

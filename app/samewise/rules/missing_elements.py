@@ -9,7 +9,7 @@ from typing import NamedTuple
 from samewise import shipped
 from samewise.rules import lexicon
 from samewise.rules.checking import Analysis
-from samewise.rules.comparisons import Outcome
+from samewise.rules.comparators.results import Outcome
 from samewise.rules.includes import RULES_SUFFIX
 from samewise.rules.problems import FaultError, Problem
 from samewise.rules.symbols import Definition

@@ -12,11 +12,12 @@ from typing import Any
 from samewise.caches import personal_cache
 from samewise.rules import lexicon
 from samewise.rules.chains import ChainItem, ValueList, Word, parse_comparison
+from samewise.rules.element_entries import ElementEntry
 from samewise.rules.grammar import ParseFailure, parse_statement
-from samewise.rules.keys import ALL_GROUPS
+from samewise.rules.key_vocabulary import ALL_GROUPS
 from samewise.rules.limits import MOST_BRACKET_DEPTH, MOST_CHARACTERS, MOST_MARKS
 from samewise.rules.problems import MOST_PROBLEMS, FaultError, Span
-from samewise.rules.registry import DIRECTIVES, ELEMENTS, ElementEntry
+from samewise.rules.registry import DIRECTIVES, ELEMENTS
 from samewise.rules.syntax import (
     Alias,
     DefaultCountry,

@@ -6,8 +6,10 @@ import json
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from samewise.rules.comparisons import Comparator
-from samewise.rules.keys import DEFAULT_BLOCK_LIMIT, Algorithm
+from samewise.rules.comparators.exact import EXACT_STRING
+from samewise.rules.comparators.registry import COMPARATORS, scenario_comparators
+from samewise.rules.key_vocabulary import Algorithm
+from samewise.rules.keys import DEFAULT_BLOCK_LIMIT
 from samewise.rules.located_json import (
     JsonReader,
     Located,
@@ -23,7 +25,6 @@ from samewise.rules.problems import FaultError
 from samewise.rules.registry import ELEMENTS
 from samewise.rules.scenarios import (
     DEFAULT_THRESHOLDS,
-    FIELD_ALGORITHMS,
     HEAVIEST_WEIGHT,
     KEY_ALGORITHMS,
     LONGEST_NAME,
@@ -80,14 +81,24 @@ def scenarios_json(file: ScenarioFile) -> dict[str, Any]:
 
 def _scenario_json(scenario: Scenario) -> dict[str, Any]:
     if isinstance(scenario, EntityScenario):
-        match = [_subject_json(one.subject, strictness=_STRICTNESSES[one.strictness]) for one in scenario.conditions]
+        match = [
+            _subject_json(one.subject, strictness=_STRICTNESSES[one.strictness])
+            for one in scenario.conditions
+        ]
         return {"name": scenario.name, "match": match}
     return without_nones(
         name=scenario.name,
-        key=[_subject_json(one.subject, algorithm=one.algorithm.value, length=one.length) for one in scenario.key],
-        maxBlockSize=None if scenario.max_block_size == DEFAULT_BLOCK_LIMIT else scenario.max_block_size,
+        key=[
+            _subject_json(one.subject, algorithm=one.algorithm.value, length=one.length)
+            for one in scenario.key
+        ],
+        maxBlockSize=None
+        if scenario.max_block_size == DEFAULT_BLOCK_LIMIT
+        else scenario.max_block_size,
         match=[
-            _subject_json(one.subject, algorithm=one.algorithm.value, threshold=_short(one.threshold))
+            _subject_json(
+                one.subject, algorithm=one.algorithm.name, threshold=_short(one.threshold)
+            )
             | {"weight": _short(one.weight), "blank": one.blank.value}
             for one in scenario.measures
         ],
@@ -97,7 +108,11 @@ def _scenario_json(scenario: Scenario) -> dict[str, Any]:
 def _subject_json(subject: Subject, **more: Any) -> dict[str, Any]:
     if isinstance(subject, Column):
         return without_nones(column=subject.name, **more)
-    what = {"entity": subject.kind.value} if isinstance(subject, Entity) else {"field": subject.element.value}
+    what = (
+        {"entity": subject.kind.value}
+        if isinstance(subject, Entity)
+        else {"field": subject.element.value}
+    )
     return without_nones(**what, group=subject.group or None, **more)
 
 
@@ -114,7 +129,9 @@ class _ScenarioReader(JsonReader):
         kind = _chosen(fields["kind"], "a kind of scenario file", list(DEFAULT_THRESHOLDS))
         self._names: list[str] = []
         read = self._entity_scenario if kind == "entity" else self._custom_scenario
-        scenarios = self._list(value, fields, "scenarios", MOST_SCENARIOS, lambda one: self._scenario(one, read))
+        scenarios = self._list(
+            value, fields, "scenarios", MOST_SCENARIOS, lambda one: self._scenario(one, read)
+        )
         return ScenarioFile(
             kind,
             _name(fields["name"]) if "name" in fields else "",
@@ -124,10 +141,17 @@ class _ScenarioReader(JsonReader):
         )
 
     def _list(
-        self, within: Located, fields: dict[str, Located], name: str, most: int, read: Callable[[Located], T]
+        self,
+        within: Located,
+        fields: dict[str, Located],
+        name: str,
+        most: int,
+        read: Callable[[Located], T],
     ) -> tuple[T, ...]:
         if not 0 < len(items := as_list(fields.get(name))) <= most:
-            raise FaultError(fields.get(name, within).span, f'"{name}" must list from 1 to {most} items.')
+            raise FaultError(
+                fields.get(name, within).span, f'"{name}" must list from 1 to {most} items.'
+            )
         return tuple(self.each(items, read))
 
     def _scenario(self, value: Located, read: Callable[[Located], Scenario]) -> Scenario:
@@ -144,15 +168,21 @@ class _ScenarioReader(JsonReader):
                 reported.cause = f"Scenario {len(self._names)}: {reported.cause}"
 
     def _scenario_name(self, within: Located, fields: dict[str, Located]) -> str:
-        name = self._names[-1] = (_name(fields["name"]) if "name" in fields else "") or self._names[-1]
+        name = self._names[-1] = (_name(fields["name"]) if "name" in fields else "") or self._names[
+            -1
+        ]
         if name.casefold() in map(str.casefold, self._names[:-1]):
-            raise FaultError(fields.get("name", within).span, f"An earlier scenario is named {shown(name)} too.")
+            raise FaultError(
+                fields.get("name", within).span, f"An earlier scenario is named {shown(name)} too."
+            )
         return name
 
     def _entity_scenario(self, value: Located) -> Scenario:
         fields = self.fields(value, "an entity scenario", ["name", "match"])
         name = self._scenario_name(value, fields)
-        return EntityScenario(name, self._list(value, fields, "match", MOST_CONDITIONS, self._condition))
+        return EntityScenario(
+            name, self._list(value, fields, "match", MOST_CONDITIONS, self._condition)
+        )
 
     def _custom_scenario(self, value: Located) -> Scenario:
         fields = self.fields(value, "a custom scenario", ["name", "key", "maxBlockSize", "match"])
@@ -160,27 +190,40 @@ class _ScenarioReader(JsonReader):
         key = self._list(value, fields, "key", MOST_CONDITIONS, self._piece)
         measures = self._list(value, fields, "match", MOST_CONDITIONS, self._measure)
         if len(self.faults) == earlier and not any(measure.weight for measure in measures):
-            raise FaultError(fields["match"].span, "Every weight is 0, so nothing can score. Give some field a weight.")
+            raise FaultError(
+                fields["match"].span,
+                "Every weight is 0, so nothing can score. Give some field a weight.",
+            )
         return CustomScenario(
-            name, key, measures, as_whole_number(fields.get("maxBlockSize"), 2) or DEFAULT_BLOCK_LIMIT
+            name,
+            key,
+            measures,
+            as_whole_number(fields.get("maxBlockSize"), 2) or DEFAULT_BLOCK_LIMIT,
         )
 
     def _condition(self, value: Located) -> Condition:
         fields = self.fields(value, "a condition", ["entity", *_VALUE_FIELDS, "strictness"])
         subject: Subject
         if _sole(value, fields, ["entity", "field", "column"]) == "entity":
-            subject = Entity(EntityKind(_chosen(fields["entity"], "an entity", list(EntityKind))), _group(fields))
+            subject = Entity(
+                EntityKind(_chosen(fields["entity"], "an entity", list(EntityKind))), _group(fields)
+            )
         else:
             subject = _value(value, fields)
         if "strictness" not in fields:
             return Condition(subject, usual_strictness(subject))
-        return Condition(subject, _STRICTNESSES.index(_chosen(fields["strictness"], "a strictness", _STRICTNESSES)))
+        return Condition(
+            subject,
+            _STRICTNESSES.index(_chosen(fields["strictness"], "a strictness", _STRICTNESSES)),
+        )
 
     def _piece(self, value: Located) -> KeyPiece:
         fields = self.fields(value, "a part of a key", [*_VALUE_FIELDS, "algorithm", "length"])
         algorithm = Algorithm.SIMPLIFIED_STRING
         if "algorithm" in fields:
-            algorithm = Algorithm(_chosen(fields["algorithm"], "an algorithm for keys", KEY_ALGORITHMS))
+            algorithm = Algorithm(
+                _chosen(fields["algorithm"], "an algorithm for keys", KEY_ALGORITHMS)
+            )
         if algorithm in NEEDING_LENGTH and "length" not in fields:
             raise FaultError(fields["algorithm"].span, f'{algorithm} needs a "length".')
         return KeyPiece(_value(value, fields), algorithm, as_whole_number(fields.get("length"), 1))
@@ -188,9 +231,15 @@ class _ScenarioReader(JsonReader):
     def _measure(self, value: Located) -> Measure:
         valid = [*_VALUE_FIELDS, "algorithm", "threshold", "weight", "blank"]
         fields = self.fields(value, "a field to match", valid)
-        algorithm, blank = Comparator.EXACT_STRING, Blank.DIFFERENT
+        algorithm, blank = EXACT_STRING, Blank.DIFFERENT
         if "algorithm" in fields:
-            algorithm = Comparator(_chosen(fields["algorithm"], "an algorithm for matching", FIELD_ALGORITHMS))
+            algorithm = COMPARATORS[
+                _chosen(
+                    fields["algorithm"],
+                    "an algorithm for matching",
+                    list(map(str, scenario_comparators())),
+                )
+            ]
         if "blank" in fields:
             blank = Blank(_chosen(fields["blank"], "what a blank can count as", list(Blank)))
         threshold = _amount(fields.get("threshold"), 0, 0, 100)
@@ -215,7 +264,9 @@ def _sole(within: Located, fields: dict[str, Located], names: Sequence[str]) -> 
 def _value(within: Located, fields: dict[str, Located]) -> Value:
     if _sole(within, fields, ["field", "column"]) == "field":
         what = 'a standardised field (for one of your own columns, write "column")'
-        return Field(ELEMENTS[as_one_of(fields["field"], what, ELEMENTS.names)].name, _group(fields))
+        return Field(
+            ELEMENTS[as_one_of(fields["field"], what, ELEMENTS.names)].name, _group(fields)
+        )
     if "group" in fields:
         raise FaultError(fields["group"].span, "A column has no group.")
     if not (name := as_text(fields["column"])):

@@ -11,11 +11,20 @@ from dataclasses import replace
 from itertools import combinations, islice, product
 from typing import NamedTuple
 
-from samewise.rules.keys import ALL_GROUPS, DEFAULT_BLOCK_LIMIT, Algorithm, Key, KeyPart
+from samewise.rules.key_vocabulary import ALL_GROUPS, Algorithm
+from samewise.rules.keys import DEFAULT_BLOCK_LIMIT, Key, KeyPart
 from samewise.rules.limits import MOST_KEY_PARTS, MOST_KEYS
 from samewise.rules.registry import ALGORITHMS, ELEMENTS
 from samewise.rules.scenario_themes import preset_keys, topic
-from samewise.rules.scenarios import Condition, Entity, EntityKind, EntityScenario, KeyPiece, Value, group_read
+from samewise.rules.scenarios import (
+    Condition,
+    Entity,
+    EntityKind,
+    EntityScenario,
+    KeyPiece,
+    Value,
+    group_read,
+)
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import ADDRESS_ELEMENTS, Element, Modifier
 
@@ -43,7 +52,12 @@ _STRENGTHS = {
     Element.MINORSTREET_NUMBER: 5,
 }
 # How many of the first and the last characters make a handle, and its strength.
-_ENDS = {Element.PHONE: (8, 4, 12), Element.EMAIL: (8, 14, 9), Element.DATE: (4, 4, 6), Element.POSTCODE: (3, 3, 7)}
+_ENDS = {
+    Element.PHONE: (8, 4, 12),
+    Element.EMAIL: (8, 14, 9),
+    Element.DATE: (4, 4, 6),
+    Element.POSTCODE: (3, 3, 7),
+}
 _USUAL_ENDS = (4, 4, 8)
 _SPELT, _ROOT = (Modifier.STANDARD_SPELLING,), (Modifier.ROOT_NAME,)
 _CONTACTS = (Element.EMAIL, Element.PHONE)
@@ -55,10 +69,14 @@ class _Handle(NamedTuple):
 
     def with_(self, *others: _Handle) -> _Handle:
         parts = dict.fromkeys(part for handle in (self, *others) for part in handle.parts)
-        return _Handle(tuple(parts)[:MOST_KEY_PARTS], sum(handle.strength for handle in (self, *others)))
+        return _Handle(
+            tuple(parts)[:MOST_KEY_PARTS], sum(handle.strength for handle in (self, *others))
+        )
 
 
-def derived_keys(scenarios: Sequence[EntityScenario], country: str, supplied: Supplied) -> tuple[Key, ...]:
+def derived_keys(
+    scenarios: Sequence[EntityScenario], country: str, supplied: Supplied
+) -> tuple[Key, ...]:
     keys: dict[frozenset[KeyPart], Key] = {}
     descriptions: set[str] = set()
     for scenario in scenarios:
@@ -89,12 +107,21 @@ def _scenario_keys(scenario: EntityScenario, country: str, supplied: Supplied) -
     strong = sorted(_strong_enough(equal, choices), key=lambda handle: len(handle.parts))
     if address:
         yield from _address_keys(scenario, address, country, supplied)
-        yield from (_key(handle) for handle in strong if any(part.element in _CONTACTS for part in handle.parts))
+        yield from (
+            _key(handle)
+            for handle in strong
+            if any(part.element in _CONTACTS for part in handle.parts)
+        )
         return
     if not strong:
-        yield from (_key(equal.with_(*chosen), _WEAK_BLOCK_LIMIT) for chosen in product(*choices[:_MOST_COMBINED]))
+        yield from (
+            _key(equal.with_(*chosen), _WEAK_BLOCK_LIMIT)
+            for chosen in product(*choices[:_MOST_COMBINED])
+        )
     # No handle on a name survives a swap of forename and surname, so the rest gets a key if it may be enough.
-    nameless = equal.with_(*(handles[0] for handles in choices if handles[0].parts[0].element is not Element.SURNAME))
+    nameless = equal.with_(
+        *(handles[0] for handles in choices if handles[0].parts[0].element is not Element.SURNAME)
+    )
     if nameless.strength >= _FAIR or any(part.element not in _STRENGTHS for part in nameless.parts):
         yield _key(nameless)
     if choices and any(part.element not in _STRENGTHS for part in equal.parts):
@@ -107,23 +134,35 @@ def _strong_enough(equal: _Handle, choices: list[list[_Handle]]) -> Iterator[_Ha
     strongest = sorted(choices, key=lambda handles: -handles[0].strength)[: _MOST_COMBINED + 1]
     found: list[set[KeyPart]] = []
     for size in range(1, _MOST_COMBINED + 1):
-        ways = (equal.with_(*chosen) for some in combinations(strongest, size) for chosen in product(*some))
+        ways = (
+            equal.with_(*chosen)
+            for some in combinations(strongest, size)
+            for chosen in product(*some)
+        )
         for handle in sorted(ways, key=lambda handle: len(handle.parts)):
-            if handle.strength >= _STRONG and not any(parts <= set(handle.parts) for parts in found):
+            if handle.strength >= _STRONG and not any(
+                parts <= set(handle.parts) for parts in found
+            ):
                 found.append(set(handle.parts))
                 yield handle
 
 
-def _address_keys(scenario: EntityScenario, address: Condition, country: str, supplied: Supplied) -> Iterator[Key]:
+def _address_keys(
+    scenario: EntityScenario, address: Condition, country: str, supplied: Supplied
+) -> Iterator[Key]:
     """The keys of the preset that is most like the scenario."""
     kinds = {EntityKind.PERSON: "Individual", Element.SURNAME: "Household"}
     kinds |= dict.fromkeys((EntityKind.BUSINESS, Element.COMPANY), "Business")
     named = next((subject for subject in scenario.subjects() if topic(subject) in kinds), None)
     for key in preset_keys(country, kinds[topic(named)] if named else "Location"):
         if all(part.element not in _CONTACTS for part in key.parts):
-            subjects = [address.subject if part.element in ADDRESS_ELEMENTS else named for part in key.parts]
+            subjects = [
+                address.subject if part.element in ADDRESS_ELEMENTS else named for part in key.parts
+            ]
             parts = (
-                replace(part, groups=(group_read(subject, supplied) or "",)) if subject and subject.group else part
+                replace(part, groups=(group_read(subject, supplied) or "",))
+                if subject and subject.group
+                else part
                 for part, subject in zip(key.parts, subjects, strict=True)
             )
             yield replace(key, parts=tuple(parts))
@@ -148,7 +187,9 @@ def _handles(condition: Condition, supplied: Supplied) -> Iterator[_Handle]:
             distinctive = replace(whole, modifiers=(Modifier.STANDARD_ABBREVIATION,))
             yield _Handle((replace(distinctive, truncate_to=6),), 13)
             yield _Handle((replace(distinctive, algorithm=Algorithm.END_SUBSTRING, length=6),), 12)
-            yield _Handle((replace(distinctive, algorithm=Algorithm.DOUBLE_METAPHONE_FIRST_WORD),), 9)
+            yield _Handle(
+                (replace(distinctive, algorithm=Algorithm.DOUBLE_METAPHONE_FIRST_WORD),), 9
+            )
     else:
         yield from _value_handles(subject, group, condition.strictness)
 
@@ -159,8 +200,13 @@ def _value_handles(subject: Value, group: str, strictness: int) -> Iterator[_Han
     if strictness:
         yield from _ends(whole)
         if subject.element is Element.FORENAMES:
-            yield _Handle((KeyPart(subject.element, (group,), _ROOT, Algorithm.DOUBLE_METAPHONE_FIRST_WORD),), 7)
-            yield from [_Handle((replace(whole, algorithm=Algorithm.INITIAL),), 4)] * (strictness > 1)
+            yield _Handle(
+                (KeyPart(subject.element, (group,), _ROOT, Algorithm.DOUBLE_METAPHONE_FIRST_WORD),),
+                7,
+            )
+            yield from [_Handle((replace(whole, algorithm=Algorithm.INITIAL),), 4)] * (
+                strictness > 1
+            )
 
 
 def _ends(whole: KeyPart) -> Iterator[_Handle]:
@@ -185,11 +231,20 @@ def _name_handles(group: str, strictness: int) -> Iterator[_Handle]:
 
 def _key(handle: _Handle, limit: int = DEFAULT_BLOCK_LIMIT) -> Key:
     description = " + ".join(map(_described, handle.parts))
-    return Key(description[0].upper() + description[1:], handle.parts, max_block_size=limit, split_large_blocks=True)
+    return Key(
+        description[0].upper() + description[1:],
+        handle.parts,
+        max_block_size=limit,
+        split_large_blocks=True,
+    )
 
 
 def _described(part: KeyPart) -> str:
-    name = part.groups[0] if part.element is Element.GENERIC_STRING and part.groups[0] else ELEMENTS[part.element].label
+    name = (
+        part.groups[0]
+        if part.element is Element.GENERIC_STRING and part.groups[0]
+        else ELEMENTS[part.element].label
+    )
     if part.length or part.truncate_to:
         end = "last" if part.algorithm is Algorithm.END_SUBSTRING else "first"
         return f"{name} ({end} {part.length or part.truncate_to})"

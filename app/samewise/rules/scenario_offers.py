@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import product
 from typing import TypeVar
 
-from samewise.rules.comparisons import Comparator
+from samewise.rules.comparators.similarity import DAMERAU_LEVENSHTEIN
 from samewise.rules.scenarios import (
     Column,
     Condition,
@@ -95,7 +95,7 @@ class Offers:
     def measure(self, used: list[Subject]) -> Measure:
         """Suggest a measure, on a subject that is not yet used if there is one."""
         subject = _first_unused(self.values, used) or self.values[0]
-        return Measure(subject, Comparator.DAMERAU_LEVENSHTEIN, _DEFAULT_MEASURE_THRESHOLD)
+        return Measure(subject, DAMERAU_LEVENSHTEIN, _DEFAULT_MEASURE_THRESHOLD)
 
     def scenario(self, kind: str, earlier: list[Scenario]) -> Scenario:
         """Suggest an "entity" or a "custom" scenario, unlike the earlier ones if possible."""

@@ -13,8 +13,11 @@ from enum import StrEnum
 from typing import TypeAlias
 
 from samewise.errors import SamewiseError
-from samewise.rules.comparisons import Comparator
-from samewise.rules.keys import DEFAULT_BLOCK_LIMIT, Algorithm, KeyPart
+from samewise.rules.comparators.base import Comparator
+from samewise.rules.comparators.exact import EXACT_STRING
+from samewise.rules.comparators.registry import scenario_comparators
+from samewise.rules.key_vocabulary import Algorithm
+from samewise.rules.keys import DEFAULT_BLOCK_LIMIT, KeyPart
 from samewise.rules.plan import LEVEL_NAMES
 from samewise.rules.registry import ELEMENTS
 from samewise.standardise.elements import Supplied
@@ -35,21 +38,8 @@ KEY_ALGORITHMS = tuple(
 )
 NEEDING_LENGTH = (Algorithm.START_SUBSTRING, Algorithm.END_SUBSTRING)
 
-# These comparators give a degree of similarity. The others say only "same" or "different".
-GRADED_ALGORITHMS = (
-    Comparator.LEVENSHTEIN,
-    Comparator.DAMERAU_LEVENSHTEIN,
-    Comparator.JARO_WINKLER,
-    Comparator.TOKEN_SET,
-)
-# These are the comparators that a measure can use.
-FIELD_ALGORITHMS = (
-    Comparator.EXACT_STRING,
-    *GRADED_ALGORITHMS,
-    Comparator.SOUNDEX,
-    Comparator.NYSIIS,
-    Comparator.DOUBLE_METAPHONE,
-)
+FIELD_ALGORITHMS = tuple(scenario_comparators())
+GRADED_ALGORITHMS = tuple(comparator for comparator in FIELD_ALGORITHMS if comparator.takes_percent)
 
 
 class EntityKind(StrEnum):
@@ -211,7 +201,7 @@ class Measure:
     """
 
     subject: Value
-    algorithm: Comparator = Comparator.EXACT_STRING
+    algorithm: Comparator = EXACT_STRING
     threshold: float = 0
     weight: float = 1
     blank: Blank = Blank.DIFFERENT

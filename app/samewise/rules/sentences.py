@@ -6,22 +6,12 @@ A sentence describes one node without its parts, as one row of a tree does. It h
 from __future__ import annotations
 
 from samewise.rules import plan, syntax
-from samewise.rules.comparisons import (
-    AtLeast,
-    AtMost,
-    Comparator,
-    Comparison,
-    DelimitedField,
-    Filter,
-    Outcome,
-    Result,
-    SubString,
-)
-from samewise.rules.keys import ALL_GROUPS
-from samewise.rules.registry import COMPARATORS, ELEMENTS, LEVEL_CODES, MODIFIERS, OUTCOMES
+from samewise.rules.comparators.results import Result
+from samewise.rules.comparisons import Comparison, DelimitedField, Filter, SubString
+from samewise.rules.key_vocabulary import ALL_GROUPS
+from samewise.rules.registry import ELEMENTS, LEVEL_CODES, MODIFIERS
 from samewise.rules.symbols import is_match_rule
-from samewise.rules.writing import percent_text
-from samewise.standardise.vocabulary import Element, Modifier
+from samewise.standardise.vocabulary import Modifier
 from samewise.wording import capital, counted, listed
 
 LEVEL_NAMES_BY_CODE = dict(zip(LEVEL_CODES, plan.LEVEL_NAMES, strict=True))
@@ -29,17 +19,6 @@ LEVEL_NAMES_BY_CODE = dict(zip(LEVEL_CODES, plan.LEVEL_NAMES, strict=True))
 _ALL_OF = "All of these hold"
 _ANY_OF = "Any of these holds"
 _NOT = "This does not hold"
-_PHONETIC_PHRASES = {
-    Outcome.MATCH: "sound alike",
-    Outcome.EXACT_MATCH: "sound alike",
-    Outcome.NO_MATCH: "sound different",
-}
-_SIMILARITY_PHRASES = {
-    Comparator.LEVENSHTEIN: "in spelling",
-    Comparator.DAMERAU_LEVENSHTEIN: "in spelling, a swap counting as one change",
-    Comparator.JARO_WINKLER: "by Jaro-Winkler",
-    Comparator.TOKEN_SET: "in their words",
-}
 
 
 def comparison_sentence(comparison: Comparison) -> str:
@@ -100,18 +79,7 @@ def syntax_sentence(node: syntax.SyntaxNode) -> str:
 
 def result_phrase(result: Result, comparison: Comparison) -> str:
     """Return what one result says of two values, such as "are at least 80% alike in spelling"."""
-    if isinstance(result, AtLeast):
-        measure = _SIMILARITY_PHRASES.get(comparison.comparator, "")
-        return f"are at least {percent_text(result.percent)} alike {measure}".rstrip()
-    if isinstance(result, AtMost):
-        return _count_phrase(result.count, comparison)
-
-    comparator = COMPARATORS[comparison.comparator]
-    is_phonetic = Outcome.MATCH in comparator.outcomes
-    if is_phonetic and result in _PHONETIC_PHRASES:
-        # The label "sound (Soundex)" gives "sound alike (Soundex)".
-        return _PHONETIC_PHRASES[result] + comparator.label.removeprefix("sound")
-    return OUTCOMES[result].label
+    return comparison.comparator.phrase(result, comparison.element)
 
 
 def group_name(group: str) -> str:
@@ -153,22 +121,6 @@ def _groups_phrase(groups: tuple[str, ...]) -> str:
     if len(names) == 1:
         return f"in {names[0]}"
     return f"in any pairing of {listed(names, 'and')}"
-
-
-def _count_phrase(count: int, comparison: Comparison) -> str:
-    """Say a result such as `[2]`, which counts days, records or edits."""
-    if comparison.comparator is Comparator.DATE_COMPARE:
-        return f"are within {counted(count, 'day')} of each other"
-    if comparison.comparator is Comparator.RARITY:
-        return f"are the same and held by at most {counted(count, 'record')}"
-
-    element = ELEMENTS[comparison.element]
-    is_personal_name = element.theme == "Name" and element.name is not Element.COMPANY
-    unit = "letter" if is_personal_name else "character"
-    phrase = f"differ by at most {counted(count, unit)}"
-    if comparison.comparator is Comparator.DAMERAU_LEVENSHTEIN:
-        phrase += ", a swap counting as one"
-    return phrase
 
 
 def _filter_phrase(text_filter: Filter) -> str:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from samewise.rules.includes import RuleFile
-from samewise.rules.keys import ALL_GROUPS
+from samewise.rules.key_vocabulary import ALL_GROUPS
 from samewise.rules.registry import ELEMENTS, LEVEL_CODES, MATCH, PREDEFINED_LEVELS
 from samewise.rules.syntax import Alias, Never, Reference, Rule, Statement
 

@@ -9,16 +9,8 @@ import re
 from collections.abc import Sequence
 
 from samewise.rules import lexicon
-from samewise.rules.comparisons import (
-    AtLeast,
-    AtMost,
-    Comparator,
-    Comparison,
-    DelimitedField,
-    Filter,
-    Result,
-    SubString,
-)
+from samewise.rules.comparators.exact import EXACT_STRING
+from samewise.rules.comparisons import Comparison, DelimitedField, Filter, SubString
 from samewise.rules.registry import ELEMENTS
 from samewise.rules.syntax import (
     Alias,
@@ -112,13 +104,13 @@ def comparison_text(comparison: Comparison, implied: Element | None = None) -> s
     if comparison.modifier is not Modifier.DEFAULT:
         steps.append(comparison.modifier)
     steps += [_filter_text(text_filter) for text_filter in comparison.filters]
-    if comparison.comparator is not Comparator.EXACT_STRING:
-        steps.append(comparison.comparator)
+    if comparison.comparator is not EXACT_STRING:
+        steps.append(comparison.comparator.name)
 
     chain = ".".join(steps)
-    if comparison.filters and comparison.comparator is Comparator.EXACT_STRING:
+    if comparison.filters and comparison.comparator is EXACT_STRING:
         chain += "."  # Without the dot, the results would look like the filter's arguments.
-    results = ", ".join(_result_text(result) for result in comparison.results)
+    results = ", ".join(str(result) for result in comparison.results)
     return f"{chain}[{results}]"
 
 
@@ -135,23 +127,6 @@ def group_text(group: str) -> str:
     if _GROUP_WITHOUT_QUOTES.fullmatch(group):
         return group
     return lexicon.quote(group)
-
-
-def percent_text(percent: float) -> str:
-    """Return a percentage with no exponent and no trailing zeros, such as "80%" or "82.5%"."""
-    from decimal import Decimal
-
-    number = Decimal(str(abs(percent))).normalize()  # `abs` turns -0.0 into 0.0.
-    return f"{number:f}%"
-
-
-def _result_text(result: Result) -> str:
-    match result:
-        case AtMost(count):
-            return str(count)
-        case AtLeast(percent):
-            return percent_text(percent)
-    return result.value
 
 
 def _filter_text(text_filter: Filter) -> str:
