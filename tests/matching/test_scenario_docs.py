@@ -5,7 +5,8 @@ import pytest
 
 from samewise.matching.identity import BANDS
 from samewise.matching.scenarios import parse_scenarios
-from samewise.rules.scenarios import FIELD_ALGORITHMS, KEY_ALGORITHMS, Blank, EntityKind
+from samewise.rules.comparators.registry import scenario_comparators
+from samewise.rules.scenarios import KEY_ALGORITHMS, Blank, EntityKind
 from scenario_samples import run, sample_records
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "match-and-group.md").read_text("utf-8")
@@ -20,6 +21,6 @@ def test_an_example_finds_duplicates_in_the_sample(place):
 
 def test_every_name_and_band_is_documented():
     assert [
-        name for name in (*FIELD_ALGORITHMS, *KEY_ALGORITHMS, *Blank, *EntityKind) if f"`{name}`" not in MANUAL
+        name for name in (*scenario_comparators(), *KEY_ALGORITHMS, *Blank, *EntityKind) if f"`{name}`" not in MANUAL
     ] == []
     assert tuple(map(float, re.findall(r"^\| ([\d.]+) to", MANUAL, re.MULTILINE))) == BANDS

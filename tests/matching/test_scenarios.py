@@ -15,7 +15,6 @@ from samewise.matching.comparing import Pairs
 from samewise.matching.saved_settings import settings_from_json
 from samewise.progress import Progress
 from samewise.rules.plan import NO_MATCH
-from samewise.rules.scenarios import FIELD_ALGORITHMS
 from samewise.sources.records import Records, Source
 from samewise.standardise.lexicon import Lexicon
 from scenario_samples import CUSTOM, ENTITY, custom, entity, run, sample_records
@@ -208,7 +207,7 @@ COLUMNS = ["a", "b", "c"]
 fields = st.fixed_dictionaries(
     {
         "column": st.sampled_from(COLUMNS),
-        "algorithm": st.sampled_from([name for name in FIELD_ALGORITHMS if name in SLOW_SIMILARITY]),
+        "algorithm": st.sampled_from(list(SLOW_SIMILARITY)),
         "threshold": st.sampled_from([0, 0, 50, 80, 100]),
         "weight": st.sampled_from([0, 0.5, 1, 3]),
         "blank": st.sampled_from(["different", "ignored", "same"]),

@@ -29,14 +29,13 @@ from samewise.gui.widgets import (
     plain_tip,
     row,
 )
-from samewise.rules.comparisons import Comparator
-from samewise.rules.keys import Algorithm
+from samewise.rules.comparators.registry import COMPARATORS, scenario_comparators
+from samewise.rules.key_vocabulary import Algorithm
 from samewise.rules.limits import LARGEST_NUMBER
 from samewise.rules.plan import LEVEL_NAMES
-from samewise.rules.registry import ALGORITHMS, COMPARATORS
+from samewise.rules.registry import ALGORITHMS
 from samewise.rules.scenario_themes import allowances
 from samewise.rules.scenarios import (
-    FIELD_ALGORITHMS,
     HEAVIEST_WEIGHT,
     KEY_ALGORITHMS,
     MOST_CONDITIONS,
@@ -281,10 +280,11 @@ class MeasureRows(ItemRows[Measure]):
     def _build_controls(
         self, item: Measure, subject: Choice, number: int
     ) -> tuple[list[QWidget], Callable[[], Measure]]:
-        options = [(name, capital(COMPARATORS[name].label)) for name in FIELD_ALGORITHMS]
-        comparator = _narrow_list(f"Algorithm {number}", options, item.algorithm)
-        for index, name in enumerate(FIELD_ALGORITHMS):
-            tip = plain_tip(f"{name}: {COMPARATORS[name].help}")
+        offered = scenario_comparators()
+        options = [(entry.name, capital(entry.label)) for entry in offered]
+        comparator = _narrow_list(f"Algorithm {number}", options, item.algorithm.name)
+        for index, entry in enumerate(offered):
+            tip = plain_tip(f"{entry.name}: {entry.help}")
             comparator.setItemData(index, tip, Qt.ItemDataRole.ToolTipRole)
 
         threshold = DecimalSpinBox(f"Threshold {number}", item.threshold, 0, 100, "%")
@@ -301,7 +301,7 @@ class MeasureRows(ItemRows[Measure]):
         def read() -> Measure:
             return Measure(
                 cast(Value, subject.value()),
-                cast(Comparator, comparator.value()),
+                COMPARATORS[cast(str, comparator.value())],
                 threshold.value(),
                 weight.value(),
                 cast(Blank, blank.value()),

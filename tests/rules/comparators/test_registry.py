@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 import pytest
 
-from making import key, prepared, rule_settings
+from making import grouping, key, prepared, rule_settings
 from samewise.columns import TextColumn
 from samewise.matching.engine import match
 from samewise.matching.scenarios import parse_scenarios
@@ -67,8 +67,7 @@ def records():
 
 
 def clusters(settings):
-    labels = match(records(), settings, Progress()).clusters.labels.tolist()
-    return [labels.index(label) for label in labels]
+    return grouping(match(records(), settings, Progress()).clusters.ids.tolist())
 
 
 def only_check(rules):
