@@ -86,7 +86,7 @@ def test_nothing_in_a_value_is_expanded(monkeypatch, capsys):
         ("match a.csv --output --exact", "--output needs a value"),
         ("match a.csv --preset P --auto person", "--auto is not allowed with --preset"),
         ("match a.csv --auto dog", "person"),
-        ("match a.csv --kind best", "golden"),
+        ("match a.csv --kind best", "'--kind': 'best' is not one of 'all-rows'"),
         ("match a.csv --keep best", "most-complete"),
         ("match a.csv --map name", "COLUMN=TAG"),
         ("match a.csv --map name=SURNAM", "SURNAME"),

@@ -94,7 +94,9 @@ def _print_usage_error(error: typer.TyperException) -> None:
     if context:
         print_message(context.get_usage())
         print_message(f"Try '{context.command_path} --help' for help.\n")
-    print_message(f"Error: {error.format_message()}")
+    # Typer passes on the words with which pydantic begins its messages.
+    message = error.format_message().replace(": Value error, ", ": ", 1)
+    print_message(f"Error: {message}")
 
 
 def _chain_of_causes(error: BaseException) -> list[BaseException]:
