@@ -1,162 +1,126 @@
-"""Reading JSON so that each fault has its line and column, for key files and scenario files."""
+"""This module reads JSON and keeps the place of each value, so that an error can point at it."""
 
 from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import lru_cache
-from itertools import takewhile
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from samewise.rules.checking import country_fault
-from samewise.rules.limits import LARGEST_NUMBER, MOST_CHARACTERS
-from samewise.rules.problems import MOST_PROBLEMS, FaultError, RuleError, Span
-from samewise.wording import shown
+from samewise.caches import personal_cache
+from samewise.rules.problems import BYTE_ORDER_MARK, FaultError, Span
 
-_MOST_JSON_DEPTH = 20
+_MAX_DEPTH = 20
+_OPENING = ("[", "{")
+_CLOSING = ("]", "}")
+# A token is a string, a bracket, or a word such as 12 or true. Commas and colons are skipped.
 _TOKEN = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"?|[\[\]{}]|[^\s,:"\[\]{}]++', re.DOTALL)
-
-T = TypeVar("T")
+# Every number is read as a float, because `int` refuses a number of thousands of digits.
+_DECODER = json.JSONDecoder(parse_int=float)
 
 
 class Located(NamedTuple):
-    """A JSON value with its place. An array holds a list of these, and an object a tuple of (name, value) pairs."""
+    """This is a JSON value with its place. That of an array or object is its opening bracket.
+
+    An array's data is a list of located values. An object's is a tuple of located (name, value)
+    pairs, because it may give a name twice.
+    """
 
     data: Any
     span: Span
 
+    def plain(self) -> Any:
+        """Return the data without any places. An object is still a tuple of pairs."""
+        if isinstance(self.data, list):
+            return [item.plain() for item in self.data]
+        if isinstance(self.data, tuple):
+            return tuple((name.data, value.plain()) for name, value in self.data)
+        return self.data
 
-class JsonReader:
-    """Gathers faults as it goes, so that one reading reports them all."""
-
-    def __init__(self) -> None:
-        self.faults: list[FaultError] = []
-
-    def read(self, text: str, name: str, contents: str, read: Callable[[Located], T]) -> T:
-        """Raises RuleError if there is any fault. `name` stands for the text there, and `contents` is a plural."""
-        with self.reporting():
-            if len(text) > MOST_CHARACTERS:
-                cause = f"The {contents} are longer than the limit of {MOST_CHARACTERS:,} characters."
-                raise FaultError(Span(0, 1), cause)
-            found = read(_located_json(text))
-            if not self.faults:
-                return found
-        faults = sorted(self.faults[:MOST_PROBLEMS], key=lambda fault: fault.span)
-        raise RuleError([fault.placed(text, name) for fault in faults])
-
-    @contextmanager
-    def reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except FaultError as fault:
-            self.faults.append(fault)
-
-    def each(self, values: Iterable[Located], read: Callable[[Located], T]) -> list[T]:
-        found = []
-        for value in takewhile(lambda _: len(self.faults) < MOST_PROBLEMS, values):
-            with self.reporting():
-                found.append(read(value))
+    def find(self, path: Sequence[str | int]) -> Located:
+        """Return the value at a path of field names and list indexes, or else the nearest to it."""
+        found = self
+        for step in path:
+            if isinstance(step, str):
+                field = found._field(step)
+                if field is None:
+                    break
+                found = field
+            elif isinstance(found.data, list):  # A lone value may stand for a list of one.
+                found = found.data[step]
         return found
 
-    def fields(
-        self,
-        value: Located,
-        what: str,
-        valid: Sequence[str],
-        is_foreign: Callable[[str, Sequence[str]], bool] | None = None,
-    ) -> dict[str, Located]:
-        """A null counts as absent. An unknown field is a fault, unless it `is_foreign` beside the valid ones."""
-        if not isinstance(value.data, tuple):
-            raise FaultError(value.span, f"Expected {what}, in curly brackets.")
-        spellings = {loosely(name): name for name in valid}
-        fields: dict[str, Located] = {}
-        for written, content in value.data:
-            name = spellings.get(loosely(written.data))
-            if name in fields:
-                self.faults.append(FaultError(written.span, f"{name} is given twice."))
-            elif content.data is None:
-                continue
-            elif name:
-                fields[name] = content
-            elif not (is_foreign and is_foreign(written.data, valid)):
-                cause = f"{shown(written.data)} is not a field of {what}."
-                self.faults.append(FaultError(written.span, cause, written.data, valid))
-        return fields
-
-
-def as_list(value: Located | None) -> list[Located]:
-    """One value may stand for a list of one."""
-    return [] if value is None else value.data if isinstance(value.data, list) else [value]
-
-
-def as_text(value: Located) -> str:
-    if not isinstance(value.data, str) or re.search("[\ud800-\udfff]", value.data):
-        raise FaultError(value.span, "Expected text, in double quotes.")
-    return value.data
-
-
-def as_one_of(value: Located, what: str, valid: Sequence[str]) -> str:
-    written = as_text(value)
-    if name := {loosely(name): name for name in valid}.get(loosely(written)):
-        return name
-    raise FaultError(value.span, f"{shown(written)} is not {what}.", written, valid)
-
-
-def as_country(value: Located) -> str:
-    code = as_text(value).strip().upper()
-    if fault := country_fault(code, value.span):
-        raise fault
-    return code
-
-
-def as_whole_number(value: Located | None, least: int) -> int | None:
-    if value is None:
+    def _field(self, wanted: str) -> Located | None:
+        if isinstance(self.data, tuple):
+            for name, value in self.data:
+                if value.data is not None and loosely(name.data) == loosely(wanted):
+                    return value
         return None
-    number = (
-        float(value.data) if isinstance(value.data, str) and re.fullmatch(r" *[0-9]+ *", value.data) else value.data
-    )
-    if not isinstance(number, float) or not number.is_integer() or not least <= number <= LARGEST_NUMBER:
-        raise FaultError(value.span, f"Expected a whole number from {least} to {LARGEST_NUMBER:,}.")
-    return int(number)
+
+
+@personal_cache(1024)
+def loosely(name: str) -> str:
+    """Return a name in lower case without separators, so that its spellings compare equal."""
+    return re.sub(r"[\s_-]", "", name).casefold()
+
+
+def parse_json(text: str) -> Located:
+    """Return the JSON value of the text. Raise an error with its place if it is not valid.
+
+    The `json` module judges the syntax but keeps no places, so the tokens are then walked again.
+    """
+    if text.startswith(BYTE_ORDER_MARK):
+        text = " " + text[1:]  # A space in its stead keeps every later position the same.
+    tokens = list(_TOKEN.finditer(text))
+    _check_depth(tokens)
+    _check_syntax(text)
+    return _build_tree(tokens)
 
 
 def without_nones(**fields: Any) -> dict[str, Any]:
+    """Return the fields that have a value, to be written as a JSON object."""
     return {name: value for name, value in fields.items() if value is not None}
 
 
-def _located_json(text: str) -> Located:
-    """`json` judges the syntax but keeps no places, so the tokens of text that it accepts are walked again."""
-    text = " " + text[1:] if text.startswith("\ufeff") else text
-    tokens = list(_TOKEN.finditer(text))
+def _check_depth(tokens: list[re.Match[str]]) -> None:
+    """Refuse deep nesting, on which the `json` module would exhaust the stack."""
     depth = 0
     for token in tokens:
-        depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
-        if depth > _MOST_JSON_DEPTH:
-            raise FaultError(Span(*token.span()), f"Brackets nest {_MOST_JSON_DEPTH} deep at most.")
-    decoder = json.JSONDecoder(parse_int=float)
+        if token[0] in _OPENING:
+            depth += 1
+        elif token[0] in _CLOSING:
+            depth -= 1
+        if depth > _MAX_DEPTH:
+            raise FaultError(Span(*token.span()), f"Brackets nest {_MAX_DEPTH} deep at most.")
+
+
+def _check_syntax(text: str) -> None:
     try:
-        decoder.decode(text)
+        _DECODER.decode(text)
     except json.JSONDecodeError as error:
         span = Span(error.pos, min(error.pos + 1, len(text)))
-        raise FaultError(span, f"This is not valid JSON: {error.msg.removesuffix(' at')}.") from None
-    open_lists: list[list[Located]] = [[]]
-    starts = []
+        reason = error.msg.removesuffix(" at")
+        raise FaultError(span, f"This is not valid JSON: {reason}.") from None
+
+
+def _build_tree(tokens: list[re.Match[str]]) -> Located:
+    """Return the value that the tokens of valid JSON spell."""
+    document = Located([], Span())
+    # This stack holds each array or object that is still open, with the items read so far.
+    stack = [document]
     for token in tokens:
-        if token[0] in ("[", "{"):
-            open_lists.append([])
-            starts.append(token.start())
-        elif token[0] in ("]", "}"):
-            items = open_lists.pop()
-            data = items if token[0] == "]" else tuple(zip(items[::2], items[1::2], strict=True))
-            start = starts.pop()
-            open_lists[-1].append(Located(data, Span(start, start + 1)))
+        span = Span(*token.span())
+        if token[0] in _OPENING:
+            stack.append(Located([], span))
+            continue
+
+        if token[0] == "]":
+            value = stack.pop()
+        elif token[0] == "}":
+            # The items of an object are a name, its value, the next name, and so on.
+            items, opening = stack.pop()
+            value = Located(tuple(zip(items[::2], items[1::2], strict=True)), opening)
         else:
-            open_lists[-1].append(Located(decoder.decode(token[0]), Span(*token.span())))
-    return open_lists[0][0]
-
-
-@lru_cache(1024)
-def loosely(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name).casefold()
+            value = Located(_DECODER.decode(token[0]), span)
+        stack[-1].data.append(value)
+    return document.data[0]

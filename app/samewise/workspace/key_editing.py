@@ -1,35 +1,50 @@
-"""Key JSON rewritten for a form's edit."""
+"""This module applies an edit from the key form to the text of a key file."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
 from typing import Any
 
 from samewise.rules.key_files import dump_keys, keys_json, parse_keys
 from samewise.rules.keys import Key
 from samewise.rules.located_json import loosely
+from samewise.rules.problems import BYTE_ORDER_MARK
 from samewise.rules.registry import KEY_FIELDS
 from samewise.workspace.text_files import json_text
 
 
 def with_key(text: str, place: int, key: Key | None) -> str:
-    """The key at `place` is replaced, or removed if `key` is None; a place past the end adds one.
+    """Return the text with the key at index `place` replaced, or removed if `key` is None.
 
-    Fields that Samewise does not read, such as a comment or another program's ID, stay with their key.
+    An index past the end adds the key. Fields that Samewise does not read, such as a comment or
+    another program's ID, stay with their key.
     """
     keys = list(parse_keys(text))
-    written = json.loads(text.removeprefix("\ufeff"))
-    foreign = [_foreign(one) for one in (written if isinstance(written, list) else [written])]
-    keys[place : place + 1] = [key] if key else []
-    foreign[place : place + 1] = (foreign[place : place + 1] or [{}]) if key else []
-    return _dumped(keys, foreign) if any(foreign) else dump_keys(keys)
+    unread_fields = _unread_fields(text)
 
+    if place >= len(keys):
+        if key:
+            keys.append(key)
+            unread_fields.append({})
+    elif key:
+        keys[place] = key
+    else:
+        del keys[place]
+        del unread_fields[place]
 
-def _foreign(key: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in key.items() if not KEY_FIELDS.find(loosely(name))}
-
-
-def _dumped(keys: Sequence[Key], foreign: Sequence[dict[str, Any]]) -> str:
-    merged = [theirs | ours for theirs, ours in zip(foreign, keys_json(keys), strict=True)]
+    if not any(unread_fields):
+        return dump_keys(keys)
+    merged = [unread | ours for unread, ours in zip(unread_fields, keys_json(keys), strict=True)]
     return json_text(merged)
+
+
+def _unread_fields(text: str) -> list[dict[str, Any]]:
+    """Return for each key of a valid file the fields that Samewise does not read."""
+    document = json.loads(text.removeprefix(BYTE_ORDER_MARK))
+    written_keys = document if isinstance(document, list) else [document]
+
+    unread_fields = []
+    for fields in written_keys:
+        unread_names = [name for name in fields if not KEY_FIELDS.find(loosely(name))]
+        unread_fields.append({name: fields[name] for name in unread_names})
+    return unread_fields
