@@ -25,20 +25,28 @@ def custom_text(key=None, **field):
 
 @pytest.mark.parametrize("saved", [ENTITY, CUSTOM])
 def test_what_is_saved_is_the_file_form(saved):
-    read = parse_scenarios("\ufeff" + json.dumps(saved | {"country": "usa", "threshold": 82.5}), name="mine.json")
+    read = parse_scenarios(
+        "\ufeff" + json.dumps(saved | {"country": "usa", "threshold": 82.5}), name="mine.json"
+    )
     assert (read.name, read.default_country, read.threshold) == ("mine", "USA", 82.5)
     assert parse_scenarios(json.dumps(read.to_json())) == settings_from_json(read.to_json()) == read
 
 
 def test_letter_case_and_separators_are_free():
-    loose = custom_text({"Column": "A", "algorithm": "double metaphone"}, ALGORITHM="jaro-winkler", blank="Ignored")
-    strict = custom_text({"column": "A", "algorithm": "DOUBLE_METAPHONE"}, algorithm="JaroWinkler", blank="ignored")
+    loose = custom_text(
+        {"Column": "A", "algorithm": "double metaphone"}, ALGORITHM="jaro-winkler", blank="Ignored"
+    )
+    strict = custom_text(
+        {"column": "A", "algorithm": "DOUBLE_METAPHONE"}, algorithm="JaroWinkler", blank="ignored"
+    )
     assert parse_scenarios(loose) == parse_scenarios(strict)
 
 
 def test_an_error_gives_its_place_and_the_nearest_name():
     text = '{"kind": "entity",\n "scenarios": [{"match": [\n   {"entity": "persn"}]}]}'
-    with pytest.raises(RuleError, match=r'^s.json, line 3, column 15: Scenario 1: "persn".* Did you mean person\?$'):
+    with pytest.raises(
+        RuleError, match=r'^s.json, line 3, column 15: Scenario 1: "persn".* Did you mean person\?$'
+    ):
         parse_scenarios(text, name="s.json")
     with pytest.raises(SamewiseError, match=r'^Scenario 1: "persn"'):
         settings_from_json(json.loads(text))
@@ -78,12 +86,16 @@ def test_a_fault_is_named(text, cause):
 
 
 def places(value):
-    for name in value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ():
+    for name in (
+        value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    ):
         yield value, name
         yield from places(value[name])
 
 
-words = st.sampled_from(["kind", "entity", "custom", "match", "key", "column", "field", "group", "person", "Email"])
+words = st.sampled_from(
+    ["kind", "entity", "custom", "match", "key", "column", "field", "group", "person", "Email"]
+)
 anything = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=5) | words,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(words, inner, max_size=3),
@@ -92,7 +104,13 @@ anything = st.recursive(
 
 
 @settings(max_examples=300)
-@given(st.sampled_from([ENTITY, CUSTOM]), st.integers(0, 999), anything, st.integers(0, 999), st.text(max_size=2))
+@given(
+    st.sampled_from([ENTITY, CUSTOM]),
+    st.integers(0, 999),
+    anything,
+    st.integers(0, 999),
+    st.text(max_size=2),
+)
 def test_a_damaged_file_is_read_or_refused(saved, place, value, position, typed):
     saved = copy.deepcopy(saved)
     found = list(places(saved))

@@ -14,7 +14,8 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QSpinBox, QTool
 from samewise.gui.icons import icon
 from samewise.gui.narrow_choice import NarrowChoice
 from samewise.gui.widgets import Label, boxed, button, column, named, plain_tip, row
-from samewise.rules.keys import ALL_GROUPS, Key, KeyPart
+from samewise.rules.key_vocabulary import ALL_GROUPS
+from samewise.rules.keys import Key, KeyPart
 from samewise.rules.limits import LARGEST_NUMBER, MOST_KEY_PARTS
 from samewise.rules.registry import ALGORITHMS, ELEMENTS, KEY_FIELDS, KEY_PART_FIELDS, MODIFIERS
 from samewise.standardise.countries import country_code
