@@ -30,7 +30,11 @@ def part(element, algorithm=None, modifiers=(), groups=(), least=None, most=None
 
 
 def keys_of(definition, tags, row, country="GBR"):
-    return set(Keyer(prepared(tags, [row], country).elements).texts(definition, np.array([0]))[1].to_pylist())
+    return set(
+        Keyer(prepared(tags, [row], country).elements)
+        .texts(definition, np.array([0]))[1]
+        .to_pylist()
+    )
 
 
 NAME_AND_NUMBER = key(
@@ -52,14 +56,25 @@ def test_parts_are_cut_after_encoding():
 
 
 def test_a_missing_part_means_no_key():
-    assert not keys_of(NAME_AND_NUMBER, "NAME ADDRESS", "Paul Smith|Hancock Building, Grace Avenue, Nottingham")
+    assert not keys_of(
+        NAME_AND_NUMBER, "NAME ADDRESS", "Paul Smith|Hancock Building, Grace Avenue, Nottingham"
+    )
 
 
 @pytest.mark.parametrize(
-    ("zip_code", "keys"), [("90210-8560", {"902108560"}), ("90210-08560", {"902100856"}), ("90210", set())]
+    ("zip_code", "keys"),
+    [("90210-8560", {"902108560"}), ("90210-08560", {"902100856"}), ("90210", set())],
 )
 def test_a_short_part_means_no_key(zip_code, keys):
-    assert keys_of(key(part("POSTCODE", modifiers=["STANDARDSPELLING"], least=9)), "POSTCODE", zip_code, "USA") == keys
+    assert (
+        keys_of(
+            key(part("POSTCODE", modifiers=["STANDARDSPELLING"], least=9)),
+            "POSTCODE",
+            zip_code,
+            "USA",
+        )
+        == keys
+    )
 
 
 @pytest.mark.parametrize("groups", [["Home", "billing"], ["*"]])
@@ -70,7 +85,10 @@ def test_a_record_gets_one_key_a_group(groups):
         part("LOCALITY", modifiers=["STANDARDSPELLING", "DERIVED"], groups=groups, least=2),
     )
     tags = "NAME ADDRESS:Home LOCALITY:Home ADDRESS:Billing LOCALITY:Billing"
-    assert keys_of(definition, tags, "Jo Smith|1 Mill Lane|London|48 Sea Road|Brighton") == {"S1LONDON", "S48BRIGHTON"}
+    assert keys_of(definition, tags, "Jo Smith|1 Mill Lane|London|48 Sea Road|Brighton") == {
+        "S1LONDON",
+        "S48BRIGHTON",
+    }
 
 
 @pytest.mark.parametrize(
@@ -92,7 +110,9 @@ def test_a_record_gets_one_key_a_group(groups):
     ],
 )
 def test_algorithms(algorithm, properties, text, wanted):
-    assert keys_of(key(part("GENERIC_STRING", algorithm, **properties)), "GENERIC_STRING", [text]) == {wanted}
+    assert keys_of(
+        key(part("GENERIC_STRING", algorithm, **properties)), "GENERIC_STRING", [text]
+    ) == {wanted}
 
 
 def test_valid_countries_filter_records():
@@ -109,11 +129,19 @@ def test_an_unknown_group_is_named_with_the_nearest():
 def test_steps_show_why_there_is_no_key():
     keyer = Keyer(prepared("NAME ADDRESS", ["Paul Smith|Grace Avenue"]).elements)
     steps = next(keyer.steps(NAME_AND_NUMBER, 0))
-    assert [(step.plain, step.kept) for step in steps] == [("PAUL", "PL"), ("SMITH", "SM0"), ("", "")]
+    assert [(step.plain, step.kept) for step in steps] == [
+        ("PAUL", "PL"),
+        ("SMITH", "SM0"),
+        ("", ""),
+    ]
 
 
 def test_hashes_that_stores_hold_never_change():
-    assert hash_texts(pa.array(["", "a", "abcdefghijk"])).tolist() == [0, 4887326771206753150, 7189611720801915998]
+    assert hash_texts(pa.array(["", "a", "abcdefghijk"])).tolist() == [
+        0,
+        4887326771206753150,
+        7189611720801915998,
+    ]
     assert key_salt(NAME_AND_NUMBER) == 188174480801237381
 
 
@@ -125,31 +153,50 @@ def test_hash_order_tells_apart_hashes_that_differ_only_in_low_bits():
 @pytest.mark.parametrize("seed", range(25))
 def test_pairs_and_statistics_equal_a_count_by_hand(seed, monkeypatch):
     rng = random.Random(seed)
-    monkeypatch.setattr(blocking, "_PAIRS_A_BATCH", 7)
+    monkeypatch.setattr(blocking, "_PAIRS_PER_BATCH", 7)
     rows = [[rng.choice(["", *"ABCDEFG"]) for _ in range(3)] for _ in range(40)]
     data = prepared("GENERIC_STRING:A GENERIC_STRING:B GENERIC_STRING:C", rows)
     plans = [("A", 5), ("BC", 9), ("C", 200)]
-    keys = [key(part("GENERIC_STRING", groups=groups), maxBlockSize=limit) for groups, limit in plans]
+    keys = [
+        key(part("GENERIC_STRING", groups=groups), maxBlockSize=limit) for groups, limit in plans
+    ]
     found = Blocking(data.elements, keys, np.arange(len(rows)), Progress())
     proposers = defaultdict(list)
     for place, (groups, limit) in enumerate(plans):
-        blocks = [[i for i, row in enumerate(rows) if v in [row["ABC".index(g)] for g in groups]] for v in "ABCDEFG"]
+        blocks = [
+            [i for i, row in enumerate(rows) if v in [row["ABC".index(g)] for g in groups]]
+            for v in "ABCDEFG"
+        ]
         sizes = [len(block) for block in blocks if block]
-        for pair in {pair for block in blocks if len(block) <= limit for pair in combinations(block, 2)}:
+        for pair in {
+            pair for block in blocks if len(block) <= limit for pair in combinations(block, 2)
+        }:
             proposers[pair].append(place)
         counted = found.statistics[place]
         assert counted.skipped_blocks == sum(size > limit for size in sizes)
         assert counted.pairs == sum(size * (size - 1) // 2 for size in sizes if size <= limit)
         assert counted.without_key == len(rows) - len({row for block in blocks for row in block})
         assert counted.including_skipped.median == statistics.median(sizes)
-        assert counted.including_skipped.standard_deviation == pytest.approx(statistics.pstdev(sizes))
-        assert counted.excluding_skipped.maximum == max([size for size in sizes if size <= limit], default=0)
-    pairs = [pair for batch in found.batches() for pair in zip(*(a.tolist() for a in found.pairs(batch)), strict=True)]
-    assert pairs == sorted((*pair, places[0], len(places) == 1) for pair, places in proposers.items())
+        assert counted.including_skipped.standard_deviation == pytest.approx(
+            statistics.pstdev(sizes)
+        )
+        assert counted.excluding_skipped.maximum == max(
+            [size for size in sizes if size <= limit], default=0
+        )
+    pairs = [
+        pair
+        for batch in found.batches()
+        for pair in zip(*(a.tolist() for a in found.pairs(batch)), strict=True)
+    ]
+    assert pairs == sorted(
+        (*pair, places[0], len(places) == 1) for pair, places in proposers.items()
+    )
 
 
 def test_keyless_records_and_each_keys_own_matches_are_counted():
-    settings = rule_settings("Match.L0={Surname[ExactMatch,OnePopulated]}", key("SURNAME"), key("GENERIC_STRING"))
+    settings = rule_settings(
+        "Match.L0={Surname[ExactMatch,OnePopulated]}", key("SURNAME"), key("GENERIC_STRING")
+    )
     rows = ["Voss|1", "Voss|2", "|2", "|", "|"]
     matched = match(prepared("SURNAME GENERIC_STRING", rows), settings, Progress())
     assert matched.keyless.tolist() == [3, 4]
@@ -158,6 +205,8 @@ def test_keyless_records_and_each_keys_own_matches_are_counted():
 
 def test_a_key_that_would_propose_billions_of_pairs_is_stopped_and_named():
     data = prepared("SURNAME GENERIC_STRING", [["Voss", f"K{number}"] for number in range(50_000)])
-    settings = rule_settings("Match.L0={Surname[ExactMatch]}", key("SURNAME", description="Wide", maxBlockSize=99_999))
+    settings = rule_settings(
+        "Match.L0={Surname[ExactMatch]}", key("SURNAME", description="Wide", maxBlockSize=99_999)
+    )
     with pytest.raises(TooLargeError, match=r'1,249,975,000 pairs.*"Wide"'):
         match(data, settings, Progress())

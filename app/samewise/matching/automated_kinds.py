@@ -1,4 +1,9 @@
-"""The kinds of pair that a file may hold beside duplicates and strangers, and what each kind has in common."""
+"""The latent classes of pairs that a file may hold, besides duplicates and strangers.
+
+The plain Fellegi-Sunter model has only those two classes. It would take relatives for duplicates,
+since they agree on surname and address far more often than strangers do. So each usual reason for
+such agreement is a class of its own, with the fields that its pairs have in common.
+"""
 
 from __future__ import annotations
 
@@ -13,68 +18,133 @@ from samewise.matching.automated_fields import Field, Role, Trait
 from samewise.matching.automated_ladders import Entity
 
 
-class Share(NamedTuple):
-    """The share of a kind's pairs that have a field in common. The rest agree on it only by chance.
+class Sharing(NamedTuple):
+    """How the pairs of a latent class have one field in common.
 
-    They agree as duplicates do or, given `among`, in a way that is learned among those cells.
-    `most` limits how many such pairs there are for each record of the file.
+    `share` of the pairs have it in common, and the rest agree on it only by chance. If `learned`,
+    that share is only a prior. Otherwise it is lowered where need be, so that the file has no more
+    than `most_per_record` such pairs for each record.
+
+    The pairs that have the field in common agree on it as duplicates do. If `cells` is given, they
+    fall only in the cells that it chooses, in proportions that are learned.
     """
 
-    usual: float
+    share: float
     learned: bool = False
-    among: Callable[[Field], Bools] | None = None
-    most: float = math.inf
+    cells: Callable[[Field], Bools] | None = None
+    most_per_record: float = math.inf
 
 
-class Kind(NamedTuple):
-    """`usual` and `most` are pairs for each record. A role that is not listed is shared by chance alone."""
+class LatentClass(NamedTuple):
+    """A class of pairs, with the prior and the greatest number of its pairs for each record.
+
+    Its pairs agree only by chance on a field whose role is not in `sharing`.
+    """
 
     name: str
-    usual: float
-    shares: Mapping[Role, Share]
-    most: float = math.inf
+    prior_per_record: float
+    sharing: Mapping[Role, Sharing]
+    most_per_record: float = math.inf
 
 
-def _agreeing(field: Field) -> Bools:
+def _agreeing_cells(field: Field) -> Bools:
     return field.having(Trait.AGREES)
 
 
-def _akin(field: Field) -> Bools:
-    return np.array([all(Trait.AKIN in rung.traits or not rung.m for rung in rungs) for rungs in field.cells])
+def _related_cells(field: Field) -> Bools:
+    """Return a mask of the cells in which every level is blank or usual for neighbours."""
+    mask = []
+    for levels in field.cells:
+        # Only a blank level has a prior m of 0.
+        mask.append(all(Trait.RELATED in level.traits or level.m == 0 for level in levels))
+    return np.array(mask)
 
 
-_ALL, _ALIKE, _AKIN = Share(1), Share(1, among=_agreeing), Share(1, among=_akin)
-_SOME = Share(0.2, learned=True, among=_agreeing)
-_DETAILS = {Role.CONTACT: _SOME, Role.OTHER: _SOME}
+def _same_door_cells(field: Field) -> Bools:
+    """Return a mask of the cells that agree more closely than neighbours do."""
+    return _agreeing_cells(field) & ~_related_cells(field)
 
-_RELATIVES = {
-    Role.SURNAME: _ALIKE,
-    Role.ADDRESS: _ALIKE,
-    Role.COMPANY: _SOME,
-    Role.TITLE: Share(0.2, learned=True),
-    # Namesakes and twins look just like duplicates with one wrong field, so their shares cannot be learned.
-    Role.FORENAME: Share(0.01, most=0.003),
-    Role.BIRTH_DATE: Share(0.015, most=0.005),
-    Role.MIDDLE_NAME: Share(0.01),
-    **_DETAILS,
-}
-_RELATED = {Role.COMPANY: _AKIN, Role.ADDRESS: _ALIKE, Role.CONTACT: Share(0.3), Role.OTHER: _SOME}
-_NEARBY = Share(0.5, learned=True, among=_akin)
-_ONE_DOOR = Share(1, among=lambda field: _agreeing(field) & ~_akin(field))
-_NEIGHBOURS = Kind("neighbours", 0.1, {Role.ADDRESS: _AKIN, **_DETAILS})
 
-KINDS: Mapping[Entity, tuple[Kind, ...]] = {
-    "person": (
-        Kind("relatives", 0.2, _RELATIVES, most=10),
-        Kind("housemates or colleagues", 0.1, {Role.ADDRESS: _ONE_DOOR, Role.COMPANY: _SOME, **_DETAILS}),
-        _NEIGHBOURS,
-    ),
+_AS_DUPLICATES = Sharing(1)
+_ALWAYS_AGREES = Sharing(1, cells=_agreeing_cells)
+_ALWAYS_RELATED = Sharing(1, cells=_related_cells)
+_SOMETIMES_AGREES = Sharing(0.2, learned=True, cells=_agreeing_cells)
+_SOME_DETAILS = {Role.CONTACT: _SOMETIMES_AGREES, Role.OTHER: _SOMETIMES_AGREES}
+
+_RELATIVES = LatentClass(
+    "relatives",
+    prior_per_record=0.2,
+    most_per_record=10,
+    sharing={
+        Role.SURNAME: _ALWAYS_AGREES,
+        Role.ADDRESS: _ALWAYS_AGREES,
+        Role.COMPANY: _SOMETIMES_AGREES,
+        Role.TITLE: Sharing(0.2, learned=True),
+        # Namesakes and twins look just like duplicates with one wrong field, so their shares
+        # cannot be learned.
+        Role.FORENAME: Sharing(0.01, most_per_record=0.003),
+        Role.BIRTH_DATE: Sharing(0.015, most_per_record=0.005),
+        Role.MIDDLE_NAME: Sharing(0.01),
+        **_SOME_DETAILS,
+    },
+)
+_HOUSEMATES = LatentClass(
+    "housemates or colleagues",
+    prior_per_record=0.1,
+    sharing={
+        Role.ADDRESS: Sharing(1, cells=_same_door_cells),
+        Role.COMPANY: _SOMETIMES_AGREES,
+        **_SOME_DETAILS,
+    },
+)
+_NEIGHBOURS = LatentClass(
+    "neighbours",
+    prior_per_record=0.1,
+    sharing={Role.ADDRESS: _ALWAYS_RELATED, **_SOME_DETAILS},
+)
+_AT_ONE_SITE = LatentClass(
+    "organisations at one site",
+    prior_per_record=0.1,
+    sharing={
+        Role.ADDRESS: _AS_DUPLICATES,
+        Role.CONTACT: Sharing(0.05),
+        Role.OTHER: _SOMETIMES_AGREES,
+    },
+)
+# These look just like duplicates with a reworded name, so only a few are allowed for.
+_RELATED_AT_ONE_SITE = LatentClass(
+    "related organisations at one site",
+    prior_per_record=0.005,
+    most_per_record=0.005,
+    sharing={
+        Role.COMPANY: _ALWAYS_RELATED,
+        Role.ADDRESS: _ALWAYS_AGREES,
+        Role.CONTACT: Sharing(0.3),
+        Role.OTHER: _SOMETIMES_AGREES,
+    },
+)
+_BRANCHES = LatentClass(
+    "branches",
+    prior_per_record=0.05,
+    sharing={
+        Role.COMPANY: _AS_DUPLICATES,
+        Role.ADDRESS: Sharing(0.5, learned=True, cells=_related_cells),
+        **_SOME_DETAILS,
+    },
+)
+_NEIGHBOURS_WITH_LIKE_NAMES = LatentClass(
+    "neighbours with like names",
+    prior_per_record=0.1,
+    sharing={Role.COMPANY: _ALWAYS_RELATED, Role.ADDRESS: _ALWAYS_RELATED, **_SOME_DETAILS},
+)
+
+KINDS: Mapping[Entity, tuple[LatentClass, ...]] = {
+    "person": (_RELATIVES, _HOUSEMATES, _NEIGHBOURS),
     "business": (
-        Kind("organisations at one site", 0.1, {Role.ADDRESS: _ALL, Role.OTHER: _SOME, Role.CONTACT: Share(0.05)}),
-        # These look just like duplicates with a reworded name, so only a few are allowed for.
-        Kind("related organisations at one site", 0.005, _RELATED, most=0.005),
-        Kind("branches", 0.05, {Role.COMPANY: _ALL, Role.ADDRESS: _NEARBY, **_DETAILS}),
-        Kind("neighbours with like names", 0.1, {Role.COMPANY: _AKIN, Role.ADDRESS: _AKIN, **_DETAILS}),
+        _AT_ONE_SITE,
+        _RELATED_AT_ONE_SITE,
+        _BRANCHES,
+        _NEIGHBOURS_WITH_LIKE_NAMES,
         _NEIGHBOURS,
     ),
 }

@@ -1,26 +1,28 @@
-"""Matches, @never rules and reviewers' decisions in; who is with whom out.
+"""Deciding which records form clusters, from matches, @never rules and reviewers' decisions.
 
-Copies of a form always end up treated alike, so one stands for all of them. The exceptions are forms with a record in
-a decision and forms whose copies conflict with each other.
+Matches and "same" decisions join the records into connected components. A component is a cluster,
+unless two of its records conflict: they meet a @never rule, or were decided to be different. Such
+a component is clustered again, link by link, so that the two stay apart.
 """
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import combinations, product
 
 import numpy as np
 
 from samewise.arrays import Bools, Ints, distinct, run_lengths, starts_run
-from samewise.matching.comparing import Comparer, Pairs
-from samewise.matching.conflicts import Conflicts, find_conflicts
+from samewise.matching.comparing import Comparer
+from samewise.matching.conflicts import Conflicts, add_decided_conflicts, find_conflicts
 from samewise.matching.forms import Forms
 from samewise.matching.links import Links, components, connect
-from samewise.matching.settling import Settling
+from samewise.matching.representatives import Representatives, UniqueIds
+from samewise.matching.settling import ConflictResolver
 from samewise.progress import Progress
 from samewise.rules.plan import Node
+
+_UNRANKED = -1
 
 
 def _no_pairs() -> Ints:
@@ -29,7 +31,7 @@ def _no_pairs() -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class Decisions:
-    """Arrays of pairs of rows."""
+    """The pairs of rows that reviewers decided on, as arrays with two columns."""
 
     same: Ints = field(default_factory=_no_pairs)
     different: Ints = field(default_factory=_no_pairs)
@@ -37,7 +39,7 @@ class Decisions:
 
 @dataclass(frozen=True, eq=False)
 class Partition:
-    """For each record: the lowest row of its cluster, and whether that cluster is ambiguous."""
+    """For each record, the lowest row of its cluster, and whether that cluster is ambiguous."""
 
     clusters: Ints
     ambiguous: Bools
@@ -46,151 +48,79 @@ class Partition:
 def partition(
     comparer: Comparer,
     never: Node | None,
-    forms: Forms,
+    copies: Forms,
     matches: Links,
     decisions: Decisions,
-    unique_ids: Callable[[Ints], Sequence[tuple[str, str]]],
+    unique_ids: UniqueIds,
     progress: Progress,
 ) -> Partition:
-    """`matches` are between first copies, and from one to itself if its copies match. `unique_ids` orders rows."""
-    size = len(forms.first_copy)
+    """Divide the records into clusters. The result does not depend on the order of the rows.
+
+    `matches` are between first copies, and from a first copy to itself if its copies match each
+    other. `unique_ids` is used to break ties between copies.
+    """
     matches = matches.matches()
-    stand_ins = _StandIns(comparer, never, forms, matches, decisions, unique_ids)
-    links = stand_ins.links
-    sets = connect(components(size, links.left, links.right), *decisions.same.T)
+    decided = np.concatenate([decisions.same.ravel(), decisions.different.ravel()])
+    representatives = Representatives(comparer, never, copies, matches, decided, unique_ids)
+    links = representatives.links
+
+    component = components(len(copies.first_copy), links.left, links.right)
+    component = connect(component, decisions.same[:, 0], decisions.same[:, 1])
+
     conflicts = Conflicts({}, {})
     if never:
         linked = distinct(np.concatenate([links.left, links.right, decisions.same.ravel()]))
-        conflicts = find_conflicts(comparer, never, linked, sets[linked], progress)
-    _bar_decided(conflicts, decisions.different, sets)
-    clusters, ambiguous = _settle(conflicts, sets, links, decisions.same, stand_ins.order, progress)
-    return stand_ins.for_every_copy(clusters, ambiguous)
+        conflicts = find_conflicts(comparer, never, linked, component[linked], progress)
+    add_decided_conflicts(conflicts, decisions.different, component)
+
+    clusters, ambiguous = _resolve_conflicts(
+        conflicts, component, links, decisions.same, representatives.rank, progress
+    )
+    return Partition(*representatives.extend_to_copies(clusters, ambiguous))
 
 
-class _StandIns:
-    """The records that take part in clustering, the links among them, and whom each other copy follows."""
-
-    def __init__(
-        self,
-        comparer: Comparer,
-        never: Node | None,
-        forms: Forms,
-        matches: Links,
-        decisions: Decisions,
-        unique_ids: Callable[[Ints], Sequence[tuple[str, str]]],
-    ) -> None:
-        self._forms = forms
-        first_copy, size = forms.first_copy, len(forms.first_copy)
-        to_itself = matches.left == matches.right
-        self._copies_match = np.zeros(size, bool)
-        self._copies_match[matches.left[to_itself]] = True
-        self._copies_conflict = np.zeros(size, bool)
-        if never:
-            copied = distinct(first_copy[forms.later_copies])
-            self._copies_conflict[copied] = Pairs(comparer, copied, copied).holds(never)
-        decided = np.concatenate([decisions.same.ravel(), decisions.different.ravel()])
-        special = self._copies_conflict.copy()
-        special[first_copy[decided]] = True
-
-        self._follows = first_copy.copy()
-        self._place_in_form = np.zeros(size, np.int32)
-        self._alone = np.zeros(size, bool)
-        members = self._choose(np.flatnonzero(special[first_copy]), set(decided.tolist()), unique_ids)
-        touched = special[matches.left] | special[matches.right]
-        self.links = Links.concat([matches.take(~touched & ~to_itself), self._expanded(matches.take(touched), members)])
-
-    def order(self, rows: Ints) -> Ints:
-        """The rank of each of these distinct rows, by standardised content and then unique ID."""
-        return np.argsort(np.lexsort((self._place_in_form[rows], self._forms.fingerprints[rows])))
-
-    def for_every_copy(self, clusters: Ints, ambiguous: Bools) -> Partition:
-        follows, size = self._follows, len(clusters)
-        rows = np.arange(size, dtype=np.int32)
-        followers = np.flatnonzero((follows != rows) & ~self._alone)
-        leaders = follows[followers]
-        has_company = np.bincount(clusters, minlength=size)[clusters[leaders]] > 1
-        joining = has_company | self._copies_match[self._forms.first_copy[followers]]
-        flagged = ambiguous[clusters[follows]]
-        return Partition(connect(clusters, followers[joining], leaders[joining]), flagged)
-
-    def _choose(
-        self, rows: Ints, decided: set[int], unique_ids: Callable[[Ints], Sequence[tuple[str, str]]]
-    ) -> dict[int, list[int]]:
-        """For each special form, the copies that take part."""
-        copies = defaultdict(list)
-        ids = unique_ids(rows) if len(rows) else []
-        for _, form, row in sorted(zip(ids, self._forms.first_copy[rows].tolist(), rows.tolist(), strict=True)):
-            copies[form].append(row)
-        chosen = {}
-        for form, all_copies in copies.items():
-            self._place_in_form[all_copies] = np.arange(len(all_copies))
-            in_decisions = [row for row in all_copies if row in decided]
-            if not in_decisions:
-                # Whatever is linked to one of these is linked to two that conflict, so two do the work of all.
-                chosen[form] = all_copies[:2]
-                self._alone[all_copies] = True
-            elif self._copies_match[form] and not self._copies_conflict[form]:
-                chosen[form] = in_decisions
-            else:
-                chosen[form] = all_copies
-            self._follows[all_copies] = chosen[form][0]
-            self._follows[chosen[form]] = chosen[form]
-        return chosen
-
-    @staticmethod
-    def _expanded(links: Links, members: dict[int, list[int]]) -> Links:
-        expanded = []
-        for place, (one, other) in enumerate(zip(links.left.tolist(), links.right.tolist(), strict=True)):
-            ones, others = members.get(one, [one]), members.get(other, [other])
-            expanded += [(place, *pair) for pair in (combinations(ones, 2) if one == other else product(ones, others))]
-        places, left, right = np.array(expanded, np.int32).reshape(-1, 3).T
-        return links.take(places).between(left, right)
-
-
-def _bar_decided(conflicts: Conflicts, different: Ints, sets: Ints) -> None:
-    """Give each record that was decided different from another of its set a bit of its own."""
-    different = different[sets[different[:, 0]] == sets[different[:, 1]]]
-    if not len(different):
-        return
-    has, bars = conflicts.has, conflicts.bars
-    free_bit: dict[int, int] = defaultdict(int)
-    rows = np.flatnonzero(np.isin(sets, sets[different[:, 0]]))
-    for row, of_set in zip(rows.tolist(), sets[rows].tolist(), strict=True):
-        free_bit[of_set] = max(free_bit[of_set], has.setdefault(row, 0).bit_length())
-        bars.setdefault(row, 0)
-    own = {}
-    for row in distinct(different.ravel()).tolist():
-        own[row] = 1 << free_bit[int(sets[row])]
-        free_bit[int(sets[row])] += 1
-        has[row] |= own[row]
-    for one, other in different.tolist():
-        bars[one] |= own[other]
-        bars[other] |= own[one]
-
-
-def _settle(
-    conflicts: Conflicts, sets: Ints, links: Links, same: Ints, order: Callable[[Ints], Ints], progress: Progress
+def _resolve_conflicts(
+    conflicts: Conflicts,
+    component: Ints,
+    links: Links,
+    same: Ints,
+    rank_rows: Callable[[Ints], Ints],
+    progress: Progress,
 ) -> tuple[Ints, Bools]:
-    """A set without a conflict is a cluster as it is; each other goes through the rounds."""
-    clusters, ambiguous = sets.copy(), np.zeros(len(sets), bool)
-    if not conflicts.has:
-        return clusters, ambiguous
-    rows = np.fromiter(conflicts.has, np.int32)
-    rank = np.full(len(sets), -1)
-    rank[rows] = order(rows)
-    settling = Settling(conflicts.has, conflicts.bars)
-    for one, other in same[rank[same[:, 0]] >= 0].tolist():
-        settling.join(one, other)
+    """Break up the components that hold a conflict, and leave the others as they are.
 
-    links = links.take(rank[links.left] >= 0)
-    ranks = rank[links.left], rank[links.right]
-    place = np.minimum(*ranks) * len(rows) + np.maximum(*ranks)
-    by_set = np.lexsort((links.level, sets[links.left]))
-    table = np.stack([links.level, place, links.left, links.right], axis=1)[by_set]
-    starts = np.flatnonzero(starts_run(sets[links.left[by_set]]))
-    for start, length in zip(starts.tolist(), run_lengths(starts, len(table)).tolist(), strict=True):
+    Return each record's cluster, and a mask that is true at the lowest row of each ambiguous one.
+    """
+    clusters = component.copy()
+    ambiguous = np.zeros(len(component), bool)
+    if not conflicts.own_bits:
+        return clusters, ambiguous
+
+    # Only the records of components with a conflict get a rank.
+    rows = np.fromiter(conflicts.own_bits, np.int32)
+    rank = np.full(len(component), _UNRANKED)
+    rank[rows] = rank_rows(rows)
+
+    # A "same" decision holds whatever the rules say.
+    resolver = ConflictResolver(conflicts)
+    for left, right in same[rank[same[:, 0]] != _UNRANKED].tolist():
+        resolver.join(left, right)
+
+    # Links take their turns by the lower rank of their two ends, and then by the higher.
+    links = links.take(rank[links.left] != _UNRANKED)
+    ranks = (rank[links.left], rank[links.right])
+    turn = np.minimum(*ranks) * len(rows) + np.maximum(*ranks)
+
+    # Sort the links by component and then by level, and resolve one component at a time.
+    order = np.lexsort((links.level, component[links.left]))
+    table = np.stack([links.level, turn, links.left, links.right], axis=1)[order]
+    starts = np.flatnonzero(starts_run(component[links.left[order]]))
+    ends = starts + run_lengths(starts, len(table))
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
         progress.check()
-        if torn := settling.settle(map(tuple, table[start : start + length].tolist())):
-            ambiguous[list(torn)] = True
-    clusters[rows] = [settling.cluster_of(row) for row in rows.tolist()]
+        ambiguous_clusters = resolver.resolve(table[start:end].tolist())
+        if ambiguous_clusters:
+            ambiguous[list(ambiguous_clusters)] = True
+
+    clusters[rows] = [resolver.cluster_of(row) for row in rows.tolist()]
     return clusters, ambiguous

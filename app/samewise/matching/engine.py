@@ -1,4 +1,8 @@
-"""The whole path from records to clusters, and its stages for those who need only some."""
+"""The matching engine, which goes from standardised records to clusters.
+
+`match` runs all the stages: finding copies, blocking, comparing and clustering. Callers that need
+only some of them, such as a store, call the stages themselves.
+"""
 
 from __future__ import annotations
 
@@ -8,11 +12,12 @@ import numpy as np
 import pyarrow as pa
 
 from samewise.arrays import Ints, distinct
-from samewise.matching.blocking import Blocking, Blocks, KeyStatistics
+from samewise.matching.blocking import Blocking, Blocks
 from samewise.matching.clustering import Decisions, partition
 from samewise.matching.clusters import Clusters
 from samewise.matching.comparing import Comparer, Pairs
 from samewise.matching.forms import Forms
+from samewise.matching.key_statistics import KeyStatistics
 from samewise.matching.keying import Keyer
 from samewise.matching.links import Links
 from samewise.matching.prepared import Context, Prepared
@@ -22,12 +27,17 @@ from samewise.progress import Progress
 from samewise.rules.plan import NO_MATCH
 from samewise.sources.records import Records
 
+_NO_KEY = -1
+_RECORDS_WORTH_RELEASING_MEMORY = 500_000
+
 
 @dataclass(frozen=True, eq=False)
 class Found:
-    """Matches and near misses between first copies, and from one to itself where it has copies.
+    """The result of blocking and comparing.
 
-    `keyless` are the rows with no key at all. `blocks` holds each key's entries, if they were asked for.
+    `matches` holds the matches and near misses between first copies. A link from a first copy to
+    itself says how its copies compare with each other. `keyless` has the rows with no key at all.
+    `blocks` holds each key's blocks, if they were asked for.
     """
 
     matches: Links
@@ -38,7 +48,7 @@ class Found:
 
 @dataclass(frozen=True, eq=False)
 class Matched:
-    """Records and their clusters, from a run or from a store: what is browsed, explained and exported."""
+    """Records and their clusters, from a run or a store, ready to browse, explain or export."""
 
     records: Records
     settings: Settings
@@ -49,93 +59,151 @@ class Matched:
     keyless: Ints
 
 
-def match(prepared: Prepared, settings: Settings, progress: Progress, decisions: Decisions | None = None) -> Matched:
+def match(
+    prepared: Prepared, settings: Settings, progress: Progress, decisions: Decisions | None = None
+) -> Matched:
+    """Find the clusters of the records. Settings that learn from the data do so first."""
     prepared = prepared.tagged_for(settings, progress)
     settings = settings.fitted(prepared, progress)
     judge = settings.judge(prepared.elements.supplied)
+
     with progress.stage("Finding copies"):
-        forms = prepared.forms(judge, progress=progress)
-    give_back_memory(len(prepared.records))
-    found = find_matches(prepared, judge, forms, progress)
-    give_back_memory(len(prepared.records))
+        copies = prepared.forms(judge, progress=progress)
+    _release_memory(prepared)
+
+    found = find_matches(prepared, judge, copies, progress)
+    _release_memory(prepared)
+
     with progress.stage("Clustering"):
-        clusters = cluster(prepared, judge, forms, found.matches, decisions or Decisions(), progress)
-    return Matched(prepared.records, settings, prepared.context, judge, clusters, found.key_statistics, found.keyless)
+        decisions = decisions or Decisions()
+        clusters = cluster(prepared, judge, copies, found.matches, decisions, progress)
+    return Matched(
+        records=prepared.records,
+        settings=settings,
+        context=prepared.context,
+        judge=judge,
+        clusters=clusters,
+        key_statistics=found.key_statistics,
+        keyless=found.keyless,
+    )
 
 
-def block(prepared: Prepared, judge: Judge, forms: Forms, progress: Progress, *, keep_blocks: bool = False) -> Blocking:
-    """Put the first copy of each form into the blocks of the judge's keys."""
-    splitter = Splitter(prepared.elements, judge.compared, forms.fingerprints)
-    return Blocking(prepared.elements, judge.keys, forms.rows, progress, splitter, keep_blocks=keep_blocks)
+def block(
+    prepared: Prepared,
+    judge: Judge,
+    copies: Forms,
+    progress: Progress,
+    *,
+    keep_blocks: bool = False,
+) -> Blocking:
+    """Put the first of each group of copies into the blocks of the judge's keys."""
+    elements = prepared.elements
+    splitter = Splitter(elements, judge.compared, copies.fingerprints)
+    return Blocking(elements, judge.keys, copies.rows, progress, splitter, keep_blocks=keep_blocks)
 
 
 def find_matches(
     prepared: Prepared,
     judge: Judge,
-    forms: Forms,
+    copies: Forms,
     progress: Progress,
     *,
     keep_blocks: bool = False,
     blocking: Blocking | None = None,
 ) -> Found:
-    """`blocking` saves time if it was made before, for the same judge and forms."""
+    """Block the records, and compare the pairs that the blocks propose.
+
+    To save time, pass a `blocking` that was made before for the same judge and copies.
+    """
     with progress.stage("Blocking"):
-        blocking = blocking or block(prepared, judge, forms, progress, keep_blocks=keep_blocks)
+        blocking = blocking or block(prepared, judge, copies, progress, keep_blocks=keep_blocks)
         batches = blocking.batches()
-        give_back_memory(len(prepared.records))
+        _release_memory(prepared)
 
     def compare_batch(batch: range) -> tuple[Links, Ints]:
+        """Return the batch's links, and for each key the matches that it alone proposed."""
         pairs = blocking.pairs(batch)
         links, kept = compare(prepared.comparer, judge, pairs.left, pairs.right, pairs.key)
-        only_here = links.key[pairs.only_key[kept] & (links.level < NO_MATCH)]
-        return links, np.bincount(only_here, minlength=len(judge.keys))
+        sole_keys = links.key[pairs.only_key[kept] & (links.level < NO_MATCH)]
+        return links, np.bincount(sole_keys, minlength=len(judge.keys))
 
     with progress.stage("Comparing"):
         if len(batches) > 1:
             prepared.comparer.get_ready([*judge.nodes, *judge.nevers], progress)
-        compared = progress.map(compare_batch, batches)
-        copied = distinct(forms.first_copy[forms.later_copies])
-        matches = Links.concat([*(links for links, _ in compared), compare_copies(prepared, judge, copied)])
-    statistics = tuple(
-        replace(key, matches_only_here=sum(int(only_here[place]) for _, only_here in compared))
-        for place, key in enumerate(blocking.statistics)
-    )
-    return Found(matches, statistics, np.flatnonzero(~blocking.has_key[forms.first_copy]), blocking.blocks)
+        results = progress.map(compare_batch, batches)
+        between_groups = [links for links, _ in results]
+        within_groups = _compare_copies(prepared, judge, copies)
+        matches = Links.concat([*between_groups, within_groups])
+
+    key_statistics = []
+    for key_index, statistics in enumerate(blocking.statistics):
+        only_here = sum(int(counts[key_index]) for _, counts in results)
+        key_statistics.append(replace(statistics, matches_only_here=only_here))
+    keyless = np.flatnonzero(~blocking.has_key[copies.first_copy])
+    return Found(matches, tuple(key_statistics), keyless, blocking.blocks)
 
 
-def give_back_memory(records: int) -> None:
-    """The allocator keeps what ended threads used, which the next stage's threads may never reuse."""
-    if records > 500_000:
-        pa.default_memory_pool().release_unused()
+def compare(
+    comparer: Comparer, judge: Judge, left: Ints, right: Ints, key: Ints
+) -> tuple[Links, Ints]:
+    """Judge pairs of rows. Return the matches and near misses, and their indices among the pairs.
 
-
-def compare(comparer: Comparer, judge: Judge, left: Ints, right: Ints, key: Ints) -> tuple[Links, Ints]:
-    """The matches and near misses among these pairs, and their places among them."""
+    `key` has the index of the key that proposed each pair.
+    """
     level, score, scenario = judge.verdicts(Pairs(comparer, left, right))
     kept = np.flatnonzero((level < NO_MATCH) | (score > 0))
-    return Links(left[kept], right[kept], level[kept], score[kept], key[kept], scenario[kept]), kept
-
-
-def compare_copies(prepared: Prepared, judge: Judge, rows: Ints) -> Links:
-    """Each of these ascending rows against itself. Copies meet under any key that they have, however full its block."""
-    key = first_keys(prepared, judge, rows)
-    keyed = rows[key >= 0]
-    return compare(prepared.comparer, judge, keyed, keyed, key[key >= 0])[0]
-
-
-def first_keys(prepared: Prepared, judge: Judge, rows: Ints) -> Ints:
-    """For each row, the place of the first key that it has, or -1."""
-    first = np.full(len(rows), -1, np.int16)
-    keyer = Keyer(prepared.elements.take(rows))
-    for place, key in enumerate(judge.keys):
-        if len(keyless := np.flatnonzero(first < 0)):
-            first[keyer.hashes(key, keyless)[0]] = place
-    return first
+    links = Links(left[kept], right[kept], level[kept], score[kept], key[kept], scenario[kept])
+    return links, kept
 
 
 def cluster(
-    prepared: Prepared, judge: Judge, forms: Forms, matches: Links, decisions: Decisions, progress: Progress
+    prepared: Prepared,
+    judge: Judge,
+    copies: Forms,
+    matches: Links,
+    decisions: Decisions,
+    progress: Progress,
 ) -> Clusters:
-    """The records must be whole connected sets of matches and "same" decisions, or all there are."""
-    settled = partition(prepared.comparer, judge.never, forms, matches, decisions, prepared.unique_ids, progress)
-    return Clusters.describe(settled, forms.first_copy, matches, decisions.same)
+    """Cluster the records by their matches and the reviewers' decisions.
+
+    The records may be part of a larger set, but must then be whole connected components of its
+    matches and "same" decisions.
+    """
+    partitioned = partition(
+        prepared.comparer, judge.never, copies, matches, decisions, prepared.unique_ids, progress
+    )
+    return Clusters.describe(partitioned, copies.first_copy, matches, decisions.same)
+
+
+def _compare_copies(prepared: Prepared, judge: Judge, copies: Forms) -> Links:
+    """Compare each record that has later copies with itself, which tells whether they match.
+
+    Copies are compared if they have any key at all, however large its block is.
+    """
+    rows = distinct(copies.first_copy[copies.later_copies])
+    key = _first_keys(prepared, judge, rows)
+    has_key = key != _NO_KEY
+    rows = rows[has_key]
+    links, _ = compare(prepared.comparer, judge, rows, rows, key[has_key])
+    return links
+
+
+def _first_keys(prepared: Prepared, judge: Judge, rows: Ints) -> Ints:
+    """Return the index of the first key that each row has a value for, or _NO_KEY."""
+    first = np.full(len(rows), _NO_KEY, np.int16)
+    keyer = Keyer(prepared.elements.take(rows))
+    for key_index, key in enumerate(judge.keys):
+        keyless = np.flatnonzero(first == _NO_KEY)
+        if len(keyless):
+            keyed, _ = keyer.hashes(key, keyless)
+            first[keyed] = key_index
+    return first
+
+
+def _release_memory(prepared: Prepared) -> None:
+    """Give unused memory back to the system between the stages of a large job.
+
+    Arrow's allocator keeps what finished threads used, which later threads may never reuse.
+    """
+    if len(prepared.records) > _RECORDS_WORTH_RELEASING_MEMORY:
+        pa.default_memory_pool().release_unused()

@@ -1,4 +1,4 @@
-"""Fields, which are elements in their groups, and their values once standardised."""
+"""Fields and their standardised values. A field is an element in a group: the billing postcode."""
 
 from __future__ import annotations
 
@@ -21,20 +21,15 @@ DOOR_NUMBERS = (
     Element.SUBBUILDING_NUMBER,
     Element.POBOX_NUMBER,
 )
-_FOLLOW_FROM_OTHERS = {
-    Element.FULL_NAME,
-    Element.GENDER,
-    Element.EMAIL_LOCAL,
-    Element.EMAIL_DOMAIN,
-    Element.HASH,
-}
+# These are worked out from other elements, so they tell nothing more about a record.
+DERIVED_ELEMENTS = {Element.FULL_NAME, Element.GENDER, Element.EMAIL_LOCAL, Element.EMAIL_DOMAIN}
 
 
 def tagged_fields(supplied: Supplied) -> frozenset[Field]:
     """Return the fields that together hold all that the tagged columns say."""
     fields: set[Field] = set()
     for element, groups in supplied.items():
-        if element not in _FOLLOW_FROM_OTHERS:
+        if element not in DERIVED_ELEMENTS and element is not Element.HASH:
             fields.update((element, group) for group in groups)
     return frozenset(fields)
 

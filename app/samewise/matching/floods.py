@@ -1,4 +1,4 @@
-"""Floods: very many records of one person or organisation, which must not pass for a crowd.
+"""Finding floods. A flood is a very large number of records of one person or organisation.
 
 Counted in full, a flood makes its name and address look common, and its pairs outnumber those of
 all other duplicates. So only a few of its records count when something is learned from a file.
@@ -10,14 +10,20 @@ import numpy as np
 
 from samewise.arrays import Bools, Hashes, Ints
 from samewise.hashing import salt
-from samewise.matching.blocking import sorted_hashes
 from samewise.matching.fields import DOOR_NUMBERS, holding, usual_fields
+from samewise.matching.hash_sorting import sorted_hashes
 from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import Element
 
 RECORDS_COUNTED = 10
 _NAMES = (Element.SURNAME, Element.COMPANY)
-_NAME_AND_PLACE = (*_NAMES, Element.FORENAMES, *DOOR_NUMBERS, Element.MINORSTREET_DESCRIPTION, Element.POSTCODE)
+_NAME_AND_PLACE = (
+    *_NAMES,
+    Element.FORENAMES,
+    *DOOR_NUMBERS,
+    Element.MINORSTREET_DESCRIPTION,
+    Element.POSTCODE,
+)
 
 
 def surplus_rows(elements: Elements, fingerprints: Hashes, rows: Ints) -> Ints:
@@ -25,11 +31,12 @@ def surplus_rows(elements: Elements, fingerprints: Hashes, rows: Ints) -> Ints:
 
     Records are of one flood if they are copies, or have one name with one door or birth date.
     """
-    order, owners = sorted_hashes(_owners(elements, fingerprints, rows))
+    order, owners = sorted_hashes(_hash_owners(elements, fingerprints, rows))
     flooded = owners[RECORDS_COUNTED:][_is_surplus(owners)]
     if not len(flooded):
         return rows[:0]
 
+    # Within each flood, the records with the lowest fingerprints are the ones that count.
     in_flood = np.isin(owners, flooded)
     rows = rows.take(order[in_flood])
     owners = owners[in_flood]
@@ -39,10 +46,11 @@ def surplus_rows(elements: Elements, fingerprints: Hashes, rows: Ints) -> Ints:
 
 def _is_surplus(ordered: Hashes) -> Bools:
     """For each hash but the first few, return whether that many equal ones come before it."""
+    # The hashes are sorted, so it is enough to compare each with the one that many places back.
     return np.equal(ordered[RECORDS_COUNTED:], ordered[:-RECORDS_COUNTED])
 
 
-def _owners(elements: Elements, fingerprints: Hashes, rows: Ints) -> Hashes:
+def _hash_owners(elements: Elements, fingerprints: Hashes, rows: Ints) -> Hashes:
     """Return a hash for each row, which is the same for the rows of one flood."""
     supplied = elements.supplied
     has_name = holding(elements, usual_fields(supplied, *_NAMES), rows)
@@ -56,6 +64,7 @@ def _owners(elements: Elements, fingerprints: Hashes, rows: Ints) -> Hashes:
         if not column.is_blank:
             codes = column.codes[rows].astype(np.uint64)
             if element is Element.DATE:
+                # The date counts only for records without a door number.
                 codes[has_door] = 0
             codes *= salt(element)
             owners += codes

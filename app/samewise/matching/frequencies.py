@@ -1,4 +1,4 @@
-"""How many records held each value when the frequencies were learned."""
+"""Term frequencies: how many records hold each value, which tells a rare name from a common one."""
 
 from __future__ import annotations
 
@@ -9,122 +9,170 @@ import numpy as np
 
 from samewise.arrays import Hashes, Ints, find
 from samewise.columns import share_values
-from samewise.matching.blocking import hash_order, sorted_hashes
 from samewise.matching.floods import surplus_rows
 from samewise.matching.forms import fingerprints
+from samewise.matching.hash_sorting import hash_order, sorted_hashes
 from samewise.matching.memo import Memo
 from samewise.progress import Progress
 from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import Element, Modifier
 
-_CAPPED = "capped "
 # These repeat other elements, and would cost more to count than all the rest.
 _SAVED_ONLY_IF_USED = {Element.HASH, Element.FULL_NAME, Element.EMAIL_LOCAL}
 
 
 class Counts(NamedTuple):
-    """The values that several records hold, by ascending hash, and how many records have any value."""
+    """The frequency table of one element. It lists only the values that several records hold.
+
+    `records[i]` records hold the value with the hash `hashes[i]`, and the hashes ascend.
+    `populated` is the number of records that hold any value.
+    """
 
     hashes: Hashes
     records: Ints
     populated: int
 
     def of(self, hashes: Hashes) -> Ints:
-        """A value that was not seen counts as held by one record."""
+        """Return how many records hold each of these values, or 1 for one that is not listed."""
         if not len(self.hashes):
             return np.ones(len(hashes), np.int32)
-        # In order, each search starts near where the last one ended.
+        # Sorted values are found faster, since each search ends near where the last one did.
         order, ordered = sorted_hashes(hashes)
-        places, found = find(self.hashes, ordered)
-        held = np.ones(len(hashes), np.int32)
-        held[order[found]] = self.records[places[found]]
-        return held
+        indices, found = find(self.hashes, ordered)
+        counts = np.ones(len(hashes), np.int32)
+        counts[order[found]] = self.records[indices[found]]
+        return counts
 
 
-_NOTHING = Counts(np.empty(0, np.uint64), np.empty(0, np.int32), 0)
+_NO_COUNTS = Counts(np.empty(0, np.uint64), np.empty(0, np.int32), 0)
 
 
-class _Counted(NamedTuple):
+class _TableName(NamedTuple):
+    """What a frequency table counts. A capped table counts only a few records of each flood."""
+
     element: Element
     modifier: Modifier
     capped: bool = False
 
+    @property
+    def label(self) -> str:
+        """The name under which the table is saved."""
+        label = f"{self.element} {self.modifier}"
+        return f"{label} capped" if self.capped else label
+
+    @staticmethod
+    def parse(label: str) -> _TableName:
+        element, modifier, *rest = label.split()
+        return _TableName(Element(element), Modifier(modifier), capped=bool(rest))
+
 
 class Frequencies:
-    """Counts an element when first asked, until it is saved; after that it is fixed."""
+    """The frequency tables of a set of records.
+
+    Given the records' elements, it counts each table when that is first asked for. Frequencies
+    that were loaded from bytes have no records, and hold only the tables that were saved.
+    """
 
     def __init__(self, elements: Elements | None = None) -> None:
         self._elements = elements
-        self._tables: dict[_Counted, Counts] = {}
-        self._counted: Memo[_Counted, Counts] = Memo(self._count)
-        self._surplus: Memo[None, Ints] = Memo(self._surplus_copies)
+        self._tables: dict[_TableName, Counts] = {}
+        self._counted: Memo[_TableName, Counts] = Memo(self._make_table)
+        self._surplus_rows: Memo[None, Ints] = Memo(self._find_surplus_rows)
 
     def counts(self, element: Element, modifier: Modifier, *, capped: bool = False) -> Counts:
-        """Over all groups. Saved frequencies that lack the modifier answer with the standard spelling's.
+        """Return the frequency table of an element, over all its groups.
 
-        If `capped`, only the first few records of a flood count, so that it cannot look like a crowd.
+        If `capped`, only the first few records of a flood count, so that they cannot make their
+        values look common. If the table was not saved, the uncapped one is returned, or else that
+        of the standard spelling.
         """
-        name = _Counted(element, modifier, capped)
+        name = _TableName(element, modifier, capped)
+        uncapped = _TableName(element, modifier)
         if self._elements is not None:
-            name = name._replace(capped=capped and len(self._surplus[None]) > 0)
+            if capped and not len(self._surplus_rows[None]):
+                name = uncapped
             self._tables[name] = self._counted[name]
-        choices = name, _Counted(element, modifier), _Counted(element, Modifier.STANDARD_SPELLING)
-        return next((self._tables[choice] for choice in choices if choice in self._tables), _NOTHING)
+
+        for choice in (name, uncapped, _TableName(element, Modifier.STANDARD_SPELLING)):
+            if choice in self._tables:
+                return self._tables[choice]
+        return _NO_COUNTS
 
     def forgetting(self, erased: Elements) -> Frequencies:
-        """Saved frequencies, less the given records."""
-        left, gone = Frequencies(), Frequencies(erased)
+        """Return the tables that have been counted or loaded, less the erased records."""
+        remaining = Frequencies()
+        of_erased = Frequencies(erased)
         for name, table in self._tables.items():
-            theirs, held = gone._held(name)
-            places, found = find(table.hashes, theirs)
+            erased_hashes, erased_counts = of_erased._count_values(name)
+            indices, found = find(table.hashes, erased_hashes)
             records = table.records.copy()
-            records[places[found]] -= held[found]
-            several = records > 1
-            left._tables[name] = Counts(table.hashes[several], records[several], max(0, table.populated - held.sum()))
-        return left
+            records[indices[found]] -= erased_counts[found]
+            repeated = records > 1
+            populated = max(0, table.populated - erased_counts.sum())
+            remaining._tables[name] = Counts(table.hashes[repeated], records[repeated], populated)
+        return remaining
 
     def to_bytes(self) -> bytes:
-        """What has been used, and the standard spelling of each element for rules that come later."""
-        for element in self._elements.supplied if self._elements is not None else ():
-            if element not in _SAVED_ONLY_IF_USED:
-                self.counts(element, Modifier.STANDARD_SPELLING)
-        arrays: dict[str, Any] = {
-            f"{name.element} {name.modifier} {_CAPPED * name.capped}{field}": np.asarray(value)
-            for name, table in self._tables.items()
-            if table.populated
-            for field, value in table._asdict().items()
-        }
-        np.savez(saved := BytesIO(), allow_pickle=False, **arrays)
+        """Return the tables that have been used, in numpy's .npz format.
+
+        The table of each element's standard spelling is added, for rules that are written later.
+        """
+        if self._elements is not None:
+            for element in self._elements.supplied:
+                if element not in _SAVED_ONLY_IF_USED:
+                    self.counts(element, Modifier.STANDARD_SPELLING)
+
+        arrays: dict[str, Any] = {}
+        for name, table in self._tables.items():
+            if table.populated:
+                for field, value in table._asdict().items():
+                    arrays[f"{name.label} {field}"] = np.asarray(value)
+        saved = BytesIO()
+        np.savez(saved, allow_pickle=False, **arrays)
         return saved.getvalue()
 
     @staticmethod
     def from_bytes(saved: bytes) -> Frequencies:
+        """Load the tables that `to_bytes` saved."""
         frequencies = Frequencies()
         with np.load(BytesIO(saved)) as arrays:
-            for label in {name.rpartition(" ")[0] for name in arrays}:
-                element, modifier, *capped = label.split()
-                hashes, records, populated = (arrays[f"{label} {field}"] for field in Counts._fields)
-                name = _Counted(Element(element), Modifier(modifier), bool(capped))
-                frequencies._tables[name] = Counts(hashes, records, int(populated))
+            labels = {array_name.rpartition(" ")[0] for array_name in arrays}
+            for label in labels:
+                frequencies._tables[_TableName.parse(label)] = Counts(
+                    hashes=arrays[f"{label} hashes"],
+                    records=arrays[f"{label} records"],
+                    populated=int(arrays[f"{label} populated"]),
+                )
         return frequencies
 
-    def _surplus_copies(self, _: None) -> Ints:
+    def _find_surplus_rows(self, _: None) -> Ints:
+        """Return the rows that capped tables leave out."""
         assert self._elements is not None
         rows = np.arange(len(self._elements), dtype=np.int32)
         return surplus_rows(self._elements, fingerprints(self._elements, Progress()), rows)
 
-    def _held(self, name: _Counted) -> tuple[Hashes, Ints]:
-        assert self._elements is not None
-        groups = self._elements.supplied.get(name.element) or ("",)
-        columns = share_values([self._elements.column(name.element, name.modifier, group) for group in groups])
-        if columns[0].is_blank:
-            return _NOTHING.hashes, _NOTHING.records
-        counted = [np.delete(column.codes, self._surplus[None]) if name.capped else column.codes for column in columns]
-        held = np.add.reduce([np.bincount(codes, minlength=len(columns[0].values)) for codes in counted])
-        return columns[0].hashes[1:], held[1:].astype(np.int32)
+    def _make_table(self, name: _TableName) -> Counts:
+        hashes, counts = self._count_values(name)
+        repeated = np.flatnonzero(counts > 1)
+        repeated = repeated[hash_order(hashes[repeated])]
+        return Counts(hashes[repeated], counts[repeated], int(counts.sum()))
 
-    def _count(self, name: _Counted) -> Counts:
-        hashes, held = self._held(name)
-        several = np.flatnonzero(held > 1)
-        several = several[hash_order(hashes[several])]
-        return Counts(hashes[several], held[several], int(held.sum()))
+    def _count_values(self, name: _TableName) -> tuple[Hashes, Ints]:
+        """Return the hash of each distinct value, and the number of records that hold it."""
+        elements = self._elements
+        assert elements is not None
+        groups = elements.supplied.get(name.element) or ("",)
+        columns = share_values(
+            [elements.column(name.element, name.modifier, group) for group in groups]
+        )
+        if columns[0].is_blank:
+            return _NO_COUNTS.hashes, _NO_COUNTS.records
+
+        counts = np.zeros(len(columns[0].values), np.int32)
+        for column in columns:
+            codes = column.codes
+            if name.capped:
+                codes = np.delete(codes, self._surplus_rows[None])
+            counts += np.bincount(codes, minlength=len(counts))
+        # The first value is the blank.
+        return columns[0].hashes[1:], counts[1:]

@@ -31,40 +31,60 @@ class Context:
 
 
 class Prepared:
+    """Records with their standardised elements, their context, and a comparer for their pairs."""
+
     def __init__(self, records: Records, elements: Elements, context: Context) -> None:
-        self.records, self.elements, self.context = records, elements, context
+        self.records = records
+        self.elements = elements
+        self.context = context
         self.comparer = Comparer(elements, context.frequencies, context.lexicon)
-        self._forms: dict[bool, Forms] = {}
+        # The groups of copies are cached by whether the Hash element counts.
+        self._copies: dict[bool, Forms] = {}
 
     @staticmethod
     def learning(records: Records, country: str, lexicon: Lexicon, progress: Progress) -> Prepared:
-        """Learn the context from these records."""
+        """Standardise the records, and learn a new context from them."""
         elements, learned = standardise(records, country, lexicon, None, progress)
-        return Prepared(records, elements, Context(country, lexicon, learned, Frequencies(elements)))
+        context = Context(country, lexicon, learned, Frequencies(elements))
+        return Prepared(records, elements, context)
 
     @staticmethod
     def within(context: Context, records: Records, progress: Progress | None = None) -> Prepared:
-        """Each record comes out as it would among any others."""
-        elements, _ = standardise(records, context.country, context.lexicon, context.learned, progress)
+        """Standardise the records in a context that was learned before.
+
+        Nothing is learned, so a record comes out the same whichever records are with it.
+        """
+        elements, _ = standardise(
+            records, context.country, context.lexicon, context.learned, progress
+        )
         return Prepared(records, elements, context)
 
     def tagged_for(self, settings: Settings, progress: Progress) -> Prepared:
-        """Standardised again if the settings read columns that are not tagged yet."""
+        """Return these records, standardised again if the settings need more columns tagged."""
         records = settings.tagging(self.records)
-        return self if records is self.records else Prepared.within(self.context, records, progress)
+        if records is self.records:
+            return self
+        return Prepared.within(self.context, records, progress)
 
     def forms(self, *judges: Judge, progress: Progress | None = None) -> Forms:
-        with_hash = any(map(reads_hash, judges))
-        if with_hash not in self._forms:
-            self._forms[with_hash] = Forms.of(fingerprints(self.elements, progress or Progress(), with_hash=with_hash))
-        return self._forms[with_hash]
+        """Return the groups of copies, whose records none of the judges can tell apart."""
+        with_hash = any(reads_hash(judge) for judge in judges)
+        if with_hash not in self._copies:
+            hashes = fingerprints(self.elements, progress or Progress(), with_hash=with_hash)
+            self._copies[with_hash] = Forms.of(hashes)
+        return self._copies[with_hash]
 
     def unique_ids(self, rows: Ints) -> list[tuple[str, str]]:
-        """The unique ID and the source's name, which together order copies, for rows that ascend."""
-        names = [self.records.sources[place].name for place in self.records.source_of(rows)]
-        return list(zip(self.records.unique_ids().take(np.asarray(rows)).to_pylist(), names, strict=True))
+        """Return the unique ID and the source's name for each of some ascending rows."""
+        ids = self.records.unique_ids().take(np.asarray(rows)).to_pylist()
+        names = [self.records.sources[index].name for index in self.records.source_of(rows)]
+        return list(zip(ids, names, strict=True))
 
 
 def reads_hash(judge: Judge) -> bool:
-    in_keys = any(part.element is Element.HASH for key in judge.keys for part in key.parts)
-    return in_keys or any(name.element is Element.HASH for name in columns_read(*judge.nodes, *judge.nevers))
+    """Return whether any of the judge's keys or rules reads the Hash element."""
+    for key in judge.keys:
+        if any(part.element is Element.HASH for part in key.parts):
+            return True
+    columns = columns_read(*judge.nodes, *judge.nevers)
+    return any(column.element is Element.HASH for column in columns)

@@ -25,7 +25,7 @@ from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import ADDRESS_ELEMENTS, PERSON_ELEMENTS, Element
 
 MOST_HUBS = 10
-# An element belongs to the first step that names it.
+# The elements that each step splits by. An element belongs to the first step that names it.
 _STEPS = (
     (Element.COMPANY,),
     (Element.SURNAME,),
@@ -35,6 +35,7 @@ _STEPS = (
     (Element.DATE,),
     tuple(Element),
 )
+# The first steps split by name: company, surname and forenames.
 _STEPS_BY_NAME = 3
 
 
@@ -56,26 +57,29 @@ class Parts(NamedTuple):
     def count_pairs(self) -> int:
         """Count the pairs, once for each part that proposes them."""
         sizes = self.sizes
+        # The running count of hubs at the end of each part, less that at the end of the last.
         hubs = np.diff(self.is_hub.cumsum().take(sizes.cumsum() - 1), prepend=0)
         return int((hubs * (hubs - 1) // 2 + hubs * (sizes - hubs)).sum())
 
     def partners(self, chosen: Bools) -> tuple[Ints, Ints]:
-        """Return the pairs that the chosen places are in, as the chosen member and the other."""
+        """Return the pairs of the members that a mask chooses, with the chosen on the left."""
         hub_places = np.flatnonzero(self.is_hub)
-        ones = []
-        others = []
+        lefts = []
+        rights = []
+        # A hub is paired with every member of its part, and any other member with the hubs.
         for places, candidates in (
             (np.flatnonzero(chosen & self.is_hub), np.arange(len(self.members))),
             (np.flatnonzero(chosen & ~self.is_hub), hub_places),
         ):
+            # The labels are sorted, so two binary searches find the candidates of a part.
             labels = self.labels.take(candidates)
             starts = labels.searchsorted(self.labels.take(places))
             counts = labels.searchsorted(self.labels.take(places), "right") - starts
-            ones.append(self.members.take(places).repeat(counts))
-            others.append(self.members.take(candidates.take(spread(starts, counts))))
+            lefts.append(self.members.take(places).repeat(counts))
+            rights.append(self.members.take(candidates.take(spread(starts, counts))))
 
-        left = np.concatenate(ones)
-        right = np.concatenate(others)
+        left = np.concatenate(lefts)
+        right = np.concatenate(rights)
         return left[left != right], right[left != right]
 
 
@@ -84,7 +88,7 @@ def split_hashes(elements: Elements, compared: Iterable[Field], rows: Ints) -> H
     remaining = set(compared)
     lines = []
     for step in _STEPS:
-        fields = {field for field in remaining if field[0] in step}
+        fields = {(element, group) for element, group in remaining if element in step}
         remaining -= fields
         lines.append(hash_fields(elements, fields, rows))
     return np.stack(lines)
@@ -96,16 +100,16 @@ def split(blocks: Hashes, members: Ints, fingerprints: Hashes, hashes: Hashes, l
     `hashes` come from `split_hashes`. A block within the limit stays as one part.
     """
     most_hubs = min(MOST_HUBS, limit)
-    names = reduce(combine, hashes[:_STEPS_BY_NAME], blocks)
-    _, name_codes, name_counts = np.unique(names, return_inverse=True, return_counts=True)
-    may_be_hub = name_counts.take(name_codes) >= most_hubs
+    may_be_hub = _count_namesakes(blocks, hashes) >= most_hubs
 
+    # `places` has the members that are still to be split, and `labels` has the part of each.
+    # Step 0 takes the blocks whole, and each later step mixes one more hash into the labels.
     places = np.argsort(fingerprints)
     labels = blocks.take(places)
     earlier_sizes = np.full(len(places), len(places) + 1)
     found = []
     for step in range(len(hashes) + 1):
-        if step:
+        if step > 0:
             labels = combine(labels, hashes[step - 1].take(places))
         # The sort is stable, so each part stays in the order of its fingerprints.
         order = np.argsort(labels, kind="stable")
@@ -116,7 +120,8 @@ def split(blocks: Hashes, members: Ints, fingerprints: Hashes, hashes: Hashes, l
         lengths = run_lengths(starts, len(labels))
         sizes = lengths.repeat(lengths)
         oversized = sizes > limit
-        is_hub = ~oversized | _first_few(may_be_hub.take(places), starts.repeat(lengths), most_hubs)
+        chosen_hubs = _first_few(may_be_hub.take(places), starts.repeat(lengths), most_hubs)
+        is_hub = ~oversized | chosen_hubs
 
         # A step that leaves a part whole would only propose its pairs again.
         useful = (sizes > 1) & (sizes < earlier_sizes.take(order))
@@ -125,13 +130,28 @@ def split(blocks: Hashes, members: Ints, fingerprints: Hashes, hashes: Hashes, l
         places = places[oversized]
         earlier_sizes = sizes[oversized]
 
-    parts = Parts(*map(np.concatenate, zip(*found, strict=True)))
-    order = np.lexsort((parts.members, parts.labels))
-    return Parts(parts.labels.take(order), parts.members.take(order), parts.is_hub.take(order))
+    return _merge_parts(found)
+
+
+def _count_namesakes(blocks: Hashes, hashes: Hashes) -> Ints:
+    """Return, for each member, how many members of its block have its name, itself included."""
+    names = reduce(combine, hashes[:_STEPS_BY_NAME], blocks)
+    _, name_codes, name_counts = np.unique(names, return_inverse=True, return_counts=True)
+    return name_counts.take(name_codes)
+
+
+def _merge_parts(pieces: list[Parts]) -> Parts:
+    """Return the parts of all the pieces, ordered by label and then by member."""
+    labels = np.concatenate([piece.labels for piece in pieces])
+    members = np.concatenate([piece.members for piece in pieces])
+    is_hub = np.concatenate([piece.is_hub for piece in pieces])
+    order = np.lexsort((members, labels))
+    return Parts(labels.take(order), members.take(order), is_hub.take(order))
 
 
 def _first_few(marked: Bools, run_starts: Ints, most: int) -> Bools:
     """Keep the first `most` marks of each run. `run_starts` has the start of each place's run."""
+    # Count the marks before each place, and take away those before the start of its run.
     marks_before = marked.cumsum() - marked
     return marked & (marks_before - marks_before.take(run_starts) < most)
 
