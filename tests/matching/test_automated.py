@@ -29,7 +29,9 @@ TAGS = "NAME ADDRESS DATE PHONE"
 ENTITIES = {"Individual": "person", "Contact": "person", "Business": "business"}
 CASES = [
     case
-    for case in tomllib.loads((Path(__file__).parent / "cases.toml").read_text(encoding="utf-8"))["case"]
+    for case in tomllib.loads((Path(__file__).parent / "cases.toml").read_text(encoding="utf-8"))[
+        "case"
+    ]
     if case.get("preset", "__").split("_")[1] in ENTITIES
 ]
 
@@ -43,25 +45,42 @@ def slip(rng, text, chance):
     return text[:place] + "x" + text[place + 1 :] if rng.random() < chance else text
 
 
+def sometimes(rng, text, chance):
+    return text if rng.random() < chance else ""
+
+
 def street_address(rng):
-    postcode = f"LS{rng.randint(1, 29)} {rng.randint(1, 9)}{rng.choice('ABDEF')}{rng.choice('GHJLN')}"
+    postcode = (
+        f"LS{rng.randint(1, 29)} {rng.randint(1, 9)}{rng.choice('ABDEF')}{rng.choice('GHJLN')}"
+    )
     return f"{rng.randint(1, 200)} {word(rng)} Road, Leeds, {postcode}"
 
 
 def people(homes=700, *, duplicates=0.4, relatives=0.4, renamed=0.0, seed=1):
-    """Rows for TAGS, and each row's person. `renamed` is how often a duplicate has a wholly wrong forename."""
+    """Return rows for TAGS, and each row's person.
+
+    `renamed` is how often a duplicate has a wholly wrong forename.
+    """
     rng = random.Random(seed)
-    forenames, surnames = rng.sample(sorted(forename_genders()), 200), [word(rng) for _ in range(300)]
-    rows, truth = [], []
+    forenames = rng.sample(sorted(forename_genders()), 200)
+    surnames = [word(rng) for _ in range(300)]
+    rows = []
+    truth = []
     for _ in range(homes):
-        surname, address = rng.choice(surnames), street_address(rng)
+        surname = rng.choice(surnames)
+        address = street_address(rng)
         for forename in rng.sample(forenames, 1 + (rng.random() < relatives)):
             born = f"{rng.randint(1940, 2005)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}"
-            phone, person = f"077{rng.randrange(10**8):08}", len(rows)
+            phone = f"077{rng.randrange(10**8):08}"
+            person = len(rows)
             for again in range(1 + (rng.random() < duplicates)):
-                given = rng.choice(forenames) if again and rng.random() < renamed else slip(rng, forename, 0.05)
+                given = (
+                    rng.choice(forenames)
+                    if again and rng.random() < renamed
+                    else slip(rng, forename, 0.05)
+                )
                 name = f"{given} {slip(rng, surname, 0.1)}"
-                rows.append([name, address, born * (rng.random() < 0.9), phone * (rng.random() < 0.5)])
+                rows.append([name, address, sometimes(rng, born, 0.9), sometimes(rng, phone, 0.5)])
                 truth.append(person)
     return rows, truth
 
@@ -76,7 +95,11 @@ def run(rows, tags=TAGS, entity="person", **options):
 
 
 def scores(data, settings, left, right):
-    return settings.judge(data.elements.supplied).verdicts(Pairs(data.comparer, np.array(left), np.array(right))).score
+    return (
+        settings.judge(data.elements.supplied)
+        .verdicts(Pairs(data.comparer, np.array(left), np.array(right)))
+        .score
+    )
 
 
 @cache
@@ -94,7 +117,8 @@ def test_duplicates_are_found_among_households():
 
 def test_the_numbers_of_duplicates_and_of_relatives_are_learned():
     rows, truth, _, matched = learned()
-    model, true = matched.settings.model, len(truth) - len(set(truth))
+    model = matched.settings.model
+    true = len(truth) - len(set(truth))
     assert model.pairs[0] == pytest.approx(true, rel=0.1)
     assert model.pairs[model.kinds.index("relatives")] > 0.1 * len(rows)
 
@@ -116,7 +140,8 @@ def test_row_order_changes_nothing_even_when_records_are_sampled(monkeypatch):
     monkeypatch.setattr(automated_sample, "_RECORDS_PER_ROOT", 20)
     rows = learned()[0]
     order = random.Random(2).sample(range(len(rows)), len(rows))
-    first, second = run(rows), run([rows[place] for place in order])
+    first = run(rows)
+    second = run([rows[place] for place in order])
     assert first.settings == second.settings
     assert grouping(first.clusters.ids[order].tolist()) == grouping(second.clusters.ids.tolist())
 
@@ -126,7 +151,8 @@ def test_the_weighted_sample_stands_for_all_pairs(monkeypatch, records_per_root)
     monkeypatch.setattr(automated_sample, "_RECORDS_PER_ROOT", records_per_root)
     _, truth, data, _ = learned()
     parts = list(key_parts("person", data.elements.supplied).values())
-    sample, truth = draw_sample(data.elements, data.forms(), parts, Progress()), np.array(truth)
+    sample = draw_sample(data.elements, data.forms(), parts, Progress())
+    truth = np.array(truth)
     assert sample.weights.sum() == pytest.approx(sample.records**2 / 2, rel=0.05)
     duplicates = sample.weights[truth[sample.left] == truth[sample.right]].sum()
     assert duplicates == pytest.approx(len(truth) - len(set(truth)), rel=0.2)
@@ -139,10 +165,14 @@ def test_saved_settings_hold_no_values_and_judge_a_lone_pair_as_the_run_did():
     settings = settings_from_json(json.loads(saved))
     assert settings == matched.settings
     assert settings.fitted(data, Progress()) is settings
-    context = replace(data.context, frequencies=Frequencies.from_bytes(data.context.frequencies.to_bytes()))
+    context = replace(
+        data.context, frequencies=Frequencies.from_bytes(data.context.frequencies.to_bytes())
+    )
     links = matched.clusters.links
     for place in np.argsort(links.score)[:12]:
-        alone = Prepared.within(context, records(TAGS, [rows[links.right[place]], rows[links.left[place]]]))
+        alone = Prepared.within(
+            context, records(TAGS, [rows[links.right[place]], rows[links.left[place]]])
+        )
         assert scores(alone, settings, [0], [1]) == links.score[place]
 
 
@@ -150,7 +180,8 @@ def test_dropping_hopeless_pairs_early_changes_no_score():
     _, _, data, matched = learned()
     left, right = np.triu_indices(300, 1)
     exhaustive = matched.settings.judge(data.elements.supplied)
-    exhaustive._best_to_come = [0 * bound for bound in exhaustive._best_to_come[:-1]] + exhaustive._best_to_come[-1:]
+    *earlier, last = exhaustive._best_odds_to_come
+    exhaustive._best_odds_to_come = [*map(np.zeros_like, earlier), last]
     found = scores(data, matched.settings, left, right)
     assert found.any()
     assert np.array_equal(found, exhaustive.verdicts(Pairs(data.comparer, left, right)).score)
@@ -170,7 +201,9 @@ def test_the_evidence_adds_up_to_the_score():
     for place in np.argsort(links.score)[:10]:
         evidence = matched.settings.evidence(data, links.left[place], links.right[place])
         odds = 2 ** (evidence.prior + sum(clue.weight for clue in evidence.clues))
-        assert evidence.score == links.score[place] == pytest.approx(100 * odds / (1 + odds), abs=0.01)
+        assert (
+            evidence.score == links.score[place] == pytest.approx(100 * odds / (1 + odds), abs=0.01)
+        )
 
 
 def test_a_rare_name_counts_for_more_than_a_common_one():
@@ -181,7 +214,9 @@ def test_a_rare_name_counts_for_more_than_a_common_one():
     data = prepared(TAGS, rows)
     settings = Automated("person").fitted(data, Progress())
     common, rare = (
-        next(clue for clue in settings.evidence(data, row, row + 1).clues if clue.label == "Surname")
+        next(
+            clue for clue in settings.evidence(data, row, row + 1).clues if clue.label == "Surname"
+        )
         for row in (len(rows) - 4, len(rows) - 2)
     )
     assert common.outcome == rare.outcome == "The same"
@@ -191,9 +226,14 @@ def test_a_rare_name_counts_for_more_than_a_common_one():
 def test_a_name_alone_is_held_back_even_with_a_sex_code():
     rows, truth = people(300)
     rows = [[*row, "MF"[person % 2]] for row, person in zip(rows, truth, strict=True)]
-    rows += [["Priya Lomax", "", "", "", "F"], ["Priya Lomax", "4 Teal Way, Derby, DE3 9AA", "", "", "F"]]
+    rows += [
+        ["Priya Lomax", "", "", "", "F"],
+        ["Priya Lomax", "4 Teal Way, Derby, DE3 9AA", "", "", "F"],
+    ]
     data = prepared(f"{TAGS} GENERIC_STRING", rows)
-    evidence = Automated("person").fitted(data, Progress()).evidence(data, len(rows) - 2, len(rows) - 1)
+    evidence = (
+        Automated("person").fitted(data, Progress()).evidence(data, len(rows) - 2, len(rows) - 1)
+    )
     assert evidence.score == 0
     assert "agree on 2 things" in evidence.held_back
 
@@ -202,7 +242,10 @@ def test_text_columns_are_weighed_by_what_they_turn_out_to_be():
     rows, truth = people(400)
     rng = random.Random(4)
     accounts = [word(rng) for _ in rows]
-    rows = [[*row, accounts[person], rng.choice(["Web", "Shop"])] for row, person in zip(rows, truth, strict=True)]
+    rows = [
+        [*row, accounts[person], rng.choice(["Web", "Shop"])]
+        for row, person in zip(rows, truth, strict=True)
+    ]
     data = prepared(f"{TAGS} GENERIC_STRING:Account GENERIC_STRING:Channel", rows)
     copy = next(row for row, person in enumerate(truth) if row != person)
     clues = Automated("person").fitted(data, Progress()).evidence(data, copy - 1, copy).clues
@@ -214,20 +257,28 @@ def test_text_columns_are_weighed_by_what_they_turn_out_to_be():
 def test_a_date_that_is_no_birth_date_keeps_nobody_apart():
     rows, truth = people(400)
     rng = random.Random(5)
-    rows = [[*row[:2], f"{rng.randint(2000, 2024)}-{rng.randint(1, 12)}-{rng.randint(1, 28)}", row[3]] for row in rows]
+    rows = [
+        [*row[:2], f"{rng.randint(2000, 2024)}-{rng.randint(1, 12)}-{rng.randint(1, 28)}", row[3]]
+        for row in rows
+    ]
     assert f1(run(rows).clusters.ids, truth) > 0.96
 
 
 def test_a_renamed_business_joins_by_site_and_phone_but_a_tenant_next_to_it_does_not():
     rng = random.Random(6)
-    rows, truth = [], []
+    rows = []
+    truth = []
     for _ in range(400):
         address = street_address(rng)
         for _ in range(1 + (rng.random() < 0.3)):
-            name, phone, firm = f"{word(rng)} Services Ltd", f"0113{rng.randrange(2 * 10**6, 10**7)}", len(rows)
+            name = f"{word(rng)} Services Ltd"
+            phone = f"0113{rng.randrange(2 * 10**6, 10**7)}"
+            firm = len(rows)
             for again in range(1 + (rng.random() < 0.5)):
                 renamed = again and rng.random() < 0.1
-                rows.append([f"{word(rng)} Bakery" if renamed else slip(rng, name, 0.2), address, phone])
+                rows.append(
+                    [f"{word(rng)} Bakery" if renamed else slip(rng, name, 0.2), address, phone]
+                )
                 truth.append(firm)
     assert f1(run(rows, "COMPANY ADDRESS PHONE", "business").clusters.ids, truth) > 0.98
 
@@ -238,7 +289,8 @@ def test_decisions_move_the_scores_of_like_pairs_that_nobody_decided(same):
     rng = random.Random(7)
     doubtful = np.arange(len(rows), len(rows) + 24).reshape(-1, 2)
     for _ in doubtful:
-        surname, address = word(rng), street_address(rng)
+        surname = word(rng)
+        address = street_address(rng)
         rows += [[f"Martin {surname}", address, "", ""], [f"M {surname}", address, "", ""]]
     data = prepared(TAGS, rows)
     settings = Automated("person").fitted(data, Progress())
@@ -254,12 +306,18 @@ def test_decisions_move_the_scores_of_like_pairs_that_nobody_decided(same):
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_who_must_stay_apart_does(case, among_others):
     country, kind, _ = case["preset"].split("_")
-    cells = [[cell.strip() for cell in line.split("|")] for line in case["rows"].splitlines()] * case.get("copies", 1)
-    rows, tags = [row[1:] for row in cells], case["tags"].split()
-    for name, address, born, phone in people(200)[0] * among_others:
+    cells = [
+        [cell.strip() for cell in line.split("|")] for line in case["rows"].splitlines()
+    ] * case.get("copies", 1)
+    rows = [row[1:] for row in cells]
+    tags = case["tags"].split()
+    others = people(200)[0] if among_others else []
+    for name, address, born, phone in others:
         values = {"NAME": name, "COMPANY": name, "ADDRESS": address, "DATE": born, "PHONE": phone}
         rows.append([values.pop(tag, "") for tag in tags])
-    found = match(prepared(case["tags"], rows, country), Automated(ENTITIES[kind]), Progress()).clusters.ids
+    found = match(
+        prepared(case["tags"], rows, country), Automated(ENTITIES[kind]), Progress()
+    ).clusters.ids
     found = found[: len(cells)].tolist()
     assert len(set(zip(found, (row[0] for row in cells), strict=True))) == len(set(found))
     if len({row[0] for row in cells}) == 1:
@@ -274,24 +332,38 @@ def test_a_small_file_falls_back_on_priors_and_says_so():
 
 
 def test_a_bare_file_says_so():
-    assert "only one thing to compare" in run([row[:1] for row in people(300)[0]], "NAME").judge.warnings[0]
+    assert (
+        "only one thing to compare"
+        in run([row[:1] for row in people(300)[0]], "NAME").judge.warnings[0]
+    )
 
 
 @pytest.mark.parametrize("entity", ["person", "business"])
 @pytest.mark.parametrize(
     ("tags", "rows"),
-    [(TAGS, []), (TAGS, ["Ann Lee|||"]), (TAGS, ["|||"] * 3), ("TITLE", ["Mr", "Mrs"]), ("COUNTRY", ["GB", "US"])],
+    [
+        (TAGS, []),
+        (TAGS, ["Ann Lee|||"]),
+        (TAGS, ["|||"] * 3),
+        ("TITLE", ["Mr", "Mrs"]),
+        ("COUNTRY", ["GB", "US"]),
+    ],
 )
 def test_next_to_nothing_joins_nothing(tags, rows, entity):
     matched = run(rows, tags, entity)
     assert len(set(matched.clusters.ids)) == len(rows)
-    assert settings_from_json(json.loads(json.dumps(matched.settings.to_json(), allow_nan=False))) == matched.settings
+    assert (
+        settings_from_json(json.loads(json.dumps(matched.settings.to_json(), allow_nan=False)))
+        == matched.settings
+    )
 
 
 def test_a_model_judges_records_with_other_columns():
     rows, _, data, matched = learned()
     name, address = rows[0][:2]
-    other = Prepared.within(data.context, records("NAME ADDRESS:Billing EMAIL", [[name, address, "a@b.example"]] * 2))
+    other = Prepared.within(
+        data.context, records("NAME ADDRESS:Billing EMAIL", [[name, address, "a@b.example"]] * 2)
+    )
     assert isinstance(matched.judge, AutomatedJudge)
     assert scores(other, matched.settings, [0], [1]) > matched.judge.threshold
 

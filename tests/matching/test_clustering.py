@@ -1,4 +1,4 @@
-"""Clustering against the slow procedure that defines it, which treats every record and pair one by one."""
+"""Clustering against the slow procedure that defines it, which takes the pairs one by one."""
 
 import random
 from itertools import combinations, product
@@ -14,6 +14,7 @@ from samewise.progress import Progress
 
 
 def slow_clusters(size, level, never, alike, order, same, different):
+    """Return each record's cluster, and whether it is ambiguous."""
     cluster = list(range(size))
     decided = {record for pair in same + different for record in pair}
 
@@ -25,27 +26,46 @@ def slow_clusters(size, level, never, alike, order, same, different):
             cluster[record] = cluster[a]
 
     def conflict(x, y):
-        return any(never[a][b] or (a, b) in different or (b, a) in different for a in members(x) for b in members(y))
+        return any(
+            never[a][b] or (a, b) in different or (b, a) in different
+            for a in members(x)
+            for b in members(y)
+        )
 
     for a, b in same:
         join(a, b)
     for record in set(range(size)) - decided:
         copies = [
-            c for c in order if c in decided and alike[record][c] and level[record][c] < 4 and not never[record][c]
+            c
+            for c in order
+            if c in decided and alike[record][c] and level[record][c] < 4 and not never[record][c]
         ]
         if copies:
             join(copies[0], record)
     for current in range(4):
         joined = True
         while joined:
-            links = [(a, b) for a, b in combinations(order, 2) if level[a][b] <= current and cluster[a] != cluster[b]]
+            links = [
+                (a, b)
+                for a, b in combinations(order, 2)
+                if level[a][b] <= current and cluster[a] != cluster[b]
+            ]
             links = [(a, b) for a, b in links if not conflict(cluster[a], cluster[b])]
             around = {c: set() for c in cluster}
             for a, b in links:
                 around[cluster[a]].add(cluster[b])
                 around[cluster[b]].add(cluster[a])
-            lost = {(c, x) for c, near in around.items() for x, y in product(near, near) if x != y and conflict(x, y)}
-            links = [(a, b) for a, b in links if not {(cluster[a], cluster[b]), (cluster[b], cluster[a])} & lost]
+            lost = {
+                (c, x)
+                for c, near in around.items()
+                for x, y in product(near, near)
+                if x != y and conflict(x, y)
+            }
+            links = [
+                (a, b)
+                for a, b in links
+                if not {(cluster[a], cluster[b]), (cluster[b], cluster[a])} & lost
+            ]
             ambiguous = [any(c == cluster[record] for c, _ in lost) for record in range(size)]
             joined = False
             for a, b in links:
@@ -56,6 +76,7 @@ def slow_clusters(size, level, never, alike, order, same, different):
 
 
 def slow_status(members, level):
+    """Return the strictest level that connects the members, or 4 for a single record."""
     for current in range(4) if len(members) > 1 else ():
         reached = {members[0]}
         for _ in members:
@@ -71,14 +92,19 @@ def test_clusters_equal_the_slow_procedure_in_any_row_order(batch):
     for _ in range(60):
         settings, rows, same, different = random_job(rng)
         data, matched, _ = run_job(settings, rows, same, different)
-        size, found = len(rows), matched.clusters
+        size = len(rows)
+        found = matched.clusters
         pairs = Pairs(data.comparer, *np.divmod(np.arange(size * size), size))
         level = matched.judge.verdicts(pairs).level.reshape(size, size).tolist()
-        never = pairs.holds(matched.judge.never) if matched.judge.never else np.zeros(size * size, bool)
+        never = (
+            pairs.holds(matched.judge.never) if matched.judge.never else np.zeros(size * size, bool)
+        )
         content = data.forms(matched.judge).fingerprints.tolist()
-        alike = [[one[1:] == other[1:] for other in rows] for one in rows]
+        alike = [[row[1:] == other[1:] for other in rows] for row in rows]
         order = sorted(range(size), key=lambda row: (content[row], rows[row][0]))
-        cluster, ambiguous = slow_clusters(size, level, never.reshape(size, size), alike, order, same, different)
+        cluster, ambiguous = slow_clusters(
+            size, level, never.reshape(size, size), alike, order, same, different
+        )
         for a, b in same:
             level[a][b] = level[b][a] = 0
         together = [[b for b in range(size) if cluster[b] == cluster[a]] for a in range(size)]
@@ -91,7 +117,10 @@ def test_clusters_equal_the_slow_procedure_in_any_row_order(batch):
         assert found.manual.tolist() == [any(a in members for a, _ in same) for members in together]
 
         shuffled = rng.sample(range(size), size)
-        moved = [[(shuffled.index(a), shuffled.index(b)) for a, b in decided] for decided in (same, different)]
+        moved = [
+            [(shuffled.index(a), shuffled.index(b)) for a, b in decided]
+            for decided in (same, different)
+        ]
         again = run_job(settings, [rows[row] for row in shuffled], *moved)[1].clusters
         assert grouping(again.ids.tolist()) == grouping(cluster[row] for row in shuffled)
 
@@ -101,7 +130,7 @@ def test_a_long_shuffled_chain_is_one_component():
     assert not components(len(rows), rows[:-1], rows[1:]).any()
 
 
-def test_a_set_with_more_kinds_than_a_machine_word_keeps_them_apart():
+def test_a_set_with_more_signatures_than_a_machine_word_keeps_them_apart():
     rules = "@never={Generic_String[NoMatch]}\nMatch.L0={Generic_String[ExactMatch,OnePopulated]}"
     rows = [["Wrenn", ""], *(["Wrenn", f"K{number // 2}"] for number in range(300))]
     settings = rule_settings(rules, key("SURNAME", maxBlockSize=500))

@@ -11,8 +11,9 @@ from making import key, prepared, rule_settings
 from samewise.errors import SamewiseError, TooLargeError
 from samewise.hashing import hash_texts
 from samewise.matching import blocking
-from samewise.matching.blocking import Blocking, hash_order
+from samewise.matching.blocking import Blocking
 from samewise.matching.engine import match
+from samewise.matching.hash_sorting import hash_order
 from samewise.matching.keying import Keyer, key_salt
 from samewise.progress import Progress
 
@@ -200,7 +201,7 @@ def test_keyless_records_and_each_keys_own_matches_are_counted():
     rows = ["Voss|1", "Voss|2", "|2", "|", "|"]
     matched = match(prepared("SURNAME GENERIC_STRING", rows), settings, Progress())
     assert matched.keyless.tolist() == [3, 4]
-    assert [one.matches_only_here for one in matched.key_statistics] == [1, 1]
+    assert [counted.matches_only_here for counted in matched.key_statistics] == [1, 1]
 
 
 def test_a_key_that_would_propose_billions_of_pairs_is_stopped_and_named():

@@ -28,11 +28,16 @@ PERSON_AT_ADDRESS = {
     "kind": "entity",
     "scenarios": [{"name": "Resident", "match": [{"entity": "person"}, {"entity": "address"}]}],
 }
-SAME_SURNAME = "Match.L0={Surname[ExactMatch] & Forenames[ExactMatch,NoMatch] & Phone[NonePopulated]}"
+SAME_SURNAME = (
+    "Match.L0={Surname[ExactMatch] & Forenames[ExactMatch,NoMatch] & Phone[NonePopulated]}"
+)
 
 
 def with_many_emails(count, name="Robert Yarwood"):
-    return [[name, "Larkmoor Dairy", HOME, f"{name.split()[0]}{number}@post.example"] for number in range(count)]
+    return [
+        [name, "Larkmoor Dairy", HOME, f"{name.split()[0]}{number}@post.example"]
+        for number in range(count)
+    ]
 
 
 def built_in_settings():
@@ -53,7 +58,11 @@ def test_one_person_with_many_emails_is_one_cluster(settings, count):
 
 def test_variants_join_a_crowd_and_relatives_stay_apart():
     rows = with_many_emails(300) + with_many_emails(300, "Jane Yarwood")
-    rows += with_many_emails(1, "Bob Yarwood") + with_many_emails(1, "Jane Yarwod") + with_many_emails(2, "Tom Yarwood")
+    rows += (
+        with_many_emails(1, "Bob Yarwood")
+        + with_many_emails(1, "Jane Yarwod")
+        + with_many_emails(2, "Tom Yarwood")
+    )
     matched = find_duplicates(records(TAGS, rows), load_preset("GBR_Contact_Default"))
     assert grouping(matched.clusters.ids) == grouping("R" * 300 + "J" * 300 + "RJTT")
 
@@ -72,7 +81,9 @@ def test_a_key_skips_unless_it_asks_for_splitting():
     assert len(set(skipped.clusters.ids.tolist())) == 201
     assert "skipped 1 block" in " ".join(Summary.of(skipped).notices)
 
-    split = match(data, rule_settings(SAME_SURNAME, key("SURNAME", splitLargeBlocks=True)), Progress())
+    split = match(
+        data, rule_settings(SAME_SURNAME, key("SURNAME", splitLargeBlocks=True)), Progress()
+    )
     assert set(split.clusters.ids.tolist()) == {1}
     assert "1 very large block had to be split" in " ".join(Summary.of(split).notices)
 
@@ -80,7 +91,8 @@ def test_a_key_skips_unless_it_asks_for_splitting():
 def test_the_choice_is_written_and_read_back():
     keys = (key("SURNAME", splitLargeBlocks=True), key("PHONE"))
     assert parse_keys(dump_keys(keys)) == keys
-    assert all(one.split_large_blocks for name in PRESET_NAMES for one in load_preset(name).keys)
+    for name in PRESET_NAMES:
+        assert all(preset_key.split_large_blocks for preset_key in load_preset(name).keys)
     with pytest.raises(RuleError, match="true or false"):
         key("SURNAME", splitLargeBlocks="no")
 
@@ -101,7 +113,13 @@ def slowly_paired(members, values, limit, may_be_hubs):
 
 def random_crowd(rng):
     """Return rows of surname, forename, two keyed texts and a text that is not compared."""
-    choices = (["Voss", "Voss", "Okell"], ["Ann", "Ann", "Tom", "Ida"], ["", "P", "P", "Q"], ["", "P", "R"], "WXYZ")
+    choices = (
+        ["Voss", "Voss", "Okell"],
+        ["Ann", "Ann", "Tom", "Ida"],
+        ["", "P", "P", "Q"],
+        ["", "P", "R"],
+        "WXYZ",
+    )
     return [[rng.choice(values) for values in choices] for _ in range(rng.randint(5, 60))]
 
 
@@ -110,14 +128,17 @@ CROWD_TAGS = "SURNAME FORENAMES GENERIC_STRING:A GENERIC_STRING:B GENERIC_STRING
 
 def crowd_settings(limit):
     part = {"elementType": "GENERIC_STRING", "elementGroups": ["A", "B"]}
-    rules = "Match.L0={Surname[ExactMatch] & Forenames[ExactMatch,NoMatch] & !#[A].Generic_String[NoMatch]}"
+    rules = (
+        "Match.L0={Surname[ExactMatch] & Forenames[ExactMatch,NoMatch]"
+        " & !#[A].Generic_String[NoMatch]}"
+    )
     return rule_settings(rules, key(part, maxBlockSize=limit, splitLargeBlocks=True))
 
 
 @pytest.mark.parametrize("seed", range(25))
 def test_pairs_equal_a_slow_split(seed, monkeypatch):
     rng = random.Random(seed)
-    monkeypatch.setattr(blocking, "_PAIRS_A_BATCH", 7)
+    monkeypatch.setattr(blocking, "_PAIRS_PER_BATCH", 7)
     monkeypatch.setattr(splitting, "MOST_HUBS", 2)
     rows = random_crowd(rng)
     limit = rng.randint(2, 8)
@@ -132,7 +153,9 @@ def test_pairs_equal_a_slow_split(seed, monkeypatch):
     for text in "PQR":
         members = [row for row in ordered if text in rows[row][2:4]]
         names = [rows[row][:2] for row in members]
-        wanted |= slowly_paired(members, values, limit, {row for row in members if names.count(rows[row][:2]) >= 2})
+        wanted |= slowly_paired(
+            members, values, limit, {row for row in members if names.count(rows[row][:2]) >= 2}
+        )
 
     blocks = block(data, judge, forms, Progress())
     found = []
@@ -143,7 +166,9 @@ def test_pairs_equal_a_slow_split(seed, monkeypatch):
     assert blocks.statistics[0].pairs >= len(found)
 
     for left, right in rng.choices(list(combinations(ordered, 2)), k=5):
-        assert bool(try_rows(data, left, right, settings).proposed_by) == (frozenset((left, right)) in wanted)
+        assert bool(try_rows(data, left, right, settings).proposed_by) == (
+            frozenset((left, right)) in wanted
+        )
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -161,27 +186,29 @@ def test_row_order_changes_nothing(seed):
 def test_explanations_tell_who_was_compared():
     data = prepared(TAGS, with_many_emails(201))
     matched = match(data, load_preset("GBR_Individual_Default"), Progress())
-    hub, *_, one, other = np.argsort(data.forms().fingerprints).tolist()
-    assert explain(matched, hub, one).finding is Finding.MATCHED
-    headline = account(explain(matched, one, other), data.records).headline
+    hub, *_, left, right = np.argsort(data.forms().fingerprints).tolist()
+    assert explain(matched, hub, left).finding is Finding.MATCHED
+    headline = account(explain(matched, left, right), data.records).headline
     assert headline == "They were never compared, but are joined through other records."
 
 
 def test_a_pair_that_splitting_parted_is_explained():
     rows = [["Voss", "Ann", str(number)] for number in range(8)]
     data = prepared("SURNAME FORENAMES GENERIC_STRING", rows)
-    *_, one, other = np.argsort(data.forms().fingerprints).tolist()
+    *_, left, right = np.argsort(data.forms().fingerprints).tolist()
     rules = "Match.L0={Generic_String[NoMatch] & Phone[ExactMatch]}"
     settings = rule_settings(rules, key("SURNAME", maxBlockSize=2, splitLargeBlocks=True))
     matched = match(data, settings, Progress())
-    assert account(explain(matched, one, other), data.records).headline == "They do not match."
+    assert account(explain(matched, left, right), data.records).headline == "They do not match."
 
     # Each text matches one other, so the hubs cannot lead every pair together.
     rows = [["Voss", f"{letter * 4}{digit}"] for letter in "ABCD" for digit in "12"]
     data = prepared("SURNAME GENERIC_STRING", rows)
     settings = rule_settings("Match.L0={Generic_String.Levenshtein[1]}", *settings.keys)
     matched = match(data, settings, Progress())
-    parted = next(row for row in range(0, 8, 2) if matched.clusters.ids[row] != matched.clusters.ids[row + 1])
+    parted = next(
+        row for row in range(0, 8, 2) if matched.clusters.ids[row] != matched.clusters.ids[row + 1]
+    )
     found = explain(matched, parted, parted + 1)
     assert found.finding is Finding.BLOCK_SKIPPED
     assert "fell into different parts" in account(found, data.records).details[0]

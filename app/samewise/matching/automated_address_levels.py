@@ -8,7 +8,13 @@ from __future__ import annotations
 
 from samewise.matching.automated_checks import Checks, Groups, all_of, any_of, named
 from samewise.matching.automated_fields import ComparisonLevel, FieldComparison, Trait
-from samewise.rules.comparisons import Comparator, Contains, DelimitedField, Outcome
+from samewise.rules.comparators.postcodes import PART1_MATCH, POSTCODE_COMPARE, POSTCODE_COMPATIBLE
+from samewise.rules.comparators.premises import (
+    NUMBER_MATCH_WITH_TRAILING_ALPHA,
+    OVERLAPPED,
+    PREMISE_COMPARE,
+)
+from samewise.rules.comparisons import Contains, DelimitedField
 from samewise.rules.plan import Not
 from samewise.standardise.vocabulary import Element
 
@@ -38,9 +44,7 @@ def street_comparison(moving: float, groups: Groups) -> FieldComparison:
     door_by_number = all_of(number.same, same_street)
     door_by_building = all_of(same_building, Not(number.differs))
     same_door = named("Door", any_of(door_by_number, door_by_building))
-    near_number = number.check(
-        Comparator.PREMISE_COMPARE, Outcome.NUMBER_MATCH_WITH_TRAILING_ALPHA, Outcome.OVERLAPPED
-    )
+    near_number = number.check(PREMISE_COMPARE, NUMBER_MATCH_WITH_TRAILING_ALPHA, OVERLAPPED)
 
     return FieldComparison.of(
         "No street to compare",
@@ -83,10 +87,8 @@ def place_comparison(moving: float, groups: Groups) -> FieldComparison:
     by_town = (Element.LOCALITY,)
 
     same_town = named("Town", town.alike(75))
-    postcodes_fit = postcode.check(Comparator.POSTCODE_COMPARE, Outcome.POSTCODE_COMPATIBLE)
-    same_district = named(
-        "District", postcode.check(Comparator.POSTCODE_COMPARE, Outcome.PART1_MATCH)
-    )
+    postcodes_fit = postcode.check(POSTCODE_COMPARE, POSTCODE_COMPATIBLE)
+    same_district = named("District", postcode.check(POSTCODE_COMPARE, PART1_MATCH))
     near_postcode = named("NearPostcode", any_of(same_district, postcode.edits(1)))
 
     return FieldComparison.of(

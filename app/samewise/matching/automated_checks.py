@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
-from samewise.rules.comparisons import (
-    AtLeast,
-    AtMost,
-    Comparator,
-    Comparison,
-    Filter,
-    Outcome,
-    Result,
-)
+from samewise.rules.comparators.base import Comparator
+from samewise.rules.comparators.exact import EXACT_STRING
+from samewise.rules.comparators.forenames import ANY_NAME_MATCH, FORENAME_COMPARE
+from samewise.rules.comparators.results import AtLeast, AtMost, Outcome, Result
+from samewise.rules.comparators.similarity import DAMERAU_LEVENSHTEIN, TOKEN_SET
+from samewise.rules.comparisons import Comparison, Filter
 from samewise.rules.plan import AllOf, AnyOf, Check, Named, Node
 from samewise.standardise.vocabulary import Element, Modifier
 
@@ -38,12 +35,10 @@ class Checks:
         self._element = element
         self._filters = filters
         self._modifier = modifier
-        self.same = self.check(Comparator.EXACT_STRING, Outcome.EXACT_MATCH)
-        self.differs = self.check(Comparator.EXACT_STRING, Outcome.NO_MATCH)
-        self.one_given = self.check(Comparator.EXACT_STRING, Outcome.ONE_POPULATED)
-        self.blank = self.check(
-            Comparator.EXACT_STRING, Outcome.ONE_POPULATED, Outcome.NONE_POPULATED
-        )
+        self.same = self.check(EXACT_STRING, Outcome.EXACT_MATCH)
+        self.differs = self.check(EXACT_STRING, Outcome.NO_MATCH)
+        self.one_given = self.check(EXACT_STRING, Outcome.ONE_POPULATED)
+        self.blank = self.check(EXACT_STRING, Outcome.ONE_POPULATED, Outcome.NONE_POPULATED)
 
     def check(self, comparator: Comparator, *results: Result) -> Node:
         """Return a rule that holds if the comparator gives any of the results."""
@@ -57,22 +52,22 @@ class Checks:
 
     def edits(self, most: int) -> Node:
         """Return a rule that the Damerau-Levenshtein distance is at most this many edits."""
-        return self.check(Comparator.DAMERAU_LEVENSHTEIN, AtMost(most))
+        return self.check(DAMERAU_LEVENSHTEIN, AtMost(most))
 
     def alike(self, percent: int) -> Node:
         """Return a rule that the Damerau-Levenshtein similarity is at least this percentage."""
-        return self.check(Comparator.DAMERAU_LEVENSHTEIN, AtLeast(percent))
+        return self.check(DAMERAU_LEVENSHTEIN, AtLeast(percent))
 
     def words_within(self, percent: int = 100) -> Node:
         """Return a rule that the token set similarity is at least this percentage.
 
         At 100, all the words of one value are among those of the other.
         """
-        return self.check(Comparator.TOKEN_SET, AtLeast(percent))
+        return self.check(TOKEN_SET, AtLeast(percent))
 
     def shares_a_word(self) -> Node:
         """Return a rule that the two values have a word in common."""
-        return self.check(Comparator.FORENAME_COMPARE, Outcome.ANY_NAME_MATCH)
+        return self.check(FORENAME_COMPARE, ANY_NAME_MATCH)
 
 
 def all_of(*parts: Node) -> Node:

@@ -20,10 +20,10 @@ import pyarrow.compute as pc
 
 from samewise.arrays import Bools, Floats, Ints
 from samewise.hashing import hash_texts
-from samewise.matching import values as facts
 from samewise.matching.comparing import Comparer, Pairs
 from samewise.matching.frequencies import Frequencies
-from samewise.matching.values import Values
+from samewise.rules.comparators import values as facts
+from samewise.rules.comparators.values import Values
 from samewise.rules.comparisons import Comparison
 from samewise.rules.plan import AllOf, Check, Node, Not
 from samewise.standardise.vocabulary import Element, Modifier

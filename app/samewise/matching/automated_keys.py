@@ -14,7 +14,8 @@ import numpy as np
 from samewise.arrays import Floats, Ints
 from samewise.matching.automated_ladders import Entity
 from samewise.matching.automated_sample import Sample
-from samewise.rules.keys import ALL_GROUPS, Algorithm, Key, KeyPart
+from samewise.rules.key_vocabulary import ALL_GROUPS, Algorithm
+from samewise.rules.keys import Key, KeyPart
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element, Modifier
 

@@ -5,14 +5,17 @@ from __future__ import annotations
 from samewise.caches import personal_cache
 from samewise.matching.automated_checks import Checks, Groups, all_of, any_of, named
 from samewise.matching.automated_fields import ComparisonLevel, FieldComparison, Trait
-from samewise.rules.comparisons import (
-    AtLeast,
-    Comparator,
-    Contains,
-    DelimitedField,
-    Outcome,
-    SubString,
+from samewise.rules.comparators.exact import EXACT_STRING
+from samewise.rules.comparators.forenames import (
+    DIFFERENT_NAMES,
+    FORENAME_COMPARE,
+    INITIAL_VS_FULL_NAME,
+    INVERTED_NAME_MATCH,
 )
+from samewise.rules.comparators.results import AtLeast, Outcome
+from samewise.rules.comparators.similarity import JARO_WINKLER
+from samewise.rules.comparators.transposed_names import TRANSPOSED, TRANSPOSED_NAME_COMPARE
+from samewise.rules.comparisons import Contains, DelimitedField, SubString
 from samewise.rules.plan import Node, Not
 from samewise.standardise.vocabulary import Element, Modifier
 
@@ -30,14 +33,12 @@ def forename_comparison(groups: Groups) -> FieldComparison:
     first_root = roots.part(_FIRST_WORD)
     counted = (Element.FORENAMES,)
 
-    other_name = named(
-        "OtherName", names.check(Comparator.FORENAME_COMPARE, Outcome.DIFFERENT_NAMES)
-    )
+    other_name = named("OtherName", names.check(FORENAME_COMPARE, DIFFERENT_NAMES))
     other_sex = Checks(groups, Element.GENDER, modifier=Modifier.DERIVED).differs
     slip = named("Slip", any_of(first.alike(66), names.alike(80)))
-    similar = any_of(first.check(Comparator.JARO_WINKLER, AtLeast(80)), first_root.alike(75))
+    similar = any_of(first.check(JARO_WINKLER, AtLeast(80)), first_root.alike(75))
     is_initial = first.part(_SECOND_LETTER).blank
-    initial_fits = roots.check(Comparator.FORENAME_COMPARE, Outcome.INITIAL_VS_FULL_NAME)
+    initial_fits = roots.check(FORENAME_COMPARE, INITIAL_VS_FULL_NAME)
     same_initial = first.part(_FIRST_LETTER).same
 
     return FieldComparison.of(
@@ -91,7 +92,7 @@ def middle_name_comparison(groups: Groups) -> FieldComparison:
     """Return the levels for the second forename. Names in another order are not compared."""
     names = Checks(groups, Element.FORENAMES)
     middle = names.part(_SECOND_WORD)
-    inverted = names.check(Comparator.FORENAME_COMPARE, Outcome.INVERTED_NAME_MATCH)
+    inverted = names.check(FORENAME_COMPARE, INVERTED_NAME_MATCH)
     shared_elsewhere = any_of(names.shares_a_word(), _name_half_swapped(groups))
     reordered = all_of(names.part(_FIRST_WORD).differs, shared_elsewhere)
     is_initial = middle.part(_SECOND_LETTER).blank
@@ -115,7 +116,7 @@ def surname_comparison(groups: Groups) -> FieldComparison:
 
     as_written = Checks(groups, Element.SURNAME, modifier=Modifier.DEFAULT)
     second_part = as_written.part(DelimitedField("[- ]", 1))
-    either_is_double = Not(second_part.check(Comparator.EXACT_STRING, Outcome.NONE_POPULATED))
+    either_is_double = Not(second_part.check(EXACT_STRING, Outcome.NONE_POPULATED))
     same_forename = Checks(groups, Element.FORENAMES, _FIRST_WORD).same
     part_of_double_name = any_of(
         all_of(either_is_double, surname.part(Contains()).same),
@@ -167,7 +168,7 @@ def title_comparison(groups: Groups) -> FieldComparison:
 def _names_swapped(groups: Groups) -> Node:
     """Return a rule that one record has the other's forename and surname the other way round."""
     surname = Checks(groups, Element.SURNAME)
-    exactly = surname.check(Comparator.TRANSPOSED_NAME_COMPARE, Outcome.TRANSPOSED)
+    exactly = surname.check(TRANSPOSED_NAME_COMPARE, TRANSPOSED)
     same_words = all_of(
         Checks(groups, Element.FORENAMES).differs,
         Checks(groups, Element.FULL_NAME).words_within(85),

@@ -6,20 +6,28 @@ from functools import partial
 
 from samewise.matching.automated_checks import Checks, Groups, all_of, any_of, named
 from samewise.matching.automated_fields import ComparisonLevel, FieldComparison, Trait
-from samewise.rules.comparisons import AtMost, Comparator, Contains, Outcome
+from samewise.rules.comparators.dates import (
+    DATE_COMPARE,
+    DAY_MONTH_MATCH,
+    DAY_MONTH_REVERSED,
+    DAY_YEAR_MATCH,
+    YEAR_MATCH,
+)
+from samewise.rules.comparators.results import AtMost
+from samewise.rules.comparisons import Contains
 from samewise.standardise.vocabulary import Element, Modifier
 
 
 def date_comparison(groups: Groups) -> FieldComparison:
     """Return the levels for a date, with the priors of a date of birth."""
     date = Checks(groups, Element.DATE)
-    compare = partial(date.check, Comparator.DATE_COMPARE)
+    compare = partial(date.check, DATE_COMPARE)
     counted = (Element.DATE,)
 
-    slip = any_of(compare(Outcome.DAY_MONTH_REVERSED), date.edits(1))
-    same_year = compare(Outcome.YEAR_MATCH)
+    slip = any_of(compare(DAY_MONTH_REVERSED), date.edits(1))
+    same_year = compare(YEAR_MATCH)
     within_a_month = AtMost(31)
-    near = any_of(compare(within_a_month, Outcome.DAY_YEAR_MATCH), date.part(Contains()).same)
+    near = any_of(compare(within_a_month, DAY_YEAR_MATCH), date.part(Contains()).same)
     partly_same = any_of(all_of(same_year, near), compare(within_a_month))
 
     return FieldComparison.of(
@@ -30,7 +38,7 @@ def date_comparison(groups: Groups) -> FieldComparison:
         ComparisonLevel("A slip in the year", slip, m=0.015, u=7e-4),
         ComparisonLevel("Partly the same", partly_same, m=0.01, u=0.003),
         ComparisonLevel(
-            "Another year", compare(Outcome.DAY_MONTH_MATCH), m=0.002, u=0.002, traits=Trait.BARS
+            "Another year", compare(DAY_MONTH_MATCH), m=0.002, u=0.002, traits=Trait.BARS
         ),
         ComparisonLevel("Two slips", date.edits(2), m=0.004, u=0.025, traits=Trait.NONE),
         ComparisonLevel("Only the year agrees", same_year, m=0.001, u=0.008, traits=Trait.BARS),

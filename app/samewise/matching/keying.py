@@ -22,7 +22,8 @@ from samewise.matching.encodings import apply_algorithm, encode
 from samewise.matching.identity_keys import IdentityKey
 from samewise.matching.memo import Memo
 from samewise.progress import chunks
-from samewise.rules.keys import ALL_GROUPS, Key, KeyPart
+from samewise.rules.key_vocabulary import ALL_GROUPS
+from samewise.rules.keys import Key, KeyPart
 from samewise.standardise.elements import ColumnName, Elements, Supplied
 from samewise.standardise.vocabulary import (
     ADDRESS_ELEMENTS,
