@@ -1,17 +1,18 @@
-"""An explanation in plain words, the same in the window and on the command line."""
+"""An explanation in plain words, which are the same in the window and on the command line."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from samewise.arrays import Ints
 from samewise.errors import NotFoundError
-from samewise.matching.explanation import ChainLink, Explanation, Finding
+from samewise.matching.evidence import Evidence
+from samewise.matching.explanation import Explanation, Finding, SharedKey
 from samewise.matching.identity_keys import IdentityKey
-from samewise.matching.remedies import MOST_EDITS, Edit, Remedy
+from samewise.matching.remedies import MOST_EDITS, Edit
 from samewise.matching.tracing import Step
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH, Named
 from samewise.rules.registry import ELEMENTS
@@ -23,162 +24,265 @@ from samewise.workspace.fields import field_values, fields_of
 
 _MOST_LISTED = 5
 _MOST_LINKS = 12
+# The levels lie close together from this score up, so its decimals matter.
+_LOWEST_WITH_DECIMALS = 99
 
 
 @dataclass(frozen=True)
 class Account:
-    """Plain text that holds record values."""
+    """A headline and the sentences that support it. They are plain text, with record values."""
 
     headline: str
     details: tuple[str, ...]
 
 
 def record_label(records: Records, row: int) -> str:
-    """The unique ID, after the source's name if there are several."""
-    place = int(records.source_of(np.array([row]))[0])
-    source, own_row = records.sources[place], row - int(records.starts[place])
-    unique_id = source.table[source.id_column][own_row].as_py() if source.id_column else own_row + 1
-    return f"{source.name}:{unique_id}" if len(records.sources) > 1 else str(unique_id)
+    """Return a row's unique ID, after the name of its source if there are several."""
+    source_index = int(records.source_of(np.array([row]))[0])
+    source = records.sources[source_index]
+    row_in_source = row - int(records.starts[source_index])
+
+    unique_id = row_in_source + 1
+    if source.id_column:
+        unique_id = source.table[source.id_column][row_in_source].as_py()
+    if len(records.sources) > 1:
+        return f"{source.name}:{unique_id}"
+    return str(unique_id)
 
 
 def record_texts(records: Records, rows: Ints) -> list[str]:
-    """For each of a few rows, its tagged values run together."""
+    """Return a line for each of a few rows, which lists its distinct tagged values."""
     fields = [field for field in fields_of(records) if field.tag not in (None, Tag.UNIQUE_ID)]
-    lines = field_values(records, fields, rows)
-    return [", ".join(filter(None, dict.fromkeys(map(str.strip, values)))) for values in lines]
+    texts = []
+    for values in field_values(records, fields, rows):
+        distinct_values = dict.fromkeys(value.strip() for value in values)
+        texts.append(", ".join(value for value in distinct_values if value))
+    return texts
 
 
 def find_record(records: Records, label: str) -> int:
-    """The row with this unique ID. SOURCE:ID tells apart those that several sources have."""
+    """Return the row with this unique ID, which may be written SOURCE:ID to name its source."""
     rows = []
     for source, start in zip(records.sources, records.starts.tolist(), strict=False):
-        for wanted in {label, label.removeprefix(f"{source.name}:")}:
-            if (row := source.unique_ids().index(wanted).as_py()) >= 0:
-                rows.append(start + row)
-    if len(rows) > 1:
-        raise NotFoundError(
-            f'Several sources have "{label}". Say {listed(record_label(records, row) for row in rows)}.'
-        )
+        for unique_id in {label, label.removeprefix(f"{source.name}:")}:
+            row_in_source = source.unique_ids().index(unique_id).as_py()
+            if row_in_source >= 0:
+                rows.append(start + row_in_source)
+
     if not rows:
         raise NotFoundError(f'No record has the unique ID "{label}".')
+    if len(rows) > 1:
+        choices = listed(record_label(records, row) for row in rows)
+        raise NotFoundError(f'Several sources have "{label}". Say {choices}.')
     return rows[0]
 
 
-def account(found: Explanation, records: Records) -> Account:
-    def named(*rows: int) -> str:
-        return listed((record_label(records, row) for row in rows[:_MOST_LISTED]), "and")
-
-    at_level = f"at level {LEVEL_NAMES[found.level]}" if found.level < NO_MATCH else ""
-    at_level += f", with a score of {score_text(found.score)}" if at_level and found.score is not None else ""
-    details: list[str] = []
-    match found.finding:
-        case Finding.MATCHED:
-            headline, details = f"They match {at_level}.", [*_shortfall(found), _keys(found)]
-        case Finding.DECIDED_SAME:
-            headline = "A reviewer decided that they are the same."
-            details = [f"The settings match them {at_level}."]
-            details = details if at_level else _shortfall(found, "Why the settings do not match them")
-        case Finding.CHAINED:
-            apart = "were never compared" if at_level else "do not match each other"
-            headline = f"They {apart}, but are joined through other records."
-            details = [_link(link, named) for link in found.chain[:_MOST_LINKS]]
-            details += [f"The chain has {len(found.chain):,} links in all."] * (len(found.chain) > _MOST_LINKS)
-            details += [] if at_level else _shortfall(found, "Why they do not match each other")
-        case Finding.FAILED if found.perhaps_uncompared:
-            headline = "They do not match."
-            details = _shortfall(found)
-        case Finding.FAILED:
-            headline, details = "They were compared, and do not match.", [*_shortfall(found), _keys(found)]
-        case Finding.NEVER_COMPARED:
-            headline = "They were never compared, because they share no key."
-            details = [f"They would match {at_level}: add a key that both have."]
-            details = details if at_level else _shortfall(found, "Nor would they match")
-        case Finding.BLOCK_SKIPPED:
-            headline = f"They would match {at_level}, but were never compared."
-            limits = (f'"{one.key.description}" ({one.key.max_block_size:,})' for one in found.shared_keys)
-            cause = "Too many records share their key"
-            if any(shared.key.split_large_blocks for shared in found.shared_keys):
-                cause += ", and they fell into different parts when its block was split"
-            details = [f"{cause}. Raise the block limit of {listed(limits)}."]
-        case Finding.DECIDED_DIFFERENT:
-            assert found.conflict
-            headline = f"They are kept apart, because a reviewer decided that {named(*found.conflict)} are different."
-            details = ["Withdraw that decision to let the settings decide."]
-        case Finding.KEPT_APART_BY_NEVER:
-            headline = f'They match {at_level}, but a "never together" rule keeps them apart.'
-            if found.conflict and found.never:
-                others = found.conflict != (found.left, found.right)
-                who = f"{named(*found.conflict)}, one in each cluster, cannot be together. " * others
-                details = [who + _facts(found.never.reasons)]
-        case Finding.AMBIGUOUS:
-            assert found.torn is not None
-            headline = f"They match {at_level}, but {named(found.torn)} could belong elsewhere."
-            rivals = named(*found.rivals) if found.rivals else "other records"
-            other = named(found.left + found.right - found.torn)
-            details = [f"It also matches {rivals}, which cannot be with {other}, so it joins neither."]
-            if found.rivalry:
-                details.append(f"What parts {named(*found.rivalry[0])}: {_facts(found.rivalry[1].reasons)}")
-    if found.remedy:
-        details.append(_remedy(found.remedy, named(found.left if found.remedy.edits_left else found.right)))
-    elif found.finding in (Finding.FAILED, Finding.NEVER_COMPARED) and not at_level:
-        details.append(f"No change to {MOST_EDITS} values or fewer would join them.")
-    elif not found.finding.together and found.finding is not Finding.DECIDED_DIFFERENT:
-        details.append("Deciding that they are the same would join them.")
-    return Account(headline, tuple(details))
-
-
 def score_text(score: float) -> str:
-    """Decimals matter only near 100, where the levels lie close together."""
-    return f"{round(score, 2):g}" if score >= 99 else f"{int(score)}"
+    """Return a score as a whole number, or with up to two decimals if it is near 100."""
+    if score >= _LOWEST_WITH_DECIMALS:
+        return f"{round(score, 2):g}"
+    return str(int(score))
 
 
-def _shortfall(found: Explanation, lead: str = "What stands in the way") -> list[str]:
-    """What keeps the pair from matching, or from matching more closely."""
-    said, evidence = [], found.evidence
-    if evidence and evidence.identical:
-        return ["They are equal once standardised, and hold enough to identify them."]
-    if evidence and evidence.objection():
-        said.append(evidence.objection())
-    elif evidence and found.level == NO_MATCH:
-        score = evidence.score
-        said.append(f"Their score{f' of {score_text(score)}' * (score > 0)} is under the threshold.")
-    elif evidence and evidence.grounds():
-        said.append(evidence.grounds())
-    if (rule := found.nearest_unmet) and (facts := _facts(rule.obstacles)):
-        stricter = found.level < NO_MATCH and isinstance(rule.node, Named) and LEVEL_NAMES[rule.node.level]
-        said.append(f"{f'What keeps them from {stricter}' if stricter else lead}: {facts}")
-    return said
+def account(explanation: Explanation, records: Records) -> Account:
+    """Put an explanation into words, and end with what would join records that are apart."""
+    writer = _AccountWriter(explanation, records)
+    headline, *details = writer.finding()
+    return Account(headline, (*details, *writer.advice()))
+
+
+class _AccountWriter:
+    """Has a method for each finding, which returns the headline and then the details."""
+
+    def __init__(self, explanation: Explanation, records: Records) -> None:
+        self._explanation = explanation
+        self._records = records
+        self._is_match = explanation.level < NO_MATCH
+
+    def finding(self) -> list[str]:
+        """Return the headline and the details of the explanation's finding."""
+        writers = {
+            Finding.MATCHED: self._matched,
+            Finding.DECIDED_SAME: self._decided_same,
+            Finding.CHAINED: self._chained,
+            Finding.FAILED: self._failed,
+            Finding.NEVER_COMPARED: self._never_compared,
+            Finding.BLOCK_SKIPPED: self._block_skipped,
+            Finding.DECIDED_DIFFERENT: self._decided_different,
+            Finding.KEPT_APART_BY_NEVER: self._kept_apart_by_never,
+            Finding.AMBIGUOUS: self._ambiguous,
+        }
+        return writers[self._explanation.finding]()
+
+    def advice(self) -> list[str]:
+        """Return a sentence about what would join the two, if there is anything to say."""
+        explanation = self._explanation
+        remedy = explanation.remedy
+        if remedy:
+            record = self._labels(explanation.left if remedy.edits_left else explanation.right)
+            edits = listed([_describe_edit(edit) for edit in remedy.edits], "and")
+            return [
+                f"The smallest change that would join them, at level {LEVEL_NAMES[remedy.level]}: "
+                f"in {record}, {edits}."
+            ]
+        if explanation.finding in (Finding.FAILED, Finding.NEVER_COMPARED) and not self._is_match:
+            return [f"No change to {MOST_EDITS} values or fewer would join them."]
+        if explanation.finding.together or explanation.finding is Finding.DECIDED_DIFFERENT:
+            return []
+        return ["Deciding that they are the same would join them."]
+
+    def _matched(self) -> list[str]:
+        why_compared = _why_compared(self._explanation.shared_keys[0])
+        return [f"They match {self._at_level()}.", *self._shortfall(), why_compared]
+
+    def _decided_same(self) -> list[str]:
+        headline = "A reviewer decided that they are the same."
+        if self._is_match:
+            return [headline, f"The settings match them {self._at_level()}."]
+        return [headline, *self._shortfall("Why the settings do not match them")]
+
+    def _chained(self) -> list[str]:
+        relation = "were never compared" if self._is_match else "do not match each other"
+        sentences = [f"They {relation}, but are joined through other records."]
+
+        chain = self._explanation.chain
+        for link in chain[:_MOST_LINKS]:
+            records = self._labels(link.left, link.right)
+            if link.manual:
+                sentences.append(f"{records} were decided the same.")
+            else:
+                sentences.append(f"{records} match at level {LEVEL_NAMES[link.level]}.")
+        if len(chain) > _MOST_LINKS:
+            sentences.append(f"The chain has {len(chain):,} links in all.")
+
+        if not self._is_match:
+            sentences += self._shortfall("Why they do not match each other")
+        return sentences
+
+    def _failed(self) -> list[str]:
+        if self._explanation.perhaps_uncompared:
+            return ["They do not match.", *self._shortfall()]
+        why_compared = _why_compared(self._explanation.shared_keys[0])
+        return ["They were compared, and do not match.", *self._shortfall(), why_compared]
+
+    def _never_compared(self) -> list[str]:
+        headline = "They were never compared, because they share no key."
+        if self._is_match:
+            return [headline, f"They would match {self._at_level()}: add a key that both have."]
+        return [headline, *self._shortfall("Nor would they match")]
+
+    def _block_skipped(self) -> list[str]:
+        keys = [shared.key for shared in self._explanation.shared_keys]
+        cause = "Too many records share their key"
+        if any(key.split_large_blocks for key in keys):
+            cause += ", and they fell into different parts when its block was split"
+        limits = listed(f'"{key.description}" ({key.max_block_size:,})' for key in keys)
+        return [
+            f"They would match {self._at_level()}, but were never compared.",
+            f"{cause}. Raise the block limit of {limits}.",
+        ]
+
+    def _decided_different(self) -> list[str]:
+        assert self._explanation.conflict
+        records = self._labels(*self._explanation.conflict)
+        return [
+            f"They are kept apart, because a reviewer decided that {records} are different.",
+            "Withdraw that decision to let the settings decide.",
+        ]
+
+    def _kept_apart_by_never(self) -> list[str]:
+        explanation = self._explanation
+        headline = f'They match {self._at_level()}, but a "never together" rule keeps them apart.'
+        if not explanation.conflict or not explanation.never:
+            return [headline]
+
+        facts = _facts(explanation.never.reasons)
+        if explanation.conflict == (explanation.left, explanation.right):
+            return [headline, facts]
+        records = self._labels(*explanation.conflict)
+        return [headline, f"{records}, one in each cluster, cannot be together. {facts}"]
+
+    def _ambiguous(self) -> list[str]:
+        explanation = self._explanation
+        assert explanation.ambiguous_row is not None
+        record = self._labels(explanation.ambiguous_row)
+        other = self._labels(explanation.other_row(explanation.ambiguous_row))
+        rivals = self._labels(*explanation.rivals) if explanation.rivals else "other records"
+
+        sentences = [
+            f"They match {self._at_level()}, but {record} could belong elsewhere.",
+            f"It also matches {rivals}, which cannot be with {other}, so it joins neither.",
+        ]
+        if explanation.rivalry:
+            rows, rule = explanation.rivalry
+            sentences.append(f"What parts {self._labels(*rows)}: {_facts(rule.reasons)}")
+        return sentences
+
+    def _shortfall(self, lead: str = "What stands in the way") -> list[str]:
+        """Return what keeps the pair from matching, or from matching more closely."""
+        evidence = self._explanation.evidence
+        if evidence and evidence.identical:
+            return ["They are equal once standardised, and hold enough to identify them."]
+
+        sentences = [self._about_score(evidence)] if evidence else []
+        rule = self._explanation.nearest_unmet
+        facts = _facts(rule.obstacles) if rule else ""
+        if rule and facts:
+            if self._is_match and isinstance(rule.node, Named):
+                lead = f"What keeps them from {LEVEL_NAMES[rule.node.level]}"
+            sentences.append(f"{lead}: {facts}")
+        return [sentence for sentence in sentences if sentence]
+
+    def _about_score(self, evidence: Evidence) -> str:
+        """Return the main thing to say of the pair's score, or ""."""
+        if evidence.objection():
+            return evidence.objection()
+        if self._is_match:
+            return evidence.grounds()
+        if evidence.score > 0:
+            return f"Their score of {score_text(evidence.score)} is under the threshold."
+        return "Their score is under the threshold."
+
+    def _at_level(self) -> str:
+        """Return a phrase such as "at level Close", for a pair that matches."""
+        phrase = f"at level {LEVEL_NAMES[self._explanation.level]}"
+        if self._explanation.score is not None:
+            phrase += f", with a score of {score_text(self._explanation.score)}"
+        return phrase
+
+    def _labels(self, *rows: int) -> str:
+        """Return the labels of the first few of these rows, as a list in words."""
+        return listed([record_label(self._records, row) for row in rows[:_MOST_LISTED]], "and")
 
 
 def _facts(tests: Iterable[Step]) -> str:
-    """Such as: Surnames differ ("VOSS" and "OKELL")."""
-    return " ".join(
-        fact(test, helps=False) + (f" ({quoted_pair(test.values)})." if test.values and any(test.values) else ".")
-        for test in telling(tests)[:_MOST_LISTED]
-    )
+    """Return sentences such as: Surnames differ ("VOSS" and "OKELL")."""
+    sentences = []
+    for test in telling(tests)[:_MOST_LISTED]:
+        sentence = fact(test, helps=False)
+        if test.values and any(test.values):
+            sentence += f" ({quoted_pair(test.values)})"
+        sentences.append(f"{sentence}.")
+    return " ".join(sentences)
 
 
-def _link(link: ChainLink, named: Callable[[int, int], str]) -> str:
-    how = "were decided the same" if link.manual else f"match at level {LEVEL_NAMES[link.level]}"
-    return f"{named(link.left, link.right)} {how}."
-
-
-def _keys(found: Explanation) -> str:
-    key, text = found.shared_keys[0]
+def _why_compared(shared: SharedKey) -> str:
+    key = shared.key
     if isinstance(key, IdentityKey):
-        return f'They were compared because their main values are equal (the key "{key.description}").'
-    parts = listed(dict.fromkeys(ELEMENTS[part.element].label for part in key.parts), "and")
-    return f'They were compared because they are alike in {parts} (the key "{key.description}": {shortened(text)}).'
+        reason = f'their main values are equal (the key "{key.description}")'
+    else:
+        labels = listed(dict.fromkeys(ELEMENTS[part.element].label for part in key.parts), "and")
+        value = shortened(shared.text)
+        reason = f'they are alike in {labels} (the key "{key.description}": {value})'
+    return f"They were compared because {reason}."
 
 
-def _remedy(remedy: Remedy, record: str) -> str:
-    edits = listed(map(_edit, remedy.edits), "and")
-    return f"The smallest change that would join them, at level {LEVEL_NAMES[remedy.level]}: in {record}, {edits}."
-
-
-def _edit(edit: Edit) -> str:
-    label = " ".join(filter(None, (edit.group, ELEMENTS[edit.element].label)))
+def _describe_edit(edit: Edit) -> str:
+    label = ELEMENTS[edit.element].label
+    if edit.group:
+        label = f"{edit.group} {label}"
     if not edit.old:
         return f"add the {label} {quoted(edit.new)}"
-    old = f"the {label} {quoted(edit.old)}"
-    return f"change {old} to {quoted(edit.new)}" if edit.new else f"remove {old}"
+    if not edit.new:
+        return f"remove the {label} {quoted(edit.old)}"
+    return f"change the {label} {quoted(edit.old)} to {quoted(edit.new)}"

@@ -1,8 +1,7 @@
-"""What a test or a theme found, said as a fact about the two records and never as a denied denial."""
+"""What a test found, said as a fact about the two records and never as a double negative."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -24,14 +23,16 @@ from samewise.standardise.vocabulary import Modifier
 from samewise.wording import capital, listed
 
 _LONGEST_VALUE = 80
-_SPELLING = (Comparator.DAMERAU_LEVENSHTEIN, Comparator.JARO_WINKLER)
+_SPELLING_COMPARATORS = (Comparator.DAMERAU_LEVENSHTEIN, Comparator.JARO_WINKLER)
+_BLANK_OUTCOMES = (Outcome.ONE_POPULATED, Outcome.NONE_POPULATED)
 _ORDINALS = {0: "first", 1: "second", 2: "third", -1: "last"}
-_SAID_BETTER = {
+_USUAL_PHRASES = {
     "first words of the forenames": "first names",
     "second words of the forenames": "middle names",
     "initials of the first names": "first initials",
     "initials of the middle names": "middle initials",
 }
+# The start of a claim, and what replaces it to deny the claim. The first that fits is used.
 _DENIALS = (
     ("are at least", "are less than"),
     ("differ by at most", "differ by more than"),
@@ -45,118 +46,141 @@ _DENIALS = (
     ("", "do not "),
 )
 
-# The built-in themes: those that compare something, then those that ask a question, with its yes and its no.
-_AGREEING = {
-    "Name": "names", "FullName": "full names", "LastName": "surnames", "Family": "surnames", "GivenNames": "forenames",
-    "FirstName": "first names", "Birthday": "birth dates", "Organisation": "company names", "Mailbox": "emails",
-    "Telephone": "phone numbers", "Details": "emails, phone numbers and birth dates", "Address": "addresses",
-    "Door": "house, flat and building", "Numbers": "house, building and box numbers", "Flat": "flats",
-    "Street": "streets", "StreetName": "street names", "Place": "town and postcode", "Town": "towns",
-    "PostalArea": "postcodes", "SameDoor": "house numbers", "FrontDoor": "front doors",
-    "SameStreetDoor": "house number and street", "SameArea": "towns or postcodes", "Person's name": "names",
-    "Business name": "company names", "Email or phone": "emails or phone numbers",
-}  # fmt: skip
-_CONFLICTING = {
-    "OtherMiddleName": "middle names", "OtherFirstName": "first names", "OtherBirthday": "birth dates",
-    "OtherBuilding": "building names", "OtherStreet": "streets", "OtherStreetNumber": "numbers in the street names",
-    "OtherDirection": "street directions", "OtherTown": "towns", "OtherPostcode": "postcodes",
-    "OtherDoor": "front doors", "OtherBranch": "branch numbers or letters",
-}  # fmt: skip
-_QUESTIONS = {
-    **{name: (f"The {what} conflict", f"No conflict in the {what}") for name, what in _CONFLICTING.items()},
-    "SameKind": ("No conflict of gender, generation or joint name", "The gender, generation or joint name conflicts"),
-    "Relatives": ("They look like two members of a family", "No sign of two members of a family"),
-    "Reachable": ("They share an email or a phone number", "They share no email or phone number"),
-    "NewSurname": ("All but the surname points to one person", "Too little agrees to allow for a change of surname"),
-    "Locatable": ("There is enough address to deliver a letter", "There is too little address to deliver a letter"),
-    "SamePostcode": ("One has no street, but the postcodes agree", "The postcode alone is not enough"),
-    "PostcodeSlip": ("The postcodes are one slip apart at most", "The postcodes are more than a slip apart"),
-    "NextDoor": ("They are two doors of one street", "No sign of two doors of one street"),
-    "Elsewhere": ("They are two different addresses", "No sign of two different addresses"),
-}
-
-
-def theme_fact(name: str, holds: bool, level: str) -> str:
-    """`level` is blank for a theme that has only one. A theme of the user's own is called by its name, in words."""
-    at_level = f" at level {level}" if level else ""
-    if name in _QUESTIONS:
-        return _QUESTIONS[name][not holds]
-    if compared := _AGREEING.get(name) or ((element := ELEMENTS.find(name)) and element.plural):
-        return f"The {compared} {'agree' if holds else 'do not agree'}{at_level}"
-    words = re.sub(r"(?<=[a-z0-9])[A-Z](?=[a-z])", lambda found: f" {found[0].lower()}", name).replace("_", " ")
-    return f'"{words}" is {"met" if holds else "not met"}{at_level}'
-
 
 def fact(test: Step, *, helps: bool) -> str:
-    """Such as "Surnames are less than 75% alike in spelling". `helps` is whether its answer counts for a match."""
+    """Return a sentence such as "Surnames are less than 75% alike in spelling".
+
+    `helps` is whether the test's answer counts for a match.
+    """
     assert isinstance(test.node, Check) and test.values is not None
-    comparison, groups = test.node.comparison, (test.node.left_group, test.node.right_group)
+    comparison = test.node.comparison
     if comparison.results == (Outcome.TRANSPOSED,):
-        return f"Forename and surname are {'' if test.holds else 'not '}swapped"
-    if comparison.comparator is Comparator.TRANSPOSED_NAME_COMPARE and comparison.results == (Outcome.ANY_NAME_MATCH,):
+        return f"Forename and surname are {'swapped' if test.holds else 'not swapped'}"
+    swaps_names = comparison.comparator is Comparator.TRANSPOSED_NAME_COMPARE
+    if swaps_names and comparison.results == (Outcome.ANY_NAME_MATCH,):
         return f"{'One' if test.holds else 'Neither'} record's forename is the other's surname"
-    subject = ELEMENTS[comparison.element].plural
-    for one in comparison.filters:
-        subject = _SAID_BETTER.get(part := _part(one) + subject, part)
-    where = " against ".join(group or "the main one" for group in dict.fromkeys(groups)) if any(groups) else ""
-    finding = _finding(comparison, test.holds, *test.values, helps=helps)
-    return f"{capital(subject)}{f' ({where})' if where else ''} {finding}"
+
+    predicate = _predicate(comparison, test.holds, *test.values, helps=helps)
+    return f"{_subject(test.node)} {predicate}"
 
 
 def telling(tests: Iterable[Step]) -> list[Step]:
-    """One test for each element, those of differing values first. Equal values are left out if there are others."""
-    by_element: dict[object, Step] = {}
-    given = [(test, test.node, test.values) for test in tests if isinstance(test.node, Check) and test.values]
-    unequal = [one for one in given if one[2][0] != one[2][1]]
-    for test, check, _ in sorted(unequal or given, key=lambda one: not all(one[2])):
-        by_element.setdefault((check.comparison.element, check.left_group, check.right_group), test)
-    return list(by_element.values())
+    """Return the most informative test of each field, those with two values first.
+
+    Tests of equal values are left out, unless there are no others.
+    """
+    checks = [test for test in tests if test.values]
+    unequal = [test for test in checks if test.values and test.values[0] != test.values[1]]
+
+    test_by_field: dict[object, Step] = {}
+    for test in sorted(unequal or checks, key=_has_a_blank):
+        check = test.node
+        assert isinstance(check, Check)
+        field = (check.comparison.element, check.left_group, check.right_group)
+        test_by_field.setdefault(field, test)
+    return list(test_by_field.values())
 
 
 def quoted(value: str) -> str:
+    """Return a value in quotation marks, or the word "blank"."""
     return f'"{shortened(value)}"' if value else "blank"
 
 
 def quoted_pair(values: tuple[str, str]) -> str:
-    return f"both {quoted(values[0])}" if values[0] == values[1] else " and ".join(map(quoted, values))
+    """Return the values of two records in words, giving the value only once if they are equal."""
+    left, right = values
+    if left == right:
+        return f"both {quoted(left)}"
+    return f"{quoted(left)} and {quoted(right)}"
 
 
 def shortened(value: str) -> str:
-    return value if len(value) <= _LONGEST_VALUE else value[:_LONGEST_VALUE] + "…"
+    """Return a value, cut off with an ellipsis if it is very long."""
+    if len(value) <= _LONGEST_VALUE:
+        return value
+    return value[:_LONGEST_VALUE] + "…"
 
 
-def _finding(comparison: Comparison, holds: bool, left: str, right: str, *, helps: bool) -> str:
+def _has_a_blank(test: Step) -> bool:
+    return "" in (test.values or ())
+
+
+def _subject(check: Check) -> str:
+    """Return what a test compares, such as "First initials (Spouse)"."""
+    subject = ELEMENTS[check.comparison.element].plural
+    for selection in check.comparison.filters:
+        phrase = _filter_phrase(selection) + subject
+        subject = _USUAL_PHRASES.get(phrase, phrase)
+    subject = capital(subject)
+
+    if check.left_group or check.right_group:
+        groups = dict.fromkeys((check.left_group, check.right_group))
+        names = " against ".join(group or "the main one" for group in groups)
+        subject += f" ({names})"
+    return subject
+
+
+def _predicate(comparison: Comparison, holds: bool, left: str, right: str, *, helps: bool) -> str:
+    """Return what a test found about its subject, such as "differ"."""
+    if not left and not right:
+        return "are blank in both records"
+    if not left or not right:
+        return "are blank in one record"
+
     results = set(comparison.results)
-    if not (left and right):
-        return "are blank in one record" if left or right else "are blank in both records"
-    by_sound = Outcome.MATCH in COMPARATORS[comparison.comparator].outcomes
-    plain = results.issubset(COMMON_OUTCOMES) and not by_sound
-    if plain and (Outcome.EXACT_MATCH in results) == (Outcome.NO_MATCH in results):
+    compares_sounds = Outcome.MATCH in COMPARATORS[comparison.comparator].outcomes
+    tests_equality = results.issubset(COMMON_OUTCOMES) and not compares_sounds
+    accepts_equal = Outcome.EXACT_MATCH in results
+    accepts_unequal = Outcome.NO_MATCH in results
+    if tests_equality and accepts_equal == accepts_unequal:
+        # Such a test only asks whether the values are blank.
         return "are given in both records"
-    if left == right and (plain or helps) and comparison.comparator is not Comparator.RARITY:
+
+    tests_rarity = comparison.comparator is Comparator.RARITY
+    if left == right and (tests_equality or helps) and not tests_rarity:
         return "are the same"
-    nicknames = ", allowing for nicknames" * (comparison.modifier is Modifier.ROOT_NAME)
-    if Contains() in comparison.filters and plain:
-        return "lie one within the other" if holds == (Outcome.EXACT_MATCH in results) else "differ"
-    if plain:
-        return ("are the same" if holds == (Outcome.EXACT_MATCH in results) else "differ") + nicknames
-    blanks = (Outcome.ONE_POPULATED, Outcome.NONE_POPULATED)
-    claims = [_claim(comparison, result) for result in comparison.results if result not in blanks]
-    return (listed(claims) if holds else listed(map(_denied, claims), "and")) + nicknames
+
+    if tests_equality:
+        found_equal = holds == accepts_equal
+        if Contains() in comparison.filters:
+            return "lie one within the other" if found_equal else "differ"
+        predicate = "are the same" if found_equal else "differ"
+    else:
+        predicate = _claims(comparison, holds)
+
+    if comparison.modifier is Modifier.ROOT_NAME:
+        predicate += ", allowing for nicknames"
+    return predicate
+
+
+def _claims(comparison: Comparison, holds: bool) -> str:
+    """Say that one of the results that a test accepts is so, or that each of them is not."""
+    results = [result for result in comparison.results if result not in _BLANK_OUTCOMES]
+    claims = [_claim(comparison, result) for result in results]
+    if holds:
+        return listed(claims)
+    return listed([_denial(claim) for claim in claims], "and")
 
 
 def _claim(comparison: Comparison, result: Result) -> str:
-    """Which measure of spelling is used does not matter here."""
-    comparator = Comparator.LEVENSHTEIN if comparison.comparator in _SPELLING else comparison.comparator
-    alone = replace(comparison, results=(result,), comparator=comparator, modifier=Modifier.DEFAULT, filters=())
-    return comparison_sentence(alone)[len(ELEMENTS[comparison.element].plural) + 1 :]
+    """Return the words for one result, without the subject or the name of a spelling measure."""
+    comparator = comparison.comparator
+    if comparator in _SPELLING_COMPARATORS:
+        comparator = Comparator.LEVENSHTEIN
+    simplified = replace(
+        comparison, results=(result,), comparator=comparator, modifier=Modifier.DEFAULT, filters=()
+    )
+    subject = ELEMENTS[comparison.element].plural
+    return comparison_sentence(simplified)[len(subject) + 1 :]
 
 
-def _denied(claim: str) -> str:
-    return next(denial + claim.removeprefix(start) for start, denial in _DENIALS if claim.startswith(start))
+def _denial(claim: str) -> str:
+    start, denial = next(entry for entry in _DENIALS if claim.startswith(entry[0]))
+    return denial + claim.removeprefix(start)
 
 
-def _part(selection: Filter) -> str:
+def _filter_phrase(selection: Filter) -> str:
+    """Return the words that a filter puts before a subject, such as "initials of the "."""
     match selection:
         case Contains():
             return ""

@@ -1,4 +1,4 @@
-"""Pairs that a ruleset would match but for one value, which is alike in the two."""
+"""Pairs that would match but for one value, which is alike in the two records."""
 
 from __future__ import annotations
 
@@ -6,13 +6,15 @@ import numpy as np
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import cpdist
 
-from samewise.arrays import Ints
+from samewise.arrays import Floats, Ints
+from samewise.columns import TextColumn
 from samewise.matching.comparing import Pairs
 from samewise.matching.engine import Matched, block
 from samewise.matching.fields import Field
 from samewise.matching.links import Links
 from samewise.matching.prepared import Prepared
 from samewise.matching.remedies import editable, levels_if_copied
+from samewise.matching.settings import Judge
 from samewise.progress import Progress
 from samewise.rules.plan import NO_MATCH
 from samewise.workspace.review_questions import POSSIBLE
@@ -20,43 +22,82 @@ from samewise.workspace.review_questions import POSSIBLE
 LEAST_ALIKE = 0.5
 # Beside the value at fault, a nickname or a second email may differ too.
 _MOST_DIFFERING = 3
+_BLANK_CODE = 0
 
 
 def find_near_misses(matched: Matched, prepared: Prepared, progress: Progress) -> Links:
-    """Among the pairs that share a key and meet no @never. The score is how alike the two values are."""
-    judge, ids = matched.judge, matched.clusters.ids
+    """Return the near misses among the pairs that share a key and meet no @never rule.
+
+    A near miss's score is how alike its two values are, from 0 to 100.
+    """
+    judge = matched.judge
+    cluster_ids = matched.clusters.ids
     fields = [field for field in editable(prepared.elements) if field in judge.compared]
     blocking = block(prepared, judge, prepared.forms(judge, progress=progress), progress)
 
     def search(batch: range) -> Links:
-        left, right, *_ = blocking.pairs(batch)
-        apart = ids[left] != ids[right]
-        return _near_misses(matched, prepared, fields, left[apart], right[apart])
+        pairs = blocking.pairs(batch)
+        apart = cluster_ids[pairs.left] != cluster_ids[pairs.right]
+        return _near_misses(judge, prepared, fields, pairs.left[apart], pairs.right[apart])
 
     return Links.concat(progress.map(search, blocking.batches()))
 
 
-def _near_misses(matched: Matched, prepared: Prepared, fields: list[Field], left: Ints, right: Ints) -> Links:
-    judge = matched.judge
+def _near_misses(
+    judge: Judge, prepared: Prepared, fields: list[Field], left: Ints, right: Ints
+) -> Links:
+    """Return a link for each of these pairs and each field that alone stands in its way."""
     columns = [prepared.elements.column(element, group=group) for element, group in fields]
-    differs = np.zeros((len(fields), len(left)), bool)
-    for place, column in enumerate(columns):
-        mine, theirs = column.codes[left], column.codes[right]
-        differs[place] = (mine != theirs) & (np.minimum(mine, theirs) != 0)
-    differs &= differs.sum(axis=0) <= _MOST_DIFFERING
-    field, pair = np.nonzero(differs)
-    likeness = np.zeros(len(pair), np.float32)
-    for place, column in enumerate(columns):
-        own = np.flatnonzero(field == place)
-        mine, theirs = (column.values.take(column.codes[rows[pair[own]]]).to_pylist() for rows in (left, right))
-        likeness[own] = cpdist(mine, theirs, scorer=OSA.normalized_similarity)
-    tried = np.flatnonzero(likeness >= LEAST_ALIKE)
-    pairs = Pairs(prepared.comparer, left[pair[tried]], right[pair[tried]])
-    free = ~pairs.holds(judge.never) if judge.never else np.ones(len(tried), bool)
-    tried = tried[free & (judge.verdicts(pairs).level == NO_MATCH)]
-    if not len(tried):
+
+    # From here on a candidate is a pair together with one field in which it differs.
+    field_indexes, pair_indexes = _differences(columns, left, right)
+    left = left[pair_indexes]
+    right = right[pair_indexes]
+    similarity = _similarities(columns, field_indexes, left, right)
+
+    candidates = np.flatnonzero(similarity >= LEAST_ALIKE)
+    pairs = Pairs(prepared.comparer, left[candidates], right[candidates])
+    is_eligible = judge.verdicts(pairs).level == NO_MATCH
+    if judge.never:
+        is_eligible &= ~pairs.holds(judge.never)
+    candidates = candidates[is_eligible]
+    if not len(candidates):
         return Links.concat([])
-    copied = {name: field[tried] == place for place, name in enumerate(fields)}
-    near = tried[levels_if_copied(prepared, judge, left[pair[tried]], right[pair[tried]], copied) < POSSIBLE]
-    zeros = np.zeros(len(near), np.int8)
-    return Links(left[pair[near]], right[pair[near]], zeros + NO_MATCH, 100 * likeness[near], zeros, zeros)
+
+    copied = {field: field_indexes[candidates] == index for index, field in enumerate(fields)}
+    levels = levels_if_copied(prepared, judge, left[candidates], right[candidates], copied)
+    near = candidates[levels < POSSIBLE]
+    return Links(
+        left[near],
+        right[near],
+        level=np.full(len(near), NO_MATCH),
+        score=100 * similarity[near],
+        key=np.zeros(len(near), np.int16),
+        scenario=np.zeros(len(near), np.int8),
+    )
+
+
+def _differences(columns: list[TextColumn], left: Ints, right: Ints) -> tuple[Ints, Ints]:
+    """Return the column and the pair of each difference, leaving out pairs that have many."""
+    differs = np.zeros((len(columns), len(left)), bool)
+    for index, column in enumerate(columns):
+        left_codes = column.codes[left]
+        right_codes = column.codes[right]
+        both_given = (left_codes != _BLANK_CODE) & (right_codes != _BLANK_CODE)
+        differs[index] = both_given & (left_codes != right_codes)
+    differs &= differs.sum(axis=0) <= _MOST_DIFFERING
+    column_indexes, pair_indexes = np.nonzero(differs)
+    return column_indexes, pair_indexes
+
+
+def _similarities(
+    columns: list[TextColumn], column_indexes: Ints, left: Ints, right: Ints
+) -> Floats:
+    """Return how alike in spelling each pair is in its own column, from 0 to 1."""
+    similarity = np.zeros(len(left), np.float32)
+    for index, column in enumerate(columns):
+        chosen = np.flatnonzero(column_indexes == index)
+        left_values = column.values.take(column.codes[left[chosen]]).to_pylist()
+        right_values = column.values.take(column.codes[right[chosen]]).to_pylist()
+        similarity[chosen] = cpdist(left_values, right_values, scorer=OSA.normalized_similarity)
+    return similarity
