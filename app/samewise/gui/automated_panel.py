@@ -63,7 +63,7 @@ class AutomatedPanel(Panel):
         self._reset_threshold_button = button(
             "Use the learned threshold", partial(self._set_threshold, None), "link"
         )
-        tune = ThresholdButton(session, "Tune…", Automated)
+        tune = ThresholdButton(session, "Tune…", lambda settings: isinstance(settings, Automated))
         tune.applied.connect(self._set_threshold)
         toolbar = row(
             Label("The records are"),

@@ -161,8 +161,8 @@ class ChoicePanel(Panel):
     def _show_other_options(self, choice: str | Settings | None) -> None:
         """Show the automated option, and the user's own settings once they have chosen some."""
         entity = suggested_entity(self.session)
-        settings = choice if isinstance(choice, Settings) else None
-        is_automated = settings is not None and settings.name == f"Automated ({entity})"
+        settings = None if isinstance(choice, str) else choice
+        is_automated = settings is not None and settings.learned_entity == entity
         self._automated_option.radio.setChecked(is_automated)
         self._automated_option.description.setText(f"One {entity}, by what it learns from the data")
 

@@ -140,7 +140,7 @@ class ScenarioEditor(QWidget):
         self._scroll_area = scrolling(column(self._card_layout, None))
 
         advice = Label(_ADVICE[kind], "muted", wrap=True)
-        tune = ThresholdButton(session, "Tune…", settings_class)
+        tune = ThresholdButton(session, "Tune…", lambda settings: settings.kind == kind)
         tune.applied.connect(self._threshold.setValue)
         threshold_label = Label("Master threshold")
         toolbar = row(self._add_button, advice, threshold_label, self._threshold, tune, gap=8)

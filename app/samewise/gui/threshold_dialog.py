@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -48,18 +49,23 @@ def add_to_clusters_page(page: ClustersPage) -> None:
 class ThresholdButton(QPushButton):
     """This button opens the threshold dialog.
 
-    It is usable while the result has scores and comes from settings of the type `kind`. At other
-    times it is disabled, and also hidden if `hides` is set.
+    It is usable while the result has scores and comes from settings that `accepts` approves. At
+    other times it is disabled, and also hidden if `hides` is set.
     """
 
     applied = Signal(int)
 
     def __init__(
-        self, session: Session, text: str, kind: type[Settings] = Settings, *, hides: bool = False
+        self,
+        session: Session,
+        text: str,
+        accepts: Callable[[Settings], bool] = lambda settings: True,
+        *,
+        hides: bool = False,
     ) -> None:
         super().__init__(text)
         self._session = session
-        self._kind = kind
+        self._accepts = accepts
         self._hides = hides
         self.clicked.connect(self._open_dialog)
         session.result_changed.connect(self._update_usability)
@@ -73,9 +79,7 @@ class ThresholdButton(QPushButton):
     def _update_usability(self) -> None:
         matched = self._session.matched
         usable = (
-            matched is not None
-            and isinstance(matched.settings, self._kind)
-            and matched.judge.gives_scores
+            matched is not None and self._accepts(matched.settings) and matched.judge.gives_scores
         )
         self.setEnabled(usable)
         if usable:

@@ -1,30 +1,55 @@
-"""The approaches to matching that the Rules page offers, each with its editor."""
+"""The editor of each approach, in the order in which the Rules page offers them.
+
+Each editor is imported when it is first made, so that the page loads only the approach in use.
+"""
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from samewise.matching.saved_settings import find_approach
+
+if TYPE_CHECKING:
+    from samewise.gui.automated_panel import AutomatedPanel
+    from samewise.gui.scenario_editor import ScenarioEditor
+    from samewise.gui.session import Session
+
+# An editor is a widget with `set_settings`, `settings` (which gives None while they are incomplete)
+# and the signal `edited`.
+Editor: TypeAlias = "AutomatedPanel | ScenarioEditor"
 
 
 class Approach(NamedTuple):
-    """One way to say what a match is.
-
-    `kind` is the "kind" that its settings are saved with. `editor` names a widget class as
-    "module:Class", which is called with the session and then `arguments`. The widget must have
-    `set_settings(Settings)`, `settings() -> Settings | None` and the signal `edited`.
-    """
+    """A kind of settings from the registry, and the function that makes its editor."""
 
     kind: str
-    title: str
-    editor: str = ""
-    arguments: tuple[object, ...] = ()
+    # This is None for rules and keys, whose editors are part of the Rules page itself.
+    make_editor: Callable[[Session], Editor] | None
+
+    @property
+    def title(self) -> str:
+        """The name by which the user knows the approach."""
+        return find_approach(self.kind).title
 
 
-# This approach names no editor, because the rule and key editors are built into the Rules page.
-RULES_APPROACH = Approach("rules", "Rules and keys")
+def _automated_editor(session: Session) -> Editor:
+    from samewise.gui.automated_panel import AutomatedPanel
 
+    return AutomatedPanel(session)
+
+
+def _scenario_editor(session: Session, kind: str) -> Editor:
+    from samewise.gui.scenario_editor import ScenarioEditor
+
+    return ScenarioEditor(session, kind)
+
+
+RULES_APPROACH = Approach("rules", None)
 APPROACHES = (
     RULES_APPROACH,
-    Approach("automated", "Automated", "automated_panel:AutomatedPanel"),
-    Approach("entity", "Entity based", "scenario_editor:ScenarioEditor", ("entity",)),
-    Approach("custom", "Custom", "scenario_editor:ScenarioEditor", ("custom",)),
+    Approach("automated", _automated_editor),
+    Approach("entity", partial(_scenario_editor, kind="entity")),
+    Approach("custom", partial(_scenario_editor, kind="custom")),
 )

@@ -16,7 +16,7 @@ from samewise.gui.preferences import preferences
 from samewise.gui.session import Session
 from samewise.gui.tasks import Latest
 from samewise.gui.workbench_ground import Ground, current_trial_data
-from samewise.matching.settings import RuleSettings, Settings
+from samewise.matching.settings import Settings
 from samewise.rules.key_files import parse_keys
 from samewise.rules.keys import Key
 from samewise.rules.problems import RuleError
@@ -319,7 +319,7 @@ def _parse(document: Document, incomplete: bool) -> _ParseResult:
         first_line = str(error).partition("\n")[0]
         return _ParseResult(document, None, _parse_keys_alone(document), first_line)
 
-    keys = settings.keys if isinstance(settings, RuleSettings) else None
+    keys = None if settings.derives_keys else settings.written_keys
     return _ParseResult(document, settings, keys, "")
 
 

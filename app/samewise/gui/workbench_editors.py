@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabWidget
 
 from samewise.errors import SamewiseError
-from samewise.gui import features
 from samewise.gui.editor_rules import RulesEditor
 from samewise.gui.widgets import EmptyState
-from samewise.gui.workbench_approaches import APPROACHES, RULES_APPROACH, Approach
+from samewise.gui.workbench_approaches import APPROACHES, RULES_APPROACH, Approach, Editor
 from samewise.gui.workbench_bench import Bench
 from samewise.gui.workbench_keys import KeysEditor
 from samewise.matching.settings import Settings
@@ -32,7 +29,7 @@ class EditorStack(QStackedWidget):
         self._model = model
         self.approach: Approach | None = RULES_APPROACH
         # The editors of the other approaches are built when they are first needed.
-        self._other_editors: dict[Approach, Any] = {}
+        self._other_editors: dict[Approach, Editor] = {}
 
         self.rules = RulesEditor(model.session.tasks)
         self.keys = KeysEditor(model)
@@ -70,10 +67,10 @@ class EditorStack(QStackedWidget):
                 policy = QSizePolicy.Policy.Ignored
             editor.setSizePolicy(policy, policy)
 
-    def _editor_for(self, approach: Approach) -> Any:
+    def _editor_for(self, approach: Approach) -> Editor:
         if approach not in self._other_editors:
-            editor_class = features.load(approach.editor)
-            editor = editor_class(self._model.session, *approach.arguments)
+            assert approach.make_editor
+            editor = approach.make_editor(self._model.session)
             self._other_editors[approach] = editor
             editor.edited.connect(lambda: self._take_edit(approach))
             self.addWidget(editor)
@@ -99,7 +96,7 @@ class EditorStack(QStackedWidget):
 
     def _show_in_other_editor(self, document: Document, settings: Settings | None) -> None:
         if settings:
-            self.approach = _APPROACH_BY_KIND.get(settings.to_json()["kind"])
+            self.approach = _APPROACH_BY_KIND.get(settings.kind)
         else:
             # A new document that has no text yet is named after its approach.
             self.approach = _APPROACH_BY_TITLE.get(document.name)

@@ -20,7 +20,7 @@ from samewise.gui.workbench_bench import Bench
 from samewise.gui.workbench_ground import Ground
 from samewise.gui.workbench_widgets import RecordsDialog, stretch_columns
 from samewise.matching.blocking import KeyStatistics
-from samewise.matching.settings import RuleSettings, Settings
+from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.rules.keys import Key
 from samewise.sources.records import Records
@@ -174,8 +174,9 @@ class ImpactPanel(QStackedWidget):
 
     def _count_pairs_by_rule(self, found: Impact | None) -> None:
         edited = self._model.settings
-        if found and isinstance(edited, RuleSettings):
-            work = partial(pairs_decided, edited.ruleset, found.after)
+        rules = edited.written_rules if edited else None
+        if found and rules is not None:
+            work = partial(pairs_decided, rules, found.after)
             self._count_task.start(work, self.rule_counts_changed.emit)
         else:
             self.rule_counts_changed.emit(None)

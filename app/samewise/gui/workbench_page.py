@@ -29,7 +29,7 @@ from samewise.gui.workbench_pair import PairPanel
 from samewise.gui.workbench_store import ApplyDialog, RulesetsDialog, StoreNotice
 from samewise.gui.workbench_widgets import halves
 from samewise.gui.workbench_words import LexiconDialog
-from samewise.matching.settings import RuleSettings, Settings
+from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.standardise.elements import Supplied
 from samewise.standardise.lexicon import Lexicon
@@ -179,7 +179,7 @@ class RulesPage(Page):
         """Open the settings in use, or else a preset that suits the records."""
         model = self.model
         settings = model.settings_in_use()
-        if settings and (isinstance(settings, RuleSettings) or not rules_only):
+        if settings and (settings.written_rules is not None or not rules_only):
             model.open_settings(settings)
         else:
             kind = next(iter(self.session.suitable_kinds), "Individual")

@@ -36,7 +36,6 @@ from samewise.gui.workbench_ground import Ground
 from samewise.gui.workbench_pair_wording import describe_key, describe_obstacles, slot_name
 from samewise.gui.workbench_picking import PickDialog
 from samewise.gui.workbench_widgets import halves, line_edit, menu_button, sentence_list
-from samewise.matching.scenarios import ScenarioSettings
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.rules.plan import LEVEL_NAMES, NO_MATCH
@@ -50,7 +49,6 @@ from samewise.workspace.trying import (
     KeyValues,
     Tried,
     blank_context,
-    named_groups,
     try_rows,
     try_typed,
 )
@@ -223,7 +221,7 @@ class PairPanel(QWidget):
         self._menu.addAction("Clear Both", self.clear)
         self._add_field_menu("Add a Field", group="")
         if self._model.settings:
-            for group in named_groups(self._model.settings):
+            for group in self._model.settings.named_groups():
                 self._add_field_menu(f"Add a Field in {group}", group)
 
     def _add_field_menu(self, caption: str, group: str) -> None:
@@ -245,7 +243,7 @@ class PairPanel(QWidget):
 
     def _follow_settings(self) -> None:
         """Compare the pair again. Add any fields that it lacks first, if no typing is lost."""
-        if self._lacks_scenario_fields():
+        if self._lacks_column_fields():
             rows = self._rows_if_unedited()
             if rows:
                 self.show_pair(rows)
@@ -256,13 +254,13 @@ class PairPanel(QWidget):
                 return
         self._compare()
 
-    def _lacks_scenario_fields(self) -> bool:
-        """Return whether a scenario reads an untagged column that has no field in the table."""
+    def _lacks_column_fields(self) -> bool:
+        """Return whether the settings read an untagged column that has no field in the table."""
         settings = self._model.settings
-        if not self._model.ground or not isinstance(settings, ScenarioSettings):
+        if not self._model.ground or not settings:
             return False
         shown_groups = {slot.group for slot in self._slots}
-        return not shown_groups.issuperset(named_groups(settings))
+        return not shown_groups.issuperset(settings.column_groups())
 
     def _follow_records(self) -> None:
         """Keep a picked pair while its rows keep their IDs, and a typed one until records close."""

@@ -13,7 +13,7 @@ from samewise.errors import SamewiseError
 from samewise.gui.messages import Dialog
 from samewise.gui.session import Session
 from samewise.gui.widgets import Choice, Label, Notice, button, column, named, row
-from samewise.matching.settings import RuleSettings, Settings
+from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.rules.keys import Key
 from samewise.store.results import Details, StoreRuleset
@@ -218,7 +218,7 @@ class RulesetsDialog(Dialog):
         """Apply whatever has been changed, unless a ruleset is left with no key."""
         rulesets = tuple(self._rulesets)
         for ruleset in rulesets:
-            if isinstance(ruleset.settings, RuleSettings) and not ruleset.settings.keys:
+            if not ruleset.settings.derives_keys and not ruleset.settings.written_keys:
                 problem = f"{ruleset.name} has no key, so it would find nothing."
                 self.notice.say(f"{problem} Tick at least one.", "error")
                 return
@@ -262,14 +262,14 @@ class RulesetsDialog(Dialog):
         self._purpose.set_value(ruleset.clustering)
         with QSignalBlocker(self._key_list):
             self._key_list.clear()
-            if not isinstance(settings, RuleSettings):
+            if settings.derives_keys:
                 self._key_list.setEnabled(False)
                 self._key_list.addItem("These settings work out their own keys.")
                 return
             self._key_list.setEnabled(True)
             for key in self._all_keys:
                 item = QListWidgetItem(key.description, self._key_list)
-                is_used = key in settings.keys
+                is_used = key in settings.written_keys
                 item.setCheckState(Qt.CheckState.Checked if is_used else Qt.CheckState.Unchecked)
 
     def _change_purpose(self) -> None:
@@ -284,8 +284,7 @@ class RulesetsDialog(Dialog):
     def _change_keys(self) -> None:
         index = self._ruleset_list.currentRow()
         ruleset = self._rulesets[index]
-        assert isinstance(ruleset.settings, RuleSettings)
-        settings = replace(ruleset.settings, keys=self._ticked_keys())
+        settings = ruleset.settings.with_keys(self._ticked_keys())
         self._rulesets[index] = replace(ruleset, settings=settings)
 
     def _ticked_keys(self) -> tuple[Key, ...]:
@@ -314,8 +313,7 @@ def _ruleset_named(rulesets: Sequence[StoreRuleset], name: str) -> StoreRuleset 
 def _distinct_keys(rulesets: Sequence[StoreRuleset]) -> list[Key]:
     keys: list[Key] = []
     for ruleset in rulesets:
-        if isinstance(ruleset.settings, RuleSettings):
-            keys += ruleset.settings.keys
+        keys += ruleset.settings.written_keys
     return list(dict.fromkeys(keys))
 
 

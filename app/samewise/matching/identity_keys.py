@@ -9,12 +9,18 @@ import numpy as np
 from samewise.arrays import Bools, Ints
 from samewise.matching.encodings import first_words
 from samewise.matching.fields import DOOR_NUMBERS, Field, holding, standardised, usual_fields
-from samewise.rules.keys import Algorithm, Key, KeyPart
+from samewise.rules.key_vocabulary import Algorithm
+from samewise.rules.keys import Key, KeyPart
 from samewise.standardise.elements import Elements, Supplied
 from samewise.standardise.vocabulary import Element, Modifier
 
 _NAMES = (Element.SURNAME, Element.COMPANY)
-_PLACES = (Element.MINORSTREET_DESCRIPTION, Element.BUILDING_DESCRIPTION, Element.LOCALITY, Element.POSTCODE)
+_PLACES = (
+    Element.MINORSTREET_DESCRIPTION,
+    Element.BUILDING_DESCRIPTION,
+    Element.LOCALITY,
+    Element.POSTCODE,
+)
 _CONTACT_DETAILS = (Element.EMAIL, Element.PHONE)
 _WHOLE_DATE = len("1980-04-03")
 
@@ -41,15 +47,19 @@ class IdentityKey(Key):
         if not with_door and not with_birth_date and present.isdisjoint(_CONTACT_DETAILS):
             return None
         spelling = (Modifier.STANDARD_SPELLING,)
-        parts = tuple(KeyPart(element, (group,), spelling, Algorithm.NO_CHANGE) for element, group in chosen)
+        parts = tuple(
+            KeyPart(element, (group,), spelling, Algorithm.NO_CHANGE) for element, group in chosen
+        )
         return IdentityKey(description, parts, split_large_blocks=True)
 
     def identifies(self, elements: Elements, rows: Ints) -> Bools:
         """Return whether each row holds enough to have the key."""
         found = self._holding(elements, rows, *_CONTACT_DETAILS)
-        unsettled = np.flatnonzero(~found)
-        rest = rows.take(unsettled)
-        found[unsettled] = self._has_name_and_door(elements, rest) | self._has_name_and_birth_date(elements, rest)
+        undecided = np.flatnonzero(~found)
+        rest = rows.take(undecided)
+        by_door = self._has_name_and_door(elements, rest)
+        by_birth_date = self._has_name_and_birth_date(elements, rest)
+        found[undecided] = by_door | by_birth_date
         return found
 
     def rests_on_email(self, elements: Elements, rows: Ints) -> Bools:
@@ -57,7 +67,8 @@ class IdentityKey(Key):
         return ~self._holding(elements, rows, *_NAMES, Element.FORENAMES, Element.PHONE)
 
     def _has_name_and_door(self, elements: Elements, rows: Ints) -> Bools:
-        has_door = self._holding(elements, rows, *DOOR_NUMBERS) & self._holding(elements, rows, *_PLACES)
+        has_door = self._holding(elements, rows, *DOOR_NUMBERS)
+        has_door &= self._holding(elements, rows, *_PLACES)
         has_door |= self._holding(elements, rows, Element.POBOX_NUMBER)
         return has_door & self._holding(elements, rows, *_NAMES)
 
@@ -70,9 +81,11 @@ class IdentityKey(Key):
         is_whole_date = date.lengths().take(date.codes) == _WHOLE_DATE
         first_name = standardised(elements, forenames[0]).take(rows).map(first_words)
         is_more_than_initial = first_name.lengths().take(first_name.codes) > 1
-        return is_whole_date & is_more_than_initial & self._holding(elements, rows, Element.SURNAME)
+        has_surname = self._holding(elements, rows, Element.SURNAME)
+        return is_whole_date & is_more_than_initial & has_surname
 
     def _holding(self, elements: Elements, rows: Ints, *wanted: Element) -> Bools:
+        """Return whether each row has a value in any of the key's parts for these elements."""
         return holding(elements, self._fields(*wanted), rows)
 
     def _fields(self, *wanted: Element) -> list[Field]:

@@ -11,7 +11,8 @@ import numpy as np
 
 from samewise.matching.comparing import Comparer, Pairs
 from samewise.matching.filters import apply_filters
-from samewise.rules.comparisons import Comparison, Contains, Filter, Outcome
+from samewise.rules.comparators.results import Outcome
+from samewise.rules.comparisons import Comparison, Contains, Filter
 from samewise.rules.plan import AllOf, Check, Named, Node, Not, children
 from samewise.standardise.vocabulary import Element, Modifier
 
@@ -19,9 +20,6 @@ from samewise.standardise.vocabulary import Element, Modifier
 _EQUAL_VALUES_COST = 3
 _RARE_OUTCOME_COST = 3
 _CONTACT_DETAIL_COST = 0.5
-_RARE_OUTCOMES = frozenset(
-    {Outcome.TRANSPOSED, Outcome.INVERTED_NAME_MATCH, Outcome.DAY_MONTH_REVERSED}
-)
 # One person may have several of these, so a difference says less.
 _CONTACT_DETAILS = (Element.EMAIL, Element.PHONE)
 
@@ -98,7 +96,7 @@ def _cost_of_test(comparison: Comparison, left: str, right: str) -> float:
     cost = 1.0
     if left == right:
         cost += _EQUAL_VALUES_COST
-    if _RARE_OUTCOMES.issuperset(comparison.results):
+    if all(isinstance(result, Outcome) and result.is_rare for result in comparison.results):
         cost += _RARE_OUTCOME_COST
     if comparison.element in _CONTACT_DETAILS:
         cost += _CONTACT_DETAIL_COST

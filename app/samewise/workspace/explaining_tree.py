@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
 
+from samewise.explain.theme_sentences import theme_fact
 from samewise.matching.evidence import Evidence
 from samewise.matching.explanation import Explanation
 from samewise.matching.tracing import Step
@@ -20,7 +21,6 @@ from samewise.rules.registry import ELEMENTS, MATCH
 from samewise.rules.sentences import plan_sentence
 from samewise.standardise.vocabulary import Element
 from samewise.workspace.explaining_words import fact, quoted_pair, telling
-from samewise.explain.theme_sentences import theme_fact
 
 _MATCH_TITLE = "A match at level"
 _NO_MATCH_TITLE = "No match at level"

@@ -3,27 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from samewise.matching.tracing import Step
-from samewise.rules.comparisons import (
-    Comparator,
-    Comparison,
-    Contains,
-    DelimitedField,
-    Filter,
-    Outcome,
-    Result,
-    SubString,
-)
+from samewise.rules.comparators.results import COMMON_OUTCOMES, Outcome
+from samewise.rules.comparisons import Comparison, Contains, DelimitedField, Filter, SubString
 from samewise.rules.plan import Check
-from samewise.rules.registry import COMMON_OUTCOMES, COMPARATORS, ELEMENTS
-from samewise.rules.sentences import comparison_sentence
+from samewise.rules.registry import ELEMENTS
 from samewise.standardise.vocabulary import Modifier
 from samewise.wording import capital, listed
 
 _LONGEST_VALUE = 80
-_SPELLING_COMPARATORS = (Comparator.DAMERAU_LEVENSHTEIN, Comparator.JARO_WINKLER)
 _BLANK_OUTCOMES = (Outcome.ONE_POPULATED, Outcome.NONE_POPULATED)
 _ORDINALS = {0: "first", 1: "second", 2: "third", -1: "last"}
 _USUAL_PHRASES = {
@@ -32,19 +21,6 @@ _USUAL_PHRASES = {
     "initials of the first names": "first initials",
     "initials of the middle names": "middle initials",
 }
-# The start of a claim, and what replaces it to deny the claim. The first that fits is used.
-_DENIALS = (
-    ("are at least", "are less than"),
-    ("differ by at most", "differ by more than"),
-    ("are the same and held by at most", "differ, or are held by more than"),
-    ("agree but one lacks its second part", "differ"),
-    ("agree as an initial and a full name", "are not a name and its initial"),
-    ("are known to be different names", "could be the same name"),
-    ("differ only", "do not differ merely"),
-    ("have a", "have no"),
-    ("are", "are not"),
-    ("", "do not "),
-)
 
 
 def fact(test: Step, *, helps: bool) -> str:
@@ -54,11 +30,9 @@ def fact(test: Step, *, helps: bool) -> str:
     """
     assert isinstance(test.node, Check) and test.values is not None
     comparison = test.node.comparison
-    if comparison.results == (Outcome.TRANSPOSED,):
-        return f"Forename and surname are {'swapped' if test.holds else 'not swapped'}"
-    swaps_names = comparison.comparator is Comparator.TRANSPOSED_NAME_COMPARE
-    if swaps_names and comparison.results == (Outcome.ANY_NAME_MATCH,):
-        return f"{'One' if test.holds else 'Neither'} record's forename is the other's surname"
+    sentence = comparison.comparator.whole_finding(comparison.results, test.holds)
+    if sentence is not None:
+        return sentence
 
     predicate = _predicate(comparison, test.holds, *test.values, helps=helps)
     return f"{_subject(test.node)} {predicate}"
@@ -128,16 +102,14 @@ def _predicate(comparison: Comparison, holds: bool, left: str, right: str, *, he
         return "are blank in one record"
 
     results = set(comparison.results)
-    compares_sounds = Outcome.MATCH in COMPARATORS[comparison.comparator].outcomes
-    tests_equality = results.issubset(COMMON_OUTCOMES) and not compares_sounds
+    tests_equality = results.issubset(COMMON_OUTCOMES) and comparison.comparator.compares_text
     accepts_equal = Outcome.EXACT_MATCH in results
     accepts_unequal = Outcome.NO_MATCH in results
     if tests_equality and accepts_equal == accepts_unequal:
         # Such a test only asks whether the values are blank.
         return "are given in both records"
 
-    tests_rarity = comparison.comparator is Comparator.RARITY
-    if left == right and (tests_equality or helps) and not tests_rarity:
+    if left == right and (tests_equality or helps) and not comparison.comparator.reads_frequencies:
         return "are the same"
 
     if tests_equality:
@@ -156,27 +128,9 @@ def _predicate(comparison: Comparison, holds: bool, left: str, right: str, *, he
 def _claims(comparison: Comparison, holds: bool) -> str:
     """Say that one of the results that a test accepts is so, or that each of them is not."""
     results = [result for result in comparison.results if result not in _BLANK_OUTCOMES]
-    claims = [_claim(comparison, result) for result in results]
-    if holds:
-        return listed(claims)
-    return listed([_denial(claim) for claim in claims], "and")
-
-
-def _claim(comparison: Comparison, result: Result) -> str:
-    """Return the words for one result, without the subject or the name of a spelling measure."""
     comparator = comparison.comparator
-    if comparator in _SPELLING_COMPARATORS:
-        comparator = Comparator.LEVENSHTEIN
-    simplified = replace(
-        comparison, results=(result,), comparator=comparator, modifier=Modifier.DEFAULT, filters=()
-    )
-    subject = ELEMENTS[comparison.element].plural
-    return comparison_sentence(simplified)[len(subject) + 1 :]
-
-
-def _denial(claim: str) -> str:
-    start, denial = next(entry for entry in _DENIALS if claim.startswith(entry[0]))
-    return denial + claim.removeprefix(start)
+    claims = [comparator.finding(result, comparison.element, holds) for result in results]
+    return listed(claims, "or" if holds else "and")
 
 
 def _filter_phrase(selection: Filter) -> str:

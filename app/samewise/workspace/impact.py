@@ -22,6 +22,8 @@ VERDICTS = (*LEVEL_NAMES, "No match")
 
 
 class Change(StrEnum):
+    """A kind of difference between two trials."""
+
     GAINED = "Pairs gained"
     LOST = "Pairs lost"
     REGRADED = "Pairs at another level"
@@ -31,20 +33,25 @@ class Change(StrEnum):
 
 
 class Case(NamedTuple):
-    """The first two rows are a pair that shows the change."""
+    """One example of a change, and its description. The first two rows show the change."""
 
     rows: tuple[int, ...]
     what: str
 
 
 class Effect(NamedTuple):
+    """How often one kind of change happens, and a limited number of examples."""
+
     total: int
     cases: list[Case]
 
 
 @dataclass(frozen=True, eq=False)
 class Impact:
-    """A merge counts once, as the cluster that it makes, and a split as the cluster that it breaks."""
+    """The differences between two trials.
+
+    A merge counts once, as the cluster that it makes, and a split as the cluster that it breaks.
+    """
 
     before: Trial
     after: Trial
@@ -52,76 +59,103 @@ class Impact:
 
     @property
     def changes_anything(self) -> bool:
+        """Whether any kind of change happens."""
         return any(effect.total for effect in self.effects.values())
 
 
 def impact(trials: Trials, current: Settings, edited: Settings, progress: Progress) -> Impact:
+    """Run both settings, and return what the edited ones change."""
     before, after = trials.run(current, edited, progress=progress)
-    old, new = before.matches, after.matches
-    old_level_of_new, new_level_of_old = _levels_in(old, new), _levels_in(new, old)
-    copies = _Copies(after)
-    regraded = (old_level_of_new != new.level) & (old_level_of_new < NO_MATCH)
+    old = before.matches
+    new = after.matches
+    earlier_levels = _levels_in(old, asked=new)
+    later_levels = _levels_in(new, asked=old)
     progress.check()
+
+    gained = earlier_levels == NO_MATCH
+    lost = later_levels == NO_MATCH
+    regraded = ~gained & (earlier_levels != new.level)
     effects = {
-        Change.GAINED: copies.effect(new, old_level_of_new == NO_MATCH, old_level_of_new, new.level),
-        Change.LOST: copies.effect(old, new_level_of_old == NO_MATCH, old.level, new_level_of_old),
-        Change.REGRADED: copies.effect(new, regraded, old_level_of_new, new.level),
-        Change.MERGED: _spanning(after.clusters, before.clusters, "{} from {} clusters"),
-        Change.SPLIT: _spanning(before.clusters, after.clusters, "{} into {} clusters"),
+        Change.GAINED: _pair_effect(after, new, gained, earlier_levels, new.level),
+        Change.LOST: _pair_effect(after, old, lost, old.level, later_levels),
+        Change.REGRADED: _pair_effect(after, new, regraded, earlier_levels, new.level),
+        Change.MERGED: _cluster_effect(after.clusters, before.clusters, "from"),
+        Change.SPLIT: _cluster_effect(before.clusters, after.clusters, "into"),
         Change.CONTRADICTED: _contradicted(trials.decisions, before.unaided, after.unaided),
     }
     return Impact(before, after, effects)
 
 
 def _levels_in(known: Links, asked: Links) -> Ints:
-    places, found = find(pair_numbers(known), pair_numbers(asked))
+    """Return the level that each asked pair has among the known links, or else NO_MATCH."""
+    indexes, is_known = find(pair_numbers(known), pair_numbers(asked))
     levels = np.full(len(asked), NO_MATCH, np.int8)
-    levels[found] = known.level[places[found]]
+    levels[is_known] = known.level[indexes[is_known]]
     return levels
 
 
-def _spread_over(places: Ints) -> Ints:
-    return places[np.linspace(0, len(places) - 1, min(len(places), MOST_CASES)).astype(np.intp)]
+def _sample(items: Ints) -> Ints:
+    """Return as many items as may be shown, evenly spaced."""
+    count = min(len(items), MOST_CASES)
+    return items[np.linspace(0, len(items) - 1, count).astype(np.intp)]
 
 
-class _Copies:
-    """Turns matches between forms into pairs of records."""
+def _pair_effect(
+    trial: Trial, links: Links, changed: Bools, old_levels: Ints, new_levels: Ints
+) -> Effect:
+    """Count and sample the pairs of records for which the changed links stand."""
+    indexes = np.flatnonzero(changed)
+    total = int(trial.record_pairs(links.left[indexes], links.right[indexes]).sum())
 
-    def __init__(self, trial: Trial) -> None:
-        self._trial, forms = trial, trial.forms
-        later = forms.later_copies
-        self._another = np.zeros(len(forms.first_copy), np.int32)
-        self._another[forms.first_copy[later]] = later
+    later_copies = trial.forms.later_copies
+    another_copy = np.zeros(len(trial.forms.first_copy), np.int32)
+    another_copy[trial.forms.first_copy[later_copies]] = later_copies
 
-    def effect(self, links: Links, chosen: Bools, before: Ints, after: Ints) -> Effect:
-        places = np.flatnonzero(chosen)
-        count = int(self._trial.record_pairs(links.left[places], links.right[places]).sum())
-        shown = _spread_over(places)
-        left, right = links.left[shown], links.right[shown]
-        columns = left, np.where(left == right, self._another[left], right), before[shown], after[shown]
-        cases = zip(*(column.tolist() for column in columns), strict=True)
-        return Effect(count, [Case((a, b), f"{VERDICTS[was]} → {VERDICTS[now]}") for a, b, was, now in cases])
+    cases = []
+    for index in _sample(indexes):
+        left = int(links.left[index])
+        right = int(links.right[index])
+        if right == left:
+            # A link from a record to itself stands for the pairs among its copies.
+            right = int(another_copy[left])
+        description = f"{VERDICTS[old_levels[index]]} → {VERDICTS[new_levels[index]]}"
+        cases.append(Case((left, right), description))
+    return Effect(total, cases)
 
 
-def _spanning(wholes: Ints, parts: Ints, wording: str) -> Effect:
-    """The clusters of one grouping whose records are in several of the other."""
-    spanning = distinct(wholes[parts != parts[wholes]])
+def _cluster_effect(wholes: Ints, parts: Ints, preposition: str) -> Effect:
+    """Count and sample the clusters in `wholes` whose records are in several of `parts`."""
+    # A cluster's ID is its lowest row, so this compares each record's part with that row's.
+    divided = distinct(wholes[parts != parts[wholes]])
     is_shown = np.zeros(len(wholes), bool)
-    is_shown[_spread_over(spanning)] = True
+    is_shown[_sample(divided)] = True
+
+    # Sort the records by whole and then by part, and cut where each whole starts.
     rows = np.flatnonzero(is_shown[wholes])
     rows = rows[np.lexsort((parts[rows], wholes[rows]))]
+    starts = np.flatnonzero(starts_run(wholes[rows]))
+
     cases = []
-    for members in np.split(rows, np.flatnonzero(starts_run(wholes[rows])))[1:]:
-        leads = starts_run(parts[members])
-        what = wording.format(counted(len(members), "record"), int(leads.sum()))
-        cases.append(Case((*members[leads].tolist(), *members[~leads].tolist()), what))
-    return Effect(len(spanning), cases)
+    for members in np.split(rows, starts)[1:]:
+        # One record of each part goes first, so that the first two show the change.
+        is_first = starts_run(parts[members])
+        ordered = (*members[is_first].tolist(), *members[~is_first].tolist())
+        description = f"{counted(len(members), 'record')} {preposition} {is_first.sum()} clusters"
+        cases.append(Case(ordered, description))
+    return Effect(len(divided), cases)
 
 
 def _contradicted(decisions: Decisions, before: Ints, after: Ints) -> Effect:
-    """Those that the settings in use agree with, and the edited ones do not."""
-    cases = []
-    for pairs, same, what in ((decisions.same, True, "the same"), (decisions.different, False, "different")):
-        agreed, agrees = ((clusters[pairs[:, 0]] == clusters[pairs[:, 1]]) == same for clusters in (before, after))
-        cases += [Case(tuple(pair), f"Decided {what}") for pair in pairs[agreed & ~agrees].tolist()]
+    """Count the decisions that the current settings agree with, and the edited ones do not."""
+    same = decisions.same
+    different = decisions.different
+    parted = same[_are_together(same, before) & ~_are_together(same, after)]
+    joined = different[~_are_together(different, before) & _are_together(different, after)]
+
+    cases = [Case(tuple(pair), "Decided the same") for pair in parted.tolist()]
+    cases += [Case(tuple(pair), "Decided different") for pair in joined.tolist()]
     return Effect(len(cases), cases[:MOST_CASES])
+
+
+def _are_together(pairs: Ints, clusters: Ints) -> Bools:
+    return clusters[pairs[:, 0]] == clusters[pairs[:, 1]]

@@ -1,4 +1,4 @@
-"""What settings make of a pair of records, keys and @never included."""
+"""What settings make of a pair of records, taking keys and @never rules into account."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from samewise.matching.tracing import Step, Tracer
 from samewise.progress import Progress
 from samewise.rules import syntax
 from samewise.rules.keys import Key
-from samewise.rules.plan import LEVEL_NAMES, NO_MATCH, AllOf, AnyOf, Check, Node, walk
+from samewise.rules.plan import LEVEL_NAMES, NO_MATCH, AllOf, AnyOf, Check, Named, Node, Not, walk
 from samewise.sources.records import Records, Source
 from samewise.standardise.countries.registry import DEFAULT_COUNTRY
 from samewise.standardise.learned import Learned
@@ -31,141 +31,206 @@ from samewise.workspace.examples import Example, Slot, TypedPair
 
 
 class KeyValues(NamedTuple):
-    """One key's values for the two records.
-
-    `skipped` says that every block that they share is over its limit, and does not pair them.
-    """
+    """One key's values for the two records."""
 
     key: Key
     left: list[str]
     right: list[str]
     shared: bool
+    # Whether every block that they share is over its limit, and does not pair them.
     skipped: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Tried:
-    """`level` is what the settings say of the two, whether or not a key brings them together."""
+    """What some settings made of two rows of `prepared`."""
 
     prepared: Prepared
     rows: tuple[int, int]
     settings: Settings
     judge: Judge
+    # The level that the settings give the two, whether or not a key brings them together.
     level: int
+    # Whether they meet a @never rule.
     never: bool
     keys: tuple[KeyValues, ...]
 
     @property
     def proposed_by(self) -> list[str]:
-        return [one.key.description for one in self.keys if one.shared and not one.skipped]
+        """The descriptions of the keys that would bring the two together."""
+        proposing = [values for values in self.keys if values.shared and not values.skipped]
+        return [values.key.description for values in proposing]
 
     @property
     def outcome(self) -> int:
         """The level at which a run would join them."""
-        return self.level if self.proposed_by and not self.never else NO_MATCH
+        if self.proposed_by and not self.never:
+            return self.level
+        return NO_MATCH
 
     @property
     def sentence(self) -> str:
+        """The outcome in words."""
         if self.level == NO_MATCH:
-            return "They do not match." + ("" if self.proposed_by else " No key brings them together either.")
+            if self.proposed_by:
+                return "They do not match."
+            return "They do not match. No key brings them together either."
+
         matching = f"They match as {LEVEL_NAMES[self.level]}"
         if not self.proposed_by:
-            skipped = any(one.skipped for one in self.keys)
-            cause = "each block that they share is over its limit" if skipped else "no key brings them together"
+            cause = "no key brings them together"
+            if any(values.skipped for values in self.keys):
+                cause = "each block that they share is over its limit"
             return f"{matching} but would never be compared: {cause}."
-        return f"{matching}, but a @never keeps them apart." if self.never else f"{matching}."
+        if self.never:
+            return f"{matching}, but a @never keeps them apart."
+        return f"{matching}."
 
     def outcomes(self) -> dict[syntax.Address, bool] | None:
-        """Whether each node of the rules holds, under any pairing of groups."""
-        if self.settings.written_rules is None:
+        """Return whether each part of the written rules holds, in any groups, or else None."""
+        rules = self.settings.written_rules
+        if rules is None:
             return None
         pair = self._pair()
-        trace = self.settings.written_rules.binding(self.prepared.elements.supplied).trace
-        return {address: any(pair.holds(node)[0] for node in nodes) for address, nodes in trace.items()}
+        nodes_by_address = rules.binding(self.prepared.elements.supplied).trace
+        return {
+            address: any(pair.holds(node)[0] for node in nodes)
+            for address, nodes in nodes_by_address.items()
+        }
 
     def obstacles(self) -> list[Step]:
-        """The fewest tests that stand between the two and a match: those of the rules, or else of a @never."""
+        """Return the fewest written tests that keep the two apart, in Match rules or a @never."""
         if self.settings.written_rules is None:
             return []
         tracer = Tracer(self.prepared.comparer, *self.rows)
-        if self.level < NO_MATCH:
-            tests = tracer.step(self.judge.never).reasons if self.judge.never and self.never else ()
-        else:
-            tests = min(map(tracer.step, reversed(self.judge.nodes)), key=lambda step: step.distance).obstacles
+        tests: tuple[Step, ...] = ()
+        if self.level == NO_MATCH:
+            loosest_first = [tracer.step(node) for node in reversed(self.judge.nodes)]
+            tests = min(loosest_first, key=lambda step: step.distance).obstacles
+        elif self.never and self.judge.never:
+            tests = tracer.step(self.judge.never).reasons
         return [test for test in tests if test.values]
 
     def untested_pairings(self) -> list[Check]:
-        """Tests that would make the two match, were they put to other groups than the rules put them to."""
+        """Return written tests that would make the two match if they read other groups."""
         if self.level < NO_MATCH or self.settings.written_rules is None:
             return []
-        pair, supplied = self._pair(), self.prepared.elements.supplied
+        pair = self._pair()
+        supplied = self.prepared.elements.supplied
+        any_match = AnyOf(self.judge.nodes)
         checks = [node for node in walk(*self.judge.nodes) if isinstance(node, Check)]
-        tested = {(one.comparison, one.left_group, one.right_group) for one in checks}
-        found = []
+        tested = {(check.comparison, check.left_group, check.right_group) for check in checks}
+
+        untested = []
         for check in checks:
             for groups in product(supplied.get(check.comparison.element, ()), repeat=2):
+                if (check.comparison, *groups) in tested or pair.holds(check)[0]:
+                    continue
                 other = Check(check.comparison, *groups)
-                if (check.comparison, *groups) not in tested and self._agrees(other) and not pair.holds(check)[0]:
-                    found += [other] * int(pair.holds(_swapped(AnyOf(self.judge.nodes), {check: other}))[0])
-        return found
+                if self._agrees(other) and pair.holds(_substitute(any_match, {check: other}))[0]:
+                    untested.append(other)
+        return untested
 
     def _agrees(self, check: Check) -> bool:
+        """Return whether a test holds, and not because a value is blank."""
         step = Tracer(self.prepared.comparer, *self.rows).step(check)
         return step.holds and all(step.values or ())
 
     def _pair(self) -> Pairs:
-        return Pairs(self.prepared.comparer, *np.array([self.rows]).T)
+        left, right = self.rows
+        return Pairs(self.prepared.comparer, np.array([left]), np.array([right]))
 
 
-def _swapped(node: Node, swaps: dict[Node, Node]) -> Node:
-    """`swaps` gains each node that is met, so that one that is used twice is copied once."""
-    if node not in swaps:
-        if isinstance(node, AllOf | AnyOf):
-            swaps[node] = replace(node, parts=tuple(_swapped(part, swaps) for part in node.parts))
-        else:
-            swaps[node] = node if isinstance(node, Check) else replace(node, part=_swapped(node.part, swaps))
-    return swaps[node]
+class Checked(NamedTuple):
+    """An example, and what the settings made of it."""
+
+    example: Example
+    tried: Tried
+
+    @property
+    def passed(self) -> bool:
+        """Whether a run would give the level that the example expects."""
+        return self.tried.outcome == self.example.level
 
 
 def blank_context(country: str | None, lexicon: Lexicon) -> Context:
-    """Nothing is learned, so an example fares the same whatever data is open."""
+    """Return a context with nothing learned, so that an example fares the same with any data."""
     return Context(country or DEFAULT_COUNTRY, lexicon, Learned(), Frequencies())
 
 
-def try_typed(pairs: Sequence[TypedPair], settings: Settings, context: Context, progress: Progress) -> list[Tried]:
-    """A group that the settings name and a pair lacks counts as blank."""
-    by_layout = defaultdict(list)
-    for place, pair in enumerate(pairs):
-        by_layout[pair.slots].append(place)
-    tried: dict[int, Tried] = {}
-    for slots, places in by_layout.items():
+def run_examples(
+    examples: Sequence[Example], settings: Settings, context: Context, progress: Progress
+) -> list[Checked]:
+    """Try each example with these settings."""
+    results = try_typed([example.pair for example in examples], settings, context, progress)
+    return [Checked(example, tried) for example, tried in zip(examples, results, strict=True)]
+
+
+def try_typed(
+    pairs: Sequence[TypedPair], settings: Settings, context: Context, progress: Progress
+) -> list[Tried]:
+    """Try pairs that were typed in. A group that the settings name and a pair lacks is blank."""
+    # Pairs that have the same fields are standardised together.
+    indexes_by_slots = defaultdict(list)
+    for index, pair in enumerate(pairs):
+        indexes_by_slots[pair.slots].append(index)
+
+    results: dict[int, Tried] = {}
+    for slots, indexes in indexes_by_slots.items():
         progress.check()
-        rows = [values for place in places for values in (pairs[place].left, pairs[place].right)]
-        prepared = Prepared.within(context, typed_records(slots, rows, named_groups(settings)))
-        tried |= zip(places, _try_neighbours(prepared, settings), strict=True)
-    return [tried[place] for place in range(len(pairs))]
+        rows = []
+        for index in indexes:
+            rows += [pairs[index].left, pairs[index].right]
+        prepared = Prepared.within(context, typed_records(slots, rows, settings.named_groups()))
+        results.update(zip(indexes, _try_neighbours(prepared, settings), strict=True))
+    return [results[index] for index in range(len(pairs))]
+
+
+def typed_records(
+    slots: Sequence[Slot], rows: Sequence[Sequence[str]], groups: Sequence[str] = ()
+) -> Records:
+    """Return typed values as records, with a blank column for each group that no slot has."""
+    present = {slot.group.casefold() for slot in slots}
+    missing = [group for group in groups if group.casefold() not in present]
+    all_slots = [*slots, *(Slot(Tag.GENERIC_STRING, group) for group in missing)]
+
+    tags = [
+        TaggedColumn(f"{slot.tag} {number}", slot.tag, slot.group)
+        for number, slot in enumerate(all_slots, start=1)
+    ]
+    blanks = [""] * len(missing)
+    source = Source.of_rows(
+        "typed", [tag.column for tag in tags], [[*row, *blanks] for row in rows]
+    )
+    return Records((source.tagged(tags),))
 
 
 def try_rows(prepared: Prepared, left: int, right: int, settings: Settings) -> Tried:
-    """Two of the user's records, among all the others: an oversized block may not pair them."""
-    rows = np.array(sorted((left, right)))
-    pair = Prepared(prepared.records.take(rows), prepared.elements.take(np.array([left, right])), prepared.context)
-    (tried,) = _try_neighbours(pair, settings)
-    forms, keyer = prepared.forms(tried.judge), Keyer(prepared.elements)
-    if forms.first_copy[left] == forms.first_copy[right]:
+    """Try two of the user's records. Among all the others, a large block may not pair them."""
+    records = prepared.records.take(np.array(sorted((left, right))))
+    elements = prepared.elements.take(np.array([left, right]))
+    (tried,) = _try_neighbours(Prepared(records, elements, prepared.context), settings)
+
+    forms = prepared.forms(tried.judge)
+    left_original = forms.first_copy[left]
+    right_original = forms.first_copy[right]
+    if left_original == right_original:
+        # Copies meet however full their block is.
         return tried
+
+    keyer = Keyer(prepared.elements)
     splitter = Splitter(prepared.elements, tried.judge.compared, forms.fingerprints)
     keys = list(tried.keys)
-    for place, one in enumerate(keys):
-        if one.shared:
-            blocks = Blocks.sort(*keyer.hashes(one.key, forms.rows))
-            if _pairs_up(one.key, blocks, splitter, forms.first_copy[left], forms.first_copy[right]):
+    for index, values in enumerate(tried.keys):
+        if values.shared:
+            blocks = Blocks.sort(*keyer.hashes(values.key, forms.rows))
+            if _proposes(values.key, blocks, splitter, left_original, right_original):
                 break
-            keys[place] = one._replace(skipped=True)
+            keys[index] = values._replace(skipped=True)
     return replace(tried, keys=tuple(keys))
 
 
-def _pairs_up(key: Key, blocks: Blocks, splitter: Splitter, left: int, right: int) -> bool:
+def _proposes(key: Key, blocks: Blocks, splitter: Splitter, left: int, right: int) -> bool:
     """Return whether any of a key's blocks proposes these two first copies as a pair."""
     shared = np.intersect1d(blocks.hashes[blocks.rows == left], blocks.hashes[blocks.rows == right])
     if any(np.count_nonzero(blocks.hashes == block) <= key.max_block_size for block in shared):
@@ -177,58 +242,62 @@ def _pairs_up(key: Key, blocks: Blocks, splitter: Splitter, left: int, right: in
     return right in parts.partners(parts.members == left)[1]
 
 
-class Checked(NamedTuple):
-    example: Example
-    tried: Tried
-
-    @property
-    def passed(self) -> bool:
-        return self.tried.outcome == self.example.level
-
-
-def run_examples(
-    examples: Sequence[Example], settings: Settings, context: Context, progress: Progress
-) -> list[Checked]:
-    tried = try_typed([example.pair for example in examples], settings, context, progress)
-    return [Checked(*both) for both in zip(examples, tried, strict=True)]
-
-
-def named_groups(settings: Settings) -> list[str]:
-    """Those of rules and keys, or those in which scenarios read columns as they are written."""
-    return settings.named_groups()
-
-
-def typed_records(slots: Sequence[Slot], rows: Sequence[Sequence[str]], groups: Sequence[str] = ()) -> Records:
-    """Each of `groups` that no slot has gets a blank column."""
-    known = {slot.group.casefold() for slot in slots}
-    blanks = [Slot(Tag.GENERIC_STRING, group) for group in groups if group.casefold() not in known]
-    tagged = [TaggedColumn(f"{slot.tag} {place}", *slot) for place, slot in enumerate([*slots, *blanks], 1)]
-    cells = [[*row, *[""] * len(blanks)] for row in rows]
-    return Records((Source.of_rows("typed", [one.column for one in tagged], cells).tagged(tagged),))
-
-
 def _try_neighbours(prepared: Prepared, settings: Settings) -> list[Tried]:
-    """Row 0 against row 1, row 2 against row 3, and so on."""
-    judge, rows = settings.judge(prepared.elements.supplied), np.arange(len(prepared.elements))
+    """Try row 0 against row 1, row 2 against row 3, and so on."""
+    judge = settings.judge(prepared.elements.supplied)
+    rows = np.arange(len(prepared.elements))
     pairs = Pairs(prepared.comparer, rows[::2], rows[1::2])
-    levels = judge.verdicts(pairs).level.tolist()
-    never = pairs.holds(judge.never).tolist() if judge.never else [False] * len(pairs)
+    levels = judge.verdicts(pairs).level
+    meets_never = pairs.holds(judge.never) if judge.never else np.zeros(len(pairs), bool)
     keyer = Keyer(prepared.elements)
-    by_key = [_key_values(keyer, key, len(rows)) for key in judge.keys]
+    values_by_key = [_key_values(keyer, key, len(rows)) for key in judge.keys]
+
     return [
-        Tried(prepared, (2 * at, 2 * at + 1), settings, judge, levels[at], never[at], tuple(key[at] for key in by_key))
-        for at in range(len(pairs))
+        Tried(
+            prepared,
+            rows=(2 * index, 2 * index + 1),
+            settings=settings,
+            judge=judge,
+            level=int(levels[index]),
+            never=bool(meets_never[index]),
+            keys=tuple(values[index] for values in values_by_key),
+        )
+        for index in range(len(pairs))
     ]
 
 
-def _key_values(keyer: Keyer, key: Key, size: int) -> list[KeyValues]:
-    hashes: list[set[int]] = [set() for _ in range(size)]
-    texts: list[dict[str, None]] = [{} for _ in range(size)]
-    for row, hash_ in zip(*(column.tolist() for column in keyer.hashes(key, np.arange(size))), strict=True):
-        hashes[row].add(hash_)
-    for row, text in zip(*(column.tolist() for column in keyer.texts(key, np.arange(size))), strict=True):
-        texts[row][text] = None
-    return [
-        KeyValues(key, list(texts[row]), list(texts[row + 1]), bool(hashes[row] & hashes[row + 1]))
-        for row in range(0, size, 2)
-    ]
+def _key_values(keyer: Keyer, key: Key, row_count: int) -> list[KeyValues]:
+    """Return a key's values for each pair of neighbouring rows."""
+    hashes_by_row = defaultdict(set)
+    rows, hashes = keyer.hashes(key, np.arange(row_count))
+    for row, key_hash in zip(rows.tolist(), hashes.tolist(), strict=True):
+        hashes_by_row[row].add(key_hash)
+
+    texts_by_row: dict[int, list[str]] = defaultdict(list)
+    rows, texts = keyer.texts(key, np.arange(row_count))
+    for row, text in zip(rows.tolist(), texts.to_pylist(), strict=True):
+        if text not in texts_by_row[row]:
+            texts_by_row[row].append(text)
+
+    results = []
+    for left in range(0, row_count, 2):
+        right = left + 1
+        shared = bool(hashes_by_row[left] & hashes_by_row[right])
+        results.append(KeyValues(key, texts_by_row[left], texts_by_row[right], shared))
+    return results
+
+
+def _substitute(node: Node, substitutes: dict[Node, Node]) -> Node:
+    """Return a copy of a node in which some nodes are replaced by others.
+
+    Each copy is added to `substitutes`, so that a node that is used twice is copied once.
+    """
+    if node in substitutes:
+        return substitutes[node]
+    copy = node
+    if isinstance(node, AllOf | AnyOf):
+        copy = replace(node, parts=tuple(_substitute(part, substitutes) for part in node.parts))
+    elif isinstance(node, Named | Not):
+        copy = replace(node, part=_substitute(node.part, substitutes))
+    substitutes[node] = copy
+    return copy

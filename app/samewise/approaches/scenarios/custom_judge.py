@@ -10,17 +10,18 @@ from samewise.approaches.scenarios.evidence import FieldFinding, ScenarioEvidenc
 from samewise.approaches.scenarios.judge import ScenarioJudge
 from samewise.arrays import Bools, Floats, Ints
 from samewise.columns import TextColumn
-from samewise.matching.comparators import similarities
 from samewise.matching.comparing import Pairs
 from samewise.matching.encodings import encode
 from samewise.matching.fields import Field
 from samewise.matching.identity import Identity
-from samewise.matching.values import Values
-from samewise.rules.comparisons import AtLeast, Comparator, Comparison, Outcome, Result
+from samewise.rules.comparators.base import Comparator
+from samewise.rules.comparators.exact import EXACT_STRING
+from samewise.rules.comparators.results import AtLeast, Outcome, Result
+from samewise.rules.comparators.values import Values
+from samewise.rules.comparisons import Comparison
 from samewise.rules.keys import Key, KeyPart
 from samewise.rules.plan import NO_MATCH, AllOf, AnyOf, Check, Named, Node
 from samewise.rules.scenarios import (
-    GRADED_ALGORITHMS,
     Blank,
     CustomScenario,
     Measure,
@@ -142,7 +143,7 @@ class _BoundField:
     def __init__(self, measure: Measure, supplied: Supplied) -> None:
         self.measure = measure
         enough: Result = Outcome.EXACT_MATCH
-        if measure.algorithm in GRADED_ALGORITHMS:
+        if measure.algorithm.takes_percent:
             enough = AtLeast(measure.threshold)
         self._is_alike = _check(measure.subject, supplied, (enough,), measure.algorithm)
 
@@ -164,7 +165,7 @@ class _BoundField:
         populated = among[~blank]
         left = operand.left[pairs.left.take(populated)]
         right = operand.right[pairs.right.take(populated)]
-        result[~blank] = similarities(self.measure.algorithm, operand.values, left, right)
+        result[~blank] = self.measure.algorithm.similarities(operand.values, left, right)
         return result
 
     def finding(self, pair: Pairs) -> FieldFinding:
@@ -188,7 +189,7 @@ class _BoundField:
 
 
 def _cheap_and_heavy_first(field: _BoundField) -> tuple[bool, float]:
-    return field.measure.algorithm in GRADED_ALGORITHMS, -field.measure.weight
+    return field.measure.algorithm.takes_percent, -field.measure.weight
 
 
 def _total_weights(fields: Sequence[_BoundField], blanks: Bools) -> Floats:
@@ -218,7 +219,7 @@ def _check(
     subject: Value,
     supplied: Supplied,
     results: tuple[Result, ...],
-    comparator: Comparator = Comparator.EXACT_STRING,
+    comparator: Comparator = EXACT_STRING,
 ) -> Check:
     """Return the test that comparing a subject, in the group that supplies it, gives a result."""
     group = group_read(subject, supplied) or ""
