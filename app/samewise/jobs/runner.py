@@ -15,6 +15,7 @@ from samewise.errors import SamewiseError
 from samewise.jobs import steps
 from samewise.jobs.confinement import confined
 from samewise.jobs.flag_columns import check_flag_columns, remember_flag_columns
+from samewise.jobs.linking import BestMatches, best_matches
 from samewise.jobs.model import Job
 from samewise.jobs.notices import (
     CountryChosen,
@@ -113,7 +114,7 @@ class Given:
 
 
 class Runner:
-    """Runs one job. Call `run`, or else `read` or `prepare`, which stop after those steps.
+    """Runs one job. Call `run` or `link`, or else `read` or `prepare`, which stop early.
 
     A saved job comes with its `workspace`, in which its files and databases are found. Nobody may
     be watching it, so it stops if a source is empty or has lost a column. Its store is refreshed
@@ -135,7 +136,8 @@ class Runner:
         self._given = given or Given()
         self._front_end = front_end or FrontEnd()
         self._progress = self._front_end.progress
-        self._notices: list[Notice] = []
+        self.notices: list[Notice] = []
+        """What has been decided and noticed so far."""
         if job.confined:
             confined(job, self._places)
 
@@ -158,6 +160,14 @@ class Runner:
         self.read()
         return self._prepare(self._named_settings)
 
+    def link(self) -> BestMatches:
+        """Return, for each row of the job's first source, its best match in the second."""
+        self.read()
+        settings = self._settings
+        for notice in unusable_ids(self.records, kept=True):
+            self._notify(notice)
+        return best_matches(self._prepare(settings), settings, self._progress)
+
     def run(self) -> Outcome:
         """Run the job, checking all that can be checked before a store or an output is changed."""
         job = self._job
@@ -173,7 +183,7 @@ class Runner:
         if job.store and not builds_store:
             findings = self._use_store(settings, outputs)
         else:
-            findings = self._find_duplicates(settings, outputs, passphrase)
+            findings = self._find_duplicates(outputs, passphrase)
 
         outcome = self._write(findings, outputs, notes)
         if self._workspace:
@@ -183,6 +193,15 @@ class Runner:
     @cached_property
     def _named_settings(self) -> Settings | None:
         return self._given.settings or job_settings(self._job, self._workspace)
+
+    @cached_property
+    def _settings(self) -> Settings:
+        """The settings that the job names, or else the preset that suits its tags."""
+        if self._named_settings:
+            return self._named_settings
+        preset = steps.choose_preset(self.records, self.country)
+        self._notify(PresetChosen(preset.name))
+        return preset
 
     @cached_property
     def country(self) -> str:
@@ -200,7 +219,7 @@ class Runner:
         return self._places.path(self._job.store)
 
     def _notify(self, notice: Notice) -> None:
-        self._notices.append(notice)
+        self.notices.append(notice)
         if self._front_end.notify:
             self._front_end.notify(notice)
 
@@ -227,15 +246,11 @@ class Runner:
                 self._job, store, self.records, settings, outputs.prepare, self._progress
             )
 
-    def _find_duplicates(
-        self, settings: Settings | None, outputs: Outputs, passphrase: str | None
-    ) -> Findings:
+    def _find_duplicates(self, outputs: Outputs, passphrase: str | None) -> Findings:
         """Match the records, into a new store if the job names one, and work out the exports."""
         if self._workspace:
             check_not_empty(self.records, self._job)
-        if settings is None:
-            settings = steps.choose_preset(self.records, self.country)
-            self._notify(PresetChosen(settings.name))
+        settings = self._settings
 
         with ThreadPoolExecutor(1) as background:
             # A front end that brings its own records has looked at their IDs already.
@@ -317,7 +332,7 @@ class Runner:
 
         return Outcome(
             exporter=exporter,
-            notices=tuple(self._notices),
+            notices=tuple(self.notices),
             notes=(*reading_notes, *findings.notes),
             conflicts=findings.conflicts,
             flag_lines=outputs.flag_lines(exporter),

@@ -16,13 +16,18 @@ def job_settings(job: Job, workspace: Workspace | None) -> Settings | None:
     if job.settings == "":
         return None
     if isinstance(job.settings, str):
-        return _library(workspace).load(job.settings)
+        return named_settings(job.settings, workspace)
     try:
         return settings_from_json(job.settings)
     except (KeyError, TypeError, AttributeError) as error:
         raise SamewiseError(
             "The settings in the job are incomplete. Name a preset, or save the job again."
         ) from error
+
+
+def named_settings(name: str, workspace: Workspace | None) -> Settings:
+    """Return the preset, or the settings in the library, of this name."""
+    return _library(workspace).load(name)
 
 
 def job_lexicon(job: Job, workspace: Workspace | None) -> Lexicon:
@@ -37,5 +42,5 @@ def job_lexicon(job: Job, workspace: Workspace | None) -> Lexicon:
 
 
 def _library(workspace: Workspace | None) -> Library:
-    """Return the workspace's library, or that of the last one opened."""
-    return Library((workspace or Workspace.current()).folder)
+    """Return the workspace's library, or that of the last one opened. No folder is made."""
+    return Library((workspace or Workspace.last_opened()).folder)

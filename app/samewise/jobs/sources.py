@@ -35,8 +35,8 @@ class UnreadableRowsError(SamewiseError):
     `problem` is the message without its advice, and `count` is the number of rows.
     """
 
-    def __init__(self, problem: str, count: int) -> None:
-        super().__init__(f'{problem} Mend the file, or set "skip_rejected" in the job.')
+    def __init__(self, problem: str, count: int, advice: str) -> None:
+        super().__init__(f"{problem} {advice}")
         self.problem = problem
         self.count = count
 
@@ -122,7 +122,8 @@ def check_unreadable_rows(records: Records, job: Job) -> list[str]:
     notes = [str(UnreadableRows(source.name, source.rejected)) for source in damaged]
     if damaged and not job.skip_rejected:
         count = sum(len(source.rejected) for source in damaged)
-        raise UnreadableRowsError(" ".join(notes), count)
+        advice = 'Mend the file, or set "skip_rejected" in the job.'
+        raise UnreadableRowsError(" ".join(notes), count, advice)
     return notes
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from samewise.errors import NotFoundError, SamewiseError
-from samewise.home import home
+from samewise.home import home_location
 from samewise.wording import shown
 from samewise.workspace.names import file_name_advice, is_file_name, unused_name
 from samewise.workspace.text_files import json_text, write_text
@@ -28,16 +28,21 @@ class Workspace:
 
     @staticmethod
     def current() -> Workspace:
-        """Return the workspace that was last opened in the window, or else the default one."""
+        """Return the workspace that was opened last, and make its folder if that is possible."""
+        workspace = Workspace.last_opened()
+        with suppress(OSError):
+            workspace.folder.mkdir(parents=True, exist_ok=True)
+        return workspace
+
+    @staticmethod
+    def last_opened() -> Workspace:
+        """Return the workspace that the window opened last, or else the default one."""
         with suppress(OSError, UnicodeError):
             folder = Path(_current_workspace_file().read_text("utf-8"))
             if folder.is_absolute() and folder.is_dir():
                 return Workspace(folder)
 
-        folder = home() / "workspace"
-        with suppress(OSError):
-            folder.mkdir(parents=True, exist_ok=True)
-        return Workspace(folder)
+        return Workspace(home_location() / "workspace")
 
     def make_current(self) -> None:
         """Remember this workspace as the one to use from here on."""
@@ -142,4 +147,4 @@ class Workspace:
 
 def _current_workspace_file() -> Path:
     """Return the file that holds the path of the current workspace."""
-    return home() / "workspace.txt"
+    return home_location() / "workspace.txt"

@@ -8,7 +8,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from samewise.errors import NotFoundError, SamewiseError
-from samewise.home import home
+from samewise.home import home_location
 from samewise.matching.settings import Settings
 from samewise.rules.includes import RuleFiles
 from samewise.shipped import RULESETS
@@ -71,7 +71,7 @@ class Library:
         self.folders: dict[Level, Path] = {}
         if workspace_folder:
             self.folders[Level.WORKSPACE] = workspace_folder / FOLDER
-        self.folders[Level.USER] = home() / FOLDER
+        self.folders[Level.USER] = home_location() / FOLDER
         self.usual_level = Level.WORKSPACE if workspace_folder else Level.USER
 
     def entries(self) -> list[Entry]:
@@ -230,7 +230,7 @@ class Library:
 
         folder = self.folders[level]
         try:
-            folder.mkdir(exist_ok=True)
+            folder.mkdir(parents=level is Level.USER, exist_ok=True)
         except OSError as error:
             raise SamewiseError(f"The folder {folder} cannot be made: {error.strerror}.") from error
         return folder

@@ -1,0 +1,43 @@
+"""The public Python API. Users reach these names through the package `samewise` itself."""
+
+import logging
+
+from samewise.errors import NotFoundError, SamewiseError, TooLargeError
+from samewise.jobs.sources import UnreadableRowsError
+from samewise.python_api.functions import dedupe, link
+from samewise.python_api.results import Explanation, LinkResult, Result
+from samewise.python_api.store import SearchResult, Store, StoredRecord
+from samewise.python_api.tables import File
+from samewise.store.errors import (
+    BusyError,
+    DamagedError,
+    LockedError,
+    RejectedRowsError,
+    WrongKeyError,
+)
+from samewise.workspace.summary import Summary
+
+__all__ = [
+    "BusyError",
+    "DamagedError",
+    "Explanation",
+    "File",
+    "LinkResult",
+    "LockedError",
+    "NotFoundError",
+    "RejectedRowsError",
+    "Result",
+    "SamewiseError",
+    "SearchResult",
+    "Store",
+    "StoredRecord",
+    "Summary",
+    "TooLargeError",
+    "UnreadableRowsError",
+    "WrongKeyError",
+    "dedupe",
+    "link",
+]
+
+# With no handler at all, Python would print the log's warnings.
+logging.getLogger("samewise").addHandler(logging.NullHandler())
