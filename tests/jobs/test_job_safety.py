@@ -19,7 +19,11 @@ COLUMNS = tuple(HEADER.split(","))
 NEXT_MONTH = MAILING + "6,Mr Al Li,1 Elm Road,Hull,HU1 1AE,Y\n"
 RENAMED = NEXT_MONTH.replace("Do not mail", "Col 6")
 MAILSHOT = Export(Kind.ONE_A_CLUSTER, file="out.xlsx")
-FROM_FILE = Job((JobSource("list.csv", columns=COLUMNS),), settings="GBR_Individual_Default", exports=(MAILSHOT,))
+FROM_FILE = Job(
+    (JobSource("list.csv", columns=COLUMNS),),
+    settings="GBR_Individual_Default",
+    exports=(MAILSHOT,),
+)
 
 
 @pytest.fixture
@@ -34,7 +38,9 @@ def workspace(tmp_path, monkeypatch):
 @pytest.fixture(params=[False, True], ids=["plain", "encrypted"])
 def job(request, workspace):
     """A job that has built its store."""
-    job = replace(FROM_FILE, sources=(JobSource("list.csv"),), store="s.samewise", encrypt=request.param)
+    job = replace(
+        FROM_FILE, sources=(JobSource("list.csv"),), store="s.samewise", encrypt=request.param
+    )
     run_job(job, workspace)
     return job
 
@@ -44,10 +50,17 @@ def with_source(job, **changes):
 
 
 def contents(workspace):
-    found = {path.name: path.read_bytes() for path in workspace.folder.iterdir() if path.suffix != ".samewise"}
+    found = {
+        path.name: path.read_bytes()
+        for path in workspace.folder.iterdir()
+        if path.suffix != ".samewise"
+    }
     if workspace.path("s.samewise").exists():
         with open_for_job(workspace.path("s.samewise")) as store:
-            found["store"] = store.history(), store.records(store.snapshot().internal_ids)
+            found["store"] = (
+                store.history.events(),
+                store.records.by_internal_ids(store.snapshot().internal_ids),
+            )
     return found
 
 
@@ -103,7 +116,10 @@ def test_a_partial_source_must_be_declared_and_still_needs_its_own_columns(job, 
 
 
 def test_a_new_column_of_opt_outs_stops_the_job(job, workspace):
-    saved(workspace.folder, list=f"{HEADER},Unsubscribed\n3,Ms Ada Okafor,7 Mill Lane,York,YO1 7HH,N,Yes\n")
+    saved(
+        workspace.folder,
+        list=f"{HEADER},Unsubscribed\n3,Ms Ada Okafor,7 Mill Lane,York,YO1 7HH,N,Yes\n",
+    )
     assert '"Unsubscribed"' in refused(job, workspace)
     outcome = run_job(with_source(job, columns=(*COLUMNS, "Unsubscribed")), workspace)
     assert "Columns that the store lacks are left out: Unsubscribed." in outcome.notes
@@ -111,7 +127,9 @@ def test_a_new_column_of_opt_outs_stops_the_job(job, workspace):
 
 def test_a_header_alone_empties_neither_the_store_nor_the_mailing(job, workspace):
     saved(workspace.folder, list=f"{HEADER}\n")
-    assert "no rows" in refused(replace(job, delete_missing=True, allow_mass_deletion=True), workspace)
+    assert "no rows" in refused(
+        replace(job, delete_missing=True, allow_mass_deletion=True), workspace
+    )
     assert "no rows" in refused(FROM_FILE, workspace)
     assert "no rows" in refused(replace(job, store="new.samewise"), workspace)
     assert run_job(job, workspace).summary.records == 5
@@ -119,7 +137,9 @@ def test_a_header_alone_empties_neither_the_store_nor_the_mailing(job, workspace
 
 def test_one_of_several_sources_may_be_allowed_to_be_empty(workspace):
     saved(workspace.folder, late=f"{HEADER}\n")
-    assert "may_be_empty" in refused(replace(FROM_FILE, sources=(*FROM_FILE.sources, JobSource("late.csv"))), workspace)
+    assert "may_be_empty" in refused(
+        replace(FROM_FILE, sources=(*FROM_FILE.sources, JobSource("late.csv"))), workspace
+    )
     sources = (*FROM_FILE.sources, JobSource("late.csv", may_be_empty=True))
     assert run_job(replace(FROM_FILE, sources=sources), workspace).summary.records == 5
 
@@ -139,7 +159,11 @@ def test_an_export_that_cannot_be_made_is_found_before_anything_changes(job, wor
         connection.execute("CREATE TABLE taken (id)")
     saved(workspace.folder, list=NEXT_MONTH)
     no_column = Export(file="more.csv", columns=(Column("Fax"),))
-    for failing in (no_column, Export(file="nowhere/more.csv"), Export(database=database, table="taken")):
+    for failing in (
+        no_column,
+        Export(file="nowhere/more.csv"),
+        Export(database=database, table="taken"),
+    ):
         for store in (job.store, "", "new.samewise"):
             refused(replace(job, store=store, exports=(MAILSHOT, failing)), workspace)
 
@@ -151,24 +175,31 @@ def test_a_flag_that_cannot_be_read_is_found_before_anything_changes(job, worksp
 
 def test_several_sources_are_refreshed_together_or_not_at_all(workspace):
     saved(workspace.folder, other=MAILING)
-    job = replace(FROM_FILE, sources=(JobSource("list.csv"), JobSource("other.csv")), store="s.samewise")
+    job = replace(
+        FROM_FILE, sources=(JobSource("list.csv"), JobSource("other.csv")), store="s.samewise"
+    )
     run_job(job, workspace)
     saved(workspace.folder, list=NEXT_MONTH, other=MAILING + MAILING.splitlines()[1])
     assert "other, row 6" in refused(job, workspace)
     saved(workspace.folder, other=NEXT_MONTH)
     run_job(replace(job, changes="changes.xlsx"), workspace)
-    assert cells(workbook(workspace.path("changes.xlsx"))["Records"], "source", "ID") == [("list", "6"), ("other", "6")]
+    assert cells(workbook(workspace.path("changes.xlsx"))["Records"], "source", "ID") == [
+        ("list", "6"),
+        ("other", "6"),
+    ]
     history, _ = contents(workspace)["store"]
     assert [event.action for event in history] == ["refresh", "build"]
 
 
 def test_conflicts_are_told_and_exported_and_an_opt_out_by_hand_is_never_lost(job, workspace):
     with open_for_job(workspace.path(job.store)) as store:
-        store.put({"ID": "3", "Town": "Old York", "Do not mail": "Y"})
+        store.records.put({"ID": "3", "Town": "Old York", "Do not mail": "Y"})
     saved(workspace.folder, list=MAILING.replace("York,YO1 7HH,N", "Selby,YO1 7HH,No"))
     outcome = run_job(replace(job, changes="changes.xlsx"), workspace)
     told = "\n".join(outcome.lines())
-    assert 'Town: corrected to "Old York", and the file has "Selby". The file\'s value holds.' in told
+    assert (
+        'Town: corrected to "Old York", and the file has "Selby". The file\'s value holds.' in told
+    )
     assert "York" not in " ".join(outcome.notes)
     conflicts = workbook(workspace.path("changes.xlsx"))["Conflicts"]
     assert cells(conflicts, "corrected_value", "file_value", "holds") == [

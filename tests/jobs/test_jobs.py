@@ -41,8 +41,12 @@ def workspace(tmp_path):
 
 
 def test_a_job_comes_back_as_it_was_saved(workspace):
-    source = JobSource("a.csv", ReadOptions(separator=";"), tags=(TaggedColumn("n", Tag.NAME, "G"),))
-    export = Export(Kind.GOLDEN, columns=(Column("n", "N"),), opt_outs=(Flag("a", "x", ("Y",)),), file="o.csv")
+    source = JobSource(
+        "a.csv", ReadOptions(separator=";"), tags=(TaggedColumn("n", Tag.NAME, "G"),)
+    )
+    export = Export(
+        Kind.GOLDEN, columns=(Column("n", "N"),), opt_outs=(Flag("a", "x", ("Y",)),), file="o.csv"
+    )
     exports = (replace(export, rules={"n": Rule(Pick.NEWEST, "d")}), replace(export, opt_outs=()))
     job = Job((source,), lexicon=Lexicon((("Ann", "Nan"),)), exports=exports)
     save_job(workspace, "Month end (UK)", job)
@@ -78,10 +82,17 @@ def test_a_name_cannot_be_a_path(workspace, name):
 def test_a_job_runs_with_settings_in_each_form(workspace, form):
     preset = load_preset("GBR_Household_Default")
     Library(workspace.folder).save_settings("Mine", preset)
-    job = replace(HOUSEHOLDS, settings={"preset": preset.name, "library": "Mine", "inline": preset.to_json()}[form])
+    job = replace(
+        HOUSEHOLDS,
+        settings={"preset": preset.name, "library": "Mine", "inline": preset.to_json()}[form],
+    )
     outcome = run_job(job, workspace, progress := Progress())
     assert [path.name for path in outcome.files] == ["out.xlsx", "report.html"]
-    assert cells(workbook(outcome.files[0])["Kept"], "ID", "Do not mail") == [("1", "Y"), ("3", "N"), ("5", "N")]
+    assert cells(workbook(outcome.files[0])["Kept"], "ID", "Do not mail") == [
+        ("1", "Y"),
+        ("3", "N"),
+        ("5", "N"),
+    ]
     assert {"Reading", "Standardising", "Writing"} <= set(progress.stage_seconds)
 
 
@@ -97,29 +108,51 @@ def test_a_job_reads_and_writes_the_databases_of_a_workspace_that_has_moved(work
     workspace = Workspace(workspace.folder.rename(tmp_path / "moved"))
     run_job(replace(HOUSEHOLDS, exports=(Export(database=name, table="people"),)), workspace)
     export = Export(Kind.DUPLICATES, database=name, table="twice")
-    job = replace(HOUSEHOLDS, sources=(JobSource(database=name, table="people"),), exports=(export,))
+    job = replace(
+        HOUSEHOLDS, sources=(JobSource(database=name, table="people"),), exports=(export,)
+    )
     run_job(confined(job, workspace), workspace)
     with closing(sqlite3.connect(workspace.path("crm.db"))) as database:
-        assert database.execute("SELECT ID FROM twice").fetchall() == [("1",), ("2",), ("4",), ("5",)]
+        assert database.execute("SELECT ID FROM twice").fetchall() == [
+            ("1",),
+            ("2",),
+            ("4",),
+            ("5",),
+        ]
     with pytest.raises(SamewiseError, match="is an input"):
         run_job(replace(job, exports=(replace(export, table="People", replace=True),)), workspace)
 
 
 def test_a_store_is_built_and_then_refreshed_and_keeps_its_overrides(workspace, monkeypatch):
-    job = replace(HOUSEHOLDS, store="s.samewise", encrypt=True, exports=(Export(Kind.GOLDEN, file="out.xlsx"),))
+    job = replace(
+        HOUSEHOLDS,
+        store="s.samewise",
+        encrypt=True,
+        exports=(Export(Kind.GOLDEN, file="out.xlsx"),),
+    )
     with pytest.raises(SamewiseError, match="SAMEWISE_PASSPHRASE"):
         run_job(job, workspace)
     monkeypatch.setenv("SAMEWISE_PASSPHRASE", "a long passphrase")
     assert run_job(job, workspace).notes == ("Built s.samewise.",)
-    typed = Override("list", "3", 0, "Town", "Old York"), Override("list", "4", 0, "Town", "Bath Spa")
+    typed = (
+        Override("list", "3", 0, "Town", "Old York"),
+        Override("list", "4", 0, "Town", "Bath Spa"),
+    )
     with open_for_job(workspace.path("s.samewise")) as store:
         assert store.encrypted
         save_overrides(store, typed)
     saved(workspace.folder, list=MAILING.replace("1,Mr John", "6,Mr John"))
-    assert "1 added, 0 updated, 1 deleted" in run_job(replace(job, delete_missing=True), workspace).notes[0]
-    assert cells(workbook(workspace.path("out.xlsx"))["Golden records"], "Town") == ["Leeds", "Old York", "Bath Spa"]
+    assert (
+        "1 added, 0 updated, 1 deleted"
+        in run_job(replace(job, delete_missing=True), workspace).notes[0]
+    )
+    assert cells(workbook(workspace.path("out.xlsx"))["Golden records"], "Town") == [
+        "Leeds",
+        "Old York",
+        "Bath Spa",
+    ]
     with open_for_job(workspace.path("s.samewise")) as store:
-        store.erase([store.record("3").internal_id])
+        store.records.erase([store.records.get("3").internal_id])
         assert saved_overrides(store) == typed[1:]
 
 
@@ -127,7 +160,9 @@ def test_a_password_goes_to_the_keyring_alone(workspace, monkeypatch):
     kept = []
     monkeypatch.setattr(keyring, "set_password", lambda *entry: kept.append(entry[-1]))
     assert workspace.add_database("postgresql://al:secret@127.0.0.1/crm") == "crm"
-    assert json.loads(workspace.path("databases.json").read_text()) == {"crm": "postgresql://al@127.0.0.1/crm"}
+    assert json.loads(workspace.path("databases.json").read_text()) == {
+        "crm": "postgresql://al@127.0.0.1/crm"
+    }
     assert kept == ["secret"]
 
 
@@ -138,7 +173,13 @@ def test_a_confined_job_cannot_leave_the_workspace(workspace, tmp_path):
         {"sources": (JobSource("../other.csv"),)},
         {"sources": (JobSource("a\0.csv"),)},
         {"sources": (JobSource(database="crm", table="t"),)},
-        {"sources": (JobSource(database=workspace.add_database(f"sqlite:///{tmp_path}/a.db"), query="SELECT 1"),)},
+        {
+            "sources": (
+                JobSource(
+                    database=workspace.add_database(f"sqlite:///{tmp_path}/a.db"), query="SELECT 1"
+                ),
+            )
+        },
         {"store": "../s.samewise"},
         {"exports": (Export(file="jobs/../../o.csv"),)},
         {"reports": (Report("../r.pdf"),)},
@@ -149,7 +190,9 @@ def test_a_confined_job_cannot_leave_the_workspace(workspace, tmp_path):
 
 @pytest.mark.parametrize("link", ["out.csv", "out-Removed.csv"])
 def test_a_link_that_is_made_later_is_caught_when_the_job_runs(workspace, tmp_path, link):
-    job = confined(replace(HOUSEHOLDS, exports=(Export(Kind.ONE_A_CLUSTER, file="out.csv"),)), workspace)
+    job = confined(
+        replace(HOUSEHOLDS, exports=(Export(Kind.ONE_A_CLUSTER, file="out.csv"),)), workspace
+    )
     (outside,) = saved(tmp_path, other=MAILING)
     try:
         workspace.path(link).symlink_to(outside)
@@ -189,7 +232,11 @@ def test_the_current_workspace_is_the_default_until_another_is_opened(workspace,
 
 def test_a_job_builds_and_refreshes_a_store_by_scenarios_over_an_untagged_column(workspace):
     scenario = {"key": [{"column": "Do not mail"}], "match": [{"column": "Do not mail"}]}
-    job = Job((JobSource("list.csv"),), settings={"kind": "custom", "scenarios": [scenario]}, store="s.samewise")
+    job = Job(
+        (JobSource("list.csv"),),
+        settings={"kind": "custom", "scenarios": [scenario]},
+        store="s.samewise",
+    )
     assert run_job(job, workspace).matched.clusters.ids.tolist() == [1, 2, 1, 1, 1]
     saved(workspace.folder, list=MAILING + "6,Mr Al Li,1 Elm Road,Hull,HU1 1AE,Y\n")
     assert run_job(job, workspace).matched.clusters.ids.tolist() == [1, 2, 1, 1, 1, 2]

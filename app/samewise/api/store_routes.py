@@ -43,12 +43,12 @@ def store_routes(stores: Stores) -> APIRouter:
         name: str, body: bodies.RecordRequest, response: Response, source: SourceName = None
     ) -> bodies.ChangeReply:
         store = stores[name]
-        return _Replies(store).change(store.put(_cells(body.data), source), response)
+        return _Replies(store).change(store.records.put(_cells(body.data), source), response)
 
     @routes.delete("/{name}/records/{id:path}")
     def delete_record(name: str, id: RecordId, response: Response, source: SourceName = None) -> bodies.ChangeReply:
         store = stores[name]
-        return _Replies(store).change(store.delete(id, source), response)
+        return _Replies(store).change(store.records.delete(id, source), response)
 
     @routes.post("/{name}/search")
     def search(
@@ -60,9 +60,9 @@ def store_routes(stores: Stores) -> APIRouter:
                 group: [(tag, value or "") for field in own for tag, value in field.items()]
                 for group, own in body.fields.items()
             }
-            answer = store.search(fields, rules=body.rules, ruleset=body.ruleset)
+            answer = store.search.by_fields(fields, rules=body.rules, ruleset=body.ruleset)
         elif body.data is not None and body.fields is None:
-            answer = store.search_like(_cells(body.data), source, rules=body.rules, ruleset=body.ruleset)
+            answer = store.search.like(_cells(body.data), source, rules=body.rules, ruleset=body.ruleset)
         else:
             raise SamewiseError('A search needs either "fields" or "data".')
         if answer.incomplete:

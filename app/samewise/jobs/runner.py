@@ -43,7 +43,7 @@ from samewise.sources.records import Records
 from samewise.standardise.lexicon import Lexicon
 from samewise.tags import TaggedColumn
 from samewise.workspace.export_spec import Level
-from samewise.workspace.exporter import Exporter, writes_match_and_group
+from samewise.workspace.exporter import Exporter
 from samewise.workspace.folders import Workspace
 from samewise.workspace.kept_choices import KeptChoices
 from samewise.workspace.refresh_words import conflict_lines
@@ -289,7 +289,8 @@ class Runner:
             matched = match(prepared, settings, self._progress)
 
         has_every_row = len(matched.records) == len(prepared.records)
-        if writes_match_and_group(settings) and has_every_row:
+        if settings.gives_scores and has_every_row:
+            # The column MatchKey is made from the elements.
             return Exporter(matched, elements=prepared.elements)
         return Exporter(matched)
 

@@ -69,9 +69,9 @@ def refresh_job_store(
 ) -> Findings:
     """Refresh all the job's sources as one change, made only if its result passes the check."""
     notes = []
-    if settings and settings.name != store.settings.name:
+    if settings and settings.name != store.rulesets.default_settings.name:
         notes.append(
-            f"{store.path.name} keeps its own settings, {store.settings.name}, and not the job's."
+            f"{store.path.name} keeps its own settings, {store.rulesets.default_settings.name}, and not the job's."
         )
     if not records.sources:
         with progress.stage("Loading the store"):
@@ -96,9 +96,11 @@ def refresh_job_store(
 
         with progress.stage("Loading the store"):
             changes = RefreshTables.of(store.snapshot(), preview) if job.changes else None
-            exporter = store_exporter(store, store.snapshot_after(preview))
+            exporter = store_exporter(store, store.refreshes.snapshot_after(preview))
         check(exporter)
-        refreshed = store.refresh(preview, progress, allow_mass_deletion=job.allow_mass_deletion)
+        refreshed = store.refreshes.apply(
+            preview, progress, allow_mass_deletion=job.allow_mass_deletion
+        )
 
     for source in preview.sources:
         notes += _source_notes(source, store, job)

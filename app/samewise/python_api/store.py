@@ -157,28 +157,28 @@ class Store:
         for field, value in fields.items():
             tag, _, group = field.partition(":")
             by_group.setdefault(group, []).append((tag_named(tag), value_text(value)))
-        return self._search_result(self._store.search(by_group))
+        return self._search_result(self._store.search.by_fields(by_group))
 
     def search_like(self, row: Mapping[str, object], source: str | None = None) -> SearchResult:
         """Look up a row that has some or all of the store's own columns."""
-        return self._search_result(self._store.search_like(_texts(row), source))
+        return self._search_result(self._store.search.like(_texts(row), source))
 
     def get(self, record_id: str | int, source: str | None = None) -> StoredRecord:
         """Return the record with this unique ID, or raise NotFoundError."""
-        return _stored_record(self._store.record(value_text(record_id), source))
+        return _stored_record(self._store.records.get(value_text(record_id), source))
 
     def add(self, row: Mapping[str, object], source: str | None = None) -> StoredRecord:
         """Add a record, and return it with its cluster.
 
         If the store has a record with the row's unique ID, the given columns of that are updated.
         """
-        record = self._store.put(_texts(row), source).after.record
+        record = self._store.records.put(_texts(row), source).after.record
         assert record is not None
         return _stored_record(record)
 
     def delete(self, record_id: str | int, source: str | None = None) -> None:
         """Delete the record with this unique ID, or raise NotFoundError."""
-        self._store.delete(value_text(record_id), source)
+        self._store.records.delete(value_text(record_id), source)
 
     def result(self) -> Result:
         """Return all the records as they stand, to export, write or explain."""
@@ -186,7 +186,7 @@ class Store:
         with self._store.exclusively():
             outcome = Runner(Job(store=str(self.path)), front_end=front_end).run()
             assert isinstance(outcome.matched, Snapshot)
-            decisions = in_force(outcome.matched, self._store.decisions())
+            decisions = in_force(outcome.matched, self._store.decisions.all())
         return Result(outcome, [Input(JobSource(file=str(self.path)))], decisions)
 
     def export(self, kind: ExportKind = "all-rows", **options: Unpack[ExportOptions]) -> pa.Table:

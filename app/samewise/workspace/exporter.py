@@ -14,7 +14,6 @@ from samewise.arrays import Ints, starts_run
 from samewise.errors import SamewiseError
 from samewise.matching.engine import Matched
 from samewise.matching.links import MANUAL, Links
-from samewise.matching.settings import RuleSettings, Settings
 from samewise.rules.plan import NO_MATCH
 from samewise.sources.records import Records, take_rows
 from samewise.standardise.elements import Elements
@@ -64,11 +63,6 @@ class _Draft:
     notes: tuple[str, ...] = ()
     renamed: dict[str, str] = field(default_factory=dict)
     """What an optional column is called where the input has one of its name."""
-
-
-def writes_match_and_group(settings: Settings) -> bool:
-    """Return whether the six Match and Group columns are among the usual ones."""
-    return not isinstance(settings, RuleSettings)
 
 
 class Exporter:
@@ -130,7 +124,7 @@ class Exporter:
         }
         draft = drafting[export.kind](export, slice(limit))
         also = export.also
-        if writes_match_and_group(self.matched.settings) and export.kind is not Kind.PAIRS:
+        if self.matched.settings.gives_scores and export.kind is not Kind.PAIRS:
             also = (*MATCH_AND_GROUP, *also)
         usual = tuple(dict.fromkeys([*draft.usual, *(draft.renamed.get(name, name) for name in also)]))
         chosen = list(export.columns or map(Column, usual))

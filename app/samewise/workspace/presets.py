@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from itertools import product
 from pathlib import Path
 
+from samewise.approaches.rules.settings import RuleSettings
 from samewise.errors import NotFoundError
-from samewise.matching.settings import RuleSettings
 from samewise.rules.key_files import parse_keys
 from samewise.rules.ruleset import parse_rules
 from samewise.shipped import RULESETS

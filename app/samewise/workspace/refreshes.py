@@ -23,11 +23,18 @@ _VALUES_SAMPLED = 200
 
 
 def preview_refresh(
-    store: Store, files: Mapping[str, Source], progress: Progress, *, delete_missing: bool, overwrite_corrections: bool
+    store: Store,
+    files: Mapping[str, Source],
+    progress: Progress,
+    *,
+    delete_missing: bool,
+    overwrite_corrections: bool,
 ) -> Refresh:
     """Return what the files, given by the names of the store's sources, would do as one change."""
     raises_flag = _flag_test(store.details().sources, files)
-    return store.preview_refreshes(files, RefreshOptions(delete_missing, overwrite_corrections, raises_flag), progress)
+    return store.refreshes.preview_several(
+        files, RefreshOptions(delete_missing, overwrite_corrections, raises_flag), progress
+    )
 
 
 def unheld_flags(source: SourceRefresh, file: Source) -> list[str]:
@@ -44,7 +51,9 @@ def unheld_flags(source: SourceRefresh, file: Source) -> list[str]:
 def describe_unheld(columns: Sequence[str], file: Source) -> str:
     """Return a sentence that says that the flags in these columns would be left out."""
     names = ", ".join(map(shown, columns))
-    return f"{file.name} has flags, such as opt-outs, under {names}. The store has no column for them."
+    return (
+        f"{file.name} has flags, such as opt-outs, under {names}. The store has no column for them."
+    )
 
 
 def column_problem(source: SourceRefresh, file: Source) -> str:
@@ -71,7 +80,9 @@ def _flag_test(layouts: Sequence[Layout], files: Mapping[str, Source]) -> FlagTe
     def raises_flag(source: str, column: str, value: str) -> bool:
         if column in layout_of[source].tagged_columns:
             return False
-        values = Source.of_rows(source, [column], [[text] for text in [value, *sample(source, column)]])
+        values = Source.of_rows(
+            source, [column], [[text] for text in [value, *sample(source, column)]]
+        )
         guessed = guess_flags(Records((values,)))
         if any(value.strip() in unread.values for unread in guessed.unread):
             return True
