@@ -1,6 +1,8 @@
 import json
 import os
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from dataclasses import replace
 from queue import Queue
@@ -247,3 +249,8 @@ def test_an_ambiguous_encoding_stops_a_job_without_quoting_a_record(workspace):
     with pytest.raises(SamewiseError, match="Choose the encoding") as refusal:
         run_job(HOUSEHOLDS, workspace, Progress())
     assert "JOS" not in str(refusal.value)
+
+
+def test_a_job_with_no_store_does_not_wait_for_a_database_to_load():
+    script = "import sys, samewise.jobs.runner; assert 'duckdb' not in sys.modules"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -10,21 +10,28 @@ from typing_extensions import TypedDict
 from samewise.sources.limits import MAX_COLUMNS
 from samewise.tags import Tag
 
-# Any constraint also makes pydantic refuse half a surrogate pair, which JSON can spell and UTF-8 cannot.
+# Any constraint also makes pydantic refuse half a surrogate pair, which JSON can spell and UTF-8
+# cannot.
 Text = Annotated[str, StringConstraints(min_length=0)]
 Cells = Annotated[list[Text | None], Field(max_length=MAX_COLUMNS)]
 TaggedValues = Annotated[list[dict[Tag, Text | None]], Field(max_length=MAX_COLUMNS)]
 
 
 class Request(BaseModel):
+    """The body of any request. An unknown field is refused."""
+
     model_config = ConfigDict(extra="forbid")
 
 
 class RecordRequest(Request):
+    """A record to add or update."""
+
     data: Cells = Field(description="The tagged columns, in order.")
 
 
 class SearchRequest(Request):
+    """What to search for: tagged `fields` by group, or else a whole record's `data`."""
+
     model_config = ConfigDict(json_schema_extra={"example": {"fields": {"": [{"NAME": ""}, {"POSTCODE": ""}]}}})
 
     fields: Annotated[dict[Text, TaggedValues], Field(max_length=100)] | None = None
@@ -34,11 +41,16 @@ class SearchRequest(Request):
 
 
 class UnlockRequest(Request):
+    """The passphrase of a store."""
+
     key: Text
 
 
 class SettingsRequest(Request):
-    """Rules with their keys, or `scenarios` in the form of a scenario file. A reply may be sent back as it is."""
+    """Rules with their keys, or `scenarios` in the form of a scenario file.
+
+    A reply may be sent back as it is.
+    """
 
     name: Text | None = None
     description: Text = ""
@@ -48,11 +60,15 @@ class SettingsRequest(Request):
 
 
 class JobRequest(Request):
+    """A job to run."""
+
     name: Text = Field(description="A saved job.")
     callbackUri: Text | None = Field(None, description="An http or https address to post the final state to.")
 
 
 class RecordReply(TypedDict):
+    """A record with its cluster."""
+
     matchInternalId: int
     clusterId: int
     matchStatus: int
@@ -61,49 +77,67 @@ class RecordReply(TypedDict):
 
 
 class Member(TypedDict):
+    """The IDs of a record."""
+
     matchInternalId: int
     uniqueId: str
     source: NotRequired[str]
 
 
 class ClusterMember(Member):
+    """The IDs of a record and of its cluster."""
+
     clusterId: int
     matchStatus: int
 
 
 class Content(TypedDict):
+    """A record's tagged values, in order."""
+
     data: list[str]
     matchInternalId: int
     source: NotRequired[str]
 
 
 class SearchRecord(Content):
+    """A record that a search found, and how closely it matched."""
+
     searchMatchLevel: int
 
 
 class SearchCluster(TypedDict):
+    """The records that a search found in one cluster."""
+
     clusterId: int
     matchStatus: int
     clusterRecords: list[SearchRecord]
 
 
 class Cluster(TypedDict):
+    """A cluster with all its members."""
+
     clusterId: int
     matchStatus: int
     clusterRecords: list[Member]
 
 
 class State(TypedDict):
+    """The record that a change is about, and the clusters that it affects."""
+
     record: Content | None
     clusters: list[Cluster]
 
 
 class ChangeReply(TypedDict):
+    """How things stood before and after a change."""
+
     beforeState: State
     afterState: State
 
 
 class ColumnMapping(TypedDict):
+    """The tag of a column."""
+
     column: str
     tag: Tag
     group: str
@@ -111,6 +145,8 @@ class ColumnMapping(TypedDict):
 
 
 class StoreReply(TypedDict):
+    """A store. One that is locked or unavailable tells only its name and state."""
+
     name: str
     state: str
     mappings: list[ColumnMapping] | None
@@ -120,6 +156,8 @@ class StoreReply(TypedDict):
 
 
 class BlockSizes(TypedDict):
+    """How many blocks a key has, and how large they are."""
+
     blocks: int
     minimum: int
     maximum: int
@@ -129,6 +167,8 @@ class BlockSizes(TypedDict):
 
 
 class KeyStatistics(TypedDict):
+    """A key's blocks and what it found. An exception is a block over the key's limit."""
+
     description: str
     blockSizeThreshold: int
     numThresholdExceptions: int
@@ -139,6 +179,8 @@ class KeyStatistics(TypedDict):
 
 
 class SettingsReply(TypedDict):
+    """Named settings: rules with their keys, or else scenarios."""
+
     name: str
     description: str
     rules: NotRequired[str]
@@ -147,6 +189,8 @@ class SettingsReply(TypedDict):
 
 
 class RunReply(TypedDict):
+    """A run of a job at one moment."""
+
     id: str
     name: str
     state: str

@@ -20,44 +20,76 @@ _TOO_LARGE = f"A request's body may have at most {MOST_BODY_BYTES >> 20} MiB."
 
 
 class Guard:
-    """Keeps web pages and other users' programs out, limits the body, and keeps faults from quoting records."""
+    """Keeps out web pages and other users' programs, limits the body, and hides faults' messages.
+
+    A fault's message could quote a record. Paths that start with `open_prefix` need no token.
+    """
 
     def __init__(self, app: ASGIApp, token: str | None, open_prefix: str) -> None:
-        self._app, self._token, self._open_prefix = app, token, open_prefix
+        self._app = app
+        self._token = token
+        self._open_prefix = open_prefix
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if refused := self._refused(scope["path"], Headers(scope=scope)):
-            return await refused(scope, receive, send)
-        body, more = bytearray(), True
-        while more:
-            message = await receive()
-            if message["type"] == "http.disconnect":
-                return None
-            body += message["body"]
-            more = message.get("more_body", False)
-            if len(body) > MOST_BODY_BYTES:
-                return await refusal(413, _TOO_LARGE)(scope, receive, send)
-        unread: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+        refused = self._refusal(scope["path"], Headers(scope=scope))
+        if refused:
+            await refused(scope, receive, send)
+            return
 
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
+        body = await _read_body(receive)
+        if body is None:
+            return
+        if len(body) > MOST_BODY_BYTES:
+            await refusal(413, _TOO_LARGE)(scope, receive, send)
+            return
 
         try:
-            return await self._app(scope, replay, send)
+            await self._app(scope, _replaying(body, receive), send)
         except Exception as error:
             log.error("A request met a fault: %s", fault_trace(error))
             fault = refusal(500, "Samewise met a fault of its own. The log has the diagnostics.")
-            return await fault(scope, receive, send)
+            await fault(scope, receive, send)
 
-    def _refused(self, path: str, headers: Headers) -> Response | None:
+    def _refusal(self, path: str, headers: Headers) -> Response | None:
+        """Return the refusal that a request's headers call for, or None if they pass."""
         host = headers.get("host", "")
         if not _THIS_MACHINE.fullmatch(host):
             return refusal(403, "The Host header must name 127.0.0.1 or localhost.")
         if headers.get("origin", f"http://{host}") != f"http://{host}":
             return refusal(403, "Pages from other origins may not call this API.")
-        scheme, _, token = headers.get("authorization", "").partition(" ")
-        needed = self._token is not None and not path.startswith(self._open_prefix)
-        if needed and not (scheme.lower() == "bearer" and compare_digest(token.encode(), str(self._token).encode())):
+        if not self._is_authorised(path, headers):
             cause = 'Send the token in a header: "Authorization: Bearer TOKEN".'
             return refusal(401, cause, headers={"WWW-Authenticate": "Bearer"})
-        return refusal(413, _TOO_LARGE) if int(headers.get("content-length", 0)) > MOST_BODY_BYTES else None
+        if int(headers.get("content-length", 0)) > MOST_BODY_BYTES:
+            return refusal(413, _TOO_LARGE)
+        return None
+
+    def _is_authorised(self, path: str, headers: Headers) -> bool:
+        if self._token is None or path.startswith(self._open_prefix):
+            return True
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        return scheme.lower() == "bearer" and compare_digest(token.encode(), self._token.encode())
+
+
+async def _read_body(receive: Receive) -> bytes | None:
+    """Return the body, stopping once it is over the limit, or None if the client has left."""
+    body = bytearray()
+    while True:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            return None
+        body += message["body"]
+        if len(body) > MOST_BODY_BYTES or not message.get("more_body", False):
+            return bytes(body)
+
+
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    """Return a `receive` that first gives the body which has been read already."""
+    unread: list[Message] = [{"type": "http.request", "body": body}]
+
+    async def replay() -> Message:
+        if unread:
+            return unread.pop()
+        return await receive()
+
+    return replay

@@ -38,18 +38,26 @@ _CAUSES_SHOWN = 10
 
 
 def refusal(status: int, *causes: str, headers: Mapping[str, str] | None = None) -> Response:
+    """Return a response with this status, whose body lists the causes."""
     return Response(json.dumps(causes), status, headers, "application/json")
 
 
 def answer_errors(app: FastAPI) -> None:
+    """Make the application answer every expected error with a refusal."""
+
     @app.exception_handler(SamewiseError)
     async def refused(_: Request, error: SamewiseError) -> Response:
-        return refusal(next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES), str(error))
+        # The error's most specific class that has a status decides.
+        status = next(_STATUSES[kind] for kind in type(error).__mro__ if kind in _STATUSES)
+        return refusal(status, str(error))
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> Response:
-        problems = error.errors()[:_CAUSES_SHOWN]
-        return refusal(400, *(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}." for problem in problems))
+        causes = []
+        for problem in error.errors()[:_CAUSES_SHOWN]:
+            location = ".".join(map(str, problem["loc"]))
+            causes.append(f"{location}: {problem['msg']}.")
+        return refusal(400, *causes)
 
     @app.exception_handler(HTTPException)
     async def unrouted(_: Request, error: HTTPException) -> Response:

@@ -27,28 +27,35 @@ from samewise.workspace.folders import Workspace
 HOST = "127.0.0.1"
 DEFAULT_PORT = 7701
 _SECONDS_TO_FINISH = 5
+_TOKEN_BYTES = 24
+_BASE_PATH = re.compile(r"(?:/?[\w~-][\w.~-]*(?:/[\w~-][\w.~-]*)*)?/?", re.ASCII)
 
 
 def chosen_token() -> str:
-    return os.environ.get("SAMEWISE_TOKEN") or secrets.token_urlsafe(24)
+    """Return the token in the environment, or else a new random one."""
+    return os.environ.get("SAMEWISE_TOKEN") or secrets.token_urlsafe(_TOKEN_BYTES)
 
 
 class Server:
-    """Listens from when it is made, and answers on threads of its own until it is closed. Port 0 takes a free one."""
+    """Listens from when it is made, and answers on threads of its own until it is closed.
+
+    Port 0 takes a free one.
+    """
 
     def __init__(
         self, stores: Stores, workspace: Workspace, token: str | None, port: int = DEFAULT_PORT, base_path: str = ""
     ) -> None:
-        if not re.fullmatch(r"(?:/?[\w~-][\w.~-]*(?:/[\w~-][\w.~-]*)*)?/?", base_path, re.ASCII):
-            raise SamewiseError(f'"{base_path}" cannot be a base path. It should be like /experian-match-api.')
-        prefix = "/".join(["", *filter(None, base_path.split("/")), "match"])
+        prefix = _path_prefix(base_path)
         self._listener = _listen(port)
-        self.token, self.port = token, self._listener.getsockname()[1]
+        self.token = token
+        self.port = self._listener.getsockname()[1]
         self.url = f"http://{HOST}:{self.port}{prefix}"
         self.docs_url = f"{self.url}/docs/index.html"
-        self._stores, self._runner = stores, JobQueue(workspace, stores.for_job)
+        self._stores = stores
+        self._jobs = JobQueue(workspace, stores.for_job)
+
         config = uvicorn.Config(
-            _application(stores, workspace, self._runner, token, prefix),
+            _application(stores, workspace, self._jobs, token, prefix),
             log_config=None,
             access_log=False,
             proxy_headers=False,
@@ -62,15 +69,17 @@ class Server:
         self._thread.start()
 
     def wait(self) -> None:
+        """Return once the server has stopped."""
         # A join with no time limit would not see Ctrl-C on Windows.
         while self._thread.is_alive():
             self._thread.join(0.5)
 
     def close(self) -> None:
+        """Stop answering, cancel any jobs and close the stores."""
         self._server.should_exit = True
         self._thread.join()
         self._listener.close()
-        self._runner.close()
+        self._jobs.close()
         self._stores.close()
 
     def __enter__(self) -> Self:
@@ -80,11 +89,23 @@ class Server:
         self.close()
 
 
+def _path_prefix(base_path: str) -> str:
+    """Return what the path of every route starts with."""
+    if not _BASE_PATH.fullmatch(base_path):
+        raise SamewiseError(
+            f'"{base_path}" cannot be a base path. It should be like /experian-match-api.'
+        )
+    parts = [part for part in base_path.split("/") if part]
+    return "/" + "/".join([*parts, "match"])
+
+
 def _listen(port: int) -> socket.socket:
     # asyncio turns off Nagle's delay, 40 ms a reply, only on sockets that name their protocol.
     listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
+    # On Windows, SO_REUSEADDR would let another program take the port as well.
+    reuse_option = getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR)
     try:
-        listener.setsockopt(socket.SOL_SOCKET, getattr(socket, "SO_EXCLUSIVEADDRUSE", socket.SO_REUSEADDR), 1)
+        listener.setsockopt(socket.SOL_SOCKET, reuse_option, 1)
         listener.bind((HOST, port))
         listener.listen()
     except (OSError, OverflowError) as error:
@@ -94,7 +115,7 @@ def _listen(port: int) -> socket.socket:
     return listener
 
 
-def _application(stores: Stores, workspace: Workspace, runner: JobQueue, token: str | None, prefix: str) -> FastAPI:
+def _application(stores: Stores, workspace: Workspace, jobs: JobQueue, token: str | None, prefix: str) -> FastAPI:
     docs = f"{prefix}/docs/"
     app = FastAPIOffline(
         title="Samewise",
@@ -113,7 +134,7 @@ def _application(stores: Stores, workspace: Workspace, runner: JobQueue, token: 
     refusals["4XX"] = {"model": list[str], "description": "Refused."}
     # The guard checks the token. This only gives the documentation page its Authorize button.
     documented = [Depends(HTTPBearer(auto_error=False))] if token else []
-    for routes in (store_routes(stores), workspace_routes(workspace, runner)):
+    for routes in (store_routes(stores), workspace_routes(workspace, jobs)):
         app.include_router(routes, prefix=prefix, responses=refusals, dependencies=documented)
     answer_errors(app)
     app.add_middleware(Guard, token=token, open_prefix=docs)

@@ -9,121 +9,140 @@ from fastapi import APIRouter, Path, Query, Response
 from samewise.api import bodies
 from samewise.api.stores import Stores
 from samewise.errors import SamewiseError
-from samewise.matching.blocking import BlockSizes
+from samewise.matching.blocking import BlockSizes, KeyStatistics
 from samewise.matching.settings import RuleSettings
 from samewise.rules.key_files import keys_json
-from samewise.store.results import Change, Member, Record, State
+from samewise.store.results import Answer, Change, Details, Member, Record, State
 from samewise.store.store import Store
+from samewise.tags import Tag
 
+ClusterId = Annotated[int, Path(ge=0, lt=1 << 63)]
 RecordId = Annotated[str, Path(description="The record's unique ID.")]
 SourceName = Annotated[str | None, Query(description="Needed if the store has several sources.")]
 
 
 def store_routes(stores: Stores) -> APIRouter:
+    """Return the routes. The docstring of a route is shown on the API's documentation page."""
     routes = APIRouter(prefix="/store", tags=["Stores"])
 
     @routes.get("")
     def list_stores(name: str | None = None, returnCount: bool = False) -> list[bodies.StoreReply]:
-        return [_store_reply(stores, one, returnCount) for one in stores.names() if not name or one == name]
+        """Describe every store, or only the one with this name."""
+        names = [known for known in stores.names() if not name or known == name]
+        return [_store_reply(stores, known, returnCount) for known in names]
 
     @routes.get("/{name}/records/{id:path}")
     def get_record(name: str, id: RecordId, source: SourceName = None) -> bodies.RecordReply:
-        record = (store := stores[name]).record(id, source)
-        place = {"matchInternalId": record.internal_id, "clusterId": record.cluster_id, "matchStatus": record.status}
-        return _Replies(store).sourced(record, **place, data=list(record.data))
+        """Return a record, with the ID and status of its cluster."""
+        store = stores[name]
+        record = store.records.get(id, source)
+        return _Replies(store).with_source(
+            record,
+            matchInternalId=record.internal_id,
+            clusterId=record.cluster_id,
+            matchStatus=record.status,
+            data=list(record.data),
+        )
 
     @routes.get("/{name}/clusters/{id}")
-    def get_cluster(name: str, id: Annotated[int, Path(ge=0, lt=1 << 63)]) -> list[bodies.ClusterMember]:
-        """A retired ID answers with the cluster that it forwards to."""
-        cluster, replies = (store := stores[name]).cluster(id), _Replies(store)
-        return [replies.member(one, clusterId=cluster.id, matchStatus=cluster.status) for one in cluster.members]
+    def get_cluster(name: str, id: ClusterId) -> list[bodies.ClusterMember]:
+        """Return a cluster's members. A retired ID answers with the cluster that it forwards to."""
+        store = stores[name]
+        cluster = store.clusters.get(id)
+        replies = _Replies(store)
+        return [
+            replies.member(member, clusterId=cluster.id, matchStatus=cluster.status)
+            for member in cluster.members
+        ]
 
     @routes.post("/{name}/records")
     def add_or_update_record(
         name: str, body: bodies.RecordRequest, response: Response, source: SourceName = None
     ) -> bodies.ChangeReply:
+        """Add a record, or update the one with its unique ID, and return what changed."""
         store = stores[name]
-        return _Replies(store).change(store.records.put(_cells(body.data), source), response)
+        change = store.records.put(_cells(body.data), source)
+        return _Replies(store).change(change, response)
 
     @routes.delete("/{name}/records/{id:path}")
-    def delete_record(name: str, id: RecordId, response: Response, source: SourceName = None) -> bodies.ChangeReply:
+    def delete_record(
+        name: str, id: RecordId, response: Response, source: SourceName = None
+    ) -> bodies.ChangeReply:
+        """Delete a record, and return what changed."""
         store = stores[name]
-        return _Replies(store).change(store.records.delete(id, source), response)
+        change = store.records.delete(id, source)
+        return _Replies(store).change(change, response)
 
     @routes.post("/{name}/search")
     def search(
         name: str, body: bodies.SearchRequest, response: Response, source: SourceName = None
     ) -> list[bodies.SearchCluster]:
+        """Return the records that match some fields or a whole record, cluster by cluster."""
         store = stores[name]
-        if body.fields is not None and body.data is None:
-            fields = {
-                group: [(tag, value or "") for field in own for tag, value in field.items()]
-                for group, own in body.fields.items()
-            }
-            answer = store.search.by_fields(fields, rules=body.rules, ruleset=body.ruleset)
-        elif body.data is not None and body.fields is None:
-            answer = store.search.like(_cells(body.data), source, rules=body.rules, ruleset=body.ruleset)
-        else:
-            raise SamewiseError('A search needs either "fields" or "data".')
+        answer = _search(store, body, source)
         if answer.incomplete:
             response.headers["Samewise-Incomplete"] = "true"
-        replies = _Replies(store)
-        # A cluster stands once, at the place of its best hit.
-        place: dict[int, int] = {}
-        hits = sorted(answer.hits, key=lambda hit: place.setdefault(hit.record.cluster_id, len(place)))
-        return [
-            {
-                "clusterId": cluster,
-                "matchStatus": status,
-                "clusterRecords": [replies.content(hit.record, searchMatchLevel=hit.level) for hit in own],
-            }
-            for (cluster, status), own in groupby(hits, lambda hit: (hit.record.cluster_id, hit.record.status))
-        ]
+        return _Replies(store).search_clusters(answer)
 
     @routes.post("/{name}/unlock")
     def unlock(name: str, body: bodies.UnlockRequest) -> dict[str, str]:
+        """Unlock an encrypted store with its passphrase."""
         stores[name].unlock(body.key)
         return {"name": name, "state": "READY"}
 
     @routes.post("/{name}/lock")
     def lock(name: str) -> dict[str, str]:
+        """Lock an encrypted store, so that the server forgets its key and its records."""
         stores[name].lock()
         return {"name": name, "state": "LOCKED"}
 
     @routes.get("/{name}/blocking-statistics")
     def blocking_statistics(name: str) -> list[bodies.KeyStatistics]:
-        return [
-            {
-                "description": one.key.description,
-                "blockSizeThreshold": one.key.max_block_size,
-                "numThresholdExceptions": one.oversized_blocks,
-                "statisticsExcludingExceptions": _sizes(one.excluding_skipped),
-                "statisticsIncludingExceptions": _sizes(one.including_skipped),
-                "pairsProposed": one.pairs,
-                "matchesOnlyThisKey": one.matches_only_here,
-            }
-            for one in stores[name].blocking_statistics()
-        ]
+        """Return the sizes of each key's blocks, and what the key found."""
+        return list(map(_key_statistics, stores[name].rulesets.blocking_statistics()))
 
     return routes
 
 
 class _Replies:
-    """Records name their source only where a store has several."""
+    """Builds the replies about one store. Records name their source only if it has several."""
 
     def __init__(self, store: Store) -> None:
-        self._several = len(store.source_names) > 1
+        self._has_several_sources = len(store.source_names) > 1
 
-    def sourced(self, member: Member, **fields: object) -> Any:
-        return fields | {"source": member.source} if self._several else fields
+    def with_source(self, member: Member, **fields: object) -> Any:
+        """Return the fields, with the record's source if that is needed."""
+        if self._has_several_sources:
+            fields["source"] = member.source
+        return fields
 
     def member(self, member: Member, **fields: object) -> Any:
-        return self.sourced(member, matchInternalId=member.internal_id, **fields, uniqueId=member.unique_id)
+        """Return a record's IDs, with some more fields."""
+        return self.with_source(
+            member, matchInternalId=member.internal_id, **fields, uniqueId=member.unique_id
+        )
 
     def content(self, record: Record, **fields: object) -> Any:
-        return self.sourced(record, data=list(record.data), matchInternalId=record.internal_id, **fields)
+        """Return a record's values, with some more fields."""
+        return self.with_source(
+            record, data=list(record.data), matchInternalId=record.internal_id, **fields
+        )
+
+    def search_clusters(self, answer: Answer) -> list[bodies.SearchCluster]:
+        """Return the hits by cluster. Each cluster stands at the place of its best hit."""
+        clusters: dict[int, bodies.SearchCluster] = {}
+        for hit in answer.hits:
+            record = hit.record
+            if record.cluster_id not in clusters:
+                clusters[record.cluster_id] = bodies.SearchCluster(
+                    clusterId=record.cluster_id, matchStatus=record.status, clusterRecords=[]
+                )
+            content = self.content(record, searchMatchLevel=hit.level)
+            clusters[record.cluster_id]["clusterRecords"].append(content)
+        return list(clusters.values())
 
     def change(self, change: Change, response: Response) -> bodies.ChangeReply:
+        """Return the states before and after a change, and put its effects in the headers."""
         response.headers["Samewise-Outcome"] = change.outcome
         for crossing in change.crossings:
             treatment = "used"
@@ -135,35 +154,79 @@ class _Replies:
         return {"beforeState": self._state(change.before), "afterState": self._state(change.after)}
 
     def _state(self, state: State) -> bodies.State:
-        clusters: list[bodies.Cluster] = [
-            {"clusterId": one.id, "matchStatus": one.status, "clusterRecords": list(map(self.member, one.members))}
-            for one in state.clusters
-        ]
-        return {"record": self.content(state.record) if state.record else None, "clusters": clusters}
+        clusters = []
+        for cluster in state.clusters:
+            members = [self.member(member) for member in cluster.members]
+            clusters.append(
+                bodies.Cluster(
+                    clusterId=cluster.id, matchStatus=cluster.status, clusterRecords=members
+                )
+            )
+        record = self.content(state.record) if state.record else None
+        return {"record": record, "clusters": clusters}
+
+
+def _search(store: Store, body: bodies.SearchRequest, source: str | None) -> Answer:
+    if body.data is not None and body.fields is None:
+        return store.search.like(_cells(body.data), source, rules=body.rules, ruleset=body.ruleset)
+    if body.data is not None or body.fields is None:
+        raise SamewiseError('A search needs either "fields" or "data".')
+
+    fields: dict[str, list[tuple[Tag, str]]] = {}
+    for group, tagged_values in body.fields.items():
+        fields[group] = []
+        for field in tagged_values:
+            fields[group] += [(tag, value or "") for tag, value in field.items()]
+    return store.search.by_fields(fields, rules=body.rules, ruleset=body.ruleset)
 
 
 def _cells(data: list[str | None]) -> list[str]:
     return [cell or "" for cell in data]
 
 
-def _store_reply(stores: Stores, name: str, counted: bool) -> bodies.StoreReply:
-    reply = bodies.StoreReply(name=name, state="LOCKED", mappings=None, blockingKeys=None, rules=None, recordCount=None)
+def _store_reply(stores: Stores, name: str, with_count: bool) -> bodies.StoreReply:
+    reply = bodies.StoreReply(
+        name=name, state="LOCKED", mappings=None, blockingKeys=None, rules=None, recordCount=None
+    )
     try:
         details = stores[name].details()
     except SamewiseError:
         return reply | {"state": "UNAVAILABLE"}
     if details.locked:
         return reply
-    mappings = [
-        bodies.ColumnMapping(column=tagged.column, tag=tagged.tag, group=tagged.group)
-        | ({"source": layout.name} if len(details.sources) > 1 else {})
-        for layout in details.sources
-        for tagged in layout.tags
-    ]
-    reply |= {"state": "READY", "mappings": mappings, "recordCount": details.record_count if counted else None}
-    if isinstance(settings := details.rulesets[0].settings, RuleSettings):
-        reply |= {"blockingKeys": keys_json(settings.keys), "rules": settings.ruleset.flat_text}
+
+    reply["state"] = "READY"
+    reply["mappings"] = _mappings(details)
+    if with_count:
+        reply["recordCount"] = details.record_count
+    settings = details.rulesets[0].settings
+    if settings.written_rules is not None:
+        reply["blockingKeys"] = keys_json(settings.written_keys)
+        reply["rules"] = settings.written_rules.flat_text
     return reply
+
+
+def _mappings(details: Details) -> list[bodies.ColumnMapping]:
+    mappings = []
+    for layout in details.sources:
+        for tagged in layout.tags:
+            mapping = bodies.ColumnMapping(column=tagged.column, tag=tagged.tag, group=tagged.group)
+            if len(details.sources) > 1:
+                mapping["source"] = layout.name
+            mappings.append(mapping)
+    return mappings
+
+
+def _key_statistics(statistics: KeyStatistics) -> bodies.KeyStatistics:
+    return {
+        "description": statistics.key.description,
+        "blockSizeThreshold": statistics.key.max_block_size,
+        "numThresholdExceptions": statistics.oversized_blocks,
+        "statisticsExcludingExceptions": _sizes(statistics.excluding_skipped),
+        "statisticsIncludingExceptions": _sizes(statistics.including_skipped),
+        "pairsProposed": statistics.pairs,
+        "matchesOnlyThisKey": statistics.matches_only_here,
+    }
 
 
 def _sizes(sizes: BlockSizes) -> bodies.BlockSizes:

@@ -14,7 +14,7 @@ from samewise.store.store import Store
 
 
 class Stores:
-    """Every store in a folder, each opened when first asked for; or one store that the window has open and owns."""
+    """The stores in a folder, each opened on first use, or one that the window has open."""
 
     def __init__(self, *, folder: Path | None = None, shared: Store | None = None) -> None:
         self._folder = folder
@@ -23,11 +23,15 @@ class Stores:
         self._lock = Lock()
 
     def names(self) -> list[str]:
-        files = self._folder.glob(f"*{SUFFIX}") if self._folder else ()
-        return sorted({*self._shared, *self._opened, *(file.stem for file in files if file.is_file())})
+        """Return the names of all the stores, whether or not they are open."""
+        names = {*self._shared, *self._opened}
+        if self._folder:
+            names.update(file.stem for file in self._folder.glob(f"*{SUFFIX}") if file.is_file())
+        return sorted(names)
 
     def __getitem__(self, name: str) -> Store:
-        if store := self._shared.get(name) or self._opened.get(name):
+        store = self._shared.get(name) or self._opened.get(name)
+        if store:
             return store
         with self._lock:
             if name not in self._opened:
@@ -38,17 +42,21 @@ class Stores:
 
     @contextmanager
     def for_job(self, path: Path) -> Iterator[Store]:
-        """A job uses the server's own connection to a store that the server answers for."""
+        """Give a job the server's own connection to a store, or else open the store for it."""
         served = {store.path.resolve(): name for name, store in self._shared.items()}
         if self._folder:
             served |= {(self._folder / f"{name}{SUFFIX}").resolve(): name for name in self.names()}
-        if name := served.get(path.resolve()):
+
+        name = served.get(path.resolve())
+        if name:
             yield self[name]
         else:
             with open_for_job(path) as store:
                 yield store
 
     def close(self) -> None:
+        """Close the stores that were opened here. The window's store stays open."""
         with self._lock:
             while self._opened:
-                self._opened.popitem()[1].close()
+                _, store = self._opened.popitem()
+                store.close()

@@ -30,60 +30,60 @@ if TYPE_CHECKING:
 
 Take: TypeAlias = Callable[[Input], object]
 SAMPLE = RESOURCES / "sample.csv"
-_A_LONG_RUN_MS = 300
+# If a run lasts this long, the Clusters page is built while the user waits.
+_LONG_RUN_MS = 300
 
 
 def install(window: MainWindow) -> None:
+    """Add the items that open records and find their duplicates to a window's File menu."""
     session = window.session
     window.openers[ANY_FILE] = partial(add_files, session)
-    window.add_action("File", "&Open…", partial(choose_files, window, session), QKeySequence.StandardKey.Open)
+    open_files = partial(choose_files, window, session)
+    window.add_action("File", "&Open…", open_files, QKeySequence.StandardKey.Open)
     recent = QMenu("Open &Recent", window)
     recent.aboutToShow.connect(partial(_list_recent, recent, session))
     window.menu("File").addMenu(recent)
     window.add_action("File", "Open from a &Database…", partial(choose_database, window, session))
     window.add_action("File", "Try the &Sample", partial(session.open_paths, [SAMPLE]))
     window.menu("File").addSeparator()
-    find = window.add_action("File", "&Find Duplicates", partial(find_duplicates, session), "Ctrl+R")
-    find.setEnabled(False)
-    session.inputs_changed.connect(lambda: find.setEnabled(bool(session.inputs) and session.store is None))
+
+    find = partial(find_duplicates, session)
+    find_action = window.add_action("File", "&Find Duplicates", find, "Ctrl+R")
+    find_action.setEnabled(False)
     window.menu("File").addSeparator()
+
+    def enable_finding() -> None:
+        find_action.setEnabled(bool(session.inputs) and session.store is None)
 
     def build_clusters_while_waiting() -> None:
         if session.is_running:
-            QTimer.singleShot(_A_LONG_RUN_MS, window, partial(window.page, "clusters"))
+            QTimer.singleShot(_LONG_RUN_MS, window, partial(window.page, "clusters"))
 
+    session.inputs_changed.connect(enable_finding)
     session.tasks.changed.connect(build_clusters_while_waiting)
 
 
 def find_duplicates(session: Session) -> None:
+    """Match the inputs, and then turn to the Clusters page."""
     session.run(partial(session.show_page, "clusters"))
 
 
 def choose_files(parent: QWidget, session: Session) -> None:
-    session.open_paths(ask_open_many(parent, "Open", _kinds("Contact files and stores", ".samewise")))
+    """Ask for files or a store, and open them."""
+    file_filter = _file_filter("Contact files and stores", ".samewise")
+    session.open_paths(ask_open_many(parent, "Open", file_filter))
 
 
 def choose_file_for(parent: QWidget, session: Session, dialog: str) -> None:
-    """Read a file, and give it to a dialog that sets it against the store. `dialog` is named as in `features`."""
-    if path := ask_open(parent, "Choose a file", _kinds("Contact files")):
-        read_source(session, path, None, None, take=partial(_open_against_store, dialog, parent, session))
-
-
-def _open_against_store(name: str, parent: QObject | None, session: Session, read: Input) -> None:
-    """Open a dialog that sets a file against the store, with the notes on how the file was read."""
-    dialog = features.load(name)(parent, session, read)
-    if read.source.notes:
-        dialog.body.insertWidget(0, Notice(" ".join(read.source.notes)))
-    dialog.open()
-
-
-def _kinds(name: str, *more: str) -> str:
-    from samewise.sources.files import READABLE_SUFFIXES
-
-    return f"{name} ({' '.join(f'*{suffix}' for suffix in (*READABLE_SUFFIXES, *more))});;All files (*)"
+    """Ask for a file, and give it to a dialog about the store, named as in `features`."""
+    path = ask_open(parent, "Choose a file", _file_filter("Contact files"))
+    if path:
+        take = partial(_open_against_store, dialog, parent, session)
+        read_source(session, path, None, None, take=take)
 
 
 def choose_database(parent: QWidget, session: Session) -> None:
+    """Ask for a table or a query to open."""
     from samewise.gui.data_database import DatabaseDialog
 
     DatabaseDialog(parent, session).open()
@@ -92,12 +92,14 @@ def choose_database(parent: QWidget, session: Session) -> None:
 def choose_read_options(
     parent: QWidget, session: Session, path: Path, current: Input | None, take: Take | None = None
 ) -> None:
+    """Ask how a file should be read, and read it so."""
     from samewise.gui.data_reading import ReadingDialog
 
     ReadingDialog(parent, session, path, current, take).open()
 
 
 def read_database(origin: DatabaseOrigin, progress: Progress, rows: int | None = None) -> Source:
+    """Return a table or a query's result, or only its first `rows` for a preview."""
     from samewise.sources.databases import read_query, read_table
 
     if origin.table is not None:
@@ -105,39 +107,52 @@ def read_database(origin: DatabaseOrigin, progress: Progress, rows: int | None =
     return read_query(origin.url, origin.query or "", progress=progress, rows=rows)
 
 
-def read_input(origin: Path | DatabaseOrigin, options: ReadOptions | None, progress: Progress) -> Input:
-    """With its tags and country guessed. For a worker thread."""
-    from samewise.sources.files import read_file
-    from samewise.sources.guessing import guess_country, guess_tags
+def read_input(
+    origin: Path | DatabaseOrigin, options: ReadOptions | None, progress: Progress
+) -> Input:
+    """Return an input with its tags and country guessed. Call this on a worker thread."""
+    from samewise.jobs.model import Job, JobSource
+    from samewise.jobs.runner import FrontEnd, Runner
+    from samewise.sources.guessing import guess_country
+    from samewise.sources.reading import ReadOptions
 
-    with progress.stage("Reading"):
-        source = read_file(origin, options, progress) if isinstance(origin, Path) else read_database(origin, progress)
+    if isinstance(origin, Path):
+        wanted = JobSource(file=str(origin), options=options or ReadOptions())
+    else:
+        wanted = JobSource(database=origin.url, table=origin.table or "", query=origin.query or "")
+    source = Runner(Job((wanted,)), front_end=FrontEnd(progress)).records.sources[0]
+
     if options and options.sheet:
         source = replace(source, name=f"{source.name} {options.sheet}")
     with progress.stage("Guessing what the columns hold"):
-        source = source.tagged(guess_tags(source))
         return Input(source, origin, options, guess_country(source))
 
 
 def add_files(session: Session, paths: Sequence[Path]) -> None:
-    """They are read in order. A file that is open already is read again."""
-    if session.store and len(paths) > 1 and isinstance(window := session.parent(), QWidget):
+    """Read files in order, and add them to the inputs. One that is open already is read again."""
+    window = session.parent()
+    if session.store and len(paths) > 1 and isinstance(window, QWidget):
 
         def start_anew() -> None:
             session.close_store()
             add_files(session, paths)
 
         question = (
-            f"Close {session.store.name}, which is saved, and find the duplicates in these {len(paths)} files? "
+            f"Close {session.store.name}, which is saved, "
+            f"and find the duplicates in these {len(paths)} files? "
             "To refresh the store from a file, or to screen one, open one file at a time."
         )
         confirm(window, question, "Start something new", start_anew)
         return
+
     task = None
     for path in map(Path.absolute, paths):
-        open_already: list[Input | None] = [one for one in session.inputs if one.origin == path]
-        for current in open_already or [None]:
-            task = read_source(session, path, current.options if current else None, current, after=task)
+        # Several sheets of one workbook may be open.
+        open_already = [read for read in session.inputs if read.origin == path]
+        for current in open_already:
+            task = read_source(session, path, current.options, current, after=task)
+        if not open_already:
+            task = read_source(session, path, None, None, after=task)
     session.show_page("data")
 
 
@@ -149,49 +164,86 @@ def read_source(
     after: Task | None = None,
     take: Take | None = None,
 ) -> Task:
-    """It becomes one of the session's inputs, unless there is something else to `take` it."""
+    """Start reading a file. It becomes one of the inputs, unless something else is to `take` it."""
 
     def failed(error: Exception) -> None:
-        from samewise.sources.charsets import AmbiguousEncodingError
-
         window = session.parent()
-        options_may_help = type(error) in (SamewiseError, AmbiguousEncodingError)
-        if options_may_help and isinstance(window, QWidget) and path.is_file() and path.stat().st_size:
+        if isinstance(window, QWidget) and _options_may_help(error, path):
             dialog = Message(window, str(error), "warning", "warning", "Choose how to read it…")
-            dialog.accepted.connect(partial(choose_read_options, window, session, path, replacing, take))
+            ask = partial(choose_read_options, window, session, path, replacing, take)
+            dialog.accepted.connect(ask)
             dialog.open()
         else:
             session.tasks.failed.emit(error)
 
-    work, done = partial(read_input, path, options), take or partial(take_in, session, replacing)
+    work = partial(read_input, path, options)
+    done = take or partial(take_in, session, replacing)
     task = session.tasks.start(work, done, title=f"Reading {path.name}", failed=failed, after=after)
     task.disposable = True
     return task
 
 
 def take_in(session: Session, replacing: Input | None, read: Input) -> None:
-    """A source that is read again keeps its tags if it has the same columns. The sample gives way to real data."""
+    """Add an input to the session, where it takes the place of the sample.
+
+    A source that is read again keeps its tags if it has the same columns.
+    """
     if session.store:
         _open_against_store("store_incoming:IncomingDialog", session.parent(), session, read)
         return
-    inputs = [one for one in session.inputs if one.origin != SAMPLE]
-    place = next((at for at, one in enumerate(inputs) if _stands_for(one, replacing or read)), len(inputs))
-    for earlier in inputs[place : place + 1]:
-        if earlier.source.table.column_names == read.source.table.column_names:
-            read = replace(read, source=read.source.tagged(earlier.source.tags))
-    inputs[place : place + 1] = [read]
+
+    inputs = [earlier for earlier in session.inputs if earlier.origin != SAMPLE]
+    for position, earlier in enumerate(inputs):
+        if _is_read_alike(earlier, replacing or read):
+            inputs[position] = _with_tags_of(earlier, read)
+            break
+    else:
+        inputs.append(read)
     session.set_inputs(inputs)
+
     if isinstance(read.origin, Path) and read.origin != SAMPLE:
         remember_recent(read.origin)
 
 
-def _stands_for(one: Input, other: Input) -> bool:
-    return (one.origin, one.options) == (other.origin, other.options)
+def _with_tags_of(earlier: Input, read: Input) -> Input:
+    """Return the input with the earlier one's tags, if the two have the same columns."""
+    if earlier.source.table.column_names != read.source.table.column_names:
+        return read
+    return replace(read, source=read.source.tagged(earlier.source.tags))
+
+
+def _is_read_alike(first: Input, second: Input) -> bool:
+    return first.origin == second.origin and first.options == second.options
+
+
+def _options_may_help(error: Exception, path: Path) -> bool:
+    """Return whether another sheet, separator or encoding might make a file readable."""
+    from samewise.sources.charsets import AmbiguousEncodingError
+
+    if type(error) not in (SamewiseError, AmbiguousEncodingError):
+        return False
+    return path.is_file() and path.stat().st_size > 0
+
+
+def _open_against_store(name: str, parent: QObject | None, session: Session, read: Input) -> None:
+    """Open a dialog that sets a file against the store, with the notes on how the file was read."""
+    dialog = features.load(name)(parent, session, read)
+    if read.source.notes:
+        dialog.body.insertWidget(0, Notice(" ".join(read.source.notes)))
+    dialog.open()
+
+
+def _file_filter(name: str, *more_suffixes: str) -> str:
+    from samewise.sources.files import READABLE_SUFFIXES
+
+    patterns = " ".join(f"*{suffix}" for suffix in (*READABLE_SUFFIXES, *more_suffixes))
+    return f"{name} ({patterns});;All files (*)"
 
 
 def _list_recent(menu: QMenu, session: Session) -> None:
     menu.clear()
-    for path in (paths := recent_paths()):
+    paths = recent_paths()
+    for path in paths:
         menu.addAction(plain_caption(path.name), partial(session.open_paths, [path]))
     menu.addSeparator()
     menu.addAction("Clear This List", forget_recent).setEnabled(bool(paths))

@@ -30,59 +30,88 @@ from samewise.workspace.folders import Workspace
 from samewise.workspace.overrides import write_overrides
 
 
+# A stage that took less time than this is not worth a mention.
+_NOTABLE_SECONDS = 0.05
+_NO_JOBS = "No job is saved here yet. Set up your work, then choose File > Save as Job."
+
+
 class SaveJobDialog(Dialog):
+    """Saves what is open as a job, with those of its outputs that the user leaves ticked."""
+
     def __init__(self, parent: QWidget, session: Session) -> None:
-        self._session, self._choices, self._workspace = session, ExportChoices.of(session), Workspace.current()
-        choices = self._choices
-        self._name = named(QLineEdit(choices.job_name or choices.suggested_name()), "Name")
+        self._session = session
+        self._choices = ExportChoices.of(session)
+        self._workspace = Workspace.current()
+        self._outputs = self._offered_outputs()
+
+        name = self._choices.job_name or self._choices.suggested_name()
+        self._name = named(QLineEdit(name), "Name")
         self._name.selectAll()
-        unwritten = replace(choices.export, file=str(self._workspace.path(f"{choices.suggested_name()}.xlsx")))
-        self._outputs: list[Export | Report] = [*(choices.handed_over or [unwritten]), *choices.reports]
         self._list = named(QListWidget(), "Outputs")
         self._list.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for output in self._outputs:
             QListWidgetItem(_described(output), self._list).setCheckState(Qt.CheckState.Checked)
         self._delete = QCheckBox("Delete from the store the records that the files no longer hold")
-        if session.store is None:
-            advice = "The job reads the same files again, with the same tags and rules. Each run then writes:"
-        elif job_inputs(session):
-            advice = f"The job refreshes {session.store.path.name} from the same files. Each run then writes:"
-        else:
-            advice = f"From {session.store.path.name} as it then stands, each run writes:"
-        parts = row(Label("Name"), self._name), Label(advice, wrap=True), self._list, self._delete
+
+        advice = Label(_what_each_run_does(session), wrap=True)
+        parts = row(Label("Name"), self._name), advice, self._list, self._delete
         super().__init__(parent, "Save as a job", *parts, action="Save the job")
         self._delete.setVisible(session.store is not None and bool(job_inputs(session)))
         self.resize(620, 320)
 
     def submit(self) -> None:
+        """Save the job, asking first if that would replace another."""
         name = self._name.text().strip()
-        if name != self._choices.job_name and name.casefold() in map(str.casefold, self._workspace.job_names()):
-            confirm(self, f"There is a job called “{name}” already.", "Replace it", partial(self._save, name))
+        is_taken = name.casefold() in map(str.casefold, self._workspace.job_names())
+        if is_taken and name != self._choices.job_name:
+            question = f"There is a job called “{name}” already."
+            confirm(self, question, "Replace it", partial(self._save, name))
         else:
             self._save(name)
 
+    def _offered_outputs(self) -> list[Export | Report]:
+        """Return what has been written so far, or else the export that is being set up."""
+        choices = self._choices
+        if choices.handed_over:
+            return [*choices.handed_over, *choices.reports]
+        file = self._workspace.path(f"{choices.suggested_name()}.xlsx")
+        return [replace(choices.export, file=str(file)), *choices.reports]
+
     def _save(self, name: str) -> None:
-        workspace = self._workspace
-        ticked = [
-            one for n, one in enumerate(self._outputs) if self._list.item(n).checkState() == Qt.CheckState.Checked
-        ]
         try:
-            exports = tuple(as_saved(one, workspace) for one in ticked if isinstance(one, Export))
-            reports = tuple(replace(r, file=workspace.name_of(Path(r.file))) for r in ticked if isinstance(r, Report))
-            job = replace(
-                with_named_settings(job_of(self._session, workspace), workspace), exports=exports, reports=reports
-            )
+            job = self._job()
             typed_values, about_typed = self._keep_typed_values(name)
-            save_job(workspace, name, replace(job, delete_missing=self._delete.isChecked(), typed_values=typed_values))
+            save_job(self._workspace, name, replace(job, typed_values=typed_values))
         except SamewiseError as error:
             self.show_failure(error)
-        else:
-            self._choices.job_name = name
-            self._session.announce(
-                f'Saved. Run it again from File > Saved Jobs, or with: samewise run "{name}"{about_typed}'
-            )
-            self.accept()
+            return
+        self._choices.job_name = name
+        self._session.announce(
+            "Saved. Run it again from File > Saved Jobs, "
+            f'or with: samewise run "{name}"{about_typed}'
+        )
+        self.accept()
+
+    def _job(self) -> Job:
+        """Return the job with the ticked outputs."""
+        workspace = self._workspace
+        exports = []
+        reports = []
+        for position, output in enumerate(self._outputs):
+            if self._list.item(position).checkState() != Qt.CheckState.Checked:
+                continue
+            if isinstance(output, Export):
+                exports.append(as_saved(output, workspace))
+            else:
+                reports.append(replace(output, file=workspace.name_of(Path(output.file))))
+
+        return replace(
+            with_named_settings(job_of(self._session, workspace), workspace),
+            exports=tuple(exports),
+            reports=tuple(reports),
+            delete_missing=self._delete.isChecked(),
+        )
 
     def _keep_typed_values(self, name: str) -> tuple[str, str]:
         """Write the typed values that no store keeps. Return their file's name, and words on it."""
@@ -102,22 +131,38 @@ class SaveJobDialog(Dialog):
 
 
 class JobsDialog(Dialog):
+    """Lists the workspace's jobs, to run, open or delete."""
+
     def __init__(self, parent: QWidget, session: Session) -> None:
-        self._parent, self._session, self._workspace = parent, session, Workspace.current()
-        self._list, self._about = named(QListWidget(), "Jobs"), Label(wrap=True)
-        self._about.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._parent = parent
+        self._session = session
+        self._workspace = Workspace.current()
+        self._job: Job | None = None
+
+        self._list = named(QListWidget(), "Jobs")
         self._list.setFixedWidth(220)
-        self._others = button("Open in the window", self._open), button("Delete", self._ask_to_delete, "danger")
+        self._about = Label(wrap=True)
+        self._about.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._open_button = button("Open in the window", self._open)
+        self._delete_button = button("Delete", self._ask_to_delete, "danger")
         body = row(self._list, self._about, gap=16)
         body.setStretch(1, 1)
         where = Label(f"Workspace: {self._workspace.folder}", "muted", wrap=True)
         super().__init__(parent, "Saved jobs", body, where, action="Run")
+
         self.body.setStretch(0, 1)
-        for place, other in enumerate(self._others):
-            self.buttons.insertWidget(place, other)
+        self.buttons.insertWidget(0, self._open_button)
+        self.buttons.insertWidget(1, self._delete_button)
         self._list.currentRowChanged.connect(self._describe)
         self._list_jobs()
         self.resize(720, 380)
+
+    def submit(self) -> None:
+        """Run the selected job in the background."""
+        if self._job:
+            name = self._list.currentItem().text()
+            _start_job(self._parent, self._session, self._workspace, name, self._job)
+            self.accept()
 
     def _list_jobs(self) -> None:
         self._list.clear()
@@ -126,41 +171,37 @@ class JobsDialog(Dialog):
         self._describe()
 
     def _describe(self) -> None:
-        self._job: Job | None = None
+        """Load the selected job, and show what it does or why it cannot be loaded."""
+        self._job = None
         self.notice.say("")
         item = self._list.currentItem()
-        self._about.setText(
-            "" if item else "No job is saved here yet. Set up your work, then choose File > Save as Job."
-        )
-        try:
-            self._job = job = load_job(self._workspace, item.text()) if item else None
-        except SamewiseError as error:
-            self.show_failure(error)
-        else:
-            self._about.setText(_summary(job) if job else self._about.text())
-        for control in (self.main_button, self._others[0]):
-            control.setEnabled(self._job is not None)
-        self._others[1].setEnabled(item is not None)
+        self._about.setText("" if item else _NO_JOBS)
+        if item:
+            try:
+                self._job = load_job(self._workspace, item.text())
+            except SamewiseError as error:
+                self.show_failure(error)
+            else:
+                self._about.setText(_summary(self._job))
 
-    def submit(self) -> None:
-        if self._job:
-            _start_job(self._parent, self._session, self._workspace, self._list.currentItem().text(), self._job)
-            self.accept()
+        self.main_button.setEnabled(self._job is not None)
+        self._open_button.setEnabled(self._job is not None)
+        self._delete_button.setEnabled(item is not None)
 
     def _open(self) -> None:
-        session = self._session
+        assert self._job
         try:
-            assert self._job
-            open_job(session, self._job, self._workspace)
+            open_job(self._session, self._job, self._workspace)
         except SamewiseError as error:
             self.show_failure(error)
         else:
-            ExportChoices.of(session).job_name = self._list.currentItem().text()
+            ExportChoices.of(self._session).job_name = self._list.currentItem().text()
             self.accept()
 
     def _ask_to_delete(self) -> None:
         name = self._list.currentItem().text()
-        confirm(self, f"Delete the job “{name}”? Its files and its store stay.", "Delete", partial(self._delete, name))
+        question = f"Delete the job “{name}”? Its files and its store stay."
+        confirm(self, question, "Delete", partial(self._delete, name))
 
     def _delete(self, name: str) -> None:
         try:
@@ -182,40 +223,71 @@ def _start_job(parent: QWidget, session: Session, workspace: Workspace, name: st
         return open_for_job(path)
 
     def work(progress: Progress) -> str:
-        return _told(name, run_job(job, workspace, progress, stores), progress)
+        return _outcome_text(name, run_job(job, workspace, progress, stores), progress)
 
     def failed(error: Exception) -> None:
         if isinstance(error, MassDeletionError):
             allowed = replace(job, allow_mass_deletion=True)
-            confirm_mass_deletion(parent, error.loss, partial(_start_job, parent, session, workspace, name, allowed))
+            run_again = partial(_start_job, parent, session, workspace, name, allowed)
+            confirm_mass_deletion(parent, error.loss, run_again)
         else:
             session.tasks.failed.emit(error)
 
     session.tasks.start(work, partial(tell, parent), title=f"Running {name}", failed=failed)
 
 
+def _what_each_run_does(session: Session) -> str:
+    if session.store is None:
+        reads = "The job reads the same files again, with the same tags and rules."
+    elif job_inputs(session):
+        reads = f"The job refreshes {session.store.path.name} from the same files."
+    else:
+        return f"From {session.store.path.name} as it then stands, each run writes:"
+    return f"{reads} Each run then writes:"
+
+
 def _described(output: Export | Report) -> str:
     if isinstance(output, Report):
         return f"The report, to {output.file}"
-    table = f"the table {output.table}, {'replacing it' if output.replace else 'if it does not exist'}"
-    return f"{KIND_TITLES[output.kind]}, to {output.file or table}"
+    title = KIND_TITLES[output.kind]
+    if output.file:
+        return f"{title}, to {output.file}"
+    condition = "replacing it" if output.replace else "if it does not exist"
+    return f"{title}, to the table {output.table}, {condition}"
 
 
 def _summary(job: Job) -> str:
-    settings = job.settings if isinstance(job.settings, str) else str(job.settings.get("name", "Its own settings"))
-    parts = {
-        "Reads": [source.file or f"{source.table or 'A query'} in {source.database}" for source in job.sources],
-        "Matches with": [settings or "The preset that suits the columns"] * bool(job.sources),
-        "Store": [job.store] * bool(job.store),
-        "Writes": [*map(_described, job.exports), *map(_described, job.reports)],
-    }
-    return "\n\n".join("\n".join([f"{heading}:", *lines]) for heading, lines in parts.items() if lines)
+    """Return a paragraph each on the job's sources, settings, store and outputs."""
+    sections = {}
+    if job.sources:
+        sections["Reads"] = [
+            source.file or f"{source.table or 'A query'} in {source.database}"
+            for source in job.sources
+        ]
+        sections["Matches with"] = [_settings_name(job)]
+    if job.store:
+        sections["Store"] = [job.store]
+    if job.exports or job.reports:
+        sections["Writes"] = [*map(_described, job.exports), *map(_described, job.reports)]
+    return "\n\n".join("\n".join([f"{heading}:", *lines]) for heading, lines in sections.items())
 
 
-def _told(name: str, outcome: Outcome, progress: Progress) -> str:
-    summary = outcome.summary
-    found = f"“{name}” found {counted(summary.duplicates, 'duplicate')} among {counted(summary.records, 'record')}."
-    times = ", ".join(
-        f"{stage} {seconds:.1f} s" for stage, seconds in progress.stage_seconds.items() if seconds >= 0.05
-    )
-    return "\n\n".join(filter(None, [found, *outcome.lines(), times]))
+def _settings_name(job: Job) -> str:
+    if isinstance(job.settings, str):
+        return job.settings or "The preset that suits the columns"
+    return str(job.settings.get("name", "Its own settings"))
+
+
+def _outcome_text(name: str, outcome: Outcome, progress: Progress) -> str:
+    """Return what to tell the user once a job has run."""
+    duplicates = counted(outcome.summary.duplicates, "duplicate")
+    records = counted(outcome.summary.records, "record")
+    paragraphs = [f"“{name}” found {duplicates} among {records}.", *outcome.lines()]
+    times = [
+        f"{stage} {seconds:.1f} s"
+        for stage, seconds in progress.stage_seconds.items()
+        if seconds >= _NOTABLE_SECONDS
+    ]
+    if times:
+        paragraphs.append(", ".join(times))
+    return "\n\n".join(paragraphs)

@@ -13,88 +13,110 @@ from samewise.gui.file_dialogs import ask_folder
 from samewise.gui.widgets import Notice, button
 from samewise.gui.window import MainWindow
 from samewise.workspace.folders import Workspace
-from samewise.workspace.places import Place
+from samewise.workspace.places import ResumePoint
 
+# The resume point is saved once nothing has changed for this long.
 _QUIET_MS = 3000
 _LONGEST_TITLE = 100
 
 
 def install(window: MainWindow) -> None:
+    """Add the menu items and the offer to a window."""
     JobMenu(window)
 
 
 class JobMenu(QObject):
+    """Owns the File menu's items about jobs, and keeps the workspace's resume point up to date."""
+
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._window, self._session = window, (session := window.session)
-        self._save = window.add_action("File", "Save as &Job…", self._save_job)
+        self._window = window
+        self._session = window.session
+        self._save_action = window.add_action("File", "Save as &Job…", self._save_job)
         window.add_action("File", "Saved Jo&bs…", self._show_jobs, "Ctrl+J")
         window.add_action("File", "Open &Workspace…", self._choose_workspace)
-        self._reopen = window.add_action("File", "&Carry On Where I Left Off", self._carry_on)
+        self._resume_action = window.add_action("File", "&Carry On Where I Left Off", self._resume)
         window.menu("File").addSeparator()
 
         self._bar = QToolBar("Last time", window)
-        self._offer = Notice(
-            " ", "info", button("Carry on", self._carry_on, "link"), button("Not now", self._bar.hide, "link")
-        )
-        self._offer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self._offer.label.setWordWrap(False)
-        self._bar.addWidget(self._offer)
+        self._offer = self._fill_bar()
+        window.addToolBar(self._bar)
+
+        self._save_timer = QTimer(self)
+        self._save_timer.setSingleShot(True)
+        self._save_timer.timeout.connect(self._import_and_save_resume_point)
+        self._session.inputs_changed.connect(self._follow_session)
+        self._session.store_changed.connect(self._follow_session)
+        self._session.settings_changed.connect(self._follow_session)
+        # A close guard runs before the other features close the store.
+        window.close_guards.append(self._save_resume_point)
+        self._make_offer()
+
+    def _fill_bar(self) -> Notice:
+        """Set up the bar that offers to carry on, and return its notice."""
+        accept = button("Carry on", self._resume, "link")
+        decline = button("Not now", self._bar.hide, "link")
+        offer = Notice(" ", "info", accept, decline)
+        offer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        offer.label.setWordWrap(False)
+
+        self._bar.addWidget(offer)
         self._bar.setMovable(False)
         self._bar.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._bar.toggleViewAction().setVisible(False)
-        window.addToolBar(self._bar)
-
-        self._note_soon = QTimer(self)
-        self._note_soon.setSingleShot(True)
-        self._note_soon.timeout.connect(self._note_place_unfelt)
-        for signal in (session.inputs_changed, session.store_changed, session.settings_changed):
-            signal.connect(self._follow_session)
-        # Before the other features close the store.
-        window.close_guards.append(self._note_place)
-        self._make_offer()
+        return offer
 
     @property
-    def _busy(self) -> bool:
+    def _has_records(self) -> bool:
         return bool(self._session.inputs) or self._session.store is not None
 
     def _follow_session(self) -> None:
-        self._save.setEnabled(self._busy)
-        if self._busy:
+        self._save_action.setEnabled(self._has_records)
+        if self._has_records:
             self._bar.hide()
-            self._reopen.setEnabled(False)
-            self._note_soon.start(_QUIET_MS)
+            self._resume_action.setEnabled(False)
+            self._save_timer.start(_QUIET_MS)
 
     def _make_offer(self) -> None:
-        place = None if self._busy else Place.last_in(Workspace.current())
-        self._offer.say(f"Last time you were working on {place.title[:_LONGEST_TITLE]}." if place else " ")
-        self._bar.setVisible(place is not None)
-        self._reopen.setEnabled(place is not None)
-        self._save.setEnabled(self._busy)
+        point = None if self._has_records else ResumePoint.load(Workspace.current())
+        if point:
+            self._offer.say(f"Last time you were working on {point.title[:_LONGEST_TITLE]}.")
+        else:
+            self._offer.say(" ")
+        self._bar.setVisible(point is not None)
+        self._resume_action.setEnabled(point is not None)
+        self._save_action.setEnabled(self._has_records)
 
-    def _note_place_unfelt(self) -> None:
-        """The first time, the slow imports happen on another thread."""
-        self._session.tasks.start(lambda _: import_module("samewise.jobs.runner"), lambda _: self._note_place())
+    def _import_and_save_resume_point(self) -> None:
+        """Save the resume point after doing its slow imports on another thread."""
+        self._session.tasks.start(
+            lambda _: import_module("samewise.jobs.runner"), lambda _: self._save_resume_point()
+        )
 
-    def _note_place(self) -> bool:
-        self._note_soon.stop()
-        if self._busy:
-            from samewise.gui.job_session import place_of
+    def _save_resume_point(self) -> bool:
+        """Save where the user is. As a close guard, it returns True to let the window close."""
+        self._save_timer.stop()
+        if self._has_records:
+            from samewise.gui.job_session import resume_point_of
 
+            workspace = Workspace.current()
             # Neither closing nor working should be held up by a folder that cannot be written.
             with suppress(SamewiseError):
-                place_of(self._session, self._window.page_name, workspace := Workspace.current()).keep_in(workspace)
+                resume_point_of(self._session, self._window.page_name, workspace).save(workspace)
         return True
 
-    def _carry_on(self) -> None:
-        from samewise.gui.job_session import go_back_to
+    def _resume(self) -> None:
+        from samewise.gui.job_session import resume
 
         self._bar.hide()
-        if place := Place.last_in(workspace := Workspace.current()):
-            try:
-                go_back_to(self._session, place, workspace)
-            except SamewiseError as error:
-                self._window.show_error(error)
+        workspace = Workspace.current()
+        point = ResumePoint.load(workspace)
+        if point is None:
+            return
+        try:
+            resume(self._session, point, workspace)
+        except SamewiseError as error:
+            self._window.show_error(error)
 
     def _save_job(self) -> None:
         from samewise.gui.job_dialogs import SaveJobDialog
@@ -107,13 +129,15 @@ class JobMenu(QObject):
         JobsDialog(self._window, self._session).open()
 
     def _choose_workspace(self) -> None:
-        if folder := ask_folder(self._window, "Choose a folder for your jobs and settings"):
-            self._note_place()
-            try:
-                Workspace(folder).make_current()
-            except SamewiseError as error:
-                self._window.show_error(error)
-                return
-            self._make_offer()
-            self._session.settings_changed.emit()
-            self._session.announce(f"Jobs and settings are now kept in {folder}")
+        folder = ask_folder(self._window, "Choose a folder for your jobs and settings")
+        if not folder:
+            return
+        self._save_resume_point()
+        try:
+            Workspace(folder).make_current()
+        except SamewiseError as error:
+            self._window.show_error(error)
+            return
+        self._make_offer()
+        self._session.settings_changed.emit()
+        self._session.announce(f"Jobs and settings are now kept in {folder}")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -17,7 +16,7 @@ from samewise.gui.session import DatabaseOrigin, Input, Session
 from samewise.jobs.model import Job, JobSource
 from samewise.jobs.outputs import located
 from samewise.jobs.runner import FrontEnd, Runner
-from samewise.jobs.settings import job_lexicon, job_settings
+from samewise.jobs.settings import job_lexicon, job_settings, named_settings
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
 from samewise.sources.guessing import guess_country
@@ -26,93 +25,110 @@ from samewise.standardise.lexicon import Lexicon
 from samewise.store.columns import pair_columns
 from samewise.workspace.export_spec import Export
 from samewise.workspace.folders import Workspace
-from samewise.workspace.library import Library
 from samewise.workspace.overrides import read_overrides
-from samewise.workspace.places import Place, Visit
+from samewise.workspace.places import ResumePoint, ScratchWorkspace
 from samewise.workspace.presets import KINDS, preset_name
 
 
 def job_inputs(session: Session) -> tuple[Input, ...]:
-    """A store cannot be refreshed from a file that has no IDs, so its job only exports."""
-    return (
-        session.inputs
-        if session.store is None or all(one.source.id_column for one in session.inputs)
-        else ()
-    )
+    """Return the inputs for a job to read. A file with no IDs cannot refresh a store."""
+    if session.store is not None and not all(read.source.id_column for read in session.inputs):
+        return ()
+    return session.inputs
 
 
 def job_of(session: Session, workspace: Workspace) -> Job:
-    """With no exports. A database that it names is set up in the workspace."""
-    store, inputs = session.store, job_inputs(session)
-    return Job(
-        tuple(_job_source(one, session, workspace) for one in inputs),
-        skip_rejected=any(one.source.rejected for one in inputs),
-        country=session.country if inputs else "",
-        lexicon=session.lexicon,
-        settings=_settings(session) if inputs else "",
-        store="" if store is None else workspace.name_of(store.path),
-        encrypt=store is not None and store.encrypted,
-    )
-
-
-def with_named_settings(job: Job, workspace: Workspace) -> Job:
-    """If the library holds just these settings, the job names them, and so follows later changes to them."""
-    with suppress(SamewiseError):
-        if isinstance(job.settings, dict):
-            known = Library(workspace.folder).load(job.settings.get("name", ""))
-            return replace(job, settings=known.name) if known.to_json() == job.settings else job
+    """Return what is open as a job with no exports. Its databases are set up in the workspace."""
+    job = Job(lexicon=session.lexicon)
+    inputs = job_inputs(session)
+    if inputs:
+        job = replace(
+            job,
+            sources=tuple(_job_source(read, session, workspace) for read in inputs),
+            skip_rejected=any(read.source.rejected for read in inputs),
+            country=session.country,
+            settings=_settings(session),
+        )
+    store = session.store
+    if store is not None:
+        job = replace(job, store=workspace.name_of(store.path), encrypt=store.encrypted)
     return job
 
 
-def place_of(session: Session, page: str, workspace: Workspace) -> Place:
-    """Without the lexicon, whose placeholders are values from the records."""
-    visit = Visit(workspace.folder, {})
-    job = job_of(session, visit)
-    job = Job(store=job.store) if job.store else replace(job, lexicon=Lexicon())
-    job = replace(job, exports=(replace(ExportChoices.of(session).export, file="unwritten"),))
-    title = Path(job.store).name or ", ".join(
-        Path(source.file).name or source.name for source in job.sources
-    )
-    return Place(
-        title, asdict(job), visit.urls, page, session.matched is not None, session.selected_cluster
-    )
-
-
-def go_back_to(session: Session, place: Place, workspace: Workspace) -> None:
-    def arrive() -> None:
-        if session.matched is not None and place.cluster in session.matched.clusters.ids:
-            session.select(place.cluster)
-        if any(page.name == place.page for page in PAGES):
-            session.show_page(place.page)
-
-    job = Job.from_json(place.job)
-    ExportChoices.of(session).take_up(job.exports[0])
-    _open(session, job, Visit(workspace.folder, place.databases), arrive, match=place.matched)
+def with_named_settings(job: Job, workspace: Workspace) -> Job:
+    """Name the job's settings if the library holds just those, so that it follows their changes."""
+    if isinstance(job.settings, str):
+        return job
+    try:
+        known = named_settings(job.settings.get("name", ""), workspace)
+    except SamewiseError:
+        return job
+    if known.to_json() == job.settings:
+        return replace(job, settings=known.name)
+    return job
 
 
 def as_saved(export: Export, workspace: Workspace) -> Export:
+    """Return the export with its file or database named as a job in the workspace names it."""
     if export.file:
         return replace(export, file=workspace.name_of(Path(export.file)))
     return replace(export, database=workspace.add_database(export.database))
 
 
+def resume_point_of(session: Session, page: str, workspace: Workspace) -> ResumePoint:
+    """Return where the user is. The lexicon is left out, since it can hold record values."""
+    scratch = ScratchWorkspace(workspace.folder, {})
+    job = job_of(session, scratch)
+    if job.store:
+        job = Job(store=job.store)
+        title = Path(job.store).name
+    else:
+        job = replace(job, lexicon=Lexicon())
+        title = ", ".join(Path(source.file).name or source.name for source in job.sources)
+
+    # A job's export must name a file, though this one only carries the Export page's choices.
+    export = replace(ExportChoices.of(session).export, file="unwritten")
+    return ResumePoint(
+        title=title,
+        job=asdict(replace(job, exports=(export,))),
+        databases=scratch.urls,
+        page=page,
+        matched=session.matched is not None,
+        cluster=session.selected_cluster,
+    )
+
+
+def resume(session: Session, point: ResumePoint, workspace: Workspace) -> None:
+    """Open what was open at the resume point, and return to its page and cluster."""
+
+    def show() -> None:
+        if session.matched is not None and point.cluster in session.matched.clusters.ids:
+            session.select(point.cluster)
+        if any(page.name == point.page for page in PAGES):
+            session.show_page(point.page)
+
+    job = Job.from_json(point.job)
+    ExportChoices.of(session).take_up(job.exports[0])
+    scratch = ScratchWorkspace(workspace.folder, point.databases)
+    _open(session, job, scratch, show, match=point.matched)
+
+
 def open_job(session: Session, job: Job, workspace: Workspace) -> None:
-    """Reads its sources and finds the duplicates, or opens its store if that has been built. Nothing is written."""
-    handed_over = [located(export, workspace) for export in job.exports]
+    """Read a job's sources and find the duplicates, or open its store. Nothing is written."""
+    exports = [located(export, workspace) for export in job.exports]
+    reports = [replace(report, file=str(workspace.path(report.file))) for report in job.reports]
     typed = read_overrides(workspace.path(job.typed_values)) if job.typed_values else ()
 
-    def arrive() -> None:
+    def show() -> None:
         choices = ExportChoices.of(session)
-        choices.handed_over = handed_over
-        choices.reports = [
-            replace(report, file=str(workspace.path(report.file))) for report in job.reports
-        ]
+        choices.handed_over = exports
+        choices.reports = reports
         choices.take_up(job.exports[0] if job.exports else Export())
         if typed and session.store is None:
             choices.set_overrides(typed)
         session.show_page("export")
 
-    _open(session, job, workspace, arrive, match=True)
+    _open(session, job, workspace, show, match=True)
 
 
 def _open(
@@ -125,50 +141,60 @@ def _open(
         raise SamewiseError(
             f"Close the store {session.store.name} first: this job works on other records."
         )
-
     lexicon = job_lexicon(job, workspace)
-    # A job whose columns have changed is opened to be put right, so it is not refused for that.
-    job = replace(job, sources=tuple(replace(source, columns=()) for source in job.sources))
 
-    def read(progress: Progress) -> tuple[list[Input], Settings | None]:
-        settings, sources = (
-            job_settings(job, workspace),
-            Runner(job, workspace, front_end=FrontEnd(progress)).records.sources,
-        )
-        inputs = []
-        for saved, source in zip(job.sources, sources, strict=True):
-            options = saved.options if saved.file else None
-            renamed = tuple(saved.renamed.items())
-            inputs.append(
-                Input(source, _origin(saved, workspace), options, guess_country(source), renamed)
-            )
-        return inputs, settings
+    def read(progress: Progress) -> tuple[Settings | None, list[Input]]:
+        return job_settings(job, workspace), _read_inputs(job, workspace, progress)
 
-    def show(loaded: tuple[list[Input], Settings | None]) -> None:
+    def show(loaded: tuple[Settings | None, list[Input]]) -> None:
+        settings, inputs = loaded
         session.clear()
-        session.set_inputs(loaded[0])
+        session.set_inputs(inputs)
         session.set_country(job.country or None)
         session.set_lexicon(lexicon)
-        kinds = (kind for kind in KINDS if preset_name(session.country, kind) == job.settings)
-        session.choose(next(kinds, loaded[1]))
-        session.run(then) if match else then()
+        session.choose(_preset_kind(job, session.country) or settings)
+        if match:
+            session.run(then)
+        else:
+            then()
 
     session.tasks.start(read, show, title="Opening")
 
 
+def _read_inputs(job: Job, workspace: Workspace, progress: Progress) -> list[Input]:
+    # A job whose columns have changed is opened to be put right, so it is not refused for that.
+    lenient = Job(tuple(replace(source, columns=()) for source in job.sources))
+    records = Runner(lenient, workspace, front_end=FrontEnd(progress)).records
+
+    inputs = []
+    for saved, source in zip(job.sources, records.sources, strict=True):
+        options = saved.options if saved.file else None
+        renamed = tuple(saved.renamed.items())
+        origin = _origin(saved, workspace)
+        inputs.append(Input(source, origin, options, guess_country(source), renamed))
+    return inputs
+
+
+def _preset_kind(job: Job, country: str) -> str | None:
+    """Return the kind of the job's settings, if they are one of this country's presets."""
+    return next((kind for kind in KINDS if preset_name(country, kind) == job.settings), None)
+
+
 def _open_store(session: Session, path: Path, then: Callable[[], object]) -> None:
     def is_open() -> bool:
-        return (
-            session.matched is not None
-            and session.store is not None
-            and session.store.path.resolve() == path.resolve()
-        )
+        if session.store is None or session.matched is None:
+            return False
+        return session.store.path.resolve() == path.resolve()
+
+    def call_if_open() -> None:
+        if is_open():
+            then()
 
     def on_result() -> None:
         if session.matched is not None:
             session.result_changed.disconnect(on_result)
-            # After whatever else the window does on opening a store.
-            QTimer.singleShot(0, session, lambda: is_open() and then())
+            # The timer puts this after whatever else the window does on opening a store.
+            QTimer.singleShot(0, session, call_if_open)
 
     if is_open():
         then()
@@ -177,44 +203,44 @@ def _open_store(session: Session, path: Path, then: Callable[[], object]) -> Non
         session.open_paths([path])
 
 
-def _job_source(one: Input, session: Session, workspace: Workspace) -> JobSource:
-    named = JobSource(
-        name=one.source.name,
-        tags=one.source.tags,
-        columns=tuple(one.source.table.column_names),
-        renamed=dict(one.renamed),
-        partial=_lacks_stored_columns(one, session),
+def _job_source(read: Input, session: Session, workspace: Workspace) -> JobSource:
+    source = JobSource(
+        name=read.source.name,
+        tags=read.source.tags,
+        columns=tuple(read.source.table.column_names),
+        renamed=dict(read.renamed),
+        partial=_lacks_stored_columns(read, session),
     )
-    if isinstance(one.origin, Path):
-        return replace(
-            named, file=workspace.name_of(one.origin), options=one.options or ReadOptions()
-        )
-    database = workspace.add_database(one.origin.url)
-    return replace(
-        named, database=database, table=one.origin.table or "", query=one.origin.query or ""
-    )
+    origin = read.origin
+    if isinstance(origin, Path):
+        options = read.options or ReadOptions()
+        return replace(source, file=workspace.name_of(origin), options=options)
+    database = workspace.add_database(origin.url)
+    return replace(source, database=database, table=origin.table or "", query=origin.query or "")
 
 
 def _lacks_stored_columns(read: Input, session: Session) -> bool:
     """Return whether the user has refreshed the store from only some of its columns."""
-    stored_sources = session.snapshot.records.sources if session.snapshot else ()
+    if session.store is None or session.matched is None:
+        return False
     return any(
         pair_columns(stored.table.column_names, read.source.table.column_names).absent
-        for stored in stored_sources
+        for stored in session.matched.records.sources
         if stored.name == read.source.name
     )
 
 
-def _origin(named: JobSource, workspace: Workspace) -> Path | DatabaseOrigin:
-    if named.file:
-        return workspace.path(named.file)
-    return DatabaseOrigin(
-        workspace.database_url(named.database), named.table or None, named.query or None
-    )
+def _origin(saved: JobSource, workspace: Workspace) -> Path | DatabaseOrigin:
+    if saved.file:
+        return workspace.path(saved.file)
+    url = workspace.database_url(saved.database)
+    return DatabaseOrigin(url, saved.table or None, saved.query or None)
 
 
 def _settings(session: Session) -> str | dict[str, Any]:
     choice = session.effective_choice
-    if choice is None or isinstance(choice, str):
-        return preset_name(session.country, choice) if choice else ""
+    if choice is None:
+        return ""
+    if isinstance(choice, str):
+        return preset_name(session.country, choice)
     return choice.to_json()

@@ -1,7 +1,8 @@
 """What the pages share: the inputs, the chosen settings, the result and the user's place in it.
 
-Read its attributes freely, and change them only through its methods, which send the signals. It belongs to the
-window's thread. The engine is imported on first use, so that the window appears quickly.
+Read its attributes freely, and change them only through its methods, which send the signals. It
+belongs to the window's thread. The engine is imported on first use, so that the window appears
+quickly.
 """
 
 from __future__ import annotations
@@ -10,28 +11,28 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from threading import Lock
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
 from samewise.gui.tasks import Latest, Tasks
+from samewise.jobs.preparation import Preparation
 from samewise.progress import Progress
 
 if TYPE_CHECKING:
     from samewise.matching.engine import Matched
-    from samewise.matching.prepared import Context, Prepared
     from samewise.matching.settings import Settings
     from samewise.sources.files import ReadOptions
     from samewise.sources.records import Records, Source
     from samewise.standardise.lexicon import Lexicon
-    from samewise.store.snapshots import Snapshot
     from samewise.store.store import Store
+
+__all__ = ["DatabaseOrigin", "Input", "Preparation", "Session"]
 
 
 @dataclass(frozen=True)
 class DatabaseOrigin:
-    """A table, or else a query. The URL holds no password: that is in the keyring."""
+    """A database's table, or else a query. The URL holds no password: that is in the keyring."""
 
     url: str
     table: str | None = None
@@ -40,7 +41,7 @@ class DatabaseOrigin:
 
 @dataclass(frozen=True, eq=False)
 class Input:
-    """A tagged source, where it came from, how it was read, and the country that its values suggest.
+    """A tagged source, where it came from, how it was read, and the country that it suggests.
 
     `renamed` gives the origin's name for each column that is known here by an older one.
     """
@@ -52,45 +53,17 @@ class Input:
     renamed: tuple[tuple[str, str], ...] = ()
 
 
-class Preparation:
-    """Records that are standardised when some task first asks for them, and only once. Any thread may use it."""
-
-    def __init__(self, records: Records, country: str, lexicon: Lexicon, context: Context | None = None) -> None:
-        self.records, self.country, self.lexicon = records, country, lexicon
-        self.context = context
-        """A store's, whose learned tables are used rather than learned again."""
-        self.ready: Prepared | None = None
-        self._lock = Lock()
-
-    def get(self, progress: Progress) -> Prepared:
-        if self.ready is None:
-            with progress.stage("Standardising"):
-                while not self._lock.acquire(timeout=0.05):
-                    progress.check()
-            try:
-                self.ready = self.ready or self._prepare(progress)
-            finally:
-                self._lock.release()
-        return self.ready
-
-    def _prepare(self, progress: Progress) -> Prepared:
-        from samewise.jobs.steps import prepare
-        from samewise.matching.prepared import Prepared
-
-        if self.context:
-            return Prepared.within(self.context, self.records, progress)
-        return prepare(self.records, self.country, self.lexicon, progress)
-
-
 class Session(QObject):
-    # The sources, their tags, the country or the lexicon, and with them `preparation`.
+    """The state of one window. Its one result is `matched`, from a run or from a store."""
+
+    # The sources, their tags, the country or the lexicon changed, and with them `preparation`.
     inputs_changed = Signal()
     settings_changed = Signal()
     # `matched` was replaced.
     result_changed = Signal()
     stale_changed = Signal()
     store_changed = Signal()
-    # `selected_cluster` or `selected_rows`.
+    # `selected_cluster` or `selected_rows` changed.
     selection_changed = Signal()
     page_requested = Signal(str)
     open_requested = Signal(object)
@@ -101,113 +74,127 @@ class Session(QObject):
         super().__init__(parent)
         self.tasks = Tasks(self)
         self.inputs: tuple[Input, ...] = ()
+        """While a store is open these have no rows. They say where its records came from."""
         self.chosen_country: str | None = None
         self.choice: str | Settings | None = None
-        """A kind of preset, the user's own settings, or None for the preset that suits the tags best."""
+        """A kind of preset, the user's own settings, or None for the preset that suits best."""
         self.preparation: Preparation | None = None
-        """Of the store's records, or else of the inputs; None while there are neither."""
+        """This standardises the store's records, or else the inputs, if there are either."""
         self.matched: Matched | None = None
         self.stale = False
         """Whether the inputs or the settings have changed since `matched` was found."""
         self.store: Store | None = None
-        """With one open, `matched` is its snapshot, and `inputs` have no rows: they say where those came from."""
         self.selected_cluster: int | None = None
         self.selected_rows: tuple[int, ...] = ()
-        """Rows of `matched.records`: the members that the user has picked, or the pair under review."""
+        """Rows of `matched.records`: the members that the user picked, or the pair under review."""
         self._lexicon: Lexicon | None = None
         self._run = Latest(self.tasks)
-        self._revision = 0
+        self._inputs_revision = 0
         self._matched_from: object = None
 
     @property
     def records(self) -> Records | None:
+        """The store's records, or else those of the inputs, if there are either."""
         return self.preparation.records if self.preparation else None
 
     @property
-    def snapshot(self) -> Snapshot | None:
-        """`matched`, if a store is open and unlocked."""
-        return cast("Snapshot | None", self.matched) if self.store else None
+    def shows_store(self) -> bool:
+        """Whether a store is open and unlocked, so that `matched` holds its records."""
+        return self.store is not None and self.matched is not None
 
     @property
     def country(self) -> str:
         """The country of the records that state none."""
-        from samewise.standardise.countries.registry import DEFAULT_COUNTRY
+        from samewise.jobs.steps import first_country
 
-        if self.snapshot:
-            return self.snapshot.context.country
-        own = None if self.choice is None or isinstance(self.choice, str) else self.choice.default_country
-        guessed = (one.guessed_country for one in sorted(self.inputs, key=lambda one: -len(one.source)))
-        return next(filter(None, (self.chosen_country, own, *guessed)), DEFAULT_COUNTRY)
+        if self.store and self.matched:
+            return self.matched.context.country
+        own_settings = None if isinstance(self.choice, str) else self.choice
+        largest_first = sorted(self.inputs, key=lambda read: len(read.source), reverse=True)
+        guesses = [read.guessed_country for read in largest_first]
+        return first_country(self.chosen_country, own_settings, guesses)
 
     @property
     def lexicon(self) -> Lexicon:
+        """The nicknames and placeholders with which the inputs are standardised."""
         from samewise.standardise.lexicon import Lexicon
 
         return self._lexicon or Lexicon()
 
     @property
     def suitable_kinds(self) -> list[str]:
-        from samewise.workspace.presets import suitable_kinds
+        """The kinds of preset that the tags can serve, the likeliest first."""
+        from samewise.jobs.steps import preset_kinds
 
-        sources = self.records.sources if self.records is not None else ()
-        return suitable_kinds(tagged for source in sources for tagged in source.tags)
+        if self.records is None:
+            return []
+        return preset_kinds(self.records)
 
     @property
     def effective_choice(self) -> str | Settings | None:
-        """`choice`, or else the likeliest kind of preset, if any suits the tags."""
+        """The user's choice, or else the likeliest kind of preset, if any suits the tags."""
         return self.choice or next(iter(self.suitable_kinds), None)
 
+    @property
+    def is_running(self) -> bool:
+        """Whether duplicates are being found. To follow this, connect to `tasks.changed`."""
+        return self._run.running
+
     def settings(self) -> Settings | None:
-        """What `run` would use. The first call for a preset reads its files."""
+        """Return the settings that `run` would use. The first call for a preset reads its files."""
         choice = self.effective_choice
-        return None if choice is None else _settings_for(choice, self.country)
+        if choice is None:
+            return None
+        return _settings_for(choice, self.country)
 
     def set_inputs(self, inputs: Sequence[Input]) -> None:
-        """Sources of one name are told apart by a number."""
+        """Replace the inputs. Sources of one name are told apart by a number."""
         from samewise.jobs.steps import named_apart
 
-        sources = named_apart(one.source for one in inputs).sources
+        sources = named_apart(read.source for read in inputs).sources
         if self.store:
-            sources = tuple(replace(one, table=one.table.schema.empty_table()) for one in sources)
-        self.inputs = tuple(replace(one, source=source) for one, source in zip(inputs, sources, strict=True))
+            sources = tuple(map(_without_rows, sources))
+        self.inputs = tuple(
+            replace(read, source=source) for read, source in zip(inputs, sources, strict=True)
+        )
         self._prepare_again()
 
     def set_country(self, code: str | None) -> None:
+        """Choose the country, or with None leave it to be guessed."""
         self.chosen_country = code
         if self.preparation and self.preparation.country != self.country:
             self._prepare_again()
 
     def set_lexicon(self, lexicon: Lexicon) -> None:
+        """Standardise the inputs with these nicknames and placeholders."""
         if lexicon != self.lexicon:
             self._lexicon = lexicon
             self._prepare_again()
 
     def choose(self, choice: str | Settings | None) -> None:
+        """Choose what to find. The user's own settings may bring their country with them."""
         self.choice = choice
         self.set_country(self.chosen_country)
         self.settings_changed.emit()
         self._check_stale()
 
-    @property
-    def is_running(self) -> bool:
-        """To follow it, connect to `tasks.changed`."""
-        return self._run.running
-
     def run(self, then: Callable[[], object] | None = None) -> None:
-        """Find the duplicates among the inputs, replace `matched`, and call `then`. A store is never replaced."""
-        if (preparation := self.preparation) is None or self.store:
+        """Find the duplicates among the inputs, and call `then`. With a store open, do nothing."""
+        preparation = self.preparation
+        if preparation is None or self.store:
             return
-        choice, basis = self.effective_choice, self._basis()
+        choice = self.effective_choice
+        basis = self._basis()
 
         def work(progress: Progress) -> Matched:
-            from samewise.jobs.steps import choose_preset
-            from samewise.matching.engine import match
+            from samewise.jobs.model import Job
+            from samewise.jobs.runner import FrontEnd, Given, Runner
 
-            records, country = preparation.records, preparation.country
-            settings = choose_preset(records, country) if choice is None else _settings_for(choice, country)
-            tagged = settings.tagging(records)
-            own = preparation if tagged is records else Preparation(tagged, country, preparation.lexicon)
-            return match(own.get(progress), settings, progress)
+            settings = None if choice is None else _settings_for(choice, preparation.country)
+            given = Given(settings=settings, preparation=preparation)
+            # The Data page has shown the user any rows that could not be read.
+            job = Job(skip_rejected=True)
+            return Runner(job, given=given, front_end=FrontEnd(progress)).run().matched
 
         def done(matched: Matched) -> None:
             self.select(None)
@@ -218,24 +205,29 @@ class Session(QObject):
         self._run.start(work, done, title="Finding duplicates")
 
     def set_matched(self, matched: Matched | None, *, fresh: bool = False) -> None:
-        """Replace the result, as after a decision or from a store. A stale one stays stale unless this is `fresh`."""
+        """Replace the result, as after a decision. A stale one stays so, unless this is `fresh`."""
         self._run.cancel()
         if matched is None:
             self.select(None)
         elif self.matched is None or matched.records is not self.matched.records:
+            # The cluster's ID still holds, but the numbers of its rows may not.
             self.select(self.selected_cluster)
-        self._replace_result(matched, self._basis() if fresh or not self.stale else self._matched_from)
 
-    def set_store(self, store: Store | None, snapshot: Snapshot | None = None) -> None:
-        """For `StoreLink`, which also calls it when the store is locked or unlocked."""
+        if self.stale and not fresh:
+            self._replace_result(matched, self._matched_from)
+        else:
+            self._replace_result(matched, self._basis())
+
+    def set_store(self, store: Store | None, matched: Matched | None = None) -> None:
+        """Set the store and its records. `StoreLink` calls this, also on locking and unlocking."""
         self.store = store
-        if snapshot:
-            if self.matched is None or len(self.matched.records) != len(snapshot.records):
+        if matched:
+            if self.matched is None or len(self.matched.records) != len(matched.records):
                 self.select(None)
-            self.matched = snapshot
+            self.matched = matched
             self.set_inputs(() if self.stale else self.inputs)
         self.store_changed.emit()
-        if snapshot:
+        if matched:
             self.result_changed.emit()
 
     def clear(self) -> None:
@@ -246,24 +238,28 @@ class Session(QObject):
         self.choose(None)
 
     def select(self, cluster: int | None, rows: Sequence[int] = ()) -> None:
-        """`cluster` is a cluster ID."""
-        if (cluster, tuple(rows)) != (self.selected_cluster, self.selected_rows):
-            self.selected_cluster, self.selected_rows = cluster, tuple(rows)
-            self.selection_changed.emit()
+        """Select the cluster with this ID, and some rows."""
+        if cluster == self.selected_cluster and tuple(rows) == self.selected_rows:
+            return
+        self.selected_cluster = cluster
+        self.selected_rows = tuple(rows)
+        self.selection_changed.emit()
 
     def show_page(self, name: str) -> None:
+        """Ask the window to turn to a page."""
         self.page_requested.emit(name)
 
     def show_cluster(self, cluster: int, rows: Sequence[int] = ()) -> None:
+        """Select a cluster, and turn to the Clusters page."""
         self.select(cluster, rows)
         self.show_page("clusters")
 
     def open_paths(self, paths: Sequence[Path]) -> None:
-        """As if they had been dropped on the window."""
+        """Open files as if they had been dropped on the window."""
         self.open_requested.emit(list(paths))
 
     def close_store(self) -> None:
-        """This leaves the session empty."""
+        """Ask the window to close the store, which leaves the session empty."""
         self.close_requested.emit()
 
     def announce(self, text: str) -> None:
@@ -274,45 +270,62 @@ class Session(QObject):
         from samewise.sources.records import Records
 
         self._run.cancel()
-        self._revision += 1
-        records = Records(tuple(one.source for one in self.inputs))
-        self.preparation = Preparation(records, self.country, self.lexicon) if self.inputs else None
+        self._inputs_revision += 1
+        self.preparation = None
+        if self.inputs:
+            records = Records(tuple(read.source for read in self.inputs))
+            self.preparation = Preparation(records, self.country, self.lexicon)
         self._prepare_store()
         self.inputs_changed.emit()
         self._check_stale()
 
     def _prepare_store(self) -> None:
-        if snapshot := self.snapshot:
-            context, earlier = snapshot.context, self.preparation
-            if not (earlier and earlier.records is snapshot.records and earlier.context is context):
-                self.preparation = Preparation(snapshot.records, context.country, context.lexicon, context)
-            self.inputs = tuple(_tagged_as_stored(one, snapshot.records) for one in self.inputs)
+        """If a store is shown, make the preparation and the inputs' tags follow its records."""
+        if not (self.store and self.matched):
+            return
+        records = self.matched.records
+        context = self.matched.context
+        earlier = self.preparation
+        if earlier is None or earlier.records is not records or earlier.context is not context:
+            self.preparation = Preparation(records, context.country, context.lexicon, context)
+        self.inputs = tuple(_tagged_as_stored(read, records) for read in self.inputs)
 
     def _basis(self) -> object:
-        return self._revision, self.effective_choice
+        """Return a value that changes whenever a run would give another result."""
+        return self._inputs_revision, self.effective_choice
 
     def _replace_result(self, matched: Matched | None, basis: object) -> None:
-        self.matched, self._matched_from = matched, basis
+        self.matched = matched
+        self._matched_from = basis
         self._prepare_store()
         self._check_stale()
         self.result_changed.emit()
 
     def _check_stale(self) -> None:
-        stale = bool(self.matched and self.inputs and not self.store) and self._matched_from != self._basis()
+        is_from_run = bool(self.matched and self.inputs and not self.store)
+        stale = is_from_run and self._matched_from != self._basis()
         if stale != self.stale:
             self.stale = stale
             self.stale_changed.emit()
 
 
+def _without_rows(source: Source) -> Source:
+    return replace(source, table=source.table.schema.empty_table())
+
+
 def _tagged_as_stored(read: Input, stored: Records) -> Input:
-    """A job that is saved from the inputs must follow changes to the store's tags."""
+    """Return the input with the store's tags, so that a job which is saved from it has those."""
     source = read.source
-    tags = next((one.tags for one in stored.sources if one.name == source.name), source.tags)
-    return replace(read, source=source.tagged(one for one in tags if one.column in source.table.column_names))
+    stored_tags = {stored_source.name: stored_source.tags for stored_source in stored.sources}
+    tags = stored_tags.get(source.name, source.tags)
+    own_tags = [tagged for tagged in tags if tagged.column in source.table.column_names]
+    return replace(read, source=source.tagged(own_tags))
 
 
 def _settings_for(choice: str | Settings, country: str) -> Settings:
-    return _preset(choice, country) if isinstance(choice, str) else choice
+    if isinstance(choice, str):
+        return _preset(choice, country)
+    return choice
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Keeps the session in step with its store, whoever changes that: this window, a job or a client of the API."""
+"""Keeps the session in step with its store, whether this window, a job or the server changes it."""
 
 from __future__ import annotations
 
@@ -21,8 +21,17 @@ if TYPE_CHECKING:
 Contents: TypeAlias = "tuple[Details, Snapshot | None]"
 
 
+def shown_snapshot(session: Session) -> Snapshot | None:
+    """Return the session's result if it is a store's, for work that needs the store's IDs."""
+    if session.store is None:
+        return None
+    from samewise.store.snapshots import Snapshot
+
+    return session.matched if isinstance(session.matched, Snapshot) else None
+
+
 def ensure_store(session: Session, parent: QWidget, then: Callable[[], object]) -> None:
-    """Call `then` once `session.matched` is a snapshot of an unlocked `session.store`; never, if the user declines.
+    """Call `then` once the session shows an unlocked store, or never if the user declines.
 
     A result that is in no store is first saved as one, and a locked store is unlocked.
     """
@@ -36,7 +45,7 @@ def ensure_store(session: Session, parent: QWidget, then: Callable[[], object]) 
 
 
 def contents_of(store: Store, earlier: Snapshot | None = None) -> Contents:
-    """For a worker thread. A locked store has no snapshot."""
+    """Return a store's details and, unless it is locked, its snapshot. This can take a while."""
     from samewise.store.errors import LockedError
 
     try:
@@ -47,59 +56,63 @@ def contents_of(store: Store, earlier: Snapshot | None = None) -> Contents:
 
 
 class StoreLink(QObject):
-    """`details` are those of the session's store."""
+    """Listens to the session's store, and reads it again after each change."""
 
-    # After each change, once the session shows it.
+    # Sent after each change, once the session shows it.
     caught_up = Signal()
     # The store was locked, closed or restored, and nothing may go on holding its records.
     emptied = Signal()
-    _heard = Signal(object, str)
+    # Carries the news of a change from the thread that made it to the window's.
+    _changed = Signal(object, str)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.details: Details | None = None
+        """The details of the session's store."""
         self._session = session
         self._stop_listening: Callable[[], None] | None = None
-        self._task: Task | None = None
-        self._behind = False
-        self._awaited: Callable[[], object] | None = None
-        self._heard.connect(self._follow, Qt.ConnectionType.QueuedConnection)
+        self._reading: Task | None = None
+        self._changed_while_reading = False
+        self._when_shown: Callable[[], object] | None = None
+        self._changed.connect(self._follow_change, Qt.ConnectionType.QueuedConnection)
 
     @staticmethod
     def of(session: Session) -> StoreLink:
+        """Return the session's link, which is made on first use."""
         link = session.findChild(StoreLink)
         return link if isinstance(link, StoreLink) else StoreLink(session)
 
     def adopt(self, store: Store, contents: Contents) -> None:
         """Make this the store of a session that has none."""
-        self._stop_listening = store.listen(lambda change: self._heard.emit(store, change.action))
+        self._stop_listening = store.listen(lambda change: self._changed.emit(store, change.action))
         remember_recent(store.path)
-        self.details = contents[0]
-        self._session.set_store(store, contents[1])
+        self.details, snapshot = contents
+        self._session.set_store(store, snapshot)
         self.caught_up.emit()
 
     def when_shown(self, then: Callable[[], object]) -> None:
         """Call `then` once the session has the records of the store, which is unlocked."""
-        if self._session.snapshot:
+        if self._session.shows_store:
             then()
         else:
-            self._awaited = then
+            self._when_shown = then
 
     def release(self) -> Store | None:
-        """Leave the session without its store and its records. The caller closes the store."""
+        """Take the store and its records from the session. Return the store, to be closed."""
         store = self._session.store
         self.stop_listening()
         self.details = None
-        self._forget(None)
+        self._forget_records(None)
         self.caught_up.emit()
         return store
 
     def stop_listening(self) -> None:
+        """Pay no more heed to the store's changes."""
         if self._stop_listening:
             self._stop_listening()
         self._stop_listening = None
 
-    def _forget(self, store: Store | None) -> None:
+    def _forget_records(self, store: Store | None) -> None:
         self._stop_reading()
         for task in self._session.tasks.running:
             if task.disposable:
@@ -109,52 +122,63 @@ class StoreLink(QObject):
         self.emptied.emit()
 
     def _stop_reading(self) -> None:
-        if self._task:
-            self._task.abandoned = True
-        self._task, self._behind, self._awaited = None, False, None
+        if self._reading:
+            self._reading.abandoned = True
+        self._reading = None
+        self._changed_while_reading = False
+        self._when_shown = None
 
-    def _follow(self, store: Store, action: str) -> None:
+    def _follow_change(self, store: Store, action: str) -> None:
         # The news may have been on its way when the store was released or the window closed.
         if store is not self._session.store or not self._stop_listening:
             return
         if action in ("lock", "restore"):
-            self._forget(store)
-        self._catch_up()
+            self._forget_records(store)
+        self._read_again()
 
-    def _catch_up(self) -> None:
-        """One reading at a time takes in all the changes made during the last."""
-        store, earlier = self._session.store, self._session.snapshot
-        self._behind = self._task is not None
-        if store and not self._behind:
-            self._task = self._session.tasks.start(
-                lambda _: contents_of(store, earlier),
-                self._arrive,
-                title="" if earlier or store.locked else f"Reading {store.name}",
-                failed=self._fail,
-                cancellable=False,
-            )
+    def _read_again(self) -> None:
+        """Read the store. If a reading is under way, one more will follow for all new changes."""
+        store = self._session.store
+        earlier = shown_snapshot(self._session)
+        self._changed_while_reading = self._reading is not None
+        if store is None or self._changed_while_reading:
+            return
+        self._reading = self._session.tasks.start(
+            lambda _: contents_of(store, earlier),
+            self._show,
+            title="" if earlier or store.locked else f"Reading {store.name}",
+            failed=self._fail,
+            cancellable=False,
+        )
 
-    def _arrive(self, contents: Contents) -> None:
-        session, (details, snapshot), self._task = self._session, contents, None
+    def _show(self, contents: Contents) -> None:
+        session = self._session
+        details, snapshot = contents
+        self._reading = None
         assert session.store and self.details
-        was_encrypted, self.details, shown = self.details.encrypted, details, session.snapshot
+        encryption_changed = details.encrypted != self.details.encrypted
+        self.details = details
+
+        shown = shown_snapshot(session)
         if snapshot and not session.store.locked:
-            if shown is None or was_encrypted != details.encrypted:
+            if shown is None or encryption_changed:
                 session.set_store(session.store, snapshot)
             elif snapshot.revision > shown.revision:
                 session.set_matched(snapshot)
         self.caught_up.emit()
-        if self._behind:
-            self._catch_up()
-        if session.snapshot and (then := self._awaited):
-            self._awaited = None
+
+        if self._changed_while_reading:
+            self._read_again()
+        then = self._when_shown
+        if then and session.shows_store:
+            self._when_shown = None
             then()
 
     def _fail(self, error: Exception) -> None:
         from samewise.store.errors import BusyError
 
-        self._task = None
+        self._reading = None
         if isinstance(error, BusyError):
-            self._catch_up()
+            self._read_again()
         else:
             self._session.tasks.failed.emit(error)

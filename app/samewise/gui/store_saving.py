@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import count
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
@@ -15,6 +15,10 @@ from samewise.gui.session import Session
 from samewise.gui.store_link import Contents, StoreLink, contents_of
 from samewise.gui.store_work import WorkDialog
 from samewise.gui.widgets import Label, Notice, button, column, named, row
+from samewise.jobs.model import Job
+from samewise.jobs.preparation import Preparation
+from samewise.jobs.runner import FrontEnd, Given, Runner
+from samewise.matching.engine import Matched
 from samewise.progress import Progress
 from samewise.store.building import check_new_store, rejected_rows, rejection_error
 from samewise.store.errors import RejectedRowsError
@@ -26,27 +30,33 @@ _PURPOSE = (
     "A store is one file that keeps these records with their cluster IDs and your decisions. "
     "You need one to review, search and correct them, and to load a newer export later."
 )
+_LOSS_WARNING = "A lost passphrase cannot be recovered, and the store is lost with it."
 
 
 def secret_field(name: str) -> QLineEdit:
+    """Return a text field that hides what is typed."""
     field = named(QLineEdit(), name)
     field.setEchoMode(QLineEdit.EchoMode.Password)
     return field
 
 
 class NewPassphrase(QWidget):
+    """Two fields in which a new passphrase is typed twice."""
+
     def __init__(self) -> None:
         super().__init__()
-        self._first, self._again = secret_field("Passphrase"), secret_field("Passphrase again")
+        self._first = secret_field("Passphrase")
         self._first.setPlaceholderText("Several words are best")
+        self._again = secret_field("Passphrase again")
+
         form = QFormLayout()
         form.addRow("Passphrase", self._first)
         form.addRow("Again", self._again)
-        warning = Notice("A lost passphrase cannot be recovered, and the store is lost with it.", "warning")
-        self.setLayout(column(form, warning))
+        self.setLayout(column(form, Notice(_LOSS_WARNING, "warning")))
         self.setFocusProxy(self._first)
 
     def value(self) -> str:
+        """Return the passphrase, or refuse one that is blank or was mistyped."""
         if not self._first.text().strip():
             raise SamewiseError("Type a passphrase.")
         if self._first.text() != self._again.text():
@@ -55,61 +65,52 @@ class NewPassphrase(QWidget):
 
 
 class SaveDialog(WorkDialog):
+    """Saves the session's result as a new store, and calls `then` once that is open."""
+
     def __init__(self, parent: QWidget, session: Session, then: Callable[[], object]) -> None:
-        self._then, self._skip_rejected = then, False
+        self._then = then
+        self._skip_rejected = False
         self._file = named(QLineEdit(str(_suggested_path(session))), "File")
-        self._encrypt, self._passphrase = QCheckBox("Encrypt it with a passphrase"), NewPassphrase()
-        place = row(Label("File"), self._file, button("Choose…", self._choose))
-        parts = Label(_PURPOSE, wrap=True), place, self._encrypt, self._passphrase, None
+        self._encrypt = QCheckBox("Encrypt it with a passphrase")
+        self._passphrase = NewPassphrase()
+        file_row = row(Label("File"), self._file, button("Choose…", self._choose_file))
+        parts = Label(_PURPOSE, wrap=True), file_row, self._encrypt, self._passphrase, None
         super().__init__(parent, session, "Save as a store", *parts, action="Save")
+
         self.setMinimumWidth(560)
         self._passphrase.hide()
         self._encrypt.toggled.connect(self._offer_passphrase)
         self._file.setFocus()
 
-    def _offer_passphrase(self, wanted: bool) -> None:
-        self._passphrase.setVisible(wanted)
-        self._passphrase.setFocus()
-
-    def _choose(self) -> None:
-        if path := ask_save(self, "Save as a store", Path(self._file.text()).name, f"Stores (*{SUFFIX})"):
-            self._file.setText(str(path))
-
     def submit(self) -> None:
-        matched, skip_rejected = self.session.matched, self._skip_rejected
-        assert matched
-        ready = self.session.preparation.ready if self.session.preparation else None
-        prepared = ready if ready and ready.records is matched.records and ready.context is matched.context else None
+        """Build the store in the background."""
         try:
-            path, passphrase = self._path(), self._passphrase.value() if self._encrypt.isChecked() else None
+            path = self._path()
+            passphrase = self._passphrase.value() if self._encrypt.isChecked() else None
         except SamewiseError as error:
             self.show_failure(error)
             return
 
+        matched = self.session.matched
+        assert matched
+        skip_rejected = self._skip_rejected
+        # The user has seen any unreadable rows, and `save` itself refuses bad IDs.
+        job = Job(skip_rejected=True, store=str(path), encrypt=passphrase is not None)
+        given = Given(settings=matched.settings, preparation=_preparation_of(matched, self.session))
+
         def save(progress: Progress) -> tuple[Store, Contents]:
-            if not skip_rejected and (rejected := rejected_rows(matched.records)):
+            rejected = () if skip_rejected else rejected_rows(matched.records)
+            if rejected:
                 raise rejection_error(rejected)
-            store = Store.save(
-                path, matched, passphrase=passphrase, skip_rejected=skip_rejected, prepared=prepared, progress=progress
-            )
+            front_end = FrontEnd(progress, new_passphrase=lambda _: passphrase or "")
+            Runner(job, given=given, front_end=front_end).run()
+            store = Store.open(path, passphrase)
             return store, contents_of(store)
 
         self.work(save, self._saved, f"Saving {path.name}")
 
-    def _path(self) -> Path:
-        if not (text := self._file.text().strip()):
-            raise SamewiseError("Say which file to save the store in.")
-        path = _suggested_path(self.session).parent / Path(text.removesuffix(SUFFIX) + SUFFIX).expanduser()
-        check_new_store(path)
-        return path
-
-    def _saved(self, saved: tuple[Store, Contents]) -> None:
-        self.accept()
-        StoreLink.of(self.session).adopt(*saved)
-        self.session.announce(f"Saved as {saved[0].path.name}. From now on, each change is saved as you make it.")
-        self._then()
-
     def show_failure(self, error: Exception) -> None:
+        """Show the error. If rows were rejected, offer to save without them."""
         if isinstance(error, RejectedRowsError):
             self._skip_rejected = True
             self.main_button.setText(f"Save without {counted(len(error.rejected), 'row')}")
@@ -117,18 +118,54 @@ class SaveDialog(WorkDialog):
         else:
             super().show_failure(error)
 
+    def _offer_passphrase(self, wanted: bool) -> None:
+        self._passphrase.setVisible(wanted)
+        self._passphrase.setFocus()
+
+    def _choose_file(self) -> None:
+        name = Path(self._file.text()).name
+        path = ask_save(self, "Save as a store", name, f"Stores (*{SUFFIX})")
+        if path:
+            self._file.setText(str(path))
+
+    def _path(self) -> Path:
+        """Return the file that was typed. A bare name goes in the suggested folder."""
+        text = self._file.text().strip()
+        if not text:
+            raise SamewiseError("Say which file to save the store in.")
+        typed = Path(text.removesuffix(SUFFIX) + SUFFIX).expanduser()
+        path = _suggested_path(self.session).parent / typed
+        check_new_store(path)
+        return path
+
+    def _saved(self, saved: tuple[Store, Contents]) -> None:
+        store, contents = saved
+        self.accept()
+        StoreLink.of(self.session).adopt(store, contents)
+        self.session.announce(
+            f"Saved as {store.path.name}. From now on, each change is saved as you make it."
+        )
+        self._then()
+
 
 class UnlockDialog(WorkDialog):
-    def __init__(self, parent: QWidget, session: Session, store: Store, then: Callable[[], object]) -> None:
-        self._store, self._then, self._passphrase = store, then, secret_field("Passphrase")
+    """Asks for a store's passphrase, and calls `then` once its records are shown."""
+
+    def __init__(
+        self, parent: QWidget, session: Session, store: Store, then: Callable[[], object]
+    ) -> None:
+        self._store = store
+        self._then = then
+        self._passphrase = secret_field("Passphrase")
         question = Label(f"{store.name} is encrypted. Type its passphrase.", wrap=True)
         super().__init__(parent, session, "Unlock", question, self._passphrase, action="Unlock")
         self._passphrase.setFocus()
 
     def submit(self) -> None:
-        store, passphrase = self._store, self._passphrase.text()
+        """Unlock the store in the background."""
+        unlock = partial(self._store.unlock, self._passphrase.text())
         self._passphrase.selectAll()
-        self.work(lambda progress: store.unlock(passphrase, progress), self._unlocked, "Unlocking", stoppable=False)
+        self.work(unlock, self._unlocked, "Unlocking", stoppable=False)
 
     def _unlocked(self, _: None) -> None:
         self.accept()
@@ -136,20 +173,36 @@ class UnlockDialog(WorkDialog):
 
 
 class PassphraseDialog(WorkDialog):
+    """Encrypts the session's store, or changes its passphrase."""
+
     def __init__(self, parent: QWidget, session: Session) -> None:
         store = session.store
         assert store
-        self._store, self._current, self._new = store, secret_field("Current passphrase"), NewPassphrase()
-        title, action = ("Change the passphrase", "Change") if store.encrypted else ("Encrypt the store", "Encrypt")
+        self._store = store
+        self._current = secret_field("Current passphrase")
         self._current.setPlaceholderText("Current passphrase")
-        backups = "keep the old passphrase" if store.encrypted else "stay unencrypted"
-        note = Label(f"The whole file is written again. Backups that you have already made {backups}.", wrap=True)
-        super().__init__(parent, session, title, note, self._current, self._new, action=action)
+        self._new = NewPassphrase()
+
+        if store.encrypted:
+            title = "Change the passphrase"
+            action = "Change"
+            backups = "keep the old passphrase"
+        else:
+            title = "Encrypt the store"
+            action = "Encrypt"
+            backups = "stay unencrypted"
+        note = f"The whole file is written again. Backups that you have already made {backups}."
+        parts = Label(note, wrap=True), self._current, self._new
+        super().__init__(parent, session, title, *parts, action=action)
+
         self._current.setVisible(store.encrypted)
-        (self._current if store.encrypted else self._new).setFocus()
+        first_field = self._current if store.encrypted else self._new
+        first_field.setFocus()
 
     def submit(self) -> None:
-        store, current = self._store, self._current.text()
+        """Write the store again under the new passphrase, in the background."""
+        store = self._store
+        current = self._current.text()
         try:
             passphrase = self._new.value()
         except SamewiseError as error:
@@ -158,6 +211,7 @@ class PassphraseDialog(WorkDialog):
 
         def change(progress: Progress) -> None:
             if store.encrypted:
+                # This refuses a wrong passphrase, even though the store is unlocked already.
                 store.unlock(current)
             store.change_passphrase(passphrase, progress)
 
@@ -168,9 +222,28 @@ class PassphraseDialog(WorkDialog):
         self.session.announce(f"{self._store.name} is encrypted with the new passphrase.")
 
 
+def _preparation_of(matched: Matched, session: Session) -> Preparation:
+    """Return the session's preparation if the result came from it, or else one for the result."""
+    context = matched.context
+    preparation = session.preparation
+    if preparation and preparation.ready:
+        ready = preparation.ready
+        if ready.records is matched.records and ready.context is context:
+            return preparation
+    return Preparation(matched.records, context.country, context.lexicon, context)
+
+
 def _suggested_path(session: Session) -> Path:
-    """Beside the first file, under a name that is free."""
-    files = [one.origin for one in session.inputs if isinstance(one.origin, Path) and one.origin != SAMPLE]
-    folder, stem = (files[0].parent, files[0].stem) if files else (Path.home(), "contacts")
-    paths = (folder / f"{stem}{f' {number}' * (number > 1)}{SUFFIX}" for number in count(1))
-    return next(path for path in paths if not path.exists())
+    """Return a path beside the first of the user's files, under a name that is free."""
+    like = Path.home() / "contacts"
+    for read in session.inputs:
+        if isinstance(read.origin, Path) and read.origin != SAMPLE:
+            like = read.origin
+            break
+
+    path = like.parent / f"{like.stem}{SUFFIX}"
+    number = 1
+    while path.exists():
+        number += 1
+        path = like.parent / f"{like.stem} {number}{SUFFIX}"
+    return path

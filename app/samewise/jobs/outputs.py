@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from samewise.jobs.model import Job
 from samewise.matching.engine import Matched
@@ -24,8 +24,10 @@ from samewise.workspace.exports import (
 )
 from samewise.workspace.folders import Workspace
 from samewise.workspace.overrides import read_overrides
-from samewise.workspace.refresh_tables import RefreshTables
 from samewise.workspace.reports import check_report, write_report
+
+if TYPE_CHECKING:
+    from samewise.workspace.refresh_tables import RefreshTables
 
 Done = TypeVar("Done")
 

@@ -69,9 +69,10 @@ def refresh_job_store(
 ) -> Findings:
     """Refresh all the job's sources as one change, made only if its result passes the check."""
     notes = []
-    if settings and settings.name != store.rulesets.default_settings.name:
+    own_name = store.rulesets.default_settings.name
+    if settings and settings.name != own_name:
         notes.append(
-            f"{store.path.name} keeps its own settings, {store.rulesets.default_settings.name}, and not the job's."
+            f"{store.path.name} keeps its own settings, {own_name}, and not the job's."
         )
     if not records.sources:
         with progress.stage("Loading the store"):

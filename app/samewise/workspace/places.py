@@ -1,4 +1,4 @@
-"""Where the user left off in a workspace. It names files, columns and choices, and holds no record values."""
+"""Where the user left off. It names files, columns and choices, and holds no record values."""
 
 from __future__ import annotations
 
@@ -13,12 +13,16 @@ _FILE = "left-off.json"
 
 
 @dataclass(frozen=True)
-class Visit(Workspace):
-    """A workspace with connections that are not set up in it, where jobs sent over the API could use them."""
+class ScratchWorkspace(Workspace):
+    """A workspace that keeps its database connections in memory.
+
+    Written to its folder, they would be open to the jobs that are sent over the API.
+    """
 
     urls: dict[str, str]
 
     def databases(self) -> dict[str, str]:
+        """Return the address of each connection, by its name."""
         return self.urls
 
     def _keep_databases(self, urls: dict[str, str]) -> None:
@@ -26,8 +30,8 @@ class Visit(Workspace):
 
 
 @dataclass(frozen=True)
-class Place:
-    """`job` is a job as JSON, and `databases` are the connections of its `Visit`."""
+class ResumePoint:
+    """What the window had open. `job` is a job as JSON, and `databases` are its connections."""
 
     title: str
     job: dict[str, Any]
@@ -37,11 +41,13 @@ class Place:
     cluster: int | None
 
     @staticmethod
-    def last_in(workspace: Workspace) -> Place | None:
+    def load(workspace: Workspace) -> ResumePoint | None:
+        """Return the workspace's resume point, or None if it has none that can be read."""
         try:
-            return Place(**json.loads(workspace.path(_FILE).read_bytes()))
+            return ResumePoint(**json.loads(workspace.path(_FILE).read_bytes()))
         except (OSError, ValueError, TypeError):
             return None
 
-    def keep_in(self, workspace: Workspace) -> None:
+    def save(self, workspace: Workspace) -> None:
+        """Make this the workspace's resume point."""
         write_text(workspace.path(_FILE), json_text(asdict(self)))

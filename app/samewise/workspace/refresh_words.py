@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from samewise.store.corrections import Conflict
-from samewise.store.refreshing import SourceRefresh
 from samewise.wording import counted, listed, shown
+
+if TYPE_CHECKING:
+    from samewise.store.corrections import Conflict
+    from samewise.store.refreshing import SourceRefresh
 
 _CONFLICTS_SHOWN = 20
 
@@ -25,23 +28,26 @@ def corrections_lines(source: SourceRefresh) -> list[str]:
     if kept:
         lines.append(f"Changes by hand that are kept: {listed(kept, 'and')}.")
     if source.conflicts:
-        lines.append(f"{counted(len(source.conflicts), 'conflict')} between the file and changes by hand.")
+        conflicts = counted(len(source.conflicts), "conflict")
+        lines.append(f"{conflicts} between the file and changes by hand.")
     return lines
 
 
 def columns_lines(source: SourceRefresh) -> list[str]:
-    """Return sentences on the columns that only the store has, and those that only the file has."""
+    """Return sentences on the columns that only the store has, or only the file."""
     lines = []
     if source.columns.absent:
         blank = ", and are blank in added records" if source.added else ""
-        lines.append(f"Columns that the file lacks stay as they are{blank}: {', '.join(source.columns.absent)}.")
+        absent = ", ".join(source.columns.absent)
+        lines.append(f"Columns that the file lacks stay as they are{blank}: {absent}.")
     if source.columns.extra:
-        lines.append(f"Columns that the store lacks are left out: {', '.join(source.columns.extra)}.")
+        extra = ", ".join(source.columns.extra)
+        lines.append(f"Columns that the store lacks are left out: {extra}.")
     return lines
 
 
 def conflict_lines(conflicts: Sequence[Conflict]) -> list[str]:
-    """Return a line for each of the first conflicts. They quote record values, so must not be logged."""
+    """Return a line for each of the first conflicts. They quote records, so must not be logged."""
     lines = [f"Conflict in {conflict.source}, {_conflict_words(conflict)}" for conflict in conflicts[:_CONFLICTS_SHOWN]]
     if len(conflicts) > len(lines):
         lines.append(f"And {counted(len(conflicts) - len(lines), 'more conflict')}.")
@@ -60,8 +66,10 @@ def holder_words(conflict: Conflict) -> str:
 def _conflict_words(conflict: Conflict) -> str:
     record = f"record {shown(conflict.unique_id)}"
     if not conflict.column:
-        return f"{record}: it was deleted by hand. The file's row holds, so the record is added again."
+        return (f"{record}: it was deleted by hand. "
+"The file's row holds, so the record is added again.")
     both = f"corrected to {shown(conflict.corrected)}, and the file has {shown(conflict.incoming)}"
     if conflict.correction_holds:
-        return f"{record}, {conflict.column}: {both}. The corrected value holds, so that no flag is lost."
+        return (f"{record}, {conflict.column}: {both}. "
+"The corrected value holds, so that no flag is lost.")
     return f"{record}, {conflict.column}: {both}. The file's value holds."

@@ -30,7 +30,7 @@ def preview_refresh(
     delete_missing: bool,
     overwrite_corrections: bool,
 ) -> Refresh:
-    """Return what the files, given by the names of the store's sources, would do as one change."""
+    """Return what the files, given by the names of their sources, would do as one change."""
     raises_flag = _flag_test(store.details().sources, files)
     return store.refreshes.preview_several(
         files, RefreshOptions(delete_missing, overwrite_corrections, raises_flag), progress
@@ -38,7 +38,7 @@ def preview_refresh(
 
 
 def unheld_flags(source: SourceRefresh, file: Source) -> list[str]:
-    """Return the file's columns of flags that the store lacks, other than those that seem renamed."""
+    """Return the file's columns of flags that the store lacks, except those that seem renamed."""
     renamed = source.columns.likely_names.values()
     extra = [column for column in source.columns.extra if column not in renamed]
     if not extra:
@@ -52,22 +52,24 @@ def describe_unheld(columns: Sequence[str], file: Source) -> str:
     """Return a sentence that says that the flags in these columns would be left out."""
     names = ", ".join(map(shown, columns))
     return (
-        f"{file.name} has flags, such as opt-outs, under {names}. The store has no column for them."
+        (f"{file.name} has flags, such as opt-outs, under {names}. "
+ "The store has no column for them.")
     )
 
 
 def column_problem(source: SourceRefresh, file: Source) -> str:
-    """Return sentences on the columns that a user must settle before a refresh, or "" if there are none."""
+    """Return sentences on the columns that stand in the way of a refresh, or "" if none does."""
     sentences = []
     if source.may_lose_a_column:
         sentences.append(source.columns.describe_absent(file.name))
-    if unheld := unheld_flags(source, file):
+    unheld = unheld_flags(source, file)
+    if unheld:
         sentences.append(describe_unheld(unheld, file))
     return " ".join(sentences)
 
 
 def _flag_test(layouts: Sequence[Layout], files: Mapping[str, Source]) -> FlagTest:
-    """Return a test that reads a value as an export would, among the file's values of its column."""
+    """Return a test that reads a value as an export would, among its column's other values."""
     layout_of = {layout.name: layout for layout in layouts}
 
     @cache
