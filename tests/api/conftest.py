@@ -9,7 +9,9 @@ from samewise.api.stores import Stores
 from samewise.cli.main import main
 from samewise.workspace.folders import Workspace
 
-TAGS = "RecordId=UNIQUE_ID Name=NAME Address1=ADDRESS Address2=ADDRESS Address3=ADDRESS Town=LOCALITY"
+TAGS = (
+    "RecordId=UNIQUE_ID Name=NAME Address1=ADDRESS Address2=ADDRESS Address3=ADDRESS Town=LOCALITY"
+)
 TAGS += " County=PROVINCE Postcode=POSTCODE"
 
 
@@ -23,7 +25,19 @@ def build(tmp_path, tutorial):
     def built(name, *more):
         tags = [f"--map={tag}" for tag in TAGS.split()]
         store = f"--store={tmp_path / name}.samewise"
-        assert main(["match", str(tutorial), *map(str, more), "--preset=GBR_Individual_Default", *tags, store]) == 0
+        assert (
+            main(
+                [
+                    "match",
+                    str(tutorial),
+                    *map(str, more),
+                    "--preset=GBR_Individual_Default",
+                    *tags,
+                    store,
+                ]
+            )
+            == 0
+        )
 
     return built
 
@@ -34,9 +48,13 @@ def serve(tmp_path):
     with ExitStack() as stack:
 
         def served(token="secret", **options):
-            server = stack.enter_context(Server(Stores(folder=tmp_path), Workspace(tmp_path), token, 0, **options))
+            server = stack.enter_context(
+                Server(Stores(folder=tmp_path), Workspace(tmp_path), token, 0, **options)
+            )
             headers = {"Authorization": f"Bearer {token}"} if token else {}
-            return stack.enter_context(httpx.Client(base_url=server.url, headers=headers, trust_env=False, timeout=60))
+            return stack.enter_context(
+                httpx.Client(base_url=server.url, headers=headers, trust_env=False, timeout=60)
+            )
 
         yield served
 

@@ -10,16 +10,23 @@ def finished(api, job):
     return run
 
 
-def test_a_job_keeps_a_correction_that_was_posted_and_tells_of_it_without_values(api, tutorial, tmp_path):
+def test_a_job_keeps_a_correction_that_was_posted_and_tells_of_it_without_values(
+    api, tutorial, tmp_path
+):
     text = tutorial.read_text()
     data = api.get("/store/DEMO/records/123456").json()["data"]
-    api.post("/store/DEMO/records", json={"data": [data[0], "Mr Adam Fischer", *data[2:5], "Prestbury", *data[6:]]})
+    api.post(
+        "/store/DEMO/records",
+        json={"data": [data[0], "Mr Adam Fischer", *data[2:5], "Prestbury", *data[6:]]},
+    )
     (tmp_path / "next.csv").write_text(text.replace(data[5], "Gloucester"))
     job = {"sources": [{"file": "next.csv"}], "store": "DEMO.samewise"}
 
     run = finished(api, job)
     assert (run["state"], run["conflicts"]) == ("succeeded", 1)
-    assert "Changes by hand that are kept: 1 corrected value." in run["notes"] and "Prestbury" not in str(run)
+    assert "Changes by hand that are kept: 1 corrected value." in run[
+        "notes"
+    ] and "Prestbury" not in str(run)
     refreshed = api.get("/store/DEMO/records/123456").json()["data"]
     assert (refreshed[1], refreshed[5]) == ("Mr Adam Fischer", "Gloucester")
 

@@ -43,7 +43,10 @@ def test_swagger_is_served_offline_under_a_base_path(serve):
     page = api.get("/docs/index.html", headers={"Authorization": ""}).text
     files = re.findall(r'(?:src|href)="([^"]+)"', page) + re.findall(r"url: '([^']+)'", page)
     assert len(files) >= 3 and all(file.startswith(api.base_url.path) for file in files)
-    assert {api.get(api.base_url.join(file), headers={"Authorization": ""}).status_code for file in files} == {200}
+    assert {
+        api.get(api.base_url.join(file), headers={"Authorization": ""}).status_code
+        for file in files
+    } == {200}
 
 
 def test_the_token_can_be_turned_off(serve):
@@ -60,7 +63,10 @@ def test_a_port_in_use_is_named(serve, tmp_path):
 @pytest.mark.parametrize("streamed", [False, True])
 def test_a_body_past_the_limit_is_refused(api, streamed):
     body = b" " * (MOST_BODY_BYTES + 1)
-    assert api.post("/store/DEMO/search", content=iter([body]) if streamed else body).status_code == 413
+    assert (
+        api.post("/store/DEMO/search", content=iter([body]) if streamed else body).status_code
+        == 413
+    )
 
 
 @pytest.mark.parametrize(
@@ -77,29 +83,43 @@ def test_a_body_past_the_limit_is_refused(api, streamed):
     ],
 )
 def test_a_bad_search_gets_its_cause(api, body, cause):
-    reply = api.post("/store/DEMO/search", content=body, headers={"Content-Type": "application/json"})
+    reply = api.post(
+        "/store/DEMO/search", content=body, headers={"Content-Type": "application/json"}
+    )
     assert reply.status_code == 400 and cause in reply.json()[0]
 
 
 def test_no_request_meets_a_fault(api):
-    text = st.text(max_size=12) | st.sampled_from([*Tag, "DEMO", "123456", "..", "Match.L0={", "\0"])
-    anything = st.recursive(
-        st.none() | st.integers() | text, lambda x: st.lists(x) | st.dictionaries(text, x), max_leaves=6
+    text = st.text(max_size=12) | st.sampled_from(
+        [*Tag, "DEMO", "123456", "..", "Match.L0={", "\0"]
     )
-    fields = st.dictionaries(st.just("") | text, st.lists(st.dictionaries(st.sampled_from(Tag), text), max_size=4))
+    anything = st.recursive(
+        st.none() | st.integers() | text,
+        lambda x: st.lists(x) | st.dictionaries(text, x),
+        max_leaves=6,
+    )
+    fields = st.dictionaries(
+        st.just("") | text, st.lists(st.dictionaries(st.sampled_from(Tag), text), max_size=4)
+    )
     known = {"data": st.lists(text, min_size=8, max_size=8), "fields": fields}
     known |= dict.fromkeys(["rules", "ruleset", "key", "name"], text)
     known |= dict.fromkeys(["scenarios", "blockingKeys", "sources", "store", "settings"], anything)
     bodies = anything | st.lists(st.sampled_from(list(known)), min_size=1, max_size=2).flatmap(
         lambda names: st.fixed_dictionaries({name: known[name] for name in names})
     )
-    calls = [(path, method) for path, own in api.get("/docs/openapi.json").json()["paths"].items() for method in own]
+    calls = [
+        (path, method)
+        for path, own in api.get("/docs/openapi.json").json()["paths"].items()
+        for method in own
+    ]
 
     @settings(max_examples=400)
     @given(st.sampled_from(calls), text, bodies)
     def ask(call, word, body):
         path = call[0].removeprefix("/match").replace("/store/{name}", "/store/DEMO")
-        reply = api.request(call[1], re.sub(r"\{\w+\}", lambda _: quote(word, safe=""), path), json=body)
+        reply = api.request(
+            call[1], re.sub(r"\{\w+\}", lambda _: quote(word, safe=""), path), json=body
+        )
         assert reply.status_code < 500
         assert reply.is_success or isinstance(reply.json()[0], str)
 
@@ -109,7 +129,9 @@ def test_no_request_meets_a_fault(api):
 def test_ids_may_hold_any_character(api):
     unique_id = "a/b ?#%é"
     api.post("/store/DEMO/records", json={"data": person(unique_id, "Ada Quixley")})
-    assert api.get(f"/store/DEMO/records/{quote(unique_id, safe='')}").json()["data"][0] == unique_id
+    assert (
+        api.get(f"/store/DEMO/records/{quote(unique_id, safe='')}").json()["data"][0] == unique_id
+    )
 
 
 def test_several_sources_need_and_give_a_source(build, serve, tutorial, tmp_path):
@@ -117,7 +139,10 @@ def test_several_sources_need_and_give_a_source(build, serve, tutorial, tmp_path
     api = serve()
     assert api.get(RECORD).status_code == 400
     assert api.get(RECORD, params={"source": "web"}).json()["source"] == "web"
-    assert [one["source"] for one in api.get("/store/DEMO/clusters/4").json()] == ["tutorial", "web"]
+    assert [one["source"] for one in api.get("/store/DEMO/clusters/4").json()] == [
+        "tutorial",
+        "web",
+    ]
 
 
 def test_blocking_statistics(api):
@@ -133,14 +158,18 @@ def test_eight_clients_lose_no_update(api):
             data = person(f"{number}-{turn % 3}", "Ada Quixley", turn + 1)
             assert api.post("/store/DEMO/records", json={"data": data}).status_code == 200
             found = api.post("/store/DEMO/search", json={"data": data}).json()
-            assert data in [record["data"] for cluster in found for record in cluster["clusterRecords"]]
+            assert data in [
+                record["data"] for cluster in found for record in cluster["clusterRecords"]
+            ]
 
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(client, range(8)))
     for turn in range(3):
         record = api.get(f"/store/DEMO/records/0-{turn}").json()
         members = api.get(f"/store/DEMO/clusters/{record['clusterId']}").json()
-        assert sorted(one["uniqueId"] for one in members) == [f"{number}-{turn}" for number in range(8)]
+        assert sorted(one["uniqueId"] for one in members) == [
+            f"{number}-{turn}" for number in range(8)
+        ]
 
 
 def test_a_job_is_set_up_run_and_called_back(serve, tutorial, tmp_path):
@@ -173,7 +202,11 @@ def test_a_job_is_set_up_run_and_called_back(serve, tutorial, tmp_path):
             run = api.post("/jobs", json={"name": "Monthly", "callbackUri": callback}).json()
             listener.handle_request()
             assert heard[-1] == api.get(f"/jobs/{run['id']}").json()
-            assert (heard[-1]["state"], heard[-1]["records"], heard[-1]["outputs"]) == ("succeeded", 13, ["out.csv"])
+            assert (heard[-1]["state"], heard[-1]["records"], heard[-1]["outputs"]) == (
+                "succeeded",
+                13,
+                ["out.csv"],
+            )
             assert api.get("/store/homes/records/123542").json()["clusterId"] == 9
     assert len(api.get("/jobs").json()) == 2 and "Standardising" in heard[0]["stageSeconds"]
     assert len((tmp_path / "out.csv").read_text("utf-8").splitlines()) == 14
@@ -183,7 +216,12 @@ def test_a_job_is_set_up_run_and_called_back(serve, tutorial, tmp_path):
     ("method", "path", "body", "status"),
     [
         ("PUT", "/saved-jobs/Out", {"sources": [{"file": "../elsewhere.csv"}]}, 400),
-        ("PUT", "/settings/GBR_Contact_Default", {"rules": "Match.L0={Surname[ExactMatch]}", "blockingKeys": []}, 400),
+        (
+            "PUT",
+            "/settings/GBR_Contact_Default",
+            {"rules": "Match.L0={Surname[ExactMatch]}", "blockingKeys": []},
+            400,
+        ),
         ("POST", "/jobs", {"name": "Missing"}, 404),
         ("POST", "/jobs", {"name": "Missing", "callbackUri": "file:///tmp/x"}, 400),
         ("GET", "/jobs/nothing", None, 404),

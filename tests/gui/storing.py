@@ -36,7 +36,7 @@ def with_store(app, folder, passphrase=None, text=PEOPLE):
     app.menu("Find Duplicates")
     app.menu("Save as a Store…")
     path = save_store(app, folder, passphrase)
-    assert app.session.snapshot, app.text()
+    assert app.session.shows_store, app.text()
     return path
 
 

@@ -61,7 +61,9 @@ def test_a_job_opens_in_another_window_and_can_be_deleted(worked, new_window, tm
     assert "No job is saved" in app.dismiss() and not Workspace(tmp_path).job_names()
 
 
-def test_a_job_refreshes_the_open_store_and_the_next_window_returns_to_it(worked, new_window, tmp_path):
+def test_a_job_refreshes_the_open_store_and_the_next_window_returns_to_it(
+    worked, new_window, tmp_path
+):
     ensure_store(worked.session, worked.window, worked.settle)
     worked.dialog.submit()
     worked.settle()
@@ -102,11 +104,15 @@ def test_a_job_asks_before_it_deletes_much_of_the_store(worked, tmp_path):
 
 
 def test_typed_values_are_kept_beside_a_job_and_go_with_it(worked, tmp_path):
-    ExportChoices.of(worked.session).set_overrides([Override("mailing", "3", 0, "Town", "Old York")])
+    ExportChoices.of(worked.session).set_overrides(
+        [Override("mailing", "3", 0, "Town", "Old York")]
+    )
     save_as(worked, "Monthly")
     workspace = Workspace(tmp_path)
     assert "Old York" not in workspace.job_file("Monthly").read_text()
-    job = replace(load_job(workspace, "Monthly"), exports=(Export(Kind.GOLDEN, file="golden.xlsx"),))
+    job = replace(
+        load_job(workspace, "Monthly"), exports=(Export(Kind.GOLDEN, file="golden.xlsx"),)
+    )
     run_job(job, workspace)
     assert "Old York" in cells(workbook(tmp_path / "golden.xlsx")["Golden records"], "Town")
     worked.menu("Saved Jobs…")

@@ -2,12 +2,19 @@ import gc
 import weakref
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLabel, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QComboBox,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+)
 
 from gui.driving import cells
 from gui.storing import PEOPLE, cluster_ids, save_store, with_store, written
 from samewise.gui import features
-from samewise.gui.store_link import ensure_store
+from samewise.gui.store_link import ensure_store, shown_snapshot
 from samewise.store.store import Store
 
 
@@ -15,7 +22,7 @@ def asked_to_save(app, folder, text=PEOPLE):
     app.drop(written(folder / "people.csv", text))
     app.menu("Find Duplicates")
     calls = []
-    ensure_store(app.session, app.window, lambda: calls.append(app.session.snapshot))
+    ensure_store(app.session, app.window, lambda: calls.append(shown_snapshot(app.session)))
     app.settle()
     return calls
 
@@ -64,7 +71,9 @@ def test_encryption_warns_and_needs_the_same_passphrase_twice(app, tmp_path):
 
 
 def test_rows_without_an_id_of_their_own_are_left_out_only_when_agreed(app, tmp_path):
-    many = "".join(f"x{n},Al Bee{'abcdefghij'[n % 10]},{n} Hill Road,York,YO1 1AA,\n" for n in range(100))
+    many = "".join(
+        f"x{n},Al Bee{'abcdefghij'[n % 10]},{n} Hill Road,York,YO1 1AA,\n" for n in range(100)
+    )
     calls = asked_to_save(app, tmp_path, PEOPLE + many + "d1,Una Twice,2 Low Road,Ely,CB7 4AA,\n")
     app.click("Save")
     assert 'row 107: the unique ID "d1" is that of row 6' in app.text()
@@ -76,9 +85,17 @@ def test_rows_without_an_id_of_their_own_are_left_out_only_when_agreed(app, tmp_
 def test_the_session_follows_changes_made_by_others(app, tmp_path):
     with_store(app, tmp_path)
     store = app.session.store
-    store.put({"ID": "c2", "Name": "Ada Fenwick", "Address": "50 Fore St", "Town": "Truro", "Postcode": "TR1 2LL"})
-    store.delete("a1")
-    store.decide(3, 4, False)
+    store.records.put(
+        {
+            "ID": "c2",
+            "Name": "Ada Fenwick",
+            "Address": "50 Fore St",
+            "Town": "Truro",
+            "Postcode": "TR1 2LL",
+        }
+    )
+    store.records.delete("a1")
+    store.decisions.add(3, 4, False)
     app.settle()
     ids = cluster_ids(app)
     assert (ids["c2"], "a1" in ids, ids["b1"] == ids["b2"]) == (ids["c1"], False, False)
@@ -87,7 +104,7 @@ def test_the_session_follows_changes_made_by_others(app, tmp_path):
 
 def test_a_store_is_not_replaced_by_a_run(app, tmp_path):
     with_store(app, tmp_path)
-    snapshot = app.session.snapshot
+    snapshot = shown_snapshot(app.session)
     app.session.choose("Household")
     app.session.run()
     app.go("data")
@@ -100,9 +117,15 @@ def test_a_store_is_not_replaced_by_a_run(app, tmp_path):
 
 def everything_held(window):
     """Also by the widgets that are out of sight."""
-    texts = [one.text() for kind in (QLabel, QLineEdit, QAbstractButton) for one in window.findChildren(kind)]
+    texts = [
+        one.text()
+        for kind in (QLabel, QLineEdit, QAbstractButton)
+        for one in window.findChildren(kind)
+    ]
     texts += [one.toPlainText() for one in window.findChildren(QPlainTextEdit)]
-    texts += [one.itemText(at) for one in window.findChildren(QComboBox) for at in range(one.count())]
+    texts += [
+        one.itemText(at) for one in window.findChildren(QComboBox) for at in range(one.count())
+    ]
     views = [view for view in window.findChildren(QAbstractItemView) if view.model()]
     models = {view.model() for view in views}
     for model in models:
@@ -125,13 +148,18 @@ def test_locking_leaves_no_record_in_any_page_or_dialog(app, tmp_path, last_page
     app.go(last_page)
     app.menu("History…")
     assert "zebrowski" in everything_held(app.window)
-    held = [weakref.ref(one) for one in (app.session.matched, app.session.matched.records, app.session.matched.context)]
+    held = [
+        weakref.ref(one)
+        for one in (app.session.matched, app.session.matched.records, app.session.matched.context)
+    ]
 
     app.session.store.lock()
     app.settle()
     assert app.dialog is None
     shown = everything_held(app.window)
-    assert [word for word in ("zebrowski", "okell", "voss", "mill lane", "hu1") if word in shown] == []
+    assert [
+        word for word in ("zebrowski", "okell", "voss", "mill lane", "hu1") if word in shown
+    ] == []
     gc.collect()
     assert [one() for one in held] == [None] * 3
 

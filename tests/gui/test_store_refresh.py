@@ -3,6 +3,7 @@ from gui.driving import cells
 from gui.storing import PEOPLE, cluster_ids, csv_rows, tab, with_store, written
 from samewise.cli.main import main
 from samewise.gui.job_session import job_of
+from samewise.gui.store_link import shown_snapshot
 from samewise.workspace.folders import Workspace
 
 PARTIAL = "Apply only the columns that both the file and the store have"
@@ -147,7 +148,7 @@ def test_corrections_are_kept_and_conflicts_listed(app, tmp_path):
 
 def test_a_list_is_screened_and_both_parts_exported(app, tmp_path):
     with_store(app, tmp_path)
-    revision = app.session.snapshot.revision
+    revision = shown_snapshot(app.session).revision
     rows = "First name,Surname,Street,Post code\nRhea,Voss,3 Quay Ln,HU1 1AA\nUna,New,2 Hill Road,YO1 1AA\n"
     app.drop(source := written(tmp_path / "list.csv", rows))
     app.click("Continue")

@@ -32,7 +32,9 @@ class RecordRequest(Request):
 class SearchRequest(Request):
     """What to search for: tagged `fields` by group, or else a whole record's `data`."""
 
-    model_config = ConfigDict(json_schema_extra={"example": {"fields": {"": [{"NAME": ""}, {"POSTCODE": ""}]}}})
+    model_config = ConfigDict(
+        json_schema_extra={"example": {"fields": {"": [{"NAME": ""}, {"POSTCODE": ""}]}}}
+    )
 
     fields: Annotated[dict[Text, TaggedValues], Field(max_length=100)] | None = None
     data: Cells | None = None
@@ -63,7 +65,9 @@ class JobRequest(Request):
     """A job to run."""
 
     name: Text = Field(description="A saved job.")
-    callbackUri: Text | None = Field(None, description="An http or https address to post the final state to.")
+    callbackUri: Text | None = Field(
+        None, description="An http or https address to post the final state to."
+    )
 
 
 class RecordReply(TypedDict):

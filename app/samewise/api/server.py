@@ -43,7 +43,12 @@ class Server:
     """
 
     def __init__(
-        self, stores: Stores, workspace: Workspace, token: str | None, port: int = DEFAULT_PORT, base_path: str = ""
+        self,
+        stores: Stores,
+        workspace: Workspace,
+        token: str | None,
+        port: int = DEFAULT_PORT,
+        base_path: str = "",
     ) -> None:
         prefix = _path_prefix(base_path)
         self._listener = _listen(port)
@@ -65,7 +70,9 @@ class Server:
             timeout_graceful_shutdown=_SECONDS_TO_FINISH,
         )
         self._server = uvicorn.Server(config)
-        self._thread = Thread(target=self._server.run, args=([self._listener],), name="samewise api", daemon=True)
+        self._thread = Thread(
+            target=self._server.run, args=([self._listener],), name="samewise api", daemon=True
+        )
         self._thread.start()
 
     def wait(self) -> None:
@@ -115,7 +122,9 @@ def _listen(port: int) -> socket.socket:
     return listener
 
 
-def _application(stores: Stores, workspace: Workspace, jobs: JobQueue, token: str | None, prefix: str) -> FastAPI:
+def _application(
+    stores: Stores, workspace: Workspace, jobs: JobQueue, token: str | None, prefix: str
+) -> FastAPI:
     docs = f"{prefix}/docs/"
     app = FastAPIOffline(
         title="Samewise",

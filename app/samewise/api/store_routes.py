@@ -1,6 +1,5 @@
 """Searching and maintaining stores."""
 
-from itertools import groupby
 from typing import Annotated, Any
 from urllib.parse import quote
 
@@ -10,7 +9,6 @@ from samewise.api import bodies
 from samewise.api.stores import Stores
 from samewise.errors import SamewiseError
 from samewise.matching.blocking import BlockSizes, KeyStatistics
-from samewise.matching.settings import RuleSettings
 from samewise.rules.key_files import keys_json
 from samewise.store.results import Answer, Change, Details, Member, Record, State
 from samewise.store.store import Store

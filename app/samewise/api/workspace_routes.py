@@ -1,12 +1,8 @@
 """Presets, the workspace's settings and saved jobs, and runs of those jobs."""
 
 import json
-import logging
-from contextlib import closing
 from dataclasses import replace
-from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from typing import Annotated, Any
-from urllib.parse import SplitResult, urlsplit
 
 from fastapi import APIRouter, Body
 
@@ -114,7 +110,9 @@ def _checked_json(value: Any) -> Any:
     try:
         json.dumps(value, ensure_ascii=False, allow_nan=False).encode()
     except (ValueError, RecursionError):
-        raise SamewiseError("The body holds half a surrogate pair or a number that is not finite.") from None
+        raise SamewiseError(
+            "The body holds half a surrogate pair or a number that is not finite."
+        ) from None
     return value
 
 

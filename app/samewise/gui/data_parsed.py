@@ -11,10 +11,11 @@ from PySide6.QtWidgets import QSpinBox
 
 from samewise.gui.messages import report_in
 from samewise.gui.page import Panel
-from samewise.gui.session import Preparation, Session
+from samewise.gui.session import Session
 from samewise.gui.tables import LazyModel, Row, TableView
 from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Label, Notice, column, named, row
+from samewise.jobs.preparation import Preparation
 from samewise.matching.prepared import Prepared
 from samewise.progress import Progress
 from samewise.standardise.elements import ColumnName

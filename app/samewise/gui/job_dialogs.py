@@ -29,7 +29,6 @@ from samewise.workspace.export_spec import Export, Report
 from samewise.workspace.folders import Workspace
 from samewise.workspace.overrides import write_overrides
 
-
 # A stage that took less time than this is not worth a mention.
 _NOTABLE_SECONDS = 0.05
 _NO_JOBS = "No job is saved here yet. Set up your work, then choose File > Save as Job."
@@ -213,7 +212,9 @@ class JobsDialog(Dialog):
             self._list_jobs()
 
 
-def _start_job(parent: QWidget, session: Session, workspace: Workspace, name: str, job: Job) -> None:
+def _start_job(
+    parent: QWidget, session: Session, workspace: Workspace, name: str, job: Job
+) -> None:
     """Run a job in the background. If it would delete much of a source, ask, and run it again."""
     open_store = session.store
 

@@ -14,7 +14,7 @@ from samewise.arrays import Ints
 from samewise.gui.icons import icon
 from samewise.gui.messages import Dialog
 from samewise.gui.review_changes import change_decisions
-from samewise.gui.store_link import ensure_store
+from samewise.gui.store_link import ensure_store, shown_snapshot
 from samewise.gui.why_finder import RecordFinder, RecordList
 from samewise.gui.widgets import Label, named
 from samewise.store.results import Change
@@ -81,7 +81,7 @@ def _open_dialog(
     first_row = int((matched.clusters.ids == session.selected_cluster).argmax())
 
     def open_with_store() -> None:
-        snapshot = session.snapshot
+        snapshot = shown_snapshot(session)
         # A new store leaves out rows with a blank or repeated ID, which renumbers the others.
         if snapshot and len(snapshot.records) == len(matched.records):
             cluster = int(snapshot.clusters.ids[first_row])

@@ -14,7 +14,7 @@ from samewise.gui.review_decisions import DecisionsDialog
 from samewise.gui.review_desk import Answer, ReviewController
 from samewise.gui.review_question import QuestionView
 from samewise.gui.session import Session
-from samewise.gui.store_link import ensure_store
+from samewise.gui.store_link import ensure_store, shown_snapshot
 from samewise.gui.tasks import Latest
 from samewise.gui.widgets import Choice, EmptyState, PageHeader, boxed, button, column, named, row
 from samewise.matching.clustering import Decisions
@@ -135,8 +135,9 @@ class ReviewPage(Page):
         """Go on with the review of the open store, or say what is needed before one can start."""
         session = self.session
         self._counting.cancel()
-        if session.store and session.snapshot:
-            self.controller.catch_up(session.store, session.snapshot)
+        snapshot = shown_snapshot(session)
+        if session.store and snapshot:
+            self.controller.catch_up(session.store, snapshot)
             if not self.controller.state:
                 self._show_message("Finding the doubtful matches…", "")
         elif session.matched:
@@ -150,7 +151,7 @@ class ReviewPage(Page):
 
     def _forget_closed_store(self) -> None:
         """Drop the records of a store that is locked or closed, even while the page is hidden."""
-        if self.session.snapshot is None:
+        if not self.session.shows_store:
             self.controller.close()
             self._show_message("", "")
 

@@ -10,6 +10,7 @@ from samewise.errors import SamewiseError
 from samewise.gui.levels import STATUS_NAMES, LevelDelegate
 from samewise.gui.messages import confirm
 from samewise.gui.session import Session
+from samewise.gui.store_link import shown_snapshot
 from samewise.gui.store_words import first_few, outcome_words, side_effects
 from samewise.gui.store_work import WorkDialog
 from samewise.gui.tables import LazyModel, TableView
@@ -22,14 +23,14 @@ _DONE = {"add": "Added", "update": "Saved", "delete": "Deleted"}
 
 
 def show_in_clusters(session: Session, record: Record) -> None:
-    if snapshot := session.snapshot:
+    if snapshot := shown_snapshot(session):
         rows = [row for row in snapshot.rows_of([record.internal_id]).tolist() if row >= 0]
         session.show_cluster(record.cluster_id, rows)
 
 
 def ask_to_delete(parent: QWidget, session: Session, record: Record) -> None:
     def show(change: Change) -> None:
-        if session.snapshot:
+        if session.shows_store:
             ChangeDialog(parent, session, change).open()
 
     def delete() -> None:

@@ -24,7 +24,7 @@ from samewise.gui.search_results import (
     find_by_words,
 )
 from samewise.gui.session import Session
-from samewise.gui.store_link import StoreLink, ensure_store
+from samewise.gui.store_link import StoreLink, ensure_store, shown_snapshot
 from samewise.gui.store_overview import LockedOrReading
 from samewise.gui.store_screening import RulesetChoice
 from samewise.gui.tasks import Latest
@@ -118,8 +118,8 @@ class SearchPage(Page):
     def refresh(self) -> None:
         session, details = self.session, self._link.details
         earlier = self._views.currentWidget()
-        self._fields.offer(details.sources if details and session.snapshot else (), self._ways.tabBar())
-        view: QWidget = self._open if session.snapshot else self._shut if session.store else self._no_store
+        self._fields.offer(details.sources if details and session.shows_store else (), self._ways.tabBar())
+        view: QWidget = self._open if session.shows_store else self._shut if session.store else self._no_store
         self._views.setCurrentWidget(view)
         self._shut.show_state()
         self._save.setVisible(matched := session.matched is not None)
@@ -150,7 +150,7 @@ class SearchPage(Page):
         store, fields, ruleset = self.session.store, self._fields.typed(), str(self._ruleset.value())
         record_id, cluster_id, by_id = self._record_id.text(), self._cluster_id.text(), self._ways.currentIndex() == 1
         self._ruleset.setEnabled(not by_id)
-        if not (store and self.session.snapshot and (record_id.strip() or cluster_id.strip() if by_id else fields)):
+        if not (store and self.session.shows_store and (record_id.strip() or cluster_id.strip() if by_id else fields)):
             self._searching.cancel()
             self._show(Found())
         elif not by_id:
@@ -173,7 +173,7 @@ class SearchPage(Page):
             self._pause.start(_PAUSE_MS)
 
     def _search_words(self) -> None:
-        store, snapshot, warning = self.session.store, self.session.snapshot, self._found.warning
+        store, snapshot, warning = self.session.store, shown_snapshot(self.session), self._found.warning
         if store and snapshot:
             if self._text_search is None or self._text_search.records is not snapshot.records:
                 self._text_search = TextSearch(snapshot.records)

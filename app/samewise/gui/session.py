@@ -27,8 +27,6 @@ if TYPE_CHECKING:
     from samewise.standardise.lexicon import Lexicon
     from samewise.store.store import Store
 
-__all__ = ["DatabaseOrigin", "Input", "Preparation", "Session"]
-
 
 @dataclass(frozen=True)
 class DatabaseOrigin:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QTabWidget, QWidget
 from samewise.gui.data_preview import TAG_NAMES
 from samewise.gui.messages import Dialog, confirm
 from samewise.gui.session import Session
-from samewise.gui.store_link import StoreLink
+from samewise.gui.store_link import StoreLink, shown_snapshot
 from samewise.gui.store_words import moves_words
 from samewise.gui.tables import LazyModel, Row, TableView
 from samewise.gui.tasks import Latest
@@ -83,7 +83,7 @@ class DetailsDialog(Dialog):
         self._show()
 
     def _show(self) -> None:
-        store, details, snapshot = self._session.store, self._link.details, self._session.snapshot
+        store, details, snapshot = self._session.store, self._link.details, shown_snapshot(self._session)
         if not (store and details and snapshot):
             return
         facts = (

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from samewise.gui.messages import Dialog
 from samewise.gui.session import Session
-from samewise.gui.store_link import StoreLink
+from samewise.gui.store_link import StoreLink, shown_snapshot
 from samewise.gui.store_words import action_words, first_few
 from samewise.gui.tables import LazyModel, Row, TableView
 from samewise.gui.tasks import Latest
@@ -45,7 +45,7 @@ class HistoryDialog(Dialog):
         self._read()
 
     def _read(self) -> None:
-        store, snapshot, limit = self._session.store, self._session.snapshot, self._limit
+        store, snapshot, limit = self._session.store, shown_snapshot(self._session), self._limit
         if store and snapshot:
             self._reading.start(lambda _: store.history(limit), lambda events: self._show(snapshot, events))
 

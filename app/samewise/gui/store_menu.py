@@ -103,7 +103,7 @@ class StoreMenu(QObject):
         return lambda: features.load(part)(self._window, self._session).open()
 
     def _show_state(self) -> None:
-        store, unlocked = self._session.store, self._session.snapshot is not None
+        store, unlocked = self._session.store, self._session.shows_store
         encrypted, locked = bool(store and store.encrypted), bool(store and store.locked)
         for action in self._when_open:
             action.setEnabled(store is not None)
@@ -135,7 +135,7 @@ class StoreMenu(QObject):
 
     def _use_indicator(self) -> None:
         details = self._dialog("store_details:DetailsDialog")
-        ensure_store(self._session, self._window, details if self._session.snapshot else lambda: None)
+        ensure_store(self._session, self._window, details if self._session.shows_store else lambda: None)
 
     def _show_serving(self) -> None:
         ServingDialog(self._window, self._serving).open()

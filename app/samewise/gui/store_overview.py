@@ -12,7 +12,7 @@ from samewise.gui.data_menu import choose_file_for
 from samewise.gui.page import Panel
 from samewise.gui.session import Session
 from samewise.gui.store_details import DetailsDialog, LearningNotice
-from samewise.gui.store_link import StoreLink, ensure_store
+from samewise.gui.store_link import StoreLink, ensure_store, shown_snapshot
 from samewise.gui.store_tags import TagsDialog
 from samewise.gui.tables import LazyModel, TableView
 from samewise.gui.widgets import (
@@ -101,11 +101,11 @@ class Overview(Panel):
         return card
 
     def _change_tags(self) -> None:
-        if snapshot := self.session.snapshot:
+        if snapshot := shown_snapshot(self.session):
             TagsDialog(self, self.session, snapshot.records.sources[self._tabs.currentIndex()]).open()
 
     def refresh(self) -> None:
-        store, snapshot = self.session.store, self.session.snapshot
+        store, snapshot = self.session.store, shown_snapshot(self.session)
         self._views.setCurrentIndex(int(snapshot is not None))
         if store is None or snapshot is None:
             self._model.set_rows((), [])

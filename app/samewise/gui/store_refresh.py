@@ -11,6 +11,7 @@ from samewise.gui.messages import Message
 from samewise.gui.session import Input, Session
 from samewise.gui.store_columns import RenamedColumns
 from samewise.gui.store_incoming import FindingsDialog, likeness
+from samewise.gui.store_link import shown_snapshot
 from samewise.gui.store_words import side_effects
 from samewise.gui.widgets import Choice, Label, Notice, boxed, button, row
 from samewise.progress import Progress
@@ -99,7 +100,7 @@ class RefreshDialog(FindingsDialog):
 
     def show_failure(self, error: Exception) -> None:
         """Show the error, and drop a preview that another change has overtaken."""
-        snapshot = self.session.snapshot
+        snapshot = shown_snapshot(self.session)
         if self._found and not self._applied and snapshot and snapshot.revision != self._found.refresh.revision:
             self._forget_preview()
         super().show_failure(error)
@@ -111,7 +112,7 @@ class RefreshDialog(FindingsDialog):
 
     def _preview(self) -> None:
         store = self.store
-        earlier = self.session.snapshot
+        earlier = shown_snapshot(self.session)
         as_read = self.read.source
         name = str(self._source.value())
         renamed = self._columns.renamed()

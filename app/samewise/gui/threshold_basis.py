@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
 
 from samewise.gui.session import Session
+from samewise.gui.store_link import shown_snapshot
 from samewise.matching.clustering import Decisions
 from samewise.matching.prepared import Prepared
 from samewise.progress import Progress
@@ -19,7 +20,7 @@ Basis: TypeAlias = Callable[[Progress], tuple[Prepared, Decisions]]
 
 def store_behind(session: Session) -> Store | None:
     """Return the open store if the session's result is a snapshot of it, and otherwise None."""
-    return session.store if session.snapshot else None
+    return session.store if session.shows_store else None
 
 
 def result_basis(session: Session) -> Basis:
@@ -27,7 +28,7 @@ def result_basis(session: Session) -> Basis:
     # The session is read here, because the worker thread must not touch it.
     matched = session.matched
     assert matched
-    snapshot = session.snapshot
+    snapshot = shown_snapshot(session)
     store = store_behind(session)
     ready = session.preparation.ready if session.preparation else None
 

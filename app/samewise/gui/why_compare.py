@@ -12,7 +12,7 @@ from samewise.gui.messages import Dialog
 from samewise.gui.review_changes import change_decisions
 from samewise.gui.session import Session
 from samewise.gui.side_by_side import SideBySide
-from samewise.gui.store_link import ensure_store
+from samewise.gui.store_link import ensure_store, shown_snapshot
 from samewise.gui.why_finder import RecordFinder
 from samewise.gui.why_panel import WhyPanel
 from samewise.gui.widgets import Card, EmptyState, Label, boxed, button, column, row
@@ -127,7 +127,7 @@ class CompareDialog(Dialog):
         # The rows are read only here, since saving a store can renumber them.
         rows = self._picked_rows()
         store = self._session.store
-        snapshot = self._session.snapshot
+        snapshot = shown_snapshot(self._session)
         if not store or not snapshot or len(rows) < 2:
             return
 

@@ -161,8 +161,8 @@ class Bench(QObject):
 
     def settings_in_use(self) -> Settings | None:
         """Return the open store's settings, or else those chosen for the open files."""
-        if self.session.snapshot:
-            return self.session.snapshot.settings
+        if self.session.store and self.session.matched:
+            return self.session.matched.settings
         return self.session.settings()
 
     def is_in_use(self) -> bool:

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from threading import Lock
 
 from samewise.errors import SamewiseError
-from samewise.gui.session import Preparation, Session
+from samewise.gui.session import Session
+from samewise.gui.store_link import shown_snapshot
+from samewise.jobs.preparation import Preparation
 from samewise.matching.prepared import Prepared
 from samewise.matching.settings import Settings
 from samewise.progress import Progress
@@ -84,8 +86,8 @@ def current_trial_data(session: Session, previous: Ground | None) -> Ground | No
     If the records have not changed, `previous` is brought up to date and returned.
     """
     if previous and previous.preparation is session.preparation:
-        previous.snapshot = session.snapshot
+        previous.snapshot = shown_snapshot(session)
         return previous
     if not session.preparation:
         return None
-    return Ground(session.preparation, session.store, session.snapshot)
+    return Ground(session.preparation, session.store, shown_snapshot(session))

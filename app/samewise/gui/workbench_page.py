@@ -320,12 +320,12 @@ class RulesPage(Page):
 
     def _edit_lexicon(self) -> None:
         session = self.session
-        if session.snapshot:
+        if session.store and session.matched:
             note = (
                 "These are the store's own tables. "
                 "Saving matches its records again, and can be taken back."
             )
-            lexicon = session.snapshot.context.lexicon
+            lexicon = session.matched.context.lexicon
             LexiconDialog(self, lexicon, note, self._save_lexicon_in_store).open()
         else:
             note = "They are used for all settings. A store keeps its own."

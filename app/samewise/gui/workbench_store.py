@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QListWidget, QListWidgetItem, 
 from samewise.errors import SamewiseError
 from samewise.gui.messages import Dialog
 from samewise.gui.session import Session
+from samewise.gui.store_link import shown_snapshot
 from samewise.gui.widgets import Choice, Label, Notice, button, column, named, row
 from samewise.matching.settings import RuleSettings, Settings
 from samewise.progress import Progress
@@ -62,7 +63,7 @@ class StoreNotice(Notice):
         """Make the change on another thread, as a task with this title, and then report it."""
         session = self._session
         store = session.store
-        previous_snapshot = session.snapshot
+        previous_snapshot = shown_snapshot(session)
         if store is None:
             return
 
@@ -72,11 +73,12 @@ class StoreNotice(Notice):
             return _ChangeResult(undo_steps, snapshot, Summary.of(snapshot))
 
         def report(result: _ChangeResult) -> None:
-            if session.store is not store or not session.snapshot:
+            shown = shown_snapshot(session)
+            if session.store is not store or not shown:
                 return
             self._undo_steps = result.undo_steps
             self._revision_after_change = result.snapshot.revision
-            if result.snapshot.revision > session.snapshot.revision:
+            if result.snapshot.revision > shown.revision:
                 session.set_matched(result.snapshot)
 
             clusters = counted(result.summary.clusters, "cluster")
@@ -89,7 +91,7 @@ class StoreNotice(Notice):
     def _take_back(self) -> None:
         revision = self._revision_after_change
         undo_steps = self._undo_steps
-        previous_snapshot = self._session.snapshot
+        previous_snapshot = shown_snapshot(self._session)
 
         def undo(store: Store, progress: Progress) -> int:
             if store.snapshot(previous_snapshot).revision != revision:
@@ -104,7 +106,7 @@ class StoreNotice(Notice):
         self.change_store(undo, "The change was taken back.", title="Taking back")
 
     def _hide_if_out_of_date(self) -> None:
-        snapshot = self._session.snapshot
+        snapshot = shown_snapshot(self._session)
         if not snapshot or snapshot.revision != self._revision_after_change:
             self.say("")
 

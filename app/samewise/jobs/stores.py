@@ -71,9 +71,7 @@ def refresh_job_store(
     notes = []
     own_name = store.rulesets.default_settings.name
     if settings and settings.name != own_name:
-        notes.append(
-            f"{store.path.name} keeps its own settings, {own_name}, and not the job's."
-        )
+        notes.append(f"{store.path.name} keeps its own settings, {own_name}, and not the job's.")
     if not records.sources:
         with progress.stage("Loading the store"):
             exporter = store_exporter(store)

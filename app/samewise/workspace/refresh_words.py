@@ -48,7 +48,10 @@ def columns_lines(source: SourceRefresh) -> list[str]:
 
 def conflict_lines(conflicts: Sequence[Conflict]) -> list[str]:
     """Return a line for each of the first conflicts. They quote records, so must not be logged."""
-    lines = [f"Conflict in {conflict.source}, {_conflict_words(conflict)}" for conflict in conflicts[:_CONFLICTS_SHOWN]]
+    lines = [
+        f"Conflict in {conflict.source}, {_conflict_words(conflict)}"
+        for conflict in conflicts[:_CONFLICTS_SHOWN]
+    ]
     if len(conflicts) > len(lines):
         lines.append(f"And {counted(len(conflicts) - len(lines), 'more conflict')}.")
     return lines
@@ -66,10 +69,13 @@ def holder_words(conflict: Conflict) -> str:
 def _conflict_words(conflict: Conflict) -> str:
     record = f"record {shown(conflict.unique_id)}"
     if not conflict.column:
-        return (f"{record}: it was deleted by hand. "
-"The file's row holds, so the record is added again.")
+        return (
+            f"{record}: it was deleted by hand. The file's row holds, so the record is added again."
+        )
     both = f"corrected to {shown(conflict.corrected)}, and the file has {shown(conflict.incoming)}"
     if conflict.correction_holds:
-        return (f"{record}, {conflict.column}: {both}. "
-"The corrected value holds, so that no flag is lost.")
+        return (
+            f"{record}, {conflict.column}: {both}. "
+            "The corrected value holds, so that no flag is lost."
+        )
     return f"{record}, {conflict.column}: {both}. The file's value holds."

@@ -52,8 +52,7 @@ def describe_unheld(columns: Sequence[str], file: Source) -> str:
     """Return a sentence that says that the flags in these columns would be left out."""
     names = ", ".join(map(shown, columns))
     return (
-        (f"{file.name} has flags, such as opt-outs, under {names}. "
- "The store has no column for them.")
+        f"{file.name} has flags, such as opt-outs, under {names}. The store has no column for them."
     )
 
 
