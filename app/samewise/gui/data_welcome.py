@@ -24,6 +24,7 @@ from samewise.gui.widgets import (
     row,
     with_role,
 )
+from samewise.io.formats.registry import format_names
 
 _WIDTH = 680
 _MAX_RECENT_PATHS = 5
@@ -66,7 +67,7 @@ class Welcome(QWidget):
         layout = column(
             row(None, IconLabel(icon("drop", "accent"), 44), None),
             _centred_label("Drop your contact files here", "heading"),
-            _centred_label("CSV, Excel, Parquet or JSON Lines, one file or several", "muted"),
+            _centred_label(f"{format_names()}, one file or several", "muted"),
             buttons,
             gap=8,
         )

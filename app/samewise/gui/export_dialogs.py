@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from samewise.gui.file_dialogs import ask_save
 from samewise.gui.messages import Dialog
 from samewise.gui.widgets import Choice, Label, row
+from samewise.io.formats.registry import output_formats
 from samewise.workspace.export_spec import Report
 
 
@@ -35,7 +36,7 @@ class ReportDialog(Dialog):
 def ask_file(parent: QWidget, title: str, name: str, suffix: str, format_name: str) -> Path | None:
     """Some systems' dialogs add no suffix. A file that has the name with the suffix added is asked about again."""
     while path := ask_save(parent, title, f"{name}{suffix}", f"{format_name} (*{suffix})"):
-        if path.suffix.lower() in (suffix, ".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".pdf", ".html"):
+        if path.suffix.lower() in (suffix, *output_formats(), ".pdf", ".html"):
             return path
         if not (whole := path.with_name(path.name + suffix)).exists():
             return whole

@@ -18,11 +18,12 @@ from samewise.gui.store_link import ensure_store
 from samewise.gui.store_work import WorkDialog
 from samewise.gui.tables import LazyModel, TableView
 from samewise.gui.widgets import ElidedLabel, Label, Part, button, column, named, row
-from samewise.sources.output import WRITABLE_SUFFIXES, write_file
+from samewise.io.formats.registry import output_choices, output_formats
+from samewise.sources.output import write_file
 from samewise.sources.records import Source
 from samewise.wording import counted
 
-_KINDS = "Excel (*.xlsx);;CSV (*.csv);;Parquet (*.parquet)"
+_KINDS = ";;".join(f"{name} (*{suffix})" for suffix, name in output_choices().items())
 _EXCEL_ROWS = 1_000_000
 
 
@@ -120,7 +121,7 @@ class FindingsDialog(WorkDialog):
         suffix = ".xlsx" if max(map(len, sheets.values())) <= _EXCEL_ROWS else ".csv"
         if not (path := ask_save(self, "Export", f"{Path(self.read.source.name).name} {word}{suffix}", _KINDS)):
             return
-        path = path if path.suffix.lower() in WRITABLE_SUFFIXES else path.with_name(path.name + suffix)
+        path = path if path.suffix.lower() in output_formats() else path.with_name(path.name + suffix)
         origins = [one.origin for one in (self.read, *self.session.inputs)]
         inputs = [self.store.path, *(origin for origin in origins if isinstance(origin, Path))]
         self.work(

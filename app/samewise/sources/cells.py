@@ -60,12 +60,18 @@ def array_text(values: pa.Array) -> pa.StringArray:
         texts = values
     elif pa.types.is_floating(kind):
         numbers = values.cast(pa.float64())
-        whole = pc.and_(pc.equal(pc.floor(numbers), numbers), pc.less(pc.abs(numbers), _WHOLE_BELOW))
+        whole = pc.and_(
+            pc.equal(pc.floor(numbers), numbers), pc.less(pc.abs(numbers), _WHOLE_BELOW)
+        )
         digits = pc.if_else(whole, numbers, 0).cast(pa.int64()).cast(pa.string())
-        texts = pc.if_else(whole, digits, pc.if_else(pc.is_nan(numbers), "", values.cast(pa.string())))
+        texts = pc.if_else(
+            whole, digits, pc.if_else(pc.is_nan(numbers), "", values.cast(pa.string()))
+        )
     elif pa.types.is_timestamp(kind):
         texts = _timestamp_text(values)
-    elif pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType) or "binary" in str(kind):
+    elif (
+        pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType) or "binary" in str(kind)
+    ):
         texts = pa.array(list(map(cell_text, values.to_pylist())), pa.string())
     else:
         texts = values.cast(pa.string())
@@ -79,7 +85,9 @@ def _timestamp_text(values: pa.Array) -> pa.StringArray:
     texts = pc.replace_substring_regex(local.cast(pa.string()), r" 00:00:00(\.0+)?$|\.0+$", "")
     if not zone:
         return texts
-    repeated = pc.not_equal(pc.assume_timezone(local, zone, ambiguous="earliest"), values).fill_null(False)
+    repeated = pc.not_equal(
+        pc.assume_timezone(local, zone, ambiguous="earliest"), values
+    ).fill_null(False)
     in_full = pc.strftime(values.filter(repeated), "%Y-%m-%d %H:%M:%S%z")
     with_offset = pc.replace_substring_regex(in_full, r"(?:\.0+)?([+-]\d\d)(\d\d)$", r"\1:\2")
     return pc.replace_with_mask(texts, repeated, with_offset)
@@ -96,7 +104,10 @@ def table_text(table: pa.Table) -> pa.Table:
     """Every column as text. The fields of a struct become columns such as "address.city"."""
     table = flattened(table)
     check_columns(table.num_columns)
-    columns = [pa.chunked_array(list(map(array_text, column.chunks)), pa.string()) for column in table.columns]
+    columns = [
+        pa.chunked_array(list(map(array_text, column.chunks)), pa.string())
+        for column in table.columns
+    ]
     for column in columns:
         if column.get_total_buffer_size() > MAX_ROW_BYTES:
             check_row_bytes(pc.max(pc.binary_length(column)).as_py())

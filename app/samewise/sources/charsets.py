@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.errors import SamewiseError
+from samewise.io.decoding import BLOCK_BYTES, raw_blocks
+from samewise.io.detect.misreadings import implausible_place
 from samewise.progress import Progress
-from samewise.sources.decoding import BLOCK_BYTES, raw_blocks
-from samewise.sources.misreadings import implausible_place
 from samewise.sources.reading import UnreadableError
 
 # Rarer encodings are left for the user to choose. With the few accents of a list of names, they
@@ -62,7 +62,9 @@ def detect_encoding(path: Path, progress: Progress, *, whole: bool) -> str:
     encoding = "utf-8" if _is_utf8(sample) else _ask_chardet(sample)
     place = implausible_place(sample, encoding)
     if place is not None:
-        raise AmbiguousEncodingError(path.name, encoding, _value_at(sample.decode(encoding, errors="replace"), place))
+        raise AmbiguousEncodingError(
+            path.name, encoding, _value_at(sample.decode(encoding, errors="replace"), place)
+        )
     return encoding
 
 
@@ -71,7 +73,9 @@ def _ask_chardet(sample: bytes) -> str:
 
     found = chardet.detect(
         _as_prose(sample),
-        include_encodings=(*_CANDIDATES, "mac-roman") if _MAC_LETTER.search(sample) else _CANDIDATES,
+        include_encodings=(*_CANDIDATES, "mac-roman")
+        if _MAC_LETTER.search(sample)
+        else _CANDIDATES,
         prefer_superset=True,
         compat_names=False,
     )
@@ -127,7 +131,9 @@ def encoding_notes(file_name: str, encoding: str | None, table: pa.Table) -> tup
     if name.startswith("utf") or not (example := _first_beyond_ascii(table)):
         return ()
     shown = _USUAL_NAMES.get(name, name)
-    return (f'{file_name} was read as {shown}, which gives "{example}". If that is wrong, choose another encoding.',)
+    return (
+        f'{file_name} was read as {shown}, which gives "{example}". If that is wrong, choose another encoding.',
+    )
 
 
 def _first_beyond_ascii(table: pa.Table) -> str:

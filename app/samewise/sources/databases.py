@@ -12,13 +12,13 @@ from typing import Protocol
 import pyarrow as pa
 
 from samewise.errors import NotFoundError, SamewiseError
+from samewise.io.typed_sources import joined
 from samewise.progress import Progress
 from samewise.sources.cells import distinct_names
 from samewise.sources.column_types import ColumnType
 from samewise.sources.passwords import parse_url, with_password
 from samewise.sources.reading import cancellable
 from samewise.sources.records import Source
-from samewise.sources.typed_sources import joined
 
 TableName = tuple[str | None, str]
 
@@ -42,13 +42,20 @@ def list_tables(url: str) -> list[str]:
         return sorted(map(_shown, database.tables()), key=str.casefold)
 
 
-def read_table(url: str, table: str, progress: Progress | None = None, *, rows: int | None = None) -> Source:
+def read_table(
+    url: str, table: str, progress: Progress | None = None, *, rows: int | None = None
+) -> Source:
     """With `rows`, only the first ones, for a preview."""
     return _read(url, table, None, progress or Progress(), rows)
 
 
 def read_query(
-    url: str, query: str, name: str = "query", progress: Progress | None = None, *, rows: int | None = None
+    url: str,
+    query: str,
+    name: str = "query",
+    progress: Progress | None = None,
+    *,
+    rows: int | None = None,
 ) -> Source:
     """Nothing that the query does is committed."""
     return _read(url, name, query, progress or Progress(), rows)
@@ -72,13 +79,19 @@ def _read(url: str, name: str, query: str | None, progress: Progress, rows: int 
         if not parts:
             raise SamewiseError("The query gives no table. Write one SELECT statement.")
         source = joined(name, parts)
-        return dataclasses.replace(source, table=source.table.slice(0, rows), types={**declared, **source.types})
+        return dataclasses.replace(
+            source, table=source.table.slice(0, rows), types={**declared, **source.types}
+        )
 
     return cancellable(work, progress)
 
 
 def write_tables(
-    url: str, tables: Mapping[str, pa.Table], *, replace: bool = False, progress: Progress | None = None
+    url: str,
+    tables: Mapping[str, pa.Table],
+    *,
+    replace: bool = False,
+    progress: Progress | None = None,
 ) -> None:
     """All in one transaction, so that a failure or Cancel leaves the database as it was."""
     progress = progress or Progress()
@@ -90,7 +103,9 @@ def write_tables(
                     raise _taken(name)
                 database.drop(target)
         for target, table in zip(targets, tables.values(), strict=True):
-            database.create(target, table.rename_columns(distinct_names(table.column_names)), progress)
+            database.create(
+                target, table.rename_columns(distinct_names(table.column_names)), progress
+            )
         progress.check()
 
 
@@ -104,7 +119,9 @@ def check_tables(url: str, names: Sequence[str], *, replace: bool) -> None:
 
 
 def _taken(name: str) -> SamewiseError:
-    return SamewiseError(f'The database already has a table "{name}". Choose another name, or replace it.')
+    return SamewiseError(
+        f'The database already has a table "{name}". Choose another name, or replace it.'
+    )
 
 
 def _target(database: Database, name: str) -> TableName:
@@ -120,7 +137,9 @@ def _existing(database: Database, wanted: str) -> TableName:
     names = {_shown(name): name for name in database.tables()}
     alike = [name for name in names if name.casefold() == wanted.casefold()]
     if wanted not in names and len(alike) != 1:
-        raise NotFoundError(f'The database has no table "{wanted}". Its tables are: {", ".join(list(names)[:30])}.')
+        raise NotFoundError(
+            f'The database has no table "{wanted}". Its tables are: {", ".join(list(names)[:30])}.'
+        )
     return names.get(wanted) or names[alike[0]]
 
 
@@ -132,16 +151,18 @@ def _open(url: str, *, writing: bool) -> Iterator[Database]:
         if backend in ("sqlite", "duckdb"):
             is_new = writing and not os.path.lexists(path) and os.path.isdir(path.parent)
             if address.database in (None, "", ":memory:") or not (is_new or os.path.isfile(path)):
-                raise NotFoundError(f"There is no database file {path}. Write its address as {backend}:///folder/file.")
+                raise NotFoundError(
+                    f"There is no database file {path}. Write its address as {backend}:///folder/file."
+                )
             if is_new:
                 stack.enter_context(_removed_on_failure(path))
             address = address.set(database=str(path))
         if backend == "duckdb":
-            from samewise.sources.duckdb_files import open_duckdb
+            from samewise.io.databases.duckdb_files import open_duckdb
 
             yield stack.enter_context(open_duckdb(path, writing=writing))
         else:
-            from samewise.sources.engines import open_engine
+            from samewise.io.databases.sqlalchemy_engines import open_engine
 
             yield stack.enter_context(open_engine(with_password(address), writing=writing))
 

@@ -12,7 +12,9 @@ MAX_CELLS = 100_000_000  # Calamine's own.
 
 def check_columns(count: int) -> None:
     if count > MAX_COLUMNS:
-        raise TooLargeError(f"The table has more than {MAX_COLUMNS:,} columns. Remove those that you do not need.")
+        raise TooLargeError(
+            f"The table has more than {MAX_COLUMNS:,} columns. Remove those that you do not need."
+        )
 
 
 def most_unpacked_bytes(file_bytes: int) -> int:
@@ -23,7 +25,9 @@ def check_document_bytes(size: int, file_bytes: int) -> None:
     """Refuse a JSON document that is too large to be parsed in one piece."""
     most = most_unpacked_bytes(file_bytes)
     if size > most:
-        raise TooLargeError(f"The document holds more than {most >> 20:,} MB. Export it as JSON Lines or CSV.")
+        raise TooLargeError(
+            f"The document holds more than {most >> 20:,} MB. Export it as JSON Lines or CSV."
+        )
 
 
 def most_cells(file_bytes: int) -> int:
@@ -33,4 +37,6 @@ def most_cells(file_bytes: int) -> int:
 
 def check_row_bytes(size: int) -> None:
     if size > MAX_ROW_BYTES:
-        raise TooLargeError(f"A row or cell is longer than {MAX_ROW_BYTES >> 20} MB. Shorten it or leave it out.")
+        raise TooLargeError(
+            f"A row or cell is longer than {MAX_ROW_BYTES >> 20} MB. Shorten it or leave it out."
+        )

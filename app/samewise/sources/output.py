@@ -15,13 +15,11 @@ from pathlib import Path
 import pyarrow as pa
 
 from samewise.errors import PassingError, SamewiseError
+from samewise.io.formats.file_format import WriteRequest
+from samewise.io.formats.registry import output_formats
 from samewise.progress import Progress
 from samewise.sources.cells import distinct_names
-from samewise.sources.writers import write_delimited, write_parquet
-from samewise.sources.xlsx_writing import write_xlsx
 
-_SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
-WRITABLE_SUFFIXES = (*_SEPARATORS, ".xlsx", ".parquet")
 _PAUSES_BEFORE_RETRYING = (0.02, 0.1, 0.4)
 
 
@@ -33,41 +31,64 @@ def write_file(
     exact: bool = False,
     progress: Progress | None = None,
 ) -> list[Path]:
-    """In the format that the suffix names. Where it holds one table, later sheets go to files such as out-Sheet.csv."""
+    """Write the sheets in the format that the suffix names, and return the files written.
+
+    In a format without sheets, each later sheet goes to a file of its own, such as out-Sheet.csv.
+    """
     progress = progress or Progress()
-    suffix = path.suffix.lower()
     check_output(path, inputs)
-    later = distinct_names(re.sub(r"[^\w-]+", "-", name).strip("-") for name in list(sheets)[1:])
-    paths = [path] if suffix == ".xlsx" else [path, *(path.with_stem(f"{path.stem}-{name}") for name in later)]
+    suffix = path.suffix.lower()
+    file_format = output_formats()[suffix]
+    assert file_format.write, "a format with output suffixes has a writer"
+
+    if file_format.has_sheets:
+        contents = {path: sheets}
+    else:
+        contents = _file_for_each_sheet(path, sheets)
+    paths = list(contents)
     for target in paths[1:]:
         check_output(target, inputs)
+
     with ExitStack() as stack:
         drafts = [stack.enter_context(replacing(target)) for target in paths]
-        if suffix == ".xlsx":
-            write_xlsx(drafts[0], sheets, progress)
-        else:
-            for draft, table in zip(drafts, sheets.values(), strict=True):
-                if suffix == ".parquet":
-                    write_parquet(draft, table, progress)
-                else:
-                    write_delimited(draft, table, _SEPARATORS[suffix], exact, progress)
+        for draft, tables in zip(drafts, contents.values(), strict=True):
+            file_format.write(WriteRequest(draft, suffix, tables, exact, progress))
         progress.check()
         if len(paths) > 1:
-            # One of them may have been opened meanwhile, and the others must not be replaced without it.
+            # If one has been opened meanwhile, the others must not be replaced without it.
             for target in paths:
                 check_output(target, inputs)
     return paths
 
 
-def check_output(path: Path, inputs: Sequence[Path] = (), suffixes: Sequence[str] = WRITABLE_SUFFIXES) -> None:
-    """Refuses at once a file that could not be written after a long run."""
+def _file_for_each_sheet(
+    path: Path, sheets: Mapping[str, pa.Table]
+) -> dict[Path, Mapping[str, pa.Table]]:
+    """Return the first sheet under `path`, and each later one under a path with its name added."""
+    later_names = list(sheets)[1:]
+    endings = distinct_names(re.sub(r"[^\w-]+", "-", name).strip("-") for name in later_names)
+    paths = [path, *(path.with_stem(f"{path.stem}-{ending}") for ending in endings)]
+    return {target: {name: sheets[name]} for target, name in zip(paths, sheets, strict=True)}
+
+
+def check_output(path: Path, inputs: Sequence[Path] = (), suffixes: Sequence[str] = ()) -> None:
+    """Refuse a file that cannot be written, so that a long run need not end in that error.
+
+    The name must end in one of the `suffixes`, which by default are those of all writable formats.
+    """
+    suffixes = suffixes or list(output_formats())
     if path.suffix.lower() not in suffixes:
-        raise SamewiseError(f"{path.name} names no format that can be written. End it in {' or '.join(suffixes)}.")
-    with _explaining(path):
+        choices = " or ".join(suffixes)
+        raise SamewiseError(
+            f"{path.name} names no format that can be written. End it in {choices}."
+        )
+    with _explaining_errors(path):
         target = path.resolve()
         if target.exists():
             if any(source.exists() and target.samefile(source) for source in inputs):
-                raise SamewiseError(f"{path.name} is an input, and would be overwritten. Choose another name.")
+                raise SamewiseError(
+                    f"{path.name} is an input, and would be overwritten. Choose another name."
+                )
             if not target.is_file():
                 raise SamewiseError(f"{path} is a folder or a device. Give the name of a file.")
             if not os.access(target, os.W_OK):
@@ -79,8 +100,8 @@ def check_output(path: Path, inputs: Sequence[Path] = (), suffixes: Sequence[str
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the place of `path` only if the block ends well."""
-    with _explaining(path):
+    """Yield a draft file to write, which replaces `path` only if the block raises no error."""
+    with _explaining_errors(path):
         target = path.resolve()
         draft = _new_draft(target)
         try:
@@ -96,7 +117,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def _rename(draft: Path, target: Path) -> None:
-    """On Windows a virus scanner or the search indexer holds a new file for a moment, which bars renaming it."""
+    """Rename the draft, retrying because on Windows a virus scanner may hold it for a moment."""
     for seconds in _PAUSES_BEFORE_RETRYING:
         with suppress(PermissionError):
             return os.replace(draft, target)
@@ -111,7 +132,7 @@ def _new_draft(target: Path) -> Path:
 
 
 @contextmanager
-def _explaining(path: Path) -> Iterator[None]:
+def _explaining_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -119,6 +140,7 @@ def _explaining(path: Path) -> Iterator[None]:
 
 
 def _cause(path: Path, error: OSError) -> str:
+    """Return sentences that say why the file could not be written, and what to do."""
     folder = path.absolute().parent
     if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
         return "The disk is full. Free some space or choose another disk, then try again."

@@ -22,7 +22,9 @@ def parse_url(url: str) -> URL:
             "That is not a database address. Write it like postgresql://user@host/database or sqlite:///file.db."
         ) from None
     if "@" in f"{address.host or ''}{address.database or ''}" and address.password:
-        raise SamewiseError("The database address has more than one @. In a password, write @ as %40.")
+        raise SamewiseError(
+            "The database address has more than one @. In a password, write @ as %40."
+        )
     for key, values in address.normalized_query.items():
         if key.lower() in ("password", "passwd", "pwd"):
             address = address.difference_update_query([key]).set(password=values[0])
@@ -33,7 +35,9 @@ def split_password(url: str) -> tuple[str, str | None]:
     """The address that is safe to save and show, and its password."""
     address = parse_url(url)
     if re.search(r"(?i)\b(pwd|password) *=", str(address.query)):
-        raise SamewiseError("A password inside a connection string cannot be kept safe. Write it as user:password@.")
+        raise SamewiseError(
+            "A password inside a connection string cannot be kept safe. Write it as user:password@."
+        )
     return _account(address), address.password or None
 
 

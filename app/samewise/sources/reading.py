@@ -44,7 +44,9 @@ class UnreadableError(Exception):
     """Its message finishes a sentence that starts with the file's name."""
 
 
-def batches(table: pa.Table, progress: Progress, size: int = CHUNK_ROWS) -> Iterator[pa.RecordBatch]:
+def batches(
+    table: pa.Table, progress: Progress, size: int = CHUNK_ROWS
+) -> Iterator[pa.RecordBatch]:
     done = 0
     for batch in table.to_batches(size):
         progress.advance(done / max(len(table), 1))

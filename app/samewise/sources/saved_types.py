@@ -29,4 +29,8 @@ def types_to_save(source: Source, earlier: SavedTypes | None = None) -> dict[str
 
 def restored_types(saved: SavedTypes, columns: Sequence[str]) -> dict[str, ColumnType]:
     """Return the types that `types_to_save` recorded for these columns."""
-    return {name: ColumnType.of_names(saved[name.casefold()]) for name in columns if saved.get(name.casefold())}
+    return {
+        name: ColumnType.of_names(saved[name.casefold()])
+        for name in columns
+        if saved.get(name.casefold())
+    }

@@ -27,9 +27,13 @@ class TypedTexts:
 def typed_table(columns: Mapping[str, object]) -> pa.Table:
     """Return the columns as a table, in which the field of each `TypedTexts` carries its type."""
     typed = {name: column for name, column in columns.items() if isinstance(column, TypedTexts)}
-    table = pa.table({name: typed[name].texts if name in typed else column for name, column in columns.items()})
+    table = pa.table(
+        {name: typed[name].texts if name in typed else column for name, column in columns.items()}
+    )
     for name, column in typed.items():
-        table = table.set_column(table.column_names.index(name), column.column_type.text_field(name), table[name])
+        table = table.set_column(
+            table.column_names.index(name), column.column_type.text_field(name), table[name]
+        )
     return table
 
 
@@ -48,7 +52,9 @@ class InputTypes:
 
     def ids(self, rows: Ints) -> object:
         """Return the unique IDs of the given rows of the records."""
-        return self._typed(self._ids.take(rows), [source.id_column for source in self._records.sources], rows)
+        return self._typed(
+            self._ids.take(rows), [source.id_column for source in self._records.sources], rows
+        )
 
     def _own_name(self, source: Source, name: str) -> str | None:
         """Return what a source calls a column of the export, or None if it has no such column."""
@@ -56,10 +62,14 @@ class InputTypes:
             return name
         return self._lined_up.get(name, {}).get(source.name)
 
-    def _typed(self, texts: pa.Array | pa.ChunkedArray, names: Sequence[str | None], rows: Ints) -> object:
+    def _typed(
+        self, texts: pa.Array | pa.ChunkedArray, names: Sequence[str | None], rows: Ints
+    ) -> object:
         """Return the texts with the types of the input columns that `names` gives, one a source."""
         sources = self._records.sources
-        own_types = [source.types.get(name or "") for source, name in zip(sources, names, strict=True)]
+        own_types = [
+            source.types.get(name or "") for source, name in zip(sources, names, strict=True)
+        ]
         column_type = ColumnType(frozenset().union(*(own.types for own in own_types if own)))
         if not column_type.types:
             return texts
@@ -87,7 +97,9 @@ class InputTypes:
         return {field.name: field.columns for field in Layout(self._records).fields}
 
 
-def _stays_text(texts: pa.Array | pa.ChunkedArray, inputs: pa.ChunkedArray, was_text: Bools, rows: Ints) -> Bools:
+def _stays_text(
+    texts: pa.Array | pa.ChunkedArray, inputs: pa.ChunkedArray, was_text: Bools, rows: Ints
+) -> Bools:
     """Return which exported values are text that only looks typed.
 
     A row's own value keeps its own type. One that a golden record took from another row, or worked

@@ -16,17 +16,25 @@ from samewise.workspace.names import unused_name
 
 def input_table(records: Records) -> pa.Table:
     """Every row in order. Sources share the columns that have one name, and are blank in the others."""
-    names = list(dict.fromkeys(name for source in records.sources for name in source.table.column_names))
+    names = list(
+        dict.fromkeys(name for source in records.sources for name in source.table.column_names)
+    )
     tables = []
     for source in records.sources:
         own = set(source.table.column_names)
-        tables.append(pa.table({n: source.table[n] if n in own else pa.repeat("", len(source)) for n in names}))
+        tables.append(
+            pa.table(
+                {n: source.table[n] if n in own else pa.repeat("", len(source)) for n in names}
+            )
+        )
     return pa.concat_tables(tables).cast(pa.schema([_input_field(records, name) for name in names]))
 
 
 def _input_field(records: Records, name: str) -> pa.Field:
     """Return a text field that carries the column's types, if that holds for any choice of rows."""
-    own_types = [source.types.get(name) for source in records.sources if name in source.table.column_names]
+    own_types = [
+        source.types.get(name) for source in records.sources if name in source.table.column_names
+    ]
     types = [own.types for own in own_types if own and not len(own.text_rows)]
     if len(types) < len(own_types):
         return pa.field(name, pa.string())
