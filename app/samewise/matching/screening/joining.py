@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Bools, Hashes, Ints, distinct, spread, starts_run
+from samewise.arrays import Bools, Hashes, Ints, distinct, spread
 from samewise.errors import TooLargeError
 from samewise.matching.blocking import MOST_PAIRS, Blocks, sorted_hashes
 from samewise.matching.comparing import Comparer, Pairs
@@ -23,9 +23,9 @@ from samewise.standardise.elements import Elements
 # Searching and screening look through blocks of up to this many times their key's limit.
 LIMIT_FACTOR = 100
 _PAIRS_A_BATCH = 2_000_000
-_ENTRY_BITS = 30
-_JUDGE_BITS = 2
+_ENTRY_BITS = 32
 _WORTH_THREADS = 10_000
+_FILTER_SLOTS_A_HASH = 16
 
 
 class Join(NamedTuple):
@@ -38,13 +38,18 @@ class Join(NamedTuple):
 
     @staticmethod
     def on(records: Ints, hashes: Hashes, is_entry: Bools) -> Join:
-        """Join rows to entries on equal hashes, by sort-merge. The records must ascend."""
+        """Join rows to entries on equal hashes, by sort-merge. The records ascend, and so the rows do."""
         listed = is_entry[records]
-        entries = Blocks.sort(records[listed], hashes[listed])
-        order, wanted = sorted_hashes(hashes[~listed])
-        starts = entries.hashes.searchsorted(wanted)
-        sizes = entries.hashes.searchsorted(wanted, "right") - starts
-        return Join(records[~listed][order], starts, sizes, entries.rows).take(sizes > 0)
+        row_hashes = hashes[~listed]
+        sought = np.flatnonzero(listed & _may_be_among(hashes, row_hashes))
+        entries = Blocks.sort(records[sought], hashes[sought])
+
+        # Searching in the order of the hashes is several times as fast as in that of the rows.
+        order, wanted = sorted_hashes(row_hashes)
+        starts, ends = np.empty((2, len(order)), np.int32)
+        starts[order] = entries.hashes.searchsorted(wanted)
+        ends[order] = entries.hashes.searchsorted(wanted, "right")
+        return Join(records[~listed], starts, ends - starts, entries.rows).take(ends > starts)
 
     def take(self, chosen: Ints | Bools | slice) -> Join:
         """Return the join for some of its rows."""
@@ -80,11 +85,21 @@ class Candidates(NamedTuple):
             join = Join.on(owners, hashes, is_entry)
             too_large = join.sizes > key.max_block_size * LIMIT_FACTOR
             incomplete[join.rows[too_large]] = True
-            join = join.take(~too_large)
-            return join.take(np.argsort(join.rows))
+            return join.take(~too_large)
 
         joins = progress.map(join_on, judge.keys, threads=len(records) > _WORTH_THREADS)
         return Candidates(judge, joins, incomplete, keyed)
+
+    def pairs(self, batch: range) -> tuple[Ints, Ints]:
+        """Return the row and the entry of each pair whose row is in the batch, each pair once."""
+        # Row and entry are packed into one number, so that one sort brings a pair's repeats together.
+        pieces = [np.empty(0, np.int64)]
+        for join in self.joins:
+            start, stop = join.rows.searchsorted(np.array([batch.start, batch.stop], join.rows.dtype))
+            rows, entries = join.take(slice(start, stop)).pairs()
+            pieces.append(rows.astype(np.int64) << _ENTRY_BITS | entries)
+        pairs = distinct(np.concatenate(pieces))
+        return pairs >> _ENTRY_BITS, pairs & (1 << _ENTRY_BITS) - 1
 
 
 def matches_among(
@@ -92,7 +107,7 @@ def matches_among(
 ) -> list[Links]:
     """Return each judge's matches among its own candidates, with the rows on the left.
 
-    The judges take each batch of pairs in turn, so what both read of a value is worked out once.
+    The judges share one comparer, so what both read of a value is worked out once.
     """
     joins = [join for proposed in candidates for join in proposed.joins]
     batches = _batches(joins, len(elements))
@@ -107,11 +122,10 @@ def matches_among(
         comparer.get_ready([node for judge in judges for node in (*judge.nodes, *judge.nevers)], progress)
 
     def compare_batch(batch: range) -> list[Links]:
-        rows, entries, proposers = _distinct_pairs(candidates, batch)
-        pairs = Pairs(comparer, position[rows], position[entries])
         found = []
-        for number, proposed in enumerate(candidates):
-            links = _matches(pairs, proposed.judge, (proposers & 1 << number) != 0)
+        for proposed in candidates:
+            rows, entries = proposed.pairs(batch)
+            links = _matches(Pairs(comparer, position[rows], position[entries]), proposed.judge)
             found.append(links.between(records[links.left], records[links.right]))
         return found
 
@@ -123,18 +137,26 @@ def levels_with_themselves(elements: Elements, context: Context, judge: Judge) -
     """Return the level at which each record would match an exact copy of itself."""
     comparer = Comparer(elements, context.frequencies, context.lexicon)
     records = np.arange(len(elements))
-    links = _matches(Pairs(comparer, records, records), judge, np.ones(len(records), bool))
+    links = _matches(Pairs(comparer, records, records), judge)
     levels = np.full(len(records), NO_MATCH)
     levels[links.left] = links.level
     return levels
 
 
-def _matches(pairs: Pairs, judge: Judge, proposed: Bools) -> Links:
-    """Return those of the proposed pairs that match and meet no `@never`."""
-    if not proposed.any():
+def _may_be_among(hashes: Hashes, others: Hashes) -> Bools:
+    """Mark every hash that is among the others, and a few that are not, by a Bloom filter."""
+    slots = 1 << (len(others) * _FILTER_SLOTS_A_HASH).bit_length()
+    filled = np.zeros(slots, bool)
+    filled[others.view(np.int64) & slots - 1] = True
+    return filled[hashes.view(np.int64) & slots - 1]
+
+
+def _matches(pairs: Pairs, judge: Judge) -> Links:
+    """Return the pairs that match and meet no `@never`."""
+    if not len(pairs):
         return Links.concat([])
     level, score, scenario = judge.verdicts(pairs)
-    matched = np.flatnonzero(proposed & (level < NO_MATCH))
+    matched = np.flatnonzero(level < NO_MATCH)
     if judge.never:
         matched = matched[~pairs.holds(judge.never, matched)]
     return Links(pairs.left, pairs.right, level, score, np.zeros(len(pairs), np.int16), scenario).take(matched)
@@ -162,20 +184,3 @@ def _batches(joins: list[Join], size: int) -> list[range]:
 
     starts = distinct(pairs_of_row.cumsum().searchsorted(np.arange(0, total, _PAIRS_A_BATCH), "right")).tolist()
     return list(map(range, starts, [*starts[1:], size]))
-
-
-def _distinct_pairs(candidates: Sequence[Candidates], batch: range) -> tuple[Ints, Ints, Ints]:
-    """Return the row and entry of each pair in a batch, and a bit for each judge that proposes it."""
-    # Row, entry and bit are packed into one number, so that one sort brings a pair's repeats together.
-    pieces = []
-    for number, proposed in enumerate(candidates):
-        for join in proposed.joins:
-            start, stop = join.rows.searchsorted(np.array([batch.start, batch.stop], join.rows.dtype))
-            rows, entries = join.take(slice(start, stop)).pairs()
-            pieces.append((rows.astype(np.int64) << _ENTRY_BITS | entries) << _JUDGE_BITS | 1 << number)
-    packed = np.sort(np.concatenate(pieces))
-
-    starts = np.flatnonzero(starts_run(packed >> _JUDGE_BITS))
-    proposers = np.bitwise_or.reduceat(packed, starts) & (1 << _JUDGE_BITS) - 1
-    pairs = packed[starts] >> _JUDGE_BITS
-    return pairs >> _ENTRY_BITS, pairs & (1 << _ENTRY_BITS) - 1, proposers
