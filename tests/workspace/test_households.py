@@ -5,7 +5,9 @@ import random
 import pytest
 
 from exporting import BY_KEY, cells, exporter, keyed, sheets, source
+from samewise.matching.prepared import Prepared
 from samewise.workspace.export_spec import Export, Kind, Pick, Rule
+from samewise.workspace.exporter import Exporter
 from samewise.workspace.overrides import Override
 
 FIRST = Rule(Pick.FIRST)
@@ -56,6 +58,52 @@ def test_an_address_that_was_left_loses_to_the_present_one():
     rows = ["Al Li | 1 Mill Lane | Y", "Al Li | 1 Mill Lane | N", "Al Li | 7 Dock Road | N"]
     of = keyed("n=NAME | a=ADDRESS | Gone away", *rows)
     assert cells([golden(of, keep=FIRST)], "a", "Gone away") == [("7 Dock Road", "N")]
+
+
+@pytest.mark.parametrize("pick", [Pick.KEPT_ROW, Pick.FIRST, Pick.MOST_COMPLETE])
+def test_no_rule_brings_back_an_address_that_was_left(pick):
+    of = keyed("n=NAME | a=ADDRESS | Gone away", "Al Li | 100 Long Mill Lane | Y", "Al Li | 7 Dock Road | N")
+    assert cells([golden(of, keep=FIRST, rules={"a": Rule(pick)})], "a", "Gone away") == [("7 Dock Road", "N")]
+
+
+@pytest.mark.parametrize(
+    ("other", "kept"),
+    [
+        ("Al Li | 7 Dock Road | Hull | N", ("7 Dock Road", "Hull", "N")),
+        ("Al Li | 7 Dock Road | | N", ("7 Dock Road", "", "N")),
+        ("Al Li | 7 Dock Road | Hull | Y", ("1 Mill Lane", "York", "Y")),
+        ("Al Li | 1 Mill Ln | York | N", ("1 Mill Lane", "York", "Y")),
+        ("Al Li | | | N", ("1 Mill Lane", "York", "Y")),
+    ],
+)
+def test_a_kept_row_takes_a_present_address_whole_if_its_person_has_one(other, kept):
+    of = keyed("n=NAME | a=ADDRESS | t=LOCALITY | Gone away", "Al Li | 1 Mill Lane | York | Y", other)
+    assert cells(sheets(of, Kind.ONE_A_CLUSTER, keep=FIRST)["Kept"], "a", "t", "Gone away") == [kept]
+
+
+def test_gone_away_is_about_the_main_address_wherever_its_column_stands():
+    rows = ["Al Li | 9 Works Way | 1 Mill Lane | Y", "Al Li | 9 Works Way | 7 Dock Road | N"]
+    of = keyed("n=NAME | w=ADDRESS:Work | a=ADDRESS | Gone away", *rows)
+    kept = [golden(of, keep=FIRST), *sheets(of, Kind.ONE_A_CLUSTER, keep=FIRST)["Kept"]]
+    assert cells(kept, "a", "Gone away") == [("7 Dock Road", "N")] * 2
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("kind", [Kind.GOLDEN, Kind.ONE_A_CLUSTER, Kind.ID_TABLE])
+def test_neither_a_preview_nor_a_runs_own_elements_change_the_rows(kind, seed):
+    chance = random.Random(seed)
+    names = ["René Roy", "RenÃ© Roy", "R Roy", "RENE ROY", "Mrs Sue Roy"]
+    addresses = ["1 Mill Lane", "1 Mill Ln", "7 Dock Road", ""]
+    choices = [list("abcdefghijklmnopqrstuvwxyz"), names, addresses, "NNNNY", "NNNNY"]
+    rows = [" | ".join(map(chance.choice, choices)) for _ in range(60)]
+    of = exporter(source("s", "k=GENERIC_STRING | n=NAME | a=ADDRESS | Deceased | Gone away", *rows), settings=BY_KEY)
+    whole = of.tables(Export(kind))
+
+    elements = Prepared.within(of.matched.context, of.matched.records).elements
+    assert Exporter(of.matched, elements=elements).tables(Export(kind)).sheets == whole.sheets
+    preview = of.tables(Export(kind), 3)
+    assert preview.sizes == whole.sizes
+    assert preview.sheets == {name: table[:3] for name, table in whole.sheets.items()}
 
 
 def test_both_forms_of_the_name_are_the_kept_persons():

@@ -1,5 +1,8 @@
 """Telling the people, and the addresses, of one merged group apart."""
 
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 
 from exporting import keyed
@@ -7,7 +10,8 @@ from samewise.workspace.export_spec import Export
 
 
 def merged(header, rows):
-    return keyed(header, *rows).merge(Export())
+    _, people, doors = keyed(header, *rows).merge(Export()).labels_around(np.arange(len(rows)))
+    return SimpleNamespace(people=people, doors=doors)
 
 
 @pytest.mark.parametrize(

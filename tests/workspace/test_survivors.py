@@ -54,6 +54,17 @@ def test_an_old_record_that_moves_in_is_a_newcomer_until_that_is_undone(tmp_path
         assert survivors(store) == {"1": "1", "2": "1", "3": "3"}
 
 
+def test_a_survivor_keeps_its_id_and_takes_the_address_that_a_later_refresh_brings(tmp_path):
+    header = "id=UNIQUE_ID | k=GENERIC_STRING | n=NAME | a=ADDRESS | Gone away"
+    old_row = "1 | a | Al Li | 1 Mill Lane | Y"
+    matched = exporter(source("s", header, old_row), settings=BY_KEY).matched
+    with Store.save(tmp_path / "s.samewise", matched) as store:
+        store.refresh(store.preview_refresh(source("s", header, old_row, "2 | a | Al Li | 7 Dock Road | N")))
+        kept = sheets(store_exporter(store), Kind.ONE_A_CLUSTER)["Kept"]
+        assert cells(kept, "id", "a", "Gone away") == [("1", "7 Dock Road", "N")]
+        assert survivors(store) == {"1": "1", "2": "1"}
+
+
 def test_a_survivor_who_dies_yields_to_the_living(tmp_path):
     with stored(tmp_path, "1 | a | Mr Thomas Ray | 1 | | N", "2 | a | Mrs Sue Ray | | | N") as store:
         assert survivors(store)["2"] == "1"

@@ -47,9 +47,8 @@ def run_match(options: Namespace) -> None:
         matched = _stored(prepared, settings, passphrase, options, progress) if options.store else None
         matched = matched or match(prepared, settings, progress)
         scored = not isinstance(settings, RuleSettings)
-        exporter = Exporter(
-            matched, elements=prepared.elements if scored and len(matched.records) == len(records) else None
-        )
+        reusable = (scored or Kind(options.kind).drops_rows) and len(matched.records) == len(records)
+        exporter = Exporter(matched, elements=prepared.elements if reusable else None)
         del prepared
         lines = hand_over(exporter, options, options.files, progress, MATCH_AND_GROUP if scored else ())
         if options.store and choices != KeptChoices():

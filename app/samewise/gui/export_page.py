@@ -105,7 +105,7 @@ class ExportPage(Page):
             exporter.overrides, export = self._choices.overrides, self._choices.export
             done = partial(self._show_preview, export)
             self._latest.start(
-                lambda _: preview(exporter, export), done, title="Preparing the preview", failed=self._fail
+                partial(preview, exporter, export), done, title="Preparing the preview", failed=self._fail
             )
 
     def _forget_result(self) -> None:

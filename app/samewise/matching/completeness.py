@@ -48,12 +48,22 @@ class RealValues:
 
     def __init__(self, records: Records, context: Context) -> None:
         self.records = Records(tuple(map(_repaired, records.sources)))
+        self._given = records
         self._context = context
         self._texts: Memo[_Column, pa.StringArray] = Memo(self._read)
 
     def texts(self, source: Source, column: str, tag: Tag | None, group: str) -> pa.StringArray:
         """Return a column of one of `records.sources`, read as the tag says."""
         return self._texts[source, column, tag, group]
+
+    @property
+    def repaired_rows(self) -> Ints:
+        """The rows that held mojibake."""
+        repaired = np.zeros(len(self.records), bool)
+        for start, given, source in zip(self.records.starts, self._given.sources, self.records.sources, strict=False):
+            for before, after in zip(given.table.columns, source.table.columns, strict=True):
+                repaired[start : start + len(source)] |= pc.not_equal(before, after).to_numpy()
+        return np.flatnonzero(repaired)
 
     def completeness(self) -> Ints:
         """Return a score for each record. Stores keep these scores, so their scale must not change.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from samewise.progress import Progress
 from samewise.workspace.export_spec import Export, Flag, Kind, Pick, Rule
 from samewise.workspace.exporter import Exporter, Tables
 from samewise.workspace.flags.columns import FlagColumn
@@ -27,10 +28,10 @@ class Preview:
     flagged: dict[Flag, int]
 
 
-def preview(exporter: Exporter, export: Export) -> Preview:
+def preview(exporter: Exporter, export: Export, progress: Progress | None = None) -> Preview:
     """Choices that were made for other records, and name what these lack, are dropped from the preview's `export`."""
     export = _fitted(exporter, export)
-    offered = exporter.tables(replace(export, columns=None, also=()), 0).offered
+    offered = exporter.tables(replace(export, columns=None, also=()), 0, progress).offered
     columns = tuple(column for column in export.columns or () if column.name in offered)
     export = replace(export, columns=columns or None, also=tuple(name for name in export.also if name in offered))
     tables = exporter.tables(export, PREVIEW_ROWS)

@@ -14,6 +14,7 @@ from samewise.arrays import Ints, starts_run
 from samewise.errors import SamewiseError
 from samewise.matching.engine import Matched
 from samewise.matching.links import MANUAL, Links
+from samewise.progress import Progress
 from samewise.rules.plan import NO_MATCH
 from samewise.sources.records import Records, take_rows
 from samewise.standardise.elements import Elements
@@ -66,18 +67,18 @@ class _Draft:
 
 
 class Exporter:
-    """Given the `elements` of all the records, it need not standardise them again for MatchKey."""
+    """Given the `elements` of all the records, it need not standardise them again."""
 
     def __init__(self, matched: Matched, overrides: Sequence[Override] = (), elements: Elements | None = None) -> None:
         self.matched, self.overrides = matched, tuple(overrides)
         self.kept_choices = KeptChoices()
         self._match_and_group = MatchAndGroup(matched, elements)
         self._layout = layout = lru_cache(2)(lambda line_up: Layout(matched.records, dict(line_up)))
-        self._merge = lru_cache(2)(lambda line_up, level: Merge(matched, layout(line_up), level))
+        self._merge = lru_cache(2)(lambda line_up, level: Merge(matched, layout(line_up), level, elements))
         self._flags = lru_cache(2)(Flags)
         self._types = InputTypes(matched.records)
         self._override_rows = lru_cache(1)(partial(rows_of, matched.records))
-        self._screen = lru_cache(1)(partial(ScreenedList.of, matched))
+        self._screened_lists: dict[str, ScreenedList] = {}
 
     def flag_settings(self, export: Export) -> FlagSettings:
         """Return the guessed flags as the export corrects them, less those of do-not-contact sources."""
@@ -91,7 +92,7 @@ class Exporter:
 
     def counts(self, export: Export) -> dict[Kind, int]:
         """The rows that each kind but screening would write."""
-        clusters, groups = self.matched.clusters, int(np.count_nonzero(self.merge(export).sizes))
+        clusters, groups = self.matched.clusters, self.merge(export).group_count
         return {
             **dict.fromkeys((Kind.ALL_ROWS, Kind.ID_TABLE), len(clusters)),
             **dict.fromkeys((Kind.ONE_A_CLUSTER, Kind.GOLDEN), groups),
@@ -108,19 +109,19 @@ class Exporter:
     def override_rows(self) -> dict[Override, int]:
         return self._override_rows(self.overrides)
 
-    def tables(self, export: Export, limit: int | None = None) -> Tables:
+    def tables(self, export: Export, limit: int | None = None, progress: Progress | None = None) -> Tables:
         """With a limit, only the first rows of each sheet."""
         export = self.kept_choices.under(export)
         if export.kind.drops_rows and limit is None:
             self.flag_settings(export).check_readable()
-        drafting = {
+        drafting: dict[Kind, Callable[[Export, slice], _Draft]] = {
             Kind.ALL_ROWS: self._every_row,
             Kind.DUPLICATES: self._every_row,
             Kind.ONE_A_CLUSTER: self._merged,
             Kind.GOLDEN: self._merged,
             Kind.ID_TABLE: self._id_table,
             Kind.PAIRS: self._pairs,
-            Kind.SCREENED: self._screened,
+            Kind.SCREENED: partial(self._screened, progress=progress or Progress()),
         }
         draft = drafting[export.kind](export, slice(limit))
         usual = tuple(dict.fromkeys([*draft.usual, *(draft.renamed.get(name, name) for name in export.also)]))
@@ -157,26 +158,27 @@ class Exporter:
     def _merged(self, export: Export, shown: slice) -> _Draft:
         merge = self.merge(export)
         flags = self._confirmed(export)
-        survivors = merge.survivors(export.keep, flags)
+        survivors = merge.survivors(export.keep, flags, shown.stop)
         kept = np.flatnonzero(survivors == np.arange(len(survivors)))
         golden = export.kind is Kind.GOLDEN
-        merged = self._golden(export, kept[shown]) if golden else merge.kept_rows(kept[shown], flags)
+        merged = self._golden(export, kept[shown]) if golden else merge.kept_rows(kept[shown], export.keep, flags)
         sizes = {"records_merged": lambda: merge.sizes[merge.labels[merged.kept]]}
         name = "Golden records" if golden else "Kept"
-        draft = self._rows_draft(name, len(kept), merged.table, merged.kept, sizes, usually=golden)
+        draft = self._rows_draft(name, merge.group_count, merged.table, merged.kept, sizes, usually=golden)
 
         def removed(chosen: Sequence[Column]) -> tuple[int, pa.Table]:
             rows = np.flatnonzero(survivors != np.arange(len(survivors)))
             table = merge.whole_rows(rows[shown]).table
             ones = {"records_merged": lambda: np.zeros(len(table), np.int64)}
             columns = self._rows_draft("", 0, table, rows[shown], ones).columns
-            return len(rows), _assembled(columns, chosen, self._naming("surviving", survivors[rows[shown]]))
+            size = len(merge.labels) - merge.group_count
+            return size, _assembled(columns, chosen, self._naming("surviving", survivors[rows[shown]]))
 
         def ids(_: Sequence[Column]) -> tuple[int, pa.Table]:
             table = self._id_table(export, shown)
             return table.size, _assembled(table.columns, map(Column, table.usual))
 
-        weaker = len(kept) - int(np.count_nonzero(np.bincount(self.matched.clusters.ids)))
+        weaker = merge.group_count - int(np.count_nonzero(np.bincount(self.matched.clusters.ids)))
         notes = list(dict.fromkeys([*merge.keep_notes(export.keep, flags), *merged.notes]))
         if weaker:
             notes.append(f"{counted(weaker, 'row')} with only a weaker match stayed apart.")
@@ -191,7 +193,7 @@ class Exporter:
     def _id_table(self, export: Export, shown: slice) -> _Draft:
         merge = self.merge(export)
         flags = self._confirmed(export)
-        survivors = merge.survivors(export.keep, flags)
+        survivors = merge.survivors(export.keep, flags, shown.stop)
         rows = np.arange(len(survivors))[shown]
         columns: dict[str, _Lazy] = {
             SOURCE_COLUMN: partial(self._about, SOURCE_COLUMN, rows),
@@ -201,7 +203,7 @@ class Exporter:
         }
         columns |= {name: partial(self._about, name, rows) for name in _ABOUT_A_RECORD}
         notes = tuple(merge.keep_notes(export.keep, flags))
-        return _Draft("IDs", len(survivors), columns, tuple(columns)[:5], notes=notes)
+        return _Draft("IDs", len(merge.labels), columns, tuple(columns)[:5], notes=notes)
 
     def _pairs(self, export: Export, shown: slice) -> _Draft:
         clusters, table = self.matched.clusters, self.layout(export).table
@@ -223,13 +225,16 @@ class Exporter:
                 )
         return _Draft("Pairs", len(self._pair_links), columns, tuple(columns))
 
-    def _screened(self, export: Export, shown: slice) -> _Draft:
-        screened = self._screen(self.against(export))
+    def _screened(self, export: Export, shown: slice, progress: Progress) -> _Draft:
+        against = self.against(export)
+        screened = self._screened_lists.get(against) or ScreenedList.of(self.matched, against, progress)
+        self._screened_lists = {against: screened}
         own = screened.rows
         layout = screened.layout
         merged = Merged(screened.kept[shown], take_rows(layout.table, screened.kept[shown]))
         flags = self._flags(layout, self.flag_settings(export).flags)
-        flags.pass_on(merged, *(labels[own] for labels in self.merge(export).labels_for(flags)))
+        flagged = own[flags.deceased | flags.gone_away]
+        flags.pass_on(merged, *(labels[own] for labels in self.merge(export).labels_around(flagged)))
         draft = self._rows_draft("Kept", len(screened.kept), merged.table, own[merged.kept], records=layout.records)
 
         def removed(chosen: Sequence[Column]) -> tuple[int, pa.Table]:

@@ -59,7 +59,7 @@ def run_export(
     progress = progress or Progress()
     check_export(export, inputs)
     with progress.stage("Preparing the export"):
-        tables = tables or exporter.tables(export)
+        tables = tables or exporter.tables(export, progress=progress)
     files, names = [], []
     with progress.stage("Writing"):
         if export.file:

@@ -97,16 +97,37 @@ def take_best_values(
 
     places = np.searchsorted(merged.kept, members.rows[ranking.kept])
     for (unit, rule), (givers, best) in zip(settled.items(), members.each(choose, list(settled)), strict=True):
-        changed = np.flatnonzero(best != ranking.kept)
-        for column in unit.fields:
-            values = members.cells(column).take(best[changed])
-            merged.put(column.name, places[changed], values, members.rows[best[changed]])
+        changed = best != ranking.kept
+        _take_unit(merged, members, unit, places[changed], best[changed])
         if rule.pick.combines:
             groups, values, notes = _combined(members, ranking, unit, rule.pick, givers)
             merged.put(unit.name, places[groups], values, COMBINED)
             merged.notes += notes
     for rule in dict.fromkeys(settled.values()):
         merged.notes += members.date_notes(rule, ranking)
+
+
+def take_present_addresses(merged: Merged, members: Members, ranking: Ranking, flags: Flags) -> None:
+    """Where a kept row's person has left its address, put in one of theirs that they have not left."""
+    address = members.layout.main_address
+    if address is None:
+        return
+    gone_away = members.gone_away(flags)
+    present = ranking.like(ranking.kept, members.people) & members.has(address) & ~gone_away
+    best = elect(members, ranking, address, present & gone_away[ranking.kept][ranking.group_of])
+
+    moved = best != ranking.kept
+    places = np.searchsorted(merged.kept, members.rows[ranking.kept[moved]])
+    _take_unit(merged, members, address, places, best[moved])
+    if len(places):
+        rows = counted(len(places), "kept row")
+        merged.notes.append(f"In {rows}, the person's present address replaced one that they have left.")
+
+
+def _take_unit(merged: Merged, members: Members, unit: Unit, places: Ints, givers: Ints) -> None:
+    """At each of the places, put all the unit's fields as one member wrote them."""
+    for column in unit.fields:
+        merged.put(column.name, places, members.cells(column).take(givers), members.rows[givers])
 
 
 def _givers(members: Members, ranking: Ranking, unit: Unit, rule: Rule, same_person: Bools, flags: Flags) -> Bools:
@@ -119,7 +140,7 @@ def _givers(members: Members, ranking: Ranking, unit: Unit, rule: Rule, same_per
     if rule.pick not in (Pick.MOST_FREQUENT, Pick.KEPT_ROW, Pick.STABLE):
         return everyone
 
-    if unit == members.main_address:
+    if unit == members.layout.main_address:
         doors = members.doors(unit)
         own = same_person & members.has(unit)
         has_none = ~own[ranking.first(own)][ranking.group_of]
@@ -128,7 +149,7 @@ def _givers(members: Members, ranking: Ranking, unit: Unit, rule: Rule, same_per
         firms = members.elements.column(Element.COMPANY, Modifier.STANDARD_ABBREVIATION, column.group)
         return same_person | ranking.like(ranking.first(same_person & firms.populated), firms.codes)
     if column.tag is Tag.PHONE and _is_households(column):
-        return same_person | ranking.like(ranking.kept, members.doors(members.main_address))
+        return same_person | ranking.like(ranking.kept, members.doors(members.layout.main_address))
     return same_person
 
 
@@ -141,9 +162,9 @@ def _is_households(column: Field) -> bool:
 
 def _best(members: Members, ranking: Ranking, unit: Unit, rule: Rule, candidates: Bools, flags: Flags) -> Ints:
     """Return for each group the candidate whose value the rule prefers."""
+    if unit == members.layout.main_address:
+        candidates = ranking.narrowed(candidates, ~members.gone_away(flags))
     if rule.pick is Pick.MOST_FREQUENT:
-        if unit == members.main_address:
-            candidates = ranking.narrowed(candidates, ~members.gone_away(flags))
         return elect(members, ranking, unit, candidates)
     if rule.pick is Pick.MOST_COMPLETE:
         lengths = pc.binary_length(members.text(unit)).to_numpy()

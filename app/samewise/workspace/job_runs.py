@@ -88,7 +88,7 @@ class _Outputs:
         """Work out every export, so that one which fails does so before anything is changed."""
         exporter.overrides = (*self._typed, *exporter.overrides)
         with self._progress.stage("Preparing the export"):
-            self._tables = [exporter.tables(export) for export in self._exports]
+            self._tables = [exporter.tables(export, progress=self._progress) for export in self._exports]
 
     def flag_lines(self, exporter: Exporter) -> list[str]:
         """Return how the exports that drop rows read the flags. The lines quote flag values."""

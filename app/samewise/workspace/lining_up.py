@@ -59,6 +59,12 @@ class Layout:
         for name, target in (line_up or {}).items():
             self._join(self.field(name), self.field(target))
 
+    @property
+    def main_address(self) -> Unit | None:
+        """The address that a group shares, as against a second one such as a place of work."""
+        addresses = [unit for unit in self.units if unit.is_address]
+        return min(addresses, key=lambda unit: bool(unit.fields[0].group), default=None)
+
     def field(self, name: str) -> Field:
         """By its own name, or by the name that a source has for it."""
         found = [one for one in self.fields if one.name == name]

@@ -80,15 +80,28 @@ class Ranking:
         """Mark the members that have the same label as the one chosen for their group."""
         return labels == labels[chosen][self.group_of]
 
+    def of_some(self, marked: Bools) -> tuple[Ranking, Ints]:
+        """Return a ranking of the marked members alone, and their places among all the members."""
+        places = self.order[marked[self.order]]
+        starts = np.flatnonzero(starts_run(self.group_of[places]))
+        return Ranking(np.arange(len(places)), starts), places
+
 
 class Members:
-    """Some whole groups. `rows` ascend, and `groups` labels each."""
+    """Some whole groups. `rows` ascend, and `groups` labels each.
 
-    def __init__(self, layout: Layout, matched: Matched, rows: Ints, groups: Ints) -> None:
+    Given the `elements` of all the records, it need not standardise the members again.
+    """
+
+    def __init__(
+        self, layout: Layout, matched: Matched, rows: Ints, groups: Ints, elements: Elements | None = None
+    ) -> None:
         self.layout = layout
         self.rows = rows
         self.groups = groups
+        self._matched = matched
         self._context = matched.context
+        self._all_elements = elements
         # Only the snapshot of a store has one.
         self._seniority: Seniority | None = getattr(matched, "seniority", None)
         self._values = RealValues(layout.records.take(rows), matched.context)
@@ -96,6 +109,7 @@ class Members:
         self._texts: Memo[Unit, pa.StringArray] = Memo(self._unit_text)
         self._doors: Memo[str, Ints] = Memo(self._label_doors)
         self._moments: Memo[Field, Moments] = Memo(self._read_moments)
+        self._flagged: Memo[Flags, Members] = Memo(self._flagged_groups)
         self._rankings: Memo[tuple[Rule, Flags | None], Ranking] = Memo(self._rank)
 
     def each(self, work: Callable[[Item], Done], items: Sequence[Item]) -> list[Done]:
@@ -109,8 +123,19 @@ class Members:
 
     @cached_property
     def elements(self) -> Elements:
-        """The members, standardised."""
-        return Prepared.within(self._context, self._values.records).elements
+        """The members, standardised once any mojibake has been repaired."""
+        if self._all_elements is None:
+            return Prepared.within(self._context, self._values.records).elements
+        elements = self._all_elements.take(self.rows)
+        repaired = self._values.repaired_rows
+        if not len(repaired):
+            return elements
+
+        # The repaired rows go after the others, and are then taken in place of those that they replace.
+        again = Prepared.within(self._context, self._values.records.take(repaired)).elements
+        order = np.arange(len(self.rows))
+        order[repaired] = len(self.rows) + np.arange(len(repaired))
+        return Elements.concat([elements, again]).take(order)
 
     @cached_property
     def people(self) -> Ints:
@@ -120,12 +145,6 @@ class Members:
     def doors(self, address: Unit | None) -> Ints:
         """Return for each member the place of the first member of its group at the same address."""
         return self._doors[address.fields[0].group if address else ""]
-
-    @cached_property
-    def main_address(self) -> Unit | None:
-        """The address that a group shares, as against a second one such as a place of work."""
-        addresses = [unit for unit in self.layout.units if unit.is_address]
-        return min(addresses, key=lambda unit: bool(unit.fields[0].group), default=None)
 
     def cells(self, field: Field) -> pa.StringArray:
         """Return a field as it was written."""
@@ -143,13 +162,18 @@ class Members:
         """Mark the members that have a real value for the unit."""
         return has_value(self.parts(unit))
 
+    def flagged(self, flags: Flags) -> Members:
+        """Return the groups in which someone has died or gone away."""
+        return self._flagged[flags]
+
     def gone_away(self, flags: Flags) -> Bools:
         """Mark the members whose person, by any of their rows, has left that member's address."""
-        flagged = flags.gone_away[self.rows]
-        if not flagged.any():
-            return flagged
-        residences = self.people.astype(np.int64) << 32 | self.doors(self.main_address)
-        return np.isin(residences, residences[flagged])
+        if not flags.gone_away[self.rows].any():
+            return np.zeros(len(self.rows), bool)
+        flagged = self.flagged(flags)
+        residences = flagged.people.astype(np.int64) << 32 | flagged.doors(self.layout.main_address)
+        left = np.isin(residences, residences[flags.gone_away[flagged.rows]])
+        return np.isin(self.rows, flagged.rows[left])
 
     def ranking(self, keep: Rule, flags: Flags | None = None) -> Ranking:
         """Return each group in order of preference. Living, present people come before the rule."""
@@ -221,23 +245,31 @@ class Members:
             by_rule = self._seniority.ranks(self.rows, self._completeness, gone_away)
         else:
             by_rule = -self.record_score(keep)
-        order = np.lexsort((-self._completeness, gone_away, by_rule, self._absence(flags), self.groups))
+        order = np.lexsort((-self._completeness, gone_away, by_rule, self._absence(flags, gone_away), self.groups))
 
         starts = np.flatnonzero(starts_run(self.groups[order]))
         kept = order[starts].repeat(run_lengths(starts, len(order)))
         by_kept = np.argsort(kept, kind="stable")
         return Ranking(order[by_kept], np.flatnonzero(starts_run(kept[by_kept])))
 
-    def _absence(self, flags: Flags | None) -> Ints:
+    def _absence(self, flags: Flags | None, gone_away: Bools) -> Ints:
         """In a group of several people, give 2 to the rows of the dead and 1 to those who have left."""
-        absence = np.zeros(len(self.rows), np.int8)
-        if flags and (flags.deceased | flags.gone_away)[self.rows].any():
-            absence[self.gone_away(flags)] = 1
-            absence[np.isin(self.people, self.people[flags.deceased[self.rows]])] = 2
-            _, firsts, group_of = np.unique(self.groups, return_index=True, return_inverse=True)
-            with_others = group_of[self.people != self.people[firsts][group_of]]
-            absence[~np.isin(group_of, with_others)] = 0
+        if not flags or not len((flagged := self.flagged(flags)).rows):
+            return np.zeros(len(self.rows), np.int8)
+        people = flagged.people
+        dead = np.isin(people, people[flags.deceased[flagged.rows]])
+        _, firsts, group_of = np.unique(flagged.groups, return_index=True, return_inverse=True)
+        with_others = flagged.groups[people != people[firsts][group_of]]
+
+        absence = gone_away.astype(np.int8)
+        absence[np.isin(self.rows, flagged.rows[dead])] = 2
+        absence[~np.isin(self.groups, with_others)] = 0
         return absence
+
+    def _flagged_groups(self, flags: Flags) -> Members:
+        has_flag = (flags.deceased | flags.gone_away)[self.rows]
+        chosen = np.isin(self.groups, self.groups[has_flag])
+        return Members(self.layout, self._matched, self.rows[chosen], self.groups[chosen], self._all_elements)
 
     def _without_placeholders(self, field: Field) -> pa.StringArray:
         parts = []

@@ -7,74 +7,74 @@ from functools import cached_property
 
 import numpy as np
 
-from samewise.arrays import Ints
+from samewise.arrays import Bools, Ints
 from samewise.matching.engine import Matched
+from samewise.matching.memo import Memo
 from samewise.sources.records import take_rows
-from samewise.workspace.export_spec import Level, Rule
+from samewise.standardise.elements import Elements
+from samewise.workspace.export_spec import Level, Pick, Rule
 from samewise.workspace.flags.passing import Flags
-from samewise.workspace.golden import Merged, take_best_values, take_overrides
+from samewise.workspace.golden import Merged, take_best_values, take_overrides, take_present_addresses
 from samewise.workspace.lining_up import Layout
 from samewise.workspace.members import Members
 from samewise.workspace.name_forms import with_both_name_forms
 
 
 class Merge:
-    """`labels` gives each row the lowest row of its group, and `sizes` each label its number of rows."""
+    """`labels` gives each row the lowest row of its group, and `sizes` each label its number of rows.
 
-    def __init__(self, matched: Matched, layout: Layout, level: Level) -> None:
+    `elements` are those of all the records, if they are at hand.
+    """
+
+    def __init__(self, matched: Matched, layout: Layout, level: Level, elements: Elements | None = None) -> None:
         self.layout = layout
         self.labels = matched.clusters.up_to(level.number)
         self.sizes = np.bincount(self.labels, minlength=len(self.labels))
+        self.group_count = int(np.count_nonzero(self.sizes))
         self._matched = matched
+        self._elements = elements
+        self._leading: Memo[int, Members] = Memo(self._members_of_first_rows)
 
-    @cached_property
-    def people(self) -> Ints:
-        """For each row, the lowest row of its group that is the same person."""
-        return self._by_row(self._everyone, self._everyone.people)
+    def labels_around(self, rows: Ints) -> tuple[Ints, Ints, Ints]:
+        """Return each row's group, person and door, the last two only in the groups of these rows."""
+        return self._labels_among(self.members_with(rows))
 
-    @cached_property
-    def doors(self) -> Ints:
-        """For each row, the lowest row of its group that is at the same address."""
-        return self._by_row(self._everyone, self._everyone.doors(self._everyone.main_address))
+    def survivors(self, keep: Rule, flags: Flags, limit: int | None = None) -> Ints:
+        """Return, for each row, the row that is kept of its group.
 
-    def labels_for(self, flags: Flags) -> tuple[Ints, Ints, Ints]:
-        """Return the groups, people and doors by which flags pass to rows that are kept whole.
-
-        People and doors are worked out only if a flag depends on them.
+        With a limit, it stops once it has that many rows that are kept and that many that are not.
         """
-        gone_away = flags.gone_away.any()
-        people = self.people if gone_away or flags.deceased.any() else self.labels
-        doors = self.doors if gone_away else self.labels
-        return self.labels, people, doors
-
-    def survivors(self, keep: Rule, flags: Flags) -> Ints:
-        """Return, for each row, the row that is kept of its group."""
-        members = self._everyone
+        size = len(self.labels) if limit is None else self._rows_to_show(limit)
+        members = self._leading[size]
         ranking = members.ranking(keep, flags)
-        survivors = np.arange(len(self.labels))
-        survivors[members.rows] = members.rows[ranking.kept][ranking.group_of]
-        return survivors
+        return self._by_row(members, ranking.kept[ranking.group_of])[:size]
 
     def keep_notes(self, keep: Rule, flags: Flags) -> list[str]:
         """Return sentences on the values that the rule for the kept row could not read."""
+        if keep.pick is not Pick.NEWEST:
+            return []
         return self._everyone.date_notes(keep, self._everyone.ranking(keep, flags))
 
     def members_with(self, rows: Ints) -> Members:
         """Return everyone in the groups of these rows, less the rows that are alone."""
         wanted = np.zeros(len(self.labels), bool)
         wanted[self.labels[rows]] = True
-        found = np.flatnonzero((wanted & (self.sizes > 1))[self.labels])
-        return Members(self.layout, self._matched, found, self.labels[found])
+        if np.count_nonzero(wanted) == self.group_count:
+            return self._everyone
+        return self._members_of(wanted)
 
     def whole_rows(self, rows: Ints) -> Merged:
         """Return the rows lined up, each with both forms of its own name."""
         table = take_rows(self.layout.table, rows)
         return Merged(rows, with_both_name_forms(table, self.layout, self._matched.context))
 
-    def kept_rows(self, kept: Ints, flags: Flags) -> Merged:
-        """Return the kept rows, with the flags that pass to them."""
+    def kept_rows(self, kept: Ints, keep: Rule, flags: Flags) -> Merged:
+        """Return the kept rows, each at its person's present address, with the flags that pass."""
         merged = self.whole_rows(kept)
-        flags.pass_on(merged, *self.labels_for(flags))
+        members = self.members_with(kept).flagged(flags)
+        if flags.gone_away[members.rows].any():
+            take_present_addresses(merged, members, members.ranking(keep, flags), flags)
+        flags.pass_on(merged, *self._labels_among(members))
         return merged
 
     def golden(
@@ -89,17 +89,42 @@ class Merge:
 
         Rules come first, then overrides, each a row, a column and a value. Flags outrank both.
         """
-        members = self._everyone if len(kept) == np.count_nonzero(self.sizes) else self.members_with(kept)
+        members = self.members_with(kept)
         merged = Merged(kept, take_rows(self.layout.table, kept))
         take_best_values(merged, members, members.ranking(keep, flags), rules, flags)
         merged.table = with_both_name_forms(merged.table, self.layout, self._matched.context)
 
-        people = self._by_row(members, members.people)
-        doors = self._by_row(members, members.doors(members.main_address))
+        groups, people, doors = self._labels_among(members)
         if overrides:
-            take_overrides(merged, self.layout, overrides, self.labels, people)
-        flags.pass_on(merged, self.labels, people, doors)
+            take_overrides(merged, self.layout, overrides, groups, people)
+        flags.pass_on(merged, groups, people, doors)
         return merged
+
+    def _rows_to_show(self, limit: int) -> int:
+        """Return how many leading rows hold `limit` kept and `limit` other rows, whichever are kept."""
+        rows = np.arange(len(self.labels))
+        last_rows = np.zeros_like(rows)
+        np.maximum.at(last_rows, self.labels, rows)
+        group_ends = np.flatnonzero(last_rows[self.labels] == rows)
+        repeats = np.flatnonzero(self.labels != rows)
+        if min(len(group_ends), len(repeats)) < limit:
+            return len(rows)
+        return int(np.concatenate([group_ends[:limit], repeats[:limit]]).max(initial=-1)) + 1
+
+    def _members_of_first_rows(self, size: int) -> Members:
+        return self.members_with(np.arange(size))
+
+    def _members_of(self, wanted_labels: Bools) -> Members:
+        rows = np.flatnonzero((wanted_labels & (self.sizes > 1))[self.labels])
+        return Members(self.layout, self._matched, rows, self.labels[rows], self._elements)
+
+    def _labels_among(self, members: Members) -> tuple[Ints, Ints, Ints]:
+        """Return each row's group, person and door. Each row but the members stands alone in the last two."""
+        if not len(members.rows):
+            alone = np.arange(len(self.labels))
+            return self.labels, alone, alone
+        doors = members.doors(self.layout.main_address)
+        return self.labels, self._by_row(members, members.people), self._by_row(members, doors)
 
     def _by_row(self, members: Members, places: Ints) -> Ints:
         """Turn a place among the members for each member into a row for each row."""
@@ -109,4 +134,4 @@ class Merge:
 
     @cached_property
     def _everyone(self) -> Members:
-        return self.members_with(np.arange(len(self.labels)))
+        return self._members_of(self.sizes > 0)

@@ -7,7 +7,7 @@ email. Rows that cannot be told to be one person are taken for two, so nothing p
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from rapidfuzz.distance import OSA
@@ -151,7 +151,7 @@ _forename_comparer = lru_cache(2)(_ForenameComparer)
 
 def _name_agreement(pairs: Subgroups, details: _Details, lexicon: Lexicon) -> tuple[Ints, Ints]:
     """Return the agreement of each pair's forenames, and that of its surnames."""
-    compare = _forename_comparer(lexicon)
+    compare = cache(_forename_comparer(lexicon))
     forenames = pairs.agreement(details.forenames, compare)
     # A slip hides that Krisdy is Kristy, once that has become Christy.
     forenames[pairs.agreement(details.written_forenames, compare) == Agreement.STRONG] = Agreement.STRONG

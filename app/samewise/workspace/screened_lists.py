@@ -42,7 +42,7 @@ class ScreenedList:
     found: Screened
 
     @staticmethod
-    def of(matched: Matched, against: str) -> ScreenedList:
+    def of(matched: Matched, against: str, progress: Progress) -> ScreenedList:
         """Screen every source of a result but its do-not-contact ones."""
         records = matched.records
         names = do_not_contact_sources(records, against)
@@ -52,7 +52,7 @@ class ScreenedList:
 
         context = matched.context
         decided = _decided_same(matched, is_entry)
-        found = screen(own, entries, matched.settings, context.country, context.lexicon, Progress(), decided)
+        found = screen(own, entries, matched.settings, context.country, context.lexicon, progress, decided)
         return ScreenedList(np.flatnonzero(~is_entry), Layout(own), found)
 
     @property

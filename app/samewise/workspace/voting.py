@@ -2,13 +2,23 @@
 
 from __future__ import annotations
 
+from functools import cached_property, reduce
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Bools, Ints
+from samewise.arrays import Bools, Hashes, Ints
 from samewise.columns import TextColumn
-from samewise.matching.completeness import LAST_PHONE_DIGITS, essentials, filled, without_mojibake
+from samewise.hashing import combine, hash_texts, mix
+from samewise.matching.completeness import (
+    LAST_PHONE_DIGITS,
+    Part,
+    essentials,
+    filled,
+    in_reading_order,
+    without_mojibake,
+)
 from samewise.standardise.texts import to_bools
 from samewise.standardise.vocabulary import Element, Modifier
 from samewise.tags import Tag
@@ -33,107 +43,145 @@ _ADDRESS_ELEMENTS = (
 
 def elect(members: Members, ranking: Ranking, unit: Unit, voters: Bools) -> Ints:
     """Return for each group the member whose value wins among the voters, who all have one."""
-    writing = _Writing(members, unit)
-    candidates = ranking.narrowed(voters, ~writing.lost)
+    winners = ranking.first(voters)
+    spellings = [hash_texts(members.cells(field)) for field in unit.fields]
+    written = reduce(combine, spellings)
+    poll = _Poll(members, unit, *_disputes(ranking, voters, written))
+    if not len(poll.places):
+        return winners
+
+    candidates = poll.ranking.narrowed(poll.everyone, ~poll.matches(_LOST_IN_A_NAME if unit.is_name else _LOST))
     if unit.is_name:
-        candidates = _vote_on_name(members, ranking, unit, voters, candidates)
+        candidates = _vote_on_name(poll, candidates)
     elif unit.is_address:
-        candidates = _vote_on_address(members, ranking, unit, voters, candidates)
+        candidates = _vote_on_address(poll, candidates)
     else:
-        values = _standardised(members, unit)
-        candidates = ranking.narrowed(candidates, _votes(ranking, values, voters))
-        candidates &= ranking.like(ranking.first(candidates), values)
+        values = _standardised(poll)
+        candidates = poll.ranking.narrowed(candidates, poll.votes(values))
+        candidates &= poll.ranking.like(poll.ranking.first(candidates), values)
+    leaders = poll.places[poll.ranking.first(candidates)]
+    winners[ranking.group_of[leaders]] = leaders
 
-    candidates = ranking.narrowed(candidates, *writing.merits())
-    if unit.is_name or unit.is_address or unit.fields[0].tag is Tag.COMPANY:
-        text = members.text(unit)
-        # More words bring a title or a middle name. More letters bring Street in place of St.
-        candidates = ranking.narrowed(candidates, pc.count_substring(text, " ").to_numpy())
-        if not unit.is_name:
-            candidates = ranking.narrowed(candidates, pc.binary_length(text).to_numpy())
-    as_written = TextColumn.encode(members.cells(unit.fields[0])).codes
-    return ranking.first(ranking.narrowed(candidates, _votes(ranking, as_written, voters)))
+    runoff_ranking, tied = _disputes(poll.ranking, candidates, written[poll.places])
+    if len(tied):
+        runoff = _Poll(members, unit, runoff_ranking, poll.places[tied])
+        spelling_votes = poll.votes(spellings[0][poll.places])[tied]
+        best_written = runoff.ranking.narrowed(runoff.everyone, *_merits(runoff), spelling_votes)
+        leaders = runoff.places[runoff.ranking.first(best_written)]
+        winners[ranking.group_of[leaders]] = leaders
+    return winners
 
 
-def _vote_on_name(members: Members, ranking: Ranking, unit: Unit, voters: Bools, candidates: Bools) -> Bools:
+def _disputes(ranking: Ranking, marked: Bools, written: Hashes) -> tuple[Ranking, Ints]:
+    """Return a ranking of the marked members, and their places, less groups where they all agree."""
+    dissenting = marked & (written != written[ranking.first(marked)][ranking.group_of])
+    disputed = np.zeros(len(ranking.starts), bool)
+    disputed[ranking.group_of[dissenting]] = True
+    return ranking.of_some(marked & disputed[ranking.group_of])
+
+
+class _Poll:
+    """The members that vote on one unit. `places` are theirs among all the members."""
+
+    def __init__(self, members: Members, unit: Unit, ranking: Ranking, places: Ints) -> None:
+        self.members = members
+        self.unit = unit
+        self.ranking = ranking
+        self.places = places
+        self.everyone = np.ones(len(places), bool)
+        self._groups = mix(ranking.group_of.astype(np.uint64))
+        self.cells = {field: members.cells(field).take(places) for field in unit.fields}
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """Each field's tag with its folded values, blank in place of placeholders."""
+        return [(tag, texts.take(self.places)) for tag, texts in self.members.parts(self.unit)]
+
+    def element(self, element: Element, modifier: Modifier = Modifier.DEFAULT) -> TextColumn:
+        """Return a standardised part of the unit."""
+        column = self.members.elements.column(element, modifier, self.unit.fields[0].group)
+        return TextColumn(column.codes[self.places], column.values)
+
+    def matches(self, pattern: str) -> Bools:
+        """Mark the members that have a cell in which the pattern is found."""
+        found = np.zeros(len(self.places), bool)
+        for cells in self.cells.values():
+            rows = filled(cells)
+            found[rows] |= to_bools(pc.match_substring_regex(cells.filter(rows), pattern))
+        return found
+
+    def votes(self, codes: Ints | Hashes) -> Ints:
+        """Count, for each member, those in its group that have its code. The blank, 0, gets none."""
+        ballots = combine(self._groups, codes.astype(np.uint64))
+        _, inverse, counts = np.unique(ballots, return_inverse=True, return_counts=True)
+        return np.where(codes != 0, counts[inverse], 0)
+
+
+def _vote_on_name(poll: _Poll, candidates: Bools) -> Bools:
     """Initials do not compete with a full forename, but their rows still vote on the surname."""
-    group = unit.fields[0].group
-    surname = members.elements.column(Element.SURNAME, group=group)
-    forenames = members.elements.column(Element.FORENAMES, group=group)
-    forename = forenames.map(lambda values: pc.replace_substring_regex(values, " .*", ""))
+    surname = poll.element(Element.SURNAME)
+    forename = poll.element(Element.FORENAMES).map(lambda values: pc.replace_substring_regex(values, " .*", ""))
     is_full = (forename.lengths() > 1)[forename.codes]
-    votes = _votes(ranking, surname.codes, voters) + _votes(ranking, forename.codes, voters)
-    return ranking.narrowed(candidates, surname.populated, essentials(members.parts(unit)), is_full, votes)
+    votes = poll.votes(surname.codes) + poll.votes(forename.codes)
+    return poll.ranking.narrowed(candidates, surname.populated, essentials(poll.parts), is_full, votes)
 
 
-def _vote_on_address(members: Members, ranking: Ranking, unit: Unit, voters: Bools, candidates: Bools) -> Bools:
+def _vote_on_address(poll: _Poll, candidates: Bools) -> Bools:
     """Choose the address that most give, and then the row whose parts most of those agree with."""
-    doors = members.doors(unit)
-    candidates = ranking.narrowed(candidates, essentials(members.parts(unit)), _votes(ranking, doors + 1, voters))
+    ranking = poll.ranking
+    doors = poll.members.doors(poll.unit)[poll.places]
+    candidates = ranking.narrowed(candidates, essentials(poll.parts), poll.votes(doors + 1))
     at_door = ranking.like(ranking.first(candidates), doors)
 
-    votes = np.zeros(len(voters), np.int64)
+    votes = np.zeros(len(doors), np.int64)
     for element in _ADDRESS_ELEMENTS:
-        part = members.elements.column(element, Modifier.STANDARD_SPELLING, unit.fields[0].group)
-        votes += _votes(ranking, part.codes, voters & at_door)
+        votes += poll.votes(poll.element(element, Modifier.STANDARD_SPELLING).keep(at_door).codes)
     return ranking.narrowed(candidates & at_door, votes)
 
 
-def _standardised(members: Members, unit: Unit) -> Ints:
+def _standardised(poll: _Poll) -> Ints:
     """Return a code for each member that is equal for two ways of writing one value."""
-    field = unit.fields[0]
-    if field.tag is Tag.COMPANY:
-        return members.elements.column(Element.COMPANY, Modifier.STANDARD_SPELLING, field.group).codes
+    tag = poll.unit.fields[0].tag
+    if tag is Tag.COMPANY:
+        return poll.element(Element.COMPANY, Modifier.STANDARD_SPELLING).codes
 
     def plain(texts: pa.StringArray) -> pa.StringArray:
         texts = pc.replace_substring_regex(texts, _WHOLE_NUMBER, r"\1")
-        if field.tag is Tag.PHONE:
+        if tag is Tag.PHONE:
             return pc.utf8_slice_codeunits(pc.replace_substring_regex(texts, r"\D", ""), -LAST_PHONE_DIGITS)
-        if field.tag is Tag.GENERIC_STRING:
+        if tag is Tag.GENERIC_STRING:
             return pc.replace_substring_regex(texts, "[ -]", "")
         return texts
 
-    return TextColumn.encode(members.text(unit)).map(plain).codes
+    return TextColumn.encode(in_reading_order(poll.parts)).map(plain).codes
 
 
-def _votes(ranking: Ranking, codes: Ints, voters: Bools) -> Ints:
-    """Count, for each voter, the voters in its group that have its code. The blank, 0, gets none."""
-    places = np.flatnonzero(voters & (codes != 0))
-    ballots = ranking.group_of[places].astype(np.int64) << 32 | codes[places]
-    _, inverse, counts = np.unique(ballots, return_inverse=True, return_counts=True)
-    votes = np.zeros(len(codes), np.int64)
-    votes[places] = counts[inverse]
-    return votes
+def _merits(poll: _Poll) -> list[Ints | Bools]:
+    """Score how well each value is written: undamaged, then case, accents, tidiness and fullness."""
+    damaged = poll.matches(_SPREADSHEET_NUMBER)
+    zeros, faults_of_case = np.zeros((2, len(poll.places)), np.int64)
+    accented = np.zeros(len(poll.places), bool)
+    for field, cells in poll.cells.items():
+        damaged |= to_bools(pc.not_equal(without_mojibake(cells), cells))
+        accented |= ~to_bools(pc.string_is_ascii(cells))
+        faults_of_case += _faults_of_case(field, cells)
+        if field.tag is Tag.DATE:
+            damaged |= to_bools(pc.ascii_is_decimal(cells))
+        elif field.tag is Tag.PHONE:
+            zeros += to_bools(pc.match_substring_regex(cells, r"^\(?[0+]"))
+        elif field.tag in (None, Tag.GENERIC_STRING, Tag.POSTCODE):
+            unpadded = pc.ascii_ltrim(cells, "0")
+            zeros += pc.binary_length(cells).to_numpy() - pc.binary_length(unpadded).to_numpy()
+    merits: list[Ints | Bools] = [~damaged, zeros, -faults_of_case, accented, ~poll.matches(_UNTIDY_SPACES)]
 
-
-class _Writing:
-    """How well each member's value for a unit is written."""
-
-    def __init__(self, members: Members, unit: Unit) -> None:
-        self._columns = {field: members.cells(field) for field in unit.fields}
-        self._size = len(members.rows)
-        self.lost = self._any_matches(_LOST_IN_A_NAME if unit.is_name else _LOST)
-
-    def merits(self) -> list[Ints | Bools]:
-        """Return scores, the weightiest first: undamaged, then letter case, accents and tidiness."""
-        damaged = self._any_matches(_SPREADSHEET_NUMBER)
-        zeros, faults_of_case = np.zeros((2, self._size), np.int64)
-        accented = np.zeros(self._size, bool)
-        for field, cells in self._columns.items():
-            damaged |= to_bools(pc.not_equal(without_mojibake(cells), cells))
-            accented |= ~to_bools(pc.string_is_ascii(cells))
-            faults_of_case += _faults_of_case(field, cells)
-            if field.tag is Tag.DATE:
-                damaged |= to_bools(pc.ascii_is_decimal(cells))
-            elif field.tag is Tag.PHONE:
-                zeros += to_bools(pc.match_substring_regex(cells, r"^\(?[0+]"))
-            elif field.tag in (None, Tag.GENERIC_STRING, Tag.POSTCODE):
-                unpadded = pc.ascii_ltrim(cells, "0")
-                zeros += pc.binary_length(cells).to_numpy() - pc.binary_length(unpadded).to_numpy()
-        return [~damaged, zeros, -faults_of_case, accented, ~self._any_matches(_UNTIDY_SPACES)]
-
-    def _any_matches(self, pattern: str) -> Bools:
-        return np.any([to_bools(pc.match_substring_regex(cells, pattern)) for cells in self._columns.values()], axis=0)
+    unit = poll.unit
+    if unit.is_name or unit.is_address or unit.fields[0].tag is Tag.COMPANY:
+        text = in_reading_order(poll.parts)
+        # More words bring a title or a middle name. More letters bring Street in place of St.
+        merits.append(pc.count_substring(text, " ").to_numpy())
+        if not unit.is_name:
+            merits.append(pc.binary_length(text).to_numpy())
+    return merits
 
 
 def _faults_of_case(field: Field, cells: pa.StringArray) -> Ints:

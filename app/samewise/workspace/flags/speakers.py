@@ -22,9 +22,9 @@ class Speakers:
         self.is_kept = np.zeros(len(groups), bool)
         self.is_kept[merged.kept] = True
 
-        # A golden record may have taken its address from a member other than the kept row.
+        # A kept row may have taken its address from another member.
         self.address_rows = merged.kept
-        address = next((unit for unit in layout.units if unit.is_address), None)
+        address = layout.main_address
         if address is not None:
             origins = merged.origins(address.name)
             self.address_rows = np.where(origins >= 0, origins, merged.kept)
