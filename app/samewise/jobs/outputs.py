@@ -73,7 +73,7 @@ class Outputs:
         self._exports = [with_source_names(export, records) for export in self._exports]
         for export in self._exports:
             with self._progress.stage("Preparing the export"):
-                self._tables.append(exporter.tables(export))
+                self._tables.append(exporter.tables(export, progress=self._progress))
 
     def flag_lines(self, exporter: Exporter) -> tuple[str, ...]:
         """Return how the exports that drop rows read the flags. The lines quote flag values."""

@@ -289,8 +289,9 @@ class Runner:
             matched = match(prepared, settings, self._progress)
 
         has_every_row = len(matched.records) == len(prepared.records)
-        if settings.gives_scores and has_every_row:
-            # The column MatchKey is made from the elements.
+        merges_rows = any(export.kind.drops_rows for export in self._job.exports)
+        if has_every_row and (settings.gives_scores or merges_rows):
+            # The column MatchKey is made from the elements, and members vote on them.
             return Exporter(matched, elements=prepared.elements)
         return Exporter(matched)
 
