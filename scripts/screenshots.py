@@ -6,8 +6,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from samewise.gui.application import open_window, start_application
-from samewise.gui.theme import apply_theme
+from samewise.gui.shell.application import open_window, start_application
+from samewise.gui.widgets.theme import apply_theme
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.insert(0, str(ROOT / "tests"))

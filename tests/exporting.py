@@ -3,12 +3,12 @@
 from python_calamine import CalamineWorkbook
 
 from making import key, rule_settings
+from samewise.core.records import Records, Source
+from samewise.core.tags import Tag, TaggedColumn
+from samewise.export.exporter import Exporter
+from samewise.export.spec import Export
 from samewise.jobs.steps import find_duplicates
-from samewise.sources.records import Records, Source
-from samewise.tags import Tag, TaggedColumn
-from samewise.workspace.export_spec import Export
-from samewise.workspace.exporter import Exporter
-from samewise.workspace.presets import load_preset
+from samewise.library.presets import load_preset
 
 BY_KEY = rule_settings("Match.L0={Generic_String[ExactMatch]}", key("GENERIC_STRING"))
 MAILING = """ID,Name,Address,Town,Postcode,Do not mail

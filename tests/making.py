@@ -5,15 +5,15 @@ import json
 import numpy as np
 
 from samewise.approaches.rules.settings import RuleSettings
+from samewise.core.progress import Progress
+from samewise.core.records import Records, Source
+from samewise.core.tags import Tag, TaggedColumn
 from samewise.jobs.steps import prepare
-from samewise.matching.clustering import Decisions
+from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import match
-from samewise.progress import Progress
-from samewise.rules.key_files import parse_keys
-from samewise.rules.ruleset import parse_rules
-from samewise.sources.records import Records, Source
+from samewise.rules.keys.files import parse_keys
+from samewise.rules.language.ruleset import parse_rules
 from samewise.standardise.lexicon import Lexicon
-from samewise.tags import Tag, TaggedColumn
 
 GROUPS = "ABC"
 TAGS = "UNIQUE_ID SURNAME " + " ".join(f"GENERIC_STRING:{group}" for group in GROUPS)

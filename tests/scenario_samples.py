@@ -2,12 +2,12 @@
 
 from functools import cache
 
+from samewise.approaches.registry import settings_from_json
+from samewise.core.records import Records
+from samewise.core.shipped import RESOURCES
+from samewise.io.detect.tags import guess_tags
+from samewise.io.files import read_file
 from samewise.jobs.steps import find_duplicates
-from samewise.matching.saved_settings import settings_from_json
-from samewise.shipped import RESOURCES
-from samewise.sources.files import read_file
-from samewise.sources.guessing import guess_tags
-from samewise.sources.records import Records
 
 ENTITY = {
     "kind": "entity",

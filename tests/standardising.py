@@ -1,9 +1,9 @@
 """Runs the standardiser on rows written as text."""
 
-from samewise.sources.records import Records, Source
+from samewise.core.records import Records, Source
+from samewise.core.tags import Tag, TaggedColumn
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.pipeline import element_table, standardise
-from samewise.tags import Tag, TaggedColumn
 
 
 def source_of(tags, rows, name="people"):

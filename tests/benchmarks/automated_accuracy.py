@@ -15,11 +15,11 @@ from pathlib import Path
 import numpy as np
 from score import labels, score
 
+from samewise.approaches.automated.settings import Automated
+from samewise.core.records import Records, Source
+from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
+from samewise.io.files import read_file
 from samewise.jobs.steps import find_duplicates
-from samewise.matching.automated import Automated
-from samewise.sources.files import read_file
-from samewise.sources.records import Records, Source
-from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
 
 CASES = Path(__file__).parent.parent / "matching" / "cases.toml"
 ENTITY_OF_PRESET = {"Individual": "person", "Contact": "person", "Business": "business"}

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from samewise.cli.main import main
+from samewise.evaluate.examples import parse_examples
+from samewise.evaluate.store_examples import KeptExample, rewrite_store_examples
 from samewise.store.store import Store
-from samewise.workspace.examples import parse_examples
-from samewise.workspace.store_examples import KeptExample, rewrite_store_examples
 
 KEYS = '[{"elementSpecifications": [{"elementType": "SURNAME"}]}]'
 

@@ -11,10 +11,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from samewise import home
 from samewise.cli.main import main
+from samewise.core import home
+from samewise.core.shipped import RESOURCES
 from samewise.jobs import runner
-from samewise.shipped import RESOURCES
 
 PROGRAM = [sys.executable, "-m", "samewise"]
 MATCH = ["match", "in.csv", "--output", "out.csv"]

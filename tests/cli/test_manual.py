@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 from samewise.cli.main import build_program, main
-from samewise.shipped import MANUAL, RESOURCES
+from samewise.core.shipped import MANUAL, RESOURCES
 
 PAGES = [*MANUAL.glob("*.md"), MANUAL.parent / "README.md"]
 

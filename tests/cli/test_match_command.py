@@ -7,8 +7,8 @@ import pyarrow as pa
 import pytest
 
 from samewise.cli.main import main
-from samewise.shipped import RESOURCES
-from samewise.sources.output import write_file
+from samewise.core.shipped import RESOURCES
+from samewise.io.output import write_file
 
 PEOPLE = """id,name,address,postcode,note
 007,Mr Colin Yarwood,7 Bryn Road,LL57 2AB,=1+1

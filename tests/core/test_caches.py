@@ -1,7 +1,7 @@
 import gc
 import weakref
 
-from samewise.caches import clear_personal_caches, personal_cache
+from samewise.core.caches import clear_personal_caches, personal_cache
 
 
 class Name:

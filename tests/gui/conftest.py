@@ -3,10 +3,10 @@ from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QFileDialog
 
 from gui.driving import Driver
-from samewise.gui.data_menu import SAMPLE
-from samewise.gui.messages import FaultDialog
-from samewise.gui.theme import apply_theme
-from samewise.gui.window import MainWindow
+from samewise.gui.data.menu import SAMPLE
+from samewise.gui.shell.window import MainWindow
+from samewise.gui.widgets.messages import FaultDialog
+from samewise.gui.widgets.theme import apply_theme
 
 
 @pytest.fixture

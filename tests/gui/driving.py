@@ -5,7 +5,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QMenu, QWidget
 
-from samewise.gui.messages import Dialog
+from samewise.gui.widgets.messages import Dialog
 
 
 class Driver:

@@ -7,10 +7,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QComboBox, QToolButton
 
 from gui.driving import Driver
-from samewise.gui.editor_items import SENTENCE
-from samewise.gui.editor_rules import VISUAL, RulesEditor
-from samewise.gui.tasks import Tasks
-from samewise.gui.theme import apply_theme
+from samewise.gui.rules.editor.items import SENTENCE
+from samewise.gui.rules.editor.rules import VISUAL, RulesEditor
+from samewise.gui.state.tasks import Tasks
+from samewise.gui.widgets.theme import apply_theme
 from samewise.standardise.vocabulary import Element
 
 Key = Qt.Key

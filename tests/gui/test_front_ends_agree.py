@@ -8,14 +8,14 @@ import httpx
 import pytest
 
 import samewise
-from samewise.api.server import Server
-from samewise.api.stores import Stores
+from samewise.approaches.automated.settings import Automated
+from samewise.approaches.registry import settings_from_json
 from samewise.cli.main import main
-from samewise.gui.data_menu import SAMPLE
-from samewise.matching.automated import Automated
-from samewise.matching.saved_settings import settings_from_json
-from samewise.workspace.folders import Workspace
-from samewise.workspace.presets import load_preset
+from samewise.gui.data.menu import SAMPLE
+from samewise.library.presets import load_preset
+from samewise.library.workspace import Workspace
+from samewise.server.app import Server
+from samewise.server.stores import Stores
 from scenario_samples import CUSTOM, ENTITY
 
 PRESET = "GBR_Household_Default"

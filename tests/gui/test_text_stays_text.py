@@ -7,14 +7,22 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLabel, QMenu, QTabBar, QTreeView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QLabel,
+    QMenu,
+    QTabBar,
+    QTreeView,
+    QWidget,
+)
 
 from exporting import source, workbook
 from gui.storing import save_store
-from samewise.gui.session import Input
-from samewise.workspace.documents import Document
-from samewise.workspace.export_spec import Export, Kind, Report
-from samewise.workspace.reports import write_report
+from samewise.export.spec import Export, Kind, Report
+from samewise.gui.state.session import Input
+from samewise.library.documents import Document
+from samewise.reports.writing import write_report
 from scenario_samples import custom
 
 ODD = "=1+<i>x</i>&y'); DROP TABLE t;--"

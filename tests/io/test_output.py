@@ -12,11 +12,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from samewise.errors import CancelledError, SamewiseError
+from samewise.core.errors import CancelledError, SamewiseError
+from samewise.core.progress import Progress
+from samewise.io.files import ReadOptions, preview_file, read_file
 from samewise.io.formats.excel import writing as xlsx_writing
-from samewise.progress import Progress
-from samewise.sources.files import ReadOptions, preview_file, read_file
-from samewise.sources.output import check_output, write_file
+from samewise.io.output import check_output, write_file
 
 TABLE = pa.table(
     {
@@ -197,8 +197,8 @@ def test_a_read_only_folder(tmp_path, monkeypatch):
 WRITE_WITH_LITTLE_ROOM = """
 import pathlib, resource, sys
 import pyarrow as pa
-from samewise.errors import SamewiseError
-from samewise.sources.output import write_file
+from samewise.core.errors import SamewiseError
+from samewise.io.output import write_file
 resource.setrlimit(resource.RLIMIT_FSIZE, (10_000, 10_000))
 for suffix in sys.argv[1:]:
     try:

@@ -15,12 +15,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from python_calamine import load_workbook
 
+from samewise.core.column_types import ColumnType
+from samewise.io.databases.tables import read_table, write_tables
+from samewise.io.files import read_file
 from samewise.io.formats.excel import reading as workbooks
 from samewise.io.formats.excel import writing as xlsx_writing
-from samewise.sources.column_types import ColumnType
-from samewise.sources.databases import read_table, write_tables
-from samewise.sources.files import read_file
-from samewise.sources.output import write_file
+from samewise.io.output import write_file
 
 # The clocks went back between these two, so both are 01:30 in London.
 TWICE_HALF_PAST_ONE = [datetime(2024, 10, 27, hour, 30, tzinfo=UTC) for hour in (0, 1)]

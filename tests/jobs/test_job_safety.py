@@ -7,12 +7,12 @@ from dataclasses import replace
 import pytest
 
 from exporting import MAILING, cells, saved, workbook
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
+from samewise.export.spec import Column, Export, Kind
 from samewise.jobs.model import Job, JobSource
 from samewise.jobs.runner import open_for_job, run_job
-from samewise.store import sealing
-from samewise.workspace.export_spec import Column, Export, Kind
-from samewise.workspace.folders import Workspace
+from samewise.library.workspace import Workspace
+from samewise.store.storage import sealing
 
 HEADER = MAILING.splitlines()[0]
 COLUMNS = tuple(HEADER.split(","))

@@ -11,21 +11,21 @@ import keyring
 import pytest
 
 from exporting import MAILING, cells, saved, workbook
-from samewise.errors import NotFoundError, SamewiseError
+from samewise.core.errors import NotFoundError, SamewiseError
+from samewise.core.progress import Progress
+from samewise.core.tags import Tag, TaggedColumn
+from samewise.export.merging.overrides import Override, save_overrides, saved_overrides
+from samewise.export.spec import Column, Export, Flag, Kind, Pick, Report, Rule
+from samewise.io.files import ReadOptions
 from samewise.jobs.background import JobQueue, State
 from samewise.jobs.confinement import confined
 from samewise.jobs.files import load_job, save_job
 from samewise.jobs.model import Job, JobSource
 from samewise.jobs.runner import open_for_job, run_job
-from samewise.progress import Progress
-from samewise.sources.files import ReadOptions
+from samewise.library.presets import load_preset
+from samewise.library.settings import Library
+from samewise.library.workspace import Workspace
 from samewise.standardise.lexicon import Lexicon
-from samewise.tags import Tag, TaggedColumn
-from samewise.workspace.export_spec import Column, Export, Flag, Kind, Pick, Report, Rule
-from samewise.workspace.folders import Workspace
-from samewise.workspace.library import Library
-from samewise.workspace.overrides import Override, save_overrides, saved_overrides
-from samewise.workspace.presets import load_preset
 
 HOUSEHOLDS = Job(
     (JobSource("list.csv"),),

@@ -5,8 +5,8 @@ import pytest
 
 from making import grouping, records, rule_settings
 from samewise.jobs.steps import find_duplicates
-from samewise.rules.key_files import parse_keys
-from samewise.workspace.presets import load_preset
+from samewise.library.presets import load_preset
+from samewise.rules.keys.files import parse_keys
 
 FILES = sorted(Path(__file__).parent.glob("*cases.toml"))
 CASES = [case for path in FILES for case in tomllib.loads(path.read_text(encoding="utf-8"))["case"]]

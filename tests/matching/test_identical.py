@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 
 from making import grouping, prepared, records
+from samewise.approaches.automated.settings import Automated
+from samewise.approaches.registry import settings_from_json
+from samewise.core.progress import Progress
+from samewise.explain.explanation import explain
+from samewise.explain.wording import account
 from samewise.jobs.steps import find_duplicates
-from samewise.matching.automated import Automated
-from samewise.matching.comparing import Pairs
+from samewise.library.presets import load_preset
+from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.engine import match
-from samewise.matching.explanation import explain
 from samewise.matching.floods import RECORDS_COUNTED, surplus_rows
-from samewise.matching.saved_settings import settings_from_json
 from samewise.matching.thresholds import ScoredPairs
-from samewise.progress import Progress
-from samewise.rules.plan import NO_MATCH
-from samewise.workspace.explaining import account
-from samewise.workspace.presets import load_preset
+from samewise.rules.language.plan import NO_MATCH
 from scenario_samples import sample_records
 
 TAGS = "NAME PREMISE_AND_STREET LOCALITY POSTCODE DATE EMAIL PHONE"

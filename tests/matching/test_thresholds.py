@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
+from samewise.approaches.registry import settings_from_json
+from samewise.core.progress import Progress
+from samewise.core.records import Records
 from samewise.jobs.steps import find_duplicates, prepare
-from samewise.matching.clustering import Decisions
+from samewise.library.presets import load_preset
+from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import match
-from samewise.matching.saved_settings import settings_from_json
 from samewise.matching.thresholds import ScoredPairs
-from samewise.progress import Progress
-from samewise.rules.plan import NO_MATCH
-from samewise.sources.records import Records
+from samewise.rules.language.plan import NO_MATCH
 from samewise.standardise.lexicon import Lexicon
-from samewise.workspace.presets import load_preset
 from scenario_samples import CUSTOM, ENTITY, sample_records
 
 

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import samewise
-from samewise.shipped import RESOURCES, RULESETS
+from samewise.core.shipped import RESOURCES, RULESETS
 
 SAMPLE = RESOURCES / "sample.csv"
 PEOPLE = {

@@ -5,14 +5,14 @@ import pyarrow.parquet as pq
 import pytest
 
 import samewise
+from samewise.core.records import Records
+from samewise.core.shipped import RESOURCES
+from samewise.explain.explanation import examine
+from samewise.io.detect.tags import guess_tags
+from samewise.io.files import read_file
 from samewise.jobs.steps import find_duplicates
-from samewise.matching.explanation import examine
-from samewise.rules.plan import NO_MATCH
-from samewise.shipped import RESOURCES
-from samewise.sources.files import read_file
-from samewise.sources.guessing import guess_tags
-from samewise.sources.records import Records
-from samewise.workspace.presets import load_preset
+from samewise.library.presets import load_preset
+from samewise.rules.language.plan import NO_MATCH
 
 
 def at_one_address(*names, **more):

@@ -1,6 +1,6 @@
 import re
 
-from samewise.shipped import MANUAL
+from samewise.core.shipped import MANUAL
 
 
 def test_every_example_runs_and_prints_what_the_page_says(tmp_path, monkeypatch, capsys):

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import samewise
-from samewise.shipped import RESOURCES
+from samewise.core.shipped import RESOURCES
 
 SAMPLE = RESOURCES / "sample.csv"
 

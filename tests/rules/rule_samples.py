@@ -3,16 +3,16 @@
 import pytest
 from hypothesis import strategies as st
 
-from samewise import shipped
-from samewise.rules import plan
+from samewise.core import shipped
 from samewise.rules.comparators.results import AtLeast, AtMost
-from samewise.rules.comparisons import Comparison, Contains, DelimitedField, SubString
-from samewise.rules.formatting import format_rules
-from samewise.rules.parsing import parse_tree
-from samewise.rules.problems import RuleError
-from samewise.rules.registry import ELEMENTS
-from samewise.rules.ruleset import parse_rules
-from samewise.rules.syntax import ElementTest, Junction, Negation, Operator, Reference
+from samewise.rules.editing.formatting import format_rules
+from samewise.rules.language import plan
+from samewise.rules.language.comparisons import Comparison, Contains, DelimitedField, SubString
+from samewise.rules.language.diagnostics import RuleError
+from samewise.rules.language.parsing import parse_tree
+from samewise.rules.language.registry import ELEMENTS
+from samewise.rules.language.ruleset import parse_rules
+from samewise.rules.language.syntax import ElementTest, Junction, Negation, Operator, Reference
 from samewise.standardise.vocabulary import Element, Modifier
 
 EVERYTHING = dict.fromkeys(Element, ("",))

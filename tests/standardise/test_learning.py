@@ -5,8 +5,8 @@ from datetime import date, timedelta
 
 import pytest
 
-from samewise.errors import SamewiseError
-from samewise.sources.records import Records
+from samewise.core.errors import SamewiseError
+from samewise.core.records import Records
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Kind, Lexicon
 from samewise.standardise.pipeline import forgetting, standardise

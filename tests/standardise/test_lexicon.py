@@ -2,7 +2,7 @@
 
 import pytest
 
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
 from samewise.standardise.lexicon import Kind, Lexicon
 
 

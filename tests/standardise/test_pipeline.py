@@ -5,15 +5,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from samewise.errors import CancelledError
-from samewise.progress import Progress
-from samewise.sources.records import Records
+from samewise.core.errors import CancelledError
+from samewise.core.progress import Progress
+from samewise.core.records import Records
+from samewise.core.tags import Tag
 from samewise.standardise import parsing
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.pipeline import element_table, standardise
 from samewise.standardise.vocabulary import Element
-from samewise.tags import Tag
 from standardising import filled, records_of, source_of, standardised
 
 NAME_WORDS = (

@@ -1,6 +1,6 @@
 from hashlib import sha256
 
-from samewise.shipped import RESOURCES
+from samewise.core.shipped import RESOURCES
 from samewise.standardise.pipeline import STANDARDISER_VERSION
 
 WORD_LISTS_BY_VERSION = {1: "87b40a641ff8e3a5", 2: "87b40a641ff8e3a5"}

@@ -1,6 +1,6 @@
 import pytest
 
-from samewise.store import sealing
+from samewise.store.storage import sealing
 from store.samples import PASSPHRASE, built
 
 

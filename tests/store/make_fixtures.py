@@ -11,8 +11,8 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 import making
-from samewise.store import schema
-from samewise.tags import Tag
+from samewise.core.tags import Tag
+from samewise.store.storage import schema
 from store.samples import PASSPHRASE, built, source
 
 FOLDER = Path(__file__).parent / "fixtures"

@@ -5,13 +5,13 @@ from itertools import groupby
 
 import numpy as np
 
-from samewise.matching.clustering import Decisions
-from samewise.matching.comparing import Pairs
+from samewise.core.progress import Progress
+from samewise.core.records import Records
+from samewise.matching.clustering.procedure import Decisions
+from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.engine import match
 from samewise.matching.prepared import Prepared
-from samewise.progress import Progress
-from samewise.rules.plan import NO_MATCH
-from samewise.sources.records import Records
+from samewise.rules.language.plan import NO_MATCH
 from store.samples import source
 
 

@@ -2,14 +2,14 @@
 
 import os
 
+from samewise.core.progress import Progress
+from samewise.core.records import Records, Source
+from samewise.core.tags import Tag, TaggedColumn
+from samewise.library.presets import load_preset
 from samewise.matching.prepared import Prepared
-from samewise.progress import Progress
-from samewise.sources.records import Records, Source
 from samewise.standardise.lexicon import Lexicon
-from samewise.store.building import build_store
+from samewise.store.maintenance.building import build_store
 from samewise.store.store import Store
-from samewise.tags import Tag, TaggedColumn
-from samewise.workspace.presets import load_preset
 
 PASSPHRASE = "quiet harbour lantern"
 COLUMNS = {

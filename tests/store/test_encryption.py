@@ -4,7 +4,7 @@ import logging
 import duckdb
 import pytest
 
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
 from samewise.store.errors import LockedError, TamperedError, WrongKeyError
 from samewise.store.reading import unique_id_hashes
 from samewise.store.store import Store

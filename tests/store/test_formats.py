@@ -4,9 +4,9 @@ import lzma
 
 import pytest
 
-from samewise.store import schema
+from samewise.core.tags import Tag
+from samewise.store.storage import schema
 from samewise.store.store import Store
-from samewise.tags import Tag
 from store.make_fixtures import FOLDER
 from store.samples import PASSPHRASE, clusters, hits
 

@@ -1,12 +1,12 @@
 import pytest
 
 import making
-from samewise.errors import NotFoundError, SamewiseError
-from samewise.matching.saved_settings import settings_from_json
-from samewise.rules.plan import NO_MATCH
-from samewise.sources.records import Records
-from samewise.tags import Tag
-from samewise.workspace.presets import load_preset
+from samewise.approaches.registry import settings_from_json
+from samewise.core.errors import NotFoundError, SamewiseError
+from samewise.core.records import Records
+from samewise.core.tags import Tag
+from samewise.library.presets import load_preset
+from samewise.rules.language.plan import NO_MATCH
 from store.samples import COLUMNS, built, clusters, hits, source
 
 EDMUND = {"": [(Tag.NAME, "Mr Edmund Harcastle"), (Tag.ADDRESS, "14 Larch Grove, Kendal, LA9 4QT")]}

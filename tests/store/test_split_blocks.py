@@ -1,6 +1,6 @@
 """A store whose preset splits a block that grows past its limit."""
 
-from samewise.tags import Tag
+from samewise.core.tags import Tag
 from store.samples import built, clusters, hits, source
 
 COLUMNS = {"Id": Tag.UNIQUE_ID, "Name": Tag.NAME, "Address": Tag.ADDRESS, "Email": Tag.EMAIL}

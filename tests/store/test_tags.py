@@ -1,14 +1,14 @@
 import pytest
 
 import making
-from samewise.errors import SamewiseError
-from samewise.matching.automated import Automated
+from samewise.approaches.automated.settings import Automated
+from samewise.approaches.registry import settings_from_json
+from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
+from samewise.core.records import Records
+from samewise.core.tags import Tag, TaggedColumn
 from samewise.matching.engine import match
-from samewise.matching.saved_settings import settings_from_json
-from samewise.progress import Progress
-from samewise.sources.records import Records
 from samewise.store.store import Store
-from samewise.tags import Tag, TaggedColumn
 from store.samples import COLUMNS, PEOPLE, built, clusters, hits, learned, rows_of, source
 
 ACCOUNT = TaggedColumn("Notes", Tag.GENERIC_STRING)

@@ -20,18 +20,18 @@ from samewise.cli.parameters import (
 )
 from samewise.cli.passphrases import open_store
 from samewise.cli.terminal import print_message, print_result
-from samewise.errors import SamewiseError
-from samewise.wording import counted
+from samewise.core.errors import SamewiseError
+from samewise.core.wording import counted
 
 if TYPE_CHECKING:
+    from samewise.core.progress import Progress
+    from samewise.evaluate.examples import Example
+    from samewise.evaluate.pair_trials import Checked
+    from samewise.library.documents import Document
+    from samewise.library.settings import Library
     from samewise.matching.prepared import Context, Prepared
     from samewise.matching.settings import Settings
-    from samewise.progress import Progress
     from samewise.standardise.elements import Supplied
-    from samewise.workspace.documents import Document
-    from samewise.workspace.examples import Example
-    from samewise.workspace.library import Library
-    from samewise.workspace.trying import Checked
 
 _TRIAL = "Trying the settings on records"
 
@@ -57,9 +57,9 @@ class DocumentOptions:
 
     def read(self, library: Library) -> Document:
         """Return the settings as they are written, with their keys and examples."""
-        from samewise.rules.key_files import parse_keys
-        from samewise.workspace.documents import RULES, read_document
-        from samewise.workspace.text_files import read_text
+        from samewise.io.text_files import read_text
+        from samewise.library.documents import RULES, read_document
+        from samewise.rules.keys.files import parse_keys
 
         if self.rules:
             document = read_document(self.rules, RULES)
@@ -110,9 +110,9 @@ def check(
 ) -> None:
     """Check rules and keys, run their examples, and try them on records."""
     from samewise.cli.front_end import terminal_front_end
+    from samewise.evaluate.pair_trials import blank_context, run_examples
     from samewise.jobs.model import Job
     from samewise.jobs.runner import Given, Runner
-    from samewise.workspace.trying import blank_context, run_examples
 
     if (trial_options.truth or trial_options.against) and not trial_options.data:
         raise SamewiseError("--truth and --against need records. Add --data FILE.")
@@ -149,8 +149,8 @@ def check(
 
 def _open_library(workspace_folder: Path | None) -> Library:
     """Return the workspace's library, or the presets alone if no default workspace can be made."""
-    from samewise.workspace.folders import Workspace
-    from samewise.workspace.library import Library
+    from samewise.library.settings import Library
+    from samewise.library.workspace import Workspace
 
     if workspace_folder:
         return Library(workspace_folder)
@@ -162,7 +162,7 @@ def _open_library(workspace_folder: Path | None) -> Library:
 
 def _find_document(name: str, library: Library) -> Document:
     """Return the settings in the file of this name, or else those in the library."""
-    from samewise.workspace.documents import KINDS, read_document
+    from samewise.library.documents import KINDS, read_document
 
     path = Path(name)
     has_settings_suffix = path.suffix.lower().removeprefix(".") in KINDS
@@ -173,7 +173,7 @@ def _find_document(name: str, library: Library) -> Document:
 
 def _read_stored_examples(store_path: Path) -> tuple[list[Example], Context]:
     """Return the examples that a store keeps, and the learned tables with which they are run."""
-    from samewise.workspace.store_examples import store_examples
+    from samewise.evaluate.store_examples import store_examples
 
     with open_store(store_path) as store:
         return [kept.example for kept in store_examples(store)], store.context
@@ -187,9 +187,9 @@ def _try_on_records(
     progress: Progress,
 ) -> Settings:
     """Print what the settings find. Return them with any model that they learned from the data."""
-    from samewise.workspace.accuracy import against_truth, truth_labels
-    from samewise.workspace.impact import impact
-    from samewise.workspace.trials import Trials
+    from samewise.evaluate.accuracy import against_truth, truth_labels
+    from samewise.evaluate.impact import impact
+    from samewise.evaluate.trials import Trials
 
     trials = Trials(prepared)
     settings = trials.fitted(settings, progress)
@@ -213,7 +213,7 @@ def _try_on_records(
 
 def _warn_of_gaps_in_keys(settings: Settings, supplied: Supplied | None) -> None:
     """Warn of matches that the rules allow but that no blocking key would find."""
-    from samewise.workspace.key_coverage import gaps_in
+    from samewise.evaluate.key_coverage import gaps_in
 
     for gap in gaps_in(settings, supplied):
         if gap.serious:
@@ -221,7 +221,7 @@ def _warn_of_gaps_in_keys(settings: Settings, supplied: Supplied | None) -> None
 
 
 def _print_example_results(results: list[Checked]) -> None:
-    from samewise.workspace.examples import EXPECTATIONS
+    from samewise.evaluate.examples import EXPECTATIONS
 
     if not results:
         print_result("There are no examples.")

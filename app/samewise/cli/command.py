@@ -43,7 +43,7 @@ class Command(TyperCommand):
 
     def invoke(self, ctx: Any) -> None:
         """Run the command, with logging on and with a request to stop treated as Ctrl-C."""
-        from samewise.workspace.logs import configure_logging
+        from samewise.core.logs import configure_logging
 
         configure_logging()
         try:

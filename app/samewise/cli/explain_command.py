@@ -11,14 +11,14 @@ from samewise.cli.parameters import argument, flag, path_argument
 from samewise.cli.passphrases import open_store
 from samewise.cli.settings_options import SettingsOptions
 from samewise.cli.terminal import print_result
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
 
 if TYPE_CHECKING:
+    from samewise.core.records import Records
+    from samewise.explain.explanation import Explanation
     from samewise.jobs.model import Job
     from samewise.jobs.runner import Given
     from samewise.matching.engine import Matched
-    from samewise.matching.explanation import Explanation
-    from samewise.sources.records import Records
 
 
 def explain(
@@ -67,8 +67,8 @@ def _refuse_settings(
 
 
 def _explain_in_store(path: Path, unique_ids: tuple[str, str]) -> tuple[Matched, Explanation]:
-    from samewise.matching import explanation
-    from samewise.workspace.review import decisions_about
+    from samewise.explain import explanation
+    from samewise.review.session import decisions_about
 
     with open_store(path) as store:
         snapshot = store.snapshot()
@@ -81,8 +81,8 @@ def _explain_in_files(
     job: Job, given: Given, unique_ids: tuple[str, str]
 ) -> tuple[Matched, Explanation]:
     from samewise.cli.front_end import terminal_front_end
+    from samewise.explain import explanation
     from samewise.jobs.runner import Runner
-    from samewise.matching import explanation
 
     with terminal_front_end() as front_end:
         runner = Runner(job, given=given, front_end=front_end)
@@ -93,7 +93,7 @@ def _explain_in_files(
 
 
 def _find_rows(records: Records, unique_ids: tuple[str, str]) -> tuple[int, int]:
-    from samewise.workspace.explaining import find_record
+    from samewise.explain.wording import find_record
 
     left = find_record(records, unique_ids[0])
     right = find_record(records, unique_ids[1])
@@ -110,8 +110,8 @@ def _explanation_lines(
     """Return the two records, then the reason in words, then the rules that decided."""
     import numpy as np
 
-    from samewise.workspace.explaining import account, record_label, record_texts
-    from samewise.workspace.explaining_tree import rule_tree, tree_lines
+    from samewise.explain.rule_tree import rule_tree, tree_lines
+    from samewise.explain.wording import account, record_label, record_texts
 
     lines = []
     rows = [explanation.left, explanation.right]

@@ -3,7 +3,7 @@
 from samewise.cli.common_options import StoreArgument
 from samewise.cli.export_options import ExportOptions
 from samewise.cli.terminal import print_message
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
 
 
 def export(store_path: StoreArgument, export_options: ExportOptions) -> None:

@@ -8,9 +8,9 @@ from typer import BadParameter
 from samewise.cli.common_options import ExactOption, OutputOption
 from samewise.cli.parameters import flag, option
 from samewise.cli.parsers import Assignment, parse_column_assignment, parse_rule
-from samewise.errors import SamewiseError
-from samewise.workspace.export_spec import Column, Export, Flag, FlagKind, Kind, Level, Report, Rule
-from samewise.workspace.kept_choices import KeptChoices
+from samewise.core.errors import SamewiseError
+from samewise.export.kept_choices import KeptChoices
+from samewise.export.spec import Column, Export, Flag, FlagKind, Kind, Level, Report, Rule
 
 _CONTENT = "What is written"
 _MERGING = "How rows are merged"

@@ -11,7 +11,7 @@ import typer
 
 from samewise import __version__
 from samewise.cli.terminal import discard_output, print_message
-from samewise.errors import CancelledError, SamewiseError
+from samewise.core.errors import CancelledError, SamewiseError
 
 EXIT_FAILED = 1
 EXIT_INTERRUPTED = 130
@@ -128,7 +128,7 @@ def _report_fault(causes: list[BaseException]) -> None:
     import logging
     import platform
 
-    from samewise.workspace.logs import fault_trace
+    from samewise.core.logs import fault_trace
 
     versions = f"Samewise {__version__}, Python {platform.python_version()}, {platform.platform()}"
     traces = "\nCaused by ".join(fault_trace(cause) for cause in causes)

@@ -5,14 +5,14 @@ from contextlib import contextmanager
 
 from samewise.cli.passphrases import PASSPHRASE_VARIABLE, new_passphrase, open_store
 from samewise.cli.terminal import print_message, print_result, terminal_progress, with_retries
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
+from samewise.core.wording import counted
 from samewise.jobs.notices import HeaderFound, Notice, SheetChosen, UnreadableRows
 from samewise.jobs.runner import FrontEnd
 from samewise.jobs.sources import UnreadableRowsError
-from samewise.progress import Progress
-from samewise.rules.plan import LEVEL_NAMES
-from samewise.wording import counted
-from samewise.workspace.summary import Summary
+from samewise.reports.summary import Summary
+from samewise.rules.language.plan import LEVEL_NAMES
 
 REJECTED_ROWS_SHOWN = 20
 

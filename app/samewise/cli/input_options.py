@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from samewise.cli.parameters import flag, option
 from samewise.cli.parsers import parse_row_number, parse_tagged_column
-from samewise.tags import TaggedColumn
+from samewise.core.tags import TaggedColumn
 
 if TYPE_CHECKING:
     from samewise.jobs.model import Job
@@ -57,8 +57,8 @@ class InputOptions:
 
     def job(self, files: Sequence[Path], country: str = "") -> Job:
         """Return a job that reads the files and writes nothing. `tags` go to the runner apart."""
+        from samewise.io.reading import ReadOptions
         from samewise.jobs.model import Job, JobSource
-        from samewise.sources.reading import ReadOptions
 
         read_options = ReadOptions(self.sheet, self.separator, self.encoding, self.header_row)
         sources = tuple(JobSource(file=str(path), options=read_options) for path in files)

@@ -14,7 +14,7 @@ from samewise.cli.parameters import flag, path_argument, path_option
 from samewise.cli.passphrases import open_store
 from samewise.cli.settings_options import SettingsOptions
 from samewise.cli.terminal import print_message, print_result
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
 
 if TYPE_CHECKING:
     from samewise.jobs.outcome import Outcome

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from typer import BadParameter
 
-from samewise.tags import Tag, TaggedColumn
-from samewise.wording import did_you_mean
-from samewise.workspace.export_spec import Pick, Rule
+from samewise.core.tags import Tag, TaggedColumn
+from samewise.core.wording import did_you_mean
+from samewise.export.spec import Pick, Rule
 
 _MOST_DIGITS_IN_A_ROW_NUMBER = 7
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samewise.cli.terminal import print_message
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
 
 if TYPE_CHECKING:
     from samewise.store.store import Store

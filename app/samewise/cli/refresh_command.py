@@ -12,15 +12,15 @@ from samewise.cli.parsers import Assignment, parse_assignment
 from samewise.cli.passphrases import open_store
 from samewise.cli.store_printing import print_side_effects, suggest_learning
 from samewise.cli.terminal import print_message, print_result, terminal_progress
-from samewise.errors import SamewiseError
-from samewise.wording import counted
+from samewise.core.errors import SamewiseError
+from samewise.core.wording import counted
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from samewise.progress import Progress
-    from samewise.sources.records import Source
-    from samewise.store.refreshing import Refresh, SourceRefresh
+    from samewise.core.progress import Progress
+    from samewise.core.records import Source
+    from samewise.store.maintenance.refreshing import Refresh, SourceRefresh
     from samewise.store.store import Store
 
 
@@ -79,8 +79,8 @@ def refresh(
     options: RefreshOptions,
 ) -> None:
     """Apply new files to a store, keeping cluster IDs, decisions and corrections."""
-    from samewise.sources.output import check_output
-    from samewise.workspace.refreshes import preview_refresh
+    from samewise.io.output import check_output
+    from samewise.jobs.refresh.preview import preview_refresh
 
     inputs = [*paths, store_path]
     for output in (options.moves, options.changes):
@@ -126,9 +126,9 @@ def refresh(
 
 def _read_files(paths: list[Path], encoding: str | None, progress: Progress) -> Sequence[Source]:
     """Have the runner read the files. They get no tags, because the store has its own."""
+    from samewise.io.reading import ReadOptions
     from samewise.jobs.model import Job, JobSource
     from samewise.jobs.runner import FrontEnd, Runner
-    from samewise.sources.reading import ReadOptions
 
     read_options = ReadOptions(encoding=encoding)
     sources = tuple(JobSource(file=str(path), options=read_options, tags=()) for path in paths)
@@ -146,7 +146,7 @@ def _by_source_name(
     files: Sequence[Source], store: Store, options: RefreshOptions
 ) -> dict[str, Source]:
     """Return each file under the name of the source that it refreshes, with --renamed applied."""
-    from samewise.store.columns import with_old_names
+    from samewise.store.maintenance.columns import with_old_names
 
     columns_of = {layout.name: layout.columns for layout in store.details().sources}
     names = _source_names(files, options.sources, list(columns_of))
@@ -207,7 +207,7 @@ def _objections(preview: Refresh, files: dict[str, Source], options: RefreshOpti
 
 def _column_objections(source: SourceRefresh, file: Source) -> list[str]:
     """Return how the file's columns differ from the store's, with the options that allow it."""
-    from samewise.workspace.refreshes import column_problem
+    from samewise.jobs.refresh.preview import column_problem
 
     problem = column_problem(source, file)
     if not problem:
@@ -224,8 +224,8 @@ def _write_tables(
     store: Store, preview: Refresh, options: RefreshOptions, inputs: list[Path]
 ) -> None:
     """Write the files that --moves and --changes name."""
-    from samewise.sources.output import write_file
-    from samewise.workspace.refresh_tables import RefreshTables, moves_table
+    from samewise.io.output import write_file
+    from samewise.jobs.refresh.tables import RefreshTables, moves_table
 
     if options.moves:
         write_file(options.moves, {"Moves": moves_table(preview.change.moves)}, inputs=inputs)
@@ -235,8 +235,8 @@ def _write_tables(
 
 
 def _print_preview(preview: Refresh, options: RefreshOptions) -> None:
-    from samewise.store.summaries import moved_records
-    from samewise.workspace.refresh_words import conflict_lines
+    from samewise.jobs.refresh.wording import conflict_lines
+    from samewise.store.maintenance.summaries import moved_records
 
     for source in preview.sources:
         _print_source_preview(source, options)
@@ -249,7 +249,7 @@ def _print_preview(preview: Refresh, options: RefreshOptions) -> None:
 
 def _print_source_preview(source: SourceRefresh, options: RefreshOptions) -> None:
     from samewise.cli.front_end import REJECTED_ROWS_SHOWN
-    from samewise.workspace.refresh_words import columns_lines, corrections_lines
+    from samewise.jobs.refresh.wording import columns_lines, corrections_lines
 
     print_result(
         f"{source.name}: {source.added:,} added, {source.updated:,} updated, "

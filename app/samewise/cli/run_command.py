@@ -13,7 +13,7 @@ from samewise.cli.terminal import print_message, terminal_progress
 
 if TYPE_CHECKING:
     from samewise.jobs.model import Job
-    from samewise.workspace.folders import Workspace
+    from samewise.library.workspace import Workspace
 
 
 def run(
@@ -40,7 +40,7 @@ def run(
 def _find_job(name: str, workspace_folder: Path | None) -> tuple[Job, Workspace]:
     """Return the job of this name or in this file, and the workspace in which it runs."""
     from samewise.jobs.files import load_job, read_job, workspace_of
-    from samewise.workspace.folders import Workspace
+    from samewise.library.workspace import Workspace
 
     is_file = name.lower().endswith(".json")
     if workspace_folder:

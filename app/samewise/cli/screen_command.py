@@ -9,7 +9,7 @@ from samewise.cli.parameters import flag, option, path_argument
 from samewise.cli.passphrases import open_store
 from samewise.cli.settings_options import LookUpOptions
 from samewise.cli.terminal import print_message, print_result
-from samewise.wording import counted
+from samewise.core.wording import counted
 
 
 def screen(
@@ -30,9 +30,9 @@ def screen(
 ) -> None:
     """Look up every row of a file in a store, such as a suppression list."""
     from samewise.cli.front_end import terminal_front_end
+    from samewise.export.screened_lists import screened_table
+    from samewise.io.output import check_output, write_file
     from samewise.jobs.runner import Given, Runner
-    from samewise.sources.output import check_output, write_file
-    from samewise.workspace.screened_lists import screened_table
 
     inputs = [*files, store_path]
     if output:

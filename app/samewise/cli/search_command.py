@@ -11,8 +11,8 @@ from samewise.cli.passphrases import open_store
 from samewise.cli.settings_options import LookUpOptions
 from samewise.cli.store_printing import level_name
 from samewise.cli.terminal import print_message, print_result
-from samewise.errors import SamewiseError
-from samewise.tags import Tag
+from samewise.core.errors import SamewiseError
+from samewise.core.tags import Tag
 
 if TYPE_CHECKING:
     from samewise.store.results import Record

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 from samewise.cli.parameters import flag, option, path_argument
 from samewise.cli.terminal import print_message
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
 
 if TYPE_CHECKING:
-    from samewise.api.stores import Stores
+    from samewise.server.stores import Stores
 
 _DEFAULT_PORT = 7701
 
@@ -32,9 +32,9 @@ def serve(
     ] = False,
 ) -> None:
     """Answer the REST API for every store in a folder."""
-    from samewise.api.server import Server, chosen_token
-    from samewise.api.stores import Stores
-    from samewise.workspace.folders import Workspace
+    from samewise.library.workspace import Workspace
+    from samewise.server.app import Server, chosen_token
+    from samewise.server.stores import Stores
 
     if not folder.is_dir():
         raise SamewiseError(f"{folder} is not a folder. Name the folder that holds the stores.")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from samewise.cli.parameters import option, path_option, refuse_together
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
 
 if TYPE_CHECKING:
     from samewise.matching.settings import Settings
@@ -64,19 +64,19 @@ class SettingsOptions:
 
     def load(self) -> Settings | None:
         """Return the settings that the options name, or None if they name none."""
-        from samewise.workspace.presets import load_preset, load_rule_files
-        from samewise.workspace.text_files import read_text
+        from samewise.io.text_files import read_text
+        from samewise.library.presets import load_preset, load_rule_files
 
         if self.rules and self.keys:
             return load_rule_files(self.rules, self.keys)
         if self.rules or self.keys:
             raise SamewiseError("--rules and --keys go together. Give both, or a --preset.")
         if self.auto:
-            from samewise.matching.automated import Automated
+            from samewise.approaches.automated.settings import Automated
 
             return Automated(self.auto)
         if self.scenarios:
-            from samewise.matching.scenarios import parse_scenarios
+            from samewise.approaches.scenarios.settings import parse_scenarios
 
             return parse_scenarios(read_text(self.scenarios), name=self.scenarios.name)
         if self.preset:
@@ -97,8 +97,8 @@ class LookUpOptions:
 
     def rule_text(self) -> str | None:
         """Return the text of the --rules file with all that it includes, or None without one."""
-        from samewise.rules.ruleset import parse_rules
-        from samewise.workspace.text_files import read_text
+        from samewise.io.text_files import read_text
+        from samewise.rules.language.ruleset import parse_rules
 
         if not self.rules:
             return None

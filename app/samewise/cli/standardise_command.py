@@ -18,8 +18,8 @@ def standardise(
 ) -> None:
     """Write what each row is parsed into, one column for each element."""
     from samewise.cli.front_end import terminal_front_end
+    from samewise.io.output import check_output, write_file
     from samewise.jobs.runner import Given, Runner
-    from samewise.sources.output import check_output, write_file
     from samewise.standardise.pipeline import element_table
 
     check_output(output, [file])

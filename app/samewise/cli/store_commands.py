@@ -15,7 +15,7 @@ from samewise.cli.passphrases import (
 )
 from samewise.cli.store_printing import print_change, print_rulesets, suggest_learning
 from samewise.cli.terminal import print_message, print_result, terminal_progress
-from samewise.wording import counted
+from samewise.core.wording import counted
 
 if TYPE_CHECKING:
     from samewise.store.results import Event

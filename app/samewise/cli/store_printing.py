@@ -62,7 +62,7 @@ def suggest_learning(store: Store) -> None:
 
 def level_name(status: int) -> str:
     """Return the name of a match level, or "alone" for a record that matches no other."""
-    from samewise.rules.plan import LEVEL_NAMES
+    from samewise.rules.language.plan import LEVEL_NAMES
 
     return (*LEVEL_NAMES, "alone")[status]
 

@@ -12,8 +12,8 @@ from samewise.cli.passphrases import open_store
 from samewise.cli.settings_options import SettingsOptions
 from samewise.cli.store_printing import print_change, print_rulesets
 from samewise.cli.terminal import terminal_progress
-from samewise.errors import SamewiseError
-from samewise.tags import TaggedColumn
+from samewise.core.errors import SamewiseError
+from samewise.core.tags import TaggedColumn
 
 if TYPE_CHECKING:
     from samewise.store.results import Layout

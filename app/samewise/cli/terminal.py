@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO, TypeVar
 
-from samewise.errors import PassingError
+from samewise.core.errors import PassingError
 
 if TYPE_CHECKING:
-    from samewise.progress import Progress
+    from samewise.core.progress import Progress
 
 Result = TypeVar("Result")
 
@@ -86,7 +86,7 @@ def terminal_progress() -> Iterator[Progress]:
 @contextmanager
 def _progress_bar() -> Iterator[Progress]:
     """Yield a `Progress` that draws on standard error if that is a terminal, and is else silent."""
-    from samewise.progress import Progress
+    from samewise.core.progress import Progress
 
     if not sys.stderr.isatty():
         yield Progress()

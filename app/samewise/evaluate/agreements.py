@@ -13,14 +13,14 @@ from itertools import product
 from operator import and_
 from typing import NamedTuple, TypeAlias
 
-from samewise.matching.keying import key_variants
-from samewise.progress import Progress
+from samewise.core.progress import Progress
+from samewise.matching.blocking.keying import key_variants
 from samewise.rules.comparators.forenames import ANY_NAME_MATCH
 from samewise.rules.comparators.results import Outcome, Result, is_disagreement
 from samewise.rules.comparators.transposed_names import TRANSPOSED, TRANSPOSED_NAME_COMPARE
-from samewise.rules.comparisons import Comparison
-from samewise.rules.keys import Key, KeyPart
-from samewise.rules.plan import AllOf, Check, Named, Node, Not
+from samewise.rules.keys.model import Key, KeyPart
+from samewise.rules.language.comparisons import Comparison
+from samewise.rules.language.plan import AllOf, Check, Named, Node, Not
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element, Modifier
 

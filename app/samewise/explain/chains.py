@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from typing import NamedTuple
 
-from samewise.arrays import distinct
-from samewise.matching.links import MANUAL, Links
+from samewise.core.arrays import distinct
+from samewise.matching.clustering.links import MANUAL, Links
 
 
 class ChainLink(NamedTuple):

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Ints, distinct
-from samewise.matching.clustering import Decisions
-from samewise.matching.comparing import Pairs
+from samewise.core.arrays import Ints, distinct
+from samewise.matching.clustering.procedure import Decisions
+from samewise.matching.comparing.evaluation import Pairs
+from samewise.matching.comparing.tracing import Step, Tracer
 from samewise.matching.engine import Matched
 from samewise.matching.prepared import Prepared
-from samewise.matching.tracing import Step, Tracer
 
 # A conflict is looked for among this many members of each cluster.
 _MOST_MEMBERS = 500

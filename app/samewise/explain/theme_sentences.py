@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from samewise.rules.registry import ELEMENTS
+from samewise.rules.language.registry import ELEMENTS
 
 # This finds the capital that starts each later word of a name such as "SameOffice".
 _INNER_CAPITAL = re.compile(r"(?<=[a-z0-9])[A-Z](?=[a-z])")

@@ -8,9 +8,9 @@ from collections.abc import Generator
 from contextlib import closing
 from pathlib import Path
 
-from samewise.progress import Progress
-from samewise.sources.limits import check_document_bytes, check_row_bytes
-from samewise.sources.reading import UnreadableError
+from samewise.core.progress import Progress
+from samewise.io.limits import check_document_bytes, check_row_bytes
+from samewise.io.reading import UnreadableError
 
 BLOCK_BYTES = 6 << 20
 _START_BYTES = 1 << 14

@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from samewise.sources.cells import cells_text, flattened, in_chunks, table_text
-from samewise.sources.column_types import ColumnType
-from samewise.sources.records import Source
+from samewise.core.column_types import ColumnType
+from samewise.core.records import Source
+from samewise.io.cells import cells_text, flattened, in_chunks, table_text
 
 _ARROW_TYPES = {
     bool: pa.bool_(),

@@ -12,9 +12,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Bools
-from samewise.sources.cells import array_text
-from samewise.sources.column_types import ColumnType, Family, family_of
+from samewise.core.arrays import Bools
+from samewise.core.column_types import ColumnType, Family, family_of
+from samewise.io.cells import array_text
 
 DOUBLE_DIGITS = 15
 """Any decimal number of this many significant digits survives being held as a double."""

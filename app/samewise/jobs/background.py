@@ -11,15 +11,15 @@ from enum import StrEnum
 from threading import Lock
 from typing import Any, TypeAlias
 
-from samewise.errors import CancelledError, NotFoundError, SamewiseError
+from samewise.core.errors import CancelledError, NotFoundError, SamewiseError
+from samewise.core.logs import component_logger, fault_trace
+from samewise.core.progress import Progress
+from samewise.export.spec import Kind
 from samewise.jobs.files import load_job
 from samewise.jobs.model import Job
 from samewise.jobs.outcome import Outcome
 from samewise.jobs.runner import StoreAccess, open_for_job, run_job
-from samewise.progress import Progress
-from samewise.workspace.export_spec import Kind
-from samewise.workspace.folders import Workspace
-from samewise.workspace.logs import component_logger, fault_trace
+from samewise.library.workspace import Workspace
 
 log = component_logger("workspace")
 _RUNS_REMEMBERED = 1000

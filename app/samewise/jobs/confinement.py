@@ -6,9 +6,9 @@ import glob
 from dataclasses import replace
 from pathlib import Path
 
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
 from samewise.jobs.model import Job
-from samewise.workspace.folders import Workspace
+from samewise.library.workspace import Workspace
 
 
 def confined(job: Job, workspace: Workspace) -> Job:

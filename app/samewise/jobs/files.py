@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from samewise.errors import NotFoundError, SamewiseError
+from samewise.core.errors import NotFoundError, SamewiseError
+from samewise.io.text_files import json_text, parse_json, read_text, write_text
 from samewise.jobs.model import Job
-from samewise.workspace.folders import Workspace
-from samewise.workspace.text_files import json_text, parse_json, read_text, write_text
+from samewise.library.workspace import Workspace
 
 
 def load_job(workspace: Workspace, name: str) -> Job:

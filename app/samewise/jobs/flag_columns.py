@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import hashlib
 
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
+from samewise.core.logs import component_logger
+from samewise.core.records import Records, Source
+from samewise.export.flags.guessing import guess_flags
+from samewise.io.text_files import json_text, parse_json, read_text, write_text
 from samewise.jobs.model import Job, JobSource
 from samewise.jobs.sources import absent_columns_error
-from samewise.sources.records import Records, Source
-from samewise.store.columns import pair_columns
-from samewise.workspace.flags.guessing import guess_flags
-from samewise.workspace.folders import Workspace
-from samewise.workspace.logs import component_logger
-from samewise.workspace.text_files import json_text, parse_json, read_text, write_text
+from samewise.library.workspace import Workspace
+from samewise.store.maintenance.columns import pair_columns
 
 _FILE = "flag-columns.json"
 _KEY_LENGTH = 16

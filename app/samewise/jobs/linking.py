@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.arrays import Ints
+from samewise.core.arrays import Ints
+from samewise.core.progress import Progress
 from samewise.matching.engine import match
 from samewise.matching.prepared import Prepared
 from samewise.matching.settings import Settings
-from samewise.progress import Progress
-from samewise.rules.plan import NO_MATCH
+from samewise.rules.language.plan import NO_MATCH
 
 NO_ROW = -1
 

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from samewise.errors import SamewiseError
-from samewise.sources.reading import ReadOptions
+from samewise.core.errors import SamewiseError
+from samewise.core.tags import TaggedColumn
+from samewise.export.spec import Export, Report
+from samewise.io.reading import ReadOptions
 from samewise.standardise.lexicon import Lexicon
-from samewise.tags import TaggedColumn
-from samewise.workspace.export_spec import Export, Report
 
 if TYPE_CHECKING:
     from pydantic import TypeAdapter
 
-    from samewise.sources.records import Source
+    from samewise.core.records import Source
 
 STORE_SUFFIX = ".samewise"
 _PROBLEMS_SHOWN = 3

@@ -10,11 +10,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeAlias
 
-from samewise.tags import TaggedColumn
-from samewise.wording import counted
+from samewise.core.tags import TaggedColumn
+from samewise.core.wording import counted
 
 if TYPE_CHECKING:
-    from samewise.sources.records import RejectedRow
+    from samewise.core.records import RejectedRow
     from samewise.standardise.learned import DateOrder
 
 _ROWS_NAMED = 5

@@ -7,16 +7,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from samewise.export.exporter import Exporter
+from samewise.export.writing import Written
 from samewise.jobs.notices import Notice, ReadingNote
+from samewise.jobs.refresh.wording import conflict_lines
 from samewise.matching.engine import Matched
-from samewise.workspace.exporter import Exporter
-from samewise.workspace.exports import Written
-from samewise.workspace.refresh_words import conflict_lines
-from samewise.workspace.summary import Summary
+from samewise.reports.summary import Summary
 
 if TYPE_CHECKING:
-    from samewise.store.corrections import Conflict
-    from samewise.workspace.refresh_tables import RefreshTables
+    from samewise.jobs.refresh.tables import RefreshTables
+    from samewise.store.maintenance.corrections import Conflict
 
 
 @dataclass(frozen=True)

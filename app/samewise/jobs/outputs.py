@@ -8,26 +8,26 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from samewise.jobs.model import Job
-from samewise.matching.engine import Matched
-from samewise.progress import Progress
-from samewise.sources.output import check_output, write_file
-from samewise.sources.records import Records
-from samewise.workspace.export_spec import Export, Level
-from samewise.workspace.exporter import Exporter, Tables
-from samewise.workspace.exports import (
+from samewise.core.progress import Progress
+from samewise.core.records import Records
+from samewise.export.exporter import Exporter, Tables
+from samewise.export.merging.overrides import read_overrides
+from samewise.export.spec import Export, Level
+from samewise.export.writing import (
     Written,
     check_export,
     check_spares_input,
     run_export,
     table_names,
 )
-from samewise.workspace.folders import Workspace
-from samewise.workspace.overrides import read_overrides
-from samewise.workspace.reports import check_report, write_report
+from samewise.io.output import check_output, write_file
+from samewise.jobs.model import Job
+from samewise.library.workspace import Workspace
+from samewise.matching.engine import Matched
+from samewise.reports.writing import check_report, write_report
 
 if TYPE_CHECKING:
-    from samewise.workspace.refresh_tables import RefreshTables
+    from samewise.jobs.refresh.tables import RefreshTables
 
 Done = TypeVar("Done")
 
@@ -116,7 +116,7 @@ class Outputs:
             if source.table:
                 check_spares_input(export, workspace.database_url(source.database), source.table)
         if export.database:
-            from samewise.sources.databases import check_tables
+            from samewise.io.databases.tables import check_tables
 
             check_tables(export.database, table_names(export), replace=export.replace)
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from samewise.progress import Progress
+from samewise.core.progress import Progress
 
 if TYPE_CHECKING:
+    from samewise.core.records import Records
     from samewise.matching.prepared import Context, Prepared
-    from samewise.sources.records import Records
     from samewise.standardise.lexicon import Lexicon
 
 _SECONDS_BETWEEN_CANCEL_CHECKS = 0.05

@@ -11,7 +11,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
+from samewise.core.records import Records
+from samewise.core.tags import TaggedColumn
+from samewise.export.exporter import Exporter
+from samewise.export.kept_choices import KeptChoices
+from samewise.export.spec import Level
 from samewise.jobs import steps
 from samewise.jobs.confinement import confined
 from samewise.jobs.flag_columns import check_flag_columns, remember_flag_columns
@@ -28,6 +34,7 @@ from samewise.jobs.notices import (
 from samewise.jobs.outcome import Findings, Outcome
 from samewise.jobs.outputs import Outputs, Retry, write_once
 from samewise.jobs.preparation import Preparation
+from samewise.jobs.refresh.wording import conflict_lines
 from samewise.jobs.settings import job_lexicon, job_settings
 from samewise.jobs.sources import (
     SourceReader,
@@ -35,18 +42,11 @@ from samewise.jobs.sources import (
     check_unreadable_rows,
     unusable_ids,
 )
+from samewise.library.workspace import Workspace
 from samewise.matching.engine import match
 from samewise.matching.prepared import Context, Prepared
 from samewise.matching.settings import Settings
-from samewise.progress import Progress
-from samewise.sources.records import Records
 from samewise.standardise.lexicon import Lexicon
-from samewise.tags import TaggedColumn
-from samewise.workspace.export_spec import Level
-from samewise.workspace.exporter import Exporter
-from samewise.workspace.folders import Workspace
-from samewise.workspace.kept_choices import KeptChoices
-from samewise.workspace.refresh_words import conflict_lines
 
 # The modules of stores are imported only by the jobs that have one, so that others start sooner.
 if TYPE_CHECKING:
@@ -230,7 +230,7 @@ class Runner:
 
     def _check_new_store(self) -> str | None:
         """Refuse a bad place for the store. Return its passphrase, if it is to be encrypted."""
-        from samewise.store.building import check_new_store
+        from samewise.store.maintenance.building import check_new_store
 
         check_new_store(self._store_path)
         if self._job.encrypt:
@@ -275,7 +275,7 @@ class Runner:
         """Standardise and match. Returning frees the elements, unless an export will need them."""
         prepared = self._prepare(settings)
         if self._job.store:
-            from samewise.store.building import build_store
+            from samewise.store.maintenance.building import build_store
 
             matched = build_store(
                 self._store_path,

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from samewise.errors import SamewiseError
+from samewise.approaches.registry import settings_from_json
+from samewise.core.errors import SamewiseError
 from samewise.jobs.model import Job
-from samewise.matching.saved_settings import settings_from_json
+from samewise.library.settings import Library
+from samewise.library.workspace import Workspace
 from samewise.matching.settings import Settings
 from samewise.standardise.lexicon import Lexicon
-from samewise.workspace.folders import Workspace
-from samewise.workspace.library import Library
 
 
 def job_settings(job: Job, workspace: Workspace | None) -> Settings | None:

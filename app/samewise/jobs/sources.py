@@ -7,7 +7,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
+from samewise.core.records import Records, Source
+from samewise.core.tags import TaggedColumn
+from samewise.io.detect.charsets import AmbiguousEncodingError
+from samewise.io.detect.tags import guess_tags, id_problems
+from samewise.io.files import ReadOptions, read_whole
 from samewise.jobs.model import Job, JobSource, MemorySource
 from samewise.jobs.notices import (
     HeaderFound,
@@ -19,14 +25,13 @@ from samewise.jobs.notices import (
     UnusableIds,
 )
 from samewise.jobs.steps import named_apart
-from samewise.progress import Progress
-from samewise.sources.charsets import AmbiguousEncodingError
-from samewise.sources.files import ReadOptions, read_whole
-from samewise.sources.guessing import guess_tags, id_problems
-from samewise.sources.records import Records, Source
-from samewise.store.columns import ColumnPairing, pair_columns, similar_names, with_old_names
-from samewise.tags import TaggedColumn
-from samewise.workspace.folders import Workspace
+from samewise.library.workspace import Workspace
+from samewise.store.maintenance.columns import (
+    ColumnPairing,
+    pair_columns,
+    similar_names,
+    with_old_names,
+)
 
 
 class UnreadableRowsError(SamewiseError):
@@ -108,7 +113,7 @@ class SourceReader:
         return whole.source
 
     def _read_database(self, wanted: JobSource) -> Source:
-        from samewise.sources.databases import read_query, read_table
+        from samewise.io.databases.tables import read_query, read_table
 
         url = self._workspace.database_url(wanted.database)
         if wanted.table:

@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
+from samewise.core.naming import unused_name
+from samewise.core.progress import Progress
+from samewise.core.records import Records, Source
+from samewise.core.tags import Tag
+from samewise.io.detect.tags import guess_country
+from samewise.library.presets import load_preset, preset_name, suitable_kinds
 from samewise.matching.engine import Matched, match
 from samewise.matching.prepared import Context, Prepared
 from samewise.matching.settings import Settings
-from samewise.progress import Progress
-from samewise.sources.guessing import guess_country
-from samewise.sources.records import Records, Source
 from samewise.standardise.countries import country_code
 from samewise.standardise.countries.registry import DEFAULT_COUNTRY
 from samewise.standardise.lexicon import Lexicon
-from samewise.tags import Tag
-from samewise.workspace.names import unused_name
-from samewise.workspace.presets import load_preset, preset_name, suitable_kinds
 
 
 def named_apart(sources: Iterable[Source]) -> Records:

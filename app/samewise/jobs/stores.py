@@ -6,27 +6,27 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
 
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
+from samewise.core.records import Records, Source
+from samewise.core.wording import counted
+from samewise.export.exporter import Exporter
+from samewise.export.kept_choices import KeptChoices
+from samewise.export.merging.overrides import saved_overrides
+from samewise.export.spec import Export, Kind
 from samewise.jobs.model import Job, JobSource
 from samewise.jobs.outcome import Findings
+from samewise.jobs.refresh.preview import describe_unheld, preview_refresh, unheld_flags
+from samewise.jobs.refresh.tables import RefreshTables
+from samewise.jobs.refresh.wording import columns_lines, corrections_lines
 from samewise.jobs.sources import absent_columns_error
 from samewise.matching.settings import Settings
-from samewise.progress import Progress
-from samewise.sources.records import Records, Source
-from samewise.store.building import rejection_error
-from samewise.store.columns import pair_columns
 from samewise.store.errors import MassDeletionError
-from samewise.store.refreshing import Refresh, SourceRefresh
+from samewise.store.maintenance.building import rejection_error
+from samewise.store.maintenance.columns import pair_columns
+from samewise.store.maintenance.refreshing import Refresh, SourceRefresh
 from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store
-from samewise.wording import counted
-from samewise.workspace.export_spec import Export, Kind
-from samewise.workspace.exporter import Exporter
-from samewise.workspace.kept_choices import KeptChoices
-from samewise.workspace.overrides import saved_overrides
-from samewise.workspace.refresh_tables import RefreshTables
-from samewise.workspace.refresh_words import columns_lines, corrections_lines
-from samewise.workspace.refreshes import describe_unheld, preview_refresh, unheld_flags
 
 # It is given the job's result before that is kept, and raises an error if it cannot be exported.
 Check: TypeAlias = Callable[[Exporter], object]

@@ -11,17 +11,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Bools, Ints
-from samewise.matching.memo import Memo
+from samewise.core.arrays import Bools, Ints
+from samewise.core.memo import Memo
+from samewise.core.progress import Progress
+from samewise.core.records import Records, Source
+from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 from samewise.matching.prepared import Context
-from samewise.progress import Progress
-from samewise.sources.records import Records, Source
 from samewise.standardise.dates import date_texts, iso_date
 from samewise.standardise.folding import fold
 from samewise.standardise.lexicon import Kind
 from samewise.standardise.placeholders import Screen, among
 from samewise.standardise.texts import blanked, each_distinct, joined, rewrite, to_bools
-from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 
 Part = tuple[Tag | None, pa.StringArray]
 _Column = tuple[Source, str, Tag | None, str]

@@ -11,21 +11,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from samewise.arrays import Ints, distinct
-from samewise.matching.blocking import Blocking, Blocks
-from samewise.matching.clustering import Decisions, partition
-from samewise.matching.clusters import Clusters
-from samewise.matching.comparing import Comparer, Pairs
-from samewise.matching.forms import Forms
-from samewise.matching.key_statistics import KeyStatistics
-from samewise.matching.keying import Keyer
-from samewise.matching.links import Links
+from samewise.core.arrays import Ints, distinct
+from samewise.core.progress import Progress
+from samewise.core.records import Records
+from samewise.matching.blocking.blocks import Blocking, Blocks
+from samewise.matching.blocking.key_statistics import KeyStatistics
+from samewise.matching.blocking.keying import Keyer
+from samewise.matching.blocking.splitting import Splitter
+from samewise.matching.clustering.clusters import Clusters
+from samewise.matching.clustering.links import Links
+from samewise.matching.clustering.procedure import Decisions, partition
+from samewise.matching.comparing.evaluation import Comparer, Pairs
+from samewise.matching.copies import Forms
 from samewise.matching.prepared import Context, Prepared
 from samewise.matching.settings import Judge, Settings
-from samewise.matching.splitting import Splitter
-from samewise.progress import Progress
-from samewise.rules.plan import NO_MATCH
-from samewise.sources.records import Records
+from samewise.rules.language.plan import NO_MATCH
 
 _NO_KEY = -1
 _RECORDS_WORTH_RELEASING_MEMORY = 500_000

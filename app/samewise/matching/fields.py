@@ -7,9 +7,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from samewise.arrays import Bools, Hashes, Ints
-from samewise.columns import TextColumn
-from samewise.hashing import combine, salt
+from samewise.core.arrays import Bools, Hashes, Ints
+from samewise.core.columns import TextColumn
+from samewise.core.hashing import combine, salt
 from samewise.standardise.elements import Elements, Supplied
 from samewise.standardise.vocabulary import Element, Modifier
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Hashes, Ints, find
-from samewise.columns import share_values
+from samewise.core.arrays import Hashes, Ints, find
+from samewise.core.columns import share_values
+from samewise.core.memo import Memo
+from samewise.core.progress import Progress
+from samewise.matching.blocking.hash_sorting import hash_order, sorted_hashes
+from samewise.matching.copies import fingerprints
 from samewise.matching.floods import surplus_rows
-from samewise.matching.forms import fingerprints
-from samewise.matching.hash_sorting import hash_order, sorted_hashes
-from samewise.matching.memo import Memo
-from samewise.progress import Progress
 from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import Element, Modifier
 

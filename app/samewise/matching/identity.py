@@ -10,11 +10,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from samewise.arrays import Bools, Floats, Ints
-from samewise.matching.comparing import Pairs
+from samewise.core.arrays import Bools, Floats, Ints
+from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.fields import Field, standardised, tagged_fields, usual_fields
 from samewise.matching.identity_keys import IdentityKey
-from samewise.rules.plan import NO_MATCH
+from samewise.rules.language.plan import NO_MATCH
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element
 
@@ -92,7 +92,7 @@ class Identity:
         if not len(among):
             return among
         # Imported here because reading the presets is slow, and few runs get this far.
-        from samewise.rules.scenario_themes import desk_mailbox
+        from samewise.approaches.scenarios.themes import desk_mailbox
 
         return among[~pairs.holds(desk_mailbox(self._supplied), among)]
 

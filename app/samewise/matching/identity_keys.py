@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.arrays import Bools, Ints
-from samewise.matching.encodings import first_words
+from samewise.core.arrays import Bools, Ints
+from samewise.matching.blocking.encodings import first_words
 from samewise.matching.fields import DOOR_NUMBERS, Field, holding, standardised, usual_fields
-from samewise.rules.key_vocabulary import Algorithm
-from samewise.rules.keys import Key, KeyPart
+from samewise.rules.keys.model import Key, KeyPart
+from samewise.rules.language.key_vocabulary import Algorithm
 from samewise.standardise.elements import Elements, Supplied
 from samewise.standardise.vocabulary import Element, Modifier
 

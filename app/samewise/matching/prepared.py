@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.arrays import Ints
-from samewise.matching.comparing import Comparer, columns_read
-from samewise.matching.forms import Forms, fingerprints
+from samewise.core.arrays import Ints
+from samewise.core.progress import Progress
+from samewise.core.records import Records
+from samewise.matching.comparing.evaluation import Comparer, columns_read
+from samewise.matching.copies import Forms, fingerprints
 from samewise.matching.frequencies import Frequencies
 from samewise.matching.settings import Judge, Settings
-from samewise.progress import Progress
-from samewise.sources.records import Records
 from samewise.standardise.elements import Elements
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon

@@ -12,21 +12,21 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Floats, Ints
-from samewise.matching.comparing import Pairs, columns_read
+from samewise.core.arrays import Floats, Ints
+from samewise.core.progress import Progress
+from samewise.core.records import Records
+from samewise.matching.comparing.evaluation import Pairs, columns_read
 from samewise.matching.fields import Field
-from samewise.progress import Progress
-from samewise.rules.keys import Key
-from samewise.rules.plan import AnyOf, Node
-from samewise.sources.records import Records
+from samewise.rules.keys.model import Key
+from samewise.rules.language.plan import AnyOf, Node
 from samewise.standardise.elements import Supplied
 
 if TYPE_CHECKING:
     from samewise.approaches.rules.settings import RuleSettings as RuleSettings
-    from samewise.matching.clustering import Decisions
+    from samewise.matching.clustering.procedure import Decisions
     from samewise.matching.evidence import Evidence
     from samewise.matching.prepared import Prepared
-    from samewise.rules.ruleset import Ruleset
+    from samewise.rules.language.ruleset import Ruleset
 
 # The nominal score of each level, from Exact to no match, where a pair has only a level.
 SCORE_BY_LEVEL = np.array([100, 90, 80, 70, 0], np.float32)

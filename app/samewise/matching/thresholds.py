@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Ints
-from samewise.matching.clustering import Decisions
+from samewise.core.arrays import Ints
+from samewise.core.progress import Progress
+from samewise.matching.clustering.links import MANUAL, Links
+from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import Matched, cluster
 from samewise.matching.identity import EXACT, TOP_SCORE, levels_of
-from samewise.matching.links import MANUAL, Links
-from samewise.progress import Progress
 
 if TYPE_CHECKING:
     from samewise.matching.prepared import Prepared

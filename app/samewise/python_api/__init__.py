@@ -2,12 +2,13 @@
 
 import logging
 
-from samewise.errors import NotFoundError, SamewiseError, TooLargeError
+from samewise.core.errors import NotFoundError, SamewiseError, TooLargeError
 from samewise.jobs.sources import UnreadableRowsError
 from samewise.python_api.functions import dedupe, link
 from samewise.python_api.results import Explanation, LinkResult, Result
 from samewise.python_api.store import SearchResult, Store, StoredRecord
 from samewise.python_api.tables import File
+from samewise.reports.summary import Summary
 from samewise.store.errors import (
     BusyError,
     DamagedError,
@@ -15,7 +16,6 @@ from samewise.store.errors import (
     RejectedRowsError,
     WrongKeyError,
 )
-from samewise.workspace.summary import Summary
 
 __all__ = [
     "BusyError",

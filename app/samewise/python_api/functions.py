@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
+from samewise.core.naming import no_such_column
 from samewise.jobs.model import Job
 from samewise.jobs.runner import Given, Runner
 from samewise.jobs.sources import UnreadableRowsError
@@ -13,7 +14,6 @@ from samewise.python_api.options import Auto, Tags, as_names, chosen_settings, t
 from samewise.python_api.results import LinkResult, Result, linked_table, typed_columns
 from samewise.python_api.tables import FilePath, Input, Table, Tables, input_of, inputs_of
 from samewise.store.errors import RejectedRowsError
-from samewise.workspace.names import no_such_column
 
 
 def dedupe(

@@ -7,17 +7,17 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Literal, TypeAlias, TypedDict, TypeVar
 
-from samewise.errors import SamewiseError
+from samewise.approaches.automated.settings import Automated
+from samewise.approaches.scenarios.settings import parse_scenarios
+from samewise.core.errors import SamewiseError
+from samewise.core.tags import Tag, TaggedColumn
+from samewise.core.wording import did_you_mean
+from samewise.export.spec import Column, Export, Flag, FlagKind, Kind, Level, Pick, Rule
+from samewise.io.text_files import read_text
 from samewise.jobs.settings import named_settings
-from samewise.matching.automated import Automated
-from samewise.matching.scenarios import parse_scenarios
+from samewise.library import documents
 from samewise.matching.settings import Settings
 from samewise.python_api.tables import FilePath, absolute_path
-from samewise.tags import Tag, TaggedColumn
-from samewise.wording import did_you_mean
-from samewise.workspace import documents
-from samewise.workspace.export_spec import Column, Export, Flag, FlagKind, Kind, Level, Pick, Rule
-from samewise.workspace.text_files import read_text
 
 Tags: TypeAlias = Mapping[str, str]
 """The tag of each column to match on, as "TAG" or "TAG:GROUP"."""

@@ -11,13 +11,22 @@ from typing import Unpack
 import numpy as np
 import pyarrow as pa
 
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
+from samewise.core.naming import unused_name
+from samewise.core.records import Records, Source
+from samewise.core.wording import counted
+from samewise.explain import explanation
+from samewise.explain.rule_tree import rule_tree, tree_lines
+from samewise.explain.wording import account, find_record
+from samewise.export.spec import Export, Report
+from samewise.export.tables import input_table
+from samewise.export.writing import run_export
+from samewise.io.output import write_file
 from samewise.jobs.linking import NO_ROW, BestMatches
 from samewise.jobs.notices import Notice
 from samewise.jobs.outcome import Outcome
 from samewise.jobs.outputs import with_source_names
-from samewise.matching import explanation
-from samewise.matching.clustering import Decisions
+from samewise.matching.clustering.procedure import Decisions
 from samewise.python_api.options import ExportKind, ExportOptions, export_of
 from samewise.python_api.tables import (
     FilePath,
@@ -27,19 +36,10 @@ from samewise.python_api.tables import (
     take_or_null,
     value_text,
 )
-from samewise.sources.output import write_file
-from samewise.sources.records import Records, Source
+from samewise.reports.summary import Summary
+from samewise.reports.writing import write_report
 from samewise.sources.typed_sources import source_of_table
 from samewise.sources.typed_values import with_types
-from samewise.wording import counted
-from samewise.workspace.explaining import account, find_record
-from samewise.workspace.explaining_tree import rule_tree, tree_lines
-from samewise.workspace.export_spec import Export, Report
-from samewise.workspace.exports import run_export
-from samewise.workspace.names import unused_name
-from samewise.workspace.reports import write_report
-from samewise.workspace.summary import Summary
-from samewise.workspace.tables import input_table
 
 MATCHED_ID = "matched_id"
 

@@ -10,7 +10,9 @@ from typing import Self, Unpack
 
 import pyarrow as pa
 
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
+from samewise.core.naming import unused_name
+from samewise.core.tags import Tag
 from samewise.jobs.model import Job, JobSource
 from samewise.jobs.runner import FrontEnd, Given, Runner, passphrase_from_environment
 from samewise.python_api.functions import advice_for_python, job_of
@@ -32,13 +34,11 @@ from samewise.python_api.tables import (
     inputs_of,
     value_text,
 )
+from samewise.review.session import in_force
 from samewise.store.errors import LockedError
 from samewise.store.results import Answer, Record
 from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store as OpenStore
-from samewise.tags import Tag
-from samewise.workspace.names import unused_name
-from samewise.workspace.review import in_force
 
 
 @dataclass(frozen=True)

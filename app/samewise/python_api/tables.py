@@ -12,10 +12,10 @@ from typing import Any, Protocol, TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
+from samewise.io.cells import cell_text
+from samewise.io.reading import ReadOptions
 from samewise.jobs.model import JobSource, MemorySource
-from samewise.sources.cells import cell_text
-from samewise.sources.reading import ReadOptions
 from samewise.sources.typed_sources import joined, source_of_table
 
 FilePath: TypeAlias = str | os.PathLike[str]

@@ -25,11 +25,11 @@ from pydantic import (
 from pydantic.alias_generators import to_camel
 from pydantic_core import ErrorDetails
 
-from samewise.rules.checking import country_fault
-from samewise.rules.limits import LARGEST_NUMBER, MOST_CHARACTERS
+from samewise.core.wording import listed, shown
+from samewise.rules.language.checking import country_fault
+from samewise.rules.language.diagnostics import MOST_PROBLEMS, FaultError, RuleError, Span
+from samewise.rules.language.limits import LARGEST_NUMBER, MOST_CHARACTERS
 from samewise.rules.located_json import Located, loosely, parse_json
-from samewise.rules.problems import MOST_PROBLEMS, FaultError, RuleError, Span
-from samewise.wording import listed, shown
 
 T = TypeVar("T")
 JsonPath: TypeAlias = tuple[str | int, ...]

@@ -7,8 +7,8 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from samewise.caches import personal_cache
-from samewise.rules.problems import BYTE_ORDER_MARK, FaultError, Span
+from samewise.core.caches import personal_cache
+from samewise.rules.language.diagnostics import BYTE_ORDER_MARK, FaultError, Span
 
 _MAX_DEPTH = 20
 _OPENING = ("[", "{")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Ints
-from samewise.columns import TextColumn, share_values
+from samewise.core.arrays import Ints
+from samewise.core.columns import TextColumn, share_values
 from samewise.standardise.addresses.modifiers import AddressColumns
 from samewise.standardise.addresses.parser import AddressFields, AddressParser
 from samewise.standardise.addresses.profile import Profile

@@ -10,10 +10,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 import pyarrow as pa
 
-from samewise.arrays import Hashes
-from samewise.columns import TextColumn
-from samewise.hashing import combine, hash_texts, salt
-from samewise.sources.records import Source
+from samewise.core.arrays import Hashes
+from samewise.core.columns import TextColumn
+from samewise.core.hashing import combine, hash_texts, salt
+from samewise.core.records import Source
+from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 from samewise.standardise.address_columns import parse_addresses
 from samewise.standardise.countries import country_code
 from samewise.standardise.elements import ColumnName, LazyColumn, evaluated
@@ -26,7 +27,6 @@ from samewise.standardise.phones import clean_phones, standard_phones
 from samewise.standardise.placeholders import Screen
 from samewise.standardise.texts import blanked, joined, texts_from
 from samewise.standardise.vocabulary import Element, Modifier
-from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 
 # One chunk's part of a column. A column whose values are mostly distinct stays as text, to be
 # encoded once when the chunks are joined.

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.columns import TextColumn
+from samewise.core.columns import TextColumn
 from samewise.standardise.countries.registry import day_first_in
 from samewise.standardise.folding import fold
 from samewise.standardise.texts import bytes_of, rewrite, rows_holding

@@ -10,9 +10,10 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
-from samewise.arrays import Bools
-from samewise.caches import personal_cache
-from samewise.columns import TextColumn
+from samewise.core.arrays import Bools
+from samewise.core.caches import personal_cache
+from samewise.core.columns import TextColumn
+from samewise.core.tags import Tag
 from samewise.standardise.chunk import Chunk
 from samewise.standardise.countries.registry import day_first_in
 from samewise.standardise.dates import iso_date
@@ -24,7 +25,6 @@ from samewise.standardise.parsing import ParsedRecords, column_from_chunks
 from samewise.standardise.phones import clean_phones, standard_phones
 from samewise.standardise.placeholders import among, listed_values
 from samewise.standardise.vocabulary import Element, Modifier
-from samewise.tags import Tag
 
 _KIND_OF_COLUMN = {
     (Element.EMAIL, Modifier.STANDARD_SPELLING): Kind.EMAIL,

@@ -7,8 +7,8 @@ from functools import partial
 from threading import Lock
 from typing import NamedTuple, TypeAlias
 
-from samewise.arrays import Ints
-from samewise.columns import TextColumn
+from samewise.core.arrays import Ints
+from samewise.core.columns import TextColumn
 from samewise.standardise.vocabulary import Element, Modifier
 
 # A column, or a function that works it out.

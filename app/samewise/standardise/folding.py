@@ -7,7 +7,7 @@ import unicodedata
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Bools
+from samewise.core.arrays import Bools
 from samewise.standardise.texts import LAST_ASCII, bytes_of, each_distinct, rewrite, rows_holding
 
 _SPACE = ord(" ")

@@ -14,8 +14,8 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from samewise.columns import TextColumn
-from samewise.errors import SamewiseError
+from samewise.core.columns import TextColumn
+from samewise.core.errors import SamewiseError
 from samewise.standardise.countries.registry import day_first_in
 from samewise.standardise.lexicon import Kind
 from samewise.standardise.placeholders import Placeholder

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 
-from samewise import word_lists
-from samewise.errors import SamewiseError
+from samewise.core import word_lists
+from samewise.core.errors import SamewiseError
 from samewise.standardise.folding import fold_text
 
 

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from samewise.columns import TextColumn
+from samewise.core.columns import TextColumn
 from samewise.standardise import emails
 from samewise.standardise.elements import ColumnName, Elements, LazyColumn
 from samewise.standardise.learned import Learned

@@ -7,9 +7,10 @@ from functools import partial
 
 import pyarrow as pa
 
-from samewise.columns import TextColumn
-from samewise.progress import Progress, chunks
-from samewise.sources.records import Records, Source
+from samewise.core.columns import TextColumn
+from samewise.core.progress import Progress, chunks
+from samewise.core.records import Records, Source
+from samewise.core.tags import Tag
 from samewise.standardise.chunk import Chunk, ChunkParser, Piece, first_column
 from samewise.standardise.countries.registry import day_first_in
 from samewise.standardise.dates import date_texts, day_first_by_values, iso_date
@@ -18,7 +19,6 @@ from samewise.standardise.learned import DateOrder, Learned
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.placeholders import Screen
 from samewise.standardise.vocabulary import Element
-from samewise.tags import Tag
 
 ROWS_AT_ONCE = 1 << 17
 

@@ -16,9 +16,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Bools, Ints
-from samewise.caches import personal_cache
-from samewise.columns import TextColumn
+from samewise.core.arrays import Bools, Ints
+from samewise.core.caches import personal_cache
+from samewise.core.columns import TextColumn
 from samewise.standardise.countries import alpha2
 from samewise.standardise.folding import fold_text
 from samewise.standardise.texts import (

@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Hashes
-from samewise.progress import Progress
-from samewise.sources.records import Records
+from samewise.core.arrays import Hashes
+from samewise.core.progress import Progress
+from samewise.core.records import Records
+from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 from samewise.standardise.chunk import Chunk
 from samewise.standardise.details import Details
 from samewise.standardise.elements import ColumnName, Elements, Supplied
@@ -30,7 +31,6 @@ from samewise.standardise.vocabulary import (
     Element,
     Modifier,
 )
-from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 
 # Raise it whenever the same record would give other elements, so that stores are keyed again.
 STANDARDISER_VERSION = 2

@@ -14,10 +14,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise import word_lists
-from samewise.arrays import Bools
-from samewise.caches import personal_cache
-from samewise.columns import TextColumn
+from samewise.core import word_lists
+from samewise.core.arrays import Bools
+from samewise.core.caches import personal_cache
+from samewise.core.columns import TextColumn
 from samewise.standardise.folding import fold
 from samewise.standardise.lexicon import Kind, Lexicon
 from samewise.standardise.texts import LAST_ASCII, are_digits, blanked, bytes_of, to_bools

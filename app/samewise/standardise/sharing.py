@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Ints, run_lengths, starts_run
-from samewise.columns import TextColumn
+from samewise.core.arrays import Ints, run_lengths, starts_run
+from samewise.core.columns import TextColumn
 from samewise.standardise.elements import Elements
 from samewise.standardise.lexicon import Kind
 from samewise.standardise.placeholders import Placeholder

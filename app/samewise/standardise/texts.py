@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from samewise.arrays import Bools, Ints
+from samewise.core.arrays import Bools, Ints
 
 Bytes: TypeAlias = NDArray[np.uint8]
 # A function that returns one text for each text that it is given.

@@ -23,9 +23,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from samewise.arrays import Bools, Ints, starts_run
-from samewise.caches import personal_cache
-from samewise.columns import TextColumn
+from samewise.core.arrays import Bools, Ints, starts_run
+from samewise.core.caches import personal_cache
+from samewise.core.columns import TextColumn
 from samewise.standardise.texts import BLANK, SPACE, bytes_of, rewrite, texts_from
 
 # One class or one role for each token.

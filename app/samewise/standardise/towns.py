@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from samewise.arrays import Bools, Hashes, find, run_lengths, starts_run
-from samewise.columns import TextColumn
-from samewise.hashing import combine, hash_texts
+from samewise.core.arrays import Bools, Hashes, find, run_lengths, starts_run
+from samewise.core.columns import TextColumn
+from samewise.core.hashing import combine, hash_texts
 from samewise.standardise.texts import rewrite, to_bools
 
 _ZIP_LENGTH = 5

@@ -10,16 +10,17 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from samewise.errors import SamewiseError
-from samewise.progress import Progress
+from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
 from samewise.standardise import pipeline
-from samewise.store import history, migrations, schema
-from samewise.store.database import Database, check_unused, log_of, part_file, publish
-from samewise.store.draft import Draft
+from samewise.store import history
 from samewise.store.errors import DamagedError, NewerStoreError, NotAStoreError, WrongKeyError
-from samewise.store.rebuilding import rematch
-from samewise.store.sealing import Cipher
-from samewise.store.storage import ISSUED, Storage
+from samewise.store.maintenance.rebuilding import rematch
+from samewise.store.storage import migrations, schema
+from samewise.store.storage.database import Database, check_unused, log_of, part_file, publish
+from samewise.store.storage.draft import Draft
+from samewise.store.storage.sealing import Cipher
+from samewise.store.storage.table_file import ISSUED, Storage
 
 BACKUP_SUFFIX = ".samewise-backup"
 

@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from samewise.arrays import Ints, find, starts_run
-from samewise.matching.clustering import Decisions
-from samewise.matching.clusters import Clusters
+from samewise.core.arrays import Ints, find, starts_run
+from samewise.core.progress import Progress
+from samewise.matching.clustering.clusters import Clusters
+from samewise.matching.clustering.links import Links, components, connect
+from samewise.matching.clustering.procedure import Decisions
+from samewise.matching.copies import Forms
 from samewise.matching.engine import cluster
-from samewise.matching.forms import Forms
-from samewise.matching.links import Links, components, connect
 from samewise.matching.prepared import Prepared
 from samewise.matching.settings import Judge
-from samewise.progress import Progress
-from samewise.store import schema
 from samewise.store.reading import Numbering, unique_id_hashes
 from samewise.store.results import Crossing
-from samewise.store.shapes import Rows
+from samewise.store.storage import schema
+from samewise.store.storage.rows import Rows
 
 
 @dataclass(frozen=True, eq=False)

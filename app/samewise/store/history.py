@@ -12,12 +12,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Ints
-from samewise.hashing import hash_texts
-from samewise.store import schema
-from samewise.store.draft import Draft, among
+from samewise.core.arrays import Ints
+from samewise.core.hashing import hash_texts
 from samewise.store.results import Event
-from samewise.store.shapes import Rows
+from samewise.store.storage import schema
+from samewise.store.storage.draft import Draft, among
+from samewise.store.storage.rows import Rows
 
 # A change in bulk is logged without its IDs.
 MOST_IDS_LOGGED = 1000

@@ -8,17 +8,17 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from samewise.arrays import Ints, distinct, find, starts_run
-from samewise.errors import NotFoundError
-from samewise.hashing import combine, hash_texts
+from samewise.core.arrays import Ints, distinct, find, starts_run
+from samewise.core.errors import NotFoundError
+from samewise.core.hashing import combine, hash_texts
+from samewise.core.progress import Progress
+from samewise.core.records import Records
 from samewise.matching.prepared import Prepared
-from samewise.progress import Progress
-from samewise.sources.records import Records
-from samewise.store import schema
-from samewise.store.draft import Draft
 from samewise.store.results import Cluster, Member, Record
 from samewise.store.setup import Setup
-from samewise.store.shapes import Rows
+from samewise.store.storage import schema
+from samewise.store.storage.draft import Draft
+from samewise.store.storage.rows import Rows
 
 
 class Numbering:

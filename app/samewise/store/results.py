@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Ints
+from samewise.core.arrays import Ints
+from samewise.core.tags import Tag, TaggedColumn
 from samewise.matching.screening.results import Screened
 from samewise.matching.settings import Settings
-from samewise.tags import Tag, TaggedColumn
 
 
 @dataclass(frozen=True)

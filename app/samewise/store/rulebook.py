@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Bools, Hashes, Ints, distinct, run_lengths, spread, starts_run
-from samewise.errors import NotFoundError, SamewiseError, TooLargeError
-from samewise.matching.blocking import MOST_KEYS, MOST_PAIRS, sorted_hashes
-from samewise.matching.forms import Forms, fingerprints
-from samewise.matching.keying import Keyer
+from samewise.core.arrays import Bools, Hashes, Ints, distinct, run_lengths, spread, starts_run
+from samewise.core.errors import NotFoundError, SamewiseError, TooLargeError
+from samewise.core.progress import Progress
+from samewise.matching.blocking.blocks import MOST_KEYS, MOST_PAIRS, sorted_hashes
+from samewise.matching.blocking.keying import Keyer
+from samewise.matching.copies import Forms, fingerprints
 from samewise.matching.prepared import reads_hash
-from samewise.progress import Progress
-from samewise.rules.keys import Key
+from samewise.rules.keys.model import Key
 from samewise.standardise.elements import Elements, Supplied
-from samewise.store import schema
-from samewise.store.draft import Draft
 from samewise.store.results import StoreRuleset
-from samewise.store.tables import runs_of
+from samewise.store.storage import schema
+from samewise.store.storage.draft import Draft
+from samewise.store.storage.tables import runs_of
 
 _PAIRS_A_BATCH = 400_000
 _SIGN = np.uint64(1 << 63)

@@ -9,29 +9,30 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from samewise.arrays import Bools, Floats, Ints, run_lengths, spread, starts_run
-from samewise.errors import SamewiseError
-from samewise.matching.comparing import Comparer, Pairs
+from samewise.core.arrays import Bools, Floats, Ints, run_lengths, spread, starts_run
+from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
+from samewise.core.records import Records, Source
+from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
+from samewise.matching.clustering.links import Links
+from samewise.matching.comparing.evaluation import Comparer, Pairs
 from samewise.matching.engine import compare
-from samewise.matching.links import Links
 from samewise.matching.prepared import Prepared, reads_hash
 from samewise.matching.screening.engine import screen
 from samewise.matching.screening.joining import LIMIT_FACTOR
 from samewise.matching.screening.tagging import with_text_columns
 from samewise.matching.settings import Judge, RuleSettings, Settings
-from samewise.progress import Progress
-from samewise.rules.plan import NO_MATCH
-from samewise.rules.ruleset import Ruleset, parse_rules
-from samewise.sources.records import Records, Source
+from samewise.rules.language.plan import NO_MATCH
+from samewise.rules.language.ruleset import Ruleset, parse_rules
 from samewise.standardise.elements import Elements
-from samewise.store import reading, schema
-from samewise.store.draft import Draft
+from samewise.store import reading
 from samewise.store.reading import Loaded
 from samewise.store.results import Answer, Hit, Screening
 from samewise.store.rulebook import Proposals
 from samewise.store.setup import Setup
-from samewise.store.tables import runs_of
-from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
+from samewise.store.storage import schema
+from samewise.store.storage.draft import Draft
+from samewise.store.storage.tables import runs_of
 
 Fields: TypeAlias = Mapping[str, Sequence[tuple[Tag, str]]]
 

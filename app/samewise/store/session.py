@@ -12,22 +12,23 @@ from pathlib import Path
 from threading import RLock
 from typing import NamedTuple
 
-from samewise.arrays import Ints
-from samewise.caches import clear_personal_caches
-from samewise.errors import SamewiseError
-from samewise.progress import Progress
-from samewise.store import backups, history, schema
-from samewise.store.changes import Pending, UndoStep
-from samewise.store.database import remove_part_files
-from samewise.store.draft import Draft, union
+from samewise.core.arrays import Ints
+from samewise.core.caches import clear_personal_caches
+from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
+from samewise.store import backups, history
 from samewise.store.errors import BusyError, LockedError
-from samewise.store.rebuilding import NO_IDS
+from samewise.store.maintenance.changes import Pending, UndoStep
+from samewise.store.maintenance.rebuilding import NO_IDS
+from samewise.store.maintenance.seniority import with_seniority
 from samewise.store.results import Change
-from samewise.store.sealing import Cipher
-from samewise.store.seniority import with_seniority
 from samewise.store.setup import Setup
 from samewise.store.snapshots import Snapshot, take_snapshot, update_snapshot
-from samewise.store.storage import Storage
+from samewise.store.storage import schema
+from samewise.store.storage.database import remove_part_files
+from samewise.store.storage.draft import Draft, union
+from samewise.store.storage.sealing import Cipher
+from samewise.store.storage.table_file import Storage
 
 Listener = Callable[[Change], None]
 

@@ -10,21 +10,21 @@ from typing import Any
 
 import pyarrow as pa
 
-from samewise.arrays import Ints
-from samewise.errors import NotFoundError, SamewiseError
+from samewise.approaches.registry import settings_from_json
+from samewise.core.arrays import Ints
+from samewise.core.errors import NotFoundError, SamewiseError
+from samewise.core.records import Records, Source
+from samewise.core.tags import Tag, TaggedColumn
+from samewise.io.saved_types import restored_types, types_to_save
 from samewise.matching.frequencies import Frequencies
 from samewise.matching.prepared import Context, Prepared
-from samewise.matching.saved_settings import settings_from_json
-from samewise.sources.records import Records, Source
-from samewise.sources.saved_types import restored_types, types_to_save
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
-from samewise.store import schema
-from samewise.store.draft import Draft
 from samewise.store.results import Layout, StoreRuleset
 from samewise.store.rulebook import Rulebook, in_order
-from samewise.store.shapes import Batches, Rows
-from samewise.tags import Tag, TaggedColumn
+from samewise.store.storage import schema
+from samewise.store.storage.draft import Draft
+from samewise.store.storage.rows import Batches, Rows
 
 
 class Setup:

@@ -7,21 +7,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from samewise.arrays import Ints
-from samewise.hashing import mix
-from samewise.matching.clusters import Clusters, record_links
+from samewise.core.arrays import Ints
+from samewise.core.hashing import mix
+from samewise.core.records import Records, Source
+from samewise.matching.clustering.clusters import Clusters, record_links
+from samewise.matching.clustering.links import Links
+from samewise.matching.copies import Forms
 from samewise.matching.engine import Matched
-from samewise.matching.forms import Forms
-from samewise.matching.links import Links
-from samewise.sources.records import Records, Source
-from samewise.store import schema
-from samewise.store.draft import Draft, among, union
 from samewise.store.facts import in_force, links_of, turned_round
+from samewise.store.maintenance.rebuilding import key_statistics
+from samewise.store.maintenance.seniority import Seniority
 from samewise.store.reading import Loaded, Numbering
-from samewise.store.rebuilding import key_statistics
-from samewise.store.seniority import Seniority
 from samewise.store.setup import Setup
-from samewise.store.shapes import Rows
+from samewise.store.storage import schema
+from samewise.store.storage.draft import Draft, among, union
+from samewise.store.storage.rows import Rows
 
 _OF_CLUSTERS = {"ids": "cluster"} | {name: name for name in ("status", "best_level", "ambiguous", "manual")}
 _MOST_PIECES = 2_000

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Hashes, Ints, distinct
-from samewise.hashing import combine
-from samewise.matching.splitting import Parts, split, split_hashes
+from samewise.core.arrays import Hashes, Ints, distinct
+from samewise.core.hashing import combine
+from samewise.matching.blocking.splitting import Parts, split, split_hashes
 from samewise.standardise.elements import Elements
-from samewise.store import schema
-from samewise.store.draft import Draft, among, union
 from samewise.store.rulebook import Entries, Rulebook, slots_in
-from samewise.store.shapes import Rows
-from samewise.store.tables import runs_of
+from samewise.store.storage import schema
+from samewise.store.storage.draft import Draft, among, union
+from samewise.store.storage.rows import Rows
+from samewise.store.storage.tables import runs_of
 
 
 class Resplit(NamedTuple):

@@ -11,13 +11,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from samewise.errors import SamewiseError
-from samewise.matching.clustering import Decisions
+from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
+from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import Matched
 from samewise.matching.prepared import Context, Prepared
-from samewise.progress import Progress
 from samewise.store import history, reading
-from samewise.store.building import build_store
+from samewise.store.maintenance.building import build_store
 from samewise.store.old_members import OldMembers
 from samewise.store.parts.backups import StoreBackups
 from samewise.store.parts.clusters import StoreClusters
@@ -29,9 +29,9 @@ from samewise.store.parts.rulesets import StoreRulesets
 from samewise.store.parts.search import StoreSearch
 from samewise.store.parts.values import StoreValues
 from samewise.store.results import Change, Details
-from samewise.store.sealing import Cipher
 from samewise.store.session import Listener, SharedState
 from samewise.store.snapshots import Snapshot
+from samewise.store.storage.sealing import Cipher
 
 # Learning again is suggested once a store holds this many times the records that it learned from.
 GROWTH_WORTH_LEARNING = 1.5

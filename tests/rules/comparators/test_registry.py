@@ -7,24 +7,24 @@ import pyarrow.compute as pc
 import pytest
 
 from making import grouping, key, prepared, rule_settings
-from samewise.columns import TextColumn
+from samewise.approaches.scenarios.settings import parse_scenarios
+from samewise.core.columns import TextColumn
+from samewise.core.progress import Progress
+from samewise.explain.findings import fact
+from samewise.matching.comparing.tracing import Tracer
 from samewise.matching.engine import match
-from samewise.matching.scenarios import parse_scenarios
-from samewise.matching.tracing import Tracer
-from samewise.progress import Progress
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.registry import COMPARATORS, OUTCOMES, register
 from samewise.rules.comparators.results import Outcome
 from samewise.rules.comparators.values import lengths, share_part
-from samewise.rules.completion import complete
-from samewise.rules.hover import hover
-from samewise.rules.plan import Check, walk
-from samewise.rules.problems import RuleError
-from samewise.rules.reference import reference_page
-from samewise.rules.ruleset import parse_rules
-from samewise.rules.sentences import comparison_sentence
-from samewise.rules.writing import comparison_text
-from samewise.workspace.explaining_words import fact
+from samewise.rules.editing.completion import complete
+from samewise.rules.editing.hover import hover
+from samewise.rules.language.diagnostics import RuleError
+from samewise.rules.language.plan import Check, walk
+from samewise.rules.language.printer import comparison_text
+from samewise.rules.language.reference import reference_page
+from samewise.rules.language.ruleset import parse_rules
+from samewise.rules.language.sentences import comparison_sentence
 
 RHYME = Outcome("Rhyme", "rhyme", "The last three letters are equal.")
 

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from samewise.columns import TextColumn
+from samewise.core.columns import TextColumn
+from samewise.core.tags import Tag
 from samewise.standardise.address_columns import parse_addresses
 from samewise.standardise.addresses.classes import ELEMENT_OF_ROLE
 from samewise.standardise.elements import evaluated
 from samewise.standardise.vocabulary import Element, Modifier
-from samewise.tags import Tag
 
 TAGS = (Tag.ADDRESS, Tag.LOCALITY, Tag.PROVINCE, Tag.POSTCODE)
 

@@ -6,6 +6,7 @@ import pyarrow as pa
 import pytest
 
 from grammar_examples import cells_of, marked_words
+from samewise.core.tags import Tag
 from samewise.standardise.addresses.classes import Role
 from samewise.standardise.addresses.grammar import CompiledRule
 from samewise.standardise.addresses.parser import AddressParser
@@ -14,7 +15,6 @@ from samewise.standardise.countries import elsewhere
 from samewise.standardise.countries.codes import country_code, names_in_addresses
 from samewise.standardise.countries.registry import COUNTRIES
 from samewise.standardise.vocabulary import Modifier
-from samewise.tags import Tag
 
 TAGS = (Tag.ADDRESS, Tag.LOCALITY, Tag.PROVINCE, Tag.POSTCODE)
 PROFILES = [*(country.addresses for country in COUNTRIES), elsewhere.ADDRESSES]

@@ -3,10 +3,11 @@
 import pyarrow as pa
 import pytest
 
-from samewise.shipped import RULESETS
-from samewise.sources.guessing import guess_country, guess_tags
-from samewise.sources.profile import Damage, profile_source
-from samewise.sources.records import Source
+from samewise.core.records import Source
+from samewise.core.shipped import RULESETS
+from samewise.core.tags import Tag
+from samewise.io.detect.profile import Damage, profile_source
+from samewise.io.detect.tags import guess_country, guess_tags
 from samewise.standardise.addresses.classes import EndingClass
 from samewise.standardise.addresses.grammar import Rule
 from samewise.standardise.addresses.postcodes import Repair, Repairs
@@ -15,7 +16,6 @@ from samewise.standardise.addresses.rules import endings, places, postcodes, str
 from samewise.standardise.addresses.rules.terms import BRITISH_STREET_TERMS
 from samewise.standardise.countries import codes, country_code, elsewhere, registry, united_kingdom
 from samewise.standardise.countries.country import Clues, Country
-from samewise.tags import Tag
 from standardising import standardised, value_of
 
 WORDS_OF_PENGUINIA = """

@@ -3,7 +3,7 @@
 import pyarrow as pa
 import pytest
 
-from samewise import word_lists
+from samewise.core import word_lists
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.names.forenames import known_forenames, root_names, usual_gender
 from samewise.standardise.vocabulary import ALTERNATIVE_SEPARATOR

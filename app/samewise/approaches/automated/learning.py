@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from samewise.matching.automated_fields import Role
-from samewise.matching.automated_judge import theme_bits
-from samewise.matching.automated_keys import choose_keys, key_parts
-from samewise.matching.automated_kinds import KINDS
-from samewise.matching.automated_ladders import Entity, fields_of
-from samewise.matching.automated_model import Model
-from samewise.matching.automated_sample import draw_sample
-from samewise.matching.automated_training import FEWEST_TO_LEARN_FROM, Fit, rounded
-from samewise.progress import Progress
+from samewise.approaches.automated.field_choice import Entity, fields_of
+from samewise.approaches.automated.fields import Role
+from samewise.approaches.automated.judge import theme_bits
+from samewise.approaches.automated.keys import choose_keys, key_parts
+from samewise.approaches.automated.latent_classes import KINDS
+from samewise.approaches.automated.model import Model
+from samewise.approaches.automated.sample import draw_sample
+from samewise.approaches.automated.training import FEWEST_TO_LEARN_FROM, Fit, rounded
+from samewise.core.progress import Progress
 
 if TYPE_CHECKING:
     from samewise.matching.prepared import Prepared

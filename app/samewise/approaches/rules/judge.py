@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import numpy as np
 
-from samewise.matching.comparing import Pairs
+from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.settings import SCORE_BY_LEVEL, Judge, Verdicts
-from samewise.rules.keys import Key
-from samewise.rules.plan import Plan
+from samewise.rules.keys.model import Key
+from samewise.rules.language.plan import Plan
 
 
 class RuleJudge(Judge):

@@ -7,11 +7,11 @@ from typing import Any
 
 from samewise.approaches.rules.judge import RuleJudge
 from samewise.matching.settings import Settings
-from samewise.rules import syntax
-from samewise.rules.key_files import dump_keys, parse_keys
-from samewise.rules.key_vocabulary import ALL_GROUPS
-from samewise.rules.keys import Key
-from samewise.rules.ruleset import Ruleset, parse_rules
+from samewise.rules.keys.files import dump_keys, parse_keys
+from samewise.rules.keys.model import Key
+from samewise.rules.language import syntax
+from samewise.rules.language.key_vocabulary import ALL_GROUPS
+from samewise.rules.language.ruleset import Ruleset, parse_rules
 from samewise.standardise.elements import Supplied
 
 

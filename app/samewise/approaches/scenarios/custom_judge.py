@@ -8,20 +8,7 @@ import numpy as np
 
 from samewise.approaches.scenarios.evidence import FieldFinding, ScenarioEvidence
 from samewise.approaches.scenarios.judge import ScenarioJudge
-from samewise.arrays import Bools, Floats, Ints
-from samewise.columns import TextColumn
-from samewise.matching.comparing import Pairs
-from samewise.matching.encodings import encode
-from samewise.matching.fields import Field
-from samewise.matching.identity import Identity
-from samewise.rules.comparators.base import Comparator
-from samewise.rules.comparators.exact import EXACT_STRING
-from samewise.rules.comparators.results import AtLeast, Outcome, Result
-from samewise.rules.comparators.values import Values
-from samewise.rules.comparisons import Comparison
-from samewise.rules.keys import Key, KeyPart
-from samewise.rules.plan import NO_MATCH, AllOf, AnyOf, Check, Named, Node
-from samewise.rules.scenarios import (
+from samewise.approaches.scenarios.model import (
     Blank,
     CustomScenario,
     Measure,
@@ -29,6 +16,19 @@ from samewise.rules.scenarios import (
     Value,
     group_read,
 )
+from samewise.core.arrays import Bools, Floats, Ints
+from samewise.core.columns import TextColumn
+from samewise.matching.blocking.encodings import encode
+from samewise.matching.comparing.evaluation import Pairs
+from samewise.matching.fields import Field
+from samewise.matching.identity import Identity
+from samewise.rules.comparators.base import Comparator
+from samewise.rules.comparators.exact import EXACT_STRING
+from samewise.rules.comparators.results import AtLeast, Outcome, Result
+from samewise.rules.comparators.values import Values
+from samewise.rules.keys.model import Key, KeyPart
+from samewise.rules.language.comparisons import Comparison
+from samewise.rules.language.plan import NO_MATCH, AllOf, AnyOf, Check, Named, Node
 from samewise.standardise.elements import Supplied
 
 _LOOSEST_LEVEL = NO_MATCH - 1

@@ -8,13 +8,13 @@ import numpy as np
 
 from samewise.approaches.scenarios.evidence import FieldFinding, ScenarioEvidence
 from samewise.approaches.scenarios.judge import ScenarioJudge
-from samewise.arrays import Floats, Ints
-from samewise.matching.comparing import Pairs
+from samewise.approaches.scenarios.keys import derived_keys
+from samewise.approaches.scenarios.model import Condition, EntityScenario, Subject
+from samewise.approaches.scenarios.themes import Themes
+from samewise.core.arrays import Floats, Ints
+from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.identity import BANDS, TOP_SCORE, Identity
-from samewise.rules.plan import LEVEL_NAMES, NO_MATCH, Named
-from samewise.rules.scenario_keys import derived_keys
-from samewise.rules.scenario_themes import Themes
-from samewise.rules.scenarios import Condition, EntityScenario, Subject
+from samewise.rules.language.plan import LEVEL_NAMES, NO_MATCH, Named
 from samewise.standardise.elements import Supplied
 
 _LOOSEST_LEVEL = NO_MATCH - 1

@@ -8,14 +8,14 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from samewise.approaches.scenarios.evidence import ScenarioEvidence
-from samewise.arrays import Floats, Ints
-from samewise.errors import SamewiseError
-from samewise.matching.comparing import Pairs
+from samewise.approaches.scenarios.model import Scenario, Subject, group_read
+from samewise.core.arrays import Floats, Ints
+from samewise.core.errors import SamewiseError
+from samewise.core.wording import shown
+from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.identity import BANDS, EXACT, IDENTICAL, TOP_SCORE, Identity, levels_of
 from samewise.matching.settings import Judge, Verdicts
-from samewise.rules.scenarios import Scenario, Subject, group_read
 from samewise.standardise.elements import Supplied
-from samewise.wording import shown
 
 # A pair under the threshold is kept as a near miss down to this score.
 _LOWEST_NEAR_MISS = 50.0

@@ -10,13 +10,13 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from samewise.errors import SamewiseError
+from samewise.core.column_types import ColumnType
+from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
+from samewise.core.records import Source
+from samewise.io.reading import CHUNK_ROWS, batches
 from samewise.io.typed_sources import source_of_table
 from samewise.io.typed_values import for_database
-from samewise.progress import Progress
-from samewise.sources.column_types import ColumnType
-from samewise.sources.reading import CHUNK_ROWS, batches
-from samewise.sources.records import Source
 
 
 @contextmanager

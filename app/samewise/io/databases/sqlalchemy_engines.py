@@ -19,13 +19,13 @@ import pyarrow.compute as pc
 import sqlalchemy as sa
 from pyarrow import csv
 
-from samewise.errors import PassingError, SamewiseError
+from samewise.core.column_types import ColumnType, Family, family_of
+from samewise.core.errors import PassingError, SamewiseError
+from samewise.core.progress import Progress
+from samewise.core.records import Source
+from samewise.io.reading import batches
 from samewise.io.typed_sources import source_of_cells
 from samewise.io.typed_values import DOUBLE_DIGITS, for_database
-from samewise.progress import Progress
-from samewise.sources.column_types import ColumnType, Family, family_of
-from samewise.sources.reading import batches
-from samewise.sources.records import Source
 
 _ROWS_AT_ONCE = 5000
 _COMMITS_EACH_DROP = ("mysql", "mariadb", "oracle")

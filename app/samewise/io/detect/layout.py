@@ -8,11 +8,11 @@ from statistics import median
 
 import pyarrow.compute as pc
 
-from samewise.sources import shapes
-from samewise.sources.cells import distinct_names, is_blank
-from samewise.sources.headers import read_header
-from samewise.sources.limits import check_columns
-from samewise.sources.records import Source
+from samewise.core.records import Source
+from samewise.io.cells import distinct_names, is_blank
+from samewise.io.detect.tags import shapes
+from samewise.io.detect.tags.headers import read_header
+from samewise.io.limits import check_columns
 
 TOP_ROWS = 60
 _DATA_SHAPES = (

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from samewise.sources.reading import UnreadableError
+from samewise.io.reading import UnreadableError
 
 _EXPORT = "Export the records as CSV or Excel from the program that holds them."
 _RESAVE = "Open it in a spreadsheet and save it as .xlsx or CSV."

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.sources.records import Source
+from samewise.core.records import Source
 
 _LABEL = re.compile(
     r"(?:grand )?(?:totals?|sum|count)(?: (?:records|rows|contacts))?:?(?: \(?(?P<count>[\d,]+)(?: \w+)?\)?)?",

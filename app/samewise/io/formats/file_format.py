@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     import pyarrow as pa
 
-    from samewise.progress import Progress
-    from samewise.sources.reading import Preview, ReadOptions
+    from samewise.core.progress import Progress
+    from samewise.io.reading import Preview, ReadOptions
 
 
 @dataclass(frozen=True)

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from samewise.io.formats.file_format import FileFormat, ReadRequest, WriteRequest
 
 if TYPE_CHECKING:
-    from samewise.sources.reading import Preview
+    from samewise.io.reading import Preview
 
 
 def _read(request: ReadRequest) -> Preview:
     import pyarrow as pa
     from pyarrow.parquet import ParquetFile
 
+    from samewise.io.limits import check_columns
+    from samewise.io.reading import CHUNK_ROWS, Preview, ReadOptions
     from samewise.io.typed_sources import joined, source_of_table
-    from samewise.sources.limits import check_columns
-    from samewise.sources.reading import CHUNK_ROWS, Preview, ReadOptions
 
     with request.path.open("rb") as stream, ParquetFile(stream) as file:
         check_columns(file.metadata.num_columns)
@@ -33,8 +33,8 @@ def _read(request: ReadRequest) -> Preview:
 def _write(request: WriteRequest) -> None:
     from pyarrow.parquet import ParquetWriter
 
+    from samewise.io.reading import batches
     from samewise.io.typed_values import with_types
-    from samewise.sources.reading import batches
 
     table = with_types(request.table)
     with request.path.open("wb") as file, ParquetWriter(file, table.schema) as writer:

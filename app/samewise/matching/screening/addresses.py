@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from functools import cache
 
+from samewise.core.shipped import RESOURCES
 from samewise.matching.settings import RuleSettings
-from samewise.rules.keys import ALL_GROUPS, Algorithm, Key, KeyPart
-from samewise.rules.ruleset import parse_rules
-from samewise.shipped import RESOURCES
+from samewise.rules.keys.model import ALL_GROUPS, Algorithm, Key, KeyPart
+from samewise.rules.language.ruleset import parse_rules
 from samewise.standardise.vocabulary import Element, Modifier
 
 # Each of these says what a postcode proves. Australia's takes it as one piece, which suits the rest.

@@ -12,15 +12,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Hashes, Ints, spread
-from samewise.columns import TextColumn
-from samewise.hashing import combine, hash_texts, salt
+from samewise.core.arrays import Hashes, Ints, spread
+from samewise.core.columns import TextColumn
+from samewise.core.hashing import combine, hash_texts, salt
+from samewise.core.records import Records, Source
+from samewise.core.tags import Tag, TaggedColumn
 from samewise.matching.prepared import Prepared
-from samewise.sources.records import Records, Source
 from samewise.standardise.learned import Learned
 from samewise.standardise.pipeline import standardise
 from samewise.standardise.vocabulary import Element, Modifier
-from samewise.tags import Tag, TaggedColumn
 
 _EMAIL = r"""[^\s<>,;:"()\[\]|/@]+@[^\s<>,;:"'()\[\]|/@&]+"""
 _LONGEST_CELL = 2000

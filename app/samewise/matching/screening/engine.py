@@ -6,26 +6,36 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from samewise.arrays import Bools, Floats, Ints, starts_run
-from samewise.errors import SamewiseError
-from samewise.hashing import mix, salt
-from samewise.matching.automated import Automated
-from samewise.matching.forms import Forms
-from samewise.matching.keying import Keyer
+from samewise.approaches.automated.settings import Automated
+from samewise.core.arrays import Bools, Floats, Ints, starts_run
+from samewise.core.errors import SamewiseError
+from samewise.core.hashing import mix, salt
+from samewise.core.progress import Progress
+from samewise.core.records import Records
+from samewise.core.tags import Tag
+from samewise.matching.blocking.keying import Keyer
+from samewise.matching.copies import Forms
 from samewise.matching.prepared import Prepared
 from samewise.matching.screening.addresses import address_settings
 from samewise.matching.screening.details import DETAILS, Held
-from samewise.matching.screening.joining import Candidates, Join, levels_with_themselves, matches_among
-from samewise.matching.screening.results import BY_REVIEWER, BY_SETTINGS, FIRST_ADDRESS_REASON, Screened
+from samewise.matching.screening.joining import (
+    Candidates,
+    Join,
+    levels_with_themselves,
+    matches_among,
+)
+from samewise.matching.screening.results import (
+    BY_REVIEWER,
+    BY_SETTINGS,
+    FIRST_ADDRESS_REASON,
+    Screened,
+)
 from samewise.matching.screening.tagging import lined_up, partners
 from samewise.matching.settings import SCORE_BY_LEVEL, Judge, Settings
-from samewise.progress import Progress
-from samewise.rules.plan import NO_MATCH
-from samewise.sources.records import Records
+from samewise.rules.language.plan import NO_MATCH
 from samewise.standardise.elements import Elements
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.vocabulary import Element
-from samewise.tags import Tag
 
 # A pair that only the screening rules match counts as Probable, and a reviewer's pair as Exact.
 _LEVEL_WITHOUT_SETTINGS = 2

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Bools, Hashes, Ints, distinct, spread
-from samewise.errors import TooLargeError
-from samewise.matching.blocking import MOST_PAIRS, Blocks, sorted_hashes
-from samewise.matching.comparing import Comparer, Pairs
-from samewise.matching.keying import Keyer
-from samewise.matching.links import Links
+from samewise.core.arrays import Bools, Hashes, Ints, distinct, spread
+from samewise.core.errors import TooLargeError
+from samewise.core.progress import Progress
+from samewise.matching.blocking.blocks import MOST_PAIRS, Blocks, sorted_hashes
+from samewise.matching.blocking.keying import Keyer
+from samewise.matching.clustering.links import Links
+from samewise.matching.comparing.evaluation import Comparer, Pairs
 from samewise.matching.prepared import Context
 from samewise.matching.settings import Judge
-from samewise.progress import Progress
-from samewise.rules.keys import Key
-from samewise.rules.plan import NO_MATCH
+from samewise.rules.keys.model import Key
+from samewise.rules.language.plan import NO_MATCH
 from samewise.standardise.elements import Elements
 
 # Searching and screening look through blocks of up to this many times their key's limit.

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Bools, Floats, Ints
+from samewise.core.arrays import Bools, Floats, Ints
+from samewise.core.records import Records
+from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
+from samewise.core.wording import counted, listed
 from samewise.matching.screening.details import DETAILS
-from samewise.sources.records import Records
-from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag
-from samewise.wording import counted, listed
 
 # Why an entry removes a row. Where it has several reasons, the first of these is given.
 REASONS = (

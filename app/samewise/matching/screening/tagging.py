@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import pyarrow as pa
 
-from samewise.arrays import Ints
+from samewise.core.arrays import Ints
+from samewise.core.records import Records, Source
+from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
 from samewise.matching.prepared import Prepared
-from samewise.sources.records import Records, Source
 from samewise.standardise.vocabulary import Element
-from samewise.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
 
 _THEMES = (NAME_TAGS, ADDRESS_TAGS - {Tag.COUNTRY}, {Tag.COMPANY}, {Tag.DATE})
 _PARTNER_COLUMN = "\0partner"

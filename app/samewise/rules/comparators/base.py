@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from samewise.arrays import Bools, Floats, Ints
-from samewise.rules.comparators.former_names import FormerNames
+from samewise.core.arrays import Bools, Floats, Ints
 from samewise.rules.comparators.results import COMMON_OUTCOMES, AtLeast, AtMost, Outcome, Result
 from samewise.rules.comparators.values import Values
 from samewise.rules.entries import Entry
@@ -24,7 +23,7 @@ ROUNDING_ERROR = 1e-9
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Comparator(Entry[str], metaclass=FormerNames):
+class Comparator(Entry[str]):
     """A comparator has a name, the results that it takes, and a way to test and to say each.
 
     One that has only named outcomes is an instance of this class. One that takes a count or a

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from samewise.arrays import Bools, Ints
+from samewise.core.arrays import Bools, Ints
+from samewise.core.wording import counted
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.results import Outcome
 from samewise.rules.comparators.values import Values, parse_numbers, share_part
 from samewise.standardise.vocabulary import Element
-from samewise.wording import counted
 
 DAY_MONTH_REVERSED = Outcome(
     "DayMonthReversed",

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from samewise.arrays import Bools, Ints
-from samewise.columns import TextColumn
-from samewise.matching.alternatives import Alternatives
+from samewise.core.arrays import Bools, Ints
+from samewise.core.columns import TextColumn
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.results import Outcome
 from samewise.rules.comparators.values import (
@@ -19,6 +18,7 @@ from samewise.rules.comparators.values import (
     share_part,
     words,
 )
+from samewise.standardise.alternatives import Alternatives
 from samewise.standardise.names.forenames import known_forenames, root_names
 from samewise.standardise.tokens import places_in
 from samewise.standardise.vocabulary import Element

@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 import pyarrow as pa
 
-from samewise.arrays import Bools, Ints
-from samewise.columns import TextColumn
+from samewise.core.arrays import Bools, Ints
+from samewise.core.columns import TextColumn
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.results import Outcome, Result
 from samewise.rules.comparators.values import Values, share_part

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from samewise.arrays import Bools, Ints
-from samewise.columns import TextColumn
+from samewise.core.arrays import Bools, Ints
+from samewise.core.columns import TextColumn
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.results import Outcome
 from samewise.rules.comparators.values import Values, share_part

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from samewise.arrays import Bools, Ints
-from samewise.columns import TextColumn
+from samewise.core.arrays import Bools, Ints
+from samewise.core.columns import TextColumn
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.results import Outcome
 from samewise.rules.comparators.values import Values, parse_numbers

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from samewise.arrays import Bools
+from samewise.core.arrays import Bools
+from samewise.core.wording import counted
 from samewise.rules.comparators.records import RecordComparator, RecordPairs
 from samewise.rules.comparators.results import AtMost, Outcome, Result
 from samewise.standardise.vocabulary import Element
-from samewise.wording import counted
 
 
 class Rarity(RecordComparator):

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Bools, Ints
-from samewise.columns import TextColumn, share_values
-from samewise.matching.memo import Memo
+from samewise.core.arrays import Bools, Ints
+from samewise.core.columns import TextColumn, share_values
+from samewise.core.memo import Memo
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.results import Result
 from samewise.rules.comparators.values import Fact, Values

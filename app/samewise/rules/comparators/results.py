@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import ClassVar, TypeAlias
 
-from samewise.rules.comparators.former_names import FormerNames
 from samewise.rules.entries import Entry
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Outcome(Entry[str], metaclass=FormerNames):
+class Outcome(Entry[str]):
     """An outcome is a result that has a name.
 
     Its label finishes a sentence that starts with the element: "Surnames are the same". The four

@@ -11,12 +11,12 @@ import pyarrow.compute as pc
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA, DamerauLevenshtein, JaroWinkler, Levenshtein
 
-from samewise.arrays import Bools, Floats, Hashes, Ints
+from samewise.core.arrays import Bools, Floats, Hashes, Ints
+from samewise.core.wording import counted
 from samewise.rules.comparators.base import ROUNDING_ERROR, Comparator
 from samewise.rules.comparators.results import AtLeast, Outcome, Result
 from samewise.rules.comparators.values import MAX_FUZZY_LENGTH, Values, are_short_enough, lengths
 from samewise.standardise.vocabulary import PERSON_ELEMENTS, Element
-from samewise.wording import counted
 
 # The 64 ASCII characters from the space on, which include the digits and capitals, get a bit each.
 # Other bytes get none, so that one edit changes at most two bits of a text's set.

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.arrays import Bools, Ints
-from samewise.columns import TextColumn, share_values
+from samewise.core.arrays import Bools, Ints
+from samewise.core.columns import TextColumn, share_values
 from samewise.rules.comparators.forenames import ANY_NAME_MATCH
 from samewise.rules.comparators.records import (
     ComparedColumns,

@@ -14,10 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from samewise.arrays import Bools, Ints
-from samewise.columns import TextColumn
-from samewise.matching.alternatives import Alternatives
-from samewise.matching.memo import Memo
+from samewise.core.arrays import Bools, Ints
+from samewise.core.columns import TextColumn
+from samewise.core.memo import Memo
+from samewise.standardise.alternatives import Alternatives
 from samewise.standardise.lexicon import Lexicon
 
 Fact = TypeVar("Fact")

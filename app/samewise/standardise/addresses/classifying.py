@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from samewise.caches import personal_cache
-from samewise.columns import TextColumn
+from samewise.core.caches import personal_cache
+from samewise.core.columns import TextColumn
 from samewise.standardise.addresses.classes import EndingClass, StreetClass
 from samewise.standardise.addresses.number_words import ORDINALS, SPELT_NUMBERS
 from samewise.standardise.addresses.phrases import PhraseTrie, mark_repeated_towns

@@ -13,8 +13,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Bools
-from samewise.columns import TextColumn, share_values
+from samewise.core.arrays import Bools
+from samewise.core.columns import TextColumn, share_values
 from samewise.standardise.addresses.number_words import SPELT_NUMBERS
 from samewise.standardise.addresses.spelling import Respell
 from samewise.standardise.texts import BLANK, bytes_of, joined, map_marked, rows_holding, to_bools

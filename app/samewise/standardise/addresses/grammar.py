@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from samewise.arrays import Bools
+from samewise.core.arrays import Bools
 from samewise.standardise.addresses.classes import ColumnMark, Role
 from samewise.standardise.notation import CompiledPattern, Vocabulary
 from samewise.standardise.tokens import Letters

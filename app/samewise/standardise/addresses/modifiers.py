@@ -9,7 +9,7 @@ from typing import TypeAlias
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.columns import TextColumn
+from samewise.core.columns import TextColumn
 from samewise.standardise.addresses.corrections import PlainElements
 from samewise.standardise.addresses.postcodes import without_separators
 from samewise.standardise.addresses.profile import Profile

@@ -10,8 +10,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Bools
-from samewise.columns import TextColumn
+from samewise.core.arrays import Bools
+from samewise.core.columns import TextColumn
+from samewise.core.tags import Tag
 from samewise.standardise.addresses import corrections
 from samewise.standardise.addresses.classes import ELEMENT_OF_ROLE
 from samewise.standardise.addresses.classifying import Classifier
@@ -36,7 +37,6 @@ from samewise.standardise.texts import (
 )
 from samewise.standardise.tokens import MOST_TOKENS, RoleResolver, places_in
 from samewise.standardise.vocabulary import Element
-from samewise.tags import Tag
 
 AddressFields: TypeAlias = Mapping[Tag, Sequence[pa.StringArray]]
 

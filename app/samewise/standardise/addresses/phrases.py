@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pyarrow as pa
 
-from samewise.arrays import Bools, Ints, find
-from samewise.columns import TextColumn
+from samewise.core.arrays import Bools, Ints, find
+from samewise.core.columns import TextColumn
 from samewise.standardise.addresses.classes import EndingClass, StreetClass
 from samewise.standardise.tokens import Letters, Tokens, places_in
 

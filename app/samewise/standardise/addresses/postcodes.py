@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.caches import personal_cache
+from samewise.core.caches import personal_cache
 from samewise.standardise.texts import (
     LAST_ASCII,
     bytes_of,

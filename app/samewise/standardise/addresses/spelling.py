@@ -11,7 +11,7 @@ from typing import NamedTuple, TypeAlias
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.columns import TextColumn
+from samewise.core.columns import TextColumn
 from samewise.standardise.addresses.number_words import ORDINALS, SPELT_NUMBERS, TENS, ordinal
 from samewise.standardise.addresses.word_lists import WordLists
 from samewise.standardise.texts import map_marked, to_bools

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.caches import personal_cache
+from samewise.core.caches import personal_cache
 from samewise.standardise.folding import fold
 from samewise.standardise.texts import bytes_of, map_marked, texts_from, to_bools
 from samewise.standardise.tokens import MOST_TOKENS, Tokens, by_shape

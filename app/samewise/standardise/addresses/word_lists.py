@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from samewise.shipped import RESOURCES
+from samewise.core.shipped import RESOURCES
 
 WORD_FOLDER = RESOURCES / "addresses"
 

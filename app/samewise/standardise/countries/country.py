@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from samewise.core.tags import Tag
 from samewise.standardise.addresses.profile import Profile
-from samewise.tags import Tag
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -7,6 +7,7 @@ import re
 import numpy as np
 import pyarrow as pa
 
+from samewise.core.tags import Tag
 from samewise.standardise.addresses.classes import EndingClass
 from samewise.standardise.addresses.grammar import Rule
 from samewise.standardise.addresses.postcodes import (
@@ -22,7 +23,6 @@ from samewise.standardise.addresses.rules.terms import BRITISH_STREET_TERMS
 from samewise.standardise.addresses.word_lists import WORD_FOLDER
 from samewise.standardise.countries.country import Clues, Country
 from samewise.standardise.texts import bytes_of, each_distinct, rewrite
-from samewise.tags import Tag
 
 # The shapes of a postcode's two parts, with 9 for a digit and A for a letter.
 OUTWARD_SHAPE = "AA?9[9A]?"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from samewise.core.tags import Tag
 from samewise.standardise.addresses.classes import EndingClass
 from samewise.standardise.addresses.postcodes import (
     SPREADSHEET_DECIMAL,
@@ -15,7 +16,6 @@ from samewise.standardise.addresses.rules import endings, places, postcodes, str
 from samewise.standardise.addresses.rules.terms import AMERICAN_STREET_TERMS
 from samewise.standardise.addresses.word_lists import WORD_FOLDER
 from samewise.standardise.countries.country import Clues, Country
-from samewise.tags import Tag
 
 _REPAIRS = Repairs(
     # Anything but one dash before the extension.

@@ -6,8 +6,8 @@ import re
 from functools import cache
 from itertools import product
 
-from samewise import word_lists
-from samewise.caches import personal_cache
+from samewise.core import word_lists
+from samewise.core.caches import personal_cache
 from samewise.standardise.names.classes import WordClass
 from samewise.standardise.names.forenames import forename_genders
 from samewise.standardise.tokens import WordClassifier

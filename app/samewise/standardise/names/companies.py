@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise import word_lists
+from samewise.core import word_lists
 from samewise.standardise.texts import byte_set, bytes_of, marks, rewrite, to_bools, without_bytes
 from samewise.standardise.tokens import RoleResolver, Tokens, WordClassifier, replace_listed
 

@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise import word_lists
-from samewise.arrays import spread
-from samewise.caches import personal_cache
+from samewise.core import word_lists
+from samewise.core.arrays import spread
+from samewise.core.caches import personal_cache
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.texts import BLANK, SPACE, joined, rewrite, to_bools
 from samewise.standardise.tokens import places_in, replace_listed

@@ -7,7 +7,7 @@ from functools import cache
 
 import pyarrow as pa
 
-from samewise import word_lists
+from samewise.core import word_lists
 from samewise.standardise.names.classifying import WORD_FILE
 from samewise.standardise.texts import byte_set, bytes_of, marks, without_bytes
 

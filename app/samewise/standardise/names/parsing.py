@@ -9,7 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.columns import TextColumn
+from samewise.core.columns import TextColumn
+from samewise.core.tags import Tag
 from samewise.standardise.folding import fold
 from samewise.standardise.lexicon import Kind, Lexicon
 from samewise.standardise.names.classes import Role
@@ -30,7 +31,6 @@ from samewise.standardise.texts import (
 )
 from samewise.standardise.tokens import RoleResolver
 from samewise.standardise.vocabulary import Element
-from samewise.tags import Tag
 
 NameFields: TypeAlias = Mapping[Tag, Sequence[pa.StringArray]]
 

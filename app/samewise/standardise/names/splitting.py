@@ -9,8 +9,8 @@ from functools import cache
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise import word_lists
-from samewise.caches import personal_cache
+from samewise.core import word_lists
+from samewise.core.caches import personal_cache
 from samewise.standardise.names.classifying import SIGNS, WORD_FILE, honours
 from samewise.standardise.texts import byte_set, bytes_of, map_marked, marks, rows_holding
 from samewise.standardise.tokens import Tokens

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from samewise.progress import Progress
+from samewise.core.progress import Progress
 from samewise.store import backups
 from samewise.store.results import Change
 from samewise.store.session import SharedState

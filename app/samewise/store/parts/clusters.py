@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from samewise.errors import SamewiseError
+from samewise.core.errors import SamewiseError
 from samewise.store import reading
-from samewise.store.changes import describe
-from samewise.store.decisions import DecisionEditor
 from samewise.store.facts import NO_EFFECT
+from samewise.store.maintenance.changes import describe
+from samewise.store.maintenance.decisions import DecisionEditor
 from samewise.store.parts.decisions import change_decisions
 from samewise.store.results import Change, Cluster
 from samewise.store.session import SharedState

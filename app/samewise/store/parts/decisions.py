@@ -7,12 +7,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from samewise.store import schema
-from samewise.store.changes import describe, in_detail
-from samewise.store.decisions import DecisionEditor, described
-from samewise.store.draft import Draft
+from samewise.store.maintenance.changes import describe, in_detail
+from samewise.store.maintenance.decisions import DecisionEditor, described
 from samewise.store.results import Change, Decision
 from samewise.store.session import SharedState
+from samewise.store.storage import schema
+from samewise.store.storage.draft import Draft
 
 
 class StoreDecisions:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from samewise.progress import Progress
+from samewise.core.progress import Progress
 from samewise.store import history
-from samewise.store.changes import UndoStep
+from samewise.store.maintenance.changes import UndoStep
 from samewise.store.results import Change, Event
 from samewise.store.session import SharedState
 

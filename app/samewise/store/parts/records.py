@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from samewise.progress import Progress
-from samewise.store import editing, reading
+from samewise.core.progress import Progress
+from samewise.store import reading
+from samewise.store.maintenance import editing
 from samewise.store.results import Change, Record
 from samewise.store.session import SharedState
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from samewise.errors import SamewiseError
-from samewise.progress import Progress
-from samewise.sources.records import Source
+from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
+from samewise.core.records import Source
 from samewise.store.backups import back_up
 from samewise.store.errors import MassDeletionError
-from samewise.store.refreshing import Refresh, Refreshed, RefreshOptions, plan_refresh
+from samewise.store.maintenance.refreshing import Refresh, Refreshed, RefreshOptions, plan_refresh
 from samewise.store.session import SharedState
 from samewise.store.snapshots import Snapshot, preview_snapshot
 

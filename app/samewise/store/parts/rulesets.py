@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from samewise.matching.blocking import KeyStatistics
+from samewise.core.progress import Progress
+from samewise.matching.blocking.blocks import KeyStatistics
 from samewise.matching.settings import Settings
-from samewise.progress import Progress
 from samewise.standardise.lexicon import Lexicon
-from samewise.store import editing
-from samewise.store.rebuilding import key_statistics
+from samewise.store.maintenance import editing
+from samewise.store.maintenance.rebuilding import key_statistics
 from samewise.store.results import Change, StoreRuleset
 from samewise.store.session import SharedState
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from samewise.progress import Progress
-from samewise.sources.records import Records, Source
-from samewise.store import editing
+from samewise.core.progress import Progress
+from samewise.core.records import Records, Source
+from samewise.store.maintenance import editing
 from samewise.store.results import Answer, Screening
 from samewise.store.searching import Fields, Search, query_of_fields
 from samewise.store.session import SharedState

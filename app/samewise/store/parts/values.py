@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from samewise.progress import Progress
+from samewise.core.progress import Progress
 from samewise.store import history
 from samewise.store.session import SharedState
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from samewise.io.formats.file_format import FileFormat, ReadRequest, WriteRequest
 
 if TYPE_CHECKING:
-    from samewise.sources.reading import Preview
+    from samewise.io.reading import Preview
 
 _OUTPUT_SEPARATORS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import re2
 
+from samewise.core.progress import Progress
+from samewise.core.records import RejectedRow
 from samewise.io.decoding import count_lines, invalid_text, shown
-from samewise.progress import Progress
-from samewise.sources.limits import MAX_COLUMNS, MAX_ROW_BYTES
-from samewise.sources.records import RejectedRow
+from samewise.io.limits import MAX_COLUMNS, MAX_ROW_BYTES
 
 _LINE = re.compile(rb"([^\r\n]*+)(?:\r\n?|\n|\Z)")
 _RE2_REPEATS = 1000

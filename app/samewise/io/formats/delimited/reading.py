@@ -14,15 +14,15 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow import csv
 
+from samewise.core.progress import Progress
+from samewise.core.records import Source
+from samewise.io.cells import table_text, without_blank_rows
 from samewise.io.decoding import BLOCK_BYTES, count_lines, line_blocks
 from samewise.io.detect.layout import TOP_ROWS, filled, find_header, known_headers, named
 from samewise.io.detect.other_formats import refuse_fixed_width
 from samewise.io.formats.delimited.quoting import RowReader, Sieve, line_end
-from samewise.progress import Progress
-from samewise.sources.cells import table_text, without_blank_rows
-from samewise.sources.limits import check_columns
-from samewise.sources.reading import Preview, ReadOptions, UnreadableError, in_order
-from samewise.sources.records import Source
+from samewise.io.limits import check_columns
+from samewise.io.reading import Preview, ReadOptions, UnreadableError, in_order
 
 SEPARATORS = ",;\t|~^"
 _MARKDOWN_FENCE = "```"

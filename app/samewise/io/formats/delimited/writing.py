@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.progress import Progress
-from samewise.sources.cells import array_text
-from samewise.sources.reading import batches, in_order
+from samewise.core.progress import Progress
+from samewise.io.cells import array_text
+from samewise.io.reading import batches, in_order
 
 _BYTES_AT_ONCE = 12 << 20
 _FEWEST_ROWS_AT_ONCE = 1024

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from samewise.io.formats.file_format import FileFormat, ReadRequest, WriteRequest
 
 if TYPE_CHECKING:
-    from samewise.sources.reading import Preview
+    from samewise.io.reading import Preview
 
 _ZIP_SIGNATURE = b"PK\x03\x04"
 _XLS_SIGNATURE = b"\xd0\xcf\x11\xe0"

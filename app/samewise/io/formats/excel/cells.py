@@ -8,9 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.arrays import Bools
+from samewise.core.arrays import Bools
+from samewise.core.column_types import ColumnType, Family
 from samewise.io.typed_values import DOUBLE_DIGITS, fits_a_double, significant_digits
-from samewise.sources.column_types import ColumnType, Family
 
 DATE_FORMAT = "yyyy-mm-dd"
 TIME_FORMAT = "hh:mm:ss"

@@ -10,8 +10,8 @@ from typing import TypeAlias
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+from samewise.core.progress import Progress
 from samewise.io.formats.excel.sheet_sizes import column_number, xml_blocks
-from samewise.progress import Progress
 
 PaddedCells: TypeAlias = dict[int, list[tuple[int, str]]]
 """For each row, the column and the display format of its padded cells. Both are counted from 0."""

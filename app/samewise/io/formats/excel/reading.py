@@ -17,17 +17,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import python_calamine as calamine
 
-from samewise.errors import TooLargeError
+from samewise.core.column_types import Family
+from samewise.core.errors import TooLargeError
+from samewise.core.progress import Progress
+from samewise.core.records import Source
+from samewise.io.cells import blank_rows, cell_text
 from samewise.io.detect.layout import TOP_ROWS, filled, find_header, known_headers, named
 from samewise.io.formats.excel.padded_numbers import PaddedCells, padded, padded_cells
 from samewise.io.formats.excel.sheet_sizes import SheetSizes, check_open_document, xml_blocks
+from samewise.io.limits import MAX_CELLS, check_columns, most_cells, most_unpacked_bytes
+from samewise.io.reading import Preview, ReadOptions, UnreadableError, cancellable
 from samewise.io.typed_sources import joined, source_of_cells
-from samewise.progress import Progress
-from samewise.sources.cells import blank_rows, cell_text
-from samewise.sources.column_types import Family
-from samewise.sources.limits import MAX_CELLS, check_columns, most_cells, most_unpacked_bytes
-from samewise.sources.reading import Preview, ReadOptions, UnreadableError, cancellable
-from samewise.sources.records import Source
 
 _CELLS_AT_ONCE = 1 << 16
 _COVER_ROWS = 30

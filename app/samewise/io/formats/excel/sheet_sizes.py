@@ -15,8 +15,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.errors import TooLargeError
-from samewise.progress import Progress
+from samewise.core.errors import TooLargeError
+from samewise.core.progress import Progress
 
 _CELL_BYTES = 32
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,3}\d{1,10})"[^>/]*>(?!</)')

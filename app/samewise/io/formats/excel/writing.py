@@ -13,17 +13,17 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.errors import SamewiseError
+from samewise.core.column_types import ColumnType
+from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
+from samewise.io.cells import array_text, distinct_names
 from samewise.io.formats.excel.cells import (
     DATE_AND_TIME_FORMAT,
     DATE_FORMAT,
     TIME_FORMAT,
     CellColumn,
 )
-from samewise.progress import Progress
-from samewise.sources.cells import array_text, distinct_names
-from samewise.sources.column_types import ColumnType
-from samewise.sources.reading import cancellable
+from samewise.io.reading import cancellable
 
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL = 32_767

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from samewise.io.formats.file_format import FileFormat, ReadRequest
 
 if TYPE_CHECKING:
-    from samewise.sources.reading import Preview
+    from samewise.io.reading import Preview
 
 _JSON_START = re.compile(r'\s*(?:\[\s*(?:[\[{"]|\]\s*$|-?\d+\s*,)|\{\s*["}])')
 _LINES_OF_OBJECTS = re.compile(r"\s*\{.*?[^\[,\s][ \t]*[\r\n]+\{", re.DOTALL)

@@ -9,6 +9,9 @@ from typing import Any
 
 import pyarrow as pa
 
+from samewise.core.progress import Progress
+from samewise.core.records import Source
+from samewise.io.cells import table_text
 from samewise.io.decoding import whole_text
 from samewise.io.detect.layout import known_headers
 from samewise.io.formats.json.lines import (
@@ -17,11 +20,8 @@ from samewise.io.formats.json.lines import (
     objects_table,
     read_json_lines,
 )
-from samewise.progress import Progress
-from samewise.sources.cells import table_text
-from samewise.sources.limits import check_columns
-from samewise.sources.reading import CHUNK_ROWS, Preview, ReadOptions, UnreadableError
-from samewise.sources.records import Source
+from samewise.io.limits import check_columns
+from samewise.io.reading import CHUNK_ROWS, Preview, ReadOptions, UnreadableError
 
 _NO_RECORDS = (
     "is a JSON document, but holds no array of objects, one for each record. "

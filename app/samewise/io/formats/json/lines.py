@@ -9,12 +9,12 @@ from typing import Any
 
 import pyarrow as pa
 
+from samewise.core.progress import Progress
+from samewise.core.records import RejectedRow, Source
+from samewise.io.cells import cell_text, table_text
 from samewise.io.decoding import BLOCK_BYTES, count_lines, invalid_text, line_blocks, shown
-from samewise.progress import Progress
-from samewise.sources.cells import cell_text, table_text
-from samewise.sources.limits import check_columns
-from samewise.sources.reading import Preview, ReadOptions, UnreadableError
-from samewise.sources.records import RejectedRow, Source
+from samewise.io.limits import check_columns
+from samewise.io.reading import Preview, ReadOptions, UnreadableError
 
 KEEPING_NUMBERS = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: "", strict=False

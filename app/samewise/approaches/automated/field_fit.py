@@ -1,0 +1,322 @@
+"""Estimating the probabilities of one field's cells, in each step of expectation-maximisation.
+
+Each estimate is smoothed by a prior. A prior's strength is the number of pairs that it counts as.
+Arrays with a line for each latent class have duplicates first and strangers last.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+import numpy as np
+
+from samewise.approaches.automated.fields import (
+    BLANK,
+    ComparisonLevel,
+    Field,
+    Outcomes,
+    Role,
+    Trait,
+)
+from samewise.approaches.automated.latent_classes import LatentClass, Sharing
+from samewise.approaches.automated.model import FieldModel, commonness, frequency_factor, rounded
+from samewise.approaches.automated.sample import Sample
+from samewise.core.arrays import Bools, Floats, Ints
+from samewise.matching.comparing.evaluation import Comparer, Pairs
+
+DUPLICATES = 0
+STRANGERS = -1
+
+# A smaller file is taken to be part of one this large, whose other pairs are as the priors say.
+FEWEST_TO_LEARN_FROM = 200
+
+_M_PRIOR_STRENGTH = 30
+_U_PRIOR_STRENGTH = 300
+_SHARE_PRIOR_STRENGTH = 20
+# This prior says that the comparisons of one field, such as street and place, are independent.
+_INDEPENDENCE_PRIOR_STRENGTH = 30
+# The prior for m gains this much strength for each record and each duplicate pair.
+_M_PRIOR_GROWTH = 0.01
+# If less than this share of the duplicates have the field, the prior for m makes up the rest.
+_ENOUGH_COMPARED = 0.1
+
+# In fields of these roles, at least these shares of duplicates agree, and are just the same.
+_IDENTIFYING_ROLES = {Role.FORENAME, Role.SURNAME, Role.COMPANY}
+_LEAST_AGREEING = 0.7
+_LEAST_THE_SAME = 0.25
+# The level after the blank is the one for values that are the same.
+_THE_SAME = BLANK + 1
+# Another class could explain a rare level away altogether, so no m falls below this, unless its
+# prior is lower still.
+_LEAST_M = 0.001
+# Strangers take at least this share of the pairs in any cell, so that no one field is proof.
+_LEAST_BY_CHANCE = 0.002
+
+# Levels bar or doubt a pair only if less than these shares of duplicates show them. A bar is worth
+# more in a file of households, where there are relatives for it to keep apart.
+_MOST_BARRED = 0.012
+_MOST_BARRED_AMONG_HOUSEHOLDS = 0.03
+_MOST_DOUBTED = 0.08
+
+_RECORDS_FOR_COMMONNESS = 3000
+_TINY = 1e-300
+
+
+class FieldFit:
+    """One field's outcomes for the sampled pairs, and the current estimates of its probabilities.
+
+    In each class, some share of the pairs have the field in common, and fall in its cells by a
+    distribution of the class's own. The rest fall in them as strangers do, by `u`. All duplicates
+    have the field in common, and their distribution is `m`. No strangers do.
+    """
+
+    def __init__(
+        self, field: Field, classes: Sequence[LatentClass], pairs: Pairs, sample: Sample
+    ) -> None:
+        self.field = field
+        self._cell_count = len(field.cells)
+        outcomes = field.outcomes(pairs, np.arange(len(pairs)))
+        self._cells = outcomes.cells.astype(np.intp)
+        self._holders = outcomes.holders
+        self._all_counts = self._count_by_cell(sample.weights)
+        self._dropped_counts: Floats = np.zeros(self._cell_count)
+
+        some_rows = sample.rows[:_RECORDS_FOR_COMMONNESS]
+        self._own_value_holders = _holders_of_own_values(field, pairs.comparer, some_rows)
+        self.adjust_for_frequency(own_records=0)
+
+        self._m_priors = self._priors_by_comparison(lambda level: level.m)
+        self._m_prior = _joint_distribution(self._m_priors)
+        self.m = self._m_prior
+
+        self._u_prior = _joint_distribution(self._priors_by_comparison(lambda level: level.u))
+        # A cell that the random draws were too few to meet is no rarer for that, so every u has a
+        # floor. It is a third of the prior, or of one draw's share if that is less.
+        self._u_floor = self._u_prior / (1 + self._u_prior * sample.random_draws) / 3
+        self._u_prior_strength: float = _U_PRIOR_STRENGTH
+        if field.role is not Role.OTHER:
+            # The pairs that a small file lacks count towards the prior.
+            self._u_prior_strength += max(FEWEST_TO_LEARN_FROM**2 - sample.records**2, 0) / 2
+        self.u = self._estimate_u(self._all_counts)
+
+        other_classes = [latent.sharing.get(field.role, Sharing(0)) for latent in classes]
+        self._sharing = [Sharing(1), *other_classes, Sharing(0)]
+        self._shares = np.array([sharing.share for sharing in self._sharing], float)
+        self._allowed_cells = [
+            sharing.cells(field) if sharing.cells else None for sharing in self._sharing
+        ]
+        self._distributions = np.array([self._m_within(cells) for cells in self._allowed_cells])
+
+    @property
+    def compared(self) -> float:
+        """The estimated number of the file's pairs that have something to compare."""
+        return float(self._all_counts.sum())
+
+    def adjust_for_frequency(self, own_records: float) -> None:
+        """Work out each pair's term-frequency adjustment.
+
+        `own_records` is the number of duplicates that the average record has.
+        """
+        self._own_records = own_records
+        self._usual_commonness = np.ones(self._cell_count)
+        for cells, outcomes in self._own_value_holders:
+            self._usual_commonness[cells] = commonness(self.field, outcomes, own_records).mean()
+        common = commonness(self.field, Outcomes(self._cells, self._holders), own_records)
+        self._frequency_factors = frequency_factor(common, self._usual_commonness.take(self._cells))
+
+    def likelihoods(self) -> Floats:
+        """Return the probability of each pair's outcome, with a line for each class.
+
+        The result is kept, because `update_classes` needs it.
+        """
+        # These tables have a column for each cell. A blank is equally likely in every class.
+        in_common = self._shares[:, None] * self._distributions
+        in_common[:, BLANK] = 1
+        by_chance = np.outer(1 - self._shares, self.u)
+        by_chance[:, BLANK] = 0
+
+        self._in_common = in_common.take(self._cells, axis=1)
+        self._likelihoods = (
+            by_chance.take(self._cells, axis=1) * self._frequency_factors + self._in_common
+        )
+        return self._likelihoods
+
+    def update_u(self, expected: Floats) -> None:
+        """Estimate u again. `expected` is how many pairs of each class each pair stands for."""
+        self.u = self._estimate_u(self._count_by_cell(expected[STRANGERS]) + self._dropped_counts)
+
+    def update_classes(self, expected: Floats, class_sizes: Floats, records: int) -> None:
+        """Estimate m again, and then how each class but strangers has the field in common.
+
+        `expected` is how many pairs of each class each sampled pair stands for, and `class_sizes`
+        is the number of the file's pairs in each class.
+        """
+        counts = self._count_by_cell(expected[DUPLICATES])
+        self.m = self._estimate_m(counts, class_sizes[DUPLICATES], records)
+        self._distributions[DUPLICATES] = self.m
+        for index in range(DUPLICATES + 1, len(self._sharing) - 1):
+            self._update_class(index, expected[index], class_sizes[index], records)
+
+    def keep_only(self, kept: Ints, dropped_weights: Floats) -> None:
+        """Keep the pairs with these indices, and count the others as strangers from here on.
+
+        `dropped_weights` has the weight of each pair that is dropped, and 0 for each that is kept.
+        """
+        self._dropped_counts = self._count_by_cell(dropped_weights)
+        self._cells = self._cells[kept]
+        self._holders = self._holders[kept]
+        self._frequency_factors = self._frequency_factors[kept]
+
+    def model(self, has_households: bool) -> FieldModel:
+        """Return the current estimates as a model of the field."""
+        most_barred = _MOST_BARRED_AMONG_HOUSEHOLDS if has_households else _MOST_BARRED
+        always_barred = np.flatnonzero(self.field.having(Trait.SEPARATES)).tolist()
+        in_common = self._shares[:, None] * self._distributions
+        return FieldModel(
+            label=self.field.label,
+            outcomes=self.field.cell_labels,
+            # The blank's m is saved as 1, so that it is safe to divide by.
+            m=rounded(np.append(1, self.m[1:])),
+            u=rounded(self.u),
+            usual=rounded(self._usual_commonness),
+            own_records=self._own_records,
+            kindred=tuple(rounded(line) for line in in_common[1:]),
+            by_chance=rounded(1 - self._shares[1:]),
+            corrections=(0.0,) * self._cell_count,
+            bars=(*always_barred, *self._cells_if_rare(Trait.BARS, most_barred)),
+            doubts=self._cells_if_rare(Trait.DOUBTS, _MOST_DOUBTED),
+        )
+
+    def _update_class(self, index: int, expected: Floats, class_size: float, records: int) -> None:
+        """Estimate which share of one class has the field in common, and in which cells."""
+        sharing = self._sharing[index]
+        allowed_cells = self._allowed_cells[index]
+        # By Bayes' rule, this many of the pairs have the field in common, and not by chance.
+        in_common = expected * self._in_common[index] / np.maximum(self._likelihoods[index], _TINY)
+        counts = self._count_by_cell(in_common)
+
+        distribution = self._m_within(allowed_cells)
+        if allowed_cells is not None:
+            distribution = _normalised(counts + _M_PRIOR_STRENGTH * distribution)
+        self._distributions[index] = distribution
+
+        if sharing.learned:
+            shared = counts.sum() + _SHARE_PRIOR_STRENGTH * sharing.share
+            compared = self._count_by_cell(expected).sum() + _SHARE_PRIOR_STRENGTH
+            self._shares[index] = shared / compared
+        else:
+            self._shares[index] = min(sharing.share, sharing.most_per_record * records / class_size)
+
+    def _cells_if_rare(self, trait: Trait, most: float) -> tuple[int, ...]:
+        """Return the cells with a trait if their m adds up to less than `most`, or else none."""
+        cells = np.flatnonzero(self.field.having(trait))
+        if self.field.role is not Role.OTHER and self.m[cells].sum() < most:
+            return tuple(cells.tolist())
+        return ()
+
+    def _count_by_cell(self, weights: Floats) -> Floats:
+        """Add up the pairs' weights in each cell. Pairs with nothing to compare are left out."""
+        counts = np.bincount(self._cells, weights, self._cell_count).astype(float)
+        counts[BLANK] = 0
+        return counts
+
+    def _priors_by_comparison(self, prior_of: Callable[[ComparisonLevel], float]) -> list[Floats]:
+        """Return a prior distribution over the levels of each comparison.
+
+        One comparison can be blank when another is not. How often is measured from the sample.
+        """
+        table = self._all_counts.reshape(self.field.shape)
+        priors = []
+        for axis, comparison in enumerate(self.field.comparisons):
+            prior = np.array([prior_of(level) for level in comparison.levels], float)
+            # The small additions keep the share above 0 and below 1.
+            blank_share = (_marginal(table, axis)[BLANK] + 0.1) / (self.compared + 1)
+            priors.append(np.append(blank_share, prior[1:] / prior.sum() * (1 - blank_share)))
+        return priors
+
+    def _estimate_m(self, counts: Floats, duplicates: float, records: int) -> Floats:
+        """Return m, given the expected number of duplicates in each cell and in the whole file."""
+        strength: float = _M_PRIOR_STRENGTH
+        if self.field.role is not Role.OTHER:
+            # Where few duplicates have the field, a handful of wrong ones must not redefine it.
+            shortfall = max(_ENOUGH_COMPARED * duplicates - counts.sum(), 0)
+            strength += _M_PRIOR_GROWTH * (duplicates + records) + shortfall
+
+        table = counts.reshape(self.field.shape)
+        marginals = [
+            _marginal(table, axis) + strength * prior for axis, prior in enumerate(self._m_priors)
+        ]
+        independent = _joint_distribution(marginals)
+        if table.ndim > 1:
+            return _normalised(counts + _INDEPENDENCE_PRIOR_STRENGTH * independent)
+        floor = np.minimum(self._m_prior, _LEAST_M)
+        return np.maximum(self._with_enough_agreement(independent), floor)
+
+    def _estimate_u(self, counts: Floats) -> Floats:
+        """Return u, given the expected number of strangers in each cell."""
+        counts = np.maximum(counts, _LEAST_BY_CHANCE * self._all_counts)
+        return _normalised(counts + self._u_prior_strength * self._u_prior) + self._u_floor
+
+    def _m_within(self, allowed_cells: Bools | None) -> Floats:
+        """Return m, limited to the allowed cells if there is a mask of them."""
+        if allowed_cells is None:
+            return self.m
+        return _normalised(np.where(allowed_cells, self.m, 0))
+
+    def _with_enough_agreement(self, m: Floats) -> Floats:
+        """Move a name's m towards its prior, just far enough that most duplicates agree on it.
+
+        In a file with few duplicates, their class could otherwise drift into describing other
+        pairs.
+        """
+        if self.field.role not in _IDENTIFYING_ROLES:
+            return m
+        agreeing = np.flatnonzero(self.field.having(Trait.AGREES)).tolist()
+        step = 0.0
+        for cells, least in ((agreeing, _LEAST_AGREEING), ([_THE_SAME], _LEAST_THE_SAME)):
+            share = m[cells].sum()
+            if share < least:
+                step = max(step, (least - share) / (self._m_prior[cells].sum() - share))
+        return m + step * (self._m_prior - m)
+
+
+def _holders_of_own_values(
+    field: Field, comparer: Comparer, rows: Ints
+) -> list[tuple[list[int], Outcomes]]:
+    """Find how many records hold each given record's own value, which shows what is usual.
+
+    Cells that count the same elements have the same answer. Return each such list of cells, with
+    the outcomes that the records would have there if each were paired with itself.
+    """
+    with_itself = field.outcomes(Pairs(comparer, rows, rows), np.arange(len(rows)))
+    rows = rows[with_itself.cells != BLANK]
+
+    cells_by_elements = defaultdict(list)
+    for cell, elements in enumerate(field.counted_elements):
+        cells_by_elements[elements].append(cell)
+
+    found = []
+    for cells in cells_by_elements.values():
+        # If no record has a value, one with a unique value is assumed.
+        in_first_cell = np.full(max(len(rows), 1), cells[0])
+        holders = field.holders(comparer, in_first_cell, rows, rows) if len(rows) else np.ones(1)
+        found.append((cells, Outcomes(in_first_cell, holders)))
+    return found
+
+
+def _marginal(table: Floats, axis: int) -> Floats:
+    """Sum a table over every axis but one."""
+    return table.sum(axis=tuple(other for other in range(table.ndim) if other != axis))
+
+
+def _joint_distribution(marginals: Sequence[Floats]) -> Floats:
+    """Return the distribution over a field's cells if its comparisons are independent."""
+    return _normalised(reduce(np.multiply.outer, marginals).ravel())
+
+
+def _normalised(counts: Floats) -> Floats:
+    """Return each cell's share of the counts, leaving out the blank cell, whose share is 0."""
+    counts = np.append(0, counts[1:])
+    return counts / (counts.sum() or 1)

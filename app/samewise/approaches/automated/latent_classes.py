@@ -1,0 +1,150 @@
+"""The latent classes of pairs that a file may hold, besides duplicates and strangers.
+
+The plain Fellegi-Sunter model has only those two classes. It would take relatives for duplicates,
+since they agree on surname and address far more often than strangers do. So each usual reason for
+such agreement is a class of its own, with the fields that its pairs have in common.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from samewise.approaches.automated.field_choice import Entity
+from samewise.approaches.automated.fields import Field, Role, Trait
+from samewise.core.arrays import Bools
+
+
+class Sharing(NamedTuple):
+    """How the pairs of a latent class have one field in common.
+
+    `share` of the pairs have it in common, and the rest agree on it only by chance. If `learned`,
+    that share is only a prior. Otherwise it is lowered where need be, so that the file has no more
+    than `most_per_record` such pairs for each record.
+
+    The pairs that have the field in common agree on it as duplicates do. If `cells` is given, they
+    fall only in the cells that it chooses, in proportions that are learned.
+    """
+
+    share: float
+    learned: bool = False
+    cells: Callable[[Field], Bools] | None = None
+    most_per_record: float = math.inf
+
+
+class LatentClass(NamedTuple):
+    """A class of pairs, with the prior and the greatest number of its pairs for each record.
+
+    Its pairs agree only by chance on a field whose role is not in `sharing`.
+    """
+
+    name: str
+    prior_per_record: float
+    sharing: Mapping[Role, Sharing]
+    most_per_record: float = math.inf
+
+
+def _agreeing_cells(field: Field) -> Bools:
+    return field.having(Trait.AGREES)
+
+
+def _related_cells(field: Field) -> Bools:
+    """Return a mask of the cells in which every level is blank or usual for neighbours."""
+    mask = []
+    for levels in field.cells:
+        # Only a blank level has a prior m of 0.
+        mask.append(all(Trait.RELATED in level.traits or level.m == 0 for level in levels))
+    return np.array(mask)
+
+
+def _same_door_cells(field: Field) -> Bools:
+    """Return a mask of the cells that agree more closely than neighbours do."""
+    return _agreeing_cells(field) & ~_related_cells(field)
+
+
+_AS_DUPLICATES = Sharing(1)
+_ALWAYS_AGREES = Sharing(1, cells=_agreeing_cells)
+_ALWAYS_RELATED = Sharing(1, cells=_related_cells)
+_SOMETIMES_AGREES = Sharing(0.2, learned=True, cells=_agreeing_cells)
+_SOME_DETAILS = {Role.CONTACT: _SOMETIMES_AGREES, Role.OTHER: _SOMETIMES_AGREES}
+
+_RELATIVES = LatentClass(
+    "relatives",
+    prior_per_record=0.2,
+    most_per_record=10,
+    sharing={
+        Role.SURNAME: _ALWAYS_AGREES,
+        Role.ADDRESS: _ALWAYS_AGREES,
+        Role.COMPANY: _SOMETIMES_AGREES,
+        Role.TITLE: Sharing(0.2, learned=True),
+        # Namesakes and twins look just like duplicates with one wrong field, so their shares
+        # cannot be learned.
+        Role.FORENAME: Sharing(0.01, most_per_record=0.003),
+        Role.BIRTH_DATE: Sharing(0.015, most_per_record=0.005),
+        Role.MIDDLE_NAME: Sharing(0.01),
+        **_SOME_DETAILS,
+    },
+)
+_HOUSEMATES = LatentClass(
+    "housemates or colleagues",
+    prior_per_record=0.1,
+    sharing={
+        Role.ADDRESS: Sharing(1, cells=_same_door_cells),
+        Role.COMPANY: _SOMETIMES_AGREES,
+        **_SOME_DETAILS,
+    },
+)
+_NEIGHBOURS = LatentClass(
+    "neighbours",
+    prior_per_record=0.1,
+    sharing={Role.ADDRESS: _ALWAYS_RELATED, **_SOME_DETAILS},
+)
+_AT_ONE_SITE = LatentClass(
+    "organisations at one site",
+    prior_per_record=0.1,
+    sharing={
+        Role.ADDRESS: _AS_DUPLICATES,
+        Role.CONTACT: Sharing(0.05),
+        Role.OTHER: _SOMETIMES_AGREES,
+    },
+)
+# These look just like duplicates with a reworded name, so only a few are allowed for.
+_RELATED_AT_ONE_SITE = LatentClass(
+    "related organisations at one site",
+    prior_per_record=0.005,
+    most_per_record=0.005,
+    sharing={
+        Role.COMPANY: _ALWAYS_RELATED,
+        Role.ADDRESS: _ALWAYS_AGREES,
+        Role.CONTACT: Sharing(0.3),
+        Role.OTHER: _SOMETIMES_AGREES,
+    },
+)
+_BRANCHES = LatentClass(
+    "branches",
+    prior_per_record=0.05,
+    sharing={
+        Role.COMPANY: _AS_DUPLICATES,
+        Role.ADDRESS: Sharing(0.5, learned=True, cells=_related_cells),
+        **_SOME_DETAILS,
+    },
+)
+_NEIGHBOURS_WITH_LIKE_NAMES = LatentClass(
+    "neighbours with like names",
+    prior_per_record=0.1,
+    sharing={Role.COMPANY: _ALWAYS_RELATED, Role.ADDRESS: _ALWAYS_RELATED, **_SOME_DETAILS},
+)
+
+KINDS: Mapping[Entity, tuple[LatentClass, ...]] = {
+    "person": (_RELATIVES, _HOUSEMATES, _NEIGHBOURS),
+    "business": (
+        _AT_ONE_SITE,
+        _RELATED_AT_ONE_SITE,
+        _BRANCHES,
+        _NEIGHBOURS_WITH_LIKE_NAMES,
+        _NEIGHBOURS,
+    ),
+}

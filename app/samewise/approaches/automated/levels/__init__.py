@@ -1,0 +1,1 @@
+"""The comparison levels of each kind of field, with their prior probabilities."""

@@ -1,0 +1,122 @@
+"""The comparison levels for dates, contact details, companies and other text, and their priors."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from samewise.approaches.automated.fields import ComparisonLevel, FieldComparison, Trait
+from samewise.approaches.automated.levels.checks import Checks, Groups, all_of, any_of, named
+from samewise.rules.comparators.dates import (
+    DATE_COMPARE,
+    DAY_MONTH_MATCH,
+    DAY_MONTH_REVERSED,
+    DAY_YEAR_MATCH,
+    YEAR_MATCH,
+)
+from samewise.rules.comparators.results import AtMost
+from samewise.rules.language.comparisons import Contains
+from samewise.standardise.vocabulary import Element, Modifier
+
+
+def date_comparison(groups: Groups) -> FieldComparison:
+    """Return the levels for a date, with the priors of a date of birth."""
+    date = Checks(groups, Element.DATE)
+    compare = partial(date.check, DATE_COMPARE)
+    counted = (Element.DATE,)
+
+    slip = any_of(compare(DAY_MONTH_REVERSED), date.edits(1))
+    same_year = compare(YEAR_MATCH)
+    within_a_month = AtMost(31)
+    near = any_of(compare(within_a_month, DAY_YEAR_MATCH), date.part(Contains()).same)
+    partly_same = any_of(all_of(same_year, near), compare(within_a_month))
+
+    return FieldComparison.of(
+        "Not given",
+        date.blank,
+        ComparisonLevel("The same", date.same, m=0.93, u=5e-5, counted=counted),
+        ComparisonLevel("A slip in the day or month", all_of(same_year, slip), m=0.035, u=0.001),
+        ComparisonLevel("A slip in the year", slip, m=0.015, u=7e-4),
+        ComparisonLevel("Partly the same", partly_same, m=0.01, u=0.003),
+        ComparisonLevel(
+            "Another year", compare(DAY_MONTH_MATCH), m=0.002, u=0.002, traits=Trait.BARS
+        ),
+        ComparisonLevel("Two slips", date.edits(2), m=0.004, u=0.025, traits=Trait.NONE),
+        ComparisonLevel("Only the year agrees", same_year, m=0.001, u=0.008, traits=Trait.BARS),
+        ComparisonLevel("Different", None, m=0.002, u=0.98, traits=Trait.BARS),
+    )
+
+
+def contact_comparison(element: Element, groups: Groups) -> FieldComparison:
+    """Return the levels for an email address or a phone number."""
+    value = Checks(groups, element)
+    return FieldComparison.of(
+        "Not given",
+        value.blank,
+        ComparisonLevel("The same", value.same, m=0.75, u=1e-6, counted=(element,)),
+        ComparisonLevel("One character differs", value.edits(1), m=0.04, u=2e-6),
+        ComparisonLevel("Different", None, m=0.21, u=1, traits=Trait.NONE),
+    )
+
+
+def text_comparison(groups: Groups) -> FieldComparison:
+    """Return the levels for text of unknown meaning, such as an account number or a category."""
+    value = Checks(groups, Element.GENERIC_STRING)
+    return FieldComparison.of(
+        "Not given",
+        value.blank,
+        ComparisonLevel("The same", value.same, m=0.7, u=0.05, counted=(Element.GENERIC_STRING,)),
+        ComparisonLevel("A slip", all_of(value.edits(1), value.alike(75)), m=0.03, u=0.005),
+        ComparisonLevel("Different", None, m=0.27, u=0.95, traits=Trait.NONE),
+    )
+
+
+def company_comparison(groups: Groups) -> FieldComparison:
+    """Return the levels for the name of an organisation."""
+    name = Checks(groups, Element.COMPANY)
+    # The core of a name is its distinctive words.
+    core = Checks(groups, Element.COMPANY, modifier=Modifier.STANDARD_ABBREVIATION)
+    shares_core_word = named("SharesAWord", core.shares_a_word())
+    counted = (Element.COMPANY,)
+
+    return FieldComparison.of(
+        "Not given",
+        name.blank,
+        ComparisonLevel("The same", name.same, m=0.65, u=1e-4, counted=counted),
+        ComparisonLevel(
+            "A slip in spelling",
+            all_of(name.alike(85), core.alike(80)),
+            m=0.08,
+            u=2e-5,
+            traits=Trait.AGREES | Trait.RELATED,
+        ),
+        ComparisonLevel(
+            "One is part of the other",
+            all_of(shares_core_word, name.words_within()),
+            m=0.1,
+            u=1e-4,
+            traits=Trait.AGREES | Trait.RELATED,
+        ),
+        ComparisonLevel(
+            "The distinctive words agree",
+            all_of(shares_core_word, core.words_within()),
+            m=0.07,
+            u=5e-4,
+            traits=Trait.AGREES | Trait.RELATED,
+        ),
+        ComparisonLevel(
+            "Most words agree",
+            all_of(shares_core_word, name.words_within(75)),
+            m=0.04,
+            u=0.002,
+            traits=Trait.AGREES | Trait.RELATED,
+        ),
+        ComparisonLevel(
+            "Some words agree",
+            any_of(shares_core_word, core.alike(70)),
+            m=0.03,
+            u=0.01,
+            traits=Trait.AGREES | Trait.RELATED,
+        ),
+        ComparisonLevel("Only common words agree", name.shares_a_word(), m=0.015, u=0.1),
+        ComparisonLevel("Different", None, m=0.015, u=0.89, traits=Trait.NONE),
+    )

@@ -1,0 +1,104 @@
+"""Settings that learn their keys, weights and threshold from the records, without labels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from samewise.approaches.automated.field_choice import Entity, fields_of
+from samewise.approaches.automated.judge import AutomatedJudge
+from samewise.approaches.automated.latent_classes import KINDS
+from samewise.approaches.automated.learning import learn_model
+from samewise.approaches.automated.model import Model
+from samewise.approaches.automated.reviews import corrected
+from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
+from samewise.matching.identity import Identity
+from samewise.matching.settings import Settings
+from samewise.standardise.elements import Supplied
+
+if TYPE_CHECKING:
+    from samewise.matching.clustering.procedure import Decisions
+    from samewise.matching.prepared import Prepared
+
+
+@dataclass(frozen=True)
+class Automated(Settings):
+    """Matches people or businesses by a model, which is None until it has been learned.
+
+    A `threshold` from 0 to 100 overrides the model's own.
+    """
+
+    kind = "automated"
+
+    entity: Entity
+    model: Model | None = None
+    threshold: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.entity not in KINDS:
+            raise SamewiseError(
+                f'The automated approach matches "person" or "business", not "{self.entity}".'
+            )
+        if self.threshold is not None and not 0 <= self.threshold <= 100:
+            raise SamewiseError(f"The threshold is {self.threshold}. Give a score from 0 to 100.")
+        # The class is frozen, so an ordinary assignment would fail.
+        object.__setattr__(self, "name", f"Automated ({self.entity})")
+
+    @staticmethod
+    def from_json(saved: dict[str, Any]) -> Automated:
+        """Read back what `to_json` gave."""
+        try:
+            model = Model.from_json(saved["model"]) if saved.get("model") else None
+            return Automated(saved["entity"], model, saved.get("threshold"))
+        except (KeyError, TypeError, AttributeError, ValueError) as error:
+            raise SamewiseError(
+                "The automated settings are damaged. Restore a backup, or learn again."
+            ) from error
+
+    def to_json(self) -> dict[str, Any]:
+        """Return the choices and the model, which holds no value from any record."""
+        return {
+            "kind": self.kind,
+            "entity": self.entity,
+            "threshold": self.threshold,
+            "model": self.model.to_json() if self.model else None,
+        }
+
+    def judge(self, supplied: Supplied) -> AutomatedJudge:
+        """Apply the model to the fields that the records supply."""
+        if not self.model:
+            raise SamewiseError(
+                "The automated approach has not learned from any records yet. "
+                "Run it on a file first."
+            )
+        threshold = self.model.threshold if self.threshold is None else self.threshold
+        fields = fields_of(self.entity, supplied)
+        return AutomatedJudge(self.model, fields, threshold, Identity(supplied))
+
+    @property
+    def learned_entity(self) -> str:
+        """Either "person" or "business"."""
+        return self.entity
+
+    def fitted(self, prepared: Prepared, progress: Progress) -> Automated:
+        """Learn a model from these records, unless there is one already."""
+        if self.model:
+            return self
+        with progress.stage("Learning"):
+            return replace(self, model=learn_model(self.entity, prepared, progress))
+
+    def without_model(self) -> Automated:
+        """Return a copy that keeps only the entity and the user's threshold."""
+        return replace(self, model=None)
+
+    def retrained(self, prepared: Prepared, decisions: Decisions, progress: Progress) -> Automated:
+        """Learn a new model from these records, and move it towards the reviewers' decisions."""
+        with progress.stage("Learning"):
+            model = learn_model(self.entity, prepared, progress)
+            fields = fields_of(self.entity, prepared.elements.supplied)
+            return replace(self, model=corrected(model, fields, prepared.comparer, decisions))
+
+    def with_threshold(self, threshold: float) -> Automated:
+        """Return a copy in which this threshold overrides the model's own."""
+        return replace(self, threshold=threshold)

@@ -1,0 +1,147 @@
+"""Learning a model from unlabelled pairs, by expectation-maximisation (EM).
+
+The E-step gives each sampled pair its probability of being in each latent class. The M-step uses
+those to estimate the size of each class, and how its pairs agree on each field. See Winkler, "Using
+the EM Algorithm for Weight Computation in the Fellegi-Sunter Model of Record Linkage" (1988).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from samewise.approaches.automated.field_fit import (
+    DUPLICATES,
+    FEWEST_TO_LEARN_FROM,
+    STRANGERS,
+    FieldFit,
+)
+from samewise.approaches.automated.fields import Field
+from samewise.approaches.automated.latent_classes import LatentClass
+from samewise.approaches.automated.model import FieldModel, rounded
+from samewise.approaches.automated.sample import Sample
+from samewise.core.arrays import Bools, Floats
+from samewise.core.progress import Progress
+from samewise.matching.comparing.evaluation import Comparer, Pairs
+
+__all__ = ["FEWEST_TO_LEARN_FROM", "rounded"]
+
+_ITERATIONS = 40
+_ITERATIONS_WITHOUT_LEARNING = 8
+# After this many iterations, the pairs that are almost surely strangers are set aside for speed.
+_ITERATIONS_ON_ALL_PAIRS = 2
+_SURELY_STRANGERS = 1 - 1e-4
+# The term-frequency adjustments depend on the number of duplicates, so these iterations redo them.
+_ITERATIONS_THAT_ADJUST = (1, 10)
+
+_PRIOR_DUPLICATES_PER_RECORD = 0.2
+# This many pairs are added to each class, so that none ever becomes empty.
+_CLASS_PRIOR_PAIRS = 2
+# One sampled pair may make up this share of a class, or else stand for this many times as many
+# pairs as one that was sure to be drawn.
+_MOST_SHARE_OF_CLASS = 0.002
+_HARMLESS_WEIGHT_FACTOR = 3
+
+# The first class after duplicates is that of relatives, or of organisations at one site. A file
+# has households if it has more than this many such pairs for each pair of duplicates.
+_RELATIVES = DUPLICATES + 1
+_RELATIVES_FOR_HOUSEHOLDS = 0.2
+
+
+class Fit:
+    """The state of expectation-maximisation on one sample.
+
+    `pairs` is the estimated number of the file's pairs in each class: duplicates, then the given
+    classes, then strangers. `fields` holds the estimates for each field.
+    """
+
+    def __init__(
+        self,
+        fields: Sequence[Field],
+        classes: Sequence[LatentClass],
+        comparer: Comparer,
+        sample: Sample,
+    ) -> None:
+        pairs = Pairs(comparer, sample.left, sample.right)
+        self.fields = [FieldFit(field, classes, pairs, sample) for field in fields]
+        self._sample_size = len(pairs)
+        self._kept = np.arange(len(pairs))
+        self._weights = sample.weights
+        least_weight = (sample.records / max(len(sample.rows), 1)) ** 2
+        self._harmless_weight = _HARMLESS_WEIGHT_FACTOR * least_weight
+
+        records = max(sample.records, FEWEST_TO_LEARN_FROM)
+        self._records = records
+        priors = [latent.prior_per_record for latent in classes]
+        limits = [latent.most_per_record for latent in classes]
+        # Nearly all pairs are strangers, so the size of that class is never estimated again.
+        self.pairs = records * np.array([_PRIOR_DUPLICATES_PER_RECORD, *priors, records / 2])
+        self._most_pairs = records * np.array([np.inf, *limits])
+
+    @property
+    def duplicates_a_record(self) -> float:
+        """The estimated number of duplicates that the average record has."""
+        return float(2 * self.pairs[DUPLICATES] / self._records)
+
+    def field_models(self) -> tuple[FieldModel, ...]:
+        """Return the model of each field, by the current estimates."""
+        least_relatives = _RELATIVES_FOR_HOUSEHOLDS * self.pairs[DUPLICATES]
+        has_households = bool(self.pairs[_RELATIVES] > least_relatives)
+        return tuple(field.model(has_households) for field in self.fields)
+
+    def run(self, learning: bool, progress: Progress) -> Floats:
+        """Fit the model, and return each sampled pair's probability of being a duplicate.
+
+        Without `learning`, only the u probabilities are estimated, and the rest keep their priors.
+        """
+        iterations = _ITERATIONS if learning else _ITERATIONS_WITHOUT_LEARNING
+        for iteration in range(iterations):
+            progress.advance(iteration / _ITERATIONS)
+            probabilities = self._class_probabilities()
+            expected = self._expected_pairs(probabilities)
+
+            for field in self.fields:
+                field.update_u(expected)
+            if learning:
+                self._update_classes(expected, iteration)
+
+            if iteration + 1 == _ITERATIONS_ON_ALL_PAIRS:
+                self._set_aside(probabilities[STRANGERS] > _SURELY_STRANGERS)
+
+        duplicates = np.zeros(self._sample_size)
+        duplicates[self._kept] = self._class_probabilities()[DUPLICATES]
+        return duplicates
+
+    def _class_probabilities(self) -> Floats:
+        """Do the E-step: return each pair's posterior probability, with a line for each class."""
+        joint = np.repeat(self.pairs[:, None], len(self._weights), axis=1)
+        for field in self.fields:
+            joint *= field.likelihoods()
+        return joint / joint.sum(axis=0)
+
+    def _expected_pairs(self, probabilities: Floats) -> Floats:
+        """Return how many of the file's pairs in each class each sampled pair stands for."""
+        expected = probabilities * self._weights
+        # Weight trimming: a pair that was drawn at random stands for very many, and by a fluke
+        # could otherwise outweigh the rest of a small class.
+        limits = np.maximum(_MOST_SHARE_OF_CLASS * self.pairs[:STRANGERS], self._harmless_weight)
+        np.minimum(expected[:STRANGERS], limits[:, None], out=expected[:STRANGERS])
+        return expected
+
+    def _update_classes(self, expected: Floats, iteration: int) -> None:
+        """Do the M-step for every class but strangers."""
+        for field in self.fields:
+            field.update_classes(expected, self.pairs, self._records)
+            if iteration in _ITERATIONS_THAT_ADJUST:
+                field.adjust_for_frequency(round(self.duplicates_a_record, 3))
+        class_sizes = expected[:STRANGERS].sum(axis=1) + _CLASS_PRIOR_PAIRS
+        self.pairs[:STRANGERS] = np.minimum(class_sizes, self._most_pairs)
+
+    def _set_aside(self, is_stranger: Bools) -> None:
+        """Count the marked pairs as strangers for good, and leave them out of later iterations."""
+        self._kept = np.flatnonzero(~is_stranger)
+        dropped_weights = np.where(is_stranger, self._weights, 0)
+        for field in self.fields:
+            field.keep_only(self._kept, dropped_weights)
+        self._weights = self._weights[self._kept]

@@ -1,0 +1,1 @@
+"""What every other package builds on: records, columns, hashing, progress, errors and logs."""

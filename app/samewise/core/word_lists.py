@@ -1,0 +1,34 @@
+"""The word lists in `resources/`: TOML files whose values are blocks of text."""
+
+from __future__ import annotations
+
+import tomllib
+from functools import cache
+
+from samewise.core.shipped import RESOURCES
+
+
+@cache
+def _blocks(file: str) -> dict[str, str]:
+    return tomllib.loads((RESOURCES / f"{file}.toml").read_text(encoding="utf-8"))
+
+
+def words(file: str, key: str) -> list[str]:
+    """Return the words of a block, in capitals."""
+    return _blocks(file)[key].upper().split()
+
+
+def entries(file: str, key: str) -> list[str]:
+    """Return the entries of a block, in capitals. Commas and line ends separate them."""
+    parts = _blocks(file)[key].upper().replace("\n", ",").split(",")
+    return [part.strip() for part in parts if part.strip()]
+
+
+def standard_forms(file: str, key: str) -> dict[str, str]:
+    """Map each word of a block to its standard form, which is the first word of its entry."""
+    standard_form = {}
+    for entry in entries(file, key):
+        forms = entry.split()
+        for form in forms:
+            standard_form[form] = forms[0]
+    return standard_form

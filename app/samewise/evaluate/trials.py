@@ -1,0 +1,213 @@
+"""Settings tried on records that are standardised once, however often the settings change."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from threading import Lock
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from samewise.core.arrays import Ints
+from samewise.core.progress import Progress
+from samewise.matching.blocking.blocks import Blocking
+from samewise.matching.blocking.splitting import Splitter
+from samewise.matching.clustering.links import Links, components
+from samewise.matching.clustering.procedure import Decisions, partition
+from samewise.matching.copies import Forms
+from samewise.matching.engine import Found, find_matches
+from samewise.matching.fields import Field, tagged_fields
+from samewise.matching.prepared import Prepared
+from samewise.matching.settings import Judge, Settings
+from samewise.rules.keys.model import Key
+
+# There is room for the settings in use and for the latest edit.
+_CACHE_SIZE = 2
+_ROW_BITS = 32
+
+CacheKey = TypeVar("CacheKey")
+Cached = TypeVar("Cached")
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """The result of one set of settings, with the stages that led to it."""
+
+    prepared: Prepared
+    settings: Settings
+    judge: Judge
+    forms: Forms
+    blocking: Blocking
+    found: Found
+    # For each record, the lowest row of its cluster.
+    clusters: Ints
+    # The same as it would be with no decisions. It is right only for records that are in one.
+    unaided: Ints
+
+    @cached_property
+    def matches(self) -> Links:
+        """The matches between first copies, in the order of `pair_numbers`."""
+        matches = self.found.matches.matches()
+        return matches.take(np.argsort(pair_numbers(matches), kind="stable"))
+
+    @cached_property
+    def copies(self) -> Ints:
+        """For each first copy, how many records it stands for, including itself."""
+        return np.bincount(self.forms.first_copy, minlength=len(self.forms.first_copy))
+
+    @cached_property
+    def cluster_count(self) -> int:
+        """The number of clusters that have several records."""
+        return int((np.bincount(self.clusters) > 1).sum())
+
+    def record_pairs(self, left: Ints, right: Ints) -> Ints:
+        """Return how many pairs of records each pair of first copies stands for."""
+        left_copies = self.copies[left]
+        pairs_among_copies = left_copies * (left_copies - 1) // 2
+        return np.where(left == right, pairs_among_copies, left_copies * self.copies[right])
+
+
+def pair_numbers(links: Links) -> Ints:
+    """Return each link's two rows packed into one number, by which links can be sorted."""
+    return (links.left.astype(np.int64) << _ROW_BITS) | links.right
+
+
+class _BlockingInputs(NamedTuple):
+    keys: tuple[Key, ...]
+    forms: Forms
+    compared: frozenset[Field]
+
+
+class Trials:
+    """Runs settings on some records, and caches the latest results of each stage.
+
+    One thread at a time may call `run` and `blocking`.
+    """
+
+    def __init__(self, prepared: Prepared, decisions: Decisions | None = None) -> None:
+        self.prepared = prepared
+        self.decisions = decisions or Decisions()
+        self._blockings: dict[_BlockingInputs, Blocking] = {}
+        # Each entry holds the settings as they were given, and as they were fitted.
+        self._fitted: list[tuple[Settings, Settings]] = []
+        self._trials: dict[tuple[str, Forms], Trial] = {}
+        self._retagged: dict[object, Trials] = {}
+        self._retagging_lock = Lock()
+
+    def with_decisions(self, decisions: Decisions) -> Trials:
+        """Return trials under other decisions, keeping all that does not depend on them."""
+        other = Trials(self.prepared, decisions)
+        other._blockings = dict(self._blockings)
+        other._fitted = self._fitted
+        return other
+
+    def tagged_for(self, *all_settings: Settings, progress: Progress) -> Trials:
+        """Return these trials, or new ones if the settings read columns that are not yet tagged."""
+        records = self.prepared.records
+        for settings in all_settings:
+            records = settings.tagging(records)
+        if records is self.prepared.records:
+            return self
+
+        tags = tuple(source.tags for source in records.sources)
+        with self._retagging_lock:
+            trials = self._retagged.pop(tags, None)
+            if trials is None:
+                prepared = Prepared.within(self.prepared.context, records, progress)
+                trials = Trials(prepared, self.decisions)
+            self._retagged = _with_latest(self._retagged, tags, trials)
+        return trials
+
+    def fitted(self, settings: Settings, progress: Progress) -> Settings:
+        """Return the settings with whatever they learn from the records."""
+        for given, fitted in self._fitted:
+            if given == settings:
+                return fitted
+        fitted = settings.fitted(self.prepared, progress)
+        if fitted is not settings:
+            self._fitted = [(settings, fitted), *self._fitted][:_CACHE_SIZE]
+        return fitted
+
+    def blocking(
+        self, keys: tuple[Key, ...], forms: Forms, progress: Progress, judge: Judge | None = None
+    ) -> Blocking:
+        """Return the blocks of some keys.
+
+        Large blocks are split by what the judge compares or, with no judge, by all that is tagged.
+        """
+        elements = self.prepared.elements
+        compared = judge.compared if judge else tagged_fields(elements.supplied)
+        inputs = _BlockingInputs(keys, forms, compared)
+        with progress.stage("Blocking"):
+            blocking = self._take_cached_blocking(inputs)
+            if blocking is None:
+                splitter = Splitter(elements, compared, forms.fingerprints)
+                blocking = Blocking(elements, keys, forms.rows, progress, splitter)
+        self._blockings = _with_latest(self._blockings, inputs, blocking)
+        return blocking
+
+    def run(self, *all_settings: Settings, progress: Progress) -> list[Trial]:
+        """Return a trial of each of the settings.
+
+        Trials that are run together agree on which records are copies, so they can be compared.
+        """
+        retagged = self.tagged_for(*all_settings, progress=progress)
+        if retagged is not self:
+            return retagged.run(*all_settings, progress=progress)
+
+        fitted = [self.fitted(settings, progress) for settings in all_settings]
+        judges = [settings.judge(self.prepared.elements.supplied) for settings in fitted]
+        forms = self.prepared.forms(*judges, progress=progress)
+        return [
+            self._trial(settings, judge, forms, progress)
+            for settings, judge in zip(fitted, judges, strict=True)
+        ]
+
+    def _take_cached_blocking(self, wanted: _BlockingInputs) -> Blocking | None:
+        """Remove and return a blocking that fits. What is compared matters only to split blocks."""
+        for inputs, blocking in self._blockings.items():
+            same_blocks = inputs.keys == wanted.keys and inputs.forms == wanted.forms
+            any_split = any(statistics.split_pairs for statistics in blocking.statistics)
+            if same_blocks and (inputs.compared == wanted.compared or not any_split):
+                return self._blockings.pop(inputs)
+        return None
+
+    def _trial(self, settings: Settings, judge: Judge, forms: Forms, progress: Progress) -> Trial:
+        # Settings that differ only in name give the same trial.
+        cache_key = (repr(settings.to_json() | {"name": ""}), forms)
+        blocking = self.blocking(judge.keys, forms, progress, judge)
+        trial = self._trials.pop(cache_key, None)
+        if trial is None:
+            found = find_matches(self.prepared, judge, forms, progress, blocking=blocking)
+            with progress.stage("Clustering"):
+                clusters = self._clusters(judge, forms, found.matches, self.decisions, progress)
+                unaided = clusters
+                if len(self.decisions.same) or len(self.decisions.different):
+                    near = self._matches_near_decisions(forms, found.matches.matches())
+                    unaided = self._clusters(judge, forms, near, Decisions(), progress)
+            trial = Trial(self.prepared, settings, judge, forms, blocking, found, clusters, unaided)
+        self._trials = _with_latest(self._trials, cache_key, trial)
+        return trial
+
+    def _matches_near_decisions(self, forms: Forms, matches: Links) -> Links:
+        """Return the matches of each connected component that has a record in a decision."""
+        decided = np.concatenate([self.decisions.same.ravel(), self.decisions.different.ravel()])
+        component = components(len(forms.first_copy), matches.left, matches.right)
+        return matches.take(np.isin(component[matches.left], component[forms.first_copy[decided]]))
+
+    def _clusters(
+        self, judge: Judge, forms: Forms, matches: Links, decisions: Decisions, progress: Progress
+    ) -> Ints:
+        comparer = self.prepared.comparer
+        unique_ids = self.prepared.unique_ids
+        result = partition(comparer, judge.never, forms, matches, decisions, unique_ids, progress)
+        return result.clusters
+
+
+def _with_latest(
+    cache: dict[CacheKey, Cached], key: CacheKey, value: Cached
+) -> dict[CacheKey, Cached]:
+    """Return a copy of a cache with a new entry, and without the oldest if it is full."""
+    entries = [*cache.items(), (key, value)]
+    return dict(entries[-_CACHE_SIZE:])

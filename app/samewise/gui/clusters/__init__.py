@@ -1,0 +1,1 @@
+"""The Clusters page, where the user reads what was found."""

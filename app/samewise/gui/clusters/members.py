@@ -1,0 +1,153 @@
+"""The panel that shows the selected cluster."""
+
+from __future__ import annotations
+
+import numpy as np
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QSplitter, QTabWidget, QToolBar
+
+from samewise.core.arrays import Ints
+from samewise.core.wording import counted
+from samewise.gui.clusters.graph import MatchGraph
+from samewise.gui.state.session import Session
+from samewise.gui.widgets.basic import Card, ElidedLabel, Label, boxed, column, named, row
+from samewise.gui.widgets.levels import STATUS_NAMES, LevelBadge
+from samewise.gui.widgets.page import Panel
+from samewise.gui.widgets.side_by_side import LEGEND, SideBySide
+from samewise.matching.engine import Matched
+from samewise.review.browsing import Members
+from samewise.rules.language.plan import NO_MATCH
+
+
+class MembersPanel(Panel):
+    """This shows a cluster's members side by side, with a toolbar above and tabs beside them."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._shown_result: Matched | None = None
+        self._shown_cluster: int | None = None
+        self._members: Members | None = None
+
+        self._title = Label(role="heading")
+        self._badge = LevelBadge()
+        self._facts = ElidedLabel(role="muted")
+        self.toolbar = named(QToolBar(), "Cluster actions")
+        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toolbar.setIconSize(QSize(16, 16))
+
+        self.table = SideBySide("Members")
+        self.graph = MatchGraph()
+        self._graph_note = Label(role="muted", wrap=True)
+        self.side_panels = named(QTabWidget(), "About this cluster")
+        self._lay_out()
+
+        self.table.picked.connect(self._select_from_table)
+        self.graph.picked.connect(self._select_from_graph)
+        self.follow(session.result_changed, session.selection_changed)
+        session.result_changed.connect(self._drop_closed_records)
+
+    def _lay_out(self) -> None:
+        graph_card = Card("", self.graph, self._graph_note)
+        graph_card.body.setStretch(0, 1)
+        self.side_panels.addTab(graph_card, "Matches")
+
+        heading = row(self._title, self._badge, self._facts, self.toolbar, gap=8)
+        heading.setStretchFactor(self._facts, 1)
+        self._title.setMinimumHeight(self.side_panels.tabBar().sizeHint().height())
+
+        splitter = QSplitter()
+        splitter.setObjectName("members")
+        splitter.addWidget(boxed(column(heading, self.table, ElidedLabel(LEGEND, "muted"), gap=6)))
+        splitter.addWidget(self.side_panels)
+        splitter.setCollapsible(0, False)
+        splitter.setStretchFactor(0, 1)
+        splitter.setSizes([560, 230])
+        self.setLayout(column(splitter))
+
+    def _drop_closed_records(self) -> None:
+        """Drop the records when the result goes, so that a locked store leaves none behind."""
+        if self.session.matched is None:
+            self._shown_result = None
+            self._shown_cluster = None
+            self._members = None
+            self.table.show_nothing()
+
+    def refresh(self) -> None:
+        """Show the session's selected cluster, and highlight its selected records."""
+        matched = self.session.matched
+        cluster = self.session.selected_cluster
+        if matched is None or cluster is None:
+            return
+
+        is_shown = matched == self._shown_result and cluster == self._shown_cluster
+        if self._members is None or not is_shown:
+            members = Members.of(matched, cluster)
+            if len(members.rows) == 0:
+                return
+            self._show_heading(matched, cluster, members.rows)
+            self._show_table(matched, cluster, members.rows)
+            self._shown_result = matched
+            self._shown_cluster = cluster
+            self._members = members
+
+        self.table.pick_rows(self.session.selected_rows)
+        self._show_graph(self._members)
+
+    def _show_heading(self, matched: Matched, cluster: int, rows: Ints) -> None:
+        clusters = matched.clusters
+        # Every member carries the status and flags of the whole cluster.
+        first_row = rows[0]
+        facts = [counted(len(rows), "record")]
+        if clusters.ambiguous[first_row]:
+            facts.append("ambiguous")
+        if clusters.manual[first_row]:
+            facts.append("joined by a reviewer")
+        if np.isin(matched.keyless, rows).any():
+            facts.append("too little to compare")
+
+        self._title.setText(f"Cluster {cluster}")
+        self._badge.set_level(int(clusters.status[first_row]))
+        self._facts.setText(" · ".join(facts))
+
+    def _show_table(self, matched: Matched, cluster: int, rows: Ints) -> None:
+        """Show the members, keeping the same fields in view."""
+        best_levels = matched.clusters.best_level
+
+        def caption(index: int) -> str:
+            name = f"Record {index + 1:,}"
+            level = best_levels[rows[index]]
+            # The level of a pair is already in the heading.
+            if len(rows) > 2 and level < NO_MATCH:
+                return f"{name} · {STATUS_NAMES[level]}"
+            return name
+
+        vertical_position = self.table.verticalScrollBar().value()
+        horizontal_position = 0
+        if cluster == self._shown_cluster:
+            horizontal_position = self.table.horizontalScrollBar().value()
+
+        self.table.show_records(matched.records, rows, caption)
+        self.table.horizontalScrollBar().setValue(horizontal_position)
+        self.table.verticalScrollBar().setValue(vertical_position)
+
+    def _show_graph(self, members: Members) -> None:
+        size = len(members.rows)
+        is_selected = np.isin(members.rows, self.session.selected_rows)
+        selected_nodes = set(np.flatnonzero(is_selected).tolist())
+        self.graph.show_links(members.links, size, selected_nodes)
+
+        drawn_count = len(self.graph.nodes)
+        if size == 1:
+            note = "This record is in a cluster by itself."
+        elif drawn_count < size:
+            note = f"{drawn_count} of {size:,}. Pick a record to see those near it."
+        else:
+            note = "Click a line to pick its pair."
+        self._graph_note.setText(note)
+
+    def _select_from_table(self) -> None:
+        self.session.select(self._shown_cluster, self.table.picked_rows())
+
+    def _select_from_graph(self, nodes: list[int]) -> None:
+        if self._members:
+            self.session.select(self._shown_cluster, self._members.rows[nodes].tolist())

@@ -1,0 +1,1 @@
+"""The Data page, where the user opens files and checks their tags."""

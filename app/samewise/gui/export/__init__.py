@@ -1,0 +1,1 @@
+"""The Export page, where the user chooses what to write, and writes it."""

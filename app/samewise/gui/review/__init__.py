@@ -1,0 +1,1 @@
+"""The Review page, and the other ways to correct clusters by hand."""

@@ -1,0 +1,301 @@
+"""The Review page, which shows the doubtful pairs one after another, with a key for each answer."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QStackedWidget
+
+from samewise.core.progress import Progress
+from samewise.core.wording import counted
+from samewise.gui.review.controller import Answer, ReviewController
+from samewise.gui.review.decisions import DecisionsDialog
+from samewise.gui.review.question import QuestionView
+from samewise.gui.state.decisions import offer_to_replace
+from samewise.gui.state.session import Session
+from samewise.gui.state.store_link import ensure_store, shown_snapshot
+from samewise.gui.state.tasks import Latest
+from samewise.gui.widgets.basic import (
+    Choice,
+    EmptyState,
+    PageHeader,
+    boxed,
+    button,
+    column,
+    named,
+    row,
+)
+from samewise.gui.widgets.page import Page
+from samewise.matching.clustering.procedure import Decisions
+from samewise.matching.engine import Matched
+from samewise.review.questions import Reason
+from samewise.review.queue import ReviewQueue
+from samewise.review.session import Review
+from samewise.review.state import Pair, Question, ReviewState
+from samewise.review.wording import REASON_NAMES
+
+_OUTCOMES = {
+    Answer.SAME: "are the same",
+    Answer.DIFFERENT: "are different",
+    Answer.SKIP: "are skipped",
+}
+_LONGEST_NOTE = 2000
+_ANSWER_BUTTON_WIDTH = 130
+
+
+class ReviewPage(Page):
+    """The page shows the current question, or a message that says what to do next."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.controller = ReviewController(session, self)
+        self._counting = Latest(session.tasks)
+        # The note box was last filled from this pair and note. While they stay the same, what
+        # the reviewer has typed there is left alone.
+        self._note_origin: tuple[Pair, str] | None = None
+
+        self._build_header()
+        self.view = QuestionView(session)
+        self._build_note()
+        self._build_answers()
+        self._build_message()
+        self._lay_out()
+
+        self.controller.state_changed.connect(self._show_state)
+        self.controller.answered.connect(self._announce_answer)
+        self.controller.contradicted.connect(partial(offer_to_replace, self))
+        session.result_changed.connect(self._forget_closed_store)
+        self.follow(session.result_changed, session.store_changed)
+
+    def _build_header(self) -> None:
+        self._reasons = Choice("Reason")
+        self._reasons.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
+        self._reasons.activated.connect(lambda: self._ask_only(self._reasons.value()))
+        self._decisions = button("Decisions…", self._show_decisions, icon_name="history")
+        self.header = PageHeader("Review", "", self._reasons, self._decisions)
+        self._progress = named(QProgressBar(), "Progress of the review")
+        self._progress.setTextVisible(False)
+
+    def _build_note(self) -> None:
+        self.note = named(QLineEdit(), "Note")
+        self.note.setPlaceholderText("A note to keep with your answer (N)")
+        self.note.setMaxLength(_LONGEST_NOTE)
+        # If focus fell here from a button that was just disabled, answers would become text.
+        self.note.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+        # N enters the note, and Esc or Return leaves it.
+        enter = QShortcut(QKeySequence("N"), self)
+        enter.activated.connect(self.note.setFocus)
+        leave = QShortcut(QKeySequence("Esc"), self.note, context=Qt.ShortcutContext.WidgetShortcut)
+        leave.activated.connect(self.setFocus)
+        self.note.returnPressed.connect(self.setFocus)
+
+    def _build_answers(self) -> None:
+        self._answer_buttons: dict[Answer, QPushButton] = {}
+        self._add_answer_button(Answer.SAME, "Same", key="S", icon_name="merge")
+        self._add_answer_button(Answer.DIFFERENT, "Different", key="D", icon_name="split")
+        self._add_answer_button(Answer.SKIP, "Skip", key="K", icon_name="forward")
+        self._add_answer_button(Answer.UNDO, "Undo", key="U", icon_name="undo")
+        self._answer_bar = boxed(row(*self._answer_buttons.values(), self.note, gap=8))
+
+    def _add_answer_button(self, answer: Answer, text: str, key: str, icon_name: str) -> None:
+        def press() -> None:
+            self.controller.press(answer, self.note.text().strip())
+
+        answer_button = named(button(f"{text}  ({key})", press, icon_name=icon_name), text)
+        answer_button.setMinimumWidth(_ANSWER_BUTTON_WIDTH)
+        self._answer_buttons[answer] = answer_button
+
+        shortcut = QShortcut(QKeySequence(key), self)
+        # A key that is held down must not answer one question after another.
+        shortcut.setAutoRepeat(False)
+        shortcut.activated.connect(press)
+
+    def _build_message(self) -> None:
+        """Build the message that stands in for a question, with every button that it may offer."""
+        session = self.session
+        open_store = partial(ensure_store, session, self, self.refresh_soon)
+        ask_skipped = partial(self.controller.request, Review.ask_skipped_again)
+        seek_near_misses = partial(self._ask_only, Reason.NEAR_MISS)
+        self._message_buttons = {
+            "data": button("Go to Data", partial(session.show_page, "data")),
+            "start": button("Start reviewing", open_store, "primary"),
+            "unlock": button("Unlock…", open_store, "primary"),
+            "retry": button("Try again", self.refresh_soon),
+            "all reasons": button("Show all reasons", partial(self._ask_only, None), "primary"),
+            "skipped": button("Ask the skipped ones again", ask_skipped),
+            "near misses": button("Look for near misses", seek_near_misses),
+            "export": button("Go to Export", partial(session.show_page, "export"), "primary"),
+        }
+        self._message = EmptyState("review", "", "", *self._message_buttons.values())
+
+    def _lay_out(self) -> None:
+        self._body = QStackedWidget()
+        self._body.addWidget(self._message)
+        self._body.addWidget(self.view)
+        layout = column(self.header, self._progress, self._body, self._answer_bar)
+        layout.setStretchFactor(self._body, 1)
+        self.setLayout(layout)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    def refresh(self) -> None:
+        """Go on with the review of the open store, or say what is needed before one can start."""
+        session = self.session
+        self._counting.cancel()
+        snapshot = shown_snapshot(session)
+        if session.store and snapshot:
+            self.controller.catch_up(session.store, snapshot)
+            if not self.controller.state:
+                self._show_message("Finding the doubtful matches…", "")
+        elif session.matched:
+            self._offer_to_start(session.matched)
+        elif session.store and session.store.locked:
+            advice = "Unlock it to go on with the review."
+            self._show_message("The store is locked", advice, "unlock")
+        else:
+            advice = "Find the duplicates first. The doubtful ones will wait here."
+            self._show_message("Nothing to review yet", advice, "data")
+
+    def _forget_closed_store(self) -> None:
+        """Drop the records of a store that is locked or closed, even while the page is hidden."""
+        if not self.session.shows_store:
+            self.controller.close()
+            self._show_message("", "")
+
+    def _offer_to_start(self, matched: Matched) -> None:
+        """Offer to review a result that has no store yet, and count its questions meanwhile."""
+        advice = (
+            "Your decisions are kept in a store, "
+            "one file that also holds the records and their clusters."
+        )
+
+        def count_questions(_progress: Progress) -> int:
+            return len(ReviewQueue.of(matched, Decisions()).questions)
+
+        def show_count(count: int) -> None:
+            title = "No match is doubtful"
+            if count:
+                title = f"{counted(count, 'doubtful pair')} to review"
+            full_advice = advice
+            if not matched.judge.keeps_near_misses:
+                full_advice += " Near misses may add to these."
+            self._show_message(title, full_advice, "start")
+
+        self._show_message("Review the doubtful matches", advice, "start")
+        self._counting.start(count_questions, show_count)
+
+    def _show_message(self, title: str, advice: str, *button_names: str) -> None:
+        """Show a message and the named buttons in place of the question."""
+        self._note_origin = None
+        self.view.clear()
+        self.note.clear()
+
+        self._message.title.setText(title)
+        self._message.advice.setText(advice)
+        for name, message_button in self._message_buttons.items():
+            message_button.setVisible(name in button_names)
+        self._body.setCurrentWidget(self._message)
+        self._update_controls()
+
+    def _show_state(self) -> None:
+        state = self.controller.state
+        if not state:
+            self._show_message("The review was not started", "", "retry")
+        elif state.question:
+            self._show_question(state, state.question)
+        else:
+            self._show_finished(state)
+
+    def _show_question(self, state: ReviewState, question: Question) -> None:
+        note_origin = (question.pair, question.note)
+        if note_origin != self._note_origin:
+            self._note_origin = note_origin
+            self.note.setText(question.note)
+        self.view.show_question(state, question)
+        self._body.setCurrentWidget(self.view)
+        self._update_controls()
+
+    def _show_finished(self, state: ReviewState) -> None:
+        """Say that no question is left, either of the chosen reason or at all."""
+        waiting = sum(state.waiting)
+        if waiting:
+            advice = f"{counted(waiting, 'question')} of other kinds can still be asked."
+            self._show_message("None of these is left", advice, "all reasons")
+            return
+
+        advice = "Every decision is saved in the store."
+        button_names = ["export"]
+        if state.skipped:
+            advice += f" You skipped {counted(state.skipped, 'question')}."
+            button_names.append("skipped")
+        if not state.near_misses_sought:
+            button_names.append("near misses")
+        self._show_message("Nothing is left to review", advice, *button_names)
+
+    def _update_controls(self) -> None:
+        """Bring the header, the progress bar and the answer buttons up to date."""
+        state = self.controller.state
+        for control in (self._reasons, self._decisions, self._progress, self._answer_bar):
+            control.setVisible(state is not None)
+        if not state:
+            self.header.subtitle.clear()
+            return
+
+        self._show_counts(state)
+        self._reasons.set_options(_reason_options(state))
+        self._reasons.set_value(state.only)
+        self._decisions.setEnabled(bool(state.decided))
+
+        has_question = state.question is not None
+        self.note.setEnabled(has_question)
+        for answer, answer_button in self._answer_buttons.items():
+            answer_button.setEnabled(state.can_undo if answer is Answer.UNDO else has_question)
+
+    def _show_counts(self, state: ReviewState) -> None:
+        waiting = sum(state.waiting)
+        decided = len([decision for decision in state.decided if not decision.suspended])
+        self.header.subtitle.setText(
+            f"{waiting:,} to go · {decided:,} decided · {state.skipped:,} skipped"
+        )
+        # With a maximum of 0, Qt would draw the bar as busy.
+        total = max(waiting + decided + state.skipped, 1)
+        self._progress.setMaximum(total)
+        self._progress.setValue(total - waiting)
+
+    def _announce_answer(self, answer: Answer, question: Question | None) -> None:
+        self._note_origin = None
+        if self.note.hasFocus():
+            self.setFocus()
+        if answer is Answer.UNDO or not question:
+            self.session.announce("Your last answer is undone.")
+        else:
+            self.session.announce(f"{question.names} {_OUTCOMES[answer]}.")
+
+    def _ask_only(self, choice: object) -> None:
+        """Limit the questions to the chosen reason. Any other choice lifts the limit."""
+        reason = choice if isinstance(choice, Reason) else None
+        state = self.controller.state
+        # Only the first search for near misses is slow enough to need a title and Cancel.
+        is_slow = reason is Reason.NEAR_MISS and state and not state.near_misses_sought
+        title = "Reviewing" if is_slow else ""
+        self.controller.request(lambda review, progress: review.ask_only(reason, progress), title)
+        self.setFocus()
+
+    def _show_decisions(self) -> None:
+        state = self.controller.state
+        if state:
+            DecisionsDialog(self, self.session, state.snapshot, state.decided).open()
+
+
+def _reason_options(state: ReviewState) -> list[tuple[Reason | None, str]]:
+    """Return the reasons to choose from, each with a caption that counts its questions."""
+    options: list[tuple[Reason | None, str]] = [(None, f"All reasons ({sum(state.waiting):,})")]
+    for reason in Reason:
+        count = state.waiting[reason]
+        if reason is Reason.NEAR_MISS and not state.near_misses_sought:
+            options.append((reason, f"{REASON_NAMES[reason]} (look for them)"))
+        elif count or reason in (state.only, Reason.NEAR_MISS):
+            options.append((reason, f"{REASON_NAMES[reason]} ({count:,})"))
+    return options

@@ -1,0 +1,1 @@
+"""The Rules page, where the user edits settings and sees their effect."""

@@ -1,0 +1,1 @@
+"""The editor of each approach, and the list of them."""

@@ -1,0 +1,119 @@
+"""The editors of the Rules page, of which the one that suits the open settings is shown."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabWidget
+
+from samewise.core.errors import SamewiseError
+from samewise.gui.rules.approaches.registry import APPROACHES, RULES_APPROACH, Approach, Editor
+from samewise.gui.rules.editor.rules import RulesEditor
+from samewise.gui.rules.keys.editor import KeysEditor
+from samewise.gui.rules.model import Bench
+from samewise.gui.widgets.basic import EmptyState
+from samewise.library.documents import RULES, Document, file_kind
+from samewise.matching.settings import Settings
+
+_APPROACH_BY_KIND = {approach.kind: approach for approach in APPROACHES}
+_APPROACH_BY_TITLE = {approach.title: approach for approach in APPROACHES}
+
+
+class EditorStack(QStackedWidget):
+    """Shows the open document in the editor of its approach, and passes edits on to the model.
+
+    `approach` is None for a file that no editor can show.
+    """
+
+    def __init__(self, model: Bench) -> None:
+        super().__init__()
+        self._model = model
+        self.approach: Approach | None = RULES_APPROACH
+        # The editors of the other approaches are built when they are first needed.
+        self._other_editors: dict[Approach, Editor] = {}
+
+        self.rules = RulesEditor(model.session.tasks)
+        self.keys = KeysEditor(model)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.rules, "Rules")
+        self.tabs.addTab(self.keys, "Keys")
+        self.tabs.addTab(self.keys.json_view, "Keys as JSON")
+        self._unreadable = EmptyState("warning", "These settings cannot be shown", "")
+        self.addWidget(self.tabs)
+        self.addWidget(self._unreadable)
+
+        self.rules.edited.connect(lambda: model.change(text=self.rules.text()))
+        self.rules.copy_requested.connect(model.copy_requested)
+        self.currentChanged.connect(self._fit_to_current_editor)
+        model.opened.connect(self._show_document)
+
+    def suggested_document(self, approach: Approach) -> Document:
+        """Return the settings that a new editor of this approach suggests for the open records."""
+        old_editor = self._other_editors.pop(approach, None)
+        if old_editor:
+            self.removeWidget(old_editor)
+            old_editor.deleteLater()
+
+        settings = self._editor_for(approach).settings()
+        text = Document.of(settings).text if settings else ""
+        return Document(approach.title, file_kind(approach.kind), text)
+
+    def _fit_to_current_editor(self) -> None:
+        """Ignore the sizes of hidden editors, as a stack is otherwise as wide as its widest."""
+        for index in range(self.count()):
+            editor = self.widget(index)
+            if editor is self.currentWidget():
+                policy = QSizePolicy.Policy.Preferred
+            else:
+                policy = QSizePolicy.Policy.Ignored
+            editor.setSizePolicy(policy, policy)
+
+    def _editor_for(self, approach: Approach) -> Editor:
+        if approach not in self._other_editors:
+            assert approach.make_editor
+            editor = approach.make_editor(self._model.session)
+            self._other_editors[approach] = editor
+            editor.edited.connect(lambda: self._take_edit(approach))
+            self.addWidget(editor)
+        return self._other_editors[approach]
+
+    def _show_document(self) -> None:
+        document = self._model.document
+        if document.kind == RULES:
+            self.approach = RULES_APPROACH
+            self.rules.set_document(document.text, document.folder, self._model.read_only)
+            self.setCurrentWidget(self.tabs)
+            return
+
+        try:
+            settings = document.settings() if document.text else None
+        except SamewiseError as error:
+            self.approach = None
+            advice = "Mend the file in a text editor, or delete these settings."
+            self._unreadable.advice.setText(f"{error}\n{advice}")
+            self.setCurrentWidget(self._unreadable)
+            return
+        self._show_in_other_editor(document, settings)
+
+    def _show_in_other_editor(self, document: Document, settings: Settings | None) -> None:
+        if settings:
+            self.approach = _APPROACH_BY_KIND.get(settings.kind)
+        else:
+            # A new document that has no text yet is named after its approach.
+            self.approach = _APPROACH_BY_TITLE.get(document.name)
+        if self.approach is None:
+            self.setCurrentWidget(self._unreadable)
+            return
+
+        editor = self._editor_for(self.approach)
+        if settings:
+            with QSignalBlocker(editor):
+                editor.set_settings(settings)
+        self.setCurrentWidget(editor)
+
+    def _take_edit(self, approach: Approach) -> None:
+        if approach != self.approach:
+            return
+        settings = self._other_editors[approach].settings()
+        self._model.mark_incomplete(settings is None)
+        if settings:
+            self._model.change(text=Document.of(settings).text)

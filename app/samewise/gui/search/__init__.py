@@ -1,0 +1,1 @@
+"""The Search page, where the user looks up and changes the records of a store."""

@@ -1,0 +1,1 @@
+"""The Store menu and its dialogs."""

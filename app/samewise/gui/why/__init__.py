@@ -1,0 +1,1 @@
+"""The panels that explain why two records are together or apart."""

@@ -1,0 +1,1 @@
+"""The widgets, dialogs and theme that the pages are made of."""

@@ -1,0 +1,155 @@
+"""Typed values as the text that a person would have typed."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, time
+from decimal import Decimal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from samewise.core.arrays import Bools
+from samewise.io.limits import MAX_ROW_BYTES, check_columns, check_row_bytes
+from samewise.io.reading import CHUNK_ROWS
+
+_WHOLE_BELOW = 1e18
+
+
+def cell_text(value: object) -> str:
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case bool():
+            return "true" if value else "false"
+        case float():
+            return "" if value != value else str(int(value)) if _is_whole(value) else repr(value)
+        case Decimal():
+            return format(value, "f")
+        case datetime() if value.time() == time() and value.tzinfo is None:
+            return value.date().isoformat()
+        case bytes() | memoryview():
+            return bytes(value).decode(errors="backslashreplace")
+        case list() | dict():
+            return json.dumps(value, ensure_ascii=False, default=cell_text)
+    return str(value)
+
+
+def _is_whole(number: float) -> bool:
+    return number.is_integer() and abs(number) < _WHOLE_BELOW
+
+
+def cells_text(values: Sequence[object]) -> pa.StringArray:
+    """One column of Python values, whose types may be mixed."""
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds in ({str}, {float}, {date}):
+        return array_text(pa.array(values))
+    return pa.array(list(map(cell_text, values)), pa.string())
+
+
+def array_text(values: pa.Array) -> pa.StringArray:
+    """What `cell_text` gives, for a whole array."""
+    kind = values.type
+    if pa.types.is_dictionary(kind):
+        return array_text(values.dictionary_decode())
+    if pa.types.is_string(kind):
+        texts = values
+    elif pa.types.is_floating(kind):
+        numbers = values.cast(pa.float64())
+        whole = pc.and_(
+            pc.equal(pc.floor(numbers), numbers), pc.less(pc.abs(numbers), _WHOLE_BELOW)
+        )
+        digits = pc.if_else(whole, numbers, 0).cast(pa.int64()).cast(pa.string())
+        texts = pc.if_else(
+            whole, digits, pc.if_else(pc.is_nan(numbers), "", values.cast(pa.string()))
+        )
+    elif pa.types.is_timestamp(kind):
+        texts = _timestamp_text(values)
+    elif (
+        pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType) or "binary" in str(kind)
+    ):
+        texts = pa.array(list(map(cell_text, values.to_pylist())), pa.string())
+    else:
+        texts = values.cast(pa.string())
+    return texts.fill_null("") if texts.null_count else texts
+
+
+def _timestamp_text(values: pa.Array) -> pa.StringArray:
+    """Return local times. When clocks go back, those of the repeated hour also get their offset."""
+    zone = values.type.tz
+    local = pc.local_timestamp(values) if zone else values
+    texts = pc.replace_substring_regex(local.cast(pa.string()), r" 00:00:00(\.0+)?$|\.0+$", "")
+    if not zone:
+        return texts
+    repeated = pc.not_equal(
+        pc.assume_timezone(local, zone, ambiguous="earliest"), values
+    ).fill_null(False)
+    in_full = pc.strftime(values.filter(repeated), "%Y-%m-%d %H:%M:%S%z")
+    with_offset = pc.replace_substring_regex(in_full, r"(?:\.0+)?([+-]\d\d)(\d\d)$", r"\1:\2")
+    return pc.replace_with_mask(texts, repeated, with_offset)
+
+
+def flattened(table: pa.Table) -> pa.Table:
+    """Return the table with the fields of each struct as columns such as "address.city"."""
+    while any(map(pa.types.is_struct, table.schema.types)):
+        table = table.flatten()
+    return table
+
+
+def table_text(table: pa.Table) -> pa.Table:
+    """Every column as text. The fields of a struct become columns such as "address.city"."""
+    table = flattened(table)
+    check_columns(table.num_columns)
+    columns = [
+        pa.chunked_array(list(map(array_text, column.chunks)), pa.string())
+        for column in table.columns
+    ]
+    for column in columns:
+        if column.get_total_buffer_size() > MAX_ROW_BYTES:
+            check_row_bytes(pc.max(pc.binary_length(column)).as_py())
+    return pa.Table.from_arrays(columns, distinct_names(table.column_names))
+
+
+def in_chunks(parts: Sequence[pa.Table]) -> pa.Table:
+    """Many small tables as one, in chunks of the usual size."""
+    whole = pa.concat_tables(parts)
+    starts = range(0, len(whole) or 1, CHUNK_ROWS)
+    return pa.concat_tables([whole.slice(start, CHUNK_ROWS).combine_chunks() for start in starts])
+
+
+def distinct_names(headers: Iterable[str]) -> list[str]:
+    """A missing header becomes "Column 3" and a repeated one "Phone (2)". Databases ignore case, so this does too."""
+    wanted = [header.strip() or f"Column {place}" for place, header in enumerate(headers, 1)]
+    reserved = {name.casefold() for name in wanted}
+    uses: dict[str, int] = {}
+    names = []
+    for name in wanted:
+        key = name.casefold()
+        uses[key] = uses.get(key, 0) + 1
+        while uses[key] > 1 and f"{key} ({uses[key]})" in reserved:
+            uses[key] += 1
+        names.append(f"{name} ({uses[key]})" if uses[key] > 1 else name)
+    return names
+
+
+def is_blank(texts: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    return pc.or_(pc.equal(texts, ""), pc.utf8_is_space(texts))
+
+
+def blank_rows(table: pa.Table) -> Bools:
+    """Return which rows have nothing but blanks."""
+    blank = np.ones(len(table), bool)
+    for column in table.columns:
+        blank &= np.asarray(is_blank(column))
+        if not blank.any():
+            break
+    return blank
+
+
+def without_blank_rows(table: pa.Table) -> pa.Table:
+    blank = blank_rows(table)
+    return table.filter(~blank) if blank.any() else table

@@ -1,0 +1,42 @@
+"""The limits on what is read. They stand well above real use."""
+
+from __future__ import annotations
+
+from samewise.core.errors import TooLargeError
+
+MAX_COLUMNS = 2000
+MAX_ROW_BYTES = 16 << 20
+MAX_UNPACKED_BYTES = 2 << 30
+MAX_CELLS = 100_000_000  # Calamine's own.
+
+
+def check_columns(count: int) -> None:
+    if count > MAX_COLUMNS:
+        raise TooLargeError(
+            f"The table has more than {MAX_COLUMNS:,} columns. Remove those that you do not need."
+        )
+
+
+def most_unpacked_bytes(file_bytes: int) -> int:
+    return min((100 << 20) + 100 * file_bytes, MAX_UNPACKED_BYTES)
+
+
+def check_document_bytes(size: int, file_bytes: int) -> None:
+    """Refuse a JSON document that is too large to be parsed in one piece."""
+    most = most_unpacked_bytes(file_bytes)
+    if size > most:
+        raise TooLargeError(
+            f"The document holds more than {most >> 20:,} MB. Export it as JSON Lines or CSV."
+        )
+
+
+def most_cells(file_bytes: int) -> int:
+    """That a sheet may span. Any file has room for 15 columns with a stray cell in Excel's last row."""
+    return min(16_000_000 + 10 * file_bytes, MAX_CELLS)
+
+
+def check_row_bytes(size: int) -> None:
+    if size > MAX_ROW_BYTES:
+        raise TooLargeError(
+            f"A row or cell is longer than {MAX_ROW_BYTES >> 20} MB. Shorten it or leave it out."
+        )

@@ -1,0 +1,1 @@
+"""What users keep between runs: workspaces, named settings, drafts and word tables."""

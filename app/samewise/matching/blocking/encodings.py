@@ -1,0 +1,56 @@
+"""This module applies the algorithms of blocking keys to arrays of distinct values."""
+
+from __future__ import annotations
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from samewise.rules.keys.model import KeyPart
+from samewise.rules.language.key_vocabulary import Algorithm
+from samewise.rules.text_codes import metaphones, nysiis_codes, simplified, soundexes
+
+
+def encode(values: pa.StringArray, part: KeyPart) -> pa.StringArray:
+    """Return what each value adds to a key, or "" where it is too short to give a key."""
+    encoded = apply_algorithm(values, part)
+    if part.include_from > 1:
+        is_too_short = pc.less(pc.utf8_length(encoded), part.include_from)
+        encoded = pc.if_else(is_too_short, "", encoded)
+    if part.truncate_to:
+        encoded = pc.utf8_slice_codeunits(encoded, 0, part.truncate_to)
+    return encoded
+
+
+def apply_algorithm(values: pa.StringArray, part: KeyPart) -> pa.StringArray:
+    """Return each value encoded by the part's algorithm, before any limit on its length."""
+    match part.algorithm:
+        case Algorithm.NO_CHANGE:
+            return values
+        case Algorithm.SIMPLIFIED_STRING:
+            return simplified(values)
+        case Algorithm.DOUBLE_METAPHONE:
+            return metaphones(values)
+        case Algorithm.DOUBLE_METAPHONE_FIRST_WORD:
+            # Many values share a first word, so each distinct word is encoded once.
+            words = first_words(values).dictionary_encode()
+            return metaphones(words.dictionary).take(words.indices)
+        case Algorithm.SOUNDEX:
+            return soundexes(values)
+        case Algorithm.NYSIIS:
+            return nysiis_codes(values)
+        case Algorithm.CONSONANT:
+            return pc.replace_substring_regex(simplified(values), r"[AEIOU\d]+", "")
+        case Algorithm.INITIAL:
+            return pc.utf8_slice_codeunits(simplified(values), 0, 1)
+        case Algorithm.START_SUBSTRING:
+            return pc.utf8_slice_codeunits(simplified(values), 0, part.length)
+        case Algorithm.MIDDLE_SUBSTRING:
+            offset = (part.start or 1) - 1  # Key files count characters from 1.
+            return pc.utf8_slice_codeunits(simplified(values), offset, part.end)
+        case Algorithm.END_SUBSTRING:
+            return pc.utf8_slice_codeunits(simplified(values), -(part.length or 0))
+
+
+def first_words(values: pa.StringArray) -> pa.StringArray:
+    """Return each value up to its first space."""
+    return pc.list_element(pc.split_pattern(values, " ", max_splits=1), 0)

@@ -1,0 +1,1 @@
+"""Clustering, which joins the records that match and keeps conflicting ones apart."""

@@ -1,0 +1,1 @@
+"""Evaluating rules for pairs of records."""

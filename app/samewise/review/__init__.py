@@ -1,0 +1,1 @@
+"""Browsing the clusters of a result, and asking a reviewer about the doubtful pairs."""

@@ -1,0 +1,301 @@
+"""Finding the pairs that a reviewer should look at, and ranking them with the riskiest first.
+
+There is only one question about any two groups of records, however many links run between them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from enum import IntEnum
+
+import numpy as np
+
+from samewise.core.arrays import Bools, Floats, Ints, distinct, find, starts_run
+from samewise.matching.clustering.links import MANUAL, Links, components
+from samewise.matching.clustering.procedure import Decisions
+from samewise.matching.engine import Matched
+from samewise.rules.language.plan import LEVEL_NAMES, NO_MATCH
+
+# A chain is long from this many links, and a cluster is very large from this many records.
+LONG_CHAIN = 4
+LARGE_CLUSTER = 20
+POSSIBLE = LEVEL_NAMES.index("Possible")
+
+# The search for the end of a chain follows at most this many links.
+_MAX_HOPS = 50
+
+# Each reason has its own range of ranks, which starts at its number times this.
+_RANKS_PER_REASON = 1000.0
+# At this score, a pair is as likely to be a match as not.
+_EVEN_SCORE = 50
+# A score this near to even is uncertain. Its question is ranked after the suspended decisions,
+# and before all the others.
+_UNCERTAIN_MARGIN = 30
+_UNCERTAIN_RANK = _RANKS_PER_REASON / 2
+
+_ROW_BITS = 32
+_ROW_MASK = (1 << _ROW_BITS) - 1
+
+
+class Reason(IntEnum):
+    """These are the reasons for asking about a pair, in the order in which they are asked."""
+
+    SUSPENDED = 0
+    AMBIGUOUS = 1
+    POSSIBLE = 2
+    LONG_CHAIN = 3
+    LARGE_CLUSTER = 4
+    HELD_APART = 5
+    NEAR_MISS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Questions:
+    """Questions are held as parallel arrays, in which each index is one question about two rows."""
+
+    left: Ints
+    right: Ints
+    reason: Ints
+    # This is the score of a link, the number of links in a chain, or the size of a large cluster.
+    measure: Floats
+    # Questions of lower rank are asked first.
+    rank: Floats
+
+    def __len__(self) -> int:
+        return len(self.left)
+
+    @property
+    def codes(self) -> Ints:
+        """Return the number that identifies each question's pair of rows."""
+        return pair_codes(self.left, self.right)
+
+    @staticmethod
+    def of(
+        reason: Reason, left: Ints, right: Ints, measure: Floats | Ints, safety: Floats | Ints
+    ) -> Questions:
+        """Return questions of one reason. Those of lower `safety`, from 0 to 100, rank first."""
+        return Questions(
+            left=left.astype(np.int64),
+            right=right.astype(np.int64),
+            reason=np.full(len(left), reason, np.int8),
+            measure=measure.astype(np.float32),
+            rank=_RANKS_PER_REASON * reason + np.asarray(safety, np.float64),
+        )
+
+    @staticmethod
+    def about_links(reason: Reason, links: Links, safety: Floats | Ints) -> Questions:
+        """Return a question about each link, measured by the link's score."""
+        return Questions.of(reason, links.left, links.right, links.score, safety)
+
+    @staticmethod
+    def concat(parts: Sequence[Questions]) -> Questions:
+        """Return the questions of all the parts, one part after another."""
+        arrays = []
+        for field in fields(Questions):
+            arrays.append(np.concatenate([getattr(part, field.name) for part in parts]))
+        return Questions(*arrays)
+
+    def take(self, selection: Ints | Bools) -> Questions:
+        """Return the questions that some indices or a mask select."""
+        return Questions(*(getattr(self, field.name)[selection] for field in fields(self)))
+
+    def without(self, others: Questions) -> Questions:
+        """Return the questions whose pairs `others` do not ask about."""
+        return self.take(~np.isin(self.codes, others.codes))
+
+    def in_order(self) -> Questions:
+        """Return the questions sorted by rank, and then by their rows."""
+        # lexsort sorts by its last key first.
+        return self.take(np.lexsort((self.right, self.left, self.rank)))
+
+    def rows_at(self, index: int) -> tuple[int, int]:
+        """Return the two rows of one question."""
+        return int(self.left[index]), int(self.right[index])
+
+
+def pair_codes(left: Ints, right: Ints) -> Ints:
+    """Pack each pair into one number, which is the same whichever way round the pair is."""
+    lower = np.minimum(left, right).astype(np.int64)
+    return (lower << _ROW_BITS) | np.maximum(left, right)
+
+
+def unpack_pair_codes(codes: Ints) -> tuple[Ints, Ints]:
+    """Return the lower and the higher half of each pair that `pair_codes` packed."""
+    return codes >> _ROW_BITS, codes & _ROW_MASK
+
+
+def find_questions(
+    matched: Matched, decisions: Decisions, near_misses: Links, among: Bools | None = None
+) -> Questions:
+    """Return the questions about a result, in no particular order.
+
+    `near_misses` are added to those among the result's own links. `among` is a mask of rows that
+    covers whole clusters, and limits the questions to those that involve these clusters.
+    """
+    cluster_ids = matched.clusters.ids
+    links = matched.clusters.links
+    if among is not None:
+        links = _links_touching(links, among)
+        near_misses = _links_touching(near_misses, among)
+    scored = matched.judge.gives_scores
+
+    is_inside = cluster_ids.take(links.left) == cluster_ids.take(links.right)
+    within = _questions_within_clusters(links.take(is_inside).matches(), scored)
+
+    near_misses = near_misses.take(cluster_ids[near_misses.left] != cluster_ids[near_misses.right])
+    crossing = Links.concat([links.take(~is_inside), near_misses])
+    between = _questions_between_clusters(matched, crossing, decisions.different, scored)
+
+    questions = Questions.concat([within, between])
+    if scored:
+        return _with_uncertain_first(questions)
+    return questions
+
+
+def _links_touching(links: Links, row_mask: Bools) -> Links:
+    return links.take(row_mask.take(links.left) | row_mask.take(links.right))
+
+
+def _with_uncertain_first(questions: Questions) -> Questions:
+    """Rank the possible matches and near misses with uncertain scores ahead of the rest."""
+    margin = np.abs(questions.measure - _EVEN_SCORE)
+    is_borderline = np.isin(questions.reason, (Reason.POSSIBLE, Reason.NEAR_MISS))
+    is_uncertain = is_borderline & (margin <= _UNCERTAIN_MARGIN)
+    rank = np.where(is_uncertain, _UNCERTAIN_RANK + margin, questions.rank)
+    return replace(questions, rank=rank)
+
+
+def _best_link_per_pair(links: Links, labels: Ints) -> Links:
+    """Return the strictest, and then the highest-scoring, link between each two labels."""
+    label_pairs = pair_codes(labels[links.left], labels[links.right])
+    row_pairs = pair_codes(links.left, links.right)
+    # Sort by pair of labels with the best link first, and keep the first of each run.
+    order = np.lexsort((row_pairs, -links.score, links.level, label_pairs))
+    return links.take(order[starts_run(label_pairs[order])])
+
+
+def _questions_within_clusters(matches: Links, scored: bool) -> Questions:
+    """Return the questions about matches that may have joined records wrongly."""
+    # Number the linked rows from 0, so that the work grows with the links and not the records.
+    rows = distinct(np.concatenate([matches.left, matches.right]))
+    matches = matches.between(
+        np.searchsorted(rows, matches.left), np.searchsorted(rows, matches.right)
+    )
+
+    possible = _possible_match_questions(matches, len(rows), scored)
+    sprawling = _chain_and_size_questions(matches, len(rows))
+    questions = Questions.concat([possible, sprawling.without(possible)])
+    return replace(questions, left=rows[questions.left], right=rows[questions.right])
+
+
+def _possible_match_questions(matches: Links, row_count: int, scored: bool) -> Questions:
+    """Return a question for each two groups that only Possible matches hold together."""
+    firm = matches.take(matches.level < POSSIBLE)
+    weak = matches.take(matches.level == POSSIBLE)
+    groups = components(row_count, firm.left, firm.right)
+    bridges = weak.take(groups[weak.left] != groups[weak.right])
+    best = _best_link_per_pair(bridges, groups)
+
+    if scored:
+        safety = np.abs(best.score - _EVEN_SCORE)
+    else:
+        # With no score to go by, the more records a link joins, the sooner it is asked about.
+        sizes = np.bincount(groups, minlength=row_count)
+        safety = 100 / (sizes[groups[best.left]] + sizes[groups[best.right]])
+    return Questions.about_links(Reason.POSSIBLE, best, safety)
+
+
+def _questions_between_clusters(
+    matched: Matched, links: Links, different: Ints, scored: bool
+) -> Questions:
+    """Return the questions about near misses, and about matches that joined nothing.
+
+    Two clusters that a reviewer has decided are `different` are not asked about.
+    """
+    cluster_ids = matched.clusters.ids
+    ambiguous = matched.clusters.ambiguous
+
+    parted = distinct(pair_codes(cluster_ids[different[:, 0]], cluster_ids[different[:, 1]]))
+    _, is_parted = find(parted, pair_codes(cluster_ids[links.left], cluster_ids[links.right]))
+    best = _best_link_per_pair(links.take(~is_parted), cluster_ids)
+
+    # Put an ambiguous record on the left, where the reviewer sees it as record A.
+    swap = ambiguous[best.right] & ~ambiguous[best.left]
+    best = best.between(
+        np.where(swap, best.right, best.left), np.where(swap, best.left, best.right)
+    )
+
+    matches = best.matches()
+    contested = matches.take(ambiguous[matches.left])
+    held_apart = matches.take(~ambiguous[matches.left])
+    near_misses = best.take(best.level == NO_MATCH)
+    miss_safety = np.abs(near_misses.score - _EVEN_SCORE) if scored else 100 - near_misses.score
+    return Questions.concat(
+        [
+            # These are equal in rank, so the questions about one ambiguous record come together.
+            Questions.about_links(Reason.AMBIGUOUS, contested, np.zeros(len(contested))),
+            Questions.about_links(Reason.HELD_APART, held_apart, 100 - held_apart.score),
+            Questions.about_links(Reason.NEAR_MISS, near_misses, miss_safety),
+        ]
+    )
+
+
+def _chain_and_size_questions(matches: Links, row_count: int) -> Questions:
+    """Return a question about the two records furthest apart in each long chain or large cluster.
+
+    Reviewers' links are left out of the chains, so that a chain keeps the same two ends after
+    they have been decided to be the same.
+    """
+    manual = matches.take(matches.key == MANUAL)
+    links = matches.take(matches.key != MANUAL)
+    groups = components(row_count, links.left, links.right)
+    group_sizes = np.bincount(groups, minlength=row_count)
+
+    # A double sweep finds the ends: search from any row, then from the furthest row found.
+    # A group's label is one of its rows, so the first search starts there.
+    links = links.take(group_sizes[groups[links.left]] > LONG_CHAIN).both_ways()
+    starts = np.flatnonzero(group_sizes > LONG_CHAIN)
+    first_ends, _ = _furthest_rows(links, groups, starts)
+    second_ends, hops = _furthest_rows(links, groups, first_ends)
+
+    confirmed_groups = components(row_count, manual.left, manual.right)
+    is_open = confirmed_groups[first_ends] != confirmed_groups[second_ends]
+    sizes = group_sizes[starts]
+    is_long = hops >= LONG_CHAIN
+    is_large = ~is_long & (sizes >= LARGE_CLUSTER)
+
+    left = np.minimum(first_ends, second_ends)
+    right = np.maximum(first_ends, second_ends)
+    chains = Questions.of(Reason.LONG_CHAIN, left, right, hops, 100 / hops)
+    large = Questions.of(Reason.LARGE_CLUSTER, left, right, sizes, 100 / sizes)
+    return Questions.concat([chains.take(is_open & is_long), large.take(is_open & is_large)])
+
+
+def _furthest_rows(links: Links, groups: Ints, starts: Ints) -> tuple[Ints, Ints]:
+    """Return the row furthest from each start, and how many links away it is.
+
+    This is a breadth-first search of all the groups at once. No group may have more than one
+    start, and the results are in the order of the groups.
+    """
+    hops = np.full(len(groups), -1, np.int32)
+    hops[starts] = 0
+    left = links.left
+    right = links.right
+    for distance in range(_MAX_HOPS):
+        neighbours = right[hops[left] == distance]
+        if not neighbours.size:
+            break
+        unvisited = neighbours[hops[neighbours] < 0]
+        hops[unvisited] = distance + 1
+
+        # A link to a visited row is of no further use.
+        leads_on = hops[right] < 0
+        left = left[leads_on]
+        right = right[leads_on]
+
+    # Sort the visited rows by group with the furthest first, and keep the first of each group.
+    rows = np.flatnonzero(hops >= 0)
+    rows = rows[np.lexsort((-hops[rows], groups[rows]))]
+    furthest = rows[starts_run(groups[rows])]
+    return furthest, hops[furthest]

@@ -1,0 +1,363 @@
+"""The review of one store: it chooses each question, and saves the reviewer's answers."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from samewise.core.arrays import Bools, Ints
+from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
+from samewise.explain.wording import record_label
+from samewise.matching.clustering.procedure import Decisions
+from samewise.matching.prepared import Prepared
+from samewise.review.near_misses import find_near_misses
+from samewise.review.questions import Questions, Reason, pair_codes
+from samewise.review.queue import ReviewQueue
+from samewise.review.state import Pair, Question, ReviewState
+from samewise.review.wording import related_records, why_asked
+from samewise.store.results import Change, Decision
+from samewise.store.snapshots import Snapshot
+from samewise.store.store import Store
+
+# With more records than this, a ruleset's near misses are sought only if the reviewer asks.
+MAX_RECORDS_SEARCHED_UNASKED = 200_000
+
+# A review keeps its progress in the store, under these names.
+_SKIPPED = "review skipped"
+_NOTES = "review notes"
+_PLACE = "review place"
+
+
+class _Answer(NamedTuple):
+    """An answer is remembered so that it can be undone."""
+
+    pair: Pair
+    # This is None for a skip.
+    same: bool | None
+    note: str
+    # These are the internal IDs in the decisions that the answer made or replaced.
+    affected_ids: tuple[int, ...] = ()
+    # This holds while the store's own undo would take back this answer and nobody else's change.
+    store_can_undo: bool = True
+
+
+class Review:
+    """A review asks about a store's doubtful pairs, one at a time.
+
+    Each public method commits its change to the store and returns the new state. Only one thread
+    may use a review at a time. Call `close` to stop it listening to the store.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        # All that matters is whether the store has had no change, one change, or more.
+        self._unread_changes: deque[Change] = deque(maxlen=2)
+        self.close = store.listen(self._unread_changes.append)
+        # This stays set if reading the store fails or is cancelled, so that it is read again.
+        self._stale = True
+
+        self._snapshot: Snapshot | None = None
+        self._queue: ReviewQueue | None = None
+        self._near_misses_sought = False
+
+        self._decided: dict[Pair, Decision] = {}
+        self._skipped: set[Pair] = set()
+        self._notes: dict[Pair, str] = {}
+        self._answers: list[_Answer] = []
+        self._only: Reason | None = None
+        self._current_pair: Pair | None = None
+
+    def catch_up(self, progress: Progress, known: Snapshot | None = None) -> ReviewState:
+        """Take in what others have changed. A `known` snapshot saves reading the store again."""
+        self._reload_if_changed(progress, known)
+        return self._state()
+
+    def decide(
+        self, pair: Pair, same: bool, note: str, progress: Progress, *, replacing: bool = False
+    ) -> ReviewState:
+        """Decide that two records are the same, or different.
+
+        Raise ContradictionError if earlier decisions disagree, unless it is `replacing` them.
+        """
+        self._reload_if_changed(progress)
+        change = self.store.decisions.add(*pair, same, note=note, replacing=replacing)
+
+        affected_ids: tuple[int, ...] = pair
+        for replaced in change.withdrawn:
+            affected_ids += pair_of(replaced)
+        self._answers.append(_Answer(pair, same, note, affected_ids))
+        self._current_pair = None
+        return self._state_after_own_change(affected_ids, progress)
+
+    def skip(self, pair: Pair, note: str, progress: Progress) -> ReviewState:
+        """Set a question aside, and keep its note for when it is asked again."""
+        self._reload_if_changed(progress)
+        if note != self._notes.get(pair, ""):
+            self._save_for_pairs(_NOTES, [pair], note or None)
+            self._notes[pair] = note
+
+        self._save_for_pairs(_SKIPPED, [pair], True)
+        self._skipped.add(pair)
+        self._answers.append(_Answer(pair, None, note))
+        self._current_pair = None
+        return self._state()
+
+    def undo(self, progress: Progress) -> ReviewState:
+        """Take back the last answer and ask its question again. Others' changes are left alone."""
+        self._reload_if_changed(progress)
+        if not self._answers:
+            raise SamewiseError(
+                "There is no answer to undo. Earlier decisions can be withdrawn from their list."
+            )
+
+        answer = self._answers[-1]
+        was_skip = answer.same is None
+        if was_skip:
+            self._save_for_pairs(_SKIPPED, [answer.pair], None)
+            self._skipped.discard(answer.pair)
+        elif answer.store_can_undo:
+            self.store.history.undo()
+        else:
+            self.store.decisions.withdraw(*answer.pair)
+            self._stop_using_store_undo()
+
+        self._answers.pop()
+        self._current_pair = answer.pair
+        self._notes[answer.pair] = answer.note
+        if was_skip:
+            return self._state()
+        return self._state_after_own_change(answer.affected_ids, progress)
+
+    def ask_skipped_again(self, progress: Progress) -> ReviewState:
+        """Put every skipped question back among those that wait."""
+        self._reload_if_changed(progress)
+        self._save_for_pairs(_SKIPPED, self._skipped, None)
+        self._skipped.clear()
+        self._answers = [answer for answer in self._answers if answer.same is not None]
+        return self._state()
+
+    def ask_only(self, reason: Reason | None, progress: Progress) -> ReviewState:
+        """Limit the questions to one reason, or lift the limit if `reason` is None."""
+        self._reload_if_changed(progress)
+        if reason is Reason.NEAR_MISS and not self._near_misses_sought:
+            self._seek_near_misses(progress)
+
+        reason_name = None if reason is None else reason.name
+        self.store.values.update(_PLACE, {"only": reason_name})
+        self._only = reason
+        self._current_pair = None
+        return self._state()
+
+    def _state_after_own_change(
+        self, affected_ids: tuple[int, ...], progress: Progress
+    ) -> ReviewState:
+        """Read only the affected decisions again, unless someone else has made a change too."""
+        if len(self._unread_changes) == 1 and not self._stale:
+            self._unread_changes.popleft()
+            self._stale = True
+
+            affected = set(affected_ids)
+            self._decided = {
+                pair: decision
+                for pair, decision in self._decided.items()
+                if affected.isdisjoint(pair)
+            }
+            for decision in self.store.decisions.about(affected_ids):
+                self._decided[pair_of(decision)] = decision
+            self._update_queue(self.store.snapshot(self._snapshot), progress)
+        return self.catch_up(progress)
+
+    def _reload_if_changed(self, progress: Progress, known: Snapshot | None = None) -> None:
+        """Read the whole review from the store, if the store has changed since it was read."""
+        if not self._unread_changes and not self._stale:
+            return
+        self._stale = True
+        self._unread_changes.clear()
+
+        snapshot = self.store.snapshot(known or self._snapshot)
+        self._decided = {pair_of(decision): decision for decision in self.store.decisions.all()}
+        self._skipped = {_parse_pair(key) for key in self.store.values.get(_SKIPPED)}
+        self._notes = {
+            _parse_pair(key): note for key, note in self.store.values.get(_NOTES).items()
+        }
+        reason_name = self.store.values.get(_PLACE).get("only", "")
+        self._only = Reason.__members__.get(reason_name)
+
+        self._answers = [answer for answer in self._answers if self._is_still_stored(answer)]
+        self._stop_using_store_undo()
+        self._update_queue(snapshot, progress)
+
+    def _is_still_stored(self, answer: _Answer) -> bool:
+        if answer.same is None:
+            return answer.pair in self._skipped
+        return answer.pair in self._decided
+
+    def _stop_using_store_undo(self) -> None:
+        """Note that the answers so far are no longer the store's latest changes."""
+        self._answers = [answer._replace(store_can_undo=False) for answer in self._answers]
+
+    def _update_queue(self, snapshot: Snapshot, progress: Progress) -> None:
+        """Bring the questions up to date with a snapshot."""
+        decisions = in_force(snapshot, self._decided.values())
+        earlier = self._snapshot
+        only_decisions_changed = (
+            earlier is not None
+            and snapshot.records is earlier.records
+            and snapshot.judge is earlier.judge
+        )
+        if self._queue and only_decisions_changed:
+            self._queue = self._queue.after(snapshot, decisions)
+        else:
+            self._queue = ReviewQueue.of(snapshot, decisions)
+            self._near_misses_sought = snapshot.judge.keeps_near_misses
+        self._snapshot = snapshot
+
+        is_small = len(snapshot.records) <= MAX_RECORDS_SEARCHED_UNASKED
+        wants_near_misses = is_small or self._only is Reason.NEAR_MISS
+        if wants_near_misses and not self._near_misses_sought:
+            self._seek_near_misses(progress)
+        self._stale = False
+
+    def _seek_near_misses(self, progress: Progress) -> None:
+        assert self._queue
+        matched = self._queue.matched
+        with progress.stage("Looking for near misses"):
+            prepared = Prepared.within(matched.context, matched.records, progress)
+            near_misses = find_near_misses(matched, prepared, progress)
+        self._queue = ReviewQueue.of(matched, self._queue.decisions, near_misses)
+        self._near_misses_sought = True
+
+    def _save_for_pairs(self, name: str, pairs: Iterable[Pair], value: object) -> None:
+        """Store a value for each pair, or remove it if `value` is None.
+
+        The value is tied to the pair's records, so that erasing either record erases it.
+        """
+        pair_by_key = {f"{first} {second}": (first, second) for first, second in pairs}
+        self.store.values.update(name, dict.fromkeys(pair_by_key, value), pair_by_key)
+
+    def _state(self) -> ReviewState:
+        """Choose the question to ask, and return it with the counts."""
+        assert self._queue and self._snapshot
+        snapshot = self._snapshot
+        suspended = [pair for pair, decision in self._decided.items() if decision.suspended]
+        questions = self._queue.with_suspended_first(_rows_of_pairs(snapshot, suspended))
+        is_skipped = _is_about(questions, snapshot, self._skipped)
+        waiting = questions.take(~is_skipped)
+
+        question = self._next_question(waiting, questions)
+        self._current_pair = question.pair if question else None
+        return ReviewState(
+            snapshot=snapshot,
+            decisions=self._queue.decisions,
+            question=question,
+            only=self._only,
+            waiting=tuple(np.bincount(waiting.reason, minlength=len(Reason)).tolist()),
+            skipped=int(is_skipped.sum()),
+            decided=tuple(self._decided.values()),
+            can_undo=bool(self._answers),
+            near_misses_sought=self._near_misses_sought,
+        )
+
+    def _next_question(self, waiting: Questions, all_questions: Questions) -> Question | None:
+        """Return the first waiting question of the chosen reason, or None if there is none.
+
+        The current question comes first if it is still open, so that a change made elsewhere
+        does not move the screen.
+        """
+        assert self._snapshot
+        if self._only is None:
+            eligible = np.arange(len(waiting))
+        else:
+            eligible = np.flatnonzero(waiting.reason == self._only)
+
+        current_pairs = [self._current_pair] if self._current_pair else []
+        current = np.flatnonzero(_is_about(waiting, self._snapshot, current_pairs))
+        if len(current):
+            index = int(current[0])
+        elif len(eligible):
+            index = int(eligible[0])
+        else:
+            return None
+
+        # An answer usually disposes of the other questions about the same record A.
+        later = eligible[waiting.left[eligible] != waiting.left[index]]
+        upcoming = waiting.rows_at(later[0]) if len(later) else None
+        return self._build_question(waiting, index, all_questions, upcoming)
+
+    def _build_question(
+        self,
+        waiting: Questions,
+        index: int,
+        all_questions: Questions,
+        upcoming: tuple[int, int] | None,
+    ) -> Question:
+        """Return the waiting question at `index`, with all that the reviewer is told about it."""
+        assert self._snapshot
+        snapshot = self._snapshot
+        left, right = waiting.rows_at(index)
+        lower_id, higher_id = sorted(snapshot.internal_ids[[left, right]].tolist())
+        pair = (lower_id, higher_id)
+        reason = Reason(waiting.reason[index])
+
+        earlier = self._decided.get(pair)
+        note = self._notes.get(pair, "")
+        if earlier and not note:
+            note = earlier.note
+
+        return Question(
+            pair=pair,
+            left=left,
+            right=right,
+            names=" and ".join(record_label(snapshot.records, row) for row in (left, right)),
+            reason=reason,
+            why=why_asked(snapshot, reason, float(waiting.measure[index]), earlier),
+            note=note,
+            related=related_records(snapshot, left, right, all_questions),
+            upcoming=upcoming,
+        )
+
+
+def pair_of(decision: Decision) -> Pair:
+    """Return the internal IDs of a decision's two records."""
+    return decision.one.internal_id, decision.other.internal_id
+
+
+def in_force(snapshot: Snapshot, decisions: Iterable[Decision]) -> Decisions:
+    """Return the decisions that are not suspended, as pairs of rows of the snapshot."""
+    active = [decision for decision in decisions if not decision.suspended]
+    same = [pair_of(decision) for decision in active if decision.same]
+    different = [pair_of(decision) for decision in active if not decision.same]
+    return Decisions(_rows_of_pairs(snapshot, same), _rows_of_pairs(snapshot, different))
+
+
+def decisions_about(store: Store, snapshot: Snapshot, row: int) -> Decisions:
+    """Return the decisions in force about a row's cluster, which are enough to explain it."""
+    cluster_ids = snapshot.clusters.ids
+    member_ids = snapshot.internal_ids[cluster_ids == cluster_ids[row]]
+    return in_force(snapshot, store.decisions.about(member_ids.tolist()))
+
+
+def _rows_of_pairs(snapshot: Snapshot, pairs: Iterable[Pair]) -> Ints:
+    """Return the two rows of each pair. A pair with a record not in the snapshot is left out."""
+    internal_ids: list[int] = []
+    for pair in pairs:
+        internal_ids.extend(pair)
+    rows = snapshot.rows_of(internal_ids).reshape(-1, 2)
+    both_found = (rows >= 0).all(axis=1)
+    return rows[both_found]
+
+
+def _is_about(questions: Questions, snapshot: Snapshot, pairs: Iterable[Pair]) -> Bools:
+    """Return a mask of the questions that ask about any of these pairs."""
+    left, right = _rows_of_pairs(snapshot, pairs).T
+    return np.isin(questions.codes, pair_codes(left, right))
+
+
+def _parse_pair(key: str) -> Pair:
+    """Return the pair that a stored key such as "12 34" stands for."""
+    first, second = key.split()
+    return int(first), int(second)

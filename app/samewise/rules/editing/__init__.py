@@ -1,0 +1,1 @@
+"""What the rule editors do to rule text. Nothing here needs Qt."""

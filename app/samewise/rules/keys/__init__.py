@@ -1,0 +1,1 @@
+"""Blocking keys, and the JSON files that hold them."""

@@ -1,0 +1,232 @@
+"""This module parses the dotted chain of a test into a comparison.
+
+In `Surname.StandardSpelling.SubString[0,4].Levenshtein[1]` the chain holds an element, a modifier,
+a filter, a comparator and the results. Only the results are always needed.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import deque
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
+
+from samewise.core.caches import personal_cache
+from samewise.core.wording import listed, shown
+from samewise.rules.comparators.base import Comparator
+from samewise.rules.comparators.exact import EXACT_STRING
+from samewise.rules.comparators.registry import COMPARATORS, OUTCOMES
+from samewise.rules.comparators.results import AtLeast, AtMost, Result
+from samewise.rules.language import lexer
+from samewise.rules.language.comparisons import (
+    Comparison,
+    Contains,
+    DelimitedField,
+    Filter,
+    SubString,
+)
+from samewise.rules.language.diagnostics import FaultError, Span
+from samewise.rules.language.element_entries import ElementEntry
+from samewise.rules.language.limits import LARGEST_NUMBER
+from samewise.rules.language.registry import ELEMENTS, FILTERS, MODIFIERS
+from samewise.standardise.vocabulary import Modifier
+
+MISSING_RESULTS = "A test ends with its results in square brackets, such as [ExactMatch]."
+
+_MAX_REGEX_BYTES = 256 * 1024
+# The digits are limited because `int` refuses a very long number.
+_WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,20}")
+
+
+class Word(NamedTuple):
+    """A word is one token as it is written, with its span in the text."""
+
+    text: str
+    span: Span
+
+
+class ValueList(NamedTuple):
+    """Values in square brackets are the arguments of a filter, or the results of a test."""
+
+    values: tuple[Word, ...]
+    span: Span
+
+
+ChainItem: TypeAlias = Word | ValueList
+
+
+def parse_comparison(
+    chain: Sequence[ChainItem], implied_element: ElementEntry | None
+) -> Comparison:
+    """Return the comparison that a chain describes. Raise at the first item that is wrong.
+
+    `implied_element` is the element that the enclosing rule is named after, if there is one.
+    """
+    remaining = deque(chain)
+    element = _take_element(remaining, implied_element)
+
+    modifier: Modifier | None = None
+    filters: list[Filter] = []
+    comparator: Comparator | None = None
+    while remaining and isinstance(word := remaining[0], Word):
+        remaining.popleft()
+        if comparator:
+            cause = f"The results of {comparator.name} must follow it, in square brackets."
+            raise FaultError(word.span, cause)
+        if modifier_entry := MODIFIERS.find(word.text):
+            if modifier:
+                raise FaultError(word.span, "A test takes one modifier at most.")
+            modifier = modifier_entry.name
+        elif FILTERS.find(word.text):
+            filters.append(_take_filter(word, remaining))
+        else:
+            comparator = _parse_comparator(word, element)
+
+    if not remaining:
+        raise FaultError(chain[-1].span, MISSING_RESULTS)
+    result_list = remaining.popleft()
+    assert isinstance(result_list, ValueList)
+    if remaining:
+        cause = 'Nothing can follow the results of a test. Join tests with "&" or "|".'
+        raise FaultError(remaining[0].span, cause)
+
+    comparator = comparator or EXACT_STRING
+    results = tuple(_parse_result(value, comparator, element) for value in result_list.values)
+    return Comparison(
+        element.name, results, comparator, modifier or Modifier.DEFAULT, tuple(filters)
+    )
+
+
+def is_step_name(name: str) -> bool:
+    """Return whether the name is that of a modifier, a filter or a comparator."""
+    return any(names.find(name) for names in (MODIFIERS, FILTERS, COMPARATORS))
+
+
+def _step_names(element: ElementEntry) -> list[str]:
+    """Return the names of the modifiers, filters and comparators that can follow an element."""
+    return [*MODIFIERS.names, *FILTERS.names, *map(str, element.comparators)]
+
+
+def _take_element(
+    remaining: deque[ChainItem], implied_element: ElementEntry | None
+) -> ElementEntry:
+    """Remove and return the element that starts the chain, or else return the implied one."""
+    first = remaining[0]
+    if isinstance(first, Word):
+        element = ELEMENTS.find(first.text)
+        if element:
+            remaining.popleft()
+            return element
+        if not is_step_name(first.text):
+            raise _unknown_first_word(first, implied_element)
+    if not implied_element:
+        cause = "Outside an element's own rule a test names its element: Surname[ExactMatch]."
+        raise FaultError(first.span, cause)
+    return implied_element
+
+
+def _unknown_first_word(word: Word, implied_element: ElementEntry | None) -> FaultError:
+    if implied_element:
+        cause = f"{shown(word.text)} is not an element, a modifier, a filter or a comparator."
+        valid_names = [*ELEMENTS.names, *_step_names(implied_element)]
+    else:
+        cause = f"{shown(word.text)} is not an element."
+        valid_names = ELEMENTS.names
+    return FaultError(word.span, cause, word.text, valid_names)
+
+
+def _parse_comparator(word: Word, element: ElementEntry) -> Comparator:
+    comparator = COMPARATORS.find(word.text)
+    if not comparator:
+        cause = f"{shown(word.text)} is not a modifier, a filter or a comparator."
+        raise FaultError(word.span, cause, word.text, _step_names(element))
+    if comparator.elements and element.name not in comparator.elements:
+        cause = f"{comparator.name} compares {listed(comparator.elements)}, not {element.name}."
+        raise FaultError(word.span, cause)
+    return comparator
+
+
+def _take_filter(name: Word, remaining: deque[ChainItem]) -> Filter:
+    """Return the named filter, and remove its arguments from the chain."""
+    entry = FILTERS[name.text]
+    if entry.name == "Contains":
+        return Contains()
+
+    arguments = remaining.popleft() if remaining else None
+    if not isinstance(arguments, ValueList) or len(arguments.values) != 2:
+        raise FaultError(name.span, f"{entry.name} takes two values, as in {entry.example}.")
+    first, second = arguments.values
+    if entry.name == "SubString":
+        return SubString(_parse_whole_number(first), _parse_whole_number(second))
+
+    if not first.text.startswith('"'):
+        raise FaultError(first.span, f"The delimiter goes in double quotes, as in {entry.example}.")
+    pattern = lexer.unquote(first.text)
+    cause = _why_delimiter_is_invalid(pattern)
+    if cause:
+        raise FaultError(first.span, cause)
+    return DelimitedField(pattern, _parse_whole_number(second))
+
+
+@personal_cache(256)
+def _why_delimiter_is_invalid(pattern: str) -> str | None:
+    """Return what is wrong with the regular expression of a delimiter, or None if nothing is."""
+    import re2
+
+    options = re2.Options()
+    options.log_errors = False
+    options.max_mem = _MAX_REGEX_BYTES
+    try:
+        matches_empty_text = re2.compile(pattern, options).search("")
+    except (re2.error, UnicodeError) as error:
+        reason = error.args[0]
+        detail = reason.decode(errors="replace") if isinstance(reason, bytes) else "not valid text"
+        return f"The delimiter is not a regular expression that RE2 accepts: {shown(detail)}."
+    if matches_empty_text:
+        return (
+            "The delimiter matches empty text. "
+            'Put two backslashes before a special character, as in "\\\\|".'
+        )
+    return None
+
+
+def _parse_whole_number(word: Word, minimum: int = -LARGEST_NUMBER) -> int:
+    if _WHOLE_NUMBER.fullmatch(word.text) and minimum <= int(word.text) <= LARGEST_NUMBER:
+        return int(word.text)
+    cause = f"{shown(word.text)} is not a whole number from {minimum:,} to {LARGEST_NUMBER:,}."
+    raise FaultError(word.span, cause)
+
+
+def _parse_result(word: Word, comparator: Comparator, element: ElementEntry) -> Result:
+    """Return the result that a word names, which must be one that the comparator can give."""
+    result = _parse_any_result(word)
+    if result and comparator.takes(result):
+        return result
+
+    cause = f"{shown(word.text)} is not a result of {comparator.name}"
+    if result:
+        suitable = [other.name for other in element.comparators if other.takes(result)]
+        if suitable:
+            raise FaultError(word.span, f"{cause}. Put {listed(suitable)} before the bracket.")
+
+    outcome_names = [str(outcome) for outcome in comparator.outcomes]
+    accepted = list(outcome_names)
+    if comparator.counts:
+        accepted.append("a number")
+    if comparator.takes_percent:
+        accepted.append("a percentage")
+    cause += f", which takes {listed(accepted)}."
+    raise FaultError(word.span, cause, word.text, outcome_names)
+
+
+def _parse_any_result(word: Word) -> Result | None:
+    """Return the outcome, count or percentage that a word names, or None if it names none."""
+    if not re.fullmatch(lexer.NUMBER, word.text):
+        return OUTCOMES.find(word.text)
+    if not word.text.endswith("%"):
+        return AtMost(_parse_whole_number(word, minimum=0))
+
+    percent = float(word.text.removesuffix("%"))
+    if not 0 <= percent <= 100:
+        raise FaultError(word.span, "A percentage runs from 0% to 100%.")
+    return AtLeast(percent)

@@ -1,1 +1,0 @@
-"""Files and databases in, results out; guessing tags."""

@@ -1,0 +1,142 @@
+"""Work out afresh everything that follows from a store's records, decisions and settings."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from samewise.core.arrays import Ints
+from samewise.core.progress import Progress
+from samewise.matching.blocking.blocks import Blocking, Blocks, KeyStatistics
+from samewise.matching.clustering.links import Links
+from samewise.matching.engine import Matched, block, find_matches
+from samewise.matching.prepared import Prepared
+from samewise.store.facts import Effect, by_key, in_force, index_rows, match_rows, own_facts, settle
+from samewise.store.maintenance.cluster_ids import name_clusters
+from samewise.store.reading import Loaded, Numbering
+from samewise.store.rulebook import Rulebook, block_ids
+from samewise.store.setup import Setup
+from samewise.store.storage import schema
+from samewise.store.storage.draft import Draft
+from samewise.store.storage.rows import Rows
+
+NO_IDS = np.empty(0, np.int64)
+
+
+def rematch(draft: Draft, progress: Progress, edited: Ints = NO_IDS, cluster_ids: Rows | None = None) -> Effect:
+    """With the setup that the draft now has. `cluster_ids` are earlier facts of the same clusters, to go back to."""
+    setup = Setup(draft.all)
+    loaded = Loaded(draft, setup)
+    with progress.stage("Standardising"):
+        prepared = loaded.prepared(progress)
+    return rebuild(draft, prepared, loaded, setup.rulebook, progress, edited, cluster_ids)
+
+
+def rebuild(
+    draft: Draft,
+    prepared: Prepared,
+    numbering: Numbering,
+    rulebook: Rulebook,
+    progress: Progress,
+    edited: Ints = NO_IDS,
+    cluster_ids: Rows | None = None,
+) -> Effect:
+    before = draft.all(schema.FACTS)
+
+    def name(after: Rows) -> None:
+        if cluster_ids is None:
+            name_clusters(draft, before, after, edited)
+        else:
+            after["cluster"], after["was_cluster_id"] = cluster_ids["cluster"], cluster_ids["was_cluster_id"]
+
+    return Effect(before, derive(draft, prepared, numbering, rulebook, name, progress)[1])
+
+
+def derive(
+    draft: Draft,
+    prepared: Prepared,
+    numbering: Numbering,
+    rulebook: Rulebook,
+    name: Callable[[Rows], None],
+    progress: Progress,
+) -> tuple[Matched, Rows]:
+    """Replace the derived tables. `name` gives the clusters among the new facts their IDs.
+
+    Returns the result with the cluster IDs of a build, and the facts.
+    """
+    judge = rulebook.judge
+    with progress.stage("Finding copies"):
+        forms = prepared.forms(*rulebook.judges, progress=progress)
+    with progress.stage("Blocking"):
+        if rulebook.clustering:
+            own = block(prepared, judge, forms, progress, keep_blocks=True)
+        else:
+            own = Blocking(prepared.elements, judge.keys, forms.rows, progress, keep_blocks=True)
+        others = Blocking(prepared.elements, rulebook.keys[len(judge.keys) :], forms.rows, progress, keep_blocks=True)
+    matches, statistics = Links.concat([]), own.statistics
+    decisions = draft.all(schema.DECISIONS) if rulebook.clustering else schema.DECISION.empty
+    if rulebook.clustering:
+        found = find_matches(prepared, judge, forms, progress, blocking=own)
+        matches, statistics = found.matches, found.key_statistics
+    with progress.stage("Clustering"):
+        facts = own_facts(prepared, numbering.ids, forms)
+        facts["keyless"] = keyless = ~own.has_key[forms.first_copy]
+        clusters = settle(facts, prepared, judge, forms, matches, in_force(decisions, numbering), progress)
+        facts = facts.take(np.argsort(numbering.ids, kind="stable"))
+        name(facts)
+
+    form_of_row = forms.fingerprints.view(np.int64)
+    counts = [len(source) for source in prepared.records.sources]
+    draft.rebuilt |= {
+        schema.FACTS: lambda: [facts],
+        schema.KEYS: partial(_key_rows, [*own.blocks, *others.blocks], form_of_row),
+        schema.MATCHES: lambda: [by_key(match_rows(matches, form_of_row))],
+        schema.TALLIES: partial(_tallies, counts, [*statistics, *others.statistics]),
+        **{schema.index_table(field): partial(_index, facts, field) for field in schema.INDEXED},
+    }
+    settings = rulebook.rulesets[0].settings
+    matched = Matched(
+        prepared.records, settings, prepared.context, judge, clusters, statistics, np.flatnonzero(keyless)
+    )
+    return matched, facts
+
+
+def _key_rows(blocks: Sequence[Blocks], form_of_row: Ints) -> Iterator[Rows]:
+    for slot, (rows, hashes) in enumerate(blocks):
+        yield schema.PAIR.rows(block_ids(slot, hashes), item=form_of_row.take(rows))
+
+
+def _index(facts: Rows, field: str) -> list[Rows]:
+    return [by_key(index_rows(facts, field))]
+
+
+def _tallies(record_counts: Sequence[int], statistics: Sequence[KeyStatistics]) -> list[Rows]:
+    rows = [(schema.RECORD_COUNTS, *source) for source in enumerate(record_counts)]
+    for slot, key in enumerate(statistics):
+        rows += [(slot, schema.ONLY_ITS_MATCHES, key.matches_only_here), (slot, schema.WITHOUT_KEY, key.without_key)]
+        rows.append((slot, schema.SPLIT_PAIRS, key.split_pairs))
+        rows += [(slot, *size) for size in zip(key.sizes.tolist(), key.counts.tolist(), strict=True)]
+    return [np.array([row for row in rows if row[2]], schema.COUNT.dtype)]
+
+
+def key_statistics(draft: Draft, rulebook: Rulebook) -> tuple[KeyStatistics, ...]:
+    """For each slot. The matches that only one key found are as of the last time that all records were matched."""
+    tallies = np.sort(draft.all(schema.TALLIES), order=["key", "item"])
+    statistics = []
+    for slot, key in enumerate(rulebook.keys):
+        own = tallies[tallies["key"] == slot]
+        blocks = own[own["item"] > 0]
+        counts = dict(own[["item", "count"]].tolist())
+        statistics.append(
+            KeyStatistics(
+                key,
+                blocks["item"],
+                blocks["count"],
+                without_key=counts.get(schema.WITHOUT_KEY, 0),
+                matches_only_here=counts.get(schema.ONLY_ITS_MATCHES, 0),
+                split_pairs=counts.get(schema.SPLIT_PAIRS, 0),
+            )
+        )
+    return tuple(statistics)

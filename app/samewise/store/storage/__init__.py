@@ -1,0 +1,1 @@
+"""How a store keeps its tables in a DuckDB file, plain or encrypted."""
