@@ -42,7 +42,16 @@ def freeze():
     draw_icons()
     LICENCES.write_text(licence_text(), encoding="utf-8")
     places = ["--distpath", DIST, "--workpath", BUILD / "pyinstaller"]
-    run(sys.executable, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", *places, HERE / "samewise.spec")
+    run(
+        sys.executable,
+        "-m",
+        "PyInstaller",
+        "--noconfirm",
+        "--log-level",
+        "WARN",
+        *places,
+        HERE / "samewise.spec",
+    )
     shutil.copy(LICENCES, FOLDER)
 
 
@@ -51,21 +60,53 @@ def linux_archive():
     shutil.copy(HERE.parent / "resources/icons/app.svg", FOLDER / "samewise.svg")
     archive = DIST / f"Samewise-{__version__}-linux-{platform.machine()}.tar.xz"
     run(
-        "tar", "--owner=0", "--group=0", "-cJf", archive, "-C", DIST, FOLDER.name, env=os.environ | {"XZ_OPT": "-3 -T0"}
+        "tar",
+        "--owner=0",
+        "--group=0",
+        "-cJf",
+        archive,
+        "-C",
+        DIST,
+        FOLDER.name,
+        env=os.environ | {"XZ_OPT": "-3 -T0"},
     )
     return archive
 
 
 def compile_nsis(folder, installer):
-    values = {"VERSION": __version__, "FOLDER": folder, "ICON": BUILD / "samewise.ico", "INSTALLER": installer}
-    run("makensis", "-V2", "-WX", *(f"-D{name}={value}" for name, value in values.items()), HERE / "installer.nsi")
+    values = {
+        "VERSION": __version__,
+        "FOLDER": folder,
+        "ICON": BUILD / "samewise.ico",
+        "INSTALLER": installer,
+    }
+    run(
+        "makensis",
+        "-V2",
+        "-WX",
+        *(f"-D{name}={value}" for name, value in values.items()),
+        HERE / "installer.nsi",
+    )
 
 
 def sign_for_windows(*files):
     if certificate := os.environ.get("WINDOWS_CERTIFICATE"):
-        signtool = max(Path(os.environ["PROGRAMFILES(X86)"]).glob("Windows Kits/10/bin/*/x64/signtool.exe"))
+        signtool = max(
+            Path(os.environ["PROGRAMFILES(X86)"]).glob("Windows Kits/10/bin/*/x64/signtool.exe")
+        )
         secret = ["/f", certificate, "/p", os.environ["WINDOWS_CERTIFICATE_PASSWORD"]]
-        run(signtool, "sign", *secret, "/fd", "SHA256", "/tr", "http://timestamp.digicert.com", "/td", "SHA256", *files)
+        run(
+            signtool,
+            "sign",
+            *secret,
+            "/fd",
+            "SHA256",
+            "/tr",
+            "http://timestamp.digicert.com",
+            "/td",
+            "SHA256",
+            *files,
+        )
 
 
 def windows_installer():
@@ -86,11 +127,27 @@ def macos_image():
     run("ditto", app, staged / app.name)
     shutil.copy(LICENCES, staged)
     (staged / "Applications").symlink_to("/Applications")
-    run("hdiutil", "create", "-volname", "Samewise", "-srcfolder", staged, "-format", "ULFO", "-ov", image)
+    run(
+        "hdiutil",
+        "create",
+        "-volname",
+        "Samewise",
+        "-srcfolder",
+        staged,
+        "-format",
+        "ULFO",
+        "-ov",
+        image,
+    )
     if identity:
         run("codesign", "--timestamp", "--sign", identity, image)
     if identity and (apple_id := os.environ.get("APPLE_ID")):
-        account = ["--team-id", os.environ["APPLE_TEAM_ID"], "--password", os.environ["APPLE_PASSWORD"]]
+        account = [
+            "--team-id",
+            os.environ["APPLE_TEAM_ID"],
+            "--password",
+            os.environ["APPLE_PASSWORD"],
+        ]
         run("xcrun", "notarytool", "submit", image, "--apple-id", apple_id, *account, "--wait")
         run("xcrun", "stapler", "staple", image)
     return image
@@ -98,5 +155,7 @@ def macos_image():
 
 if __name__ == "__main__":
     freeze()
-    built = {"win32": windows_installer, "darwin": macos_image, "linux": linux_archive}[sys.platform]()
+    built = {"win32": windows_installer, "darwin": macos_image, "linux": linux_archive}[
+        sys.platform
+    ]()
     print(f"{built} ({built.stat().st_size / 1e6:.0f} MB)")

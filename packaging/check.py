@@ -17,7 +17,15 @@ def self_test(program, scratch):
     """In a real window, far from the checkout, with no Python on the path."""
     bare = ["env", "-i", "PATH=/nonexistent", f"HOME={scratch}"]
     show = 'DISPLAY="$DISPLAY" XAUTHORITY="$XAUTHORITY"'
-    run("xvfb-run", "-a", "sh", "-c", f'exec {" ".join(bare)} {show} "$0" --self-test', program, cwd=scratch)
+    run(
+        "xvfb-run",
+        "-a",
+        "sh",
+        "-c",
+        f'exec {" ".join(bare)} {show} "$0" --self-test',
+        program,
+        cwd=scratch,
+    )
 
 
 def frozen(scratch):
@@ -48,15 +56,33 @@ def other_systems(scratch):
     """uv judges markers for the system that it is told of, so it sees the Windows-only dependencies that pip misses."""
     for system in ("x86_64-pc-windows-msvc", "aarch64-apple-darwin"):
         target = ["--python-platform", system, "--python-version", "3.11", "--only-binary", ":all:"]
-        listed = ["--output-file", scratch / f"{system}.txt", "--extra", "packaging", ROOT / "pyproject.toml"]
-        run("env", "MACOSX_DEPLOYMENT_TARGET=13.0", "uv", "pip", "compile", "--quiet", *CONSTRAINED, *target, *listed)
+        listed = [
+            "--output-file",
+            scratch / f"{system}.txt",
+            "--extra",
+            "packaging",
+            ROOT / "pyproject.toml",
+        ]
+        run(
+            "env",
+            "MACOSX_DEPLOYMENT_TARGET=13.0",
+            "uv",
+            "pip",
+            "compile",
+            "--quiet",
+            *CONSTRAINED,
+            *target,
+            *listed,
+        )
 
 
 def installed(scratch):
     """From a wheel, and from a git URL of the last commit."""
     source = scratch / "source"
     run("git", "clone", "--quiet", ROOT, source)
-    run(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", scratch, source)
+    run(
+        sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", scratch, source
+    )
     shutil.rmtree(source)
     run(sys.executable, "-m", "venv", scratch / "venv")
     for origin in (*scratch.glob("*.whl"), f"git+{ROOT.as_uri()}"):

@@ -35,32 +35,49 @@ Mary Jones,9 Elm Close,M1 1AE
 def source(name, header, *rows):
     """`header` reads "id=UNIQUE_ID | tel=PHONE:Home | notes"; a row has | between its cells."""
     columns = [column.strip().partition("=") for column in header.split("|")]
-    tags = [TaggedColumn(n, Tag(t.partition(":")[0]), t.partition(":")[2]) for n, _, t in columns if t]
+    tags = [
+        TaggedColumn(n, Tag(t.partition(":")[0]), t.partition(":")[2]) for n, _, t in columns if t
+    ]
     cells = [[cell.strip() for cell in row.split("|")] for row in rows]
     return Source.of_rows(name, [column[0] for column in columns], cells).tagged(tags)
 
 
 def exporter(*sources, settings=None):
-    return Exporter(find_duplicates(Records(sources), settings or load_preset("GBR_Contact_Default"), "GBR"))
+    return Exporter(
+        find_duplicates(Records(sources), settings or load_preset("GBR_Contact_Default"), "GBR")
+    )
 
 
 def keyed(header, *rows):
     """One cluster of these rows."""
-    return exporter(source("s", f"k=GENERIC_STRING | {header}", *(f"a | {row}" for row in rows)), settings=BY_KEY)
+    return exporter(
+        source("s", f"k=GENERIC_STRING | {header}", *(f"a | {row}" for row in rows)),
+        settings=BY_KEY,
+    )
 
 
 def sheets(of, kind, **choices):
-    return {name: table.to_pylist() for name, table in of.tables(Export(kind, **choices)).sheets.items()}
+    return {
+        name: table.to_pylist() for name, table in of.tables(Export(kind, **choices)).sheets.items()
+    }
 
 
 def cells(rows, *names):
-    return [row[names[0]] if len(names) == 1 else tuple(row[name] for name in names) for row in rows]
+    return [
+        row[names[0]] if len(names) == 1 else tuple(row[name] for name in names) for row in rows
+    ]
 
 
 def workbook(path):
     with CalamineWorkbook.from_path(path) as book:
-        grids = {name: book.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in book.sheet_names}
-    return {name: [dict(zip(grid[0], row, strict=True)) for row in grid[1:]] for name, grid in grids.items()}
+        grids = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            for name in book.sheet_names
+        }
+    return {
+        name: [dict(zip(grid[0], row, strict=True)) for row in grid[1:]]
+        for name, grid in grids.items()
+    }
 
 
 def saved(folder, **texts):

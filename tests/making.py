@@ -29,8 +29,14 @@ RESULTS = [
 
 def records(tags, rows):
     """`tags` reads "NAME PHONE:Home"; a row is a list of cells, or one text with | between them."""
-    rows = [[cell.strip() for cell in row.split("|")] if isinstance(row, str) else list(row) for row in rows]
-    tagged = [TaggedColumn(f"c{i}", Tag(t.partition(":")[0]), t.partition(":")[2]) for i, t in enumerate(tags.split())]
+    rows = [
+        [cell.strip() for cell in row.split("|")] if isinstance(row, str) else list(row)
+        for row in rows
+    ]
+    tagged = [
+        TaggedColumn(f"c{i}", Tag(t.partition(":")[0]), t.partition(":")[2])
+        for i, t in enumerate(tags.split())
+    ]
     return Records((Source.of_rows("test", [one.column for one in tagged], rows).tagged(tagged),))
 
 
@@ -41,7 +47,9 @@ def prepared(tags, rows, country="GBR", lexicon=None):
 def key(*parts, **fields):
     """A part is an element's name, or the part as JSON has it."""
     specifications = [{"elementType": part} if isinstance(part, str) else part for part in parts]
-    return parse_keys(json.dumps([{"description": "Key", "elementSpecifications": specifications, **fields}]))[0]
+    return parse_keys(
+        json.dumps([{"description": "Key", "elementSpecifications": specifications, **fields}])
+    )[0]
 
 
 def rule_settings(rules, *keys):
@@ -60,11 +68,21 @@ def random_job(rng):
     def test():
         return f"#[{rng.choice(GROUPS)}].Generic_String[{rng.choice(RESULTS)}]"
 
-    rules = [f"Match.L{level}={{{test()} & {test()}}}" for level in rng.sample(range(4), rng.randint(1, 4))]
+    rules = [
+        f"Match.L{level}={{{test()} & {test()}}}"
+        for level in rng.sample(range(4), rng.randint(1, 4))
+    ]
     for _ in range(rng.randint(0, 2)):
-        rules.append(f"@never={{#[{rng.choice(GROUPS)}].Generic_String[{rng.choice(['NoMatch'] * 9 + RESULTS)}]}}")
-    forms = [["Wrenn", *(rng.choice(["", "", "P", "Q", "R"]) for _ in GROUPS)] for _ in range(rng.randint(2, 8))]
-    rows = [[f"id{number}", *rng.choice(forms)] for number in rng.sample(range(99), rng.randint(2, 11))]
+        rules.append(
+            f"@never={{#[{rng.choice(GROUPS)}].Generic_String[{rng.choice(['NoMatch'] * 9 + RESULTS)}]}}"
+        )
+    forms = [
+        ["Wrenn", *(rng.choice(["", "", "P", "Q", "R"]) for _ in GROUPS)]
+        for _ in range(rng.randint(2, 8))
+    ]
+    rows = [
+        [f"id{number}", *rng.choice(forms)] for number in rng.sample(range(99), rng.randint(2, 11))
+    ]
     pairs = [tuple(rng.sample(range(len(rows)), 2)) for _ in range(rng.choice([0, 0, 1, 2, 4]))]
     cut = rng.randint(0, len(pairs))
     return rule_settings("\n".join(rules)), rows, pairs[:cut], pairs[cut:]
@@ -72,5 +90,7 @@ def random_job(rng):
 
 def run_job(settings, rows, same, different):
     data = prepared(TAGS, rows)
-    decisions = Decisions(*(np.array(pairs, np.int32).reshape(-1, 2) for pairs in (same, different)))
+    decisions = Decisions(
+        *(np.array(pairs, np.int32).reshape(-1, 2) for pairs in (same, different))
+    )
     return data, match(data, settings, Progress(), decisions), decisions

@@ -12,7 +12,10 @@ from samewise.jobs.steps import find_duplicates
 ENTITY = {
     "kind": "entity",
     "scenarios": [
-        {"name": "At home", "match": [{"entity": "person", "strictness": "possible"}, {"entity": "address"}]},
+        {
+            "name": "At home",
+            "match": [{"entity": "person", "strictness": "possible"}, {"entity": "address"}],
+        },
         {"name": "Reachable", "match": [{"entity": "person"}, {"entity": "contact"}]},
     ],
 }

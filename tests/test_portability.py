@@ -8,4 +8,6 @@ def test_no_pattern_repeats_a_group_possessively():
     """Python before 3.11.5, which Debian 12 ships, matches those wrongly. An atomic group says the same."""
     files = list(Path(samewise.__file__).parent.rglob("*.py"))
     assert files
-    assert [file.name for file in files if re.search(r"(?<!\\)\)[?*+]\+", file.read_text("utf-8"))] == []
+    assert [
+        file.name for file in files if re.search(r"(?<!\\)\)[?*+]\+", file.read_text("utf-8"))
+    ] == []

@@ -19,7 +19,10 @@ if __name__ == "__main__":
                 "Contact": [*match_command("Contact", folder), "--output"],
                 "Automated": [*match_command("auto", folder), "--output"],
             }
-            rounds = [[run(*command, f"{scratch}/{name}.csv") for name, command in commands.items()] for _ in range(3)]
+            rounds = [
+                [run(*command, f"{scratch}/{name}.csv") for name, command in commands.items()]
+                for _ in range(3)
+            ]
             costs = dict(zip(commands, map(median, zip(*rounds, strict=True)), strict=True))
             truth = labels(folder / "truth.csv", None)
             for name, cost in costs.items():

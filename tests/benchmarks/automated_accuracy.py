@@ -38,19 +38,30 @@ class Labelled:
     @staticmethod
     def read(folder):
         about = json.loads((folder / "about.json").read_text())
-        source = read_file(folder / "records.csv").tagged(tagged(*pair) for pair in about["tags"].items())
+        source = read_file(folder / "records.csv").tagged(
+            tagged(*pair) for pair in about["tags"].items()
+        )
         entities = labels(folder / "truth.csv", None)
-        truth = np.unique([entities[one] for one in Records((source,)).unique_ids().to_pylist()], return_inverse=True)
+        truth = np.unique(
+            [entities[one] for one in Records((source,)).unique_ids().to_pylist()],
+            return_inverse=True,
+        )
         return Labelled(folder.name, source, truth[1], about["country"], about["entity"])
 
     def take(self, rows):
-        return replace(self, source=replace(self.source, table=self.source.table.take(rows)), truth=self.truth[rows])
+        return replace(
+            self,
+            source=replace(self.source, table=self.source.table.take(rows)),
+            truth=self.truth[rows],
+        )
 
     def without_duplicates(self):
         return self.take(np.unique(self.truth, return_index=True)[1])
 
     def clusters(self, *others):
-        return find_duplicates(Records((*others, self.source)), Automated(self.entity), self.country).clusters
+        return find_duplicates(
+            Records((*others, self.source)), Automated(self.entity), self.country
+        ).clusters
 
 
 def tagged(column, tag):
@@ -61,9 +72,15 @@ def report_accuracy(sets, peer):
     errors, bands = 0.0, np.zeros((3, BANDS))
     for one in sets:
         clusters = one.clusters()
-        precision, recall, f1 = score(*(dict(enumerate(each.tolist())) for each in (clusters.ids, one.truth)))
+        precision, recall, f1 = score(
+            *(dict(enumerate(each.tolist())) for each in (clusters.ids, one.truth))
+        )
         errors += 1 - f1
-        against = " peer {as_set_up:.4f}, at best {best:.4f}".format(**peer[one.name]) if one.name in peer else ""
+        against = (
+            " peer {as_set_up:.4f}, at best {best:.4f}".format(**peer[one.name])
+            if one.name in peer
+            else ""
+        )
         print(f"{one.name:26} precision {precision:.4f} recall {recall:.4f} F1 {f1:.4f}{against}")
         links = clusters.links
         band = np.minimum(links.score * BANDS // 100, BANDS - 1).astype(int)
@@ -73,7 +90,9 @@ def report_accuracy(sets, peer):
     for band, (count, scores, true) in enumerate(bands.T):
         if count:
             span = f"{band * 100 // BANDS} to {(band + 1) * 100 // BANDS}"
-            print(f"Scores {span}: {count:,.0f} pairs, mean score {scores / count:.1f}, true {true / count:.1f}%")
+            print(
+                f"Scores {span}: {count:,.0f} pairs, mean score {scores / count:.1f}, true {true / count:.1f}%"
+            )
 
 
 def report_no_duplicates(sets):
@@ -90,27 +109,51 @@ def report_stay_apart(sets):
         faults, tried = [], 0
         for case in cases:
             country, kind, _ = case.get("preset", "__").split("_")
-            rows = [[cell.strip() for cell in line.split("|")] for line in case["rows"].splitlines()]
+            rows = [
+                [cell.strip() for cell in line.split("|")] for line in case["rows"].splitlines()
+            ]
             if ENTITY_OF_PRESET.get(kind) != host.entity or len({row[0] for row in rows}) < 2:
                 continue
-            tags = [tagged(f"c{place}", tag) for place, tag in enumerate(f"{case['tags']} COUNTRY".split())]
-            hidden = Source.of_rows("case", [tag.column for tag in tags], [[*row[1:], country] for row in rows])
-            wanted = {tag.tag for tag in tags} | ADDRESS_TAGS | (NAME_TAGS if host.entity == "person" else set())
-            narrow = replace(host, source=host.source.tagged(tag for tag in host.source.tags if tag.tag in wanted))
+            tags = [
+                tagged(f"c{place}", tag)
+                for place, tag in enumerate(f"{case['tags']} COUNTRY".split())
+            ]
+            hidden = Source.of_rows(
+                "case", [tag.column for tag in tags], [[*row[1:], country] for row in rows]
+            )
+            wanted = (
+                {tag.tag for tag in tags}
+                | ADDRESS_TAGS
+                | (NAME_TAGS if host.entity == "person" else set())
+            )
+            narrow = replace(
+                host,
+                source=host.source.tagged(tag for tag in host.source.tags if tag.tag in wanted),
+            )
             for columns, others in (("all", host), ("its own", narrow)):
                 found = others.clusters(hidden.tagged(tags)).ids[: len(rows)].tolist()
                 tried += 1
                 if len(set(zip(found, (row[0] for row in rows), strict=True))) > len(set(found)):
                     faults.append(f"{case['name']} ({columns} columns)")
-        print(f"{one.name:26} keeps apart {tried - len(faults)} of {tried}", *faults, sep="\n    joins: ")
+        print(
+            f"{one.name:26} keeps apart {tried - len(faults)} of {tried}",
+            *faults,
+            sep="\n    joins: ",
+        )
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--peer", type=Path)
-    parser.add_argument("--no-duplicates", action="store_true", help="keep one record of each entity")
-    parser.add_argument("--stay-apart", action="store_true", help="hide each match case among 10,000 rows")
+    parser.add_argument(
+        "--no-duplicates", action="store_true", help="keep one record of each entity"
+    )
+    parser.add_argument(
+        "--stay-apart", action="store_true", help="hide each match case among 10,000 rows"
+    )
     options = parser.parse_args()
     sets = [Labelled.read(folder) for folder in options.folders]
     if options.no_duplicates:

@@ -76,16 +76,40 @@ def commands(bench):
         header = next(rows := bench.rows())
         file.writelines(json.dumps(dict(zip(header, row, strict=True))) + "\n" for row in rows)
     for suffix in ("parquet", "xlsx", "jsonl"):
-        bench.time(f"match, from {suffix}", "match", f"out.{suffix}", *bench.input, bench.preset, "--output=out.csv")
-    bench.time("match, to SQLite", *match, bench.preset, "--database=sqlite:///out.db", "--table=records")
+        bench.time(
+            f"match, from {suffix}",
+            "match",
+            f"out.{suffix}",
+            *bench.input,
+            bench.preset,
+            "--output=out.csv",
+        )
+    bench.time(
+        "match, to SQLite", *match, bench.preset, "--database=sqlite:///out.db", "--table=records"
+    )
     other = bench.preset_option(bench.kinds[-1]).removeprefix("--preset=")
-    bench.time("check, with impact", "check", bench.preset, f"--against={other}", *bench.input, "--data", bench.records)
+    bench.time(
+        "check, with impact",
+        "check",
+        bench.preset,
+        f"--against={other}",
+        *bench.input,
+        "--data",
+        bench.records,
+    )
     changed = bench.changed_copy()
     for name in ("plain", "encrypted"):
         store = bench.store(name)
         bench.time(f"open and show a cluster, {name}", "search", store, "--cluster=1")
         bench.time(f"refresh 1%, {name}", "refresh", store, changed, "--apply")
-    bench.time("screen every row", "screen", store := bench.store("plain"), changed, *bench.tags, "--output=out.csv")
+    bench.time(
+        "screen every row",
+        "screen",
+        store := bench.store("plain"),
+        changed,
+        *bench.tags,
+        "--output=out.csv",
+    )
     for kind in EXPORTS:
         bench.time(f"export {kind}", "export", store, f"--kind={kind}", "--output=out.csv")
     bench.time("report", "export", store, "--report=report.pdf")
@@ -94,9 +118,15 @@ def commands(bench):
 def scenarios(about):
     entities = {"name": "At home", "match": [{"entity": about["entity"]}, {"entity": "address"}]}
     name = "Full_Name" if about["entity"] == "person" else "Company"
-    measures = [{"field": name, "algorithm": "JaroWinkler", "weight": 3}, {"field": "MinorStreet_Number"}]
+    measures = [
+        {"field": name, "algorithm": "JaroWinkler", "weight": 3},
+        {"field": "MinorStreet_Number"},
+    ]
     custom = {"name": "Nearby", "key": [{"field": "Postcode"}], "match": measures}
-    return {"entity": {"kind": "entity", "scenarios": [entities]}, "custom": {"kind": "custom", "scenarios": [custom]}}
+    return {
+        "entity": {"kind": "entity", "scenarios": [entities]},
+        "custom": {"kind": "custom", "scenarios": [custom]},
+    }
 
 
 @contextmanager
@@ -105,7 +135,9 @@ def serving(folder):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             address = next(line for line in server.stderr if "Listening" in line)
-            with closing(HTTPConnection("127.0.0.1", int(address.split(":")[2].split("/")[0]))) as connection:
+            with closing(
+                HTTPConnection("127.0.0.1", int(address.split(":")[2].split("/")[0]))
+            ) as connection:
                 yield connection
         finally:
             server.terminate()
@@ -116,7 +148,11 @@ def api(bench):
     tagged = [place for place, column in enumerate(header) if column in bench.about["tags"]]
     total = sum(1 for _ in bench.rows())
     chosen = set(rng.sample(range(1, total), min(2 * REQUESTS, total - 1)))
-    rows = [[row[place] for place in tagged] for number, row in enumerate(bench.rows()) if number in chosen]
+    rows = [
+        [row[place] for place in tagged]
+        for number, row in enumerate(bench.rows())
+        if number in chosen
+    ]
     for name in ("plain", "encrypted"):
         bench.store(name)
         with serving(bench.scratch) as connection:
@@ -124,7 +160,9 @@ def api(bench):
             def call(method, path, body=None, name=name, connection=connection):
                 started = time.perf_counter()
                 headers = {"Content-Type": "application/json"}
-                connection.request(method, f"/match/store/{name}{path}", body and json.dumps(body), headers)
+                connection.request(
+                    method, f"/match/store/{name}{path}", body and json.dumps(body), headers
+                )
                 reply = connection.getresponse()
                 text = reply.read()
                 assert reply.status == 200, text
@@ -135,12 +173,17 @@ def api(bench):
             times = {"search": [], "add": [], "update": [], "delete": []}
             for one, other in zip(rows[::2], rows[1::2], strict=False):
                 times["search"].append(call("POST", "/search", {"data": one}))
-                times["add"].append(call("POST", "/records", {"data": [f"new {one[0]}", *one[1:-1], ""]}))
+                times["add"].append(
+                    call("POST", "/records", {"data": [f"new {one[0]}", *one[1:-1], ""]})
+                )
                 times["update"].append(call("POST", "/records", {"data": [one[0], *other[1:]]}))
                 times["delete"].append(call("DELETE", f"/records/{quote(other[0])}"))
             for feature, taken in times.items():
                 median, worst = np.percentile(taken, [50, 99])
-                print(f"{f'{feature}, {name}':<34}{median:7.1f} ms, 99th percentile {worst:6.1f} ms", flush=True)
+                print(
+                    f"{f'{feature}, {name}':<34}{median:7.1f} ms, 99th percentile {worst:6.1f} ms",
+                    flush=True,
+                )
 
 
 def window(bench):

@@ -22,7 +22,9 @@ def half_identical(header, rows):
 
 
 def one_surname(header, rows):
-    return header, [[row[0], " ".join([*row[NAME].split()[:-1], "Smith"]), *row[2:]] for row in rows]
+    return header, [
+        [row[0], " ".join([*row[NAME].split()[:-1], "Smith"]), *row[2:]] for row in rows
+    ]
 
 
 def one_postcode(header, rows):
@@ -31,14 +33,24 @@ def one_postcode(header, rows):
 
 def tower(header, rows):
     address = ["9 Mill Street", "", "Leeds", "", "LS9 8AA"]
-    flats = [[*row[:STREET], f"Flat {i % 5000 + 1}", *address, *row[EMAIL:]] for i, row in enumerate(rows[:10_000])]
+    flats = [
+        [*row[:STREET], f"Flat {i % 5000 + 1}", *address, *row[EMAIL:]]
+        for i, row in enumerate(rows[:10_000])
+    ]
     return header, flats + rows[10_000:]
 
 
 def chain(header, rows):
     """Each record shares its phone with the one before, and its email with the one after, or the reverse."""
     linked = [
-        [row[0], "Olwen Prydderch", *row[STREET:EMAIL], f"op{i // 2}@mail.example", f"077{(i + 1) // 2 + 12345678}", ""]
+        [
+            row[0],
+            "Olwen Prydderch",
+            *row[STREET:EMAIL],
+            f"op{i // 2}@mail.example",
+            f"077{(i + 1) // 2 + 12345678}",
+            "",
+        ]
         for i, row in enumerate(rows[:50_000])
     ]
     return header, linked + rows[50_000:]
@@ -46,7 +58,9 @@ def chain(header, rows):
 
 def wide(header, rows):
     extra = range(300 - len(header))
-    return [*header, *(f"Field{i}" for i in extra)], [[*row, *(f"{row[0]}-{i}" for i in extra)] for row in rows]
+    return [*header, *(f"Field{i}" for i in extra)], [
+        [*row, *(f"{row[0]}-{i}" for i in extra)] for row in rows
+    ]
 
 
 def all_distinct(header, rows):
@@ -54,11 +68,25 @@ def all_distinct(header, rows):
 
 
 def huge_cells(header, rows):
-    bent = [[*row[:i], "lorem ipsum " * 87_000, *row[i + 1 :]] for i, row in enumerate(rows[: len(header)]) if i]
+    bent = [
+        [*row[:i], "lorem ipsum " * 87_000, *row[i + 1 :]]
+        for i, row in enumerate(rows[: len(header)])
+        if i
+    ]
     return header, [rows[0], *bent, *rows[len(header) :]]
 
 
-SHAPES = [as_it_is, half_identical, one_surname, one_postcode, tower, chain, wide, all_distinct, huge_cells]
+SHAPES = [
+    as_it_is,
+    half_identical,
+    one_surname,
+    one_postcode,
+    tower,
+    chain,
+    wide,
+    all_distinct,
+    huge_cells,
+]
 TAGS = "UNIQUE_ID NAME ADDRESS ADDRESS ADDRESS LOCALITY PROVINCE POSTCODE EMAIL PHONE DATE"
 
 if __name__ == "__main__":
@@ -73,5 +101,15 @@ if __name__ == "__main__":
             del rows
             for kind in ("Contact", "Location"):
                 preset = f"--preset=GBR_{kind}_Default"
-                cost = run("samewise", "match", f"{folder}/in.csv", preset, *tags, f"--output={folder}/out.csv")
-                print(f"{shape.__name__:<16}{kind:<10}{cost}  {cost.output.splitlines()[0]}", flush=True)
+                cost = run(
+                    "samewise",
+                    "match",
+                    f"{folder}/in.csv",
+                    preset,
+                    *tags,
+                    f"--output={folder}/out.csv",
+                )
+                print(
+                    f"{shape.__name__:<16}{kind:<10}{cost}  {cost.output.splitlines()[0]}",
+                    flush=True,
+                )

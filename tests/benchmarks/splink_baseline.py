@@ -119,7 +119,9 @@ def comparison(column: str) -> cl.CustomComparison:
     if column == "email":
         return cl.EmailComparison(column)
     if column in ("postcode", "phone", "town"):
-        return cl.DamerauLevenshteinAtThresholds(column, 1).configure(term_frequency_adjustments=True)
+        return cl.DamerauLevenshteinAtThresholds(column, 1).configure(
+            term_frequency_adjustments=True
+        )
     return cl.ExactMatch(column).configure(term_frequency_adjustments=True)
 
 
@@ -127,7 +129,9 @@ def train(db: duckdb.DuckDBPyConnection, columns: list[str], joint_address: bool
     rows = len(db.table("clean"))
 
     def usable(*rules: str) -> list:
-        keys = [[f'"{c}"' for c in rule.split()] for rule in rules if set(rule.split()) <= set(columns)]
+        keys = [
+            [f'"{c}"' for c in rule.split()] for rule in rules if set(rule.split()) <= set(columns)
+        ]
         return [block_on(*key) for key in keys if rows > 200_000 or block_pairs(key) < 300 * rows]
 
     def block_pairs(key: list[str]) -> float:
@@ -144,19 +148,26 @@ def train(db: duckdb.DuckDBPyConnection, columns: list[str], joint_address: bool
         ),
     )
     linker = Linker(DuckDBAPI(db).register("clean"), settings, log_level=40)
-    sure = usable("first last dob", "first last street", "first last postcode", "company street", "email")
+    sure = usable(
+        "first last dob", "first last street", "first last postcode", "company street", "email"
+    )
     linker.training.estimate_probability_two_random_records_match(sure, recall=0.7)
     linker.training.estimate_u_using_random_sampling(max_pairs=2e6, seed=1)
     if rows > 60_000:
         sessions = usable("email", "last dob")
     else:
-        sessions = usable("first last", "company")[:1] + usable("email", "dob", "phone", "street number")[:1]
+        sessions = (
+            usable("first last", "company")[:1]
+            + usable("email", "dob", "phone", "street number")[:1]
+        )
     for rule in sessions:
         linker.training.estimate_parameters_using_expectation_maximisation(rule, max_pairs=1e6)
     return linker
 
 
-def write(db: duckdb.DuckDBPyConnection, linker: Linker, pairs: SplinkDataFrame, threshold: float) -> None:
+def write(
+    db: duckdb.DuckDBPyConnection, linker: Linker, pairs: SplinkDataFrame, threshold: float
+) -> None:
     clusters = linker.clustering.cluster_pairwise_predictions_at_threshold(pairs, threshold)
     records = f"read_csv('{sys.argv[1]}/records.csv', all_varchar = true)"
     join = f"select r.*, cluster_id from {records} r join {clusters.physical_name} c on #1 = c.unique_id"
@@ -164,7 +175,11 @@ def write(db: duckdb.DuckDBPyConnection, linker: Linker, pairs: SplinkDataFrame,
 
 
 def without_relatives(pairs: SplinkDataFrame, columns: list[str]) -> SplinkDataFrame:
-    return pairs.query_sql("select * from {this} where gamma_first <> 0") if "first" in columns else pairs
+    return (
+        pairs.query_sql("select * from {this} where gamma_first <> 0")
+        if "first" in columns
+        else pairs
+    )
 
 
 def main() -> None:
@@ -175,7 +190,9 @@ def main() -> None:
         linker = train(db, columns, joint_address=True)
         trained = time.perf_counter()
         write(db, linker, without_relatives(linker.inference.predict(0.9), columns), 0.9)
-        print(f"{time.perf_counter() - start:.1f} s, of which cleaning and training {trained - start:.1f} s")
+        print(
+            f"{time.perf_counter() - start:.1f} s, of which cleaning and training {trained - start:.1f} s"
+        )
         return
     truth, results = labels(folder / "truth.csv", None), {}
     for joint in (True, False):
@@ -185,7 +202,10 @@ def main() -> None:
             for threshold in THRESHOLDS:
                 write(db, linker, pairs, threshold)
                 results[joint, veto, threshold] = score(labels(sys.argv[2], "cluster_id"), truth)
-    for name, key in (("as set up", (True, True, 0.9)), ("best", max(results, key=lambda k: results[k][2]))):
+    for name, key in (
+        ("as set up", (True, True, 0.9)),
+        ("best", max(results, key=lambda k: results[k][2])),
+    ):
         print("{} {}: precision {:.4f} recall {:.4f} F1 {:.4f}".format(name, key, *results[key]))
 
 

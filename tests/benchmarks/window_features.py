@@ -68,7 +68,9 @@ def measure(bench, passphrase):
     app.window.page("data").get_ready()
     with app.timed("open the file"):
         app.drop(bench.records)
-    print(f"{'cancel, the slowest of five':<34}{max(cancel(app, after / 2) for after in range(5)):7.3f} s")
+    print(
+        f"{'cancel, the slowest of five':<34}{max(cancel(app, after / 2) for after in range(5)):7.3f} s"
+    )
     with app.timed("find duplicates"):
         app.menu("Find Duplicates")
     browse(app)

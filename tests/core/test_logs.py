@@ -10,7 +10,11 @@ from samewise.core.progress import Progress
 @pytest.fixture(autouse=True)
 def logging_as_it_was():
     yield
-    for name in ("samewise", "samewise.core.progress", *(f"samewise.{component}" for component in COMPONENTS)):
+    for name in (
+        "samewise",
+        "samewise.core.progress",
+        *(f"samewise.{component}" for component in COMPONENTS),
+    ):
         logger = logging.getLogger(name)
         for handler in logger.handlers:
             handler.close()

@@ -37,7 +37,9 @@ def test_a_match_names_its_level_key_and_values():
 
 
 def test_a_failure_names_the_smallest_change():
-    found, words = explained([f"Martin Okell|{HOME}", "Martin Okell|9 Bryn Road, Bangor, LL57 2AB"], 1, 0)
+    found, words = explained(
+        [f"Martin Okell|{HOME}", "Martin Okell|9 Bryn Road, Bangor, LL57 2AB"], 1, 0
+    )
     assert found.finding is Finding.FAILED
     assert 'House numbers differ ("9" and "7")' in words
     assert 'in 1, change the house number "7" to "9"' in words
@@ -59,14 +61,18 @@ def test_a_never_names_the_two_members_that_meet_it():
 
 
 def test_strangers_were_never_compared():
-    found, words = explained([f"Martin Okell|{HOME}", "Ada Voss|50 Fore Street, Truro, TR1 2LL"], 0, 1)
+    found, words = explained(
+        [f"Martin Okell|{HOME}", "Ada Voss|50 Fore Street, Truro, TR1 2LL"], 0, 1
+    )
     assert found.finding is Finding.NEVER_COMPARED
     assert "No change to 3 values or fewer" in words
 
 
 def test_a_skipped_block_is_named():
     settings = rule_settings("Match.L0={Surname[ExactMatch]}", key("SURNAME", maxBlockSize=2))
-    matched = match(prepared("SURNAME GENERIC_STRING", ["Voss|1", "Voss|2", "Voss|3"]), settings, Progress())
+    matched = match(
+        prepared("SURNAME GENERIC_STRING", ["Voss|1", "Voss|2", "Voss|3"]), settings, Progress()
+    )
     assert explain(matched, 0, 2).finding is Finding.BLOCK_SKIPPED
 
 
@@ -80,8 +86,14 @@ def adds_up(point):
 
 @pytest.mark.parametrize("kind", ["Individual", "Household", "Location", "Contact"])
 def test_the_tree_of_a_preset_adds_up_and_is_in_plain_words(kind):
-    rows = [f"Mr Martin J Okell|{HOME}|1970-01-02", "Mrs Miriam K Okell|9 Bryn Rd, Bangor|1971-05-06", "M Okell||"]
-    matched = match(prepared("NAME ADDRESS DATE", rows), load_preset(f"GBR_{kind}_Default"), Progress())
+    rows = [
+        f"Mr Martin J Okell|{HOME}|1970-01-02",
+        "Mrs Miriam K Okell|9 Bryn Rd, Bangor|1971-05-06",
+        "M Okell||",
+    ]
+    matched = match(
+        prepared("NAME ADDRESS DATE", rows), load_preset(f"GBR_{kind}_Default"), Progress()
+    )
     for left, right in permutations(range(3), 2):
         tree = rule_tree(explain(matched, left, right))
         assert all(map(adds_up, tree))
@@ -90,8 +102,12 @@ def test_the_tree_of_a_preset_adds_up_and_is_in_plain_words(kind):
 
 
 def test_a_negated_test_is_said_as_a_fact():
-    settings = rule_settings("Match.L0={Surname[ExactMatch] & !OtherCode.L0}\nOtherCode.L0={Generic_String[NoMatch]}")
-    matched = match(prepared("SURNAME GENERIC_STRING", ["Voss|1", "Voss|2", "Voss|"]), settings, Progress())
+    settings = rule_settings(
+        "Match.L0={Surname[ExactMatch] & !OtherCode.L0}\nOtherCode.L0={Generic_String[NoMatch]}"
+    )
+    matched = match(
+        prepared("SURNAME GENERIC_STRING", ["Voss|1", "Voss|2", "Voss|"]), settings, Progress()
+    )
     assert list(tree_lines(rule_tree(explain(matched, 0, 1)), whole=False)) == [
         "[-] No match at level Exact",
         '  [-] Text values differ ("1" and "2")',
@@ -101,7 +117,11 @@ def test_a_negated_test_is_said_as_a_fact():
 
 
 def test_the_automated_approach_is_explained_by_its_evidence():
-    rows = [f"Martin Okell|{HOME}", f"Martin Okel|{HOME}", "Ada Voss|50 Fore Street, Truro, TR1 2LL"]
+    rows = [
+        f"Martin Okell|{HOME}",
+        f"Martin Okel|{HOME}",
+        "Ada Voss|50 Fore Street, Truro, TR1 2LL",
+    ]
     matched = match(prepared("NAME ADDRESS", rows), Automated("person"), Progress())
     found = explain(matched, 0, 1)
     assert "with a score of" in account(found, matched.records).headline
@@ -115,9 +135,15 @@ def test_a_scenario_is_named_with_the_test_that_fails():
     )
     rows = [f"Martin Okell|{HOME}", f"M Okell|{HOME}", "Martin Okell|9 Bryn Road, Bangor, LL57 2AB"]
     matched = match(prepared("NAME ADDRESS", rows), settings, Progress())
-    assert 'They do best in the scenario "At home".' in account(explain(matched, 0, 1), matched.records).details
+    assert (
+        'They do best in the scenario "At home".'
+        in account(explain(matched, 0, 1), matched.records).details
+    )
     found = explain(matched, 0, 2)
-    assert 'What stands in the way: House numbers differ ("7" and "9").' in account(found, matched.records).details
+    assert (
+        'What stands in the way: House numbers differ ("7" and "9").'
+        in account(found, matched.records).details
+    )
     assert rule_tree(found)[0].text == 'The tests of "At home" are failed'
 
 
@@ -136,7 +162,9 @@ def test_an_explanation_always_agrees_with_the_match(batch):
             levels = [step.node.level for step in found.steps if step.holds]
             assert found.level == min(levels, default=4)
             tree = rule_tree(found)
-            assert [point.helps for point in tree] == [False] * bool(found.never) + [s.holds for s in found.steps]
+            assert [point.helps for point in tree] == [False] * bool(found.never) + [
+                s.holds for s in found.steps
+            ]
             assert all(map(adds_up, tree))
             assert found.finding not in (Finding.BLOCK_SKIPPED, Finding.NEVER_COMPARED)
             if found.finding is Finding.CHAINED:

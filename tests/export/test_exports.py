@@ -14,7 +14,10 @@ from samewise.export.writing import run_export
 
 HEADER = "id=UNIQUE_ID | a=GENERIC_STRING:A | b=GENERIC_STRING:B | note"
 RULES = "Match.L0={#[A].Same.L0} Match.L3={#[B].Same.L0} Same.L0={Generic_String[ExactMatch]}"
-KEYS = [key({"elementType": "GENERIC_STRING", "elementGroups": [group]}, description=group) for group in "AB"]
+KEYS = [
+    key({"elementType": "GENERIC_STRING", "elementGroups": [group]}, description=group)
+    for group in "AB"
+]
 EITHER = rule_settings(RULES, *KEYS)
 
 
@@ -26,7 +29,9 @@ def result():
 
 def test_all_rows_are_the_input_with_the_clusters_beside_it(result):
     given, clusters = result.matched.records.sources[0].table, result.matched.clusters
-    wanted = given.append_column("cluster_id", [clusters.ids]).append_column("match_status", [clusters.status])
+    wanted = given.append_column("cluster_id", [clusters.ids]).append_column(
+        "match_status", [clusters.status]
+    )
     assert result.tables(Export()).sheets["Records"].equals(wanted)
 
 
@@ -34,8 +39,13 @@ def test_one_a_cluster_merges_up_to_the_level_and_names_each_survivor(result):
     out = sheets(result, Kind.ONE_A_CLUSTER)
     assert cells(out["Kept"], "id") == ["02", "03", "04"]
     assert cells(out["Removed"], "id", "surviving_id") == [("01", "03")]
-    assert result.tables(Export(Kind.ONE_A_CLUSTER)).notes == ("1 row with only a weaker match stayed apart.",)
-    assert cells(sheets(result, Kind.ONE_A_CLUSTER, level=Level.POSSIBLE)["Kept"], "id") == ["02", "03"]
+    assert result.tables(Export(Kind.ONE_A_CLUSTER)).notes == (
+        "1 row with only a weaker match stayed apart.",
+    )
+    assert cells(sheets(result, Kind.ONE_A_CLUSTER, level=Level.POSSIBLE)["Kept"], "id") == [
+        "02",
+        "03",
+    ]
 
 
 def test_duplicates_pairs_and_ids(result):
@@ -62,13 +72,19 @@ def test_columns_are_chosen_ordered_and_renamed(result):
 
 
 def test_an_earlier_export_can_be_matched_again():
-    of = exporter(source("s", f"{HEADER} | GroupId | cluster_id", "1|x|p||old|old"), settings=EITHER)
+    of = exporter(
+        source("s", f"{HEADER} | GroupId | cluster_id", "1|x|p||old|old"), settings=EITHER
+    )
     rows = sheets(of, Kind.ALL_ROWS, also=("GroupId",))["Records"]
-    assert cells(rows, "GroupId", "GroupId_2", "cluster_id", "cluster_id_2") == [("old", 1, "old", 1)]
+    assert cells(rows, "GroupId", "GroupId_2", "cluster_id", "cluster_id_2") == [
+        ("old", 1, "old", 1)
+    ]
 
 
 def match_and_group_columns(of):
-    return of.tables(Export(columns=tuple(map(Column, MATCH_AND_GROUP)))).sheets["Records"].to_pydict()
+    return (
+        of.tables(Export(columns=tuple(map(Column, MATCH_AND_GROUP)))).sheets["Records"].to_pydict()
+    )
 
 
 def test_match_and_group_columns(result):
@@ -92,28 +108,42 @@ def test_the_match_key_is_the_one_that_the_two_records_share():
 
 
 @pytest.mark.parametrize("kind", Kind)
-@pytest.mark.parametrize("rows", [(), ("1|x|p|",), ("1|x|p|", "2|x|q|", "3|y|r|", "4|y|r|n", "5|z|s|", "6|w|t|")])
+@pytest.mark.parametrize(
+    "rows", [(), ("1|x|p|",), ("1|x|p|", "2|x|q|", "3|y|r|", "4|y|r|n", "5|z|s|", "6|w|t|")]
+)
 def test_a_preview_is_the_start_of_the_whole_with_every_column(kind, rows):
     of = exporter(source("s", HEADER, *rows), source("t", HEADER, *rows[-1:]), settings=EITHER)
     export = Export(kind, against="t")
     export = replace(export, also=of.tables(export, 0).offered)
     whole, preview = of.tables(export), of.tables(export, 1)
-    assert preview.sizes == whole.sizes == {name: len(table) for name, table in whole.sheets.items()}
+    assert (
+        preview.sizes == whole.sizes == {name: len(table) for name, table in whole.sheets.items()}
+    )
     assert preview.sheets == {name: table[:1] for name, table in whole.sheets.items()}
 
 
 def test_screening_removes_both_people_whom_an_initial_could_mean_but_not_a_spouse():
     header, home = "n=NAME | a=ADDRESS | p=POSTCODE", "12 High Street | LS1 4AB"
     own = source(
-        "list", header, *(f"{name} | {home}" for name in ("Mr John Smith", "Mr James Smith", "Mrs Jane Smith"))
+        "list",
+        header,
+        *(f"{name} | {home}" for name in ("Mr John Smith", "Mr James Smith", "Mrs Jane Smith")),
     )
-    out = sheets(exporter(own, source("dnc", header, f"Mr J Smith | {home}")), Kind.SCREENED, against="dnc")
+    out = sheets(
+        exporter(own, source("dnc", header, f"Mr J Smith | {home}")), Kind.SCREENED, against="dnc"
+    )
     assert cells(out["Kept"], "n") == ["Mrs Jane Smith"]
 
 
 def test_screening_against_bare_emails_and_phones():
     header = "n=NAME | e=EMAIL | p=PHONE"
-    own = source("list", header, "Al Li | AL@li.example |", "Bo Ng | | 020 7946 0001", "Cy Fox | cy@fox.example |")
+    own = source(
+        "list",
+        header,
+        "Al Li | AL@li.example |",
+        "Bo Ng | | 020 7946 0001",
+        "Cy Fox | cy@fox.example |",
+    )
     listed = source("opt-outs", "e=EMAIL | p=PHONE", "al@li.example |", "| +44 20 7946 0001")
     out = sheets(exporter(listed, own), Kind.SCREENED)
     assert "screen the list" in exporter(listed, own).tables(Export(Kind.ONE_A_CLUSTER)).notes[-1]
@@ -125,7 +155,10 @@ def test_each_format_gets_both_sheets(result, tmp_path):
     run_export(result, replace(export, file=str(tmp_path / "o.xlsx")))
     assert cells(workbook(tmp_path / "o.xlsx")["Removed"], "id", "surviving_id") == [("01", "03")]
     written = run_export(result, replace(export, file=str(tmp_path / "o.parquet")))
-    assert [pq.read_table(path)["id"].to_pylist() for path in written.files] == [["02", "03", "04"], ["01"]]
+    assert [pq.read_table(path)["id"].to_pylist() for path in written.files] == [
+        ["02", "03", "04"],
+        ["01"],
+    ]
     with pytest.raises(SamewiseError, match="is an input"):
         run_export(result, replace(export, file=str(tmp_path / "o.xlsx")), [tmp_path / "o.xlsx"])
 

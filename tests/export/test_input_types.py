@@ -38,7 +38,9 @@ def tagged(path):
 
 @pytest.fixture
 def book(tmp_path):
-    with xlsxwriter.Workbook(tmp_path / "crm.xlsx", {"default_date_format": "dd/mm/yyyy"}) as workbook:
+    with xlsxwriter.Workbook(
+        tmp_path / "crm.xlsx", {"default_date_format": "dd/mm/yyyy"}
+    ) as workbook:
         sheet = workbook.add_worksheet()
         for number, row in enumerate([HEADER, *ROWS]):
             sheet.write_row(number, 0, row)
@@ -52,8 +54,12 @@ def export(tmp_path):
         sheets = []
         with load_workbook(tmp_path / "out.xlsx") as workbook:
             for name in workbook.sheet_names:
-                header, *rows = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
-                sheets.append({column: [row[place] for row in rows] for place, column in enumerate(header)})
+                header, *rows = workbook.get_sheet_by_name(
+                    name, load_merged_cells=False
+                ).to_python()
+                sheets.append(
+                    {column: [row[place] for row in rows] for place, column in enumerate(header)}
+                )
         return sheets
 
     return written_sheets
@@ -77,9 +83,15 @@ def test_rows_keep_their_types_cell_by_cell(book, export):
 def test_pairs_ids_and_renamed_columns(book, export):
     result = exporter(tagged(book))
     (pairs,) = export(result, Kind.PAIRS)
-    assert [pairs[name] for name in ("left_id", "left_Branch", "right_Branch")] == [[1], [40915], ["40915"]]
+    assert [pairs[name] for name in ("left_id", "left_Branch", "right_Branch")] == [
+        [1],
+        [40915],
+        ["40915"],
+    ]
     assert export(result, Kind.ID_TABLE)[0]["old_id"] == [1, 2, 3]
-    assert export(result, Kind.ALL_ROWS, columns=(Column("Spend", "Value"),)) == [{"Value": [10.25, 0.25, 5]}]
+    assert export(result, Kind.ALL_ROWS, columns=(Column("Spend", "Value"),)) == [
+        {"Value": [10.25, 0.25, 5]}
+    ]
 
 
 def test_a_sum_of_numbers_is_a_number(book, export, tmp_path):
@@ -95,14 +107,22 @@ def test_a_sum_of_numbers_is_a_number(book, export, tmp_path):
 
 def test_a_screened_list(book, export, tmp_path):
     (tmp_path / "stop.csv").write_text("Name,Address,Postcode\nAda Okafor,7 Mill Lane,YO1 7HH\n")
-    kept, removed = export(exporter(tagged(book), tagged(tmp_path / "stop.csv")), Kind.SCREENED, against="stop")
+    kept, removed = export(
+        exporter(tagged(book), tagged(tmp_path / "stop.csv")), Kind.SCREENED, against="stop"
+    )
     assert rows_of(kept) == ROWS[:2]
     assert rows_of(removed) == ROWS[2:]
 
 
 def test_the_text_of_another_source_stays_text(book, export, tmp_path):
-    (tmp_path / "shop.csv").write_text("ID,Name,Address,Postcode,spend\n4,Mr Tom Reilly,3 Park Road,BA1 2QP,5\n")
-    kept, _ = export(exporter(tagged(book), tagged(tmp_path / "shop.csv")), Kind.ONE_A_CLUSTER, keep=Rule(Pick.FIRST))
+    (tmp_path / "shop.csv").write_text(
+        "ID,Name,Address,Postcode,spend\n4,Mr Tom Reilly,3 Park Road,BA1 2QP,5\n"
+    )
+    kept, _ = export(
+        exporter(tagged(book), tagged(tmp_path / "shop.csv")),
+        Kind.ONE_A_CLUSTER,
+        keep=Rule(Pick.FIRST),
+    )
     assert kept["ID"] == [1, 3, "4"]
     assert kept["Spend"] == [10.25, 5, "5"]
 
@@ -116,7 +136,10 @@ def test_csv_holds_the_text(book, tmp_path):
 def test_the_input_table_keeps_its_types_when_filtered(book, tmp_path):
     table = input_table(Records((tagged(book),))).filter([False, True, True])
     write_file(tmp_path / "out.parquet", {"Rows": table.select(["Spend", "Branch"])})
-    assert pq.read_table(tmp_path / "out.parquet").to_pydict() == {"Spend": [0.25, 5], "Branch": ["40915", "00123"]}
+    assert pq.read_table(tmp_path / "out.parquet").to_pydict() == {
+        "Spend": [0.25, 5],
+        "Branch": ["40915", "00123"],
+    }
 
 
 def test_a_reopened_store_remembers_the_types(book, export, tmp_path):

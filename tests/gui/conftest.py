@@ -37,7 +37,9 @@ def new_window(qapp, qtbot, monkeypatch):
 
     yield open_window
     for window in windows:
-        faults += [dialog.report for dialog in window.findChildren(FaultDialog) if dialog.isVisible()]
+        faults += [
+            dialog.report for dialog in window.findChildren(FaultDialog) if dialog.isVisible()
+        ]
         window.close_guards.clear()
         window.close()
         window.deleteLater()

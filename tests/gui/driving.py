@@ -38,9 +38,15 @@ class Driver:
 
     def find(self, name, kind=QWidget, within=None):
         """The one visible widget with this accessible name or button caption, in the top dialog or else the window."""
-        visible = [one for one in (within or self.dialog or self.window).findChildren(kind) if one.isVisible()]
+        visible = [
+            one
+            for one in (within or self.dialog or self.window).findChildren(kind)
+            if one.isVisible()
+        ]
         found = [one for one in visible if name in _names(one)]
-        assert len(found) == 1, f"{len(found)} called {name!r} among {sorted({n for w in visible for n in _names(w)})}"
+        assert len(found) == 1, (
+            f"{len(found)} called {name!r} among {sorted({n for w in visible for n in _names(w)})}"
+        )
         return found[0]
 
     def click(self, name, within=None):
@@ -53,7 +59,9 @@ class Driver:
         """Pick from a drop-down list."""
         box = self.find(name, QComboBox, within)
         place = box.findText(caption)
-        assert place >= 0, f"{caption!r} is not among {[box.itemText(i) for i in range(box.count())]}"
+        assert place >= 0, (
+            f"{caption!r} is not among {[box.itemText(i) for i in range(box.count())]}"
+        )
         box.setCurrentIndex(place)
         box.activated.emit(place)
         self.settle()
@@ -69,7 +77,9 @@ class Driver:
     def click_cell(self, view, row, column=0, modifier=Qt.KeyboardModifier.NoModifier):
         index = view.model().index(row, column)
         view.scrollTo(index)
-        QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, modifier, view.visualRect(index).center())
+        QTest.mouseClick(
+            view.viewport(), Qt.MouseButton.LeftButton, modifier, view.visualRect(index).center()
+        )
         self.settle()
 
     def menu(self, text):
@@ -87,7 +97,12 @@ class Driver:
     def drop(self, *paths):
         dragged = QMimeData()
         dragged.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        how = Qt.DropAction.CopyAction, dragged, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        how = (
+            Qt.DropAction.CopyAction,
+            dragged,
+            Qt.MouseButton.LeftButton,
+            Qt.KeyboardModifier.NoModifier,
+        )
         for kind in (QDragEnterEvent, QDropEvent):
             QApplication.sendEvent(self.window, kind(QPoint(300, 300), *how))
         self.settle()
@@ -109,9 +124,16 @@ class Driver:
 def cells(view):
     """A table's text, row by row."""
     model = view.model()
-    return [[model.index(r, c).data() for c in range(model.columnCount())] for r in range(model.rowCount())]
+    return [
+        [model.index(r, c).data() for c in range(model.columnCount())]
+        for r in range(model.rowCount())
+    ]
 
 
 def _names(widget):
-    caption = widget.text().replace("&&", "\0").replace("&", "") if isinstance(widget, QAbstractButton) else ""
+    caption = (
+        widget.text().replace("&&", "\0").replace("&", "")
+        if isinstance(widget, QAbstractButton)
+        else ""
+    )
     return {widget.accessibleName(), caption.replace("\0", "&")} - {""}

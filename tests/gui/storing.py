@@ -43,13 +43,17 @@ def with_store(app, folder, passphrase=None, text=PEOPLE):
 def cluster_ids(app):
     """By unique ID, as the window has them."""
     matched = app.session.matched
-    return dict(zip(matched.records.unique_ids().to_pylist(), matched.clusters.ids.tolist(), strict=True))
+    return dict(
+        zip(matched.records.unique_ids().to_pylist(), matched.clusters.ids.tolist(), strict=True)
+    )
 
 
 def tab(app, name, caption):
     """Show the tab whose caption starts so."""
     tabs = app.find(name, QTabWidget)
-    tabs.setCurrentIndex(next(at for at in range(tabs.count()) if tabs.tabText(at).startswith(caption)))
+    tabs.setCurrentIndex(
+        next(at for at in range(tabs.count()) if tabs.tabText(at).startswith(caption))
+    )
     app.settle()
     return tabs.currentWidget()
 

@@ -57,11 +57,15 @@ def assert_all_is_text(app):
     for view in top.findChildren(QAbstractItemView):
         tips += tips_in(view, QModelIndex()) if view.model() else ()
     assert not [tip for tip in tips if tip and "<i>" in tip]
-    labels = [label for label in top.findChildren(QLabel) if label.textFormat() != Qt.TextFormat.PlainText]
+    labels = [
+        label for label in top.findChildren(QLabel) if label.textFormat() != Qt.TextFormat.PlainText
+    ]
     assert not [label.text() for label in labels if "<i>" in label.text()]
     captions = [button.text() for button in top.findChildren(QAbstractButton)]
     captions += [action.text() for menu in top.findChildren(QMenu) for action in menu.actions()]
-    captions += [tabs.tabText(place) for tabs in top.findChildren(QTabBar) for place in range(tabs.count())]
+    captions += [
+        tabs.tabText(place) for tabs in top.findChildren(QTabBar) for place in range(tabs.count())
+    ]
     assert not [caption for caption in captions if ">&y" in caption]
 
 
@@ -98,8 +102,16 @@ def test_on_the_rules_page(odd):
     rules = f'Match.L0={{#["{ODD}"].Phone.DelimitedField["<i>",0].[ExactMatch] & Surname[NoMatch]}} // {ODD}'
     keys = f'{{"description": "{ODD}", "elementSpecifications": {{"elementType": "PHONE", "elementGroups": "{ODD}"}}}}'
     document = Document("Odd", "rules", rules, keys, ODD)
-    scenario = {"name": ODD, "key": [{"column": f"+{ODD[1:]}"}], "match": [{"field": "Phone", "group": ODD}]}
-    for opened in (replace(document, text=rules.replace("DROP", "DRIP", 1)), document, Document.of(custom(scenario))):
+    scenario = {
+        "name": ODD,
+        "key": [{"column": f"+{ODD[1:]}"}],
+        "match": [{"field": "Phone", "group": ODD}],
+    }
+    for opened in (
+        replace(document, text=rules.replace("DROP", "DRIP", 1)),
+        document,
+        Document.of(custom(scenario)),
+    ):
         page.model.open_unfiled(opened)
         page.model.pair_requested.emit((0, 1))
         odd.settle()
@@ -130,7 +142,9 @@ def test_on_the_export_page_and_in_what_it_writes(odd, tmp_path):
         return tmp_path / name
 
     def csv_cells(path):
-        return [cell for row in csv.reader(path.read_text("utf-8-sig").splitlines()) for cell in row]
+        return [
+            cell for row in csv.reader(path.read_text("utf-8-sig").splitlines()) for cell in row
+        ]
 
     assert not [cell for cell in csv_cells(written("CSV", "a.csv")) if cell.startswith(("=", "+"))]
     assert ODD in csv_cells(written("CSV, formulas not defused", "b.csv"))
@@ -139,7 +153,9 @@ def test_on_the_export_page_and_in_what_it_writes(odd, tmp_path):
     odd.settle()
     with closing(sqlite3.connect(tmp_path / "d.db")) as database:
         assert database.execute(f'SELECT "+{ODD[1:]}" FROM "{ODD}"').fetchall() == [(ODD,)] * 4
-    report = write_report(odd.session.matched, Report(str(tmp_path / "r.html"), samples=True)).read_text("utf-8")
+    report = write_report(
+        odd.session.matched, Report(str(tmp_path / "r.html"), samples=True)
+    ).read_text("utf-8")
     assert "&lt;i&gt;" in report and "<i>" not in report
     odd.menu("Save as Job…")
     assert_all_is_text(odd)

@@ -24,4 +24,6 @@ def test_case(case, order):
     clusters = find_duplicates(records(case["tags"], [row[1:] for row in rows]), settings).clusters
     wanted = [row[0] for row in rows]
     assert grouping(clusters.ids.tolist()) == grouping(wanted)
-    assert {label: clusters.status[wanted.index(label)] for label in case.get("status", {})} == case.get("status", {})
+    assert {
+        label: clusters.status[wanted.index(label)] for label in case.get("status", {})
+    } == case.get("status", {})

@@ -28,7 +28,12 @@ NUMBERED_DOORS = ("12 High Street", "PO Box 12", "Flat 3, Larkmoor House")
 ENTITY = settings_from_json(
     {
         "kind": "entity",
-        "scenarios": [{"name": "All", "match": [{"entity": "person"}, {"entity": "address"}, {"entity": "contact"}]}],
+        "scenarios": [
+            {
+                "name": "All",
+                "match": [{"entity": "person"}, {"entity": "address"}, {"entity": "contact"}],
+            }
+        ],
     }
 )
 CUSTOM = settings_from_json(
@@ -38,7 +43,11 @@ CUSTOM = settings_from_json(
             {
                 "name": "Weighted",
                 "key": [{"field": "Postcode"}],
-                "match": [{"field": "Surname", "algorithm": "Soundex"}, {"field": "Date"}, {"field": "Email"}],
+                "match": [
+                    {"field": "Surname", "algorithm": "Soundex"},
+                    {"field": "Date"},
+                    {"field": "Email"},
+                ],
             }
         ],
     }
@@ -94,7 +103,9 @@ def test_copies_under_each_scored_approach(settings):
             assert level_of_copies(settings, TAGS, row, "GBR") == 0, row
 
 
-@pytest.mark.parametrize("settings", [load_preset("GBR_Contact_Default"), *SCORED], ids=lambda settings: settings.name)
+@pytest.mark.parametrize(
+    "settings", [load_preset("GBR_Contact_Default"), *SCORED], ids=lambda settings: settings.name
+)
 @pytest.mark.parametrize(
     "row",
     [
@@ -105,7 +116,9 @@ def test_copies_under_each_scored_approach(settings):
     ],
 )
 def test_copies_that_identify_nobody_are_not_exact(settings, row):
-    others = [f"Ann Lee|{number} Mill Lane|Bath|BA1 1AA|1970-01-02|al@post.example|" for number in (1, 2)]
+    others = [
+        f"Ann Lee|{number} Mill Lane|Bath|BA1 1AA|1970-01-02|al@post.example|" for number in (1, 2)
+    ]
     clusters = find_duplicates(records(TAGS, [row, row, *others]), settings).clusters
     assert clusters.status[0] > 0
     if not isinstance(settings, Automated):
@@ -113,17 +126,23 @@ def test_copies_that_identify_nobody_are_not_exact(settings, row):
 
 
 @pytest.mark.parametrize("row", ["John Smith||||1980||", "J Smith||||1980-04-03||"])
-@pytest.mark.parametrize("settings", [load_preset("GBR_Contact_Default"), ENTITY], ids=lambda settings: settings.name)
+@pytest.mark.parametrize(
+    "settings", [load_preset("GBR_Contact_Default"), ENTITY], ids=lambda settings: settings.name
+)
 def test_a_year_is_no_birth_date_and_an_initial_no_forename(settings, row):
     assert level_of_copies(settings, TAGS, row, "GBR") > 0
 
 
-@pytest.mark.parametrize("settings", [load_preset("GBR_Contact_Default"), *SCORED], ids=lambda settings: settings.name)
+@pytest.mark.parametrize(
+    "settings", [load_preset("GBR_Contact_Default"), *SCORED], ids=lambda settings: settings.name
+)
 def test_spelling_that_standardises_alike_is_equal(settings):
     rows = ["John O'Brien|12 High Street|||||", "JOHN OBRIEN|12 High St|||||"]
     matched = find_duplicates(records(TAGS, rows), settings)
     assert matched.clusters.status.tolist() == [0, 0]
-    assert account(explain(matched, 0, 1), matched.records).headline.startswith("They match at level Exact")
+    assert account(explain(matched, 0, 1), matched.records).headline.startswith(
+        "They match at level Exact"
+    )
 
 
 def test_what_a_scenario_does_not_compare_may_differ_but_not_the_name():
@@ -138,11 +157,18 @@ def test_what_a_scenario_does_not_compare_may_differ_but_not_the_name():
 
 def test_a_full_score_for_unequal_records_is_close_at_every_threshold():
     rest = "|1 Mill Lane|Leeds|LS1 4AB|1980-04-03|al@post.example|"
-    data = prepared(TAGS, [f"Ann Smith{rest}", f"Ann Smyth{rest}", *["Tom Ray|2 Kirk Road|||||"] * 2])
+    data = prepared(
+        TAGS, [f"Ann Smith{rest}", f"Ann Smyth{rest}", *["Tom Ray|2 Kirk Road|||||"] * 2]
+    )
     matched = match(data, CUSTOM, Progress())
     assert matched.clusters.links.score.tolist() == [100, 100]
     assert matched.clusters.status.tolist() == [1, 1, 0, 0]
-    assert ScoredPairs.of(matched, data).at(100, Progress()).clusters.status.tolist() == [1, 1, 0, 0]
+    assert ScoredPairs.of(matched, data).at(100, Progress()).clusters.status.tolist() == [
+        1,
+        1,
+        0,
+        0,
+    ]
 
 
 def test_the_automated_approach_keeps_exact_for_equal_records():
@@ -150,7 +176,10 @@ def test_the_automated_approach_keeps_exact_for_equal_records():
     assert (matched.clusters.links.score[matched.clusters.links.level == 1] >= 99.9).any()
 
     # The model does not read the kind of street, but that does not make two streets equal.
-    rows = [f"Ann Lee|12 High {kind}|Leeds|LS1 4AB|1980-04-03|al@post.example|" for kind in ("Street", "Road")]
+    rows = [
+        f"Ann Lee|12 High {kind}|Leeds|LS1 4AB|1980-04-03|al@post.example|"
+        for kind in ("Street", "Road")
+    ]
     data = prepared(TAGS, rows)
     judge = matched.settings.judge(data.elements.supplied)
     assert judge.verdicts(Pairs(data.comparer, np.array([0]), np.array([1]))).level[0] > 0
@@ -174,8 +203,15 @@ def test_identical_pairs_equal_a_slow_oracle(seed):
 @pytest.mark.parametrize("seed", range(5))
 def test_only_the_first_few_records_of_a_flood_count(seed):
     rng = random.Random(seed)
-    people = [("Ann Lee", "1 Mill Lane"), ("Tom Lee", "1 Mill Lane"), ("Ann Lee", "2 Mill Lane"), ("Ann Lee", "")]
-    rows = [(*rng.choice(people), f"a{number}@post.example") for number in range(rng.randint(20, 90))]
+    people = [
+        ("Ann Lee", "1 Mill Lane"),
+        ("Tom Lee", "1 Mill Lane"),
+        ("Ann Lee", "2 Mill Lane"),
+        ("Ann Lee", ""),
+    ]
+    rows = [
+        (*rng.choice(people), f"a{number}@post.example") for number in range(rng.randint(20, 90))
+    ]
     data = prepared("NAME ADDRESS EMAIL", rows)
     fingerprints = data.forms().fingerprints
 

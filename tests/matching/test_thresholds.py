@@ -16,8 +16,19 @@ from scenario_samples import CUSTOM, ENTITY, sample_records
 
 def described(clusters):
     links = clusters.links
-    pairs = zip(links.left.tolist(), links.right.tolist(), links.level.tolist(), links.score.tolist(), strict=True)
-    return clusters.ids.tolist(), clusters.status.tolist(), clusters.ambiguous.tolist(), sorted(pairs)
+    pairs = zip(
+        links.left.tolist(),
+        links.right.tolist(),
+        links.level.tolist(),
+        links.score.tolist(),
+        strict=True,
+    )
+    return (
+        clusters.ids.tolist(),
+        clusters.status.tolist(),
+        clusters.ambiguous.tolist(),
+        sorted(pairs),
+    )
 
 
 @pytest.mark.parametrize(
@@ -45,4 +56,7 @@ def test_a_moved_threshold_gives_what_a_new_run_gives(saved):
 
 
 def test_rules_have_no_threshold():
-    assert find_duplicates(sample_records(), load_preset("GBR_Contact_Default")).judge.threshold is None
+    assert (
+        find_duplicates(sample_records(), load_preset("GBR_Contact_Default")).judge.threshold
+        is None
+    )

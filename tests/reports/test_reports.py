@@ -19,7 +19,9 @@ def report_text(path, *rows, samples=False):
     if path.suffix == ".html":
         return data.decode()
     streams = re.findall(rb"stream\s(.*?)~>endstream", data, re.DOTALL)
-    pages = b"".join(zlib.decompress(base64.a85decode(stream)) for stream in streams).decode("latin-1")
+    pages = b"".join(zlib.decompress(base64.a85decode(stream)) for stream in streams).decode(
+        "latin-1"
+    )
     return "".join(re.findall(r"\((.*?)\) Tj", pages))
 
 

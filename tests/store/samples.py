@@ -38,7 +38,11 @@ def rows_of(text):
 def source(rows=PEOPLE, columns=COLUMNS, name="people"):
     """A column's tag may be a pair of tag and group."""
     table = Source.of_rows(name, list(columns), rows_of(rows) if isinstance(rows, str) else rows)
-    tags = ((column, *(tag if isinstance(tag, tuple) else [tag])) for column, tag in columns.items() if tag)
+    tags = (
+        (column, *(tag if isinstance(tag, tuple) else [tag]))
+        for column, tag in columns.items()
+        if tag
+    )
     return table.tagged(TaggedColumn(*tag) for tag in tags)
 
 
@@ -63,7 +67,10 @@ def clusters(store):
 
 
 def shown(state):
-    return {cluster.id: " ".join(member.unique_id for member in cluster.members) for cluster in state.clusters}
+    return {
+        cluster.id: " ".join(member.unique_id for member in cluster.members)
+        for cluster in state.clusters
+    }
 
 
 def hits(answer):
@@ -74,4 +81,6 @@ def on_disk(store):
     """All the bytes in its folder. Windows lets no one read an open store, so there this closes it first."""
     if os.name == "nt":
         store.close()
-    return b"".join(path.read_bytes() for path in store.path.parent.rglob("*") if path.is_file()).upper()
+    return b"".join(
+        path.read_bytes() for path in store.path.parent.rglob("*") if path.is_file()
+    ).upper()

@@ -44,7 +44,12 @@ def test_a_locked_store_refuses_all_access_to_its_data(encrypted):
     snapshot = encrypted.snapshot()
     encrypted.records.delete("a1")
     encrypted.lock()
-    calls = encrypted.history, encrypted.decisions, encrypted.history.undo, encrypted.rulesets.blocking_statistics
+    calls = (
+        encrypted.history,
+        encrypted.decisions,
+        encrypted.history.undo,
+        encrypted.rulesets.blocking_statistics,
+    )
     calls += (
         lambda: encrypted.records.get("a2"),
         lambda: encrypted.snapshot(snapshot),
@@ -57,7 +62,11 @@ def test_a_locked_store_refuses_all_access_to_its_data(encrypted):
     ):
         with pytest.raises(LockedError):
             call()
-    assert (encrypted.details().locked, encrypted.details().sources, encrypted.history.undoable) == (
+    assert (
+        encrypted.details().locked,
+        encrypted.details().sources,
+        encrypted.history.undoable,
+    ) == (
         True,
         (),
         None,
@@ -81,7 +90,9 @@ def test_a_plain_store_has_no_lock_and_a_blank_passphrase_is_refused(store):
 
 def test_a_new_passphrase_comes_with_a_new_data_key(encrypted, path):
     encrypted.records.delete("a1")
-    old_lock = json.loads(sql(encrypted.backups.create(), "SELECT header FROM samewise")[0][0])["lock"]
+    old_lock = json.loads(sql(encrypted.backups.create(), "SELECT header FROM samewise")[0][0])[
+        "lock"
+    ]
     encrypted.change_passphrase("cafe\u0301 on the corner")
     encrypted.history.undo()
     before = clusters(encrypted)

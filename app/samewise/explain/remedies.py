@@ -118,7 +118,7 @@ def _size_of_remedy(remedy: Remedy) -> tuple[int, int, int]:
 
 def editable(elements: Elements) -> list[Field]:
     """Return the fields that have values, other than those that are derived from others."""
-    fields = []
+    fields: list[Field] = []
     for element, groups in elements.supplied.items():
         if element in _DERIVED_FROM or element is Element.HASH:
             continue

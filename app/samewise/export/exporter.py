@@ -40,7 +40,15 @@ from samewise.standardise.elements import Elements
 
 SOURCE_COLUMN = "source"
 _Lazy: TypeAlias = Callable[[], object]
-_ABOUT_A_RECORD = ("cluster_id", "match_status", SOURCE_COLUMN, "best_level", "ambiguous", "manual", *MATCH_AND_GROUP)
+_ABOUT_A_RECORD = (
+    "cluster_id",
+    "match_status",
+    SOURCE_COLUMN,
+    "best_level",
+    "ambiguous",
+    "manual",
+    *MATCH_AND_GROUP,
+)
 
 
 @dataclass(frozen=True)
@@ -73,12 +81,16 @@ class _Draft:
 class Exporter:
     """Given the `elements` of all the records, it need not standardise them again."""
 
-    def __init__(self, matched: Matched, overrides: Sequence[Override] = (), elements: Elements | None = None) -> None:
+    def __init__(
+        self, matched: Matched, overrides: Sequence[Override] = (), elements: Elements | None = None
+    ) -> None:
         self.matched, self.overrides = matched, tuple(overrides)
         self.kept_choices = KeptChoices()
         self._match_and_group = MatchAndGroup(matched, elements)
         self._layout = layout = lru_cache(2)(lambda line_up: Layout(matched.records, dict(line_up)))
-        self._merge = lru_cache(2)(lambda line_up, level: Merge(matched, layout(line_up), level, elements))
+        self._merge = lru_cache(2)(
+            lambda line_up, level: Merge(matched, layout(line_up), level, elements)
+        )
         self._flags = lru_cache(2)(Flags)
         self._types = InputTypes(matched.records)
         self._override_rows = lru_cache(1)(partial(rows_of, matched.records))
@@ -92,7 +104,11 @@ class Exporter:
         return self._guessed_flags.corrected(export.opt_outs, left_out)
 
     def against(self, export: Export) -> str:
-        return export.against or named_do_not_contact(self.matched.records) or self.matched.records.sources[-1].name
+        return (
+            export.against
+            or named_do_not_contact(self.matched.records)
+            or self.matched.records.sources[-1].name
+        )
 
     def counts(self, export: Export) -> dict[Kind, int]:
         """The rows that each kind but screening would write."""
@@ -113,7 +129,9 @@ class Exporter:
     def override_rows(self) -> dict[Override, int]:
         return self._override_rows(self.overrides)
 
-    def tables(self, export: Export, limit: int | None = None, progress: Progress | None = None) -> Tables:
+    def tables(
+        self, export: Export, limit: int | None = None, progress: Progress | None = None
+    ) -> Tables:
         """With a limit, only the first rows of each sheet."""
         export = self.kept_choices.under(export)
         if export.kind.drops_rows and limit is None:
@@ -131,13 +149,19 @@ class Exporter:
         also = export.also
         if self.matched.settings.gives_scores and export.kind is not Kind.PAIRS:
             also = (*MATCH_AND_GROUP, *also)
-        usual = tuple(dict.fromkeys([*draft.usual, *(draft.renamed.get(name, name) for name in also)]))
+        usual = tuple(
+            dict.fromkeys([*draft.usual, *(draft.renamed.get(name, name) for name in also)])
+        )
         chosen = list(export.columns or map(Column, usual))
         if unknown := [column.name for column in chosen if column.name not in draft.columns]:
             raise no_such_column(unknown[0], draft.columns)
-        restored = [name for name in draft.flag_columns if all(column.name != name for column in chosen)]
+        restored = [
+            name for name in draft.flag_columns if all(column.name != name for column in chosen)
+        ]
         chosen += map(Column, restored)
-        notes = [f'The column "{name}" is written too, because it holds flags.' for name in restored]
+        notes = [
+            f'The column "{name}" is written too, because it holds flags.' for name in restored
+        ]
         sheets, sizes = {draft.name: _assembled(draft.columns, chosen)}, {draft.name: draft.size}
         if draft.second and export.second_sheet:
             name = SECOND_SHEETS[export.kind]
@@ -159,7 +183,11 @@ class Exporter:
         if export.kind is Kind.DUPLICATES:
             name, rows = "Duplicates", np.flatnonzero(clusters.status < NO_MATCH)
             rows = rows[np.argsort(clusters.ids[rows], kind="stable")]
-        table = self._input[shown] if export.kind is Kind.ALL_ROWS else take_rows(self._input, rows[shown])
+        table = (
+            self._input[shown]
+            if export.kind is Kind.ALL_ROWS
+            else take_rows(self._input, rows[shown])
+        )
         return self._rows_draft(name, len(rows), table, rows[shown])
 
     def _merged(self, export: Export, shown: slice) -> _Draft:
@@ -168,10 +196,16 @@ class Exporter:
         survivors = merge.survivors(export.keep, flags, shown.stop)
         kept = np.flatnonzero(survivors == np.arange(len(survivors)))
         golden = export.kind is Kind.GOLDEN
-        merged = self._golden(export, kept[shown]) if golden else merge.kept_rows(kept[shown], export.keep, flags)
+        merged = (
+            self._golden(export, kept[shown])
+            if golden
+            else merge.kept_rows(kept[shown], export.keep, flags)
+        )
         sizes = {"records_merged": lambda: merge.sizes[merge.labels[merged.kept]]}
         name = "Golden records" if golden else "Kept"
-        draft = self._rows_draft(name, merge.group_count, merged.table, merged.kept, sizes, usually=golden)
+        draft = self._rows_draft(
+            name, merge.group_count, merged.table, merged.kept, sizes, usually=golden
+        )
 
         def removed(chosen: Sequence[Column]) -> tuple[int, pa.Table]:
             rows = np.flatnonzero(survivors != np.arange(len(survivors)))
@@ -179,7 +213,9 @@ class Exporter:
             ones = {"records_merged": lambda: np.zeros(len(table), np.int64)}
             columns = self._rows_draft("", 0, table, rows[shown], ones).columns
             size = len(merge.labels) - merge.group_count
-            return size, _assembled(columns, chosen, self._naming("surviving", survivors[rows[shown]]))
+            return size, _assembled(
+                columns, chosen, self._naming("surviving", survivors[rows[shown]])
+            )
 
         def ids(_: Sequence[Column]) -> tuple[int, pa.Table]:
             table = self._id_table(export, shown)
@@ -190,12 +226,18 @@ class Exporter:
         if weaker:
             notes.append(f"{counted(weaker, 'row')} with only a weaker match stayed apart.")
         if listed := named_do_not_contact(self.matched.records):
-            notes.append(f"The rows of {listed} are merged in too. To take those people out instead, screen the list.")
-        return replace(draft, second=ids if golden else removed, flag_columns=flags.columns, notes=tuple(notes))
+            notes.append(
+                f"The rows of {listed} are merged in too. To take those people out instead, screen the list."
+            )
+        return replace(
+            draft, second=ids if golden else removed, flag_columns=flags.columns, notes=tuple(notes)
+        )
 
     def _golden(self, export: Export, kept: Ints) -> Merged:
         overrides = [(row, one.column, one.value) for one, row in self.override_rows().items()]
-        return self.merge(export).golden(kept, export.keep, export.rules, overrides, self._confirmed(export))
+        return self.merge(export).golden(
+            kept, export.keep, export.rules, overrides, self._confirmed(export)
+        )
 
     def _id_table(self, export: Export, shown: slice) -> _Draft:
         merge = self.merge(export)
@@ -234,20 +276,28 @@ class Exporter:
 
     def _screened(self, export: Export, shown: slice, progress: Progress) -> _Draft:
         against = self.against(export)
-        screened = self._screened_lists.get(against) or ScreenedList.of(self.matched, against, progress)
+        screened = self._screened_lists.get(against) or ScreenedList.of(
+            self.matched, against, progress
+        )
         self._screened_lists = {against: screened}
         own = screened.rows
         layout = screened.layout
         merged = Merged(screened.kept[shown], take_rows(layout.table, screened.kept[shown]))
         flags = self._flags(layout, self.flag_settings(export).flags)
         flagged = own[flags.deceased | flags.gone_away]
-        flags.pass_on(merged, *(labels[own] for labels in self.merge(export).labels_around(flagged)))
-        draft = self._rows_draft("Kept", len(screened.kept), merged.table, own[merged.kept], records=layout.records)
+        flags.pass_on(
+            merged, *(labels[own] for labels in self.merge(export).labels_around(flagged))
+        )
+        draft = self._rows_draft(
+            "Kept", len(screened.kept), merged.table, own[merged.kept], records=layout.records
+        )
 
         def removed(chosen: Sequence[Column]) -> tuple[int, pa.Table]:
             places = screened.removed[shown]
             columns = self._rows_draft("", 0, take_rows(layout.table, places), own[places]).columns
-            why: dict[str, _Lazy] = {name: partial(pa.array, values) for name, values in screened.why(places).items()}
+            why: dict[str, _Lazy] = {
+                name: partial(pa.array, values) for name, values in screened.why(places).items()
+            }
             return len(screened.removed), _assembled(columns, chosen, why)
 
         return replace(draft, second=removed, flag_columns=flags.columns, notes=screened.notes)
@@ -265,13 +315,16 @@ class Exporter:
     ) -> _Draft:
         """The table's columns, then what is known of each row. `usually` says if `more` are among the usual."""
         columns: dict[str, _Lazy] = {
-            column: partial(self._types.column, table, column, rows) for column in table.column_names
+            column: partial(self._types.column, table, column, rows)
+            for column in table.column_names
         }
         usual = list(columns)
         wanted = {"cluster_id", "match_status", *(more or () if usually else ())}
         if len((records or self.matched.records).sources) > 1:
             wanted.add(SOURCE_COLUMN)
-        about: dict[str, _Lazy] = {column: partial(self._about, column, rows) for column in _ABOUT_A_RECORD}
+        about: dict[str, _Lazy] = {
+            column: partial(self._about, column, rows) for column in _ABOUT_A_RECORD
+        }
         renamed = {}
         for column, values in {**about, **(more or {})}.items():
             renamed[column] = unused_name(column, columns)
@@ -282,12 +335,18 @@ class Exporter:
     def _about(self, name: str, rows: Ints) -> object:
         clusters, records = self.matched.clusters, self.matched.records
         if name == SOURCE_COLUMN:
-            return pa.array([source.name for source in records.sources]).take(records.source_of(rows))
+            return pa.array([source.name for source in records.sources]).take(
+                records.source_of(rows)
+            )
         if name in MATCH_AND_GROUP:
             return self._match_and_group.column(name, rows)
         if name in ("ambiguous", "manual"):
             return pa.array(["false", "true"]).take(getattr(clusters, name)[rows].astype(np.int8))
-        numbers = {"cluster_id": clusters.ids, "match_status": clusters.status, "best_level": clusters.best_level}
+        numbers = {
+            "cluster_id": clusters.ids,
+            "match_status": clusters.status,
+            "best_level": clusters.best_level,
+        }
         return numbers[name][rows]
 
     def _naming(self, role: str, rows: Ints) -> dict[str, _Lazy]:
@@ -310,7 +369,9 @@ class Exporter:
         """Cluster by cluster, each pair once."""
         ids = self.matched.clusters.ids
         links = self.matched.clusters.links.within(ids)
-        links = links.between(np.minimum(links.left, links.right), np.maximum(links.left, links.right))
+        links = links.between(
+            np.minimum(links.left, links.right), np.maximum(links.left, links.right)
+        )
         links = links.take(np.lexsort((links.level, links.right, links.left, ids[links.left])))
         return links.take(starts_run(links.left) | starts_run(links.right))
 

@@ -45,7 +45,9 @@ class KeptChoices:
         keep = self.keep if export.keep == Export.keep else export.keep
         # Of two rules for the columns of one name or address, the later holds.
         rules = {column: rule for column, rule in self.rules.items() if column not in export.rules}
-        return replace(export, keep=keep, rules=rules | export.rules, line_up=self.line_up | export.line_up)
+        return replace(
+            export, keep=keep, rules=rules | export.rules, line_up=self.line_up | export.line_up
+        )
 
 
 def _rule(saved: dict[str, str]) -> Rule:

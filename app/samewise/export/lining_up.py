@@ -94,7 +94,11 @@ class Layout:
                 if one.tag is Tag.UNIQUE_ID:
                     columns[one.name] = source.unique_ids()
                 else:
-                    columns[one.name] = source.table[one.columns[source.name]] if source.name in one.columns else blank
+                    columns[one.name] = (
+                        source.table[one.columns[source.name]]
+                        if source.name in one.columns
+                        else blank
+                    )
             tables.append(pa.table(columns))
         return pa.concat_tables(tables)
 
@@ -104,22 +108,39 @@ class Layout:
 
         def holds_dates(one: Field) -> bool:
             columns = [
-                source.table[one.columns[source.name]] for source in self.records.sources if source.name in one.columns
+                source.table[one.columns[source.name]]
+                for source in self.records.sources
+                if source.name in one.columns
             ]
-            values = [value for column in columns for value in column[:_ROWS_SAMPLED].to_pylist() if value.strip()]
+            values = [
+                value
+                for column in columns
+                for value in column[:_ROWS_SAMPLED].to_pylist()
+                if value.strip()
+            ]
             return 2 * sum(bool(_LIKE_A_DATE.match(value)) for value in values) > len(values)
 
-        return tuple(one for one in self.fields if one.tag is Tag.DATE or (one.tag is None and holds_dates(one)))
+        return tuple(
+            one
+            for one in self.fields
+            if one.tag is Tag.DATE or (one.tag is None and holds_dates(one))
+        )
 
     def _add(self, source: Source) -> None:
         tags = {tagged.column: tagged for tagged in reversed(source.tags)}
         waiting = [
-            Field(name, tags[name].tag if name in tags else None, tags[name].group if name in tags else "")
+            Field(
+                name,
+                tags[name].tag if name in tags else None,
+                tags[name].group if name in tags else "",
+            )
             for name in source.table.column_names
         ]
         for meet in _WAYS_TO_MEET:
             for new in list(waiting):
-                if old := next((f for f in self.fields if source.name not in f.columns and meet(f, new)), None):
+                if old := next(
+                    (f for f in self.fields if source.name not in f.columns and meet(f, new)), None
+                ):
                     old.columns[source.name] = new.name
                     waiting.remove(new)
         for new in waiting:
@@ -132,13 +153,23 @@ class Layout:
     def _place(self, new: Field, source: Source) -> int:
         """A later source's part of a name or an address stands with the other parts."""
         theme = next((tags for tags in (NAME_TAGS, ADDRESS_TAGS) if new.tag in tags), frozenset())
-        related = [place for place, old in enumerate(self.fields) if old.tag in theme and old.group == new.group]
+        related = [
+            place
+            for place, old in enumerate(self.fields)
+            if old.tag in theme and old.group == new.group
+        ]
         alike = [place for place in related if _line(self.fields[place].tag) is _line(new.tag)]
-        return (alike or related)[-1] + 1 if related and source is not self.records.sources[0] else len(self.fields)
+        return (
+            (alike or related)[-1] + 1
+            if related and source is not self.records.sources[0]
+            else len(self.fields)
+        )
 
     def _join(self, moved: Field, target: Field) -> None:
         if shared := moved.columns.keys() & target.columns.keys():
-            raise SamewiseError(f'"{moved.name}" and "{target.name}" cannot be one column: {min(shared)} has both.')
+            raise SamewiseError(
+                f'"{moved.name}" and "{target.name}" cannot be one column: {min(shared)} has both.'
+            )
         target.columns |= moved.columns
         self.fields.remove(moved)
 
@@ -153,11 +184,19 @@ def _line(tag: Tag | None) -> Tag | None:
 
 def _same_detail_by_name(old: Field, new: Field) -> bool:
     """A mobile meets a mobile, though it is the second phone of one source and the only phone of the other."""
-    return old.tag is new.tag and old.tag in ONE_A_GROUP_TAGS and _spelling(old.name) == _spelling(new.name)
+    return (
+        old.tag is new.tag
+        and old.tag in ONE_A_GROUP_TAGS
+        and _spelling(old.name) == _spelling(new.name)
+    )
 
 
 def _same_tag(old: Field, new: Field) -> bool:
-    return new.tag is not None and _line(old.tag) is _line(new.tag) and old.group.casefold() == new.group.casefold()
+    return (
+        new.tag is not None
+        and _line(old.tag) is _line(new.tag)
+        and old.group.casefold() == new.group.casefold()
+    )
 
 
 def _untagged_by_name(old: Field, new: Field) -> bool:
@@ -165,4 +204,8 @@ def _untagged_by_name(old: Field, new: Field) -> bool:
     return None in tags and Tag.UNIQUE_ID not in tags and _spelling(old.name) == _spelling(new.name)
 
 
-_WAYS_TO_MEET: tuple[Callable[[Field, Field], bool], ...] = (_same_detail_by_name, _same_tag, _untagged_by_name)
+_WAYS_TO_MEET: tuple[Callable[[Field, Field], bool], ...] = (
+    _same_detail_by_name,
+    _same_tag,
+    _untagged_by_name,
+)

@@ -37,7 +37,9 @@ class MatchAndGroup:
         if name == "RecordType":
             return pa.array(_RECORD_TYPES).take(self._record_types[rows])
         if name == "IsMatched":
-            return pa.array(["false", "true"]).take((clusters.status[rows] < NO_MATCH).astype(np.int8))
+            return pa.array(["false", "true"]).take(
+                (clusters.status[rows] < NO_MATCH).astype(np.int8)
+            )
         places, linked = find(self._best.left, rows)
         best = self._best.take(places[linked])
         if name == "MatchScore":
@@ -77,7 +79,9 @@ class MatchAndGroup:
         """`key` is -1 for a record that met no match under a key, and so shows its first."""
         if (elements := self._elements) is None:
             needed = distinct(np.concatenate([rows, partner]))
-            elements = Prepared.within(self._matched.context, self._matched.records.take(needed)).elements
+            elements = Prepared.within(
+                self._matched.context, self._matched.records.take(needed)
+            ).elements
         else:
             needed = np.arange(len(elements))
         keyer = Keyer(elements)

@@ -25,17 +25,30 @@ def with_both_name_forms(table: pa.Table, layout: Layout, context: Context) -> p
         wholes = [one for one in unit.fields if one.tag is Tag.NAME]
         parts = [one for tag in _PARTS for one in unit.fields if one.tag is tag]
         proper = [one for one in parts if one.tag is not Tag.TITLE]
-        if not wholes or not proper or all(one.columns.keys() == wholes[0].columns.keys() for one in proper):
+        if (
+            not wholes
+            or not proper
+            or all(one.columns.keys() == wholes[0].columns.keys() for one in proper)
+        ):
             continue
-        has_whole, has_parts = (_any_filled(table, [one.name for one in fields]) for fields in (wholes, proper))
+        has_whole, has_parts = (
+            _any_filled(table, [one.name for one in fields]) for fields in (wholes, proper)
+        )
 
         rows = np.flatnonzero(has_parts & ~has_whole)
-        titled_apart = any(one.tag is Tag.TITLE and one.columns.keys() & wholes[0].columns.keys() for one in parts)
-        words = [table[one.name].take(rows).combine_chunks() for one in (proper if titled_apart else parts)]
+        titled_apart = any(
+            one.tag is Tag.TITLE and one.columns.keys() & wholes[0].columns.keys() for one in parts
+        )
+        words = [
+            table[one.name].take(rows).combine_chunks()
+            for one in (proper if titled_apart else parts)
+        ]
         table = replaced(table, wholes[0].name, rows, joined(*words))
 
         if len(rows := np.flatnonzero(has_whole & ~has_parts)):
-            split = split_names(joined(*(table[one.name].take(rows).combine_chunks() for one in wholes)), context)
+            split = split_names(
+                joined(*(table[one.name].take(rows).combine_chunks() for one in wholes)), context
+            )
             for tag, name in {one.tag: one.name for one in reversed(parts) if one.tag}.items():
                 empty = np.flatnonzero(~_any_filled(table, [name])[rows])
                 table = replaced(table, name, rows[empty], split[tag].take(empty))
@@ -63,7 +76,9 @@ def split_names(names: pa.StringArray, context: Context) -> dict[Tag, pa.StringA
     split = {}
     for place, tag in enumerate(_PARTS):
         offsets = np.searchsorted(rows[part == place], np.arange(len(names) + 1)).astype(np.int32)
-        split[tag] = pc.binary_join(pa.ListArray.from_arrays(offsets, words.filter(part == place)), " ")
+        split[tag] = pc.binary_join(
+            pa.ListArray.from_arrays(offsets, words.filter(part == place)), " "
+        )
     return split
 
 
@@ -80,4 +95,6 @@ def _marks(rows: Ints, words: pa.StringArray) -> Hashes:
 
 
 def _any_filled(table: pa.Table, names: list[str]) -> Bools:
-    return np.any([to_bools(pc.not_equal(pc.utf8_trim_whitespace(table[name]), "")) for name in names], axis=0)
+    return np.any(
+        [to_bools(pc.not_equal(pc.utf8_trim_whitespace(table[name]), "")) for name in names], axis=0
+    )

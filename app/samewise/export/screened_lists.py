@@ -48,11 +48,15 @@ class ScreenedList:
         names = do_not_contact_sources(records, against)
         own = Records(tuple(source for source in records.sources if source.name not in names))
         entries = Records(tuple(source for source in records.sources if source.name in names))
-        is_entry = np.repeat([source.name in names for source in records.sources], np.diff(records.starts))
+        is_entry = np.repeat(
+            [source.name in names for source in records.sources], np.diff(records.starts)
+        )
 
         context = matched.context
         decided = _decided_same(matched, is_entry)
-        found = screen(own, entries, matched.settings, context.country, context.lexicon, progress, decided)
+        found = screen(
+            own, entries, matched.settings, context.country, context.lexicon, progress, decided
+        )
         return ScreenedList(np.flatnonzero(~is_entry), Layout(own), found)
 
     @property
@@ -94,9 +98,13 @@ def do_not_contact_sources(records: Records, against: str) -> set[str]:
     """Return `against` and any other source named as a do-not-contact list, if a list remains."""
     names = [source.name for source in records.sources]
     if len(names) < 2:
-        raise SamewiseError("Screening needs two sources: the list and the do-not-contact file. Add the other.")
+        raise SamewiseError(
+            "Screening needs two sources: the list and the do-not-contact file. Add the other."
+        )
     if against not in names:
-        raise SamewiseError(f'There is no source "{against}" to screen against. They are: {", ".join(names)}.')
+        raise SamewiseError(
+            f'There is no source "{against}" to screen against. They are: {", ".join(names)}.'
+        )
     chosen = {against, *_named_do_not_contact(records)}
     return chosen if len(chosen) < len(names) else {against}
 
@@ -124,7 +132,9 @@ def screened_table(found: Screening, keep: Keep, *, stored_entries: bool = True)
 
 
 def _named_do_not_contact(records: Records) -> list[str]:
-    return [source.name for source in records.sources if re.search(_DO_NOT_CONTACT_NAME, source.name)]
+    return [
+        source.name for source in records.sources if re.search(_DO_NOT_CONTACT_NAME, source.name)
+    ]
 
 
 def _decided_same(matched: Matched, is_entry: Bools) -> Ints:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,13 +9,14 @@ from pathlib import Path
 import pyarrow as pa
 
 from samewise.core.errors import SamewiseError
+from samewise.core.logs import component_logger
 from samewise.core.progress import Progress
 from samewise.core.wording import counted
 from samewise.export.exporter import Exporter, Tables
 from samewise.export.spec import SECOND_SHEETS, Export
 from samewise.io.output import check_output, write_file
 
-log = logging.getLogger(__name__)
+log = component_logger("workspace")
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,13 @@ def run_export(
     files, names = [], []
     with progress.stage("Writing"):
         if export.file:
-            files = write_file(Path(export.file), tables.sheets, inputs=inputs, exact=export.exact, progress=progress)
+            files = write_file(
+                Path(export.file),
+                tables.sheets,
+                inputs=inputs,
+                exact=export.exact,
+                progress=progress,
+            )
         else:
             names = _write_tables(export, tables.sheets, progress)
     log.info("Exported %s: %s rows", export.kind, " and ".join(map(str, tables.sizes.values())))
@@ -78,7 +84,9 @@ def table_names(export: Export) -> list[str]:
 
 def check_spares_input(export: Export, url: str, table: str) -> None:
     if export.database == url and table.casefold() in map(str.casefold, table_names(export)):
-        raise SamewiseError(f'The table "{table}" is an input, and would be overwritten. Choose another name.')
+        raise SamewiseError(
+            f'The table "{table}" is an input, and would be overwritten. Choose another name.'
+        )
 
 
 def _write_tables(export: Export, sheets: Mapping[str, pa.Table], progress: Progress) -> list[str]:

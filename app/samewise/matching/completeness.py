@@ -60,7 +60,9 @@ class RealValues:
     def repaired_rows(self) -> Ints:
         """The rows that held mojibake."""
         repaired = np.zeros(len(self.records), bool)
-        for start, given, source in zip(self.records.starts, self._given.sources, self.records.sources, strict=False):
+        for start, given, source in zip(
+            self.records.starts, self._given.sources, self.records.sources, strict=False
+        ):
             for before, after in zip(given.table.columns, source.table.columns, strict=True):
                 repaired[start : start + len(source)] |= pc.not_equal(before, after).to_numpy()
         return np.flatnonzero(repaired)
@@ -107,7 +109,9 @@ class RealValues:
         else:
             texts = fold(source.table[column].combine_chunks())
 
-        shared = tuple(value for value in learned.shared_values(kind) if value not in lexicon.not_placeholders)
+        shared = tuple(
+            value for value in learned.shared_values(kind) if value not in lexicon.not_placeholders
+        )
         compared = texts
         if kind is Kind.PHONE:
             for mark in " -()":
@@ -140,11 +144,17 @@ def essentials(parts: Sequence[Part]) -> Ints:
     """Count a name, and more than an initial; or an address, its house number and its postcode."""
     score = has_value(parts).astype(np.int64)
     if parts[0][0] in NAME_TAGS:
-        initial_only = to_bools(pc.match_substring_regex(in_reading_order(parts), _STARTS_WITH_INITIAL))
+        initial_only = to_bools(
+            pc.match_substring_regex(in_reading_order(parts), _STARTS_WITH_INITIAL)
+        )
         score[(score > 0) & ~initial_only] += 1
     elif parts[0][0] in ADDRESS_TAGS:
         for tags in ((Tag.POSTCODE,), (Tag.ADDRESS, Tag.PREMISE_AND_STREET)):
-            numbered = [to_bools(pc.match_substring_regex(texts, r"\d")) for tag, texts in parts if tag in tags]
+            numbered = [
+                to_bools(pc.match_substring_regex(texts, r"\d"))
+                for tag, texts in parts
+                if tag in tags
+            ]
             score += np.any(numbered, axis=0)
     return score
 
@@ -153,7 +163,9 @@ def without_mojibake(texts: pa.StringArray) -> pa.StringArray:
     """Return the texts with any UTF-8 that was read as Windows-1252 put right, as RenÃ© is René."""
     suspect = ~to_bools(pc.string_is_ascii(texts))
     if suspect.any():
-        suspect[suspect.copy()] = to_bools(pc.match_substring_regex(texts.filter(suspect), _MOJIBAKE))
+        suspect[suspect.copy()] = to_bools(
+            pc.match_substring_regex(texts.filter(suspect), _MOJIBAKE)
+        )
     return rewrite(texts, suspect, each_distinct(_decoded_again))
 
 

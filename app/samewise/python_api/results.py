@@ -22,6 +22,8 @@ from samewise.export.spec import Export, Report
 from samewise.export.tables import input_table
 from samewise.export.writing import run_export
 from samewise.io.output import write_file
+from samewise.io.typed_sources import source_of_table
+from samewise.io.typed_values import with_types
 from samewise.jobs.linking import NO_ROW, BestMatches
 from samewise.jobs.notices import Notice
 from samewise.jobs.outcome import Outcome
@@ -38,8 +40,6 @@ from samewise.python_api.tables import (
 )
 from samewise.reports.summary import Summary
 from samewise.reports.writing import write_report
-from samewise.sources.typed_sources import source_of_table
-from samewise.sources.typed_values import with_types
 
 MATCHED_ID = "matched_id"
 

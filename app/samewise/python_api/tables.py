@@ -15,8 +15,8 @@ import pyarrow as pa
 from samewise.core.errors import SamewiseError
 from samewise.io.cells import cell_text
 from samewise.io.reading import ReadOptions
+from samewise.io.typed_sources import joined, source_of_table
 from samewise.jobs.model import JobSource, MemorySource
-from samewise.sources.typed_sources import joined, source_of_table
 
 FilePath: TypeAlias = str | os.PathLike[str]
 

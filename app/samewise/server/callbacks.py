@@ -1,15 +1,15 @@
 """Telling a client, at an address of its choice, how its job ended."""
 
 import json
-import logging
 from contextlib import closing
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from urllib.parse import SplitResult, urlsplit
 
 from samewise.core.errors import SamewiseError
+from samewise.core.logs import component_logger
 from samewise.server.bodies import RunReply
 
-log = logging.getLogger(__name__)
+log = component_logger("api")
 _TIMEOUT_SECONDS = 10
 _BAD_ADDRESS = '"callbackUri" must be an http or https address.'
 

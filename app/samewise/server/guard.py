@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import re
 from secrets import compare_digest
 
@@ -10,10 +9,10 @@ from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from samewise.core.logs import fault_trace
+from samewise.core.logs import component_logger, fault_trace
 from samewise.server.refusals import refusal
 
-log = logging.getLogger(__name__)
+log = component_logger("api")
 MOST_BODY_BYTES = 4 << 20
 _THIS_MACHINE = re.compile(r"(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?", re.IGNORECASE)
 _TOO_LARGE = f"A request's body may have at most {MOST_BODY_BYTES >> 20} MiB."

@@ -120,5 +120,8 @@ def _copy_beside(backup: Path, path: Path, issued: Sequence[Sequence[int]] = ())
 
 
 def _backup_name(path: Path) -> Path:
-    names = (f"{path.stem}.{datetime.now():%Y-%m-%dT%H%M%S}-{number:02}{BACKUP_SUFFIX}" for number in count(1))
+    names = (
+        f"{path.stem}.{datetime.now():%Y-%m-%dT%H%M%S}-{number:02}{BACKUP_SUFFIX}"
+        for number in count(1)
+    )
     return next(name for name in map(path.with_name, names) if not name.exists())

@@ -69,6 +69,10 @@ class ContradictionError(SamewiseError):
     """A decision contradicts these earlier ones."""
 
     def __init__(self, contradicted: tuple[Decision, ...]) -> None:
-        named = "; ".join(map(str, contradicted[:5])) + ("; and more" if len(contradicted) > 5 else "")
-        super().__init__(f"This contradicts what was decided earlier: {named}. Withdraw or replace that first.")
+        named = "; ".join(map(str, contradicted[:5])) + (
+            "; and more" if len(contradicted) > 5 else ""
+        )
+        super().__init__(
+            f"This contradicts what was decided earlier: {named}. Withdraw or replace that first."
+        )
         self.contradicted = contradicted

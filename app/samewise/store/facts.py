@@ -40,13 +40,23 @@ NO_EFFECT = Effect(schema.FACT.empty, schema.FACT.empty)
 def own_facts(prepared: Prepared, ids: Ints, forms: Forms) -> Rows:
     """What can be said of each record without the others, except whether it has a key."""
     sources = prepared.records.sources
-    hashes = np.concatenate([unique_id_hashes(place, source.unique_ids()) for place, source in enumerate(sources)])
+    hashes = np.concatenate(
+        [unique_id_hashes(place, source.unique_ids()) for place, source in enumerate(sources)]
+    )
     places = np.arange(len(sources)).repeat([len(source) for source in sources])
-    return schema.FACT.rows(ids, unique_id=hashes, form=forms.fingerprints.view(np.int64), source=places)
+    return schema.FACT.rows(
+        ids, unique_id=hashes, form=forms.fingerprints.view(np.int64), source=places
+    )
 
 
 def settle(
-    facts: Rows, prepared: Prepared, judge: Judge, forms: Forms, matches: Links, decided: Decisions, progress: Progress
+    facts: Rows,
+    prepared: Prepared,
+    judge: Judge,
+    forms: Forms,
+    matches: Links,
+    decided: Decisions,
+    progress: Progress,
 ) -> Clusters:
     """Cluster the records, and fill in their facts. `cluster` is left as the cluster's lowest row, counted from 1."""
     clusters = cluster(prepared, judge, forms, matches, decided, progress)
@@ -63,7 +73,9 @@ def settle(
 
 def match_rows(links: Links, forms: Ints) -> Rows:
     """Each link under both of its forms. `forms` has the form of each row."""
-    links = Links.concat([links, links.between(links.right, links.left).take(links.left != links.right)])
+    links = Links.concat(
+        [links, links.between(links.right, links.left).take(links.left != links.right)]
+    )
     return schema.MATCH.rows(
         forms[links.left],
         item=forms[links.right],
@@ -87,7 +99,9 @@ def links_of(matches: Rows, forms: Forms) -> Links:
     firsts = forms.rows
     fingerprints = forms.fingerprints.view(np.int64)[firsts]
     order = np.argsort(fingerprints)
-    (left, has_left), (right, has_right) = (find(fingerprints[order], matches[end]) for end in ("key", "item"))
+    (left, has_left), (right, has_right) = (
+        find(fingerprints[order], matches[end]) for end in ("key", "item")
+    )
     matches, left, right = (values[has_left & has_right] for values in (matches, left, right))
     left, right = firsts[order[left]], firsts[order[right]]
     rest = (matches[name] for name in ("level", "score", "slot", "scenario"))
@@ -96,8 +110,12 @@ def links_of(matches: Rows, forms: Forms) -> Links:
 
 def in_force(decisions: Rows, numbering: Numbering) -> Decisions:
     """Stored decisions as pairs of rows, less those that are suspended or reach beyond these records."""
-    ends = np.stack([numbering.rows_of(decisions[end].to_numpy()) for end in ("key", "item")], axis=1)
-    same, suspended = (decisions[name].to_numpy(zero_copy_only=False) for name in ("same", "suspended"))
+    ends = np.stack(
+        [numbering.rows_of(decisions[end].to_numpy()) for end in ("key", "item")], axis=1
+    )
+    same, suspended = (
+        decisions[name].to_numpy(zero_copy_only=False) for name in ("same", "suspended")
+    )
     usable = np.flatnonzero(~suspended & (ends >= 0).all(axis=1))
     pairs = np.sort(ends[usable], axis=1).astype(np.int32)
     order = np.lexsort(pairs.T[::-1])

@@ -33,10 +33,19 @@ def signature() -> dict[str, str]:
 
 
 def log(
-    draft: Draft, action: str, outcome: str = "", records: Iterable[int] = (), clusters: Iterable[int] = ()
+    draft: Draft,
+    action: str,
+    outcome: str = "",
+    records: Iterable[int] = (),
+    clusters: Iterable[int] = (),
 ) -> None:
     ids = {"records": list(records), "clusters": list(clusters)}
-    event = {"key": draft.count_on(schema.CHANGES, 1)[0], "action": action, "outcome": outcome, **signature()}
+    event = {
+        "key": draft.count_on(schema.CHANGES, 1)[0],
+        "action": action,
+        "outcome": outcome,
+        **signature(),
+    }
     event |= {name: own if len(own) <= MOST_IDS_LOGGED else [] for name, own in ids.items()}
     draft.change(schema.HISTORY, added=schema.EVENT.rows([event]))
 
@@ -51,17 +60,26 @@ def events(draft: Draft, limit: int, before: int | None) -> list[Event]:
         rows += reversed(draft.find(schema.HISTORY, np.arange(start, end)).to_pylist())
         end = start
     return [
-        Event(row.pop("key"), records=tuple(row.pop("records")), clusters=tuple(row.pop("clusters")), **row)
+        Event(
+            row.pop("key"),
+            records=tuple(row.pop("records")),
+            clusters=tuple(row.pop("clusters")),
+            **row,
+        )
         for row in rows
     ]
 
 
 def values(draft: Draft, name: str) -> dict[str, Any]:
     rows = draft.find(schema.VALUES, _hashes([name])).sort_by("entry")
-    return dict(zip(rows["entry"].to_pylist(), map(json.loads, rows["json"].to_pylist()), strict=True))
+    return dict(
+        zip(rows["entry"].to_pylist(), map(json.loads, rows["json"].to_pylist()), strict=True)
+    )
 
 
-def set_values(draft: Draft, name: str, entries: Mapping[str, Any], records: Mapping[str, Iterable[int]]) -> None:
+def set_values(
+    draft: Draft, name: str, entries: Mapping[str, Any], records: Mapping[str, Iterable[int]]
+) -> None:
     key = _hashes([name])[0]
     removed: list[dict[str, Any]] = []
     added: list[dict[str, Any]] = []
@@ -70,7 +88,15 @@ def set_values(draft: Draft, name: str, entries: Mapping[str, Any], records: Map
             removed.append({"key": key, "item": item})
         else:
             tied = list(records.get(entry, ()))
-            added.append({"key": key, "item": item, "entry": entry, "json": json.dumps(value), "records": tied})
+            added.append(
+                {
+                    "key": key,
+                    "item": item,
+                    "entry": entry,
+                    "json": json.dumps(value),
+                    "records": tied,
+                }
+            )
     draft.change(schema.VALUES, schema.VALUE.rows(removed), schema.VALUE.rows(added))
 
 
@@ -81,7 +107,13 @@ def forget(draft: Draft, erased: Ints, remaining: Ints) -> None:
     gone, rest = set(erased.tolist()), []
     for event in named.to_pylist():
         if others := [record for record in event["records"] if record not in gone]:
-            rest.append(event | {"records": others, "clusters": [one for one in event["clusters"] if one not in gone]})
+            rest.append(
+                event
+                | {
+                    "records": others,
+                    "clusters": [one for one in event["clusters"] if one not in gone],
+                }
+            )
     draft.change(schema.HISTORY, named, schema.EVENT.rows(rest))
     kept = draft.all(schema.VALUES)
     draft.change(schema.VALUES, _naming(kept, ~among(_tied(kept), remaining)))

@@ -111,7 +111,9 @@ def records(draft: Draft, setup: Setup, facts: Rows) -> dict[int, Record]:
             values = dict(zip(layout.columns, cells, strict=True))
             cluster_id, status = clusters[key]
             data = tuple(values[column] for column in tagged)
-            found[key] = Record(key, layout.name, values[id_column], cluster_id, status, values, data)
+            found[key] = Record(
+                key, layout.name, values[id_column], cluster_id, status, values, data
+            )
     return found
 
 

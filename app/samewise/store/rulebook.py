@@ -44,21 +44,31 @@ class Rulebook:
         self.clustering = self.rulesets[0].clustering
         self.judges = [ruleset.settings.judge(supplied) for ruleset in self.rulesets]
         self.judge = self.judges[0]
-        others = dict.fromkeys(key for judge in self.judges for key in judge.keys if key not in self.judge.keys)
+        others = dict.fromkeys(
+            key for judge in self.judges for key in judge.keys if key not in self.judge.keys
+        )
         self.keys: tuple[Key, ...] = (*self.judge.keys, *others)
         if len(self.keys) > MOST_KEYS:
-            raise TooLargeError(f"The rulesets have {len(self.keys)} blocking keys, and the limit is {MOST_KEYS}.")
+            raise TooLargeError(
+                f"The rulesets have {len(self.keys)} blocking keys, and the limit is {MOST_KEYS}."
+            )
         self.slots = [sorted({self.keys.index(key) for key in judge.keys}) for judge in self.judges]
         self.reads_hash = any(map(reads_hash, self.judges))
         self.limits = np.array([key.max_block_size for key in self.keys], np.int64)
         # Only clustering splits blocks. A search compares its query with the whole block.
         self.splits = np.zeros(len(self.keys), bool)
         if self.clustering:
-            self.splits[: len(self.judge.keys)] = [key.split_large_blocks for key in self.judge.keys]
+            self.splits[: len(self.judge.keys)] = [
+                key.split_large_blocks for key in self.judge.keys
+            ]
 
     def place_of(self, name: str) -> int:
         names = [ruleset.name for ruleset in self.rulesets]
-        if (place := next((i for i, known in enumerate(names) if known.casefold() == name.casefold()), None)) is None:
+        if (
+            place := next(
+                (i for i, known in enumerate(names) if known.casefold() == name.casefold()), None
+            )
+        ) is None:
             raise NotFoundError(f'The store has no ruleset "{name}". It has: {", ".join(names)}.')
         return place
 
@@ -106,12 +116,17 @@ class Proposals:
         self._owners, self._starts = packed >> 32, starts.take(usable)
         self._sizes, self._slots = sizes.take(usable), slots.astype(np.uint8).take(usable)
         if (total := self._sizes.sum()) > MOST_PAIRS:
-            raise TooLargeError(f"That would compare {total:,} pairs, and the limit is {MOST_PAIRS:,}. Split the file.")
+            raise TooLargeError(
+                f"That would compare {total:,} pairs, and the limit is {MOST_PAIRS:,}. Split the file."
+            )
 
     def batches(self) -> list[Ints]:
         """Work for `pairs`; at least one batch. No owner is in two."""
         cuts = np.flatnonzero(np.diff(self._sizes.cumsum() // _PAIRS_A_BATCH))
-        return np.split(np.arange(len(self._owners)), distinct(np.searchsorted(self._owners, self._owners[cuts])))
+        return np.split(
+            np.arange(len(self._owners)),
+            distinct(np.searchsorted(self._owners, self._owners[cuts])),
+        )
 
     def pairs(self, batch: Ints) -> tuple[Ints, Ints, Ints]:
         """Each pair once: the owner, which must be a row; the place in `forms`; and the first slot to propose it."""
@@ -145,6 +160,8 @@ def in_order(rulesets: Sequence[StoreRuleset]) -> tuple[StoreRuleset, ...]:
     if sum(ruleset.clustering for ruleset in rulesets) > 1:
         raise SamewiseError("Only one ruleset of a store can cluster. Make the others search-only.")
     names = [ruleset.name.casefold() for ruleset in rulesets]
-    if repeated := [ruleset.name for ruleset in rulesets if names.count(ruleset.name.casefold()) > 1]:
+    if repeated := [
+        ruleset.name for ruleset in rulesets if names.count(ruleset.name.casefold()) > 1
+    ]:
         raise SamewiseError(f'Two rulesets are named "{repeated[-1]}". Rename one.')
     return tuple(sorted(rulesets, key=lambda ruleset: not ruleset.clustering))

@@ -65,7 +65,9 @@ class Search:
             np.arange(len(found.rows)).repeat(found.copies),
         )
         records = reading.records(self.draft, self.setup, self.draft.find(schema.FACTS, ids))
-        verdicts = zip(ids.tolist(), found.level[owners].tolist(), found.score[owners].tolist(), strict=True)
+        verdicts = zip(
+            ids.tolist(), found.level[owners].tolist(), found.score[owners].tolist(), strict=True
+        )
         hits = [Hit(records[one], level, score) for one, level, score in verdicts]
         hits.sort(key=lambda hit: (hit.level, hit.record.cluster_id, hit.record.internal_id))
         return Answer(tuple(hits), bool(found.incomplete[0]))
@@ -79,7 +81,10 @@ class Search:
         with progress.stage("Loading the store"):
             stored = Loaded(self.draft, self.setup)
             # Each page is a chunk of its own, and so many would slow whatever reads the columns.
-            sources = (replace(source, table=source.table.combine_chunks()) for source in stored.records.sources)
+            sources = (
+                replace(source, table=source.table.combine_chunks())
+                for source in stored.records.sources
+            )
             stored_records = Records(tuple(sources))
 
         rows, entries = (stored_records, records) if reverse else (records, stored_records)
@@ -91,7 +96,9 @@ class Search:
             matched_ids = stored.ids[found.entry[found.removed]]
             facts = self.draft.find(schema.FACTS, matched_ids)
             internal_ids[found.removed] = matched_ids
-            cluster_ids[found.removed] = facts["cluster"][schema.FACT.numbers(facts, "key").searchsorted(matched_ids)]
+            cluster_ids[found.removed] = facts["cluster"][
+                schema.FACT.numbers(facts, "key").searchsorted(matched_ids)
+            ]
         return Screening(**vars(found), internal_ids=internal_ids, cluster_ids=cluster_ids)
 
     def _chosen(self) -> tuple[Settings, Sequence[int], str]:
@@ -113,8 +120,13 @@ class Search:
         with progress.stage("Standardising"):
             query = Prepared.within(replace(setup.context, country=country), records, progress)
         elements = query.elements
-        both = {e: (*rulebook.supplied.get(e, ()), *groups) for e, groups in elements.supplied.items()}
-        elements.supplied = {**rulebook.supplied, **{e: tuple(dict.fromkeys(groups)) for e, groups in both.items()}}
+        both = {
+            e: (*rulebook.supplied.get(e, ()), *groups) for e, groups in elements.supplied.items()
+        }
+        elements.supplied = {
+            **rulebook.supplied,
+            **{e: tuple(dict.fromkeys(groups)) for e, groups in both.items()},
+        }
         judge = self._judge(settings, elements)
         with progress.stage("Blocking"):
             entries = rulebook.entries(elements, np.arange(len(records)), slots)
@@ -129,14 +141,24 @@ class Search:
         candidates = members["item"]
         if not len(members):
             nobody = candidates
-            return _Found(nobody, nobody, nobody, nobody, np.empty(0, np.int8), np.empty(0, np.float32), incomplete)
+            return _Found(
+                nobody,
+                nobody,
+                nobody,
+                nobody,
+                np.empty(0, np.int8),
+                np.empty(0, np.float32),
+                incomplete,
+            )
         firsts = np.arange(len(members)) if singly else np.flatnonzero(starts_run(members["key"]))
         members, copies = members[firsts], run_lengths(firsts, len(members))
         starts, sizes = runs_of(schema.PAIR.numbers(members, "key"), proposals.forms)
         with progress.stage("Standardising"):
             loaded = Loaded(self.draft, setup, members["item"])
             stored = loaded.prepared(progress).elements
-        comparer = Comparer(Elements.concat([stored, elements]), setup.context.frequencies, setup.context.lexicon)
+        comparer = Comparer(
+            Elements.concat([stored, elements]), setup.context.frequencies, setup.context.lexicon
+        )
         row_of_member = loaded.rows_of(members["item"])
 
         def judged(batch: Ints) -> Links:
@@ -149,13 +171,17 @@ class Search:
             links, kept = compare(comparer, judge, rows + len(stored), row_of_member[places], keys)
             matched = np.flatnonzero(links.level < NO_MATCH)
             if judge.never:
-                matched = matched[~Pairs(comparer, links.left[matched], links.right[matched]).holds(judge.never)]
+                matched = matched[
+                    ~Pairs(comparer, links.left[matched], links.right[matched]).holds(judge.never)
+                ]
             return links.between(rows[kept], places[kept]).take(matched)
 
         with progress.stage("Comparing"):
             links = Links.concat(progress.map(judged, proposals.batches()))
         hit = links.right
-        return _Found(links.left, firsts[hit], copies[hit], candidates, links.level, links.score, incomplete)
+        return _Found(
+            links.left, firsts[hit], copies[hit], candidates, links.level, links.score, incomplete
+        )
 
     def _judge(self, settings: Settings, elements: Elements) -> Judge:
         rulebook = self.setup.rulebook
@@ -166,7 +192,9 @@ class Search:
 
 
 def query_of_fields(setup: Setup, fields: Fields) -> Source:
-    known = {tagged.group.casefold(): tagged.group for layout in setup.layouts for tagged in layout.tags}
+    known = {
+        tagged.group.casefold(): tagged.group for layout in setup.layouts for tagged in layout.tags
+    }
     if unknown := sorted(group for group in fields if group.strip().casefold() not in known):
         raise _unknown_groups(unknown, list(known.values()))
     tags: list[TaggedColumn] = []
@@ -174,7 +202,9 @@ def query_of_fields(setup: Setup, fields: Fields) -> Source:
     for group, own in fields.items():
         for tag, value in own:
             if tag is not Tag.UNIQUE_ID and value.strip():
-                tags.append(TaggedColumn(f"field {len(tags) + 1}", tag, known[group.strip().casefold()]))
+                tags.append(
+                    TaggedColumn(f"field {len(tags) + 1}", tag, known[group.strip().casefold()])
+                )
                 cells.append(value)
     query = Source.of_rows("", ["", *(tagged.column for tagged in tags)], [["", *cells]])
     return with_text_columns(query.tagged(tags), [layout.tags for layout in setup.layouts])
@@ -185,14 +215,21 @@ def _check_themes(setup: Setup, records: Records) -> None:
     stored = [tagged for layout in setup.layouts for tagged in layout.tags]
     for theme in (NAME_TAGS, ADDRESS_TAGS - {Tag.COUNTRY}, {Tag.COMPANY}):
         groups = list(dict.fromkeys(tagged.group for tagged in stored if tagged.tag in theme))
-        asked = {tagged.group for source in records.sources for tagged in source.tags if tagged.tag in theme}
+        asked = {
+            tagged.group
+            for source in records.sources
+            for tagged in source.tags
+            if tagged.tag in theme
+        }
         if groups and asked and asked.isdisjoint(groups):
             raise _unknown_groups(sorted(asked), groups)
 
 
 def _unknown_groups(unknown: Sequence[str], known: Sequence[str]) -> SamewiseError:
     given, valid = (", ".join(f'"{group}"' for group in groups) for groups in (unknown, known))
-    return SamewiseError(f"The store has no such fields in these groups: {given}. Use one of: {valid}.")
+    return SamewiseError(
+        f"The store has no such fields in these groups: {given}. Use one of: {valid}."
+    )
 
 
 @lru_cache(16)

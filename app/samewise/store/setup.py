@@ -41,17 +41,23 @@ class Setup:
     @cached_property
     def rulesets(self) -> tuple[StoreRuleset, ...]:
         saved = self._saved["rulesets"]
-        return tuple(StoreRuleset(settings_from_json(one["settings"]), one["clustering"]) for one in saved)
+        return tuple(
+            StoreRuleset(settings_from_json(one["settings"]), one["clustering"]) for one in saved
+        )
 
     @cached_property
     def context(self) -> Context:
         learned, frequencies = self._read(schema.LEARNED)["content"].to_pylist()
         lexicon = Lexicon.from_json(self._saved["lexicon"])
-        return Context(self.country, lexicon, Learned.from_bytes(learned), Frequencies.from_bytes(frequencies))
+        return Context(
+            self.country, lexicon, Learned.from_bytes(learned), Frequencies.from_bytes(frequencies)
+        )
 
     @cached_property
     def rulebook(self) -> Rulebook:
-        nothing = Records(tuple(self.source(place, self.shape(place).empty) for place in range(len(self.layouts))))
+        nothing = Records(
+            tuple(self.source(place, self.shape(place).empty) for place in range(len(self.layouts)))
+        )
         return Rulebook(self.rulesets, Prepared.within(self.context, nothing).elements.supplied)
 
     def place_of(self, source: str | None) -> int:
@@ -77,7 +83,9 @@ class Setup:
 def stored_rows(ids: Ints, table: pa.Table) -> list[Rows]:
     """A source's table as parts of its table in the store."""
     shape = schema.record_shape(table.num_columns)
-    return pa.Table.from_arrays([pa.array(ids, pa.int64()), *table.columns], schema=shape.schema).to_batches()
+    return pa.Table.from_arrays(
+        [pa.array(ids, pa.int64()), *table.columns], schema=shape.schema
+    ).to_batches()
 
 
 def save_settings(draft: Draft, **changes: object) -> None:
@@ -98,14 +106,19 @@ def save_types(draft: Draft, name: str, source: Source) -> None:
 
 
 def save_rulesets(draft: Draft, rulesets: Sequence[StoreRuleset]) -> None:
-    saved = [{"settings": one.settings.to_json(), "clustering": one.clustering} for one in in_order(rulesets)]
+    saved = [
+        {"settings": one.settings.to_json(), "clustering": one.clustering}
+        for one in in_order(rulesets)
+    ]
     save_settings(draft, rulesets=saved)
 
 
 def save_context(draft: Draft, context: Context) -> None:
     save_settings(draft, country=context.country, lexicon=context.lexicon.to_json())
     contents = context.learned.to_bytes(), context.frequencies.to_bytes()
-    rows = schema.BLOB.rows([{"key": key, "content": content} for key, content in enumerate(contents)])
+    rows = schema.BLOB.rows(
+        [{"key": key, "content": content} for key, content in enumerate(contents)]
+    )
     draft.change(schema.LEARNED, draft.all(schema.LEARNED), rows)
 
 

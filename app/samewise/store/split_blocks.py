@@ -34,7 +34,9 @@ class SplitBlocks:
     `load` returns standardised records, and the row of each stored form that is asked for.
     """
 
-    def __init__(self, draft: Draft, rulebook: Rulebook, load: Callable[[Ints], tuple[Elements, Ints]]) -> None:
+    def __init__(
+        self, draft: Draft, rulebook: Rulebook, load: Callable[[Ints], tuple[Elements, Ints]]
+    ) -> None:
         self._draft = draft
         self._rulebook = rulebook
         self._load = load
@@ -120,4 +122,6 @@ def _differently_placed(parts: Parts, others: Parts) -> Ints:
 
 
 def _placings(parts: Parts) -> Hashes:
-    return combine(combine(parts.labels, parts.members.view(np.uint64)), parts.is_hub.astype(np.uint64))
+    return combine(
+        combine(parts.labels, parts.members.view(np.uint64)), parts.is_hub.astype(np.uint64)
+    )

@@ -29,9 +29,9 @@ TAGS = "NAME ADDRESS DATE PHONE"
 ENTITIES = {"Individual": "person", "Contact": "person", "Business": "business"}
 CASES = [
     case
-    for case in tomllib.loads((Path(__file__).parent / "cases.toml").read_text(encoding="utf-8"))[
-        "case"
-    ]
+    for case in tomllib.loads(
+        (Path(__file__).parents[2] / "matching" / "cases.toml").read_text(encoding="utf-8")
+    )["case"]
     if case.get("preset", "__").split("_")[1] in ENTITIES
 ]
 

@@ -16,13 +16,19 @@ from samewise.store.store import Store
 from scenario_samples import CUSTOM, ENTITY, sample_records
 
 SMALL_BLOCKS = CUSTOM | {"scenarios": [CUSTOM["scenarios"][0] | {"maxBlockSize": 4}]}
-APPROACHES = {"entity": ENTITY, "custom": SMALL_BLOCKS, "automated": {"kind": "automated", "entity": "person"}}
+APPROACHES = {
+    "entity": ENTITY,
+    "custom": SMALL_BLOCKS,
+    "automated": {"kind": "automated", "entity": "person"},
+}
 
 
 @pytest.fixture(params=APPROACHES)
 def store(request, tmp_path):
     settings, records = settings_from_json(APPROACHES[request.param]), sample_records()
-    matched = find_duplicates(records if request.param == "automated" else settings.tagging(records), settings)
+    matched = find_duplicates(
+        records if request.param == "automated" else settings.tagging(records), settings
+    )
     with Store.save(tmp_path / "people.samewise", matched) as opened:
         assert opened.settings == matched.settings
         yield opened
@@ -31,9 +37,14 @@ def store(request, tmp_path):
 def assert_equals_a_rebuild(store):
     kept = store.snapshot()
     in_force = [one for one in store.decisions() if not one.suspended]
-    ends = ([[one.one.internal_id, one.other.internal_id] for one in in_force if one.same == same] for same in (1, 0))
+    ends = (
+        [[one.one.internal_id, one.other.internal_id] for one in in_force if one.same == same]
+        for same in (1, 0)
+    )
     decisions = Decisions(*(kept.rows_of(np.ravel(ids)).reshape(-1, 2) for ids in ends))
-    fresh = match(Prepared.within(store.context, kept.records), store.settings, Progress(), decisions).clusters
+    fresh = match(
+        Prepared.within(store.context, kept.records), store.settings, Progress(), decisions
+    ).clusters
     assert grouping(kept.clusters.ids) == grouping(fresh.ids)
     assert kept.clusters.status.tolist() == fresh.status.tolist()
     scores = (one.links.matches().best_by_record().score.tolist() for one in (kept.clusters, fresh))
@@ -48,17 +59,26 @@ def test_maintenance_equals_a_rebuild(store):
         action = chance.choice(["add", "add", "update", "update", "delete", "decide"])
         values = dict(chance.choice(rows[:6]))
         name = values["Name"]
-        values["Name"] = chance.choice([name, name[:-1], f"{name.split()[-2][0]} {name.split()[-1]}"])
-        values |= {column: chance.choice(rows)[column] for column in chance.sample(["Email", "Address 1", "Phone"], 1)}
+        values["Name"] = chance.choice(
+            [name, name[:-1], f"{name.split()[-2][0]} {name.split()[-1]}"]
+        )
+        values |= {
+            column: chance.choice(rows)[column]
+            for column in chance.sample(["Email", "Address 1", "Phone"], 1)
+        }
         if action == "delete":
             store.delete(present.pop(chance.randrange(len(present))))
         elif action == "decide":
-            one, other = (store.record(unique_id).internal_id for unique_id in chance.sample(present, 2))
+            one, other = (
+                store.record(unique_id).internal_id for unique_id in chance.sample(present, 2)
+            )
             with contextlib.suppress(ContradictionError):
                 store.decide(one, other, chance.random() < 0.5)
         else:
             present += [f"N{step}"] * (action == "add")
-            store.put(values | {"Customer ID": present[-1] if action == "add" else chance.choice(present)})
+            store.put(
+                values | {"Customer ID": present[-1] if action == "add" else chance.choice(present)}
+            )
         if step % 4 == 3:
             assert_equals_a_rebuild(store)
 

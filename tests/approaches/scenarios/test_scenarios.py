@@ -52,9 +52,21 @@ def test_all_of_a_scenario_must_hold_and_any_scenario_is_enough():
 @pytest.mark.parametrize(
     ("subject", "tags", "values"),
     [
-        ("person", "NAME", ["Beth Yarwood", "BETH YARWOOD", "Beth Yarwod", "B Yarwood", "Mrs Yarwood"]),
-        ("address", "ADDRESS", [HOME, "12 Mill Ln, Leeds LS98AA", "12 Mil Lane, Leeds, LS9 8AA", "12 Mill Lane, LS9"]),
-        ("business", "COMPANY", ["Harwood Tools Ltd", "Harwood Tools", "Harwod Tools", "Harwood Tools North"]),
+        (
+            "person",
+            "NAME",
+            ["Beth Yarwood", "BETH YARWOOD", "Beth Yarwod", "B Yarwood", "Mrs Yarwood"],
+        ),
+        (
+            "address",
+            "ADDRESS",
+            [HOME, "12 Mill Ln, Leeds LS98AA", "12 Mil Lane, Leeds, LS9 8AA", "12 Mill Lane, LS9"],
+        ),
+        (
+            "business",
+            "COMPANY",
+            ["Harwood Tools Ltd", "Harwood Tools", "Harwod Tools", "Harwood Tools North"],
+        ),
         ("contact", "PHONE", ["0113 496 0123", "+44 113 496 0123", "0113 496 0128"]),
         ("Surname", "SURNAME", ["Yarwood", "yarwood", "Yarwod", "Yarwood-Smith"]),
         ("Forenames", "FORENAMES", ["William", "WILLIAM", "Bill", "W"]),
@@ -95,10 +107,17 @@ def test_two_doors_are_one_only_where_a_name_agrees():
 
 
 def test_an_entity_crosses_groups_unless_it_names_one():
-    tags, rows = "NAME ADDRESS:Billing ADDRESS:Delivery", [f"Ann Lee | {HOME} | {AWAY}", f"Ann Lee | | {HOME}"]
+    tags, rows = (
+        "NAME ADDRESS:Billing ADDRESS:Delivery",
+        [f"Ann Lee | {HOME} | {AWAY}", f"Ann Lee | | {HOME}"],
+    )
     assert clusters(entity("person address"), tags, rows) == [0, 0]
     assert clusters(entity("person address/delivery"), tags, rows) == [0, 1]
-    assert clusters(entity("person address/Delivery"), tags, [*rows, f"Anne Lee | | {AWAY}"]) == [0, 1, 0]
+    assert clusters(entity("person address/Delivery"), tags, [*rows, f"Anne Lee | | {AWAY}"]) == [
+        0,
+        1,
+        0,
+    ]
     with pytest.raises(SamewiseError, match='Did you mean "Delivery"'):
         clusters(entity("address/Delivry"), tags, rows)
 
@@ -113,7 +132,14 @@ def test_a_scenario_that_the_tags_cannot_serve_is_reported():
 
 @pytest.mark.parametrize(
     "scenario",
-    ["person address", "person contact:close", "person Date", "person Date:close", "person Postcode", "Email:close"],
+    [
+        "person address",
+        "person contact:close",
+        "person Date",
+        "person Date:close",
+        "person Postcode",
+        "Email:close",
+    ],
 )
 def test_derived_keys_propose_what_the_scenario_matches(scenario):
     left, right, verdicts, _, _ = all_verdicts(entity(scenario), sample_records())
@@ -125,8 +151,13 @@ def test_derived_keys_propose_what_the_scenario_matches(scenario):
 
 
 def test_a_column_with_few_values_is_not_the_only_key():
-    names = ["".join(letters).title() for letters in itertools.product("bdfklmprst", "aeiou", "bdgkmn")]
-    rows = [[f"Ann {name}", "Yes"] for name in names] + [["Rosalind Whitworth", "Yes"], ["Rosalind Whitwort", "Yes"]]
+    names = [
+        "".join(letters).title() for letters in itertools.product("bdfklmprst", "aeiou", "bdgkmn")
+    ]
+    rows = [[f"Ann {name}", "Yes"] for name in names] + [
+        ["Rosalind Whitworth", "Yes"],
+        ["Rosalind Whitwort", "Yes"],
+    ]
     *_, one, other = clusters(entity("person:close @c1"), "NAME GENERIC_STRING", rows)
     assert one == other
 
@@ -145,7 +176,9 @@ def test_row_order_changes_nothing(saved):
 def test_columns_are_read_with_or_without_a_tag_and_in_any_letter_case():
     rows = [["A1", "Hex bolt M8"], ["a1", "Hex bolts M8"], ["A1", "Washer"], ["B2", "Hex bolt M8"]]
     parts = Records((Source.of_rows("parts", ["Bin", "Part"], rows),))
-    chosen = custom({"key": {"column": "bin"}, "match": {"column": "PART", "algorithm": "Levenshtein"}})
+    chosen = custom(
+        {"key": {"column": "bin"}, "match": {"column": "PART", "algorithm": "Levenshtein"}}
+    )
     matched = run(chosen, parts)
     assert grouping(matched.clusters.ids) == [0, 0, 2, 3]
     assert matched.clusters.links.score.tolist() == pytest.approx([91.67])
@@ -173,7 +206,9 @@ def same_code(code):
 SLOW_SIMILARITY = {
     "ExactString": same_code(str),
     "Levenshtein": lambda one, other: edits(one, other, jellyfish.levenshtein_distance),
-    "DamerauLevenshtein": lambda one, other: edits(one, other, jellyfish.damerau_levenshtein_distance),
+    "DamerauLevenshtein": lambda one, other: edits(
+        one, other, jellyfish.damerau_levenshtein_distance
+    ),
     "JaroWinkler": lambda one, other: 100 * jellyfish.jaro_winkler_similarity(one, other),
     "TokenSet": fuzz.token_set_ratio,
     "Soundex": same_code(lambda text: jellyfish.soundex(text.replace(" ", ""))),
@@ -215,11 +250,17 @@ fields = st.fixed_dictionaries(
 )
 scenarios = st.fixed_dictionaries(
     {
-        "key": st.fixed_dictionaries({"column": st.sampled_from(COLUMNS), "length": st.integers(1, 2)}),
-        "match": st.lists(fields, min_size=1, max_size=4).filter(lambda some: any(one["weight"] for one in some)),
+        "key": st.fixed_dictionaries(
+            {"column": st.sampled_from(COLUMNS), "length": st.integers(1, 2)}
+        ),
+        "match": st.lists(fields, min_size=1, max_size=4).filter(
+            lambda some: any(one["weight"] for one in some)
+        ),
     }
 )
-cells = st.sampled_from(["", "MARTIN", "MARTYN", "MATRIN", "MARTIN REED", "REED MARTIN", "MORTON", "REID", "MARK"])
+cells = st.sampled_from(
+    ["", "MARTIN", "MARTYN", "MATRIN", "MARTIN REED", "REED MARTIN", "MORTON", "REID", "MARK"]
+)
 
 
 @settings(max_examples=150)
@@ -230,7 +271,9 @@ cells = st.sampled_from(["", "MARTIN", "MARTYN", "MATRIN", "MARTIN REED", "REED 
 )
 def test_custom_scores_equal_a_slow_oracle(chosen, rows, threshold):
     given_records = Records((Source.of_rows("test", COLUMNS, rows),))
-    left, right, verdicts, judge, prepared = all_verdicts(custom(*chosen, threshold=threshold), given_records)
+    left, right, verdicts, judge, prepared = all_verdicts(
+        custom(*chosen, threshold=threshold), given_records
+    )
     named = [dict(zip(COLUMNS, row, strict=True)) for row in rows]
     used = {item["column"] for scenario in chosen for item in (scenario["key"], *scenario["match"])}
     for place, (one, other) in enumerate(zip(left, right, strict=True)):

@@ -21,7 +21,10 @@ def guessed(header, values):
 def facts_of(header, values):
     settings = guessed(header, values)
     assert not settings.unread
-    return [Fact(facts) for facts in FlagColumn(one_column(header, values), settings.flags).facts.tolist()]
+    return [
+        Fact(facts)
+        for facts in FlagColumn(one_column(header, values), settings.flags).facts.tolist()
+    ]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +108,13 @@ def test_a_flag_is_read(header, clear, raised, fact):
 @pytest.mark.parametrize("header", ["Status", "Suppression"])
 def test_one_column_holds_all_three_kinds(header):
     values = ["Active", "Unsubscribed", "Deceased", "Gone away", "Deceased - do not mail"]
-    expected = [Fact.NONE, Fact.ANY_CONTACT, Fact.DECEASED, Fact.GONE_AWAY, Fact.DECEASED | Fact.POST]
+    expected = [
+        Fact.NONE,
+        Fact.ANY_CONTACT,
+        Fact.DECEASED,
+        Fact.GONE_AWAY,
+        Fact.DECEASED | Fact.POST,
+    ]
     assert facts_of(header, values) == expected
 
 
@@ -196,7 +205,9 @@ def test_a_column_in_which_nobody_is_flagged_still_has_a_word(header, value, wor
     assert [flag.values for flag in guessed(header, [value]).flags] == [(word,)]
 
 
-@pytest.mark.parametrize("header", ["Consent date", "Opt-out reason", "Cause of death", "Photo consent"])
+@pytest.mark.parametrize(
+    "header", ["Consent date", "Opt-out reason", "Cause of death", "Photo consent"]
+)
 def test_a_detail_of_a_flag_is_known_for_one(header):
     assert read_header(header).is_detail
 
@@ -224,4 +235,6 @@ def test_an_answer_about_an_unread_column_adds_to_what_was_understood():
     settings = guesses.corrected([Flag("s", "Opt out", ("Maybe",))])
     assert kinds_and_values(settings) == {FlagKind.OPT_OUT: ("Maybe", "Y")}
     assert not settings.unread
-    assert kinds_and_values(guesses.corrected([Flag("s", "Opt out", ("N",))])) == {FlagKind.OPT_OUT: ("N",)}
+    assert kinds_and_values(guesses.corrected([Flag("s", "Opt out", ("N",))])) == {
+        FlagKind.OPT_OUT: ("N",)
+    }

@@ -34,31 +34,44 @@ def test_an_opt_out_passes_to_the_survivor_whatever_the_rules(kind):
         )
     )
     rows = first_sheet(of, kind, rules={"Do not mail": Rule(Pick.MOST_FREQUENT)})
-    assert cells(rows, "n", "Do not mail", "Do not call") == [("Mr John Smith", "yes", "N"), ("Ada Li", "N", "N")]
+    assert cells(rows, "n", "Do not mail", "Do not call") == [
+        ("Mr John Smith", "yes", "N"),
+        ("Ada Li", "N", "N"),
+    ]
 
 
 @pytest.mark.parametrize("kind", MERGING)
 def test_it_passes_between_sources_that_name_and_spell_it_differently(kind):
-    one = source("one", f"{PERSON} | Marketing consent | Email opt-in | dnc", f"{JOHN} | Yes | Yes | false")
+    one = source(
+        "one", f"{PERSON} | Marketing consent | Email opt-in | dnc", f"{JOHN} | Yes | Yes | false"
+    )
     two = source("two", f"{PERSON} | Do not mail | DNC", f"{JOHNNY} | Y | 1")
     columns = "source", "Marketing consent", "Do not mail", "dnc"
-    assert cells(first_sheet(exporter(one, two), kind, keep=Rule(Pick.FIRST)), *columns) == [("one", "No", "Y", "true")]
+    assert cells(first_sheet(exporter(one, two), kind, keep=Rule(Pick.FIRST)), *columns) == [
+        ("one", "No", "Y", "true")
+    ]
 
 
 def test_an_opt_out_from_one_channel_leaves_another_alone():
     one = source("one", f"{PERSON} | Email opt-in", f"{JOHN} | Yes")
     two = source("two", f"{PERSON} | Do not call", f"{JOHNNY} | Y")
-    assert cells(first_sheet(exporter(one, two), Kind.GOLDEN), "Email opt-in", "Do not call") == [("Yes", "Y")]
+    assert cells(first_sheet(exporter(one, two), Kind.GOLDEN), "Email opt-in", "Do not call") == [
+        ("Yes", "Y")
+    ]
 
 
 def test_a_confirmed_word_for_yes_stands_for_the_others():
     of = exporter(source("s", f"{PERSON} | flag", f"{JOHN} | N", f"{JOHNNY} | TRUE"))
-    assert cells(first_sheet(of, Kind.ONE_A_CLUSTER, opt_outs=(Flag("s", "flag", ("Y",)),)), "flag") == ["TRUE"]
+    assert cells(
+        first_sheet(of, Kind.ONE_A_CLUSTER, opt_outs=(Flag("s", "flag", ("Y",)),)), "flag"
+    ) == ["TRUE"]
 
 
 def test_a_guess_holds_until_it_is_denied():
     of = exporter(source("s", f"{PERSON} | DNC | DNM", f"{JOHN} | N | N", f"{JOHNNY} | Y | Y"))
-    assert cells(first_sheet(of, Kind.ONE_A_CLUSTER, opt_outs=(Flag("s", "DNC", ()),)), "DNC", "DNM") == [("N", "Y")]
+    assert cells(
+        first_sheet(of, Kind.ONE_A_CLUSTER, opt_outs=(Flag("s", "DNC", ()),)), "DNC", "DNM"
+    ) == [("N", "Y")]
 
 
 def test_a_choice_of_columns_cannot_drop_it():
@@ -70,7 +83,9 @@ def test_a_choice_of_columns_cannot_drop_it():
 
 def test_a_confirmed_column_that_has_gone_stops_the_export():
     with pytest.raises(SamewiseError, match="opt-outs could be lost"):
-        sheets(exporter(source("s", PERSON, JOHN)), Kind.GOLDEN, opt_outs=(Flag("s", "DNM", ("Y",)),))
+        sheets(
+            exporter(source("s", PERSON, JOHN)), Kind.GOLDEN, opt_outs=(Flag("s", "DNM", ("Y",)),)
+        )
 
 
 def household(*sources):
@@ -93,24 +108,34 @@ def test_no_kind_turns_into_another(kind):
 @pytest.mark.parametrize("kind", MERGING)
 def test_a_widow_gets_her_husbands_opt_out_but_not_his_death(kind):
     header = f"{PERSON} | Status | Date of death"
-    of = household(source("s", header, f"{JOHN} | Deceased; Do not call | 2024-06-01", f"{JANE} | Active |"))
-    assert cells(first_sheet(of, kind), "n", "Status", "Date of death") == [("Mrs Jane Smith", "Do not call", "")]
+    of = household(
+        source("s", header, f"{JOHN} | Deceased; Do not call | 2024-06-01", f"{JANE} | Active |")
+    )
+    assert cells(first_sheet(of, kind), "n", "Status", "Date of death") == [
+        ("Mrs Jane Smith", "Do not call", "")
+    ]
 
 
 @pytest.mark.parametrize("kind", MERGING)
 def test_one_cell_holds_flags_of_several_kinds(kind):
-    of = exporter(source("s", f"{PERSON} | Status", f"{JOHN} | Unsubscribed", f"{JOHNNY} | Deceased"))
+    of = exporter(
+        source("s", f"{PERSON} | Status", f"{JOHN} | Unsubscribed", f"{JOHNNY} | Deceased")
+    )
     (status,) = cells(first_sheet(of, kind), "Status")
     assert sorted(status.split("; ")) == ["Deceased", "Unsubscribed"]
 
 
 def test_a_list_keeps_its_other_items():
-    of = exporter(source("s", f"{PERSON} | Tags", f"{JOHN} | Board", f"{JOHNNY} | Golf; Do not call"))
+    of = exporter(
+        source("s", f"{PERSON} | Tags", f"{JOHN} | Board", f"{JOHNNY} | Golf; Do not call")
+    )
     assert cells(first_sheet(of, Kind.ONE_A_CLUSTER), "Tags") == ["Board; Do not call"]
 
 
 def test_a_date_of_death_sets_the_flag_but_a_flag_invents_no_date():
-    dated = source("dated", f"{PERSON} | Date of death", f"{JOHN} | 2024-06-01", f"{ADA} | 1900-01-01")
+    dated = source(
+        "dated", f"{PERSON} | Date of death", f"{JOHN} | 2024-06-01", f"{ADA} | 1900-01-01"
+    )
     ticked = source("ticked", f"{PERSON} | Deceased", f"{JOHN} | N", f"{ADA} | Y")
     rows = first_sheet(exporter(dated, ticked), Kind.ONE_A_CLUSTER, keep=Rule(Pick.SOURCE, "dated"))
     assert cells(rows, "Date of death", "Deceased") == [("2024-06-01", "Y"), ("1900-01-01", "Y")]
@@ -140,26 +165,42 @@ def test_no_rule_borrows_a_consent_from_another_person():
 
 
 def test_a_channels_opt_out_goes_to_that_channels_column_where_there_is_one():
-    one = source("one", f"{PERSON} | Do not contact | DoNotEMail | DoNotPhone", f"{JOHN} | N | Allow | Allow")
+    one = source(
+        "one", f"{PERSON} | Do not contact | DoNotEMail | DoNotPhone", f"{JOHN} | N | Allow | Allow"
+    )
     two = source("two", f"{PERSON} | HasOptedOutOfEmail", f"{JOHNNY} | true")
     rows = first_sheet(exporter(one, two), Kind.ONE_A_CLUSTER, keep=Rule(Pick.FIRST))
-    assert cells(rows, "Do not contact", "DoNotEMail", "DoNotPhone") == [("N", "Do Not Allow", "Allow")]
+    assert cells(rows, "Do not contact", "DoNotEMail", "DoNotPhone") == [
+        ("N", "Do Not Allow", "Allow")
+    ]
 
 
 def test_an_opt_out_withdraws_a_consent_in_another_column_of_its_source():
-    of = exporter(source("s", f"{PERSON} | Do not email | Email consent", f"{JOHN} | N | Yes", f"{JOHNNY} | Y |"))
-    assert cells(first_sheet(of, Kind.ONE_A_CLUSTER), "Do not email", "Email consent") == [("Y", "No")]
+    of = exporter(
+        source(
+            "s", f"{PERSON} | Do not email | Email consent", f"{JOHN} | N | Yes", f"{JOHNNY} | Y |"
+        )
+    )
+    assert cells(first_sheet(of, Kind.ONE_A_CLUSTER), "Do not email", "Email consent") == [
+        ("Y", "No")
+    ]
 
 
 def test_a_row_with_no_duplicate_is_left_as_it_is():
     of = exporter(
-        source("s", f"{PERSON} | Do not contact | Do not mail | Deceased | DOD", f"{JOHN} | Y | | | 2020-01-02")
+        source(
+            "s",
+            f"{PERSON} | Do not contact | Do not mail | Deceased | DOD",
+            f"{JOHN} | Y | | | 2020-01-02",
+        )
     )
     assert cells(first_sheet(of, Kind.GOLDEN), "Do not mail", "Deceased") == [("", "")]
 
 
 def test_a_screened_list_carries_its_duplicates_flags():
-    mailing = source("mailing", f"{PERSON} | Send mail | Deceased", f"{JOHN} | Y | N", f"{JOHNNY} | N | Y")
+    mailing = source(
+        "mailing", f"{PERSON} | Send mail | Deceased", f"{JOHN} | Y | N", f"{JOHNNY} | N | Y"
+    )
     listed = source("listed", f"{PERSON} | Suppression", f"{ADA} | code 7")
     rows = first_sheet(exporter(mailing, listed), Kind.SCREENED, against="listed")
     assert cells(rows, "Send mail", "Deceased") == [("N", "Y"), ("N", "Y")]
@@ -168,10 +209,14 @@ def test_a_screened_list_carries_its_duplicates_flags():
 @pytest.mark.parametrize("kind", MERGING)
 def test_a_column_that_cannot_be_read_stops_only_an_export_that_drops_rows(kind):
     of = exporter(source("s", f"{PERSON} | Do not mail", f"{JOHN} | A", f"{JOHNNY} | B"))
-    with pytest.raises(SamewiseError, match=r'"Do not mail" of s .* "A", "B".*--opt-out "Do not mail=VALUE"'):
+    with pytest.raises(
+        SamewiseError, match=r'"Do not mail" of s .* "A", "B".*--opt-out "Do not mail=VALUE"'
+    ):
         sheets(of, kind)
     assert len(first_sheet(of, Kind.ALL_ROWS)) == 2
-    assert cells(first_sheet(of, kind, opt_outs=(Flag("s", "Do not mail", ("B",)),)), "Do not mail") == ["B"]
+    assert cells(
+        first_sheet(of, kind, opt_outs=(Flag("s", "Do not mail", ("B",)),)), "Do not mail"
+    ) == ["B"]
 
 
 def test_a_stated_kind_decides_how_far_a_flag_passes():

@@ -32,7 +32,16 @@ COLUMNS = {
     },
 }
 FORENAMES = ["Mr Colin", "Mrs Hilda", "Mr Edwin", "Ms Dora"]
-SURNAMES = ["Thornbury", "Marchetti", "Quarrie", "Lockwood", "Whitmore", "Yardley", "Okafor", "Reilly"]
+SURNAMES = [
+    "Thornbury",
+    "Marchetti",
+    "Quarrie",
+    "Lockwood",
+    "Whitmore",
+    "Yardley",
+    "Okafor",
+    "Reilly",
+]
 RULES = [Pick.KEPT_ROW, Pick.MOST_COMPLETE, Pick.MOST_FREQUENT, Pick.FIRST, Pick.ALL_VALUES]
 
 
@@ -52,18 +61,25 @@ def stated(cells):
 
 
 def random_sources(chance):
-    layouts = [chance.sample(list(COLUMNS), chance.randint(1, 5)) for _ in range(chance.randint(1, 3))]
+    layouts = [
+        chance.sample(list(COLUMNS), chance.randint(1, 5)) for _ in range(chance.randint(1, 3))
+    ]
     lines = [[] for _ in layouts]
     records = {}
     for number, surname in enumerate(SURNAMES, 1):
-        homes = [f"{number} Mill Lane | LS{number} 4AB", f"{number + 20} Park Road | YO{number} 7HH"]
+        homes = [
+            f"{number} Mill Lane | LS{number} 4AB",
+            f"{number + 20} Park Road | YO{number} 7HH",
+        ]
         for forename in chance.sample(FORENAMES, chance.randint(1, 3)):
             for _ in range(chance.randint(1, 3)):
                 place = chance.randrange(len(layouts))
                 cells = {}
                 for header in layouts[place]:
                     values = list(COLUMNS[header])
-                    cells[header] = chance.choice(["", "", values[0], values[0], chance.choice(values[1:])])
+                    cells[header] = chance.choice(
+                        ["", "", values[0], values[0], chance.choice(values[1:])]
+                    )
                 name = f"{forename} {surname}"
                 home = chance.choice([homes[0], *homes])
                 email = f"{forename.split()[1]}.{surname}@mail.example"
@@ -86,12 +102,16 @@ def check_row(row, members):
     for record in members:
         assert stated(record.cells) & CHANNELS <= facts
         for header in record.cells:
-            assert stated({header: record.cells[header]}) & CHANNELS <= stated({header: row[header]})
+            assert stated({header: record.cells[header]}) & CHANNELS <= stated(
+                {header: row[header]}
+            )
     if not any(stated(record.cells) & CHANNELS for record in members):
         assert not facts & CHANNELS
 
     assert ("deceased" in facts) == any("deceased" in stated(record.cells) for record in own)
-    assert ("gone away" in facts) == any("gone away" in stated(record.cells) for record in at_this_address)
+    assert ("gone away" in facts) == any(
+        "gone away" in stated(record.cells) for record in at_this_address
+    )
     for header in COLUMNS:
         if "consent" in stated({header: row.get(header, "")}):
             assert any(record.cells.get(header) == row[header] for record in own)
@@ -104,9 +124,13 @@ def test_no_opt_out_is_lost_and_no_death_or_consent_is_invented(seed):
     preset = ["Household", "Contact", "Location"][seed % 3]
     settings = load_preset(f"GBR_{preset}_Default")
     of = exporter(*sources, settings=settings)
-    headers = [header for header in COLUMNS if any(header in part.table.column_names for part in sources)]
+    headers = [
+        header for header in COLUMNS if any(header in part.table.column_names for part in sources)
+    ]
     keep = chance.choice([Rule(Pick.STABLE), Rule(Pick.FIRST), Rule(Pick.SOURCE, sources[-1].name)])
-    rules = {header: Rule(chance.choice(RULES)) for header in ["a", *headers] if chance.random() < 0.5}
+    rules = {
+        header: Rule(chance.choice(RULES)) for header in ["a", *headers] if chance.random() < 0.5
+    }
     if rules.get("a") == Rule(Pick.ALL_VALUES):
         del rules["a"]
 

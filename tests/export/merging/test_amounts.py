@@ -13,7 +13,9 @@ def summed(*sources):
     """Each source is its amounts in the cluster, then those elsewhere in its column."""
     made = []
     for place, (own, others) in enumerate(sources):
-        rows = [f"a | {amount}" for amount in own] + [f"b{place}x{n} | {amount}" for n, amount in enumerate(others)]
+        rows = [f"a | {amount}" for amount in own] + [
+            f"b{place}x{n} | {amount}" for n, amount in enumerate(others)
+        ]
         made.append(source(f"s{place}", "k=GENERIC_STRING | Spend", *rows))
     export = Export(Kind.GOLDEN, keep=Rule(Pick.FIRST), rules={"Spend": Rule(Pick.SUM)})
     tables = exporter(*made, settings=BY_KEY).tables(export)
@@ -65,10 +67,17 @@ def test_a_doubtful_amount_is_named_with_its_column_and_row(own, value, words):
     assert f'"{own[1]}" in row 2 of s0' in notes
 
 
-@pytest.mark.parametrize(("group", "mark"), [(",", "."), (".", ","), (" ", ","), ("'", "."), ("", ",")])
+@pytest.mark.parametrize(
+    ("group", "mark"), [(",", "."), (".", ","), (" ", ","), ("'", "."), ("", ",")]
+)
 def test_random_amounts_add_up_in_every_style(group, mark):
     chance = random.Random(1)
-    numbers = [Decimal(chance.randrange(-(10**7), 10**7)).scaleb(-chance.choice([0, 2, 3])) for _ in range(60)]
-    numbers += [Decimal(chance.randrange(1000, 99999)).scaleb(-chance.choice([0, 3])) for _ in range(20)]
+    numbers = [
+        Decimal(chance.randrange(-(10**7), 10**7)).scaleb(-chance.choice([0, 2, 3]))
+        for _ in range(60)
+    ]
+    numbers += [
+        Decimal(chance.randrange(1000, 99999)).scaleb(-chance.choice([0, 3])) for _ in range(20)
+    ]
     texts = [f"{number:,}".translate({ord(","): group, ord("."): mark}) for number in numbers]
     assert summed((texts, [])) == (str(sum(numbers)).replace(".", mark), "")

@@ -30,15 +30,25 @@ def golden(of, **choices):
     ],
 )
 def test_each_rule_picks_its_value_and_never_a_placeholder(rule, expected):
-    rows = ["not available | 01/01/2026", "£2 | 13/01/2020", "£1,000.50 | 12/02/2021", "£2 | soon", "£0.10 | 1/3/2021"]
-    assert cells(golden(keyed("spend | seen", *rows), rules={"spend": rule}, keep=Rule(Pick.FIRST)), "spend") == [
-        expected
+    rows = [
+        "not available | 01/01/2026",
+        "£2 | 13/01/2020",
+        "£1,000.50 | 12/02/2021",
+        "£2 | soon",
+        "£0.10 | 1/3/2021",
     ]
+    assert cells(
+        golden(keyed("spend | seen", *rows), rules={"spend": rule}, keep=Rule(Pick.FIRST)), "spend"
+    ) == [expected]
 
 
 def test_the_newest_goes_by_the_time_of_day_too():
     of = keyed(
-        "v | at", "a | 2024-05-01 11:59 AM", "b | 2024-05-01 1:05 PM", "c | 2024-05-01T12:30:00", "d | 9999-12-31"
+        "v | at",
+        "a | 2024-05-01 11:59 AM",
+        "b | 2024-05-01 1:05 PM",
+        "c | 2024-05-01T12:30:00",
+        "d | 9999-12-31",
     )
     assert cells(golden(of, rules={"v": Rule(Pick.NEWEST, "at")}), "v") == ["b"]
 
@@ -67,8 +77,12 @@ def test_amounts_that_cannot_be_added_are_listed():
 
 def test_an_address_and_a_name_each_come_whole_from_one_record():
     header = "first=FORENAMES | last=SURNAME | line=ADDRESS | town=LOCALITY | code=POSTCODE"
-    of = keyed(header, "Ann | Lee | The Old Rectory, Long Lane | Whitby |", "A | Lee | 4 Elm Rd | | M1 1AE")
-    assert cells(golden(of), "first", "last", "line", "town", "code") == [("Ann", "Lee", "4 Elm Rd", "", "M1 1AE")]
+    of = keyed(
+        header, "Ann | Lee | The Old Rectory, Long Lane | Whitby |", "A | Lee | 4 Elm Rd | | M1 1AE"
+    )
+    assert cells(golden(of), "first", "last", "line", "town", "code") == [
+        ("Ann", "Lee", "4 Elm Rd", "", "M1 1AE")
+    ]
     with pytest.raises(SamewiseError, match="taken whole"):
         golden(of, rules={"town": Rule(Pick.ALL_VALUES)})
 
@@ -83,7 +97,11 @@ def test_an_address_and_a_name_each_come_whole_from_one_record():
         ("v=NAME", ["RenÃ© Roux", "RenÃ© Roux", "Rene Roux"], "Rene Roux"),
         ("v=NAME", ["Ren\ufffde Roux", "Ren\ufffde Roux", "Renée Roux"], "Renée Roux"),
         ("v=NAME", ["ann lee", "Ann Lee", "Mrs Ann Lee"], "Mrs Ann Lee"),
-        ("v=COMPANY", ["Acme Tools Ltdd", "ACME TOOLS LTD", "Acme Tools Limited"], "Acme Tools Limited"),
+        (
+            "v=COMPANY",
+            ["Acme Tools Ltdd", "ACME TOOLS LTD", "Acme Tools Limited"],
+            "Acme Tools Limited",
+        ),
         ("v=EMAIL", ["old@b.example", "AL@B.EXAMPLE", "al@b.example"], "al@b.example"),
         ("v=PHONE", ["020 7946 0001", "7700900123", "7700900123", "07700 900123"], "07700 900123"),
         ("v=PHONE", ["4.477E+11", "4.477E+11", "+447700900123"], "+447700900123"),
@@ -103,7 +121,9 @@ def test_the_commonest_value_wins_in_its_best_written_form(header, values, best)
 def test_placeholders_lose_to_real_values_of_every_kind():
     header = "n=NAME | e=EMAIL | p=PHONE | d=DATE"
     real = ("Al Li", "a@b.example", "020 7946 0001", "2/3/1970")
-    of = keyed(header, "Unknown Unknown | none@none.com | 0000 000 0000 | 01/01/1900", " | ".join(real))
+    of = keyed(
+        header, "Unknown Unknown | none@none.com | 0000 000 0000 | 01/01/1900", " | ".join(real)
+    )
     assert cells(golden(of, keep=Rule(Pick.FIRST)), "n", "e", "p", "d") == [real]
 
 
@@ -121,9 +141,22 @@ def test_layouts_line_up_and_names_are_joined_and_split():
         "1 | a | | M | Berg | 07700 900123 | 2 |",
         "2 | c | Ms | Ada | Okafor | | 3 | y",
     )
-    rows = golden(exporter(one, two, settings=BY_KEY), rules={"total_spend": Rule(Pick.SUM)}, line_up={"when": "seen"})
+    rows = golden(
+        exporter(one, two, settings=BY_KEY),
+        rules={"total_spend": Rule(Pick.SUM)},
+        line_up={"when": "seen"},
+    )
     assert cells(rows, "id", "Name", "t", "f", "s", "Mobile", "Total Spend", "seen") == [
-        ("1", "Dr. Mary-Jo van der Berg", "Dr.", "Mary-Jo", "van der Berg", "07700 900123", "3", "x"),
+        (
+            "1",
+            "Dr. Mary-Jo van der Berg",
+            "Dr.",
+            "Mary-Jo",
+            "van der Berg",
+            "07700 900123",
+            "3",
+            "x",
+        ),
         ("2", "O'Brien, Seán", "", "Seán", "O'Brien", "", "2", ""),
         ("3", "Mr Al Smith-Jones Jr", "Mr", "Al", "Smith-Jones Jr", "", "2", ""),
         ("2", "Ms Ada Okafor", "Ms", "Ada", "Okafor", "", "3", "y"),
@@ -134,7 +167,9 @@ def test_a_preferred_source_gives_the_id_and_the_values_that_it_has():
     one = source("one", "id=UNIQUE_ID | k=GENERIC_STRING | a | b", "x | a | long value | b1")
     two = source("two", "id=UNIQUE_ID | k=GENERIC_STRING | a | b", "y | a | v |")
     out = sheets(exporter(one, two, settings=BY_KEY), Kind.GOLDEN, keep=Rule(Pick.SOURCE, "two"))
-    assert cells(out["Golden records"], "id", "a", "b", "source", "records_merged") == [("y", "v", "b1", "two", 2)]
+    assert cells(out["Golden records"], "id", "a", "b", "source", "records_merged") == [
+        ("y", "v", "b1", "two", 2)
+    ]
     assert cells(out["IDs"], "source", "old_id", "surviving_source", "surviving_id") == [
         ("one", "x", "two", "y"),
         ("two", "y", "two", "y"),
@@ -149,16 +184,32 @@ def test_overrides_come_last_but_for_opt_outs_and_every_origin_is_known():
     export = Export(Kind.GOLDEN, rules={"c": Rule(Pick.SUM)}, keep=Rule(Pick.FIRST))
     rows, merged = of.golden_record(export, 1)
     assert rows.tolist() == [0, 1]
-    assert merged.table.to_pylist() == [{"k": "a", "id": "7", "a": "typed", "b": "b2", "c": "3", "Do not mail": "Y"}]
-    assert [merged.origins(name)[0] for name in merged.table.column_names] == [0, 0, OVERRIDDEN, 1, COMBINED, OPTED_OUT]
+    assert merged.table.to_pylist() == [
+        {"k": "a", "id": "7", "a": "typed", "b": "b2", "c": "3", "Do not mail": "Y"}
+    ]
+    assert [merged.origins(name)[0] for name in merged.table.column_names] == [
+        0,
+        0,
+        OVERRIDDEN,
+        1,
+        COMBINED,
+        OPTED_OUT,
+    ]
 
 
 @settings(max_examples=40)
 @given(
-    st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from(["", "N/A", "1", "22", "3"])), min_size=1, max_size=9)
+    st.lists(
+        st.tuples(st.sampled_from("abc"), st.sampled_from(["", "N/A", "1", "22", "3"])),
+        min_size=1,
+        max_size=9,
+    )
 )
 def test_golden_records_agree_with_a_plain_loop_and_with_the_view_of_one_cluster(rows):
-    of = exporter(source("s", "k=GENERIC_STRING | w | x | y", *(f"{k}|{v}|{v}|{v}" for k, v in rows)), settings=BY_KEY)
+    of = exporter(
+        source("s", "k=GENERIC_STRING | w | x | y", *(f"{k}|{v}|{v}|{v}" for k, v in rows)),
+        settings=BY_KEY,
+    )
     rules = {"w": Rule(Pick.MOST_FREQUENT), "x": Rule(Pick.MOST_COMPLETE), "y": Rule(Pick.SUM)}
     export = Export(Kind.GOLDEN, rules=rules, keep=Rule(Pick.FIRST))
     for record in of.tables(export).sheets["Golden records"].to_pylist():
@@ -169,5 +220,7 @@ def test_golden_records_agree_with_a_plain_loop_and_with_the_view_of_one_cluster
             assert record["y"] == str(sum(map(int, real)))
         else:
             assert record["w"] == record["x"] == record["y"] == values[0]
-        alone = of.golden_record(export, [k for k, _ in rows].index(record["k"]))[1].table.to_pylist()[0]
+        alone = of.golden_record(export, [k for k, _ in rows].index(record["k"]))[
+            1
+        ].table.to_pylist()[0]
         assert alone.items() <= record.items()

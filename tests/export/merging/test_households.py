@@ -26,8 +26,12 @@ def test_every_output_keeps_a_living_present_member(keep):
         "3 | Ms Henrietta Hale | 4 Elm Road | N | Y",
         "4 | Mrs M Hale | 4 Elm Road | |",
     )
-    assert cells(sheets(of, Kind.ONE_A_CLUSTER, keep=keep)["Kept"], "id", "Deceased", "Gone away") == [("4", "", "")]
-    assert cells([golden(of, keep=keep)], "id", "n", "Deceased", "Gone away") == [("4", "Mrs M Hale", "", "")]
+    assert cells(
+        sheets(of, Kind.ONE_A_CLUSTER, keep=keep)["Kept"], "id", "Deceased", "Gone away"
+    ) == [("4", "", "")]
+    assert cells([golden(of, keep=keep)], "id", "n", "Deceased", "Gone away") == [
+        ("4", "Mrs M Hale", "", "")
+    ]
     assert set(cells(sheets(of, Kind.ID_TABLE, keep=keep)["IDs"], "surviving_id")) == {"4"}
 
 
@@ -38,10 +42,16 @@ def test_only_what_is_known_to_be_the_households_is_shared():
         "Ida Voss | 9 High Street | BA1 5AL | 01225 496001 | 07700 900123 | Bolt | nuts | 7",
         "Ida Voss | 9 High Street | BA1 5AL | | 07700 900123 | Bolt | nuts | 1",
     )
-    rules = {"Spend": Rule(Pick.SUM), "n": Rule(Pick.MOST_COMPLETE), "Mobile": Rule(Pick.ALL_VALUES)}
+    rules = {
+        "Spend": Rule(Pick.SUM),
+        "n": Rule(Pick.MOST_COMPLETE),
+        "Mobile": Rule(Pick.ALL_VALUES),
+    }
     record = golden(of, keep=FIRST, rules=rules)
     assert cells([record], "n", "Mobile", "c", "Allergy") == [("Colin Voss", "", "Acme", "")]
-    assert cells([record], "a", "p", "Home phone", "Spend") == [("9 High Street", "BA1 5AL", "01225 496001", "13")]
+    assert cells([record], "a", "p", "Home phone", "Spend") == [
+        ("9 High Street", "BA1 5AL", "01225 496001", "13")
+    ]
 
 
 def test_a_firms_contacts_share_its_name_but_not_their_sites():
@@ -51,7 +61,9 @@ def test_a_firms_contacts_share_its_name_but_not_their_sites():
         "Bo Ng | Acme Limited | 7 Dock Road",
         "Cy Fox | Acme Limited | 7 Dock Road",
     )
-    assert cells([golden(of, keep=FIRST)], "n", "c", "a") == [("Al Li", "Acme Limited", "1 Mill Lane")]
+    assert cells([golden(of, keep=FIRST)], "n", "c", "a") == [
+        ("Al Li", "Acme Limited", "1 Mill Lane")
+    ]
 
 
 def test_an_address_that_was_left_loses_to_the_present_one():
@@ -62,8 +74,14 @@ def test_an_address_that_was_left_loses_to_the_present_one():
 
 @pytest.mark.parametrize("pick", [Pick.KEPT_ROW, Pick.FIRST, Pick.MOST_COMPLETE])
 def test_no_rule_brings_back_an_address_that_was_left(pick):
-    of = keyed("n=NAME | a=ADDRESS | Gone away", "Al Li | 100 Long Mill Lane | Y", "Al Li | 7 Dock Road | N")
-    assert cells([golden(of, keep=FIRST, rules={"a": Rule(pick)})], "a", "Gone away") == [("7 Dock Road", "N")]
+    of = keyed(
+        "n=NAME | a=ADDRESS | Gone away",
+        "Al Li | 100 Long Mill Lane | Y",
+        "Al Li | 7 Dock Road | N",
+    )
+    assert cells([golden(of, keep=FIRST, rules={"a": Rule(pick)})], "a", "Gone away") == [
+        ("7 Dock Road", "N")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -77,8 +95,12 @@ def test_no_rule_brings_back_an_address_that_was_left(pick):
     ],
 )
 def test_a_kept_row_takes_a_present_address_whole_if_its_person_has_one(other, kept):
-    of = keyed("n=NAME | a=ADDRESS | t=LOCALITY | Gone away", "Al Li | 1 Mill Lane | York | Y", other)
-    assert cells(sheets(of, Kind.ONE_A_CLUSTER, keep=FIRST)["Kept"], "a", "t", "Gone away") == [kept]
+    of = keyed(
+        "n=NAME | a=ADDRESS | t=LOCALITY | Gone away", "Al Li | 1 Mill Lane | York | Y", other
+    )
+    assert cells(sheets(of, Kind.ONE_A_CLUSTER, keep=FIRST)["Kept"], "a", "t", "Gone away") == [
+        kept
+    ]
 
 
 def test_gone_away_is_about_the_main_address_wherever_its_column_stands():
@@ -96,7 +118,10 @@ def test_neither_a_preview_nor_a_runs_own_elements_change_the_rows(kind, seed):
     addresses = ["1 Mill Lane", "1 Mill Ln", "7 Dock Road", ""]
     choices = [list("abcdefghijklmnopqrstuvwxyz"), names, addresses, "NNNNY", "NNNNY"]
     rows = [" | ".join(map(chance.choice, choices)) for _ in range(60)]
-    of = exporter(source("s", "k=GENERIC_STRING | n=NAME | a=ADDRESS | Deceased | Gone away", *rows), settings=BY_KEY)
+    of = exporter(
+        source("s", "k=GENERIC_STRING | n=NAME | a=ADDRESS | Deceased | Gone away", *rows),
+        settings=BY_KEY,
+    )
     whole = of.tables(Export(kind))
 
     elements = Prepared.within(of.matched.context, of.matched.records).elements
@@ -108,7 +133,12 @@ def test_neither_a_preview_nor_a_runs_own_elements_change_the_rows(kind, seed):
 
 def test_both_forms_of_the_name_are_the_kept_persons():
     whole = source("one", "k=GENERIC_STRING | Name=NAME", "a | Mr Colin Voss")
-    parts = source("two", "k=GENERIC_STRING | f=FORENAMES | s=SURNAME", "a | Henrietta | Voss", "a | Henrietta | Voss")
+    parts = source(
+        "two",
+        "k=GENERIC_STRING | f=FORENAMES | s=SURNAME",
+        "a | Henrietta | Voss",
+        "a | Henrietta | Voss",
+    )
     record = golden(exporter(whole, parts, settings=BY_KEY), keep=FIRST)
     assert cells([record], "Name", "f", "s") == [("Mr Colin Voss", "Colin", "Voss")]
 
@@ -116,12 +146,21 @@ def test_both_forms_of_the_name_are_the_kept_persons():
 def test_a_personal_value_typed_for_one_member_does_not_go_to_another():
     of = keyed("n=NAME | t=LOCALITY | e=EMAIL", "Sue Ray | Leeds |", "Tom Ray | Leeds |")
     typed = {"t": "Otley", "e": "tom@mail.example"}
-    of.overrides = tuple(Override.at(of.matched.records, 1, column, value) for column, value in typed.items())
+    of.overrides = tuple(
+        Override.at(of.matched.records, 1, column, value) for column, value in typed.items()
+    )
     assert cells([golden(of, keep=FIRST)], "t", "e") == [("Otley", "")]
     assert "Left out 1 value" in of.tables(Export(Kind.GOLDEN, keep=FIRST)).notes[0]
 
 
-PEOPLE = [("Mr", "John"), ("Mrs", "Jane"), ("Mr", "Mark"), ("Ms", "Mary"), ("Mr", "Paul"), ("Ms", "Paula")]
+PEOPLE = [
+    ("Mr", "John"),
+    ("Mrs", "Jane"),
+    ("Mr", "Mark"),
+    ("Ms", "Mary"),
+    ("Mr", "Paul"),
+    ("Ms", "Paula"),
+]
 PERSONAL = ("n", "e", "d", "Mobile", "Marketing consent", "Notes")
 
 

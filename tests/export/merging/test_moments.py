@@ -28,7 +28,10 @@ def newest(*times):
         ("2024-05-02T01:00:00.000+0530", "2024-05-01 20:00:00+00"),
         ("2024-05-01 23:00 UTC", "2024-05-01 19:30 EDT"),
         ("2024-05-01 10:00:00.100", "2024-05-01 10:00:00.2"),
-        ("Wed, 1 May 2024 12:30:00 GMT", "Wed May 01 2024 09:00:00 GMT-0400 (Eastern Daylight Time)"),
+        (
+            "Wed, 1 May 2024 12:30:00 GMT",
+            "Wed May 01 2024 09:00:00 GMT-0400 (Eastern Daylight Time)",
+        ),
         ("202405011200", "20240501120001"),
         ("20240501T120000Z", "20240501T120000-0100"),
         ("2024-05-01 12:30 a.m.", "2024-05-01 1:00 a.m."),
@@ -45,7 +48,10 @@ def test_the_later_instant_wins(older, newer):
 def test_an_unreadable_date_is_named(text):
     kept, notes = newest("2020-01-01", text)
     assert kept == 0
-    assert f'"Updated" could not be read as a date, and counted as oldest: "{text}" in row 2 of s' in notes
+    assert (
+        f'"Updated" could not be read as a date, and counted as oldest: "{text}" in row 2 of s'
+        in notes
+    )
 
 
 def test_what_had_to_be_assumed_is_named():

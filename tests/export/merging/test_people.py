@@ -17,7 +17,10 @@ def merged(header, rows):
 @pytest.mark.parametrize(
     ("rows", "people"),
     [
-        (["John Smith||", "Jhon Smith||", "JOHN SMIHT||", "Mr J Smith||", "Mr Smith||"], [0, 0, 0, 0, 0]),
+        (
+            ["John Smith||", "Jhon Smith||", "JOHN SMIHT||", "Mr J Smith||", "Mr Smith||"],
+            [0, 0, 0, 0, 0],
+        ),
         (["William Hale||", "Bill Hale||", "Mary Hale||", "Mark Hale||"], [0, 0, 2, 3]),
         (["John Smith||", "Jane Smith||", "J Smith||"], [0, 1, 2]),
         (["John Smith||", "Jane Smith||", "Mrs J Smith||"], [0, 1, 1]),
@@ -53,7 +56,10 @@ def test_a_large_group_is_divided_too():
     ("rows", "doors"),
     [
         (["4 Elm Road|Leeds|LS1 4AB", "4 ELM RD||ls14ab", "4 Elm Road|Leeds|"], [0, 0, 0]),
-        (["4 Elm Road|Leeds|LS1 4AB", "6 Elm Road|Leeds|LS1 4AB", "Elm Road|Leeds|LS1 4AB"], [0, 1, 2]),
+        (
+            ["4 Elm Road|Leeds|LS1 4AB", "6 Elm Road|Leeds|LS1 4AB", "Elm Road|Leeds|LS1 4AB"],
+            [0, 1, 2],
+        ),
         (["Flat 1, 4 Elm Road|Leeds|LS1 4AB", "Flat 2, 4 Elm Road|Leeds|LS1 4AB"], [0, 1]),
         (["4 High Street|Leeds|LS1 4AB", "4 High Street|Bath|BA1 5AL", "||"], [0, 1, 2]),
     ],

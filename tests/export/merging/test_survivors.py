@@ -18,11 +18,17 @@ HEADER = "id=UNIQUE_ID | k=GENERIC_STRING | n=NAME | x | y | Deceased"
 
 
 def stored(folder, *rows):
-    return Store.save(folder / "s.samewise", exporter(source("s", HEADER, *rows), settings=BY_KEY).matched)
+    return Store.save(
+        folder / "s.samewise", exporter(source("s", HEADER, *rows), settings=BY_KEY).matched
+    )
 
 
 def survivors(store, **choices):
-    return dict(cells(sheets(store_exporter(store), Kind.ID_TABLE, **choices)["IDs"], "old_id", "surviving_id"))
+    return dict(
+        cells(
+            sheets(store_exporter(store), Kind.ID_TABLE, **choices)["IDs"], "old_id", "surviving_id"
+        )
+    )
 
 
 def refresh(store, *rows):
@@ -31,8 +37,12 @@ def refresh(store, *rows):
 
 def test_the_first_survivor_outlasts_newcomers_edits_and_reopening(tmp_path):
     with stored(tmp_path, "1 | a | Al Li | | |", "2 | a | Al Li | 5 | |") as store:
-        refresh(store, "1 | a | Al Li | 5 | 6 |", "2 | a | A Li | | |", "3 | a | Mr Al Li | 7 | 8 | N")
-        store.records.put({"id": "4", "k": "a", "n": "Mr Al John Li", "x": "1", "y": "2", "Deceased": "N"})
+        refresh(
+            store, "1 | a | Al Li | 5 | 6 |", "2 | a | A Li | | |", "3 | a | Mr Al Li | 7 | 8 | N"
+        )
+        store.records.put(
+            {"id": "4", "k": "a", "n": "Mr Al John Li", "x": "1", "y": "2", "Deceased": "N"}
+        )
     with Store.open(tmp_path / "s.samewise") as store:
         assert set(survivors(store).values()) == {"2"}
         assert set(survivors(store, keep=Rule(Pick.MOST_COMPLETE)).values()) == {"4"}
@@ -47,7 +57,9 @@ def test_a_cluster_that_arrives_together_starts_with_its_most_complete_row(tmp_p
 
 
 def test_an_old_record_that_moves_in_is_a_newcomer_until_that_is_undone(tmp_path):
-    with stored(tmp_path, "1 | a | Al Li | 1 | 2 |", "2 | a | Al Li | | |", "3 | b | Al Li | | |") as store:
+    with stored(
+        tmp_path, "1 | a | Al Li | 1 | 2 |", "2 | a | Al Li | | |", "3 | b | Al Li | | |"
+    ) as store:
         store.records.put({"id": "1", "k": "b"})
         assert survivors(store) == {"1": "3", "2": "2", "3": "3"}
         store.history.undo()
@@ -59,14 +71,18 @@ def test_a_survivor_keeps_its_id_and_takes_the_address_that_a_later_refresh_brin
     old_row = "1 | a | Al Li | 1 Mill Lane | Y"
     matched = exporter(source("s", header, old_row), settings=BY_KEY).matched
     with Store.save(tmp_path / "s.samewise", matched) as store:
-        store.refresh(store.preview_refresh(source("s", header, old_row, "2 | a | Al Li | 7 Dock Road | N")))
+        store.refresh(
+            store.preview_refresh(source("s", header, old_row, "2 | a | Al Li | 7 Dock Road | N"))
+        )
         kept = sheets(store_exporter(store), Kind.ONE_A_CLUSTER)["Kept"]
         assert cells(kept, "id", "a", "Gone away") == [("1", "7 Dock Road", "N")]
         assert survivors(store) == {"1": "1", "2": "1"}
 
 
 def test_a_survivor_who_dies_yields_to_the_living(tmp_path):
-    with stored(tmp_path, "1 | a | Mr Thomas Ray | 1 | | N", "2 | a | Mrs Sue Ray | | | N") as store:
+    with stored(
+        tmp_path, "1 | a | Mr Thomas Ray | 1 | | N", "2 | a | Mrs Sue Ray | | | N"
+    ) as store:
         assert survivors(store)["2"] == "1"
         store.records.put({"id": "1", "Deceased": "Y"})
         assert survivors(store) == {"1": "2", "2": "2"}
@@ -78,7 +94,13 @@ def test_a_survivor_is_kept_while_it_is_in_its_cluster(seed, tmp_path):
 
     def row(number):
         filling = [chance.choice(["", "1"]) for _ in "xy"]
-        return [str(number), chance.choice("abcd"), chance.choice(["A Li", "Al Li", "Mr Al Li"]), *filling, ""]
+        return [
+            str(number),
+            chance.choice("abcd"),
+            chance.choice(["A Li", "Al Li", "Mr Al Li"]),
+            *filling,
+            "",
+        ]
 
     with stored(tmp_path, *(" | ".join(row(number)) for number in range(8))) as store:
 
@@ -91,7 +113,13 @@ def test_a_survivor_is_kept_while_it_is_in_its_cluster(seed, tmp_path):
             if chance.random() < 0.2:
                 store.records.delete(chance.choice(list(before)))
             else:
-                refresh(store, *(" | ".join(row(number)) for number in chance.sample(range(16), chance.randint(1, 3))))
+                refresh(
+                    store,
+                    *(
+                        " | ".join(row(number))
+                        for number in chance.sample(range(16), chance.randint(1, 3))
+                    ),
+                )
             after = state()
             for cluster, survivor in set(before.values()):
                 if survivor in after and after[survivor][0] == cluster:

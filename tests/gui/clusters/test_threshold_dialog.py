@@ -80,9 +80,7 @@ def test_a_store_keeps_the_new_threshold_and_its_decisions(app, tmp_path):
         shown = int(app.find("Duplicates").text())
         app.click("Apply")
         assert (
-            store.rulesets.default_settings.threshold
-            == app.session.matched.judge.threshold
-            == 95
+            store.rulesets.default_settings.threshold == app.session.matched.judge.threshold == 95
         )
         assert Summary.of(store.snapshot()).duplicates == shown
 

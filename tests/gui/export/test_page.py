@@ -30,7 +30,9 @@ def exported(app, path):
 
 def show_tab(app, title):
     (tabs,) = app.window.page("export").findChildren(QTabWidget)
-    tabs.setCurrentIndex(next(place for place in range(tabs.count()) if tabs.tabText(place) == title))
+    tabs.setCurrentIndex(
+        next(place for place in range(tabs.count()) if tabs.tabText(place) == title)
+    )
     app.settle()
 
 
@@ -44,7 +46,9 @@ def type_over(app, view, row, column, text):
 
 def golden_line(app, name):
     table = app.find("Golden record")
-    line = next(line for line in range(table.rowCount()) if table.verticalHeaderItem(line).text() == name)
+    line = next(
+        line for line in range(table.rowCount()) if table.verticalHeaderItem(line).text() == name
+    )
     return table, line
 
 
@@ -70,7 +74,11 @@ def test_with_no_result_it_says_what_to_do(app):
 
 def test_a_mailing_list_is_cleaned_to_one_row_a_household(households, tmp_path):
     assert "Do not mail = Y (1 row)" in households.text()
-    assert [row[0] for row in driving.cells(households.find("First sheet", QTableView))] == ["1", "3", "5"]
+    assert [row[0] for row in driving.cells(households.find("First sheet", QTableView))] == [
+        "1",
+        "3",
+        "5",
+    ]
     book = workbook(exported(households, tmp_path / "clean.xlsx"))
     assert cells(book["Kept"], "ID", "Do not mail") == [("1", "Y"), ("3", "N"), ("5", "N")]
     assert cells(book["Removed"], "ID", "surviving_id") == [("2", "1"), ("4", "5")]
@@ -83,12 +91,19 @@ def test_two_crm_exports_become_golden_records_with_an_id_table(crms, tmp_path):
     table, line = golden_line(crms, "phone")
     assert driving.cells(table)[line][1:3] == ["0113 496 0001", "Record 2"]
     book = workbook(exported(crms, tmp_path / "golden.xlsx"))
-    assert cells(book["Golden records"], "ID", "Name", "last_name", "phone", "Spend", "Marketing consent") == [
+    assert cells(
+        book["Golden records"], "ID", "Name", "last_name", "phone", "Spend", "Marketing consent"
+    ) == [
         ("A1", "John Smith", "Smith", "0113 496 0001", "£10.30", "No"),
         ("A2", "Ms Ada van Okafor", "van Okafor", "", "£5", ""),
         ("B2", "Tom Reilly", "Reilly", "", "£7", "No"),
     ]
-    assert cells(book["IDs"], "old_id", "surviving_id") == [("A1", "A1"), ("A2", "A2"), ("B1", "A1"), ("B2", "B2")]
+    assert cells(book["IDs"], "old_id", "surviving_id") == [
+        ("A1", "A1"),
+        ("A2", "A2"),
+        ("B1", "A1"),
+        ("B2", "B2"),
+    ]
 
 
 def test_a_list_is_screened_against_a_do_not_contact_file(app, tmp_path):
@@ -97,14 +112,18 @@ def test_a_list_is_screened_against_a_do_not_contact_file(app, tmp_path):
     assert app.find("Do-not-contact file").currentText() == "do_not_contact"
     book = workbook(exported(app, tmp_path / "screened.xlsx"))
     assert cells(book["Kept"], "ID") == ["1", "2", "4", "5"]
-    assert cells(book["Removed"], "ID", "matched_source", "matched_id") == [("3", "do_not_contact", "1")]
+    assert cells(book["Removed"], "ID", "matched_source", "matched_id") == [
+        ("3", "do_not_contact", "1")
+    ]
 
 
 def test_a_typed_value_is_exported_kept_in_the_store_and_can_be_undone(crms, tmp_path):
     table, line = golden_line(crms, "Town")
     type_over(crms, table, line, 1, "<b>Otley</b>")
     assert driving.cells(table)[line][1:3] == ["<b>Otley</b>", "You"]
-    assert "<b>Otley</b>" in cells(workbook(exported(crms, tmp_path / "o.xlsx"))["Golden records"], "Town")
+    assert "<b>Otley</b>" in cells(
+        workbook(exported(crms, tmp_path / "o.xlsx"))["Golden records"], "Town"
+    )
     with Store.save(tmp_path / "s.samewise", crms.session.matched) as store:
         for opened in (store, None, store):
             crms.session.set_store(opened)
@@ -143,7 +162,9 @@ def test_an_opt_out_that_was_not_guessed_is_pointed_out(app, tmp_path):
 
 
 def test_a_flag_that_cannot_be_read_is_asked_about_before_the_export(app, tmp_path):
-    matched(app, tmp_path, "Household", mailing=MAILING.replace(",N\n", ",A\n").replace(",Y\n", ",B\n"))
+    matched(
+        app, tmp_path, "Household", mailing=MAILING.replace(",N\n", ",A\n").replace(",Y\n", ",B\n")
+    )
     app.click("One row for each cluster")
     assert 'is not clear: "A", "B"' in app.text()
     app.click("Export…")
@@ -153,7 +174,11 @@ def test_a_flag_that_cannot_be_read_is_asked_about_before_the_export(app, tmp_pa
     app.choose("Meaning of A", "Not a flag")
     app.click("Confirm")
     assert "Opt-outs: Do not mail = B (1 row)" in app.text()
-    assert cells(workbook(exported(app, tmp_path / "o.xlsx"))["Kept"], "Do not mail") == ["B", "A", "A"]
+    assert cells(workbook(exported(app, tmp_path / "o.xlsx"))["Kept"], "Do not mail") == [
+        "B",
+        "A",
+        "A",
+    ]
 
 
 def test_a_guess_is_given_another_kind_or_undone(households):

@@ -6,7 +6,12 @@ from gui.driving import cells
 from gui.storing import PEOPLE, cluster_ids, save_store, tab, with_store, written
 from samewise.library.presets import load_preset
 
-RHEA = {"Full name": "Rhea Voss", "Address": "3 Quay Lane", "Town or city": "Hull", "Postcode or ZIP": "HU1 1AA"}
+RHEA = {
+    "Full name": "Rhea Voss",
+    "Address": "3 Quay Lane",
+    "Town or city": "Hull",
+    "Postcode or ZIP": "HU1 1AA",
+}
 ADA = {"Name": "Ada Fenwick", "Address": "50 Fore Street", "Town": "Truro", "Postcode": "TR1 2LL"}
 
 
@@ -42,7 +47,11 @@ def test_a_result_that_is_in_no_store_is_offered_one(app, tmp_path):
     assert results(app) == [["3", "Exact", "b1"], ["", "Exact", "b2"]]
     app.click_cell(app.find("Results"), 1)
     app.click("Open in Clusters")
-    assert (app.window.page_name, app.session.selected_cluster, app.session.selected_rows) == ("clusters", 3, (3,))
+    assert (app.window.page_name, app.session.selected_cluster, app.session.selected_rows) == (
+        "clusters",
+        3,
+        (3,),
+    )
 
 
 def test_too_little_for_any_rule_finds_the_words_instead(searching, qtbot):
@@ -84,15 +93,25 @@ def test_a_new_record_starts_from_the_search_warns_and_says_what_changed(searchi
     searching.type("ID", "b3")
     searching.click("Add anyway")
     assert "Added. b3 joined cluster 3." in searching.text()
-    assert (results(searching, "Before")[0][2], results(searching, "After")[0][2]) == ("b1 and b2", "b1, b2 and b3")
+    assert (results(searching, "Before")[0][2], results(searching, "After")[0][2]) == (
+        "b1 and b2",
+        "b1, b2 and b3",
+    )
     searching.click("Undo")
-    assert (len(results(searching)), searching.session.store.record("c1").values["Name"]) == (2, "Ada Fenwick")
+    assert (len(results(searching)), searching.session.store.record("c1").values["Name"]) == (
+        2,
+        "Ada Fenwick",
+    )
 
 
 def test_a_duplicate_that_arrives_unseen_stops_the_save(searching):
     searching.click("Add a record…")
-    fill(searching, {"ID": "e1", "Name": "Una New", "Address": "2 Hill Road", "Postcode": "YO1 1AA"})
-    searching.session.store.put({"ID": "e0", "Name": "Una New", "Address": "2 Hill Road", "Postcode": "YO1 1AA"})
+    fill(
+        searching, {"ID": "e1", "Name": "Una New", "Address": "2 Hill Road", "Postcode": "YO1 1AA"}
+    )
+    searching.session.store.put(
+        {"ID": "e0", "Name": "Una New", "Address": "2 Hill Road", "Postcode": "YO1 1AA"}
+    )
     searching.click("Add")
     assert "e1" not in cluster_ids(searching)
     searching.click("Cancel")
@@ -125,11 +144,16 @@ def test_a_block_that_crosses_its_limit_is_reported(searching):
 
 
 def test_a_search_that_could_not_look_everywhere_says_so(app, tmp_path):
-    crowd = "".join(f"x{number},Rhea Voss,{number} Quay Lane,Hull,HU1 1AA,\n" for number in range(4, 110))
+    crowd = "".join(
+        f"x{number},Rhea Voss,{number} Quay Lane,Hull,HU1 1AA,\n" for number in range(4, 110)
+    )
     with_store(app, tmp_path, text=PEOPLE + crowd)
     store = app.session.store
     store.set_ruleset(
-        replace(store.settings, keys=tuple(replace(key, max_block_size=1) for key in store.settings.keys))
+        replace(
+            store.settings,
+            keys=tuple(replace(key, max_block_size=1) for key in store.settings.keys),
+        )
     )
     app.go("search")
     fill(app, RHEA)
@@ -162,7 +186,10 @@ def test_sources_of_different_layouts_are_searched_and_added_to(app, tmp_path):
     assert sorted(line[2] for line in results(app)) == ["people", "people", "shop"]
     app.click("Add a record…")
     app.choose("Source", "shop")
-    fill(app, {"First name": "Una", "Surname": "New", "Street": "2 Hill Road", "Post code": "YO1 1AA"})
+    fill(
+        app,
+        {"First name": "Una", "Surname": "New", "Street": "2 Hill Road", "Post code": "YO1 1AA"},
+    )
     app.click("Add")
     assert "Added. 2 matches no other record" in app.dismiss()
     assert app.session.store.record("2", "shop").values["Surname"] == "New"

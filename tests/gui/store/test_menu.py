@@ -26,7 +26,11 @@ def test_a_store_is_closed_and_opened_again_from_the_welcome(app, tmp_path):
     before = cluster_ids(app)
     app.go("data")
     app.click("Close the store")
-    assert (app.session.store, app.session.matched, app.window.windowTitle()) == (None, None, "Samewise")
+    assert (app.session.store, app.session.matched, app.window.windowTitle()) == (
+        None,
+        None,
+        "Samewise",
+    )
     app.click("people.samewise")
     assert cluster_ids(app) == before
     assert app.find("Open store").text() == "people · 6 records"

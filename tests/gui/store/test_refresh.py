@@ -24,7 +24,9 @@ def previewed(app, folder, text):
     app.menu("Refresh from a File…")
 
 
-def test_next_months_export_keeps_cluster_ids_and_decisions_and_says_what_changed(app, new_window, tmp_path):
+def test_next_months_export_keeps_cluster_ids_and_decisions_and_says_what_changed(
+    app, new_window, tmp_path
+):
     path = with_store(app, tmp_path)
     app.session.store.decide(3, 4, False)
     app.settle()
@@ -52,8 +54,16 @@ def test_next_months_export_keeps_cluster_ids_and_decisions_and_says_what_change
     assert all(now[one] == last_month[one] for one in ("a1", "b1", "b2", "c1"))
     assert now["b1"] != now["b2"]
     sheets = workbook(tmp_path / "changes.xlsx")
-    records, moves = ([list(line.values()) for line in sheets[name]] for name in ("Records", "Cluster IDs"))
-    assert list(sheets["Records"][0])[:5] == ["change", "old_cluster_id", "new_cluster_id", "what_changed", "ID"]
+    records, moves = (
+        [list(line.values()) for line in sheets[name]] for name in ("Records", "Cluster IDs")
+    )
+    assert list(sheets["Records"][0])[:5] == [
+        "change",
+        "old_cluster_id",
+        "new_cluster_id",
+        "what_changed",
+        "ID",
+    ]
     edits = "Address: 7 Bryn Rd → 9 Low Road; Town: Bangor → Ely; Postcode: LL57 2AB → CB7 4AA"
     assert [line[:5] for line in records] == [
         ["added", "", 5, "", "c2"],
@@ -68,7 +78,11 @@ def test_next_months_export_keeps_cluster_ids_and_decisions_and_says_what_change
 
 
 def test_a_record_that_only_changes_cluster_is_listed(app, tmp_path):
-    with_store(app, tmp_path, text=PEOPLE + "f1,Ian Roe,4 Elm Way,Ely,CB7 4AA,\nf2,Ian Roe,4 Elm Way,Ely,CB7 4AA,\n")
+    with_store(
+        app,
+        tmp_path,
+        text=PEOPLE + "f1,Ian Roe,4 Elm Way,Ely,CB7 4AA,\nf2,Ian Roe,4 Elm Way,Ely,CB7 4AA,\n",
+    )
     previewed(app, tmp_path, "ID,Name,Address,Town,Postcode\nf1,Ian Roe,8 Oak Drive,York,YO1 1AA\n")
     regrouped = cells(tab(app, "Findings", "Regrouped"))
     app.click("Apply")
@@ -85,7 +99,9 @@ def test_the_same_file_changes_nothing(app, tmp_path):
 def test_rejected_rows_are_shown_and_stop_any_deleting(app, tmp_path):
     with_store(app, tmp_path)
     previewed(app, tmp_path, NEXT_MONTH + "YO1 1AA,e1,Una Again,2 Hill Road,York,x\n")
-    assert cells(tab(app, "Findings", "Rejected")) == [["Row 8", 'the unique ID "e1" is that of row 7.']]
+    assert cells(tab(app, "Findings", "Rejected")) == [
+        ["Row 8", 'the unique ID "e1" is that of row 7.']
+    ]
     assert not app.find("Delete the records that the file lacks").isEnabled()
     app.click(PARTIAL)
     app.click("Apply without 1 row")
@@ -112,14 +128,22 @@ def test_a_file_without_the_id_column_is_refused(app, tmp_path):
 
 def test_a_renamed_column_is_asked_about_and_a_saved_job_remembers_the_answer(app, tmp_path):
     with_store(app, tmp_path)
-    previewed(app, tmp_path, PEOPLE.replace("Notes", "Remarks") + "e1,Una New,2 Hill Road,York,YO1 1AA,call first\n")
+    previewed(
+        app,
+        tmp_path,
+        PEOPLE.replace("Notes", "Remarks") + "e1,Una New,2 Hill Road,York,YO1 1AA,call first\n",
+    )
     assert '"Notes" may have been renamed "Remarks"' in app.text()
     assert not app.find("Apply").isEnabled()
     app.choose("The column Notes", "now called “Remarks”")
     app.click("Apply")
     assert app.session.store.record("e1").values["Notes"] == "call first"
     (source,) = job_of(app.session, Workspace(tmp_path)).sources
-    assert (source.renamed, source.partial, source.columns[-1]) == ({"Notes": "Remarks"}, False, "Notes")
+    assert (source.renamed, source.partial, source.columns[-1]) == (
+        {"Notes": "Remarks"},
+        False,
+        "Notes",
+    )
 
 
 def test_deleting_much_of_a_source_is_asked_about_and_backed_up(app, tmp_path):
@@ -141,7 +165,9 @@ def test_corrections_are_kept_and_conflicts_listed(app, tmp_path):
     app.settle()
     previewed(app, tmp_path, PEOPLE.replace("Truro", "Redruth"))
     assert "kept: 1 corrected value. 1 conflict" in app.text()
-    assert cells(tab(app, "Findings", "Conflicts")) == [["c1", "Town", "Falmouth", "Redruth", "the file's value"]]
+    assert cells(tab(app, "Findings", "Conflicts")) == [
+        ["c1", "Town", "Falmouth", "Redruth", "the file's value"]
+    ]
     app.click("Let the file overwrite the changes made by hand")
     assert len(cells(tab(app, "Findings", "Conflicts"))) == 2
 
@@ -159,7 +185,9 @@ def test_a_list_is_screened_and_both_parts_exported(app, tmp_path):
         app.click(f"Export the {name} rows…")
     assert csv_rows(tmp_path / "clean.csv") == csv_rows(source)[1:]
     (matched,) = csv_rows(tmp_path / "matched.csv")
-    assert [matched[name] for name in ("Surname", "matched_id", "matched_cluster_id", "matches")] == [
+    assert [
+        matched[name] for name in ("Surname", "matched_id", "matched_cluster_id", "matches")
+    ] == [
         "Voss",
         "b1",
         "3",
@@ -174,7 +202,20 @@ def test_a_list_is_screened_and_both_parts_exported(app, tmp_path):
     app.go("data")
     app.click("Close the store")
     for keep, name in (("matched", "matched"), ("unmatched", "clean")):
-        assert main(["screen", str(store), str(source), "--keep", keep, "--output", str(tmp_path / "out.csv")]) == 0
+        assert (
+            main(
+                [
+                    "screen",
+                    str(store),
+                    str(source),
+                    "--keep",
+                    keep,
+                    "--output",
+                    str(tmp_path / "out.csv"),
+                ]
+            )
+            == 0
+        )
         assert (tmp_path / "out.csv").read_bytes() == (tmp_path / f"{name}.csv").read_bytes()
 
 

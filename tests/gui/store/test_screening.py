@@ -16,7 +16,9 @@ def test_the_store_is_screened_against_a_file_and_thin_entries_are_shown(app, tm
         app.will_pick(tmp_path / f"{name}.csv")
         app.click(f"Export the {name} rows…")
     assert [row["ID"] for row in csv_rows(tmp_path / "clean.csv")] == ["a1", "a2", "c1", "d1"]
-    assert {row["reason"] for row in csv_rows(tmp_path / "matched.csv")} == {"Same address as entry 1 of gone"}
+    assert {row["reason"] for row in csv_rows(tmp_path / "matched.csv")} == {
+        "Same address as entry 1 of gone"
+    }
 
 
 def test_a_store_of_bare_emails_screens_every_email_column_of_a_list(app, tmp_path):

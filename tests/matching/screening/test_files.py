@@ -70,7 +70,9 @@ def test_an_ordinary_file_removes_the_same_people_wherever_each_list_is_kept(run
 
 
 def test_both_commands_give_the_reasons_and_count_the_thin_entries(run, tmp_path):
-    (tmp_path / "dnc.csv").write_text("Ref,Name,Phone\nD1,Mr Quennell,07700 900202\nD2,Priya Raman,\n")
+    (tmp_path / "dnc.csv").write_text(
+        "Ref,Name,Phone\nD1,Mr Quennell,07700 900202\nD2,Priya Raman,\n"
+    )
     thin = "Too thin to remove anyone: 1 entry of dnc (row 2)."
     assert thin in run("match list.csv dnc.csv --kind screened --output out.csv")
     run("match dnc.csv --store dnc.samewise")
@@ -78,7 +80,9 @@ def test_both_commands_give_the_reasons_and_count_the_thin_entries(run, tmp_path
 
     (removed,) = tmp_path.glob("out*emoved.csv")
     for path in (removed, tmp_path / "matched.csv"):
-        assert cells(read(path), "ID", "matched_id", "reason") == [("2", "D1", "Same phone number as entry D1 of dnc")]
+        assert cells(read(path), "ID", "matched_id", "reason") == [
+            ("2", "D1", "Same phone number as entry D1 of dnc")
+        ]
 
 
 def test_a_second_do_not_contact_file_is_screened_against_and_never_written(run, tmp_path):
@@ -93,7 +97,13 @@ def test_a_second_do_not_contact_file_is_screened_against_and_never_written(run,
 def test_a_reviewer_can_add_a_removal_but_not_prevent_one():
     header = "n=NAME | e=EMAIL"
     listed = source("dnc", header, "Ida Wrenn | ida@wrenn.example", "Bo Ng | bo@ng.example")
-    own = source("list", header, "Al Li | al@li.example", "Bo Ng | bo@ng.example", "Ida Voss | ida@voss.example")
+    own = source(
+        "list",
+        header,
+        "Al Li | al@li.example",
+        "Bo Ng | bo@ng.example",
+        "Ida Voss | ida@voss.example",
+    )
     decisions = Decisions(np.array([[0, 4]]), np.array([[1, 3]]))
     prepared = prepare(Records((listed, own)), "GBR", Lexicon(), Progress())
     matched = match(prepared, load_preset("GBR_Contact_Default"), Progress(), decisions)

@@ -18,7 +18,9 @@ from samewise.store.store import Store
 
 HEADER = "first=FORENAMES | last=SURNAME | street=ADDRESS | code=POSTCODE | e=EMAIL | p=PHONE | ref=GENERIC_STRING"
 STREETS = {"LS1 4AB": "Mill Lane", "YO7 9HH": "Park Road"}
-SAME_REFERENCE = making.rule_settings("Match.L1={Generic_String[ExactMatch]}", making.key("GENERIC_STRING"))
+SAME_REFERENCE = making.rule_settings(
+    "Match.L1={Generic_String[ExactMatch]}", making.key("GENERIC_STRING")
+)
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,17 @@ def random_people(rng):
         forename = rng.choice(["", "Alice", "Dora"]) if surname else ""
         postcode = rng.choice(["", *STREETS])
         house = rng.choice(["", "4", "17", "230"]) if postcode else ""
-        people.append(Person(forename, surname, house, postcode, some(9), some(9), rng.choice(["", "", "", "P", "Q"])))
+        people.append(
+            Person(
+                forename,
+                surname,
+                house,
+                postcode,
+                some(9),
+                some(9),
+                rng.choice(["", "", "", "P", "Q"]),
+            )
+        )
     return people + rng.choices(people, k=3)
 
 
@@ -50,10 +62,30 @@ def written(name, people, rng):
     rows = []
     for person in people:
         street = f"{person.house} {STREETS[person.postcode]}" if person.house else ""
-        emails = [rng.choice(["u{}@x.example", "<U{}@X.EXAMPLE>"]).format(number) for number in sorted(person.emails)]
-        phones = [rng.choice(["07700 90010{}", "+44770090010{}"]).format(number) for number in sorted(person.phones)]
-        details = "; ".join(emails) or rng.choice(["", "none@none.com"]), rng.choice([" / ", ", ", " "]).join(phones)
-        rows.append("|".join([person.forename, person.surname, street, person.postcode, *details, person.reference]))
+        emails = [
+            rng.choice(["u{}@x.example", "<U{}@X.EXAMPLE>"]).format(number)
+            for number in sorted(person.emails)
+        ]
+        phones = [
+            rng.choice(["07700 90010{}", "+44770090010{}"]).format(number)
+            for number in sorted(person.phones)
+        ]
+        details = (
+            "; ".join(emails) or rng.choice(["", "none@none.com"]),
+            rng.choice([" / ", ", ", " "]).join(phones),
+        )
+        rows.append(
+            "|".join(
+                [
+                    person.forename,
+                    person.surname,
+                    street,
+                    person.postcode,
+                    *details,
+                    person.reference,
+                ]
+            )
+        )
     return source(name, HEADER, *rows)
 
 
@@ -66,7 +98,12 @@ def removes(entry, row):
 
     if entry.emails & row.emails or entry.phones & row.phones or same("reference"):
         return True
-    if same("house") and same("postcode") and not contradicted("forename") and not contradicted("surname"):
+    if (
+        same("house")
+        and same("postcode")
+        and not contradicted("forename")
+        and not contradicted("surname")
+    ):
         return True
     return same("forename") and same("surname") and same("postcode")
 
@@ -82,12 +119,20 @@ def test_screening_agrees_with_trying_every_pair(seed, monkeypatch):
 
     assert found.matches.tolist() == [sum(removes(entry, row) for entry in entries) for row in rows]
     assert found.removed.tolist() == (found.matches > 0).tolist()
-    assert all(removes(entries[entry], row) for row, entry in zip(rows, found.entry, strict=True) if entry >= 0)
-    assert found.thin_entries.tolist() == [place for place, entry in enumerate(entries) if not removes(entry, entry)]
+    assert all(
+        removes(entries[entry], row)
+        for row, entry in zip(rows, found.entry, strict=True)
+        if entry >= 0
+    )
+    assert found.thin_entries.tolist() == [
+        place for place, entry in enumerate(entries) if not removes(entry, entry)
+    ]
 
 
 def assert_same_from_files_and_stores(own, listed, settings, folder):
-    removed = sheets(exporter(listed, own, settings=settings), Kind.SCREENED, against="dnc")["Removed"]
+    removed = sheets(exporter(listed, own, settings=settings), Kind.SCREENED, against="dnc")[
+        "Removed"
+    ]
     from_files = cells(removed, "matched_id", "matched_level", "reason")
     with Store.save(folder / "dnc.samewise", exporter(listed, settings=settings).matched) as store:
         against_a_store = store.screen(Records((own,)))
@@ -96,15 +141,26 @@ def assert_same_from_files_and_stores(own, listed, settings, folder):
 
     first_column = own.table.column_names[0]
     for found in (against_a_store, of_a_store):
-        verdicts = zip(found.unique_ids.to_pylist(), found.level.tolist(), found.explanations.to_pylist(), strict=True)
+        verdicts = zip(
+            found.unique_ids.to_pylist(),
+            found.level.tolist(),
+            found.explanations.to_pylist(),
+            strict=True,
+        )
         assert [verdict for verdict in verdicts if verdict[0]] == from_files
-        assert own.table[first_column].filter(found.removed).to_pylist() == cells(removed, first_column)
+        assert own.table[first_column].filter(found.removed).to_pylist() == cells(
+            removed, first_column
+        )
 
 
 @pytest.mark.parametrize("seed", range(9))
 def test_people_are_screened_alike_from_files_and_from_either_store(seed, tmp_path):
     rng = random.Random(seed)
-    settings = [load_preset("GBR_Contact_Default"), load_preset("GBR_Household_Default"), Automated("person")][seed % 3]
+    settings = [
+        load_preset("GBR_Contact_Default"),
+        load_preset("GBR_Household_Default"),
+        Automated("person"),
+    ][seed % 3]
     own = written("list", random_people(rng), rng)
     listed = written("dnc", random_people(rng), rng)
     assert_same_from_files_and_stores(own, listed, settings, tmp_path)
@@ -118,4 +174,6 @@ def test_random_rules_screen_alike_and_remove_what_a_search_finds(seed, tmp_path
     assert_same_from_files_and_stores(own, listed, settings, tmp_path)
 
     with Store.open(tmp_path / "dnc.samewise") as store:
-        assert store.screen(Records((own,))).matches.tolist() == [len(store.search_like(row).hits) for row in rows[::2]]
+        assert store.screen(Records((own,))).matches.tolist() == [
+            len(store.search_like(row).hits) for row in rows[::2]
+        ]

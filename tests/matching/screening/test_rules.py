@@ -55,7 +55,10 @@ def test_a_phone_counts_however_either_side_writes_it(written):
 
 
 def test_a_phone_counts_although_one_list_is_taken_for_another_country():
-    assert reason("p=PHONE | c=COUNTRY", "06 12 34 56 78 | France", "0612345678", "p=PHONE") == "Same phone number"
+    assert (
+        reason("p=PHONE | c=COUNTRY", "06 12 34 56 78 | France", "0612345678", "p=PHONE")
+        == "Same phone number"
+    )
     assert reason("p=PHONE", "+44 7712 345678", "7712345678", country="USA") == "Same phone number"
 
 
@@ -80,7 +83,11 @@ def test_an_email_counts_however_either_side_writes_it(written):
 
 def test_details_count_in_any_group_and_in_a_mixed_column_whatever_the_names():
     header = "n=NAME | home=PHONE:Home | work=PHONE:Work | e=EMAIL:Work"
-    rows = "Al Li | 0113 496 0001 | 0113 496 0002 |", "Bo Ng | | | bo@ng.example", "Cy Fox | 0113 496 0003 | |"
+    rows = (
+        "Al Li | 0113 496 0001 | 0113 496 0002 |",
+        "Bo Ng | | | bo@ng.example",
+        "Cy Fox | 0113 496 0003 | |",
+    )
     entries = "n=NAME | contact=EMAIL", "Mrs Ida Voss | bo@ng.example", "Mr Ken Pell | 01134960002"
     assert screened((header, *rows), entries).unique_ids.to_pylist() == ["2", "1", ""]
 
@@ -89,7 +96,9 @@ def test_a_detail_counts_however_many_share_it(monkeypatch):
     monkeypatch.setattr("samewise.matching.screening.engine._MOST_PAIRS_A_VALUE", 50)
     people = [f"Ann {first}{second}ton | 0113 496 0123" for first in "BCDFGH" for second in "aeiou"]
     header = "n=NAME | p=PHONE"
-    found = screened((header, *people[:18]), (header, *people[18:]), load_preset("GBR_Contact_Default"))
+    found = screened(
+        (header, *people[:18]), (header, *people[18:]), load_preset("GBR_Contact_Default")
+    )
     assert found.matches.tolist() == [12] * 18
 
 
@@ -104,7 +113,9 @@ def test_a_listed_placeholder_removes_nobody(cells):
 def test_the_users_placeholder_table_is_followed():
     lexicon = Lexicon(placeholders=("0113 496 0123",), not_placeholders=("test@test.com",))
     assert reason("p=PHONE", "+441134960123", "01134960123", lexicon=lexicon) == ""
-    assert reason("e=EMAIL", "test@test.com", "test@test.com", lexicon=lexicon) == "Same email address"
+    assert (
+        reason("e=EMAIL", "test@test.com", "test@test.com", lexicon=lexicon) == "Same email address"
+    )
 
 
 @pytest.mark.parametrize(
@@ -162,7 +173,9 @@ def test_a_surname_vouches_for_a_looser_address(row, entry, alone, with_surname)
     header = "n=NAME | a=ADDRESS"
     row = f"Alice Thornbury | {row}"
     assert reason(header, row, entry, "a=ADDRESS") == ("Same address" if alone else "")
-    assert reason(header, row, f"Thornbury | {entry}") == ("Same name and address" if with_surname else "")
+    assert reason(header, row, f"Thornbury | {entry}") == (
+        "Same name and address" if with_surname else ""
+    )
 
 
 @pytest.mark.parametrize(
@@ -180,15 +193,21 @@ def test_a_surname_vouches_for_a_looser_address(row, entry, alone, with_surname)
 )
 def test_a_full_name_removes_a_row_at_its_postcode(entry, removed):
     row = "Robert Whitlow | 315 Juniper St, Boise ID 83702"
-    assert reason("n=NAME | a=ADDRESS", row, entry, country="USA") == ("Same name and postcode" if removed else "")
+    assert reason("n=NAME | a=ADDRESS", row, entry, country="USA") == (
+        "Same name and postcode" if removed else ""
+    )
 
 
 def test_layouts_and_groups_may_differ_but_a_spouse_column_removes_nobody():
-    header = (
-        "first=FORENAMES:Owner | last=SURNAME:Owner | spouse=NAME:Spouse | bill=ADDRESS:Billing | to=ADDRESS:Delivery"
+    header = "first=FORENAMES:Owner | last=SURNAME:Owner | spouse=NAME:Spouse | bill=ADDRESS:Billing | to=ADDRESS:Delivery"
+    rows = (
+        f"Alice | Thornbury | | 9 High St, Bath, BA1 5AL | {HOME}",
+        f"John | Thornbury | Alice Thornbury | {HOME} |",
     )
-    rows = f"Alice | Thornbury | | 9 High St, Bath, BA1 5AL | {HOME}", f"John | Thornbury | Alice Thornbury | {HOME} |"
-    entries = "n=NAME | a=ADDRESS | t=LOCALITY | p=POSTCODE", "Alice Thornbury | 4 Mill Lane | Leeds | LS1 4AB"
+    entries = (
+        "n=NAME | a=ADDRESS | t=LOCALITY | p=POSTCODE",
+        "Alice Thornbury | 4 Mill Lane | Leeds | LS1 4AB",
+    )
     assert screened((header, *rows), entries).removed.tolist() == [True, False]
 
 
@@ -196,17 +215,30 @@ def test_the_settings_remove_what_they_match_and_nothing_chains():
     header = "n=NAME | d=DATE | e=EMAIL"
     rows = "Ida Quennell | 1961-03-14 | ida@q.example", "Ida Quennell | | ida@q.example"
     found = screened(
-        (header, *rows), ("n=NAME | d=DATE", "Ida Quennell | 14/03/1961"), load_preset("GBR_Contact_Default")
+        (header, *rows),
+        ("n=NAME | d=DATE", "Ida Quennell | 14/03/1961"),
+        load_preset("GBR_Contact_Default"),
     )
     assert found.explanations.to_pylist() == ["Matched by the settings to entry 1 of dnc", ""]
     assert found.warnings() == []
 
 
 def test_what_cannot_be_screened_is_counted_and_named():
-    rows = "id=UNIQUE_ID | n=NAME | a=ADDRESS", f"r1 | Alice Thornbury | {HOME}", "r2 | Colin Voss |"
-    entries = ["d1 | Alice Thornbury | |", "d2 | | Leeds |", "d3 | Voss | BA1 5AL |", "d4 | | | 0113 496 0001"]
+    rows = (
+        "id=UNIQUE_ID | n=NAME | a=ADDRESS",
+        f"r1 | Alice Thornbury | {HOME}",
+        "r2 | Colin Voss |",
+    )
+    entries = [
+        "d1 | Alice Thornbury | |",
+        "d2 | | Leeds |",
+        "d3 | Voss | BA1 5AL |",
+        "d4 | | | 0113 496 0001",
+    ]
     found = screened(
-        rows, ("id=UNIQUE_ID | n=NAME | a=ADDRESS | p=PHONE", *entries), load_preset("GBR_Contact_Default")
+        rows,
+        ("id=UNIQUE_ID | n=NAME | a=ADDRESS | p=PHONE", *entries),
+        load_preset("GBR_Contact_Default"),
     )
     thin_entries, thin_rows, lacking = found.warnings()
     assert thin_entries.startswith("Too thin to remove anyone: 3 entries of dnc (rows 1, 2, 3).")
@@ -215,9 +247,15 @@ def test_what_cannot_be_screened_is_counted_and_named():
 
 
 def test_a_block_too_large_to_look_through_is_reported():
-    settings = making.rule_settings("Match.L0={Surname[ExactMatch]}", making.key("SURNAME", maxBlockSize=2))
+    settings = making.rule_settings(
+        "Match.L0={Surname[ExactMatch]}", making.key("SURNAME", maxBlockSize=2)
+    )
     header = "s=SURNAME | c=GENERIC_STRING"
-    found = screened((header, "Wrenn | a", "Voss | b"), (header, *(f"Wrenn | {code}" for code in range(201))), settings)
+    found = screened(
+        (header, "Wrenn | a", "Voss | b"),
+        (header, *(f"Wrenn | {code}" for code in range(201))),
+        settings,
+    )
     assert found.incomplete.tolist() == [True, False]
     assert "For 1 row, too many entries" in found.warnings()[-1]
 

@@ -57,7 +57,12 @@ def test_a_ruleset_is_built_from_nothing():
     ("before", "edit", "arguments", "after"),
     [
         ("A  &B", operations.insert_node, [(0, 0), 1, Reference("C")], "A & C  &B"),
-        ("A // a\n  & B", operations.insert_node, [(0, 0), 1, Reference("C")], "A // a\n  & C\n  & B"),
+        (
+            "A // a\n  & B",
+            operations.insert_node,
+            [(0, 0), 1, Reference("C")],
+            "A // a\n  & C\n  & B",
+        ),
         ("A & B", operations.insert_node, [(0, 0, 1), 0, Reference("C"), ANY], "A & (C | B)"),
         ("A // a\n  & B & C", operations.remove_nodes, [[(0, 0, 1)]], "A // a\n   & C"),
         ("A & (B | !C)", operations.remove_nodes, [[(0, 0, 1, 1, 0)]], "A & B"),
@@ -105,7 +110,9 @@ def test_an_edit_that_would_break_the_rules_is_refused(edit, arguments, cause):
 def test_sound_rules_can_be_edited_beside_a_broken_one():
     text = operations.negate_node("Half.L0={(\nMatch.L0={Date[NoMatch]}", (1, 0))
     assert text == "Half.L0={(\nMatch.L0={!Date[NoMatch]}"
-    assert operations.replace_node(text, (0, 0), DATE).startswith("Half.L0={Date[ExactMatch]}\nMatch")
+    assert operations.replace_node(text, (0, 0), DATE).startswith(
+        "Half.L0={Date[ExactMatch]}\nMatch"
+    )
 
 
 def test_a_changed_choice_resets_those_that_no_longer_fit():

@@ -10,7 +10,7 @@ from samewise.rules.language.reference import reference_page
 from samewise.rules.language.ruleset import parse_rules
 from samewise.standardise.vocabulary import Element, Modifier
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = Path(__file__).parents[3] / "docs"
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,9 @@ class FlagColumn:
         """Whether a flag in this column is a date."""
         if not self._anything:
             return bool(self._any_date)
-        dates = vocabulary.are_dates(self.cells.values) | vocabulary.are_null_dates(self.cells.values)
+        dates = vocabulary.are_dates(self.cells.values) | vocabulary.are_null_dates(
+            self.cells.values
+        )
         return self.header.is_dated or bool(dates.any())
 
     @cached_property
@@ -98,7 +100,9 @@ class FlagColumn:
         """Return the facts that each of some cells would state in this column."""
         texts = vocabulary.lowered(cells.values)
         # A text that is no flag's value finds the 0 at the end.
-        places = pc.index_in(texts, pa.array(self._wholes, pa.string())).fill_null(len(self._wholes))
+        places = pc.index_in(texts, pa.array(self._wholes, pa.string())).fill_null(
+            len(self._wholes)
+        )
         facts = np.array([*self._wholes.values(), 0], np.int16)[places.to_numpy()]
 
         if self._parts:
@@ -116,7 +120,9 @@ class FlagColumn:
         """Return the cells of some rows, each cut down to the parts that state one kind of flag."""
 
         def cut_down(text: str) -> str:
-            parts = [part for part in parts_of(text) if self._parts.get(part.lower(), Fact.NONE) & kind]
+            parts = [
+                part for part in parts_of(text) if self._parts.get(part.lower(), Fact.NONE) & kind
+            ]
             return BETWEEN_PARTS.join(parts) or text
 
         cells = self.cells.take(rows)
@@ -130,9 +136,18 @@ class FlagColumn:
         The best word says least that was not stated, and then most that was. A word with a date
         in it is about one person, and serves for nobody else.
         """
-        words = [word for word, facts in self._words.items() if facts & fact and not _has_date(word)]
+        words = [
+            word for word, facts in self._words.items() if facts & fact and not _has_date(word)
+        ]
         if words:
-            return min(words, key=lambda word: (len(self._words[word] & ~stated), -len(self._words[word]), not word))
+            return min(
+                words,
+                key=lambda word: (
+                    len(self._words[word] & ~stated),
+                    -len(self._words[word]),
+                    not word,
+                ),
+            )
         if self._anything & fact and not self.holds_dates:
             return "Y"
         return None
@@ -167,7 +182,9 @@ def place_column(layout: Layout, flags: Sequence[Flag]) -> PlacedColumn:
     for place, source in enumerate(layout.records.sources):
         if source.name == flags[0].source and name in source.table.column_names:
             start = int(layout.records.starts[place])
-            return PlacedColumn(FlagColumn(source, flags), layout.field_of(source.name, name), place, start)
+            return PlacedColumn(
+                FlagColumn(source, flags), layout.field_of(source.name, name), place, start
+            )
     raise SamewiseError(
         f'The flag column "{name}" of {flags[0].source} is missing, so opt-outs could be lost. '
         "Restore the column, or confirm the flag columns again."

@@ -50,7 +50,9 @@ class ColumnEditor:
         for value, count in zip(others, other_counts, strict=True):
             parts = [value] if header.kind or not value else parts_of(value)
             found.update(dict.fromkeys(parts, count))
-        return {value: found.get(value) for value in (*self.unanswered, *found, *self._kinds, ANYTHING)}
+        return {
+            value: found.get(value) for value in (*self.unanswered, *found, *self._kinds, ANYTHING)
+        }
 
     def flags(self) -> list[Flag]:
         """Return the column's flags, one for each kind that it holds."""
@@ -77,17 +79,23 @@ class ColumnEditor:
         listed = Source.of_rows(self.source.name, [self.column], [[value] for value in meanings])
         for value, facts in zip(self.counts, FlagColumn(listed, flags).facts.tolist(), strict=True):
             if meanings[value] is None and value != ANYTHING:
-                meanings[value] = next((kind for kind in FlagKind if facts & FACTS_OF_KIND[kind]), None)
+                meanings[value] = next(
+                    (kind for kind in FlagKind if facts & FACTS_OF_KIND[kind]), None
+                )
         return meanings
 
     def choose(self, value: str, kind: FlagKind | None) -> None:
         """Give a value a meaning, which the other words for the same answer then share."""
-        alike = next((words for words in (YES_WORDS, NO_WORDS) if value.lower() in words), {value.lower()})
+        alike = next(
+            (words for words in (YES_WORDS, NO_WORDS) if value.lower() in words), {value.lower()}
+        )
         for other in self._kinds:
             if other.lower() in alike:
                 self._kinds[other] = kind
         self._kinds[value] = kind
-        self.unanswered = [other for other in self.unanswered if other.lower() not in alike and value != ANYTHING]
+        self.unanswered = [
+            other for other in self.unanswered if other.lower() not in alike and value != ANYTHING
+        ]
         self.changed = True
 
     def clear(self) -> None:

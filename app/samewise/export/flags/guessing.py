@@ -29,7 +29,9 @@ _TAGS_THAT_MAY_BE_FLAGS = (Tag.DATE, Tag.GENERIC_STRING)
 _NUMBER = re.compile(r"[\d\s.,+()$£€-]+")
 _CHANNEL_LIST = re.compile(rf"(?:(?:{CHANNEL}s?|all|both|any|and|or|only|direct|marketing)\b ?)+")
 _IN_GOOD_STANDING = re.compile(r"active|current|valid|confirmed|enabled|normal|aktiv|actif|actief")
-_HOW_CONSENT_WAS_GIVEN = re.compile(r"implied|implicit|explicit|express|verbal|written|signed|transactional")
+_HOW_CONSENT_WAS_GIVEN = re.compile(
+    r"implied|implicit|explicit|express|verbal|written|signed|transactional"
+)
 _LAPSED = re.compile(r"inactive|never|cancell?ed|cleaned|expired|disabled")
 _ON_A_LIST = re.compile(r"registered|listed|match(?:ed)?|flagged|requested")
 
@@ -46,7 +48,9 @@ def guess_flags(records: Records) -> FlagSettings:
     flags: list[Flag] = []
     unread: list[UnreadColumn] = []
     for source in records.sources:
-        matched = {tagged.column for tagged in source.tags if tagged.tag not in _TAGS_THAT_MAY_BE_FLAGS}
+        matched = {
+            tagged.column for tagged in source.tags if tagged.tag not in _TAGS_THAT_MAY_BE_FLAGS
+        }
         for column in source.table.column_names:
             if column in matched:
                 continue
@@ -86,7 +90,9 @@ def _guess_column(source: Source, column: str) -> tuple[dict[str, FlagKind], lis
     if not _is_flag_column(header, words, unknown, has_dates=dates_raise):
         return _status_words(header, distinct), []
 
-    raising = {value: reading for value, reading in readings.items() if isinstance(reading, FlagKind)}
+    raising = {
+        value: reading for value, reading in readings.items() if isinstance(reading, FlagKind)
+    }
     for value in list(unknown):
         if parts := _stated_parts([value], terse=True):
             raising |= parts
@@ -100,12 +106,16 @@ def _guess_column(source: Source, column: str) -> tuple[dict[str, FlagKind], lis
     return raising, unknown
 
 
-def _read_values(header: Header, kind: FlagKind, words: Sequence[str]) -> dict[str, FlagKind | _Reading]:
+def _read_values(
+    header: Header, kind: FlagKind, words: Sequence[str]
+) -> dict[str, FlagKind | _Reading]:
     """Return the kind of flag that each value raises under a header that names the given kind."""
     answers = {value: answer_of(value) for value in words}
     if {value.lower() for value in words} == {"i", "o"}:
         # "O" is "oui" beside "N", but "out" beside "I".
-        answers = {value: Answer.ALLOWS if value.lower() == "i" else Answer.REFUSES for value in words}
+        answers = {
+            value: Answer.ALLOWS if value.lower() == "i" else Answer.REFUSES for value in words
+        }
     refusals = {plain_words(value) for value in words if kind_stated_by(value, terse=True)}
 
     readings: dict[str, FlagKind | _Reading] = {}
@@ -128,7 +138,9 @@ def _read_answer(header: Header, kind: FlagKind, answer: Answer) -> FlagKind | _
     return kind if answer is raising else _Reading.CLEAR
 
 
-def _read_words(header: Header, kind: FlagKind, value: str, refusals: set[str]) -> FlagKind | _Reading:
+def _read_words(
+    header: Header, kind: FlagKind, value: str, refusals: set[str]
+) -> FlagKind | _Reading:
     """Read a value that is no usual answer. `refusals` are the values that state a flag."""
     plain = plain_words(value)
     if len(parts_of(value)) == 1 and (stated := kind_stated_by(value, terse=True)):
@@ -137,7 +149,9 @@ def _read_words(header: Header, kind: FlagKind, value: str, refusals: set[str]) 
         return kind
 
     # Alone under "Suppression", "Active" could describe the suppression or the person.
-    describes_the_person = refusals or header.polarity is Polarity.POSITIVE or kind is not FlagKind.OPT_OUT
+    describes_the_person = (
+        refusals or header.polarity is Polarity.POSITIVE or kind is not FlagKind.OPT_OUT
+    )
     if describes_the_person and _IN_GOOD_STANDING.fullmatch(plain):
         return _Reading.CLEAR
 
@@ -170,7 +184,9 @@ def _abbreviates(plain: str, header: Header) -> bool:
     return initials.startswith(plain) or header.words.startswith(plain)
 
 
-def _is_flag_column(header: Header, words: Sequence[str], unknown: Sequence[str], *, has_dates: bool) -> bool:
+def _is_flag_column(
+    header: Header, words: Sequence[str], unknown: Sequence[str], *, has_dates: bool
+) -> bool:
     """Tell whether the values bear out a header that names a flag."""
     numbers = [value for value in unknown if _NUMBER.fullmatch(value)]
     if header.certainty is Certainty.UNLESS_NUMBERS:

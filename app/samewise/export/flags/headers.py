@@ -86,7 +86,12 @@ _CONSENT = (
 
 # The first pattern that a header holds gives its meaning.
 _MEANINGS = (
-    (FlagKind.GONE_AWAY, Polarity.UNCLEAR, Certainty.SURE, r"deceased (?:or )?gone ?away|gone ?away (?:or )?deceased"),
+    (
+        FlagKind.GONE_AWAY,
+        Polarity.UNCLEAR,
+        Certainty.SURE,
+        r"deceased (?:or )?gone ?away|gone ?away (?:or )?deceased",
+    ),
     (
         FlagKind.DECEASED,
         Polarity.POSITIVE,
@@ -106,8 +111,18 @@ _MEANINGS = (
         Certainty.IF_ANSWERS,
         rf"^(?:{_FILLER} )?(?:dead|{_DEATH}|dod|d o d|rip|(?:vital|life) status)(?: {_FILLER})?$",
     ),
-    (FlagKind.DECEASED, Polarity.POSITIVE, Certainty.IF_ANSWERS, rf"^(?:is )?living(?: {_FILLER})?$"),
-    (FlagKind.GONE_AWAY, Polarity.POSITIVE, Certainty.SURE, r"\bnot gone ?away|\bstill at (?:this )?address"),
+    (
+        FlagKind.DECEASED,
+        Polarity.POSITIVE,
+        Certainty.IF_ANSWERS,
+        rf"^(?:is )?living(?: {_FILLER})?$",
+    ),
+    (
+        FlagKind.GONE_AWAY,
+        Polarity.POSITIVE,
+        Certainty.SURE,
+        r"\bnot gone ?away|\bstill at (?:this )?address",
+    ),
     (FlagKind.GONE_AWAY, Polarity.NEGATIVE, Certainty.SURE, rf"goneaway|\b{phrases.GONE_AWAY}\b"),
     (
         FlagKind.GONE_AWAY,
@@ -121,7 +136,12 @@ _MEANINGS = (
         Certainty.SURE,
         r"opt(?:ed)? ?in (?:or )?(?:opt(?:ed)? ?)?out|\bsubscribed? unsub",
     ),
-    (FlagKind.OPT_OUT, Polarity.POSITIVE, Certainty.SURE, r"\bnot (?:opt(?:ed)? ?out|unsubscribed|suppress)"),
+    (
+        FlagKind.OPT_OUT,
+        Polarity.POSITIVE,
+        Certainty.SURE,
+        r"\bnot (?:opt(?:ed)? ?out|unsubscribed|suppress)",
+    ),
     (
         FlagKind.OPT_OUT,
         Polarity.NEGATIVE,
@@ -132,7 +152,12 @@ _MEANINGS = (
         rf"|{REACH}\w* (?:exclu(?:ded?|sions?)|objection|stop|block(?:ed)?|refused"
         r"|not (?:ok|allowed|permitted))\b",
     ),
-    (FlagKind.OPT_OUT, Polarity.NEGATIVE, Certainty.UNLESS_NUMBERS, rf"{phrases.NO_REACH}|{_REGISTER}"),
+    (
+        FlagKind.OPT_OUT,
+        Polarity.NEGATIVE,
+        Certainty.UNLESS_NUMBERS,
+        rf"{phrases.NO_REACH}|{_REGISTER}",
+    ),
     (
         FlagKind.OPT_OUT,
         Polarity.NEGATIVE,
@@ -219,7 +244,11 @@ def _qualified(header: Header) -> Header:
 
     is_opt_out = header.kind is FlagKind.OPT_OUT
     if _DETAIL.search(words) and not words.startswith("do not contact by"):
-        if is_opt_out and header.polarity is Polarity.NEGATIVE and header.certainty is Certainty.SURE:
+        if (
+            is_opt_out
+            and header.polarity is Polarity.NEGATIVE
+            and header.certainty is Certainty.SURE
+        ):
             # The word may name what was refused, as in "Opted out of campaign emails".
             return replace(header, certainty=Certainty.IF_ONLY_YES_OR_NO, is_detail=True)
         return detail
@@ -227,6 +256,10 @@ def _qualified(header: Header) -> Header:
     if header.kind is FlagKind.GONE_AWAY and channels_in(words) & (Fact.EMAIL | Fact.PHONE):
         # An email that bounces says nothing of where someone lives.
         return detail
-    if is_opt_out and header.polarity is Polarity.POSITIVE and (header.is_dated or _OTHER_CONSENT.search(words)):
+    if (
+        is_opt_out
+        and header.polarity is Polarity.POSITIVE
+        and (header.is_dated or _OTHER_CONSENT.search(words))
+    ):
         return detail
     return header

@@ -48,7 +48,9 @@ class Flags:
     @property
     def columns(self) -> list[str]:
         """The fields in which someone is flagged."""
-        return list(dict.fromkeys(placed.field.name for placed in self._placed if placed.column.facts.any()))
+        return list(
+            dict.fromkeys(placed.field.name for placed in self._placed if placed.column.facts.any())
+        )
 
     @cached_property
     def personal_columns(self) -> frozenset[str]:

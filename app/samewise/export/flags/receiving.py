@@ -22,7 +22,9 @@ from samewise.export.merging.golden import COMBINED, OPTED_OUT, OVERRIDDEN
 class ReceivingField:
     """One field of the kept rows, while it receives flags."""
 
-    def __init__(self, layout: Layout, field: Field, placed: Sequence[PlacedColumn], speakers: Speakers) -> None:
+    def __init__(
+        self, layout: Layout, field: Field, placed: Sequence[PlacedColumn], speakers: Speakers
+    ) -> None:
         self._layout = layout
         self._field = field
         self._speakers = speakers
@@ -41,7 +43,9 @@ class ReceivingField:
         borrowed = (origins >= 0) & (origins != kept)
         wrong = borrowed & ((held > 0) | (people[np.maximum(origins, 0)] != people[kept]))
         if any(placed.column.holds_lists for placed in self._own.values()):
-            wrong |= (origins == COMBINED) & (held & Fact.ABOUT_ONE_PERSON & ~self._stated[kept] > 0)
+            wrong |= (origins == COMBINED) & (
+                held & Fact.ABOUT_ONE_PERSON & ~self._stated[kept] > 0
+            )
         elif self._own:
             wrong |= origins == COMBINED
         self._copy_cells(np.flatnonzero(wrong), kept)
@@ -58,7 +62,10 @@ class ReceivingField:
     def receive_flags(self) -> None:
         """Write each fact that is due and not yet stated, preferring this field's own rows."""
         held = self._held_facts()
-        givers = [*self._own.values(), *(placed for placed in self._everywhere if placed.field is not self._field)]
+        givers = [
+            *self._own.values(),
+            *(placed for placed in self._everywhere if placed.field is not self._field),
+        ]
         for giver in givers:
             for fact in self._facts_taken_from(giver):
                 rows = self._rows_that_give(giver, fact)
@@ -106,10 +113,18 @@ class ReceivingField:
         sources = self._speakers.kept_sources[places]
         fallback = giver if giver.field is self._field else next(iter(self._own.values()))
         sources = np.where(np.isin(sources, list(self._own)), sources, fallback.source)
-        return [(placed, sources == source) for source, placed in self._own.items() if source in sources]
+        return [
+            (placed, sources == source) for source, placed in self._own.items() if source in sources
+        ]
 
     def _write(
-        self, receiver: PlacedColumn, giver: PlacedColumn, fact: Fact, places: Ints, rows: Ints, held: Ints
+        self,
+        receiver: PlacedColumn,
+        giver: PlacedColumn,
+        fact: Fact,
+        places: Ints,
+        rows: Ints,
+        held: Ints,
     ) -> None:
         """Write one fact of the giver's rows at their kept rows' places, and update `held`."""
         texts = self._wording(receiver, giver, fact, rows)
@@ -127,7 +142,9 @@ class ReceivingField:
         self._merged.put(self._field.name, places, texts, OPTED_OUT)
         held[places] |= written
 
-    def _wording(self, receiver: PlacedColumn, giver: PlacedColumn, fact: Fact, rows: Ints) -> pa.StringArray:
+    def _wording(
+        self, receiver: PlacedColumn, giver: PlacedColumn, fact: Fact, rows: Ints
+    ) -> pa.StringArray:
         """Return the receiver's words for what each row states, or null where it has none."""
         kind = fact if fact & Fact.ABOUT_ONE_PERSON else Fact.ANY_OPT_OUT
         quoted = giver.column.quoted(rows, kind)
@@ -144,7 +161,9 @@ class ReceivingField:
             texts = pc.coalesce(texts, quoted)
         return texts
 
-    def _word(self, receiver: PlacedColumn, giver: PlacedColumn, fact: Fact, stated: Fact) -> str | None:
+    def _word(
+        self, receiver: PlacedColumn, giver: PlacedColumn, fact: Fact, stated: Fact
+    ) -> str | None:
         """Return the receiver's word for a fact, unless it says too much and is not needed.
 
         An opt-out from email reaches "Do not contact" only where that is its source's one way to
@@ -152,11 +171,20 @@ class ReceivingField:
         """
         word = receiver.column.word_for(fact, stated)
         is_general = Fact.ANY_CONTACT in receiver.column.capacity
-        if giver.field is self._field or not is_general or Fact.ANY_CONTACT in stated or fact & Fact.ABOUT_ONE_PERSON:
+        if (
+            giver.field is self._field
+            or not is_general
+            or Fact.ANY_CONTACT in stated
+            or fact & Fact.ABOUT_ONE_PERSON
+        ):
             return word
         for placed in self._everywhere:
             capacity = placed.column.capacity
-            if placed.source == receiver.source and fact in capacity and Fact.ANY_CONTACT not in capacity:
+            if (
+                placed.source == receiver.source
+                and fact in capacity
+                and Fact.ANY_CONTACT not in capacity
+            ):
                 return None
         return word
 

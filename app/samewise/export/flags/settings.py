@@ -11,8 +11,16 @@ from samewise.export.flags.headers import read_header
 from samewise.export.flags.values import NO_WORDS, YES_WORDS, kind_stated_by
 from samewise.export.spec import ANYTHING, Flag, FlagKind
 
-KIND_TITLES = {FlagKind.OPT_OUT: "Opt-outs", FlagKind.DECEASED: "Deceased", FlagKind.GONE_AWAY: "Gone away"}
-_MEANINGS = {FlagKind.OPT_OUT: "an opt-out", FlagKind.DECEASED: "a death", FlagKind.GONE_AWAY: '"gone away"'}
+KIND_TITLES = {
+    FlagKind.OPT_OUT: "Opt-outs",
+    FlagKind.DECEASED: "Deceased",
+    FlagKind.GONE_AWAY: "Gone away",
+}
+_MEANINGS = {
+    FlagKind.OPT_OUT: "an opt-out",
+    FlagKind.DECEASED: "a death",
+    FlagKind.GONE_AWAY: '"gone away"',
+}
 _ANSWERS = YES_WORDS | NO_WORDS
 _VALUES_NAMED = 6
 _LONGEST_VALUE_NAMED = 40
@@ -33,7 +41,9 @@ class UnreadColumn:
 
     def problem(self) -> str:
         """Return a sentence that names the column and the values that cannot be read."""
-        named = ", ".join(f'"{value[:_LONGEST_VALUE_NAMED]}"' for value in self.values[:_VALUES_NAMED])
+        named = ", ".join(
+            f'"{value[:_LONGEST_VALUE_NAMED]}"' for value in self.values[:_VALUES_NAMED]
+        )
         if len(self.values) > _VALUES_NAMED:
             named += " and others"
         return (
@@ -43,7 +53,12 @@ class UnreadColumn:
 
     def remedy(self) -> str:
         """Return how to settle the column on the command line and in a job."""
-        entry = {"source": self.source, "column": self.column, "values": ["VALUE"], "kind": self.kind}
+        entry = {
+            "source": self.source,
+            "column": self.column,
+            "values": ["VALUE"],
+            "kind": self.kind,
+        }
         return (
             f'Give --{self.kind} "{self.column}=VALUE" for each value that means {_MEANINGS[self.kind]}, '
             f'or --opt-out "{self.column}=" if the column holds no flags. '
@@ -84,7 +99,9 @@ class FlagSettings:
         """Return a line for each kind of flag, which names its columns and their values."""
         lines = []
         for kind, title in KIND_TITLES.items():
-            named = [f"{flag.column}={spelt(flag.values)}" for flag in self.flags if flag.kind is kind]
+            named = [
+                f"{flag.column}={spelt(flag.values)}" for flag in self.flags if flag.kind is kind
+            ]
             lines.append(f"{title}: {', '.join(dict.fromkeys(named)) or 'none found'}")
         return lines
 
@@ -92,10 +109,14 @@ class FlagSettings:
         """Refuse to go on while a column that looks like a flag cannot be read."""
         if self.unread:
             questions = [f"{column.problem()} {column.remedy()}" for column in self.unread]
-            raise SamewiseError("\n".join([*questions, "The export was not written, so that no flag is lost."]))
+            raise SamewiseError(
+                "\n".join([*questions, "The export was not written, so that no flag is lost."])
+            )
 
 
-def _corrected_column(guesses: Sequence[Flag], statements: Sequence[Flag], *, was_unread: bool) -> list[Flag]:
+def _corrected_column(
+    guesses: Sequence[Flag], statements: Sequence[Flag], *, was_unread: bool
+) -> list[Flag]:
     """Return one column's flags. Stated values replace the guessed ones of their own kind.
 
     In a column that could not be read, they answer a question, and so add to what was understood.

@@ -13,7 +13,9 @@ from samewise.export.merging.golden import Merged
 class Speakers:
     """Which rows speak for each kept row about each fact."""
 
-    def __init__(self, layout: Layout, merged: Merged, groups: Ints, people: Ints, doors: Ints) -> None:
+    def __init__(
+        self, layout: Layout, merged: Merged, groups: Ints, people: Ints, doors: Ints
+    ) -> None:
         self.merged = merged
         self.people = people
         self.doors = doors

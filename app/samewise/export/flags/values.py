@@ -43,9 +43,45 @@ _OTHER_PAIRS = [pair.split("/") for pair in _ALLOWING_AND_REFUSING.split(", ")]
 YES_WORDS = frozenset(yes for yes, _ in _YES_NO_PAIRS)
 NO_WORDS = frozenset(no for _, no in _YES_NO_PAIRS)
 NOTHING_WORDS = frozenset(
-    {"", "-", "--", ".", "?", "null", "(null)", "<null>", "\\n", "none", "nil", "n/a", "#n/a", "na", "<na>", "nan"}
-    | {"nat", "u", "unk", "unknown", "not known", "not set", "not asked", "not stated", "not specified", "blank"}
-    | {"unspecified", "not provided", "not recorded", "not applicable", "no response", "no answer", "(blank)"}
+    {
+        "",
+        "-",
+        "--",
+        ".",
+        "?",
+        "null",
+        "(null)",
+        "<null>",
+        "\\n",
+        "none",
+        "nil",
+        "n/a",
+        "#n/a",
+        "na",
+        "<na>",
+        "nan",
+    }
+    | {
+        "nat",
+        "u",
+        "unk",
+        "unknown",
+        "not known",
+        "not set",
+        "not asked",
+        "not stated",
+        "not specified",
+        "blank",
+    }
+    | {
+        "unspecified",
+        "not provided",
+        "not recorded",
+        "not applicable",
+        "no response",
+        "no answer",
+        "(blank)",
+    }
     | {
         "(no value)",
         "[]",
@@ -89,10 +125,13 @@ _TERSE_OPT_OUT = re.compile(
 _TERSE_DEATH = re.compile("rip|r i p")
 _TERSE_MOVE = re.compile("moved|rts")
 # "No email address" lacks something, and "Do not call before noon" allows calls.
-_NOT_AN_OPT_OUT = re.compile(r"\b(?:address|number|on file|made|yet|before|after|until|between|during|sent|code)\b")
+_NOT_AN_OPT_OUT = re.compile(
+    r"\b(?:address|number|on file|made|yet|before|after|until|between|during|sent|code)\b"
+)
 # A comma before a bare channel continues a phrase, as in "Do not mail, call or text".
 _BETWEEN_PARTS = re.compile(
-    r"[;|\n]| [-/–] |,(?! *(?:or |and )?(?:e-?mail|mail|post|call|phone|text|sms) *(?:$|[,;]|or |and ))", re.IGNORECASE
+    r"[;|\n]| [-/–] |,(?! *(?:or |and )?(?:e-?mail|mail|post|call|phone|text|sms) *(?:$|[,;]|or |and ))",
+    re.IGNORECASE,
 )
 
 _MONTH_NAMES = {1: "jan", 12: "dec"}

@@ -71,7 +71,9 @@ class Sums(NamedTuple):
 def decimal_mark(column: pa.ChunkedArray) -> str:
     """Return the decimal mark that a column's values show, or "" if they show neither or both."""
     values = pc.unique(column)
-    points, commas = (int(to_bools(pc.match_substring_regex(values, _SIGNS[mark])).sum()) for mark in ".,")
+    points, commas = (
+        int(to_bools(pc.match_substring_regex(values, _SIGNS[mark])).sum()) for mark in ".,"
+    )
     if points > _CLEAR_MAJORITY * commas:
         return "."
     if commas > _CLEAR_MAJORITY * points:
@@ -115,9 +117,14 @@ def sums(texts: pa.StringArray, starts: Ints, sources: Ints, marks: Sequence[str
     since the total is then right whichever it means.
     """
     column = TextColumn.encode(texts)
-    keys, codes = np.unique(column.codes.astype(np.int64) * len(marks) + sources, return_inverse=True)
+    keys, codes = np.unique(
+        column.codes.astype(np.int64) * len(marks) + sources, return_inverse=True
+    )
     values = column.values.take(keys // len(marks)).to_pylist()
-    read = [read_amount(value, marks[source]) for value, source in zip(values, keys % len(marks), strict=True)]
+    read = [
+        read_amount(value, marks[source])
+        for value, source in zip(values, keys % len(marks), strict=True)
+    ]
     amounts = [amount or Amount(Decimal(0)) for amount in read]
     sizes = run_lengths(starts, len(texts))
 
@@ -132,7 +139,9 @@ def sums(texts: pa.StringArray, starts: Ints, sources: Ints, marks: Sequence[str
     unreadable = np.array([amount is None for amount in read])[codes]
     currencies = TextColumn.encode([amount.currency for amount in amounts])
     models = first_of_run(currencies.populated[codes])
-    other_currency = currencies.populated[codes] & (currencies.codes[codes] != currencies.codes[models].repeat(sizes))
+    other_currency = currencies.populated[codes] & (
+        currencies.codes[codes] != currencies.codes[models].repeat(sizes)
+    )
 
     has_mark = np.array([bool(amount.mark) for amount in amounts])[codes]
     guessed = np.array([amount.guessed for amount in amounts])[codes]
@@ -140,12 +149,18 @@ def sums(texts: pa.StringArray, starts: Ints, sources: Ints, marks: Sequence[str
     failed = in_run(unreadable | other_currency | ambiguous)
 
     with localcontext(_EXACT):
-        numbers = np.add.reduceat(np.array([amount.number for amount in amounts], object)[codes], starts)
+        numbers = np.add.reduceat(
+            np.array([amount.number for amount in amounts], object)[codes], starts
+        )
     totals = [
         None if fails else _written(number, amounts[model], amounts[marked].mark)
-        for number, model, marked, fails in zip(numbers, models, first_of_run(has_mark), failed, strict=True)
+        for number, model, marked, fails in zip(
+            numbers, models, first_of_run(has_mark), failed, strict=True
+        )
     ]
-    return Sums(totals, unreadable, other_currency, ambiguous, guessed & ~has_mark & ~failed.repeat(sizes))
+    return Sums(
+        totals, unreadable, other_currency, ambiguous, guessed & ~has_mark & ~failed.repeat(sizes)
+    )
 
 
 def _written(total: Decimal, model: Amount, mark: str) -> str:

@@ -46,7 +46,9 @@ def label_doors(elements: Elements, groups: Ints, tag_group: str) -> Ints:
 
     one_has_flat = np.not_equal(flat.populated[pairs.left], flat.populated[pairs.right])
     pairs.join(same_premise & same_area & ~one_has_flat & ~conflict, conflict)
-    pairs.join((same_premise | same_street | same_area) & ~conflict & ~pairs.in_large_group, conflict)
+    pairs.join(
+        (same_premise | same_street | same_area) & ~conflict & ~pairs.in_large_group, conflict
+    )
     return pairs.labels
 
 

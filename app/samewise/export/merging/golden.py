@@ -96,7 +96,9 @@ def take_best_values(
         return givers, _best(members, ranking, unit, rule, givers & members.has(unit), flags)
 
     places = np.searchsorted(merged.kept, members.rows[ranking.kept])
-    for (unit, rule), (givers, best) in zip(settled.items(), members.each(choose, list(settled)), strict=True):
+    for (unit, rule), (givers, best) in zip(
+        settled.items(), members.each(choose, list(settled)), strict=True
+    ):
         changed = best != ranking.kept
         _take_unit(merged, members, unit, places[changed], best[changed])
         if rule.pick.combines:
@@ -107,7 +109,9 @@ def take_best_values(
         merged.notes += members.date_notes(rule, ranking)
 
 
-def take_present_addresses(merged: Merged, members: Members, ranking: Ranking, flags: Flags) -> None:
+def take_present_addresses(
+    merged: Merged, members: Members, ranking: Ranking, flags: Flags
+) -> None:
     """Where a kept row's person has left its address, put in one of theirs that they have not left."""
     address = members.layout.main_address
     if address is None:
@@ -121,7 +125,9 @@ def take_present_addresses(merged: Merged, members: Members, ranking: Ranking, f
     _take_unit(merged, members, address, places, best[moved])
     if len(places):
         rows = counted(len(places), "kept row")
-        merged.notes.append(f"In {rows}, the person's present address replaced one that they have left.")
+        merged.notes.append(
+            f"In {rows}, the person's present address replaced one that they have left."
+        )
 
 
 def _take_unit(merged: Merged, members: Members, unit: Unit, places: Ints, givers: Ints) -> None:
@@ -130,7 +136,9 @@ def _take_unit(merged: Merged, members: Members, unit: Unit, places: Ints, giver
         merged.put(column.name, places, members.cells(column).take(givers), members.rows[givers])
 
 
-def _givers(members: Members, ranking: Ranking, unit: Unit, rule: Rule, same_person: Bools, flags: Flags) -> Bools:
+def _givers(
+    members: Members, ranking: Ranking, unit: Unit, rule: Rule, same_person: Bools, flags: Flags
+) -> Bools:
     """Mark the members that may give the unit's value: the kept person's, and others if it is shared."""
     column = unit.fields[0]
     everyone = np.ones(len(same_person), bool)
@@ -146,7 +154,9 @@ def _givers(members: Members, ranking: Ranking, unit: Unit, rule: Rule, same_per
         has_none = ~own[ranking.first(own)][ranking.group_of]
         return np.isin(doors, doors[own]) | has_none
     if column.tag is Tag.COMPANY:
-        firms = members.elements.column(Element.COMPANY, Modifier.STANDARD_ABBREVIATION, column.group)
+        firms = members.elements.column(
+            Element.COMPANY, Modifier.STANDARD_ABBREVIATION, column.group
+        )
         return same_person | ranking.like(ranking.first(same_person & firms.populated), firms.codes)
     if column.tag is Tag.PHONE and _is_households(column):
         return same_person | ranking.like(ranking.kept, members.doors(members.layout.main_address))
@@ -160,7 +170,9 @@ def _is_households(column: Field) -> bool:
     return column.tag is Tag.COMPANY or column.tag in ADDRESS_TAGS
 
 
-def _best(members: Members, ranking: Ranking, unit: Unit, rule: Rule, candidates: Bools, flags: Flags) -> Ints:
+def _best(
+    members: Members, ranking: Ranking, unit: Unit, rule: Rule, candidates: Bools, flags: Flags
+) -> Ints:
     """Return for each group the candidate whose value the rule prefers."""
     if unit == members.layout.main_address:
         candidates = ranking.narrowed(candidates, ~members.gone_away(flags))
@@ -200,13 +212,26 @@ def _combined(
         return several, listed, []
 
     records = members.layout.records
-    added = sums(values, starts, records.source_of(members.rows[entries]), _decimal_marks(members.layout, column))
+    added = sums(
+        values,
+        starts,
+        records.source_of(members.rows[entries]),
+        _decimal_marks(members.layout, column),
+    )
     outcome = "so the amounts are listed and not added"
     notes = [
-        *members.note(column, entries[added.unreadable], f"could not be read as an amount, {outcome}"),
+        *members.note(
+            column, entries[added.unreadable], f"could not be read as an amount, {outcome}"
+        ),
         *members.note(column, entries[added.other_currency], f"had another currency, {outcome}"),
-        *members.note(column, entries[added.ambiguous], f"could mean thousands or decimals, {outcome}"),
-        *members.note(column, entries[added.guessed], "counted as thousands, as the column shows no decimal mark"),
+        *members.note(
+            column, entries[added.ambiguous], f"could mean thousands or decimals, {outcome}"
+        ),
+        *members.note(
+            column,
+            entries[added.guessed],
+            "counted as thousands, as the column shows no decimal mark",
+        ),
     ]
     return several, pc.coalesce(pa.array(added.totals, pa.string()), listed), notes
 
@@ -224,7 +249,11 @@ def _decimal_marks(layout: Layout, column: Field) -> list[str]:
 
 
 def take_overrides(
-    merged: Merged, layout: Layout, overrides: Sequence[tuple[int, str, str]], groups: Ints, people: Ints
+    merged: Merged,
+    layout: Layout,
+    overrides: Sequence[tuple[int, str, str]],
+    groups: Ints,
+    people: Ints,
 ) -> None:
     """Put in the typed values, each a row, a column and a value. The last for a cell wins.
 
@@ -243,6 +272,13 @@ def take_overrides(
                 values[place] = value
             else:
                 left_out += 1
-        merged.put(column.name, np.array(list(values), np.intp), pa.array(values.values(), pa.string()), OVERRIDDEN)
+        merged.put(
+            column.name,
+            np.array(list(values), np.intp),
+            pa.array(values.values(), pa.string()),
+            OVERRIDDEN,
+        )
     if left_out:
-        merged.notes.append(f"Left out {counted(left_out, 'value')} typed for someone other than the person kept.")
+        merged.notes.append(
+            f"Left out {counted(left_out, 'value')} typed for someone other than the person kept."
+        )

@@ -79,7 +79,9 @@ class Ranking:
     def first(self, candidates: Bools) -> Ints:
         """Return each group's candidate nearest to the kept row, or the kept row if it has none."""
         nowhere = len(self.order)
-        places = np.minimum.reduceat(np.where(candidates[self.order], np.arange(nowhere), nowhere), self.starts)
+        places = np.minimum.reduceat(
+            np.where(candidates[self.order], np.arange(nowhere), nowhere), self.starts
+        )
         return self.order[np.where(places < nowhere, places, self.starts)]
 
     def like(self, chosen: Ints, labels: Ints) -> Bools:
@@ -100,7 +102,12 @@ class Members:
     """
 
     def __init__(
-        self, layout: Layout, matched: Matched, rows: Ints, groups: Ints, elements: Elements | None = None
+        self,
+        layout: Layout,
+        matched: Matched,
+        rows: Ints,
+        groups: Ints,
+        elements: Elements | None = None,
     ) -> None:
         self.layout = layout
         self.rows = rows
@@ -193,7 +200,9 @@ class Members:
         if rule.pick is Pick.SOURCE:
             names = [source.name for source in records.sources]
             if rule.by not in names:
-                raise SamewiseError(f'There is no source "{rule.by}" to prefer. The sources are: {", ".join(names)}.')
+                raise SamewiseError(
+                    f'There is no source "{rule.by}" to prefer. The sources are: {", ".join(names)}.'
+                )
             return (records.source_of(self.rows) == names.index(rule.by)).astype(np.int64)
         if rule.pick is Pick.FIRST:
             return len(records) - self.rows.astype(np.int64)
@@ -205,14 +214,24 @@ class Members:
             return []
         field = self.layout.field(rule.by)
         moments = self._moments[field]
-        newest_zoned = ranking.first(ranking.narrowed(moments.zoned, moments.instants))[ranking.group_of]
+        newest_zoned = ranking.first(ranking.narrowed(moments.zoned, moments.instants))[
+            ranking.group_of
+        ]
         close = np.abs(moments.instants - moments.instants[newest_zoned]) < DAY
         unzoned = close & moments.zoned[newest_zoned] & ~moments.zoned
         order = f"with day and month in the order usual in {self._context.country}, as the column does not show it"
         return [
-            *self.note(field, np.flatnonzero(moments.unreadable), "could not be read as a date, and counted as oldest"),
+            *self.note(
+                field,
+                np.flatnonzero(moments.unreadable),
+                "could not be read as a date, and counted as oldest",
+            ),
             *self.note(field, np.flatnonzero(moments.guessed), f"had to be read {order}"),
-            *self.note(field, np.flatnonzero(unzoned), "had no time zone, unlike a close rival, and counted as UTC"),
+            *self.note(
+                field,
+                np.flatnonzero(unzoned),
+                "had no time zone, unlike a close rival, and counted as UTC",
+            ),
         ]
 
     def note(self, field: Field, places: Ints, fault: str) -> list[str]:
@@ -226,11 +245,15 @@ class Members:
             source = records.sources[index]
             row = int(self.rows[place] - records.starts[index])
             value = " ".join(self.table[field.name][place].as_py().split())[:_LONGEST_VALUE_NAMED]
-            identity = f" (ID {source.table[source.id_column][row].as_py()})" if source.id_column else ""
+            identity = (
+                f" (ID {source.table[source.id_column][row].as_py()})" if source.id_column else ""
+            )
             named.append(f'"{value}" in row {row + 1:,} of {source.name}{identity}')
         if len(places) > len(named):
             named.append(f"and {len(places) - len(named):,} more")
-        return [f'{counted(len(places), "value")} in the column "{field.name}" {fault}: {", ".join(named)}.']
+        return [
+            f'{counted(len(places), "value")} in the column "{field.name}" {fault}: {", ".join(named)}.'
+        ]
 
     @cached_property
     def _completeness(self) -> Ints:
@@ -245,13 +268,17 @@ class Members:
     def _rank(self, key: tuple[Rule, Flags | None]) -> Ranking:
         keep, flags = key
         if keep.pick not in KEEP_PICKS:
-            raise SamewiseError(f'"{keep.pick}" cannot choose the row to keep. Use one of: {", ".join(KEEP_PICKS)}.')
+            raise SamewiseError(
+                f'"{keep.pick}" cannot choose the row to keep. Use one of: {", ".join(KEEP_PICKS)}.'
+            )
         gone_away = self.gone_away(flags) if flags else np.zeros(len(self.rows), bool)
         if keep.pick is Pick.STABLE and self._seniority:
             by_rule = self._seniority.ranks(self.rows, self._completeness, gone_away)
         else:
             by_rule = -self.record_score(keep)
-        order = np.lexsort((-self._completeness, gone_away, by_rule, self._absence(flags, gone_away), self.groups))
+        order = np.lexsort(
+            (-self._completeness, gone_away, by_rule, self._absence(flags, gone_away), self.groups)
+        )
 
         starts = np.flatnonzero(starts_run(self.groups[order]))
         kept = order[starts].repeat(run_lengths(starts, len(order)))
@@ -275,13 +302,17 @@ class Members:
     def _flagged_groups(self, flags: Flags) -> Members:
         has_flag = (flags.deceased | flags.gone_away)[self.rows]
         chosen = np.isin(self.groups, self.groups[has_flag])
-        return Members(self.layout, self._matched, self.rows[chosen], self.groups[chosen], self._all_elements)
+        return Members(
+            self.layout, self._matched, self.rows[chosen], self.groups[chosen], self._all_elements
+        )
 
     def _without_placeholders(self, field: Field) -> pa.StringArray:
         parts = []
         for source in self._values.records.sources:
             if source.name in field.columns:
-                parts.append(self._values.texts(source, field.columns[source.name], field.tag, field.group))
+                parts.append(
+                    self._values.texts(source, field.columns[source.name], field.tag, field.group)
+                )
             else:
                 parts.append(pa.repeat("", len(source)))
         return pa.concat_arrays(parts)
@@ -294,6 +325,10 @@ class Members:
             cells = self.cells(field)[start:end]
             column = field.columns.get(source.name)
             parts.append(
-                read_moments(cells, source.table[column] if column else pa.chunked_array([cells]), self._context)
+                read_moments(
+                    cells,
+                    source.table[column] if column else pa.chunked_array([cells]),
+                    self._context,
+                )
             )
         return Moments(*map(np.concatenate, zip(*parts, strict=True)))

@@ -31,7 +31,9 @@ class Merge:
     `elements` are those of all the records, if they are at hand.
     """
 
-    def __init__(self, matched: Matched, layout: Layout, level: Level, elements: Elements | None = None) -> None:
+    def __init__(
+        self, matched: Matched, layout: Layout, level: Level, elements: Elements | None = None
+    ) -> None:
         self.layout = layout
         self.labels = matched.clusters.up_to(level.number)
         self.sizes = np.bincount(self.labels, minlength=len(self.labels))

@@ -118,7 +118,9 @@ def read_moments(cells: pa.StringArray, whole_column: pa.ChunkedArray, context: 
     return Moments(instants.astype(np.int64), zoned | is_unix, unreadable, guessed)
 
 
-def _read_days(dates: TextColumn, whole_column: pa.ChunkedArray, context: Context) -> tuple[Ints, Bools, Bools]:
+def _read_days(
+    dates: TextColumn, whole_column: pa.ChunkedArray, context: Context
+) -> tuple[Ints, Bools, Bools]:
     """Return each row's day number or 0, whether it states anything, and whether it was guessed."""
     today = context.learned.today
     values = dates.values.to_pylist()
@@ -127,7 +129,9 @@ def _read_days(dates: TextColumn, whole_column: pa.ChunkedArray, context: Contex
 
     day_first = None
     if guessed.any():
-        day_first = day_first_by_values(date_texts(whole_column[:_ROWS_THAT_USUALLY_SETTLE_DATE_ORDER]).values)
+        day_first = day_first_by_values(
+            date_texts(whole_column[:_ROWS_THAT_USUALLY_SETTLE_DATE_ORDER]).values
+        )
         if day_first is None:
             day_first = day_first_by_values(date_texts(whole_column).values)
     if day_first is None:
@@ -160,7 +164,9 @@ def _read_times(texts: pa.StringArray, country: str) -> tuple[Ints, Bools, Bools
 
     zones = _ZONES | _LOCAL_ZONES.get(country, {})
     named = TextColumn.encode(time["zone"])
-    hours_ahead = np.array([zones.get(name, np.nan) for name in named.values.to_pylist()], float)[named.codes]
+    hours_ahead = np.array([zones.get(name, np.nan) for name in named.values.to_pylist()], float)[
+        named.codes
+    ]
     offset = _numbers(time["zone_hours"]) + _numbers(time["zone_minutes"]) / 60
     offset[to_bools(pc.equal(time["sign"], "-"))] *= -1
     hours_ahead = np.where(filled(time["sign"]), offset, hours_ahead)
@@ -173,7 +179,10 @@ def _read_times(texts: pa.StringArray, country: str) -> tuple[Ints, Bools, Bools
 def _captured(texts: pa.StringArray, pattern: str) -> dict[str, pa.StringArray]:
     """Return each named group of the pattern, blank where it does not match."""
     found = pc.extract_regex(texts, pattern)
-    return {field.name: group.fill_null("") for field, group in zip(found.type, found.flatten(), strict=True)}
+    return {
+        field.name: group.fill_null("")
+        for field, group in zip(found.type, found.flatten(), strict=True)
+    }
 
 
 def _numbers(digits: pa.StringArray) -> np.typing.NDArray[np.float64]:

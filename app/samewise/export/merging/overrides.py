@@ -54,13 +54,17 @@ def rows_of(records: Records, overrides: Sequence[Override]) -> dict[Override, i
                 rows[source.name, unique_id].append(start + row)
     candidates = {one: rows[one.source, one.unique_id] for one in overrides}
     return {
-        one: found_rows[one.occurrence] for one, found_rows in candidates.items() if one.occurrence < len(found_rows)
+        one: found_rows[one.occurrence]
+        for one, found_rows in candidates.items()
+        if one.occurrence < len(found_rows)
     }
 
 
 def saved_overrides(store: Store) -> tuple[Override, ...]:
     entries = sorted(store.values.get(_OVERRIDES).items(), key=lambda entry: entry[1]["order"])
-    return tuple(Override(**json.loads(cell), occurrence=0, value=saved["value"]) for cell, saved in entries)
+    return tuple(
+        Override(**json.loads(cell), occurrence=0, value=saved["value"]) for cell, saved in entries
+    )
 
 
 def save_overrides(store: Store, overrides: Sequence[Override]) -> None:
@@ -108,6 +112,10 @@ def read_overrides(path: Path) -> tuple[Override, ...]:
     from pydantic import TypeAdapter, ValidationError
 
     try:
-        return TypeAdapter(tuple[Override, ...]).validate_python(parse_json(read_text(path), path.name))
+        return TypeAdapter(tuple[Override, ...]).validate_python(
+            parse_json(read_text(path), path.name)
+        )
     except ValidationError:
-        raise SamewiseError(f"{path.name} is not a list of typed values. Save the job again.") from None
+        raise SamewiseError(
+            f"{path.name} is not a list of typed values. Save the job again."
+        ) from None

@@ -34,7 +34,9 @@ def label_people(elements: Elements, groups: Ints, lexicon: Lexicon) -> Ints:
     pairs = Subgroups(groups, [details.surname, details.forenames], details.others)
     same_birth = pairs.equal(details.birth)
     same_email = _share_any(pairs, details.emails)
-    same_contact = same_email | _share_any(pairs, details.phones) | _share_any(pairs, details.identifiers)
+    same_contact = (
+        same_email | _share_any(pairs, details.phones) | _share_any(pairs, details.identifiers)
+    )
     forenames, surnames = _name_agreement(pairs, details, lexicon)
     births = pairs.agreement(details.birth, _compare_births)
 
@@ -44,7 +46,9 @@ def label_people(elements: Elements, groups: Ints, lexicon: Lexicon) -> Ints:
     conflict |= pairs.differ(details.gender) & ~same_forename
     conflict |= pairs.differ(details.stated_gender) & ~(same_birth & same_forename)
     conflict |= (births == Agreement.CONFLICT) & ~(same_email & same_forename)
-    doubtful = np.any([grades == Agreement.DOUBTFUL for grades in (forenames, surnames, births)], axis=0)
+    doubtful = np.any(
+        [grades == Agreement.DOUBTFUL for grades in (forenames, surnames, births)], axis=0
+    )
 
     named = details.forenames.populated | details.surname.populated
     both_named = pairs.both(named)
@@ -67,7 +71,12 @@ def label_people(elements: Elements, groups: Ints, lexicon: Lexicon) -> Ints:
     # birth date of its own to give.
     is_someone = named | details.birth.populated | details.emails[0].populated
     conflict |= one_named & pairs.both(is_someone) & ~same_email & ~same_birth
-    conflict |= neither_named & pairs.differ(details.emails[0]) & ~same_contact & ~pairs.both(details.company.populated)
+    conflict |= (
+        neither_named
+        & pairs.differ(details.emails[0])
+        & ~same_contact
+        & ~pairs.both(details.company.populated)
+    )
     pairs.join(neither_named & ~conflict, conflict)
     pairs.join(one_named & same_contact & possible & ~conflict, conflict)
     return pairs.labels
@@ -77,8 +86,13 @@ class _Details:
     """The standardised columns that tell one person from another."""
 
     def __init__(self, elements: Elements) -> None:
-        def every(element: Element, modifier: Modifier = Modifier.STANDARD_SPELLING) -> list[TextColumn]:
-            return [elements.column(element, modifier, group) for group in elements.supplied.get(element, ("",))]
+        def every(
+            element: Element, modifier: Modifier = Modifier.STANDARD_SPELLING
+        ) -> list[TextColumn]:
+            return [
+                elements.column(element, modifier, group)
+                for group in elements.supplied.get(element, ("",))
+            ]
 
         def main(element: Element, modifier: Modifier = Modifier.STANDARD_SPELLING) -> TextColumn:
             supplied = elements.supplied.get(element, ("",))
@@ -108,7 +122,8 @@ class _ForenameComparer:
         known = known_forenames(lexicon)
         roots = root_names(known, lexicon).to_pylist()
         self._roots = {
-            name: set(root.split(ALTERNATIVE_SEPARATOR)) for name, root in zip(known.to_pylist(), roots, strict=True)
+            name: set(root.split(ALTERNATIVE_SEPARATOR))
+            for name, root in zip(known.to_pylist(), roots, strict=True)
         }
 
     def __call__(self, first: str, second: str) -> Agreement:
@@ -136,7 +151,9 @@ class _ForenameComparer:
             return Agreement.STRONG
 
         # In many languages a final A turns a man's name into a woman's.
-        feminine = longer == f"{shorter}A" or (shorter[:-1] == longer[:-1] and {shorter[-1], longer[-1]} == {"A", "O"})
+        feminine = longer == f"{shorter}A" or (
+            shorter[:-1] == longer[:-1] and {shorter[-1], longer[-1]} == {"A", "O"}
+        )
         if feminine or (shorter in self._roots and longer in self._roots):
             return Agreement.CONFLICT
         if is_typo(shorter, longer):
@@ -155,7 +172,9 @@ def _name_agreement(pairs: Subgroups, details: _Details, lexicon: Lexicon) -> tu
     compare = cache(_forename_comparer(lexicon))
     forenames = pairs.agreement(details.forenames, compare)
     # A slip hides that Krisdy is Kristy, once that has become Christy.
-    forenames[pairs.agreement(details.written_forenames, compare) == Agreement.STRONG] = Agreement.STRONG
+    forenames[pairs.agreement(details.written_forenames, compare) == Agreement.STRONG] = (
+        Agreement.STRONG
+    )
     surnames = pairs.agreement(details.bare_surname, compare_words)
     surnames[pairs.equal(details.surname)] = Agreement.STRONG
     is_initial = (details.forenames.lengths() == 1)[details.forenames.codes]

@@ -36,7 +36,9 @@ class Subgroups:
     from the sorted neighbourhood method, which in all but a large group gives every pair.
     """
 
-    def __init__(self, groups: Ints, sorted_by: Sequence[TextColumn], others: Sequence[TextColumn]) -> None:
+    def __init__(
+        self, groups: Ints, sorted_by: Sequence[TextColumn], others: Sequence[TextColumn]
+    ) -> None:
         fingerprints = mix(groups.astype(np.uint64))
         for column in (*sorted_by, *others):
             if not column.is_blank:
@@ -59,7 +61,9 @@ class Subgroups:
         joined = connect(self.labels, self.left[agreeing], self.right[agreeing])
         left = self.left[conflicting]
         right = self.right[conflicting]
-        brought_together = (joined[left] == joined[right]) & (self.labels[left] != self.labels[right])
+        brought_together = (joined[left] == joined[right]) & (
+            self.labels[left] != self.labels[right]
+        )
         refused = np.zeros(len(joined), bool)
         refused[joined[left[brought_together]]] = True
         self.labels = np.where(refused[joined], self.labels, joined)
@@ -84,8 +88,12 @@ class Subgroups:
         differing = np.flatnonzero(self.differ(column))
         left_codes = column.codes[self.left[differing]].astype(np.int64)
         right_codes = column.codes[self.right[differing]]
-        pairs, inverse = np.unique(left_codes * len(column.values) + right_codes, return_inverse=True)
-        sides = [column.values.take(codes).to_pylist() for codes in np.divmod(pairs, len(column.values))]
+        pairs, inverse = np.unique(
+            left_codes * len(column.values) + right_codes, return_inverse=True
+        )
+        sides = [
+            column.values.take(codes).to_pylist() for codes in np.divmod(pairs, len(column.values))
+        ]
         grades[differing] = np.array(list(map(compare, *sides)), np.int8)[inverse]
         return grades
 

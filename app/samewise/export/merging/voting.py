@@ -50,7 +50,9 @@ def elect(members: Members, ranking: Ranking, unit: Unit, voters: Bools) -> Ints
     if not len(poll.places):
         return winners
 
-    candidates = poll.ranking.narrowed(poll.everyone, ~poll.matches(_LOST_IN_A_NAME if unit.is_name else _LOST))
+    candidates = poll.ranking.narrowed(
+        poll.everyone, ~poll.matches(_LOST_IN_A_NAME if unit.is_name else _LOST)
+    )
     if unit.is_name:
         candidates = _vote_on_name(poll, candidates)
     elif unit.is_address:
@@ -120,10 +122,14 @@ class _Poll:
 def _vote_on_name(poll: _Poll, candidates: Bools) -> Bools:
     """Initials do not compete with a full forename, but their rows still vote on the surname."""
     surname = poll.element(Element.SURNAME)
-    forename = poll.element(Element.FORENAMES).map(lambda values: pc.replace_substring_regex(values, " .*", ""))
+    forename = poll.element(Element.FORENAMES).map(
+        lambda values: pc.replace_substring_regex(values, " .*", "")
+    )
     is_full = (forename.lengths() > 1)[forename.codes]
     votes = poll.votes(surname.codes) + poll.votes(forename.codes)
-    return poll.ranking.narrowed(candidates, surname.populated, essentials(poll.parts), is_full, votes)
+    return poll.ranking.narrowed(
+        candidates, surname.populated, essentials(poll.parts), is_full, votes
+    )
 
 
 def _vote_on_address(poll: _Poll, candidates: Bools) -> Bools:
@@ -148,7 +154,9 @@ def _standardised(poll: _Poll) -> Ints:
     def plain(texts: pa.StringArray) -> pa.StringArray:
         texts = pc.replace_substring_regex(texts, _WHOLE_NUMBER, r"\1")
         if tag is Tag.PHONE:
-            return pc.utf8_slice_codeunits(pc.replace_substring_regex(texts, r"\D", ""), -LAST_PHONE_DIGITS)
+            return pc.utf8_slice_codeunits(
+                pc.replace_substring_regex(texts, r"\D", ""), -LAST_PHONE_DIGITS
+            )
         if tag is Tag.GENERIC_STRING:
             return pc.replace_substring_regex(texts, "[ -]", "")
         return texts
@@ -172,7 +180,13 @@ def _merits(poll: _Poll) -> list[Ints | Bools]:
         elif field.tag in (None, Tag.GENERIC_STRING, Tag.POSTCODE):
             unpadded = pc.ascii_ltrim(cells, "0")
             zeros += pc.binary_length(cells).to_numpy() - pc.binary_length(unpadded).to_numpy()
-    merits: list[Ints | Bools] = [~damaged, zeros, -faults_of_case, accented, ~poll.matches(_UNTIDY_SPACES)]
+    merits: list[Ints | Bools] = [
+        ~damaged,
+        zeros,
+        -faults_of_case,
+        accented,
+        ~poll.matches(_UNTIDY_SPACES),
+    ]
 
     unit = poll.unit
     if unit.is_name or unit.is_address or unit.fields[0].tag is Tag.COMPANY:
@@ -191,7 +205,9 @@ def _faults_of_case(field: Field, cells: pa.StringArray) -> Ints:
     if field.tag is Tag.EMAIL:
         return np.select([lower, upper], [0, 2], 1)
     if field.tag is Tag.POSTCODE:
-        return (filled(cells) & to_bools(pc.not_equal(pc.ascii_upper(cells), cells))).astype(np.int64)
+        return (filled(cells) & to_bools(pc.not_equal(pc.ascii_upper(cells), cells))).astype(
+            np.int64
+        )
     if field.tag in (Tag.PROVINCE, Tag.COUNTRY):
         return lower.astype(np.int64)
     return np.select([lower, upper], [2, 1], 0)

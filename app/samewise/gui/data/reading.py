@@ -53,7 +53,14 @@ _ENCODINGS = {
 class ReadingDialog(Dialog):
     """An option that the user has not touched goes on being detected."""
 
-    def __init__(self, parent: QWidget, session: Session, path: Path, current: Input | None, take: Take | None) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        session: Session,
+        path: Path,
+        current: Input | None,
+        take: Take | None,
+    ) -> None:
         self._session, self._path, self._current, self._take = session, path, current, take
         self._options = current.options if current and current.options else ReadOptions()
         self._previewing = Latest(session.tasks)
@@ -70,13 +77,25 @@ class ReadingDialog(Dialog):
         self._fields: dict[str, QWidget] = {}
         for option, control in {**self._choices, "header_row": self._header_row}.items():
             control.setMinimumWidth(170)
-            self._fields[option] = boxed(column(Label(control.accessibleName(), "muted"), control, gap=4))
+            self._fields[option] = boxed(
+                column(Label(control.accessibleName(), "muted"), control, gap=4)
+            )
         for option, choice in self._choices.items():
-            choice.activated.connect(lambda _place, option=option: self._change(option, self._choices[option].value()))
+            choice.activated.connect(
+                lambda _place, option=option: self._change(option, self._choices[option].value())
+            )
         self._model = LazyModel()
         self._table = TableView("Preview", self._model)
-        super().__init__(parent, f"Read {path.name}", row(*self._fields.values(), None), self._table, action="Read")
-        self._add_sheet = button("Add as another source", partial(self._read, None), icon_name="add")
+        super().__init__(
+            parent,
+            f"Read {path.name}",
+            row(*self._fields.values(), None),
+            self._table,
+            action="Read",
+        )
+        self._add_sheet = button(
+            "Add as another source", partial(self._read, None), icon_name="add"
+        )
         self.buttons.insertWidget(0, self._add_sheet)
         self._add_sheet.hide()
         self._fields["sheet"].hide()
@@ -85,19 +104,25 @@ class ReadingDialog(Dialog):
         self._preview()
 
     def _change(self, option: str, value: Any) -> None:
-        self._options = ReadOptions(value) if option == "sheet" else replace(self._options, **{option: value})
+        self._options = (
+            ReadOptions(value) if option == "sheet" else replace(self._options, **{option: value})
+        )
         self._preview()
 
     def _preview(self) -> None:
         path, options = self._path, self._options
-        self._previewing.start(lambda _: preview_file(path, options), self._show_preview, failed=self._show_unreadable)
+        self._previewing.start(
+            lambda _: preview_file(path, options), self._show_preview, failed=self._show_unreadable
+        )
 
     def _show_preview(self, preview: Preview) -> None:
         settled, rejected = preview.options, preview.source.rejected
         self._choices["sheet"].set_options((sheet, sheet) for sheet in preview.sheets)
         if settled.encoding:
             settled = replace(settled, encoding=(encoding := codecs.lookup(settled.encoding).name))
-            self._choices["encoding"].set_options((_ENCODINGS | {encoding: _ENCODINGS.get(encoding, encoding)}).items())
+            self._choices["encoding"].set_options(
+                (_ENCODINGS | {encoding: _ENCODINGS.get(encoding, encoding)}).items()
+            )
         for option, field in self._fields.items():
             field.setVisible(getattr(settled, option) is not None)
         for option, choice in self._choices.items():
@@ -106,9 +131,15 @@ class ReadingDialog(Dialog):
             self._header_row.setValue(settled.header_row or 0)
         self._model.set_table(preview.source.table)
         self._table.fit_columns()
-        self._add_sheet.setVisible(self._current is not None and not self._take and len(preview.sheets) > 1)
+        self._add_sheet.setVisible(
+            self._current is not None and not self._take and len(preview.sheets) > 1
+        )
         self.main_button.setEnabled(True)
-        unread = f"{counted(len(rejected), 'row')} near the top cannot be read this way." if rejected else ""
+        unread = (
+            f"{counted(len(rejected), 'row')} near the top cannot be read this way."
+            if rejected
+            else ""
+        )
         if unread:
             self.notice.say(unread, "warning")
         else:

@@ -49,7 +49,11 @@ class Sources(Panel):
             "Data",
             "",
             button("Add a file…", partial(choose_files, self, session), icon_name="add"),
-            button("Add from a database…", partial(choose_database, self, session), icon_name="database"),
+            button(
+                "Add from a database…",
+                partial(choose_database, self, session),
+                icon_name="database",
+            ),
         )
         self._tabs = named(QTabBar(), "Sources")
         self._tabs.setExpanding(False)
@@ -96,7 +100,9 @@ class Sources(Panel):
 
     @property
     def _input(self) -> Input:
-        return self.session.inputs[min(max(self._tabs.currentIndex(), 0), len(self.session.inputs) - 1)]
+        return self.session.inputs[
+            min(max(self._tabs.currentIndex(), 0), len(self.session.inputs) - 1)
+        ]
 
     def _let_go(self) -> None:
         """What was learned of the earlier inputs must not arrive now, nor their values linger out of sight."""
@@ -106,7 +112,8 @@ class Sources(Panel):
         self._checked = {
             one.source.name: checked
             for one in self.session.inputs
-            if (checked := self._checked.get(one.source.name)) and checked.source.table is one.source.table
+            if (checked := self._checked.get(one.source.name))
+            and checked.source.table is one.source.table
         }
         if not self.session.inputs or self.session.store:
             nothing = Source.of_rows("", ("",), ())
@@ -122,14 +129,18 @@ class Sources(Panel):
         self._list_sources()
         source = self._input.source
         records = counted(len(preparation.records), "record")
-        self._header.subtitle.setText(f"{records}. Check what each column holds, then find the duplicates.")
+        self._header.subtitle.setText(
+            f"{records}. Check what each column holds, then find the duplicates."
+        )
         self._options.setVisible(isinstance(self._input.origin, Path))
         self._reading_notes.say(" ".join(source.notes))
         self._preview.show_source(source)
         self._check_next()
         if self._learned is None and not self._learning.running:
             self._learning.start(
-                lambda progress: preparation.get(progress).context.learned, self._take_learned, failed=self._unlearned
+                lambda progress: preparation.get(progress).context.learned,
+                self._take_learned,
+                failed=self._unlearned,
             )
         self._show_findings()
 
@@ -141,8 +152,12 @@ class Sources(Panel):
             for place, one in enumerate(inputs):
                 if place >= earlier:
                     self._tabs.setCurrentIndex(self._tabs.addTab(""))
-                self._tabs.setTabText(place, plain_caption(f"{one.source.name} ({len(one.source):,})"))
-                self._tabs.setTabToolTip(place, plain_tip(str(getattr(one.origin, "url", one.origin))))
+                self._tabs.setTabText(
+                    place, plain_caption(f"{one.source.name} ({len(one.source):,})")
+                )
+                self._tabs.setTabToolTip(
+                    place, plain_tip(str(getattr(one.origin, "url", one.origin)))
+                )
 
     def _check_next(self) -> None:
         """One source at a time, the one in sight first."""
@@ -172,17 +187,27 @@ class Sources(Panel):
     def _show_findings(self) -> None:
         troubled = {name for name, checked in self._checked.items() if checked.count}
         for place, one in enumerate(self.session.inputs):
-            self._tabs.setTabIcon(place, icon("warning", "warning") if one.source.name in troubled else icon("file"))
+            self._tabs.setTabIcon(
+                place, icon("warning", "warning") if one.source.name in troubled else icon("file")
+            )
         checked = self._checked.get(self._input.source.name)
-        self._preview.header.show_fills([profile.fill for profile in checked.profiles] if checked else ())
+        self._preview.header.show_fills(
+            [profile.fill for profile in checked.profiles] if checked else ()
+        )
         self._notice.say(checked.summary if checked else "")
         self._problems.show_problems(checked)
         self._placeholders.show_learned(self._learned)
         for tab, title, count in (
-            (self._placeholders, "Placeholders", len(self._learned.placeholders) if self._learned else 0),
+            (
+                self._placeholders,
+                "Placeholders",
+                len(self._learned.placeholders) if self._learned else 0,
+            ),
             (self._problems, "Problems", checked.count if checked else 0),
         ):
-            self._details.setTabText(self._details.indexOf(tab), f"{title} ({count:,})" if count else title)
+            self._details.setTabText(
+                self._details.indexOf(tab), f"{title} ({count:,})" if count else title
+            )
         self._show_cell()
 
     def _show_cell(self) -> None:
@@ -190,7 +215,9 @@ class Sources(Panel):
             source = self._input.source
             place = min(self._preview.header.current, source.table.num_columns - 1)
             checked = self._checked.get(source.name)
-            self._column.show_column(source, place, checked.profiles[place] if checked else None, self._learned)
+            self._column.show_column(
+                source, place, checked.profiles[place] if checked else None, self._learned
+            )
             self._parsed.show_row(source.name, self._preview.current_row)
 
     def _show_problems(self) -> None:

@@ -78,12 +78,16 @@ class ExportChoices(QObject):
 
     def take_up(self, export: Export) -> None:
         """Show a job's export. Its own rules stay the job's, and are not kept in the store."""
-        self.export = self._kept.under(replace(export, file="", database="", table="", replace=False))
+        self.export = self._kept.under(
+            replace(export, file="", database="", table="", replace=False)
+        )
         self.changed.emit()
 
     def remember(self, export: Export) -> None:
         place = export.file, export.database, export.table
-        self.handed_over = [one for one in self.handed_over if (one.file, one.database, one.table) != place] + [export]
+        self.handed_over = [
+            one for one in self.handed_over if (one.file, one.database, one.table) != place
+        ] + [export]
 
     def set_overrides(self, overrides: Sequence[Override]) -> None:
         from samewise.export.merging.overrides import save_overrides
@@ -102,14 +106,19 @@ class ExportChoices(QObject):
     def suggested_name(self, word: str = "") -> str:
         matched, kind = self._session.matched, self.export.kind
         names = [source.name for source in matched.records.sources] if matched else []
-        first = next((name for name in names if kind is not Kind.SCREENED or name != self.export.against), "contacts")
+        first = next(
+            (name for name in names if kind is not Kind.SCREENED or name != self.export.against),
+            "contacts",
+        )
         return f"{Path(first).name} {word or _FILE_WORDS.get(kind, kind)}"
 
     def _follow_result(self) -> None:
         """A row number is no longer sure to mean the same record once its file has been read again."""
         matched = self._session.matched
         sources = matched.records.sources if matched else ()
-        lasting = {one.name for one in sources if one.id_column or one.table is self._tables.get(one.name)}
+        lasting = {
+            one.name for one in sources if one.id_column or one.table is self._tables.get(one.name)
+        }
         self._tables = {one.name: one.table for one in sources}
         if self._store is None:
             self.overrides = tuple(one for one in self.overrides if one.source in lasting)
@@ -146,4 +155,6 @@ class ExportChoices(QObject):
                 self.export = self._kept.under(self.export)
                 self.changed.emit()
 
-        self._store_task = self._session.tasks.start(work, done, after=self._store_task, cancellable=False)
+        self._store_task = self._session.tasks.start(
+            work, done, after=self._store_task, cancellable=False
+        )

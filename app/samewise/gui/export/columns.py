@@ -52,7 +52,9 @@ class ExportColumns(QWidget):
             button("Rename", self._rename, icon_name="edit"),
             Label("Tick the columns to write.", "muted"),
             None,
-            button("Reset columns", lambda: choices.change(columns=None, also=(), line_up={}), "link"),
+            button(
+                "Reset columns", lambda: choices.change(columns=None, also=(), line_up={}), "link"
+            ),
         )
         self.setLayout(column(buttons, self._list))
         self._preview: Preview | None = None
@@ -68,7 +70,10 @@ class ExportColumns(QWidget):
         if self._shown != (tables.offered, export.kind) or chosen != self._ticked():
             self._shown = tables.offered, export.kind
             names = {one.name for one in chosen}
-            self._fill([(one, True) for one in chosen] + [(Column(n), False) for n in tables.offered if n not in names])
+            self._fill(
+                [(one, True) for one in chosen]
+                + [(Column(n), False) for n in tables.offered if n not in names]
+            )
 
     def _fill(self, columns: list[tuple[Column, bool]]) -> None:
         self._list.blockSignals(True)
@@ -88,10 +93,14 @@ class ExportColumns(QWidget):
         own = next((one for one in layout.fields if one.name == name), None)
         if own is None:
             item.setText(_ABOUT, _MEANINGS.get(name, ""))
-        elif self._preview.export.kind in (Kind.GOLDEN, Kind.ONE_A_CLUSTER) and (others := self._partners(own)):
+        elif self._preview.export.kind in (Kind.GOLDEN, Kind.ONE_A_CLUSTER) and (
+            others := self._partners(own)
+        ):
             choice = NarrowChoice(f"Join {name} to")
             only = f"Only in {', '.join(own.columns)}"
-            choice.set_options([("", only), *((other.name, f"The same as {other.name}") for other in others)])
+            choice.set_options(
+                [("", only), *((other.name, f"The same as {other.name}") for other in others)]
+            )
             choice.activated.connect(lambda: self._line_up(name, str(choice.value())))
             self._list.setItemWidget(item, _ABOUT, choice)
 
@@ -103,7 +112,9 @@ class ExportColumns(QWidget):
         free = [unit.fields[0] for unit in layout.units if not (unit.is_name or unit.is_address)]
         free = [one for one in free if one not in flagged]
         return [
-            one for one in free if own in free and one.tag is own.tag and one.columns.keys().isdisjoint(own.columns)
+            one
+            for one in free
+            if own in free and one.tag is own.tag and one.columns.keys().isdisjoint(own.columns)
         ]
 
     def _line_up(self, name: str, target: str) -> None:
@@ -115,7 +126,10 @@ class ExportColumns(QWidget):
 
     def _ticked(self) -> tuple[Column, ...]:
         return tuple(
-            Column(item.text(_NAME), "" if item.text(_HEADING) == item.text(_NAME) else item.text(_HEADING).strip())
+            Column(
+                item.text(_NAME),
+                "" if item.text(_HEADING) == item.text(_NAME) else item.text(_HEADING).strip(),
+            )
             for item in self._items()
             if item.checkState(_NAME) == Qt.CheckState.Checked
         )

@@ -24,18 +24,39 @@ from samewise.library.workspace import Workspace
 class DatabaseDialog(Dialog):
     """It stays open until `ExportPage.write` has succeeded."""
 
-    def __init__(self, parent: QWidget, session: Session, export: Export, write: Callable[..., Task]) -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, export: Export, write: Callable[..., Task]
+    ) -> None:
         self._session, self._export, self._write = session, export, write
-        self._origins = [one.origin for one in session.inputs if isinstance(one.origin, DatabaseOrigin)]
+        self._origins = [
+            one.origin for one in session.inputs if isinstance(one.origin, DatabaseOrigin)
+        ]
         workspace = Workspace.current()
         known = dict.fromkeys(
-            [*(one.url for one in self._origins), *map(workspace.database_url, workspace.databases())]
+            [
+                *(one.url for one in self._origins),
+                *map(workspace.database_url, workspace.databases()),
+            ]
         )
-        self._known, self._other, self._table = NarrowChoice("Connection"), DatabaseForm(), named(QLineEdit(), "Table")
+        self._known, self._other, self._table = (
+            NarrowChoice("Connection"),
+            DatabaseForm(),
+            named(QLineEdit(), "Table"),
+        )
         self._known.set_options([*((url, url) for url in known), ("", "Another database")])
         self._known.activated.connect(lambda: self._other.setVisible(not self._known.value()))
-        self._replace, self._second = QCheckBox("Replace the table if it exists"), Label(role="muted", wrap=True)
-        parts = self._known, self._other, row(Label("Table"), self._table), self._replace, self._second, None
+        self._replace, self._second = (
+            QCheckBox("Replace the table if it exists"),
+            Label(role="muted", wrap=True),
+        )
+        parts = (
+            self._known,
+            self._other,
+            row(Label("Table"), self._table),
+            self._replace,
+            self._second,
+            None,
+        )
         super().__init__(parent, "Export to a database", *parts, action="Write the table")
         self._known.setVisible(bool(known))
         self._other.setVisible(not known)
@@ -49,9 +70,13 @@ class DatabaseDialog(Dialog):
     def submit(self) -> None:
         try:
             url = str(self._known.value()) or self._other.url()
-            export = replace(self._export, table=self._table.text().strip(), replace=self._replace.isChecked())
+            export = replace(
+                self._export, table=self._table.text().strip(), replace=self._replace.isChecked()
+            )
             for origin in self._origins:
-                check_spares_input(replace(export, database=split_password(url)[0]), origin.url, origin.table or "")
+                check_spares_input(
+                    replace(export, database=split_password(url)[0]), origin.url, origin.table or ""
+                )
             remember = partial(str, url) if self._known.value() else self._other.safe_url()
             safe_url = partial(_safe_url, remember, split_password(url)[0])
         except SamewiseError as error:

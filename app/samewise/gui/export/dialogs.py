@@ -23,12 +23,19 @@ class ReportDialog(Dialog):
             "A summary for a manager, with charts: how many duplicates there are, how sure the matches are and how "
             "complete the records are. It holds no personal data unless you add samples."
         )
-        parts = Label(advice, wrap=True), row(Label("Format"), self._format, None), self._samples, None
+        parts = (
+            Label(advice, wrap=True),
+            row(Label("Format"), self._format, None),
+            self._samples,
+            None,
+        )
         super().__init__(parent, "Report", *parts, action="Save the report…")
 
     def submit(self) -> None:
         suffix = str(self._format.value())
-        if path := ask_file(self, "Save the report", self._name, suffix, self._format.currentText()):
+        if path := ask_file(
+            self, "Save the report", self._name, suffix, self._format.currentText()
+        ):
             self._write(Report(str(path), self._samples.isChecked()))
             self.accept()
 

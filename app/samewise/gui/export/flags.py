@@ -67,7 +67,9 @@ def flag_summary(preview: Preview) -> str:
 class FlagDialog(Dialog):
     """Lists every column, those that cannot be read first, and asks what each value means."""
 
-    def __init__(self, parent: QWidget, choices: ExportChoices, records: Records, settings: FlagSettings) -> None:
+    def __init__(
+        self, parent: QWidget, choices: ExportChoices, records: Records, settings: FlagSettings
+    ) -> None:
         self._choices = choices
         self._names_sources = len(records.sources) > 1
         self._editors = _editors(records, settings)
@@ -109,7 +111,9 @@ class FlagDialog(Dialog):
         for editor in self._editors:
             if editor.changed:
                 place = (editor.source.name, editor.column)
-                stated = [flag for flag in stated if (flag.source, flag.column) != place] + editor.statements()
+                stated = [
+                    flag for flag in stated if (flag.source, flag.column) != place
+                ] + editor.statements()
         self._choices.change(opt_outs=tuple(stated))
         self.accept()
 
@@ -159,7 +163,9 @@ class FlagDialog(Dialog):
         if self._meanings[value].value() is kind:
             self.notice.say("")
         else:
-            self.notice.say(f"“{one_line(value)}” is still a flag, because another line covers it.", "info")
+            self.notice.say(
+                f"“{one_line(value)}” is still a flag, because another line covers it.", "info"
+            )
 
     def _clear(self) -> None:
         self._editor.clear()

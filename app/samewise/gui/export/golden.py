@@ -47,24 +47,39 @@ class _Example(NamedTuple):
     typed: frozenset[Override]
 
 
-def _example(exporter: Exporter, export: Export, near: int, step: int, _: Progress) -> _Example | None:
+def _example(
+    exporter: Exporter, export: Export, near: int, step: int, _: Progress
+) -> _Example | None:
     merge, records = exporter.merge(export), exporter.matched.records
     if not len(groups := np.flatnonzero(merge.sizes > 1)):
         return None
-    place = (int(np.searchsorted(groups, merge.labels[min(near, len(records) - 1)])) + step) % len(groups)
+    place = (int(np.searchsorted(groups, merge.labels[min(near, len(records) - 1)])) + step) % len(
+        groups
+    )
     rows, merged = exporter.golden_record(export, int(groups[place]))
     origins = {name: int(merged.origins(name)[0]) for name in merged.table.column_names}
-    shown = np.union1d(rows[:_MEMBERS_SHOWN], [origin for origin in origins.values() if origin >= 0] or rows[:1])
+    shown = np.union1d(
+        rows[:_MEMBERS_SHOWN], [origin for origin in origins.values() if origin >= 0] or rows[:1]
+    )
     captions: dict[int, tuple[str, str]] = {}
     for member, source in zip(shown.tolist(), records.source_of(shown).tolist(), strict=True):
         own, own_row = records.sources[source], member - int(records.starts[source])
-        name = own.table[own.id_column][own_row].as_py() if own.id_column else f"row {own_row + 1:,}"
+        name = (
+            own.table[own.id_column][own_row].as_py() if own.id_column else f"row {own_row + 1:,}"
+        )
         title = f"Record {len(captions) + 1}{', kept' * (member == merged.kept[0].item())}"
-        captions[member] = title, one_line(f"{own.name}, {name}" if len(records.sources) > 1 else name)
+        captions[member] = (
+            title,
+            one_line(f"{own.name}, {name}" if len(records.sources) > 1 else name),
+        )
     cells = dict(zip(captions, take_rows(merge.layout.table, shown).to_pylist(), strict=True))
-    typed = frozenset(one for one, at in exporter.override_rows().items() if merge.labels[at] == groups[place])
+    typed = frozenset(
+        one for one, at in exporter.override_rows().items() if merge.labels[at] == groups[place]
+    )
     values = merged.table.to_pylist()[0]
-    return _Example(place, len(groups), rows, int(merged.kept[0]), values, origins, cells, captions, typed)
+    return _Example(
+        place, len(groups), rows, int(merged.kept[0]), values, origins, cells, captions, typed
+    )
 
 
 class GoldenRules(QWidget):
@@ -95,7 +110,9 @@ class GoldenRules(QWidget):
             button(text, partial(self._load, step), icon_name=icon)
             for text, step, icon in (("Previous", -1, "back"), ("Next", 1, "forward"))
         ]
-        self.setLayout(column(row(*steps, self._place, None, self._undo), self._table, self._advice, gap=8))
+        self.setLayout(
+            column(row(*steps, self._place, None, self._undo), self._table, self._advice, gap=8)
+        )
 
     def show_preview(self, exporter: Exporter, preview: Preview) -> None:
         self._source = exporter, preview
@@ -116,7 +133,10 @@ class GoldenRules(QWidget):
 
     def _load(self, step: int) -> None:
         if self._source:
-            self._latest.start(partial(_example, self._source[0], self._source[1].export, self._near, step), self._show)
+            self._latest.start(
+                partial(_example, self._source[0], self._source[1].export, self._near, step),
+                self._show,
+            )
 
     def _show(self, example: _Example | None) -> None:
         self._example = example
@@ -124,7 +144,9 @@ class GoldenRules(QWidget):
         self._table.blockSignals(True)
         captions = list(example.captions.values()) if example else []
         self._table.setColumnCount(_FIRST_MEMBER + len(captions))
-        self._table.setHorizontalHeaderLabels(["Rule", "Golden record", "Taken from", *map("\n".join, captions)])
+        self._table.setHorizontalHeaderLabels(
+            ["Rule", "Golden record", "Taken from", *map("\n".join, captions)]
+        )
         self._show_rules()
         if example:
             self._near = int(example.rows[0])
@@ -178,7 +200,10 @@ class GoldenRules(QWidget):
             self._table.setColumnWidth(place, width)
         for unit, rule in rules.items():
             whole = unit.is_name or unit.is_address
-            options = {Rule(Pick.MOST_FREQUENT): "Most frequent", Rule(Pick.KEPT_ROW): "As the kept row"}
+            options = {
+                Rule(Pick.MOST_FREQUENT): "Most frequent",
+                Rule(Pick.KEPT_ROW): "As the kept row",
+            }
             options |= record_rules(layout, rule)
             options |= {} if whole else {Rule(Pick.SUM): "Sum", Rule(Pick.ALL_VALUES): "All values"}
             choice = NarrowChoice(f"Rule for {unit.name}")
@@ -188,12 +213,16 @@ class GoldenRules(QWidget):
             first = self._fields.index(unit.fields[0])
             self._table.setCellWidget(first, _RULE, choice)
             for line in range(first, first + len(unit.fields)):
-                note = "" if line == first else f"  with the {'name' if unit.is_name else 'address'}"
+                note = (
+                    "" if line == first else f"  with the {'name' if unit.is_name else 'address'}"
+                )
                 self._put(line, _RULE, note).setForeground(QColor(colours().muted))
 
     def _set_rule(self, unit: Unit, options: list[Rule], place: int) -> None:
         own = {name for one in unit.fields for name in (one.name, *one.columns.values())}
-        others = {name: rule for name, rule in self._choices.export.rules.items() if name not in own}
+        others = {
+            name: rule for name, rule in self._choices.export.rules.items() if name not in own
+        }
         if isinstance(self._rules_shown, dict):
             self._rules_shown[unit] = options[place]
         self._choices.change(rules=others | {unit.name: options[place]})
@@ -205,10 +234,16 @@ class GoldenRules(QWidget):
 
     def _override(self, line: int, value: str) -> None:
         if self._example and self._source:
-            typed = Override.at(self._source[0].matched.records, self._example.kept, self._fields[line].name, value)
+            typed = Override.at(
+                self._source[0].matched.records, self._example.kept, self._fields[line].name, value
+            )
             replaced = {typed, *(one for one in self._example.typed if one.column == typed.column)}
-            self._choices.set_overrides([*(one for one in self._choices.overrides if one not in replaced), typed])
+            self._choices.set_overrides(
+                [*(one for one in self._choices.overrides if one not in replaced), typed]
+            )
 
     def _forget(self) -> None:
         if self._example:
-            self._choices.set_overrides([one for one in self._choices.overrides if one not in self._example.typed])
+            self._choices.set_overrides(
+                [one for one in self._choices.overrides if one not in self._example.typed]
+            )

@@ -36,8 +36,15 @@ def record_rules(layout: Layout, *chosen: Rule) -> dict[Rule, str]:
     rules = [Rule(Pick.NEWEST, one.name) for one in layout.date_fields]
     rules += [Rule(Pick.SOURCE, name) for name in names if len(names) > 1]
     rules += [rule for rule in chosen if rule.by]
-    captions = {rule: f"Newest by {rule.by}" if rule.pick is Pick.NEWEST else f"From {rule.by}" for rule in rules}
-    return {Rule(Pick.MOST_COMPLETE): "Most complete", Rule(Pick.FIRST): "First in the file", **captions}
+    captions = {
+        rule: f"Newest by {rule.by}" if rule.pick is Pick.NEWEST else f"From {rule.by}"
+        for rule in rules
+    }
+    return {
+        Rule(Pick.MOST_COMPLETE): "Most complete",
+        Rule(Pick.FIRST): "First in the file",
+        **captions,
+    }
 
 
 class ExportOptions(QWidget):
@@ -51,9 +58,15 @@ class ExportOptions(QWidget):
         kinds = (row(option, None, self._counts[kind]) for kind, option in self._kinds.items())
 
         self._advice = Label(role="muted", wrap=True)
-        self._against, self._level, self._keep = map(NarrowChoice, ("Do-not-contact file", "Matches", "Row to keep"))
+        self._against, self._level, self._keep = map(
+            NarrowChoice, ("Do-not-contact file", "Matches", "Row to keep")
+        )
         self._level.set_options(_LEVELS.items())
-        self._labels = {self._against: Label("Against"), self._level: Label("Merge"), self._keep: Label("Keep")}
+        self._labels = {
+            self._against: Label("Against"),
+            self._level: Label("Merge"),
+            self._keep: Label("Keep"),
+        }
         form = QGridLayout()
         form.setColumnStretch(1, 1)
         for line, (choice, label) in enumerate(self._labels.items()):
@@ -62,9 +75,13 @@ class ExportOptions(QWidget):
         self._against.activated.connect(lambda: choices.change(against=self._against.value()))
         self._level.activated.connect(lambda: choices.change(level=self._level.value()))
         self._keep.activated.connect(lambda: choices.change(keep=self._keep.value()))
-        self._keep.setToolTip("By default the most complete row is kept, and a store goes on keeping that row.")
+        self._keep.setToolTip(
+            "By default the most complete row is kept, and a store goes on keeping that row."
+        )
         self._second_sheet = QCheckBox()
-        self._second_sheet.clicked.connect(lambda: choices.change(second_sheet=self._second_sheet.isChecked()))
+        self._second_sheet.clicked.connect(
+            lambda: choices.change(second_sheet=self._second_sheet.isChecked())
+        )
         self._notes = Label(wrap=True)
         details = Card("", self._advice, form, self._second_sheet, self._notes)
         self.setLayout(column(Card("What to hand over", *kinds), details, None))
@@ -91,12 +108,16 @@ class ExportOptions(QWidget):
         for kind, label in self._counts.items():
             label.setText(f"{preview.counts[kind]:,}" if kind in preview.counts else "")
         self._kinds[Kind.SCREENED].setEnabled(len(names) > 1)
-        self._kinds[Kind.SCREENED].setToolTip("Add the do-not-contact file on the Data page, beside your list.")
+        self._kinds[Kind.SCREENED].setToolTip(
+            "Add the do-not-contact file on the Data page, beside your list."
+        )
         if len(names) < 2:
             self._counts[Kind.SCREENED].setText("needs 2 files")
         self._against.set_options((name, name) for name in names)
         self._against.set_value(preview.export.against)
-        keep_rules = {Rule(Pick.STABLE): "Best, then unchanged"} | record_rules(preview.layout, preview.export.keep)
+        keep_rules = {Rule(Pick.STABLE): "Best, then unchanged"} | record_rules(
+            preview.layout, preview.export.keep
+        )
         self._keep.set_options(keep_rules.items())
         self._keep.set_value(preview.export.keep)
         self._notes.setText("\n\n".join(preview.tables.notes))

@@ -85,7 +85,9 @@ class ExportPage(Page):
         ):
             self._tabs.addTab(part, title)
         left = scrolling(column(self._options))
-        left.setFixedWidth(self.fontMetrics().horizontalAdvance("Every row, with its cluster 10,000,000") + 84)
+        left.setFixedWidth(
+            self.fontMetrics().horizontalAdvance("Every row, with its cluster 10,000,000") + 84
+        )
         left.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         body = row(left, column(self._flags, self._tabs, gap=4), gap=14)
         advice = "Find the duplicates first. Then come here for a clean list, golden records or a report."
@@ -109,13 +111,19 @@ class ExportPage(Page):
     def refresh(self) -> None:
         matched = self.session.matched
         self._stack.setCurrentIndex(int(matched is not None))
-        self._stale.say("The data or the rules have changed since these duplicates were found." * self.session.stale)
+        self._stale.say(
+            "The data or the rules have changed since these duplicates were found."
+            * self.session.stale
+        )
         if matched is not None:
             exporter = self._exporter = self._exporter or Exporter(matched)
             exporter.overrides, export = self._choices.overrides, self._choices.export
             done = partial(self._show_preview, export)
             self._latest.start(
-                partial(preview, exporter, export), done, title="Preparing the preview", failed=self._fail
+                partial(preview, exporter, export),
+                done,
+                title="Preparing the preview",
+                failed=self._fail,
             )
 
     def _forget_result(self) -> None:
@@ -149,7 +157,9 @@ class ExportPage(Page):
         if shown.export.kind is Kind.GOLDEN:
             self._golden.show_preview(self._exporter, shown)
         matched = self._exporter.matched
-        first = f" The preview shows the first {PREVIEW_ROWS} rows." * (max(shown.tables.sizes.values()) > PREVIEW_ROWS)
+        first = f" The preview shows the first {PREVIEW_ROWS} rows." * (
+            max(shown.tables.sizes.values()) > PREVIEW_ROWS
+        )
         self._header.subtitle.setText(
             f"{counted(len(matched.records), 'record')}, matched with {matched.settings.name}.{first}"
         )
@@ -157,11 +167,15 @@ class ExportPage(Page):
         self._enable()
 
     def _enable(self) -> None:
-        self._save.setEnabled(self._preview is not None and not (self._writing and self._writing.running))
+        self._save.setEnabled(
+            self._preview is not None and not (self._writing and self._writing.running)
+        )
 
     def _ask_flags(self) -> None:
         if self._preview:
-            FlagDialog(self, self._choices, self._preview.layout.records, self._preview.flags).open()
+            FlagDialog(
+                self, self._choices, self._preview.layout.records, self._preview.flags
+            ).open()
 
     def _choose_destination(self) -> None:
         if self._preview and self._preview.flags.unread:
@@ -169,15 +183,22 @@ class ExportPage(Page):
             return
 
         exact = self._format.value() == _EXACT_CSV
-        export, suffix = replace(self._choices.export, exact=exact), ".csv" if exact else str(self._format.value())
+        export, suffix = (
+            replace(self._choices.export, exact=exact),
+            ".csv" if exact else str(self._format.value()),
+        )
         if not suffix:
             from samewise.gui.export.database import DatabaseDialog
 
             DatabaseDialog(self, self.session, export, self.write).open()
-        elif path := ask_file(self, "Export", self._choices.suggested_name(), suffix, _FORMATS[suffix]):
+        elif path := ask_file(
+            self, "Export", self._choices.suggested_name(), suffix, _FORMATS[suffix]
+        ):
             self.write(replace(export, file=str(path)))
 
-    def write(self, export: Export, dialog: Dialog | None = None, safe_url: Callable[[], str] = str) -> Task:
+    def write(
+        self, export: Export, dialog: Dialog | None = None, safe_url: Callable[[], str] = str
+    ) -> Task:
         """For a database, `safe_url` gives the address to remember, which holds no password."""
         exporter, inputs = self._exporter, self._choices.input_files()
 
@@ -205,14 +226,21 @@ class ExportPage(Page):
         ReportDialog(self, self._choices.suggested_name("report"), self._write_report).open()
 
     def _write_report(self, report: Report) -> None:
-        matched, level, inputs = self.session.matched, self._choices.export.level, self._choices.input_files()
+        matched, level, inputs = (
+            self.session.matched,
+            self._choices.export.level,
+            self._choices.input_files(),
+        )
 
         def work(progress: Progress) -> Path:
             assert matched
             return write_report(matched, report, level, inputs, progress)
 
         def done(path: Path) -> None:
-            self._choices.reports = [*(one for one in self._choices.reports if one.file != report.file), report]
+            self._choices.reports = [
+                *(one for one in self._choices.reports if one.file != report.file),
+                report,
+            ]
             self._tell(f"The report was written to {path.name}.", path)
 
         self.session.tasks.start(work, done, title="Writing the report", failed=self._fail)

@@ -198,7 +198,7 @@ class RulesPage(Page):
             with suppress(SamewiseError):
                 reopen()
                 return
-        if approach.editor:
+        if approach.make_editor:
             self.model.open_unfiled(self.editors.suggested_document(approach))
         else:
             self._open_settings_in_use(rules_only=True)

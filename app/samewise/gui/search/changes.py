@@ -42,7 +42,12 @@ def ask_to_delete(parent: QWidget, session: Session, record: Record) -> None:
                 cancellable=False,
             )
 
-    confirm(parent, f"Delete {record.unique_id}, with the decisions about it? This can be undone.", "Delete", delete)
+    confirm(
+        parent,
+        f"Delete {record.unique_id}, with the decisions about it? This can be undone.",
+        "Delete",
+        delete,
+    )
 
 
 class ChangeDialog(WorkDialog):
@@ -51,12 +56,19 @@ class ChangeDialog(WorkDialog):
         heading = Label(f"{_DONE[change.action]}. {outcome_words(change)}", "heading", wrap=True)
         states = row(_clusters("Before", change.before), _clusters("After", change.after), gap=14)
         super().__init__(
-            parent, session, "What changed", heading, Notice("\n".join(side_effects(change)), "warning"), states
+            parent,
+            session,
+            "What changed",
+            heading,
+            Notice("\n".join(side_effects(change)), "warning"),
+            states,
         )
         self.parts.setStretchFactor(states, 1)
         self.buttons.insertWidget(0, button("Undo", self._undo, icon_name="undo"))
         if record := change.after.record:
-            self.buttons.insertWidget(1, button("Open in Clusters", partial(self._open, record), icon_name="clusters"))
+            self.buttons.insertWidget(
+                1, button("Open in Clusters", partial(self._open, record), icon_name="clusters")
+            )
         self.resize(820, 340)
         self.main_button.setFocus()
 
@@ -72,7 +84,9 @@ class ChangeDialog(WorkDialog):
         def undo(progress: Progress) -> Change:
             latest = store.history(1)[0]
             if (latest.action, latest.records) != (change.action, (record.internal_id,)):
-                raise SamewiseError("The store has changed since then. Edit > Undo takes back the latest change first.")
+                raise SamewiseError(
+                    "The store has changed since then. Edit > Undo takes back the latest change first."
+                )
             return store.undo(progress)
 
         def done(_: Change) -> None:
@@ -86,7 +100,9 @@ class EraseDialog(WorkDialog):
     def __init__(self, parent: QWidget, session: Session, record: Record) -> None:
         assert session.store
         self._store, self._record, backups = session.store, record, len(session.store.backups())
-        self._remove = QCheckBox(f"Also remove the store's {counted(backups, 'backup')}, where it may remain")
+        self._remove = QCheckBox(
+            f"Also remove the store's {counted(backups, 'backup')}, where it may remain"
+        )
         words = Label(
             "No trace of it is left in the store: not in the history, in what was learned or in the file's free space. "
             "The whole file is written again, and neither this nor any earlier change can then be undone. "
@@ -113,7 +129,8 @@ class EraseDialog(WorkDialog):
     def _erased(self, backups: int) -> None:
         self.accept()
         self.session.announce(
-            "The record is erased." + f" {counted(backups, 'backup')} may still hold it." * bool(backups)
+            "The record is erased."
+            + f" {counted(backups, 'backup')} may still hold it." * bool(backups)
         )
 
 

@@ -55,7 +55,11 @@ class SearchFields(QWidget):
     def as_record(self, source: Layout) -> dict[str, str]:
         """What is typed, each in the first column that holds such a thing."""
         columns = {(one.group, one.tag): one.column for one in reversed(source.tags)}
-        return {columns[field]: edit.text().strip() for field, edit in self._edits.items() if field in columns}
+        return {
+            columns[field]: edit.text().strip()
+            for field, edit in self._edits.items()
+            if field in columns
+        }
 
     def clear(self) -> None:
         for edit in self._edits.values():
@@ -63,6 +67,11 @@ class SearchFields(QWidget):
 
 
 def _fields_of(sources: Sequence[Layout]) -> list[tuple[str, Tag]]:
-    held = {(one.group, one.tag) for source in sources for one in source.tags if one.tag is not Tag.UNIQUE_ID}
+    held = {
+        (one.group, one.tag)
+        for source in sources
+        for one in source.tags
+        if one.tag is not Tag.UNIQUE_ID
+    }
     held -= {(group, part) for group, tag in held for part in _PARTS.get(tag, ())}
     return sorted(held, key=lambda field: (field[0], list(TAG_NAMES).index(field[1])))

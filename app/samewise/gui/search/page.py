@@ -59,11 +59,23 @@ class SearchPage(Page):
         self._text_search: TextSearch | None = None
         self._found = Found()
         self._fields, self._ruleset = SearchFields(), RulesetChoice(session)
-        self._record_id, self._cluster_id = named(QLineEdit(), "Record ID"), named(QLineEdit(), "Cluster ID")
+        self._record_id, self._cluster_id = (
+            named(QLineEdit(), "Record ID"),
+            named(QLineEdit(), "Cluster ID"),
+        )
         self._ways = named(QTabWidget(), "Search by")
-        self._table, self._count, self._notice = RecordTable("Results"), ElidedLabel(role="heading"), Notice()
+        self._table, self._count, self._notice = (
+            RecordTable("Results"),
+            ElidedLabel(role="heading"),
+            Notice(),
+        )
         self._nothing = EmptyState("search", "", "")
-        self._save = button("Save as a store…", partial(ensure_store, session, self, self.setFocus), "primary", "save")
+        self._save = button(
+            "Save as a store…",
+            partial(ensure_store, session, self, self.setFocus),
+            "primary",
+            "save",
+        )
         self._to_data = button("Go to Data", partial(session.show_page, "data"))
         self._no_store, self._shut = (
             EmptyState("search", "Search needs a store", "", self._save, self._to_data),
@@ -76,7 +88,10 @@ class SearchPage(Page):
         self._pause.timeout.connect(self._search_words)
         for signal in (self._fields.edited, self._ruleset.activated, self._ways.currentChanged):
             signal.connect(self._search)
-        for typed, other in ((self._record_id, self._cluster_id), (self._cluster_id, self._record_id)):
+        for typed, other in (
+            (self._record_id, self._cluster_id),
+            (self._cluster_id, self._record_id),
+        ):
             typed.textEdited.connect(other.clear)
             typed.textEdited.connect(self._search)
         self._table.activated.connect(self._on_record(self._edit))
@@ -88,7 +103,8 @@ class SearchPage(Page):
         session = self.session
         self._ways.addTab(scrolling(column(self._fields, None)), "Details")
         ids = (
-            column(Label(edit.accessibleName(), "muted"), edit, gap=1) for edit in (self._record_id, self._cluster_id)
+            column(Label(edit.accessibleName(), "muted"), edit, gap=1)
+            for edit in (self._record_id, self._cluster_id)
         )
         self._ways.addTab(boxed(column(*ids, None, gap=6)), "ID")
         self._ways.setCornerWidget(button("Clear", self._clear, "link"))
@@ -98,10 +114,23 @@ class SearchPage(Page):
         asking.setFixedWidth(_WIDTH)
         actions = row(
             button("Edit…", self._on_record(self._edit), icon_name="edit"),
-            button("Open in Clusters", self._on_record(partial(show_in_clusters, session)), icon_name="clusters"),
+            button(
+                "Open in Clusters",
+                self._on_record(partial(show_in_clusters, session)),
+                icon_name="clusters",
+            ),
             None,
-            button("Delete…", self._on_record(partial(ask_to_delete, self, session)), "danger", "delete"),
-            button("Erase…", self._on_record(lambda record: EraseDialog(self, session, record).open()), "danger"),
+            button(
+                "Delete…",
+                self._on_record(partial(ask_to_delete, self, session)),
+                "danger",
+                "delete",
+            ),
+            button(
+                "Erase…",
+                self._on_record(lambda record: EraseDialog(self, session, record).open()),
+                "danger",
+            ),
             gap=8,
         )
         self._listing = boxed(column(self._count, self._table, actions, gap=8))
@@ -110,7 +139,9 @@ class SearchPage(Page):
         answers = column(self._notice, self._results)
         answers.setStretch(1, 1)
         add = button("Add a record…", self._add, "primary", "add")
-        header = PageHeader("Search", "Look someone up before you add them, and correct what is there.", add)
+        header = PageHeader(
+            "Search", "Look someone up before you add them, and correct what is there.", add
+        )
         self._open = boxed(column(header, row(asking, answers, gap=14)))
         for view in (self._no_store, self._shut, self._open):
             self._views.addWidget(view)
@@ -118,8 +149,12 @@ class SearchPage(Page):
     def refresh(self) -> None:
         session, details = self.session, self._link.details
         earlier = self._views.currentWidget()
-        self._fields.offer(details.sources if details and session.shows_store else (), self._ways.tabBar())
-        view: QWidget = self._open if session.shows_store else self._shut if session.store else self._no_store
+        self._fields.offer(
+            details.sources if details and session.shows_store else (), self._ways.tabBar()
+        )
+        view: QWidget = (
+            self._open if session.shows_store else self._shut if session.store else self._no_store
+        )
         self._views.setCurrentWidget(view)
         self._shut.show_state()
         self._save.setVisible(matched := session.matched is not None)
@@ -129,7 +164,9 @@ class SearchPage(Page):
             if matched
             else "Open one, or find the duplicates in a file and save them as one."
         )
-        self.setFocusProxy({self._open: self._fields, self._shut: self._shut.unlock}.get(view, self._save))
+        self.setFocusProxy(
+            {self._open: self._fields, self._shut: self._shut.unlock}.get(view, self._save)
+        )
         if view is not earlier and self.isVisible():
             self.setFocus()
         self._search()
@@ -147,10 +184,22 @@ class SearchPage(Page):
 
     def _search(self) -> None:
         self._pause.stop()
-        store, fields, ruleset = self.session.store, self._fields.typed(), str(self._ruleset.value())
-        record_id, cluster_id, by_id = self._record_id.text(), self._cluster_id.text(), self._ways.currentIndex() == 1
+        store, fields, ruleset = (
+            self.session.store,
+            self._fields.typed(),
+            str(self._ruleset.value()),
+        )
+        record_id, cluster_id, by_id = (
+            self._record_id.text(),
+            self._cluster_id.text(),
+            self._ways.currentIndex() == 1,
+        )
         self._ruleset.setEnabled(not by_id)
-        if not (store and self.session.shows_store and (record_id.strip() or cluster_id.strip() if by_id else fields)):
+        if not (
+            store
+            and self.session.shows_store
+            and (record_id.strip() or cluster_id.strip() if by_id else fields)
+        ):
             self._searching.cancel()
             self._show(Found())
         elif not by_id:
@@ -169,11 +218,17 @@ class SearchPage(Page):
             self._show(found)
         else:
             by_words = [one for one in self._found.records if not one[1]]
-            self._show(Found(by_words, "No match under the rules. Looking for these words…", found.warning))
+            self._show(
+                Found(by_words, "No match under the rules. Looking for these words…", found.warning)
+            )
             self._pause.start(_PAUSE_MS)
 
     def _search_words(self) -> None:
-        store, snapshot, warning = self.session.store, shown_snapshot(self.session), self._found.warning
+        store, snapshot, warning = (
+            self.session.store,
+            shown_snapshot(self.session),
+            self._found.warning,
+        )
         if store and snapshot:
             if self._text_search is None or self._text_search.records is not snapshot.records:
                 self._text_search = TextSearch(snapshot.records)

@@ -59,11 +59,19 @@ class RecordDialog(WorkDialog):
         self._fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._verdict, self._likely = Notice(), RecordTable("Likely duplicates")
         which = boxed(row(Label("Add it to"), self._source, None))
-        body = row(column(which, scrolling(self._fields)), column(self._verdict, self._likely), gap=14)
+        body = row(
+            column(which, scrolling(self._fields)), column(self._verdict, self._likely), gap=14
+        )
         body.setStretch(0, 4)
         body.setStretch(1, 6)
         self._verb = "Save" if record else "Add"
-        super().__init__(parent, session, "Edit the record" if record else "Add a record", body, action=self._verb)
+        super().__init__(
+            parent,
+            session,
+            "Edit the record" if record else "Add a record",
+            body,
+            action=self._verb,
+        )
         which.setVisible(len(sources) > 1)
         self.resize(1060, 580)
         self._source.activated.connect(self._show_fields)
@@ -89,10 +97,14 @@ class RecordDialog(WorkDialog):
             edit.setCursorPosition(0)
             edit.setToolTip(plain_tip(f"{name}: {TAG_NAMES[tags.get(name)]}"))
             edit.textEdited.connect(self._check)
-            self._fields.addRow(Label(name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…"), edit)
+            self._fields.addRow(
+                Label(name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…"), edit
+            )
         unique_id = self._edits[layout.id_column]
         unique_id.setEnabled(self._record is None and not layout.numbered)
-        unique_id.setPlaceholderText("Given when it is added" if layout.numbered else "Needed, and unlike any other")
+        unique_id.setPlaceholderText(
+            "Given when it is added" if layout.numbered else "Needed, and unlike any other"
+        )
         self._at_first = self._values()
         next((edit for edit in self._edits.values() if edit.isEnabled()), self).setFocus()
         self._check()
@@ -105,12 +117,19 @@ class RecordDialog(WorkDialog):
 
     def _likely_duplicates(self, values: dict[str, str], source: str) -> Answer:
         """Those of an edited record's own cluster are no news. For a worker thread."""
-        answer, own = self._store.search_like(values, source), self._record.cluster_id if self._record else 0
-        return Answer(tuple(hit for hit in answer.hits if hit.record.cluster_id != own), answer.incomplete)
+        answer, own = (
+            self._store.search_like(values, source),
+            self._record.cluster_id if self._record else 0,
+        )
+        return Answer(
+            tuple(hit for hit in answer.hits if hit.record.cluster_id != own), answer.incomplete
+        )
 
     def _check(self) -> None:
         values, source = self._values(), self._layout.name
-        self._checking.start(lambda _: self._likely_duplicates(values, source), self._warn, failed=self.show_failure)
+        self._checking.start(
+            lambda _: self._likely_duplicates(values, source), self._warn, failed=self.show_failure
+        )
 
     def _warn(self, answer: Answer) -> None:
         self._warned_of = {hit.record.internal_id for hit in answer.hits}
@@ -119,15 +138,25 @@ class RecordDialog(WorkDialog):
         where = "in other clusters" if self._record else "already in the store"
         if answer.hits:
             self._verdict.say(
-                f"This looks like a duplicate of {counted(len(answer.hits), 'record')} {where}.", "warning"
+                f"This looks like a duplicate of {counted(len(answer.hits), 'record')} {where}.",
+                "warning",
             )
         elif answer.incomplete:
-            self._verdict.say("Too many records share these details to check them all. Fill in more.", "warning")
+            self._verdict.say(
+                "Too many records share these details to check them all. Fill in more.", "warning"
+            )
         else:
-            self._verdict.say(f"No likely duplicate {where}. Any will be listed here as you type.", "info")
+            self._verdict.say(
+                f"No likely duplicate {where}. Any will be listed here as you type.", "info"
+            )
 
     def submit(self) -> None:
-        store, layout, values, warned_of = self._store, self._layout, self._values(), self._warned_of
+        store, layout, values, warned_of = (
+            self._store,
+            self._layout,
+            self._values(),
+            self._warned_of,
+        )
         editing, unique_id = self._record is not None, values[layout.id_column]
         # Only what was changed is sent, so that another's change to the other columns stays.
         sent = {**self._changed(), layout.id_column: unique_id} if editing else values
@@ -139,11 +168,15 @@ class RecordDialog(WorkDialog):
             if editing:
                 store.record(unique_id, layout.name)
             else:
-                if not any(text.strip() for name, text in values.items() if name != layout.id_column):
+                if not any(
+                    text.strip() for name, text in values.items() if name != layout.id_column
+                ):
                     raise SamewiseError("The record is empty. Fill in some of its fields.")
                 with suppress(NotFoundError):
                     store.record(unique_id, layout.name)
-                    raise SamewiseError(f"There is a record “{unique_id}” already. Give this one another ID.")
+                    raise SamewiseError(
+                        f"There is a record “{unique_id}” already. Give this one another ID."
+                    )
             answer = self._likely_duplicates(values, layout.name)
             unheard_of = any(hit.record.internal_id not in warned_of for hit in answer.hits)
             return answer if unheard_of else store.put(sent, layout.name)

@@ -43,14 +43,22 @@ def by_cluster(hits: Iterable[Hit]) -> list[tuple[Record, str]]:
 def find_by_fields(store: Store, fields: Fields, ruleset: str) -> Found:
     answer = store.search(fields, ruleset=ruleset)
     clusters = counted(len({hit.record.cluster_id for hit in answer.hits}), "cluster")
-    words = f"{counted(len(answer.hits), 'match', 'matches')} in {clusters}" if answer.hits else "No match"
+    words = (
+        f"{counted(len(answer.hits), 'match', 'matches')} in {clusters}"
+        if answer.hits
+        else "No match"
+    )
     warning = "Too many records share these details to look through, so matches may be missing. Fill in another field."
     return Found(by_cluster(answer.hits), words, warning * answer.incomplete)
 
 
-def find_by_words(store: Store, snapshot: Snapshot, search: TextSearch, fields: Fields, progress: Progress) -> Found:
+def find_by_words(
+    store: Store, snapshot: Snapshot, search: TextSearch, fields: Fields, progress: Progress
+) -> Found:
     """For when too little has been typed for any rule. `search` is of the snapshot's records."""
-    rows = np.flatnonzero(search.rows(" ".join(text for own in fields.values() for _, text in own), progress))
+    rows = np.flatnonzero(
+        search.rows(" ".join(text for own in fields.values() for _, text in own), progress)
+    )
     try:
         records = store.records(snapshot.internal_ids[rows[:_MOST_BY_WORDS]])
     except NotFoundError:
@@ -59,7 +67,9 @@ def find_by_words(store: Store, snapshot: Snapshot, search: TextSearch, fields: 
     if not records:
         return Found(words="No match, and no record holds these words")
     shown = f"; here are the first {len(records)}" if len(rows) > len(records) else ""
-    words = f"No match under the rules, but these words are in {counted(len(rows), 'record')}{shown}"
+    words = (
+        f"No match under the rules, but these words are in {counted(len(rows), 'record')}{shown}"
+    )
     return Found([(one, "") for one in sorted(records, key=lambda one: one.cluster_id)], words)
 
 
@@ -72,11 +82,16 @@ def find_by_record_id(store: Store, unique_id: str) -> Found:
                 named.append(store.record(spelling, source.name))
     if not named:
         return Found(words=f"No record has the ID “{unique_id.strip()}”")
-    others = [one for cluster in dict.fromkeys(one.cluster_id for one in named) for one in _members(store, cluster)[1]]
+    others = [
+        one
+        for cluster in dict.fromkeys(one.cluster_id for one in named)
+        for one in _members(store, cluster)[1]
+    ]
     records = {one.internal_id: (one, STATUS_NAMES[one.status]) for one in (*named, *others)}
     rest = len(records) - len(named)
     return Found(
-        list(records.values()), f"Record {unique_id.strip()}" + f", and {rest:,} more of its cluster" * bool(rest)
+        list(records.values()),
+        f"Record {unique_id.strip()}" + f", and {rest:,} more of its cluster" * bool(rest),
     )
 
 
@@ -90,7 +105,9 @@ def find_by_cluster_id(store: Store, text: str) -> Found:
         return Found(words=f"There is no cluster {text.strip()}")
     forwarded = f"The ID {asked} was retired when its cluster joined another. It now leads to cluster {now}."
     words = f"Cluster {now}: {counted(len(members), 'record')}"
-    return Found([(one, STATUS_NAMES[one.status]) for one in members], words, forwarded * (now != asked))
+    return Found(
+        [(one, STATUS_NAMES[one.status]) for one in members], words, forwarded * (now != asked)
+    )
 
 
 def _members(store: Store, cluster_id: int) -> tuple[int, list[Record]]:
@@ -124,9 +141,15 @@ class RecordTable(TableView):
 
         self._records = records
         headers = ["Cluster", "Level", *["Source"] * several, *names] if records else []
-        self._model.set_source(headers, len(records), lambda start, stop: list(map(line, range(start, stop))))
+        self._model.set_source(
+            headers, len(records), lambda start, stop: list(map(line, range(start, stop)))
+        )
         self.fit_columns(220)
         self.setColumnHidden(_LEVEL, not any(level for _, level in records))
-        places = (at for at, (one, _) in enumerate(records) if earlier and one.internal_id == earlier.internal_id)
+        places = (
+            at
+            for at, (one, _) in enumerate(records)
+            if earlier and one.internal_id == earlier.internal_id
+        )
         self.setCurrentIndex(self._model.index(next(places, 0), 0))
         self.selectRow(self.currentIndex().row())

@@ -59,7 +59,9 @@ def _steps(folder: Path) -> Iterator[str]:
         window.session.run()
         _settle(window, faults)
         matched = window.session.matched
-        _expect(matched is not None and matched.clusters.status.min() == 0, "the sample has no clusters")
+        _expect(
+            matched is not None and matched.clusters.status.min() == 0, "the sample has no clusters"
+        )
         yield "The sample is matched."
         for page in features.PAGES:
             window.show_page(page.name)
@@ -71,7 +73,10 @@ def _steps(folder: Path) -> Iterator[str]:
         window.close_guards.clear()
         window.close()
     assert matched
-    _expect(len(find_duplicates(matched.records, Automated("person")).clusters.links) > 0, "it learned no match")
+    _expect(
+        len(find_duplicates(matched.records, Automated("person")).clusters.links) > 0,
+        "it learned no match",
+    )
     yield "The automated approach learns."
     yield from _store_steps(matched, folder)
     yield from _export_steps(matched, folder)
@@ -86,8 +91,15 @@ def _store_steps(matched: Matched, folder: Path) -> Iterator[str]:
             Server(Stores(shared=store), Workspace(folder), chosen_token(), port=0) as server,
             closing(HTTPConnection(HOST, server.port, timeout=_LONGEST_WAIT)) as client,
         ):
-            client.request("GET", "/match/store?returnCount=true", headers={"Authorization": f"Bearer {server.token}"})
-            _expect(json.load(client.getresponse())[0]["recordCount"] == len(matched.records), "a reply was wrong")
+            client.request(
+                "GET",
+                "/match/store?returnCount=true",
+                headers={"Authorization": f"Bearer {server.token}"},
+            )
+            _expect(
+                json.load(client.getresponse())[0]["recordCount"] == len(matched.records),
+                "a reply was wrong",
+            )
             client.request("GET", "/match/docs/static/swagger-ui-bundle.js")
             _expect(len(client.getresponse().read()) > 100_000, "Swagger UI is missing")
         yield "The API answers."
@@ -98,9 +110,14 @@ def _export_steps(matched: Matched, folder: Path) -> Iterator[str]:
     for suffix in ("csv", "xlsx", "parquet"):
         run_export(exporter, Export(file=str(path := folder / f"out.{suffix}")))
         _expect(len(read_file(path)) == rows, f"the {suffix} export lost rows")
-    run_export(exporter, Export(database=(url := f"sqlite:///{folder / 'out.db'}"), table="records"))
+    run_export(
+        exporter, Export(database=(url := f"sqlite:///{folder / 'out.db'}"), table="records")
+    )
     _expect(len(read_table(url, "records")) == rows, "the database export lost rows")
-    _expect(write_report(matched, Report(str(folder / "report.pdf"))).stat().st_size > 0, "the report is empty")
+    _expect(
+        write_report(matched, Report(str(folder / "report.pdf"))).stat().st_size > 0,
+        "the report is empty",
+    )
     yield "Exports are written and read back."
 
 
@@ -111,7 +128,11 @@ def _settle(window: MainWindow, faults: list[BaseException]) -> None:
         QCoreApplication.processEvents()
         if faults:
             raise faults[0]
-        quiet = 0 if window.session.tasks.running or not window.windowHandle().isExposed() else quiet + 1
+        quiet = (
+            0
+            if window.session.tasks.running or not window.windowHandle().isExposed()
+            else quiet + 1
+        )
         time.sleep(0.005)
 
 

@@ -28,9 +28,14 @@ class RenamedColumns(QWidget):
         """Offer the file's extra columns for the absent ones. Nothing is taken as renamed yet."""
         empty_out(self._rows)
         self._choices = {}
-        likeliest_first = dict.fromkeys([*columns.likely_names, *columns.absent]) if columns.extra else {}
+        likeliest_first = (
+            dict.fromkeys([*columns.likely_names, *columns.absent]) if columns.extra else {}
+        )
         for absent in list(likeliest_first)[:_MOST_ASKED]:
-            options = [("", "not in the file"), *((name, f"now called “{name}”") for name in columns.extra)]
+            options = [
+                ("", "not in the file"),
+                *((name, f"now called “{name}”") for name in columns.extra),
+            ]
             choice = Choice(f"The column {absent}", options)
             choice.activated.connect(self.changed)
             self._choices[absent] = choice

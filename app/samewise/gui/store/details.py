@@ -48,7 +48,11 @@ def learn_again(parent: QWidget, session: Session) -> None:
 
     def learn() -> None:
         if store := session.store:
-            session.tasks.start(lambda progress: store.configure(learn=True, progress=progress), done, title="Learning")
+            session.tasks.start(
+                lambda progress: store.configure(learn=True, progress=progress),
+                done,
+                title="Learning",
+            )
 
     question = (
         "Learn placeholders, date orders, towns and how common each value is from the records that the store now "
@@ -61,7 +65,9 @@ class LearningNotice(Notice):
     """Shown while the store has outgrown what it learned."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(" ", "info", button("Learn again…", lambda: learn_again(self, session), "link"))
+        super().__init__(
+            " ", "info", button("Learn again…", lambda: learn_again(self, session), "link")
+        )
         self._link = StoreLink.of(session)
         self._link.caught_up.connect(self._follow)
         self._follow()
@@ -73,7 +79,11 @@ class LearningNotice(Notice):
 
 class DetailsDialog(Dialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
-        self._session, self._link, self._reading = session, StoreLink.of(session), Latest(session.tasks)
+        self._session, self._link, self._reading = (
+            session,
+            StoreLink.of(session),
+            Latest(session.tasks),
+        )
         self._facts, form = {name: selectable(Label(wrap=True)) for name in _FACTS}, QFormLayout()
         for name, label in self._facts.items():
             form.addRow(Label(name, "muted"), label)
@@ -81,19 +91,29 @@ class DetailsDialog(Dialog):
         self._deciding.clicked.connect(self._allow_decisions)
         self._tables = {name: TableView(name, LazyModel()) for name in _HEADERS}
         tabs = named(QTabWidget(), "Details")
-        fixed = Label("This stays fixed as records come and go, so that their clusters do too.", "muted")
+        fixed = Label(
+            "This stays fixed as records come and go, so that their clusters do too.", "muted"
+        )
         again = row(fixed, None, button("Learn again…", lambda: learn_again(self, session), "link"))
         for name, table in self._tables.items():
-            below: Sequence[Part] = [self._deciding] if name == "Rulesets" else [again] if name == "Learned" else []
+            below: Sequence[Part] = (
+                [self._deciding] if name == "Rulesets" else [again] if name == "Learned" else []
+            )
             tabs.addTab(boxed(column(table, *below)), name)
-        super().__init__(parent.window(), "Details of the store", form, LearningNotice(session), tabs)
+        super().__init__(
+            parent.window(), "Details of the store", form, LearningNotice(session), tabs
+        )
         self.resize(820, 580)
         self._link.caught_up.connect(self._show)
         self.finished.connect(self._reading.cancel)
         self._show()
 
     def _show(self) -> None:
-        store, details, snapshot = self._session.store, self._link.details, shown_snapshot(self._session)
+        store, details, snapshot = (
+            self._session.store,
+            self._link.details,
+            shown_snapshot(self._session),
+        )
         if not (store and details and snapshot):
             return
         facts = (
@@ -112,7 +132,14 @@ class DetailsDialog(Dialog):
             tags = {one.column: one for one in layout.tags}
             for place, name in enumerate(layout.columns):
                 tag, group = (tags[name].tag, tags[name].group) if name in tags else (None, "")
-                sources.append((*(("", "") if place else (layout.name, f"{count:,}")), name, TAG_NAMES[tag], group))
+                sources.append(
+                    (
+                        *(("", "") if place else (layout.name, f"{count:,}")),
+                        name,
+                        TAG_NAMES[tag],
+                        group,
+                    )
+                )
         self._fill("Sources", sources)
         uses = {True: "Clusters and searches", False: "Searches only"}
         self._fill("Rulesets", [(one.name, uses[one.clustering]) for one in details.rulesets])
@@ -122,7 +149,10 @@ class DetailsDialog(Dialog):
             self._fill("Learned", found[1])
 
         learned = snapshot.context.learned
-        self._reading.start(lambda _: (list(map(_key_row, store.blocking_statistics())), _learned_rows(learned)), show)
+        self._reading.start(
+            lambda _: (list(map(_key_row, store.blocking_statistics())), _learned_rows(learned)),
+            show,
+        )
 
     def _fill(self, name: str, rows: Sequence[Row]) -> None:
         model = self._tables[name].model()
@@ -132,12 +162,21 @@ class DetailsDialog(Dialog):
 
     def _allow_decisions(self, allowed: bool) -> None:
         if store := self._session.store:
-            self._session.tasks.start(lambda _: store.set_cluster_management(allowed), cancellable=False)
+            self._session.tasks.start(
+                lambda _: store.set_cluster_management(allowed), cancellable=False
+            )
 
 
 def _key_row(one: KeyStatistics) -> Row:
     sizes = one.including_skipped
-    figures = sizes.blocks, sizes.maximum, one.key.max_block_size, one.oversized_blocks, one.pairs, one.without_key
+    figures = (
+        sizes.blocks,
+        sizes.maximum,
+        one.key.max_block_size,
+        one.oversized_blocks,
+        one.pairs,
+        one.without_key,
+    )
     return one.key.description, *(f"{figure:,}" for figure in figures)
 
 
@@ -145,11 +184,19 @@ def _learned_rows(learned: Learned) -> list[Row]:
     return [
         ("Learned on", "", learned.today),
         *(
-            ("Date order", f"{one.source}: {one.column}", "Day first" if one.day_first else "Month first")
+            (
+                "Date order",
+                f"{one.source}: {one.column}",
+                "Day first" if one.day_first else "Month first",
+            )
             for one in learned.date_orders
         ),
         *(
-            ("Placeholder", one.value, f"{one.kind.capitalize()}, in {counted(one.records, 'record')}")
+            (
+                "Placeholder",
+                one.value,
+                f"{one.kind.capitalize()}, in {counted(one.records, 'record')}",
+            )
             for one in learned.placeholders
         ),
     ]

@@ -30,7 +30,10 @@ class HistoryDialog(Dialog):
         self._session, self._reading, self._limit = session, Latest(session.tasks), _AT_FIRST
         self._model = LazyModel()
         self._table = TableView("Changes", self._model)
-        note = Label("The latest first. The log holds no values, so a record that is gone cannot be named.", "muted")
+        note = Label(
+            "The latest first. The log holds no values, so a record that is gone cannot be named.",
+            "muted",
+        )
         super().__init__(parent, "History", note, self._table)
         self._earlier = button("Show earlier changes", self._show_earlier)
         self.buttons.insertWidget(0, self._earlier)
@@ -47,7 +50,9 @@ class HistoryDialog(Dialog):
     def _read(self) -> None:
         store, snapshot, limit = self._session.store, shown_snapshot(self._session), self._limit
         if store and snapshot:
-            self._reading.start(lambda _: store.history(limit), lambda events: self._show(snapshot, events))
+            self._reading.start(
+                lambda _: store.history(limit), lambda events: self._show(snapshot, events)
+            )
 
     def _show(self, snapshot: Snapshot, events: list[Event]) -> None:
         unique_ids, top = snapshot.records.unique_ids(), self._table.verticalScrollBar().value()
@@ -63,7 +68,9 @@ class HistoryDialog(Dialog):
                 first_few(event.clusters),
             )
 
-        self._model.set_source(_HEADERS, len(events), lambda start, stop: list(map(line, events[start:stop])))
+        self._model.set_source(
+            _HEADERS, len(events), lambda start, stop: list(map(line, events[start:stop]))
+        )
         self._table.fit_columns(_WIDEST_COLUMN)
         self._table.verticalScrollBar().setValue(top)
         self._earlier.setVisible(len(events) == self._limit)

@@ -39,7 +39,9 @@ class IncomingDialog(Dialog):
         assert session.store
         self._parent, self._session, self._read, name = parent, session, read, session.store.name
         self._options: dict[QRadioButton, Callable[[], object]] = {}
-        parts: list[Part] = [Label(f"What do you want to do with {read.source.name}?", "heading", wrap=True)]
+        parts: list[Part] = [
+            Label(f"What do you want to do with {read.source.name}?", "heading", wrap=True)
+        ]
         for caption, meaning, act in (
             (
                 "Refresh the store from it",
@@ -84,11 +86,15 @@ class IncomingDialog(Dialog):
 class FindingsDialog(WorkDialog):
     """Sets `read` against the store, and shows what comes of it in `tabs`."""
 
-    def __init__(self, parent: QWidget, session: Session, read: Input, title: str, *parts: Part, action: str) -> None:
+    def __init__(
+        self, parent: QWidget, session: Session, read: Input, title: str, *parts: Part, action: str
+    ) -> None:
         assert session.store
         self.store, self.read = session.store, read
         self.tabs = named(QTabWidget(), "Findings")
-        self.heading = ElidedLabel(f"{read.source.name}: {counted(len(read.source), 'row')}", "heading")
+        self.heading = ElidedLabel(
+            f"{read.source.name}: {counted(len(read.source), 'row')}", "heading"
+        )
         self.reading = button("Sheet, separator, header…", self._change_reading, "link")
         top = row(self.heading, self.reading)
         top.setStretch(0, 1)
@@ -103,7 +109,11 @@ class FindingsDialog(WorkDialog):
         assert isinstance(self.read.origin, Path)
         self.reject()
         choose_read_options(
-            window, session, self.read.origin, self.read, lambda read: kind(window, session, read).open()
+            window,
+            session,
+            self.read.origin,
+            self.read,
+            lambda read: kind(window, session, read).open(),
         )
 
     def show_tables(self, tables: Mapping[str, pa.Table]) -> None:
@@ -115,17 +125,27 @@ class FindingsDialog(WorkDialog):
             model.set_table(table)
             self.tabs.addTab(view := TableView(name, model), f"{name} ({len(table):,})")
             view.fit_columns(420)
-        self.tabs.setCurrentIndex(next((place for place, table in enumerate(tables.values()) if len(table)), 0))
+        self.tabs.setCurrentIndex(
+            next((place for place, table in enumerate(tables.values()) if len(table)), 0)
+        )
 
     def export(self, word: str, sheets: Mapping[str, pa.Table]) -> None:
         suffix = ".xlsx" if max(map(len, sheets.values())) <= _EXCEL_ROWS else ".csv"
-        if not (path := ask_save(self, "Export", f"{Path(self.read.source.name).name} {word}{suffix}", _KINDS)):
+        if not (
+            path := ask_save(
+                self, "Export", f"{Path(self.read.source.name).name} {word}{suffix}", _KINDS
+            )
+        ):
             return
-        path = path if path.suffix.lower() in output_formats() else path.with_name(path.name + suffix)
+        path = (
+            path if path.suffix.lower() in output_formats() else path.with_name(path.name + suffix)
+        )
         origins = [one.origin for one in (self.read, *self.session.inputs)]
         inputs = [self.store.path, *(origin for origin in origins if isinstance(origin, Path))]
         self.work(
             lambda progress: write_file(path, sheets, inputs=inputs, progress=progress),
-            lambda written: self.notice.say(f"Written to {', '.join(map(str, written))}", "success"),
+            lambda written: self.notice.say(
+                f"Written to {', '.join(map(str, written))}", "success"
+            ),
             f"Writing {path.name}",
         )

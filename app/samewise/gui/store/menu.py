@@ -41,7 +41,11 @@ def install(window: MainWindow) -> None:
 class StoreMenu(QObject):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._window, self._session, self._link = window, (session := window.session), StoreLink.of(window.session)
+        self._window, self._session, self._link = (
+            window,
+            (session := window.session),
+            StoreLink.of(window.session),
+        )
         self._serving = Serving(session)
         self._opener = Opener(window, self._serving)
         self._going_back: Task | None = None
@@ -58,7 +62,12 @@ class StoreMenu(QObject):
         window.openers[BACKUP_SUFFIX] = lambda paths: self._opener.restore(paths[-1])
         window.close_guards.append(self._opener.may_quit)
         window.closers.append(self._opener.close_for_good)
-        for signal in (session.result_changed, self._link.caught_up, self._serving.changed, window.page_shown):
+        for signal in (
+            session.result_changed,
+            self._link.caught_up,
+            self._serving.changed,
+            window.page_shown,
+        ):
             signal.connect(self._show_state)
         self._link.emptied.connect(self._clear_the_screen)
         session.result_changed.connect(self._get_ready)
@@ -68,11 +77,17 @@ class StoreMenu(QObject):
         """With the first result, load what follows on another thread, so that no click has to wait for it."""
         if self._session.matched is not None:
             self._session.result_changed.disconnect(self._get_ready)
-            self._session.tasks.start(lambda _: [import_module(f"samewise.{name}") for name in _SOON_NEEDED])
+            self._session.tasks.start(
+                lambda _: [import_module(f"samewise.{name}") for name in _SOON_NEEDED]
+            )
 
     def _fill_menu(self) -> None:
         window, session, menu = self._window, self._session, self._window.menu("Store")
-        add, opened, unlocked = partial(window.add_action, "Store"), self._when_open, self._when_unlocked
+        add, opened, unlocked = (
+            partial(window.add_action, "Store"),
+            self._when_open,
+            self._when_unlocked,
+        )
         get_store = partial(ensure_store, session, window, lambda: None)
         self._save = add("&Save as a Store…", get_store)
         add("&Open a Store…", self._choose_store)
@@ -121,7 +136,9 @@ class StoreMenu(QObject):
             action.setText(f"{verb}: {action_words(step)}" if step else verb)
             action.setEnabled(bool(step) and self._going_back is None)
             # On the Rules page, the keys are the editors'.
-            action.setShortcuts([] if self._window.page_name == "rules" else QKeySequence.keyBindings(key))
+            action.setShortcuts(
+                [] if self._window.page_name == "rules" else QKeySequence.keyBindings(key)
+            )
         self._api.setVisible(self._serving.server is not None)
         self._indicator.setVisible(store is not None)
         self._window.setWindowTitle(f"{store.name} – Samewise" if store else "Samewise")
@@ -130,12 +147,16 @@ class StoreMenu(QObject):
             count = details.record_count if details else 0
             state = "locked" if locked else counted(count, "record")
             self._indicator.setText(plain_caption(f"{store.name[:_LONGEST_NAME]} · {state}"))
-            self._indicator.setIcon(icon("lock" if locked else "unlock" if encrypted else "database", "accent"))
+            self._indicator.setIcon(
+                icon("lock" if locked else "unlock" if encrypted else "database", "accent")
+            )
             self._indicator.setToolTip(plain_tip(str(store.path)))
 
     def _use_indicator(self) -> None:
         details = self._dialog("store.details:DetailsDialog")
-        ensure_store(self._session, self._window, details if self._session.shows_store else lambda: None)
+        ensure_store(
+            self._session, self._window, details if self._session.shows_store else lambda: None
+        )
 
     def _show_serving(self) -> None:
         ServingDialog(self._window, self._serving).open()

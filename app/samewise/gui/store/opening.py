@@ -28,7 +28,11 @@ class Opener:
     """Its tasks run in order, so a store that was just closed can be opened again at once."""
 
     def __init__(self, window: MainWindow, serving: Serving) -> None:
-        self._window, self._session, self._link = window, window.session, StoreLink.of(window.session)
+        self._window, self._session, self._link = (
+            window,
+            window.session,
+            StoreLink.of(window.session),
+        )
         self._serving = serving
         self._last: Task | None = None
         self._quitting = False
@@ -37,7 +41,9 @@ class Opener:
     def open(self, path: Path) -> None:
         session = self._session
         if session.store and session.store.path.resolve() == path.resolve():
-            ensure_store(session, self._window, lambda: session.announce(f"{path.name} is open already."))
+            ensure_store(
+                session, self._window, lambda: session.announce(f"{path.name} is open already.")
+            )
         elif session.store is None and any(one.origin != SAMPLE for one in session.inputs):
             question = (
                 f"Open {path.name} in place of the files that are open? They are in no store, "
@@ -60,7 +66,9 @@ class Opener:
                 raise
 
         title, failed = f"Opening {path.name}", partial(self._offer_backup, path)
-        self._last = self._session.tasks.start(work, self._show, title=title, failed=failed, after=self._last)
+        self._last = self._session.tasks.start(
+            work, self._show, title=title, failed=failed, after=self._last
+        )
 
     def _show(self, opened: tuple[Store, Contents]) -> None:
         self.close()
@@ -74,7 +82,9 @@ class Opener:
 
         if isinstance(error, DamagedError) and (backups := backups_of(path)):
             question = f"{error}\n\nRestore its latest backup, {backups[-1].name}? A copy of the damaged file is kept."
-            confirm(self._window, question, "Restore", partial(self._restore_closed, backups[-1], path))
+            confirm(
+                self._window, question, "Restore", partial(self._restore_closed, backups[-1], path)
+            )
         else:
             self._window.show_error(error)
 
@@ -89,7 +99,9 @@ class Opener:
                 store.close()
 
             title = f"Closing {store.name}"
-            self._last = self._session.tasks.start(work, title=title, after=self._last, cancellable=False)
+            self._last = self._session.tasks.start(
+                work, title=title, after=self._last, cancellable=False
+            )
 
     def may_quit(self) -> bool:
         if self._quitting or self._session.store or self._session.matched is None:
@@ -101,8 +113,15 @@ class Opener:
             self._window.close()
 
         if typed := ExportChoices.of(self._session).overrides:
-            question = "The values that you typed into golden records are in no store, and will be lost."
-            confirm(self._window, f"{question} To keep them, use Store > Save as a Store.", "Quit anyway", quit_anyway)
+            question = (
+                "The values that you typed into golden records are in no store, and will be lost."
+            )
+            confirm(
+                self._window,
+                f"{question} To keep them, use Store > Save as a Store.",
+                "Quit anyway",
+                quit_anyway,
+            )
         return not typed
 
     def close_for_good(self) -> None:
@@ -114,7 +133,9 @@ class Opener:
 
     def lock(self) -> None:
         if store := self._session.store:
-            self._session.tasks.start(lambda _: store.lock(), title=f"Locking {store.name}", cancellable=False)
+            self._session.tasks.start(
+                lambda _: store.lock(), title=f"Locking {store.name}", cancellable=False
+            )
 
     def back_up(self) -> None:
         if store := self._session.store:
@@ -134,7 +155,9 @@ class Opener:
             )
             work = partial(store.restore, backup)
             confirm(self._window, question, "Restore", partial(self._restore, work, store.path))
-        elif path := ask_save(self._window, "Restore as", Path(backup.stem).stem + SUFFIX, f"Stores (*{SUFFIX})"):
+        elif path := ask_save(
+            self._window, "Restore as", Path(backup.stem).stem + SUFFIX, f"Stores (*{SUFFIX})"
+        ):
             self._restore_closed(backup, path.with_name(path.name.removesuffix(SUFFIX) + SUFFIX))
 
     def _restore_closed(self, backup: Path, path: Path) -> None:
@@ -147,10 +170,14 @@ class Opener:
 
     def _restore(self, work: Callable[[Progress], Path | None], path: Path) -> None:
         def done(kept: Path | None) -> None:
-            self._session.announce("Restored." + (f" What was there is kept as {kept.name}." if kept else ""))
+            self._session.announce(
+                "Restored." + (f" What was there is kept as {kept.name}." if kept else "")
+            )
             if (store := self._session.store) and store.path == path:
                 ensure_store(self._session, self._window, lambda: None)
             else:
                 self.open(path)
 
-        self._last = self._session.tasks.start(work, done, title="Restoring", after=self._last, cancellable=False)
+        self._last = self._session.tasks.start(
+            work, done, title="Restoring", after=self._last, cancellable=False
+        )

@@ -38,13 +38,21 @@ class LockedOrReading(EmptyState):
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self.unlock = button("Unlock…", lambda: ensure_store(session, self, lambda: None), "primary", "unlock")
-        super().__init__("lock", "", "", self.unlock, button("Close the store", session.close_store))
+        self.unlock = button(
+            "Unlock…", lambda: ensure_store(session, self, lambda: None), "primary", "unlock"
+        )
+        super().__init__(
+            "lock", "", "", self.unlock, button("Close the store", session.close_store)
+        )
 
     def show_state(self) -> None:
         if store := self._session.store:
-            self.title.setText(f"{store.name} is locked" if store.locked else f"Reading {store.name}…")
-            self.advice.setText("Its records cannot be seen or changed without the passphrase." * store.locked)
+            self.title.setText(
+                f"{store.name} is locked" if store.locked else f"Reading {store.name}…"
+            )
+            self.advice.setText(
+                "Its records cannot be seen or changed without the passphrase." * store.locked
+            )
             self.unlock.setVisible(store.locked)
 
 
@@ -92,9 +100,18 @@ class Overview(Panel):
                 partial(go, "search"),
                 "Look someone up, and add, edit or delete records.",
             ),
-            ("Change the rules", "rules", partial(go, "rules"), "Match again, keeping cluster IDs and decisions."),
+            (
+                "Change the rules",
+                "rules",
+                partial(go, "rules"),
+                "Match again, keeping cluster IDs and decisions.",
+            ),
         ):
-            steps.addLayout(column(button(text, clicked, "", icon_name), Label(meaning, "muted", wrap=True), gap=4))
+            steps.addLayout(
+                column(
+                    button(text, clicked, "", icon_name), Label(meaning, "muted", wrap=True), gap=4
+                )
+            )
         steps.addStretch()
         card = Card("What next", scrolling(steps))
         card.setFixedWidth(_WIDTH)
@@ -102,7 +119,9 @@ class Overview(Panel):
 
     def _change_tags(self) -> None:
         if snapshot := shown_snapshot(self.session):
-            TagsDialog(self, self.session, snapshot.records.sources[self._tabs.currentIndex()]).open()
+            TagsDialog(
+                self, self.session, snapshot.records.sources[self._tabs.currentIndex()]
+            ).open()
 
     def refresh(self) -> None:
         store, snapshot = self.session.store, shown_snapshot(self.session)
@@ -119,10 +138,15 @@ class Overview(Panel):
         )
         with QSignalBlocker(self._tabs):
             while self._tabs.count() != len(sources):
-                self._tabs.addTab("") if self._tabs.count() < len(sources) else self._tabs.removeTab(0)
+                self._tabs.addTab("") if self._tabs.count() < len(
+                    sources
+                ) else self._tabs.removeTab(0)
             for place, source in enumerate(sources):
                 self._tabs.setTabText(place, plain_caption(f"{source.name} ({len(source):,})"))
-        table, top = sources[self._tabs.currentIndex()].table, self._table.verticalScrollBar().value()
+        table, top = (
+            sources[self._tabs.currentIndex()].table,
+            self._table.verticalScrollBar().value(),
+        )
         same_columns = self._model.headers == table.column_names
         self._model.set_table(table)
         if same_columns:

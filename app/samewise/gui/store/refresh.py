@@ -101,13 +101,20 @@ class RefreshDialog(FindingsDialog):
     def show_failure(self, error: Exception) -> None:
         """Show the error, and drop a preview that another change has overtaken."""
         snapshot = shown_snapshot(self.session)
-        if self._found and not self._applied and snapshot and snapshot.revision != self._found.refresh.revision:
+        if (
+            self._found
+            and not self._applied
+            and snapshot
+            and snapshot.revision != self._found.refresh.revision
+        ):
             self._forget_preview()
         super().show_failure(error)
 
     def _choose_source(self) -> None:
         stored = self._stored[str(self._source.value())]
-        self._columns.ask_about(pair_columns(stored.table.column_names, self.read.source.table.column_names))
+        self._columns.ask_about(
+            pair_columns(stored.table.column_names, self.read.source.table.column_names)
+        )
         self._preview()
 
     def _preview(self) -> None:
@@ -124,9 +131,18 @@ class RefreshDialog(FindingsDialog):
             with store.exclusively():
                 before = store.snapshot(earlier)
                 refresh = preview_refresh(
-                    store, {name: file}, progress, delete_missing=delete, overwrite_corrections=overwrite
+                    store,
+                    {name: file},
+                    progress,
+                    delete_missing=delete,
+                    overwrite_corrections=overwrite,
                 )
-            return _Preview(refresh, RefreshTables.of(before, refresh), file, column_problem(refresh.sources[0], file))
+            return _Preview(
+                refresh,
+                RefreshTables.of(before, refresh),
+                file,
+                column_problem(refresh.sources[0], file),
+            )
 
         self._forget_preview()
         self.work(work, self._show_preview, "Comparing the file with the store")
@@ -152,7 +168,9 @@ class RefreshDialog(FindingsDialog):
         self._delete.setEnabled(bool(source.missing) and not source.unusable)
         self._delete.setChecked(bool(source.deleted))
         self._overwrite.setVisible(self._overwrite.isChecked() or bool(corrections_lines(source)))
-        self.main_button.setText(f"Apply without {counted(source.unusable, 'row')}" if source.unusable else "Apply")
+        self.main_button.setText(
+            f"Apply without {counted(source.unusable, 'row')}" if source.unusable else "Apply"
+        )
         self._enable_apply()
         if self.cancel_button.hasFocus():
             self.tabs.setFocus()
@@ -176,9 +194,13 @@ class RefreshDialog(FindingsDialog):
         assert self._found
         self._applied = True
         self._summary.setText(_summary(self._found.refresh, applied=True))
-        self._warnings.say("\n".join([*columns_lines(self._found.source), *side_effects(refreshed.change)]))
+        self._warnings.say(
+            "\n".join([*columns_lines(self._found.source), *side_effects(refreshed.change)])
+        )
         backup = f" It was backed up first, as {refreshed.backup.name}." if refreshed.backup else ""
-        self.notice.say(f"The store is refreshed. Edit > Undo takes all of it back.{backup}", "success")
+        self.notice.say(
+            f"The store is refreshed. Edit > Undo takes all of it back.{backup}", "success"
+        )
         self._export.setText("Export what changed…")
         self.main_button.setText("Close")
         choices = self._which, self._columns, self._partial, self._delete, self._overwrite
@@ -200,14 +222,20 @@ def _summary(refresh: Refresh, *, applied: bool) -> str:
     (source,) = refresh.sources
     if source.added or source.updated or source.deleted:
         counts = f"{source.added:,} added, {source.updated:,} changed, {source.deleted:,} deleted"
-        sentences = [f"{'Done' if applied else 'Preview'}: {counts} and {source.unchanged:,} unchanged."]
+        sentences = [
+            f"{'Done' if applied else 'Preview'}: {counts} and {source.unchanged:,} unchanged."
+        ]
     else:
         sentences = ["The file has nothing new or changed."]
 
     if source.missing > source.deleted:
-        sentences.append(f"The store keeps {counted(source.missing, 'record')} that the file lacks.")
+        sentences.append(
+            f"The store keeps {counted(source.missing, 'record')} that the file lacks."
+        )
     if moved := moved_records(refresh.change.moves):
-        sentences.append(f"{counted(moved, 'record')} {'got' if applied else 'would get'} another cluster ID.")
+        sentences.append(
+            f"{counted(moved, 'record')} {'got' if applied else 'would get'} another cluster ID."
+        )
     return " ".join([*sentences, *corrections_lines(source)])
 
 
@@ -219,7 +247,11 @@ def _warnings(found: _Preview) -> list[str]:
     if found.refresh.mass_deletion:
         lines.append(found.refresh.mass_deletion)
     if source.unusable:
-        lines.append(f"{counted(source.unusable, 'row')} cannot be used. Nothing is deleted while any row is rejected.")
+        lines.append(
+            f"{counted(source.unusable, 'row')} cannot be used. Nothing is deleted while any row is rejected."
+        )
     if source.added and source.missing and not source.updated + source.unchanged:
-        lines.append("No ID in the file is in the store. Check that it is the right file, and that its IDs are intact.")
+        lines.append(
+            "No ID in the file is in the store. Check that it is the right file, and that its IDs are intact."
+        )
     return [*lines, *columns_lines(source), *side_effects(found.refresh.change)]

@@ -19,7 +19,9 @@ from samewise.gui.state.store_link import StoreLink
 from samewise.gui.store.incoming import FindingsDialog
 from samewise.gui.widgets.basic import Choice, Label, Notice, boxed, button, row
 
-_ADVICE = "Check what each column holds. Each row is then looked up in the store, which does not change."
+_ADVICE = (
+    "Check what each column holds. Each row is then looked up in the store, which does not change."
+)
 _REVERSE_ADVICE = "Check what each column holds. The store's records are then checked against it, and do not change."
 _TABLES: dict[str, Keep] = {"Matched": "matched", "Clean": "unmatched"}
 
@@ -66,14 +68,18 @@ class ScreeningDialog(FindingsDialog):
         self._ruleset = RulesetChoice(session)
         self._reverse = Choice("Do-not-contact list")
         self._reverse.set_options([(False, "The store"), (True, "This file")])
-        self._choices = boxed(row(Label("Do-not-contact list"), self._reverse, Label("Match by"), self._ruleset, None))
+        self._choices = boxed(
+            row(Label("Do-not-contact list"), self._reverse, Label("Match by"), self._ruleset, None)
+        )
         parts = self._summary, self._warnings, self._preview, self._choices
         super().__init__(parent, session, read, "Screen a file", *parts, action="Screen")
         self.parts.setStretchFactor(self._preview, 1)
 
         self._afterwards = (
             button("Back", partial(self._show_findings, None), icon_name="back"),
-            button("Export the matched rows…", partial(self._export, "Matched"), icon_name="export"),
+            button(
+                "Export the matched rows…", partial(self._export, "Matched"), icon_name="export"
+            ),
         )
         for place, made in enumerate(self._afterwards):
             self.buttons.insertWidget(place, made)
@@ -98,8 +104,13 @@ class ScreeningDialog(FindingsDialog):
 
         def work(progress: Progress) -> _Findings:
             found = store.screen(records, ruleset=ruleset, reverse=reverse, progress=progress)
-            tables = {name: screened_table(found, keep, stored_entries=not reverse) for name, keep in _TABLES.items()}
-            own_columns = {name for source in found.rows.sources for name in source.table.column_names}
+            tables = {
+                name: screened_table(found, keep, stored_entries=not reverse)
+                for name, keep in _TABLES.items()
+            }
+            own_columns = {
+                name for source in found.rows.sources for name in source.table.column_names
+            }
             return _Findings(tables, len(own_columns), found.warnings())
 
         self.work(work, self._show_findings, "Screening")
@@ -137,7 +148,9 @@ class ScreeningDialog(FindingsDialog):
         if self._findings:
             lines += self._findings.warnings
             if not len(self._findings.tables["Matched"]):
-                lines.append("If you expected matches, go back and check what each column is said to hold.")
+                lines.append(
+                    "If you expected matches, go back and check what each column is said to hold."
+                )
         return lines
 
     def _export(self, name: str) -> None:
@@ -152,8 +165,12 @@ def _tagged_as_stored(file: Source, stored: Records) -> Source:
     """
     for source in stored.sources:
         if {tagged.column for tagged in source.tags} <= set(file.table.column_names):
-            further = [tagged for tagged in file.tags if tagged.column not in source.table.column_names]
-            return file.tagged([*source.tags, *(tagged for tagged in further if tagged.tag is not Tag.UNIQUE_ID)])
+            further = [
+                tagged for tagged in file.tags if tagged.column not in source.table.column_names
+            ]
+            return file.tagged(
+                [*source.tags, *(tagged for tagged in further if tagged.tag is not Tag.UNIQUE_ID)]
+            )
     return file
 
 
@@ -161,5 +178,6 @@ def _findings_first(findings: _Findings) -> dict[str, pa.Table]:
     """Return the tables with the added columns first, since after many others they are out of sight."""
     own = findings.own_columns
     return {
-        name: table.select([*range(own, table.num_columns), *range(own)]) for name, table in findings.tables.items()
+        name: table.select([*range(own, table.num_columns), *range(own)])
+        for name, table in findings.tables.items()
     }

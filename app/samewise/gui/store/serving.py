@@ -47,13 +47,18 @@ class Serving(QObject):
 
             self.server = Server(Stores(shared=store), Workspace.current(), chosen_token(), port)
 
-        self.task = self.session.tasks.start(work, ended=self.changed.emit, after=self.task, cancellable=False)
+        self.task = self.session.tasks.start(
+            work, ended=self.changed.emit, after=self.task, cancellable=False
+        )
         self.changed.emit()
 
     def stop(self) -> None:
         if self.server or self.busy:
             self.task = self.session.tasks.start(
-                lambda _: self.close_for_good(), ended=self.changed.emit, after=self.task, cancellable=False
+                lambda _: self.close_for_good(),
+                ended=self.changed.emit,
+                after=self.task,
+                cancellable=False,
             )
             self.changed.emit()
 
@@ -75,9 +80,18 @@ class ServingDialog(Dialog):
         for field in (self._address, self._token):
             field.setReadOnly(True)
             name = field.accessibleName()
-            form.addRow(name, row(field, named(button("Copy", partial(_copy, field), "", "copy"), f"Copy {name}")))
-        form.addRow("", Label("Clients send the token in the header Authorization: Bearer TOKEN", "muted"))
-        form.addRow("", row(button("Open the API's documentation", self._open_docs, "link", "help"), None))
+            form.addRow(
+                name,
+                row(
+                    field, named(button("Copy", partial(_copy, field), "", "copy"), f"Copy {name}")
+                ),
+            )
+        form.addRow(
+            "", Label("Clients send the token in the header Authorization: Bearer TOKEN", "muted")
+        )
+        form.addRow(
+            "", row(button("Open the API's documentation", self._open_docs, "link", "help"), None)
+        )
         self._facts = boxed(form)
         purpose = Label(
             "Other programs on this computer can search and change the store while you work in it. "
@@ -90,7 +104,9 @@ class ServingDialog(Dialog):
         self._loaded = False
         self._switch.clicked.connect(self._flip)
         serving.changed.connect(self._show_state)
-        loading = serving.session.tasks.start(lambda _: import_module("samewise.server.app").DEFAULT_PORT, self._ready)
+        loading = serving.session.tasks.start(
+            lambda _: import_module("samewise.server.app").DEFAULT_PORT, self._ready
+        )
         self.finished.connect(lambda: setattr(loading, "abandoned", True))
         self._show_state()
 

@@ -34,13 +34,20 @@ class TagsDialog(WorkDialog):
         self._preview, self._column = Preview(), ColumnTab()
         details = Card("", self._column)
         details.setFixedHeight(_COLUMN_HEIGHT)
-        parts = ElidedLabel(source.name, "heading"), Label(_ADVICE, wrap=True), self._preview, details
+        parts = (
+            ElidedLabel(source.name, "heading"),
+            Label(_ADVICE, wrap=True),
+            self._preview,
+            details,
+        )
         super().__init__(parent, session, "Change the tags", *parts, action="Apply")
         self.parts.setStretchFactor(self._preview, 1)
         self.resize(1040, 620)
         self._preview.header.tag_chosen.connect(self._change_tag)
         self._preview.moved.connect(self._show_column)
-        self._column.group_chosen.connect(lambda name, group: self._retag(regrouped(self._source, name, group)))
+        self._column.group_chosen.connect(
+            lambda name, group: self._retag(regrouped(self._source, name, group))
+        )
         self._retag(source.tags)
         self._profiling = Latest(session.tasks)
         self._profiling.start(partial(profile_source, source, session.country), self._take_profiles)
@@ -57,7 +64,10 @@ class TagsDialog(WorkDialog):
         refused = is_id != (tag == Tag.UNIQUE_ID)
         self._retag(source.tags if is_id or refused else retagged(source, place, tag))
         if refused:
-            self.notice.say(f"The unique IDs stay in {source.id_column}. For others, save a new store.", "warning")
+            self.notice.say(
+                f"The unique IDs stay in {source.id_column}. For others, save a new store.",
+                "warning",
+            )
 
     def _retag(self, tags: Sequence[TaggedColumn]) -> None:
         self._source = self._source.tagged(tags)
@@ -67,7 +77,9 @@ class TagsDialog(WorkDialog):
 
     def _show_column(self) -> None:
         place = self._preview.header.current
-        self._column.show_column(self._source, place, self._profiles[place] if self._profiles else None, None)
+        self._column.show_column(
+            self._source, place, self._profiles[place] if self._profiles else None, None
+        )
 
     def submit(self) -> None:
         self._column.take_group()
@@ -75,7 +87,11 @@ class TagsDialog(WorkDialog):
         if self._source.tags == self._stored_tags:
             self.accept()
         else:
-            self.work(lambda progress: store.configure(tags=tags, progress=progress), self._applied, "Matching again")
+            self.work(
+                lambda progress: store.configure(tags=tags, progress=progress),
+                self._applied,
+                "Matching again",
+            )
 
     def _applied(self, change: Change) -> None:
         self.session.announce(f"The tags were changed. {moves_words(change)}")

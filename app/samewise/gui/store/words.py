@@ -53,13 +53,20 @@ def outcome_words(change: Change) -> str:
     """What became of the record that was added, edited or deleted, or else the change's summary."""
     was, now = change.before.record, change.after.record
     if now is None:
-        return f"{was.unique_id} is gone from cluster {was.cluster_id}." if was else f"{capital(change.summary)}."
+        return (
+            f"{was.unique_id} is gone from cluster {was.cluster_id}."
+            if was
+            else f"{capital(change.summary)}."
+        )
     own, remaining = now.cluster_id, {cluster.id for cluster in change.after.clusters}
-    retired = first_few(cluster.id for cluster in change.before.clusters if cluster.id not in remaining)
+    retired = first_few(
+        cluster.id for cluster in change.before.clusters if cluster.id not in remaining
+    )
     words = {
         "new": f"matches no other record, and is the new cluster {own}",
         "joined": f"joined cluster {own}",
-        "merged": f"brought clusters together as cluster {own}" + f", which takes in {retired}" * bool(retired),
+        "merged": f"brought clusters together as cluster {own}"
+        + f", which takes in {retired}" * bool(retired),
         "moved": f"moved to cluster {own}",
         "split": f"no longer holds its cluster together, and is in cluster {own}",
     }

@@ -39,11 +39,16 @@ class RefreshTables:
             for kind, table in describer.tables_of(source).items():
                 parts.setdefault(kind, []).append(table)
 
-        records = {kind: pa.concat_tables(tables, promote_options="default") for kind, tables in parts.items()}
+        records = {
+            kind: pa.concat_tables(tables, promote_options="default")
+            for kind, tables in parts.items()
+        }
         records["Regrouped"] = describer.regrouped()
         several = len(preview.sources) > 1
         conflicts = _conflicts_table(preview.conflicts, several)
-        return RefreshTables(records, conflicts, moves_table(preview.change.moves), _rejected_table(preview, several))
+        return RefreshTables(
+            records, conflicts, moves_table(preview.change.moves), _rejected_table(preview, several)
+        )
 
     @property
     def tabs(self) -> dict[str, pa.Table]:
@@ -59,16 +64,28 @@ class RefreshTables:
             names |= dict.fromkeys(table.column_names)
         change = unused_name("change", names)
         parts = [
-            table.append_column(change, [pa.repeat(kind.lower(), len(table))]) for kind, table in self.records.items()
+            table.append_column(change, [pa.repeat(kind.lower(), len(table))])
+            for kind, table in self.records.items()
         ]
         records = pa.concat_tables(parts, promote_options="default").select([change, *names])
         # Empty sheets are written too, so that none is left over from an earlier run as a CSV file.
-        return {"Records": records, "Cluster IDs": self.moves, "Conflicts": self.conflicts, "Rejected": self.rejected}
+        return {
+            "Records": records,
+            "Cluster IDs": self.moves,
+            "Conflicts": self.conflicts,
+            "Rejected": self.rejected,
+        }
 
 
 def moves_table(moves: Moves) -> pa.Table:
     """Return how many records go from each old cluster ID to each new one."""
-    return pa.table({"old_cluster_id": _ids(moves.old), "new_cluster_id": _ids(moves.new), "records": moves.records})
+    return pa.table(
+        {
+            "old_cluster_id": _ids(moves.old),
+            "new_cluster_id": _ids(moves.new),
+            "records": moves.records,
+        }
+    )
 
 
 class _Describer:
@@ -89,13 +106,19 @@ class _Describer:
             return take_rows(stored, self._before.rows_of(ids) - records.starts[place])
 
         written_ids = source.rows.new["key"].to_numpy()
-        written = pa.Table.from_batches([source.rows.new]).remove_column(0).rename_columns(stored.column_names)
+        written = (
+            pa.Table.from_batches([source.rows.new])
+            .remove_column(0)
+            .rename_columns(stored.column_names)
+        )
         changed_ids = written_ids[: source.updated]
         changed = written[: source.updated]
         differences = _differences(as_stored(changed_ids), changed)
         lacking = "Deleted" if source.deleted else "Missing"
         return {
-            "Added": self._described(written[source.updated :], written_ids[source.updated :], source),
+            "Added": self._described(
+                written[source.updated :], written_ids[source.updated :], source
+            ),
             "Changed": self._described(changed, changed_ids, source, what_changed=differences),
             lacking: self._described(as_stored(source.missing_ids), source.missing_ids, source),
         }
@@ -104,10 +127,16 @@ class _Describer:
         """Return the records that stay as they are but get another cluster ID."""
         ids = self._effect.after["key"]
         ids = ids[~among(ids, self._preview.pending.records)]
-        rows = np.sort(self._before.rows_of(ids[self._old_clusters(ids) != self._new_clusters(ids)]))
-        return self._described(input_table(self._before.records.take(rows)), self._before.internal_ids[rows])
+        rows = np.sort(
+            self._before.rows_of(ids[self._old_clusters(ids) != self._new_clusters(ids)])
+        )
+        return self._described(
+            input_table(self._before.records.take(rows)), self._before.internal_ids[rows]
+        )
 
-    def _described(self, table: pa.Table, ids: Ints, source: SourceRefresh | None = None, **more: object) -> pa.Table:
+    def _described(
+        self, table: pa.Table, ids: Ints, source: SourceRefresh | None = None, **more: object
+    ) -> pa.Table:
         leading: dict[str, object] = {
             "old_cluster_id": _ids(self._old_clusters(ids)),
             "new_cluster_id": _ids(self._new_clusters(ids)),
@@ -117,7 +146,9 @@ class _Describer:
             if source:
                 leading["source"] = pa.repeat(source.name, len(ids))
             else:
-                leading["source"] = names.take(self._before.records.source_of(self._before.rows_of(ids)))
+                leading["source"] = names.take(
+                    self._before.records.source_of(self._before.rows_of(ids))
+                )
         # A column of the table whose name is taken gets a number.
         cells = {name: table[name].combine_chunks() for name in table.column_names}
         return with_columns(pa.table(leading | more), cells)
@@ -150,7 +181,9 @@ def _differences(old: pa.Table, new: pa.Table) -> pa.Array:
 
     words = pa.repeat("", len(new))
     for name in new.column_names:
-        longer = pc.binary_join_element_wise(words, f"; {name}: ", shown(old[name]), " → ", shown(new[name]), "")
+        longer = pc.binary_join_element_wise(
+            words, f"; {name}: ", shown(old[name]), " → ", shown(new[name]), ""
+        )
         words = pc.if_else(pc.equal(old[name], new[name]), words, longer)
     return pc.utf8_slice_codeunits(words, len("; "))
 
@@ -158,16 +191,26 @@ def _differences(old: pa.Table, new: pa.Table) -> pa.Array:
 def _conflicts_table(conflicts: Sequence[Conflict], with_source: bool) -> pa.Table:
     rows = []
     for conflict in conflicts:
-        values = (conflict.corrected, conflict.incoming) if conflict.column else ("(deleted)", "(the whole row)")
-        rows.append((conflict.source, conflict.unique_id, conflict.column, *values, holder_words(conflict)))
-    return _text_table(("source", "id", "column", "corrected_value", "file_value", "holds"), rows, with_source)
+        values = (
+            (conflict.corrected, conflict.incoming)
+            if conflict.column
+            else ("(deleted)", "(the whole row)")
+        )
+        rows.append(
+            (conflict.source, conflict.unique_id, conflict.column, *values, holder_words(conflict))
+        )
+    return _text_table(
+        ("source", "id", "column", "corrected_value", "file_value", "holds"), rows, with_source
+    )
 
 
 def _rejected_table(preview: Refresh, with_source: bool) -> pa.Table:
     rows = []
     for source in preview.sources:
         rows += [(source.name, f"Line {row.line}", row.cause) for row in source.unreadable]
-        rows += [(source.name, f"Row {rejection.row}", rejection.cause) for rejection in source.rejected]
+        rows += [
+            (source.name, f"Row {rejection.row}", rejection.cause) for rejection in source.rejected
+        ]
     return _text_table(("source", "where", "cause"), rows, with_source)
 
 

@@ -44,5 +44,7 @@ _KEYS = (
 def address_settings(country: str) -> RuleSettings:
     """Return the keys and rules for a country. A pair's level stands for its reason."""
     postcode_rules = _POSTCODE_RULES.get(country, _USUAL_POSTCODE_RULES)
-    rules = f'@include "common/{postcode_rules}.rules"\n' + (RESOURCES / "screening.rules").read_text("utf-8")
+    rules = f'@include "common/{postcode_rules}.rules"\n' + (
+        RESOURCES / "screening.rules"
+    ).read_text("utf-8")
     return RuleSettings("Screening", _KEYS, parse_rules(rules))

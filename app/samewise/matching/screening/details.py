@@ -126,7 +126,9 @@ def _national_numbers(phones: pa.StringArray) -> Hashes:
     lengths = pc.binary_length(digits).to_numpy().astype(np.int64)
 
     leading_digits = numbers // 10 ** (lengths - _LONGEST_CALLING_CODE)
-    code_lengths = np.where(pc.starts_with(dialled.texts, "+"), _calling_code_lengths()[leading_digits], 0)
+    code_lengths = np.where(
+        pc.starts_with(dialled.texts, "+"), _calling_code_lengths()[leading_digits], 0
+    )
     national = np.zeros(len(phones), np.uint64)
     national[dialled.cells] = numbers % 10 ** (lengths - code_lengths)
     return national
@@ -163,7 +165,9 @@ class Detail:
     def held_by(self, prepared: Prepared) -> Held:
         """Return every value of this kind that the records hold, but for listed placeholders."""
         rows, texts = self._written_values(prepared.records)
-        table = pa.table({"value": texts, "country": prepared.elements.countries.take(rows).decode()})
+        table = pa.table(
+            {"value": texts, "country": prepared.elements.countries.take(rows).decode()}
+        )
         tags = (TaggedColumn("value", self.tag), TaggedColumn("country", Tag.COUNTRY))
 
         # With nothing learned, no value is blanked for being shared by many people.
@@ -191,5 +195,12 @@ class Detail:
 # One "contact" column often holds both emails and phones, and can have only one tag.
 DETAILS = (
     Detail("email address", Tag.EMAIL, Element.EMAIL, _emails_in, also_in=(Tag.PHONE,)),
-    Detail("phone number", Tag.PHONE, Element.PHONE, _phones_in, _national_numbers, also_in=(Tag.EMAIL,)),
+    Detail(
+        "phone number",
+        Tag.PHONE,
+        Element.PHONE,
+        _phones_in,
+        _national_numbers,
+        also_in=(Tag.EMAIL,),
+    ),
 )

@@ -63,7 +63,9 @@ def screen(
     records = lined_up(settings.tagging(Records((*rows.sources, *entries.sources))))
     for source in records.sources:
         if all(tagged.tag is Tag.UNIQUE_ID for tagged in source.tags):
-            raise SamewiseError(f"No column of {source.name} is tagged. Say which hold names, addresses and so on.")
+            raise SamewiseError(
+                f"No column of {source.name} is tagged. Say which hold names, addresses and so on."
+            )
 
     with progress.stage("Standardising"):
         prepared = Prepared.learning(records, country, lexicon, progress)
@@ -120,12 +122,19 @@ class _Hits:
         """Return the hits that a screening rule found."""
         size = len(rows)
         reasons = np.broadcast_to(reason, size).astype(np.int8)
-        return _Hits(rows, entries, reasons, np.full(size, NO_MATCH, np.int8), np.zeros(size, np.float32))
+        return _Hits(
+            rows, entries, reasons, np.full(size, NO_MATCH, np.int8), np.zeros(size, np.float32)
+        )
 
     @staticmethod
     def merge(parts: list[_Hits]) -> _Hits:
         """Return each pair once, by row and then entry, with its first reason and any level."""
-        hits = _Hits(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(_Hits)))
+        hits = _Hits(
+            *(
+                np.concatenate([getattr(part, field.name) for part in parts])
+                for field in fields(_Hits)
+            )
+        )
         pairs = hits.rows.astype(np.int64) << _ROW_BITS | hits.entries
         order = np.argsort(pairs)
         starts = np.flatnonzero(starts_run(pairs[order]))
@@ -142,7 +151,9 @@ class _Hits:
 class _Search:
     """Gathers the hits of each rule. Only the first of several copies is ever compared."""
 
-    def __init__(self, prepared: Prepared, forms: Forms, is_entry: Bools, progress: Progress) -> None:
+    def __init__(
+        self, prepared: Prepared, forms: Forms, is_entry: Bools, progress: Progress
+    ) -> None:
         self._prepared = prepared
         self._first_copy = forms.first_copy
         self._originals = forms.rows
@@ -191,9 +202,15 @@ class _Search:
             by_settings, by_address = matches_among(candidates, elements, context, self._progress)
 
         reasons: Ints = np.full(len(by_settings), BY_SETTINGS, np.int8)
-        self._hits.append(_Hits(by_settings.left, by_settings.right, reasons, by_settings.level, by_settings.score))
+        self._hits.append(
+            _Hits(
+                by_settings.left, by_settings.right, reasons, by_settings.level, by_settings.score
+            )
+        )
         reasons = FIRST_ADDRESS_REASON + by_address.level
-        self._hits.append(_Hits.without_level(record_of[by_address.left], record_of[by_address.right], reasons))
+        self._hits.append(
+            _Hits.without_level(record_of[by_address.left], record_of[by_address.right], reasons)
+        )
         for proposed in candidates:
             self._incomplete[record_of[proposed.incomplete]] = True
             self._note_usable(proposed.judge, proposed.keyed[:size])
@@ -204,7 +221,9 @@ class _Search:
         couples, second_people = partners(self._prepared, self._originals)
         record_of = np.concatenate([np.arange(len(elements)), couples])
         if len(couples):
-            elements = Elements.concat([elements, Prepared.within(self._prepared.context, second_people).elements])
+            elements = Elements.concat(
+                [elements, Prepared.within(self._prepared.context, second_people).elements]
+            )
         return elements, record_of
 
     def _note_usable(self, judge: Judge, keyed: Bools) -> None:
@@ -214,7 +233,10 @@ class _Search:
         levels = levels_with_themselves(elements, self._prepared.context, judge)
 
         # "Voss, BA1 5AL" is just like enough to its own copy, but not to any Voss with a forename.
-        surname_only = elements.column(Element.SURNAME).populated & ~elements.column(Element.FORENAMES).populated
+        surname_only = (
+            elements.column(Element.SURNAME).populated
+            & ~elements.column(Element.FORENAMES).populated
+        )
         usable = np.where(surname_only, levels < _WEAKEST_LEVEL, levels < NO_MATCH)
         self._thin[doubtful[usable]] = False
 

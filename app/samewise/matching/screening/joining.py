@@ -73,7 +73,9 @@ class Candidates(NamedTuple):
     keyed: Bools
 
     @staticmethod
-    def of(keyer: Keyer, judge: Judge, records: Ints, is_entry: Bools, progress: Progress) -> Candidates:
+    def of(
+        keyer: Keyer, judge: Judge, records: Ints, is_entry: Bools, progress: Progress
+    ) -> Candidates:
         """Pair the rows among some ascending records with the entries that share a key with them."""
         keyed = np.zeros(len(is_entry), bool)
         incomplete = np.zeros(len(is_entry), bool)
@@ -95,7 +97,9 @@ class Candidates(NamedTuple):
         # Row and entry are packed into one number, so that one sort brings a pair's repeats together.
         pieces = [np.empty(0, np.int64)]
         for join in self.joins:
-            start, stop = join.rows.searchsorted(np.array([batch.start, batch.stop], join.rows.dtype))
+            start, stop = join.rows.searchsorted(
+                np.array([batch.start, batch.stop], join.rows.dtype)
+            )
             rows, entries = join.take(slice(start, stop)).pairs()
             pieces.append(rows.astype(np.int64) << _ENTRY_BITS | entries)
         pairs = distinct(np.concatenate(pieces))
@@ -119,7 +123,9 @@ def matches_among(
     comparer = Comparer(elements.take(records), context.frequencies, context.lexicon)
     if len(batches) > 1:
         judges = [proposed.judge for proposed in candidates]
-        comparer.get_ready([node for judge in judges for node in (*judge.nodes, *judge.nevers)], progress)
+        comparer.get_ready(
+            [node for judge in judges for node in (*judge.nodes, *judge.nevers)], progress
+        )
 
     def compare_batch(batch: range) -> list[Links]:
         found = []
@@ -130,7 +136,9 @@ def matches_among(
         return found
 
     compared = progress.map(compare_batch, batches)
-    return [Links.concat([found[number] for found in compared]) for number in range(len(candidates))]
+    return [
+        Links.concat([found[number] for found in compared]) for number in range(len(candidates))
+    ]
 
 
 def levels_with_themselves(elements: Elements, context: Context, judge: Judge) -> Ints:
@@ -159,7 +167,9 @@ def _matches(pairs: Pairs, judge: Judge) -> Links:
     matched = np.flatnonzero(level < NO_MATCH)
     if judge.never:
         matched = matched[~pairs.holds(judge.never, matched)]
-    return Links(pairs.left, pairs.right, level, score, np.zeros(len(pairs), np.int16), scenario).take(matched)
+    return Links(
+        pairs.left, pairs.right, level, score, np.zeros(len(pairs), np.int16), scenario
+    ).take(matched)
 
 
 def _involved(joins: list[Join], size: int) -> Bools:
@@ -180,7 +190,11 @@ def _batches(joins: list[Join], size: int) -> list[range]:
         np.add.at(pairs_of_row, join.rows, join.sizes)
     total = int(pairs_of_row.sum())
     if total > MOST_PAIRS:
-        raise TooLargeError(f"That would compare {total:,} pairs, and the limit is {MOST_PAIRS:,}. Split the list.")
+        raise TooLargeError(
+            f"That would compare {total:,} pairs, and the limit is {MOST_PAIRS:,}. Split the list."
+        )
 
-    starts = distinct(pairs_of_row.cumsum().searchsorted(np.arange(0, total, _PAIRS_A_BATCH), "right")).tolist()
+    starts = distinct(
+        pairs_of_row.cumsum().searchsorted(np.arange(0, total, _PAIRS_A_BATCH), "right")
+    ).tolist()
     return list(map(range, starts, [*starts[1:], size]))

@@ -77,7 +77,9 @@ class Screened:
     def explanations(self) -> pa.StringArray:
         """Return, for each row, which entry removes it and why, or "" if none does."""
         reasons = self._of_best_entry(pa.array(REASONS), self.reason)
-        sentences = pc.binary_join_element_wise(reasons, "entry", self.unique_ids, "of", self.sources, " ")
+        sentences = pc.binary_join_element_wise(
+            reasons, "entry", self.unique_ids, "of", self.sources, " "
+        )
         return pc.if_else(self.removed, sentences, "")
 
     def warnings(self) -> list[str]:
@@ -88,7 +90,9 @@ class Screened:
             thin = _counted_by_source(self.entries, self.thin_entries, "entry", "entries")
             warnings.append(f"Too thin to remove anyone: {thin}. An entry needs {_WHAT_IS_ENOUGH}.")
         if len(self.thin_rows):
-            warnings.append(f"Too thin to be checked: {_counted_by_source(self.rows, self.thin_rows, 'row', 'rows')}.")
+            warnings.append(
+                f"Too thin to be checked: {_counted_by_source(self.rows, self.thin_rows, 'row', 'rows')}."
+            )
         if lacking := _columns_lacking(self.rows, self.entries):
             warnings.append(f"The list has no {listed(lacking)} column to compare with {against}.")
         if unchecked := np.count_nonzero(self.incomplete & ~self.removed):
@@ -121,7 +125,11 @@ def _columns_lacking(rows: Records, entries: Records) -> list[str]:
     """Return the kinds of column that the entries have and the rows lack."""
     row_tags = _tags_of(rows)
     entry_tags = _tags_of(entries)
-    return [noun for noun, tags in _COMPARED_COLUMNS.items() if tags & entry_tags and not tags & row_tags]
+    return [
+        noun
+        for noun, tags in _COMPARED_COLUMNS.items()
+        if tags & entry_tags and not tags & row_tags
+    ]
 
 
 def _tags_of(records: Records) -> set[Tag]:

@@ -77,7 +77,11 @@ def _counterpart(source: Source, column: str, layout: Sequence[TaggedColumn]) ->
 def _sole_columns(tags: Sequence[TaggedColumn]) -> dict[tuple[Tag, str], str]:
     """Return the column for each tag and group that only one column has."""
     roles = [(tagged.tag, tagged.group) for tagged in tags]
-    return {role: tagged.column for role, tagged in zip(roles, tags, strict=True) if roles.count(role) == 1}
+    return {
+        role: tagged.column
+        for role, tagged in zip(roles, tags, strict=True)
+        if roles.count(role) == 1
+    }
 
 
 def partners(prepared: Prepared, among: Ints) -> tuple[Ints, Records]:
@@ -97,5 +101,7 @@ def partners(prepared: Prepared, among: Ints) -> tuple[Ints, Records]:
         column = pa.chunked_array([names.slice(start, len(source))])
         table = source.table.append_column(_PARTNER_COLUMN, column)
         tags = [tagged for tagged in source.tags if tagged.tag not in NAME_TAGS]
-        sources.append(Source(source.name, table, (*tags, TaggedColumn(_PARTNER_COLUMN, Tag.NAME, group))))
+        sources.append(
+            Source(source.name, table, (*tags, TaggedColumn(_PARTNER_COLUMN, Tag.NAME, group)))
+        )
     return rows, Records(tuple(sources))

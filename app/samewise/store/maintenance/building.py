@@ -50,7 +50,9 @@ _REJECTIONS_NAMED = 5
 def check_new_store(path: Path) -> None:
     """Refuses a path that a build would refuse, before any work is done."""
     if path.suffix != schema.SUFFIX:
-        raise SamewiseError(f"A store's name ends in {schema.SUFFIX}, as in {path.stem}{schema.SUFFIX}.")
+        raise SamewiseError(
+            f"A store's name ends in {schema.SUFFIX}, as in {path.stem}{schema.SUFFIX}."
+        )
     check_unused(path)
 
 
@@ -87,18 +89,31 @@ def build_store(
     records, ids = prepared.records, np.arange(1, len(kept) + 1)
     sources = [_with_ids(source) for source in records.sources]
 
-    draft = Draft({name: Table(shape) for name, shape in schema.shapes([s.table.num_columns for s in sources]).items()})
+    draft = Draft(
+        {
+            name: Table(shape)
+            for name, shape in schema.shapes([s.table.num_columns for s in sources]).items()
+        }
+    )
     draft.count_on(schema.INTERNAL_IDS, len(ids))
     layouts = []
     for place, (source, unnumbered) in enumerate(zip(sources, records.sources, strict=True)):
-        layouts.append(Layout(source.name, tuple(source.table.column_names), source.tags, source is not unnumbered))
+        layouts.append(
+            Layout(
+                source.name, tuple(source.table.column_names), source.tags, source is not unnumbered
+            )
+        )
         own_ids = ids[records.starts[place] : records.starts[place + 1]]
         draft.rebuilt[schema.records_table(place)] = partial(stored_rows, own_ids, source.table)
         draft.count_on(schema.ROW_NUMBERS, len(source) * layouts[-1].numbered, place)
     if decisions:
         id_of_row = usable.cumsum() * usable
         for same, rows in ((True, decisions.same), (False, decisions.different)):
-            record_decisions(draft, [(one, other) for one, other in id_of_row[rows].tolist() if one and other], same)
+            record_decisions(
+                draft,
+                [(one, other) for one, other in id_of_row[rows].tolist() if one and other],
+                same,
+            )
 
     rulebook = Rulebook(fitted(rulesets, prepared, progress), prepared.elements.supplied)
     matched, _ = derive(draft, prepared, Numbering(ids), rulebook, _name_as_built, progress)
@@ -119,8 +134,13 @@ def tagged_for(rulesets: Sequence[StoreRuleset], records: Records) -> Records:
     return reduce(lambda tagged, ruleset: ruleset.settings.tagging(tagged), rulesets, records)
 
 
-def fitted(rulesets: Sequence[StoreRuleset], prepared: Prepared, progress: Progress) -> list[StoreRuleset]:
-    return [replace(ruleset, settings=ruleset.settings.fitted(prepared, progress)) for ruleset in rulesets]
+def fitted(
+    rulesets: Sequence[StoreRuleset], prepared: Prepared, progress: Progress
+) -> list[StoreRuleset]:
+    return [
+        replace(ruleset, settings=ruleset.settings.fitted(prepared, progress))
+        for ruleset in rulesets
+    ]
 
 
 def rejected_rows(records: Records) -> tuple[Rejection, ...]:
@@ -132,7 +152,9 @@ def rejection_error(rejected: tuple[Rejection, ...]) -> RejectedRowsError:
     lines = [str(one) for one in rejected[:_REJECTIONS_NAMED]]
     if more := len(rejected) - len(lines):
         lines.append(f"and {more:,} more.")
-    advice = "Each record of a store needs a unique ID of its own. Mend these rows, or leave them out."
+    advice = (
+        "Each record of a store needs a unique ID of its own. Mend these rows, or leave them out."
+    )
     return RejectedRowsError("\n".join([advice, *lines]), rejected)
 
 
@@ -143,7 +165,12 @@ def _usable_rows(records: Records) -> tuple[Bools, tuple[Rejection, ...]]:
             usable[start + row] = False
             cause = f'the unique ID "{unique_id}" is that of row {earlier + 1}.'
             rejected.append(
-                Rejection(source.name, row + 1, unique_id, cause if earlier >= 0 else "it has no unique ID.")
+                Rejection(
+                    source.name,
+                    row + 1,
+                    unique_id,
+                    cause if earlier >= 0 else "it has no unique ID.",
+                )
             )
     return usable, tuple(rejected)
 
@@ -157,10 +184,14 @@ def _unusable(source: Source) -> list[tuple[int, str, int]]:
     hashes = np.sort(unique_id_hashes(0, texts))
     if not blank.any() and (hashes[1:] != hashes[:-1]).all():
         return []
-    _, firsts, inverse = np.unique(TextColumn.encode(texts).codes, return_index=True, return_inverse=True)
+    _, firsts, inverse = np.unique(
+        TextColumn.encode(texts).codes, return_index=True, return_inverse=True
+    )
     earlier: Ints = np.where(blank, -1, firsts[inverse])
     rows = np.flatnonzero(earlier != np.arange(len(source)))
-    return list(zip(rows.tolist(), texts.take(rows).to_pylist(), earlier[rows].tolist(), strict=True))
+    return list(
+        zip(rows.tolist(), texts.take(rows).to_pylist(), earlier[rows].tolist(), strict=True)
+    )
 
 
 def _with_ids(source: Source) -> Source:

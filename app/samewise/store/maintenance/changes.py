@@ -34,7 +34,9 @@ class Pending:
 
     def summarised(self) -> Pending:
         """Return the same, with the summary of its change filled in."""
-        return replace(self, change=replace(self.change, summary=summarise(self.change, self.draft)))
+        return replace(
+            self, change=replace(self.change, summary=summarise(self.change, self.draft))
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +54,9 @@ class UndoStep:
     def of(pending: Pending, action: str) -> UndoStep:
         edits = tuple(edit for edit in pending.draft.edits if edit.table not in _NOT_UNDONE)
         rebuilt = bool(pending.draft.rebuilt)
-        effect = Effect(pending.effect.before, schema.FACT.empty if rebuilt else pending.effect.after)
+        effect = Effect(
+            pending.effect.before, schema.FACT.empty if rebuilt else pending.effect.after
+        )
         return UndoStep(action, edits, effect, pending.change, pending.records, rebuilt)
 
     def reversed(self, action: str, draft: Draft, progress: Progress) -> Pending:
@@ -62,16 +66,29 @@ class UndoStep:
         if self.rebuilt:
             effect = rematch(draft, progress, cluster_ids=self.effect.before)
         change, moves = self.change, _moves(effect)
-        crossings = [replace(one, size_before=one.size_after, size_after=one.size_before) for one in change.crossings]
-        outcome = _outcome(effect, self.records[0] if change.before.record or change.after.record else None)
+        crossings = [
+            replace(one, size_before=one.size_after, size_after=one.size_before)
+            for one in change.crossings
+        ]
+        outcome = _outcome(
+            effect, self.records[0] if change.before.record or change.after.record else None
+        )
         change = Change(action, outcome, change.after, change.before, moves, tuple(crossings))
         return Pending(draft, effect, change, self.records)
 
 
-def describe(action: str, draft: Draft, setup: Setup, effect: Effect, records: Ints = NO_IDS) -> Pending:
+def describe(
+    action: str, draft: Draft, setup: Setup, effect: Effect, records: Ints = NO_IDS
+) -> Pending:
     """A change in bulk."""
     suspended = described(draft, setup, effect.suspended.to_pylist())
-    change = Change(action, _outcome(effect), moves=_moves(effect), crossings=effect.crossings, suspended=suspended)
+    change = Change(
+        action,
+        _outcome(effect),
+        moves=_moves(effect),
+        crossings=effect.crossings,
+        suspended=suspended,
+    )
     return Pending(draft, effect, change, records)
 
 
@@ -87,10 +104,18 @@ def in_detail(pending: Pending, stored: Draft, setup: Setup, record: int | None 
 
     def state(draft: Draft, facts: Rows) -> State:
         own = reading.records(draft, setup, facts[facts["key"] == record]) if record else {}
-        return State(own.get(record or 0), reading.clusters(draft, setup, facts[among(facts["cluster"], shown)]))
+        return State(
+            own.get(record or 0),
+            reading.clusters(draft, setup, facts[among(facts["cluster"], shown)]),
+        )
 
-    states = {"before": state(stored, before), "after": state(pending.draft, after)}
-    return replace(pending, change=replace(pending.change, outcome=_outcome(pending.effect, record), **states))  # type: ignore[arg-type]
+    change = replace(
+        pending.change,
+        outcome=_outcome(pending.effect, record),
+        before=state(stored, before),
+        after=state(pending.draft, after),
+    )
+    return replace(pending, change=change)
 
 
 def _old_and_new(effect: Effect) -> tuple[Ints, Ints, Ints]:
@@ -112,7 +137,9 @@ def _outcome(effect: Effect, record: int | None = None) -> Outcome:
     ids, old, new = _old_and_new(effect)
     if record is None:
         pairs = distinct((old << 32 | new)[(old > 0) & (new > 0)])
-        split, merged = (len(distinct(side)) < len(pairs) for side in (pairs >> 32, pairs & (1 << 32) - 1))
+        split, merged = (
+            len(distinct(side)) < len(pairs) for side in (pairs >> 32, pairs & (1 << 32) - 1)
+        )
         return [[Outcome.UNCHANGED, Outcome.MERGED], [Outcome.SPLIT, Outcome.MOVED]][split][merged]
     own = ids == record
     was, now = old[own].sum(), new[own].sum()

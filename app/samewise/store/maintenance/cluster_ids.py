@@ -23,7 +23,9 @@ def name_clusters(draft: Draft, before: Rows, after: Rows, edited: Ints) -> None
     _, firsts, inverse = np.unique(after["cluster"], return_index=True, return_inverse=True)
     oldest = firsts[inverse]
 
-    offered, takers, unedited = _offers(old[existed], oldest[existed], among(ids[existed], edited), size)
+    offered, takers, unedited = _offers(
+        old[existed], oldest[existed], among(ids[existed], edited), size
+    )
     order = np.lexsort((offered, -unedited, takers))
     kept, retired = order[starts_run(takers[order])], order[~starts_run(takers[order])]
     names = np.zeros(size, np.int64)
@@ -49,8 +51,14 @@ def _offers(old: Ints, new: Ints, edited: Bools, size: int) -> tuple[Ints, Ints,
     has_joined_others = np.bincount(groups % max(size, 1), minlength=size)[new] > 1
     counted = ~(edited & has_joined_others)
     counted |= np.bincount(old_of[counted], minlength=len(old_ids))[old_of] == 0
-    held, first_counted, counts = np.unique(group_of[counted], return_index=True, return_counts=True)
+    held, first_counted, counts = np.unique(
+        group_of[counted], return_index=True, return_counts=True
+    )
     offered, takers = np.divmod(groups[held], max(size, 1))
     order = np.lexsort((first_counted, -counts, offered))
     best = order[starts_run(offered[order])]
-    return offered[best], takers[best], np.bincount(group_of[~edited], minlength=len(groups))[held[best]]
+    return (
+        offered[best],
+        takers[best],
+        np.bincount(group_of[~edited], minlength=len(groups))[held[best]],
+    )

@@ -69,7 +69,9 @@ def with_old_names(file: Source, renamed: Mapping[str, str]) -> Source:
     new_header = [old_names.get(name, name) for name in names]
     for new, old in old_names.items():
         if new_header.count(old) > 1:
-            raise SamewiseError(f"{file.name} has both {shown(old)} and {shown(new)}, so that column was not renamed.")
+            raise SamewiseError(
+                f"{file.name} has both {shown(old)} and {shown(new)}, so that column was not renamed."
+            )
 
     tags = tuple(replace(tag, column=old_names.get(tag.column, tag.column)) for tag in file.tags)
     types = {old_names.get(name, name): column_type for name, column_type in file.types.items()}
@@ -93,7 +95,9 @@ def _likely_names(
     """Guess by place in the header, then by spelling, then by being the only one left."""
     likely = {}
     unclaimed = list(extra)
-    kept_their_places = all(old == new or old in absent for old, new in zip(expected, given, strict=False))
+    kept_their_places = all(
+        old == new or old in absent for old, new in zip(expected, given, strict=False)
+    )
     for old, new in zip(expected, given, strict=False):
         if kept_their_places and old in absent and new in unclaimed:
             likely[old] = new

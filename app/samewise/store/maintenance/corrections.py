@@ -63,7 +63,9 @@ class Conflict:
     correction_holds: bool = False
 
 
-def note_put(draft: Draft, place: int, layout: Layout, record: int, old: Cells | None, new: Cells) -> None:
+def note_put(
+    draft: Draft, place: int, layout: Layout, record: int, old: Cells | None, new: Cells
+) -> None:
     """Remember that a user added the record, or changed it from `old` to `new`."""
     if layout.numbered:
         return
@@ -76,7 +78,9 @@ def note_put(draft: Draft, place: int, layout: Layout, record: int, old: Cells |
     elif not correction.added:
         originals = _source_digests(unique_id, old, correction)
         current = _digests(unique_id, new)
-        correction = Correction({name: digest for name, digest in originals.items() if digest != current[name]})
+        correction = Correction(
+            {name: digest for name, digest in originals.items() if digest != current[name]}
+        )
     _save(draft, {key: (correction, [record])})
 
 
@@ -107,7 +111,9 @@ class Reconciling:
     the file wins everywhere.
     """
 
-    def __init__(self, draft: Draft, place: int, layout: Layout, *, overwrite: bool, raises_flag: FlagTest) -> None:
+    def __init__(
+        self, draft: Draft, place: int, layout: Layout, *, overwrite: bool, raises_flag: FlagTest
+    ) -> None:
         self.conflicts: list[Conflict] = []
         self.kept_values = 0
         self.kept_deletions = 0
@@ -136,7 +142,9 @@ class Reconciling:
 
         merged = []
         wanted = np.ones(len(file), bool)
-        for row, key, place, (incoming, current) in zip(rows, keys, stored_places.to_pylist(), pairs, strict=True):
+        for row, key, place, (incoming, current) in zip(
+            rows, keys, stored_places.to_pylist(), pairs, strict=True
+        ):
             if place is None:
                 wanted[row] = not self._stays_deleted(key, incoming)
                 merged.append(incoming)
@@ -146,7 +154,9 @@ class Reconciling:
         # The merged rows go after the file's, and are then taken in place of those that they replace.
         order = np.arange(len(file))
         order[rows] = len(file) + np.arange(len(rows))
-        return take_rows(pa.concat_tables([file, pa.Table.from_pylist(merged, file.schema)]), order[wanted])
+        return take_rows(
+            pa.concat_tables([file, pa.Table.from_pylist(merged, file.schema)]), order[wanted]
+        )
 
     def added_by_hand(self, unique_ids: pa.ChunkedArray) -> Ints:
         """Return the places of those of these records that a user added and no file has held."""
@@ -197,13 +207,17 @@ class Reconciling:
         originals = self._originals(self._correction(key), digests, current)
 
         merged = dict(incoming)
-        remaining = {column: digest for column, digest in originals.items() if column not in incoming}
+        remaining = {
+            column: digest for column, digest in originals.items() if column not in incoming
+        }
         for column, value in incoming.items():
             if column not in originals or value == current[column]:
                 continue
             holds = originals[column] == digests[column] and not self._overwrite
             if not holds:
-                conflict = self._settle(Conflict(self._layout.name, unique_id, column, current[column], value))
+                conflict = self._settle(
+                    Conflict(self._layout.name, unique_id, column, current[column], value)
+                )
                 self.conflicts.append(conflict)
                 holds = conflict.correction_holds
             if holds:

@@ -40,7 +40,15 @@ def described(draft: Draft, setup: Setup, rows: Iterable[Row]) -> tuple[Decision
         return ()
     known = reading.members(draft, setup, np.array(list(by_pair), np.int64).ravel())
     return tuple(
-        Decision(known[one], known[other], row["same"], row["suspended"], row["note"], row["user"], row["time"])
+        Decision(
+            known[one],
+            known[other],
+            row["same"],
+            row["suspended"],
+            row["note"],
+            row["user"],
+            row["time"],
+        )
         for (one, other), row in sorted(by_pair.items())
     )
 
@@ -51,13 +59,17 @@ class DecisionEditor:
     `ids` are the records that may be named. With `replacing`, contradicted decisions are withdrawn and not refused.
     """
 
-    def __init__(self, draft: Draft, setup: Setup, ids: Iterable[int], *, replacing: bool = False) -> None:
+    def __init__(
+        self, draft: Draft, setup: Setup, ids: Iterable[int], *, replacing: bool = False
+    ) -> None:
         if not setup.rulebook.clustering:
             raise SamewiseError(
                 "This store forms no clusters, so there is nothing to decide. Add a clustering ruleset."
             )
         if not setup.cluster_management:
-            raise SamewiseError("Cluster management is off for this store. Turn it on to change decisions.")
+            raise SamewiseError(
+                "Cluster management is off for this store. Turn it on to change decisions."
+            )
         self._draft, self._setup, self._replacing = draft, setup, replacing
         self._about: dict[int, dict[int, Row]] = defaultdict(dict)
         self._stored: dict[Pair, Row] = {}
@@ -70,7 +82,16 @@ class DecisionEditor:
             raise SamewiseError("A decision is about two different records.")
         while contradicted := (self._against_joining if same else self._path)(one, other):
             self._overrule(contradicted, [row for row in contradicted if row["same"] != same][:1])
-        self._set({"key": one, "item": other, "same": same, "suspended": False, "note": note, **self._signature})
+        self._set(
+            {
+                "key": one,
+                "item": other,
+                "same": same,
+                "suspended": False,
+                "note": note,
+                **self._signature,
+            }
+        )
 
     def withdraw(self, one: int, other: int) -> Row:
         if other not in self._about[one]:
@@ -82,17 +103,25 @@ class DecisionEditor:
         row = self.withdraw(one, other)
         self.decide(one, other, row["same"], row["note"])
 
-    def arrange(self, parts: Sequence[Sequence[int]], apart: Sequence[Sequence[int]], note: str) -> None:
+    def arrange(
+        self, parts: Sequence[Sequence[int]], apart: Sequence[Sequence[int]], note: str
+    ) -> None:
         """Have each of `parts` end in one cluster, and no two of the groups `apart` in the same."""
         part_of = {record: place for place, part in enumerate(parts) for record in part}
         against = [
             row
             for one, place in part_of.items()
             for other, row in self._about[one].items()
-            if one < other and other in part_of and not row["suspended"] and row["same"] != (part_of[other] == place)
+            if one < other
+            and other in part_of
+            and not row["suspended"]
+            and row["same"] != (part_of[other] == place)
         ]
         self._overrule(against, against)
-        if sum(len(ones) * len(others) for ones, others in combinations(apart, 2)) > _MOST_PAIRS_KEPT_APART:
+        if (
+            sum(len(ones) * len(others) for ones, others in combinations(apart, 2))
+            > _MOST_PAIRS_KEPT_APART
+        ):
             for first, *rest in apart:
                 self._join_all(first, rest, note)
             apart = [group[:1] for group in apart]
@@ -107,10 +136,17 @@ class DecisionEditor:
 
     def finish(self, draft: Draft | None = None) -> Effect:
         draft = draft or self._draft
-        now = {(one, other): row for one, own in self._about.items() for other, row in own.items() if one < other}
+        now = {
+            (one, other): row
+            for one, own in self._about.items()
+            for other, row in own.items()
+            if one < other
+        }
         old = [row for pair, row in self._stored.items() if now.get(pair) is not row]
         new = [row for pair, row in now.items() if self._stored.get(pair) is not row]
-        draft.change(schema.DECISIONS, *(both_ways(schema.DECISION.rows(rows)) for rows in (old, new)))
+        draft.change(
+            schema.DECISIONS, *(both_ways(schema.DECISION.rows(rows)) for rows in (old, new))
+        )
         ids = [row[end] for row in old + new for end in ("key", "item")]
         return recluster(draft, self._setup, np.array([*ids, *self._named], np.int64))
 
@@ -133,7 +169,11 @@ class DecisionEditor:
 
     def _overrule(self, contradicted: list[Row], withdrawn: list[Row]) -> None:
         if contradicted and not self._replacing:
-            stored = [row for row in contradicted if self._stored.get(_ordered(row["key"], row["item"])) is row]
+            stored = [
+                row
+                for row in contradicted
+                if self._stored.get(_ordered(row["key"], row["item"])) is row
+            ]
             raise ContradictionError(described(self._draft, self._setup, stored or contradicted))
         self.withdrawn += [self.withdraw(row["key"], row["item"]) for row in withdrawn]
 
@@ -159,7 +199,12 @@ class DecisionEditor:
     def _against_joining(self, one: int, other: int) -> list[Row]:
         """The decisions that keep two records apart: those that say so, then those that lead to them."""
         theirs = self._routes(other)
-        ends = [(a, b) for a in self._routes(one) for b in self._about[a] if b in theirs and self._holds(a, b, False)]
+        ends = [
+            (a, b)
+            for a in self._routes(one)
+            for b in self._about[a]
+            if b in theirs and self._holds(a, b, False)
+        ]
         leading = [row for a, b in ends for row in self._path(one, a) + self._path(other, b)]
         return [self._about[a][b] for a, b in ends] + leading
 
@@ -173,14 +218,24 @@ class DecisionEditor:
                 self.decide(other, first, True, note)
             else:
                 self._set(
-                    {"key": first, "item": other, "same": True, "suspended": False, "note": note, **self._signature}
+                    {
+                        "key": first,
+                        "item": other,
+                        "same": True,
+                        "suspended": False,
+                        "note": note,
+                        **self._signature,
+                    }
                 )
 
     def _pieces(self, parts: Sequence[Sequence[int]]) -> list[list[int]]:
         """For each part, its oldest record in each cluster that it would now lie in."""
         after = self.finish(self._draft.copy()).after
         cluster_of = dict(after[["key", "cluster"]].tolist())
-        return [sorted({cluster_of[one]: one for one in sorted(part, reverse=True)}.values()) for part in parts]
+        return [
+            sorted({cluster_of[one]: one for one in sorted(part, reverse=True)}.values())
+            for part in parts
+        ]
 
 
 def _ordered(one: int, other: int) -> Pair:

@@ -46,7 +46,9 @@ def values_by_column(layout: Layout, values: Values) -> dict[str, str]:
             )
         values = dict(zip(columns, values, strict=True))
     if unknown := [column for column in values if column not in layout.columns]:
-        raise SamewiseError(f'{layout.name} has no column "{unknown[0]}". It has: {", ".join(layout.columns)}.')
+        raise SamewiseError(
+            f'{layout.name} has no column "{unknown[0]}". It has: {", ".join(layout.columns)}.'
+        )
     return dict(values)
 
 
@@ -59,25 +61,38 @@ def put(draft: Draft, setup: Setup, place: int, values: Values) -> Pending:
     old = reading.stored_row(draft, setup, place, cells[layout.id_column])
     row: dict[str, Any] = old.to_pylist()[0] if len(old) else dict.fromkeys(shape.names, "")
     row["key"] = row["key"] or int(draft.count_on(schema.INTERNAL_IDS, 1)[0])
-    new = shape.rows([row | {str(layout.columns.index(column)): value for column, value in cells.items()}])
+    new = shape.rows(
+        [row | {str(layout.columns.index(column)): value for column, value in cells.items()}]
+    )
     effect = change_records(draft, setup, [RowChanges(place, old, new)], Progress())
     old_cells = _cells(layout, old) if len(old) else None
     corrections.note_put(draft, place, layout, row["key"], old_cells, _cells(layout, new))
     if new.equals(old):
         draft = Draft(draft.begun_from)
-    pending = describe("update" if len(old) else "add", draft, setup, effect, np.array([row["key"]]))
+    pending = describe(
+        "update" if len(old) else "add", draft, setup, effect, np.array([row["key"]])
+    )
     return in_detail(pending, stored, setup, row["key"])
 
 
 def _cells(layout: Layout, row: Rows) -> dict[str, str]:
     """Return the values of one stored row, by column."""
-    return {name: column[0].as_py() for name, column in zip(layout.columns, row.columns[1:], strict=True)}
+    return {
+        name: column[0].as_py()
+        for name, column in zip(layout.columns, row.columns[1:], strict=True)
+    }
 
 
 def _next_row_number(draft: Draft, setup: Setup, place: int) -> str:
     if not setup.layouts[place].numbered:
-        raise SamewiseError(f"The record has no unique ID. Give one in {setup.layouts[place].id_column}.")
-    while len(reading.stored_row(draft, setup, place, number := str(draft.count_on(schema.ROW_NUMBERS, 1, place)[0]))):
+        raise SamewiseError(
+            f"The record has no unique ID. Give one in {setup.layouts[place].id_column}."
+        )
+    while len(
+        reading.stored_row(
+            draft, setup, place, number := str(draft.count_on(schema.ROW_NUMBERS, 1, place)[0])
+        )
+    ):
         pass
     return number
 
@@ -87,7 +102,9 @@ def delete(draft: Draft, setup: Setup, place: int, record: int) -> Pending:
     stored, old = Draft(draft.begun_from), draft.find(schema.records_table(place), [record])
     effect = change_records(draft, setup, [RowChanges(place, old, old[:0])], Progress())
     corrections.note_deletion(draft, place, setup.layouts[place], _cells(setup.layouts[place], old))
-    return in_detail(describe("delete", draft, setup, effect, np.array([record])), stored, setup, record)
+    return in_detail(
+        describe("delete", draft, setup, effect, np.array([record])), stored, setup, record
+    )
 
 
 def erase(draft: Draft, setup: Setup, ids: Ints, progress: Progress) -> Pending:
@@ -98,13 +115,17 @@ def erase(draft: Draft, setup: Setup, ids: Ints, progress: Progress) -> Pending:
     remove_decisions(draft, draft.find(schema.DECISIONS, ids))
     remaining = Loaded(draft, setup)
     with progress.stage("Forgetting"):
-        learned = forgetting(context.learned, erased.records, remaining.records, context.country, context.lexicon)
+        learned = forgetting(
+            context.learned, erased.records, remaining.records, context.country, context.lexicon
+        )
         frequencies = context.frequencies.forgetting(erased.prepared().elements)
         save_context(draft, replace(context, learned=learned, frequencies=frequencies))
         history.forget(draft, ids, remaining.ids)
         if not len(ids):
             corrections.forget_deletions(draft)
-    pending = in_detail(describe("erase", draft, setup, rematch(draft, progress), ids), stored, setup)
+    pending = in_detail(
+        describe("erase", draft, setup, rematch(draft, progress), ids), stored, setup
+    )
     change = replace(pending.change, outcome=Outcome.REMOVED)
     return replace(pending, change=change, records=ids[:0])
 
@@ -121,11 +142,20 @@ def configure(
     context, old = replace(setup.context, lexicon=lexicon), setup.rulebook
     given = {setup.place_of(name): own for name, own in tags.items()}
     empty = (setup.source(place) for place in range(len(setup.layouts)))
-    tagged = tagged_for(rulesets, Records(tuple(_retagged(one, given.get(i)) for i, one in enumerate(empty))))
-    layouts = tuple(replace(one, tags=new.tags) for one, new in zip(setup.layouts, tagged.sources, strict=True))
+    tagged = tagged_for(
+        rulesets, Records(tuple(_retagged(one, given.get(i)) for i, one in enumerate(empty)))
+    )
+    layouts = tuple(
+        replace(one, tags=new.tags) for one, new in zip(setup.layouts, tagged.sources, strict=True)
+    )
     # Nothing is known yet of a new column's placeholders, date order or frequencies.
     relearn = learn or any(layouts[place] != setup.layouts[place] for place in given)
-    if not relearn and layouts == setup.layouts and lexicon == setup.context.lexicon and _serves(old, rulesets):
+    if (
+        not relearn
+        and layouts == setup.layouts
+        and lexicon == setup.context.lexicon
+        and _serves(old, rulesets)
+    ):
         save_rulesets(draft, rulesets)
         return describe("settings", draft, setup, NO_EFFECT)
     save_layouts(draft, layouts)
@@ -138,7 +168,10 @@ def configure(
             prepared = Prepared.within(context, records, progress)
     if relearn:
         decided = in_force(draft.all(schema.DECISIONS), loaded)
-        rulesets = [replace(one, settings=_retrained(one.settings, prepared, decided, progress)) for one in rulesets]
+        rulesets = [
+            replace(one, settings=_retrained(one.settings, prepared, decided, progress))
+            for one in rulesets
+        ]
     rulebook = Rulebook(fitted(rulesets, prepared, progress), prepared.elements.supplied)
     effect = rebuild(draft, prepared, loaded, rulebook, progress)
     save_rulesets(draft, rulebook.rulesets)
@@ -157,14 +190,24 @@ def _retagged(source: Source, tags: Sequence[TaggedColumn] | None) -> Source:
             f"The unique IDs of {source.name} stay in {source.id_column}. For others, build a new store."
         )
     if not (matched := [one for one in tags if one.tag is not Tag.UNIQUE_ID]):
-        raise SamewiseError(f"{source.name} would have nothing to match on. Leave at least one column tagged.")
-    return source.tagged([*(one for one in source.tags if one.tag is Tag.UNIQUE_ID), *dict.fromkeys(matched)])
+        raise SamewiseError(
+            f"{source.name} would have nothing to match on. Leave at least one column tagged."
+        )
+    return source.tagged(
+        [*(one for one in source.tags if one.tag is Tag.UNIQUE_ID), *dict.fromkeys(matched)]
+    )
 
 
-def _retrained(settings: Settings, prepared: Prepared, decisions: Decisions, progress: Progress) -> Settings:
+def _retrained(
+    settings: Settings, prepared: Prepared, decisions: Decisions, progress: Progress
+) -> Settings:
     from samewise.approaches.automated.settings import Automated
 
-    return settings.retrained(prepared, decisions, progress) if isinstance(settings, Automated) else settings
+    return (
+        settings.retrained(prepared, decisions, progress)
+        if isinstance(settings, Automated)
+        else settings
+    )
 
 
 def _serves(old: Rulebook, rulesets: Sequence[StoreRuleset]) -> bool:
@@ -172,4 +215,8 @@ def _serves(old: Rulebook, rulesets: Sequence[StoreRuleset]) -> bool:
     if not all(isinstance(one.settings, RuleSettings) or one in old.rulesets for one in rulesets):
         return False
     new = Rulebook(rulesets, old.supplied)
-    return (old.rulesets[0], old.keys, old.reads_hash) == (new.rulesets[0], new.keys, new.reads_hash)
+    return (old.rulesets[0], old.keys, old.reads_hash) == (
+        new.rulesets[0],
+        new.keys,
+        new.reads_hash,
+    )

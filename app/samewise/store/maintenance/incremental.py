@@ -68,7 +68,10 @@ class Upkeep:
             stored = self._draft.find(schema.TALLIES, [key for key, _ in differences]).tolist()
             old = {(key, item): count for key, item, count in stored if (key, item) in differences}
             new = {name: old.get(name, 0) + by for name, by in differences.items()}
-            rows = ([(*name, count) for name, count in counts.items() if count > 0] for counts in (old, new))
+            rows = (
+                [(*name, count) for name, count in counts.items() if count > 0]
+                for counts in (old, new)
+            )
             self._draft.change(schema.TALLIES, *(np.array(own, schema.COUNT.dtype) for own in rows))
 
     def rekey(self, elements: Elements, facts: Rows, old_ids: Ints) -> None:
@@ -86,7 +89,9 @@ class Upkeep:
 
         self._changed = distinct(facts["form"])
         had = first_copies(draft, self._changed)[1] > 0
-        draft.change_differing(schema.index_table("form"), index_rows(left, "form"), index_rows(self._arrived, "form"))
+        draft.change_differing(
+            schema.index_table("form"), index_rows(left, "form"), index_rows(self._arrived, "form")
+        )
         members = draft.find(schema.index_table("form"), self._changed)
         has = among(self._changed, members["key"])
         self.touch(union(facts["key"], members["item"]))
@@ -96,7 +101,9 @@ class Upkeep:
         pairs = pairs[np.lexsort((pairs["key"], pairs["item"]))]
         pairs = pairs[starts_run(pairs["key"]) | starts_run(pairs["item"])]
         removed, added = pairs[among(pairs["item"], self._gone)], pairs[among(pairs["item"], born)]
-        self._entries = Entries(pairs["item"], pairs["key"]).take(slots_in(pairs["key"]) < self._own_slots)
+        self._entries = Entries(pairs["item"], pairs["key"]).take(
+            slots_in(pairs["key"]) < self._own_slots
+        )
         self._born_entries = self._entries.take(among(self._entries.owners, born))
         self._split_blocks.remember(elements, facts["form"])
         self._resize_blocks(removed, added, len(born) - len(self._gone))
@@ -108,8 +115,12 @@ class Upkeep:
             return
         entries = Entries(*map(np.append, self._born_entries, self._crossed_entries()))
         redone = distinct(entries.owners)
-        proposals = Proposals(draft, Entries(redone.searchsorted(entries.owners), entries.blocks), rulebook.limits)
-        split_pairs = self._split_blocks.pairs(entries.take(among(entries.owners, redone[proposals.overfull])))
+        proposals = Proposals(
+            draft, Entries(redone.searchsorted(entries.owners), entries.blocks), rulebook.limits
+        )
+        split_pairs = self._split_blocks.pairs(
+            entries.take(among(entries.owners, redone[proposals.overfull]))
+        )
         forms = union(redone, proposals.forms, self._changed, split_pairs[1])
         ids, copies = first_copies(draft, forms)
         stored = draft.find(schema.MATCHES, union(redone, self._changed))
@@ -117,16 +128,24 @@ class Upkeep:
 
         batches = []
         for owners, places, slots in map(proposals.pairs, proposals.batches()):
-            batches.append(_one_way(np.stack([redone[owners], proposals.forms[places], slots]), redone))
+            batches.append(
+                _one_way(np.stack([redone[owners], proposals.forms[places], slots]), redone)
+            )
         if split_pairs.size:
             batches = _each_pair_once([*batches, _one_way(split_pairs, redone)])
         # Copies meet under the first key that they have, and a form's entries are in the order of their slots.
         firsts = self._entries.take(starts_run(self._entries.owners))
-        own, blocks = firsts.take(among(firsts.owners, copied) & ~among(firsts.owners, stored["key"][to_itself]))
+        own, blocks = firsts.take(
+            among(firsts.owners, copied) & ~among(firsts.owners, stored["key"][to_itself])
+        )
         batches[0] = np.hstack([batches[0], [own, own, slots_in(blocks)]])
         made = self._matches(batches, forms[ids > 0], ids[ids > 0])
 
-        dropped = np.where(to_itself, ~among(stored["key"], copied), among(stored["key"], union(redone, self._gone)))
+        dropped = np.where(
+            to_itself,
+            ~among(stored["key"], copied),
+            among(stored["key"], union(redone, self._gone)),
+        )
         old = schema.MATCH.concat([stored[dropped], turned_round(stored[dropped & ~to_itself])])
         differences = schema.MATCH.concat(draft.change_differing(schema.MATCHES, old, made))
         joining = (differences["level"] < NO_MATCH) | among(differences["key"], redone)
@@ -151,7 +170,9 @@ class Upkeep:
         old, new = draft.change_differing(schema.FACTS, before, after)
         for field in schema.INDEXED:
             if field != "form":
-                draft.change_differing(schema.index_table(field), index_rows(old, field), index_rows(new, field))
+                draft.change_differing(
+                    schema.index_table(field), index_rows(old, field), index_rows(new, field)
+                )
         return Effect(before, after, self._crossings)
 
     def _resize_blocks(self, removed: Rows, added: Rows, more_forms: int) -> None:
@@ -160,33 +181,51 @@ class Upkeep:
         self._draft.change(schema.KEYS, removed, added)
         before = runs_of(schema.PAIR.numbers(stored, "key"), blocks)[1]
         lost, gained = (
-            np.bincount(blocks.searchsorted(rows["key"]), minlength=len(blocks)) for rows in (removed, added)
+            np.bincount(blocks.searchsorted(rows["key"]), minlength=len(blocks))
+            for rows in (removed, added)
         )
         after, slots = before - lost + gained, slots_in(blocks)
 
-        tallies = Counter({(slot, schema.WITHOUT_KEY): more_forms for slot in range(len(self._rulebook.keys))})
+        tallies = Counter(
+            {(slot, schema.WITHOUT_KEY): more_forms for slot in range(len(self._rulebook.keys))}
+        )
         for sign, sizes, rows in ((-1, before, removed), (1, after, added)):
             names, counts = np.unique((sizes << 8 | slots)[sizes > 0], return_counts=True)
-            tallies.update({(n & 255, n >> 8): sign * c for n, c in zip(names.tolist(), counts.tolist(), strict=True)})
+            tallies.update(
+                {
+                    (n & 255, n >> 8): sign * c
+                    for n, c in zip(names.tolist(), counts.tolist(), strict=True)
+                }
+            )
             own = slots_in(rows["key"])
             keyed = np.bincount(own[starts_run(own) | starts_run(rows["item"])]).tolist()
-            tallies.update({(slot, schema.WITHOUT_KEY): -sign * count for slot, count in enumerate(keyed)})
+            tallies.update(
+                {(slot, schema.WITHOUT_KEY): -sign * count for slot, count in enumerate(keyed)}
+            )
         self.tally(tallies)
 
         limits = self._rulebook.limits[slots]
-        crossed = np.flatnonzero(((before > limits) != (after > limits)) & (slots < self._own_slots))
+        crossed = np.flatnonzero(
+            ((before > limits) != (after > limits)) & (slots < self._own_slots)
+        )
         crossings = []
         for place in crossed:
             key = self._rulebook.keys[slots[place]]
             sizes_seen = int(before[place]), int(after[place])
-            crossings.append(Crossing(key.description, key.max_block_size, *sizes_seen, key.split_large_blocks))
+            crossings.append(
+                Crossing(key.description, key.max_block_size, *sizes_seen, key.split_large_blocks)
+            )
         self._crossings = tuple(crossings)
         forms = distinct(stored["item"][among(stored["key"], blocks[crossed])])
 
         split = (np.maximum(before, after) > limits) & self._rulebook.splits[slots]
         if split.any():
-            resplit = self._split_blocks.resplit(stored[among(stored["key"], blocks[split])], blocks[split])
-            self.tally({(slot, schema.SPLIT_PAIRS): more for slot, more in resplit.more_pairs.items()})
+            resplit = self._split_blocks.resplit(
+                stored[among(stored["key"], blocks[split])], blocks[split]
+            )
+            self.tally(
+                {(slot, schema.SPLIT_PAIRS): more for slot, more in resplit.more_pairs.items()}
+            )
             forms = union(forms, resplit.forms[~among(resplit.forms, added["item"])])
         self._crossed = forms[~among(forms, self._gone)]
 
@@ -194,7 +233,9 @@ class Upkeep:
         if not len(self._crossed):
             return Entries(NO_IDS, NO_IDS)
         elements, rows = self._load_forms(self._crossed)
-        places, blocks = self._rulebook.entries(elements.take(rows), np.arange(len(rows)), range(self._own_slots))
+        places, blocks = self._rulebook.entries(
+            elements.take(rows), np.arange(len(rows)), range(self._own_slots)
+        )
         return Entries(self._crossed[places], blocks)
 
     def _matches(self, batches: list[Ints], forms: Ints, ids: Ints) -> Rows:

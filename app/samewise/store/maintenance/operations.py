@@ -45,7 +45,9 @@ class RowChanges:
         return RowChanges(self.source, old, new)
 
 
-def change_records(draft: Draft, setup: Setup, changes: Sequence[RowChanges], progress: Progress) -> Effect:
+def change_records(
+    draft: Draft, setup: Setup, changes: Sequence[RowChanges], progress: Progress
+) -> Effect:
     """Change records in the draft, and their matches and clusters with them. No source comes twice."""
     for change in changes:
         draft.change(schema.records_table(change.source), change.old, change.new)
@@ -57,14 +59,20 @@ def change_records(draft: Draft, setup: Setup, changes: Sequence[RowChanges], pr
 
     rematched = union(edited, deleted, added)
     if not len(rematched):
-        facts = draft.find(schema.FACTS, draft.records_with("set", draft.find(schema.FACTS, new_ids)["set"]))
+        facts = draft.find(
+            schema.FACTS, draft.records_with("set", draft.find(schema.FACTS, new_ids)["set"])
+        )
         return Effect(facts, facts)
     partners = remove_decisions(draft, draft.find(schema.DECISIONS, deleted))
 
-    most_worth_keeping_up = max(FEWEST_WORTH_REBUILDING, SHARE_WORTH_REBUILDING * sum(record_counts(draft, setup)))
+    most_worth_keeping_up = max(
+        FEWEST_WORTH_REBUILDING, SHARE_WORTH_REBUILDING * sum(record_counts(draft, setup))
+    )
     if len(edited) + max(len(deleted), len(added)) > most_worth_keeping_up:
         decided = draft.find(schema.DECISIONS, edited)["key"].to_numpy()
-        suspended = _Versions(setup, [change.only(decided) for change in changes], progress).suspend_decisions(draft)
+        suspended = _Versions(
+            setup, [change.only(decided) for change in changes], progress
+        ).suspend_decisions(draft)
         return replace(rematch(draft, progress, edited), suspended=suspended)
 
     with progress.stage("Standardising"):
@@ -73,7 +81,12 @@ def change_records(draft: Draft, setup: Setup, changes: Sequence[RowChanges], pr
     upkeep = Upkeep(draft, setup, progress)
     with progress.stage("Blocking"):
         upkeep.rekey(versions.elements, versions.facts, versions.old_ids)
-    upkeep.tally({(schema.RECORD_COUNTS, change.source): len(change.new) - len(change.old) for change in changes})
+    upkeep.tally(
+        {
+            (schema.RECORD_COUNTS, change.source): len(change.new) - len(change.old)
+            for change in changes
+        }
+    )
     upkeep.touch(union(partners, suspended["item"].to_numpy()))
     with progress.stage("Comparing"):
         upkeep.compare()
@@ -99,15 +112,23 @@ def both_ways(decisions: Rows) -> Rows:
     names = schema.DECISION.names
     if not len(decisions):
         return decisions
-    return schema.DECISION.concat([decisions, decisions.select([1, 0, *range(2, len(names))]).rename_columns(names)])
+    return schema.DECISION.concat(
+        [decisions, decisions.select([1, 0, *range(2, len(names))]).rename_columns(names)]
+    )
 
 
 def _edited(setup: Setup, source: int, old: Rows, new: Rows) -> Ints:
     """The records in both whose tagged values differ."""
-    ids, in_old, in_new = np.intersect1d(old["key"].to_numpy(), new["key"].to_numpy(), True, return_indices=True)
+    ids, in_old, in_new = np.intersect1d(
+        old["key"].to_numpy(), new["key"].to_numpy(), True, return_indices=True
+    )
     layout = setup.layouts[source]
     tagged = [1 + layout.columns.index(column) for column in layout.tagged_columns]
-    return ids[differing(old.select(tagged).take(in_old), new.select(tagged).take(in_new))] if len(ids) else ids
+    return (
+        ids[differing(old.select(tagged).take(in_old), new.select(tagged).take(in_new))]
+        if len(ids)
+        else ids
+    )
 
 
 def differing(ones: Rows, others: Rows) -> Bools:
@@ -127,7 +148,9 @@ class _Versions:
     def __init__(self, setup: Setup, changes: Sequence[RowChanges], progress: Progress) -> None:
         self._judge = setup.rulebook.judge
         parts = {change.source: (change.old, change.new) for change in changes}
-        sources = tuple(setup.source(place, *parts.get(place, ())) for place in range(len(setup.layouts)))
+        sources = tuple(
+            setup.source(place, *parts.get(place, ())) for place in range(len(setup.layouts))
+        )
         self._prepared = Prepared.within(setup.context, Records(sources), progress)
 
         # The prepared rows come source by source, and `_rows` puts them in the order of the versions.
@@ -148,12 +171,19 @@ class _Versions:
         if not len(decisions):
             return decisions
         ids = decisions["key"].to_numpy()
-        old, new = self.old_ids.searchsorted(ids), self.new_ids.searchsorted(ids) + len(self.old_ids)
+        old, new = (
+            self.old_ids.searchsorted(ids),
+            self.new_ids.searchsorted(ids) + len(self.old_ids),
+        )
         pairs = Pairs(self._prepared.comparer, self._rows[old], self._rows[new])
         never = self._judge.never
-        estranged = (self._judge.verdicts(pairs).level == NO_MATCH) | (pairs.holds(never) if never else False)
+        estranged = (self._judge.verdicts(pairs).level == NO_MATCH) | (
+            pairs.holds(never) if never else False
+        )
         estranged &= self.facts["form"][old] != self.facts["form"][new]
-        active = decisions.filter(estranged & ~decisions["suspended"].to_numpy(zero_copy_only=False))
+        active = decisions.filter(
+            estranged & ~decisions["suspended"].to_numpy(zero_copy_only=False)
+        )
         suspended = schema.DECISION.rows([row | {"suspended": True} for row in active.to_pylist()])
         draft.change(schema.DECISIONS, both_ways(active), both_ways(suspended))
         return suspended

@@ -25,7 +25,9 @@ from samewise.store.storage.rows import Rows
 NO_IDS = np.empty(0, np.int64)
 
 
-def rematch(draft: Draft, progress: Progress, edited: Ints = NO_IDS, cluster_ids: Rows | None = None) -> Effect:
+def rematch(
+    draft: Draft, progress: Progress, edited: Ints = NO_IDS, cluster_ids: Rows | None = None
+) -> Effect:
     """With the setup that the draft now has. `cluster_ids` are earlier facts of the same clusters, to go back to."""
     setup = Setup(draft.all)
     loaded = Loaded(draft, setup)
@@ -49,7 +51,10 @@ def rebuild(
         if cluster_ids is None:
             name_clusters(draft, before, after, edited)
         else:
-            after["cluster"], after["was_cluster_id"] = cluster_ids["cluster"], cluster_ids["was_cluster_id"]
+            after["cluster"], after["was_cluster_id"] = (
+                cluster_ids["cluster"],
+                cluster_ids["was_cluster_id"],
+            )
 
     return Effect(before, derive(draft, prepared, numbering, rulebook, name, progress)[1])
 
@@ -74,7 +79,13 @@ def derive(
             own = block(prepared, judge, forms, progress, keep_blocks=True)
         else:
             own = Blocking(prepared.elements, judge.keys, forms.rows, progress, keep_blocks=True)
-        others = Blocking(prepared.elements, rulebook.keys[len(judge.keys) :], forms.rows, progress, keep_blocks=True)
+        others = Blocking(
+            prepared.elements,
+            rulebook.keys[len(judge.keys) :],
+            forms.rows,
+            progress,
+            keep_blocks=True,
+        )
     matches, statistics = Links.concat([]), own.statistics
     decisions = draft.all(schema.DECISIONS) if rulebook.clustering else schema.DECISION.empty
     if rulebook.clustering:
@@ -83,7 +94,9 @@ def derive(
     with progress.stage("Clustering"):
         facts = own_facts(prepared, numbering.ids, forms)
         facts["keyless"] = keyless = ~own.has_key[forms.first_copy]
-        clusters = settle(facts, prepared, judge, forms, matches, in_force(decisions, numbering), progress)
+        clusters = settle(
+            facts, prepared, judge, forms, matches, in_force(decisions, numbering), progress
+        )
         facts = facts.take(np.argsort(numbering.ids, kind="stable"))
         name(facts)
 
@@ -98,7 +111,13 @@ def derive(
     }
     settings = rulebook.rulesets[0].settings
     matched = Matched(
-        prepared.records, settings, prepared.context, judge, clusters, statistics, np.flatnonzero(keyless)
+        prepared.records,
+        settings,
+        prepared.context,
+        judge,
+        clusters,
+        statistics,
+        np.flatnonzero(keyless),
     )
     return matched, facts
 
@@ -115,9 +134,14 @@ def _index(facts: Rows, field: str) -> list[Rows]:
 def _tallies(record_counts: Sequence[int], statistics: Sequence[KeyStatistics]) -> list[Rows]:
     rows = [(schema.RECORD_COUNTS, *source) for source in enumerate(record_counts)]
     for slot, key in enumerate(statistics):
-        rows += [(slot, schema.ONLY_ITS_MATCHES, key.matches_only_here), (slot, schema.WITHOUT_KEY, key.without_key)]
+        rows += [
+            (slot, schema.ONLY_ITS_MATCHES, key.matches_only_here),
+            (slot, schema.WITHOUT_KEY, key.without_key),
+        ]
         rows.append((slot, schema.SPLIT_PAIRS, key.split_pairs))
-        rows += [(slot, *size) for size in zip(key.sizes.tolist(), key.counts.tolist(), strict=True)]
+        rows += [
+            (slot, *size) for size in zip(key.sizes.tolist(), key.counts.tolist(), strict=True)
+        ]
     return [np.array([row for row in rows if row[2]], schema.COUNT.dtype)]
 
 

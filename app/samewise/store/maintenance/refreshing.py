@@ -132,19 +132,32 @@ class Refreshed:
 
 
 def plan_refresh(
-    draft: Draft, setup: Setup, files: Mapping[int, Source], options: RefreshOptions, revision: int, progress: Progress
+    draft: Draft,
+    setup: Setup,
+    files: Mapping[int, Source],
+    options: RefreshOptions,
+    revision: int,
+    progress: Progress,
 ) -> Refresh:
     """Work out in the draft what the files would do. They are given by the places of their sources."""
     with progress.stage("Finding changes"):
-        sources = tuple(_plan_source(draft, setup, place, files[place], options) for place in sorted(files))
+        sources = tuple(
+            _plan_source(draft, setup, place, files[place], options) for place in sorted(files)
+        )
     changes = [source.rows for source in sources]
     effect = change_records(draft, setup, changes, progress)
 
     changed = [rows["key"].to_numpy() for change in changes for rows in (change.old, change.new)]
-    return Refresh(sources, describe("refresh", draft, setup, effect, np.unique(np.concatenate(changed))), revision)
+    return Refresh(
+        sources,
+        describe("refresh", draft, setup, effect, np.unique(np.concatenate(changed))),
+        revision,
+    )
 
 
-def _plan_source(draft: Draft, setup: Setup, place: int, file: Source, options: RefreshOptions) -> SourceRefresh:
+def _plan_source(
+    draft: Draft, setup: Setup, place: int, file: Source, options: RefreshOptions
+) -> SourceRefresh:
     layout = setup.layouts[place]
     shape = setup.shape(place)
     columns = pair_columns(layout.columns, file.table.column_names)
@@ -156,12 +169,18 @@ def _plan_source(draft: Draft, setup: Setup, place: int, file: Source, options: 
     stored_ids = stored["key"].to_numpy()
     current = stored.remove_column(0).rename_columns(list(layout.columns))
     corrections = Reconciling(
-        draft, place, layout, overwrite=options.overwrite_corrections, raises_flag=options.raises_flag
+        draft,
+        place,
+        layout,
+        overwrite=options.overwrite_corrections,
+        raises_flag=options.raises_flag,
     )
     incoming = corrections.merge(incoming, current, stored_ids)
 
     # For each incoming row, its place among the stored ones, or -1.
-    in_store = pc.index_in(incoming[layout.id_column], current[layout.id_column]).fill_null(-1).to_numpy()
+    in_store = (
+        pc.index_in(incoming[layout.id_column], current[layout.id_column]).fill_null(-1).to_numpy()
+    )
     new = np.flatnonzero(in_store < 0)
     known = np.flatnonzero(in_store >= 0)
     known = known[np.argsort(in_store[known], kind="stable")]
@@ -176,8 +195,12 @@ def _plan_source(draft: Draft, setup: Setup, place: int, file: Source, options: 
     corrections.forget(unique_ids.take(deleted))
     corrections.save()
 
-    written = _whole_rows(take_rows(incoming, np.append(updated, new)), take_rows(current, in_store[updated]))
-    written_ids = np.append(stored_ids[in_store[updated]], draft.count_on(schema.INTERNAL_IDS, len(new)))
+    written = _whole_rows(
+        take_rows(incoming, np.append(updated, new)), take_rows(current, in_store[updated])
+    )
+    written_ids = np.append(
+        stored_ids[in_store[updated]], draft.count_on(schema.INTERNAL_IDS, len(new))
+    )
     replaced = take_rows(stored, np.sort(np.append(in_store[updated], deleted)))
     return SourceRefresh(
         name=layout.name,
@@ -194,11 +217,17 @@ def _plan_source(draft: Draft, setup: Setup, place: int, file: Source, options: 
         kept_values=corrections.kept_values,
         kept_additions=len(lacking) - len(missing),
         kept_deletions=corrections.kept_deletions,
-        rows=RowChanges(place, shape.concat(replaced.to_batches()), shape.concat(stored_rows(written_ids, written))),
+        rows=RowChanges(
+            place,
+            shape.concat(replaced.to_batches()),
+            shape.concat(stored_rows(written_ids, written)),
+        ),
     )
 
 
-def _check_file(layout: Layout, file: Source, columns: ColumnPairing, options: RefreshOptions) -> None:
+def _check_file(
+    layout: Layout, file: Source, columns: ColumnPairing, options: RefreshOptions
+) -> None:
     """Refuse a file whose rows cannot be paired with the records, or that would empty the source."""
     if layout.numbered:
         raise SamewiseError(
@@ -217,13 +246,17 @@ def _check_file(layout: Layout, file: Source, columns: ColumnPairing, options: R
         )
 
 
-def _usable_rows(layout: Layout, file: Source, columns: ColumnPairing) -> tuple[pa.Table, tuple[Rejection, ...]]:
+def _usable_rows(
+    layout: Layout, file: Source, columns: ColumnPairing
+) -> tuple[pa.Table, tuple[Rejection, ...]]:
     """Return the file's rows under the store's column names, and those left out for their IDs."""
     table = file.table.select(list(columns.paired.values())).rename_columns(list(columns.paired))
     identified = Source(file.name, table, (TaggedColumn(layout.id_column, Tag.UNIQUE_ID),))
     rejected = rejected_rows(Records((identified,)))
     if rejected:
-        table = take_rows(table, np.delete(np.arange(len(table)), [rejection.row - 1 for rejection in rejected]))
+        table = take_rows(
+            table, np.delete(np.arange(len(table)), [rejection.row - 1 for rejection in rejected])
+        )
     return table, rejected
 
 

@@ -51,7 +51,9 @@ class Seniority:
     def read(draft: Draft, ids: Ints) -> Seniority:
         """Fetch the pages, which are parsed only if a survivor is asked for."""
         pages = np.arange(draft.counter(schema.INTERNAL_IDS) // _IDS_IN_A_PAGE + 1)
-        maps = [draft.find(schema.VALUES, start + pages) for start in (_BATCHES, _JOINED, _COMPLETENESS)]
+        maps = [
+            draft.find(schema.VALUES, start + pages) for start in (_BATCHES, _JOINED, _COMPLETENESS)
+        ]
         return Seniority(ids, *maps)
 
     def ranks(self, rows: Ints, completeness: Ints, gone_away: Bools) -> Ints:
@@ -96,7 +98,9 @@ def with_seniority(pending: Pending, setup: Setup) -> Pending:
 
     changing = _changing(pending)
     changing = changing[changing < next_id]
-    known, _ = _as_arrays(before.find(schema.VALUES, _COMPLETENESS + distinct(changing // _IDS_IN_A_PAGE)))
+    known, _ = _as_arrays(
+        before.find(schema.VALUES, _COMPLETENESS + distinct(changing // _IDS_IN_A_PAGE))
+    )
     changing = changing[~among(changing, known)]
     if len(changing):
         loaded = Loaded(before, setup, changing)
@@ -107,7 +111,9 @@ def with_seniority(pending: Pending, setup: Setup) -> Pending:
 
 def _movers(effect: Effect) -> Ints:
     """Return the internal IDs of the records that leave one cluster for another that exists."""
-    _, old, new = np.intersect1d(effect.before["key"], effect.after["key"], True, return_indices=True)
+    _, old, new = np.intersect1d(
+        effect.before["key"], effect.after["key"], True, return_indices=True
+    )
     clusters = effect.after["cluster"][new]
     moved = (effect.before["cluster"][old] != clusters) & among(clusters, effect.before["cluster"])
     return effect.after["key"][new[moved]]
@@ -116,7 +122,9 @@ def _movers(effect: Effect) -> Ints:
 def _changing(pending: Pending) -> Ints:
     """Return the internal IDs of the records whose completeness the change may alter."""
     edits = pending.draft.edits
-    parts = [edit.added["key"].to_numpy() for edit in edits if edit.table.startswith(schema.RECORDS)]
+    parts = [
+        edit.added["key"].to_numpy() for edit in edits if edit.table.startswith(schema.RECORDS)
+    ]
     if any(edit.table in (schema.SETTINGS, schema.LEARNED) for edit in edits):
         facts = pending.effect.before
         parts.append(facts["key"][facts["status"] < NO_MATCH])

@@ -21,7 +21,9 @@ def summarise(change: Change, draft: Draft) -> str:
     old = change.before.record
     new = change.after.record
     if old and new:
-        return _update_words(change, sum(old.values[column] != value for column, value in new.values.items()))
+        return _update_words(
+            change, sum(old.values[column] != value for column, value in new.values.items())
+        )
     if old or new:
         return str(change.outcome)
 
@@ -50,10 +52,16 @@ def _record_counts(change: Change, draft: Draft) -> list[str]:
     updated = int(among(old_ids, new_ids).sum())
     if change.action == "erase":
         return [
-            f"{counted(len(old_ids), 'record')} erased" if len(old_ids) else "the records deleted earlier were erased"
+            f"{counted(len(old_ids), 'record')} erased"
+            if len(old_ids)
+            else "the records deleted earlier were erased"
         ]
 
-    counts = {"added": len(new_ids) - updated, "updated": updated, "deleted": len(old_ids) - updated}
+    counts = {
+        "added": len(new_ids) - updated,
+        "updated": updated,
+        "deleted": len(old_ids) - updated,
+    }
     phrases = [f"{counted(count, 'record')} {verb}" for verb, count in counts.items() if count]
     if not phrases and change.action.endswith("refresh"):
         return ["no record changed"]
@@ -72,7 +80,11 @@ def _decision_counts(draft: Draft) -> list[str]:
 
     # A decision is stored under both of its records, and counts once.
     states = [state for (record, other), state in suspended.items() if record < other]
-    counts = {"recorded": states.count(False), "suspended": states.count(True), "withdrawn": states.count(None)}
+    counts = {
+        "recorded": states.count(False),
+        "suspended": states.count(True),
+        "withdrawn": states.count(None),
+    }
     return [f"{counted(count, 'decision')} {verb}" for verb, count in counts.items() if count]
 
 
@@ -81,4 +93,6 @@ def _cluster_words(change: Change) -> str:
     if not moved:
         return ""
     words = f"{counted(moved, 'record')} got another cluster ID"
-    return f"{_REGROUPINGS[change.outcome]}, and {words}" if change.outcome in _REGROUPINGS else words
+    return (
+        f"{_REGROUPINGS[change.outcome]}, and {words}" if change.outcome in _REGROUPINGS else words
+    )

@@ -89,11 +89,17 @@ class Database:
     def pages(self, numbers: Sequence[int]) -> dict[int, bytes]:
         """Those of these ascending numbers that exist."""
         whole_range = numbers[-1] - numbers[0] < len(numbers)
-        which = f"BETWEEN {numbers[0]} AND {numbers[-1]}" if whole_range else f"IN ({','.join(map(str, numbers))})"
+        which = (
+            f"BETWEEN {numbers[0]} AND {numbers[-1]}"
+            if whole_range
+            else f"IN ({','.join(map(str, numbers))})"
+        )
         return dict(self._read(f"SELECT number, content FROM pages WHERE number {which}"))
 
     def journal(self, since: int = 0) -> list[Entry]:
-        entries = sorted(Entry(*row) for row in self._read(f"SELECT * FROM journal WHERE first >= {since}"))
+        entries = sorted(
+            Entry(*row) for row in self._read(f"SELECT * FROM journal WHERE first >= {since}")
+        )
         self._last_change = entries[-1].last if entries else max(since - 1, 0)
         return entries
 
@@ -107,7 +113,9 @@ class Database:
                 connection.execute("INSERT INTO journal VALUES (?, ?, ?)", entry)
             else:
                 connection.execute(f"BEGIN; DELETE FROM journal WHERE first >= {entry.first}")
-                connection.execute("INSERT INTO journal VALUES (?, ?, ?)", entry).execute("COMMIT; CHECKPOINT")
+                connection.execute("INSERT INTO journal VALUES (?, ?, ?)", entry).execute(
+                    "COMMIT; CHECKPOINT"
+                )
         except duckdb.Error as error:
             # After a failed write only the file can tell whether the entry went in.
             self._disconnect()
@@ -118,9 +126,13 @@ class Database:
         """Some systems let an open file be moved or deleted, and what was written to it then would be lost."""
         name = self.path.name
         if not _is_file(self.path, self._file):
-            raise WriteError(f"{name} was moved, replaced or deleted while it was open. Close it and open it again.")
+            raise WriteError(
+                f"{name} was moved, replaced or deleted while it was open. Close it and open it again."
+            )
         if not self._writable:
-            raise WriteError(f"{name} or its folder is read-only. Nothing was changed. Open a copy that is not.")
+            raise WriteError(
+                f"{name} or its folder is read-only. Nothing was changed. Open a copy that is not."
+            )
 
     def write_copy(self, path: Path, **more_header: object) -> None:
         """Through DuckDB, since closing any other handle on the file would give up its lock."""
@@ -156,7 +168,9 @@ class Database:
             self._connection = self._attach()
             if self._read_header() != self.header or self._has_changes_after(self._last_change):
                 self._disconnect()
-                raise InUseError(f"Another program has changed {self.path.name}. Close it and open it again.")
+                raise InUseError(
+                    f"Another program has changed {self.path.name}. Close it and open it again."
+                )
         return self._connection
 
     def _has_changes_after(self, change: int) -> bool:
@@ -184,26 +198,39 @@ class Database:
         self._writable = os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)
         try:
             self._file = self.path.stat()
-            connection = _connect(self.path, "TYPE duckdb, ROW_GROUP_SIZE 2048" + ", READ_ONLY" * (not self._writable))
+            connection = _connect(
+                self.path, "TYPE duckdb, ROW_GROUP_SIZE 2048" + ", READ_ONLY" * (not self._writable)
+            )
         except OSError as error:
             raise SamewiseError(f"{self.path.name} cannot be opened: {error.strerror}.") from error
         except duckdb.Error as error:
             raise _opening_error(self.path, str(error)) from error
-        optimisers = {name for (name,) in connection.execute("SELECT name FROM duckdb_optimizers()").fetchall()}
+        optimisers = {
+            name
+            for (name,) in connection.execute("SELECT name FROM duckdb_optimizers()").fetchall()
+        }
         connection.execute(f"SET disabled_optimizers = '{','.join(optimisers - _OPTIMISERS)}'")
         # A file from elsewhere could hold views that read other files.
-        return connection.execute(f"SET memory_limit = '{_CACHE}'; SET enable_external_access = false")
+        return connection.execute(
+            f"SET memory_limit = '{_CACHE}'; SET enable_external_access = false"
+        )
 
 
 def write_database(
-    path: Path, header: dict[str, Any], pages: Iterable[tuple[int, bytes]], journal: Sequence[Entry] = ()
+    path: Path,
+    header: dict[str, Any],
+    pages: Iterable[tuple[int, bytes]],
+    journal: Sequence[Entry] = (),
 ) -> None:
     with _connect(path, _NEW_FILE) as connection:
         connection.execute(_TABLES).execute("INSERT INTO samewise VALUES (?)", [json.dumps(header)])
         pages = iter(pages)
         while group := list(islice(pages, _PAGES_AT_ONCE)):
             numbers, contents = zip(*group, strict=True)
-            table = pa.table([pa.array(numbers, pa.int64()), pa.array(contents, pa.binary())], ["number", "content"])
+            table = pa.table(
+                [pa.array(numbers, pa.int64()), pa.array(contents, pa.binary())],
+                ["number", "content"],
+            )
             connection.from_arrow(table).insert_into("pages")
         for entry in journal:
             connection.execute("INSERT INTO journal VALUES (?, ?, ?)", entry)
@@ -227,7 +254,10 @@ def part_file(path: Path) -> Iterator[Path]:
 def remove_part_files(path: Path) -> None:
     """What a killed process left of this store or its backups."""
     name, stem = glob.escape(path.name), glob.escape(path.stem)
-    for pattern in (f".{name}.????????.part*", f".{stem}.????-??-??T*.samewise-backup.????????.part*"):
+    for pattern in (
+        f".{name}.????????.part*",
+        f".{stem}.????-??-??T*.samewise-backup.????????.part*",
+    ):
         for part in path.parent.glob(pattern):
             with suppress(OSError):
                 part.unlink()
@@ -235,7 +265,9 @@ def remove_part_files(path: Path) -> None:
 
 def check_unused(path: Path) -> None:
     if os.path.lexists(path):
-        raise SamewiseError(f"{path} already exists, and is never overwritten. Choose another name.")
+        raise SamewiseError(
+            f"{path} already exists, and is never overwritten. Choose another name."
+        )
     if not path.parent.is_dir():
         raise SamewiseError(f"There is no folder {path.parent}. Make it, or choose another.")
 
@@ -262,7 +294,9 @@ def damaged(path: Path) -> DamagedError:
 
 
 def write_error(path: Path, cause: object) -> WriteError:
-    reason = getattr(cause, "strerror", None) or str(cause).splitlines()[0].rpartition(": ")[2].rstrip(".")
+    reason = getattr(cause, "strerror", None) or str(cause).splitlines()[0].rpartition(": ")[
+        2
+    ].rstrip(".")
     advice = "Nothing was changed. See that the disk has room and may be written, and try again."
     return WriteError(f"{path.name} could not be written ({reason}). {advice}")
 
@@ -291,10 +325,14 @@ def _opening_error(path: Path, message: str) -> SamewiseError:
     if "not a valid DuckDB" in message:
         return NotAStoreError(f"{path.name} is not a Samewise store.")
     if "version number" in message:
-        return NewerStoreError(f"{path.name} was written by a later version of Samewise. Upgrade to open it.")
+        return NewerStoreError(
+            f"{path.name} was written by a later version of Samewise. Upgrade to open it."
+        )
     if "WAL does not match" in message:
         log = log_of(path).name
-        return DamagedError(f"{log} belongs to another copy of {path.name}. Put that copy back, or move {log} away.")
+        return DamagedError(
+            f"{log} belongs to another copy of {path.name}. Put that copy back, or move {log} away."
+        )
     if "Cannot open file" in message:
         return SamewiseError(f"{path.name} cannot be opened: {message.rpartition(': ')[2]}.")
     return damaged(path)

@@ -26,7 +26,9 @@ class Edit:
 
     @cached_property
     def layer(self) -> Layer:
-        return Layer.merge([Layer.of(self.shape, self.removed, False), Layer.of(self.shape, self.added)])
+        return Layer.merge(
+            [Layer.of(self.shape, self.removed, False), Layer.of(self.shape, self.added)]
+        )
 
     def reversed(self) -> Edit:
         return Edit(self.table, self.shape, self.added, self.removed)
@@ -53,7 +55,9 @@ class Draft:
         tables = {name: self.table(name) for name in self.tables}
         for name in self.rebuilt.keys() & names:
             shape = tables[name].shape
-            tables[name] = Table(shape).under(Layer.of(shape, shape.concat(list(self.rebuilt[name]()))))
+            tables[name] = Table(shape).under(
+                Layer.of(shape, shape.concat(list(self.rebuilt[name]())))
+            )
         return Draft(tables)
 
     def onto(self, tables: Mapping[str, Table]) -> Draft:
@@ -89,7 +93,9 @@ class Draft:
 
     def change(self, name: str, removed: Rows | None = None, added: Rows | None = None) -> None:
         shape = self.tables[name].shape
-        self.apply(Edit(name, shape, *(shape.empty if rows is None else rows for rows in (removed, added))))
+        self.apply(
+            Edit(name, shape, *(shape.empty if rows is None else rows for rows in (removed, added)))
+        )
 
     def change_differing(self, name: str, old: Rows, new: Rows) -> tuple[Rows, Rows]:
         """For rows of numbers. Leaves out those that are in both, and returns the rest."""

@@ -54,5 +54,7 @@ def migrated(tables: Mapping[str, Table], file_format: int) -> Mapping[str, Tabl
 
 def widths_of(tables: Mapping[str, Table]) -> list[int]:
     """Each source's number of columns."""
-    sources = (name for place in range(len(tables)) if (name := schema.records_table(place)) in tables)
+    sources = (
+        name for place in range(len(tables)) if (name := schema.records_table(place)) in tables
+    )
     return [len(tables[name].shape.names) - 1 for name in sources]

@@ -37,7 +37,9 @@ class Shape(ABC):
 
     def identities(self, rows: Rows) -> Hashes:
         keys = self.numbers(rows, "key").view(np.uint64)
-        return combine(keys, self.numbers(rows, "item").view(np.uint64) if "item" in self.names else keys)
+        return combine(
+            keys, self.numbers(rows, "item").view(np.uint64) if "item" in self.names else keys
+        )
 
 
 class Numbers(Shape):
@@ -61,7 +63,11 @@ class Numbers(Shape):
 
     def concat(self, parts: Sequence[Rows]) -> Rows:
         # np.concatenate would copy field by field.
-        return parts[0] if len(parts) == 1 else self.decode(b"".join([part.view(np.uint8) for part in parts]))
+        return (
+            parts[0]
+            if len(parts) == 1
+            else self.decode(b"".join([part.view(np.uint8) for part in parts]))
+        )
 
     def encode(self, rows: Rows) -> bytes:
         return rows.view(np.uint8).tobytes()

@@ -12,7 +12,13 @@ FORMAT = 1
 SUFFIX = ".samewise"
 
 # What users put in. Records have a table for each source, by internal ID.
-RECORDS, SETTINGS, LEARNED, DECISIONS, FORWARDS = "records", "settings", "learned", "decisions", "forwards"
+RECORDS, SETTINGS, LEARNED, DECISIONS, FORWARDS = (
+    "records",
+    "settings",
+    "learned",
+    "decisions",
+    "forwards",
+)
 # What undo leaves alone.
 COUNTERS, HISTORY, VALUES = "counters", "history", "values"
 # What follows from the rest, except for the cluster IDs among the facts.
@@ -65,7 +71,14 @@ EVENT = Batches(
     records=pa.list_(pa.int64()),
     clusters=pa.list_(pa.int64()),
 )
-VALUE = Batches(256, key=pa.int64(), item=pa.int64(), entry=pa.string(), json=pa.string(), records=pa.list_(pa.int64()))
+VALUE = Batches(
+    256,
+    key=pa.int64(),
+    item=pa.int64(),
+    entry=pa.string(),
+    json=pa.string(),
+    records=pa.list_(pa.int64()),
+)
 
 
 def records_table(source: int) -> str:
@@ -78,7 +91,11 @@ def index_table(field: str) -> str:
 
 @cache
 def record_shape(columns: int) -> Batches:
-    return Batches(max(16, 768 // columns), key=pa.int64(), **{str(place): pa.string() for place in range(columns)})
+    return Batches(
+        max(16, 768 // columns),
+        key=pa.int64(),
+        **{str(place): pa.string() for place in range(columns)},
+    )
 
 
 def shapes(widths: list[int]) -> dict[str, Shape]:

@@ -37,7 +37,9 @@ class Cipher:
         try:
             wrapper, wrapped = _wrapper(passphrase, lock), bytes.fromhex(lock["key"])
         except (KeyError, TypeError, ValueError, OverflowError) as error:
-            raise TamperedError("The store's key has been tampered with. Restore a backup.") from error
+            raise TamperedError(
+                "The store's key has been tampered with. Restore a backup."
+            ) from error
         if (key := wrapper.unseal(wrapped, _WRAPPED)) is None:
             raise WrongKeyError("That is not the store's passphrase.")
         return Cipher(key, lock)
@@ -52,7 +54,9 @@ class Cipher:
         from cryptography.exceptions import InvalidTag
 
         try:
-            return self._aes.decrypt(sealed[:_NONCE_BYTES], memoryview(sealed)[_NONCE_BYTES:], place)
+            return self._aes.decrypt(
+                sealed[:_NONCE_BYTES], memoryview(sealed)[_NONCE_BYTES:], place
+            )
         except (InvalidTag, ValueError):
             return None
 
@@ -63,4 +67,6 @@ def _wrapper(passphrase: str, lock: dict[str, Any]) -> Cipher:
     costs: dict[str, Any] = {name: min(lock[name], most) for name, most in _MOST_STRETCHING.items()}
     # Keyboards and systems differ in how they compose accented letters.
     typed = unicodedata.normalize("NFKC", passphrase).encode(errors="surrogatepass")
-    return Cipher(Argon2id(salt=bytes.fromhex(lock["salt"]), length=32, **costs).derive(typed), lock)
+    return Cipher(
+        Argon2id(salt=bytes.fromhex(lock["salt"]), length=32, **costs).derive(typed), lock
+    )

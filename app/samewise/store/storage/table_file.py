@@ -55,10 +55,16 @@ class _Seals:
         return self._cipher.seal(plain, f"{self._file} {place}".encode()) if self._cipher else plain
 
     def unseal(self, sealed: bytes | None, place: str, path: Path) -> bytes:
-        plain = self._cipher.unseal(sealed or b"", f"{self._file} {place}".encode()) if self._cipher else sealed
+        plain = (
+            self._cipher.unseal(sealed or b"", f"{self._file} {place}".encode())
+            if self._cipher
+            else sealed
+        )
         if plain is None:
             if self._cipher:
-                raise TamperedError(f"{path.name} has been tampered with, or is damaged. Restore a backup of it.")
+                raise TamperedError(
+                    f"{path.name} has been tampered with, or is damaged. Restore a backup of it."
+                )
             raise damaged(path)
         return plain
 
@@ -74,7 +80,11 @@ class Storage:
 
     def issued(self) -> list[tuple[int, int, int]]:
         """The rows of the counters whose numbers name records and clusters."""
-        return Draft(self.tables).find(schema.COUNTERS, [schema.INTERNAL_IDS, schema.ROW_NUMBERS]).tolist()
+        return (
+            Draft(self.tables)
+            .find(schema.COUNTERS, [schema.INTERNAL_IDS, schema.ROW_NUMBERS])
+            .tolist()
+        )
 
     def forget(self) -> None:
         self.tables, self.cipher = {}, None
@@ -87,7 +97,9 @@ class Storage:
             self.rewrite(draft, self.cipher, progress)
         elif draft.edits:
             tables = {name: draft.table(name) for name in self.tables}
-            self._append(self._last + 1, self._last + 1, [(edit.table, edit.layer) for edit in draft.edits])
+            self._append(
+                self._last + 1, self._last + 1, [(edit.table, edit.layer) for edit in draft.edits]
+            )
             self.tables = tables
             self._tidy()
 
@@ -118,7 +130,9 @@ class Storage:
                 self.tables[name] = self.tables[name].under(layer)
             self._count_past(header.get(ISSUED, ()))
         self._last = entries[-1].last if entries else 0
-        self._unmerged_from = max((entry.last for entry in entries if entry.first < entry.last), default=0) + 1
+        self._unmerged_from = (
+            max((entry.last for entry in entries if entry.first < entry.last), default=0) + 1
+        )
         self._journal_bytes = sum(len(entry.content) for entry in entries)
 
     def _count_past(self, issued: Sequence[Sequence[int]]) -> None:
@@ -129,7 +143,10 @@ class Storage:
 
     def _read(self, numbers: list[int]) -> list[bytes]:
         found = self.database.pages(numbers) if numbers else {}
-        return [self._seals.unseal(found.get(number), f"page {number}", self.database.path) for number in numbers]
+        return [
+            self._seals.unseal(found.get(number), f"page {number}", self.database.path)
+            for number in numbers
+        ]
 
     def _rows(self, shape: Shape, first: int, places: Ints) -> list[Rows]:
         numbers, cache = (places + first).tolist(), self._cache
@@ -144,8 +161,14 @@ class Storage:
         return pages
 
     def _append(self, first: int, last: int, layers: Sequence[tuple[str, Layer]]) -> None:
-        pieces = [piece for _, layer in layers for piece in (layer.shape.encode(layer.rows), layer.alive.tobytes())]
-        content = self._seals.seal(_pack([name for name, _ in layers], pieces), f"changes {first} {last}")
+        pieces = [
+            piece
+            for _, layer in layers
+            for piece in (layer.shape.encode(layer.rows), layer.alive.tobytes())
+        ]
+        content = self._seals.seal(
+            _pack([name for name, _ in layers], pieces), f"changes {first} {last}"
+        )
         self.database.append(Entry(first, last, content))
         self._journal_bytes += len(content) if first == last else 0
         self._last = last
@@ -155,7 +178,9 @@ class Storage:
         layers = defaultdict(list)
         for entry in entries:
             content = entry.content if entry.first == expected else None
-            names, pieces = _unpack(self._seals.unseal(content, f"changes {expected} {entry.last}", self.database.path))
+            names, pieces = _unpack(
+                self._seals.unseal(content, f"changes {expected} {entry.last}", self.database.path)
+            )
             for name, rows, alive in zip(names, pieces[::2], pieces[1::2], strict=True):
                 shape = self.tables[name].shape
                 layers[name].append(Layer(shape, shape.decode(rows), np.frombuffer(alive, bool)))
@@ -178,7 +203,15 @@ class Storage:
     def _decoding(self) -> Iterator[None]:
         try:
             yield
-        except (pa.ArrowException, OSError, EOFError, LookupError, OverflowError, TypeError, ValueError) as error:
+        except (
+            pa.ArrowException,
+            OSError,
+            EOFError,
+            LookupError,
+            OverflowError,
+            TypeError,
+            ValueError,
+        ) as error:
             raise damaged(self.database.path) from error
 
 
@@ -200,11 +233,15 @@ def _write(file: Path, draft: Draft, cipher: Cipher | None, progress: Progress) 
     seals = _Seals(header, cipher)
     with progress.stage("Saving"):
         pages = _pages(tables, draft.rebuilt, progress)
-        write_database(file, header, ((number, seals.seal(page, f"page {number}")) for number, page in pages))
+        write_database(
+            file, header, ((number, seals.seal(page, f"page {number}")) for number, page in pages)
+        )
 
 
 def _pages(
-    tables: Mapping[str, Table], rebuilt: Mapping[str, Callable[[], Iterable[Rows]]], progress: Progress
+    tables: Mapping[str, Table],
+    rebuilt: Mapping[str, Callable[[], Iterable[Rows]]],
+    progress: Progress,
 ) -> Iterator[tuple[int, bytes]]:
     """Each table's pages, numbered from 1, and then the directory of them."""
     firsts: list[int] = []
@@ -227,7 +264,9 @@ def _pages(
 
 def _pack(about: object, pieces: Sequence[bytes]) -> bytes:
     """A line of JSON that ends with the pieces' lengths, and then the pieces."""
-    return b"".join([json.dumps([about, [len(piece) for piece in pieces]]).encode(), b"\n", *pieces])
+    return b"".join(
+        [json.dumps([about, [len(piece) for piece in pieces]]).encode(), b"\n", *pieces]
+    )
 
 
 def _unpack(packed: bytes) -> tuple[Any, list[bytes]]:

@@ -80,12 +80,16 @@ class Table:
             return self.shape.empty
         wanted = distinct(keys)
         starts = np.searchsorted(self.pages.lasts, wanted)
-        places = distinct(spread(starts, np.searchsorted(self.pages.firsts, wanted, "right") - starts))
+        places = distinct(
+            spread(starts, np.searchsorted(self.pages.firsts, wanted, "right") - starts)
+        )
         found = []
         for group in chunks(len(places), _PAGES_AT_ONCE):
             rows = self.shape.concat(self.pages.read(places[group]))
             found.append(rows.take(places_of(self.shape.numbers(rows, "key"), wanted)))
-        changes = [layer.take(hits) for layer in self.layers if len(hits := places_of(layer.keys, wanted))]
+        changes = [
+            layer.take(hits) for layer in self.layers if len(hits := places_of(layer.keys, wanted))
+        ]
         return self._changed(self.shape.concat(found), changes)
 
     def parts(self) -> Iterator[Rows]:
@@ -93,7 +97,9 @@ class Table:
         firsts, lasts = self.pages.firsts, self.pages.lasts
         between_keys = np.flatnonzero(firsts[1:] != lasts[:-1]) + 1
         cuts = between_keys[np.diff(between_keys // _PAGES_AT_ONCE, prepend=0) > 0]
-        bounds = [[0, *np.searchsorted(layer.keys, firsts[cuts]), len(layer)] for layer in self.layers]
+        bounds = [
+            [0, *np.searchsorted(layer.keys, firsts[cuts]), len(layer)] for layer in self.layers
+        ]
         for part, (start, end) in enumerate(pairwise([0, *cuts, len(firsts)])):
             changes = [
                 layer.take(np.arange(bound[part], bound[part + 1]))
@@ -110,7 +116,11 @@ class Table:
         return replace(self, layers=tuple(layers))
 
     def _changed(self, rows: Rows, changes: list[Layer]) -> Rows:
-        return Layer.merge([Layer.of(self.shape, rows), *changes], keep_removed=False).rows if changes else rows
+        return (
+            Layer.merge([Layer.of(self.shape, rows), *changes], keep_removed=False).rows
+            if changes
+            else rows
+        )
 
 
 def runs_of(ordered: Ints, wanted: Ints) -> tuple[Ints, Ints]:

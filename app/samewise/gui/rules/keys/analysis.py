@@ -36,11 +36,17 @@ class BlocksView(QWidget):
     def __init__(self, bench: Bench) -> None:
         super().__init__()
         self._bench = bench
-        self._summary, self._chart = Label(role="muted", wrap=True), BarChart("Blocks by size", clickable=False)
+        self._summary, self._chart = (
+            Label(role="muted", wrap=True),
+            BarChart("Blocks by size", clickable=False),
+        )
         self._model = LazyModel()
         self._table = TableView("Largest blocks", self._model)
         self._table.activated.connect(lambda index: self._open(self._model.rows[index.row()][-1]))
-        halves = row(column(Label("Blocks, by their records", "muted"), self._chart, None, gap=4), self._table)
+        halves = row(
+            column(Label("Blocks, by their records", "muted"), self._chart, None, gap=4),
+            self._table,
+        )
         halves.setStretch(0, 2)
         halves.setStretch(1, 3)
         self.setLayout(column(self._summary, halves, gap=6))
@@ -60,18 +66,29 @@ class BlocksView(QWidget):
         )
         bands = np.searchsorted(list(_BANDS.values()), statistics.sizes, "right") - 1
         counts = np.bincount(bands, statistics.counts, len(_BANDS))
-        self._chart.set_bars([Bar(band, int(count)) for band, count in zip(_BANDS, counts, strict=True)])
+        self._chart.set_bars(
+            [Bar(band, int(count)) for band, count in zip(_BANDS, counts, strict=True)]
+        )
 
         def fetch(start: int, stop: int) -> list[Row]:
-            lines = record_texts(ground.records, np.array([block[0] for block in largest[start:stop]]))
-            return [(f"{len(block):,}", line, block) for block, line in zip(largest[start:stop], lines, strict=True)]
+            lines = record_texts(
+                ground.records, np.array([block[0] for block in largest[start:stop]])
+            )
+            return [
+                (f"{len(block):,}", line, block)
+                for block, line in zip(largest[start:stop], lines, strict=True)
+            ]
 
-        self._model.set_source(("Records", "The largest blocks (double-click to open)"), len(largest), fetch)
+        self._model.set_source(
+            ("Records", "The largest blocks (double-click to open)"), len(largest), fetch
+        )
         self._table.setColumnWidth(0, 76)
 
     def _open(self, rows: Sequence[int]) -> None:
         if ground := self._bench.ground:
-            dialog = RecordsDialog(self, f"A block of {counted(len(rows), 'record')}", ground.records, rows)
+            dialog = RecordsDialog(
+                self, f"A block of {counted(len(rows), 'record')}", ground.records, rows
+            )
             self._bench.ground_changed.connect(dialog.reject)
             dialog.open()
 
@@ -116,15 +133,27 @@ class StepsView(QWidget):
         def work(progress: Progress) -> list[Row]:
             elements = ground.trials(progress).prepared.elements.take(np.array([picked]))
             if key.valid_countries and elements.countries[0] not in key.valid_countries:
-                return [("The key", "", "", "", f"None, as the record is in {elements.countries[0]}")]
+                return [
+                    ("The key", "", "", "", f"None, as the record is in {elements.countries[0]}")
+                ]
             rows: list[Row] = []
             for steps in islice(Keyer(elements).steps(key, 0), _MOST_VALUES):
                 for step in steps:
-                    part = ELEMENTS[step.part.element].label + (f" ({step.group})" if step.group else "")
+                    part = ELEMENTS[step.part.element].label + (
+                        f" ({step.group})" if step.group else ""
+                    )
                     kept = step.kept or ("Too short" if step.encoded else "Blank")
                     rows.append((part, step.plain, step.modified, step.encoded, kept))
                 whole = all(step.kept for step in steps)
-                rows.append(("The key", "", "", "", "".join(step.kept for step in steps) if whole else "None"))
+                rows.append(
+                    (
+                        "The key",
+                        "",
+                        "",
+                        "",
+                        "".join(step.kept for step in steps) if whole else "None",
+                    )
+                )
             return rows or [("The key", "", "", "", "None, as no column supplies a part")]
 
         self._work.start(work, self._show, failed=self._fail)
@@ -147,7 +176,9 @@ class GapsView(QWidget):
         self._list = sentence_list("Ways to match without a key")
         self._list.currentRowChanged.connect(self._offer_key)
         self._summary = Label(role="muted", wrap=True)
-        self._add = button("Add a key for this", lambda: self.key_wanted.emit(self._chosen_key()), icon_name="add")
+        self._add = button(
+            "Add a key for this", lambda: self.key_wanted.emit(self._chosen_key()), icon_name="add"
+        )
         top = row(self._summary, self._add)
         top.setStretch(0, 1)
         self.setLayout(column(top, self._list, gap=6))
@@ -157,13 +188,21 @@ class GapsView(QWidget):
         self._gaps = gaps or ()
         self._list.clear()
         for gap in self._gaps:
-            QListWidgetItem(icon("warning", "warning") if gap.serious else icon("info"), str(gap), self._list)
+            QListWidgetItem(
+                icon("warning", "warning") if gap.serious else icon("info"), str(gap), self._list
+            )
         usual = "Fuzzy rules always leave some gaps for blanks and spelling. Mind those with a warning sign."
-        self._summary.setText("" if gaps is None else usual if gaps else "Every pair that can match shares a key.")
+        self._summary.setText(
+            "" if gaps is None else usual if gaps else "Every pair that can match shares a key."
+        )
         self._offer_key()
 
     def _chosen_key(self) -> Key | None:
-        return self._gaps[place].key if 0 <= (place := self._list.currentRow()) < len(self._gaps) else None
+        return (
+            self._gaps[place].key
+            if 0 <= (place := self._list.currentRow()) < len(self._gaps)
+            else None
+        )
 
     def _offer_key(self) -> None:
         self._add.setEnabled(self._chosen_key() is not None)

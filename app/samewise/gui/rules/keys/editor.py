@@ -59,8 +59,15 @@ class KeysEditor(QWidget):
         self._form.changed.connect(lambda key: self._put(self._chosen, key))
         self.gaps = GapsView()
         self.gaps.key_wanted.connect(self.add_key)
-        self._add = button("Add a key", lambda: self.add_key(Key("Key", (KeyPart(Element.SURNAME),))), "link", "add")
-        self._duplicate = button("Duplicate", lambda: self.add_key(self._keys[self._chosen]), "link", "copy")
+        self._add = button(
+            "Add a key",
+            lambda: self.add_key(Key("Key", (KeyPart(Element.SURNAME),))),
+            "link",
+            "add",
+        )
+        self._duplicate = button(
+            "Duplicate", lambda: self.add_key(self._keys[self._chosen]), "link", "copy"
+        )
         self._remove = button("Remove", lambda: self._put(self._chosen, None), "link", "delete")
         self._undo, self._redo = (
             button("Undo", self._code.undo, "link", "undo"),
@@ -75,7 +82,11 @@ class KeysEditor(QWidget):
         self._details.addTab(self.gaps, "What may be missed")
         tools = row(self._add, self._duplicate, self._remove, None, self._undo, self._redo, gap=2)
         listing = boxed(column(self._table, tools, gap=2))
-        layout = column(self._notice, halves(Qt.Orientation.Vertical, "keys", listing, self._details, 0.47), gap=6)
+        layout = column(
+            self._notice,
+            halves(Qt.Orientation.Vertical, "keys", listing, self._details, 0.47),
+            gap=6,
+        )
         layout.setStretch(1, 1)
         self.setLayout(layout)
         bench.opened.connect(self._load)
@@ -107,7 +118,9 @@ class KeysEditor(QWidget):
 
     def _notice_change(self) -> None:
         text = self._code.text()
-        if (keys := self._keys_as_given if text == self._as_opened else text) != self._bench.document.keys:
+        if (
+            keys := self._keys_as_given if text == self._as_opened else text
+        ) != self._bench.document.keys:
             self._bench.change(keys=keys)
             self._pause.start()
 
@@ -116,7 +129,10 @@ class KeysEditor(QWidget):
         if self._bench.may_edit():
             text = self._code.text()
             self._chosen = place
-            rewrite(self._code.document(), dump_keys([key]) if key and not text.strip() else with_key(text, place, key))
+            rewrite(
+                self._code.document(),
+                dump_keys([key]) if key and not text.strip() else with_key(text, place, key),
+            )
         self._check()
 
     def _mend(self, problem: Problem) -> None:
@@ -134,9 +150,13 @@ class KeysEditor(QWidget):
         self._code.underline(problems)
         self._problems.show_problems(problems)
         if not text.strip():
-            self._notice.say("Only records that share a key are compared. Add at least one.", "warning")
+            self._notice.say(
+                "Only records that share a key are compared. Add at least one.", "warning"
+            )
         else:
-            self._notice.say(f"Mend the keys in their JSON first. {problems[0]}" if problems else "", "error")
+            self._notice.say(
+                f"Mend the keys in their JSON first. {problems[0]}" if problems else "", "error"
+            )
         self._add.setEnabled(not text.strip() or 0 < len(self._keys) < MOST_KEYS)
         self._duplicate.setEnabled(0 < len(self._keys) < MOST_KEYS)
         self._remove.setEnabled(len(self._keys) > 1)
@@ -145,7 +165,9 @@ class KeysEditor(QWidget):
 
     def _show_keys(self) -> None:
         scrolled = self._table.verticalScrollBar().value()
-        self._model.set_rows(_HEADERS, [(key.description, *self._figures(key)) for key in self._keys])
+        self._model.set_rows(
+            _HEADERS, [(key.description, *self._figures(key)) for key in self._keys]
+        )
         stretch_columns(self._table, 0)
         self._table.doItemsLayout()
         self._table.verticalScrollBar().setValue(scrolled)
@@ -154,8 +176,16 @@ class KeysEditor(QWidget):
     def _figures(self, key: Key) -> list[str]:
         if not (found := self._statistics.get(key)):
             return [""] * (len(_HEADERS) - 1)
-        counts = found.pairs, found.including_skipped.maximum, found.oversized_blocks, found.without_key
-        return [*(f"{count:,}" for count in counts), f"{found.matches_only_here:,}" if self._compared else ""]
+        counts = (
+            found.pairs,
+            found.including_skipped.maximum,
+            found.oversized_blocks,
+            found.without_key,
+        )
+        return [
+            *(f"{count:,}" for count in counts),
+            f"{found.matches_only_here:,}" if self._compared else "",
+        ]
 
     def _follow_selection(self) -> None:
         if selected := self._table.selectionModel().selectedRows():

@@ -47,12 +47,19 @@ class KeyForm(QWidget):
         super().__init__()
         self._key = Key("", ())
         self._rows: list[_PartRow] = []
-        self._name, self._countries = named(QLineEdit(), "Key name"), named(QLineEdit(), "Only for countries")
+        self._name, self._countries = (
+            named(QLineEdit(), "Key name"),
+            named(QLineEdit(), "Only for countries"),
+        )
         self._name.textEdited.connect(lambda text: self._change(description=text))
         self._countries.setPlaceholderText("All")
         self._countries.setMaximumWidth(110)
-        self._countries.setToolTip(plain_tip(KEY_FIELDS["validCountries"].help + " Give codes, such as GBR USA."))
-        self._countries.setValidator(QRegularExpressionValidator(QRegularExpression("[A-Za-z, ]*"), self))
+        self._countries.setToolTip(
+            plain_tip(KEY_FIELDS["validCountries"].help + " Give codes, such as GBR USA.")
+        )
+        self._countries.setValidator(
+            QRegularExpressionValidator(QRegularExpression("[A-Za-z, ]*"), self)
+        )
         self._countries.editingFinished.connect(self._change_countries)
         self._limit = _number("Largest block", 1)
         self._limit.setFixedWidth(84)
@@ -70,7 +77,13 @@ class KeyForm(QWidget):
             self._grid.setColumnStretch(place, stretch)
         self._add = button("Add a part", self._add_part, "link", "add")
         top = row(
-            Label("Name"), self._name, Label("Largest block"), self._limit, Label("Countries"), self._countries, gap=6
+            Label("Name"),
+            self._name,
+            Label("Largest block"),
+            self._limit,
+            Label("Countries"),
+            self._countries,
+            gap=6,
         )
         self.setLayout(column(top, self._grid, row(self._add, None, self._split), None, gap=6))
 
@@ -85,7 +98,9 @@ class KeyForm(QWidget):
         while len(self._rows) < len(key.parts):
             self._rows.append(_PartRow(self, self._grid, len(self._rows)))
         for place, part_row in enumerate(self._rows):
-            part_row.show_part(key.parts[place] if place < len(key.parts) else None, supplied, len(key.parts) > 1)
+            part_row.show_part(
+                key.parts[place] if place < len(key.parts) else None, supplied, len(key.parts) > 1
+            )
         self._add.setEnabled(len(key.parts) < MOST_KEY_PARTS)
         self.blockSignals(False)
 
@@ -95,7 +110,10 @@ class KeyForm(QWidget):
 
     def _add_part(self) -> None:
         used = {part.element for part in self._key.parts}
-        element = next((one for one in (Element.SURNAME, Element.POSTCODE) if one not in used), Element.FORENAMES)
+        element = next(
+            (one for one in (Element.SURNAME, Element.POSTCODE) if one not in used),
+            Element.FORENAMES,
+        )
         self.change_part(len(self._key.parts), KeyPart(element))
 
     def _change_countries(self) -> None:
@@ -128,8 +146,14 @@ class _PartRow:
         self._controls: list[QWidget] = [*choices, self._shortest, self._longest, self._remove]
         for at, control in enumerate(self._controls):
             grid.addWidget(control, 2 * place + 1, at)
-        self._numbers = {name: _number(f"{name.capitalize()} of part {place + 1}", 1) for name in _USUAL_PROPERTIES}
-        self._boxes = {name: boxed(row(Label(name.capitalize()), one, gap=6)) for name, one in self._numbers.items()}
+        self._numbers = {
+            name: _number(f"{name.capitalize()} of part {place + 1}", 1)
+            for name in _USUAL_PROPERTIES
+        }
+        self._boxes = {
+            name: boxed(row(Label(name.capitalize()), one, gap=6))
+            for name, one in self._numbers.items()
+        }
         self._properties = boxed(row(*self._boxes.values(), None))
         grid.addWidget(self._properties, 2 * place + 2, 3, 1, 4)
         self._element.activated.connect(self._change_element)
@@ -139,8 +163,12 @@ class _PartRow:
         self._shortest.valueChanged.connect(lambda count: self._change(include_from=count))
         self._longest.valueChanged.connect(lambda count: self._change(truncate_to=count or None))
         self._numbers["length"].valueChanged.connect(lambda count: self._change(length=count))
-        self._numbers["start"].valueChanged.connect(lambda at: self._change(start=at, end=max(at, self._part.end or 0)))
-        self._numbers["end"].valueChanged.connect(lambda at: self._change(end=at, start=min(at, self._part.start or 1)))
+        self._numbers["start"].valueChanged.connect(
+            lambda at: self._change(start=at, end=max(at, self._part.end or 0))
+        )
+        self._numbers["end"].valueChanged.connect(
+            lambda at: self._change(end=at, start=min(at, self._part.start or 1))
+        )
         self._remove.clicked.connect(lambda: form.change_part(place, None))
 
     def show_part(self, part: KeyPart | None, supplied: Supplied, removable: bool) -> None:
@@ -152,12 +180,16 @@ class _PartRow:
             return
         self._part, self._supplied = part, supplied
         groups = _group_options(supplied.get(part.element, ()))
-        self._groups.set_options((one, _groups_caption(one)) for one in dict.fromkeys([*groups, part.groups]))
+        self._groups.set_options(
+            (one, _groups_caption(one)) for one in dict.fromkeys([*groups, part.groups])
+        )
         own = ELEMENTS[part.element].modifiers[1:]
         orders = dict.fromkeys([(), *permutations(own, 1), *permutations(own, 2), part.modifiers])
         self._modifiers.set_options((one, _modifiers_caption(one)) for one in orders)
         choices = self._element, self._groups, self._modifiers, self._algorithm
-        for choice, value in zip(choices, (part.element, part.groups, part.modifiers, part.algorithm), strict=True):
+        for choice, value in zip(
+            choices, (part.element, part.groups, part.modifiers, part.algorithm), strict=True
+        ):
             choice.set_value(value)
             choice.setToolTip(plain_tip(choice.currentText()))
         self._shortest.setValue(part.include_from)
@@ -173,7 +205,9 @@ class _PartRow:
         if element is not self._part.element:
             spelt = Modifier.STANDARD_SPELLING in ELEMENTS[element].modifiers
             groups = (ALL_GROUPS,) if len(self._supplied.get(element, ())) > 1 else ()
-            self._change(element=element, groups=groups, modifiers=(Modifier.STANDARD_SPELLING,) * spelt)
+            self._change(
+                element=element, groups=groups, modifiers=(Modifier.STANDARD_SPELLING,) * spelt
+            )
 
     def _change_algorithm(self) -> None:
         entry = ALGORITHMS[str(self._algorithm.value())]
@@ -197,13 +231,24 @@ def _number(name: str, least: int) -> QSpinBox:
 
 def _group_options(groups: Sequence[str]) -> list[tuple[str, ...]]:
     counts = range(1, len(groups) if len(groups) <= _GROUPS_COMBINED else 2)
-    return [(), (ALL_GROUPS,), *(chosen for count in counts for chosen in combinations(groups, count))]
+    return [
+        (),
+        (ALL_GROUPS,),
+        *(chosen for count in counts for chosen in combinations(groups, count)),
+    ]
 
 
 def _groups_caption(groups: tuple[str, ...]) -> str:
-    return "Every group" if ALL_GROUPS in groups else ", ".join(group or "Default" for group in groups) or "First group"
+    return (
+        "Every group"
+        if ALL_GROUPS in groups
+        else ", ".join(group or "Default" for group in groups) or "First group"
+    )
 
 
 def _modifiers_caption(modifiers: tuple[Modifier, ...]) -> str:
-    labels = (MODIFIERS[modifier].label.removeprefix("in ") for modifier in modifiers or (Modifier.DEFAULT,))
+    labels = (
+        MODIFIERS[modifier].label.removeprefix("in ")
+        for modifier in modifiers or (Modifier.DEFAULT,)
+    )
     return capital(", else ".join(labels))
