@@ -6,7 +6,6 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from samewise.approaches.automated.settings import Automated
 from samewise.core.arrays import Bools, Floats, Ints, starts_run
 from samewise.core.errors import SamewiseError
 from samewise.core.hashing import mix, salt
@@ -70,9 +69,7 @@ def screen(
     with progress.stage("Standardising"):
         prepared = Prepared.learning(records, country, lexicon, progress)
         held = progress.map(lambda detail: detail.held_by(prepared), DETAILS)
-    if isinstance(settings, Automated):
-        settings = replace(settings, model=None)
-    judge = settings.fitted(prepared, progress).judge(prepared.elements.supplied)
+    judge = settings.without_model().fitted(prepared, progress).judge(prepared.elements.supplied)
 
     is_entry = np.arange(len(records)) >= len(rows)
     with progress.stage("Finding copies"):
