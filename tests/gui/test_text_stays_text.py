@@ -79,7 +79,7 @@ def test_on_the_pages_of_a_result_and_of_a_store(odd, tmp_path):
         assert_all_is_text(odd)
     odd.menu("Save as a Store…")
     save_store(odd, tmp_path)
-    odd.session.store.decide(1, 2, False, note=ODD)
+    odd.session.store.decisions.add(1, 2, False, note=ODD)
     odd.go("data")
     odd.click("Change the tags…")
     check_dialog()

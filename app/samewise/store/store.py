@@ -18,7 +18,6 @@ from samewise.matching.engine import Matched
 from samewise.matching.prepared import Context, Prepared
 from samewise.store import history, reading
 from samewise.store.maintenance.building import build_store
-from samewise.store.old_members import OldMembers
 from samewise.store.parts.backups import StoreBackups
 from samewise.store.parts.clusters import StoreClusters
 from samewise.store.parts.decisions import StoreDecisions
@@ -37,7 +36,7 @@ from samewise.store.storage.sealing import Cipher
 GROWTH_WORTH_LEARNING = 1.5
 
 
-class Store(OldMembers):
+class Store:
     """An open store: a file of records whose clusters are kept up to date as they change.
 
         with Store.open("customers.samewise") as store:

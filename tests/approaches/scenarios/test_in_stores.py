@@ -36,14 +36,17 @@ def store(request, tmp_path):
 
 def assert_equals_a_rebuild(store):
     kept = store.snapshot()
-    in_force = [one for one in store.decisions() if not one.suspended]
+    in_force = [one for one in store.decisions.all() if not one.suspended]
     ends = (
         [[one.one.internal_id, one.other.internal_id] for one in in_force if one.same == same]
         for same in (1, 0)
     )
     decisions = Decisions(*(kept.rows_of(np.ravel(ids)).reshape(-1, 2) for ids in ends))
     fresh = match(
-        Prepared.within(store.context, kept.records), store.settings, Progress(), decisions
+        Prepared.within(store.context, kept.records),
+        store.rulesets.default_settings,
+        Progress(),
+        decisions,
     ).clusters
     assert grouping(kept.clusters.ids) == grouping(fresh.ids)
     assert kept.clusters.status.tolist() == fresh.status.tolist()
@@ -67,16 +70,16 @@ def test_maintenance_equals_a_rebuild(store):
             for column in chance.sample(["Email", "Address 1", "Phone"], 1)
         }
         if action == "delete":
-            store.delete(present.pop(chance.randrange(len(present))))
+            store.records.delete(present.pop(chance.randrange(len(present))))
         elif action == "decide":
             one, other = (
-                store.record(unique_id).internal_id for unique_id in chance.sample(present, 2)
+                store.records.get(unique_id).internal_id for unique_id in chance.sample(present, 2)
             )
             with contextlib.suppress(ContradictionError):
-                store.decide(one, other, chance.random() < 0.5)
+                store.decisions.add(one, other, chance.random() < 0.5)
         else:
             present += [f"N{step}"] * (action == "add")
-            store.put(
+            store.records.put(
                 values | {"Customer ID": present[-1] if action == "add" else chance.choice(present)}
             )
         if step % 4 == 3:
@@ -85,5 +88,5 @@ def test_maintenance_equals_a_rebuild(store):
 
 def test_a_search_finds_a_stored_record(store):
     row = sample_records().sources[0].table.to_pylist()[0]
-    answer = store.search_like(row | {"Name": row["Name"][:-1]})
+    answer = store.search.like(row | {"Name": row["Name"][:-1]})
     assert row["Customer ID"] in [hit.record.unique_id for hit in answer.hits]

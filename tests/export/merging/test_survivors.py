@@ -71,8 +71,8 @@ def test_a_survivor_keeps_its_id_and_takes_the_address_that_a_later_refresh_brin
     old_row = "1 | a | Al Li | 1 Mill Lane | Y"
     matched = exporter(source("s", header, old_row), settings=BY_KEY).matched
     with Store.save(tmp_path / "s.samewise", matched) as store:
-        store.refresh(
-            store.preview_refresh(source("s", header, old_row, "2 | a | Al Li | 7 Dock Road | N"))
+        store.refreshes.apply(
+            store.refreshes.preview(source("s", header, old_row, "2 | a | Al Li | 7 Dock Road | N"))
         )
         kept = sheets(store_exporter(store), Kind.ONE_A_CLUSTER)["Kept"]
         assert cells(kept, "id", "a", "Gone away") == [("1", "7 Dock Road", "N")]

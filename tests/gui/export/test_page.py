@@ -131,7 +131,7 @@ def test_a_typed_value_is_exported_kept_in_the_store_and_can_be_undone(crms, tmp
         assert driving.cells(table)[line][1] == "<b>Otley</b>"
         crms.click("Undo my changes to this record")
         assert driving.cells(table)[line][1] == "Leeds"
-        assert not store.values("golden-record overrides")
+        assert not store.values.get("golden-record overrides")
         crms.session.set_store(None)
 
 

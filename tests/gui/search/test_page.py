@@ -61,7 +61,7 @@ def test_too_little_for_any_rule_finds_the_words_instead(searching, qtbot):
 
 
 def test_another_ruleset_can_be_chosen(searching):
-    searching.session.store.set_ruleset(load_preset("GBR_Household_Default"), clustering=False)
+    searching.session.store.rulesets.put(load_preset("GBR_Household_Default"), clustering=False)
     fill(searching, RHEA | {"Full name": "Karl Voss"})
     assert "No match" in searching.text()
     searching.choose("Ruleset", "GBR_Household_Default")
@@ -72,7 +72,7 @@ def test_ids_are_looked_up_and_a_retired_one_is_explained(searching):
     look_up(searching, "a2")
     assert [line[2] for line in results(searching)] == ["a2", "a1"]
     searching.type("Cluster ID", "6")
-    searching.session.store.merge([5, 6])
+    searching.session.store.clusters.merge([5, 6])
     searching.settle()
     assert "The ID 6 was retired" in searching.text()
     assert [line[2] for line in results(searching)] == ["c1", "d1"]
@@ -98,7 +98,7 @@ def test_a_new_record_starts_from_the_search_warns_and_says_what_changed(searchi
         "b1, b2 and b3",
     )
     searching.click("Undo")
-    assert (len(results(searching)), searching.session.store.record("c1").values["Name"]) == (
+    assert (len(results(searching)), searching.session.store.records.get("c1").values["Name"]) == (
         2,
         "Ada Fenwick",
     )
@@ -109,7 +109,7 @@ def test_a_duplicate_that_arrives_unseen_stops_the_save(searching):
     fill(
         searching, {"ID": "e1", "Name": "Una New", "Address": "2 Hill Road", "Postcode": "YO1 1AA"}
     )
-    searching.session.store.put(
+    searching.session.store.records.put(
         {"ID": "e0", "Name": "Una New", "Address": "2 Hill Road", "Postcode": "YO1 1AA"}
     )
     searching.click("Add")
@@ -121,21 +121,21 @@ def test_a_duplicate_that_arrives_unseen_stops_the_save(searching):
 
 def test_an_edit_keeps_the_other_columns_and_reports_suspended_decisions(searching):
     store = searching.session.store
-    store.decide(3, 4, True)
+    store.decisions.add(3, 4, True)
     look_up(searching, "b1")
     searching.click("Edit…")
-    store.put({"ID": "b1", "Notes": "two\nlines"})
+    store.records.put({"ID": "b1", "Notes": "two\nlines"})
     fill(searching, ADA)
     searching.click("Save anyway")
     assert "b1 moved to cluster 5" in searching.text()
     assert "suspended" in searching.text()
-    assert store.record("b1").values["Notes"] == "two\nlines"
+    assert store.records.get("b1").values["Notes"] == "two\nlines"
 
 
 def test_a_block_that_crosses_its_limit_is_reported(searching):
     store = searching.session.store
-    keys = tuple(replace(key, max_block_size=1) for key in store.settings.keys)
-    store.set_ruleset(replace(store.settings, keys=keys))
+    keys = tuple(replace(key, max_block_size=1) for key in store.rulesets.default_settings.keys)
+    store.rulesets.put(replace(store.rulesets.default_settings, keys=keys))
     searching.settle()
     searching.click("Add a record…")
     fill(searching, ADA | {"ID": "c2", "Name": "A Fenwick"})
@@ -149,10 +149,12 @@ def test_a_search_that_could_not_look_everywhere_says_so(app, tmp_path):
     )
     with_store(app, tmp_path, text=PEOPLE + crowd)
     store = app.session.store
-    store.set_ruleset(
+    store.rulesets.put(
         replace(
-            store.settings,
-            keys=tuple(replace(key, max_block_size=1) for key in store.settings.keys),
+            store.rulesets.default_settings,
+            keys=tuple(
+                replace(key, max_block_size=1) for key in store.rulesets.default_settings.keys
+            ),
         )
     )
     app.go("search")
@@ -162,7 +164,7 @@ def test_a_search_that_could_not_look_everywhere_says_so(app, tmp_path):
 
 def test_deleting_can_be_undone_and_erasing_takes_the_backups_when_asked(searching):
     store = searching.session.store
-    store.backup()
+    store.backups.create()
     look_up(searching, "d1")
     searching.click("Delete…")
     searching.click("Delete")
@@ -172,7 +174,11 @@ def test_deleting_can_be_undone_and_erasing_takes_the_backups_when_asked(searchi
     searching.click("Erase…")
     searching.click("Also remove the store's 1 backup, where it may remain")
     searching.click("Erase")
-    assert ("d1" in cluster_ids(searching), store.backups(), store.undoable) == (False, [], None)
+    assert ("d1" in cluster_ids(searching), store.backups.paths(), store.history.undoable) == (
+        False,
+        [],
+        None,
+    )
 
 
 def test_sources_of_different_layouts_are_searched_and_added_to(app, tmp_path):
@@ -192,4 +198,4 @@ def test_sources_of_different_layouts_are_searched_and_added_to(app, tmp_path):
     )
     app.click("Add")
     assert "Added. 2 matches no other record" in app.dismiss()
-    assert app.session.store.record("2", "shop").values["Surname"] == "New"
+    assert app.session.store.records.get("2", "shop").values["Surname"] == "New"

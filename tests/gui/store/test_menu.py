@@ -94,7 +94,7 @@ def test_a_plain_store_is_encrypted_and_its_passphrase_changed(app, tmp_path):
 
 def test_undo_and_redo_by_menu_and_keys_but_not_in_a_text_field(app, tmp_path):
     with_store(app, tmp_path)
-    app.session.store.delete("c1")
+    app.session.store.records.delete("c1")
     app.go("search")
     app.type("Full name", "Ada")
     QTest.keyClick(app.find("Full name"), Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
@@ -120,14 +120,14 @@ def test_undo_and_redo_by_menu_and_keys_but_not_in_a_text_field(app, tmp_path):
 def test_a_backup_is_restored_and_what_was_there_is_kept(app, tmp_path):
     with_store(app, tmp_path)
     app.menu("Back Up")
-    (backup,) = app.session.store.backups()
+    (backup,) = app.session.store.backups.paths()
     assert backup.name in app.dismiss()
-    app.session.store.delete("c1")
+    app.session.store.records.delete("c1")
     app.will_pick(backup)
     app.menu("Restore a Backup…")
     app.click("Restore")
     assert "c1" in cluster_ids(app)
-    assert len(app.session.store.backups()) == 2
+    assert len(app.session.store.backups.paths()) == 2
     app.menu("Close the Store")
     app.will_pick(tmp_path / "again")
     app.drop(backup)
@@ -141,12 +141,12 @@ def test_details_suggest_learning_again_once_the_store_has_grown(app, tmp_path):
     assert "grown by half" not in app.text()
     assert cells(app.find("Sources"))[1][2:4] == ["Name", "Full name"]
     tab(app, "Details", "Keys")
-    assert len(cells(app.find("Keys"))) == len(app.session.store.blocking_statistics())
+    assert len(cells(app.find("Keys"))) == len(app.session.store.rulesets.blocking_statistics())
     tab(app, "Details", "Rulesets")
     app.click("Cluster management: reviewers may make and change decisions")
     assert not app.session.store.details().cluster_management
     for number in range(3):
-        app.session.store.put({"ID": f"n{number}", "Name": "Jo Bloggs"})
+        app.session.store.records.put({"ID": f"n{number}", "Name": "Jo Bloggs"})
     app.settle()
     assert "grown by half" in app.text()
     app.click("Learn again…")

@@ -28,7 +28,7 @@ def test_next_months_export_keeps_cluster_ids_and_decisions_and_says_what_change
     app, new_window, tmp_path
 ):
     path = with_store(app, tmp_path)
-    app.session.store.decide(3, 4, False)
+    app.session.store.decisions.add(3, 4, False)
     app.settle()
     last_month = cluster_ids(app)
     app.window.close()
@@ -111,7 +111,7 @@ def test_rejected_rows_are_shown_and_stop_any_deleting(app, tmp_path):
 def test_a_preview_that_another_change_has_overtaken_is_made_again(app, tmp_path):
     with_store(app, tmp_path)
     previewed(app, tmp_path, NEXT_MONTH)
-    app.session.store.delete("c1")
+    app.session.store.records.delete("c1")
     app.settle()
     app.click(PARTIAL)
     app.click("Apply")
@@ -137,7 +137,7 @@ def test_a_renamed_column_is_asked_about_and_a_saved_job_remembers_the_answer(ap
     assert not app.find("Apply").isEnabled()
     app.choose("The column Notes", "now called “Remarks”")
     app.click("Apply")
-    assert app.session.store.record("e1").values["Notes"] == "call first"
+    assert app.session.store.records.get("e1").values["Notes"] == "call first"
     (source,) = job_of(app.session, Workspace(tmp_path)).sources
     assert (source.renamed, source.partial, source.columns[-1]) == (
         {"Notes": "Remarks"},
@@ -152,16 +152,16 @@ def test_deleting_much_of_a_source_is_asked_about_and_backed_up(app, tmp_path):
     app.click("Delete the records that the file lacks")
     app.click("Apply")
     assert "4 of the 6 records" in app.dismiss()
-    assert (len(cluster_ids(app)), app.session.store.backups()) == (6, [])
+    assert (len(cluster_ids(app)), app.session.store.backups.paths()) == (6, [])
     app.click("Apply")
     app.click("Back up and delete")
     assert len(cluster_ids(app)) == 2
-    assert app.session.store.backups()[0].name in app.text()
+    assert app.session.store.backups.paths()[0].name in app.text()
 
 
 def test_corrections_are_kept_and_conflicts_listed(app, tmp_path):
     with_store(app, tmp_path)
-    app.session.store.put({"ID": "c1", "Town": "Falmouth", "Notes": "by hand"})
+    app.session.store.records.put({"ID": "c1", "Town": "Falmouth", "Notes": "by hand"})
     app.settle()
     previewed(app, tmp_path, PEOPLE.replace("Truro", "Redruth"))
     assert "kept: 1 corrected value. 1 conflict" in app.text()

@@ -19,7 +19,7 @@ def editing(app, folder):
 
 def test_a_column_is_tagged_and_grouped_and_ids_and_decisions_stay(app, tmp_path):
     editing(app, tmp_path)
-    app.session.store.decide(5, 6, True)
+    app.session.store.decisions.add(5, 6, True)
     app.settle()
     before, ids = tags(app), cluster_ids(app)
     app.choose("What Notes holds", "Other text")
@@ -30,7 +30,7 @@ def test_a_column_is_tagged_and_grouped_and_ids_and_decisions_stay(app, tmp_path
     assert app.dialog is None
     assert tags(app) == before | {TaggedColumn("Notes", Tag.GENERIC_STRING, "Account")}
     assert cluster_ids(app) == ids and ids["c1"] == ids["d1"]
-    app.session.store.undo()
+    app.session.store.history.undo()
     app.settle()
     assert tags(app) == before
 
@@ -48,4 +48,4 @@ def test_the_unique_id_stays_and_something_must_be_tagged(app, tmp_path):
     assert "nothing to match on" in app.dismiss()
     app.click("Change the tags…")
     app.click("Apply")
-    assert (app.dialog, tags(app), app.session.store.undoable) == (None, before, None)
+    assert (app.dialog, tags(app), app.session.store.history.undoable) == (None, before, None)

@@ -135,9 +135,9 @@ def assert_same_from_files_and_stores(own, listed, settings, folder):
     ]
     from_files = cells(removed, "matched_id", "matched_level", "reason")
     with Store.save(folder / "dnc.samewise", exporter(listed, settings=settings).matched) as store:
-        against_a_store = store.screen(Records((own,)))
+        against_a_store = store.search.screen(Records((own,)))
     with Store.save(folder / "list.samewise", exporter(own, settings=settings).matched) as store:
-        of_a_store = store.screen(Records((listed,)), reverse=True)
+        of_a_store = store.search.screen(Records((listed,)), reverse=True)
 
     first_column = own.table.column_names[0]
     for found in (against_a_store, of_a_store):
@@ -174,6 +174,6 @@ def test_random_rules_screen_alike_and_remove_what_a_search_finds(seed, tmp_path
     assert_same_from_files_and_stores(own, listed, settings, tmp_path)
 
     with Store.open(tmp_path / "dnc.samewise") as store:
-        assert store.screen(Records((own,))).matches.tolist() == [
-            len(store.search_like(row).hits) for row in rows[::2]
+        assert store.search.screen(Records((own,))).matches.tolist() == [
+            len(store.search.like(row).hits) for row in rows[::2]
         ]

@@ -73,7 +73,11 @@ def test_a_correction_ends_once_the_source_agrees_with_it(store):
 
 
 @pytest.mark.parametrize(
-    "take_back", [Store.undo, lambda store: store.records.put({"Id": "c1", "Town": "Ilkley"})]
+    "take_back",
+    [
+        lambda store: store.history.undo(),
+        lambda store: store.records.put({"Id": "c1", "Town": "Ilkley"}),
+    ],
 )
 def test_a_correction_that_was_taken_back_is_no_conflict(store, take_back):
     store.records.put({"Id": "c1", "Town": "Burley"})

@@ -36,7 +36,7 @@ def ask_to_delete(parent: QWidget, session: Session, record: Record) -> None:
     def delete() -> None:
         if store := session.store:
             session.tasks.start(
-                lambda _: store.delete(record.unique_id, record.source),
+                lambda _: store.records.delete(record.unique_id, record.source),
                 show,
                 title="Deleting",
                 cancellable=False,
@@ -82,12 +82,12 @@ class ChangeDialog(WorkDialog):
         assert store and record
 
         def undo(progress: Progress) -> Change:
-            latest = store.history(1)[0]
+            latest = store.history.events(1)[0]
             if (latest.action, latest.records) != (change.action, (record.internal_id,)):
                 raise SamewiseError(
                     "The store has changed since then. Edit > Undo takes back the latest change first."
                 )
-            return store.undo(progress)
+            return store.history.undo(progress)
 
         def done(_: Change) -> None:
             self.accept()
@@ -99,7 +99,11 @@ class ChangeDialog(WorkDialog):
 class EraseDialog(WorkDialog):
     def __init__(self, parent: QWidget, session: Session, record: Record) -> None:
         assert session.store
-        self._store, self._record, backups = session.store, record, len(session.store.backups())
+        self._store, self._record, backups = (
+            session.store,
+            record,
+            len(session.store.backups.paths()),
+        )
         self._remove = QCheckBox(
             f"Also remove the store's {counted(backups, 'backup')}, where it may remain"
         )
@@ -119,10 +123,10 @@ class EraseDialog(WorkDialog):
         store, internal_id, remove = self._store, self._record.internal_id, self._remove.isChecked()
 
         def erase(progress: Progress) -> int:
-            store.erase([internal_id], progress)
+            store.records.erase([internal_id], progress)
             if remove:
-                store.remove_backups()
-            return len(store.backups())
+                store.backups.remove_all()
+            return len(store.backups.paths())
 
         self.work(erase, self._erased, "Erasing")
 

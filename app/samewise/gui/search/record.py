@@ -118,7 +118,7 @@ class RecordDialog(WorkDialog):
     def _likely_duplicates(self, values: dict[str, str], source: str) -> Answer:
         """Those of an edited record's own cluster are no news. For a worker thread."""
         answer, own = (
-            self._store.search_like(values, source),
+            self._store.search.like(values, source),
             self._record.cluster_id if self._record else 0,
         )
         return Answer(
@@ -166,20 +166,20 @@ class RecordDialog(WorkDialog):
 
         def save(_: Progress) -> Change | Answer:
             if editing:
-                store.record(unique_id, layout.name)
+                store.records.get(unique_id, layout.name)
             else:
                 if not any(
                     text.strip() for name, text in values.items() if name != layout.id_column
                 ):
                     raise SamewiseError("The record is empty. Fill in some of its fields.")
                 with suppress(NotFoundError):
-                    store.record(unique_id, layout.name)
+                    store.records.get(unique_id, layout.name)
                     raise SamewiseError(
                         f"There is a record “{unique_id}” already. Give this one another ID."
                     )
             answer = self._likely_duplicates(values, layout.name)
             unheard_of = any(hit.record.internal_id not in warned_of for hit in answer.hits)
-            return answer if unheard_of else store.put(sent, layout.name)
+            return answer if unheard_of else store.records.put(sent, layout.name)
 
         self._checking.cancel()
         self.work(save, self._saved, "Saving the record", stoppable=False)

@@ -41,7 +41,7 @@ def by_cluster(hits: Iterable[Hit]) -> list[tuple[Record, str]]:
 
 
 def find_by_fields(store: Store, fields: Fields, ruleset: str) -> Found:
-    answer = store.search(fields, ruleset=ruleset)
+    answer = store.search.by_fields(fields, ruleset=ruleset)
     clusters = counted(len({hit.record.cluster_id for hit in answer.hits}), "cluster")
     words = (
         f"{counted(len(answer.hits), 'match', 'matches')} in {clusters}"
@@ -60,7 +60,7 @@ def find_by_words(
         search.rows(" ".join(text for own in fields.values() for _, text in own), progress)
     )
     try:
-        records = store.records(snapshot.internal_ids[rows[:_MOST_BY_WORDS]])
+        records = store.records.by_internal_ids(snapshot.internal_ids[rows[:_MOST_BY_WORDS]])
     except NotFoundError:
         # One was deleted just now, and the search will be made again.
         records = []
@@ -79,7 +79,7 @@ def find_by_record_id(store: Store, unique_id: str) -> Found:
     for source in store.details().sources:
         for spelling in dict.fromkeys((unique_id, unique_id.strip())):
             with suppress(NotFoundError):
-                named.append(store.record(spelling, source.name))
+                named.append(store.records.get(spelling, source.name))
     if not named:
         return Found(words=f"No record has the ID “{unique_id.strip()}”")
     others = [
@@ -111,8 +111,10 @@ def find_by_cluster_id(store: Store, text: str) -> Found:
 
 
 def _members(store: Store, cluster_id: int) -> tuple[int, list[Record]]:
-    cluster = store.cluster(cluster_id)
-    return cluster.id, store.records(member.internal_id for member in cluster.members)
+    cluster = store.clusters.get(cluster_id)
+    return cluster.id, store.records.by_internal_ids(
+        member.internal_id for member in cluster.members
+    )
 
 
 class RecordTable(TableView):

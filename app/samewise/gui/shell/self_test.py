@@ -84,8 +84,8 @@ def _steps(folder: Path) -> Iterator[str]:
 
 def _store_steps(matched: Matched, folder: Path) -> Iterator[str]:
     with Store.save(folder / "sample.samewise", matched, passphrase=chosen_token()) as store:
-        (record,) = store.records([int(matched.clusters.best_level.argmin()) + 1])
-        _expect(len(store.search_like(record.data).hits) > 1, "a search missed a duplicate")
+        (record,) = store.records.by_internal_ids([int(matched.clusters.best_level.argmin()) + 1])
+        _expect(len(store.search.like(record.data).hits) > 1, "a search missed a duplicate")
         yield "An encrypted store is built and searched."
         with (
             Server(Stores(shared=store), Workspace(folder), chosen_token(), port=0) as server,

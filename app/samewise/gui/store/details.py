@@ -49,7 +49,7 @@ def learn_again(parent: QWidget, session: Session) -> None:
     def learn() -> None:
         if store := session.store:
             session.tasks.start(
-                lambda progress: store.configure(learn=True, progress=progress),
+                lambda progress: store.rulesets.configure(learn=True, progress=progress),
                 done,
                 title="Learning",
             )
@@ -150,7 +150,10 @@ class DetailsDialog(Dialog):
 
         learned = snapshot.context.learned
         self._reading.start(
-            lambda _: (list(map(_key_row, store.blocking_statistics())), _learned_rows(learned)),
+            lambda _: (
+                list(map(_key_row, store.rulesets.blocking_statistics())),
+                _learned_rows(learned),
+            ),
             show,
         )
 
@@ -163,7 +166,7 @@ class DetailsDialog(Dialog):
     def _allow_decisions(self, allowed: bool) -> None:
         if store := self._session.store:
             self._session.tasks.start(
-                lambda _: store.set_cluster_management(allowed), cancellable=False
+                lambda _: store.clusters.set_management(allowed), cancellable=False
             )
 
 

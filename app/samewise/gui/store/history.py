@@ -51,7 +51,7 @@ class HistoryDialog(Dialog):
         store, snapshot, limit = self._session.store, shown_snapshot(self._session), self._limit
         if store and snapshot:
             self._reading.start(
-                lambda _: store.history(limit), lambda events: self._show(snapshot, events)
+                lambda _: store.history.events(limit), lambda events: self._show(snapshot, events)
             )
 
     def _show(self, snapshot: Snapshot, events: list[Event]) -> None:

@@ -130,8 +130,8 @@ class StoreMenu(QObject):
         self._passphrase.setText("Change the &Passphrase…" if encrypted else "&Encrypt…")
         keys = QKeySequence.StandardKey
         for action, verb, step, key in (
-            (self._undo, "&Undo", store and store.undoable, keys.Undo),
-            (self._redo, "&Redo", store and store.redoable, keys.Redo),
+            (self._undo, "&Undo", store and store.history.undoable, keys.Undo),
+            (self._redo, "&Redo", store and store.history.redoable, keys.Redo),
         ):
             action.setText(f"{verb}: {action_words(step)}" if step else verb)
             action.setEnabled(bool(step) and self._going_back is None)
@@ -179,7 +179,7 @@ class StoreMenu(QObject):
 
     def _go_back(self, undoing: bool) -> None:
         store = self._session.store
-        if not store or not (step := store.undoable if undoing else store.redoable):
+        if not store or not (step := store.history.undoable if undoing else store.history.redoable):
             return
 
         def ended() -> None:
@@ -191,7 +191,9 @@ class StoreMenu(QObject):
                 f"{'Undone' if undoing else 'Redone'}: {action_words(step)}. {outcome_words(change)}"
             )
 
-        work, title = (store.undo, "Undoing") if undoing else (store.redo, "Redoing")
+        work, title = (
+            (store.history.undo, "Undoing") if undoing else (store.history.redo, "Redoing")
+        )
         self._going_back = self._session.tasks.start(work, done, title=title, ended=ended)
         self._show_state()
 

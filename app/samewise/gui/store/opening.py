@@ -140,7 +140,7 @@ class Opener:
     def back_up(self) -> None:
         if store := self._session.store:
             self._session.tasks.start(
-                lambda _: store.backup(),
+                lambda _: store.backups.create(),
                 lambda path: tell(self._window, f"The backup is {path.name}, in {path.parent}."),
                 title=f"Backing up {store.name}",
                 cancellable=False,
@@ -153,7 +153,7 @@ class Opener:
                 f"Replace everything in {store.name} with the backup {backup.name}? "
                 "The store as it is now is first kept as another backup."
             )
-            work = partial(store.restore, backup)
+            work = partial(store.backups.restore, backup)
             confirm(self._window, question, "Restore", partial(self._restore, work, store.path))
         elif path := ask_save(
             self._window, "Restore as", Path(backup.stem).stem + SUFFIX, f"Stores (*{SUFFIX})"

@@ -185,7 +185,7 @@ class RefreshDialog(FindingsDialog):
         store = self.store
         refresh = self._found.refresh
         self.work(
-            lambda progress: store.refresh(refresh, progress, allow_mass_deletion=True),
+            lambda progress: store.refreshes.apply(refresh, progress, allow_mass_deletion=True),
             self._show_applied,
             "Refreshing",
         )

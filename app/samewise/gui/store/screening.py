@@ -103,7 +103,9 @@ class ScreeningDialog(FindingsDialog):
         reverse = bool(self._reverse.value())
 
         def work(progress: Progress) -> _Findings:
-            found = store.screen(records, ruleset=ruleset, reverse=reverse, progress=progress)
+            found = store.search.screen(
+                records, ruleset=ruleset, reverse=reverse, progress=progress
+            )
             tables = {
                 name: screened_table(found, keep, stored_entries=not reverse)
                 for name, keep in _TABLES.items()

@@ -88,7 +88,7 @@ class TagsDialog(WorkDialog):
             self.accept()
         else:
             self.work(
-                lambda progress: store.configure(tags=tags, progress=progress),
+                lambda progress: store.rulesets.configure(tags=tags, progress=progress),
                 self._applied,
                 "Matching again",
             )

@@ -19,7 +19,7 @@ from samewise.store.storage import schema
 from samewise.store.storage.draft import Draft, Edit, among, union
 from samewise.store.storage.rows import Rows
 
-# Values are undone only where a change wrote them. `Store.set_values` makes no step.
+# Values are undone only where a change wrote them. `store.values.update` makes no step.
 _NOT_UNDONE = (schema.COUNTERS, schema.HISTORY)
 
 

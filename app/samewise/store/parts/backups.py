@@ -16,9 +16,6 @@ class StoreBackups:
     def __init__(self, shared: SharedState) -> None:
         self._shared = shared
 
-    def __call__(self, *args, **options):  # type: ignore
-        return self.paths()
-
     def create(self, path: Path | None = None) -> Path:
         """Copy the store to one file, beside it unless a path is given, and return that path.
 

@@ -25,9 +25,6 @@ class StoreDecisions:
     def __init__(self, shared: SharedState) -> None:
         self._shared = shared
 
-    def __call__(self, *args, **options):  # type: ignore
-        return self.about(*args) if args and args[0] is not None else self.all()
-
     def all(self) -> tuple[Decision, ...]:
         """Return every decision, including those that are suspended."""
         with self._shared.transaction() as (transaction, config):

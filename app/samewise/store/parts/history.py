@@ -18,9 +18,6 @@ class StoreHistory:
     def __init__(self, shared: SharedState) -> None:
         self._shared = shared
 
-    def __call__(self, *args, **options):  # type: ignore
-        return self.events(*args, **options)
-
     def events(self, limit: int = 100, before: int | None = None) -> list[Event]:
         """Return up to `limit` logged changes, the latest first.
 

@@ -22,9 +22,6 @@ class StoreRecords:
     def __init__(self, shared: SharedState) -> None:
         self._shared = shared
 
-    def __call__(self, *args, **options):  # type: ignore
-        return self.by_internal_ids(*args)
-
     def get(self, unique_id: str, source: str | None = None) -> Record:
         """Return the record that has this unique ID."""
         with self._shared.transaction() as (transaction, config):

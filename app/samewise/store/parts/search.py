@@ -22,9 +22,6 @@ class StoreSearch:
     def __init__(self, shared: SharedState) -> None:
         self._shared = shared
 
-    def __call__(self, *args, **options):  # type: ignore
-        return self.by_fields(*args, **options)
-
     def by_fields(
         self, fields: Fields, *, rules: str | None = None, ruleset: str | None = None
     ) -> Answer:

@@ -16,9 +16,6 @@ class StoreValues:
     def __init__(self, shared: SharedState) -> None:
         self._shared = shared
 
-    def __call__(self, *args, **options):  # type: ignore
-        return self.get(*args)
-
     def get(self, name: str) -> dict[str, Any]:
         """Return the dictionary that has this name, which is empty if nothing was saved in it."""
         with self._shared.transaction() as (transaction, _):
