@@ -32,7 +32,7 @@ def new_window(qapp, qtbot, monkeypatch):
         window.show()
         window.activateWindow()
         driver = Driver(window, answers)
-        driver.settle()
+        driver.wait_until_idle()
         return driver
 
     yield open_window

@@ -15,7 +15,7 @@ class Driver:
         self.window, self.session = window, window.session
         self._answers = answers
 
-    def settle(self):
+    def wait_until_idle(self):
         quiet = 0
         while quiet < 3:
             running = list(self.session.tasks.running)
@@ -28,7 +28,7 @@ class Driver:
 
     def go(self, page):
         self.window.show_page(page)
-        self.settle()
+        self.wait_until_idle()
         return self.window.page(page)
 
     @property
@@ -53,7 +53,7 @@ class Driver:
         button = self.find(name, QAbstractButton, within)
         assert button.isEnabled(), f"{name} is disabled"
         button.click()
-        self.settle()
+        self.wait_until_idle()
 
     def choose(self, name, caption, within=None):
         """Pick from a drop-down list."""
@@ -64,7 +64,7 @@ class Driver:
         )
         box.setCurrentIndex(place)
         box.activated.emit(place)
-        self.settle()
+        self.wait_until_idle()
 
     def type(self, name, text, within=None):
         """Replace a field's text."""
@@ -72,7 +72,7 @@ class Driver:
         field.selectAll()
         QTest.keyClick(field, Qt.Key.Key_Delete)
         QTest.keyClicks(field, text)
-        self.settle()
+        self.wait_until_idle()
 
     def click_cell(self, view, row, column=0, modifier=Qt.KeyboardModifier.NoModifier):
         index = view.model().index(row, column)
@@ -80,7 +80,7 @@ class Driver:
         QTest.mouseClick(
             view.viewport(), Qt.MouseButton.LeftButton, modifier, view.visualRect(index).center()
         )
-        self.settle()
+        self.wait_until_idle()
 
     def menu(self, text):
         """Trigger the menu item with this text, less its "&"."""
@@ -88,7 +88,7 @@ class Driver:
         (action,) = (action for action in actions if action.text().replace("&", "") == text)
         assert action.isEnabled(), f"{text} is disabled"
         action.trigger()
-        self.settle()
+        self.wait_until_idle()
 
     def will_pick(self, *paths):
         """What the next of the system's file dialogs answers. With no paths, it is cancelled."""
@@ -105,7 +105,7 @@ class Driver:
         )
         for kind in (QDragEnterEvent, QDropEvent):
             QApplication.sendEvent(self.window, kind(QPoint(300, 300), *how))
-        self.settle()
+        self.wait_until_idle()
 
     def text(self, within=None):
         """All that the visible labels say."""
@@ -117,7 +117,7 @@ class Driver:
         assert isinstance(self.dialog, Dialog), "no dialog is open"
         said = self.text()
         self.dialog.reject()
-        self.settle()
+        self.wait_until_idle()
         return said
 
 

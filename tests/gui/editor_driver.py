@@ -42,7 +42,7 @@ class EditorDriver(Driver):
         self.tree = editor.visual.tree
         self.code = editor.text_editor.main_view
 
-    def settle(self):
+    def wait_until_idle(self):
         """Check any edit at once, and deliver the events that are waiting."""
         self.editor.rules.check_if_pending()
         QCoreApplication.processEvents()
@@ -52,7 +52,7 @@ class EditorDriver(Driver):
         """Open rule text in one of the tabs."""
         self.editor.set_document(text, folder, read_only)
         self.editor.tabs.setCurrentIndex(tab)
-        self.settle()
+        self.wait_until_idle()
 
     def item(self, sentence):
         """Return the first item whose sentence starts so."""
@@ -67,13 +67,13 @@ class EditorDriver(Driver):
             centre = self.tree.visualItemRect(item).center()
             modifier = CONTROL if index > 0 else Modifier.NoModifier
             QTest.mouseClick(self.tree.viewport(), LEFT_BUTTON, modifier, centre)
-            self.settle()
+            self.wait_until_idle()
 
     def drag(self, sentence, target, position="OnItem"):
         """Drop one row on another. Only the drop is real, as Qt needs a real pointer to drag."""
         self.select(sentence)
         self.tree.drop_selected(self.item(target), self.tree.DropIndicatorPosition[position])
-        self.settle()
+        self.wait_until_idle()
 
     def add(self, caption):
         """Choose an entry of the Add menu."""
@@ -81,7 +81,7 @@ class EditorDriver(Driver):
         (action,) = [action for action in menu.actions() if action.text() == caption]
         assert action.isEnabled()
         action.trigger()
-        self.settle()
+        self.wait_until_idle()
 
     def press(self, key, modifier=Modifier.NoModifier):
         """Press a key in the text if that is showing, or else in the tree."""
@@ -89,16 +89,16 @@ class EditorDriver(Driver):
         widget = text_editor.current_view if text_editor.isVisible() else self.tree
         self.editor.activateWindow()
         widget.setFocus()
-        self.settle()
+        self.wait_until_idle()
         QTest.keyClick(widget, key, modifier)
-        self.settle()
+        self.wait_until_idle()
 
     def enter(self, name, text):
         """Type in a field, then press Enter."""
         field = self.find(name)
         self.type(name, text)
         QTest.keyClick(field, Key.Key_Return)
-        self.settle()
+        self.wait_until_idle()
 
     def options(self, name):
         """Return the captions in a drop-down list."""

@@ -54,7 +54,7 @@ def tab(app, name, caption):
     tabs.setCurrentIndex(
         next(at for at in range(tabs.count()) if tabs.tabText(at).startswith(caption))
     )
-    app.settle()
+    app.wait_until_idle()
     return tabs.currentWidget()
 
 

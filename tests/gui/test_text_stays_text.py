@@ -35,7 +35,7 @@ def odd(app, tmp_path):
     sources = [source(f"{ODD}{n}", HEADER, f"{ODD} | {row}", f"2 | Mrs {row}") for n in (1, 2)]
     app.session.set_inputs([Input(one, tmp_path / "in.csv") for one in sources])
     app.session.run()
-    app.settle()
+    app.wait_until_idle()
     return app
 
 
@@ -114,7 +114,7 @@ def test_on_the_rules_page(odd):
     ):
         page.model.open_unfiled(opened)
         page.model.pair_requested.emit((0, 1))
-        odd.settle()
+        odd.wait_until_idle()
         for item in list(page.editors.rules.visual.tree.all_items()):
             page.editors.rules.visual.tree.setCurrentItem(item)
             assert_all_is_text(odd)
@@ -150,7 +150,7 @@ def test_on_the_export_page_and_in_what_it_writes(odd, tmp_path):
     assert ODD in csv_cells(written("CSV, formulas not defused", "b.csv"))
     assert workbook(written("Excel", "c.xlsx"))["Golden records"][0][f"+{ODD[1:]}"] == ODD
     page.write(Export(Kind.ALL_ROWS, database=f"sqlite:///{tmp_path / 'd.db'}", table=ODD))
-    odd.settle()
+    odd.wait_until_idle()
     with closing(sqlite3.connect(tmp_path / "d.db")) as database:
         assert database.execute(f'SELECT "+{ODD[1:]}" FROM "{ODD}"').fetchall() == [(ODD,)] * 4
     report = write_report(

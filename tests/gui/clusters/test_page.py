@@ -37,12 +37,12 @@ def test_a_bar_filters_by_mouse_and_by_keyboard(matched_app):
     levels = app.find("Levels")
     sizes = app.find("Sizes")
     QTest.mouseClick(levels, LEFT_BUTTON, pos=levels.bar_area(1).center())
-    app.settle()
+    app.wait_until_idle()
     assert listed(app) == [line for line in everything if line[3] == "Close"]
     assert app.find("Level").currentText() == "Close"
     for key in (Qt.Key.Key_Down, Qt.Key.Key_Space):
         QTest.keyClick(sizes, key)
-    app.settle()
+    app.wait_until_idle()
     assert listed(app) == [line for line in everything if line[2:] == ["3", "Close"]]
     assert len(listed(app)) == sizes.bars[1].count > 0
     app.click("Clear")
@@ -63,7 +63,7 @@ def test_headers_sort(matched_app):
     matched_app.find("Cluster list").horizontalHeader().setSortIndicator(
         2, Qt.SortOrder.DescendingOrder
     )
-    matched_app.settle()
+    matched_app.wait_until_idle()
     sizes = [int(line[2]) for line in listed(matched_app)]
     assert sizes == sorted(sizes, reverse=True)
     assert matched_app.find("Members").model().columnCount() == sizes[0] > 2
@@ -107,7 +107,7 @@ def test_records_are_picked_in_the_table_or_the_graph(matched_app):
     edge = graph.edges[0]
     middle = (graph.centre_of(edge.left) + graph.centre_of(edge.right)) / 2
     QTest.mouseClick(graph, LEFT_BUTTON, pos=middle.toPoint())
-    app.settle()
+    app.wait_until_idle()
     pair = sorted([rows[edge.left], rows[edge.right]])
     assert members.picked_rows() == list(app.session.selected_rows) == pair
 
@@ -136,7 +136,7 @@ def test_the_place_is_kept_when_a_decision_replaces_the_result(matched_app):
     pair = np.flatnonzero(ids == session.selected_cluster)[0], np.flatnonzero(status == 4)[-1]
     decisions = replace(Decisions(), same=np.array([pair]))
     session.set_matched(match(session.preparation.ready, session.settings(), Progress(), decisions))
-    app.settle()
+    app.wait_until_idle()
     assert (view.verticalScrollBar().value(), session.selected_cluster) == before
     assert session.records.unique_ids()[pair[1]].as_py() in cells(app.find("Members"))[0]
     assert view.selectedIndexes()[0].row() == 40
@@ -149,7 +149,7 @@ def test_another_page_can_show_a_cluster_that_is_not_listed(matched_app):
     alone = int(app.session.matched.clusters.ids[app.session.matched.clusters.status == 4][0])
     app.go("data")
     app.session.show_cluster(alone)
-    app.settle()
+    app.wait_until_idle()
     assert f"Cluster {alone}\nUnique" in app.text()
 
 
@@ -159,5 +159,5 @@ def test_clearing_the_session_leaves_no_record_in_a_hidden_page(matched_app):
     app.go("data")
     views.append(app.find("Preview"))
     app.session.clear()
-    app.settle()
+    app.wait_until_idle()
     assert [cells(view) for view in views] == [[], [], []]

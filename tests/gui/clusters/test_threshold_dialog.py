@@ -39,7 +39,7 @@ def test_the_effect_that_is_shown_is_applied_and_a_new_run_gives_it_too(app, set
     slider = app.find("Threshold slider")
     QTest.mouseClick(slider, Qt.MouseButton.LeftButton, pos=QPoint(round(slider.x_of(99)), 50))
     QTest.keyClick(slider, Qt.Key.Key_Right)
-    app.settle()
+    app.wait_until_idle()
     shown = int(app.find("Duplicates").text())
     assert f"{Summary.of(before).duplicates - shown} fewer" in app.text()
     assert app.session.matched is before
@@ -74,7 +74,7 @@ def test_a_store_keeps_the_new_threshold_and_its_decisions(app, tmp_path):
         store.decisions.add(1, 2, True)
         app.session.set_store(store)
         app.session.set_matched(store.snapshot())
-        app.settle()
+        app.wait_until_idle()
         app.click("Threshold…")
         app.type("Master threshold", "95")
         shown = int(app.find("Duplicates").text())

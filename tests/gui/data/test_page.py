@@ -47,7 +47,7 @@ def show_tab(app, title):
     tabs.setCurrentIndex(
         next(place for place in range(tabs.count()) if tabs.tabText(place).startswith(title))
     )
-    app.settle()
+    app.wait_until_idle()
 
 
 def test_the_sample_reaches_clusters_in_two_clicks(app):
@@ -130,7 +130,7 @@ def test_settings_of_the_users_own_stay_on_offer(app, write):
     own = load_preset("GBR_Household_Default")
     app.drop(write())
     app.session.choose(own)
-    app.settle()
+    app.wait_until_idle()
     app.click("Contact")
     app.click(own.name)
     assert app.session.settings() is own
@@ -158,7 +158,7 @@ def test_a_placeholder_can_be_overruled_and_added(app, write):
     for state in (Qt.CheckState.Unchecked, Qt.CheckState.Checked):
         item = app.find("Placeholders").findItems("UNKNOWN", Qt.MatchFlag.MatchExactly)[0]
         item.setCheckState(0, state)
-        app.settle()
+        app.wait_until_idle()
         assert ("UNKNOWN" in listed()) == (state == Qt.CheckState.Checked)
     app.type("Another placeholder", "Ann Lee")
     app.click("Add")
@@ -190,7 +190,7 @@ def test_the_separator_and_header_are_chosen_over_a_preview(app, write):
     assert app.find("Preview").model().columnCount() == 1
     app.choose("Separator", "Comma")
     app.find("Header row").setValue(0)
-    app.settle()
+    app.wait_until_idle()
     assert cells(app.find("Preview"))[0][1] == "Name"
     app.click("Read")
     assert [len(opened.source) for opened in app.session.inputs] == [4]
@@ -259,7 +259,7 @@ def test_a_password_goes_to_the_keyring_and_not_into_the_address(app, monkeypatc
 def test_an_encoding_other_than_unicode_is_named(app, tmp_path):
     (tmp_path / "mac.csv").write_bytes(PEOPLE.replace("Bob Ray", "René Dupont").encode("mac-roman"))
     app.session.open_paths([tmp_path / "mac.csv"])
-    app.settle()
+    app.wait_until_idle()
     shown = [label.text() for label in app.window.findChildren(QLabel) if label.isVisible()]
     assert any(
         'mac.csv was read as Mac Roman, which gives "René Dupont".' in text for text in shown
@@ -271,7 +271,7 @@ def test_the_encoding_is_named_for_a_file_that_is_set_against_a_store(app, write
     (tmp_path / "mac.csv").write_bytes(PEOPLE.replace("Bob Ray", "René Dupont").encode("mac-roman"))
     for name in ("people.samewise", "mac.csv"):
         app.session.open_paths([tmp_path / name])
-        app.settle()
+        app.wait_until_idle()
     shown = [label.text() for label in app.window.findChildren(QLabel) if label.isVisible()]
     assert any("mac.csv was read as Mac Roman" in text for text in shown)
 

@@ -33,7 +33,7 @@ def show_tab(app, title):
     tabs.setCurrentIndex(
         next(place for place in range(tabs.count()) if tabs.tabText(place) == title)
     )
-    app.settle()
+    app.wait_until_idle()
 
 
 def type_over(app, view, row, column, text):
@@ -41,7 +41,7 @@ def type_over(app, view, row, column, text):
     (editor,) = view.findChildren(QLineEdit)
     editor.setText(text)
     QTest.keyClick(editor, Qt.Key.Key_Return)
-    app.settle()
+    app.wait_until_idle()
 
 
 def golden_line(app, name):
@@ -127,7 +127,7 @@ def test_a_typed_value_is_exported_kept_in_the_store_and_can_be_undone(crms, tmp
     with Store.save(tmp_path / "s.samewise", crms.session.matched) as store:
         for opened in (store, None, store):
             crms.session.set_store(opened)
-            crms.settle()
+            crms.wait_until_idle()
         assert driving.cells(table)[line][1] == "<b>Otley</b>"
         crms.click("Undo my changes to this record")
         assert driving.cells(table)[line][1] == "Leeds"
@@ -196,13 +196,13 @@ def test_a_guess_is_given_another_kind_or_undone(households):
 def test_a_store_keeps_a_golden_rule(crms, tmp_path):
     with Store.save(tmp_path / "s.samewise", crms.session.matched) as store:
         crms.session.set_store(store)
-        crms.settle()
+        crms.wait_until_idle()
         crms.choose("Rule for Spend", "Sum")
         crms.session.set_store(None)
-        crms.settle()
+        crms.wait_until_idle()
         assert crms.find("Rule for Spend").currentText() != "Sum"
         crms.session.set_store(store)
-        crms.settle()
+        crms.wait_until_idle()
         assert crms.find("Rule for Spend").currentText() == "Sum"
         crms.session.set_store(None)
 

@@ -64,9 +64,9 @@ def test_a_job_opens_in_another_window_and_can_be_deleted(worked, new_window, tm
 def test_a_job_refreshes_the_open_store_and_the_next_window_returns_to_it(
     worked, new_window, tmp_path
 ):
-    ensure_store(worked.session, worked.window, worked.settle)
+    ensure_store(worked.session, worked.window, worked.wait_until_idle)
     worked.dialog.submit()
-    worked.settle()
+    worked.wait_until_idle()
     save_as(worked, "Monthly")
     saved(tmp_path, mailing=MAILING + "6,Mr Al Li,1 Elm Road,Hull,HU1 1AE,N\n")
     worked.menu("Saved Jobs…")
@@ -89,9 +89,9 @@ def test_a_saved_job_stops_when_a_column_is_renamed(worked, tmp_path):
 
 
 def test_a_job_asks_before_it_deletes_much_of_the_store(worked, tmp_path):
-    ensure_store(worked.session, worked.window, worked.settle)
+    ensure_store(worked.session, worked.window, worked.wait_until_idle)
     worked.dialog.submit()
-    worked.settle()
+    worked.wait_until_idle()
     worked.menu("Save as Job…")
     worked.click("Delete from the store the records that the files no longer hold")
     worked.click("Save the job")

@@ -19,14 +19,14 @@ def reviewing(app, tmp_path):
     return app
 
 
-def press(app, keys, settle=True):
+def press(app, keys, wait=True):
     if not app.window.isActiveWindow():
         app.window.activateWindow()
         assert QTest.qWaitForWindowActive(app.window)
     for key in keys:
         QTest.keyClick(QApplication.focusWidget() or app.window, key)
-    if settle:
-        app.settle()
+    if wait:
+        app.wait_until_idle()
 
 
 def on_screen(app):
@@ -79,11 +79,11 @@ def test_job_5_review_the_doubtful_matches_and_give_a_manager_a_report(app, tmp_
 def test_fast_keys_go_one_to_each_pair_and_the_screen_waits_for_the_store(reviewing):
     free = Event()
     reviewing.session.store.listen(lambda change: free.wait(30))
-    press(reviewing, "dskud", settle=False)
+    press(reviewing, "dskud", wait=False)
     QCoreApplication.processEvents()
     assert on_screen(reviewing) == ["p3", "p1"]
     free.set()
-    reviewing.settle()
+    reviewing.wait_until_idle()
     assert decisions(reviewing) == [
         "p1 and p3 are different",
         "p4 and p5 are the same",
@@ -141,7 +141,7 @@ def test_the_place_survives_a_restart(reviewing, new_window, tmp_path):
 
 
 def test_closing_the_window_in_the_middle_of_an_answer_keeps_it(reviewing, tmp_path):
-    press(reviewing, "s", settle=False)
+    press(reviewing, "s", wait=False)
     reviewing.window.close()
     QCoreApplication.processEvents()
     assert not reviewing.session.tasks.running
@@ -171,7 +171,7 @@ def test_locking_clears_the_page(app, tmp_path):
     page = app.go("review")
     assert on_screen(app) == ["p3", "p1"]
     store.lock()
-    app.settle()
+    app.wait_until_idle()
     assert (
         page.controller.state is None
         and not cells(page.view.table)
@@ -182,7 +182,7 @@ def test_locking_clears_the_page(app, tmp_path):
 def test_a_cluster_can_be_split_and_merged_and_a_record_moved(app, tmp_path):
     stored(app, tmp_path)
     app.session.show_cluster(4)
-    app.settle()
+    app.wait_until_idle()
     app.click("Split…")
     app.type("Note", "Two people")
     app.click("Split")
@@ -197,7 +197,7 @@ def test_a_cluster_can_be_split_and_merged_and_a_record_moved(app, tmp_path):
     assert app.dialog is None and ["p4", "p5"] in clusters(app)
 
     app.session.show_cluster(8, [8])
-    app.settle()
+    app.wait_until_idle()
     app.click("Move…")
     app.type("Other cluster", "p6")
     assert "p9 will join cluster 6 (1 record)" in app.text()

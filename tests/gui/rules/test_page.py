@@ -60,7 +60,7 @@ class Author:
 
     def pause(self):
         self.model.parse_pending_edits()
-        self.app.settle()
+        self.app.wait_until_idle()
 
     def tab(self, title):
         for tabs in self.page.findChildren(QTabWidget):
@@ -103,7 +103,7 @@ class Author:
 
     def into_store(self, passphrase=None):
         ensure_store(self.session, self.app.window, lambda: None)
-        self.app.settle()
+        self.app.wait_until_idle()
         save_store(self.app, self.folder, passphrase)
         self.app.go("rules")
         return self.session.store
@@ -113,7 +113,7 @@ class Author:
 def author(app, tmp_path):
     yield Author(app, tmp_path)
     if app.session.store:
-        app.settle()
+        app.wait_until_idle()
         app.session.store.close()
 
 
@@ -123,7 +123,7 @@ def test_a_new_author_adapts_a_preset_finds_out_why_a_pair_is_missed_and_applies
     app = author.app
     store = author.into_store()
     store.decisions.add(3, 4, same=False)
-    app.settle()
+    app.wait_until_idle()
     assert author.model.entry.name == "GBR_Individual_Default"
     author.copy()
     author.edit(CLOSE, WIDER)
@@ -259,7 +259,7 @@ def test_a_typed_pair_becomes_an_example_beside_the_rules(app):
     for side, name in enumerate(("Ann Lee", "Sue Lee")):
         for place, value in ((0, name), (2, "2 Elm Road"), (4, "LS8 2QT")):
             table.item(place, side).setText(value)
-    app.settle()
+    app.wait_until_idle()
     app.click("Keep as an example…")
     assert app.find("The right answer").currentText() == "Should not match"
     app.click("Keep")
@@ -285,7 +285,7 @@ def test_a_stores_example_goes_with_its_record_and_locking_clears_the_page(autho
     assert "Tobias" in exported.read_text()
     app.go("data")
     store.lock()
-    app.settle()
+    app.wait_until_idle()
     assert "Tobias" not in str([cells(view) for view in author.page.findChildren(QTableView)])
     store.unlock("a long passphrase")
     store.records.erase([4])
@@ -407,14 +407,14 @@ def test_scenarios_over_untagged_columns_are_tried_on_the_records_and_on_a_pair(
         {"key": [{"column": "Who"}], "match": [{"column": "Who"}, {"column": "Name", "weight": 0}]}
     )
     author.model.open_unfiled(Document.of(settings))
-    app.settle()
+    app.wait_until_idle()
     assert author.changes()[Change.GAINED] == 2
     assert "They match as Close." in app.text()
     table = app.find("The two records")
     names = [table.verticalHeaderItem(place).text() for place in range(table.rowCount())]
     assert names[:2] == ["Name", "Name, as written"]
     table.item(names.index("Who"), 1).setText("z")
-    app.settle()
+    app.wait_until_idle()
     assert "They do not match." in app.text()
     app.click("Use these settings")
     assert [field.name for field in fields_of(author.session.matched.records)] == CUSTOMERS.split()[
@@ -433,7 +433,7 @@ def test_a_long_text_is_read_on_another_thread_and_the_tree_counts_its_pairs(aut
         assert len(rules.rules.errors) == errors
         assert (author.model.settings is None) == errors
     rules.tabs.setCurrentIndex(VISUAL)
-    author.app.settle()
+    author.app.wait_until_idle()
     levels = [
         item
         for item in rules.visual.tree.all_items()

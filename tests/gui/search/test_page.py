@@ -73,7 +73,7 @@ def test_ids_are_looked_up_and_a_retired_one_is_explained(searching):
     assert [line[2] for line in results(searching)] == ["a2", "a1"]
     searching.type("Cluster ID", "6")
     searching.session.store.clusters.merge([5, 6])
-    searching.settle()
+    searching.wait_until_idle()
     assert "The ID 6 was retired" in searching.text()
     assert [line[2] for line in results(searching)] == ["c1", "d1"]
     for typed, answer in (("six", "a whole number"), ("9" * 30, "There is no cluster")):
@@ -136,7 +136,7 @@ def test_a_block_that_crosses_its_limit_is_reported(searching):
     store = searching.session.store
     keys = tuple(replace(key, max_block_size=1) for key in store.rulesets.default_settings.keys)
     store.rulesets.put(replace(store.rulesets.default_settings, keys=keys))
-    searching.settle()
+    searching.wait_until_idle()
     searching.click("Add a record…")
     fill(searching, ADA | {"ID": "c2", "Name": "A Fenwick"})
     searching.click("Add anyway")

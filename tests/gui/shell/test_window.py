@@ -45,7 +45,7 @@ def test_a_panel_refreshes_once_a_burst_and_only_in_sight(app):
         change()
         app.session.set_store(None)
         app.session.set_store(None)
-        app.settle()
+        app.wait_until_idle()
         counts.append(panel.refreshes)
     assert counts == [0, 2, 2]
 

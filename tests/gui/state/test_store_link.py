@@ -23,7 +23,7 @@ def asked_to_save(app, folder, text=PEOPLE):
     app.menu("Find Duplicates")
     calls = []
     ensure_store(app.session, app.window, lambda: calls.append(shown_snapshot(app.session)))
-    app.settle()
+    app.wait_until_idle()
     return calls
 
 
@@ -66,7 +66,7 @@ def test_encryption_warns_and_needs_the_same_passphrase_twice(app, tmp_path):
     assert app.session.store.encrypted
     path = app.session.store.path
     app.session.close_store()
-    app.settle()
+    app.wait_until_idle()
     assert b"Zebrowski" not in path.read_bytes()
 
 
@@ -96,7 +96,7 @@ def test_the_session_follows_changes_made_by_others(app, tmp_path):
     )
     store.records.delete("a1")
     store.decisions.add(3, 4, False)
-    app.settle()
+    app.wait_until_idle()
     ids = cluster_ids(app)
     assert (ids["c2"], "a1" in ids, ids["b1"] == ids["b2"]) == (ids["c1"], False, False)
     assert app.session.matched.revision == store.snapshot().revision
@@ -154,7 +154,7 @@ def test_locking_leaves_no_record_in_any_page_or_dialog(app, tmp_path, last_page
     ]
 
     app.session.store.lock()
-    app.settle()
+    app.wait_until_idle()
     assert app.dialog is None
     shown = everything_held(app.window)
     assert [

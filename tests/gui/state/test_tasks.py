@@ -26,7 +26,7 @@ def test_work_runs_on_another_thread_and_is_delivered_on_this_one(app):
         seen.extend([worker_thread, threading.get_ident()])
 
     app.session.tasks.start(lambda _: threading.get_ident(), record_threads)
-    app.settle()
+    app.wait_until_idle()
     assert seen[0] != seen[1] == threading.get_ident()
 
 
@@ -56,7 +56,7 @@ def test_a_write_that_finishes_despite_cancel_is_still_delivered(app):
     started.wait()
     task.cancel()
     go_on.set()
-    app.settle()
+    app.wait_until_idle()
     assert seen == [True]
 
 
@@ -69,7 +69,7 @@ def test_only_the_latest_is_delivered_even_if_an_earlier_one_has_finished(app):
     latest.start(until_cancelled(started), seen.append)
     started.wait()
     latest.start(lambda _: "latest", seen.append)
-    app.settle()
+    app.wait_until_idle()
     assert seen == ["latest"]
 
 
@@ -96,7 +96,7 @@ def test_only_an_error_meant_for_the_user_shows_its_message(app, kind, caplog):
         raise kind(secret) from ValueError(secret)
 
     app.session.tasks.start(work)
-    app.settle()
+    app.wait_until_idle()
     if kind is KeyError:
         assert isinstance(app.dialog, FaultDialog)
         for part in ("KeyError", "ValueError", "gui/test_tasks.py", "in work"):

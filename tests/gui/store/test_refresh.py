@@ -29,7 +29,7 @@ def test_next_months_export_keeps_cluster_ids_and_decisions_and_says_what_change
 ):
     path = with_store(app, tmp_path)
     app.session.store.decisions.add(3, 4, False)
-    app.settle()
+    app.wait_until_idle()
     last_month = cluster_ids(app)
     app.window.close()
 
@@ -112,7 +112,7 @@ def test_a_preview_that_another_change_has_overtaken_is_made_again(app, tmp_path
     with_store(app, tmp_path)
     previewed(app, tmp_path, NEXT_MONTH)
     app.session.store.records.delete("c1")
-    app.settle()
+    app.wait_until_idle()
     app.click(PARTIAL)
     app.click("Apply")
     assert "e1" not in cluster_ids(app)
@@ -162,7 +162,7 @@ def test_deleting_much_of_a_source_is_asked_about_and_backed_up(app, tmp_path):
 def test_corrections_are_kept_and_conflicts_listed(app, tmp_path):
     with_store(app, tmp_path)
     app.session.store.records.put({"ID": "c1", "Town": "Falmouth", "Notes": "by hand"})
-    app.settle()
+    app.wait_until_idle()
     previewed(app, tmp_path, PEOPLE.replace("Truro", "Redruth"))
     assert "kept: 1 corrected value. 1 conflict" in app.text()
     assert cells(tab(app, "Findings", "Conflicts")) == [

@@ -20,7 +20,7 @@ def editing(app, folder):
 def test_a_column_is_tagged_and_grouped_and_ids_and_decisions_stay(app, tmp_path):
     editing(app, tmp_path)
     app.session.store.decisions.add(5, 6, True)
-    app.settle()
+    app.wait_until_idle()
     before, ids = tags(app), cluster_ids(app)
     app.choose("What Notes holds", "Other text")
     app.click_cell(app.find("Preview"), 0, 5)
@@ -31,7 +31,7 @@ def test_a_column_is_tagged_and_grouped_and_ids_and_decisions_stay(app, tmp_path
     assert tags(app) == before | {TaggedColumn("Notes", Tag.GENERIC_STRING, "Account")}
     assert cluster_ids(app) == ids and ids["c1"] == ids["d1"]
     app.session.store.history.undo()
-    app.settle()
+    app.wait_until_idle()
     assert tags(app) == before
 
 

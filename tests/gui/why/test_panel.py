@@ -18,7 +18,7 @@ a4,<b>Ada</b> Voss,50 Fore Street,TR1 2LL
 def why_tab(app, tmp_path):
     tabs = opened(app, tmp_path, SAYCES).find("About this cluster")
     tabs.setCurrentIndex([tabs.tabText(index) for index in range(tabs.count())].index("Why"))
-    app.settle()
+    app.wait_until_idle()
 
 
 def lines(tree):
@@ -65,7 +65,7 @@ def test_any_two_records_can_be_compared_and_decided(app, tmp_path):
     app.type("Second record", "truro ada")
     assert [line[0] for line in cells(app.find("Second record: records found"))] == ["p6", "p7"]
     QTest.keyClick(app.find("Second record"), Qt.Key.Key_Down)
-    app.settle()
+    app.wait_until_idle()
     assert "They were compared, and do not match." in app.text()
     assert "change the surname" in app.text()
 

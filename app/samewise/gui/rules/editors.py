@@ -9,7 +9,7 @@ from samewise.core.errors import SamewiseError
 from samewise.gui.rules.approaches.registry import APPROACHES, RULES_APPROACH, Approach, Editor
 from samewise.gui.rules.editor.rules import RulesEditor
 from samewise.gui.rules.keys.editor import KeysEditor
-from samewise.gui.rules.model import Bench
+from samewise.gui.rules.model import RulesEditorModel
 from samewise.gui.widgets.basic import EmptyState
 from samewise.library.documents import RULES, Document, file_kind
 from samewise.matching.settings import Settings
@@ -24,7 +24,7 @@ class EditorStack(QStackedWidget):
     `approach` is None for a file that no editor can show.
     """
 
-    def __init__(self, model: Bench) -> None:
+    def __init__(self, model: RulesEditorModel) -> None:
         super().__init__()
         self._model = model
         self.approach: Approach | None = RULES_APPROACH

@@ -16,9 +16,9 @@ from samewise.core.wording import counted
 from samewise.evaluate.examples import EXPECTATIONS, Example, dump_examples
 from samewise.evaluate.pair_trials import Checked, blank_context, run_examples
 from samewise.evaluate.store_examples import KeptExample, rewrite_store_examples, store_examples
-from samewise.gui.rules.model import Bench
+from samewise.gui.rules.model import RulesEditorModel
 from samewise.gui.rules.pair import EXPECTATION_CAPTIONS
-from samewise.gui.rules.trial_data import Ground
+from samewise.gui.rules.trial_data import TrialData
 from samewise.gui.rules.widgets import stretch_columns
 from samewise.gui.state.tasks import Latest, Task
 from samewise.gui.widgets.basic import Choice, Label, Notice, button, column, row
@@ -64,7 +64,7 @@ class ExamplesPanel(QWidget):
     # It gives the number of examples that fail.
     failures_counted = Signal(int)
 
-    def __init__(self, model: Bench) -> None:
+    def __init__(self, model: RulesEditorModel) -> None:
         super().__init__()
         self._model = model
         self._run_task = Latest(model.session.tasks)
@@ -91,7 +91,7 @@ class ExamplesPanel(QWidget):
         self._table.activated.connect(self._try_selected)
         self._expected.activated.connect(self._set_expected_level)
         model.parsed.connect(self._start_run)
-        model.ground_changed.connect(self._clear)
+        model.trial_data_changed.connect(self._clear)
 
     def add_example(self, new: KeptExample) -> None:
         """Add an example, in place of any that has the same pair of records."""
@@ -110,7 +110,7 @@ class ExamplesPanel(QWidget):
             self._edit_document_examples(edit)
 
     def _edit_store_examples(self, edit: _ListEdit) -> None:
-        trial_data = self._model.ground
+        trial_data = self._model.trial_data
         if not trial_data or not trial_data.store:
             return
         store = trial_data.store
@@ -135,7 +135,7 @@ class ExamplesPanel(QWidget):
     def _start_run(self) -> None:
         model = self._model
         work = partial(
-            _run_all, model.document, model.settings, model.ground, model.session.lexicon
+            _run_all, model.document, model.settings, model.trial_data, model.session.lexicon
         )
         self._run_task.start(work, self._show_run, failed=self._show_failure)
 
@@ -251,7 +251,7 @@ class ExamplesPanel(QWidget):
 def _run_all(
     document: Document,
     settings: Settings | None,
-    trial_data: Ground | None,
+    trial_data: TrialData | None,
     lexicon: Lexicon,
     progress: Progress,
 ) -> _Run:

@@ -18,8 +18,8 @@ from samewise.evaluate.impact import Case, Change, Impact, impact
 from samewise.evaluate.rule_counts import pairs_decided
 from samewise.evaluate.trials import Trials
 from samewise.explain.wording import record_texts
-from samewise.gui.rules.model import Bench
-from samewise.gui.rules.trial_data import Ground
+from samewise.gui.rules.model import RulesEditorModel
+from samewise.gui.rules.trial_data import TrialData
 from samewise.gui.rules.widgets import RecordsDialog, stretch_columns
 from samewise.gui.state.tasks import Latest
 from samewise.gui.widgets.bar_chart import Bar, BarChart
@@ -62,7 +62,7 @@ class ImpactPanel(QStackedWidget):
     # It gives the number of pairs that each rule decides, or None if there are no such counts.
     rule_counts_changed = Signal(object)
 
-    def __init__(self, model: Bench) -> None:
+    def __init__(self, model: RulesEditorModel) -> None:
         super().__init__()
         self._model = model
         self._trial_task = Latest(model.session.tasks)
@@ -90,7 +90,7 @@ class ImpactPanel(QStackedWidget):
         model.changed.connect(self._cancel)
         model.opened.connect(self._cancel)
         model.parsed.connect(self._start_trial)
-        model.ground_changed.connect(self._reset_for_new_records)
+        model.trial_data_changed.connect(self._reset_for_new_records)
 
     def _build_empty_view(self) -> QWidget:
         advice = (
@@ -115,7 +115,7 @@ class ImpactPanel(QStackedWidget):
 
     def _start_trial(self) -> None:
         model = self._model
-        trial_data = model.ground
+        trial_data = model.trial_data
         self.setCurrentWidget(self._results_view if trial_data else self._empty_view)
         self._cancel()
         if trial_data is None:
@@ -147,7 +147,7 @@ class ImpactPanel(QStackedWidget):
 
     def _reset_for_new_records(self) -> None:
         """Offer the new records' untagged columns as the truth, and clear the findings."""
-        trial_data = self._model.ground
+        trial_data = self._model.trial_data
         columns = _untagged_columns(trial_data.records) if trial_data else []
         selected = self._truth.value()
 
@@ -158,7 +158,7 @@ class ImpactPanel(QStackedWidget):
 
     def _show_findings(self, findings: Findings) -> None:
         self.findings = findings
-        trial_data = self._model.ground
+        trial_data = self._model.trial_data
         if findings.impact and trial_data:
             self._notice.say(_summary(findings.impact, trial_data), "info")
             self._selected_change = _change_to_show(findings.impact, self._selected_change)
@@ -192,7 +192,7 @@ class ImpactPanel(QStackedWidget):
             self._cases = found.effects[selected].cases
         self._chart.set_bars(bars, _CHANGES.index(selected))
 
-        trial_data = self._model.ground
+        trial_data = self._model.trial_data
         records = trial_data.records if trial_data else Records(())
         count = len(self._cases)
         self._table_model.set_source(
@@ -205,7 +205,7 @@ class ImpactPanel(QStackedWidget):
         self._hint.setVisible(bool(hint))
 
     def _open_case(self, index: QModelIndex) -> None:
-        trial_data = self._model.ground
+        trial_data = self._model.trial_data
         # One gesture can send both `clicked` and `activated`, and must open only one dialog.
         if trial_data and not self.findChildren(_CaseDialog):
             _CaseDialog(self, self._model, trial_data.records, self._cases[index.row()]).open()
@@ -214,11 +214,13 @@ class ImpactPanel(QStackedWidget):
 class _CaseDialog(RecordsDialog):
     """Shows the records of one change, and offers to try two of them as a pair."""
 
-    def __init__(self, parent: ImpactPanel, model: Bench, records: Records, case: Case) -> None:
+    def __init__(
+        self, parent: ImpactPanel, model: RulesEditorModel, records: Records, case: Case
+    ) -> None:
         self._model = model
         self._case = case
         super().__init__(parent, case.what, records, case.rows, "Try this pair")
-        model.ground_changed.connect(self.reject)
+        model.trial_data_changed.connect(self.reject)
 
     def submit(self) -> None:
         """Try the two records that the user picked, or else the pair that shows the change."""
@@ -302,7 +304,7 @@ def _case_rows(records: Records, cases: list[Case], start: int, stop: int) -> li
     return list(zip(descriptions, left_texts, right_texts, strict=True))
 
 
-def _summary(found: Impact, trial_data: Ground) -> str:
+def _summary(found: Impact, trial_data: TrialData) -> str:
     """Return a sentence that compares the clusters with those of the settings in use."""
     before = found.before
     after = found.after

@@ -12,7 +12,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFormLayout, QMenu, QWidget
 
 from samewise.core.errors import SamewiseError
-from samewise.gui.rules.model import Bench
+from samewise.gui.rules.model import RulesEditorModel
 from samewise.gui.rules.widgets import line_edit, menu_button
 from samewise.gui.widgets.basic import Choice, Label, plain_tip, row
 from samewise.gui.widgets.file_dialogs import ask_open, ask_save
@@ -45,7 +45,7 @@ class LibraryBar(QWidget):
     # The user has opened some settings.
     chosen = Signal()
 
-    def __init__(self, model: Bench) -> None:
+    def __init__(self, model: RulesEditorModel) -> None:
         super().__init__()
         self._model = model
         self._list = _EntryList("Settings", _LIST_WIDTH_IN_CHARACTERS)

@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Signal
 
 from samewise.core.errors import SamewiseError
 from samewise.gui.rules.editor.document import LONG_TEXT, delayed
-from samewise.gui.rules.trial_data import Ground, current_trial_data
+from samewise.gui.rules.trial_data import TrialData, current_trial_data
 from samewise.gui.state.preferences import preferences
 from samewise.gui.state.session import Session
 from samewise.gui.state.tasks import Latest
@@ -38,7 +38,7 @@ class _ParseResult(NamedTuple):
     problem: str
 
 
-class Bench(QObject):
+class RulesEditorModel(QObject):
     """The model that all the editors and panels of the Rules page share.
 
     `document` is the settings as they are being edited, and `saved` is the same before the edits.
@@ -57,7 +57,7 @@ class Bench(QObject):
     # `settings`, `keys` and `problem` are up to date. It is also sent when other records are open.
     parsed = Signal()
     # Other records, or none, are open to try the settings on.
-    ground_changed = Signal()
+    trial_data_changed = Signal()
     # The user tried to edit a preset, and should be offered a copy of it.
     copy_requested = Signal()
     # The user wants to try a pair, which is given as two row numbers or as an example.
@@ -72,7 +72,7 @@ class Bench(QObject):
         self.settings: Settings | None = None
         self.keys: tuple[Key, ...] | None = None
         self.problem = ""
-        self.ground: Ground | None = None
+        self.trial_data: TrialData | None = None
 
         # The draft's ID is the document's path, or "name.kind" if it has no file.
         self._draft_id = ""
@@ -245,15 +245,15 @@ class Bench(QObject):
 
     def update_records(self) -> None:
         """Take up the records that are open in the session, if they are different ones."""
-        trial_data = current_trial_data(self.session, self.ground)
-        if trial_data is not self.ground:
-            self.ground = trial_data
-            self.ground_changed.emit()
+        trial_data = current_trial_data(self.session, self.trial_data)
+        if trial_data is not self.trial_data:
+            self.trial_data = trial_data
+            self.trial_data_changed.emit()
 
     def forget_records(self) -> None:
         """Let go of the records, and make every panel stop showing them."""
-        self.ground = None
-        self.ground_changed.emit()
+        self.trial_data = None
+        self.trial_data_changed.emit()
         self.parse_now()
 
     # Parsing

@@ -19,10 +19,10 @@ from samewise.gui.rules.editors import EditorStack
 from samewise.gui.rules.examples import ExamplesPanel
 from samewise.gui.rules.impact import ImpactPanel
 from samewise.gui.rules.library import LIBRARY_LEVELS, LibraryBar
-from samewise.gui.rules.model import Bench
+from samewise.gui.rules.model import RulesEditorModel
 from samewise.gui.rules.pair import PairPanel
 from samewise.gui.rules.store import ApplyDialog, RulesetsDialog, StoreNotice
-from samewise.gui.rules.trial_data import Ground
+from samewise.gui.rules.trial_data import TrialData
 from samewise.gui.rules.widgets import halves
 from samewise.gui.rules.words import LexiconDialog
 from samewise.gui.state.session import Session
@@ -58,7 +58,7 @@ class RulesPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.model = Bench(session, self)
+        self.model = RulesEditorModel(session, self)
         self.editors = EditorStack(self.model)
         self._library = LibraryBar(self.model)
         self.impact = ImpactPanel(self.model)
@@ -161,7 +161,7 @@ class RulesPage(Page):
 
         Unlike `refresh`, this runs at once even while the page is hidden.
         """
-        trial_data = self.model.ground
+        trial_data = self.model.trial_data
         if not trial_data:
             return
         if self.session.preparation is None or trial_data.store is not self.session.store:
@@ -206,7 +206,7 @@ class RulesPage(Page):
     def _show_state(self) -> None:
         """Show the buttons that apply to the document, and say where it is kept."""
         model = self.model
-        has_store = model.ground is not None and model.ground.store is not None
+        has_store = model.trial_data is not None and model.trial_data.store is not None
         self._approach.set_value(self.editors.approach)
         self._copy_button.setVisible(model.read_only)
         self._save_button.setVisible(not model.read_only)
@@ -226,7 +226,7 @@ class RulesPage(Page):
 
     def _check_key_coverage(self) -> None:
         self._coverage_task.start(
-            partial(_key_coverage, self.model.settings, self.model.ground),
+            partial(_key_coverage, self.model.settings, self.model.trial_data),
             self._show_key_coverage,
             failed=lambda _: self._show_key_coverage(_KeyCoverage()),
         )
@@ -353,7 +353,7 @@ class RulesPage(Page):
 
 
 def _key_coverage(
-    settings: Settings | None, trial_data: Ground | None, progress: Progress
+    settings: Settings | None, trial_data: TrialData | None, progress: Progress
 ) -> _KeyCoverage:
     supplied = trial_data.trials(progress).prepared.elements.supplied if trial_data else None
     if not settings:

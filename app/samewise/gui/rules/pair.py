@@ -27,10 +27,10 @@ from samewise.evaluate.pair_trials import (
 )
 from samewise.evaluate.store_examples import KeptExample
 from samewise.explain.wording import record_label
-from samewise.gui.rules.model import Bench
+from samewise.gui.rules.model import RulesEditorModel
 from samewise.gui.rules.pair_wording import describe_key, describe_obstacles, slot_name
 from samewise.gui.rules.picking import PickDialog
-from samewise.gui.rules.trial_data import Ground
+from samewise.gui.rules.trial_data import TrialData
 from samewise.gui.rules.widgets import halves, line_edit, menu_button, sentence_list
 from samewise.gui.state.tasks import Latest
 from samewise.gui.widgets.basic import (
@@ -92,7 +92,7 @@ class PairPanel(QWidget):
     # It gives the example that the user wants to keep.
     keep_requested = Signal(object)
 
-    def __init__(self, model: Bench) -> None:
+    def __init__(self, model: RulesEditorModel) -> None:
         super().__init__()
         self._model = model
         self._compare_task = Latest(model.session.tasks)
@@ -113,7 +113,7 @@ class PairPanel(QWidget):
         self._lay_out()
         model.changed.connect(self._compare_task.cancel)
         model.parsed.connect(self._follow_settings)
-        model.ground_changed.connect(self._follow_records)
+        model.trial_data_changed.connect(self._follow_records)
         model.pair_requested.connect(self.show_pair)
         model.session.selection_changed.connect(self._offer_selection)
         self.clear()
@@ -158,7 +158,7 @@ class PairPanel(QWidget):
 
     def clear(self) -> None:
         """Show two blank records, with the fields of the open records if there are any."""
-        trial_data = self._model.ground
+        trial_data = self._model.trial_data
         if trial_data:
             slots = tuple(slots_of(trial_data.records_for(self._model.settings)))
         else:
@@ -201,7 +201,7 @@ class PairPanel(QWidget):
 
     def _field_names(self) -> list[str]:
         """Return the user's column names if the pair has their fields, or else general names."""
-        trial_data = self._model.ground
+        trial_data = self._model.trial_data
         records = trial_data.records_for(self._model.settings) if trial_data else None
         if records is None or tuple(slots_of(records)) != self._slots:
             return [slot_name(slot) for slot in self._slots]
@@ -257,14 +257,14 @@ class PairPanel(QWidget):
     def _lacks_column_fields(self) -> bool:
         """Return whether the settings read an untagged column that has no field in the table."""
         settings = self._model.settings
-        if not self._model.ground or not settings:
+        if not self._model.trial_data or not settings:
             return False
         shown_groups = {slot.group for slot in self._slots}
         return not shown_groups.issuperset(settings.column_groups())
 
     def _follow_records(self) -> None:
         """Keep a picked pair while its rows keep their IDs, and a typed one until records close."""
-        trial_data = self._model.ground
+        trial_data = self._model.trial_data
         rows = self._both_picked_rows()
         if not trial_data:
             self.clear()
@@ -303,7 +303,7 @@ class PairPanel(QWidget):
     def _offer_selection(self) -> None:
         """Offer the records that are selected on the Clusters page, if there are just two."""
         session = self._model.session
-        trial_data = self._model.ground
+        trial_data = self._model.trial_data
         matched = session.matched
         same_records = trial_data and matched and matched.records is trial_data.records
         self._selection_button.setVisible(bool(same_records) and len(session.selected_rows) == 2)
@@ -319,7 +319,7 @@ class PairPanel(QWidget):
 
     def _show_record(self, side: int, record_row: int, query: str) -> None:
         """Put one of the open records on one side of the pair."""
-        trial_data = self._model.ground
+        trial_data = self._model.trial_data
         assert trial_data
         records = trial_data.records_for(self._model.settings)
         # The record is paired with itself, only to get its values field by field.
@@ -343,13 +343,13 @@ class PairPanel(QWidget):
         pair = self._shown_pair()
         has_both_records = any(pair.left) and any(pair.right)
         for pick_button in self._pick_buttons:
-            pick_button.setEnabled(model.ground is not None)
+            pick_button.setEnabled(model.trial_data is not None)
         self._keep_button.setEnabled(has_both_records)
 
         if has_both_records and model.settings:
             rows = self._rows_if_unedited()
             lexicon = model.session.lexicon
-            work = partial(_compare_pair, pair, rows, model.settings, model.ground, lexicon)
+            work = partial(_compare_pair, pair, rows, model.settings, model.trial_data, lexicon)
             self._compare_task.start(work, self._show_result, failed=self._show_failure)
             return
 
@@ -357,7 +357,7 @@ class PairPanel(QWidget):
         self._clear_result()
         if has_both_records:
             self._verdict.say(model.problem, "warning")
-        elif model.ground:
+        elif model.trial_data:
             self._verdict.say("Type two records, or pick them from your data.", "info")
         else:
             self._verdict.say("Type two records above.", "info")
@@ -435,7 +435,7 @@ def _compare_pair(
     pair: TypedPair,
     rows: tuple[int, int] | None,
     settings: Settings,
-    trial_data: Ground | None,
+    trial_data: TrialData | None,
     lexicon: Lexicon,
     progress: Progress,
 ) -> _PairResult:

@@ -11,7 +11,7 @@ from samewise.core.arrays import Ints
 from samewise.core.records import Records
 from samewise.core.wording import counted
 from samewise.explain.wording import record_label, record_texts
-from samewise.gui.rules.model import Bench
+from samewise.gui.rules.model import RulesEditorModel
 from samewise.gui.rules.widgets import line_edit
 from samewise.gui.state.tasks import Latest
 from samewise.gui.widgets.basic import Label
@@ -28,14 +28,14 @@ class PickDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        model: Bench,
+        model: RulesEditorModel,
         title: str,
         query: str,
         on_picked: Callable[[int, str], object],
     ) -> None:
-        assert model.ground
-        self._records = model.ground.records
-        self._text_search = model.ground.search
+        assert model.trial_data
+        self._records = model.trial_data.records
+        self._text_search = model.trial_data.search
         self._on_picked = on_picked
         self._search_task = Latest(model.session.tasks)
 
@@ -48,7 +48,7 @@ class PickDialog(Dialog):
         self._query.textChanged.connect(self._search)
         self._table.doubleClicked.connect(self.submit)
         self.finished.connect(lambda: self._search_task.cancel())
-        model.ground_changed.connect(self.reject)
+        model.trial_data_changed.connect(self.reject)
         self.resize(820, 460)
         self._search()
 

@@ -20,7 +20,7 @@ from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store
 
 
-class Ground:
+class TrialData:
     """The open records, with the work that is shared by all trials of settings on them.
 
     The methods that take a `Progress` can be slow, and are meant for a worker thread.
@@ -80,7 +80,7 @@ class Ground:
         return ids
 
 
-def current_trial_data(session: Session, previous: Ground | None) -> Ground | None:
+def current_trial_data(session: Session, previous: TrialData | None) -> TrialData | None:
     """Return the trial data for the session's records, or None if no records are open.
 
     If the records have not changed, `previous` is brought up to date and returned.
@@ -90,4 +90,4 @@ def current_trial_data(session: Session, previous: Ground | None) -> Ground | No
         return previous
     if not session.preparation:
         return None
-    return Ground(session.preparation, session.store, shown_snapshot(session))
+    return TrialData(session.preparation, session.store, shown_snapshot(session))

@@ -14,7 +14,7 @@ def panel(app, qtbot):
     panel = AutomatedPanel(app.session)
     qtbot.addWidget(panel)
     panel.show()
-    app.settle()
+    app.wait_until_idle()
     return panel
 
 

@@ -17,7 +17,7 @@ def editor_of(app, qtbot):
         editor = ScenarioEditor(app.session, kind)
         qtbot.addWidget(editor)
         editor.show()
-        app.settle()
+        app.wait_until_idle()
         return editor
 
     return show

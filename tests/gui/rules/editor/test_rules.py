@@ -154,7 +154,7 @@ def test_a_wide_editor_shows_both_side_by_side(author):
     assert author.tree.isVisible()
     assert author.code.isVisible()
     author.editor.resize(650, 560)
-    author.settle()
+    author.wait_until_idle()
     assert not author.editor.tabs.isTabVisible(BOTH)
     assert not author.code.isVisible()
 

@@ -212,7 +212,7 @@ def test_selection_and_expansion_survive_edits_above_them(author):
     author.code.insertPlainText("@default.country=GBR\nFirst.L0={Title[NoMatch]}\n")
     author.put_cursor("Surname")
     author.code.insertPlainText("Date[ExactMatch] | ")
-    author.settle()
+    author.wait_until_idle()
     assert author.tree.selectedItems() == [item]
     author.add("Test")
     assert author.tree.currentItem().parent() is item.parent(), (

@@ -13,7 +13,7 @@ from samewise.core.progress import Progress
 from samewise.core.wording import counted
 from samewise.evaluate.key_coverage import Gap
 from samewise.explain.wording import record_texts
-from samewise.gui.rules.model import Bench
+from samewise.gui.rules.model import RulesEditorModel
 from samewise.gui.rules.picking import PickDialog
 from samewise.gui.rules.widgets import RecordsDialog, sentence_list
 from samewise.gui.state.tasks import Latest
@@ -33,7 +33,7 @@ _NO_RECORDS = "Open some records to see this."
 
 
 class BlocksView(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: RulesEditorModel) -> None:
         super().__init__()
         self._bench = bench
         self._summary, self._chart = (
@@ -52,7 +52,7 @@ class BlocksView(QWidget):
         self.setLayout(column(self._summary, halves, gap=6))
 
     def show_statistics(self, statistics: KeyStatistics | None) -> None:
-        ground = self._bench.ground
+        ground = self._bench.trial_data
         if not (statistics and ground):
             self._summary.setText("" if ground else _NO_RECORDS)
             self._chart.set_bars([])
@@ -85,16 +85,16 @@ class BlocksView(QWidget):
         self._table.setColumnWidth(0, 76)
 
     def _open(self, rows: Sequence[int]) -> None:
-        if ground := self._bench.ground:
+        if ground := self._bench.trial_data:
             dialog = RecordsDialog(
                 self, f"A block of {counted(len(rows), 'record')}", ground.records, rows
             )
-            self._bench.ground_changed.connect(dialog.reject)
+            self._bench.trial_data_changed.connect(dialog.reject)
             dialog.open()
 
 
 class StepsView(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: RulesEditorModel) -> None:
         super().__init__()
         self._bench, self._work = bench, Latest(bench.session.tasks)
         self._key: Key | None = None
@@ -105,7 +105,7 @@ class StepsView(QWidget):
         top = row(self._pick, self._record)
         top.setStretch(1, 1)
         self.setLayout(column(top, self._notice, self._table, gap=6))
-        bench.ground_changed.connect(lambda: self._take(0, ""))
+        bench.trial_data_changed.connect(lambda: self._take(0, ""))
 
     def show_key(self, key: Key) -> None:
         if key != self._key:
@@ -120,7 +120,7 @@ class StepsView(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        ground, key, picked = self._bench.ground, self._key, self._row
+        ground, key, picked = self._bench.trial_data, self._key, self._row
         self._pick.setEnabled(ground is not None)
         self._notice.say("")
         if not (ground and key and len(ground.records)):

@@ -14,7 +14,7 @@ from samewise.gui.rules.editor.document import delayed
 from samewise.gui.rules.editor.problems import ProblemList
 from samewise.gui.rules.keys.analysis import BlocksView, GapsView, StepsView
 from samewise.gui.rules.keys.form import KeyForm
-from samewise.gui.rules.model import Bench
+from samewise.gui.rules.model import RulesEditorModel
 from samewise.gui.rules.widgets import halves, stretch_columns
 from samewise.gui.widgets.basic import Notice, boxed, button, column, row, scrolling
 from samewise.gui.widgets.tables import LazyModel, TableView
@@ -35,7 +35,7 @@ _HEADERS = ("Key", "Pairs", "Largest block", "Over limit", "Without it", "Only i
 class KeysEditor(QWidget):
     """The list and the form. `json_view` is for its owner to place."""
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: RulesEditorModel) -> None:
         super().__init__()
         self._bench = bench
         self._keys: tuple[Key, ...] = ()
