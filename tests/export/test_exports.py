@@ -9,7 +9,7 @@ from exporting import cells, exporter, sheets, source, workbook
 from making import key, rule_settings
 from samewise.core.errors import SamewiseError
 from samewise.export.match_and_group import MATCH_AND_GROUP
-from samewise.export.spec import Column, Export, Kind, Level
+from samewise.export.spec import Column, Export, ExportKind, Level
 from samewise.export.writing import run_export
 
 HEADER = "id=UNIQUE_ID | a=GENERIC_STRING:A | b=GENERIC_STRING:B | note"
@@ -36,46 +36,51 @@ def test_all_rows_are_the_input_with_the_clusters_beside_it(result):
 
 
 def test_one_a_cluster_merges_up_to_the_level_and_names_each_survivor(result):
-    out = sheets(result, Kind.ONE_A_CLUSTER)
+    out = sheets(result, ExportKind.ONE_A_CLUSTER)
     assert cells(out["Kept"], "id") == ["02", "03", "04"]
     assert cells(out["Removed"], "id", "surviving_id") == [("01", "03")]
-    assert result.tables(Export(Kind.ONE_A_CLUSTER)).notes == (
+    assert result.tables(Export(ExportKind.ONE_A_CLUSTER)).notes == (
         "1 row with only a weaker match stayed apart.",
     )
-    assert cells(sheets(result, Kind.ONE_A_CLUSTER, level=Level.POSSIBLE)["Kept"], "id") == [
+    assert cells(sheets(result, ExportKind.ONE_A_CLUSTER, level=Level.POSSIBLE)["Kept"], "id") == [
         "02",
         "03",
     ]
 
 
 def test_duplicates_pairs_and_ids(result):
-    assert cells(sheets(result, Kind.DUPLICATES)["Duplicates"], "id") == ["01", "03", "04"]
-    pairs = sheets(result, Kind.PAIRS)["Pairs"]
+    assert cells(sheets(result, ExportKind.DUPLICATES)["Duplicates"], "id") == ["01", "03", "04"]
+    pairs = sheets(result, ExportKind.PAIRS)["Pairs"]
     assert cells(pairs, "left_id", "right_id", "match_level", "key", "right_b") == [
         ("01", "03", 0, "A", "r"),
         ("03", "04", 3, "B", "r"),
     ]
-    assert cells(sheets(result, Kind.ID_TABLE)["IDs"], "surviving_id") == ["03", "02", "03", "04"]
+    assert cells(sheets(result, ExportKind.ID_TABLE)["IDs"], "surviving_id") == [
+        "03",
+        "02",
+        "03",
+        "04",
+    ]
 
 
 def test_columns_are_chosen_ordered_and_renamed(result):
     columns = Column("best_level", "Own level"), Column("id"), Column("manual")
-    assert sheets(result, Kind.ALL_ROWS, columns=columns)["Records"][3] == {
+    assert sheets(result, ExportKind.ALL_ROWS, columns=columns)["Records"][3] == {
         "Own level": 3,
         "id": "04",
         "manual": "false",
     }
     with pytest.raises(SamewiseError, match='no column "nope"'):
-        sheets(result, Kind.ALL_ROWS, also=("nope",))
+        sheets(result, ExportKind.ALL_ROWS, also=("nope",))
     with pytest.raises(SamewiseError, match="Two columns"):
-        sheets(result, Kind.ALL_ROWS, columns=(Column("a", "b"), Column("b")))
+        sheets(result, ExportKind.ALL_ROWS, columns=(Column("a", "b"), Column("b")))
 
 
 def test_an_earlier_export_can_be_matched_again():
     of = exporter(
         source("s", f"{HEADER} | GroupId | cluster_id", "1|x|p||old|old"), settings=EITHER
     )
-    rows = sheets(of, Kind.ALL_ROWS, also=("GroupId",))["Records"]
+    rows = sheets(of, ExportKind.ALL_ROWS, also=("GroupId",))["Records"]
     assert cells(rows, "GroupId", "GroupId_2", "cluster_id", "cluster_id_2") == [
         ("old", 1, "old", 1)
     ]
@@ -107,7 +112,7 @@ def test_the_match_key_is_the_one_that_the_two_records_share():
     assert match_and_group_columns(of)["MatchKey"] == ["Y", "Y"]
 
 
-@pytest.mark.parametrize("kind", Kind)
+@pytest.mark.parametrize("kind", ExportKind)
 @pytest.mark.parametrize(
     "rows", [(), ("1|x|p|",), ("1|x|p|", "2|x|q|", "3|y|r|", "4|y|r|n", "5|z|s|", "6|w|t|")]
 )
@@ -130,7 +135,9 @@ def test_screening_removes_both_people_whom_an_initial_could_mean_but_not_a_spou
         *(f"{name} | {home}" for name in ("Mr John Smith", "Mr James Smith", "Mrs Jane Smith")),
     )
     out = sheets(
-        exporter(own, source("dnc", header, f"Mr J Smith | {home}")), Kind.SCREENED, against="dnc"
+        exporter(own, source("dnc", header, f"Mr J Smith | {home}")),
+        ExportKind.SCREENED,
+        against="dnc",
     )
     assert cells(out["Kept"], "n") == ["Mrs Jane Smith"]
 
@@ -145,13 +152,16 @@ def test_screening_against_bare_emails_and_phones():
         "Cy Fox | cy@fox.example |",
     )
     listed = source("opt-outs", "e=EMAIL | p=PHONE", "al@li.example |", "| +44 20 7946 0001")
-    out = sheets(exporter(listed, own), Kind.SCREENED)
-    assert "screen the list" in exporter(listed, own).tables(Export(Kind.ONE_A_CLUSTER)).notes[-1]
+    out = sheets(exporter(listed, own), ExportKind.SCREENED)
+    assert (
+        "screen the list"
+        in exporter(listed, own).tables(Export(ExportKind.ONE_A_CLUSTER)).notes[-1]
+    )
     assert cells(out["Removed"], "n", "matched_id") == [("Al Li", "1"), ("Bo Ng", "2")]
 
 
 def test_each_format_gets_both_sheets(result, tmp_path):
-    export = Export(Kind.ONE_A_CLUSTER)
+    export = Export(ExportKind.ONE_A_CLUSTER)
     run_export(result, replace(export, file=str(tmp_path / "o.xlsx")))
     assert cells(workbook(tmp_path / "o.xlsx")["Removed"], "id", "surviving_id") == [("01", "03")]
     written = run_export(result, replace(export, file=str(tmp_path / "o.parquet")))
@@ -164,7 +174,7 @@ def test_each_format_gets_both_sheets(result, tmp_path):
 
 
 def test_database_tables_are_replaced_only_when_asked(result, tmp_path):
-    export = Export(Kind.GOLDEN, database=f"sqlite:///{tmp_path / 'out.db'}", table="people")
+    export = Export(ExportKind.GOLDEN, database=f"sqlite:///{tmp_path / 'out.db'}", table="people")
     assert run_export(result, export).tables == ("people", "people_ids")
     with closing(sqlite3.connect(tmp_path / "out.db", isolation_level=None)) as database:
         database.execute("DROP TABLE people")

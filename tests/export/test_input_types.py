@@ -12,7 +12,7 @@ from python_calamine import load_workbook
 from exporting import exporter
 from samewise.cli.main import main
 from samewise.core.records import Records
-from samewise.export.spec import Column, Export, Kind, Pick, Rule
+from samewise.export.spec import Column, Export, ExportKind, Pick, Rule
 from samewise.export.tables import input_table
 from samewise.export.writing import run_export
 from samewise.io.detect.tags import guess_tags
@@ -71,10 +71,10 @@ def rows_of(sheet):
 
 def test_rows_keep_their_types_cell_by_cell(book, export):
     result = exporter(tagged(book))
-    assert rows_of(export(result, Kind.ALL_ROWS)[0]) == ROWS
-    assert rows_of(export(result, Kind.DUPLICATES)[0]) == ROWS[:2]
+    assert rows_of(export(result, ExportKind.ALL_ROWS)[0]) == ROWS
+    assert rows_of(export(result, ExportKind.DUPLICATES)[0]) == ROWS[:2]
 
-    kept, removed = export(result, Kind.ONE_A_CLUSTER, keep=Rule(Pick.FIRST))
+    kept, removed = export(result, ExportKind.ONE_A_CLUSTER, keep=Rule(Pick.FIRST))
     assert rows_of(kept) == [ROWS[0], ROWS[2]]
     assert rows_of(removed) == [ROWS[1]]
     assert removed["surviving_id"] == [1]
@@ -82,14 +82,14 @@ def test_rows_keep_their_types_cell_by_cell(book, export):
 
 def test_pairs_ids_and_renamed_columns(book, export):
     result = exporter(tagged(book))
-    (pairs,) = export(result, Kind.PAIRS)
+    (pairs,) = export(result, ExportKind.PAIRS)
     assert [pairs[name] for name in ("left_id", "left_Branch", "right_Branch")] == [
         [1],
         [40915],
         ["40915"],
     ]
-    assert export(result, Kind.ID_TABLE)[0]["old_id"] == [1, 2, 3]
-    assert export(result, Kind.ALL_ROWS, columns=(Column("Spend", "Value"),)) == [
+    assert export(result, ExportKind.ID_TABLE)[0]["old_id"] == [1, 2, 3]
+    assert export(result, ExportKind.ALL_ROWS, columns=(Column("Spend", "Value"),)) == [
         {"Value": [10.25, 0.25, 5]}
     ]
 
@@ -97,18 +97,18 @@ def test_pairs_ids_and_renamed_columns(book, export):
 def test_a_sum_of_numbers_is_a_number(book, export, tmp_path):
     result = exporter(tagged(book))
     rules = {"Spend": Rule(Pick.SUM)}
-    golden, _ = export(result, Kind.GOLDEN, rules=rules)
+    golden, _ = export(result, ExportKind.GOLDEN, rules=rules)
     assert golden["Spend"] == [10.5, 5]
     assert golden["Joined"] == [JOINED, "unknown"]
 
-    run_export(result, Export(Kind.GOLDEN, rules=rules, file=str(tmp_path / "out.parquet")))
+    run_export(result, Export(ExportKind.GOLDEN, rules=rules, file=str(tmp_path / "out.parquet")))
     assert pq.read_table(tmp_path / "out.parquet")["Spend"] == pa.chunked_array([[10.5, 5.0]])
 
 
 def test_a_screened_list(book, export, tmp_path):
     (tmp_path / "stop.csv").write_text("Name,Address,Postcode\nAda Okafor,7 Mill Lane,YO1 7HH\n")
     kept, removed = export(
-        exporter(tagged(book), tagged(tmp_path / "stop.csv")), Kind.SCREENED, against="stop"
+        exporter(tagged(book), tagged(tmp_path / "stop.csv")), ExportKind.SCREENED, against="stop"
     )
     assert rows_of(kept) == ROWS[:2]
     assert rows_of(removed) == ROWS[2:]
@@ -120,7 +120,7 @@ def test_the_text_of_another_source_stays_text(book, export, tmp_path):
     )
     kept, _ = export(
         exporter(tagged(book), tagged(tmp_path / "shop.csv")),
-        Kind.ONE_A_CLUSTER,
+        ExportKind.ONE_A_CLUSTER,
         keep=Rule(Pick.FIRST),
     )
     assert kept["ID"] == [1, 3, "4"]
@@ -145,7 +145,7 @@ def test_the_input_table_keeps_its_types_when_filtered(book, tmp_path):
 def test_a_reopened_store_remembers_the_types(book, export, tmp_path):
     assert not main(["match", str(book), "--store", str(tmp_path / "crm.samewise")])
     with Store.open(tmp_path / "crm.samewise") as store:
-        (sheet,) = export(store_exporter(store), Kind.ALL_ROWS)
+        (sheet,) = export(store_exporter(store), ExportKind.ALL_ROWS)
     assert sheet["ID"] == [1, 2, 3]
     assert sheet["Joined"] == [JOINED, JOINED, "unknown"]
     assert sheet["Spend"] == [10.25, 0.25, 5]

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 
 from exporting import source, workbook
 from gui.storing import save_store
-from samewise.export.spec import Export, Kind, Report
+from samewise.export.spec import Export, ExportKind, Report
 from samewise.gui.state.session import Input
 from samewise.library.documents import Document
 from samewise.reports.writing import write_report
@@ -149,7 +149,7 @@ def test_on_the_export_page_and_in_what_it_writes(odd, tmp_path):
     assert not [cell for cell in csv_cells(written("CSV", "a.csv")) if cell.startswith(("=", "+"))]
     assert ODD in csv_cells(written("CSV, formulas not defused", "b.csv"))
     assert workbook(written("Excel", "c.xlsx"))["Golden records"][0][f"+{ODD[1:]}"] == ODD
-    page.write(Export(Kind.ALL_ROWS, database=f"sqlite:///{tmp_path / 'd.db'}", table=ODD))
+    page.write(Export(ExportKind.ALL_ROWS, database=f"sqlite:///{tmp_path / 'd.db'}", table=ODD))
     odd.wait_until_idle()
     with closing(sqlite3.connect(tmp_path / "d.db")) as database:
         assert database.execute(f'SELECT "+{ODD[1:]}" FROM "{ODD}"').fetchall() == [(ODD,)] * 4

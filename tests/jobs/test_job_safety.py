@@ -8,7 +8,7 @@ import pytest
 
 from exporting import MAILING, cells, saved, workbook
 from samewise.core.errors import SamewiseError
-from samewise.export.spec import Column, Export, Kind
+from samewise.export.spec import Column, Export, ExportKind
 from samewise.jobs.model import Job, JobSource
 from samewise.jobs.runner import open_for_job, run_job
 from samewise.library.workspace import Workspace
@@ -18,7 +18,7 @@ HEADER = MAILING.splitlines()[0]
 COLUMNS = tuple(HEADER.split(","))
 NEXT_MONTH = MAILING + "6,Mr Al Li,1 Elm Road,Hull,HU1 1AE,Y\n"
 RENAMED = NEXT_MONTH.replace("Do not mail", "Col 6")
-MAILSHOT = Export(Kind.ONE_A_CLUSTER, file="out.xlsx")
+MAILSHOT = Export(ExportKind.ONE_A_CLUSTER, file="out.xlsx")
 FROM_FILE = Job(
     (JobSource("list.csv", columns=COLUMNS),),
     settings="GBR_Individual_Default",

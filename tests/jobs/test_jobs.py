@@ -15,7 +15,7 @@ from samewise.core.errors import NotFoundError, SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.export.merging.overrides import Override, save_overrides, saved_overrides
-from samewise.export.spec import Column, Export, Flag, Kind, Pick, Report, Rule
+from samewise.export.spec import Column, Export, ExportKind, Flag, Pick, Report, Rule
 from samewise.io.files import ReadOptions
 from samewise.jobs.background import JobQueue, State
 from samewise.jobs.confinement import confined
@@ -30,7 +30,7 @@ from samewise.standardise.lexicon import Lexicon
 HOUSEHOLDS = Job(
     (JobSource("list.csv"),),
     settings="GBR_Household_Default",
-    exports=(Export(Kind.ONE_A_CLUSTER, file="out.xlsx"),),
+    exports=(Export(ExportKind.ONE_A_CLUSTER, file="out.xlsx"),),
     reports=(Report("report.html"),),
 )
 
@@ -47,7 +47,10 @@ def test_a_job_comes_back_as_it_was_saved(workspace):
         "a.csv", ReadOptions(separator=";"), tags=(TaggedColumn("n", Tag.NAME, "G"),)
     )
     export = Export(
-        Kind.GOLDEN, columns=(Column("n", "N"),), opt_outs=(Flag("a", "x", ("Y",)),), file="o.csv"
+        ExportKind.GOLDEN,
+        columns=(Column("n", "N"),),
+        opt_outs=(Flag("a", "x", ("Y",)),),
+        file="o.csv",
     )
     exports = (replace(export, rules={"n": Rule(Pick.NEWEST, "d")}), replace(export, opt_outs=()))
     job = Job((source,), lexicon=Lexicon((("Ann", "Nan"),)), exports=exports)
@@ -109,7 +112,7 @@ def test_a_job_reads_and_writes_the_databases_of_a_workspace_that_has_moved(work
     name = workspace.add_database(f"sqlite:///{workspace.path('crm.db')}")
     workspace = Workspace(workspace.folder.rename(tmp_path / "moved"))
     run_job(replace(HOUSEHOLDS, exports=(Export(database=name, table="people"),)), workspace)
-    export = Export(Kind.DUPLICATES, database=name, table="twice")
+    export = Export(ExportKind.DUPLICATES, database=name, table="twice")
     job = replace(
         HOUSEHOLDS, sources=(JobSource(database=name, table="people"),), exports=(export,)
     )
@@ -130,7 +133,7 @@ def test_a_store_is_built_and_then_refreshed_and_keeps_its_overrides(workspace, 
         HOUSEHOLDS,
         store="s.samewise",
         encrypt=True,
-        exports=(Export(Kind.GOLDEN, file="out.xlsx"),),
+        exports=(Export(ExportKind.GOLDEN, file="out.xlsx"),),
     )
     with pytest.raises(SamewiseError, match="SAMEWISE_PASSPHRASE"):
         run_job(job, workspace)
@@ -193,7 +196,7 @@ def test_a_confined_job_cannot_leave_the_workspace(workspace, tmp_path):
 @pytest.mark.parametrize("link", ["out.csv", "out-Removed.csv"])
 def test_a_link_that_is_made_later_is_caught_when_the_job_runs(workspace, tmp_path, link):
     job = confined(
-        replace(HOUSEHOLDS, exports=(Export(Kind.ONE_A_CLUSTER, file="out.csv"),)), workspace
+        replace(HOUSEHOLDS, exports=(Export(ExportKind.ONE_A_CLUSTER, file="out.csv"),)), workspace
     )
     (outside,) = saved(tmp_path, other=MAILING)
     try:

@@ -10,7 +10,7 @@ from samewise.cli.parameters import flag, option
 from samewise.cli.parsers import Assignment, parse_column_assignment, parse_rule
 from samewise.core.errors import SamewiseError
 from samewise.export.kept_choices import KeptChoices
-from samewise.export.spec import Column, Export, Flag, FlagKind, Kind, Level, Report, Rule
+from samewise.export.spec import Column, Export, ExportKind, Flag, FlagKind, Level, Report, Rule
 
 _CONTENT = "What is written"
 _MERGING = "How rows are merged"
@@ -30,14 +30,14 @@ class ExportOptions:
     exact: ExactOption = False
 
     kind: Annotated[
-        Kind,
+        ExportKind,
         option(
             "--kind",
             "KIND",
-            f"One of {', '.join(Kind)}. By default it is all-rows.",
+            f"One of {', '.join(ExportKind)}. By default it is all-rows.",
             section=_CONTENT,
         ),
-    ] = Kind.ALL_ROWS
+    ] = ExportKind.ALL_ROWS
     against: Annotated[
         str,
         option("--against", "SOURCE", "For screened: the do-not-contact source.", section=_CONTENT),

@@ -23,15 +23,15 @@ from samewise.export.input_types import InputTypes, typed_table
 from samewise.export.kept_choices import KeptChoices
 from samewise.export.lining_up import Layout
 from samewise.export.match_and_group import MATCH_AND_GROUP, MatchAndGroup
-from samewise.export.merging.golden import Merged
-from samewise.export.merging.merged import Merge
-from samewise.export.merging.overrides import Override, rows_of
+from samewise.export.merging.merge import Merge
+from samewise.export.merging.merged_rows import MergedRows
+from samewise.export.merging.overrides import Override, override_rows
 from samewise.export.screened_lists import (
     ScreenedList,
     do_not_contact_sources,
     named_do_not_contact,
 )
-from samewise.export.spec import SECOND_SHEETS, Column, Export, Kind
+from samewise.export.spec import SECOND_SHEETS, Column, Export, ExportKind
 from samewise.export.tables import input_table
 from samewise.matching.clustering.links import MANUAL, Links
 from samewise.matching.engine import Matched
@@ -93,13 +93,13 @@ class Exporter:
         )
         self._flags = lru_cache(2)(Flags)
         self._types = InputTypes(matched.records)
-        self._override_rows = lru_cache(1)(partial(rows_of, matched.records))
+        self._override_rows = lru_cache(1)(partial(override_rows, matched.records))
         self._screened_lists: dict[str, ScreenedList] = {}
 
     def flag_settings(self, export: Export) -> FlagSettings:
         """Return the guessed flags as the export corrects them, less those of do-not-contact sources."""
         left_out: Collection[str] = ()
-        if export.kind is Kind.SCREENED:
+        if export.kind is ExportKind.SCREENED:
             left_out = do_not_contact_sources(self.matched.records, self.against(export))
         return self._guessed_flags.corrected(export.opt_outs, left_out)
 
@@ -110,21 +110,23 @@ class Exporter:
             or self.matched.records.sources[-1].name
         )
 
-    def counts(self, export: Export) -> dict[Kind, int]:
+    def counts(self, export: Export) -> dict[ExportKind, int]:
         """The rows that each kind but screening would write."""
         clusters, groups = self.matched.clusters, self.merge(export).group_count
         return {
-            **dict.fromkeys((Kind.ALL_ROWS, Kind.ID_TABLE), len(clusters)),
-            **dict.fromkeys((Kind.ONE_A_CLUSTER, Kind.GOLDEN), groups),
-            Kind.DUPLICATES: int(np.count_nonzero(clusters.status < NO_MATCH)),
-            Kind.PAIRS: len(self._pair_links),
+            **dict.fromkeys((ExportKind.ALL_ROWS, ExportKind.ID_TABLE), len(clusters)),
+            **dict.fromkeys((ExportKind.ONE_A_CLUSTER, ExportKind.GOLDEN), groups),
+            ExportKind.DUPLICATES: int(np.count_nonzero(clusters.status < NO_MATCH)),
+            ExportKind.PAIRS: len(self._pair_links),
         }
 
     def layout(self, export: Export) -> Layout:
-        return self._layout(tuple(self.kept_choices.under(export).line_up.items()))
+        return self._layout(tuple(self.kept_choices.applied_to(export).line_up.items()))
 
     def merge(self, export: Export) -> Merge:
-        return self._merge(tuple(self.kept_choices.under(export).line_up.items()), export.level)
+        return self._merge(
+            tuple(self.kept_choices.applied_to(export).line_up.items()), export.level
+        )
 
     def override_rows(self) -> dict[Override, int]:
         return self._override_rows(self.overrides)
@@ -133,21 +135,21 @@ class Exporter:
         self, export: Export, limit: int | None = None, progress: Progress | None = None
     ) -> Tables:
         """With a limit, only the first rows of each sheet."""
-        export = self.kept_choices.under(export)
+        export = self.kept_choices.applied_to(export)
         if export.kind.drops_rows and limit is None:
             self.flag_settings(export).check_readable()
-        drafting: dict[Kind, Callable[[Export, slice], _Draft]] = {
-            Kind.ALL_ROWS: self._every_row,
-            Kind.DUPLICATES: self._every_row,
-            Kind.ONE_A_CLUSTER: self._merged,
-            Kind.GOLDEN: self._merged,
-            Kind.ID_TABLE: self._id_table,
-            Kind.PAIRS: self._pairs,
-            Kind.SCREENED: partial(self._screened, progress=progress or Progress()),
+        drafting: dict[ExportKind, Callable[[Export, slice], _Draft]] = {
+            ExportKind.ALL_ROWS: self._every_row,
+            ExportKind.DUPLICATES: self._every_row,
+            ExportKind.ONE_A_CLUSTER: self._merged,
+            ExportKind.GOLDEN: self._merged,
+            ExportKind.ID_TABLE: self._id_table,
+            ExportKind.PAIRS: self._pairs,
+            ExportKind.SCREENED: partial(self._screened, progress=progress or Progress()),
         }
         draft = drafting[export.kind](export, slice(limit))
         also = export.also
-        if self.matched.settings.gives_scores and export.kind is not Kind.PAIRS:
+        if self.matched.settings.gives_scores and export.kind is not ExportKind.PAIRS:
             also = (*MATCH_AND_GROUP, *also)
         usual = tuple(
             dict.fromkeys([*draft.usual, *(draft.renamed.get(name, name) for name in also)])
@@ -168,9 +170,9 @@ class Exporter:
             sizes[name], sheets[name] = draft.second(chosen)
         return Tables(sheets, sizes, tuple(draft.columns), usual, (*draft.notes, *notes))
 
-    def golden_record(self, export: Export, row: int) -> tuple[Ints, Merged]:
+    def golden_record(self, export: Export, row: int) -> tuple[Ints, MergedRows]:
         """The rows that are merged with this one, and their golden record."""
-        export = self.kept_choices.under(export)
+        export = self.kept_choices.applied_to(export)
         members = self.merge(export).members_with(np.array([row]))
         if not len(members.rows):
             return np.array([row]), self._golden(export, np.array([row]))
@@ -180,12 +182,12 @@ class Exporter:
     def _every_row(self, export: Export, shown: slice) -> _Draft:
         clusters = self.matched.clusters
         name, rows = "Records", np.arange(len(clusters))
-        if export.kind is Kind.DUPLICATES:
+        if export.kind is ExportKind.DUPLICATES:
             name, rows = "Duplicates", np.flatnonzero(clusters.status < NO_MATCH)
             rows = rows[np.argsort(clusters.ids[rows], kind="stable")]
         table = (
             self._input[shown]
-            if export.kind is Kind.ALL_ROWS
+            if export.kind is ExportKind.ALL_ROWS
             else take_rows(self._input, rows[shown])
         )
         return self._rows_draft(name, len(rows), table, rows[shown])
@@ -195,7 +197,7 @@ class Exporter:
         flags = self._confirmed(export)
         survivors = merge.survivors(export.keep, flags, shown.stop)
         kept = np.flatnonzero(survivors == np.arange(len(survivors)))
-        golden = export.kind is Kind.GOLDEN
+        golden = export.kind is ExportKind.GOLDEN
         merged = (
             self._golden(export, kept[shown])
             if golden
@@ -233,7 +235,7 @@ class Exporter:
             draft, second=ids if golden else removed, flag_columns=flags.columns, notes=tuple(notes)
         )
 
-    def _golden(self, export: Export, kept: Ints) -> Merged:
+    def _golden(self, export: Export, kept: Ints) -> MergedRows:
         overrides = [(row, one.column, one.value) for one, row in self.override_rows().items()]
         return self.merge(export).golden(
             kept, export.keep, export.rules, overrides, self._confirmed(export)
@@ -282,7 +284,7 @@ class Exporter:
         self._screened_lists = {against: screened}
         own = screened.rows
         layout = screened.layout
-        merged = Merged(screened.kept[shown], take_rows(layout.table, screened.kept[shown]))
+        merged = MergedRows(screened.kept[shown], take_rows(layout.table, screened.kept[shown]))
         flags = self._flags(layout, self.flag_settings(export).flags)
         flagged = own[flags.deceased | flags.gone_away]
         flags.pass_on(

@@ -40,7 +40,7 @@ class KeptChoices:
         if self != KeptChoices.load(store):
             store.values.update(_NAME, asdict(self))
 
-    def under(self, export: Export) -> Export:
+    def applied_to(self, export: Export) -> Export:
         """Return the export with these choices wherever it makes none of its own."""
         keep = self.keep if export.keep == Export.keep else export.keep
         # Of two rules for the columns of one name or address, the later holds.

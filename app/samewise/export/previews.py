@@ -11,7 +11,7 @@ from samewise.export.exporter import Exporter, Tables
 from samewise.export.flags.columns import FlagColumn
 from samewise.export.flags.settings import FlagSettings
 from samewise.export.lining_up import Layout
-from samewise.export.spec import Export, Flag, Kind, Pick, Rule
+from samewise.export.spec import Export, ExportKind, Flag, Pick, Rule
 
 PREVIEW_ROWS = 200
 
@@ -23,7 +23,7 @@ class Preview:
     export: Export
     tables: Tables
     layout: Layout
-    counts: dict[Kind, int]
+    counts: dict[ExportKind, int]
     flags: FlagSettings
     flagged: dict[Flag, int]
 
@@ -68,7 +68,9 @@ def _fitted(exporter: Exporter, export: Export) -> Export:
 
     export = replace(
         export,
-        kind=Kind.ALL_ROWS if export.kind is Kind.SCREENED and len(sources) < 2 else export.kind,
+        kind=ExportKind.ALL_ROWS
+        if export.kind is ExportKind.SCREENED and len(sources) < 2
+        else export.kind,
         line_up=line_up,
         against=export.against if export.against in sources else "",
         keep=export.keep if possible(export.keep) else Export.keep,
@@ -79,6 +81,6 @@ def _fitted(exporter: Exporter, export: Export) -> Export:
     )
     return (
         replace(export, against=exporter.against(export))
-        if export.kind is Kind.SCREENED
+        if export.kind is ExportKind.SCREENED
         else export
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 
-class Kind(StrEnum):
+class ExportKind(StrEnum):
     ALL_ROWS = "all-rows"
     ONE_A_CLUSTER = "one-a-cluster"
     DUPLICATES = "duplicates"
@@ -17,14 +17,18 @@ class Kind(StrEnum):
 
     @property
     def drops_rows(self) -> bool:
-        return self in (Kind.ONE_A_CLUSTER, Kind.GOLDEN, Kind.SCREENED)
+        return self in (ExportKind.ONE_A_CLUSTER, ExportKind.GOLDEN, ExportKind.SCREENED)
 
     @property
     def merges(self) -> bool:
-        return self in (Kind.ONE_A_CLUSTER, Kind.GOLDEN, Kind.ID_TABLE)
+        return self in (ExportKind.ONE_A_CLUSTER, ExportKind.GOLDEN, ExportKind.ID_TABLE)
 
 
-SECOND_SHEETS = {Kind.ONE_A_CLUSTER: "Removed", Kind.GOLDEN: "IDs", Kind.SCREENED: "Removed"}
+SECOND_SHEETS = {
+    ExportKind.ONE_A_CLUSTER: "Removed",
+    ExportKind.GOLDEN: "IDs",
+    ExportKind.SCREENED: "Removed",
+}
 
 
 class Level(StrEnum):
@@ -108,7 +112,7 @@ class Export:
     `against` is the do-not-contact source, which is guessed if blank.
     """
 
-    kind: Kind = Kind.ALL_ROWS
+    kind: ExportKind = ExportKind.ALL_ROWS
     level: Level = Level.PROBABLE
     columns: tuple[Column, ...] | None = None
     also: tuple[str, ...] = ()

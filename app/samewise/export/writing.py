@@ -29,9 +29,9 @@ class Written:
     notes: tuple[str, ...]
 
     def __str__(self) -> str:
-        return " ".join([self.told(list(map(str, self.files))), *self.notes])
+        return " ".join([self.summary(list(map(str, self.files))), *self.notes])
 
-    def told(self, file_names: Sequence[str]) -> str:
+    def summary(self, file_names: Sequence[str]) -> str:
         sizes = ", ".join(f"{name}: {counted(size, 'row')}" for name, size in self.sizes.items())
         places = [*file_names, *(f'the table "{name}"' for name in self.tables)]
         return f"Written to {' and '.join(places)} ({sizes})."

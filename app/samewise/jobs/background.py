@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 from samewise.core.errors import CancelledError, NotFoundError, SamewiseError
 from samewise.core.logs import component_logger, fault_trace
 from samewise.core.progress import Progress
-from samewise.export.spec import Kind
+from samewise.export.spec import ExportKind
 from samewise.jobs.files import load_job
 from samewise.jobs.model import Job
 from samewise.jobs.outcome import Outcome
@@ -162,6 +162,6 @@ def _notes_without_values(job: Job, outcome: Outcome) -> tuple[str, ...]:
     notes = list(outcome.notes)
     for export, written in zip(job.exports, outcome.written, strict=True):
         # The notes of a screened list are only counts. Those of other exports can quote values.
-        if export.kind is Kind.SCREENED:
+        if export.kind is ExportKind.SCREENED:
             notes += written.notes
     return tuple(notes)

@@ -13,7 +13,7 @@ from samewise.core.wording import counted
 from samewise.export.exporter import Exporter
 from samewise.export.kept_choices import KeptChoices
 from samewise.export.merging.overrides import saved_overrides
-from samewise.export.spec import Export, Kind
+from samewise.export.spec import Export, ExportKind
 from samewise.jobs.model import Job, JobSource
 from samewise.jobs.outcome import Findings
 from samewise.jobs.refresh.preview import describe_unheld, preview_refresh, unheld_flags
@@ -51,7 +51,7 @@ def finish_new_store(
         check(exporter)
         if choices and choices != KeptChoices():
             # A trial with no rows shows whether the choices fit the records.
-            exporter.tables(choices.under(Export(Kind.GOLDEN)), limit=0)
+            exporter.tables(choices.applied_to(Export(ExportKind.GOLDEN)), limit=0)
             with Store.open(path, passphrase) as store:
                 choices.save(store)
     except BaseException:

@@ -12,7 +12,7 @@ from samewise.approaches.scenarios.settings import parse_scenarios
 from samewise.core.errors import SamewiseError
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.core.wording import did_you_mean
-from samewise.export.spec import Column, Export, Flag, FlagKind, Kind, Level, Pick, Rule
+from samewise.export.spec import Column, Export, ExportKind, Flag, FlagKind, Level, Pick, Rule
 from samewise.io.text_files import read_text
 from samewise.jobs.settings import named_settings
 from samewise.library import documents
@@ -94,7 +94,7 @@ def export_of(kind: ExportKind, options: ExportOptions) -> Export:
         *_flags(options.get("gone_away", {}), FlagKind.GONE_AWAY),
     ]
     return Export(
-        kind=_choice(Kind, kind, "a kind of export"),
+        kind=_choice(ExportKind, kind, "a kind of export"),
         level=_choice(Level, options.get("merge_up_to", Level.PROBABLE), "a level"),
         columns=tuple(map(Column, as_names(options.get("columns", ())))) or None,
         also=as_names(options.get("add_columns", ())),

@@ -4,7 +4,7 @@ import pytest
 
 from exporting import cells, exporter, sheets, source
 from samewise.core.errors import SamewiseError
-from samewise.export.spec import Column, Export, Flag, FlagKind, Kind, Pick, Rule
+from samewise.export.spec import Column, Export, ExportKind, Flag, FlagKind, Pick, Rule
 from samewise.library.presets import load_preset
 
 PERSON = "n=NAME | a=ADDRESS | p=POSTCODE"
@@ -14,7 +14,7 @@ JOHN, JOHNNY, ADA = (
     "Ada Li | 7 Mill Lane | YO1 7HH",
 )
 JANE = "Mrs Jane Smith | 12 High Street | LS1 4AB"
-MERGING = (Kind.ONE_A_CLUSTER, Kind.GOLDEN)
+MERGING = (ExportKind.ONE_A_CLUSTER, ExportKind.GOLDEN)
 
 
 def first_sheet(of, kind, **choices):
@@ -55,28 +55,28 @@ def test_it_passes_between_sources_that_name_and_spell_it_differently(kind):
 def test_an_opt_out_from_one_channel_leaves_another_alone():
     one = source("one", f"{PERSON} | Email opt-in", f"{JOHN} | Yes")
     two = source("two", f"{PERSON} | Do not call", f"{JOHNNY} | Y")
-    assert cells(first_sheet(exporter(one, two), Kind.GOLDEN), "Email opt-in", "Do not call") == [
-        ("Yes", "Y")
-    ]
+    assert cells(
+        first_sheet(exporter(one, two), ExportKind.GOLDEN), "Email opt-in", "Do not call"
+    ) == [("Yes", "Y")]
 
 
 def test_a_confirmed_word_for_yes_stands_for_the_others():
     of = exporter(source("s", f"{PERSON} | flag", f"{JOHN} | N", f"{JOHNNY} | TRUE"))
     assert cells(
-        first_sheet(of, Kind.ONE_A_CLUSTER, opt_outs=(Flag("s", "flag", ("Y",)),)), "flag"
+        first_sheet(of, ExportKind.ONE_A_CLUSTER, opt_outs=(Flag("s", "flag", ("Y",)),)), "flag"
     ) == ["TRUE"]
 
 
 def test_a_guess_holds_until_it_is_denied():
     of = exporter(source("s", f"{PERSON} | DNC | DNM", f"{JOHN} | N | N", f"{JOHNNY} | Y | Y"))
     assert cells(
-        first_sheet(of, Kind.ONE_A_CLUSTER, opt_outs=(Flag("s", "DNC", ()),)), "DNC", "DNM"
+        first_sheet(of, ExportKind.ONE_A_CLUSTER, opt_outs=(Flag("s", "DNC", ()),)), "DNC", "DNM"
     ) == [("N", "Y")]
 
 
 def test_a_choice_of_columns_cannot_drop_it():
     of = exporter(source("s", f"{PERSON} | Do not mail", f"{JOHN} | N", f"{JOHNNY} | Y"))
-    tables = of.tables(Export(Kind.ONE_A_CLUSTER, columns=(Column("n", "Name"),)))
+    tables = of.tables(Export(ExportKind.ONE_A_CLUSTER, columns=(Column("n", "Name"),)))
     assert tables.sheets["Kept"].to_pylist() == [{"Name": "Mr John Smith", "Do not mail": "Y"}]
     assert "Do not mail" in tables.notes[0]
 
@@ -84,7 +84,9 @@ def test_a_choice_of_columns_cannot_drop_it():
 def test_a_confirmed_column_that_has_gone_stops_the_export():
     with pytest.raises(SamewiseError, match="opt-outs could be lost"):
         sheets(
-            exporter(source("s", PERSON, JOHN)), Kind.GOLDEN, opt_outs=(Flag("s", "DNM", ("Y",)),)
+            exporter(source("s", PERSON, JOHN)),
+            ExportKind.GOLDEN,
+            opt_outs=(Flag("s", "DNM", ("Y",)),),
         )
 
 
@@ -129,7 +131,7 @@ def test_a_list_keeps_its_other_items():
     of = exporter(
         source("s", f"{PERSON} | Tags", f"{JOHN} | Board", f"{JOHNNY} | Golf; Do not call")
     )
-    assert cells(first_sheet(of, Kind.ONE_A_CLUSTER), "Tags") == ["Board; Do not call"]
+    assert cells(first_sheet(of, ExportKind.ONE_A_CLUSTER), "Tags") == ["Board; Do not call"]
 
 
 def test_a_date_of_death_sets_the_flag_but_a_flag_invents_no_date():
@@ -137,7 +139,9 @@ def test_a_date_of_death_sets_the_flag_but_a_flag_invents_no_date():
         "dated", f"{PERSON} | Date of death", f"{JOHN} | 2024-06-01", f"{ADA} | 1900-01-01"
     )
     ticked = source("ticked", f"{PERSON} | Deceased", f"{JOHN} | N", f"{ADA} | Y")
-    rows = first_sheet(exporter(dated, ticked), Kind.ONE_A_CLUSTER, keep=Rule(Pick.SOURCE, "dated"))
+    rows = first_sheet(
+        exporter(dated, ticked), ExportKind.ONE_A_CLUSTER, keep=Rule(Pick.SOURCE, "dated")
+    )
     assert cells(rows, "Date of death", "Deceased") == [("2024-06-01", "Y"), ("1900-01-01", "Y")]
 
 
@@ -160,7 +164,7 @@ def test_no_rule_borrows_a_consent_from_another_person():
     header = f"{PERSON} | Marketing consent | Consent date"
     of = household(source("s", header, f"{JOHN} | |", f"{JANE} | Yes | 2024-01-02"))
     rules = dict.fromkeys(("Marketing consent", "Consent date"), Rule(Pick.MOST_COMPLETE))
-    rows = first_sheet(of, Kind.GOLDEN, keep=Rule(Pick.FIRST), rules=rules)
+    rows = first_sheet(of, ExportKind.GOLDEN, keep=Rule(Pick.FIRST), rules=rules)
     assert cells(rows, "n", "Marketing consent", "Consent date") == [("Mr John Smith", "", "")]
 
 
@@ -169,7 +173,7 @@ def test_a_channels_opt_out_goes_to_that_channels_column_where_there_is_one():
         "one", f"{PERSON} | Do not contact | DoNotEMail | DoNotPhone", f"{JOHN} | N | Allow | Allow"
     )
     two = source("two", f"{PERSON} | HasOptedOutOfEmail", f"{JOHNNY} | true")
-    rows = first_sheet(exporter(one, two), Kind.ONE_A_CLUSTER, keep=Rule(Pick.FIRST))
+    rows = first_sheet(exporter(one, two), ExportKind.ONE_A_CLUSTER, keep=Rule(Pick.FIRST))
     assert cells(rows, "Do not contact", "DoNotEMail", "DoNotPhone") == [
         ("N", "Do Not Allow", "Allow")
     ]
@@ -181,7 +185,7 @@ def test_an_opt_out_withdraws_a_consent_in_another_column_of_its_source():
             "s", f"{PERSON} | Do not email | Email consent", f"{JOHN} | N | Yes", f"{JOHNNY} | Y |"
         )
     )
-    assert cells(first_sheet(of, Kind.ONE_A_CLUSTER), "Do not email", "Email consent") == [
+    assert cells(first_sheet(of, ExportKind.ONE_A_CLUSTER), "Do not email", "Email consent") == [
         ("Y", "No")
     ]
 
@@ -194,7 +198,7 @@ def test_a_row_with_no_duplicate_is_left_as_it_is():
             f"{JOHN} | Y | | | 2020-01-02",
         )
     )
-    assert cells(first_sheet(of, Kind.GOLDEN), "Do not mail", "Deceased") == [("", "")]
+    assert cells(first_sheet(of, ExportKind.GOLDEN), "Do not mail", "Deceased") == [("", "")]
 
 
 def test_a_screened_list_carries_its_duplicates_flags():
@@ -202,7 +206,7 @@ def test_a_screened_list_carries_its_duplicates_flags():
         "mailing", f"{PERSON} | Send mail | Deceased", f"{JOHN} | Y | N", f"{JOHNNY} | N | Y"
     )
     listed = source("listed", f"{PERSON} | Suppression", f"{ADA} | code 7")
-    rows = first_sheet(exporter(mailing, listed), Kind.SCREENED, against="listed")
+    rows = first_sheet(exporter(mailing, listed), ExportKind.SCREENED, against="listed")
     assert cells(rows, "Send mail", "Deceased") == [("N", "Y"), ("N", "Y")]
 
 
@@ -213,7 +217,7 @@ def test_a_column_that_cannot_be_read_stops_only_an_export_that_drops_rows(kind)
         SamewiseError, match=r'"Do not mail" of s .* "A", "B".*--opt-out "Do not mail=VALUE"'
     ):
         sheets(of, kind)
-    assert len(first_sheet(of, Kind.ALL_ROWS)) == 2
+    assert len(first_sheet(of, ExportKind.ALL_ROWS)) == 2
     assert cells(
         first_sheet(of, kind, opt_outs=(Flag("s", "Do not mail", ("B",)),)), "Do not mail"
     ) == ["B"]
@@ -222,5 +226,7 @@ def test_a_column_that_cannot_be_read_stops_only_an_export_that_drops_rows(kind)
 def test_a_stated_kind_decides_how_far_a_flag_passes():
     of = household(source("s", f"{PERSON} | Code", f"{JOHN} | 9", f"{JANE} | 1"))
     for kind, expected in [(FlagKind.OPT_OUT, "9"), (FlagKind.DECEASED, "1")]:
-        rows = first_sheet(of, Kind.ONE_A_CLUSTER, opt_outs=(Flag("s", "Code", ("9",), kind),))
+        rows = first_sheet(
+            of, ExportKind.ONE_A_CLUSTER, opt_outs=(Flag("s", "Code", ("9",), kind),)
+        )
         assert cells(rows, "Code") == [expected]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pytest
 
 from exporting import exporter, sheets, source
-from samewise.export.spec import Kind, Pick, Rule
+from samewise.export.spec import ExportKind, Pick, Rule
 from samewise.library.presets import load_preset
 
 CHANNELS = {"post", "email", "phone"}
@@ -135,17 +135,17 @@ def test_no_opt_out_is_lost_and_no_death_or_consent_is_invented(seed):
         del rules["a"]
 
     members = {}
-    for row in sheets(of, Kind.ID_TABLE, keep=keep)["IDs"]:
+    for row in sheets(of, ExportKind.ID_TABLE, keep=keep)["IDs"]:
         members.setdefault(row["surviving_id"], []).append(records[row["old_id"]])
     assert len(members) < len(records)
 
-    kept = sheets(of, Kind.ONE_A_CLUSTER, keep=keep)["Kept"]
-    golden = sheets(of, Kind.GOLDEN, keep=keep, rules=rules)["Golden records"]
+    kept = sheets(of, ExportKind.ONE_A_CLUSTER, keep=keep)["Kept"]
+    golden = sheets(of, ExportKind.GOLDEN, keep=keep, rules=rules)["Golden records"]
     for row in kept + golden:
         check_row(row, members[row["id"]])
 
     listed = source("do not contact", "e=EMAIL", "nobody.here@mail.example")
-    screened = sheets(exporter(*sources, listed, settings=settings), Kind.SCREENED)["Kept"]
+    screened = sheets(exporter(*sources, listed, settings=settings), ExportKind.SCREENED)["Kept"]
     assert len(screened) == len(records)
     for row in screened:
         check_row(row, next(group for group in members.values() if records[row["id"]] in group))

@@ -6,7 +6,7 @@ from decimal import Decimal
 import pytest
 
 from exporting import BY_KEY, exporter, source
-from samewise.export.spec import Export, Kind, Pick, Rule
+from samewise.export.spec import Export, ExportKind, Pick, Rule
 
 
 def summed(*sources):
@@ -17,7 +17,7 @@ def summed(*sources):
             f"b{place}x{n} | {amount}" for n, amount in enumerate(others)
         ]
         made.append(source(f"s{place}", "k=GENERIC_STRING | Spend", *rows))
-    export = Export(Kind.GOLDEN, keep=Rule(Pick.FIRST), rules={"Spend": Rule(Pick.SUM)})
+    export = Export(ExportKind.GOLDEN, keep=Rule(Pick.FIRST), rules={"Spend": Rule(Pick.SUM)})
     tables = exporter(*made, settings=BY_KEY).tables(export)
     return tables.sheets["Golden records"]["Spend"][0].as_py(), " ".join(tables.notes)
 

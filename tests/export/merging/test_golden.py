@@ -9,13 +9,13 @@ from hypothesis import strategies as st
 from exporting import BY_KEY, cells, exporter, keyed, sheets, source
 from samewise.core.errors import SamewiseError
 from samewise.export.merging.amounts import sums
-from samewise.export.merging.golden import COMBINED, OPTED_OUT, OVERRIDDEN
+from samewise.export.merging.merged_rows import COMBINED, OPTED_OUT, OVERRIDDEN
 from samewise.export.merging.overrides import Override
-from samewise.export.spec import Export, Kind, Pick, Rule
+from samewise.export.spec import Export, ExportKind, Pick, Rule
 
 
 def golden(of, **choices):
-    return sheets(of, Kind.GOLDEN, **choices)["Golden records"]
+    return sheets(of, ExportKind.GOLDEN, **choices)["Golden records"]
 
 
 @pytest.mark.parametrize(
@@ -166,7 +166,9 @@ def test_layouts_line_up_and_names_are_joined_and_split():
 def test_a_preferred_source_gives_the_id_and_the_values_that_it_has():
     one = source("one", "id=UNIQUE_ID | k=GENERIC_STRING | a | b", "x | a | long value | b1")
     two = source("two", "id=UNIQUE_ID | k=GENERIC_STRING | a | b", "y | a | v |")
-    out = sheets(exporter(one, two, settings=BY_KEY), Kind.GOLDEN, keep=Rule(Pick.SOURCE, "two"))
+    out = sheets(
+        exporter(one, two, settings=BY_KEY), ExportKind.GOLDEN, keep=Rule(Pick.SOURCE, "two")
+    )
     assert cells(out["Golden records"], "id", "a", "b", "source", "records_merged") == [
         ("y", "v", "b1", "two", 2)
     ]
@@ -181,7 +183,7 @@ def test_overrides_come_last_but_for_opt_outs_and_every_origin_is_known():
     typed = [Override.at(of.matched.records, 1, column, "typed") for column in ("a", "Do not mail")]
     of.overrides = (replace(typed[0], value="earlier"), *typed)
     assert set(of.override_rows().values()) == {1}
-    export = Export(Kind.GOLDEN, rules={"c": Rule(Pick.SUM)}, keep=Rule(Pick.FIRST))
+    export = Export(ExportKind.GOLDEN, rules={"c": Rule(Pick.SUM)}, keep=Rule(Pick.FIRST))
     rows, merged = of.golden_record(export, 1)
     assert rows.tolist() == [0, 1]
     assert merged.table.to_pylist() == [
@@ -211,7 +213,7 @@ def test_golden_records_agree_with_a_plain_loop_and_with_the_view_of_one_cluster
         settings=BY_KEY,
     )
     rules = {"w": Rule(Pick.MOST_FREQUENT), "x": Rule(Pick.MOST_COMPLETE), "y": Rule(Pick.SUM)}
-    export = Export(Kind.GOLDEN, rules=rules, keep=Rule(Pick.FIRST))
+    export = Export(ExportKind.GOLDEN, rules=rules, keep=Rule(Pick.FIRST))
     for record in of.tables(export).sheets["Golden records"].to_pylist():
         values = [value for k, value in rows if k == record["k"]]
         if real := [value for value in values if value.isdigit()]:

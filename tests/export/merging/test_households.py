@@ -7,14 +7,14 @@ import pytest
 from exporting import BY_KEY, cells, exporter, keyed, sheets, source
 from samewise.export.exporter import Exporter
 from samewise.export.merging.overrides import Override
-from samewise.export.spec import Export, Kind, Pick, Rule
+from samewise.export.spec import Export, ExportKind, Pick, Rule
 from samewise.matching.prepared import Prepared
 
 FIRST = Rule(Pick.FIRST)
 
 
 def golden(of, **choices):
-    return sheets(of, Kind.GOLDEN, **choices)["Golden records"][0]
+    return sheets(of, ExportKind.GOLDEN, **choices)["Golden records"][0]
 
 
 @pytest.mark.parametrize("keep", [Rule(Pick.STABLE), Rule(Pick.MOST_COMPLETE), FIRST])
@@ -27,12 +27,12 @@ def test_every_output_keeps_a_living_present_member(keep):
         "4 | Mrs M Hale | 4 Elm Road | |",
     )
     assert cells(
-        sheets(of, Kind.ONE_A_CLUSTER, keep=keep)["Kept"], "id", "Deceased", "Gone away"
+        sheets(of, ExportKind.ONE_A_CLUSTER, keep=keep)["Kept"], "id", "Deceased", "Gone away"
     ) == [("4", "", "")]
     assert cells([golden(of, keep=keep)], "id", "n", "Deceased", "Gone away") == [
         ("4", "Mrs M Hale", "", "")
     ]
-    assert set(cells(sheets(of, Kind.ID_TABLE, keep=keep)["IDs"], "surviving_id")) == {"4"}
+    assert set(cells(sheets(of, ExportKind.ID_TABLE, keep=keep)["IDs"], "surviving_id")) == {"4"}
 
 
 def test_only_what_is_known_to_be_the_households_is_shared():
@@ -98,20 +98,20 @@ def test_a_kept_row_takes_a_present_address_whole_if_its_person_has_one(other, k
     of = keyed(
         "n=NAME | a=ADDRESS | t=LOCALITY | Gone away", "Al Li | 1 Mill Lane | York | Y", other
     )
-    assert cells(sheets(of, Kind.ONE_A_CLUSTER, keep=FIRST)["Kept"], "a", "t", "Gone away") == [
-        kept
-    ]
+    assert cells(
+        sheets(of, ExportKind.ONE_A_CLUSTER, keep=FIRST)["Kept"], "a", "t", "Gone away"
+    ) == [kept]
 
 
 def test_gone_away_is_about_the_main_address_wherever_its_column_stands():
     rows = ["Al Li | 9 Works Way | 1 Mill Lane | Y", "Al Li | 9 Works Way | 7 Dock Road | N"]
     of = keyed("n=NAME | w=ADDRESS:Work | a=ADDRESS | Gone away", *rows)
-    kept = [golden(of, keep=FIRST), *sheets(of, Kind.ONE_A_CLUSTER, keep=FIRST)["Kept"]]
+    kept = [golden(of, keep=FIRST), *sheets(of, ExportKind.ONE_A_CLUSTER, keep=FIRST)["Kept"]]
     assert cells(kept, "a", "Gone away") == [("7 Dock Road", "N")] * 2
 
 
 @pytest.mark.parametrize("seed", range(5))
-@pytest.mark.parametrize("kind", [Kind.GOLDEN, Kind.ONE_A_CLUSTER, Kind.ID_TABLE])
+@pytest.mark.parametrize("kind", [ExportKind.GOLDEN, ExportKind.ONE_A_CLUSTER, ExportKind.ID_TABLE])
 def test_neither_a_preview_nor_a_runs_own_elements_change_the_rows(kind, seed):
     chance = random.Random(seed)
     names = ["René Roy", "RenÃ© Roy", "R Roy", "RENE ROY", "Mrs Sue Roy"]
@@ -150,7 +150,7 @@ def test_a_personal_value_typed_for_one_member_does_not_go_to_another():
         Override.at(of.matched.records, 1, column, value) for column, value in typed.items()
     )
     assert cells([golden(of, keep=FIRST)], "t", "e") == [("Otley", "")]
-    assert "Left out 1 value" in of.tables(Export(Kind.GOLDEN, keep=FIRST)).notes[0]
+    assert "Left out 1 value" in of.tables(Export(ExportKind.GOLDEN, keep=FIRST)).notes[0]
 
 
 PEOPLE = [
@@ -195,7 +195,7 @@ def test_no_output_states_what_no_record_of_that_person_stated(seed):
     of = exporter(source("s", header, *lines), settings=BY_KEY)
 
     filled_in = 0
-    for kind, sheet in ((Kind.GOLDEN, "Golden records"), (Kind.ONE_A_CLUSTER, "Kept")):
+    for kind, sheet in ((ExportKind.GOLDEN, "Golden records"), (ExportKind.ONE_A_CLUSTER, "Kept")):
         for keep in (Rule(Pick.STABLE), FIRST):
             for record in sheets(of, kind, keep=keep)[sheet]:
                 person = record["id"].rpartition("-")[0]

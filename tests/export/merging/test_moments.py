@@ -3,12 +3,12 @@
 import pytest
 
 from exporting import keyed
-from samewise.export.spec import Export, Kind, Pick, Rule
+from samewise.export.spec import Export, ExportKind, Pick, Rule
 
 
 def newest(*times):
     of = keyed("v | Updated", *(f"{place} | {time}" for place, time in enumerate(times)))
-    tables = of.tables(Export(Kind.ONE_A_CLUSTER, keep=Rule(Pick.NEWEST, "Updated")))
+    tables = of.tables(Export(ExportKind.ONE_A_CLUSTER, keep=Rule(Pick.NEWEST, "Updated")))
     return int(tables.sheets["Kept"]["v"][0].as_py()), " ".join(tables.notes)
 
 

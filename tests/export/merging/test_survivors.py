@@ -10,7 +10,7 @@ from samewise.cli.main import main
 from samewise.core.errors import SamewiseError
 from samewise.export.kept_choices import KeptChoices
 from samewise.export.merging.overrides import Override, read_overrides, write_overrides
-from samewise.export.spec import Kind, Pick, Rule
+from samewise.export.spec import ExportKind, Pick, Rule
 from samewise.jobs.stores import store_exporter
 from samewise.store.store import Store
 
@@ -26,7 +26,9 @@ def stored(folder, *rows):
 def survivors(store, **choices):
     return dict(
         cells(
-            sheets(store_exporter(store), Kind.ID_TABLE, **choices)["IDs"], "old_id", "surviving_id"
+            sheets(store_exporter(store), ExportKind.ID_TABLE, **choices)["IDs"],
+            "old_id",
+            "surviving_id",
         )
     )
 
@@ -74,7 +76,7 @@ def test_a_survivor_keeps_its_id_and_takes_the_address_that_a_later_refresh_brin
         store.refreshes.apply(
             store.refreshes.preview(source("s", header, old_row, "2 | a | Al Li | 7 Dock Road | N"))
         )
-        kept = sheets(store_exporter(store), Kind.ONE_A_CLUSTER)["Kept"]
+        kept = sheets(store_exporter(store), ExportKind.ONE_A_CLUSTER)["Kept"]
         assert cells(kept, "id", "a", "Gone away") == [("1", "7 Dock Road", "N")]
         assert survivors(store) == {"1": "1", "2": "1"}
 
@@ -105,7 +107,7 @@ def test_a_survivor_is_kept_while_it_is_in_its_cluster(seed, tmp_path):
     with stored(tmp_path, *(" | ".join(row(number)) for number in range(8))) as store:
 
         def state():
-            ids = sheets(store_exporter(store), Kind.ID_TABLE)["IDs"]
+            ids = sheets(store_exporter(store), ExportKind.ID_TABLE)["IDs"]
             return {line["old_id"]: (line["cluster_id"], line["surviving_id"]) for line in ids}
 
         before = state()
@@ -132,9 +134,11 @@ def test_a_stores_choices_hold_unless_an_export_makes_its_own(tmp_path):
         KeptChoices(Rule(Pick.FIRST), {"x": Rule(Pick.SUM)}).save(store)
     with Store.open(tmp_path / "s.samewise") as store:
         of = store_exporter(store)
-    assert cells(sheets(of, Kind.GOLDEN)["Golden records"], "id", "x") == [("1", "7")]
+    assert cells(sheets(of, ExportKind.GOLDEN)["Golden records"], "id", "x") == [("1", "7")]
     own = {"keep": Rule(Pick.MOST_COMPLETE), "rules": {"x": Rule(Pick.ALL_VALUES)}}
-    assert cells(sheets(of, Kind.GOLDEN, **own)["Golden records"], "id", "x") == [("2", "5; 2")]
+    assert cells(sheets(of, ExportKind.GOLDEN, **own)["Golden records"], "id", "x") == [
+        ("2", "5; 2")
+    ]
 
 
 def test_a_rule_given_when_a_store_is_built_is_used_by_its_exports(tmp_path):

@@ -5,7 +5,7 @@ import pytest
 from exporting import MAILING, cells, saved, workbook
 from samewise.cli.main import main
 from samewise.export.merging.overrides import Override
-from samewise.export.spec import Export, Kind
+from samewise.export.spec import Export, ExportKind
 from samewise.gui.export.choices import ExportChoices
 from samewise.gui.state.store_link import ensure_store
 from samewise.jobs.files import load_job
@@ -111,7 +111,7 @@ def test_typed_values_are_kept_beside_a_job_and_go_with_it(worked, tmp_path):
     workspace = Workspace(tmp_path)
     assert "Old York" not in workspace.job_file("Monthly").read_text()
     job = replace(
-        load_job(workspace, "Monthly"), exports=(Export(Kind.GOLDEN, file="golden.xlsx"),)
+        load_job(workspace, "Monthly"), exports=(Export(ExportKind.GOLDEN, file="golden.xlsx"),)
     )
     run_job(job, workspace)
     assert "Old York" in cells(workbook(tmp_path / "golden.xlsx")["Golden records"], "Town")

@@ -10,7 +10,7 @@ from samewise.cli.main import main
 from samewise.core.progress import Progress
 from samewise.core.records import Records
 from samewise.export.exporter import Exporter
-from samewise.export.spec import Kind
+from samewise.export.spec import ExportKind
 from samewise.jobs.steps import prepare
 from samewise.library.presets import load_preset
 from samewise.matching.clustering.procedure import Decisions
@@ -107,7 +107,7 @@ def test_a_reviewer_can_add_a_removal_but_not_prevent_one():
     decisions = Decisions(np.array([[0, 4]]), np.array([[1, 3]]))
     prepared = prepare(Records((listed, own)), "GBR", Lexicon(), Progress())
     matched = match(prepared, load_preset("GBR_Contact_Default"), Progress(), decisions)
-    assert cells(sheets(Exporter(matched), Kind.SCREENED)["Removed"], "n", "reason") == [
+    assert cells(sheets(Exporter(matched), ExportKind.SCREENED)["Removed"], "n", "reason") == [
         ("Bo Ng", "Same email address as entry 2 of dnc"),
         ("Ida Voss", "Marked by a reviewer as the same as entry 1 of dnc"),
     ]

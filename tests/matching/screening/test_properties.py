@@ -10,7 +10,7 @@ from exporting import cells, exporter, sheets, source
 from samewise.approaches.automated.settings import Automated
 from samewise.core.progress import Progress
 from samewise.core.records import Records
-from samewise.export.spec import Kind
+from samewise.export.spec import ExportKind
 from samewise.library.presets import load_preset
 from samewise.matching.screening.engine import screen
 from samewise.standardise.lexicon import Lexicon
@@ -130,7 +130,7 @@ def test_screening_agrees_with_trying_every_pair(seed, monkeypatch):
 
 
 def assert_same_from_files_and_stores(own, listed, settings, folder):
-    removed = sheets(exporter(listed, own, settings=settings), Kind.SCREENED, against="dnc")[
+    removed = sheets(exporter(listed, own, settings=settings), ExportKind.SCREENED, against="dnc")[
         "Removed"
     ]
     from_files = cells(removed, "matched_id", "matched_level", "reason")

@@ -16,7 +16,7 @@ from samewise.export.flags.headers import Certainty, read_header
 from samewise.export.flags.receiving import ReceivingField
 from samewise.export.flags.speakers import Speakers
 from samewise.export.lining_up import Layout
-from samewise.export.merging.golden import Merged
+from samewise.export.merging.merged_rows import MergedRows
 from samewise.export.spec import Flag
 
 
@@ -63,7 +63,7 @@ class Flags:
                 names.add(field.name)
         return frozenset(names)
 
-    def pass_on(self, merged: Merged, groups: Ints, people: Ints, doors: Ints) -> None:
+    def pass_on(self, merged: MergedRows, groups: Ints, people: Ints, doors: Ints) -> None:
         """Give each kept row the flags that are due to it, and take back any that are not.
 
         The labels are by row. Within a group, `people` are equal for the records of one person,

@@ -16,7 +16,7 @@ from samewise.export.flags.facts import Fact
 from samewise.export.flags.speakers import Speakers
 from samewise.export.flags.values import are_dates
 from samewise.export.lining_up import Field, Layout
-from samewise.export.merging.golden import COMBINED, OPTED_OUT, OVERRIDDEN
+from samewise.export.merging.merged_rows import COMBINED, OPTED_OUT, OVERRIDDEN
 
 
 class ReceivingField:

@@ -7,14 +7,14 @@ import numpy as np
 from samewise.core.arrays import Ints, find
 from samewise.export.flags.facts import Fact
 from samewise.export.lining_up import Layout
-from samewise.export.merging.golden import Merged
+from samewise.export.merging.merged_rows import MergedRows
 
 
 class Speakers:
     """Which rows speak for each kept row about each fact."""
 
     def __init__(
-        self, layout: Layout, merged: Merged, groups: Ints, people: Ints, doors: Ints
+        self, layout: Layout, merged: MergedRows, groups: Ints, people: Ints, doors: Ints
     ) -> None:
         self.merged = merged
         self.people = people

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,9 +18,9 @@ from samewise.core.wording import counted
 from samewise.export.lining_up import Field, Layout, Unit
 from samewise.export.merging.amounts import decimal_mark, sums
 from samewise.export.merging.members import Members, Ranking
+from samewise.export.merging.merged_rows import COMBINED, OVERRIDDEN, MergedRows
 from samewise.export.merging.voting import elect
 from samewise.export.spec import Pick, Rule
-from samewise.export.tables import replaced
 from samewise.matching.completeness import essentials
 from samewise.standardise.texts import to_bools
 from samewise.standardise.vocabulary import Element, Modifier
@@ -29,33 +28,9 @@ from samewise.standardise.vocabulary import Element, Modifier
 if TYPE_CHECKING:
     from samewise.export.flags.passing import Flags
 
-# In place of a row, as the origin of a value.
-COMBINED, OVERRIDDEN, OPTED_OUT = -1, -2, -3
 BETWEEN_VALUES = "; "
 USUAL_RULE = Rule(Pick.MOST_FREQUENT)
 _SHARED_PHONE = re.compile(r"home|house|land ?line|switchboard|main|company", re.IGNORECASE)
-
-
-@dataclass(eq=False)
-class Merged:
-    """A lined-up row for each of the `kept` rows, which ascend, and changes to it that remember their origin."""
-
-    kept: Ints
-    table: pa.Table
-    notes: list[str] = field(default_factory=list)
-    _changes: dict[str, list[tuple[Ints, Ints | int]]] = field(default_factory=dict)
-
-    def put(self, column: str, places: Ints, values: pa.StringArray, origins: Ints | int) -> None:
-        """Change a column at some places in the table."""
-        self.table = replaced(self.table, column, places, values)
-        self._changes.setdefault(column, []).append((places, origins))
-
-    def origins(self, column: str) -> Ints:
-        """The row that each value came from, or COMBINED, OVERRIDDEN or OPTED_OUT."""
-        origins = self.kept.copy()
-        for places, changed in self._changes.get(column, []):
-            origins[places] = changed
-        return origins
 
 
 def unit_rules(layout: Layout, rules: Mapping[str, Rule]) -> dict[Unit, Rule]:
@@ -79,7 +54,7 @@ def unit_rules(layout: Layout, rules: Mapping[str, Rule]) -> dict[Unit, Rule]:
 
 
 def take_best_values(
-    merged: Merged, members: Members, ranking: Ranking, rules: Mapping[str, Rule], flags: Flags
+    merged: MergedRows, members: Members, ranking: Ranking, rules: Mapping[str, Rule], flags: Flags
 ) -> None:
     """Give each kept row the values that the rules choose, and note what could not be read."""
     settled = unit_rules(members.layout, rules)
@@ -110,7 +85,7 @@ def take_best_values(
 
 
 def take_present_addresses(
-    merged: Merged, members: Members, ranking: Ranking, flags: Flags
+    merged: MergedRows, members: Members, ranking: Ranking, flags: Flags
 ) -> None:
     """Where a kept row's person has left its address, put in one of theirs that they have not left."""
     address = members.layout.main_address
@@ -130,7 +105,9 @@ def take_present_addresses(
         )
 
 
-def _take_unit(merged: Merged, members: Members, unit: Unit, places: Ints, givers: Ints) -> None:
+def _take_unit(
+    merged: MergedRows, members: Members, unit: Unit, places: Ints, givers: Ints
+) -> None:
     """At each of the places, put all the unit's fields as one member wrote them."""
     for column in unit.fields:
         merged.put(column.name, places, members.cells(column).take(givers), members.rows[givers])
@@ -249,7 +226,7 @@ def _decimal_marks(layout: Layout, column: Field) -> list[str]:
 
 
 def take_overrides(
-    merged: Merged,
+    merged: MergedRows,
     layout: Layout,
     overrides: Sequence[tuple[int, str, str]],
     groups: Ints,

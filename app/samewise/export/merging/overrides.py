@@ -43,7 +43,7 @@ class Override:
         return Override(source.name, ids[own_row].as_py(), earlier, column, value)
 
 
-def rows_of(records: Records, overrides: Sequence[Override]) -> dict[Override, int]:
+def override_rows(records: Records, overrides: Sequence[Override]) -> dict[Override, int]:
     """In their order, less those whose record is gone."""
     rows: dict[tuple[str, str], list[int]] = defaultdict(list)
     for source, start in zip(records.sources, records.starts.tolist(), strict=False):

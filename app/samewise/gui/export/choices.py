@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from samewise.core.progress import Progress
 from samewise.export.kept_choices import KeptChoices
-from samewise.export.spec import Export, Kind, Report
+from samewise.export.spec import Export, ExportKind, Report
 from samewise.gui.state.session import Session
 from samewise.gui.state.tasks import Task
 
@@ -20,19 +20,19 @@ if TYPE_CHECKING:
     from samewise.store.store import Store
 
 KIND_TITLES = {
-    Kind.ALL_ROWS: "Every row, with its cluster",
-    Kind.ONE_A_CLUSTER: "One row for each cluster",
-    Kind.GOLDEN: "Golden records",
-    Kind.SCREENED: "A screened list",
-    Kind.DUPLICATES: "Only the duplicates",
-    Kind.ID_TABLE: "Old and surviving IDs",
-    Kind.PAIRS: "Matching pairs",
+    ExportKind.ALL_ROWS: "Every row, with its cluster",
+    ExportKind.ONE_A_CLUSTER: "One row for each cluster",
+    ExportKind.GOLDEN: "Golden records",
+    ExportKind.SCREENED: "A screened list",
+    ExportKind.DUPLICATES: "Only the duplicates",
+    ExportKind.ID_TABLE: "Old and surviving IDs",
+    ExportKind.PAIRS: "Matching pairs",
 }
 _FILE_WORDS = {
-    Kind.ALL_ROWS: "clustered",
-    Kind.ONE_A_CLUSTER: "cleaned",
-    Kind.GOLDEN: "golden records",
-    Kind.ID_TABLE: "IDs",
+    ExportKind.ALL_ROWS: "clustered",
+    ExportKind.ONE_A_CLUSTER: "cleaned",
+    ExportKind.GOLDEN: "golden records",
+    ExportKind.ID_TABLE: "IDs",
 }
 
 
@@ -78,7 +78,7 @@ class ExportChoices(QObject):
 
     def take_up(self, export: Export) -> None:
         """Show a job's export. Its own rules stay the job's, and are not kept in the store."""
-        self.export = self._kept.under(
+        self.export = self._kept.applied_to(
             replace(export, file="", database="", table="", replace=False)
         )
         self.changed.emit()
@@ -107,7 +107,11 @@ class ExportChoices(QObject):
         matched, kind = self._session.matched, self.export.kind
         names = [source.name for source in matched.records.sources] if matched else []
         first = next(
-            (name for name in names if kind is not Kind.SCREENED or name != self.export.against),
+            (
+                name
+                for name in names
+                if kind is not ExportKind.SCREENED or name != self.export.against
+            ),
             "contacts",
         )
         return f"{Path(first).name} {word or _FILE_WORDS.get(kind, kind)}"
@@ -152,7 +156,7 @@ class ExportChoices(QObject):
         def done(loaded: tuple[tuple[Override, ...], KeptChoices]) -> None:
             if store is self._open_store():
                 self.overrides, self._kept = loaded
-                self.export = self._kept.under(self.export)
+                self.export = self._kept.applied_to(self.export)
                 self.changed.emit()
 
         self._store_task = self._session.tasks.start(

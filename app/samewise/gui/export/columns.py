@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from samewise.export.lining_up import Field
 from samewise.export.previews import Preview
-from samewise.export.spec import Column, Kind
+from samewise.export.spec import Column, ExportKind
 from samewise.gui.export.choices import ExportChoices
 from samewise.gui.widgets.basic import Label, button, column, named, row
 from samewise.gui.widgets.narrow_choice import NarrowChoice
@@ -93,7 +93,7 @@ class ExportColumns(QWidget):
         own = next((one for one in layout.fields if one.name == name), None)
         if own is None:
             item.setText(_ABOUT, _MEANINGS.get(name, ""))
-        elif self._preview.export.kind in (Kind.GOLDEN, Kind.ONE_A_CLUSTER) and (
+        elif self._preview.export.kind in (ExportKind.GOLDEN, ExportKind.ONE_A_CLUSTER) and (
             others := self._partners(own)
         ):
             choice = NarrowChoice(f"Join {name} to")

@@ -15,7 +15,8 @@ from samewise.core.progress import Progress
 from samewise.core.records import take_rows
 from samewise.export.exporter import Exporter
 from samewise.export.lining_up import Field, Unit
-from samewise.export.merging.golden import COMBINED, OPTED_OUT, OVERRIDDEN, unit_rules
+from samewise.export.merging.golden import unit_rules
+from samewise.export.merging.merged_rows import COMBINED, OPTED_OUT, OVERRIDDEN
 from samewise.export.merging.overrides import Override
 from samewise.export.previews import Preview
 from samewise.export.spec import Export, Pick, Rule

@@ -8,19 +8,19 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QRadioButton, QWidget
 
 from samewise.export.lining_up import Layout
 from samewise.export.previews import Preview
-from samewise.export.spec import SECOND_SHEETS, Kind, Level, Pick, Rule
+from samewise.export.spec import SECOND_SHEETS, ExportKind, Level, Pick, Rule
 from samewise.gui.export.choices import KIND_TITLES, ExportChoices
 from samewise.gui.widgets.basic import Card, Label, column, row
 from samewise.gui.widgets.narrow_choice import NarrowChoice
 
 _ADVICE = {
-    Kind.ALL_ROWS: "Your rows as they came, each with the number of its cluster.",
-    Kind.ONE_A_CLUSTER: "A list without duplicates. The best row of each cluster is kept as it is.",
-    Kind.GOLDEN: "One record for each cluster, put together from the best values of its rows.",
-    Kind.SCREENED: "Your list, less everyone whose details or address are in the do-not-contact file.",
-    Kind.DUPLICATES: "The rows that have a duplicate, cluster by cluster.",
-    Kind.ID_TABLE: "Each ID beside the one that replaces it, for updating another system.",
-    Kind.PAIRS: "Each match on one line, with its two records side by side.",
+    ExportKind.ALL_ROWS: "Your rows as they came, each with the number of its cluster.",
+    ExportKind.ONE_A_CLUSTER: "A list without duplicates. The best row of each cluster is kept as it is.",
+    ExportKind.GOLDEN: "One record for each cluster, put together from the best values of its rows.",
+    ExportKind.SCREENED: "Your list, less everyone whose details or address are in the do-not-contact file.",
+    ExportKind.DUPLICATES: "The rows that have a duplicate, cluster by cluster.",
+    ExportKind.ID_TABLE: "Each ID beside the one that replaces it, for updating another system.",
+    ExportKind.PAIRS: "Each match on one line, with its two records side by side.",
 }
 _LEVELS = {
     Level.EXACT: "Exact matches only",
@@ -89,7 +89,7 @@ class ExportOptions(QWidget):
 
     def show_choices(self) -> None:
         export = self._choices.export
-        screening = export.kind is Kind.SCREENED
+        screening = export.kind is ExportKind.SCREENED
         self._kinds[export.kind].setChecked(True)
         self._advice.setText(_ADVICE[export.kind])
         self._level.set_value(export.level)
@@ -97,7 +97,7 @@ class ExportOptions(QWidget):
         for (choice, label), visible in zip(self._labels.items(), wanted, strict=True):
             choice.setVisible(visible)
             label.setVisible(visible)
-        second = "The ID table" if export.kind is Kind.GOLDEN else "Removed rows"
+        second = "The ID table" if export.kind is ExportKind.GOLDEN else "Removed rows"
         self._second_sheet.setText(f"{second} on a second sheet")
         self._second_sheet.setChecked(export.second_sheet)
         self._second_sheet.setVisible(export.kind in SECOND_SHEETS)
@@ -107,12 +107,12 @@ class ExportOptions(QWidget):
         names = [source.name for source in preview.layout.records.sources]
         for kind, label in self._counts.items():
             label.setText(f"{preview.counts[kind]:,}" if kind in preview.counts else "")
-        self._kinds[Kind.SCREENED].setEnabled(len(names) > 1)
-        self._kinds[Kind.SCREENED].setToolTip(
+        self._kinds[ExportKind.SCREENED].setEnabled(len(names) > 1)
+        self._kinds[ExportKind.SCREENED].setToolTip(
             "Add the do-not-contact file on the Data page, beside your list."
         )
         if len(names) < 2:
-            self._counts[Kind.SCREENED].setText("needs 2 files")
+            self._counts[ExportKind.SCREENED].setText("needs 2 files")
         self._against.set_options((name, name) for name in names)
         self._against.set_value(preview.export.against)
         keep_rules = {Rule(Pick.STABLE): "Best, then unchanged"} | record_rules(
@@ -123,6 +123,6 @@ class ExportOptions(QWidget):
         self._notes.setText("\n\n".join(preview.tables.notes))
         self._notes.setVisible(bool(preview.tables.notes))
 
-    def _pick(self, kind: Kind) -> None:
+    def _pick(self, kind: ExportKind) -> None:
         if kind is not self._choices.export.kind:
             self._choices.change(kind=kind, columns=None, also=())

@@ -16,7 +16,7 @@ from samewise.core.progress import Progress
 from samewise.core.wording import counted
 from samewise.export.exporter import Exporter
 from samewise.export.previews import PREVIEW_ROWS, Preview, preview
-from samewise.export.spec import Export, Kind, Report
+from samewise.export.spec import Export, ExportKind, Report
 from samewise.export.writing import Written, run_export
 from samewise.gui.export.choices import ExportChoices
 from samewise.gui.export.columns import ExportColumns
@@ -149,12 +149,12 @@ class ExportPage(Page):
         self._options.show_preview(shown)
         self._columns.show_preview(shown)
         self._tabs.setTabVisible(1, len(shown.tables.sheets) > 1)
-        self._tabs.setTabVisible(2, shown.export.kind is Kind.GOLDEN)
+        self._tabs.setTabVisible(2, shown.export.kind is ExportKind.GOLDEN)
         for place, (name, table) in enumerate(shown.tables.sheets.items()):
             _model(self._sheets[place]).set_table(table)
             self._sheets[place].fit_columns(220)
             self._tabs.setTabText(place, f"{name} ({shown.tables.sizes[name]:,})")
-        if shown.export.kind is Kind.GOLDEN:
+        if shown.export.kind is ExportKind.GOLDEN:
             self._golden.show_preview(self._exporter, shown)
         matched = self._exporter.matched
         first = f" The preview shows the first {PREVIEW_ROWS} rows." * (
@@ -210,7 +210,7 @@ class ExportPage(Page):
         def done(outcome: tuple[Export, Written]) -> None:
             remembered, written = outcome
             self._choices.remember(remembered)
-            self._tell(written.told([path.name for path in written.files]), *written.files[:1])
+            self._tell(written.summary([path.name for path in written.files]), *written.files[:1])
             if dialog and isValid(dialog):
                 dialog.accept()
 

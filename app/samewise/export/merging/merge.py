@@ -12,13 +12,9 @@ from samewise.core.memo import Memo
 from samewise.core.records import take_rows
 from samewise.export.flags.passing import Flags
 from samewise.export.lining_up import Layout
-from samewise.export.merging.golden import (
-    Merged,
-    take_best_values,
-    take_overrides,
-    take_present_addresses,
-)
+from samewise.export.merging.golden import take_best_values, take_overrides, take_present_addresses
 from samewise.export.merging.members import Members
+from samewise.export.merging.merged_rows import MergedRows
 from samewise.export.name_forms import with_both_name_forms
 from samewise.export.spec import Level, Pick, Rule
 from samewise.matching.engine import Matched
@@ -70,12 +66,12 @@ class Merge:
             return self._everyone
         return self._members_of(wanted)
 
-    def whole_rows(self, rows: Ints) -> Merged:
+    def whole_rows(self, rows: Ints) -> MergedRows:
         """Return the rows lined up, each with both forms of its own name."""
         table = take_rows(self.layout.table, rows)
-        return Merged(rows, with_both_name_forms(table, self.layout, self._matched.context))
+        return MergedRows(rows, with_both_name_forms(table, self.layout, self._matched.context))
 
-    def kept_rows(self, kept: Ints, keep: Rule, flags: Flags) -> Merged:
+    def kept_rows(self, kept: Ints, keep: Rule, flags: Flags) -> MergedRows:
         """Return the kept rows, each at its person's present address, with the flags that pass."""
         merged = self.whole_rows(kept)
         members = self.members_with(kept).flagged(flags)
@@ -91,13 +87,13 @@ class Merge:
         rules: Mapping[str, Rule],
         overrides: Sequence[tuple[int, str, str]],
         flags: Flags,
-    ) -> Merged:
+    ) -> MergedRows:
         """Return the golden records of the kept rows.
 
         Rules come first, then overrides, each a row, a column and a value. Flags outrank both.
         """
         members = self.members_with(kept)
-        merged = Merged(kept, take_rows(self.layout.table, kept))
+        merged = MergedRows(kept, take_rows(self.layout.table, kept))
         take_best_values(merged, members, members.ranking(keep, flags), rules, flags)
         merged.table = with_both_name_forms(merged.table, self.layout, self._matched.context)
 
