@@ -22,7 +22,7 @@ from samewise.python_api.tables import FilePath, absolute_path
 Tags: TypeAlias = Mapping[str, str]
 """The tag of each column to match on, as "TAG" or "TAG:GROUP"."""
 Auto: TypeAlias = Literal["person", "business"]
-ExportKind: TypeAlias = Literal[
+KindName: TypeAlias = Literal[
     "all-rows", "one-a-cluster", "duplicates", "golden", "id-table", "pairs", "screened"
 ]
 _Choice = TypeVar("_Choice", bound=StrEnum)
@@ -81,7 +81,7 @@ def chosen_settings(settings: FilePath | None, auto: Auto | None) -> Settings | 
     return documents.read_document(absolute_path(settings)).settings()
 
 
-def export_of(kind: ExportKind, options: ExportOptions) -> Export:
+def export_of(kind: KindName, options: ExportOptions) -> Export:
     """Return the export that some options describe. It has no destination yet."""
     for name in options:
         if name not in ExportOptions.__annotations__:

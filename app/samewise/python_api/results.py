@@ -29,7 +29,7 @@ from samewise.jobs.notices import Notice
 from samewise.jobs.outcome import Outcome
 from samewise.jobs.outputs import with_source_names
 from samewise.matching.clustering.procedure import Decisions
-from samewise.python_api.options import ExportKind, ExportOptions, export_of
+from samewise.python_api.options import ExportOptions, KindName, export_of
 from samewise.python_api.tables import (
     FilePath,
     Input,
@@ -119,19 +119,19 @@ class Result:
         """Sentences on what was guessed, chosen or noticed. The command line prints the same."""
         return [*map(str, self._outcome.notices), *self.summary.notices]
 
-    def export(self, kind: ExportKind = "all-rows", **options: Unpack[ExportOptions]) -> pa.Table:
+    def export(self, kind: KindName = "all-rows", **options: Unpack[ExportOptions]) -> pa.Table:
         """Return an export, such as "golden" or "one-a-cluster", as an Arrow table."""
         return next(iter(self.sheets(kind, **options).values()))
 
     def sheets(
-        self, kind: ExportKind = "all-rows", **options: Unpack[ExportOptions]
+        self, kind: KindName = "all-rows", **options: Unpack[ExportOptions]
     ) -> dict[str, pa.Table]:
         """Return an export's tables by name. A second one holds the removed rows or the IDs."""
         tables = self._outcome.exporter.tables(self._export(kind, options))
         return {name: with_types(sheet) for name, sheet in tables.sheets.items()}
 
     def export_notes(
-        self, kind: ExportKind = "all-rows", **options: Unpack[ExportOptions]
+        self, kind: KindName = "all-rows", **options: Unpack[ExportOptions]
     ) -> list[str]:
         """Return sentences on an export, such as which columns it takes to hold opt-outs."""
         exporter = self._outcome.exporter
@@ -144,7 +144,7 @@ class Result:
     def write(
         self,
         path: FilePath,
-        kind: ExportKind = "all-rows",
+        kind: KindName = "all-rows",
         *,
         second_sheet: bool = True,
         exact: bool = False,
@@ -192,7 +192,7 @@ class Result:
             tree=tuple(tree_lines(rule_tree(found), whole=False)),
         )
 
-    def _export(self, kind: ExportKind, options: ExportOptions) -> Export:
+    def _export(self, kind: KindName, options: ExportOptions) -> Export:
         return with_source_names(export_of(kind, options), self._matched.records)
 
 

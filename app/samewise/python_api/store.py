@@ -18,8 +18,8 @@ from samewise.jobs.runner import FrontEnd, Given, Runner, passphrase_from_enviro
 from samewise.python_api.functions import advice_for_python, job_of
 from samewise.python_api.options import (
     Auto,
-    ExportKind,
     ExportOptions,
+    KindName,
     Tags,
     chosen_settings,
     tag_named,
@@ -189,7 +189,7 @@ class Store:
             decisions = in_force(outcome.matched, self._store.decisions.all())
         return Result(outcome, [Input(JobSource(file=str(self.path)))], decisions)
 
-    def export(self, kind: ExportKind = "all-rows", **options: Unpack[ExportOptions]) -> pa.Table:
+    def export(self, kind: KindName = "all-rows", **options: Unpack[ExportOptions]) -> pa.Table:
         """Return an export of the store as it stands, as `Result.export` does."""
         return self.result().export(kind, **options)
 
