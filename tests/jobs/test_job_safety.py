@@ -12,7 +12,7 @@ from samewise.export.spec import Column, Export, ExportKind
 from samewise.jobs.model import Job, JobSource
 from samewise.jobs.runner import open_for_job, run_job
 from samewise.library.workspace import Workspace
-from samewise.store.storage import sealing
+from samewise.store.storage import encryption
 
 HEADER = MAILING.splitlines()[0]
 COLUMNS = tuple(HEADER.split(","))
@@ -28,7 +28,7 @@ FROM_FILE = Job(
 
 @pytest.fixture
 def workspace(tmp_path, monkeypatch):
-    monkeypatch.setattr(sealing, "STRETCHING", {"iterations": 1, "lanes": 1, "memory_cost": 8})
+    monkeypatch.setattr(encryption, "ARGON2_COSTS", {"iterations": 1, "lanes": 1, "memory_cost": 8})
     monkeypatch.setenv("SAMEWISE_PASSPHRASE", "a long passphrase")
     (tmp_path / "space").mkdir()
     saved(tmp_path / "space", list=MAILING)

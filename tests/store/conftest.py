@@ -1,13 +1,13 @@
 import pytest
 
-from samewise.store.storage import sealing
+from samewise.store.storage import encryption
 from store.samples import PASSPHRASE, built
 
 
 @pytest.fixture(autouse=True)
 def quick_stretching(monkeypatch):
     """The committed encrypted store has the real costs."""
-    monkeypatch.setattr(sealing, "STRETCHING", {"iterations": 1, "lanes": 1, "memory_cost": 8})
+    monkeypatch.setattr(encryption, "ARGON2_COSTS", {"iterations": 1, "lanes": 1, "memory_cost": 8})
 
 
 @pytest.fixture

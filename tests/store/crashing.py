@@ -17,7 +17,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from samewise.store.errors import WrongKeyError
 from samewise.store.maintenance.refreshing import RefreshOptions
-from samewise.store.storage import sealing, table_file
+from samewise.store.storage import encryption, table_file
 from samewise.store.store import Store
 from store.samples import PASSPHRASE, built, source
 
@@ -56,7 +56,7 @@ def refresh_both_sources(store):
 
 
 def take_steps(path, passphrase, done):
-    sealing.STRETCHING = {"iterations": 1, "lanes": 1, "memory_cost": 8}
+    encryption.ARGON2_COSTS = {"iterations": 1, "lanes": 1, "memory_cost": 8}
     table_file.ENTRIES_BEFORE_MERGING = 2
     store = None
     for step in STEPS.values():
@@ -107,9 +107,9 @@ def expected_states(folder):
         states.append(contents(store) if store else states[-1] if states else None)
         started.append(time.perf_counter())
 
-    before = sealing.STRETCHING, table_file.ENTRIES_BEFORE_MERGING
+    before = encryption.ARGON2_COSTS, table_file.ENTRIES_BEFORE_MERGING
     take_steps(folder / "reference.samewise", None, done)
-    sealing.STRETCHING, table_file.ENTRIES_BEFORE_MERGING = before
+    encryption.ARGON2_COSTS, table_file.ENTRIES_BEFORE_MERGING = before
     return states, seconds
 
 

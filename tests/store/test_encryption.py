@@ -45,8 +45,8 @@ def test_a_locked_store_refuses_all_access_to_its_data(encrypted):
     encrypted.records.delete("a1")
     encrypted.lock()
     calls = (
-        encrypted.history,
-        encrypted.decisions,
+        encrypted.history.events,
+        encrypted.decisions.all,
         encrypted.history.undo,
         encrypted.rulesets.blocking_statistics,
     )

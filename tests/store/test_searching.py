@@ -146,7 +146,7 @@ def test_scenarios_over_an_untagged_column_can_be_applied_and_screened_with(stor
 
 
 def test_screening_agrees_with_searching_and_changes_nothing(store, monkeypatch):
-    monkeypatch.setattr("samewise.store.rulebook._PAIRS_A_BATCH", 3)
+    monkeypatch.setattr("samewise.store.block_index._PAIRS_A_BATCH", 3)
     rows = """
         Winifred Olerton | 3 Cobden Street, Stamford, PE9 2RB
         Nobody Known     | 1 Elsewhere Road, Looe, PL13 1AA

@@ -17,10 +17,10 @@ from samewise.store import history
 from samewise.store.errors import DamagedError, NewerStoreError, NotAStoreError, WrongKeyError
 from samewise.store.maintenance.rebuilding import rematch
 from samewise.store.storage import migrations, schema
-from samewise.store.storage.database import Database, check_unused, log_of, part_file, publish
-from samewise.store.storage.draft import Draft
-from samewise.store.storage.sealing import Cipher
+from samewise.store.storage.database import Database, check_unused, part_file, publish, wal_path
+from samewise.store.storage.encryption import Cipher
 from samewise.store.storage.table_file import ISSUED, Storage
+from samewise.store.storage.transaction import Transaction
 
 BACKUP_SUFFIX = ".samewise-backup"
 
@@ -42,11 +42,11 @@ def upgrade(storage: Storage, progress: Progress) -> None:
     header = storage.database.header
     if (header["format"], header["standardiser"]) != (schema.FORMAT, pipeline.STANDARDISER_VERSION):
         storage.database.check_writable()
-        draft = Draft(migrations.migrated(storage.tables, header["format"]))
-        rematch(draft, progress)
-        history.log(draft, "upgrade")
+        transaction = Transaction(migrations.migrated(storage.tables, header["format"]))
+        rematch(transaction, progress)
+        history.log(transaction, "upgrade")
         back_up(storage.database)
-        storage.commit(draft, progress)
+        storage.commit(transaction, progress)
 
 
 def back_up(database: Database, path: Path | None = None) -> Path:
@@ -67,7 +67,7 @@ def remove_backups(path: Path) -> list[Path]:
     for backup in (found := backups_of(path)):
         try:
             backup.unlink()
-            log_of(backup).unlink(missing_ok=True)
+            wal_path(backup).unlink(missing_ok=True)
         except OSError as error:
             raise SamewiseError(f"{backup} could not be removed: {error.strerror}.") from error
     return found
@@ -96,7 +96,7 @@ def restore(backup: Path, path: Path, passphrase: Callable[[], str] = lambda: ""
         if kept:
             shutil.copy(path, kept)
             with suppress(FileNotFoundError):
-                log_of(path).replace(log_of(kept))
+                wal_path(path).replace(wal_path(kept))
             file.replace(path)
         else:
             publish(file, path)

@@ -16,14 +16,15 @@ from samewise.core.arrays import Ints
 from samewise.core.hashing import hash_texts
 from samewise.store.results import Event
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft, among
+from samewise.store.storage.arrays import is_in
 from samewise.store.storage.rows import Rows
+from samewise.store.storage.transaction import Transaction
 
 # A change in bulk is logged without its IDs.
 MOST_IDS_LOGGED = 1000
 
 
-def signature() -> dict[str, str]:
+def user_and_time() -> dict[str, str]:
     """Who, and when."""
     try:
         user = getpass.getuser()
@@ -33,7 +34,7 @@ def signature() -> dict[str, str]:
 
 
 def log(
-    draft: Draft,
+    transaction: Transaction,
     action: str,
     outcome: str = "",
     records: Iterable[int] = (),
@@ -41,23 +42,23 @@ def log(
 ) -> None:
     ids = {"records": list(records), "clusters": list(clusters)}
     event = {
-        "key": draft.count_on(schema.CHANGES, 1)[0],
+        "key": transaction.next_numbers(schema.CHANGES, 1)[0],
         "action": action,
         "outcome": outcome,
-        **signature(),
+        **user_and_time(),
     }
     event |= {name: own if len(own) <= MOST_IDS_LOGGED else [] for name, own in ids.items()}
-    draft.change(schema.HISTORY, added=schema.EVENT.rows([event]))
+    transaction.change(schema.HISTORY, added=schema.EVENT.rows([event]))
 
 
-def events(draft: Draft, limit: int, before: int | None) -> list[Event]:
+def events(transaction: Transaction, limit: int, before: int | None) -> list[Event]:
     """The latest first."""
-    end = draft.counter(schema.CHANGES) + 1
+    end = transaction.counter(schema.CHANGES) + 1
     end = min(end, before or end)
     rows: list[dict[str, Any]] = []
     while end > 1 and len(rows) < limit:
         start = max(1, end - limit + len(rows))
-        rows += reversed(draft.find(schema.HISTORY, np.arange(start, end)).to_pylist())
+        rows += reversed(transaction.find(schema.HISTORY, np.arange(start, end)).to_pylist())
         end = start
     return [
         Event(
@@ -70,15 +71,18 @@ def events(draft: Draft, limit: int, before: int | None) -> list[Event]:
     ]
 
 
-def values(draft: Draft, name: str) -> dict[str, Any]:
-    rows = draft.find(schema.VALUES, _hashes([name])).sort_by("entry")
+def values(transaction: Transaction, name: str) -> dict[str, Any]:
+    rows = transaction.find(schema.VALUES, _hashes([name])).sort_by("entry")
     return dict(
         zip(rows["entry"].to_pylist(), map(json.loads, rows["json"].to_pylist()), strict=True)
     )
 
 
 def set_values(
-    draft: Draft, name: str, entries: Mapping[str, Any], records: Mapping[str, Iterable[int]]
+    transaction: Transaction,
+    name: str,
+    entries: Mapping[str, Any],
+    records: Mapping[str, Iterable[int]],
 ) -> None:
     key = _hashes([name])[0]
     removed: list[dict[str, Any]] = []
@@ -97,13 +101,13 @@ def set_values(
                     "records": tied,
                 }
             )
-    draft.change(schema.VALUES, schema.VALUE.rows(removed), schema.VALUE.rows(added))
+    transaction.change(schema.VALUES, schema.VALUE.rows(removed), schema.VALUE.rows(added))
 
 
-def forget(draft: Draft, erased: Ints, remaining: Ints) -> None:
+def forget(transaction: Transaction, erased: Ints, remaining: Ints) -> None:
     """Take the erased records out of the log, and drop the values that are tied to any record that is gone."""
-    logged = draft.all(schema.HISTORY)
-    named = _naming(logged, among(_tied(logged), erased))
+    logged = transaction.all(schema.HISTORY)
+    named = _naming(logged, is_in(_tied(logged), erased))
     gone, rest = set(erased.tolist()), []
     for event in named.to_pylist():
         if others := [record for record in event["records"] if record not in gone]:
@@ -114,9 +118,9 @@ def forget(draft: Draft, erased: Ints, remaining: Ints) -> None:
                     "clusters": [one for one in event["clusters"] if one not in gone],
                 }
             )
-    draft.change(schema.HISTORY, named, schema.EVENT.rows(rest))
-    kept = draft.all(schema.VALUES)
-    draft.change(schema.VALUES, _naming(kept, ~among(_tied(kept), remaining)))
+    transaction.change(schema.HISTORY, named, schema.EVENT.rows(rest))
+    kept = transaction.all(schema.VALUES)
+    transaction.change(schema.VALUES, _naming(kept, ~is_in(_tied(kept), remaining)))
 
 
 def _tied(rows: Rows) -> Ints:

@@ -14,11 +14,11 @@ from samewise.core.hashing import combine, hash_texts
 from samewise.core.progress import Progress
 from samewise.core.records import Records
 from samewise.matching.prepared import Prepared
+from samewise.store.config import StoreConfig
 from samewise.store.results import Cluster, Member, Record
-from samewise.store.setup import Setup
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft
 from samewise.store.storage.rows import Rows
+from samewise.store.storage.transaction import Transaction
 
 
 class Numbering:
@@ -41,18 +41,22 @@ class Numbering:
         return order, self.ids[order]
 
 
-class Loaded(Numbering):
+class LoadedRecords(Numbering):
     """Stored records, source by source and then by internal ID; all of them, if no IDs are given."""
 
-    def __init__(self, draft: Draft, setup: Setup, ids: Ints | None = None) -> None:
-        tables = [draft.table(schema.records_table(place)) for place in range(len(setup.layouts))]
+    def __init__(
+        self, transaction: Transaction, config: StoreConfig, ids: Ints | None = None
+    ) -> None:
+        tables = [
+            transaction.table(schema.records_table(place)) for place in range(len(config.layouts))
+        ]
         parts = [list(table.parts()) if ids is None else [table.find(ids)] for table in tables]
         super().__init__(np.concatenate([part["key"].to_numpy() for own in parts for part in own]))
-        self.records = Records(tuple(setup.source(place, *own) for place, own in enumerate(parts)))
-        self._setup = setup
+        self.records = Records(tuple(config.source(place, *own) for place, own in enumerate(parts)))
+        self._config = config
 
     def prepared(self, progress: Progress | None = None) -> Prepared:
-        return Prepared.within(self._setup.context, self.records, progress)
+        return Prepared.within(self._config.context, self.records, progress)
 
 
 def unique_id_hashes(source: int, unique_ids: pa.ChunkedArray) -> Ints:
@@ -60,32 +64,36 @@ def unique_id_hashes(source: int, unique_ids: pa.ChunkedArray) -> Ints:
     return combine(np.uint64(source + 1), hashes).view(np.int64)
 
 
-def stored_row(draft: Draft, setup: Setup, source: int, unique_id: str) -> Rows:
+def stored_row(transaction: Transaction, config: StoreConfig, source: int, unique_id: str) -> Rows:
     """The record's row, or no row."""
     hashes = unique_id_hashes(source, pa.chunked_array([[unique_id]], pa.string()))
-    rows = draft.find(schema.records_table(source), draft.records_with("unique_id", hashes))
-    layout = setup.layouts[source]
+    rows = transaction.find(
+        schema.records_table(source), transaction.records_with("unique_id", hashes)
+    )
+    layout = config.layouts[source]
     found = rows.column(1 + layout.columns.index(layout.id_column)).to_pylist()
     return rows.slice(found.index(unique_id), 1) if unique_id in found else rows.slice(0, 0)
 
 
-def internal_id(draft: Draft, setup: Setup, source: str | None, unique_id: str) -> int:
-    if not len(row := stored_row(draft, setup, setup.place_of(source), unique_id)):
+def internal_id(
+    transaction: Transaction, config: StoreConfig, source: str | None, unique_id: str
+) -> int:
+    if not len(row := stored_row(transaction, config, config.source_index(source), unique_id)):
         raise NotFoundError(f'There is no record "{unique_id}".')
     return row["key"][0].as_py()
 
 
-def existing(draft: Draft, ids: list[int]) -> Rows:
+def existing_metadata(transaction: Transaction, ids: list[int]) -> Rows:
     """The facts of these records, by internal ID, if they all exist."""
-    facts = draft.find(schema.FACTS, [one for one in ids if 0 < one < 1 << 63])
-    if missing := set(ids) - set(facts["key"].tolist()):
+    metadata = transaction.find(schema.METADATA, [one for one in ids if 0 < one < 1 << 63])
+    if missing := set(ids) - set(metadata["key"].tolist()):
         raise NotFoundError(f"There is no record with the internal ID {min(missing)}.")
-    return facts
+    return metadata
 
 
-def first_copies(draft: Draft, forms: Ints) -> tuple[Ints, Ints]:
+def first_copies(transaction: Transaction, forms: Ints) -> tuple[Ints, Ints]:
     """For each of these ascending forms, one of its records, or 0 if it has none; and how many it has."""
-    members = draft.find(schema.index_table("form"), forms)
+    members = transaction.find(schema.index_table("form"), forms)
     places = np.searchsorted(forms, members["key"])
     firsts = np.zeros(len(forms), np.int64)
     starts = starts_run(places)
@@ -93,19 +101,21 @@ def first_copies(draft: Draft, forms: Ints) -> tuple[Ints, Ints]:
     return firsts, np.bincount(places, minlength=len(forms))
 
 
-def members(draft: Draft, setup: Setup, ids: Ints) -> dict[int, Member]:
-    loaded = Loaded(draft, setup, ids)
+def members(transaction: Transaction, config: StoreConfig, ids: Ints) -> dict[int, Member]:
+    loaded = LoadedRecords(transaction, config, ids)
     names = [source.name for source in loaded.records.sources for _ in range(len(source))]
     found = zip(loaded.ids.tolist(), names, loaded.records.unique_ids().to_pylist(), strict=True)
     return {one[0]: Member(*one) for one in found}
 
 
-def records(draft: Draft, setup: Setup, facts: Rows) -> dict[int, Record]:
+def records(transaction: Transaction, config: StoreConfig, metadata: Rows) -> dict[int, Record]:
     """By internal ID."""
-    clusters = {key: rest for key, *rest in facts[["key", "cluster", "status"]].tolist()}
+    clusters = {key: rest for key, *rest in metadata[["key", "cluster", "status"]].tolist()}
     found = {}
-    for place, layout in enumerate(setup.layouts):
-        rows = draft.find(schema.records_table(place), facts["key"][facts["source"] == place])
+    for place, layout in enumerate(config.layouts):
+        rows = transaction.find(
+            schema.records_table(place), metadata["key"][metadata["source"] == place]
+        )
         tagged, id_column = layout.tagged_columns, layout.id_column
         for key, *cells in zip(*(column.to_pylist() for column in rows.columns), strict=True):
             values = dict(zip(layout.columns, cells, strict=True))
@@ -117,26 +127,30 @@ def records(draft: Draft, setup: Setup, facts: Rows) -> dict[int, Record]:
     return found
 
 
-def clusters(draft: Draft, setup: Setup, facts: Rows) -> tuple[Cluster, ...]:
+def clusters(transaction: Transaction, config: StoreConfig, metadata: Rows) -> tuple[Cluster, ...]:
     """From the facts of whole clusters, which must be in the order of internal IDs."""
-    known = members(draft, setup, facts["key"])
+    known = members(transaction, config, metadata["key"])
     grouped = defaultdict(list)
-    for key, *about in facts[["key", "cluster", "status", "ambiguous", "manual"]].tolist():
+    for key, *about in metadata[["key", "cluster", "status", "ambiguous", "manual"]].tolist():
         grouped[tuple(about)].append(known[key])
     return tuple(Cluster(*about, members=tuple(own)) for about, own in sorted(grouped.items()))  # type: ignore[misc]
 
 
-def cluster(draft: Draft, setup: Setup, cluster_id: int) -> Cluster:
+def cluster(transaction: Transaction, config: StoreConfig, cluster_id: int) -> Cluster:
     """A retired ID leads to the cluster that now holds the oldest of the records that it brought."""
     asked = [cluster_id] if 0 < cluster_id < 1 << 63 else []
-    if not len(ids := draft.records_with("cluster", asked)):
-        survivors = draft.find(schema.FACTS, distinct(draft.find(schema.FORWARDS, asked)["item"]))
-        ids = draft.records_with("cluster", survivors["cluster"][:1])
+    if not len(ids := transaction.records_with("cluster", asked)):
+        survivors = transaction.find(
+            schema.METADATA, distinct(transaction.find(schema.FORWARDS, asked)["item"])
+        )
+        ids = transaction.records_with("cluster", survivors["cluster"][:1])
     if not len(ids):
         raise NotFoundError(f"There is no cluster {cluster_id}.")
-    return clusters(draft, setup, draft.find(schema.FACTS, ids))[0]
+    return clusters(transaction, config, transaction.find(schema.METADATA, ids))[0]
 
 
-def record_counts(draft: Draft, setup: Setup) -> tuple[int, ...]:
-    counts = dict(draft.find(schema.TALLIES, [schema.RECORD_COUNTS])[["item", "count"]].tolist())
-    return tuple(counts.get(place, 0) for place in range(len(setup.layouts)))
+def record_counts(transaction: Transaction, config: StoreConfig) -> tuple[int, ...]:
+    counts = dict(
+        transaction.find(schema.TALLIES, [schema.RECORD_COUNTS])[["item", "count"]].tolist()
+    )
+    return tuple(counts.get(place, 0) for place in range(len(config.layouts)))

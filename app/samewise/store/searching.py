@@ -26,13 +26,13 @@ from samewise.rules.language.plan import NO_MATCH
 from samewise.rules.language.ruleset import Ruleset, parse_rules
 from samewise.standardise.elements import Elements
 from samewise.store import reading
-from samewise.store.reading import Loaded
+from samewise.store.block_index import CandidatePairs
+from samewise.store.config import StoreConfig
+from samewise.store.reading import LoadedRecords
 from samewise.store.results import Answer, Hit, Screening
-from samewise.store.rulebook import Proposals
-from samewise.store.setup import Setup
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft
-from samewise.store.storage.tables import runs_of
+from samewise.store.storage.arrays import runs_of
+from samewise.store.storage.transaction import Transaction
 
 Fields: TypeAlias = Mapping[str, Sequence[tuple[Tag, str]]]
 
@@ -53,8 +53,8 @@ class _Found(NamedTuple):
 class Search:
     """Rule text uses the keys of the named ruleset, or else all of the store's."""
 
-    draft: Draft
-    setup: Setup
+    transaction: Transaction
+    config: StoreConfig
     rules: str | None = None
     ruleset: str | None = None
 
@@ -64,7 +64,9 @@ class Search:
             found.candidates[spread(found.firsts, found.copies)],
             np.arange(len(found.rows)).repeat(found.copies),
         )
-        records = reading.records(self.draft, self.setup, self.draft.find(schema.FACTS, ids))
+        records = reading.records(
+            self.transaction, self.config, self.transaction.find(schema.METADATA, ids)
+        )
         verdicts = zip(
             ids.tolist(), found.level[owners].tolist(), found.score[owners].tolist(), strict=True
         )
@@ -76,10 +78,10 @@ class Search:
         """Screen the records against the store or, in `reverse`, the store against the records."""
         settings, slots, country = self._chosen()
         if self.rules is not None:
-            keys = tuple(self.setup.rulebook.keys[slot] for slot in slots)
+            keys = tuple(self.config.compiled.keys[slot] for slot in slots)
             settings = RuleSettings(settings.name, keys, _parsed(self.rules))
         with progress.stage("Loading the store"):
-            stored = Loaded(self.draft, self.setup)
+            stored = LoadedRecords(self.transaction, self.config)
             # Each page is a chunk of its own, and so many would slow whatever reads the columns.
             sources = (
                 replace(source, table=source.table.combine_chunks())
@@ -88,55 +90,55 @@ class Search:
             stored_records = Records(tuple(sources))
 
         rows, entries = (stored_records, records) if reverse else (records, stored_records)
-        found = screen(rows, entries, settings, country, self.setup.context.lexicon, progress)
+        found = screen(rows, entries, settings, country, self.config.context.lexicon, progress)
 
         internal_ids = np.zeros(len(rows), np.int64)
         cluster_ids = np.zeros(len(rows), np.int64)
         if not reverse:
             matched_ids = stored.ids[found.entry[found.removed]]
-            facts = self.draft.find(schema.FACTS, matched_ids)
+            metadata = self.transaction.find(schema.METADATA, matched_ids)
             internal_ids[found.removed] = matched_ids
-            cluster_ids[found.removed] = facts["cluster"][
-                schema.FACT.numbers(facts, "key").searchsorted(matched_ids)
+            cluster_ids[found.removed] = metadata["cluster"][
+                schema.METADATA_ROW.numbers(metadata, "key").searchsorted(matched_ids)
             ]
         return Screening(**vars(found), internal_ids=internal_ids, cluster_ids=cluster_ids)
 
     def _chosen(self) -> tuple[Settings, Sequence[int], str]:
         """The settings, the slots of their keys, and the country of a row that states none."""
-        rulebook = self.setup.rulebook
-        place = 0 if self.ruleset is None else rulebook.place_of(self.ruleset)
-        ruleset, slots = rulebook.rulesets[place], rulebook.slots[place]
+        compiled = self.config.compiled
+        place = 0 if self.ruleset is None else compiled.index_of(self.ruleset)
+        ruleset, slots = compiled.rulesets[place], compiled.slots[place]
         own = ruleset.settings.default_country if place else None
         if self.rules is None:
-            return ruleset.settings, slots, own or self.setup.country
+            return ruleset.settings, slots, own or self.config.country
         settings = RuleSettings("search", (), _parsed(self.rules))
-        country = settings.default_country or own or self.setup.country
-        return settings, range(len(rulebook.keys)) if self.ruleset is None else slots, country
+        country = settings.default_country or own or self.config.country
+        return settings, range(len(compiled.keys)) if self.ruleset is None else slots, country
 
     def _look_up(self, records: Records, progress: Progress) -> _Found:
-        setup, rulebook = self.setup, self.setup.rulebook
+        config, compiled = self.config, self.config.compiled
         settings, slots, country = self._chosen()
-        _check_themes(setup, records)
+        _check_themes(config, records)
         with progress.stage("Standardising"):
-            query = Prepared.within(replace(setup.context, country=country), records, progress)
+            query = Prepared.within(replace(config.context, country=country), records, progress)
         elements = query.elements
         both = {
-            e: (*rulebook.supplied.get(e, ()), *groups) for e, groups in elements.supplied.items()
+            e: (*compiled.supplied.get(e, ()), *groups) for e, groups in elements.supplied.items()
         }
         elements.supplied = {
-            **rulebook.supplied,
+            **compiled.supplied,
             **{e: tuple(dict.fromkeys(groups)) for e, groups in both.items()},
         }
         judge = self._judge(settings, elements)
         with progress.stage("Blocking"):
-            entries = rulebook.entries(elements, np.arange(len(records)), slots)
-            proposals = Proposals(self.draft, entries, rulebook.limits * LIMIT_FACTOR)
+            entries = compiled.entries(elements, np.arange(len(records)), slots)
+            proposals = CandidatePairs(self.transaction, entries, compiled.limits * LIMIT_FACTOR)
         incomplete = np.zeros(len(records), bool)
         incomplete[proposals.overfull] = True
 
         # Copies differ in nothing but their hash, so one speaks for all unless these rules read that.
-        singly = self.rules is not None and not rulebook.reads_hash and reads_hash(judge)
-        members = self.draft.find(schema.index_table("form"), proposals.forms)
+        singly = self.rules is not None and not compiled.reads_hash and reads_hash(judge)
+        members = self.transaction.find(schema.index_table("form"), proposals.forms)
         members = members[np.lexsort((members["item"], members["key"]))]
         candidates = members["item"]
         if not len(members):
@@ -154,10 +156,10 @@ class Search:
         members, copies = members[firsts], run_lengths(firsts, len(members))
         starts, sizes = runs_of(schema.PAIR.numbers(members, "key"), proposals.forms)
         with progress.stage("Standardising"):
-            loaded = Loaded(self.draft, setup, members["item"])
+            loaded = LoadedRecords(self.transaction, config, members["item"])
             stored = loaded.prepared(progress).elements
         comparer = Comparer(
-            Elements.concat([stored, elements]), setup.context.frequencies, setup.context.lexicon
+            Elements.concat([stored, elements]), config.context.frequencies, config.context.lexicon
         )
         row_of_member = loaded.rows_of(members["item"])
 
@@ -184,16 +186,16 @@ class Search:
         )
 
     def _judge(self, settings: Settings, elements: Elements) -> Judge:
-        rulebook = self.setup.rulebook
-        for ruleset, judge in zip(rulebook.rulesets, rulebook.judges, strict=True):
-            if ruleset.settings is settings and elements.supplied == rulebook.supplied:
+        compiled = self.config.compiled
+        for ruleset, judge in zip(compiled.rulesets, compiled.judges, strict=True):
+            if ruleset.settings is settings and elements.supplied == compiled.supplied:
                 return judge
         return settings.judge(elements.supplied)
 
 
-def query_of_fields(setup: Setup, fields: Fields) -> Source:
+def query_of_fields(config: StoreConfig, fields: Fields) -> Source:
     known = {
-        tagged.group.casefold(): tagged.group for layout in setup.layouts for tagged in layout.tags
+        tagged.group.casefold(): tagged.group for layout in config.layouts for tagged in layout.tags
     }
     if unknown := sorted(group for group in fields if group.strip().casefold() not in known):
         raise _unknown_groups(unknown, list(known.values()))
@@ -207,12 +209,12 @@ def query_of_fields(setup: Setup, fields: Fields) -> Source:
                 )
                 cells.append(value)
     query = Source.of_rows("", ["", *(tagged.column for tagged in tags)], [["", *cells]])
-    return with_text_columns(query.tagged(tags), [layout.tags for layout in setup.layouts])
+    return with_text_columns(query.tagged(tags), [layout.tags for layout in config.layouts])
 
 
-def _check_themes(setup: Setup, records: Records) -> None:
+def _check_themes(config: StoreConfig, records: Records) -> None:
     """A name or address in a group where the store has none would match nothing, which must not pass for an answer."""
-    stored = [tagged for layout in setup.layouts for tagged in layout.tags]
+    stored = [tagged for layout in config.layouts for tagged in layout.tags]
     for theme in (NAME_TAGS, ADDRESS_TAGS - {Tag.COUNTRY}, {Tag.COMPANY}):
         groups = list(dict.fromkeys(tagged.group for tagged in stored if tagged.tag in theme))
         asked = {

@@ -14,14 +14,15 @@ from samewise.matching.clustering.clusters import Clusters, record_links
 from samewise.matching.clustering.links import Links
 from samewise.matching.copies import Forms
 from samewise.matching.engine import Matched
-from samewise.store.facts import in_force, links_of, turned_round
+from samewise.store.config import StoreConfig
+from samewise.store.conversion import active_decisions, reversed_matches, stored_links
 from samewise.store.maintenance.rebuilding import key_statistics
 from samewise.store.maintenance.seniority import Seniority
-from samewise.store.reading import Loaded, Numbering
-from samewise.store.setup import Setup
+from samewise.store.reading import LoadedRecords, Numbering
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft, among, union
+from samewise.store.storage.arrays import is_in, union
 from samewise.store.storage.rows import Rows
+from samewise.store.storage.transaction import Transaction
 
 _OF_CLUSTERS = {"ids": "cluster"} | {
     name: name for name in ("status", "best_level", "ambiguous", "manual")
@@ -48,31 +49,38 @@ class Snapshot(Matched):
         return self.numbering.rows_of(np.asarray(internal_ids, np.int64))
 
 
-def take_snapshot(draft: Draft, setup: Setup, revision: int) -> Snapshot:
-    loaded = Loaded(draft, setup)
-    facts = _in_row_order(draft.all(schema.FACTS))
-    links = _links(setup, facts, draft.all(schema.MATCHES), draft.all(schema.DECISIONS))
+def take_snapshot(transaction: Transaction, config: StoreConfig, revision: int) -> Snapshot:
+    loaded = LoadedRecords(transaction, config)
+    metadata = _in_row_order(transaction.all(schema.METADATA))
+    links = _links(
+        config, metadata, transaction.all(schema.MATCHES), transaction.all(schema.DECISIONS)
+    )
     clusters = Clusters(
-        **{name: facts[field].copy() for name, field in _OF_CLUSTERS.items()}, links=links
+        **{name: metadata[field].copy() for name, field in _OF_CLUSTERS.items()}, links=links
     )
     # Each page is a chunk of its own until now, and so many would slow whatever reads the columns.
     sources = tuple(
         replace(source, table=source.table.combine_chunks()) for source in loaded.records.sources
     )
-    keyless = np.flatnonzero(facts["keyless"])
+    keyless = np.flatnonzero(metadata["keyless"])
     return _snapshot(
-        draft, setup, Records(sources), clusters, keyless, Numbering(loaded.ids), revision
+        transaction, config, Records(sources), clusters, keyless, Numbering(loaded.ids), revision
     )
 
 
-def preview_snapshot(draft: Draft) -> Snapshot:
+def preview_snapshot(transaction: Transaction) -> Snapshot:
     """Return the store as it would be once this draft is committed. No later snapshot builds on it."""
-    readable = draft.readable([schema.FACTS, schema.MATCHES, schema.TALLIES])
-    return take_snapshot(readable, Setup(readable.all), _NO_REVISION)
+    readable = transaction.readable([schema.METADATA, schema.MATCHES, schema.TALLIES])
+    return take_snapshot(readable, StoreConfig(readable.all), _NO_REVISION)
 
 
 def update_snapshot(
-    draft: Draft, setup: Setup, earlier: Snapshot, touched: Ints, rewritten: Ints, revision: int
+    transaction: Transaction,
+    config: StoreConfig,
+    earlier: Snapshot,
+    touched: Ints,
+    rewritten: Ints,
+    revision: int,
 ) -> Snapshot:
     """Since `earlier`, only the whole connected sets `touched` changed, and only the values of `rewritten`."""
     if (
@@ -80,11 +88,13 @@ def update_snapshot(
         + max(source.table.column(0).num_chunks for source in earlier.records.sources)
         > _MOST_PIECES
     ):
-        return take_snapshot(draft, setup, revision)
+        return take_snapshot(transaction, config, revision)
     records, numbering, new_row = earlier.records, earlier.numbering, None
     columns = {name: getattr(earlier.clusters, name) for name in _OF_CLUSTERS}
     if len(rewritten):
-        records, ids, old_row = _spliced(earlier, Loaded(draft, setup, rewritten), rewritten)
+        records, ids, old_row = _spliced(
+            earlier, LoadedRecords(transaction, config, rewritten), rewritten
+        )
         if not np.array_equal(ids, numbering.ids):
             numbering, new_row = Numbering(ids), np.zeros(len(earlier.records) + 1, np.int32)
             new_row[old_row] = np.arange(len(ids), dtype=np.int32)
@@ -93,11 +103,11 @@ def update_snapshot(
                 for name, values in columns.items()
             }
 
-    facts = draft.find(schema.FACTS, touched)
-    rows = numbering.rows_of(facts["key"])
+    metadata = transaction.find(schema.METADATA, touched)
+    rows = numbering.rows_of(metadata["key"])
     for name, field in _OF_CLUSTERS.items():
         columns[name] = columns[name].copy()
-        columns[name][rows] = facts[field]
+        columns[name][rows] = metadata[field]
     stale = np.zeros(len(earlier.records) + 1, bool)
     stale[earlier.rows_of(touched)] = True
     links, keyless = earlier.clusters.links, earlier.keyless[~stale[earlier.keyless]]
@@ -108,31 +118,38 @@ def update_snapshot(
             new_row[keyless],
         )
     clusters = Clusters(
-        **columns, links=Links.concat([links, _links_touching(draft, setup, facts, numbering)])
+        **columns,
+        links=Links.concat([links, _links_touching(transaction, config, metadata, numbering)]),
     )
     return _snapshot(
-        draft, setup, records, clusters, union(keyless, rows[facts["keyless"]]), numbering, revision
+        transaction,
+        config,
+        records,
+        clusters,
+        union(keyless, rows[metadata["keyless"]]),
+        numbering,
+        revision,
     )
 
 
 def _snapshot(
-    draft: Draft,
-    setup: Setup,
+    transaction: Transaction,
+    config: StoreConfig,
     records: Records,
     clusters: Clusters,
     keyless: Ints,
     numbering: Numbering,
     revision: int,
 ) -> Snapshot:
-    rulebook = setup.rulebook
-    statistics = key_statistics(draft, rulebook)[: len(rulebook.judge.keys)]
-    settings = rulebook.rulesets[0].settings
-    seniority = Seniority.read(draft, numbering.ids)
+    compiled = config.compiled
+    statistics = key_statistics(transaction, compiled)[: len(compiled.judge.keys)]
+    settings = compiled.rulesets[0].settings
+    seniority = Seniority.read(transaction, numbering.ids)
     return Snapshot(
         records,
         settings,
-        setup.context,
-        rulebook.judge,
+        config.context,
+        compiled.judge,
         clusters,
         statistics,
         keyless,
@@ -142,43 +159,48 @@ def _snapshot(
     )
 
 
-def _in_row_order(facts: Rows) -> Rows:
-    return facts.take(np.argsort(facts["source"], kind="stable"))
+def _in_row_order(metadata: Rows) -> Rows:
+    return metadata.take(np.argsort(metadata["source"], kind="stable"))
 
 
-def _links(setup: Setup, facts: Rows, matches: Rows, decisions: Rows) -> Links:
-    forms = Forms.of(np.ascontiguousarray(facts["form"]).view(np.uint64))
-    clusters = Forms.of(mix(np.ascontiguousarray(facts["cluster"]).view(np.uint64))).first_copy
-    decided = in_force(
-        decisions if setup.rulebook.clustering else decisions[:0], Numbering(facts["key"].copy())
+def _links(config: StoreConfig, metadata: Rows, matches: Rows, decisions: Rows) -> Links:
+    forms = Forms.of(np.ascontiguousarray(metadata["form"]).view(np.uint64))
+    clusters = Forms.of(mix(np.ascontiguousarray(metadata["cluster"]).view(np.uint64))).first_copy
+    decided = active_decisions(
+        decisions if config.compiled.clustering else decisions[:0],
+        Numbering(metadata["key"].copy()),
     )
     return Links.concat(
         [
             Links.manual(decided.same),
-            record_links(clusters, forms.first_copy, links_of(matches, forms)),
+            record_links(clusters, forms.first_copy, stored_links(matches, forms)),
         ]
     )
 
 
-def _links_touching(draft: Draft, setup: Setup, facts: Rows, numbering: Numbering) -> Links:
+def _links_touching(
+    transaction: Transaction, config: StoreConfig, metadata: Rows, numbering: Numbering
+) -> Links:
     """Those within these whole sets, and their near misses with records outside."""
-    matches = draft.find(schema.MATCHES, facts["form"])
-    outward = matches[~among(matches["item"], facts["form"])]
-    outside = draft.find(schema.FACTS, draft.records_with("form", outward["item"]))
-    both = schema.FACT.concat([facts, outside])
+    matches = transaction.find(schema.MATCHES, metadata["form"])
+    outward = matches[~is_in(matches["item"], metadata["form"])]
+    outside = transaction.find(schema.METADATA, transaction.records_with("form", outward["item"]))
+    both = schema.METADATA_ROW.concat([metadata, outside])
     rows = numbering.rows_of(both["key"])
-    decisions = draft.find(schema.DECISIONS, facts["key"])
+    decisions = transaction.find(schema.DECISIONS, metadata["key"])
     links = _links(
-        setup,
+        config,
         both[np.argsort(rows)],
-        schema.MATCH.concat([matches, turned_round(outward)]),
+        schema.MATCH.concat([matches, reversed_matches(outward)]),
         decisions,
     )
     rows.sort()
     return links.between(rows[links.left], rows[links.right])
 
 
-def _spliced(earlier: Snapshot, fresh: Loaded, rewritten: Ints) -> tuple[Records, Ints, Ints]:
+def _spliced(
+    earlier: Snapshot, fresh: LoadedRecords, rewritten: Ints
+) -> tuple[Records, Ints, Ints]:
     """The records with these versions in place; and for each row its internal ID, and its earlier row or -1."""
     sources: list[Source] = []
     ids, old_rows = [], []

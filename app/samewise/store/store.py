@@ -28,9 +28,9 @@ from samewise.store.parts.rulesets import StoreRulesets
 from samewise.store.parts.search import StoreSearch
 from samewise.store.parts.values import StoreValues
 from samewise.store.results import Change, Details
-from samewise.store.session import Listener, SharedState
+from samewise.store.shared_state import Listener, SharedState
 from samewise.store.snapshots import Snapshot
-from samewise.store.storage.sealing import Cipher
+from samewise.store.storage.encryption import Cipher
 
 # Learning again is suggested once a store holds this many times the records that it learned from.
 GROWTH_WORTH_LEARNING = 1.5

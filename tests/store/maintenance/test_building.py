@@ -26,8 +26,8 @@ from samewise.store.errors import (
 )
 from samewise.store.maintenance.building import build_store
 from samewise.store.storage import migrations, schema
-from samewise.store.storage.database import Database, Entry, log_of
-from samewise.store.storage.rows import Batches, Numbers
+from samewise.store.storage.database import Database, JournalEntry, wal_path
+from samewise.store.storage.rows import ArrowRowType, NumpyRowType
 from samewise.store.store import Store
 from store.samples import COLUMNS, PASSPHRASE, PEOPLE, built, clusters, hits, learned, source
 
@@ -192,15 +192,15 @@ def test_a_migration_reads_tables_as_they_were_laid_out(path, monkeypatch, passp
         store.clusters.merge([1, 4])
         before = clusters(store), store.decisions.all(), store.history.events()
 
-    def shapes(widths, today=schema.shapes):
+    def row_types(widths, today=schema.row_types):
         return today(widths) | {
             schema.FORWARDS: forward,
             schema.VALUES: value,
             "labels": schema.PAIR,
         }
 
-    forward = Numbers(key="i8", item="i8", since="i8")
-    value = Batches(8, key=pa.int64(), item=pa.int64(), other=pa.string())
+    forward = NumpyRowType(key="i8", item="i8", since="i8")
+    value = ArrowRowType(8, key=pa.int64(), item=pa.int64(), other=pa.string())
     migration = migrations.Migration(
         {schema.FORWARDS: schema.PAIR, schema.VALUES: schema.VALUE},
         {
@@ -211,7 +211,7 @@ def test_a_migration_reads_tables_as_they_were_laid_out(path, monkeypatch, passp
     )
     monkeypatch.setitem(migrations.MIGRATIONS, schema.FORMAT, migration)
     monkeypatch.setattr(schema, "FORMAT", schema.FORMAT + 1)
-    monkeypatch.setattr(schema, "shapes", shapes)
+    monkeypatch.setattr(schema, "row_types", row_types)
     for _ in range(2):
         with Store.open(path, passphrase) as store:
             assert (clusters(store), store.decisions.all(), store.history.events()[1:]) == before
@@ -257,13 +257,13 @@ def test_a_change_made_elsewhere_while_the_file_was_let_go_is_noticed(path):
         with duckdb.connect(path) as other:
             other.execute("INSERT INTO journal VALUES (1, 1, '')")
         with pytest.raises(InUseError, match="Another program"):
-            database.append(Entry(1, 1, b""))
+            database.append(JournalEntry(1, 1, b""))
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows does not let an open log be read")
 def test_the_log_of_another_store_is_named_as_the_cause(store):
     store.records.delete("a1")
     built(other := store.path.with_name("other.samewise")).close()
-    log_of(other).write_bytes(log_of(store.path).read_bytes())
+    wal_path(other).write_bytes(wal_path(store.path).read_bytes())
     with pytest.raises(DamagedError, match="belongs to another copy"):
         Store.open(other)

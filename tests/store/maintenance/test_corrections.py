@@ -43,8 +43,12 @@ def unique_ids(store):
 
 
 def corrections(store):
-    with store._shared.transaction() as (draft, _):
-        return [row for row in draft.all(schema.VALUES).to_pylist() if row["entry"] == "correction"]
+    with store._shared.transaction() as (transaction, _):
+        return [
+            row
+            for row in transaction.all(schema.VALUES).to_pylist()
+            if row["entry"] == "correction"
+        ]
 
 
 def test_a_correction_outlasts_reopening_and_a_refresh_that_changes_other_values(store, passphrase):

@@ -334,8 +334,8 @@ def findings(matched):
 def walk(path, monkeypatch, seed, world, steps):
     """With pages, journals and thresholds so small that a few records reach every path."""
     rng = world.rng
-    for shape in (schema.PAIR, schema.FACT, schema.MATCH, schema.COUNT, schema.DECISION):
-        monkeypatch.setattr(shape, "page_rows", 3)
+    for row_type in (schema.PAIR, schema.METADATA_ROW, schema.MATCH, schema.COUNT, schema.DECISION):
+        monkeypatch.setattr(row_type, "page_rows", 3)
     monkeypatch.setattr("samewise.store.storage.tables._PAGES_AT_ONCE", 4)
     monkeypatch.setattr("samewise.store.storage.tables._SMALL_LAYER", 2)
     monkeypatch.setattr(table_file, "ENTRIES_BEFORE_MERGING", 5)

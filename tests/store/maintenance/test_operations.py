@@ -10,7 +10,7 @@ from samewise.core.progress import Progress
 from samewise.core.records import RejectedRow
 from samewise.library.presets import load_preset
 from samewise.standardise.lexicon import Lexicon
-from samewise.store import backups, session
+from samewise.store import backups, shared_state
 from samewise.store.errors import BusyError
 from samewise.store.results import Outcome
 from samewise.store.store import Store
@@ -273,7 +273,7 @@ def test_eight_threads_lose_no_update(store):
 
 
 def test_a_long_job_makes_others_busy(store, monkeypatch):
-    monkeypatch.setattr(session, "BUSY_TIMEOUT_SECONDS", 0.01)
+    monkeypatch.setattr(shared_state, "BUSY_TIMEOUT_SECONDS", 0.01)
     started, finish = Event(), Event()
     with ThreadPoolExecutor(1) as pool:
         job = pool.submit(

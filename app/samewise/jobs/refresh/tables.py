@@ -18,7 +18,7 @@ from samewise.store.maintenance.corrections import Conflict
 from samewise.store.maintenance.refreshing import Refresh, SourceRefresh
 from samewise.store.results import Moves
 from samewise.store.snapshots import Snapshot
-from samewise.store.storage.draft import among
+from samewise.store.storage.arrays import is_in
 
 
 @dataclass(frozen=True)
@@ -126,7 +126,7 @@ class _Describer:
     def regrouped(self) -> pa.Table:
         """Return the records that stay as they are but get another cluster ID."""
         ids = self._effect.after["key"]
-        ids = ids[~among(ids, self._preview.pending.records)]
+        ids = ids[~is_in(ids, self._preview.pending.records)]
         rows = np.sort(
             self._before.rows_of(ids[self._old_clusters(ids) != self._new_clusters(ids)])
         )
@@ -163,7 +163,7 @@ class _Describer:
     def _new_clusters(self, ids: Ints) -> Ints:
         """Return each record's cluster ID after the refresh, or 0 if it is deleted."""
         clusters = self._old_clusters(ids)
-        clusters[among(ids, self._effect.before["key"])] = 0
+        clusters[is_in(ids, self._effect.before["key"])] = 0
         places, found = find(self._effect.after["key"], ids)
         clusters[found] = self._effect.after["cluster"][places[found]]
         return clusters

@@ -22,13 +22,8 @@ from samewise.matching.engine import Matched
 from samewise.matching.prepared import Prepared
 from samewise.matching.settings import Settings
 from samewise.store import history
-from samewise.store.errors import RejectedRowsError
-from samewise.store.maintenance.decisions import record_decisions
-from samewise.store.maintenance.rebuilding import derive
-from samewise.store.reading import Numbering, unique_id_hashes
-from samewise.store.results import Layout, Rejection, StoreRuleset
-from samewise.store.rulebook import Rulebook
-from samewise.store.setup import (
+from samewise.store.compiled_rulesets import CompiledRulesets
+from samewise.store.config import (
     save_context,
     save_layouts,
     save_rulesets,
@@ -36,12 +31,17 @@ from samewise.store.setup import (
     save_types,
     stored_rows,
 )
+from samewise.store.errors import RejectedRowsError
+from samewise.store.maintenance.decisions import record_decisions
+from samewise.store.maintenance.rebuilding import derive
+from samewise.store.reading import Numbering, unique_id_hashes
+from samewise.store.results import Layout, Rejection, StoreRuleset
 from samewise.store.storage import schema, table_file
 from samewise.store.storage.database import check_unused
-from samewise.store.storage.draft import Draft
+from samewise.store.storage.encryption import Cipher
 from samewise.store.storage.rows import Rows
-from samewise.store.storage.sealing import Cipher
 from samewise.store.storage.tables import Table
+from samewise.store.storage.transaction import Transaction
 
 ROW_NUMBER_COLUMN = "row_number"
 _REJECTIONS_NAMED = 5
@@ -89,13 +89,13 @@ def build_store(
     records, ids = prepared.records, np.arange(1, len(kept) + 1)
     sources = [_with_ids(source) for source in records.sources]
 
-    draft = Draft(
+    transaction = Transaction(
         {
-            name: Table(shape)
-            for name, shape in schema.shapes([s.table.num_columns for s in sources]).items()
+            name: Table(row_type)
+            for name, row_type in schema.row_types([s.table.num_columns for s in sources]).items()
         }
     )
-    draft.count_on(schema.INTERNAL_IDS, len(ids))
+    transaction.next_numbers(schema.INTERNAL_IDS, len(ids))
     layouts = []
     for place, (source, unnumbered) in enumerate(zip(sources, records.sources, strict=True)):
         layouts.append(
@@ -104,28 +104,30 @@ def build_store(
             )
         )
         own_ids = ids[records.starts[place] : records.starts[place + 1]]
-        draft.rebuilt[schema.records_table(place)] = partial(stored_rows, own_ids, source.table)
-        draft.count_on(schema.ROW_NUMBERS, len(source) * layouts[-1].numbered, place)
+        transaction.rebuilt[schema.records_table(place)] = partial(
+            stored_rows, own_ids, source.table
+        )
+        transaction.next_numbers(schema.ROW_NUMBERS, len(source) * layouts[-1].numbered, place)
     if decisions:
         id_of_row = usable.cumsum() * usable
         for same, rows in ((True, decisions.same), (False, decisions.different)):
             record_decisions(
-                draft,
+                transaction,
                 [(one, other) for one, other in id_of_row[rows].tolist() if one and other],
                 same,
             )
 
-    rulebook = Rulebook(fitted(rulesets, prepared, progress), prepared.elements.supplied)
-    matched, _ = derive(draft, prepared, Numbering(ids), rulebook, _name_as_built, progress)
+    compiled = CompiledRulesets(fitted(rulesets, prepared, progress), prepared.elements.supplied)
+    matched, _ = derive(transaction, prepared, Numbering(ids), compiled, _name_as_built, progress)
     with progress.stage("Learning"):
-        save_settings(draft, cluster_management=cluster_management, learned_from=len(ids))
-        save_layouts(draft, layouts)
+        save_settings(transaction, cluster_management=cluster_management, learned_from=len(ids))
+        save_layouts(transaction, layouts)
         for source in sources:
-            save_types(draft, source.name, source)
-        save_rulesets(draft, rulebook.rulesets)
-        save_context(draft, prepared.context)
-    history.log(draft, "build")
-    table_file.create(path, draft, cipher, progress)
+            save_types(transaction, source.name, source)
+        save_rulesets(transaction, compiled.rulesets)
+        save_context(transaction, prepared.context)
+    history.log(transaction, "build")
+    table_file.create(path, transaction, cipher, progress)
     return matched
 
 
@@ -205,5 +207,5 @@ def _with_ids(source: Source) -> Source:
     return replace(source, table=table, tags=(TaggedColumn(name, Tag.UNIQUE_ID), *source.tags))
 
 
-def _name_as_built(facts: Rows) -> None:
-    facts["was_cluster_id"] = facts["cluster"] == facts["key"]
+def _name_as_built(metadata: Rows) -> None:
+    metadata["was_cluster_id"] = metadata["cluster"] == metadata["key"]

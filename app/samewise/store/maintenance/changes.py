@@ -9,15 +9,16 @@ import numpy as np
 from samewise.core.arrays import Ints, distinct, find
 from samewise.core.progress import Progress
 from samewise.store import reading
-from samewise.store.facts import Effect
+from samewise.store.config import StoreConfig
+from samewise.store.conversion import Effect
 from samewise.store.maintenance.decisions import described
 from samewise.store.maintenance.rebuilding import NO_IDS, rematch
 from samewise.store.maintenance.summaries import summarise
 from samewise.store.results import Change, Moves, Outcome, State
-from samewise.store.setup import Setup
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft, Edit, among, union
+from samewise.store.storage.arrays import is_in, union
 from samewise.store.storage.rows import Rows
+from samewise.store.storage.transaction import Edit, Transaction
 
 # Values are undone only where a change wrote them. `store.values.update` makes no step.
 _NOT_UNDONE = (schema.COUNTERS, schema.HISTORY)
@@ -27,7 +28,7 @@ _NOT_UNDONE = (schema.COUNTERS, schema.HISTORY)
 class Pending:
     """A change that is worked out but not yet made. `records` are the internal IDs that it is about."""
 
-    draft: Draft
+    transaction: Transaction
     effect: Effect
     change: Change
     records: Ints
@@ -35,7 +36,7 @@ class Pending:
     def summarised(self) -> Pending:
         """Return the same, with the summary of its change filled in."""
         return replace(
-            self, change=replace(self.change, summary=summarise(self.change, self.draft))
+            self, change=replace(self.change, summary=summarise(self.change, self.transaction))
         )
 
 
@@ -52,19 +53,19 @@ class UndoStep:
 
     @staticmethod
     def of(pending: Pending, action: str) -> UndoStep:
-        edits = tuple(edit for edit in pending.draft.edits if edit.table not in _NOT_UNDONE)
-        rebuilt = bool(pending.draft.rebuilt)
+        edits = tuple(edit for edit in pending.transaction.edits if edit.table not in _NOT_UNDONE)
+        rebuilt = bool(pending.transaction.rebuilt)
         effect = Effect(
-            pending.effect.before, schema.FACT.empty if rebuilt else pending.effect.after
+            pending.effect.before, schema.METADATA_ROW.empty if rebuilt else pending.effect.after
         )
         return UndoStep(action, edits, effect, pending.change, pending.records, rebuilt)
 
-    def reversed(self, action: str, draft: Draft, progress: Progress) -> Pending:
+    def reversed(self, action: str, transaction: Transaction, progress: Progress) -> Pending:
         for edit in reversed(self.edits):
-            draft.apply(edit.reversed())
+            transaction.apply(edit.reversed())
         effect = Effect(self.effect.after, self.effect.before)
         if self.rebuilt:
-            effect = rematch(draft, progress, cluster_ids=self.effect.before)
+            effect = rematch(transaction, progress, cluster_ids=self.effect.before)
         change, moves = self.change, _moves(effect)
         crossings = [
             replace(one, size_before=one.size_after, size_after=one.size_before)
@@ -74,14 +75,18 @@ class UndoStep:
             effect, self.records[0] if change.before.record or change.after.record else None
         )
         change = Change(action, outcome, change.after, change.before, moves, tuple(crossings))
-        return Pending(draft, effect, change, self.records)
+        return Pending(transaction, effect, change, self.records)
 
 
 def describe(
-    action: str, draft: Draft, setup: Setup, effect: Effect, records: Ints = NO_IDS
+    action: str,
+    transaction: Transaction,
+    config: StoreConfig,
+    effect: Effect,
+    records: Ints = NO_IDS,
 ) -> Pending:
     """A change in bulk."""
-    suspended = described(draft, setup, effect.suspended.to_pylist())
+    suspended = described(transaction, config, effect.suspended.to_pylist())
     change = Change(
         action,
         _outcome(effect),
@@ -89,10 +94,12 @@ def describe(
         crossings=effect.crossings,
         suspended=suspended,
     )
-    return Pending(draft, effect, change, records)
+    return Pending(transaction, effect, change, records)
 
 
-def in_detail(pending: Pending, stored: Draft, setup: Setup, record: int | None = None) -> Pending:
+def in_detail(
+    pending: Pending, stored: Transaction, config: StoreConfig, record: int | None = None
+) -> Pending:
     """With the clusters before and after: those that changed, and those of the records that the change is about."""
     before, after = pending.effect.before, pending.effect.after
     _, in_before, in_after = np.intersect1d(before["key"], after["key"], True, return_indices=True)
@@ -100,20 +107,26 @@ def in_detail(pending: Pending, stored: Draft, setup: Setup, record: int | None 
     for name in ("cluster", "status", "ambiguous", "manual"):
         alike &= before[name][in_before] == after[name][in_after]
     changed = union(pending.records, before["key"][in_before[~alike]])
-    shown = union(*(facts["cluster"][among(facts["key"], changed)] for facts in (before, after)))
+    shown = union(
+        *(metadata["cluster"][is_in(metadata["key"], changed)] for metadata in (before, after))
+    )
 
-    def state(draft: Draft, facts: Rows) -> State:
-        own = reading.records(draft, setup, facts[facts["key"] == record]) if record else {}
+    def state(transaction: Transaction, metadata: Rows) -> State:
+        own = (
+            reading.records(transaction, config, metadata[metadata["key"] == record])
+            if record
+            else {}
+        )
         return State(
             own.get(record or 0),
-            reading.clusters(draft, setup, facts[among(facts["cluster"], shown)]),
+            reading.clusters(transaction, config, metadata[is_in(metadata["cluster"], shown)]),
         )
 
     change = replace(
         pending.change,
         outcome=_outcome(pending.effect, record),
         before=state(stored, before),
-        after=state(pending.draft, after),
+        after=state(pending.transaction, after),
     )
     return replace(pending, change=change)
 
@@ -122,8 +135,8 @@ def _old_and_new(effect: Effect) -> tuple[Ints, Ints, Ints]:
     """Each record, with its cluster ID before and after; 0 where it did not exist."""
     ids = union(effect.before["key"], effect.after["key"])
     old, new = np.zeros((2, len(ids)), np.int64)
-    for clusters, facts in ((old, effect.before), (new, effect.after)):
-        clusters[find(ids, facts["key"])[0]] = facts["cluster"]
+    for clusters, metadata in ((old, effect.before), (new, effect.after)):
+        clusters[find(ids, metadata["key"])[0]] = metadata["cluster"]
     return ids, old, new
 
 

@@ -6,11 +6,12 @@ import numpy as np
 
 from samewise.core.arrays import Bools, Ints, find, starts_run
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft, among
+from samewise.store.storage.arrays import is_in
 from samewise.store.storage.rows import Rows
+from samewise.store.storage.transaction import Transaction
 
 
-def name_clusters(draft: Draft, before: Rows, after: Rows, edited: Ints) -> None:
+def name_clusters(transaction: Transaction, before: Rows, after: Rows, edited: Ints) -> None:
     """Put cluster IDs into the facts `after`, in place of labels that only say who is with whom, and add forwards.
 
     Both hold whole clusters, in the order of internal IDs. `edited` are internal IDs.
@@ -24,19 +25,19 @@ def name_clusters(draft: Draft, before: Rows, after: Rows, edited: Ints) -> None
     oldest = firsts[inverse]
 
     offered, takers, unedited = _offers(
-        old[existed], oldest[existed], among(ids[existed], edited), size
+        old[existed], oldest[existed], is_in(ids[existed], edited), size
     )
     order = np.lexsort((offered, -unedited, takers))
     kept, retired = order[starts_run(takers[order])], order[~starts_run(takers[order])]
     names = np.zeros(size, np.int64)
     names[takers[kept]] = offered[kept]
-    brought = among(old * size + oldest, offered[retired] * size + takers[retired])
-    draft.change(schema.FORWARDS, added=schema.PAIR.rows(old[brought], item=ids[brought]))
+    brought = is_in(old * size + oldest, offered[retired] * size + takers[retired])
+    transaction.change(schema.FORWARDS, added=schema.PAIR.rows(old[brought], item=ids[brought]))
 
     nameless = np.sort(firsts[names[firsts] == 0])
     taken = after["was_cluster_id"][nameless]
     names[nameless[~taken]] = ids[nameless[~taken]]
-    names[nameless[taken]] = draft.count_on(schema.INTERNAL_IDS, int(taken.sum()))
+    names[nameless[taken]] = transaction.next_numbers(schema.INTERNAL_IDS, int(taken.sum()))
     after["was_cluster_id"][nameless] = True
     after["cluster"] = names[oldest]
 

@@ -22,8 +22,9 @@ from samewise.core.records import take_rows
 from samewise.store import reading
 from samewise.store.results import Layout
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft, among
+from samewise.store.storage.arrays import is_in
 from samewise.store.storage.rows import Rows
+from samewise.store.storage.transaction import Transaction
 
 Cells: TypeAlias = Mapping[str, str]
 # Given a source's name, a column and a value, it tells whether the value raises a flag: an
@@ -64,14 +65,14 @@ class Conflict:
 
 
 def note_put(
-    draft: Draft, place: int, layout: Layout, record: int, old: Cells | None, new: Cells
+    transaction: Transaction, place: int, layout: Layout, record: int, old: Cells | None, new: Cells
 ) -> None:
     """Remember that a user added the record, or changed it from `old` to `new`."""
     if layout.numbered:
         return
     unique_id = new[layout.id_column]
     key = _key(place, unique_id)
-    correction = _find(draft, key)
+    correction = _find(transaction, key)
 
     if old is None:
         correction = Correction(deleted_row=correction.deleted_row, added=True)
@@ -81,27 +82,29 @@ def note_put(
         correction = Correction(
             {name: digest for name, digest in originals.items() if digest != current[name]}
         )
-    _save(draft, {key: (correction, [record])})
+    _save(transaction, {key: (correction, [record])})
 
 
-def note_deletion(draft: Draft, place: int, layout: Layout, old: Cells) -> None:
+def note_deletion(transaction: Transaction, place: int, layout: Layout, old: Cells) -> None:
     """Remember that a user deleted the record."""
     if layout.numbered:
         return
     unique_id = old[layout.id_column]
     key = _key(place, unique_id)
-    correction = _find(draft, key)
+    correction = _find(transaction, key)
 
     deleted_row = correction.deleted_row
     if not correction.added:
         deleted_row = _row_digest(_source_digests(unique_id, old, correction))
-    _save(draft, {key: (Correction(deleted_row=deleted_row), [])})
+    _save(transaction, {key: (Correction(deleted_row=deleted_row), [])})
 
 
-def forget_deletions(draft: Draft) -> None:
+def forget_deletions(transaction: Transaction) -> None:
     """Forget which records users deleted, so that nothing at all remains of those."""
-    rows = _all_rows(draft)
-    draft.change(schema.VALUES, rows.filter(pc.equal(pc.list_value_length(rows["records"]), 0)))
+    rows = _all_rows(transaction)
+    transaction.change(
+        schema.VALUES, rows.filter(pc.equal(pc.list_value_length(rows["records"]), 0))
+    )
 
 
 class Reconciling:
@@ -112,17 +115,23 @@ class Reconciling:
     """
 
     def __init__(
-        self, draft: Draft, place: int, layout: Layout, *, overwrite: bool, raises_flag: FlagTest
+        self,
+        transaction: Transaction,
+        place: int,
+        layout: Layout,
+        *,
+        overwrite: bool,
+        raises_flag: FlagTest,
     ) -> None:
         self.conflicts: list[Conflict] = []
         self.kept_values = 0
         self.kept_deletions = 0
-        self._draft = draft
+        self._transaction = transaction
         self._place = place
         self._layout = layout
         self._overwrite = overwrite
         self._raises_flag = raises_flag
-        rows = _all_rows(draft)
+        rows = _all_rows(transaction)
         self._keys = rows["key"].to_numpy()
         self._saved = dict(zip(self._keys.tolist(), rows["json"].to_pylist(), strict=True))
         self._changes: dict[int, tuple[Correction, list[int]]] = {}
@@ -172,14 +181,14 @@ class Reconciling:
 
     def save(self) -> None:
         """Put the corrections that have changed into the draft."""
-        _save(self._draft, self._changes)
+        _save(self._transaction, self._changes)
 
     def _corrected(self, unique_ids: pa.ChunkedArray) -> tuple[Ints, list[int]]:
         """Return the places of the IDs that have a correction, and the keys of those corrections."""
         if not self._saved:
             return np.empty(0, np.int64), []
         keys = reading.unique_id_hashes(self._place, unique_ids)
-        rows = np.flatnonzero(among(keys, self._keys))
+        rows = np.flatnonzero(is_in(keys, self._keys))
         return rows, keys[rows].tolist()
 
     def _correction(self, key: int) -> Correction:
@@ -252,19 +261,23 @@ def _key(place: int, unique_id: str) -> int:
     return int(reading.unique_id_hashes(place, pa.chunked_array([[unique_id]], pa.string()))[0])
 
 
-def _all_rows(draft: Draft) -> Rows:
-    rows = draft.all(schema.VALUES)
+def _all_rows(transaction: Transaction) -> Rows:
+    rows = transaction.all(schema.VALUES)
     return rows.filter(pc.equal(rows["entry"], _ENTRY))
 
 
-def _find(draft: Draft, key: int) -> Correction:
-    rows = draft.find(schema.VALUES, [key])
+def _find(transaction: Transaction, key: int) -> Correction:
+    rows = transaction.find(schema.VALUES, [key])
     return Correction(**json.loads(rows["json"][0].as_py())) if len(rows) else Correction()
 
 
-def _save(draft: Draft, corrections: Mapping[int, tuple[Correction, list[int]]]) -> None:
+def _save(
+    transaction: Transaction, corrections: Mapping[int, tuple[Correction, list[int]]]
+) -> None:
     """Write corrections by key, each tied to its record so that erasure takes it. Empty ones go."""
-    old_rows = {row["key"]: row for row in draft.find(schema.VALUES, list(corrections)).to_pylist()}
+    old_rows = {
+        row["key"]: row for row in transaction.find(schema.VALUES, list(corrections)).to_pylist()
+    }
     removed = []
     added = []
     for key, (correction, records) in corrections.items():
@@ -278,7 +291,7 @@ def _save(draft: Draft, corrections: Mapping[int, tuple[Correction, list[int]]])
             removed.append(old_rows[key])
         if new_row:
             added.append(new_row)
-    draft.change(schema.VALUES, schema.VALUE.rows(removed), schema.VALUE.rows(added))
+    transaction.change(schema.VALUES, schema.VALUE.rows(removed), schema.VALUE.rows(added))
 
 
 def _source_digests(unique_id: str, cells: Cells, correction: Correction) -> dict[str, str]:

@@ -11,14 +11,14 @@ import numpy as np
 
 from samewise.core.errors import NotFoundError, SamewiseError
 from samewise.store import reading
+from samewise.store.config import StoreConfig
+from samewise.store.conversion import Effect
 from samewise.store.errors import ContradictionError
-from samewise.store.facts import Effect
-from samewise.store.history import signature
+from samewise.store.history import user_and_time
 from samewise.store.maintenance.operations import both_ways, recluster
 from samewise.store.results import Decision
-from samewise.store.setup import Setup
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft
+from samewise.store.storage.transaction import Transaction
 
 Pair: TypeAlias = tuple[int, int]
 Row: TypeAlias = dict[str, Any]
@@ -26,19 +26,23 @@ Row: TypeAlias = dict[str, Any]
 _MOST_PAIRS_KEPT_APART = 2_000
 
 
-def record_decisions(draft: Draft, pairs: Sequence[Pair], same: bool, note: str = "") -> None:
+def record_decisions(
+    transaction: Transaction, pairs: Sequence[Pair], same: bool, note: str = ""
+) -> None:
     """With no check. Nothing may be stored for these pairs yet."""
-    about = {"same": same, "suspended": False, "note": note, **signature()}
+    about = {"same": same, "suspended": False, "note": note, **user_and_time()}
     rows = schema.DECISION.rows([{"key": one, "item": other, **about} for one, other in pairs])
-    draft.change(schema.DECISIONS, added=both_ways(rows))
+    transaction.change(schema.DECISIONS, added=both_ways(rows))
 
 
-def described(draft: Draft, setup: Setup, rows: Iterable[Row]) -> tuple[Decision, ...]:
+def described(
+    transaction: Transaction, config: StoreConfig, rows: Iterable[Row]
+) -> tuple[Decision, ...]:
     """Each once, in the order of their records."""
     by_pair = {_ordered(row["key"], row["item"]): row for row in rows}
     if not by_pair:
         return ()
-    known = reading.members(draft, setup, np.array(list(by_pair), np.int64).ravel())
+    known = reading.members(transaction, config, np.array(list(by_pair), np.int64).ravel())
     return tuple(
         Decision(
             known[one],
@@ -60,22 +64,27 @@ class DecisionEditor:
     """
 
     def __init__(
-        self, draft: Draft, setup: Setup, ids: Iterable[int], *, replacing: bool = False
+        self,
+        transaction: Transaction,
+        config: StoreConfig,
+        ids: Iterable[int],
+        *,
+        replacing: bool = False,
     ) -> None:
-        if not setup.rulebook.clustering:
+        if not config.compiled.clustering:
             raise SamewiseError(
                 "This store forms no clusters, so there is nothing to decide. Add a clustering ruleset."
             )
-        if not setup.cluster_management:
+        if not config.cluster_management:
             raise SamewiseError(
                 "Cluster management is off for this store. Turn it on to change decisions."
             )
-        self._draft, self._setup, self._replacing = draft, setup, replacing
+        self._transaction, self._config, self._replacing = transaction, config, replacing
         self._about: dict[int, dict[int, Row]] = defaultdict(dict)
         self._stored: dict[Pair, Row] = {}
-        self._signature = signature()
+        self._signature = user_and_time()
         self.withdrawn: list[Row] = []
-        self._read(reading.existing(draft, list(ids))["key"].tolist())
+        self._read(reading.existing_metadata(transaction, list(ids))["key"].tolist())
 
     def decide(self, one: int, other: int, same: bool, note: str) -> None:
         if one == other:
@@ -134,8 +143,8 @@ class DecisionEditor:
             for first, *rest in pieces:
                 self._join_all(first, rest, note)
 
-    def finish(self, draft: Draft | None = None) -> Effect:
-        draft = draft or self._draft
+    def finish(self, transaction: Transaction | None = None) -> Effect:
+        transaction = transaction or self._transaction
         now = {
             (one, other): row
             for one, own in self._about.items()
@@ -144,17 +153,17 @@ class DecisionEditor:
         }
         old = [row for pair, row in self._stored.items() if now.get(pair) is not row]
         new = [row for pair, row in now.items() if self._stored.get(pair) is not row]
-        draft.change(
+        transaction.change(
             schema.DECISIONS, *(both_ways(schema.DECISION.rows(rows)) for rows in (old, new))
         )
         ids = [row[end] for row in old + new for end in ("key", "item")]
-        return recluster(draft, self._setup, np.array([*ids, *self._named], np.int64))
+        return recluster(transaction, self._config, np.array([*ids, *self._named], np.int64))
 
     def _read(self, ids: list[int]) -> None:
         """The decisions about these records, and about all that were decided the same as them."""
         self._named, seen = ids, set(ids)
         while ids:
-            rows = self._draft.find(schema.DECISIONS, ids).to_pylist()
+            rows = self._transaction.find(schema.DECISIONS, ids).to_pylist()
             for row in rows:
                 self._set(self._stored.setdefault(_ordered(row["key"], row["item"]), row))
             ids = list({row["item"] for row in rows if row["same"]} - seen)
@@ -174,7 +183,9 @@ class DecisionEditor:
                 for row in contradicted
                 if self._stored.get(_ordered(row["key"], row["item"])) is row
             ]
-            raise ContradictionError(described(self._draft, self._setup, stored or contradicted))
+            raise ContradictionError(
+                described(self._transaction, self._config, stored or contradicted)
+            )
         self.withdrawn += [self.withdraw(row["key"], row["item"]) for row in withdrawn]
 
     def _routes(self, start: int) -> dict[int, int]:
@@ -230,7 +241,7 @@ class DecisionEditor:
 
     def _pieces(self, parts: Sequence[Sequence[int]]) -> list[list[int]]:
         """For each part, its oldest record in each cluster that it would now lie in."""
-        after = self.finish(self._draft.copy()).after
+        after = self.finish(self._transaction.copy()).after
         cluster_of = dict(after[["key", "cluster"]].tolist())
         return [
             sorted({cluster_of[one]: one for one in sorted(part, reverse=True)}.values())

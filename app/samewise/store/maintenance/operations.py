@@ -14,14 +14,15 @@ from samewise.core.records import Records
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.prepared import Prepared
 from samewise.rules.language.plan import NO_MATCH
-from samewise.store.facts import Effect, own_facts
+from samewise.store.config import StoreConfig
+from samewise.store.conversion import Effect, initial_metadata
 from samewise.store.maintenance.incremental import Upkeep
 from samewise.store.maintenance.rebuilding import NO_IDS, rematch
 from samewise.store.reading import record_counts
-from samewise.store.setup import Setup
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft, among, union
+from samewise.store.storage.arrays import is_in, union
 from samewise.store.storage.rows import Rows
+from samewise.store.storage.transaction import Transaction
 
 # Past this share of the store, and this many records, matching everything again is quicker.
 SHARE_WORTH_REBUILDING, FEWEST_WORTH_REBUILDING = 0.05, 5_000
@@ -40,47 +41,48 @@ class RowChanges:
 
     def only(self, ids: Ints) -> RowChanges:
         """Return the changes to these records alone."""
-        old = self.old.filter(among(self.old["key"].to_numpy(), ids))
-        new = self.new.filter(among(self.new["key"].to_numpy(), ids))
+        old = self.old.filter(is_in(self.old["key"].to_numpy(), ids))
+        new = self.new.filter(is_in(self.new["key"].to_numpy(), ids))
         return RowChanges(self.source, old, new)
 
 
 def change_records(
-    draft: Draft, setup: Setup, changes: Sequence[RowChanges], progress: Progress
+    transaction: Transaction, config: StoreConfig, changes: Sequence[RowChanges], progress: Progress
 ) -> Effect:
     """Change records in the draft, and their matches and clusters with them. No source comes twice."""
     for change in changes:
-        draft.change(schema.records_table(change.source), change.old, change.new)
+        transaction.change(schema.records_table(change.source), change.old, change.new)
     old_ids = union(*(change.old["key"].to_numpy() for change in changes))
     new_ids = union(*(change.new["key"].to_numpy() for change in changes))
-    edited = union(*(_edited(setup, change.source, change.old, change.new) for change in changes))
-    deleted = old_ids[~among(old_ids, new_ids)]
-    added = new_ids[~among(new_ids, old_ids)]
+    edited = union(*(_edited(config, change.source, change.old, change.new) for change in changes))
+    deleted = old_ids[~is_in(old_ids, new_ids)]
+    added = new_ids[~is_in(new_ids, old_ids)]
 
     rematched = union(edited, deleted, added)
     if not len(rematched):
-        facts = draft.find(
-            schema.FACTS, draft.records_with("set", draft.find(schema.FACTS, new_ids)["set"])
+        metadata = transaction.find(
+            schema.METADATA,
+            transaction.records_with("set", transaction.find(schema.METADATA, new_ids)["set"]),
         )
-        return Effect(facts, facts)
-    partners = remove_decisions(draft, draft.find(schema.DECISIONS, deleted))
+        return Effect(metadata, metadata)
+    partners = remove_decisions(transaction, transaction.find(schema.DECISIONS, deleted))
 
     most_worth_keeping_up = max(
-        FEWEST_WORTH_REBUILDING, SHARE_WORTH_REBUILDING * sum(record_counts(draft, setup))
+        FEWEST_WORTH_REBUILDING, SHARE_WORTH_REBUILDING * sum(record_counts(transaction, config))
     )
     if len(edited) + max(len(deleted), len(added)) > most_worth_keeping_up:
-        decided = draft.find(schema.DECISIONS, edited)["key"].to_numpy()
+        decided = transaction.find(schema.DECISIONS, edited)["key"].to_numpy()
         suspended = _Versions(
-            setup, [change.only(decided) for change in changes], progress
-        ).suspend_decisions(draft)
-        return replace(rematch(draft, progress, edited), suspended=suspended)
+            config, [change.only(decided) for change in changes], progress
+        ).suspend_decisions(transaction)
+        return replace(rematch(transaction, progress, edited), suspended=suspended)
 
     with progress.stage("Standardising"):
-        versions = _Versions(setup, [change.only(rematched) for change in changes], progress)
-    suspended = versions.suspend_decisions(draft)
-    upkeep = Upkeep(draft, setup, progress)
+        versions = _Versions(config, [change.only(rematched) for change in changes], progress)
+    suspended = versions.suspend_decisions(transaction)
+    upkeep = Upkeep(transaction, config, progress)
     with progress.stage("Blocking"):
-        upkeep.rekey(versions.elements, versions.facts, versions.old_ids)
+        upkeep.rekey(versions.elements, versions.metadata, versions.old_ids)
     upkeep.tally(
         {
             (schema.RECORD_COUNTS, change.source): len(change.new) - len(change.old)
@@ -94,16 +96,16 @@ def change_records(
         return replace(upkeep.recluster(edited), suspended=suspended)
 
 
-def recluster(draft: Draft, setup: Setup, decided: Ints) -> Effect:
+def recluster(transaction: Transaction, config: StoreConfig, decided: Ints) -> Effect:
     """After a change to the decisions about these records."""
-    upkeep = Upkeep(draft, setup, Progress())
+    upkeep = Upkeep(transaction, config, Progress())
     upkeep.touch(decided)
     return upkeep.recluster(NO_IDS)
 
 
-def remove_decisions(draft: Draft, decisions: Rows) -> Ints:
+def remove_decisions(transaction: Transaction, decisions: Rows) -> Ints:
     """Returns the records at their other ends."""
-    draft.change(schema.DECISIONS, both_ways(decisions))
+    transaction.change(schema.DECISIONS, both_ways(decisions))
     return decisions["item"].to_numpy()
 
 
@@ -117,12 +119,12 @@ def both_ways(decisions: Rows) -> Rows:
     )
 
 
-def _edited(setup: Setup, source: int, old: Rows, new: Rows) -> Ints:
+def _edited(config: StoreConfig, source: int, old: Rows, new: Rows) -> Ints:
     """The records in both whose tagged values differ."""
     ids, in_old, in_new = np.intersect1d(
         old["key"].to_numpy(), new["key"].to_numpy(), True, return_indices=True
     )
-    layout = setup.layouts[source]
+    layout = config.layouts[source]
     tagged = [1 + layout.columns.index(column) for column in layout.tagged_columns]
     return (
         ids[differing(old.select(tagged).take(in_old), new.select(tagged).take(in_new))]
@@ -145,13 +147,15 @@ class _Versions:
     `elements` and `facts` are of the old versions by internal ID, and then of the new ones.
     """
 
-    def __init__(self, setup: Setup, changes: Sequence[RowChanges], progress: Progress) -> None:
-        self._judge = setup.rulebook.judge
+    def __init__(
+        self, config: StoreConfig, changes: Sequence[RowChanges], progress: Progress
+    ) -> None:
+        self._judge = config.compiled.judge
         parts = {change.source: (change.old, change.new) for change in changes}
         sources = tuple(
-            setup.source(place, *parts.get(place, ())) for place in range(len(setup.layouts))
+            config.source(place, *parts.get(place, ())) for place in range(len(config.layouts))
         )
-        self._prepared = Prepared.within(setup.context, Records(sources), progress)
+        self._prepared = Prepared.within(config.context, Records(sources), progress)
 
         # The prepared rows come source by source, and `_rows` puts them in the order of the versions.
         in_source_order = [rows for place in sorted(parts) for rows in parts[place]]
@@ -161,13 +165,15 @@ class _Versions:
         self.old_ids = np.sort(ids[~is_new])
         self.new_ids = np.sort(ids[is_new])
 
-        forms = setup.rulebook.forms(self._prepared.elements)
+        forms = config.compiled.forms(self._prepared.elements)
         self.elements = self._prepared.elements.take(self._rows)
-        self.facts = own_facts(self._prepared, ids, forms)[self._rows]
+        self.metadata = initial_metadata(self._prepared, ids, forms)[self._rows]
 
-    def suspend_decisions(self, draft: Draft) -> Rows:
+    def suspend_decisions(self, transaction: Transaction) -> Rows:
         """Those of the records that no longer match their former selves."""
-        decisions = draft.find(schema.DECISIONS, self.old_ids[among(self.old_ids, self.new_ids)])
+        decisions = transaction.find(
+            schema.DECISIONS, self.old_ids[is_in(self.old_ids, self.new_ids)]
+        )
         if not len(decisions):
             return decisions
         ids = decisions["key"].to_numpy()
@@ -180,10 +186,10 @@ class _Versions:
         estranged = (self._judge.verdicts(pairs).level == NO_MATCH) | (
             pairs.holds(never) if never else False
         )
-        estranged &= self.facts["form"][old] != self.facts["form"][new]
+        estranged &= self.metadata["form"][old] != self.metadata["form"][new]
         active = decisions.filter(
             estranged & ~decisions["suspended"].to_numpy(zero_copy_only=False)
         )
         suspended = schema.DECISION.rows([row | {"suspended": True} for row in active.to_pylist()])
-        draft.change(schema.DECISIONS, both_ways(active), both_ways(suspended))
+        transaction.change(schema.DECISIONS, both_ways(active), both_ways(suspended))
         return suspended

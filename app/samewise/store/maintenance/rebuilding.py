@@ -13,57 +13,69 @@ from samewise.matching.blocking.blocks import Blocking, Blocks, KeyStatistics
 from samewise.matching.clustering.links import Links
 from samewise.matching.engine import Matched, block, find_matches
 from samewise.matching.prepared import Prepared
-from samewise.store.facts import Effect, by_key, in_force, index_rows, match_rows, own_facts, settle
+from samewise.store.block_index import block_ids
+from samewise.store.compiled_rulesets import CompiledRulesets
+from samewise.store.config import StoreConfig
+from samewise.store.conversion import (
+    Effect,
+    active_decisions,
+    cluster_records,
+    index_rows,
+    initial_metadata,
+    match_rows,
+    sorted_by_key,
+)
 from samewise.store.maintenance.cluster_ids import name_clusters
-from samewise.store.reading import Loaded, Numbering
-from samewise.store.rulebook import Rulebook, block_ids
-from samewise.store.setup import Setup
+from samewise.store.reading import LoadedRecords, Numbering
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft
 from samewise.store.storage.rows import Rows
+from samewise.store.storage.transaction import Transaction
 
 NO_IDS = np.empty(0, np.int64)
 
 
 def rematch(
-    draft: Draft, progress: Progress, edited: Ints = NO_IDS, cluster_ids: Rows | None = None
-) -> Effect:
-    """With the setup that the draft now has. `cluster_ids` are earlier facts of the same clusters, to go back to."""
-    setup = Setup(draft.all)
-    loaded = Loaded(draft, setup)
-    with progress.stage("Standardising"):
-        prepared = loaded.prepared(progress)
-    return rebuild(draft, prepared, loaded, setup.rulebook, progress, edited, cluster_ids)
-
-
-def rebuild(
-    draft: Draft,
-    prepared: Prepared,
-    numbering: Numbering,
-    rulebook: Rulebook,
+    transaction: Transaction,
     progress: Progress,
     edited: Ints = NO_IDS,
     cluster_ids: Rows | None = None,
 ) -> Effect:
-    before = draft.all(schema.FACTS)
+    """With the setup that the draft now has. `cluster_ids` are earlier facts of the same clusters, to go back to."""
+    config = StoreConfig(transaction.all)
+    loaded = LoadedRecords(transaction, config)
+    with progress.stage("Standardising"):
+        prepared = loaded.prepared(progress)
+    return rebuild(transaction, prepared, loaded, config.compiled, progress, edited, cluster_ids)
+
+
+def rebuild(
+    transaction: Transaction,
+    prepared: Prepared,
+    numbering: Numbering,
+    compiled: CompiledRulesets,
+    progress: Progress,
+    edited: Ints = NO_IDS,
+    cluster_ids: Rows | None = None,
+) -> Effect:
+    before = transaction.all(schema.METADATA)
 
     def name(after: Rows) -> None:
         if cluster_ids is None:
-            name_clusters(draft, before, after, edited)
+            name_clusters(transaction, before, after, edited)
         else:
             after["cluster"], after["was_cluster_id"] = (
                 cluster_ids["cluster"],
                 cluster_ids["was_cluster_id"],
             )
 
-    return Effect(before, derive(draft, prepared, numbering, rulebook, name, progress)[1])
+    return Effect(before, derive(transaction, prepared, numbering, compiled, name, progress)[1])
 
 
 def derive(
-    draft: Draft,
+    transaction: Transaction,
     prepared: Prepared,
     numbering: Numbering,
-    rulebook: Rulebook,
+    compiled: CompiledRulesets,
     name: Callable[[Rows], None],
     progress: Progress,
 ) -> tuple[Matched, Rows]:
@@ -71,45 +83,51 @@ def derive(
 
     Returns the result with the cluster IDs of a build, and the facts.
     """
-    judge = rulebook.judge
+    judge = compiled.judge
     with progress.stage("Finding copies"):
-        forms = prepared.forms(*rulebook.judges, progress=progress)
+        forms = prepared.forms(*compiled.judges, progress=progress)
     with progress.stage("Blocking"):
-        if rulebook.clustering:
+        if compiled.clustering:
             own = block(prepared, judge, forms, progress, keep_blocks=True)
         else:
             own = Blocking(prepared.elements, judge.keys, forms.rows, progress, keep_blocks=True)
         others = Blocking(
             prepared.elements,
-            rulebook.keys[len(judge.keys) :],
+            compiled.keys[len(judge.keys) :],
             forms.rows,
             progress,
             keep_blocks=True,
         )
     matches, statistics = Links.concat([]), own.statistics
-    decisions = draft.all(schema.DECISIONS) if rulebook.clustering else schema.DECISION.empty
-    if rulebook.clustering:
+    decisions = transaction.all(schema.DECISIONS) if compiled.clustering else schema.DECISION.empty
+    if compiled.clustering:
         found = find_matches(prepared, judge, forms, progress, blocking=own)
         matches, statistics = found.matches, found.key_statistics
     with progress.stage("Clustering"):
-        facts = own_facts(prepared, numbering.ids, forms)
-        facts["keyless"] = keyless = ~own.has_key[forms.first_copy]
-        clusters = settle(
-            facts, prepared, judge, forms, matches, in_force(decisions, numbering), progress
+        metadata = initial_metadata(prepared, numbering.ids, forms)
+        metadata["keyless"] = keyless = ~own.has_key[forms.first_copy]
+        clusters = cluster_records(
+            metadata,
+            prepared,
+            judge,
+            forms,
+            matches,
+            active_decisions(decisions, numbering),
+            progress,
         )
-        facts = facts.take(np.argsort(numbering.ids, kind="stable"))
-        name(facts)
+        metadata = metadata.take(np.argsort(numbering.ids, kind="stable"))
+        name(metadata)
 
     form_of_row = forms.fingerprints.view(np.int64)
     counts = [len(source) for source in prepared.records.sources]
-    draft.rebuilt |= {
-        schema.FACTS: lambda: [facts],
+    transaction.rebuilt |= {
+        schema.METADATA: lambda: [metadata],
         schema.KEYS: partial(_key_rows, [*own.blocks, *others.blocks], form_of_row),
-        schema.MATCHES: lambda: [by_key(match_rows(matches, form_of_row))],
+        schema.MATCHES: lambda: [sorted_by_key(match_rows(matches, form_of_row))],
         schema.TALLIES: partial(_tallies, counts, [*statistics, *others.statistics]),
-        **{schema.index_table(field): partial(_index, facts, field) for field in schema.INDEXED},
+        **{schema.index_table(field): partial(_index, metadata, field) for field in schema.INDEXED},
     }
-    settings = rulebook.rulesets[0].settings
+    settings = compiled.rulesets[0].settings
     matched = Matched(
         prepared.records,
         settings,
@@ -119,7 +137,7 @@ def derive(
         statistics,
         np.flatnonzero(keyless),
     )
-    return matched, facts
+    return matched, metadata
 
 
 def _key_rows(blocks: Sequence[Blocks], form_of_row: Ints) -> Iterator[Rows]:
@@ -127,8 +145,8 @@ def _key_rows(blocks: Sequence[Blocks], form_of_row: Ints) -> Iterator[Rows]:
         yield schema.PAIR.rows(block_ids(slot, hashes), item=form_of_row.take(rows))
 
 
-def _index(facts: Rows, field: str) -> list[Rows]:
-    return [by_key(index_rows(facts, field))]
+def _index(metadata: Rows, field: str) -> list[Rows]:
+    return [sorted_by_key(index_rows(metadata, field))]
 
 
 def _tallies(record_counts: Sequence[int], statistics: Sequence[KeyStatistics]) -> list[Rows]:
@@ -145,11 +163,13 @@ def _tallies(record_counts: Sequence[int], statistics: Sequence[KeyStatistics]) 
     return [np.array([row for row in rows if row[2]], schema.COUNT.dtype)]
 
 
-def key_statistics(draft: Draft, rulebook: Rulebook) -> tuple[KeyStatistics, ...]:
+def key_statistics(
+    transaction: Transaction, compiled: CompiledRulesets
+) -> tuple[KeyStatistics, ...]:
     """For each slot. The matches that only one key found are as of the last time that all records were matched."""
-    tallies = np.sort(draft.all(schema.TALLIES), order=["key", "item"])
+    tallies = np.sort(transaction.all(schema.TALLIES), order=["key", "item"])
     statistics = []
-    for slot, key in enumerate(rulebook.keys):
+    for slot, key in enumerate(compiled.keys):
         own = tallies[tallies["key"] == slot]
         blocks = own[own["item"] > 0]
         counts = dict(own[["item", "count"]].tolist())

@@ -16,15 +16,15 @@ from samewise.core.progress import Progress
 from samewise.core.records import Records, RejectedRow, Source, take_rows
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.core.wording import counted
+from samewise.store.config import StoreConfig, save_types, stored_rows
 from samewise.store.maintenance.building import rejected_rows
 from samewise.store.maintenance.changes import Pending, describe
 from samewise.store.maintenance.columns import ColumnPairing, pair_columns
 from samewise.store.maintenance.corrections import Conflict, FlagTest, Reconciling
 from samewise.store.maintenance.operations import RowChanges, change_records, differing
 from samewise.store.results import Change, Layout, Rejection
-from samewise.store.setup import Setup, save_types, stored_rows
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft
+from samewise.store.storage.transaction import Transaction
 
 # A refresh needs consent to delete more than one in this many of a source's records.
 _MASS_DELETION_ONE_IN = 5
@@ -105,7 +105,7 @@ class Refresh:
     @property
     def changes_anything(self) -> bool:
         """Whether it would change a record, or settle a correction."""
-        return bool(self.pending.draft.edits)
+        return bool(self.pending.transaction.edits)
 
     @property
     def conflicts(self) -> tuple[Conflict, ...]:
@@ -132,8 +132,8 @@ class Refreshed:
 
 
 def plan_refresh(
-    draft: Draft,
-    setup: Setup,
+    transaction: Transaction,
+    config: StoreConfig,
     files: Mapping[int, Source],
     options: RefreshOptions,
     revision: int,
@@ -142,34 +142,37 @@ def plan_refresh(
     """Work out in the draft what the files would do. They are given by the places of their sources."""
     with progress.stage("Finding changes"):
         sources = tuple(
-            _plan_source(draft, setup, place, files[place], options) for place in sorted(files)
+            _plan_source(transaction, config, place, files[place], options)
+            for place in sorted(files)
         )
     changes = [source.rows for source in sources]
-    effect = change_records(draft, setup, changes, progress)
+    effect = change_records(transaction, config, changes, progress)
 
     changed = [rows["key"].to_numpy() for change in changes for rows in (change.old, change.new)]
     return Refresh(
         sources,
-        describe("refresh", draft, setup, effect, np.unique(np.concatenate(changed))),
+        describe("refresh", transaction, config, effect, np.unique(np.concatenate(changed))),
         revision,
     )
 
 
 def _plan_source(
-    draft: Draft, setup: Setup, place: int, file: Source, options: RefreshOptions
+    transaction: Transaction, config: StoreConfig, place: int, file: Source, options: RefreshOptions
 ) -> SourceRefresh:
-    layout = setup.layouts[place]
-    shape = setup.shape(place)
+    layout = config.layouts[place]
+    row_type = config.row_type(place)
     columns = pair_columns(layout.columns, file.table.column_names)
     _check_file(layout, file, columns, options)
     incoming, rejected = _usable_rows(layout, file, columns)
-    save_types(draft, layout.name, file)
+    save_types(transaction, layout.name, file)
 
-    stored = pa.Table.from_batches(draft.table(schema.records_table(place)).parts(), shape.schema)
+    stored = pa.Table.from_batches(
+        transaction.table(schema.records_table(place)).parts(), row_type.schema
+    )
     stored_ids = stored["key"].to_numpy()
     current = stored.remove_column(0).rename_columns(list(layout.columns))
     corrections = Reconciling(
-        draft,
+        transaction,
         place,
         layout,
         overwrite=options.overwrite_corrections,
@@ -199,7 +202,7 @@ def _plan_source(
         take_rows(incoming, np.append(updated, new)), take_rows(current, in_store[updated])
     )
     written_ids = np.append(
-        stored_ids[in_store[updated]], draft.count_on(schema.INTERNAL_IDS, len(new))
+        stored_ids[in_store[updated]], transaction.next_numbers(schema.INTERNAL_IDS, len(new))
     )
     replaced = take_rows(stored, np.sort(np.append(in_store[updated], deleted)))
     return SourceRefresh(
@@ -219,8 +222,8 @@ def _plan_source(
         kept_deletions=corrections.kept_deletions,
         rows=RowChanges(
             place,
-            shape.concat(replaced.to_batches()),
-            shape.concat(stored_rows(written_ids, written)),
+            row_type.concat(replaced.to_batches()),
+            row_type.concat(stored_rows(written_ids, written)),
         ),
     )
 

@@ -18,13 +18,14 @@ import numpy as np
 from samewise.core.arrays import Bools, Ints, distinct, find
 from samewise.matching.completeness import RealValues
 from samewise.rules.language.plan import NO_MATCH
-from samewise.store.facts import Effect
+from samewise.store.config import StoreConfig
+from samewise.store.conversion import Effect
 from samewise.store.maintenance.changes import Pending
-from samewise.store.reading import Loaded
-from samewise.store.setup import Setup
+from samewise.store.reading import LoadedRecords
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft, among, union
+from samewise.store.storage.arrays import is_in, union
 from samewise.store.storage.rows import Rows
+from samewise.store.storage.transaction import Transaction
 
 # Three maps from an internal ID to a number, each cut into pages whose keys in the table of values
 # count up from these.
@@ -48,11 +49,12 @@ class Seniority:
     completeness: Rows
 
     @staticmethod
-    def read(draft: Draft, ids: Ints) -> Seniority:
+    def read(transaction: Transaction, ids: Ints) -> Seniority:
         """Fetch the pages, which are parsed only if a survivor is asked for."""
-        pages = np.arange(draft.counter(schema.INTERNAL_IDS) // _IDS_IN_A_PAGE + 1)
+        pages = np.arange(transaction.counter(schema.INTERNAL_IDS) // _IDS_IN_A_PAGE + 1)
         maps = [
-            draft.find(schema.VALUES, start + pages) for start in (_BATCHES, _JOINED, _COMPLETENESS)
+            transaction.find(schema.VALUES, start + pages)
+            for start in (_BATCHES, _JOINED, _COMPLETENESS)
         ]
         return Seniority(ids, *maps)
 
@@ -77,36 +79,38 @@ class Seniority:
         return np.where(self.ids <= lasts[batch], firsts[batch], self.ids)
 
 
-def with_seniority(pending: Pending, setup: Setup) -> Pending:
+def with_seniority(pending: Pending, config: StoreConfig) -> Pending:
     """Return the change with the entries that keep the survivors as they were before it.
 
     `setup` is that of the store before the change.
     """
-    draft = pending.draft.copy()
-    before = Draft(draft.begun_from)
+    transaction = pending.transaction.copy()
+    before = Transaction(transaction.base_tables)
     next_id = before.counter(schema.INTERNAL_IDS) + 1
-    last_id = draft.counter(schema.INTERNAL_IDS)
+    last_id = transaction.counter(schema.INTERNAL_IDS)
 
     batches = {}
     if last_id >= next_id and not len(before.find(schema.VALUES, [_BATCHES])):
         batches[1] = next_id - 1
     if last_id > next_id:
         batches[next_id] = last_id
-    _write(draft, _BATCHES, batches)
+    _write(transaction, _BATCHES, batches)
     time = next_id << _CHANGE_BITS | before.counter(schema.CHANGES)
-    _write(draft, _JOINED, dict.fromkeys(_movers(pending.effect).tolist(), time))
+    _write(transaction, _JOINED, dict.fromkeys(_movers(pending.effect).tolist(), time))
 
     changing = _changing(pending)
     changing = changing[changing < next_id]
     known, _ = _as_arrays(
         before.find(schema.VALUES, _COMPLETENESS + distinct(changing // _IDS_IN_A_PAGE))
     )
-    changing = changing[~among(changing, known)]
+    changing = changing[~is_in(changing, known)]
     if len(changing):
-        loaded = Loaded(before, setup, changing)
-        scores = RealValues(loaded.records, setup.context).completeness()
-        _write(draft, _COMPLETENESS, dict(zip(loaded.ids.tolist(), scores.tolist(), strict=True)))
-    return replace(pending, draft=draft)
+        loaded = LoadedRecords(before, config, changing)
+        scores = RealValues(loaded.records, config.context).completeness()
+        _write(
+            transaction, _COMPLETENESS, dict(zip(loaded.ids.tolist(), scores.tolist(), strict=True))
+        )
+    return replace(pending, transaction=transaction)
 
 
 def _movers(effect: Effect) -> Ints:
@@ -115,28 +119,28 @@ def _movers(effect: Effect) -> Ints:
         effect.before["key"], effect.after["key"], True, return_indices=True
     )
     clusters = effect.after["cluster"][new]
-    moved = (effect.before["cluster"][old] != clusters) & among(clusters, effect.before["cluster"])
+    moved = (effect.before["cluster"][old] != clusters) & is_in(clusters, effect.before["cluster"])
     return effect.after["key"][new[moved]]
 
 
 def _changing(pending: Pending) -> Ints:
     """Return the internal IDs of the records whose completeness the change may alter."""
-    edits = pending.draft.edits
+    edits = pending.transaction.edits
     parts = [
         edit.added["key"].to_numpy() for edit in edits if edit.table.startswith(schema.RECORDS)
     ]
     if any(edit.table in (schema.SETTINGS, schema.LEARNED) for edit in edits):
-        facts = pending.effect.before
-        parts.append(facts["key"][facts["status"] < NO_MATCH])
+        metadata = pending.effect.before
+        parts.append(metadata["key"][metadata["status"] < NO_MATCH])
     return union(np.empty(0, np.int64), *parts)
 
 
-def _write(draft: Draft, start: int, numbers: dict[int, int]) -> None:
+def _write(transaction: Transaction, start: int, numbers: dict[int, int]) -> None:
     """Add to one of the maps, rewriting the pages that are concerned."""
     if not numbers:
         return
     keys = start + distinct(np.array(list(numbers)) // _IDS_IN_A_PAGE)
-    old = draft.find(schema.VALUES, keys)
+    old = transaction.find(schema.VALUES, keys)
     pages: dict[int, list[tuple[int, int]]] = {key: [] for key in keys.tolist()}
     for internal_id, number in sorted((dict(_entries(old)) | numbers).items()):
         pages[start + internal_id // _IDS_IN_A_PAGE].append((internal_id, number))
@@ -144,7 +148,7 @@ def _write(draft: Draft, start: int, numbers: dict[int, int]) -> None:
         {"key": key, "item": 0, "entry": "seniority", "json": json.dumps(page), "records": []}
         for key, page in pages.items()
     ]
-    draft.change(schema.VALUES, old, schema.VALUE.rows(rows))
+    transaction.change(schema.VALUES, old, schema.VALUE.rows(rows))
 
 
 def _entries(pages: Rows) -> Iterable[tuple[int, int]]:

@@ -7,7 +7,8 @@ import numpy as np
 from samewise.core.wording import counted
 from samewise.store.results import Change, Moves, Outcome
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft, among, union
+from samewise.store.storage.arrays import is_in, union
+from samewise.store.storage.transaction import Transaction
 
 _REGROUPINGS = {
     Outcome.MERGED: "clusters merged",
@@ -16,7 +17,7 @@ _REGROUPINGS = {
 }
 
 
-def summarise(change: Change, draft: Draft) -> str:
+def summarise(change: Change, transaction: Transaction) -> str:
     """Return a phrase that says what the change, which is worked out in this draft, does."""
     old = change.before.record
     new = change.after.record
@@ -27,7 +28,7 @@ def summarise(change: Change, draft: Draft) -> str:
     if old or new:
         return str(change.outcome)
 
-    counts = [*_record_counts(change, draft), *_decision_counts(draft)]
+    counts = [*_record_counts(change, transaction), *_decision_counts(transaction)]
     phrases = [", ".join(counts), _cluster_words(change)]
     return "; ".join(filter(None, phrases)) or "no record got another cluster ID"
 
@@ -44,12 +45,12 @@ def _update_words(change: Change, changed_values: int) -> str:
     return f"{counted(changed_values, 'value')} changed; {cluster}"
 
 
-def _record_counts(change: Change, draft: Draft) -> list[str]:
+def _record_counts(change: Change, transaction: Transaction) -> list[str]:
     nobody = np.empty(0, np.int64)
-    edits = [edit for edit in draft.edits if edit.table.startswith(schema.RECORDS)]
+    edits = [edit for edit in transaction.edits if edit.table.startswith(schema.RECORDS)]
     old_ids = union(nobody, *(edit.removed["key"].to_numpy() for edit in edits))
     new_ids = union(nobody, *(edit.added["key"].to_numpy() for edit in edits))
-    updated = int(among(old_ids, new_ids).sum())
+    updated = int(is_in(old_ids, new_ids).sum())
     if change.action == "erase":
         return [
             f"{counted(len(old_ids), 'record')} erased"
@@ -68,10 +69,10 @@ def _record_counts(change: Change, draft: Draft) -> list[str]:
     return phrases
 
 
-def _decision_counts(draft: Draft) -> list[str]:
+def _decision_counts(transaction: Transaction) -> list[str]:
     # For each pair that the change touches: None if its decision goes, else whether it is suspended.
     suspended: dict[tuple[int, int], bool | None] = {}
-    for edit in draft.edits:
+    for edit in transaction.edits:
         if edit.table == schema.DECISIONS:
             for row in edit.removed.to_pylist():
                 suspended[row["key"], row["item"]] = None

@@ -7,7 +7,7 @@ from pathlib import Path
 from samewise.core.progress import Progress
 from samewise.store import backups
 from samewise.store.results import Change
-from samewise.store.session import SharedState
+from samewise.store.shared_state import SharedState
 
 
 class StoreBackups:

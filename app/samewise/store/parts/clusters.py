@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 
 from samewise.core.errors import SamewiseError
 from samewise.store import reading
-from samewise.store.facts import NO_EFFECT
+from samewise.store.config import save_settings
+from samewise.store.conversion import NO_EFFECT
 from samewise.store.maintenance.changes import describe
 from samewise.store.maintenance.decisions import DecisionEditor
 from samewise.store.parts.decisions import change_decisions
 from samewise.store.results import Change, Cluster
-from samewise.store.session import SharedState
-from samewise.store.setup import save_settings
+from samewise.store.shared_state import SharedState
 
 
 class StoreClusters:
@@ -49,7 +49,7 @@ class StoreClusters:
             named += group
 
         with self._shared.transaction() as (transaction, _):
-            cluster_ids = reading.existing(transaction, named)["cluster"]
+            cluster_ids = reading.existing_metadata(transaction, named)["cluster"]
             members = transaction.records_with("cluster", cluster_ids).tolist()
             groups.append(sorted(set(members) - set(named)))
             groups = [group for group in groups if group]
@@ -73,7 +73,7 @@ class StoreClusters:
             if record in target:
                 raise SamewiseError("The record is in that cluster already.")
 
-            old_cluster_id = reading.existing(transaction, [record])["cluster"][0]
+            old_cluster_id = reading.existing_metadata(transaction, [record])["cluster"][0]
             left_behind = self._member_ids(old_cluster_id)
             left_behind.remove(record)
             apart = [[record], left_behind] if left_behind else []

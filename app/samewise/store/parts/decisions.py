@@ -10,9 +10,9 @@ import numpy as np
 from samewise.store.maintenance.changes import describe, in_detail
 from samewise.store.maintenance.decisions import DecisionEditor, described
 from samewise.store.results import Change, Decision
-from samewise.store.session import SharedState
+from samewise.store.shared_state import SharedState
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft
+from samewise.store.storage.transaction import Transaction
 
 
 class StoreDecisions:
@@ -81,6 +81,6 @@ def change_decisions(
         effect = editor.finish()
 
         pending = describe(action, transaction, config, effect, np.array(sorted(ids), np.int64))
-        pending = in_detail(pending, Draft(transaction.begun_from), config)
+        pending = in_detail(pending, Transaction(transaction.base_tables), config)
         change = replace(pending.change, withdrawn=described(transaction, config, editor.withdrawn))
         return shared.commit_undoably(replace(pending, change=change))

@@ -6,7 +6,7 @@ from samewise.core.progress import Progress
 from samewise.store import history
 from samewise.store.maintenance.changes import UndoStep
 from samewise.store.results import Change, Event
-from samewise.store.session import SharedState
+from samewise.store.shared_state import SharedState
 
 
 class StoreHistory:

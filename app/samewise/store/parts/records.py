@@ -8,7 +8,7 @@ from samewise.core.progress import Progress
 from samewise.store import reading
 from samewise.store.maintenance import editing
 from samewise.store.results import Change, Record
-from samewise.store.session import SharedState
+from samewise.store.shared_state import SharedState
 
 
 class StoreRecords:
@@ -32,7 +32,9 @@ class StoreRecords:
         """Return the records that have these internal IDs, in the order given."""
         ids = [int(internal_id) for internal_id in internal_ids]
         with self._shared.transaction() as (transaction, config):
-            found = reading.records(transaction, config, reading.existing(transaction, ids))
+            found = reading.records(
+                transaction, config, reading.existing_metadata(transaction, ids)
+            )
         return [found[internal_id] for internal_id in ids]
 
     def put(self, values: editing.Values, source: str | None = None) -> Change:
@@ -42,14 +44,14 @@ class StoreRecords:
         the other columns alone. If the source's IDs are row numbers, a blank ID adds a row.
         """
         with self._shared.transaction() as (transaction, config):
-            pending = editing.put(transaction, config, config.place_of(source), values)
+            pending = editing.put(transaction, config, config.source_index(source), values)
             return self._shared.commit_undoably(pending)
 
     def delete(self, unique_id: str, source: str | None = None) -> Change:
         """Delete a record and the decisions about it, and return what changed."""
         with self._shared.transaction() as (transaction, config):
             internal_id = reading.internal_id(transaction, config, source, unique_id)
-            pending = editing.delete(transaction, config, config.place_of(source), internal_id)
+            pending = editing.delete(transaction, config, config.source_index(source), internal_id)
             return self._shared.commit_undoably(pending)
 
     def erase(self, internal_ids: Iterable[int], progress: Progress | None = None) -> Change:
@@ -65,7 +67,7 @@ class StoreRecords:
         progress = progress or Progress()
         with self._shared.transaction() as (transaction, config):
             asked = [int(internal_id) for internal_id in internal_ids]
-            ids = reading.existing(transaction, asked)["key"].copy()
+            ids = reading.existing_metadata(transaction, asked)["key"].copy()
             pending = editing.erase(transaction, config, ids, progress).summarised()
             self._shared.commit(pending, progress)
             self._shared.forget_changes()

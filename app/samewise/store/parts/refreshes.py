@@ -10,7 +10,7 @@ from samewise.core.records import Source
 from samewise.store.backups import back_up
 from samewise.store.errors import MassDeletionError
 from samewise.store.maintenance.refreshing import Refresh, Refreshed, RefreshOptions, plan_refresh
-from samewise.store.session import SharedState
+from samewise.store.shared_state import SharedState
 from samewise.store.snapshots import Snapshot, preview_snapshot
 
 
@@ -49,7 +49,7 @@ class StoreRefreshes:
         """Return what new files, given by the names of their sources, would do as one change."""
         progress = progress or Progress()
         with self._shared.transaction() as (transaction, config):
-            by_index = {config.place_of(source): file for source, file in files.items()}
+            by_index = {config.source_index(source): file for source, file in files.items()}
             revision = self._shared.revision
             return plan_refresh(transaction, config, by_index, options, revision, progress)
 
@@ -57,7 +57,7 @@ class StoreRefreshes:
         """Return the store as a refresh would leave it, without changing anything."""
         with self._shared.exclusively():
             self._check_current(preview)
-            return preview_snapshot(self._shared.completed(preview.pending).draft)
+            return preview_snapshot(self._shared.completed(preview.pending).transaction)
 
     def apply(
         self,

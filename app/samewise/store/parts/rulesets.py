@@ -11,7 +11,7 @@ from samewise.standardise.lexicon import Lexicon
 from samewise.store.maintenance import editing
 from samewise.store.maintenance.rebuilding import key_statistics
 from samewise.store.results import Change, StoreRuleset
-from samewise.store.session import SharedState
+from samewise.store.shared_state import SharedState
 
 
 class StoreRulesets:
@@ -36,7 +36,7 @@ class StoreRulesets:
         Their `matches_only_here` dates from when all the records were last matched at once.
         """
         with self._shared.transaction() as (transaction, config):
-            return key_statistics(transaction, config.rulebook)
+            return key_statistics(transaction, config.compiled)
 
     def put(
         self,
@@ -63,7 +63,7 @@ class StoreRulesets:
         """Remove the ruleset that has this name, and return what changed."""
         with self._shared.transaction() as (_, config):
             kept = list(config.rulesets)
-            del kept[config.rulebook.place_of(name)]
+            del kept[config.compiled.index_of(name)]
             return self.configure(kept, progress=progress)
 
     def configure(

@@ -9,7 +9,7 @@ from samewise.core.records import Records, Source
 from samewise.store.maintenance import editing
 from samewise.store.results import Answer, Screening
 from samewise.store.searching import Fields, Search, query_of_fields
-from samewise.store.session import SharedState
+from samewise.store.shared_state import SharedState
 
 
 class StoreSearch:
@@ -47,7 +47,7 @@ class StoreSearch:
         If that record is itself in the store, it is among the hits.
         """
         with self._shared.transaction() as (transaction, config):
-            layout = config.layouts[config.place_of(source)]
+            layout = config.layouts[config.source_index(source)]
             cells = dict.fromkeys(layout.columns, "") | editing.values_by_column(layout, values)
             query = Source.of_rows(layout.name, layout.columns, [list(cells.values())])
             search = Search(transaction, config, rules, ruleset)

@@ -7,7 +7,7 @@ from typing import Any
 
 from samewise.core.progress import Progress
 from samewise.store import history
-from samewise.store.session import SharedState
+from samewise.store.shared_state import SharedState
 
 
 class StoreValues:

@@ -55,7 +55,7 @@ _open_here: set[Path] = set()
 _opening = Lock()
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     """The changes numbered from `first` to `last`."""
 
     first: int
@@ -96,14 +96,15 @@ class Database:
         )
         return dict(self._read(f"SELECT number, content FROM pages WHERE number {which}"))
 
-    def journal(self, since: int = 0) -> list[Entry]:
+    def journal(self, since: int = 0) -> list[JournalEntry]:
         entries = sorted(
-            Entry(*row) for row in self._read(f"SELECT * FROM journal WHERE first >= {since}")
+            JournalEntry(*row)
+            for row in self._read(f"SELECT * FROM journal WHERE first >= {since}")
         )
         self._last_change = entries[-1].last if entries else max(since - 1, 0)
         return entries
 
-    def append(self, entry: Entry) -> None:
+    def append(self, entry: JournalEntry) -> None:
         """Durable once it returns. An entry of several changes takes the place of their own entries."""
         self.check_writable()
         connection = self._connected()
@@ -149,7 +150,7 @@ class Database:
         # Windows cannot replace an open file, and a write-ahead log must not outlive the file that it belongs to.
         self._disconnect()
         try:
-            if log_of(self.path).exists():
+            if wal_path(self.path).exists():
                 raise write_error(self.path, "its write-ahead log could not be merged")
             os.replace(file, self.path)
             _sync_folder(self.path)
@@ -220,7 +221,7 @@ def write_database(
     path: Path,
     header: dict[str, Any],
     pages: Iterable[tuple[int, bytes]],
-    journal: Sequence[Entry] = (),
+    journal: Sequence[JournalEntry] = (),
 ) -> None:
     with _connect(path, _NEW_FILE) as connection:
         connection.execute(_TABLES).execute("INSERT INTO samewise VALUES (?)", [json.dumps(header)])
@@ -246,7 +247,7 @@ def part_file(path: Path) -> Iterator[Path]:
     except (duckdb.Error, OSError) as error:
         raise write_error(path, error) from error
     finally:
-        for file in (part, log_of(part)):
+        for file in (part, wal_path(part)):
             with suppress(OSError):
                 file.unlink()
 
@@ -275,7 +276,7 @@ def check_unused(path: Path) -> None:
 def publish(part: Path, path: Path) -> None:
     """Give a finished file a name that is not in use."""
     check_unused(path)
-    log_of(path).unlink(missing_ok=True)
+    wal_path(path).unlink(missing_ok=True)
     try:
         os.link(part, path)
     except OSError:
@@ -285,7 +286,7 @@ def publish(part: Path, path: Path) -> None:
     _sync_folder(path)
 
 
-def log_of(path: Path) -> Path:
+def wal_path(path: Path) -> Path:
     return path.with_name(path.name + ".wal")
 
 
@@ -329,7 +330,7 @@ def _opening_error(path: Path, message: str) -> SamewiseError:
             f"{path.name} was written by a later version of Samewise. Upgrade to open it."
         )
     if "WAL does not match" in message:
-        log = log_of(path).name
+        log = wal_path(path).name
         return DamagedError(
             f"{log} belongs to another copy of {path.name}. Put that copy back, or move {log} away."
         )

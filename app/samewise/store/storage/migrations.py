@@ -9,9 +9,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft
-from samewise.store.storage.rows import Rows, Shape
+from samewise.store.storage.rows import Rows, RowType
 from samewise.store.storage.tables import Layer, Table
+from samewise.store.storage.transaction import Transaction
 
 
 @dataclass(frozen=True)
@@ -23,32 +23,34 @@ class Migration:
     empty, which will do for the derived tables other than the facts, since all records are matched again.
     """
 
-    shapes: Mapping[str, Shape] = field(default_factory=dict)
-    tables: Mapping[str, Callable[[Draft], Rows]] = field(default_factory=dict)
+    row_types: Mapping[str, RowType] = field(default_factory=dict)
+    tables: Mapping[str, Callable[[Transaction], Rows]] = field(default_factory=dict)
 
 
 # By the format that each starts from.
 MIGRATIONS: dict[int, Migration] = {}
 
 
-def shapes(file_format: int, widths: list[int]) -> dict[str, Shape]:
+def row_types(file_format: int, widths: list[int]) -> dict[str, RowType]:
     """Those of a file in this format, whose sources have these numbers of columns."""
-    found = schema.shapes(widths)
+    found = schema.row_types(widths)
     for earlier in reversed(range(file_format, schema.FORMAT)):
-        found.update(MIGRATIONS[earlier].shapes)
+        found.update(MIGRATIONS[earlier].row_types)
     return found
 
 
 def migrated(tables: Mapping[str, Table], file_format: int) -> Mapping[str, Table]:
     """The tables of a file in this format, in today's."""
     for earlier in range(file_format, schema.FORMAT):
-        old, migration = Draft(tables), MIGRATIONS[earlier]
+        old, migration = Transaction(tables), MIGRATIONS[earlier]
         tables = {}
-        for name, shape in shapes(earlier + 1, widths_of(old.tables)).items():
+        for name, row_type in row_types(earlier + 1, widths_of(old.tables)).items():
             if convert := migration.tables.get(name):
-                tables[name] = Table(shape).under(Layer.merge([Layer.of(shape, convert(old))]))
+                tables[name] = Table(row_type).with_layer(
+                    Layer.merge([Layer.of(row_type, convert(old))])
+                )
             else:
-                tables[name] = Table(shape) if name in migration.shapes else old.table(name)
+                tables[name] = Table(row_type) if name in migration.row_types else old.table(name)
     return tables
 
 
@@ -57,4 +59,4 @@ def widths_of(tables: Mapping[str, Table]) -> list[int]:
     sources = (
         name for place in range(len(tables)) if (name := schema.records_table(place)) in tables
     )
-    return [len(tables[name].shape.names) - 1 for name in sources]
+    return [len(tables[name].row_type.names) - 1 for name in sources]

@@ -16,7 +16,7 @@ Rows: TypeAlias = Any
 _PAGE_BYTES = 8_000
 
 
-class Shape(ABC):
+class RowType(ABC):
     """A row is known by its `key`, together with its `item` if it has one. Both are 64-bit integers."""
 
     page_rows: int
@@ -42,7 +42,7 @@ class Shape(ABC):
         )
 
 
-class Numbers(Shape):
+class NumpyRowType(RowType):
     """Packed, little-endian."""
 
     def __init__(self, **fields: str) -> None:
@@ -76,7 +76,7 @@ class Numbers(Shape):
         return np.frombuffer(content, self.dtype)
 
 
-class Batches(Shape):
+class ArrowRowType(RowType):
     """One Arrow IPC message, without its schema."""
 
     def __init__(self, page_rows: int, **fields: pa.DataType) -> None:

@@ -6,7 +6,7 @@ from functools import cache
 
 import pyarrow as pa
 
-from samewise.store.storage.rows import Batches, Numbers, Shape
+from samewise.store.storage.rows import ArrowRowType, NumpyRowType, RowType
 
 FORMAT = 1
 SUFFIX = ".samewise"
@@ -22,7 +22,7 @@ RECORDS, SETTINGS, LEARNED, DECISIONS, FORWARDS = (
 # What undo leaves alone.
 COUNTERS, HISTORY, VALUES = "counters", "history", "values"
 # What follows from the rest, except for the cluster IDs among the facts.
-FACTS, KEYS, MATCHES, TALLIES = "facts", "keys", "matches", "tallies"
+METADATA, KEYS, MATCHES, TALLIES = "facts", "keys", "matches", "tallies"
 # For each of these fields of the facts, a table of its values with their records.
 INDEXED = ("unique_id", "form", "set", "cluster")
 
@@ -33,9 +33,9 @@ RECORD_COUNTS = -1
 WITHOUT_KEY, ONLY_ITS_MATCHES = 0, -1
 SPLIT_PAIRS = -2
 
-PAIR = Numbers(key="i8", item="i8")
-COUNT = Numbers(key="i8", item="i8", count="i8")
-FACT = Numbers(
+PAIR = NumpyRowType(key="i8", item="i8")
+COUNT = NumpyRowType(key="i8", item="i8", count="i8")
+METADATA_ROW = NumpyRowType(
     key="i8",
     unique_id="i8",
     form="i8",
@@ -49,9 +49,9 @@ FACT = Numbers(
     keyless="b1",
     was_cluster_id="b1",
 )
-MATCH = Numbers(key="i8", item="i8", score="f4", slot="i2", level="i1", scenario="i1")
-BLOB = Batches(1, key=pa.int64(), content=pa.binary())
-DECISION = Batches(
+MATCH = NumpyRowType(key="i8", item="i8", score="f4", slot="i2", level="i1", scenario="i1")
+BLOB = ArrowRowType(1, key=pa.int64(), content=pa.binary())
+DECISION = ArrowRowType(
     256,
     key=pa.int64(),
     item=pa.int64(),
@@ -61,7 +61,7 @@ DECISION = Batches(
     user=pa.string(),
     time=pa.string(),
 )
-EVENT = Batches(
+EVENT = ArrowRowType(
     256,
     key=pa.int64(),
     time=pa.string(),
@@ -71,7 +71,7 @@ EVENT = Batches(
     records=pa.list_(pa.int64()),
     clusters=pa.list_(pa.int64()),
 )
-VALUE = Batches(
+VALUE = ArrowRowType(
     256,
     key=pa.int64(),
     item=pa.int64(),
@@ -90,15 +90,15 @@ def index_table(field: str) -> str:
 
 
 @cache
-def record_shape(columns: int) -> Batches:
-    return Batches(
+def record_row_type(columns: int) -> ArrowRowType:
+    return ArrowRowType(
         max(16, 768 // columns),
         key=pa.int64(),
         **{str(place): pa.string() for place in range(columns)},
     )
 
 
-def shapes(widths: list[int]) -> dict[str, Shape]:
+def row_types(widths: list[int]) -> dict[str, RowType]:
     """For sources with these numbers of columns."""
     return {
         SETTINGS: BLOB,
@@ -108,10 +108,10 @@ def shapes(widths: list[int]) -> dict[str, Shape]:
         COUNTERS: COUNT,
         HISTORY: EVENT,
         VALUES: VALUE,
-        FACTS: FACT,
+        METADATA: METADATA_ROW,
         KEYS: PAIR,
         MATCHES: MATCH,
         TALLIES: COUNT,
         **{index_table(field): PAIR for field in INDEXED},
-        **{records_table(source): record_shape(width) for source, width in enumerate(widths)},
+        **{records_table(source): record_row_type(width) for source, width in enumerate(widths)},
     }

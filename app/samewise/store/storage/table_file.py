@@ -24,16 +24,16 @@ from samewise.store.errors import TamperedError
 from samewise.store.storage import migrations, schema
 from samewise.store.storage.database import (
     Database,
-    Entry,
+    JournalEntry,
     damaged,
     part_file,
     publish,
     write_database,
 )
-from samewise.store.storage.draft import Draft
-from samewise.store.storage.rows import Rows, Shape
-from samewise.store.storage.sealing import Cipher
+from samewise.store.storage.encryption import Cipher
+from samewise.store.storage.rows import Rows, RowType
 from samewise.store.storage.tables import Layer, Pages, Table
+from samewise.store.storage.transaction import Transaction
 
 ENTRIES_BEFORE_MERGING = 256
 SMALLEST_JOURNAL_FOLDED = 8 << 20
@@ -76,12 +76,12 @@ class Storage:
         self._load()
 
     def read(self, name: str) -> Rows:
-        return Draft(self.tables).all(name)
+        return Transaction(self.tables).all(name)
 
     def issued(self) -> list[tuple[int, int, int]]:
         """The rows of the counters whose numbers name records and clusters."""
         return (
-            Draft(self.tables)
+            Transaction(self.tables)
             .find(schema.COUNTERS, [schema.INTERNAL_IDS, schema.ROW_NUMBERS])
             .tolist()
         )
@@ -91,23 +91,25 @@ class Storage:
         self._cache.clear()
         del self._seals
 
-    def commit(self, draft: Draft, progress: Progress) -> None:
+    def commit(self, transaction: Transaction, progress: Progress) -> None:
         """All or nothing. The draft must have begun from the present tables."""
-        if draft.rebuilt:
-            self.rewrite(draft, self.cipher, progress)
-        elif draft.edits:
-            tables = {name: draft.table(name) for name in self.tables}
+        if transaction.rebuilt:
+            self.rewrite(transaction, self.cipher, progress)
+        elif transaction.edits:
+            tables = {name: transaction.table(name) for name in self.tables}
             self._append(
-                self._last + 1, self._last + 1, [(edit.table, edit.layer) for edit in draft.edits]
+                self._last + 1,
+                self._last + 1,
+                [(edit.table, edit.layer) for edit in transaction.edits],
             )
             self.tables = tables
             self._tidy()
 
-    def rewrite(self, draft: Draft, cipher: Cipher | None, progress: Progress) -> None:
+    def rewrite(self, transaction: Transaction, cipher: Cipher | None, progress: Progress) -> None:
         """A new file with no journal and no free space takes the place of the old."""
         self.database.check_writable()
         with part_file(self.database.path) as file:
-            _write(file, draft, cipher, progress)
+            _write(file, transaction, cipher, progress)
             self.database.replace_with(file)
         self.cipher = cipher
         self._load()
@@ -121,13 +123,15 @@ class Storage:
             firsts, lasts = np.frombuffer(fences, "<i8").reshape(2, -1)
             self._page_bytes = int(directory["bytes"])
             self.tables = {}
-            for name, shape in migrations.shapes(header["format"], directory["widths"]).items():
+            for name, row_type in migrations.row_types(
+                header["format"], directory["widths"]
+            ).items():
                 own = slice(*directory["tables"].get(name, (0, 0)))
-                pages = Pages(firsts[own], lasts[own], partial(self._rows, shape, own.start + 1))
-                self.tables[name] = Table(shape, pages)
+                pages = Pages(firsts[own], lasts[own], partial(self._rows, row_type, own.start + 1))
+                self.tables[name] = Table(row_type, pages)
             entries = self.database.journal()
             for name, layer in self._merged(entries, 1):
-                self.tables[name] = self.tables[name].under(layer)
+                self.tables[name] = self.tables[name].with_layer(layer)
             self._count_past(header.get(ISSUED, ()))
         self._last = entries[-1].last if entries else 0
         self._unmerged_from = (
@@ -136,10 +140,10 @@ class Storage:
         self._journal_bytes = sum(len(entry.content) for entry in entries)
 
     def _count_past(self, issued: Sequence[Sequence[int]]) -> None:
-        draft = Draft(self.tables)
+        transaction = Transaction(self.tables)
         for key, item, last in issued:
-            draft.set_counter(key, item, max(last, draft.counter(key, item)))
-        self.tables[schema.COUNTERS] = draft.table(schema.COUNTERS)
+            transaction.set_counter(key, item, max(last, transaction.counter(key, item)))
+        self.tables[schema.COUNTERS] = transaction.table(schema.COUNTERS)
 
     def _read(self, numbers: list[int]) -> list[bytes]:
         found = self.database.pages(numbers) if numbers else {}
@@ -148,11 +152,11 @@ class Storage:
             for number in numbers
         ]
 
-    def _rows(self, shape: Shape, first: int, places: Ints) -> list[Rows]:
+    def _rows(self, row_type: RowType, first: int, places: Ints) -> list[Rows]:
         numbers, cache = (places + first).tolist(), self._cache
         missing = [number for number in numbers if number not in cache]
         with self._decoding():
-            cache.update(zip(missing, map(shape.decode, self._read(missing)), strict=True))
+            cache.update(zip(missing, map(row_type.decode, self._read(missing)), strict=True))
         for number in numbers:
             cache.move_to_end(number)
         pages = [cache[number] for number in numbers]
@@ -164,16 +168,16 @@ class Storage:
         pieces = [
             piece
             for _, layer in layers
-            for piece in (layer.shape.encode(layer.rows), layer.alive.tobytes())
+            for piece in (layer.row_type.encode(layer.rows), layer.alive.tobytes())
         ]
         content = self._seals.seal(
             _pack([name for name, _ in layers], pieces), f"changes {first} {last}"
         )
-        self.database.append(Entry(first, last, content))
+        self.database.append(JournalEntry(first, last, content))
         self._journal_bytes += len(content) if first == last else 0
         self._last = last
 
-    def _merged(self, entries: Sequence[Entry], expected: int) -> list[tuple[str, Layer]]:
+    def _merged(self, entries: Sequence[JournalEntry], expected: int) -> list[tuple[str, Layer]]:
         """What these entries did to each table. They must follow on from each other."""
         layers = defaultdict(list)
         for entry in entries:
@@ -182,8 +186,10 @@ class Storage:
                 self._seals.unseal(content, f"changes {expected} {entry.last}", self.database.path)
             )
             for name, rows, alive in zip(names, pieces[::2], pieces[1::2], strict=True):
-                shape = self.tables[name].shape
-                layers[name].append(Layer(shape, shape.decode(rows), np.frombuffer(alive, bool)))
+                row_type = self.tables[name].row_type
+                layers[name].append(
+                    Layer(row_type, row_type.decode(rows), np.frombuffer(alive, bool))
+                )
             expected = entry.last + 1
         return [(name, Layer.merge(own)) for name, own in layers.items()]
 
@@ -192,7 +198,7 @@ class Storage:
         try:
             if self._journal_bytes > max(SMALLEST_JOURNAL_FOLDED, self._page_bytes // 8):
                 self._journal_bytes //= 2
-                self.rewrite(Draft(self.tables), self.cipher, Progress())
+                self.rewrite(Transaction(self.tables), self.cipher, Progress())
             elif self._last - self._unmerged_from + 1 >= ENTRIES_BEFORE_MERGING:
                 first, self._unmerged_from = self._unmerged_from, self._last + 1
                 self._append(first, self._last, self._merged(self.database.journal(first), first))
@@ -215,13 +221,13 @@ class Storage:
             raise damaged(self.database.path) from error
 
 
-def create(path: Path, draft: Draft, cipher: Cipher | None, progress: Progress) -> None:
+def create(path: Path, transaction: Transaction, cipher: Cipher | None, progress: Progress) -> None:
     with part_file(path) as file:
-        _write(file, draft, cipher, progress)
+        _write(file, transaction, cipher, progress)
         publish(file, path)
 
 
-def _write(file: Path, draft: Draft, cipher: Cipher | None, progress: Progress) -> None:
+def _write(file: Path, transaction: Transaction, cipher: Cipher | None, progress: Progress) -> None:
     header = {
         "format": schema.FORMAT,
         "standardiser": pipeline.STANDARDISER_VERSION,
@@ -229,10 +235,10 @@ def _write(file: Path, draft: Draft, cipher: Cipher | None, progress: Progress) 
         "file": secrets.token_hex(16),
         "lock": cipher and cipher.lock,
     }
-    tables = {name: draft.table(name) for name in draft.tables}
+    tables = {name: transaction.table(name) for name in transaction.tables}
     seals = _Seals(header, cipher)
     with progress.stage("Saving"):
-        pages = _pages(tables, draft.rebuilt, progress)
+        pages = _pages(tables, transaction.rebuilt, progress)
         write_database(
             file, header, ((number, seals.seal(page, f"page {number}")) for number, page in pages)
         )
@@ -251,11 +257,11 @@ def _pages(
         start = len(firsts)
         for rows in rebuilt.get(name, table.parts)():
             progress.advance(place / len(tables))
-            keys = table.shape.numbers(rows, "key")
-            for page in chunks(len(rows), table.shape.page_rows):
+            keys = table.row_type.numbers(rows, "key")
+            for page in chunks(len(rows), table.row_type.page_rows):
                 firsts.append(keys[page.start])
                 lasts.append(keys[page.stop - 1])
-                size += len(content := table.shape.encode(rows[page]))
+                size += len(content := table.row_type.encode(rows[page]))
                 yield len(firsts), content
         ranges[name] = start, len(firsts)
     directory = {"tables": ranges, "widths": migrations.widths_of(tables), "bytes": size}

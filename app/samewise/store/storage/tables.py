@@ -12,7 +12,8 @@ import numpy as np
 from samewise.core.arrays import Bools, Ints, distinct, spread
 from samewise.core.progress import chunks
 from samewise.matching.blocking.blocks import hash_order
-from samewise.store.storage.rows import Rows, Shape
+from samewise.store.storage.arrays import runs_of
+from samewise.store.storage.rows import Rows, RowType
 
 _PAGES_AT_ONCE = 1024
 _SMALL_LAYER = 256
@@ -22,7 +23,7 @@ _SMALL_LAYER = 256
 class Layer:
     """Each row takes the place of any earlier one that is known by the same; one that is not `alive` removes it."""
 
-    shape: Shape
+    row_type: RowType
     rows: Rows
     alive: Bools
 
@@ -30,30 +31,30 @@ class Layer:
         return len(self.alive)
 
     @staticmethod
-    def of(shape: Shape, rows: Rows, alive: bool = True) -> Layer:
-        return Layer(shape, rows, np.full(len(rows), alive))
+    def of(row_type: RowType, rows: Rows, alive: bool = True) -> Layer:
+        return Layer(row_type, rows, np.full(len(rows), alive))
 
     @staticmethod
     def merge(layers: Sequence[Layer], *, keep_removed: bool = True) -> Layer:
         """The layers, oldest first, as one in key order."""
-        shape = layers[0].shape
-        rows = shape.concat([layer.rows for layer in layers])
+        row_type = layers[0].row_type
+        rows = row_type.concat([layer.rows for layer in layers])
         alive = np.concatenate([layer.alive for layer in layers])
-        identities = shape.identities(rows)
+        identities = row_type.identities(rows)
         order = hash_order(identities)
         identities = identities.take(order)
         kept = np.ones(len(alive), bool) if keep_removed else alive.copy()
         kept[order[:-1][identities[1:] == identities[:-1]]] = False
         places = np.flatnonzero(kept)
-        places = places.take(np.argsort(shape.numbers(rows, "key").take(places), kind="stable"))
-        return Layer(shape, rows.take(places), alive.take(places))
+        places = places.take(np.argsort(row_type.numbers(rows, "key").take(places), kind="stable"))
+        return Layer(row_type, rows.take(places), alive.take(places))
 
     @cached_property
     def keys(self) -> Ints:
-        return self.shape.numbers(self.rows, "key")
+        return self.row_type.numbers(self.rows, "key")
 
     def take(self, places: Ints) -> Layer:
-        return Layer(self.shape, self.rows.take(places), self.alive.take(places))
+        return Layer(self.row_type, self.rows.take(places), self.alive.take(places))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,14 +71,14 @@ NO_PAGES = Pages(np.empty(0, np.int64), np.empty(0, np.int64), lambda places: []
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    shape: Shape
+    row_type: RowType
     pages: Pages = NO_PAGES
     layers: tuple[Layer, ...] = ()
 
     def find(self, keys: Ints) -> Rows:
         """The rows with any of these keys, in key order."""
         if not len(keys):
-            return self.shape.empty
+            return self.row_type.empty
         wanted = distinct(keys)
         starts = np.searchsorted(self.pages.lasts, wanted)
         places = distinct(
@@ -85,12 +86,12 @@ class Table:
         )
         found = []
         for group in chunks(len(places), _PAGES_AT_ONCE):
-            rows = self.shape.concat(self.pages.read(places[group]))
-            found.append(rows.take(places_of(self.shape.numbers(rows, "key"), wanted)))
+            rows = self.row_type.concat(self.pages.read(places[group]))
+            found.append(rows.take(places_of(self.row_type.numbers(rows, "key"), wanted)))
         changes = [
             layer.take(hits) for layer in self.layers if len(hits := places_of(layer.keys, wanted))
         ]
-        return self._changed(self.shape.concat(found), changes)
+        return self._changed(self.row_type.concat(found), changes)
 
     def parts(self) -> Iterator[Rows]:
         """All the rows in key order, some at a time."""
@@ -106,9 +107,11 @@ class Table:
                 for layer, bound in zip(self.layers, bounds, strict=True)
                 if bound[part] < bound[part + 1]
             ]
-            yield self._changed(self.shape.concat(self.pages.read(np.arange(start, end))), changes)
+            yield self._changed(
+                self.row_type.concat(self.pages.read(np.arange(start, end))), changes
+            )
 
-    def under(self, layer: Layer) -> Table:
+    def with_layer(self, layer: Layer) -> Table:
         """Layers of like size are merged, so that there are few to look through and each row is seldom moved."""
         layers = [*self.layers, layer]
         while len(layers) > 1 and len(layers[-2]) <= max(4 * len(layers[-1]), _SMALL_LAYER):
@@ -117,16 +120,10 @@ class Table:
 
     def _changed(self, rows: Rows, changes: list[Layer]) -> Rows:
         return (
-            Layer.merge([Layer.of(self.shape, rows), *changes], keep_removed=False).rows
+            Layer.merge([Layer.of(self.row_type, rows), *changes], keep_removed=False).rows
             if changes
             else rows
         )
-
-
-def runs_of(ordered: Ints, wanted: Ints) -> tuple[Ints, Ints]:
-    """Where each wanted value starts in a sorted array, and how often it stands there."""
-    starts = ordered.searchsorted(wanted)
-    return starts, ordered.searchsorted(wanted, "right") - starts
 
 
 def places_of(ordered: Ints, wanted: Ints) -> Ints:

@@ -8,10 +8,11 @@ from functools import cached_property
 
 import numpy as np
 
-from samewise.core.arrays import Bools, Hashes, Ints, distinct, find
+from samewise.core.arrays import Hashes, Ints
 from samewise.core.hashing import combine
 from samewise.store.storage import schema
-from samewise.store.storage.rows import Rows, Shape
+from samewise.store.storage.arrays import is_in
+from samewise.store.storage.rows import Rows, RowType
 from samewise.store.storage.tables import Layer, Table
 
 
@@ -20,59 +21,59 @@ class Edit:
     """`removed` holds whole rows, among them any that `added` replaces, so that the edit can be turned round."""
 
     table: str
-    shape: Shape
+    row_type: RowType
     removed: Rows
     added: Rows
 
     @cached_property
     def layer(self) -> Layer:
         return Layer.merge(
-            [Layer.of(self.shape, self.removed, False), Layer.of(self.shape, self.added)]
+            [Layer.of(self.row_type, self.removed, False), Layer.of(self.row_type, self.added)]
         )
 
     def reversed(self) -> Edit:
-        return Edit(self.table, self.shape, self.added, self.removed)
+        return Edit(self.table, self.row_type, self.added, self.removed)
 
 
-class Draft:
+class Transaction:
     """`rebuilt` gives tables that were made afresh, as parts in key order. Those cannot be read through the draft."""
 
     def __init__(self, tables: Mapping[str, Table]) -> None:
-        self.begun_from = tables
+        self.base_tables = tables
         self.tables = dict(tables)
         self.edits: list[Edit] = []
         self.rebuilt: dict[str, Callable[[], Iterable[Rows]]] = {}
         self._unread: dict[str, list[Edit]] = {}
 
-    def copy(self) -> Draft:
-        copy = Draft(self.begun_from)
+    def copy(self) -> Transaction:
+        copy = Transaction(self.base_tables)
         copy.tables = {name: self.table(name) for name in self.tables}
         copy.edits, copy.rebuilt = list(self.edits), dict(self.rebuilt)
         return copy
 
-    def readable(self, names: Iterable[str]) -> Draft:
+    def readable(self, names: Iterable[str]) -> Transaction:
         """Return a draft in which these tables can be read even if they were rebuilt."""
         tables = {name: self.table(name) for name in self.tables}
         for name in self.rebuilt.keys() & names:
-            shape = tables[name].shape
-            tables[name] = Table(shape).under(
-                Layer.of(shape, shape.concat(list(self.rebuilt[name]())))
+            row_type = tables[name].row_type
+            tables[name] = Table(row_type).with_layer(
+                Layer.of(row_type, row_type.concat(list(self.rebuilt[name]())))
             )
-        return Draft(tables)
+        return Transaction(tables)
 
-    def onto(self, tables: Mapping[str, Table]) -> Draft:
+    def onto(self, tables: Mapping[str, Table]) -> Transaction:
         """A copy that begins from these tables. What it edits must be the same in them as where this one began."""
-        if tables is self.begun_from:
+        if tables is self.base_tables:
             return self.copy()
-        draft = Draft(tables)
-        draft.rebuilt = dict(self.rebuilt)
+        transaction = Transaction(tables)
+        transaction.rebuilt = dict(self.rebuilt)
         for edit in self.edits:
-            draft.apply(edit)
-        return draft
+            transaction.apply(edit)
+        return transaction
 
     def table(self, name: str) -> Table:
         for edit in self._unread.pop(name, ()):
-            self.tables[name] = self.tables[name].under(edit.layer)
+            self.tables[name] = self.tables[name].with_layer(edit.layer)
         return self.tables[name]
 
     def find(self, name: str, keys: Ints | list[int]) -> Rows:
@@ -80,7 +81,7 @@ class Draft:
 
     def all(self, name: str) -> Rows:
         table = self.table(name)
-        return table.shape.concat(list(table.parts()))
+        return table.row_type.concat(list(table.parts()))
 
     def records_with(self, field: str, values: Ints | list[int]) -> Ints:
         """The internal IDs, ascending, of the records that have any of these values of an indexed fact."""
@@ -92,16 +93,20 @@ class Draft:
             self._unread.setdefault(edit.table, []).append(edit)
 
     def change(self, name: str, removed: Rows | None = None, added: Rows | None = None) -> None:
-        shape = self.tables[name].shape
+        row_type = self.tables[name].row_type
         self.apply(
-            Edit(name, shape, *(shape.empty if rows is None else rows for rows in (removed, added)))
+            Edit(
+                name,
+                row_type,
+                *(row_type.empty if rows is None else rows for rows in (removed, added)),
+            )
         )
 
     def change_differing(self, name: str, old: Rows, new: Rows) -> tuple[Rows, Rows]:
         """For rows of numbers. Leaves out those that are in both, and returns the rest."""
-        digests = _digests(self.tables[name].shape.concat([old, new]))
+        digests = _digests(self.tables[name].row_type.concat([old, new]))
         of_old, of_new = digests[: len(old)], digests[len(old) :]
-        old, new = old[~among(of_old, of_new)], new[~among(of_new, of_old)]
+        old, new = old[~is_in(of_old, of_new)], new[~is_in(of_new, of_old)]
         self.change(name, old, new)
         return old, new
 
@@ -112,21 +117,12 @@ class Draft:
     def set_counter(self, key: int, item: int, last: int) -> None:
         self.change(schema.COUNTERS, added=schema.COUNT.rows([key], item=item, count=last))
 
-    def count_on(self, key: int, by: int, item: int = 0) -> Ints:
+    def next_numbers(self, key: int, by: int, item: int = 0) -> Ints:
         """The next numbers of a counter."""
         last = self.counter(key, item) if by else 0
         if by:
             self.set_counter(key, item, last + by)
         return np.arange(last + 1, last + by + 1)
-
-
-def among(values: Ints | Hashes, others: Ints | Hashes) -> Bools:
-    """`np.isin`, at a fraction of its fixed cost."""
-    return find(np.sort(others), values)[1]
-
-
-def union(*parts: Ints) -> Ints:
-    return distinct(np.concatenate(parts))
 
 
 def _digests(rows: Rows) -> Hashes:

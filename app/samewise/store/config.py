@@ -20,14 +20,14 @@ from samewise.matching.frequencies import Frequencies
 from samewise.matching.prepared import Context, Prepared
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
+from samewise.store.compiled_rulesets import CompiledRulesets, in_order
 from samewise.store.results import Layout, StoreRuleset
-from samewise.store.rulebook import Rulebook, in_order
 from samewise.store.storage import schema
-from samewise.store.storage.draft import Draft
-from samewise.store.storage.rows import Batches, Rows
+from samewise.store.storage.rows import ArrowRowType, Rows
+from samewise.store.storage.transaction import Transaction
 
 
-class Setup:
+class StoreConfig:
     """`read` gives the rows of a table. The costly parts are read when they are first needed."""
 
     def __init__(self, read: Callable[[str], Rows]) -> None:
@@ -54,13 +54,17 @@ class Setup:
         )
 
     @cached_property
-    def rulebook(self) -> Rulebook:
+    def compiled(self) -> CompiledRulesets:
         nothing = Records(
-            tuple(self.source(place, self.shape(place).empty) for place in range(len(self.layouts)))
+            tuple(
+                self.source(place, self.row_type(place).empty) for place in range(len(self.layouts))
+            )
         )
-        return Rulebook(self.rulesets, Prepared.within(self.context, nothing).elements.supplied)
+        return CompiledRulesets(
+            self.rulesets, Prepared.within(self.context, nothing).elements.supplied
+        )
 
-    def place_of(self, source: str | None) -> int:
+    def source_index(self, source: str | None) -> int:
         """The name may be left out if there is one source."""
         names = [layout.name for layout in self.layouts]
         if source is None and len(names) > 1:
@@ -69,12 +73,12 @@ class Setup:
             raise NotFoundError(f'The store has no source "{source}". It has: {", ".join(names)}.')
         return 0 if source is None else names.index(source)
 
-    def shape(self, source: int) -> Batches:
-        return schema.record_shape(len(self.layouts[source].columns))
+    def row_type(self, source: int) -> ArrowRowType:
+        return schema.record_row_type(len(self.layouts[source].columns))
 
     def source(self, place: int, *parts: Rows) -> Source:
         layout = self.layouts[place]
-        table = pa.Table.from_batches(parts, self.shape(place).schema)
+        table = pa.Table.from_batches(parts, self.row_type(place).schema)
         types = restored_types(self._saved.get("types", {}).get(layout.name, {}), layout.columns)
         named = table.remove_column(0).rename_columns(list(layout.columns))
         return Source(layout.name, named, layout.tags, types=types)
@@ -82,44 +86,44 @@ class Setup:
 
 def stored_rows(ids: Ints, table: pa.Table) -> list[Rows]:
     """A source's table as parts of its table in the store."""
-    shape = schema.record_shape(table.num_columns)
+    row_type = schema.record_row_type(table.num_columns)
     return pa.Table.from_arrays(
-        [pa.array(ids, pa.int64()), *table.columns], schema=shape.schema
+        [pa.array(ids, pa.int64()), *table.columns], schema=row_type.schema
     ).to_batches()
 
 
-def save_settings(draft: Draft, **changes: object) -> None:
-    saved = json.dumps(_saved(old := draft.all(schema.SETTINGS)) | changes).encode()
-    draft.change(schema.SETTINGS, old, schema.BLOB.rows([{"key": 0, "content": saved}]))
+def save_settings(transaction: Transaction, **changes: object) -> None:
+    saved = json.dumps(_saved(old := transaction.all(schema.SETTINGS)) | changes).encode()
+    transaction.change(schema.SETTINGS, old, schema.BLOB.rows([{"key": 0, "content": saved}]))
 
 
-def save_layouts(draft: Draft, layouts: Sequence[Layout]) -> None:
-    save_settings(draft, sources=[asdict(layout) for layout in layouts])
+def save_layouts(transaction: Transaction, layouts: Sequence[Layout]) -> None:
+    save_settings(transaction, sources=[asdict(layout) for layout in layouts])
 
 
-def save_types(draft: Draft, name: str, source: Source) -> None:
+def save_types(transaction: Transaction, name: str, source: Source) -> None:
     """Record which columns of the store's source `name` hold numbers and dates, as `source` has them."""
-    saved = _saved(draft.all(schema.SETTINGS)).get("types", {})
+    saved = _saved(transaction.all(schema.SETTINGS)).get("types", {})
     types = types_to_save(source, saved.get(name))
     if types != saved.get(name, {}):
-        save_settings(draft, types=saved | {name: types})
+        save_settings(transaction, types=saved | {name: types})
 
 
-def save_rulesets(draft: Draft, rulesets: Sequence[StoreRuleset]) -> None:
+def save_rulesets(transaction: Transaction, rulesets: Sequence[StoreRuleset]) -> None:
     saved = [
         {"settings": one.settings.to_json(), "clustering": one.clustering}
         for one in in_order(rulesets)
     ]
-    save_settings(draft, rulesets=saved)
+    save_settings(transaction, rulesets=saved)
 
 
-def save_context(draft: Draft, context: Context) -> None:
-    save_settings(draft, country=context.country, lexicon=context.lexicon.to_json())
+def save_context(transaction: Transaction, context: Context) -> None:
+    save_settings(transaction, country=context.country, lexicon=context.lexicon.to_json())
     contents = context.learned.to_bytes(), context.frequencies.to_bytes()
     rows = schema.BLOB.rows(
         [{"key": key, "content": content} for key, content in enumerate(contents)]
     )
-    draft.change(schema.LEARNED, draft.all(schema.LEARNED), rows)
+    transaction.change(schema.LEARNED, transaction.all(schema.LEARNED), rows)
 
 
 def _saved(rows: Rows) -> dict[str, Any]:

@@ -34,23 +34,23 @@ class Effect:
     suspended: Rows = field(default_factory=lambda: schema.DECISION.empty)
 
 
-NO_EFFECT = Effect(schema.FACT.empty, schema.FACT.empty)
+NO_EFFECT = Effect(schema.METADATA_ROW.empty, schema.METADATA_ROW.empty)
 
 
-def own_facts(prepared: Prepared, ids: Ints, forms: Forms) -> Rows:
+def initial_metadata(prepared: Prepared, ids: Ints, forms: Forms) -> Rows:
     """What can be said of each record without the others, except whether it has a key."""
     sources = prepared.records.sources
     hashes = np.concatenate(
         [unique_id_hashes(place, source.unique_ids()) for place, source in enumerate(sources)]
     )
     places = np.arange(len(sources)).repeat([len(source) for source in sources])
-    return schema.FACT.rows(
+    return schema.METADATA_ROW.rows(
         ids, unique_id=hashes, form=forms.fingerprints.view(np.int64), source=places
     )
 
 
-def settle(
-    facts: Rows,
+def cluster_records(
+    metadata: Rows,
     prepared: Prepared,
     judge: Judge,
     forms: Forms,
@@ -61,13 +61,13 @@ def settle(
     """Cluster the records, and fill in their facts. `cluster` is left as the cluster's lowest row, counted from 1."""
     clusters = cluster(prepared, judge, forms, matches, decided, progress)
     made = matches.matches()
-    sets = connect(components(len(facts), made.left, made.right), *decided.same.T)
+    sets = connect(components(len(metadata), made.left, made.right), *decided.same.T)
     sets = connect(sets, forms.later_copies, forms.first_copy[forms.later_copies])
-    lowest = facts["key"].copy()
+    lowest = metadata["key"].copy()
     np.minimum.at(lowest, sets, lowest.copy())
-    facts["set"], facts["cluster"] = lowest[sets], clusters.ids
+    metadata["set"], metadata["cluster"] = lowest[sets], clusters.ids
     for name in ("status", "best_level", "ambiguous", "manual"):
-        facts[name] = getattr(clusters, name)
+        metadata[name] = getattr(clusters, name)
     return clusters
 
 
@@ -86,14 +86,14 @@ def match_rows(links: Links, forms: Ints) -> Rows:
     )
 
 
-def turned_round(matches: Rows) -> Rows:
+def reversed_matches(matches: Rows) -> Rows:
     """The same matches, under their other forms."""
     turned = matches.copy()
     turned["key"], turned["item"] = matches["item"], matches["key"]
     return turned
 
 
-def links_of(matches: Rows, forms: Forms) -> Links:
+def stored_links(matches: Rows, forms: Forms) -> Links:
     """Each stored match once, between first copies, if both its forms are among these."""
     matches = matches[matches["key"] <= matches["item"]]
     firsts = forms.rows
@@ -108,7 +108,7 @@ def links_of(matches: Rows, forms: Forms) -> Links:
     return Links(np.minimum(left, right), np.maximum(left, right), *rest)
 
 
-def in_force(decisions: Rows, numbering: Numbering) -> Decisions:
+def active_decisions(decisions: Rows, numbering: Numbering) -> Decisions:
     """Stored decisions as pairs of rows, less those that are suspended or reach beyond these records."""
     ends = np.stack(
         [numbering.rows_of(decisions[end].to_numpy()) for end in ("key", "item")], axis=1
@@ -123,9 +123,9 @@ def in_force(decisions: Rows, numbering: Numbering) -> Decisions:
     return Decisions(pairs[once][same[usable][once]], pairs[once][~same[usable][once]])
 
 
-def index_rows(facts: Rows, name: str) -> Rows:
-    return schema.PAIR.rows(facts[name], item=facts["key"])
+def index_rows(metadata: Rows, name: str) -> Rows:
+    return schema.PAIR.rows(metadata[name], item=metadata["key"])
 
 
-def by_key(rows: Rows) -> Rows:
+def sorted_by_key(rows: Rows) -> Rows:
     return rows.take(np.argsort(np.ascontiguousarray(rows["key"])))

@@ -17,18 +17,19 @@ from samewise.core.caches import clear_personal_caches
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.store import backups, history
+from samewise.store.config import StoreConfig
 from samewise.store.errors import BusyError, LockedError
 from samewise.store.maintenance.changes import Pending, UndoStep
 from samewise.store.maintenance.rebuilding import NO_IDS
 from samewise.store.maintenance.seniority import with_seniority
 from samewise.store.results import Change
-from samewise.store.setup import Setup
 from samewise.store.snapshots import Snapshot, take_snapshot, update_snapshot
 from samewise.store.storage import schema
+from samewise.store.storage.arrays import union
 from samewise.store.storage.database import remove_part_files
-from samewise.store.storage.draft import Draft, union
-from samewise.store.storage.sealing import Cipher
+from samewise.store.storage.encryption import Cipher
 from samewise.store.storage.table_file import Storage
+from samewise.store.storage.transaction import Transaction
 
 Listener = Callable[[Change], None]
 
@@ -68,7 +69,7 @@ class SharedState:
         self.redo_stack: list[UndoStep] = []
         self.revision = next(_revisions)
         self._closed = False
-        self._contents: tuple[Storage, Setup] | None = None
+        self._contents: tuple[Storage, StoreConfig] | None = None
         self._deltas: deque[_Delta] = deque(maxlen=_REVISIONS_REMEMBERED)
         self._mutex = RLock()
         self._mutex_depth = 0
@@ -100,14 +101,14 @@ class SharedState:
             self._release()
 
     @contextmanager
-    def transaction(self) -> Iterator[tuple[Draft, Setup]]:
+    def transaction(self) -> Iterator[tuple[Transaction, StoreConfig]]:
         """Keep other threads out, and yield a new transaction with the store's configuration.
 
         The transaction changes nothing unless it is committed.
         """
         with self.exclusively():
             storage, config = self._unlocked_contents()
-            yield Draft(storage.tables), config
+            yield Transaction(storage.tables), config
 
     def announce(self, change: Change) -> None:
         """Queue a change for the listeners."""
@@ -155,7 +156,7 @@ class SharedState:
         """Make the contents readable, upgrading an older store. A plain store has no cipher."""
         storage = Storage(self.database, cipher)
         backups.upgrade(storage, progress)
-        self._contents = (storage, Setup(storage.read))
+        self._contents = (storage, StoreConfig(storage.read))
 
     def lock(self) -> None:
         """Forget the contents and, if they were encrypted, every cached value."""
@@ -174,7 +175,7 @@ class SharedState:
                 self.lock()
                 self.database.close()
 
-    def _unlocked_contents(self) -> tuple[Storage, Setup]:
+    def _unlocked_contents(self) -> tuple[Storage, StoreConfig]:
         if self._contents is None:
             name = self.database.path.stem
             raise LockedError(f"{name} is locked. Unlock it with its passphrase.")
@@ -185,13 +186,13 @@ class SharedState:
     def completed(self, pending: Pending) -> Pending:
         """Return the change as it would be committed."""
         storage, config = self._unlocked_contents()
-        rebased = pending.draft.onto(storage.tables)
-        return with_seniority(replace(pending, draft=rebased), config)
+        rebased = pending.transaction.onto(storage.tables)
+        return with_seniority(replace(pending, transaction=rebased), config)
 
     def commit_undoably(self, pending: Pending, progress: Progress | None = None) -> Change:
         """Commit a change and put it on the undo stack. One that changes nothing is not logged."""
         pending = pending.summarised()
-        if pending.draft.edits or pending.draft.rebuilt:
+        if pending.transaction.edits or pending.transaction.rebuilt:
             pending = self.completed(pending)
             self.commit(pending, progress or Progress())
             self.undo_stack.append(UndoStep.of(pending, pending.change.action))
@@ -201,7 +202,7 @@ class SharedState:
     def commit(self, pending: Pending, progress: Progress) -> None:
         """Log a change, write it to the file and announce it."""
         storage = self.storage
-        transaction = pending.draft.onto(storage.tables)
+        transaction = pending.transaction.onto(storage.tables)
         _log_change(transaction, pending)
         storage.commit(transaction, progress)
 
@@ -212,7 +213,7 @@ class SharedState:
         else:
             self._deltas.append(self._delta_of(transaction, pending))
         if reconfigured:
-            self._contents = (storage, Setup(storage.read))
+            self._contents = (storage, StoreConfig(storage.read))
         self.revision = next(_revisions)
         self.announce(pending.change)
 
@@ -228,7 +229,7 @@ class SharedState:
         self, verb: str, stack: list[UndoStep], opposite: list[UndoStep], progress: Progress
     ) -> Change:
         """Reverse the last step of one stack, and put the reversal on the opposite stack."""
-        transaction = Draft(self.storage.tables)
+        transaction = Transaction(self.storage.tables)
         if not stack:
             raise SamewiseError(
                 f"There is nothing to {verb}. Undo reaches back to when the store was opened."
@@ -257,7 +258,7 @@ class SharedState:
     def snapshot(self, earlier: Snapshot | None) -> Snapshot:
         """Return a snapshot, made from the earlier one if all the changes since are known."""
         storage, config = self._unlocked_contents()
-        transaction = Draft(storage.tables)
+        transaction = Transaction(storage.tables)
         if not earlier:
             return take_snapshot(transaction, config, self.revision)
         if earlier.revision == self.revision:
@@ -270,14 +271,14 @@ class SharedState:
         rewritten = union(*(delta.rewritten for delta in deltas))
         return update_snapshot(transaction, config, earlier, touched, rewritten, self.revision)
 
-    def _delta_of(self, transaction: Draft, pending: Pending) -> _Delta:
+    def _delta_of(self, transaction: Transaction, pending: Pending) -> _Delta:
         record_edits = [edit for edit in transaction.edits if edit.table.startswith(schema.RECORDS)]
         written = [edit.layer.keys for edit in record_edits]
         touched = union(pending.effect.before["key"], pending.effect.after["key"], *written)
         return _Delta(self.revision, touched, union(NO_IDS, *written))
 
 
-def _log_change(transaction: Draft, pending: Pending) -> None:
+def _log_change(transaction: Transaction, pending: Pending) -> None:
     """Add a change to the history, with the IDs of its records and their clusters."""
     change = pending.change
     cluster_ids = set()

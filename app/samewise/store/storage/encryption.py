@@ -10,7 +10,7 @@ from samewise.core.errors import SamewiseError
 from samewise.store.errors import TamperedError, WrongKeyError
 
 # The second of the two settings that RFC 9106 recommends.
-STRETCHING = {"iterations": 3, "lanes": 4, "memory_cost": 64 * 1024}
+ARGON2_COSTS = {"iterations": 3, "lanes": 4, "memory_cost": 64 * 1024}
 _MOST_STRETCHING = {"iterations": 32, "lanes": 64, "memory_cost": 2 * 1024 * 1024}
 _NONCE_BYTES = 12
 _WRAPPED = b"samewise data key"
@@ -29,7 +29,7 @@ class Cipher:
     def create(passphrase: str) -> Cipher:
         if not passphrase.strip():
             raise SamewiseError("The passphrase is blank. Choose one of several words.")
-        key, lock = os.urandom(32), {"salt": os.urandom(16).hex(), **STRETCHING}
+        key, lock = os.urandom(32), {"salt": os.urandom(16).hex(), **ARGON2_COSTS}
         return Cipher(key, {**lock, "key": _wrapper(passphrase, lock).seal(key, _WRAPPED).hex()})
 
     @staticmethod
