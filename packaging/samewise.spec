@@ -11,11 +11,6 @@ BUILD = ROOT / "build"
 ICON = str(BUILD / "samewise.png")
 SHIPPED = ("resources", "rulesets", "docs")
 
-# The window and the command line import their parts by name.
-own_modules = [
-    ".".join(path.relative_to(ROOT / "app").with_suffix("").parts).removesuffix(".__init__")
-    for path in (ROOT / "app").glob("samewise/**/*.py")
-]
 own_files = [
     (str(path), str("samewise" / path.parent.relative_to(ROOT)))
     for folder in SHIPPED
@@ -26,7 +21,7 @@ own_files = [
 analysis = Analysis(
     [str(ROOT / "app/samewise/__main__.py")],
     pathex=[str(ROOT / "app")],
-    hiddenimports=[*own_modules, *collect_submodules("uvicorn"), *collect_submodules("chardet"), "pg8000"],
+    hiddenimports=[*collect_submodules("uvicorn"), *collect_submodules("chardet"), "pg8000"],
     datas=[
         *own_files,
         *copy_metadata("samewise", recursive=True),

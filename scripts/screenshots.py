@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from samewise.gui.shell.application import open_window, start_application
+from samewise.gui.launch.application import open_window, start_application
 from samewise.gui.widgets.theme import apply_theme
 
 ROOT = Path(__file__).resolve().parents[1]

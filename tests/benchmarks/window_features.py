@@ -9,8 +9,8 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
+from samewise.gui.launch.application import open_window, start_application
 from samewise.gui.rules.editor.buffer import rewrite
-from samewise.gui.shell.application import open_window, start_application
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 

@@ -139,6 +139,6 @@ def test_help_loads_no_heavy_library(command):
 @pytest.mark.parametrize("arguments", [[], ["a.csv", "missing.xlsx"]])
 def test_files_alone_open_the_window(monkeypatch, arguments):
     opened = []
-    monkeypatch.setattr("samewise.gui.shell.application.run_window", opened.append)
+    monkeypatch.setattr("samewise.gui.launch.application.run_window", opened.append)
     main(arguments)
     assert opened == [[Path(name) for name in arguments]]

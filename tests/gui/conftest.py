@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from gui.driving import Driver
 from samewise.gui.data.menu import SAMPLE
-from samewise.gui.shell.window import MainWindow
+from samewise.gui.launch.features import build_window
 from samewise.gui.widgets.messages import FaultDialog
 from samewise.gui.widgets.theme import apply_theme
 
@@ -27,7 +27,7 @@ def new_window(qapp, qtbot, monkeypatch):
 
     def open_window():
         apply_theme("light")
-        windows.append(window := MainWindow())
+        windows.append(window := build_window())
         window.resize(1280, 720)
         window.show()
         window.activateWindow()

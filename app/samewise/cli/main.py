@@ -97,7 +97,7 @@ def _names_a_file(argument: str) -> bool:
 
 def _open_window(files: list[Path]) -> int:
     from samewise.core.logs import configure_logging
-    from samewise.gui.shell.application import run_window
+    from samewise.gui.launch.application import run_window
 
     configure_logging()
     return run_window(files)
@@ -111,7 +111,7 @@ def _print_version(wanted: bool) -> None:
 
 def _run_self_test(wanted: bool) -> None:
     if wanted:
-        from samewise.gui.shell.self_test import run_self_test
+        from samewise.gui.launch.self_test import run_self_test
 
         raise typer.Exit(run_self_test())
 

@@ -7,7 +7,7 @@ from samewise.cli.main import main
 from samewise.export.merging.overrides import Override
 from samewise.export.spec import Export, ExportKind
 from samewise.gui.export.choices import ExportChoices
-from samewise.gui.state.store_link import ensure_store
+from samewise.gui.store.access import ensure_store
 from samewise.jobs.files import load_job
 from samewise.jobs.runner import run_job
 from samewise.library.workspace import Workspace

@@ -17,7 +17,7 @@ from samewise.gui.rules.editor.document import LONG_TEXT
 from samewise.gui.rules.editor.items import COUNT, SENTENCE
 from samewise.gui.rules.editor.rules import TEXT, VISUAL
 from samewise.gui.state.session import Input
-from samewise.gui.state.store_link import ensure_store
+from samewise.gui.store.access import ensure_store
 from samewise.jobs.steps import find_duplicates
 from samewise.library.documents import Document
 from samewise.rules.keys.files import parse_keys

@@ -8,7 +8,7 @@ from gui.driving import cells
 from samewise import __version__
 from samewise.core.shipped import MANUAL
 from samewise.gui.data.menu import SAMPLE
-from samewise.gui.shell import features
+from samewise.gui.launch import features
 from samewise.gui.shell.manual import ManualWindow
 from samewise.gui.widgets.basic import column
 from samewise.gui.widgets.page import Panel
@@ -18,10 +18,10 @@ from samewise.gui.widgets.theme import DARK, LIGHT, colours
 def test_the_window_is_built_without_the_engine():
     script = """
 import sys
-from samewise.gui.shell.application import MainWindow, QApplication
+from samewise.gui.launch.application import QApplication, build_window
 
 application = QApplication([])
-MainWindow().show()
+build_window().show()
 heavy_libraries = ("numpy", "pyarrow", "duckdb", "textx", "sqlalchemy")
 print([name for name in heavy_libraries if name in sys.modules])
 """

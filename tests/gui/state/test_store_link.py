@@ -13,8 +13,9 @@ from PySide6.QtWidgets import (
 
 from gui.driving import cells
 from gui.storing import PEOPLE, cluster_ids, save_store, with_store, written
-from samewise.gui.shell import features
-from samewise.gui.state.store_link import ensure_store, shown_snapshot
+from samewise.gui.launch import features
+from samewise.gui.state.store_link import shown_snapshot
+from samewise.gui.store.access import ensure_store
 from samewise.store.store import Store
 
 

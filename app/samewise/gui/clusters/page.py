@@ -14,10 +14,9 @@ from samewise.core.wording import counted
 from samewise.gui.clusters.filters import Filters
 from samewise.gui.clusters.list import ClusterList
 from samewise.gui.clusters.members import MembersPanel
-from samewise.gui.shell import features
 from samewise.gui.state.session import Session
-from samewise.gui.state.store_link import ensure_store
 from samewise.gui.state.tasks import Latest
+from samewise.gui.store.access import ensure_store
 from samewise.gui.widgets.basic import (
     ElidedLabel,
     EmptyState,
@@ -54,7 +53,7 @@ class _Overview(NamedTuple):
 class ClustersPage(Page):
     """This page has the filters at the top, and the list of clusters beside the selected one.
 
-    A function in `features.CLUSTER_FEATURES` may add actions to `toolbar` and tabs to
+    The function that builds it, in `launch.features`, adds actions to `toolbar` and tabs to
     `side_panels`. These act on the session's `selected_cluster`, and on its `selected_rows`,
     which are the members that the user has picked.
     """
@@ -83,9 +82,6 @@ class ClustersPage(Page):
         self._lay_out()
         self.setFocusProxy(self.list)
         self._connect_signals()
-        for feature in features.CLUSTER_FEATURES:
-            install = features.load(feature)
-            install(self)
 
     def _build_banners(self) -> None:
         self._find_again_button = button("Find duplicates again", self.session.run, "link")

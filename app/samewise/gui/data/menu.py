@@ -8,27 +8,27 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.shipped import RESOURCES
-from samewise.gui.shell import features
 from samewise.gui.shell.window import ANY_FILE, MainWindow
 from samewise.gui.state.preferences import forget_recent, recent_paths, remember_recent
 from samewise.gui.state.session import DatabaseOrigin, Input, Session
 from samewise.gui.state.tasks import Task
-from samewise.gui.widgets.basic import Notice, plain_caption
+from samewise.gui.widgets.basic import plain_caption
 from samewise.gui.widgets.file_dialogs import ask_open, ask_open_many
-from samewise.gui.widgets.messages import Message, confirm
+from samewise.gui.widgets.messages import Message
 
 if TYPE_CHECKING:
     from samewise.core.records import Source
     from samewise.io.files import ReadOptions
 
 Take: TypeAlias = Callable[[Input], object]
+TakeAll: TypeAlias = Callable[[list[Input]], object]
 SAMPLE = RESOURCES / "sample.csv"
 # If a run lasts this long, the Clusters page is built while the user waits.
 _LONG_RUN_MS = 300
@@ -74,12 +74,17 @@ def choose_files(parent: QWidget, session: Session) -> None:
     session.open_paths(ask_open_many(parent, "Open", file_filter))
 
 
-def choose_file_for(parent: QWidget, session: Session, dialog: str) -> None:
-    """Ask for a file, and give it to a dialog about the store, named as in `features`."""
+def choose_file_for(parent: QWidget, session: Session, take: Take) -> None:
+    """Ask for a file, read it and give it to `take`."""
     path = ask_open(parent, "Choose a file", _file_filter("Contact files"))
     if path:
-        take = partial(_open_against_store, dialog, parent, session)
         read_source(session, path, None, None, take=take)
+
+
+def choose_files_for(parent: QWidget, session: Session, take_all: TakeAll) -> None:
+    """Ask for one or more files, read them and give them together to `take_all`."""
+    paths = ask_open_many(parent, "Choose one or more files", _file_filter("Contact files"))
+    read_together(session, paths, take_all)
 
 
 def choose_database(parent: QWidget, session: Session) -> None:
@@ -130,19 +135,9 @@ def read_input(
 
 def add_files(session: Session, paths: Sequence[Path]) -> None:
     """Read files in order, and add them to the inputs. One that is open already is read again."""
-    window = session.parent()
-    if session.store and len(paths) > 1 and isinstance(window, QWidget):
-
-        def start_anew() -> None:
-            session.close_store()
-            add_files(session, paths)
-
-        question = (
-            f"Close {session.store.name}, which is saved, "
-            f"and find the duplicates in these {len(paths)} files? "
-            "To refresh the store from a file, or to screen one, open one file at a time."
-        )
-        confirm(window, question, "Start something new", start_anew)
+    if session.store:
+        read_together(session, paths, session.offer_to_store)
+        session.show_page("data")
         return
 
     task = None
@@ -154,6 +149,21 @@ def add_files(session: Session, paths: Sequence[Path]) -> None:
         if not open_already:
             task = read_source(session, path, None, None, after=task)
     session.show_page("data")
+
+
+def read_together(session: Session, paths: Sequence[Path], take_all: TakeAll) -> None:
+    """Read files in order, and give them to `take_all` once every one of them has been read."""
+    inputs_by_position: dict[int, Input] = {}
+
+    def keep(position: int, read: Input) -> None:
+        inputs_by_position[position] = read
+        if len(inputs_by_position) == len(paths):
+            take_all([inputs_by_position[place] for place in range(len(paths))])
+
+    task = None
+    for position, path in enumerate(paths):
+        take = partial(keep, position)
+        task = read_source(session, path.absolute(), None, None, after=task, take=take)
 
 
 def read_source(
@@ -189,7 +199,7 @@ def take_in(session: Session, replacing: Input | None, read: Input) -> None:
     A source that is read again keeps its tags if it has the same columns.
     """
     if session.store:
-        _open_against_store("store.incoming:IncomingDialog", session.parent(), session, read)
+        session.offer_to_store([read])
         return
 
     inputs = [earlier for earlier in session.inputs if earlier.origin != SAMPLE]
@@ -223,14 +233,6 @@ def _options_may_help(error: Exception, path: Path) -> bool:
     if type(error) not in (SamewiseError, AmbiguousEncodingError):
         return False
     return path.is_file() and path.stat().st_size > 0
-
-
-def _open_against_store(name: str, parent: QObject | None, session: Session, read: Input) -> None:
-    """Open a dialog that sets a file against the store, with the notes on how the file was read."""
-    dialog = features.load(name)(parent, session, read)
-    if read.source.notes:
-        dialog.body.insertWidget(0, Notice(" ".join(read.source.notes)))
-    dialog.open()
 
 
 def _file_filter(name: str, *more_suffixes: str) -> str:

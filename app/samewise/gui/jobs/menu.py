@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from importlib import import_module
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QToolBar
 
 from samewise.core.errors import SamewiseError
 from samewise.gui.shell.window import MainWindow
+from samewise.gui.state.preloading import preload_runner
 from samewise.gui.widgets.basic import Notice, button
 from samewise.gui.widgets.file_dialogs import ask_folder
 from samewise.library.places import ResumePoint
@@ -89,9 +89,7 @@ class JobMenu(QObject):
 
     def _import_and_save_resume_point(self) -> None:
         """Save the resume point after doing its slow imports on another thread."""
-        self._session.tasks.start(
-            lambda _: import_module("samewise.jobs.runner"), lambda _: self._save_resume_point()
-        )
+        self._session.tasks.start(preload_runner, lambda _: self._save_resume_point())
 
     def _save_resume_point(self) -> bool:
         """Save where the user is. As a close guard, it returns True to let the window close."""
@@ -114,7 +112,7 @@ class JobMenu(QObject):
         if point is None:
             return
         try:
-            resume(self._session, point, workspace)
+            resume(self._session, point, workspace, self._window.page_names)
         except SamewiseError as error:
             self._window.show_error(error)
 

@@ -14,7 +14,6 @@ from samewise.core.progress import Progress
 from samewise.export.merging.overrides import read_overrides
 from samewise.export.spec import Export
 from samewise.gui.export.choices import ExportChoices
-from samewise.gui.shell.features import PAGES
 from samewise.gui.state.session import DatabaseOrigin, Input, Session
 from samewise.io.detect.tags import guess_country
 from samewise.io.reading import ReadOptions
@@ -98,13 +97,15 @@ def resume_point_of(session: Session, page: str, workspace: Workspace) -> Resume
     )
 
 
-def resume(session: Session, point: ResumePoint, workspace: Workspace) -> None:
+def resume(
+    session: Session, point: ResumePoint, workspace: Workspace, page_names: list[str]
+) -> None:
     """Open what was open at the resume point, and return to its page and cluster."""
 
     def show() -> None:
         if session.matched is not None and point.cluster in session.matched.clusters.ids:
             session.select(point.cluster)
-        if any(page.name == point.page for page in PAGES):
+        if point.page in page_names:
             session.show_page(point.page)
 
     job = Job.from_json(point.job)

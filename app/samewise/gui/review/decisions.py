@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from samewise.gui.state.decisions import change_decisions
 from samewise.gui.state.session import Session
 from samewise.gui.widgets.basic import button, named
+from samewise.gui.widgets.decisions import change_decisions
 from samewise.gui.widgets.messages import Dialog
 from samewise.gui.widgets.side_by_side import SideBySide
 from samewise.gui.widgets.tables import LazyModel, Row, TableView

@@ -13,10 +13,10 @@ from samewise.core.wording import counted
 from samewise.gui.review.controller import Answer, ReviewController
 from samewise.gui.review.decisions import DecisionsDialog
 from samewise.gui.review.question import QuestionView
-from samewise.gui.state.decisions import offer_to_replace
 from samewise.gui.state.session import Session
-from samewise.gui.state.store_link import ensure_store, shown_snapshot
+from samewise.gui.state.store_link import shown_snapshot
 from samewise.gui.state.tasks import Latest
+from samewise.gui.store.access import ensure_store
 from samewise.gui.widgets.basic import (
     Choice,
     EmptyState,
@@ -27,6 +27,7 @@ from samewise.gui.widgets.basic import (
     named,
     row,
 )
+from samewise.gui.widgets.decisions import offer_to_replace
 from samewise.gui.widgets.page import Page
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import Matched

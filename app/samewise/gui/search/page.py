@@ -23,8 +23,9 @@ from samewise.gui.search.results import (
     find_by_words,
 )
 from samewise.gui.state.session import Session
-from samewise.gui.state.store_link import StoreLink, ensure_store, shown_snapshot
+from samewise.gui.state.store_link import StoreLink, shown_snapshot
 from samewise.gui.state.tasks import Latest
+from samewise.gui.store.access import ensure_store
 from samewise.gui.store.overview import LockedOrReading
 from samewise.gui.store.screening import RulesetChoice
 from samewise.gui.widgets.basic import (

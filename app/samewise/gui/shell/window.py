@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple, TypeAlias
 
 from PySide6.QtCore import QByteArray, QMimeData, QSize, Signal
 from PySide6.QtGui import (
@@ -25,7 +26,6 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from samewise.gui.shell import features
 from samewise.gui.shell.rail import Rail
 from samewise.gui.shell.task_bar import TaskBar
 from samewise.gui.state.preferences import preferences
@@ -36,17 +36,29 @@ from samewise.gui.widgets.messages import show_error
 from samewise.gui.widgets.page import Page
 
 Shortcut = str | QKeySequence.StandardKey
+# A feature is given the window before it shows, and adds its menu items and the like to it.
+Feature: TypeAlias = Callable[["MainWindow"], object]
 ANY_FILE = ""
 _ANNOUNCEMENT_MS = 8000
 _DEFAULT_SIZE = QSize(1360, 860)
 _GEOMETRY_KEY = "layout/window"
 
 
+class PageEntry(NamedTuple):
+    """A page's name, which is also its icon's, its title and the function that builds it."""
+
+    name: str
+    title: str
+    build: Callable[[Session], Page]
+    # This is the file in docs/ that F1 opens.
+    manual: str
+
+
 class MainWindow(QMainWindow):
     """This is the program's one main window. It owns the session that all its pages show.
 
-    A function in `features.WINDOW_FEATURES` may call `add_action`, `menu` and
-    `statusBar().addPermanentWidget`. It may also add its own functions to these:
+    A feature may call `add_action`, `menu` and `statusBar().addPermanentWidget`. It may also add
+    its own functions to these:
 
     - `openers` maps a lower-case suffix to the function that opens such files. The function
       under `ANY_FILE` opens all other files.
@@ -59,7 +71,7 @@ class MainWindow(QMainWindow):
 
     page_shown = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, pages: Sequence[PageEntry], features: Iterable[Feature]) -> None:
         super().__init__()
         self.session = Session(self)
         self.openers: dict[str, Callable[[list[Path]], object]] = {}
@@ -68,7 +80,8 @@ class MainWindow(QMainWindow):
         self.closers: list[Callable[[], object]] = []
 
         self.page_name = ""
-        self._page_entries = {entry.name: entry for entry in features.PAGES}
+        self.page_names = [entry.name for entry in pages]
+        self._page_entries = {entry.name: entry for entry in pages}
         self._built_pages: dict[str, Page] = {}
         self._page_actions: dict[str, QAction] = {}
         self._page_stack = QStackedWidget()
@@ -88,19 +101,18 @@ class MainWindow(QMainWindow):
         self.session.announced.connect(self._announce)
         self.session.tasks.failed.connect(self.show_error)
 
-        self._build_menus_and_rail()
+        self._build_menus_and_rail(features)
         self._restore_geometry()
-        self.show_page(features.PAGES[0].name)
+        self.show_page(pages[0].name)
 
-    def _build_menus_and_rail(self) -> None:
+    def _build_menus_and_rail(self, features: Iterable[Feature]) -> None:
         for title in ("File", "Edit", "View", "Help"):
             self._menus[title] = self.menuBar().addMenu(f"&{title}")
         self._add_page_actions()
         help_action = self.add_action("Help", "Samewise &Help", self.show_help, "F1")
         help_action.setIconText("Help")
 
-        for feature in features.WINDOW_FEATURES:
-            install = features.load(feature)
+        for install in features:
             install(self)
         self._add_standard_actions()
 
@@ -110,7 +122,7 @@ class MainWindow(QMainWindow):
     def _add_page_actions(self) -> None:
         """Add an item to the View menu for each page. Only the current page's is checked."""
         group = QActionGroup(self)
-        for number, entry in enumerate(features.PAGES, start=1):
+        for number, entry in enumerate(self._page_entries.values(), start=1):
             show_page = partial(self.show_page, entry.name)
             action = self.add_action("View", entry.title, show_page, f"Ctrl+{number}")
             action.setCheckable(True)
@@ -161,8 +173,7 @@ class MainWindow(QMainWindow):
     def page(self, name: str) -> Page:
         """Return the page of this name, which is built when it is first asked for."""
         if name not in self._built_pages:
-            page_class = features.load(self._page_entries[name].page)
-            page = page_class(self.session)
+            page = self._page_entries[name].build(self.session)
             self._built_pages[name] = page
             self._page_stack.addWidget(page)
             _restore_splitters(page)

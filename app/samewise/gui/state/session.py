@@ -66,6 +66,8 @@ class Session(QObject):
     page_requested = Signal(str)
     open_requested = Signal(object)
     close_requested = Signal()
+    # This carries a list of inputs that were read while a store was open.
+    offered_to_store = Signal(object)
     announced = Signal(str)
 
     def __init__(self, parent: QObject | None = None) -> None:
@@ -255,6 +257,10 @@ class Session(QObject):
     def open_paths(self, paths: Sequence[Path]) -> None:
         """Open files as if they had been dropped on the window."""
         self.open_requested.emit(list(paths))
+
+    def offer_to_store(self, inputs: Sequence[Input]) -> None:
+        """Have the window ask what to do with inputs that were read while a store was open."""
+        self.offered_to_store.emit(list(inputs))
 
     def close_store(self) -> None:
         """Ask the window to close the store, which leaves the session empty."""

@@ -6,9 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeAlias
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QWidget
 
-from samewise.gui.shell import features
 from samewise.gui.state.preferences import remember_recent
 from samewise.gui.state.session import Session
 from samewise.gui.state.tasks import Task
@@ -28,20 +26,6 @@ def shown_snapshot(session: Session) -> Snapshot | None:
     from samewise.store.snapshots import Snapshot
 
     return session.matched if isinstance(session.matched, Snapshot) else None
-
-
-def ensure_store(session: Session, parent: QWidget, then: Callable[[], object]) -> None:
-    """Call `then` once the session shows an unlocked store, or never if the user declines.
-
-    A result that is in no store is first saved as one, and a locked store is unlocked.
-    """
-    if session.store is None:
-        if session.matched is not None:
-            features.load("store.saving:SaveDialog")(parent, session, then).open()
-    elif session.store.locked:
-        features.load("store.saving:UnlockDialog")(parent, session, session.store, then).open()
-    else:
-        StoreLink.of(session).when_shown(then)
 
 
 def contents_of(store: Store, earlier: Snapshot | None = None) -> Contents:

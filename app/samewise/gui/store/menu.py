@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -12,12 +11,13 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QMenu
 
 from samewise.core.wording import counted
-from samewise.gui.data.menu import choose_file_for
-from samewise.gui.shell import features
 from samewise.gui.shell.window import MainWindow
 from samewise.gui.state.preferences import recent_paths
-from samewise.gui.state.store_link import StoreLink, ensure_store
+from samewise.gui.state.preloading import preload_review
+from samewise.gui.state.store_link import StoreLink
 from samewise.gui.state.tasks import Task
+from samewise.gui.store import dialogs
+from samewise.gui.store.access import ensure_store
 from samewise.gui.store.opening import BACKUP_SUFFIX, SUFFIX, Opener
 from samewise.gui.store.serving import Serving, ServingDialog
 from samewise.gui.store.words import action_words, outcome_words
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     from samewise.store.results import Change
 
 _LONGEST_NAME = 40
-_SOON_NEEDED = "store.store", "workspace.explaining", "workspace.review"
 
 
 def install(window: MainWindow) -> None:
@@ -69,6 +68,7 @@ class StoreMenu(QObject):
             window.page_shown,
         ):
             signal.connect(self._show_state)
+        session.offered_to_store.connect(partial(dialogs.ask_what_to_do, window, session))
         self._link.emptied.connect(self._clear_the_screen)
         session.result_changed.connect(self._get_ready)
         self._show_state()
@@ -77,9 +77,7 @@ class StoreMenu(QObject):
         """With the first result, load what follows on another thread, so that no click has to wait for it."""
         if self._session.matched is not None:
             self._session.result_changed.disconnect(self._get_ready)
-            self._session.tasks.start(
-                lambda _: [import_module(f"samewise.{name}") for name in _SOON_NEEDED]
-            )
+            self._session.tasks.start(preload_review)
 
     def _fill_menu(self) -> None:
         window, session, menu = self._window, self._session, self._window.menu("Store")
@@ -97,25 +95,25 @@ class StoreMenu(QObject):
         opened.append(add("&Close the Store", self._opener.close))
         menu.addSeparator()
         for text, dialog in (
-            ("&Refresh from a File…", features.REFRESH),
-            ("Scree&n a File…", features.SCREEN),
+            ("&Refresh from a File…", dialogs.refresh_from_files),
+            ("Scree&n a File…", dialogs.screen_file),
         ):
-            unlocked.append(add(text, partial(choose_file_for, window, session, dialog)))
+            unlocked.append(add(text, self._dialog(dialog)))
         menu.addSeparator()
-        unlocked.append(add("&Details…", self._dialog("store.details:DetailsDialog")))
-        unlocked.append(add("&History…", self._dialog("store.history:HistoryDialog")))
+        unlocked.append(add("&Details…", self._dialog(dialogs.show_details)))
+        unlocked.append(add("&History…", self._dialog(dialogs.show_history)))
         opened.append(add("&Back Up", self._opener.back_up))
         add("Restore a Bac&kup…", self._choose_backup)
         menu.addSeparator()
         self._lock = add("&Lock", self._opener.lock, "Ctrl+L")
         self._unlock = add("&Unlock…", get_store)
-        unlocked.append(passphrase := add("", self._dialog("store.saving:PassphraseDialog")))
+        unlocked.append(passphrase := add("", self._dialog(dialogs.change_passphrase)))
         self._passphrase = passphrase
         menu.addSeparator()
         opened.append(add("REST &API…", self._show_serving))
 
-    def _dialog(self, part: str) -> Callable[[], None]:
-        return lambda: features.load(part)(self._window, self._session).open()
+    def _dialog(self, show: Callable[..., None]) -> Callable[[], None]:
+        return partial(show, self._window, self._session)
 
     def _show_state(self) -> None:
         store, unlocked = self._session.store, self._session.shows_store
@@ -153,7 +151,7 @@ class StoreMenu(QObject):
             self._indicator.setToolTip(plain_tip(str(store.path)))
 
     def _use_indicator(self) -> None:
-        details = self._dialog("store.details:DetailsDialog")
+        details = self._dialog(dialogs.show_details)
         ensure_store(
             self._session, self._window, details if self._session.shows_store else lambda: None
         )
@@ -199,8 +197,8 @@ class StoreMenu(QObject):
 
     def _clear_the_screen(self) -> None:
         """Pages that are out of sight would otherwise keep their records until they were next shown."""
-        dialogs: Iterable[QDialog] = self._window.findChildren(QDialog)
-        for dialog in dialogs:
+        open_dialogs: Iterable[QDialog] = self._window.findChildren(QDialog)
+        for dialog in open_dialogs:
             if dialog.isModal() or isinstance(dialog, Dialog):
                 dialog.done(QDialog.DialogCode.Rejected)
         panels: Iterable[Panel] = self._window.findChildren(Panel)

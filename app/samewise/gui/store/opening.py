@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samewise.core.progress import Progress
 from samewise.gui.data.menu import SAMPLE
 from samewise.gui.shell.window import MainWindow
-from samewise.gui.state.store_link import Contents, StoreLink, contents_of, ensure_store
+from samewise.gui.state.preloading import preload_engine
+from samewise.gui.state.store_link import Contents, StoreLink, contents_of
 from samewise.gui.state.tasks import Task
+from samewise.gui.store.access import ensure_store
 from samewise.gui.store.serving import Serving
 from samewise.gui.widgets.file_dialogs import ask_save
 from samewise.gui.widgets.messages import confirm, tell
@@ -59,7 +60,7 @@ class Opener:
 
             store = Store.open(path.absolute(), progress=progress)
             try:
-                import_module("samewise.jobs.steps")
+                preload_engine(progress)
                 return store, contents_of(store)
             except BaseException:
                 store.close()

@@ -8,10 +8,10 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QStackedLayout, QTabBar
 
 from samewise.core.wording import counted
-from samewise.gui.data.menu import choose_file_for
-from samewise.gui.shell import features
 from samewise.gui.state.session import Session
-from samewise.gui.state.store_link import StoreLink, ensure_store, shown_snapshot
+from samewise.gui.state.store_link import StoreLink, shown_snapshot
+from samewise.gui.store import dialogs
+from samewise.gui.store.access import ensure_store
 from samewise.gui.store.details import DetailsDialog, LearningNotice
 from samewise.gui.store.tags import TagsDialog
 from samewise.gui.widgets.basic import (
@@ -80,18 +80,18 @@ class Overview(Panel):
 
     def _next_steps(self) -> Card:
         session, steps = self.session, column(gap=16)
-        take, go = partial(choose_file_for, self, session), session.show_page
+        go = session.show_page
         for text, icon_name, clicked, meaning in (
             (
                 "Refresh from a file…",
                 "refresh",
-                partial(take, features.REFRESH),
+                partial(dialogs.refresh_from_files, self, session),
                 "Load a newer export, keeping cluster IDs and decisions. You see what would change first.",
             ),
             (
                 "Screen a file…",
                 "check",
-                partial(take, features.SCREEN),
+                partial(dialogs.screen_file, self, session),
                 "Find which of its rows are in the store. The store does not change.",
             ),
             (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -13,7 +13,7 @@ from samewise.core.wording import counted
 from samewise.gui.state.session import Input, Session
 from samewise.gui.state.store_link import shown_snapshot
 from samewise.gui.store.columns import RenamedColumns
-from samewise.gui.store.incoming import FindingsDialog, likeness
+from samewise.gui.store.findings import FindingsDialog, likeness
 from samewise.gui.store.words import side_effects
 from samewise.gui.widgets.basic import Choice, Label, Notice, boxed, button, row
 from samewise.gui.widgets.messages import Message
@@ -48,6 +48,11 @@ def confirm_mass_deletion(parent: QWidget, loss: str, agreed: Callable[[], objec
     dialog.cancel_button.setFocus()
     dialog.accepted.connect(agreed)
     dialog.open()
+
+
+def open_refresh(parent: QWidget, session: Session, inputs: Sequence[Input]) -> None:
+    """Preview a refresh of the session's store."""
+    RefreshDialog(parent, session, inputs[0]).open()
 
 
 class RefreshDialog(FindingsDialog):

@@ -16,7 +16,7 @@ from samewise.export.screened_lists import Keep, screened_table
 from samewise.gui.data.preview import Preview, retagged
 from samewise.gui.state.session import Input, Session
 from samewise.gui.state.store_link import StoreLink
-from samewise.gui.store.incoming import FindingsDialog
+from samewise.gui.store.findings import FindingsDialog
 from samewise.gui.widgets.basic import Choice, Label, Notice, boxed, button, row
 
 _ADVICE = (
@@ -52,6 +52,11 @@ class _Findings:
     tables: dict[str, pa.Table]
     own_columns: int
     warnings: list[str]
+
+
+def open_screening(parent: QWidget, session: Session, read: Input) -> None:
+    """Offer to screen a file against the session's store."""
+    ScreeningDialog(parent, session, read).open()
 
 
 class ScreeningDialog(FindingsDialog):

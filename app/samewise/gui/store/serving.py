@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QUrl, Signal
@@ -104,9 +103,7 @@ class ServingDialog(Dialog):
         self._loaded = False
         self._switch.clicked.connect(self._flip)
         serving.changed.connect(self._show_state)
-        loading = serving.session.tasks.start(
-            lambda _: import_module("samewise.server.app").DEFAULT_PORT, self._ready
-        )
+        loading = serving.session.tasks.start(_default_port, self._ready)
         self.finished.connect(lambda: setattr(loading, "abandoned", True))
         self._show_state()
 
@@ -135,6 +132,12 @@ class ServingDialog(Dialog):
     def _open_docs(self) -> None:
         if server := self._serving.server:
             QDesktopServices.openUrl(QUrl(server.docs_url))
+
+
+def _default_port(_progress: Progress) -> int:
+    from samewise.server.app import DEFAULT_PORT
+
+    return DEFAULT_PORT
 
 
 def _copy(field: QLineEdit) -> None:

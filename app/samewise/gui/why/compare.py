@@ -8,12 +8,13 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from samewise.gui.state.decisions import change_decisions
 from samewise.gui.state.session import Session
-from samewise.gui.state.store_link import ensure_store, shown_snapshot
+from samewise.gui.state.store_link import shown_snapshot
+from samewise.gui.store.access import ensure_store
 from samewise.gui.why.finder import RecordFinder
 from samewise.gui.why.panel import WhyPanel
 from samewise.gui.widgets.basic import Card, EmptyState, Label, boxed, button, column, row
+from samewise.gui.widgets.decisions import change_decisions
 from samewise.gui.widgets.messages import Dialog
 from samewise.gui.widgets.side_by_side import SideBySide
 from samewise.review.text_search import TextSearch

@@ -61,7 +61,7 @@ class Panel(QWidget):
 
 
 class Page(Panel):
-    """A page is a panel that fills the window beside the rail. `features.PAGES` lists them."""
+    """A page is a panel that fills the window beside the rail. `launch.features` lists them."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import QApplication
 from samewise import __version__
 from samewise.core.errors import SamewiseError
 from samewise.gui.data.page import DataPage
+from samewise.gui.launch.features import build_window
 from samewise.gui.shell.window import MainWindow
 from samewise.gui.state.preferences import chosen_theme
 from samewise.gui.widgets.icons import app_icon
@@ -73,7 +74,7 @@ def _require_display(application: QApplication) -> None:
 
 def open_window() -> MainWindow:
     """Show a new main window, which also reports every uncaught error."""
-    window = MainWindow()
+    window = build_window()
 
     def show_uncaught_error(
         _type: type[BaseException], error: BaseException, _traceback: TracebackType | None

@@ -13,10 +13,11 @@ from PySide6.QtWidgets import QLineEdit, QTableView
 from samewise.core.arrays import Ints
 from samewise.core.wording import counted
 from samewise.explain.wording import record_label
-from samewise.gui.state.decisions import change_decisions
-from samewise.gui.state.store_link import ensure_store, shown_snapshot
+from samewise.gui.state.store_link import shown_snapshot
+from samewise.gui.store.access import ensure_store
 from samewise.gui.why.finder import RecordFinder, RecordList
 from samewise.gui.widgets.basic import Label, named
+from samewise.gui.widgets.decisions import change_decisions
 from samewise.gui.widgets.icons import icon
 from samewise.gui.widgets.messages import Dialog
 from samewise.review.text_search import TextSearch

@@ -21,8 +21,8 @@ from samewise.export.exporter import Exporter
 from samewise.export.spec import Export, Report
 from samewise.export.writing import run_export
 from samewise.gui.data.menu import SAMPLE
-from samewise.gui.shell import features
-from samewise.gui.shell.application import open_window, start_application
+from samewise.gui.launch import features
+from samewise.gui.launch.application import open_window, start_application
 from samewise.gui.shell.window import MainWindow
 from samewise.io.databases.tables import read_table
 from samewise.io.files import read_file
