@@ -213,7 +213,7 @@ def test_only_the_first_few_records_of_a_flood_count(seed):
         (*rng.choice(people), f"a{number}@post.example") for number in range(rng.randint(20, 90))
     ]
     data = prepared("NAME ADDRESS EMAIL", rows)
-    fingerprints = data.forms().fingerprints
+    fingerprints = data.copy_groups().fingerprints
 
     wanted = []
     for person in people[:-1]:

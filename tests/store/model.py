@@ -172,7 +172,7 @@ class Model:
         prepared = Prepared.within(context, self.as_records([old, new]))
         judge = settings.judge(prepared.elements.supplied)
         pair = Pairs(prepared.comparer, np.array([0]), np.array([1]))
-        if prepared.forms(judge).first_copy[1] == 0:
+        if prepared.copy_groups(judge).first_copy[1] == 0:
             return True
         return judge.verdicts(pair).level[0] < NO_MATCH and not (
             judge.never and pair.holds(judge.never)[0]

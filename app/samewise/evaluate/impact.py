@@ -107,9 +107,9 @@ def _pair_effect(
     indexes = np.flatnonzero(changed)
     total = int(trial.record_pairs(links.left[indexes], links.right[indexes]).sum())
 
-    later_copies = trial.forms.later_copies
-    another_copy = np.zeros(len(trial.forms.first_copy), np.int32)
-    another_copy[trial.forms.first_copy[later_copies]] = later_copies
+    later_copies = trial.copy_groups.later_copies
+    another_copy = np.zeros(len(trial.copy_groups.first_copy), np.int32)
+    another_copy[trial.copy_groups.first_copy[later_copies]] = later_copies
 
     cases = []
     for index in _sample(indexes):

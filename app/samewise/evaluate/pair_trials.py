@@ -20,8 +20,9 @@ from samewise.matching.blocking.splitting import Splitter
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.comparing.tracing import Step, Tracer
 from samewise.matching.frequencies import Frequencies
+from samewise.matching.judge import Judge
 from samewise.matching.prepared import Context, Prepared
-from samewise.matching.settings import Judge, Settings
+from samewise.matching.settings import Settings
 from samewise.rules.keys.model import Key
 from samewise.rules.language import syntax
 from samewise.rules.language.plan import (
@@ -221,19 +222,19 @@ def try_rows(prepared: Prepared, left: int, right: int, settings: Settings) -> T
     elements = prepared.elements.take(np.array([left, right]))
     (tried,) = _try_neighbours(Prepared(records, elements, prepared.context), settings)
 
-    forms = prepared.forms(tried.judge)
-    left_original = forms.first_copy[left]
-    right_original = forms.first_copy[right]
+    copy_groups = prepared.copy_groups(tried.judge)
+    left_original = copy_groups.first_copy[left]
+    right_original = copy_groups.first_copy[right]
     if left_original == right_original:
         # Copies meet however full their block is.
         return tried
 
     keyer = Keyer(prepared.elements)
-    splitter = Splitter(prepared.elements, tried.judge.compared, forms.fingerprints)
+    splitter = Splitter(prepared.elements, tried.judge.compared, copy_groups.fingerprints)
     keys = list(tried.keys)
     for index, values in enumerate(tried.keys):
         if values.shared:
-            blocks = Blocks.sort(*keyer.hashes(values.key, forms.rows))
+            blocks = Blocks.sort(*keyer.hashes(values.key, copy_groups.rows))
             if _proposes(values.key, blocks, splitter, left_original, right_original):
                 break
             keys[index] = values._replace(skipped=True)

@@ -15,11 +15,12 @@ from samewise.matching.blocking.blocks import Blocking
 from samewise.matching.blocking.splitting import Splitter
 from samewise.matching.clustering.links import Links, components
 from samewise.matching.clustering.procedure import Decisions, partition
-from samewise.matching.copies import Forms
+from samewise.matching.copies import CopyGroups
 from samewise.matching.engine import Found, find_matches
 from samewise.matching.fields import Field, tagged_fields
+from samewise.matching.judge import Judge
 from samewise.matching.prepared import Prepared
-from samewise.matching.settings import Judge, Settings
+from samewise.matching.settings import Settings
 from samewise.rules.keys.model import Key
 
 # There is room for the settings in use and for the latest edit.
@@ -37,7 +38,7 @@ class Trial:
     prepared: Prepared
     settings: Settings
     judge: Judge
-    forms: Forms
+    copy_groups: CopyGroups
     blocking: Blocking
     found: Found
     # For each record, the lowest row of its cluster.
@@ -54,7 +55,7 @@ class Trial:
     @cached_property
     def copies(self) -> Ints:
         """For each first copy, how many records it stands for, including itself."""
-        return np.bincount(self.forms.first_copy, minlength=len(self.forms.first_copy))
+        return np.bincount(self.copy_groups.first_copy, minlength=len(self.copy_groups.first_copy))
 
     @cached_property
     def cluster_count(self) -> int:
@@ -75,7 +76,7 @@ def pair_numbers(links: Links) -> Ints:
 
 class _BlockingInputs(NamedTuple):
     keys: tuple[Key, ...]
-    forms: Forms
+    copy_groups: CopyGroups
     compared: frozenset[Field]
 
 
@@ -91,7 +92,7 @@ class Trials:
         self._blockings: dict[_BlockingInputs, Blocking] = {}
         # Each entry holds the settings as they were given, and as they were fitted.
         self._fitted: list[tuple[Settings, Settings]] = []
-        self._trials: dict[tuple[str, Forms], Trial] = {}
+        self._trials: dict[tuple[str, CopyGroups], Trial] = {}
         self._retagged: dict[object, Trials] = {}
         self._retagging_lock = Lock()
 
@@ -130,7 +131,11 @@ class Trials:
         return fitted
 
     def blocking(
-        self, keys: tuple[Key, ...], forms: Forms, progress: Progress, judge: Judge | None = None
+        self,
+        keys: tuple[Key, ...],
+        copy_groups: CopyGroups,
+        progress: Progress,
+        judge: Judge | None = None,
     ) -> Blocking:
         """Return the blocks of some keys.
 
@@ -138,12 +143,12 @@ class Trials:
         """
         elements = self.prepared.elements
         compared = judge.compared if judge else tagged_fields(elements.supplied)
-        inputs = _BlockingInputs(keys, forms, compared)
+        inputs = _BlockingInputs(keys, copy_groups, compared)
         with progress.stage("Blocking"):
             blocking = self._take_cached_blocking(inputs)
             if blocking is None:
-                splitter = Splitter(elements, compared, forms.fingerprints)
-                blocking = Blocking(elements, keys, forms.rows, progress, splitter)
+                splitter = Splitter(elements, compared, copy_groups.fingerprints)
+                blocking = Blocking(elements, keys, copy_groups.rows, progress, splitter)
         self._blockings = _with_latest(self._blockings, inputs, blocking)
         return blocking
 
@@ -158,50 +163,65 @@ class Trials:
 
         fitted = [self.fitted(settings, progress) for settings in all_settings]
         judges = [settings.judge(self.prepared.elements.supplied) for settings in fitted]
-        forms = self.prepared.forms(*judges, progress=progress)
+        copy_groups = self.prepared.copy_groups(*judges, progress=progress)
         return [
-            self._trial(settings, judge, forms, progress)
+            self._trial(settings, judge, copy_groups, progress)
             for settings, judge in zip(fitted, judges, strict=True)
         ]
 
     def _take_cached_blocking(self, wanted: _BlockingInputs) -> Blocking | None:
         """Remove and return a blocking that fits. What is compared matters only to split blocks."""
         for inputs, blocking in self._blockings.items():
-            same_blocks = inputs.keys == wanted.keys and inputs.forms == wanted.forms
+            same_blocks = inputs.keys == wanted.keys and inputs.copy_groups == wanted.copy_groups
             any_split = any(statistics.split_pairs for statistics in blocking.statistics)
             if same_blocks and (inputs.compared == wanted.compared or not any_split):
                 return self._blockings.pop(inputs)
         return None
 
-    def _trial(self, settings: Settings, judge: Judge, forms: Forms, progress: Progress) -> Trial:
+    def _trial(
+        self, settings: Settings, judge: Judge, copy_groups: CopyGroups, progress: Progress
+    ) -> Trial:
         # Settings that differ only in name give the same trial.
-        cache_key = (repr(settings.to_json() | {"name": ""}), forms)
-        blocking = self.blocking(judge.keys, forms, progress, judge)
+        cache_key = (repr(settings.to_json() | {"name": ""}), copy_groups)
+        blocking = self.blocking(judge.keys, copy_groups, progress, judge)
         trial = self._trials.pop(cache_key, None)
         if trial is None:
-            found = find_matches(self.prepared, judge, forms, progress, blocking=blocking)
+            found = find_matches(self.prepared, judge, copy_groups, progress, blocking=blocking)
             with progress.stage("Clustering"):
-                clusters = self._clusters(judge, forms, found.matches, self.decisions, progress)
+                clusters = self._clusters(
+                    judge, copy_groups, found.matches, self.decisions, progress
+                )
                 unaided = clusters
                 if len(self.decisions.same) or len(self.decisions.different):
-                    near = self._matches_near_decisions(forms, found.matches.matches())
-                    unaided = self._clusters(judge, forms, near, Decisions(), progress)
-            trial = Trial(self.prepared, settings, judge, forms, blocking, found, clusters, unaided)
+                    near = self._matches_near_decisions(copy_groups, found.matches.matches())
+                    unaided = self._clusters(judge, copy_groups, near, Decisions(), progress)
+            trial = Trial(
+                self.prepared, settings, judge, copy_groups, blocking, found, clusters, unaided
+            )
         self._trials = _with_latest(self._trials, cache_key, trial)
         return trial
 
-    def _matches_near_decisions(self, forms: Forms, matches: Links) -> Links:
+    def _matches_near_decisions(self, copy_groups: CopyGroups, matches: Links) -> Links:
         """Return the matches of each connected component that has a record in a decision."""
         decided = np.concatenate([self.decisions.same.ravel(), self.decisions.different.ravel()])
-        component = components(len(forms.first_copy), matches.left, matches.right)
-        return matches.take(np.isin(component[matches.left], component[forms.first_copy[decided]]))
+        component = components(len(copy_groups.first_copy), matches.left, matches.right)
+        return matches.take(
+            np.isin(component[matches.left], component[copy_groups.first_copy[decided]])
+        )
 
     def _clusters(
-        self, judge: Judge, forms: Forms, matches: Links, decisions: Decisions, progress: Progress
+        self,
+        judge: Judge,
+        copy_groups: CopyGroups,
+        matches: Links,
+        decisions: Decisions,
+        progress: Progress,
     ) -> Ints:
         comparer = self.prepared.comparer
         unique_ids = self.prepared.unique_ids
-        result = partition(comparer, judge.never, forms, matches, decisions, unique_ids, progress)
+        result = partition(
+            comparer, judge.never, copy_groups, matches, decisions, unique_ids, progress
+        )
         return result.clusters
 
 

@@ -226,7 +226,7 @@ def _copies_are_linked(matched: Matched, links: Links, left: int, right: int) ->
     neighbours = links.right[np.isin(links.left, [left, right])]
     rows = distinct(np.append(neighbours, [left, right]))
     prepared = Prepared.within(matched.context, matched.records.take(rows))
-    first_copy = prepared.forms(matched.judge).first_copy
+    first_copy = prepared.copy_groups(matched.judge).first_copy
 
     left_copies = rows[first_copy == first_copy[rows.searchsorted(left)]]
     right_copies = rows[first_copy == first_copy[rows.searchsorted(right)]]

@@ -18,8 +18,8 @@ from samewise.core.columns import TextColumn
 from samewise.matching.blocking.keying import Keyer
 from samewise.matching.comparing.evaluation import Comparer, Pairs
 from samewise.matching.fields import Field
+from samewise.matching.judge import Judge
 from samewise.matching.prepared import Prepared
-from samewise.matching.settings import Judge
 from samewise.rules.language.plan import NO_MATCH
 from samewise.standardise.elements import ColumnName, Elements
 from samewise.standardise.vocabulary import Element, Modifier

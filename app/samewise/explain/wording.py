@@ -16,9 +16,9 @@ from samewise.explain.explanation import Explanation, Finding, SharedKey
 from samewise.explain.findings import fact, quoted, quoted_pair, shortened, telling
 from samewise.explain.remedies import MOST_EDITS, Edit
 from samewise.explain.side_by_side import field_values, fields_of
+from samewise.matching.blocking.identity_keys import IdentityKey
 from samewise.matching.comparing.tracing import Step
 from samewise.matching.evidence import Evidence
-from samewise.matching.identity_keys import IdentityKey
 from samewise.rules.language.plan import LEVEL_NAMES, NO_MATCH, Named
 from samewise.rules.language.registry import ELEMENTS
 

@@ -33,7 +33,7 @@ def best_matches(prepared: Prepared, settings: Settings, progress: Progress) -> 
     """
     matched = match(prepared, settings, progress)
     cluster_ids = matched.clusters.ids
-    first_copy = prepared.forms(matched.judge).first_copy
+    first_copy = prepared.copy_groups(matched.judge).first_copy
     size = len(cluster_ids)
     own_size = len(prepared.records.sources[0])
 

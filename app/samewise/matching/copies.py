@@ -9,9 +9,9 @@ import numpy as np
 
 from samewise.core.arrays import Hashes, Ints
 from samewise.core.columns import TextColumn
+from samewise.core.hash_sorting import first_occurrences
 from samewise.core.hashing import combine, salt
 from samewise.core.progress import Progress, chunks
-from samewise.matching.blocking.hash_sorting import first_occurrences
 from samewise.matching.fields import DERIVED_ELEMENTS, Field
 from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import Element
@@ -21,7 +21,7 @@ _ROWS_WORTH_THREADS = 10_000
 
 
 @dataclass(frozen=True, eq=False)
-class Forms:
+class CopyGroups:
     """The groups of copies among some records. Each array has an entry for each record.
 
     A fingerprint is a stable hash of a record's standardised content. `first_copy` is the lowest
@@ -32,9 +32,9 @@ class Forms:
     first_copy: Ints
 
     @staticmethod
-    def of(fingerprints: Hashes) -> Forms:
+    def of(fingerprints: Hashes) -> CopyGroups:
         """Group the records that have equal fingerprints."""
-        return Forms(fingerprints, first_occurrences(fingerprints))
+        return CopyGroups(fingerprints, first_occurrences(fingerprints))
 
     @property
     def rows(self) -> Ints:

@@ -22,9 +22,10 @@ from samewise.matching.clustering.clusters import Clusters
 from samewise.matching.clustering.links import Links
 from samewise.matching.clustering.procedure import Decisions, partition
 from samewise.matching.comparing.evaluation import Comparer, Pairs
-from samewise.matching.copies import Forms
+from samewise.matching.copies import CopyGroups
+from samewise.matching.judge import Judge
 from samewise.matching.prepared import Context, Prepared
-from samewise.matching.settings import Judge, Settings
+from samewise.matching.settings import Settings
 from samewise.rules.language.plan import NO_MATCH
 
 _NO_KEY = -1
@@ -63,12 +64,12 @@ def match(
     prepared: Prepared, settings: Settings, progress: Progress, decisions: Decisions | None = None
 ) -> Matched:
     """Find the clusters of the records. Settings that learn from the data do so first."""
-    prepared = prepared.tagged_for(settings, progress)
+    prepared = prepared.retagged(settings.tagging(prepared.records), progress)
     settings = settings.fitted(prepared, progress)
     judge = settings.judge(prepared.elements.supplied)
 
     with progress.stage("Finding copies"):
-        copies = prepared.forms(judge, progress=progress)
+        copies = prepared.copy_groups(judge, progress=progress)
     _release_memory(prepared)
 
     found = find_matches(prepared, judge, copies, progress)
@@ -91,7 +92,7 @@ def match(
 def block(
     prepared: Prepared,
     judge: Judge,
-    copies: Forms,
+    copies: CopyGroups,
     progress: Progress,
     *,
     keep_blocks: bool = False,
@@ -105,7 +106,7 @@ def block(
 def find_matches(
     prepared: Prepared,
     judge: Judge,
-    copies: Forms,
+    copies: CopyGroups,
     progress: Progress,
     *,
     keep_blocks: bool = False,
@@ -159,7 +160,7 @@ def compare(
 def cluster(
     prepared: Prepared,
     judge: Judge,
-    copies: Forms,
+    copies: CopyGroups,
     matches: Links,
     decisions: Decisions,
     progress: Progress,
@@ -175,7 +176,7 @@ def cluster(
     return Clusters.describe(partitioned, copies.first_copy, matches, decisions.same)
 
 
-def _compare_copies(prepared: Prepared, judge: Judge, copies: Forms) -> Links:
+def _compare_copies(prepared: Prepared, judge: Judge, copies: CopyGroups) -> Links:
     """Compare each record that has later copies with itself, which tells whether they match.
 
     Copies are compared if they have any key at all, however large its block is.

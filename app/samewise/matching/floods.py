@@ -9,8 +9,8 @@ from __future__ import annotations
 import numpy as np
 
 from samewise.core.arrays import Bools, Hashes, Ints
+from samewise.core.hash_sorting import sorted_hashes
 from samewise.core.hashing import salt
-from samewise.matching.blocking.hash_sorting import sorted_hashes
 from samewise.matching.fields import DOOR_NUMBERS, holding, usual_fields
 from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import Element

@@ -9,9 +9,9 @@ import numpy as np
 
 from samewise.core.arrays import Hashes, Ints, find
 from samewise.core.columns import share_values
+from samewise.core.hash_sorting import hash_order, sorted_hashes
 from samewise.core.memo import Memo
 from samewise.core.progress import Progress
-from samewise.matching.blocking.hash_sorting import hash_order, sorted_hashes
 from samewise.matching.copies import fingerprints
 from samewise.matching.floods import surplus_rows
 from samewise.standardise.elements import Elements

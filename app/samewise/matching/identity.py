@@ -11,10 +11,10 @@ from collections.abc import Iterable
 import numpy as np
 
 from samewise.core.arrays import Bools, Floats, Ints
+from samewise.matching.blocking.identity_keys import IdentityKey
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.fields import Field, standardised, tagged_fields, usual_fields
-from samewise.matching.identity_keys import IdentityKey
-from samewise.rules.language.plan import NO_MATCH
+from samewise.rules.language.plan import NO_MATCH, AnyOf
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element
 
@@ -92,9 +92,11 @@ class Identity:
         if not len(among):
             return among
         # Imported here because reading the presets is slow, and few runs get this far.
-        from samewise.approaches.scenarios.themes import desk_mailbox
+        from samewise.rules.presets import preset_rules, themes_named
 
-        return among[~pairs.holds(desk_mailbox(self._supplied), among)]
+        plan = preset_rules("", "Contact").bind(self._supplied)
+        is_shared = AnyOf(tuple(themes_named(plan, ["DeskMailbox"])))
+        return among[~pairs.holds(is_shared, among)]
 
 
 def _equal(pairs: Pairs, among: Ints, fields: Iterable[Field]) -> Ints:

@@ -9,15 +9,14 @@ import numpy as np
 from samewise.core.arrays import Ints
 from samewise.core.progress import Progress
 from samewise.core.records import Records
-from samewise.matching.comparing.evaluation import Comparer, columns_read
-from samewise.matching.copies import Forms, fingerprints
+from samewise.matching.comparing.evaluation import Comparer
+from samewise.matching.copies import CopyGroups, fingerprints
 from samewise.matching.frequencies import Frequencies
-from samewise.matching.settings import Judge, Settings
+from samewise.matching.judge import Judge
 from samewise.standardise.elements import Elements
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.pipeline import standardise
-from samewise.standardise.vocabulary import Element
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +38,7 @@ class Prepared:
         self.context = context
         self.comparer = Comparer(elements, context.frequencies, context.lexicon)
         # The groups of copies are cached by whether the Hash element counts.
-        self._copies: dict[bool, Forms] = {}
+        self._copies: dict[bool, CopyGroups] = {}
 
     @staticmethod
     def learning(records: Records, country: str, lexicon: Lexicon, progress: Progress) -> Prepared:
@@ -59,19 +58,18 @@ class Prepared:
         )
         return Prepared(records, elements, context)
 
-    def tagged_for(self, settings: Settings, progress: Progress) -> Prepared:
-        """Return these records, standardised again if the settings need more columns tagged."""
-        records = settings.tagging(self.records)
+    def retagged(self, records: Records, progress: Progress) -> Prepared:
+        """Return these same records under other tags, standardised again if the tags differ."""
         if records is self.records:
             return self
         return Prepared.within(self.context, records, progress)
 
-    def forms(self, *judges: Judge, progress: Progress | None = None) -> Forms:
+    def copy_groups(self, *judges: Judge, progress: Progress | None = None) -> CopyGroups:
         """Return the groups of copies, whose records none of the judges can tell apart."""
-        with_hash = any(reads_hash(judge) for judge in judges)
+        with_hash = any(judge.reads_hash for judge in judges)
         if with_hash not in self._copies:
             hashes = fingerprints(self.elements, progress or Progress(), with_hash=with_hash)
-            self._copies[with_hash] = Forms.of(hashes)
+            self._copies[with_hash] = CopyGroups.of(hashes)
         return self._copies[with_hash]
 
     def unique_ids(self, rows: Ints) -> list[tuple[str, str]]:
@@ -79,12 +77,3 @@ class Prepared:
         ids = self.records.unique_ids().take(np.asarray(rows)).to_pylist()
         names = [self.records.sources[index].name for index in self.records.source_of(rows)]
         return list(zip(ids, names, strict=True))
-
-
-def reads_hash(judge: Judge) -> bool:
-    """Return whether any of the judge's keys or rules reads the Hash element."""
-    for key in judge.keys:
-        if any(part.element is Element.HASH for part in key.parts):
-            return True
-    columns = columns_read(*judge.nodes, *judge.nevers)
-    return any(column.element is Element.HASH for column in columns)

@@ -1,96 +1,27 @@
-"""What the engine and the front ends know of an approach: its settings and its judge.
+"""Settings, which say what a match is and can be saved.
 
-Settings say what a match is, and can be saved. A judge is those settings applied to the columns of
-some records, and gives a verdict on any pair of them. Each approach subclasses both.
+This class is all that the engine and the front ends know of an approach. Each has its own subclass.
 """
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from samewise.core.arrays import Floats, Ints
 from samewise.core.progress import Progress
 from samewise.core.records import Records
-from samewise.matching.comparing.evaluation import Pairs, columns_read
-from samewise.matching.fields import Field
+from samewise.matching.comparing.evaluation import Pairs
+from samewise.matching.judge import Judge
 from samewise.rules.keys.model import Key
-from samewise.rules.language.plan import AnyOf, Node
 from samewise.standardise.elements import Supplied
 
 if TYPE_CHECKING:
-    from samewise.approaches.rules.settings import RuleSettings as RuleSettings
     from samewise.matching.clustering.procedure import Decisions
     from samewise.matching.evidence import Evidence
     from samewise.matching.prepared import Prepared
     from samewise.rules.language.ruleset import Ruleset
-
-# The nominal score of each level, from Exact to no match, where a pair has only a level.
-SCORE_BY_LEVEL = np.array([100, 90, 80, 70, 0], np.float32)
-
-
-class Verdicts(NamedTuple):
-    """The level, the score and the index of the deciding scenario, for each of some pairs.
-
-    A pair that does not match but has a score above 0 is kept as a near miss.
-    """
-
-    level: Ints
-    score: Floats
-    scenario: Ints
-
-
-class Judge(ABC):
-    """Gives verdicts on pairs. A verdict depends only on the pair and on what was learned."""
-
-    # Only records that share one of these keys are compared.
-    keys: tuple[Key, ...]
-    # These hold every test that a verdict may need.
-    nodes: tuple[Node, ...]
-    # Records that meet one of these are never in the same cluster.
-    nevers: tuple[Node, ...] = ()
-    scenario_names: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
-    # The lowest score that matches, or None if pairs have only levels.
-    threshold: float | None = None
-    # The lowest score that is kept as a near miss, or None if no near miss is kept.
-    lowest_kept: float | None = None
-
-    @abstractmethod
-    def verdicts(self, pairs: Pairs) -> Verdicts:
-        """Judge each of these pairs."""
-
-    def evidence(self, pair: Pairs) -> Evidence | None:
-        """Return how one pair came by its score, or None if the traced rules say it all."""
-        return None
-
-    @property
-    def traced_nodes(self) -> tuple[Node, ...]:
-        """The rules that an explanation follows down to their tests, strictest first."""
-        return self.nodes
-
-    @property
-    def gives_scores(self) -> bool:
-        """Whether a score is measured for each pair, and does not merely stand for its level."""
-        return self.threshold is not None
-
-    @property
-    def keeps_near_misses(self) -> bool:
-        """Whether a run's links include the near misses, so that nobody need search for them."""
-        return self.lowest_kept is not None
-
-    @property
-    def never(self) -> Node | None:
-        """The test that keeps two records out of one cluster, or None if nothing does."""
-        return AnyOf(self.nevers) if self.nevers else None
-
-    @cached_property
-    def compared(self) -> frozenset[Field]:
-        """The fields that the nodes read."""
-        return frozenset((name.element, name.group) for name in columns_read(*self.nodes))
 
 
 class Settings(ABC):
@@ -180,13 +111,3 @@ class Settings(ABC):
     def with_threshold(self, threshold: float) -> Settings:
         """Return a copy with another threshold. Only settings that give scores can."""
         raise TypeError(f'Settings of the kind "{self.kind}" have no threshold.')
-
-
-if not TYPE_CHECKING:
-
-    def __getattr__(name):
-        if name != "RuleSettings":
-            raise AttributeError(name)
-        from samewise.approaches.rules.settings import RuleSettings
-
-        return RuleSettings

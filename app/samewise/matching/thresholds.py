@@ -49,7 +49,7 @@ class ScoredPairs:
         links = matched.clusters.links
         links = links.take(links.key != MANUAL)
 
-        first_copy = prepared.forms(matched.judge).first_copy
+        first_copy = prepared.copy_groups(matched.judge).first_copy
         left = first_copy.take(links.left)
         right = first_copy.take(links.right)
         links = links.between(np.minimum(left, right), np.maximum(left, right))
@@ -79,8 +79,8 @@ class ScoredPairs:
         # An Exact pair has the top score, so it is Exact at every threshold.
         links = replace(links, level=levels_of(links.score, links.level == EXACT, threshold))
 
-        forms = self.prepared.forms(judge)
-        clusters = cluster(self.prepared, judge, forms, links, self.decisions, progress)
+        copy_groups = self.prepared.copy_groups(judge)
+        clusters = cluster(self.prepared, judge, copy_groups, links, self.decisions, progress)
         return replace(self.matched, settings=settings, judge=judge, clusters=clusters)
 
     def effect(self, threshold: float, result: Matched) -> Effect:

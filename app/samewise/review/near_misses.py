@@ -14,8 +14,8 @@ from samewise.matching.clustering.links import Links
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.engine import Matched, block
 from samewise.matching.fields import Field
+from samewise.matching.judge import Judge
 from samewise.matching.prepared import Prepared
-from samewise.matching.settings import Judge
 from samewise.review.questions import POSSIBLE
 from samewise.rules.language.plan import NO_MATCH
 
@@ -33,7 +33,7 @@ def find_near_misses(matched: Matched, prepared: Prepared, progress: Progress) -
     judge = matched.judge
     cluster_ids = matched.clusters.ids
     fields = [field for field in editable(prepared.elements) if field in judge.compared]
-    blocking = block(prepared, judge, prepared.forms(judge, progress=progress), progress)
+    blocking = block(prepared, judge, prepared.copy_groups(judge, progress=progress), progress)
 
     def search(batch: range) -> Links:
         pairs = blocking.pairs(batch)

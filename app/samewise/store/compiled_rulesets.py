@@ -11,8 +11,7 @@ from samewise.core.errors import NotFoundError, SamewiseError, TooLargeError
 from samewise.core.progress import Progress
 from samewise.matching.blocking.blocks import MOST_KEYS
 from samewise.matching.blocking.keying import Keyer
-from samewise.matching.copies import Forms, fingerprints
-from samewise.matching.prepared import reads_hash
+from samewise.matching.copies import CopyGroups, fingerprints
 from samewise.rules.keys.model import Key
 from samewise.standardise.elements import Elements, Supplied
 from samewise.store.block_index import BlockEntries, block_ids
@@ -37,7 +36,7 @@ class CompiledRulesets:
                 f"The rulesets have {len(self.keys)} blocking keys, and the limit is {MOST_KEYS}."
             )
         self.slots = [sorted({self.keys.index(key) for key in judge.keys}) for judge in self.judges]
-        self.reads_hash = any(map(reads_hash, self.judges))
+        self.reads_hash = any(judge.reads_hash for judge in self.judges)
         self.limits = np.array([key.max_block_size for key in self.keys], np.int64)
         # Only clustering splits blocks. A search compares its query with the whole block.
         self.splits = np.zeros(len(self.keys), bool)
@@ -56,8 +55,10 @@ class CompiledRulesets:
             raise NotFoundError(f'The store has no ruleset "{name}". It has: {", ".join(names)}.')
         return place
 
-    def forms(self, elements: Elements, progress: Progress | None = None) -> Forms:
-        return Forms.of(fingerprints(elements, progress or Progress(), with_hash=self.reads_hash))
+    def forms(self, elements: Elements, progress: Progress | None = None) -> CopyGroups:
+        return CopyGroups.of(
+            fingerprints(elements, progress or Progress(), with_hash=self.reads_hash)
+        )
 
     def entries(self, elements: Elements, rows: Ints, slots: Iterable[int]) -> BlockEntries:
         """Of the given ascending rows, slot by slot. A row may be in one block twice."""

@@ -11,10 +11,10 @@ from samewise.core.progress import Progress
 from samewise.matching.clustering.clusters import Clusters
 from samewise.matching.clustering.links import Links, components, connect
 from samewise.matching.clustering.procedure import Decisions
-from samewise.matching.copies import Forms
+from samewise.matching.copies import CopyGroups
 from samewise.matching.engine import cluster
+from samewise.matching.judge import Judge
 from samewise.matching.prepared import Prepared
-from samewise.matching.settings import Judge
 from samewise.store.reading import Numbering, unique_id_hashes
 from samewise.store.results import Crossing
 from samewise.store.storage import schema
@@ -37,7 +37,7 @@ class Effect:
 NO_EFFECT = Effect(schema.METADATA_ROW.empty, schema.METADATA_ROW.empty)
 
 
-def initial_metadata(prepared: Prepared, ids: Ints, forms: Forms) -> Rows:
+def initial_metadata(prepared: Prepared, ids: Ints, forms: CopyGroups) -> Rows:
     """What can be said of each record without the others, except whether it has a key."""
     sources = prepared.records.sources
     hashes = np.concatenate(
@@ -53,7 +53,7 @@ def cluster_records(
     metadata: Rows,
     prepared: Prepared,
     judge: Judge,
-    forms: Forms,
+    forms: CopyGroups,
     matches: Links,
     decided: Decisions,
     progress: Progress,
@@ -93,7 +93,7 @@ def reversed_matches(matches: Rows) -> Rows:
     return turned
 
 
-def stored_links(matches: Rows, forms: Forms) -> Links:
+def stored_links(matches: Rows, forms: CopyGroups) -> Links:
     """Each stored match once, between first copies, if both its forms are among these."""
     matches = matches[matches["key"] <= matches["item"]]
     firsts = forms.rows

@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from samewise.approaches.rules.settings import RuleSettings
 from samewise.core.arrays import Bools, Floats, Ints, run_lengths, spread, starts_run
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
@@ -17,11 +18,12 @@ from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
 from samewise.matching.clustering.links import Links
 from samewise.matching.comparing.evaluation import Comparer, Pairs
 from samewise.matching.engine import compare
-from samewise.matching.prepared import Prepared, reads_hash
+from samewise.matching.judge import Judge
+from samewise.matching.prepared import Prepared
 from samewise.matching.screening.engine import screen
 from samewise.matching.screening.joining import LIMIT_FACTOR
 from samewise.matching.screening.tagging import with_text_columns
-from samewise.matching.settings import Judge, RuleSettings, Settings
+from samewise.matching.settings import Settings
 from samewise.rules.language.plan import NO_MATCH
 from samewise.rules.language.ruleset import Ruleset, parse_rules
 from samewise.standardise.elements import Elements
@@ -137,7 +139,7 @@ class Search:
         incomplete[proposals.overfull] = True
 
         # Copies differ in nothing but their hash, so one speaks for all unless these rules read that.
-        singly = self.rules is not None and not compiled.reads_hash and reads_hash(judge)
+        singly = self.rules is not None and not compiled.reads_hash and judge.reads_hash
         members = self.transaction.find(schema.index_table("form"), proposals.forms)
         members = members[np.lexsort((members["item"], members["key"]))]
         candidates = members["item"]

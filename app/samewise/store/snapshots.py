@@ -12,7 +12,7 @@ from samewise.core.hashing import mix
 from samewise.core.records import Records, Source
 from samewise.matching.clustering.clusters import Clusters, record_links
 from samewise.matching.clustering.links import Links
-from samewise.matching.copies import Forms
+from samewise.matching.copies import CopyGroups
 from samewise.matching.engine import Matched
 from samewise.store.config import StoreConfig
 from samewise.store.conversion import active_decisions, reversed_matches, stored_links
@@ -164,8 +164,10 @@ def _in_row_order(metadata: Rows) -> Rows:
 
 
 def _links(config: StoreConfig, metadata: Rows, matches: Rows, decisions: Rows) -> Links:
-    forms = Forms.of(np.ascontiguousarray(metadata["form"]).view(np.uint64))
-    clusters = Forms.of(mix(np.ascontiguousarray(metadata["cluster"]).view(np.uint64))).first_copy
+    forms = CopyGroups.of(np.ascontiguousarray(metadata["form"]).view(np.uint64))
+    clusters = CopyGroups.of(
+        mix(np.ascontiguousarray(metadata["cluster"]).view(np.uint64))
+    ).first_copy
     decided = active_decisions(
         decisions if config.compiled.clustering else decisions[:0],
         Numbering(metadata["key"].copy()),

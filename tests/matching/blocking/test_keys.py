@@ -9,11 +9,11 @@ import pytest
 
 from making import key, prepared, rule_settings
 from samewise.core.errors import SamewiseError, TooLargeError
+from samewise.core.hash_sorting import hash_order
 from samewise.core.hashing import hash_texts
 from samewise.core.progress import Progress
 from samewise.matching.blocking import blocks as blocking
 from samewise.matching.blocking.blocks import Blocking
-from samewise.matching.blocking.hash_sorting import hash_order
 from samewise.matching.blocking.keying import Keyer, key_salt
 from samewise.matching.engine import match
 

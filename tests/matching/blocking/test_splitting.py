@@ -146,9 +146,9 @@ def test_pairs_equal_a_slow_split(seed, monkeypatch):
     settings = crowd_settings(limit)
     data = prepared(CROWD_TAGS, rows)
     judge = settings.judge(data.elements.supplied)
-    forms = data.forms(judge)
+    copy_groups = data.copy_groups(judge)
 
-    ordered = sorted(forms.rows.tolist(), key=lambda row: forms.fingerprints[row])
+    ordered = sorted(copy_groups.rows.tolist(), key=lambda row: copy_groups.fingerprints[row])
     values = list(zip(*rows, strict=True))[:3]
     wanted = set()
     for text in "PQR":
@@ -158,7 +158,7 @@ def test_pairs_equal_a_slow_split(seed, monkeypatch):
             members, values, limit, {row for row in members if names.count(rows[row][:2]) >= 2}
         )
 
-    blocks = block(data, judge, forms, Progress())
+    blocks = block(data, judge, copy_groups, Progress())
     found = []
     for batch in blocks.batches():
         pairs = blocks.pairs(batch)
@@ -187,7 +187,7 @@ def test_row_order_changes_nothing(seed):
 def test_explanations_tell_who_was_compared():
     data = prepared(TAGS, with_many_emails(201))
     matched = match(data, load_preset("GBR_Individual_Default"), Progress())
-    hub, *_, left, right = np.argsort(data.forms().fingerprints).tolist()
+    hub, *_, left, right = np.argsort(data.copy_groups().fingerprints).tolist()
     assert explain(matched, hub, left).finding is Finding.MATCHED
     headline = account(explain(matched, left, right), data.records).headline
     assert headline == "They were never compared, but are joined through other records."
@@ -196,7 +196,7 @@ def test_explanations_tell_who_was_compared():
 def test_a_pair_that_splitting_parted_is_explained():
     rows = [["Voss", "Ann", str(number)] for number in range(8)]
     data = prepared("SURNAME FORENAMES GENERIC_STRING", rows)
-    *_, left, right = np.argsort(data.forms().fingerprints).tolist()
+    *_, left, right = np.argsort(data.copy_groups().fingerprints).tolist()
     rules = "Match.L0={Generic_String[NoMatch] & Phone[ExactMatch]}"
     settings = rule_settings(rules, key("SURNAME", maxBlockSize=2, splitLargeBlocks=True))
     matched = match(data, settings, Progress())

@@ -99,7 +99,7 @@ def test_clusters_equal_the_slow_procedure_in_any_row_order(batch):
         never = (
             pairs.holds(matched.judge.never) if matched.judge.never else np.zeros(size * size, bool)
         )
-        content = data.forms(matched.judge).fingerprints.tolist()
+        content = data.copy_groups(matched.judge).fingerprints.tolist()
         alike = [[row[1:] == other[1:] for other in rows] for row in rows]
         order = sorted(range(size), key=lambda row: (content[row], rows[row][0]))
         cluster, ambiguous = slow_clusters(

@@ -17,7 +17,7 @@ from samewise.approaches.automated.model import Model, prior_odds_against, weigh
 from samewise.core.arrays import Floats
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.identity import TOP_SCORE, Identity, levels_of
-from samewise.matching.settings import Judge, Verdicts
+from samewise.matching.judge import Judge, Verdicts
 from samewise.rules.language.plan import Named, Node
 
 LOWEST_KEPT = 3.0

@@ -33,8 +33,8 @@ def learn_model(entity: Entity, prepared: Prepared, progress: Progress) -> Model
     supplied = prepared.elements.supplied
     kinds = KINDS[entity]
     parts = key_parts(entity, supplied)
-    forms = prepared.forms(progress=progress)
-    sample = draw_sample(prepared.elements, forms, list(parts.values()), progress)
+    copy_groups = prepared.copy_groups(progress=progress)
+    sample = draw_sample(prepared.elements, copy_groups, list(parts.values()), progress)
     fit = Fit(fields_of(entity, supplied), kinds, prepared.comparer, sample)
 
     is_small = sample.records < FEWEST_TO_LEARN_FROM

@@ -14,11 +14,11 @@ from itertools import combinations, product
 import numpy as np
 
 from samewise.core.arrays import Bools, Floats, Hashes, Ints, distinct, run_lengths, starts_run
+from samewise.core.hash_sorting import hash_order
 from samewise.core.hashing import combine, hash_texts, mix
 from samewise.core.progress import Progress
-from samewise.matching.blocking.hash_sorting import hash_order
 from samewise.matching.blocking.keying import Keyer, key_variants
-from samewise.matching.copies import Forms
+from samewise.matching.copies import CopyGroups
 from samewise.matching.floods import surplus_rows
 from samewise.rules.keys.model import Key, KeyPart
 from samewise.standardise.elements import Elements
@@ -67,7 +67,7 @@ class Sample:
 
 
 def draw_sample(
-    elements: Elements, copies: Forms, parts: list[KeyPart], progress: Progress
+    elements: Elements, copies: CopyGroups, parts: list[KeyPart], progress: Progress
 ) -> Sample:
     """Sample the records, and then pairs of them from strata that are made of the key parts."""
     rows, records = _sample_records(elements, copies)
@@ -104,7 +104,7 @@ def draw_sample(
     return Sample(rows, rows[left], rows[right], weights, shared, held, records, random_draws)
 
 
-def _sample_records(elements: Elements, copies: Forms) -> tuple[Ints, int]:
+def _sample_records(elements: Elements, copies: CopyGroups) -> tuple[Ints, int]:
     """Return a random sample of the rows that count, and the number of rows that count."""
     rows = copies.rows
     rows = rows[~np.isin(rows, surplus_rows(elements, copies.fingerprints, rows))]

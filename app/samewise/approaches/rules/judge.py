@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from samewise.matching.comparing.evaluation import Pairs
-from samewise.matching.settings import SCORE_BY_LEVEL, Judge, Verdicts
+from samewise.matching.judge import SCORE_BY_LEVEL, Judge, Verdicts
 from samewise.rules.keys.model import Key
 from samewise.rules.language.plan import Plan
 

@@ -14,7 +14,7 @@ from samewise.core.errors import SamewiseError
 from samewise.core.wording import shown
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.identity import BANDS, EXACT, IDENTICAL, TOP_SCORE, Identity, levels_of
-from samewise.matching.settings import Judge, Verdicts
+from samewise.matching.judge import Judge, Verdicts
 from samewise.standardise.elements import Supplied
 
 # A pair under the threshold is kept as a near miss down to this score.

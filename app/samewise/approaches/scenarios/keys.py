@@ -25,12 +25,13 @@ from samewise.approaches.scenarios.model import (
     Value,
     group_read,
 )
-from samewise.approaches.scenarios.themes import preset_keys, topic
+from samewise.approaches.scenarios.themes import topic
 from samewise.rules.keys.model import DEFAULT_BLOCK_LIMIT, Key, KeyPart
 from samewise.rules.language.key_vocabulary import ALL_GROUPS, Algorithm
 from samewise.rules.language.limits import MOST_KEY_PARTS, MOST_KEYS
 from samewise.rules.language.plan import LEVEL_NAMES
 from samewise.rules.language.registry import ALGORITHMS, ELEMENTS
+from samewise.rules.presets import preset_keys
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import ADDRESS_ELEMENTS, Element, Modifier
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Any, cast
 
-from samewise.approaches.registry import find_approach
 from samewise.approaches.scenarios.custom_judge import CustomJudge
 from samewise.approaches.scenarios.entity_judge import EntityJudge
 from samewise.approaches.scenarios.files import ScenarioFile, read_scenarios, scenarios_json
@@ -31,7 +30,7 @@ if TYPE_CHECKING:
     from samewise.matching.prepared import Prepared
 
 # The name of settings that are given none, for each kind.
-USUAL_NAMES = {kind: find_approach(kind).title for kind in DEFAULT_THRESHOLDS}
+USUAL_NAMES = {"entity": "Entity based", "custom": "Custom"}
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ and @never rules, so that they judge a name or an address just as the presets do
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from samewise.approaches.scenarios.model import (
@@ -19,7 +18,6 @@ from samewise.approaches.scenarios.model import (
     Value,
     group_read,
 )
-from samewise.core.shipped import RULESETS
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.exact import EXACT_STRING
 from samewise.rules.comparators.forenames import (
@@ -29,12 +27,9 @@ from samewise.rules.comparators.forenames import (
 )
 from samewise.rules.comparators.results import AtLeast, AtMost, Outcome, Result
 from samewise.rules.comparators.similarity import DAMERAU_LEVENSHTEIN, TOKEN_SET
-from samewise.rules.keys.files import parse_keys
-from samewise.rules.keys.model import Key
 from samewise.rules.language.comparisons import Comparison
 from samewise.rules.language.plan import NO_MATCH, AllOf, AnyOf, Check, Named, Node, Not, Plan, walk
-from samewise.rules.language.ruleset import Ruleset, parse_rules
-from samewise.standardise.countries.registry import preset_country
+from samewise.rules.presets import preset_rules, themes_named
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import ADDRESS_ELEMENTS, PERSON_ELEMENTS, Element, Modifier
 
@@ -133,28 +128,6 @@ def allowances(subject: Subject) -> tuple[str, ...]:
     return ("the same once standardised", *_ALLOWANCES.get(topic(subject), _USUAL_ALLOWANCES))
 
 
-@cache
-def preset_keys(country: str, kind: str) -> tuple[Key, ...]:
-    """Return the keys of the country's preset of a kind such as "Household"."""
-    return parse_keys(_preset_text(country, kind, ".json"))
-
-
-@cache
-def _preset_rules(country: str, kind: str) -> Ruleset:
-    return parse_rules(_preset_text(country, kind, ".rules"))
-
-
-def _preset_text(country: str, kind: str, suffix: str) -> str:
-    path = RULESETS / f"{preset_country(country)}_{kind}_Default{suffix}"
-    return path.read_text("utf-8")
-
-
-def desk_mailbox(supplied: Supplied) -> Node:
-    """Return the presets' test for an email that is a desk's, such as info@, in any group."""
-    plan = _preset_rules("", "Contact").bind(supplied)
-    return AnyOf(tuple(_themes_named(plan, ["DeskMailbox"])))
-
-
 class Themes:
     """This builds the nodes of scenarios, for records of one country that supply certain groups."""
 
@@ -225,7 +198,7 @@ class Themes:
 
     def _preset_plan(self, kind: str, subject: Subject) -> Plan:
         """Return a preset's rules, bound so that they read the subject's group."""
-        rules = _preset_rules(self._country, kind)
+        rules = preset_rules(self._country, kind)
         if isinstance(subject, Entity) and not subject.group:
             return rules.bind(self._supplied)
 
@@ -251,13 +224,9 @@ class Themes:
             return _spelling_levels(subject, group_read(subject, self._supplied) or "")
 
         nodes_by_level: list[list[Node]] = [[] for _ in range(NO_MATCH)]
-        for theme in _themes_named(self._preset_plan(borrowed.preset, subject), borrowed.themes):
+        for theme in themes_named(self._preset_plan(borrowed.preset, subject), borrowed.themes):
             nodes_by_level[theme.level].append(theme)
         return nodes_by_level
-
-
-def _themes_named(plan: Plan, names: Sequence[str]) -> list[Named]:
-    return [node for node in walk(*plan.levels) if isinstance(node, Named) and node.name in names]
 
 
 def _compares_a_name(scenario: EntityScenario) -> bool:

@@ -272,7 +272,7 @@ def _key_statistics(
     if not keys:
         return ()
     try:
-        distinct_records = trials.prepared.forms(progress=progress)
+        distinct_records = trials.prepared.copy_groups(progress=progress)
         return trials.blocking(keys, distinct_records, progress).statistics
     except SamewiseError:
         return ()

@@ -29,7 +29,7 @@ from samewise.gui.widgets.basic import (
 from samewise.gui.widgets.icons import icon
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import Matched
-from samewise.matching.settings import Judge
+from samewise.matching.judge import Judge
 from samewise.review.session import decisions_about
 from samewise.store.snapshots import Snapshot
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from samewise.core.arrays import Hashes, Ints, run_lengths, starts_run
 from samewise.core.errors import TooLargeError
+from samewise.core.hash_sorting import hash_order, sorted_hashes
 from samewise.core.hashing import mix
 from samewise.core.progress import Progress
 from samewise.matching.blocking.candidate_pairs import MOST_RECORDS, CandidatePairs, PairIndex
-from samewise.matching.blocking.hash_sorting import hash_order, sorted_hashes
 from samewise.matching.blocking.key_statistics import BlockSizes, KeyStatistics, measure_blocks
 from samewise.matching.blocking.keying import Keyer
 from samewise.matching.blocking.splitting import Splitter

@@ -21,7 +21,7 @@ from samewise.core.memo import Memo
 from samewise.core.progress import chunks
 from samewise.core.wording import did_you_mean
 from samewise.matching.blocking.encodings import apply_algorithm, encode
-from samewise.matching.identity_keys import IdentityKey
+from samewise.matching.blocking.identity_keys import IdentityKey
 from samewise.rules.keys.model import Key, KeyPart
 from samewise.rules.language.key_vocabulary import ALL_GROUPS
 from samewise.standardise.alternatives import Alternatives

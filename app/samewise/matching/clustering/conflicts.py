@@ -16,10 +16,10 @@ from numpy.typing import NDArray
 
 from samewise.core.arrays import Bools, Hashes, Ints, distinct, run_lengths, spread, starts_run
 from samewise.core.errors import TooLargeError
+from samewise.core.hash_sorting import first_occurrences
 from samewise.core.hashing import combine, mix
 from samewise.core.progress import Progress, chunks
 from samewise.matching.blocking.candidate_pairs import later_in_run
-from samewise.matching.blocking.hash_sorting import first_occurrences
 from samewise.matching.comparing.evaluation import Comparer, Pairs, columns_read
 from samewise.rules.language.plan import Node
 

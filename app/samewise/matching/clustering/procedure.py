@@ -19,7 +19,7 @@ from samewise.matching.clustering.links import Links, components, connect
 from samewise.matching.clustering.representatives import Representatives, UniqueIds
 from samewise.matching.clustering.resolving import ConflictResolver
 from samewise.matching.comparing.evaluation import Comparer
-from samewise.matching.copies import Forms
+from samewise.matching.copies import CopyGroups
 from samewise.rules.language.plan import Node
 
 _UNRANKED = -1
@@ -48,7 +48,7 @@ class Partition:
 def partition(
     comparer: Comparer,
     never: Node | None,
-    copies: Forms,
+    copies: CopyGroups,
     matches: Links,
     decisions: Decisions,
     unique_ids: UniqueIds,

@@ -17,7 +17,7 @@ import numpy as np
 from samewise.core.arrays import Bools, Ints, distinct
 from samewise.matching.clustering.links import Links, connect
 from samewise.matching.comparing.evaluation import Comparer, Pairs
-from samewise.matching.copies import Forms
+from samewise.matching.copies import CopyGroups
 from samewise.rules.language.plan import Node
 
 # A function that returns the unique ID and the source's name for each of some ascending rows.
@@ -34,7 +34,7 @@ class Representatives:
         self,
         comparer: Comparer,
         never: Node | None,
-        copies: Forms,
+        copies: CopyGroups,
         matches: Links,
         decided: Ints,
         unique_ids: UniqueIds,

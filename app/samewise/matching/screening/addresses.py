@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import cache
 
+from samewise.approaches.rules.settings import RuleSettings
 from samewise.core.shipped import RESOURCES
-from samewise.matching.settings import RuleSettings
 from samewise.rules.keys.model import ALL_GROUPS, Algorithm, Key, KeyPart
 from samewise.rules.language.ruleset import parse_rules
 from samewise.standardise.vocabulary import Element, Modifier

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 
 import numpy as np
 
@@ -13,7 +13,8 @@ from samewise.core.progress import Progress
 from samewise.core.records import Records
 from samewise.core.tags import Tag
 from samewise.matching.blocking.keying import Keyer
-from samewise.matching.copies import Forms
+from samewise.matching.copies import CopyGroups
+from samewise.matching.judge import SCORE_BY_LEVEL, Judge
 from samewise.matching.prepared import Prepared
 from samewise.matching.screening.addresses import address_settings
 from samewise.matching.screening.details import DETAILS, Held
@@ -30,7 +31,7 @@ from samewise.matching.screening.results import (
     Screened,
 )
 from samewise.matching.screening.tagging import lined_up, partners
-from samewise.matching.settings import SCORE_BY_LEVEL, Judge, Settings
+from samewise.matching.settings import Settings
 from samewise.rules.language.plan import NO_MATCH
 from samewise.standardise.elements import Elements
 from samewise.standardise.lexicon import Lexicon
@@ -73,7 +74,7 @@ def screen(
 
     is_entry = np.arange(len(records)) >= len(rows)
     with progress.stage("Finding copies"):
-        forms = _forms(prepared.forms(judge, progress=progress), held, is_entry)
+        forms = _forms(prepared.copy_groups(judge, progress=progress), held, is_entry)
     search = _Search(prepared, forms, is_entry, progress)
     for reason, values in enumerate(held):
         search.by_detail(values, reason)
@@ -85,13 +86,13 @@ def screen(
     return screened
 
 
-def _forms(standardised: Forms, held: list[Held], is_entry: Bools) -> Forms:
+def _forms(standardised: CopyGroups, held: list[Held], is_entry: Bools) -> CopyGroups:
     """Return the copies: records of one list that standardise alike and hold the same details."""
     fingerprints = standardised.fingerprints.copy()
     fingerprints[is_entry] += salt("entry")
     for values in held:
         np.add.at(fingerprints, values.rows, values.hashes)
-    return Forms.of(mix(fingerprints))
+    return CopyGroups.of(mix(fingerprints))
 
 
 def _add_decisions(screened: Screened, decided_same: Ints) -> None:
@@ -149,7 +150,7 @@ class _Search:
     """Gathers the hits of each rule. Only the first of several copies is ever compared."""
 
     def __init__(
-        self, prepared: Prepared, forms: Forms, is_entry: Bools, progress: Progress
+        self, prepared: Prepared, forms: CopyGroups, is_entry: Bools, progress: Progress
     ) -> None:
         self._prepared = prepared
         self._first_copy = forms.first_copy

@@ -14,8 +14,8 @@ from samewise.matching.blocking.blocks import MOST_PAIRS, Blocks, sorted_hashes
 from samewise.matching.blocking.keying import Keyer
 from samewise.matching.clustering.links import Links
 from samewise.matching.comparing.evaluation import Comparer, Pairs
+from samewise.matching.judge import Judge
 from samewise.matching.prepared import Context
-from samewise.matching.settings import Judge
 from samewise.rules.keys.model import Key
 from samewise.rules.language.plan import NO_MATCH
 from samewise.standardise.elements import Elements

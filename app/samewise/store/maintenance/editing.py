@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from samewise.approaches.rules.settings import RuleSettings
 from samewise.core.arrays import Ints
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
@@ -15,7 +16,7 @@ from samewise.core.records import Records, Source
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.prepared import Prepared
-from samewise.matching.settings import RuleSettings, Settings
+from samewise.matching.settings import Settings
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.pipeline import forgetting
 from samewise.store import history, reading

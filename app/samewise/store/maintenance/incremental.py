@@ -14,7 +14,7 @@ import numpy as np
 from samewise.core.arrays import Ints, distinct, find, starts_run
 from samewise.core.progress import Progress
 from samewise.matching.clustering.links import Links
-from samewise.matching.copies import Forms
+from samewise.matching.copies import CopyGroups
 from samewise.matching.engine import compare
 from samewise.matching.prepared import Prepared
 from samewise.rules.language.plan import NO_MATCH
@@ -169,7 +169,7 @@ class Upkeep:
         rows = loaded.rows_of(known["key"])
         metadata = schema.METADATA_ROW.rows(loaded.ids, form=loaded.ids)
         metadata[rows] = known
-        forms = Forms.of(np.ascontiguousarray(metadata["form"]).view(np.uint64))
+        forms = CopyGroups.of(np.ascontiguousarray(metadata["form"]).view(np.uint64))
         matches = stored_links(transaction.find(schema.MATCHES, known["form"]), forms)
         decided = active_decisions(decisions, loaded)
         cluster_records(metadata, prepared, compiled.judge, forms, matches, decided, self._progress)

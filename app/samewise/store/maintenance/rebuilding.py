@@ -85,7 +85,7 @@ def derive(
     """
     judge = compiled.judge
     with progress.stage("Finding copies"):
-        forms = prepared.forms(*compiled.judges, progress=progress)
+        forms = prepared.copy_groups(*compiled.judges, progress=progress)
     with progress.stage("Blocking"):
         if compiled.clustering:
             own = block(prepared, judge, forms, progress, keep_blocks=True)
