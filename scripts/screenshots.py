@@ -19,7 +19,7 @@ from gui.storing import save_store  # noqa: E402
 def picture(app, name):
     for _ in range(12):
         time.sleep(0.05)
-        app.settle()
+        app.wait_until_idle()
     app.window.statusBar().clearMessage()
     app.window.grab().save(str(ROOT / f"docs/images/{name}.png"))
 

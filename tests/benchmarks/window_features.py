@@ -32,7 +32,7 @@ class LiveDriver(Driver):
         now = time.perf_counter()
         self._last_beat, self._longest = now, max(self._longest, now - self._last_beat)
 
-    def settle(self):
+    def wait_until_idle(self):
         quiet = 0
         while quiet < 3:
             QCoreApplication.processEvents()
@@ -50,11 +50,11 @@ class LiveDriver(Driver):
     @contextmanager
     def timed(self, feature, times=1):
         self.pause()
-        self.settle()
+        self.wait_until_idle()
         self._last_beat, self._longest = time.perf_counter(), 0
         started = time.perf_counter()
         yield
-        self.settle()
+        self.wait_until_idle()
         self._beat()
         seconds = (time.perf_counter() - started) / times
         print(f"{feature:<34}{seconds:7.3f} s, longest stall {self._longest:5.3f} s", flush=True)
@@ -147,5 +147,5 @@ def review(app):
             while cells(records)[:1] == shown and time.perf_counter() < pressed + 10:
                 app.pause(0.002)
             waited += time.perf_counter() - pressed
-            app.settle()
+            app.wait_until_idle()
     print(f"{'a review key, to the next pair':<34}{waited / len(keys):7.3f} s")

@@ -300,7 +300,7 @@ class ThresholdDialog(Dialog):
         self.accept()
 
         # The choice may be settings that learn afresh on each run, or that were edited since.
-        if isinstance(choice, type(result.settings)):
+        if isinstance(choice, Settings) and choice.kind == result.settings.kind:
             session.choose(choice.with_threshold(threshold))
         session.set_matched(result, fresh=was_fresh)
 

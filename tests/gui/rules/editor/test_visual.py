@@ -246,6 +246,16 @@ def test_a_row_is_dropped_into_a_group_or_between_rows(author):
     assert "[80%] | Postcode[ExactMatch] | Email" in author.editor.text()
 
 
+def test_a_row_of_an_included_file_cannot_be_dragged(author, tmp_path):
+    (tmp_path / "more.rules").write_text("More.L0={Date[NoMatch] & Phone[ExactMatch]}\n")
+    text = RULES + '@include "more.rules"\nMatch.Close={More}\n'
+    author.open(text, folder=tmp_path)
+    author.item("More holds").setExpanded(True)
+    author.drag("Dates differ", "Name holds at level Close if")
+    assert author.selected == ["Dates differ"]
+    assert author.editor.text() == text
+
+
 def test_whole_statements_are_reordered_with_their_comments(author):
     first = "// One\nA.L0={Date[NoMatch]}"
     second = "B.L0={A} // two"

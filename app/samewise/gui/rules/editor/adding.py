@@ -33,8 +33,7 @@ from samewise.rules.language.syntax import (
     Rule,
     Statement,
 )
-
-_FALLBACK_COUNTRY = "GBR"
+from samewise.standardise.countries.registry import DEFAULT_COUNTRY
 
 
 class AddMenu:
@@ -117,7 +116,7 @@ class AddMenu:
     def _add_default_country(self) -> None:
         """Add a default country: that of an included file, if one of them has one."""
         inherited = self._document.analysis.files.default_country()
-        self._add_statement(DefaultCountry(inherited.code if inherited else _FALLBACK_COUNTRY))
+        self._add_statement(DefaultCountry(inherited.code if inherited else DEFAULT_COUNTRY))
 
     def _ask_for_theme(self) -> None:
         analysis = self._document.analysis

@@ -1,4 +1,4 @@
-"""This is the dialog that the rule editors use to ask for the details of an edit."""
+"""The dialog that the rule editors use to ask for the details of an edit."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""These functions let Python read and change the text of a Qt document.
+"""Functions that let Python read and change the text of a Qt document.
 
 Python's positions count code points, but Qt's count UTF-16 units, of which an emoji takes two.
 """

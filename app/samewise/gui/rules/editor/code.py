@@ -59,7 +59,7 @@ class _Underline(NamedTuple):
 
 
 class CodeEditor(QPlainTextEdit):
-    """This is a text editor whose positions and spans count code points, as Python's do.
+    """The positions and spans of this text editor count code points, as Python's do.
 
     It emits `edit_refused` for a key press that would have changed read-only text.
     """
@@ -262,7 +262,7 @@ class CodeEditor(QPlainTextEdit):
 
 
 class _Gutter(QWidget):
-    """This is the strip of line numbers. The editor paints it, as it knows where the lines are."""
+    """Shows the line numbers. The editor paints it, as it knows where the lines are."""
 
     def paintEvent(self, event: QPaintEvent) -> None:
         editor = self.parent()

@@ -1,4 +1,4 @@
-"""These functions make the actions, tool buttons and menus of the rule editors."""
+"""Functions that make the actions, tool buttons and menus of the rule editors."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""This form edits a test: its element, groups, modifier, filters, comparator and results."""
+"""The form that edits a test: its element, groups, modifier, filters, comparator and results."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ from samewise.rules.language.syntax import ElementTest
 from samewise.standardise.vocabulary import Element, Modifier
 
 ResultKind: TypeAlias = Outcome | type[AtMost] | type[AtLeast]
-"""This is an option in the list of results: an outcome, or a threshold whatever its number."""
+"""An option in the list of results: an outcome, or a threshold whatever its number."""
 
 _DEFAULT_FILTERS: dict[str, Filter] = {
     "SubString": SubString(0, 3),

@@ -1,4 +1,4 @@
-"""This is the pop-up list of what can be typed at the cursor."""
+"""The pop-up list of what can be typed at the cursor."""
 
 from __future__ import annotations
 

@@ -37,7 +37,7 @@ def delayed(owner: QObject, milliseconds: int, callback: Callable[[], object]) -
 
 
 class _CheckResult(NamedTuple):
-    """This is what a check finds. There is no ruleset if there are errors."""
+    """Holds what a check finds. There is no ruleset if there are errors."""
 
     analysis: Analysis
     ruleset: Ruleset | None

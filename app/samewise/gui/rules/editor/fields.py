@@ -1,4 +1,4 @@
-"""These are the controls of the visual editor's forms.
+"""The controls of the visual editor's forms.
 
 Each emits `chosen` only for what the user did, and never when the form shows it a new value.
 """
@@ -137,7 +137,7 @@ class MultiSelectDropDown(DropDown):
 
 
 class ThresholdSlider(QWidget):
-    """This is a slider beside its number. A whole drag is one choice, made when it ends."""
+    """Shows a slider beside its number. A whole drag is one choice, made when it ends."""
 
     chosen = Signal(float)
 

@@ -1,4 +1,4 @@
-"""This is the line of controls that edits one filter of a test."""
+"""The line of controls that edits one filter of a test."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""These are the base classes of the forms that edit the selected row of the rule tree."""
+"""The base classes of the forms that edit the selected row of the rule tree."""
 
 from __future__ import annotations
 

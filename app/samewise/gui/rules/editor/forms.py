@@ -1,4 +1,4 @@
-"""There is a form here for each kind of row in the rule tree, except for tests."""
+"""A form for each kind of row in the rule tree, except for tests."""
 
 from __future__ import annotations
 

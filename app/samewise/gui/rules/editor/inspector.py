@@ -139,7 +139,7 @@ class Inspector(QFrame):
 
 
 class _FittedScrollArea(QScrollArea):
-    """This is as tall as its content, up to a limit, and scrolls beyond that."""
+    """This area is as tall as its content, up to a limit, and scrolls beyond that."""
 
     def __init__(self, content: QWidget) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""These are the items of the rule tree, and the delegate that wraps their sentences."""
+"""The items of the rule tree, and the delegate that wraps their sentences."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ _MARGINS_WITH_BADGE = 36
 
 
 class ItemState(NamedTuple):
-    """This is everything that an item shows or allows.
+    """Holds everything that an item shows or allows.
 
     `badge` names the icon beside the sentence. `holds` says whether the row holds for the pair of
     records that is being tried, or is None if that is not known.

@@ -1,4 +1,4 @@
-"""This is the list of errors and warnings under an editor."""
+"""The list of errors and warnings under an editor."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""This is the code editor for one file of rules, with completion and hover help."""
+"""The code editor for one file of rules, with completion and hover help."""
 
 from __future__ import annotations
 

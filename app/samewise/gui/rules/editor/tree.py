@@ -207,7 +207,9 @@ class RuleTree(QTreeWidget):
     def startDrag(self, actions: Qt.DropAction) -> None:
         """Drag the current row. Qt's own method would delete the item after the drop."""
         row = self.current_row
-        if row is None or (row.is_statement and not self.selected_statement_peers()):
+        if row is None or row.is_included:
+            return
+        if row.is_statement and not self.selected_statement_peers():
             return
         item = self.currentItem()
         self.setCurrentItem(item)  # This deselects the other rows.
@@ -233,7 +235,10 @@ class RuleTree(QTreeWidget):
         """Report that the current row was dropped on, above or below an item, if it fits there."""
         dragged = self.current_row
         target_row = target.row
-        if dragged is None or target_row is None or target_row.is_included:
+        if dragged is None or target_row is None:
+            return
+        # The path of an included row would name some other node in the ruleset's own text.
+        if dragged.is_included or target_row.is_included:
             return
         if dragged.is_statement:
             self._drop_statement(dragged, target_row, position)

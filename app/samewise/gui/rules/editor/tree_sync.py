@@ -1,4 +1,4 @@
-"""This module keeps the items of the rule tree in step with the document.
+"""Keeping the items of the rule tree in step with the document.
 
 Items are updated in place wherever possible, so what is expanded or selected stays so.
 """

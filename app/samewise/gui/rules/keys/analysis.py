@@ -1,20 +1,23 @@
-"""Views of one key: its blocks, how it is made for a record, and what all the keys together may miss."""
+"""The views of a key's blocks, of how it is made for a record, and of what the keys may miss."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice
 
 import numpy as np
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QListWidgetItem, QWidget
 
 from samewise.core.progress import Progress
+from samewise.core.records import Records
 from samewise.core.wording import counted
 from samewise.evaluate.key_coverage import Gap
 from samewise.explain.wording import record_texts
 from samewise.gui.rules.model import RulesEditorModel
 from samewise.gui.rules.picking import PickDialog
+from samewise.gui.rules.trial_data import TrialData
 from samewise.gui.rules.widgets import RecordsDialog, sentence_list
 from samewise.gui.state.tasks import Latest
 from samewise.gui.widgets.bar_chart import Bar, BarChart
@@ -23,186 +26,222 @@ from samewise.gui.widgets.icons import icon
 from samewise.gui.widgets.messages import report_in
 from samewise.gui.widgets.tables import LazyModel, Row, TableView
 from samewise.matching.blocking.blocks import KeyStatistics
-from samewise.matching.blocking.keying import Keyer
+from samewise.matching.blocking.keying import Keyer, KeyStep
 from samewise.rules.keys.model import Key
 from samewise.rules.language.registry import ELEMENTS
 
-_BANDS = {"1": 1, "2": 2, "3 to 5": 3, "6 to 20": 6, "21 to 200": 21, "Over 200": 201}
-_MOST_VALUES = 20
+# The caption of each bar of the chart, with the size of the smallest block that it counts.
+_SIZE_BANDS = {"1": 1, "2": 2, "3 to 5": 3, "6 to 20": 6, "21 to 200": 21, "Over 200": 201}
+_BLOCK_HEADERS = ("Records", "The largest blocks (double-click to open)")
+_STEP_HEADERS = ("Part", "Value", "Variant", "Encoded", "Kept")
+# A record has a value of the key for each combination of its groups. Only so many are shown.
+_MAX_KEY_VALUES = 20
 _NO_RECORDS = "Open some records to see this."
+_GAPS_ADVICE = (
+    "Fuzzy rules always leave some gaps for blanks and spelling. Mind those with a warning sign."
+)
 
 
 class BlocksView(QWidget):
-    def __init__(self, bench: RulesEditorModel) -> None:
+    """Shows a chart of the sizes of one key's blocks, beside a list of the largest."""
+
+    def __init__(self, model: RulesEditorModel) -> None:
         super().__init__()
-        self._bench = bench
-        self._summary, self._chart = (
-            Label(role="muted", wrap=True),
-            BarChart("Blocks by size", clickable=False),
-        )
-        self._model = LazyModel()
-        self._table = TableView("Largest blocks", self._model)
-        self._table.activated.connect(lambda index: self._open(self._model.rows[index.row()][-1]))
-        halves = row(
-            column(Label("Blocks, by their records", "muted"), self._chart, None, gap=4),
-            self._table,
-        )
-        halves.setStretch(0, 2)
-        halves.setStretch(1, 3)
-        self.setLayout(column(self._summary, halves, gap=6))
+        self._model = model
+        self._summary = Label(role="muted", wrap=True)
+        self._chart = BarChart("Blocks by size", clickable=False)
+        self._table_model = LazyModel()
+        self._table = TableView("Largest blocks", self._table_model)
+        self._table.activated.connect(self._open_block)
+
+        chart = column(Label("Blocks, by their records", "muted"), self._chart, None, gap=4)
+        body = row(chart, self._table)
+        body.setStretchFactor(chart, 2)
+        body.setStretchFactor(self._table, 3)
+        self.setLayout(column(self._summary, body, gap=6))
 
     def show_statistics(self, statistics: KeyStatistics | None) -> None:
-        ground = self._bench.trial_data
-        if not (statistics and ground):
-            self._summary.setText("" if ground else _NO_RECORDS)
+        """Show the blocks of a key, or nothing if they have not been counted."""
+        trial_data = self._model.trial_data
+        if not statistics or not trial_data:
+            self._summary.setText("" if trial_data else _NO_RECORDS)
             self._chart.set_bars([])
-            self._model.set_rows((), [])
+            self._table_model.set_rows((), [])
             return
-        sizes, largest = statistics.including_skipped, statistics.largest
-        treatment = "split" if statistics.key.split_large_blocks else "skipped"
-        self._summary.setText(
-            f"{counted(sizes.blocks, 'block')}, of {sizes.mean:.1f} records on average. "
-            f"{statistics.oversized_blocks:,} {treatment} for holding more than {statistics.key.max_block_size:,}."
-        )
-        bands = np.searchsorted(list(_BANDS.values()), statistics.sizes, "right") - 1
-        counts = np.bincount(bands, statistics.counts, len(_BANDS))
-        self._chart.set_bars(
-            [Bar(band, int(count)) for band, count in zip(_BANDS, counts, strict=True)]
-        )
 
-        def fetch(start: int, stop: int) -> list[Row]:
-            lines = record_texts(
-                ground.records, np.array([block[0] for block in largest[start:stop]])
-            )
-            return [
-                (f"{len(block):,}", line, block)
-                for block, line in zip(largest[start:stop], lines, strict=True)
-            ]
-
-        self._model.set_source(
-            ("Records", "The largest blocks (double-click to open)"), len(largest), fetch
-        )
+        self._summary.setText(_describe_blocks(statistics))
+        self._chart.set_bars(_size_bars(statistics))
+        fetch = partial(_block_rows, trial_data.records, statistics)
+        self._table_model.set_source(_BLOCK_HEADERS, len(statistics.largest), fetch)
         self._table.setColumnWidth(0, 76)
 
-    def _open(self, rows: Sequence[int]) -> None:
-        if ground := self._bench.trial_data:
-            dialog = RecordsDialog(
-                self, f"A block of {counted(len(rows), 'record')}", ground.records, rows
-            )
-            self._bench.trial_data_changed.connect(dialog.reject)
-            dialog.open()
+    def _open_block(self, index: QModelIndex) -> None:
+        trial_data = self._model.trial_data
+        if not trial_data:
+            return
+        _size, _first_record, block = self._table_model.rows[index.row()]
+        title = f"A block of {counted(len(block), 'record')}"
+        dialog = RecordsDialog(self, title, trial_data.records, block)
+        self._model.trial_data_changed.connect(dialog.reject)
+        dialog.open()
+
+
+def _describe_blocks(statistics: KeyStatistics) -> str:
+    sizes = statistics.including_skipped
+    key = statistics.key
+    treatment = "split" if key.split_large_blocks else "skipped"
+    return (
+        f"{counted(sizes.blocks, 'block')}, of {sizes.mean:.1f} records on average. "
+        f"{statistics.oversized_blocks:,} {treatment} for holding more than {key.max_block_size:,}."
+    )
+
+
+def _size_bars(statistics: KeyStatistics) -> list[Bar]:
+    """Return a bar for each band of sizes, with the number of blocks that fall in it."""
+    # Each size belongs to the last band that starts at or below it.
+    band_of_size = np.searchsorted(list(_SIZE_BANDS.values()), statistics.sizes, "right") - 1
+    counts = np.bincount(band_of_size, weights=statistics.counts, minlength=len(_SIZE_BANDS))
+    return [Bar(band, int(count)) for band, count in zip(_SIZE_BANDS, counts, strict=True)]
+
+
+def _block_rows(records: Records, statistics: KeyStatistics, start: int, stop: int) -> list[Row]:
+    """Return the size and first record of some of the largest blocks, and the block unseen."""
+    blocks = statistics.largest[start:stop]
+    texts = record_texts(records, np.array([block[0] for block in blocks]))
+    return [(f"{len(block):,}", text, block) for block, text in zip(blocks, texts, strict=True)]
 
 
 class StepsView(QWidget):
-    def __init__(self, bench: RulesEditorModel) -> None:
+    """Shows, part by part, how a key is made for a record that the user picks."""
+
+    def __init__(self, model: RulesEditorModel) -> None:
         super().__init__()
-        self._bench, self._work = bench, Latest(bench.session.tasks)
+        self._model = model
+        self._keying_task = Latest(model.session.tasks)
         self._key: Key | None = None
-        self._row, self._words = 0, ""
-        self._record, self._notice, self._model = ElidedLabel(), Notice(), LazyModel()
-        self._table = TableView("Steps of the key", self._model)
-        self._pick = button("Pick a record…", self._ask, icon_name="search")
-        top = row(self._pick, self._record)
-        top.setStretch(1, 1)
-        self.setLayout(column(top, self._notice, self._table, gap=6))
-        bench.trial_data_changed.connect(lambda: self._take(0, ""))
+        self._record_row = 0
+        self._last_query = ""
+
+        self._pick_button = button("Pick a record…", self._ask_to_pick, icon_name="search")
+        self._record_label = ElidedLabel()
+        self._notice = Notice()
+        self._table_model = LazyModel()
+        self._table = TableView("Steps of the key", self._table_model)
+
+        toolbar = row(self._pick_button, self._record_label)
+        toolbar.setStretchFactor(self._record_label, 1)
+        self.setLayout(column(toolbar, self._notice, self._table, gap=6))
+        model.trial_data_changed.connect(lambda: self._show_record(0, ""))
 
     def show_key(self, key: Key) -> None:
+        """Show how this key is made for the picked record."""
         if key != self._key:
             self._key = key
             self._refresh()
 
-    def _ask(self) -> None:
-        PickDialog(self, self._bench, "Pick a record", self._words, self._take).open()
+    def _ask_to_pick(self) -> None:
+        PickDialog(self, self._model, "Pick a record", self._last_query, self._show_record).open()
 
-    def _take(self, picked: int, words: str) -> None:
-        self._row, self._words = picked, words
+    def _show_record(self, record_row: int, query: str) -> None:
+        self._record_row = record_row
+        self._last_query = query
         self._refresh()
 
     def _refresh(self) -> None:
-        ground, key, picked = self._bench.trial_data, self._key, self._row
-        self._pick.setEnabled(ground is not None)
+        trial_data = self._model.trial_data
+        self._pick_button.setEnabled(trial_data is not None)
         self._notice.say("")
-        if not (ground and key and len(ground.records)):
-            self._work.cancel()
-            self._record.setText(_NO_RECORDS)
-            self._show([])
+        if not trial_data or not self._key or len(trial_data.records) == 0:
+            self._keying_task.cancel()
+            self._record_label.setText(_NO_RECORDS)
+            self._show_rows([])
             return
-        self._record.setText(record_texts(ground.records, np.array([picked]))[0])
 
-        def work(progress: Progress) -> list[Row]:
-            elements = ground.trials(progress).prepared.elements.take(np.array([picked]))
-            if key.valid_countries and elements.countries[0] not in key.valid_countries:
-                return [
-                    ("The key", "", "", "", f"None, as the record is in {elements.countries[0]}")
-                ]
-            rows: list[Row] = []
-            for steps in islice(Keyer(elements).steps(key, 0), _MOST_VALUES):
-                for step in steps:
-                    part = ELEMENTS[step.part.element].label + (
-                        f" ({step.group})" if step.group else ""
-                    )
-                    kept = step.kept or ("Too short" if step.encoded else "Blank")
-                    rows.append((part, step.plain, step.modified, step.encoded, kept))
-                whole = all(step.kept for step in steps)
-                rows.append(
-                    (
-                        "The key",
-                        "",
-                        "",
-                        "",
-                        "".join(step.kept for step in steps) if whole else "None",
-                    )
-                )
-            return rows or [("The key", "", "", "", "None, as no column supplies a part")]
+        (text,) = record_texts(trial_data.records, np.array([self._record_row]))
+        self._record_label.setText(text)
+        work = partial(_keying_rows, trial_data, self._key, self._record_row)
+        self._keying_task.start(work, self._show_rows, failed=self._show_failure)
 
-        self._work.start(work, self._show, failed=self._fail)
-
-    def _fail(self, error: Exception) -> None:
-        self._show([])
+    def _show_failure(self, error: Exception) -> None:
+        self._show_rows([])
         report_in(self._notice, error)
 
-    def _show(self, rows: list[Row]) -> None:
-        self._model.set_rows(("Part", "Value", "Variant", "Encoded", "Kept"), rows)
+    def _show_rows(self, rows: list[Row]) -> None:
+        self._table_model.set_rows(_STEP_HEADERS, rows)
         self._table.fit_columns(150)
 
 
+def _keying_rows(trial_data: TrialData, key: Key, record_row: int, progress: Progress) -> list[Row]:
+    """Return, for each value that a record has of a key, a row for each part and one for all."""
+    elements = trial_data.trials(progress).prepared.elements.take(np.array([record_row]))
+    country = elements.countries[0]
+    if key.valid_countries and country not in key.valid_countries:
+        return [_whole_key_row(f"None, as the record is in {country}")]
+
+    rows: list[Row] = []
+    for steps in islice(Keyer(elements).steps(key, 0), _MAX_KEY_VALUES):
+        rows += [_step_row(step) for step in steps]
+        kept_parts = [step.kept for step in steps]
+        rows.append(_whole_key_row("".join(kept_parts) if all(kept_parts) else "None"))
+    return rows or [_whole_key_row("None, as no column supplies a part")]
+
+
+def _step_row(step: KeyStep) -> Row:
+    part = ELEMENTS[step.part.element].label
+    if step.group:
+        part += f" ({step.group})"
+    kept = step.kept
+    if not kept:
+        kept = "Too short" if step.encoded else "Blank"
+    return (part, step.plain, step.modified, step.encoded, kept)
+
+
+def _whole_key_row(text: str) -> Row:
+    return ("The key", "", "", "", text)
+
+
 class GapsView(QWidget):
+    """Lists the ways in which two records can match and yet share no key."""
+
+    # It gives the key that would close the selected gap.
     key_wanted = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
         self._gaps: Sequence[Gap] = ()
-        self._list = sentence_list("Ways to match without a key")
-        self._list.currentRowChanged.connect(self._offer_key)
         self._summary = Label(role="muted", wrap=True)
-        self._add = button(
-            "Add a key for this", lambda: self.key_wanted.emit(self._chosen_key()), icon_name="add"
-        )
-        top = row(self._summary, self._add)
-        top.setStretch(0, 1)
-        self.setLayout(column(top, self._list, gap=6))
+        self._add_button = button("Add a key for this", self._request_key, icon_name="add")
+        self._list = sentence_list("Ways to match without a key")
+        self._list.currentRowChanged.connect(self._enable_add_button)
+
+        toolbar = row(self._summary, self._add_button)
+        toolbar.setStretchFactor(self._summary, 1)
+        self.setLayout(column(toolbar, self._list, gap=6))
 
     def show_gaps(self, gaps: Sequence[Gap] | None) -> None:
-        """None if the rules or keys have errors."""
+        """List the gaps. None means that they are not known, as the rules or keys have errors."""
         self._gaps = gaps or ()
         self._list.clear()
         for gap in self._gaps:
-            QListWidgetItem(
-                icon("warning", "warning") if gap.serious else icon("info"), str(gap), self._list
-            )
-        usual = "Fuzzy rules always leave some gaps for blanks and spelling. Mind those with a warning sign."
-        self._summary.setText(
-            "" if gaps is None else usual if gaps else "Every pair that can match shares a key."
-        )
-        self._offer_key()
+            picture = icon("warning", "warning") if gap.serious else icon("info")
+            QListWidgetItem(picture, str(gap), self._list)
 
-    def _chosen_key(self) -> Key | None:
-        return (
-            self._gaps[place].key
-            if 0 <= (place := self._list.currentRow()) < len(self._gaps)
-            else None
-        )
+        if gaps is None:
+            self._summary.setText("")
+        elif gaps:
+            self._summary.setText(_GAPS_ADVICE)
+        else:
+            self._summary.setText("Every pair that can match shares a key.")
+        self._enable_add_button()
 
-    def _offer_key(self) -> None:
-        self._add.setEnabled(self._chosen_key() is not None)
+    def _key_for_selected_gap(self) -> Key | None:
+        index = self._list.currentRow()
+        if 0 <= index < len(self._gaps):
+            return self._gaps[index].key
+        return None
+
+    def _request_key(self) -> None:
+        self.key_wanted.emit(self._key_for_selected_gap())
+
+    def _enable_add_button(self) -> None:
+        self._add_button.setEnabled(self._key_for_selected_gap() is not None)

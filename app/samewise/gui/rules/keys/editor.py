@@ -1,10 +1,13 @@
-"""The key editor: a list with each key's cost, a form, and JSON, over one text with one undo stack."""
+"""The key editor: a list with each key's cost, a form for the selected key, and the keys' JSON.
+
+The JSON is the only copy of the keys. The form rewrites it, so that both share one undo stack.
+"""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from samewise.core.naming import unused_name
@@ -28,175 +31,225 @@ from samewise.rules.language.limits import MOST_KEYS
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element
 
-_PAUSE_MS = 40
-_HEADERS = ("Key", "Pairs", "Largest block", "Over limit", "Without it", "Only its matches")
+_DEBOUNCE_MS = 40
+_LIST_SHARE_OF_HEIGHT = 0.47
+_FIGURE_HEADERS = ("Pairs", "Largest block", "Over limit", "Without it", "Only its matches")
+_NEW_KEY = Key("Key", (KeyPart(Element.SURNAME),))
 
 
 class KeysEditor(QWidget):
-    """The list and the form. `json_view` is for its owner to place."""
+    """Shows the list of keys above the details of one. Its owner gives `json_view` a place."""
 
-    def __init__(self, bench: RulesEditorModel) -> None:
+    def __init__(self, model: RulesEditorModel) -> None:
         super().__init__()
-        self._bench = bench
+        self._model = model
         self._keys: tuple[Key, ...] = ()
-        self._chosen, self._as_opened, self._keys_as_given = 0, "", ""
+        self._selected_index = 0
         self._supplied: Supplied = {}
         self._statistics: dict[Key, KeyStatistics] = {}
-        self._compared = False
-        self._in_form: tuple[Key, Supplied] | None = None
+        self._pairs_are_compared = False
+        self._shown_in_form: tuple[Key, Supplied] | None = None
+        # Qt changes line endings, so the editor's text can differ from the document's unedited.
+        self._document_text_when_opened = ""
+        self._editor_text_when_opened = ""
+
+        self._build_json_view()
+        self._build_list()
+        self._build_details()
+        self._lay_out()
+        model.opened.connect(self._load_document)
+
+    def _build_json_view(self) -> None:
         self._code = CodeEditor("Key JSON", lambda line, _: (highlight_json_line(line), False))
-        self._code.textChanged.connect(self._notice_change)
-        self._code.edit_refused.connect(bench.copy_requested)
+        self._code.textChanged.connect(self._pass_edit_to_model)
+        self._code.edit_refused.connect(self._model.copy_requested)
+        self._check_timer = delayed(self, _DEBOUNCE_MS, self._check)
+
         self._problems = ProblemList()
         self._problems.chosen.connect(lambda problem: self._code.select(problem.span))
         self._problems.mend_requested.connect(self._mend)
         self.json_view = boxed(column(self._code, self._problems, gap=6))
-        self._pause = delayed(self, _PAUSE_MS, self._check)
-        self._notice, self._model = Notice(), LazyModel()
-        self._table = TableView("Keys", self._model)
+
+    def _build_list(self) -> None:
+        self._notice = Notice()
+        self._table_model = LazyModel()
+        self._table = TableView("Keys", self._table_model)
         self._table.selectionModel().selectionChanged.connect(self._follow_selection)
-        self._form, self._blocks, self._steps = KeyForm(), BlocksView(bench), StepsView(bench)
-        self._form.changed.connect(lambda key: self._put(self._chosen, key))
+
+        self._add_button = button("Add a key", lambda: self.add_key(_NEW_KEY), "link", "add")
+        self._duplicate_button = button("Duplicate", self._duplicate_selected, "link", "copy")
+        self._remove_button = button(
+            "Remove", lambda: self._replace_selected(None), "link", "delete"
+        )
+        self._undo_button = button("Undo", self._code.undo, "link", "undo")
+        self._redo_button = button("Redo", self._code.redo, "link", "redo")
+        self._code.undoAvailable.connect(self._undo_button.setEnabled)
+        self._code.redoAvailable.connect(self._redo_button.setEnabled)
+
+    def _build_details(self) -> None:
+        self._form = KeyForm()
+        self._form.changed.connect(self._replace_selected)
+        self._blocks = BlocksView(self._model)
+        self._steps = StepsView(self._model)
         self.gaps = GapsView()
         self.gaps.key_wanted.connect(self.add_key)
-        self._add = button(
-            "Add a key",
-            lambda: self.add_key(Key("Key", (KeyPart(Element.SURNAME),))),
-            "link",
-            "add",
-        )
-        self._duplicate = button(
-            "Duplicate", lambda: self.add_key(self._keys[self._chosen]), "link", "copy"
-        )
-        self._remove = button("Remove", lambda: self._put(self._chosen, None), "link", "delete")
-        self._undo, self._redo = (
-            button("Undo", self._code.undo, "link", "undo"),
-            button("Redo", self._code.redo, "link", "redo"),
-        )
-        self._code.undoAvailable.connect(self._undo.setEnabled)
-        self._code.redoAvailable.connect(self._redo.setEnabled)
+
         self._details = QTabWidget()
         self._details.addTab(scrolling(column(self._form)), "Parts")
         self._details.addTab(self._blocks, "Blocks")
         self._details.addTab(self._steps, "A record's keys")
         self._details.addTab(self.gaps, "What may be missed")
-        tools = row(self._add, self._duplicate, self._remove, None, self._undo, self._redo, gap=2)
-        listing = boxed(column(self._table, tools, gap=2))
-        layout = column(
-            self._notice,
-            halves(Qt.Orientation.Vertical, "keys", listing, self._details, 0.47),
-            gap=6,
+
+    def _lay_out(self) -> None:
+        key_buttons = (self._add_button, self._duplicate_button, self._remove_button)
+        toolbar = row(*key_buttons, None, self._undo_button, self._redo_button, gap=2)
+        key_list = boxed(column(self._table, toolbar, gap=2))
+        body = halves(
+            Qt.Orientation.Vertical, "keys", key_list, self._details, _LIST_SHARE_OF_HEIGHT
         )
-        layout.setStretch(1, 1)
+        layout = column(self._notice, body, gap=6)
+        layout.setStretchFactor(body, 1)
         self.setLayout(layout)
-        bench.opened.connect(self._load)
 
     def set_groups(self, supplied: Supplied) -> None:
+        """Offer the groups in which the open records supply each element."""
         self._supplied = supplied
-        self._show_chosen()
+        self._show_selected_key()
 
     def show_statistics(self, statistics: tuple[KeyStatistics, ...], *, compared: bool) -> None:
-        """Until the pairs are `compared`, it is not known what only one key finds."""
-        self._statistics, self._compared = {one.key: one for one in statistics}, compared
-        self._show_keys()
+        """Show each key's cost. What only it finds is not known until the pairs are `compared`."""
+        self._statistics = {figures.key: figures for figures in statistics}
+        self._pairs_are_compared = compared
+        self._list_keys()
 
     def add_key(self, key: Key) -> None:
-        name = unused_name(key.description, (one.description for one in self._keys), " ")
-        self._put(len(self._keys), replace(key, description=name))
+        """Add a key at the end, under a name that no other has, and show its form."""
+        taken_names = [existing.description for existing in self._keys]
+        name = unused_name(key.description, taken_names, " ")
+        self._write_key(len(self._keys), replace(key, description=name))
         self._details.setCurrentIndex(0)
 
-    def _load(self) -> None:
-        self._code.blockSignals(True)
-        self._code.setPlainText(self._bench.document.keys)
-        self._code.blockSignals(False)
-        self._as_opened, self._chosen, self._statistics = self._code.text(), 0, {}
-        self._keys_as_given = self._bench.document.keys
-        self._code.lock(self._bench.read_only)
-        self._undo.setEnabled(False)
-        self._redo.setEnabled(False)
+    # Editing the text
+
+    def _load_document(self) -> None:
+        self._document_text_when_opened = self._model.document.keys
+        with QSignalBlocker(self._code):
+            self._code.setPlainText(self._document_text_when_opened)
+        self._editor_text_when_opened = self._code.text()
+        self._code.lock(self._model.read_only)
+
+        self._selected_index = 0
+        self._statistics = {}
+        self._undo_button.setEnabled(False)
+        self._redo_button.setEnabled(False)
         self._check()
 
-    def _notice_change(self) -> None:
+    def _pass_edit_to_model(self) -> None:
         text = self._code.text()
-        if (
-            keys := self._keys_as_given if text == self._as_opened else text
-        ) != self._bench.document.keys:
-            self._bench.change(keys=keys)
-            self._pause.start()
+        if text == self._editor_text_when_opened:
+            text = self._document_text_when_opened
+        if text != self._model.document.keys:
+            self._model.change(keys=text)
+            self._check_timer.start()
 
-    def _put(self, place: int, key: Key | None) -> None:
-        self._in_form = None
-        if self._bench.may_edit():
+    def _duplicate_selected(self) -> None:
+        self.add_key(self._keys[self._selected_index])
+
+    def _replace_selected(self, key: Key | None) -> None:
+        self._write_key(self._selected_index, key)
+
+    def _write_key(self, index: int, key: Key | None) -> None:
+        """Write a key into the JSON at this index, or remove the one there if `key` is None."""
+        # The form is filled again even if the edit is refused, to take back what the user did.
+        self._shown_in_form = None
+        if self._model.may_edit():
+            self._selected_index = index
             text = self._code.text()
-            self._chosen = place
-            rewrite(
-                self._code.document(),
-                dump_keys([key]) if key and not text.strip() else with_key(text, place, key),
-            )
+            if key and not text.strip():
+                new_text = dump_keys([key])
+            else:
+                new_text = with_key(text, index, key)
+            rewrite(self._code.document(), new_text)
         self._check()
 
     def _mend(self, problem: Problem) -> None:
-        text, (start, end) = self._code.text(), problem.span
-        if self._bench.may_edit():
+        """Replace a misspelt name with the nearest valid one."""
+        text = self._code.text()
+        start, end = problem.span
+        if self._model.may_edit():
             rewrite(self._code.document(), f'{text[:start]}"{problem.nearest}"{text[end:]}')
 
+    # Showing the keys
+
     def _check(self) -> None:
-        self._pause.stop()
-        text, problems = self._code.text(), []
+        """Parse the JSON, and show its keys or its problems."""
+        self._check_timer.stop()
+        text = self._code.text()
+        problems = []
         try:
             self._keys = parse_keys(text)
         except RuleError as error:
-            self._keys, problems = (), error.problems
+            self._keys = ()
+            problems = error.problems
         self._code.underline(problems)
         self._problems.show_problems(problems)
-        if not text.strip():
-            self._notice.say(
-                "Only records that share a key are compared. Add at least one.", "warning"
-            )
-        else:
-            self._notice.say(
-                f"Mend the keys in their JSON first. {problems[0]}" if problems else "", "error"
-            )
-        self._add.setEnabled(not text.strip() or 0 < len(self._keys) < MOST_KEYS)
-        self._duplicate.setEnabled(0 < len(self._keys) < MOST_KEYS)
-        self._remove.setEnabled(len(self._keys) > 1)
-        self._form.setVisible(bool(self._keys))
-        self._show_keys()
 
-    def _show_keys(self) -> None:
-        scrolled = self._table.verticalScrollBar().value()
-        self._model.set_rows(
-            _HEADERS, [(key.description, *self._figures(key)) for key in self._keys]
-        )
+        is_blank = not text.strip()
+        if is_blank:
+            advice = "Only records that share a key are compared. Add at least one."
+            self._notice.say(advice, "warning")
+        elif problems:
+            self._notice.say(f"Mend the keys in their JSON first. {problems[0]}", "error")
+        else:
+            self._notice.say("")
+
+        has_room = 0 < len(self._keys) < MOST_KEYS
+        self._add_button.setEnabled(is_blank or has_room)
+        self._duplicate_button.setEnabled(has_room)
+        self._remove_button.setEnabled(len(self._keys) > 1)
+        self._form.setVisible(bool(self._keys))
+        self._list_keys()
+
+    def _list_keys(self) -> None:
+        """Fill the list afresh, keeping its scroll position and its selection."""
+        scroll_bar = self._table.verticalScrollBar()
+        scroll_position = scroll_bar.value()
+        rows = [(key.description, *self._figures(key)) for key in self._keys]
+        self._table_model.set_rows(("Key", *_FIGURE_HEADERS), rows)
         stretch_columns(self._table, 0)
+
+        # The scroll bar has no range until the new rows are laid out.
         self._table.doItemsLayout()
-        self._table.verticalScrollBar().setValue(scrolled)
-        self._table.selectRow(max(min(self._chosen, len(self._keys) - 1), 0))
+        scroll_bar.setValue(scroll_position)
+        last_index = max(len(self._keys) - 1, 0)
+        self._table.selectRow(min(self._selected_index, last_index))
 
     def _figures(self, key: Key) -> list[str]:
-        if not (found := self._statistics.get(key)):
-            return [""] * (len(_HEADERS) - 1)
-        counts = (
-            found.pairs,
-            found.including_skipped.maximum,
-            found.oversized_blocks,
-            found.without_key,
-        )
+        """Return a key's text for each of `_FIGURE_HEADERS`, which is blank until it is known."""
+        statistics = self._statistics.get(key)
+        if not statistics:
+            return [""] * len(_FIGURE_HEADERS)
         return [
-            *(f"{count:,}" for count in counts),
-            f"{found.matches_only_here:,}" if self._compared else "",
+            f"{statistics.pairs:,}",
+            f"{statistics.including_skipped.maximum:,}",
+            f"{statistics.oversized_blocks:,}",
+            f"{statistics.without_key:,}",
+            f"{statistics.matches_only_here:,}" if self._pairs_are_compared else "",
         ]
 
     def _follow_selection(self) -> None:
-        if selected := self._table.selectionModel().selectedRows():
-            self._chosen = selected[0].row()
-            self._show_chosen()
+        selected = self._table.selectionModel().selectedRows()
+        if selected:
+            self._selected_index = selected[0].row()
+            self._show_selected_key()
 
-    def _show_chosen(self) -> None:
-        if self._chosen < len(self._keys):
-            key = self._keys[self._chosen]
-            if (key, self._supplied) != self._in_form:
-                self._in_form = key, self._supplied
-                self._form.show_key(key, self._supplied)
-            self._blocks.show_statistics(self._statistics.get(key))
-            self._steps.show_key(key)
+    def _show_selected_key(self) -> None:
+        if self._selected_index >= len(self._keys):
+            return
+        key = self._keys[self._selected_index]
+        # Filling the form needlessly would lose what the user is typing in it.
+        if (key, self._supplied) != self._shown_in_form:
+            self._shown_in_form = (key, self._supplied)
+            self._form.show_key(key, self._supplied)
+        self._blocks.show_statistics(self._statistics.get(key))
+        self._steps.show_key(key)
