@@ -3,7 +3,7 @@ from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QFileDialog
 
 from gui.driving import Driver
-from samewise.gui.data.menu import SAMPLE
+from samewise.gui.data.inputs import SAMPLE
 from samewise.gui.launch.features import build_window
 from samewise.gui.widgets.messages import FaultDialog
 from samewise.gui.widgets.theme import apply_theme

@@ -11,7 +11,7 @@ import samewise
 from samewise.approaches.automated.settings import Automated
 from samewise.approaches.registry import settings_from_json
 from samewise.cli.main import main
-from samewise.gui.data.menu import SAMPLE
+from samewise.gui.data.inputs import SAMPLE
 from samewise.library.presets import load_preset
 from samewise.library.workspace import Workspace
 from samewise.server.app import Server

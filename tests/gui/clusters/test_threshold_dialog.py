@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 
 from gui.driving import cells
 from samewise.approaches.automated.settings import Automated
-from samewise.gui.data.menu import SAMPLE
+from samewise.gui.data.inputs import SAMPLE
 from samewise.gui.why.evidence import EvidenceChart
 from samewise.reports.summary import Summary
 from samewise.store.store import Store

@@ -12,7 +12,7 @@ from gui.driving import cells
 from samewise.cli.main import main
 from samewise.core.tags import Tag
 from samewise.gui.data.database import DatabaseForm
-from samewise.gui.data.menu import SAMPLE
+from samewise.gui.data.inputs import SAMPLE
 from samewise.gui.state.session import DatabaseOrigin
 from samewise.library.presets import load_preset
 

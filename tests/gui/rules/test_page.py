@@ -137,7 +137,7 @@ def test_a_new_author_adapts_a_preset_finds_out_why_a_pair_is_missed_and_applies
     )
     author.edit("| Phone.", "| #[*].Phone.")
     assert "They match as Close but would never be compared" in app.text()
-    assert True in author.page.pair.outcomes.values()
+    assert True in author.page.pair.result.outcomes.values()
     app.click("Keep as an example…")
     app.click("Keep")
     author.tab("Examples")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLa
 from gui.driving import cells
 from samewise import __version__
 from samewise.core.shipped import MANUAL
-from samewise.gui.data.menu import SAMPLE
+from samewise.gui.data.inputs import SAMPLE
 from samewise.gui.launch import features
 from samewise.gui.shell.manual import ManualWindow
 from samewise.gui.widgets.basic import column

@@ -12,7 +12,7 @@ from sqlalchemy import URL
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.records import Source
-from samewise.gui.data.menu import read_database, read_input, take_in
+from samewise.gui.data.inputs import read_database, read_input, take_in
 from samewise.gui.state.session import DatabaseOrigin, Input, Session
 from samewise.gui.state.tasks import Latest
 from samewise.gui.widgets.basic import Choice, Label, boxed, button, column, named, row

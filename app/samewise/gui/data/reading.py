@@ -1,8 +1,9 @@
-"""Choosing a file's sheet, separator, encoding and header row, over a live preview."""
+"""The dialog for choosing a file's sheet, separator, encoding and header row, over a preview."""
 
 from __future__ import annotations
 
 import codecs
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +13,6 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSpinBox, QWidget
 
 from samewise.core.wording import counted
-from samewise.gui.data.menu import Take, read_source
 from samewise.gui.state.session import Input, Session
 from samewise.gui.state.tasks import Latest
 from samewise.gui.widgets.basic import Choice, Label, boxed, button, column, named, row
@@ -48,10 +48,16 @@ _ENCODINGS = {
     "gb18030": "Simplified Chinese",
     "cp950": "Traditional Chinese",
 }
+_LAST_HEADER_ROW = 1000
+_MIN_CONTROL_WIDTH = 170
 
 
 class ReadingDialog(Dialog):
-    """An option that the user has not touched goes on being detected."""
+    """Asks how to read a file. An option that the user has not touched is still detected.
+
+    `read` is called with the options, and with the input that the file should replace, if any.
+    With `may_add_sheets`, another sheet can be read beside the `current` one.
+    """
 
     def __init__(
         self,
@@ -59,102 +65,118 @@ class ReadingDialog(Dialog):
         session: Session,
         path: Path,
         current: Input | None,
-        take: Take | None,
+        read: Callable[[ReadOptions, Input | None], object],
+        *,
+        may_add_sheets: bool,
     ) -> None:
-        self._session, self._path, self._current, self._take = session, path, current, take
-        self._options = current.options if current and current.options else ReadOptions()
-        self._previewing = Latest(session.tasks)
+        self._path = path
+        self._current = current
+        self._read = read
+        self._may_add_sheets = may_add_sheets
+        self._chosen = current.options if current and current.options else ReadOptions()
+        self._preview_task = Latest(session.tasks)
+
+        self._build_controls()
+        self._table_model = LazyModel()
+        self._table = TableView("Preview", self._table_model)
+        controls = row(*self._labelled_controls.values(), None)
+        super().__init__(parent, f"Read {path.name}", controls, self._table, action="Read")
+
+        self._add_sheet_button = button("Add as another source", self._add_sheet, icon_name="add")
+        self.buttons.insertWidget(0, self._add_sheet_button)
+        # These two wait for the preview to show that the file has sheets.
+        self._add_sheet_button.hide()
+        self._labelled_controls["sheet"].hide()
+
+        self.finished.connect(self._preview_task.cancel)
+        self.resize(860, 520)
+        self._load_preview()
+
+    def _build_controls(self) -> None:
+        """Build a control for each option. They are kept by their names in `ReadOptions`."""
         self._choices = {
             "sheet": Choice("Sheet"),
             "separator": Choice("Separator", _SEPARATORS.items()),
             "encoding": Choice("Encoding", _ENCODINGS.items()),
         }
+        for option, choice in self._choices.items():
+            choice.activated.connect(partial(self._take_choice, option))
+
         self._header_row = named(QSpinBox(), "Header row")
-        self._header_row.setRange(0, 1000)
+        self._header_row.setRange(0, _LAST_HEADER_ROW)
         self._header_row.setValue(1)
         self._header_row.setSpecialValueText("No header")
         self._header_row.valueChanged.connect(partial(self._change, "header_row"))
-        self._fields: dict[str, QWidget] = {}
-        for option, control in {**self._choices, "header_row": self._header_row}.items():
-            control.setMinimumWidth(170)
-            self._fields[option] = boxed(
-                column(Label(control.accessibleName(), "muted"), control, gap=4)
-            )
-        for option, choice in self._choices.items():
-            choice.activated.connect(
-                lambda _place, option=option: self._change(option, self._choices[option].value())
-            )
-        self._model = LazyModel()
-        self._table = TableView("Preview", self._model)
-        super().__init__(
-            parent,
-            f"Read {path.name}",
-            row(*self._fields.values(), None),
-            self._table,
-            action="Read",
-        )
-        self._add_sheet = button(
-            "Add as another source", partial(self._read, None), icon_name="add"
-        )
-        self.buttons.insertWidget(0, self._add_sheet)
-        self._add_sheet.hide()
-        self._fields["sheet"].hide()
-        self.finished.connect(self._previewing.cancel)
-        self.resize(860, 520)
-        self._preview()
+
+        controls: dict[str, QWidget] = {**self._choices, "header_row": self._header_row}
+        self._labelled_controls: dict[str, QWidget] = {}
+        for option, control in controls.items():
+            control.setMinimumWidth(_MIN_CONTROL_WIDTH)
+            label = Label(control.accessibleName(), "muted")
+            self._labelled_controls[option] = boxed(column(label, control, gap=4))
+
+    def submit(self) -> None:
+        """Read the file with the chosen options, in place of the current input."""
+        self._read(self._chosen, self._current)
+        self.accept()
+
+    def _add_sheet(self) -> None:
+        self._read(self._chosen, None)
+        self.accept()
+
+    def _take_choice(self, option: str, _index: int) -> None:
+        self._change(option, self._choices[option].value())
 
     def _change(self, option: str, value: Any) -> None:
-        self._options = (
-            ReadOptions(value) if option == "sheet" else replace(self._options, **{option: value})
-        )
-        self._preview()
+        if option == "sheet":
+            # What was chosen for one sheet says nothing about another.
+            self._chosen = ReadOptions(sheet=value)
+        else:
+            self._chosen = replace(self._chosen, **{option: value})
+        self._load_preview()
 
-    def _preview(self) -> None:
-        path, options = self._path, self._options
-        self._previewing.start(
+    def _load_preview(self) -> None:
+        path = self._path
+        options = self._chosen
+        self._preview_task.start(
             lambda _: preview_file(path, options), self._show_preview, failed=self._show_unreadable
         )
 
     def _show_preview(self, preview: Preview) -> None:
-        settled, rejected = preview.options, preview.source.rejected
         self._choices["sheet"].set_options((sheet, sheet) for sheet in preview.sheets)
-        if settled.encoding:
-            settled = replace(settled, encoding=(encoding := codecs.lookup(settled.encoding).name))
-            self._choices["encoding"].set_options(
-                (_ENCODINGS | {encoding: _ENCODINGS.get(encoding, encoding)}).items()
-            )
-        for option, field in self._fields.items():
-            field.setVisible(getattr(settled, option) is not None)
-        for option, choice in self._choices.items():
-            choice.set_value(getattr(settled, option))
-        with QSignalBlocker(self._header_row):
-            self._header_row.setValue(settled.header_row or 0)
-        self._model.set_table(preview.source.table)
+        self._show_options(preview.options)
+        self._table_model.set_table(preview.source.table)
         self._table.fit_columns()
-        self._add_sheet.setVisible(
-            self._current is not None and not self._take and len(preview.sheets) > 1
-        )
+        self._add_sheet_button.setVisible(self._may_add_sheets and len(preview.sheets) > 1)
         self.main_button.setEnabled(True)
-        unread = (
-            f"{counted(len(rejected), 'row')} near the top cannot be read this way."
-            if rejected
-            else ""
-        )
-        if unread:
-            self.notice.say(unread, "warning")
+
+        rejected = preview.source.rejected
+        if preview.options == ReadOptions():
+            self.notice.say("This kind of file can be read in only one way.", "info")
+        elif rejected:
+            rows = counted(len(rejected), "row")
+            self.notice.say(f"{rows} near the top cannot be read this way.", "warning")
         else:
             self.notice.say(" ".join(preview.source.notes), "info")
-        if settled == ReadOptions():
-            self.notice.say("This kind of file can be read in only one way.", "info")
+
+    def _show_options(self, options: ReadOptions) -> None:
+        """Show the options that the file was read with, and hide those that it has no use for."""
+        if options.encoding:
+            # An encoding has several names, and may be one that is not usually listed.
+            encoding = codecs.lookup(options.encoding).name
+            options = replace(options, encoding=encoding)
+            captions = dict(_ENCODINGS)
+            captions.setdefault(encoding, encoding)
+            self._choices["encoding"].set_options(captions.items())
+
+        for option, labelled_control in self._labelled_controls.items():
+            labelled_control.setVisible(getattr(options, option) is not None)
+        for option, choice in self._choices.items():
+            choice.set_value(getattr(options, option))
+        with QSignalBlocker(self._header_row):
+            self._header_row.setValue(options.header_row or 0)
 
     def _show_unreadable(self, error: Exception) -> None:
-        self._model.set_rows((), [])
+        self._table_model.set_rows((), [])
         self.main_button.setEnabled(False)
         self.show_failure(error)
-
-    def submit(self) -> None:
-        self._read(self._current)
-
-    def _read(self, replacing: Input | None) -> None:
-        read_source(self._session, self._path, self._options, replacing, take=self._take)
-        self.accept()

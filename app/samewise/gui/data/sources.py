@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSplitter, QTabBar, QTabWidget
+from PySide6.QtWidgets import QSplitter, QTabBar, QTabWidget, QWidget
 
 from samewise.core.errors import SamewiseError
 from samewise.core.records import Source
@@ -15,7 +15,7 @@ from samewise.core.tags import TaggedColumn
 from samewise.core.wording import counted
 from samewise.gui.data.choice import ChoicePanel
 from samewise.gui.data.column import ColumnTab
-from samewise.gui.data.menu import choose_database, choose_files, choose_read_options
+from samewise.gui.data.opening import choose_database, choose_files, choose_read_options
 from samewise.gui.data.parsed import ParsedTab
 from samewise.gui.data.placeholders import PlaceholdersTab
 from samewise.gui.data.preview import Preview, regrouped, retagged
@@ -40,49 +40,59 @@ from samewise.standardise.learned import Learned
 
 
 class Sources(Panel):
+    """This panel has a tab for each input, over its preview and the details of what is selected.
+
+    In the background, each source is checked for problems, and placeholders are learned from all.
+    """
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._checked: dict[str, Checked] = {}
+        self._checked_by_name: dict[str, Checked] = {}
         self._learned: Learned | None = None
-        self._checking, self._learning = Latest(session.tasks), Latest(session.tasks)
-        self._header = PageHeader(
-            "Data",
-            "",
-            button("Add a file…", partial(choose_files, self, session), icon_name="add"),
-            button(
-                "Add from a database…",
-                partial(choose_database, self, session),
-                icon_name="database",
-            ),
-        )
+        self._checking_task = Latest(session.tasks)
+        self._learning_task = Latest(session.tasks)
+
+        self._build_controls()
+        self._build_details()
+        self._lay_out()
+        self.follow(session.inputs_changed)
+        session.inputs_changed.connect(self._forget_old_inputs)
+
+    def _build_controls(self) -> None:
+        add_file = partial(choose_files, self, self.session)
+        add_table = partial(choose_database, self, self.session)
+        file_button = button("Add a file…", add_file, icon_name="add")
+        database_button = button("Add from a database…", add_table, icon_name="database")
+        self._header = PageHeader("Data", "", file_button, database_button)
+
         self._tabs = named(QTabBar(), "Sources")
         self._tabs.setExpanding(False)
         self._tabs.setElideMode(Qt.TextElideMode.ElideMiddle)
         self._tabs.currentChanged.connect(self.refresh_soon)
-        self._options = button("Sheet, separator, header…", self._change_reading, "link")
-        self._notice = Notice("", "warning", button("Show", self._show_problems, "link"))
-        self._reading_notes = Notice("", "info", button("Change", self._change_reading, "link"))
+        self._reading_button = button("Sheet, separator, header…", self._change_reading, "link")
+        self._reading_notice = Notice("", "info", button("Change", self._change_reading, "link"))
+        self._problem_notice = Notice("", "warning", button("Show", self._show_problems, "link"))
+
         self._preview = Preview()
         self._preview.header.tag_chosen.connect(self._change_tag)
-        self._preview.moved.connect(self._show_cell)
-        self._column, self._parsed, self._problems = ColumnTab(), ParsedTab(session), ProblemsTab()
-        self._placeholders = PlaceholdersTab(session)
+        self._preview.moved.connect(self._show_current_cell)
+
+    def _build_details(self) -> None:
+        self._column = ColumnTab()
         self._column.group_chosen.connect(self._change_group)
+        self._parsed = ParsedTab(self.session)
         self._parsed.row_chosen.connect(self._preview.go_to)
+        self._placeholders = PlaceholdersTab(self.session)
+        self._problems = ProblemsTab()
         self._problems.row_chosen.connect(self._preview.go_to)
-        self._lay_out()
-        self.follow(session.inputs_changed)
-        session.inputs_changed.connect(self._let_go)
+
+        self._details = named(QTabWidget(), "Details")
+        self._details.addTab(self._column, "Column")
+        self._details.addTab(self._parsed, "Parsed row")
+        self._details.addTab(self._placeholders, "Placeholders")
+        self._details.addTab(self._problems, "Problems")
 
     def _lay_out(self) -> None:
-        self._details = named(QTabWidget(), "Details")
-        for tab, title in (
-            (self._column, "Column"),
-            (self._parsed, "Parsed row"),
-            (self._placeholders, "Placeholders"),
-            (self._problems, "Problems"),
-        ):
-            self._details.addTab(tab, title)
         details = Card("", self._details)
         details.body.setContentsMargins(10, 4, 10, 10)
         splitter = QSplitter(Qt.Orientation.Vertical)
@@ -91,159 +101,180 @@ class Sources(Panel):
         splitter.setCollapsible(0, False)
         splitter.setStretchFactor(0, 1)
         splitter.setSizes([300, 220])
-        tabs = row(self._tabs, None, self._options, button("Remove", self._remove, "link"), gap=4)
-        sources = column(tabs, self._reading_notes, self._notice, splitter, gap=8)
+
+        remove_button = button("Remove", self._remove_input, "link")
+        tabs = row(self._tabs, None, self._reading_button, remove_button, gap=4)
+        sources = column(tabs, self._reading_notice, self._problem_notice, splitter, gap=8)
         sources.setStretchFactor(splitter, 1)
+
         choice = ChoicePanel(self.session)
         self.setLayout(column(self._header, row(sources, choice, gap=14)))
         self.setFocusProxy(choice.focusProxy())
 
     @property
-    def _input(self) -> Input:
-        return self.session.inputs[
-            min(max(self._tabs.currentIndex(), 0), len(self.session.inputs) - 1)
-        ]
-
-    def _let_go(self) -> None:
-        """What was learned of the earlier inputs must not arrive now, nor their values linger out of sight."""
-        self._checking.cancel()
-        self._learning.cancel()
-        self._learned = None
-        self._checked = {
-            one.source.name: checked
-            for one in self.session.inputs
-            if (checked := self._checked.get(one.source.name))
-            and checked.source.table is one.source.table
-        }
-        if not self.session.inputs or self.session.store:
-            nothing = Source.of_rows("", ("",), ())
-            self._reading_notes.say("")
-            self._preview.show_source(nothing)
-            self._column.show_column(nothing, 0, None, None)
-            self._placeholders.show_learned(Learned())
-            self._problems.show_problems(None)
+    def _current_input(self) -> Input:
+        # The tabs lag behind the inputs until the next refresh.
+        index = min(self._tabs.currentIndex(), len(self.session.inputs) - 1)
+        return self.session.inputs[max(index, 0)]
 
     def refresh(self) -> None:
-        if (preparation := self.session.preparation) is None or self.session.store:
+        """Show the current input, and start to find out what is not yet known about the inputs."""
+        preparation = self.session.preparation
+        if preparation is None or self.session.store:
             return
+
         self._list_sources()
-        source = self._input.source
         records = counted(len(preparation.records), "record")
-        self._header.subtitle.setText(
-            f"{records}. Check what each column holds, then find the duplicates."
-        )
-        self._options.setVisible(isinstance(self._input.origin, Path))
-        self._reading_notes.say(" ".join(source.notes))
-        self._preview.show_source(source)
-        self._check_next()
-        if self._learned is None and not self._learning.running:
-            self._learning.start(
+        advice = "Check what each column holds, then find the duplicates."
+        self._header.subtitle.setText(f"{records}. {advice}")
+
+        current = self._current_input
+        self._reading_button.setVisible(isinstance(current.origin, Path))
+        self._reading_notice.say(" ".join(current.source.notes))
+        self._preview.show_source(current.source)
+
+        self._check_next_source()
+        if self._learned is None and not self._learning_task.running:
+            self._learning_task.start(
                 lambda progress: preparation.get(progress).context.learned,
                 self._take_learned,
-                failed=self._unlearned,
+                failed=self._learning_failed,
             )
         self._show_findings()
 
     def _list_sources(self) -> None:
-        inputs, earlier = self.session.inputs, self._tabs.count()
+        """Give each input a tab, and turn to the last one that is new."""
+        inputs = self.session.inputs
         with QSignalBlocker(self._tabs):
             while self._tabs.count() > len(inputs):
                 self._tabs.removeTab(self._tabs.count() - 1)
-            for place, one in enumerate(inputs):
-                if place >= earlier:
-                    self._tabs.setCurrentIndex(self._tabs.addTab(""))
-                self._tabs.setTabText(
-                    place, plain_caption(f"{one.source.name} ({len(one.source):,})")
-                )
-                self._tabs.setTabToolTip(
-                    place, plain_tip(str(getattr(one.origin, "url", one.origin)))
-                )
+            while self._tabs.count() < len(inputs):
+                self._tabs.setCurrentIndex(self._tabs.addTab(""))
 
-    def _check_next(self) -> None:
-        """One source at a time, the one in sight first."""
+        for index, opened in enumerate(inputs):
+            origin = opened.origin
+            location = str(origin) if isinstance(origin, Path) else origin.url
+            caption = f"{opened.source.name} ({len(opened.source):,})"
+            self._tabs.setTabText(index, plain_caption(caption))
+            self._tabs.setTabToolTip(index, plain_tip(location))
+
+    def _forget_old_inputs(self) -> None:
+        """Drop what was found in inputs that have gone, and clear the views if none is left.
+
+        This happens even while the page is hidden, so that no record lingers out of sight.
+        """
+        self._checking_task.cancel()
+        self._learning_task.cancel()
+        self._learned = None
+
+        still_valid = {}
+        for opened in self.session.inputs:
+            checked = self._checked_by_name.get(opened.source.name)
+            if checked and checked.source.table is opened.source.table:
+                still_valid[opened.source.name] = checked
+        self._checked_by_name = still_valid
+
+        if not self.session.inputs or self.session.store:
+            empty_source = Source.of_rows("", ("",), ())
+            self._reading_notice.say("")
+            self._preview.show_source(empty_source)
+            self._column.show_column(empty_source, 0, None, None)
+            self._placeholders.show_learned(Learned())
+            self._problems.show_problems(None)
+
+    # Checking and learning
+
+    def _check_next_source(self) -> None:
+        """Start to check one source that needs it. The one in sight comes first."""
         country = self.session.country
-        for source in (one.source for one in (self._input, *self.session.inputs)):
-            checked = self._checked.get(source.name)
-            if not (checked and checked.source.tags == source.tags and checked.country == country):
-                self._checking.start(partial(Checked.of, source, country), self._take_checked)
+        for opened in (self._current_input, *self.session.inputs):
+            source = opened.source
+            checked = self._checked_by_name.get(source.name)
+            if not checked or checked.source.tags != source.tags or checked.country != country:
+                self._checking_task.start(partial(Checked.of, source, country), self._take_checked)
                 return
 
     def _take_checked(self, checked: Checked) -> None:
-        self._checked[checked.source.name] = checked
-        self._check_next()
+        self._checked_by_name[checked.source.name] = checked
+        self._check_next_source()
         self._show_findings()
 
     def _take_learned(self, learned: Learned) -> None:
         self._learned = learned
         self._show_findings()
 
-    def _unlearned(self, error: Exception) -> None:
-        """While the tags are unfit, there is nothing to learn. Finding duplicates says what is wrong with them."""
+    def _learning_failed(self, error: Exception) -> None:
         if isinstance(error, SamewiseError):
+            # Nothing can be learned with these tags. Finding duplicates will say what is wrong.
             self._take_learned(Learned())
         else:
             self.session.tasks.failed.emit(error)
 
     def _show_findings(self) -> None:
-        troubled = {name for name, checked in self._checked.items() if checked.count}
-        for place, one in enumerate(self.session.inputs):
-            self._tabs.setTabIcon(
-                place, icon("warning", "warning") if one.source.name in troubled else icon("file")
-            )
-        checked = self._checked.get(self._input.source.name)
-        self._preview.header.show_fills(
-            [profile.fill for profile in checked.profiles] if checked else ()
-        )
-        self._notice.say(checked.summary if checked else "")
-        self._problems.show_problems(checked)
-        self._placeholders.show_learned(self._learned)
-        for tab, title, count in (
-            (
-                self._placeholders,
-                "Placeholders",
-                len(self._learned.placeholders) if self._learned else 0,
-            ),
-            (self._problems, "Problems", checked.count if checked else 0),
-        ):
-            self._details.setTabText(
-                self._details.indexOf(tab), f"{title} ({count:,})" if count else title
-            )
-        self._show_cell()
+        """Show the problems and the placeholders that have been found so far."""
+        self._mark_tabs_with_problems()
 
-    def _show_cell(self) -> None:
-        if self.session.inputs and not self.session.store:
-            source = self._input.source
-            place = min(self._preview.header.current, source.table.num_columns - 1)
-            checked = self._checked.get(source.name)
-            self._column.show_column(
-                source, place, checked.profiles[place] if checked else None, self._learned
-            )
-            self._parsed.show_row(source.name, self._preview.current_row)
+        checked = self._checked_by_name.get(self._current_input.source.name)
+        profiles = checked.profiles if checked else ()
+        self._preview.header.show_fills([profile.fill for profile in profiles])
+        self._problem_notice.say(checked.summary if checked else "")
+        self._problems.show_problems(checked)
+        self._show_count(self._problems, "Problems", checked.count if checked else 0)
+
+        placeholder_count = len(self._learned.placeholders) if self._learned else 0
+        self._placeholders.show_learned(self._learned)
+        self._show_count(self._placeholders, "Placeholders", placeholder_count)
+        self._show_current_cell()
+
+    def _mark_tabs_with_problems(self) -> None:
+        for index, opened in enumerate(self.session.inputs):
+            checked = self._checked_by_name.get(opened.source.name)
+            picture = icon("warning", "warning") if checked and checked.count else icon("file")
+            self._tabs.setTabIcon(index, picture)
+
+    def _show_count(self, tab: QWidget, title: str, count: int) -> None:
+        caption = f"{title} ({count:,})" if count else title
+        self._details.setTabText(self._details.indexOf(tab), caption)
+
+    def _show_current_cell(self) -> None:
+        """Show the details of the column and the row that are selected in the preview."""
+        if not self.session.inputs or self.session.store:
+            return
+        source = self._current_input.source
+        column_index = min(self._preview.header.current, source.table.num_columns - 1)
+        checked = self._checked_by_name.get(source.name)
+        profile = checked.profiles[column_index] if checked else None
+        self._column.show_column(source, column_index, profile, self._learned)
+        self._parsed.show_row(source.name, self._preview.current_row)
 
     def _show_problems(self) -> None:
         self._details.setCurrentWidget(self._problems)
 
-    def _change_tag(self, place: int, tag: str | None) -> None:
-        source = self._input.source
-        if (tags := retagged(source, place, tag)) != list(source.tags):
-            self._retag(tags)
+    # Changing the inputs
 
-    def _change_group(self, name: str, group: str) -> None:
-        self._retag(regrouped(self._input.source, name, group))
+    def _change_tag(self, column_index: int, tag: str | None) -> None:
+        source = self._current_input.source
+        tags = retagged(source, column_index, tag)
+        if tags != list(source.tags):
+            self._set_tags(tags)
 
-    def _retag(self, tags: list[TaggedColumn]) -> None:
-        current = self._input
+    def _change_group(self, column_name: str, group: str) -> None:
+        self._set_tags(regrouped(self._current_input.source, column_name, group))
+
+    def _set_tags(self, tags: list[TaggedColumn]) -> None:
+        current = self._current_input
         source = current.source.tagged(tags)
         changed = replace(current, source=source, guessed_country=guess_country(source))
-        self.session.set_inputs([changed if one is current else one for one in self.session.inputs])
+        inputs = [changed if opened is current else opened for opened in self.session.inputs]
+        self.session.set_inputs(inputs)
 
     def _change_reading(self) -> None:
-        current = self._input
+        current = self._current_input
         if isinstance(current.origin, Path):
             choose_read_options(self, self.session, current.origin, current)
 
-    def _remove(self) -> None:
-        others = [one for one in self.session.inputs if one is not self._input]
+    def _remove_input(self) -> None:
+        others = [opened for opened in self.session.inputs if opened is not self._current_input]
         if others:
             self.session.set_inputs(others)
         else:

@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLayout, QWidget
 
-from samewise.gui.data.menu import SAMPLE, choose_database, choose_files
+from samewise.gui.data.inputs import SAMPLE
+from samewise.gui.data.opening import choose_database, choose_files
 from samewise.gui.state.preferences import recent_paths
 from samewise.gui.state.session import Session
 from samewise.gui.widgets.basic import (

@@ -20,7 +20,7 @@ from samewise.core.shipped import MANUAL
 from samewise.export.exporter import Exporter
 from samewise.export.spec import Export, Report
 from samewise.export.writing import run_export
-from samewise.gui.data.menu import SAMPLE
+from samewise.gui.data.inputs import SAMPLE
 from samewise.gui.launch import features
 from samewise.gui.launch.application import open_window, start_application
 from samewise.gui.shell.window import MainWindow

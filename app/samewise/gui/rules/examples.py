@@ -16,8 +16,8 @@ from samewise.core.wording import counted
 from samewise.evaluate.examples import EXPECTATIONS, Example, dump_examples
 from samewise.evaluate.pair_trials import Checked, blank_context, run_examples
 from samewise.evaluate.store_examples import KeptExample, rewrite_store_examples, store_examples
+from samewise.gui.rules.keep_example import EXPECTATION_CAPTIONS
 from samewise.gui.rules.model import RulesEditorModel
-from samewise.gui.rules.pair import EXPECTATION_CAPTIONS
 from samewise.gui.rules.trial_data import TrialData
 from samewise.gui.rules.widgets import stretch_columns
 from samewise.gui.state.tasks import Latest, Task

@@ -129,7 +129,7 @@ class RulesPage(Page):
         self._approach.activated.connect(self._change_approach)
         self.impact.findings_changed.connect(self._show_key_statistics)
         self.impact.rule_counts_changed.connect(self.editors.rules.show_counts)
-        self.pair.outcomes_changed.connect(self._show_pair_outcomes)
+        self.pair.result.outcomes_changed.connect(self._show_pair_outcomes)
         self.pair.keep_requested.connect(self.examples.add_example)
         self.examples.failures_counted.connect(self._show_failure_count)
         self._panels.currentChanged.connect(self._show_pair_outcomes)
@@ -260,7 +260,7 @@ class RulesPage(Page):
 
     def _show_pair_outcomes(self) -> None:
         """Mark the rules that hold for the pair being tried, while its panel is in front."""
-        outcomes = self.pair.outcomes if self._panels.currentWidget() is self.pair else None
+        outcomes = self.pair.result.outcomes if self._panels.currentWidget() is self.pair else None
         if outcomes is not self._shown_outcomes:
             self._shown_outcomes = outcomes
             self.editors.rules.show_outcomes(outcomes)

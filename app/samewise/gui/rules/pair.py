@@ -2,59 +2,35 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QHeaderView,
-    QListWidgetItem,
     QMenu,
     QTableWidget,
     QTableWidgetItem,
     QWidget,
 )
 
-from samewise.core.progress import Progress
 from samewise.core.tags import Tag
-from samewise.evaluate.examples import Example, Slot, TypedPair, slot_fields, slots_of
-from samewise.evaluate.pair_trials import (
-    KeyValues,
-    Tried,
-    blank_context,
-    try_rows,
-    try_typed,
-)
+from samewise.evaluate.examples import Slot, TypedPair, slot_fields, slots_of
 from samewise.evaluate.store_examples import KeptExample
 from samewise.explain.wording import record_label
+from samewise.gui.rules.keep_example import KeepExampleDialog
 from samewise.gui.rules.model import RulesEditorModel
-from samewise.gui.rules.pair_wording import describe_key, describe_obstacles, slot_name
+from samewise.gui.rules.pair_result import PairResultView
+from samewise.gui.rules.pair_wording import slot_name
 from samewise.gui.rules.picking import PickDialog
-from samewise.gui.rules.trial_data import TrialData
-from samewise.gui.rules.widgets import halves, line_edit, menu_button, sentence_list
-from samewise.gui.state.tasks import Latest
+from samewise.gui.rules.widgets import halves, menu_button
 from samewise.gui.widgets.basic import (
-    Choice,
-    Label,
-    Notice,
-    Tone,
-    boxed,
     button,
     column,
     named,
     plain_caption,
     row,
 )
-from samewise.gui.widgets.icons import icon
-from samewise.gui.widgets.messages import Dialog, report_in
 from samewise.gui.widgets.tables import one_line
-from samewise.matching.settings import Settings
-from samewise.rules.language.plan import LEVEL_NAMES, NO_MATCH
-from samewise.rules.language.syntax import Address
-from samewise.standardise.lexicon import Lexicon
-
-# The index of each caption is the match level that it stands for.
-EXPECTATION_CAPTIONS = (*(f"Should match as {name}" for name in LEVEL_NAMES), "Should not match")
 
 # The two sides of the pair, which are also the columns of the table.
 _FIRST = 0
@@ -73,31 +49,15 @@ _DEFAULT_TAGS = (
 _TABLE_SHARE_OF_HEIGHT = 0.54
 
 
-@dataclass(frozen=True)
-class _PairResult:
-    """All that the panel shows about a pair, worked out on the worker thread."""
-
-    tried: Tried
-    outcomes: dict[Address, bool] | None
-    obstacles: list[str]
-
-
 class PairPanel(QWidget):
-    """Compares two records after every edit, and says why they do or do not match.
+    """Holds two records, and has its `result` view compare them after every edit."""
 
-    `outcomes` says which nodes of the rules hold for the pair.
-    """
-
-    outcomes_changed = Signal()
     # It gives the example that the user wants to keep.
     keep_requested = Signal(object)
 
     def __init__(self, model: RulesEditorModel) -> None:
         super().__init__()
         self._model = model
-        self._compare_task = Latest(model.session.tasks)
-        self.outcomes: dict[Address, bool] | None = None
-        self._level = NO_MATCH
         self._slots: tuple[Slot, ...] = ()
 
         # The row number and the label of the record that was picked for each side.
@@ -111,7 +71,6 @@ class PairPanel(QWidget):
 
         self._build_controls()
         self._lay_out()
-        model.changed.connect(self._compare_task.cancel)
         model.parsed.connect(self._follow_settings)
         model.trial_data_changed.connect(self._follow_records)
         model.pair_requested.connect(self.show_pair)
@@ -129,8 +88,7 @@ class PairPanel(QWidget):
         )
         self._menu = QMenu(self)
         self._menu.aboutToShow.connect(self._fill_menu)
-        self._verdict = Notice()
-        self._reasons = sentence_list("Reasons")
+        self.result = PairResultView(self._model)
         self._keep_button = button("Keep as an example…", self._ask_to_keep, icon_name="add")
 
     def _build_table(self) -> QTableWidget:
@@ -149,8 +107,9 @@ class PairPanel(QWidget):
         return table
 
     def _lay_out(self) -> None:
-        result = boxed(column(self._verdict, self._reasons, gap=6))
-        body = halves(Qt.Orientation.Vertical, "pair", self._table, result, _TABLE_SHARE_OF_HEIGHT)
+        body = halves(
+            Qt.Orientation.Vertical, "pair", self._table, self.result, _TABLE_SHARE_OF_HEIGHT
+        )
         toolbar = row(*self._pick_buttons, None, menu_button("More", self._menu), gap=6)
         layout = column(toolbar, self._selection_button, body, row(None, self._keep_button), gap=6)
         layout.setStretchFactor(body, 1)
@@ -347,81 +306,20 @@ class PairPanel(QWidget):
         self._keep_button.setEnabled(has_both_records)
 
         if has_both_records and model.settings:
-            rows = self._rows_if_unedited()
-            lexicon = model.session.lexicon
-            work = partial(_compare_pair, pair, rows, model.settings, model.trial_data, lexicon)
-            self._compare_task.start(work, self._show_result, failed=self._show_failure)
-            return
-
-        self._compare_task.cancel()
-        self._clear_result()
-        if has_both_records:
-            self._verdict.say(model.problem, "warning")
+            self.result.compare(pair, self._rows_if_unedited(), model.settings)
+        elif has_both_records:
+            self.result.show_advice(model.problem, "warning")
         elif model.trial_data:
-            self._verdict.say("Type two records, or pick them from your data.", "info")
+            self.result.show_advice("Type two records, or pick them from your data.", "info")
         else:
-            self._verdict.say("Type two records above.", "info")
-
-    def _clear_result(self) -> None:
-        self._reasons.clear()
-        self.outcomes = None
-        self.outcomes_changed.emit()
-
-    def _show_failure(self, error: Exception) -> None:
-        self._clear_result()
-        report_in(self._verdict, error)
-
-    def _show_result(self, result: _PairResult) -> None:
-        tried = result.tried
-        self._level = tried.level
-        self._verdict.say(tried.sentence, _verdict_tone(tried))
-
-        self._reasons.clear()
-        for obstacle in result.obstacles:
-            QListWidgetItem(icon("error", "error"), obstacle, self._reasons)
-        for key in sorted(tried.keys, key=_key_order):
-            finds_pair = key.shared and not key.skipped
-            picture = icon("check", "success") if finds_pair else icon("close", "faint")
-            QListWidgetItem(picture, describe_key(key), self._reasons)
-
-        self.outcomes = result.outcomes
-        self.outcomes_changed.emit()
+            self.result.show_advice("Type two records above.", "info")
 
     def _ask_to_keep(self) -> None:
         record_ids = tuple(sorted(self._stored_record_ids))
         # An example of a store's records is kept in the store, so even a preset can have one.
         if record_ids or self._model.may_edit():
-            _KeepDialog(self, self._shown_pair(), self._level, record_ids).open()
-
-
-class _KeepDialog(Dialog):
-    """Asks for the right answer for a pair and for a note, to keep the pair as an example."""
-
-    def __init__(
-        self, panel: PairPanel, pair: TypedPair, level: int, stored_record_ids: tuple[int, ...]
-    ) -> None:
-        self._panel = panel
-        self._pair = pair
-        self._stored_record_ids = stored_record_ids
-        self._expected = Choice("The right answer", enumerate(EXPECTATION_CAPTIONS))
-        self._expected.set_value(level)
-        self._note = line_edit("Note", hint="What it shows, such as: a nickname")
-
-        if stored_record_ids:
-            where = (
-                "These records are from the store, "
-                "so the example is kept in it and erased with them."
-            )
-        else:
-            where = "Both records are saved as plain text beside the rules."
-        parts = (self._expected, self._note, Label(where, "muted", wrap=True))
-        super().__init__(panel, "Keep as an example", *parts, action="Keep")
-
-    def submit(self) -> None:
-        """Close the dialog, and ask for the example to be kept."""
-        example = Example(self._pair, self._expected.currentIndex(), self._note.text().strip())
-        self.accept()
-        self._panel.keep_requested.emit(KeptExample(example, self._stored_record_ids))
+            keep = self.keep_requested.emit
+            KeepExampleDialog(self, self._shown_pair(), self.result.level, record_ids, keep).open()
 
 
 def _with_side_from(source: TypedPair, side: int, pair: TypedPair) -> TypedPair:
@@ -429,39 +327,3 @@ def _with_side_from(source: TypedPair, side: int, pair: TypedPair) -> TypedPair:
     if side == _FIRST:
         return TypedPair(source.slots, source.left, pair.right)
     return TypedPair(source.slots, pair.left, source.right)
-
-
-def _compare_pair(
-    pair: TypedPair,
-    rows: tuple[int, int] | None,
-    settings: Settings,
-    trial_data: TrialData | None,
-    lexicon: Lexicon,
-    progress: Progress,
-) -> _PairResult:
-    """Compare the open records at `rows` if those are given, or else the values of `pair`."""
-    if trial_data is None:
-        context = blank_context(settings.default_country, lexicon)
-        (tried,) = try_typed([pair], settings, context, progress)
-    elif rows:
-        prepared = trial_data.prepared_for(settings, progress)
-        tried = try_rows(prepared, *rows, trial_data.fitted(settings, progress))
-    else:
-        context = trial_data.trials(progress).prepared.context
-        (tried,) = try_typed([pair], trial_data.fitted(settings, progress), context, progress)
-    return _PairResult(tried, tried.outcomes(), describe_obstacles(tried))
-
-
-def _verdict_tone(tried: Tried) -> Tone:
-    if tried.outcome < NO_MATCH:
-        return "success"
-    if tried.level < NO_MATCH:
-        # The rules match the pair, but a run would never compare it.
-        return "warning"
-    return "info"
-
-
-def _key_order(key: KeyValues) -> tuple[bool, int]:
-    """Sort the shared keys first, and then those that both records, one or neither has."""
-    records_without_key = [key.left, key.right].count([])
-    return not key.shared, records_without_key

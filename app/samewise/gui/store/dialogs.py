@@ -11,7 +11,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from samewise.gui.data.menu import choose_file_for, choose_files_for
+from samewise.gui.data.opening import choose_file_for, choose_files_for
 from samewise.gui.state.session import Input, Session
 
 

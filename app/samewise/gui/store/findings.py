@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from samewise.core.records import Source
 from samewise.core.wording import counted
-from samewise.gui.data.menu import choose_read_options
+from samewise.gui.data.opening import choose_read_options
 from samewise.gui.state.session import Input, Session
 from samewise.gui.widgets.basic import ElidedLabel, Notice, Part, button, named, row
 from samewise.gui.widgets.file_dialogs import ask_save

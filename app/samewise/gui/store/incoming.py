@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QRadioButton, QWidget
 
-from samewise.gui.data.menu import take_in
+from samewise.gui.data.inputs import take_in
 from samewise.gui.state.session import Input, Session
 from samewise.gui.store.access import ensure_store
 from samewise.gui.store.findings import likeness

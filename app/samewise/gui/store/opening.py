@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from samewise.core.progress import Progress
-from samewise.gui.data.menu import SAMPLE
+from samewise.gui.data.inputs import SAMPLE
 from samewise.gui.shell.window import MainWindow
 from samewise.gui.state.preloading import preload_engine
 from samewise.gui.state.store_link import Contents, StoreLink, contents_of

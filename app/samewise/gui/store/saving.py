@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.wording import counted
-from samewise.gui.data.menu import SAMPLE
+from samewise.gui.data.inputs import SAMPLE
 from samewise.gui.state.session import Session
 from samewise.gui.state.store_link import Contents, StoreLink, contents_of
 from samewise.gui.widgets.basic import Label, Notice, button, column, named, row

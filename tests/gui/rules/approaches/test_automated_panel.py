@@ -2,7 +2,7 @@ import pytest
 
 from gui.driving import cells
 from samewise.approaches.automated.settings import Automated
-from samewise.gui.data.menu import SAMPLE
+from samewise.gui.data.inputs import SAMPLE
 from samewise.gui.rules.approaches.automated_panel import AutomatedPanel
 from samewise.gui.why.evidence import EvidenceChart
 from samewise.store.store import Store

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from making import grouping
 from samewise.approaches.registry import settings_from_json
-from samewise.gui.data.menu import SAMPLE
+from samewise.gui.data.inputs import SAMPLE
 from samewise.gui.rules.approaches.scenario_editor import ScenarioEditor
 from scenario_samples import CUSTOM, ENTITY, custom, entity, run, sample_records
 

@@ -78,9 +78,7 @@ class KeysEditor(QWidget):
 
         self._add_button = button("Add a key", lambda: self.add_key(_NEW_KEY), "link", "add")
         self._duplicate_button = button("Duplicate", self._duplicate_selected, "link", "copy")
-        self._remove_button = button(
-            "Remove", lambda: self._replace_selected(None), "link", "delete"
-        )
+        self._remove_button = button("Remove", self._remove_selected, "link", "delete")
         self._undo_button = button("Undo", self._code.undo, "link", "undo")
         self._redo_button = button("Redo", self._code.redo, "link", "redo")
         self._code.undoAvailable.connect(self._undo_button.setEnabled)
@@ -155,6 +153,9 @@ class KeysEditor(QWidget):
     def _duplicate_selected(self) -> None:
         self.add_key(self._keys[self._selected_index])
 
+    def _remove_selected(self) -> None:
+        self._replace_selected(None)
+
     def _replace_selected(self, key: Key | None) -> None:
         self._write_key(self._selected_index, key)
 
@@ -166,10 +167,9 @@ class KeysEditor(QWidget):
             self._selected_index = index
             text = self._code.text()
             if key and not text.strip():
-                new_text = dump_keys([key])
+                rewrite(self._code.document(), dump_keys([key]))
             else:
-                new_text = with_key(text, index, key)
-            rewrite(self._code.document(), new_text)
+                rewrite(self._code.document(), with_key(text, index, key))
         self._check()
 
     def _mend(self, problem: Problem) -> None:
