@@ -22,9 +22,9 @@ from samewise.jobs.refresh.wording import columns_lines, corrections_lines
 from samewise.jobs.sources import absent_columns_error
 from samewise.matching.settings import Settings
 from samewise.store.errors import MassDeletionError
-from samewise.store.maintenance.building import rejection_error
 from samewise.store.maintenance.columns import pair_columns
 from samewise.store.maintenance.refreshing import Refresh, SourceRefresh
+from samewise.store.maintenance.rejections import rejection_error
 from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store
 

@@ -16,8 +16,8 @@ from samewise.matching.copies import CopyGroups
 from samewise.matching.engine import Matched
 from samewise.store.config import StoreConfig
 from samewise.store.conversion import active_decisions, reversed_matches, stored_links
-from samewise.store.maintenance.rebuilding import key_statistics
 from samewise.store.maintenance.seniority import Seniority
+from samewise.store.maintenance.tallies import key_statistics
 from samewise.store.reading import LoadedRecords, Numbering
 from samewise.store.storage import schema
 from samewise.store.storage.arrays import is_in, union

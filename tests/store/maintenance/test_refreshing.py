@@ -4,7 +4,6 @@ import os
 import random
 
 import pytest
-from store.test_equals_rebuild import Letters, Walk, findings
 
 from samewise.core.errors import SamewiseError
 from samewise.store.errors import MassDeletionError
@@ -12,6 +11,7 @@ from samewise.store.maintenance import operations
 from samewise.store.maintenance.columns import pair_columns
 from samewise.store.maintenance.refreshing import RefreshOptions
 from samewise.store.store import Store
+from store.maintenance.test_equals_rebuild import Letters, Walk, findings
 from store.samples import PASSPHRASE, PEOPLE, built, clusters, rows_of, source
 
 IDA = ["n", "Ida Nash", "2 Fore Street", "Looe", "PL13 1AA"]

@@ -22,7 +22,8 @@ from samewise.jobs.preparation import Preparation
 from samewise.jobs.runner import FrontEnd, Given, Runner
 from samewise.matching.engine import Matched
 from samewise.store.errors import RejectedRowsError
-from samewise.store.maintenance.building import check_new_store, rejected_rows, rejection_error
+from samewise.store.maintenance.building import check_new_store
+from samewise.store.maintenance.rejections import rejected_rows, rejection_error
 from samewise.store.storage.schema import SUFFIX
 from samewise.store.store import Store
 

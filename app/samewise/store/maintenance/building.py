@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from samewise.core.arrays import Bools, Ints
-from samewise.core.columns import TextColumn
+from samewise.core.arrays import Bools
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.records import Records, Source
@@ -31,11 +29,11 @@ from samewise.store.config import (
     save_types,
     stored_rows,
 )
-from samewise.store.errors import RejectedRowsError
 from samewise.store.maintenance.decisions import record_decisions
-from samewise.store.maintenance.rebuilding import derive
-from samewise.store.reading import Numbering, unique_id_hashes
-from samewise.store.results import Layout, Rejection, StoreRuleset
+from samewise.store.maintenance.rebuilding import derive_tables
+from samewise.store.maintenance.rejections import check_unique_ids, rejection_error
+from samewise.store.reading import Numbering
+from samewise.store.results import Layout, StoreRuleset
 from samewise.store.storage import schema, table_file
 from samewise.store.storage.database import check_unused
 from samewise.store.storage.encryption import Cipher
@@ -44,11 +42,10 @@ from samewise.store.storage.tables import Table
 from samewise.store.storage.transaction import Transaction
 
 ROW_NUMBER_COLUMN = "row_number"
-_REJECTIONS_NAMED = 5
 
 
 def check_new_store(path: Path) -> None:
-    """Refuses a path that a build would refuse, before any work is done."""
+    """Refuse a path at which no store can be built, before any work is done."""
     if path.suffix != schema.SUFFIX:
         raise SamewiseError(
             f"A store's name ends in {schema.SUFFIX}, as in {path.stem}{schema.SUFFIX}."
@@ -68,138 +65,94 @@ def build_store(
     skip_rejected: bool = False,
     progress: Progress | None = None,
 ) -> Matched:
-    """Match the records with `settings` and write a new store, whole or not at all. With None it forms no clusters.
+    """Match the records and write a new store, whole or not at all. Return the result.
 
-    Raises RejectedRowsError if `rejected_rows` finds any, unless told to leave them out. Returns the result for the
-    rows that went in; `Store.open` opens the store.
+    Without `settings`, the store forms no clusters. Rows with a blank or repeated unique ID raise
+    RejectedRowsError, unless `skip_rejected` has them left out of the store and the result.
     """
     progress = progress or Progress()
     check_new_store(path)
     cipher = None if passphrase is None else Cipher.create(passphrase)
+
     rulesets = [StoreRuleset(settings)] if settings else []
-    rulesets += [StoreRuleset(one, clustering=False) for one in search_only]
-    if (given := tagged_for(rulesets, prepared.records)) is not prepared.records:
-        prepared = Prepared.within(prepared.context, given, progress)
-    usable, rejected = _usable_rows(given)
+    rulesets += [StoreRuleset(searching, clustering=False) for searching in search_only]
+    records = tagged_for(rulesets, prepared.records)
+    if records is not prepared.records:
+        prepared = Prepared.within(prepared.context, records, progress)
+
+    is_usable, rejected = check_unique_ids(records)
     if rejected and not skip_rejected:
         raise rejection_error(rejected)
-    kept = np.flatnonzero(usable)
     if rejected:
-        prepared = Prepared(given.take(kept), prepared.elements.take(kept), prepared.context)
-    records, ids = prepared.records, np.arange(1, len(kept) + 1)
-    sources = [_with_ids(source) for source in records.sources]
+        rows = np.flatnonzero(is_usable)
+        prepared = Prepared(records.take(rows), prepared.elements.take(rows), prepared.context)
 
-    transaction = Transaction(
-        {
-            name: Table(row_type)
-            for name, row_type in schema.row_types([s.table.num_columns for s in sources]).items()
-        }
-    )
-    transaction.next_numbers(schema.INTERNAL_IDS, len(ids))
-    layouts = []
-    for place, (source, unnumbered) in enumerate(zip(sources, records.sources, strict=True)):
-        layouts.append(
-            Layout(
-                source.name, tuple(source.table.column_names), source.tags, source is not unnumbered
-            )
-        )
-        own_ids = ids[records.starts[place] : records.starts[place + 1]]
-        transaction.rebuilt[schema.records_table(place)] = partial(
-            stored_rows, own_ids, source.table
-        )
-        transaction.next_numbers(schema.ROW_NUMBERS, len(source) * layouts[-1].numbered, place)
+    transaction, layouts = _new_tables(prepared.records)
     if decisions:
-        id_of_row = usable.cumsum() * usable
-        for same, rows in ((True, decisions.same), (False, decisions.different)):
-            record_decisions(
-                transaction,
-                [(one, other) for one, other in id_of_row[rows].tolist() if one and other],
-                same,
-            )
+        _add_decisions(transaction, decisions, is_usable)
 
     compiled = CompiledRulesets(fitted(rulesets, prepared, progress), prepared.elements.supplied)
-    matched, _ = derive(transaction, prepared, Numbering(ids), compiled, _name_as_built, progress)
+    numbering = Numbering(np.arange(1, len(prepared.records) + 1))
+    matched, _ = derive_tables(
+        transaction, prepared, numbering, compiled, _mark_used_cluster_ids, progress
+    )
+
     with progress.stage("Learning"):
-        save_settings(transaction, cluster_management=cluster_management, learned_from=len(ids))
+        save_settings(
+            transaction, cluster_management=cluster_management, learned_from=len(prepared.records)
+        )
         save_layouts(transaction, layouts)
-        for source in sources:
+        for source in prepared.records.sources:
             save_types(transaction, source.name, source)
         save_rulesets(transaction, compiled.rulesets)
         save_context(transaction, prepared.context)
+
     history.log(transaction, "build")
     table_file.create(path, transaction, cipher, progress)
     return matched
 
 
 def tagged_for(rulesets: Sequence[StoreRuleset], records: Records) -> Records:
-    """The same object, unless the rulesets read a column that is not tagged for them yet."""
-    return reduce(lambda tagged, ruleset: ruleset.settings.tagging(tagged), rulesets, records)
+    """Return the records with any further tags that the rulesets need, or else the same object."""
+    for ruleset in rulesets:
+        records = ruleset.settings.tagging(records)
+    return records
 
 
 def fitted(
     rulesets: Sequence[StoreRuleset], prepared: Prepared, progress: Progress
 ) -> list[StoreRuleset]:
+    """Return the rulesets once their settings have learned what they need from the records."""
     return [
         replace(ruleset, settings=ruleset.settings.fitted(prepared, progress))
         for ruleset in rulesets
     ]
 
 
-def rejected_rows(records: Records) -> tuple[Rejection, ...]:
-    """The rows that a store would not take: those with a blank unique ID, or one that an earlier row has."""
-    return _usable_rows(records)[1]
+def _new_tables(records: Records) -> tuple[Transaction, list[Layout]]:
+    """Return a transaction that holds only the records, numbered from 1, and their layouts."""
+    sources = [_with_id_column(source) for source in records.sources]
+    row_types = schema.row_types([source.table.num_columns for source in sources])
+    transaction = Transaction({name: Table(row_type) for name, row_type in row_types.items()})
+    all_ids = transaction.next_numbers(schema.INTERNAL_IDS, len(records))
+
+    layouts = []
+    for index, source in enumerate(sources):
+        ids = all_ids[records.starts[index] : records.starts[index + 1]]
+        transaction.rebuilt[schema.records_table(index)] = partial(stored_rows, ids, source.table)
+
+        numbered = records.sources[index].id_column is None
+        if numbered:
+            transaction.next_numbers(schema.ROW_NUMBERS, len(source), index)
+        layouts.append(Layout(source.name, tuple(source.table.column_names), source.tags, numbered))
+    return transaction, layouts
 
 
-def rejection_error(rejected: tuple[Rejection, ...]) -> RejectedRowsError:
-    lines = [str(one) for one in rejected[:_REJECTIONS_NAMED]]
-    if more := len(rejected) - len(lines):
-        lines.append(f"and {more:,} more.")
-    advice = (
-        "Each record of a store needs a unique ID of its own. Mend these rows, or leave them out."
-    )
-    return RejectedRowsError("\n".join([advice, *lines]), rejected)
-
-
-def _usable_rows(records: Records) -> tuple[Bools, tuple[Rejection, ...]]:
-    usable, rejected = np.ones(len(records), bool), []
-    for start, source in zip(records.starts.tolist(), records.sources, strict=False):
-        for row, unique_id, earlier in _unusable(source):
-            usable[start + row] = False
-            cause = f'the unique ID "{unique_id}" is that of row {earlier + 1}.'
-            rejected.append(
-                Rejection(
-                    source.name,
-                    row + 1,
-                    unique_id,
-                    cause if earlier >= 0 else "it has no unique ID.",
-                )
-            )
-    return usable, tuple(rejected)
-
-
-def _unusable(source: Source) -> list[tuple[int, str, int]]:
-    """Each such row with its ID, and the earlier row that has the same; -1 if it is blank."""
-    if source.id_column is None or not len(source):
-        return []
-    texts = source.unique_ids()
-    blank = pc.equal(pc.utf8_trim_whitespace(texts), "").to_numpy()
-    hashes = np.sort(unique_id_hashes(0, texts))
-    if not blank.any() and (hashes[1:] != hashes[:-1]).all():
-        return []
-    _, firsts, inverse = np.unique(
-        TextColumn.encode(texts).codes, return_index=True, return_inverse=True
-    )
-    earlier: Ints = np.where(blank, -1, firsts[inverse])
-    rows = np.flatnonzero(earlier != np.arange(len(source)))
-    return list(
-        zip(rows.tolist(), texts.take(rows).to_pylist(), earlier[rows].tolist(), strict=True)
-    )
-
-
-def _with_ids(source: Source) -> Source:
-    """Row numbers that serve as IDs are written down, so that they stay when other rows go."""
+def _with_id_column(source: Source) -> Source:
+    """Give a source without IDs a column of row numbers, so that those stay when rows go."""
     if source.id_column is not None:
         return source
+
     name = ROW_NUMBER_COLUMN
     while name in source.table.column_names:
         name += "_"
@@ -207,5 +160,15 @@ def _with_ids(source: Source) -> Source:
     return replace(source, table=table, tags=(TaggedColumn(name, Tag.UNIQUE_ID), *source.tags))
 
 
-def _name_as_built(metadata: Rows) -> None:
+def _add_decisions(transaction: Transaction, decisions: Decisions, is_usable: Bools) -> None:
+    """Store decisions about pairs of input rows, except those about a row that was rejected."""
+    # The usable rows are numbered from 1, so a running count of them gives their internal IDs.
+    id_of_row = is_usable.cumsum()
+    for same, row_pairs in ((True, decisions.same), (False, decisions.different)):
+        usable_pairs = row_pairs[is_usable[row_pairs].all(axis=1)]
+        record_decisions(transaction, id_of_row[usable_pairs].tolist(), same)
+
+
+def _mark_used_cluster_ids(metadata: Rows) -> None:
+    """Note that each cluster of a new store has the internal ID of its first record."""
     metadata["was_cluster_id"] = metadata["cluster"] == metadata["key"]

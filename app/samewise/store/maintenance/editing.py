@@ -1,245 +1,146 @@
-"""Changes to one record, to the settings, and erasure: each worked out in a draft."""
+"""Adding, updating, deleting and erasing records by hand."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TypeAlias
 
 import numpy as np
 
-from samewise.approaches.rules.settings import RuleSettings
 from samewise.core.arrays import Ints
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
-from samewise.core.records import Records, Source
-from samewise.core.tags import Tag, TaggedColumn
-from samewise.matching.clustering.procedure import Decisions
-from samewise.matching.prepared import Prepared
-from samewise.matching.settings import Settings
-from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.pipeline import forgetting
 from samewise.store import history, reading
-from samewise.store.compiled_rulesets import CompiledRulesets
-from samewise.store.config import (
-    StoreConfig,
-    save_context,
-    save_layouts,
-    save_rulesets,
-    save_settings,
-)
-from samewise.store.conversion import NO_EFFECT, active_decisions
+from samewise.store.config import StoreConfig, save_context
 from samewise.store.maintenance import corrections
-from samewise.store.maintenance.building import fitted, tagged_for
-from samewise.store.maintenance.changes import Pending, describe, in_detail
-from samewise.store.maintenance.operations import RowChanges, change_records, remove_decisions
-from samewise.store.maintenance.rebuilding import rebuild, rematch
+from samewise.store.maintenance.changes import Pending, describe_change, with_clusters
+from samewise.store.maintenance.operations import (
+    RowChanges,
+    change_records,
+    remove_decisions_about,
+)
+from samewise.store.maintenance.rebuilding import NO_IDS, rematch
+from samewise.store.maintenance.record_rows import cells_of, record_row
 from samewise.store.reading import LoadedRecords
-from samewise.store.results import Layout, Outcome, StoreRuleset
+from samewise.store.results import Layout, Outcome
 from samewise.store.storage import schema
-from samewise.store.storage.rows import Rows
 from samewise.store.storage.transaction import Transaction
 
-Values = Sequence[str] | Mapping[str, str]
-Tags = Mapping[str, Sequence[TaggedColumn]]
+# A record's values: any of its columns by name, or all its tagged columns in order.
+Values: TypeAlias = Sequence[str] | Mapping[str, str]
 
 
 def values_by_column(layout: Layout, values: Values) -> dict[str, str]:
-    """By column."""
+    """Return a record's values by the names of their columns, which the source must have."""
     if not isinstance(values, Mapping):
-        if len(values) != len(columns := layout.tagged_columns):
+        columns = layout.tagged_columns
+        if len(values) != len(columns):
             raise SamewiseError(
-                f"{len(values)} values were given, and {len(columns)} are needed: {', '.join(columns)}."
+                f"{len(values)} values were given, and {len(columns)} are needed: "
+                f"{', '.join(columns)}."
             )
-        values = dict(zip(columns, values, strict=True))
-    if unknown := [column for column in values if column not in layout.columns]:
-        raise SamewiseError(
-            f'{layout.name} has no column "{unknown[0]}". It has: {", ".join(layout.columns)}.'
-        )
+        return dict(zip(columns, values, strict=True))
+
+    for column in values:
+        if column not in layout.columns:
+            raise SamewiseError(
+                f'{layout.name} has no column "{column}". It has: {", ".join(layout.columns)}.'
+            )
     return dict(values)
 
 
-def put(transaction: Transaction, config: StoreConfig, place: int, values: Values) -> Pending:
-    """Add or update a record for a user, and remember that as a correction."""
-    layout, row_type, stored = (
-        config.layouts[place],
-        config.row_type(place),
-        Transaction(transaction.base_tables),
-    )
-    cells = values_by_column(layout, values)
-    if not cells.get(layout.id_column, "").strip():
-        cells[layout.id_column] = _next_row_number(transaction, config, place)
-    old = reading.stored_row(transaction, config, place, cells[layout.id_column])
-    row: dict[str, Any] = old.to_pylist()[0] if len(old) else dict.fromkeys(row_type.names, "")
-    row["key"] = row["key"] or int(transaction.next_numbers(schema.INTERNAL_IDS, 1)[0])
-    new = row_type.rows(
-        [row | {str(layout.columns.index(column)): value for column, value in cells.items()}]
-    )
-    effect = change_records(transaction, config, [RowChanges(place, old, new)], Progress())
-    old_cells = _cells(layout, old) if len(old) else None
-    corrections.note_put(transaction, place, layout, row["key"], old_cells, _cells(layout, new))
-    if new.equals(old):
-        transaction = Transaction(transaction.base_tables)
-    pending = describe(
-        "update" if len(old) else "add", transaction, config, effect, np.array([row["key"]])
-    )
-    return in_detail(pending, stored, config, row["key"])
+def put(transaction: Transaction, config: StoreConfig, source: int, values: Values) -> Pending:
+    """Add or update a record, and remember that as a correction."""
+    layout = config.layouts[source]
+    given = values_by_column(layout, values)
+    if not given.get(layout.id_column, "").strip():
+        given[layout.id_column] = _next_row_number(transaction, config, source)
+
+    old = reading.stored_row(transaction, config, source, given[layout.id_column])
+    if len(old):
+        action = "update"
+        record = old["key"][0].as_py()
+        old_cells = cells_of(layout, old)
+        new_cells = old_cells | given
+    else:
+        action = "add"
+        record = int(transaction.next_numbers(schema.INTERNAL_IDS, 1)[0])
+        old_cells = None
+        new_cells = dict.fromkeys(layout.columns, "") | given
+
+    new = record_row(config, source, record, new_cells)
+    effect = change_records(transaction, config, [RowChanges(source, old, new)], Progress())
+    corrections.note_put(transaction, source, layout, record, old_cells, new_cells)
+
+    original = Transaction(transaction.base_tables)
+    if new_cells == old_cells:
+        # An empty transaction leaves nothing to log or undo.
+        transaction = original.copy()
+    pending = describe_change(action, transaction, config, effect, np.array([record]))
+    return with_clusters(pending, original, config, record)
 
 
-def _cells(layout: Layout, row: Rows) -> dict[str, str]:
-    """Return the values of one stored row, by column."""
-    return {
-        name: column[0].as_py()
-        for name, column in zip(layout.columns, row.columns[1:], strict=True)
-    }
+def delete(transaction: Transaction, config: StoreConfig, source: int, record: int) -> Pending:
+    """Delete a record, and remember that, so that a refresh does not bring it back."""
+    layout = config.layouts[source]
+    old = transaction.find(schema.records_table(source), [record])
+    changes = [RowChanges(source, old, old[:0])]
+    effect = change_records(transaction, config, changes, Progress())
+    corrections.note_deletion(transaction, source, layout, cells_of(layout, old))
 
-
-def _next_row_number(transaction: Transaction, config: StoreConfig, place: int) -> str:
-    if not config.layouts[place].numbered:
-        raise SamewiseError(
-            f"The record has no unique ID. Give one in {config.layouts[place].id_column}."
-        )
-    while len(
-        reading.stored_row(
-            transaction,
-            config,
-            place,
-            number := str(transaction.next_numbers(schema.ROW_NUMBERS, 1, place)[0]),
-        )
-    ):
-        pass
-    return number
-
-
-def delete(transaction: Transaction, config: StoreConfig, place: int, record: int) -> Pending:
-    """Delete a record for a user, and remember that, so that a refresh does not bring it back."""
-    stored, old = (
-        Transaction(transaction.base_tables),
-        transaction.find(schema.records_table(place), [record]),
-    )
-    effect = change_records(transaction, config, [RowChanges(place, old, old[:0])], Progress())
-    corrections.note_deletion(
-        transaction, place, config.layouts[place], _cells(config.layouts[place], old)
-    )
-    return in_detail(
-        describe("delete", transaction, config, effect, np.array([record])), stored, config, record
-    )
+    pending = describe_change("delete", transaction, config, effect, np.array([record]))
+    return with_clusters(pending, Transaction(transaction.base_tables), config, record)
 
 
 def erase(transaction: Transaction, config: StoreConfig, ids: Ints, progress: Progress) -> Pending:
-    """Forgetting what was learned from a record can change how others match, so all are matched again."""
-    stored, erased, context = (
-        Transaction(transaction.base_tables),
-        LoadedRecords(transaction, config, ids),
-        config.context,
-    )
-    for name in map(schema.records_table, range(len(config.layouts))):
-        transaction.change(name, transaction.find(name, ids))
-    remove_decisions(transaction, transaction.find(schema.DECISIONS, ids))
-    remaining = LoadedRecords(transaction, config)
+    """Delete records, and clear them from the history and the learned tables.
+
+    With no IDs, clear away only what is left of the records that were deleted earlier.
+    """
+    erased = LoadedRecords(transaction, config, ids)
+    changes = []
+    for source in range(len(config.layouts)):
+        old = transaction.find(schema.records_table(source), ids)
+        changes.append(RowChanges(source, old, old[:0]))
+    for change in changes:
+        transaction.change(schema.records_table(change.source), change.old, change.new)
+    remove_decisions_about(transaction, ids)
+
     with progress.stage("Forgetting"):
-        learned = forgetting(
-            context.learned, erased.records, remaining.records, context.country, context.lexicon
-        )
-        frequencies = context.frequencies.forgetting(erased.prepared().elements)
-        save_context(transaction, replace(context, learned=learned, frequencies=frequencies))
-        history.forget(transaction, ids, remaining.ids)
+        _forget(transaction, config, erased)
         if not len(ids):
             corrections.forget_deletions(transaction)
-    pending = in_detail(
-        describe("erase", transaction, config, rematch(transaction, progress), ids), stored, config
+
+    # What was learned from the erased records may have decided how others match.
+    effect = rematch(transaction, progress)
+    pending = describe_change("erase", transaction, config, effect, ids)
+    pending = with_clusters(pending, Transaction(transaction.base_tables), config)
+    # The log must not name the erased records.
+    return replace(pending, change=replace(pending.change, outcome=Outcome.REMOVED), records=NO_IDS)
+
+
+def _forget(transaction: Transaction, config: StoreConfig, erased: LoadedRecords) -> None:
+    """Clear records that have left the transaction from its learned tables and its history."""
+    remaining = LoadedRecords(transaction, config)
+    context = config.context
+    learned = forgetting(
+        context.learned, erased.records, remaining.records, context.country, context.lexicon
     )
-    change = replace(pending.change, outcome=Outcome.REMOVED)
-    return replace(pending, change=change, records=ids[:0])
+    frequencies = context.frequencies.forgetting(erased.prepared().elements)
+    save_context(transaction, replace(context, learned=learned, frequencies=frequencies))
+    history.forget(transaction, np.sort(erased.ids), remaining.ids)
 
 
-def configure(
-    transaction: Transaction,
-    config: StoreConfig,
-    rulesets: Sequence[StoreRuleset],
-    lexicon: Lexicon,
-    tags: Tags,
-    learn: bool,
-    progress: Progress,
-) -> Pending:
-    context, old = replace(config.context, lexicon=lexicon), config.compiled
-    given = {config.source_index(name): own for name, own in tags.items()}
-    empty = (config.source(place) for place in range(len(config.layouts)))
-    tagged = tagged_for(
-        rulesets, Records(tuple(_retagged(one, given.get(i)) for i, one in enumerate(empty)))
-    )
-    layouts = tuple(
-        replace(one, tags=new.tags) for one, new in zip(config.layouts, tagged.sources, strict=True)
-    )
-    # Nothing is known yet of a new column's placeholders, date order or frequencies.
-    relearn = learn or any(layouts[place] != config.layouts[place] for place in given)
-    if (
-        not relearn
-        and layouts == config.layouts
-        and lexicon == config.context.lexicon
-        and _serves(old, rulesets)
-    ):
-        save_rulesets(transaction, rulesets)
-        return describe("settings", transaction, config, NO_EFFECT)
-    save_layouts(transaction, layouts)
-    loaded = LoadedRecords(transaction, StoreConfig(transaction.all))
-    records = loaded.records
-    with progress.stage("Standardising"):
-        if relearn:
-            prepared = Prepared.learning(records, context.country, lexicon, progress)
-        else:
-            prepared = Prepared.within(context, records, progress)
-    if relearn:
-        decided = active_decisions(transaction.all(schema.DECISIONS), loaded)
-        rulesets = [
-            replace(one, settings=_retrained(one.settings, prepared, decided, progress))
-            for one in rulesets
-        ]
-    compiled = CompiledRulesets(fitted(rulesets, prepared, progress), prepared.elements.supplied)
-    effect = rebuild(transaction, prepared, loaded, compiled, progress)
-    save_rulesets(transaction, compiled.rulesets)
-    save_settings(transaction, lexicon=lexicon.to_json())
-    if relearn:
-        save_context(transaction, prepared.context)
-        save_settings(transaction, learned_from=len(loaded.ids))
-    return describe("learn" if learn else "settings", transaction, config, effect)
+def _next_row_number(transaction: Transaction, config: StoreConfig, source: int) -> str:
+    """Return an unused unique ID for a source whose IDs are row numbers."""
+    layout = config.layouts[source]
+    if not layout.numbered:
+        raise SamewiseError(f"The record has no unique ID. Give one in {layout.id_column}.")
 
-
-def _retagged(source: Source, tags: Sequence[TaggedColumn] | None) -> Source:
-    if tags is None:
-        return source
-    if any(one.tag is Tag.UNIQUE_ID and one.column != source.id_column for one in tags):
-        raise SamewiseError(
-            f"The unique IDs of {source.name} stay in {source.id_column}. For others, build a new store."
-        )
-    if not (matched := [one for one in tags if one.tag is not Tag.UNIQUE_ID]):
-        raise SamewiseError(
-            f"{source.name} would have nothing to match on. Leave at least one column tagged."
-        )
-    return source.tagged(
-        [*(one for one in source.tags if one.tag is Tag.UNIQUE_ID), *dict.fromkeys(matched)]
-    )
-
-
-def _retrained(
-    settings: Settings, prepared: Prepared, decisions: Decisions, progress: Progress
-) -> Settings:
-    from samewise.approaches.automated.settings import Automated
-
-    return (
-        settings.retrained(prepared, decisions, progress)
-        if isinstance(settings, Automated)
-        else settings
-    )
-
-
-def _serves(old: CompiledRulesets, rulesets: Sequence[StoreRuleset]) -> bool:
-    """Whether the stored keys, forms and matches serve these rulesets as they are, with nothing left to learn."""
-    if not all(isinstance(one.settings, RuleSettings) or one in old.rulesets for one in rulesets):
-        return False
-    new = CompiledRulesets(rulesets, old.supplied)
-    return (old.rulesets[0], old.keys, old.reads_hash) == (
-        new.rulesets[0],
-        new.keys,
-        new.reads_hash,
-    )
+    # A user may have typed in a number that the counter has yet to reach.
+    while True:
+        number = str(transaction.next_numbers(schema.ROW_NUMBERS, 1, source)[0])
+        if not len(reading.stored_row(transaction, config, source, number)):
+            return number

@@ -1,4 +1,4 @@
-"""Work out afresh everything that follows from a store's records, decisions and settings."""
+"""Working out afresh all that follows from a store's records, decisions and settings."""
 
 from __future__ import annotations
 
@@ -9,8 +9,9 @@ import numpy as np
 
 from samewise.core.arrays import Ints
 from samewise.core.progress import Progress
-from samewise.matching.blocking.blocks import Blocking, Blocks, KeyStatistics
+from samewise.matching.blocking.blocks import Blocking, Blocks
 from samewise.matching.clustering.links import Links
+from samewise.matching.copies import CopyGroups
 from samewise.matching.engine import Matched, block, find_matches
 from samewise.matching.prepared import Prepared
 from samewise.store.block_index import block_ids
@@ -25,7 +26,8 @@ from samewise.store.conversion import (
     match_rows,
     sorted_by_key,
 )
-from samewise.store.maintenance.cluster_ids import name_clusters
+from samewise.store.maintenance.cluster_ids import assign_cluster_ids
+from samewise.store.maintenance.tallies import tally_rows
 from samewise.store.reading import LoadedRecords, Numbering
 from samewise.store.storage import schema
 from samewise.store.storage.rows import Rows
@@ -38,14 +40,19 @@ def rematch(
     transaction: Transaction,
     progress: Progress,
     edited: Ints = NO_IDS,
-    cluster_ids: Rows | None = None,
+    earlier_metadata: Rows | None = None,
 ) -> Effect:
-    """With the setup that the draft now has. `cluster_ids` are earlier facts of the same clusters, to go back to."""
+    """Standardise and match all the records again, under the transaction's own configuration.
+
+    The last two arguments are as for `rebuild`.
+    """
     config = StoreConfig(transaction.all)
     loaded = LoadedRecords(transaction, config)
     with progress.stage("Standardising"):
         prepared = loaded.prepared(progress)
-    return rebuild(transaction, prepared, loaded, config.compiled, progress, edited, cluster_ids)
+    return rebuild(
+        transaction, prepared, loaded, config.compiled, progress, edited, earlier_metadata
+    )
 
 
 def rebuild(
@@ -55,82 +62,80 @@ def rebuild(
     compiled: CompiledRulesets,
     progress: Progress,
     edited: Ints = NO_IDS,
-    cluster_ids: Rows | None = None,
+    earlier_metadata: Rows | None = None,
 ) -> Effect:
+    """Match all the prepared records again, and keep the cluster IDs as far as possible.
+
+    `edited` are the internal IDs of the records whose tagged values have changed. An undo gives
+    the `earlier_metadata` of the same records and clusters, whose cluster IDs are then restored.
+    """
     before = transaction.all(schema.METADATA)
 
-    def name(after: Rows) -> None:
-        if cluster_ids is None:
-            name_clusters(transaction, before, after, edited)
+    def assign_ids(after: Rows) -> None:
+        if earlier_metadata is None:
+            assign_cluster_ids(transaction, before, after, edited)
         else:
-            after["cluster"], after["was_cluster_id"] = (
-                cluster_ids["cluster"],
-                cluster_ids["was_cluster_id"],
-            )
+            after["cluster"] = earlier_metadata["cluster"]
+            after["was_cluster_id"] = earlier_metadata["was_cluster_id"]
 
-    return Effect(before, derive(transaction, prepared, numbering, compiled, name, progress)[1])
+    _, after = derive_tables(transaction, prepared, numbering, compiled, assign_ids, progress)
+    return Effect(before, after)
 
 
-def derive(
+def derive_tables(
     transaction: Transaction,
     prepared: Prepared,
     numbering: Numbering,
     compiled: CompiledRulesets,
-    name: Callable[[Rows], None],
+    assign_ids: Callable[[Rows], None],
     progress: Progress,
 ) -> tuple[Matched, Rows]:
-    """Replace the derived tables. `name` gives the clusters among the new facts their IDs.
+    """Match the records, and replace the metadata, keys, matches, tallies and indexes.
 
-    Returns the result with the cluster IDs of a build, and the facts.
+    `assign_ids` writes the cluster IDs into the new metadata. Return the result, which has the
+    cluster IDs that a new store would have, and that metadata.
     """
     judge = compiled.judge
     with progress.stage("Finding copies"):
-        forms = prepared.copy_groups(*compiled.judges, progress=progress)
+        groups = prepared.copy_groups(*compiled.judges, progress=progress)
     with progress.stage("Blocking"):
-        if compiled.clustering:
-            own = block(prepared, judge, forms, progress, keep_blocks=True)
-        else:
-            own = Blocking(prepared.elements, judge.keys, forms.rows, progress, keep_blocks=True)
-        others = Blocking(
-            prepared.elements,
-            compiled.keys[len(judge.keys) :],
-            forms.rows,
-            progress,
-            keep_blocks=True,
-        )
-    matches, statistics = Links.concat([]), own.statistics
-    decisions = transaction.all(schema.DECISIONS) if compiled.clustering else schema.DECISION.empty
-    if compiled.clustering:
-        found = find_matches(prepared, judge, forms, progress, blocking=own)
-        matches, statistics = found.matches, found.key_statistics
-    with progress.stage("Clustering"):
-        metadata = initial_metadata(prepared, numbering.ids, forms)
-        metadata["keyless"] = keyless = ~own.has_key[forms.first_copy]
-        clusters = cluster_records(
-            metadata,
-            prepared,
-            judge,
-            forms,
-            matches,
-            active_decisions(decisions, numbering),
-            progress,
-        )
-        metadata = metadata.take(np.argsort(numbering.ids, kind="stable"))
-        name(metadata)
+        main_blocking, search_blocking = _block(prepared, compiled, groups, progress)
 
-    form_of_row = forms.fingerprints.view(np.int64)
-    counts = [len(source) for source in prepared.records.sources]
-    transaction.rebuilt |= {
-        schema.METADATA: lambda: [metadata],
-        schema.KEYS: partial(_key_rows, [*own.blocks, *others.blocks], form_of_row),
-        schema.MATCHES: lambda: [sorted_by_key(match_rows(matches, form_of_row))],
-        schema.TALLIES: partial(_tallies, counts, [*statistics, *others.statistics]),
-        **{schema.index_table(field): partial(_index, metadata, field) for field in schema.INDEXED},
-    }
-    settings = compiled.rulesets[0].settings
+    if compiled.clustering:
+        found = find_matches(prepared, judge, groups, progress, blocking=main_blocking)
+        matches = found.matches
+        statistics = found.key_statistics
+        decisions = transaction.all(schema.DECISIONS)
+    else:
+        matches = Links.concat([])
+        statistics = main_blocking.statistics
+        decisions = schema.DECISION.empty
+
+    with progress.stage("Clustering"):
+        keyless = ~main_blocking.has_key[groups.first_copy]
+        metadata = initial_metadata(prepared, numbering.ids, groups)
+        metadata["keyless"] = keyless
+        decided = active_decisions(decisions, numbering)
+        clusters = cluster_records(metadata, prepared, judge, groups, matches, decided, progress)
+        metadata = metadata.take(np.argsort(numbering.ids, kind="stable"))
+        assign_ids(metadata)
+
+    # The tables are given as functions, so that each takes up memory only while it is written.
+    group_of_row = groups.fingerprints.view(np.int64)
+    all_blocks = [*main_blocking.blocks, *search_blocking.blocks]
+    all_statistics = [*statistics, *search_blocking.statistics]
+    record_counts = [len(source) for source in prepared.records.sources]
+    rebuilt = transaction.rebuilt
+    rebuilt[schema.METADATA] = lambda: [metadata]
+    rebuilt[schema.KEYS] = partial(_key_rows, all_blocks, group_of_row)
+    rebuilt[schema.MATCHES] = lambda: [sorted_by_key(match_rows(matches, group_of_row))]
+    rebuilt[schema.TALLIES] = lambda: [tally_rows(record_counts, all_statistics)]
+    for field in schema.INDEXED:
+        rebuilt[schema.index_table(field)] = partial(_index, metadata, field)
+
     matched = Matched(
         prepared.records,
-        settings,
+        compiled.rulesets[0].settings,
         prepared.context,
         judge,
         clusters,
@@ -140,47 +145,26 @@ def derive(
     return matched, metadata
 
 
-def _key_rows(blocks: Sequence[Blocks], form_of_row: Ints) -> Iterator[Rows]:
+def _block(
+    prepared: Prepared, compiled: CompiledRulesets, groups: CopyGroups, progress: Progress
+) -> tuple[Blocking, Blocking]:
+    """Return the blocks of the first ruleset's keys, and those of the keys that only others use."""
+    judge = compiled.judge
+    elements = prepared.elements
+    if compiled.clustering:
+        main = block(prepared, judge, groups, progress, keep_blocks=True)
+    else:
+        main = Blocking(elements, judge.keys, groups.rows, progress, keep_blocks=True)
+
+    other_keys = compiled.keys[len(judge.keys) :]
+    return main, Blocking(elements, other_keys, groups.rows, progress, keep_blocks=True)
+
+
+def _key_rows(blocks: Sequence[Blocks], group_of_row: Ints) -> Iterator[Rows]:
+    """Yield the table of keys slot by slot. Each row holds a block and a group that is in it."""
     for slot, (rows, hashes) in enumerate(blocks):
-        yield schema.PAIR.rows(block_ids(slot, hashes), item=form_of_row.take(rows))
+        yield schema.PAIR.rows(block_ids(slot, hashes), item=group_of_row.take(rows))
 
 
 def _index(metadata: Rows, field: str) -> list[Rows]:
     return [sorted_by_key(index_rows(metadata, field))]
-
-
-def _tallies(record_counts: Sequence[int], statistics: Sequence[KeyStatistics]) -> list[Rows]:
-    rows = [(schema.RECORD_COUNTS, *source) for source in enumerate(record_counts)]
-    for slot, key in enumerate(statistics):
-        rows += [
-            (slot, schema.ONLY_ITS_MATCHES, key.matches_only_here),
-            (slot, schema.WITHOUT_KEY, key.without_key),
-        ]
-        rows.append((slot, schema.SPLIT_PAIRS, key.split_pairs))
-        rows += [
-            (slot, *size) for size in zip(key.sizes.tolist(), key.counts.tolist(), strict=True)
-        ]
-    return [np.array([row for row in rows if row[2]], schema.COUNT.dtype)]
-
-
-def key_statistics(
-    transaction: Transaction, compiled: CompiledRulesets
-) -> tuple[KeyStatistics, ...]:
-    """For each slot. The matches that only one key found are as of the last time that all records were matched."""
-    tallies = np.sort(transaction.all(schema.TALLIES), order=["key", "item"])
-    statistics = []
-    for slot, key in enumerate(compiled.keys):
-        own = tallies[tallies["key"] == slot]
-        blocks = own[own["item"] > 0]
-        counts = dict(own[["item", "count"]].tolist())
-        statistics.append(
-            KeyStatistics(
-                key,
-                blocks["item"],
-                blocks["count"],
-                without_key=counts.get(schema.WITHOUT_KEY, 0),
-                matches_only_here=counts.get(schema.ONLY_ITS_MATCHES, 0),
-                split_pairs=counts.get(schema.SPLIT_PAIRS, 0),
-            )
-        )
-    return tuple(statistics)

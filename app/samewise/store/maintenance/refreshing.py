@@ -17,11 +17,11 @@ from samewise.core.records import Records, RejectedRow, Source, take_rows
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.core.wording import counted
 from samewise.store.config import StoreConfig, save_types, stored_rows
-from samewise.store.maintenance.building import rejected_rows
-from samewise.store.maintenance.changes import Pending, describe
+from samewise.store.maintenance.changes import Pending, describe_change
 from samewise.store.maintenance.columns import ColumnPairing, pair_columns
 from samewise.store.maintenance.corrections import Conflict, FlagTest, Reconciling
-from samewise.store.maintenance.operations import RowChanges, change_records, differing
+from samewise.store.maintenance.operations import RowChanges, change_records, differing_rows
+from samewise.store.maintenance.rejections import rejected_rows
 from samewise.store.results import Change, Layout, Rejection
 from samewise.store.storage import schema
 from samewise.store.storage.transaction import Transaction
@@ -151,7 +151,7 @@ def plan_refresh(
     changed = [rows["key"].to_numpy() for change in changes for rows in (change.old, change.new)]
     return Refresh(
         sources,
-        describe("refresh", transaction, config, effect, np.unique(np.concatenate(changed))),
+        describe_change("refresh", transaction, config, effect, np.unique(np.concatenate(changed))),
         revision,
     )
 
@@ -188,7 +188,7 @@ def _plan_source(
     known = np.flatnonzero(in_store >= 0)
     known = known[np.argsort(in_store[known], kind="stable")]
     known_as_stored = take_rows(current.select(incoming.column_names), in_store[known])
-    updated = known[differing(take_rows(incoming, known), known_as_stored)]
+    updated = known[differing_rows(take_rows(incoming, known), known_as_stored)]
 
     unique_ids = current[layout.id_column]
     lacking = np.delete(np.arange(len(stored)), in_store[known])

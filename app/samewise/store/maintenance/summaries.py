@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 import numpy as np
 
 from samewise.core.wording import counted
-from samewise.store.results import Change, Moves, Outcome
+from samewise.store.results import Change, Moves, Outcome, Record
 from samewise.store.storage import schema
 from samewise.store.storage.arrays import is_in, union
 from samewise.store.storage.transaction import Transaction
@@ -18,18 +20,16 @@ _REGROUPINGS = {
 
 
 def summarise(change: Change, transaction: Transaction) -> str:
-    """Return a phrase that says what the change, which is worked out in this draft, does."""
+    """Return a phrase that says what a change does, given the transaction that holds it."""
     old = change.before.record
     new = change.after.record
     if old and new:
-        return _update_words(
-            change, sum(old.values[column] != value for column, value in new.values.items())
-        )
+        return _update_phrase(old, new, change.outcome)
     if old or new:
         return str(change.outcome)
 
-    counts = [*_record_counts(change, transaction), *_decision_counts(transaction)]
-    phrases = [", ".join(counts), _cluster_words(change)]
+    counts = [*_record_counts(change.action, transaction), *_decision_counts(transaction)]
+    phrases = [", ".join(counts), _cluster_phrase(change)]
     return "; ".join(filter(None, phrases)) or "no record got another cluster ID"
 
 
@@ -38,62 +38,72 @@ def moved_records(moves: Moves) -> int:
     return int(moves.records[(moves.old > 0) & (moves.new > 0)].sum())
 
 
-def _update_words(change: Change, changed_values: int) -> str:
-    if not changed_values:
+def _update_phrase(old: Record, new: Record, outcome: Outcome) -> str:
+    changed = [column for column, value in new.values.items() if value != old.values[column]]
+    if not changed:
         return "unchanged, as the record had these values already"
-    cluster = "its cluster is unchanged" if change.outcome is Outcome.UNCHANGED else change.outcome
-    return f"{counted(changed_values, 'value')} changed; {cluster}"
+
+    values = f"{counted(len(changed), 'value')} changed"
+    if outcome is Outcome.UNCHANGED:
+        return f"{values}; its cluster is unchanged"
+    return f"{values}; {outcome}"
 
 
-def _record_counts(change: Change, transaction: Transaction) -> list[str]:
-    nobody = np.empty(0, np.int64)
-    edits = [edit for edit in transaction.edits if edit.table.startswith(schema.RECORDS)]
-    old_ids = union(nobody, *(edit.removed["key"].to_numpy() for edit in edits))
-    new_ids = union(nobody, *(edit.added["key"].to_numpy() for edit in edits))
+def _record_counts(action: str, transaction: Transaction) -> list[str]:
+    """Return phrases that count the records that are added, updated and deleted."""
+    old_ids = np.empty(0, np.int64)
+    new_ids = np.empty(0, np.int64)
+    for edit in transaction.edits:
+        if edit.table.startswith(schema.RECORDS):
+            old_ids = union(old_ids, edit.removed["key"].to_numpy())
+            new_ids = union(new_ids, edit.added["key"].to_numpy())
     updated = int(is_in(old_ids, new_ids).sum())
-    if change.action == "erase":
-        return [
-            f"{counted(len(old_ids), 'record')} erased"
-            if len(old_ids)
-            else "the records deleted earlier were erased"
-        ]
+    deleted = len(old_ids) - updated
 
-    counts = {
-        "added": len(new_ids) - updated,
-        "updated": updated,
-        "deleted": len(old_ids) - updated,
-    }
-    phrases = [f"{counted(count, 'record')} {verb}" for verb, count in counts.items() if count]
-    if not phrases and change.action.endswith("refresh"):
+    if action == "erase":
+        if not deleted:
+            return ["the records deleted earlier were erased"]
+        return _counts("record", erased=deleted, updated=updated)
+
+    phrases = _counts("record", added=len(new_ids) - updated, updated=updated, deleted=deleted)
+    # The action may also be "undo refresh" or "redo refresh".
+    if not phrases and action.endswith("refresh"):
         return ["no record changed"]
     return phrases
 
 
 def _decision_counts(transaction: Transaction) -> list[str]:
-    # For each pair that the change touches: None if its decision goes, else whether it is suspended.
-    suspended: dict[tuple[int, int], bool | None] = {}
+    """Return phrases that count the decisions that are recorded, suspended and withdrawn."""
+    last_fate = {}
     for edit in transaction.edits:
         if edit.table == schema.DECISIONS:
             for row in edit.removed.to_pylist():
-                suspended[row["key"], row["item"]] = None
+                last_fate[row["key"], row["item"]] = "withdrawn"
             for row in edit.added.to_pylist():
-                suspended[row["key"], row["item"]] = row["suspended"]
+                fate = "suspended" if row["suspended"] else "recorded"
+                last_fate[row["key"], row["item"]] = fate
 
     # A decision is stored under both of its records, and counts once.
-    states = [state for (record, other), state in suspended.items() if record < other]
-    counts = {
-        "recorded": states.count(False),
-        "suspended": states.count(True),
-        "withdrawn": states.count(None),
-    }
-    return [f"{counted(count, 'decision')} {verb}" for verb, count in counts.items() if count]
+    fates = Counter(fate for (first, second), fate in last_fate.items() if first < second)
+    return _counts(
+        "decision",
+        recorded=fates["recorded"],
+        suspended=fates["suspended"],
+        withdrawn=fates["withdrawn"],
+    )
 
 
-def _cluster_words(change: Change) -> str:
+def _counts(noun: str, **count_by_verb: int) -> list[str]:
+    """Return a phrase such as "2 records added" for each count that is not zero."""
+    return [f"{counted(count, noun)} {verb}" for verb, count in count_by_verb.items() if count]
+
+
+def _cluster_phrase(change: Change) -> str:
     moved = moved_records(change.moves)
     if not moved:
         return ""
-    words = f"{counted(moved, 'record')} got another cluster ID"
-    return (
-        f"{_REGROUPINGS[change.outcome]}, and {words}" if change.outcome in _REGROUPINGS else words
-    )
+
+    phrase = f"{counted(moved, 'record')} got another cluster ID"
+    if change.outcome in _REGROUPINGS:
+        return f"{_REGROUPINGS[change.outcome]}, and {phrase}"
+    return phrase

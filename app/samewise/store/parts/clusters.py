@@ -8,7 +8,7 @@ from samewise.core.errors import SamewiseError
 from samewise.store import reading
 from samewise.store.config import save_settings
 from samewise.store.conversion import NO_EFFECT
-from samewise.store.maintenance.changes import describe
+from samewise.store.maintenance.changes import describe_change
 from samewise.store.maintenance.decisions import DecisionEditor
 from samewise.store.parts.decisions import change_decisions
 from samewise.store.results import Change, Cluster
@@ -106,7 +106,7 @@ class StoreClusters:
         """
         with self._shared.transaction() as (transaction, config):
             save_settings(transaction, cluster_management=on)
-            pending = describe("settings", transaction, config, NO_EFFECT)
+            pending = describe_change("settings", transaction, config, NO_EFFECT)
             return self._shared.commit_undoably(pending)
 
     def _member_ids(self, cluster_id: int) -> list[int]:

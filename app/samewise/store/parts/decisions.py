@@ -7,8 +7,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from samewise.store.maintenance.changes import describe, in_detail
-from samewise.store.maintenance.decisions import DecisionEditor, described
+from samewise.store.maintenance.changes import describe_change, with_clusters
+from samewise.store.maintenance.decisions import DecisionEditor, describe_decisions
 from samewise.store.results import Change, Decision
 from samewise.store.shared_state import SharedState
 from samewise.store.storage import schema
@@ -28,13 +28,15 @@ class StoreDecisions:
     def all(self) -> tuple[Decision, ...]:
         """Return every decision, including those that are suspended."""
         with self._shared.transaction() as (transaction, config):
-            return described(transaction, config, transaction.all(schema.DECISIONS).to_pylist())
+            return describe_decisions(
+                transaction, config, transaction.all(schema.DECISIONS).to_pylist()
+            )
 
     def about(self, internal_ids: Iterable[int]) -> tuple[Decision, ...]:
         """Return the decisions about any of these records, including those that are suspended."""
         with self._shared.transaction() as (transaction, config):
             rows = transaction.find(schema.DECISIONS, list(internal_ids))
-            return described(transaction, config, rows.to_pylist())
+            return describe_decisions(transaction, config, rows.to_pylist())
 
     def add(
         self, first: int, second: int, same: bool, *, note: str = "", replacing: bool = False
@@ -80,7 +82,11 @@ def change_decisions(
         edit(editor)
         effect = editor.finish()
 
-        pending = describe(action, transaction, config, effect, np.array(sorted(ids), np.int64))
-        pending = in_detail(pending, Transaction(transaction.base_tables), config)
-        change = replace(pending.change, withdrawn=described(transaction, config, editor.withdrawn))
+        pending = describe_change(
+            action, transaction, config, effect, np.array(sorted(ids), np.int64)
+        )
+        pending = with_clusters(pending, Transaction(transaction.base_tables), config)
+        change = replace(
+            pending.change, withdrawn=describe_decisions(transaction, config, editor.withdrawn)
+        )
         return shared.commit_undoably(replace(pending, change=change))

@@ -8,8 +8,8 @@ from samewise.core.progress import Progress
 from samewise.matching.blocking.blocks import KeyStatistics
 from samewise.matching.settings import Settings
 from samewise.standardise.lexicon import Lexicon
-from samewise.store.maintenance import editing
-from samewise.store.maintenance.rebuilding import key_statistics
+from samewise.store.maintenance import configuring
+from samewise.store.maintenance.tallies import key_statistics
 from samewise.store.results import Change, StoreRuleset
 from samewise.store.shared_state import SharedState
 
@@ -43,7 +43,7 @@ class StoreRulesets:
         settings: Settings,
         *,
         clustering: bool = True,
-        tags: editing.Tags | None = None,
+        tags: configuring.Tags | None = None,
         progress: Progress | None = None,
     ) -> Change:
         """Add a ruleset, replacing any that has its name, and return what changed.
@@ -71,7 +71,7 @@ class StoreRulesets:
         rulesets: Sequence[StoreRuleset] | None = None,
         lexicon: Lexicon | None = None,
         *,
-        tags: editing.Tags | None = None,
+        tags: configuring.Tags | None = None,
         learn: bool = False,
         progress: Progress | None = None,
     ) -> Change:
@@ -85,7 +85,7 @@ class StoreRulesets:
             if rulesets is None:
                 rulesets = config.rulesets
             lexicon = lexicon or config.context.lexicon
-            pending = editing.configure(
+            pending = configuring.configure(
                 transaction, config, rulesets, lexicon, tags or {}, learn, progress
             )
             return self._shared.commit_undoably(pending, progress)
