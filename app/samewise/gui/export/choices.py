@@ -1,11 +1,12 @@
-"""What the user has chosen to hand over. The Export page edits it, and a saved job keeps it."""
+"""What the user has chosen to export. The Export page edits it, and a saved job keeps it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -28,7 +29,8 @@ KIND_TITLES = {
     ExportKind.ID_TABLE: "Old and surviving IDs",
     ExportKind.PAIRS: "Matching pairs",
 }
-_FILE_WORDS = {
+# The words that end a suggested file name. The other kinds use their own names.
+_FILE_NAME_ENDINGS = {
     ExportKind.ALL_ROWS: "clustered",
     ExportKind.ONE_A_CLUSTER: "cleaned",
     ExportKind.GOLDEN: "golden records",
@@ -36,8 +38,19 @@ _FILE_WORDS = {
 }
 
 
+class _StoreChoices(NamedTuple):
+    """The values that the user typed over golden records, and the choices of how to merge."""
+
+    overrides: tuple[Override, ...]
+    kept: KeptChoices
+
+
 class ExportChoices(QObject):
-    """`export` names no destination. `handed_over` and `reports` are what has been written, with theirs."""
+    """Holds a session's choices, and keeps those that say how to merge in its open store.
+
+    `export` is what the page shows, and names no destination. `written_exports` and
+    `written_reports` are what has been written so far, each with its destination.
+    """
 
     changed = Signal()
 
@@ -46,119 +59,157 @@ class ExportChoices(QObject):
         self._session = session
         self.export = Export()
         self.overrides: tuple[Override, ...] = ()
-        self.handed_over: list[Export] = []
-        self.reports: list[Report] = []
+        self.written_exports: list[Export] = []
+        self.written_reports: list[Report] = []
         self.job_name = ""
-        self._store_task: Task | None = None
+
         self._store: Store | None = None
-        self._kept = KeptChoices()
-        self._tables: dict[str, object] = {}
+        self._kept_in_store = KeptChoices()
+        self._store_task: Task | None = None
+        # The table of each source of the last result, to tell when one has been read again.
+        self._tables_by_source: dict[str, object] = {}
+
         self._follow_result()
+        self._follow_store()
         session.result_changed.connect(self._follow_result)
-        session.store_changed.connect(self._exchange_with_store)
-        self._exchange_with_store()
+        session.store_changed.connect(self._follow_store)
 
     @staticmethod
     def of(session: Session) -> ExportChoices:
+        """Return the session's choices, which are made when they are first asked for."""
         found = session.findChild(ExportChoices)
         return found if isinstance(found, ExportChoices) else ExportChoices(session)
 
-    def change(self, **choices: Any) -> None:
+    def change(self, **fields: Any) -> None:
         """Change some fields of the export. An open store keeps those that say how to merge."""
         before = KeptChoices.of(self.export)
-        self.export = replace(self.export, **choices)
+        self.export = replace(self.export, **fields)
         after = KeptChoices.of(self.export)
-        store = self._open_store()
+
+        store = self._unlocked_store()
         if store and after != before:
-            self._kept = after
-            self._store_task = self._session.tasks.start(
-                lambda _: after.save(store), after=self._store_task, cancellable=False
-            )
+            self._kept_in_store = after
+            self._start_store_task(lambda _: after.save(store))
         self.changed.emit()
 
-    def take_up(self, export: Export) -> None:
+    def take_from_job(self, export: Export) -> None:
         """Show a job's export. Its own rules stay the job's, and are not kept in the store."""
-        self.export = self._kept.applied_to(
-            replace(export, file="", database="", table="", replace=False)
-        )
+        without_destination = replace(export, file="", database="", table="", replace=False)
+        self.export = self._kept_in_store.applied_to(without_destination)
         self.changed.emit()
-
-    def remember(self, export: Export) -> None:
-        place = export.file, export.database, export.table
-        self.handed_over = [
-            one for one in self.handed_over if (one.file, one.database, one.table) != place
-        ] + [export]
 
     def set_overrides(self, overrides: Sequence[Override]) -> None:
+        """Replace the values that the user has typed over golden records."""
         from samewise.export.merging.overrides import save_overrides
 
-        self.overrides = kept = tuple(overrides)
-        if store := self._open_store():
-            self._store_task = self._session.tasks.start(
-                lambda _: save_overrides(store, kept), after=self._store_task, cancellable=False
-            )
+        new_overrides = tuple(overrides)
+        self.overrides = new_overrides
+        store = self._unlocked_store()
+        if store:
+            self._start_store_task(lambda _: save_overrides(store, new_overrides))
         self.changed.emit()
 
-    def input_files(self) -> list[Path]:
-        files = [one.origin for one in self._session.inputs if isinstance(one.origin, Path)]
-        return [*files, self._session.store.path] if self._session.store is not None else files
+    def remember_export(self, export: Export) -> None:
+        """Note that an export was written. It replaces any earlier one to the same place."""
+        place = _destination(export)
+        others = [earlier for earlier in self.written_exports if _destination(earlier) != place]
+        self.written_exports = [*others, export]
 
-    def suggested_name(self, word: str = "") -> str:
-        matched, kind = self._session.matched, self.export.kind
+    def remember_report(self, report: Report) -> None:
+        """Note that a report was written. It replaces any earlier one to the same file."""
+        others = [earlier for earlier in self.written_reports if earlier.file != report.file]
+        self.written_reports = [*others, report]
+
+    def input_files(self) -> list[Path]:
+        """Return the open files and the open store, which an export must not write over."""
+        origins = [opened.origin for opened in self._session.inputs]
+        files = [origin for origin in origins if isinstance(origin, Path)]
+        if self._session.store is not None:
+            files.append(self._session.store.path)
+        return files
+
+    def suggested_name(self, ending: str = "") -> str:
+        """Return a file name without a suffix: the first source's, and then what the file holds."""
+        matched = self._session.matched
+        kind = self.export.kind
         names = [source.name for source in matched.records.sources] if matched else []
-        first = next(
-            (
-                name
-                for name in names
-                if kind is not ExportKind.SCREENED or name != self.export.against
-            ),
-            "contacts",
-        )
-        return f"{Path(first).name} {word or _FILE_WORDS.get(kind, kind)}"
+        if kind is ExportKind.SCREENED:
+            names = [name for name in names if name != self.export.against]
+
+        beginning = Path(names[0]).name if names else "contacts"
+        return f"{beginning} {ending or _FILE_NAME_ENDINGS.get(kind, kind)}"
 
     def _follow_result(self) -> None:
-        """A row number is no longer sure to mean the same record once its file has been read again."""
+        """Drop the overrides whose records can no longer be told for sure.
+
+        An override in a source without IDs names a row number, which may mean another record once
+        the file has been read again.
+        """
         matched = self._session.matched
         sources = matched.records.sources if matched else ()
-        lasting = {
-            one.name for one in sources if one.id_column or one.table is self._tables.get(one.name)
-        }
-        self._tables = {one.name: one.table for one in sources}
+        stable_sources = set()
+        for source in sources:
+            if source.id_column or source.table is self._tables_by_source.get(source.name):
+                stable_sources.add(source.name)
+        self._tables_by_source = {source.name: source.table for source in sources}
+
         if self._store is None:
-            self.overrides = tuple(one for one in self.overrides if one.source in lasting)
+            self.overrides = tuple(
+                override for override in self.overrides if override.source in stable_sources
+            )
 
-    def _open_store(self) -> Store | None:
-        store = self._session.store
-        return None if store is None or store.locked else store
-
-    def _exchange_with_store(self) -> None:
-        """Load the store's typed values and rules. Those chosen before there was a store go into it."""
-        typed = self.overrides if self._store is None else ()
-        chosen = KeptChoices.of(self.export) if self._store is None else KeptChoices()
-        if self._store is not None and self._store is not self._session.store:
+    def _follow_store(self) -> None:
+        """Load the store's choices. Those made before there was a store go into it."""
+        unsaved = _StoreChoices((), KeptChoices())
+        if self._store is None:
+            unsaved = _StoreChoices(self.overrides, KeptChoices.of(self.export))
+        elif self._store is not self._session.store:
+            # One store's rules must not pass to whatever is opened next.
             self.export = replace(self.export, keep=Export.keep, rules={}, line_up={})
             self.changed.emit()
-        self._kept = KeptChoices()
-        self.overrides, self._store = (), self._session.store
-        if not (store := self._open_store()):
+
+        self._store = self._session.store
+        self._kept_in_store = KeptChoices()
+        self.overrides = ()
+        store = self._unlocked_store()
+        if store:
+            work = partial(_load_choices, store, unsaved)
+            self._start_store_task(work, partial(self._take_store_choices, store))
+
+    def _take_store_choices(self, store: Store, choices: _StoreChoices) -> None:
+        if store is not self._unlocked_store():
             return
+        self.overrides = choices.overrides
+        self._kept_in_store = choices.kept
+        self.export = choices.kept.applied_to(self.export)
+        self.changed.emit()
 
-        def work(_: Progress) -> tuple[tuple[Override, ...], KeptChoices]:
-            from samewise.export.merging.overrides import save_overrides, saved_overrides
+    def _unlocked_store(self) -> Store | None:
+        store = self._session.store
+        if store is None or store.locked:
+            return None
+        return store
 
-            saved = saved_overrides(store)
-            if typed and not saved:
-                save_overrides(store, typed)
-            if KeptChoices.load(store) == KeptChoices():
-                chosen.save(store)
-            return saved or typed, KeptChoices.load(store)
+    def _start_store_task(
+        self, work: Callable[[Progress], Any], done: Callable[[Any], object] = lambda _: None
+    ) -> None:
+        """Use the store after the previous such task, so that changes keep their order."""
+        tasks = self._session.tasks
+        self._store_task = tasks.start(work, done, after=self._store_task, cancellable=False)
 
-        def done(loaded: tuple[tuple[Override, ...], KeptChoices]) -> None:
-            if store is self._open_store():
-                self.overrides, self._kept = loaded
-                self.export = self._kept.applied_to(self.export)
-                self.changed.emit()
 
-        self._store_task = self._session.tasks.start(
-            work, done, after=self._store_task, cancellable=False
-        )
+def _destination(export: Export) -> tuple[str, str, str]:
+    return export.file, export.database, export.table
+
+
+def _load_choices(store: Store, unsaved: _StoreChoices, _progress: Progress) -> _StoreChoices:
+    """Return a store's choices, after giving it the unsaved ones where it has none of its own."""
+    from samewise.export.merging.overrides import save_overrides, saved_overrides
+
+    overrides = saved_overrides(store)
+    if unsaved.overrides and not overrides:
+        overrides = unsaved.overrides
+        save_overrides(store, overrides)
+    if KeptChoices.load(store) == KeptChoices():
+        unsaved.kept.save(store)
+    return _StoreChoices(overrides, KeptChoices.load(store))

@@ -1,13 +1,13 @@
-"""Choosing, ordering and renaming the columns of an export."""
+"""The tab in which the user chooses, orders and renames the columns of an export."""
 
 from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from samewise.export.lining_up import Field
+from samewise.export.lining_up import Field, Layout
 from samewise.export.previews import Preview
 from samewise.export.spec import Column, ExportKind
 from samewise.gui.export.choices import ExportChoices
@@ -15,7 +15,9 @@ from samewise.gui.widgets.basic import Label, button, column, named, row
 from samewise.gui.widgets.narrow_choice import NarrowChoice
 
 _NAME, _HEADING, _ABOUT = range(3)
-_MEANINGS = {
+_ROW_PADDING = 20
+# These describe the columns that an export adds to the user's own.
+_DESCRIPTIONS = {
     "cluster_id": "The number of the row's cluster",
     "match_status": "Its cluster's level: 0 Exact to 3 Possible, 4 alone",
     "source": "The file or table that the row came from",
@@ -33,119 +35,144 @@ _MEANINGS = {
 
 
 class ExportColumns(QWidget):
+    """Lists every column that the export offers. The ticked ones are written, in this order."""
+
     def __init__(self, choices: ExportChoices) -> None:
         super().__init__()
         self._choices = choices
-        self._shown: object = None
+        self._preview: Preview | None = None
+
         self._list = named(QTreeWidget(), "Columns")
         self._list.setHeaderLabels(["Column", "Heading", ""])
         self._list.setRootIsDecorated(False)
+        # Qt would edit whichever cell was clicked, but only the heading may change.
         self._list.setEditTriggers(QTreeWidget.EditTrigger.NoEditTriggers)
         self._list.header().setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         self._list.header().setDefaultSectionSize(200)
-        self._list.itemChanged.connect(self._take_from_list)
+        self._list.itemChanged.connect(self._take_columns_from_list)
         self._list.itemActivated.connect(self._rename)
         self._list.itemDoubleClicked.connect(self._rename)
-        buttons = row(
+
+        toolbar = row(
             button("Move up", partial(self._move, -1), icon_name="up"),
             button("Move down", partial(self._move, 1), icon_name="down"),
             button("Rename", self._rename, icon_name="edit"),
             Label("Tick the columns to write.", "muted"),
             None,
-            button(
-                "Reset columns", lambda: choices.change(columns=None, also=(), line_up={}), "link"
-            ),
+            button("Reset columns", self._reset, "link"),
         )
-        self.setLayout(column(buttons, self._list))
-        self._preview: Preview | None = None
+        self.setLayout(column(toolbar, self._list))
 
-    def show_preview(self, preview: Preview | None) -> None:
-        self._preview = preview
-        if preview is None:
-            self._shown = None
-            self._list.clear()
-            return
-        export, tables = preview.export, preview.tables
-        chosen = export.columns or tuple(map(Column, tables.usual))
-        if self._shown != (tables.offered, export.kind) or chosen != self._ticked():
-            self._shown = tables.offered, export.kind
-            names = {one.name for one in chosen}
-            self._fill(
-                [(one, True) for one in chosen]
-                + [(Column(n), False) for n in tables.offered if n not in names]
-            )
-
-    def _fill(self, columns: list[tuple[Column, bool]]) -> None:
-        self._list.blockSignals(True)
+    def show_nothing(self) -> None:
+        """Empty the list."""
+        self._preview = None
         self._list.clear()
-        for one, ticked in columns:
-            item = QTreeWidgetItem(self._list, [one.name, one.heading or one.name])
-            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-            item.setCheckState(_NAME, Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
-            item.setSizeHint(_NAME, QSize(0, self.fontMetrics().height() + 20))
-            self._describe(item)
-        self._list.blockSignals(False)
+
+    def show_preview(self, preview: Preview) -> None:
+        """List a preview's columns. If they are listed already, the user's place is kept."""
+        previous = self._preview
+        self._preview = preview
+        offered = preview.tables.offered
+        chosen = preview.export.columns or tuple(Column(name) for name in preview.tables.usual)
+        is_listed_already = (
+            previous is not None
+            and previous.tables.offered == offered
+            and previous.export.kind is preview.export.kind
+            and chosen == self._ticked_columns()
+        )
+        if is_listed_already:
+            return
+
+        chosen_names = {chosen_column.name for chosen_column in chosen}
+        with QSignalBlocker(self._list):
+            self._list.clear()
+            for chosen_column in chosen:
+                self._add_item(chosen_column, Qt.CheckState.Checked)
+            for name in offered:
+                if name not in chosen_names:
+                    self._add_item(Column(name), Qt.CheckState.Unchecked)
+
+    def _add_item(self, listed: Column, check_state: Qt.CheckState) -> None:
+        item = QTreeWidgetItem(self._list, [listed.name, listed.heading or listed.name])
+        item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
+        item.setCheckState(_NAME, check_state)
+        item.setSizeHint(_NAME, QSize(0, self.fontMetrics().height() + _ROW_PADDING))
+        self._describe(item)
 
     def _describe(self, item: QTreeWidgetItem) -> None:
-        """A column that only some sources have can be joined to one of the others'."""
+        """Say what an added column holds, or offer to join a source's column to another's."""
         assert self._preview
-        layout, name = self._preview.layout, item.text(_NAME)
-        own = next((one for one in layout.fields if one.name == name), None)
-        if own is None:
-            item.setText(_ABOUT, _MEANINGS.get(name, ""))
-        elif self._preview.export.kind in (ExportKind.GOLDEN, ExportKind.ONE_A_CLUSTER) and (
-            others := self._partners(own)
-        ):
+        name = item.text(_NAME)
+        fields_by_name = {field.name: field for field in self._preview.layout.fields}
+        field = fields_by_name.get(name)
+        if field is None:
+            item.setText(_ABOUT, _DESCRIPTIONS.get(name, ""))
+            return
+
+        partners = _possible_partners(self._preview, field)
+        if partners:
+            options = [("", f"Only in {', '.join(field.columns)}")]
+            options += [(partner.name, f"The same as {partner.name}") for partner in partners]
             choice = NarrowChoice(f"Join {name} to")
-            only = f"Only in {', '.join(own.columns)}"
-            choice.set_options(
-                [("", only), *((other.name, f"The same as {other.name}") for other in others)]
-            )
+            choice.set_options(options)
             choice.activated.connect(lambda: self._line_up(name, str(choice.value())))
             self._list.setItemWidget(item, _ABOUT, choice)
 
-    def _partners(self, own: Field) -> list[Field]:
-        """Flag columns stay apart, because one's Yes may be another's No."""
-        assert self._preview
-        layout = self._preview.layout
-        flagged = {layout.field_of(flag.source, flag.column) for flag in self._preview.flagged}
-        free = [unit.fields[0] for unit in layout.units if not (unit.is_name or unit.is_address)]
-        free = [one for one in free if one not in flagged]
-        return [
-            one
-            for one in free
-            if own in free and one.tag is own.tag and one.columns.keys().isdisjoint(own.columns)
-        ]
+    def _ticked_columns(self) -> tuple[Column, ...]:
+        columns = []
+        for index in range(self._list.topLevelItemCount()):
+            item = self._list.topLevelItem(index)
+            if item.checkState(_NAME) == Qt.CheckState.Checked:
+                name = item.text(_NAME)
+                heading = item.text(_HEADING)
+                columns.append(Column(name, "" if heading == name else heading.strip()))
+        return tuple(columns)
 
-    def _line_up(self, name: str, target: str) -> None:
-        if target:
-            self._choices.change(line_up=self._choices.export.line_up | {name: target})
+    def _take_columns_from_list(self) -> None:
+        self._choices.change(columns=self._ticked_columns() or None, also=())
 
-    def _items(self) -> list[QTreeWidgetItem]:
-        return [self._list.topLevelItem(place) for place in range(self._list.topLevelItemCount())]
+    def _line_up(self, name: str, partner_name: str) -> None:
+        if partner_name:
+            self._choices.change(line_up=self._choices.export.line_up | {name: partner_name})
 
-    def _ticked(self) -> tuple[Column, ...]:
-        return tuple(
-            Column(
-                item.text(_NAME),
-                "" if item.text(_HEADING) == item.text(_NAME) else item.text(_HEADING).strip(),
-            )
-            for item in self._items()
-            if item.checkState(_NAME) == Qt.CheckState.Checked
-        )
-
-    def _take_from_list(self) -> None:
-        self._choices.change(columns=self._ticked() or None, also=())
+    def _reset(self) -> None:
+        self._choices.change(columns=None, also=(), line_up={})
 
     def _rename(self) -> None:
-        if item := self._list.currentItem():
+        item = self._list.currentItem()
+        if item:
             self._list.editItem(item, _HEADING)
 
-    def _move(self, step: int) -> None:
-        place = self._list.currentIndex().row()
-        if place >= 0 and 0 <= place + step < self._list.topLevelItemCount():
-            item = self._list.takeTopLevelItem(place)
-            self._list.insertTopLevelItem(place + step, item)
-            self._describe(item)
-            self._list.setCurrentItem(item)
-            self._take_from_list()
+    def _move(self, offset: int) -> None:
+        old_index = self._list.currentIndex().row()
+        new_index = old_index + offset
+        if old_index < 0 or not 0 <= new_index < self._list.topLevelItemCount():
+            return
+        item = self._list.takeTopLevelItem(old_index)
+        self._list.insertTopLevelItem(new_index, item)
+        # Qt deletes an item's widget when the item is taken out.
+        self._describe(item)
+        self._list.setCurrentItem(item)
+        self._take_columns_from_list()
+
+
+def _possible_partners(preview: Preview, field: Field) -> list[Field]:
+    """Return the fields that this one may be joined to: those with its tag, in other sources."""
+    if preview.export.kind not in (ExportKind.GOLDEN, ExportKind.ONE_A_CLUSTER):
+        return []
+    layout = preview.layout
+    # Flag columns stay apart, because one's Yes may be another's No.
+    flag_fields = {layout.field_of(flag.source, flag.column) for flag in preview.flagged}
+    joinable = [other for other in _lone_fields(layout) if other not in flag_fields]
+    if field not in joinable:
+        return []
+    return [
+        other
+        for other in joinable
+        if other.tag is field.tag and other.columns.keys().isdisjoint(field.columns)
+    ]
+
+
+def _lone_fields(layout: Layout) -> list[Field]:
+    """Return the fields that are no part of a name or an address."""
+    return [unit.fields[0] for unit in layout.units if not unit.is_name and not unit.is_address]

@@ -13,39 +13,48 @@ from samewise.gui.widgets.file_dialogs import ask_save
 from samewise.gui.widgets.messages import Dialog
 from samewise.io.formats.registry import output_formats
 
+_REPORT_FORMATS = {".pdf": "PDF", ".html": "Web page (HTML)"}
+_REPORT_ADVICE = (
+    "A summary for a manager, with charts: how many duplicates there are, how sure the matches "
+    "are and how complete the records are. It holds no personal data unless you add samples."
+)
+
 
 class ReportDialog(Dialog):
-    def __init__(self, parent: QWidget, name: str, write: Callable[[Report], object]) -> None:
-        self._name, self._write = name, write
-        self._format = Choice("Format", [(".pdf", "PDF"), (".html", "Web page (HTML)")])
+    """Asks for a report's format and file, and then calls `write`."""
+
+    def __init__(
+        self, parent: QWidget, suggested_name: str, write: Callable[[Report], object]
+    ) -> None:
+        self._suggested_name = suggested_name
+        self._write = write
+        self._format = Choice("Format", _REPORT_FORMATS.items())
         self._samples = QCheckBox("Show sample clusters, which hold personal data")
-        advice = (
-            "A summary for a manager, with charts: how many duplicates there are, how sure the matches are and how "
-            "complete the records are. It holds no personal data unless you add samples."
-        )
-        parts = (
-            Label(advice, wrap=True),
-            row(Label("Format"), self._format, None),
-            self._samples,
-            None,
-        )
+
+        format_row = row(Label("Format"), self._format, None)
+        parts = (Label(_REPORT_ADVICE, wrap=True), format_row, self._samples, None)
         super().__init__(parent, "Report", *parts, action="Save the report…")
 
     def submit(self) -> None:
+        """Ask for the file and write the report. If no file is chosen, the dialog stays open."""
         suffix = str(self._format.value())
-        if path := ask_file(
-            self, "Save the report", self._name, suffix, self._format.currentText()
-        ):
+        format_name = _REPORT_FORMATS[suffix]
+        path = ask_file(self, "Save the report", self._suggested_name, suffix, format_name)
+        if path:
             self._write(Report(str(path), self._samples.isChecked()))
             self.accept()
 
 
 def ask_file(parent: QWidget, title: str, name: str, suffix: str, format_name: str) -> Path | None:
-    """Some systems' dialogs add no suffix. A file that has the name with the suffix added is asked about again."""
-    while path := ask_save(parent, title, f"{name}{suffix}", f"{format_name} (*{suffix})"):
-        if path.suffix.lower() in (suffix, *output_formats(), ".pdf", ".html"):
+    """Ask where to save a file, and return a path with a known suffix, or None if cancelled."""
+    known_suffixes = (suffix, *output_formats(), *_REPORT_FORMATS)
+    while True:
+        path = ask_save(parent, title, f"{name}{suffix}", f"{format_name} (*{suffix})")
+        if path is None or path.suffix.lower() in known_suffixes:
             return path
-        if not (whole := path.with_name(path.name + suffix)).exists():
-            return whole
+
+        # Some systems' dialogs add no suffix, and so cannot have warned that the file exists.
+        path_with_suffix = path.with_name(path.name + suffix)
+        if not path_with_suffix.exists():
+            return path_with_suffix
         name = str(path)
-    return None

@@ -1,4 +1,4 @@
-"""Showing an export's flags for confirmation, and the dialog that corrects them."""
+"""The summary of an export's flags, and the dialog that corrects them."""
 
 from __future__ import annotations
 
@@ -26,7 +26,8 @@ from samewise.gui.widgets.messages import Dialog
 from samewise.gui.widgets.tables import one_line
 
 _VALUE, _ROWS, _MEANS = range(3)
-_FLAGS_NAMED = 4
+_MAX_FLAGS_NAMED = 4
+# This is the value of the option that stands until the user says what a value means.
 _UNANSWERED = "unanswered"
 _MEANINGS = {
     None: "Not a flag",
@@ -34,6 +35,10 @@ _MEANINGS = {
     FlagKind.DECEASED: "Deceased",
     FlagKind.GONE_AWAY: "Gone away",
 }
+_NO_FLAGS_FOUND = (
+    "No opt-out, deceased or gone-away column was found. "
+    "If there is one, say which, so that none is lost."
+)
 _ADVICE = (
     "Pick a column, and say what its values mean. The row that is kept gets an opt-out from any "
     "row of its cluster, a death only from the same person, and “gone away” only from the same "
@@ -48,20 +53,28 @@ def flag_summary(preview: Preview) -> str:
     if preview.flags.unread:
         return f"{preview.flags.unread[0].problem()} Say what they mean before you export."
     if not preview.flagged:
-        return "No opt-out, deceased or gone-away column was found. If there is one, say which, so that none is lost."
+        return _NO_FLAGS_FOUND
 
     lines = ["Check these flags, which pass to the row that is kept."]
     for kind, title in KIND_TITLES.items():
-        flags = [
-            one_line(f"{flag.column} = {spelt(flag.values)}") + f" ({counted(count, 'row')})"
-            for flag, count in preview.flagged.items()
-            if flag.kind is kind
-        ]
-        if len(flags) > _FLAGS_NAMED:
-            flags[_FLAGS_NAMED:] = [f"and {len(flags) - _FLAGS_NAMED} more"]
-        if flags:
-            lines.append(f"{title}: {'; '.join(flags)}")
+        descriptions = _describe_flags(preview, kind)
+        if descriptions:
+            lines.append(f"{title}: {'; '.join(descriptions)}")
     return "\n".join(lines)
+
+
+def _describe_flags(preview: Preview, kind: FlagKind) -> list[str]:
+    """Return the column, values and number of rows of the first few flags of one kind."""
+    descriptions = []
+    for flag, row_count in preview.flagged.items():
+        if flag.kind is kind:
+            condition = one_line(f"{flag.column} = {spelt(flag.values)}")
+            descriptions.append(f"{condition} ({counted(row_count, 'row')})")
+
+    left_out = len(descriptions) - _MAX_FLAGS_NAMED
+    if left_out > 0:
+        return [*descriptions[:_MAX_FLAGS_NAMED], f"and {left_out} more"]
+    return descriptions
 
 
 class FlagDialog(Dialog):
@@ -71,15 +84,31 @@ class FlagDialog(Dialog):
         self, parent: QWidget, choices: ExportChoices, records: Records, settings: FlagSettings
     ) -> None:
         self._choices = choices
-        self._names_sources = len(records.sources) > 1
+        self._has_several_sources = len(records.sources) > 1
         self._editors = _editors(records, settings)
-        self._meanings: dict[str, Choice] = {}
+        self._choices_by_value: dict[str, Choice] = {}
 
+        self._build_column_list(parent.fontMetrics().height())
+        self._build_value_list()
+        no_flags_button = button("This column holds no flags", self._clear_column, "link")
+        values = column(self._values, row(no_flags_button, None), gap=4)
+        lists = row(self._columns, values)
+        lists.setStretchFactor(self._columns, 2)
+        lists.setStretchFactor(values, 3)
+        super().__init__(parent, "Flags", Label(_ADVICE, wrap=True), lists, action="Confirm")
+
+        self._columns.currentRowChanged.connect(self._list_values)
+        self._columns.setCurrentRow(0)
+        self.resize(780, 480)
+
+    def _build_column_list(self, text_height: int) -> None:
         self._columns = named(QListWidget(), "Column")
         self._columns.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for editor in self._editors:
             item = QListWidgetItem(self._caption(editor), self._columns)
-            item.setSizeHint(QSize(0, parent.fontMetrics().height() + 12))
+            item.setSizeHint(QSize(0, text_height + 12))
+
+    def _build_value_list(self) -> None:
         self._values = named(QTreeWidget(), "Values")
         self._values.setHeaderLabels(["Value", "Rows", "Means"])
         self._values.setRootIsDecorated(False)
@@ -88,15 +117,6 @@ class FlagDialog(Dialog):
         self._values.header().setSectionResizeMode(_VALUE, QHeaderView.ResizeMode.Stretch)
         self._values.setColumnWidth(_ROWS, 84)
         self._values.setColumnWidth(_MEANS, 150)
-
-        no_flags = button("This column holds no flags", self._clear, "link")
-        lists = row(self._columns, column(self._values, row(no_flags, None), gap=4))
-        lists.setStretch(0, 2)
-        lists.setStretch(1, 3)
-        super().__init__(parent, "Flags", Label(_ADVICE, wrap=True), lists, action="Confirm")
-        self._columns.currentRowChanged.connect(self._list_values)
-        self._columns.setCurrentRow(0)
-        self.resize(780, 480)
 
     def submit(self) -> None:
         """Keep the changes, unless a value that could not be read still has no meaning."""
@@ -111,9 +131,8 @@ class FlagDialog(Dialog):
         for editor in self._editors:
             if editor.changed:
                 place = (editor.source.name, editor.column)
-                stated = [
-                    flag for flag in stated if (flag.source, flag.column) != place
-                ] + editor.statements()
+                stated = [flag for flag in stated if (flag.source, flag.column) != place]
+                stated += editor.statements()
         self._choices.change(opt_outs=tuple(stated))
         self.accept()
 
@@ -122,15 +141,18 @@ class FlagDialog(Dialog):
         return self._editors[self._columns.currentRow()]
 
     def _caption(self, editor: ColumnEditor) -> str:
-        name = f"{editor.column} ({editor.source.name})" if self._names_sources else editor.column
+        """Return a column's name, followed by what its values mean."""
+        name = one_line(editor.column)
+        if self._has_several_sources:
+            name += f" ({one_line(editor.source.name)})"
         if editor.unanswered:
-            return f"{one_line(name)}: not clear"
+            return f"{name}: not clear"
         kinds = [_MEANINGS[flag.kind].lower() for flag in editor.flags()]
-        return f"{one_line(name)}: {', '.join(kinds)}" if kinds else one_line(name)
+        return f"{name}: {', '.join(kinds)}" if kinds else name
 
     def _list_values(self) -> None:
         self._values.clear()
-        self._meanings = {}
+        self._choices_by_value = {}
         for value, count in self._editor.counts.items():
             caption = one_line(value)
             if value in ("", ANY_DATE, ANYTHING):
@@ -140,12 +162,12 @@ class FlagDialog(Dialog):
             choice = Choice(f"Meaning of {caption}")
             choice.activated.connect(partial(self._choose, value))
             self._values.setItemWidget(item, _MEANS, choice)
-            self._meanings[value] = choice
+            self._choices_by_value[value] = choice
         self._show_meanings()
 
     def _show_meanings(self) -> None:
         for value, kind in self._editor.meanings().items():
-            choice = self._meanings[value]
+            choice = self._choices_by_value[value]
             if value in self._editor.unanswered:
                 choice.set_options([(_UNANSWERED, "Choose…"), *_MEANINGS.items()])
             else:
@@ -154,20 +176,19 @@ class FlagDialog(Dialog):
         self._columns.currentItem().setText(self._caption(self._editor))
 
     def _choose(self, value: str, _index: int) -> None:
-        chosen = self._meanings[value].value()
+        chosen = self._choices_by_value[value].value()
         if chosen == _UNANSWERED:
             return
         kind = chosen if isinstance(chosen, FlagKind) else None
         self._editor.choose(value, kind)
         self._show_meanings()
-        if self._meanings[value].value() is kind:
+        if self._choices_by_value[value].value() is kind:
             self.notice.say("")
         else:
-            self.notice.say(
-                f"“{one_line(value)}” is still a flag, because another line covers it.", "info"
-            )
+            reason = f"“{one_line(value)}” is still a flag, because another line covers it."
+            self.notice.say(reason, "info")
 
-    def _clear(self) -> None:
+    def _clear_column(self) -> None:
         self._editor.clear()
         self._show_meanings()
         self.notice.say("")

@@ -1,10 +1,10 @@
-"""The left of the Export page: what to hand over, and the choices that go with it."""
+"""The left of the Export page: what to export, and the choices that go with it."""
 
 from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QRadioButton, QWidget
 
 from samewise.export.lining_up import Layout
 from samewise.export.previews import Preview
@@ -13,116 +13,135 @@ from samewise.gui.export.choices import KIND_TITLES, ExportChoices
 from samewise.gui.widgets.basic import Card, Label, column, row
 from samewise.gui.widgets.narrow_choice import NarrowChoice
 
-_ADVICE = {
+_KIND_DESCRIPTIONS = {
     ExportKind.ALL_ROWS: "Your rows as they came, each with the number of its cluster.",
-    ExportKind.ONE_A_CLUSTER: "A list without duplicates. The best row of each cluster is kept as it is.",
-    ExportKind.GOLDEN: "One record for each cluster, put together from the best values of its rows.",
-    ExportKind.SCREENED: "Your list, less everyone whose details or address are in the do-not-contact file.",
+    ExportKind.ONE_A_CLUSTER: (
+        "A list without duplicates. The best row of each cluster is kept as it is."
+    ),
+    ExportKind.GOLDEN: (
+        "One record for each cluster, put together from the best values of its rows."
+    ),
+    ExportKind.SCREENED: (
+        "Your list, less everyone whose details or address are in the do-not-contact file."
+    ),
     ExportKind.DUPLICATES: "The rows that have a duplicate, cluster by cluster.",
     ExportKind.ID_TABLE: "Each ID beside the one that replaces it, for updating another system.",
     ExportKind.PAIRS: "Each match on one line, with its two records side by side.",
 }
-_LEVELS = {
+_LEVEL_CAPTIONS = {
     Level.EXACT: "Exact matches only",
     Level.CLOSE: "Close or better",
     Level.PROBABLE: "Probable or better",
     Level.POSSIBLE: "All, even Possible",
 }
+_KEEP_TIP = "By default the most complete row is kept, and a store goes on keeping that row."
+_SCREENING_TIP = "Add the do-not-contact file on the Data page, beside your list."
 
 
-def record_rules(layout: Layout, *chosen: Rule) -> dict[Rule, str]:
-    """The rules that prefer one record to another, with their captions. `chosen` may come from a job's file."""
-    names = [source.name for source in layout.records.sources]
-    rules = [Rule(Pick.NEWEST, one.name) for one in layout.date_fields]
-    rules += [Rule(Pick.SOURCE, name) for name in names if len(names) > 1]
-    rules += [rule for rule in chosen if rule.by]
-    captions = {
-        rule: f"Newest by {rule.by}" if rule.pick is Pick.NEWEST else f"From {rule.by}"
-        for rule in rules
-    }
-    return {
-        Rule(Pick.MOST_COMPLETE): "Most complete",
-        Rule(Pick.FIRST): "First in the file",
-        **captions,
-    }
+def record_rules(layout: Layout, chosen: Rule) -> dict[Rule, str]:
+    """Return the rules that prefer one record to another, with their captions.
+
+    The `chosen` rule is among them even if it would not be offered, as a job's file may name it.
+    """
+    rules = [Rule(Pick.NEWEST, field.name) for field in layout.date_fields]
+    sources = layout.records.sources
+    if len(sources) > 1:
+        rules += [Rule(Pick.SOURCE, source.name) for source in sources]
+    if chosen.by:
+        rules.append(chosen)
+
+    captions = {Rule(Pick.MOST_COMPLETE): "Most complete", Rule(Pick.FIRST): "First in the file"}
+    for rule in rules:
+        captions[rule] = f"Newest by {rule.by}" if rule.pick is Pick.NEWEST else f"From {rule.by}"
+    return captions
 
 
 class ExportOptions(QWidget):
+    """Lists the kinds of export with their numbers of rows, above the chosen kind's options."""
+
     def __init__(self, choices: ExportChoices) -> None:
         super().__init__()
         self._choices = choices
-        self._kinds = {kind: QRadioButton(title) for kind, title in KIND_TITLES.items()}
-        self._counts = {kind: Label(role="muted") for kind in KIND_TITLES}
-        for kind, option in self._kinds.items():
-            option.clicked.connect(partial(self._pick, kind))
-        kinds = (row(option, None, self._counts[kind]) for kind, option in self._kinds.items())
+        self.setLayout(column(self._build_kinds(), self._build_details(), None))
+        self.show_choices()
 
-        self._advice = Label(role="muted", wrap=True)
-        self._against, self._level, self._keep = map(
-            NarrowChoice, ("Do-not-contact file", "Matches", "Row to keep")
-        )
-        self._level.set_options(_LEVELS.items())
-        self._labels = {
-            self._against: Label("Against"),
-            self._level: Label("Merge"),
-            self._keep: Label("Keep"),
-        }
-        form = QGridLayout()
-        form.setColumnStretch(1, 1)
-        for line, (choice, label) in enumerate(self._labels.items()):
-            form.addWidget(label, line, 0)
-            form.addWidget(choice, line, 1)
-        self._against.activated.connect(lambda: choices.change(against=self._against.value()))
-        self._level.activated.connect(lambda: choices.change(level=self._level.value()))
-        self._keep.activated.connect(lambda: choices.change(keep=self._keep.value()))
-        self._keep.setToolTip(
-            "By default the most complete row is kept, and a store goes on keeping that row."
-        )
+    def _build_kinds(self) -> Card:
+        card = Card("What to export")
+        self._kind_buttons: dict[ExportKind, QRadioButton] = {}
+        self._count_labels: dict[ExportKind, Label] = {}
+        for kind, title in KIND_TITLES.items():
+            self._kind_buttons[kind] = QRadioButton(title)
+            self._kind_buttons[kind].clicked.connect(partial(self._change_kind, kind))
+            self._count_labels[kind] = Label(role="muted")
+            card.body.addLayout(row(self._kind_buttons[kind], None, self._count_labels[kind]))
+        self._kind_buttons[ExportKind.SCREENED].setToolTip(_SCREENING_TIP)
+        return card
+
+    def _build_details(self) -> Card:
+        change = self._choices.change
+        self._against = NarrowChoice("Do-not-contact file")
+        self._against.activated.connect(lambda: change(against=self._against.value()))
+        self._level = NarrowChoice("Matches")
+        self._level.set_options(_LEVEL_CAPTIONS.items())
+        self._level.activated.connect(lambda: change(level=self._level.value()))
+        self._keep = NarrowChoice("Row to keep")
+        self._keep.setToolTip(_KEEP_TIP)
+        self._keep.activated.connect(lambda: change(keep=self._keep.value()))
         self._second_sheet = QCheckBox()
         self._second_sheet.clicked.connect(
-            lambda: choices.change(second_sheet=self._second_sheet.isChecked())
+            lambda: change(second_sheet=self._second_sheet.isChecked())
         )
+
+        self._form = QFormLayout()
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._form.addRow(Label("Against"), self._against)
+        self._form.addRow(Label("Merge"), self._level)
+        self._form.addRow(Label("Keep"), self._keep)
+
+        self._description = Label(role="muted", wrap=True)
         self._notes = Label(wrap=True)
-        details = Card("", self._advice, form, self._second_sheet, self._notes)
-        self.setLayout(column(Card("What to hand over", *kinds), details, None))
-        self.show_choices()
+        return Card("", self._description, self._form, self._second_sheet, self._notes)
 
     def show_choices(self) -> None:
+        """Show the chosen kind and the options that apply to it. This needs no preview."""
         export = self._choices.export
-        screening = export.kind is ExportKind.SCREENED
-        self._kinds[export.kind].setChecked(True)
-        self._advice.setText(_ADVICE[export.kind])
+        kind = export.kind
+        self._kind_buttons[kind].setChecked(True)
+        self._description.setText(_KIND_DESCRIPTIONS[kind])
+
         self._level.set_value(export.level)
-        wanted = screening, export.kind.merges, export.kind.merges
-        for (choice, label), visible in zip(self._labels.items(), wanted, strict=True):
-            choice.setVisible(visible)
-            label.setVisible(visible)
-        second = "The ID table" if export.kind is ExportKind.GOLDEN else "Removed rows"
-        self._second_sheet.setText(f"{second} on a second sheet")
+        self._form.setRowVisible(self._against, kind is ExportKind.SCREENED)
+        self._form.setRowVisible(self._level, kind.merges)
+        self._form.setRowVisible(self._keep, kind.merges)
+
+        contents = "The ID table" if kind is ExportKind.GOLDEN else "Removed rows"
+        self._second_sheet.setText(f"{contents} on a second sheet")
         self._second_sheet.setChecked(export.second_sheet)
-        self._second_sheet.setVisible(export.kind in SECOND_SHEETS)
+        self._second_sheet.setVisible(kind in SECOND_SHEETS)
 
     def show_preview(self, preview: Preview) -> None:
+        """Show the choices, with the counts, options and notes that depend on the records."""
         self.show_choices()
-        names = [source.name for source in preview.layout.records.sources]
-        for kind, label in self._counts.items():
+        for kind, label in self._count_labels.items():
             label.setText(f"{preview.counts[kind]:,}" if kind in preview.counts else "")
-        self._kinds[ExportKind.SCREENED].setEnabled(len(names) > 1)
-        self._kinds[ExportKind.SCREENED].setToolTip(
-            "Add the do-not-contact file on the Data page, beside your list."
-        )
-        if len(names) < 2:
-            self._counts[ExportKind.SCREENED].setText("needs 2 files")
-        self._against.set_options((name, name) for name in names)
+
+        source_names = [source.name for source in preview.layout.records.sources]
+        can_screen = len(source_names) > 1
+        self._kind_buttons[ExportKind.SCREENED].setEnabled(can_screen)
+        if not can_screen:
+            self._count_labels[ExportKind.SCREENED].setText("needs 2 files")
+        self._against.set_options((name, name) for name in source_names)
         self._against.set_value(preview.export.against)
-        keep_rules = {Rule(Pick.STABLE): "Best, then unchanged"} | record_rules(
-            preview.layout, preview.export.keep
-        )
+
+        keep_rules = {Rule(Pick.STABLE): "Best, then unchanged"}
+        keep_rules |= record_rules(preview.layout, preview.export.keep)
         self._keep.set_options(keep_rules.items())
         self._keep.set_value(preview.export.keep)
+
         self._notes.setText("\n\n".join(preview.tables.notes))
         self._notes.setVisible(bool(preview.tables.notes))
 
-    def _pick(self, kind: ExportKind) -> None:
+    def _change_kind(self, kind: ExportKind) -> None:
         if kind is not self._choices.export.kind:
+            # Each kind has columns of its own.
             self._choices.change(kind=kind, columns=None, also=())

@@ -72,10 +72,10 @@ class SaveJobDialog(Dialog):
     def _offered_outputs(self) -> list[Export | Report]:
         """Return what has been written so far, or else the export that is being set up."""
         choices = self._choices
-        if choices.handed_over:
-            return [*choices.handed_over, *choices.reports]
+        if choices.written_exports:
+            return [*choices.written_exports, *choices.written_reports]
         file = self._workspace.path(f"{choices.suggested_name()}.xlsx")
-        return [replace(choices.export, file=str(file)), *choices.reports]
+        return [replace(choices.export, file=str(file)), *choices.written_reports]
 
     def _save(self, name: str) -> None:
         try:

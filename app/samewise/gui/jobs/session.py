@@ -109,7 +109,7 @@ def resume(
             session.show_page(point.page)
 
     job = Job.from_json(point.job)
-    ExportChoices.of(session).take_up(job.exports[0])
+    ExportChoices.of(session).take_from_job(job.exports[0])
     scratch = ScratchWorkspace(workspace.folder, point.databases)
     _open(session, job, scratch, show, match=point.matched)
 
@@ -122,9 +122,9 @@ def open_job(session: Session, job: Job, workspace: Workspace) -> None:
 
     def show() -> None:
         choices = ExportChoices.of(session)
-        choices.handed_over = exports
-        choices.reports = reports
-        choices.take_up(job.exports[0] if job.exports else Export())
+        choices.written_exports = exports
+        choices.written_reports = reports
+        choices.take_from_job(job.exports[0] if job.exports else Export())
         if typed and session.store is None:
             choices.set_overrides(typed)
         session.show_page("export")
