@@ -1,4 +1,7 @@
-"""Everything about shipping that Linux can check: python packaging/check.py [CHECK...]. Needs xvfb-run and makensis."""
+"""Check all that Linux can check about shipping. It needs xvfb-run and makensis.
+
+Run it as `python packaging/check.py`, or name some of the checks at the end of this file.
+"""
 
 import shutil
 import sys
@@ -6,29 +9,22 @@ import tempfile
 from pathlib import Path
 
 import build
-from build import HERE, run
+from build import ROOT, run
 
-ROOT = HERE.parent
 LARGEST_DOWNLOAD = 150_000_000
-CONSTRAINED = ["--constraint", ROOT / "constraints.txt"]
+CONSTRAINED = ["--constraint", str(ROOT / "constraints.txt")]
 
 
-def self_test(program, scratch):
-    """In a real window, far from the checkout, with no Python on the path."""
-    bare = ["env", "-i", "PATH=/nonexistent", f"HOME={scratch}"]
-    show = 'DISPLAY="$DISPLAY" XAUTHORITY="$XAUTHORITY"'
-    run(
-        "xvfb-run",
-        "-a",
-        "sh",
-        "-c",
-        f'exec {" ".join(bare)} {show} "$0" --self-test',
-        program,
-        cwd=scratch,
-    )
+def self_test(program: Path, scratch: Path) -> None:
+    """Run the self-test in a real window, away from the checkout and with no Python on the path."""
+    # xvfb-run sets the two display variables, so a shell inside it has to pass them on.
+    display = 'DISPLAY="$DISPLAY" XAUTHORITY="$XAUTHORITY"'
+    script = f'exec env -i PATH=/nonexistent HOME={scratch} {display} "$0" --self-test'
+    run("xvfb-run", "-a", "sh", "-c", script, program, cwd=scratch)
 
 
-def frozen(scratch):
+def frozen(scratch: Path) -> None:
+    """Build the Linux download, install it, and run its self-test."""
     build.freeze()
     archive = build.linux_archive()
     print(f"{archive.name}: {archive.stat().st_size / 1e6:.0f} MB")
@@ -39,56 +35,51 @@ def frozen(scratch):
     self_test(scratch / ".local/bin/samewise", scratch)
 
 
-def nsis(scratch):
-    """The script alone: the Windows programs can be built only on Windows, so empty files take their place."""
+def nsis(scratch: Path) -> None:
+    """Compile the Windows installer's script.
+
+    The Windows programs can be built only on Windows, so empty files take their place.
+    """
     build.draw_icons()
     for name in ("samewise.exe", "samewise-window.exe", "_internal/python3.dll"):
-        (scratch / "app" / name).parent.mkdir(parents=True, exist_ok=True)
-        (scratch / "app" / name).touch()
+        stand_in = scratch / "app" / name
+        stand_in.parent.mkdir(parents=True, exist_ok=True)
+        stand_in.touch()
     build.compile_nsis(scratch / "app", scratch / "installer.exe")
 
 
-def workflow(scratch):
+def workflow(scratch: Path) -> None:
+    """Lint the workflows that build the installers."""
     run("actionlint", *ROOT.glob(".github/workflows/*.yml"))
 
 
-def other_systems(scratch):
-    """uv judges markers for the system that it is told of, so it sees the Windows-only dependencies that pip misses."""
+def other_systems(scratch: Path) -> None:
+    """Check that every pinned dependency has a wheel for Windows and for macOS.
+
+    uv can resolve for another system, so it sees the Windows-only dependencies that pip would miss.
+    """
+    resolve = ["env", "MACOSX_DEPLOYMENT_TARGET=13.0", "uv", "pip", "compile", "--quiet"]
+    project = ["--extra", "packaging", str(ROOT / "pyproject.toml")]
     for system in ("x86_64-pc-windows-msvc", "aarch64-apple-darwin"):
         target = ["--python-platform", system, "--python-version", "3.11", "--only-binary", ":all:"]
-        listed = [
-            "--output-file",
-            scratch / f"{system}.txt",
-            "--extra",
-            "packaging",
-            ROOT / "pyproject.toml",
-        ]
-        run(
-            "env",
-            "MACOSX_DEPLOYMENT_TARGET=13.0",
-            "uv",
-            "pip",
-            "compile",
-            "--quiet",
-            *CONSTRAINED,
-            *target,
-            *listed,
-        )
+        run(*resolve, *CONSTRAINED, *target, "--output-file", scratch / f"{system}.txt", *project)
 
 
-def installed(scratch):
-    """From a wheel, and from a git URL of the last commit."""
+def installed(scratch: Path) -> None:
+    """Install the last commit from a wheel and from a git URL, and run the self-test of each."""
     source = scratch / "source"
     run("git", "clone", "--quiet", ROOT, source)
-    run(
-        sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", scratch, source
-    )
+    make_wheel = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps"]
+    run(*make_wheel, "--wheel-dir", scratch, source)
     shutil.rmtree(source)
+
     run(sys.executable, "-m", "venv", scratch / "venv")
-    for origin in (*scratch.glob("*.whl"), f"git+{ROOT.as_uri()}"):
-        run(scratch / "venv/bin/pip", "install", "--quiet", *CONSTRAINED, origin)
+    pip = scratch / "venv/bin/pip"
+    (wheel,) = scratch.glob("*.whl")
+    for origin in (str(wheel), f"git+{ROOT.as_uri()}"):
+        run(pip, "install", "--quiet", *CONSTRAINED, origin)
         self_test(scratch / "venv/bin/samewise", scratch)
-        run(scratch / "venv/bin/pip", "uninstall", "--quiet", "--yes", "samewise")
+        run(pip, "uninstall", "--quiet", "--yes", "samewise")
 
 
 CHECKS = {check.__name__: check for check in (workflow, nsis, other_systems, frozen, installed)}

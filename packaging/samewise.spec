@@ -1,4 +1,5 @@
-# One folder that holds the window and the command line. Run by build.py, which first makes the icon and the licences.
+# PyInstaller's recipe for one folder that holds the window and the command line.
+# build.py runs it, after making the icon and the list of licences.
 import sys
 from pathlib import Path
 
@@ -10,6 +11,17 @@ ROOT = Path(SPECPATH).parent
 BUILD = ROOT / "build"
 ICON = str(BUILD / "samewise.png")
 SHIPPED = ("resources", "rulesets", "docs")
+
+# These are left out to keep the download small.
+UNUSED_MODULES = """
+    tkinter pytest _pytest hypothesis mypy setuptools readline pandas polars scipy IPython
+    pyarrow.flight pyarrow._flight pyarrow.tests pyarrow._s3fs pyarrow._gcsfs pyarrow._azurefs
+    PySide6.QtNetwork PySide6.QtQml PySide6.QtQuick PySide6.QtOpenGL PySide6.QtTest
+""".split()
+UNUSED_FILES = """
+    arrow_flight _flight. arrow_s3 arrow_azure arrow_gcs _s3fs. _gcsfs. _azurefs.
+    DarkGarden pyarrow/include pyarrow/src pyarrow/tests Qt/translations direct_url.json
+""".split()
 
 own_files = [
     (str(path), str("samewise" / path.parent.relative_to(ROOT)))
@@ -31,27 +43,28 @@ analysis = Analysis(
         *collect_data_files("reportlab"),
         (str(BUILD / "THIRD-PARTY-LICENCES.txt"), "."),
     ],
-    excludes=[
-        *(f"samewise.{name}" for name in SHIPPED),
-        *("tkinter", "pytest", "_pytest", "hypothesis", "mypy", "setuptools", "readline", "pandas", "scipy", "IPython"),
-        *(f"pyarrow.{name}" for name in ("flight", "_flight", "tests", "_s3fs", "_gcsfs", "_azurefs")),
-        *(f"PySide6.{name}" for name in ("QtNetwork", "QtQml", "QtQuick", "QtOpenGL", "QtTest")),
-    ],
+    # The shipped folders go in as data, above, and not as packages.
+    excludes=[*(f"samewise.{name}" for name in SHIPPED), *UNUSED_MODULES],
 )
-
-UNUSED = ("arrow_flight", "_flight.", "arrow_s3", "arrow_azure", "arrow_gcs", "_s3fs.", "_gcsfs.", "_azurefs.")
-UNUSED += ("DarkGarden", "pyarrow/include", "pyarrow/src", "pyarrow/tests", "Qt/translations", "direct_url.json")
 
 
 def used(entries):
-    return [entry for entry in entries if not any(part in Path(entry[0]).as_posix() for part in UNUSED)]
+    """Return the entries whose paths hold none of UNUSED_FILES."""
+    kept = []
+    for entry in entries:
+        path = Path(entry[0]).as_posix()
+        if not any(part in path for part in UNUSED_FILES):
+            kept.append(entry)
+    return kept
 
 
 archive = PYZ(analysis.pure)
 
 
 def program(name, console):
-    return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=ICON)
+    return EXE(
+        archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=ICON
+    )
 
 
 # Windows and macOS ignore case in file names, so the window cannot be "Samewise" beside "samewise".
