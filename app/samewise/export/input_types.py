@@ -14,6 +14,7 @@ from samewise.core.arrays import Bools, Ints
 from samewise.core.column_types import ColumnType
 from samewise.core.records import Records, Source
 from samewise.export.lining_up import Layout
+from samewise.export.tables import column_or_blanks
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,11 @@ class TypedTexts:
 def typed_table(columns: Mapping[str, object]) -> pa.Table:
     """Return the columns as a table, in which the field of each `TypedTexts` carries its type."""
     typed = {name: column for name, column in columns.items() if isinstance(column, TypedTexts)}
-    table = pa.table(
-        {name: typed[name].texts if name in typed else column for name, column in columns.items()}
-    )
+    texts = {name: column.texts for name, column in typed.items()}
+    table = pa.table({**columns, **texts})
     for name, column in typed.items():
-        table = table.set_column(
-            table.column_names.index(name), column.column_type.text_field(name), table[name]
-        )
+        typed_field = column.column_type.text_field(name)
+        table = table.set_column(table.column_names.index(name), typed_field, table[name])
     return table
 
 
@@ -48,15 +47,15 @@ class InputTypes:
         sources = self._records.sources
         if not any(source.types for source in sources):
             return table[name]
-        return self._typed(table[name], [self._own_name(source, name) for source in sources], rows)
+        names = [self._name_in_source(source, name) for source in sources]
+        return self._typed(table[name], names, rows)
 
     def ids(self, rows: Ints) -> object:
         """Return the unique IDs of the given rows of the records."""
-        return self._typed(
-            self._ids.take(rows), [source.id_column for source in self._records.sources], rows
-        )
+        names = [source.id_column for source in self._records.sources]
+        return self._typed(self._ids.take(rows), names, rows)
 
-    def _own_name(self, source: Source, name: str) -> str | None:
+    def _name_in_source(self, source: Source, name: str) -> str | None:
         """Return what a source calls a column of the export, or None if it has no such column."""
         if name in source.table.column_names:
             return name
@@ -65,21 +64,23 @@ class InputTypes:
     def _typed(
         self, texts: pa.Array | pa.ChunkedArray, names: Sequence[str | None], rows: Ints
     ) -> object:
-        """Return the texts with the types of the input columns that `names` gives, one a source."""
+        """Return the texts with the types of their input columns, named source by source."""
         sources = self._records.sources
-        own_types = [
-            source.types.get(name or "") for source, name in zip(sources, names, strict=True)
+        input_types = [
+            source.types.get(name or "", ColumnType())
+            for source, name in zip(sources, names, strict=True)
         ]
-        column_type = ColumnType(frozenset().union(*(own.types for own in own_types if own)))
+        column_type = ColumnType(frozenset().union(*(part.types for part in input_types)))
         if not column_type.types:
             return texts
 
+        # A cell that was text stays text, even if it reads as a number in a column of numbers.
         chunks = []
         text_masks = []
-        for source, name, own in zip(sources, names, own_types, strict=True):
-            cells = source.table[name] if name else pa.chunked_array([pa.repeat("", len(source))])
+        for source, name, input_type in zip(sources, names, input_types, strict=True):
+            cells = column_or_blanks(source, name)
             chunks += cells.chunks
-            text_masks.append((own or ColumnType()).text_among(column_type, cells))
+            text_masks.append(input_type.text_among(column_type, cells))
         was_text = np.concatenate(text_masks)
         if not was_text.any():
             return TypedTexts(texts, column_type)

@@ -10,7 +10,7 @@ from samewise.export.spec import Export, Pick, Rule
 if TYPE_CHECKING:
     from samewise.store.store import Store
 
-_NAME = "golden-record choices"
+_STORE_KEY = "golden-record choices"
 
 
 @dataclass(frozen=True)
@@ -29,26 +29,29 @@ class KeptChoices:
     @staticmethod
     def load(store: Store) -> KeptChoices:
         """Return the store's choices, or the defaults if it keeps none."""
-        saved = store.values.get(_NAME)
+        saved = store.values.get(_STORE_KEY)
         if not saved:
             return KeptChoices()
-        rules = {column: _rule(rule) for column, rule in saved["rules"].items()}
-        return KeptChoices(_rule(saved["keep"]), rules, saved["line_up"])
+        rules = {column: _load_rule(rule) for column, rule in saved["rules"].items()}
+        return KeptChoices(_load_rule(saved["keep"]), rules, saved["line_up"])
 
     def save(self, store: Store) -> None:
         """Replace the store's choices with these."""
         if self != KeptChoices.load(store):
-            store.values.update(_NAME, asdict(self))
+            store.values.update(_STORE_KEY, asdict(self))
 
     def applied_to(self, export: Export) -> Export:
         """Return the export with these choices wherever it makes none of its own."""
-        keep = self.keep if export.keep == Export.keep else export.keep
-        # Of two rules for the columns of one name or address, the later holds.
+        keep = export.keep
+        if keep == Export.keep:
+            keep = self.keep
+
+        # The export's rules go last, since of two rules for one name or address the later holds.
         rules = {column: rule for column, rule in self.rules.items() if column not in export.rules}
         return replace(
             export, keep=keep, rules=rules | export.rules, line_up=self.line_up | export.line_up
         )
 
 
-def _rule(saved: dict[str, str]) -> Rule:
+def _load_rule(saved: dict[str, str]) -> Rule:
     return Rule(Pick(saved["pick"]), saved["by"])

@@ -1,4 +1,7 @@
-"""Sources of different layouts as one table: tagged columns meet by tag and group, and the others by name."""
+"""Sources with different columns, lined up as one table.
+
+Tagged columns are matched by their tag and its group, and the others by name.
+"""
 
 from __future__ import annotations
 
@@ -13,17 +16,22 @@ from samewise.core.errors import SamewiseError
 from samewise.core.naming import no_such_column, unused_name
 from samewise.core.records import Records, Source
 from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, ONE_A_GROUP_TAGS, Tag
+from samewise.export.tables import column_or_blanks
 
 _ROWS_SAMPLED = 200
 _LIKE_A_DATE = re.compile(
-    r" *(?:\d{4}[-/.]\d\d?[-/.]\d|\d\d?[-/. ]+(?:\d\d?|[A-Za-z]{3,9})[-/., ]+\d\d"
-    r"|[A-Za-z]{3,9} \d\d?,? \d{4}|(?:19|20)\d\d[01]\d[0-3]\d)"
+    r" *(?:"
+    r"\d{4}[-/.]\d\d?[-/.]\d"  # 2024-05-31
+    r"|\d\d?[-/. ]+(?:\d\d?|[A-Za-z]{3,9})[-/., ]+\d\d"  # 31/05/24, 31 May 2024
+    r"|[A-Za-z]{3,9} \d\d?,? \d{4}"  # May 31, 2024
+    r"|(?:19|20)\d\d[01]\d[0-3]\d"  # 20240531
+    r")"
 )
 
 
 @dataclass(eq=False)
 class Field:
-    """One column of the lined-up table. `columns` names what feeds it, by the name of the source."""
+    """One column of the lined-up table. `columns` gives its name in each source that has it."""
 
     name: str
     tag: Tag | None
@@ -33,24 +41,34 @@ class Field:
 
 @dataclass(frozen=True)
 class Unit:
-    """Fields that a golden record takes from one record together: a name, an address, or a field by itself."""
+    """The fields that make up one value: a name, an address, or any other field by itself."""
 
     fields: tuple[Field, ...]
 
     @property
     def name(self) -> str:
+        """The name of the first field."""
         return self.fields[0].name
 
     @property
+    def tag(self) -> Tag | None:
+        """The tag of the first field."""
+        return self.fields[0].tag
+
+    @property
     def is_name(self) -> bool:
-        return self.fields[0].tag in NAME_TAGS
+        """Whether the fields are the parts of a person's name."""
+        return self.tag in NAME_TAGS
 
     @property
     def is_address(self) -> bool:
-        return self.fields[0].tag in ADDRESS_TAGS
+        """Whether the fields are the parts of an address."""
+        return self.tag in ADDRESS_TAGS
 
 
 class Layout:
+    """The fields of the lined-up table. `line_up` joins each of its keys to another field."""
+
     def __init__(self, records: Records, line_up: Mapping[str, str] | None = None) -> None:
         self.records = records
         self.fields: list[Field] = []
@@ -66,146 +84,150 @@ class Layout:
         return min(addresses, key=lambda unit: bool(unit.fields[0].group), default=None)
 
     def field(self, name: str) -> Field:
-        """By its own name, or by the name that a source has for it."""
-        found = [one for one in self.fields if one.name == name]
-        if not (found := found or [one for one in self.fields if name in one.columns.values()]):
-            raise no_such_column(name, (one.name for one in self.fields))
-        return found[0]
+        """Return the field with this name, or else the first that a source calls by it."""
+        for candidate in self.fields:
+            if candidate.name == name:
+                return candidate
+        for candidate in self.fields:
+            if name in candidate.columns.values():
+                return candidate
+        raise no_such_column(name, (field.name for field in self.fields))
 
     def field_of(self, source: str, column: str) -> Field:
-        return next(one for one in self.fields if one.columns.get(source) == column)
+        """Return the field that holds a source's column."""
+        return next(field for field in self.fields if field.columns.get(source) == column)
 
     @cached_property
     def units(self) -> tuple[Unit, ...]:
-        together: dict[object, list[Field]] = {}
-        for one in self.fields:
-            theme = next((tags for tags in (NAME_TAGS, ADDRESS_TAGS) if one.tag in tags), None)
-            together.setdefault((theme, one.group.casefold()) if theme else one, []).append(one)
-        return tuple(Unit(tuple(fields)) for fields in together.values())
+        """The fields, with the parts of each name and of each address gathered together."""
+        units: dict[object, list[Field]] = {}
+        for part in self.fields:
+            tags = _tags_of_same_unit(part.tag)
+            key = (tags, part.group.casefold()) if tags else part
+            units.setdefault(key, []).append(part)
+        return tuple(Unit(tuple(fields)) for fields in units.values())
 
     @cached_property
     def table(self) -> pa.Table:
         """Every row, blank in the fields that its source lacks."""
-        tables = []
-        for source in self.records.sources:
-            blank = pa.repeat("", len(source))
-            columns = {}
-            for one in self.fields:
-                if one.tag is Tag.UNIQUE_ID:
-                    columns[one.name] = source.unique_ids()
-                else:
-                    columns[one.name] = (
-                        source.table[one.columns[source.name]]
-                        if source.name in one.columns
-                        else blank
-                    )
-            tables.append(pa.table(columns))
+        tables = [
+            pa.table({field.name: _cells(source, field) for field in self.fields})
+            for source in self.records.sources
+        ]
         return pa.concat_tables(tables)
 
     @cached_property
     def date_fields(self) -> tuple[Field, ...]:
-        """Those whose first values mostly look like dates."""
+        """The fields that are tagged as dates, or whose first values mostly look like dates."""
+        return tuple(field for field in self.fields if self._holds_dates(field))
 
-        def holds_dates(one: Field) -> bool:
-            columns = [
-                source.table[one.columns[source.name]]
-                for source in self.records.sources
-                if source.name in one.columns
-            ]
-            values = [
-                value
-                for column in columns
-                for value in column[:_ROWS_SAMPLED].to_pylist()
-                if value.strip()
-            ]
-            return 2 * sum(bool(_LIKE_A_DATE.match(value)) for value in values) > len(values)
+    def _holds_dates(self, field: Field) -> bool:
+        if field.tag is not None:
+            return field.tag is Tag.DATE
 
-        return tuple(
-            one
-            for one in self.fields
-            if one.tag is Tag.DATE or (one.tag is None and holds_dates(one))
-        )
+        values = []
+        for source in self.records.sources:
+            if source.name in field.columns:
+                sample = source.table[field.columns[source.name]][:_ROWS_SAMPLED]
+                values += [value for value in sample.to_pylist() if value.strip()]
+        dates = [value for value in values if _LIKE_A_DATE.match(value)]
+        return len(dates) > len(values) / 2
 
     def _add(self, source: Source) -> None:
-        tags = {tagged.column: tagged for tagged in reversed(source.tags)}
-        waiting = [
-            Field(
-                name,
-                tags[name].tag if name in tags else None,
-                tags[name].group if name in tags else "",
-            )
-            for name in source.table.column_names
-        ]
-        for meet in _WAYS_TO_MEET:
-            for new in list(waiting):
-                if old := next(
-                    (f for f in self.fields if source.name not in f.columns and meet(f, new)), None
-                ):
-                    old.columns[source.name] = new.name
-                    waiting.remove(new)
-        for new in waiting:
-            new.columns[source.name] = new.name
-            taken = [one.name for one in self.fields]
+        """Join each of the source's columns to a field that it matches, or else make it a field."""
+        unmatched = _fields_of(source)
+        for matches in _WAYS_TO_MATCH:
+            for new in list(unmatched):
+                free = (old for old in self.fields if source.name not in old.columns)
+                match = next((old for old in free if matches(old, new)), None)
+                if match is not None:
+                    match.columns[source.name] = new.name
+                    unmatched.remove(new)
+
+        for new in unmatched:
+            taken = [field.name for field in self.fields]
             if new.name in taken:
                 new.name = unused_name(new.name, [*taken, *source.table.column_names])
-            self.fields.insert(self._place(new, source), new)
+            self.fields.insert(self._place_for(new, source), new)
 
-    def _place(self, new: Field, source: Source) -> int:
-        """A later source's part of a name or an address stands with the other parts."""
-        theme = next((tags for tags in (NAME_TAGS, ADDRESS_TAGS) if new.tag in tags), frozenset())
+    def _place_for(self, new: Field, source: Source) -> int:
+        """Return the end, except that a later source's part of a unit stands with the others."""
+        tags = _tags_of_same_unit(new.tag)
         related = [
             place
             for place, old in enumerate(self.fields)
-            if old.tag in theme and old.group == new.group
+            if old.tag in tags and old.group == new.group
         ]
-        alike = [place for place in related if _line(self.fields[place].tag) is _line(new.tag)]
-        return (
-            (alike or related)[-1] + 1
-            if related and source is not self.records.sources[0]
-            else len(self.fields)
-        )
+        if not related or source is self.records.sources[0]:
+            return len(self.fields)
+        alike = [place for place in related if _tags_alike(self.fields[place], new)]
+        return (alike or related)[-1] + 1
 
     def _join(self, moved: Field, target: Field) -> None:
-        if shared := moved.columns.keys() & target.columns.keys():
+        with_both = moved.columns.keys() & target.columns.keys()
+        if with_both:
             raise SamewiseError(
-                f'"{moved.name}" and "{target.name}" cannot be one column: {min(shared)} has both.'
+                f'"{moved.name}" and "{target.name}" cannot be one column: '
+                f"{min(with_both)} has both."
             )
         target.columns |= moved.columns
         self.fields.remove(moved)
 
 
-def _spelling(name: str) -> str:
-    return re.sub(r"[\s_.-]+", "", name.casefold())
+def _fields_of(source: Source) -> list[Field]:
+    """Return a field for each of a source's columns. A column's first tag is the one used."""
+    tags = {tagged.column: (tagged.tag, tagged.group) for tagged in reversed(source.tags)}
+    fields = []
+    for name in source.table.column_names:
+        tag, group = tags.get(name, (None, ""))
+        fields.append(Field(name, tag, group, {source.name: name}))
+    return fields
 
 
-def _line(tag: Tag | None) -> Tag | None:
-    return Tag.ADDRESS if tag is Tag.PREMISE_AND_STREET else tag
+def _cells(source: Source, field: Field) -> pa.ChunkedArray:
+    if field.tag is Tag.UNIQUE_ID:
+        return source.unique_ids()
+    return column_or_blanks(source, field.columns.get(source.name))
 
 
-def _same_detail_by_name(old: Field, new: Field) -> bool:
-    """A mobile meets a mobile, though it is the second phone of one source and the only phone of the other."""
-    return (
-        old.tag is new.tag
-        and old.tag in ONE_A_GROUP_TAGS
-        and _spelling(old.name) == _spelling(new.name)
-    )
+def _tags_of_same_unit(tag: Tag | None) -> frozenset[Tag]:
+    """Return the tags of a name or of an address, if this is one of them; otherwise none."""
+    if tag in NAME_TAGS:
+        return NAME_TAGS
+    if tag in ADDRESS_TAGS:
+        return ADDRESS_TAGS
+    return frozenset()
 
 
-def _same_tag(old: Field, new: Field) -> bool:
-    return (
-        new.tag is not None
-        and _line(old.tag) is _line(new.tag)
-        and old.group.casefold() == new.group.casefold()
-    )
+def _tags_alike(old: Field, new: Field) -> bool:
+    return old.tag is new.tag or {old.tag, new.tag} == {Tag.ADDRESS, Tag.PREMISE_AND_STREET}
 
 
-def _untagged_by_name(old: Field, new: Field) -> bool:
+def _names_alike(old: Field, new: Field) -> bool:
+    """Return whether the names differ only in case, spaces and the marks that stand for spaces."""
+    spellings = {re.sub(r"[\s_.-]+", "", field.name.casefold()) for field in (old, new)}
+    return len(spellings) == 1
+
+
+def _match_by_tag_and_name(old: Field, new: Field) -> bool:
+    """Match two mobiles, though one is its source's second phone and the other its only phone."""
+    return old.tag is new.tag and old.tag in ONE_A_GROUP_TAGS and _names_alike(old, new)
+
+
+def _match_by_tag_and_group(old: Field, new: Field) -> bool:
+    if new.tag is None:
+        return False
+    return _tags_alike(old, new) and old.group.casefold() == new.group.casefold()
+
+
+def _match_untagged_by_name(old: Field, new: Field) -> bool:
     tags = {old.tag, new.tag}
-    return None in tags and Tag.UNIQUE_ID not in tags and _spelling(old.name) == _spelling(new.name)
+    return None in tags and Tag.UNIQUE_ID not in tags and _names_alike(old, new)
 
 
-_WAYS_TO_MEET: tuple[Callable[[Field, Field], bool], ...] = (
-    _same_detail_by_name,
-    _same_tag,
-    _untagged_by_name,
+# Each way is tried on all of a source's columns before the next is tried on any.
+_WAYS_TO_MATCH: tuple[Callable[[Field, Field], bool], ...] = (
+    _match_by_tag_and_name,
+    _match_by_tag_and_group,
+    _match_untagged_by_name,
 )

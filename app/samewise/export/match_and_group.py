@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
-from samewise.core.arrays import Ints, distinct, find
+from samewise.core.arrays import Bools, Hashes, Ints, distinct, find
 from samewise.core.hashing import combine, hash_texts, mix
 from samewise.export.lining_up import Layout
 from samewise.export.merging.members import Members
 from samewise.export.spec import Pick, Rule
+from samewise.export.tables import true_or_false
 from samewise.matching.blocking.keying import Keyer
 from samewise.matching.clustering.links import Links
 from samewise.matching.engine import Matched
@@ -21,90 +23,151 @@ from samewise.rules.language.plan import NO_MATCH
 from samewise.standardise.elements import Elements
 
 MATCH_AND_GROUP = ("GroupId", "MatchKey", "RecordType", "MatchScore", "IsMatched", "MatchScenario")
+
 _RECORD_TYPES = ("Unique", "Suspect", "Duplicate")
+_SUSPECT = _RECORD_TYPES.index("Suspect")
+_DUPLICATE = _RECORD_TYPES.index("Duplicate")
+
+# These come before the names of the scenarios.
+_OTHER_SCENARIOS = ("", "Manual")
+_MANUAL = _OTHER_SCENARIOS.index("Manual")
+
+_NO_KEY = -1
+_ROUNDING_ERROR = 1e-3
 
 
 class MatchAndGroup:
-    """Given the `elements` of all the records, it need not standardise them again."""
+    """Works out the columns. The `elements` of all the records save standardising them again."""
 
     def __init__(self, matched: Matched, elements: Elements | None) -> None:
-        self._matched, self._elements = matched, elements
+        self._matched = matched
+        self._elements = elements
 
     def column(self, name: str, rows: Ints) -> pa.Array:
-        clusters = self._matched.clusters
-        if name == "GroupId":
-            return pa.array(clusters.ids[rows])
-        if name == "RecordType":
-            return pa.array(_RECORD_TYPES).take(self._record_types[rows])
-        if name == "IsMatched":
-            return pa.array(["false", "true"]).take(
-                (clusters.status[rows] < NO_MATCH).astype(np.int8)
-            )
-        places, linked = find(self._best.left, rows)
-        best = self._best.take(places[linked])
-        if name == "MatchScore":
-            scores = np.zeros(len(rows), np.int64)
-            # Rounding up could lift a near miss to the threshold that it missed.
-            scores[linked] = np.floor(best.score + 1e-3)
-            return pa.array(scores)
-        if name == "MatchScenario":
-            names = self._matched.judge.scenario_names or (self._matched.settings.name,)
-            scenario = np.zeros(len(rows), np.int64)
-            scenario[linked] = np.where(best.key < 0, 1, best.scenario + 2)
-            return pa.array(["", "Manual", *names]).take(scenario * (self._record_types[rows] == 2))
-        key, partner = np.full(len(rows), -1), rows.copy()
-        key[linked], partner[linked] = np.where(best.level < NO_MATCH, best.key, -1), best.right
-        return self._match_keys(rows, key, partner)
+        """Return one of the `MATCH_AND_GROUP` columns for the given rows."""
+        methods: dict[str, Callable[[Ints], pa.Array]] = {
+            "GroupId": self._group_id,
+            "MatchKey": self._match_key,
+            "RecordType": self._record_type,
+            "MatchScore": self._match_score,
+            "IsMatched": self._is_matched,
+            "MatchScenario": self._match_scenario,
+        }
+        return methods[name](rows)
+
+    def _group_id(self, rows: Ints) -> pa.Array:
+        return pa.array(self._matched.clusters.ids[rows])
+
+    def _record_type(self, rows: Ints) -> pa.StringArray:
+        return pa.array(_RECORD_TYPES).take(self._record_types[rows])
+
+    def _is_matched(self, rows: Ints) -> pa.StringArray:
+        return true_or_false(self._matched.clusters.status[rows] < NO_MATCH)
+
+    def _match_score(self, rows: Ints) -> pa.Array:
+        linked, links = self._best_links_of(rows)
+        scores = np.zeros(len(rows), np.int64)
+        # Rounding up could lift a near miss to the threshold that it missed.
+        scores[linked] = np.floor(links.score + _ROUNDING_ERROR)
+        return pa.array(scores)
+
+    def _match_scenario(self, rows: Ints) -> pa.StringArray:
+        """Return the scenario that matched each duplicate. Other records get a blank."""
+        linked, links = self._best_links_of(rows)
+        codes = np.zeros(len(rows), np.int64)
+        codes[linked] = np.where(links.key < 0, _MANUAL, len(_OTHER_SCENARIOS) + links.scenario)
+        codes[self._record_types[rows] != _DUPLICATE] = 0
+
+        names = self._matched.judge.scenario_names or (self._matched.settings.name,)
+        return pa.array([*_OTHER_SCENARIOS, *names]).take(codes)
+
+    def _match_key(self, rows: Ints) -> pa.StringArray:
+        """Return the key under which each record met its best match, or else its first key."""
+        linked, links = self._best_links_of(rows)
+        keys = np.full(len(rows), _NO_KEY)
+        keys[linked] = np.where(links.level < NO_MATCH, links.key, _NO_KEY)
+        partners = rows.copy()
+        partners[linked] = links.right
+
+        if self._elements is None:
+            # Standardise only the rows that are needed, and number them as `elements` does.
+            needed = distinct(np.concatenate([rows, partners]))
+            records = self._matched.records.take(needed)
+            elements = Prepared.within(self._matched.context, records).elements
+            rows = np.searchsorted(needed, rows)
+            partners = np.searchsorted(needed, partners)
+        else:
+            elements = self._elements
+        return self._key_texts(elements, rows, keys, partners)
+
+    def _key_texts(
+        self, elements: Elements, rows: Ints, keys: Ints, partners: Ints
+    ) -> pa.StringArray:
+        """Return the text of one key for each row. A negative key asks for the first it has."""
+        definitions = self._matched.judge.keys
+        # The rows that were not asked for want a key that does not exist.
+        wanted_key = np.full(len(elements), len(definitions))
+        wanted_key[rows] = keys
+        partner_of = np.arange(len(elements))
+        partner_of[rows] = partners
+
+        # The texts are gathered in one list. Each row starts by pointing at the blank at its head.
+        texts = [pa.array([""])]
+        text_of = np.zeros(len(elements), np.int64)
+        keyer = Keyer(elements)
+        for key, definition in enumerate(definitions):
+            wants_any = (wanted_key < 0) & (text_of == 0)
+            asking = np.flatnonzero((wanted_key == key) | wants_any)
+            keyed, found = _best_texts(keyer, definition, asking, partner_of)
+            text_of[keyed] = sum(map(len, texts)) + np.arange(len(keyed))
+            texts.append(found)
+        return pa.concat_arrays(texts).take(text_of[rows])
+
+    def _best_links_of(self, rows: Ints) -> tuple[Bools, Links]:
+        """Return which of the rows have a link, and the best link of each that has."""
+        places, linked = find(self._best_links.left, rows)
+        return linked, self._best_links.take(places[linked])
 
     @cached_property
-    def _best(self) -> Links:
-        """A record's best link in its cluster; for a record alone, its best near miss."""
+    def _best_links(self) -> Links:
+        """Each record's best link in its cluster, or its best near miss if it is alone."""
         clusters = self._matched.clusters
-        links, alone = clusters.links, clusters.status == NO_MATCH
-        near = links.take((links.level == NO_MATCH) & (alone[links.left] | alone[links.right]))
-        return Links.concat([links.within(clusters.ids), near]).best_by_record()
+        links = clusters.links
+        alone = clusters.status == NO_MATCH
+        is_near_miss = (links.level == NO_MATCH) & (alone[links.left] | alone[links.right])
+        return Links.concat([links.within(clusters.ids), links.take(is_near_miss)]).best_by_record()
 
     @cached_property
     def _record_types(self) -> Ints:
+        """Each record's place in `_RECORD_TYPES`. The row that would be kept is the suspect."""
         clusters = self._matched.clusters
         rows = np.flatnonzero(clusters.status < NO_MATCH)
         members = Members(Layout(self._matched.records), self._matched, rows, clusters.ids[rows])
-        ranking = members.ranking(Rule(Pick.STABLE))
+
         types = np.zeros(len(clusters), np.int8)
-        types[rows] = 2
-        types[rows[ranking.order[ranking.starts]]] = 1
+        types[rows] = _DUPLICATE
+        types[rows[members.ranking(Rule(Pick.STABLE)).kept]] = _SUSPECT
         return types
 
-    def _match_keys(self, rows: Ints, key: Ints, partner: Ints) -> pa.StringArray:
-        """`key` is -1 for a record that met no match under a key, and so shows its first."""
-        if (elements := self._elements) is None:
-            needed = distinct(np.concatenate([rows, partner]))
-            elements = Prepared.within(
-                self._matched.context, self._matched.records.take(needed)
-            ).elements
-        else:
-            needed = np.arange(len(elements))
-        keyer = Keyer(elements)
-        own = np.searchsorted(needed, rows)
-        wanted, other = np.full(len(needed), len(self._matched.judge.keys)), np.arange(len(needed))
-        wanted[own], other[own] = key, np.searchsorted(needed, partner)
-        texts, chosen = [pa.array([""])], np.zeros(len(needed), np.int64)
-        for place, definition in enumerate(self._matched.judge.keys):
-            asking = np.flatnonzero((wanted == place) | ((wanted < 0) & (chosen == 0)))
-            keyed, found = _best_texts(keyer, definition, asking, other)
-            chosen[keyed] = sum(map(len, texts)) + np.arange(len(keyed))
-            texts.append(found)
-        return pa.concat_arrays(texts).take(chosen[own])
 
-
-def _best_texts(keyer: Keyer, key: Key, rows: Ints, partner: Ints) -> tuple[Ints, pa.StringArray]:
-    """One text for each row that has the key: of several, the one that its partner has too."""
+def _best_texts(
+    keyer: Keyer, key: Key, rows: Ints, partner_of: Ints
+) -> tuple[Ints, pa.StringArray]:
+    """Return the rows that have the key, and a text for each: of several, the one it shares."""
     keyed, texts = keyer.texts(key, rows)
     if len(keyed) == len(distinct(keyed)):
         return keyed, texts
-    theirs, their_texts = keyer.texts(key, distinct(partner[rows]))
-    held = np.sort(combine(mix(theirs.astype(np.uint64)), hash_texts(their_texts)))
-    _, shared = find(held, combine(mix(partner[keyed].astype(np.uint64)), hash_texts(texts)))
+
+    partners, partners_texts = keyer.texts(key, distinct(partner_of[rows]))
+    partners_hashes = np.sort(_hash_with_rows(partners, partners_texts))
+    _, shared = find(partners_hashes, _hash_with_rows(partner_of[keyed], texts))
+
+    # Sort each row's shared texts first, and take the first of each row.
     order = np.lexsort((~shared, keyed))
-    best = order[np.unique(keyed[order], return_index=True)[1]]
+    _, firsts = np.unique(keyed[order], return_index=True)
+    best = order[firsts]
     return keyed[best], texts.take(best)
+
+
+def _hash_with_rows(rows: Ints, texts: pa.StringArray) -> Hashes:
+    return combine(mix(rows.astype(np.uint64)), hash_texts(texts))

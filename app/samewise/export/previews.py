@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from samewise.core.progress import Progress
-from samewise.export.exporter import Exporter, Tables
+from samewise.core.records import Records
+from samewise.export.exporter import Exporter
 from samewise.export.flags.columns import FlagColumn
 from samewise.export.flags.settings import FlagSettings
 from samewise.export.lining_up import Layout
+from samewise.export.sheets import Tables
 from samewise.export.spec import Export, ExportKind, Flag, Pick, Rule
 
 PREVIEW_ROWS = 200
@@ -29,58 +32,83 @@ class Preview:
 
 
 def preview(exporter: Exporter, export: Export, progress: Progress | None = None) -> Preview:
-    """Choices that were made for other records, and name what these lack, are dropped from the preview's `export`."""
-    export = _fitted(exporter, export)
-    offered = exporter.tables(replace(export, columns=None, also=()), 0, progress).offered
-    columns = tuple(column for column in export.columns or () if column.name in offered)
-    export = replace(
-        export, columns=columns or None, also=tuple(name for name in export.also if name in offered)
-    )
+    """Return a preview of the export.
+
+    The export may have been set up for other records. The preview's own `export` leaves out the
+    choices that name a source or a column which these records lack.
+    """
+    export = _without_impossible_choices(exporter, export)
+    export = _without_unknown_columns(exporter, export, progress)
     tables = exporter.tables(export, PREVIEW_ROWS)
-    sources = {source.name: source for source in exporter.matched.records.sources}
-    flags = exporter.flag_settings(export) if export.kind.drops_rows else FlagSettings()
-    flagged = {
-        flag: int(np.count_nonzero(FlagColumn(sources[flag.source], [flag]).facts))
-        for flag in flags.flags
-    }
-    counts = exporter.counts(export) | {export.kind: next(iter(tables.sizes.values()))}
+
+    flags = FlagSettings()
+    if export.kind.drops_rows:
+        flags = exporter.flag_settings(export)
+    flagged = _count_flagged(exporter.matched.records, flags)
+
+    counts = exporter.counts(export)
+    counts[export.kind] = next(iter(tables.sizes.values()))
     return Preview(export, tables, exporter.layout(export), counts, flags, flagged)
 
 
-def _fitted(exporter: Exporter, export: Export) -> Export:
-    sources = {
-        source.name: source.table.column_names for source in exporter.matched.records.sources
+def _count_flagged(records: Records, flags: FlagSettings) -> dict[Flag, int]:
+    sources = {source.name: source for source in records.sources}
+    return {
+        flag: int(np.count_nonzero(FlagColumn(sources[flag.source], [flag]).facts))
+        for flag in flags.flags
     }
-    own = {
-        one.name: one.columns.keys() for one in exporter.layout(replace(export, line_up={})).fields
-    }
-    line_up = {
-        a: b
-        for a, b in export.line_up.items()
-        if a in own and b in own and own[a].isdisjoint(own[b])
-    }
-    columns = {*own, *(name for names in sources.values() for name in names)}
 
-    def possible(rule: Rule) -> bool:
-        return rule.by in {Pick.NEWEST: columns, Pick.SOURCE: sources.keys()}.get(
-            rule.pick, {rule.by}
-        )
 
-    export = replace(
-        export,
-        kind=ExportKind.ALL_ROWS
-        if export.kind is ExportKind.SCREENED and len(sources) < 2
-        else export.kind,
-        line_up=line_up,
-        against=export.against if export.against in sources else "",
-        keep=export.keep if possible(export.keep) else Export.keep,
-        rules={
-            name: rule for name, rule in export.rules.items() if name in columns and possible(rule)
-        },
-        opt_outs=tuple(one for one in export.opt_outs if one.column in sources.get(one.source, ())),
-    )
-    return (
-        replace(export, against=exporter.against(export))
-        if export.kind is ExportKind.SCREENED
-        else export
-    )
+def _without_unknown_columns(
+    exporter: Exporter, export: Export, progress: Progress | None
+) -> Export:
+    offered = exporter.tables(replace(export, columns=None, also=()), 0, progress).offered
+    columns = tuple(column for column in export.columns or () if column.name in offered)
+    also = tuple(name for name in export.also if name in offered)
+    return replace(export, columns=columns or None, also=also)
+
+
+def _without_impossible_choices(exporter: Exporter, export: Export) -> Export:
+    records = exporter.matched.records
+    sources = {source.name: source.table.column_names for source in records.sources}
+    layout = exporter.layout(replace(export, line_up={}))
+    columns = {field.name for field in layout.fields}.union(*sources.values())
+
+    keep = export.keep
+    if not _is_possible(keep, columns, sources):
+        keep = Export.keep
+    rules = {
+        name: rule
+        for name, rule in export.rules.items()
+        if name in columns and _is_possible(rule, columns, sources)
+    }
+    flags = tuple(flag for flag in export.opt_outs if flag.column in sources.get(flag.source, ()))
+    line_up = _possible_line_up(layout, export.line_up)
+    export = replace(export, keep=keep, rules=rules, opt_outs=flags, line_up=line_up)
+
+    if export.against not in sources:
+        export = replace(export, against="")
+    if export.kind is not ExportKind.SCREENED:
+        return export
+    if len(sources) == 1:
+        return replace(export, kind=ExportKind.ALL_ROWS)
+    return replace(export, against=exporter.against(export))
+
+
+def _is_possible(rule: Rule, columns: Collection[str], sources: Collection[str]) -> bool:
+    if rule.pick is Pick.NEWEST:
+        return rule.by in columns
+    if rule.pick is Pick.SOURCE:
+        return rule.by in sources
+    return True
+
+
+def _possible_line_up(layout: Layout, line_up: Mapping[str, str]) -> dict[str, str]:
+    """Return the pairs of fields that both exist, and that no one source has both of."""
+    sources_of = {field.name: field.columns.keys() for field in layout.fields}
+    possible = {}
+    for name, target in line_up.items():
+        both_exist = name in sources_of and target in sources_of
+        if both_exist and sources_of[name].isdisjoint(sources_of[target]):
+            possible[name] = target
+    return possible

@@ -1,4 +1,7 @@
-"""What an export hands over and where it goes. It holds no personal data, so a saved job can keep it as JSON."""
+"""What an export contains and where it goes.
+
+None of this is personal data, so a saved job can keep it as JSON.
+"""
 
 from __future__ import annotations
 
@@ -7,6 +10,8 @@ from enum import StrEnum
 
 
 class ExportKind(StrEnum):
+    """The tables that can be exported from a result."""
+
     ALL_ROWS = "all-rows"
     ONE_A_CLUSTER = "one-a-cluster"
     DUPLICATES = "duplicates"
@@ -17,10 +22,12 @@ class ExportKind(StrEnum):
 
     @property
     def drops_rows(self) -> bool:
+        """Whether rows are left out, so that their flags must pass to the rows that are kept."""
         return self in (ExportKind.ONE_A_CLUSTER, ExportKind.GOLDEN, ExportKind.SCREENED)
 
     @property
     def merges(self) -> bool:
+        """Whether one row of each group of duplicates is chosen to survive."""
         return self in (ExportKind.ONE_A_CLUSTER, ExportKind.GOLDEN, ExportKind.ID_TABLE)
 
 
@@ -32,6 +39,8 @@ SECOND_SHEETS = {
 
 
 class Level(StrEnum):
+    """The match levels, from the surest to the least sure."""
+
     EXACT = "exact"
     CLOSE = "close"
     PROBABLE = "probable"
@@ -39,10 +48,13 @@ class Level(StrEnum):
 
     @property
     def number(self) -> int:
+        """The level as `match_status` shows it, from 0 for Exact to 3 for Possible."""
         return list(Level).index(self)
 
 
 class Pick(StrEnum):
+    """The ways to choose the row that is kept, or a value of a golden record."""
+
     KEPT_ROW = "kept-row"
     STABLE = "stable"
     """The most complete row, except that a store keeps the surviving row that it has."""
@@ -56,22 +68,24 @@ class Pick(StrEnum):
 
     @property
     def combines(self) -> bool:
+        """Whether the value is made from those of several rows."""
         return self in (Pick.SUM, Pick.ALL_VALUES)
 
 
+# The picks that can choose a whole row.
 KEEP_PICKS = (Pick.STABLE, Pick.MOST_COMPLETE, Pick.FIRST, Pick.NEWEST, Pick.SOURCE)
 
 
 @dataclass(frozen=True)
 class Rule:
-    """`by` is the date column for the newest, or the name of the preferred source."""
+    """How to choose among rows. `by` names the date column, or the preferred source."""
 
     pick: Pick
     by: str = ""
 
 
 class FlagKind(StrEnum):
-    """The three facts that a flag can state. None turns into another."""
+    """The three things that a flag can state. None turns into another."""
 
     OPT_OUT = "opt-out"
     DECEASED = "deceased"
@@ -99,34 +113,39 @@ class Flag:
 
 @dataclass(frozen=True)
 class Column:
+    """A column to write. It keeps its name unless it is given a `heading`."""
+
     name: str
     heading: str = ""
 
 
 @dataclass(frozen=True)
 class Export:
-    """With `columns` None, the kind's usual ones are written and then those in `also`.
-
-    `opt_outs` add to the guessed flags of every kind and correct them: one with no values says
-    that its column holds none. `line_up` sends a column to another of a different source.
-    `against` is the do-not-contact source, which is guessed if blank.
-    """
+    """One export: its kind, its columns, how its rows are merged, and where it is written."""
 
     kind: ExportKind = ExportKind.ALL_ROWS
     level: Level = Level.PROBABLE
+    """The weakest level at which rows are merged."""
     columns: tuple[Column, ...] | None = None
+    """If this is None, the kind's usual columns are written, and then those in `also`."""
     also: tuple[str, ...] = ()
     opt_outs: tuple[Flag, ...] = ()
+    """These add to the guessed flags and correct them. One with no values clears its column."""
     keep: Rule = Rule(Pick.STABLE)
     rules: dict[str, Rule] = field(default_factory=dict)
+    """The rule for each column of a golden record that does not follow the usual one."""
     line_up: dict[str, str] = field(default_factory=dict)
+    """Each key is a column to be joined to its value, which is a column of another source."""
     against: str = ""
+    """The do-not-contact source, which is guessed if this is blank."""
     second_sheet: bool = True
     file: str = ""
     exact: bool = False
+    """Whether a CSV file keeps the cells that a spreadsheet would run as formulas."""
     database: str = ""
     table: str = ""
     replace: bool = False
+    """Whether a database table of the same name may be replaced."""
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from samewise.core.progress import Progress
 from samewise.core.records import Records
-from samewise.export.exporter import Exporter, Tables
+from samewise.export.exporter import Exporter
 from samewise.export.merging.overrides import read_overrides
+from samewise.export.sheets import Tables
 from samewise.export.spec import Export, Level
 from samewise.export.writing import (
     Written,

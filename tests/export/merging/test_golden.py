@@ -23,7 +23,7 @@ def golden(of, **choices):
     [
         (Rule(Pick.MOST_COMPLETE), "£1,000.50"),
         (Rule(Pick.MOST_FREQUENT), "£2"),
-        (Rule(Pick.NEWEST, "seen"), "£0.10"),
+        (Rule(Pick.NEWEST, "updated"), "£0.10"),
         (Rule(Pick.FIRST), "£2"),
         (Rule(Pick.SUM), "£1004.60"),
         (Rule(Pick.ALL_VALUES), "£2; £1,000.50; £0.10"),
@@ -38,7 +38,8 @@ def test_each_rule_picks_its_value_and_never_a_placeholder(rule, expected):
         "£0.10 | 1/3/2021",
     ]
     assert cells(
-        golden(keyed("spend | seen", *rows), rules={"spend": rule}, keep=Rule(Pick.FIRST)), "spend"
+        golden(keyed("spend | updated", *rows), rules={"spend": rule}, keep=Rule(Pick.FIRST)),
+        "spend",
     ) == [expected]
 
 

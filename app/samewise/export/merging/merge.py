@@ -12,9 +12,14 @@ from samewise.core.memo import Memo
 from samewise.core.records import take_rows
 from samewise.export.flags.passing import Flags
 from samewise.export.lining_up import Layout
-from samewise.export.merging.golden import take_best_values, take_overrides, take_present_addresses
+from samewise.export.merging.golden import (
+    take_best_values,
+    take_present_addresses,
+    take_typed_values,
+)
 from samewise.export.merging.members import Members
 from samewise.export.merging.merged_rows import MergedRows
+from samewise.export.merging.overrides import TypedValue
 from samewise.export.name_forms import with_both_name_forms
 from samewise.export.spec import Level, Pick, Rule
 from samewise.matching.engine import Matched
@@ -22,9 +27,10 @@ from samewise.standardise.elements import Elements
 
 
 class Merge:
-    """`labels` gives each row the lowest row of its group, and `sizes` each label its number of rows.
+    """A result's rows in groups: the parts of its clusters that hold together at one level.
 
-    `elements` are those of all the records, if they are at hand.
+    `labels` gives each row the lowest row of its group, and `sizes` gives each label its number of
+    rows. The `elements` of all the records, if they are at hand, save standardising them again.
     """
 
     def __init__(
@@ -36,19 +42,24 @@ class Merge:
         self.group_count = int(np.count_nonzero(self.sizes))
         self._matched = matched
         self._elements = elements
-        self._leading: Memo[int, Members] = Memo(self._members_of_first_rows)
+        self._members_up_to: Memo[int, Members] = Memo(self._members_of_first_rows)
 
     def labels_around(self, rows: Ints) -> tuple[Ints, Ints, Ints]:
-        """Return each row's group, person and door, the last two only in the groups of these rows."""
+        """Return each row's group, person and door.
+
+        People and doors are worked out only in the groups of the given rows.
+        """
         return self._labels_among(self.members_with(rows))
 
     def survivors(self, keep: Rule, flags: Flags, limit: int | None = None) -> Ints:
         """Return, for each row, the row that is kept of its group.
 
-        With a limit, it stops once it has that many rows that are kept and that many that are not.
+        With a limit, return only enough rows to include that many kept rows and that many others.
         """
-        size = len(self.labels) if limit is None else self._rows_to_show(limit)
-        members = self._leading[size]
+        size = len(self.labels)
+        if limit is not None:
+            size = self._rows_to_show(limit)
+        members = self._members_up_to[size]
         ranking = members.ranking(keep, flags)
         return self._by_row(members, ranking.kept[ranking.group_of])[:size]
 
@@ -56,7 +67,8 @@ class Merge:
         """Return sentences on the values that the rule for the kept row could not read."""
         if keep.pick is not Pick.NEWEST:
             return []
-        return self._everyone.date_notes(keep, self._everyone.ranking(keep, flags))
+        ranking = self._everyone.ranking(keep, flags)
+        return self._everyone.date_notes(keep, ranking)
 
     def members_with(self, rows: Ints) -> Members:
         """Return everyone in the groups of these rows, less the rows that are alone."""
@@ -85,12 +97,12 @@ class Merge:
         kept: Ints,
         keep: Rule,
         rules: Mapping[str, Rule],
-        overrides: Sequence[tuple[int, str, str]],
+        typed: Sequence[TypedValue],
         flags: Flags,
     ) -> MergedRows:
         """Return the golden records of the kept rows.
 
-        Rules come first, then overrides, each a row, a column and a value. Flags outrank both.
+        Rules come first, then the values that the user typed. Flags outrank both.
         """
         members = self.members_with(kept)
         merged = MergedRows(kept, take_rows(self.layout.table, kept))
@@ -98,13 +110,15 @@ class Merge:
         merged.table = with_both_name_forms(merged.table, self.layout, self._matched.context)
 
         groups, people, doors = self._labels_among(members)
-        if overrides:
-            take_overrides(merged, self.layout, overrides, groups, people)
+        if typed:
+            take_typed_values(merged, self.layout, typed, groups, people)
         flags.pass_on(merged, groups, people, doors)
         return merged
 
     def _rows_to_show(self, limit: int) -> int:
-        """Return how many leading rows hold `limit` kept and `limit` other rows, whichever are kept."""
+        """Return how many rows from the top surely hold `limit` kept rows and `limit` others."""
+        # Whichever row a group keeps, that row has come by the time that the group ends. And each
+        # row after the first of its group means one more row that is not kept.
         rows = np.arange(len(self.labels))
         last_rows = np.zeros_like(rows)
         np.maximum.at(last_rows, self.labels, rows)
@@ -112,7 +126,8 @@ class Merge:
         repeats = np.flatnonzero(self.labels != rows)
         if min(len(group_ends), len(repeats)) < limit:
             return len(rows)
-        return int(np.concatenate([group_ends[:limit], repeats[:limit]]).max(initial=-1)) + 1
+        needed = np.concatenate([group_ends[:limit], repeats[:limit]])
+        return int(needed.max(initial=-1)) + 1
 
     def _members_of_first_rows(self, size: int) -> Members:
         return self.members_with(np.arange(size))
@@ -122,7 +137,7 @@ class Merge:
         return Members(self.layout, self._matched, rows, self.labels[rows], self._elements)
 
     def _labels_among(self, members: Members) -> tuple[Ints, Ints, Ints]:
-        """Return each row's group, person and door. Each row but the members stands alone in the last two."""
+        """Return each row's group, person and door. A row that is no member is its own person."""
         if not len(members.rows):
             alone = np.arange(len(self.labels))
             return self.labels, alone, alone
@@ -130,7 +145,10 @@ class Merge:
         return self.labels, self._by_row(members, members.people), self._by_row(members, doors)
 
     def _by_row(self, members: Members, places: Ints) -> Ints:
-        """Turn a place among the members for each member into a row for each row."""
+        """Turn labels that are places among the members into labels that are rows.
+
+        The result has a label for every row. One that is no member is labelled with itself.
+        """
         labels = np.arange(len(self.labels))
         labels[members.rows] = members.rows[places]
         return labels

@@ -1,4 +1,7 @@
-"""Values that the user typed into golden records. Each is tied to a record, and follows it from cluster to cluster."""
+"""Values that the user typed into golden records.
+
+Each is tied to a record, and follows it from cluster to cluster.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -20,70 +23,92 @@ from samewise.io.text_files import json_text, parse_json, read_text
 if TYPE_CHECKING:
     from samewise.store.store import Store
 
-_OVERRIDES = "golden-record overrides"
+_STORE_KEY = "golden-record overrides"
 _OWNER_ONLY = 0o600
 
 
 @dataclass(frozen=True)
 class Override:
-    """`occurrence` tells apart the rows of a file that repeat one unique ID."""
+    """A value that was typed for one column of one record."""
 
     source: str
     unique_id: str
     occurrence: int
+    """The number of earlier rows in the source that have the same ID."""
     column: str
     value: str
 
     @staticmethod
     def at(records: Records, row: int, column: str, value: str) -> Override:
+        """Return an override for the record that is in this row."""
         place = int(records.source_of(np.array([row]))[0])
-        source, own_row = records.sources[place], row - int(records.starts[place])
+        source = records.sources[place]
+        row_in_source = row - int(records.starts[place])
+
         ids = source.unique_ids()
-        earlier = pc.sum(pc.equal(ids[:own_row], ids[own_row])).as_py() or 0
-        return Override(source.name, ids[own_row].as_py(), earlier, column, value)
+        unique_id = ids[row_in_source]
+        occurrence = pc.sum(pc.equal(ids[:row_in_source], unique_id)).as_py() or 0
+        return Override(source.name, unique_id.as_py(), occurrence, column, value)
+
+
+class TypedValue(NamedTuple):
+    """An override whose record has been found in a result."""
+
+    row: int
+    column: str
+    value: str
 
 
 def override_rows(records: Records, overrides: Sequence[Override]) -> dict[Override, int]:
-    """In their order, less those whose record is gone."""
-    rows: dict[tuple[str, str], list[int]] = defaultdict(list)
+    """Return the row of each override, in their order, without those whose record is gone."""
+    rows_with_id: dict[tuple[str, str], list[int]] = defaultdict(list)
     for source, start in zip(records.sources, records.starts.tolist(), strict=False):
-        if wanted := [one.unique_id for one in overrides if one.source == source.name]:
-            ids = source.unique_ids()
-            found = np.flatnonzero(pc.is_in(ids, pa.array(wanted)).to_numpy())
-            for row, unique_id in zip(found.tolist(), ids.take(found).to_pylist(), strict=True):
-                rows[source.name, unique_id].append(start + row)
-    candidates = {one: rows[one.source, one.unique_id] for one in overrides}
-    return {
-        one: found_rows[one.occurrence]
-        for one, found_rows in candidates.items()
-        if one.occurrence < len(found_rows)
-    }
+        wanted = [override.unique_id for override in overrides if override.source == source.name]
+        if not wanted:
+            continue
+        ids = source.unique_ids()
+        found = np.flatnonzero(pc.is_in(ids, pa.array(wanted)).to_numpy())
+        for row, unique_id in zip(found.tolist(), ids.take(found).to_pylist(), strict=True):
+            rows_with_id[source.name, unique_id].append(start + row)
+
+    row_of = {}
+    for override in overrides:
+        rows = rows_with_id[override.source, override.unique_id]
+        if override.occurrence < len(rows):
+            row_of[override] = rows[override.occurrence]
+    return row_of
 
 
 def saved_overrides(store: Store) -> tuple[Override, ...]:
-    entries = sorted(store.values.get(_OVERRIDES).items(), key=lambda entry: entry[1]["order"])
+    """Return the store's overrides, in the order in which they were typed."""
+    saved = store.values.get(_STORE_KEY)
+    cells = sorted(saved, key=lambda cell: saved[cell]["order"])
     return tuple(
-        Override(**json.loads(cell), occurrence=0, value=saved["value"]) for cell, saved in entries
+        Override(**json.loads(cell), occurrence=0, value=saved[cell]["value"]) for cell in cells
     )
 
 
 def save_overrides(store: Store, overrides: Sequence[Override]) -> None:
-    """Each is tied to its record, so that erasing the record erases it."""
-    saved = store.values.get(_OVERRIDES)
+    """Replace the store's overrides. Each is tied to its record, and is erased along with it."""
+    saved = store.values.get(_STORE_KEY)
     order = max((entry["order"] for entry in saved.values()), default=0)
-    entries: dict[str, object] = dict.fromkeys(saved)
-    tied = {}
-    for one in overrides:
-        cell = json.dumps({"source": one.source, "unique_id": one.unique_id, "column": one.column})
-        if cell in saved and saved[cell]["value"] == one.value:
-            entries.pop(cell, None)
+
+    # A change of None deletes its cell, which is what happens to those that are not given again.
+    changes: dict[str, object] = dict.fromkeys(saved)
+    tied_to = {}
+    for override in overrides:
+        cell = _cell_key(override)
+        if cell in saved and saved[cell]["value"] == override.value:
+            changes.pop(cell, None)
             continue
         try:
-            tied[cell] = [store.records.get(one.unique_id, one.source).internal_id]
+            record = store.records.get(override.unique_id, override.source)
         except NotFoundError:
             continue
-        entries[cell] = {"order": (order := order + 1), "value": one.value}
-    store.values.update(_OVERRIDES, entries, tied)
+        order += 1
+        changes[cell] = {"order": order, "value": override.value}
+        tied_to[cell] = [record.internal_id]
+    store.values.update(_STORE_KEY, changes, tied_to)
 
 
 def write_overrides(path: Path, overrides: Sequence[Override], records: Records) -> int:
@@ -100,7 +125,9 @@ def write_overrides(path: Path, overrides: Sequence[Override], records: Records)
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise SamewiseError(f"{path.parent} cannot be made: {error.strerror}.") from error
+
     with replacing(path) as draft:
+        # The file is closed to others before anything personal is in it.
         draft.touch()
         draft.chmod(_OWNER_ONLY)
         draft.write_text(json_text(entries), "utf-8")
@@ -111,11 +138,17 @@ def read_overrides(path: Path) -> tuple[Override, ...]:
     """Return the typed values in a file that `write_overrides` wrote."""
     from pydantic import TypeAdapter, ValidationError
 
+    entries = parse_json(read_text(path), path.name)
     try:
-        return TypeAdapter(tuple[Override, ...]).validate_python(
-            parse_json(read_text(path), path.name)
-        )
+        return TypeAdapter(tuple[Override, ...]).validate_python(entries)
     except ValidationError:
         raise SamewiseError(
             f"{path.name} is not a list of typed values. Save the job again."
         ) from None
+
+
+def _cell_key(override: Override) -> str:
+    """Return the key under which a store keeps the override."""
+    return json.dumps(
+        {"source": override.source, "unique_id": override.unique_id, "column": override.column}
+    )

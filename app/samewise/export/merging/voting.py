@@ -1,4 +1,7 @@
-"""The members of each group vote on a value, and the best-written form of the winner is taken."""
+"""The members of each group vote on a value, and the best-written form of the winner is taken.
+
+Every group votes at once: each step narrows a mask of the members that are still candidates.
+"""
 
 from __future__ import annotations
 
@@ -25,11 +28,17 @@ from samewise.matching.completeness import (
 from samewise.standardise.texts import to_bools
 from samewise.standardise.vocabulary import Element, Modifier
 
-# Digits or letters are gone for good: 4.477E+11, #REF!, Ren?e, or the replacement character.
-_LOST = r"^\d(?:[.,]\d+)?E\+\d+$|^#(?:REF!|VALUE!|NAME\?|DIV/0!|#+)$|\x{fffd}|ï¿½|^[\pL '-]*\pL\?+\pL[\pL '-]*$"
+# Values whose digits or letters are gone for good.
+_LOST = (
+    r"^\d(?:[.,]\d+)?E\+\d+$"  # 4.477E+11
+    r"|^#(?:REF!|VALUE!|NAME\?|DIV/0!|#+)$"  # a spreadsheet's error
+    r"|\x{fffd}|ï¿½"  # the replacement character, and its mojibake
+    r"|^[\pL '-]*\pL\?+\pL[\pL '-]*$"  # Ren?e
+)
 _LOST_IN_A_NAME = r"\?|\x{fffd}|ï¿½"
 _WHOLE_NUMBER = r"^0*(\d+)(?:\.0)?$"
 _SPREADSHEET_NUMBER = r"^\d+\.0$"
+_PHONE_WITH_PREFIX = r"^\(?[0+]"
 _UNTIDY_SPACES = r"^\s|\s$|\s\s"
 _ADDRESS_ELEMENTS = (
     Element.POSTCODE,
@@ -46,40 +55,47 @@ def elect(members: Members, ranking: Ranking, unit: Unit, voters: Bools) -> Ints
     winners = ranking.first(voters)
     spellings = [hash_texts(members.cells(field)) for field in unit.fields]
     written = reduce(combine, spellings)
-    poll = _Poll(members, unit, *_disputes(ranking, voters, written))
-    if not len(poll.places):
+    poll_ranking, places = _disputes(ranking, voters, written)
+    if not len(places):
         return winners
 
-    candidates = poll.ranking.narrowed(
-        poll.everyone, ~poll.matches(_LOST_IN_A_NAME if unit.is_name else _LOST)
-    )
-    if unit.is_name:
-        candidates = _vote_on_name(poll, candidates)
-    elif unit.is_address:
-        candidates = _vote_on_address(poll, candidates)
-    else:
-        values = _standardised(poll)
-        candidates = poll.ranking.narrowed(candidates, poll.votes(values))
-        candidates &= poll.ranking.like(poll.ranking.first(candidates), values)
-    leaders = poll.places[poll.ranking.first(candidates)]
+    # The first round chooses a value, however it is written.
+    poll = _Poll(members, unit, poll_ranking, places)
+    candidates = _vote(poll)
+    leaders = places[poll.ranking.first(candidates)]
     winners[ranking.group_of[leaders]] = leaders
 
-    runoff_ranking, tied = _disputes(poll.ranking, candidates, written[poll.places])
+    # Where the winning value is written in several ways, a runoff chooses among them.
+    runoff_ranking, tied = _disputes(poll.ranking, candidates, written[places])
     if len(tied):
-        runoff = _Poll(members, unit, runoff_ranking, poll.places[tied])
-        spelling_votes = poll.votes(spellings[0][poll.places])[tied]
+        runoff = _Poll(members, unit, runoff_ranking, places[tied])
+        spelling_votes = count_votes(poll.ranking, spellings[0][places])[tied]
         best_written = runoff.ranking.narrowed(runoff.everyone, *_merits(runoff), spelling_votes)
         leaders = runoff.places[runoff.ranking.first(best_written)]
         winners[ranking.group_of[leaders]] = leaders
     return winners
 
 
-def _disputes(ranking: Ranking, marked: Bools, written: Hashes) -> tuple[Ranking, Ints]:
-    """Return a ranking of the marked members, and their places, less groups where they all agree."""
-    dissenting = marked & (written != written[ranking.first(marked)][ranking.group_of])
+def count_votes(ranking: Ranking, codes: Ints | Hashes) -> Ints:
+    """Count, for each member, those in its group that have its code. The blank, 0, gets none."""
+    ballots = combine(mix(ranking.group_of.astype(np.uint64)), codes.astype(np.uint64))
+    _, ballot_of, counts = np.unique(ballots, return_inverse=True, return_counts=True)
+    return np.where(codes != 0, counts[ballot_of], 0)
+
+
+def value_codes(members: Members, unit: Unit) -> Ints:
+    """Return a code for each member's standardised value, or 0 if it is blank or beyond repair."""
+    cells = TextColumn.encode(members.cells(unit.fields[0]))
+    is_lost = to_bools(pc.match_substring_regex(cells.values, _LOST))[cells.codes]
+    return _standardised(TextColumn.encode(members.text(unit)), unit.tag).keep(~is_lost).codes
+
+
+def _disputes(ranking: Ranking, voters: Bools, written: Hashes) -> tuple[Ranking, Ints]:
+    """Return a ranking of the voters, and their places, without the groups where all agree."""
+    written_by_first = written[ranking.first(voters)][ranking.group_of]
     disputed = np.zeros(len(ranking.starts), bool)
-    disputed[ranking.group_of[dissenting]] = True
-    return ranking.of_some(marked & disputed[ranking.group_of])
+    disputed[ranking.group_of[voters & (written != written_by_first)]] = True
+    return ranking.of_some(voters & disputed[ranking.group_of])
 
 
 class _Poll:
@@ -91,7 +107,6 @@ class _Poll:
         self.ranking = ranking
         self.places = places
         self.everyone = np.ones(len(places), bool)
-        self._groups = mix(ranking.group_of.astype(np.uint64))
         self.cells = {field: members.cells(field).take(places) for field in unit.fields}
 
     @cached_property
@@ -112,19 +127,33 @@ class _Poll:
             found[rows] |= to_bools(pc.match_substring_regex(cells.filter(rows), pattern))
         return found
 
-    def votes(self, codes: Ints | Hashes) -> Ints:
-        """Count, for each member, those in its group that have its code. The blank, 0, gets none."""
-        ballots = combine(self._groups, codes.astype(np.uint64))
-        _, inverse, counts = np.unique(ballots, return_inverse=True, return_counts=True)
-        return np.where(codes != 0, counts[inverse], 0)
+    def votes(self, codes: Ints) -> Ints:
+        """Count, for each member, those in its group that have its code."""
+        return count_votes(self.ranking, codes)
+
+
+def _vote(poll: _Poll) -> Bools:
+    """Mark the members that have their group's winning value. A lost value wins only if alone."""
+    is_lost = poll.matches(_LOST_IN_A_NAME if poll.unit.is_name else _LOST)
+    candidates = poll.ranking.narrowed(poll.everyone, ~is_lost)
+    if poll.unit.is_name:
+        return _vote_on_name(poll, candidates)
+    if poll.unit.is_address:
+        return _vote_on_address(poll, candidates)
+
+    if poll.unit.tag is Tag.COMPANY:
+        values = poll.element(Element.COMPANY, Modifier.STANDARD_SPELLING)
+    else:
+        values = _standardised(TextColumn.encode(in_reading_order(poll.parts)), poll.unit.tag)
+    candidates = poll.ranking.narrowed(candidates, poll.votes(values.codes))
+    # Of two values with as many votes, the one nearer to the kept row wins.
+    return candidates & poll.ranking.like(poll.ranking.first(candidates), values.codes)
 
 
 def _vote_on_name(poll: _Poll, candidates: Bools) -> Bools:
-    """Initials do not compete with a full forename, but their rows still vote on the surname."""
+    """Choose a name. Initials lose to a full forename, but their rows still vote on the surname."""
     surname = poll.element(Element.SURNAME)
-    forename = poll.element(Element.FORENAMES).map(
-        lambda values: pc.replace_substring_regex(values, " .*", "")
-    )
+    forename = poll.element(Element.FORENAMES).map(_first_words)
     is_full = (forename.lengths() > 1)[forename.codes]
     votes = poll.votes(surname.codes) + poll.votes(forename.codes)
     return poll.ranking.narrowed(
@@ -136,60 +165,52 @@ def _vote_on_address(poll: _Poll, candidates: Bools) -> Bools:
     """Choose the address that most give, and then the row whose parts most of those agree with."""
     ranking = poll.ranking
     doors = poll.members.doors(poll.unit)[poll.places]
+    # Doors are numbered from 0, which as a code would be the blank.
     candidates = ranking.narrowed(candidates, essentials(poll.parts), poll.votes(doors + 1))
     at_door = ranking.like(ranking.first(candidates), doors)
 
     votes = np.zeros(len(doors), np.int64)
     for element in _ADDRESS_ELEMENTS:
-        votes += poll.votes(poll.element(element, Modifier.STANDARD_SPELLING).keep(at_door).codes)
+        values = poll.element(element, Modifier.STANDARD_SPELLING).keep(at_door)
+        votes += poll.votes(values.codes)
     return ranking.narrowed(candidates & at_door, votes)
 
 
-def _standardised(poll: _Poll) -> Ints:
-    """Return a code for each member that is equal for two ways of writing one value."""
-    tag = poll.unit.fields[0].tag
-    if tag is Tag.COMPANY:
-        return poll.element(Element.COMPANY, Modifier.STANDARD_SPELLING).codes
+def _first_words(texts: pa.StringArray) -> pa.StringArray:
+    return pc.replace_substring_regex(texts, " .*", "")
 
-    def plain(texts: pa.StringArray) -> pa.StringArray:
+
+def _standardised(values: TextColumn, tag: Tag | None) -> TextColumn:
+    """Return folded values so that two ways of writing one, such as 007 and 7.0, are equal."""
+
+    def standardise(texts: pa.StringArray) -> pa.StringArray:
         texts = pc.replace_substring_regex(texts, _WHOLE_NUMBER, r"\1")
         if tag is Tag.PHONE:
-            return pc.utf8_slice_codeunits(
-                pc.replace_substring_regex(texts, r"\D", ""), -LAST_PHONE_DIGITS
-            )
+            digits = pc.replace_substring_regex(texts, r"\D", "")
+            return pc.utf8_slice_codeunits(digits, -LAST_PHONE_DIGITS)
         if tag is Tag.GENERIC_STRING:
             return pc.replace_substring_regex(texts, "[ -]", "")
         return texts
 
-    return TextColumn.encode(in_reading_order(poll.parts)).map(plain).codes
+    return values.map(standardise)
 
 
 def _merits(poll: _Poll) -> list[Ints | Bools]:
-    """Score how well each value is written: undamaged, then case, accents, tidiness and fullness."""
+    """Return scores for how well each value is written. A later one only breaks ties."""
     damaged = poll.matches(_SPREADSHEET_NUMBER)
-    zeros, faults_of_case = np.zeros((2, len(poll.places)), np.int64)
+    leading_zeros = np.zeros(len(poll.places), np.int64)
+    case_faults = np.zeros(len(poll.places), np.int64)
     accented = np.zeros(len(poll.places), bool)
     for field, cells in poll.cells.items():
-        damaged |= to_bools(pc.not_equal(without_mojibake(cells), cells))
+        damaged |= _is_damaged(field, cells)
+        leading_zeros += _leading_zeros(field, cells)
+        case_faults += _case_faults(field, cells)
         accented |= ~to_bools(pc.string_is_ascii(cells))
-        faults_of_case += _faults_of_case(field, cells)
-        if field.tag is Tag.DATE:
-            damaged |= to_bools(pc.ascii_is_decimal(cells))
-        elif field.tag is Tag.PHONE:
-            zeros += to_bools(pc.match_substring_regex(cells, r"^\(?[0+]"))
-        elif field.tag in (None, Tag.GENERIC_STRING, Tag.POSTCODE):
-            unpadded = pc.ascii_ltrim(cells, "0")
-            zeros += pc.binary_length(cells).to_numpy() - pc.binary_length(unpadded).to_numpy()
-    merits: list[Ints | Bools] = [
-        ~damaged,
-        zeros,
-        -faults_of_case,
-        accented,
-        ~poll.matches(_UNTIDY_SPACES),
-    ]
+    tidy = ~poll.matches(_UNTIDY_SPACES)
+    merits: list[Ints | Bools] = [~damaged, leading_zeros, -case_faults, accented, tidy]
 
     unit = poll.unit
-    if unit.is_name or unit.is_address or unit.fields[0].tag is Tag.COMPANY:
+    if unit.is_name or unit.is_address or unit.tag is Tag.COMPANY:
         text = in_reading_order(poll.parts)
         # More words bring a title or a middle name. More letters bring Street in place of St.
         merits.append(pc.count_substring(text, " ").to_numpy())
@@ -198,16 +219,33 @@ def _merits(poll: _Poll) -> list[Ints | Bools]:
     return merits
 
 
-def _faults_of_case(field: Field, cells: pa.StringArray) -> Ints:
+def _is_damaged(field: Field, cells: pa.StringArray) -> Bools:
+    """Mark mojibake, and dates that a spreadsheet has turned into a count of days."""
+    damaged = to_bools(pc.not_equal(without_mojibake(cells), cells))
+    if field.tag is Tag.DATE:
+        return damaged | to_bools(pc.ascii_is_decimal(cells))
+    return damaged
+
+
+def _leading_zeros(field: Field, cells: pa.StringArray) -> Ints:
+    """Count the zeros that a spreadsheet would have dropped. A phone's plus sign counts as one."""
+    if field.tag is Tag.PHONE:
+        return to_bools(pc.match_substring_regex(cells, _PHONE_WITH_PREFIX)).astype(np.int64)
+    if field.tag in (None, Tag.GENERIC_STRING, Tag.POSTCODE):
+        unpadded = pc.ascii_ltrim(cells, "0")
+        return pc.binary_length(cells).to_numpy() - pc.binary_length(unpadded).to_numpy()
+    return np.zeros(len(cells), np.int64)
+
+
+def _case_faults(field: Field, cells: pa.StringArray) -> Ints:
     """Score 0 for the letter case that suits the field, and more the less it suits."""
-    upper = to_bools(pc.utf8_is_upper(cells))
-    lower = to_bools(pc.utf8_is_lower(cells))
-    if field.tag is Tag.EMAIL:
-        return np.select([lower, upper], [0, 2], 1)
     if field.tag is Tag.POSTCODE:
-        return (filled(cells) & to_bools(pc.not_equal(pc.ascii_upper(cells), cells))).astype(
-            np.int64
-        )
+        return to_bools(pc.not_equal(pc.ascii_upper(cells), cells)).astype(np.int64)
+    lower = to_bools(pc.utf8_is_lower(cells))
     if field.tag in (Tag.PROVINCE, Tag.COUNTRY):
+        # Capitals suit codes such as NSW and UK.
         return lower.astype(np.int64)
-    return np.select([lower, upper], [2, 1], 0)
+    upper = to_bools(pc.utf8_is_upper(cells))
+    if field.tag is Tag.EMAIL:
+        return np.select([lower, upper], [0, 2], default=1)
+    return np.select([lower, upper], [2, 1], default=0)
