@@ -1,4 +1,4 @@
-"""Backups, and bringing an older store up to date."""
+"""Making, listing, removing and restoring the backups of a store."""
 
 from __future__ import annotations
 
@@ -7,50 +7,25 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
-from itertools import count
 from pathlib import Path
 
 from samewise.core.errors import SamewiseError
-from samewise.core.progress import Progress
-from samewise.standardise import pipeline
-from samewise.store import history
-from samewise.store.errors import DamagedError, NewerStoreError, NotAStoreError, WrongKeyError
-from samewise.store.maintenance.rebuilding import rematch
-from samewise.store.storage import migrations, schema
-from samewise.store.storage.database import Database, check_unused, part_file, publish, wal_path
+from samewise.store.errors import DamagedError, NotAStoreError, WrongKeyError
+from samewise.store.storage.database import Database
+from samewise.store.storage.encoding import ISSUED
 from samewise.store.storage.encryption import Cipher
-from samewise.store.storage.table_file import ISSUED, Storage
-from samewise.store.storage.transaction import Transaction
+from samewise.store.storage.files import check_unused, part_file, publish, wal_path
+from samewise.store.storage.table_file import Storage, open_database
 
 BACKUP_SUFFIX = ".samewise-backup"
-
-
-def open_database(path: Path) -> Database:
-    database = Database(path)
-    header = database.header
-    if header["format"] > schema.FORMAT or header["standardiser"] > pipeline.STANDARDISER_VERSION:
-        database.close()
-        raise NewerStoreError(
-            f"{path.name} was written by Samewise {header.get('written_by')} (store format {header['format']}, "
-            f"standardiser {header['standardiser']}), which is later than this one. Upgrade to open it."
-        )
-    return database
-
-
-def upgrade(storage: Storage, progress: Progress) -> None:
-    """If an earlier version wrote the store: back it up, and match it again, keeping its cluster IDs."""
-    header = storage.database.header
-    if (header["format"], header["standardiser"]) != (schema.FORMAT, pipeline.STANDARDISER_VERSION):
-        storage.database.check_writable()
-        transaction = Transaction(migrations.migrated(storage.tables, header["format"]))
-        rematch(transaction, progress)
-        history.log(transaction, "upgrade")
-        back_up(storage.database)
-        storage.commit(transaction, progress)
+# A backup's name has the time, and a number that tells apart those made in the same second.
+_TIME_FORMAT = "%Y-%m-%dT%H%M%S"
+_TIME_AND_NUMBER_PATTERN = "????-??-??T??????-??"
 
 
 def back_up(database: Database, path: Path | None = None) -> Path:
-    path = path or _backup_name(database.path)
+    """Copy a store to a new file, beside it unless a path is given, and return that path."""
+    path = path or _new_backup_path(database.path)
     check_unused(path)
     with part_file(path) as file:
         database.write_copy(file)
@@ -59,69 +34,88 @@ def back_up(database: Database, path: Path | None = None) -> Path:
 
 
 def backups_of(path: Path) -> list[Path]:
-    """Those beside the store, under the names that it gives them; the oldest first."""
-    return sorted(path.parent.glob(f"{glob.escape(path.stem)}.????-??-??T??????-??{BACKUP_SUFFIX}"))
+    """Return the backups that lie beside a store under their usual names, the oldest first."""
+    pattern = f"{glob.escape(path.stem)}.{_TIME_AND_NUMBER_PATTERN}{BACKUP_SUFFIX}"
+    return sorted(path.parent.glob(pattern))
 
 
 def remove_backups(path: Path) -> list[Path]:
-    for backup in (found := backups_of(path)):
+    """Delete the backups that lie beside a store, and return their paths."""
+    backups = backups_of(path)
+    for backup in backups:
         try:
             backup.unlink()
             wal_path(backup).unlink(missing_ok=True)
         except OSError as error:
             raise SamewiseError(f"{backup} could not be removed: {error.strerror}.") from error
-    return found
+    return backups
 
 
 def restore_open(backup: Path, database: Database, storage: Storage | None) -> Path:
-    """Returns a backup of what was there. If its `storage` can be read, no ID that it issued is issued again."""
+    """Replace an open store with a backup, and return a new backup of the store as it was.
+
+    Given the store's `storage`, no ID that the store has issued will be issued again. A locked
+    store has none, and can pass on only what it was told when it was last restored itself.
+    """
     database.check_writable()
     issued = storage.issued() if storage else database.header.get(ISSUED, ())
     with _copy_beside(backup, database.path, issued) as file:
-        kept = back_up(database)
+        previous = back_up(database)
         database.replace_with(file)
-    return kept
+    return previous
 
 
 def restore(backup: Path, path: Path, passphrase: Callable[[], str] = lambda: "") -> Path | None:
-    """Put a backup in the place of a store that is closed, damaged or gone. Returns a backup of what was there.
+    """Put a backup in the place of a store that is closed, damaged or gone.
 
-    An encrypted store tells which IDs it has issued only if `passphrase` gives the right one.
+    Return a backup of what was there, or None if nothing was. An encrypted store can tell which
+    IDs it has issued only if `passphrase` returns the right one.
     """
     if path.exists():
+        # A store that cannot be read is dealt with below, as a mere file.
         with suppress(DamagedError, NotAStoreError), closing(open_database(path)) as database:
-            return restore_open(backup, database, _readable(database, passphrase))
+            return restore_open(backup, database, _try_to_read(database, passphrase))
+
     with _copy_beside(backup, path) as file:
-        kept = _backup_name(path) if path.exists() else None
-        if kept:
-            shutil.copy(path, kept)
-            with suppress(FileNotFoundError):
-                wal_path(path).replace(wal_path(kept))
-            file.replace(path)
-        else:
+        if not path.exists():
             publish(file, path)
-    return kept
+            return None
+
+        previous = _new_backup_path(path)
+        shutil.copy(path, previous)
+        with suppress(FileNotFoundError):
+            wal_path(path).replace(wal_path(previous))
+        file.replace(path)
+        return previous
 
 
-def _readable(database: Database, passphrase: Callable[[], str]) -> Storage | None:
-    lock = database.header.get("lock")
+def _try_to_read(database: Database, passphrase: Callable[[], str]) -> Storage | None:
+    """Return the tables of a store, or None if it is encrypted and the passphrase is wrong."""
+    wrapped_key = database.header.get("lock")
+    if not wrapped_key:
+        return Storage(database, None)
     try:
-        return Storage(database, Cipher.unlock(passphrase(), lock) if lock else None)
+        cipher = Cipher.unlock(passphrase(), wrapped_key)
     except WrongKeyError:
         return None
+    return Storage(database, cipher)
 
 
 @contextmanager
 def _copy_beside(backup: Path, path: Path, issued: Sequence[Sequence[int]] = ()) -> Iterator[Path]:
+    """Yield a temporary copy of a backup beside `path`, with these counters added to its header."""
     with part_file(path) as file:
         with closing(open_database(backup)) as source:
-            source.write_copy(file, **{ISSUED: [*source.header.get(ISSUED, ()), *issued]})
+            all_issued = [*source.header.get(ISSUED, ()), *issued]
+            source.write_copy(file, **{ISSUED: all_issued})
         yield file
 
 
-def _backup_name(path: Path) -> Path:
-    names = (
-        f"{path.stem}.{datetime.now():%Y-%m-%dT%H%M%S}-{number:02}{BACKUP_SUFFIX}"
-        for number in count(1)
-    )
-    return next(name for name in map(path.with_name, names) if not name.exists())
+def _new_backup_path(path: Path) -> Path:
+    time = datetime.now().strftime(_TIME_FORMAT)
+    number = 1
+    while True:
+        backup = path.with_name(f"{path.stem}.{time}-{number:02}{BACKUP_SUFFIX}")
+        if not backup.exists():
+            return backup
+        number += 1

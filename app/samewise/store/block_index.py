@@ -1,4 +1,8 @@
-"""The index of blocks, and the pairs that it proposes."""
+"""The keys table, which is an inverted index from blocks to forms, and the pairs that it proposes.
+
+A block's ID holds its slot in the top byte and the top 56 bits of its hash below that. So blocks
+sort by slot, and then by hash.
+"""
 
 from __future__ import annotations
 
@@ -8,88 +12,148 @@ import numpy as np
 
 from samewise.core.arrays import Bools, Hashes, Ints, distinct, run_lengths, spread, starts_run
 from samewise.core.errors import TooLargeError
-from samewise.matching.blocking.blocks import MOST_PAIRS, sorted_hashes
+from samewise.core.hash_sorting import sorted_hashes
+from samewise.matching.blocking.blocks import MOST_PAIRS
 from samewise.store.storage import schema
 from samewise.store.storage.arrays import runs_of
 from samewise.store.storage.transaction import Transaction
 
 _PAIRS_A_BATCH = 400_000
-_SIGN = np.uint64(1 << 63)
+
+_SLOT_BITS = 8
+_SLOT_MASK = (1 << _SLOT_BITS) - 1
+_HASH_BITS = 64 - _SLOT_BITS
+# A block's ID is signed, so its top byte holds the slot less this.
+_SLOT_OFFSET = 128
+_SIGN_BIT = np.uint64(1 << 63)
+
+# Sorting one array of integers is much faster than sorting by several arrays. So an entry is
+# packed as (owner, block), and a pair as (owner, form, slot), from the high bits to the low.
+_BLOCK_BITS = 32
+_FORM_BITS = 28
+_FORM_MASK = (1 << _FORM_BITS) - 1
+_OWNER_SHIFT = _FORM_BITS + _SLOT_BITS
+
+
+def block_ids(slot: int, hashes: Hashes) -> Ints:
+    """Return the IDs of the blocks that have these hashes under one slot's key."""
+    shortened_hashes = (hashes >> np.uint64(_SLOT_BITS)).view(np.int64)
+    return shortened_hashes + ((slot - _SLOT_OFFSET) << _HASH_BITS)
+
+
+def slots_of(blocks: Ints) -> Ints:
+    """Return the slot of each of these block IDs."""
+    return (blocks >> _HASH_BITS) + _SLOT_OFFSET
 
 
 class BlockEntries(NamedTuple):
-    """Record or form `owners[i]` is in the block `blocks[i]`."""
+    """Says that the row or form `owners[i]` is in the block `blocks[i]`."""
 
     owners: Ints
     blocks: Ints
 
-    def take(self, places: Ints | Bools) -> BlockEntries:
-        return BlockEntries(self.owners[places], self.blocks[places])
+    def take(self, selection: Ints | Bools) -> BlockEntries:
+        """Return the entries that some indices, or a mask, pick."""
+        return BlockEntries(self.owners[selection], self.blocks[selection])
 
 
 class CandidatePairs:
-    """The stored forms that share a block with some entries' owners, where the block is within its slot's limit.
+    """Pairs the owners of some entries, which must be rows, with the stored forms in their blocks.
 
-    `forms` are those forms, ascending, and `overfull` the owners that are in a larger block.
+    `limits` has the largest block that is used, for each slot. `forms` are all the stored forms in
+    the pairs, in ascending order. `overfull` are the owners that are in a block that was too large.
+
+    There can be very many pairs, so they are made only when `pairs` is asked for a batch of them.
     """
 
     def __init__(self, transaction: Transaction, entries: BlockEntries, limits: Ints) -> None:
-        order, blocks = _sorted(entries.blocks)
-        owners, fresh = entries.owners.take(order), np.flatnonzero(starts_run(blocks))
-        entrants, blocks = run_lengths(fresh, len(blocks)), blocks.take(fresh)
+        # Group the entries by block.
+        order, sorted_blocks = _sort_signed_hashes(entries.blocks)
+        owners = entries.owners.take(order)
+        owner_starts = np.flatnonzero(starts_run(sorted_blocks))
+        owner_counts = run_lengths(owner_starts, len(sorted_blocks))
+        blocks = sorted_blocks.take(owner_starts)
+
+        # The stored members of each block are one run of the rows that are found.
         stored = transaction.find(schema.KEYS, blocks)
         starts, sizes = runs_of(schema.PAIR.numbers(stored, "key"), blocks)
         slots = slots_of(blocks)
-        within = sizes <= limits[slots]
-        self.overfull = distinct(owners[~within.repeat(entrants)])
-        usable = np.flatnonzero(within & (sizes > 0))
+        within_limit = sizes <= limits[slots]
+        self.overfull = distinct(owners[~within_limit.repeat(owner_counts)])
 
-        used = spread(starts[usable], sizes[usable])
-        order, forms = _sorted(stored["item"][used])
-        is_new = starts_run(forms)
-        self.forms, self._form_places = forms[is_new], np.zeros(len(stored), np.int32)
-        self._form_places[used.take(order)] = is_new.cumsum(dtype=np.int32) - 1
+        usable = np.flatnonzero(within_limit & (sizes > 0))
+        usable_rows = spread(starts[usable], sizes[usable])
+        self.forms, self._form_index_of_row = _number_forms(stored["item"], usable_rows)
 
-        packed = owners.take(spread(fresh[usable], entrants[usable])).astype(np.int64) << 32
-        packed |= usable.repeat(entrants[usable])
-        packed.sort()
-        usable = packed.astype(np.int32)
-        self._owners, self._starts = packed >> 32, starts.take(usable)
-        self._sizes, self._slots = sizes.take(usable), slots.astype(np.uint8).take(usable)
-        if (total := self._sizes.sum()) > MOST_PAIRS:
+        # Keep the entries of the usable blocks, by owner, each with its block's run and slot.
+        usable_entries = spread(owner_starts[usable], owner_counts[usable])
+        self._owners, block_of_entry = _sort_by_owner(
+            owners.take(usable_entries), usable.repeat(owner_counts[usable])
+        )
+        self._starts = starts.take(block_of_entry)
+        self._sizes = sizes.take(block_of_entry)
+        self._slots = slots.astype(np.uint8).take(block_of_entry)
+
+        total = self._sizes.sum()
+        if total > MOST_PAIRS:
             raise TooLargeError(
-                f"That would compare {total:,} pairs, and the limit is {MOST_PAIRS:,}. Split the file."
+                f"That would compare {total:,} pairs, and the limit is {MOST_PAIRS:,}. "
+                "Split the file."
             )
 
     def batches(self) -> list[Ints]:
-        """Work for `pairs`; at least one batch. No owner is in two."""
-        cuts = np.flatnonzero(np.diff(self._sizes.cumsum() // _PAIRS_A_BATCH))
-        return np.split(
-            np.arange(len(self._owners)),
-            distinct(np.searchsorted(self._owners, self._owners[cuts])),
-        )
+        """Divide the work into one or more batches for `pairs`. No owner is in two of them."""
+        batch_of_entry = self._sizes.cumsum() // _PAIRS_A_BATCH
+        last_entries = np.flatnonzero(np.diff(batch_of_entry))
+        # Each cut moves back to the first entry of its owner.
+        cuts = distinct(np.searchsorted(self._owners, self._owners[last_entries]))
+        return np.split(np.arange(len(self._owners)), cuts)
 
     def pairs(self, batch: Ints) -> tuple[Ints, Ints, Ints]:
-        """Each pair once: the owner, which must be a row; the place in `forms`; and the first slot to propose it."""
+        """Return each pair of a batch once, as three arrays.
+
+        They hold the owner, the index in `forms`, and the first slot that proposes the pair.
+        """
         sizes = self._sizes[batch]
-        packed = self._form_places.take(spread(self._starts[batch], sizes)).astype(np.int64) << 8
-        packed |= (self._owners[batch] << 36 | self._slots[batch]).repeat(sizes)
+        stored_rows = spread(self._starts[batch], sizes)
+        owners_and_slots = (self._owners[batch] << _OWNER_SHIFT) | self._slots[batch]
+        packed = self._form_index_of_row.take(stored_rows).astype(np.int64) << _SLOT_BITS
+        packed |= owners_and_slots.repeat(sizes)
+
+        # Sorting brings the repeats of a pair together, with the lowest slot first.
         packed.sort()
-        packed = packed[starts_run(packed >> 8)]
-        return packed >> 36, packed >> 8 & (1 << 28) - 1, packed & 255
+        packed = packed[starts_run(packed >> _SLOT_BITS)]
+
+        owners = packed >> _OWNER_SHIFT
+        form_indices = (packed >> _SLOT_BITS) & _FORM_MASK
+        slots = packed & _SLOT_MASK
+        return owners, form_indices, slots
 
 
-def _sorted(hashes: Ints) -> tuple[Ints, Ints]:
-    """`sorted_hashes` for those of a store, which are signed."""
-    order, ordered = sorted_hashes(hashes.view(np.uint64) ^ _SIGN)
-    ordered ^= _SIGN
+def _number_forms(form_of_row: Ints, rows: Ints) -> tuple[Ints, Ints]:
+    """Return the distinct forms of some rows in order, and the index among them for every row.
+
+    This is `np.unique` with `return_inverse`, but faster. The other rows get the index 0.
+    """
+    order, sorted_forms = _sort_signed_hashes(form_of_row[rows])
+    is_first = starts_run(sorted_forms)
+    form_index_of_row = np.zeros(len(form_of_row), np.int32)
+    form_index_of_row[rows.take(order)] = is_first.cumsum(dtype=np.int32) - 1
+    return sorted_forms[is_first], form_index_of_row
+
+
+def _sort_by_owner(owners: Ints, block_indices: Ints) -> tuple[Ints, Ints]:
+    """Return both arrays, sorted together by owner and then by block."""
+    packed = owners.astype(np.int64) << _BLOCK_BITS
+    packed |= block_indices
+    packed.sort()
+    # Casting to 32 bits keeps the low half.
+    return packed >> _BLOCK_BITS, packed.astype(np.int32)
+
+
+def _sort_signed_hashes(hashes: Ints) -> tuple[Ints, Ints]:
+    """Return the order that sorts a store's hashes, which are signed, and the sorted hashes."""
+    # With the sign bit flipped, unsigned order is the same as signed order.
+    order, ordered = sorted_hashes(hashes.view(np.uint64) ^ _SIGN_BIT)
+    ordered ^= _SIGN_BIT
     return order, ordered.view(np.int64)
-
-
-def block_ids(slot: int, hashes: Hashes) -> Ints:
-    """The slot in the top byte and the hash below it, so that blocks sort by slot and then by hash."""
-    return (hashes >> np.uint64(8)).view(np.int64) + (slot - 128 << 56)
-
-
-def slots_of(blocks: Ints) -> Ints:
-    return (blocks >> 56) + 128

@@ -1,4 +1,7 @@
-"""How a store is set up: its sources, rulesets and learned tables."""
+"""A store's configuration: its sources, rulesets, lexicon and learned tables.
+
+All but the learned tables are one JSON document, which is the only row of the settings table.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +23,7 @@ from samewise.matching.frequencies import Frequencies
 from samewise.matching.prepared import Context, Prepared
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
-from samewise.store.compiled_rulesets import CompiledRulesets, in_order
+from samewise.store.compiled_rulesets import CompiledRulesets, check_and_order
 from samewise.store.results import Layout, StoreRuleset
 from samewise.store.storage import schema
 from samewise.store.storage.rows import ArrowRowType, Rows
@@ -28,108 +31,135 @@ from samewise.store.storage.transaction import Transaction
 
 
 class StoreConfig:
-    """`read` gives the rows of a table. The costly parts are read when they are first needed."""
+    """The configuration as it is read from a store. `read` returns all the rows of a table.
+
+    The costly parts are worked out when they are first needed. `learned_from` is the number of
+    records that the store held when it last learned.
+    """
 
     def __init__(self, read: Callable[[str], Rows]) -> None:
         self._read = read
-        self._saved = _saved(read(schema.SETTINGS))
-        self.country: str = self._saved["country"]
-        self.cluster_management: bool = self._saved["cluster_management"]
-        self.learned_from: int = self._saved["learned_from"]
-        self.layouts = tuple(_layout(**source) for source in self._saved["sources"])
+        self._document = _parse_settings(read(schema.SETTINGS))
+        self.country: str = self._document["country"]
+        self.cluster_management: bool = self._document["cluster_management"]
+        self.learned_from: int = self._document["learned_from"]
+        self.layouts = tuple(_parse_layout(source) for source in self._document["sources"])
 
     @cached_property
     def rulesets(self) -> tuple[StoreRuleset, ...]:
-        saved = self._saved["rulesets"]
+        """The store's rulesets, with the clustering one first."""
         return tuple(
-            StoreRuleset(settings_from_json(one["settings"]), one["clustering"]) for one in saved
+            StoreRuleset(settings_from_json(saved["settings"]), saved["clustering"])
+            for saved in self._document["rulesets"]
         )
 
     @cached_property
     def context(self) -> Context:
+        """The country, lexicon and learned tables with which records are standardised."""
         learned, frequencies = self._read(schema.LEARNED)["content"].to_pylist()
-        lexicon = Lexicon.from_json(self._saved["lexicon"])
+        lexicon = Lexicon.from_json(self._document["lexicon"])
         return Context(
             self.country, lexicon, Learned.from_bytes(learned), Frequencies.from_bytes(frequencies)
         )
 
     @cached_property
     def compiled(self) -> CompiledRulesets:
-        nothing = Records(
-            tuple(
-                self.source(place, self.row_type(place).empty) for place in range(len(self.layouts))
-            )
+        """The rulesets, compiled for the store's columns."""
+        # The tags alone say which elements are supplied, so sources without rows will do.
+        empty_sources = tuple(
+            self.source(index, self.row_type(index).empty) for index in range(len(self.layouts))
         )
-        return CompiledRulesets(
-            self.rulesets, Prepared.within(self.context, nothing).elements.supplied
-        )
+        prepared = Prepared.within(self.context, Records(empty_sources))
+        return CompiledRulesets(self.rulesets, prepared.elements.supplied)
 
     def source_index(self, source: str | None) -> int:
-        """The name may be left out if there is one source."""
+        """Return the index of the source that has this name. An only source needs no name."""
         names = [layout.name for layout in self.layouts]
-        if source is None and len(names) > 1:
-            raise SamewiseError(f"The store has several sources. Say which: {', '.join(names)}.")
-        if source is not None and source not in names:
+        if source is None:
+            if len(names) > 1:
+                raise SamewiseError(
+                    f"The store has several sources. Say which: {', '.join(names)}."
+                )
+            return 0
+
+        if source not in names:
             raise NotFoundError(f'The store has no source "{source}". It has: {", ".join(names)}.')
-        return 0 if source is None else names.index(source)
+        return names.index(source)
 
     def row_type(self, source: int) -> ArrowRowType:
+        """Return the row type of the table that holds a source's records."""
         return schema.record_row_type(len(self.layouts[source].columns))
 
-    def source(self, place: int, *parts: Rows) -> Source:
-        layout = self.layouts[place]
-        table = pa.Table.from_batches(parts, self.row_type(place).schema)
-        types = restored_types(self._saved.get("types", {}).get(layout.name, {}), layout.columns)
-        named = table.remove_column(0).rename_columns(list(layout.columns))
-        return Source(layout.name, named, layout.tags, types=types)
+    def source(self, index: int, *parts: Rows) -> Source:
+        """Return stored rows of a source as a Source, with the user's column names and tags."""
+        layout = self.layouts[index]
+        stored = pa.Table.from_batches(parts, self.row_type(index).schema)
+        # The first stored column is the internal ID.
+        table = stored.remove_column(0).rename_columns(list(layout.columns))
+
+        saved_types = self._document.get("types", {}).get(layout.name, {})
+        types = restored_types(saved_types, layout.columns)
+        return Source(layout.name, table, layout.tags, types=types)
 
 
 def stored_rows(ids: Ints, table: pa.Table) -> list[Rows]:
-    """A source's table as parts of its table in the store."""
+    """Return a source's table, with these internal IDs, as parts of its table in the store."""
     row_type = schema.record_row_type(table.num_columns)
-    return pa.Table.from_arrays(
-        [pa.array(ids, pa.int64()), *table.columns], schema=row_type.schema
-    ).to_batches()
+    columns = [pa.array(ids, pa.int64()), *table.columns]
+    return pa.Table.from_arrays(columns, schema=row_type.schema).to_batches()
 
 
 def save_settings(transaction: Transaction, **changes: object) -> None:
-    saved = json.dumps(_saved(old := transaction.all(schema.SETTINGS)) | changes).encode()
-    transaction.change(schema.SETTINGS, old, schema.BLOB.rows([{"key": 0, "content": saved}]))
+    """Replace some top-level fields of the settings document."""
+    old_rows = transaction.all(schema.SETTINGS)
+    document = _parse_settings(old_rows) | changes
+    new_rows = schema.BLOB.rows([{"key": 0, "content": json.dumps(document).encode()}])
+    transaction.change(schema.SETTINGS, old_rows, new_rows)
 
 
 def save_layouts(transaction: Transaction, layouts: Sequence[Layout]) -> None:
+    """Save the columns and tags of all the sources."""
     save_settings(transaction, sources=[asdict(layout) for layout in layouts])
 
 
 def save_types(transaction: Transaction, name: str, source: Source) -> None:
-    """Record which columns of the store's source `name` hold numbers and dates, as `source` has them."""
-    saved = _saved(transaction.all(schema.SETTINGS)).get("types", {})
-    types = types_to_save(source, saved.get(name))
-    if types != saved.get(name, {}):
-        save_settings(transaction, types=saved | {name: types})
+    """Save which columns of the store's source `name` hold numbers and dates, as `source` does."""
+    types_by_source = _parse_settings(transaction.all(schema.SETTINGS)).get("types", {})
+    types = types_to_save(source, types_by_source.get(name))
+    if types != types_by_source.get(name, {}):
+        save_settings(transaction, types=types_by_source | {name: types})
 
 
 def save_rulesets(transaction: Transaction, rulesets: Sequence[StoreRuleset]) -> None:
+    """Save all the rulesets, with the clustering one first."""
     saved = [
-        {"settings": one.settings.to_json(), "clustering": one.clustering}
-        for one in in_order(rulesets)
+        {"settings": ruleset.settings.to_json(), "clustering": ruleset.clustering}
+        for ruleset in check_and_order(rulesets)
     ]
     save_settings(transaction, rulesets=saved)
 
 
 def save_context(transaction: Transaction, context: Context) -> None:
+    """Save the country, the lexicon and the learned tables."""
     save_settings(transaction, country=context.country, lexicon=context.lexicon.to_json())
-    contents = context.learned.to_bytes(), context.frequencies.to_bytes()
-    rows = schema.BLOB.rows(
-        [{"key": key, "content": content} for key, content in enumerate(contents)]
+
+    rows = [
+        {"key": 0, "content": context.learned.to_bytes()},
+        {"key": 1, "content": context.frequencies.to_bytes()},
+    ]
+    transaction.change(schema.LEARNED, transaction.all(schema.LEARNED), schema.BLOB.rows(rows))
+
+
+def _parse_settings(rows: Rows) -> dict[str, Any]:
+    """Return the settings document, which is empty in a store that is being built."""
+    if not len(rows):
+        return {}
+    return json.loads(rows["content"][0].as_py())
+
+
+def _parse_layout(saved: dict[str, Any]) -> Layout:
+    tags = tuple(
+        TaggedColumn(tagged["column"], Tag(tagged["tag"]), tagged["group"])
+        for tagged in saved["tags"]
     )
-    transaction.change(schema.LEARNED, transaction.all(schema.LEARNED), rows)
-
-
-def _saved(rows: Rows) -> dict[str, Any]:
-    return json.loads(rows["content"][0].as_py()) if len(rows) else {}
-
-
-def _layout(name: str, columns: list[str], tags: list[dict[str, str]], numbered: bool) -> Layout:
-    tagged = tuple(TaggedColumn(one["column"], Tag(one["tag"]), one["group"]) for one in tags)
-    return Layout(name, tuple(columns), tagged, numbered)
+    return Layout(saved["name"], tuple(saved["columns"]), tags, saved["numbered"])

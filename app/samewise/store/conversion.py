@@ -1,4 +1,8 @@
-"""The engine's findings as rows of a store's tables, and back."""
+"""Turns the matching engine's results into rows of a store's tables, and back.
+
+The engine names records by their row in a batch. A store names them by internal ID, and keeps
+matches between forms: see `storage.schema`.
+"""
 
 from __future__ import annotations
 
@@ -20,12 +24,22 @@ from samewise.store.results import Crossing
 from samewise.store.storage import schema
 from samewise.store.storage.rows import Rows
 
+# Each array of the engine's Clusters, with the field of the metadata that stores it.
+CLUSTER_FIELDS = {
+    "ids": "cluster",
+    "status": "status",
+    "best_level": "best_level",
+    "ambiguous": "ambiguous",
+    "manual": "manual",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Effect:
-    """The facts of all the records that a change may have touched: whole connected sets, by internal ID.
+    """The metadata of all the records that a change may have touched, before it and after it.
 
-    `suspended` are rows of decisions.
+    Both hold whole connected sets, in the order of internal IDs. `suspended` are the rows of the
+    decisions that the change suspended.
     """
 
     before: Rows
@@ -38,14 +52,15 @@ NO_EFFECT = Effect(schema.METADATA_ROW.empty, schema.METADATA_ROW.empty)
 
 
 def initial_metadata(prepared: Prepared, ids: Ints, forms: CopyGroups) -> Rows:
-    """What can be said of each record without the others, except whether it has a key."""
+    """Return rows of metadata that have each record's internal ID, unique ID, form and source."""
     sources = prepared.records.sources
-    hashes = np.concatenate(
-        [unique_id_hashes(place, source.unique_ids()) for place, source in enumerate(sources)]
-    )
-    places = np.arange(len(sources)).repeat([len(source) for source in sources])
+    hashes = [unique_id_hashes(index, source.unique_ids()) for index, source in enumerate(sources)]
+    source_sizes = [len(source) for source in sources]
     return schema.METADATA_ROW.rows(
-        ids, unique_id=hashes, form=forms.fingerprints.view(np.int64), source=places
+        ids,
+        unique_id=np.concatenate(hashes),
+        form=forms.fingerprints.view(np.int64),
+        source=np.arange(len(sources)).repeat(source_sizes),
     )
 
 
@@ -58,74 +73,110 @@ def cluster_records(
     decided: Decisions,
     progress: Progress,
 ) -> Clusters:
-    """Cluster the records, and fill in their facts. `cluster` is left as the cluster's lowest row, counted from 1."""
+    """Cluster the records, fill in their sets and clusters in `metadata`, and return the clusters.
+
+    The "cluster" field gets the engine's label, which is the cluster's lowest row counted from 1.
+    The caller must replace that with a lasting cluster ID.
+    """
     clusters = cluster(prepared, judge, forms, matches, decided, progress)
-    made = matches.matches()
-    sets = connect(components(len(metadata), made.left, made.right), *decided.same.T)
-    sets = connect(sets, forms.later_copies, forms.first_copy[forms.later_copies])
-    lowest = metadata["key"].copy()
-    np.minimum.at(lowest, sets, lowest.copy())
-    metadata["set"], metadata["cluster"] = lowest[sets], clusters.ids
-    for name in ("status", "best_level", "ambiguous", "manual"):
-        metadata[name] = getattr(clusters, name)
+    for name, metadata_field in CLUSTER_FIELDS.items():
+        metadata[metadata_field] = getattr(clusters, name)
+    metadata["set"] = _connected_sets(metadata["key"], forms, matches, decided)
     return clusters
 
 
+def _connected_sets(ids: Ints, forms: CopyGroups, links: Links, decided: Decisions) -> Ints:
+    """Return, for each record, the lowest internal ID in its connected set."""
+    matches = links.matches()
+    roots = components(len(ids), matches.left, matches.right)
+    roots = connect(roots, decided.same[:, 0], decided.same[:, 1])
+    later_copies = forms.later_copies
+    roots = connect(roots, later_copies, forms.first_copy[later_copies])
+
+    # Each set has one row as its root. Gather the lowest ID there, then hand it to every member.
+    lowest_ids = ids.copy()
+    np.minimum.at(lowest_ids, roots, np.ascontiguousarray(ids))
+    return lowest_ids[roots]
+
+
 def match_rows(links: Links, forms: Ints) -> Rows:
-    """Each link under both of its forms. `forms` has the form of each row."""
-    links = Links.concat(
-        [links, links.between(links.right, links.left).take(links.left != links.right)]
-    )
+    """Return rows that store each link under both of its forms. `forms` has each row's form."""
+    reversed_links = links.between(links.right, links.left)
+    # A link from a form to itself, which joins its copies, is stored only once.
+    both_ways = Links.concat([links, reversed_links.take(links.left != links.right)])
     return schema.MATCH.rows(
-        forms[links.left],
-        item=forms[links.right],
-        score=links.score,
-        slot=links.key,
-        level=links.level,
-        scenario=links.scenario,
+        forms[both_ways.left],
+        item=forms[both_ways.right],
+        score=both_ways.score,
+        slot=both_ways.key,
+        level=both_ways.level,
+        scenario=both_ways.scenario,
     )
 
 
 def reversed_matches(matches: Rows) -> Rows:
-    """The same matches, under their other forms."""
-    turned = matches.copy()
-    turned["key"], turned["item"] = matches["item"], matches["key"]
-    return turned
+    """Return the same matches as they are stored under their other forms."""
+    swapped = matches.copy()
+    swapped["key"] = matches["item"]
+    swapped["item"] = matches["key"]
+    return swapped
 
 
 def stored_links(matches: Rows, forms: CopyGroups) -> Links:
-    """Each stored match once, between first copies, if both its forms are among these."""
+    """Return each stored match once, as a link between first copies, if both forms are here."""
     matches = matches[matches["key"] <= matches["item"]]
-    firsts = forms.rows
-    fingerprints = forms.fingerprints.view(np.int64)[firsts]
+
+    # Sort the forms, so that both ends of each match can be found by binary search.
+    first_copies = forms.rows
+    fingerprints = forms.fingerprints.view(np.int64)[first_copies]
     order = np.argsort(fingerprints)
-    (left, has_left), (right, has_right) = (
-        find(fingerprints[order], matches[end]) for end in ("key", "item")
+    first_copies = first_copies[order]
+    fingerprints = fingerprints[order]
+
+    key_indices, has_key = find(fingerprints, matches["key"])
+    item_indices, has_item = find(fingerprints, matches["item"])
+    has_both = has_key & has_item
+    key_rows = first_copies[key_indices[has_both]]
+    item_rows = first_copies[item_indices[has_both]]
+    matches = matches[has_both]
+    return Links(
+        left=np.minimum(key_rows, item_rows),
+        right=np.maximum(key_rows, item_rows),
+        level=matches["level"],
+        score=matches["score"],
+        key=matches["slot"],
+        scenario=matches["scenario"],
     )
-    matches, left, right = (values[has_left & has_right] for values in (matches, left, right))
-    left, right = firsts[order[left]], firsts[order[right]]
-    rest = (matches[name] for name in ("level", "score", "slot", "scenario"))
-    return Links(np.minimum(left, right), np.maximum(left, right), *rest)
 
 
 def active_decisions(decisions: Rows, numbering: Numbering) -> Decisions:
-    """Stored decisions as pairs of rows, less those that are suspended or reach beyond these records."""
-    ends = np.stack(
-        [numbering.rows_of(decisions[end].to_numpy()) for end in ("key", "item")], axis=1
-    )
-    same, suspended = (
-        decisions[name].to_numpy(zero_copy_only=False) for name in ("same", "suspended")
-    )
-    usable = np.flatnonzero(~suspended & (ends >= 0).all(axis=1))
-    pairs = np.sort(ends[usable], axis=1).astype(np.int32)
-    order = np.lexsort(pairs.T[::-1])
-    once = order[starts_run(pairs[order, 0]) | starts_run(pairs[order, 1])]
-    return Decisions(pairs[once][same[usable][once]], pairs[once][~same[usable][once]])
+    """Return stored decisions as pairs of rows, if both records are here and none is suspended."""
+    key_rows = numbering.rows_of(decisions["key"].to_numpy())
+    item_rows = numbering.rows_of(decisions["item"].to_numpy())
+    # Arrow packs booleans into bits, so numpy needs a copy of them.
+    same = decisions["same"].to_numpy(zero_copy_only=False)
+    suspended = decisions["suspended"].to_numpy(zero_copy_only=False)
+
+    active = ~suspended & (key_rows >= 0) & (item_rows >= 0)
+    lower = np.minimum(key_rows, item_rows)[active]
+    higher = np.maximum(key_rows, item_rows)[active]
+    same = same[active]
+
+    # A decision is stored under both of its records. Sort the pairs, and keep the first of each.
+    order = np.lexsort((higher, lower))
+    kept = order[starts_run(lower[order]) | starts_run(higher[order])]
+    pairs = np.stack([lower[kept], higher[kept]], axis=1).astype(np.int32)
+    is_same = same[kept]
+    return Decisions(pairs[is_same], pairs[~is_same])
 
 
 def index_rows(metadata: Rows, name: str) -> Rows:
+    """Return the rows that these records have in the index of one field of the metadata."""
     return schema.PAIR.rows(metadata[name], item=metadata["key"])
 
 
 def sorted_by_key(rows: Rows) -> Rows:
-    return rows.take(np.argsort(np.ascontiguousarray(rows["key"])))
+    """Return rows of numbers in key order."""
+    # A field of a structured array is strided, and numpy sorts a contiguous copy faster.
+    keys = np.ascontiguousarray(rows["key"])
+    return rows.take(np.argsort(keys))

@@ -1,4 +1,4 @@
-"""The ways in which a store refuses. A record or cluster that is not there raises `NotFoundError`."""
+"""The errors that a store raises. A missing record or cluster raises the core's NotFoundError."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ from samewise.core.errors import SamewiseError
 
 if TYPE_CHECKING:
     from samewise.store.results import Decision, Rejection
+
+_MAX_DECISIONS_LISTED = 5
 
 
 class LockedError(SamewiseError):
@@ -27,7 +29,7 @@ class InUseError(BusyError):
 
 
 class NotAStoreError(SamewiseError):
-    """The file is something else."""
+    """The file is not a Samewise store."""
 
 
 class NewerStoreError(SamewiseError):
@@ -39,7 +41,7 @@ class DamagedError(SamewiseError):
 
 
 class TamperedError(DamagedError):
-    """Sealed contents were changed, moved or removed."""
+    """Encrypted contents were changed, moved or removed."""
 
 
 class WriteError(SamewiseError):
@@ -66,13 +68,13 @@ class MassDeletionError(SamewiseError):
 
 
 class ContradictionError(SamewiseError):
-    """A decision contradicts these earlier ones."""
+    """A decision contradicts earlier ones, which `contradicted` lists."""
 
     def __init__(self, contradicted: tuple[Decision, ...]) -> None:
-        named = "; ".join(map(str, contradicted[:5])) + (
-            "; and more" if len(contradicted) > 5 else ""
-        )
+        listed = "; ".join(str(decision) for decision in contradicted[:_MAX_DECISIONS_LISTED])
+        if len(contradicted) > _MAX_DECISIONS_LISTED:
+            listed += "; and more"
         super().__init__(
-            f"This contradicts what was decided earlier: {named}. Withdraw or replace that first."
+            f"This contradicts what was decided earlier: {listed}. Withdraw or replace that first."
         )
         self.contradicted = contradicted

@@ -1,34 +1,32 @@
-"""The log of changes, and the small values that front ends keep with the data."""
+"""The log of a store's changes. It holds IDs, times and users' names, but no record values."""
 
 from __future__ import annotations
 
 import getpass
-import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.core.arrays import Ints
-from samewise.core.hashing import hash_texts
+from samewise.core.arrays import Bools, Ints
 from samewise.store.results import Event
 from samewise.store.storage import schema
 from samewise.store.storage.arrays import is_in
 from samewise.store.storage.rows import Rows
 from samewise.store.storage.transaction import Transaction
 
-# A change in bulk is logged without its IDs.
+# A change to more records or clusters than this is logged without their IDs.
 MOST_IDS_LOGGED = 1000
 
 
 def user_and_time() -> dict[str, str]:
-    """Who, and when."""
+    """Return the "user" and "time" fields for a change that is being made."""
     try:
         user = getpass.getuser()
     except (KeyError, ImportError, OSError):
+        # A process in a container may have no user name.
         user = ""
     return {"user": user, "time": datetime.now(UTC).isoformat(timespec="seconds")}
 
@@ -40,96 +38,88 @@ def log(
     records: Iterable[int] = (),
     clusters: Iterable[int] = (),
 ) -> None:
-    ids = {"records": list(records), "clusters": list(clusters)}
+    """Add an event to the log, with the IDs of the records and clusters that it concerns."""
+    (number,) = transaction.next_numbers(schema.CHANGES, 1)
     event = {
-        "key": transaction.next_numbers(schema.CHANGES, 1)[0],
+        "key": number,
         "action": action,
         "outcome": outcome,
+        "records": _ids_to_log(records),
+        "clusters": _ids_to_log(clusters),
         **user_and_time(),
     }
-    event |= {name: own if len(own) <= MOST_IDS_LOGGED else [] for name, own in ids.items()}
     transaction.change(schema.HISTORY, added=schema.EVENT.rows([event]))
 
 
+def _ids_to_log(ids: Iterable[int]) -> list[int]:
+    listed = list(ids)
+    return listed if len(listed) <= MOST_IDS_LOGGED else []
+
+
 def events(transaction: Transaction, limit: int, before: int | None) -> list[Event]:
-    """The latest first."""
+    """Return up to `limit` events, the latest first, from those numbered below `before`."""
     end = transaction.counter(schema.CHANGES) + 1
-    end = min(end, before or end)
+    if before:
+        end = min(end, before)
+
+    # Erasing leaves gaps in the numbers, so one range of them may not hold enough events.
     rows: list[dict[str, Any]] = []
     while end > 1 and len(rows) < limit:
-        start = max(1, end - limit + len(rows))
-        rows += reversed(transaction.find(schema.HISTORY, np.arange(start, end)).to_pylist())
+        still_wanted = limit - len(rows)
+        start = max(1, end - still_wanted)
+        found = transaction.find(schema.HISTORY, np.arange(start, end))
+        rows += reversed(found.to_pylist())
         end = start
-    return [
-        Event(
-            row.pop("key"),
-            records=tuple(row.pop("records")),
-            clusters=tuple(row.pop("clusters")),
-            **row,
-        )
-        for row in rows
-    ]
+    return [_event(row) for row in rows]
 
 
-def values(transaction: Transaction, name: str) -> dict[str, Any]:
-    rows = transaction.find(schema.VALUES, _hashes([name])).sort_by("entry")
-    return dict(
-        zip(rows["entry"].to_pylist(), map(json.loads, rows["json"].to_pylist()), strict=True)
+def _event(row: dict[str, Any]) -> Event:
+    return Event(
+        number=row["key"],
+        time=row["time"],
+        user=row["user"],
+        action=row["action"],
+        outcome=row["outcome"],
+        records=tuple(row["records"]),
+        clusters=tuple(row["clusters"]),
     )
 
 
-def set_values(
-    transaction: Transaction,
-    name: str,
-    entries: Mapping[str, Any],
-    records: Mapping[str, Iterable[int]],
-) -> None:
-    key = _hashes([name])[0]
-    removed: list[dict[str, Any]] = []
-    added: list[dict[str, Any]] = []
-    for item, (entry, value) in zip(_hashes(list(entries)), entries.items(), strict=True):
-        if value is None:
-            removed.append({"key": key, "item": item})
-        else:
-            tied = list(records.get(entry, ()))
-            added.append(
-                {
-                    "key": key,
-                    "item": item,
-                    "entry": entry,
-                    "json": json.dumps(value),
-                    "records": tied,
-                }
-            )
-    transaction.change(schema.VALUES, schema.VALUE.rows(removed), schema.VALUE.rows(added))
-
-
 def forget(transaction: Transaction, erased: Ints, remaining: Ints) -> None:
-    """Take the erased records out of the log, and drop the values that are tied to any record that is gone."""
-    logged = transaction.all(schema.HISTORY)
-    named = _naming(logged, is_in(_tied(logged), erased))
-    gone, rest = set(erased.tolist()), []
-    for event in named.to_pylist():
-        if others := [record for record in event["records"] if record not in gone]:
-            rest.append(
-                event
-                | {
-                    "records": others,
-                    "clusters": [one for one in event["clusters"] if one not in gone],
-                }
-            )
-    transaction.change(schema.HISTORY, named, schema.EVENT.rows(rest))
-    kept = transaction.all(schema.VALUES)
-    transaction.change(schema.VALUES, _naming(kept, ~is_in(_tied(kept), remaining)))
+    """Take the erased records out of the log, and drop the values about records that are gone.
+
+    `remaining` are the internal IDs of all the records that the store still holds.
+    """
+    _remove_from_log(transaction, erased)
+
+    values = transaction.all(schema.VALUES)
+    is_gone = ~is_in(_mentioned_records(values), remaining)
+    transaction.change(schema.VALUES, removed=_rows_mentioning(values, is_gone))
 
 
-def _tied(rows: Rows) -> Ints:
+def _remove_from_log(transaction: Transaction, erased: Ints) -> None:
+    """Take these IDs out of every event. An event that was about nothing else is dropped."""
+    all_events = transaction.all(schema.HISTORY)
+    is_erased = is_in(_mentioned_records(all_events), erased)
+    affected = _rows_mentioning(all_events, is_erased)
+
+    erased_ids = set(erased.tolist())
+    rewritten = []
+    for event in affected.to_pylist():
+        records = [record for record in event["records"] if record not in erased_ids]
+        # A cluster's ID is usually the internal ID of one of its records.
+        clusters = [cluster for cluster in event["clusters"] if cluster not in erased_ids]
+        if records:
+            rewritten.append(event | {"records": records, "clusters": clusters})
+    transaction.change(schema.HISTORY, affected, schema.EVENT.rows(rewritten))
+
+
+def _mentioned_records(rows: Rows) -> Ints:
+    """Return the lists in the rows' "records" field, joined into one array."""
     return rows["records"].flatten().to_numpy()
 
 
-def _naming(rows: Rows, marked: np.typing.NDArray[np.bool_]) -> Rows:
-    return rows.take(np.unique(pc.list_parent_indices(rows["records"]).to_numpy()[marked]))
-
-
-def _hashes(texts: list[str]) -> list[int]:
-    return hash_texts(pa.array(texts, pa.string())).view(np.int64).tolist()
+def _rows_mentioning(rows: Rows, mask: Bools) -> Rows:
+    """Return the rows that hold any of the `_mentioned_records` that the mask picks."""
+    row_of_mention = pc.list_parent_indices(rows["records"]).to_numpy()
+    return rows.take(np.unique(row_of_mention[mask]))

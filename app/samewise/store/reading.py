@@ -1,4 +1,4 @@
-"""Stored records and clusters, read for people and for the engine."""
+"""Reads stored records and clusters, both for callers of the store and for the matching engine."""
 
 from __future__ import annotations
 
@@ -20,137 +20,199 @@ from samewise.store.storage import schema
 from samewise.store.storage.rows import Rows
 from samewise.store.storage.transaction import Transaction
 
+# IDs are positive 64-bit integers. A caller may ask for any number, which numpy could not hold.
+_MAX_ID = int(np.iinfo(np.int64).max)
+
 
 class Numbering:
-    """The internal ID of each of some rows, and the way back."""
+    """The internal ID of each row of some records, and the way back from IDs to rows."""
 
     def __init__(self, ids: Ints) -> None:
         self.ids = ids
 
     def rows_of(self, ids: Ints) -> Ints:
-        """-1 for an ID that is not here."""
-        order, ordered = self._ordered
-        places, found = find(ordered, ids)
-        return np.where(found, places if order is None else order[places], -1)
+        """Return the row of each internal ID, or -1 for one that is not here."""
+        order, sorted_ids = self._sorted
+        rows, found = find(sorted_ids, ids)
+        if order is not None:
+            rows = order[rows]
+        return np.where(found, rows, -1)
 
     @cached_property
-    def _ordered(self) -> tuple[Ints | None, Ints]:
-        if (self.ids[1:] > self.ids[:-1]).all():
+    def _sorted(self) -> tuple[Ints | None, Ints]:
+        """The order that sorts the IDs, or None if they are in order, and the sorted IDs."""
+        is_sorted = (self.ids[1:] > self.ids[:-1]).all()
+        if is_sorted:
             return None, self.ids
         order = np.argsort(self.ids, kind="stable")
         return order, self.ids[order]
 
 
 class LoadedRecords(Numbering):
-    """Stored records, source by source and then by internal ID; all of them, if no IDs are given."""
+    """The stored records that have some internal IDs, or all of them if no IDs are given.
+
+    The rows come source by source, and in the order of internal IDs within each source.
+    """
 
     def __init__(
         self, transaction: Transaction, config: StoreConfig, ids: Ints | None = None
     ) -> None:
-        tables = [
-            transaction.table(schema.records_table(place)) for place in range(len(config.layouts))
-        ]
-        parts = [list(table.parts()) if ids is None else [table.find(ids)] for table in tables]
-        super().__init__(np.concatenate([part["key"].to_numpy() for own in parts for part in own]))
-        self.records = Records(tuple(config.source(place, *own) for place, own in enumerate(parts)))
+        sources = []
+        found_ids = []
+        for index in range(len(config.layouts)):
+            table = transaction.table(schema.records_table(index))
+            parts = list(table.parts()) if ids is None else [table.find(ids)]
+            sources.append(config.source(index, *parts))
+            found_ids += [part["key"].to_numpy() for part in parts]
+
+        super().__init__(np.concatenate(found_ids))
+        self.records = Records(tuple(sources))
         self._config = config
 
     def prepared(self, progress: Progress | None = None) -> Prepared:
+        """Standardise the records with the store's lexicon and learned tables."""
         return Prepared.within(self._config.context, self.records, progress)
 
 
 def unique_id_hashes(source: int, unique_ids: pa.ChunkedArray) -> Ints:
-    hashes = np.concatenate([np.empty(0, np.uint64), *map(hash_texts, unique_ids.chunks)])
-    return combine(np.uint64(source + 1), hashes).view(np.int64)
+    """Return the hashes under which a store indexes these unique IDs of one source."""
+    # The empty array is for a column that has no chunks.
+    hashes = [np.empty(0, np.uint64)]
+    hashes += [hash_texts(chunk) for chunk in unique_ids.chunks]
+    return combine(np.uint64(source + 1), np.concatenate(hashes)).view(np.int64)
 
 
 def stored_row(transaction: Transaction, config: StoreConfig, source: int, unique_id: str) -> Rows:
-    """The record's row, or no row."""
+    """Return the stored row of the record that has this unique ID, or no rows if there is none."""
     hashes = unique_id_hashes(source, pa.chunked_array([[unique_id]], pa.string()))
-    rows = transaction.find(
-        schema.records_table(source), transaction.records_with("unique_id", hashes)
-    )
+    candidate_ids = transaction.records_with("unique_id", hashes)
+    candidates = transaction.find(schema.records_table(source), candidate_ids)
+
+    # Two unique IDs can have the same hash, so the text decides.
     layout = config.layouts[source]
-    found = rows.column(1 + layout.columns.index(layout.id_column)).to_pylist()
-    return rows.slice(found.index(unique_id), 1) if unique_id in found else rows.slice(0, 0)
+    id_field = str(layout.columns.index(layout.id_column))
+    candidate_unique_ids = candidates.column(id_field).to_pylist()
+    if unique_id not in candidate_unique_ids:
+        return candidates.slice(0, 0)
+    return candidates.slice(candidate_unique_ids.index(unique_id), 1)
 
 
 def internal_id(
     transaction: Transaction, config: StoreConfig, source: str | None, unique_id: str
 ) -> int:
-    if not len(row := stored_row(transaction, config, config.source_index(source), unique_id)):
+    """Return the internal ID of the record that has this unique ID, or raise NotFoundError."""
+    row = stored_row(transaction, config, config.source_index(source), unique_id)
+    if not len(row):
         raise NotFoundError(f'There is no record "{unique_id}".')
     return row["key"][0].as_py()
 
 
 def existing_metadata(transaction: Transaction, ids: list[int]) -> Rows:
-    """The facts of these records, by internal ID, if they all exist."""
-    metadata = transaction.find(schema.METADATA, [one for one in ids if 0 < one < 1 << 63])
-    if missing := set(ids) - set(metadata["key"].tolist()):
+    """Return the metadata of these records in order of internal ID, or raise NotFoundError."""
+    metadata = transaction.find(schema.METADATA, _possible_ids(ids))
+    missing = set(ids) - set(metadata["key"].tolist())
+    if missing:
         raise NotFoundError(f"There is no record with the internal ID {min(missing)}.")
     return metadata
 
 
 def first_copies(transaction: Transaction, forms: Ints) -> tuple[Ints, Ints]:
-    """For each of these ascending forms, one of its records, or 0 if it has none; and how many it has."""
-    members = transaction.find(schema.index_table("form"), forms)
-    places = np.searchsorted(forms, members["key"])
-    firsts = np.zeros(len(forms), np.int64)
-    starts = starts_run(places)
-    firsts[places[starts]] = members["item"][starts]
-    return firsts, np.bincount(places, minlength=len(forms))
+    """Return the internal ID of one record of each form, and each form's number of records.
+
+    The forms must be in ascending order. One that has no records gets the ID 0.
+    """
+    index_rows = transaction.find(schema.index_table("form"), forms)
+    form_indices = np.searchsorted(forms, index_rows["key"])
+    is_first = starts_run(form_indices)
+
+    ids = np.zeros(len(forms), np.int64)
+    ids[form_indices[is_first]] = index_rows["item"][is_first]
+    counts = np.bincount(form_indices, minlength=len(forms))
+    return ids, counts
 
 
 def members(transaction: Transaction, config: StoreConfig, ids: Ints) -> dict[int, Member]:
+    """Return the source and unique ID of each of these records, by internal ID."""
     loaded = LoadedRecords(transaction, config, ids)
-    names = [source.name for source in loaded.records.sources for _ in range(len(source))]
-    found = zip(loaded.ids.tolist(), names, loaded.records.unique_ids().to_pylist(), strict=True)
-    return {one[0]: Member(*one) for one in found}
+    unique_ids = loaded.records.unique_ids().to_pylist()
+    source_names = []
+    for source in loaded.records.sources:
+        source_names += [source.name] * len(source)
+
+    rows = zip(loaded.ids.tolist(), source_names, unique_ids, strict=True)
+    return {key: Member(key, source_name, unique_id) for key, source_name, unique_id in rows}
 
 
 def records(transaction: Transaction, config: StoreConfig, metadata: Rows) -> dict[int, Record]:
-    """By internal ID."""
-    clusters = {key: rest for key, *rest in metadata[["key", "cluster", "status"]].tolist()}
+    """Return the records that these rows of metadata describe, by internal ID."""
+    ids = metadata["key"].tolist()
+    cluster_ids = dict(zip(ids, metadata["cluster"].tolist(), strict=True))
+    statuses = dict(zip(ids, metadata["status"].tolist(), strict=True))
+
     found = {}
-    for place, layout in enumerate(config.layouts):
-        rows = transaction.find(
-            schema.records_table(place), metadata["key"][metadata["source"] == place]
-        )
-        tagged, id_column = layout.tagged_columns, layout.id_column
-        for key, *cells in zip(*(column.to_pylist() for column in rows.columns), strict=True):
+    for index, layout in enumerate(config.layouts):
+        ids_in_source = metadata["key"][metadata["source"] == index]
+        rows = transaction.find(schema.records_table(index), ids_in_source)
+        columns = [column.to_pylist() for column in rows.columns]
+        tagged_columns = layout.tagged_columns
+        id_column = layout.id_column
+
+        for key, *cells in zip(*columns, strict=True):
             values = dict(zip(layout.columns, cells, strict=True))
-            cluster_id, status = clusters[key]
-            data = tuple(values[column] for column in tagged)
             found[key] = Record(
-                key, layout.name, values[id_column], cluster_id, status, values, data
+                internal_id=key,
+                source=layout.name,
+                unique_id=values[id_column],
+                cluster_id=cluster_ids[key],
+                status=statuses[key],
+                values=values,
+                data=tuple(values[column] for column in tagged_columns),
             )
     return found
 
 
 def clusters(transaction: Transaction, config: StoreConfig, metadata: Rows) -> tuple[Cluster, ...]:
-    """From the facts of whole clusters, which must be in the order of internal IDs."""
-    known = members(transaction, config, metadata["key"])
-    grouped = defaultdict(list)
-    for key, *about in metadata[["key", "cluster", "status", "ambiguous", "manual"]].tolist():
-        grouped[tuple(about)].append(known[key])
-    return tuple(Cluster(*about, members=tuple(own)) for about, own in sorted(grouped.items()))  # type: ignore[misc]
+    """Return clusters in order of ID, given all their records' metadata in order of internal ID."""
+    member_by_id = members(transaction, config, metadata["key"])
+
+    # Every record of a cluster has the same values in the fields that describe the cluster.
+    descriptions = metadata[["cluster", "status", "ambiguous", "manual"]].tolist()
+    groups = defaultdict(list)
+    for key, description in zip(metadata["key"].tolist(), descriptions, strict=True):
+        groups[description].append(member_by_id[key])
+
+    found = []
+    for description in sorted(groups):
+        cluster_id, status, ambiguous, manual = description
+        found.append(Cluster(cluster_id, status, ambiguous, manual, tuple(groups[description])))
+    return tuple(found)
 
 
 def cluster(transaction: Transaction, config: StoreConfig, cluster_id: int) -> Cluster:
-    """A retired ID leads to the cluster that now holds the oldest of the records that it brought."""
-    asked = [cluster_id] if 0 < cluster_id < 1 << 63 else []
-    if not len(ids := transaction.records_with("cluster", asked)):
-        survivors = transaction.find(
-            schema.METADATA, distinct(transaction.find(schema.FORWARDS, asked)["item"])
-        )
-        ids = transaction.records_with("cluster", survivors["cluster"][:1])
-    if not len(ids):
+    """Return the cluster that has this ID, or raise NotFoundError.
+
+    A retired ID leads to the cluster that holds the oldest of the records that it had then.
+    """
+    wanted = _possible_ids([cluster_id])
+    member_ids = transaction.records_with("cluster", wanted)
+    if not len(member_ids):
+        # Some of the forwarded records may have been deleted since, and so have no metadata.
+        forwarded_ids = distinct(transaction.find(schema.FORWARDS, wanted)["item"])
+        oldest = transaction.find(schema.METADATA, forwarded_ids)[:1]
+        member_ids = transaction.records_with("cluster", oldest["cluster"])
+    if not len(member_ids):
         raise NotFoundError(f"There is no cluster {cluster_id}.")
-    return clusters(transaction, config, transaction.find(schema.METADATA, ids))[0]
+
+    metadata = transaction.find(schema.METADATA, member_ids)
+    return clusters(transaction, config, metadata)[0]
 
 
 def record_counts(transaction: Transaction, config: StoreConfig) -> tuple[int, ...]:
-    counts = dict(
-        transaction.find(schema.TALLIES, [schema.RECORD_COUNTS])[["item", "count"]].tolist()
-    )
-    return tuple(counts.get(place, 0) for place in range(len(config.layouts)))
+    """Return the number of records in each source."""
+    tallies = transaction.find(schema.TALLIES, [schema.RECORD_COUNTS])
+    count_by_source = dict(tallies[["item", "count"]].tolist())
+    return tuple(count_by_source.get(index, 0) for index in range(len(config.layouts)))
+
+
+def _possible_ids(numbers: list[int]) -> list[int]:
+    return [number for number in numbers if 0 < number <= _MAX_ID]

@@ -1,4 +1,7 @@
-"""What a store answers with. A record's internal ID is the API's matchInternalId."""
+"""The results that a store returns.
+
+A record's internal ID is a number that the store gave it. The REST API calls it matchInternalId.
+"""
 
 from __future__ import annotations
 
@@ -17,7 +20,10 @@ from samewise.matching.settings import Settings
 
 @dataclass(frozen=True)
 class Layout:
-    """A source's columns. A `numbered` one had no ID column, and was given one that holds its row numbers."""
+    """A source's name, columns and tags.
+
+    A `numbered` source had no ID column, and was given one that holds its row numbers.
+    """
 
     name: str
     columns: tuple[str, ...]
@@ -26,29 +32,34 @@ class Layout:
 
     @property
     def id_column(self) -> str:
+        """The name of the column that holds the unique IDs."""
         return next(tagged.column for tagged in self.tags if tagged.tag is Tag.UNIQUE_ID)
 
     @property
     def tagged_columns(self) -> tuple[str, ...]:
-        """In the order of a record's `data`."""
+        """The names of the tagged columns, in the order of a record's `data`."""
         return tuple(dict.fromkeys(tagged.column for tagged in self.tags))
 
 
 @dataclass(frozen=True)
 class StoreRuleset:
-    """Known by the name of its settings. One that is not `clustering` serves only for searches."""
+    """One of a store's rulesets. Unless it is `clustering`, it serves only for searches."""
 
     settings: Settings
     clustering: bool = True
 
     @property
     def name(self) -> str:
+        """The name by which the store knows the ruleset, which is that of its settings."""
         return self.settings.name
 
 
 @dataclass(frozen=True)
 class Details:
-    """A locked store tells only the first five. `record_counts` are by source, and the first ruleset is the default."""
+    """A description of a store. For a locked store, the fields after `locked` are empty.
+
+    `record_counts` has a count for each source. The first of the `rulesets` is the default one.
+    """
 
     name: str
     path: Path
@@ -64,11 +75,14 @@ class Details:
 
     @property
     def record_count(self) -> int:
+        """The number of records in all the sources."""
         return sum(self.record_counts)
 
 
 @dataclass(frozen=True)
 class Member:
+    """The IDs of a stored record, without its values."""
+
     internal_id: int
     source: str
     unique_id: str
@@ -76,7 +90,10 @@ class Member:
 
 @dataclass(frozen=True)
 class Record(Member):
-    """`values` has every column, and `data` the tagged ones in order. `status` is that of its cluster."""
+    """A stored record, with the ID and the status of its cluster.
+
+    `values` has every column by name, and `data` has the tagged columns in order.
+    """
 
     cluster_id: int
     status: int
@@ -86,7 +103,7 @@ class Record(Member):
 
 @dataclass(frozen=True)
 class Cluster:
-    """Members come by internal ID."""
+    """A cluster, with its members in the order of their internal IDs."""
 
     id: int
     status: int
@@ -97,6 +114,8 @@ class Cluster:
 
 @dataclass(frozen=True)
 class Hit:
+    """A stored record that matched a query, with the level and the score of that match."""
+
     record: Record
     level: int
     score: float
@@ -104,7 +123,10 @@ class Hit:
 
 @dataclass(frozen=True)
 class Answer:
-    """Hits by level, cluster ID and internal ID. `incomplete` if a block was too large to look through."""
+    """The hits of a search, ordered by level, cluster ID and internal ID.
+
+    The answer is `incomplete` if a block was too large to look through.
+    """
 
     hits: tuple[Hit, ...]
     incomplete: bool = False
@@ -112,13 +134,18 @@ class Answer:
 
 @dataclass(frozen=True, eq=False)
 class Screening(Screened):
-    """With the IDs of each row's best match in the store, or 0 where that is no stored record."""
+    """The result of screening, with the IDs of each row's best match in the store.
+
+    The IDs are 0 where the row has no match, or where that match is not a stored record.
+    """
 
     internal_ids: Ints
     cluster_ids: Ints
 
 
 class Outcome(StrEnum):
+    """What a change did to the clusters."""
+
     NEW = "new"
     JOINED = "joined"
     MERGED = "merged"
@@ -130,7 +157,11 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class State:
-    """The record that was added, updated or deleted, if there is one, and the clusters affected, by ID."""
+    """What a change affected, as it was before the change or after it.
+
+    `record` is the record that was added, updated or deleted, if there is one. The clusters are in
+    the order of their IDs.
+    """
 
     record: Record | None = None
     clusters: tuple[Cluster, ...] = ()
@@ -138,7 +169,7 @@ class State:
 
 @dataclass(frozen=True)
 class Crossing:
-    """A block of this key went over its limit and is skipped or split, or came back within it."""
+    """A block that went over its key's size limit, or that came back within it."""
 
     key: str
     limit: int
@@ -158,26 +189,35 @@ class Crossing:
 
 
 class Moves(NamedTuple):
-    """`records[i]` records went from the cluster `old[i]` to `new[i]`. 0 is none: they were added, or deleted."""
+    """Says that `records[i]` records went from the cluster `old[i]` to the cluster `new[i]`.
+
+    Records that were added come from cluster 0, and those that were deleted go to it.
+    """
 
     old: Ints
     new: Ints
     records: Ints
 
 
+def _no_moves() -> Moves:
+    empty = np.empty(0, np.int64)
+    return Moves(old=empty, new=empty, records=empty)
+
+
 @dataclass(frozen=True, eq=False)
 class Change:
-    """`before` and `after` are empty for a change in bulk, which `moves` describes.
+    """What one change to a store did.
 
-    `suspended` are the decisions that the change suspended; `withdrawn`, those that it took the place of.
-    `summary` says in a few words, with no record values, what the change did.
+    `before` and `after` are empty for a change in bulk, which `moves` describes. `suspended` are
+    the decisions that the change suspended, and `withdrawn` are those that it replaced. `summary`
+    says what it did in a few words, with no record values.
     """
 
     action: str
     outcome: Outcome = Outcome.UNCHANGED
     before: State = State()
     after: State = State()
-    moves: Moves = field(default_factory=lambda: Moves(*np.empty((3, 0), np.int64)))
+    moves: Moves = field(default_factory=_no_moves)
     crossings: tuple[Crossing, ...] = ()
     suspended: tuple[Decision, ...] = ()
     withdrawn: tuple[Decision, ...] = ()
@@ -186,7 +226,11 @@ class Change:
 
 @dataclass(frozen=True)
 class Decision:
-    """`one` has the lower internal ID. A `suspended` decision has no effect until it is confirmed."""
+    """A reviewer's decision that two records are the same, or different.
+
+    `one` is the record with the lower internal ID. A `suspended` decision has no effect until it
+    is confirmed.
+    """
 
     one: Member
     other: Member
@@ -197,12 +241,13 @@ class Decision:
     time: str
 
     def __str__(self) -> str:
-        return f"{self.one.unique_id} and {self.other.unique_id} are {'the same' if self.same else 'different'}"
+        verdict = "the same" if self.same else "different"
+        return f"{self.one.unique_id} and {self.other.unique_id} are {verdict}"
 
 
 @dataclass(frozen=True)
 class Rejection:
-    """`row` counts the source's rows from 1, without its header."""
+    """A row that a store cannot take. `row` counts from 1, and leaves out the header."""
 
     source: str
     row: int

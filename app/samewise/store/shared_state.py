@@ -16,7 +16,7 @@ from samewise.core.arrays import Ints
 from samewise.core.caches import clear_personal_caches
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
-from samewise.store import backups, history
+from samewise.store import history
 from samewise.store.config import StoreConfig
 from samewise.store.errors import BusyError, LockedError
 from samewise.store.maintenance.changes import Pending, UndoStep
@@ -26,10 +26,11 @@ from samewise.store.results import Change
 from samewise.store.snapshots import Snapshot, take_snapshot, update_snapshot
 from samewise.store.storage import schema
 from samewise.store.storage.arrays import union
-from samewise.store.storage.database import remove_part_files
 from samewise.store.storage.encryption import Cipher
-from samewise.store.storage.table_file import Storage
+from samewise.store.storage.files import remove_part_files
+from samewise.store.storage.table_file import Storage, open_database
 from samewise.store.storage.transaction import Transaction
+from samewise.store.upgrading import upgrade
 
 Listener = Callable[[Change], None]
 
@@ -63,7 +64,7 @@ class SharedState:
     """
 
     def __init__(self, path: Path) -> None:
-        self.database = backups.open_database(path)
+        self.database = open_database(path)
         self.listeners: list[Listener] = []
         self.undo_stack: list[UndoStep] = []
         self.redo_stack: list[UndoStep] = []
@@ -155,7 +156,7 @@ class SharedState:
     def unlock(self, cipher: Cipher | None, progress: Progress) -> None:
         """Make the contents readable, upgrading an older store. A plain store has no cipher."""
         storage = Storage(self.database, cipher)
-        backups.upgrade(storage, progress)
+        upgrade(storage, progress)
         self._contents = (storage, StoreConfig(storage.read))
 
     def lock(self) -> None:

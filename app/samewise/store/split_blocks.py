@@ -22,7 +22,8 @@ from samewise.store.storage.transaction import Transaction
 class Resplit(NamedTuple):
     """What a change did to split blocks.
 
-    `forms` include an end of every pair that it added or took away. `more_pairs` is by slot.
+    `forms` include one end of every pair that the change added or took away. `more_pairs` says, for
+    each slot, by how much its number of pairs grew.
     """
 
     forms: Ints
@@ -32,7 +33,7 @@ class Resplit(NamedTuple):
 class SplitBlocks:
     """Splits the clustering ruleset's oversized blocks during one change to a store.
 
-    `load` returns standardised records, and the row of each stored form that is asked for.
+    `load` is given some stored forms. It returns standardised records, and each form's row in them.
     """
 
     def __init__(
@@ -44,20 +45,22 @@ class SplitBlocks:
         self._transaction = transaction
         self._compiled = compiled
         self._load = load
-        self._records: list[tuple[Elements, Ints]] = []
-        self._forms: Ints = np.empty(0, np.int64)
+        # Most changes meet no split block, so remembered records are hashed only when one does.
+        self._unhashed_records: list[tuple[Elements, Ints]] = []
+        # Side by side, the matrices of hashes have a column for each of the hashed forms.
+        self._hashed_forms: Ints = np.empty(0, np.int64)
         self._hashes: list[Hashes] = []
 
     def remember(self, elements: Elements, forms: Ints) -> None:
         """Keep records that may leave the store, with the form of each."""
-        self._records.append((elements, forms))
+        self._unhashed_records.append((elements, forms))
 
     def resplit(self, before: Rows, blocks: Ints) -> Resplit:
         """Compare the parts of some blocks with those that their earlier rows of keys gave."""
         after = self._transaction.find(schema.KEYS, blocks)
-        self._learn(union(before["item"], after["item"]))
+        self._ensure_hashed(union(before["item"], after["item"]))
 
-        forms = [blocks[:0]]
+        forms: list[Ints] = [np.empty(0, np.int64)]
         more_pairs = {}
         for slot in distinct(slots_of(blocks)).tolist():
             old = self._parts(before, slot)
@@ -71,61 +74,71 @@ class SplitBlocks:
 
         The result has a column for each pair: the owner, the other form and the slot.
         """
-        pairs = [np.empty((3, 0), np.int64)]
+        no_pairs = np.empty((3, 0), np.int64)
         if not len(entries.blocks):
-            return pairs[0]
-        rows = self._transaction.find(schema.KEYS, entries.blocks)
-        rows = rows[is_in(rows["key"], self._oversized(rows))]
-        self._learn(distinct(rows["item"]))
+            return no_pairs
 
+        rows = self._in_oversized_blocks(self._transaction.find(schema.KEYS, entries.blocks))
+        self._ensure_hashed(distinct(rows["item"]))
+
+        pairs = [no_pairs]
         for slot in distinct(slots_of(rows["key"])).tolist():
             parts = self._parts(rows, slot)
-            left, right = parts.partners(is_in(parts.members, entries.owners))
-            pairs.append(np.stack([left, right, np.full(len(left), slot)]))
+            owners, partners = parts.partners(is_in(parts.members, entries.owners))
+            pairs.append(np.stack([owners, partners, np.full(len(owners), slot)]))
         return np.hstack(pairs)
 
-    def _oversized(self, rows: Rows) -> Ints:
-        """Return the blocks among these rows of keys that have to be split."""
+    def _in_oversized_blocks(self, rows: Rows) -> Rows:
+        """Return those of these rows of keys whose blocks have to be split."""
         keys = schema.PAIR.numbers(rows, "key")
         blocks = distinct(keys)
         slots = slots_of(blocks)
-        sizes = runs_of(keys, blocks)[1]
-        return blocks[(sizes > self._compiled.limits[slots]) & self._compiled.splits[slots]]
+        _, sizes = runs_of(keys, blocks)
+        is_split = (sizes > self._compiled.limits[slots]) & self._compiled.splits[slots]
+        return rows[is_in(keys, blocks[is_split])]
 
     def _count_pairs(self, rows: Rows, slot: int) -> int:
-        return self._parts(rows[is_in(rows["key"], self._oversized(rows))], slot).count_pairs()
+        return self._parts(self._in_oversized_blocks(rows), slot).count_pairs()
 
     def _parts(self, rows: Rows, slot: int) -> Parts:
+        """Split the blocks of one slot among these rows of keys. Their forms must be hashed."""
         rows = rows[slots_of(rows["key"]) == slot]
-        blocks = np.ascontiguousarray(rows["key"]).view(np.uint64)
-        forms = np.ascontiguousarray(rows["item"])
-        order = np.argsort(self._forms)
-        places = order.take(self._forms.searchsorted(forms, sorter=order))
-        hashes = np.hstack(self._hashes).take(places, axis=1)
-        return split(blocks, forms, forms.view(np.uint64), hashes, int(self._compiled.limits[slot]))
+        blocks = schema.PAIR.numbers(rows, "key").view(np.uint64)
+        forms = schema.PAIR.numbers(rows, "item")
 
-    def _learn(self, forms: Ints) -> None:
+        # The hashed forms are in no order, so they are searched through the order that sorts them.
+        order = np.argsort(self._hashed_forms)
+        columns = order.take(self._hashed_forms.searchsorted(forms, sorter=order))
+        hashes = np.hstack(self._hashes).take(columns, axis=1)
+
+        limit = int(self._compiled.limits[slot])
+        return split(blocks, forms, forms.view(np.uint64), hashes, limit)
+
+    def _ensure_hashed(self, forms: Ints) -> None:
         """Work out the hashes that these forms are split by, unless they are known."""
         if not len(forms):
             return
-        while self._records:
-            elements, own_forms = self._records.pop()
-            self._add(own_forms, elements, np.arange(len(own_forms)))
-        unknown = forms[~is_in(forms, self._forms)]
-        if len(unknown):
-            self._add(unknown, *self._load(unknown))
 
-    def _add(self, forms: Ints, elements: Elements, rows: Ints) -> None:
-        self._forms = np.append(self._forms, forms)
+        while self._unhashed_records:
+            elements, remembered_forms = self._unhashed_records.pop()
+            self._hash(remembered_forms, elements, np.arange(len(remembered_forms)))
+
+        unknown = forms[~is_in(forms, self._hashed_forms)]
+        if len(unknown):
+            elements, rows = self._load(unknown)
+            self._hash(unknown, elements, rows)
+
+    def _hash(self, forms: Ints, elements: Elements, rows: Ints) -> None:
+        self._hashed_forms = np.append(self._hashed_forms, forms)
         self._hashes.append(split_hashes(elements, self._compiled.judge.compared, rows))
 
 
 def _differently_placed(parts: Parts, others: Parts) -> Ints:
     """Return the members that are in a part, or are a hub of one, here but not in the others."""
-    return parts.members[~is_in(_placings(parts), _placings(others))]
+    return parts.members[~is_in(_hash_memberships(parts), _hash_memberships(others))]
 
 
-def _placings(parts: Parts) -> Hashes:
-    return combine(
-        combine(parts.labels, parts.members.view(np.uint64)), parts.is_hub.astype(np.uint64)
-    )
+def _hash_memberships(parts: Parts) -> Hashes:
+    """Return a hash of each member together with its part and whether it is a hub there."""
+    hashes = combine(parts.labels, parts.members.view(np.uint64))
+    return combine(hashes, parts.is_hub.astype(np.uint64))

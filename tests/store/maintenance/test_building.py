@@ -26,7 +26,8 @@ from samewise.store.errors import (
 )
 from samewise.store.maintenance.building import build_store
 from samewise.store.storage import migrations, schema
-from samewise.store.storage.database import Database, JournalEntry, wal_path
+from samewise.store.storage.database import Database, JournalEntry
+from samewise.store.storage.files import wal_path
 from samewise.store.storage.rows import ArrowRowType, NumpyRowType
 from samewise.store.store import Store
 from store.samples import COLUMNS, PASSPHRASE, PEOPLE, built, clusters, hits, learned, source

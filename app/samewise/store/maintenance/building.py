@@ -35,8 +35,8 @@ from samewise.store.maintenance.rejections import check_unique_ids, rejection_er
 from samewise.store.reading import Numbering
 from samewise.store.results import Layout, StoreRuleset
 from samewise.store.storage import schema, table_file
-from samewise.store.storage.database import check_unused
 from samewise.store.storage.encryption import Cipher
+from samewise.store.storage.files import check_unused
 from samewise.store.storage.rows import Rows
 from samewise.store.storage.tables import Table
 from samewise.store.storage.transaction import Transaction

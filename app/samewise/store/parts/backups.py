@@ -44,9 +44,9 @@ class StoreBackups:
         shared = self._shared
         with shared.exclusively():
             storage = None if shared.locked else shared.storage
-            kept = backups.restore_open(backup, shared.database, storage)
+            previous = backups.restore_open(backup, shared.database, storage)
             shared.lock()
             shared.announce(Change("restore"))
             if not shared.encrypted:
                 shared.unlock(None, progress or Progress())
-            return kept
+            return previous

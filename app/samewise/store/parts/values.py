@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+
+from samewise.core.hashing import hash_texts
 from samewise.core.progress import Progress
-from samewise.store import history
 from samewise.store.shared_state import SharedState
+from samewise.store.storage import schema
+from samewise.store.storage.rows import Rows
 
 
 class StoreValues:
@@ -19,7 +25,11 @@ class StoreValues:
     def get(self, name: str) -> dict[str, Any]:
         """Return the dictionary that has this name, which is empty if nothing was saved in it."""
         with self._shared.transaction() as (transaction, _):
-            return history.values(transaction, name)
+            rows = transaction.find(schema.VALUES, _hash_names([name]))
+
+        rows = rows.sort_by("entry")
+        values = [json.loads(text) for text in rows["json"].to_pylist()]
+        return dict(zip(rows["entry"].to_pylist(), values, strict=True))
 
     def update(
         self,
@@ -33,5 +43,32 @@ class StoreValues:
         them erases the entry.
         """
         with self._shared.transaction() as (transaction, _):
-            history.set_values(transaction, name, entries, records or {})
+            removed, added = _changed_rows(name, entries, records or {})
+            transaction.change(schema.VALUES, removed, added)
             self._shared.storage.commit(transaction, Progress())
+
+
+def _changed_rows(
+    name: str, entries: Mapping[str, Any], records: Mapping[str, Iterable[int]]
+) -> tuple[Rows, Rows]:
+    """Return the rows to remove from the table of values, and the rows to add to it."""
+    (key,) = _hash_names([name])
+    items = _hash_names(list(entries))
+
+    removed = []
+    added = []
+    for item, (entry, value) in zip(items, entries.items(), strict=True):
+        row: dict[str, Any] = {"key": key, "item": item}
+        if value is None:
+            # These changes are never undone, so the primary key is enough.
+            removed.append(row)
+        else:
+            row["entry"] = entry
+            row["json"] = json.dumps(value)
+            row["records"] = list(records.get(entry, ()))
+            added.append(row)
+    return schema.VALUE.rows(removed), schema.VALUE.rows(added)
+
+
+def _hash_names(names: list[str]) -> list[int]:
+    return hash_texts(pa.array(names, pa.string())).view(np.int64).tolist()

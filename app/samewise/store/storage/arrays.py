@@ -8,15 +8,22 @@ from samewise.core.arrays import Bools, Hashes, Ints, distinct, find
 
 
 def is_in(values: Ints | Hashes, others: Ints | Hashes) -> Bools:
-    """`np.isin`, at a fraction of its fixed cost."""
-    return find(np.sort(others), values)[1]
+    """Return a mask of the values that are in `others`.
+
+    This is `np.isin` at a fraction of its fixed cost, which matters on the short arrays of a
+    single change.
+    """
+    _, found = find(np.sort(others), values)
+    return found
 
 
-def union(*parts: Ints) -> Ints:
-    return distinct(np.concatenate(parts))
+def union(*arrays: Ints) -> Ints:
+    """Return the distinct values of all the arrays, in ascending order."""
+    return distinct(np.concatenate(arrays))
 
 
 def runs_of(ordered: Ints, wanted: Ints) -> tuple[Ints, Ints]:
-    """Where each wanted value starts in a sorted array, and how often it stands there."""
+    """Return where each wanted value starts in a sorted array, and how often it occurs there."""
     starts = ordered.searchsorted(wanted)
-    return starts, ordered.searchsorted(wanted, "right") - starts
+    ends = ordered.searchsorted(wanted, "right")
+    return starts, ends - starts

@@ -1,6 +1,7 @@
 """How each earlier format laid out its tables, and how they become those of the next.
 
-To change the format: raise `schema.FORMAT`, add the `Migration` from the one before, and add fixtures of the new one.
+To change the format, raise `schema.FORMAT`, add the `Migration` from the format before, and add
+test fixtures of the new one.
 """
 
 from __future__ import annotations
@@ -16,47 +17,63 @@ from samewise.store.storage.transaction import Transaction
 
 @dataclass(frozen=True)
 class Migration:
-    """From one format to the next.
+    """The step from one format to the next.
 
-    `shapes` are the tables that this format laid out otherwise, or that the next one dropped. `tables` gives all the
-    rows of each table that changes, from the tables as they were. One that has a new shape and is not given starts
-    empty, which will do for the derived tables other than the facts, since all records are matched again.
+    `row_types` has the old row type of each table that the next format changed or dropped.
+    `tables` has, for each table that changes, a function that makes all of its new rows from the
+    old tables.
+
+    A table that has a new row type and no such function starts empty. That will do for the derived
+    tables other than the metadata, since all the records are matched again after a migration.
     """
 
     row_types: Mapping[str, RowType] = field(default_factory=dict)
     tables: Mapping[str, Callable[[Transaction], Rows]] = field(default_factory=dict)
 
 
-# By the format that each starts from.
+# Each migration is listed under the format that it starts from.
 MIGRATIONS: dict[int, Migration] = {}
 
 
 def row_types(file_format: int, widths: list[int]) -> dict[str, RowType]:
-    """Those of a file in this format, whose sources have these numbers of columns."""
-    found = schema.row_types(widths)
-    for earlier in reversed(range(file_format, schema.FORMAT)):
-        found.update(MIGRATIONS[earlier].row_types)
-    return found
+    """Return every table's row type in a format, for sources with these numbers of columns."""
+    # Work backwards from the current format.
+    types = schema.row_types(widths)
+    for earlier_format in reversed(range(file_format, schema.FORMAT)):
+        types.update(MIGRATIONS[earlier_format].row_types)
+    return types
 
 
-def migrated(tables: Mapping[str, Table], file_format: int) -> Mapping[str, Table]:
-    """The tables of a file in this format, in today's."""
-    for earlier in range(file_format, schema.FORMAT):
-        old, migration = Transaction(tables), MIGRATIONS[earlier]
-        tables = {}
-        for name, row_type in row_types(earlier + 1, widths_of(old.tables)).items():
-            if convert := migration.tables.get(name):
-                tables[name] = Table(row_type).with_layer(
-                    Layer.merge([Layer.of(row_type, convert(old))])
-                )
-            else:
-                tables[name] = Table(row_type) if name in migration.row_types else old.table(name)
+def migrate(tables: Mapping[str, Table], file_format: int) -> Mapping[str, Table]:
+    """Return the tables of a file in this format, converted to the current format."""
+    for earlier_format in range(file_format, schema.FORMAT):
+        tables = _migrate_one_step(tables, earlier_format)
     return tables
 
 
-def widths_of(tables: Mapping[str, Table]) -> list[int]:
-    """Each source's number of columns."""
-    sources = (
-        name for place in range(len(tables)) if (name := schema.records_table(place)) in tables
-    )
-    return [len(tables[name].row_type.names) - 1 for name in sources]
+def _migrate_one_step(old_tables: Mapping[str, Table], old_format: int) -> dict[str, Table]:
+    migration = MIGRATIONS[old_format]
+    old = Transaction(old_tables)
+
+    tables = {}
+    for name, row_type in row_types(old_format + 1, source_widths(old_tables)).items():
+        if name in migration.tables:
+            rows = migration.tables[name](old)
+            # Merging a single layer puts it in key order.
+            layer = Layer.merge([Layer.of(row_type, rows)])
+            tables[name] = Table(row_type).with_layer(layer)
+        elif name in migration.row_types:
+            tables[name] = Table(row_type)
+        else:
+            tables[name] = old.table(name)
+    return tables
+
+
+def source_widths(tables: Mapping[str, Table]) -> list[int]:
+    """Return each source's number of columns."""
+    widths: list[int] = []
+    while schema.records_table(len(widths)) in tables:
+        fields = tables[schema.records_table(len(widths))].row_type.names
+        # One field is the internal ID.
+        widths.append(len(fields) - 1)
+    return widths

@@ -1,4 +1,4 @@
-"""Rows in bulk: numbers as numpy records, and anything else as Arrow batches."""
+"""How rows are held in bulk: as numpy records if they are all numbers, or else as Arrow batches."""
 
 from __future__ import annotations
 
@@ -12,49 +12,63 @@ import pyarrow as pa
 from samewise.core.arrays import Hashes, Ints
 from samewise.core.hashing import combine
 
+# A numpy structured array or an Arrow record batch, as the table's row type says. Both have
+# `len`, slices, `take` and columns by name.
 Rows: TypeAlias = Any
+
 _PAGE_BYTES = 8_000
 
 
 class RowType(ABC):
-    """A row is known by its `key`, together with its `item` if it has one. Both are 64-bit integers."""
+    """The fields of a table's rows, and how those rows are turned into bytes.
+
+    A row's primary key is its `key`, together with its `item` if it has one. Both are 64-bit
+    integers. `page_rows` is the number of rows in a full page.
+    """
 
     page_rows: int
     empty: Rows
     names: Sequence[str]
 
     @abstractmethod
-    def numbers(self, rows: Rows, name: str) -> Ints: ...
+    def numbers(self, rows: Rows, name: str) -> Ints:
+        """Return one integer field of the rows as a contiguous array."""
 
     @abstractmethod
-    def concat(self, parts: Sequence[Rows]) -> Rows: ...
+    def concat(self, parts: Sequence[Rows]) -> Rows:
+        """Join sets of rows into one. The result may be read-only, or be one of the parts."""
 
     @abstractmethod
-    def encode(self, rows: Rows) -> bytes: ...
+    def encode(self, rows: Rows) -> bytes:
+        """Return the rows as they are stored."""
 
     @abstractmethod
-    def decode(self, content: bytes) -> Rows: ...
+    def decode(self, content: bytes) -> Rows:
+        """Return the rows that `encode` turned into these bytes."""
 
-    def identities(self, rows: Rows) -> Hashes:
+    def primary_key_hashes(self, rows: Rows) -> Hashes:
+        """Return a hash of each row's primary key."""
         keys = self.numbers(rows, "key").view(np.uint64)
-        return combine(
-            keys, self.numbers(rows, "item").view(np.uint64) if "item" in self.names else keys
-        )
+        items = keys
+        if "item" in self.names:
+            items = self.numbers(rows, "item").view(np.uint64)
+        return combine(keys, items)
 
 
 class NumpyRowType(RowType):
-    """Packed, little-endian."""
+    """Rows of numbers, stored packed and little-endian. Each field has a numpy type code."""
 
     def __init__(self, **fields: str) -> None:
-        self.dtype = np.dtype([(name, f"<{kind}") for name, kind in fields.items()])
+        self.dtype = np.dtype([(name, f"<{code}") for name, code in fields.items()])
         self.names = tuple(fields)
         self.page_rows = _PAGE_BYTES // self.dtype.itemsize
         self.empty = np.empty(0, self.dtype)
 
     def rows(self, key: Ints | Sequence[int], **fields: Any) -> Rows:
-        """Fields that are left out are 0."""
+        """Return a row for each key. The fields that are not given are 0."""
         rows = np.zeros(len(key), self.dtype)
-        for name, values in {"key": key, **fields}.items():
+        rows["key"] = key
+        for name, values in fields.items():
             rows[name] = values
         return rows
 
@@ -62,12 +76,10 @@ class NumpyRowType(RowType):
         return np.ascontiguousarray(rows[name])
 
     def concat(self, parts: Sequence[Rows]) -> Rows:
-        # np.concatenate would copy field by field.
-        return (
-            parts[0]
-            if len(parts) == 1
-            else self.decode(b"".join([part.view(np.uint8) for part in parts]))
-        )
+        if len(parts) == 1:
+            return parts[0]
+        # Joining the raw bytes is faster than np.concatenate, which copies field by field.
+        return self.decode(b"".join([part.view(np.uint8) for part in parts]))
 
     def encode(self, rows: Rows) -> bytes:
         return rows.view(np.uint8).tobytes()
@@ -77,7 +89,7 @@ class NumpyRowType(RowType):
 
 
 class ArrowRowType(RowType):
-    """One Arrow IPC message, without its schema."""
+    """Rows of any Arrow types, stored as one Arrow IPC message without its schema."""
 
     def __init__(self, page_rows: int, **fields: pa.DataType) -> None:
         self.schema = pa.schema(fields)
@@ -86,18 +98,23 @@ class ArrowRowType(RowType):
         self.empty = self.rows([])
 
     def rows(self, rows: Sequence[dict[str, Any]]) -> Rows:
+        """Return a row for each dictionary. The fields that are not given are null."""
         return pa.RecordBatch.from_pylist(rows, self.schema)
 
     def numbers(self, rows: Rows, name: str) -> Ints:
         return rows.column(name).to_numpy()
 
     def concat(self, parts: Sequence[Rows]) -> Rows:
-        return parts[0] if len(parts) == 1 else pa.concat_batches([self.empty, *parts])
+        if len(parts) == 1:
+            return parts[0]
+        # The empty batch supplies the schema when there are no parts.
+        return pa.concat_batches([self.empty, *parts])
 
     def encode(self, rows: Rows) -> bytes:
         return rows.serialize().to_pybytes()
 
     def decode(self, content: bytes) -> Rows:
         rows = pa.ipc.read_record_batch(pa.py_buffer(content), self.schema)
+        # Arrow trusts the offsets that it reads, so a damaged page could crash the process later.
         rows.validate(full=True)
         return rows

@@ -1,4 +1,12 @@
-"""The tables of a store. Stores on users' disks are laid out like this, so any change here needs a new FORMAT."""
+"""The tables of a store. `docs/stores.md` describes them.
+
+Stores on users' disks are laid out like this, so any change to a stored name, a field or the order
+of the fields needs a new FORMAT: see `migrations`.
+
+A *form* is the fingerprint of what a record standardises to, so records that are copies of each
+other share one. A *set* is a connected component of matches, copies and "same" decisions, named by
+its lowest internal ID. A *slot* is the index of a blocking key among all those of the store.
+"""
 
 from __future__ import annotations
 
@@ -11,33 +19,51 @@ from samewise.store.storage.rows import ArrowRowType, NumpyRowType, RowType
 FORMAT = 1
 SUFFIX = ".samewise"
 
-# What users put in. Records have a table for each source, by internal ID.
-RECORDS, SETTINGS, LEARNED, DECISIONS, FORWARDS = (
-    "records",
-    "settings",
-    "learned",
-    "decisions",
-    "forwards",
-)
-# What undo leaves alone.
-COUNTERS, HISTORY, VALUES = "counters", "history", "values"
-# What follows from the rest, except for the cluster IDs among the facts.
-METADATA, KEYS, MATCHES, TALLIES = "facts", "keys", "matches", "tallies"
-# For each of these fields of the facts, a table of its values with their records.
+# The tables of what users put in. RECORDS is a prefix: each source has a table of its own.
+RECORDS = "records"
+SETTINGS = "settings"
+LEARNED = "learned"
+DECISIONS = "decisions"
+# Each retired cluster ID, with the records that it took into another cluster.
+FORWARDS = "forwards"
+
+# The tables that undo leaves alone.
+COUNTERS = "counters"
+HISTORY = "history"
+VALUES = "values"
+
+# The derived tables, which follow from the rest, except for the cluster IDs in the metadata.
+METADATA = "facts"
+KEYS = "keys"
+MATCHES = "matches"
+TALLIES = "tallies"
+
+# Each of these fields of the metadata has an index: a table of its values with their records.
 INDEXED = ("unique_id", "form", "set", "cluster")
 
-# Keys of COUNTERS. The items of ROW_NUMBERS are sources.
-INTERNAL_IDS, CHANGES, ROW_NUMBERS = range(3)
-# Keys of TALLIES. From 0 up they are the slots of blocking keys, with block sizes as items, or one of three others.
+# The keys of COUNTERS. ROW_NUMBERS has an item for each source.
+INTERNAL_IDS = 0
+CHANGES = 1
+ROW_NUMBERS = 2
+
+# In TALLIES, this key has an item for each source. Every other key is a slot.
 RECORD_COUNTS = -1
-WITHOUT_KEY, ONLY_ITS_MATCHES = 0, -1
+# A slot's positive items are block sizes, with the number of such blocks. These are its others.
+WITHOUT_KEY = 0
+ONLY_ITS_MATCHES = -1
 SPLIT_PAIRS = -2
+
+_ARROW_PAGE_ROWS = 256
+# A page of records holds about this many cells, but never fewer than this many rows.
+_RECORD_PAGE_CELLS = 768
+_MIN_RECORD_PAGE_ROWS = 16
 
 PAIR = NumpyRowType(key="i8", item="i8")
 COUNT = NumpyRowType(key="i8", item="i8", count="i8")
+# What the store knows about one record, whose internal ID is the key.
 METADATA_ROW = NumpyRowType(
     key="i8",
-    unique_id="i8",
+    unique_id="i8",  # A hash of the source and the unique ID.
     form="i8",
     set="i8",
     cluster="i8",
@@ -47,12 +73,14 @@ METADATA_ROW = NumpyRowType(
     ambiguous="b1",
     manual="b1",
     keyless="b1",
-    was_cluster_id="b1",
+    was_cluster_id="b1",  # Whether this internal ID has ever served as a cluster ID.
 )
+# The key and the item are two forms. Each match is stored under both.
 MATCH = NumpyRowType(key="i8", item="i8", score="f4", slot="i2", level="i1", scenario="i1")
-BLOB = ArrowRowType(1, key=pa.int64(), content=pa.binary())
+BLOB = ArrowRowType(page_rows=1, key=pa.int64(), content=pa.binary())
+# The key and the item are two internal IDs. Each decision is stored under both.
 DECISION = ArrowRowType(
-    256,
+    _ARROW_PAGE_ROWS,
     key=pa.int64(),
     item=pa.int64(),
     same=pa.bool_(),
@@ -61,8 +89,9 @@ DECISION = ArrowRowType(
     user=pa.string(),
     time=pa.string(),
 )
+# The key is the number of the change.
 EVENT = ArrowRowType(
-    256,
+    _ARROW_PAGE_ROWS,
     key=pa.int64(),
     time=pa.string(),
     user=pa.string(),
@@ -71,8 +100,9 @@ EVENT = ArrowRowType(
     records=pa.list_(pa.int64()),
     clusters=pa.list_(pa.int64()),
 )
+# The key is a hash of a dictionary's name, and the item is a hash of the entry's.
 VALUE = ArrowRowType(
-    256,
+    _ARROW_PAGE_ROWS,
     key=pa.int64(),
     item=pa.int64(),
     entry=pa.string(),
@@ -82,25 +112,26 @@ VALUE = ArrowRowType(
 
 
 def records_table(source: int) -> str:
+    """Return the name of the table that holds the records of the source with this index."""
     return f"{RECORDS} {source}"
 
 
 def index_table(field: str) -> str:
+    """Return the name of the index of one of the INDEXED fields."""
     return f"by {field}"
 
 
 @cache
 def record_row_type(columns: int) -> ArrowRowType:
-    return ArrowRowType(
-        max(16, 768 // columns),
-        key=pa.int64(),
-        **{str(place): pa.string() for place in range(columns)},
-    )
+    """Return the row type of a source: the internal ID, then its columns, named "0", "1"..."""
+    page_rows = max(_MIN_RECORD_PAGE_ROWS, _RECORD_PAGE_CELLS // columns)
+    text_fields = {str(index): pa.string() for index in range(columns)}
+    return ArrowRowType(page_rows, key=pa.int64(), **text_fields)
 
 
 def row_types(widths: list[int]) -> dict[str, RowType]:
-    """For sources with these numbers of columns."""
-    return {
+    """Return every table's row type, for a store whose sources have these numbers of columns."""
+    types: dict[str, RowType] = {
         SETTINGS: BLOB,
         LEARNED: BLOB,
         DECISIONS: DECISION,
@@ -112,6 +143,9 @@ def row_types(widths: list[int]) -> dict[str, RowType]:
         KEYS: PAIR,
         MATCHES: MATCH,
         TALLIES: COUNT,
-        **{index_table(field): PAIR for field in INDEXED},
-        **{records_table(source): record_row_type(width) for source, width in enumerate(widths)},
     }
+    for field in INDEXED:
+        types[index_table(field)] = PAIR
+    for source, width in enumerate(widths):
+        types[records_table(source)] = record_row_type(width)
+    return types
