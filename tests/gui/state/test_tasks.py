@@ -99,7 +99,7 @@ def test_only_an_error_meant_for_the_user_shows_its_message(app, kind, caplog):
     app.wait_until_idle()
     if kind is KeyError:
         assert isinstance(app.dialog, FaultDialog)
-        for part in ("KeyError", "ValueError", "gui/test_tasks.py", "in work"):
+        for part in ("KeyError", "ValueError", "state/test_tasks.py", "in work"):
             assert part in app.dialog.report
         assert "Jane" not in app.dialog.report + caplog.text
     assert (secret in app.dismiss()) == (kind is SamewiseError)

@@ -1,4 +1,4 @@
-"""Deleting and erasing a record, and showing what a change to one did."""
+"""Deleting and erasing a record, and showing what a change to a record did."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from samewise.core.progress import Progress
 from samewise.core.wording import counted
 from samewise.gui.state.session import Session
 from samewise.gui.state.store_link import shown_snapshot
-from samewise.gui.store.words import first_few, outcome_words, side_effects
+from samewise.gui.store.wording import describe_outcome, first_few, side_effects
 from samewise.gui.widgets.basic import Label, Notice, boxed, button, column, row
 from samewise.gui.widgets.levels import STATUS_NAMES, LevelDelegate
 from samewise.gui.widgets.messages import confirm
@@ -19,131 +19,147 @@ from samewise.gui.widgets.tables import LazyModel, TableView
 from samewise.gui.widgets.work_dialog import WorkDialog
 from samewise.store.results import Change, Record, State
 
-_DONE = {"add": "Added", "update": "Saved", "delete": "Deleted"}
+_PAST_TENSE_OF_ACTION = {"add": "Added", "update": "Saved", "delete": "Deleted"}
+_LEVEL_COLUMN = 1
+_ERASURE_EFFECTS = (
+    "No trace of it is left in the store: not in the history, in what was learned or in the "
+    "file's free space. The whole file is written again, and neither this nor any earlier change "
+    "can then be undone.\n\n"
+    "Your source files and exports are not touched, and a refresh adds it again if its source "
+    "still holds it."
+)
 
 
 def show_in_clusters(session: Session, record: Record) -> None:
-    if snapshot := shown_snapshot(session):
-        rows = [row for row in snapshot.rows_of([record.internal_id]).tolist() if row >= 0]
-        session.show_cluster(record.cluster_id, rows)
+    """Turn to the Clusters page, with this record and its cluster selected."""
+    snapshot = shown_snapshot(session)
+    if snapshot is None:
+        return
+    rows = snapshot.rows_of([record.internal_id])
+    # A record that has just been added may not be in the snapshot yet. Its row is then -1.
+    session.show_cluster(record.cluster_id, rows[rows >= 0].tolist())
 
 
 def ask_to_delete(parent: QWidget, session: Session, record: Record) -> None:
-    def show(change: Change) -> None:
-        if session.shows_store:
-            ChangeDialog(parent, session, change).open()
+    """Delete a record if the user agrees, and show what that changed."""
 
     def delete() -> None:
-        if store := session.store:
+        store = session.store
+        if store:
             session.tasks.start(
                 lambda _: store.records.delete(record.unique_id, record.source),
-                show,
+                show_change,
                 title="Deleting",
                 cancellable=False,
             )
 
-    confirm(
-        parent,
-        f"Delete {record.unique_id}, with the decisions about it? This can be undone.",
-        "Delete",
-        delete,
-    )
+    def show_change(change: Change) -> None:
+        if session.shows_store:
+            ChangeDialog(parent, session, change).open()
+
+    question = f"Delete {record.unique_id}, with the decisions about it? This can be undone."
+    confirm(parent, question, "Delete", delete)
 
 
 class ChangeDialog(WorkDialog):
+    """This shows the clusters before and after a change to one record, and offers to undo it."""
+
     def __init__(self, parent: QWidget, session: Session, change: Change) -> None:
         self._change = change
-        heading = Label(f"{_DONE[change.action]}. {outcome_words(change)}", "heading", wrap=True)
-        states = row(_clusters("Before", change.before), _clusters("After", change.after), gap=14)
-        super().__init__(
-            parent,
-            session,
-            "What changed",
-            heading,
-            Notice("\n".join(side_effects(change)), "warning"),
-            states,
-        )
-        self.parts.setStretchFactor(states, 1)
+        outcome = f"{_PAST_TENSE_OF_ACTION[change.action]}. {describe_outcome(change)}"
+        heading = Label(outcome, "heading", wrap=True)
+        warnings = Notice("\n".join(side_effects(change)), "warning")
+        before = _clusters_table("Before", change.before)
+        after = _clusters_table("After", change.after)
+        tables = row(before, after, gap=14)
+        super().__init__(parent, session, "What changed", heading, warnings, tables)
+        self.parts.setStretchFactor(tables, 1)
+
         self.buttons.insertWidget(0, button("Undo", self._undo, icon_name="undo"))
-        if record := change.after.record:
-            self.buttons.insertWidget(
-                1, button("Open in Clusters", partial(self._open, record), icon_name="clusters")
-            )
+        if change.after.record:
+            show_cluster = partial(self._show_cluster, change.after.record)
+            cluster_button = button("Open in Clusters", show_cluster, icon_name="clusters")
+            self.buttons.insertWidget(1, cluster_button)
         self.resize(820, 340)
         self.main_button.setFocus()
 
-    def _open(self, record: Record) -> None:
+    def _show_cluster(self, record: Record) -> None:
         self.accept()
         show_in_clusters(self.session, record)
 
     def _undo(self) -> None:
-        store, change = self.session.store, self._change
+        store = self.session.store
+        change = self._change
         record = change.after.record or change.before.record
         assert store and record
 
         def undo(progress: Progress) -> Change:
+            # The REST API or a job may have made another change while this dialog was open.
             latest = store.history.events(1)[0]
-            if (latest.action, latest.records) != (change.action, (record.internal_id,)):
+            if latest.action != change.action or latest.records != (record.internal_id,):
                 raise SamewiseError(
-                    "The store has changed since then. Edit > Undo takes back the latest change first."
+                    "The store has changed since then. "
+                    "Edit > Undo takes back the latest change first."
                 )
             return store.history.undo(progress)
 
-        def done(_: Change) -> None:
-            self.accept()
-            self.session.announce("The change was undone.")
+        self.work(undo, self._undone, "Undoing", stoppable=False)
 
-        self.work(undo, done, "Undoing", stoppable=False)
+    def _undone(self, _change: Change) -> None:
+        self.accept()
+        self.session.announce("The change was undone.")
 
 
 class EraseDialog(WorkDialog):
+    """This asks whether to erase a record for good, and whether to remove the backups too."""
+
     def __init__(self, parent: QWidget, session: Session, record: Record) -> None:
         assert session.store
-        self._store, self._record, backups = (
-            session.store,
-            record,
-            len(session.store.backups.paths()),
-        )
-        self._remove = QCheckBox(
-            f"Also remove the store's {counted(backups, 'backup')}, where it may remain"
-        )
-        words = Label(
-            "No trace of it is left in the store: not in the history, in what was learned or in the file's free space. "
-            "The whole file is written again, and neither this nor any earlier change can then be undone. "
-            "Your source files and exports are not touched, and a refresh adds it again if its source still holds it.",
-            wrap=True,
-        )
+        self._store = session.store
+        self._record = record
+
+        backup_count = len(self._store.backups.paths())
+        backups = counted(backup_count, "backup")
+        self._remove_backups = QCheckBox(f"Also remove the store's {backups}, where it may remain")
         heading = Label(f"Erase {record.unique_id} for good?", "heading", wrap=True)
-        super().__init__(parent, session, "Erase", heading, words, self._remove, action="Erase")
-        self._remove.setVisible(bool(backups))
+        parts = heading, Label(_ERASURE_EFFECTS, wrap=True), self._remove_backups
+        super().__init__(parent, session, "Erase", *parts, action="Erase")
+        self._remove_backups.setVisible(backup_count > 0)
+
+        # Pressing Enter must not erase anything.
         self.main_button.setDefault(False)
         self.cancel_button.setFocus()
 
     def submit(self) -> None:
-        store, internal_id, remove = self._store, self._record.internal_id, self._remove.isChecked()
+        """Erase the record in the background."""
+        store = self._store
+        internal_id = self._record.internal_id
+        remove_backups = self._remove_backups.isChecked()
 
         def erase(progress: Progress) -> int:
             store.records.erase([internal_id], progress)
-            if remove:
+            if remove_backups:
                 store.backups.remove_all()
             return len(store.backups.paths())
 
         self.work(erase, self._erased, "Erasing")
 
-    def _erased(self, backups: int) -> None:
+    def _erased(self, backups_left: int) -> None:
         self.accept()
-        self.session.announce(
-            "The record is erased."
-            + f" {counted(backups, 'backup')} may still hold it." * bool(backups)
-        )
+        message = "The record is erased."
+        if backups_left:
+            message += f" {counted(backups_left, 'backup')} may still hold it."
+        self.session.announce(message)
 
 
-def _clusters(title: str, state: State) -> QWidget:
-    rows = [
-        (one.id, STATUS_NAMES[one.status], first_few(member.unique_id for member in one.members))
-        for one in state.clusters
-    ]
+def _clusters_table(title: str, state: State) -> QWidget:
+    """Return a titled table of the clusters on one side of a change."""
+    rows = []
+    for cluster in state.clusters:
+        unique_ids = first_few(member.unique_id for member in cluster.members)
+        rows.append((cluster.id, STATUS_NAMES[cluster.status], unique_ids))
+
     table = TableView(title, LazyModel.of_rows(("Cluster", "Level", "Records"), rows))
-    table.setItemDelegateForColumn(1, LevelDelegate(table))
+    table.setItemDelegateForColumn(_LEVEL_COLUMN, LevelDelegate(table))
     table.fit_columns()
     return boxed(column(Label(title, "muted"), table, gap=4))

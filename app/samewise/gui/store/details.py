@@ -1,205 +1,168 @@
-"""What the open store holds, how it matches, and what it has learned."""
+"""The dialog that says what the open store holds, how it matches and what it has learned."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QTabWidget, QWidget
 
 from samewise.core.wording import counted
 from samewise.gui.data.preview import TAG_NAMES
 from samewise.gui.state.session import Session
-from samewise.gui.state.store_link import StoreLink, shown_snapshot
+from samewise.gui.state.store_link import StoreLink
 from samewise.gui.state.tasks import Latest
-from samewise.gui.store.words import moves_words
-from samewise.gui.widgets.basic import (
-    Label,
-    Notice,
-    Part,
-    boxed,
-    button,
-    column,
-    named,
-    row,
-    selectable,
-)
-from samewise.gui.widgets.messages import Dialog, confirm
+from samewise.gui.store.learning import LearningNotice, ask_to_learn_again
+from samewise.gui.widgets.basic import Label, boxed, button, column, named, row, selectable
+from samewise.gui.widgets.messages import Dialog
 from samewise.gui.widgets.tables import LazyModel, Row, TableView
+from samewise.matching.blocking.blocks import KeyStatistics
 from samewise.standardise.countries import country_names
+from samewise.standardise.learned import Learned
+from samewise.store.results import Details, Layout
 
-if TYPE_CHECKING:
-    from samewise.matching.blocking.blocks import KeyStatistics
-    from samewise.standardise.learned import Learned
-    from samewise.store.results import Change
-
-_FACTS = "File", "Records", "Country", "Encryption", "Format"
-_HEADERS = {
-    "Sources": ("Source", "Records", "Column", "Holds", "Group"),
-    "Rulesets": ("Ruleset", "Used for"),
-    "Keys": ("Key", "Blocks", "Largest", "Limit", "Over the limit", "Pairs", "Records without it"),
-    "Learned": ("What", "About", "Finding"),
-}
+_KEY_HEADERS = "Key", "Blocks", "Largest", "Limit", "Over the limit", "Pairs", "Records without it"
+_LEARNED_NOTE = "This stays fixed as records come and go, so that their clusters do too."
 
 
-def learn_again(parent: QWidget, session: Session) -> None:
-    def done(change: Change) -> None:
-        session.announce(f"Learned again. {moves_words(change)}")
+class _Table(TableView):
+    """This table has fixed headers."""
 
-    def learn() -> None:
-        if store := session.store:
-            session.tasks.start(
-                lambda progress: store.rulesets.configure(learn=True, progress=progress),
-                done,
-                title="Learning",
-            )
+    def __init__(self, name: str, headers: Sequence[str]) -> None:
+        self._model = LazyModel.of_rows(headers, [])
+        super().__init__(name, self._model)
 
-    question = (
-        "Learn placeholders, date orders, towns and how common each value is from the records that the store now "
-        "holds, and match them all again? Cluster IDs and decisions are kept, and this can be undone."
-    )
-    confirm(parent, question, "Learn again", learn)
-
-
-class LearningNotice(Notice):
-    """Shown while the store has outgrown what it learned."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(
-            " ", "info", button("Learn again…", lambda: learn_again(self, session), "link")
-        )
-        self._link = StoreLink.of(session)
-        self._link.caught_up.connect(self._follow)
-        self._follow()
-
-    def _follow(self) -> None:
-        grown = bool(self._link.details and self._link.details.suggests_learning)
-        self.say("The store has grown by half since it learned from its records." * grown)
+    def show_rows(self, rows: Sequence[Row]) -> None:
+        self._model.set_rows(self._model.headers, rows)
+        self.fit_columns()
 
 
 class DetailsDialog(Dialog):
+    """This dialog has the store's properties, above tabs for its sources, rulesets and keys."""
+
     def __init__(self, parent: QWidget, session: Session) -> None:
-        self._session, self._link, self._reading = (
-            session,
-            StoreLink.of(session),
-            Latest(session.tasks),
-        )
-        self._facts, form = {name: selectable(Label(wrap=True)) for name in _FACTS}, QFormLayout()
-        for name, label in self._facts.items():
-            form.addRow(Label(name, "muted"), label)
-        self._deciding = QCheckBox("Cluster management: reviewers may make and change decisions")
-        self._deciding.clicked.connect(self._allow_decisions)
-        self._tables = {name: TableView(name, LazyModel()) for name in _HEADERS}
-        tabs = named(QTabWidget(), "Details")
-        fixed = Label(
-            "This stays fixed as records come and go, so that their clusters do too.", "muted"
-        )
-        again = row(fixed, None, button("Learn again…", lambda: learn_again(self, session), "link"))
-        for name, table in self._tables.items():
-            below: Sequence[Part] = (
-                [self._deciding] if name == "Rulesets" else [again] if name == "Learned" else []
-            )
-            tabs.addTab(boxed(column(table, *below)), name)
-        super().__init__(
-            parent.window(), "Details of the store", form, LearningNotice(session), tabs
-        )
+        self._session = session
+        self._link = StoreLink.of(session)
+        self._keys_task = Latest(session.tasks)
+        parts = self._build_properties(), LearningNotice(session), self._build_tabs()
+        super().__init__(parent.window(), "Details of the store", *parts)
         self.resize(820, 580)
-        self._link.caught_up.connect(self._show)
-        self.finished.connect(self._reading.cancel)
-        self._show()
 
-    def _show(self) -> None:
-        store, details, snapshot = (
-            self._session.store,
-            self._link.details,
-            shown_snapshot(self._session),
-        )
-        if not (store and details and snapshot):
+        self._link.caught_up.connect(self._show_details)
+        self.finished.connect(self._keys_task.cancel)
+        self._show_details()
+
+    def _build_properties(self) -> QFormLayout:
+        form = QFormLayout()
+
+        def add_property(name: str) -> Label:
+            value = selectable(Label(wrap=True))
+            form.addRow(Label(name, "muted"), value)
+            return value
+
+        self._file = add_property("File")
+        self._records = add_property("Records")
+        self._country = add_property("Country")
+        self._encryption = add_property("Encryption")
+        self._format = add_property("Format")
+        return form
+
+    def _build_tabs(self) -> QTabWidget:
+        self._sources = _Table("Sources", ("Source", "Records", "Column", "Holds", "Group"))
+        self._rulesets = _Table("Rulesets", ("Ruleset", "Used for"))
+        self._keys = _Table("Keys", _KEY_HEADERS)
+        self._learned = _Table("Learned", ("What", "About", "Finding"))
+
+        self._management = QCheckBox("Cluster management: reviewers may make and change decisions")
+        self._management.clicked.connect(self._set_cluster_management)
+        learn = partial(ask_to_learn_again, self, self._session)
+        learn_row = row(Label(_LEARNED_NOTE, "muted"), None, button("Learn again…", learn, "link"))
+
+        tabs = named(QTabWidget(), "Details")
+        tabs.addTab(boxed(column(self._sources)), "Sources")
+        tabs.addTab(boxed(column(self._rulesets, self._management)), "Rulesets")
+        tabs.addTab(boxed(column(self._keys)), "Keys")
+        tabs.addTab(boxed(column(self._learned, learn_row)), "Learned")
+        return tabs
+
+    def _show_details(self) -> None:
+        store = self._session.store
+        matched = self._session.matched
+        details = self._link.details
+        if not (store and matched and details):
             return
-        facts = (
-            str(details.path),
-            f"{details.record_count:,}, from {counted(len(details.sources), 'source')}",
-            country_names().get(details.country, details.country),
-            "Encrypted with a passphrase" if details.encrypted else "None",
-            str(details.format),
-        )
-        for label, fact in zip(self._facts.values(), facts, strict=True):
-            label.setText(fact)
-        self._deciding.setChecked(details.cluster_management)
-        self._deciding.setEnabled(details.rulesets[0].clustering)
-        sources: list[Row] = []
-        for layout, count in zip(details.sources, details.record_counts, strict=True):
-            tags = {one.column: one for one in layout.tags}
-            for place, name in enumerate(layout.columns):
-                tag, group = (tags[name].tag, tags[name].group) if name in tags else (None, "")
-                sources.append(
-                    (
-                        *(("", "") if place else (layout.name, f"{count:,}")),
-                        name,
-                        TAG_NAMES[tag],
-                        group,
-                    )
-                )
-        self._fill("Sources", sources)
-        uses = {True: "Clusters and searches", False: "Searches only"}
-        self._fill("Rulesets", [(one.name, uses[one.clustering]) for one in details.rulesets])
+        self._show_properties(details)
+        self._sources.show_rows(_source_rows(details))
+        self._rulesets.show_rows(_ruleset_rows(details))
+        self._learned.show_rows(_learned_rows(matched.context.learned))
+        self._management.setChecked(details.cluster_management)
+        self._management.setEnabled(details.rulesets[0].clustering)
 
-        def show(found: tuple[list[Row], list[Row]]) -> None:
-            self._fill("Keys", found[0])
-            self._fill("Learned", found[1])
+        # Counting the blocks reads every key, which takes a while in a large store.
+        self._keys_task.start(lambda _: store.rulesets.blocking_statistics(), self._show_keys)
 
-        learned = snapshot.context.learned
-        self._reading.start(
-            lambda _: (
-                list(map(_key_row, store.rulesets.blocking_statistics())),
-                _learned_rows(learned),
-            ),
-            show,
-        )
+    def _show_properties(self, details: Details) -> None:
+        sources = counted(len(details.sources), "source")
+        self._file.setText(str(details.path))
+        self._records.setText(f"{details.record_count:,}, from {sources}")
+        self._country.setText(country_names().get(details.country, details.country))
+        self._encryption.setText("Encrypted with a passphrase" if details.encrypted else "None")
+        self._format.setText(str(details.format))
 
-    def _fill(self, name: str, rows: Sequence[Row]) -> None:
-        model = self._tables[name].model()
-        assert isinstance(model, LazyModel)
-        model.set_rows(_HEADERS[name], rows)
-        self._tables[name].fit_columns()
+    def _show_keys(self, keys: Sequence[KeyStatistics]) -> None:
+        self._keys.show_rows([_key_row(statistics) for statistics in keys])
 
-    def _allow_decisions(self, allowed: bool) -> None:
-        if store := self._session.store:
+    def _set_cluster_management(self, allowed: bool) -> None:
+        store = self._session.store
+        if store:
             self._session.tasks.start(
                 lambda _: store.clusters.set_management(allowed), cancellable=False
             )
 
 
-def _key_row(one: KeyStatistics) -> Row:
-    sizes = one.including_skipped
+def _source_rows(details: Details) -> list[Row]:
+    """Return a row for each column. A source's name and size stand beside its first column."""
+    rows: list[Row] = []
+    for source, record_count in zip(details.sources, details.record_counts, strict=True):
+        first_column, *other_columns = _describe_columns(source)
+        rows.append((source.name, f"{record_count:,}", *first_column))
+        rows += [("", "", *cells) for cells in other_columns]
+    return rows
+
+
+def _describe_columns(source: Layout) -> list[tuple[str, str, str]]:
+    """Return the name of each column, what it holds, and its group."""
+    tags = {tagged.column: tagged.tag for tagged in source.tags}
+    groups = {tagged.column: tagged.group for tagged in source.tags}
+    return [(name, TAG_NAMES[tags.get(name)], groups.get(name, "")) for name in source.columns]
+
+
+def _ruleset_rows(details: Details) -> list[Row]:
+    rows: list[Row] = []
+    for ruleset in details.rulesets:
+        use = "Clusters and searches" if ruleset.clustering else "Searches only"
+        rows.append((ruleset.name, use))
+    return rows
+
+
+def _key_row(statistics: KeyStatistics) -> Row:
     figures = (
-        sizes.blocks,
-        sizes.maximum,
-        one.key.max_block_size,
-        one.oversized_blocks,
-        one.pairs,
-        one.without_key,
+        statistics.including_skipped.blocks,
+        statistics.including_skipped.maximum,
+        statistics.key.max_block_size,
+        statistics.oversized_blocks,
+        statistics.pairs,
+        statistics.without_key,
     )
-    return one.key.description, *(f"{figure:,}" for figure in figures)
+    return [statistics.key.description] + [f"{figure:,}" for figure in figures]
 
 
 def _learned_rows(learned: Learned) -> list[Row]:
-    return [
-        ("Learned on", "", learned.today),
-        *(
-            (
-                "Date order",
-                f"{one.source}: {one.column}",
-                "Day first" if one.day_first else "Month first",
-            )
-            for one in learned.date_orders
-        ),
-        *(
-            (
-                "Placeholder",
-                one.value,
-                f"{one.kind.capitalize()}, in {counted(one.records, 'record')}",
-            )
-            for one in learned.placeholders
-        ),
-    ]
+    rows: list[Row] = [("Learned on", "", learned.today)]
+    for order in learned.date_orders:
+        finding = "Day first" if order.day_first else "Month first"
+        rows.append(("Date order", f"{order.source}: {order.column}", finding))
+    for placeholder in learned.placeholders:
+        finding = f"{placeholder.kind.capitalize()}, in {counted(placeholder.records, 'record')}"
+        rows.append(("Placeholder", placeholder.value, finding))
+    return rows

@@ -1,101 +1,128 @@
-"""Records that arrive while a store is open: what to do with them, and the frame of the dialogs that do it."""
+"""The base class of the dialogs that compare files with the store: refreshing and screening."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
-from samewise.core.records import Source
 from samewise.core.wording import counted
 from samewise.gui.data.opening import choose_read_options
 from samewise.gui.state.session import Input, Session
-from samewise.gui.widgets.basic import ElidedLabel, Notice, Part, button, named, row
+from samewise.gui.widgets.basic import ElidedLabel, Notice, Part, button, named
 from samewise.gui.widgets.file_dialogs import ask_save
-from samewise.gui.widgets.messages import Dialog
 from samewise.gui.widgets.tables import LazyModel, TableView
 from samewise.gui.widgets.work_dialog import WorkDialog
 from samewise.io.formats.registry import output_choices, output_formats
 from samewise.io.output import write_file
 
-_KINDS = ";;".join(f"{name} (*{suffix})" for suffix, name in output_choices().items())
-_EXCEL_ROWS = 1_000_000
+_MAX_EXCEL_ROWS = 1_000_000
+_WIDEST_COLUMN = 420
 
 
-def likeness(stored: Source, file: Source) -> float:
-    """The share of a source's columns that a file has; none, unless it has the ID column."""
-    given = {name.strip().casefold() for name in file.table.column_names}
-    shared = [name for name in stored.table.column_names if name.strip().casefold() in given]
-    return len(shared) / stored.table.num_columns if stored.id_column in shared else 0
+def file_heading(read: Input) -> ElidedLabel:
+    """Return a heading with a file's name and its number of rows."""
+    return ElidedLabel(f"{read.source.name}: {counted(len(read.source), 'row')}", "heading")
 
 
 class FindingsDialog(WorkDialog):
-    """Sets `read` against the store, and shows what comes of it in `tabs`."""
+    """This dialog compares `inputs` with the store, and shows tables of what it finds in `tabs`.
+
+    A subclass adds its own widgets and `tabs` to the layout `parts`, and defines `reopen`.
+    """
 
     def __init__(
-        self, parent: QWidget, session: Session, read: Input, title: str, *parts: Part, action: str
+        self, parent: QWidget, session: Session, inputs: Sequence[Input], title: str, action: str
     ) -> None:
         assert session.store
-        self.store, self.read = session.store, read
+        notes: list[Part] = []
+        for read in inputs:
+            if read.source.notes:
+                notes.append(Notice(" ".join(read.source.notes)))
+        super().__init__(parent, session, title, *notes, action=action)
+
+        self.store = session.store
+        self.inputs = tuple(inputs)
         self.tabs = named(QTabWidget(), "Findings")
-        self.heading = ElidedLabel(
-            f"{read.source.name}: {counted(len(read.source), 'row')}", "heading"
-        )
-        self.reading = button("Sheet, separator, header…", self._change_reading, "link")
-        top = row(self.heading, self.reading)
-        top.setStretch(0, 1)
-        super().__init__(parent, session, title, top, *parts, self.tabs, action=action)
-        self.parts.setStretchFactor(self.tabs, 1)
-        if read.source.notes:
-            self.body.insertWidget(0, Notice(" ".join(read.source.notes)))
-        self.reading.setVisible(isinstance(read.origin, Path))
         self.resize(1040, 620)
 
-    def _change_reading(self) -> None:
-        window, session = self.parentWidget(), self.session
-        kind: Callable[..., Dialog] = type(self)
-        assert isinstance(self.read.origin, Path)
+    @staticmethod
+    def reopen(parent: QWidget, session: Session, inputs: Sequence[Input]) -> None:
+        """Open another dialog of this kind, after one of the files has been read again."""
+        raise NotImplementedError
+
+    def make_reading_button(self, read: Input) -> QPushButton:
+        """Return a button that asks how to read a file. For a database's table, it is hidden."""
+        read_again = partial(self._read_again, read)
+        reading_button = button("Sheet, separator, header…", read_again, "link")
+        if not isinstance(read.origin, Path):
+            reading_button.hide()
+        return reading_button
+
+    def _read_again(self, earlier: Input) -> None:
+        # This dialog is deleted as it closes, so the callback below must not use it.
+        window = self.parentWidget()
+        session = self.session
+        inputs = self.inputs
+        reopen = self.reopen
+
+        def reopen_with(replacement: Input) -> None:
+            reopen(window, session, [replacement if read is earlier else read for read in inputs])
+
+        assert isinstance(earlier.origin, Path)
         self.reject()
-        choose_read_options(
-            window,
-            session,
-            self.read.origin,
-            self.read,
-            lambda read: kind(window, session, read).open(),
-        )
+        choose_read_options(window, session, earlier.origin, earlier, reopen_with)
 
     def show_tables(self, tables: Mapping[str, pa.Table]) -> None:
-        while (earlier := self.tabs.widget(0)) is not None:
+        """Show a tab for each table in place of the earlier tabs, at the first that has rows."""
+        while self.tabs.count():
+            earlier_view = self.tabs.widget(0)
             self.tabs.removeTab(0)
-            earlier.deleteLater()
+            earlier_view.deleteLater()
+
         for name, table in tables.items():
             model = LazyModel()
             model.set_table(table)
-            self.tabs.addTab(view := TableView(name, model), f"{name} ({len(table):,})")
-            view.fit_columns(420)
-        self.tabs.setCurrentIndex(
-            next((place for place, table in enumerate(tables.values()) if len(table)), 0)
-        )
+            view = TableView(name, model)
+            self.tabs.addTab(view, f"{name} ({len(table):,})")
+            view.fit_columns(_WIDEST_COLUMN)
 
-    def export(self, word: str, sheets: Mapping[str, pa.Table]) -> None:
-        suffix = ".xlsx" if max(map(len, sheets.values())) <= _EXCEL_ROWS else ".csv"
-        if not (
-            path := ask_save(
-                self, "Export", f"{Path(self.read.source.name).name} {word}{suffix}", _KINDS
-            )
-        ):
+        for index, table in enumerate(tables.values()):
+            if len(table):
+                self.tabs.setCurrentIndex(index)
+                break
+
+    def export(self, suggested_name: str, sheets: Mapping[str, pa.Table]) -> None:
+        """Ask for a file, and write tables to it. `suggested_name` has no suffix."""
+        most_rows = max(len(table) for table in sheets.values())
+        suffix = ".xlsx" if most_rows <= _MAX_EXCEL_ROWS else ".csv"
+        # A source's name may hold a slash, which must not be taken for a folder.
+        path = ask_save(self, "Export", Path(suggested_name).name + suffix, _output_filter())
+        if path is None:
             return
-        path = (
-            path if path.suffix.lower() in output_formats() else path.with_name(path.name + suffix)
-        )
-        origins = [one.origin for one in (self.read, *self.session.inputs)]
-        inputs = [self.store.path, *(origin for origin in origins if isinstance(origin, Path))]
+        if path.suffix.lower() not in output_formats():
+            path = path.with_name(path.name + suffix)
+
+        protected = self._files_in_use()
         self.work(
-            lambda progress: write_file(path, sheets, inputs=inputs, progress=progress),
-            lambda written: self.notice.say(
-                f"Written to {', '.join(map(str, written))}", "success"
-            ),
+            lambda progress: write_file(path, sheets, inputs=protected, progress=progress),
+            self._show_written,
             f"Writing {path.name}",
         )
+
+    def _files_in_use(self) -> list[Path]:
+        """Return the files that an export must not overwrite."""
+        origins = [read.origin for read in (*self.inputs, *self.session.inputs)]
+        return [self.store.path] + [origin for origin in origins if isinstance(origin, Path)]
+
+    def _show_written(self, paths: Sequence[Path]) -> None:
+        names = ", ".join(str(path) for path in paths)
+        self.notice.say(f"Written to {names}", "success")
+
+
+def _output_filter() -> str:
+    """Return a Qt name filter that offers each format that can be written."""
+    return ";;".join(f"{name} (*{suffix})" for suffix, name in output_choices().items())

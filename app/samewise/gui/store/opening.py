@@ -1,4 +1,7 @@
-"""Opening, closing, locking, backing up and restoring the window's store."""
+"""Opening, closing, locking, backing up and restoring the window's store.
+
+The store's own modules are imported late, so that the window appears quickly.
+"""
 
 from __future__ import annotations
 
@@ -14,132 +17,142 @@ from samewise.gui.state.preloading import preload_engine
 from samewise.gui.state.store_link import Contents, StoreLink, contents_of
 from samewise.gui.state.tasks import Task
 from samewise.gui.store.access import ensure_store
-from samewise.gui.store.serving import Serving
-from samewise.gui.widgets.file_dialogs import ask_save
+from samewise.gui.store.serving import ServerController
+from samewise.gui.widgets.file_dialogs import ask_open, ask_save
 from samewise.gui.widgets.messages import confirm, tell
 
 if TYPE_CHECKING:
     from samewise.store.store import Store
 
-# The store's own modules have these too, but take too long to import before the window shows.
-SUFFIX, BACKUP_SUFFIX = ".samewise", ".samewise-backup"
+# The store's own modules have these two as well, but are too slow to import at the start.
+SUFFIX = ".samewise"
+BACKUP_SUFFIX = ".samewise-backup"
+
+_STORE_FILTER = f"Stores (*{SUFFIX})"
+_QUIT_QUESTION = (
+    "The values that you typed into golden records are in no store, and will be lost. "
+    "To keep them, use Store > Save as a Store."
+)
 
 
-class Opener:
-    """Its tasks run in order, so a store that was just closed can be opened again at once."""
+class StoreOpener:
+    """This opens and closes the window's store, and acts on its file as a whole."""
 
-    def __init__(self, window: MainWindow, serving: Serving) -> None:
-        self._window, self._session, self._link = (
-            window,
-            window.session,
-            StoreLink.of(window.session),
-        )
-        self._serving = serving
-        self._last: Task | None = None
-        self._quitting = False
+    def __init__(self, window: MainWindow, server: ServerController) -> None:
+        self._window = window
+        self._session = window.session
+        self._link = StoreLink.of(window.session)
+        self._server = server
+        # Each task waits for the one before, so that a closed store can be opened again at once.
+        self._last_task: Task | None = None
+        self._agreed_to_quit = False
         self._session.close_requested.connect(self.close)
 
+    def choose_store(self) -> None:
+        """Ask for a store, and open it."""
+        path = ask_open(self._window, "Open a store", _STORE_FILTER)
+        if path:
+            self.open(path)
+
     def open(self, path: Path) -> None:
+        """Open a store. If that would lose work on files that are in no store, ask first."""
         session = self._session
+        has_own_files = any(read.origin != SAMPLE for read in session.inputs)
         if session.store and session.store.path.resolve() == path.resolve():
-            ensure_store(
-                session, self._window, lambda: session.announce(f"{path.name} is open already.")
-            )
-        elif session.store is None and any(one.origin != SAMPLE for one in session.inputs):
+            announce = partial(session.announce, f"{path.name} is open already.")
+            ensure_store(session, self._window, announce)
+        elif session.store is None and has_own_files:
             question = (
                 f"Open {path.name} in place of the files that are open? They are in no store, "
                 "so their tags and what was found in them will be lost."
             )
-            confirm(self._window, question, "Open the store", partial(self._open, path))
+            confirm(self._window, question, "Open the store", partial(self._start_opening, path))
         else:
-            self._open(path)
+            self._start_opening(path)
 
-    def _open(self, path: Path) -> None:
-        def work(progress: Progress) -> tuple[Store, Contents]:
-            from samewise.store.store import Store
-
-            store = Store.open(path.absolute(), progress=progress)
-            try:
-                preload_engine(progress)
-                return store, contents_of(store)
-            except BaseException:
-                store.close()
-                raise
-
-        title, failed = f"Opening {path.name}", partial(self._offer_backup, path)
-        self._last = self._session.tasks.start(
-            work, self._show, title=title, failed=failed, after=self._last
+    def _start_opening(self, path: Path) -> None:
+        self._last_task = self._session.tasks.start(
+            partial(_open_and_read, path),
+            self._show_store,
+            title=f"Opening {path.name}",
+            failed=partial(self._show_failure, path),
+            after=self._last_task,
         )
 
-    def _show(self, opened: tuple[Store, Contents]) -> None:
+    def _show_store(self, opened: tuple[Store, Contents]) -> None:
+        store, contents = opened
         self.close()
-        self._link.adopt(*opened)
+        self._link.adopt(store, contents)
         self._session.show_page("data")
-        ensure_store(self._session, self._window, lambda: None)
+        ensure_store(self._session, self._window)
 
-    def _offer_backup(self, path: Path, error: Exception) -> None:
+    def _show_failure(self, path: Path, error: Exception) -> None:
+        """Say why a store did not open. If it is damaged, offer its latest backup."""
         from samewise.store.backups import backups_of
         from samewise.store.errors import DamagedError
 
-        if isinstance(error, DamagedError) and (backups := backups_of(path)):
-            question = f"{error}\n\nRestore its latest backup, {backups[-1].name}? A copy of the damaged file is kept."
-            confirm(
-                self._window, question, "Restore", partial(self._restore_closed, backups[-1], path)
-            )
-        else:
+        backups = backups_of(path) if isinstance(error, DamagedError) else []
+        if not backups:
             self._window.show_error(error)
+            return
+        latest = backups[-1]
+        question = (
+            f"{error}\n\n"
+            f"Restore its latest backup, {latest.name}? A copy of the damaged file is kept."
+        )
+        confirm(self._window, question, "Restore", partial(self._restore_to_file, latest, path))
 
     def close(self) -> None:
-        if store := self._link.release():
-            self._serving.stop()
-            stopping = self._serving.task
+        """Empty the session at once, and stop the server and close the store in the background."""
+        store = self._link.release()
+        if store is None:
+            return
+        self._server.stop()
+        server_task = self._server.task
 
-            def work(_: Progress) -> None:
-                if stopping:
-                    stopping.thread.join()
-                store.close()
+        def close_store(_progress: Progress) -> None:
+            if server_task:
+                server_task.thread.join()
+            store.close()
 
-            title = f"Closing {store.name}"
-            self._last = self._session.tasks.start(
-                work, title=title, after=self._last, cancellable=False
-            )
+        self._last_task = self._session.tasks.start(
+            close_store, title=f"Closing {store.name}", after=self._last_task, cancellable=False
+        )
 
     def may_quit(self) -> bool:
-        if self._quitting or self._session.store or self._session.matched is None:
+        """Return whether the window may close. If typed values would be lost, ask the user."""
+        session = self._session
+        if self._agreed_to_quit or session.store or session.matched is None:
             return True
         from samewise.gui.export.choices import ExportChoices
 
-        def quit_anyway() -> None:
-            self._quitting = True
-            self._window.close()
+        if not ExportChoices.of(session).overrides:
+            return True
+        confirm(self._window, _QUIT_QUESTION, "Quit anyway", self._quit_anyway)
+        return False
 
-        if typed := ExportChoices.of(self._session).overrides:
-            question = (
-                "The values that you typed into golden records are in no store, and will be lost."
-            )
-            confirm(
-                self._window,
-                f"{question} To keep them, use Store > Save as a Store.",
-                "Quit anyway",
-                quit_anyway,
-            )
-        return not typed
+    def _quit_anyway(self) -> None:
+        self._agreed_to_quit = True
+        self._window.close()
 
-    def close_for_good(self) -> None:
-        """As the window closes, when no task is running."""
-        self._serving.close_for_good()
+    def shut_down(self) -> None:
+        """Stop the server and close the store, as the window closes with no task running."""
+        self._server.stop_and_wait()
         if self._session.store:
             self._link.stop_listening()
             self._session.store.close()
 
     def lock(self) -> None:
-        if store := self._session.store:
-            self._session.tasks.start(
-                lambda _: store.lock(), title=f"Locking {store.name}", cancellable=False
-            )
+        """Lock the store in the background."""
+        store = self._session.store
+        if store:
+            title = f"Locking {store.name}"
+            self._session.tasks.start(lambda _: store.lock(), title=title, cancellable=False)
 
     def back_up(self) -> None:
-        if store := self._session.store:
+        """Make a backup in the background, and say where it is."""
+        store = self._session.store
+        if store:
             self._session.tasks.start(
                 lambda _: store.backups.create(),
                 lambda path: tell(self._window, f"The backup is {path.name}, in {path.parent}."),
@@ -147,22 +160,34 @@ class Opener:
                 cancellable=False,
             )
 
+    def choose_backup(self) -> None:
+        """Ask for a backup, and restore it."""
+        path = ask_open(self._window, "Restore a backup", f"Backups (*{BACKUP_SUFFIX})")
+        if path:
+            self.restore(path)
+
     def restore(self, backup: Path) -> None:
-        """Into the open store; or else into one that is closed, damaged or gone."""
-        if store := self._session.store:
+        """Restore a backup into the open store. If none is open, ask which file to restore to."""
+        store = self._session.store
+        if store:
             question = (
                 f"Replace everything in {store.name} with the backup {backup.name}? "
                 "The store as it is now is first kept as another backup."
             )
             work = partial(store.backups.restore, backup)
             confirm(self._window, question, "Restore", partial(self._restore, work, store.path))
-        elif path := ask_save(
-            self._window, "Restore as", Path(backup.stem).stem + SUFFIX, f"Stores (*{SUFFIX})"
-        ):
-            self._restore_closed(backup, path.with_name(path.name.removesuffix(SUFFIX) + SUFFIX))
+            return
 
-    def _restore_closed(self, backup: Path, path: Path) -> None:
-        def work(_: Progress) -> Path | None:
+        # A backup's name is the store's name, a date and the suffix, with dots between them.
+        store_name = Path(backup.stem).stem
+        path = ask_save(self._window, "Restore as", store_name + SUFFIX, _STORE_FILTER)
+        if path:
+            self._restore_to_file(backup, path.with_name(path.name.removesuffix(SUFFIX) + SUFFIX))
+
+    def _restore_to_file(self, backup: Path, path: Path) -> None:
+        """Restore a store that is closed, damaged or gone."""
+
+        def work(_progress: Progress) -> Path | None:
             from samewise.store.backups import restore
 
             return restore(backup, path)
@@ -170,15 +195,32 @@ class Opener:
         self._restore(work, path)
 
     def _restore(self, work: Callable[[Progress], Path | None], path: Path) -> None:
-        def done(kept: Path | None) -> None:
-            self._session.announce(
-                "Restored." + (f" What was there is kept as {kept.name}." if kept else "")
-            )
-            if (store := self._session.store) and store.path == path:
-                ensure_store(self._session, self._window, lambda: None)
-            else:
-                self.open(path)
-
-        self._last = self._session.tasks.start(
-            work, done, title="Restoring", after=self._last, cancellable=False
+        """Run `work`, which restores the store at `path` and returns any copy of what was there."""
+        done = partial(self._show_restored, path)
+        self._last_task = self._session.tasks.start(
+            work, done, title="Restoring", after=self._last_task, cancellable=False
         )
+
+    def _show_restored(self, path: Path, kept_copy: Path | None) -> None:
+        message = "Restored."
+        if kept_copy:
+            message += f" What was there is kept as {kept_copy.name}."
+        self._session.announce(message)
+
+        store = self._session.store
+        if store and store.path == path:
+            ensure_store(self._session, self._window)
+        else:
+            self.open(path)
+
+
+def _open_and_read(path: Path, progress: Progress) -> tuple[Store, Contents]:
+    from samewise.store.store import Store
+
+    store = Store.open(path.absolute(), progress=progress)
+    try:
+        preload_engine(progress)
+        return store, contents_of(store)
+    except BaseException:
+        store.close()
+        raise

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QStackedLayout, QTabBar
+from PySide6.QtWidgets import QStackedLayout, QTabBar, QVBoxLayout, QWidget
 
+from samewise.core.records import Source
 from samewise.core.wording import counted
 from samewise.gui.state.session import Session
-from samewise.gui.state.store_link import StoreLink, shown_snapshot
+from samewise.gui.state.store_link import StoreLink
 from samewise.gui.store import dialogs
-from samewise.gui.store.access import ensure_store
-from samewise.gui.store.details import DetailsDialog, LearningNotice
+from samewise.gui.store.learning import LearningNotice
+from samewise.gui.store.locked_view import LockedView
 from samewise.gui.store.tags import TagsDialog
 from samewise.gui.widgets.basic import (
     Card,
-    EmptyState,
     Label,
     PageHeader,
     boxed,
@@ -30,126 +31,126 @@ from samewise.gui.widgets.basic import (
 from samewise.gui.widgets.page import Panel
 from samewise.gui.widgets.tables import LazyModel, TableView
 
-_WIDTH = 272
-
-
-class LockedOrReading(EmptyState):
-    """Stands where a store's records would be, while it is locked or being read."""
-
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self.unlock = button(
-            "Unlock…", lambda: ensure_store(session, self, lambda: None), "primary", "unlock"
-        )
-        super().__init__(
-            "lock", "", "", self.unlock, button("Close the store", session.close_store)
-        )
-
-    def show_state(self) -> None:
-        if store := self._session.store:
-            self.title.setText(
-                f"{store.name} is locked" if store.locked else f"Reading {store.name}…"
-            )
-            self.advice.setText(
-                "Its records cannot be seen or changed without the passphrase." * store.locked
-            )
-            self.unlock.setVisible(store.locked)
+_NEXT_STEPS_WIDTH = 272
+_WIDEST_COLUMN = 210
 
 
 class Overview(Panel):
+    """This panel has a tab for each of the store's sources, beside a card of next steps."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._header = PageHeader(
-            "",
-            "",
-            button("Details…", lambda: DetailsDialog(self, session).open(), icon_name="info"),
-            button("Close the store", session.close_store, icon_name="close"),
-        )
-        self._tabs, self._model = named(QTabBar(), "Sources of the store"), LazyModel()
-        self._tabs.setExpanding(False)
-        self._tabs.setElideMode(Qt.TextElideMode.ElideMiddle)
-        self._tabs.currentChanged.connect(self.refresh_soon)
-        self._table = TableView("Records of the store", self._model)
-        self._stand_in, self._views = LockedOrReading(session), QStackedLayout(self)
-        tabs = row(self._tabs, None, button("Change the tags…", self._change_tags, "link"), gap=4)
-        body = row(column(tabs, self._table, gap=8), self._next_steps(), gap=14)
-        self._views.addWidget(self._stand_in)
-        self._views.addWidget(boxed(column(self._header, LearningNotice(session), body)))
+        self._locked_view = LockedView(session)
+        self._records_view = self._build_records_view()
+        self._views = QStackedLayout(self)
+        self._views.addWidget(self._locked_view)
+        self._views.addWidget(self._records_view)
+
         self.setFocusProxy(self._table)
+        self._source_tabs.currentChanged.connect(self.refresh_soon)
         self.follow(session.result_changed, session.store_changed, StoreLink.of(session).caught_up)
 
-    def _next_steps(self) -> Card:
-        session, steps = self.session, column(gap=16)
-        go = session.show_page
-        for text, icon_name, clicked, meaning in (
-            (
-                "Refresh from a file…",
-                "refresh",
-                partial(dialogs.refresh_from_files, self, session),
-                "Load a newer export, keeping cluster IDs and decisions. You see what would change first.",
-            ),
-            (
-                "Screen a file…",
-                "check",
-                partial(dialogs.screen_file, self, session),
-                "Find which of its rows are in the store. The store does not change.",
-            ),
-            (
-                "Search and correct",
-                "search",
-                partial(go, "search"),
-                "Look someone up, and add, edit or delete records.",
-            ),
-            (
-                "Change the rules",
-                "rules",
-                partial(go, "rules"),
-                "Match again, keeping cluster IDs and decisions.",
-            ),
-        ):
-            steps.addLayout(
-                column(
-                    button(text, clicked, "", icon_name), Label(meaning, "muted", wrap=True), gap=4
-                )
-            )
-        steps.addStretch()
+    def _build_records_view(self) -> QWidget:
+        session = self.session
+        show_details = partial(dialogs.show_details, self, session)
+        details_button = button("Details…", show_details, icon_name="info")
+        close_button = button("Close the store", session.close_store, icon_name="close")
+        self._header = PageHeader("", "", details_button, close_button)
+
+        self._source_tabs = named(QTabBar(), "Sources of the store")
+        self._source_tabs.setExpanding(False)
+        self._source_tabs.setElideMode(Qt.TextElideMode.ElideMiddle)
+        tags_button = button("Change the tags…", self._change_tags, "link")
+        tab_row = row(self._source_tabs, None, tags_button, gap=4)
+
+        self._model = LazyModel()
+        self._table = TableView("Records of the store", self._model)
+        body = row(column(tab_row, self._table, gap=8), self._build_next_steps(), gap=14)
+        return boxed(column(self._header, LearningNotice(session), body))
+
+    def _build_next_steps(self) -> Card:
+        session = self.session
+        refresh = _next_step(
+            "Refresh from a file…",
+            "refresh",
+            partial(dialogs.refresh_from_files, self, session),
+            "Load a newer export, keeping cluster IDs and decisions. "
+            "You see what would change first.",
+        )
+        screen = _next_step(
+            "Screen a file…",
+            "check",
+            partial(dialogs.screen_file, self, session),
+            "Find which of its rows are in the store. The store does not change.",
+        )
+        search = _next_step(
+            "Search and correct",
+            "search",
+            partial(session.show_page, "search"),
+            "Look someone up, and add, edit or delete records.",
+        )
+        change_rules = _next_step(
+            "Change the rules",
+            "rules",
+            partial(session.show_page, "rules"),
+            "Match again, keeping cluster IDs and decisions.",
+        )
+        steps = column(refresh, screen, search, change_rules, None, gap=16)
         card = Card("What next", scrolling(steps))
-        card.setFixedWidth(_WIDTH)
+        card.setFixedWidth(_NEXT_STEPS_WIDTH)
         return card
 
-    def _change_tags(self) -> None:
-        if snapshot := shown_snapshot(self.session):
-            TagsDialog(
-                self, self.session, snapshot.records.sources[self._tabs.currentIndex()]
-            ).open()
-
     def refresh(self) -> None:
-        store, snapshot = self.session.store, shown_snapshot(self.session)
-        self._views.setCurrentIndex(int(snapshot is not None))
-        if store is None or snapshot is None:
+        """Show the store's records, or else why they cannot be seen."""
+        store = self.session.store
+        matched = self.session.matched
+        if store is None or matched is None:
             self._model.set_rows((), [])
-            self._stand_in.show_state()
+            self._locked_view.refresh()
+            self._views.setCurrentWidget(self._locked_view)
             return
-        sources = snapshot.records.sources
+
+        self._views.setCurrentWidget(self._records_view)
         self._header.title.setText(store.name)
         self._header.subtitle.setText(
-            f"A store of {counted(len(snapshot.records), 'record')} · {snapshot.settings.name} · "
+            f"A store of {counted(len(matched.records), 'record')} · {matched.settings.name} · "
             "Each change is saved as you make it."
         )
-        with QSignalBlocker(self._tabs):
-            while self._tabs.count() != len(sources):
-                self._tabs.addTab("") if self._tabs.count() < len(
-                    sources
-                ) else self._tabs.removeTab(0)
-            for place, source in enumerate(sources):
-                self._tabs.setTabText(place, plain_caption(f"{source.name} ({len(source):,})"))
-        table, top = (
-            sources[self._tabs.currentIndex()].table,
-            self._table.verticalScrollBar().value(),
-        )
-        same_columns = self._model.headers == table.column_names
-        self._model.set_table(table)
-        if same_columns:
-            self._table.verticalScrollBar().setValue(top)
+        sources = matched.records.sources
+        self._show_tabs(sources)
+        self._show_source(sources[self._source_tabs.currentIndex()])
+
+    def _show_tabs(self, sources: Sequence[Source]) -> None:
+        """Show a tab for each source. The tabs are reused, so that the current one stays so."""
+        tabs = self._source_tabs
+        with QSignalBlocker(tabs):
+            while tabs.count() < len(sources):
+                tabs.addTab("")
+            while tabs.count() > len(sources):
+                tabs.removeTab(0)
+        for index, source in enumerate(sources):
+            tabs.setTabText(index, plain_caption(f"{source.name} ({len(source):,})"))
+
+    def _show_source(self, source: Source) -> None:
+        """Show a source's records, without moving the view unless the columns are different."""
+        scroll_position = self._table.verticalScrollBar().value()
+        has_same_columns = self._model.headers == source.table.column_names
+        self._model.set_table(source.table)
+        if has_same_columns:
+            self._table.verticalScrollBar().setValue(scroll_position)
         else:
-            self._table.fit_columns(210)
+            self._table.fit_columns(_WIDEST_COLUMN)
+
+    def _change_tags(self) -> None:
+        records = self.session.records
+        if records is not None:
+            source = records.sources[self._source_tabs.currentIndex()]
+            TagsDialog(self, self.session, source).open()
+
+
+def _next_step(
+    caption: str, icon_name: str, clicked: Callable[[], object], explanation: str
+) -> QVBoxLayout:
+    """Return a button with an explanation beneath it."""
+    step_button = button(caption, clicked, icon_name=icon_name)
+    return column(step_button, Label(explanation, "muted", wrap=True), gap=4)

@@ -1,4 +1,4 @@
-"""Refreshing a source of the store from a newer export: a preview, and then all of it or nothing."""
+"""The dialog that previews a refresh of the store from newer exports, and then applies it."""
 
 from __future__ import annotations
 
@@ -12,31 +12,51 @@ from samewise.core.records import Source
 from samewise.core.wording import counted
 from samewise.gui.state.session import Input, Session
 from samewise.gui.state.store_link import shown_snapshot
-from samewise.gui.store.columns import RenamedColumns
-from samewise.gui.store.findings import FindingsDialog, likeness
-from samewise.gui.store.words import side_effects
-from samewise.gui.widgets.basic import Choice, Label, Notice, boxed, button, row
-from samewise.gui.widgets.messages import Message
+from samewise.gui.store.findings import FindingsDialog
+from samewise.gui.store.guessing import guess_sources
+from samewise.gui.store.refresh_file import RefreshFile
+from samewise.gui.store.refresh_wording import summarise, warnings_after, warnings_before
+from samewise.gui.widgets.basic import Label, Notice, button, row
+from samewise.gui.widgets.messages import Message, tell
 from samewise.jobs.refresh.preview import column_problem, preview_refresh
 from samewise.jobs.refresh.tables import RefreshTables
-from samewise.jobs.refresh.wording import columns_lines, corrections_lines
-from samewise.store.maintenance.columns import pair_columns, with_old_names
-from samewise.store.maintenance.refreshing import Refresh, Refreshed, SourceRefresh
-from samewise.store.maintenance.summaries import moved_records
+from samewise.jobs.refresh.wording import corrections_lines
+from samewise.store.maintenance.columns import with_old_names
+from samewise.store.maintenance.refreshing import Refresh, Refreshed
 
 
 @dataclass(frozen=True)
 class _Preview:
-    """A refresh from `file`, whose columns have the store's names, and any problem with those."""
+    """A refresh that has not been applied, with the tables that describe it."""
 
     refresh: Refresh
     tables: RefreshTables
-    file: Source
-    column_problem: str
+    # Both of these are keyed by the name of a source. The files have the store's column names.
+    files: dict[str, Source]
+    column_problems: dict[str, str]
 
-    @property
-    def source(self) -> SourceRefresh:
-        return self.refresh.sources[0]
+
+def too_many_files(session: Session, inputs: Sequence[Input]) -> str:
+    """Return a message if there are more files than the store has sources, and otherwise ""."""
+    if session.records is None or len(inputs) <= len(session.records.sources):
+        return ""
+    sources = counted(len(session.records.sources), "source")
+    return (
+        f"The store has {sources}, and a refresh takes one file for each source, "
+        f"so it cannot take these {len(inputs)} files together."
+    )
+
+
+def open_refresh(parent: QWidget, session: Session, inputs: Sequence[Input]) -> None:
+    """Preview a refresh of the session's store, from one file for each of some of its sources."""
+    # The store may have been locked or closed while the files were being read.
+    if not session.shows_store:
+        return
+    obstacle = too_many_files(session, inputs)
+    if obstacle:
+        tell(parent, obstacle)
+    else:
+        RefreshDialog(parent, session, inputs).open()
 
 
 def confirm_mass_deletion(parent: QWidget, loss: str, agreed: Callable[[], object]) -> None:
@@ -50,145 +70,154 @@ def confirm_mass_deletion(parent: QWidget, loss: str, agreed: Callable[[], objec
     dialog.open()
 
 
-def open_refresh(parent: QWidget, session: Session, inputs: Sequence[Input]) -> None:
-    """Preview a refresh of the session's store."""
-    RefreshDialog(parent, session, inputs[0]).open()
-
-
 class RefreshDialog(FindingsDialog):
-    """Previews a refresh from one file, asks about whatever is doubtful, and applies it."""
+    """This previews a refresh, asks about whatever is doubtful, and applies it as one change."""
 
-    def __init__(self, parent: QWidget, session: Session, read: Input) -> None:
-        assert session.records is not None
-        self._stored = {source.name: source for source in session.records.sources}
-        self._found: _Preview | None = None
-        self._applied = False
+    def __init__(self, parent: QWidget, session: Session, inputs: Sequence[Input]) -> None:
+        super().__init__(parent, session, inputs, "Refresh the store", action="Apply")
+        self._preview: _Preview | None = None
+        self._is_applied = False
 
-        def fit(name: str) -> tuple[float, bool]:
-            return likeness(self._stored[name], read.source), name == read.source.name
-
-        self._source = Choice("Source", ((name, name) for name in self._stored))
-        self._source.set_value(max(self._stored, key=fit))
-        self._which = boxed(row(Label("It is a newer export of"), self._source, None))
+        self._files = self._add_files()
         self._summary = Label(wrap=True)
         self._warnings = Notice("", "warning")
-        self._columns = RenamedColumns()
         self._partial = QCheckBox("Apply only the columns that both the file and the store have")
         self._delete = QCheckBox("Delete the records that the file lacks")
         self._overwrite = QCheckBox("Let the file overwrite the changes made by hand")
-        parts = self._which, self._summary, self._warnings, self._columns, self._partial
-        super().__init__(parent, session, read, "Refresh the store", *parts, action="Apply")
-
-        self.parts.addLayout(row(self._delete, self._overwrite, None, gap=24))
-        self._export = button("Export what changes…", self._export_changes, icon_name="export")
-        self.buttons.insertWidget(0, self._export)
-        self._which.setVisible(len(self._stored) > 1)
         self._overwrite.hide()
+        self.parts.addWidget(self._summary)
+        self.parts.addWidget(self._warnings)
+        self.parts.addWidget(self._partial)
+        self.parts.addWidget(self.tabs, stretch=1)
+        self.parts.addLayout(row(self._delete, self._overwrite, None, gap=24))
 
-        self._source.activated.connect(self._choose_source)
-        self._columns.changed.connect(self._preview)
+        self._export_button = button("Export what changes…", self._export_changes, "", "export")
+        self.buttons.insertWidget(0, self._export_button)
+
         self._partial.clicked.connect(self._enable_apply)
-        self._delete.clicked.connect(self._preview)
-        self._overwrite.clicked.connect(self._preview)
-        self._choose_source()
+        self._delete.clicked.connect(self._start_preview)
+        self._overwrite.clicked.connect(self._start_preview)
+        self._start_preview()
+
+    def _add_files(self) -> list[RefreshFile]:
+        """Show each file, with a guess at the source that it is a newer export of."""
+        assert self.session.records is not None
+        stored = self.session.records.sources
+        source_names = guess_sources([read.source for read in self.inputs], stored)
+
+        files = []
+        for read, source_name in zip(self.inputs, source_names, strict=True):
+            file = RefreshFile(read, stored, source_name, self.make_reading_button(read))
+            file.changed.connect(self._start_preview)
+            self.parts.addWidget(file)
+            files.append(file)
+        return files
+
+    @staticmethod
+    def reopen(parent: QWidget, session: Session, inputs: Sequence[Input]) -> None:
+        """Preview a refresh from the files as they have now been read."""
+        open_refresh(parent, session, inputs)
 
     def submit(self) -> None:
         """Close, preview or apply, whichever the main button says."""
-        if self._applied:
+        if self._is_applied:
             self.accept()
-        elif self._found is None:
-            self._preview()
-        elif self._found.refresh.mass_deletion:
-            confirm_mass_deletion(self, self._found.refresh.mass_deletion, self._apply)
+        elif self._preview is None:
+            self._start_preview()
+        elif self._preview.refresh.mass_deletion:
+            confirm_mass_deletion(self, self._preview.refresh.mass_deletion, self._apply)
         else:
             self._apply()
 
     def show_failure(self, error: Exception) -> None:
         """Show the error, and drop a preview that another change has overtaken."""
         snapshot = shown_snapshot(self.session)
-        if (
-            self._found
-            and not self._applied
-            and snapshot
-            and snapshot.revision != self._found.refresh.revision
-        ):
-            self._forget_preview()
+        if self._preview and snapshot and not self._is_applied:
+            is_overtaken = snapshot.revision != self._preview.refresh.revision
+            if is_overtaken:
+                self._forget_preview()
         super().show_failure(error)
 
-    def _choose_source(self) -> None:
-        stored = self._stored[str(self._source.value())]
-        self._columns.ask_about(
-            pair_columns(stored.table.column_names, self.read.source.table.column_names)
-        )
-        self._preview()
+    def _start_preview(self) -> None:
+        self._forget_preview()
+        source_names = [file.source_name for file in self._files]
+        for name in source_names:
+            if source_names.count(name) > 1:
+                problem = f"More than one file is said to be an export of {name}."
+                self.notice.say(f"{problem} Give each file a source of its own.", "warning")
+                return
 
-    def _preview(self) -> None:
         store = self.store
-        earlier = shown_snapshot(self.session)
-        as_read = self.read.source
-        name = str(self._source.value())
-        renamed = self._columns.renamed()
+        earlier_snapshot = shown_snapshot(self.session)
+        files_as_read = {file.source_name: file.read.source for file in self._files}
+        renamed = {file.source_name: file.renamed() for file in self._files}
         delete = self._delete.isChecked()
         overwrite = self._overwrite.isChecked()
 
-        def work(progress: Progress) -> _Preview:
-            file = with_old_names(as_read, renamed)
+        def preview(progress: Progress) -> _Preview:
+            files = {name: with_old_names(files_as_read[name], renamed[name]) for name in renamed}
+            # The tables need a snapshot of the very revision that is previewed.
             with store.exclusively():
-                before = store.snapshot(earlier)
+                before = store.snapshot(earlier_snapshot)
                 refresh = preview_refresh(
-                    store,
-                    {name: file},
-                    progress,
-                    delete_missing=delete,
-                    overwrite_corrections=overwrite,
+                    store, files, progress, delete_missing=delete, overwrite_corrections=overwrite
                 )
-            return _Preview(
-                refresh,
-                RefreshTables.of(before, refresh),
-                file,
-                column_problem(refresh.sources[0], file),
-            )
+            problems = {
+                source.name: column_problem(source, files[source.name])
+                for source in refresh.sources
+            }
+            return _Preview(refresh, RefreshTables.of(before, refresh), files, problems)
 
-        self._forget_preview()
-        self.work(work, self._show_preview, "Comparing the file with the store")
+        self.work(preview, self._show_preview, "Comparing with the store")
 
     def _forget_preview(self) -> None:
-        self._found = None
-        self._export.setEnabled(False)
+        self._preview = None
+        self._export_button.setEnabled(False)
         self._partial.hide()
         self.main_button.setText("Preview")
         self._summary.setText("Nothing changes until you apply what is previewed here.")
         self._warnings.say("")
         self.show_tables({})
 
-    def _show_preview(self, found: _Preview) -> None:
-        self._found = found
-        source = found.source
-        self.show_tables(found.tables.tabs)
-        self._export.setEnabled(True)
-        self._summary.setText(_summary(found.refresh, applied=False))
-        self._warnings.say("\n".join(_warnings(found)))
+    def _show_preview(self, preview: _Preview) -> None:
+        self._preview = preview
+        refresh = preview.refresh
+        self.show_tables(preview.tables.tabs)
+        self._export_button.setEnabled(True)
+        self._summary.setText(summarise(refresh, applied=False))
+        self._warnings.say("\n".join(warnings_before(refresh, preview.column_problems)))
+        self._show_options(preview)
 
-        self._partial.setVisible(bool(found.column_problem))
-        self._delete.setEnabled(bool(source.missing) and not source.unusable)
-        self._delete.setChecked(bool(source.deleted))
-        self._overwrite.setVisible(self._overwrite.isChecked() or bool(corrections_lines(source)))
-        self.main_button.setText(
-            f"Apply without {counted(source.unusable, 'row')}" if source.unusable else "Apply"
-        )
+        unusable = sum(source.unusable for source in refresh.sources)
+        if unusable:
+            self.main_button.setText(f"Apply without {counted(unusable, 'row')}")
+        else:
+            self.main_button.setText("Apply")
         self._enable_apply()
+        # Qt moves the focus to Cancel while the form is disabled.
         if self.cancel_button.hasFocus():
             self.tabs.setFocus()
 
+    def _show_options(self, preview: _Preview) -> None:
+        """Offer those check boxes that would make a difference."""
+        sources = preview.refresh.sources
+        self._partial.setVisible(any(preview.column_problems.values()))
+        self._delete.setEnabled(any(source.missing and not source.unusable for source in sources))
+        self._delete.setChecked(any(source.deleted for source in sources))
+        has_corrections = any(corrections_lines(source) for source in sources)
+        self._overwrite.setVisible(has_corrections or self._overwrite.isChecked())
+
     def _enable_apply(self) -> None:
-        assert self._found
-        columns_settled = self._partial.isChecked() or not self._found.column_problem
-        self.main_button.setEnabled(self._found.refresh.changes_anything and columns_settled)
+        assert self._preview
+        has_column_problem = any(self._preview.column_problems.values())
+        columns_are_agreed = self._partial.isChecked() or not has_column_problem
+        self.main_button.setEnabled(self._preview.refresh.changes_anything and columns_are_agreed)
 
     def _apply(self) -> None:
-        assert self._found
+        """Apply the preview. The user has already agreed to any mass deletion."""
+        assert self._preview
         store = self.store
-        refresh = self._found.refresh
+        refresh = self._preview.refresh
         self.work(
             lambda progress: store.refreshes.apply(refresh, progress, allow_mass_deletion=True),
             self._show_applied,
@@ -196,67 +225,34 @@ class RefreshDialog(FindingsDialog):
         )
 
     def _show_applied(self, refreshed: Refreshed) -> None:
-        assert self._found
-        self._applied = True
-        self._summary.setText(_summary(self._found.refresh, applied=True))
-        self._warnings.say(
-            "\n".join([*columns_lines(self._found.source), *side_effects(refreshed.change)])
-        )
-        backup = f" It was backed up first, as {refreshed.backup.name}." if refreshed.backup else ""
-        self.notice.say(
-            f"The store is refreshed. Edit > Undo takes all of it back.{backup}", "success"
-        )
-        self._export.setText("Export what changed…")
-        self.main_button.setText("Close")
-        choices = self._which, self._columns, self._partial, self._delete, self._overwrite
-        for widget in (*choices, self.reading, self.cancel_button):
-            widget.hide()
+        assert self._preview
+        self._is_applied = True
+        refresh = self._preview.refresh
+        self._summary.setText(summarise(refresh, applied=True))
+        self._warnings.say("\n".join(warnings_after(refresh, refreshed.change)))
 
-        # A job that is saved now must read this file, not the one that it replaces.
-        file = replace(self._found.file, name=self._found.source.name)
-        read = replace(self.read, source=file, renamed=tuple(self._columns.renamed().items()))
-        others = [other for other in self.session.inputs if other.source.name != file.name]
-        self.session.set_inputs([*others, read])
+        message = "The store is refreshed. Edit > Undo takes all of it back."
+        if refreshed.backup:
+            message += f" It was backed up first, as {refreshed.backup.name}."
+        self.notice.say(message, "success")
+
+        self._export_button.setText("Export what changed…")
+        self.main_button.setText("Close")
+        for widget in (self._partial, self._delete, self._overwrite, self.cancel_button):
+            widget.hide()
+        for file in self._files:
+            file.stop_asking()
+        self._replace_session_inputs(self._preview)
+
+    def _replace_session_inputs(self, preview: _Preview) -> None:
+        """Make a job that is saved from now on read these files, not those that they replace."""
+        inputs = [read for read in self.session.inputs if read.source.name not in preview.files]
+        for file in self._files:
+            source = replace(preview.files[file.source_name], name=file.source_name)
+            inputs.append(replace(file.read, source=source, renamed=tuple(file.renamed().items())))
+        self.session.set_inputs(inputs)
 
     def _export_changes(self) -> None:
-        if self._found:
-            self.export("changes", self._found.tables.sheets)
-
-
-def _summary(refresh: Refresh, *, applied: bool) -> str:
-    (source,) = refresh.sources
-    if source.added or source.updated or source.deleted:
-        counts = f"{source.added:,} added, {source.updated:,} changed, {source.deleted:,} deleted"
-        sentences = [
-            f"{'Done' if applied else 'Preview'}: {counts} and {source.unchanged:,} unchanged."
-        ]
-    else:
-        sentences = ["The file has nothing new or changed."]
-
-    if source.missing > source.deleted:
-        sentences.append(
-            f"The store keeps {counted(source.missing, 'record')} that the file lacks."
-        )
-    if moved := moved_records(refresh.change.moves):
-        sentences.append(
-            f"{counted(moved, 'record')} {'got' if applied else 'would get'} another cluster ID."
-        )
-    return " ".join([*sentences, *corrections_lines(source)])
-
-
-def _warnings(found: _Preview) -> list[str]:
-    source = found.source
-    lines = []
-    if found.column_problem:
-        lines.append(f"{found.column_problem} Say below how to go on.")
-    if found.refresh.mass_deletion:
-        lines.append(found.refresh.mass_deletion)
-    if source.unusable:
-        lines.append(
-            f"{counted(source.unusable, 'row')} cannot be used. Nothing is deleted while any row is rejected."
-        )
-    if source.added and source.missing and not source.updated + source.unchanged:
-        lines.append(
-            "No ID in the file is in the store. Check that it is the right file, and that its IDs are intact."
-        )
-    return [*lines, *columns_lines(source), *side_effects(found.refresh.change)]
+        assert self._preview
+        name = self.inputs[0].source.name if len(self.inputs) == 1 else self.store.name
+        self.export(f"{name} changes", self._preview.tables.sheets)

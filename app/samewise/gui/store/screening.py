@@ -1,7 +1,8 @@
-"""Screening a file against the store: its tags, and then the rows that are clean and those that match."""
+"""The dialog that screens a file against the store, or the store against a file."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,46 +13,42 @@ from samewise.core.progress import Progress
 from samewise.core.records import Records, Source
 from samewise.core.tags import Tag
 from samewise.core.wording import counted
-from samewise.export.screened_lists import Keep, screened_table
+from samewise.export.screened_lists import screened_table
 from samewise.gui.data.preview import Preview, retagged
 from samewise.gui.state.session import Input, Session
-from samewise.gui.state.store_link import StoreLink
-from samewise.gui.store.findings import FindingsDialog
-from samewise.gui.widgets.basic import Choice, Label, Notice, boxed, button, row
+from samewise.gui.store.findings import FindingsDialog, file_heading
+from samewise.gui.store.ruleset_choice import RulesetChoice
+from samewise.gui.widgets.basic import Choice, Label, Notice, boxed, button, column, row
+from samewise.store.store import Store
 
 _ADVICE = (
     "Check what each column holds. Each row is then looked up in the store, which does not change."
 )
-_REVERSE_ADVICE = "Check what each column holds. The store's records are then checked against it, and do not change."
-_TABLES: dict[str, Keep] = {"Matched": "matched", "Clean": "unmatched"}
-
-
-class RulesetChoice(Choice):
-    """Its value is the name of one of the store's rulesets."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__("Ruleset")
-        self._link = StoreLink.of(session)
-        self.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
-        self._link.caught_up.connect(self._follow)
-        self._follow()
-
-    def _follow(self) -> None:
-        names = [one.name for one in self._link.details.rulesets] if self._link.details else []
-        if names != [self.itemText(place) for place in range(self.count())]:
-            self.set_options((name, name) for name in names)
+_REVERSE_ADVICE = (
+    "Check what each column holds. "
+    "The store's records are then checked against it, and do not change."
+)
+_NO_MATCH_ADVICE = "If you expected matches, go back and check what each column is said to hold."
 
 
 @dataclass(frozen=True)
 class _Findings:
-    """The matched and the clean rows, and the warnings about them.
+    """The rows that matched, the rows that did not, and the warnings about them."""
 
-    The first `own_columns` of each table are those of the list that was screened.
-    """
-
-    tables: dict[str, pa.Table]
-    own_columns: int
+    matched: pa.Table
+    clean: pa.Table
+    # Each table starts with this many columns of the screened list. The rest describe the match.
+    list_column_count: int
     warnings: list[str]
+
+    def tables_to_show(self) -> dict[str, pa.Table]:
+        """Return the tables with the added columns first, where they are not out of sight."""
+        tables = {}
+        for name, table in (("Matched", self.matched), ("Clean", self.clean)):
+            list_columns = range(self.list_column_count)
+            added_columns = range(self.list_column_count, table.num_columns)
+            tables[name] = table.select([*added_columns, *list_columns])
+        return tables
 
 
 def open_screening(parent: QWidget, session: Session, read: Input) -> None:
@@ -60,131 +57,147 @@ def open_screening(parent: QWidget, session: Session, read: Input) -> None:
 
 
 class ScreeningDialog(FindingsDialog):
-    """Screens a file against the store, or the store against a do-not-contact file."""
+    """This dialog first shows the file and its tags, and then the matched and the clean rows."""
 
     def __init__(self, parent: QWidget, session: Session, read: Input) -> None:
+        super().__init__(parent, session, [read], "Screen a file", action="Screen")
         assert session.records is not None
         self._source = _tagged_as_stored(read.source, session.records)
         self._findings: _Findings | None = None
 
         self._summary = Label(wrap=True)
         self._warnings = Notice("", "warning")
-        self._preview = Preview()
-        self._ruleset = RulesetChoice(session)
-        self._reverse = Choice("Do-not-contact list")
-        self._reverse.set_options([(False, "The store"), (True, "This file")])
-        self._choices = boxed(
-            row(Label("Do-not-contact list"), self._reverse, Label("Match by"), self._ruleset, None)
-        )
-        parts = self._summary, self._warnings, self._preview, self._choices
-        super().__init__(parent, session, read, "Screen a file", *parts, action="Screen")
-        self.parts.setStretchFactor(self._preview, 1)
+        self._setup = self._build_setup()
+        self._reading_button = boxed(row(self.make_reading_button(read)))
+        top_row = row(file_heading(read), self._reading_button)
+        top_row.setStretch(0, 1)
+        self.parts.addLayout(top_row)
+        self.parts.addWidget(self._summary)
+        self.parts.addWidget(self._warnings)
+        self.parts.addWidget(self._setup, stretch=1)
+        self.parts.addWidget(self.tabs, stretch=1)
 
-        self._afterwards = (
-            button("Back", partial(self._show_findings, None), icon_name="back"),
-            button(
-                "Export the matched rows…", partial(self._export, "Matched"), icon_name="export"
-            ),
+        self._back_button = button("Back", partial(self._show_step, None), icon_name="back")
+        self._matched_button = button(
+            "Export the matched rows…", self._export_matched, "", "export"
         )
-        for place, made in enumerate(self._afterwards):
-            self.buttons.insertWidget(place, made)
-        self._reverse.activated.connect(lambda: self._show_findings(None))
-        self._preview.header.tag_chosen.connect(self._change_tag)
+        self.buttons.insertWidget(0, self._back_button)
+        self.buttons.insertWidget(1, self._matched_button)
+
         self._preview.show_source(self._source)
-        self._show_findings(None)
+        self._show_step(None)
 
-    def _change_tag(self, place: int, tag: str | None) -> None:
-        self._source = self._source.tagged(retagged(self._source, place, tag))
+    def _build_setup(self) -> QWidget:
+        """Build the first step: the file with its tags, and the choices of how to screen."""
+        self._preview = Preview()
+        self._preview.header.tag_chosen.connect(self._change_tag)
+        self._ruleset = RulesetChoice(self.session)
+        self._direction = Choice("Do-not-contact list", [(False, "The store"), (True, "This file")])
+        self._direction.activated.connect(lambda: self._show_step(None))
+
+        choices = row(
+            Label("Do-not-contact list"), self._direction, Label("Match by"), self._ruleset, None
+        )
+        layout = column(self._preview, choices)
+        layout.setStretch(0, 1)
+        return boxed(layout)
+
+    @staticmethod
+    def reopen(parent: QWidget, session: Session, inputs: Sequence[Input]) -> None:
+        """Offer to screen the file as it has now been read."""
+        open_screening(parent, session, inputs[0])
+
+    @property
+    def _is_reversed(self) -> bool:
+        """Whether the file is the do-not-contact list, against which the store is screened."""
+        return bool(self._direction.value())
+
+    def _change_tag(self, index: int, tag: str | None) -> None:
+        self._source = self._source.tagged(retagged(self._source, index, tag))
         self._preview.show_source(self._source)
 
     def submit(self) -> None:
         """Screen, or export the clean rows if that is done."""
         if self._findings:
-            self._export("Clean")
+            self.export(f"{self._source.name} clean", {"Clean": self._findings.clean})
             return
-        store = self.store
-        records = Records((self._source,))
         ruleset = str(self._ruleset.value())
-        reverse = bool(self._reverse.value())
+        screen = partial(_screen, self.store, self._source, ruleset, self._is_reversed)
+        self.work(screen, self._show_step, "Screening")
 
-        def work(progress: Progress) -> _Findings:
-            found = store.search.screen(
-                records, ruleset=ruleset, reverse=reverse, progress=progress
-            )
-            tables = {
-                name: screened_table(found, keep, stored_entries=not reverse)
-                for name, keep in _TABLES.items()
-            }
-            own_columns = {
-                name for source in found.rows.sources for name in source.table.column_names
-            }
-            return _Findings(tables, len(own_columns), found.warnings())
+    def _export_matched(self) -> None:
+        assert self._findings
+        self.export(f"{self._source.name} matched", {"Matched": self._findings.matched})
 
-        self.work(work, self._show_findings, "Screening")
-
-    def _show_findings(self, findings: _Findings | None) -> None:
+    def _show_step(self, findings: _Findings | None) -> None:
         """Show the findings, or with None the file and the choices."""
         self._findings = findings
-        done = findings is not None
-        self.show_tables(_findings_first(findings) if findings else {})
-        for widget in (self.tabs, *self._afterwards):
-            widget.setVisible(done)
-        for beforehand in (self._preview, self._choices, self.reading):
-            beforehand.setVisible(not done)
-        self.main_button.setText("Export the clean rows…" if done else "Screen")
-        self.cancel_button.setText("Close" if done else "Cancel")
+        is_done = findings is not None
+        self.show_tables(findings.tables_to_show() if findings else {})
+        for findings_widget in (self.tabs, self._back_button, self._matched_button):
+            findings_widget.setVisible(is_done)
+        for setup_widget in (self._setup, self._reading_button):
+            setup_widget.setVisible(not is_done)
+
+        self.main_button.setText("Export the clean rows…" if is_done else "Screen")
+        self.cancel_button.setText("Close" if is_done else "Cancel")
         self.notice.say("")
         self._summary.setText(self._summary_text())
         self._warnings.say("\n".join(self._warning_lines()))
 
     def _summary_text(self) -> str:
-        reverse = self._reverse.value()
-        if not self._findings:
-            return _REVERSE_ADVICE if reverse else _ADVICE
-        matched = len(self._findings.tables["Matched"])
-        clean = len(self._findings.tables["Clean"])
-        if reverse:
-            return f"{counted(matched, 'record')} of {self.store.name} matched this file, and {clean:,} did not."
-        return f"{counted(matched, 'row')} matched a record of {self.store.name}, and {clean:,} did not."
+        if self._findings is None:
+            return _REVERSE_ADVICE if self._is_reversed else _ADVICE
+
+        match_count = len(self._findings.matched)
+        if self._is_reversed:
+            matches = f"{counted(match_count, 'record')} of {self.store.name} matched this file"
+        else:
+            matches = f"{counted(match_count, 'row')} matched a record of {self.store.name}"
+        return f"{matches}, and {len(self._findings.clean):,} did not."
 
     def _warning_lines(self) -> list[str]:
         lines = []
-        if unread := len(self._source.rejected):
-            fate = "will remove nobody" if self._reverse.value() else "will be in neither list"
-            lines.append(f"{counted(unread, 'row')} could not be read, and {fate}.")
+        if self._source.rejected:
+            rows = counted(len(self._source.rejected), "row")
+            effect = "will remove nobody" if self._is_reversed else "will be in neither list"
+            lines.append(f"{rows} could not be read, and {effect}.")
         if self._findings:
             lines += self._findings.warnings
-            if not len(self._findings.tables["Matched"]):
-                lines.append(
-                    "If you expected matches, go back and check what each column is said to hold."
-                )
+            if len(self._findings.matched) == 0:
+                lines.append(_NO_MATCH_ADVICE)
         return lines
 
-    def _export(self, name: str) -> None:
-        assert self._findings
-        self.export(name.lower(), {name: self._findings.tables[name]})
+
+def _screen(
+    store: Store, file: Source, ruleset: str, reverse: bool, progress: Progress
+) -> _Findings:
+    records = Records((file,))
+    screening = store.search.screen(records, ruleset=ruleset, reverse=reverse, progress=progress)
+
+    list_columns: set[str] = set()
+    for source in screening.rows.sources:
+        list_columns.update(source.table.column_names)
+    return _Findings(
+        matched=screened_table(screening, "matched", stored_entries=not reverse),
+        clean=screened_table(screening, "unmatched", stored_entries=not reverse),
+        list_column_count=len(list_columns),
+        warnings=screening.warnings(),
+    )
 
 
 def _tagged_as_stored(file: Source, stored: Records) -> Source:
-    """Return the file with the tags of a stored source whose tagged columns it has, if there is one.
+    """Return the file with the tags of a stored source, if it has all the tagged columns of one.
 
-    Its further columns keep their guessed tags, but for a second unique ID.
+    The file's other columns keep their guessed tags, except that there can be only one unique ID.
     """
     for source in stored.sources:
-        if {tagged.column for tagged in source.tags} <= set(file.table.column_names):
-            further = [
-                tagged for tagged in file.tags if tagged.column not in source.table.column_names
-            ]
-            return file.tagged(
-                [*source.tags, *(tagged for tagged in further if tagged.tag is not Tag.UNIQUE_ID)]
-            )
+        if not all(tagged.column in file.table.column_names for tagged in source.tags):
+            continue
+        tags = list(source.tags)
+        for tagged in file.tags:
+            is_other_column = tagged.column not in source.table.column_names
+            if is_other_column and tagged.tag is not Tag.UNIQUE_ID:
+                tags.append(tagged)
+        return file.tagged(tags)
     return file
-
-
-def _findings_first(findings: _Findings) -> dict[str, pa.Table]:
-    """Return the tables with the added columns first, since after many others they are out of sight."""
-    own = findings.own_columns
-    return {
-        name: table.select([*range(own, table.num_columns), *range(own)])
-        for name, table in findings.tables.items()
-    }

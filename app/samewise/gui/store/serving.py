@@ -1,7 +1,8 @@
-"""The REST API, served on the window's own store."""
+"""Serving the REST API on the window's own store, and the dialog that turns it on and off."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QSpinBox, QWidg
 
 from samewise.core.progress import Progress
 from samewise.gui.state.session import Session
-from samewise.gui.state.tasks import Task
+from samewise.gui.state.tasks import Latest, Task
 from samewise.gui.widgets.basic import Label, boxed, button, named, row
 from samewise.gui.widgets.messages import Dialog
 
@@ -19,10 +20,15 @@ if TYPE_CHECKING:
     from samewise.server.app import Server
 
 _HIGHEST_PORT = 65_535
+_PURPOSE = (
+    "Other programs on this computer can search and change the store while you work in it. "
+    "Their changes show here at once. Serving ends when the store is closed."
+)
+_TOKEN_ADVICE = "Clients send the token in the header Authorization: Bearer TOKEN"
 
 
-class Serving(QObject):
-    """`task` is the latest start or stop. They run in order."""
+class ServerController(QObject):
+    """This starts and stops the server in the background, and emits `changed` as it does."""
 
     changed = Signal()
 
@@ -30,114 +36,131 @@ class Serving(QObject):
         super().__init__(session)
         self.session = session
         self.server: Server | None = None
+        # This is the latest start or stop. Each waits for the one before it.
         self.task: Task | None = None
 
     @property
     def busy(self) -> bool:
+        """Whether the server is being started or stopped."""
         return self.task is not None and self.task.running
 
     def start(self, port: int) -> None:
+        """Start serving the session's store on this port, or with 0 on any free one."""
         store = self.session.store
 
-        def work(_: Progress) -> None:
+        def start_server(_progress: Progress) -> None:
+            # The server's libraries would slow the start of the window.
             from samewise.library.workspace import Workspace
             from samewise.server.app import Server, chosen_token
             from samewise.server.stores import Stores
 
             self.server = Server(Stores(shared=store), Workspace.current(), chosen_token(), port)
 
+        self._queue(start_server)
+
+    def stop(self) -> None:
+        """Stop the server in the background, if it is running or about to."""
+        if self.server or self.busy:
+            self._queue(lambda _progress: self.stop_and_wait())
+
+    def stop_and_wait(self) -> None:
+        """Stop the server on the calling thread."""
+        server = self.server
+        self.server = None
+        if server:
+            server.close()
+
+    def _queue(self, work: Callable[[Progress], None]) -> None:
         self.task = self.session.tasks.start(
             work, ended=self.changed.emit, after=self.task, cancellable=False
         )
         self.changed.emit()
 
-    def stop(self) -> None:
-        if self.server or self.busy:
-            self.task = self.session.tasks.start(
-                lambda _: self.close_for_good(),
-                ended=self.changed.emit,
-                after=self.task,
-                cancellable=False,
-            )
-            self.changed.emit()
-
-    def close_for_good(self) -> None:
-        server, self.server = self.server, None
-        if server:
-            server.close()
-
 
 class ServingDialog(Dialog):
-    def __init__(self, parent: QWidget, serving: Serving) -> None:
-        self._serving = serving
-        self._switch, self._port = QCheckBox("Serve this store"), named(QSpinBox(), "Port")
+    """This dialog turns the server on and off, and gives its address and token."""
+
+    def __init__(self, parent: QWidget, controller: ServerController) -> None:
+        self._controller = controller
+        self._knows_default_port = False
+
+        self._switch = QCheckBox("Serve this store")
+        self._port = named(QSpinBox(), "Port")
         self._port.setRange(0, _HIGHEST_PORT)
         self._port.setSpecialValueText("Any free one")
-        self._address, self._token = named(QLineEdit(), "Address"), named(QLineEdit(), "Token")
-        form = QFormLayout()
-        form.setContentsMargins(0, 0, 0, 0)
-        for field in (self._address, self._token):
-            field.setReadOnly(True)
-            name = field.accessibleName()
-            form.addRow(
-                name,
-                row(
-                    field, named(button("Copy", partial(_copy, field), "", "copy"), f"Copy {name}")
-                ),
-            )
-        form.addRow(
-            "", Label("Clients send the token in the header Authorization: Bearer TOKEN", "muted")
-        )
-        form.addRow(
-            "", row(button("Open the API's documentation", self._open_docs, "link", "help"), None)
-        )
-        self._facts = boxed(form)
-        purpose = Label(
-            "Other programs on this computer can search and change the store while you work in it. "
-            "Their changes show here at once. Serving ends when the store is closed.",
-            wrap=True,
-        )
-        switch = row(self._switch, None, Label("Port"), self._port)
-        super().__init__(parent, "REST API", purpose, switch, self._facts, None)
+        switch_row = row(self._switch, None, Label("Port"), self._port)
+        self._connection_details = self._build_connection_details()
+        parts = Label(_PURPOSE, wrap=True), switch_row, self._connection_details, None
+        super().__init__(parent, "REST API", *parts)
         self.setMinimumWidth(600)
-        self._loaded = False
-        self._switch.clicked.connect(self._flip)
-        serving.changed.connect(self._show_state)
-        loading = serving.session.tasks.start(_default_port, self._ready)
-        self.finished.connect(lambda: setattr(loading, "abandoned", True))
+
+        self._switch.clicked.connect(self._start_or_stop)
+        controller.changed.connect(self._show_state)
+        self._import_task = Latest(controller.session.tasks)
+        self._import_task.start(_default_port, self._show_port)
+        self.finished.connect(self._import_task.cancel)
         self._show_state()
 
-    def _ready(self, port: int) -> None:
-        self._loaded = True
-        self._port.setValue(self._serving.server.port if self._serving.server else port)
+    def _build_connection_details(self) -> QWidget:
+        form = QFormLayout()
+        form.setContentsMargins(0, 0, 0, 0)
+        self._address = _add_copyable_field(form, "Address")
+        self._token = _add_copyable_field(form, "Token")
+        form.addRow("", Label(_TOKEN_ADVICE, "muted"))
+        docs_button = button("Open the API's documentation", self._open_docs, "link", "help")
+        form.addRow("", row(docs_button, None))
+        return boxed(form)
+
+    def _show_port(self, default_port: int) -> None:
+        self._knows_default_port = True
+        server = self._controller.server
+        self._port.setValue(server.port if server else default_port)
         self._show_state()
         self._switch.setFocus()
 
-    def _flip(self, wanted: bool) -> None:
-        if wanted:
-            self._serving.start(self._port.value())
+    def _start_or_stop(self, serve: bool) -> None:
+        if serve:
+            self._controller.start(self._port.value())
         else:
-            self._serving.stop()
+            self._controller.stop()
 
     def _show_state(self) -> None:
-        server, settled = self._serving.server, self._loaded and not self._serving.busy
-        self._switch.setEnabled(settled)
-        self._port.setEnabled(settled and server is None)
-        if not self._serving.busy:
+        server = self._controller.server
+        is_busy = self._controller.busy
+        may_change = self._knows_default_port and not is_busy
+        self._switch.setEnabled(may_change)
+        self._port.setEnabled(may_change and server is None)
+        if not is_busy:
             self._switch.setChecked(server is not None)
-        self._facts.setVisible(server is not None)
-        self._address.setText(server.url if server else "")
-        self._token.setText((server.token or "") if server else "")
+
+        self._connection_details.setVisible(server is not None)
+        if server:
+            self._address.setText(server.url)
+            self._token.setText(server.token or "")
+        else:
+            self._address.setText("")
+            self._token.setText("")
 
     def _open_docs(self) -> None:
-        if server := self._serving.server:
+        server = self._controller.server
+        if server:
             QDesktopServices.openUrl(QUrl(server.docs_url))
 
 
 def _default_port(_progress: Progress) -> int:
+    """Return the server's usual port. The import is slow, so call this on a worker thread."""
     from samewise.server.app import DEFAULT_PORT
 
     return DEFAULT_PORT
+
+
+def _add_copyable_field(form: QFormLayout, name: str) -> QLineEdit:
+    """Add a read-only field with a Copy button to a form, and return the field."""
+    field = named(QLineEdit(), name)
+    field.setReadOnly(True)
+    copy_button = button("Copy", partial(_copy, field), icon_name="copy")
+    form.addRow(name, row(field, named(copy_button, f"Copy {name}")))
+    return field
 
 
 def _copy(field: QLineEdit) -> None:

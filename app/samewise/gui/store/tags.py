@@ -1,4 +1,4 @@
-"""Changing the tags and groups of one of the store's sources."""
+"""The dialog that changes the tags and groups of one of the store's sources."""
 
 from __future__ import annotations
 
@@ -13,86 +13,100 @@ from samewise.gui.data.column import ColumnTab
 from samewise.gui.data.preview import Preview, regrouped, retagged
 from samewise.gui.state.session import Session
 from samewise.gui.state.tasks import Latest
-from samewise.gui.store.words import moves_words
+from samewise.gui.store.wording import describe_moves
 from samewise.gui.widgets.basic import Card, ElidedLabel, Label
 from samewise.gui.widgets.work_dialog import WorkDialog
 from samewise.io.detect.profile import ColumnProfile, profile_source
 from samewise.store.results import Change
 
 _ADVICE = (
-    "Choose what each column holds, and click a column to give it a group. When you apply the tags, the store learns "
-    "again and matches all its records again. Cluster IDs and decisions are kept, and this can be undone."
+    "Choose what each column holds, and click a column to give it a group. When you apply the "
+    "tags, the store learns again and matches all its records again. Cluster IDs and decisions "
+    "are kept, and this can be undone."
 )
-_COLUMN_HEIGHT = 170
+_COLUMN_CARD_HEIGHT = 170
 
 
 class TagsDialog(WorkDialog):
+    """This shows a source as the Data page shows a file. Nothing changes until Apply is pressed."""
+
     def __init__(self, parent: QWidget, session: Session, source: Source) -> None:
         assert session.store
-        self._store, self._stored_tags, self._source = session.store, source.tags, source
+        self._store = session.store
+        self._stored_tags = source.tags
+        self._source = source
         self._profiles: Sequence[ColumnProfile] = ()
-        self._preview, self._column = Preview(), ColumnTab()
-        details = Card("", self._column)
-        details.setFixedHeight(_COLUMN_HEIGHT)
-        parts = (
-            ElidedLabel(source.name, "heading"),
-            Label(_ADVICE, wrap=True),
-            self._preview,
-            details,
-        )
+
+        self._preview = Preview()
+        self._column = ColumnTab()
+        column_card = Card("", self._column)
+        column_card.setFixedHeight(_COLUMN_CARD_HEIGHT)
+        heading = ElidedLabel(source.name, "heading")
+        parts = heading, Label(_ADVICE, wrap=True), self._preview, column_card
         super().__init__(parent, session, "Change the tags", *parts, action="Apply")
         self.parts.setStretchFactor(self._preview, 1)
         self.resize(1040, 620)
+
         self._preview.header.tag_chosen.connect(self._change_tag)
         self._preview.moved.connect(self._show_column)
-        self._column.group_chosen.connect(
-            lambda name, group: self._retag(regrouped(self._source, name, group))
-        )
-        self._retag(source.tags)
-        self._profiling = Latest(session.tasks)
-        self._profiling.start(partial(profile_source, source, session.country), self._take_profiles)
-        self.finished.connect(self._profiling.cancel)
+        self._column.group_chosen.connect(self._change_group)
+        self._set_tags(source.tags)
 
-    def _take_profiles(self, profiles: Sequence[ColumnProfile]) -> None:
+        self._profile_task = Latest(session.tasks)
+        profile = partial(profile_source, source, session.country)
+        self._profile_task.start(profile, self._show_profiles)
+        self.finished.connect(self._profile_task.cancel)
+
+    def _show_profiles(self, profiles: Sequence[ColumnProfile]) -> None:
         self._profiles = profiles
         self._preview.header.show_fills([profile.fill for profile in profiles])
         self._show_column()
 
-    def _change_tag(self, place: int, tag: str | None) -> None:
+    def _change_tag(self, index: int, tag: str | None) -> None:
+        """Give a column a tag, unless that would move the unique IDs."""
         source = self._source
-        is_id = source.table.column_names[place] == source.id_column
-        refused = is_id != (tag == Tag.UNIQUE_ID)
-        self._retag(source.tags if is_id or refused else retagged(source, place, tag))
-        if refused:
-            self.notice.say(
-                f"The unique IDs stay in {source.id_column}. For others, save a new store.",
-                "warning",
-            )
+        is_id_column = source.table.column_names[index] == source.id_column
+        is_id_tag = tag == Tag.UNIQUE_ID
+        if not is_id_column and not is_id_tag:
+            self._set_tags(retagged(source, index, tag))
+            return
 
-    def _retag(self, tags: Sequence[TaggedColumn]) -> None:
+        # This puts the column's drop-down list back as it was.
+        self._set_tags(source.tags)
+        if is_id_column != is_id_tag:
+            refusal = f"The unique IDs stay in {source.id_column}. For others, save a new store."
+            self.notice.say(refusal, "warning")
+
+    def _change_group(self, column_name: str, group: str) -> None:
+        self._set_tags(regrouped(self._source, column_name, group))
+
+    def _set_tags(self, tags: Sequence[TaggedColumn]) -> None:
         self._source = self._source.tagged(tags)
         self.notice.say("")
         self._preview.show_source(self._source)
         self._show_column()
 
     def _show_column(self) -> None:
-        place = self._preview.header.current
-        self._column.show_column(
-            self._source, place, self._profiles[place] if self._profiles else None, None
-        )
+        index = self._preview.header.current
+        profile = self._profiles[index] if self._profiles else None
+        self._column.show_column(self._source, index, profile, None)
 
     def submit(self) -> None:
+        """Give the store the new tags in the background, if any have changed."""
+        # A group that is still being typed counts too.
         self._column.take_group()
-        store, tags = self._store, {self._source.name: self._source.tags}
         if self._source.tags == self._stored_tags:
             self.accept()
-        else:
-            self.work(
-                lambda progress: store.rulesets.configure(tags=tags, progress=progress),
-                self._applied,
-                "Matching again",
-            )
+            return
+
+        store = self._store
+        tags = {self._source.name: self._source.tags}
+        self.work(
+            lambda progress: store.rulesets.configure(tags=tags, progress=progress),
+            self._applied,
+            "Matching again",
+        )
 
     def _applied(self, change: Change) -> None:
-        self.session.announce(f"The tags were changed. {moves_words(change)}")
+        self.session.announce(f"The tags were changed. {describe_moves(change)}")
         self.accept()
