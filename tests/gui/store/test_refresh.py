@@ -175,7 +175,11 @@ def test_corrections_are_kept_and_conflicts_listed(app, tmp_path):
 def test_a_list_is_screened_and_both_parts_exported(app, tmp_path):
     with_store(app, tmp_path)
     revision = shown_snapshot(app.session).revision
-    rows = "First name,Surname,Street,Post code\nRhea,Voss,3 Quay Ln,HU1 1AA\nUna,New,2 Hill Road,YO1 1AA\n"
+    rows = (
+        "First name,Surname,Street,Post code\n"
+        "Rhea,Voss,3 Quay Ln,HU1 1AA\n"
+        "Una,New,2 Hill Road,YO1 1AA\n"
+    )
     app.drop(source := written(tmp_path / "list.csv", rows))
     app.click("Continue")
     app.click("Screen")
@@ -228,5 +232,7 @@ def test_dropped_files_can_start_something_new(app, tmp_path):
     app.drop(path)
     app.click("Open the store")
     app.drop(other, tmp_path / "people.csv")
-    app.click("Start something new")
+    assert "The store has 1 source, and a refresh takes one file for each" in app.text()
+    assert not app.find("Refresh the store from them").isEnabled()
+    app.click("Continue")
     assert (app.session.store, len(app.session.records)) == (None, 13)

@@ -23,7 +23,12 @@ def test_the_store_is_screened_against_a_file_and_thin_entries_are_shown(app, tm
 
 def test_a_store_of_bare_emails_screens_every_email_column_of_a_list(app, tmp_path):
     with_store(app, tmp_path, text="Email\nal@li.example\nbo@ng.example\n")
-    rows = "Name,Email,Work email\nAl Li,al@li.example,\nBo Ng,,bo@ng.example\nCy Fox,cy@fox.example,\n"
+    rows = (
+        "Name,Email,Work email\n"
+        "Al Li,al@li.example,\n"
+        "Bo Ng,,bo@ng.example\n"
+        "Cy Fox,cy@fox.example,\n"
+    )
     app.drop(written(tmp_path / "list.csv", rows))
     app.click("Screen it against the store")
     app.click("Continue")

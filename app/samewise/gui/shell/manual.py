@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QDesktopServices, QTextBlock, QTextCursor, QTextDocument, QTextTable
+from PySide6.QtGui import (
+    QDesktopServices,
+    QImage,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+    QTextTable,
+)
 from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 from samewise.core.shipped import MANUAL
@@ -56,7 +63,7 @@ class ManualWindow(QDialog):
 
     def _load_page(self, index: int) -> None:
         self.browser.setMarkdown(self._files[index].read_text(encoding="utf-8"))
-        _format_document(self.browser.document())
+        _format_document(self.browser.document(), self.devicePixelRatioF())
 
     def _follow_link(self, link: QUrl) -> None:
         """Open a web link in the user's browser, and any other link in this window."""
@@ -96,7 +103,7 @@ def _blocks_of(document: QTextDocument) -> Iterator[QTextBlock]:
         block = block.next()
 
 
-def _format_document(document: QTextDocument) -> None:
+def _format_document(document: QTextDocument, pixel_ratio: float) -> None:
     """Add spacing and shading by hand, since Qt applies no style sheet to Markdown."""
     document.setDocumentMargin(20)
     # Within an edit block, Qt lays the document out once rather than after each change.
@@ -107,7 +114,7 @@ def _format_document(document: QTextDocument) -> None:
             _format_table(frame)
     for block in _blocks_of(document):
         _format_block(block)
-    _resize_pictures(document)
+    _resize_pictures(document, pixel_ratio)
     cursor.endEditBlock()
 
 
@@ -140,10 +147,17 @@ def _format_block(block: QTextBlock) -> None:
     QTextCursor(block).setBlockFormat(block_format)
 
 
-def _resize_pictures(document: QTextDocument) -> None:
+def _resize_pictures(document: QTextDocument, pixel_ratio: float) -> None:
+    """Shrink each picture that is too wide. Qt's own scaling would make its text unreadable."""
     cursor = document.find(_PICTURE_CHARACTER)
     while not cursor.isNull():
         picture_format = cursor.charFormat().toImageFormat()
-        picture_format.setWidth(_PICTURE_WIDTH)
-        cursor.setCharFormat(picture_format)
+        picture = QImage(str(MANUAL / picture_format.name()))
+        if picture.width() > _PICTURE_WIDTH:
+            pixels = round(_PICTURE_WIDTH * pixel_ratio)
+            smaller = picture.scaledToWidth(pixels, Qt.TransformationMode.SmoothTransformation)
+            resource_type = QTextDocument.ResourceType.ImageResource
+            document.addResource(resource_type, QUrl(picture_format.name()), smaller)
+            picture_format.setWidth(_PICTURE_WIDTH)
+            cursor.setCharFormat(picture_format)
         cursor = document.find(_PICTURE_CHARACTER, cursor)

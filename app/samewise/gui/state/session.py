@@ -90,7 +90,8 @@ class Session(QObject):
         self._lexicon: Lexicon | None = None
         self._run = Latest(self.tasks)
         self._inputs_revision = 0
-        self._matched_from: object = None
+        # This is what `_run_key` returned when `matched` was found.
+        self._matched_run_key: object = None
 
     @property
     def records(self) -> Records | None:
@@ -184,7 +185,7 @@ class Session(QObject):
         if preparation is None or self.store:
             return
         choice = self.effective_choice
-        basis = self._basis()
+        run_key = self._run_key()
 
         def work(progress: Progress) -> Matched:
             from samewise.jobs.model import Job
@@ -198,7 +199,7 @@ class Session(QObject):
 
         def done(matched: Matched) -> None:
             self.select(None)
-            self._replace_result(matched, basis)
+            self._replace_result(matched, run_key)
             if then:
                 then()
 
@@ -214,9 +215,9 @@ class Session(QObject):
             self.select(self.selected_cluster)
 
         if self.stale and not fresh:
-            self._replace_result(matched, self._matched_from)
+            self._replace_result(matched, self._matched_run_key)
         else:
-            self._replace_result(matched, self._basis())
+            self._replace_result(matched, self._run_key())
 
     def set_store(self, store: Store | None, matched: Matched | None = None) -> None:
         """Set the store and its records. `StoreLink` calls this, also on locking and unlocking."""
@@ -294,20 +295,20 @@ class Session(QObject):
             self.preparation = Preparation(records, context.country, context.lexicon, context)
         self.inputs = tuple(_tagged_as_stored(read, records) for read in self.inputs)
 
-    def _basis(self) -> object:
+    def _run_key(self) -> object:
         """Return a value that changes whenever a run would give another result."""
         return self._inputs_revision, self.effective_choice
 
-    def _replace_result(self, matched: Matched | None, basis: object) -> None:
+    def _replace_result(self, matched: Matched | None, run_key: object) -> None:
         self.matched = matched
-        self._matched_from = basis
+        self._matched_run_key = run_key
         self._prepare_store()
         self._check_stale()
         self.result_changed.emit()
 
     def _check_stale(self) -> None:
         is_from_run = bool(self.matched and self.inputs and not self.store)
-        stale = is_from_run and self._matched_from != self._basis()
+        stale = is_from_run and self._matched_run_key != self._run_key()
         if stale != self.stale:
             self.stale = stale
             self.stale_changed.emit()
@@ -322,8 +323,8 @@ def _tagged_as_stored(read: Input, stored: Records) -> Input:
     source = read.source
     stored_tags = {stored_source.name: stored_source.tags for stored_source in stored.sources}
     tags = stored_tags.get(source.name, source.tags)
-    own_tags = [tagged for tagged in tags if tagged.column in source.table.column_names]
-    return replace(read, source=source.tagged(own_tags))
+    present_tags = [tagged for tagged in tags if tagged.column in source.table.column_names]
+    return replace(read, source=source.tagged(present_tags))
 
 
 def _settings_for(choice: str | Settings, country: str) -> Settings:

@@ -1,4 +1,4 @@
-"""Keeps the session in step with its store, whether this window, a job or the server changes it."""
+"""Keeping the session in step with its store, which a job or the server may change too."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from samewise.store.snapshots import Snapshot
     from samewise.store.store import Store
 
+# A locked store has no snapshot.
 Contents: TypeAlias = "tuple[Details, Snapshot | None]"
 
 
@@ -40,13 +41,13 @@ def contents_of(store: Store, earlier: Snapshot | None = None) -> Contents:
 
 
 class StoreLink(QObject):
-    """Listens to the session's store, and reads it again after each change."""
+    """This listens to the session's store, and reads it again after each change."""
 
     # Sent after each change, once the session shows it.
     caught_up = Signal()
     # The store was locked, closed or restored, and nothing may go on holding its records.
     emptied = Signal()
-    # Carries the news of a change from the thread that made it to the window's.
+    # This carries a change from the thread that made it to the window's.
     _changed = Signal(object, str)
 
     def __init__(self, session: Session) -> None:
@@ -91,7 +92,7 @@ class StoreLink(QObject):
         return store
 
     def stop_listening(self) -> None:
-        """Pay no more heed to the store's changes."""
+        """Stop following the store's changes."""
         if self._stop_listening:
             self._stop_listening()
         self._stop_listening = None
@@ -113,7 +114,7 @@ class StoreLink(QObject):
         self._when_shown = None
 
     def _follow_change(self, store: Store, action: str) -> None:
-        # The news may have been on its way when the store was released or the window closed.
+        # The signal may have been on its way when the store was released or the window closed.
         if store is not self._session.store or not self._stop_listening:
             return
         if action in ("lock", "restore"):

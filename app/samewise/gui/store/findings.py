@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 from samewise.core.wording import counted
 from samewise.gui.data.opening import choose_read_options
 from samewise.gui.state.session import Input, Session
-from samewise.gui.widgets.basic import ElidedLabel, Notice, Part, button, named
+from samewise.gui.widgets.basic import ElidedLabel, Notice, button, named
 from samewise.gui.widgets.file_dialogs import ask_save
 from samewise.gui.widgets.tables import LazyModel, TableView
 from samewise.gui.widgets.work_dialog import WorkDialog
@@ -28,6 +28,12 @@ def file_heading(read: Input) -> ElidedLabel:
     return ElidedLabel(f"{read.source.name}: {counted(len(read.source), 'row')}", "heading")
 
 
+def reading_notes(inputs: Sequence[Input]) -> Notice:
+    """Return a banner with the notes on how the files were read. With no notes, it is hidden."""
+    lines = [" ".join(read.source.notes) for read in inputs if read.source.notes]
+    return Notice("\n".join(lines))
+
+
 class FindingsDialog(WorkDialog):
     """This dialog compares `inputs` with the store, and shows tables of what it finds in `tabs`.
 
@@ -38,11 +44,7 @@ class FindingsDialog(WorkDialog):
         self, parent: QWidget, session: Session, inputs: Sequence[Input], title: str, action: str
     ) -> None:
         assert session.store
-        notes: list[Part] = []
-        for read in inputs:
-            if read.source.notes:
-                notes.append(Notice(" ".join(read.source.notes)))
-        super().__init__(parent, session, title, *notes, action=action)
+        super().__init__(parent, session, title, reading_notes(inputs), action=action)
 
         self.store = session.store
         self.inputs = tuple(inputs)

@@ -20,8 +20,8 @@ class _Resemblance(NamedTuple):
 
     share_of_columns: float
     has_same_name: bool
-    # This is rounded, so that the names decide between sources that both count their IDs from 1.
-    share_of_ids: float
+    # How many IDs are shared says little, since several sources may all count theirs from 1.
+    shares_ids: bool
     name_similarity: float
 
 
@@ -51,12 +51,12 @@ def _resemblance(file: Source, stored: Source) -> _Resemblance:
     has_same_name = file.name == stored.name
     name_similarity = SequenceMatcher(None, file.name.casefold(), stored.name.casefold()).ratio()
     if stored.id_column not in file_columns:
-        return _Resemblance(0, has_same_name, 0, name_similarity)
+        return _Resemblance(0, has_same_name, False, name_similarity)
 
     sampled_ids = file.table[file_columns[stored.id_column]][:_IDS_SAMPLED]
     # Only the small sample is put in a hash table, however large the source is.
     is_sampled = pc.is_in(stored.table[stored.id_column], sampled_ids.combine_chunks())
-    share_of_ids = pc.sum(is_sampled, min_count=0).as_py() / max(len(sampled_ids), 1)
+    shares_ids = bool(pc.any(is_sampled).as_py())
 
     share_of_columns = len(file_columns) / stored.table.num_columns
-    return _Resemblance(share_of_columns, has_same_name, round(share_of_ids, 1), name_similarity)
+    return _Resemblance(share_of_columns, has_same_name, shares_ids, name_similarity)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 from samewise.gui.data.inputs import take_in
 from samewise.gui.state.session import Input, Session
 from samewise.gui.store.access import ensure_store
+from samewise.gui.store.findings import reading_notes
 from samewise.gui.store.guessing import has_all_columns
 from samewise.gui.store.refresh import open_refresh, too_many_files
 from samewise.gui.store.screening import open_screening
@@ -24,7 +25,7 @@ class IncomingDialog(Dialog):
     """This dialog offers to refresh the store, to screen against it, or to start something new."""
 
     def __init__(self, parent: QWidget, session: Session, inputs: Sequence[Input]) -> None:
-        super().__init__(parent, "Samewise", action="Continue")
+        super().__init__(parent, "Samewise", reading_notes(inputs), action="Continue")
         self._window = parent
         self._session = session
         self._inputs = inputs

@@ -42,7 +42,7 @@ def secret_field(name: str) -> QLineEdit:
 
 
 class NewPassphrase(QWidget):
-    """Two fields in which a new passphrase is typed twice."""
+    """This has two fields, in which a new passphrase is typed twice."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -66,7 +66,7 @@ class NewPassphrase(QWidget):
 
 
 class SaveDialog(WorkDialog):
-    """Saves the session's result as a new store, and calls `then` once that is open."""
+    """This saves the session's result as a new store, and calls `then` once that is open."""
 
     def __init__(self, parent: QWidget, session: Session, then: Callable[[], object]) -> None:
         self._then = then
@@ -150,7 +150,7 @@ class SaveDialog(WorkDialog):
 
 
 class UnlockDialog(WorkDialog):
-    """Asks for a store's passphrase, and calls `then` once its records are shown."""
+    """This asks for a store's passphrase, and calls `then` once its records are shown."""
 
     def __init__(
         self, parent: QWidget, session: Session, store: Store, then: Callable[[], object]
@@ -174,7 +174,7 @@ class UnlockDialog(WorkDialog):
 
 
 class PassphraseDialog(WorkDialog):
-    """Encrypts the session's store, or changes its passphrase."""
+    """This encrypts the session's store, or changes its passphrase."""
 
     def __init__(self, parent: QWidget, session: Session) -> None:
         store = session.store
@@ -236,15 +236,15 @@ def _preparation_of(matched: Matched, session: Session) -> Preparation:
 
 def _suggested_path(session: Session) -> Path:
     """Return a path beside the first of the user's files, under a name that is free."""
-    like = Path.home() / "contacts"
+    first_file = Path.home() / "contacts"
     for read in session.inputs:
         if isinstance(read.origin, Path) and read.origin != SAMPLE:
-            like = read.origin
+            first_file = read.origin
             break
 
-    path = like.parent / f"{like.stem}{SUFFIX}"
+    path = first_file.parent / f"{first_file.stem}{SUFFIX}"
     number = 1
     while path.exists():
         number += 1
-        path = like.parent / f"{like.stem} {number}{SUFFIX}"
+        path = first_file.parent / f"{first_file.stem} {number}{SUFFIX}"
     return path
