@@ -187,7 +187,7 @@ def api(bench):
 
 
 def window(bench):
-    from samewise.cli.allocators import tune_libraries
+    from samewise.cli.libraries import tune_libraries
 
     tune_libraries()
     import window_features

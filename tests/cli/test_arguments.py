@@ -9,6 +9,7 @@ import pytest
 
 from samewise import __version__
 from samewise.cli.main import build_program, main
+from samewise.core.shipped import RESOURCES
 
 PEOPLE = """id,name,address,postcode,stop
 -1,Mr Colin Yarwood,7 Bryn Road,LL57 2AB,
@@ -71,6 +72,8 @@ def test_nothing_in_a_value_is_expanded(monkeypatch, capsys):
     Path("stop=other").touch()
     arguments = ["--kind", "one-a-cluster", "--opt-out", "stop=*", "--output", "~$NAME%NAME%.csv"]
     monkeypatch.setattr(sys, "argv", ["samewise", "match", "a.csv", *arguments])
+    # The program hides pandas from its process, which must not outlast this test.
+    monkeypatch.setattr(sys, "meta_path", list(sys.meta_path))
     assert main() == 0
     assert "Opt-outs: stop=anything but blank" in capsys.readouterr().err
     assert len(rows("~$NAME%NAME%.csv")) == 2
@@ -142,3 +145,15 @@ def test_files_alone_open_the_window(monkeypatch, arguments):
     monkeypatch.setattr("samewise.gui.launch.application.run_window", opened.append)
     main(arguments)
     assert opened == [[Path(name) for name in arguments]]
+
+
+def test_the_program_does_not_load_pandas(tmp_path):
+    script = (
+        "import sys; from samewise.cli.main import main; main(); print('pandas' in sys.modules)"
+    )
+    arguments = ["match", RESOURCES / "sample.csv", "--output", tmp_path / "out.csv"]
+    done = subprocess.run(
+        [sys.executable, "-c", script, *arguments], capture_output=True, text=True
+    )
+    assert (tmp_path / "out.csv").exists()
+    assert done.stdout.splitlines()[-1] == "False"

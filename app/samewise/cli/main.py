@@ -11,12 +11,12 @@ from typer.core import TyperGroup
 
 from samewise import __version__
 from samewise.cli import store_commands, store_decision_commands, store_record_commands
-from samewise.cli.allocators import tune_libraries
 from samewise.cli.check_command import check
 from samewise.cli.command import command_group
 from samewise.cli.explain_command import explain
 from samewise.cli.export_command import export
 from samewise.cli.failures import report_failure
+from samewise.cli.libraries import hide_pandas, tune_libraries
 from samewise.cli.match_command import match
 from samewise.cli.refresh_command import refresh
 from samewise.cli.run_command import run
@@ -49,6 +49,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     tune_libraries()
     prepare_streams()
     if arguments is None:
+        # The process is the program's own, so no other code in it can want pandas.
+        hide_pandas()
         arguments = sys.argv[1:]
     try:
         exit_code = _run(list(arguments))

@@ -32,6 +32,13 @@ def read_names(folder, names, encoding, rows_before=3, line_end="\n", **options)
         ("cp1252", ["JOSÉ’S CAFÉ"]),
         ("cp1252", ["JOSÉ’S DINER", "Zoë O’Brien"]),
         ("cp1251", ["Иван Петров", "Ольга Смирнова", "Сергей Кузнецов"] * 3),
+        ("cp1250", ["Łukasz Wójcik", "Małgorzata Dąbrowska", "Paweł Kozłowski"]),
+        ("cp1250", ["Jiří Novák", "Petr Dvořák", "Tomáš Černý"]),
+        ("cp1250", ["Gergő Tóth", "Zoltán Szűcs", "Enikő Molnár"]),
+        ("cp1254", ["Ayşe Yılmaz", "Emine Doğan", "İbrahim Yıldız"]),
+        ("cp1257", ["Rūta Kazlauskienė", "Kęstutis Balčiūnas"]),
+        ("cp1252", ["José Muñoz", "Begoña Núñez", "Andrés Ibáñez"]),
+        ("cp1252", ["Niccolò Foà", "Mosè Calò"]),
         ("utf-8", ["Łukasz Wałęsa", "山田太郎"]),
     ],
 )

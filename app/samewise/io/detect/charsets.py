@@ -6,6 +6,7 @@ import codecs
 import re
 from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -14,16 +15,26 @@ import pyarrow.compute as pc
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.io.decoding import BLOCK_BYTES, raw_blocks
-from samewise.io.detect.misreadings import implausible_place
+from samewise.io.detect.misreadings import LIKE_WINDOWS_1252, implausible_place
 from samewise.io.reading import UnreadableError
 
-# Rarer encodings are left for the user to choose. With the few accents of a list of names, they
-# would often be mistaken for Windows-1252.
-_CANDIDATES = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp1252", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "cp874"),
+if TYPE_CHECKING:
+    from chardet import DetectionDict
+
+_UNICODE = (
+    *("utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
+)
+_OTHER_SCRIPTS = (
+    *("cp1251", "koi8-r", "cp1253", "cp1255", "cp1256", "cp874"),
     *("cp932", "euc-jp", "cp949", "gb18030", "big5"),
 )
+# Rarer encodings than these are left for the user to choose.
+_CANDIDATES = (*_UNICODE, "cp1252", *LIKE_WINDOWS_1252, *_OTHER_SCRIPTS)
+# A few Spanish or Italian names can look slightly more like Polish or Czech ones. So an encoding
+# that is like Windows-1252 must be this many times as convincing as that one.
+_MARGIN_OVER_WINDOWS_1252 = 1.5
 # Mac Roman is a candidate only if a byte could be one of its small accented letters. 0x92 is its í,
 # but far more often the apostrophe of Windows-1252.
 _MAC_LETTER = re.compile(rb"[\x80-\x91\x93-\x9f]|[a-z]\x92(?!s\b)[a-z]")
@@ -31,7 +42,7 @@ _ADVICE = (
     "Choose the encoding, such as utf-8, cp1252 or mac-roman: with --encoding, "
     "in the job's reading options, or in the window's reading dialog."
 )
-_USUAL_NAMES = {"utf-8": "UTF-8", "cp1252": "Windows-1252", "mac-roman": "Mac Roman"}
+_USUAL_NAMES = {"utf-8": "UTF-8", "mac-roman": "Mac Roman"}
 _SEARCH_BYTES = 1 << 16
 _SAMPLE_BYTES = 1 << 14
 _CONTEXT_BYTES = 30
@@ -45,7 +56,8 @@ class AmbiguousEncodingError(SamewiseError):
     """The detected encoding gives implausible text. `without_value` is the message for a log."""
 
     def __init__(self, file_name: str, encoding: str, value: str) -> None:
-        cause = f"The encoding of {file_name} is unclear: read as {_USUAL_NAMES.get(encoding, encoding)}, it gives"
+        name = _usual_name(encoding)
+        cause = f"The encoding of {file_name} is unclear: read as {name}, it gives"
         super().__init__(f'{cause} "{value}", which looks wrong. {_ADVICE}')
         self.without_value = f"{cause} text that looks wrong. {_ADVICE}"
 
@@ -62,26 +74,36 @@ def detect_encoding(path: Path, progress: Progress, *, whole: bool) -> str:
     encoding = "utf-8" if _is_utf8(sample) else _ask_chardet(sample)
     place = implausible_place(sample, encoding)
     if place is not None:
-        raise AmbiguousEncodingError(
-            path.name, encoding, _value_at(sample.decode(encoding, errors="replace"), place)
-        )
+        text = sample.decode(encoding, errors="replace")
+        raise AmbiguousEncodingError(path.name, encoding, _value_at(text, place))
     return encoding
 
 
 def _ask_chardet(sample: bytes) -> str:
+    """Return the likeliest encoding of a sample that is not UTF-8."""
     import chardet
 
-    found = chardet.detect(
+    candidates = list(_CANDIDATES)
+    if _MAC_LETTER.search(sample):
+        candidates.append("mac-roman")
+    guesses = chardet.detect_all(
         _as_prose(sample),
-        include_encodings=(*_CANDIDATES, "mac-roman")
-        if _MAC_LETTER.search(sample)
-        else _CANDIDATES,
+        ignore_threshold=True,
+        include_encodings=candidates,
         prefer_superset=True,
         compat_names=False,
     )
-    if not found["encoding"]:
+
+    best = max(guesses, key=_weighted_confidence)
+    if not best["encoding"]:
         raise UnreadableError(f"is not text in an encoding that can be detected. {_ADVICE}")
-    return codecs.lookup(found["encoding"]).name
+    return codecs.lookup(best["encoding"]).name
+
+
+def _weighted_confidence(guess: DetectionDict) -> float:
+    if guess["encoding"] in LIKE_WINDOWS_1252:
+        return guess["confidence"] / _MARGIN_OVER_WINDOWS_1252
+    return guess["confidence"]
 
 
 def _sample(path: Path, progress: Progress, whole: bool) -> bytes:
@@ -98,6 +120,7 @@ def _sample(path: Path, progress: Progress, whole: bool) -> bytes:
 
 
 def _around_unusual_bytes(block: bytes) -> bytes:
+    """Return the bytes that are near a zero byte, or near one that is not ASCII."""
     codes = np.frombuffer(block, np.uint8)
     unusual = (codes == 0) | (codes > 127)
     # The running count of unusual bytes rises across the window around any byte that is near one.
@@ -128,12 +151,22 @@ def _is_utf8(sample: bytes) -> bool:
 def encoding_notes(file_name: str, encoding: str | None, table: pa.Table) -> tuple[str, ...]:
     """Return a note that names an encoding other than Unicode, with a value that it affects."""
     name = codecs.lookup(encoding or "utf-8").name
-    if name.startswith("utf") or not (example := _first_beyond_ascii(table)):
+    if name.startswith("utf"):
         return ()
-    shown = _USUAL_NAMES.get(name, name)
+    example = _first_beyond_ascii(table)
+    if not example:
+        return ()
     return (
-        f'{file_name} was read as {shown}, which gives "{example}". If that is wrong, choose another encoding.',
+        f'{file_name} was read as {_usual_name(name)}, which gives "{example}". '
+        "If that is wrong, choose another encoding.",
     )
+
+
+def _usual_name(encoding: str) -> str:
+    """Return the name by which users know an encoding, such as Windows-1252 for cp1252."""
+    if encoding.startswith("cp125"):
+        return encoding.replace("cp", "Windows-")
+    return _USUAL_NAMES.get(encoding, encoding)
 
 
 def _first_beyond_ascii(table: pa.Table) -> str:
