@@ -1,4 +1,4 @@
-"""Screened lists as tables: one source of a result against another, and a file against a store."""
+"""Screened lists as tables: a result's sources against each other, or a file against a store."""
 
 from __future__ import annotations
 
@@ -18,15 +18,19 @@ from samewise.export.lining_up import Layout
 from samewise.export.tables import input_table, with_columns
 from samewise.matching.clustering.links import MANUAL
 from samewise.matching.engine import Matched
-from samewise.matching.screening.engine import screen
-from samewise.matching.screening.results import Screened
+from samewise.screening.engine import check_each_source_usable, screen
+from samewise.screening.results import Screened
 from samewise.store.results import Screening
 
 Keep: TypeAlias = Literal["all", "matched", "unmatched"]
 
-_DO_NOT_CONTACT_NAME = (
-    r"(?i)do.?not.?(?:contact|mail|e.?mail|call)|suppress|opt(?:ed)?.?out|unsub|exclu(?:de|sion)|b(?:lack|lock).?list"
-    r"|deceased|gone.?away|(?<![a-z])(?:dnc|dnm|stop|c?[tm]ps)(?![a-z])"
+_DO_NOT_CONTACT_NAME = re.compile(
+    r"""
+      do.?not.?(?:contact|mail|e.?mail|call) | suppress | opt(?:ed)?.?out | unsub
+    | exclu(?:de|sion) | b(?:lack|lock).?list | deceased | gone.?away
+    | (?<![a-z]) (?:dnc|dnm|stop|c?[tm]ps) (?![a-z])  # These count only as whole words.
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
 
 
@@ -46,18 +50,23 @@ class ScreenedList:
         """Screen every source of a result but its do-not-contact ones."""
         records = matched.records
         names = do_not_contact_sources(records, against)
-        own = Records(tuple(source for source in records.sources if source.name not in names))
+        rows = Records(tuple(source for source in records.sources if source.name not in names))
         entries = Records(tuple(source for source in records.sources if source.name in names))
-        is_entry = np.repeat(
-            [source.name in names for source in records.sources], np.diff(records.starts)
-        )
+        holds_entries = [source.name in names for source in records.sources]
+        is_entry = np.repeat(holds_entries, np.diff(records.starts))
 
         context = matched.context
-        decided = _decided_same(matched, is_entry)
         found = screen(
-            own, entries, matched.settings, context.country, context.lexicon, progress, decided
+            rows,
+            entries,
+            matched.settings,
+            context.country,
+            context.lexicon,
+            progress,
+            decided_same=_decided_same(matched, is_entry),
         )
-        return ScreenedList(np.flatnonzero(~is_entry), Layout(own), found)
+        check_each_source_usable(found)
+        return ScreenedList(np.flatnonzero(~is_entry), Layout(rows), found)
 
     @property
     def kept(self) -> Ints:
@@ -84,14 +93,17 @@ class ScreenedList:
         """Return how many rows were removed, and then any warnings."""
         against = listed([source.name for source in self.found.entries.sources], "and")
         entries = counted(len(self.found.entries), "entry", "entries")
-        summary = f"The {entries} of {against} removed {len(self.removed):,} of {counted(len(self.rows), 'row')}."
+        rows = counted(len(self.rows), "row")
+        summary = f"The {entries} of {against} removed {len(self.removed):,} of {rows}."
         return (summary, *self.found.warnings())
 
 
 def named_do_not_contact(records: Records) -> str | None:
     """Return the last source whose name says that it is a do-not-contact list, if it has others."""
     names = _named_do_not_contact(records)
-    return names[-1] if names and len(records.sources) > 1 else None
+    if not names or len(records.sources) < 2:
+        return None
+    return names[-1]
 
 
 def do_not_contact_sources(records: Records, against: str) -> set[str]:
@@ -128,17 +140,17 @@ def screened_table(found: Screening, keep: Keep, *, stored_entries: bool = True)
     table = with_columns(input_table(found.rows), added)
     if keep == "all":
         return table
-    return table.filter(found.removed if keep == "matched" else ~found.removed)
+    if keep == "matched":
+        return table.filter(found.removed)
+    return table.filter(~found.removed)
 
 
 def _named_do_not_contact(records: Records) -> list[str]:
-    return [
-        source.name for source in records.sources if re.search(_DO_NOT_CONTACT_NAME, source.name)
-    ]
+    return [source.name for source in records.sources if _DO_NOT_CONTACT_NAME.search(source.name)]
 
 
 def _decided_same(matched: Matched, is_entry: Bools) -> Ints:
-    """Return the pairs of a row and an entry that a reviewer joined, as positions in their lists."""
+    """Return each row and entry that a reviewer joined, as positions in their own lists."""
     links = matched.clusters.links
     decided = links.take(links.key == MANUAL).both_ways()
     across = decided.take(~is_entry[decided.left] & is_entry[decided.right])

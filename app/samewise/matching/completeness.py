@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -23,10 +24,20 @@ from samewise.standardise.lexicon import Kind
 from samewise.standardise.placeholders import Screen, among
 from samewise.standardise.texts import blanked, each_distinct, joined, rewrite, to_bools
 
-Part = tuple[Tag | None, pa.StringArray]
-_Column = tuple[Source, str, Tag | None, str]
+# One column of a name or an address: its tag, and its texts.
+Part: TypeAlias = tuple[Tag | None, pa.StringArray]
+# A source, the name of one of its columns, and the tag and group by which that is read.
+_Column: TypeAlias = tuple[Source, str, Tag | None, str]
+
 LAST_PHONE_DIGITS = 9
 WORTH_THREADS = 20_000
+
+# Each count in a score has its own bits, so that a lower one only breaks ties.
+_ESSENTIALS_SHIFT = 52
+_TAGGED_CELLS_SHIFT = 36
+_CELLS_SHIFT = 20
+_LONGEST_COUNTED = (1 << _CELLS_SHIFT) - 1
+
 _KINDS: dict[Tag | None, Kind] = {
     **dict.fromkeys(NAME_TAGS, Kind.NAME),
     **dict.fromkeys(ADDRESS_TAGS, Kind.ADDRESS),
@@ -60,9 +71,9 @@ class RealValues:
     def repaired_rows(self) -> Ints:
         """The rows that held mojibake."""
         repaired = np.zeros(len(self.records), bool)
-        for start, given, source in zip(
-            self.records.starts, self._given.sources, self.records.sources, strict=False
-        ):
+        for index, source in enumerate(self.records.sources):
+            start = self.records.starts[index]
+            given = self._given.sources[index]
             for before, after in zip(given.table.columns, source.table.columns, strict=True):
                 repaired[start : start + len(source)] |= pc.not_equal(before, after).to_numpy()
         return np.flatnonzero(repaired)
@@ -76,28 +87,44 @@ class RealValues:
         return np.concatenate([self._completeness(source) for source in self.records.sources])
 
     def _completeness(self, source: Source) -> Ints:
+        # Going backwards lets the first tag of a column that has several win.
         tags: dict[str, tuple[Tag | None, str]]
         tags = {tagged.column: (tagged.tag, tagged.group) for tagged in reversed(source.tags)}
         names = [name for name in source.table.column_names if name != source.id_column]
-        keys: list[_Column] = [(source, name, *tags.get(name, (None, ""))) for name in names]
-        columns = Progress().map(self._texts.__getitem__, keys, threads=len(source) > WORTH_THREADS)
+        keys: list[_Column] = []
+        for name in names:
+            tag, group = tags.get(name, (None, ""))
+            keys.append((source, name, tag, group))
+        threads = len(source) > WORTH_THREADS
+        columns = Progress().map(lambda key: self._texts[key], keys, threads=threads)
 
-        usable, tagged_cells, cells, length = np.zeros((4, len(source)), np.int64)
-        units: dict[tuple[bool, str], list[Part]] = {}
+        cells = np.zeros(len(source), np.int64)
+        tagged_cells = np.zeros(len(source), np.int64)
+        length = np.zeros(len(source), np.int64)
+        names_and_addresses: dict[tuple[bool, str], list[Part]] = {}
         for (_, _, tag, group), texts in zip(keys, columns, strict=True):
             cells += filled(texts)
             if tag:
                 tagged_cells += filled(texts)
                 length += pc.binary_length(texts).to_numpy()
             if tag in NAME_TAGS | ADDRESS_TAGS:
-                units.setdefault((tag in NAME_TAGS, group.casefold()), []).append((tag, texts))
-        for parts in units.values():
-            usable += essentials(parts)
+                is_name = tag in NAME_TAGS
+                parts = names_and_addresses.setdefault((is_name, group.casefold()), [])
+                parts.append((tag, texts))
 
-        # Each count has its own bits, so a later one only breaks ties.
-        return usable << 52 | tagged_cells << 36 | cells << 20 | np.minimum(length, (1 << 20) - 1)
+        essential_count = np.zeros(len(source), np.int64)
+        for parts in names_and_addresses.values():
+            essential_count += essentials(parts)
+
+        return (
+            (essential_count << _ESSENTIALS_SHIFT)
+            | (tagged_cells << _TAGGED_CELLS_SHIFT)
+            | (cells << _CELLS_SHIFT)
+            | np.minimum(length, _LONGEST_COUNTED)
+        )
 
     def _read(self, key: _Column) -> pa.StringArray:
+        """Return a column folded, or as ISO dates, and with its placeholders made blank."""
         source, column, tag, group = key
         kind = _KINDS.get(tag, Kind.TEXT)
         learned = self._context.learned
@@ -114,6 +141,7 @@ class RealValues:
         )
         compared = texts
         if kind is Kind.PHONE:
+            # Shared phones were learned in international form, so only last digits are compared.
             for mark in " -()":
                 texts = pc.replace_substring(texts, mark, "")
             compared = pc.utf8_slice_codeunits(texts, -LAST_PHONE_DIGITS)
@@ -129,43 +157,58 @@ def filled(texts: pa.StringArray) -> Bools:
 
 
 def has_value(parts: Sequence[Part]) -> Bools:
-    """Mark the rows with a value in any part. A title alone is no name, nor a country an address."""
-    telling = [part for part in parts if part[0] not in (Tag.TITLE, Tag.COUNTRY)] or parts
-    return np.any([filled(texts) for _, texts in telling], axis=0)
+    """Mark the rows that have a value in any part.
+
+    A title alone is no name, and a country alone is no address, unless there is no other part.
+    """
+    columns = [texts for tag, texts in parts if tag not in (Tag.TITLE, Tag.COUNTRY)]
+    if not columns:
+        columns = [texts for _, texts in parts]
+    return np.any([filled(texts) for texts in columns], axis=0)
 
 
 def in_reading_order(parts: Sequence[Part]) -> pa.StringArray:
     """Return the parts of each row's name or address as one text."""
     order = [None, Tag.TITLE, *Tag]
-    return joined(*(texts for _, texts in sorted(parts, key=lambda part: order.index(part[0]))))
+    ordered = sorted(parts, key=lambda part: order.index(part[0]))
+    return joined(*(texts for _, texts in ordered))
 
 
 def essentials(parts: Sequence[Part]) -> Ints:
-    """Count a name, and more than an initial; or an address, its house number and its postcode."""
-    score = has_value(parts).astype(np.int64)
-    if parts[0][0] in NAME_TAGS:
-        initial_only = to_bools(
-            pc.match_substring_regex(in_reading_order(parts), _STARTS_WITH_INITIAL)
-        )
-        score[(score > 0) & ~initial_only] += 1
-    elif parts[0][0] in ADDRESS_TAGS:
-        for tags in ((Tag.POSTCODE,), (Tag.ADDRESS, Tag.PREMISE_AND_STREET)):
-            numbered = [
-                to_bools(pc.match_substring_regex(texts, r"\d"))
-                for tag, texts in parts
-                if tag in tags
-            ]
-            score += np.any(numbered, axis=0)
-    return score
+    """Return how many essentials each row's name or address has.
+
+    Having any value is one. A name has another if it starts with more than an initial. An address
+    has one for a postcode and one for a house number.
+    """
+    is_filled = has_value(parts)
+    count = is_filled.astype(np.int64)
+    first_tag, _ = parts[0]
+    if first_tag in NAME_TAGS:
+        has_initial = pc.match_substring_regex(in_reading_order(parts), _STARTS_WITH_INITIAL)
+        count[is_filled & ~to_bools(has_initial)] += 1
+    elif first_tag in ADDRESS_TAGS:
+        count[_has_digit(parts, Tag.POSTCODE)] += 1
+        count[_has_digit(parts, Tag.ADDRESS, Tag.PREMISE_AND_STREET)] += 1
+    return count
+
+
+def _has_digit(parts: Sequence[Part], *tags: Tag) -> Bools:
+    """Mark the rows that have a digit in a part with one of these tags."""
+    _, first_texts = parts[0]
+    has_digit = np.zeros(len(first_texts), bool)
+    for tag, texts in parts:
+        if tag in tags:
+            has_digit |= to_bools(pc.match_substring_regex(texts, r"\d"))
+    return has_digit
 
 
 def without_mojibake(texts: pa.StringArray) -> pa.StringArray:
-    """Return the texts with any UTF-8 that was read as Windows-1252 put right, as RenÃ© is René."""
+    """Return the texts with any UTF-8 that was read as Windows-1252 put right: RenÃ© is René."""
+    # Most texts are ASCII, and need not meet the slower regular expression.
     suspect = ~to_bools(pc.string_is_ascii(texts))
     if suspect.any():
-        suspect[suspect.copy()] = to_bools(
-            pc.match_substring_regex(texts.filter(suspect), _MOJIBAKE)
-        )
+        rows = np.flatnonzero(suspect)
+        suspect[rows] = to_bools(pc.match_substring_regex(texts.take(rows), _MOJIBAKE))
     return rewrite(texts, suspect, each_distinct(_decoded_again))
 
 

@@ -14,8 +14,8 @@ import numpy as np
 
 from samewise.core.arrays import Ints
 from samewise.core.tags import Tag, TaggedColumn
-from samewise.matching.screening.results import Screened
 from samewise.matching.settings import Settings
+from samewise.screening.results import Screened
 
 
 @dataclass(frozen=True)

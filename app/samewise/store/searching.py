@@ -1,16 +1,16 @@
-"""Looking records up in a store, one or a whole file of them. Nothing is chained and nothing changes."""
+"""Looking up one record in a store, or a whole file. Nothing is chained and nothing changes."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from samewise.approaches.rules.settings import RuleSettings
-from samewise.core.arrays import Bools, Floats, Ints, run_lengths, spread, starts_run
+from samewise.core.arrays import Floats, Ints, run_lengths, spread, starts_run
+from samewise.core.caches import personal_cache
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.records import Records, Source
@@ -20,40 +20,51 @@ from samewise.matching.comparing.evaluation import Comparer, Pairs
 from samewise.matching.engine import compare
 from samewise.matching.judge import Judge
 from samewise.matching.prepared import Prepared
-from samewise.matching.screening.engine import screen
-from samewise.matching.screening.joining import LIMIT_FACTOR
-from samewise.matching.screening.tagging import with_text_columns
 from samewise.matching.settings import Settings
 from samewise.rules.language.plan import NO_MATCH
 from samewise.rules.language.ruleset import Ruleset, parse_rules
-from samewise.standardise.elements import Elements
+from samewise.screening.engine import check_each_source_usable, screen
+from samewise.screening.joining import LIMIT_FACTOR
+from samewise.screening.results import Screened
+from samewise.screening.tagging import with_text_columns
+from samewise.standardise.elements import Elements, Supplied
 from samewise.store import reading
 from samewise.store.block_index import CandidatePairs
 from samewise.store.config import StoreConfig
 from samewise.store.reading import LoadedRecords
 from samewise.store.results import Answer, Hit, Screening
+from samewise.store.screening_index import screening_index
 from samewise.store.storage import schema
-from samewise.store.storage.arrays import runs_of
 from samewise.store.storage.transaction import Transaction
 
+# The tagged values of a query, by the name of their group.
 Fields: TypeAlias = Mapping[str, Sequence[tuple[Tag, str]]]
 
+_RULE_TEXTS_REMEMBERED = 16
 
-class _Found(NamedTuple):
-    """Row `rows[i]` matched `copies[i]` stored records, whose IDs ascend in `candidates` from `firsts[i]`."""
 
-    rows: Ints
-    firsts: Ints
-    copies: Ints
-    candidates: Ints
+class _Choice(NamedTuple):
+    """The settings of a search, the slots of their keys, and the country of a row without one."""
+
+    settings: Settings
+    slots: Sequence[int]
+    country: str
+
+
+class _Matches(NamedTuple):
+    """The stored records that match a query, each with its level and score."""
+
+    ids: Ints
     level: Ints
     score: Floats
-    incomplete: Bools
 
 
 @dataclass(frozen=True)
 class Search:
-    """Rule text uses the keys of the named ruleset, or else all of the store's."""
+    """A way to look records up: by the store's first ruleset, by a named one, or by rule text.
+
+    Rule text uses the keys of the named ruleset, or else all of the store's.
+    """
 
     transaction: Transaction
     config: StoreConfig
@@ -61,181 +72,184 @@ class Search:
     ruleset: str | None = None
 
     def answer(self, query: Source) -> Answer:
-        found = self._look_up(Records((query,)), Progress())
-        ids, owners = (
-            found.candidates[spread(found.firsts, found.copies)],
-            np.arange(len(found.rows)).repeat(found.copies),
-        )
-        records = reading.records(
-            self.transaction, self.config, self.transaction.find(schema.METADATA, ids)
-        )
-        verdicts = zip(
-            ids.tolist(), found.level[owners].tolist(), found.score[owners].tolist(), strict=True
-        )
-        hits = [Hit(records[one], level, score) for one, level, score in verdicts]
+        """Return the stored records that match a source's only row, the best first."""
+        compiled = self.config.compiled
+        choice = self._choice()
+        _check_groups(self.config, query)
+        context = replace(self.config.context, country=choice.country)
+        elements = Prepared.within(context, Records((query,))).elements
+        elements.supplied = _supplied_by_either(compiled.supplied, elements.supplied)
+        judge = self._judge(choice.settings, elements.supplied)
+
+        blocks = compiled.entries(elements, np.arange(1), choice.slots)
+        candidates = CandidatePairs(self.transaction, blocks, compiled.limits * LIMIT_FACTOR)
+        is_incomplete = len(candidates.overfull) > 0
+        if not len(candidates.forms):
+            return Answer((), is_incomplete)
+
+        matches = self._compare(elements, candidates, judge)
+        metadata = self.transaction.find(schema.METADATA, matches.ids)
+        records = reading.records(self.transaction, self.config, metadata)
+        hits = []
+        for internal_id, level, score in zip(*(part.tolist() for part in matches), strict=True):
+            hits.append(Hit(records[internal_id], level, score))
         hits.sort(key=lambda hit: (hit.level, hit.record.cluster_id, hit.record.internal_id))
-        return Answer(tuple(hits), bool(found.incomplete[0]))
+        return Answer(tuple(hits), is_incomplete)
 
     def screen(self, records: Records, progress: Progress, *, reverse: bool = False) -> Screening:
         """Screen the records against the store or, in `reverse`, the store against the records."""
-        settings, slots, country = self._chosen()
+        settings, slots, country = self._choice()
         if self.rules is not None:
-            keys = tuple(self.config.compiled.keys[slot] for slot in slots)
-            settings = RuleSettings(settings.name, keys, _parsed(self.rules))
+            settings = settings.with_keys(tuple(self.config.compiled.keys[slot] for slot in slots))
+        lexicon = self.config.context.lexicon
         with progress.stage("Loading the store"):
             stored = LoadedRecords(self.transaction, self.config)
-            # Each page is a chunk of its own, and so many would slow whatever reads the columns.
-            sources = (
-                replace(source, table=source.table.combine_chunks())
-                for source in stored.records.sources
-            )
-            stored_records = Records(tuple(sources))
 
-        rows, entries = (stored_records, records) if reverse else (records, stored_records)
-        found = screen(rows, entries, settings, country, self.config.context.lexicon, progress)
+        if reverse:
+            screened = screen(stored.records, records, settings, country, lexicon, progress)
+            check_each_source_usable(screened)
+            no_ids = np.zeros(len(stored.records), np.int64)
+            return Screening(**vars(screened), internal_ids=no_ids, cluster_ids=no_ids)
 
-        internal_ids = np.zeros(len(rows), np.int64)
-        cluster_ids = np.zeros(len(rows), np.int64)
-        if not reverse:
-            matched_ids = stored.ids[found.entry[found.removed]]
-            metadata = self.transaction.find(schema.METADATA, matched_ids)
-            internal_ids[found.removed] = matched_ids
-            cluster_ids[found.removed] = metadata["cluster"][
-                schema.METADATA_ROW.numbers(metadata, "key").searchsorted(matched_ids)
-            ]
-        return Screening(**vars(found), internal_ids=internal_ids, cluster_ids=cluster_ids)
+        index = screening_index(self.transaction, self.config, stored, country)
+        screened = screen(
+            records, stored.records, settings, country, lexicon, progress, index=index
+        )
+        return self._with_stored_ids(screened, stored)
 
-    def _chosen(self) -> tuple[Settings, Sequence[int], str]:
-        """The settings, the slots of their keys, and the country of a row that states none."""
+    def _with_stored_ids(self, screened: Screened, stored: LoadedRecords) -> Screening:
+        """Return the result with the internal ID and the cluster of each row's best entry."""
+        removed = screened.removed
+        matched_ids = stored.ids[screened.entry[removed]]
+        metadata = self.transaction.find(schema.METADATA, matched_ids)
+        metadata_rows = metadata["key"].searchsorted(matched_ids)
+
+        internal_ids = np.zeros(len(removed), np.int64)
+        internal_ids[removed] = matched_ids
+        cluster_ids = np.zeros(len(removed), np.int64)
+        cluster_ids[removed] = metadata["cluster"][metadata_rows]
+        return Screening(**vars(screened), internal_ids=internal_ids, cluster_ids=cluster_ids)
+
+    def _choice(self) -> _Choice:
         compiled = self.config.compiled
-        place = 0 if self.ruleset is None else compiled.index_of(self.ruleset)
-        ruleset, slots = compiled.rulesets[place], compiled.slots[place]
-        own = ruleset.settings.default_country if place else None
-        if self.rules is None:
-            return ruleset.settings, slots, own or self.config.country
-        settings = RuleSettings("search", (), _parsed(self.rules))
-        country = settings.default_country or own or self.config.country
-        return settings, range(len(compiled.keys)) if self.ruleset is None else slots, country
+        index = 0
+        if self.ruleset is not None:
+            index = compiled.index_of(self.ruleset)
+        settings = compiled.rulesets[index].settings
+        slots: Sequence[int] = compiled.slots[index]
 
-    def _look_up(self, records: Records, progress: Progress) -> _Found:
-        config, compiled = self.config, self.config.compiled
-        settings, slots, country = self._chosen()
-        _check_themes(config, records)
-        with progress.stage("Standardising"):
-            query = Prepared.within(replace(config.context, country=country), records, progress)
-        elements = query.elements
-        both = {
-            e: (*compiled.supplied.get(e, ()), *groups) for e, groups in elements.supplied.items()
-        }
-        elements.supplied = {
-            **compiled.supplied,
-            **{e: tuple(dict.fromkeys(groups)) for e, groups in both.items()},
-        }
-        judge = self._judge(settings, elements)
-        with progress.stage("Blocking"):
-            entries = compiled.entries(elements, np.arange(len(records)), slots)
-            proposals = CandidatePairs(self.transaction, entries, compiled.limits * LIMIT_FACTOR)
-        incomplete = np.zeros(len(records), bool)
-        incomplete[proposals.overfull] = True
+        # The store's country was chosen for its first ruleset, and overrules that one's own.
+        country = self.config.country
+        if index > 0:
+            country = settings.default_country or country
 
-        # Copies differ in nothing but their hash, so one speaks for all unless these rules read that.
-        singly = self.rules is not None and not compiled.reads_hash and judge.reads_hash
-        members = self.transaction.find(schema.index_table("form"), proposals.forms)
-        members = members[np.lexsort((members["item"], members["key"]))]
-        candidates = members["item"]
-        if not len(members):
-            nobody = candidates
-            return _Found(
-                nobody,
-                nobody,
-                nobody,
-                nobody,
-                np.empty(0, np.int8),
-                np.empty(0, np.float32),
-                incomplete,
-            )
-        firsts = np.arange(len(members)) if singly else np.flatnonzero(starts_run(members["key"]))
-        members, copies = members[firsts], run_lengths(firsts, len(members))
-        starts, sizes = runs_of(schema.PAIR.numbers(members, "key"), proposals.forms)
-        with progress.stage("Standardising"):
-            loaded = LoadedRecords(self.transaction, config, members["item"])
-            stored = loaded.prepared(progress).elements
-        comparer = Comparer(
-            Elements.concat([stored, elements]), config.context.frequencies, config.context.lexicon
-        )
-        row_of_member = loaded.rows_of(members["item"])
+        if self.rules is not None:
+            settings = RuleSettings("search", (), _parsed(self.rules))
+            country = settings.default_country or country
+            if self.ruleset is None:
+                slots = range(len(compiled.keys))
+        return _Choice(settings, slots, country)
 
-        def judged(batch: Ints) -> Links:
-            rows, places, keys = proposals.pairs(batch)
-            rows, keys, places = (
-                rows.repeat(sizes[places]),
-                keys.repeat(sizes[places]),
-                spread(starts[places], sizes[places]),
-            )
-            links, kept = compare(comparer, judge, rows + len(stored), row_of_member[places], keys)
-            matched = np.flatnonzero(links.level < NO_MATCH)
-            if judge.never:
-                matched = matched[
-                    ~Pairs(comparer, links.left[matched], links.right[matched]).holds(judge.never)
-                ]
-            return links.between(rows[kept], places[kept]).take(matched)
-
-        with progress.stage("Comparing"):
-            links = Links.concat(progress.map(judged, proposals.batches()))
-        hit = links.right
-        return _Found(
-            links.left, firsts[hit], copies[hit], candidates, links.level, links.score, incomplete
-        )
-
-    def _judge(self, settings: Settings, elements: Elements) -> Judge:
+    def _judge(self, settings: Settings, supplied: Supplied) -> Judge:
+        """Return the judge that the store has ready if that will do, or else a new one."""
         compiled = self.config.compiled
         for ruleset, judge in zip(compiled.rulesets, compiled.judges, strict=True):
-            if ruleset.settings is settings and elements.supplied == compiled.supplied:
+            if ruleset.settings is settings and supplied == compiled.supplied:
                 return judge
-        return settings.judge(elements.supplied)
+        return settings.judge(supplied)
+
+    def _compare(self, query: Elements, candidates: CandidatePairs, judge: Judge) -> _Matches:
+        """Compare the query with the records of each candidate copy group."""
+        members = self.transaction.find(schema.index_table("form"), candidates.forms)
+        members = members[np.lexsort((members["item"], members["key"]))]
+
+        # Copies differ only in their hash, so the first stands for all unless rule text reads that.
+        if self.rules is not None and judge.reads_hash and not self.config.compiled.reads_hash:
+            firsts = np.arange(len(members))
+        else:
+            firsts = np.flatnonzero(starts_run(members["key"]))
+        copy_counts = run_lengths(firsts, len(members))
+
+        links = self._links(query, members["item"][firsts], judge)
+        counts = copy_counts[links.right]
+        ids = members["item"][spread(firsts[links.right], counts)]
+        return _Matches(ids, links.level.repeat(counts), links.score.repeat(counts))
+
+    def _links(self, query: Elements, ids: Ints, judge: Judge) -> Links:
+        """Return the query's matches among some stored records, as positions in `ids`."""
+        context = self.config.context
+        loaded = LoadedRecords(self.transaction, self.config, ids)
+        stored = loaded.prepared().elements
+        comparer = Comparer(Elements.concat([stored, query]), context.frequencies, context.lexicon)
+
+        # The query is the comparer's last row.
+        query_rows = np.full(len(ids), len(stored))
+        no_keys = np.zeros(len(ids), np.int16)
+        links, kept = compare(comparer, judge, query_rows, loaded.rows_of(ids), no_keys)
+        matched = np.flatnonzero(links.level < NO_MATCH)
+        if judge.never:
+            pairs = Pairs(comparer, links.left[matched], links.right[matched])
+            matched = matched[~pairs.holds(judge.never)]
+        return links.between(links.left, np.arange(len(ids))[kept]).take(matched)
 
 
 def query_of_fields(config: StoreConfig, fields: Fields) -> Source:
-    known = {
-        tagged.group.casefold(): tagged.group for layout in config.layouts for tagged in layout.tags
-    }
-    if unknown := sorted(group for group in fields if group.strip().casefold() not in known):
-        raise _unknown_groups(unknown, list(known.values()))
-    tags: list[TaggedColumn] = []
-    cells = []
-    for group, own in fields.items():
-        for tag, value in own:
+    """Return tagged values as a source of one row, with the groups spelt as the store has them."""
+    stored_groups = {tagged.group.casefold(): tagged.group for tagged in _stored_tags(config)}
+    unknown = sorted(group for group in fields if group.strip().casefold() not in stored_groups)
+    if unknown:
+        raise _unknown_groups(unknown, list(stored_groups.values()))
+
+    # The first column is blank. It gives the source its row even if there are no values.
+    cells = {"": ""}
+    tags = []
+    for group, values in fields.items():
+        for tag, value in values:
             if tag is not Tag.UNIQUE_ID and value.strip():
-                tags.append(
-                    TaggedColumn(f"field {len(tags) + 1}", tag, known[group.strip().casefold()])
-                )
-                cells.append(value)
-    query = Source.of_rows("", ["", *(tagged.column for tagged in tags)], [["", *cells]])
-    return with_text_columns(query.tagged(tags), [layout.tags for layout in config.layouts])
+                column = f"field {len(cells)}"
+                cells[column] = value
+                tags.append(TaggedColumn(column, tag, stored_groups[group.strip().casefold()]))
+
+    query = Source.of_rows("", list(cells), [list(cells.values())]).tagged(tags)
+    return with_text_columns(query, [layout.tags for layout in config.layouts])
 
 
-def _check_themes(config: StoreConfig, records: Records) -> None:
-    """A name or address in a group where the store has none would match nothing, which must not pass for an answer."""
-    stored = [tagged for layout in config.layouts for tagged in layout.tags]
-    for theme in (NAME_TAGS, ADDRESS_TAGS - {Tag.COUNTRY}, {Tag.COMPANY}):
-        groups = list(dict.fromkeys(tagged.group for tagged in stored if tagged.tag in theme))
-        asked = {
-            tagged.group
-            for source in records.sources
-            for tagged in source.tags
-            if tagged.tag in theme
-        }
-        if groups and asked and asked.isdisjoint(groups):
-            raise _unknown_groups(sorted(asked), groups)
+def _stored_tags(config: StoreConfig) -> list[TaggedColumn]:
+    return [tagged for layout in config.layouts for tagged in layout.tags]
+
+
+def _supplied_by_either(stored: Supplied, query: Supplied) -> Supplied:
+    """Return the groups that supply each element, with the store's before the query's."""
+    supplied = dict(stored)
+    for element, groups in query.items():
+        supplied[element] = tuple(dict.fromkeys([*stored.get(element, ()), *groups]))
+    return supplied
+
+
+def _check_groups(config: StoreConfig, query: Source) -> None:
+    """Refuse a name, address or company in a group where the store has none.
+
+    It would match nothing, and that must not pass for an answer.
+    """
+    stored_tags = _stored_tags(config)
+    for tags in (NAME_TAGS, ADDRESS_TAGS - {Tag.COUNTRY}, {Tag.COMPANY}):
+        stored = list(dict.fromkeys(tagged.group for tagged in stored_tags if tagged.tag in tags))
+        asked = {tagged.group for tagged in query.tags if tagged.tag in tags}
+        if stored and asked and asked.isdisjoint(stored):
+            raise _unknown_groups(sorted(asked), stored)
 
 
 def _unknown_groups(unknown: Sequence[str], known: Sequence[str]) -> SamewiseError:
-    given, valid = (", ".join(f'"{group}"' for group in groups) for groups in (unknown, known))
     return SamewiseError(
-        f"The store has no such fields in these groups: {given}. Use one of: {valid}."
+        f"The store has no such fields in these groups: {_quoted(unknown)}. "
+        f"Use one of: {_quoted(known)}."
     )
 
 
-@lru_cache(16)
+def _quoted(groups: Sequence[str]) -> str:
+    return ", ".join(f'"{group}"' for group in groups)
+
+
+@personal_cache(_RULE_TEXTS_REMEMBERED)
 def _parsed(rules: str) -> Ruleset:
     return parse_rules(rules)

@@ -5,10 +5,10 @@
 
 from __future__ import annotations
 
-from samewise.io.formats import delimited, excel, json, parquet
+from samewise.io.formats import delimited, email_list, excel, json, parquet
 from samewise.io.formats.file_format import FileFormat
 
-FORMATS = [delimited.FORMAT, excel.FORMAT, parquet.FORMAT, json.FORMAT]
+FORMATS = [delimited.FORMAT, excel.FORMAT, parquet.FORMAT, json.FORMAT, email_list.FORMAT]
 
 
 def binary_format(start: bytes) -> FileFormat | None:
@@ -60,6 +60,6 @@ def output_choices() -> dict[str, str]:
 
 
 def format_names() -> str:
-    """Return the names of the readable formats as a phrase, such as "CSV, Excel or JSON"."""
-    *others, last = (file_format.name for file_format in FORMATS)
+    """Return the formats that a file can be saved in as a phrase, such as "CSV, Excel or JSON"."""
+    *others, last = (file_format.name for file_format in FORMATS if file_format.suffixes)
     return f"{', '.join(others)} or {last}"

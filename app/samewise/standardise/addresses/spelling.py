@@ -153,6 +153,24 @@ class Spelling:
         )
 
 
+def name_respellings(lists: WordLists) -> list[tuple[str, str]]:
+    """Return each word that spelling out a name may change, with what it may become.
+
+    Screening searches raw text by these, so they must cover all that `_NameSpelling` does to
+    letters. Numbers are left out.
+    """
+    respellings = [
+        ("&", "AND"),
+        ("STR", "STRASSE"),
+        ("ML", "MARTIN LUTHER KING"),
+        ("MARTIN L", "MARTIN LUTHER KING"),
+    ]
+    for name in (*_NAME_LISTS, *_STREET_TYPE_LISTS, "directions"):
+        for _, forms in lists.entries(name):
+            respellings += [(form, forms[0]) for form in forms[1:]]
+    return respellings
+
+
 class _NameSpelling:
     """Spells out the names of streets, buildings and places."""
 

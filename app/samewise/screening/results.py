@@ -12,7 +12,7 @@ from samewise.core.arrays import Bools, Floats, Ints
 from samewise.core.records import Records
 from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 from samewise.core.wording import counted, listed
-from samewise.matching.screening.details import DETAILS
+from samewise.screening.details import DETAILS
 
 # Why an entry removes a row. Where it has several reasons, the first of these is given.
 REASONS = (
@@ -29,7 +29,7 @@ BY_SETTINGS = len(REASONS) - 2
 BY_REVIEWER = len(REASONS) - 1
 
 _ROWS_NAMED = 5
-_WHAT_IS_ENOUGH = "an email, a phone number, an address, or a full name with a postcode"
+WHAT_IS_ENOUGH = "an email, a phone number, an address, or a full name with a postcode"
 _COMPARED_COLUMNS = {
     **{detail.noun: {detail.tag} for detail in DETAILS},
     "address": ADDRESS_TAGS - {Tag.COUNTRY},
@@ -88,21 +88,25 @@ class Screened:
         warnings = []
         if len(self.thin_entries):
             thin = _counted_by_source(self.entries, self.thin_entries, "entry", "entries")
-            warnings.append(f"Too thin to remove anyone: {thin}. An entry needs {_WHAT_IS_ENOUGH}.")
+            warnings.append(f"Too thin to remove anyone: {thin}. An entry needs {WHAT_IS_ENOUGH}.")
         if len(self.thin_rows):
-            warnings.append(
-                f"Too thin to be checked: {_counted_by_source(self.rows, self.thin_rows, 'row', 'rows')}."
-            )
-        if lacking := _columns_lacking(self.rows, self.entries):
+            thin = _counted_by_source(self.rows, self.thin_rows, "row", "rows")
+            warnings.append(f"Too thin to be checked: {thin}.")
+
+        lacking = _columns_lacking(self.rows, self.entries)
+        if lacking:
             warnings.append(f"The list has no {listed(lacking)} column to compare with {against}.")
-        if unchecked := np.count_nonzero(self.incomplete & ~self.removed):
+
+        unchecked = int(np.count_nonzero(self.incomplete & ~self.removed))
+        if unchecked:
             warnings.append(
-                f"For {counted(int(unchecked), 'row')}, too many entries share the same details to look through, "
-                f"so someone on {against} may have stayed in."
+                f"For {counted(unchecked, 'row')}, too many entries share the same details "
+                f"to look through, so someone on {against} may have stayed in."
             )
         return warnings
 
     def _of_best_entry(self, texts: pa.StringArray, positions: Ints) -> pa.StringArray:
+        """Return the text at each removed row's position, and "" for the other rows."""
         return texts.take(pa.array(positions, mask=~self.removed)).fill_null("")
 
 
@@ -110,14 +114,14 @@ def _counted_by_source(records: Records, rows: Ints, noun: str, plural: str) -> 
     """Return words such as "2 entries of tps (rows 4, 17)", which hold no record values."""
     sources = records.source_of(rows)
     phrases = []
-    for place in np.unique(sources):
-        numbers = rows[sources == place] - records.starts[place] + 1
+    for index in np.unique(sources):
+        numbers = rows[sources == index] - records.starts[index] + 1
         named = [str(number) for number in numbers[:_ROWS_NAMED]]
         if len(numbers) > _ROWS_NAMED:
             named.append("…")
         label = "row" if len(numbers) == 1 else "rows"
         count = counted(len(numbers), noun, plural)
-        phrases.append(f"{count} of {records.sources[place].name} ({label} {', '.join(named)})")
+        phrases.append(f"{count} of {records.sources[index].name} ({label} {', '.join(named)})")
     return listed(phrases, "and")
 
 

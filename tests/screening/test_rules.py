@@ -8,7 +8,7 @@ from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.records import Records
 from samewise.library.presets import load_preset
-from samewise.matching.screening.engine import screen
+from samewise.screening.engine import screen
 from samewise.standardise.lexicon import Lexicon
 
 # These match nothing here, so that only the screening rules act.
@@ -23,7 +23,13 @@ def screened(rows, entries, settings=IDLE, country="GBR", lexicon=None):
 
 
 def reason(header, row, entry, entry_header=None, **options):
-    found = screened((header, row), (entry_header or header, entry), **options)
+    """Return why the entry removes the row, or "" if it does not or is too thin to be tried."""
+    try:
+        found = screened((header, row), (entry_header or header, entry), **options)
+    except SamewiseError as error:
+        if "holds enough to remove anyone" in str(error):
+            return ""
+        raise
     return found.explanations[0].as_py().removesuffix(" as entry 1 of dnc")
 
 
@@ -93,7 +99,7 @@ def test_details_count_in_any_group_and_in_a_mixed_column_whatever_the_names():
 
 
 def test_a_detail_counts_however_many_share_it(monkeypatch):
-    monkeypatch.setattr("samewise.matching.screening.engine._MOST_PAIRS_A_VALUE", 50)
+    monkeypatch.setattr("samewise.screening.finding._MOST_PAIRS_A_VALUE", 50)
     people = [f"Ann {first}{second}ton | 0113 496 0123" for first in "BCDFGH" for second in "aeiou"]
     header = "n=NAME | p=PHONE"
     found = screened(
@@ -106,7 +112,7 @@ def test_a_detail_counts_however_many_share_it(monkeypatch):
     "cells", ["none@none.com |", "n/a | n/a", "| 00000 000000", "| 4.477E+11", "| 01234 56789", "|"]
 )
 def test_a_listed_placeholder_removes_nobody(cells):
-    found = screened(("e=EMAIL | p=PHONE", cells), ("e=EMAIL | p=PHONE", cells))
+    found = screened(("e=EMAIL | p=PHONE", cells), ("e=EMAIL | p=PHONE", cells, "al@li.example |"))
     assert (found.removed.tolist(), found.thin_entries.tolist()) == ([False], [0])
 
 
@@ -199,7 +205,10 @@ def test_a_full_name_removes_a_row_at_its_postcode(entry, removed):
 
 
 def test_layouts_and_groups_may_differ_but_a_spouse_column_removes_nobody():
-    header = "first=FORENAMES:Owner | last=SURNAME:Owner | spouse=NAME:Spouse | bill=ADDRESS:Billing | to=ADDRESS:Delivery"
+    header = (
+        "first=FORENAMES:Owner | last=SURNAME:Owner | spouse=NAME:Spouse"
+        " | bill=ADDRESS:Billing | to=ADDRESS:Delivery"
+    )
     rows = (
         f"Alice | Thornbury | | 9 High St, Bath, BA1 5AL | {HOME}",
         f"John | Thornbury | Alice Thornbury | {HOME} |",
@@ -260,10 +269,11 @@ def test_a_block_too_large_to_look_through_is_reported():
     assert "For 1 row, too many entries" in found.warnings()[-1]
 
 
-def test_either_list_may_be_empty_but_not_untagged():
+def test_only_the_rows_may_be_empty_and_neither_list_may_be_untagged():
     header = "n=NAME | a=ADDRESS | e=EMAIL"
     row = f"Al Li | {HOME} | al@li.example"
-    assert screened((header, row), (header,)).matches.tolist() == [0]
+    with pytest.raises(SamewiseError, match="dnc has no entries"):
+        screened((header, row), (header,))
     assert screened((header,), (header, row)).explanations.to_pylist() == []
     with pytest.raises(SamewiseError, match="No column of dnc is tagged"):
         screened((header, row), ("id=UNIQUE_ID | notes", "1 | rude"))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +18,14 @@ from samewise.matching.comparing.evaluation import Comparer, Pairs
 from samewise.matching.judge import Judge
 from samewise.matching.prepared import Context
 from samewise.rules.keys.model import Key
-from samewise.rules.language.plan import NO_MATCH
+from samewise.rules.language.plan import NO_MATCH, Node
 from samewise.standardise.elements import Elements
 
 # Searching and screening look through blocks of up to this many times their key's limit.
 LIMIT_FACTOR = 100
 _PAIRS_A_BATCH = 2_000_000
 _ENTRY_BITS = 32
+_ENTRY_MASK = (1 << _ENTRY_BITS) - 1
 _WORTH_THREADS = 10_000
 _FILTER_SLOTS_A_HASH = 16
 
@@ -38,18 +40,24 @@ class Join(NamedTuple):
 
     @staticmethod
     def on(records: Ints, hashes: Hashes, is_entry: Bools) -> Join:
-        """Join rows to entries on equal hashes, by sort-merge. The records ascend, and so the rows do."""
-        listed = is_entry[records]
-        row_hashes = hashes[~listed]
-        sought = np.flatnonzero(listed & _may_be_among(hashes, row_hashes))
+        """Join rows to entries on equal hashes, by a sort-merge join.
+
+        The records must ascend, and then the rows of the join do.
+        """
+        of_entry = is_entry[records]
+        row_hashes = hashes[~of_entry]
+        sought = np.flatnonzero(of_entry & _may_be_among(hashes, row_hashes))
         entries = Blocks.sort(records[sought], hashes[sought])
 
         # Searching in the order of the hashes is several times as fast as in that of the rows.
         order, wanted = sorted_hashes(row_hashes)
-        starts, ends = np.empty((2, len(order)), np.int32)
+        starts = np.empty(len(order), np.int32)
+        ends = np.empty(len(order), np.int32)
         starts[order] = entries.hashes.searchsorted(wanted)
         ends[order] = entries.hashes.searchsorted(wanted, "right")
-        return Join(records[~listed], starts, ends - starts, entries.rows).take(ends > starts)
+
+        join = Join(records[~of_entry], starts, ends - starts, entries.rows)
+        return join.take(join.sizes > 0)
 
     def take(self, chosen: Ints | Bools | slice) -> Join:
         """Return the join for some of its rows."""
@@ -76,7 +84,7 @@ class Candidates(NamedTuple):
     def of(
         keyer: Keyer, judge: Judge, records: Ints, is_entry: Bools, progress: Progress
     ) -> Candidates:
-        """Pair the rows among some ascending records with the entries that share a key with them."""
+        """Pair each row among some ascending records with the entries that share a key with it."""
         keyed = np.zeros(len(is_entry), bool)
         incomplete = np.zeros(len(is_entry), bool)
         records = records.astype(np.int32)
@@ -94,16 +102,16 @@ class Candidates(NamedTuple):
 
     def pairs(self, batch: range) -> tuple[Ints, Ints]:
         """Return the row and the entry of each pair whose row is in the batch, each pair once."""
-        # Row and entry are packed into one number, so that one sort brings a pair's repeats together.
+        # Row and entry are packed into one number, so that one sort finds a pair's repeats.
         pieces = [np.empty(0, np.int64)]
         for join in self.joins:
-            start, stop = join.rows.searchsorted(
-                np.array([batch.start, batch.stop], join.rows.dtype)
-            )
+            # Bounds of another type would make numpy convert all the rows before searching them.
+            bounds = np.array([batch.start, batch.stop], join.rows.dtype)
+            start, stop = join.rows.searchsorted(bounds)
             rows, entries = join.take(slice(start, stop)).pairs()
-            pieces.append(rows.astype(np.int64) << _ENTRY_BITS | entries)
+            pieces.append((rows.astype(np.int64) << _ENTRY_BITS) | entries)
         pairs = distinct(np.concatenate(pieces))
-        return pairs >> _ENTRY_BITS, pairs & (1 << _ENTRY_BITS) - 1
+        return pairs >> _ENTRY_BITS, pairs & _ENTRY_MASK
 
 
 def matches_among(
@@ -116,16 +124,17 @@ def matches_among(
     joins = [join for proposed in candidates for join in proposed.joins]
     batches = _batches(joins, len(elements))
 
-    # Comparing works out facts about every value, so it is given only the records in some pair.
+    # A comparer does some work for every value, so it is given only the records in some pair.
     involved = _involved(joins, len(elements))
     records = np.flatnonzero(involved)
+    # The running count gives each involved record its position among those.
     position = involved.cumsum() - 1
     comparer = Comparer(elements.take(records), context.frequencies, context.lexicon)
     if len(batches) > 1:
-        judges = [proposed.judge for proposed in candidates]
-        comparer.get_ready(
-            [node for judge in judges for node in (*judge.nodes, *judge.nevers)], progress
-        )
+        nodes: list[Node] = []
+        for proposed in candidates:
+            nodes += [*proposed.judge.nodes, *proposed.judge.nevers]
+        comparer.get_ready(nodes, progress)
 
     def compare_batch(batch: range) -> list[Links]:
         found = []
@@ -135,10 +144,11 @@ def matches_among(
             found.append(links.between(records[links.left], records[links.right]))
         return found
 
-    compared = progress.map(compare_batch, batches)
-    return [
-        Links.concat([found[number] for found in compared]) for number in range(len(candidates))
-    ]
+    links_by_batch = progress.map(compare_batch, batches)
+    matches = []
+    for index in range(len(candidates)):
+        matches.append(Links.concat([found[index] for found in links_by_batch]))
+    return matches
 
 
 def levels_with_themselves(elements: Elements, context: Context, judge: Judge) -> Ints:
@@ -154,9 +164,11 @@ def levels_with_themselves(elements: Elements, context: Context, judge: Judge) -
 def _may_be_among(hashes: Hashes, others: Hashes) -> Bools:
     """Mark every hash that is among the others, and a few that are not, by a Bloom filter."""
     slots = 1 << (len(others) * _FILTER_SLOTS_A_HASH).bit_length()
+    # The number of slots is a power of two, so a hash's lowest bits choose its slot.
+    lowest_bits = slots - 1
     filled = np.zeros(slots, bool)
-    filled[others.view(np.int64) & slots - 1] = True
-    return filled[hashes.view(np.int64) & slots - 1]
+    filled[others.view(np.int64) & lowest_bits] = True
+    return filled[hashes.view(np.int64) & lowest_bits]
 
 
 def _matches(pairs: Pairs, judge: Judge) -> Links:
@@ -167,15 +179,16 @@ def _matches(pairs: Pairs, judge: Judge) -> Links:
     matched = np.flatnonzero(level < NO_MATCH)
     if judge.never:
         matched = matched[~pairs.holds(judge.never, matched)]
-    return Links(
-        pairs.left, pairs.right, level, score, np.zeros(len(pairs), np.int16), scenario
-    ).take(matched)
+    no_keys = np.zeros(len(pairs), np.int16)
+    return Links(pairs.left, pairs.right, level, score, no_keys, scenario).take(matched)
 
 
 def _involved(joins: list[Join], size: int) -> Bools:
+    """Mark the records that are in any pair of the joins."""
     involved = np.zeros(size, bool)
     for join in joins:
         involved[join.rows] = True
+        # Many rows may share a block. Writing its size at its start lists the block only once.
         block_sizes = np.zeros(len(join.entries), np.int32)
         block_sizes[join.starts] = join.sizes
         starts = np.flatnonzero(block_sizes)
@@ -194,7 +207,7 @@ def _batches(joins: list[Join], size: int) -> list[range]:
             f"That would compare {total:,} pairs, and the limit is {MOST_PAIRS:,}. Split the list."
         )
 
-    starts = distinct(
-        pairs_of_row.cumsum().searchsorted(np.arange(0, total, _PAIRS_A_BATCH), "right")
-    ).tolist()
-    return list(map(range, starts, [*starts[1:], size]))
+    # A batch starts at each row where the running total of pairs passes a multiple of its size.
+    multiples = np.arange(0, total, _PAIRS_A_BATCH)
+    starts = distinct(pairs_of_row.cumsum().searchsorted(multiples, "right")).tolist()
+    return [range(start, stop) for start, stop in pairwise([*starts, size])]

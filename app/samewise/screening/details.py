@@ -17,7 +17,7 @@ from samewise.core.columns import TextColumn
 from samewise.core.hashing import combine, hash_texts, salt
 from samewise.core.records import Records, Source
 from samewise.core.tags import Tag, TaggedColumn
-from samewise.matching.prepared import Prepared
+from samewise.matching.prepared import Context, Prepared
 from samewise.standardise.learned import Learned
 from samewise.standardise.pipeline import standardise
 from samewise.standardise.vocabulary import Element, Modifier
@@ -32,56 +32,58 @@ _DIGITS_OF_TWO_PHONES = 14
 # A slash before this many digits stands inside a number, as in 030/1234567.
 _DIGITS_BEFORE_A_SEPARATING_SLASH = 7
 # By how a number starts, the digits after which a space may start the next one.
-_WHOLE_PHONE_DIGITS = {"+": 11, "00": 13, "": 10}
+_DIGITS_OF_AN_INTERNATIONAL_PHONE = {"+": 11, "00": 13}
+_DIGITS_OF_A_NATIONAL_PHONE = 10
 _LONGEST_CALLING_CODE = 3
 
 
-class Found(NamedTuple):
+class CellTexts(NamedTuple):
     """Texts that were found in cells, each with the position of its cell."""
 
     cells: Ints
     texts: pa.StringArray
 
 
-class Held(NamedTuple):
+class DetailValues(NamedTuple):
     """The record in `rows[i]` holds the value whose hash is `hashes[i]`."""
 
     rows: Ints
     hashes: Hashes
 
 
-def _whole_cells(cells: pa.StringArray) -> Found:
-    return _matching(cells, r"\S")
-
-
-def _emails_in(cells: pa.StringArray) -> Found:
+def _emails_in(cells: pa.StringArray) -> CellTexts:
+    """Return the cells that hold an address, and then each address of those that hold several."""
     return _with_parts(_matching(cells, "@"), "(?s)@.*@", re.compile(_EMAIL).findall)
 
 
-def _phones_in(cells: pa.StringArray) -> Found:
+def _phones_in(cells: pa.StringArray) -> CellTexts:
+    """Return the cells that hold a number, and then each number of those that hold several."""
     numeric = _matching(cells, rf"\d(?:\W*\d){{{_FEWEST_PHONE_DIGITS - 1}}}")
     if pc.any(pc.match_substring(numeric.texts, "@")).as_py():
-        numeric = Found(numeric.cells, pc.replace_substring_regex(numeric.texts, _EMAIL, ""))
+        # The digits of an email address are no phone number.
+        without_emails = pc.replace_substring_regex(numeric.texts, _EMAIL, "")
+        numeric = CellTexts(numeric.cells, without_emails)
     return _with_parts(numeric, rf"(?:\d\D*){{{_DIGITS_OF_TWO_PHONES}}}", _split_phones)
 
 
-def _matching(cells: pa.StringArray, pattern: str) -> Found:
+def _matching(cells: pa.StringArray, pattern: str) -> CellTexts:
     positions = np.flatnonzero(pc.match_substring_regex(cells, pattern))
-    return Found(positions, cells.take(positions))
+    return CellTexts(positions, cells.take(positions))
 
 
-def _with_parts(found: Found, several: str, split: Callable[[str], list[str]]) -> Found:
+def _with_parts(found: CellTexts, several: str, split: Callable[[str], list[str]]) -> CellTexts:
     """Return the texts, followed by the parts of those that match the pattern `several`."""
     crowded = _matching(found.texts, several)
     distinct = TextColumn.encode(crowded.texts)
     parts = [split(text[:_LONGEST_CELL]) for text in distinct.values.to_pylist()]
     lists = pa.array(parts, pa.list_(pa.string()))
 
+    # Each distinct text was split once. Its parts are repeated for every cell that has that text.
     offsets = lists.offsets.to_numpy()
     counts = np.diff(offsets)[distinct.codes]
     texts = lists.values.take(spread(offsets[distinct.codes], counts))
     cells = found.cells[crowded.cells].repeat(counts)
-    return Found(np.concatenate([found.cells, cells]), pa.concat_arrays([found.texts, texts]))
+    return CellTexts(np.concatenate([found.cells, cells]), pa.concat_arrays([found.texts, texts]))
 
 
 def _split_phones(cell: str) -> list[str]:
@@ -108,7 +110,10 @@ def _regrouped(pieces: list[str], digits_wanted: Callable[[str], int]) -> Iterat
 
 
 def _digits_of_whole_phone(text: str) -> int:
-    return next(digits for start, digits in _WHOLE_PHONE_DIGITS.items() if text.startswith(start))
+    for start, digits in _DIGITS_OF_AN_INTERNATIONAL_PHONE.items():
+        if text.startswith(start):
+            return digits
+    return _DIGITS_OF_A_NATIONAL_PHONE
 
 
 def _count_digits(text: str) -> int:
@@ -125,10 +130,10 @@ def _national_numbers(phones: pa.StringArray) -> Hashes:
     numbers = digits.cast(pa.int64()).to_numpy()
     lengths = pc.binary_length(digits).to_numpy().astype(np.int64)
 
+    # Dividing by a power of ten keeps the first digits, and the remainder keeps the last ones.
     leading_digits = numbers // 10 ** (lengths - _LONGEST_CALLING_CODE)
-    code_lengths = np.where(
-        pc.starts_with(dialled.texts, "+"), _calling_code_lengths()[leading_digits], 0
-    )
+    has_code = pc.starts_with(dialled.texts, "+")
+    code_lengths = np.where(has_code, _calling_code_lengths()[leading_digits], 0)
     national = np.zeros(len(phones), np.uint64)
     national[dialled.cells] = numbers % 10 ** (lengths - code_lengths)
     return national
@@ -141,6 +146,7 @@ def _calling_code_lengths() -> Ints:
 
     lengths = np.zeros(10**_LONGEST_CALLING_CODE, np.int64)
     for code in COUNTRY_CODE_TO_REGION_CODE:
+        # The code 44 fills the places from 440 to 449.
         length = len(str(code))
         scale = 10 ** (_LONGEST_CALLING_CODE - length)
         lengths[code * scale : (code + 1) * scale] = length
@@ -151,56 +157,84 @@ def _calling_code_lengths() -> Ints:
 class Detail:
     """One kind of detail, and how to read it.
 
-    `find` picks the values out of cells. `identify` gives standardised values that mean the same
-    one number, and the others 0. The columns tagged `also_in` are searched too.
+    `find` picks the values out of cells. `identify` gives the same number to standardised values
+    that mean the same, and 0 to those that mean nothing. Columns tagged `also_in` are searched too.
     """
 
     noun: str
     tag: Tag
+    also_in: Tag
     element: Element
-    find: Callable[[pa.StringArray], Found] = _whole_cells
-    identify: Callable[[pa.StringArray], Hashes] = hash_texts
-    also_in: tuple[Tag, ...] = ()
+    find: Callable[[pa.StringArray], CellTexts]
+    identify: Callable[[pa.StringArray], Hashes]
 
-    def held_by(self, prepared: Prepared) -> Held:
+    def cells(self, source: Source) -> Iterator[pa.StringArray]:
+        """Yield each column of text that may hold the source's values."""
+        for tagged in source.tags:
+            if tagged.tag in (self.tag, self.also_in):
+                yield source.table[tagged.column].combine_chunks()
+
+    def values_in(self, prepared: Prepared) -> DetailValues:
         """Return every value of this kind that the records hold, but for listed placeholders."""
-        rows, texts = self._written_values(prepared.records)
-        table = pa.table(
-            {"value": texts, "country": prepared.elements.countries.take(rows).decode()}
-        )
+        countries = prepared.elements.countries
+        rows, column = self._standardised(prepared.records, countries, prepared.context)
+        identities = self.identify(column.values)[column.codes]
+        is_usable = identities != 0
+        return DetailValues(rows[is_usable], combine(salt(self.noun), identities[is_usable]))
+
+    def standard_texts(self, prepared: Prepared) -> list[str]:
+        """Return the distinct values of this kind that the records hold, in standard form."""
+        countries = prepared.elements.countries
+        _, column = self._standardised(prepared.records, countries, prepared.context)
+        codes = np.unique(column.codes)
+        is_usable = self.identify(column.values)[codes] != 0
+        return column.values.take(codes[is_usable]).to_pylist()
+
+    def rows_with_any(self, records: Records, context: Context) -> Ints:
+        """Return the records that hold a value, without standardising the rest of them."""
+        unstated_countries = TextColumn.blank(len(records))
+        rows, column = self._standardised(records, unstated_countries, context)
+        return rows[self.identify(column.values)[column.codes] != 0]
+
+    def _standardised(
+        self, records: Records, countries: TextColumn, context: Context
+    ) -> tuple[Ints, TextColumn]:
+        """Return the record and the standard form of each value that is written in the records."""
+        rows, texts = self._written_values(records)
+        table = pa.table({"value": texts, "country": countries.take(rows).decode()})
         tags = (TaggedColumn("value", self.tag), TaggedColumn("country", Tag.COUNTRY))
+        values = Records((Source(self.noun, table, tags),))
 
         # With nothing learned, no value is blanked for being shared by many people.
-        context = prepared.context
-        values = Records((Source(self.noun, table, tags),))
         elements, _ = standardise(values, context.country, context.lexicon, Learned())
-        column = elements.column(self.element, Modifier.STANDARD_SPELLING)
-
-        identities = self.identify(column.values)[column.codes]
-        usable = identities != 0
-        return Held(rows[usable], combine(salt(self.noun), identities[usable]))
+        return rows, elements.column(self.element, Modifier.STANDARD_SPELLING)
 
     def _written_values(self, records: Records) -> tuple[Ints, pa.ChunkedArray]:
         rows: list[Ints] = [np.empty(0, np.intp)]
         texts = []
         for start, source in zip(records.starts, records.sources, strict=False):
-            for tagged in source.tags:
-                if tagged.tag is self.tag or tagged.tag in self.also_in:
-                    found = self.find(source.table[tagged.column].combine_chunks())
-                    rows.append(start + found.cells)
-                    texts.append(found.texts)
+            for cells in self.cells(source):
+                found = self.find(cells)
+                rows.append(start + found.cells)
+                texts.append(found.texts)
         return np.concatenate(rows), pa.chunked_array(texts, pa.string())
 
 
 # One "contact" column often holds both emails and phones, and can have only one tag.
-DETAILS = (
-    Detail("email address", Tag.EMAIL, Element.EMAIL, _emails_in, also_in=(Tag.PHONE,)),
-    Detail(
-        "phone number",
-        Tag.PHONE,
-        Element.PHONE,
-        _phones_in,
-        _national_numbers,
-        also_in=(Tag.EMAIL,),
-    ),
+EMAIL = Detail(
+    noun="email address",
+    tag=Tag.EMAIL,
+    also_in=Tag.PHONE,
+    element=Element.EMAIL,
+    find=_emails_in,
+    identify=hash_texts,
 )
+PHONE = Detail(
+    noun="phone number",
+    tag=Tag.PHONE,
+    also_in=Tag.EMAIL,
+    element=Element.PHONE,
+    find=_phones_in,
+    identify=_national_numbers,
+)
+DETAILS = (EMAIL, PHONE)

@@ -31,12 +31,27 @@ DO_NOT_CONTACT = {
     "bare phones": "07700900202\n01943496003\n02079460000\n",
     "phones without their zero": "7700900202\n1943496003\n",
     "phones with their country code": "447700900202\n441943496003\n",
-    "a register of numbers": "Number,Date registered\n07700900202,2020-01-03\n01943496003,2021-03-04\n",
+    "a register": "Number,Date registered\n07700900202,2020-01-03\n01943496003,2021-03-04\n",
     "bare emails and phones": "tq@mail.example\n01943 496003\n",
-    "deceased": "Forename,Surname,Postcode,Date of death\nTobias,Quennell,NR180XS,2020-01-04\nPriya,Raman,LS29 8HD,\n",
+    "deceased": (
+        "Forename,Surname,Postcode,Date of death\n"
+        "Tobias,Quennell,NR180XS,2020-01-04\nPriya,Raman,LS29 8HD,\n"
+    ),
     "gone away": 'Address\n"9 Saltmarsh Cl, Wymondham NR18 0XS"\n"77 Viaduct Rd, Ilkley, LS29 8HD"\n',
     "house and postcode": "House No,Postcode\n9,NR18 0XS\n77,LS29 8HD\n",
     "mixed": "Contact\ntq@mail.example\n01943 496003\nother@mail.example\n",
+    "split phones": "07700,900202\n01943,496003\n",
+    "split phones without their zero": "7700,900202\n1943,496003\n",
+    "split phones with a name and a date": "Al,07700,900202,2020-01-03\nBo,01943,496003,\n",
+    "STD code": "STD Code,Number\n07700,900202\n01943,496003\n01943,900201\n",
+    "area code last": "Phone,Area Code\n900202,(07700)\n496003,(01943)\n",
+    "area code of some": "Area Code,Phone\n,07700 900202\n01943,496003\n",
+    "country code": "Country Code,Phone\n44,7700900202\n+44,1943496003\n",
+    "country and area code": "Country Code,Area Code,Number\n44,7700,900202\n44,01943,496003\n",
+    "bare country and area code": "44,7700,900202\n44,1943,496003\n",
+    "Outlook": "Tobias Quennell <tq@mail.example>; Raman, Priya <priya@raman.example>",
+    "Outlook on many lines": "TQ <tq@mail.example>; Al <al@li.example>;\nP <priya@raman.example>\n",
+    "emails with commas": "al@li.example, tq@mail.example,\npriya@raman.example\n",
 }
 
 
@@ -67,6 +82,72 @@ def test_an_ordinary_file_removes_the_same_people_wherever_each_list_is_kept(run
     run("screen list.samewise dnc.csv --reverse --keep unmatched --output reverse.csv")
     for name in ("files", "against", "reverse"):
         assert cells(read(tmp_path / f"{name}.csv"), "ID") == ["1", "4"], name
+
+
+US_LISTS = {
+    "whole": "ID,Phone\n1,(202) 555-0123\n2,208-555-0123\n3,303.555.0188\n",
+    "split": "ID,Area Code,Phone\n1,202,555-0123\n2,208,555-0123\n3,303,555-0188\n",
+    "two split": (
+        "ID,Home Area Code,Home Phone,Work Area Code,Work Phone\n"
+        "1,202,5550123,,\n2,208,5550123,202,5550188\n3,208,5550177,303,5550188\n"
+    ),
+}
+US_REGISTRIES = {
+    "bare": "202,5550123\n303,5550188\n",
+    "with a header": "Area Code,Phone Number\n202,5550123\n303,5550188\n",
+    "three parts": "202,555,0123\n303,555,0188\n",
+    "with a country code": "1,202,5550123\n1,303,5550188\n",
+    "whole": "2025550123\n3035550188\n",
+}
+
+
+@pytest.mark.parametrize("registry", US_REGISTRIES)
+@pytest.mark.parametrize("customers", US_LISTS)
+def test_an_area_code_in_its_own_column_is_part_of_the_number(
+    run, tmp_path, monkeypatch, customers, registry
+):
+    monkeypatch.setattr("samewise.screening.engine._FEWEST_MANY_ENTRIES", 1)
+    (tmp_path / "list.csv").write_text(US_LISTS[customers])
+    (tmp_path / "dnc.csv").write_text(US_REGISTRIES[registry])
+    options = "--preset USA_Contact_Default"
+    run(f"match list.csv dnc.csv {options} --kind screened --output files.csv")
+    run(f"match dnc.csv {options} --store dnc.samewise")
+    run("screen dnc.samewise list.csv --keep unmatched --output against.csv")
+    for name in ("files", "against"):
+        assert cells(read(tmp_path / f"{name}.csv"), "ID") == ["2"], name
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "match list.csv dnc.csv --kind screened",
+        "match list.csv dnc.csv tps.csv --kind screened",
+        "screen list.samewise dnc.csv --reverse",
+        "screen list.samewise tps.csv dnc.csv --reverse",
+    ],
+)
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("Email\n", "dnc has no entries"),
+        ("Name,Email\nIda Wrenn,none@none.com\n", "No entry of the do-not-contact list dnc"),
+    ],
+)
+def test_a_file_that_could_remove_nobody_is_refused(run, tmp_path, capsys, command, content, cause):
+    (tmp_path / "dnc.csv").write_text(content)
+    (tmp_path / "tps.csv").write_text("Phone\n07700 900201\n")
+    run("match list.csv --store list.samewise")
+
+    assert main([*command.split(), "--output", "out.csv"]) != 0
+    assert cause in capsys.readouterr().err
+    assert not (tmp_path / "out.csv").exists()
+
+
+def test_an_empty_store_is_refused(run, tmp_path, capsys):
+    (tmp_path / "dnc.csv").write_text("Email\n")
+    run("match dnc.csv --store dnc.samewise")
+    assert main(["screen", "dnc.samewise", "list.csv"]) != 0
+    assert "dnc has no entries" in capsys.readouterr().err
 
 
 def test_both_commands_give_the_reasons_and_count_the_thin_entries(run, tmp_path):

@@ -1,26 +1,31 @@
-"""Extra tags that let sources with different layouts be compared."""
+"""Changes that let sources with different layouts be compared."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence, Set
 from dataclasses import replace
 
+import numpy as np
 import pyarrow as pa
 
 from samewise.core.arrays import Ints
 from samewise.core.records import Records, Source
 from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
+from samewise.io.detect.tags.split_phones import with_whole_phones
 from samewise.matching.prepared import Prepared
+from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import Element
 
+# A theme is a set of tags whose columns belong together, as the parts of a name do.
 _THEMES = (NAME_TAGS, ADDRESS_TAGS - {Tag.COUNTRY}, {Tag.COMPANY}, {Tag.DATE})
+# No file's column can have this name.
 _PARTNER_COLUMN = "\0partner"
 
 
 def lined_up(records: Records) -> Records:
-    """Return the records with the tags that their sources need to meet each other."""
+    """Return the records with whole phone numbers, and the tags that they need to be compared."""
     layouts = [source.tags for source in records.sources]
-    sources = [with_text_columns(source, layouts) for source in records.sources]
+    sources = [with_text_columns(with_whole_phones(source), layouts) for source in records.sources]
     for theme in _THEMES:
         groups = [_main_group(source, theme) for source in sources]
         if len(set(groups) - {None}) > 1:
@@ -41,8 +46,11 @@ def _also_in_default_group(source: Source, theme: Set[Tag]) -> Source:
     group = _main_group(source, theme)
     if not group:
         return source
-    own = [tagged for tagged in source.tags if tagged.tag in theme and tagged.group == group]
-    return source.tagged([*source.tags, *(replace(tagged, group="") for tagged in own)])
+    tags = list(source.tags)
+    for tagged in source.tags:
+        if tagged.tag in theme and tagged.group == group:
+            tags.append(replace(tagged, group=""))
+    return source.tagged(tags)
 
 
 def with_text_columns(source: Source, layouts: Sequence[Sequence[TaggedColumn]]) -> Source:
@@ -57,9 +65,12 @@ def with_text_columns(source: Source, layouts: Sequence[Sequence[TaggedColumn]])
         for text in layout:
             if text.tag is not Tag.GENERIC_STRING or text.group in given:
                 continue
-            if column := _counterpart(source, text.column, layout):
+            column = _counterpart(source, text.column, layout)
+            if column:
                 added[text.group] = replace(text, column=column)
-    return source.tagged([*source.tags, *added.values()]) if added else source
+    if not added:
+        return source
+    return source.tagged([*source.tags, *added.values()])
 
 
 def _counterpart(source: Source, column: str, layout: Sequence[TaggedColumn]) -> str | None:
@@ -67,10 +78,11 @@ def _counterpart(source: Source, column: str, layout: Sequence[TaggedColumn]) ->
     for name in source.table.column_names:
         if name.strip().casefold() == column.strip().casefold():
             return name
-    own_columns = _sole_columns(source.tags)
+
+    source_columns = _sole_columns(source.tags)
     for role, name in _sole_columns(layout).items():
-        if name == column and role in own_columns:
-            return own_columns[role]
+        if name == column and role in source_columns:
+            return source_columns[role]
     return None
 
 
@@ -84,7 +96,21 @@ def _sole_columns(tags: Sequence[TaggedColumn]) -> dict[tuple[Tag, str], str]:
     }
 
 
-def partners(prepared: Prepared, among: Ints) -> tuple[Ints, Records]:
+def with_partners(prepared: Prepared, among: Ints) -> tuple[Elements, Ints]:
+    """Return the records and then the second person of each couple, and the record of each.
+
+    Couples are looked for only `among` some ascending records.
+    """
+    elements = prepared.elements
+    couples, second_people = _partners(prepared, among)
+    record_of = np.concatenate([np.arange(len(elements)), couples])
+    if len(couples):
+        partners = Prepared.within(prepared.context, second_people)
+        elements = Elements.concat([elements, partners.elements])
+    return elements, record_of
+
+
+def _partners(prepared: Prepared, among: Ints) -> tuple[Ints, Records]:
     """Return those of the ascending rows that name two people, and a record for each second one.
 
     The record for "John Smith & Jane Doe" is Jane Doe's, at the same address.
@@ -101,7 +127,6 @@ def partners(prepared: Prepared, among: Ints) -> tuple[Ints, Records]:
         column = pa.chunked_array([names.slice(start, len(source))])
         table = source.table.append_column(_PARTNER_COLUMN, column)
         tags = [tagged for tagged in source.tags if tagged.tag not in NAME_TAGS]
-        sources.append(
-            Source(source.name, table, (*tags, TaggedColumn(_PARTNER_COLUMN, Tag.NAME, group)))
-        )
+        tags.append(TaggedColumn(_PARTNER_COLUMN, Tag.NAME, group))
+        sources.append(Source(source.name, table, tuple(tags)))
     return rows, Records(tuple(sources))

@@ -10,13 +10,17 @@ from exporting import cells, exporter, sheets, source
 from samewise.approaches.automated.settings import Automated
 from samewise.core.progress import Progress
 from samewise.core.records import Records
+from samewise.core.tags import Tag, TaggedColumn
 from samewise.export.spec import ExportKind
 from samewise.library.presets import load_preset
-from samewise.matching.screening.engine import screen
+from samewise.screening.engine import screen
 from samewise.standardise.lexicon import Lexicon
 from samewise.store.store import Store
 
-HEADER = "first=FORENAMES | last=SURNAME | street=ADDRESS | code=POSTCODE | e=EMAIL | p=PHONE | ref=GENERIC_STRING"
+HEADER = (
+    "first=FORENAMES | last=SURNAME | street=ADDRESS | code=POSTCODE"
+    " | e=EMAIL | p=PHONE | ref=GENERIC_STRING"
+)
 STREETS = {"LS1 4AB": "Mill Lane", "YO7 9HH": "Park Road"}
 SAME_REFERENCE = making.rule_settings(
     "Match.L1={Generic_String[ExactMatch]}", making.key("GENERIC_STRING")
@@ -110,7 +114,7 @@ def removes(entry, row):
 
 @pytest.mark.parametrize("seed", range(40))
 def test_screening_agrees_with_trying_every_pair(seed, monkeypatch):
-    monkeypatch.setattr("samewise.matching.screening.joining._PAIRS_A_BATCH", 25)
+    monkeypatch.setattr("samewise.screening.joining._PAIRS_A_BATCH", 25)
     rng = random.Random(seed)
     rows = random_people(rng)
     entries = random_people(rng)
@@ -153,7 +157,14 @@ def assert_same_from_files_and_stores(own, listed, settings, folder):
         )
 
 
+@pytest.fixture(params=["lists of like size", "few rows and many entries"])
+def either_size(request, monkeypatch):
+    if request.param == "few rows and many entries":
+        monkeypatch.setattr("samewise.screening.engine._FEWEST_MANY_ENTRIES", 1)
+
+
 @pytest.mark.parametrize("seed", range(9))
+@pytest.mark.usefixtures("either_size")
 def test_people_are_screened_alike_from_files_and_from_either_store(seed, tmp_path):
     rng = random.Random(seed)
     settings = [
@@ -167,13 +178,18 @@ def test_people_are_screened_alike_from_files_and_from_either_store(seed, tmp_pa
 
 
 @pytest.mark.parametrize("seed", range(8))
+@pytest.mark.usefixtures("either_size")
 def test_random_rules_screen_alike_and_remove_what_a_search_finds(seed, tmp_path):
     settings, rows, _, _ = making.random_job(random.Random(seed))
     own = replace(making.records(making.TAGS, rows[::2]).sources[0], name="list")
     listed = replace(making.records(making.TAGS, rows[1::2]).sources[0], name="dnc")
+    # Random rules may match nothing, and a list without a usable entry is refused.
+    emails = [""] * (len(listed) - 1) + ["ida@wrenn.example"]
+    listed = replace(listed, table=listed.table.append_column("usable", [emails]))
+    listed = listed.tagged([*listed.tags, TaggedColumn("usable", Tag.EMAIL, "Usable")])
     assert_same_from_files_and_stores(own, listed, settings, tmp_path)
 
     with Store.open(tmp_path / "dnc.samewise") as store:
         assert store.search.screen(Records((own,))).matches.tolist() == [
-            len(store.search.like(row).hits) for row in rows[::2]
+            len(store.search.like([*row, ""]).hits) for row in rows[::2]
         ]

@@ -1,0 +1,213 @@
+"""Finds, from raw text, the few entries that screening's own rules could pair with a few rows.
+
+A store has indexed the keys of its settings, but not the details and address keys of screening.
+Standardising a million entries to find those takes many times as long as searching their text. So
+each value that the rows have becomes a regular expression for every way in which an entry could
+have written it. Choosing too many entries costs only time, but missing one would change the answer.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Set
+from functools import cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from samewise.core.arrays import Bools, Ints
+from samewise.core.progress import Progress, chunks
+from samewise.core.records import Records, Source
+from samewise.core.tags import ADDRESS_TAGS, Tag
+from samewise.matching.blocking.keying import Keyer
+from samewise.matching.prepared import Context, Prepared
+from samewise.rules.keys.model import Key, KeyPart
+from samewise.screening import addresses
+from samewise.screening.details import DETAILS, EMAIL, PHONE
+from samewise.standardise.addresses.number_words import SPELT_NUMBERS
+from samewise.standardise.addresses.spelling import name_respellings
+from samewise.standardise.addresses.word_lists import WORD_FOLDER, WordLists
+from samewise.standardise.folding import fold
+from samewise.standardise.texts import LAST_ASCII, bytes_of, rewrite, rows_holding, to_bools
+
+_ROWS_AT_ONCE = 1 << 17
+# Standardising may drop or add punctuation anywhere, so any may stand between two characters.
+_GAP = "[^A-Z0-9]*"
+# The repairs of postcodes take each of these characters for the others in its group.
+_LOOKALIKES = ("0O", "1IL", "5S", "8B")
+# A prefix may be added to a phone number or dropped from it, but its last digits never change.
+_LAST_PHONE_DIGITS = 6
+_NUMBERED_STREET = r"^\d+[A-Za-z]?,? +[A-Za-z0-9]"
+_STREET_TAGS = (Tag.ADDRESS, Tag.PREMISE_AND_STREET)
+
+
+def shortlist(rows: Prepared, entries: Records, progress: Progress) -> Ints:
+    """Return the entries that may share a detail or an address key with a row, or may be thin."""
+    search = _TextSearch(rows)
+    pieces = []
+    for source in entries.sources:
+        for chunk in chunks(len(source), _ROWS_AT_ONCE):
+            pieces.append(Source(source.name, source.table[chunk], source.tags))
+
+    def choose(piece: Source) -> Bools:
+        return search.may_match(piece) | _may_be_thin(piece, rows.context)
+
+    return np.flatnonzero(np.concatenate(progress.map(choose, pieces)))
+
+
+class _TextSearch:
+    """The patterns for the values of some rows. A pattern is None if no row has such a value."""
+
+    def __init__(self, rows: Prepared) -> None:
+        self._emails = _any_of(map(_email_pattern, EMAIL.standard_texts(rows)))
+        self._phones = _any_of(map(_phone_pattern, PHONE.standard_texts(rows)))
+
+        keyer = Keyer(rows.elements)
+        every_row = np.arange(len(rows.records))
+
+        def values_of(part: KeyPart) -> list[str]:
+            _, texts = keyer.texts(Key("", (part,)), every_row)
+            return [_letters_and_digits(text) for text in texts.to_pylist()]
+
+        # Every address key has a postcode, a building, a box, or both a street and a number.
+        self._places = _any_of(
+            [
+                *map(_postcode_pattern, values_of(addresses.POSTCODE)),
+                *map(_name_pattern, values_of(addresses.BUILDING)),
+                *map(_number_pattern, values_of(addresses.BOX)),
+            ]
+        )
+        self._streets = _any_of(map(_name_pattern, values_of(addresses.STREET)))
+        self._numbers = _any_of(map(_number_pattern, values_of(addresses.NUMBER)))
+
+    def may_match(self, entries: Source) -> Bools:
+        """Mark every entry that shares a value with a row, and some that do not."""
+        chosen = np.zeros(len(entries), bool)
+        for detail, pattern in ((EMAIL, self._emails), (PHONE, self._phones)):
+            if pattern is not None:
+                for cells in detail.cells(entries):
+                    chosen |= _matches(_folded_if_needed(cells), pattern)
+
+        address = _joined_cells(entries, ADDRESS_TAGS)
+        if address is None:
+            return chosen
+        address = _folded_if_needed(address)
+        if self._places is not None:
+            chosen |= _matches(address, self._places)
+        if self._streets is not None and self._numbers is not None:
+            in_street = np.flatnonzero(_matches(address, self._streets))
+            chosen[in_street] |= _matches(address.take(in_street), self._numbers)
+        return chosen
+
+
+def _may_be_thin(entries: Source, context: Context) -> Bools:
+    """Mark the entries that have neither a numbered street with a postcode nor any detail."""
+    has_street = np.zeros(len(entries), bool)
+    has_postcode = np.zeros(len(entries), bool)
+    for tagged in entries.tags:
+        cells = entries.table[tagged.column]
+        if tagged.tag in _STREET_TAGS:
+            has_street |= np.asarray(pc.match_substring_regex(cells, _NUMBERED_STREET))
+        elif tagged.tag is Tag.POSTCODE:
+            has_postcode |= np.asarray(pc.match_substring_regex(cells, "[1-9]"))
+    may_be_thin = ~(has_street & has_postcode)
+
+    for detail in DETAILS:
+        doubtful = np.flatnonzero(may_be_thin)
+        with_detail = detail.rows_with_any(Records((entries.take(doubtful),)), context)
+        may_be_thin[doubtful[with_detail]] = False
+    return may_be_thin
+
+
+def _email_pattern(email: str) -> str:
+    """Return a pattern for a standard address, which may have lost a +tag, dots or GOOGLEMAIL."""
+    local_part, _, domain = email.rpartition("@")
+    pattern = _with_gaps(_letters_and_digits(local_part))
+    if domain == "GMAIL.COM":
+        return pattern
+    return rf"{pattern}{_GAP}(?:\+[^@]*)?@{_GAP}{_with_gaps(_letters_and_digits(domain))}"
+
+
+def _phone_pattern(phone: str) -> str:
+    return _with_gaps(_letters_and_digits(phone)[-_LAST_PHONE_DIGITS:])
+
+
+def _postcode_pattern(postcode: str) -> str:
+    """Return a pattern for a postcode that may have lost leading zeros, or have an O for a 0."""
+    characters = []
+    for character in postcode.lstrip("0"):
+        lookalikes = [group for group in _LOOKALIKES if character in group]
+        characters.append(f"[{lookalikes[0]}]" if lookalikes else character)
+    return _with_gaps(characters)
+
+
+def _number_pattern(number: str) -> str:
+    """Return a pattern for a house or box number, which may be spelt out or have leading zeros."""
+    digits = re.sub(r"\D", "", number).lstrip("0")
+    if not digits:
+        return ""
+    spellings = [word for word, spelt in SPELT_NUMBERS.items() if spelt == digits]
+    spellings.append(r"(?:^|\D)0*" + r"\D*".join(digits) + r"(?:\D|$)")
+    return "|".join(spellings)
+
+
+def _name_pattern(start: str) -> str:
+    """Return a pattern for the start of a standard street or building name.
+
+    Any word of it may have been written in another form, so SAINTJ is also ST J.
+    """
+    # A number can be written in too many ways, so the pattern ends before it.
+    letters = re.split(r"\d", start)[0]
+    if not letters:
+        return ""
+
+    spellings = {letters[0] + _GAP + _name_pattern(letters[1:])}
+    for form, standard in _respellings():
+        if standard.startswith(letters) or letters.startswith(standard):
+            spellings.add(_with_gaps(form) + _GAP + _name_pattern(letters[len(standard) :]))
+    return f"(?:{'|'.join(sorted(spellings))})"
+
+
+@cache
+def _respellings() -> frozenset[tuple[str, str]]:
+    """Return each form of a word in any country's names, with its standard form."""
+    pairs = set()
+    for word_file in WORD_FOLDER.glob("*.txt"):
+        for form, standard in name_respellings(WordLists(word_file)):
+            pairs.add((_letters_and_digits(form) or form, _letters_and_digits(standard)))
+    return frozenset(pair for pair in pairs if pair[1] and pair[0] != pair[1])
+
+
+def _letters_and_digits(text: str) -> str:
+    return re.sub("[^A-Z0-9]", "", text.upper())
+
+
+def _with_gaps(characters: Iterable[str]) -> str:
+    return _GAP.join(characters)
+
+
+def _any_of(patterns: Iterable[str]) -> str | None:
+    """Return a pattern that matches where any of these does, or None if there are none."""
+    distinct = sorted(set(patterns))
+    return "|".join(distinct) if distinct else None
+
+
+def _matches(texts: pa.StringArray, pattern: str) -> Bools:
+    return to_bools(pc.match_substring_regex(texts, pattern))
+
+
+def _folded_if_needed(texts: pa.StringArray) -> pa.StringArray:
+    """Return the texts in capitals and without accents. Their spacing does not matter here."""
+    texts = pc.ascii_upper(texts)
+    offsets, data = bytes_of(texts)
+    return rewrite(texts, rows_holding(offsets, data > LAST_ASCII), fold)
+
+
+def _joined_cells(source: Source, tags: Set[Tag]) -> pa.StringArray | None:
+    """Return each row's cells with these tags as one text, or None if no column has one."""
+    names = dict.fromkeys(tagged.column for tagged in source.tags if tagged.tag in tags)
+    if not names:
+        return None
+    columns = [source.table[name] for name in names]
+    return pc.binary_join_element_wise(*columns, " ").combine_chunks()
