@@ -10,7 +10,11 @@ from pathlib import Path
 
 from measuring import run
 
-NAME, STREET, POSTCODE, EMAIL, PHONE = 1, 2, 7, 8, 9
+# The places of some columns in a row.
+NAME = 1
+STREET = 2
+POSTCODE = 7
+EMAIL = 8
 
 
 def as_it_is(header, rows):
@@ -41,7 +45,7 @@ def tower(header, rows):
 
 
 def chain(header, rows):
-    """Each record shares its phone with the one before, and its email with the one after, or the reverse."""
+    """Link each record to one neighbour by its phone, and to the other by its email."""
     linked = [
         [
             row[0],
@@ -89,27 +93,28 @@ SHAPES = [
 ]
 TAGS = "UNIQUE_ID NAME ADDRESS ADDRESS ADDRESS LOCALITY PROVINCE POSTCODE EMAIL PHONE DATE"
 
+
+def measure(shape, header, rows, scratch):
+    """Write the rows in one shape, and print what two presets cost on them."""
+    tags = [f"--map={name}={tag}" for name, tag in zip(header, TAGS.split(), strict=True)]
+    bent_header, bent_rows = shape(header, rows)
+    with open(f"{scratch}/in.csv", "w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([bent_header, *bent_rows])
+
+    match = ["samewise", "match", f"{scratch}/in.csv", *tags, f"--output={scratch}/out.csv"]
+    for kind in ("Contact", "Location"):
+        cost = run(*match, f"--preset=GBR_{kind}_Default")
+        print(f"{shape.__name__:<16}{kind:<10}{cost}  {cost.output.splitlines()[0]}", flush=True)
+
+
+def main(folder, *names):
+    with open(Path(folder) / "records.csv", newline="", encoding="utf-8") as file:
+        header, *rows = csv.reader(file)
+    for shape in SHAPES:
+        if not names or shape.__name__ in names:
+            with tempfile.TemporaryDirectory() as scratch:
+                measure(shape, header, rows, scratch)
+
+
 if __name__ == "__main__":
-    with open(Path(sys.argv[1]) / "records.csv", newline="", encoding="utf-8") as file:
-        names, *records = csv.reader(file)
-    tags = [f"--map={name}={tag}" for name, tag in zip(names, TAGS.split(), strict=True)]
-    for shape in [shape for shape in SHAPES if shape.__name__ in sys.argv[2:]] or SHAPES:
-        with tempfile.TemporaryDirectory() as folder:
-            with open(f"{folder}/in.csv", "w", newline="", encoding="utf-8") as file:
-                header, rows = shape(names, records)
-                csv.writer(file).writerows([header, *rows])
-            del rows
-            for kind in ("Contact", "Location"):
-                preset = f"--preset=GBR_{kind}_Default"
-                cost = run(
-                    "samewise",
-                    "match",
-                    f"{folder}/in.csv",
-                    preset,
-                    *tags,
-                    f"--output={folder}/out.csv",
-                )
-                print(
-                    f"{shape.__name__:<16}{kind:<10}{cost}  {cost.output.splitlines()[0]}",
-                    flush=True,
-                )
+    main(*sys.argv[1:])

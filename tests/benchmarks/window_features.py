@@ -1,4 +1,4 @@
-"""The window's part of features.py: how long each step takes, and the longest that the window was frozen in it."""
+"""The window's part of features.py: how long each step takes, and how long the window freezes."""
 
 import sys
 import time
@@ -19,18 +19,20 @@ from gui.storing import save_store
 
 
 class LiveDriver(Driver):
-    """Waits as a person does, with the window running."""
+    """Drives the window while it runs. A timer ticks, and a late tick shows that it was frozen."""
 
     def __init__(self, window):
         super().__init__(window, [])
-        self._last_beat, self._longest = time.perf_counter(), 0
+        self._last_beat = time.perf_counter()
+        self._longest = 0
         self._heart = QTimer(window, interval=5, timeout=self._beat)
         self._heart.start()
         QFileDialog.getSaveFileName = lambda *_: (self._answers.pop(0)[0], "")
 
     def _beat(self):
         now = time.perf_counter()
-        self._last_beat, self._longest = now, max(self._longest, now - self._last_beat)
+        self._longest = max(self._longest, now - self._last_beat)
+        self._last_beat = now
 
     def wait_until_idle(self):
         quiet = 0
@@ -41,7 +43,7 @@ class LiveDriver(Driver):
             time.sleep(0.001)
 
     def pause(self, seconds=0.6):
-        """For what starts only after the user stops."""
+        """Do nothing for a while, since some work starts only when the user stops."""
         until = time.perf_counter() + seconds
         while time.perf_counter() < until:
             QCoreApplication.processEvents()
@@ -51,7 +53,8 @@ class LiveDriver(Driver):
     def timed(self, feature, times=1):
         self.pause()
         self.wait_until_idle()
-        self._last_beat, self._longest = time.perf_counter(), 0
+        self._last_beat = time.perf_counter()
+        self._longest = 0
         started = time.perf_counter()
         yield
         self.wait_until_idle()
@@ -60,17 +63,16 @@ class LiveDriver(Driver):
         print(f"{feature:<34}{seconds:7.3f} s, longest stall {self._longest:5.3f} s", flush=True)
 
 
-def measure(bench, passphrase):
+def measure(benchmark, passphrase):
     start_application()
     app = LiveDriver(open_window())
     sys.excepthook = sys.__excepthook__
     app.window.resize(1280, 720)
     app.window.page("data").get_ready()
     with app.timed("open the file"):
-        app.drop(bench.records)
-    print(
-        f"{'cancel, the slowest of five':<34}{max(cancel(app, after / 2) for after in range(5)):7.3f} s"
-    )
+        app.drop(benchmark.records)
+    slowest = max(cancel(app, after) for after in (0, 0.5, 1, 1.5, 2))
+    print(f"{'cancel, the slowest of five':<34}{slowest:7.3f} s")
     with app.timed("find duplicates"):
         app.menu("Find Duplicates")
     browse(app)
@@ -79,12 +81,12 @@ def measure(bench, passphrase):
     with app.timed("golden records, preview"):
         app.click("Golden records")
     app.choose("Format", "CSV")
-    app.will_pick(bench.scratch / "golden.csv")
+    app.will_pick(benchmark.scratch / "golden.csv")
     with app.timed("golden records, written"):
         app.click("Export…")
     app.menu("Save as a Store…")
     with app.timed("save an encrypted store"):
-        save_store(app, bench.scratch, passphrase)
+        save_store(app, benchmark.scratch, passphrase)
     browse(app)
     review(app)
     app.window.close_guards.clear()
@@ -139,10 +141,13 @@ def review(app):
     with app.timed("open the review queue"):
         app.go("review")
     app.window.activateWindow()
-    keys, records, waited = "sudukusudu", app.find("The records in question"), 0
+    keys = "sudukusudu"
+    records = app.find("The records in question")
+    waited = 0
     with app.timed("a review key, to the explanation", len(keys)):
         for key in keys:
-            shown, pressed = cells(records)[:1], time.perf_counter()
+            shown = cells(records)[:1]
+            pressed = time.perf_counter()
             QTest.keyClick(QApplication.focusWidget() or app.window, key)
             while cells(records)[:1] == shown and time.perf_counter() < pressed + 10:
                 app.pause(0.002)
