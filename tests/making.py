@@ -73,9 +73,9 @@ def random_job(rng):
         for level in rng.sample(range(4), rng.randint(1, 4))
     ]
     for _ in range(rng.randint(0, 2)):
-        rules.append(
-            f"@never={{#[{rng.choice(GROUPS)}].Generic_String[{rng.choice(['NoMatch'] * 9 + RESULTS)}]}}"
-        )
+        group = rng.choice(GROUPS)
+        result = rng.choice(["NoMatch"] * 9 + RESULTS)
+        rules.append(f"@never={{#[{group}].Generic_String[{result}]}}")
     forms = [
         ["Wrenn", *(rng.choice(["", "", "P", "Q", "R"]) for _ in GROUPS)]
         for _ in range(rng.randint(2, 8))

@@ -45,7 +45,7 @@ def sample_records():
 
 
 def entity(*scenarios, **fields):
-    """A scenario reads "person:close address/Billing Date @Column": entities, fields and columns."""
+    """Each scenario is written like "person:close address/Billing Date @Column"."""
 
     def condition(text):
         text, _, strictness = text.partition(":")

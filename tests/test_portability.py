@@ -5,7 +5,7 @@ import samewise
 
 
 def test_no_pattern_repeats_a_group_possessively():
-    """Python before 3.11.5, which Debian 12 ships, matches those wrongly. An atomic group says the same."""
+    """Python before 3.11.5, as in Debian 12, matches those wrongly. Use an atomic group."""
     files = list(Path(samewise.__file__).parent.rglob("*.py"))
     assert files
     assert [

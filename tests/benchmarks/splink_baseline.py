@@ -2,9 +2,9 @@
 """Splink 5 on a benchmark folder, file to file: splink_baseline.py FOLDER OUTPUT.csv [--sweep].
 
 Set up as a capable user would: names and addresses cleaned in SQL, library comparisons with term
-frequencies, the address as one comparison, several blocking rules, unsupervised training, pairs with
-plainly different forenames dropped, clusters at probability 0.9. --sweep also prints the best F1 over
-four model variants and eleven thresholds, which only someone holding the truth could pick.
+frequencies, the address as one comparison, several blocking rules, unsupervised training, pairs
+with plainly different forenames dropped, clusters at probability 0.9. --sweep also prints the best
+F1 over four model variants and eleven thresholds, which only someone holding the truth could pick.
 Needs `pip install splink`.
 """
 
@@ -48,7 +48,8 @@ def clean(db: duckdb.DuckDBPyConnection, folder: Path, about: dict) -> list[str]
     street = r"regexp_extract(rest, '\d+[A-Z]? ([^,]+)', 1)"
     for long, short in (pair.split(":") for pair in SHORT.split()):
         street = f"replace({street}, ' {long}', ' {short}')"
-    postcode = f"coalesce(nullif({text('POSTCODE')}, ''), regexp_extract(address, ' ({POSTCODES[country]})$', 1))"
+    postcode_in_address = f"regexp_extract(_address, ' ({POSTCODES[country]})$', 1)"
+    postcode = f"coalesce(nullif({text('POSTCODE')}, ''), {postcode_in_address})"
     day_month = "%m/%d/%Y" if country == "USA" else "%d/%m/%Y"
     extra = [c for c, t in about["tags"].items() if t.startswith("GENERIC_STRING")]
     db.sql(rf"""
@@ -59,10 +60,10 @@ def clean(db: duckdb.DuckDBPyConnection, folder: Path, about: dict) -> list[str]
             from read_csv('{folder}/records.csv', all_varchar = true)
         ), parts as (
             select #1 unique_id, _address address, regexp_replace(_address, '{UNIT}', '') rest,
-                string_split(coalesce(nullif({text("FORENAMES")}, ''), regexp_replace(_name, ' ?\S+$', '')), ' ')
-                    given,
+                string_split(coalesce(nullif({text("FORENAMES")}, ''),
+                    regexp_replace(_name, ' ?\S+$', '')), ' ') given,
                 coalesce(nullif({text("SURNAME")}, ''), regexp_extract(_name, '\S+$')) "last",
-                replace({postcode.replace("(address", "(_address")}, ' ', '') postcode, {text("LOCALITY")} town,
+                replace({postcode}, ' ', '') postcode, {text("LOCALITY")} town,
                 {text("COMPANY")} company, lower({text("EMAIL")}) email, {text("DATE")} dob,
                 right(regexp_replace({text("PHONE")}, '\D', '', 'g'), 9) phone
                 {"".join(f', "{c}" extra{i}' for i, c in enumerate(extra))}
@@ -71,9 +72,10 @@ def clean(db: duckdb.DuckDBPyConnection, folder: Path, about: dict) -> list[str]
             select * exclude (address, rest, given) replace (
                 {"left(postcode, 5)" if country == "USA" else "postcode"} as postcode,
                 nullif(email, 'noemail@none.com') as email, nullif(phone, '000000000') as phone,
-                nullif(coalesce(try_strptime(dob, ['{day_month}', '%Y%m%d'])::date::varchar, dob), '1900-01-01')
-                    as dob),
-                given[1] "first", left(given[2], 1) middle, regexp_extract(rest, '\d+[A-Z]?') number,
+                nullif(coalesce(try_strptime(dob, ['{day_month}', '%Y%m%d'])::date::varchar, dob),
+                    '1900-01-01') as dob),
+                given[1] "first", left(given[2], 1) middle,
+                regexp_extract(rest, '\d+[A-Z]?') number,
                 regexp_extract(regexp_extract(address, '{UNIT}'), '\d+') unit, {street} street
             from parts
         ) select nullif(columns(*), '') from fields""")
@@ -103,7 +105,8 @@ def address_comparison() -> cl.CustomComparison:
     street = "jaro_winkler_similarity(street_l, street_r) >= 0.9"
     return levels(
         "address",
-        "coalesce(street_l, postcode_l, town_l) is null or coalesce(street_r, postcode_r, town_r) is null",
+        "coalesce(street_l, postcode_l, town_l) is null "
+        "or coalesce(street_r, postcode_r, town_r) is null",
         f"{door} and {street}", f"{door} and postcode_l = postcode_r", street,
         "postcode_l = postcode_r", "town_l = town_r",
     )  # fmt: skip
@@ -135,7 +138,8 @@ def train(db: duckdb.DuckDBPyConnection, columns: list[str], joint_address: bool
         return [block_on(*key) for key in keys if rows > 200_000 or block_pairs(key) < 300 * rows]
 
     def block_pairs(key: list[str]) -> float:
-        sizes = f"select count(*) n from clean where ({' || '.join(key)}) is not null group by {', '.join(key)}"
+        has_key = f"({' || '.join(key)}) is not null"
+        sizes = f"select count(*) n from clean where {has_key} group by {', '.join(key)}"
         return db.sql(f"select coalesce(sum(n * n), 0) / 2 from ({sizes})").fetchall()[0][0]
 
     joint = joint_address and "street" in columns
@@ -170,8 +174,8 @@ def write(
 ) -> None:
     clusters = linker.clustering.cluster_pairwise_predictions_at_threshold(pairs, threshold)
     records = f"read_csv('{sys.argv[1]}/records.csv', all_varchar = true)"
-    join = f"select r.*, cluster_id from {records} r join {clusters.physical_name} c on #1 = c.unique_id"
-    db.sql(join).to_csv(sys.argv[2])
+    joined = f"{records} r join {clusters.physical_name} c on #1 = c.unique_id"
+    db.sql(f"select r.*, cluster_id from {joined}").to_csv(sys.argv[2])
 
 
 def without_relatives(pairs: SplinkDataFrame, columns: list[str]) -> SplinkDataFrame:
@@ -190,9 +194,8 @@ def main() -> None:
         linker = train(db, columns, joint_address=True)
         trained = time.perf_counter()
         write(db, linker, without_relatives(linker.inference.predict(0.9), columns), 0.9)
-        print(
-            f"{time.perf_counter() - start:.1f} s, of which cleaning and training {trained - start:.1f} s"
-        )
+        seconds = time.perf_counter() - start
+        print(f"{seconds:.1f} s, of which cleaning and training {trained - start:.1f} s")
         return
     truth, results = labels(folder / "truth.csv", None), {}
     for joint in (True, False):

@@ -28,11 +28,17 @@ ROWS = st.lists(
     min_size=4,
     max_size=9,
 )
-TESTS = st.sampled_from([
-    "Surname[ExactMatch]", "Surname.Levenshtein[1]", "!Surname[NoMatch]", "#[A].Generic_String[ExactMatch]",
-    "#[B].Generic_String[ExactMatch,NonePopulated]", "#[*].Generic_String[ExactMatch]",
-    "!#[B].Generic_String[NoMatch,OnePopulated]",
-])  # fmt: skip
+TESTS = st.sampled_from(
+    [
+        "Surname[ExactMatch]",
+        "Surname.Levenshtein[1]",
+        "!Surname[NoMatch]",
+        "#[A].Generic_String[ExactMatch]",
+        "#[B].Generic_String[ExactMatch,NonePopulated]",
+        "#[*].Generic_String[ExactMatch]",
+        "!#[B].Generic_String[NoMatch,OnePopulated]",
+    ]
+)
 EXPRESSIONS = st.recursive(
     TESTS,
     lambda parts: st.builds("({} {} {})".format, parts, st.sampled_from("&|"), parts),

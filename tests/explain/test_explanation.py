@@ -131,7 +131,8 @@ def test_the_automated_approach_is_explained_by_its_evidence():
 
 def test_a_scenario_is_named_with_the_test_that_fails():
     settings = parse_scenarios(
-        '{"kind": "entity", "scenarios": [{"name": "At home", "match": [{"entity": "person"}, {"entity": "address"}]}]}'
+        '{"kind": "entity", "scenarios": [{"name": "At home", '
+        '"match": [{"entity": "person"}, {"entity": "address"}]}]}'
     )
     rows = [f"Martin Okell|{HOME}", f"M Okell|{HOME}", "Martin Okell|9 Bryn Road, Bangor, LL57 2AB"]
     matched = match(prepared("NAME ADDRESS", rows), settings, Progress())

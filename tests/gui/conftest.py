@@ -11,9 +11,10 @@ from samewise.gui.widgets.theme import apply_theme
 
 @pytest.fixture
 def new_window(qapp, qtbot, monkeypatch):
-    """Opens a real main window at 1280 x 720, and gives its `Driver`. Only the system's file dialogs are faked.
+    """Give a function that opens a real main window at 1280 x 720, and returns its `Driver`.
 
-    An error in a task that is not a `SamewiseError` fails the test.
+    Only the system's file dialogs are faked. An error in a task that is not a `SamewiseError`
+    fails the test.
     """
     answers, windows, faults = [], [], []
 

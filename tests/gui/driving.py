@@ -1,4 +1,4 @@
-"""Use the real window as a person does: find controls by their captions or accessible names, click and wait."""
+"""Use the real window as a person does: find controls by their names, click them, and wait."""
 
 from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -37,7 +37,7 @@ class Driver:
         return QApplication.activeModalWidget()
 
     def find(self, name, kind=QWidget, within=None):
-        """The one visible widget with this accessible name or button caption, in the top dialog or else the window."""
+        """Return the one visible widget with this name or caption, in the topmost window."""
         visible = [
             one
             for one in (within or self.dialog or self.window).findChildren(kind)

@@ -1,4 +1,4 @@
-"""Markup, SQL and formulas in values and in the names of columns, groups and files, on the pages and in dialogs."""
+"""Markup, SQL and formulas in values and in names stay plain text, on the pages and in dialogs."""
 
 import csv
 import sqlite3
@@ -26,7 +26,10 @@ from samewise.reports.writing import write_report
 from scenario_samples import custom
 
 ODD = "=1+<i>x</i>&y'); DROP TABLE t;--"
-HEADER = f"id=UNIQUE_ID | n{ODD[1:]}=NAME | a=ADDRESS | p=POSTCODE | tel=PHONE:{ODD} | +{ODD[1:]} | Opt out {ODD[1:]}"
+HEADER = (
+    f"id=UNIQUE_ID | n{ODD[1:]}=NAME | a=ADDRESS | p=POSTCODE | "
+    f"tel=PHONE:{ODD} | +{ODD[1:]} | Opt out {ODD[1:]}"
+)
 
 
 @pytest.fixture
@@ -99,8 +102,10 @@ def test_on_the_pages_of_a_result_and_of_a_store(odd, tmp_path):
 
 def test_on_the_rules_page(odd):
     page = odd.go("rules")
-    rules = f'Match.L0={{#["{ODD}"].Phone.DelimitedField["<i>",0].[ExactMatch] & Surname[NoMatch]}} // {ODD}'
-    keys = f'{{"description": "{ODD}", "elementSpecifications": {{"elementType": "PHONE", "elementGroups": "{ODD}"}}}}'
+    phone_test = f'#["{ODD}"].Phone.DelimitedField["<i>",0].[ExactMatch]'
+    rules = f"Match.L0={{{phone_test} & Surname[NoMatch]}} // {ODD}"
+    part = f'{{"elementType": "PHONE", "elementGroups": "{ODD}"}}'
+    keys = f'{{"description": "{ODD}", "elementSpecifications": {part}}}'
     document = Document("Odd", "rules", rules, keys, ODD)
     scenario = {
         "name": ODD,

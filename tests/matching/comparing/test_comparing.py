@@ -1,4 +1,4 @@
-"""The vectorised rule walk against one that takes a pair at a time, in plain Python, from the rule's own text."""
+"""The vectorised evaluation of rules, against plain Python that takes one pair at a time."""
 
 import random
 import re

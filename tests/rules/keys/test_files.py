@@ -12,14 +12,16 @@ from samewise.rules.language.diagnostics import RuleError
 from samewise.rules.language.key_vocabulary import Algorithm
 from samewise.standardise.vocabulary import Element, Modifier
 
-FULL = """[{"description": "Town \\"x\\" é", "countryCode": "GBR", "validCountries": ["gbr", "IRL"], "maxBlockSize": 50,
-  "blockingKeyId": 7, "createdBy": {"who": [1]},
+FULL = """[{"description": "Town \\"x\\" é", "countryCode": "GBR", "validCountries": ["gbr", "IRL"],
+  "maxBlockSize": 50, "blockingKeyId": 7, "createdBy": {"who": [1]},
   "elementSpecifications": [
-    {"elementType": "LOCALITY", "elementGroups": ["Home", "Work"], "elementModifiers": ["STANDARDSPELLING", "derived"],
+    {"elementType": "LOCALITY", "elementGroups": ["Home", "Work"],
+     "elementModifiers": ["STANDARDSPELLING", "derived"],
      "algorithm": {"name": "MIDDLE_SUBSTRING", "properties": {"start": "2", "end": 5}},
      "includeFromNChars": 2, "truncateToNChars": 3},
     {"ElementType": "MinorStreet_Number", "algorithm": null, "elementGroups": null},
-    {"elementType": "phone", "algorithm": {"name": "end_substring", "properties": {"length": 6}}}]}]"""
+    {"elementType": "phone",
+     "algorithm": {"name": "end_substring", "properties": {"length": 6}}}]}]"""
 
 
 def test_every_field():

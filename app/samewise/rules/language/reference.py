@@ -32,7 +32,8 @@ def reference_page() -> str:
         "# Rule and key reference",
         "Every name in rules and key files, in any letter case. "
         "[Writing rules and keys](rules.md) shows their use.\n"
-        "This page is generated: `python -m samewise.rules.language.reference > docs/rule-reference.md`.",
+        "This page is generated: "
+        "`python -m samewise.rules.language.reference > docs/rule-reference.md`.",
         "## Elements",
         "Keys spell an element in capitals. "
         "Any modifier is accepted on any element; those listed can change it.",
