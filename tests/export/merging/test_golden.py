@@ -113,6 +113,9 @@ def test_an_address_and_a_name_each_come_whole_from_one_record():
         ("v", ["4.477E+11", "4.477E+11", "447712345678"], "447712345678"),
         ("v", ["Silver", "GOLD", "Gold"], "Gold"),
         ("v", ["SILVER", "Gold"], "SILVER"),
+        ("v", ["#REF!", "#REF!", "Gold"], "Gold"),
+        ("v", ["Caf?s", "Caf?s", "Cafés"], "Cafés"),
+        ("v", ["Gold  Card", "Gold  Card", "Gold Card"], "Gold Card"),
     ],
 )
 def test_the_commonest_value_wins_in_its_best_written_form(header, values, best):
@@ -131,14 +134,16 @@ def test_placeholders_lose_to_real_values_of_every_kind():
 def test_layouts_line_up_and_names_are_joined_and_split():
     one = source(
         "one",
-        "id=UNIQUE_ID | k=GENERIC_STRING | Name=NAME | Tel=PHONE | Mobile=PHONE | Total Spend | seen",
+        "id=UNIQUE_ID | k=GENERIC_STRING | Name=NAME | Tel=PHONE | Mobile=PHONE"
+        " | Total Spend | seen",
         "1 | a | Dr. Mary-Jo van der Berg | 020 7946 0001 | | 1 | x",
         "2 | b | O'Brien, Seán | | | 2 |",
         "3 | d | Mr Al Smith-Jones Jr | | | 2 |",
     )
     two = source(
         "two",
-        "ref=UNIQUE_ID | key=GENERIC_STRING | t=TITLE | f=FORENAMES | s=SURNAME | mobile=PHONE | total_spend | when",
+        "ref=UNIQUE_ID | key=GENERIC_STRING | t=TITLE | f=FORENAMES | s=SURNAME"
+        " | mobile=PHONE | total_spend | when",
         "1 | a | | M | Berg | 07700 900123 | 2 |",
         "2 | c | Ms | Ada | Okafor | | 3 | y",
     )

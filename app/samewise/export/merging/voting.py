@@ -5,15 +5,15 @@ Every group votes at once: each step narrows a mask of the members that are stil
 
 from __future__ import annotations
 
-from functools import cached_property, reduce
+from functools import reduce
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.core.arrays import Bools, Hashes, Ints
+from samewise.core.arrays import Bools, Hashes, Ints, run_lengths, starts_run
 from samewise.core.columns import TextColumn
-from samewise.core.hashing import combine, hash_texts, mix
+from samewise.core.hashing import combine, hash_texts
 from samewise.core.tags import Tag
 from samewise.export.lining_up import Field, Unit
 from samewise.export.merging.members import Members, Ranking
@@ -21,11 +21,10 @@ from samewise.matching.completeness import (
     LAST_PHONE_DIGITS,
     Part,
     essentials,
-    filled,
     in_reading_order,
     without_mojibake,
 )
-from samewise.standardise.texts import to_bools
+from samewise.standardise.texts import byte_set, bytes_of, marks, rows_holding, to_bools
 from samewise.standardise.vocabulary import Element, Modifier
 
 # Values whose digits or letters are gone for good.
@@ -36,10 +35,15 @@ _LOST = (
     r"|^[\pL '-]*\pL\?+\pL[\pL '-]*$"  # Ren?e
 )
 _LOST_IN_A_NAME = r"\?|\x{fffd}|ï¿½"
+# Every lost value has one of these characters, or one that is not ASCII.
+_SIGNS_OF_LOSS = byte_set("+#?")
+_LAST_ASCII = 127
+
 _WHOLE_NUMBER = r"^0*(\d+)(?:\.0)?$"
 _SPREADSHEET_NUMBER = r"^\d+\.0$"
 _PHONE_WITH_PREFIX = r"^\(?[0+]"
-_UNTIDY_SPACES = r"^\s|\s$|\s\s"
+_SPACE_CHARACTERS = " \t\n\f\r"
+_SPACES = byte_set(_SPACE_CHARACTERS)
 _ADDRESS_ELEMENTS = (
     Element.POSTCODE,
     Element.MINORSTREET_NUMBER,
@@ -53,8 +57,7 @@ _ADDRESS_ELEMENTS = (
 def elect(members: Members, ranking: Ranking, unit: Unit, voters: Bools) -> Ints:
     """Return for each group the member whose value wins among the voters, who all have one."""
     winners = ranking.first(voters)
-    spellings = [hash_texts(members.cells(field)) for field in unit.fields]
-    written = reduce(combine, spellings)
+    written = reduce(combine, (hash_texts(members.cells(field)) for field in unit.fields))
     poll_ranking, places = _disputes(ranking, voters, written)
     if not len(places):
         return winners
@@ -69,24 +72,31 @@ def elect(members: Members, ranking: Ranking, unit: Unit, voters: Bools) -> Ints
     runoff_ranking, tied = _disputes(poll.ranking, candidates, written[places])
     if len(tied):
         runoff = _Poll(members, unit, runoff_ranking, places[tied])
-        spelling_votes = count_votes(poll.ranking, spellings[0][places])[tied]
+        # The last resort is the commonest spelling of the first field.
+        spellings = TextColumn.encode(poll.cells(unit.fields[0]))
+        spelling_votes = poll.votes(spellings.codes)[tied]
         best_written = runoff.ranking.narrowed(runoff.everyone, *_merits(runoff), spelling_votes)
         leaders = runoff.places[runoff.ranking.first(best_written)]
         winners[ranking.group_of[leaders]] = leaders
     return winners
 
 
-def count_votes(ranking: Ranking, codes: Ints | Hashes) -> Ints:
+def count_votes(ranking: Ranking, codes: Ints) -> Ints:
     """Count, for each member, those in its group that have its code. The blank, 0, gets none."""
-    ballots = combine(mix(ranking.group_of.astype(np.uint64)), codes.astype(np.uint64))
-    _, ballot_of, counts = np.unique(ballots, return_inverse=True, return_counts=True)
-    return np.where(codes != 0, counts[ballot_of], 0)
+    votes = np.zeros(len(codes), np.int64)
+    voters = np.flatnonzero(codes)
+    # A ballot has the group in its high bits. The voters usually come group by group, so the
+    # ballots are almost in order, which is the case that a stable sort (Timsort) is quickest at.
+    ballots = ranking.group_of[voters].astype(np.int64) << 32 | codes[voters]
+    order = np.argsort(ballots, kind="stable")
+    counts = run_lengths(np.flatnonzero(starts_run(ballots[order])), len(order))
+    votes[voters[order]] = counts.repeat(counts)
+    return votes
 
 
 def value_codes(members: Members, unit: Unit) -> Ints:
     """Return a code for each member's standardised value, or 0 if it is blank or beyond repair."""
-    cells = TextColumn.encode(members.cells(unit.fields[0]))
-    is_lost = to_bools(pc.match_substring_regex(cells.values, _LOST))[cells.codes]
+    is_lost = _is_lost(members.cells(unit.fields[0]), unit)
     return _standardised(TextColumn.encode(members.text(unit)), unit.tag).keep(~is_lost).codes
 
 
@@ -107,25 +117,19 @@ class _Poll:
         self.ranking = ranking
         self.places = places
         self.everyone = np.ones(len(places), bool)
-        self.cells = {field: members.cells(field).take(places) for field in unit.fields}
 
-    @cached_property
+    def cells(self, field: Field) -> pa.StringArray:
+        """Return a field as the voters wrote it."""
+        return self.members.cells(field).take(self.places)
+
     def parts(self) -> list[Part]:
-        """Each field's tag with its folded values, blank in place of placeholders."""
+        """Return each field's tag with its folded values, blank in place of placeholders."""
         return [(tag, texts.take(self.places)) for tag, texts in self.members.parts(self.unit)]
 
     def element(self, element: Element, modifier: Modifier = Modifier.DEFAULT) -> TextColumn:
         """Return a standardised part of the unit."""
         column = self.members.elements.column(element, modifier, self.unit.fields[0].group)
         return TextColumn(column.codes[self.places], column.values)
-
-    def matches(self, pattern: str) -> Bools:
-        """Mark the members that have a cell in which the pattern is found."""
-        found = np.zeros(len(self.places), bool)
-        for cells in self.cells.values():
-            rows = filled(cells)
-            found[rows] |= to_bools(pc.match_substring_regex(cells.filter(rows), pattern))
-        return found
 
     def votes(self, codes: Ints) -> Ints:
         """Count, for each member, those in its group that have its code."""
@@ -134,7 +138,9 @@ class _Poll:
 
 def _vote(poll: _Poll) -> Bools:
     """Mark the members that have their group's winning value. A lost value wins only if alone."""
-    is_lost = poll.matches(_LOST_IN_A_NAME if poll.unit.is_name else _LOST)
+    is_lost = np.zeros(len(poll.places), bool)
+    for field in poll.unit.fields:
+        is_lost |= _is_lost(poll.members.cells(field), poll.unit)[poll.places]
     candidates = poll.ranking.narrowed(poll.everyone, ~is_lost)
     if poll.unit.is_name:
         return _vote_on_name(poll, candidates)
@@ -144,7 +150,7 @@ def _vote(poll: _Poll) -> Bools:
     if poll.unit.tag is Tag.COMPANY:
         values = poll.element(Element.COMPANY, Modifier.STANDARD_SPELLING)
     else:
-        values = _standardised(TextColumn.encode(in_reading_order(poll.parts)), poll.unit.tag)
+        values = _standardised(TextColumn.encode(in_reading_order(poll.parts())), poll.unit.tag)
     candidates = poll.ranking.narrowed(candidates, poll.votes(values.codes))
     # Of two values with as many votes, the one nearer to the kept row wins.
     return candidates & poll.ranking.like(poll.ranking.first(candidates), values.codes)
@@ -157,7 +163,7 @@ def _vote_on_name(poll: _Poll, candidates: Bools) -> Bools:
     is_full = (forename.lengths() > 1)[forename.codes]
     votes = poll.votes(surname.codes) + poll.votes(forename.codes)
     return poll.ranking.narrowed(
-        candidates, surname.populated, essentials(poll.parts), is_full, votes
+        candidates, surname.populated, essentials(poll.parts()), is_full, votes
     )
 
 
@@ -166,7 +172,7 @@ def _vote_on_address(poll: _Poll, candidates: Bools) -> Bools:
     ranking = poll.ranking
     doors = poll.members.doors(poll.unit)[poll.places]
     # Doors are numbered from 0, which as a code would be the blank.
-    candidates = ranking.narrowed(candidates, essentials(poll.parts), poll.votes(doors + 1))
+    candidates = ranking.narrowed(candidates, essentials(poll.parts()), poll.votes(doors + 1))
     at_door = ranking.like(ranking.first(candidates), doors)
 
     votes = np.zeros(len(doors), np.int64)
@@ -197,21 +203,23 @@ def _standardised(values: TextColumn, tag: Tag | None) -> TextColumn:
 
 def _merits(poll: _Poll) -> list[Ints | Bools]:
     """Return scores for how well each value is written. A later one only breaks ties."""
-    damaged = poll.matches(_SPREADSHEET_NUMBER)
+    damaged = np.zeros(len(poll.places), bool)
     leading_zeros = np.zeros(len(poll.places), np.int64)
     case_faults = np.zeros(len(poll.places), np.int64)
     accented = np.zeros(len(poll.places), bool)
-    for field, cells in poll.cells.items():
+    untidy = np.zeros(len(poll.places), bool)
+    for field in poll.unit.fields:
+        cells = poll.cells(field)
         damaged |= _is_damaged(field, cells)
         leading_zeros += _leading_zeros(field, cells)
         case_faults += _case_faults(field, cells)
         accented |= ~to_bools(pc.string_is_ascii(cells))
-    tidy = ~poll.matches(_UNTIDY_SPACES)
-    merits: list[Ints | Bools] = [~damaged, leading_zeros, -case_faults, accented, tidy]
+        untidy |= _has_untidy_spaces(cells)
+    merits: list[Ints | Bools] = [~damaged, leading_zeros, -case_faults, accented, ~untidy]
 
     unit = poll.unit
     if unit.is_name or unit.is_address or unit.tag is Tag.COMPANY:
-        text = in_reading_order(poll.parts)
+        text = in_reading_order(poll.parts())
         # More words bring a title or a middle name. More letters bring Street in place of St.
         merits.append(pc.count_substring(text, " ").to_numpy())
         if not unit.is_name:
@@ -219,12 +227,38 @@ def _merits(poll: _Poll) -> list[Ints | Bools]:
     return merits
 
 
+def _is_lost(cells: pa.StringArray, unit: Unit) -> Bools:
+    """Mark the cells in which digits or letters are gone for good."""
+    offsets, data = bytes_of(cells)
+    suspects = rows_holding(offsets, marks(data, _SIGNS_OF_LOSS) | (data > _LAST_ASCII))
+    return _matches(cells, _LOST_IN_A_NAME if unit.is_name else _LOST, suspects)
+
+
 def _is_damaged(field: Field, cells: pa.StringArray) -> Bools:
-    """Mark mojibake, and dates that a spreadsheet has turned into a count of days."""
-    damaged = to_bools(pc.not_equal(without_mojibake(cells), cells))
+    """Mark mojibake, and what a spreadsheet has turned into a number, such as a count of days."""
+    damaged = _matches(cells, _SPREADSHEET_NUMBER, to_bools(pc.ends_with(cells, ".0")))
+    damaged |= to_bools(pc.not_equal(without_mojibake(cells), cells))
     if field.tag is Tag.DATE:
-        return damaged | to_bools(pc.ascii_is_decimal(cells))
+        damaged |= to_bools(pc.ascii_is_decimal(cells))
     return damaged
+
+
+def _has_untidy_spaces(cells: pa.StringArray) -> Bools:
+    """Mark the cells that have a space at either end, or two together."""
+    offsets, data = bytes_of(cells)
+    is_space = marks(data, _SPACES)
+    # The cells' bytes run on from one to the next. A pair of spaces that spans two cells marks
+    # the first of them, rightly, since that ends with a space.
+    doubled = rows_holding(offsets, is_space[:-1] & is_space[1:])
+    padded = to_bools(pc.not_equal(pc.ascii_trim(cells, _SPACE_CHARACTERS), cells))
+    return doubled | padded
+
+
+def _matches(cells: pa.StringArray, pattern: str, suspects: Bools) -> Bools:
+    """Mark the cells that match. A regular expression is slow, so only the suspects are tried."""
+    found = np.zeros(len(cells), bool)
+    found[suspects] = to_bools(pc.match_substring_regex(cells.filter(suspects), pattern))
+    return found
 
 
 def _leading_zeros(field: Field, cells: pa.StringArray) -> Ints:
