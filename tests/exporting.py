@@ -22,7 +22,8 @@ OLD_CRM = """ID,Name,Address,Town,Postcode,Email,Spend,Do not mail
 A1,Mr J Smith,12 High Street,Leeds,LS1 4AB,john@smith.example,£10.10,Y
 A2,Ms Ada van Okafor,7 Mill Lane,York,YO1 7HH,ada@okafor.example,£5,N
 """
-NEW_CRM = """customer_id,first_name,last_name,street,city,postcode,email,phone,spend,Marketing consent
+NEW_CRM = """\
+customer_id,first_name,last_name,street,city,postcode,email,phone,spend,Marketing consent
 B1,John,Smith,12 High St,Leeds,LS1 4AB,john@smith.example,0113 496 0001,£0.20,Yes
 B2,Tom,Reilly,3 Park Road,Bath,BA1 2QP,tom@reilly.example,,£7,No
 """

@@ -1,4 +1,4 @@
-"""A group of several people: whose row is kept, and what its golden record may take from the rest."""
+"""A group of several people: whose row is kept, and what a golden record takes from the rest."""
 
 import random
 
@@ -37,7 +37,8 @@ def test_every_output_keeps_a_living_present_member(keep):
 
 def test_only_what_is_known_to_be_the_households_is_shared():
     of = keyed(
-        "n=NAME | a=ADDRESS | p=POSTCODE | Home phone=PHONE | Mobile=PHONE | c=COMPANY | Allergy | Spend",
+        "n=NAME | a=ADDRESS | p=POSTCODE | Home phone=PHONE | Mobile=PHONE | c=COMPANY"
+        " | Allergy | Spend",
         "Colin Voss | 9 HIGH ST | | | | Acme | | 5",
         "Ida Voss | 9 High Street | BA1 5AL | 01225 496001 | 07700 900123 | Bolt | nuts | 7",
         "Ida Voss | 9 High Street | BA1 5AL | | 07700 900123 | Bolt | nuts | 1",
@@ -191,7 +192,10 @@ def test_no_output_states_what_no_record_of_that_person_stated(seed):
         rows |= random_household(chance, number)
     lines = [" | ".join([own_id, *row.values()]) for own_id, row in rows.items()]
     chance.shuffle(lines)
-    header = "id=UNIQUE_ID | k=GENERIC_STRING | n=NAME | e=EMAIL | d=DATE | Mobile=PHONE | Marketing consent | Notes"
+    header = (
+        "id=UNIQUE_ID | k=GENERIC_STRING | n=NAME | e=EMAIL | d=DATE | Mobile=PHONE"
+        " | Marketing consent | Notes"
+    )
     of = exporter(source("s", header, *lines), settings=BY_KEY)
 
     filled_in = 0
