@@ -1,4 +1,4 @@
-"""The keys table, which is an inverted index from blocks to forms, and the pairs that it proposes.
+"""The keys table, which is an inverted index from blocks to groups of copies.
 
 A block's ID holds its slot in the top byte and the top 56 bits of its hash below that. So blocks
 sort by slot, and then by hash.
@@ -28,11 +28,11 @@ _SLOT_OFFSET = 128
 _SIGN_BIT = np.uint64(1 << 63)
 
 # Sorting one array of integers is much faster than sorting by several arrays. So an entry is
-# packed as (owner, block), and a pair as (owner, form, slot), from the high bits to the low.
+# packed as (owner, block), and a pair as (owner, group, slot), from the high bits to the low.
 _BLOCK_BITS = 32
-_FORM_BITS = 28
-_FORM_MASK = (1 << _FORM_BITS) - 1
-_OWNER_SHIFT = _FORM_BITS + _SLOT_BITS
+_GROUP_BITS = 28
+_GROUP_MASK = (1 << _GROUP_BITS) - 1
+_OWNER_SHIFT = _GROUP_BITS + _SLOT_BITS
 
 
 def block_ids(slot: int, hashes: Hashes) -> Ints:
@@ -47,7 +47,7 @@ def slots_of(blocks: Ints) -> Ints:
 
 
 class BlockEntries(NamedTuple):
-    """Says that the row or form `owners[i]` is in the block `blocks[i]`."""
+    """Says that the row or group `owners[i]` is in the block `blocks[i]`."""
 
     owners: Ints
     blocks: Ints
@@ -58,16 +58,16 @@ class BlockEntries(NamedTuple):
 
 
 class CandidatePairs:
-    """Pairs the owners of some entries, which must be rows, with the stored forms in their blocks.
+    """Pairs the owners of some entries, which must be rows, with the stored groups in their blocks.
 
-    `limits` has the largest block that is used, for each slot. `forms` are all the stored forms in
-    the pairs, in ascending order. `overfull` are the owners that are in a block that was too large.
+    `limits` has the largest block that is used, for each slot. `groups` are all the stored groups
+    in the pairs, in ascending order. `overfull` are the owners that are in a larger block.
 
     There can be very many pairs, so they are made only when `pairs` is asked for a batch of them.
     """
 
     def __init__(self, transaction: Transaction, entries: BlockEntries, limits: Ints) -> None:
-        # Group the entries by block.
+        # Sort the entries by block.
         order, sorted_blocks = _sort_signed_hashes(entries.blocks)
         owners = entries.owners.take(order)
         owner_starts = np.flatnonzero(starts_run(sorted_blocks))
@@ -83,7 +83,7 @@ class CandidatePairs:
 
         usable = np.flatnonzero(within_limit & (sizes > 0))
         usable_rows = spread(starts[usable], sizes[usable])
-        self.forms, self._form_index_of_row = _number_forms(stored["item"], usable_rows)
+        self.groups, self._group_index_of_row = _number_groups(stored["item"], usable_rows)
 
         # Keep the entries of the usable blocks, by owner, each with its block's run and slot.
         usable_entries = spread(owner_starts[usable], owner_counts[usable])
@@ -112,12 +112,12 @@ class CandidatePairs:
     def pairs(self, batch: Ints) -> tuple[Ints, Ints, Ints]:
         """Return each pair of a batch once, as three arrays.
 
-        They hold the owner, the index in `forms`, and the first slot that proposes the pair.
+        They hold the owner, the index in `groups`, and the first slot that proposes the pair.
         """
         sizes = self._sizes[batch]
         stored_rows = spread(self._starts[batch], sizes)
         owners_and_slots = (self._owners[batch] << _OWNER_SHIFT) | self._slots[batch]
-        packed = self._form_index_of_row.take(stored_rows).astype(np.int64) << _SLOT_BITS
+        packed = self._group_index_of_row.take(stored_rows).astype(np.int64) << _SLOT_BITS
         packed |= owners_and_slots.repeat(sizes)
 
         # Sorting brings the repeats of a pair together, with the lowest slot first.
@@ -125,21 +125,21 @@ class CandidatePairs:
         packed = packed[starts_run(packed >> _SLOT_BITS)]
 
         owners = packed >> _OWNER_SHIFT
-        form_indices = (packed >> _SLOT_BITS) & _FORM_MASK
+        group_indices = (packed >> _SLOT_BITS) & _GROUP_MASK
         slots = packed & _SLOT_MASK
-        return owners, form_indices, slots
+        return owners, group_indices, slots
 
 
-def _number_forms(form_of_row: Ints, rows: Ints) -> tuple[Ints, Ints]:
-    """Return the distinct forms of some rows in order, and the index among them for every row.
+def _number_groups(group_of_row: Ints, rows: Ints) -> tuple[Ints, Ints]:
+    """Return the distinct groups of some rows in order, and the index among them for every row.
 
     This is `np.unique` with `return_inverse`, but faster. The other rows get the index 0.
     """
-    order, sorted_forms = _sort_signed_hashes(form_of_row[rows])
-    is_first = starts_run(sorted_forms)
-    form_index_of_row = np.zeros(len(form_of_row), np.int32)
-    form_index_of_row[rows.take(order)] = is_first.cumsum(dtype=np.int32) - 1
-    return sorted_forms[is_first], form_index_of_row
+    order, sorted_groups = _sort_signed_hashes(group_of_row[rows])
+    is_first = starts_run(sorted_groups)
+    group_index_of_row = np.zeros(len(group_of_row), np.int32)
+    group_index_of_row[rows.take(order)] = is_first.cumsum(dtype=np.int32) - 1
+    return sorted_groups[is_first], group_index_of_row
 
 
 def _sort_by_owner(owners: Ints, block_indices: Ints) -> tuple[Ints, Ints]:

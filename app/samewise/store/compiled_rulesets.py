@@ -71,7 +71,7 @@ class CompiledRulesets:
         names = ", ".join(ruleset.name for ruleset in self.rulesets)
         raise NotFoundError(f'The store has no ruleset "{name}". It has: {names}.')
 
-    def forms(self, elements: Elements, progress: Progress | None = None) -> CopyGroups:
+    def copy_groups(self, elements: Elements, progress: Progress | None = None) -> CopyGroups:
         """Group standardised records into the copies that none of the rulesets can tell apart."""
         return CopyGroups.of(
             fingerprints(elements, progress or Progress(), with_hash=self.reads_hash)

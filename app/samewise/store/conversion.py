@@ -1,7 +1,7 @@
 """Turns the matching engine's results into rows of a store's tables, and back.
 
 The engine names records by their row in a batch. A store names them by internal ID, and keeps
-matches between forms: see `storage.schema`.
+matches between groups of copies: see `storage.schema`.
 """
 
 from __future__ import annotations
@@ -51,15 +51,15 @@ class Effect:
 NO_EFFECT = Effect(schema.METADATA_ROW.empty, schema.METADATA_ROW.empty)
 
 
-def initial_metadata(prepared: Prepared, ids: Ints, forms: CopyGroups) -> Rows:
-    """Return rows of metadata that have each record's internal ID, unique ID, form and source."""
+def initial_metadata(prepared: Prepared, ids: Ints, groups: CopyGroups) -> Rows:
+    """Return rows of metadata that have each record's internal ID, unique ID, group and source."""
     sources = prepared.records.sources
     hashes = [unique_id_hashes(index, source.unique_ids()) for index, source in enumerate(sources)]
     source_sizes = [len(source) for source in sources]
     return schema.METADATA_ROW.rows(
         ids,
         unique_id=np.concatenate(hashes),
-        form=forms.fingerprints.view(np.int64),
+        form=groups.fingerprints.view(np.int64),
         source=np.arange(len(sources)).repeat(source_sizes),
     )
 
@@ -68,7 +68,7 @@ def cluster_records(
     metadata: Rows,
     prepared: Prepared,
     judge: Judge,
-    forms: CopyGroups,
+    groups: CopyGroups,
     matches: Links,
     decided: Decisions,
     progress: Progress,
@@ -78,20 +78,20 @@ def cluster_records(
     The "cluster" field gets the engine's label, which is the cluster's lowest row counted from 1.
     The caller must replace that with a lasting cluster ID.
     """
-    clusters = cluster(prepared, judge, forms, matches, decided, progress)
+    clusters = cluster(prepared, judge, groups, matches, decided, progress)
     for name, metadata_field in CLUSTER_FIELDS.items():
         metadata[metadata_field] = getattr(clusters, name)
-    metadata["set"] = _connected_sets(metadata["key"], forms, matches, decided)
+    metadata["set"] = _connected_sets(metadata["key"], groups, matches, decided)
     return clusters
 
 
-def _connected_sets(ids: Ints, forms: CopyGroups, links: Links, decided: Decisions) -> Ints:
+def _connected_sets(ids: Ints, groups: CopyGroups, links: Links, decided: Decisions) -> Ints:
     """Return, for each record, the lowest internal ID in its connected set."""
     matches = links.matches()
     roots = components(len(ids), matches.left, matches.right)
     roots = connect(roots, decided.same[:, 0], decided.same[:, 1])
-    later_copies = forms.later_copies
-    roots = connect(roots, later_copies, forms.first_copy[later_copies])
+    later_copies = groups.later_copies
+    roots = connect(roots, later_copies, groups.first_copy[later_copies])
 
     # Each set has one row as its root. Gather the lowest ID there, then hand it to every member.
     lowest_ids = ids.copy()
@@ -99,14 +99,14 @@ def _connected_sets(ids: Ints, forms: CopyGroups, links: Links, decided: Decisio
     return lowest_ids[roots]
 
 
-def match_rows(links: Links, forms: Ints) -> Rows:
-    """Return rows that store each link under both of its forms. `forms` has each row's form."""
+def match_rows(links: Links, groups: Ints) -> Rows:
+    """Return rows that store each link under both of its groups. `groups` has each row's group."""
     reversed_links = links.between(links.right, links.left)
-    # A link from a form to itself, which joins its copies, is stored only once.
+    # A link from a group to itself, which joins its copies, is stored only once.
     both_ways = Links.concat([links, reversed_links.take(links.left != links.right)])
     return schema.MATCH.rows(
-        forms[both_ways.left],
-        item=forms[both_ways.right],
+        groups[both_ways.left],
+        item=groups[both_ways.right],
         score=both_ways.score,
         slot=both_ways.key,
         level=both_ways.level,
@@ -115,20 +115,20 @@ def match_rows(links: Links, forms: Ints) -> Rows:
 
 
 def reversed_matches(matches: Rows) -> Rows:
-    """Return the same matches as they are stored under their other forms."""
+    """Return the same matches as they are stored under their other groups."""
     swapped = matches.copy()
     swapped["key"] = matches["item"]
     swapped["item"] = matches["key"]
     return swapped
 
 
-def stored_links(matches: Rows, forms: CopyGroups) -> Links:
-    """Return each stored match once, as a link between first copies, if both forms are here."""
+def stored_links(matches: Rows, groups: CopyGroups) -> Links:
+    """Return each stored match once, as a link between first copies, if both groups are here."""
     matches = matches[matches["key"] <= matches["item"]]
 
-    # Sort the forms, so that both ends of each match can be found by binary search.
-    first_copies = forms.rows
-    fingerprints = forms.fingerprints.view(np.int64)[first_copies]
+    # Sort the groups, so that both ends of each match can be found by binary search.
+    first_copies = groups.rows
+    fingerprints = groups.fingerprints.view(np.int64)[first_copies]
     order = np.argsort(fingerprints)
     first_copies = first_copies[order]
     fingerprints = fingerprints[order]

@@ -116,18 +116,18 @@ def existing_metadata(transaction: Transaction, ids: list[int]) -> Rows:
     return metadata
 
 
-def first_copies(transaction: Transaction, forms: Ints) -> tuple[Ints, Ints]:
-    """Return the internal ID of one record of each form, and each form's number of records.
+def first_copies(transaction: Transaction, groups: Ints) -> tuple[Ints, Ints]:
+    """Return the internal ID of one record of each group, and each group's number of records.
 
-    The forms must be in ascending order. One that has no records gets the ID 0.
+    The groups must be in ascending order. One that has no records gets the ID 0.
     """
-    index_rows = transaction.find(schema.index_table("form"), forms)
-    form_indices = np.searchsorted(forms, index_rows["key"])
-    is_first = starts_run(form_indices)
+    index_rows = transaction.find(schema.index_table("form"), groups)
+    group_indices = np.searchsorted(groups, index_rows["key"])
+    is_first = starts_run(group_indices)
 
-    ids = np.zeros(len(forms), np.int64)
-    ids[form_indices[is_first]] = index_rows["item"][is_first]
-    counts = np.bincount(form_indices, minlength=len(forms))
+    ids = np.zeros(len(groups), np.int64)
+    ids[group_indices[is_first]] = index_rows["item"][is_first]
+    counts = np.bincount(group_indices, minlength=len(groups))
     return ids, counts
 
 
@@ -177,14 +177,16 @@ def clusters(transaction: Transaction, config: StoreConfig, metadata: Rows) -> t
 
     # Every record of a cluster has the same values in the fields that describe the cluster.
     descriptions = metadata[["cluster", "status", "ambiguous", "manual"]].tolist()
-    groups = defaultdict(list)
+    cluster_members = defaultdict(list)
     for key, description in zip(metadata["key"].tolist(), descriptions, strict=True):
-        groups[description].append(member_by_id[key])
+        cluster_members[description].append(member_by_id[key])
 
     found = []
-    for description in sorted(groups):
+    for description in sorted(cluster_members):
         cluster_id, status, ambiguous, manual = description
-        found.append(Cluster(cluster_id, status, ambiguous, manual, tuple(groups[description])))
+        found.append(
+            Cluster(cluster_id, status, ambiguous, manual, tuple(cluster_members[description]))
+        )
     return tuple(found)
 
 

@@ -84,7 +84,7 @@ class Search:
         blocks = compiled.entries(elements, np.arange(1), choice.slots)
         candidates = CandidatePairs(self.transaction, blocks, compiled.limits * LIMIT_FACTOR)
         is_incomplete = len(candidates.overfull) > 0
-        if not len(candidates.forms):
+        if not len(candidates.groups):
             return Answer((), is_incomplete)
 
         matches = self._compare(elements, candidates, judge)
@@ -160,7 +160,7 @@ class Search:
 
     def _compare(self, query: Elements, candidates: CandidatePairs, judge: Judge) -> _Matches:
         """Compare the query with the records of each candidate copy group."""
-        members = self.transaction.find(schema.index_table("form"), candidates.forms)
+        members = self.transaction.find(schema.index_table("form"), candidates.groups)
         members = members[np.lexsort((members["item"], members["key"]))]
 
         # Copies differ only in their hash, so the first stands for all unless rule text reads that.

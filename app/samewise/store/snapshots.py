@@ -254,11 +254,11 @@ def _slice_of(ids: Ints, internal_id: int) -> slice:
 
 def _links_among(config: StoreConfig, metadata: Rows, matches: Rows, decisions: Rows) -> Links:
     """Return the links between these records, which are named by their index in `metadata`."""
-    forms = CopyGroups.of(np.ascontiguousarray(metadata["form"]).view(np.uint64))
+    groups = CopyGroups.of(np.ascontiguousarray(metadata["form"]).view(np.uint64))
     # Treating the mixed cluster IDs as fingerprints finds each cluster's first row without a sort.
     cluster_hashes = mix(np.ascontiguousarray(metadata["cluster"]).view(np.uint64))
     first_row_of_cluster = CopyGroups.of(cluster_hashes).first_copy
-    links = record_links(first_row_of_cluster, forms.first_copy, stored_links(matches, forms))
+    links = record_links(first_row_of_cluster, groups.first_copy, stored_links(matches, groups))
 
     if not config.compiled.clustering:
         decisions = schema.DECISION.empty

@@ -22,18 +22,18 @@ from samewise.store.storage.transaction import Transaction
 class Resplit(NamedTuple):
     """What a change did to split blocks.
 
-    `forms` include one end of every pair that the change added or took away. `more_pairs` says, for
-    each slot, by how much its number of pairs grew.
+    `groups` include one end of every pair that the change added or took away. `more_pairs` says,
+    for each slot, by how much its number of pairs grew.
     """
 
-    forms: Ints
+    groups: Ints
     more_pairs: dict[int, int]
 
 
 class SplitBlocks:
     """Splits the clustering ruleset's oversized blocks during one change to a store.
 
-    `load` is given some stored forms. It returns standardised records, and each form's row in them.
+    `load` takes stored groups of copies, and returns standardised records and each group's row.
     """
 
     def __init__(
@@ -47,32 +47,32 @@ class SplitBlocks:
         self._load = load
         # Most changes meet no split block, so remembered records are hashed only when one does.
         self._unhashed_records: list[tuple[Elements, Ints]] = []
-        # Side by side, the matrices of hashes have a column for each of the hashed forms.
-        self._hashed_forms: Ints = np.empty(0, np.int64)
+        # Side by side, the matrices of hashes have a column for each of the hashed groups.
+        self._hashed_groups: Ints = np.empty(0, np.int64)
         self._hashes: list[Hashes] = []
 
-    def remember(self, elements: Elements, forms: Ints) -> None:
-        """Keep records that may leave the store, with the form of each."""
-        self._unhashed_records.append((elements, forms))
+    def remember(self, elements: Elements, groups: Ints) -> None:
+        """Keep records that may leave the store, with the group of each."""
+        self._unhashed_records.append((elements, groups))
 
     def resplit(self, before: Rows, blocks: Ints) -> Resplit:
         """Compare the parts of some blocks with those that their earlier rows of keys gave."""
         after = self._transaction.find(schema.KEYS, blocks)
         self._ensure_hashed(union(before["item"], after["item"]))
 
-        forms: list[Ints] = [np.empty(0, np.int64)]
+        groups: list[Ints] = [np.empty(0, np.int64)]
         more_pairs = {}
         for slot in distinct(slots_of(blocks)).tolist():
             old = self._parts(before, slot)
             new = self._parts(after, slot)
-            forms += [_differently_placed(old, new), _differently_placed(new, old)]
+            groups += [_differently_placed(old, new), _differently_placed(new, old)]
             more_pairs[slot] = self._count_pairs(after, slot) - self._count_pairs(before, slot)
-        return Resplit(union(*forms), more_pairs)
+        return Resplit(union(*groups), more_pairs)
 
     def pairs(self, entries: BlockEntries) -> Ints:
-        """Return the pairs that split blocks propose for the forms that own these entries.
+        """Return the pairs that split blocks propose for the groups that own these entries.
 
-        The result has a column for each pair: the owner, the other form and the slot.
+        The result has a column for each pair: the owner, the other group and the slot.
         """
         no_pairs = np.empty((3, 0), np.int64)
         if not len(entries.blocks):
@@ -101,35 +101,35 @@ class SplitBlocks:
         return self._parts(self._in_oversized_blocks(rows), slot).count_pairs()
 
     def _parts(self, rows: Rows, slot: int) -> Parts:
-        """Split the blocks of one slot among these rows of keys. Their forms must be hashed."""
+        """Split the blocks of one slot among these rows of keys. Their groups must be hashed."""
         rows = rows[slots_of(rows["key"]) == slot]
         blocks = schema.PAIR.numbers(rows, "key").view(np.uint64)
-        forms = schema.PAIR.numbers(rows, "item")
+        groups = schema.PAIR.numbers(rows, "item")
 
-        # The hashed forms are in no order, so they are searched through the order that sorts them.
-        order = np.argsort(self._hashed_forms)
-        columns = order.take(self._hashed_forms.searchsorted(forms, sorter=order))
+        # The hashed groups are in no order, so they are searched through the order that sorts them.
+        order = np.argsort(self._hashed_groups)
+        columns = order.take(self._hashed_groups.searchsorted(groups, sorter=order))
         hashes = np.hstack(self._hashes).take(columns, axis=1)
 
         limit = int(self._compiled.limits[slot])
-        return split(blocks, forms, forms.view(np.uint64), hashes, limit)
+        return split(blocks, groups, groups.view(np.uint64), hashes, limit)
 
-    def _ensure_hashed(self, forms: Ints) -> None:
-        """Work out the hashes that these forms are split by, unless they are known."""
-        if not len(forms):
+    def _ensure_hashed(self, groups: Ints) -> None:
+        """Work out the hashes that these groups are split by, unless they are known."""
+        if not len(groups):
             return
 
         while self._unhashed_records:
-            elements, remembered_forms = self._unhashed_records.pop()
-            self._hash(remembered_forms, elements, np.arange(len(remembered_forms)))
+            elements, remembered_groups = self._unhashed_records.pop()
+            self._hash(remembered_groups, elements, np.arange(len(remembered_groups)))
 
-        unknown = forms[~is_in(forms, self._hashed_forms)]
+        unknown = groups[~is_in(groups, self._hashed_groups)]
         if len(unknown):
             elements, rows = self._load(unknown)
             self._hash(unknown, elements, rows)
 
-    def _hash(self, forms: Ints, elements: Elements, rows: Ints) -> None:
-        self._hashed_forms = np.append(self._hashed_forms, forms)
+    def _hash(self, groups: Ints, elements: Elements, rows: Ints) -> None:
+        self._hashed_groups = np.append(self._hashed_groups, groups)
         self._hashes.append(split_hashes(elements, self._compiled.judge.compared, rows))
 
 

@@ -149,7 +149,7 @@ class IncrementalUpdate:
             resplit = self._split_blocks.resplit(blocks.rows_before(split), split)
             more_pairs = resplit.more_pairs.items()
             add_to_tallies(transaction, {(slot, schema.SPLIT_PAIRS): n for slot, n in more_pairs})
-            displaced = union(displaced, resplit.forms[~is_in(resplit.forms, added["item"])])
+            displaced = union(displaced, resplit.groups[~is_in(resplit.groups, added["item"])])
         self._displaced_groups = displaced[~is_in(displaced, self._vanished_groups)]
 
     # Step 2: comparing
@@ -201,14 +201,14 @@ class IncrementalUpdate:
         batches = []
         for batch in candidates.batches():
             owners, partners, slots = candidates.pairs(batch)
-            pairs = np.stack([compared[owners], candidates.forms[partners], slots])
+            pairs = np.stack([compared[owners], candidates.groups[partners], slots])
             batches.append(_without_mirror_images(pairs, compared))
 
         in_large_blocks = entries.take(is_in(entries.owners, compared[candidates.overfull]))
         split_pairs = self._split_blocks.pairs(in_large_blocks)
         if split_pairs.size:
             batches = _each_pair_once([*batches, _without_mirror_images(split_pairs, compared)])
-        return batches, np.append(candidates.forms, split_pairs[1])
+        return batches, np.append(candidates.groups, split_pairs[1])
 
     def _pairs_of_copies(self, copied_groups: Ints, stored: Rows) -> Ints:
         """Pair with itself each changed group that has copies, unless that match is stored."""

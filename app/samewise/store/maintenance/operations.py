@@ -208,7 +208,7 @@ class _Versions:
 
         # The prepared rows come source by source. This gives the row of each version in turn.
         self._prepared_rows = np.lexsort((ids, is_new))
-        groups = config.compiled.forms(self._prepared.elements)
+        groups = config.compiled.copy_groups(self._prepared.elements)
         self.elements = self._prepared.elements.take(self._prepared_rows)
         self.metadata = initial_metadata(self._prepared, ids, groups)[self._prepared_rows]
 

@@ -3,9 +3,9 @@
 Stores on users' disks are laid out like this, so any change to a stored name, a field or the order
 of the fields needs a new FORMAT: see `migrations`.
 
-A *form* is the fingerprint of what a record standardises to, so records that are copies of each
-other share one. A *set* is a connected component of matches, copies and "same" decisions, named by
-its lowest internal ID. A *slot* is the index of a blocking key among all those of the store.
+A *group* is a group of copies: records that are equal once standardised. It is named by their
+fingerprint. A *set* is a connected component of matches, copies and "same" decisions, named by its
+lowest internal ID. A *slot* is the index of a blocking key among all those of the store.
 """
 
 from __future__ import annotations
@@ -64,7 +64,7 @@ COUNT = NumpyRowType(key="i8", item="i8", count="i8")
 METADATA_ROW = NumpyRowType(
     key="i8",
     unique_id="i8",  # A hash of the source and the unique ID.
-    form="i8",
+    form="i8",  # The fingerprint of the record's group.
     set="i8",
     cluster="i8",
     source="i2",
@@ -75,7 +75,7 @@ METADATA_ROW = NumpyRowType(
     keyless="b1",
     was_cluster_id="b1",  # Whether this internal ID has ever served as a cluster ID.
 )
-# The key and the item are two forms. Each match is stored under both.
+# The key and the item are two groups. Each match is stored under both.
 MATCH = NumpyRowType(key="i8", item="i8", score="f4", slot="i2", level="i1", scenario="i1")
 BLOB = ArrowRowType(page_rows=1, key=pa.int64(), content=pa.binary())
 # The key and the item are two internal IDs. Each decision is stored under both.
