@@ -1,7 +1,10 @@
-"""Kill a process at random moments while it builds and changes a store: python tests/store/crashing.py COUNT
+"""Kill a process at random moments while it builds and changes a store.
 
-The victim says which step it is about to take and when it has taken it. Afterwards the store must open, and hold just
-what it holds after the acknowledged steps, or after the one that was under way as well.
+    python tests/store/crashing.py COUNT
+
+The victim says which step it is about to take and when it has taken it. Afterwards the store must
+open, and hold just what it holds after the acknowledged steps, or after the one that was under way
+as well.
 """
 
 import json
@@ -80,7 +83,7 @@ def contents(store):
         [
             repr(records),
             found,
-            [str(one) for one in store.decisions.all()],
+            [str(decision) for decision in store.decisions.all()],
             len(store.history.events()),
         ]
     )
@@ -99,12 +102,16 @@ def found_at(path):
 
 
 def expected_states(folder):
-    """After no step, one step, and so on; and how long each step takes."""
+    """Return the contents after no step, one step and so on, and how long each step takes."""
     states, started, seconds = [], [], []
 
     def done(store):
         seconds.extend(time.perf_counter() - start for start in started[-1:])
-        states.append(contents(store) if store else states[-1] if states else None)
+        if store:
+            states.append(contents(store))
+        else:
+            # The store has yet to be built, or has been closed.
+            states.append(states[-1] if states else None)
         started.append(time.perf_counter())
 
     before = encryption.ARGON2_COSTS, table_file.ENTRIES_BEFORE_MERGING
@@ -114,7 +121,7 @@ def expected_states(folder):
 
 
 def crash(count, folder, seed=0):
-    """Returns how many kills fell in each step."""
+    """Kill `count` processes, and return how many kills fell in each step."""
     rng, interrupted = random.Random(seed), Counter()
     states, seconds = expected_states(folder)
     context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
@@ -139,7 +146,7 @@ def crash(count, folder, seed=0):
             except EOFError:
                 pass
         assert found_at(path) in states[taken : taken + 2], f"kill {number}, after {taken} steps"
-        assert not path.exists() or not list(folder.glob(f".{path.name}.*")), "a draft was left"
+        assert not path.exists() or not list(folder.glob(f".{path.name}.*")), "part file left"
         interrupted[[*STEPS, "none"][taken]] += 1
     return interrupted
 

@@ -1,6 +1,9 @@
-"""Write the stores of today's format that every later release must open: python tests/store/make_fixtures.py
+"""Write the stores of the current format, which every later release must open.
 
-Run it only before a format is released. The files are packed, since most of a small DuckDB file is empty.
+    python tests/store/make_fixtures.py
+
+Run it only before a format is released. The files are packed, since most of a small DuckDB
+file is empty.
 """
 
 import lzma
@@ -24,7 +27,7 @@ SHOP = source(
 
 
 def write(path, passphrase):
-    """Every table has rows both in pages and in the journal."""
+    """Write a store in which every table has rows both in pages and in the journal."""
     surnames = making.rule_settings("Match.L0={Surname[ExactMatch]}")
     with built(path, source(), SHOP, passphrase=passphrase, search_only=[surnames]) as store:
         store.decisions.add(4, 5, False, note="twins")

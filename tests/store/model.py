@@ -1,4 +1,4 @@
-"""What a store should hold after any changes, worked out slowly: a fresh match, and the ID rules as written."""
+"""A slow model of what a store should hold: a fresh match, and the ID rules as written."""
 
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -17,7 +17,7 @@ from store.samples import source
 
 @dataclass
 class Contents:
-    """All that undo takes back. Records are by internal ID, each as its source's name and its values."""
+    """All that undo takes back. `records` maps an internal ID to a source's name and values."""
 
     records: dict = field(default_factory=dict)
     decisions: dict = field(default_factory=dict)

@@ -36,7 +36,7 @@ def rows_of(text):
 
 
 def source(rows=PEOPLE, columns=COLUMNS, name="people"):
-    """A column's tag may be a pair of tag and group."""
+    """Return a tagged source. A column's tag may be a pair of tag and group."""
     table = Source.of_rows(name, list(columns), rows_of(rows) if isinstance(rows, str) else rows)
     tags = (
         (column, *(tag if isinstance(tag, tuple) else [tag]))
@@ -57,7 +57,7 @@ def built(path, *sources, settings="GBR_Individual_Default", passphrase=None, **
 
 
 def clusters(store):
-    """Each cluster ID with its records' unique IDs, as one text."""
+    """Return each cluster ID with its records' unique IDs, as one text."""
     snapshot, found = store.snapshot(), {}
     for cluster, unique_id in zip(
         snapshot.clusters.ids.tolist(), snapshot.records.unique_ids().to_pylist(), strict=True
@@ -78,7 +78,8 @@ def hits(answer):
 
 
 def on_disk(store):
-    """All the bytes in its folder. Windows lets no one read an open store, so there this closes it first."""
+    """Return all the bytes in the store's folder, in upper case."""
+    # Windows lets no one read an open store.
     if os.name == "nt":
         store.close()
     return b"".join(

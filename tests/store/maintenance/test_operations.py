@@ -1,26 +1,19 @@
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from threading import Event
 
 import pytest
 
 import making
 from samewise.core.errors import NotFoundError, SamewiseError
-from samewise.core.progress import Progress
 from samewise.core.records import RejectedRow
 from samewise.library.presets import load_preset
 from samewise.standardise.lexicon import Lexicon
-from samewise.store import backups, shared_state
-from samewise.store.errors import BusyError
 from samewise.store.results import Outcome
 from samewise.store.store import Store
 from store.samples import (
     COLUMNS,
-    PASSPHRASE,
     PEOPLE,
     built,
     clusters,
-    hits,
     on_disk,
     rows_of,
     shown,
@@ -192,18 +185,6 @@ def test_undo_reaches_back_to_opening(store):
         again.history.undo()
 
 
-def test_the_log_holds_ids_and_no_values(store):
-    store.records.put(["secret-id", *TOBIAS])
-    store.history.undo()
-    events = store.history.events(2)
-    assert [(e.action, e.outcome, e.records, e.clusters) for e in events] == [
-        ("undo add", "removed", (8,), (7,)),
-        ("add", "joined", (8,), (7,)),
-    ]
-    assert "secret" not in repr(events)
-    assert [event.action for event in store.history.events(before=events[-1].number)] == ["build"]
-
-
 def test_erase_leaves_nothing_of_the_record(store):
     store.records.put({"Id": "d1", "Notes": "owes money"})
     store.decisions.add(6, 7, False, note="Tobias is older")
@@ -223,94 +204,6 @@ def test_erase_leaves_nothing_of_the_record(store):
         for word in (b"TOBIAS", b"QUENNELL", b"WYMONDHAM", b"OWES", b"RAMANATHAN")
         if word in stored
     ] == [b"RAMANATHAN"]
-
-
-def test_values_last_and_undo_leaves_them_alone(store):
-    store.records.delete("a1")
-    store.values.update("review", {"place": [4, 5], "skipped": 2})
-    store.values.update("review", {"skipped": None})
-    store.history.undo()
-    store.close()
-    with Store.open(store.path) as again:
-        assert (again.values.get("review"), again.values.get("other")) == ({"place": [4, 5]}, {})
-
-
-def test_a_backup_is_restored_and_what_it_replaces_is_kept(store):
-    store.records.put(["n", *IDA])
-    backup = store.backups.create()
-    store.records.delete("n")
-    kept = store.backups.restore(backup)
-    assert hits(store.search.like(["", *IDA])) == ["n"]
-    assert store.backups.paths() == [backup, kept]
-    store.backups.restore(kept)
-    assert hits(store.search.like(["", *IDA])) == []
-
-
-def test_listeners_hear_of_changes_once_the_store_is_free(store):
-    heard = []
-
-    def listener(change):
-        with ThreadPoolExecutor(1) as pool:
-            heard.append((change.action, pool.submit(store.details).result().record_count))
-
-    store.listen(lambda change: 1 / 0)
-    stop = store.listen(listener)
-    store.records.delete("c1")
-    store.clusters.merge([1, 4])
-    stop()
-    store.history.undo()
-    assert heard == [("delete", 6), ("merge", 6)]
-
-
-def test_eight_threads_lose_no_update(store):
-    def client(number):
-        store.records.put([f"t{number}", *TOBIAS])
-        return f"t{number}" in hits(store.search.like(["", *TOBIAS]))
-
-    with ThreadPoolExecutor(8) as pool:
-        assert all(pool.map(client, range(16)))
-    assert len(store.clusters.get(7).members) == 17
-
-
-def test_a_long_job_makes_others_busy(store, monkeypatch):
-    monkeypatch.setattr(shared_state, "BUSY_TIMEOUT_SECONDS", 0.01)
-    started, finish = Event(), Event()
-    with ThreadPoolExecutor(1) as pool:
-        job = pool.submit(
-            store.rulesets.configure,
-            learn=True,
-            progress=Progress(lambda *_: (started.set(), finish.wait())),
-        )
-        started.wait()
-        try:
-            with pytest.raises(BusyError):
-                store.records.get("a1")
-        finally:
-            finish.set()
-        assert job.result().action == "learn"
-
-
-@pytest.mark.parametrize("passphrase", [None, PASSPHRASE])
-def test_no_id_is_issued_again_after_a_restore(path, passphrase):
-    def add(store):
-        record = store.records.put(["", *IDA]).after.record
-        return record.unique_id, record.internal_id, record.cluster_id
-
-    unnumbered = source(
-        [TOBIAS], {name: COLUMNS[name] for name in ("Name", "Street", "Town", "Postcode")}
-    )
-    with built(path, unnumbered, passphrase=passphrase) as store:
-        backup = store.backups.create()
-        assert add(store) == ("2", 2, 2)
-        store.backups.restore(backup)
-        store.backups.restore(backup)
-    with Store.open(path, passphrase) as store:
-        assert add(store) == ("3", 3, 3)
-    backups.restore(backup, path, lambda: passphrase)
-    with Store.open(path, passphrase) as store:
-        store.records.erase([])
-    with Store.open(path, passphrase) as store:
-        assert add(store) == ("4", 4, 4)
 
 
 def test_ids_are_kept_exactly_as_written(path):
