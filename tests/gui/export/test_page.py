@@ -30,9 +30,8 @@ def exported(app, path):
 
 def show_tab(app, title):
     (tabs,) = app.window.page("export").findChildren(QTabWidget)
-    tabs.setCurrentIndex(
-        next(place for place in range(tabs.count()) if tabs.tabText(place) == title)
-    )
+    titles = [tabs.tabText(index) for index in range(tabs.count())]
+    tabs.setCurrentIndex(titles.index(title))
     app.wait_until_idle()
 
 
@@ -46,10 +45,8 @@ def type_over(app, view, row, column, text):
 
 def golden_line(app, name):
     table = app.find("Golden record")
-    line = next(
-        line for line in range(table.rowCount()) if table.verticalHeaderItem(line).text() == name
-    )
-    return table, line
+    names = [table.verticalHeaderItem(line).text() for line in range(table.rowCount())]
+    return table, names.index(name)
 
 
 @pytest.fixture

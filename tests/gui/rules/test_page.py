@@ -2,6 +2,7 @@ import json
 import random
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QSpinBox, QTableView, QTabWidget, QTreeWidget
 
 import making
@@ -454,3 +455,14 @@ def test_the_key_form_shows_and_changes_whether_larger_blocks_are_split(author):
     box.click()
     author.tab("Blocks")
     assert "skipped for holding more than 200" in author.app.text()
+
+
+def test_each_figure_in_the_list_of_keys_is_explained(author):
+    author.tab("Keys")
+    model = author.app.find("Keys", QTableView).model()
+    tips = [
+        model.headerData(column, Qt.Orientation.Horizontal, Qt.ItemDataRole.ToolTipRole)
+        for column in range(1, model.columnCount())
+    ]
+    assert all(tips)
+    assert "would be lost without this key" in tips[-1]

@@ -23,6 +23,8 @@ _SORT_ORDERS = (Order.ID, Order.NAME, Order.SIZE, Order.LEVEL)
 _INITIAL_SORT_ORDER = int(Qt.ItemDataRole.InitialSortOrderRole)
 # The ID column always has room for a number of this length.
 _SHORTEST_MEASURED_ID = 1000
+# This leaves room for most of a name beside the other columns.
+_MIN_WIDTH = 270
 
 
 class _ClusterListModel(LazyModel):
@@ -69,6 +71,7 @@ class ClusterList(TableView):
         widest_status = max(metrics.horizontalAdvance(name) for name in STATUS_NAMES)
         self.setColumnWidth(_SIZE_COLUMN, metrics.horizontalAdvance("Size") + 30)
         self.setColumnWidth(_LEVEL_COLUMN, widest_status + 28)
+        self.setMinimumWidth(_MIN_WIDTH)
 
     def _add_sort_menu(self) -> None:
         """Add a context menu for sorting, since the keyboard cannot reach the headers."""

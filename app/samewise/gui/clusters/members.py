@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QSplitter, QTabWidget, QToolBar
+from PySide6.QtWidgets import QSplitter, QTabWidget, QToolBar, QToolButton
 
 from samewise.core.arrays import Ints
 from samewise.core.wording import counted
 from samewise.gui.clusters.graph import MatchGraph
 from samewise.gui.state.session import Session
 from samewise.gui.widgets.basic import Card, ElidedLabel, Label, boxed, column, named, row
+from samewise.gui.widgets.icons import icon
 from samewise.gui.widgets.levels import STATUS_NAMES, LevelBadge
 from samewise.gui.widgets.page import Panel
 from samewise.gui.widgets.side_by_side import LEGEND, SideBySide
 from samewise.matching.engine import Matched
 from samewise.review.browsing import Members
 from samewise.rules.language.plan import NO_MATCH
+
+# This leaves room for the names of the fields and one whole record.
+_MIN_TABLE_WIDTH = 300
 
 
 class MembersPanel(Panel):
@@ -30,12 +34,11 @@ class MembersPanel(Panel):
 
         self._title = Label(role="heading")
         self._badge = LevelBadge()
-        self._facts = ElidedLabel(role="muted")
-        self.toolbar = named(QToolBar(), "Cluster actions")
-        self.toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        self.toolbar.setIconSize(QSize(16, 16))
+        self._details = ElidedLabel(role="muted")
+        self.toolbar = _action_bar()
 
         self.table = SideBySide("Members")
+        self.table.setMinimumWidth(_MIN_TABLE_WIDTH)
         self.graph = MatchGraph()
         self._graph_note = Label(role="muted", wrap=True)
         self.side_panels = named(QTabWidget(), "About this cluster")
@@ -51,8 +54,8 @@ class MembersPanel(Panel):
         graph_card.body.setStretch(0, 1)
         self.side_panels.addTab(graph_card, "Matches")
 
-        heading = row(self._title, self._badge, self._facts, self.toolbar, gap=8)
-        heading.setStretchFactor(self._facts, 1)
+        heading = row(self._title, self._badge, self._details, self.toolbar, gap=8)
+        heading.setStretchFactor(self._details, 1)
         self._title.setMinimumHeight(self.side_panels.tabBar().sizeHint().height())
 
         splitter = QSplitter()
@@ -97,17 +100,17 @@ class MembersPanel(Panel):
         clusters = matched.clusters
         # Every member carries the status and flags of the whole cluster.
         first_row = rows[0]
-        facts = [counted(len(rows), "record")]
+        details = [counted(len(rows), "record")]
         if clusters.ambiguous[first_row]:
-            facts.append("ambiguous")
+            details.append("ambiguous")
         if clusters.manual[first_row]:
-            facts.append("joined by a reviewer")
+            details.append("joined by a reviewer")
         if np.isin(matched.keyless, rows).any():
-            facts.append("too little to compare")
+            details.append("too little to compare")
 
         self._title.setText(f"Cluster {cluster}")
         self._badge.set_level(int(clusters.status[first_row]))
-        self._facts.setText(" · ".join(facts))
+        self._details.setText(" · ".join(details))
 
     def _show_table(self, matched: Matched, cluster: int, rows: Ints) -> None:
         """Show the members, keeping the same fields in view."""
@@ -151,3 +154,18 @@ class MembersPanel(Panel):
     def _select_from_graph(self, nodes: list[int]) -> None:
         if self._members:
             self.session.select(self._shown_cluster, self._members.rows[nodes].tolist())
+
+
+def _action_bar() -> QToolBar:
+    """Return an empty toolbar, which puts the actions that do not fit in a menu."""
+    toolbar = named(QToolBar(), "Cluster actions")
+    toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    toolbar.setIconSize(QSize(16, 16))
+
+    # Qt's own arrow for that menu is black, and so cannot be seen in the dark theme.
+    menu_button = toolbar.findChild(QToolButton, "qt_toolbar_ext_button")
+    assert isinstance(menu_button, QToolButton)
+    menu_button.setIcon(icon("down", "text"))
+    menu_button.setToolTip("More actions")
+    menu_button.setAccessibleName("More actions")
+    return toolbar

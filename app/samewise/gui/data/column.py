@@ -27,6 +27,7 @@ _PLACEHOLDER_KINDS = {
 }
 _MAX_PLACEHOLDERS_SHOWN = 3
 _MAX_VALUE_LENGTH = 60
+_MIN_DESCRIPTION_WIDTH = 220
 
 
 class ColumnTab(QWidget):
@@ -39,19 +40,19 @@ class ColumnTab(QWidget):
         super().__init__()
         self._tagged: TaggedColumn | None = None
         self._name = ElidedLabel(role="heading")
-        self._facts = Label(wrap=True)
+        self._description = Label(wrap=True)
         self._group = self._build_group_list()
         self._common_values = BarChart("Common values", clickable=False)
 
         hint = Label("Keeps apart two of a kind, such as Billing and Delivery.", "muted", wrap=True)
-        group_row = row(Label("Group"), self._group, hint)
-        group_row.setStretchFactor(hint, 1)
-        self._group_row = boxed(group_row)
+        self._group_row = boxed(column(row(Label("Group"), self._group, None), hint, gap=4))
 
-        left = column(self._name, self._facts, self._group_row, None, gap=6)
+        left = column(self._name, self._description, self._group_row, None, gap=6)
         left.setContentsMargins(4, 0, 0, 0)
         right = column(Label("Common values", "muted"), self._common_values, None, gap=2)
-        layout = row(scrolling(left), scrolling(right))
+        left_area = scrolling(left)
+        left_area.setMinimumWidth(_MIN_DESCRIPTION_WIDTH)
+        layout = row(left_area, scrolling(right))
         layout.setStretch(0, 5)
         layout.setStretch(1, 4)
         self.setLayout(layout)
@@ -60,7 +61,7 @@ class ColumnTab(QWidget):
         groups = named(QComboBox(), "Group")
         groups.setEditable(True)
         groups.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
-        groups.setMinimumWidth(150)
+        groups.setMinimumWidth(130)
         groups.activated.connect(self.take_group)
         field = groups.lineEdit()
         if field:
@@ -76,13 +77,13 @@ class ColumnTab(QWidget):
         tagged = tagged_column(source, name)
         self._name.setText(name)
 
-        facts = [_describe_fill(profile) if profile else "Counting…"]
+        sentences = [_describe_fill(profile) if profile else "Counting…"]
         if tagged is None:
-            facts.append("It is not matched, and comes out unchanged with the results.")
+            sentences.append("It is not matched, and comes out unchanged with the results.")
         elif learned:
-            facts += _date_order_facts(source, tagged, learned)
-            facts += _placeholder_facts(tagged, learned)
-        self._facts.setText("\n".join(facts))
+            sentences += _date_order_sentences(source, tagged, learned)
+            sentences += _placeholder_sentences(tagged, learned)
+        self._description.setText("\n".join(sentences))
 
         common = profile.common if profile else ()
         bars = [Bar(value[:_MAX_VALUE_LENGTH], count) for value, count in common]
@@ -114,18 +115,18 @@ def _describe_fill(profile: ColumnProfile) -> str:
     return f"{profile.filled:,} of {rows} filled ({percent}%), with {distinct}."
 
 
-def _date_order_facts(source: Source, tagged: TaggedColumn, learned: Learned) -> list[str]:
+def _date_order_sentences(source: Source, tagged: TaggedColumn, learned: Learned) -> list[str]:
     """Return a sentence on the order of day and month, if the column holds dates."""
-    facts = []
+    sentences = []
     for order in learned.date_orders:
         if order.source == source.name and order.column == tagged.column:
             how = "day first (31/12/1980)" if order.day_first else "month first (12/31/1980)"
             why = "as its values show" if order.from_values else "as is usual in the country"
-            facts.append(f"Dates are read {how}, {why}.")
-    return facts
+            sentences.append(f"Dates are read {how}, {why}.")
+    return sentences
 
 
-def _placeholder_facts(tagged: TaggedColumn, learned: Learned) -> list[str]:
+def _placeholder_sentences(tagged: TaggedColumn, learned: Learned) -> list[str]:
     """Return a sentence on the placeholders in columns of this kind, if any were found."""
     kind = _PLACEHOLDER_KINDS.get(tagged.tag)
     found = [placeholder for placeholder in learned.placeholders if placeholder.kind is kind]

@@ -11,7 +11,7 @@ from samewise.export.lining_up import Field, Layout
 from samewise.export.previews import Preview
 from samewise.export.spec import Column, ExportKind
 from samewise.gui.export.choices import ExportChoices
-from samewise.gui.widgets.basic import Label, button, column, named, row
+from samewise.gui.widgets.basic import ElidedLabel, button, column, named, row
 from samewise.gui.widgets.narrow_choice import NarrowChoice
 
 _NAME, _HEADING, _ABOUT = range(3)
@@ -53,14 +53,15 @@ class ExportColumns(QWidget):
         self._list.itemActivated.connect(self._rename)
         self._list.itemDoubleClicked.connect(self._rename)
 
+        advice = ElidedLabel("Tick the columns to write.", "muted")
         toolbar = row(
             button("Move up", partial(self._move, -1), icon_name="up"),
             button("Move down", partial(self._move, 1), icon_name="down"),
             button("Rename", self._rename, icon_name="edit"),
-            Label("Tick the columns to write.", "muted"),
-            None,
+            advice,
             button("Reset columns", self._reset, "link"),
         )
+        toolbar.setStretchFactor(advice, 1)
         self.setLayout(column(toolbar, self._list))
 
     def show_nothing(self) -> None:

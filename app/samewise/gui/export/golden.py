@@ -21,7 +21,7 @@ from samewise.gui.export.golden_example import GoldenExample, Member, find_examp
 from samewise.gui.export.options import record_rules
 from samewise.gui.state.session import Session
 from samewise.gui.state.tasks import Latest
-from samewise.gui.widgets.basic import ElidedLabel, Label, button, column, named, plain_tip, row
+from samewise.gui.widgets.basic import ElidedLabel, button, column, named, plain_tip, row
 from samewise.gui.widgets.narrow_choice import NarrowChoice
 from samewise.gui.widgets.tables import LEFT, one_line
 from samewise.gui.widgets.theme import colours
@@ -54,11 +54,12 @@ class GoldenRules(QWidget):
         self._build_table()
         previous_button = button("Previous", partial(self._load_example, -1), icon_name="back")
         next_button = button("Next", partial(self._load_example, 1), icon_name="forward")
-        self._position_label = Label()
+        self._position_label = ElidedLabel()
         self._undo_button = button("Undo my changes to this record", self._undo_overrides, "link")
         self._advice = ElidedLabel(role="muted")
 
-        toolbar = row(previous_button, next_button, self._position_label, None, self._undo_button)
+        toolbar = row(previous_button, next_button, self._position_label, self._undo_button)
+        toolbar.setStretchFactor(self._position_label, 1)
         self.setLayout(column(toolbar, self._table, self._advice, gap=8))
 
     def _build_table(self) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QRadioButton, QWidget
 
 from samewise.export.lining_up import Layout
 from samewise.export.previews import Preview
@@ -92,15 +92,20 @@ class ExportOptions(QWidget):
             lambda: change(second_sheet=self._second_sheet.isChecked())
         )
 
-        self._form = QFormLayout()
-        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self._form.addRow(Label("Against"), self._against)
-        self._form.addRow(Label("Merge"), self._level)
-        self._form.addRow(Label("Keep"), self._keep)
+        self._labels = {
+            self._against: Label("Against"),
+            self._level: Label("Merge"),
+            self._keep: Label("Keep"),
+        }
+        form = QGridLayout()
+        form.setColumnStretch(1, 1)
+        for line, (choice, label) in enumerate(self._labels.items()):
+            form.addWidget(label, line, 0)
+            form.addWidget(choice, line, 1)
 
         self._description = Label(role="muted", wrap=True)
         self._notes = Label(wrap=True)
-        return Card("", self._description, self._form, self._second_sheet, self._notes)
+        return Card("", self._description, form, self._second_sheet, self._notes)
 
     def show_choices(self) -> None:
         """Show the chosen kind and the options that apply to it. This needs no preview."""
@@ -110,14 +115,18 @@ class ExportOptions(QWidget):
         self._description.setText(_KIND_DESCRIPTIONS[kind])
 
         self._level.set_value(export.level)
-        self._form.setRowVisible(self._against, kind is ExportKind.SCREENED)
-        self._form.setRowVisible(self._level, kind.merges)
-        self._form.setRowVisible(self._keep, kind.merges)
+        self._set_visible(self._against, kind is ExportKind.SCREENED)
+        self._set_visible(self._level, kind.merges)
+        self._set_visible(self._keep, kind.merges)
 
         contents = "The ID table" if kind is ExportKind.GOLDEN else "Removed rows"
         self._second_sheet.setText(f"{contents} on a second sheet")
         self._second_sheet.setChecked(export.second_sheet)
         self._second_sheet.setVisible(kind in SECOND_SHEETS)
+
+    def _set_visible(self, choice: NarrowChoice, visible: bool) -> None:
+        choice.setVisible(visible)
+        self._labels[choice].setVisible(visible)
 
     def show_preview(self, preview: Preview) -> None:
         """Show the choices, with the counts, options and notes that depend on the records."""

@@ -131,6 +131,9 @@ class ReviewPage(Page):
             "export": button("Go to Export", partial(session.show_page, "export"), "primary"),
         }
         self._message = EmptyState("review", "", "", *self._message_buttons.values())
+        # All the buttons at once would force the window to grow before the first refresh.
+        for message_button in self._message_buttons.values():
+            message_button.hide()
 
     def _lay_out(self) -> None:
         self._body = QStackedWidget()
@@ -181,7 +184,7 @@ class ReviewPage(Page):
                 title = f"{counted(count, 'doubtful pair')} to review"
             full_advice = advice
             if not matched.judge.keeps_near_misses:
-                full_advice += " Near misses may add to these."
+                full_advice += " A review can also look for pairs that nearly match."
             self._show_message(title, full_advice, "start")
 
         self._show_message("Review the doubtful matches", advice, "start")

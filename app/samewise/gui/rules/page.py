@@ -92,6 +92,10 @@ class RulesPage(Page):
         self._apply_button = button("Apply to the store…", self._ask_to_apply, "primary")
         self._status = ElidedLabel(role="muted")
         self._rulesets_button = button("Rulesets of the store…", self._edit_rulesets, "link")
+        # These wait for `_show_state`, as all the buttons at once would force the window to grow.
+        for waiting_button in (self._save_button, self._apply_button, self._rulesets_button):
+            waiting_button.hide()
+
         self._add_key_button = button("Add a key for it", self._add_missing_key)
         self._gap_notice = Notice("", "warning", self._add_key_button)
         self._store_notice = StoreNotice(self.session)
@@ -215,12 +219,12 @@ class RulesPage(Page):
         self._apply_button.setVisible(has_store)
         self._rulesets_button.setVisible(has_store)
 
-        facts = [LIBRARY_LEVELS[model.entry.level] if model.entry else "Not in the library"]
+        details = [LIBRARY_LEVELS[model.entry.level] if model.entry else "Not in the library"]
         if model.unsaved:
-            facts.append("unsaved changes")
+            details.append("unsaved changes")
         if model.is_in_use():
-            facts.append("in use")
-        self._status.setText(f"{', '.join(facts)}. {model.document.description}")
+            details.append("in use")
+        self._status.setText(f"{', '.join(details)}. {model.document.description}")
 
     # Matches that no key would find
 

@@ -25,6 +25,8 @@ from samewise.gui.widgets.tables import TableView
 # A splitter shares its room in proportion to sizes that add up to more than it has.
 _OVERSIZE_PIXELS = 10_000
 _MAX_FITTED_COLUMN_WIDTH = 190
+# This is less than usual, to leave more room for the columns that stretch.
+_FITTED_COLUMN_PADDING = 14
 
 
 def halves(
@@ -68,7 +70,7 @@ def menu_button(caption: str, menu: QMenu) -> QPushButton:
 
 def stretch_columns(table: TableView, *columns: int) -> None:
     """Fit a table's columns to their contents, and let these ones share the spare room."""
-    table.fit_columns(_MAX_FITTED_COLUMN_WIDTH)
+    table.fit_columns(_MAX_FITTED_COLUMN_WIDTH, _FITTED_COLUMN_PADDING)
     header = table.horizontalHeader()
     header.setStretchLastSection(False)
     for column in columns:

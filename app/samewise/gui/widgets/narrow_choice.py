@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QStyle, QStyleOptionComboBox, QStylePainter
+
 from samewise.gui.widgets.basic import Choice
 
 _POPUP_PADDING = 24
@@ -21,3 +25,17 @@ class NarrowChoice(Choice):
         needed_width = self.view().sizeHintForColumn(0) + _POPUP_PADDING
         self.view().setMinimumWidth(min(needed_width, _MAX_POPUP_WIDTH))
         super().showPopup()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """End a caption that does not fit in "…", where Qt would cut it through a letter."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        box = QStyle.ComplexControl.CC_ComboBox
+        field = QStyle.SubControl.SC_ComboBoxEditField
+        width = self.style().subControlRect(box, option, field, self).width()
+        elide_right = Qt.TextElideMode.ElideRight
+        option.currentText = self.fontMetrics().elidedText(self.currentText(), elide_right, width)
+
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from PySide6.QtCore import (
@@ -75,12 +75,13 @@ class LazyModel(QAbstractTableModel):
     """This read-only model shows each value as text.
 
     Fill it with `set_rows`, `set_table` or `set_source`. A row may be longer than the headers,
-    to carry values that are not shown.
+    to carry values that are not shown. `header_tips` gives a tooltip to any of the headers.
     """
 
     def __init__(self) -> None:
         super().__init__()
         self.headers: Sequence[str] = ()
+        self.header_tips: Mapping[str, str] = {}
         self.rows = RowCache.empty()
 
     @staticmethod
@@ -130,13 +131,16 @@ class LazyModel(QAbstractTableModel):
         return one_line(text)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
-        """Return a column's header, or a row's number counted from 1."""
-        if role != DISPLAY:
-            return None
+        """Return a column's header or its tooltip, or a row's number counted from 1."""
         if orientation == Qt.Orientation.Vertical:
-            return f"{section + 1:,}"
-        if section < len(self.headers):
-            return one_line(self.headers[section])
+            return f"{section + 1:,}" if role == DISPLAY else None
+        if section >= len(self.headers):
+            return None
+        header = self.headers[section]
+        if role == DISPLAY:
+            return one_line(header)
+        if role == TOOL_TIP:
+            return plain_tip(self.header_tips.get(header, ""))
         return None
 
 
@@ -168,10 +172,10 @@ class TableView(QTableView):
         column_header.setDefaultAlignment(LEFT)
         column_header.setHighlightSections(False)
 
-    def fit_columns(self, widest: int = 280) -> None:
+    def fit_columns(self, widest: int = 280, padding: int = _COLUMN_PADDING) -> None:
         """Size each column to its header and its first rows, up to `widest` pixels."""
         for column in range(self.model().columnCount()):
-            needed_width = self._widest_text_in(column) + _COLUMN_PADDING
+            needed_width = self._widest_text_in(column) + padding
             self.setColumnWidth(column, min(widest, needed_width))
 
     def _widest_text_in(self, column: int) -> int:

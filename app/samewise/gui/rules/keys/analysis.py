@@ -32,7 +32,7 @@ from samewise.rules.language.registry import ELEMENTS
 
 # The caption of each bar of the chart, with the size of the smallest block that it counts.
 _SIZE_BANDS = {"1": 1, "2": 2, "3 to 5": 3, "6 to 20": 6, "21 to 200": 21, "Over 200": 201}
-_BLOCK_HEADERS = ("Records", "The largest blocks (double-click to open)")
+_BLOCK_HEADERS = ("Records", "Largest (double-click to open)")
 _STEP_HEADERS = ("Part", "Value", "Variant", "Encoded", "Kept")
 # A record has a value of the key for each combination of its groups. Only so many are shown.
 _MAX_KEY_VALUES = 20
@@ -54,7 +54,7 @@ class BlocksView(QWidget):
         self._table = TableView("Largest blocks", self._table_model)
         self._table.activated.connect(self._open_block)
 
-        chart = column(Label("Blocks, by their records", "muted"), self._chart, None, gap=4)
+        chart = column(Label("Blocks, by number of records", "muted"), self._chart, None, gap=4)
         body = row(chart, self._table)
         body.setStretchFactor(chart, 2)
         body.setStretchFactor(self._table, 3)

@@ -33,7 +33,14 @@ from samewise.standardise.vocabulary import Element
 
 _DEBOUNCE_MS = 40
 _LIST_SHARE_OF_HEIGHT = 0.47
-_FIGURE_HEADERS = ("Pairs", "Largest block", "Over limit", "Without it", "Only its matches")
+# The header of each column of figures, with its tooltip.
+_FIGURE_HEADERS = {
+    "Pairs": "The pairs of records that this key brings together to be compared.",
+    "Largest block": "The records that share this key's commonest value.",
+    "Over limit": "The blocks that hold more records than the key allows.",
+    "Without it": "The records that do not get this key, because they lack a part of it.",
+    "Only its matches": "The matches that would be lost without this key.",
+}
 _NEW_KEY = Key("Key", (KeyPart(Element.SURNAME),))
 
 
@@ -73,6 +80,7 @@ class KeysEditor(QWidget):
     def _build_list(self) -> None:
         self._notice = Notice()
         self._table_model = LazyModel()
+        self._table_model.header_tips = _FIGURE_HEADERS
         self._table = TableView("Keys", self._table_model)
         self._table.selectionModel().selectionChanged.connect(self._follow_selection)
 
