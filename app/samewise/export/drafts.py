@@ -13,8 +13,8 @@ from samewise.core.records import Records, take_rows
 from samewise.core.wording import counted
 from samewise.export.flags.passing import Flags
 from samewise.export.lining_up import Layout
+from samewise.export.merged_rows import MergedRows
 from samewise.export.merging.merge import Merge
-from samewise.export.merging.merged_rows import MergedRows
 from samewise.export.merging.overrides import TypedValue
 from samewise.export.result_columns import RECORDS_MERGED, SOURCE_COLUMN, ResultColumns
 from samewise.export.screened_lists import ScreenedList, named_do_not_contact
@@ -111,9 +111,8 @@ class Drafts:
         """
         kept = screened.kept[shown]
         merged = MergedRows(kept, take_rows(screened.layout.table, kept))
-        flagged_rows = screened.rows[flags.deceased | flags.gone_away]
-        groups, people, doors = merge.labels_around(flagged_rows)
-        flags.pass_on(merged, groups[screened.rows], people[screened.rows], doors[screened.rows])
+        labels = merge.labels_around(screened.rows[flags.personal])
+        flags.pass_on(merged, labels.take(screened.rows))
 
         usual = _source_column_if_needed(screened.layout.records)
         return Draft(

@@ -17,8 +17,8 @@ from samewise.export.flags.settings import FlagSettings
 from samewise.export.kept_choices import KeptChoices
 from samewise.export.lining_up import Layout
 from samewise.export.match_and_group import MATCH_AND_GROUP
+from samewise.export.merged_rows import MergedRows
 from samewise.export.merging.merge import Merge
-from samewise.export.merging.merged_rows import MergedRows
 from samewise.export.merging.overrides import Override, TypedValue, override_rows
 from samewise.export.screened_lists import (
     ScreenedList,

@@ -54,7 +54,7 @@ def preview(exporter: Exporter, export: Export, progress: Progress | None = None
 def _count_flagged(records: Records, flags: FlagSettings) -> dict[Flag, int]:
     sources = {source.name: source for source in records.sources}
     return {
-        flag: int(np.count_nonzero(FlagColumn(sources[flag.source], [flag]).facts))
+        flag: int(np.count_nonzero(FlagColumn(sources[flag.source], [flag]).bits))
         for flag in flags.flags
     }
 

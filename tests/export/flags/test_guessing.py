@@ -3,8 +3,8 @@
 import pytest
 
 from samewise.core.records import Records, Source
+from samewise.export.flags.bits import FlagBits
 from samewise.export.flags.columns import FlagColumn
-from samewise.export.flags.facts import Fact
 from samewise.export.flags.guessing import guess_flags
 from samewise.export.flags.headers import read_header
 from samewise.export.spec import Flag, FlagKind
@@ -18,104 +18,114 @@ def guessed(header, values):
     return guess_flags(Records((one_column(header, values),)))
 
 
-def facts_of(header, values):
+def bits_of(header, values):
     settings = guessed(header, values)
     assert not settings.unread
     return [
-        Fact(facts)
-        for facts in FlagColumn(one_column(header, values), settings.flags).facts.tolist()
+        FlagBits(bits)
+        for bits in FlagColumn(one_column(header, values), settings.flags).bits.tolist()
     ]
 
 
 @pytest.mark.parametrize(
     ("header", "clear", "raised", "fact"),
     [
-        ("Do not mail", "N", "Y", Fact.POST),
-        ("Do not mail", "", "DNM", Fact.POST),
-        ("Do not mail", "Mail", "Do not mail", Fact.POST),
-        ("OKTOCALL", "Y", "N", Fact.PHONE),
-        ("Opted out of email: Product Update", "false", "true", Fact.EMAIL),
-        ("Email Permission Status", "Implied", "Unsubscribed", Fact.EMAIL),
-        ("DoNotCall", "false", "true", Fact.PHONE),
-        ("DoNotPhone", "Allow", "Do Not Allow", Fact.PHONE),
-        ("donotbulkemail", "0", "1", Fact.EMAIL),
-        ("donotpostalmail", "FALSE", "TRUE", Fact.POST),
-        ("Do not allow Faxes", "Allow", "Do Not Allow", Fact.FAX),
-        ("Send Marketing Materials", "Send", "Do Not Send", Fact.ANY_CONTACT),
-        ("HasOptedOutOfEmail", "0", "1", Fact.EMAIL),
-        ("npsp__Do_Not_Contact__c", "false", "true", Fact.ANY_CONTACT),
-        ("Unsubscribed from all email", "", "true", Fact.EMAIL),
-        ("Opted out of email: Marketing Information", "", "Yes", Fact.EMAIL),
-        ("No Bulk Emails (User Opt Out)", "0", "1", Fact.EMAIL),
-        ("do_not_sms", "0", "1", Fact.TEXT),
-        ("Do Not Trade", "0", "1", Fact.SHARING),
-        ("Requests no email?", "No", "Yes", Fact.EMAIL),
-        ("NoMail", "0", "-1", Fact.POST),
-        ("No contact", "OK", "X", Fact.ANY_CONTACT),
-        ("TPS", "", "Registered", Fact.PHONE),
-        ("Exclude from mailings", "N", "Y", Fact.POST),
-        ("Opt out", "", "Email", Fact.EMAIL),
-        ("Opt out", "No", "Yes - by phone", Fact.ANY_CONTACT),
-        ("Opt out status", "opted-in", "opted-out", Fact.ANY_CONTACT),
-        ("Opt in/out", "I", "O", Fact.ANY_CONTACT),
-        ("Unsubscribed on", "0000-00-00", "2024-05-05", Fact.ANY_CONTACT),
-        ("UNSUB_TIME", "0000-00-00 00:00:00", "2024-05-05 10:11:12", Fact.ANY_CONTACT),
-        ("unsubscribed_at", "0", "1700000000", Fact.ANY_CONTACT),
-        ("Opt-out date", "30/12/1899", "45123", Fact.ANY_CONTACT),
-        ("Keine Werbung", "Nein", "Ja", Fact.ANY_CONTACT),
-        ("Ne pas contacter", "N", "O", Fact.ANY_CONTACT),
-        ("Niet bellen", "ONWAAR", "WAAR", Fact.PHONE),
-        ("No llamar", "No", "Sí", Fact.PHONE),
-        ("Do not mail", "FALSCH", "WAHR", Fact.POST),
-        ("Send mail", "Y", "N", Fact.POST),
-        ("OK to call", "Oui", "Non", Fact.PHONE),
-        ("Mailable", "-1", "0", Fact.POST),
-        ("Receive mail", "Yes", "No", Fact.POST),
-        ("Marketing consent", "given", "withdrawn", Fact.ANY_CONTACT),
-        ("Marketing consent", "2024-01-02", "No", Fact.ANY_CONTACT),
-        ("Accepts Email Marketing", "yes", "no", Fact.EMAIL),
-        ("email_opt_in", "1", "0", Fact.EMAIL),
-        ("Newsletter", "Ja", "Nee", Fact.EMAIL),
-        ("Email status", "subscribed", "unsubscribed", Fact.EMAIL),
-        ("Email marketing status", "Subscribed", "Unsubscribed", Fact.EMAIL),
-        ("Solicit Codes", "Board", "Do Not Call; Do Not Mail", Fact.PHONE | Fact.POST),
-        ("Notes", "Wife deceased", "Do not mail, call or text", Fact.POST | Fact.PHONE | Fact.TEXT),
-        ("Deceased", "N", "Y", Fact.DECEASED),
-        ("Deceased", "", "D", Fact.DECEASED),
-        ("Deceased?", "Living", "Dead", Fact.DECEASED),
-        ("is_deceased", "0", "1", Fact.DECEASED),
-        ("Alive", "Y", "N", Fact.DECEASED),
-        ("Verstorben", "Nein", "Ja", Fact.DECEASED),
-        ("Décédé", "Non", "Oui", Fact.DECEASED),
-        ("Date of death", "1900-01-01", "2024-06-01", Fact.DECEASED),
-        ("DeathDate", "9999-12-31T00:00:00Z", "1 June 2024", Fact.DECEASED),
-        ("DOD", "1/1/1900 12:00:00 AM", "6/1/2024", Fact.DECEASED),
-        ("Year of death", "0", "2019", Fact.DECEASED),
-        ("Sterbedatum", "01.01.1753", "03.02.2021", Fact.DECEASED),
-        ("Deceased Date", "  /  /  ", "Jun 1, 2024", Fact.DECEASED),
-        ("Lapse reason", "Too dear", "Deceased", Fact.DECEASED),
-        ("Gone away", "", "GA", Fact.GONE_AWAY),
-        ("Returned mail", "N", "Y", Fact.GONE_AWAY),
-        ("Has no valid address", "No", "Yes", Fact.GONE_AWAY),
-        ("NPAI", "Faux", "Vrai", Fact.GONE_AWAY),
-        ("Address status", "Current", "Moved", Fact.GONE_AWAY),
+        ("Do not mail", "N", "Y", FlagBits.POST),
+        ("Do not mail", "", "DNM", FlagBits.POST),
+        ("Do not mail", "Mail", "Do not mail", FlagBits.POST),
+        ("OKTOCALL", "Y", "N", FlagBits.PHONE),
+        ("Opted out of email: Product Update", "false", "true", FlagBits.EMAIL),
+        ("Email Permission Status", "Implied", "Unsubscribed", FlagBits.EMAIL),
+        ("DoNotCall", "false", "true", FlagBits.PHONE),
+        ("DoNotPhone", "Allow", "Do Not Allow", FlagBits.PHONE),
+        ("donotbulkemail", "0", "1", FlagBits.EMAIL),
+        ("donotpostalmail", "FALSE", "TRUE", FlagBits.POST),
+        ("Do not allow Faxes", "Allow", "Do Not Allow", FlagBits.FAX),
+        ("Send Marketing Materials", "Send", "Do Not Send", FlagBits.ANY_CONTACT),
+        ("HasOptedOutOfEmail", "0", "1", FlagBits.EMAIL),
+        ("npsp__Do_Not_Contact__c", "false", "true", FlagBits.ANY_CONTACT),
+        ("Unsubscribed from all email", "", "true", FlagBits.EMAIL),
+        ("Opted out of email: Marketing Information", "", "Yes", FlagBits.EMAIL),
+        ("No Bulk Emails (User Opt Out)", "0", "1", FlagBits.EMAIL),
+        ("do_not_sms", "0", "1", FlagBits.TEXT),
+        ("Do Not Trade", "0", "1", FlagBits.SHARING),
+        ("Requests no email?", "No", "Yes", FlagBits.EMAIL),
+        ("NoMail", "0", "-1", FlagBits.POST),
+        ("No contact", "OK", "X", FlagBits.ANY_CONTACT),
+        ("TPS", "", "Registered", FlagBits.PHONE),
+        ("Exclude from mailings", "N", "Y", FlagBits.POST),
+        ("Opt out", "", "Email", FlagBits.EMAIL),
+        ("Opt out", "No", "Yes - by phone", FlagBits.ANY_CONTACT),
+        ("Opt out status", "opted-in", "opted-out", FlagBits.ANY_CONTACT),
+        ("Opt in/out", "I", "O", FlagBits.ANY_CONTACT),
+        ("Unsubscribed on", "0000-00-00", "2024-05-05", FlagBits.ANY_CONTACT),
+        ("UNSUB_TIME", "0000-00-00 00:00:00", "2024-05-05 10:11:12", FlagBits.ANY_CONTACT),
+        ("unsubscribed_at", "0", "1700000000", FlagBits.ANY_CONTACT),
+        ("Opt-out date", "30/12/1899", "45123", FlagBits.ANY_CONTACT),
+        ("Keine Werbung", "Nein", "Ja", FlagBits.ANY_CONTACT),
+        ("Ne pas contacter", "N", "O", FlagBits.ANY_CONTACT),
+        ("Niet bellen", "ONWAAR", "WAAR", FlagBits.PHONE),
+        ("No llamar", "No", "Sí", FlagBits.PHONE),
+        ("Do not mail", "FALSCH", "WAHR", FlagBits.POST),
+        ("Send mail", "Y", "N", FlagBits.POST),
+        ("OK to call", "Oui", "Non", FlagBits.PHONE),
+        ("Mailable", "-1", "0", FlagBits.POST),
+        ("Receive mail", "Yes", "No", FlagBits.POST),
+        ("Marketing consent", "given", "withdrawn", FlagBits.ANY_CONTACT),
+        ("Marketing consent", "2024-01-02", "No", FlagBits.ANY_CONTACT),
+        ("Accepts Email Marketing", "yes", "no", FlagBits.EMAIL),
+        ("email_opt_in", "1", "0", FlagBits.EMAIL),
+        ("Newsletter", "Ja", "Nee", FlagBits.EMAIL),
+        ("Email status", "subscribed", "unsubscribed", FlagBits.EMAIL),
+        ("Email marketing status", "Subscribed", "Unsubscribed", FlagBits.EMAIL),
+        ("Solicit Codes", "Board", "Do Not Call; Do Not Mail", FlagBits.PHONE | FlagBits.POST),
+        (
+            "Notes",
+            "Wife deceased",
+            "Do not mail, call or text",
+            FlagBits.POST | FlagBits.PHONE | FlagBits.TEXT,
+        ),
+        ("Deceased", "N", "Y", FlagBits.DECEASED),
+        ("Deceased", "", "D", FlagBits.DECEASED),
+        ("Deceased?", "Living", "Dead", FlagBits.DECEASED),
+        ("is_deceased", "0", "1", FlagBits.DECEASED),
+        ("Alive", "Y", "N", FlagBits.DECEASED),
+        ("Verstorben", "Nein", "Ja", FlagBits.DECEASED),
+        ("Décédé", "Non", "Oui", FlagBits.DECEASED),
+        ("Date of death", "1900-01-01", "2024-06-01", FlagBits.DECEASED),
+        ("DeathDate", "9999-12-31T00:00:00Z", "1 June 2024", FlagBits.DECEASED),
+        ("DOD", "1/1/1900 12:00:00 AM", "6/1/2024", FlagBits.DECEASED),
+        ("Year of death", "0", "2019", FlagBits.DECEASED),
+        ("Sterbedatum", "01.01.1753", "03.02.2021", FlagBits.DECEASED),
+        ("Deceased Date", "  /  /  ", "Jun 1, 2024", FlagBits.DECEASED),
+        ("Lapse reason", "Too dear", "Deceased", FlagBits.DECEASED),
+        ("Gone away", "", "GA", FlagBits.GONE_AWAY),
+        ("Returned mail", "N", "Y", FlagBits.GONE_AWAY),
+        ("Has no valid address", "No", "Yes", FlagBits.GONE_AWAY),
+        ("NPAI", "Faux", "Vrai", FlagBits.GONE_AWAY),
+        ("Address status", "Current", "Moved", FlagBits.GONE_AWAY),
     ],
 )
 def test_a_flag_is_read(header, clear, raised, fact):
-    assert facts_of(header, [clear, clear, raised, ""]) == [Fact.NONE, Fact.NONE, fact, Fact.NONE]
+    assert bits_of(header, [clear, clear, raised, ""]) == [
+        FlagBits.NONE,
+        FlagBits.NONE,
+        fact,
+        FlagBits.NONE,
+    ]
 
 
 @pytest.mark.parametrize("header", ["Status", "Suppression"])
 def test_one_column_holds_all_three_kinds(header):
     values = ["Active", "Unsubscribed", "Deceased", "Gone away", "Deceased - do not mail"]
     expected = [
-        Fact.NONE,
-        Fact.ANY_CONTACT,
-        Fact.DECEASED,
-        Fact.GONE_AWAY,
-        Fact.DECEASED | Fact.POST,
+        FlagBits.NONE,
+        FlagBits.ANY_CONTACT,
+        FlagBits.DECEASED,
+        FlagBits.GONE_AWAY,
+        FlagBits.DECEASED | FlagBits.POST,
     ]
-    assert facts_of(header, values) == expected
+    assert bits_of(header, values) == expected
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from exporting import BY_KEY, cells, exporter, keyed, sheets, source
 from samewise.core.errors import SamewiseError
+from samewise.export.merged_rows import COMBINED, OPTED_OUT, OVERRIDDEN
 from samewise.export.merging.amounts import sums
-from samewise.export.merging.merged_rows import COMBINED, OPTED_OUT, OVERRIDDEN
 from samewise.export.merging.overrides import Override
 from samewise.export.spec import Export, ExportKind, Pick, Rule
 

@@ -1,7 +1,5 @@
 """Telling the people, and the addresses, of one merged group apart."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 
@@ -10,8 +8,7 @@ from samewise.export.spec import Export
 
 
 def merged(header, rows):
-    _, people, doors = keyed(header, *rows).merge(Export()).labels_around(np.arange(len(rows)))
-    return SimpleNamespace(people=people, doors=doors)
+    return keyed(header, *rows).merge(Export()).labels_around(np.arange(len(rows)))
 
 
 @pytest.mark.parametrize(
@@ -53,7 +50,7 @@ def test_a_large_group_is_divided_too():
 
 
 @pytest.mark.parametrize(
-    ("rows", "doors"),
+    ("rows", "addresses"),
     [
         (["4 Elm Road|Leeds|LS1 4AB", "4 ELM RD||ls14ab", "4 Elm Road|Leeds|"], [0, 0, 0]),
         (
@@ -64,5 +61,5 @@ def test_a_large_group_is_divided_too():
         (["4 High Street|Leeds|LS1 4AB", "4 High Street|Bath|BA1 5AL", "||"], [0, 1, 2]),
     ],
 )
-def test_rows_are_at_one_address_only_where_the_records_show_it(rows, doors):
-    assert merged("a=ADDRESS | t=LOCALITY | p=POSTCODE", rows).doors.tolist() == doors
+def test_rows_are_at_one_address_only_where_the_records_show_it(rows, addresses):
+    assert merged("a=ADDRESS | t=LOCALITY | p=POSTCODE", rows).addresses.tolist() == addresses

@@ -1,6 +1,8 @@
-"""Flags: the columns that say that someone has opted out, died or gone away.
+"""Flags are the columns that say that someone has opted out, died or gone away.
 
-`headers` and `values` know the vocabulary, `guessing` applies it to the records, and `settings`
-adds the user's corrections. `columns` reads cells under those settings, and `passing` gives the
-flags of a cluster to the row that is kept, with the help of `speakers` and `receiving`.
+Vocabulary: `words`, `phrases`, `subjects`, `header_rules`, `headers`, `values`, `dates`, `names`.
+Finding flags: `guessing` tries each column, with the help of `meanings` and `parties`.
+Correcting them: `settings` applies the user's statements, and `editing` collects them.
+Using them: `columns` reads cells as `bits`, and `passing` gives the flags of a cluster to the row
+that is kept, with the help of `donors` and `receiving`.
 """

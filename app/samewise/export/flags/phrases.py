@@ -5,49 +5,95 @@ Spaces are mostly optional, because databases run words together, as in "donotbu
 
 CHANNEL = r"(?:e ?mail|mail|post|call|(?:tele)?phone|sms|text|fax)"
 
-# A channel, or a word for getting in touch by any.
-REACH = (
+# This is a channel, or a word for getting in touch by any channel.
+CONTACT = (
     rf"(?:(?:bulk|direct|postal|mass|any|further|more) ?)*(?:{CHANNEL}|contact|(?:tele)?market"
-    r"|solicit|send|disturb|promot|appeal|newsletter|communicat|comms)"
+    r"|solicit|send|disturb|promot|appeal|newsletter|communicat|comms|correspond|fundrais)"
 )
 
-DO_NOT_REACH = (
+# Someone who refuses these messages may still want others, and the other way round.
+SERVICE_MESSAGES = (
+    r"(?:reminders?|recalls?|alerts?|notifications?|surveys?|appointments?|erinnerung\w*|rappels?)"
+)
+NARROW_MARKETING = (
+    r"(?:events?|invit\w+|raffles?|lotter(?:y|ies)|magazines?|reunions?|catalog(?:ue)?s?"
+    r"|(?:christmas|xmas|birthday) cards?|visits?)"
+)
+
+DO_NOT_CONTACT = (
     r"\b(?:do ?not|don ?t|never|stop|not to|not ok(?: to)?|can ?not|can ?t|may not|must not) ?"
-    rf"(?:(?:allow|want|wish|receive|be|to) ?)*(?:{REACH}|trade|share|sell|swap|rent)"
-    r"|\bne (?:pas|plus) (?:contacter|appeler|ecrire|solliciter|demarcher|envoyer|telephoner)"
-    r"|\bnicht (?:kontaktieren|anrufen|anschreiben)|\bkeine? (?:werbung|post|e ?mail|anruf"
-    r"|kontakt|newsletter)"
+    rf"(?:(?:allow|want|wish|receive|be|to) ?)*(?:{CONTACT}|trade|share|sell|swap|rent)"
+    r"|\bne (?:pas|plus) (?:contacter|appeler|ecrire|solliciter|demarcher|envoyer|telephoner"
+    r"|relancer|prospecter)|\bstop pub|\b(?:refus|opposition) (?:\w+ )?(?:prospection|demarchage)"
+    r"|\bnicht (?:kontaktieren|anrufen|anschreiben)"
+    r"|\bkeine? (?:werbung|post|e ?mail|anruf|kontakt|newsletter)"
     r"|(?:werbe|post|mail|telefon|kontakt|anruf) ?(?:sperre|verbot|widerspruch)"
-    r"|\bniet (?:bellen|mailen|benaderen|aanschrijven)|\bgeen (?:post|e ?mail|mailing|reclame"
-    r"|contact)|bel me niet"
-    r"|\bno (?:contactar|llamar|enviar|molestar)|\bnon (?:contattare|chiamare|inviare)"
+    r"|\bniet (?:bellen|mailen|benaderen|aanschrijven)|bel me niet"
+    r"|\bgeen (?:post|e ?mail|mailing|reclame|contact)"
+    r"|\bno (?:contactar|llamar|enviar|molestar)"
+    r"|\bnon (?:contattare|chiamare|inviare)"
     r"|\bnao (?:contac?tar|ligar|enviar)"
 )
 
-NO_REACH = rf"\bno ?{REACH}"
+NO_CONTACT = rf"\bno ?{CONTACT}"
+
+NO_SUCH_MESSAGES = (
+    rf"\b(?:no|stop|do ?not|keine?|pas de) ?(?:{CHANNEL} )?"
+    rf"(?:{SERVICE_MESSAGES}|{NARROW_MARKETING})\b"
+)
 
 OPTED_OUT = (
-    r"opt(?:ed|s)? ?out|\bun ?sub(?:s?\b|scri|bed)|\b(?:un|not ?|non ?)(?:e ?mail|mail|contact"
-    r"|call|market)able|\b(?:not|no|non|never) ?(?:consent|subscri|opt(?:ed)? ?in|permission)"
+    r"opt(?:ed|s)? ?out|\bun ?sub(?:s?\b|scri|bed)"
+    r"|\b(?:un|not ?|non ?)(?:e ?mail|mail|contact|call|market)able"
+    r"|\b(?:not|no|non|never) ?(?:consent|subscri|opt(?:ed)? ?in|permission)"
     r"|(?:consent|permission) (?:withdrawn|revoked|refused|declined|denied)"
-    r"|(?:withdr[ae]wn?|refused) consent|abgemeldet|abbestellt|desabonn|desinscri|afgemeld"
-    r"|uitgeschreven|disiscritt|descadastrad"
+    r"|(?:withdr[ae]wn?|refused) consent"
+    r"|abgemeldet|abbestellt|desabonn|desinscri|afgemeld|uitgeschreven|disiscritt|descadastrad"
+)
+
+# A demand, with the force of law, that all contact stop.
+LEGAL_DEMAND = (
+    r"\bcease ?(?:and |n )?desist|\bcease ?(?:all )?(?:comm|contact|call|mail|collection)"
+    r"|\b(?:right to be forgotten|rtbf|erasure request|gdpr (?:erasure|objection)"
+    r"|restrict(?:ed|ion of)? processing|processing restricted)"
+)
+
+# A debtor's circumstances, which limit how a creditor may get in touch.
+LEGAL_PROTECTION = (
+    r"\b(?:bankrupt(?:cy)?|insolven(?:t|cy)|automatic stay|breathing space|litigious"
+    r"|(?:attorney|atty) rep(?:resented)?|represented by (?:an? )?(?:attorney|counsel|solicitor))\b"
 )
 
 BARRED = r"suppress|black ?list|block ?list|robinson"
 
+# These are the public registers of people who want no marketing.
+REGISTER = r"\b(?:c?tps|mps|fps|bloctel)\b|robinson|preference service"
+
+# This stands for "do not call", "do not mail" or "do not email".
 ABBREVIATED_OPT_OUT = r"\bdn[cme]\b"
 
 DECEASED = (
-    r"(?:deceased|decd|died|passed away|verstorben|gestorben|decedee?|overleden|fallecid[oa]"
+    r"(?:deceased|dec ?d|died|passed away|verstorben|gestorben|decedee?|overleden|fallecid[oa]"
     r"|difunt[oa]|decedut[oa]|falecid[oa]|avliden|afdød|zmarł[ya])"
 )
 
+DEATH = r"(?:death|deces|fallecimiento|defuncion|decesso|morte|obito|overlijden)"
+
+# These follow a death, and so show that there was one.
+AFTER_DEATH = (
+    r"(?:burial|buried|funeral|cremation|cremated|interment|interred|probate|obituary"
+    r"|beerdigung|bestattung|obseques|inhumation)"
+)
+
 GONE_AWAY = (
-    r"(?:gone ?aways?|moved (?:away|out|house)|return(?:ed)? to sender|returned (?:mail|post)"
-    r"|(?:mail|post) returned|addressee unknown|(?:no longer|not known|not) at (?:this )?address"
-    r"|(?:bad|invalid|no valid|lost) address|address (?:unknown|invalid|lost)"
-    r"|undeliverable (?:mail|address)|(?:moved )?(?:left )?no forwarding address"
-    r"|(?:unbekannt )?verzogen|unzustellbar|npai|demenagee?|verhuisd|onbestelbaar|trasferit[oa]"
-    r"|mudou se)"
+    r"(?:gone ?aways?|moved (?:away|out|house)|return(?:ed)? to sender|return(?:ed)? ?(?:mail|post)"
+    r"|(?:mail|post) ?return(?:ed|s)?|(?:addressee|whereabouts) unknown|untraceable"
+    r"|(?:no longer|not known|not) at (?:this )?address"
+    r"|(?:bad|invalid|no valid|lost|wrong|incorrect) ?address"
+    r"|address (?:is )?(?:unknown|invalid|lost|bad|incorrect|undeliverable)"
+    r"|lost (?:alum\w*|contact)|undeliver(?:able|ed) (?:mail|post|address|as addressed)"
+    r"|(?:mail|post) undeliver(?:able|ed)|(?:moved )?(?:left )?no forwarding address"
+    r"|(?:unbekannt )?verzogen|unzustellbar|post ?rucklaufer|adresse (?:ungultig|unbekannt)"
+    r"|npai|demenagee?|retour courrier|adresse (?:invalide|erronee|inconnue)"
+    r"|verhuisd|onbestelbaar|trasferit[oa]|mudou se)"
 )

@@ -1,4 +1,8 @@
-"""Writing flags into one field of the kept rows, in that field's own words."""
+"""Writing flags into one field of the kept rows, in that field's own words.
+
+A "giver" is a column whose rows state a flag. A "receiver" is one of the columns that make up the
+field, and supplies the words in which the flag is written.
+"""
 
 from __future__ import annotations
 
@@ -11,201 +15,233 @@ import pyarrow.compute as pc
 
 from samewise.core.arrays import Bools, Ints
 from samewise.core.columns import TextColumn
-from samewise.export.flags.columns import BETWEEN_PARTS, PlacedColumn, facts_by_row
-from samewise.export.flags.facts import Fact
-from samewise.export.flags.speakers import Speakers
-from samewise.export.flags.values import are_dates
+from samewise.export.flags.bits import BITS_TYPE, FlagBits, has_any
+from samewise.export.flags.columns import BETWEEN_PARTS, PlacedColumn, bits_by_row
+from samewise.export.flags.dates import are_dates
+from samewise.export.flags.donors import Donors
 from samewise.export.lining_up import Field, Layout
-from samewise.export.merging.merged_rows import COMBINED, OPTED_OUT, OVERRIDDEN
+from samewise.export.merged_rows import COMBINED, OPTED_OUT, OVERRIDDEN, MergedRows
 
 
 class ReceivingField:
-    """One field of the kept rows, while it receives flags."""
+    """This is one field of the kept rows, while it receives flags from all the flag columns."""
 
     def __init__(
-        self, layout: Layout, field: Field, placed: Sequence[PlacedColumn], speakers: Speakers
+        self,
+        layout: Layout,
+        field: Field,
+        columns: Sequence[PlacedColumn],
+        merged: MergedRows,
+        donors: Donors,
     ) -> None:
         self._layout = layout
         self._field = field
-        self._speakers = speakers
-        self._merged = speakers.merged
-        self._everywhere = placed
-        self._own = {column.source: column for column in placed if column.field is field}
+        self._merged = merged
+        self._donors = donors
+        self._all_columns = columns
+        self._receivers = {placed.source: placed for placed in columns if placed.field is field}
 
     def take_back_borrowed_values(self) -> None:
         """Restore the kept row's own value where a rule took a flag, or another person's value."""
         kept = self._merged.kept
-        people = self._speakers.people
-        doors = self._speakers.doors
+        labels = self._donors.labels
         origins = self._merged.origins(self._field.name)
-        held = self._held_facts()
+        current = self.current_bits()
 
-        borrowed = (origins >= 0) & (origins != kept)
-        wrong = borrowed & ((held > 0) | (people[np.maximum(origins, 0)] != people[kept]))
-        if any(placed.column.holds_lists for placed in self._own.values()):
-            wrong |= (origins == COMBINED) & (
-                held & Fact.ABOUT_ONE_PERSON & ~self._stated[kept] > 0
-            )
-        elif self._own:
-            wrong |= origins == COMBINED
-        self._copy_cells(np.flatnonzero(wrong), kept)
+        is_borrowed = (origins >= 0) & (origins != kept)
+        lenders = np.where(is_borrowed, origins, kept)
+        is_anothers = labels.sure_people[lenders] != labels.sure_people[kept]
+        is_wrong = is_borrowed & ((current != 0) | is_anothers)
 
-        # The kept row's "gone away" is about an address that its golden record does not have.
-        address_rows = self._speakers.address_rows
-        moved = (doors[address_rows] != doors[kept]) & (origins != OVERRIDDEN)
-        moved &= self._held_facts() & Fact.GONE_AWAY > 0
-        same_person = people[address_rows] == people[kept]
-        self._copy_cells(np.flatnonzero(moved & same_person), address_rows)
-        emptied = np.flatnonzero(moved & ~same_person)
-        self._merged.put(self._field.name, emptied, pa.repeat("", len(emptied)), OPTED_OUT)
+        if any(receiver.column.holds_lists for receiver in self._receivers.values()):
+            # A list may gather everyone's items, but not another person's death or move.
+            gained = current & ~self._bits_by_row[kept]
+            is_wrong |= (origins == COMBINED) & has_any(gained, FlagBits.PERSONAL)
+        elif self._receivers:
+            is_wrong |= origins == COMBINED
+        self._copy_cells(np.flatnonzero(is_wrong), kept)
+
+        self._clear_stale_gone_away(is_typed=origins == OVERRIDDEN)
 
     def receive_flags(self) -> None:
-        """Write each fact that is due and not yet stated, preferring this field's own rows."""
-        held = self._held_facts()
-        givers = [
-            *self._own.values(),
-            *(placed for placed in self._everywhere if placed.field is not self._field),
-        ]
-        for giver in givers:
-            for fact in self._facts_taken_from(giver):
-                rows = self._rows_that_give(giver, fact)
-                if not len(rows):
-                    continue
-                places, firsts = self._speakers.find(fact, rows + giver.start)
-                lacking = held[places] & fact == 0
-                places = places[lacking]
-                rows = rows[firsts[lacking]]
-                for receiver, chosen in self._by_receiver(places, giver):
-                    self._write(receiver, giver, fact, places[chosen], rows[chosen], held)
+        """Write each flag that is due and not yet stated, preferring this field's own rows."""
+        current = self.current_bits()
+        others = [placed for placed in self._all_columns if placed.field is not self._field]
+        for giver in [*self._receivers.values(), *others]:
+            for bit in self._bits_taken_from(giver):
+                self._receive_bit(giver, bit, current)
 
-    def _facts_taken_from(self, giver: PlacedColumn) -> Fact:
-        """Return the facts of a column that belong in this field."""
-        offered = giver.column.capacity
+    def current_bits(self) -> Ints:
+        """Return what each kept row states in this field. A cell is read as its source means it."""
+        origins = self._merged.origins(self._field.name)
+        bits = self._bits_by_row[np.maximum(origins, 0)]
+
+        # A cell that came from no single row has to be read afresh.
+        composed = np.flatnonzero(origins < 0)
+        bits[composed] = self._read(self._merged.table[self._field.name].take(composed))
+        return bits
+
+    def _clear_stale_gone_away(self, is_typed: Bools) -> None:
+        """Remove a "gone away" that is about an address which the kept row no longer has."""
+        kept = self._merged.kept
+        labels = self._donors.labels
+        address_rows = self._donors.address_rows
+
+        is_stale = labels.addresses[address_rows] != labels.addresses[kept]
+        is_stale &= ~is_typed & has_any(self.current_bits(), FlagBits.GONE_AWAY)
+
+        # The row that gave the new address gives this cell too, unless it is someone else's.
+        same_person = labels.sure_people[address_rows] == labels.sure_people[kept]
+        self._copy_cells(np.flatnonzero(is_stale & same_person), address_rows)
+        emptied = np.flatnonzero(is_stale & ~same_person)
+        self._merged.put(self._field.name, emptied, pa.repeat("", len(emptied)), OPTED_OUT)
+
+    def _bits_taken_from(self, giver: PlacedColumn) -> FlagBits:
+        """Return those of a column's bits that belong in this field."""
         if giver.field is self._field:
-            return offered
+            return giver.column.possible_bits
 
-        taken = Fact.NONE
-        for placed in self._own.values():
-            taken |= offered & placed.column.capacity
-            if placed.column.header.is_register and giver.source in self._own:
-                return Fact.NONE
-        return taken
+        accepted = FlagBits.NONE
+        for receiver in self._receivers.values():
+            header = receiver.column.header
+            if header.records_an_event:
+                return FlagBits.NONE
+            # A source that has the register's column has already said who is on the register.
+            if header.is_register and giver.source in self._receivers:
+                return FlagBits.NONE
+            accepted |= receiver.column.possible_bits
+        return giver.column.possible_bits & accepted & ~FlagBits.OWN_COLUMN_ONLY
 
-    def _rows_that_give(self, giver: PlacedColumn, fact: Fact) -> Ints:
-        """Return the rows of a column's source that give this field a fact, broadest first."""
-        facts = giver.column.facts
+    def _receive_bit(self, giver: PlacedColumn, bit: FlagBits, current: Ints) -> None:
+        """Pass one bit from a column to the kept rows that lack it, and update `current`."""
+        rows = self._rows_that_give(giver, bit)
+        if not len(rows):
+            return
+
+        places, first_donors = self._donors.find(bit, rows + giver.start)
+        is_lacking = ~has_any(current[places], bit)
+        places = places[is_lacking]
+        rows = rows[first_donors[is_lacking]]
+
+        for receiver, chosen in self._by_receiver(places, giver):
+            texts = self._wording(receiver, giver, bit, rows[chosen])
+            self._write(receiver, bit, places[chosen], texts, current)
+
+    def _rows_that_give(self, giver: PlacedColumn, bit: FlagBits) -> Ints:
+        """Return the rows of a column's source that give this field a bit, broadest first."""
+        bits = giver.column.bits
         rows = giver.column.flagged_rows
-        rows = rows[facts[rows] & fact > 0]
-        beside = self._own.get(giver.source)
-        if giver.field is self._field or beside is None:
+        rows = rows[has_any(bits[rows], bit)]
+
+        receiver = self._receivers.get(giver.source)
+        if giver.field is self._field or receiver is None:
             return rows
 
-        # These rows have this field too. A kept row's own cells stay as they are, and an opt-out
-        # speaks for the field only if it covers it and the row left the field empty.
-        rows = rows[~self._speakers.is_kept[rows + giver.start]]
-        if fact & Fact.ABOUT_ONE_PERSON:
+        # These rows have a cell in this field too, and a kept row's own cells stay as they are.
+        rows = rows[~self._donors.is_kept[rows + giver.start]]
+        if bit & FlagBits.PERSONAL:
             return rows
-        covers = beside.column.capacity & Fact.ANY_OPT_OUT & ~facts[rows] == 0
-        return rows[covers & ~beside.column.answered[rows]]
+
+        # An opt-out stands in for the row's cell only if that is empty, and if it covers as much.
+        needed = receiver.column.possible_bits & (FlagBits.ANY_CONTACT | FlagBits.SHARING)
+        covers_field = ~has_any(~bits[rows], needed)
+        return rows[covers_field & ~receiver.column.answered[rows]]
 
     def _by_receiver(self, places: Ints, giver: PlacedColumn) -> list[tuple[PlacedColumn, Bools]]:
         """Divide kept rows by the column whose words they use: their own source's if possible."""
-        sources = self._speakers.kept_sources[places]
-        fallback = giver if giver.field is self._field else next(iter(self._own.values()))
-        sources = np.where(np.isin(sources, list(self._own)), sources, fallback.source)
+        fallback = giver.source if giver.field is self._field else next(iter(self._receivers))
+        sources = self._donors.kept_sources[places]
+        sources = np.where(np.isin(sources, list(self._receivers)), sources, fallback)
         return [
-            (placed, sources == source) for source, placed in self._own.items() if source in sources
+            (receiver, sources == source)
+            for source, receiver in self._receivers.items()
+            if source in sources
         ]
 
-    def _write(
-        self,
-        receiver: PlacedColumn,
-        giver: PlacedColumn,
-        fact: Fact,
-        places: Ints,
-        rows: Ints,
-        held: Ints,
-    ) -> None:
-        """Write one fact of the giver's rows at their kept rows' places, and update `held`."""
-        texts = self._wording(receiver, giver, fact, rows)
-        worded = np.flatnonzero(texts.is_valid())
-        places = places[worded]
-        texts = texts.take(worded)
-        written = self._read(texts) | fact
-
-        # A cell keeps what the new words do not say: a flag of another kind, or a list's items.
-        before = self._merged.table[self._field.name].take(places).combine_chunks()
-        keeps = held[places] & ~written > 0
-        if receiver.column.holds_lists:
-            keeps |= pc.utf8_length(pc.utf8_trim_whitespace(before)).to_numpy() > 0
-        texts = pc.if_else(keeps, pc.binary_join_element_wise(before, texts, BETWEEN_PARTS), texts)
-        self._merged.put(self._field.name, places, texts, OPTED_OUT)
-        held[places] |= written
-
     def _wording(
-        self, receiver: PlacedColumn, giver: PlacedColumn, fact: Fact, rows: Ints
+        self, receiver: PlacedColumn, giver: PlacedColumn, bit: FlagBits, rows: Ints
     ) -> pa.StringArray:
         """Return the receiver's words for what each row states, or null where it has none."""
-        kind = fact if fact & Fact.ABOUT_ONE_PERSON else Fact.ANY_OPT_OUT
-        quoted = giver.column.quoted(rows, kind)
+        wanted = bit if bit & FlagBits.PERSONAL else FlagBits.ANY_OPT_OUT & ~FlagBits.PERSONAL
+        quoted = giver.column.quote(rows, wanted)
         if receiver is giver:
             return quoted
 
-        stated, codes = np.unique(giver.column.facts[rows], return_inverse=True)
-        words = [self._word(receiver, giver, fact, Fact(int(facts))) for facts in stated]
+        distinct_bits, codes = np.unique(giver.column.bits[rows], return_inverse=True)
+        words = [self._word(receiver, giver, bit, FlagBits(int(bits))) for bits in distinct_bits]
         texts = pa.array(words, pa.string()).take(codes)
-        if receiver.column.holds_dates:
+
+        # A date is copied as it is, except that the date of a burial is no date of death.
+        if receiver.column.holds_dates and not giver.column.header.records_an_event:
             texts = pc.if_else(are_dates(quoted), quoted, texts)
         if giver.field is self._field:
-            # No other field holds this flag, so foreign words are better than none.
+            # No other field holds this flag, so another source's words are better than none.
             texts = pc.coalesce(texts, quoted)
         return texts
 
     def _word(
-        self, receiver: PlacedColumn, giver: PlacedColumn, fact: Fact, stated: Fact
+        self, receiver: PlacedColumn, giver: PlacedColumn, bit: FlagBits, stated: FlagBits
     ) -> str | None:
-        """Return the receiver's word for a fact, unless it says too much and is not needed.
+        """Return the receiver's word for a bit, or None if it says too much and is not needed.
 
         An opt-out from email reaches "Do not contact" only where that is its source's one way to
         record it.
         """
-        word = receiver.column.word_for(fact, stated)
-        is_general = Fact.ANY_CONTACT in receiver.column.capacity
-        if (
-            giver.field is self._field
-            or not is_general
-            or Fact.ANY_CONTACT in stated
-            or fact & Fact.ABOUT_ONE_PERSON
-        ):
-            return word
-        for placed in self._everywhere:
-            capacity = placed.column.capacity
-            if (
-                placed.source == receiver.source
-                and fact in capacity
-                and Fact.ANY_CONTACT not in capacity
-            ):
-                return None
-        return word
+        says_too_much = (
+            giver.field is not self._field
+            and bit not in FlagBits.PERSONAL
+            and FlagBits.ANY_CONTACT in receiver.column.possible_bits
+            and FlagBits.ANY_CONTACT not in stated
+        )
+        if says_too_much and self._has_narrower_column(receiver.source, bit):
+            return None
+        return receiver.column.word_for(bit, stated)
+
+    def _has_narrower_column(self, source: int, bit: FlagBits) -> bool:
+        """Return whether a source can record an opt-out from one channel without the others."""
+        for placed in self._all_columns:
+            possible = placed.column.possible_bits
+            if placed.source != source or placed.column.header.records_an_event:
+                continue
+            if bit in possible and FlagBits.ANY_CONTACT not in possible:
+                return True
+        return False
+
+    def _write(
+        self,
+        receiver: PlacedColumn,
+        bit: FlagBits,
+        places: Ints,
+        texts: pa.StringArray,
+        current: Ints,
+    ) -> None:
+        """Write the texts that are not null at their places, and update `current`."""
+        has_words = np.flatnonzero(texts.is_valid())
+        places = places[has_words]
+        texts = texts.take(has_words)
+        written = self._read(texts) | bit
+
+        # A cell keeps what the new words do not say: a flag of another kind, or a list's items.
+        old_texts = self._merged.table[self._field.name].take(places).combine_chunks()
+        keeps_old = has_any(current[places], ~written)
+        if receiver.column.holds_lists:
+            keeps_old |= pc.utf8_length(pc.utf8_trim_whitespace(old_texts)).to_numpy() > 0
+        joined = pc.binary_join_element_wise(old_texts, texts, BETWEEN_PARTS)
+
+        self._merged.put(self._field.name, places, pc.if_else(keeps_old, joined, texts), OPTED_OUT)
+        current[places] |= written
 
     @cached_property
-    def _stated(self) -> Ints:
-        return facts_by_row(self._layout, list(self._own.values()))
-
-    def _held_facts(self) -> Ints:
-        """Return what each kept row now states here. A cell is read as its own source means it."""
-        origins = self._merged.origins(self._field.name)
-        held = self._stated[np.maximum(origins, 0)]
-        changed = np.flatnonzero(origins < 0)
-        held[changed] = self._read(self._merged.table[self._field.name].take(changed))
-        return held
+    def _bits_by_row(self) -> Ints:
+        return bits_by_row(self._layout, list(self._receivers.values()))
 
     def _read(self, texts: pa.Array | pa.ChunkedArray) -> Ints:
+        """Return the bits that each text states in any of this field's columns."""
         cells = TextColumn.encode(texts)
-        facts = np.zeros(len(cells), np.int16)
-        for placed in self._own.values():
-            facts |= placed.column.read(cells)
-        return facts
+        bits = np.zeros(len(cells), BITS_TYPE)
+        for receiver in self._receivers.values():
+            bits |= receiver.column.read(cells)
+        return bits
 
     def _copy_cells(self, places: Ints, rows: Ints) -> None:
         """At each of the places, put the cell of the row that `rows` has for that place."""

@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from samewise.core.errors import SamewiseError
+from samewise.export.flags.bits import FlagBits
 from samewise.export.flags.headers import read_header
 from samewise.export.flags.values import NO_WORDS, YES_WORDS, kind_stated_by
 from samewise.export.spec import ANYTHING, Flag, FlagKind
@@ -16,19 +17,20 @@ KIND_TITLES = {
     FlagKind.DECEASED: "Deceased",
     FlagKind.GONE_AWAY: "Gone away",
 }
-_MEANINGS = {
+_KIND_PHRASES = {
     FlagKind.OPT_OUT: "an opt-out",
     FlagKind.DECEASED: "a death",
     FlagKind.GONE_AWAY: '"gone away"',
 }
+_SPECIAL_VALUE_NAMES = {ANYTHING: "anything but blank or No", "": "blank"}
 _ANSWERS = YES_WORDS | NO_WORDS
-_VALUES_NAMED = 6
+_MOST_VALUES_NAMED = 6
 _LONGEST_VALUE_NAMED = 40
 
 
 @dataclass(frozen=True)
 class UnreadColumn:
-    """A column whose header names a flag, with the values whose meaning is not known."""
+    """This is a column whose header names a flag, with the values whose meaning is not known."""
 
     source: str
     column: str
@@ -37,14 +39,13 @@ class UnreadColumn:
     @property
     def kind(self) -> FlagKind:
         """The kind of flag that the header names."""
-        return read_header(self.column).kind or FlagKind.OPT_OUT
+        return _kind_of_header(self.column)
 
     def problem(self) -> str:
         """Return a sentence that names the column and the values that cannot be read."""
-        named = ", ".join(
-            f'"{value[:_LONGEST_VALUE_NAMED]}"' for value in self.values[:_VALUES_NAMED]
-        )
-        if len(self.values) > _VALUES_NAMED:
+        first_values = self.values[:_MOST_VALUES_NAMED]
+        named = ", ".join(f'"{value[:_LONGEST_VALUE_NAMED]}"' for value in first_values)
+        if len(self.values) > _MOST_VALUES_NAMED:
             named += " and others"
         return (
             f'The column "{self.column}" of {self.source} looks like a flag, '
@@ -52,44 +53,48 @@ class UnreadColumn:
         )
 
     def remedy(self) -> str:
-        """Return how to settle the column on the command line and in a job."""
+        """Return sentences on how to explain the column, on the command line and in a job."""
         entry = {
             "source": self.source,
             "column": self.column,
             "values": ["VALUE"],
             "kind": self.kind,
         }
+        entry_text = json.dumps(entry, ensure_ascii=False)
         return (
-            f'Give --{self.kind} "{self.column}=VALUE" for each value that means {_MEANINGS[self.kind]}, '
+            f'Give --{self.kind} "{self.column}=VALUE" for each value that means '
+            f"{_KIND_PHRASES[self.kind]}, "
             f'or --opt-out "{self.column}=" if the column holds no flags. '
-            f'In a job, add {json.dumps(entry, ensure_ascii=False)} to the "opt_outs" of the export.'
+            f'In a job, add {entry_text} to the "opt_outs" of the export.'
         )
 
 
 @dataclass(frozen=True)
 class FlagSettings:
-    """Flags, each with a kind and values, and the columns that the user has yet to explain."""
+    """These are flags, each with a kind and values, and the columns still to be explained."""
 
     flags: tuple[Flag, ...] = ()
     unread: tuple[UnreadColumn, ...] = ()
 
     def corrected(self, stated: Sequence[Flag], left_out: Collection[str] = ()) -> FlagSettings:
-        """Return these guesses as the user's statements change them, less some sources'.
+        """Return these guesses as the user's statements change them, without the sources left out.
 
         Guesses about other columns still count, so that a column that is new to a saved job is
         not missed.
         """
-        places = dict.fromkeys((flag.source, flag.column) for flag in (*self.flags, *stated))
+        columns = dict.fromkeys((flag.source, flag.column) for flag in (*self.flags, *stated))
         unread = {(column.source, column.column): column for column in self.unread}
+
         flags: list[Flag] = []
-        for place in places:
-            guesses = [flag for flag in self.flags if (flag.source, flag.column) == place]
-            statements = [flag for flag in stated if (flag.source, flag.column) == place]
+        for column in columns:
+            guesses = [flag for flag in self.flags if (flag.source, flag.column) == column]
+            statements = [flag for flag in stated if (flag.source, flag.column) == column]
             if statements:
-                was_unread = unread.pop(place, None) is not None
+                was_unread = unread.pop(column, None) is not None
                 flags += _corrected_column(guesses, statements, was_unread=was_unread)
             else:
                 flags += guesses
+
         return FlagSettings(
             tuple(flag for flag in flags if flag.source not in left_out),
             tuple(column for column in unread.values() if column.source not in left_out),
@@ -99,19 +104,33 @@ class FlagSettings:
         """Return a line for each kind of flag, which names its columns and their values."""
         lines = []
         for kind, title in KIND_TITLES.items():
-            named = [
-                f"{flag.column}={spelt(flag.values)}" for flag in self.flags if flag.kind is kind
-            ]
-            lines.append(f"{title}: {', '.join(dict.fromkeys(named)) or 'none found'}")
+            described = [_describe_flag(flag) for flag in self.flags if flag.kind is kind]
+            listing = ", ".join(dict.fromkeys(described)) or "none found"
+            lines.append(f"{title}: {listing}")
         return lines
 
     def check_readable(self) -> None:
         """Refuse to go on while a column that looks like a flag cannot be read."""
-        if self.unread:
-            questions = [f"{column.problem()} {column.remedy()}" for column in self.unread]
-            raise SamewiseError(
-                "\n".join([*questions, "The export was not written, so that no flag is lost."])
-            )
+        if not self.unread:
+            return
+        lines = [f"{column.problem()} {column.remedy()}" for column in self.unread]
+        lines.append("The export was not written, so that no flag is lost.")
+        raise SamewiseError("\n".join(lines))
+
+
+def describe_values(values: Sequence[str]) -> str:
+    """Return a flag's values as words for the user."""
+    names = [_SPECIAL_VALUE_NAMES.get(value, value) for value in values[:_MOST_VALUES_NAMED]]
+    if len(values) > _MOST_VALUES_NAMED:
+        names.append(f"{len(values) - _MOST_VALUES_NAMED} more")
+    return " or ".join(names)
+
+
+def _describe_flag(flag: Flag) -> str:
+    description = f"{flag.column}={describe_values(flag.values)}"
+    if flag.kind is FlagKind.OPT_OUT and read_header(flag.column).scope & FlagBits.OWN_COLUMN_ONLY:
+        description += " (this column only)"
+    return description
 
 
 def _corrected_column(
@@ -121,42 +140,50 @@ def _corrected_column(
 
     In a column that could not be read, they answer a question, and so add to what was understood.
     """
-    stated: dict[str, FlagKind] = {}
-    replaced: set[FlagKind] = set()
-    for flag in statements:
-        if not flag.values:
-            replaced.update([flag.kind] if flag.kind else FlagKind)
-        for value in flag.values:
-            stated[value] = flag.kind or _kind_implied(flag.column, value)
-
+    stated = _stated_kinds(statements)
+    replaced_kinds = _kinds_denied(statements)
     if ANYTHING in stated:
-        replaced.add(read_header(statements[0].column).kind or FlagKind.OPT_OUT)
+        replaced_kinds.add(_kind_of_header(statements[0].column))
     if not was_unread:
-        replaced.update(stated.values())
+        replaced_kinds.update(stated.values())
 
-    taken = {value.strip().lower() for value in stated}
-    if taken & _ANSWERS:
+    overruled = {value.strip().lower() for value in stated}
+    if overruled & _ANSWERS:
         # A stated yes or no overrules the guess at which of the two raises the flag.
-        taken |= _ANSWERS
+        overruled |= _ANSWERS
+
     flags = []
     for kind in FlagKind:
         values = [value for value, stated_kind in stated.items() if stated_kind is kind]
         for guess in guesses:
-            if guess.kind is kind and kind not in replaced:
-                values += [value for value in guess.values if value.lower() not in taken]
+            if guess.kind is kind and kind not in replaced_kinds:
+                values += [value for value in guess.values if value.lower() not in overruled]
         if values:
             flags.append(replace(statements[0], values=tuple(values), kind=kind))
     return flags
 
 
-def _kind_implied(column: str, value: str) -> FlagKind:
-    return kind_stated_by(value, terse=True) or read_header(column).kind or FlagKind.OPT_OUT
+def _stated_kinds(statements: Sequence[Flag]) -> dict[str, FlagKind]:
+    """Return the kind of each stated value: its flag's, or else its own, or else its header's."""
+    kinds = {}
+    for flag in statements:
+        for value in flag.values:
+            kind = flag.kind or kind_stated_by(value, terse=True)
+            kinds[value] = kind or _kind_of_header(flag.column)
+    return kinds
 
 
-def spelt(values: Sequence[str]) -> str:
-    """Return a flag's values as words for the user."""
-    names = {ANYTHING: "anything but blank or No", "": "blank"}
-    words = " or ".join(names.get(value, value) for value in values[:_VALUES_NAMED])
-    if len(values) > _VALUES_NAMED:
-        return f"{words} or {len(values) - _VALUES_NAMED} more"
-    return words
+def _kinds_denied(statements: Sequence[Flag]) -> set[FlagKind]:
+    """Return the kinds that the column is said not to hold, by statements that have no values."""
+    denied: set[FlagKind] = set()
+    for flag in statements:
+        if flag.values:
+            continue
+        if flag.kind is None:
+            return set(FlagKind)
+        denied.add(flag.kind)
+    return denied
+
+
+def _kind_of_header(column: str) -> FlagKind:
+    return read_header(column).kind or FlagKind.OPT_OUT

@@ -1,4 +1,4 @@
-"""What the values of a flag column mean: answers, dates and status words."""
+"""What the values of a flag column mean: answers such as "Yes", and words such as "Deceased"."""
 
 from __future__ import annotations
 
@@ -10,13 +10,15 @@ import pyarrow.compute as pc
 
 from samewise.core.arrays import Bools
 from samewise.export.flags import phrases
-from samewise.export.flags.facts import plain_words
+from samewise.export.flags.dates import are_null_dates, lowered
+from samewise.export.flags.parties import OTHER_PARTY
+from samewise.export.flags.words import plain_words
 from samewise.export.spec import FlagKind
 from samewise.standardise.texts import to_bools
 
 
 class Answer(Enum):
-    """What a value says. Yes and no depend on the header; allowing and refusing do not."""
+    """This is what a value says. Yes and no depend on the header; allowing and refusing do not."""
 
     NOTHING = auto()
     YES = auto()
@@ -25,12 +27,12 @@ class Answer(Enum):
     REFUSES = auto()
 
 
-# Each word for yes with its word for no. Where a word has several partners, the first is usual.
+# Each word for yes is paired with its word for no. Of a word's partners, the first is the usual.
 _YES_AND_NO = """
-    y/n yes/no true/false t/f 1/0 -1/0 1.0/0.0 -1.0/0.0 1.00/0.00 on/off checked/unchecked ticked/unticked
-    ja/nein j/n ja/nee ja/nej ja/nei wahr/falsch w/f waar/onwaar oui/non o/n vrai/faux v/f sí/no si/no sì/no s/n
-    verdadero/falso vero/falso sim/não sim/nao verdadeiro/falso tak/nie prawda/fałsz kyllä/ei sant/falskt
-    sand/falsk ano/ne igen/nem .t./.f. x/n ✓/✗ ✔/✘ ☑/☐
+    y/n yes/no true/false t/f 1/0 -1/0 1.0/0.0 -1.0/0.0 1.00/0.00 on/off checked/unchecked
+    ticked/unticked ja/nein j/n ja/nee ja/nej ja/nei wahr/falsch w/f waar/onwaar oui/non o/n
+    vrai/faux v/f sí/no si/no sì/no s/n verdadero/falso vero/falso sim/não sim/nao verdadeiro/falso
+    tak/nie prawda/fałsz kyllä/ei sant/falskt sand/falsk ano/ne igen/nem .t./.f. x/n ✓/✗ ✔/✘ ☑/☐
 """
 _ALLOWING_AND_REFUSING = (
     "allow/do not allow, send/do not send, opt in/opt out, opted in/opted out, opt-in/opt-out, "
@@ -38,163 +40,85 @@ _ALLOWING_AND_REFUSING = (
     "subscribed/unsubscribed, granted/withdrawn, given/withdrawn, allowed/not allowed, "
     "accepted/declined, alive/deceased, living/deceased"
 )
+_NOTHING = (
+    "-, --, ., ?, [], null, (null), <null>, \\n, none, nil, n/a, #n/a, na, <na>, nan, nat, u, unk, "
+    "unknown, not known, not set, not asked, not stated, not specified, unspecified, not provided, "
+    "not recorded, not applicable, no response, no answer, blank, (blank), (no value), seen, "
+    "not seen, pending, tbc, unbekannt, inconnu, onbekend, desconocido, sconosciuto"
+)
 _YES_NO_PAIRS = [pair.split("/") for pair in _YES_AND_NO.split()]
 _OTHER_PAIRS = [pair.split("/") for pair in _ALLOWING_AND_REFUSING.split(", ")]
+
 YES_WORDS = frozenset(yes for yes, _ in _YES_NO_PAIRS)
 NO_WORDS = frozenset(no for _, no in _YES_NO_PAIRS)
-NOTHING_WORDS = frozenset(
-    {
-        "",
-        "-",
-        "--",
-        ".",
-        "?",
-        "null",
-        "(null)",
-        "<null>",
-        "\\n",
-        "none",
-        "nil",
-        "n/a",
-        "#n/a",
-        "na",
-        "<na>",
-        "nan",
-    }
-    | {
-        "nat",
-        "u",
-        "unk",
-        "unknown",
-        "not known",
-        "not set",
-        "not asked",
-        "not stated",
-        "not specified",
-        "blank",
-    }
-    | {
-        "unspecified",
-        "not provided",
-        "not recorded",
-        "not applicable",
-        "no response",
-        "no answer",
-        "(blank)",
-    }
-    | {
-        "(no value)",
-        "[]",
-        "seen",
-        "not seen",
-        "pending",
-        "tbc",
-        "unbekannt",
-        "inconnu",
-        "onbekend",
-        "desconocido",
-        "sconosciuto",
-    }
-)
+NOTHING_WORDS = frozenset(["", *_NOTHING.split(", ")])
 
 _ALLOWING = re.compile(
-    r"ok(?:ay)?(?: to \w+)?|allow(?:ed)?|send|in|(?:double |single |soft "
-    r"|confirmed )?opt(?:ed)? ?in|subscribed?|(?:consent |permission )?(?:given|granted|obtained)"
+    r"ok(?:ay)?(?: to \w+)?|allow(?:ed)?|send|in|subscribed?"
+    r"|(?:double |single |soft |confirmed )?opt(?:ed)? ?in"
+    r"|(?:consent |permission )?(?:given|granted|obtained)"
     r"|consent(?:ed|s)?|accept(?:ed)?|agreed?|permitted|(?:e ?mail|mail|contact)able"
     r"|(?:can|may) (?:contact|mail|email|call)|legitimate interests?|alive|living|clear"
     r"|not (?:opted out|unsubscribed|suppressed|registered|listed|deceased|dead|gone away)"
-    r"|erlaubt|zulassen|angemeldet|autorisee?r?|abonnee?|toestaan|toegestaan|aangemeld|permitir"
-    r"|consenti"
+    r"|erlaubt|erteilt|zulassen|angemeldet|autorisee?r?|abonnee?|acceptee?|accordee?"
+    r"|toestaan|toegestaan|aangemeld|permitir|consenti"
 )
 _REFUSING = re.compile(
     r"(?:do ?not|don ?t) ?(?:allow|send)|not (?:allowed|permitted|given|granted|ok)"
     r"|disallow(?:ed)?|out|stop(?:ped)?|refused?|declined?|withdrawn|withdrew|withheld|revoked"
-    r"|denied|deny|rejected|objected|blocked|excluded?|nicht (?:zulassen|erlaubt|senden)"
-    r"|widerrufen|abgelehnt|ne pas autoriser|niet toestaan|geweigerd|no permitir|non consentire"
+    r"|denied|deny|dissent(?:ed)?|rejected|objected|blocked|excluded?"
+    r"|nicht (?:zulassen|erlaubt|erteilt|senden)|widerrufen|abgelehnt|ne pas autoriser|refus|retire"
+    r"|niet toestaan|geweigerd|no permitir|non consentire"
 )
+# This finds an answer with a remark, as in "Yes - by letter" or "No (2019)".
+_ANSWER_WITH_REMARK = re.compile(r"(yes|no) *(?:[-,:–]+ |[-,:–]*\()")
 
-_REPORTED = r"(?:(?:is|has|now|reported|confirmed|marked|customer|member|donor|patient|inactive) )*"
+# These words may stand around a flag's own, as in "Reported deceased in May 2019".
+_REPORTED = (
+    r"(?:(?:is|has|now|reported|confirmed|marked|inactive"
+    r"|customer|client|owner|member|donor|patient) )*"
+)
 _WHEN = r"(?: (?:on|in|since|\d+|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*))*"
-_ASKED = r"(?:(?:please|requests?|requested|asked|has|is|global|globally|all|marketing|e ?mail|mail|post|phone|sms) )*"
+_ASKED = (
+    r"(?:(?:please|requests?|requested|asked|has|is|global|globally|all|marketing"
+    r"|e ?mail|mail|post|phone|sms) )*"
+)
 _DEATH = re.compile(rf"{_REPORTED}{phrases.DECEASED}{_WHEN}")
 _MOVE = re.compile(rf"{_REPORTED}{phrases.GONE_AWAY}{_WHEN}")
-_OPT_OUT = re.compile(rf"{_ASKED}(?:{phrases.DO_NOT_REACH}|{phrases.OPTED_OUT})")
-_TERSE_OPT_OUT = re.compile(
-    rf"{_ASKED}(?:{phrases.NO_REACH}|{phrases.BARRED}|{phrases.ABBREVIATED_OPT_OUT}|c?tps$|mps$)"
+_OPT_OUT = re.compile(
+    rf"{_ASKED}(?:{phrases.DO_NOT_CONTACT}|{phrases.OPTED_OUT}|{phrases.LEGAL_DEMAND})"
 )
-_TERSE_DEATH = re.compile("rip|r i p")
-_TERSE_MOVE = re.compile("moved|rts")
+_TERSE_DEATH = re.compile("rip|r i p|dcsd|dcd")
+_TERSE_MOVE = re.compile("moved|rts|nixie|uaa|rtn mail|bad addr")
+_TERSE_OPT_OUT = re.compile(
+    rf"{_ASKED}(?:{phrases.NO_CONTACT}|{phrases.NO_SUCH_MESSAGES}|{phrases.BARRED}"
+    rf"|{phrases.ABBREVIATED_OPT_OUT}|c?tps$|mps$)"
+)
 # "No email address" lacks something, and "Do not call before noon" allows calls.
 _NOT_AN_OPT_OUT = re.compile(
-    r"\b(?:address|number|on file|made|yet|before|after|until|between|during|sent|code)\b"
+    r"\b(?:address|number|on file|made|yet|before|after|until|between|during|sent|code|due"
+    r"|booked|attended)\b"
 )
+
 # A comma before a bare channel continues a phrase, as in "Do not mail, call or text".
 _BETWEEN_PARTS = re.compile(
-    r"[;|\n]| [-/–] |,(?! *(?:or |and )?(?:e-?mail|mail|post|call|phone|text|sms) *(?:$|[,;]|or |and ))",
+    r"[;|\n]| [-/–] "
+    r"|,(?! *(?:or |and )?(?:e-?mail|mail|post|call|phone|text|sms) *(?:$|[,;]|or |and ))",
     re.IGNORECASE,
 )
-
-_MONTH_NAMES = {1: "jan", 12: "dec"}
-# The days that databases and spreadsheets write where there is no date.
-_NULL_DAYS = (
-    "0001-01-01 1753-01-01 1800-01-01 1899-12-30 1899-12-31 1900-01-00 1900-01-01 1901-01-01 "
-    "1904-01-01 1969-12-31 1970-01-01 2099-12-31 2999-12-31 4501-01-01 4712-12-31 9999-01-01 "
-    "9999-09-09 9999-12-31 9999-99-99"
+# "Husband John - deceased" is one statement about the husband, and must not be split in two.
+_ANOTHERS_DEATH = re.compile(
+    rf"\b{OTHER_PARTY}\b[^;|\n,]*(?:,| [-/–] ) *(?:{phrases.DECEASED}|rip)\b", re.IGNORECASE
 )
-_TIME = r"(?:[ t,]+\d\d?[:.]\d\d.*)?"
-_SPREADSHEET_DAY = r"^[2-5]\d{4}(?:\.\d+)?$"
-_DATE = (
-    r"^(?:\d{4}[-/.]\d\d?(?:[-/.]\d\d?)?|\d\d?[-/.]\d{4}|\d\d?[-/. ]+\d\d?[-/. ]+\d\d(?:\d\d)?"
-    r"|\d\d?(?:st|nd|rd|th)?[-/. ]*\pL{3,10}[-/., ]*\d\d(?:\d\d)?"
-    r"|(?:\pL+,? )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\pL*[-. ]+"
-    r"(?:\d\d?(?:st|nd|rd|th)?,? )?\d\d(?:\d\d)?"
-    # A year, a date without separators, and a Unix time in seconds or milliseconds.
-    rf"|(?:19|20)\d\d(?:[01]\d[0-3]\d(?:\d{{6}})?)?|1\d{{9}}(?:\d{{3}})?(?:\.\d+)?){_TIME}$"
-)
-
-
-def _null_date_pattern() -> str:
-    """Return a pattern for the null days in every order, and for a date of nothing but zeros."""
-    spellings = [r"[0 /.:-]*[/.:-][0 /.:-]*", "0{4,}"]
-    for null_day in _NULL_DAYS.split():
-        year, month_number, day_number = null_day.split("-")
-        month = f"0?{int(month_number)}"
-        if int(month_number) in _MONTH_NAMES:
-            month = f"(?:{month}|{_MONTH_NAMES[int(month_number)]}[a-z]*)"
-        day = f"0?{int(day_number)}"
-        for order in ((year, month, day), (day, month, year), (month, day, year)):
-            spellings.append("[-/., ]*".join(order))
-    return f"^(?:{'|'.join(spellings)}){_TIME}$"
-
-
-_NULL_DATE = _null_date_pattern()
-
-
-def lowered(texts: pa.StringArray) -> pa.StringArray:
-    """Return the texts trimmed and in lower case, which is how flag values are compared."""
-    return pc.utf8_lower(pc.utf8_trim_whitespace(texts))
-
-
-def are_null_dates(texts: pa.StringArray) -> Bools:
-    """Mark the texts that stand for "no date", such as 0000-00-00 and 30/12/1899."""
-    return to_bools(pc.match_substring_regex(lowered(texts), _NULL_DATE))
-
-
-def are_dates(texts: pa.StringArray, *, promised: bool = False) -> Bools:
-    """Mark the texts that are dates, with or without a time, and not null dates.
-
-    Where dates are `promised`, a spreadsheet's number for a day counts too.
-    """
-    pattern = f"{_DATE}|{_SPREADSHEET_DAY}" if promised else _DATE
-    return to_bools(pc.match_substring_regex(lowered(texts), pattern)) & ~are_null_dates(texts)
+_BETWEEN_STATEMENTS = re.compile(r"[;|\n]")
 
 
 def are_clear(texts: pa.StringArray) -> Bools:
     """Mark the texts that say nothing, say no, allow contact or are null dates."""
     plain = lowered(texts)
-    empty = to_bools(pc.is_in(plain, pa.array(NO_WORDS | NOTHING_WORDS)))
+    no_or_nothing = to_bools(pc.is_in(plain, pa.array(NO_WORDS | NOTHING_WORDS)))
     allowing = to_bools(pc.match_substring_regex(plain, f"^(?:{_ALLOWING.pattern})$"))
-    return empty | allowing | are_null_dates(texts)
+    return no_or_nothing | allowing | are_null_dates(texts)
 
 
 def answer_of(value: str) -> Answer | None:
@@ -213,10 +137,9 @@ def answer_of(value: str) -> Answer | None:
     if _REFUSING.fullmatch(words):
         return Answer.REFUSES
 
-    # An answer with a remark, as in "Yes - by letter" or "No (2019)".
-    remarked = re.match(r"(yes|no) *[-,:(–]+ ", text.replace("(", "( "))
-    if remarked:
-        return answer_of(remarked[1])
+    with_remark = _ANSWER_WITH_REMARK.match(text)
+    if with_remark:
+        return answer_of(with_remark[1])
     return None
 
 
@@ -239,8 +162,24 @@ def kind_stated_by(value: str, *, terse: bool) -> FlagKind | None:
 
 def parts_of(value: str) -> list[str]:
     """Return the items of a value such as "Do not call; Deceased", or else the value itself."""
-    parts = [part.strip() for part in _BETWEEN_PARTS.split(value)]
-    return [part for part in parts if part]
+    parts = _BETWEEN_PARTS.split(value)
+    if len(parts) > 1 and _ANOTHERS_DEATH.search(value):
+        parts = _parts_around_anothers_death(value)
+
+    trimmed = [part.strip() for part in parts]
+    return [part for part in trimmed if part]
+
+
+def _parts_around_anothers_death(value: str) -> list[str]:
+    parts = []
+    for statement in _BETWEEN_STATEMENTS.split(value):
+        death = _ANOTHERS_DEATH.search(statement)
+        if death:
+            parts += _BETWEEN_PARTS.split(statement[: death.start()])
+            parts.append(death[0])
+            statement = statement[death.end() :]
+        parts += _BETWEEN_PARTS.split(statement)
+    return parts
 
 
 def opposite_of(value: str) -> str | None:
@@ -255,6 +194,7 @@ def opposite_of(value: str) -> str | None:
 
 
 def _in_case_of(model: str, word: str) -> str:
+    """Return a lower-case word in capitals, in title case or as it is, to suit the model."""
     if model.islower():
         return word
     if model.isupper() or len(word) == 1:

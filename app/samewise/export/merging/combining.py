@@ -12,7 +12,8 @@ from samewise.core.arrays import Bools, Ints
 from samewise.core.columns import TextColumn
 from samewise.export.lining_up import Field, Layout, Unit
 from samewise.export.merging.amounts import Sums, decimal_mark, sums
-from samewise.export.merging.members import Members, Ranking
+from samewise.export.merging.members import Members
+from samewise.export.merging.ranking import Ranking
 from samewise.export.spec import Pick
 from samewise.standardise.texts import to_bools
 
@@ -50,7 +51,7 @@ def _members_to_combine(
     members: Members, ranking: Ranking, unit: Unit, pick: Pick, donors: Bools
 ) -> Ints:
     """Return the donors that have a value, group by group, in the groups that have several."""
-    has_value = members.has(unit)
+    has_value = members.has_value(unit)
     if pick is Pick.SUM:
         # 9999 may be a placeholder elsewhere, but here it is an amount.
         cells = members.cells(unit.fields[0])
@@ -89,5 +90,5 @@ def _notes_on_sums(members: Members, field: Field, places: Ints, added: Sums) ->
     }
     notes = []
     for fault, has_fault in faults.items():
-        notes += members.note(field, places[has_fault], fault)
+        notes += members.fault_notes(field, places[has_fault], fault)
     return notes

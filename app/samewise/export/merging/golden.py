@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -14,19 +13,18 @@ from samewise.core.arrays import Bools, Ints
 from samewise.core.errors import SamewiseError
 from samewise.core.tags import ADDRESS_TAGS, Tag
 from samewise.core.wording import counted
+from samewise.export.flags.passing import Flags
 from samewise.export.lining_up import Field, Layout, Unit
+from samewise.export.merged_rows import COMBINED, OVERRIDDEN, MergedRows
 from samewise.export.merging.combining import combine_values
-from samewise.export.merging.members import Members, Ranking
-from samewise.export.merging.merged_rows import COMBINED, OVERRIDDEN, MergedRows
+from samewise.export.merging.members import Members
 from samewise.export.merging.overrides import TypedValue
+from samewise.export.merging.ranking import Ranking
 from samewise.export.merging.untagged import choose_anchors, follows_anchor
 from samewise.export.merging.voting import elect
 from samewise.export.spec import Pick, Rule
 from samewise.matching.completeness import essentials
 from samewise.standardise.vocabulary import Element, Modifier
-
-if TYPE_CHECKING:
-    from samewise.export.flags.passing import Flags
 
 _USUAL_RULE = Rule(Pick.MOST_FREQUENT)
 # These rules do not ask for a value from anywhere in the group, as the newest or a sum does.
@@ -63,7 +61,7 @@ def take_best_values(
     if not len(ranking.order):
         return
     chooser = _Chooser(members, ranking, rule_of, flags)
-    choices = members.each(chooser.best_members, list(rule_of))
+    choices = members.map(chooser.best_members, list(rule_of))
 
     places = np.searchsorted(merged.kept, members.rows[ranking.kept])
     for (unit, rule), best in zip(rule_of.items(), choices, strict=True):
@@ -88,8 +86,8 @@ def take_present_addresses(
         return
     gone_away = members.gone_away(flags)
     kept_has_left = gone_away[ranking.kept][ranking.group_of]
-    same_person = ranking.like(ranking.kept, members.people)
-    voters = kept_has_left & same_person & members.has(address) & ~gone_away
+    same_person = ranking.same_as(ranking.kept, members.people)
+    voters = kept_has_left & same_person & members.has_value(address) & ~gone_away
     best = elect(members, ranking, address, voters)
 
     moved = best != ranking.kept
@@ -144,7 +142,7 @@ class _Chooser:
         self._ranking = ranking
         self._rule_of = rule_of
         self._flags = flags
-        self._same_person = ranking.like(ranking.kept, members.people)
+        self._same_person = ranking.same_as(ranking.kept, members.people)
 
         voted = [
             unit
@@ -157,7 +155,7 @@ class _Chooser:
 
     def best_members(self, unit: Unit) -> Ints:
         """Return each group's donor whose value the unit's rule prefers."""
-        candidates = self.donors(unit) & self._members.has(unit)
+        candidates = self.donors(unit) & self._members.has_value(unit)
         if unit not in self.anchors.donors:
             return self._best_by_rule(unit, candidates)
 
@@ -180,22 +178,22 @@ class _Chooser:
         if field.tag is Tag.COMPANY:
             return self._same_person | self._at_same_company(field)
         if field.tag is Tag.PHONE:
-            doors = self._members.doors(self._members.layout.main_address)
-            return self._same_person | self._ranking.like(self._ranking.kept, doors)
+            addresses = self._members.addresses(self._members.layout.main_address)
+            return self._same_person | self._ranking.same_as(self._ranking.kept, addresses)
         return self._same_person
 
     def _at_an_address_of_kept_person(self, address: Unit) -> Bools:
         """Mark the members at any address of the kept person, or all if that person has none."""
-        doors = self._members.doors(address)
-        theirs = self._same_person & self._members.has(address)
+        addresses = self._members.addresses(address)
+        theirs = self._same_person & self._members.has_value(address)
         person_has_one = theirs[self._ranking.first(theirs)][self._ranking.group_of]
-        return np.isin(doors, doors[theirs]) | ~person_has_one
+        return np.isin(addresses, addresses[theirs]) | ~person_has_one
 
     def _at_same_company(self, field: Field) -> Bools:
         elements = self._members.elements
         companies = elements.column(Element.COMPANY, Modifier.STANDARD_ABBREVIATION, field.group)
         first_with_company = self._ranking.first(self._same_person & companies.populated)
-        return self._ranking.like(first_with_company, companies.codes)
+        return self._ranking.same_as(first_with_company, companies.codes)
 
     def _best_by_rule(self, unit: Unit, candidates: Bools) -> Ints:
         members = self._members
@@ -205,15 +203,15 @@ class _Chooser:
             # A consent is a statement, which repeating in other rows does not make truer.
             rule = Rule(Pick.KEPT_ROW)
         if unit == members.layout.main_address:
-            candidates = ranking.narrowed(candidates, ~members.gone_away(self._flags))
+            candidates = ranking.highest(candidates, ~members.gone_away(self._flags))
 
         if rule.pick is Pick.MOST_FREQUENT:
             return elect(members, ranking, unit, candidates)
         if rule.pick is Pick.MOST_COMPLETE:
             lengths = pc.binary_length(members.text(unit)).to_numpy()
-            fullest = ranking.narrowed(candidates, essentials(members.parts(unit)), lengths)
+            fullest = ranking.highest(candidates, essentials(members.parts(unit)), lengths)
             return ranking.first(fullest)
-        return ranking.first(ranking.narrowed(candidates, members.record_score(rule)))
+        return ranking.first(ranking.highest(candidates, members.record_score(rule)))
 
 
 def _take_unit(

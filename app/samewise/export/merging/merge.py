@@ -10,15 +10,16 @@ import numpy as np
 from samewise.core.arrays import Bools, Ints
 from samewise.core.memo import Memo
 from samewise.core.records import take_rows
+from samewise.export.flags.donors import RowLabels
 from samewise.export.flags.passing import Flags
 from samewise.export.lining_up import Layout
+from samewise.export.merged_rows import MergedRows
 from samewise.export.merging.golden import (
     take_best_values,
     take_present_addresses,
     take_typed_values,
 )
 from samewise.export.merging.members import Members
-from samewise.export.merging.merged_rows import MergedRows
 from samewise.export.merging.overrides import TypedValue
 from samewise.export.name_forms import with_both_name_forms
 from samewise.export.spec import Level, Pick, Rule
@@ -44,12 +45,13 @@ class Merge:
         self._elements = elements
         self._members_up_to: Memo[int, Members] = Memo(self._members_of_first_rows)
 
-    def labels_around(self, rows: Ints) -> tuple[Ints, Ints, Ints]:
-        """Return each row's group, person and door.
+    def labels_around(self, rows: Ints) -> RowLabels:
+        """Return each row's group, person and address.
 
-        People and doors are worked out only in the groups of the given rows.
+        People and addresses are worked out only in the groups of the given rows.
         """
-        return self._labels_among(self.members_with(rows))
+        members = self.members_with(rows)
+        return self._labels_among(members, np.ones(len(self.labels), bool))
 
     def survivors(self, keep: Rule, flags: Flags, limit: int | None = None) -> Ints:
         """Return, for each row, the row that is kept of its group.
@@ -89,7 +91,7 @@ class Merge:
         members = self.members_with(kept).flagged(flags)
         if flags.gone_away[members.rows].any():
             take_present_addresses(merged, members, members.ranking(keep, flags), flags)
-        flags.pass_on(merged, *self._labels_among(members))
+        flags.pass_on(merged, self._labels_among(members, flags.personal))
         return merged
 
     def golden(
@@ -109,10 +111,10 @@ class Merge:
         take_best_values(merged, members, members.ranking(keep, flags), rules, flags)
         merged.table = with_both_name_forms(merged.table, self.layout, self._matched.context)
 
-        groups, people, doors = self._labels_among(members)
+        labels = self._labels_among(members, flags.personal)
         if typed:
-            take_typed_values(merged, self.layout, typed, groups, people)
-        flags.pass_on(merged, groups, people, doors)
+            take_typed_values(merged, self.layout, typed, labels.groups, labels.people)
+        flags.pass_on(merged, labels)
         return merged
 
     def _rows_to_show(self, limit: int) -> int:
@@ -136,13 +138,17 @@ class Merge:
         rows = np.flatnonzero((wanted_labels & (self.sizes > 1))[self.labels])
         return Members(self.layout, self._matched, rows, self.labels[rows], self._elements)
 
-    def _labels_among(self, members: Members) -> tuple[Ints, Ints, Ints]:
-        """Return each row's group, person and door. A row that is no member is its own person."""
+    def _labels_among(self, members: Members, flagged: Bools) -> RowLabels:
+        """Return each row's group, person and address. A row that is no member stands alone."""
         if not len(members.rows):
             alone = np.arange(len(self.labels))
-            return self.labels, alone, alone
-        doors = members.doors(self.layout.main_address)
-        return self.labels, self._by_row(members, members.people), self._by_row(members, doors)
+            return RowLabels(self.labels, alone, alone, alone)
+        return RowLabels(
+            self.labels,
+            self._by_row(members, members.people),
+            self._by_row(members, members.sure_people(flagged)),
+            self._by_row(members, members.addresses(self.layout.main_address)),
+        )
 
     def _by_row(self, members: Members, places: Ints) -> Ints:
         """Turn labels that are places among the members into labels that are rows.

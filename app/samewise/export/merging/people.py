@@ -7,179 +7,215 @@ email. Rows that cannot be told to be one person are taken for two, so nothing p
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 from rapidfuzz.distance import OSA
 
 from samewise.core.arrays import Bools, Ints
-from samewise.core.caches import personal_cache
 from samewise.core.columns import TextColumn, share_values
-from samewise.export.merging.subgroups import Agreement, Subgroups, compare_words, is_typo
+from samewise.export.merging.forenames import forename_comparer
+from samewise.export.merging.namesakes import BIRTH_YEAR, GENERATION, Traits
+from samewise.export.merging.subgroups import Agreement, Pairs, compare_words
 from samewise.standardise.elements import Elements
 from samewise.standardise.lexicon import Lexicon
-from samewise.standardise.names.forenames import known_forenames, root_names
-from samewise.standardise.vocabulary import ALTERNATIVE_SEPARATOR, Element, Modifier
+from samewise.standardise.vocabulary import Element, Modifier
 
-_MOST_SLIPS_IN_A_DATE = 2
+_MOST_TYPOS_IN_A_DATE = 2
 _YEAR_LENGTH = 4
 
 
-def label_people(elements: Elements, groups: Ints, lexicon: Lexicon) -> Ints:
-    """Return a label for each row that is equal, within its group, for rows of one person.
-
-    The surest pairs are joined first. "J Smith" joins John Smith only if there is no Jane.
-    """
-    details = _Details(elements)
-    pairs = Subgroups(groups, [details.surname, details.forenames], details.others)
-    same_birth = pairs.equal(details.birth)
-    same_email = _share_any(pairs, details.emails)
-    same_contact = (
-        same_email | _share_any(pairs, details.phones) | _share_any(pairs, details.identifiers)
-    )
-    forenames, surnames = _name_agreement(pairs, details, lexicon)
-    births = pairs.agreement(details.birth, _compare_births)
-
-    conflict = (forenames == Agreement.CONFLICT) | pairs.differ(details.suffix)
-    conflict |= details.joint.populated[pairs.left] != details.joint.populated[pairs.right]
-    same_forename = forenames == Agreement.STRONG
-    conflict |= pairs.differ(details.gender) & ~same_forename
-    conflict |= pairs.differ(details.stated_gender) & ~(same_birth & same_forename)
-    conflict |= (births == Agreement.CONFLICT) & ~(same_email & same_forename)
-    doubtful = np.any(
-        [grades == Agreement.DOUBTFUL for grades in (forenames, surnames, births)], axis=0
-    )
-
-    named = details.forenames.populated | details.surname.populated
-    both_named = pairs.both(named)
-    neither_named = pairs.both(~named)
-    one_named = ~both_named & ~neither_named
-
-    same_name = same_forename & (surnames == Agreement.STRONG)
-    pairs.join(same_forename & same_birth & ~conflict, conflict)
-    pairs.join(same_name & ~conflict, conflict)
-    # An email or a birth date vouches for a changed surname.
-    pairs.join(same_forename & same_email & ~conflict, conflict)
-
-    conflict |= doubtful
-    possible = ~conflict & ~pairs.in_large_group
-    pairs.join(possible & (forenames >= Agreement.WEAK), conflict)
-    pairs.join(possible & (surnames == Agreement.STRONG), conflict)
-    pairs.join(possible & (same_email | same_birth), conflict)
-
-    # Phones and reference numbers are often shared, so they place only a row that has no email or
-    # birth date of its own to give.
-    is_someone = named | details.birth.populated | details.emails[0].populated
-    conflict |= one_named & pairs.both(is_someone) & ~same_email & ~same_birth
-    conflict |= (
-        neither_named
-        & pairs.differ(details.emails[0])
-        & ~same_contact
-        & ~pairs.both(details.company.populated)
-    )
-    pairs.join(neither_named & ~conflict, conflict)
-    pairs.join(one_named & same_contact & possible & ~conflict, conflict)
-    return pairs.labels
-
-
 class _Details:
-    """The standardised columns that tell one person from another."""
+    """This holds the standardised columns that tell one person from another."""
 
-    def __init__(self, elements: Elements) -> None:
-        def every(
-            element: Element, modifier: Modifier = Modifier.STANDARD_SPELLING
-        ) -> list[TextColumn]:
-            return [
-                elements.column(element, modifier, group)
-                for group in elements.supplied.get(element, ("",))
-            ]
+    def __init__(self, elements: Elements, traits: Traits) -> None:
+        self._elements = elements
+        self.traits = dict(traits.columns)
 
-        def main(element: Element, modifier: Modifier = Modifier.STANDARD_SPELLING) -> TextColumn:
-            supplied = elements.supplied.get(element, ("",))
-            return elements.column(element, modifier, "" if "" in supplied else supplied[0])
+        self.forenames = self._main(Element.FORENAMES)
+        self.written_forenames = self._main(Element.FORENAMES, Modifier.DEFAULT)
+        self.surname = self._main(Element.SURNAME)
+        self.written_surname = self._main(Element.SURNAME, Modifier.DEFAULT)
+        self.joint_name = self._main(Element.JOINT_NAME)
+        self.suffix = self._main(Element.SURNAME_SUFFIX)
+        if GENERATION in self.traits:
+            self.suffix = self.suffix.or_else(self.traits.pop(GENERATION))
 
-        self.forenames = main(Element.FORENAMES)
-        self.written_forenames = main(Element.FORENAMES, Modifier.DEFAULT)
-        self.surname = main(Element.SURNAME)
-        self.bare_surname = main(Element.SURNAME, Modifier.DEFAULT)
-        self.suffix = main(Element.SURNAME_SUFFIX)
-        self.joint = main(Element.JOINT_NAME)
-        self.gender = main(Element.GENDER, Modifier.DERIVED)
-        self.stated_gender = main(Element.GENDER, Modifier.DEFAULT)
-        self.birth = main(Element.DATE, Modifier.DEFAULT)
-        self.company = main(Element.COMPANY, Modifier.DEFAULT)
-        self.emails = every(Element.EMAIL)
-        self.phones = every(Element.PHONE)
-        self.identifiers = every(Element.GENERIC_STRING, Modifier.DEFAULT)
-        self.others = [self.suffix, self.joint, self.stated_gender, self.birth]
-        self.others += [*self.emails, *self.phones, *self.identifiers]
+        # A title states a gender, and a forename only suggests one.
+        self.stated_gender = self._main(Element.GENDER, Modifier.DEFAULT)
+        self.gender = self._main(Element.GENDER, Modifier.DERIVED)
+        self.birth = self._main(Element.DATE, Modifier.DEFAULT).keep(traits.has_own_date)
 
+        self.company = self._main(Element.COMPANY, Modifier.DEFAULT)
+        self.emails = self._every(Element.EMAIL)
+        self.phones = self._every(Element.PHONE)
+        self.identifiers = self._every(Element.GENERIC_STRING, Modifier.DEFAULT)
 
-class _ForenameComparer:
-    """Compares forenames word by word, knowing short forms and which words are names of their own."""
+    @property
+    def is_named(self) -> Bools:
+        """Whether each row has any name."""
+        return self.forenames.populated | self.surname.populated
 
-    def __init__(self, lexicon: Lexicon) -> None:
-        known = known_forenames(lexicon)
-        roots = root_names(known, lexicon).to_pylist()
-        self._roots = {
-            name: set(root.split(ALTERNATIVE_SEPARATOR))
-            for name, root in zip(known.to_pylist(), roots, strict=True)
-        }
+    @property
+    def has_only_initial(self) -> Bools:
+        """Whether each row's forenames are a single letter."""
+        return (self.forenames.lengths() == 1)[self.forenames.codes]
 
-    def __call__(self, first: str, second: str) -> Agreement:
-        first_words = first.split()
-        second_words = second.split()
-        if not first_words or not second_words:
-            return Agreement.UNKNOWN
-        if "".join(first_words) == "".join(second_words):
-            return Agreement.STRONG
-        if first == _initials(second_words) or second == _initials(first_words):
-            return Agreement.WEAK
+    def pairs(self, groups: Ints) -> Pairs:
+        """Return the pairs of rows to compare."""
+        others = [self.suffix, self.joint_name, self.stated_gender, self.birth]
+        others += [*self.emails, *self.phones, *self.identifiers, *self.traits.values()]
+        return Pairs(groups, [self.surname, self.forenames], others)
 
-        leading, *middle = map(self._compare_words, first_words, second_words)
-        if middle and middle[0] < Agreement.UNKNOWN:
-            return min(leading, middle[0])
-        return leading
+    def _main(
+        self, element: Element, modifier: Modifier = Modifier.STANDARD_SPELLING
+    ) -> TextColumn:
+        """Return an element of the row's own person, where there may be a spouse's too."""
+        tag_groups = self._elements.supplied.get(element, ("",))
+        main_group = "" if "" in tag_groups else tag_groups[0]
+        return self._elements.column(element, modifier, main_group)
 
-    def _compare_words(self, first: str, second: str) -> Agreement:
-        shorter, longer = sorted((first, second), key=len)
-        longer_roots = self._roots.get(longer, {longer})
-        if len(shorter) == 1:
-            fits = any(root.startswith(shorter) for root in longer_roots)
-            return Agreement.WEAK if fits else Agreement.CONFLICT
-        if longer_roots & self._roots.get(shorter, {shorter}):
-            return Agreement.STRONG
-
-        # In many languages a final A turns a man's name into a woman's.
-        feminine = longer == f"{shorter}A" or (
-            shorter[:-1] == longer[:-1] and {shorter[-1], longer[-1]} == {"A", "O"}
-        )
-        if feminine or (shorter in self._roots and longer in self._roots):
-            return Agreement.CONFLICT
-        if is_typo(shorter, longer):
-            return Agreement.STRONG
-        if longer.startswith(shorter):
-            return Agreement.WEAK
-        # These may be two misspellings of a name that a third row has.
-        return Agreement.DOUBTFUL
+    def _every(
+        self, element: Element, modifier: Modifier = Modifier.STANDARD_SPELLING
+    ) -> list[TextColumn]:
+        """Return all the columns of an element, such as the home phone and the mobile."""
+        tag_groups = self._elements.supplied.get(element, ("",))
+        return [self._elements.column(element, modifier, group) for group in tag_groups]
 
 
-_forename_comparer = personal_cache(2)(_ForenameComparer)
+class People:
+    """This divides each group into people. A label is the place of one of the person's rows."""
+
+    def __init__(self, elements: Elements, traits: Traits, groups: Ints, lexicon: Lexicon) -> None:
+        details = _Details(elements, traits)
+        pairs = details.pairs(groups)
+        self._details = details
+        self._pairs = pairs
+
+        # Each of these arrays has a value for each pair.
+        self._forenames, self._surnames = _name_agreement(pairs, details, lexicon)
+        self._births = pairs.agreement(details.birth, _compare_births)
+        self._same_forename = self._forenames == Agreement.STRONG
+        self._same_birth = pairs.equal(details.birth)
+        self._same_email = _share_any(pairs, details.emails)
+        self._same_identifier = _share_any(pairs, details.identifiers)
+        self._namesakes, self._same_traits = _compare_traits(pairs, details)
+
+    @cached_property
+    def probable(self) -> Ints:
+        """A label for each row that is equal for the rows that are probably of one person.
+
+        The surest pairs are joined first. "J Smith" joins John Smith only if there is no Jane.
+        """
+        pairs = self._pairs
+        conflict = self._conflict()
+        same_surname = self._surnames == Agreement.STRONG
+        same_name = self._same_forename & same_surname
+
+        labels = pairs.first_labels
+        labels = pairs.join(labels, self._same_forename & self._same_birth, conflict)
+        labels = pairs.join(labels, same_name & self._same_traits, conflict)
+        labels = pairs.join(labels, same_name, conflict)
+        # An email, like a birth date, vouches for a changed surname.
+        labels = pairs.join(labels, self._same_forename & self._same_email, conflict)
+
+        # Weaker evidence counts only where nothing at all is in doubt.
+        for agreements in (self._forenames, self._surnames, self._births):
+            conflict |= agreements == Agreement.DOUBTFUL
+        forenames_fit = self._forenames >= Agreement.WEAK
+        for evidence in (forenames_fit, same_surname, self._same_email | self._same_birth):
+            labels = pairs.join(labels, evidence & ~pairs.in_large_group, conflict)
+
+        return self._join_nameless(labels, conflict)
+
+    @cached_property
+    def sure(self) -> Ints:
+        """A label for each row that is equal for the rows that are surely of one person.
+
+        These divide the `probable` people further. "Mrs A Lee" is surely Mrs Alice Lee, but plain
+        "A Lee" may be her husband, and "Mrs Lee" her mother-in-law.
+        """
+        pairs = self._pairs
+        details = self._details
+
+        doubt = (self._namesakes & ~self._same_birth) | (self._births == Agreement.CONFLICT)
+        doubt |= ~pairs.alike(self.probable)
+
+        same_gender = pairs.equal(details.gender)
+        written_alike = pairs.alike(details.forenames.codes) & pairs.alike(details.gender.codes)
+        same_name = self._same_forename | (written_alike & pairs.alike(details.is_named))
+        same_name |= (self._forenames == Agreement.WEAK) & same_gender
+
+        # A row with no name is placed by a reference number too.
+        vouched = self._same_birth | self._same_email
+        vouched |= self._same_identifier & pairs.only_one(details.is_named)
+
+        labels = pairs.join(pairs.first_labels, same_name & self._same_traits, doubt)
+        labels = pairs.join(labels, same_name, doubt)
+        return pairs.join(labels, vouched, doubt)
+
+    @property
+    def name_fullness(self) -> Ints:
+        """A score for each row that is higher the fewer people its name could belong to."""
+        details = self._details
+        has_forename = details.forenames.populated
+        has_full_forename = has_forename & ~details.has_only_initial
+        return np.sum([has_forename, has_full_forename, details.gender.populated], axis=0)
+
+    def _conflict(self) -> Bools:
+        """Mark the pairs that are plainly two people."""
+        pairs = self._pairs
+        details = self._details
+        same_forename = self._same_forename
+
+        conflict = self._forenames == Agreement.CONFLICT
+        conflict |= pairs.differ(details.suffix)
+        conflict |= pairs.only_one(details.joint_name.populated)
+
+        # Each of these can be a mistake in one record, if enough else agrees.
+        conflict |= pairs.differ(details.gender) & ~same_forename
+        conflict |= pairs.differ(details.stated_gender) & ~(self._same_birth & same_forename)
+        conflict |= (self._births == Agreement.CONFLICT) & ~(self._same_email & same_forename)
+        conflict |= self._namesakes & ~((self._same_email | self._same_birth) & same_forename)
+        return conflict
+
+    def _join_nameless(self, labels: Ints, conflict: Bools) -> Ints:
+        """Return the labels with the rows that have no name joined to others where they fit."""
+        pairs = self._pairs
+        details = self._details
+        email = details.emails[0]
+        neither_named = pairs.both(~details.is_named)
+        one_named = pairs.only_one(details.is_named)
+        same_contact = self._same_email | self._same_identifier | _share_any(pairs, details.phones)
+
+        # Phones and reference numbers are often shared, so they place only a row that has no email
+        # or birth date of its own to give.
+        is_someone = details.is_named | details.birth.populated | email.populated
+        vouched = self._same_email | self._same_birth
+        conflict = conflict | (one_named & pairs.both(is_someone) & ~vouched)
+
+        # Two emails with no names are two people, unless the rows stand for a company.
+        two_emails = pairs.differ(email) & ~same_contact
+        conflict |= neither_named & two_emails & ~pairs.both(details.company.populated)
+
+        labels = pairs.join(labels, neither_named, conflict)
+        return pairs.join(labels, one_named & same_contact & ~pairs.in_large_group, conflict)
 
 
-def _name_agreement(pairs: Subgroups, details: _Details, lexicon: Lexicon) -> tuple[Ints, Ints]:
+def _name_agreement(pairs: Pairs, details: _Details, lexicon: Lexicon) -> tuple[Ints, Ints]:
     """Return the agreement of each pair's forenames, and that of its surnames."""
-    compare = cache(_forename_comparer(lexicon))
+    compare = cache(forename_comparer(lexicon).compare)
     forenames = pairs.agreement(details.forenames, compare)
-    # A slip hides that Krisdy is Kristy, once that has become Christy.
-    forenames[pairs.agreement(details.written_forenames, compare) == Agreement.STRONG] = (
-        Agreement.STRONG
-    )
-    surnames = pairs.agreement(details.bare_surname, compare_words)
-    surnames[pairs.equal(details.surname)] = Agreement.STRONG
-    is_initial = (details.forenames.lengths() == 1)[details.forenames.codes]
-    forenames[(forenames == Agreement.STRONG) & pairs.both(is_initial)] = Agreement.WEAK
+    # Krisdy is a typo for Kristy, which can no longer be seen once that has become Christy.
+    as_written = pairs.agreement(details.written_forenames, compare)
+    forenames[as_written == Agreement.STRONG] = Agreement.STRONG
+    same_initial = (forenames == Agreement.STRONG) & pairs.both(details.has_only_initial)
+    forenames[same_initial] = Agreement.WEAK
 
+    surnames = pairs.agreement(details.written_surname, compare_words)
+    surnames[pairs.equal(details.surname)] = Agreement.STRONG
+
+    # One row may have the forename and the surname in each other's place.
     given, family = share_values([details.forenames, details.surname])
     swapped = pairs.both(given.populated & family.populated)
     swapped &= given.codes[pairs.left] == family.codes[pairs.right]
@@ -189,28 +225,57 @@ def _name_agreement(pairs: Subgroups, details: _Details, lexicon: Lexicon) -> tu
     return forenames, surnames
 
 
+def _compare_traits(pairs: Pairs, details: _Details) -> tuple[Bools, Bools]:
+    """Mark the pairs that look like two people of one name, and those whose traits are all alike.
+
+    "Alan Moss" beside "Alan Moss Jr" is as likely to be the father as the son.
+    """
+    namesakes = pairs.only_one(details.suffix.populated)
+    same_traits = np.full(len(pairs), bool(details.traits))
+    for trait, column in details.traits.items():
+        namesakes |= pairs.agreement(column, trait.compare) == Agreement.CONFLICT
+        same_traits &= pairs.alike(column.codes)
+
+    # One source may have a year of birth where another has a date.
+    if BIRTH_YEAR in details.traits:
+        stated_years = details.traits[BIRTH_YEAR]
+        years = stated_years.or_else(details.birth.map_each(BIRTH_YEAR.read))
+        years_conflict = pairs.agreement(years, BIRTH_YEAR.compare) == Agreement.CONFLICT
+        namesakes |= years_conflict & pairs.only_one(stated_years.populated)
+    return namesakes, same_traits
+
+
 def _compare_births(first: str, second: str) -> Agreement:
-    """Dates one slip apart, or with day and month exchanged, do not show two people."""
+    """Compare two ISO dates. A typo, or day and month exchanged, does not show two people."""
     same_year = first[:_YEAR_LENGTH] == second[:_YEAR_LENGTH]
     exchanged = same_year and sorted(first.split("-")) == sorted(second.split("-"))
-    partial = first.startswith(second) or second.startswith(first)
-    if exchanged or partial or OSA.distance(first, second) <= 1:
+    is_partial = first.startswith(second) or second.startswith(first)
+    if exchanged or is_partial:
         return Agreement.UNKNOWN
-    if OSA.distance(first, second) <= _MOST_SLIPS_IN_A_DATE:
+
+    # With no day and month to agree on, 1950 and 1980 are not one typo apart.
+    if _is_only_a_year(first) or _is_only_a_year(second):
+        return BIRTH_YEAR.compare(first[:_YEAR_LENGTH], second[:_YEAR_LENGTH])
+
+    typos = OSA.distance(first, second)
+    if typos <= 1:
+        return Agreement.UNKNOWN
+    if typos <= _MOST_TYPOS_IN_A_DATE:
         return Agreement.DOUBTFUL
     return Agreement.CONFLICT
 
 
-def _share_any(pairs: Subgroups, columns: Sequence[TextColumn]) -> Bools:
+def _is_only_a_year(date: str) -> bool:
+    """Return whether a date is a year, or the 1st of January that systems put for one."""
+    return date[:_YEAR_LENGTH].isdigit() and date[_YEAR_LENGTH:] in ("", "-01-01")
+
+
+def _share_any(pairs: Pairs, columns: Sequence[TextColumn]) -> Bools:
     """Mark the pairs that have a value in common, in whichever of the columns each holds it."""
-    shared = np.zeros(len(pairs.left), bool)
+    shared = np.zeros(len(pairs), bool)
     comparable = share_values(columns)
-    for own in comparable:
-        codes = own.codes[pairs.left]
-        for other in comparable:
-            shared |= (codes != 0) & (codes == other.codes[pairs.right])
+    for left_column in comparable:
+        left_codes = left_column.codes[pairs.left]
+        for right_column in comparable:
+            shared |= (left_codes != 0) & (left_codes == right_column.codes[pairs.right])
     return shared
-
-
-def _initials(words: Sequence[str]) -> str:
-    return "".join(word[0] for word in words)

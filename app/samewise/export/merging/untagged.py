@@ -18,7 +18,8 @@ from samewise.core.arrays import Bools, Ints
 from samewise.core.tags import Tag
 from samewise.core.wording import counted
 from samewise.export.lining_up import Unit
-from samewise.export.merging.members import Members, Ranking
+from samewise.export.merging.members import Members
+from samewise.export.merging.ranking import Ranking
 from samewise.export.merging.voting import count_votes, value_codes
 
 # Each column in which a group's rows disagree adds its weight. Once the weights reach this, the
@@ -123,7 +124,7 @@ def _disputed_columns(
         disputed[ranking.group_of[(codes != 0) & (codes != first_codes)]] = True
         return _Column(unit, _weight(unit), codes, disputed)
 
-    return [column for column in members.each(read, units) if column.disputed.any()]
+    return [column for column in members.map(read, units) if column.disputed.any()]
 
 
 def _elect_anchors(ranking: Ranking, columns: list[_Column], candidates: Bools) -> Ints:
@@ -148,7 +149,7 @@ def _elect_anchors(ranking: Ranking, columns: list[_Column], candidates: Bools) 
             candidates = candidates & ~disagrees
         else:
             candidates = candidates & (~disagrees | (votes > votes[kept_of]))
-    return ranking.first(ranking.narrowed(candidates, total_votes, tie_breaking_votes))
+    return ranking.first(ranking.highest(candidates, total_votes, tie_breaking_votes))
 
 
 def _weight(unit: Unit) -> int:

@@ -16,7 +16,8 @@ from samewise.core.columns import TextColumn
 from samewise.core.hashing import combine, hash_texts
 from samewise.core.tags import Tag
 from samewise.export.lining_up import Field, Unit
-from samewise.export.merging.members import Members, Ranking
+from samewise.export.merging.members import Members
+from samewise.export.merging.ranking import Ranking
 from samewise.matching.completeness import (
     LAST_PHONE_DIGITS,
     Part,
@@ -75,7 +76,7 @@ def elect(members: Members, ranking: Ranking, unit: Unit, voters: Bools) -> Ints
         # The last resort is the commonest spelling of the first field.
         spellings = TextColumn.encode(poll.cells(unit.fields[0]))
         spelling_votes = poll.votes(spellings.codes)[tied]
-        best_written = runoff.ranking.narrowed(runoff.everyone, *_merits(runoff), spelling_votes)
+        best_written = runoff.ranking.highest(runoff.everyone, *_merits(runoff), spelling_votes)
         leaders = runoff.places[runoff.ranking.first(best_written)]
         winners[ranking.group_of[leaders]] = leaders
     return winners
@@ -105,7 +106,7 @@ def _disputes(ranking: Ranking, voters: Bools, written: Hashes) -> tuple[Ranking
     written_by_first = written[ranking.first(voters)][ranking.group_of]
     disputed = np.zeros(len(ranking.starts), bool)
     disputed[ranking.group_of[voters & (written != written_by_first)]] = True
-    return ranking.of_some(voters & disputed[ranking.group_of])
+    return ranking.subset(voters & disputed[ranking.group_of])
 
 
 class _Poll:
@@ -141,7 +142,7 @@ def _vote(poll: _Poll) -> Bools:
     is_lost = np.zeros(len(poll.places), bool)
     for field in poll.unit.fields:
         is_lost |= _is_lost(poll.members.cells(field), poll.unit)[poll.places]
-    candidates = poll.ranking.narrowed(poll.everyone, ~is_lost)
+    candidates = poll.ranking.highest(poll.everyone, ~is_lost)
     if poll.unit.is_name:
         return _vote_on_name(poll, candidates)
     if poll.unit.is_address:
@@ -151,9 +152,9 @@ def _vote(poll: _Poll) -> Bools:
         values = poll.element(Element.COMPANY, Modifier.STANDARD_SPELLING)
     else:
         values = _standardised(TextColumn.encode(in_reading_order(poll.parts())), poll.unit.tag)
-    candidates = poll.ranking.narrowed(candidates, poll.votes(values.codes))
+    candidates = poll.ranking.highest(candidates, poll.votes(values.codes))
     # Of two values with as many votes, the one nearer to the kept row wins.
-    return candidates & poll.ranking.like(poll.ranking.first(candidates), values.codes)
+    return candidates & poll.ranking.same_as(poll.ranking.first(candidates), values.codes)
 
 
 def _vote_on_name(poll: _Poll, candidates: Bools) -> Bools:
@@ -162,7 +163,7 @@ def _vote_on_name(poll: _Poll, candidates: Bools) -> Bools:
     forename = poll.element(Element.FORENAMES).map(_first_words)
     is_full = (forename.lengths() > 1)[forename.codes]
     votes = poll.votes(surname.codes) + poll.votes(forename.codes)
-    return poll.ranking.narrowed(
+    return poll.ranking.highest(
         candidates, surname.populated, essentials(poll.parts()), is_full, votes
     )
 
@@ -170,16 +171,16 @@ def _vote_on_name(poll: _Poll, candidates: Bools) -> Bools:
 def _vote_on_address(poll: _Poll, candidates: Bools) -> Bools:
     """Choose the address that most give, and then the row whose parts most of those agree with."""
     ranking = poll.ranking
-    doors = poll.members.doors(poll.unit)[poll.places]
+    addresses = poll.members.addresses(poll.unit)[poll.places]
     # Doors are numbered from 0, which as a code would be the blank.
-    candidates = ranking.narrowed(candidates, essentials(poll.parts()), poll.votes(doors + 1))
-    at_door = ranking.like(ranking.first(candidates), doors)
+    candidates = ranking.highest(candidates, essentials(poll.parts()), poll.votes(addresses + 1))
+    at_address = ranking.same_as(ranking.first(candidates), addresses)
 
-    votes = np.zeros(len(doors), np.int64)
+    votes = np.zeros(len(addresses), np.int64)
     for element in _ADDRESS_ELEMENTS:
-        values = poll.element(element, Modifier.STANDARD_SPELLING).keep(at_door)
+        values = poll.element(element, Modifier.STANDARD_SPELLING).keep(at_address)
         votes += poll.votes(values.codes)
-    return ranking.narrowed(candidates & at_door, votes)
+    return ranking.highest(candidates & at_address, votes)
 
 
 def _first_words(texts: pa.StringArray) -> pa.StringArray:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from samewise.core.records import Records
 from samewise.core.wording import capital, counted
 from samewise.export.flags.editing import ColumnEditor
-from samewise.export.flags.settings import KIND_TITLES, FlagSettings, spelt
+from samewise.export.flags.settings import KIND_TITLES, FlagSettings, describe_values
 from samewise.export.previews import Preview
 from samewise.export.spec import ANY_DATE, ANYTHING, FlagKind
 from samewise.gui.export.choices import ExportChoices
@@ -68,7 +68,7 @@ def _describe_flags(preview: Preview, kind: FlagKind) -> list[str]:
     descriptions = []
     for flag, row_count in preview.flagged.items():
         if flag.kind is kind:
-            condition = one_line(f"{flag.column} = {spelt(flag.values)}")
+            condition = one_line(f"{flag.column} = {describe_values(flag.values)}")
             descriptions.append(f"{condition} ({counted(row_count, 'row')})")
 
     left_out = len(descriptions) - _MAX_FLAGS_NAMED
@@ -156,7 +156,7 @@ class FlagDialog(Dialog):
         for value, count in self._editor.counts.items():
             caption = one_line(value)
             if value in ("", ANY_DATE, ANYTHING):
-                caption = f"({capital(spelt([value]))})"
+                caption = f"({capital(describe_values([value]))})"
             item = QTreeWidgetItem(self._values, [caption, "" if count is None else f"{count:,}"])
             item.setSizeHint(_VALUE, QSize(0, self.fontMetrics().height() + 20))
             choice = Choice(f"Meaning of {caption}")

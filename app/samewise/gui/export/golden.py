@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QTableWidget, QTableWidgetItem, QWidget
 
 from samewise.export.exporter import Exporter
 from samewise.export.lining_up import Field, Layout, Unit
+from samewise.export.merged_rows import COMBINED, OPTED_OUT, OVERRIDDEN
 from samewise.export.merging.golden import unit_rules
-from samewise.export.merging.merged_rows import COMBINED, OPTED_OUT, OVERRIDDEN
 from samewise.export.merging.overrides import Override
 from samewise.export.previews import Preview
 from samewise.export.spec import Pick, Rule

@@ -87,6 +87,6 @@ def _flag_test(layouts: Sequence[Layout], files: Mapping[str, Source]) -> FlagTe
         guessed = guess_flags(Records((values,)))
         if any(value.strip() in unread.values for unread in guessed.unread):
             return True
-        return bool(guessed.flags and FlagColumn(values, guessed.flags).facts[0])
+        return bool(guessed.flags and FlagColumn(values, guessed.flags).bits[0])
 
     return raises_flag

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from samewise.core.arrays import Ints
 from samewise.core.columns import TextColumn
-from samewise.export.merging.subgroups import Agreement, Subgroups, compare_words
+from samewise.export.merging.subgroups import Agreement, Pairs, compare_words
 from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import Element, Modifier
 
 
-def label_doors(elements: Elements, groups: Ints, tag_group: str) -> Ints:
+def label_addresses(elements: Elements, groups: Ints, tag_group: str) -> Ints:
     """Return a label for each row that is equal, within its group, for rows at one address.
 
     `tag_group` says which address is meant. An incomplete address joins a fuller one only if it
@@ -28,32 +26,32 @@ def label_doors(elements: Elements, groups: Ints, tag_group: str) -> Ints:
     street = column(Element.MINORSTREET_DESCRIPTION)
     postcode = column(Element.POSTCODE)
     town = column(Element.LOCALITY)
-    pairs = Subgroups(groups, [street, number, flat], [building, box, postcode, town])
+    pairs = Pairs(groups, [street, number, flat], [building, box, postcode, town])
 
     buildings = pairs.agreement(building, compare_words)
     streets = pairs.agreement(street, compare_words)
     towns = pairs.agreement(town, compare_words)
     postcodes = pairs.agreement(postcode, _compare_postcodes)
-    same_premise = pairs.equal(number) | pairs.equal(box) | (buildings == Agreement.STRONG)
+    same_number = pairs.equal(number)
+    same_premise = same_number | pairs.equal(box) | (buildings == Agreement.STRONG)
     same_street = streets == Agreement.STRONG
-    same_area = postcodes == Agreement.STRONG
+    same_postcode = postcodes == Agreement.STRONG
 
+    # Numbers must agree. Any other part may be wrong, if the rest vouch for the address.
     conflict = pairs.differ(number) | pairs.differ(flat) | pairs.differ(box)
-    conflict |= (buildings == Agreement.DOUBTFUL) & ~pairs.equal(number)
-    conflict |= (streets == Agreement.DOUBTFUL) & ~(same_area & same_premise)
+    conflict |= (buildings == Agreement.DOUBTFUL) & ~same_number
+    conflict |= (streets == Agreement.DOUBTFUL) & ~(same_postcode & same_premise)
     conflict |= (towns == Agreement.DOUBTFUL) & (postcodes < Agreement.WEAK)
     conflict |= (postcodes == Agreement.DOUBTFUL) & ~(same_street & same_premise)
 
-    one_has_flat = np.not_equal(flat.populated[pairs.left], flat.populated[pairs.right])
-    pairs.join(same_premise & same_area & ~one_has_flat & ~conflict, conflict)
-    pairs.join(
-        (same_premise | same_street | same_area) & ~conflict & ~pairs.in_large_group, conflict
-    )
-    return pairs.labels
+    sure = same_premise & same_postcode & ~pairs.only_one(flat.populated)
+    possible = (same_premise | same_street | same_postcode) & ~pairs.in_large_group
+    labels = pairs.join(pairs.first_labels, sure, conflict)
+    return pairs.join(labels, possible, conflict)
 
 
 def _compare_postcodes(first: str, second: str) -> Agreement:
-    """A postcode agrees with its own first part, as a ZIP+4 code does with its ZIP code."""
+    """Compare two postcodes. One agrees with its own first part, as ZIP+4 does with its ZIP."""
     if first.startswith(second) or second.startswith(first):
         return Agreement.WEAK
     return Agreement.DOUBTFUL
