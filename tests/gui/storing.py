@@ -17,7 +17,8 @@ d1,Tom Zebrowski,1 Mill Lane,Bath,BA1 1AA,
 
 def save_store(app, folder, passphrase=None, name="people"):
     """Answer the dialog that `ensure_store` has opened."""
-    app.type("File", str(path := folder / f"{name}.samewise"))
+    path = folder / f"{name}.samewise"
+    app.type("File", str(path))
     if passphrase:
         app.click("Encrypt it with a passphrase")
         app.type("Passphrase", passphrase)
@@ -41,7 +42,7 @@ def with_store(app, folder, passphrase=None, text=PEOPLE):
 
 
 def cluster_ids(app):
-    """By unique ID, as the window has them."""
+    """Return the cluster ID of each record that the window shows, by its unique ID."""
     matched = app.session.matched
     return dict(
         zip(matched.records.unique_ids().to_pylist(), matched.clusters.ids.tolist(), strict=True)

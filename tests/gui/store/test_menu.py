@@ -41,7 +41,7 @@ def test_a_dropped_encrypted_store_asks_for_its_passphrase(app, tmp_path):
     app.menu("Close the Store")
     app.drop(path)
     app.click("Cancel")
-    assert "people is locked" in app.text()
+    assert "The store “people” is locked" in app.text()
     app.click("Unlock…")
     app.type("Passphrase", "one two")
     app.click("Unlock")

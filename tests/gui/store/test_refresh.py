@@ -51,7 +51,7 @@ def test_next_months_export_keeps_cluster_ids_and_decisions_and_says_what_change
     app.click("Close")
 
     now = cluster_ids(app)
-    assert all(now[one] == last_month[one] for one in ("a1", "b1", "b2", "c1"))
+    assert all(now[name] == last_month[name] for name in ("a1", "b1", "b2", "c1"))
     assert now["b1"] != now["b2"]
     sheets = workbook(tmp_path / "changes.xlsx")
     records, moves = (
@@ -72,7 +72,7 @@ def test_next_months_export_keeps_cluster_ids_and_decisions_and_says_what_change
         ["deleted", 6, "", "", "d1"],
     ]
     assert [1, now["a2"], 1] in moves
-    assert [one.origin.name for one in app.session.inputs] == ["next.csv"]
+    assert [read.origin.name for read in app.session.inputs] == ["next.csv"]
     app.menu("Undo: refreshed from a file")
     assert cluster_ids(app) == last_month
 
@@ -180,10 +180,14 @@ def test_a_list_is_screened_and_both_parts_exported(app, tmp_path):
         "Rhea,Voss,3 Quay Ln,HU1 1AA\n"
         "Una,New,2 Hill Road,YO1 1AA\n"
     )
-    app.drop(source := written(tmp_path / "list.csv", rows))
+    source = written(tmp_path / "list.csv", rows)
+    app.drop(source)
     app.click("Continue")
     app.click("Screen")
-    assert "1 row matched a record of people, and 1 did not." in app.text()
+    assert "1 row matched a record of the store, and 1 did not." in app.text()
+    view = tab(app, "Findings", "Matched")
+    assert view.model().headers[:3] == ["Match level", "Matches", "Matched ID"]
+    assert cells(view)[0][:3] == ["Close", "2", "b1"]
     for name in ("clean", "matched"):
         app.will_pick(tmp_path / f"{name}.csv")
         app.click(f"Export the {name} rows…")
@@ -225,7 +229,8 @@ def test_a_list_is_screened_and_both_parts_exported(app, tmp_path):
 
 def test_dropped_files_can_start_something_new(app, tmp_path):
     path = with_store(app, tmp_path)
-    app.drop(other := written(tmp_path / "next.csv", NEXT_MONTH))
+    other = written(tmp_path / "next.csv", NEXT_MONTH)
+    app.drop(other)
     app.click("Start something new")
     app.click("Continue")
     assert (app.session.store, len(app.session.records)) == (None, 7)

@@ -9,7 +9,7 @@ def test_the_store_is_screened_against_a_file_and_thin_entries_are_shown(app, tm
     app.click("Continue")
     app.choose("Do-not-contact list", "This file")
     app.click("Screen")
-    assert "2 records of people matched this file, and 4 did not." in app.text()
+    assert "2 records of the store matched this file, and 4 did not." in app.text()
     assert "Too thin to remove anyone: 1 entry of gone (row 2)." in app.text()
 
     for name in ("clean", "matched"):
@@ -33,4 +33,4 @@ def test_a_store_of_bare_emails_screens_every_email_column_of_a_list(app, tmp_pa
     app.click("Screen it against the store")
     app.click("Continue")
     app.click("Screen")
-    assert "2 rows matched a record of people, and 1 did not." in app.text()
+    assert "2 rows matched a record of the store, and 1 did not." in app.text()

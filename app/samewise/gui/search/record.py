@@ -137,7 +137,10 @@ class RecordDialog(WorkDialog):
         caption = name
         if len(name) > _MAX_CAPTION_CHARACTERS:
             caption = f"{name[:_MAX_CAPTION_CHARACTERS]}…"
-        self._fields.addRow(Label(caption), edit)
+        label = Label(caption)
+        # A form would otherwise put the caption higher than the field's text.
+        label.setMinimumHeight(edit.sizeHint().height())
+        self._fields.addRow(label, edit)
 
     def _values(self) -> dict[str, str]:
         return {name: edit.text() for name, edit in self._edits.items()}

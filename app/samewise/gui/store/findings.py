@@ -9,7 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 
-from samewise.core.wording import counted
+from samewise.core.wording import capital, counted
 from samewise.gui.data.opening import choose_read_options
 from samewise.gui.state.session import Input, Session
 from samewise.gui.widgets.basic import ElidedLabel, Notice, button, named
@@ -21,6 +21,12 @@ from samewise.io.output import write_file
 
 _MAX_EXCEL_ROWS = 1_000_000
 _WIDEST_COLUMN = 420
+
+
+def plain_header(name: str) -> str:
+    """Return a header for a column that Samewise adds, such as "Matched ID" for "matched_id"."""
+    words = ["ID" if word == "id" else word for word in name.split("_")]
+    return capital(" ".join(words))
 
 
 def file_heading(read: Input) -> ElidedLabel:

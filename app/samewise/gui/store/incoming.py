@@ -19,6 +19,7 @@ from samewise.gui.widgets.messages import Dialog
 
 # An explanation is indented by this many pixels, to line up with its button's caption.
 _EXPLANATION_INDENT = 22
+_WIDTH = 560
 
 
 class IncomingDialog(Dialog):
@@ -29,17 +30,20 @@ class IncomingDialog(Dialog):
         self._window = parent
         self._session = session
         self._inputs = inputs
-        self.setMinimumWidth(560)
+        self.setMinimumWidth(_WIDTH)
 
         assert session.store
+        store_name = f"“{session.store.name}”"
         if len(inputs) == 1:
-            self._offer_for_one_file(session.store.name)
+            self._offer_for_one_file(store_name)
         else:
-            self._offer_for_several_files(session.store.name)
+            self._offer_for_several_files(store_name)
+        self.body.addStretch()
 
         likeliest = self._likeliest_option()
         likeliest.setChecked(True)
         likeliest.setFocus()
+        self.resize(_WIDTH, self.heightForWidth(_WIDTH))
 
     def _offer_for_one_file(self, store_name: str) -> None:
         self._add_question(self._inputs[0].source.name)

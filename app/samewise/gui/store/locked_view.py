@@ -22,10 +22,10 @@ class LockedView(EmptyState):
         if store is None:
             return
         if store.locked:
-            self.title.setText(f"{store.name} is locked")
+            self.title.setText(f"The store “{store.name}” is locked")
             self.advice.setText("Its records cannot be seen or changed without the passphrase.")
         else:
-            self.title.setText(f"Reading {store.name}…")
+            self.title.setText(f"Reading the store “{store.name}”…")
             self.advice.setText("")
         self.unlock_button.setVisible(store.locked)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
+import pyarrow as pa
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from samewise.core.progress import Progress
@@ -12,7 +13,7 @@ from samewise.core.records import Source
 from samewise.core.wording import counted
 from samewise.gui.state.session import Input, Session
 from samewise.gui.state.store_link import shown_snapshot
-from samewise.gui.store.findings import FindingsDialog
+from samewise.gui.store.findings import FindingsDialog, plain_header
 from samewise.gui.store.guessing import guess_sources
 from samewise.gui.store.refresh_file import RefreshFile
 from samewise.gui.store.refresh_wording import summarise, warnings_after, warnings_before
@@ -23,6 +24,9 @@ from samewise.jobs.refresh.tables import RefreshTables
 from samewise.jobs.refresh.wording import corrections_lines
 from samewise.store.maintenance.columns import with_old_names
 from samewise.store.maintenance.refreshing import Refresh, Refreshed
+
+# A table of records has these columns as well as the user's own.
+_ADDED_COLUMNS = "old_cluster_id", "new_cluster_id", "source", "what_changed"
 
 
 @dataclass(frozen=True)
@@ -49,9 +53,6 @@ def too_many_files(session: Session, inputs: Sequence[Input]) -> str:
 
 def open_refresh(parent: QWidget, session: Session, inputs: Sequence[Input]) -> None:
     """Preview a refresh of the session's store, from one file for each of some of its sources."""
-    # The store may have been locked or closed while the files were being read.
-    if not session.shows_store:
-        return
     obstacle = too_many_files(session, inputs)
     if obstacle:
         tell(parent, obstacle)
@@ -182,7 +183,7 @@ class RefreshDialog(FindingsDialog):
     def _show_preview(self, preview: _Preview) -> None:
         self._preview = preview
         refresh = preview.refresh
-        self.show_tables(preview.tables.tabs)
+        self.show_tables(_with_plain_headers(preview.tables))
         self._export_button.setEnabled(True)
         self._summary.setText(summarise(refresh, applied=False))
         self._warnings.say("\n".join(warnings_before(refresh, preview.column_problems)))
@@ -195,7 +196,7 @@ class RefreshDialog(FindingsDialog):
             self.main_button.setText("Apply")
         self._enable_apply()
         # Qt moves the focus to Cancel while the form is disabled.
-        if self.cancel_button.hasFocus():
+        if self.focusWidget() in (None, self.cancel_button):
             self.tabs.setFocus()
 
     def _show_options(self, preview: _Preview) -> None:
@@ -256,3 +257,15 @@ class RefreshDialog(FindingsDialog):
         assert self._preview
         name = self.inputs[0].source.name if len(self.inputs) == 1 else self.store.name
         self.export(f"{name} changes", self._preview.tables.sheets)
+
+
+def _with_plain_headers(tables: RefreshTables) -> dict[str, pa.Table]:
+    """Return the tables to show. The user's own columns keep their names."""
+    renamed = {}
+    for caption, table in tables.tabs.items():
+        added_columns = _ADDED_COLUMNS if caption in tables.records else table.column_names
+        headers = [
+            plain_header(name) if name in added_columns else name for name in table.column_names
+        ]
+        renamed[caption] = table.rename_columns(headers)
+    return renamed

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
@@ -14,7 +14,7 @@ from samewise.core.wording import counted
 from samewise.gui.data.inputs import SAMPLE
 from samewise.gui.state.session import Session
 from samewise.gui.state.store_link import Contents, StoreLink, contents_of
-from samewise.gui.widgets.basic import Label, Notice, button, column, named, row
+from samewise.gui.widgets.basic import Label, Notice, boxed, button, column, named, row
 from samewise.gui.widgets.file_dialogs import ask_save
 from samewise.gui.widgets.work_dialog import WorkDialog
 from samewise.jobs.model import Job
@@ -34,26 +34,29 @@ _PURPOSE = (
 _LOSS_WARNING = "A lost passphrase cannot be recovered, and the store is lost with it."
 
 
-def secret_field(name: str) -> QLineEdit:
+def _secret_field(name: str) -> QLineEdit:
     """Return a text field that hides what is typed."""
     field = named(QLineEdit(), name)
     field.setEchoMode(QLineEdit.EchoMode.Password)
     return field
 
 
+def _captioned(caption: str, field: QLineEdit) -> QWidget:
+    """Return a field with a caption above it."""
+    return boxed(column(Label(caption, "muted"), field, gap=2))
+
+
 class NewPassphrase(QWidget):
     """This has two fields, in which a new passphrase is typed twice."""
 
-    def __init__(self) -> None:
+    def __init__(self, caption: str = "Passphrase") -> None:
         super().__init__()
-        self._first = secret_field("Passphrase")
+        self._first = _secret_field("Passphrase")
         self._first.setPlaceholderText("Several words are best")
-        self._again = secret_field("Passphrase again")
+        self._again = _secret_field("Passphrase again")
 
-        form = QFormLayout()
-        form.addRow("Passphrase", self._first)
-        form.addRow("Again", self._again)
-        self.setLayout(column(form, Notice(_LOSS_WARNING, "warning")))
+        fields = _captioned(caption, self._first), _captioned("Type it again", self._again)
+        self.setLayout(column(*fields, Notice(_LOSS_WARNING, "warning")))
         self.setFocusProxy(self._first)
 
     def value(self) -> str:
@@ -157,8 +160,8 @@ class UnlockDialog(WorkDialog):
     ) -> None:
         self._store = store
         self._then = then
-        self._passphrase = secret_field("Passphrase")
-        question = Label(f"{store.name} is encrypted. Type its passphrase.", wrap=True)
+        self._passphrase = _secret_field("Passphrase")
+        question = Label(f"The store “{store.name}” is encrypted. Type its passphrase.", wrap=True)
         super().__init__(parent, session, "Unlock", question, self._passphrase, action="Unlock")
         self._passphrase.setFocus()
 
@@ -180,9 +183,9 @@ class PassphraseDialog(WorkDialog):
         store = session.store
         assert store
         self._store = store
-        self._current = secret_field("Current passphrase")
-        self._current.setPlaceholderText("Current passphrase")
-        self._new = NewPassphrase()
+        self._current = _secret_field("Current passphrase")
+        current_row = _captioned("Current passphrase", self._current)
+        self._new = NewPassphrase("New passphrase")
 
         if store.encrypted:
             title = "Change the passphrase"
@@ -193,10 +196,10 @@ class PassphraseDialog(WorkDialog):
             action = "Encrypt"
             backups = "stay unencrypted"
         note = f"The whole file is written again. Backups that you have already made {backups}."
-        parts = Label(note, wrap=True), self._current, self._new
+        parts = Label(note, wrap=True), current_row, self._new
         super().__init__(parent, session, title, *parts, action=action)
 
-        self._current.setVisible(store.encrypted)
+        current_row.setVisible(store.encrypted)
         first_field = self._current if store.encrypted else self._new
         first_field.setFocus()
 
@@ -220,7 +223,7 @@ class PassphraseDialog(WorkDialog):
 
     def _changed(self, _: None) -> None:
         self.accept()
-        self.session.announce(f"{self._store.name} is encrypted with the new passphrase.")
+        self.session.announce("The store is encrypted with the new passphrase.")
 
 
 def _preparation_of(matched: Matched, session: Session) -> Preparation:

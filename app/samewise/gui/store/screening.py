@@ -16,9 +16,10 @@ from samewise.core.wording import counted
 from samewise.export.screened_lists import screened_table
 from samewise.gui.data.preview import Preview, retagged
 from samewise.gui.state.session import Input, Session
-from samewise.gui.store.findings import FindingsDialog, file_heading
+from samewise.gui.store.findings import FindingsDialog, file_heading, plain_header
 from samewise.gui.store.ruleset_choice import RulesetChoice
 from samewise.gui.widgets.basic import Choice, Label, Notice, boxed, button, column, row
+from samewise.gui.widgets.levels import STATUS_NAMES
 from samewise.store.store import Store
 
 _ADVICE = (
@@ -42,13 +43,23 @@ class _Findings:
     warnings: list[str]
 
     def tables_to_show(self) -> dict[str, pa.Table]:
-        """Return the tables with the added columns first, where they are not out of sight."""
-        tables = {}
-        for name, table in (("Matched", self.matched), ("Clean", self.clean)):
-            list_columns = range(self.list_column_count)
-            added_columns = range(self.list_column_count, table.num_columns)
-            tables[name] = table.select([*added_columns, *list_columns])
-        return tables
+        """Return the two tables as the dialog shows them, under the captions of their tabs."""
+        return {"Matched": self._for_display(self.matched), "Clean": self._for_display(self.clean)}
+
+    def _for_display(self, table: pa.Table) -> pa.Table:
+        """Put the added columns first, where they are not out of sight, and in plain words."""
+        headers = []
+        columns = []
+        for name in table.column_names[self.list_column_count :]:
+            headers.append(plain_header(name))
+            if name == "match_level":
+                columns.append(pa.array(STATUS_NAMES).take(table[name]))
+            else:
+                columns.append(table[name])
+
+        headers += table.column_names[: self.list_column_count]
+        columns += table.columns[: self.list_column_count]
+        return pa.Table.from_arrays(columns, names=headers)
 
 
 def open_screening(parent: QWidget, session: Session, read: Input) -> None:
@@ -93,7 +104,7 @@ class ScreeningDialog(FindingsDialog):
         self._preview.header.tag_chosen.connect(self._change_tag)
         self._ruleset = RulesetChoice(self.session)
         self._direction = Choice("Do-not-contact list", [(False, "The store"), (True, "This file")])
-        self._direction.activated.connect(lambda: self._show_step(None))
+        self._direction.activated.connect(self._show_messages)
 
         choices = row(
             Label("Do-not-contact list"), self._direction, Label("Match by"), self._ruleset, None
@@ -138,9 +149,14 @@ class ScreeningDialog(FindingsDialog):
             findings_widget.setVisible(is_done)
         for setup_widget in (self._setup, self._reading_button):
             setup_widget.setVisible(not is_done)
+        main_widget = self.tabs if is_done else self._preview
+        main_widget.setFocus()
 
         self.main_button.setText("Export the clean rows…" if is_done else "Screen")
         self.cancel_button.setText("Close" if is_done else "Cancel")
+        self._show_messages()
+
+    def _show_messages(self) -> None:
         self.notice.say("")
         self._summary.setText(self._summary_text())
         self._warnings.say("\n".join(self._warning_lines()))
@@ -151,9 +167,9 @@ class ScreeningDialog(FindingsDialog):
 
         match_count = len(self._findings.matched)
         if self._is_reversed:
-            matches = f"{counted(match_count, 'record')} of {self.store.name} matched this file"
+            matches = f"{counted(match_count, 'record')} of the store matched this file"
         else:
-            matches = f"{counted(match_count, 'row')} matched a record of {self.store.name}"
+            matches = f"{counted(match_count, 'row')} matched a record of the store"
         return f"{matches}, and {len(self._findings.clean):,} did not."
 
     def _warning_lines(self) -> list[str]:
