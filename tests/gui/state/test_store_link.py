@@ -116,17 +116,15 @@ def test_a_store_is_not_replaced_by_a_run(app, tmp_path):
         app.menu("Find Duplicates")
 
 
-def everything_held(window):
-    """Also by the widgets that are out of sight."""
-    texts = [
-        one.text()
-        for kind in (QLabel, QLineEdit, QAbstractButton)
-        for one in window.findChildren(kind)
-    ]
-    texts += [one.toPlainText() for one in window.findChildren(QPlainTextEdit)]
-    texts += [
-        one.itemText(at) for one in window.findChildren(QComboBox) for at in range(one.count())
-    ]
+def all_text_in(window):
+    """Return all the text in a window's widgets, even in those that are out of sight."""
+    texts = []
+    for kind in (QLabel, QLineEdit, QAbstractButton):
+        texts += [widget.text() for widget in window.findChildren(kind)]
+    texts += [editor.toPlainText() for editor in window.findChildren(QPlainTextEdit)]
+    for box in window.findChildren(QComboBox):
+        texts += [box.itemText(index) for index in range(box.count())]
+
     views = [view for view in window.findChildren(QAbstractItemView) if view.model()]
     models = {view.model() for view in views}
     for model in models:
@@ -148,21 +146,20 @@ def test_locking_leaves_no_record_in_any_page_or_dialog(app, tmp_path, last_page
     app.type("Postcode or ZIP", "BA1 1AA")
     app.go(last_page)
     app.menu("History…")
-    assert "zebrowski" in everything_held(app.window)
-    held = [
-        weakref.ref(one)
-        for one in (app.session.matched, app.session.matched.records, app.session.matched.context)
-    ]
+    assert "zebrowski" in all_text_in(app.window)
+    matched = app.session.matched
+    references = [weakref.ref(part) for part in (matched, matched.records, matched.context)]
+    del matched
 
     app.session.store.lock()
     app.wait_until_idle()
     assert app.dialog is None
-    shown = everything_held(app.window)
+    shown = all_text_in(app.window)
     assert [
         word for word in ("zebrowski", "okell", "voss", "mill lane", "hu1") if word in shown
     ] == []
     gc.collect()
-    assert [one() for one in held] == [None] * 3
+    assert [reference() for reference in references] == [None] * 3
 
     app.menu("Unlock…")
     app.type("Passphrase", "wrong")

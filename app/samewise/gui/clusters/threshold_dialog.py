@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QBoxLayout, QPushButton, QSpinBox, QWidget
 from samewise.core.progress import Progress
 from samewise.core.wording import counted
 from samewise.gui.clusters.threshold_histogram import HIGHEST_SCORE, ThresholdSlider
-from samewise.gui.state.basis import result_basis, store_behind
+from samewise.gui.state.basis import result_basis
 from samewise.gui.state.session import Session
 from samewise.gui.state.tasks import Latest
 from samewise.gui.why.evidence import EvidenceChart
@@ -272,7 +272,7 @@ class ThresholdDialog(Dialog):
         """Apply the threshold to the open store, or else to the session's result."""
         assert self._pairs
         threshold = self.slider.value()
-        store = store_behind(self._session)
+        store = self._session.store
         if store:
             self._apply_to_store(store, self._matched.settings.with_threshold(threshold))
         elif self._previewed_result:

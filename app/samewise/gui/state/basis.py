@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from samewise.core.progress import Progress
 from samewise.gui.state.session import Session
@@ -11,16 +11,8 @@ from samewise.gui.state.store_link import shown_snapshot
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.prepared import Prepared
 
-if TYPE_CHECKING:
-    from samewise.store.store import Store
-
 Basis: TypeAlias = Callable[[Progress], tuple[Prepared, Decisions]]
 """A basis is called on a worker thread, and returns standardised records and their decisions."""
-
-
-def store_behind(session: Session) -> Store | None:
-    """Return the open store if the session's result is a snapshot of it, and otherwise None."""
-    return session.store if session.shows_store else None
 
 
 def result_basis(session: Session) -> Basis:
@@ -29,7 +21,7 @@ def result_basis(session: Session) -> Basis:
     matched = session.matched
     assert matched
     snapshot = shown_snapshot(session)
-    store = store_behind(session)
+    store = session.store
     ready = session.preparation.ready if session.preparation else None
 
     def fetch(progress: Progress) -> tuple[Prepared, Decisions]:
@@ -50,7 +42,7 @@ def result_basis(session: Session) -> Basis:
 def learning_basis(session: Session) -> Basis | None:
     """Return the basis for the open store, else for the inputs, else for the result, else None."""
     preparation = session.preparation
-    if session.matched and (store_behind(session) or not preparation):
+    if session.matched and (session.store or not preparation):
         return result_basis(session)
     if not preparation:
         return None
