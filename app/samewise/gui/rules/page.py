@@ -18,13 +18,13 @@ from samewise.gui.rules.approaches.registry import APPROACHES, Approach
 from samewise.gui.rules.editors import EditorStack
 from samewise.gui.rules.examples import ExamplesPanel
 from samewise.gui.rules.impact import ImpactPanel
+from samewise.gui.rules.lexicon_editing import edit_lexicon
 from samewise.gui.rules.library import LIBRARY_LEVELS, LibraryBar
 from samewise.gui.rules.model import RulesEditorModel
 from samewise.gui.rules.pair import PairPanel
 from samewise.gui.rules.store import ApplyDialog, RulesetsDialog, StoreNotice
 from samewise.gui.rules.trial_data import TrialData
 from samewise.gui.rules.widgets import halves
-from samewise.gui.rules.words import LexiconDialog
 from samewise.gui.state.session import Session
 from samewise.gui.state.store_link import StoreLink
 from samewise.gui.state.tasks import Latest
@@ -34,8 +34,6 @@ from samewise.gui.widgets.page import Page
 from samewise.library.presets import KINDS, preset_name
 from samewise.matching.settings import Settings
 from samewise.standardise.elements import Supplied
-from samewise.standardise.lexicon import Lexicon
-from samewise.store.store import Store
 
 _EDITORS_SHARE_OF_WIDTH = 0.63
 
@@ -110,7 +108,8 @@ class RulesPage(Page):
         actions = (self._copy_button, self._save_button, self._use_button, self._apply_button)
         title_row = row(title, self._approach, self._library, None, *actions, gap=8)
 
-        lexicon_button = button("Nicknames and placeholders…", self._edit_lexicon, "link")
+        edit_words = partial(edit_lexicon, self, self.model, self._store_notice)
+        lexicon_button = button("Nicknames and placeholders…", edit_words, "link")
         status_row = row(self._status, self._rulesets_button, lexicon_button, gap=4)
         status_row.setStretchFactor(self._status, 1)
 
@@ -319,41 +318,6 @@ class RulesPage(Page):
     def _open_store_ruleset(self, settings: Settings) -> None:
         self._stop_following()
         self.model.open_settings(settings)
-
-    # Nicknames and placeholders
-
-    def _edit_lexicon(self) -> None:
-        session = self.session
-        if session.store and session.matched:
-            note = (
-                "These are the store's own tables. "
-                "Saving matches its records again, and can be taken back."
-            )
-            lexicon = session.matched.context.lexicon
-            LexiconDialog(self, lexicon, note, self._save_lexicon_in_store).open()
-        else:
-            note = "They are used for all settings. A store keeps its own."
-            LexiconDialog(self, self._users_lexicon(), note, self._save_lexicon_in_library).open()
-
-    def _users_lexicon(self) -> Lexicon:
-        """Return the lexicon of the open files, or else the library's, or else the built-in one."""
-        if self.session.inputs:
-            return self.session.lexicon
-        try:
-            return self.model.library.lexicon()
-        except SamewiseError:
-            return Lexicon()
-
-    def _save_lexicon_in_library(self, lexicon: Lexicon) -> None:
-        self.model.library.save_lexicon(lexicon)
-        self.session.set_lexicon(lexicon)
-
-    def _save_lexicon_in_store(self, lexicon: Lexicon) -> None:
-        def configure(store: Store, progress: Progress) -> int:
-            store.rulesets.configure(lexicon=lexicon, progress=progress)
-            return 1
-
-        self._store_notice.change_store(configure, "The nicknames and placeholders were applied.")
 
 
 def _key_coverage(

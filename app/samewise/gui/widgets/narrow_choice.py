@@ -34,8 +34,11 @@ class NarrowChoice(Choice):
         field = QStyle.SubControl.SC_ComboBoxEditField
         width = self.style().subControlRect(box, option, field, self).width()
         elide_right = Qt.TextElideMode.ElideRight
-        option.currentText = self.fontMetrics().elidedText(self.currentText(), elide_right, width)
+        caption = self.fontMetrics().elidedText(self.currentText(), elide_right, width)
+        # PySide's type stubs lack the fields of style options.
+        option.currentText = caption  # type: ignore[attr-defined]
 
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(box, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)

@@ -251,7 +251,10 @@ def test_a_row_of_an_included_file_cannot_be_dragged(author, tmp_path):
     text = RULES + '@include "more.rules"\nMatch.Close={More}\n'
     author.open(text, folder=tmp_path)
     author.item("More holds").setExpanded(True)
+    drops = []
+    author.tree.part_dropped.connect(lambda row, _point: drops.append(row))
     author.drag("Dates differ", "Name holds at level Close if")
+    assert drops == []
     assert author.selected == ["Dates differ"]
     assert author.editor.text() == text
 

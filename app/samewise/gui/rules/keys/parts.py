@@ -25,7 +25,7 @@ _COLUMNS = (
     ("Element", "elementType", 11),
     ("Groups", "elementGroups", 10),
     ("Variant", "elementModifiers", 13),
-    ("Encoding", "algorithm", 12),
+    ("Encoding", "algorithm", 13),
     ("At least", "includeFromNChars", 0),
     ("Cut to", "truncateToNChars", 0),
 )
