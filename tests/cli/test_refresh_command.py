@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from exporting import MAILING, cells, saved, workbook
@@ -89,3 +91,11 @@ def test_a_correction_is_kept_and_a_conflict_is_shown(run, tmp_path):
 def test_an_erasure_says_so(run):
     assert "Erase: 1 record erased" in run("store erase s.samewise 3")
     assert "erase  1 record erased" in run("store history s.samewise")
+
+
+def test_ids_that_a_spreadsheet_has_damaged_stop_the_refresh(run, tmp_path):
+    saved(tmp_path, next=re.sub(r"(?m)^(\d),", r"\1.0,", MAILING))
+    refusal = run("refresh s.samewise next.csv --apply", status=1)
+    assert '"1" in the store is "1.0" in the file' in refusal
+    assert actions(run) == ["build"]
+    assert "5 added" in run("refresh s.samewise next.csv --allow-changed-ids")

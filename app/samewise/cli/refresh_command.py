@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class RefreshOptions:
+class RefreshCommandOptions:
     """The options of `samewise refresh`."""
 
     apply: Annotated[
@@ -63,6 +63,9 @@ class RefreshOptions:
     overwrite_corrections: Annotated[
         bool, flag("--overwrite-corrections", "Let the file win over the changes made by hand.")
     ] = False
+    allow_changed_ids: Annotated[
+        bool, flag("--allow-changed-ids", "Go on although stored records have other IDs in a file.")
+    ] = False
     moves: Annotated[
         Path | None,
         path_option("--moves", "FILE", "Write the old and new cluster IDs to this file."),
@@ -76,7 +79,7 @@ class RefreshOptions:
 def refresh(
     store_path: StoreArgument,
     paths: Annotated[list[Path], path_argument("FILE...", "Several are applied as one change.")],
-    options: RefreshOptions,
+    options: RefreshCommandOptions,
 ) -> None:
     """Apply new files to a store, keeping cluster IDs, decisions and corrections."""
     from samewise.io.output import check_output
@@ -95,6 +98,7 @@ def refresh(
             progress,
             delete_missing=options.delete_missing,
             overwrite_corrections=options.overwrite_corrections,
+            allow_changed_ids=options.allow_changed_ids,
         )
         _print_preview(preview, options)
 
@@ -143,7 +147,7 @@ def _read_files(paths: list[Path], encoding: str | None, progress: Progress) -> 
 
 
 def _by_source_name(
-    files: Sequence[Source], store: Store, options: RefreshOptions
+    files: Sequence[Source], store: Store, options: RefreshCommandOptions
 ) -> dict[str, Source]:
     """Return each file under the name of the source that it refreshes, with --renamed applied."""
     from samewise.store.maintenance.columns import with_old_names
@@ -189,7 +193,9 @@ def _refuse_unusable_rows(preview: Refresh) -> None:
         )
 
 
-def _objections(preview: Refresh, files: dict[str, Source], options: RefreshOptions) -> list[str]:
+def _objections(
+    preview: Refresh, files: dict[str, Source], options: RefreshCommandOptions
+) -> list[str]:
     """Return what the user must answer with an option before the refresh can be applied."""
     objections = []
     if not options.partial:
@@ -221,7 +227,7 @@ def _column_objections(source: SourceRefresh, file: Source) -> list[str]:
 
 
 def _write_tables(
-    store: Store, preview: Refresh, options: RefreshOptions, inputs: list[Path]
+    store: Store, preview: Refresh, options: RefreshCommandOptions, inputs: list[Path]
 ) -> None:
     """Write the files that --moves and --changes name."""
     from samewise.io.output import write_file
@@ -234,7 +240,7 @@ def _write_tables(
         write_file(options.changes, tables.sheets, inputs=inputs)
 
 
-def _print_preview(preview: Refresh, options: RefreshOptions) -> None:
+def _print_preview(preview: Refresh, options: RefreshCommandOptions) -> None:
     from samewise.jobs.refresh.wording import conflict_lines
     from samewise.store.maintenance.summaries import moved_records
 
@@ -247,7 +253,7 @@ def _print_preview(preview: Refresh, options: RefreshOptions) -> None:
     print_side_effects(preview.change)
 
 
-def _print_source_preview(source: SourceRefresh, options: RefreshOptions) -> None:
+def _print_source_preview(source: SourceRefresh, options: RefreshCommandOptions) -> None:
     from samewise.cli.front_end import REJECTED_ROWS_SHOWN
     from samewise.jobs.refresh.wording import columns_lines, corrections_lines
 

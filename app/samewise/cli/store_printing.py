@@ -24,7 +24,11 @@ def print_change(change: Change) -> None:
 
 
 def print_side_effects(change: Change) -> None:
-    """Print the blocks that crossed their limits, and the decisions that the change set aside."""
+    """Print what became of deleted records' flags, of oversized blocks and of decisions."""
+    from samewise.store.flag_transfers import transfer_lines
+
+    for line in transfer_lines(change.flag_transfers):
+        print_result(line)
     for crossing in change.crossings:
         if crossing.skipped:
             state = "is now over its limit, and skipped"

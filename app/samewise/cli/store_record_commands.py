@@ -29,8 +29,10 @@ def delete(
     source: SourceOption = None,
 ) -> None:
     """Delete a record."""
+    from samewise.jobs.refresh.flags import StoreFlagReader
+
     with open_store(store_path) as store:
-        print_change(store.records.delete(unique_id, source))
+        print_change(store.records.delete(unique_id, source, flag_reader=StoreFlagReader()))
 
 
 def erase(
@@ -45,12 +47,14 @@ def erase(
     source: SourceOption = None,
 ) -> None:
     """Delete records so that no trace of them is left in the store."""
+    from samewise.jobs.refresh.flags import StoreFlagReader
+
     with open_store(store_path) as store:
         internal_ids = [
             store.records.get(unique_id, source).internal_id for unique_id in unique_ids
         ]
         with terminal_progress() as progress:
-            change = store.records.erase(internal_ids, progress)
+            change = store.records.erase(internal_ids, progress, flag_reader=StoreFlagReader())
         print_change(change)
         print_message(
             "A refresh adds a record again if its source still holds it, so remove them there too."

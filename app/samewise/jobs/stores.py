@@ -13,15 +13,20 @@ from samewise.core.wording import counted
 from samewise.export.exporter import Exporter
 from samewise.export.kept_choices import KeptChoices
 from samewise.export.merging.overrides import saved_overrides
-from samewise.export.spec import Export, ExportKind
+from samewise.export.spec import Export, ExportKind, Flag
 from samewise.jobs.model import Job, JobSource
 from samewise.jobs.outcome import Findings
-from samewise.jobs.refresh.preview import describe_unheld, preview_refresh, unheld_flags
+from samewise.jobs.refresh.preview import (
+    describe_new_flag_columns,
+    new_flag_columns,
+    preview_refresh,
+)
 from samewise.jobs.refresh.tables import RefreshTables
 from samewise.jobs.refresh.wording import columns_lines, corrections_lines
 from samewise.jobs.sources import absent_columns_error
 from samewise.matching.settings import Settings
 from samewise.store.errors import MassDeletionError
+from samewise.store.flag_transfers import transfer_counts
 from samewise.store.maintenance.columns import pair_columns
 from samewise.store.maintenance.refreshing import Refresh, SourceRefresh
 from samewise.store.maintenance.rejections import rejection_error
@@ -69,9 +74,10 @@ def refresh_job_store(
 ) -> Findings:
     """Refresh all the job's sources as one change, made only if its result passes the check."""
     notes = []
-    own_name = store.rulesets.default_settings.name
-    if settings and settings.name != own_name:
-        notes.append(f"{store.path.name} keeps its own settings, {own_name}, and not the job's.")
+    stored_name = store.rulesets.default_settings.name
+    if settings and settings.name != stored_name:
+        notes.append(f"{store.path.name} keeps its own settings, {stored_name}, and not the job's.")
+
     if not records.sources:
         with progress.stage("Loading the store"):
             exporter = store_exporter(store)
@@ -88,13 +94,16 @@ def refresh_job_store(
             progress,
             delete_missing=job.delete_missing,
             overwrite_corrections=job.overwrite_corrections,
+            stated_flags=_stated_flags(job),
         )
         for source in preview.sources:
             _check_source(job, source, files[source.name], saved_sources[source.name])
         _check_deletions(job, preview)
 
         with progress.stage("Loading the store"):
-            changes = RefreshTables.of(store.snapshot(), preview) if job.changes else None
+            changes = None
+            if job.changes:
+                changes = RefreshTables.of(store.snapshot(), preview)
             exporter = store_exporter(store, store.refreshes.snapshot_after(preview))
         check(exporter)
         refreshed = store.refreshes.apply(
@@ -103,15 +112,26 @@ def refresh_job_store(
 
     for source in preview.sources:
         notes += _source_notes(source, store, job)
+    notes += transfer_counts(preview.change.flag_transfers)
     if refreshed.backup:
         notes.append(f"The store was backed up first, as {refreshed.backup.name}.")
     return Findings(exporter, tuple(notes), preview.conflicts, changes)
+
+
+def _stated_flags(job: Job) -> list[Flag]:
+    """Return the flags that any of the job's exports names."""
+    flags = []
+    for export in job.exports:
+        # A flag with no values clears a column for one export, but another may need the column.
+        flags += [flag for flag in export.opt_outs if flag.values]
+    return flags
 
 
 def _files_by_source(job: Job, store: Store, records: Records) -> dict[str, Source]:
     """Return the job's sources under the store's names for them, if they have its columns."""
     layouts = {layout.name: layout for layout in store.details().sources}
     files = {source.name: source for source in records.sources}
+    # A job's only file refreshes a store's only source, whatever either is called.
     if len(layouts) == len(files) == 1:
         files = dict(zip(layouts, records.sources, strict=True))
 
@@ -123,11 +143,11 @@ def _files_by_source(job: Job, store: Store, records: Records) -> dict[str, Sour
             )
         columns = pair_columns(layouts[name].columns, file.table.column_names)
         if columns.absent and not saved.partial and not layouts[name].numbered:
-            if_gone = (
+            advice = (
                 'give that source "partial": true, '
                 'and list the columns that it does have as "columns"'
             )
-            raise absent_columns_error(file, columns, if_gone)
+            raise absent_columns_error(file, columns, advice)
     return files
 
 
@@ -135,16 +155,18 @@ def _check_source(job: Job, source: SourceRefresh, file: Source, saved: JobSourc
     """Refuse a file whose rows or flags would be left out, unless the job says to go on."""
     if source.rejected and not job.skip_rejected:
         raise rejection_error(source.rejected)
-    unheld = [column for column in unheld_flags(source, file) if column not in saved.columns]
-    if unheld:
+
+    left_out = [column for column in new_flag_columns(source, file) if column not in saved.columns]
+    if left_out:
         raise SamewiseError(
-            f"{describe_unheld(unheld, file)} The job stopped, and changed nothing. "
+            f"{describe_new_flag_columns(left_out, file)} The job stopped, and changed nothing. "
             "Build a new store from this file. To go on without them, "
             'list all the columns of the file as that source\'s "columns" in the job.'
         )
 
 
 def _check_deletions(job: Job, preview: Refresh) -> None:
+    """Refuse to delete over a fifth of a source, unless the job allows it."""
     if preview.mass_deletion and not job.allow_mass_deletion:
         raise MassDeletionError(
             preview.mass_deletion,
@@ -153,6 +175,7 @@ def _check_deletions(job: Job, preview: Refresh) -> None:
 
 
 def _source_notes(source: SourceRefresh, store: Store, job: Job) -> list[str]:
+    """Return sentences, with no record values, on what the refresh did to one source."""
     counts = f"{source.added:,} added, {source.updated:,} updated, {source.deleted:,} deleted"
     notes = [
         f"Refreshed {source.name} in {store.path.name}: {counts}.",

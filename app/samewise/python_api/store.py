@@ -14,6 +14,7 @@ from samewise.core.errors import SamewiseError
 from samewise.core.naming import unused_name
 from samewise.core.tags import Tag
 from samewise.jobs.model import Job, JobSource
+from samewise.jobs.refresh.flags import StoreFlagReader
 from samewise.jobs.runner import FrontEnd, Given, Runner, passphrase_from_environment
 from samewise.python_api.functions import advice_for_python, job_of
 from samewise.python_api.options import (
@@ -177,8 +178,11 @@ class Store:
         return _stored_record(record)
 
     def delete(self, record_id: str | int, source: str | None = None) -> None:
-        """Delete the record with this unique ID, or raise NotFoundError."""
-        self._store.records.delete(value_text(record_id), source)
+        """Delete the record with this unique ID, or raise NotFoundError.
+
+        An opt-out or a death that only this record holds is carried to the same person's other one.
+        """
+        self._store.records.delete(value_text(record_id), source, flag_reader=StoreFlagReader())
 
     def result(self) -> Result:
         """Return all the records as they stand, to export, write or explain."""

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Path, Query, Response
 
 from samewise.core.errors import SamewiseError
 from samewise.core.tags import Tag
+from samewise.jobs.refresh.flags import StoreFlagReader
 from samewise.matching.blocking.blocks import BlockSizes, KeyStatistics
 from samewise.rules.keys.files import keys_json
 from samewise.server import bodies
@@ -68,7 +69,7 @@ def store_routes(stores: Stores) -> APIRouter:
     ) -> bodies.ChangeReply:
         """Delete a record, and return what changed."""
         store = stores[name]
-        change = store.records.delete(id, source)
+        change = store.records.delete(id, source, flag_reader=StoreFlagReader())
         return _Replies(store).change(change, response)
 
     @routes.post("/{name}/search")
@@ -149,6 +150,9 @@ class _Replies:
             elif crossing.split:
                 treatment = "split"
             response.headers.append("Samewise-Block-Crossed", f"{quote(crossing.key)}={treatment}")
+        for transfer in change.flag_transfers:
+            receiver = quote(transfer.receiver.unique_id)
+            response.headers.append("Samewise-Flag", f"{receiver}={transfer.fate.name.lower()}")
         return {"beforeState": self._state(change.before), "afterState": self._state(change.after)}
 
     def _state(self, state: State) -> bodies.State:

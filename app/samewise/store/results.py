@@ -16,6 +16,7 @@ from samewise.core.arrays import Ints
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.matching.settings import Settings
 from samewise.screening.results import Screened
+from samewise.store.flag_transfers import FlagTransfer
 
 
 @dataclass(frozen=True)
@@ -210,7 +211,8 @@ class Change:
 
     `before` and `after` are empty for a change in bulk, which `moves` describes. `suspended` are
     the decisions that the change suspended, and `withdrawn` are those that it replaced. `summary`
-    says what it did in a few words, with no record values.
+    says what it did in a few words, with no record values. `flag_transfers` say what became of the
+    flags, such as opt-outs, that only deleted records held.
     """
 
     action: str
@@ -222,6 +224,7 @@ class Change:
     suspended: tuple[Decision, ...] = ()
     withdrawn: tuple[Decision, ...] = ()
     summary: str = ""
+    flag_transfers: tuple[FlagTransfer, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,8 @@ class WalkOfAllSources(Walk):
                 self.model.put(name, row, self.store.context, self.store.rulesets.default_settings)
 
         preview = self.store.refreshes.preview_several(
-            files, RefreshOptions(delete_missing=True, overwrite_corrections=True)
+            files,
+            RefreshOptions(delete_missing=True, overwrite_corrections=True, allow_changed_ids=True),
         )
         foreseen = self.store.refreshes.snapshot_after(preview)
         self.store.refreshes.apply(preview, allow_mass_deletion=True)

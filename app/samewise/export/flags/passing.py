@@ -36,19 +36,24 @@ class Flags:
         self._columns = [place_column(layout, column_flags) for column_flags in by_column.values()]
 
     @cached_property
+    def bits(self) -> Ints:
+        """The `FlagBits` that each row states in any column."""
+        return bits_by_row(self._layout, self._columns)
+
+    @cached_property
     def deceased(self) -> Bools:
         """Whether each row says that its person has died."""
-        return has_any(self._bits, FlagBits.DECEASED)
+        return has_any(self.bits, FlagBits.DECEASED)
 
     @cached_property
     def gone_away(self) -> Bools:
         """Whether each row says that its person has left its address."""
-        return has_any(self._bits, FlagBits.GONE_AWAY)
+        return has_any(self.bits, FlagBits.GONE_AWAY)
 
     @cached_property
     def personal(self) -> Bools:
         """Whether each row has a flag that may pass only to another row of the same person."""
-        return has_any(self._bits, FlagBits.PERSONAL)
+        return has_any(self.bits, FlagBits.PERSONAL)
 
     @property
     def columns(self) -> list[str]:
@@ -90,10 +95,6 @@ class Flags:
             for receiving in receiving_fields:
                 states_death |= has_any(receiving.current_bits(), FlagBits.DECEASED)
             _pass_on_names(self._layout, merged, donors, name_columns, states_death)
-
-    @cached_property
-    def _bits(self) -> Ints:
-        return bits_by_row(self._layout, self._columns)
 
     def _second_party_fields(self) -> set[Field]:
         """Return the fields about a pet's death, or the like, which go with its other fields."""

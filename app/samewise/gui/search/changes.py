@@ -17,6 +17,7 @@ from samewise.gui.widgets.levels import STATUS_NAMES, LevelDelegate
 from samewise.gui.widgets.messages import confirm
 from samewise.gui.widgets.tables import LazyModel, TableView
 from samewise.gui.widgets.work_dialog import WorkDialog
+from samewise.jobs.refresh.flags import StoreFlagReader
 from samewise.store.results import Change, Record, State
 
 _PAST_TENSE_OF_ACTION = {"add": "Added", "update": "Saved", "delete": "Deleted"}
@@ -47,7 +48,9 @@ def ask_to_delete(parent: QWidget, session: Session, record: Record) -> None:
         store = session.store
         if store:
             session.tasks.start(
-                lambda _: store.records.delete(record.unique_id, record.source),
+                lambda _: store.records.delete(
+                    record.unique_id, record.source, flag_reader=StoreFlagReader()
+                ),
                 show_change,
                 title="Deleting",
                 cancellable=False,
@@ -136,17 +139,18 @@ class EraseDialog(WorkDialog):
         internal_id = self._record.internal_id
         remove_backups = self._remove_backups.isChecked()
 
-        def erase(progress: Progress) -> int:
-            store.records.erase([internal_id], progress)
+        def erase(progress: Progress) -> tuple[Change, int]:
+            change = store.records.erase([internal_id], progress, flag_reader=StoreFlagReader())
             if remove_backups:
                 store.backups.remove_all()
-            return len(store.backups.paths())
+            return change, len(store.backups.paths())
 
         self.work(erase, self._erased, "Erasing")
 
-    def _erased(self, backups_left: int) -> None:
+    def _erased(self, result: tuple[Change, int]) -> None:
+        change, backups_left = result
         self.accept()
-        message = "The record is erased."
+        message = " ".join(["The record is erased.", *side_effects(change)])
         if backups_left:
             message += f" {counted(backups_left, 'backup')} may still hold it."
         self.session.announce(message)

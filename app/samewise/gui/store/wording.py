@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from samewise.core.wording import capital, counted, listed
+from samewise.store.flag_transfers import transfer_lines
 
 if TYPE_CHECKING:
     from samewise.store.results import Change, Crossing, Record
@@ -104,7 +105,7 @@ def side_effects(change: Change) -> list[str]:
             "A record that no longer matches its former self has its decisions suspended, "
             f"until they are confirmed on the Review page: {decisions}."
         )
-    return sentences
+    return sentences + transfer_lines(change.flag_transfers)
 
 
 def _describe_crossing(crossing: Crossing) -> str:

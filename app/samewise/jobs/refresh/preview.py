@@ -10,8 +10,9 @@ import pyarrow.compute as pc
 from samewise.core.progress import Progress
 from samewise.core.records import Records, Source
 from samewise.core.wording import shown
-from samewise.export.flags.columns import FlagColumn
 from samewise.export.flags.guessing import guess_flags
+from samewise.export.spec import Flag
+from samewise.jobs.refresh.flags import StoreFlagReader
 from samewise.store.maintenance.columns import pair_columns
 from samewise.store.maintenance.corrections import FlagTest
 from samewise.store.maintenance.refreshing import Refresh, RefreshOptions, SourceRefresh
@@ -29,27 +30,38 @@ def preview_refresh(
     *,
     delete_missing: bool,
     overwrite_corrections: bool,
+    allow_changed_ids: bool = False,
+    stated_flags: Sequence[Flag] = (),
 ) -> Refresh:
-    """Return what the files, given by the names of their sources, would do as one change."""
-    raises_flag = _flag_test(store.details().sources, files)
-    return store.refreshes.preview_several(
-        files, RefreshOptions(delete_missing, overwrite_corrections, raises_flag), progress
+    """Return what the files, given by the names of their sources, would do as one change.
+
+    `stated_flags` are flags that the user has named, which correct those that are guessed.
+    """
+    reader = StoreFlagReader(stated_flags)
+    options = RefreshOptions(
+        delete_missing=delete_missing,
+        overwrite_corrections=overwrite_corrections,
+        allow_changed_ids=allow_changed_ids,
+        raises_flag=_flag_test(store.details().sources, files, reader),
+        flag_reader=reader,
     )
+    return store.refreshes.preview_several(files, options, progress)
 
 
-def unheld_flags(source: SourceRefresh, file: Source) -> list[str]:
+def new_flag_columns(source: SourceRefresh, file: Source) -> list[str]:
     """Return the file's columns of flags that the store lacks, except those that seem renamed."""
     renamed = source.columns.likely_names.values()
     extra = [column for column in source.columns.extra if column not in renamed]
     if not extra:
         return []
+
     guessed = guess_flags(Records((Source(file.name, file.table.select(extra)),)))
     flagged = {flag.column for flag in guessed.flags} | {unread.column for unread in guessed.unread}
     return [column for column in extra if column in flagged]
 
 
-def describe_unheld(columns: Sequence[str], file: Source) -> str:
-    """Return a sentence that says that the flags in these columns would be left out."""
+def describe_new_flag_columns(columns: Sequence[str], file: Source) -> str:
+    """Return sentences that say that the flags in these columns would be left out."""
     names = ", ".join(map(shown, columns))
     return (
         f"{file.name} has flags, such as opt-outs, under {names}. The store has no column for them."
@@ -61,13 +73,15 @@ def column_problem(source: SourceRefresh, file: Source) -> str:
     sentences = []
     if source.may_lose_a_column:
         sentences.append(source.columns.describe_absent(file.name))
-    unheld = unheld_flags(source, file)
-    if unheld:
-        sentences.append(describe_unheld(unheld, file))
+    new_columns = new_flag_columns(source, file)
+    if new_columns:
+        sentences.append(describe_new_flag_columns(new_columns, file))
     return " ".join(sentences)
 
 
-def _flag_test(layouts: Sequence[Layout], files: Mapping[str, Source]) -> FlagTest:
+def _flag_test(
+    layouts: Sequence[Layout], files: Mapping[str, Source], reader: StoreFlagReader
+) -> FlagTest:
     """Return a test that reads a value as an export would, among its column's other values."""
     layout_of = {layout.name: layout for layout in layouts}
 
@@ -79,14 +93,9 @@ def _flag_test(layouts: Sequence[Layout], files: Mapping[str, Source]) -> FlagTe
 
     @cache
     def raises_flag(source: str, column: str, value: str) -> bool:
-        if column in layout_of[source].tagged_columns:
-            return False
-        values = Source.of_rows(
-            source, [column], [[text] for text in [value, *sample(source, column)]]
-        )
-        guessed = guess_flags(Records((values,)))
-        if any(value.strip() in unread.values for unread in guessed.unread):
-            return True
-        return bool(guessed.flags and FlagColumn(values, guessed.flags).bits[0])
+        rows = [[text] for text in [value, *sample(source, column)]]
+        tags = [tagged for tagged in layout_of[source].tags if tagged.column == column]
+        values = Source.of_rows(source, [column], rows).tagged(tags)
+        return bool(reader.flagged(Records((values,)))[0])
 
     return raises_flag

@@ -49,7 +49,7 @@ def columns_lines(source: SourceRefresh) -> list[str]:
 def conflict_lines(conflicts: Sequence[Conflict]) -> list[str]:
     """Return a line for each of the first conflicts. They quote records, so must not be logged."""
     lines = [
-        f"Conflict in {conflict.source}, {_conflict_words(conflict)}"
+        f"Conflict in {conflict.source}, {_conflict_sentence(conflict)}"
         for conflict in conflicts[:_CONFLICTS_SHOWN]
     ]
     if len(conflicts) > len(lines):
@@ -57,8 +57,8 @@ def conflict_lines(conflicts: Sequence[Conflict]) -> list[str]:
     return lines
 
 
-def holder_words(conflict: Conflict) -> str:
-    """Return which side of a conflict holds."""
+def conflict_winner(conflict: Conflict) -> str:
+    """Return a phrase that says which side of a conflict holds."""
     if not conflict.column:
         return "the file's row: the record is added again"
     if conflict.correction_holds:
@@ -66,12 +66,13 @@ def holder_words(conflict: Conflict) -> str:
     return "the file's value"
 
 
-def _conflict_words(conflict: Conflict) -> str:
+def _conflict_sentence(conflict: Conflict) -> str:
     record = f"record {shown(conflict.unique_id)}"
     if not conflict.column:
         return (
             f"{record}: it was deleted by hand. The file's row holds, so the record is added again."
         )
+
     both = f"corrected to {shown(conflict.corrected)}, and the file has {shown(conflict.incoming)}"
     if conflict.correction_holds:
         return (

@@ -11,6 +11,7 @@ from samewise.core.progress import Progress
 from samewise.store import reading
 from samewise.store.config import StoreConfig
 from samewise.store.conversion import Effect
+from samewise.store.flag_transfers import FlagTransfer
 from samewise.store.maintenance.decisions import describe_decisions
 from samewise.store.maintenance.rebuilding import NO_IDS, rematch
 from samewise.store.maintenance.summaries import summarise
@@ -102,6 +103,7 @@ def describe_change(
     config: StoreConfig,
     effect: Effect,
     records: Ints = NO_IDS,
+    flag_transfers: tuple[FlagTransfer, ...] = (),
 ) -> Pending:
     """Return a pending change that counts the records that move, but lists no clusters."""
     change = Change(
@@ -110,6 +112,7 @@ def describe_change(
         moves=_moves(effect),
         crossings=effect.crossings,
         suspended=describe_decisions(transaction, config, effect.suspended.to_pylist()),
+        flag_transfers=flag_transfers,
     )
     return Pending(transaction, effect, change, records)
 

@@ -14,7 +14,7 @@ _MOST_NAMED = 10
 
 @dataclass(frozen=True)
 class ColumnPairing:
-    """How a file's columns answer to the expected ones.
+    """How a file's columns correspond to the expected ones.
 
     `paired` gives the file's name for each expected column that it has. The other expected columns
     are `absent`, and the file's other columns are `extra`. `likely_names` gives the extra column
@@ -45,13 +45,13 @@ class ColumnPairing:
 
 def pair_columns(expected: Sequence[str], given: Sequence[str]) -> ColumnPairing:
     """Pair columns by name. Letter case and outer spaces count only to tell two columns apart."""
-    spare = {name.strip().casefold(): name for name in given if name not in expected}
+    unpaired = {_folded(name): name for name in given if name not in expected}
     paired = {}
     for name in expected:
         if name in given:
             paired[name] = name
-        elif name.strip().casefold() in spare:
-            paired[name] = spare.pop(name.strip().casefold())
+        elif _folded(name) in unpaired:
+            paired[name] = unpaired.pop(_folded(name))
 
     absent = tuple(name for name in expected if name not in paired)
     extra = tuple(name for name in given if name not in paired.values())
@@ -70,7 +70,8 @@ def with_old_names(file: Source, renamed: Mapping[str, str]) -> Source:
     for new, old in old_names.items():
         if new_header.count(old) > 1:
             raise SamewiseError(
-                f"{file.name} has both {shown(old)} and {shown(new)}, so that column was not renamed."
+                f"{file.name} has both {shown(old)} and {shown(new)}, "
+                "so that column was not renamed."
             )
 
     tags = tuple(replace(tag, column=old_names.get(tag.column, tag.column)) for tag in file.tags)
@@ -83,16 +84,22 @@ def similar_names(absent: Sequence[str], extra: Sequence[str]) -> dict[str, str]
     similar = {}
     unclaimed = list(extra)
     for old in absent:
-        if new := nearest(old, unclaimed):
+        new = nearest(old, unclaimed)
+        if new:
             similar[old] = new
             unclaimed.remove(new)
     return similar
 
 
+def _folded(name: str) -> str:
+    return name.strip().casefold()
+
+
 def _likely_names(
     expected: Sequence[str], given: Sequence[str], absent: Sequence[str], extra: Sequence[str]
 ) -> dict[str, str]:
-    """Guess by place in the header, then by spelling, then by being the only one left."""
+    """Return the extra column that each absent one has probably become, where there is one."""
+    # First go by place in the header, if all the other columns have kept theirs.
     likely = {}
     unclaimed = list(extra)
     kept_their_places = all(
@@ -103,8 +110,10 @@ def _likely_names(
             likely[old] = new
             unclaimed.remove(new)
 
+    # Then go by spelling.
     likely |= similar_names([old for old in absent if old not in likely], unclaimed)
 
+    # Last, if only one column is left on each side, take them for the same.
     unclaimed = [new for new in extra if new not in likely.values()]
     unexplained = [old for old in absent if old not in likely]
     if len(unexplained) == len(unclaimed) == 1:

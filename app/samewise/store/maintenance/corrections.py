@@ -1,15 +1,16 @@
 """What users changed by hand, remembered so that a refresh does not take it back.
 
-A correction is a three-way merge's base: it tells what the source said before the user's change.
-It holds only digests of that, so a value that was overwritten or deleted is not kept. Corrections
-are rows of the `values` table, each under the hash of its record's source and unique ID.
+A refresh is a three-way merge of the stored record, the file's row, and a base: what the source
+said before the user's change. A correction is that base. It holds only digests, so a value that
+was overwritten or deleted is not kept. Corrections are rows of the table of values, each under the
+hash of its record's source and unique ID.
 """
 
 from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
 from typing import TypeAlias
 
@@ -20,13 +21,13 @@ import pyarrow.compute as pc
 from samewise.core.arrays import Ints
 from samewise.core.records import take_rows
 from samewise.store import reading
+from samewise.store.maintenance.record_rows import Cells
 from samewise.store.results import Layout
 from samewise.store.storage import schema
 from samewise.store.storage.arrays import is_in
 from samewise.store.storage.rows import Rows
 from samewise.store.storage.transaction import Transaction
 
-Cells: TypeAlias = Mapping[str, str]
 # Given a source's name, a column and a value, it tells whether the value raises a flag: an
 # opt-out, a death or "gone away".
 FlagTest: TypeAlias = Callable[[str, str, str], bool]
@@ -49,6 +50,11 @@ class Correction:
     added: bool = False
 
 
+_NO_CORRECTION = Correction()
+# Corrections by key, each with the internal ID of its record, or with none if that is deleted.
+_Updates: TypeAlias = dict[int, tuple[Correction, list[int]]]
+
+
 @dataclass(frozen=True)
 class Conflict:
     """A value that both a user and the source have changed, each in another way.
@@ -65,13 +71,19 @@ class Conflict:
 
 
 def note_put(
-    transaction: Transaction, place: int, layout: Layout, record: int, old: Cells | None, new: Cells
+    transaction: Transaction,
+    source: int,
+    layout: Layout,
+    record: int,
+    old: Cells | None,
+    new: Cells,
 ) -> None:
-    """Remember that a user added the record, or changed it from `old` to `new`."""
+    """Remember that a user changed a record from `old` to `new`, or added it if `old` is None."""
+    # A source whose IDs are row numbers cannot be refreshed.
     if layout.numbered:
         return
     unique_id = new[layout.id_column]
-    key = _key(place, unique_id)
+    key = _key(source, unique_id)
     correction = _find(transaction, key)
 
     if old is None:
@@ -80,17 +92,17 @@ def note_put(
         originals = _source_digests(unique_id, old, correction)
         current = _digests(unique_id, new)
         correction = Correction(
-            {name: digest for name, digest in originals.items() if digest != current[name]}
+            {column: digest for column, digest in originals.items() if digest != current[column]}
         )
     _save(transaction, {key: (correction, [record])})
 
 
-def note_deletion(transaction: Transaction, place: int, layout: Layout, old: Cells) -> None:
-    """Remember that a user deleted the record."""
+def note_deletion(transaction: Transaction, source: int, layout: Layout, old: Cells) -> None:
+    """Remember that a user deleted a record."""
     if layout.numbered:
         return
     unique_id = old[layout.id_column]
-    key = _key(place, unique_id)
+    key = _key(source, unique_id)
     correction = _find(transaction, key)
 
     deleted_row = correction.deleted_row
@@ -99,25 +111,29 @@ def note_deletion(transaction: Transaction, place: int, layout: Layout, old: Cel
     _save(transaction, {key: (Correction(deleted_row=deleted_row), [])})
 
 
+def forget_records(transaction: Transaction, source: int, unique_ids: pa.ChunkedArray) -> None:
+    """Drop the corrections of records that a refresh deletes."""
+    rows = transaction.find(schema.VALUES, reading.unique_id_hashes(source, unique_ids))
+    transaction.change(schema.VALUES, removed=_only_corrections(rows))
+
+
 def forget_deletions(transaction: Transaction) -> None:
     """Forget which records users deleted, so that nothing at all remains of those."""
-    rows = _all_rows(transaction)
-    transaction.change(
-        schema.VALUES, rows.filter(pc.equal(pc.list_value_length(rows["records"]), 0))
-    )
+    rows = _only_corrections(transaction.all(schema.VALUES))
+    has_no_record = pc.equal(pc.list_value_length(rows["records"]), 0)
+    transaction.change(schema.VALUES, removed=rows.filter(has_no_record))
 
 
-class Reconciling:
+class CorrectionMerge:
     """The three-way merge of one source's corrections with a new file.
 
-    Call `merge`, then `added_by_hand` and `forget` as needed, and last `save`. With `overwrite`
-    the file wins everywhere.
+    With `overwrite`, the file wins everywhere. `conflicts` and the counts are filled by `merge`.
     """
 
     def __init__(
         self,
         transaction: Transaction,
-        place: int,
+        source: int,
         layout: Layout,
         *,
         overwrite: bool,
@@ -127,96 +143,93 @@ class Reconciling:
         self.kept_values = 0
         self.kept_deletions = 0
         self._transaction = transaction
-        self._place = place
+        self._source = source
         self._layout = layout
         self._overwrite = overwrite
         self._raises_flag = raises_flag
-        rows = _all_rows(transaction)
+        self._updates: _Updates = {}
+
+        rows = _only_corrections(transaction.all(schema.VALUES))
         self._keys = rows["key"].to_numpy()
-        self._saved = dict(zip(self._keys.tolist(), rows["json"].to_pylist(), strict=True))
-        self._changes: dict[int, tuple[Correction, list[int]]] = {}
+        self._json_by_key = dict(zip(self._keys.tolist(), rows["json"].to_pylist(), strict=True))
 
     def merge(self, file: pa.Table, stored: pa.Table, internal_ids: Ints) -> pa.Table:
         """Return the file's rows with the corrections that hold, less the rows that stay deleted.
 
         Both tables have the store's names for their columns. `internal_ids` are those of `stored`.
+        The corrections that the merge ends or alters are updated in the transaction.
         """
         id_column = self._layout.id_column
-        rows, keys = self._corrected(file[id_column])
+        rows, keys = self._with_corrections(file[id_column])
         if not len(rows):
             return file
-        incoming_rows = take_rows(file, rows)
-        stored_places = pc.index_in(incoming_rows[id_column], stored[id_column])
-        pairs = zip(incoming_rows.to_pylist(), stored.take(stored_places).to_pylist(), strict=True)
 
-        merged = []
-        wanted = np.ones(len(file), bool)
-        for row, key, place, (incoming, current) in zip(
-            rows, keys, stored_places.to_pylist(), pairs, strict=True
-        ):
-            if place is None:
-                wanted[row] = not self._stays_deleted(key, incoming)
-                merged.append(incoming)
+        incoming_table = take_rows(file, rows)
+        stored_rows = pc.index_in(incoming_table[id_column], stored[id_column])
+        current_records = stored.take(stored_rows).to_pylist()
+
+        merged_records: list[Cells] = []
+        is_wanted = np.ones(len(file), bool)
+        for index, incoming in enumerate(incoming_table.to_pylist()):
+            stored_row = stored_rows[index].as_py()
+            if stored_row is None:
+                is_wanted[rows[index]] = not self._stays_deleted(keys[index], incoming)
+                merged_records.append(incoming)
             else:
-                merged.append(self._merge_record(key, int(internal_ids[place]), incoming, current))
+                record = int(internal_ids[stored_row])
+                current = current_records[index]
+                merged_records.append(self._merge_record(keys[index], record, incoming, current))
+        _save(self._transaction, self._updates)
 
-        # The merged rows go after the file's, and are then taken in place of those that they replace.
+        # The merged rows are put after the file's, and then taken in place of their originals.
+        both = pa.concat_tables([file, pa.Table.from_pylist(merged_records, file.schema)])
         order = np.arange(len(file))
         order[rows] = len(file) + np.arange(len(rows))
-        return take_rows(
-            pa.concat_tables([file, pa.Table.from_pylist(merged, file.schema)]), order[wanted]
-        )
+        return take_rows(both, order[is_wanted])
 
     def added_by_hand(self, unique_ids: pa.ChunkedArray) -> Ints:
-        """Return the places of those of these records that a user added and no file has held."""
+        """Return the indices of those of these records that a user added and no file has held."""
         if self._overwrite:
             return np.empty(0, np.int64)
-        rows, keys = self._corrected(unique_ids)
+        rows, keys = self._with_corrections(unique_ids)
         return rows[np.array([self._correction(key).added for key in keys], bool)]
 
-    def forget(self, unique_ids: pa.ChunkedArray) -> None:
-        """Drop the corrections of records that the refresh deletes."""
-        for key in self._corrected(unique_ids)[1]:
-            self._changes[key] = (Correction(), [])
-
-    def save(self) -> None:
-        """Put the corrections that have changed into the draft."""
-        _save(self._transaction, self._changes)
-
-    def _corrected(self, unique_ids: pa.ChunkedArray) -> tuple[Ints, list[int]]:
-        """Return the places of the IDs that have a correction, and the keys of those corrections."""
-        if not self._saved:
+    def _with_corrections(self, unique_ids: pa.ChunkedArray) -> tuple[Ints, list[int]]:
+        """Return the indices of the IDs that have a correction, and the keys of those."""
+        if not len(self._keys):
             return np.empty(0, np.int64), []
-        keys = reading.unique_id_hashes(self._place, unique_ids)
+        keys = reading.unique_id_hashes(self._source, unique_ids)
         rows = np.flatnonzero(is_in(keys, self._keys))
         return rows, keys[rows].tolist()
 
     def _correction(self, key: int) -> Correction:
-        return Correction(**json.loads(self._saved[key]))
+        return Correction(**json.loads(self._json_by_key[key]))
 
     def _stays_deleted(self, key: int, incoming: Cells) -> bool:
-        """A file that lacks columns cannot show that the row has changed, so the deletion holds."""
+        """Decide whether to leave out a row of the file whose record a user has deleted."""
         deleted_row = self._correction(key).deleted_row
         unique_id = incoming[self._layout.id_column]
-        partial = len(incoming) < len(self._layout.columns)
-        unchanged = partial or deleted_row == _row_digest(_digests(unique_id, incoming))
-        if deleted_row and unchanged and not self._overwrite:
+        # A file that lacks columns cannot show that the row has changed.
+        is_partial = len(incoming) < len(self._layout.columns)
+        is_unchanged = is_partial or deleted_row == _row_digest(_digests(unique_id, incoming))
+        if deleted_row and is_unchanged and not self._overwrite:
             self.kept_deletions += 1
             return True
 
         if deleted_row:
             self.conflicts.append(Conflict(self._layout.name, unique_id, "", "", ""))
-        self._changes[key] = (Correction(), [])
+        self._updates[key] = (_NO_CORRECTION, [])
         return False
 
     def _merge_record(self, key: int, record: int, incoming: Cells, current: Cells) -> Cells:
         """Return the incoming row with those of the record's corrections that hold."""
         unique_id = incoming[self._layout.id_column]
         digests = _digests(unique_id, incoming)
-        originals = self._originals(self._correction(key), digests, current)
+        originals = _base_digests(self._correction(key), digests, current)
 
         merged = dict(incoming)
-        remaining = {
+        # The correction of a column that the file lacks waits for a file that has it.
+        still_corrected = {
             column: digest for column, digest in originals.items() if column not in incoming
         }
         for column, value in incoming.items():
@@ -224,71 +237,70 @@ class Reconciling:
                 continue
             holds = originals[column] == digests[column] and not self._overwrite
             if not holds:
-                conflict = self._settle(
-                    Conflict(self._layout.name, unique_id, column, current[column], value)
-                )
-                self.conflicts.append(conflict)
-                holds = conflict.correction_holds
+                conflict = Conflict(self._layout.name, unique_id, column, current[column], value)
+                holds = self._would_lose_a_flag(conflict)
+                self.conflicts.append(replace(conflict, correction_holds=holds))
             if holds:
                 self.kept_values += 1
                 merged[column] = current[column]
-                remaining[column] = digests[column]
+                still_corrected[column] = digests[column]
 
-        self._changes[key] = (Correction(remaining), [record])
+        self._updates[key] = (Correction(still_corrected), [record])
         return merged
 
-    def _originals(self, correction: Correction, incoming_digests: Cells, current: Cells) -> Cells:
-        """Return the digest of what the source last said in each column that the user has set."""
-        if not correction.added:
-            return correction.originals
-        if correction.deleted_row == _row_digest(incoming_digests):
-            # The user deleted this very row and typed it in again, which corrects it.
-            return incoming_digests
-        # The file's row may be another person's who was given the same ID, so the two are not
-        # blended: no digest is blank, and so every typed value that differs is a conflict.
-        return {column: "" for column in incoming_digests if current[column]}
-
-    def _settle(self, conflict: Conflict) -> Conflict:
-        """The source's newer value wins a conflict, unless that would lose a flag."""
+    def _would_lose_a_flag(self, conflict: Conflict) -> bool:
+        """Return whether a flag is at stake, which is the one case where the file does not win."""
         if self._overwrite:
-            return conflict
-        flagged = self._raises_flag(conflict.source, conflict.column, conflict.corrected)
-        still_flagged = self._raises_flag(conflict.source, conflict.column, conflict.incoming)
-        return replace(conflict, correction_holds=flagged and not still_flagged)
+            return False
+        was_flagged = self._raises_flag(conflict.source, conflict.column, conflict.corrected)
+        is_flagged = self._raises_flag(conflict.source, conflict.column, conflict.incoming)
+        return was_flagged and not is_flagged
 
 
-def _key(place: int, unique_id: str) -> int:
-    return int(reading.unique_id_hashes(place, pa.chunked_array([[unique_id]], pa.string()))[0])
+def _base_digests(correction: Correction, incoming_digests: Cells, current: Cells) -> Cells:
+    """Return the digest of what the source last said in each column that the user has set."""
+    if not correction.added:
+        return correction.originals
+    if correction.deleted_row == _row_digest(incoming_digests):
+        # The user deleted this very row and typed it in again, which corrects it.
+        return incoming_digests
+    # The file's row may be another person's who was given the same ID, so the two are not
+    # blended: no digest is blank, and so every typed value that differs is a conflict.
+    return {column: "" for column in incoming_digests if current[column]}
 
 
-def _all_rows(transaction: Transaction) -> Rows:
-    rows = transaction.all(schema.VALUES)
-    return rows.filter(pc.equal(rows["entry"], _ENTRY))
+def _key(source: int, unique_id: str) -> int:
+    return int(reading.unique_id_hashes(source, pa.chunked_array([[unique_id]], pa.string()))[0])
+
+
+def _only_corrections(values: Rows) -> Rows:
+    return values.filter(pc.equal(values["entry"], _ENTRY))
 
 
 def _find(transaction: Transaction, key: int) -> Correction:
     rows = transaction.find(schema.VALUES, [key])
-    return Correction(**json.loads(rows["json"][0].as_py())) if len(rows) else Correction()
+    if not len(rows):
+        return _NO_CORRECTION
+    return Correction(**json.loads(rows["json"][0].as_py()))
 
 
-def _save(
-    transaction: Transaction, corrections: Mapping[int, tuple[Correction, list[int]]]
-) -> None:
-    """Write corrections by key, each tied to its record so that erasure takes it. Empty ones go."""
-    old_rows = {
-        row["key"]: row for row in transaction.find(schema.VALUES, list(corrections)).to_pylist()
-    }
+def _save(transaction: Transaction, updates: _Updates) -> None:
+    """Write corrections, each tied to its record so that erasure takes it. Remove empty ones."""
+    stored = transaction.find(schema.VALUES, list(updates)).to_pylist()
+    old_rows = {row["key"]: row for row in stored}
+
     removed = []
     added = []
-    for key, (correction, records) in corrections.items():
+    for key, (correction, records) in updates.items():
+        old_row = old_rows.get(key)
         new_row = None
-        if correction != Correction():
+        if correction != _NO_CORRECTION:
             text = json.dumps(asdict(correction), sort_keys=True)
             new_row = {"key": key, "item": 0, "entry": _ENTRY, "json": text, "records": records}
-        if new_row == old_rows.get(key):
+        if new_row == old_row:
             continue
-        if key in old_rows:
-            removed.append(old_rows[key])
+        if old_row:
+            removed.append(old_row)
         if new_row:
             added.append(new_row)
     transaction.change(schema.VALUES, schema.VALUE.rows(removed), schema.VALUE.rows(added))

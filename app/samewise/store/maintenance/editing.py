@@ -15,6 +15,7 @@ from samewise.standardise.pipeline import forgetting
 from samewise.store import history, reading
 from samewise.store.config import StoreConfig, save_context
 from samewise.store.maintenance import corrections
+from samewise.store.maintenance.carrying import FlagReader, find_transfers, with_carried_flags
 from samewise.store.maintenance.changes import Pending, describe_change, with_clusters
 from samewise.store.maintenance.operations import (
     RowChanges,
@@ -23,6 +24,7 @@ from samewise.store.maintenance.operations import (
 )
 from samewise.store.maintenance.rebuilding import NO_IDS, rematch
 from samewise.store.maintenance.record_rows import cells_of, record_row
+from samewise.store.maintenance.typed_cells import with_standard_cells
 from samewise.store.reading import LoadedRecords
 from samewise.store.results import Layout, Outcome
 from samewise.store.storage import schema
@@ -52,7 +54,10 @@ def values_by_column(layout: Layout, values: Values) -> dict[str, str]:
 
 
 def put(transaction: Transaction, config: StoreConfig, source: int, values: Values) -> Pending:
-    """Add or update a record, and remember that as a correction."""
+    """Add or update a record, and remember that as a correction.
+
+    In a column of dates or numbers, a value that plainly is one is written in the standard way.
+    """
     layout = config.layouts[source]
     given = values_by_column(layout, values)
     if not given.get(layout.id_column, "").strip():
@@ -63,12 +68,13 @@ def put(transaction: Transaction, config: StoreConfig, source: int, values: Valu
         action = "update"
         record = old["key"][0].as_py()
         old_cells = cells_of(layout, old)
-        new_cells = old_cells | given
+        changed = {column: value for column, value in given.items() if value != old_cells[column]}
+        new_cells = old_cells | with_standard_cells(config, source, changed)
     else:
         action = "add"
         record = int(transaction.next_numbers(schema.INTERNAL_IDS, 1)[0])
         old_cells = None
-        new_cells = dict.fromkeys(layout.columns, "") | given
+        new_cells = dict.fromkeys(layout.columns, "") | with_standard_cells(config, source, given)
 
     new = record_row(config, source, record, new_cells)
     effect = change_records(transaction, config, [RowChanges(source, old, new)], Progress())
@@ -82,19 +88,33 @@ def put(transaction: Transaction, config: StoreConfig, source: int, values: Valu
     return with_clusters(pending, original, config, record)
 
 
-def delete(transaction: Transaction, config: StoreConfig, source: int, record: int) -> Pending:
+def delete(
+    transaction: Transaction,
+    config: StoreConfig,
+    source: int,
+    record: int,
+    flag_reader: FlagReader | None,
+) -> Pending:
     """Delete a record, and remember that, so that a refresh does not bring it back."""
     layout = config.layouts[source]
     old = transaction.find(schema.records_table(source), [record])
     changes = [RowChanges(source, old, old[:0])]
+    transfers = find_transfers(transaction, config, changes, flag_reader, Progress())
+    changes = with_carried_flags(transaction, config, changes, transfers)
     effect = change_records(transaction, config, changes, Progress())
     corrections.note_deletion(transaction, source, layout, cells_of(layout, old))
 
-    pending = describe_change("delete", transaction, config, effect, np.array([record]))
+    pending = describe_change("delete", transaction, config, effect, np.array([record]), transfers)
     return with_clusters(pending, Transaction(transaction.base_tables), config, record)
 
 
-def erase(transaction: Transaction, config: StoreConfig, ids: Ints, progress: Progress) -> Pending:
+def erase(
+    transaction: Transaction,
+    config: StoreConfig,
+    ids: Ints,
+    flag_reader: FlagReader | None,
+    progress: Progress,
+) -> Pending:
     """Delete records, and clear them from the history and the learned tables.
 
     With no IDs, clear away only what is left of the records that were deleted earlier.
@@ -104,7 +124,8 @@ def erase(transaction: Transaction, config: StoreConfig, ids: Ints, progress: Pr
     for source in range(len(config.layouts)):
         old = transaction.find(schema.records_table(source), ids)
         changes.append(RowChanges(source, old, old[:0]))
-    for change in changes:
+    transfers = find_transfers(transaction, config, changes, flag_reader, progress)
+    for change in with_carried_flags(transaction, config, changes, transfers):
         transaction.change(schema.records_table(change.source), change.old, change.new)
     remove_decisions_about(transaction, ids)
 
@@ -115,7 +136,7 @@ def erase(transaction: Transaction, config: StoreConfig, ids: Ints, progress: Pr
 
     # What was learned from the erased records may have decided how others match.
     effect = rematch(transaction, progress)
-    pending = describe_change("erase", transaction, config, effect, ids)
+    pending = describe_change("erase", transaction, config, effect, ids, transfers)
     pending = with_clusters(pending, Transaction(transaction.base_tables), config)
     # The log must not name the erased records.
     return replace(pending, change=replace(pending.change, outcome=Outcome.REMOVED), records=NO_IDS)

@@ -7,6 +7,7 @@ from collections import Counter
 import numpy as np
 
 from samewise.core.wording import counted
+from samewise.store.flag_transfers import Fate
 from samewise.store.results import Change, Moves, Outcome, Record
 from samewise.store.storage import schema
 from samewise.store.storage.arrays import is_in, union
@@ -21,6 +22,19 @@ _REGROUPINGS = {
 
 def summarise(change: Change, transaction: Transaction) -> str:
     """Return a phrase that says what a change does, given the transaction that holds it."""
+    phrase = _main_phrase(change, transaction)
+    carried = [transfer for transfer in change.flag_transfers if transfer.fate is Fate.CARRIED]
+    if carried:
+        return f"{phrase}; the flags of {counted(len(carried), 'record')} were carried over"
+    return phrase
+
+
+def moved_records(moves: Moves) -> int:
+    """Return how many records got another cluster ID, apart from those that came or went."""
+    return int(moves.records[(moves.old > 0) & (moves.new > 0)].sum())
+
+
+def _main_phrase(change: Change, transaction: Transaction) -> str:
     old = change.before.record
     new = change.after.record
     if old and new:
@@ -31,11 +45,6 @@ def summarise(change: Change, transaction: Transaction) -> str:
     counts = [*_record_counts(change.action, transaction), *_decision_counts(transaction)]
     phrases = [", ".join(counts), _cluster_phrase(change)]
     return "; ".join(filter(None, phrases)) or "no record got another cluster ID"
-
-
-def moved_records(moves: Moves) -> int:
-    """Return how many records got another cluster ID, apart from those that came or went."""
-    return int(moves.records[(moves.old > 0) & (moves.new > 0)].sum())
 
 
 def _update_phrase(old: Record, new: Record, outcome: Outcome) -> str:

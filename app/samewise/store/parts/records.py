@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from samewise.core.progress import Progress
 from samewise.store import reading
 from samewise.store.maintenance import editing
+from samewise.store.maintenance.carrying import FlagReader
 from samewise.store.results import Change, Record
 from samewise.store.shared_state import SharedState
 
@@ -47,19 +48,32 @@ class StoreRecords:
             pending = editing.put(transaction, config, config.source_index(source), values)
             return self._shared.commit_undoably(pending)
 
-    def delete(self, unique_id: str, source: str | None = None) -> Change:
-        """Delete a record and the decisions about it, and return what changed."""
+    def delete(
+        self, unique_id: str, source: str | None = None, *, flag_reader: FlagReader | None = None
+    ) -> Change:
+        """Delete a record and the decisions about it, and return what changed.
+
+        With a `flag_reader`, the flags that only this record holds are carried to a remaining
+        record of the same person.
+        """
         with self._shared.transaction() as (transaction, config):
             internal_id = reading.internal_id(transaction, config, source, unique_id)
-            pending = editing.delete(transaction, config, config.source_index(source), internal_id)
+            index = config.source_index(source)
+            pending = editing.delete(transaction, config, index, internal_id, flag_reader)
             return self._shared.commit_undoably(pending)
 
-    def erase(self, internal_ids: Iterable[int], progress: Progress | None = None) -> Change:
+    def erase(
+        self,
+        internal_ids: Iterable[int],
+        progress: Progress | None = None,
+        *,
+        flag_reader: FlagReader | None = None,
+    ) -> Change:
         """Delete records so that no trace of them stays in the file, and return what changed.
 
         They also leave the history, the learned tables and the file's free space, as do records
         that were deleted earlier. Neither this change nor any before it can be undone. Backups
-        still hold the records: see `store.backups.remove_all`.
+        still hold the records: see `store.backups.remove_all`. `flag_reader` is as for `delete`.
 
         With no IDs, this clears away only the records that were deleted earlier, and also forgets
         that users deleted them, so that a refresh may bring them back.
@@ -68,7 +82,7 @@ class StoreRecords:
         with self._shared.transaction() as (transaction, config):
             asked = [int(internal_id) for internal_id in internal_ids]
             ids = reading.existing_metadata(transaction, asked)["key"].copy()
-            pending = editing.erase(transaction, config, ids, progress).summarised()
+            pending = editing.erase(transaction, config, ids, flag_reader, progress).summarised()
             self._shared.commit(pending, progress)
             self._shared.forget_changes()
             return pending.change

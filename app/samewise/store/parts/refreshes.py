@@ -9,7 +9,8 @@ from samewise.core.progress import Progress
 from samewise.core.records import Source
 from samewise.store.backups import back_up
 from samewise.store.errors import MassDeletionError
-from samewise.store.maintenance.refreshing import Refresh, Refreshed, RefreshOptions, plan_refresh
+from samewise.store.maintenance.refresh_planning import plan_refresh
+from samewise.store.maintenance.refreshing import Refresh, Refreshed, RefreshOptions
 from samewise.store.shared_state import SharedState
 from samewise.store.snapshots import Snapshot, preview_snapshot
 

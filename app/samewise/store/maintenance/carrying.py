@@ -1,0 +1,158 @@
+"""Carrying flags, such as opt-outs, from deleted records to the same people's remaining records.
+
+A store does not know which of its columns are flags. Whoever deletes records gives it a
+`FlagReader`, which does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+
+from samewise.core.arrays import Bools, Ints
+from samewise.core.progress import Progress
+from samewise.core.records import Records
+from samewise.matching.clustering.links import components
+from samewise.matching.prepared import Context
+from samewise.store.config import StoreConfig
+from samewise.store.flag_transfers import Fate, FlagTransfer, NamedRecord
+from samewise.store.maintenance import corrections
+from samewise.store.maintenance.operations import RowChanges, change_records
+from samewise.store.maintenance.record_rows import cells_of, record_row
+from samewise.store.reading import LoadedRecords
+from samewise.store.storage import schema
+from samewise.store.storage.arrays import is_in, union
+from samewise.store.storage.rows import Rows
+from samewise.store.storage.transaction import Transaction
+
+
+class FlagReader(Protocol):
+    """Knows which values are flags, and which records are of one person."""
+
+    def flagged(self, records: Records) -> Bools:
+        """Return whether each record has any flag."""
+
+    def transfers(
+        self, records: Records, context: Context, ids: Ints, clusters: Ints, is_deleted: Bools
+    ) -> list[FlagTransfer]:
+        """Return what can be done for the flags that only deleted records hold.
+
+        The records are whole clusters. The arrays give each one's internal ID, a label for its
+        cluster, and whether it is deleted.
+        """
+
+
+def find_transfers(
+    transaction: Transaction,
+    config: StoreConfig,
+    changes: Sequence[RowChanges],
+    reader: FlagReader | None,
+    progress: Progress,
+) -> tuple[FlagTransfer, ...]:
+    """Return the flags that changes which are yet to be made would take from remaining people."""
+    deleted = union(*(change.deleted_ids for change in changes))
+    if reader is None or not len(deleted) or not config.compiled.clustering:
+        return ()
+
+    # The same person may be in the record's cluster now, or in a record that is added or updated.
+    others = [change.without(deleted) for change in changes]
+    has_other_changes = any(len(change.new) for change in others)
+    members_before = _cluster_members(transaction, deleted)
+    if len(members_before) == len(deleted) and not has_other_changes:
+        return ()
+
+    candidates = LoadedRecords(transaction, config, deleted)
+    flagged = candidates.ids[reader.flagged(candidates.records)]
+    if not len(flagged):
+        return ()
+
+    trial = transaction.copy()
+    clusterings = [_whole_clusters(members_before, flagged)]
+    if has_other_changes:
+        members_after = change_records(trial, config, others, progress).after
+        clusterings.append(_whole_clusters(members_after, flagged))
+
+    loaded = LoadedRecords(trial, config, union(*(members["key"] for members in clusterings)))
+    clusters = _joint_clusters(loaded, clusterings)
+    is_deleted = is_in(loaded.ids, deleted)
+    return tuple(reader.transfers(loaded.records, config.context, loaded.ids, clusters, is_deleted))
+
+
+def with_carried_flags(
+    transaction: Transaction,
+    config: StoreConfig,
+    changes: Sequence[RowChanges],
+    transfers: Sequence[FlagTransfer],
+) -> list[RowChanges]:
+    """Return the changes with the carried flags written in, and note those as corrections."""
+    cells_by_source: dict[str, dict[NamedRecord, dict[str, str]]] = {}
+    for transfer in transfers:
+        if transfer.fate is Fate.CARRIED:
+            receivers = cells_by_source.setdefault(transfer.receiver.source, {})
+            receivers.setdefault(transfer.receiver, {}).update(transfer.cells)
+
+    by_source = {change.source: change for change in changes}
+    for name, receivers in cells_by_source.items():
+        source = config.source_index(name)
+        no_rows = config.row_type(source).empty
+        change = by_source.get(source, RowChanges(source, no_rows, no_rows))
+        by_source[source] = _with_cells(transaction, config, change, receivers)
+    return list(by_source.values())
+
+
+def _with_cells(
+    transaction: Transaction,
+    config: StoreConfig,
+    change: RowChanges,
+    receivers: dict[NamedRecord, dict[str, str]],
+) -> RowChanges:
+    """Return one source's changes with some more cells set, and note those as corrections."""
+    source = change.source
+    layout = config.layouts[source]
+    row_type = config.row_type(source)
+    cells_by_id = {receiver.internal_id: cells for receiver, cells in receivers.items()}
+    ids = np.array(list(cells_by_id), np.int64)
+
+    # A receiver either has a new version among the changes already, or is as it is stored.
+    stored = transaction.find(schema.records_table(source), ids[~is_in(ids, change.new_ids)])
+    unflagged = row_type.concat([change.only(ids).new, stored])
+
+    new_rows = [change.without(ids).new]
+    for index, record in enumerate(unflagged["key"].to_pylist()):
+        old_cells = cells_of(layout, unflagged.slice(index, 1))
+        new_cells = old_cells | cells_by_id[record]
+        corrections.note_put(transaction, source, layout, record, old_cells, new_cells)
+        new_rows.append(record_row(config, source, record, new_cells))
+
+    old = row_type.concat([change.old, stored])
+    new = row_type.concat(new_rows)
+    return RowChanges(source, old.sort_by("key"), new.sort_by("key"))
+
+
+def _cluster_members(transaction: Transaction, ids: Ints) -> Rows:
+    """Return the metadata of all the records in the clusters of these records."""
+    cluster_ids = transaction.find(schema.METADATA, ids)["cluster"]
+    return transaction.find(schema.METADATA, transaction.records_with("cluster", cluster_ids))
+
+
+def _whole_clusters(metadata: Rows, ids: Ints) -> Rows:
+    """Return those rows of the metadata that are in the clusters of these records."""
+    cluster_ids = metadata["cluster"][is_in(metadata["key"], ids)]
+    return metadata[is_in(metadata["cluster"], cluster_ids)]
+
+
+def _joint_clusters(loaded: LoadedRecords, clusterings: Sequence[Rows]) -> Ints:
+    """Return a label for each row that is equal for rows that any clustering puts together."""
+    rows = []
+    first_rows = []
+    for members in clusterings:
+        # Link each member to the first member of its cluster.
+        _, firsts, cluster_of = np.unique(
+            members["cluster"], return_index=True, return_inverse=True
+        )
+        member_rows = loaded.rows_of(members["key"])
+        rows.append(member_rows)
+        first_rows.append(member_rows[firsts[cluster_of]])
+    return components(len(loaded.ids), np.concatenate(rows), np.concatenate(first_rows))
