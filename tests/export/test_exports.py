@@ -117,7 +117,9 @@ def test_the_match_key_is_the_one_that_the_two_records_share():
     "rows", [(), ("1|x|p|",), ("1|x|p|", "2|x|q|", "3|y|r|", "4|y|r|n", "5|z|s|", "6|w|t|")]
 )
 def test_a_preview_is_the_start_of_the_whole_with_every_column(kind, rows):
-    of = exporter(source("s", HEADER, *rows), source("t", HEADER, *rows[-1:]), settings=EITHER)
+    # Screening refuses a do-not-contact list that is empty.
+    listed = ["6|w|t|"] if rows or kind is ExportKind.SCREENED else []
+    of = exporter(source("s", HEADER, *rows), source("t", HEADER, *listed), settings=EITHER)
     export = Export(kind, against="t")
     export = replace(export, also=of.tables(export, 0).offered)
     whole, preview = of.tables(export), of.tables(export, 1)
