@@ -28,10 +28,10 @@ PEOPLE = """
 """
 
 
-def secrets_in_reach(store):
-    """Return the texts with the secret that the store or any Samewise module still refers to."""
+def secrets_in_reach(*objects):
+    """Return the texts with the secret that these objects or any Samewise module can reach."""
     modules = [module for name, module in sys.modules.items() if name.startswith("samewise")]
-    waiting = [store, *(vars(module) for module in modules)]
+    waiting = [*objects, *(vars(module) for module in modules)]
     # The walk stays out of other modules, among them this one, which holds the secret itself.
     seen = {id(vars(module)) for module in sys.modules.values() if isinstance(module, ModuleType)}
 
@@ -64,10 +64,11 @@ def _belongs_to_the_test_run(value):
 def test_no_record_value_stays_in_a_cache(path, forget):
     people = source(PEOPLE, COLUMNS)
     with built(path, people, settings="GBR_Contact_Default", passphrase=PASSPHRASE) as store:
-        store.records.put({"Id": "3", "Name": "JRQ McQuorvash-Quorvash"})
+        # Only irregular words are read in Python, and so cached.
+        store.records.put({"Id": "3", "Name": "JRQ (Quorvash) Nash", "Address": "#4 Quorvash/Lane"})
         assert store.search.like(store.records.get("1").data).hits
         store.search.screen(Records((people,)))
-        assert secrets_in_reach(store)
+        assert secrets_in_reach()
 
         getattr(store, forget)()
         assert secrets_in_reach(store) == set()

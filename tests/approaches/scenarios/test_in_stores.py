@@ -30,7 +30,7 @@ def store(request, tmp_path):
         records if request.param == "automated" else settings.tagging(records), settings
     )
     with Store.save(tmp_path / "people.samewise", matched) as opened:
-        assert opened.settings == matched.settings
+        assert opened.rulesets.default_settings == matched.settings
         yield opened
 
 
