@@ -174,6 +174,17 @@ class FlagColumn:
             return "Y"
         return None
 
+    def subjects_named(self, bit: FlagBits) -> list[str]:
+        """Return the words for a bit that each name their own subject, as "No raffles" does."""
+        if bit not in FlagBits.OWN_COLUMN_ONLY or bit in self.header.scope:
+            return []
+        return [word for word, bits in self._words.items() if bit in bits and _names_subject(word)]
+
+    def rows_with(self, word: str) -> Ints:
+        """Return the flagged rows whose cells hold a word."""
+        has_word = to_bools(pc.match_substring(self._cells.values, word, ignore_case=True))
+        return self.flagged_rows[has_word[self._cells.codes[self.flagged_rows]]]
+
     @cached_property
     def _cells(self) -> TextColumn:
         return TextColumn.encode(self._source.table[self._name])
@@ -206,11 +217,15 @@ def _bits_meant(header: Header, kind: FlagKind | None, value: str) -> FlagBits:
 
 def _subject_of_status(header: Header, words: str) -> FlagBits:
     """Return the bit for what a value such as "Opted out" refuses, or NONE if that is contact."""
-    if _NAMES_A_SUBJECT.search(words):
+    if _names_subject(words):
         return subject_of(words)
     if is_about_contact(words):
         return known_subject(header.words)
     return subject_of(header.words)
+
+
+def _names_subject(value: str) -> bool:
+    return bool(_NAMES_A_SUBJECT.search(plain_words(value)))
 
 
 def _has_date(word: str) -> bool:

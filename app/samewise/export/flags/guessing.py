@@ -34,9 +34,17 @@ _USUAL_WORDS = {Polarity.NEGATIVE: "Y", Polarity.POSITIVE: "N", Polarity.UNCLEAR
 _NUMBER = re.compile(r"[\d\s.,+()$£€-]+")
 _NAMES_THE_OWNER = re.compile(r"\b(?:owner|client|customer)\b")
 
+# A lead or a deal can be "Dead" too, so the word counts only under the status of a person.
+_STATUS_OF_A_LIFE = re.compile(
+    r"(?:patient|registration|member|donor|alumni|constituent|person|resident) status"
+    r"|deduction reason"
+)
+_DEAD = re.compile(r"^(?:deducted |removed )?(?:dead|death)$")
+
 # "Lost" means that the address is lost, unless the column is about a sale, a card or an animal.
 _STATUS_OF_AN_ADDRESS = re.compile(r"\b(?:address|mail(?:ing)?|postal|alum\w*|constituent)\b")
 _BARE_STATUS = re.compile(r"(?:(?:record|contact|entity|person) )?status(?: code)?")
+_LOST_HEADER = re.compile(r"(?:is )?lost(?: flag| indicator)?")
 _OTHER_THINGS_LOST = re.compile(
     r"\b(?:won|leads?|deals?|opportunity|pipeline|qualified|quoted?|proposal|churn\w*|stolen"
     r"|damaged|overdue|shipped|delivered)\b"
@@ -91,25 +99,27 @@ def _guess_source(source: Source) -> dict[str, _Guess]:
 
 
 def _guess_column(source: Source, column: str, parties: Parties) -> _Guess:
-    """Guess the flags that a column holds about the row's own person."""
+    """Guess the flags that a column holds, leaving out the deaths and moves of other parties."""
+    ruled_out = set()
+    if parties.may_describe_another(column):
+        ruled_out.add(FlagKind.DECEASED)
+    if parties.names_another(column):
+        ruled_out.add(FlagKind.GONE_AWAY)
+
     header = read_header(column)
-    if parties.names_another(column) and header.kind is not FlagKind.OPT_OUT:
-        return _Guess()
-    deaths_are_anothers = parties.may_describe_another(column)
-    if deaths_are_anothers and header.kind is FlagKind.DECEASED:
+    if header.kind in ruled_out:
         return _Guess()
 
     distinct, _ = counted_values(source, column)
     guess = _guess_flag_column(header, distinct)
     if guess is None:
-        guess = _Guess(_status_words(header, distinct))
-        if not parties.has_animals:
-            guess.raising |= _lost_addresses(source, header, distinct)
+        guess = _Guess(_status_words(source, header, distinct, parties))
 
-    if deaths_are_anothers:
-        for value, kind in list(guess.raising.items()):
-            if kind is FlagKind.DECEASED and not _NAMES_THE_OWNER.search(plain_words(value)):
-                del guess.raising[value]
+    for value, kind in list(guess.raising.items()):
+        # In a vet's file, "Owner deceased" says whose death it is.
+        is_owners = parties.has_animals and _NAMES_THE_OWNER.search(plain_words(value))
+        if kind in ruled_out and not is_owners:
+            del guess.raising[value]
     return guess
 
 
@@ -185,13 +195,21 @@ def _unseen_word(header: Header, values: Sequence[str]) -> str:
     return _USUAL_WORDS[header.polarity]
 
 
-def _status_words(header: Header, distinct: pa.StringArray) -> dict[str, FlagKind]:
+def _status_words(
+    source: Source, header: Header, distinct: pa.StringArray, parties: Parties
+) -> dict[str, FlagKind]:
     """Return the values that state a flag in their own words, in a column of another subject."""
     most = _MOST_VALUES_OF_A_STATUS if header.is_status else _MOST_VALUES_OF_ANOTHER_COLUMN
     if len(distinct) > most:
         return {}
 
-    stated = _stated_parts(distinct.to_pylist(), terse=header.is_status and not header.is_detail)
+    values = distinct.to_pylist()
+    stated = _stated_parts(values, terse=header.is_status and not header.is_detail)
+    if not parties.has_animals:
+        stated |= _lost_addresses(source, header, values)
+    if _STATUS_OF_A_LIFE.fullmatch(header.words):
+        stated |= {value: FlagKind.DECEASED for value in values if _DEAD.search(plain_words(value))}
+
     if header.is_detail:
         # The reason for an opt-out is no second opt-out, but it may be that the person has died.
         return _without_kind(stated, FlagKind.OPT_OUT)
@@ -201,23 +219,21 @@ def _status_words(header: Header, distinct: pa.StringArray) -> dict[str, FlagKin
     return stated
 
 
-def _lost_addresses(
-    source: Source, header: Header, distinct: pa.StringArray
-) -> dict[str, FlagKind]:
-    """Return the spellings of "Lost" in a status column, if it is the address that was lost."""
-    if not header.is_status or len(distinct) > _MOST_VALUES_OF_A_STATUS:
+def _lost_addresses(source: Source, header: Header, values: Sequence[str]) -> dict[str, FlagKind]:
+    """Return the values that say "lost", if it is the address that was lost."""
+    if _LOST_HEADER.fullmatch(header.words):
+        lost = [value for value in values if answer_of(value) is Answer.YES]
+    else:
+        lost = [value for value in values if value.lower() == "lost"]
+    if not lost:
         return {}
-    values = distinct.to_pylist()
-    lost = {value: FlagKind.GONE_AWAY for value in values if value.lower() == "lost"}
-    if not lost or not header.scope & FlagBits.POST:
-        return {}
-    if _STATUS_OF_AN_ADDRESS.search(header.words):
-        return lost
 
-    context = [*map(plain_words, values), *map(header_words, source.table.column_names)]
-    if _BARE_STATUS.fullmatch(header.words) and not any(map(_OTHER_THINGS_LOST.search, context)):
-        return lost
-    return {}
+    if _LOST_HEADER.fullmatch(header.words) or _BARE_STATUS.fullmatch(header.words):
+        context = [*map(plain_words, values), *map(header_words, source.table.column_names)]
+        is_address = not any(map(_OTHER_THINGS_LOST.search, context))
+    else:
+        is_address = header.is_status and bool(_STATUS_OF_AN_ADDRESS.search(header.words))
+    return dict.fromkeys(lost, FlagKind.GONE_AWAY) if is_address else {}
 
 
 def _stated_parts(values: Sequence[str], *, terse: bool) -> dict[str, FlagKind]:

@@ -68,7 +68,8 @@ _DECEASED_RULES = (
     HeaderRule(
         _alone(
             rf"(?:owner |client |customer |patient |pt |member )?(?:dead|{DEATH}|dod|d o d)"
-            r"|rip|(?:vital|life) status|dec (?:flag|indicator)|buried|cremated|(?:in )?probate"
+            r"|rip|(?:vital|life) status|(?:dec|mortality) (?:flag|indicator)"
+            r"|buried|cremated|(?:in )?probate"
         ),
         certainty=Certainty.IF_ANSWERS,
     ),
@@ -96,19 +97,20 @@ _OPT_OUT_RULES = (
     ),
     # "Exclude from mailings", "Email blocked"
     HeaderRule(
-        r"\b(?:exclu(?:ded?|sions?)|object(?:s|ed|ion)|block(?:ed)?|omit|refuses?) (?:from |to )?"
-        rf"{CONTACT}|{CONTACT}\w* (?:exclu(?:ded?|sions?)|objection|stop|block(?:ed)?|refused"
-        r"|revoked|not (?:ok|allowed|permitted))\b"
+        r"\b(?:exclu(?:ded?|sions?)|object(?:s|ed|ion)|block(?:ed)?|omit|refuse[sd]?|decline[sd]"
+        rf"|dissent) (?:from |to )?{CONTACT}"
+        rf"|{CONTACT}\w* (?:exclu(?:ded?|sions?)|objection|stop|block(?:ed)?|refused|declined"
+        r"|restricted|revoked|not (?:ok|allowed|permitted))\b"
     ),
     HeaderRule(rf"{phrases.NO_CONTACT}|{phrases.REGISTER}", certainty=Certainty.UNLESS_NUMBERS),
     HeaderRule(
         r"^(?:exclu(?:ded?|sions?)|object(?:s|ed|ion)|stop|baja)(?: flag)?$",
         certainty=Certainty.IF_ANSWERS,
     ),
-    # "No reminders", "Bankruptcy", "Hold mail", and "DND" for "do not disturb"
+    # "No reminders", "Bankruptcy", "Hold mail", and "DNS" for "do not solicit"
     HeaderRule(
         rf"{phrases.NO_SUCH_MESSAGES}|"
-        + _alone(rf"{phrases.LEGAL_PROTECTION}|dnd|hold mail|mail hold|tcpa revoked"),
+        + _alone(rf"{phrases.LEGAL_PROTECTION}|dn[dpst]|hold mail|mail hold|tcpa revoked"),
         certainty=Certainty.IF_ONLY_YES_OR_NO,
     ),
 )

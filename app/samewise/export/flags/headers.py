@@ -47,7 +47,8 @@ _STATUS = re.compile(
     r"status|statut|\b(?:estado|stato|flags?|codes?|tags?|pref\w*|restrictions?|privacy"
     r"|solicit\w*|reason)\b"
 )
-_LIST = re.compile(r"\b(?:notes?|comments?|remarks?|tags|codes|flags|labels|groups|categories)\b")
+_FREE_TEXT = re.compile(r"\b(?:notes?|comments?|remarks?|description|memo|bemerkung\w*)\b")
+_LIST = re.compile(rf"{_FREE_TEXT.pattern}|\b(?:tags|codes|flags|labels|groups|categories)\b")
 _DATED = re.compile(rf"\b{DATE_WORD}\b|date$|^dateof|datum|\bdod\b|\b(?:on|at|since|am|le|op)$")
 
 
@@ -69,9 +70,9 @@ class Header:
             subject = subject_of(self.words)
             if subject:
                 return subject
-            if names_another_party(self.words):
-                # "Spouse do not call" must not set the row's own "Do not call".
-                return FlagBits.SOME_MESSAGES
+        if names_another_party(self.words):
+            # "Spouse do not call" must not set the row's own "Do not call".
+            return FlagBits.SOME_MESSAGES
         return channels_in(self.words) or FlagBits.ANY_CONTACT
 
     @property
@@ -83,6 +84,11 @@ class Header:
     def is_list(self) -> bool:
         """Whether the header promises cells that hold several things."""
         return bool(_LIST.search(self.words))
+
+    @property
+    def is_free_text(self) -> bool:
+        """Whether the header promises notes that someone wrote in their own words."""
+        return self.kind is None and bool(_FREE_TEXT.search(self.words))
 
     @property
     def is_dated(self) -> bool:

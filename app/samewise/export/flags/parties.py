@@ -5,14 +5,17 @@ from __future__ import annotations
 import re
 
 from samewise.core.records import Source
-from samewise.core.tags import NAME_TAGS
+from samewise.core.tags import NAME_TAGS, Tag
 from samewise.export.flags import phrases
 from samewise.export.flags.words import header_words
+
+_ROWS_SAMPLED = 50
 
 # These are never the row's own person, unless the header of the row's name says that they are.
 OTHER_PARTY = (
     r"(?:spouse|partner|husband|wife|father|mother|dad|mum|mom|parent|child|children|son|daughter"
-    r"|brother|sister|sibling|baby|relative|dependa?e?nt|next of kin|nok|guardian|carer|emergency"
+    r"|brother|sister|sibling|baby|relative|relation|rel\w* indicator"
+    r"|dependa?e?nt|next of kin|nok|guardian|carer|emergency"
     r"|beneficiary|guarantor|co ?(?:signer|borrower|applicant|owner)|joint|second|secondary"
     r"|employer|referee|tribute|honou?ree|memory|memorial|memoriam|loved one|testator"
     r"|pet|animal|dog|cat|horse"
@@ -26,7 +29,7 @@ _ROLE = (
     r"|proprietaire)"
 )
 _NAME_OF_ROLE = re.compile(
-    rf"\b({_ROLE})(?: s)? (?:first ?|last ?|full ?|sur|fore)?name$|^name of ({_ROLE})$"
+    rf"^({_ROLE})(?: s)? (?:first ?|last ?|full ?|sur|fore)?name$|^name of ({_ROLE})$"
 )
 _OWNER = re.compile(r"owner|client|customer|keeper|contact|holder|halter|kunde|proprietaire")
 
@@ -66,18 +69,22 @@ class Parties:
     def __init__(self, source: Source) -> None:
         self._words = {column: header_words(column) for column in source.table.column_names}
         name_columns = main_name_columns(source)
-        self._own_name = " ".join(self._words[column] for column in name_columns)
-        other_headers = [
-            words for column, words in self._words.items() if column not in name_columns
-        ]
+        titles = {tagged.column for tagged in source.tags if tagged.tag is Tag.TITLE}
+        own_columns = [column for column in name_columns if column not in titles]
+        self._own_headers = [self._words[column] for column in own_columns]
+        others = {
+            column: words for column, words in self._words.items() if column not in name_columns
+        }
 
         self.has_animals = any(map(_SHOWS_ANIMALS.search, self._words.values()))
-        names_the_dead = any(map(_NAME_OF_THE_DEAD.search, other_headers))
+        names_the_dead = any(map(_NAME_OF_THE_DEAD.search, others.values()))
         self._has_second_party = self.has_animals or names_the_dead
 
         self._other_roles: set[str] = set()
-        for words in other_headers:
-            self._other_roles |= self._unless_own(_NAME_OF_ROLE, words)
+        for column, words in others.items():
+            roles = self._unless_own(_NAME_OF_ROLE, words)
+            if roles and not _repeats_name(source, column, own_columns):
+                self._other_roles |= roles
 
     def names_another(self, column: str) -> bool:
         """Return whether a column's header names someone other than the row's own person."""
@@ -110,4 +117,17 @@ class Parties:
     def _unless_own(self, pattern: re.Pattern[str], words: str) -> set[str]:
         """Return the parties that the pattern finds, less any that the row's own name is called."""
         parties = {first or second for first, second in pattern.findall(words)}
-        return {party for party in parties if not re.search(rf"\b{party}", self._own_name)}
+        if not self._own_headers:
+            return parties
+        return {party for party in parties if any(party not in own for own in self._own_headers)}
+
+
+def _repeats_name(source: Source, column: str, name_columns: list[str]) -> bool:
+    """Return whether a column mostly holds the row's own name again, as a display name does."""
+    sample = source.table.slice(0, _ROWS_SAMPLED).select([column, *name_columns]).to_pylist()
+    named_rows = [row for row in sample if row[column].strip()]
+    repeats = 0
+    for row in named_rows:
+        if all(row[part].casefold() in row[column].casefold() for part in name_columns):
+            repeats += 1
+    return 2 * repeats >= len(named_rows)

@@ -13,18 +13,21 @@ CONTACT = (
 
 # Someone who refuses these messages may still want others, and the other way round.
 SERVICE_MESSAGES = (
-    r"(?:reminders?|recalls?|alerts?|notifications?|surveys?|appointments?|erinnerung\w*|rappels?)"
+    r"(?:reminders?|recalls?|alerts?|notifications?|surveys?|appointments?|voice ?mails?"
+    r"|erinnerung\w*|rappels?)"
 )
 NARROW_MARKETING = (
     r"(?:events?|invit\w+|raffles?|lotter(?:y|ies)|magazines?|reunions?|catalog(?:ue)?s?"
-    r"|(?:christmas|xmas|birthday) cards?|visits?)"
+    r"|(?:christmas|xmas|birthday) cards?|visits?|phonathons?|telethons?)"
 )
 
 DO_NOT_CONTACT = (
     r"\b(?:do ?not|don ?t|never|stop|not to|not ok(?: to)?|can ?not|can ?t|may not|must not) ?"
     rf"(?:(?:allow|want|wish|receive|be|to) ?)*(?:{CONTACT}|trade|share|sell|swap|rent)"
     r"|\bne (?:pas|plus) (?:contacter|appeler|ecrire|solliciter|demarcher|envoyer|telephoner"
-    r"|relancer|prospecter)|\bstop pub|\b(?:refus|opposition) (?:\w+ )?(?:prospection|demarchage)"
+    r"|relancer|prospecter)|\bne souhaite (?:pas|plus) (?:etre|recevoir)"
+    r"|\b(?:stop|pas d|pas de|refus|opposition) (?:de |aux? )?"
+    r"(?:pub|courrier|courriel|e ?mail|sms|appel|prospection|demarchage)"
     r"|\bnicht (?:kontaktieren|anrufen|anschreiben)"
     r"|\bkeine? (?:werbung|post|e ?mail|anruf|kontakt|newsletter)"
     r"|(?:werbe|post|mail|telefon|kontakt|anruf) ?(?:sperre|verbot|widerspruch)"
@@ -54,13 +57,15 @@ OPTED_OUT = (
 # A demand, with the force of law, that all contact stop.
 LEGAL_DEMAND = (
     r"\bcease ?(?:and |n )?desist|\bcease ?(?:all )?(?:comm|contact|call|mail|collection)"
-    r"|\b(?:right to be forgotten|rtbf|erasure request|gdpr (?:erasure|objection)"
-    r"|restrict(?:ed|ion of)? processing|processing restricted)"
+    r"|\b(?:right to be forgotten|rtbf|should forget|forget this|erasure request"
+    r"|gdpr (?:erasure|objection)|restrict(?:ed|ion of)? processing|processing restricted)"
+    r"|^(?:cease|c (?:and )?d)(?: flag| indicator)?$"
 )
 
 # A debtor's circumstances, which limit how a creditor may get in touch.
 LEGAL_PROTECTION = (
     r"\b(?:bankrupt(?:cy)?|insolven(?:t|cy)|automatic stay|breathing space|litigious"
+    r"|do not (?:pursue|collect|process)|don t process|sperrvermerk"
     r"|(?:attorney|atty) rep(?:resented)?|represented by (?:an? )?(?:attorney|counsel|solicitor))\b"
 )
 
@@ -89,7 +94,7 @@ GONE_AWAY = (
     r"(?:gone ?aways?|moved (?:away|out|house)|return(?:ed)? to sender|return(?:ed)? ?(?:mail|post)"
     r"|(?:mail|post) ?return(?:ed|s)?|(?:addressee|whereabouts) unknown|untraceable"
     r"|(?:no longer|not known|not) at (?:this )?address"
-    r"|(?:bad|invalid|no valid|lost|wrong|incorrect) ?address"
+    r"|(?:bad|invalid|no valid|lost|wrong|incorrect) ?address(?:es)?"
     r"|address (?:is )?(?:unknown|invalid|lost|bad|incorrect|undeliverable)"
     r"|lost (?:alum\w*|contact)|undeliver(?:able|ed) (?:mail|post|address|as addressed)"
     r"|(?:mail|post) undeliver(?:able|ed)|(?:moved )?(?:left )?no forwarding address"

@@ -21,6 +21,7 @@ from samewise.export.flags.dates import are_dates
 from samewise.export.flags.donors import Donors
 from samewise.export.lining_up import Field, Layout
 from samewise.export.merged_rows import COMBINED, OPTED_OUT, OVERRIDDEN, MergedRows
+from samewise.standardise.texts import to_bools
 
 
 class ReceivingField:
@@ -70,6 +71,8 @@ class ReceivingField:
         for giver in [*self._receivers.values(), *others]:
             for bit in self._bits_taken_from(giver):
                 self._receive_bit(giver, bit, current)
+                for word in giver.column.subjects_named(bit):
+                    self._append_word(giver, bit, word)
 
     def current_bits(self) -> Ints:
         """Return what each kept row states in this field. A cell is read as its source means it."""
@@ -104,7 +107,7 @@ class ReceivingField:
         accepted = FlagBits.NONE
         for receiver in self._receivers.values():
             header = receiver.column.header
-            if header.records_an_event:
+            if header.records_an_event or header.is_free_text:
                 return FlagBits.NONE
             # A source that has the register's column has already said who is on the register.
             if header.is_register and giver.source in self._receivers:
@@ -126,6 +129,21 @@ class ReceivingField:
         for receiver, chosen in self._by_receiver(places, giver):
             texts = self._wording(receiver, giver, bit, rows[chosen])
             self._write(receiver, bit, places[chosen], texts, current)
+
+    def _append_word(self, giver: PlacedColumn, bit: FlagBits, word: str) -> None:
+        """Add a word to the cells that are due it, but that have its bit from another word.
+
+        "No raffles" and "No events" raise the same bit, yet neither stands for the other.
+        """
+        rows = giver.column.rows_with(word)
+        if not len(rows):
+            return
+
+        places, _ = self._donors.find(bit, rows + giver.start)
+        texts = self._merged.table[self._field.name].take(places).combine_chunks()
+        lacking = np.flatnonzero(~to_bools(pc.match_substring(texts, word, ignore_case=True)))
+        joined = pc.binary_join_element_wise(texts.take(lacking), word, BETWEEN_PARTS)
+        self._merged.put(self._field.name, places[lacking], joined, OPTED_OUT)
 
     def _rows_that_give(self, giver: PlacedColumn, bit: FlagBits) -> Ints:
         """Return the rows of a column's source that give this field a bit, broadest first."""

@@ -17,7 +17,7 @@ _CHANNEL_WORDS = {
     FlagBits.TEXT: r"sms|\btext|text$|whats ?app",
     FlagBits.POST: r"mail|post|letter|courrier|correo|\bbrief|catalog|\bmps\b|\bdn?m\b",
     FlagBits.PHONE: (
-        r"phon[ea]|call|tele ?(?:market|sales|fo)|\btel\b|mobile|\bc?tps\b|bloctel|\btcpa\b"
+        r"phone|call|tele ?(?:market|sales|fo)|\btel\b|mobile|\bc?tps\b|bloctel|\btcpa\b"
         r"|anruf|appel|\bbel(?:len)?\b|llama|chiama"
     ),
     FlagBits.FAX: r"fax|\bfps\b",
@@ -35,7 +35,7 @@ _IS_MARKETING = re.compile(_MARKETING)
 _ABOUT_CONTACT = re.compile(
     rf"{_MARKETING}|{_CHANNEL_WORDS[FlagBits.EMAIL]}|{phrases.DO_NOT_CONTACT}|{phrases.NO_CONTACT}"
     rf"|{phrases.REGISTER}|{phrases.ABBREVIATED_OPT_OUT}|{phrases.LEGAL_DEMAND}"
-    r"|mail|phon[ea]|sms|fax|whats ?app|tele(?:fo|sales)|anruf|courrier|correo|\bdn[dps]\b"
+    r"|mail|phone|sms|fax|whats ?app|tele(?:fo|sales)|anruf|courrier|correo|\bdnd\b"
     r"|(?:\b|to|of)(?:post(?:al|e)?|letters?|brief|call(?:s|ing|able)?|text(?:s|ing)?)\b"
     r"|\b(?:tel|mobile|cell|voice|dm|tcpa|appels?)\b|contact(?:ed|able)|(?:to ?|can ?)contact"
     r"|kontakt|communicat|comms|correspond|outreach|messag|un ?sub|abgemeldet|desabonn|desinscri"

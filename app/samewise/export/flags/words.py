@@ -11,9 +11,10 @@ _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[\W_]")
 # Salesforce puts a package's name before each of its fields, as in "npsp__Deceased__c".
 _PACKAGE_PREFIX = re.compile(r"^[^\W_]+__(?=\w+__c$)")
 
-# The short forms that systems with a limit on the length of a column's name use for each word.
+# The short forms that systems with a limit on the length of a column's name use.
 _SHORT_FORMS = {
     "address": "add addr adr adrs",
+    "bad address": "badadd badaddr",
     "contact": "cntct cntc contct ctct",
     "date": "dt dte",
     "death": "dth",
@@ -25,10 +26,12 @@ _SHORT_FORMS = {
     "indicator": "ind",
     "invalid": "invld",
     "mail": "ml",
+    "mail returned": "mailret mailrtn retmail rtnmail",
     "marketing": "mkt mktg mkting mrkt mrktg",
     "phone": "ph phn",
     "reminders": "remind rmdr rmndr",
     "returned": "ret retd retn rtn rtnd rtrn",
+    "send mail": "sndmail sndmailtthisaddrss",
     "solicit": "slct sol solic",
     "spouse": "sp sps",
     "statement": "stmt stmts",
