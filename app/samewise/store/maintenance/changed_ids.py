@@ -27,7 +27,7 @@ _MANY_DAMAGED = 20
 # Records count as renumbered if they are this share of the file and of the source, and this many.
 _RENUMBERED_SHARE_OF_FILE = 0.5
 _RENUMBERED_SHARE_OF_SOURCE = 0.2
-_FEWEST_RENUMBERED = 3
+_FEWEST_RENUMBERED = 5
 
 # What spreadsheets and exports put around an ID: spaces, and quotes as in '007 and ="007".
 _PADDING = " \t\u00a0\u200b\ufeff'\"="

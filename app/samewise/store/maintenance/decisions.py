@@ -200,7 +200,7 @@ class DecisionEditor:
 
     def _contradicted_by_parts(self, parts: Sequence[Sequence[int]]) -> list[Row]:
         """Return the decisions of "same" across the parts, and of "different" within one."""
-        part_of = {}
+        part_of: dict[int, int] = {}
         for index, part in enumerate(parts):
             part_of |= dict.fromkeys(part, index)
 
