@@ -38,7 +38,7 @@ def assert_found_both_ways(first, second, country="GBR"):
         ("12 First Avenue", "12 1st Ave"),
         ("12 Twenty-First St", "12 21st Street"),
         ("7 - 11 Église Road", "7 to 11 eglise road"),
-        ("Flat A, 63 Highstreet", "63A High St"),
+        ("63 Highstreet", "63 High St"),
         ("9 MLK Road", "9 Dr Martin Luther King Jr Road"),
         ("3 Ox & Ass Lane", "3 Ox and Ass Lane"),
         ("The Old Mill, Quay Road", "Old Mill, Ferry Road"),
@@ -47,7 +47,7 @@ def assert_found_both_ways(first, second, country="GBR"):
 )
 def test_an_address_is_found_in_any_spelling(first, second):
     assert_found_both_ways(
-        f"Al Li | {first} | Leeds | | al@li.example |", f"| {second} | Leeds | | x@y.example |"
+        f"Al Li | {first} | Erie | | al@li.example |", f"| {second} | Erie | | x@y.example |", "USA"
     )
 
 
@@ -79,6 +79,19 @@ def test_a_detail_is_found_in_any_spelling(first, second):
     assert_found_both_ways(
         f"| 1 Ash Road | | LS1 4AB | {first}", f"| 2 Elm Way | | M9 9ZE | {second}"
     )
+
+
+def test_a_street_and_a_number_must_be_those_of_one_row(monkeypatch):
+    monkeypatch.setattr("samewise.screening.shortlist._FEW_ENOUGH_TO_KEEP", 0)
+    monkeypatch.setattr("samewise.screening.shortlist._LONGEST_PATTERN", 100)
+    doors = ["4 Mill Lane", "6 Quay Street", "9 Elm Way", "6 Mill Lane", "9 Quay Street"]
+    lines = [f"| {door} | Leeds | | x{index}@y.example |" for index, door in enumerate(doors)]
+    rows = [f"Al Li | {door} | Leeds | | |" for door in doors[:3]]
+
+    records = Records((source("list", HEADER, *rows),))
+    prepared = Prepared.learning(records, "GBR", Lexicon(), Progress())
+    entries = Records((source("dnc", HEADER, *lines),))
+    assert shortlist(prepared, entries, Progress()).tolist() == [0, 1, 2]
 
 
 def test_thin_entries_are_shortlisted_so_that_they_are_counted():

@@ -28,8 +28,8 @@ from samewise.standardise.elements import Elements
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.pipeline import supplied_by
 
-# With more rows than this, a shortlist would hold much of any store.
-_MOST_FEW_ROWS = 500
+# For more rows than this, searching the text takes nearly as long as standardising it.
+_MOST_FEW_ROWS = 100
 _FEWEST_MANY_ENTRIES = 20_000
 # A pair that a reviewer joined counts as Exact.
 _LEVEL_OF_A_DECISION = 0

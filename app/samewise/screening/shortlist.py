@@ -3,14 +3,16 @@
 A store has indexed the keys of its settings, but not the details and address keys of screening.
 Standardising a million entries to find those takes many times as long as searching their text. So
 each value that the rows have becomes a regular expression for every way in which an entry could
-have written it. Choosing too many entries costs only time, but missing one would change the answer.
+have written it. Choosing too many entries costs only time, but missing one changes the answer.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Set
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence, Set
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -32,6 +34,11 @@ from samewise.standardise.folding import fold
 from samewise.standardise.texts import LAST_ASCII, bytes_of, rewrite, rows_holding, to_bools
 
 _ROWS_AT_ONCE = 1 << 17
+# With a much longer pattern, RE2's automaton outgrows its memory and is a hundred times as slow.
+_LONGEST_PATTERN = 4000
+_LONGEST_NAME_PATTERN = 600
+# Standardising this many entries is quicker than another search among them.
+_FEW_ENOUGH_TO_KEEP = 200
 # Standardising may drop or add punctuation anywhere, so any may stand between two characters.
 _GAP = "[^A-Z0-9]*"
 # The repairs of postcodes take each of these characters for the others in its group.
@@ -56,49 +63,73 @@ def shortlist(rows: Prepared, entries: Records, progress: Progress) -> Ints:
     return np.flatnonzero(np.concatenate(progress.map(choose, pieces)))
 
 
+class _Door(NamedTuple):
+    """The patterns for one row's street and house number."""
+
+    street: str
+    number: str
+
+
 class _TextSearch:
-    """The patterns for the values of some rows. A pattern is None if no row has such a value."""
+    """The patterns for the values of some rows."""
 
     def __init__(self, rows: Prepared) -> None:
-        self._emails = _any_of(map(_email_pattern, EMAIL.standard_texts(rows)))
-        self._phones = _any_of(map(_phone_pattern, PHONE.standard_texts(rows)))
-
-        keyer = Keyer(rows.elements)
-        every_row = np.arange(len(rows.records))
-
-        def values_of(part: KeyPart) -> list[str]:
-            _, texts = keyer.texts(Key("", (part,)), every_row)
-            return [_letters_and_digits(text) for text in texts.to_pylist()]
+        self._emails = [_email_pattern(email) for email in EMAIL.standard_texts(rows)]
+        self._phones = [_phone_pattern(phone) for phone in PHONE.standard_texts(rows)]
 
         # Every address key has a postcode, a building, a box, or both a street and a number.
-        self._places = _any_of(
-            [
-                *map(_postcode_pattern, values_of(addresses.POSTCODE)),
-                *map(_name_pattern, values_of(addresses.BUILDING)),
-                *map(_number_pattern, values_of(addresses.BOX)),
-            ]
-        )
-        self._streets = _any_of(map(_name_pattern, values_of(addresses.STREET)))
-        self._numbers = _any_of(map(_number_pattern, values_of(addresses.NUMBER)))
+        postcodes = _patterns_by_row(rows, addresses.POSTCODE, _postcode_pattern)
+        buildings = _patterns_by_row(rows, addresses.BUILDING, _name_pattern)
+        boxes = _patterns_by_row(rows, addresses.BOX, _number_pattern)
+        self._places = [*postcodes.values(), *buildings.values(), *boxes.values()]
+
+        streets = _patterns_by_row(rows, addresses.STREET, _name_pattern)
+        numbers = _patterns_by_row(rows, addresses.NUMBER, _number_pattern)
+        self._doors = [_Door(streets[row], numbers[row]) for row in streets if row in numbers]
 
     def may_match(self, entries: Source) -> Bools:
         """Mark every entry that shares a value with a row, and some that do not."""
         chosen = np.zeros(len(entries), bool)
-        for detail, pattern in ((EMAIL, self._emails), (PHONE, self._phones)):
-            if pattern is not None:
-                for cells in detail.cells(entries):
-                    chosen |= _matches(_folded_if_needed(cells), pattern)
+        for detail, patterns in ((EMAIL, self._emails), (PHONE, self._phones)):
+            for cells in detail.cells(entries):
+                chosen |= _matches_any(_folded_if_needed(cells), patterns)
 
         address = _joined_cells(entries, ADDRESS_TAGS)
-        if address is None:
-            return chosen
-        address = _folded_if_needed(address)
-        if self._places is not None:
-            chosen |= _matches(address, self._places)
-        if self._streets is not None and self._numbers is not None:
-            in_street = np.flatnonzero(_matches(address, self._streets))
-            chosen[in_street] |= _matches(address.take(in_street), self._numbers)
+        if address is not None:
+            address = _folded_if_needed(address)
+            chosen |= _matches_any(address, self._places)
+            chosen[_at_any_door(address, self._doors)] = True
         return chosen
+
+
+def _patterns_by_row(
+    rows: Prepared, part: KeyPart, pattern_of: Callable[[str], str]
+) -> dict[int, str]:
+    """Return, for each row that has this part of a key, a pattern for any of its values."""
+    every_row = np.arange(len(rows.records))
+    owners, texts = Keyer(rows.elements).texts(Key("", (part,)), every_row)
+    patterns = defaultdict(list)
+    for row, text in zip(owners.tolist(), texts.to_pylist(), strict=True):
+        patterns[row].append(pattern_of(_letters_and_digits(text)))
+    return {row: "|".join(alternatives) for row, alternatives in patterns.items()}
+
+
+def _at_any_door(texts: pa.StringArray, doors: Sequence[_Door]) -> Ints:
+    """Return the positions of the texts that have the street and the number of the same door.
+
+    The search divides and conquers: each half of the doors looks only at the texts that have
+    some street and some number of the whole.
+    """
+    found = np.flatnonzero(_matches_any(texts, [door.street for door in doors]))
+    found = found[_matches_any(texts.take(found), [door.number for door in doors])]
+    if len(doors) == 1 or len(found) <= _FEW_ENOUGH_TO_KEEP:
+        return found
+
+    middle = len(doors) // 2
+    remaining = texts.take(found)
+    in_first_half = _at_any_door(remaining, doors[:middle])
+    in_second_half = _at_any_door(remaining, doors[middle:])
+    return found[np.union1d(in_first_half, in_second_half)]
 
 
 def _may_be_thin(entries: Source, context: Context) -> Bools:
@@ -155,17 +186,28 @@ def _number_pattern(number: str) -> str:
 def _name_pattern(start: str) -> str:
     """Return a pattern for the start of a standard street or building name.
 
-    Any word of it may have been written in another form, so SAINTJ is also ST J.
+    The pattern ends before any number, since that can be written in too many ways.
     """
-    # A number can be written in too many ways, so the pattern ends before it.
     letters = re.split(r"\d", start)[0]
+    pattern = _in_any_spelling(letters)
+    # A name that ends in the first letter of many listed words is better sought without it.
+    while len(pattern) > _LONGEST_NAME_PATTERN:
+        letters = letters[:-1]
+        pattern = _in_any_spelling(letters)
+    return f"(?:^|[^A-Z]){pattern}"
+
+
+def _in_any_spelling(letters: str) -> str:
+    """Return a pattern for the letters with any word in another form, so SAINTJ is also ST J."""
     if not letters:
         return ""
 
-    spellings = {letters[0] + _GAP + _name_pattern(letters[1:])}
+    spellings = {letters[0] + _GAP + _in_any_spelling(letters[1:])}
     for form, standard in _respellings():
-        if standard.startswith(letters) or letters.startswith(standard):
-            spellings.add(_with_gaps(form) + _GAP + _name_pattern(letters[len(standard) :]))
+        is_covered = form.startswith(letters)
+        if not is_covered and (standard.startswith(letters) or letters.startswith(standard)):
+            rest = _in_any_spelling(letters[len(standard) :])
+            spellings.add(_with_gaps(form) + _GAP + rest)
     return f"(?:{'|'.join(sorted(spellings))})"
 
 
@@ -187,14 +229,25 @@ def _with_gaps(characters: Iterable[str]) -> str:
     return _GAP.join(characters)
 
 
-def _any_of(patterns: Iterable[str]) -> str | None:
-    """Return a pattern that matches where any of these does, or None if there are none."""
-    distinct = sorted(set(patterns))
-    return "|".join(distinct) if distinct else None
+def _matches_any(texts: pa.StringArray, patterns: Sequence[str]) -> Bools:
+    """Mark the texts in which any of the patterns is found."""
+    # Searching bytes and not characters keeps the automaton small.
+    as_bytes = texts.cast(pa.binary())
+    found = np.zeros(len(texts), bool)
+    for pattern in _combined(patterns):
+        found |= to_bools(pc.match_substring_regex(as_bytes, pattern))
+    return found
 
 
-def _matches(texts: pa.StringArray, pattern: str) -> Bools:
-    return to_bools(pc.match_substring_regex(texts, pattern))
+def _combined(patterns: Sequence[str]) -> list[str]:
+    """Return the patterns as alternatives of a few that are not too long."""
+    combined: list[str] = []
+    for pattern in sorted(set(patterns)):
+        if combined and len(combined[-1]) + len(pattern) < _LONGEST_PATTERN:
+            combined[-1] += f"|{pattern}"
+        else:
+            combined.append(pattern)
+    return combined
 
 
 def _folded_if_needed(texts: pa.StringArray) -> pa.StringArray:
