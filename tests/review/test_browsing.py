@@ -12,7 +12,7 @@ from samewise.review.browsing import (
     SIZE_BANDS,
     Browser,
     Filter,
-    Flag,
+    Mark,
     Members,
     Order,
     Overlap,
@@ -51,22 +51,22 @@ def passes(cluster, wanted):
     rows = members[cluster]
     clusters = matched.clusters
     sources = {records[row][0] for row in rows}
-    flags = {
-        Flag.AMBIGUOUS: clusters.ambiguous[rows[0]],
-        Flag.MANUAL: clusters.manual[rows[0]],
-        Flag.NO_KEY: set(rows) & set(matched.keyless.tolist()),
+    marks = {
+        Mark.AMBIGUOUS: clusters.ambiguous[rows[0]],
+        Mark.MANUAL: clusters.manual[rows[0]],
+        Mark.NO_KEY: set(rows) & set(matched.keyless.tolist()),
     }
     has_words = any(
         all(word in lines[row] for word in fold_text(wanted.text).split()) for row in rows
     )
     return (
-        (len(rows) > 1 or wanted.text or wanted.level == 4 or wanted.flag is Flag.NO_KEY)
+        (len(rows) > 1 or wanted.text or wanted.level == 4 or wanted.mark is Mark.NO_KEY)
         and (has_words or wanted.text.removeprefix("#") == str(cluster))
         and wanted.level in (None, clusters.status[rows[0]])
         and (not wanted.size or wanted.size.fewest <= len(rows) <= (wanted.size.most or len(rows)))
         and (not wanted.overlap or set(wanted.overlap.sources) <= sources)
         and (not (wanted.overlap and wanted.overlap.only) or len(sources) == 1)
-        and (not wanted.flag or flags[wanted.flag])
+        and (not wanted.mark or marks[wanted.mark])
     )
 
 
@@ -81,7 +81,7 @@ filters = st.builds(
     optional(range(5)),
     optional(SIZE_BANDS),
     optional(OVERLAPS),
-    optional([None, *Flag]),
+    optional([None, *Mark]),
 )
 
 

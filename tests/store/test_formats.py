@@ -1,4 +1,7 @@
-"""Stores that earlier releases wrote. If a search fails here, keys have changed: raise STANDARDISER_VERSION."""
+"""Stores that earlier releases wrote.
+
+If a search fails here, the keys have changed, and STANDARDISER_VERSION must be raised.
+"""
 
 import lzma
 

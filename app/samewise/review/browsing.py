@@ -27,8 +27,8 @@ _MAX_ID_DIGITS = 18
 _NAMING_TAGS = (NAME_TAGS - {Tag.TITLE}, {Tag.COMPANY}, ADDRESS_TAGS, set(Tag) - {Tag.UNIQUE_ID})
 
 
-class Flag(StrEnum):
-    """A flag marks a cluster that may need attention."""
+class Mark(StrEnum):
+    """A mark points out a cluster that may need attention."""
 
     AMBIGUOUS = "Ambiguous"
     MANUAL = "Manual"
@@ -74,7 +74,7 @@ class Filter:
     level: int | None = None
     size: SizeBand | None = None
     overlap: Overlap | None = None
-    flag: Flag | None = None
+    mark: Mark | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ class Listing:
     by_level: dict[int, int]
     by_size: dict[SizeBand, int]
     by_overlap: dict[Overlap, int]
-    by_flag: dict[Flag, int]
+    by_mark: dict[Mark, int]
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -130,10 +130,10 @@ class Browser:
         np.minimum.at(self._first_rows, self._index_by_row, all_rows)
 
         self._levels = clusters.status.take(self._first_rows)
-        self._flagged = {
-            Flag.AMBIGUOUS: clusters.ambiguous.take(self._first_rows),
-            Flag.MANUAL: clusters.manual.take(self._first_rows),
-            Flag.NO_KEY: self._clusters_holding(matched.keyless),
+        self._marked = {
+            Mark.AMBIGUOUS: clusters.ambiguous.take(self._first_rows),
+            Mark.MANUAL: clusters.manual.take(self._first_rows),
+            Mark.NO_KEY: self._clusters_holding(matched.keyless),
         }
 
         self._in_source: dict[str, Bools] = {}
@@ -169,14 +169,14 @@ class Browser:
                 overlap: count(replace(wanted, overlap=overlap))
                 for overlap in overlaps(self.matched.records)
             },
-            by_flag={flag: count(replace(wanted, flag=flag)) for flag in Flag},
+            by_mark={mark: count(replace(wanted, mark=mark)) for mark in Mark},
         )
 
     def _passing(self, wanted: Filter, has_text: Bools | None) -> Bools:
         """Return a mask of the clusters that pass, given the result of the filter's text search."""
         if has_text is not None:
             passes = has_text.copy()
-        elif wanted.level == NO_MATCH or wanted.flag is Flag.NO_KEY:
+        elif wanted.level == NO_MATCH or wanted.mark is Mark.NO_KEY:
             passes = np.ones(len(self._ids), bool)
         else:
             passes = self._has_duplicates.copy()
@@ -189,8 +189,8 @@ class Browser:
                 passes &= self._sizes <= wanted.size.most
         if wanted.overlap:
             passes &= self._overlapping(wanted.overlap)
-        if wanted.flag:
-            passes &= self._flagged[wanted.flag]
+        if wanted.mark:
+            passes &= self._marked[wanted.mark]
         return passes
 
     def _clusters_holding(self, rows: Ints | Bools | slice) -> Bools:

@@ -140,7 +140,7 @@ def test_the_place_is_kept_when_a_decision_replaces_the_result(matched_app):
     assert (view.verticalScrollBar().value(), session.selected_cluster) == before
     assert session.records.unique_ids()[pair[1]].as_py() in cells(app.find("Members"))[0]
     assert view.selectedIndexes()[0].row() == 40
-    app.choose("Flag", "Manual")
+    app.choose("Mark", "Manual")
     assert [int(line[0]) for line in listed(app)] == [before[1]]
 
 

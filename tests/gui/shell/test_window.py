@@ -9,7 +9,7 @@ from samewise import __version__
 from samewise.core.shipped import MANUAL
 from samewise.gui.data.inputs import SAMPLE
 from samewise.gui.launch import features
-from samewise.gui.shell.manual import ManualWindow
+from samewise.gui.shell.manual import CONTENTS, ManualWindow
 from samewise.gui.widgets.basic import column
 from samewise.gui.widgets.page import Panel
 from samewise.gui.widgets.theme import DARK, LIGHT, colours
@@ -80,6 +80,10 @@ def test_help_opens_at_the_page_in_view(app):
         heading = (MANUAL / entry.manual).read_text(encoding="utf-8").splitlines()[0]
         title = heading.removeprefix("# ").replace("`", "")
         assert app.window.findChild(ManualWindow).browser.toPlainText().startswith(title)
+
+
+def test_help_lists_every_page():
+    assert sorted(CONTENTS) == sorted(page.stem for page in MANUAL.glob("*.md"))
 
 
 def test_the_layout_is_remembered(matched_app, new_window):

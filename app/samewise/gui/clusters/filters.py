@@ -15,7 +15,7 @@ from samewise.gui.widgets.bar_chart import Bar, BarChart
 from samewise.gui.widgets.basic import Card, Choice, Label, boxed, button, column, named, row
 from samewise.gui.widgets.icons import icon
 from samewise.gui.widgets.levels import STATUS_NAMES
-from samewise.review.browsing import SIZE_BANDS, Filter, Flag, Listing, Overlap, SizeBand
+from samewise.review.browsing import SIZE_BANDS, Filter, Listing, Mark, Overlap, SizeBand
 from samewise.rules.language.plan import NO_MATCH
 
 _MAX_OVERLAP_BARS = 4
@@ -25,9 +25,9 @@ _CHART_TITLES = {
     "level": "Levels",
     "size": "Sizes",
     "overlap": "Overlap of sources",
-    "flag": "Flags",
+    "mark": "Marks",
 }
-_FLAG_MEANINGS = (
+_MARK_MEANINGS = (
     "<b>Ambiguous</b>: it matches two clusters that must stay apart, so it joined neither.<br>"
     "<b>Manual</b>: a reviewer joined some of its records.<br>"
     "<b>No key</b>: the record holds too little to be compared with any other."
@@ -60,8 +60,8 @@ class Filters(QWidget):
         for field, title in _CHART_TITLES.items():
             self._choices[field].activated.connect(partial(self._filter_by_choice, field))
             self._add_chart(field, title)
-        self._choices["flag"].setToolTip(_FLAG_MEANINGS)
-        self._cards["flag"].setToolTip(_FLAG_MEANINGS)
+        self._choices["mark"].setToolTip(_MARK_MEANINGS)
+        self._cards["mark"].setToolTip(_MARK_MEANINGS)
         self._chart_row = boxed(row(*self._cards.values()))
 
         self._clear_button = button("Clear", self.clear, "link")
@@ -109,12 +109,12 @@ class Filters(QWidget):
             for level in range(NO_MATCH)
         }
         size_bars = {band: Bar(_size_name(band), count) for band, count in listing.by_size.items()}
-        flag_bars = {flag: Bar(str(flag), count) for flag, count in listing.by_flag.items()}
+        mark_bars = {mark: Bar(str(mark), count) for mark, count in listing.by_mark.items()}
 
         self._show_bars("level", level_bars)
         self._show_bars("size", size_bars)
         self._show_bars("overlap", _overlap_bars(listing.by_overlap))
-        self._show_bars("flag", flag_bars)
+        self._show_bars("mark", mark_bars)
 
     def _show_bars(self, field: str, bars_by_value: Mapping[Any, Bar]) -> None:
         """Fill a field's chart, and highlight the bar for the filter's value if there is one."""
@@ -147,7 +147,7 @@ class Filters(QWidget):
 def _make_choices() -> dict[str, Choice]:
     """Return the drop-down lists, keyed by the field of `Filter` that each one sets."""
     sizes = [(band, _size_name(band)) for band in SIZE_BANDS]
-    flags = [(flag, str(flag)) for flag in Flag]
+    marks = [(mark, str(mark)) for mark in Mark]
 
     # Long names of sources must not widen the row.
     sources = Choice("Source")
@@ -158,7 +158,7 @@ def _make_choices() -> dict[str, Choice]:
         "level": Choice("Level", [(None, "Any level"), *enumerate(STATUS_NAMES)]),
         "size": Choice("Size", [(None, "Any size"), *sizes]),
         "overlap": sources,
-        "flag": Choice("Flag", [(None, "Any flag"), *flags]),
+        "mark": Choice("Mark", [(None, "Any mark"), *marks]),
     }
 
 

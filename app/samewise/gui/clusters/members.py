@@ -98,7 +98,7 @@ class MembersPanel(Panel):
 
     def _show_heading(self, matched: Matched, cluster: int, rows: Ints) -> None:
         clusters = matched.clusters
-        # Every member carries the status and flags of the whole cluster.
+        # Every member carries the status and marks of the whole cluster.
         first_row = rows[0]
         details = [counted(len(rows), "record")]
         if clusters.ambiguous[first_row]:

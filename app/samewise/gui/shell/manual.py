@@ -21,6 +21,15 @@ from samewise.core.shipped import MANUAL
 from samewise.gui.widgets.basic import named, row
 from samewise.gui.widgets.theme import colours, tint
 
+# The pages in reading order: those for analysts, then rule authors, programmers and developers.
+CONTENTS = """
+    tutorial five-jobs data files presets clusters reviewing exporting golden-records flags
+    screening jobs searching stores glossary installing
+    match-and-group automated rule-workbench rules rule-editors standardising rule-reference
+    from-experian command-line python api
+    architecture store-format automated-method benchmarks
+""".split()
+
 _PICTURE_WIDTH = 680
 _SHADE_OPACITY = 0.1
 # In the text of a Qt document, this character stands where each picture is.
@@ -28,17 +37,16 @@ _PICTURE_CHARACTER = "\N{OBJECT REPLACEMENT CHARACTER}"
 
 
 class ManualWindow(QDialog):
-    """This window lists the manual's pages by title, beside the page that is open."""
+    """This window lists the manual's pages in order, beside the page that is open."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Samewise Help")
-        titles = {path: _read_title(path) for path in MANUAL.glob("*.md")}
-        self._files = sorted(titles, key=lambda path: titles[path])
+        self._files = [MANUAL / f"{name}.md" for name in CONTENTS]
         self._file_names = [path.name for path in self._files]
 
         self._contents = named(QListWidget(), "Contents")
-        self._contents.addItems([titles[path] for path in self._files])
+        self._contents.addItems([_read_title(path) for path in self._files])
         self._contents.setFixedWidth(230)
         self._contents.setWordWrap(True)
         self._contents.currentRowChanged.connect(self._load_page)
