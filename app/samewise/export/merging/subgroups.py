@@ -89,7 +89,7 @@ class Pairs:
         """Mark the pairs of which one row is marked and the other is not."""
         return marked[self.left] ^ marked[self.right]
 
-    def alike(self, labels: Ints) -> Bools:
+    def alike(self, labels: Ints | Bools) -> Bools:
         """Mark the pairs whose two rows have the same label."""
         return labels[self.left] == labels[self.right]
 
