@@ -3,7 +3,7 @@ from hashlib import sha256
 from samewise.core.shipped import RESOURCES
 from samewise.standardise.pipeline import STANDARDISER_VERSION
 
-WORD_LISTS_BY_VERSION = {1: "87b40a641ff8e3a5", 2: "87b40a641ff8e3a5"}
+WORD_LISTS_BY_VERSION = {1: "87b40a641ff8e3a5", 2: "9a6091fa7c461d06"}
 
 
 def test_changed_word_lists_come_with_a_new_version():

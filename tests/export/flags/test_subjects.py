@@ -28,6 +28,11 @@ def test_no_other_column_feeds_it(kind, subject):
     assert kept(exporter(one, two, settings=BY_KEY), kind, subject, "Do not contact") == ("N", "Y")
 
 
+def test_a_household_keeps_an_opt_out_whose_subject_is_unknown(kind):
+    of = keyed("n=NAME | Acme Opt Out | Do not call", "Ann Lee | N | N", "Tom Lee | Y | N")
+    assert kept(of, kind, "Acme Opt Out", "Do not call") == ("Y", "N")
+
+
 def test_in_a_household_only_a_refusal_of_messages_passes(kind):
     header = "n=NAME | Organ Donor Opt Out | No Reminders"
     of = keyed(header, "Ann Lee | N | N", "Tom Lee | Y | Y")

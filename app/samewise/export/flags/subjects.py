@@ -44,7 +44,8 @@ _ABOUT_CONTACT = re.compile(
 _ACCOUNT_SERVICES = re.compile(
     r"\b(?:e?statements?|e?bill(?:s|ing)?|invoices?|receipts?|payslips?|paperless|banking|deposits?"
     r"|overdrafts?|pensions?|prescriptions?|results|vot(?:e|ing)|ballots?|2fa|mfa|recording"
-    rf"|directory|type [12])\b|{phrases.LEGAL_PROTECTION}"
+    r"|organs?|insurance|(?:auto ?)?enrol\w*|401 ?k|retirement|arbitration|auto ?(?:pay|renew)\w*"
+    rf"|sepa|direct debits?|directory|type [12])\b|{phrases.LEGAL_PROTECTION}"
 )
 _SERVICE_MESSAGES = re.compile(rf"\b(?:no)?{phrases.SERVICE_MESSAGES}\b")
 _NARROW_MARKETING = re.compile(rf"\b(?:no)?{phrases.NARROW_MARKETING}\b")
@@ -101,7 +102,8 @@ def subject_of(words: str) -> FlagBits:
     """Return the bit for what an opt-out's words name, or NONE if it is contact or nothing at all.
 
     No list could hold every subject. A word that is not known is therefore taken for one, unless
-    the other words are plainly about contact.
+    the other words are plainly about contact. It may name a brand or a publication, so its opt-out
+    counts as one from some messages: it sets no other column, but no household loses it.
     """
     subject = known_subject(words)
     if subject or is_about_contact(words):
@@ -111,7 +113,7 @@ def subject_of(words: str) -> FlagBits:
 
     for word in _OPT_OUT_WORDS.sub(" ", words).split():
         if word not in _NEUTRAL_WORDS and not word.isdigit():
-            return FlagBits.OTHER_SUBJECT
+            return FlagBits.SOME_MESSAGES
     return FlagBits.NONE
 
 
