@@ -241,3 +241,22 @@ def test_dropped_files_can_start_something_new(app, tmp_path):
     assert not app.find("Refresh the store from them").isEnabled()
     app.click("Continue")
     assert (app.session.store, len(app.session.records)) == (None, 13)
+
+
+def test_a_file_of_the_stored_records_under_other_ids_is_refused(app, tmp_path):
+    with_store(app, tmp_path)
+    header, *rows = PEOPLE.splitlines()
+    previewed(app, tmp_path, "\n".join([header, *(f"00{row}" for row in rows)]))
+    assert 'leading zeros: "a1" in the store is "00a1" in the file' in app.text()
+
+
+def test_the_preview_says_that_a_flag_is_carried_from_a_deleted_record(app, tmp_path):
+    with_store(app, tmp_path)
+    app.session.store.records.put({"ID": "b2", "Notes": "Do not contact"})
+    app.wait_until_idle()
+    rows = [row for row in PEOPLE.splitlines() if not row.startswith("b2")]
+    previewed(app, tmp_path, "\n".join(rows))
+    app.click("Delete the records that the file lacks")
+    assert 'has a flag (opt-out) that is carried to "b1"' in app.text()
+    app.click("Apply")
+    assert "Do not contact" in app.session.store.records.get("b1").values["Notes"]

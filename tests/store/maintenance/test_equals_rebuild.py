@@ -28,7 +28,7 @@ STEPS = 30
 
 
 class Letters:
-    """Random rules over a few letters, rich in copies, chains and conflicts, with blocks of two to four.
+    """Random rules over a few letters, rich in copies, chains, conflicts and very small blocks.
 
     `splitting` is the chance that a key splits its larger blocks.
     """
@@ -78,7 +78,8 @@ class People:
 
     def values(self):
         pick = self.rng.choice
-        name = f"{pick(['Mr John', 'Jon', 'J', 'Mrs Jane', 'Jane'])} {pick(['Ashby', 'Ashby', 'Ashbey', 'Okafor'])}"
+        forename = pick(["Mr John", "Jon", "J", "Mrs Jane", "Jane"])
+        name = f"{forename} {pick(['Ashby', 'Ashby', 'Ashbey', 'Okafor'])}"
         address = f"{pick(['4', '4', '4A', '19'])} Mill Lane, {pick(['Bath, ', ''])}BA1 1AA"
         return {
             "Name": name,

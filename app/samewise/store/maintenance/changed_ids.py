@@ -28,6 +28,7 @@ _MANY_DAMAGED = 20
 _RENUMBERED_SHARE_OF_FILE = 0.5
 _RENUMBERED_SHARE_OF_SOURCE = 0.2
 _FEWEST_RENUMBERED = 5
+_ROWS_SAMPLED = 1_000
 
 # What spreadsheets and exports put around an ID: spaces, and quotes as in '007 and ="007".
 _PADDING = " \t\u00a0\u200b\ufeff'\"="
@@ -98,7 +99,13 @@ class _Comparison:
         """Return sentences on the file if most of its rows are stored under other IDs, else ""."""
         if not self._can_tell_records_apart:
             return ""
-        rows = self._rows_unlike_their_records()
+
+        # A sample of the rows is enough to clear an ordinary file.
+        sample = np.arange(0, len(self._file), 1 + len(self._file) // _ROWS_SAMPLED)
+        if len(self._unlike_their_records(sample)) < _RENUMBERED_SHARE_OF_FILE / 2 * len(sample):
+            return ""
+
+        rows = self._unlike_their_records(np.arange(len(self._file)))
         fewest = max(
             _FEWEST_RENUMBERED,
             _RENUMBERED_SHARE_OF_FILE * len(self._file),
@@ -131,6 +138,14 @@ class _Comparison:
             return _Damage(cause, file_rows[found], stored_rows[partners[found]])
 
         yield explained_by("being in scientific notation", _rounded_from(file_ids, stored_ids))
+
+        # A small file lacks nearly all the stored IDs. A rough test sets most of them aside.
+        is_near = np.asarray(pc.is_in(_roughly(stored_ids), _roughly(file_ids)))
+        if not is_near.any():
+            return
+        stored_rows = stored_rows[is_near]
+        stored_ids = stored_ids.filter(is_near)
+
         for cause, repair in _REPAIRS.items():
             file_ids = repair(file_ids)
             stored_ids = repair(stored_ids)
@@ -145,16 +160,17 @@ class _Comparison:
             )
             yield explained_by(cause, _indices_in(file_keys, stored_keys))
 
-    def _rows_unlike_their_records(self) -> Ints:
-        """Return the rows with an unknown ID, or with tagged values that their record lacks."""
-        is_known = self._stored_row_of >= 0
-        rows = take_rows(self._file.select(self._columns), np.flatnonzero(is_known))
-        records = take_rows(self._stored.select(self._columns), self._stored_row_of[is_known])
+    def _unlike_their_records(self, rows: Ints) -> Ints:
+        """Return those of the rows whose ID is unknown, or whose record has other tagged values."""
+        stored_rows = self._stored_row_of[rows]
+        is_known = stored_rows >= 0
+        incoming = take_rows(self._file.select(self._columns), rows[is_known])
+        records = take_rows(self._stored.select(self._columns), stored_rows[is_known])
 
         is_unlike = ~is_known
         for name in self._columns:
-            is_unlike[is_known] |= pc.not_equal(rows[name], records[name]).to_numpy()
-        return np.flatnonzero(is_unlike)
+            is_unlike[is_known] |= pc.not_equal(incoming[name], records[name]).to_numpy()
+        return rows[is_unlike]
 
     def _with_twins(self, rows: Ints) -> tuple[Ints, Ints]:
         """Return those of the rows that equal a record with another ID, and that record of each."""
@@ -191,6 +207,15 @@ def _indices_in(texts: pa.Array | pa.ChunkedArray, others: pa.Array | pa.Chunked
 
 def _matches(texts: pa.Array, pattern: str) -> Bools:
     return np.asarray(pc.match_substring_regex(texts, pattern))
+
+
+def _roughly(ids: pa.Array) -> pa.Array:
+    """Return a quick key for each ID that none of the repairs changes. Other IDs may share it."""
+    keys = pc.utf8_lower(_without_padding(ids))
+    for separator in ",. ":
+        keys = pc.replace_substring(keys, separator, "")
+    keys = pc.utf8_slice_codeunits(pc.ascii_ltrim(keys, "0"), 0, _SPREADSHEET_DIGITS)
+    return pc.ascii_rtrim(keys, "0")
 
 
 def _without_padding(ids: pa.Array) -> pa.Array:
@@ -235,10 +260,10 @@ def _rounded_from(file_ids: pa.Array, stored_ids: pa.Array) -> Ints:
     """
     partners = np.full(len(file_ids), -1)
     scientific = np.flatnonzero(_matches(file_ids, _SCIENTIFIC))
-    numeric = np.flatnonzero(_matches(stored_ids, r"^\d{1,40}$"))
-    if not len(scientific) or not len(numeric):
+    if not len(scientific):
         return partners
 
+    numeric = np.flatnonzero(_matches(stored_ids, r"^\d{1,40}$"))
     numbers = stored_ids.take(numeric).cast(pa.float64()).to_numpy()
     order = np.argsort(numbers)
     encoded = file_ids.take(scientific).dictionary_encode()
