@@ -236,3 +236,13 @@ def test_a_death_that_is_noted_only_in_a_name_is_carried(run):
     assert "(death) that is carried" in run(REFRESH)
     assert "up to date already" in run(REFRESH)
     assert value("1", "Name") == "Mr Tom Reilly (Deceased)"
+
+
+def test_an_opt_out_from_one_kind_of_message_does_not_stand_for_another(run):
+    header = "ID,Name,Address,Postcode,Reminder opt out,Survey opt out"
+    person = "Mr Tom Reilly,3 Park Road,BA1 2QP"
+    saved(Path(), list=f"{header}\n1,{person},Y,N\n2,{person},N,Y\n3,{person},Y,N\n")
+    run("match list.csv --preset GBR_Individual_Default --store s.samewise")
+    assert "has a flag" not in run("store delete s.samewise 3")
+    run("store delete s.samewise 2")
+    assert value("1", "Survey opt out") == "Y"

@@ -93,6 +93,7 @@ class _Clusters:
         people = People(elements, read_traits(records), clusters, context.lexicon)
         self._people = people.probable
         self._sure_people = people.sure
+
         address = self._layout.main_address
         address_group = address.fields[0].group if address else ""
         self._addresses = label_addresses(elements, clusters, address_group)
@@ -104,6 +105,7 @@ class _Clusters:
 
     def transfers(self) -> Iterator[FlagTransfer]:
         """Yield what becomes of each flag that only a deleted record holds."""
+        # Each of these is by deleted row: the row that is to get its flags, and which flags.
         receivers = {}
         due = {}
         for row in np.flatnonzero(self._is_deleted & (self._bits > 0)).tolist():
@@ -148,6 +150,8 @@ class _Clusters:
     def _due(self, row: int, receiver: int, same_person: list[int]) -> FlagBits:
         """Return the flags of a deleted record that its person's remaining record should get."""
         due = self._only_held_by(row, same_person)
+        # These bits mean something else in each column, so another record's may not cover them.
+        due |= FlagBits(int(self._bits[row])) & FlagBits.OWN_COLUMN_ONLY
         if self._addresses[row] != self._addresses[receiver]:
             due &= ~FlagBits.GONE_AWAY
         return due
@@ -168,9 +172,10 @@ class _Clusters:
             doubtful = due[row] & ~stated & self._needing_more_certainty(row, receiver)
             unwritten = due[row] & ~stated & ~doubtful
 
-            if carried:
+            cells = _changed_cells(before, after, index)
+            if carried and cells:
                 transfer = self._transfer(carried, row, receiver, Fate.CARRIED)
-                yield replace(transfer, cells=_changed_cells(before, after, index))
+                yield replace(transfer, cells=cells)
             if doubtful:
                 yield self._transfer(doubtful, row, receiver, Fate.OTHER_PERSON)
             if unwritten:
