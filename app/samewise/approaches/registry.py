@@ -59,6 +59,9 @@ def find_approach(kind: object) -> Approach:
     for approach in APPROACHES:
         if approach.kind == kind:
             return approach
+    if kind is None:
+        kinds = ", ".join(approach.kind for approach in APPROACHES)
+        raise SamewiseError(f'The settings need a "kind", which is one of {kinds}.')
     raise SamewiseError(f'This version of Samewise does not know settings of the kind "{kind}".')
 
 
