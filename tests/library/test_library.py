@@ -7,7 +7,7 @@ from samewise.approaches.automated.settings import Automated
 from samewise.core.errors import NotFoundError, SamewiseError
 from samewise.library.documents import Document
 from samewise.library.presets import PRESET_NAMES
-from samewise.library.settings import Level, Library, export
+from samewise.library.settings import Library, Scope, export
 from samewise.library.word_tables import edited_lexicon, nickname_rows, placeholder_rows
 from samewise.rules.keys.editing import with_key
 from samewise.rules.keys.files import parse_keys
@@ -56,7 +56,7 @@ def test_presets_cannot_be_changed(library):
     preset = library.entry("GBR_Individual_Default")
     for change in (
         lambda: library.save(document("gbr_individual_default")),
-        lambda: library.save(document(), Level.BUILT_IN),
+        lambda: library.save(document(), Scope.BUILT_IN),
         lambda: library.delete(preset),
         lambda: library.rename(preset, "Mine"),
     ):
@@ -104,14 +104,14 @@ def test_broken_text_is_saved_and_its_faults_are_located(library):
 def test_the_users_level_is_seen_from_every_workspace_and_the_workspaces_own_wins(
     library, tmp_path
 ):
-    library.save(document("Shared"), Level.USER)
+    library.save(document("Shared"), Scope.USER)
     entry = library.save(document("Local"))
     other = Library(tmp_path / "other")
     assert other.find("Shared") and not other.find("Local")
-    library.rename(entry, "v1.2", Level.USER)
+    library.rename(entry, "v1.2", Scope.USER)
     assert other.entry("V1.2").description == "By surname"
     assert not list((tmp_path / "work" / "settings").iterdir())
-    library.save(document("Shared", "Match.L1={Surname[ExactMatch]}"), Level.WORKSPACE)
+    library.save(document("Shared", "Match.L1={Surname[ExactMatch]}"), Scope.WORKSPACE)
     assert "L1" in library.read("Shared").text and "L0" in other.read("Shared").text
 
 

@@ -8,7 +8,7 @@ import pytest
 from samewise.core.errors import SamewiseError
 from samewise.core.records import Records
 from samewise.standardise.learned import Learned
-from samewise.standardise.lexicon import Kind, Lexicon
+from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 from samewise.standardise.pipeline import forgetting, standardise
 from samewise.standardise.placeholders import Placeholder
 from standardising import filled, records_of, source_of, standardised
@@ -44,10 +44,10 @@ def test_a_new_source_takes_the_order_learned_for_its_group():
 def test_what_many_different_people_share_is_blank_and_listed():
     assert not {"EMAIL", "PHONE", "DATE"} & standardised(CONTACT, SHARERS)[0].keys()
     assert learn(CONTACT, [*SHARERS, "N/A|||"]).placeholders == (
-        Placeholder(Kind.DATE, "1955-05-05", 30, shared=True),
-        Placeholder(Kind.EMAIL, "SHOP@MAIL.EXAMPLE", 30, shared=True),
-        Placeholder(Kind.PHONE, "+441904551872", 30, shared=True),
-        Placeholder(Kind.NAME, "N/A", 1),
+        Placeholder(PlaceholderKind.DATE, "1955-05-05", 30, shared=True),
+        Placeholder(PlaceholderKind.EMAIL, "SHOP@MAIL.EXAMPLE", 30, shared=True),
+        Placeholder(PlaceholderKind.PHONE, "+441904551872", 30, shared=True),
+        Placeholder(PlaceholderKind.NAME, "N/A", 1),
     )
 
 

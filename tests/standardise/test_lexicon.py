@@ -3,14 +3,14 @@
 import pytest
 
 from samewise.core.errors import SamewiseError
-from samewise.standardise.lexicon import Kind, Lexicon
+from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 
 
 def test_a_lexicon_survives_saving():
     lexicon = Lexicon((("Søren", "Sø"),), True, ("walk in",), ("null",))
     assert Lexicon.from_json(lexicon.to_json()) == lexicon
     assert lexicon.nickname_table() == {"SOREN": ("SO",)}
-    assert {"WALK IN", "NULL"} & set(lexicon.placeholder_table(Kind.NAME)) == {"WALK IN"}
+    assert {"WALK IN", "NULL"} & set(lexicon.placeholder_table(PlaceholderKind.NAME)) == {"WALK IN"}
 
 
 @pytest.mark.parametrize(

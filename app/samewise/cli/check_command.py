@@ -26,7 +26,7 @@ from samewise.core.wording import counted
 if TYPE_CHECKING:
     from samewise.core.progress import Progress
     from samewise.evaluate.examples import Example
-    from samewise.evaluate.pair_trials import Checked
+    from samewise.evaluate.pair_trials import CheckedExample
     from samewise.library.documents import Document
     from samewise.library.settings import Library
     from samewise.matching.prepared import Context, Prepared
@@ -220,7 +220,7 @@ def _warn_of_gaps_in_keys(settings: Settings, supplied: Supplied | None) -> None
             print_message(f"Warning: {gap}")
 
 
-def _print_example_results(results: list[Checked]) -> None:
+def _print_example_results(results: list[CheckedExample]) -> None:
     from samewise.evaluate.examples import EXPECTATIONS
 
     if not results:

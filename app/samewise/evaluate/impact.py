@@ -39,7 +39,7 @@ class Case(NamedTuple):
     what: str
 
 
-class Effect(NamedTuple):
+class ChangeTally(NamedTuple):
     """How often one kind of change happens, and a limited number of examples."""
 
     total: int
@@ -55,7 +55,7 @@ class Impact:
 
     before: Trial
     after: Trial
-    effects: dict[Change, Effect]
+    effects: dict[Change, ChangeTally]
 
     @property
     def changes_anything(self) -> bool:
@@ -102,7 +102,7 @@ def _sample(items: Ints) -> Ints:
 
 def _pair_effect(
     trial: Trial, links: Links, changed: Bools, old_levels: Ints, new_levels: Ints
-) -> Effect:
+) -> ChangeTally:
     """Count and sample the pairs of records for which the changed links stand."""
     indexes = np.flatnonzero(changed)
     total = int(trial.record_pairs(links.left[indexes], links.right[indexes]).sum())
@@ -120,10 +120,10 @@ def _pair_effect(
             right = int(another_copy[left])
         description = f"{VERDICTS[old_levels[index]]} → {VERDICTS[new_levels[index]]}"
         cases.append(Case((left, right), description))
-    return Effect(total, cases)
+    return ChangeTally(total, cases)
 
 
-def _cluster_effect(wholes: Ints, parts: Ints, preposition: str) -> Effect:
+def _cluster_effect(wholes: Ints, parts: Ints, preposition: str) -> ChangeTally:
     """Count and sample the clusters in `wholes` whose records are in several of `parts`."""
     # A cluster's ID is its lowest row, so this compares each record's part with that row's.
     divided = distinct(wholes[parts != parts[wholes]])
@@ -142,10 +142,10 @@ def _cluster_effect(wholes: Ints, parts: Ints, preposition: str) -> Effect:
         ordered = (*members[is_first].tolist(), *members[~is_first].tolist())
         description = f"{counted(len(members), 'record')} {preposition} {is_first.sum()} clusters"
         cases.append(Case(ordered, description))
-    return Effect(len(divided), cases)
+    return ChangeTally(len(divided), cases)
 
 
-def _contradicted(decisions: Decisions, before: Ints, after: Ints) -> Effect:
+def _contradicted(decisions: Decisions, before: Ints, after: Ints) -> ChangeTally:
     """Count the decisions that the current settings agree with, and the edited ones do not."""
     same = decisions.same
     different = decisions.different
@@ -154,7 +154,7 @@ def _contradicted(decisions: Decisions, before: Ints, after: Ints) -> Effect:
 
     cases = [Case(tuple(pair), "Decided the same") for pair in parted.tolist()]
     cases += [Case(tuple(pair), "Decided different") for pair in joined.tolist()]
-    return Effect(len(cases), cases[:MOST_CASES])
+    return ChangeTally(len(cases), cases[:MOST_CASES])
 
 
 def _are_together(pairs: Ints, clusters: Ints) -> Bools:

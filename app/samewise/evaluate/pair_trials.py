@@ -16,7 +16,7 @@ from samewise.core.tags import Tag, TaggedColumn
 from samewise.evaluate.examples import Example, Slot, TypedPair
 from samewise.matching.blocking.blocks import Blocks
 from samewise.matching.blocking.keying import Keyer
-from samewise.matching.blocking.splitting import Splitter
+from samewise.matching.blocking.splitting import BlockSplitter
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.comparing.tracing import Step, Tracer
 from samewise.matching.frequencies import Frequencies
@@ -152,7 +152,7 @@ class Tried:
         return Pairs(self.prepared.comparer, np.array([left]), np.array([right]))
 
 
-class Checked(NamedTuple):
+class CheckedExample(NamedTuple):
     """An example, and what the settings made of it."""
 
     example: Example
@@ -171,10 +171,12 @@ def blank_context(country: str | None, lexicon: Lexicon) -> Context:
 
 def run_examples(
     examples: Sequence[Example], settings: Settings, context: Context, progress: Progress
-) -> list[Checked]:
+) -> list[CheckedExample]:
     """Try each example with these settings."""
     results = try_typed([example.pair for example in examples], settings, context, progress)
-    return [Checked(example, tried) for example, tried in zip(examples, results, strict=True)]
+    return [
+        CheckedExample(example, tried) for example, tried in zip(examples, results, strict=True)
+    ]
 
 
 def try_typed(
@@ -230,7 +232,7 @@ def try_rows(prepared: Prepared, left: int, right: int, settings: Settings) -> T
         return tried
 
     keyer = Keyer(prepared.elements)
-    splitter = Splitter(prepared.elements, tried.judge.compared, copy_groups.fingerprints)
+    splitter = BlockSplitter(prepared.elements, tried.judge.compared, copy_groups.fingerprints)
     keys = list(tried.keys)
     for index, values in enumerate(tried.keys):
         if values.shared:
@@ -241,7 +243,7 @@ def try_rows(prepared: Prepared, left: int, right: int, settings: Settings) -> T
     return replace(tried, keys=tuple(keys))
 
 
-def _proposes(key: Key, blocks: Blocks, splitter: Splitter, left: int, right: int) -> bool:
+def _proposes(key: Key, blocks: Blocks, splitter: BlockSplitter, left: int, right: int) -> bool:
     """Return whether any of a key's blocks proposes these two first copies as a pair."""
     shared = np.intersect1d(blocks.hashes[blocks.rows == left], blocks.hashes[blocks.rows == right])
     if any(np.count_nonzero(blocks.hashes == block) <= key.max_block_size for block in shared):

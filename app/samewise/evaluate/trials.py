@@ -12,11 +12,11 @@ import numpy as np
 from samewise.core.arrays import Ints
 from samewise.core.progress import Progress
 from samewise.matching.blocking.blocks import Blocking
-from samewise.matching.blocking.splitting import Splitter
+from samewise.matching.blocking.splitting import BlockSplitter
 from samewise.matching.clustering.links import Links, components
 from samewise.matching.clustering.procedure import Decisions, partition
 from samewise.matching.copies import CopyGroups
-from samewise.matching.engine import Found, find_matches
+from samewise.matching.engine import FoundMatches, find_matches
 from samewise.matching.fields import Field, tagged_fields
 from samewise.matching.judge import Judge
 from samewise.matching.prepared import Prepared
@@ -40,7 +40,7 @@ class Trial:
     judge: Judge
     copy_groups: CopyGroups
     blocking: Blocking
-    found: Found
+    found: FoundMatches
     # For each record, the lowest row of its cluster.
     clusters: Ints
     # The same as it would be with no decisions. It is right only for records that are in one.
@@ -147,7 +147,7 @@ class Trials:
         with progress.stage("Blocking"):
             blocking = self._take_cached_blocking(inputs)
             if blocking is None:
-                splitter = Splitter(elements, compared, copy_groups.fingerprints)
+                splitter = BlockSplitter(elements, compared, copy_groups.fingerprints)
                 blocking = Blocking(elements, keys, copy_groups.rows, progress, splitter)
         self._blockings = _with_latest(self._blockings, inputs, blocking)
         return blocking

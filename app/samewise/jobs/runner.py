@@ -208,7 +208,7 @@ class Runner:
         """The ISO code of the country for the records that state none."""
         if self._given.preparation:
             return self._given.preparation.country
-        return steps.settle_country(self.records, self._job.country, self._named_settings)
+        return steps.choose_country(self.records, self._job.country, self._named_settings)
 
     @property
     def _has_sources(self) -> bool:

@@ -29,7 +29,7 @@ def named_apart(sources: Iterable[Source]) -> Records:
     return Records(tuple(named.values()))
 
 
-def settle_country(records: Records, chosen: str | None, settings: Settings | None = None) -> str:
+def choose_country(records: Records, chosen: str | None, settings: Settings | None = None) -> str:
     """Return the country of the records that state none. It is guessed only if that is needed."""
     largest_first = sorted(records.sources, key=len, reverse=True)
     return first_country(chosen, settings, map(guess_country, largest_first))
@@ -100,6 +100,6 @@ def find_duplicates(
 ) -> Matched:
     """Standardise and match tagged records with no job around them, to test the engine."""
     progress = progress or Progress()
-    country = settle_country(records, country, settings)
+    country = choose_country(records, country, settings)
     prepared = prepare(settings.tagging(records), country, lexicon or Lexicon(), progress)
     return match(prepared, settings, progress)

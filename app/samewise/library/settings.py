@@ -34,7 +34,7 @@ _ROOM_FOR_NUMBER = 4
 _LEXICON_FILE = "words.lexicon"
 
 
-class Level(StrEnum):
+class Scope(StrEnum):
     """These are the places where settings are kept, in the order in which they are searched."""
 
     BUILT_IN = "built-in"
@@ -47,7 +47,7 @@ class Entry:
     """An entry says where the settings of one name are kept. `path` is their main file."""
 
     name: str
-    level: Level
+    level: Scope
     kind: str
     path: Path
 
@@ -68,30 +68,30 @@ class Library:
     """
 
     def __init__(self, workspace_folder: Path | None = None) -> None:
-        self.folders: dict[Level, Path] = {}
+        self.folders: dict[Scope, Path] = {}
         if workspace_folder:
-            self.folders[Level.WORKSPACE] = workspace_folder / FOLDER
-        self.folders[Level.USER] = home_location() / FOLDER
-        self.usual_level = Level.WORKSPACE if workspace_folder else Level.USER
+            self.folders[Scope.WORKSPACE] = workspace_folder / FOLDER
+        self.folders[Scope.USER] = home_location() / FOLDER
+        self.usual_level = Scope.WORKSPACE if workspace_folder else Scope.USER
 
     def entries(self) -> list[Entry]:
         """Return every entry, level by level."""
         entries = [
-            Entry(name, Level.BUILT_IN, RULES, RULESETS / f"{name}.{RULES}")
+            Entry(name, Scope.BUILT_IN, RULES, RULESETS / f"{name}.{RULES}")
             for name in PRESET_NAMES
         ]
         for level, folder in self.folders.items():
             entries += _entries_in_folder(folder, level)
         return entries
 
-    def find(self, name: str, level: Level | None = None) -> Entry | None:
+    def find(self, name: str, level: Scope | None = None) -> Entry | None:
         """Return the first entry with this name, or None if there is none."""
         for entry in self._entries_at(level):
             if entry.name.casefold() == name.casefold():
                 return entry
         return None
 
-    def entry(self, name: str, level: Level | None = None) -> Entry:
+    def entry(self, name: str, level: Scope | None = None) -> Entry:
         """Return the first entry with this name, or raise NotFoundError."""
         found = self.find(name, level)
         if found:
@@ -99,15 +99,15 @@ class Library:
         hint = did_you_mean(name, (entry.name for entry in self._entries_at(level)))
         raise NotFoundError(f"There are no settings named {shown(name)}.{hint}")
 
-    def read(self, name: str, level: Level | None = None) -> Document:
+    def read(self, name: str, level: Scope | None = None) -> Document:
         """Return the named settings as they were written, without checking them."""
         return read_document(self.entry(name, level).path)
 
-    def load(self, name: str, level: Level | None = None) -> Settings:
+    def load(self, name: str, level: Scope | None = None) -> Settings:
         """Return the named settings, checked and ready to match with."""
         return self.read(name, level).settings()
 
-    def save(self, document: Document, level: Level | None = None) -> Entry:
+    def save(self, document: Document, level: Scope | None = None) -> Entry:
         """Save a document, even one with errors, in place of any settings of its name."""
         _check_name(document.name)
         if document.kind not in KINDS:
@@ -128,7 +128,7 @@ class Library:
             _remove_files(file for file in files_of(earlier.path).values() if file not in written)
         return entry
 
-    def save_settings(self, name: str, settings: Settings, level: Level | None = None) -> Entry:
+    def save_settings(self, name: str, settings: Settings, level: Scope | None = None) -> Entry:
         """Save settings under a name, keeping the description and examples that it has."""
         document = Document.of(settings, name)
         if self.find(name, level):
@@ -136,7 +136,7 @@ class Library:
             document = replace(document, description=earlier.description, examples=earlier.examples)
         return self.save(document, level)
 
-    def add(self, document: Document, level: Level | None = None) -> Entry:
+    def add(self, document: Document, level: Scope | None = None) -> Entry:
         """Save a document under a name that is not yet taken.
 
         A preset becomes one text, so that every rule in it can be edited. If other settings
@@ -150,7 +150,7 @@ class Library:
             document = document.portable()
         return self.save(document, level)
 
-    def copy(self, name: str, new_name: str, level: Level | None = None) -> Entry:
+    def copy(self, name: str, new_name: str, level: Scope | None = None) -> Entry:
         """Add a copy of the named settings at `level`, under a new name."""
         return self.add(replace(self.read(name), name=new_name), level)
 
@@ -160,7 +160,7 @@ class Library:
         taken = (entry.name for entry in self.entries())
         return unused_name(name or "Settings", taken, " ")
 
-    def rename(self, entry: Entry, name: str, level: Level | None = None) -> Entry:
+    def rename(self, entry: Entry, name: str, level: Scope | None = None) -> Entry:
         """Give settings another name, and move them to `level` if one is given."""
         self._check_removable(entry)
         _check_name(name)
@@ -185,7 +185,7 @@ class Library:
         self._check_removable(entry)
         _remove_files(files_of(entry.path).values())
 
-    def import_file(self, path: Path, level: Level | None = None) -> Entry:
+    def import_file(self, path: Path, level: Scope | None = None) -> Entry:
         """Add a settings file and those that go beside it. A name that is taken gets a number."""
         if path.suffix.lower() == ".json":
             raise SamewiseError(
@@ -201,7 +201,7 @@ class Library:
             return Lexicon()
         return Lexicon.from_json(read_text(self.folders[level] / _LEXICON_FILE))
 
-    def lexicon_level(self) -> Level | None:
+    def lexicon_level(self) -> Scope | None:
         """Return the first level that has a saved lexicon, or None if none has."""
         for level, folder in self.folders.items():
             if (folder / _LEXICON_FILE).is_file():
@@ -213,24 +213,24 @@ class Library:
         folder = self._make_folder(self.lexicon_level() or self.usual_level)
         write_text(folder / _LEXICON_FILE, lexicon.to_json())
 
-    def _entries_at(self, level: Level | None) -> list[Entry]:
+    def _entries_at(self, level: Scope | None) -> list[Entry]:
         """Return the entries at one level, or all of them if `level` is None."""
         return [entry for entry in self.entries() if level is None or entry.level == level]
 
-    def _new_entry(self, name: str, level: Level, kind: str) -> Entry:
+    def _new_entry(self, name: str, level: Scope, kind: str) -> Entry:
         """Return the entry that settings will have once they are written, and make its folder."""
         return Entry(name, level, kind, self._make_folder(level) / f"{name}.{kind}")
 
-    def _make_folder(self, level: Level) -> Path:
+    def _make_folder(self, level: Scope) -> Path:
         """Return the folder of a level that can be written to, making it if it is missing."""
-        if level is Level.BUILT_IN:
+        if level is Scope.BUILT_IN:
             raise SamewiseError("Presets cannot be changed. Save a copy under another name.")
         if level not in self.folders:
             raise SamewiseError("No workspace is open.")
 
         folder = self.folders[level]
         try:
-            folder.mkdir(parents=level is Level.USER, exist_ok=True)
+            folder.mkdir(parents=level is Scope.USER, exist_ok=True)
         except OSError as error:
             raise SamewiseError(f"The folder {folder} cannot be made: {error.strerror}.") from error
         return folder
@@ -244,7 +244,7 @@ class Library:
 
     def _check_removable(self, entry: Entry) -> None:
         """Raise an error if the settings are built in, or if other rules include them."""
-        if entry.level is Level.BUILT_IN:
+        if entry.level is Scope.BUILT_IN:
             raise SamewiseError(
                 f"{entry.name} is built in, and cannot be changed. Make a copy of it."
             )
@@ -277,7 +277,7 @@ def export(document: Document, path: Path, *, flat: bool = False) -> list[Path]:
     return write_document(document.flat() if flat else document.portable(), path)
 
 
-def _entries_in_folder(folder: Path, level: Level) -> list[Entry]:
+def _entries_in_folder(folder: Path, level: Scope) -> list[Entry]:
     """Return an entry for each main file in a folder, sorted by name."""
     entries = []
     for kind in KINDS:

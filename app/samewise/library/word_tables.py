@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from samewise.core.errors import SamewiseError
 from samewise.core.wording import shown
-from samewise.standardise.lexicon import Kind, Lexicon
+from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 
 
 def nickname_rows(lexicon: Lexicon) -> list[tuple[str, str]]:
@@ -18,7 +18,7 @@ def nickname_rows(lexicon: Lexicon) -> list[tuple[str, str]]:
 def placeholder_rows(lexicon: Lexicon) -> list[str]:
     """Return the placeholders of every kind, sorted and without repeats."""
     placeholders: set[str] = set()
-    for kind in Kind:
+    for kind in PlaceholderKind:
         placeholders.update(lexicon.placeholder_table(kind))
     return sorted(placeholders)
 

@@ -20,7 +20,7 @@ from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 from samewise.matching.prepared import Context
 from samewise.standardise.dates import date_texts, iso_date
 from samewise.standardise.folding import fold
-from samewise.standardise.lexicon import Kind
+from samewise.standardise.lexicon import PlaceholderKind
 from samewise.standardise.placeholders import Screen, among
 from samewise.standardise.texts import blanked, each_distinct, joined, rewrite, to_bools
 
@@ -38,13 +38,13 @@ _TAGGED_CELLS_SHIFT = 36
 _CELLS_SHIFT = 20
 _LONGEST_COUNTED = (1 << _CELLS_SHIFT) - 1
 
-_KINDS: dict[Tag | None, Kind] = {
-    **dict.fromkeys(NAME_TAGS, Kind.NAME),
-    **dict.fromkeys(ADDRESS_TAGS, Kind.ADDRESS),
-    Tag.COMPANY: Kind.COMPANY,
-    Tag.EMAIL: Kind.EMAIL,
-    Tag.PHONE: Kind.PHONE,
-    Tag.DATE: Kind.DATE,
+_KINDS: dict[Tag | None, PlaceholderKind] = {
+    **dict.fromkeys(NAME_TAGS, PlaceholderKind.NAME),
+    **dict.fromkeys(ADDRESS_TAGS, PlaceholderKind.ADDRESS),
+    Tag.COMPANY: PlaceholderKind.COMPANY,
+    Tag.EMAIL: PlaceholderKind.EMAIL,
+    Tag.PHONE: PlaceholderKind.PHONE,
+    Tag.DATE: PlaceholderKind.DATE,
 }
 _STARTS_WITH_INITIAL = r"^(?:(?:MRS?|MS|MISS|MX|DR|PROF|REV)\.? )?[A-Z](?:[. ]|$)"
 # The first two bytes of a UTF-8 character, as Windows-1252 or Latin-1 shows them.
@@ -126,10 +126,10 @@ class RealValues:
     def _read(self, key: _Column) -> pa.StringArray:
         """Return a column folded, or as ISO dates, and with its placeholders made blank."""
         source, column, tag, group = key
-        kind = _KINDS.get(tag, Kind.TEXT)
+        kind = _KINDS.get(tag, PlaceholderKind.TEXT)
         learned = self._context.learned
         lexicon = self._context.lexicon
-        if kind is Kind.DATE:
+        if kind is PlaceholderKind.DATE:
             day_first = learned.day_first(source.name, column, group, self._context.country)
             read_date = partial(iso_date, day_first=day_first, today=learned.today)
             texts = date_texts(source.table[column]).map_each(read_date).decode()
@@ -140,7 +140,7 @@ class RealValues:
             value for value in learned.shared_values(kind) if value not in lexicon.not_placeholders
         )
         compared = texts
-        if kind is Kind.PHONE:
+        if kind is PlaceholderKind.PHONE:
             # Shared phones were learned in international form, so only last digits are compared.
             for mark in " -()":
                 texts = pc.replace_substring(texts, mark, "")

@@ -17,7 +17,7 @@ from samewise.core.records import Records
 from samewise.matching.blocking.blocks import Blocking, Blocks
 from samewise.matching.blocking.key_statistics import KeyStatistics
 from samewise.matching.blocking.keying import Keyer
-from samewise.matching.blocking.splitting import Splitter
+from samewise.matching.blocking.splitting import BlockSplitter
 from samewise.matching.clustering.clusters import Clusters
 from samewise.matching.clustering.links import Links
 from samewise.matching.clustering.procedure import Decisions, partition
@@ -33,7 +33,7 @@ _RECORDS_WORTH_RELEASING_MEMORY = 500_000
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class FoundMatches:
     """The result of blocking and comparing.
 
     `matches` holds the matches and near misses between first copies. A link from a first copy to
@@ -99,7 +99,7 @@ def block(
 ) -> Blocking:
     """Put the first of each group of copies into the blocks of the judge's keys."""
     elements = prepared.elements
-    splitter = Splitter(elements, judge.compared, copies.fingerprints)
+    splitter = BlockSplitter(elements, judge.compared, copies.fingerprints)
     return Blocking(elements, judge.keys, copies.rows, progress, splitter, keep_blocks=keep_blocks)
 
 
@@ -111,7 +111,7 @@ def find_matches(
     *,
     keep_blocks: bool = False,
     blocking: Blocking | None = None,
-) -> Found:
+) -> FoundMatches:
     """Block the records, and compare the pairs that the blocks propose.
 
     To save time, pass a `blocking` that was made before for the same judge and copies.
@@ -141,7 +141,7 @@ def find_matches(
         only_here = sum(int(counts[key_index]) for _, counts in results)
         key_statistics.append(replace(statistics, matches_only_here=only_here))
     keyless = np.flatnonzero(~blocking.has_key[copies.first_copy])
-    return Found(matches, tuple(key_statistics), keyless, blocking.blocks)
+    return FoundMatches(matches, tuple(key_statistics), keyless, blocking.blocks)
 
 
 def compare(

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _ROW_BITS = 32
 
 
-class Effect(NamedTuple):
+class ThresholdEffect(NamedTuple):
     """What a threshold gives, counting only clusters of two or more records."""
 
     matches: int
@@ -83,11 +83,11 @@ class ScoredPairs:
         clusters = cluster(self.prepared, judge, copy_groups, links, self.decisions, progress)
         return replace(self.matched, settings=settings, judge=judge, clusters=clusters)
 
-    def effect(self, threshold: float, result: Matched) -> Effect:
+    def effect(self, threshold: float, result: Matched) -> ThresholdEffect:
         """Sum up the result that `at` gave for this threshold."""
         sizes = np.bincount(result.clusters.ids)
         sizes = sizes[sizes > 1]
-        return Effect(
+        return ThresholdEffect(
             matches=len(self.links) - self.first_matching(threshold),
             clusters=len(sizes),
             duplicates=int(sizes.sum()) - len(sizes),

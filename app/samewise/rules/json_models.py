@@ -27,7 +27,7 @@ from pydantic_core import ErrorDetails
 
 from samewise.core.wording import listed, shown
 from samewise.rules.language.checking import country_fault
-from samewise.rules.language.diagnostics import MOST_PROBLEMS, FaultError, RuleError, Span
+from samewise.rules.language.diagnostics import MOST_PROBLEMS, RuleError, Span, SpanError
 from samewise.rules.language.limits import LARGEST_NUMBER, MOST_CHARACTERS
 from samewise.rules.located_json import Located, loosely, parse_json
 
@@ -217,9 +217,9 @@ def read_file(
     try:
         if len(text) > MOST_CHARACTERS:
             cause = f"The {contents} are longer than the limit of {MOST_CHARACTERS:,} characters."
-            raise FaultError(Span(0, 1), cause)
+            raise SpanError(Span(0, 1), cause)
         document = parse_json(text)
-    except FaultError as error:
+    except SpanError as error:
         raise RuleError([error.placed(text, name)]) from None
 
     try:
@@ -231,7 +231,7 @@ def read_file(
     for detail in details:
         invalid, span = _locate(detail, document, missing)
         cause = prefix(detail["loc"] + invalid.at) + invalid.cause
-        errors.append(FaultError(span, cause, invalid.written, invalid.valid))
+        errors.append(SpanError(span, cause, invalid.written, invalid.valid))
     errors.sort(key=lambda error: error.span)
     raise RuleError([error.placed(text, name) for error in errors])
 

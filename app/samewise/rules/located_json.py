@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from samewise.core.caches import personal_cache
-from samewise.rules.language.diagnostics import BYTE_ORDER_MARK, FaultError, Span
+from samewise.rules.language.diagnostics import BYTE_ORDER_MARK, Span, SpanError
 
 _MAX_DEPTH = 20
 _OPENING = ("[", "{")
@@ -91,7 +91,7 @@ def _check_depth(tokens: list[re.Match[str]]) -> None:
         elif token[0] in _CLOSING:
             depth -= 1
         if depth > _MAX_DEPTH:
-            raise FaultError(Span(*token.span()), f"Brackets nest {_MAX_DEPTH} deep at most.")
+            raise SpanError(Span(*token.span()), f"Brackets nest {_MAX_DEPTH} deep at most.")
 
 
 def _check_syntax(text: str) -> None:
@@ -100,7 +100,7 @@ def _check_syntax(text: str) -> None:
     except json.JSONDecodeError as error:
         span = Span(error.pos, min(error.pos + 1, len(text)))
         reason = error.msg.removesuffix(" at")
-        raise FaultError(span, f"This is not valid JSON: {reason}.") from None
+        raise SpanError(span, f"This is not valid JSON: {reason}.") from None
 
 
 def _build_tree(tokens: list[re.Match[str]]) -> Located:

@@ -14,7 +14,7 @@ from samewise.jobs.confinement import confined
 from samewise.jobs.files import load_job, save_job
 from samewise.jobs.model import Job
 from samewise.library.documents import Document
-from samewise.library.settings import Level, Library
+from samewise.library.settings import Library, Scope
 from samewise.library.workspace import Workspace
 from samewise.matching.settings import Settings
 from samewise.rules.keys.files import keys_json, parse_keys
@@ -28,7 +28,7 @@ def workspace_routes(workspace: Workspace, jobs: JobQueue) -> APIRouter:
     routes = APIRouter(tags=["Settings and jobs"])
     library = Library(workspace.folder)
 
-    def settings_reply(name: str, level: Level | None) -> bodies.SettingsReply:
+    def settings_reply(name: str, level: Scope | None) -> bodies.SettingsReply:
         entry = library.entry(name, level)
         settings = library.load(name, level)
         reply = bodies.SettingsReply(name=entry.name, description=entry.description)
@@ -42,7 +42,7 @@ def workspace_routes(workspace: Workspace, jobs: JobQueue) -> APIRouter:
     @routes.get("/presets/{name}")
     def get_preset(name: str) -> bodies.SettingsReply:
         """Return the rules and keys of a preset."""
-        return settings_reply(name, Level.BUILT_IN)
+        return settings_reply(name, Scope.BUILT_IN)
 
     @routes.get("/settings/{name}")
     def get_settings(name: str) -> bodies.SettingsReply:
@@ -53,10 +53,10 @@ def workspace_routes(workspace: Workspace, jobs: JobQueue) -> APIRouter:
     def put_settings(name: str, body: bodies.SettingsRequest) -> bodies.SettingsReply:
         """Save settings in the workspace, in the place of any of this name."""
         document = replace(Document.of(_settings(name, body), name), description=body.description)
-        if library.find(name, Level.WORKSPACE):
-            document = replace(document, examples=library.read(name, Level.WORKSPACE).examples)
-        library.save(document, Level.WORKSPACE)
-        return settings_reply(name, Level.WORKSPACE)
+        if library.find(name, Scope.WORKSPACE):
+            document = replace(document, examples=library.read(name, Scope.WORKSPACE).examples)
+        library.save(document, Scope.WORKSPACE)
+        return settings_reply(name, Scope.WORKSPACE)
 
     @routes.get("/saved-jobs/{name}")
     def get_saved_job(name: str) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from samewise.standardise.countries import country_code
 from samewise.standardise.elements import ColumnName, LazyColumn, evaluated
 from samewise.standardise.emails import clean_emails, standard_emails
 from samewise.standardise.folding import fold, fold_text
-from samewise.standardise.lexicon import Kind, Lexicon
+from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 from samewise.standardise.names.companies import plain_companies
 from samewise.standardise.names.parsing import parse_names
 from samewise.standardise.phones import clean_phones, standard_phones
@@ -139,7 +139,7 @@ class ChunkParser:
         if Tag.COUNTRY not in fields:
             blank = TextColumn.blank(size)
             return _StatedCountries(blank, blank)
-        columns = [self.screen.raw(column, Kind.TEXT) for column in fields[Tag.COUNTRY]]
+        columns = [self.screen.raw(column, PlaceholderKind.TEXT) for column in fields[Tag.COUNTRY]]
         texts = TextColumn.encode(joined(*columns))
         codes = texts.map_each(lambda text: country_code(text) or "")
         return _StatedCountries(codes, codes.or_else(texts.map_each(fold_text)))
@@ -152,7 +152,8 @@ class ChunkParser:
 
         if Tag.COMPANY in fields:
             columns = [
-                self.screen.folded(fold(cells), Kind.COMPANY) for cells in fields[Tag.COMPANY]
+                self.screen.folded(fold(cells), PlaceholderKind.COMPANY)
+                for cells in fields[Tag.COMPANY]
             ]
             companies = plain_companies(joined(*columns))
             from_name = elements.get(Element.COMPANY)
@@ -169,7 +170,9 @@ class ChunkParser:
         address_fields: dict[Tag, list[pa.StringArray]] = {}
         for tag, columns in fields.items():
             if tag in ADDRESS_TAGS and tag is not Tag.COUNTRY:
-                address_fields[tag] = [self.screen.raw(column, Kind.ADDRESS) for column in columns]
+                address_fields[tag] = [
+                    self.screen.raw(column, PlaceholderKind.ADDRESS) for column in columns
+                ]
 
         pieces: _GroupPieces = {}
         if address_fields:
@@ -185,13 +188,13 @@ class ChunkParser:
         """Parse the group's email, phone and generic string. It has at most one column of each."""
         pieces: _GroupPieces = {}
         if Tag.EMAIL in fields:
-            emails = self.screen.folded(clean_emails(fields[Tag.EMAIL][0]), Kind.EMAIL)
+            emails = self.screen.folded(clean_emails(fields[Tag.EMAIL][0]), PlaceholderKind.EMAIL)
             pieces[Element.EMAIL, Modifier.STANDARD_SPELLING] = standard_emails(emails)
         if Tag.PHONE in fields:
-            phones = self.screen.folded(clean_phones(fields[Tag.PHONE][0]), Kind.PHONE)
+            phones = self.screen.folded(clean_phones(fields[Tag.PHONE][0]), PlaceholderKind.PHONE)
             pieces[Element.PHONE, Modifier.STANDARD_SPELLING] = standard_phones(phones, countries)
         if Tag.GENERIC_STRING in fields:
-            texts = self.screen.folded(fold(fields[Tag.GENERIC_STRING][0]), Kind.TEXT)
+            texts = self.screen.folded(fold(fields[Tag.GENERIC_STRING][0]), PlaceholderKind.TEXT)
             pieces[Element.GENERIC_STRING, Modifier.DEFAULT] = texts
         return pieces
 

@@ -20,18 +20,21 @@ from samewise.standardise.dates import iso_date
 from samewise.standardise.elements import ColumnName, LazyColumn
 from samewise.standardise.emails import clean_emails, standard_emails
 from samewise.standardise.learned import Learned
-from samewise.standardise.lexicon import Kind, Lexicon
+from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 from samewise.standardise.parsing import ParsedRecords, column_from_chunks
 from samewise.standardise.phones import clean_phones, standard_phones
 from samewise.standardise.placeholders import among, listed_values
 from samewise.standardise.vocabulary import Element, Modifier
 
 _KIND_OF_COLUMN = {
-    (Element.EMAIL, Modifier.STANDARD_SPELLING): Kind.EMAIL,
-    (Element.PHONE, Modifier.STANDARD_SPELLING): Kind.PHONE,
-    (Element.DATE, Modifier.DEFAULT): Kind.DATE,
+    (Element.EMAIL, Modifier.STANDARD_SPELLING): PlaceholderKind.EMAIL,
+    (Element.PHONE, Modifier.STANDARD_SPELLING): PlaceholderKind.PHONE,
+    (Element.DATE, Modifier.DEFAULT): PlaceholderKind.DATE,
 }
-_TAG_AND_CLEANER = {Kind.EMAIL: (Tag.EMAIL, clean_emails), Kind.PHONE: (Tag.PHONE, clean_phones)}
+_TAG_AND_CLEANER = {
+    PlaceholderKind.EMAIL: (Tag.EMAIL, clean_emails),
+    PlaceholderKind.PHONE: (Tag.PHONE, clean_phones),
+}
 
 
 class Details:
@@ -42,7 +45,7 @@ class Details:
         self._country = country
         self._lexicon = lexicon
         self._today = today
-        self.columns: dict[ColumnName, tuple[Kind, TextColumn]] = {}
+        self.columns: dict[ColumnName, tuple[PlaceholderKind, TextColumn]] = {}
         for name, column in parsed.columns.items():
             kind = _KIND_OF_COLUMN.get((name.element, name.modifier))
             if kind and isinstance(column, TextColumn):
@@ -53,7 +56,7 @@ class Details:
         for name, (kind, column) in self.columns.items():
             # Emails and phones were checked against the built-in lists as they were parsed.
             listed = self._lexicon.placeholders
-            if kind is Kind.DATE:
+            if kind is PlaceholderKind.DATE:
                 listed = listed_values(self._lexicon, kind)
             if listed:
                 is_listed = self._mark_values(column, kind, self._standard_forms(listed, kind))
@@ -72,7 +75,7 @@ class Details:
                 columns[name._replace(modifier=Modifier.DEFAULT)] = as_written
         return columns
 
-    def placeholders_held(self, learned: Learned) -> set[tuple[Kind, str]]:
+    def placeholders_held(self, learned: Learned) -> set[tuple[PlaceholderKind, str]]:
         """Return the learned placeholders that some record has among its details."""
         held = set()
         for kind, column in self.columns.values():
@@ -82,32 +85,36 @@ class Details:
                 held.add((kind, column.values[code].as_py()))
         return held
 
-    def _mark_values(self, column: TextColumn, kind: Kind, placeholders: tuple[str, ...]) -> Bools:
+    def _mark_values(
+        self, column: TextColumn, kind: PlaceholderKind, placeholders: tuple[str, ...]
+    ) -> Bools:
         """Mark the column's values that are among the placeholders and are not overruled."""
         overruled = self._standard_forms(self._lexicon.not_placeholders, kind)
         if overruled:
             placeholders = tuple(value for value in placeholders if value not in overruled)
         return among(column.values, placeholders)
 
-    def _standard_forms(self, values: tuple[str, ...], kind: Kind) -> tuple[str, ...]:
+    def _standard_forms(self, values: tuple[str, ...], kind: PlaceholderKind) -> tuple[str, ...]:
         return _in_standard_form(values, kind, self._country, self._today)
 
 
 @personal_cache(32)
 def _in_standard_form(
-    values: tuple[str, ...], kind: Kind, country: str, today: str
+    values: tuple[str, ...], kind: PlaceholderKind, country: str, today: str
 ) -> tuple[str, ...]:
     """Return listed values as a column holds them, so that 07700 900000 means +447700900000."""
     texts = pa.array(values, pa.string())
-    if kind is Kind.EMAIL:
+    if kind is PlaceholderKind.EMAIL:
         return tuple(standard_emails(clean_emails(texts)).to_pylist())
-    if kind is Kind.PHONE:
+    if kind is PlaceholderKind.PHONE:
         countries = TextColumn.encode([country] * len(values))
         return tuple(standard_phones(clean_phones(texts), countries).to_pylist())
     return tuple(iso_date(value, day_first_in(country), today) for value in values)
 
 
-def _as_written(parts: list[Chunk], kind: Kind, group: str, standard: TextColumn) -> TextColumn:
+def _as_written(
+    parts: list[Chunk], kind: PlaceholderKind, group: str, standard: TextColumn
+) -> TextColumn:
     """Return the cleaned emails or phones, in the rows that have kept their standard form."""
     tag, clean = _TAG_AND_CLEANER[kind]
     cleaned = column_from_chunks(parts, lambda chunk: clean(chunk.first_cells(tag, group)))

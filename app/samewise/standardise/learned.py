@@ -17,7 +17,7 @@ import pyarrow as pa
 from samewise.core.columns import TextColumn
 from samewise.core.errors import SamewiseError
 from samewise.standardise.countries.registry import day_first_in
-from samewise.standardise.lexicon import Kind
+from samewise.standardise.lexicon import PlaceholderKind
 from samewise.standardise.placeholders import Placeholder
 from samewise.standardise.towns import PostcodeTowns
 
@@ -78,17 +78,17 @@ class Learned:
             }
         return orders.pop() if len(orders) == 1 else day_first_in(country)
 
-    def shared_values(self, kind: Kind) -> tuple[str, ...]:
+    def shared_values(self, kind: PlaceholderKind) -> tuple[str, ...]:
         """Return the values of one kind that too many people were found to share."""
         return self._shared_values[kind]
 
     @cached_property
-    def _shared_values(self) -> dict[Kind, tuple[str, ...]]:
-        values: dict[Kind, list[str]] = {kind: [] for kind in Kind}
+    def _shared_values(self) -> dict[PlaceholderKind, tuple[str, ...]]:
+        values: dict[PlaceholderKind, list[str]] = {kind: [] for kind in PlaceholderKind}
         for placeholder in self.placeholders:
             if placeholder.shared:
                 values[placeholder.kind].append(placeholder.value)
-        return {kind: tuple(values[kind]) for kind in Kind}
+        return {kind: tuple(values[kind]) for kind in PlaceholderKind}
 
     def to_bytes(self) -> bytes:
         """Return an Arrow stream of the towns, with the rest as JSON in its metadata."""
@@ -119,7 +119,9 @@ class Learned:
 
             rest = json.loads(batch.schema.metadata[b"rest"])
             date_orders = [DateOrder(*order) for order in rest["date_orders"]]
-            placeholders = [Placeholder(Kind(kind), *more) for kind, *more in rest["placeholders"]]
+            placeholders = [
+                Placeholder(PlaceholderKind(kind), *more) for kind, *more in rest["placeholders"]
+            ]
             return Learned(tuple(date_orders), tuple(placeholders), rest["today"], lambda: towns)
         except _SIGNS_OF_DAMAGE as error:
             raise SamewiseError(

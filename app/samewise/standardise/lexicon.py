@@ -12,7 +12,7 @@ from samewise.core.errors import SamewiseError
 from samewise.standardise.folding import fold_text
 
 
-class Kind(StrEnum):
+class PlaceholderKind(StrEnum):
     """What a value is, which decides the placeholders that it is checked against."""
 
     NAME = "name"
@@ -84,7 +84,7 @@ class Lexicon:
                 short_forms.append(short)
         return {formal: tuple(table[formal]) for formal in sorted(table)}
 
-    def placeholder_table(self, kind: Kind) -> tuple[str, ...]:
+    def placeholder_table(self, kind: PlaceholderKind) -> tuple[str, ...]:
         """Return the listed values that count as blank in a column of this kind."""
         values = set(word_lists.entries("placeholders", "any"))
         values.update(word_lists.entries("placeholders", kind), self.placeholders)

@@ -17,7 +17,7 @@ from samewise.standardise.chunk import Chunk
 from samewise.standardise.details import Details
 from samewise.standardise.elements import ColumnName, Elements, Supplied
 from samewise.standardise.learned import Learned
-from samewise.standardise.lexicon import Kind, Lexicon
+from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 from samewise.standardise.modifiers import postcode_towns, with_modifiers
 from samewise.standardise.parsing import ParsedRecords, column_from_chunks
 from samewise.standardise.placeholders import Placeholder, commonest_first
@@ -181,7 +181,7 @@ def _all_postcode_towns(elements: Elements) -> PostcodeTowns:
 
 def _towns_and_placeholders(
     records: Records, learned: Learned, country: str, lexicon: Lexicon
-) -> tuple[Hashes, set[tuple[Kind, str]]]:
+) -> tuple[Hashes, set[tuple[PlaceholderKind, str]]]:
     """Return the hashed pairs of postcode and town, and the placeholders, that the records give."""
     parsed = ParsedRecords(records, country, lexicon, learned, Progress(), learning=False)
     placeholders = {(placeholder.kind, placeholder.value) for placeholder in parsed.screen.met()}

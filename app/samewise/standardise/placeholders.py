@@ -19,7 +19,7 @@ from samewise.core.arrays import Bools
 from samewise.core.caches import personal_cache
 from samewise.core.columns import TextColumn
 from samewise.standardise.folding import fold
-from samewise.standardise.lexicon import Kind, Lexicon
+from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 from samewise.standardise.texts import LAST_ASCII, are_digits, blanked, bytes_of, to_bools
 
 # With this many texts or more, it pays to rule most of them out by a few of their bytes.
@@ -32,7 +32,7 @@ _FIRST_VISIBLE = ord("!")
 class Placeholder:
     """A placeholder that was met, with the number of records that had it."""
 
-    kind: Kind
+    kind: PlaceholderKind
     value: str
     records: int
     shared: bool = False
@@ -44,13 +44,13 @@ class Screen:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._met: list[tuple[Kind, pa.StringArray]] = []
+        self._met: list[tuple[PlaceholderKind, pa.StringArray]] = []
 
-    def folded(self, texts: pa.StringArray, kind: Kind) -> pa.StringArray:
+    def folded(self, texts: pa.StringArray, kind: PlaceholderKind) -> pa.StringArray:
         """Return folded texts with their placeholders made blank."""
         return blanked(texts, self._find(texts, kind))
 
-    def raw(self, texts: pa.StringArray, kind: Kind) -> pa.StringArray:
+    def raw(self, texts: pa.StringArray, kind: PlaceholderKind) -> pa.StringArray:
         """Return texts that are not folded, with their placeholders made blank."""
         if len(texts) < _FEWEST_WORTH_FILTERING:
             return blanked(texts, self._find(fold(texts), kind))
@@ -67,7 +67,7 @@ class Screen:
         is_placeholder[rows] = self._find(fold(texts.take(rows)), kind)
         return blanked(texts, is_placeholder)
 
-    def without(self, column: TextColumn, kind: Kind, listed: Bools) -> TextColumn:
+    def without(self, column: TextColumn, kind: PlaceholderKind, listed: Bools) -> TextColumn:
         """Return the column less the values that `listed` marks, and count those as met."""
         if not listed.any():
             return column
@@ -77,14 +77,14 @@ class Screen:
 
     def met(self) -> list[Placeholder]:
         """Return the placeholders that have been made blank so far."""
-        totals: Counter[tuple[Kind, str]] = Counter()
+        totals: Counter[tuple[PlaceholderKind, str]] = Counter()
         for kind, texts in self._met:
             values, counts = texts.value_counts().flatten()
             for value, count in zip(values.to_pylist(), counts.to_pylist(), strict=True):
                 totals[kind, value] += count
         return [Placeholder(kind, value, records) for (kind, value), records in totals.items()]
 
-    def _find(self, folded: pa.StringArray, kind: Kind) -> Bools:
+    def _find(self, folded: pa.StringArray, kind: PlaceholderKind) -> Bools:
         """Mark the placeholders among the texts, and count them as met."""
         found = among(folded, listed_values(self._lexicon, kind))
         if _placeholder_pattern(kind):
@@ -108,7 +108,7 @@ def among(texts: pa.StringArray, values: tuple[str, ...]) -> Bools:
 
 
 @personal_cache(64)
-def listed_values(lexicon: Lexicon, kind: Kind) -> tuple[str, ...]:
+def listed_values(lexicon: Lexicon, kind: PlaceholderKind) -> tuple[str, ...]:
     """Return the lexicon's table of placeholders for a kind, which is worked out only once."""
     return lexicon.placeholder_table(kind)
 
@@ -119,13 +119,13 @@ def _lookup_options(values: tuple[str, ...]) -> pc.SetLookupOptions:
 
 
 @cache
-def _placeholder_pattern(kind: Kind) -> str:
+def _placeholder_pattern(kind: PlaceholderKind) -> str:
     """Return a regular expression for the placeholders that no list could hold, or ""."""
-    if kind is Kind.EMAIL:
+    if kind is PlaceholderKind.EMAIL:
         local_parts = "|".join(map(re.escape, word_lists.words("placeholders", "email_local")))
         # NOEMAIL123@ at any domain, or a text with neither an @ nor a dot.
         return f"^(?:(?:{local_parts})[0-9]*@|[^@.]+$)"
-    if kind is Kind.PHONE:
+    if kind is PlaceholderKind.PHONE:
         one_digit_repeated = "|".join(f"{digit}{{7,}}" for digit in range(10))
         forms = (
             rf"\+?\d{{0,3}}(?:{one_digit_repeated})",
@@ -138,13 +138,13 @@ def _placeholder_pattern(kind: Kind) -> str:
     return ""
 
 
-def _match_placeholder_pattern(texts: pa.StringArray, kind: Kind) -> Bools:
+def _match_placeholder_pattern(texts: pa.StringArray, kind: PlaceholderKind) -> Bools:
     pattern = _placeholder_pattern(kind)
     if len(texts) < _FEWEST_WORTH_FILTERING:
         # Arrow compiles the expression on every call, which would be most of one record's cost.
         matches = [bool(re.match(pattern, text, re.ASCII)) for text in texts.to_pylist()]
         return np.array(matches, bool)
-    if kind is not Kind.PHONE:
+    if kind is not PlaceholderKind.PHONE:
         return to_bools(pc.match_substring_regex(texts, pattern))
 
     is_suspect = ~_are_ordinary_phones(texts)
@@ -168,7 +168,7 @@ def _are_ordinary_phones(texts: pa.StringArray) -> Bools:
 
 
 @personal_cache(8)
-def _possible_starts(lexicon: Lexicon, kind: Kind) -> Bools:
+def _possible_starts(lexicon: Lexicon, kind: PlaceholderKind) -> Bools:
     """Return a table of whether a text may fold to a placeholder, by its first and second bytes.
 
     The second byte is 0 for a text that has only one.

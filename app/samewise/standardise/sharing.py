@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from samewise.core.arrays import Ints, run_lengths, starts_run
 from samewise.core.columns import TextColumn
 from samewise.standardise.elements import Elements
-from samewise.standardise.lexicon import Kind
+from samewise.standardise.lexicon import PlaceholderKind
 from samewise.standardise.placeholders import Placeholder
 from samewise.standardise.vocabulary import Element
 
@@ -26,18 +26,18 @@ _OWNER_BITS = 32
 
 
 def find_shared(
-    elements: Elements, columns: Iterable[tuple[Kind, TextColumn]]
+    elements: Elements, columns: Iterable[tuple[PlaceholderKind, TextColumn]]
 ) -> list[Placeholder]:
     """Return the values of the columns that too many different owners give.
 
     A record's owner is its surname, so a family counts once. For a phone or an email the company
     comes first, since a firm's staff may share those.
     """
-    totals: Counter[tuple[Kind, str]] = Counter()
+    totals: Counter[tuple[PlaceholderKind, str]] = Counter()
     for kind, column in columns:
         surnames = _in_first_group(elements, Element.SURNAME)
         companies = _in_first_group(elements, Element.COMPANY)
-        sources = (surnames, companies) if kind is Kind.DATE else (companies, surnames)
+        sources = (surnames, companies) if kind is PlaceholderKind.DATE else (companies, surnames)
         owners = _owner_codes(*sources)
         for value, records in _widely_shared(kind, column, owners).items():
             totals[kind, value] += records
@@ -54,14 +54,14 @@ def _owner_codes(preferred: TextColumn, fallback: TextColumn) -> Ints:
     return np.where(preferred.populated, preferred.codes + len(fallback.values), fallback.codes)
 
 
-def _widely_shared(kind: Kind, column: TextColumn, owners: Ints) -> dict[str, int]:
+def _widely_shared(kind: PlaceholderKind, column: TextColumn, owners: Ints) -> dict[str, int]:
     """Return the values that too many owners give, with their numbers of records.
 
     All the rows whose owner is unknown count as one owner.
     """
     counts = np.bincount(column.codes, minlength=len(column.values))
     counts[0] = 0
-    if kind is Kind.DATE:
+    if kind is PlaceholderKind.DATE:
         limits = _limits_for_dates(column.values, counts)
     else:
         limit = max(_FEWEST_SHARERS, round(2 * math.log10(len(column) + 1)))

@@ -10,7 +10,7 @@ from samewise.core.tags import Tag
 from samewise.standardise.addresses.classes import Role
 from samewise.standardise.addresses.grammar import CompiledRule
 from samewise.standardise.addresses.parser import AddressParser
-from samewise.standardise.addresses.splitting import Splitter
+from samewise.standardise.addresses.splitting import WordSplitter
 from samewise.standardise.countries import elsewhere
 from samewise.standardise.countries.codes import country_code, names_in_addresses
 from samewise.standardise.countries.registry import COUNTRIES
@@ -45,7 +45,7 @@ def words_claimed_by(rule, profile):
     """Parse a rule's example, and return each word that this very rule gave a role to."""
     words = []
     claimed = []
-    split = Splitter.split
+    split = WordSplitter.split
     apply = CompiledRule.apply
 
     def recording_split(splitter, lines):
@@ -62,7 +62,7 @@ def words_claimed_by(rule, profile):
         return result
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Splitter, "split", recording_split)
+        patch.setattr(WordSplitter, "split", recording_split)
         patch.setattr(CompiledRule, "apply", recording_apply)
         plain_elements(rule.example, profile)
     return claimed

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import product
 from typing import Literal, TypeAlias
 
-from samewise.approaches.automated.fields import Field, FieldComparison, Pairing, Role
+from samewise.approaches.automated.fields import Field, FieldComparison, FieldRole, Pairing
 from samewise.approaches.automated.levels.addresses import place_comparison, street_comparison
 from samewise.approaches.automated.levels.checks import Groups
 from samewise.approaches.automated.levels.names import (
@@ -38,7 +38,7 @@ def fields_of(entity: Entity, supplied: Supplied) -> tuple[Field, ...]:
 
     def add(
         label: str,
-        role: Role,
+        role: FieldRole,
         groups: tuple[str, ...],
         *builders: Callable[[Groups], FieldComparison],
     ) -> None:
@@ -51,30 +51,35 @@ def fields_of(entity: Entity, supplied: Supplied) -> tuple[Field, ...]:
             fields.append(Field(label, role, tuple(pairings)))
 
     for label, element in (("Email", Element.EMAIL), ("Phone", Element.PHONE)):
-        add(label, Role.CONTACT, supplied.get(element, ()), partial(contact_comparison, element))
+        add(
+            label,
+            FieldRole.CONTACT,
+            supplied.get(element, ()),
+            partial(contact_comparison, element),
+        )
 
     birth_groups = _main_group(supplied, Element.DATE) if entity == "person" else ()
-    add("Date of birth", Role.BIRTH_DATE, birth_groups, date_comparison)
+    add("Date of birth", FieldRole.BIRTH_DATE, birth_groups, date_comparison)
     for group in supplied.get(Element.DATE, ()):
         if group not in birth_groups:
-            add(_label("Date", group), Role.OTHER, (group,), date_comparison)
+            add(_label("Date", group), FieldRole.OTHER, (group,), date_comparison)
     for group in supplied.get(Element.GENERIC_STRING, ()):
-        add(_label("Text", group), Role.OTHER, (group,), text_comparison)
+        add(_label("Text", group), FieldRole.OTHER, (group,), text_comparison)
 
     # Names are read in one group only, so that a column for a spouse joins nobody.
     name_groups = _main_group(supplied, Element.SURNAME)
     if entity == "person":
-        add("Title and suffix", Role.TITLE, name_groups, title_comparison)
-        add("Middle name", Role.MIDDLE_NAME, name_groups, middle_name_comparison)
-        add("Surname", Role.SURNAME, name_groups, surname_comparison)
-        add("Forename", Role.FORENAME, name_groups, forename_comparison)
+        add("Title and suffix", FieldRole.TITLE, name_groups, title_comparison)
+        add("Middle name", FieldRole.MIDDLE_NAME, name_groups, middle_name_comparison)
+        add("Surname", FieldRole.SURNAME, name_groups, surname_comparison)
+        add("Forename", FieldRole.FORENAME, name_groups, forename_comparison)
     else:
-        add("Contact's surname", Role.OTHER, name_groups, surname_comparison)
+        add("Contact's surname", FieldRole.OTHER, name_groups, surname_comparison)
 
     street = partial(street_comparison, _MOVING[entity])
     place = partial(place_comparison, _MOVING[entity])
-    add("Address", Role.ADDRESS, supplied.get(Element.POSTCODE, ()), street, place)
-    add("Company", Role.COMPANY, _main_group(supplied, Element.COMPANY), company_comparison)
+    add("Address", FieldRole.ADDRESS, supplied.get(Element.POSTCODE, ()), street, place)
+    add("Company", FieldRole.COMPANY, _main_group(supplied, Element.COMPANY), company_comparison)
     return tuple(fields)
 
 

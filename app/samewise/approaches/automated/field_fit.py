@@ -16,8 +16,8 @@ from samewise.approaches.automated.fields import (
     BLANK,
     ComparisonLevel,
     Field,
+    FieldRole,
     Outcomes,
-    Role,
     Trait,
 )
 from samewise.approaches.automated.latent_classes import LatentClass, Sharing
@@ -43,7 +43,7 @@ _M_PRIOR_GROWTH = 0.01
 _ENOUGH_COMPARED = 0.1
 
 # In fields of these roles, at least these shares of duplicates agree, and are just the same.
-_IDENTIFYING_ROLES = {Role.FORENAME, Role.SURNAME, Role.COMPANY}
+_IDENTIFYING_ROLES = {FieldRole.FORENAME, FieldRole.SURNAME, FieldRole.COMPANY}
 _LEAST_AGREEING = 0.7
 _LEAST_THE_SAME = 0.25
 # The level after the blank is the one for values that are the same.
@@ -96,7 +96,7 @@ class FieldFit:
         # floor. It is a third of the prior, or of one draw's share if that is less.
         self._u_floor = self._u_prior / (1 + self._u_prior * sample.random_draws) / 3
         self._u_prior_strength: float = _U_PRIOR_STRENGTH
-        if field.role is not Role.OTHER:
+        if field.role is not FieldRole.OTHER:
             # The pairs that a small file lacks count towards the prior.
             self._u_prior_strength += max(FEWEST_TO_LEARN_FROM**2 - sample.records**2, 0) / 2
         self.u = self._estimate_u(self._all_counts)
@@ -212,7 +212,7 @@ class FieldFit:
     def _cells_if_rare(self, trait: Trait, most: float) -> tuple[int, ...]:
         """Return the cells with a trait if their m adds up to less than `most`, or else none."""
         cells = np.flatnonzero(self.field.having(trait))
-        if self.field.role is not Role.OTHER and self.m[cells].sum() < most:
+        if self.field.role is not FieldRole.OTHER and self.m[cells].sum() < most:
             return tuple(cells.tolist())
         return ()
 
@@ -239,7 +239,7 @@ class FieldFit:
     def _estimate_m(self, counts: Floats, duplicates: float, records: int) -> Floats:
         """Return m, given the expected number of duplicates in each cell and in the whole file."""
         strength: float = _M_PRIOR_STRENGTH
-        if self.field.role is not Role.OTHER:
+        if self.field.role is not FieldRole.OTHER:
             # Where few duplicates have the field, a handful of wrong ones must not redefine it.
             shortfall = max(_ENOUGH_COMPARED * duplicates - counts.sum(), 0)
             strength += _M_PRIOR_GROWTH * (duplicates + records) + shortfall

@@ -32,7 +32,7 @@ from samewise.standardise.vocabulary import Element, Modifier
 BLANK = 0
 
 
-class Role(StrEnum):
+class FieldRole(StrEnum):
     """What a field holds, which decides who else is likely to share its value."""
 
     FORENAME = "forename"
@@ -130,7 +130,7 @@ class Field:
     """
 
     label: str
-    role: Role
+    role: FieldRole
     pairings: tuple[Pairing, ...]
 
     @property

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from samewise.approaches.automated.evidence import Clue, WeightEvidence
-from samewise.approaches.automated.fields import BLANK, Field, Role
+from samewise.approaches.automated.fields import BLANK, Field, FieldRole
 from samewise.approaches.automated.model import Model, prior_odds_against, weighers_of
 from samewise.core.arrays import Floats
 from samewise.matching.comparing.evaluation import Pairs
@@ -25,7 +25,7 @@ _HIGHEST_ODDS_KEPT = 100 / LOWEST_KEPT - 1
 # An outcome that bars a match asks for this many agreeing themes, which no pair has.
 _UNREACHABLE_THEMES = 100
 _HIGHEST_BIT = 62
-_NAME_ROLES = {Role.FORENAME, Role.SURNAME}
+_NAME_ROLES = {FieldRole.FORENAME, FieldRole.SURNAME}
 
 
 def theme_bits(fields: Sequence[Field]) -> list[int]:
@@ -33,7 +33,7 @@ def theme_bits(fields: Sequence[Field]) -> list[int]:
 
     A forename and a surname share a bit, because they are one theme.
     """
-    themes = [Role.SURNAME if field.role in _NAME_ROLES else field.label for field in fields]
+    themes = [FieldRole.SURNAME if field.role in _NAME_ROLES else field.label for field in fields]
     return [1 << min(themes.index(theme), _HIGHEST_BIT) for theme in themes]
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from samewise.approaches.automated.field_choice import Entity
-from samewise.approaches.automated.fields import Field, Role, Trait
+from samewise.approaches.automated.fields import Field, FieldRole, Trait
 from samewise.core.arrays import Bools
 
 
@@ -43,7 +43,7 @@ class LatentClass(NamedTuple):
 
     name: str
     prior_per_record: float
-    sharing: Mapping[Role, Sharing]
+    sharing: Mapping[FieldRole, Sharing]
     most_per_record: float = math.inf
 
 
@@ -69,22 +69,22 @@ _AS_DUPLICATES = Sharing(1)
 _ALWAYS_AGREES = Sharing(1, cells=_agreeing_cells)
 _ALWAYS_RELATED = Sharing(1, cells=_related_cells)
 _SOMETIMES_AGREES = Sharing(0.2, learned=True, cells=_agreeing_cells)
-_SOME_DETAILS = {Role.CONTACT: _SOMETIMES_AGREES, Role.OTHER: _SOMETIMES_AGREES}
+_SOME_DETAILS = {FieldRole.CONTACT: _SOMETIMES_AGREES, FieldRole.OTHER: _SOMETIMES_AGREES}
 
 _RELATIVES = LatentClass(
     "relatives",
     prior_per_record=0.2,
     most_per_record=10,
     sharing={
-        Role.SURNAME: _ALWAYS_AGREES,
-        Role.ADDRESS: _ALWAYS_AGREES,
-        Role.COMPANY: _SOMETIMES_AGREES,
-        Role.TITLE: Sharing(0.2, learned=True),
+        FieldRole.SURNAME: _ALWAYS_AGREES,
+        FieldRole.ADDRESS: _ALWAYS_AGREES,
+        FieldRole.COMPANY: _SOMETIMES_AGREES,
+        FieldRole.TITLE: Sharing(0.2, learned=True),
         # Namesakes and twins look just like duplicates with one wrong field, so their shares
         # cannot be learned.
-        Role.FORENAME: Sharing(0.01, most_per_record=0.003),
-        Role.BIRTH_DATE: Sharing(0.015, most_per_record=0.005),
-        Role.MIDDLE_NAME: Sharing(0.01),
+        FieldRole.FORENAME: Sharing(0.01, most_per_record=0.003),
+        FieldRole.BIRTH_DATE: Sharing(0.015, most_per_record=0.005),
+        FieldRole.MIDDLE_NAME: Sharing(0.01),
         **_SOME_DETAILS,
     },
 )
@@ -92,23 +92,23 @@ _HOUSEMATES = LatentClass(
     "housemates or colleagues",
     prior_per_record=0.1,
     sharing={
-        Role.ADDRESS: Sharing(1, cells=_same_door_cells),
-        Role.COMPANY: _SOMETIMES_AGREES,
+        FieldRole.ADDRESS: Sharing(1, cells=_same_door_cells),
+        FieldRole.COMPANY: _SOMETIMES_AGREES,
         **_SOME_DETAILS,
     },
 )
 _NEIGHBOURS = LatentClass(
     "neighbours",
     prior_per_record=0.1,
-    sharing={Role.ADDRESS: _ALWAYS_RELATED, **_SOME_DETAILS},
+    sharing={FieldRole.ADDRESS: _ALWAYS_RELATED, **_SOME_DETAILS},
 )
 _AT_ONE_SITE = LatentClass(
     "organisations at one site",
     prior_per_record=0.1,
     sharing={
-        Role.ADDRESS: _AS_DUPLICATES,
-        Role.CONTACT: Sharing(0.05),
-        Role.OTHER: _SOMETIMES_AGREES,
+        FieldRole.ADDRESS: _AS_DUPLICATES,
+        FieldRole.CONTACT: Sharing(0.05),
+        FieldRole.OTHER: _SOMETIMES_AGREES,
     },
 )
 # These look just like duplicates with a reworded name, so only a few are allowed for.
@@ -117,25 +117,29 @@ _RELATED_AT_ONE_SITE = LatentClass(
     prior_per_record=0.005,
     most_per_record=0.005,
     sharing={
-        Role.COMPANY: _ALWAYS_RELATED,
-        Role.ADDRESS: _ALWAYS_AGREES,
-        Role.CONTACT: Sharing(0.3),
-        Role.OTHER: _SOMETIMES_AGREES,
+        FieldRole.COMPANY: _ALWAYS_RELATED,
+        FieldRole.ADDRESS: _ALWAYS_AGREES,
+        FieldRole.CONTACT: Sharing(0.3),
+        FieldRole.OTHER: _SOMETIMES_AGREES,
     },
 )
 _BRANCHES = LatentClass(
     "branches",
     prior_per_record=0.05,
     sharing={
-        Role.COMPANY: _AS_DUPLICATES,
-        Role.ADDRESS: Sharing(0.5, learned=True, cells=_related_cells),
+        FieldRole.COMPANY: _AS_DUPLICATES,
+        FieldRole.ADDRESS: Sharing(0.5, learned=True, cells=_related_cells),
         **_SOME_DETAILS,
     },
 )
 _NEIGHBOURS_WITH_LIKE_NAMES = LatentClass(
     "neighbours with like names",
     prior_per_record=0.1,
-    sharing={Role.COMPANY: _ALWAYS_RELATED, Role.ADDRESS: _ALWAYS_RELATED, **_SOME_DETAILS},
+    sharing={
+        FieldRole.COMPANY: _ALWAYS_RELATED,
+        FieldRole.ADDRESS: _ALWAYS_RELATED,
+        **_SOME_DETAILS,
+    },
 )
 
 KINDS: Mapping[Entity, tuple[LatentClass, ...]] = {

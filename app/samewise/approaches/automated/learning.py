@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from samewise.approaches.automated.field_choice import Entity, fields_of
-from samewise.approaches.automated.fields import Role
+from samewise.approaches.automated.fields import FieldRole
 from samewise.approaches.automated.judge import theme_bits
 from samewise.approaches.automated.keys import choose_keys, key_parts
 from samewise.approaches.automated.latent_classes import KINDS
@@ -61,7 +61,9 @@ def learn_model(entity: Entity, prepared: Prepared, progress: Progress) -> Model
 def _count_themes(fit: Fit) -> int:
     """Count the things that the sample's records can agree on, other than minor parts of names."""
     compared = [fitted.field for fitted in fit.fields if fitted.compared]
-    telling = [field for field in compared if field.role not in (Role.TITLE, Role.MIDDLE_NAME)]
+    telling = [
+        field for field in compared if field.role not in (FieldRole.TITLE, FieldRole.MIDDLE_NAME)
+    ]
     return len(set(theme_bits(telling)))
 
 

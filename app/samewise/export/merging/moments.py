@@ -17,7 +17,7 @@ from samewise.matching.completeness import filled
 from samewise.matching.prepared import Context
 from samewise.standardise.dates import date_texts, day_first_by_values, day_first_in, iso_date
 from samewise.standardise.folding import fold
-from samewise.standardise.lexicon import Kind
+from samewise.standardise.lexicon import PlaceholderKind
 from samewise.standardise.placeholders import Screen
 from samewise.standardise.texts import blanked, to_bools
 
@@ -79,7 +79,7 @@ class Moments(NamedTuple):
 
 def read_moments(cells: pa.StringArray, whole_column: pa.ChunkedArray, context: Context) -> Moments:
     """Read some cells of a column, with day and month in the order that the whole column shows."""
-    texts = Screen(context.lexicon).folded(fold(cells), Kind.TEXT)
+    texts = Screen(context.lexicon).folded(fold(cells), PlaceholderKind.TEXT)
     texts = pc.replace_substring_regex(texts, _ZONE_NAME_IN_BRACKETS, "")
     texts = pc.replace_substring_regex(texts, _COMPACT, r"\1-\2-\3 \4:\5:\6\7")
     texts = pc.replace_substring_regex(texts, _COLON_WITHOUT_SECONDS, r"\1")
@@ -123,7 +123,7 @@ def _read_days(
         guessed[:] = False
 
     iso_dates = pa.array(with_day_first if day_first else with_month_first, pa.string())
-    real_dates = Screen(context.lexicon).folded(iso_dates, Kind.DATE)
+    real_dates = Screen(context.lexicon).folded(iso_dates, PlaceholderKind.DATE)
     days = np.array([_day_number(iso) for iso in real_dates.to_pylist()], np.int64)
     return days[dates.codes], filled(real_dates)[dates.codes], guessed[dates.codes]
 

@@ -24,7 +24,7 @@ from samewise.gui.widgets.side_by_side import SideBySide
 from samewise.gui.widgets.tables import LazyModel, TableView
 from samewise.matching.engine import Matched
 from samewise.matching.settings import Settings
-from samewise.matching.thresholds import Effect, ScoredPairs
+from samewise.matching.thresholds import ScoredPairs, ThresholdEffect
 
 if TYPE_CHECKING:
     from samewise.gui.clusters.page import ClustersPage
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 _EXAMPLES_PER_SIDE = 4
 _FIGURE_WIDTH_IN_DIGITS = 14
-# The keys are the names of the fields of `Effect`.
+# The keys are the names of the fields of `ThresholdEffect`.
 _FIGURE_CAPTIONS = {
     "matches": "Matching pairs",
     "clusters": "Clusters",
@@ -114,7 +114,7 @@ class ThresholdDialog(Dialog):
 
         # These are None until a worker thread has worked them out.
         self._pairs: ScoredPairs | None = None
-        self._current_effect: Effect | None = None
+        self._current_effect: ThresholdEffect | None = None
         self._previewed_result: Matched | None = None
 
         self._build_controls()
@@ -204,13 +204,13 @@ class ThresholdDialog(Dialog):
         self._list_examples(pairs, threshold)
         self._show_figure("matches", len(pairs.links) - pairs.first_matching(threshold))
 
-        def form_clusters(progress: Progress) -> tuple[Matched, Effect]:
+        def form_clusters(progress: Progress) -> tuple[Matched, ThresholdEffect]:
             result = pairs.matched if is_current else pairs.at(threshold, progress)
             return result, pairs.effect(threshold, result)
 
         self._work.start(form_clusters, self._show_effect, failed=self.show_failure)
 
-    def _show_effect(self, outcome: tuple[Matched, Effect]) -> None:
+    def _show_effect(self, outcome: tuple[Matched, ThresholdEffect]) -> None:
         result, effect = outcome
         self._previewed_result = result
         for name, count in effect._asdict().items():

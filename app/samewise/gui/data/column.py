@@ -13,17 +13,17 @@ from samewise.gui.widgets.bar_chart import Bar, BarChart
 from samewise.gui.widgets.basic import ElidedLabel, Label, boxed, column, named, row, scrolling
 from samewise.io.detect.profile import ColumnProfile
 from samewise.standardise.learned import Learned
-from samewise.standardise.lexicon import Kind
+from samewise.standardise.lexicon import PlaceholderKind
 
 # The kind of placeholder that is looked for in a column with each tag.
 _PLACEHOLDER_KINDS = {
-    **dict.fromkeys(NAME_TAGS, Kind.NAME),
-    **dict.fromkeys(ADDRESS_TAGS, Kind.ADDRESS),
-    Tag.COMPANY: Kind.COMPANY,
-    Tag.EMAIL: Kind.EMAIL,
-    Tag.PHONE: Kind.PHONE,
-    Tag.DATE: Kind.DATE,
-    Tag.GENERIC_STRING: Kind.TEXT,
+    **dict.fromkeys(NAME_TAGS, PlaceholderKind.NAME),
+    **dict.fromkeys(ADDRESS_TAGS, PlaceholderKind.ADDRESS),
+    Tag.COMPANY: PlaceholderKind.COMPANY,
+    Tag.EMAIL: PlaceholderKind.EMAIL,
+    Tag.PHONE: PlaceholderKind.PHONE,
+    Tag.DATE: PlaceholderKind.DATE,
+    Tag.GENERIC_STRING: PlaceholderKind.TEXT,
 }
 _MAX_PLACEHOLDERS_SHOWN = 3
 _MAX_VALUE_LENGTH = 60

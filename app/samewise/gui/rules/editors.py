@@ -6,7 +6,12 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabWidget
 
 from samewise.core.errors import SamewiseError
-from samewise.gui.rules.approaches.registry import APPROACHES, RULES_APPROACH, Approach, Editor
+from samewise.gui.rules.approaches.registry import (
+    APPROACHES,
+    RULES_APPROACH,
+    ApproachEditor,
+    Editor,
+)
 from samewise.gui.rules.editor.rules import RulesEditor
 from samewise.gui.rules.keys.editor import KeysEditor
 from samewise.gui.rules.model import RulesEditorModel
@@ -27,9 +32,9 @@ class EditorStack(QStackedWidget):
     def __init__(self, model: RulesEditorModel) -> None:
         super().__init__()
         self._model = model
-        self.approach: Approach | None = RULES_APPROACH
+        self.approach: ApproachEditor | None = RULES_APPROACH
         # The editors of the other approaches are built when they are first needed.
-        self._other_editors: dict[Approach, Editor] = {}
+        self._other_editors: dict[ApproachEditor, Editor] = {}
 
         self.rules = RulesEditor(model.session.tasks)
         self.keys = KeysEditor(model)
@@ -46,7 +51,7 @@ class EditorStack(QStackedWidget):
         self.currentChanged.connect(self._fit_to_current_editor)
         model.opened.connect(self._show_document)
 
-    def suggested_document(self, approach: Approach) -> Document:
+    def suggested_document(self, approach: ApproachEditor) -> Document:
         """Return the settings that a new editor of this approach suggests for the open records."""
         old_editor = self._other_editors.pop(approach, None)
         if old_editor:
@@ -67,7 +72,7 @@ class EditorStack(QStackedWidget):
                 policy = QSizePolicy.Policy.Ignored
             editor.setSizePolicy(policy, policy)
 
-    def _editor_for(self, approach: Approach) -> Editor:
+    def _editor_for(self, approach: ApproachEditor) -> Editor:
         if approach not in self._other_editors:
             assert approach.make_editor
             editor = approach.make_editor(self._model.session)
@@ -110,7 +115,7 @@ class EditorStack(QStackedWidget):
                 editor.set_settings(settings)
         self.setCurrentWidget(editor)
 
-    def _take_edit(self, approach: Approach) -> None:
+    def _take_edit(self, approach: ApproachEditor) -> None:
         if approach != self.approach:
             return
         settings = self._other_editors[approach].settings()

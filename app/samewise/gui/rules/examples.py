@@ -14,7 +14,7 @@ from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.wording import counted
 from samewise.evaluate.examples import EXPECTATIONS, Example, dump_examples
-from samewise.evaluate.pair_trials import Checked, blank_context, run_examples
+from samewise.evaluate.pair_trials import CheckedExample, blank_context, run_examples
 from samewise.evaluate.store_examples import KeptExample, rewrite_store_examples, store_examples
 from samewise.gui.rules.keep_example import EXPECTATION_CAPTIONS
 from samewise.gui.rules.model import RulesEditorModel
@@ -40,7 +40,7 @@ class _Run(NamedTuple):
     """The examples and the result of each. `results` is None if the settings cannot be run."""
 
     examples: list[KeptExample]
-    results: list[Checked] | None
+    results: list[CheckedExample] | None
 
 
 class _ExampleRow(NamedTuple):
@@ -274,7 +274,7 @@ def _run_all(
     return _Run(examples, results)
 
 
-def _example_row(kept: KeptExample, result: Checked | None) -> _ExampleRow:
+def _example_row(kept: KeptExample, result: CheckedExample | None) -> _ExampleRow:
     title = _title(kept.example)
     expected = EXPECTATIONS[kept.example.level]
     if result is None:

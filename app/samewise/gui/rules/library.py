@@ -20,13 +20,13 @@ from samewise.gui.widgets.messages import Dialog, confirm, show_error
 from samewise.gui.widgets.narrow_choice import NarrowChoice
 from samewise.library import drafts
 from samewise.library.documents import KINDS, RULES
-from samewise.library.settings import Entry, Level, export
+from samewise.library.settings import Entry, Scope, export
 
 # The caption of each level of the library, in the order in which the levels are listed.
 LIBRARY_LEVELS = {
-    Level.WORKSPACE: "This workspace",
-    Level.USER: "All my workspaces",
-    Level.BUILT_IN: "Preset",
+    Scope.WORKSPACE: "This workspace",
+    Scope.USER: "All my workspaces",
+    Scope.BUILT_IN: "Preset",
 }
 _LIST_WIDTH_IN_CHARACTERS = 24
 
@@ -35,7 +35,7 @@ class _EntryDetails(NamedTuple):
     """What the user says about settings when they put them in the library."""
 
     name: str
-    level: Level
+    level: Scope
     description: str
 
 
@@ -136,7 +136,7 @@ class LibraryBar(QWidget):
         model = self._model
         name = f"My {model.document.name}" if model.read_only else model.document.name
         free_name = model.library.free_name(name)
-        suggested = _EntryDetails(free_name, Level.WORKSPACE, model.document.description)
+        suggested = _EntryDetails(free_name, Scope.WORKSPACE, model.document.description)
         _DetailsDialog(self, title, action, suggested, self._add_to_library, advice).open()
 
     def _add_to_library(self, details: _EntryDetails) -> None:
@@ -232,7 +232,7 @@ class _DetailsDialog(Dialog):
         self._name = line_edit("Name", details.name)
         self._description = line_edit("Description", details.description)
         self._description.setCursorPosition(0)
-        levels = [(level, LIBRARY_LEVELS[level]) for level in (Level.WORKSPACE, Level.USER)]
+        levels = [(level, LIBRARY_LEVELS[level]) for level in (Scope.WORKSPACE, Scope.USER)]
         self._level = Choice("Available in", levels)
         self._level.set_value(details.level)
 
@@ -249,7 +249,7 @@ class _DetailsDialog(Dialog):
         """Pass on the details, and stay open with the error if they are refused."""
         details = _EntryDetails(
             name=self._name.text().strip(),
-            level=Level(str(self._level.value())),
+            level=Scope(str(self._level.value())),
             description=self._description.text().strip(),
         )
         try:
@@ -263,7 +263,7 @@ class _DetailsDialog(Dialog):
 def _caption(entry: Entry, open_entry: Entry | None) -> str:
     """Return the entry's name, with a note if it is shared or has unsaved changes."""
     notes = []
-    if entry.level is Level.USER:
+    if entry.level is Scope.USER:
         notes.append("all workspaces")
     if entry != open_entry and drafts.has_draft(str(entry.path)):
         notes.append("unsaved")

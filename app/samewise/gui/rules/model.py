@@ -18,7 +18,7 @@ from samewise.gui.state.session import Session
 from samewise.gui.state.tasks import Latest
 from samewise.library import drafts
 from samewise.library.documents import RULES, Document, read_document, write_document
-from samewise.library.settings import Entry, Level, Library
+from samewise.library.settings import Entry, Library, Scope
 from samewise.library.workspace import Workspace
 from samewise.matching.settings import Settings
 from samewise.rules.keys.files import parse_keys
@@ -90,7 +90,7 @@ class RulesEditorModel(QObject):
     @property
     def read_only(self) -> bool:
         """Whether the document is a preset, which cannot be edited."""
-        return self.entry is not None and self.entry.level is Level.BUILT_IN
+        return self.entry is not None and self.entry.level is Scope.BUILT_IN
 
     @property
     def unsaved(self) -> bool:
@@ -117,7 +117,7 @@ class RulesEditorModel(QObject):
                 self.open(entry)
             return
 
-        has_name_of_preset = entry is not None and entry.level is Level.BUILT_IN
+        has_name_of_preset = entry is not None and entry.level is Scope.BUILT_IN
         new_name = f"{settings.name} changed" if has_name_of_preset else ""
         self.open_unfiled(Document.of(settings, new_name))
 

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QTabWidget
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.evaluate.key_coverage import Gap, gaps_in
-from samewise.gui.rules.approaches.registry import APPROACHES, Approach
+from samewise.gui.rules.approaches.registry import APPROACHES, ApproachEditor
 from samewise.gui.rules.editors import EditorStack
 from samewise.gui.rules.examples import ExamplesPanel
 from samewise.gui.rules.impact import ImpactPanel
@@ -66,7 +66,7 @@ class RulesPage(Page):
         self._follows_settings_in_use = True
         self._has_refreshed = False
         # For each approach, a function that opens the document which was last open in it.
-        self._bookmarks: dict[Approach | None, Callable[[], None]] = {}
+        self._bookmarks: dict[ApproachEditor | None, Callable[[], None]] = {}
         self._shown_outcomes: object = None
         self._coverage_task = Latest(session.tasks)
         self._serious_gaps: list[Gap] = []
@@ -190,7 +190,7 @@ class RulesPage(Page):
 
     def _change_approach(self) -> None:
         approach = self._approach.value()
-        if not isinstance(approach, Approach) or approach == self.editors.approach:
+        if not isinstance(approach, ApproachEditor) or approach == self.editors.approach:
             return
         self._stop_following()
         self._bookmarks[self.editors.approach] = self.model.bookmark()

@@ -16,7 +16,7 @@ from samewise.explain.wording import Account, account
 from samewise.gui.state.session import Session
 from samewise.gui.state.tasks import Latest
 from samewise.gui.why.evidence import EvidenceChart
-from samewise.gui.why.tree import RuleTree
+from samewise.gui.why.tree import ExplanationTree
 from samewise.gui.widgets.basic import (
     IconLabel,
     Label,
@@ -64,7 +64,7 @@ class WhyPanel(QWidget):
         self.headline = _paragraph("", "heading")
         self._details = column(gap=6)
         self.chart = EvidenceChart()
-        self.tree = RuleTree()
+        self.tree = ExplanationTree()
         self.tree.currentItemChanged.connect(self._scroll_to_current_line)
 
         heading = row(column(self._icon_label, None), self.headline, gap=6)

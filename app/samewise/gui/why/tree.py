@@ -61,7 +61,7 @@ def _spoken_text(point: Point) -> str:
     return f"Against: {text}"
 
 
-class RuleTree(QTreeWidget):
+class ExplanationTree(QTreeWidget):
     """This tree is always as tall as its lines. It never scrolls, so put it in a scroll area."""
 
     def __init__(self) -> None:
@@ -128,7 +128,7 @@ class RuleTree(QTreeWidget):
 class _PointDelegate(QStyledItemDelegate):
     """This draws a line's icon and text, and then its note, which gives the values compared."""
 
-    def __init__(self, tree: RuleTree) -> None:
+    def __init__(self, tree: ExplanationTree) -> None:
         super().__init__(tree)
         self._tree = tree
 

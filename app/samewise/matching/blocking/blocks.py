@@ -17,7 +17,7 @@ from samewise.core.progress import Progress
 from samewise.matching.blocking.candidate_pairs import MOST_RECORDS, CandidatePairs, PairIndex
 from samewise.matching.blocking.key_statistics import BlockSizes, KeyStatistics, measure_blocks
 from samewise.matching.blocking.keying import Keyer
-from samewise.matching.blocking.splitting import Splitter
+from samewise.matching.blocking.splitting import BlockSplitter
 from samewise.rules.keys.model import Key
 from samewise.standardise.elements import Elements
 
@@ -72,7 +72,7 @@ class Blocking:
         keys: Sequence[Key],
         rows: Ints,
         progress: Progress,
-        splitter: Splitter | None = None,
+        splitter: BlockSplitter | None = None,
         *,
         keep_blocks: bool = False,
     ) -> None:
@@ -133,7 +133,7 @@ class Blocking:
         key: Key,
         keyer: Keyer,
         rows: Ints,
-        splitter: Splitter | None,
+        splitter: BlockSplitter | None,
         keep_blocks: bool,
         progress: Progress,
     ) -> _BlockedKey:

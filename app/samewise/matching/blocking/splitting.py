@@ -156,7 +156,7 @@ def _first_few(marked: Bools, run_starts: Ints, most: int) -> Bools:
     return marked & (marks_before - marks_before.take(run_starts) < most)
 
 
-class Splitter(NamedTuple):
+class BlockSplitter(NamedTuple):
     """Splits blocks of rows. `fingerprints` has a place for each row of `elements`."""
 
     elements: Elements

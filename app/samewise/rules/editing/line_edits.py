@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from samewise.rules.language import lexer
-from samewise.rules.language.diagnostics import Problem, Span
+from samewise.rules.language.diagnostics import Diagnostic, Span
 from samewise.rules.language.printer import groups_text
 
 _GROUP_NAME = re.compile(rf"{lexer.STRING}|{lexer.UNQUOTED_GROUP}")
@@ -47,7 +47,7 @@ def _comment_out(line: str, indent: int) -> str:
     return f"{line[:indent]}// {line[indent:]}"
 
 
-def apply_quick_fix(text: str, diagnostic: Problem) -> str:
+def apply_quick_fix(text: str, diagnostic: Diagnostic) -> str:
     """Return the text with the diagnostic's misspelt name replaced by the one that it suggests."""
     suggestion = diagnostic.nearest
     if not suggestion:

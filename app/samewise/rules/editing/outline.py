@@ -7,7 +7,7 @@ from enum import StrEnum
 from functools import cached_property
 
 from samewise.rules.language.checking import Analysis
-from samewise.rules.language.diagnostics import Problem
+from samewise.rules.language.diagnostics import Diagnostic
 from samewise.rules.language.includes import RuleFile
 from samewise.rules.language.sentences import syntax_sentence
 from samewise.rules.language.symbols import is_match_rule
@@ -196,7 +196,7 @@ class OutlineRow:
             indexes.append(index)
         return indexes
 
-    def own_diagnostics(self, diagnostics: list[Problem]) -> list[Problem]:
+    def own_diagnostics(self, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
         """Return those of the diagnostics that start within the row's node."""
         return [
             diagnostic

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from samewise.core.errors import SamewiseError
 from samewise.rules.language.checking import Analysis
-from samewise.rules.language.diagnostics import Problem, Span
+from samewise.rules.language.diagnostics import Diagnostic, Span
 from samewise.rules.language.syntax import SyntaxTree
 
 _LINE_BREAK_AND_INDENT = re.compile(r"(?:\r\n|\r|\n)[ \t]*")
@@ -79,7 +79,7 @@ def check_no_new_errors(old_text: str, new_text: str, folder: Path | None) -> No
         old_counts[cause] -= 1
 
 
-def _cause_without_line(diagnostic: Problem) -> str:
+def _cause_without_line(diagnostic: Diagnostic) -> str:
     """Return the cause without its line numbers, which an edit above them would change."""
     return re.sub(r"line \d+", "", diagnostic.cause)
 

@@ -15,7 +15,13 @@ from typing import NamedTuple, TypeAlias
 from samewise.core.wording import listed, shown
 from samewise.rules.language.checking import Analysis
 from samewise.rules.language.comparisons import Comparison
-from samewise.rules.language.diagnostics import MOST_PROBLEMS, FaultError, Problem, RuleError, Span
+from samewise.rules.language.diagnostics import (
+    MOST_PROBLEMS,
+    Diagnostic,
+    RuleError,
+    Span,
+    SpanError,
+)
 from samewise.rules.language.key_vocabulary import ALL_GROUPS
 from samewise.rules.language.limits import MOST_BOUND_NODES
 from samewise.rules.language.missing_elements import MissingElement, missing_element_warnings
@@ -68,7 +74,7 @@ class Binding(NamedTuple):
 
     plan: Plan
     trace: Trace
-    warnings: tuple[Problem, ...]
+    warnings: tuple[Diagnostic, ...]
     match: Step
     never: Step
 
@@ -94,7 +100,7 @@ class _Binder:
         self._data_groups = ["", *named_groups(supplied)]
 
         # A node can be bound many times, so these are keyed by its place, to report it only once.
-        self._errors: dict[tuple[str, Span, str], Problem] = {}
+        self._errors: dict[tuple[str, Span, str], Diagnostic] = {}
         self._missing_elements: dict[tuple[Definition, NodePath], MissingElement] = {}
 
         # Each inner dictionary serves as an ordered set.
@@ -271,7 +277,7 @@ class _Binder:
         else:
             advice = "No column has a group yet."
         cause = f"No column is in the group {shown(written)}. {advice}"
-        error = FaultError(span, cause, written, self._data_groups)
+        error = SpanError(span, cause, written, self._data_groups)
         diagnostic = self._analysis.files.make_diagnostic(enclosing.file, error)
         self._errors[enclosing.file.name, span, written] = diagnostic
 
@@ -305,7 +311,7 @@ class _Binder:
                 f"The rules grow past {MOST_BOUND_NODES:,} steps here. "
                 "Compare fewer groups with each other."
             )
-            error = FaultError(node.span, cause)
+            error = SpanError(node.span, cause)
             raise RuleError([self._analysis.files.make_diagnostic(enclosing.file, error)])
 
 

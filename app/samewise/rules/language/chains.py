@@ -25,7 +25,7 @@ from samewise.rules.language.comparisons import (
     Filter,
     SubString,
 )
-from samewise.rules.language.diagnostics import FaultError, Span
+from samewise.rules.language.diagnostics import Span, SpanError
 from samewise.rules.language.element_entries import ElementEntry
 from samewise.rules.language.limits import LARGEST_NUMBER
 from samewise.rules.language.registry import ELEMENTS, FILTERS, MODIFIERS
@@ -72,10 +72,10 @@ def parse_comparison(
         remaining.popleft()
         if comparator:
             cause = f"The results of {comparator.name} must follow it, in square brackets."
-            raise FaultError(word.span, cause)
+            raise SpanError(word.span, cause)
         if modifier_entry := MODIFIERS.find(word.text):
             if modifier:
-                raise FaultError(word.span, "A test takes one modifier at most.")
+                raise SpanError(word.span, "A test takes one modifier at most.")
             modifier = modifier_entry.name
         elif FILTERS.find(word.text):
             filters.append(_take_filter(word, remaining))
@@ -83,12 +83,12 @@ def parse_comparison(
             comparator = _parse_comparator(word, element)
 
     if not remaining:
-        raise FaultError(chain[-1].span, MISSING_RESULTS)
+        raise SpanError(chain[-1].span, MISSING_RESULTS)
     result_list = remaining.popleft()
     assert isinstance(result_list, ValueList)
     if remaining:
         cause = 'Nothing can follow the results of a test. Join tests with "&" or "|".'
-        raise FaultError(remaining[0].span, cause)
+        raise SpanError(remaining[0].span, cause)
 
     comparator = comparator or EXACT_STRING
     results = tuple(_parse_result(value, comparator, element) for value in result_list.values)
@@ -121,28 +121,28 @@ def _take_element(
             raise _unknown_first_word(first, implied_element)
     if not implied_element:
         cause = "Outside an element's own rule a test names its element: Surname[ExactMatch]."
-        raise FaultError(first.span, cause)
+        raise SpanError(first.span, cause)
     return implied_element
 
 
-def _unknown_first_word(word: Word, implied_element: ElementEntry | None) -> FaultError:
+def _unknown_first_word(word: Word, implied_element: ElementEntry | None) -> SpanError:
     if implied_element:
         cause = f"{shown(word.text)} is not an element, a modifier, a filter or a comparator."
         valid_names = [*ELEMENTS.names, *_step_names(implied_element)]
     else:
         cause = f"{shown(word.text)} is not an element."
         valid_names = ELEMENTS.names
-    return FaultError(word.span, cause, word.text, valid_names)
+    return SpanError(word.span, cause, word.text, valid_names)
 
 
 def _parse_comparator(word: Word, element: ElementEntry) -> Comparator:
     comparator = COMPARATORS.find(word.text)
     if not comparator:
         cause = f"{shown(word.text)} is not a modifier, a filter or a comparator."
-        raise FaultError(word.span, cause, word.text, _step_names(element))
+        raise SpanError(word.span, cause, word.text, _step_names(element))
     if comparator.elements and element.name not in comparator.elements:
         cause = f"{comparator.name} compares {listed(comparator.elements)}, not {element.name}."
-        raise FaultError(word.span, cause)
+        raise SpanError(word.span, cause)
     return comparator
 
 
@@ -154,17 +154,17 @@ def _take_filter(name: Word, remaining: deque[ChainItem]) -> Filter:
 
     arguments = remaining.popleft() if remaining else None
     if not isinstance(arguments, ValueList) or len(arguments.values) != 2:
-        raise FaultError(name.span, f"{entry.name} takes two values, as in {entry.example}.")
+        raise SpanError(name.span, f"{entry.name} takes two values, as in {entry.example}.")
     first, second = arguments.values
     if entry.name == "SubString":
         return SubString(_parse_whole_number(first), _parse_whole_number(second))
 
     if not first.text.startswith('"'):
-        raise FaultError(first.span, f"The delimiter goes in double quotes, as in {entry.example}.")
+        raise SpanError(first.span, f"The delimiter goes in double quotes, as in {entry.example}.")
     pattern = lexer.unquote(first.text)
     cause = _why_delimiter_is_invalid(pattern)
     if cause:
-        raise FaultError(first.span, cause)
+        raise SpanError(first.span, cause)
     return DelimitedField(pattern, _parse_whole_number(second))
 
 
@@ -194,7 +194,7 @@ def _parse_whole_number(word: Word, minimum: int = -LARGEST_NUMBER) -> int:
     if _WHOLE_NUMBER.fullmatch(word.text) and minimum <= int(word.text) <= LARGEST_NUMBER:
         return int(word.text)
     cause = f"{shown(word.text)} is not a whole number from {minimum:,} to {LARGEST_NUMBER:,}."
-    raise FaultError(word.span, cause)
+    raise SpanError(word.span, cause)
 
 
 def _parse_result(word: Word, comparator: Comparator, element: ElementEntry) -> Result:
@@ -207,7 +207,7 @@ def _parse_result(word: Word, comparator: Comparator, element: ElementEntry) -> 
     if result:
         suitable = [other.name for other in element.comparators if other.takes(result)]
         if suitable:
-            raise FaultError(word.span, f"{cause}. Put {listed(suitable)} before the bracket.")
+            raise SpanError(word.span, f"{cause}. Put {listed(suitable)} before the bracket.")
 
     outcome_names = [str(outcome) for outcome in comparator.outcomes]
     accepted = list(outcome_names)
@@ -216,7 +216,7 @@ def _parse_result(word: Word, comparator: Comparator, element: ElementEntry) -> 
     if comparator.takes_percent:
         accepted.append("a percentage")
     cause += f", which takes {listed(accepted)}."
-    raise FaultError(word.span, cause, word.text, outcome_names)
+    raise SpanError(word.span, cause, word.text, outcome_names)
 
 
 def _parse_any_result(word: Word) -> Result | None:
@@ -228,5 +228,5 @@ def _parse_any_result(word: Word) -> Result | None:
 
     percent = float(word.text.removesuffix("%"))
     if not 0 <= percent <= 100:
-        raise FaultError(word.span, "A percentage runs from 0% to 100%.")
+        raise SpanError(word.span, "A percentage runs from 0% to 100%.")
     return AtLeast(percent)

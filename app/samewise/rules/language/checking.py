@@ -7,7 +7,7 @@ from pathlib import Path
 
 from samewise.core.wording import listed, shown
 from samewise.rules.language.chains import MISSING_RESULTS, is_step_name
-from samewise.rules.language.diagnostics import FaultError, Problem, Span, line_and_column
+from samewise.rules.language.diagnostics import Diagnostic, Span, SpanError, line_and_column
 from samewise.rules.language.includes import RuleFile, RuleFiles
 from samewise.rules.language.limits import MOST_DEFINITIONS_OF_A_RULE
 from samewise.rules.language.nesting import check_nesting
@@ -41,7 +41,7 @@ class Analysis(SymbolTable):
         _Checker(self, self.files).run()
 
     @property
-    def diagnostics(self) -> list[Problem]:
+    def diagnostics(self) -> list[Diagnostic]:
         """Return the errors by file and position, starting with the ruleset's own text."""
         return sorted(
             self.files.diagnostics,
@@ -49,7 +49,7 @@ class Analysis(SymbolTable):
         )
 
 
-def country_fault(code: str, span: Span) -> FaultError | None:
+def country_fault(code: str, span: Span) -> SpanError | None:
     """Return an error at `span` unless `code` is a country code of three letters."""
     if alpha2(code):
         return None
@@ -57,8 +57,8 @@ def country_fault(code: str, span: Span) -> FaultError | None:
     # Another name for a country, such as UK, suggests that country's code and no other.
     intended = country_code(code[:_MAX_COUNTRY_NAME_LENGTH]) if code.isprintable() else None
     if intended:
-        return FaultError(span, cause, intended, [intended])
-    return FaultError(span, cause, code, country_names())
+        return SpanError(span, cause, intended, [intended])
+    return SpanError(span, cause, code, country_names())
 
 
 class _Checker:
@@ -172,36 +172,36 @@ class _Checker:
             error = self._no_such_rule(enclosing, reference)
         self._files.report(enclosing.file, error)
 
-    def _no_such_rule(self, enclosing: Definition, reference: Reference) -> FaultError:
+    def _no_such_rule(self, enclosing: Definition, reference: Reference) -> SpanError:
         name = reference.name
         if ELEMENTS.find(name):
             cause = (
                 f"{name} has no rule of its own. "
                 f"Define one, or write a test such as {name}[ExactMatch]."
             )
-            return FaultError(reference.name_span, cause)
+            return SpanError(reference.name_span, cause)
 
         suggestions = [
             other for other in self._symbols.rule_names if other not in (enclosing.name, MATCH)
         ]
         cause = f"There is no rule named {shown(name)}."
-        return FaultError(reference.name_span, cause, name, suggestions)
+        return SpanError(reference.name_span, cause, name, suggestions)
 
-    def _no_suitable_definition(self, reference: Reference, level: int | None) -> FaultError:
+    def _no_suitable_definition(self, reference: Reference, level: int | None) -> SpanError:
         """Say why none of the definitions of a rule that exists can serve a reference."""
         name = reference.name
         if level is None:
             cause = f"In @never a reference needs a level, such as {name}.L0."
-            return FaultError(reference.inner_span, cause)
+            return SpanError(reference.inner_span, cause)
         if self._symbols.definitions_up_to(name, level):
-            return FaultError(reference.span, f"{name} is defined only for other groups.")
+            return SpanError(reference.span, f"{name} is defined only for other groups.")
 
         titles = sorted({definition.title for definition in self._symbols.definitions_of(name)})
         cause = (
             f"{name} is not defined at {LEVEL_CODES[level]} or any stricter level, "
             f"only as {listed(titles, 'and')}."
         )
-        return FaultError(reference.inner_span, cause)
+        return SpanError(reference.inner_span, cause)
 
     def _report_unknown_level(self, file: RuleFile, written: str, span: Span) -> None:
         if is_step_name(written):
@@ -209,7 +209,7 @@ class _Checker:
             self._report(file, span, MISSING_RESULTS)
         elif not self._may_be_hidden_by_error(written):
             cause = f"{shown(written)} is not a level. The levels are L0 to L3 and their aliases."
-            self._files.report(file, FaultError(span, cause, written, self._symbols.level_names))
+            self._files.report(file, SpanError(span, cause, written, self._symbols.level_names))
 
     def _check_match_rule_exists(self) -> None:
         if self._symbols.definitions_of(MATCH):
@@ -227,7 +227,7 @@ class _Checker:
         return name.casefold() in self._broken_names or not self._files.all_loaded
 
     def _report(self, file: RuleFile, span: Span, cause: str) -> None:
-        self._files.report(file, FaultError(span, cause))
+        self._files.report(file, SpanError(span, cause))
 
 
 def _canonical_name(rule_name: str) -> str:

@@ -41,7 +41,7 @@ class Span(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Problem:
+class Diagnostic:
     """A diagnostic is an error or a warning, with its place in a file.
 
     Lines and columns count from 1. `included` is true if the place is in an included file.
@@ -77,7 +77,7 @@ class Problem:
 class RuleError(SamewiseError):
     """Rule text or a key file cannot be used. The error holds every diagnostic that was found."""
 
-    def __init__(self, problems: Sequence[Problem]) -> None:
+    def __init__(self, problems: Sequence[Diagnostic]) -> None:
         super().__init__(problems)
         self.problems = list(problems)
 
@@ -88,7 +88,7 @@ class RuleError(SamewiseError):
         return "\n".join(lines)
 
 
-class FaultError(Exception):
+class SpanError(Exception):
     """This error lies at a span of some text. It does not yet know its file, line or column.
 
     For a misspelt name, `written` is that name and `valid` holds the names that it could be.
@@ -102,11 +102,11 @@ class FaultError(Exception):
         self.written = written
         self.valid = tuple(valid)
 
-    def placed(self, text: str, file: str = "", *, included: bool = False) -> Problem:
+    def placed(self, text: str, file: str = "", *, included: bool = False) -> Diagnostic:
         """Return the diagnostic for this error, given the text and the name of its file."""
         line, column = line_and_column(text, self.span.start)
         suggestion = nearest(self.written, self.valid)
-        return Problem(
+        return Diagnostic(
             file, line, column, self.span, self.cause, suggestion, included, self.written
         )
 

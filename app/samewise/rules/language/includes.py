@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from samewise.core import shipped
 from samewise.core.wording import shown
-from samewise.rules.language.diagnostics import MOST_PROBLEMS, FaultError, Problem
+from samewise.rules.language.diagnostics import MOST_PROBLEMS, Diagnostic, SpanError
 from samewise.rules.language.limits import MOST_CHARACTERS, MOST_INCLUDES
 from samewise.rules.language.parsing import count_punctuation, parse_tree, size_error
 from samewise.rules.language.syntax import DefaultCountry, Include, Statement, SyntaxTree
@@ -43,7 +43,7 @@ class RuleFiles:
     def __init__(self, text: str, folder: Path | None, name: str) -> None:
         self.root = RuleFile("", None, parse_tree(text))
         self.files = [self.root]
-        self.diagnostics: list[Problem] = []
+        self.diagnostics: list[Diagnostic] = []
         self.all_loaded = True
 
         self._root_name = name
@@ -62,12 +62,12 @@ class RuleFiles:
         """Return whether so much has been reported that any more would be dropped."""
         return len(self.diagnostics) >= MOST_PROBLEMS
 
-    def report(self, file: RuleFile, error: FaultError) -> None:
+    def report(self, file: RuleFile, error: SpanError) -> None:
         """Add an error in one of the files to `diagnostics`, unless there are too many."""
         if not self.has_max_diagnostics:
             self.diagnostics.append(self.make_diagnostic(file, error))
 
-    def make_diagnostic(self, file: RuleFile, error: FaultError) -> Problem:
+    def make_diagnostic(self, file: RuleFile, error: SpanError) -> Diagnostic:
         """Return the diagnostic for an error in one of the files, without reporting it."""
         name = file.name or self._root_name
         return error.placed(file.tree.text, name, included=file is not self.root)
@@ -142,7 +142,7 @@ class RuleFiles:
             if isinstance(statement, Include) and self._include_count <= _MAX_INCLUDE_STATEMENTS:
                 try:
                     file.included[index] = self._load(statement, (*including_files, file))
-                except FaultError as error:
+                except SpanError as error:
                     self.all_loaded = False
                     self.report(file, error)
 
@@ -153,7 +153,7 @@ class RuleFiles:
         """
         self._include_count += 1
         if self._include_count > _MAX_INCLUDE_STATEMENTS:
-            raise FaultError(include.span, _TOO_MANY_INCLUDES)
+            raise SpanError(include.span, _TOO_MANY_INCLUDES)
 
         name, path = self._find(include, PurePosixPath(including_files[-1].name).parent)
         for loaded in self.files:
@@ -161,7 +161,7 @@ class RuleFiles:
                 _refuse_cycle(include, loaded, including_files)
                 return loaded
         if len(self.files) > MOST_INCLUDES:
-            raise FaultError(include.span, _TOO_MANY_INCLUDES)
+            raise SpanError(include.span, _TOO_MANY_INCLUDES)
 
         text = _read_text(include, path)
         self._add_to_size(include, text)
@@ -188,7 +188,7 @@ class RuleFiles:
         written = PureWindowsPath(include.file)  # It accepts both kinds of slash.
         if written.anchor:
             cause = "An included file is named from the ruleset's folder, not by a full path."
-            raise FaultError(include.span, cause)
+            raise SpanError(include.span, cause)
 
         for folder in self._search_folders:
             for start in dict.fromkeys([folder / subfolder, folder]):
@@ -203,7 +203,7 @@ class RuleFiles:
         cause = f"There is no file {shown(include.file)} {where} the built-in rules."
         # Listing the folders is slow, so only the first failure gets a suggestion.
         valid_names = includable_files(self._folder) if self.all_loaded else []
-        raise FaultError(include.span, cause, include.file, valid_names)
+        raise SpanError(include.span, cause, include.file, valid_names)
 
 
 def includable_files(folder: Path | None) -> list[str]:
@@ -226,7 +226,7 @@ def _refuse_cycle(include: Include, file: RuleFile, including_files: tuple[RuleF
     if file in including_files:
         cycle = [*including_files[including_files.index(file) :], file]
         names = " > ".join(member.name for member in cycle)
-        raise FaultError(include.span, f"These files include each other in a cycle: {names}.")
+        raise SpanError(include.span, f"These files include each other in a cycle: {names}.")
 
 
 def _read_text(include: Include, path: Path) -> str:
@@ -238,4 +238,4 @@ def _read_text(include: Include, path: Path) -> str:
         cause = f"{shown(include.file)} is not UTF-8 text. Save it as UTF-8."
     except OSError as error:
         cause = f"{shown(include.file)} cannot be read: {error.strerror}."
-    raise FaultError(include.span, cause)
+    raise SpanError(include.span, cause)

@@ -11,7 +11,7 @@ from samewise.core.wording import shown
 from samewise.rules.comparators.results import Outcome
 from samewise.rules.language import lexer
 from samewise.rules.language.checking import Analysis
-from samewise.rules.language.diagnostics import FaultError, Problem
+from samewise.rules.language.diagnostics import Diagnostic, SpanError
 from samewise.rules.language.includes import RULES_SUFFIX
 from samewise.rules.language.symbols import Definition
 from samewise.rules.language.syntax import ElementTest, Negation, NodePath, ancestor_paths, walk
@@ -32,17 +32,17 @@ class MissingElement(NamedTuple):
 
 def missing_element_warnings(
     analysis: Analysis, missing_elements: Iterable[MissingElement]
-) -> tuple[Problem, ...]:
+) -> tuple[Diagnostic, ...]:
     """Return one warning for each element that is missing where a rule needs it."""
     exemptions = _Exemptions(analysis)
-    warnings: dict[Element, Problem] = {}
+    warnings: dict[Element, Diagnostic] = {}
     for missing in missing_elements:
         if missing.element not in warnings and not exemptions.covers(missing):
             warnings[missing.element] = _warning(analysis, missing)
     return tuple(warnings.values())
 
 
-def _warning(analysis: Analysis, missing: MissingElement) -> Problem:
+def _warning(analysis: Analysis, missing: MissingElement) -> Diagnostic:
     if missing.group is None:
         column = "no column"
     elif missing.group:
@@ -55,7 +55,7 @@ def _warning(analysis: Analysis, missing: MissingElement) -> Problem:
     )
     file = missing.definition.file
     test = file.tree.node(missing.path)
-    return analysis.files.make_diagnostic(file, FaultError(test.span, cause))
+    return analysis.files.make_diagnostic(file, SpanError(test.span, cause))
 
 
 class _Exemptions:

@@ -5,7 +5,7 @@ It is a depth-first search that remembers the height of each definition that it 
 
 from __future__ import annotations
 
-from samewise.rules.language.diagnostics import FaultError
+from samewise.rules.language.diagnostics import SpanError
 from samewise.rules.language.includes import RuleFiles
 from samewise.rules.language.limits import MOST_DEPTH
 from samewise.rules.language.symbols import Definition, SymbolTable
@@ -57,7 +57,7 @@ class _NestingChecker:
                 f"Rules nest {MOST_DEPTH} deep at most, "
                 'counting each reference, "!" and pair of parentheses.'
             )
-            self._files.report(stack[-1].file, FaultError(node.inner_span, cause))
+            self._files.report(stack[-1].file, SpanError(node.inner_span, cause))
             return 0  # So the nodes above do not report the same error.
         return height_below + 1
 
@@ -72,7 +72,7 @@ class _NestingChecker:
                 cycle = [*stack[stack.index(target) :], target]
                 titles = " > ".join(definition.title for definition in cycle)
                 cause = f"These rules depend on each other in a cycle: {titles}."
-                self._files.report(enclosing.file, FaultError(reference.inner_span, cause))
+                self._files.report(enclosing.file, SpanError(reference.inner_span, cause))
             else:
                 height = max(height, self.definition_height(target, stack, depth))
         return height

@@ -13,7 +13,7 @@ from samewise.core.caches import personal_cache
 from samewise.core.wording import shown
 from samewise.rules.language import lexer
 from samewise.rules.language.chains import ChainItem, ValueList, Word, parse_comparison
-from samewise.rules.language.diagnostics import MOST_PROBLEMS, FaultError, Span
+from samewise.rules.language.diagnostics import MOST_PROBLEMS, Span, SpanError
 from samewise.rules.language.element_entries import ElementEntry
 from samewise.rules.language.grammar import ParseFailure, parse_statement
 from samewise.rules.language.key_vocabulary import ALL_GROUPS
@@ -60,16 +60,16 @@ def count_punctuation(text: str) -> int:
     return len(_PUNCTUATION.findall(lexer.blank_comments(text)))
 
 
-def size_error(characters: int, punctuation: int, span: Span) -> FaultError | None:
+def size_error(characters: int, punctuation: int, span: Span) -> SpanError | None:
     """Return an error at `span` if rules of this size are past a limit, or else None."""
     if characters > MOST_CHARACTERS:
         cause = f"The rules are longer than the limit of {MOST_CHARACTERS:,} characters."
-        return FaultError(span, cause)
+        return SpanError(span, cause)
     if punctuation > MOST_MARKS:
         cause = (
             f"The rules have more than the limit of {MOST_MARKS:,} operators, dots and brackets."
         )
-        return FaultError(span, cause)
+        return SpanError(span, cause)
     return None
 
 
@@ -79,7 +79,7 @@ def _parse(text: str) -> SyntaxTree:
     code = lexer.blank_comments(text)
     masked_code = lexer.mask_literals(code)
 
-    errors: list[FaultError] = []
+    errors: list[SpanError] = []
     statements: list[Statement] = []
     for span in lexer.statement_spans(masked_code):
         if len(errors) >= MOST_PROBLEMS:
@@ -92,7 +92,7 @@ def _parse(text: str) -> SyntaxTree:
     comments = lexer.comment_spans(text)
     if comments and lexer.is_unclosed_comment(comments[-1].of(text)):
         start = comments[-1].start
-        errors.append(FaultError(Span(start, start + len("/*")), "This comment lacks its */."))
+        errors.append(SpanError(Span(start, start + len("/*")), "This comment lacks its */."))
     return SyntaxTree(text, tuple(statements), tuple(comments), tuple(errors))
 
 
@@ -136,7 +136,7 @@ class _StatementParser:
     `text`. Errors are appended to `errors`.
     """
 
-    def __init__(self, text: str, code: str, span: Span, errors: list[FaultError]) -> None:
+    def __init__(self, text: str, code: str, span: Span, errors: list[SpanError]) -> None:
         self._text = text
         self._code = code
         self._span = span
@@ -163,20 +163,20 @@ class _StatementParser:
         self._errors.append(self._clearest_error(model))
         return self._recover()
 
-    def _clearest_error(self, failure: ParseFailure) -> FaultError:
+    def _clearest_error(self, failure: ParseFailure) -> SpanError:
         """Return a special error for a common slip, or else the grammar's own."""
         directive = _DIRECTIVE.match(self._code)
         if directive and not DIRECTIVES.find(directive[0]):
             span = self._span_in_text(*directive.span())
             cause = f"{shown(directive[0])} is not a directive."
-            return FaultError(span, cause, directive[0], DIRECTIVES.names)
+            return SpanError(span, cause, directive[0], DIRECTIVES.names)
 
         rule = _RULE_WITHOUT_LEVEL.match(self._code)
         if rule:
             span = self._span_in_text(*rule.span("name"))
-            return FaultError(span, f"The rule {shown(rule['name'])} needs a level, such as .L0.")
+            return SpanError(span, f"The rule {shown(rule['name'])} needs a level, such as .L0.")
 
-        return FaultError(self._span_in_text(*failure.span), failure.cause)
+        return SpanError(self._span_in_text(*failure.span), failure.cause)
 
     def _recover(self) -> Statement:
         """Return as much as can be parsed of a broken statement.
@@ -236,7 +236,7 @@ class _StatementParser:
                 "A rule is defined for one group. "
                 "To compare across groups, name them where it is used."
             )
-            self._errors.append(FaultError(self._span_of(groups_model), cause))
+            self._errors.append(SpanError(self._span_of(groups_model), cause))
         return groups[0]
 
     def _expression(self, model: Any) -> Expression:
@@ -257,7 +257,7 @@ class _StatementParser:
                     '"&" and "|" cannot be mixed without parentheses. '
                     "Write (A & B) | C, or A & (B | C)."
                 )
-                return self._invalid_expression(span, FaultError(operator.span, cause))
+                return self._invalid_expression(span, SpanError(operator.span, cause))
         return Junction(
             Operator(operators[0].text),
             tuple(parts),
@@ -300,7 +300,7 @@ class _StatementParser:
         groups_span = self._span_of(groups_model)
         if ALL_GROUPS in groups and len(groups) > 1:
             cause = '"*" means every group, so it stands alone.'
-            self._errors.append(FaultError(groups_span, cause))
+            self._errors.append(SpanError(groups_span, cause))
         span = Span(groups_span.start, node.span.end)
         return replace(node, span=span, groups=groups, groups_span=groups_span)
 
@@ -321,7 +321,7 @@ class _StatementParser:
                 )
         try:
             return ElementTest(parse_comparison(items, self._implied_element), inner_span=span)
-        except FaultError as error:
+        except SpanError as error:
             # The tree is cached, and a traceback would keep the parser's frames alive with it.
             return self._invalid_expression(span, error.with_traceback(None))
 
@@ -337,7 +337,7 @@ class _StatementParser:
                 items.append(ValueList(values, self._span_of(value_list)))
         return items
 
-    def _invalid_expression(self, span: Span, error: FaultError) -> InvalidExpression:
+    def _invalid_expression(self, span: Span, error: SpanError) -> InvalidExpression:
         """Report the error, and return a node that keeps the text at the span."""
         self._errors.append(error)
         return InvalidExpression(span.of(self._text), span=span, inner_span=span)

@@ -14,7 +14,7 @@ from operator import attrgetter
 from typing import NamedTuple, TypeAlias
 
 from samewise.rules.language.comparisons import Comparison
-from samewise.rules.language.diagnostics import FaultError, Span
+from samewise.rules.language.diagnostics import Span, SpanError
 
 NodePath: TypeAlias = tuple[int, ...]
 """A path holds the index of a statement, then the index of a child at each step down.
@@ -180,7 +180,7 @@ class SyntaxTree:
     text: str
     statements: tuple[Statement, ...]
     comments: tuple[Span, ...] = ()
-    errors: tuple[FaultError, ...] = ()
+    errors: tuple[SpanError, ...] = ()
 
     @property
     def line_break(self) -> str:

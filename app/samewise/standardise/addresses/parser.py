@@ -23,7 +23,7 @@ from samewise.standardise.addresses.postcodes import without_zeros
 from samewise.standardise.addresses.profile import Profile
 from samewise.standardise.addresses.rules.terms import ENDING_TERMS
 from samewise.standardise.addresses.spelling import Spelling
-from samewise.standardise.addresses.splitting import Splitter
+from samewise.standardise.addresses.splitting import WordSplitter
 from samewise.standardise.addresses.word_lists import WordLists
 from samewise.standardise.folding import fold
 from samewise.standardise.texts import (
@@ -69,7 +69,7 @@ class AddressParser:
         self._profile = profile
         self._country_code = country_code
         self._classifier = Classifier(profile, lists, country_names)
-        self._splitter = Splitter(self._classifier.labels)
+        self._splitter = WordSplitter(self._classifier.labels)
         self._endings = RoleResolver(Grammar(profile.ending_rules, ENDING_TERMS).resolve)
         self._streets = RoleResolver(Grammar(profile.street_rules, profile.street_terms).resolve)
         self._spelling = Spelling(lists)

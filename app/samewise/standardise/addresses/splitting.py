@@ -50,7 +50,7 @@ _LETTERS_BEFORE_NUMBER = re.compile(r"\b([A-Z]+)(?: - |-)?(?=\d+[A-Z]?\b)")
 _NUMBER_BEFORE_WORD = re.compile(r"\b(\d+)(?=[A-Z]{4})")
 
 
-class Splitter:
+class WordSplitter:
     """Splits lines into tokens. `labels` are the words that a number follows, such as APT."""
 
     def __init__(self, labels: frozenset[str]) -> None:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from samewise.core.columns import TextColumn
 from samewise.core.tags import Tag
 from samewise.standardise.folding import fold
-from samewise.standardise.lexicon import Kind, Lexicon
+from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 from samewise.standardise.names.classes import Role
 from samewise.standardise.names.classifying import COLUMN_BREAK, are_initials, name_classifier
 from samewise.standardise.names.companies import plain_companies
@@ -78,7 +78,9 @@ def _joined_columns(fields: NameFields, screen: Screen) -> pa.StringArray:
     """Return one folded text for each row, with a break between its name columns."""
 
     def texts_of(tag: Tag) -> pa.StringArray | pa.Scalar:
-        columns = [screen.folded(fold(column), Kind.NAME) for column in fields.get(tag, ())]
+        columns = [
+            screen.folded(fold(column), PlaceholderKind.NAME) for column in fields.get(tag, ())
+        ]
         return shortened(joined(*columns), LONGEST_NAME) if columns else BLANK
 
     if fields.keys() == {Tag.NAME}:

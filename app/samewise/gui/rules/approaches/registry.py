@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 Editor: TypeAlias = "AutomatedPanel | ScenarioEditor"
 
 
-class Approach(NamedTuple):
+class ApproachEditor(NamedTuple):
     """A kind of settings from the registry, and the function that makes its editor."""
 
     kind: str
@@ -46,10 +46,10 @@ def _scenario_editor(session: Session, kind: str) -> Editor:
     return ScenarioEditor(session, kind)
 
 
-RULES_APPROACH = Approach("rules", None)
+RULES_APPROACH = ApproachEditor("rules", None)
 APPROACHES = (
     RULES_APPROACH,
-    Approach("automated", _automated_editor),
-    Approach("entity", partial(_scenario_editor, kind="entity")),
-    Approach("custom", partial(_scenario_editor, kind="custom")),
+    ApproachEditor("automated", _automated_editor),
+    ApproachEditor("entity", partial(_scenario_editor, kind="entity")),
+    ApproachEditor("custom", partial(_scenario_editor, kind="custom")),
 )

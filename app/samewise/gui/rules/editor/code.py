@@ -34,7 +34,7 @@ from samewise.gui.rules.editor.buffer import (
 from samewise.gui.rules.editor.highlighter import SyntaxHighlighter, Tokeniser
 from samewise.gui.widgets.basic import plain_tip
 from samewise.gui.widgets.theme import DARK, colours, tint
-from samewise.rules.language.diagnostics import Problem, Span
+from samewise.rules.language.diagnostics import Diagnostic, Span
 
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
@@ -49,7 +49,7 @@ class _Underline(NamedTuple):
     """The cursor selects the diagnostic's span, and follows it as the text is edited."""
 
     cursor: QTextCursor
-    diagnostic: Problem
+    diagnostic: Diagnostic
     is_error: bool
 
     @property
@@ -124,7 +124,7 @@ class CodeEditor(QPlainTextEdit):
         """Put the cursor at a position, with nothing selected."""
         self.select(Span(position, position))
 
-    def underline(self, errors: Sequence[Problem], warnings: Sequence[Problem] = ()) -> None:
+    def underline(self, errors: Sequence[Diagnostic], warnings: Sequence[Diagnostic] = ()) -> None:
         """Underline these diagnostics, in place of any earlier ones."""
         text = self.text()
         self._underlines = []

@@ -15,7 +15,7 @@ from samewise.gui.rules.editor.buffer import document_text, rewrite
 from samewise.gui.state.tasks import Latest, Tasks
 from samewise.rules.language.binding import named_groups
 from samewise.rules.language.checking import Analysis
-from samewise.rules.language.diagnostics import BYTE_ORDER_MARK, Problem, RuleError
+from samewise.rules.language.diagnostics import BYTE_ORDER_MARK, Diagnostic, RuleError
 from samewise.rules.language.ruleset import Ruleset
 from samewise.standardise.elements import Supplied
 
@@ -41,8 +41,8 @@ class _CheckResult(NamedTuple):
 
     analysis: Analysis
     ruleset: Ruleset | None
-    errors: list[Problem]
-    warnings: list[Problem]
+    errors: list[Diagnostic]
+    warnings: list[Diagnostic]
 
 
 class RuleDocument(QObject):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from samewise.gui.widgets.basic import button, column, plain_caption, row
 from samewise.gui.widgets.icons import icon
-from samewise.rules.language.diagnostics import Problem
+from samewise.rules.language.diagnostics import Diagnostic
 
 _MAX_HEIGHT = 84
 _MAX_MEASURED_ROWS = 5  # This many rows always fill the greatest height.
@@ -26,7 +26,7 @@ class ProblemList(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._diagnostics: list[Problem] = []
+        self._diagnostics: list[Diagnostic] = []
 
         self.list = _FittedList()
         self.list.setAccessibleName("Problems")
@@ -43,7 +43,9 @@ class ProblemList(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.hide()
 
-    def show_problems(self, errors: Sequence[Problem], warnings: Sequence[Problem] = ()) -> None:
+    def show_problems(
+        self, errors: Sequence[Diagnostic], warnings: Sequence[Diagnostic] = ()
+    ) -> None:
         """List the errors and then the warnings, in place of any earlier ones."""
         self.list.clear()
         self._diagnostics = [*errors, *warnings]
@@ -55,12 +57,12 @@ class ProblemList(QWidget):
         self._update_fix_button()
         self.setVisible(bool(self._diagnostics))
 
-    def _add_item(self, diagnostic: Problem, severity: str) -> None:
+    def _add_item(self, diagnostic: Diagnostic, severity: str) -> None:
         """Add a line to the list. The severity is also the name of its icon and of its colour."""
         text = str(diagnostic) if diagnostic.has_span else diagnostic.message
         QListWidgetItem(icon(severity, severity), text, self.list)
 
-    def _fixable_diagnostic(self) -> Problem | None:
+    def _fixable_diagnostic(self) -> Diagnostic | None:
         """Return the selected diagnostic if it has a fix. With none selected, return the first."""
         index = self.list.currentRow()
         candidates = self._diagnostics[index : index + 1] if index >= 0 else self._diagnostics

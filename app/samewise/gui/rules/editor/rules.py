@@ -17,7 +17,7 @@ from samewise.gui.rules.editor.visual import VisualEditor
 from samewise.gui.state.tasks import Tasks
 from samewise.gui.widgets.basic import Notice, column, named, row
 from samewise.rules.editing.line_edits import apply_quick_fix
-from samewise.rules.language.diagnostics import Problem, Span
+from samewise.rules.language.diagnostics import Diagnostic, Span
 from samewise.rules.language.syntax import Address
 from samewise.standardise.elements import Supplied
 
@@ -181,7 +181,7 @@ class RulesEditor(QWidget):
             self.tabs.setCurrentIndex(TEXT)
         self.text_editor.go_to(file_name, span)
 
-    def _go_to_diagnostic(self, diagnostic: Problem) -> None:
+    def _go_to_diagnostic(self, diagnostic: Diagnostic) -> None:
         """Go to a diagnostic in each editor that is showing, or in the text if it has no row."""
         file = self.rules.analysis.files.file_named(diagnostic.file)
         path = file.tree.path_at(diagnostic.span.start)
@@ -191,7 +191,7 @@ class RulesEditor(QWidget):
         if not path or tab != VISUAL:
             self._show_in_text(diagnostic.file, diagnostic.span)
 
-    def _apply_quick_fix(self, diagnostic: Problem) -> None:
+    def _apply_quick_fix(self, diagnostic: Diagnostic) -> None:
         # If the text has changed since the diagnostic was listed, its span may be wrong.
         self.rules.check_if_pending()
         if diagnostic in self.rules.errors:

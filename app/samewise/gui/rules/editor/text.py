@@ -16,7 +16,7 @@ from samewise.rules.editing.formatting import format_rules
 from samewise.rules.editing.line_edits import start_of_line, toggle_comments, word_at
 from samewise.rules.editing.navigation import definition_at
 from samewise.rules.editing.renaming import rename
-from samewise.rules.language.diagnostics import Problem, Span
+from samewise.rules.language.diagnostics import Diagnostic, Span
 
 _MAIN_PAGE = 0
 _INCLUDED_PAGE = 1
@@ -213,7 +213,7 @@ class TextEditor(QWidget):
             scroll_bar.setValue(scroll_position)
 
 
-def _diagnostics_in(file_name: str, diagnostics: list[Problem]) -> list[Problem]:
+def _diagnostics_in(file_name: str, diagnostics: list[Diagnostic]) -> list[Diagnostic]:
     """Return the diagnostics that have a span in one file."""
     return [
         diagnostic

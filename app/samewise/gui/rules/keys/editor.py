@@ -26,7 +26,7 @@ from samewise.rules.editing.highlighting import highlight_json_line
 from samewise.rules.keys.editing import with_key
 from samewise.rules.keys.files import dump_keys, parse_keys
 from samewise.rules.keys.model import Key, KeyPart
-from samewise.rules.language.diagnostics import Problem, RuleError
+from samewise.rules.language.diagnostics import Diagnostic, RuleError
 from samewise.rules.language.limits import MOST_KEYS
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element
@@ -180,7 +180,7 @@ class KeysEditor(QWidget):
                 rewrite(self._code.document(), with_key(text, index, key))
         self._check()
 
-    def _mend(self, problem: Problem) -> None:
+    def _mend(self, problem: Diagnostic) -> None:
         """Replace a misspelt name with the nearest valid one."""
         text = self._code.text()
         start, end = problem.span
