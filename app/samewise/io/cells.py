@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
@@ -15,19 +16,21 @@ from samewise.core.arrays import Bools
 from samewise.io.limits import MAX_ROW_BYTES, check_columns, check_row_bytes
 from samewise.io.reading import CHUNK_ROWS
 
+# A whole number below this fits a 64-bit integer.
 _WHOLE_BELOW = 1e18
 
 
 def cell_text(value: object) -> str:
+    """Return one Python value as text. A missing value or NaN is blank."""
     match value:
         case str():
             return value
         case None:
             return ""
         case bool():
-            return "true" if value else "false"
+            return str(value).lower()
         case float():
-            return "" if value != value else str(int(value)) if _is_whole(value) else repr(value)
+            return _float_text(value)
         case Decimal():
             return format(value, "f")
         case datetime() if value.time() == time() and value.tzinfo is None:
@@ -39,12 +42,16 @@ def cell_text(value: object) -> str:
     return str(value)
 
 
-def _is_whole(number: float) -> bool:
-    return number.is_integer() and abs(number) < _WHOLE_BELOW
+def _float_text(number: float) -> str:
+    if math.isnan(number):
+        return ""
+    if number.is_integer() and abs(number) < _WHOLE_BELOW:
+        return str(int(number))
+    return repr(number)
 
 
 def cells_text(values: Sequence[object]) -> pa.StringArray:
-    """One column of Python values, whose types may be mixed."""
+    """Return one column of Python values, whose types may be mixed, as text."""
     kinds = set(map(type, values)) - {type(None)}
     if kinds in ({str}, {float}, {date}):
         return array_text(pa.array(values))
@@ -52,30 +59,42 @@ def cells_text(values: Sequence[object]) -> pa.StringArray:
 
 
 def array_text(values: pa.Array) -> pa.StringArray:
-    """What `cell_text` gives, for a whole array."""
+    """Return what `cell_text` would give for each value of an array."""
     kind = values.type
     if pa.types.is_dictionary(kind):
         return array_text(values.dictionary_decode())
+
     if pa.types.is_string(kind):
         texts = values
     elif pa.types.is_floating(kind):
-        numbers = values.cast(pa.float64())
-        whole = pc.and_(
-            pc.equal(pc.floor(numbers), numbers), pc.less(pc.abs(numbers), _WHOLE_BELOW)
-        )
-        digits = pc.if_else(whole, numbers, 0).cast(pa.int64()).cast(pa.string())
-        texts = pc.if_else(
-            whole, digits, pc.if_else(pc.is_nan(numbers), "", values.cast(pa.string()))
-        )
+        texts = _floats_text(values)
     elif pa.types.is_timestamp(kind):
         texts = _timestamp_text(values)
-    elif (
-        pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType) or "binary" in str(kind)
-    ):
+    elif _needs_python(kind):
         texts = pa.array(list(map(cell_text, values.to_pylist())), pa.string())
     else:
         texts = values.cast(pa.string())
-    return texts.fill_null("") if texts.null_count else texts
+
+    if texts.null_count:
+        return texts.fill_null("")
+    return texts
+
+
+def _needs_python(kind: pa.DataType) -> bool:
+    """Return whether Arrow cannot be relied on to cast a type to text."""
+    is_extension = isinstance(kind, pa.BaseExtensionType)
+    return pa.types.is_nested(kind) or is_extension or "binary" in str(kind)
+
+
+def _floats_text(values: pa.Array) -> pa.StringArray:
+    """Return whole numbers as plain digits, which Arrow would print with an exponent."""
+    numbers = values.cast(pa.float64())
+    is_small = pc.less(pc.abs(numbers), _WHOLE_BELOW)
+    is_whole = pc.and_(pc.equal(pc.floor(numbers), numbers), is_small)
+    # The others become 0 here only so that the cast cannot fail.
+    digits = pc.if_else(is_whole, numbers, 0).cast(pa.int64()).cast(pa.string())
+    others = pc.if_else(pc.is_nan(numbers), "", values.cast(pa.string()))
+    return pc.if_else(is_whole, digits, others)
 
 
 def _timestamp_text(values: pa.Array) -> pa.StringArray:
@@ -85,9 +104,9 @@ def _timestamp_text(values: pa.Array) -> pa.StringArray:
     texts = pc.replace_substring_regex(local.cast(pa.string()), r" 00:00:00(\.0+)?$|\.0+$", "")
     if not zone:
         return texts
-    repeated = pc.not_equal(
-        pc.assume_timezone(local, zone, ambiguous="earliest"), values
-    ).fill_null(False)
+
+    earliest_reading = pc.assume_timezone(local, zone, ambiguous="earliest")
+    repeated = pc.not_equal(earliest_reading, values).fill_null(False)
     in_full = pc.strftime(values.filter(repeated), "%Y-%m-%d %H:%M:%S%z")
     with_offset = pc.replace_substring_regex(in_full, r"(?:\.0+)?([+-]\d\d)(\d\d)$", r"\1:\2")
     return pc.replace_with_mask(texts, repeated, with_offset)
@@ -101,7 +120,7 @@ def flattened(table: pa.Table) -> pa.Table:
 
 
 def table_text(table: pa.Table) -> pa.Table:
-    """Every column as text. The fields of a struct become columns such as "address.city"."""
+    """Return every column as text. A struct's fields become columns such as "address.city"."""
     table = flattened(table)
     check_columns(table.num_columns)
     columns = [
@@ -115,14 +134,17 @@ def table_text(table: pa.Table) -> pa.Table:
 
 
 def in_chunks(parts: Sequence[pa.Table]) -> pa.Table:
-    """Many small tables as one, in chunks of the usual size."""
+    """Return many small tables as one, in chunks of the usual size."""
     whole = pa.concat_tables(parts)
     starts = range(0, len(whole) or 1, CHUNK_ROWS)
     return pa.concat_tables([whole.slice(start, CHUNK_ROWS).combine_chunks() for start in starts])
 
 
 def distinct_names(headers: Iterable[str]) -> list[str]:
-    """A missing header becomes "Column 3" and a repeated one "Phone (2)". Databases ignore case, so this does too."""
+    """Return a name for each column that differs from the others even if case is ignored.
+
+    A missing header becomes "Column 3", and a repeated one "Phone (2)".
+    """
     wanted = [header.strip() or f"Column {place}" for place, header in enumerate(headers, 1)]
     reserved = {name.casefold() for name in wanted}
     uses: dict[str, int] = {}
@@ -130,13 +152,17 @@ def distinct_names(headers: Iterable[str]) -> list[str]:
     for name in wanted:
         key = name.casefold()
         uses[key] = uses.get(key, 0) + 1
+        # A later column may really be called "Phone (2)".
         while uses[key] > 1 and f"{key} ({uses[key]})" in reserved:
             uses[key] += 1
-        names.append(f"{name} ({uses[key]})" if uses[key] > 1 else name)
+        if uses[key] > 1:
+            name = f"{name} ({uses[key]})"
+        names.append(name)
     return names
 
 
 def is_blank(texts: pa.Array | pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+    """Mark the texts that are empty or only spaces."""
     return pc.or_(pc.equal(texts, ""), pc.utf8_is_space(texts))
 
 
@@ -151,5 +177,6 @@ def blank_rows(table: pa.Table) -> Bools:
 
 
 def without_blank_rows(table: pa.Table) -> pa.Table:
+    """Return the table without the rows that have nothing but blanks."""
     blank = blank_rows(table)
     return table.filter(~blank) if blank.any() else table

@@ -15,6 +15,7 @@ from samewise.io.reading import UnreadableError
 BLOCK_BYTES = 6 << 20
 _START_BYTES = 1 << 14
 _BYTE_ORDER_MARK = "\ufeff"
+_GZIP_SIGNATURE = b"\x1f\x8b"
 _DOS_END_OF_FILE = b"\x1a"
 
 
@@ -22,7 +23,8 @@ def raw_blocks(path: Path, size: int) -> Generator[tuple[bytes, float]]:
     """Yield the file's bytes, unpacked if it is gzipped, each block with the share read so far."""
     total = path.stat().st_size
     with path.open("rb") as file:
-        stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+        is_gzipped = file.peek(len(_GZIP_SIGNATURE)).startswith(_GZIP_SIGNATURE)
+        stream = gzip.GzipFile(fileobj=file) if is_gzipped else file
         while block := stream.read(size):
             yield block, file.tell() / total
 
@@ -65,33 +67,46 @@ def _not_in(encoding: str) -> UnreadableError:
 
 
 def line_blocks(path: Path, encoding: str, progress: Progress, size: int) -> Generator[bytes]:
-    """Bytes that the encoding does not allow stay invalid, so that their rows can be rejected."""
+    """Yield the file's text as UTF-8, in blocks of whole lines.
+
+    Bytes that the encoding does not allow stay invalid, so that their rows can be rejected.
+    """
     is_utf8 = _known(encoding) in ("utf-8", "utf-8-sig")
     decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
-    rest = b""
+    unfinished_line = b""
     try:
-        for place, (block, share) in enumerate(raw_blocks(path, size)):
+        for index, (block, share) in enumerate(raw_blocks(path, size)):
             progress.advance(share)
             if not is_utf8:
                 block = decoder.decode(block).encode(errors="surrogatepass")
-            if not place:
+            if index == 0:
                 block = block.removeprefix(codecs.BOM_UTF8)
-            # A final \r may be half of a \r\n.
+            if len(unfinished_line) + len(block) > BLOCK_BYTES:
+                check_row_bytes(len(unfinished_line) + _first_line_length(block))
+
+            # A final \r may be half of a \r\n, so it does not count as the end of a line.
             end = max(block.rfind(b"\n"), block.rfind(b"\r", 0, -1)) + 1
-            if len(rest) + len(block) > BLOCK_BYTES:
-                ends = [found for mark in (b"\n", b"\r") if (found := block.find(mark)) >= 0]
-                check_row_bytes(len(rest) + min(ends, default=len(block)))
             if end:
-                yield b"".join((rest, memoryview(block)[:end]))
-            rest = block[end:] if end else rest + block
-        rest += decoder.decode(b"", final=True).encode(errors="surrogatepass")
+                yield b"".join((unfinished_line, memoryview(block)[:end]))
+                unfinished_line = block[end:]
+            else:
+                unfinished_line += block
+        unfinished_line += decoder.decode(b"", final=True).encode(errors="surrogatepass")
     except UnicodeError:
         raise _not_in(encoding) from None
-    if rest := rest.removesuffix(_DOS_END_OF_FILE):
-        yield rest
+
+    last_line = unfinished_line.removesuffix(_DOS_END_OF_FILE)
+    if last_line:
+        yield last_line
+
+
+def _first_line_length(block: bytes) -> int:
+    ends = [block.find(b"\n"), block.find(b"\r")]
+    return min((end for end in ends if end >= 0), default=len(block))
 
 
 def count_lines(text: bytes, start: int, end: int) -> int:
+    """Return the number of line ends, of any of the three kinds, in part of a text."""
     feeds = text.count(b"\n", start, end)
     if text.find(b"\r", start, end) < 0:
         return feeds
@@ -99,8 +114,10 @@ def count_lines(text: bytes, start: int, end: int) -> int:
 
 
 def shown(row: bytes) -> str:
+    """Return a rejected row as text that can be shown to the user."""
     return row.decode(errors="replace").rstrip("\r\n")
 
 
 def invalid_text(encoding: str) -> str:
+    """Return the reason for rejecting a row that is not in the file's encoding."""
     return f"It holds bytes that are not {encoding} text."

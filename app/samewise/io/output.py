@@ -41,9 +41,8 @@ def write_file(
     file_format = output_formats()[suffix]
     assert file_format.write, "a format with output suffixes has a writer"
 
-    if file_format.has_sheets:
-        contents = {path: sheets}
-    else:
+    contents = {path: sheets}
+    if not file_format.has_sheets:
         contents = _file_for_each_sheet(path, sheets)
     paths = list(contents)
     for target in paths[1:]:

@@ -16,14 +16,20 @@ from samewise.core.progress import CORES, Progress
 from samewise.core.records import Source
 
 Item = TypeVar("Item")
-Done = TypeVar("Done")
+Result = TypeVar("Result")
+
 CHUNK_ROWS = 1 << 16
 _MOST_THREADS = 4
+_SECONDS_BETWEEN_CHECKS = 0.1
+_SECONDS_TO_STOP = 0.5
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None means "detect". `header_row` is a line or sheet row, counted from 1; 0 means that there is no header."""
+    """How to read a file. An option that is None is detected.
+
+    `header_row` is a line or a sheet's row, counted from 1, or 0 if there is no header.
+    """
 
     sheet: str | None = None
     separator: str | None = None
@@ -33,7 +39,7 @@ class ReadOptions:
 
 @dataclass(frozen=True)
 class Preview:
-    """Rows, with the options as they were settled. An option that the format lacks stays None."""
+    """A file's rows, with the options that were used. An option that the format lacks is None."""
 
     source: Source
     options: ReadOptions
@@ -41,12 +47,13 @@ class Preview:
 
 
 class UnreadableError(Exception):
-    """Its message finishes a sentence that starts with the file's name."""
+    """A file cannot be read. The message finishes a sentence that starts with the file's name."""
 
 
 def batches(
     table: pa.Table, progress: Progress, size: int = CHUNK_ROWS
 ) -> Iterator[pa.RecordBatch]:
+    """Yield the table's rows in batches that are not empty, and report progress."""
     done = 0
     for batch in table.to_batches(size):
         progress.advance(done / max(len(table), 1))
@@ -55,10 +62,13 @@ def batches(
             yield batch
 
 
-def in_order(work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Done]:
-    """`map` on several cores. Unlike a pool's own, it takes items only a little ahead, so that memory stays small."""
+def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Yield the result for each item, in order, working on several cores.
+
+    Unlike a pool's own `map`, it takes items only a little ahead, so that memory stays small.
+    """
     threads = min(CORES, _MOST_THREADS)
-    pending: deque[Future[Done]] = deque()
+    pending: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for item in items:
             pending.append(pool.submit(work, item))
@@ -68,9 +78,12 @@ def in_order(work: Callable[[Item], Done], items: Iterable[Item]) -> Iterator[Do
             yield pending.popleft().result()
 
 
-def cancellable(work: Callable[[], Done], progress: Progress) -> Done:
-    """Waits for one long library call that changes nothing. On Cancel the call is left to end by itself."""
-    outcome: Future[Done] = Future()
+def cancellable(work: Callable[[], Result], progress: Progress) -> Result:
+    """Return the result of one long library call, which must change nothing.
+
+    If the user cancels, the call is left to end by itself.
+    """
+    outcome: Future[Result] = Future()
 
     def run() -> None:
         try:
@@ -80,11 +93,11 @@ def cancellable(work: Callable[[], Done], progress: Progress) -> Done:
 
     Thread(target=run, daemon=True).start()
     try:
-        while not wait([outcome], 0.1).done:
+        while not wait([outcome], _SECONDS_BETWEEN_CHECKS).done:
             progress.check()
     except (CancelledError, KeyboardInterrupt):
-        # Work that calls back into Python must stop before the interpreter does, or the process aborts.
+        # Work that calls back into Python aborts the process if the interpreter stops first.
         progress.cancel()
-        wait([outcome], 0.5)
+        wait([outcome], _SECONDS_TO_STOP)
         raise
     return outcome.result()

@@ -91,12 +91,16 @@ def refuse_fixed_width(lines: Sequence[str], separator: str, columns: int) -> No
     lines = [line for line in lines if line.strip()][:_LINES_SAMPLED]
     edge = rf'[^\s"{re.escape(separator)}]'
     padding = re.compile(rf"(?<={edge}) {{2,}}(?={edge})")
-    starts = Counter(found.end() for line in lines for found in padding.finditer(line))
+    starts: Counter[int] = Counter()
+    for line in lines:
+        starts.update(found.end() for found in padding.finditer(line))
+
     lined_up = [place for place, count in starts.items() if count > 1 and 2 * count > len(lines)]
     if len(lined_up) >= columns:
         raise UnreadableError(
-            "is a fixed-width file: its columns are lined up with spaces. Import it into a spreadsheet as fixed width "
-            "and save it as CSV. To read it as it is, choose a separator."
+            "is a fixed-width file: its columns are lined up with spaces. "
+            "Import it into a spreadsheet as fixed width and save it as CSV. "
+            "To read it as it is, choose a separator."
         )
 
 

@@ -12,7 +12,8 @@ import pyarrow.compute as pc
 from samewise.core.records import Source
 
 _LABEL = re.compile(
-    r"(?:grand )?(?:totals?|sum|count)(?: (?:records|rows|contacts))?:?(?: \(?(?P<count>[\d,]+)(?: \w+)?\)?)?",
+    r"(?:grand )?(?:totals?|sum|count)(?: (?:records|rows|contacts))?:?"
+    r"(?: \(?(?P<count>[\d,]+)(?: \w+)?\)?)?",
     re.IGNORECASE,
 )
 _AMOUNT = r"^\s*-?[$£€]?-?\d[\d,]{0,20}(?:\.\d+)?\s*$"
@@ -30,13 +31,17 @@ def without_totals_row(source: Source, file_name: str) -> Source:
         return source
     cells = {name: source.table[name][-1].as_py().strip() for name in above.column_names}
     filled = [name for name, cell in cells.items() if cell]
-    label = _LABEL.fullmatch(cells[filled[0]]) if filled else None
-    if not label or not all(re.match(_AMOUNT, cells[name]) for name in filled[1:]):
+    if not filled:
+        return source
+    label_column, *amount_columns = filled
+    label = _LABEL.fullmatch(cells[label_column])
+    if not label or not all(re.match(_AMOUNT, cells[name]) for name in amount_columns):
         return source
 
     counts_rows = (label["count"] or "").replace(",", "") == str(len(above))
-    if not counts_rows and not any(_is_total(cells[name], above[name]) for name in filled[1:]):
+    if not counts_rows and not any(_is_total(cells[name], above[name]) for name in amount_columns):
         return source
+
     note = f"{file_name}: the last row holds totals, and was passed over."
     return replace(
         source.take(np.arange(len(above))), rejected=source.rejected, notes=(*source.notes, note)

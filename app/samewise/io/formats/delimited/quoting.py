@@ -1,6 +1,7 @@
-"""Separating the well-formed rows of delimited text, which Arrow parses in bulk, from those that need a closer look.
+"""Separates the well-formed rows of delimited text from those that need a closer look.
 
-Arrow alone would drop the quotes of `"Bob" Smith`, let an unclosed quote swallow later rows, and lose line numbers.
+Arrow parses well-formed rows in bulk. Left to itself, it would drop the quotes of `"Bob" Smith`,
+let an unclosed quote swallow later rows, and lose line numbers.
 """
 
 from __future__ import annotations
@@ -17,12 +18,19 @@ from samewise.io.limits import MAX_COLUMNS, MAX_ROW_BYTES
 
 _LINE = re.compile(rb"([^\r\n]*+)(?:\r\n?|\n|\Z)")
 _RE2_REPEATS = 1000
+_RE2_MEMORY = 256 << 20
+# A line of a note or an address may happen to split into this many cells.
+_MOST_CELLS_BY_CHANCE = 5
+_MOST_SEPARATORS_IN_SEVERAL_LINES = 3
 _UNCLOSED = "A quote opens a cell and is never closed."
 
 
 @dataclass(frozen=True)
 class Row:
-    """`is_open`: a quote is not closed. `may_close`: text beyond what was given could still close it."""
+    """The cells of one row, and the position in the text at which the next row starts.
+
+    `is_open` says that a quote is not closed, and `may_close` that later text could still close it.
+    """
 
     cells: list[bytes]
     end: int
@@ -36,32 +44,37 @@ class RowReader:
     def __init__(self, separator: str) -> None:
         mark = re.escape(separator.encode())
         pad = b"" if separator == " " else b" *+"
-        self._quoted = re.compile(rb'%b"((?>(?:[^"]++|"")*))(")?%b' % (pad, pad))
+        self._quoted = re.compile(pad + rb'"(?P<content>(?>(?:[^"]++|"")*))(?P<closing>")?' + pad)
         self._plain = re.compile(rb"[^%b\r\n]*+" % mark)
         self._separator = separator.encode()
 
     def read(self, text: bytes, start: int) -> Row:
-        """It stops at the first cell past the limit on columns."""
+        """Return the row that starts here. It stops at the first cell past the limit on columns."""
         cells: list[bytes] = []
-        is_open = may_close = False
-        place = start
+        is_open = False
+        may_close = False
+        position = start
         while True:
-            cell = self._quoted.match(text, place)
-            if (
-                cell
-                and cell[2]
-                and text[cell.end() : cell.end() + 1] in (self._separator, b"\r", b"\n", b"")
-            ):
-                cells.append(cell[1].replace(b'""', b'"'))
+            quoted = self._quoted.match(text, position)
+            if quoted and quoted["closing"] and self._ends_cell(text, quoted.end()):
+                cells.append(quoted["content"].replace(b'""', b'"'))
+                position = quoted.end()
             else:
-                if cell and (not cell[2] or count_lines(text, place, cell.end())):
-                    is_open, may_close = True, may_close or not cell[2]
-                cell = _matched(self._plain, text, place)
-                cells.append(cell[0])
-            place = cell.end()
-            if text[place : place + 1] != self._separator or len(cells) > MAX_COLUMNS:
-                return Row(cells, line_end(text, place), is_open, may_close)
-            place += 1
+                if quoted and not quoted["closing"]:
+                    is_open = True
+                    may_close = True
+                elif quoted and count_lines(text, position, quoted.end()):
+                    is_open = True
+                plain = _matched(self._plain, text, position)
+                cells.append(plain[0])
+                position = plain.end()
+
+            if not text.startswith(self._separator, position) or len(cells) > MAX_COLUMNS:
+                return Row(cells, line_end(text, position), is_open, may_close)
+            position += 1
+
+    def _ends_cell(self, text: bytes, position: int) -> bool:
+        return text[position : position + 1] in (self._separator, b"\r", b"\n", b"")
 
 
 def _matched(pattern: re.Pattern[bytes], text: bytes, place: int) -> re.Match[bytes]:
@@ -71,11 +84,15 @@ def _matched(pattern: re.Pattern[bytes], text: bytes, place: int) -> re.Match[by
 
 
 def line_end(text: bytes, place: int) -> int:
+    """Return the position just after the end of the line."""
     return _matched(_LINE, text, place).end()
 
 
 class Sieve:
-    """Turns blocks of lines into well-formed rows of at most `width` cells, and keeps those that it rejects."""
+    """Turns blocks of lines into well-formed rows of at most `width` cells.
+
+    The rows that cannot be put right are kept in `rejected`.
+    """
 
     def __init__(
         self, separator: str, width: int, encoding: str, first_line: int, progress: Progress
@@ -89,46 +106,57 @@ class Sieve:
         self._waiting = b""
         self._reader = RowReader(separator)
         options = re2.Options()
-        options.longest_match, options.max_mem, options.log_errors = True, 256 << 20, False
+        options.longest_match = True
+        options.max_mem = _RE2_MEMORY
+        options.log_errors = False
         self._sound_rows = re2.compile(_sound_rows(separator, width).encode(), options)
 
     def sift(self, block: bytes, *, last: bool) -> bytes:
-        text, self._waiting = self._waiting + block, b""
+        """Return the block's rows, well-formed. One with an open quote waits for the next block."""
+        text = self._waiting + block
+        self._waiting = b""
         kept: list[bytes] = []
-        place = 0
-        while place < len(text):
+        start = 0
+        while start < len(text):
             self._progress.check()
-            end = self._sound_rows.match(text, place).end()
-            if end > place:
-                kept.append(text[place:end])
+            end = self._sound_rows.match(text, start).end()
+            if end > start:
+                kept.append(text[start:end])
             else:
-                row = self._reader.read(text, place)
-                if row.may_close and not last and len(text) - place <= MAX_ROW_BYTES:
-                    self._waiting = text[place:]
+                row = self._reader.read(text, start)
+                if row.may_close and not last and len(text) - start <= MAX_ROW_BYTES:
+                    self._waiting = text[start:]
                     break
-                unclosed = row.is_open or self._swallows_rows(text[place : row.end])
-                end = line_end(text, place) if unclosed else row.end
-                if cause := _UNCLOSED if unclosed else self._fault(row, text[place:end]):
-                    self.rejected.append(RejectedRow(self._line, cause, shown(text[place:end])))
+                end, cause = self._examine(row, text, start)
+                if cause:
+                    self.rejected.append(RejectedRow(self._line, cause, shown(text[start:end])))
                 else:
-                    quoted = (
-                        b'"%b"' % cell.replace(b'"', b'""') for cell in row.cells[: self._width]
-                    )
-                    kept.append(self._separator.join(quoted) + b"\n")
-            self._line += count_lines(text, place, end)
-            place = end
+                    kept.append(self._quoted_in_full(row))
+            self._line += count_lines(text, start, end)
+            start = end
         return b"".join(kept)
 
+    def _examine(self, row: Row, text: bytes, start: int) -> tuple[int, str | None]:
+        """Return where a doubtful row really ends, and any reason for rejecting it."""
+        if row.is_open or self._swallows_rows(text[start : row.end]):
+            # Only the first line is rejected, so that the later ones are read as rows.
+            return line_end(text, start), _UNCLOSED
+        return row.end, self._fault(row, text[start : row.end])
+
+    def _quoted_in_full(self, row: Row) -> bytes:
+        cells = [b'"%b"' % cell.replace(b'"', b'""') for cell in row.cells[: self._width]]
+        return self._separator.join(cells) + b"\n"
+
     def _fault(self, row: Row, text: bytes) -> str | None:
+        """Return the reason for rejecting a row whose quotes are closed, or None if it is sound."""
         if len(row.cells) > MAX_COLUMNS:
             return f"It has more than {MAX_COLUMNS:,} cells."
         if any(cell.strip() for cell in row.cells[self._width :]):
             return f"It has {len(row.cells)} cells, but the table has {self._width} columns."
-        if (
-            len(row.cells) < self._width
-            and text.strip(b" \t" + self._separator)
-            and text[-1] not in b"\r\n"
-        ):
+
+        is_short = len(row.cells) < self._width
+        has_content = text.strip(b" \t" + self._separator)
+        if is_short and has_content and not text.endswith((b"\r", b"\n")):
             return "The file ends part of the way through this row."
         try:
             text.decode()
@@ -137,21 +165,30 @@ class Sieve:
         return None
 
     def _swallows_rows(self, row: bytes) -> bool:
-        """Whether a row of several lines is really several rows, joined by two stray quotes."""
-        separators_not_prose = re.escape(self._separator) + b"(?! )"
-        lines = [re.split(separators_not_prose, line) for line in row.splitlines() if line.strip()]
+        """Return whether a row of several lines is really several rows, joined by stray quotes."""
+        # In prose, a comma has a space after it.
+        separator = re.escape(self._separator) + b"(?! )"
+        lines = [re.split(separator, line) for line in row.splitlines() if line.strip()]
         if len(lines) < 2 or self._width < 2 or any(len(cells) < self._width for cells in lines):
             return False
-        starts = {re.sub(rb"\d+", b"0", cells[0].strip(b'"')) for cells in lines}
-        return self._width > 5 or len(starts) == 1
+        if self._width > _MOST_CELLS_BY_CHANCE:
+            return True
+
+        # The rows of a narrow table must also start alike, but for their numbers.
+        first_cells = {re.sub(rb"\d+", b"0", cells[0].strip(b'"')) for cells in lines}
+        return len(first_cells) == 1
 
 
 def _sound_rows(separator: str, width: int) -> str:
-    """Rows that Arrow reads as `RowReader` does. A cell of several lines is doubtful if it holds many separators."""
+    """Return a pattern for a run of rows that Arrow reads just as `RowReader` does.
+
+    A cell of several lines is doubtful if it holds many separators.
+    """
     mark = rf"\x{ord(separator):02x}"
     one_line = r'"(?:[^"\r\n]|"")*"'
     between = rf'(?:[^"{mark}]|"")*'
-    several_lines = f'"{between}(?:{mark}{between}){{0,{max(min(width - 2, 3), 0)}}}"'
+    most_separators = max(min(width - 2, _MOST_SEPARATORS_IN_SEVERAL_LINES), 0)
+    several_lines = f'"{between}(?:{mark}{between}){{0,{most_separators}}}"'
     pad = "" if separator == " " else " *"
     plain = rf'{pad}(?:[^ "{mark}\r\n][^{mark}\r\n]*)?'
     cell = f"(?:{one_line}|{several_lines}|{plain})"
@@ -159,6 +196,7 @@ def _sound_rows(separator: str, width: int) -> str:
 
 
 def _at_most(pattern: str, count: int) -> str:
+    """Return a pattern for up to `count` repeats, in steps that stay within RE2's limit."""
     step = _RE2_REPEATS // 4  # The limit is on the product of nested counts.
     if count <= step:
         return f"{pattern}{{0,{count}}}"

@@ -23,78 +23,82 @@ _MAY_START_FORMULA = np.isin(np.arange(256), list(b"=+-@ \t\r\n\f"))
 def write_delimited(
     path: Path, table: pa.Table, separator: str, exact: bool, progress: Progress
 ) -> None:
-    """Arrow's own writer quotes every text cell, and Excel needs the byte order mark to read UTF-8."""
+    """Write a table, quoting only the cells that need it. Arrow's writer would quote all text."""
+    header = [pa.array([name], pa.string()) for name in table.column_names]
+    table_bytes = max(table.get_total_buffer_size(), 1)
+    rows_at_once = max(_BYTES_AT_ONCE * len(table) // table_bytes, _FEWEST_ROWS_AT_ONCE)
+
+    def lines_of(batch: pa.RecordBatch) -> memoryview:
+        return _lines(batch.columns, separator, exact)
+
     with path.open("wb") as file:
+        # Excel needs the byte order mark to read UTF-8.
         file.write(codecs.BOM_UTF8)
-        file.write(
-            _lines([pa.array([name], pa.string()) for name in table.column_names], separator, exact)
-        )
-        rows = max(
-            _BYTES_AT_ONCE * len(table) // max(table.get_total_buffer_size(), 1),
-            _FEWEST_ROWS_AT_ONCE,
-        )
-        file.writelines(
-            in_order(
-                lambda batch: _lines(batch.columns, separator, exact),
-                batches(table, progress, rows),
-            )
-        )
+        file.write(_lines(header, separator, exact))
+        file.writelines(in_order(lines_of, batches(table, progress, rows_at_once)))
 
 
 def _lines(columns: list[pa.Array], separator: str, exact: bool) -> memoryview:
-    cells = [
-        _quoted(texts if exact else _defused(texts), separator)
-        for texts in map(array_text, columns)
-    ]
+    """Return the bytes of some rows."""
+    cells = []
+    for column in columns:
+        texts = array_text(column)
+        if not exact:
+            texts = _without_formulas(texts)
+        cells.append(_quoted(texts, separator))
+
     if len(cells) == 1:
+        # An empty line would not be read as a row.
         cells[0] = pc.if_else(pc.equal(cells[0], ""), '""', cells[0])
     cells[-1] = pc.binary_join_element_wise(cells[-1], "\r\n", "")
-    return text_bytes(pc.binary_join_element_wise(*cells, separator))[0]
+    data, _ = text_bytes(pc.binary_join_element_wise(*cells, separator))
+    return data
 
 
 def text_bytes(texts: pa.StringArray) -> tuple[memoryview, np.typing.NDArray[np.int32]]:
-    """All the texts end to end, and where each starts and ends."""
+    """Return all the texts end to end, and the offsets at which they start and end."""
     _, offset_buffer, data = texts.buffers()
-    offsets = np.frombuffer(offset_buffer, np.int32, len(texts) + 1, 4 * texts.offset)
+    # A slice of an array shares the buffers of the whole.
+    all_offsets = np.frombuffer(offset_buffer, np.int32, texts.offset + len(texts) + 1)
+    offsets = all_offsets[texts.offset :]
     return memoryview(data or b"")[offsets[0] : offsets[-1]], offsets - offsets[0]
 
 
-def _defused(texts: pa.StringArray) -> pa.StringArray:
-    """With an apostrophe before each cell that a spreadsheet would run."""
+def _without_formulas(texts: pa.StringArray) -> pa.StringArray:
+    """Return the texts with an apostrophe before each one that a spreadsheet would run."""
     data, offsets = text_bytes(texts)
     if not len(data):
         return texts
+
+    # The first byte clears most cells, so that few meet the regular expressions.
     first_bytes = np.frombuffer(data, np.uint8).take(offsets[:-1], mode="clip")
-    risky = _MAY_START_FORMULA.take(first_bytes)
-    if risky.any():
-        suspects = texts.filter(risky)
-        harmless = pc.match_substring_regex(suspects, _PHONE_OR_NUMBER)
-        risky[risky] = np.asarray(
-            pc.and_not(pc.match_substring_regex(suspects, _FORMULA), harmless)
-        )
-    if not risky.any():
+    is_risky = _MAY_START_FORMULA.take(first_bytes)
+    if is_risky.any():
+        suspects = texts.filter(is_risky)
+        is_formula = pc.match_substring_regex(suspects, _FORMULA)
+        is_harmless = pc.match_substring_regex(suspects, _PHONE_OR_NUMBER)
+        is_risky[is_risky] = np.asarray(pc.and_not(is_formula, is_harmless))
+    if not is_risky.any():
         return texts
-    return pc.replace_with_mask(
-        texts, risky, pc.binary_join_element_wise("'", texts.filter(risky), "")
-    )
+
+    escaped = pc.binary_join_element_wise("'", texts.filter(is_risky), "")
+    return pc.replace_with_mask(texts, is_risky, escaped)
 
 
 def _quoted(texts: pa.StringArray, separator: str) -> pa.StringArray:
+    """Return the texts with quotes around each that holds a separator, a quote or a line end."""
     view, offsets = text_bytes(texts)
     data = bytes(view)
-    needy = np.zeros(len(texts), bool)
+    needs_quotes = np.zeros(len(texts), bool)
     for mark in f'{separator}"\r\n'.encode():
         if mark in data:
-            needy[
-                np.searchsorted(
-                    offsets, np.flatnonzero(np.frombuffer(data, np.uint8) == mark), "right"
-                )
-                - 1
-            ] = True
+            # All the texts are searched as one, and the offsets tell which each byte is in.
+            positions = np.flatnonzero(np.frombuffer(data, np.uint8) == mark)
+            needs_quotes[np.searchsorted(offsets, positions, "right") - 1] = True
+    if not needs_quotes.any():
+        return texts
+
     if b'"' in data:
         texts = pc.replace_substring(texts, '"', '""')
-    if not needy.any():
-        return texts
-    return pc.replace_with_mask(
-        texts, needy, pc.binary_join_element_wise('"', texts.filter(needy), '"', "")
-    )
+    quoted = pc.binary_join_element_wise('"', texts.filter(needs_quotes), '"', "")
+    return pc.replace_with_mask(texts, needs_quotes, quoted)

@@ -11,7 +11,6 @@ import pyarrow as pa
 
 from samewise.core.progress import Progress
 from samewise.core.records import Source
-from samewise.io.cells import table_text
 from samewise.io.decoding import whole_text
 from samewise.io.detect.layout import known_headers
 from samewise.io.formats.json.lines import (
@@ -19,8 +18,8 @@ from samewise.io.formats.json.lines import (
     flat_fields,
     objects_table,
     read_json_lines,
+    table_of_parts,
 )
-from samewise.io.limits import check_columns
 from samewise.io.reading import CHUNK_ROWS, Preview, ReadOptions, UnreadableError
 
 _NO_RECORDS = (
@@ -47,7 +46,9 @@ def read_json_document(
         return read_json_lines(path, options, progress, rows)
 
     name, records = _find_records(document)
-    notes = (f'{path.name}: read the records under "{name}" only.',) if name else ()
+    notes: tuple[str, ...] = ()
+    if name:
+        notes = (f'{path.name}: read the records under "{name}" only.',)
     source = Source(path.stem, _table(records[:rows], progress), notes=notes)
     return Preview(source, ReadOptions(encoding=options.encoding))
 
@@ -89,5 +90,4 @@ def _table(records: list[dict[str, Any]], progress: Progress) -> pa.Table:
         progress.check()
         chunk = records[start : start + CHUNK_ROWS]
         parts.append(objects_table([dict(flat_fields(record, "")) for record in chunk]))
-    check_columns(len({name for part in parts for name in part.column_names}))
-    return table_text(pa.concat_tables(parts, promote_options="default"))
+    return table_of_parts(parts)

@@ -16,9 +16,11 @@ from samewise.io.decoding import BLOCK_BYTES, count_lines, invalid_text, line_bl
 from samewise.io.limits import check_columns
 from samewise.io.reading import Preview, ReadOptions, UnreadableError
 
+# This decoder keeps each number as it is written.
 KEEPING_NUMBERS = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: "", strict=False
 )
+_PREVIEW_BYTES = 1 << 18
 _EXACT_TYPES = {str: pa.string(), type(None): pa.string(), int: pa.int64(), bool: pa.bool_()}
 
 
@@ -27,35 +29,50 @@ def read_json_lines(
 ) -> Preview:
     """Read JSON Lines in the encoding that the options name."""
     encoding = str(options.encoding)
+    block_bytes = BLOCK_BYTES if rows is None else _PREVIEW_BYTES
     parts: list[pa.Table] = []
     rejected: list[RejectedRow] = []
     line = 1
-    for block in line_blocks(path, encoding, progress, BLOCK_BYTES if rows is None else 1 << 18):
+    for block in line_blocks(path, encoding, progress, block_bytes):
         lines = count_lines(block, 0, len(block))
         table = _parse_in_bulk(block, lines)
         if table is None:
             table = objects_table(list(_objects(block, line, encoding, rejected, progress)))
         parts.append(table)
         line += lines
-        if rows is not None and sum(map(len, parts)) >= rows:
+
+        rows_read = sum(map(len, parts))
+        if rows is not None and rows_read >= rows:
             break
-        if rejected and (
-            (rejected[0].text.startswith("[") and rejected[0].line == 1) or not any(map(len, parts))
-        ):
-            raise UnreadableError(
-                "is neither one JSON document nor JSON Lines, with one whole object on each line. Export it again."
-            )
+        if rejected:
+            _check_is_json_lines(rejected[0], rows_read)
+
+    source = Source(path.stem, table_of_parts(parts), rejected=tuple(rejected))
+    return Preview(source, ReadOptions(encoding=encoding))
+
+
+def _check_is_json_lines(first_rejected: RejectedRow, rows_read: int) -> None:
+    starts_with_array = first_rejected.line == 1 and first_rejected.text.startswith("[")
+    if starts_with_array or not rows_read:
+        raise UnreadableError(
+            "is neither one JSON document nor JSON Lines, with one whole object on each line. "
+            "Export it again."
+        )
+
+
+def table_of_parts(parts: Sequence[pa.Table]) -> pa.Table:
+    """Return tables as one, with a blank wherever a part lacks a column that another has."""
+    if not parts:
+        return pa.table({})
     check_columns(len({name for part in parts for name in part.column_names}))
-    table = (
-        table_text(pa.concat_tables(parts, promote_options="default")) if parts else pa.table({})
-    )
-    return Preview(
-        Source(path.stem, table, rejected=tuple(rejected)), ReadOptions(encoding=encoding)
-    )
+    return table_text(pa.concat_tables(parts, promote_options="default"))
 
 
 def _parse_in_bulk(block: bytes, lines: int) -> pa.Table | None:
-    """Arrow reads a block whose lines all have the fields of the first, in types that it does not respell."""
+    """Return a block as Arrow reads it, or None if it must be read line by line.
+
+    Every line must have the fields of the first, in types that Arrow does not respell.
+    """
     from pyarrow import json as arrow_json
 
     try:
@@ -70,18 +87,22 @@ def _parse_in_bulk(block: bytes, lines: int) -> pa.Table | None:
         table.validate(full=True)
     except (ValueError, KeyError, AttributeError, TypeError, RecursionError):
         return None
-    return table_text(table).rename_columns(schema.names) if len(table) == lines else None
+    if len(table) != lines:
+        return None
+    return table_text(table).rename_columns(schema.names)
 
 
 def _objects(
     block: bytes, first_line: int, encoding: str, rejected: list[RejectedRow], progress: Progress
 ) -> Iterator[dict[str, str]]:
+    """Yield the fields of each line, and add the lines that cannot be read to `rejected`."""
     for number, line in enumerate(block.splitlines(), first_line):
         progress.check()
         if not line.strip():
             continue
         try:
             fields = dict(flat_fields(KEEPING_NUMBERS.decode(line.decode()), ""))
+            # This fails if an escape has given half of a surrogate pair.
             "".join([*fields, *fields.values()]).encode()
             yield fields
         except UnicodeError:
@@ -103,9 +124,7 @@ def objects_table(objects: Sequence[dict[str, str]]) -> pa.Table:
     """Return flat objects as a table, blank where an object lacks a field."""
     names = {name: None for fields in objects for name in fields}
     check_columns(len(names))
-    return pa.table(
-        {
-            name: pa.array([fields.get(name, "") for fields in objects], pa.string())
-            for name in names
-        }
-    )
+    columns = {}
+    for name in names:
+        columns[name] = pa.array([fields.get(name, "") for fields in objects], pa.string())
+    return pa.table(columns)
