@@ -30,17 +30,17 @@ def source_of_table(table: pa.Table) -> Source:
     """Return a typed Arrow table as a source with no name."""
     table = flattened(table)
     texts = table_text(table)
-    types = dict(zip(texts.column_names, map(ColumnType.of_field, table.schema), strict=True))
-    return Source(
-        "",
-        texts,
-        types={name: column_type for name, column_type in types.items() if column_type.types},
-    )
+    types = {}
+    for name, field in zip(texts.column_names, table.schema, strict=True):
+        column_type = ColumnType.of_field(field)
+        if column_type.types:
+            types[name] = column_type
+    return Source("", texts, types=types)
 
 
 def source_of_cells(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> Source:
     """Return rows of Python values, whose types may differ cell by cell, as an unnamed source."""
-    columns = list(zip(*rows, strict=True)) if rows else [()] * len(names)
+    columns = list(zip(*rows, strict=True)) or [() for _ in names]
     texts = table_text(pa.Table.from_arrays(list(map(cells_text, columns)), list(names)))
     types = {}
     for name, cells in zip(texts.column_names, columns, strict=True):
@@ -51,6 +51,7 @@ def source_of_cells(names: Sequence[str], rows: Sequence[Sequence[Any]]) -> Sour
 
 
 def _type_of_cells(cells: Sequence[Any], texts: pa.ChunkedArray) -> ColumnType:
+    """Return the types in a column, and its text cells that would pass for one of them."""
     classes = set(map(type, cells))
     types = {_ARROW_TYPES[known] for known in classes & _ARROW_TYPES.keys()}
     if datetime in classes and next(cell for cell in cells if type(cell) is datetime).tzinfo:
@@ -67,20 +68,19 @@ def _type_of_cells(cells: Sequence[Any], texts: pa.ChunkedArray) -> ColumnType:
 def joined(name: str, parts: Sequence[Source]) -> Source:
     """Return the parts of one table, in order, as one source."""
     table = in_chunks([part.table for part in parts])
-    typed_names = [
-        column for column in table.column_names if any(column in part.types for part in parts)
-    ]
-    return Source(
-        name, table, types={column: _joined_type(column, parts) for column in typed_names}
-    )
+    types = {}
+    for column in table.column_names:
+        if any(column in part.types for part in parts):
+            types[column] = _joined_type(column, parts)
+    return Source(name, table, types=types)
 
 
 def _joined_type(name: str, parts: Sequence[Source]) -> ColumnType:
-    own_types = [part.types.get(name, ColumnType()) for part in parts]
-    whole = ColumnType(frozenset().union(*(own.types for own in own_types)))
+    part_types = [part.types.get(name, ColumnType()) for part in parts]
+    whole = ColumnType(frozenset().union(*(part_type.types for part_type in part_types)))
     text_rows = []
     start = 0
-    for part, own in zip(parts, own_types, strict=True):
-        text_rows.append(start + np.flatnonzero(own.text_among(whole, part.table[name])))
+    for part, part_type in zip(parts, part_types, strict=True):
+        text_rows.append(start + np.flatnonzero(part_type.text_among(whole, part.table[name])))
         start += len(part)
     return replace(whole, text_rows=np.concatenate(text_rows))

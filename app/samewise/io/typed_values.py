@@ -26,12 +26,11 @@ _INEXACT = (pa.ArrowInvalid, pa.ArrowNotImplementedError)
 
 def with_types(table: pa.Table) -> pa.Table:
     """Return the table with each text column in its recorded type, if all its cells fit."""
-    columns = [
-        _typed_column(column, ColumnType.of_field(field))
-        if pa.types.is_string(field.type)
-        else column
-        for field, column in zip(table.schema, table.columns, strict=True)
-    ]
+    columns = []
+    for field, column in zip(table.schema, table.columns, strict=True):
+        if pa.types.is_string(field.type):
+            column = _typed_column(column, ColumnType.of_field(field))
+        columns.append(column)
     return pa.Table.from_arrays(columns, table.column_names)
 
 
@@ -72,16 +71,14 @@ def _number_types(texts: pa.Array, types: set[pa.DataType]) -> Iterator[pa.DataT
     if any(map(pa.types.is_floating, types)):
         if types == {pa.float32()} and _prints_alike(texts, pa.float32()).all():
             yield pa.float32()
-        exact = (
-            _prints_alike(texts, pa.float64())
-            if any(map(pa.types.is_decimal, types))
-            else fits_a_double(texts)
-        )
+        if any(map(pa.types.is_decimal, types)):
+            exact = _prints_alike(texts, pa.float64())
+        else:
+            exact = fits_a_double(texts)
         if exact.all():
             yield pa.float64()
-    yield pa.decimal128(
-        _DECIMAL_DIGITS, min(pc.max(decimal_places(texts)).as_py() or 0, _DECIMAL_DIGITS)
-    )
+    most_places = pc.max(decimal_places(texts)).as_py() or 0
+    yield pa.decimal128(_DECIMAL_DIGITS, min(most_places, _DECIMAL_DIGITS))
 
 
 def decimal_places(numbers: pa.Array) -> pa.Array:
@@ -98,17 +95,16 @@ def fits_a_double(numbers: pa.Array) -> Bools:
     """Return which numbers of a floating-point column fit a double: all but long integers."""
     fits = np.array(pc.less_equal(pc.binary_length(numbers), DOUBLE_DIGITS).fill_null(True))
     long_numbers = numbers.filter(~fits)
-    fits[~fits] = np.asarray(pc.match_substring(long_numbers, ".")) | _prints_alike(
-        long_numbers, pa.float64()
-    )
+    has_fraction = np.asarray(pc.match_substring(long_numbers, "."))
+    fits[~fits] = has_fraction | _prints_alike(long_numbers, pa.float64())
     return fits
 
 
 def _prints_alike(numbers: pa.Array, kind: pa.DataType) -> Bools:
+    """Mark the numbers that keep all their digits when they are held in a type and printed."""
     printed = array_text(numbers.cast(kind))
-    return np.asarray(
-        pc.equal(significant_digits(numbers), significant_digits(printed)).fill_null(True)
-    )
+    is_alike = pc.equal(significant_digits(numbers), significant_digits(printed))
+    return np.asarray(is_alike.fill_null(True))
 
 
 def _parse(texts: pa.Array, kind: pa.DataType) -> pa.Array:
@@ -126,11 +122,8 @@ def _parse(texts: pa.Array, kind: pa.DataType) -> pa.Array:
 
 def parse_times(texts: pa.Array) -> pa.Array:
     """Return times of day as such. Arrow parses them only as part of a timestamp."""
-    return (
-        pc.binary_join_element_wise("1970-01-01 ", texts, "")
-        .cast(pa.timestamp("ns"))
-        .cast(pa.time64("ns"))
-    )
+    on_any_day = pc.binary_join_element_wise("1970-01-01 ", texts, "")
+    return on_any_day.cast(pa.timestamp("ns")).cast(pa.time64("ns"))
 
 
 def for_database(table: pa.Table, most_digits: int = _DECIMAL_DIGITS) -> pa.Table:
@@ -160,7 +153,8 @@ def _database_column(column: pa.ChunkedArray, most_digits: int) -> pa.ChunkedArr
         return column.cast(pa.string()).cast(pa.float64())
     if pa.types.is_decimal(kind):
         texts = column.cast(pa.string())
-        if (pc.max(pc.binary_length(significant_digits(texts))).as_py() or 0) > most_digits:
+        longest = pc.max(pc.binary_length(significant_digits(texts))).as_py() or 0
+        if longest > most_digits:
             raise pa.ArrowInvalid("The database would round a decimal.")
         return column.cast(pa.decimal128(min(kind.precision, _DECIMAL_DIGITS), kind.scale))
     return column

@@ -14,12 +14,13 @@ _SERVICE = "Samewise"
 
 
 def parse_url(url: str) -> URL:
-    """A password given as a query parameter is moved to its usual place."""
+    """Return a database's address, with a password in its query moved to the usual place."""
     try:
         address = make_url(url.strip())
     except (ArgumentError, ValueError):
         raise SamewiseError(
-            "That is not a database address. Write it like postgresql://user@host/database or sqlite:///file.db."
+            "That is not a database address. "
+            "Write it like postgresql://user@host/database or sqlite:///file.db."
         ) from None
     if "@" in f"{address.host or ''}{address.database or ''}" and address.password:
         raise SamewiseError(
@@ -32,7 +33,7 @@ def parse_url(url: str) -> URL:
 
 
 def split_password(url: str) -> tuple[str, str | None]:
-    """The address that is safe to save and show, and its password."""
+    """Return the address that is safe to save and show, and its password if it has one."""
     address = parse_url(url)
     if re.search(r"(?i)\b(pwd|password) *=", str(address.query)):
         raise SamewiseError(
@@ -42,7 +43,7 @@ def split_password(url: str) -> tuple[str, str | None]:
 
 
 def remember_password(url: str) -> str:
-    """Moves any password to the keyring, and gives the address without it."""
+    """Move any password to the keyring, and return the address without it."""
     import keyring
 
     account, password = split_password(url)
@@ -58,7 +59,7 @@ def remember_password(url: str) -> str:
 
 
 def with_password(address: URL) -> URL:
-    """With the password that the keyring holds for it, unless it has its own."""
+    """Return the address with the password from the keyring, unless it has its own."""
     if address.password or not address.host:
         return address
     import keyring

@@ -35,11 +35,14 @@ _SQLITE_TYPES = {
     "TIMESTAMP": pa.timestamp("us"),
     "TIME": pa.time64("us"),
 }
+_SQLSTATE_OF_REFUSED_LOGIN = "28"
+_SQLSTATES_OF_LOST_CONNECTION = ("57P", "08")
 _LOST = "The connection to the database was lost. Check the server and the network, then try again."
 
 
 @contextmanager
 def open_engine(address: sa.URL, *, writing: bool) -> Iterator[EngineDatabase]:
+    """Open one transaction, and turn any failure into an error that shows no password."""
     engine = _engine(address, writing)
     connected = False
     try:
@@ -60,10 +63,12 @@ def open_engine(address: sa.URL, *, writing: bool) -> Iterator[EngineDatabase]:
         struct.error,
     ) as error:
         message = _explained(error, address, connected)
-        kind = PassingError if message == _LOST or not connected else SamewiseError
-        raise kind(
-            message.replace(address.password, "***") if address.password else message
-        ) from None
+        may_pass = message == _LOST or not connected
+        if address.password:
+            message = message.replace(address.password, "***")
+        if may_pass:
+            raise PassingError(message) from None
+        raise SamewiseError(message) from None
     except TypeError:
         if connected:
             raise
@@ -78,10 +83,8 @@ def _engine(address: sa.URL, writing: bool) -> sa.Engine:
     settings: dict[str, Any] = {}
     if address.drivername == "sqlite" and not writing:
         # SQLite refuses a URI that names a host, so a Windows share goes in the path.
-        uri = (
-            re.sub("^file://(?!/)", "file:////", Path(address.database or "").as_uri()) + "?mode=ro"
-        )
-        settings["creator"] = lambda: sqlite3.connect(uri, uri=True)
+        uri = re.sub("^file://(?!/)", "file:////", Path(address.database or "").as_uri())
+        settings["creator"] = lambda: sqlite3.connect(f"{uri}?mode=ro", uri=True)
     try:
         if address.drivername in ("postgresql", "postgres", "postgresql+pg8000"):
             settings["connect_args"] = {
@@ -102,7 +105,7 @@ def _engine(address: sa.URL, writing: bool) -> sa.Engine:
 
 
 def _tls(address: sa.URL) -> ssl.SSLContext | bool | None:
-    """PostgreSQL's usual `sslmode`, as pg8000 takes it."""
+    """Return PostgreSQL's usual `sslmode` in the form that pg8000 takes."""
     options = {key: values[0] for key, values in address.normalized_query.items()}
     mode = options.get("sslmode", "prefer")
     unverified = {"disable": False, "allow": None, "prefer": None, "require": True}
@@ -114,46 +117,63 @@ def _tls(address: sa.URL) -> ssl.SSLContext | bool | None:
 
 
 def _explained(error: Exception, address: sa.URL, connected: bool) -> str:
+    """Return what to tell the user about a driver's error."""
     cause = getattr(error, "orig", None) or error
-    detail = cause.args[0] if cause.args else ""
-    code, said = (
-        (detail.get("C", ""), detail.get("M", "")) if isinstance(detail, dict) else ("", str(cause))
-    )
-    said = said.partition("\n")[0].rstrip(".")
+    sqlstate = ""
+    text = str(cause)
+    # pg8000 gives the fields of the server's answer, with C for its code and M for its message.
+    if cause.args and isinstance(cause.args[0], dict):
+        sqlstate = cause.args[0].get("C", "")
+        text = cause.args[0].get("M", "")
+    text = text.partition("\n")[0].rstrip(".")
+
     if not connected:
-        if code.startswith("28") or "password" in said:
-            return "The database refused the user name or password. Give the right password in the address."
-        return f"The database at {address.host or address.database} cannot be opened: {said}."
-    broken = isinstance(cause, OSError | struct.error) or type(cause).__name__ == "InterfaceError"
-    if broken or code.startswith(("57P", "08")) or getattr(error, "connection_invalidated", False):
+        if sqlstate.startswith(_SQLSTATE_OF_REFUSED_LOGIN) or "password" in text:
+            return (
+                "The database refused the user name or password. "
+                "Give the right password in the address."
+            )
+        return f"The database at {address.host or address.database} cannot be opened: {text}."
+
+    is_lost = (
+        isinstance(cause, OSError | struct.error)
+        or type(cause).__name__ == "InterfaceError"
+        or sqlstate.startswith(_SQLSTATES_OF_LOST_CONNECTION)
+        or getattr(error, "connection_invalidated", False)
+    )
+    if is_lost:
         return _LOST
-    return f"The database was left as it was. It says: {said}."
+    return f"The database was left as it was. It says: {text}."
 
 
 @dataclass(frozen=True)
 class EngineDatabase:
+    """A connection of SQLAlchemy's as a `Database`."""
+
     connection: sa.Connection
 
     def tables(self) -> list[tuple[str | None, str]]:
+        """Return the names of the tables and views."""
         inspector = sa.inspect(self.connection)
-        others = [
-            name
-            for name in self.schemas()
-            if name not in (inspector.default_schema_name, "information_schema")
-        ]
-        return [
-            (schema, name)
-            for schema in [None, *others]
-            for name in inspector.get_table_names(schema) + inspector.get_view_names(schema)
-        ]
+        left_out = (inspector.default_schema_name, "information_schema")
+        other_schemas = [schema for schema in self.schemas() if schema not in left_out]
+
+        tables: list[tuple[str | None, str]] = []
+        for schema in [None, *other_schemas]:
+            names = inspector.get_table_names(schema) + inspector.get_view_names(schema)
+            tables += [(schema, name) for name in names]
+        return tables
 
     def schemas(self) -> list[str]:
+        """Return the names of the schemas."""
         return sa.inspect(self.connection).get_schema_names()
 
     def quoted(self, name: tuple[str | None, str]) -> str:
+        """Return a table's name as it is written in SQL."""
         return self.connection.dialect.identifier_preparer.format_table(_table(name))
 
     def read(self, query: str) -> Iterator[Source]:
+        """Yield the query's rows in parts. The first is empty, and gives the columns."""
         options = {"no_parameters": True, "stream_results": True}
         result = self.connection.exec_driver_sql(query, execution_options=options)
         if result.returns_rows:
@@ -176,9 +196,11 @@ class EngineDatabase:
         }
 
     def has(self, name: tuple[str | None, str]) -> bool:
+        """Return whether there is a table of this name."""
         return sa.inspect(self.connection).has_table(name[1], name[0])
 
     def drop(self, name: tuple[str | None, str]) -> None:
+        """Remove a table, unless that could not be rolled back."""
         if self.connection.dialect.name in _COMMITS_EACH_DROP:
             raise SamewiseError(
                 "This kind of database cannot replace a table safely. Choose a new name."
@@ -186,15 +208,19 @@ class EngineDatabase:
         _table(name).drop(self.connection)
 
     def create(self, name: tuple[str | None, str], table: pa.Table, progress: Progress) -> None:
+        """Create a table with these rows, in the quickest way that the driver has."""
         dialect = self.connection.dialect
         is_sqlite = dialect.name == "sqlite"
         table = for_database(table, DOUBLE_DIGITS) if is_sqlite else for_database(table)
-        keys = [f"c{place}" for place in range(table.num_columns)]
-        fields = zip(table.schema, keys, strict=True)
-        target = _table(
-            name, *(sa.Column(field.name, _type(field.type), key=key) for field, key in fields)
-        )
+
+        # An INSERT's parameters are named by these keys, since a column's name may be anything.
+        keys = [f"c{index}" for index in range(table.num_columns)]
+        definitions = []
+        for field, key in zip(table.schema, keys, strict=True):
+            definitions.append(sa.Column(field.name, _type(field.type), key=key))
+        target = _table(name, *definitions)
         target.create(self.connection)
+
         insert = target.insert()
         for batch in batches(table.rename_columns(keys), progress, _ROWS_AT_ONCE):
             if dialect.driver == "pg8000":
@@ -207,6 +233,7 @@ class EngineDatabase:
                 self.connection.execute(insert, batch.to_pylist())
 
     def _copy(self, name: tuple[str | None, str], batch: pa.RecordBatch) -> None:
+        """Add rows by PostgreSQL's COPY, which is many times as fast as INSERT."""
         rows = io.BytesIO()
         csv.write_csv(batch, rows, csv.WriteOptions(include_header=False))
         rows.seek(0)
@@ -246,4 +273,6 @@ def _type(kind: pa.DataType) -> sa.types.TypeEngine[Any]:
         return sa.BigInteger()
     if pa.types.is_floating(kind):
         return sa.Double()
-    return sa.Boolean() if pa.types.is_boolean(kind) else sa.UnicodeText()
+    if pa.types.is_boolean(kind):
+        return sa.Boolean()
+    return sa.UnicodeText()

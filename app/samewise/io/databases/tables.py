@@ -20,24 +20,42 @@ from samewise.io.databases.passwords import parse_url, with_password
 from samewise.io.reading import cancellable
 from samewise.io.typed_sources import joined
 
+# A table's schema, or None for the default one, and its own name.
 TableName = tuple[str | None, str]
+
+_MOST_TABLES_NAMED = 30
 
 
 class Database(Protocol):
-    """One transaction. A table's name is its schema, or None for the default one, and its own name."""
+    """One transaction on a database."""
 
-    def tables(self) -> list[TableName]: ...
-    def schemas(self) -> list[str]: ...
-    def quoted(self, name: TableName) -> str: ...
-    def read(self, query: str) -> Iterator[Source]: ...
-    def declared_types(self, name: TableName) -> dict[str, ColumnType]: ...
-    def has(self, name: TableName) -> bool: ...
-    def drop(self, name: TableName) -> None: ...
-    def create(self, name: TableName, table: pa.Table, progress: Progress) -> None: ...
+    def tables(self) -> list[TableName]:
+        """Return the names of the tables and views."""
+
+    def schemas(self) -> list[str]:
+        """Return the names of the schemas."""
+
+    def quoted(self, name: TableName) -> str:
+        """Return a table's name as it is written in SQL."""
+
+    def read(self, query: str) -> Iterator[Source]:
+        """Yield the query's rows in parts, or nothing if it gives no table."""
+
+    def declared_types(self, name: TableName) -> dict[str, ColumnType]:
+        """Return the types of a table's columns that the rows themselves do not show."""
+
+    def has(self, name: TableName) -> bool:
+        """Return whether there is a table of this name."""
+
+    def drop(self, name: TableName) -> None:
+        """Remove a table."""
+
+    def create(self, name: TableName, table: pa.Table, progress: Progress) -> None:
+        """Create a table with these rows."""
 
 
 def list_tables(url: str) -> list[str]:
-    """Tables and views. Those outside the default schema are named "schema.table"."""
+    """Return the tables and views. Those outside the default schema are named "schema.table"."""
     with _open(url, writing=False) as database:
         return sorted(map(_shown, database.tables()), key=str.casefold)
 
@@ -45,7 +63,7 @@ def list_tables(url: str) -> list[str]:
 def read_table(
     url: str, table: str, progress: Progress | None = None, *, rows: int | None = None
 ) -> Source:
-    """With `rows`, only the first ones, for a preview."""
+    """Return a table as a source, or only its first `rows` for a preview."""
     return _read(url, table, None, progress or Progress(), rows)
 
 
@@ -57,7 +75,7 @@ def read_query(
     *,
     rows: int | None = None,
 ) -> Source:
-    """Nothing that the query does is committed."""
+    """Return a query's rows as a source. Nothing that the query does is committed."""
     return _read(url, name, query, progress or Progress(), rows)
 
 
@@ -93,7 +111,7 @@ def write_tables(
     replace: bool = False,
     progress: Progress | None = None,
 ) -> None:
-    """All in one transaction, so that a failure or Cancel leaves the database as it was."""
+    """Write the tables in one transaction, so that a failure or Cancel changes nothing."""
     progress = progress or Progress()
     with _open(url, writing=True) as database:
         targets = [_target(database, name) for name in tables]
@@ -110,7 +128,7 @@ def write_tables(
 
 
 def check_tables(url: str, names: Sequence[str], *, replace: bool) -> None:
-    """Refuses at once a database that cannot be reached, or a name that is taken."""
+    """Refuse at once a database that cannot be reached, or a name that is taken."""
     # A database file that is not there yet has no tables.
     with suppress(NotFoundError), _open(url, writing=False) as database:
         for name in names:
@@ -125,8 +143,11 @@ def _taken(name: str) -> SamewiseError:
 
 
 def _target(database: Database, name: str) -> TableName:
+    """Return the table that a name means. A dot parts it only after the name of a schema."""
     schema, _, rest = name.partition(".")
-    return (schema, rest) if rest and schema in database.schemas() else (None, name)
+    if rest and schema in database.schemas():
+        return schema, rest
+    return None, name
 
 
 def _shown(name: TableName) -> str:
@@ -134,25 +155,28 @@ def _shown(name: TableName) -> str:
 
 
 def _existing(database: Database, wanted: str) -> TableName:
+    """Return the table of this name, or else the only one that differs from it in case alone."""
     names = {_shown(name): name for name in database.tables()}
     alike = [name for name in names if name.casefold() == wanted.casefold()]
     if wanted not in names and len(alike) != 1:
-        raise NotFoundError(
-            f'The database has no table "{wanted}". Its tables are: {", ".join(list(names)[:30])}.'
-        )
+        tables = ", ".join(list(names)[:_MOST_TABLES_NAMED])
+        raise NotFoundError(f'The database has no table "{wanted}". Its tables are: {tables}.')
     return names.get(wanted) or names[alike[0]]
 
 
 @contextmanager
 def _open(url: str, *, writing: bool) -> Iterator[Database]:
+    """Open a transaction, which is committed only if it is for `writing` and nothing fails."""
     address = parse_url(url)
-    backend, path = address.get_backend_name(), Path(address.database or "").absolute()
+    backend = address.get_backend_name()
+    path = Path(address.database or "").absolute()
     with ExitStack() as stack:
         if backend in ("sqlite", "duckdb"):
             is_new = writing and not os.path.lexists(path) and os.path.isdir(path.parent)
             if address.database in (None, "", ":memory:") or not (is_new or os.path.isfile(path)):
                 raise NotFoundError(
-                    f"There is no database file {path}. Write its address as {backend}:///folder/file."
+                    f"There is no database file {path}. "
+                    f"Write its address as {backend}:///folder/file."
                 )
             if is_new:
                 stack.enter_context(_removed_on_failure(path))

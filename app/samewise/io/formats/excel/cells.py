@@ -1,4 +1,4 @@
-"""A column of text as the values of spreadsheet cells, each in the type that it had in the input."""
+"""A column of text as spreadsheet cells, each in the type that it had in the input."""
 
 from __future__ import annotations
 
@@ -60,9 +60,9 @@ class CellColumn:
     @property
     def has_dates_with_times(self) -> bool:
         """Return whether any date has a time of day."""
-        return Family.DATE in self.typed and bool(
-            pc.match_substring(self._texts_of(Family.DATE), " ").true_count
-        )
+        if Family.DATE not in self.typed:
+            return False
+        return pc.match_substring(self._texts_of(Family.DATE), " ").true_count > 0
 
     def number_format(self) -> str | None:
         """Return the display format that suits the whole column, or None if it is to have none."""
@@ -113,17 +113,16 @@ def _fits_excel(texts: pa.StringArray, family: Family, column_type: ColumnType) 
 
 def _is_excel_number(texts: pa.StringArray, column_type: ColumnType) -> Bools:
     finite = np.asarray(pc.is_finite(texts.cast(pa.float64())))
-    if any(map(pa.types.is_floating, column_type.types)) and not any(
-        map(pa.types.is_decimal, column_type.types)
-    ):
+    had_floats = any(map(pa.types.is_floating, column_type.types))
+    had_decimals = any(map(pa.types.is_decimal, column_type.types))
+    if had_floats and not had_decimals:
         return finite & fits_a_double(texts)
 
     fits = np.array(pc.less_equal(pc.binary_length(texts), DOUBLE_DIGITS))
     long_numbers = texts.filter(~fits)
     few_digits = pc.less_equal(pc.binary_length(significant_digits(long_numbers)), DOUBLE_DIGITS)
-    fits[~fits] = np.asarray(
-        pc.and_(few_digits, pc.less(pc.abs(long_numbers.cast(pa.float64())), 10.0**DOUBLE_DIGITS))
-    )
+    is_small = pc.less(pc.abs(long_numbers.cast(pa.float64())), 10.0**DOUBLE_DIGITS)
+    fits[~fits] = np.asarray(pc.and_(few_digits, is_small))
     return finite & fits
 
 
@@ -135,9 +134,8 @@ def _parse(texts: pa.StringArray, family: Family) -> pa.Array:
         return texts.cast(pa.float64())
     if family is Family.TIME:
         texts = pc.binary_join_element_wise(_DAY_ZERO, texts, " ")
-    return pc.utf8_slice_codeunits(texts, 0, len("1900-01-01 00:00:00.000")).cast(
-        pa.timestamp("ms")
-    )
+    to_milliseconds = pc.utf8_slice_codeunits(texts, 0, len("1900-01-01 00:00:00.000"))
+    return to_milliseconds.cast(pa.timestamp("ms"))
 
 
 def _serial_numbers(moments: pa.TimestampArray) -> pa.DoubleArray:

@@ -20,7 +20,8 @@ _STYLES = "xl/styles.xml"
 _DECORATION = re.compile(r'\[\$-\w+\]|["\\]')
 _DIGITS_AND_MARKS = r"\(?0[0# ()-]*[0#]"
 _PADDING_FORMAT = re.compile(
-    rf"(?:\[<=(?P<limit>\d+)\](?P<short>{_DIGITS_AND_MARKS});)?(?P<usual>{_DIGITS_AND_MARKS})(?:;@)?"
+    rf"(?:\[<=(?P<limit>\d+)\](?P<short>{_DIGITS_AND_MARKS});)?"
+    rf"(?P<usual>{_DIGITS_AND_MARKS})(?:;@)?"
 )
 _REFERENCE = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"')
 
@@ -34,9 +35,11 @@ def padded_cells(archive: ZipFile, part: str, progress: Progress) -> PaddedCells
     styled_cell = re.compile(rb'<(?:\w+:)?c\b[^>]*? s="(%b)"[^>]*(?<!/)>' % b"|".join(formats))
     for block in xml_blocks(archive, part, progress):
         for cell in styled_cell.finditer(block):
-            if reference := _REFERENCE.search(cell[0]):
+            reference = _REFERENCE.search(cell[0])
+            if reference:
+                row = int(reference[2]) - 1
                 column = column_number(reference[1].decode()) - 1
-                cells.setdefault(int(reference[2]) - 1, []).append((column, formats[cell[1]]))
+                cells.setdefault(row, []).append((column, formats[cell[1]]))
     return cells
 
 
@@ -64,8 +67,11 @@ def padded(value: object, display_format: str) -> object:
     parts = _PADDING_FORMAT.fullmatch(display_format)
     if not parts or not isinstance(value, float) or not value.is_integer() or value < 0:
         return value
-    pattern = parts["short"] if parts["limit"] and value <= int(parts["limit"]) else parts["usual"]
+    pattern = parts["usual"]
+    if parts["limit"] and value <= int(parts["limit"]):
+        pattern = parts["short"]
 
+    # The digits fill the pattern from the right. A 0 that is left over is shown, and a # is not.
     digits = list(str(int(value)))
     shown = []
     for mark in reversed(pattern):
@@ -74,4 +80,6 @@ def padded(value: object, display_format: str) -> object:
         elif mark != "#":
             shown.append(mark)
     text = "".join(reversed(shown))
-    return text if not digits and text.lstrip("(").startswith("0") else value
+    if digits or not text.lstrip("(").startswith("0"):
+        return value
+    return text

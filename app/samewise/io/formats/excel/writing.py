@@ -6,7 +6,6 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -28,6 +27,7 @@ from samewise.io.reading import cancellable
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL = 32_767
 _SHEET_NAME_LENGTH = 31
+_ROOM_FOR_A_NUMBER = len(" (99)")
 _CELLS_AT_ONCE = 1 << 14
 _ROWS_MEASURED = 200
 _WIDEST_COLUMN = 50
@@ -83,7 +83,8 @@ def _workbook(sheets: Mapping[str, _Sheet], progress: Progress) -> bytes:
     date_format = DATE_FORMAT
     for name, sheet in sheets.items():
         for header, column in sheet.columns.items():
-            if number_format := column.number_format():
+            number_format = column.number_format()
+            if number_format:
                 formats[name][header] = Format().set_num_format(number_format)
             if column.needs_several_formats:
                 # Only on a banded sheet does the library format dates by cell, not by column.
@@ -109,9 +110,8 @@ def _workbook(sheets: Mapping[str, _Sheet], progress: Progress) -> bytes:
 
 def _cell_columns(table: pa.Table, progress: Progress) -> dict[str, CellColumn]:
     columns = {}
-    for name, field, column in zip(
-        distinct_names(table.column_names), table.schema, table.columns, strict=True
-    ):
+    names = distinct_names(table.column_names)
+    for name, field, column in zip(names, table.schema, table.columns, strict=True):
         progress.check()
         texts = pa.chunked_array(list(map(array_text, column.chunks)), pa.string())
         _check_lengths(name, texts)
@@ -120,22 +120,25 @@ def _cell_columns(table: pa.Table, progress: Progress) -> dict[str, CellColumn]:
 
 
 def _check_lengths(name: str, texts: pa.ChunkedArray) -> None:
+    """Refuse a cell that is too long. Excel counts UTF-16 units, never more than UTF-8 bytes."""
     for row in np.flatnonzero(pc.binary_length(texts).to_numpy() > EXCEL_CELL):
         if len(texts[row].as_py().encode("utf-16-le")) > 2 * EXCEL_CELL:
             raise SamewiseError(
-                f'Row {row + 1} of "{name}" is longer than the {EXCEL_CELL:,} characters that an Excel cell holds. '
-                "Leave that column out, or write CSV or Parquet."
+                f'Row {row + 1} of "{name}" is longer than the {EXCEL_CELL:,} characters '
+                "that an Excel cell holds. Leave that column out, or write CSV or Parquet."
             )
 
 
 def _sheet_name(wanted: str, taken: Iterable[str]) -> str:
     """Return a name that Excel allows, and that no other sheet has."""
-    plain = (
-        re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", wanted)[:_SHEET_NAME_LENGTH].strip(" '") or "Sheet"
-    )
+    allowed = re.sub(r"[\[\]:*?/\\\x00-\x1f]", " ", wanted)
+    plain = allowed[:_SHEET_NAME_LENGTH].strip(" '") or "Sheet"
+    # Excel keeps the name History for itself.
     used = {"history", *map(str.casefold, taken)}
-    names = (
-        plain if number == 1 else f"{plain[: _SHEET_NAME_LENGTH - 5]} ({number})"
-        for number in count(1)
-    )
-    return next(name for name in names if name.casefold() not in used)
+
+    name = plain
+    number = 1
+    while name.casefold() in used:
+        number += 1
+        name = f"{plain[: _SHEET_NAME_LENGTH - _ROOM_FOR_A_NUMBER]} ({number})"
+    return name
