@@ -37,7 +37,9 @@ DO_NOT_CONTACT = {
         "Forename,Surname,Postcode,Date of death\n"
         "Tobias,Quennell,NR180XS,2020-01-04\nPriya,Raman,LS29 8HD,\n"
     ),
-    "gone away": 'Address\n"9 Saltmarsh Cl, Wymondham NR18 0XS"\n"77 Viaduct Rd, Ilkley, LS29 8HD"\n',
+    "gone away": (
+        'Address\n"9 Saltmarsh Cl, Wymondham NR18 0XS"\n"77 Viaduct Rd, Ilkley, LS29 8HD"\n'
+    ),
     "house and postcode": "House No,Postcode\n9,NR18 0XS\n77,LS29 8HD\n",
     "mixed": "Contact\ntq@mail.example\n01943 496003\nother@mail.example\n",
     "split phones": "07700,900202\n01943,496003\n",

@@ -39,9 +39,9 @@ _LEVEL_OF_A_DECISION = 0
 class EntryIndex:
     """What a store already knows of its entries.
 
-    `sharing_a_key` takes a judge, standardised rows, and the entries as screening has lined them up.
-    It returns the positions of the entries that share one of the judge's keys with any row, or
-    None if the store has not indexed those keys.
+    `sharing_a_key` takes a judge, standardised rows, and the lined-up entries. It returns the
+    positions of the entries that share one of the judge's keys with any row, or None if the store
+    has not indexed those keys.
     """
 
     context: Context

@@ -13,7 +13,8 @@ from samewise.io.databases.tables import list_tables, read_query, read_table, wr
 pytestmark = [
     pytest.mark.usefixtures("own_keyring"),
     pytest.mark.filterwarnings(
-        "ignore:Exception ignored in. <(socket.socket|_io.BufferedRWPair):pytest.PytestUnraisableExceptionWarning"
+        "ignore:Exception ignored in. <(socket.socket|_io.BufferedRWPair)"
+        ":pytest.PytestUnraisableExceptionWarning"
     ),
 ]
 
@@ -29,7 +30,7 @@ def write_table(url, name, table, **options):
 
 @pytest.fixture(autouse=True)
 def collect_sockets():
-    """pg8000 leaves a failed connection's socket to the collector, which Python 3.13 would report in a later test."""
+    """Collect the socket that pg8000 leaves after a failure, so that no later test reports it."""
     yield
     gc.collect()
 
@@ -126,7 +127,10 @@ def test_missing_and_damaged_files(tmp_path, kind):
 
 def test_duckdb_may_fetch_no_extension(tmp_path):
     write_table(url := f"duckdb:///{tmp_path}/a.db", "t", TABLE)
-    query = "SELECT value FROM duckdb_settings() WHERE name ~ 'auto.*_known_extensions|enable_external_access'"
+    query = (
+        "SELECT value FROM duckdb_settings() "
+        "WHERE name ~ 'auto.*_known_extensions|enable_external_access'"
+    )
     assert read_query(url, query).table["value"].to_pylist() == ["false"] * 3
 
 

@@ -153,7 +153,8 @@ def ods_row(*cells, times=1):
 
 
 def ods_text(text, times=1):
-    return f'office:value-type="string" office:string-value="{text}" table:number-columns-repeated="{times}"'
+    value = f'office:value-type="string" office:string-value="{text}"'
+    return f'{value} table:number-columns-repeated="{times}"'
 
 
 def read_ods(folder, *rows):

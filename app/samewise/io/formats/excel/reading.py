@@ -65,6 +65,7 @@ def _load(path: Path, wanted: str | None, progress: Progress, *, whole: bool) ->
     except calamine.PasswordError:
         raise UnreadableError("is protected by a password. Save a copy without one.") from None
     except calamine.CalamineError as error:
+        # Calamine has no class of error for a sheet that is too large.
         if "limit exceeded" in str(error):
             raise TooLargeError(
                 "The sheet spans more than 100 million cells. Delete the stray ones."
