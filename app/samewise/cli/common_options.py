@@ -13,7 +13,9 @@ CountryOption = Annotated[
 ExactOption = Annotated[
     bool, flag("--exact", "In CSV, leave cells that look like formulas as they are.")
 ]
-OUTPUT = path_option("--output", "FILE", "The .csv, .xlsx or .parquet file to write.")
+OUTPUT = path_option(
+    "--output", "FILE", "The file to write, such as out.csv, out.xlsx or out.parquet."
+)
 OutputOption = Annotated[Path | None, OUTPUT]
 SourceOption = Annotated[
     str | None, option("--source", "NAME", "Which source, if the store has several.")

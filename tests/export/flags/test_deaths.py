@@ -57,6 +57,14 @@ def test_a_pets_death_does_not_change_which_row_is_kept(kind):
     assert kept(of, kind, "n") == "Ann Lee"
 
 
+def test_a_death_that_is_taken_for_a_pets_is_named_until_the_user_rules_on_it():
+    pets = source("pets", "n=NAME | Species | Deceased", "Ann Lee | Cat | Y")
+    guessed = guess_flags(Records((pets,)))
+    assert guessed.lines()[-1].startswith('"Deceased" seems to be about an animal')
+    corrected = guessed.corrected([Flag("pets", "Deceased", ("Y",))])
+    assert corrected.lines()[1:] == ["Deceased: Deceased=Y", "Gone away: none found"]
+
+
 @merging
 def test_pets_do_not_make_two_people_of_their_owner(kind):
     header = "n=NAME | Species | Sex | Age | Born=DATE | Owner Deceased"

@@ -55,6 +55,10 @@ def parts(tags, row):
         ("Bob Orr dec'd", "|BOB|ORR"),
         ("Mr J Orr - Deceased", "MR|J|ORR"),
         ("Tobias Renwick RIP", "|TOBIAS|RENWICK||RIP"),
+        ("The Late Mrs Ann Voss", "MRS|ANN|VOSS"),
+        ("Estate of Bob Bell", "|BOB|BELL"),
+        ("The Executors of the late Mr Ken Day", "MR|KEN|DAY"),
+        ("Anna Late", "|ANNA|LATE"),
         ("Anna Rip", "|ANNA|RIP"),
         ("Unknown Smith", "||SMITH"),
         ("Mrs Yarwood", "MRS||YARWOOD"),
@@ -120,3 +124,10 @@ def test_a_whole_name_beside_its_parts():
 )
 def test_what_follows_from_a_name(name, column, expected):
     assert value_of("NAME", name, column) == expected
+
+
+@pytest.mark.parametrize(
+    "row", [["The Late", "Ann", "Voss"], ["", "The Late Ann", "Voss"], ["Estate of", "Ann", "Voss"]]
+)
+def test_a_note_of_death_is_dropped_from_the_first_column(row):
+    assert parts("TITLE FORENAMES SURNAME", row) == "|ANN|VOSS"

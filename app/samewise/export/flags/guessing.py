@@ -63,7 +63,11 @@ def guess_flags(records: Records) -> FlagSettings:
     """Return the flags of every source, and the columns that look like flags but cannot be read."""
     flags: list[Flag] = []
     unread: list[UnreadColumn] = []
+    others_deaths: list[tuple[str, str]] = []
     for source in records.sources:
+        for column in Parties(source).second_party_deaths():
+            if read_header(column).kind is FlagKind.DECEASED:
+                others_deaths.append((source.name, column))
         for column, guess in _guess_source(source).items():
             for kind in FlagKind:
                 values = tuple(value for value, raised in guess.raising.items() if raised is kind)
@@ -71,7 +75,7 @@ def guess_flags(records: Records) -> FlagSettings:
                     flags.append(Flag(source.name, column, values, kind))
             if guess.unknown:
                 unread.append(UnreadColumn(source.name, column, tuple(guess.unknown)))
-    return FlagSettings(tuple(flags), tuple(unread))
+    return FlagSettings(tuple(flags), tuple(unread), tuple(others_deaths))
 
 
 def counted_values(source: Source, column: str) -> tuple[pa.StringArray, pa.Int64Array]:

@@ -75,6 +75,8 @@ class FlagSettings:
 
     flags: tuple[Flag, ...] = ()
     unread: tuple[UnreadColumn, ...] = ()
+    others_deaths: tuple[tuple[str, str], ...] = ()
+    """The source and name of each column of deaths that was taken to be about a pet or the like."""
 
     def corrected(self, stated: Sequence[Flag], left_out: Collection[str] = ()) -> FlagSettings:
         """Return these guesses as the user's statements change them, without the sources left out.
@@ -98,6 +100,11 @@ class FlagSettings:
         return FlagSettings(
             tuple(flag for flag in flags if flag.source not in left_out),
             tuple(column for column in unread.values() if column.source not in left_out),
+            tuple(
+                (source, column)
+                for source, column in self.others_deaths
+                if source not in left_out and (source, column) not in columns
+            ),
         )
 
     def lines(self) -> list[str]:
@@ -107,7 +114,14 @@ class FlagSettings:
             described = [_describe_flag(flag) for flag in self.flags if flag.kind is kind]
             listing = ", ".join(dict.fromkeys(described)) or "none found"
             lines.append(f"{title}: {listing}")
-        return lines
+        return lines + self.others_deaths_lines()
+
+    def others_deaths_lines(self) -> list[str]:
+        """Return a sentence for each column of deaths that was not counted as the rows' own."""
+        return [
+            f'"{column}" seems to be about an animal or someone else, so it is not counted.'
+            for column in dict.fromkeys(column for _, column in self.others_deaths)
+        ]
 
     def check_readable(self) -> None:
         """Refuse to go on while a column that looks like a flag cannot be read."""

@@ -53,14 +53,14 @@ def flag_summary(preview: Preview) -> str:
     if preview.flags.unread:
         return f"{preview.flags.unread[0].problem()} Say what they mean before you export."
     if not preview.flagged:
-        return _NO_FLAGS_FOUND
+        return "\n".join([_NO_FLAGS_FOUND, *preview.flags.others_deaths_lines()])
 
     lines = ["Check these flags, which pass to the row that is kept."]
     for kind, title in KIND_TITLES.items():
         descriptions = _describe_flags(preview, kind)
         if descriptions:
             lines.append(f"{title}: {'; '.join(descriptions)}")
-    return "\n".join(lines)
+    return "\n".join(lines + preview.flags.others_deaths_lines())
 
 
 def _describe_flags(preview: Preview, kind: FlagKind) -> list[str]:

@@ -39,16 +39,15 @@ from samewise.gui.widgets.basic import (
 )
 from samewise.gui.widgets.messages import Dialog, report_in
 from samewise.gui.widgets.page import Page
+from samewise.io.formats.registry import output_choices
 from samewise.reports.writing import write_report
 
 # A format is known by its files' suffix, except for these two.
 _EXACT_CSV = "exact CSV"
 _DATABASE = "database"
 _FORMAT_CAPTIONS = {
-    ".xlsx": "Excel",
-    ".csv": "CSV",
+    **output_choices(),
     _EXACT_CSV: "CSV, formulas not defused",
-    ".parquet": "Parquet",
     _DATABASE: "Database table",
 }
 _STALE_WARNING = "The data or the rules have changed since these duplicates were found."

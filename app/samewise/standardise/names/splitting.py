@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from samewise.core import word_lists
 from samewise.core.caches import personal_cache
-from samewise.standardise.names.classifying import SIGNS, WORD_FILE, honours
+from samewise.standardise.names.classifying import COLUMN_BREAK, SIGNS, WORD_FILE, honours
 from samewise.standardise.texts import byte_set, bytes_of, map_marked, marks, rows_holding
 from samewise.standardise.tokens import Tokens
 
@@ -28,11 +28,27 @@ _CLOSING_MARK = re.compile(r'["\]})>]')
 _SIGN_FOR_AND = re.compile(r"[&+]|(?<=\w\w)/(?=\w\w)")
 # A last apostrophe goes too, so that O' Brien keeps its O as a word of its own.
 _NEEDLESS_PUNCTUATION = re.compile(r"[!#$%*./:=?@\\^_|~]+|'$")
+# Any of these words may be part of a note, at the start of a name, that the person has died.
+_DEATH_WORDS = pa.array(["LATE", "ESTATE", "EXECUTOR", "EXECUTORS", "EXECUTRIX", "EXORS"])
+# The group keeps the breaks of any empty columns before the note. "Late" by itself may be a name.
+_DEATH_NOTE = (
+    rf"^([ {COLUMN_BREAK}]*)"
+    r"(?:(?:THE )?(?:ESTATE|EXECUTORS?|EXECUTRIX|EXORS) OF (?:THE LATE )?|THE LATE )"
+)
 
 
 def split_names(folded: pa.StringArray) -> Tokens:
-    """Return the words of each name. Commas, brackets and ampersands are words of their own."""
-    tokens = Tokens.split(pc.replace_substring(folded, ",", " , "), limit=_MOST_WORDS)
+    """Return the words of each name. Commas, brackets and ampersands are words of their own.
+
+    A leading "The Late" or "Estate of" is left out, so that the row meets its person's others.
+    """
+    spaced = pc.replace_substring(folded, ",", " , ")
+    tokens = Tokens.split(spaced, limit=_MOST_WORDS)
+    # Looking among the distinct words first spares most files a search of every row.
+    if pc.any(pc.is_in(tokens.words, _DEATH_WORDS)).as_py():
+        without_notes = pc.replace_substring_regex(spaced, _DEATH_NOTE, r"\1")
+        tokens = Tokens.split(without_notes, limit=_MOST_WORDS)
+
     offsets, data = bytes_of(tokens.words)
     is_punctuated = rows_holding(offsets, marks(data, _PUNCTUATION))
     if not is_punctuated.any():
