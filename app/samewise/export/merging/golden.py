@@ -16,11 +16,11 @@ from samewise.core.wording import counted
 from samewise.export.flags.passing import Flags
 from samewise.export.lining_up import Field, Layout, Unit
 from samewise.export.merged_rows import COMBINED, OVERRIDDEN, MergedRows
+from samewise.export.merging.anchors import choose_anchors
 from samewise.export.merging.combining import combine_values
 from samewise.export.merging.members import Members
 from samewise.export.merging.overrides import TypedValue
 from samewise.export.merging.ranking import Ranking
-from samewise.export.merging.untagged import choose_anchors, follows_anchor
 from samewise.export.merging.voting import elect
 from samewise.export.spec import Pick, Rule
 from samewise.matching.completeness import essentials
@@ -60,7 +60,9 @@ def take_best_values(
     rule_of = unit_rules(members.layout, rules)
     if not len(ranking.order):
         return
-    chooser = _Chooser(members, ranking, rule_of, flags)
+    named_fields = {members.layout.field(name) for name in rules}
+    by_default = {unit for unit in rule_of if named_fields.isdisjoint(unit.fields)}
+    chooser = _Chooser(members, ranking, rule_of, by_default, flags)
     choices = members.map(chooser.best_members, list(rule_of))
 
     places = np.searchsorted(merged.kept, members.rows[ranking.kept])
@@ -132,25 +134,26 @@ def take_typed_values(
 class _Chooser:
     """Chooses, for each unit, the member of each group whose value the golden record takes.
 
-    A member that is allowed to give a value is called a donor.
+    A member that is allowed to give a value is called a donor. The units in `by_default` are those
+    for which the user has named no rule.
     """
 
     def __init__(
-        self, members: Members, ranking: Ranking, rule_of: Mapping[Unit, Rule], flags: Flags
+        self,
+        members: Members,
+        ranking: Ranking,
+        rule_of: Mapping[Unit, Rule],
+        by_default: set[Unit],
+        flags: Flags,
     ) -> None:
         self._members = members
         self._ranking = ranking
         self._rule_of = rule_of
+        self._by_default = by_default
         self._flags = flags
         self._same_person = ranking.same_as(ranking.kept, members.people)
 
-        voted = [
-            unit
-            for unit, rule in rule_of.items()
-            if rule == _USUAL_RULE
-            and follows_anchor(unit)
-            and unit.name not in flags.personal_columns
-        ]
+        voted = {unit for unit in by_default if unit.name not in flags.personal_columns}
         self.anchors = choose_anchors(members, ranking, voted, self._same_person)
 
     def best_members(self, unit: Unit) -> Ints:
@@ -162,7 +165,7 @@ class _Chooser:
         # If no row may give a value, the cell is the anchor's, for the kept row's may not fit.
         candidates &= self.anchors.donors[unit]
         best = self._best_by_rule(unit, candidates)
-        return np.where(candidates[best], best, self.anchors.members)
+        return np.where(candidates[best], best, self.anchors.members[unit])
 
     def donors(self, unit: Unit) -> Bools:
         """Mark the rows of the kept person, and those of others if the value can be shared."""
@@ -199,7 +202,7 @@ class _Chooser:
         members = self._members
         ranking = self._ranking
         rule = self._rule_of[unit]
-        if rule == _USUAL_RULE and unit.name in self._flags.personal_columns:
+        if unit in self._by_default and unit.name in self._flags.personal_columns:
             # A consent is a statement, which repeating in other rows does not make truer.
             rule = Rule(Pick.KEPT_ROW)
         if unit == members.layout.main_address:

@@ -1,0 +1,134 @@
+"""Which columns describe one subordinate thing, such as a person's pet, order or guardian.
+
+The headers decide. Those that begin with the same noun make a set: "Last Gift Date" and "Last Gift
+Amount". For the commonest things, a header with no such noun can join it too: "Breed" or "Expiry".
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from samewise.core.tags import Tag
+from samewise.export.lining_up import Unit
+
+
+class _Thing(NamedTuple):
+    """The words in the headers of one kind of thing. Each is a regular expression."""
+
+    nouns: str
+    signs: str
+    """Headers that belong to such a thing, even if no other header names it."""
+    details: str
+    """Headers that belong to it only if a noun or a sign shows that the file has one."""
+
+
+_THINGS = (
+    _Thing(
+        "pet|animal|dog|horse",
+        "species|breed|microchip",
+        "name|patient|sex|weight|colou?r|age|neutered|chip|vaccinat(ed|ion)",
+    ),
+    _Thing(
+        "order|invoice|gift|donation|payment|transaction|purchase|booking|receipt",
+        "(product|item)( .*)?|sku|amount",
+        "date|quantity|qty|(unit )?price|total|currency|description|fund|appeal|campaign",
+    ),
+    _Thing(
+        "account|acct|card|policy|loan|subscription",
+        "barcode",
+        "type|balance|open(ed)?|issued?|expir(y|es|ation)|renewal|premium|cover|sort code",
+    ),
+    _Thing(
+        "vehicle|car",
+        "vin|make|mileage|(number |licen[cs]e )?plate",
+        "reg(istration)?|model|year|colou?r|fuel|mot",
+    ),
+    _Thing("child|spouse|partner|guardian|parent|emergency|kin", "relationship", "relation"),
+)
+# These may follow a sign or a detail, as in "Expiry Date" and "Weight (kg)".
+_ENDINGS = "( (date|due|name|no|num|number|id|code|kg|lbs?|gbp|usd|eur))?"
+
+# These say which of several is meant, so "First Gift" and "Last Gift" are two things.
+_QUALIFIERS = "first|last|latest|most recent|next|previous|largest|average|total|lifetime"
+_LEADING_NOUN = re.compile(rf"(({_QUALIFIERS}) )?\w+")
+# A header that starts with one of these is about the person or the row, or starts with no noun.
+_NOT_SUBORDINATE = re.compile(
+    r"(customer|client|contact|member|patient|patron|donor|supporter|constituent|student|employee"
+    r"|staff|user|person|lead|record|row|date|year|number|num|no|is|has|do|can|opt|total|lifetime"
+    r"|annual|average|avg|ytd|preferred|primary|secondary|current|other|home|work|email|phone|sms"
+    r"|marketing|custom|field|column|unnamed|notes?)\b"
+    r"|.*\b(gift aid|manager|owner|count)\b"
+)
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z0-9])")
+_TAGS_OF_ANYTHING = (Tag.UNIQUE_ID, Tag.GENERIC_STRING, Tag.DATE)
+
+
+def column_sets(units: Sequence[Unit]) -> list[list[Unit]]:
+    """Return each set of two or more units that describe one thing."""
+    # If the only name is "Child Name", the child is the person, and not something of theirs.
+    names = [unit for unit in units if unit.is_name]
+    person = min(names, key=lambda unit: bool(unit.fields[0].group), default=None)
+    headers = {
+        place: _words_of(unit.name)
+        for place, unit in enumerate(units)
+        if unit != person and _may_join(unit)
+    }
+
+    # Columns with the same subject make a set. A column is known by its place among the units.
+    subjects = {
+        place: _subject(header)
+        for place, header in headers.items()
+        if header and not _NOT_SUBORDINATE.match(header)
+    }
+
+    owners = [_owners(thing, headers, subjects) for thing in _THINGS]
+    for place, header in headers.items():
+        choices: dict[int, str] = {}
+        for thing, thing_owners in zip(_THINGS, owners, strict=True):
+            if re.fullmatch(f"({thing.signs}|{thing.details}){_ENDINGS}", header):
+                choices |= thing_owners
+        if choices:
+            _, nearest = min((abs(owner - place), owner) for owner in choices)
+            subjects[place] = choices[nearest]
+
+    sets: dict[str, list[Unit]] = {}
+    for place in sorted(subjects):
+        sets.setdefault(subjects[place], []).append(units[place])
+    return [column_set for column_set in sets.values() if len(column_set) > 1]
+
+
+def _may_join(unit: Unit) -> bool:
+    """Return whether a unit is untagged, or is tagged but not the person's, as "Order No" is."""
+    if unit.tag is None:
+        return True
+    if unit.is_address or not (unit.tag in _TAGS_OF_ANYTHING or unit.fields[0].group):
+        return False
+    header = _words_of(unit.name)
+    return any(re.search(rf"\b({thing.nouns}|{thing.signs})\b", header) for thing in _THINGS)
+
+
+def _subject(header: str) -> str:
+    """Return what a header is about: "last gift", or "child 2" for "Child Name 2"."""
+    nouns = "|".join(thing.nouns for thing in _THINGS)
+    found = re.match(rf".*?\b({nouns})\b", header) or _LEADING_NOUN.match(header)
+    if not found:
+        return header
+    return " ".join([found[0], *re.findall(r"\d+", header)])
+
+
+def _owners(thing: _Thing, headers: dict[int, str], subjects: dict[int, str]) -> dict[int, str]:
+    """Return the place and subject of each column that a thing's signs and details can join."""
+    is_named = re.compile(rf"(?!({_QUALIFIERS})\b).*\b({thing.nouns})")
+    named = {place: subject for place, subject in subjects.items() if is_named.fullmatch(subject)}
+    if named:
+        return named
+    is_sign = re.compile(f"({thing.signs}){_ENDINGS}")
+    return {place: thing.nouns for place, header in headers.items() if is_sign.fullmatch(header)}
+
+
+def _words_of(header: str) -> str:
+    """Return a header in lower case, so that "PetName" and "Name of pet" are both "pet name"."""
+    words = _WORD_BREAK.sub(" ", header).strip().casefold()
+    return re.sub(r"(.+?) of (.+)", r"\2 \1", words)
