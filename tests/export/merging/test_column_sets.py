@@ -18,7 +18,7 @@ def sets_in(header):
     "sets",
     [
         ["PetName | Species | Breed | Sex | Weight (kg) | Microchip No"],
-        ["Patient | Species | Breed"],
+        ["Patient | Species | Patient Status | Date of Death"],
         ["Invoice No | Date | Product Name | Qty | Amount"],
         ["Date of order | Order_Value"],
         ["Date | Amount | Fund"],

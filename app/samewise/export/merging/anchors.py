@@ -46,14 +46,14 @@ def choose_anchors(
         winners = np.array(
             [_most_frequent(ranking, *lines) for lines in zip(codes, votes, strict=True)]
         )
-        dissents = _conflicts(codes, winners[:, ranking.group_of]).any(axis=0)
+        dissents = _in_any_unit(_conflicts(codes, winners[:, ranking.group_of]))
         disputed = dissents[ranking.first(dissents)]
         if not disputed.any():
             continue
 
         anchor = _elect_anchor(ranking, units, codes, votes)
         values = _filled_values(ranking, anchor, codes, votes)
-        agrees = ~_conflicts(codes, values[:, ranking.group_of]).any(axis=0)
+        agrees = ~_in_any_unit(_conflicts(codes, values[:, ranking.group_of]))
         for unit, value, winner in zip(units, values, winners, strict=True):
             if unit in voted:
                 # Rows that agree with the anchor still compete to give the best-written form.
@@ -77,18 +77,23 @@ def _conflicts(codes: Ints, others: Ints) -> Bools:
     return conflicts
 
 
+def _in_any_unit(marks: Bools) -> Bools:
+    """Mark the members that are marked on any line of the matrix."""
+    return np.asarray(marks.any(axis=0))
+
+
 def _elect_anchor(ranking: Ranking, units: list[Unit], codes: Ints, votes: Ints) -> Ints:
     """Return each group's best row that has any of the set, unless another row outvotes it.
 
     That takes more votes in every column where the two disagree. An ID, such as an order number,
     cannot be outvoted, since the golden record always has the kept row's.
     """
-    best = ranking.first(codes.any(axis=0))[ranking.group_of]
+    best = ranking.first(_in_any_unit(codes != 0))[ranking.group_of]
     conflicts = _conflicts(codes, codes[:, best])
     wins = votes > votes[:, best]
     wins[[unit.tag is Tag.UNIQUE_ID for unit in units]] = False
 
-    outvotes = conflicts.any(axis=0) & (wins | ~conflicts).all(axis=0)
+    outvotes = _in_any_unit(conflicts) & ~_in_any_unit(conflicts & ~wins)
     rival = ranking.first(ranking.highest(outvotes, votes.sum(axis=0)))
     return np.where(outvotes[rival], rival, best[ranking.kept])
 
@@ -101,9 +106,9 @@ def _filled_values(ranking: Ranking, anchor: Ints, codes: Ints, votes: Ints) -> 
     values = codes[:, anchor]
     while True:
         so_far = values[:, ranking.group_of]
-        shares = ((codes == so_far) & (codes != 0)).any(axis=0)
-        adds = ((so_far == 0) & (codes != 0)).any(axis=0)
-        fillers = shares & adds & ~_conflicts(codes, so_far).any(axis=0)
+        shares = _in_any_unit((codes == so_far) & (codes != 0))
+        adds = _in_any_unit((so_far == 0) & (codes != 0))
+        fillers = shares & adds & ~_in_any_unit(_conflicts(codes, so_far))
         if not fillers.any():
             return values
         filler = ranking.first(ranking.highest(fillers, votes.sum(axis=0)))

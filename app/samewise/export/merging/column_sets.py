@@ -28,7 +28,8 @@ _THINGS = (
     _Thing(
         "pet|animal|dog|horse",
         "species|breed|microchip",
-        "name|patient|sex|weight|colou?r|age|neutered|chip|vaccinat(ed|ion)",
+        "name|patient( .*)?|sex|weight|colou?r|neutered|chip|vaccinat(ed|ion)"
+        "|age|dob|birth|death|died|deceased",
     ),
     _Thing(
         "order|invoice|gift|donation|payment|transaction|purchase|booking|receipt",
