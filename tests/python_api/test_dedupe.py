@@ -109,7 +109,7 @@ def test_every_kind_of_export_works_with_scores():
 @pytest.mark.parametrize(
     ("table", "options", "message"),
     [
-        (PEOPLE, {}, "A dict cannot be matched"),
+        (PEOPLE, {}, "A list cannot be matched"),
         (pd.Series(["a"]), {}, "A Series cannot be matched"),
         ([], {}, "empty"),
         ("absent.csv", {}, "There is no file"),

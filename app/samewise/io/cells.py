@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Iterable, Sequence
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 
 import numpy as np
@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from samewise.core.arrays import Bools
 from samewise.io.limits import MAX_ROW_BYTES, check_columns, check_row_bytes
 from samewise.io.reading import CHUNK_ROWS
+from samewise.io.time_texts import durations_text, interval_text, timedelta_text, timestamps_text
 
 # A whole number below this fits a 64-bit integer.
 _WHOLE_BELOW = 1e18
@@ -35,6 +36,10 @@ def cell_text(value: object) -> str:
             return format(value, "f")
         case datetime() if value.time() == time() and value.tzinfo is None:
             return value.date().isoformat()
+        case timedelta():
+            return timedelta_text(value)
+        case pa.MonthDayNano():
+            return interval_text(value)
         case bytes() | memoryview():
             return bytes(value).decode(errors="backslashreplace")
         case list() | dict():
@@ -69,7 +74,9 @@ def array_text(values: pa.Array) -> pa.StringArray:
     elif pa.types.is_floating(kind):
         texts = _floats_text(values)
     elif pa.types.is_timestamp(kind):
-        texts = _timestamp_text(values)
+        texts = timestamps_text(values)
+    elif pa.types.is_duration(kind):
+        texts = durations_text(values)
     elif _needs_python(kind):
         texts = pa.array(list(map(cell_text, values.to_pylist())), pa.string())
     else:
@@ -83,7 +90,8 @@ def array_text(values: pa.Array) -> pa.StringArray:
 def _needs_python(kind: pa.DataType) -> bool:
     """Return whether Arrow cannot be relied on to cast a type to text."""
     is_extension = isinstance(kind, pa.BaseExtensionType)
-    return pa.types.is_nested(kind) or is_extension or "binary" in str(kind)
+    is_binary = "binary" in str(kind)
+    return is_extension or is_binary or pa.types.is_nested(kind) or pa.types.is_interval(kind)
 
 
 def _floats_text(values: pa.Array) -> pa.StringArray:
@@ -95,21 +103,6 @@ def _floats_text(values: pa.Array) -> pa.StringArray:
     digits = pc.if_else(is_whole, numbers, 0).cast(pa.int64()).cast(pa.string())
     others = pc.if_else(pc.is_nan(numbers), "", values.cast(pa.string()))
     return pc.if_else(is_whole, digits, others)
-
-
-def _timestamp_text(values: pa.Array) -> pa.StringArray:
-    """Return local times. When clocks go back, those of the repeated hour also get their offset."""
-    zone = values.type.tz
-    local = pc.local_timestamp(values) if zone else values
-    texts = pc.replace_substring_regex(local.cast(pa.string()), r" 00:00:00(\.0+)?$|\.0+$", "")
-    if not zone:
-        return texts
-
-    earliest_reading = pc.assume_timezone(local, zone, ambiguous="earliest")
-    repeated = pc.not_equal(earliest_reading, values).fill_null(False)
-    in_full = pc.strftime(values.filter(repeated), "%Y-%m-%d %H:%M:%S%z")
-    with_offset = pc.replace_substring_regex(in_full, r"(?:\.0+)?([+-]\d\d)(\d\d)$", r"\1:\2")
-    return pc.replace_with_mask(texts, repeated, with_offset)
 
 
 def flattened(table: pa.Table) -> pa.Table:

@@ -14,6 +14,7 @@ import pyarrow as pa
 from samewise.core.column_types import ColumnType
 from samewise.core.records import Source
 from samewise.io.cells import cells_text, flattened, in_chunks, table_text
+from samewise.io.time_texts import with_periods_as_text
 
 _ARROW_TYPES = {
     bool: pa.bool_(),
@@ -28,7 +29,7 @@ _ARROW_TYPES = {
 
 def source_of_table(table: pa.Table) -> Source:
     """Return a typed Arrow table as a source with no name."""
-    table = flattened(table)
+    table = with_periods_as_text(flattened(table))
     texts = table_text(table)
     types = {}
     for name, field in zip(texts.column_names, table.schema, strict=True):

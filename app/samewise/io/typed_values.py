@@ -61,6 +61,9 @@ def _types_to_try(
         yield from (pa.time64("us"), pa.time64("ns"))
     elif family is Family.DATE:
         zones = {getattr(kind, "tz", None) for kind in types}
+        if len(zones) > 1 and pc.all(pc.match_substring_regex(texts, _OFFSET)).as_py():
+            # A column has only one zone, and UTC holds the instants of any.
+            zones = {"UTC"}
         if len(zones) == 1:
             yield from (pa.timestamp(unit, *zones) for unit in ("us", "ns"))
 

@@ -306,7 +306,8 @@ class Runner:
 
         self._notify(CountryChosen(prepared.context.country))
         for order in prepared.context.learned.date_orders:
-            self._notify(DateOrderChosen(order))
+            if any(order.matters_in(source) for source in records.sources):
+                self._notify(DateOrderChosen(order))
         return prepared
 
     def _lexicon(self) -> Lexicon:

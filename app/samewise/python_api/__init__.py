@@ -5,6 +5,7 @@ import logging
 from samewise.core.errors import NotFoundError, SamewiseError, TooLargeError
 from samewise.jobs.sources import UnreadableRowsError
 from samewise.python_api.functions import dedupe, link
+from samewise.python_api.refreshing import RefreshResult
 from samewise.python_api.results import Explanation, LinkResult, Result
 from samewise.python_api.store import SearchResult, Store, StoredRecord
 from samewise.python_api.tables import File
@@ -25,6 +26,7 @@ __all__ = [
     "LinkResult",
     "LockedError",
     "NotFoundError",
+    "RefreshResult",
     "RejectedRowsError",
     "Result",
     "SamewiseError",

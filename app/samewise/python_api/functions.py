@@ -10,12 +10,14 @@ from samewise.core.naming import no_such_column
 from samewise.jobs.model import Job
 from samewise.jobs.runner import Given, Runner
 from samewise.jobs.sources import UnreadableRowsError
-from samewise.python_api.options import Auto, Tags, as_names, chosen_settings, tagged_columns
+from samewise.python_api.arguments import checked
+from samewise.python_api.options import Auto, Names, Tags, as_names, chosen_settings, tagged_columns
 from samewise.python_api.results import LinkResult, Result, linked_table, typed_columns
 from samewise.python_api.tables import FilePath, Input, Table, Tables, input_of, inputs_of
 from samewise.store.errors import RejectedRowsError
 
 
+@checked
 def dedupe(
     table: Tables,
     *,
@@ -28,7 +30,8 @@ def dedupe(
     """Find the duplicates in a table, or within and across several.
 
     Args:
-        table: The path of a file, a `File`, or a pandas, Polars or Arrow table; or a list of them.
+        table: The path of a file, a `File`, or a pandas, Polars or Arrow table. Several go in
+            a list, or in a dict that gives each its name.
         settings: The name of a preset or of settings in your library, or the path of a rules or
             scenarios file. By default, the preset that suits the columns is chosen.
         auto: "person" or "business", to learn what a match is from the table itself.
@@ -47,11 +50,12 @@ def dedupe(
     return Result(outcome, inputs)
 
 
+@checked
 def link(
     table: Table,
     other: Table,
     *,
-    bring: Sequence[str] = (),
+    bring: Names | None = None,
     settings: FilePath | None = None,
     auto: Auto | None = None,
     tags: Tags | None = None,
@@ -79,13 +83,13 @@ def link(
 
     other_columns = typed_columns(other_input, other_source)
     brought = {}
-    for name in as_names(bring):
+    for name in as_names(bring or ()):
         if name not in other_columns:
             raise no_such_column(name, other_columns)
         brought[name] = other_columns[name]
 
     best = runner.link()
-    linked = linked_table(own_input, own_source, other_source, brought, best)
+    linked = linked_table(inputs, own_source, other_source, brought, best)
     return LinkResult(linked, runner.notices, inputs)
 
 

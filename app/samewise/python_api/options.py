@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
-from enum import StrEnum
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
 from pathlib import Path
-from typing import Literal, TypeAlias, TypedDict, TypeVar
+from typing import Literal, TypeAlias, TypedDict, cast
 
 from samewise.approaches.automated.settings import Automated
 from samewise.approaches.scenarios.settings import parse_scenarios
@@ -17,15 +17,22 @@ from samewise.io.text_files import read_text
 from samewise.jobs.settings import named_settings
 from samewise.library import documents
 from samewise.matching.settings import Settings
+from samewise.python_api.arguments import checked_value
 from samewise.python_api.tables import FilePath, absolute_path
+from samewise.python_api.values import any_value_text
 
-Tags: TypeAlias = Mapping[str, str]
-"""The tag of each column to match on, as "TAG" or "TAG:GROUP"."""
+Tags: TypeAlias = Mapping[str, str | None]
+"""The tag of each column to match on, as "TAG" or "TAG:GROUP". None leaves a column out."""
 Auto: TypeAlias = Literal["person", "business"]
 KindName: TypeAlias = Literal[
     "all-rows", "one-a-cluster", "duplicates", "golden", "id-table", "pairs", "screened"
 ]
-_Choice = TypeVar("_Choice", bound=StrEnum)
+Names: TypeAlias = str | Sequence[str]
+_FlagValue: TypeAlias = bool | int | float | str | date
+FlagValues: TypeAlias = Mapping[str, _FlagValue | Sequence[_FlagValue]]
+
+# What must follow the name of each rule that needs more.
+_RULE_ARGUMENTS = {Pick.NEWEST: "column", Pick.SOURCE: "name"}
 
 
 class ExportOptions(TypedDict, total=False):
@@ -36,22 +43,31 @@ class ExportOptions(TypedDict, total=False):
     """The row to keep, such as "first" or "newest:Last updated"."""
     golden: Mapping[str, str]
     """The rule for each column of golden records, such as "sum"."""
-    columns: Sequence[str]
-    add_columns: Sequence[str]
+    columns: Names | Mapping[str, str]
+    """The only columns to export. A dict gives each of them a heading."""
+    add_columns: Names
     line_up: Mapping[str, str]
     against: str
-    opt_out: Mapping[str, Sequence[str]]
+    opt_out: FlagValues
     """For each column, the values that mean "do not contact". An empty list undoes a guess."""
-    deceased: Mapping[str, Sequence[str]]
-    gone_away: Mapping[str, Sequence[str]]
+    deceased: FlagValues
+    gone_away: FlagValues
+    on_note: Callable[[str], object]
+    """A function, such as `print`, that is called with each of the export's notes."""
 
 
 def tagged_columns(tags: Tags | None) -> tuple[TaggedColumn, ...]:
     """Return the caller's tags, or refuse one that does not exist."""
+    if not tags:
+        return ()
+
     tagged = []
-    for column, text in (tags or {}).items():
-        name, _, group = text.partition(":")
-        tagged.append(TaggedColumn(str(column), tag_named(name), group))
+    for column, text in tags.items():
+        if text:
+            name, _, group = text.partition(":")
+            tagged.append(TaggedColumn(column, tag_named(name), group))
+    if not tagged:
+        raise SamewiseError("No column has a tag. Tag some, or give no tags to have them guessed.")
     return tuple(tagged)
 
 
@@ -81,22 +97,29 @@ def chosen_settings(settings: FilePath | None, auto: Auto | None) -> Settings | 
     return documents.read_document(absolute_path(settings)).settings()
 
 
-def export_of(kind: KindName, options: ExportOptions) -> Export:
-    """Return the export that some options describe. It has no destination yet."""
-    for name in options:
-        if name not in ExportOptions.__annotations__:
-            hint = did_you_mean(name, ExportOptions.__annotations__)
-            raise TypeError(f'An export has no option "{name}".{hint}')
+def checked_options(options: Mapping[str, object]) -> ExportOptions:
+    """Return an export's options, or refuse a wrong one. None stands for an option's default."""
+    known = ExportOptions.__annotations__
+    valid = {}
+    for name, value in options.items():
+        if name not in known:
+            raise SamewiseError(f'An export has no option "{name}".{did_you_mean(name, known)}')
+        if value is not None:
+            valid[name] = checked_value(ExportOptions, name, value)
+    return cast(ExportOptions, valid)
 
+
+def export_of(kind: KindName, options: ExportOptions) -> Export:
+    """Return the export that some checked options describe. It has no destination yet."""
     flags = [
         *_flags(options.get("opt_out", {}), None),
         *_flags(options.get("deceased", {}), FlagKind.DECEASED),
         *_flags(options.get("gone_away", {}), FlagKind.GONE_AWAY),
     ]
     return Export(
-        kind=_choice(ExportKind, kind, "a kind of export"),
-        level=_choice(Level, options.get("merge_up_to", Level.PROBABLE), "a level"),
-        columns=tuple(map(Column, as_names(options.get("columns", ())))) or None,
+        kind=ExportKind(kind),
+        level=Level(options.get("merge_up_to", Level.PROBABLE)),
+        columns=_columns(options.get("columns", ())) or None,
         also=as_names(options.get("add_columns", ())),
         opt_outs=tuple(flags),
         keep=_rule(options.get("keep", Pick.STABLE)),
@@ -106,24 +129,34 @@ def export_of(kind: KindName, options: ExportOptions) -> Export:
     )
 
 
-def as_names(names: Iterable[str]) -> tuple[str, ...]:
+def as_names(names: Names) -> tuple[str, ...]:
     """Return a list of names as a tuple. A single string is one name, not a list of letters."""
     if isinstance(names, str):
         return (names,)
-    return tuple(map(str, names))
+    return tuple(names)
 
 
-def _flags(values_by_column: Mapping[str, Sequence[str]], kind: FlagKind | None) -> list[Flag]:
-    return [Flag("", column, as_names(values), kind) for column, values in values_by_column.items()]
+def _columns(columns: Names | Mapping[str, str]) -> tuple[Column, ...]:
+    if isinstance(columns, Mapping):
+        return tuple(Column(name, heading) for name, heading in columns.items())
+    return tuple(map(Column, as_names(columns)))
+
+
+def _flags(values_by_column: FlagValues, kind: FlagKind | None) -> list[Flag]:
+    flags = []
+    for column, given in values_by_column.items():
+        values = given if isinstance(given, list | tuple) else [given]
+        flags.append(Flag("", column, tuple(map(any_value_text, values)), kind))
+    return flags
 
 
 def _rule(text: str) -> Rule:
-    pick, _, by = text.partition(":")
-    return Rule(_choice(Pick, pick, "a rule"), by)
+    name, _, by = text.partition(":")
+    if name not in list(Pick):
+        raise SamewiseError(f'"{name}" is not a rule. Give one of: {", ".join(Pick)}.')
 
-
-def _choice(choices: type[_Choice], text: str, what: str) -> _Choice:
-    try:
-        return choices(text)
-    except ValueError:
-        raise SamewiseError(f'"{text}" is not {what}. Give one of: {", ".join(choices)}.') from None
+    pick = Pick(name)
+    if pick in _RULE_ARGUMENTS and not by:
+        argument = _RULE_ARGUMENTS[pick]
+        raise SamewiseError(f'"{pick}" needs a {argument}. Write "{pick}:{argument.upper()}".')
+    return Rule(pick, by)

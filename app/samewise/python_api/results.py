@@ -18,6 +18,7 @@ from samewise.core.wording import counted
 from samewise.explain import explanation
 from samewise.explain.rule_tree import rule_tree, tree_lines
 from samewise.explain.wording import account, find_record
+from samewise.export.sheets import Tables
 from samewise.export.spec import Export, Report
 from samewise.export.tables import input_table
 from samewise.export.writing import run_export
@@ -29,15 +30,18 @@ from samewise.jobs.notices import Notice
 from samewise.jobs.outcome import Outcome
 from samewise.jobs.outputs import with_source_names
 from samewise.matching.clustering.procedure import Decisions
-from samewise.python_api.options import ExportOptions, KindName, export_of
+from samewise.python_api.arguments import checked
+from samewise.python_api.options import ExportOptions, KindName, checked_options, export_of
+from samewise.python_api.original_types import input_pandas_types, with_original_types
+from samewise.python_api.pandas_frames import for_pandas
 from samewise.python_api.tables import (
     FilePath,
     Input,
     absolute_path,
     stacked_originals,
     take_or_null,
-    value_text,
 )
+from samewise.python_api.values import id_text
 from samewise.reports.summary import Summary
 from samewise.reports.writing import write_report
 
@@ -83,12 +87,12 @@ class Result:
         exported = self._outcome.exporter.tables(Export()).sheets["Records"]
         table = stacked_originals(self._inputs)
         if table is None:
-            return with_types(exported)
+            return with_original_types(exported, self._inputs)
 
         input_width = input_table(self._matched.records).num_columns
         for name in exported.column_names[input_width:]:
             table = table.append_column(unused_name(name, table.column_names), exported[name])
-        return table
+        return for_pandas(table, input_pandas_types(self._inputs))
 
     @property
     def summary(self) -> Summary:
@@ -123,24 +127,26 @@ class Result:
         """Return an export, such as "golden" or "one-a-cluster", as an Arrow table."""
         return next(iter(self.sheets(kind, **options).values()))
 
+    @checked
     def sheets(
         self, kind: KindName = "all-rows", **options: Unpack[ExportOptions]
     ) -> dict[str, pa.Table]:
         """Return an export's tables by name. A second one holds the removed rows or the IDs."""
-        tables = self._outcome.exporter.tables(self._export(kind, options))
-        return {name: with_types(sheet) for name, sheet in tables.sheets.items()}
+        export, tables = self._work_out(kind, options)
+        renamed = {column.heading: column.name for column in export.columns or ()}
+        return {
+            name: with_original_types(sheet, self._inputs, renamed)
+            for name, sheet in tables.sheets.items()
+        }
 
+    @checked
     def export_notes(
         self, kind: KindName = "all-rows", **options: Unpack[ExportOptions]
     ) -> list[str]:
         """Return sentences on an export, such as which columns it takes to hold opt-outs."""
-        exporter = self._outcome.exporter
-        export = self._export(kind, options)
-        notes = list(exporter.tables(export).notes)
-        if export.kind.drops_rows:
-            return [*exporter.flag_settings(export).lines(), *notes]
-        return notes
+        return self._notes_on(*self._work_out(kind, options))
 
+    @checked
     def write(
         self,
         path: FilePath,
@@ -155,14 +161,12 @@ class Result:
         An input is never overwritten. In CSV, a cell that a spreadsheet would run as a formula is
         made harmless, unless `exact` is set.
         """
-        export = replace(
-            self._export(kind, options),
-            file=str(absolute_path(path)),
-            second_sheet=second_sheet,
-            exact=exact,
-        )
-        return list(run_export(self._outcome.exporter, export, _input_files(self._inputs)).files)
+        export, tables = self._work_out(kind, options, second_sheet)
+        export = replace(export, file=str(absolute_path(path)), exact=exact)
+        inputs = _input_files(self._inputs)
+        return list(run_export(self._outcome.exporter, export, inputs, tables=tables).files)
 
+    @checked
     def write_report(self, path: FilePath, *, samples: bool = False) -> Path:
         """Write a report as .pdf or .html. With `samples` it shows clusters, so personal data."""
         report = Report(str(absolute_path(path)), samples)
@@ -175,8 +179,8 @@ class Result:
         Write "SOURCE:ID" if several sources have that ID.
         """
         records = self._matched.records
-        left = find_record(records, value_text(first_id))
-        right = find_record(records, value_text(second_id))
+        left = find_record(records, id_text(first_id))
+        right = find_record(records, id_text(second_id))
         if left == right:
             raise SamewiseError(
                 "That is one record twice. Give the unique IDs of two different records."
@@ -192,8 +196,24 @@ class Result:
             tree=tuple(tree_lines(rule_tree(found), whole=False)),
         )
 
-    def _export(self, kind: KindName, options: ExportOptions) -> Export:
-        return with_source_names(export_of(kind, options), self._matched.records)
+    def _work_out(
+        self, kind: KindName, given: ExportOptions, second_sheet: bool = True
+    ) -> tuple[Export, Tables]:
+        """Return an export and its tables of text, and pass its notes to the caller's function."""
+        options = checked_options(given)
+        export = replace(export_of(kind, options), second_sheet=second_sheet)
+        export = with_source_names(export, self._matched.records)
+        tables = self._outcome.exporter.tables(export)
+
+        if "on_note" in options:
+            for note in self._notes_on(export, tables):
+                options["on_note"](note)
+        return export, tables
+
+    def _notes_on(self, export: Export, tables: Tables) -> list[str]:
+        if export.kind.drops_rows:
+            return [*self._outcome.exporter.flag_settings(export).lines(), *tables.notes]
+        return list(tables.notes)
 
 
 class LinkResult:
@@ -212,6 +232,7 @@ class LinkResult:
     def __repr__(self) -> str:
         return f"<samewise.LinkResult: {counted(len(self.table), 'row')}>"
 
+    @checked
     def write(self, path: FilePath, *, exact: bool = False) -> list[Path]:
         """Write the table as `Result.write` does, and return the files written."""
         # The writers take text that remembers its types.
@@ -234,26 +255,34 @@ def typed_columns(given: Input, source: Source) -> dict[str, pa.ChunkedArray]:
 
 
 def linked_table(
-    given: Input,
+    inputs: Sequence[Input],
     source: Source,
     other: Source,
     brought: Mapping[str, pa.ChunkedArray],
     best: BestMatches,
 ) -> pa.Table:
-    """Return the input's rows with the IDs, levels and `brought` columns of their matches."""
+    """Return the first input's rows, with their matches' IDs, levels and `brought` columns."""
+    own_input, other_input = inputs
     if other.id_column is None:
         other_ids = pa.chunked_array([np.arange(1, len(other) + 1)])
     else:
         ids_only = replace(other, table=other.table.select([other.id_column]))
-        other_ids = with_types(input_table(Records((ids_only,)))).column(0)
+        other_ids = with_original_types(input_table(Records((ids_only,))), [other_input]).column(0)
 
     rows = pa.array(best.rows, mask=best.rows == NO_ROW)
-    added = [(MATCHED_ID, other_ids.take(rows)), ("match_status", pa.array(best.levels))]
-    added += [(name, take_or_null(column, rows)) for name, column in brought.items()]
-    table = typed_table(given, source)
-    for name, column in added:
+    added = {MATCHED_ID: take_or_null(other_ids, rows), "match_status": pa.array(best.levels)}
+    table = typed_table(own_input, source)
+    for name, column in added.items():
         table = table.append_column(unused_name(name, table.column_names), column)
-    return table
+
+    types = input_pandas_types([own_input])
+    other_types = input_pandas_types([other_input])
+    for name, column in brought.items():
+        heading = unused_name(name, table.column_names)
+        table = table.append_column(heading, take_or_null(column, rows))
+        if name in other_types:
+            types[heading] = other_types[name]
+    return for_pandas(table, types)
 
 
 def _input_files(inputs: Sequence[Input]) -> list[Path]:

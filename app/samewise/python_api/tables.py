@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
-import numpy as np
 import pyarrow as pa
 
 from samewise.core.errors import SamewiseError
-from samewise.io.cells import cell_text
+from samewise.core.records import Source
+from samewise.io.cells import flattened
 from samewise.io.reading import ReadOptions
 from samewise.io.typed_sources import joined, source_of_table
 from samewise.jobs.model import JobSource, MemorySource
+from samewise.python_api.arguments import checked
+from samewise.python_api.pandas_frames import frame_as_arrow
 
 FilePath: TypeAlias = str | os.PathLike[str]
 
@@ -42,7 +44,14 @@ class File:
 
 
 Table: TypeAlias = FilePath | File | ArrowStream
-Tables: TypeAlias = Table | Sequence[Table]
+Tables: TypeAlias = Table | Sequence[Table] | Mapping[str, Table]
+
+
+class OriginalColumn(NamedTuple):
+    """A column of a caller's table, and the same column as the text that is matched."""
+
+    values: pa.ChunkedArray
+    texts: pa.ChunkedArray
 
 
 @dataclass(frozen=True)
@@ -51,15 +60,22 @@ class Input:
 
     job_source: JobSource
     original: pa.Table | None = None
+    columns: Mapping[str, OriginalColumn] = field(default_factory=dict)
+    """The original's columns, by the names that they have in exports."""
 
 
 def inputs_of(tables: Tables) -> list[Input]:
-    """Return an input for one table or file, or one for each of a list of them."""
-    if not isinstance(tables, list | tuple):
-        return [input_of(tables)]
-    if not tables:
-        raise SamewiseError("The list of tables is empty. Give at least one table or file.")
-    return [input_of(table) for table in tables]
+    """Return an input for one table or file, or one for each in a list or a dict of them."""
+    if isinstance(tables, Mapping):
+        inputs = [_named_input(table, str(name)) for name, table in tables.items()]
+    elif isinstance(tables, list | tuple):
+        inputs = [input_of(table) for table in tables]
+    else:
+        inputs = [input_of(tables)]
+
+    if not inputs:
+        raise SamewiseError(f"The {type(tables).__name__} is empty. Give a table or a file.")
+    return inputs
 
 
 def input_of(table: object, name: str = "table") -> Input:
@@ -67,13 +83,43 @@ def input_of(table: object, name: str = "table") -> Input:
     if isinstance(table, str | os.PathLike):
         table = File(table)
     if isinstance(table, File):
-        options = ReadOptions(table.sheet, table.separator, table.encoding, table.header_row)
-        return Input(JobSource(file=str(absolute_path(table.path)), options=options))
+        return Input(_file_source(**vars(table)))
 
     original = _as_arrow(table)
     if not original.num_columns:
         raise SamewiseError("The table has no columns.")
-    return Input(MemorySource(source=joined(name, [source_of_table(original)])), original)
+
+    source = joined(name, [source_of_table(original)])
+    columns = map(OriginalColumn, flattened(original).columns, source.table.columns)
+    columns_by_name = dict(zip(source.table.column_names, columns, strict=True))
+    return Input(MemorySource(source=source), original, columns_by_name)
+
+
+def _named_input(table: object, name: str) -> Input:
+    given = input_of(table, name)
+    return replace(given, job_source=replace(given.job_source, name=name))
+
+
+@checked
+def _file_source(
+    path: FilePath,
+    sheet: str | None,
+    separator: str | None,
+    encoding: str | None,
+    header_row: int | None,
+) -> JobSource:
+    options = ReadOptions(sheet, separator, encoding, header_row)
+    return JobSource(file=str(absolute_path(path)), options=options)
+
+
+def rows_to_add(table: object) -> Source:
+    """Return the rows of a pandas, Polars or Arrow table as text."""
+    if not hasattr(table, "__arrow_c_stream__") and not hasattr(table, "columns"):
+        raise SamewiseError(
+            f"A {type(table).__name__} cannot be added. "
+            "Give one row as a dict or a pandas Series, or a pandas, Polars or Arrow table."
+        )
+    return replace(source_of_table(_as_arrow(table)), name="table")
 
 
 def absolute_path(path: FilePath) -> Path:
@@ -94,7 +140,7 @@ def stacked_originals(inputs: Sequence[Input]) -> pa.Table | None:
         return None
 
 
-def take_or_null(column: pa.ChunkedArray, rows: pa.Array) -> pa.ChunkedArray:
+def take_or_null(column: pa.ChunkedArray, rows: pa.Array | pa.ChunkedArray) -> pa.ChunkedArray:
     """Return a column's values at some rows, with a null wherever the row is null."""
     if pa.types.is_string_view(column.type):
         # Arrow cannot take from string views.
@@ -102,23 +148,11 @@ def take_or_null(column: pa.ChunkedArray, rows: pa.Array) -> pa.ChunkedArray:
     return column.take(rows)
 
 
-def value_text(value: object) -> str:
-    """Return one value as the text that it would have in a table. A missing value is blank."""
-    pandas = sys.modules.get("pandas")
-    if pandas and (value is pandas.NA or value is pandas.NaT):
-        return ""
-    if isinstance(value, pa.Scalar):
-        value = value.as_py()
-    elif isinstance(value, np.number | np.bool_):
-        value = value.item()
-    return cell_text(value)
-
-
 def _as_arrow(table: Any) -> pa.Table:
     # A caller who has a data frame has imported its library, so neither is imported here.
     pandas = sys.modules.get("pandas")
     if pandas and isinstance(table, pandas.DataFrame):
-        return _pandas_as_arrow(table)
+        return frame_as_arrow(table)
     polars = sys.modules.get("polars")
     if polars and isinstance(table, polars.DataFrame):
         return table.to_arrow()
@@ -132,16 +166,3 @@ def _as_arrow(table: Any) -> pa.Table:
         f"A {type(table).__name__} cannot be matched. "
         "Give the path of a file, or a pandas, Polars or Arrow table."
     )
-
-
-def _pandas_as_arrow(frame: Any) -> pa.Table:
-    """Return a data frame's columns without its index. NaN becomes null."""
-    columns = []
-    for _, series in frame.items():
-        try:
-            columns.append(pa.array(series, from_pandas=True))
-        except (pa.ArrowException, OverflowError):
-            # An Arrow column has one type, so one that mixes numbers and text becomes text.
-            texts = series.map(value_text).tolist()
-            columns.append(pa.array(texts, pa.string(), mask=series.isna().to_numpy()))
-    return pa.Table.from_arrays(columns, [str(name) for name in frame.columns])

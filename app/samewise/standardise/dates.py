@@ -13,7 +13,7 @@ from samewise.standardise.countries.registry import day_first_in
 from samewise.standardise.folding import fold
 from samewise.standardise.texts import bytes_of, rewrite, rows_holding
 
-__all__ = ["date_texts", "day_first_by_values", "day_first_in", "iso_date"]
+__all__ = ["date_texts", "day_first_by_values", "day_first_in", "iso_date", "order_matters"]
 
 _LONGEST_DATE = 60
 _LAST_DAY = 31
@@ -37,6 +37,8 @@ _FORMS_WITH_YEAR_LAST = (
     r"^(?P<first>\d\d?)[-/. ]+(?P<second>\d\d?)[-/. ]+(?:\d\d)?\d\d$",
     r"^(?P<first>\d\d)(?P<second>[0-3]\d)(?:19|20)\d\d$",
 )
+# Two short numbers and then a year, with separators or without.
+_EITHER_ORDER = r"^\D*(?:\d\d?\W+\d\d?\W+\d\d|(?:\d{6}|\d{3,4}(?:19|20)\d\d)\b)"
 
 
 def _month_numbers() -> dict[str, str]:
@@ -79,6 +81,11 @@ def day_first_by_values(texts: pa.StringArray) -> bool | None:
     if day_first == month_first:
         return None
     return day_first > month_first
+
+
+def order_matters(cells: pa.ChunkedArray) -> bool:
+    """Return whether any cell is written so that either the day or the month could come first."""
+    return bool(pc.any(pc.match_substring_regex(cells, _EITHER_ORDER)).as_py())
 
 
 def iso_date(text: str, day_first: bool, today: str) -> str:

@@ -16,7 +16,9 @@ import pyarrow as pa
 
 from samewise.core.columns import TextColumn
 from samewise.core.errors import SamewiseError
+from samewise.core.records import Source
 from samewise.standardise.countries.registry import day_first_in
+from samewise.standardise.dates import order_matters
 from samewise.standardise.lexicon import PlaceholderKind
 from samewise.standardise.placeholders import Placeholder
 from samewise.standardise.towns import PostcodeTowns
@@ -34,6 +36,12 @@ class DateOrder:
     day_first: bool
     from_values: bool
     """Whether the column's values showed the order. If they did not, it is the country's."""
+
+    def matters_in(self, source: Source) -> bool:
+        """Return whether this is the order of a column of the source whose dates depend on it."""
+        if source.name != self.source or self.column not in source.table.column_names:
+            return False
+        return self.from_values or order_matters(source.table[self.column])
 
 
 @dataclass(frozen=True, eq=False)

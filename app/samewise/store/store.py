@@ -13,6 +13,7 @@ from typing import Any, Self
 
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
+from samewise.core.records import Source
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import Matched
 from samewise.matching.prepared import Context, Prepared
@@ -228,6 +229,11 @@ class Store:
         """The names of the store's sources, in order."""
         with self._shared.transaction() as (_, config):
             return tuple(layout.name for layout in config.layouts)
+
+    def empty_sources(self) -> tuple[Source, ...]:
+        """Return each source with its columns, tags and types, but with none of its rows."""
+        with self._shared.transaction() as (_, config):
+            return tuple(config.source(index) for index in range(len(config.layouts)))
 
     @property
     def context(self) -> Context:

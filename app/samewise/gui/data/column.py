@@ -119,7 +119,7 @@ def _date_order_sentences(source: Source, tagged: TaggedColumn, learned: Learned
     """Return a sentence on the order of day and month, if the column holds dates."""
     sentences = []
     for order in learned.date_orders:
-        if order.source == source.name and order.column == tagged.column:
+        if order.column == tagged.column and order.matters_in(source):
             how = "day first (31/12/1980)" if order.day_first else "month first (12/31/1980)"
             why = "as its values show" if order.from_values else "as is usual in the country"
             sentences.append(f"Dates are read {how}, {why}.")

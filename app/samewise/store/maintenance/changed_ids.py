@@ -40,7 +40,7 @@ _LONG_NUMBER = rf"^\d{{{_SPREADSHEET_DIGITS + 1},}}$"
 _ADVICE = (
     "Nothing was changed. Export the file again, and do not save it from a spreadsheet program. "
     "If the IDs really have changed, build a new store, "
-    'or run "samewise refresh" with --allow-changed-ids.'
+    'or run "samewise refresh" with --allow-changed-ids (in Python, allow_changed_ids=True).'
 )
 
 
