@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from typer import BadParameter
 
+from samewise.core.errors import SamewiseError
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.core.wording import did_you_mean
-from samewise.export.spec import Pick, Rule
+from samewise.export.spec import Rule
 
 _MOST_DIGITS_IN_A_ROW_NUMBER = 7
 
@@ -67,10 +68,10 @@ def parse_row_number(text: str) -> int:
 
 def parse_rule(text: str) -> Rule:
     """Read a rule that chooses a row or a value, such as "first" or "newest:COLUMN"."""
-    pick, _, by = text.partition(":")
-    if pick not in list(Pick):
-        raise BadParameter(f'"{pick}" is not a rule. The rules: {", ".join(Pick)}')
-    return Rule(Pick(pick), by)
+    try:
+        return Rule.parse(text)
+    except SamewiseError as error:
+        raise BadParameter(str(error)) from None
 
 
 def _parse_tag(name: str) -> Tag:

@@ -8,6 +8,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from samewise.core.errors import SamewiseError
+
 
 class ExportKind(StrEnum):
     """The tables that can be exported from a result."""
@@ -74,6 +76,8 @@ class Pick(StrEnum):
 
 # The picks that can choose a whole row.
 KEEP_PICKS = (Pick.STABLE, Pick.MOST_COMPLETE, Pick.FIRST, Pick.NEWEST, Pick.SOURCE)
+# What must follow the name of each rule that needs more.
+_RULE_ARGUMENTS = {Pick.NEWEST: "column", Pick.SOURCE: "name"}
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,19 @@ class Rule:
 
     pick: Pick
     by: str = ""
+
+    @staticmethod
+    def parse(text: str) -> Rule:
+        """Read a rule as users write it, such as "first" or "newest:COLUMN"."""
+        name, _, by = text.partition(":")
+        if name not in list(Pick):
+            raise SamewiseError(f'"{name}" is not a rule. Give one of: {", ".join(Pick)}.')
+
+        pick = Pick(name)
+        if pick in _RULE_ARGUMENTS and not by:
+            argument = _RULE_ARGUMENTS[pick]
+            raise SamewiseError(f'"{pick}" needs a {argument}. Write "{pick}:{argument.upper()}".')
+        return Rule(pick, by)
 
 
 class FlagKind(StrEnum):

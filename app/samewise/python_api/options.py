@@ -31,9 +31,6 @@ Names: TypeAlias = str | Sequence[str]
 _FlagValue: TypeAlias = bool | int | float | str | date
 FlagValues: TypeAlias = Mapping[str, _FlagValue | Sequence[_FlagValue]]
 
-# What must follow the name of each rule that needs more.
-_RULE_ARGUMENTS = {Pick.NEWEST: "column", Pick.SOURCE: "name"}
-
 
 class ExportOptions(TypedDict, total=False):
     """The options of an export. Each does what the command line's option of that name does."""
@@ -122,8 +119,8 @@ def export_of(kind: KindName, options: ExportOptions) -> Export:
         columns=_columns(options.get("columns", ())) or None,
         also=as_names(options.get("add_columns", ())),
         opt_outs=tuple(flags),
-        keep=_rule(options.get("keep", Pick.STABLE)),
-        rules={column: _rule(text) for column, text in options.get("golden", {}).items()},
+        keep=Rule.parse(options.get("keep", Pick.STABLE)),
+        rules={column: Rule.parse(text) for column, text in options.get("golden", {}).items()},
         line_up=dict(options.get("line_up", {})),
         against=options.get("against", ""),
     )
@@ -148,15 +145,3 @@ def _flags(values_by_column: FlagValues, kind: FlagKind | None) -> list[Flag]:
         values = given if isinstance(given, list | tuple) else [given]
         flags.append(Flag("", column, tuple(map(any_value_text, values)), kind))
     return flags
-
-
-def _rule(text: str) -> Rule:
-    name, _, by = text.partition(":")
-    if name not in list(Pick):
-        raise SamewiseError(f'"{name}" is not a rule. Give one of: {", ".join(Pick)}.')
-
-    pick = Pick(name)
-    if pick in _RULE_ARGUMENTS and not by:
-        argument = _RULE_ARGUMENTS[pick]
-        raise SamewiseError(f'"{pick}" needs a {argument}. Write "{pick}:{argument.upper()}".')
-    return Rule(pick, by)

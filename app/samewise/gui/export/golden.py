@@ -219,7 +219,9 @@ class GoldenRules(QWidget):
         for field in unit.fields:
             for name in (field.name, *field.columns.values()):
                 rules.pop(name, None)
-        rules[unit.name] = rule
+        # "Most frequent" stands for the default, which keeps the columns about one thing together.
+        if rule.pick is not Pick.MOST_FREQUENT:
+            rules[unit.name] = rule
         self._choices.change(rules=rules)
 
     # Overruling values
