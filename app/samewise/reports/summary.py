@@ -57,7 +57,7 @@ def _notices(matched: Matched) -> tuple[str, ...]:
     notices = list(matched.judge.warnings)
     if len(matched.keyless):
         records = counted(len(matched.keyless), "record")
-        notices.append(f"{records} had too little for any key, and met no other.")
+        notices.append(f"{records} held too little to be compared with any other.")
 
     split_blocks = 0
     for statistics in matched.key_statistics:
