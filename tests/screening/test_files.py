@@ -1,16 +1,19 @@
 """Ordinary do-not-contact files on the command line, with no options."""
 
 import csv
+import json
 
 import numpy as np
 import pytest
 
+import samewise
 from exporting import cells, sheets, source
 from samewise.cli.main import main
 from samewise.core.progress import Progress
 from samewise.core.records import Records
 from samewise.export.exporter import Exporter
 from samewise.export.spec import ExportKind
+from samewise.jobs.model import Job
 from samewise.jobs.steps import prepare
 from samewise.library.presets import load_preset
 from samewise.matching.clustering.procedure import Decisions
@@ -194,3 +197,122 @@ def test_a_reviewer_can_add_a_removal_but_not_prevent_one():
         ("Bo Ng", "Same email address as entry 2 of dnc"),
         ("Ida Voss", "Marked by a reviewer as the same as entry 1 of dnc"),
     ]
+
+
+IDA = "Name,Postcode\nIda Wrenn,TR1 2LL\nCy Bell,LS1 4AB\n"
+
+
+@pytest.fixture
+def screen_with(run, tmp_path):
+    """Screen the list against dnc and one more file. Return the IDs that stay, and the messages."""
+    (tmp_path / "dnc.csv").write_text(DO_NOT_CONTACT["emails"])
+
+    def screen_with(name, content, options="--against dnc"):
+        (tmp_path / f"{name}.csv").write_text(content)
+        said = run(f"match list.csv dnc.csv {name}.csv --kind screened {options} --output out.csv")
+        return cells(read(tmp_path / "out.csv"), "ID"), said
+
+    return screen_with
+
+
+@pytest.mark.parametrize(
+    "name", ["bereavement", "deaths", "bereavement_register", "TBR2026", "mortascreen", "no-mail"]
+)
+def test_a_register_is_known_by_its_name(screen_with, name):
+    kept, said = screen_with(name, IDA)
+    assert kept == ["4"]
+    assert f"Screened: list. Used as do-not-contact lists: dnc and {name} (going by its" in said
+
+
+@pytest.mark.parametrize(
+    ("column", "value"),
+    [
+        ("Date of death", "2020-01-04"),
+        ("Gone away", "Y"),
+        ("Do not mail", "Y"),
+        ("Status", "Deceased"),
+    ],
+)
+def test_a_register_is_known_by_its_flags(screen_with, column, value):
+    content = f"Name,Postcode,{column}\nIda Wrenn,TR1 2LL,{value}\nCy Bell,LS1 4AB,{value}\n"
+    kept, said = screen_with("march", content)
+    assert kept == ["4"]
+    assert "march (going by its rows' flags)" in said
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "values", "options"),
+    [
+        ("deadline", "Deceased", "YN", ""),
+        ("casino_mailing", "Email consent", "NN", ""),
+        ("april", "Unsubscribed", "YY", "--opt-out Unsubscribed="),
+    ],
+)
+def test_a_second_list_is_screened_too(screen_with, name, column, values, options):
+    content = (
+        f"ID,Name,Postcode,{column}\n5,Al Li,M1 1AE,{values[0]}\n6,Cy Bell,LS1 4AB,{values[1]}\n"
+    )
+    kept, said = screen_with(name, content, options)
+    assert kept == ["1", "4", "5", "6"]
+    assert f"Screened: list and {name}. Used as the do-not-contact list: dnc (going" in said
+
+
+def test_several_sources_can_be_chosen(screen_with, tmp_path):
+    kept, said = screen_with("march", IDA, "--against march.csv --against dnc")
+    assert kept == ["4"]
+    assert "Screened: list. Used as do-not-contact lists: dnc and march." in said
+
+    result = samewise.dedupe([tmp_path / f"{name}.csv" for name in ("list", "dnc", "march")])
+    notes = result.export_notes("screened", against=["march", "dnc"])
+    assert "Screened: list. Used as do-not-contact lists: dnc and march." in notes
+
+
+@pytest.mark.parametrize("against", ["dnc", ["dnc", "march"]])
+def test_a_job_names_one_source_or_several(run, tmp_path, against):
+    (tmp_path / "dnc.csv").write_text(DO_NOT_CONTACT["emails"])
+    (tmp_path / "march.csv").write_text(IDA)
+    job = {
+        "sources": [{"file": f"{name}.csv"} for name in ("list", "dnc", "march")],
+        "exports": [{"kind": "screened", "against": against, "file": "out.csv"}],
+    }
+    assert Job.from_json(job).to_json()["exports"][0]["against"] == against
+    (tmp_path / "job.json").write_text(json.dumps(job))
+    screened = "list and march" if against == "dnc" else "list"
+    assert f"Screened: {screened}. " in run("run job.json")
+
+
+def test_a_list_that_sounds_like_a_register_does_not_make_the_others_lists(run, tmp_path):
+    (tmp_path / "stop_smoking.csv").write_text(CUSTOMERS)
+    (tmp_path / "dnc.csv").write_text(DO_NOT_CONTACT["emails"])
+    (tmp_path / "deaths.csv").write_text(IDA)
+    run("match stop_smoking.csv deaths.csv dnc.csv --kind screened --against dnc --output out.csv")
+    assert cells(read(tmp_path / "out.csv"), "ID") == ["4"]
+
+
+def test_a_register_is_not_written_among_the_rows_that_a_store_leaves(run, tmp_path, capsys):
+    (tmp_path / "dnc.csv").write_text(DO_NOT_CONTACT["emails"])
+    (tmp_path / "deaths.csv").write_text(IDA)
+    run("match dnc.csv --store dnc.samewise")
+    command = "screen dnc.samewise list.csv deaths.csv --keep unmatched --output out.csv"
+    assert main(command.split()) != 0
+    assert "The people in deaths" in capsys.readouterr().err
+    said = run(command.replace(" deaths.csv", ""))
+    assert "Screened: list. Used as the do-not-contact list: dnc." in said
+
+
+def test_only_a_removed_rows_flags_pass_and_in_each_files_own_words(run, tmp_path):
+    ann = "Ann Voss,4 Mill Lane,BA1 1AA"
+    bob = "Bob Okell,7 Bryn Road,LL57 2AB"
+    (tmp_path / "a.csv").write_text(
+        "ID,Name,Address,Postcode,Email,Do not mail\n"
+        f"1,{ann},tq@mail.example,Y\n2,{bob},,Y\n3,{bob},,N\n"
+    )
+    (tmp_path / "b.csv").write_text(f"ID,Name,Address,Postcode,Send mail\n4,{ann},Yes\n")
+    (tmp_path / "dnc.csv").write_text(DO_NOT_CONTACT["emails"])
+    preset = "--preset GBR_Individual_Default"
+    run(f"match a.csv b.csv dnc.csv {preset} --kind screened --output files.csv")
+    run(f"match dnc.csv {preset} --store dnc.samewise")
+    run("screen dnc.samewise a.csv b.csv --keep unmatched --output against.csv")
+    for name in ("files", "against"):
+        rows = cells(read(tmp_path / f"{name}.csv"), "ID", "Do not mail", "Send mail")
+        assert rows == [("2", "Y", ""), ("3", "N", ""), ("4", "Y", "No")], name

@@ -11,6 +11,7 @@ from samewise.approaches.automated.settings import Automated
 from samewise.core.progress import Progress
 from samewise.core.records import Records
 from samewise.core.tags import Tag, TaggedColumn
+from samewise.export.screened_lists import screened_table
 from samewise.export.spec import ExportKind
 from samewise.library.presets import load_preset
 from samewise.screening.engine import screen
@@ -134,9 +135,8 @@ def test_screening_agrees_with_trying_every_pair(seed, monkeypatch):
 
 
 def assert_same_from_files_and_stores(own, listed, settings, folder):
-    removed = sheets(exporter(listed, own, settings=settings), ExportKind.SCREENED, against="dnc")[
-        "Removed"
-    ]
+    out = sheets(exporter(listed, own, settings=settings), ExportKind.SCREENED, against="dnc")
+    removed = out["Removed"]
     from_files = cells(removed, "matched_id", "matched_level", "reason")
     with Store.save(folder / "dnc.samewise", exporter(listed, settings=settings).matched) as store:
         against_a_store = store.search.screen(Records((own,)))
@@ -155,6 +155,9 @@ def assert_same_from_files_and_stores(own, listed, settings, folder):
         assert own.table[first_column].filter(found.removed).to_pylist() == cells(
             removed, first_column
         )
+        clean = screened_table(found, "unmatched").to_pylist()
+        assert cells(clean, *own.table.column_names) == cells(out["Kept"], *own.table.column_names)
+    return out["Kept"]
 
 
 @pytest.fixture(params=["lists of like size", "few rows and many entries"])
@@ -175,6 +178,33 @@ def test_people_are_screened_alike_from_files_and_from_either_store(seed, tmp_pa
     own = written("list", random_people(rng), rng)
     listed = written("dnc", random_people(rng), rng)
     assert_same_from_files_and_stores(own, listed, settings, tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_flags_pass_alike_from_files_and_from_either_store(seed, tmp_path):
+    rng = random.Random(seed)
+    settings = [load_preset("GBR_Individual_Default"), Automated("person")][seed % 2]
+    people = [replace(person, emails=frozenset()) for person in random_people(rng)]
+    alice = Person("Alice", "Okell", "17", "LS1 4AB", frozenset(), frozenset(), "")
+    # Each person has two rows, and only the second has the email that is listed.
+    people = [alice, *people]
+    people += [replace(person, emails=frozenset([0])) for person in people]
+    own = written("list", people, rng)
+
+    table = own.table
+    for column in ("Do not mail", "Deceased", "Gone away"):
+        values = rng.choices(["Y", "N", ""], k=len(own))
+        values[0] = "N"
+        values[len(own) // 2] = "Y"
+        table = table.append_column(column, [values])
+    listed = source("dnc", HEADER, "||||u0@x.example||")
+    kept = assert_same_from_files_and_stores(replace(own, table=table), listed, settings, tmp_path)
+    assert cells(kept, "last", "Do not mail", "Deceased", "Gone away")[0] == (
+        "Okell",
+        "Y",
+        "Y",
+        "Y",
+    )
 
 
 @pytest.mark.parametrize("seed", range(8))

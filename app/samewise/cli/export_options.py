@@ -39,9 +39,14 @@ class ExportOptions:
         ),
     ] = ExportKind.ALL_ROWS
     against: Annotated[
-        str,
-        option("--against", "SOURCE", "For screened: the do-not-contact source.", section=_CONTENT),
-    ] = ""
+        tuple[str, ...],
+        option(
+            "--against",
+            "SOURCE",
+            "For screened: a do-not-contact source. Repeat it for several.",
+            section=_CONTENT,
+        ),
+    ] = ()
     columns: Annotated[
         tuple[str, ...],
         option(
@@ -165,7 +170,6 @@ class ExportOptions:
             keep=merging.keep,
             rules=merging.rules,
             line_up=merging.line_up,
-            against=self.against,
             second_sheet=not self.no_second_sheet,
             file=str(self.output or ""),
             exact=self.exact,
@@ -173,7 +177,7 @@ class ExportOptions:
             table=self.table,
             replace=self.replace_table,
         )
-        return (export,)
+        return (export.screening_against(self.against),)
 
     def reports(self) -> tuple[Report, ...]:
         """Return a report for each --report."""

@@ -30,7 +30,8 @@ def screen(
 ) -> None:
     """Look up every row of a file in a store, such as a suppression list."""
     from samewise.cli.front_end import terminal_front_end
-    from samewise.export.screened_lists import screened_table
+    from samewise.export.do_not_contact import roles_sentence
+    from samewise.export.screened_lists import check_all_are_lists, screened_table
     from samewise.io.output import check_output, write_file
     from samewise.jobs.runner import Given, Runner
 
@@ -42,6 +43,8 @@ def screen(
     with open_store(store_path) as store, terminal_front_end() as front_end:
         progress = front_end.progress
         records = Runner(job, given=Given(tags=input_options.tags), front_end=front_end).read()
+        if keep == "unmatched" and not reverse:
+            check_all_are_lists(records)
         screening = store.search.screen(
             records,
             rules=look_up.rule_text(),
@@ -50,9 +53,10 @@ def screen(
             progress=progress,
         )
         if output:
-            table = screened_table(screening, keep, stored_entries=not reverse)
+            table = screened_table(screening, keep, stored_entries=not reverse, progress=progress)
             write_file(output, {"Screened": table}, inputs=inputs, exact=exact, progress=progress)
 
+    print_message(roles_sentence(screening.rows, screening.entries, reasons={}))
     print_result(f"{screening.removed.sum():,} of {counted(len(screening.rows), 'row')} matched")
     for warning in screening.warnings():
         print_message(warning)

@@ -11,13 +11,14 @@ import pyarrow as pa
 from samewise.core.arrays import Ints, starts_run
 from samewise.core.records import Records, take_rows
 from samewise.core.wording import counted
+from samewise.export.do_not_contact import named_do_not_contact
 from samewise.export.flags.passing import Flags
 from samewise.export.lining_up import Layout
 from samewise.export.merged_rows import MergedRows
 from samewise.export.merging.merge import Merge
 from samewise.export.merging.overrides import TypedValue
 from samewise.export.result_columns import RECORDS_MERGED, SOURCE_COLUMN, ResultColumns
-from samewise.export.screened_lists import ScreenedList, named_do_not_contact
+from samewise.export.screened_lists import ScreenedList
 from samewise.export.sheets import Draft, LazyColumn, OfferedColumns
 from samewise.export.spec import Column, Export
 from samewise.export.tables import input_table
@@ -103,22 +104,19 @@ class Drafts:
         links = self.pair_links.take(np.arange(size)[shown])
         return Draft("Pairs", size, self._columns.of_pairs(links, layout.table))
 
-    def screened(self, screened: ScreenedList, merge: Merge, flags: Flags, shown: slice) -> Draft:
+    def screened(
+        self, screened: ScreenedList, kept: MergedRows, flags: Flags, shown: slice
+    ) -> Draft:
         """Draft the rows that screening leaves, with those that it removes on the second sheet.
 
-        The `flags` are those of the screened list's own layout, which numbers its rows apart from
-        the do-not-contact rows. `screened.rows` turns those numbers into the result's.
+        `kept` and `flags` are those of the screened list's own layout, which numbers its rows apart
+        from the do-not-contact rows. `screened.rows` turns those numbers into the result's.
         """
-        kept = screened.kept[shown]
-        merged = MergedRows(kept, take_rows(screened.layout.table, kept))
-        labels = merge.labels_around(screened.rows[flags.personal])
-        flags.pass_on(merged, labels.take(screened.rows))
-
         usual = _source_column_if_needed(screened.layout.records)
         return Draft(
             "Kept",
-            len(screened.kept),
-            self._columns.of_records(merged.table, screened.rows[kept], usual),
+            len(kept.kept),
+            self._columns.of_records(kept.table[shown], screened.rows[kept.kept[shown]], usual),
             second_sheet=partial(self._screened_out_sheet, screened, shown),
             flag_columns=flags.columns,
             notes=screened.notes,

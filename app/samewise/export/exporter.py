@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from typing import TypeAlias, assert_never
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from samewise.core.arrays import Ints
 from samewise.core.progress import Progress
+from samewise.export.do_not_contact import Why, do_not_contact_sources
 from samewise.export.drafts import Drafts
 from samewise.export.flags.guessing import guess_flags
 from samewise.export.flags.passing import Flags
@@ -20,11 +22,7 @@ from samewise.export.match_and_group import MATCH_AND_GROUP
 from samewise.export.merged_rows import MergedRows
 from samewise.export.merging.merge import Merge
 from samewise.export.merging.overrides import Override, TypedValue, override_rows
-from samewise.export.screened_lists import (
-    ScreenedList,
-    do_not_contact_sources,
-    named_do_not_contact,
-)
+from samewise.export.screened_lists import ScreenedList
 from samewise.export.sheets import Draft, Tables
 from samewise.export.spec import Export, ExportKind, Level
 from samewise.matching.engine import Matched
@@ -63,7 +61,7 @@ class Exporter:
         self._cached_merge = merge
         self._cached_flags = lru_cache(_CACHE_SIZE)(Flags)
         self._cached_override_rows = lru_cache(1)(partial(override_rows, matched.records))
-        self._last_screened: dict[str, ScreenedList] = {}
+        self._last_screened: ScreenedList | None = None
 
     def tables(
         self, export: Export, limit: int | None = None, progress: Progress | None = None
@@ -120,13 +118,13 @@ class Exporter:
         """
         left_out: Collection[str] = ()
         if export.kind is ExportKind.SCREENED:
-            left_out = do_not_contact_sources(self.matched.records, self.against(export))
+            left_out = self.do_not_contact(export)
         return self._guessed_flags.corrected(export.opt_outs, left_out)
 
-    def against(self, export: Export) -> str:
-        """Return the source to screen against: the one chosen, one named as such, or the last."""
-        records = self.matched.records
-        return export.against or named_do_not_contact(records) or records.sources[-1].name
+    def do_not_contact(self, export: Export) -> dict[str, Why]:
+        """Return the sources to screen against, whether chosen or guessed, each with the reason."""
+        flags = self._guessed_flags.corrected(export.opt_outs).flags
+        return do_not_contact_sources(self.matched.records, export.against_names, flags)
 
     def override_rows(self) -> dict[Override, int]:
         """Return the row of each override whose record is still there."""
@@ -149,9 +147,10 @@ class Exporter:
                 typed = self._typed_values()
                 return drafts.golden(export, self.merge(export), self._flags(export), typed, shown)
             case ExportKind.SCREENED:
-                screened = self._screened_list(self.against(export), progress)
+                screened = self._screened_list(export, progress)
                 flags = self._cached_flags(screened.layout, self.flag_settings(export).flags)
-                return drafts.screened(screened, self.merge(export), flags, shown)
+                kept = screened.kept_rows(flags, export.level, progress)
+                return drafts.screened(screened, kept, flags, shown)
         assert_never(export.kind)
 
     def _line_up(self, export: Export) -> _LineUp:
@@ -166,12 +165,11 @@ class Exporter:
             for override, row in self.override_rows().items()
         ]
 
-    def _screened_list(self, against: str, progress: Progress) -> ScreenedList:
-        screened = self._last_screened.get(against)
-        if screened is None:
-            screened = ScreenedList.of(self.matched, against, progress)
-            self._last_screened = {against: screened}
-        return screened
+    def _screened_list(self, export: Export, progress: Progress) -> ScreenedList:
+        sources = self.do_not_contact(export)
+        if self._last_screened is None or self._last_screened.do_not_contact.keys() != set(sources):
+            self._last_screened = ScreenedList.of(self.matched, sources, progress)
+        return replace(self._last_screened, do_not_contact=sources)
 
     @cached_property
     def _guessed_flags(self) -> FlagSettings:

@@ -29,6 +29,7 @@ class Preview:
     counts: dict[ExportKind, int]
     flags: FlagSettings
     flagged: dict[Flag, int]
+    do_not_contact: tuple[str, ...] = ()
 
 
 def preview(exporter: Exporter, export: Export, progress: Progress | None = None) -> Preview:
@@ -48,7 +49,11 @@ def preview(exporter: Exporter, export: Export, progress: Progress | None = None
 
     counts = exporter.counts(export)
     counts[export.kind] = next(iter(tables.sizes.values()))
-    return Preview(export, tables, exporter.layout(export), counts, flags, flagged)
+
+    do_not_contact: tuple[str, ...] = ()
+    if export.kind is ExportKind.SCREENED:
+        do_not_contact = tuple(exporter.do_not_contact(export))
+    return Preview(export, tables, exporter.layout(export), counts, flags, flagged, do_not_contact)
 
 
 def _count_flagged(records: Records, flags: FlagSettings) -> dict[Flag, int]:
@@ -86,13 +91,17 @@ def _without_impossible_choices(exporter: Exporter, export: Export) -> Export:
     line_up = _possible_line_up(layout, export.line_up)
     export = replace(export, keep=keep, rules=rules, opt_outs=flags, line_up=line_up)
 
-    if export.against not in sources:
-        export = replace(export, against="")
+    against = [name for name in export.against_names if name in sources]
+    # One source must be left to be screened.
+    export = export.screening_against(against[: len(sources) - 1])
     if export.kind is not ExportKind.SCREENED:
         return export
     if len(sources) == 1:
         return replace(export, kind=ExportKind.ALL_ROWS)
-    return replace(export, against=exporter.against(export))
+    if export.against_names:
+        return export
+    guessed = list(exporter.do_not_contact(export))
+    return replace(export, against=guessed[-1])
 
 
 def _is_possible(rule: Rule, columns: Collection[str], sources: Collection[str]) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -12,26 +12,25 @@ import pyarrow as pa
 from samewise.core.arrays import Bools, Ints
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
-from samewise.core.records import Records
+from samewise.core.records import Records, take_rows
 from samewise.core.wording import counted, listed
+from samewise.export.do_not_contact import Why, recognised_sources, roles_sentence
+from samewise.export.flags.guessing import guess_flags
+from samewise.export.flags.passing import Flags
 from samewise.export.lining_up import Layout
-from samewise.export.tables import input_table, with_columns
+from samewise.export.merged_rows import MergedRows
+from samewise.export.merging.merge import Merge
+from samewise.export.spec import Export, Level
+from samewise.export.tables import input_table, replaced, with_columns
 from samewise.matching.clustering.links import MANUAL
+from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import Matched
+from samewise.screening.duplicates import ListDuplicates
 from samewise.screening.engine import check_each_source_usable, screen
 from samewise.screening.results import Screened
 from samewise.store.results import Screening
 
 Keep: TypeAlias = Literal["all", "matched", "unmatched"]
-
-_DO_NOT_CONTACT_NAME = re.compile(
-    r"""
-      do.?not.?(?:contact|mail|e.?mail|call) | suppress | opt(?:ed)?.?out | unsub
-    | exclu(?:de|sion) | b(?:lack|lock).?list | deceased | gone.?away
-    | (?<![a-z]) (?:dnc|dnm|stop|c?[tm]ps) (?![a-z])  # These count only as whole words.
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +43,14 @@ class ScreenedList:
     rows: Ints
     layout: Layout
     found: Screened
+    duplicates: ListDuplicates
+    do_not_contact: Mapping[str, Why]
 
     @staticmethod
-    def of(matched: Matched, against: str, progress: Progress) -> ScreenedList:
+    def of(matched: Matched, do_not_contact: Mapping[str, Why], progress: Progress) -> ScreenedList:
         """Screen every source of a result but its do-not-contact ones."""
         records = matched.records
-        names = do_not_contact_sources(records, against)
+        names = do_not_contact.keys()
         rows = Records(tuple(source for source in records.sources if source.name not in names))
         entries = Records(tuple(source for source in records.sources if source.name in names))
         holds_entries = [source.name in names for source in records.sources]
@@ -63,15 +64,22 @@ class ScreenedList:
             context.country,
             context.lexicon,
             progress,
-            decided_same=_decided_same(matched, is_entry),
+            decided_same=_decided_same(matched, ~is_entry, is_entry),
         )
         check_each_source_usable(found)
-        return ScreenedList(np.flatnonzero(~is_entry), Layout(rows), found)
 
-    @property
-    def kept(self) -> Ints:
-        """Return the positions in the list of the rows that no entry matches."""
-        return np.flatnonzero(~self.found.removed)
+        joined = _decided_same(matched, ~is_entry, ~is_entry)
+        # Each pair is there both ways round.
+        decisions = Decisions(same=joined[joined[:, 0] < joined[:, 1]])
+        duplicates = ListDuplicates(
+            rows, matched.settings, context.country, context.lexicon, decisions
+        )
+        list_rows = np.flatnonzero(~is_entry)
+        return ScreenedList(list_rows, Layout(rows), found, duplicates, do_not_contact)
+
+    def kept_rows(self, flags: Flags, level: Level, progress: Progress) -> MergedRows:
+        """Return the rows that no entry matches, with the flags of their removed duplicates."""
+        return _kept_rows(self.found, self.duplicates, self.layout, flags, level, progress)
 
     @property
     def removed(self) -> Ints:
@@ -90,39 +98,22 @@ class ScreenedList:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """Return how many rows were removed, and then any warnings."""
+        """Return what each source was used as, how many rows were removed, and any warnings."""
         against = listed([source.name for source in self.found.entries.sources], "and")
         entries = counted(len(self.found.entries), "entry", "entries")
         rows = counted(len(self.rows), "row")
         summary = f"The {entries} of {against} removed {len(self.removed):,} of {rows}."
-        return (summary, *self.found.warnings())
+        roles = roles_sentence(self.found.rows, self.found.entries, self.do_not_contact)
+        return (roles, summary, *self.found.warnings())
 
 
-def named_do_not_contact(records: Records) -> str | None:
-    """Return the last source whose name says that it is a do-not-contact list, if it has others."""
-    names = _named_do_not_contact(records)
-    if not names or len(records.sources) < 2:
-        return None
-    return names[-1]
+def screened_table(
+    found: Screening, keep: Keep, *, stored_entries: bool = True, progress: Progress | None = None
+) -> pa.Table:
+    """Return the rows to keep, each with its best match.
 
-
-def do_not_contact_sources(records: Records, against: str) -> set[str]:
-    """Return `against` and any other source named as a do-not-contact list, if a list remains."""
-    names = [source.name for source in records.sources]
-    if len(names) < 2:
-        raise SamewiseError(
-            "Screening needs two sources: the list and the do-not-contact file. Add the other."
-        )
-    if against not in names:
-        raise SamewiseError(
-            f'There is no source "{against}" to screen against. They are: {", ".join(names)}.'
-        )
-    chosen = {against, *_named_do_not_contact(records)}
-    return chosen if len(chosen) < len(names) else {against}
-
-
-def screened_table(found: Screening, keep: Keep, *, stored_entries: bool = True) -> pa.Table:
-    """Return the rows to keep, each with its best match. Unmatched rows alone stay as they came."""
+    Unmatched rows alone get no columns about matches, and take the flags of removed duplicates.
+    """
     added: dict[str, object] = {}
     if keep != "unmatched":
         added["match_level"] = found.level
@@ -137,7 +128,10 @@ def screened_table(found: Screening, keep: Keep, *, stored_entries: bool = True)
     if keep != "unmatched":
         added["reason"] = found.explanations
 
-    table = with_columns(input_table(found.rows), added)
+    table = input_table(found.rows)
+    if keep == "unmatched":
+        table = _with_flags_of_removed(table, found, progress or Progress())
+    table = with_columns(table, added)
     if keep == "all":
         return table
     if keep == "matched":
@@ -145,15 +139,65 @@ def screened_table(found: Screening, keep: Keep, *, stored_entries: bool = True)
     return table.filter(~found.removed)
 
 
-def _named_do_not_contact(records: Records) -> list[str]:
-    return [source.name for source in records.sources if _DO_NOT_CONTACT_NAME.search(source.name)]
+def check_all_are_lists(records: Records) -> None:
+    """Refuse to write a do-not-contact file's rows among the clean rows of other files."""
+    if len(records.sources) < 2:
+        return
+    recognised = list(recognised_sources(records, guess_flags(records).flags))
+    if recognised and len(recognised) < len(records.sources):
+        raise SamewiseError(
+            f"The people in {listed(recognised, 'and')} seem to be ones not to contact, but would "
+            "be written with the clean rows. Add them to the store, or screen each file by itself."
+        )
 
 
-def _decided_same(matched: Matched, is_entry: Bools) -> Ints:
-    """Return each row and entry that a reviewer joined, as positions in their own lists."""
+def _kept_rows(
+    found: Screened,
+    duplicates: ListDuplicates,
+    layout: Layout,
+    flags: Flags,
+    level: Level,
+    progress: Progress,
+) -> MergedRows:
+    """Return the rows that stay, with the flags of their duplicates that were removed.
+
+    The flags of a row that stays are not lost, and so do not pass.
+    """
+    kept = np.flatnonzero(~found.removed)
+    merged = MergedRows(kept, take_rows(layout.table, kept))
+    if len(kept) and flags.bits[found.removed].any():
+        merge = Merge(duplicates.matched(progress), layout, level)
+        labels = merge.labels_around(np.flatnonzero(flags.personal))
+        flags.pass_on(merged, labels, may_give=found.removed)
+    return merged
+
+
+def _with_flags_of_removed(table: pa.Table, found: Screening, progress: Progress) -> pa.Table:
+    """Return the list's input table, with the flags that its kept rows take from removed ones."""
+    if not found.removed.any():
+        return table
+    layout = Layout(found.rows)
+    flags = Flags(layout, guess_flags(found.rows).flags)
+    merged = _kept_rows(found, found.duplicates, layout, flags, Export.level, progress)
+
+    sources = found.rows.source_of(merged.kept)
+    for field in layout.fields:
+        is_changed = merged.origins(field.name) != merged.kept
+        # A row whose source lacks the field takes the flag in another source's column.
+        first_column = next(iter(field.columns.values()))
+        for index in np.unique(sources[is_changed]):
+            places = np.flatnonzero(is_changed & (sources == index))
+            column = field.columns.get(found.rows.sources[index].name, first_column)
+            values = merged.table[field.name].take(places).combine_chunks()
+            table = replaced(table, column, merged.kept[places], values)
+    return table
+
+
+def _decided_same(matched: Matched, is_left: Bools, is_right: Bools) -> Ints:
+    """Return the pairs that a reviewer joined, as positions among the left and the right rows."""
     links = matched.clusters.links
     decided = links.take(links.key == MANUAL).both_ways()
-    across = decided.take(~is_entry[decided.left] & is_entry[decided.right])
-    rows = np.flatnonzero(~is_entry).searchsorted(across.left)
-    entries = np.flatnonzero(is_entry).searchsorted(across.right)
-    return np.column_stack([rows, entries])
+    between = decided.take(is_left[decided.left] & is_right[decided.right])
+    left = np.flatnonzero(is_left).searchsorted(between.left)
+    right = np.flatnonzero(is_right).searchsorted(between.right)
+    return np.column_stack([left, right])

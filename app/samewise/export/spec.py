@@ -5,7 +5,8 @@ None of this is personal data, so a saved job can keep it as JSON.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from samewise.core.errors import SamewiseError
@@ -153,8 +154,8 @@ class Export:
     """The rule for each column of a golden record that does not follow the usual one."""
     line_up: dict[str, str] = field(default_factory=dict)
     """Each key is a column to be joined to its value, which is a column of another source."""
-    against: str = ""
-    """The do-not-contact source, which is guessed if this is blank."""
+    against: str | tuple[str, ...] = ""
+    """The do-not-contact source, or several. Any others that look like one are used too."""
     second_sheet: bool = True
     file: str = ""
     exact: bool = False
@@ -163,6 +164,18 @@ class Export:
     table: str = ""
     replace: bool = False
     """Whether a database table of the same name may be replaced."""
+
+    @property
+    def against_names(self) -> tuple[str, ...]:
+        """The sources that `against` names, whether none, one or several."""
+        names = (self.against,) if isinstance(self.against, str) else self.against
+        return tuple(name for name in names if name)
+
+    def screening_against(self, names: Sequence[str]) -> Export:
+        """Return the export with these do-not-contact sources. A job saves one as plain text."""
+        if len(names) > 1:
+            return replace(self, against=tuple(names))
+        return replace(self, against=names[0] if names else "")
 
 
 @dataclass(frozen=True)

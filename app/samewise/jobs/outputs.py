@@ -132,13 +132,11 @@ def located(export: Export, workspace: Workspace) -> Export:
 def with_source_names(export: Export, records: Records) -> Export:
     """Return the export with sources named as the records name them.
 
-    `against` may be the name of a file. A flag that names no source goes to each that has its
+    `against` may hold names of files. A flag that names no source goes to each that has its
     column.
     """
     names = [source.name for source in records.sources]
-    against = export.against
-    if against not in names:
-        against = Path(against).stem
+    against = [name if name in names else Path(name).stem for name in export.against_names]
 
     flags = []
     for flag in export.opt_outs:
@@ -149,4 +147,4 @@ def with_source_names(export: Export, records: Records) -> Export:
             source.name for source in records.sources if flag.column in source.table.column_names
         ]
         flags += [replace(flag, source=name) for name in holders or names]
-    return replace(export, against=against, opt_outs=tuple(flags))
+    return replace(export.screening_against(against), opt_outs=tuple(flags))

@@ -40,7 +40,7 @@ _WANTED = {
     "columns": 'a list of columns, or a dict of columns and headings, such as {"Name": "Who"}',
     "add_columns": _NAMES,
     "line_up": 'a dict of columns and those that they join, such as {"Tel": "Phone"}',
-    "against": _SOURCE,
+    "against": f"{_SOURCE}, or a list of them",
     "opt_out": _FLAGS,
     "deceased": _FLAGS,
     "gone_away": _FLAGS,

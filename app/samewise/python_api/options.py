@@ -44,7 +44,7 @@ class ExportOptions(TypedDict, total=False):
     """The only columns to export. A dict gives each of them a heading."""
     add_columns: Names
     line_up: Mapping[str, str]
-    against: str
+    against: Names
     opt_out: FlagValues
     """For each column, the values that mean "do not contact". An empty list undoes a guess."""
     deceased: FlagValues
@@ -122,7 +122,7 @@ def export_of(kind: KindName, options: ExportOptions) -> Export:
         keep=Rule.parse(options.get("keep", Pick.STABLE)),
         rules={column: Rule.parse(text) for column, text in options.get("golden", {}).items()},
         line_up=dict(options.get("line_up", {})),
-        against=options.get("against", ""),
+        against=as_names(options.get("against", ())),
     )
 
 

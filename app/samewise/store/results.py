@@ -15,6 +15,7 @@ import numpy as np
 from samewise.core.arrays import Ints
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.matching.settings import Settings
+from samewise.screening.duplicates import ListDuplicates
 from samewise.screening.results import Screened
 from samewise.store.flag_transfers import FlagTransfer
 
@@ -142,6 +143,7 @@ class Screening(Screened):
 
     internal_ids: Ints
     cluster_ids: Ints
+    duplicates: ListDuplicates
 
 
 class Outcome(StrEnum):

@@ -16,6 +16,7 @@ from samewise.core.progress import Progress
 from samewise.core.records import Records, Source
 from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
 from samewise.matching.clustering.links import Links
+from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.comparing.evaluation import Comparer, Pairs
 from samewise.matching.engine import compare
 from samewise.matching.judge import Judge
@@ -23,6 +24,7 @@ from samewise.matching.prepared import Prepared
 from samewise.matching.settings import Settings
 from samewise.rules.language.plan import NO_MATCH
 from samewise.rules.language.ruleset import Ruleset, parse_rules
+from samewise.screening.duplicates import ListDuplicates
 from samewise.screening.engine import check_each_source_usable, screen
 from samewise.screening.joining import LIMIT_FACTOR
 from samewise.screening.results import Screened
@@ -31,6 +33,7 @@ from samewise.standardise.elements import Elements, Supplied
 from samewise.store import reading
 from samewise.store.block_index import CandidatePairs
 from samewise.store.config import StoreConfig
+from samewise.store.conversion import active_decisions
 from samewise.store.reading import LoadedRecords
 from samewise.store.results import Answer, Hit, Screening
 from samewise.store.screening_index import screening_index
@@ -109,15 +112,23 @@ class Search:
             screened = screen(stored.records, records, settings, country, lexicon, progress)
             check_each_source_usable(screened)
             no_ids = np.zeros(len(stored.records), np.int64)
-            return Screening(**vars(screened), internal_ids=no_ids, cluster_ids=no_ids)
+            decided = active_decisions(self.transaction.all(schema.DECISIONS), stored)
+            joined = Decisions(same=decided.same)
+            duplicates = ListDuplicates(stored.records, settings, country, lexicon, joined)
+            return Screening(
+                **vars(screened), internal_ids=no_ids, cluster_ids=no_ids, duplicates=duplicates
+            )
 
         index = screening_index(self.transaction, self.config, stored, country)
         screened = screen(
             records, stored.records, settings, country, lexicon, progress, index=index
         )
-        return self._with_stored_ids(screened, stored)
+        duplicates = ListDuplicates(records, settings, country, lexicon)
+        return self._with_stored_ids(screened, stored, duplicates)
 
-    def _with_stored_ids(self, screened: Screened, stored: LoadedRecords) -> Screening:
+    def _with_stored_ids(
+        self, screened: Screened, stored: LoadedRecords, duplicates: ListDuplicates
+    ) -> Screening:
         """Return the result with the internal ID and the cluster of each row's best entry."""
         removed = screened.removed
         matched_ids = stored.ids[screened.entry[removed]]
@@ -128,7 +139,12 @@ class Search:
         internal_ids[removed] = matched_ids
         cluster_ids = np.zeros(len(removed), np.int64)
         cluster_ids[removed] = metadata["cluster"][metadata_rows]
-        return Screening(**vars(screened), internal_ids=internal_ids, cluster_ids=cluster_ids)
+        return Screening(
+            **vars(screened),
+            internal_ids=internal_ids,
+            cluster_ids=cluster_ids,
+            duplicates=duplicates,
+        )
 
     def _choice(self) -> _Choice:
         compiled = self.config.compiled

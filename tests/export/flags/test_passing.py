@@ -201,13 +201,13 @@ def test_a_row_with_no_duplicate_is_left_as_it_is():
     assert cells(first_sheet(of, ExportKind.GOLDEN), "Do not mail", "Deceased") == [("", "")]
 
 
-def test_a_screened_list_carries_its_duplicates_flags():
+def test_duplicates_that_both_stay_in_a_screened_list_keep_their_own_flags():
     mailing = source(
         "mailing", f"{PERSON} | Send mail | Deceased", f"{JOHN} | Y | N", f"{JOHNNY} | N | Y"
     )
     listed = source("listed", f"{PERSON} | Suppression", f"{ADA} | code 7")
     rows = first_sheet(exporter(mailing, listed), ExportKind.SCREENED, against="listed")
-    assert cells(rows, "Send mail", "Deceased") == [("N", "Y"), ("N", "Y")]
+    assert cells(rows, "Send mail", "Deceased") == [("Y", "N"), ("N", "Y")]
 
 
 @pytest.mark.parametrize("kind", MERGING)

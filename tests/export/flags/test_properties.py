@@ -148,4 +148,4 @@ def test_no_opt_out_is_lost_and_no_death_or_consent_is_invented(seed):
     screened = sheets(exporter(*sources, listed, settings=settings), ExportKind.SCREENED)["Kept"]
     assert len(screened) == len(records)
     for row in screened:
-        check_row(row, next(group for group in members.values() if records[row["id"]] in group))
+        check_row(row, [records[row["id"]]])

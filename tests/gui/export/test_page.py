@@ -114,6 +114,16 @@ def test_a_list_is_screened_against_a_do_not_contact_file(app, tmp_path):
     ]
 
 
+def test_a_second_do_not_contact_file_can_be_ticked(app, tmp_path):
+    march = "Name,Address,Postcode\nJane Smith,12 High St,LS1 4AB\n"
+    matched(app, tmp_path, do_not_contact=DO_NOT_CONTACT, mailing=MAILING, march=march)
+    app.click("A screened list")
+    app.click("Also against march")
+    assert not app.find("Also against mailing").isEnabled()
+    book = workbook(exported(app, tmp_path / "screened.xlsx"))
+    assert cells(book["Kept"], "ID") == ["1", "4", "5"]
+
+
 def test_a_typed_value_is_exported_kept_in_the_store_and_can_be_undone(crms, tmp_path):
     table, line = golden_line(crms, "Town")
     type_over(crms, table, line, 1, "<b>Otley</b>")

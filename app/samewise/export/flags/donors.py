@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.core.arrays import Ints, find
+from samewise.core.arrays import Bools, Ints, find
 from samewise.export.flags.bits import FlagBits
 from samewise.export.lining_up import Layout
 from samewise.export.merged_rows import MergedRows
@@ -37,8 +37,11 @@ class RowLabels:
 class Donors:
     """This pairs the kept rows with the rows that may give them a flag."""
 
-    def __init__(self, layout: Layout, merged: MergedRows, labels: RowLabels) -> None:
+    def __init__(
+        self, layout: Layout, merged: MergedRows, labels: RowLabels, may_give: Bools | None = None
+    ) -> None:
         self.labels = labels
+        self._may_give = np.ones(len(labels.groups), bool) if may_give is None else may_give
         self._kept = merged.kept
         self.kept_sources = layout.records.source_of(merged.kept)
         self.is_kept = np.zeros(len(labels.groups), bool)
@@ -55,6 +58,9 @@ class Donors:
 
         Return their places among the kept rows, and the place in `rows` of each one's first donor.
         """
+        allowed = np.flatnonzero(self._may_give[rows])
+        rows = rows[allowed]
+
         # A donor must agree with a kept row in each of these labels. Each array holds the labels
         # of `rows` and then those of the kept rows, so that both are numbered alike.
         both = np.concatenate([rows, self._kept])
@@ -74,4 +80,4 @@ class Donors:
 
         donor_keys, first_donors = np.unique(keys[: len(rows)], return_index=True)
         places, has_donor = find(donor_keys, keys[len(rows) :])
-        return np.flatnonzero(has_donor), first_donors[places[has_donor]]
+        return np.flatnonzero(has_donor), allowed[first_donors[places[has_donor]]]

@@ -75,12 +75,15 @@ class Flags:
                 names.add(field.name)
         return frozenset(names)
 
-    def pass_on(self, merged: MergedRows, labels: RowLabels) -> None:
-        """Give each kept row the flags that are due to it, and take back any that are not."""
+    def pass_on(self, merged: MergedRows, labels: RowLabels, may_give: Bools | None = None) -> None:
+        """Give each kept row the flags that are due to it, and take back any that are not.
+
+        Flags pass from any row, unless `may_give` marks only some.
+        """
         if not self._columns:
             return
 
-        donors = Donors(self._layout, merged, labels)
+        donors = Donors(self._layout, merged, labels, may_give)
         receiving_fields = []
         for field in self._layout.fields:
             if field.name in self.personal_columns:

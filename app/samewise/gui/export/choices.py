@@ -134,7 +134,7 @@ class ExportChoices(QObject):
         kind = self.export.kind
         names = [source.name for source in matched.records.sources] if matched else []
         if kind is ExportKind.SCREENED:
-            names = [name for name in names if name != self.export.against]
+            names = [name for name in names if name not in self.export.against_names]
 
         beginning = Path(names[0]).name if names else "contacts"
         return f"{beginning} {ending or _FILE_NAME_ENDINGS.get(kind, kind)}"

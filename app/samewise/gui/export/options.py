@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QRadioButton, QWidget
 from samewise.export.lining_up import Layout
 from samewise.export.previews import Preview
 from samewise.export.spec import SECOND_SHEETS, ExportKind, Level, Pick, Rule
+from samewise.gui.export.also_against import AlsoAgainst
 from samewise.gui.export.choices import KIND_TITLES, ExportChoices
 from samewise.gui.widgets.basic import Card, Label, column, row
 from samewise.gui.widgets.narrow_choice import NarrowChoice
@@ -81,6 +82,7 @@ class ExportOptions(QWidget):
         change = self._choices.change
         self._against = NarrowChoice("Do-not-contact file")
         self._against.activated.connect(lambda: change(against=self._against.value()))
+        self._also_against = AlsoAgainst(self._choices)
         self._level = NarrowChoice("Matches")
         self._level.set_options(_LEVEL_CAPTIONS.items())
         self._level.activated.connect(lambda: change(level=self._level.value()))
@@ -105,7 +107,9 @@ class ExportOptions(QWidget):
 
         self._description = Label(role="muted", wrap=True)
         self._notes = Label(wrap=True)
-        return Card("", self._description, form, self._second_sheet, self._notes)
+        return Card(
+            "", self._description, form, self._also_against, self._second_sheet, self._notes
+        )
 
     def show_choices(self) -> None:
         """Show the chosen kind and the options that apply to it. This needs no preview."""
@@ -116,6 +120,7 @@ class ExportOptions(QWidget):
 
         self._level.set_value(export.level)
         self._set_visible(self._against, kind is ExportKind.SCREENED)
+        self._also_against.setVisible(kind is ExportKind.SCREENED)
         self._set_visible(self._level, kind.merges)
         self._set_visible(self._keep, kind.merges)
 
@@ -140,7 +145,9 @@ class ExportOptions(QWidget):
         if not can_screen:
             self._count_labels[ExportKind.SCREENED].setText("needs 2 files")
         self._against.set_options((name, name) for name in source_names)
-        self._against.set_value(preview.export.against)
+        if preview.do_not_contact:
+            self._against.set_value(preview.export.against_names[0])
+        self._also_against.show_preview(preview)
 
         keep_rules = {Rule(Pick.STABLE): "Best, then unchanged"}
         keep_rules |= record_rules(preview.layout, preview.export.keep)

@@ -196,7 +196,7 @@ def _screen(
         list_columns.update(source.table.column_names)
     return _Findings(
         matched=screened_table(screening, "matched", stored_entries=not reverse),
-        clean=screened_table(screening, "unmatched", stored_entries=not reverse),
+        clean=screened_table(screening, "unmatched", stored_entries=not reverse, progress=progress),
         list_column_count=len(list_columns),
         warnings=screening.warnings(),
     )
