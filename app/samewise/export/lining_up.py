@@ -17,6 +17,7 @@ from samewise.core.naming import no_such_column, unused_name
 from samewise.core.records import Records, Source
 from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, ONE_A_GROUP_TAGS, Tag
 from samewise.export.tables import column_or_blanks
+from samewise.io.detect.tags.parties import other_party, own_party
 
 _ROWS_SAMPLED = 200
 _LIKE_A_DATE = re.compile(
@@ -31,12 +32,16 @@ _LIKE_A_DATE = re.compile(
 
 @dataclass(eq=False)
 class Field:
-    """One column of the lined-up table. `columns` gives its name in each source that has it."""
+    """One column of the lined-up table. `columns` gives its name in each source that has it.
+
+    `party` says whom it is about, such as "spouse", and is blank for the row's own person.
+    """
 
     name: str
     tag: Tag | None
     group: str
     columns: dict[str, str] = field(default_factory=dict)
+    party: str = ""
 
 
 @dataclass(frozen=True)
@@ -103,7 +108,7 @@ class Layout:
         units: dict[object, list[Field]] = {}
         for part in self.fields:
             tags = _tags_of_same_unit(part.tag)
-            key = (tags, part.group.casefold()) if tags else part
+            key = (tags, part.group.casefold(), _stray_party(part)) if tags else part
             units.setdefault(key, []).append(part)
         return tuple(Unit(tuple(fields)) for fields in units.values())
 
@@ -177,11 +182,22 @@ class Layout:
 def _fields_of(source: Source) -> list[Field]:
     """Return a field for each of a source's columns. A column's first tag is the one used."""
     tags = {tagged.column: (tagged.tag, tagged.group) for tagged in reversed(source.tags)}
+    names = [tagged for tagged in source.tags if tagged.tag in NAME_TAGS]
+    main_names = [tagged for tagged in names if not tagged.group] or names
+    party = own_party({tagged.column: tagged.tag for tagged in main_names})
+
     fields = []
     for name in source.table.column_names:
         tag, group = tags.get(name, (None, ""))
-        fields.append(Field(name, tag, group, {source.name: name}))
+        fields.append(Field(name, tag, group, {source.name: name}, other_party(name, party)))
     return fields
+
+
+def _stray_party(field: Field) -> str:
+    """Return whose name or date a field holds, if it is another's but tagged as the row's own."""
+    if not field.group and (field.tag is Tag.DATE or field.tag in NAME_TAGS):
+        return field.party
+    return ""
 
 
 def _cells(source: Source, field: Field) -> pa.ChunkedArray:
@@ -215,7 +231,7 @@ def _match_by_tag_and_name(old: Field, new: Field) -> bool:
 
 
 def _match_by_tag_and_group(old: Field, new: Field) -> bool:
-    if new.tag is None:
+    if new.tag is None or _stray_party(old) != _stray_party(new):
         return False
     return _tags_alike(old, new) and old.group.casefold() == new.group.casefold()
 

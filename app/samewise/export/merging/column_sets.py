@@ -2,6 +2,7 @@
 
 The headers decide. Those that begin with the same noun make a set: "Last Gift Date" and "Last Gift
 Amount". For the commonest things, a header with no such noun can join it too: "Breed" or "Expiry".
+The columns about one second party, such as a joint tenant, make a set whether tagged or not.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from typing import NamedTuple
 
 from samewise.core.tags import Tag
 from samewise.export.lining_up import Unit
+from samewise.io.detect.tags.parties import SINGLE_DETAIL
 
 
 class _Thing(NamedTuple):
@@ -62,7 +64,8 @@ _NOT_SUBORDINATE = re.compile(
     r"|marketing|custom|field|column|unnamed|notes?)\b"
     r"|.*\b(gift aid|manager|owner|count)\b"
 )
-_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z0-9])")
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=[0-9])")
+_NUMBERED_DETAIL = re.compile(rf"(.* )?({SINGLE_DETAIL}) (?P<number>\d)")
 _TAGS_OF_ANYTHING = (Tag.UNIQUE_ID, Tag.GENERIC_STRING, Tag.DATE)
 
 
@@ -70,7 +73,7 @@ def column_sets(units: Sequence[Unit]) -> list[list[Unit]]:
     """Return each set of two or more units that describe one thing."""
     # If the only name is "Child Name", the child is the person, and not something of theirs.
     names = [unit for unit in units if unit.is_name]
-    person = min(names, key=lambda unit: bool(unit.fields[0].group), default=None)
+    person = min(names, key=_distance_from_person, default=None)
     headers = {
         place: _words_of(unit.name)
         for place, unit in enumerate(units)
@@ -83,6 +86,8 @@ def column_sets(units: Sequence[Unit]) -> list[list[Unit]]:
         for place, header in headers.items()
         if header and not _NOT_SUBORDINATE.match(header)
     }
+    parties = _second_parties(units, person)
+    subjects |= parties
 
     owners = [_owners(thing, headers, subjects) for thing in _THINGS]
     for place, header in headers.items():
@@ -90,7 +95,7 @@ def column_sets(units: Sequence[Unit]) -> list[list[Unit]]:
         for thing, thing_owners in zip(_THINGS, owners, strict=True):
             if re.fullmatch(f"({thing.signs}|{thing.details}){_ENDINGS}", header):
                 choices |= thing_owners
-        if choices:
+        if choices and place not in parties:
             _, nearest = min((abs(owner - place), owner) for owner in choices)
             subjects[place] = choices[nearest]
 
@@ -98,6 +103,54 @@ def column_sets(units: Sequence[Unit]) -> list[list[Unit]]:
     for place in sorted(subjects):
         sets.setdefault(subjects[place], []).append(units[place])
     return [column_set for column_set in sets.values() if len(column_set) > 1]
+
+
+def _distance_from_person(name: Unit) -> tuple[bool, bool]:
+    """Return a key that is lowest for the name of the row's own person."""
+    return bool(name.fields[0].party), bool(name.fields[0].group)
+
+
+def _second_parties(units: Sequence[Unit], person: Unit | None) -> dict[int, str]:
+    """Return the place of each unit that is about a second party, with a label for that party."""
+    party_of_group = {}
+    for unit in units:
+        first = unit.fields[0]
+        if unit.is_name and unit != person and first.group:
+            group = _words_of(first.group)
+            party_of_group[group] = first.party or group
+
+    parties = {}
+    for place, unit in enumerate(units):
+        party = _party_of(unit, party_of_group)
+        if party and unit != person:
+            parties[place] = party
+    return parties
+
+
+def _party_of(unit: Unit, party_of_group: dict[str, str]) -> str:
+    """Return the second party that a unit's group or header shows it to be about, or ""."""
+    first = unit.fields[0]
+    group = _words_of(first.group)
+    if group in party_of_group:
+        return party_of_group[group]
+    # The row's own ID and main address stay its own, whatever they are called.
+    if unit.tag is Tag.UNIQUE_ID or (unit.is_address and not group):
+        return ""
+
+    header = _words_of(unit.name)
+    is_about_person = _NOT_SUBORDINATE.match(header)
+    if first.party and (first.party[-1].isdigit() or not is_about_person):
+        return first.party
+
+    # "DOB 2" goes with "Surname 2", and "Lodger Phone" with "Lodger Name".
+    numbered = _NUMBERED_DETAIL.fullmatch(header)
+    if numbered:
+        endings = [name for name in party_of_group if name.endswith(f" {numbered['number']}")]
+        return party_of_group[endings[0]] if endings else ""
+    prefixes = [name for name in party_of_group if f"{header} ".startswith(f"{name} ")]
+    if prefixes and not is_about_person:
+        return party_of_group[max(prefixes, key=len)]
+    return ""
 
 
 def _may_join(unit: Unit) -> bool:
@@ -132,4 +185,4 @@ def _owners(thing: _Thing, headers: dict[int, str], subjects: dict[int, str]) ->
 def _words_of(header: str) -> str:
     """Return a header in lower case, so that "PetName" and "Name of pet" are both "pet name"."""
     words = _WORD_BREAK.sub(" ", header).strip().casefold()
-    return re.sub(r"(.+?) of (.+)", r"\2 \1", words)
+    return re.sub(r"(.+?) of (.+?)( \d+)?$", r"\2 \1\3", words)

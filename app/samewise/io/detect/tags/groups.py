@@ -7,6 +7,13 @@ from collections import Counter
 
 from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, ONE_A_GROUP_TAGS, Tag, TaggedColumn
 from samewise.io.detect.tags.headers import Meaning, Part
+from samewise.io.detect.tags.parties import (
+    ROLE,
+    named_party,
+    names_a_later_one,
+    other_party,
+    own_party,
+)
 
 OTHER_PEOPLE = re.compile(
     "spouse|partner|wife|husband|parent|mother|father|guardian|child|kin|emergency|assistant"
@@ -29,15 +36,55 @@ def grouped_tags(meanings: dict[str, Meaning]) -> list[TaggedColumn]:
     addresses = {
         column: meaning for column, meaning in meanings.items() if meaning.tag in ADDRESS_TAGS
     }
+    party = _own_party(names)
+    of_others = {column for column in meanings if other_party(column, party)}
+
+    name_tags = _group_by_owner(names, "Name", of_others)
+    left_out = _birth_dates_of_others(meanings, name_tags)
+    if names:
+        left_out |= {column for column in of_others if meanings[column].tag in ONE_A_GROUP_TAGS}
+    else:
+        left_out |= {column for column in of_others if meanings[column].tag is Tag.DATE}
+    remaining = {column: meaning for column, meaning in meanings.items() if column not in left_out}
     return [
-        *_group_by_owner(names, "Name"),
-        *_group_by_owner(addresses, "Address"),
-        *_group_details(meanings),
+        *name_tags,
+        *_group_by_owner(addresses, "Address", of_others),
+        *_group_details(remaining),
     ]
 
 
-def _group_by_owner(meanings: dict[str, Meaning], label: str) -> list[TaggedColumn]:
-    """Group the columns of names, or of addresses. `label` names a group that has only a number."""
+def _own_party(names: dict[str, Meaning]) -> str:
+    """Return the party that the rows are about. A name such as "Teacher Name" does not decide."""
+    deciding = {}
+    for column, meaning in names.items():
+        is_plain = not meaning.owner or re.fullmatch(ROLE, meaning.owner[-1])
+        if is_plain or named_party(column):
+            deciding[column] = meaning.tag
+    return own_party(deciding)
+
+
+def _birth_dates_of_others(meanings: dict[str, Meaning], name_tags: list[TaggedColumn]) -> set[str]:
+    """Return the columns such as "DOB 2", and "Lodger DOB" if "Lodger Name" is a second name."""
+    main_owners = {meanings[tagged.column].owner for tagged in name_tags if not tagged.group}
+    second_owners = set()
+    if () in main_owners:
+        second_owners = {meanings[tagged.column].owner for tagged in name_tags} - main_owners
+    return {
+        column
+        for column, meaning in meanings.items()
+        if meaning.tag is Tag.DATE
+        and meaning.part is Part.BIRTH
+        and (meaning.owner in second_owners or names_a_later_one(column))
+    }
+
+
+def _group_by_owner(
+    meanings: dict[str, Meaning], label: str, of_others: set[str]
+) -> list[TaggedColumn]:
+    """Group the columns of names, or of addresses. `label` names a group that has only a number.
+
+    The columns in `of_others` are another party's, and never go in the default group.
+    """
     groups = {}
     times_seen: Counter[tuple[str, str, str]] = Counter()
     for column, meaning in meanings.items():
@@ -53,7 +100,13 @@ def _group_by_owner(meanings: dict[str, Meaning], label: str) -> list[TaggedColu
             number = _group_number(column, own_number, meanings)
         groups[column] = owner if number in ("", "1") else f"{owner or label} {number}"
 
-    main_group = _main_group(groups, meanings)
+        # The owner alone does not tell "Tenant 2 Name" from "Tenant 1 Name".
+        party = named_party(column)
+        if column in of_others and (party[-1].isdigit() or not groups[column]):
+            groups[column] = party.title()
+
+    own_groups = {column: group for column, group in groups.items() if column not in of_others}
+    main_group = _main_group(own_groups, meanings)
     return [
         TaggedColumn(column, meanings[column].tag, "" if group == main_group else group)
         for column, group in groups.items()
@@ -96,6 +149,9 @@ def _main_group(groups: dict[str, str], meanings: dict[str, Meaning]) -> str:
     candidate = candidates.pop()
     default_tags = {meanings[column].tag for column, group in groups.items() if not group}
     own_tags = {meanings[column].tag for column, group in groups.items() if group == candidate}
+    if {Tag.FORENAMES, Tag.SURNAME} <= default_tags:
+        # These make a whole name already.
+        default_tags.add(Tag.NAME)
     return candidate if default_tags.isdisjoint(own_tags) else ""
 
 

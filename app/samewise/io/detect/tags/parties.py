@@ -1,0 +1,81 @@
+"""Reads whom a header is about: the row's own person, or a party such as a joint tenant."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from samewise.core.tags import Tag
+from samewise.io.detect.tags.headers import header_words
+
+# A role alone is the row's own person: "Tenant DOB". With a number it is not: "Tenant 2 DOB".
+ROLE = (
+    "tenant|resident|occupant|occupier|leaseholder|applicant|borrower|buyer|holder|cardholder"
+    "|policyholder|owner|insured|driver|customer|client|member|patient|person|adult|student|pupil"
+    "|donor|supporter|guest|passenger|signer|signatory"
+)
+_RELATIVE = (
+    "joint|spouse|partner|wife|husband|parent|mother|father|mum|dad|guardian|child|son|daughter"
+    "|baby|sibling|brother|sister|dependant|dependent|kin|nok|emergency|carer|guarantor|beneficiary"
+    "|pet|animal|dog|cat|horse"
+)
+_NUMBER_OF_ORDINAL = {
+    "second": "2", "secondary": "2", "2 nd": "2", "co": "2", "other": "2", "additional": "2",
+    "third": "3", "3 rd": "3", "fourth": "4", "4 th": "4",
+}  # fmt: skip
+_ORDINAL = "|".join(_NUMBER_OF_ORDINAL)
+_NAMED_RELATIVE = re.compile(rf"\b(?:(?P<ordinal>{_ORDINAL}) )?(?P<noun>{_RELATIVE})s?\b")
+_NAMED_ROLE = re.compile(
+    rf"\b(?:(?P<ordinal>{_ORDINAL}) ?)?(?:(?:account|card|policy) )?(?P<noun>{ROLE})\b"
+)
+# A person has only one of each of these, so a number after it counts people and not values.
+SINGLE_DETAIL = "name|forename|surname|title|dob|birth|birth ?date|age|sex|gender"
+_NUMBER_OF_RELATIVE = re.compile(rf"\b(?:{_RELATIVE}|{ROLE}|contact|{SINGLE_DETAIL}) ([2-9])\b")
+_NUMBER_OF_ROLE = re.compile(rf"\b(?:{ROLE}) ([2-9])\b")
+_LATER_NUMBER = re.compile(rf"\b(?:[2-6]|{_ORDINAL})\b")
+
+
+def named_party(header: str) -> str:
+    """Return the party that a header names, such as "spouse" or "tenant 2", or "" if none."""
+    words = " ".join(header_words(header))
+    relative = _NAMED_RELATIVE.search(words)
+    if relative:
+        number = _number(relative, _NUMBER_OF_RELATIVE)
+        return f"{relative['noun']} {number}".strip()
+
+    for role in _NAMED_ROLE.finditer(words):
+        number = _number(role, _NUMBER_OF_ROLE)
+        if number:
+            return f"{role['noun']} {number}"
+    return ""
+
+
+def own_party(name_tags: Mapping[str, Tag]) -> str:
+    """Return the party that the rows are about, given the tag of each header of a name.
+
+    That is usually "". But if the only name is "Child Name", "Child DOB" is the row's own.
+    """
+    parties = {header: named_party(header) for header in name_tags}
+    plain_tags = {tag for header, tag in name_tags.items() if not parties[header]}
+    if Tag.NAME in plain_tags or {Tag.FORENAMES, Tag.SURNAME} <= plain_tags:
+        return ""
+    return next(filter(None, parties.values()), "")
+
+
+def other_party(header: str, own: str) -> str:
+    """Return the party that a header names, or "" if that is none or the row's `own`."""
+    party = named_party(header)
+    return "" if party == own else party
+
+
+def names_a_later_one(header: str) -> bool:
+    """Return whether a header calls its column a second or later one, as "DOB 2" does."""
+    return _LATER_NUMBER.search(" ".join(header_words(header))) is not None
+
+
+def _number(party: re.Match[str], numbered: re.Pattern[str]) -> str:
+    """Return which of several a party is, or "" for the first or only one."""
+    if party["ordinal"]:
+        return _NUMBER_OF_ORDINAL[party["ordinal"]]
+    found = numbered.search(party.string)
+    return found[1] if found else ""
