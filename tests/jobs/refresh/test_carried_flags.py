@@ -78,6 +78,95 @@ def test_an_opt_out_set_by_hand_is_carried_and_outlasts_refreshes(run, monkeypat
     assert value("1") == "Y"
 
 
+@pytest.mark.parametrize(
+    ("remaining", "preset"),
+    [([], "Individual"), (["1,Mrs Ann Reilly,3 Park Road,BA1 2QP,N,Active"], "Household")],
+    ids=["alone", "with a housemate"],
+)
+@pytest.mark.parametrize("flag", ["Do not mail=Y", "Status=Deceased", "Status=Gone away"])
+def test_a_flag_set_by_hand_outlasts_a_truncated_file(run, remaining, preset, flag):
+    build(run, *remaining, THOMAS, preset=preset)
+    run("store put s.samewise ID=2", flag)
+    write_list(*remaining)
+    printed = run(REFRESH, "--changes", "c.xlsx")
+    assert "0 deleted" in printed
+    assert "Not deleted, so that no flag that was set by hand is lost: 1 record" in printed
+    assert "has a flag" not in printed
+
+    column, flag_value = flag.split("=")
+    assert cells(workbook(Path("c.xlsx"))["Conflicts"], "id", "column", "holds") == [
+        ("2", column, "the record is not deleted, so that no flag is lost")
+    ]
+    write_list(*remaining, THOMAS)
+    run(REFRESH)
+    assert value("2", column) == flag_value
+
+
+def test_a_gone_away_set_by_hand_keeps_its_record_if_the_person_has_moved(run):
+    build(run, TOM, THOMAS)
+    run("store put s.samewise ID=2", "Status=Gone away")
+    write_list("1,Mr Tom Reilly,80 Canal Street,M1 3HW,N,Active")
+    run(REFRESH)
+    assert [value("1", "Status"), value("2", "Status")] == ["Active", "Gone away"]
+
+
+def test_a_flag_set_by_hand_keeps_its_record_although_the_file_lacks_the_column(run):
+    build(run, THOMAS)
+    run("store put s.samewise ID=2", "Do not mail=Y")
+    saved(Path(), list="ID,Name\n" + "\n".join(",".join(row.split(",")[:2]) for row in OTHERS))
+    run(REFRESH, "--partial")
+    assert value("2") == "Y"
+
+
+def test_a_record_goes_if_its_flag_is_from_the_file_or_the_file_is_told_to_win(run):
+    build(run, OPTED_OUT)
+    run("store put s.samewise ID=11", "Do not mail=Y")
+    saved(Path(), list="\n".join([HEADER, *OTHERS[1:]]))
+    assert "1 deleted" in run(REFRESH)
+    printed = run(REFRESH, "--overwrite-corrections")
+    assert "1 deleted" in printed
+    assert "Lost with deleted records: 1 corrected value." in printed
+
+
+def test_a_correction_is_carried_to_the_same_person_with_the_same_mistake(run):
+    build(run, TOM, THOMAS)
+    run("store put s.samewise ID=2 Status=Gold")
+    write_list(TOM)
+    assert 'the value is carried to "1"' in run(REFRESH)
+    assert "up to date already" in run(REFRESH)
+    assert value("1", "Status") == "Gold"
+
+
+@pytest.mark.parametrize(
+    ("remaining", "preset"),
+    [
+        (TOM.replace("Active", "Silver"), "Individual"),
+        ("1,Mrs Ann Reilly,3 Park Road,BA1 2QP,N,Active", "Household"),
+        ("1,Flo Orr,9 Quay Side,TR1 1AA,N,Active", "Individual"),
+    ],
+    ids=["another value", "a housemate", "a stranger"],
+)
+def test_a_correction_that_cannot_be_carried_is_reported_as_lost(run, remaining, preset):
+    build(run, remaining, THOMAS, preset=preset)
+    run("store put s.samewise ID=2 Status=Gold")
+    write_list(remaining)
+    printed = run(REFRESH, "--changes", "c.xlsx")
+    assert 'record "2", Status: corrected to "Gold", and the file lacks the row' in printed
+    assert "Lost with deleted records: 1 corrected value." in printed
+    assert cells(workbook(Path("c.xlsx"))["Conflicts"], "corrected_value", "holds") == [
+        ("Gold", "the record is deleted, and the corrected value is lost")
+    ]
+    assert value("1", "Status") == remaining.split(",")[-1]
+
+
+def test_clearing_a_flag_by_hand_is_not_carried(run):
+    build(run, TOM.replace(",N,", ",Y,"), OPTED_OUT)
+    run("store put s.samewise ID=2", "Do not mail=N")
+    write_list(TOM.replace(",N,", ",Y,"))
+    assert "the corrected value is lost" in run(REFRESH)
+    assert value("1") == "Y"
+
+
 def test_undo_takes_back_the_deletion_and_the_carried_flag_together(run):
     build(run, TOM, OPTED_OUT)
     write_list(TOM)

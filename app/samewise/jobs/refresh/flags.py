@@ -25,6 +25,7 @@ from samewise.export.spec import Flag
 from samewise.matching.prepared import Context, Prepared
 from samewise.standardise.vocabulary import Element, Modifier
 from samewise.store.flag_transfers import Fate, FlagTransfer, NamedRecord
+from samewise.store.maintenance.carrying import ClustersOfDeleted, Successors
 
 _FLAG_NAMES = {
     FlagBits.ANY_OPT_OUT: "opt-out",
@@ -46,12 +47,13 @@ class StoreFlagReader:
         """Return whether each record has any flag."""
         return Flags(Layout(records), self._flags_of(records)).bits > 0
 
-    def transfers(
-        self, records: Records, context: Context, ids: Ints, clusters: Ints, is_deleted: Bools
-    ) -> list[FlagTransfer]:
+    def transfers(self, found: ClustersOfDeleted, context: Context) -> list[FlagTransfer]:
         """Return what can be done for the flags that only deleted records hold."""
-        flags = self._flags_of(records)
-        return list(_Clusters(records, context, flags, ids, clusters, is_deleted).transfers())
+        return list(_Clusters(found, context, self._flags_of(found.loaded.records)).transfers())
+
+    def successors(self, found: ClustersOfDeleted, context: Context) -> dict[int, Successors]:
+        """Return what remains of each deleted record's person, by the record's internal ID."""
+        return _Clusters(found, context, self._flags_of(found.loaded.records)).successors()
 
     def _flags_of(self, records: Records) -> list[Flag]:
         columns = {source.name: source.table.column_names for source in records.sources}
@@ -69,15 +71,12 @@ class StoreFlagReader:
 class _Clusters:
     """Some whole clusters, of which some records are deleted. Records are named by their rows."""
 
-    def __init__(
-        self,
-        records: Records,
-        context: Context,
-        flags: Sequence[Flag],
-        ids: Ints,
-        clusters: Ints,
-        is_deleted: Bools,
-    ) -> None:
+    def __init__(self, found: ClustersOfDeleted, context: Context, flags: Sequence[Flag]) -> None:
+        records = found.loaded.records
+        ids = found.loaded.ids
+        clusters = found.clusters
+        is_deleted = found.is_deleted
+
         self._records = records
         self._flags = flags
         self._ids = ids
@@ -124,6 +123,34 @@ class _Clusters:
                 yield self._transfer(lost, row, remaining[0], Fate.OTHER_PERSON)
 
         yield from self._carry({row: receivers[row] for row in due if due[row]}, due)
+
+    def successors(self) -> dict[int, Successors]:
+        """Return what remains of each deleted record's person, by the record's internal ID."""
+        not_carried = {
+            transfer.deleted.internal_id
+            for transfer in self.transfers()
+            if transfer.fate is not Fate.CARRIED
+        }
+
+        successors = {}
+        for row in np.flatnonzero(self._is_deleted).tolist():
+            same_person = self._same_person(row, self._remaining.get(int(self._clusters[row]), []))
+            if not same_person:
+                continue
+
+            record = int(self._ids[row])
+            receiver = min(same_person, key=lambda other: self._distance(row, other))
+            never_due = self._only_held_by(row, same_person) & ~self._due(
+                row, receiver, same_person
+            )
+            keep_flags = bool(self._bits[row]) and not never_due and record not in not_carried
+            cells = {
+                self._named(other): _cells(self._records, other)
+                for other in same_person
+                if self._sure_people[other] == self._sure_people[row]
+            }
+            successors[record] = Successors(cells, keep_flags)
+        return successors
 
     def _same_person(self, row: int, remaining: list[int]) -> list[int]:
         """Return those of the remaining records of a cluster that are of this record's person."""
@@ -219,8 +246,13 @@ class _Clusters:
 
 def _changed_cells(before: Records, after: Records, row: int) -> dict[str, str]:
     """Return the cells of one row that differ between two versions of some records."""
-    index = int(before.source_of(np.array([row]))[0])
-    source_row = row - int(before.starts[index])
-    (old,) = before.sources[index].table.slice(source_row, 1).to_pylist()
-    (new,) = after.sources[index].table.slice(source_row, 1).to_pylist()
-    return {column: value for column, value in new.items() if value != old[column]}
+    old = _cells(before, row)
+    return {column: value for column, value in _cells(after, row).items() if value != old[column]}
+
+
+def _cells(records: Records, row: int) -> dict[str, str]:
+    """Return the values of one row, by column."""
+    index = int(records.source_of(np.array([row]))[0])
+    source_row = row - int(records.starts[index])
+    cells: dict[str, str] = records.sources[index].table.slice(source_row, 1).to_pylist()[0]
+    return cells

@@ -88,8 +88,10 @@ def _flag_test(
     @cache
     def sample(source: str, column: str) -> list[str]:
         table = files[source].table
-        file_column = pair_columns(layout_of[source].columns, table.column_names).paired[column]
-        return pc.unique(table[file_column])[:_VALUES_SAMPLED].to_pylist()
+        paired = pair_columns(layout_of[source].columns, table.column_names).paired
+        if column not in paired:
+            return []
+        return pc.unique(table[paired[column]])[:_VALUES_SAMPLED].to_pylist()
 
     @cache
     def raises_flag(source: str, column: str, value: str) -> bool:

@@ -220,7 +220,9 @@ def _differences(old: pa.Table, new: pa.Table) -> pa.Array:
 def _conflicts_table(conflicts: Sequence[Conflict], with_source: bool) -> pa.Table:
     rows = []
     for conflict in conflicts:
-        if conflict.column:
+        if conflict.row_is_missing:
+            values = [conflict.column, conflict.corrected, "(no such row)"]
+        elif conflict.column:
             values = [conflict.column, conflict.corrected, conflict.incoming]
         else:
             values = ["", "(deleted)", "(the whole row)"]

@@ -30,7 +30,7 @@ def corrections_lines(source: SourceRefresh) -> list[str]:
     if source.conflicts:
         conflicts = counted(len(source.conflicts), "conflict")
         lines.append(f"{conflicts} between the file and changes by hand.")
-    return lines
+    return lines + _missing_row_lines(source.conflicts)
 
 
 def columns_lines(source: SourceRefresh) -> list[str]:
@@ -59,6 +59,8 @@ def conflict_lines(conflicts: Sequence[Conflict]) -> list[str]:
 
 def conflict_winner(conflict: Conflict) -> str:
     """Return a phrase that says which side of a conflict holds."""
+    if conflict.row_is_missing:
+        return _missing_row_outcome(conflict)
     if not conflict.column:
         return "the file's row: the record is added again"
     if conflict.correction_holds:
@@ -66,8 +68,45 @@ def conflict_winner(conflict: Conflict) -> str:
     return "the file's value"
 
 
+def _missing_row_lines(conflicts: Sequence[Conflict]) -> list[str]:
+    """Return sentences that count what becomes of the corrections of records that a file lacks."""
+    missing = [conflict for conflict in conflicts if conflict.row_is_missing]
+    kept_records = {conflict.unique_id for conflict in missing if conflict.correction_holds}
+    deleted = [conflict for conflict in missing if not conflict.correction_holds]
+    carried = sum(1 for conflict in deleted if conflict.carried_to)
+    lost = len(deleted) - carried
+
+    lines = []
+    if kept_records:
+        lines.append(
+            "Not deleted, so that no flag that was set by hand is lost: "
+            f"{counted(len(kept_records), 'record')} that the file lacks. "
+            "You can delete such a record by hand."
+        )
+    if carried:
+        values = counted(carried, "corrected value")
+        lines.append(f"Carried from deleted records to the same people's others: {values}.")
+    if lost:
+        lines.append(f"Lost with deleted records: {counted(lost, 'corrected value')}.")
+    return lines
+
+
+def _missing_row_outcome(conflict: Conflict) -> str:
+    if conflict.correction_holds:
+        return "the record is not deleted, so that no flag is lost"
+    if conflict.carried_to:
+        receivers = listed([shown(unique_id) for unique_id in conflict.carried_to], "and")
+        return f"the record is deleted, and the value is carried to {receivers}, the same person"
+    return "the record is deleted, and the corrected value is lost"
+
+
 def _conflict_sentence(conflict: Conflict) -> str:
     record = f"record {shown(conflict.unique_id)}"
+    if conflict.row_is_missing:
+        return (
+            f"{record}, {conflict.column}: corrected to {shown(conflict.corrected)}, "
+            f"and the file lacks the row: {_missing_row_outcome(conflict)}."
+        )
     if not conflict.column:
         return (
             f"{record}: it was deleted by hand. The file's row holds, so the record is added again."

@@ -7,7 +7,8 @@ A store does not know which of its columns are flags. Whoever deletes records gi
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
@@ -20,12 +21,26 @@ from samewise.store.config import StoreConfig
 from samewise.store.flag_transfers import Fate, FlagTransfer, NamedRecord
 from samewise.store.maintenance import corrections
 from samewise.store.maintenance.operations import RowChanges, change_records
-from samewise.store.maintenance.record_rows import cells_of, record_row
+from samewise.store.maintenance.record_rows import Cells, cells_of, record_row
 from samewise.store.reading import LoadedRecords
 from samewise.store.storage import schema
 from samewise.store.storage.arrays import is_in, union
 from samewise.store.storage.rows import Rows
 from samewise.store.storage.transaction import Transaction
+
+CellsByRecord: TypeAlias = dict[NamedRecord, Cells]
+
+
+@dataclass(frozen=True)
+class Successors:
+    """What remains of the person of a deleted record.
+
+    `records` are the remaining records that are surely of that person, with their values.
+    `keep_flags` is true if the person's records hold or are given all the deleted record's flags.
+    """
+
+    records: CellsByRecord = field(default_factory=dict)
+    keep_flags: bool = False
 
 
 class FlagReader(Protocol):
@@ -34,14 +49,23 @@ class FlagReader(Protocol):
     def flagged(self, records: Records) -> Bools:
         """Return whether each record has any flag."""
 
-    def transfers(
-        self, records: Records, context: Context, ids: Ints, clusters: Ints, is_deleted: Bools
-    ) -> list[FlagTransfer]:
-        """Return what can be done for the flags that only deleted records hold.
+    def transfers(self, found: ClustersOfDeleted, context: Context) -> list[FlagTransfer]:
+        """Return what can be done for the flags that only deleted records hold."""
 
-        The records are whole clusters. The arrays give each one's internal ID, a label for its
-        cluster, and whether it is deleted.
-        """
+    def successors(self, found: ClustersOfDeleted, context: Context) -> dict[int, Successors]:
+        """Return what remains of each deleted record's person, by the record's internal ID."""
+
+
+@dataclass(frozen=True, eq=False)
+class ClustersOfDeleted:
+    """The whole clusters of some deleted records, with the values that other changes give them.
+
+    The arrays have a label for each row's cluster, and whether the row is deleted.
+    """
+
+    loaded: LoadedRecords
+    clusters: Ints
+    is_deleted: Bools
 
 
 def find_transfers(
@@ -52,32 +76,31 @@ def find_transfers(
     progress: Progress,
 ) -> tuple[FlagTransfer, ...]:
     """Return the flags that changes which are yet to be made would take from remaining people."""
-    deleted = union(*(change.deleted_ids for change in changes))
-    if reader is None or not len(deleted) or not config.compiled.clustering:
+    if reader is None or not _may_leave_duplicates(transaction, config, changes):
         return ()
 
-    # The same person may be in the record's cluster now, or in a record that is added or updated.
-    others = [change.without(deleted) for change in changes]
-    has_other_changes = any(len(change.new) for change in others)
-    members_before = _cluster_members(transaction, deleted)
-    if len(members_before) == len(deleted) and not has_other_changes:
-        return ()
-
-    candidates = LoadedRecords(transaction, config, deleted)
+    candidates = LoadedRecords(transaction, config, _deleted_ids(changes))
     flagged = candidates.ids[reader.flagged(candidates.records)]
     if not len(flagged):
         return ()
 
-    trial = transaction.copy()
-    clusterings = [_whole_clusters(members_before, flagged)]
-    if has_other_changes:
-        members_after = change_records(trial, config, others, progress).after
-        clusterings.append(_whole_clusters(members_after, flagged))
+    found = _clusters_of(transaction, config, changes, flagged, progress)
+    return tuple(reader.transfers(found, config.context))
 
-    loaded = LoadedRecords(trial, config, union(*(members["key"] for members in clusterings)))
-    clusters = _joint_clusters(loaded, clusterings)
-    is_deleted = is_in(loaded.ids, deleted)
-    return tuple(reader.transfers(loaded.records, config.context, loaded.ids, clusters, is_deleted))
+
+def find_successors(
+    transaction: Transaction,
+    config: StoreConfig,
+    changes: Sequence[RowChanges],
+    ids: Ints,
+    reader: FlagReader | None,
+    progress: Progress,
+) -> dict[int, Successors]:
+    """Return what would remain of the people of these deleted records, by their internal IDs."""
+    if reader is None or not len(ids) or not _may_leave_duplicates(transaction, config, changes):
+        return {}
+    found = _clusters_of(transaction, config, changes, ids, progress)
+    return reader.successors(found, config.context)
 
 
 def with_carried_flags(
@@ -87,11 +110,23 @@ def with_carried_flags(
     transfers: Sequence[FlagTransfer],
 ) -> list[RowChanges]:
     """Return the changes with the carried flags written in, and note those as corrections."""
-    cells_by_source: dict[str, dict[NamedRecord, dict[str, str]]] = {}
+    cells_by_receiver: CellsByRecord = {}
     for transfer in transfers:
         if transfer.fate is Fate.CARRIED:
-            receivers = cells_by_source.setdefault(transfer.receiver.source, {})
-            receivers.setdefault(transfer.receiver, {}).update(transfer.cells)
+            cells_by_receiver.setdefault(transfer.receiver, {}).update(transfer.cells)
+    return with_carried_cells(transaction, config, changes, cells_by_receiver)
+
+
+def with_carried_cells(
+    transaction: Transaction,
+    config: StoreConfig,
+    changes: Sequence[RowChanges],
+    cells_by_receiver: CellsByRecord,
+) -> list[RowChanges]:
+    """Return the changes with some more cells set, and note those as corrections."""
+    cells_by_source: dict[str, CellsByRecord] = {}
+    for receiver, cells in cells_by_receiver.items():
+        cells_by_source.setdefault(receiver.source, {})[receiver] = cells
 
     by_source = {change.source: change for change in changes}
     for name, receivers in cells_by_source.items():
@@ -102,11 +137,50 @@ def with_carried_flags(
     return list(by_source.values())
 
 
+def _deleted_ids(changes: Sequence[RowChanges]) -> Ints:
+    return union(*(change.deleted_ids for change in changes))
+
+
+def _may_leave_duplicates(
+    transaction: Transaction, config: StoreConfig, changes: Sequence[RowChanges]
+) -> bool:
+    """Return whether any record that remains might be of the same person as a deleted one."""
+    deleted = _deleted_ids(changes)
+    if not len(deleted) or not config.compiled.clustering:
+        return False
+    # The same person may be in the record's cluster now, or in a record that is added or updated.
+    if any(len(change.new) for change in changes):
+        return True
+    return len(_cluster_members(transaction, deleted)) > len(deleted)
+
+
+def _clusters_of(
+    transaction: Transaction,
+    config: StoreConfig,
+    changes: Sequence[RowChanges],
+    ids: Ints,
+    progress: Progress,
+) -> ClustersOfDeleted:
+    """Return the clusters that some deleted records are in, before or after the other changes."""
+    deleted = _deleted_ids(changes)
+    others = [change.without(deleted) for change in changes]
+
+    trial = transaction.copy()
+    clusterings = [_cluster_members(transaction, ids)]
+    if any(len(change.new) for change in others):
+        members_after = change_records(trial, config, others, progress).after
+        clusterings.append(_whole_clusters(members_after, ids))
+
+    loaded = LoadedRecords(trial, config, union(*(members["key"] for members in clusterings)))
+    clusters = _joint_clusters(loaded, clusterings)
+    return ClustersOfDeleted(loaded, clusters, is_in(loaded.ids, deleted))
+
+
 def _with_cells(
     transaction: Transaction,
     config: StoreConfig,
     change: RowChanges,
-    receivers: dict[NamedRecord, dict[str, str]],
+    receivers: CellsByRecord,
 ) -> RowChanges:
     """Return one source's changes with some more cells set, and note those as corrections."""
     source = change.source

@@ -59,7 +59,9 @@ _Updates: TypeAlias = dict[int, tuple[Correction, list[int]]]
 class Conflict:
     """A value that both a user and the source have changed, each in another way.
 
-    With a blank `column`, the user deleted the record and its row has changed since.
+    With a blank `column`, the user deleted the record and its row has changed since. With
+    `row_is_missing`, the source has deleted the record. The correction then holds if the record is
+    kept, or else may be `carried_to` the same person's remaining records, named by unique ID.
     """
 
     source: str
@@ -68,6 +70,8 @@ class Conflict:
     corrected: str
     incoming: str
     correction_holds: bool = False
+    row_is_missing: bool = False
+    carried_to: tuple[str, ...] = ()
 
 
 def note_put(
@@ -109,6 +113,23 @@ def note_deletion(transaction: Transaction, source: int, layout: Layout, old: Ce
     if not correction.added:
         deleted_row = _row_digest(_source_digests(unique_id, old, correction))
     _save(transaction, {key: (Correction(deleted_row=deleted_row), [])})
+
+
+def find_corrections(
+    transaction: Transaction, source: int, unique_ids: pa.ChunkedArray
+) -> dict[int, Correction]:
+    """Return the corrections that any of these records have, by their internal IDs."""
+    rows = transaction.find(schema.VALUES, reading.unique_id_hashes(source, unique_ids))
+    return {
+        record: Correction(**json.loads(row["json"]))
+        for row in _only_corrections(rows).to_pylist()
+        for record in row["records"]
+    }
+
+
+def is_original(correction: Correction, unique_id: str, column: str, value: str) -> bool:
+    """Return whether this is the value that a user corrected in a column of a record."""
+    return correction.originals.get(column) == _digest([unique_id, column, value])
 
 
 def forget_records(transaction: Transaction, source: int, unique_ids: pa.ChunkedArray) -> None:

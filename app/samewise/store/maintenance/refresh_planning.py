@@ -17,10 +17,16 @@ from samewise.core.tags import Tag, TaggedColumn
 from samewise.store.config import StoreConfig, save_types, stored_rows
 from samewise.store.flag_transfers import Fate, FlagTransfer
 from samewise.store.maintenance import corrections
-from samewise.store.maintenance.carrying import find_transfers, with_carried_flags
+from samewise.store.maintenance.carrying import (
+    find_transfers,
+    with_carried_cells,
+    with_carried_flags,
+)
 from samewise.store.maintenance.changed_ids import check_ids_unchanged
 from samewise.store.maintenance.changes import describe_change
 from samewise.store.maintenance.columns import ColumnPairing, pair_columns
+from samewise.store.maintenance.corrections import Conflict
+from samewise.store.maintenance.missing_records import MissingCorrections
 from samewise.store.maintenance.operations import RowChanges, change_records, differing_rows
 from samewise.store.maintenance.refreshing import Refresh, RefreshOptions, SourceRefresh
 from samewise.store.maintenance.rejections import rejected_rows
@@ -49,11 +55,21 @@ def plan_refresh(
     changes = [source.rows for source in sources]
     found = find_transfers(transaction, config, changes, options.flag_reader, progress)
     transfers = tuple(_in_a_refresh(transfer, options) for transfer in found)
-    sources = [_keeping_flagged_records(source, transfers) for source in sources]
+    kept = {
+        transfer.deleted.internal_id for transfer in transfers if transfer.fate is Fate.RECORD_KEPT
+    }
+    missing = MissingCorrections(transaction, config, changes, kept, options, progress)
+    transfers = tuple(
+        transfer for transfer in transfers if transfer.deleted.internal_id not in missing.kept_ids
+    )
+
+    sources = [_keeping_records(source, kept | missing.kept_ids) for source in sources]
+    sources = [_with_conflicts(source, missing.conflicts) for source in sources]
     for source in sources:
         _forget_deleted(transaction, config, source.rows)
 
     changes = [source.rows for source in sources]
+    changes = with_carried_cells(transaction, config, changes, missing.carried)
     changes = with_carried_flags(transaction, config, changes, transfers)
     effect = change_records(transaction, config, changes, progress)
 
@@ -216,19 +232,18 @@ def _in_a_refresh(transfer: FlagTransfer, options: RefreshOptions) -> FlagTransf
     return transfer
 
 
-def _keeping_flagged_records(
-    source: SourceRefresh, transfers: Sequence[FlagTransfer]
-) -> SourceRefresh:
-    """Return the refresh without deleting the records whose flags have nowhere else to go."""
-    kept = [
-        transfer.deleted.internal_id
-        for transfer in transfers
-        if transfer.fate is Fate.RECORD_KEPT and transfer.deleted.source == source.name
-    ]
-    if not kept:
+def _with_conflicts(source: SourceRefresh, conflicts: Sequence[Conflict]) -> SourceRefresh:
+    """Return the refresh with those of these further conflicts that are in its source."""
+    in_source = [conflict for conflict in conflicts if conflict.source == source.name]
+    return replace(source, conflicts=(*source.conflicts, *in_source))
+
+
+def _keeping_records(source: SourceRefresh, kept: set[int]) -> SourceRefresh:
+    """Return the refresh without deleting the records that have these internal IDs."""
+    if not kept or not source.deleted:
         return source
 
-    kept_ids = np.array(kept, np.int64)
+    kept_ids = np.array(sorted(kept), np.int64)
     missing_ids = source.missing_ids[~is_in(source.missing_ids, kept_ids)]
     rows = source.rows.without(kept_ids)
     return replace(source, deleted=len(missing_ids), missing_ids=missing_ids, rows=rows)
