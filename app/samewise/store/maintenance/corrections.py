@@ -115,6 +115,20 @@ def note_deletion(transaction: Transaction, source: int, layout: Layout, old: Ce
     _save(transaction, {key: (Correction(deleted_row=deleted_row), [])})
 
 
+def correction_rows(transaction: Transaction) -> Rows:
+    """Return the rows of the table of values that hold corrections."""
+    return _only_corrections(transaction.all(schema.VALUES))
+
+
+def corrected_columns(correction_json: str, unique_id: str, cells: Cells) -> list[str]:
+    """Return those columns of a record's cells in which a user has replaced the source's value."""
+    originals = Correction(**json.loads(correction_json)).originals
+    digests = _digests(unique_id, cells)
+    return [
+        column for column in originals if column in cells and digests[column] != originals[column]
+    ]
+
+
 def find_corrections(
     transaction: Transaction, source: int, unique_ids: pa.ChunkedArray
 ) -> dict[int, Correction]:
@@ -140,7 +154,7 @@ def forget_records(transaction: Transaction, source: int, unique_ids: pa.Chunked
 
 def forget_deletions(transaction: Transaction) -> None:
     """Forget which records users deleted, so that nothing at all remains of those."""
-    rows = _only_corrections(transaction.all(schema.VALUES))
+    rows = correction_rows(transaction)
     has_no_record = pc.equal(pc.list_value_length(rows["records"]), 0)
     transaction.change(schema.VALUES, removed=rows.filter(has_no_record))
 
@@ -170,7 +184,7 @@ class CorrectionMerge:
         self._raises_flag = raises_flag
         self._updates: _Updates = {}
 
-        rows = _only_corrections(transaction.all(schema.VALUES))
+        rows = correction_rows(transaction)
         self._keys = rows["key"].to_numpy()
         self._json_by_key = dict(zip(self._keys.tolist(), rows["json"].to_pylist(), strict=True))
 
