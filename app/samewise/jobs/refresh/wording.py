@@ -34,7 +34,7 @@ def corrections_lines(source: SourceRefresh) -> list[str]:
 
 
 def columns_lines(source: SourceRefresh) -> list[str]:
-    """Return sentences on the columns that only the store has, or only the file."""
+    """Return sentences on the columns that only one side has, or that the file has damaged."""
     lines = []
     if source.columns.absent:
         blank = ", and are blank in added records" if source.added else ""
@@ -43,6 +43,12 @@ def columns_lines(source: SourceRefresh) -> list[str]:
     if source.columns.extra:
         extra = ", ".join(source.columns.extra)
         lines.append(f"Columns that the store lacks are left out: {extra}.")
+    if source.damaged_values:
+        values = counted(sum(source.damaged_values.values()), "value")
+        lines.append(
+            f"A spreadsheet seems to have dropped leading zeros or digits from {values}, under "
+            f"{', '.join(source.damaged_values)}. The stored values are kept."
+        )
     return lines
 
 

@@ -19,6 +19,7 @@ from samewise.core.errors import SamewiseError
 from samewise.core.records import take_rows
 from samewise.core.tags import Tag
 from samewise.core.wording import counted, shown
+from samewise.store.maintenance.reformatting import SCIENTIFIC, SPREADSHEET_DIGITS
 from samewise.store.results import Layout
 
 # IDs count as damaged if this share of the unknown ones are, or this many.
@@ -32,10 +33,8 @@ _ROWS_SAMPLED = 1_000
 
 # What spreadsheets and exports put around an ID: spaces, and quotes as in '007 and ="007".
 _PADDING = " \t\u00a0\u200b\ufeff'\"="
-_SCIENTIFIC = r"^\s*[1-9](?:[.,]\d+)?[eE]\+\d\d\s*$"
 _GROUPED_DIGITS = r"^[1-9]\d{0,2}(?:[,. ]\d{3})+$"
-_SPREADSHEET_DIGITS = 15
-_LONG_NUMBER = rf"^\d{{{_SPREADSHEET_DIGITS + 1},}}$"
+_LONG_NUMBER = rf"^\d{{{SPREADSHEET_DIGITS + 1},}}$"
 
 _ADVICE = (
     "Nothing was changed. Export the file again, and do not save it from a spreadsheet program. "
@@ -214,7 +213,7 @@ def _roughly(ids: pa.Array) -> pa.Array:
     keys = pc.utf8_lower(_without_padding(ids))
     for separator in ",. ":
         keys = pc.replace_substring(keys, separator, "")
-    keys = pc.utf8_slice_codeunits(pc.ascii_ltrim(keys, "0"), 0, _SPREADSHEET_DIGITS)
+    keys = pc.utf8_slice_codeunits(pc.ascii_ltrim(keys, "0"), 0, SPREADSHEET_DIGITS)
     return pc.ascii_rtrim(keys, "0")
 
 
@@ -236,7 +235,7 @@ def _without_leading_zeros(ids: pa.Array) -> pa.Array:
 
 
 def _without_last_digits(ids: pa.Array) -> pa.Array:
-    first_digits = pc.utf8_slice_codeunits(ids, 0, _SPREADSHEET_DIGITS)
+    first_digits = pc.utf8_slice_codeunits(ids, 0, SPREADSHEET_DIGITS)
     return pc.if_else(_matches(ids, _LONG_NUMBER), first_digits, ids)
 
 
@@ -249,7 +248,7 @@ _REPAIRS = {
 }
 _DOUBTFUL_REPAIRS = {
     "letter case": pc.utf8_lower,
-    f"the digits after the first {_SPREADSHEET_DIGITS}": _without_last_digits,
+    f"the digits after the first {SPREADSHEET_DIGITS}": _without_last_digits,
 }
 
 
@@ -259,7 +258,7 @@ def _rounded_from(file_ids: pa.Array, stored_ids: pa.Array) -> Ints:
     The index is -1 for all other IDs.
     """
     partners = np.full(len(file_ids), -1)
-    scientific = np.flatnonzero(_matches(file_ids, _SCIENTIFIC))
+    scientific = np.flatnonzero(_matches(file_ids, SCIENTIFIC))
     if not len(scientific):
         return partners
 

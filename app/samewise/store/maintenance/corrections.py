@@ -8,7 +8,6 @@ hash of its record's source and unique ID.
 
 from __future__ import annotations
 
-import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field, replace
@@ -21,7 +20,15 @@ import pyarrow.compute as pc
 from samewise.core.arrays import Ints
 from samewise.core.records import take_rows
 from samewise.store import reading
+from samewise.store.maintenance.digests import (
+    exact_digests,
+    may_be_row,
+    may_be_value,
+    normal_digests,
+    row_digest,
+)
 from samewise.store.maintenance.record_rows import Cells
+from samewise.store.maintenance.reformatting import is_same_value
 from samewise.store.results import Layout
 from samewise.store.storage import schema
 from samewise.store.storage.arrays import is_in
@@ -33,19 +40,19 @@ from samewise.store.storage.transaction import Transaction
 FlagTest: TypeAlias = Callable[[str, str, str], bool]
 
 _ENTRY = "correction"
-_DIGEST_BYTES = 8
 
 
 @dataclass(frozen=True)
 class Correction:
     """How one record differs from its source because of a user.
 
-    `originals` has the digest of the source's value for each corrected column. `deleted_row` is the
-    digest of the source's whole row if the user deleted it. `added` is true if the user typed the
-    record in.
+    `originals` has the digest of the source's value for each corrected column, and `normalised` has
+    that of its normal form. `deleted_row` is the digest of the source's whole row, normalised, if
+    the user deleted it. `added` is true if the user typed the record in.
     """
 
     originals: dict[str, str] = field(default_factory=dict)
+    normalised: dict[str, str] = field(default_factory=dict)
     deleted_row: str = ""
     added: bool = False
 
@@ -93,11 +100,17 @@ def note_put(
     if old is None:
         correction = Correction(deleted_row=correction.deleted_row, added=True)
     elif not correction.added:
-        originals = _source_digests(unique_id, old, correction)
-        current = _digests(unique_id, new)
-        correction = Correction(
-            {column: digest for column, digest in originals.items() if digest != current[column]}
-        )
+        newly_set = {
+            column: value
+            for column, value in old.items()
+            if value != new[column] and column not in correction.originals
+        }
+        base = _rebased(correction, unique_id, newly_set)
+        current = exact_digests(unique_id, new)
+        corrected = [
+            column for column, digest in base.originals.items() if digest != current[column]
+        ]
+        correction = _only_columns(base, corrected)
     _save(transaction, {key: (correction, [record])})
 
 
@@ -111,7 +124,7 @@ def note_deletion(transaction: Transaction, source: int, layout: Layout, old: Ce
 
     deleted_row = correction.deleted_row
     if not correction.added:
-        deleted_row = _row_digest(_source_digests(unique_id, old, correction))
+        deleted_row = row_digest(normal_digests(unique_id, old) | correction.normalised)
     _save(transaction, {key: (Correction(deleted_row=deleted_row), [])})
 
 
@@ -123,7 +136,7 @@ def correction_rows(transaction: Transaction) -> Rows:
 def corrected_columns(correction_json: str, unique_id: str, cells: Cells) -> list[str]:
     """Return those columns of a record's cells in which a user has replaced the source's value."""
     originals = Correction(**json.loads(correction_json)).originals
-    digests = _digests(unique_id, cells)
+    digests = exact_digests(unique_id, cells)
     return [
         column for column in originals if column in cells and digests[column] != originals[column]
     ]
@@ -142,8 +155,10 @@ def find_corrections(
 
 
 def is_original(correction: Correction, unique_id: str, column: str, value: str) -> bool:
-    """Return whether this is the value that a user corrected in a column of a record."""
-    return correction.originals.get(column) == _digest([unique_id, column, value])
+    """Return whether this is the value that a user corrected, however it is written."""
+    if column in correction.normalised:
+        return may_be_value(correction.normalised[column], unique_id, column, value)
+    return False
 
 
 def forget_records(transaction: Transaction, source: int, unique_ids: pa.ChunkedArray) -> None:
@@ -246,7 +261,7 @@ class CorrectionMerge:
         unique_id = incoming[self._layout.id_column]
         # A file that lacks columns cannot show that the row has changed.
         is_partial = len(incoming) < len(self._layout.columns)
-        is_unchanged = is_partial or deleted_row == _row_digest(_digests(unique_id, incoming))
+        is_unchanged = is_partial or may_be_row(deleted_row, unique_id, incoming)
         if deleted_row and is_unchanged and not self._overwrite:
             self.kept_deletions += 1
             return True
@@ -259,28 +274,26 @@ class CorrectionMerge:
     def _merge_record(self, key: int, record: int, incoming: Cells, current: Cells) -> Cells:
         """Return the incoming row with those of the record's corrections that hold."""
         unique_id = incoming[self._layout.id_column]
-        digests = _digests(unique_id, incoming)
-        originals = _base_digests(self._correction(key), digests, current)
+        base = _base(self._correction(key), unique_id, incoming, current)
 
         merged = dict(incoming)
         # The correction of a column that the file lacks waits for a file that has it.
-        still_corrected = {
-            column: digest for column, digest in originals.items() if column not in incoming
-        }
+        still_corrected = [column for column in base.originals if column not in incoming]
         for column, value in incoming.items():
-            if column not in originals or value == current[column]:
+            if column not in base.originals or value == current[column]:
                 continue
-            holds = originals[column] == digests[column] and not self._overwrite
-            if not holds:
+            holds = is_original(base, unique_id, column, value) and not self._overwrite
+            if not holds and not is_same_value(current[column], value):
                 conflict = Conflict(self._layout.name, unique_id, column, current[column], value)
                 holds = self._would_lose_a_flag(conflict)
                 self.conflicts.append(replace(conflict, correction_holds=holds))
+                base = _rebased(base, unique_id, {column: value})
             if holds:
                 self.kept_values += 1
                 merged[column] = current[column]
-                still_corrected[column] = digests[column]
+                still_corrected.append(column)
 
-        self._updates[key] = (Correction(still_corrected), [record])
+        self._updates[key] = (_only_columns(base, still_corrected), [record])
         return merged
 
     def _would_lose_a_flag(self, conflict: Conflict) -> bool:
@@ -292,16 +305,33 @@ class CorrectionMerge:
         return was_flagged and not is_flagged
 
 
-def _base_digests(correction: Correction, incoming_digests: Cells, current: Cells) -> Cells:
-    """Return the digest of what the source last said in each column that the user has set."""
+def _base(correction: Correction, unique_id: str, incoming: Cells, current: Cells) -> Correction:
+    """Return what the source last said in each column that the user has set."""
     if not correction.added:
-        return correction.originals
-    if correction.deleted_row == _row_digest(incoming_digests):
+        return correction
+    if correction.deleted_row and may_be_row(correction.deleted_row, unique_id, incoming):
         # The user deleted this very row and typed it in again, which corrects it.
-        return incoming_digests
+        return _rebased(_NO_CORRECTION, unique_id, incoming)
     # The file's row may be another person's who was given the same ID, so the two are not
     # blended: no digest is blank, and so every typed value that differs is a conflict.
-    return {column: "" for column in incoming_digests if current[column]}
+    return Correction({column: "" for column in incoming if current[column]})
+
+
+def _rebased(correction: Correction, unique_id: str, source_cells: Cells) -> Correction:
+    """Return the correction with these values as what the source said in their columns."""
+    return Correction(
+        originals=correction.originals | exact_digests(unique_id, source_cells),
+        normalised=correction.normalised | normal_digests(unique_id, source_cells),
+    )
+
+
+def _only_columns(correction: Correction, columns: list[str]) -> Correction:
+    """Return the correction of these columns alone."""
+    normalised = correction.normalised
+    return Correction(
+        originals={column: correction.originals[column] for column in columns},
+        normalised={column: normalised[column] for column in columns if column in normalised},
+    )
 
 
 def _key(source: int, unique_id: str) -> int:
@@ -339,20 +369,3 @@ def _save(transaction: Transaction, updates: _Updates) -> None:
         if new_row:
             added.append(new_row)
     transaction.change(schema.VALUES, schema.VALUE.rows(removed), schema.VALUE.rows(added))
-
-
-def _source_digests(unique_id: str, cells: Cells, correction: Correction) -> dict[str, str]:
-    """Return the digest of what the source said in each column of a stored record."""
-    return _digests(unique_id, cells) | correction.originals
-
-
-def _digests(unique_id: str, cells: Cells) -> dict[str, str]:
-    return {column: _digest([unique_id, column, value]) for column, value in cells.items()}
-
-
-def _row_digest(digests: Cells) -> str:
-    return _digest(sorted(digests.items()))
-
-
-def _digest(content: object) -> str:
-    return hashlib.blake2b(json.dumps(content).encode(), digest_size=_DIGEST_BYTES).hexdigest()

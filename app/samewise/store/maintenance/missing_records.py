@@ -22,6 +22,7 @@ from samewise.store.maintenance.carrying import CellsByRecord, Successors, find_
 from samewise.store.maintenance.corrections import Conflict, Correction
 from samewise.store.maintenance.operations import RowChanges
 from samewise.store.maintenance.record_rows import Cells, cells_of
+from samewise.store.maintenance.reformatting import is_rounded
 from samewise.store.maintenance.refreshing import RefreshOptions
 from samewise.store.storage.transaction import Transaction
 
@@ -125,7 +126,8 @@ class MissingCorrections:
         self, record: _CorrectedRecord, column: str, other: NamedRecord, value: str
     ) -> bool:
         """Return whether another record's value is the corrected one, and may be replaced."""
-        if other.source != record.name.source:
+        # A number in scientific notation could be any of many.
+        if other.source != record.name.source or is_rounded(value):
             return False
         if not corrections.is_original(record.correction, record.name.unique_id, column, value):
             return False

@@ -26,6 +26,7 @@ from samewise.store.maintenance.changed_ids import check_ids_unchanged
 from samewise.store.maintenance.changes import describe_change
 from samewise.store.maintenance.columns import ColumnPairing, pair_columns
 from samewise.store.maintenance.corrections import Conflict
+from samewise.store.maintenance.damaged_values import without_damage
 from samewise.store.maintenance.missing_records import MissingCorrections
 from samewise.store.maintenance.operations import RowChanges, change_records, differing_rows
 from samewise.store.maintenance.refreshing import Refresh, RefreshOptions, SourceRefresh
@@ -102,6 +103,9 @@ def _plan_source(
     )
     incoming = merge.merge(incoming, stored.table, stored.ids)
     pairing = _RowPairing(incoming, stored.table, layout.id_column)
+    incoming, damaged = without_damage(incoming, stored.table, pairing.updated, pairing.replaced)
+    if damaged:
+        pairing = _RowPairing(incoming, stored.table, layout.id_column)
 
     added_by_hand = merge.added_by_hand(stored.table[layout.id_column].take(pairing.lacking))
     missing = np.delete(pairing.lacking, added_by_hand)
@@ -125,6 +129,7 @@ def _plan_source(
         kept_values=merge.kept_values,
         kept_additions=len(added_by_hand),
         kept_deletions=merge.kept_deletions,
+        damaged_values=damaged,
         rows=stored.changes(incoming, pairing, deleted, new_ids),
     )
 

@@ -58,6 +58,8 @@ class SourceRefresh:
     """This and the next two count the changes by hand that the refresh leaves alone."""
     kept_additions: int
     kept_deletions: int
+    damaged_values: dict[str, int]
+    """How many values a spreadsheet has damaged in each column. The stored ones are kept."""
     rows: RowChanges = field(repr=False)
     """The rows that the file changes. Of the new versions, the updated come before the added."""
 
