@@ -173,4 +173,4 @@ class Exporter:
 
     @cached_property
     def _guessed_flags(self) -> FlagSettings:
-        return guess_flags(self.matched.records)
+        return guess_flags(self.matched.records, self.matched.clusters.ids)

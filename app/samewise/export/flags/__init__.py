@@ -1,7 +1,7 @@
 """Flags are the columns that say that someone has opted out, died or gone away.
 
 Vocabulary: `words`, `phrases`, `subjects`, `header_rules`, `headers`, `values`, `dates`, `names`.
-Finding flags: `guessing` tries each column, with the help of `meanings` and `parties`.
+Finding flags: `guessing` tries each column, with `meanings`, `permissions` and `parties`.
 Correcting them: `settings` applies the user's statements, and `editing` collects them.
 Using them: `columns` reads cells as `bits`, and `passing` gives the flags of a cluster to the row
 that is kept, with the help of `donors` and `receiving`.

@@ -17,8 +17,9 @@ from samewise.core.errors import SamewiseError
 from samewise.core.records import Source
 from samewise.export.flags.bits import BITS_OF_KIND, BITS_TYPE, FlagBits
 from samewise.export.flags.dates import are_dates, are_null_dates, lowered
-from samewise.export.flags.headers import Header, read_header
+from samewise.export.flags.headers import Header
 from samewise.export.flags.names import NOTED_IN_NAME, noted_deaths
+from samewise.export.flags.permissions import header_above
 from samewise.export.flags.subjects import channels_in, is_about_contact, known_subject, subject_of
 from samewise.export.flags.values import (
     NO_WORDS,
@@ -46,7 +47,7 @@ class FlagColumn:
     def __init__(self, source: Source, flags: Sequence[Flag]) -> None:
         self._source = source
         self._name = flags[0].column
-        self.header = read_header(self._name)
+        self.header = header_above(self._name, [value for flag in flags for value in flag.values])
 
         # These hold the bits that are raised by each word, and by each special value.
         self._words: dict[str, FlagBits] = {}

@@ -10,6 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from samewise.core.arrays import Ints
+from samewise.core.columns import TextColumn
 from samewise.core.records import Records, Source
 from samewise.core.tags import Tag
 from samewise.export.flags.bits import FlagBits
@@ -19,10 +21,12 @@ from samewise.export.flags.headers import Header, read_header
 from samewise.export.flags.meanings import NoFlag, meanings_under
 from samewise.export.flags.names import NOTED_IN_NAME, noted_deaths
 from samewise.export.flags.parties import Parties, main_name_columns
+from samewise.export.flags.permissions import read_permission
 from samewise.export.flags.settings import FlagSettings, UnreadColumn
 from samewise.export.flags.values import Answer, answer_of, kind_stated_by, opposite_of, parts_of
 from samewise.export.flags.words import header_words, plain_words
 from samewise.export.spec import ANY_DATE, Flag, FlagKind
+from samewise.export.tables import column_or_blanks
 
 # A column with more distinct values than these is free text, and is not searched for status words.
 _MOST_VALUES_OF_A_STATUS = 2_000
@@ -57,10 +61,15 @@ class _Guess:
 
     raising: dict[str, FlagKind] = field(default_factory=dict)
     unknown: list[str] = field(default_factory=list)
+    is_doubtful: bool = False
+    """Whether the column may be a permission or its opposite, or neither."""
 
 
-def guess_flags(records: Records) -> FlagSettings:
-    """Return the flags of every source, and the columns that look like flags but cannot be read."""
+def guess_flags(records: Records, clusters: Ints | None = None) -> FlagSettings:
+    """Return the flags of every source, and the columns that look like flags but cannot be read.
+
+    Given each row's cluster, a doubtful column is asked about only if a cluster disagrees in it.
+    """
     flags: list[Flag] = []
     unread: list[UnreadColumn] = []
     others_deaths: list[tuple[str, str]] = []
@@ -69,6 +78,8 @@ def guess_flags(records: Records) -> FlagSettings:
             if read_header(column).kind is FlagKind.DECEASED:
                 others_deaths.append((source.name, column))
         for column, guess in _guess_source(source).items():
+            if guess.is_doubtful and clusters is not None and _all_agree(records, clusters, column):
+                continue
             for kind in FlagKind:
                 values = tuple(value for value, raised in guess.raising.items() if raised is kind)
                 if values:
@@ -83,6 +94,17 @@ def counted_values(source: Source, column: str) -> tuple[pa.StringArray, pa.Int6
     values, counts = pc.value_counts(pc.utf8_trim_whitespace(source.table[column])).flatten()
     order = np.argsort(-counts.to_numpy(), kind="stable")
     return values.take(order), counts.take(order)
+
+
+def _all_agree(records: Records, clusters: Ints, column: str) -> bool:
+    """Return whether the rows of each cluster all give the same answer in a column, or all none."""
+    parts = [TextColumn.encode(column_or_blanks(source, column)) for source in records.sources]
+    answers = TextColumn.concat(parts).map_each(lambda value: str(answer_of(value))).codes
+
+    # Each cluster is left with the answer of one of its rows, to which the others are compared.
+    cluster_answers = np.zeros(clusters.max(initial=0) + 1, answers.dtype)
+    cluster_answers[clusters] = answers
+    return bool(np.all(cluster_answers[clusters] == answers))
 
 
 def _guess_source(source: Source) -> dict[str, _Guess]:
@@ -116,6 +138,8 @@ def _guess_column(source: Source, column: str, parties: Parties) -> _Guess:
 
     distinct, _ = counted_values(source, column)
     guess = _guess_flag_column(header, distinct)
+    if guess is None:
+        guess = _guess_permission(column, distinct)
     if guess is None:
         guess = _Guess(_status_words(source, header, distinct, parties))
 
@@ -162,6 +186,23 @@ def _guess_flag_column(header: Header, distinct: pa.StringArray) -> _Guess | Non
         guess.raising[ANY_DATE] = header.kind
     elif header.kind not in guess.raising.values() and not guess.unknown:
         guess.raising[_unseen_word(header, values)] = header.kind
+    return guess
+
+
+def _guess_permission(column: str, distinct: pa.StringArray) -> _Guess | None:
+    """Read yes and no under a header such as "Receive brochure". Return None for other columns."""
+    header = read_permission(column)
+    if header is None or len(distinct) > _MOST_VALUES_OF_ANOTHER_COLUMN:
+        return None
+
+    # Under a plural such as "Calls", 0 and 1 are counts.
+    may_count = header.certainty is Certainty.IF_ONLY_YES_OR_NO and header.words.endswith("s")
+    if may_count and any(value.isdigit() for value in distinct.to_pylist()):
+        return None
+
+    guess = _guess_flag_column(header, distinct)
+    if guess is not None:
+        guess.is_doubtful = header.polarity is Polarity.UNCLEAR
     return guess
 
 

@@ -11,7 +11,7 @@ from samewise.export.flags import phrases
 from samewise.export.flags.bits import FlagBits
 from samewise.export.flags.header_rules import DATE_WORD, HEADER_RULES, Certainty, Polarity
 from samewise.export.flags.parties import names_another_party
-from samewise.export.flags.subjects import channels_in, subject_of
+from samewise.export.flags.subjects import channels_in, known_subject, subject_of
 from samewise.export.flags.words import header_words
 from samewise.export.spec import FlagKind
 
@@ -42,6 +42,8 @@ _RECORDS_AN_EVENT = re.compile(
     rf"{phrases.AFTER_DEATH}|{phrases.LEGAL_DEMAND}|\b(?:notified|notification|reported)\b"
     r"|death registered"
 )
+# A "no" at the end is a number, or the end of "yes/no".
+_NEGATION = re.compile(rf"\b(?!no$)(?:{phrases.NEGATION})\b")
 _REGISTER = re.compile(phrases.REGISTER)
 _STATUS = re.compile(
     r"status|statut|\b(?:estado|stato|flags?|codes?|tags?|pref\w*|restrictions?|privacy"
@@ -62,10 +64,14 @@ class Header:
     certainty: Certainty = Certainty.SURE
     is_detail: bool = False
     """Whether the column tells more about a flag or a consent, as "Opt-out reason" does."""
+    is_narrow: bool = False
+    """Whether the column is a permission for some messages only, as "Receive brochure" is."""
 
     @cached_property
     def scope(self) -> FlagBits:
         """What an opt-out in this column is from, unless its value names something else."""
+        if self.is_narrow:
+            return known_subject(self.words) or FlagBits.SOME_MESSAGES
         if self.kind is FlagKind.OPT_OUT:
             subject = subject_of(self.words)
             if subject:
@@ -146,7 +152,16 @@ def _in_context(header: Header) -> Header:
     is_consent = is_opt_out and header.polarity is Polarity.POSITIVE
     if is_consent and (header.is_dated or _OTHER_CONSENT.search(words)):
         return not_a_flag
+    if is_consent and _is_negated(words):
+        return replace(header, polarity=Polarity.NEGATIVE)
     return header
+
+
+def _is_negated(words: str) -> bool:
+    """Return whether a consent's header is turned round, as "Does not want marketing" is."""
+    # "Not opted out" is a consent, since it has two negatives.
+    is_double = re.search(rf"{phrases.OPTED_OUT}|{phrases.BARRED}", words)
+    return bool(_NEGATION.search(words)) and not is_double
 
 
 def _names_a_detail(words: str) -> bool:

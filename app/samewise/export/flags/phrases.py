@@ -38,6 +38,14 @@ DO_NOT_CONTACT = (
     r"|\bnao (?:contac?tar|ligar|enviar)"
 )
 
+# Any of these words turns a permission into its opposite, as in "Remove from mailing list".
+NEGATION = (
+    r"no|not|never|don ?t|doesn ?t|stop(?:ped)?|block(?:ed)?|bar(?:red)?|ban(?:ned)?|removed?"
+    r"|exclu(?:ded?|sions?)|restrict(?:ed|ions?)?|hold|withh[eo]ld|declin(?:e[sd]?)|refus(?:e[sd]?)"
+    r"|object(?:s|ed|ion)?|withdrawn?|prohibit(?:ed)?|forbid(?:den)?|disallow(?:ed)?|den(?:y|ied)"
+    r"|disabled?|cancel(?:led)?|paused?|suspend(?:ed)?|muted?|omit|skip|avoid|prevent|unwanted"
+)
+
 NO_CONTACT = rf"\bno ?{CONTACT}"
 
 NO_SUCH_MESSAGES = (

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from samewise.core.errors import SamewiseError
 from samewise.export.flags.bits import FlagBits
 from samewise.export.flags.headers import read_header
+from samewise.export.flags.permissions import header_above
 from samewise.export.flags.values import NO_WORDS, YES_WORDS, kind_stated_by
 from samewise.export.spec import ANYTHING, Flag, FlagKind
 
@@ -142,7 +143,8 @@ def describe_values(values: Sequence[str]) -> str:
 
 def _describe_flag(flag: Flag) -> str:
     description = f"{flag.column}={describe_values(flag.values)}"
-    if flag.kind is FlagKind.OPT_OUT and read_header(flag.column).scope & FlagBits.OWN_COLUMN_ONLY:
+    scope = header_above(flag.column, flag.values).scope
+    if flag.kind is FlagKind.OPT_OUT and scope & FlagBits.OWN_COLUMN_ONLY:
         description += " (this column only)"
     return description
 

@@ -39,6 +39,7 @@ _ABOUT_CONTACT = re.compile(
     r"|(?:\b|to|of)(?:post(?:al|e)?|letters?|brief|call(?:s|ing|able)?|text(?:s|ing)?)\b"
     r"|\b(?:tel|mobile|cell|voice|dm|tcpa|appels?)\b|contact(?:ed|able)|(?:to ?|can ?)contact"
     r"|kontakt|communicat|comms|correspond|outreach|messag|un ?sub|abgemeldet|desabonn|desinscri"
+    r"|\bin touch\b"
 )
 # These are no marketing even if the header names a channel, as "Email statement opt-in" does.
 _ACCOUNT_SERVICES = re.compile(
@@ -72,6 +73,7 @@ _NEUTRAL_WORDS = frozenset(
     category comment comments group groups label labels lifecycle list lists note notes pref
     preference preferences prefs remarks restriction restrictions segment
     crm eloqua hs hubspot klaviyo pardot salesforce sfdc sfmc
+    accept accepts agree agreed agrees allow allowed allows details happy my permit permitted
     profiling sell share sharing track tracking
     """.split()
 )
@@ -106,6 +108,8 @@ def subject_of(words: str) -> FlagBits:
     counts as one from some messages: it sets no other column, but no household loses it.
     """
     subject = known_subject(words)
+    if not subject and _is_from_third_parties(words):
+        return FlagBits.SOME_MESSAGES
     if subject or is_about_contact(words):
         return subject
     if _NARROW_MARKETING.search(words):
@@ -115,6 +119,12 @@ def subject_of(words: str) -> FlagBits:
         if word not in _NEUTRAL_WORDS and not word.isdigit():
             return FlagBits.SOME_MESSAGES
     return FlagBits.NONE
+
+
+def _is_from_third_parties(words: str) -> bool:
+    """Return whether the words name others' messages by a channel, as "Third party email" does."""
+    names_a_channel = channels_in(words) & FlagBits.ANY_CONTACT
+    return bool(names_a_channel and re.search(r"(?:third|3rd) part", words))
 
 
 def is_about_contact(words: str) -> bool:
