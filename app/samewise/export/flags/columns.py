@@ -19,6 +19,7 @@ from samewise.export.flags.bits import BITS_OF_KIND, BITS_TYPE, FlagBits
 from samewise.export.flags.dates import are_dates, are_null_dates, lowered
 from samewise.export.flags.headers import Header
 from samewise.export.flags.names import NOTED_IN_NAME, noted_deaths
+from samewise.export.flags.parties import Parties
 from samewise.export.flags.permissions import header_above
 from samewise.export.flags.subjects import channels_in, is_about_contact, known_subject, subject_of
 from samewise.export.flags.values import (
@@ -180,6 +181,12 @@ class FlagColumn:
         if bit not in FlagBits.OWN_COLUMN_ONLY or bit in self.header.scope:
             return []
         return [word for word, bits in self._words.items() if bit in bits and _names_subject(word)]
+
+    def is_same_person_as(self, other: FlagColumn) -> bool:
+        """Return whether this and another column of its source plainly describe one person."""
+        if self.is_name:
+            return True
+        return Parties(self._source).are_one_persons(self._name, other._name)
 
     def rows_with(self, word: str) -> Ints:
         """Return the flagged rows whose cells hold a word."""

@@ -13,6 +13,7 @@ import numpy as np
 
 from samewise.core.arrays import Bools, Ints
 from samewise.export.flags.bits import FlagBits, has_any
+from samewise.export.flags.co_parties import keep_co_parties_apart
 from samewise.export.flags.columns import PlacedColumn, bits_by_row, place_column
 from samewise.export.flags.donors import Donors, RowLabels
 from samewise.export.flags.header_rules import Certainty
@@ -80,10 +81,12 @@ class Flags:
 
         Flags pass from any row, unless `may_give` marks only some.
         """
-        if not self._columns:
-            return
+        if self._columns:
+            self._pass_on_own(merged, Donors(self._layout, merged, labels, may_give))
+        keep_co_parties_apart(self._layout, merged, labels.groups, may_give)
 
-        donors = Donors(self._layout, merged, labels, may_give)
+    def _pass_on_own(self, merged: MergedRows, donors: Donors) -> None:
+        """Pass on the flags of the rows' own people."""
         receiving_fields = []
         for field in self._layout.fields:
             if field.name in self.personal_columns:

@@ -158,7 +158,7 @@ class ReceivingField:
         # These rows have a cell in this field too, and a kept row's own cells stay as they are.
         rows = rows[~self._donors.is_kept[rows + giver.start]]
         if bit & FlagBits.PERSONAL:
-            return rows
+            return rows if giver.column.is_same_person_as(receiver.column) else rows[:0]
 
         # An opt-out stands in for the row's cell only if that is empty, and if it covers as much.
         needed = receiver.column.possible_bits & (FlagBits.ANY_CONTACT | FlagBits.SHARING)

@@ -6,8 +6,11 @@ import re
 import unicodedata
 
 _LONGEST_TEXT = 200
-# Words break at punctuation, and at the capitals of "DoNotMail" and "SMSConsent".
-_WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[\W_]")
+# Words break at punctuation, at the capitals of "DoNotMail" and "SMSConsent", and after the
+# number in "Contact2Deceased".
+_WORD_BREAK = re.compile(
+    r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=\d)(?=[A-Za-z]{3})|[\W_]"
+)
 # Salesforce puts a package's name before each of its fields, as in "npsp__Deceased__c".
 _PACKAGE_PREFIX = re.compile(r"^[^\W_]+__(?=\w+__c$)")
 
