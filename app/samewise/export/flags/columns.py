@@ -17,6 +17,7 @@ from samewise.core.errors import SamewiseError
 from samewise.core.records import Source
 from samewise.export.flags.bits import BITS_OF_KIND, BITS_TYPE, FlagBits
 from samewise.export.flags.dates import are_dates, are_null_dates, lowered
+from samewise.export.flags.email_lists import is_email_list, speaks_of_subscribing
 from samewise.export.flags.headers import Header
 from samewise.export.flags.names import NOTED_IN_NAME, noted_deaths
 from samewise.export.flags.parties import Parties
@@ -72,6 +73,11 @@ class FlagColumn:
     def is_name(self) -> bool:
         """Whether the column is part of a name, in which deaths are noted."""
         return bool(self._noted_in_name)
+
+    @cached_property
+    def is_in_email_list(self) -> bool:
+        """Whether the column's source is used only to send email."""
+        return is_email_list(self._source)
 
     @cached_property
     def bits(self) -> Ints:
@@ -199,13 +205,21 @@ class FlagColumn:
 
     def _add_value(self, kind: FlagKind | None, value: str) -> None:
         if value == ANYTHING:
-            self._anything |= _bits_meant(self.header, kind, "")
+            self._anything |= self._bits_of(kind, "")
         elif value == ANY_DATE:
-            self._any_date |= _bits_meant(self.header, kind, "")
+            self._any_date |= self._bits_of(kind, "")
         elif value == NOTED_IN_NAME:
-            self._noted_in_name |= _bits_meant(self.header, kind, "")
+            self._noted_in_name |= self._bits_of(kind, "")
         else:
-            self._words[value.strip()] = _bits_meant(self.header, kind, value)
+            self._words[value.strip()] = self._bits_of(kind, value)
+
+    def _bits_of(self, kind: FlagKind | None, value: str) -> FlagBits:
+        """Return the bits that a value raises. To leave an email list refuses only email."""
+        bits = _bits_meant(self.header, kind, value)
+        words = f"{self.header.words} {plain_words(value)}"
+        if bits == FlagBits.ANY_CONTACT and speaks_of_subscribing(words) and self.is_in_email_list:
+            return FlagBits.EMAIL
+        return bits
 
 
 def _bits_meant(header: Header, kind: FlagKind | None, value: str) -> FlagBits:

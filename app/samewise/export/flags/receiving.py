@@ -203,7 +203,7 @@ class ReceivingField:
         """Return the receiver's word for a bit, or None if it says too much and is not needed.
 
         An opt-out from email reaches "Do not contact" only where that is its source's one way to
-        record it.
+        record it. An email list has no need to record an opt-out from another channel.
         """
         says_too_much = (
             giver.field is not self._field
@@ -211,6 +211,8 @@ class ReceivingField:
             and FlagBits.ANY_CONTACT in receiver.column.possible_bits
             and FlagBits.ANY_CONTACT not in stated
         )
+        if says_too_much and receiver.column.is_in_email_list and FlagBits.EMAIL not in stated:
+            return None
         if says_too_much and self._has_narrower_column(receiver.source, bit):
             return None
         return receiver.column.word_for(bit, stated)
