@@ -1,4 +1,4 @@
-"""A row's second party, such as a joint tenant, whose death or move stays with that party's name."""
+"""A row's second party, such as a joint tenant, whose death or move stays with their name."""
 
 from __future__ import annotations
 
