@@ -22,6 +22,7 @@ from samewise.store.conversion import (
     reversed_matches,
     stored_links,
 )
+from samewise.store.maintenance.corrections import correction_rows
 from samewise.store.maintenance.seniority import Seniority
 from samewise.store.maintenance.tallies import key_statistics
 from samewise.store.reading import LoadedRecords, Numbering
@@ -47,6 +48,8 @@ class Snapshot(Matched):
     numbering: Numbering
     revision: int
     seniority: Seniority
+    corrections: Rows
+    """What users have changed by hand, which is parsed only for a golden record."""
 
     @property
     def internal_ids(self) -> Ints:
@@ -141,6 +144,7 @@ def _make_snapshot(
         numbering=contents.numbering,
         revision=revision,
         seniority=Seniority.read(transaction, contents.numbering.ids),
+        corrections=correction_rows(transaction),
     )
 
 

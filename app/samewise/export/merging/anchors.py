@@ -7,7 +7,7 @@ The golden record has its values, and fills its blanks only from rows that agree
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -34,15 +34,26 @@ class Anchors:
 
 
 def choose_anchors(
-    members: Members, ranking: Ranking, voted: Collection[Unit], same_person: Bools
+    members: Members,
+    ranking: Ranking,
+    voted: Collection[Unit],
+    same_person: Bools,
+    corrected: Mapping[Unit, Bools],
 ) -> Anchors:
-    """Choose the anchors for the `voted` units. A set's other units only tell its things apart."""
+    """Choose the anchors for the `voted` units. A set's other units only tell its things apart.
+
+    `corrected` marks the members whose value for a unit a user has corrected by hand.
+    """
     anchors = Anchors()
     changed: dict[str, Bools] = {}
     for units in column_sets(members.layout.units):
         # These matrices have a line for each unit, and a column for each member. Code 0 is a blank.
         codes = np.array([np.where(same_person, value_codes(members, unit), 0) for unit in units])
         votes = np.array([count_votes(ranking, line) for line in codes])
+        for unit, line in zip(units, votes, strict=True):
+            if unit in corrected:
+                # A corrected value gets more votes than any other can have.
+                line[corrected[unit] & (line > 0)] += len(line)
         winners = np.array(
             [_most_frequent(ranking, *lines) for lines in zip(codes, votes, strict=True)]
         )

@@ -18,6 +18,7 @@ from samewise.export.lining_up import Field, Layout, Unit
 from samewise.export.merged_rows import COMBINED, OVERRIDDEN, MergedRows
 from samewise.export.merging.anchors import choose_anchors
 from samewise.export.merging.combining import combine_values
+from samewise.export.merging.corrected import Corrected, corrected_in
 from samewise.export.merging.members import Members
 from samewise.export.merging.overrides import TypedValue
 from samewise.export.merging.ranking import Ranking
@@ -54,7 +55,12 @@ def unit_rules(layout: Layout, rules: Mapping[str, Rule]) -> dict[Unit, Rule]:
 
 
 def take_best_values(
-    merged: MergedRows, members: Members, ranking: Ranking, rules: Mapping[str, Rule], flags: Flags
+    merged: MergedRows,
+    members: Members,
+    ranking: Ranking,
+    rules: Mapping[str, Rule],
+    flags: Flags,
+    corrected: Corrected,
 ) -> None:
     """Give each kept row the values that the rules choose, and note what could not be read."""
     rule_of = unit_rules(members.layout, rules)
@@ -62,7 +68,7 @@ def take_best_values(
         return
     named_fields = {members.layout.field(name) for name in rules}
     by_default = {unit for unit in rule_of if named_fields.isdisjoint(unit.fields)}
-    chooser = _Chooser(members, ranking, rule_of, by_default, flags)
+    chooser = _Chooser(members, ranking, rule_of, by_default, flags, corrected)
     choices = members.map(chooser.best_members, list(rule_of))
 
     places = np.searchsorted(merged.kept, members.rows[ranking.kept])
@@ -145,6 +151,7 @@ class _Chooser:
         rule_of: Mapping[Unit, Rule],
         by_default: set[Unit],
         flags: Flags,
+        corrected: Corrected,
     ) -> None:
         self._members = members
         self._ranking = ranking
@@ -154,7 +161,12 @@ class _Chooser:
         self._same_person = ranking.same_as(ranking.kept, members.people)
 
         voted = {unit for unit in by_default if unit.name not in flags.personal_columns}
-        self.anchors = choose_anchors(members, ranking, voted, self._same_person)
+        self._corrected = {
+            unit: corrected_in(unit, corrected, len(members.rows))
+            for unit in voted
+            if not corrected.keys().isdisjoint(unit.fields)
+        }
+        self.anchors = choose_anchors(members, ranking, voted, self._same_person, self._corrected)
 
     def best_members(self, unit: Unit) -> Ints:
         """Return each group's donor whose value the unit's rule prefers."""
@@ -207,6 +219,9 @@ class _Chooser:
             rule = Rule(Pick.KEPT_ROW)
         if unit == members.layout.main_address:
             candidates = ranking.highest(candidates, ~members.gone_away(self._flags))
+        if unit in self._corrected:
+            # A user's correction outranks any number of rows that still have the mistake.
+            candidates = ranking.highest(candidates, self._corrected[unit] & self._same_person)
 
         if rule.pick is Pick.MOST_FREQUENT:
             return elect(members, ranking, unit, candidates)

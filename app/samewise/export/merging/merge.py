@@ -14,6 +14,7 @@ from samewise.export.flags.donors import RowLabels
 from samewise.export.flags.passing import Flags
 from samewise.export.lining_up import Layout
 from samewise.export.merged_rows import MergedRows
+from samewise.export.merging.corrected import find_corrected
 from samewise.export.merging.golden import (
     take_best_values,
     take_present_addresses,
@@ -21,6 +22,7 @@ from samewise.export.merging.golden import (
 )
 from samewise.export.merging.members import Members
 from samewise.export.merging.overrides import TypedValue
+from samewise.export.merging.titles import fill_titles
 from samewise.export.name_forms import with_both_name_forms
 from samewise.export.spec import Level, Pick, Rule
 from samewise.matching.engine import Matched
@@ -108,8 +110,11 @@ class Merge:
         """
         members = self.members_with(kept)
         merged = MergedRows(kept, take_rows(self.layout.table, kept))
-        take_best_values(merged, members, members.ranking(keep, flags), rules, flags)
+        ranking = members.ranking(keep, flags)
+        corrected = find_corrected(self._matched, members)
+        take_best_values(merged, members, ranking, rules, flags, corrected)
         merged.table = with_both_name_forms(merged.table, self.layout, self._matched.context)
+        fill_titles(merged, members, ranking, corrected)
 
         labels = self._labels_among(members, flags.personal)
         if typed:

@@ -160,7 +160,7 @@ def _vote(poll: _Poll) -> Bools:
 def _vote_on_name(poll: _Poll, candidates: Bools) -> Bools:
     """Choose a name. Initials lose to a full forename, but their rows still vote on the surname."""
     surname = poll.element(Element.SURNAME)
-    forename = poll.element(Element.FORENAMES).map(_first_words)
+    forename = poll.element(Element.FORENAMES).map(first_words)
     is_full = (forename.lengths() > 1)[forename.codes]
     votes = poll.votes(surname.codes) + poll.votes(forename.codes)
     return poll.ranking.highest(
@@ -183,7 +183,8 @@ def _vote_on_address(poll: _Poll, candidates: Bools) -> Bools:
     return ranking.highest(candidates & at_address, votes)
 
 
-def _first_words(texts: pa.StringArray) -> pa.StringArray:
+def first_words(texts: pa.StringArray) -> pa.StringArray:
+    """Return the first word of each text."""
     return pc.replace_substring_regex(texts, " .*", "")
 
 
