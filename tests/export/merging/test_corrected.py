@@ -33,6 +33,18 @@ def test_a_correction_beats_the_rows_that_still_have_the_mistake(store, column, 
     assert golden(store) == before | {column: value}
 
 
+@pytest.mark.parametrize("column", ["Email", "Branch", "Breed"])
+def test_an_emptied_value_does_not_come_back_from_a_duplicate(store, column):
+    store.records.put({"id": "3", column: ""})
+    assert golden(store)[column] == ""
+
+
+def test_an_emptied_cell_is_filled_with_another_value(store):
+    store.records.put({"id": "5", "k": "a", "Name": "Ann Voss", "Branch": "West"})
+    store.records.put({"id": "3", "Branch": ""})
+    assert golden(store)["Branch"] == "West"
+
+
 def test_a_rule_that_the_user_names_still_holds(store):
     store.records.put({"id": "3", "Branch": "Main"})
     assert golden(store, rules={"Branch": Rule(Pick.MOST_FREQUENT)})["Branch"] == "East"

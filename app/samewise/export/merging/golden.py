@@ -18,7 +18,7 @@ from samewise.export.lining_up import Field, Layout, Unit
 from samewise.export.merged_rows import COMBINED, OVERRIDDEN, MergedRows
 from samewise.export.merging.anchors import choose_anchors
 from samewise.export.merging.combining import combine_values
-from samewise.export.merging.corrected import Corrected, corrected_in
+from samewise.export.merging.corrected import Corrected
 from samewise.export.merging.members import Members
 from samewise.export.merging.overrides import TypedValue
 from samewise.export.merging.ranking import Ranking
@@ -161,16 +161,27 @@ class _Chooser:
         self._same_person = ranking.same_as(ranking.kept, members.people)
 
         voted = {unit for unit in by_default if unit.name not in flags.personal_columns}
-        self._corrected = {
-            unit: corrected_in(unit, corrected, len(members.rows))
-            for unit in voted
-            if not corrected.keys().isdisjoint(unit.fields)
-        }
+        self._struck_out = corrected.struck_out
+        self._corrected: dict[Unit, Bools] = {}
+        for unit in voted:
+            marks = corrected.in_unit(unit)
+            if marks is not None:
+                self._corrected[unit] = marks & self._same_person
         self.anchors = choose_anchors(members, ranking, voted, self._same_person, self._corrected)
 
     def best_members(self, unit: Unit) -> Ints:
         """Return each group's donor whose value the unit's rule prefers."""
         candidates = self.donors(unit) & self._members.has_value(unit)
+        struck_out = self._struck_out.get(unit.fields[0])
+        if struck_out is None or unit not in self._corrected or len(unit.fields) > 1:
+            return self._best_in_set(unit, candidates)
+
+        # If only the value that the user emptied is on offer, the emptied cell is taken.
+        best = self._best_in_set(unit, candidates & ~struck_out)
+        return np.where(struck_out[best], self._ranking.first(self._corrected[unit]), best)
+
+    def _best_in_set(self, unit: Unit, candidates: Bools) -> Ints:
+        """Choose among the candidates that agree with the anchor, if the unit's set has one."""
         if unit not in self.anchors.donors:
             return self._best_by_rule(unit, candidates)
 
@@ -221,7 +232,7 @@ class _Chooser:
             candidates = ranking.highest(candidates, ~members.gone_away(self._flags))
         if unit in self._corrected:
             # A user's correction outranks any number of rows that still have the mistake.
-            candidates = ranking.highest(candidates, self._corrected[unit] & self._same_person)
+            candidates = ranking.highest(candidates, self._corrected[unit])
 
         if rule.pick is Pick.MOST_FREQUENT:
             return elect(members, ranking, unit, candidates)

@@ -43,8 +43,8 @@ def fill_titles(
         for field in fields:
             texts = members.parts(name)[name.fields.index(field)][1]
             is_blank = ~filled(merged.table[field.name].take(places).combine_chunks())
-            if field in corrected:
-                is_blank &= ~corrected[field][chosen]
+            if field in corrected.cells:
+                is_blank &= ~corrected.cells[field][chosen]
             donors = is_blank[ranking.group_of] & filled(texts)
             if not donors.any():
                 continue
