@@ -21,14 +21,14 @@ from samewise.store.config import StoreConfig
 from samewise.store.flag_transfers import Fate, FlagTransfer, NamedRecord
 from samewise.store.maintenance import corrections
 from samewise.store.maintenance.operations import RowChanges, change_records
-from samewise.store.maintenance.record_rows import Cells, cells_of, record_row
+from samewise.store.maintenance.record_rows import cells_of, record_row
 from samewise.store.reading import LoadedRecords
 from samewise.store.storage import schema
 from samewise.store.storage.arrays import is_in, union
 from samewise.store.storage.rows import Rows
 from samewise.store.storage.transaction import Transaction
 
-CellsByRecord: TypeAlias = dict[NamedRecord, Cells]
+CellsByRecord: TypeAlias = dict[NamedRecord, dict[str, str]]
 
 
 @dataclass(frozen=True)

@@ -17,12 +17,12 @@ _DIGEST_BYTES = 8
 _MOST_READINGS_OF_A_ROW = 9**4
 
 
-def exact_digests(unique_id: str, cells: Cells) -> Cells:
+def exact_digests(unique_id: str, cells: Cells) -> dict[str, str]:
     """Return the digest of each value as it is written."""
     return {column: _digest([unique_id, column, value]) for column, value in cells.items()}
 
 
-def normal_digests(unique_id: str, cells: Cells) -> Cells:
+def normal_digests(unique_id: str, cells: Cells) -> dict[str, str]:
     """Return the digest of each value's normal form."""
     return exact_digests(unique_id, {column: normal_form(value) for column, value in cells.items()})
 
