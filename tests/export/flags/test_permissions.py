@@ -20,6 +20,8 @@ PERMISSIONS = {
     FlagBits.SOME_MESSAGES: (
         "Fundraising Contact|Receive Brochure|Receive Annual Report|Season Brochure|Special Offers"
         "|Contact about events|Third Party Email|Youth Theatre Emails|Hear about tours"
+        "|Receive new show emails|Allow sales calls|Visiting company sharing|Brochure required"
+        "|May we share your details with touring companies?"
     ),
 }
 NEGATIVES = (
@@ -30,6 +32,7 @@ FACTS = (
     "Has email|Email verified|Email opened|Primary contact|Mobile?|Email bounced|Contacted"
     "|Emergency contact|Preferred phone|Receives Housing Benefit|Brochure sent|Post graduate"
     "|On call|Shared ownership|Job share|Phone booking|Contact is staff|Valid email|Letter received"
+    "|Safety alerts|Large print letters|House sharing|Newsletter bounced"
 )
 
 
@@ -62,6 +65,13 @@ def test_under_a_negative_header_yes_survives(header):
 @pytest.mark.parametrize("header", FACTS.split("|"))
 def test_a_fact_is_no_permission(header):
     assert raised(header) is None
+
+
+@pytest.mark.parametrize(
+    "header", ["Opt in or not", "Consent yes/no flag", "Marketing consent (not email)"]
+)
+def test_a_later_no_or_not_leaves_a_consent_as_it_is(header):
+    assert first_row(keyed(header, "Yes", "No"), header) == "No"
 
 
 def test_a_count_is_no_permission():

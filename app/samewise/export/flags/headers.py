@@ -29,7 +29,8 @@ _STATEMENT_CHOICE = re.compile(r"statement (?:opt|consent)")
 # With one of these, even a yes or a no is about something other than the flag.
 _ANOTHER_QUESTION = re.compile(
     r"\b(?:check(?:ed)?|screen(?:ed|ing)|verified|review(?:ed)?|sent|opened|clicked|certificate"
-    r"|benefits?|qualified|fire|viral|post ?code|eligib\w+)\b|^no (?:of\b|\w+ address)"
+    r"|benefits?|qualified|fire|viral|post ?code|eligib\w+|bounce[ds]?)\b"
+    r"|^no (?:of\b|\w+ address)"
 )
 # A consent to one of these is personal, but withholding it is no opt-out from contact.
 _OTHER_CONSENT = re.compile(
@@ -42,8 +43,11 @@ _RECORDS_AN_EVENT = re.compile(
     rf"{phrases.AFTER_DEATH}|{phrases.LEGAL_DEMAND}|\b(?:notified|notification|reported)\b"
     r"|death registered"
 )
-# A "no" at the end is a number, or the end of "yes/no".
-_NEGATION = re.compile(rf"\b(?!no$)(?:{phrases.NEGATION})\b")
+# Later in a header, "no" and "not" mostly turn nothing round: "Consent yes/no", "Opt in or not".
+_NEGATION = re.compile(
+    r"^(?:(?:\w+ )?(?:do|does|is) )?not?\b|\bnot (?:wanted|given|granted|agreed|accepted)\b"
+    rf"|(?<!not )\b(?!not?\b)(?:{phrases.NEGATION})\b"
+)
 _REGISTER = re.compile(phrases.REGISTER)
 _STATUS = re.compile(
     r"status|statut|\b(?:estado|stato|flags?|codes?|tags?|pref\w*|restrictions?|privacy"

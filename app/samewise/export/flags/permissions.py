@@ -23,11 +23,11 @@ _CHANNELS = (
 _CONTACT = r"contact(?:ed)?|communications?|comms|correspondence|messages?|in touch|marketing"
 _SHARING = (
     r"(?:third|3rd) part(?:y|ies)|(?:data|info\w*) shar(?:e|ing)"
-    r"|shar(?:e|ing) (?:of |my )?(?:data|details|info\w*|with)|^shar(?:e|ing)$"
+    r"|share (?:my |your |their )?(?:data|details|info\w*|with)|sharing|^share$"
 )
 _THINGS_SENT = (
     r"fundraising|appeals|brochures?|leaflets?|flyers?|bulletins?|e?news(?:letters?)?|offers"
-    r"|promotions|updates|catalog(?:ue)?s?|magazines?|invitations|surveys|reminders|alerts"
+    r"|promotions|updates|catalog(?:ue)?s?|magazines?|invitations|surveys|reminders"
     r"|notifications|solicit\w*"
 )
 _TOPIC = re.compile(rf"\b(?:{_CHANNELS}|{_CONTACT}|{_SHARING}|{_THINGS_SENT})\b")
@@ -61,10 +61,15 @@ _FACT = re.compile(
     r"|answered|replied|respon\w+|attempt\w*|fail\w*|successful|complete[d]?|attended|booked"
     r"|bought|purchased?|order(?:s|ed)?|bookings?|sales?|paid|used|viewed|logged|raised|left"
     r"|check(?:ed)?|screen(?:ed|ing)|review(?:ed)?|changed|updated|modified|created|due|needed"
-    r"|required|pending|last|previous(?:ly)?|already|since|eligib\w+|qualified|engaged"
+    r"|(?<!brochure )(?<!mailing )required"
+    r"|pending|last|previous(?:ly)?|already|since|eligib\w+|qualified|engaged"
     # Which contact, or which of several addresses
     r"|primary|main|default|preferred|prefers?|key|lead|emergency|billing|technical|admin|finance"
     r"|accounts|named|nominated|new|first|only|type|role|gender|sex|manager|staff|volunteer"
+    # A warning, or a person's needs
+    r"|warnings?|risk|complaints?|spam|large print|interpreter|authority|prospect"
+    # Sharing something other than details
+    r"|(?:house|flat|room|car|job|cost|profit) sharing"
     # A detail or a count
     r"|codes?|number|num|count|total|id|date|year|score|source|reason|budget|spend|amount"
     # What people receive, or have from a third party, other than messages
@@ -74,11 +79,18 @@ _FACT = re.compile(
     r"|^(?:on call|in post)$"
 )
 
+# After these words, a word such as "new" or "rent" only says which messages are meant.
+_ASKS_LEAVE = re.compile(
+    r"^(?:\w+ ){0,4}?(?:receives?|allow|(?:ok|happy|agreed?|wish(?:es)?|permission|consent) to)\b"
+)
+_ABOUT_THE_ANSWER = re.compile(r"\b(?:date|source|reason|changed|updated|checked|verified|sent)$")
+
 # Any other word in a header may name the only messages that the permission is for.
 _GENERAL_WORDS = re.compile(
     rf"\b(?:{_PERMITS}|{_RECEIVES}|{_CHANNELS}|{_CONTACT}|{_SHARING}|{phrases.NEGATION}"
     r"|a|all|and|any|be|by|do|does|for|from|has|is|me|my|of|on|or|our|to|us|via|we|with|y|n|yn|c"
-    r"|flag|indicator|status|method|channel|list|direct|general|customer|client|data|details)\b"
+    r"|flag|indicator|status|method|channel|list|direct|general|customer|client|data|details"
+    r"|you|your|share)\b"
 )
 
 
@@ -86,7 +98,7 @@ def read_permission(column: str) -> Header | None:
     """Return what a header means above yes and no, or None if it is about no permission."""
     header = read_header(column)
     words = re.sub(r" yes no$", "", header.words)
-    if header.kind is not None or _FACT.search(words):
+    if header.kind is not None or _states_a_fact(words):
         return None
     if _PRIVACY.fullmatch(words):
         return Header(words, FlagKind.OPT_OUT, Polarity.UNCLEAR, Certainty.IF_ONLY_YES_OR_NO)
@@ -113,6 +125,12 @@ def header_above(column: str, values: Iterable[str]) -> Header:
         # It is not known which answer is the opt-out, so neither may stand for another column's.
         return replace(permission, is_narrow=True)
     return permission
+
+
+def _states_a_fact(words: str) -> bool:
+    if _ASKS_LEAVE.search(words) and _TOPIC.search(words):
+        return bool(_ABOUT_THE_ANSWER.search(words))
+    return bool(_FACT.search(words))
 
 
 def _polarity(words: str) -> Polarity:
