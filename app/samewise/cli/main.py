@@ -16,7 +16,7 @@ from samewise.cli.command import command_group
 from samewise.cli.explain_command import explain
 from samewise.cli.export_command import export
 from samewise.cli.failures import report_failure
-from samewise.cli.libraries import hide_pandas, tune_libraries
+from samewise.cli.libraries import collect_garbage_rarely, hide_pandas, tune_libraries
 from samewise.cli.match_command import match
 from samewise.cli.refresh_command import refresh
 from samewise.cli.run_command import run
@@ -49,7 +49,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     tune_libraries()
     prepare_streams()
     if arguments is None:
-        # The process is the program's own, so no other code in it can want pandas.
+        # The process is the program's own, so these changes can disturb no other code.
+        collect_garbage_rarely()
         hide_pandas()
         arguments = sys.argv[1:]
     try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -11,14 +12,10 @@ import pyarrow as pa
 from samewise.core.arrays import Ints, starts_run
 from samewise.core.records import Records, take_rows
 from samewise.core.wording import counted
-from samewise.export.do_not_contact import named_do_not_contact
-from samewise.export.flags.passing import Flags
 from samewise.export.lining_up import Layout
 from samewise.export.merged_rows import MergedRows
-from samewise.export.merging.merge import Merge
 from samewise.export.merging.overrides import TypedValue
 from samewise.export.result_columns import RECORDS_MERGED, SOURCE_COLUMN, ResultColumns
-from samewise.export.screened_lists import ScreenedList
 from samewise.export.sheets import Draft, LazyColumn, OfferedColumns
 from samewise.export.spec import Column, Export
 from samewise.export.tables import input_table
@@ -26,6 +23,12 @@ from samewise.matching.clustering.links import Links
 from samewise.matching.engine import Matched
 from samewise.rules.language.plan import NO_MATCH
 from samewise.standardise.elements import Elements
+
+# Merging, flags and screening are slow to import, so only the exports that use them import them.
+if TYPE_CHECKING:
+    from samewise.export.flags.passing import Flags
+    from samewise.export.merging.merge import Merge
+    from samewise.export.screened_lists import ScreenedList
 
 
 class Drafts:
@@ -172,6 +175,8 @@ class Drafts:
     def _merge_notes(
         self, export: Export, merge: Merge, flags: Flags, merged: MergedRows
     ) -> tuple[str, ...]:
+        from samewise.export.do_not_contact import named_do_not_contact
+
         notes = list(dict.fromkeys([*merge.keep_notes(export.keep, flags), *merged.notes]))
 
         cluster_count = int(np.count_nonzero(np.bincount(self._matched.clusters.ids)))

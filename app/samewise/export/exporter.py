@@ -5,29 +5,31 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
-from typing import TypeAlias, assert_never
+from typing import TYPE_CHECKING, TypeAlias, assert_never
 
 import numpy as np
 
 from samewise.core.arrays import Ints
 from samewise.core.progress import Progress
-from samewise.export.do_not_contact import Why, do_not_contact_sources
 from samewise.export.drafts import Drafts
-from samewise.export.flags.guessing import guess_flags
-from samewise.export.flags.passing import Flags
-from samewise.export.flags.settings import FlagSettings
 from samewise.export.kept_choices import KeptChoices
 from samewise.export.lining_up import Layout
 from samewise.export.match_and_group import MATCH_AND_GROUP
 from samewise.export.merged_rows import MergedRows
-from samewise.export.merging.merge import Merge
 from samewise.export.merging.overrides import Override, TypedValue, override_rows
-from samewise.export.screened_lists import ScreenedList
 from samewise.export.sheets import Draft, Tables
-from samewise.export.spec import Export, ExportKind, Level
+from samewise.export.spec import Export, ExportKind, Flag, Level
 from samewise.matching.engine import Matched
 from samewise.rules.language.plan import NO_MATCH
 from samewise.standardise.elements import Elements
+
+# Merging, flags and screening are slow to import, so only the exports that use them import them.
+if TYPE_CHECKING:
+    from samewise.export.do_not_contact import Why
+    from samewise.export.flags.passing import Flags
+    from samewise.export.flags.settings import FlagSettings
+    from samewise.export.merging.merge import Merge
+    from samewise.export.screened_lists import ScreenedList
 
 # The items of `Export.line_up`, in a form that can be the key of a cache.
 _LineUp: TypeAlias = tuple[tuple[str, str], ...]
@@ -55,11 +57,19 @@ class Exporter:
 
         @lru_cache(_CACHE_SIZE)
         def merge(line_up: _LineUp, level: Level) -> Merge:
+            from samewise.export.merging.merge import Merge
+
             return Merge(matched, layout(line_up), level, elements)
+
+        @lru_cache(_CACHE_SIZE)
+        def flags(layout: Layout, in_force: tuple[Flag, ...]) -> Flags:
+            from samewise.export.flags.passing import Flags
+
+            return Flags(layout, in_force)
 
         self._cached_layout = layout
         self._cached_merge = merge
-        self._cached_flags = lru_cache(_CACHE_SIZE)(Flags)
+        self._cached_flags = flags
         self._cached_override_rows = lru_cache(1)(partial(override_rows, matched.records))
         self._last_screened: ScreenedList | None = None
 
@@ -123,6 +133,8 @@ class Exporter:
 
     def do_not_contact(self, export: Export) -> dict[str, Why]:
         """Return the sources to screen against, whether chosen or guessed, each with the reason."""
+        from samewise.export.do_not_contact import do_not_contact_sources
+
         flags = self._guessed_flags.corrected(export.opt_outs).flags
         return do_not_contact_sources(self.matched.records, export.against_names, flags)
 
@@ -166,6 +178,8 @@ class Exporter:
         ]
 
     def _screened_list(self, export: Export, progress: Progress) -> ScreenedList:
+        from samewise.export.screened_lists import ScreenedList
+
         sources = self.do_not_contact(export)
         if self._last_screened is None or self._last_screened.do_not_contact.keys() != set(sources):
             self._last_screened = ScreenedList.of(self.matched, sources, progress)
@@ -173,4 +187,6 @@ class Exporter:
 
     @cached_property
     def _guessed_flags(self) -> FlagSettings:
+        from samewise.export.flags.guessing import guess_flags
+
         return guess_flags(self.matched.records, self.matched.clusters.ids)

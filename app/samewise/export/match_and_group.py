@@ -11,7 +11,6 @@ import pyarrow as pa
 from samewise.core.arrays import Bools, Hashes, Ints, distinct, find
 from samewise.core.hashing import combine, hash_texts, mix
 from samewise.export.lining_up import Layout
-from samewise.export.merging.members import Members
 from samewise.export.spec import Pick, Rule
 from samewise.export.tables import true_or_false
 from samewise.matching.blocking.keying import Keyer
@@ -140,6 +139,8 @@ class MatchAndGroup:
     @cached_property
     def _record_types(self) -> Ints:
         """Each record's place in `_RECORD_TYPES`. The row that would be kept is the suspect."""
+        from samewise.export.merging.members import Members
+
         clusters = self._matched.clusters
         rows = np.flatnonzero(clusters.status < NO_MATCH)
         members = Members(Layout(self._matched.records), self._matched, rows, clusters.ids[rows])

@@ -11,7 +11,6 @@ import hashlib
 from samewise.core.errors import SamewiseError
 from samewise.core.logs import component_logger
 from samewise.core.records import Records, Source
-from samewise.export.flags.guessing import guess_flags
 from samewise.io.text_files import json_text, parse_json, read_text, write_text
 from samewise.jobs.model import Job, JobSource
 from samewise.jobs.sources import absent_columns_error
@@ -36,6 +35,8 @@ def check_flag_columns(job: Job, records: Records, workspace: Workspace) -> None
 
 def remember_flag_columns(job: Job, records: Records, workspace: Workspace) -> None:
     """Write down which columns hold flags. A failure to write does not fail the job."""
+    from samewise.export.flags.guessing import guess_flags
+
     for saved, source in _watched(job, records):
         flags = guess_flags(Records((source,))).flags
         flagged = list(dict.fromkeys(flag.column for flag in flags))

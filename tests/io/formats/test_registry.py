@@ -85,3 +85,5 @@ def test_a_csv_run_loads_no_spreadsheet_library(tmp_path):
     modules = loaded_modules(program, tmp_path)
     assert (tmp_path / "out.csv").exists()
     assert modules.isdisjoint({"python_calamine", "rustpy_xlsxwriter", "pyarrow.parquet"})
+    # Nor does it load what only the exports that drop rows need.
+    assert modules.isdisjoint({"samewise.export.flags", "samewise.screening"})
