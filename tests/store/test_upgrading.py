@@ -65,7 +65,15 @@ def test_a_migration_reads_tables_as_they_were_laid_out(path, monkeypatch, passp
         }
 
     forward = NumpyRowType(key="i8", item="i8", since="i8")
-    value = ArrowRowType(8, key=pa.int64(), item=pa.int64(), other=pa.string())
+    value = ArrowRowType(
+        8,
+        key=pa.int64(),
+        item=pa.int64(),
+        entry=pa.string(),
+        json=pa.string(),
+        records=pa.list_(pa.int64()),
+        other=pa.string(),
+    )
     migration = migrations.Migration(
         {schema.FORWARDS: schema.PAIR, schema.VALUES: schema.VALUE},
         {
