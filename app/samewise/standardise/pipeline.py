@@ -33,7 +33,7 @@ from samewise.standardise.vocabulary import (
 )
 
 # Raise it whenever the same record would give other elements, so that stores are keyed again.
-STANDARDISER_VERSION = 2
+STANDARDISER_VERSION = 3
 
 # A damaged phone column alone can hold thousands of listed placeholders.
 _MOST_LISTED_PLACEHOLDERS = 200
