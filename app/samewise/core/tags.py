@@ -25,19 +25,33 @@ class Tag(StrEnum):
     EMAIL = "EMAIL"
     GENERIC_STRING = "GENERIC_STRING"
     DATE = "DATE"
+    DATE_DAY = "DATE_DAY"
+    DATE_MONTH = "DATE_MONTH"
+    DATE_YEAR = "DATE_YEAR"
+    SEX = "SEX"
+    WEBSITE = "WEBSITE"
+    IDENTIFIER = "IDENTIFIER"
 
 
 NAME_TAGS = frozenset({Tag.NAME, Tag.TITLE, Tag.FORENAMES, Tag.SURNAME})
 ADDRESS_TAGS = frozenset(
     {Tag.ADDRESS, Tag.PREMISE_AND_STREET, Tag.LOCALITY, Tag.PROVINCE, Tag.POSTCODE, Tag.COUNTRY}
 )
+# A date is in one column, or else in a column for each of its parts.
+DATE_PART_TAGS = (Tag.DATE_YEAR, Tag.DATE_MONTH, Tag.DATE_DAY)
+DATE_TAGS = frozenset({Tag.DATE, *DATE_PART_TAGS})
 # Several columns can make up one name or address, but each of these needs a group to itself.
-ONE_A_GROUP_TAGS = frozenset({Tag.PHONE, Tag.EMAIL, Tag.DATE, Tag.GENERIC_STRING})
+ONE_A_GROUP_TAGS = frozenset(
+    {Tag.PHONE, Tag.EMAIL, Tag.GENERIC_STRING, Tag.SEX, Tag.WEBSITE, Tag.IDENTIFIER, *DATE_TAGS}
+)
 
 
 @dataclass(frozen=True)
 class TaggedColumn:
-    """A column with its tag. The group tells two addresses or phones of one record apart."""
+    """A column with its tag. The group tells two addresses or phones of one record apart.
+
+    An identifier's group is its kind, such as Passport.
+    """
 
     column: str
     tag: Tag

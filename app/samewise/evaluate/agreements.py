@@ -33,6 +33,7 @@ _BLANK_OUTCOMES = (Outcome.ONE_POPULATED, Outcome.NONE_POPULATED)
 _PARTS = {
     Element.FULL_NAME: (Element.FORENAMES, Element.SURNAME),
     Element.EMAIL: (Element.EMAIL_LOCAL, Element.EMAIL_DOMAIN),
+    Element.WEBSITE: (Element.WEBSITE_HOST,),
 }
 
 

@@ -29,7 +29,8 @@ MOST_EDITS = 3
 _MOST_FIELD_SETS = 1000
 # These elements cannot be edited by themselves, but change along with others.
 _DERIVED_FROM = {
-    Element.GENDER: (Element.TITLE, Element.FORENAMES),
+    Element.GENDER: (Element.TITLE, Element.FORENAMES, Element.SEX),
+    Element.WEBSITE_HOST: (Element.WEBSITE,),
     Element.FULL_NAME: (Element.FORENAMES, Element.SURNAME),
     Element.SURNAME_PREFIX: (Element.SURNAME,),
     Element.EMAIL_LOCAL: (Element.EMAIL,),

@@ -54,7 +54,7 @@ def suitable_kinds(tagged: Iterable[TaggedColumn]) -> list[str]:
     tags = {column.tag for column in tagged}
     has_name = bool(tags & (NAME_TAGS - {Tag.TITLE}))
     has_address = bool(tags & (ADDRESS_TAGS - {Tag.COUNTRY, Tag.PROVINCE}))
-    has_details = bool(tags & {Tag.EMAIL, Tag.PHONE, Tag.DATE})
+    has_details = bool(tags & {Tag.EMAIL, Tag.PHONE, Tag.DATE, Tag.DATE_YEAR, Tag.IDENTIFIER})
     suitability = {
         "Contact": has_name and has_details,
         "Individual": has_name and has_address,

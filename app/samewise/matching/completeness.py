@@ -20,7 +20,7 @@ from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 from samewise.matching.prepared import Context
 from samewise.standardise.dates import date_texts, iso_date
 from samewise.standardise.folding import fold
-from samewise.standardise.lexicon import PlaceholderKind
+from samewise.standardise.lexicon import PLACEHOLDER_KINDS, PlaceholderKind
 from samewise.standardise.placeholders import Screen, among
 from samewise.standardise.texts import blanked, each_distinct, joined, rewrite, to_bools
 
@@ -38,14 +38,6 @@ _TAGGED_CELLS_SHIFT = 36
 _CELLS_SHIFT = 20
 _LONGEST_COUNTED = (1 << _CELLS_SHIFT) - 1
 
-_KINDS: dict[Tag | None, PlaceholderKind] = {
-    **dict.fromkeys(NAME_TAGS, PlaceholderKind.NAME),
-    **dict.fromkeys(ADDRESS_TAGS, PlaceholderKind.ADDRESS),
-    Tag.COMPANY: PlaceholderKind.COMPANY,
-    Tag.EMAIL: PlaceholderKind.EMAIL,
-    Tag.PHONE: PlaceholderKind.PHONE,
-    Tag.DATE: PlaceholderKind.DATE,
-}
 _STARTS_WITH_INITIAL = r"^(?:(?:MRS?|MS|MISS|MX|DR|PROF|REV)\.? )?[A-Z](?:[. ]|$)"
 # The first two bytes of a UTF-8 character, as Windows-1252 or Latin-1 shows them.
 _MOJIBAKE = r"[Â-ï][\x{80}-\x{bf}ŒœŠšŸŽžƒˆ˜\x{2013}-\x{2122}]"
@@ -126,7 +118,7 @@ class RealValues:
     def _read(self, key: _Column) -> pa.StringArray:
         """Return a column folded, or as ISO dates, and with its placeholders made blank."""
         source, column, tag, group = key
-        kind = _KINDS.get(tag, PlaceholderKind.TEXT)
+        kind = PLACEHOLDER_KINDS.get(tag, PlaceholderKind.TEXT)
         learned = self._context.learned
         lexicon = self._context.lexicon
         if kind is PlaceholderKind.DATE:

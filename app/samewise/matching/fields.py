@@ -22,7 +22,13 @@ DOOR_NUMBERS = (
     Element.POBOX_NUMBER,
 )
 # These are worked out from other elements, so they tell nothing more about a record.
-DERIVED_ELEMENTS = {Element.FULL_NAME, Element.GENDER, Element.EMAIL_LOCAL, Element.EMAIL_DOMAIN}
+DERIVED_ELEMENTS = {
+    Element.FULL_NAME,
+    Element.GENDER,
+    Element.EMAIL_LOCAL,
+    Element.EMAIL_DOMAIN,
+    Element.WEBSITE_HOST,
+}
 
 
 def tagged_fields(supplied: Supplied) -> frozenset[Field]:

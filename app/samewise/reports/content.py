@@ -47,7 +47,9 @@ _TAGS_BY_DETAIL = {
     "Postcode": {Tag.POSTCODE},
     "Email": {Tag.EMAIL},
     "Phone": {Tag.PHONE},
-    "Date": {Tag.DATE},
+    "Date": {Tag.DATE, Tag.DATE_YEAR},
+    "Website": {Tag.WEBSITE},
+    "Identifier": {Tag.IDENTIFIER},
 }
 # A sample cluster shows the title with the name, and the postcode only within the address.
 _TAGS_BY_SAMPLE_COLUMN = {**_TAGS_BY_DETAIL, "Name": NAME_TAGS, "Postcode": set()}

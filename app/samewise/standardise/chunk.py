@@ -20,6 +20,7 @@ from samewise.standardise.countries import country_code
 from samewise.standardise.elements import ColumnName, LazyColumn, evaluated
 from samewise.standardise.emails import clean_emails, standard_emails
 from samewise.standardise.folding import fold, fold_text
+from samewise.standardise.identifiers import clean_identifiers, standard_identifiers
 from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 from samewise.standardise.names.companies import plain_companies
 from samewise.standardise.names.parsing import parse_names
@@ -27,6 +28,7 @@ from samewise.standardise.phones import clean_phones, standard_phones
 from samewise.standardise.placeholders import Screen
 from samewise.standardise.texts import blanked, joined, texts_from
 from samewise.standardise.vocabulary import Element, Modifier
+from samewise.standardise.websites import clean_websites
 
 # One chunk's part of a column. A column whose values are mostly distinct stays as text, to be
 # encoded once when the chunks are joined.
@@ -185,7 +187,7 @@ class ChunkParser:
         return pieces
 
     def _parse_details(self, fields: Fields, countries: TextColumn) -> _GroupPieces:
-        """Parse the group's email, phone and generic string. It has at most one column of each."""
+        """Parse the group's email, phone and the like. It has at most one column of each."""
         pieces: _GroupPieces = {}
         if Tag.EMAIL in fields:
             emails = self.screen.folded(clean_emails(fields[Tag.EMAIL][0]), PlaceholderKind.EMAIL)
@@ -193,6 +195,14 @@ class ChunkParser:
         if Tag.PHONE in fields:
             phones = self.screen.folded(clean_phones(fields[Tag.PHONE][0]), PlaceholderKind.PHONE)
             pieces[Element.PHONE, Modifier.STANDARD_SPELLING] = standard_phones(phones, countries)
+        if Tag.WEBSITE in fields:
+            websites = clean_websites(fields[Tag.WEBSITE][0])
+            websites = self.screen.folded(websites, PlaceholderKind.WEBSITE)
+            pieces[Element.WEBSITE, Modifier.DEFAULT] = websites
+        if Tag.IDENTIFIER in fields:
+            numbers = clean_identifiers(fields[Tag.IDENTIFIER][0])
+            numbers = self.screen.folded(numbers, PlaceholderKind.IDENTIFIER)
+            pieces[Element.IDENTIFIER, Modifier.STANDARD_SPELLING] = standard_identifiers(numbers)
         if Tag.GENERIC_STRING in fields:
             texts = self.screen.folded(fold(fields[Tag.GENERIC_STRING][0]), PlaceholderKind.TEXT)
             pieces[Element.GENERIC_STRING, Modifier.DEFAULT] = texts

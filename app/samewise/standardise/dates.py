@@ -9,19 +9,28 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.core.columns import TextColumn
-from samewise.standardise.countries.registry import day_first_in
 from samewise.standardise.folding import fold
 from samewise.standardise.texts import bytes_of, rewrite, rows_holding
-
-__all__ = ["date_texts", "day_first_by_values", "day_first_in", "iso_date", "order_matters"]
 
 _LONGEST_DATE = 60
 _LAST_DAY = 31
 _LAST_MONTH = 12
 _CENTURIES = ("19", "20")
-_MONTH_NAMES = """
-    JANUARY FEBRUARY MARCH APRIL MAY JUNE JULY AUGUST SEPTEMBER OCTOBER NOVEMBER DECEMBER
-"""
+# Each month in English, German, French, Spanish, Italian, Portuguese and Dutch, folded.
+_MONTH_NAMES = (
+    "JANUARY JANUAR JANNER JANVIER ENERO GENNAIO JANEIRO JANUARI",
+    "FEBRUARY FEBRUAR FEVRIER FEBRERO FEBBRAIO FEVEREIRO FEBRUARI",
+    "MARCH MARZ MAERZ MRZ MARS MARZO MARCO MAART MRT",
+    "APRIL AVRIL ABRIL APRILE",
+    "MAY MAI MAYO MAGGIO MAIO MEI",
+    "JUNE JUNI JUIN JUNIO GIUGNO JUNHO",
+    "JULY JULI JUILLET JULIO LUGLIO JULHO",
+    "AUGUST AOUT AGOSTO AUGUSTUS",
+    "SEPTEMBER SEPTEMBRE SEPTIEMBRE SETTEMBRE SETEMBRO",
+    "OCTOBER OKTOBER OCTOBRE OCTUBRE OTTOBRE OUTUBRO",
+    "NOVEMBER NOVEMBRE NOVIEMBRE NOVEMBRO",
+    "DECEMBER DEZEMBER DECEMBRE DICIEMBRE DICEMBRE DEZEMBRO",
+)
 # A spreadsheet holds a date as the number of days since this one.
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _SPREADSHEET_DATE = re.compile(r"([0-5][0-9]{4})(?:\.[0-9]+)?")
@@ -31,7 +40,9 @@ _TIME_OF_DAY = (
     r"(?: ?[A-Z]{1,4})?(?: ?[+-][\d:]+)?"  # the time zone
 )
 _NUMBER_OR_WORD = re.compile(r"[0-9]+|[^\W\d_]+")
-_NEEDLESS_WORD = re.compile(r"ST|ND|RD|TH|OF|THE|Z|(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*|[年月日]")
+_NEEDLESS_WORD = re.compile(
+    r"ST|ND|RD|TH|OF|THE|DE|ER|Z|(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*|[年月日]"
+)
 _COMMONEST_FORM = re.compile(r"(\d\d)[-/.](\d\d)[-/.](\d{4})", re.ASCII)
 _FORMS_WITH_YEAR_LAST = (
     r"^(?P<first>\d\d?)[-/. ]+(?P<second>\d\d?)[-/. ]+(?:\d\d)?\d\d$",
@@ -44,9 +55,12 @@ _EITHER_ORDER = r"^\D*(?:\d\d?\W+\d\d?\W+\d\d|(?:\d{6}|\d{3,4}(?:19|20)\d\d)\b)"
 def _month_numbers() -> dict[str, str]:
     """Return the two digits for each month's name, and for its first three or more letters."""
     numbers = {}
-    for number, name in enumerate(_MONTH_NAMES.split(), 1):
-        for length in range(3, len(name) + 1):
-            numbers[name[:length]] = f"{number:02}"
+    for number, names in enumerate(_MONTH_NAMES, 1):
+        for name in names.split():
+            for length in range(3, len(name) + 1):
+                numbers[name[:length]] = f"{number:02}"
+    # This starts both JUIN and JUILLET.
+    del numbers["JUI"]
     return numbers
 
 
@@ -65,6 +79,33 @@ def date_texts(cells: pa.ChunkedArray) -> TextColumn:
         return rewrite(folded, rows_holding(offsets, data == ord(":")), without_time)
 
     return TextColumn.encode(cells).map(tidy)
+
+
+def dates_from_parts(
+    years: pa.StringArray, months: pa.StringArray, days: pa.StringArray, today: str
+) -> TextColumn:
+    """Return the dates that three columns give. A date ends at its first missing part."""
+    texts = pc.binary_join_element_wise(years, months, days, "|")
+    return TextColumn.encode(texts).map(fold).map_each(lambda text: _from_columns(text, today))
+
+
+def _from_columns(text: str, today: str) -> str:
+    """Return the date in a text of the form YEAR|MONTH|DAY, or "" if it has no year."""
+    year, month, day = (part.strip().removesuffix(".0") for part in text.split("|")[:3])
+    month = _MONTH_NUMBERS.get(month.rstrip("."), month)
+    if not re.fullmatch(r"[12][0-9]{3}|[0-9]{2}", year):
+        return ""
+
+    iso = year
+    for part, last in ((month, _LAST_MONTH), (day, _LAST_DAY)):
+        if not re.fullmatch("[0-9]{1,2}", part) or not 1 <= int(part) <= last:
+            break
+        iso += f"-{part:0>2}"
+    return _with_century(iso, today) if len(year) == 2 else iso
+
+
+def _with_century(iso: str, today: str) -> str:
+    return f"20{iso}" if f"20{iso}" <= today else f"19{iso}"
 
 
 def day_first_by_values(texts: pa.StringArray) -> bool | None:
@@ -107,7 +148,7 @@ def iso_date(text: str, day_first: bool, today: str) -> str:
     iso = _from_parts(text.removesuffix(".0"), day_first)
     has_short_year = iso[2:3] == "-"
     if has_short_year:
-        return f"20{iso}" if f"20{iso}" <= today else f"19{iso}"
+        return _with_century(iso, today)
     return iso or text
 
 
@@ -151,6 +192,8 @@ def _from_numbers(numbers: list[str], day_first: bool) -> str:
             return f"{numbers[0]}-{numbers[1]:0>2}"
         case [1 | 2, 4]:
             return f"{numbers[1]}-{numbers[0]:0>2}"
+        case [4]:
+            return numbers[0]
         case [6]:
             return _from_six_digits(numbers[0], day_first)
         case [7 | 8 | 14]:

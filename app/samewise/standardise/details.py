@@ -1,4 +1,4 @@
-"""Takes the placeholders out of the details of records: their emails, phones and dates.
+"""Takes the placeholders out of the details of records: emails, phones, dates and the like.
 
 A detail has many spellings, so it is checked against placeholders once it is in standard form.
 """
@@ -19,26 +19,31 @@ from samewise.standardise.countries.registry import day_first_in
 from samewise.standardise.dates import iso_date
 from samewise.standardise.elements import ColumnName, LazyColumn
 from samewise.standardise.emails import clean_emails, standard_emails
+from samewise.standardise.identifiers import clean_identifiers, standard_identifiers
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 from samewise.standardise.parsing import ParsedRecords, column_from_chunks
 from samewise.standardise.phones import clean_phones, standard_phones
 from samewise.standardise.placeholders import among, listed_values
 from samewise.standardise.vocabulary import Element, Modifier
+from samewise.standardise.websites import clean_websites
 
 _KIND_OF_COLUMN = {
     (Element.EMAIL, Modifier.STANDARD_SPELLING): PlaceholderKind.EMAIL,
     (Element.PHONE, Modifier.STANDARD_SPELLING): PlaceholderKind.PHONE,
     (Element.DATE, Modifier.DEFAULT): PlaceholderKind.DATE,
+    (Element.WEBSITE, Modifier.DEFAULT): PlaceholderKind.WEBSITE,
+    (Element.IDENTIFIER, Modifier.STANDARD_SPELLING): PlaceholderKind.IDENTIFIER,
 }
 _TAG_AND_CLEANER = {
     PlaceholderKind.EMAIL: (Tag.EMAIL, clean_emails),
     PlaceholderKind.PHONE: (Tag.PHONE, clean_phones),
+    PlaceholderKind.IDENTIFIER: (Tag.IDENTIFIER, clean_identifiers),
 }
 
 
 class Details:
-    """The standard forms of the emails, phones and dates of some parsed records."""
+    """The standard forms of the details of some parsed records."""
 
     def __init__(self, parsed: ParsedRecords, country: str, lexicon: Lexicon, today: str) -> None:
         self._parsed = parsed
@@ -54,7 +59,7 @@ class Details:
     def blank_listed(self) -> None:
         """Blank the listed placeholders in any spelling, and count them as met."""
         for name, (kind, column) in self.columns.items():
-            # Emails and phones were checked against the built-in lists as they were parsed.
+            # All but dates were checked against the built-in lists as they were parsed.
             listed = self._lexicon.placeholders
             if kind is PlaceholderKind.DATE:
                 listed = listed_values(self._lexicon, kind)
@@ -63,7 +68,7 @@ class Details:
                 self.columns[name] = (kind, self._parsed.screen.without(column, kind, is_listed))
 
     def without_shared(self, learned: Learned) -> dict[ColumnName, LazyColumn]:
-        """Return the columns less the widely shared values, with plain emails and phones too."""
+        """Return the columns less the widely shared values, with their plain forms too."""
         columns: dict[ColumnName, LazyColumn] = {}
         for name, (kind, column) in self.columns.items():
             shared = learned.shared_values(kind)
@@ -109,13 +114,17 @@ def _in_standard_form(
     if kind is PlaceholderKind.PHONE:
         countries = TextColumn.encode([country] * len(values))
         return tuple(standard_phones(clean_phones(texts), countries).to_pylist())
+    if kind is PlaceholderKind.WEBSITE:
+        return tuple(clean_websites(texts).to_pylist())
+    if kind is PlaceholderKind.IDENTIFIER:
+        return tuple(standard_identifiers(clean_identifiers(texts)).to_pylist())
     return tuple(iso_date(value, day_first_in(country), today) for value in values)
 
 
 def _as_written(
     parts: list[Chunk], kind: PlaceholderKind, group: str, standard: TextColumn
 ) -> TextColumn:
-    """Return the cleaned emails or phones, in the rows that have kept their standard form."""
+    """Return the cleaned details, in the rows that have kept their standard form."""
     tag, clean = _TAG_AND_CLEANER[kind]
     cleaned = column_from_chunks(parts, lambda chunk: clean(chunk.first_cells(tag, group)))
     return cleaned.keep(standard.populated)

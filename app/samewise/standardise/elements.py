@@ -21,6 +21,7 @@ _NEVER_NEED_FALLBACK = frozenset(
     {
         (Element.EMAIL, Modifier.STANDARD_SPELLING),
         (Element.PHONE, Modifier.STANDARD_SPELLING),
+        (Element.IDENTIFIER, Modifier.STANDARD_SPELLING),
     }
 )
 

@@ -21,6 +21,7 @@ from samewise.standardise.countries.registry import day_first_in
 from samewise.standardise.dates import order_matters
 from samewise.standardise.lexicon import PlaceholderKind
 from samewise.standardise.placeholders import Placeholder
+from samewise.standardise.sexes import SexCodes
 from samewise.standardise.towns import PostcodeTowns
 
 _SIGNS_OF_DAMAGE = (pa.ArrowException, OSError, StopIteration, ValueError, KeyError, TypeError)
@@ -46,7 +47,7 @@ class DateOrder:
 
 @dataclass(frozen=True, eq=False)
 class Learned:
-    """The date orders, placeholders and towns found in some records. By default there are none."""
+    """The date orders, placeholders, towns and codes for sexes that were found in some records."""
 
     date_orders: tuple[DateOrder, ...] = ()
     placeholders: tuple[Placeholder, ...] = ()
@@ -58,6 +59,7 @@ class Learned:
     """The day of learning. No date with a two-digit year is taken to be later."""
     find_towns: Callable[[], PostcodeTowns] = lambda: PostcodeTowns.concat([])
     """Works out `towns`, which a match from file to file may never need."""
+    sex_codes: tuple[SexCodes, ...] = ()
 
     @cached_property
     def towns(self) -> PostcodeTowns:
@@ -86,6 +88,14 @@ class Learned:
             }
         return orders.pop() if len(orders) == 1 else day_first_in(country)
 
+    def sex_codes_of(self, source: str, column: str) -> SexCodes:
+        """Return a column's codes, or else those of one with its name, or else the usual ones."""
+        namesakes = [codes for codes in self.sex_codes if codes.column == column]
+        for codes in namesakes:
+            if codes.source == source:
+                return codes
+        return namesakes[0] if namesakes else SexCodes(source, column)
+
     def shared_values(self, kind: PlaceholderKind) -> tuple[str, ...]:
         """Return the values of one kind that too many people were found to share."""
         return self._shared_values[kind]
@@ -104,6 +114,7 @@ class Learned:
             "date_orders": [astuple(order) for order in self.date_orders],
             "placeholders": [astuple(placeholder) for placeholder in self.placeholders],
             "today": self.today,
+            "sex_codes": [astuple(codes) for codes in self.sex_codes],
         }
         towns = self.towns.towns
         town_names = pa.DictionaryArray.from_arrays(np.ascontiguousarray(towns.codes), towns.values)
@@ -130,7 +141,10 @@ class Learned:
             placeholders = [
                 Placeholder(PlaceholderKind(kind), *more) for kind, *more in rest["placeholders"]
             ]
-            return Learned(tuple(date_orders), tuple(placeholders), rest["today"], lambda: towns)
+            sex_codes = tuple(SexCodes(*codes) for codes in rest.get("sex_codes", ()))
+            return Learned(
+                tuple(date_orders), tuple(placeholders), rest["today"], lambda: towns, sex_codes
+            )
         except _SIGNS_OF_DAMAGE as error:
             raise SamewiseError(
                 "The learned tables are damaged. Restore a backup, or learn them again."

@@ -9,6 +9,7 @@ from enum import StrEnum
 
 from samewise.core import word_lists
 from samewise.core.errors import SamewiseError
+from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 from samewise.standardise.folding import fold_text
 
 
@@ -21,7 +22,23 @@ class PlaceholderKind(StrEnum):
     EMAIL = "email"
     PHONE = "phone"
     DATE = "date"
+    WEBSITE = "website"
+    IDENTIFIER = "identifier"
     TEXT = "text"
+
+
+# A column with any other tag is checked against the placeholders for text.
+PLACEHOLDER_KINDS: dict[Tag | None, PlaceholderKind] = {
+    **dict.fromkeys(NAME_TAGS, PlaceholderKind.NAME),
+    **dict.fromkeys(ADDRESS_TAGS, PlaceholderKind.ADDRESS),
+    Tag.COMPANY: PlaceholderKind.COMPANY,
+    Tag.EMAIL: PlaceholderKind.EMAIL,
+    Tag.PHONE: PlaceholderKind.PHONE,
+    Tag.DATE: PlaceholderKind.DATE,
+    Tag.WEBSITE: PlaceholderKind.WEBSITE,
+    Tag.IDENTIFIER: PlaceholderKind.IDENTIFIER,
+    Tag.GENERIC_STRING: PlaceholderKind.TEXT,
+}
 
 
 @dataclass(frozen=True)

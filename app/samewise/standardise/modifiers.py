@@ -9,7 +9,7 @@ from typing import TypeAlias
 import numpy as np
 
 from samewise.core.columns import TextColumn
-from samewise.standardise import emails
+from samewise.standardise import emails, websites
 from samewise.standardise.elements import ColumnName, Elements, LazyColumn
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
@@ -74,9 +74,14 @@ def _joined(first: _Derivation, second: _Derivation) -> _Derivation:
     return derive
 
 
-def _derived_gender(elements: Elements, group: str) -> TextColumn:
-    """Return the gender that the title implies, or else the one that is usual for the forename."""
-    return _GENDER_OF_TITLE(elements, group).or_else(_GENDER_OF_FORENAME(elements, group))
+def _stated_gender(elements: Elements, group: str) -> TextColumn:
+    """Return the sex that the record gives, or else the one that its title implies."""
+    return elements.column(Element.SEX, group=group).or_else(_GENDER_OF_TITLE(elements, group))
+
+
+def derived_gender(elements: Elements, group: str) -> TextColumn:
+    """Return the stated gender, or else the one that is usual for the forename."""
+    return _stated_gender(elements, group).or_else(_GENDER_OF_FORENAME(elements, group))
 
 
 def _derived_town(learned: Learned, elements: Elements, group: str) -> TextColumn:
@@ -105,12 +110,13 @@ _DERIVATIONS: dict[tuple[Element, Modifier], _Derivation] = {
     ),
     (Element.FULL_NAME, _PLAIN): _joined(_mapped(Element.FORENAMES), _mapped(Element.SURNAME)),
     (Element.FULL_NAME, _SPELLING): _joined(_STANDARD_FORENAMES, _STANDARD_SURNAME),
-    (Element.GENDER, _PLAIN): _GENDER_OF_TITLE,
-    (Element.GENDER, Modifier.DERIVED): _derived_gender,
+    (Element.GENDER, _PLAIN): _stated_gender,
+    (Element.GENDER, Modifier.DERIVED): derived_gender,
     (Element.COMPANY, _SPELLING): _mapped(Element.COMPANY, companies.standard_companies),
     (Element.COMPANY, _ABBREVIATION): _mapped(
         Element.COMPANY, companies.standard_companies, companies.distinctive_words
     ),
+    (Element.WEBSITE_HOST, _PLAIN): _mapped(Element.WEBSITE, websites.hosts),
     (Element.EMAIL_LOCAL, _PLAIN): _mapped(Element.EMAIL, emails.local_parts),
     (Element.EMAIL_LOCAL, _SPELLING): _mapped(
         Element.EMAIL, emails.standard_emails, emails.local_parts

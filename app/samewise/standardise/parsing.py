@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 
+import numpy as np
 import pyarrow as pa
 
+from samewise.core.arrays import Ints
 from samewise.core.columns import TextColumn
 from samewise.core.progress import Progress, chunks
 from samewise.core.records import Records, Source
-from samewise.core.tags import Tag
+from samewise.core.tags import DATE_PART_TAGS, DATE_TAGS, Tag
 from samewise.standardise.chunk import Chunk, ChunkParser, Piece, first_column
 from samewise.standardise.countries.registry import day_first_in
-from samewise.standardise.dates import date_texts, day_first_by_values, iso_date
-from samewise.standardise.elements import ColumnName, LazyColumn
+from samewise.standardise.dates import date_texts, dates_from_parts, day_first_by_values, iso_date
+from samewise.standardise.elements import ColumnName, Elements, LazyColumn
 from samewise.standardise.learned import DateOrder, Learned
 from samewise.standardise.lexicon import Lexicon
+from samewise.standardise.modifiers import derived_gender
 from samewise.standardise.placeholders import Screen
+from samewise.standardise.sexes import SexCodes, find_codes, sex_texts
 from samewise.standardise.vocabulary import Element
 
 ROWS_AT_ONCE = 1 << 17
@@ -27,7 +31,7 @@ class ParsedRecords:
     """The columns that the parsers give, less the placeholders that are listed as they stand.
 
     With `learning`, the order of day and month in each date column is found from its values, and
-    noted in `date_orders`. Otherwise `learned` gives it.
+    noted in `date_orders`; so are the `sex_codes`. Otherwise `learned` gives them.
     """
 
     def __init__(
@@ -46,6 +50,7 @@ class ParsedRecords:
         self._learning = learning
         self.screen = Screen(lexicon)
         self.date_orders: list[DateOrder] = []
+        self.sex_codes: list[SexCodes] = []
         self.columns: dict[ColumnName, LazyColumn] = {}
         self.chunks: list[Chunk] = []
         for source in records.sources:
@@ -57,9 +62,11 @@ class ParsedRecords:
         self.countries = TextColumn.concat([countries for countries, _ in parsed])
 
         tasks = self._plan_joins([pieces for _, pieces in parsed])
-        for group in _date_groups(records):
+        for group in _groups_with(records, DATE_TAGS):
             tasks[ColumnName(Element.DATE, group=group)] = partial(self._parse_dates, group)
         self._run(tasks, progress, threads)
+        for group in _groups_with(records, {Tag.SEX}):
+            self.columns[ColumnName(Element.SEX, group=group)] = self._parse_sexes(group)
 
     def _plan_joins(
         self, pieces_of_chunks: list[dict[ColumnName, Piece]]
@@ -98,14 +105,35 @@ class ParsedRecords:
         parts = []
         for source in self._records.sources:
             column = first_column(source, Tag.DATE, group)
+            from_parts = _dates_from_parts(source, group, self._learned.today)
             if column is None:
-                parts.append(TextColumn.blank(len(source)))
+                parts.append(from_parts)
                 continue
             texts = date_texts(source.table[column])
             day_first = self._is_day_first(source, column, group, texts)
             as_iso = partial(iso_date, day_first=day_first, today=self._learned.today)
-            parts.append(texts.map_each(as_iso))
+            parts.append(texts.map_each(as_iso).or_else(from_parts))
         return TextColumn.concat(parts)
+
+    def _parse_sexes(self, group: str) -> TextColumn:
+        parts = []
+        for source, start in zip(self._records.sources, self._records.starts, strict=False):
+            column = first_column(source, Tag.SEX, group)
+            if column is None:
+                parts.append(TextColumn.blank(len(source)))
+                continue
+            texts = sex_texts(source.table[column])
+            if self._learning:
+                implied = partial(self._sexes_of_names, group, start + np.arange(len(source)))
+                codes = SexCodes(source.name, column, *find_codes(texts, implied))
+                self.sex_codes.append(codes)
+            else:
+                codes = self._learned.sex_codes_of(source.name, column)
+            parts.append(texts.map_each(codes.read))
+        return TextColumn.concat(parts)
+
+    def _sexes_of_names(self, group: str, rows: Ints) -> TextColumn:
+        return derived_gender(Elements(self.countries, {}, self.columns).take(rows), group)
 
     def _is_day_first(self, source: Source, column: str, group: str, texts: TextColumn) -> bool:
         if not self._learning:
@@ -124,10 +152,19 @@ def column_from_chunks(
     return TextColumn.encode(pa.chunked_array(Progress().map(texts_of, parts), pa.string()))
 
 
-def _date_groups(records: Records) -> set[str]:
+def _dates_from_parts(source: Source, group: str, today: str) -> TextColumn:
+    """Return the dates that the group's columns of years, months and days give."""
+    if first_column(source, Tag.DATE_YEAR, group) is None:
+        return TextColumn.blank(len(source))
+    whole = Chunk(source, slice(0, len(source)))
+    years, months, days = (whole.first_cells(tag, group) for tag in DATE_PART_TAGS)
+    return dates_from_parts(years, months, days, today)
+
+
+def _groups_with(records: Records, tags: Collection[Tag]) -> set[str]:
     groups: set[str] = set()
     for source in records.sources:
-        groups.update(tagged.group for tagged in source.tags if tagged.tag is Tag.DATE)
+        groups.update(tagged.group for tagged in source.tags if tagged.tag in tags)
     return groups
 
 

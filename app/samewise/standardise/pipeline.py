@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from samewise.core.arrays import Hashes
 from samewise.core.progress import Progress
 from samewise.core.records import Records
-from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
+from samewise.core.tags import ADDRESS_TAGS, DATE_TAGS, NAME_TAGS, Tag
 from samewise.standardise.chunk import Chunk
 from samewise.standardise.details import Details
 from samewise.standardise.elements import ColumnName, Elements, Supplied
@@ -44,7 +44,10 @@ _ELEMENTS_OF_TAG: dict[Tag, tuple[Element, ...]] = {
     Tag.COMPANY: (Element.COMPANY,),
     Tag.EMAIL: EMAIL_ELEMENTS,
     Tag.PHONE: (Element.PHONE,),
-    Tag.DATE: (Element.DATE,),
+    **dict.fromkeys(DATE_TAGS, (Element.DATE,)),
+    Tag.SEX: (Element.SEX, Element.GENDER),
+    Tag.WEBSITE: (Element.WEBSITE, Element.WEBSITE_HOST),
+    Tag.IDENTIFIER: (Element.IDENTIFIER,),
     Tag.GENERIC_STRING: (Element.GENERIC_STRING,),
 }
 
@@ -73,7 +76,10 @@ def standardise(
     if learning:
         date_orders = tuple(sorted(parsed.date_orders))
         placeholders = _learn_placeholders(parsed, supplied, details)
-        known = replace(known, date_orders=date_orders, placeholders=placeholders)
+        sex_codes = tuple(sorted(parsed.sex_codes))
+        known = replace(
+            known, date_orders=date_orders, placeholders=placeholders, sex_codes=sex_codes
+        )
 
     columns = parsed.columns | details.without_shared(known)
     columns[ColumnName(Element.HASH)] = partial(column_from_chunks, parsed.chunks, Chunk.hashes)

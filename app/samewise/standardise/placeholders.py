@@ -19,6 +19,7 @@ from samewise.core.arrays import Bools
 from samewise.core.caches import personal_cache
 from samewise.core.columns import TextColumn
 from samewise.standardise.folding import fold
+from samewise.standardise.identifiers import DAMAGED_PATTERN
 from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 from samewise.standardise.texts import LAST_ASCII, are_digits, blanked, bytes_of, to_bools
 
@@ -135,6 +136,9 @@ def _placeholder_pattern(kind: PlaceholderKind) -> str:
             r"\D+",
         )
         return f"^(?:{'|'.join(forms)})$"
+    if kind is PlaceholderKind.IDENTIFIER:
+        one_digit_repeated = "|".join(f"{digit}{{6,}}" for digit in range(10))
+        return rf"^(?:[A-Z]*(?:0+|9{{6,}})[A-Z]?|{one_digit_repeated}|\D+|{DAMAGED_PATTERN})$"
     return ""
 
 

@@ -47,6 +47,10 @@ class Element(StrEnum):
     EMAIL_DOMAIN = "Email_Domain"
     PHONE = "Phone"
     DATE = "Date"
+    SEX = "Sex"
+    WEBSITE = "Website"
+    WEBSITE_HOST = "Website_Host"
+    IDENTIFIER = "Identifier"
     GENERIC_STRING = "Generic_String"
     HASH = "Hash"
 

@@ -15,7 +15,8 @@ from samewise.core.arrays import Bools, Floats, Ints
 from samewise.core.columns import TextColumn
 from samewise.matching.completeness import filled
 from samewise.matching.prepared import Context
-from samewise.standardise.dates import date_texts, day_first_by_values, day_first_in, iso_date
+from samewise.standardise.countries.registry import day_first_in
+from samewise.standardise.dates import date_texts, day_first_by_values, iso_date
 from samewise.standardise.folding import fold
 from samewise.standardise.lexicon import PlaceholderKind
 from samewise.standardise.placeholders import Screen

@@ -6,25 +6,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from samewise.core.records import Source
-from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
+from samewise.core.tags import Tag, TaggedColumn
 from samewise.core.wording import counted
 from samewise.gui.data.preview import tagged_column
 from samewise.gui.widgets.bar_chart import Bar, BarChart
 from samewise.gui.widgets.basic import ElidedLabel, Label, boxed, column, named, row, scrolling
 from samewise.io.detect.profile import ColumnProfile
 from samewise.standardise.learned import Learned
-from samewise.standardise.lexicon import PlaceholderKind
+from samewise.standardise.lexicon import PLACEHOLDER_KINDS
 
-# The kind of placeholder that is looked for in a column with each tag.
-_PLACEHOLDER_KINDS = {
-    **dict.fromkeys(NAME_TAGS, PlaceholderKind.NAME),
-    **dict.fromkeys(ADDRESS_TAGS, PlaceholderKind.ADDRESS),
-    Tag.COMPANY: PlaceholderKind.COMPANY,
-    Tag.EMAIL: PlaceholderKind.EMAIL,
-    Tag.PHONE: PlaceholderKind.PHONE,
-    Tag.DATE: PlaceholderKind.DATE,
-    Tag.GENERIC_STRING: PlaceholderKind.TEXT,
-}
 _MAX_PLACEHOLDERS_SHOWN = 3
 _MAX_VALUE_LENGTH = 60
 _MIN_DESCRIPTION_WIDTH = 220
@@ -128,7 +118,7 @@ def _date_order_sentences(source: Source, tagged: TaggedColumn, learned: Learned
 
 def _placeholder_sentences(tagged: TaggedColumn, learned: Learned) -> list[str]:
     """Return a sentence on the placeholders in columns of this kind, if any were found."""
-    kind = _PLACEHOLDER_KINDS.get(tagged.tag)
+    kind = PLACEHOLDER_KINDS.get(tagged.tag)
     found = [placeholder for placeholder in learned.placeholders if placeholder.kind is kind]
     if not found:
         return []

@@ -33,6 +33,12 @@ TAG_NAMES: dict[Tag | None, str] = {
     Tag.PHONE: "Phone",
     Tag.EMAIL: "Email",
     Tag.DATE: "Date of birth",
+    Tag.DATE_DAY: "Day of birth",
+    Tag.DATE_MONTH: "Month of birth",
+    Tag.DATE_YEAR: "Year of birth",
+    Tag.SEX: "Sex",
+    Tag.WEBSITE: "Website",
+    Tag.IDENTIFIER: "Identifier",
     Tag.GENERIC_STRING: "Other text",
 }
 

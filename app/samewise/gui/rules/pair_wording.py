@@ -14,6 +14,9 @@ _TAG_NAMES = {
     Tag.PROVINCE: "Region",
     Tag.GENERIC_STRING: "Text",
     Tag.PREMISE_AND_STREET: "Street",
+    Tag.DATE_DAY: "Day",
+    Tag.DATE_MONTH: "Month",
+    Tag.DATE_YEAR: "Year",
 }
 
 

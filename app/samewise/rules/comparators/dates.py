@@ -28,6 +28,11 @@ MONTH_YEAR_MATCH = Outcome(
 )
 DAY_YEAR_MATCH = Outcome("DayYearMatch", "share day and year", "The day and the year are equal.")
 YEAR_MATCH = Outcome("YearMatch", "share their year", "The years are equal.")
+DATE_COMPATIBLE = Outcome(
+    "DateCompatible",
+    "agree as far as both go",
+    "One date lacks its day or its month, and the rest is equal: 1980 and 3 May 1980.",
+)
 
 _PATTERN = r"^(?P<year>\d{4})(?:-(?P<month>\d\d)(?:-(?P<day>\d\d))?)?$"
 _EPOCH_YEAR = 1970
@@ -96,6 +101,14 @@ def _share_year(values: Values, left: Ints, right: Ints) -> Bools:
     return share_part(values.fact(_dates).year, left, right)
 
 
+def _are_compatible(values: Values, left: Ints, right: Ints) -> Bools:
+    dates = values.fact(_dates)
+    compatible = share_part(dates.year, left, right)
+    compatible &= (dates.day[left] == 0) | (dates.day[right] == 0)
+    lacks_month = (dates.month[left] == 0) | (dates.month[right] == 0)
+    return compatible & (lacks_month | share_part(dates.month, left, right))
+
+
 DATE_COMPARE = DateComparator(
     "DateCompare",
     "parts of a date",
@@ -106,6 +119,7 @@ DATE_COMPARE = DateComparator(
         MONTH_YEAR_MATCH: _share_month_and_year,
         DAY_YEAR_MATCH: _share_day_and_year,
         YEAR_MATCH: _share_year,
+        DATE_COMPATIBLE: _are_compatible,
     },
     counts="days apart",
     slider_maximum=366,

@@ -15,7 +15,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.core.column_types import ColumnType, Family
-from samewise.standardise.dates import date_texts, day_first_by_values, day_first_in, iso_date
+from samewise.standardise.countries.registry import day_first_in
+from samewise.standardise.dates import date_texts, day_first_by_values, iso_date
 from samewise.store.config import StoreConfig
 
 _CLOCK = r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))? ?(?P<half>[AP]M)?"
