@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from io import BytesIO
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from samewise.core.memo import Memo
 from samewise.core.progress import Progress
 from samewise.matching.copies import fingerprints
 from samewise.matching.floods import surplus_rows
+from samewise.matching.tallies import TALLIES, Tally
 from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import Element, Modifier
 
@@ -60,10 +61,15 @@ class _TableName(NamedTuple):
         label = f"{self.element} {self.modifier}"
         return f"{label} capped" if self.capped else label
 
-    @staticmethod
-    def parse(label: str) -> _TableName:
-        element, modifier, *rest = label.split()
-        return _TableName(Element(element), Modifier(modifier), capped=bool(rest))
+
+_Name: TypeAlias = _TableName | Tally
+
+
+def _parse_label(label: str) -> _Name:
+    if label in TALLIES:
+        return TALLIES[label]
+    element, modifier, *rest = label.split()
+    return _TableName(Element(element), Modifier(modifier), capped=bool(rest))
 
 
 class Frequencies:
@@ -75,8 +81,8 @@ class Frequencies:
 
     def __init__(self, elements: Elements | None = None) -> None:
         self._elements = elements
-        self._tables: dict[_TableName, Counts] = {}
-        self._counted: Memo[_TableName, Counts] = Memo(self._make_table)
+        self._tables: dict[_Name, Counts] = {}
+        self._counted: Memo[_Name, Counts] = Memo(self._make_table)
         self._surplus_rows: Memo[None, Ints] = Memo(self._find_surplus_rows)
 
     def counts(self, element: Element, modifier: Modifier, *, capped: bool = False) -> Counts:
@@ -97,6 +103,12 @@ class Frequencies:
             if choice in self._tables:
                 return self._tables[choice]
         return _NO_COUNTS
+
+    def tally(self, tally: Tally) -> Counts:
+        """Return the table of a tally, which is empty if it was not saved."""
+        if self._elements is not None:
+            self._tables[tally] = self._counted[tally]
+        return self._tables.get(tally, _NO_COUNTS)
 
     def forgetting(self, erased: Elements) -> Frequencies:
         """Return the tables that have been counted or loaded, less the erased records."""
@@ -138,7 +150,7 @@ class Frequencies:
         with np.load(BytesIO(saved)) as arrays:
             labels = {array_name.rpartition(" ")[0] for array_name in arrays}
             for label in labels:
-                frequencies._tables[_TableName.parse(label)] = Counts(
+                frequencies._tables[_parse_label(label)] = Counts(
                     hashes=arrays[f"{label} hashes"],
                     records=arrays[f"{label} records"],
                     populated=int(arrays[f"{label} populated"]),
@@ -151,16 +163,19 @@ class Frequencies:
         rows = np.arange(len(self._elements), dtype=np.int32)
         return surplus_rows(self._elements, fingerprints(self._elements, Progress()), rows)
 
-    def _make_table(self, name: _TableName) -> Counts:
+    def _make_table(self, name: _Name) -> Counts:
         hashes, counts = self._count_values(name)
         repeated = np.flatnonzero(counts > 1)
         repeated = repeated[hash_order(hashes[repeated])]
         return Counts(hashes[repeated], counts[repeated], int(counts.sum()))
 
-    def _count_values(self, name: _TableName) -> tuple[Hashes, Ints]:
+    def _count_values(self, name: _Name) -> tuple[Hashes, Ints]:
         """Return the hash of each distinct value, and the number of records that hold it."""
         elements = self._elements
         assert elements is not None
+        if isinstance(name, Tally):
+            return name.count(elements)
+
         groups = elements.supplied.get(name.element) or ("",)
         columns = share_values(
             [elements.column(name.element, name.modifier, group) for group in groups]

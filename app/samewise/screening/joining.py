@@ -93,6 +93,8 @@ class Candidates(NamedTuple):
             owners, hashes = keyer.hashes(key, records)
             keyed[owners] = True
             join = Join.on(owners, hashes, is_entry)
+            if key.for_rare_values:
+                return join.take(join.sizes <= key.max_block_size)
             too_large = join.sizes > key.max_block_size * LIMIT_FACTOR
             incomplete[join.rows[too_large]] = True
             return join.take(~too_large)

@@ -70,6 +70,8 @@ class KeyStatistics:
     @property
     def oversized_blocks(self) -> int:
         """The number of blocks over the limit, whether they were split or skipped."""
+        if self.key.for_rare_values:
+            return 0
         return int(self.counts[~self._within_limit].sum())
 
     @property

@@ -22,10 +22,11 @@ from samewise.core.progress import chunks
 from samewise.core.wording import did_you_mean
 from samewise.matching.blocking.encodings import apply_algorithm, encode
 from samewise.matching.blocking.identity_keys import IdentityKey
-from samewise.rules.keys.model import Key, KeyPart
+from samewise.rules.keys.model import Key, KeyPart, WordPart
 from samewise.rules.language.key_vocabulary import ALL_GROUPS
 from samewise.standardise.alternatives import Alternatives
 from samewise.standardise.elements import ColumnName, Elements, Supplied
+from samewise.standardise.names.company_words import company_words
 from samewise.standardise.vocabulary import (
     ADDRESS_ELEMENTS,
     EMAIL_ELEMENTS,
@@ -190,6 +191,10 @@ class Keyer:
         if Modifier.ROOT_NAME in part.modifiers:
             alternatives = Alternatives.split(column.values)
             source = alternatives.texts
+        elif isinstance(part, WordPart):
+            words = company_words(column.values)
+            source = TextColumn(words.codes, words.words)
+            alternatives = Alternatives(source, words.offsets[:-1], words.counts)
 
         texts = source.values if source.is_blank else encode(source.values, part)
         # Texts that the encoding left alone have been hashed already.

@@ -32,10 +32,17 @@ class KeyPart:
 
 
 @dataclass(frozen=True)
+class WordPart(KeyPart):
+    """A part that gives a key for each word of an organisation's name. Key files cannot hold it."""
+
+
+@dataclass(frozen=True)
 class Key:
     """A key joins the values of its parts. The records that share the result form a block.
 
     A block of more than `max_block_size` records is skipped, unless `split_large_blocks` is set.
+    A derived key may be `for_rare_values`: a common value proves nothing, so its block is left out
+    on purpose, and that is not reported.
     """
 
     description: str
@@ -44,3 +51,4 @@ class Key:
     valid_countries: tuple[str, ...] = ()
     max_block_size: int = DEFAULT_BLOCK_LIMIT
     split_large_blocks: bool = False
+    for_rare_values: bool = False

@@ -1,0 +1,86 @@
+"""Counts that are learned from a file, other than how many records hold a value.
+
+Each counts different things, and not records, so that an entity with many records does not make its
+own words or its own door look common. `Frequencies` counts, saves and forgets them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from samewise.core.arrays import Hashes, Ints, run_lengths, starts_run
+from samewise.core.hash_sorting import first_occurrences
+from samewise.core.hashing import combine, hash_texts
+from samewise.matching.fields import standardised, usual_fields
+from samewise.standardise.elements import Elements
+from samewise.standardise.names.company_words import company_words
+from samewise.standardise.vocabulary import Element
+
+
+class Tally(NamedTuple):
+    """A table of counts. `count` gives each hash once, with its count. `label` names the table."""
+
+    label: str
+    count: Callable[[Elements], tuple[Hashes, Ints]]
+
+
+def row_hashes(elements: Elements, element: Element) -> Hashes:
+    """Return the hash of each record's value in the element's usual group, or 0 for a blank."""
+    for field in usual_fields(elements.supplied, element):
+        column = standardised(elements, field)
+        return column.hashes.take(column.codes)
+    return np.zeros(len(elements), np.uint64)
+
+
+def door_hashes(elements: Elements) -> Hashes:
+    """Return a hash of each record's building or box, or 0 if its address names neither."""
+    street = row_hashes(elements, Element.MINORSTREET_DESCRIPTION)
+    number = row_hashes(elements, Element.MINORSTREET_NUMBER)
+    building = row_hashes(elements, Element.BUILDING_DESCRIPTION)
+    box = row_hashes(elements, Element.POBOX_NUMBER)
+    town = row_hashes(elements, Element.LOCALITY)
+    postcode = row_hashes(elements, Element.POSTCODE)
+
+    premise = np.where(number != 0, number, np.where(box != 0, box, building))
+    place = np.where(town != 0, town, postcode)
+    hashes = combine(combine(premise, street), place)
+    hashes[(premise | street) == 0] = 0
+    return hashes
+
+
+def _count_different(values: Hashes, things: Hashes) -> tuple[Hashes, Ints]:
+    """Count, for each value, the different things that records hold with it. A 0 is a blank."""
+    given = np.flatnonzero((values != 0) & (things != 0))
+    is_first = first_occurrences(combine(values[given], things[given])) == np.arange(len(given))
+    ordered = np.sort(values[given[is_first]])
+    starts = np.flatnonzero(starts_run(ordered))
+    return ordered[starts], run_lengths(starts, len(ordered)).astype(np.int32)
+
+
+def _count_companies_by_word(elements: Elements) -> tuple[Hashes, Ints]:
+    for field in usual_fields(elements.supplied, Element.COMPANY):
+        # Taking every row drops the values that no row uses.
+        names = standardised(elements, field).take(np.arange(len(elements)))
+        tokens = company_words(names.values)
+        word_hashes = hash_texts(tokens.words).take(tokens.codes)
+        return _count_different(word_hashes, names.hashes.take(tokens.rows))
+    return np.empty(0, np.uint64), np.empty(0, np.int32)
+
+
+def _count_companies_by_door(elements: Elements) -> tuple[Hashes, Ints]:
+    return _count_different(door_hashes(elements), row_hashes(elements, Element.COMPANY))
+
+
+def _count_doors_by_company(elements: Elements) -> tuple[Hashes, Ints]:
+    return _count_different(row_hashes(elements, Element.COMPANY), door_hashes(elements))
+
+
+COMPANIES_BY_WORD = Tally("companies_by_word", _count_companies_by_word)
+COMPANIES_BY_DOOR = Tally("companies_by_door", _count_companies_by_door)
+DOORS_BY_COMPANY = Tally("doors_by_company", _count_doors_by_company)
+
+# Saved tables are found again by these labels, so a label must never change its meaning.
+TALLIES = {tally.label: tally for tally in (COMPANIES_BY_WORD, COMPANIES_BY_DOOR, DOORS_BY_COMPANY)}
