@@ -8,7 +8,6 @@ from samewise.approaches.rules.settings import RuleSettings
 from samewise.core.shipped import RESOURCES
 from samewise.rules.keys.model import ALL_GROUPS, Algorithm, Key, KeyPart
 from samewise.rules.language.ruleset import parse_rules
-from samewise.standardise.countries.registry import preset_country
 from samewise.standardise.vocabulary import Element, Modifier
 
 _EVERY_GROUP = (ALL_GROUPS,)
@@ -39,10 +38,8 @@ _KEYS = (
 
 
 @cache
-def address_settings(country: str) -> RuleSettings:
-    """Return the keys and rules for a country. A pair's level stands for its reason."""
-    # A country's common rules say what a shared postcode proves there.
-    postcode_rules = preset_country(country).lower()
+def address_settings() -> RuleSettings:
+    """Return the keys and rules. A pair's level stands for its reason."""
     screening_rules = (RESOURCES / "screening.rules").read_text("utf-8")
-    rules = f'@include "common/{postcode_rules}.rules"\n{screening_rules}'
+    rules = f'@include "common/postcodes.rules"\n{screening_rules}'
     return RuleSettings("Screening", _KEYS, parse_rules(rules))

@@ -106,7 +106,7 @@ class _HitFinder:
         elements, record_of = with_partners(self._prepared, self._originals)
         people = np.concatenate([self._originals, np.arange(size, len(elements))])
         is_entry = self._is_entry[record_of]
-        address_judge = address_settings(context.country).judge(elements.supplied)
+        address_judge = address_settings().judge(elements.supplied)
 
         with progress.stage("Blocking"):
             keyer = Keyer(elements)

@@ -162,6 +162,7 @@ COMPARATORS = {
         "PostcodeCompare": {
             "Part1Match": firsts(lambda a, b: a == b),
             "Part2Match": lambda a, b: " " in a and a.split()[1:] == b.split()[1:],
+            "DigitsFirst": lambda a, b: a[0].isdigit() and b[0].isdigit(),
             "PostcodeCompatible": lambda a, b: (
                 a.split()[0] == b.split()[0] and not (" " in a and " " in b)
             ),

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+import pyarrow.compute as pc
+
 from samewise.core.arrays import Bools, Ints
 from samewise.core.columns import TextColumn
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.results import Outcome
 from samewise.rules.comparators.values import Values, share_part
 from samewise.standardise.addresses.postcodes import split_postcodes
+from samewise.standardise.texts import to_bools
 from samewise.standardise.vocabulary import Element
 
 PART1_MATCH = Outcome(
@@ -25,6 +28,11 @@ POSTCODE_COMPATIBLE = Outcome(
     "agree but one lacks its second part",
     "LS9 8AA and LS9.",
     denial="differ",
+)
+DIGITS_FIRST = Outcome(
+    "DigitsFirst",
+    "start with digits",
+    "Both start with a digit, as ZIP codes do and British postcodes do not.",
 )
 
 
@@ -54,6 +62,15 @@ def _are_compatible(values: Values, left: Ints, right: Ints) -> Bools:
     return share_part(parts.first, left, right) & either_lacks_second
 
 
+def _starts_with_digit(values: Values) -> Bools:
+    return to_bools(pc.ascii_is_decimal(pc.utf8_slice_codeunits(values.texts, 0, 1)))
+
+
+def _both_start_with_digits(values: Values, left: Ints, right: Ints) -> Bools:
+    starts_with_digit = values.fact(_starts_with_digit)
+    return starts_with_digit.take(left) & starts_with_digit.take(right)
+
+
 POSTCODE_COMPARE = Comparator(
     "PostcodeCompare",
     "parts of a postcode",
@@ -62,6 +79,7 @@ POSTCODE_COMPARE = Comparator(
         PART1_MATCH: _share_first_part,
         PART2_MATCH: _share_second_part,
         POSTCODE_COMPATIBLE: _are_compatible,
+        DIGITS_FIRST: _both_start_with_digits,
     },
     elements=(Element.POSTCODE, Element.GENERIC_STRING),
 )

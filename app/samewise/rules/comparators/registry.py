@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from samewise.rules.comparators import (
+    countries,
     dates,
     exact,
     forenames,
@@ -47,6 +48,7 @@ register(
     transposed_names.TRANSPOSED_NAME_COMPARE,
     premises.PREMISE_COMPARE,
     postcodes.POSTCODE_COMPARE,
+    countries.COUNTRY_COMPARE,
     dates.DATE_COMPARE,
     rarity.RARITY,
 )

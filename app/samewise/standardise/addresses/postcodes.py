@@ -132,9 +132,10 @@ def _first_part_length(shape: str) -> int:
     before_separator = re.match(r"[9A]+(?=[ -])", shape)
     if before_separator:
         return -before_separator.end()
-    if re.fullmatch(r"9{7,}", shape):
+    if re.fullmatch(r"9{8,}", shape):
         return len("60614")
-    if shape == "9999AA":
+    # These are the shapes of Dutch and Portuguese postcodes.
+    if shape in ("9999AA", "9999999"):
         return len("1015")
     if re.fullmatch(r"A.{1,5}9AA|A.{5,7}", shape) and "9" in shape:
         return len(shape) - len("1AA")

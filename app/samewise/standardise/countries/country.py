@@ -52,6 +52,8 @@ class Country:
     """A regular expression for a phone number from which a spreadsheet has dropped the zero."""
     postcode_digits: int | None = None
     """The length of its postcodes, if they are digits from which a spreadsheet may drop a zero."""
+    postcode_spans_towns: bool = False
+    """Whether towns that share a postcode may each have a street of the same name."""
     presets: str | None = None
     """The code of the country whose preset files it uses: its own, if it has them.
 
