@@ -30,6 +30,7 @@ _MOST_FIELD_SETS = 1000
 # These elements cannot be edited by themselves, but change along with others.
 _DERIVED_FROM = {
     Element.GENDER: (Element.TITLE, Element.FORENAMES, Element.SEX),
+    Element.LEGAL_FORM: (Element.COMPANY,),
     Element.WEBSITE_HOST: (Element.WEBSITE,),
     Element.FULL_NAME: (Element.FORENAMES, Element.SURNAME),
     Element.SURNAME_PREFIX: (Element.SURNAME,),

@@ -28,6 +28,7 @@ DERIVED_ELEMENTS = {
     Element.EMAIL_LOCAL,
     Element.EMAIL_DOMAIN,
     Element.WEBSITE_HOST,
+    Element.LEGAL_FORM,
 }
 
 

@@ -116,6 +116,7 @@ _DERIVATIONS: dict[tuple[Element, Modifier], _Derivation] = {
     (Element.COMPANY, _ABBREVIATION): _mapped(
         Element.COMPANY, companies.standard_companies, companies.distinctive_words
     ),
+    (Element.LEGAL_FORM, _PLAIN): _mapped(Element.COMPANY, companies.legal_forms_of),
     (Element.WEBSITE_HOST, _PLAIN): _mapped(Element.WEBSITE, websites.hosts),
     (Element.EMAIL_LOCAL, _PLAIN): _mapped(Element.EMAIL, emails.local_parts),
     (Element.EMAIL_LOCAL, _SPELLING): _mapped(

@@ -41,7 +41,7 @@ _ELEMENTS_OF_TAG: dict[Tag, tuple[Element, ...]] = {
     **dict.fromkeys(NAME_TAGS, PERSON_ELEMENTS),
     **dict.fromkeys(ADDRESS_TAGS, ADDRESS_ELEMENTS),
     Tag.UNIQUE_ID: (),
-    Tag.COMPANY: (Element.COMPANY,),
+    Tag.COMPANY: (Element.COMPANY, Element.LEGAL_FORM),
     Tag.EMAIL: EMAIL_ELEMENTS,
     Tag.PHONE: (Element.PHONE,),
     **dict.fromkeys(DATE_TAGS, (Element.DATE,)),

@@ -18,6 +18,7 @@ class Element(StrEnum):
     HONORIFICS = "Honorifics"
     JOINT_NAME = "Joint_Name"
     COMPANY = "Company"
+    LEGAL_FORM = "Legal_Form"
     BUILDING_NUMBER = "Building_Number"
     BUILDING_DESCRIPTION = "Building_Description"
     BUILDING_TYPE = "Building_Type"

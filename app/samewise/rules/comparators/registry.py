@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from samewise.rules.comparators import (
+    companies,
     countries,
     dates,
     exact,
@@ -46,6 +47,7 @@ register(
     phonetic.DOUBLE_METAPHONE,
     forenames.FORENAME_COMPARE,
     transposed_names.TRANSPOSED_NAME_COMPARE,
+    companies.COMPANY_COMPARE,
     premises.PREMISE_COMPARE,
     postcodes.POSTCODE_COMPARE,
     countries.COUNTRY_COMPARE,

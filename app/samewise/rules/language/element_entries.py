@@ -72,6 +72,7 @@ _ROWS_BY_THEME = {
         _Row(Element.HONORIFICS, "honorifics", "Letters after a name, such as OBE or PhD."),
         _Row(Element.JOINT_NAME, "joint name", "The others, where one field names several people."),
         _Row(Element.COMPANY, "company name", "The name of an organisation.", _LONG_OR_SHORT),
+        _Row(Element.LEGAL_FORM, "legal form", "Ltd, GmbH, S.A. and the like."),
     ],
     "Premise": [
         _Row(Element.BUILDING_NUMBER, "building number", "The number of a building."),

@@ -67,6 +67,8 @@ def name_classifier(not_placeholders: tuple[str, ...]) -> WordClassifier:
 
     for list_name, word_class in _CLASS_OF_LIST.items():
         classes |= dict.fromkeys(word_lists.words(WORD_FILE, list_name), word_class)
+    firm_words = word_lists.words("names/companies", "not_in_personal_names")
+    classes |= dict.fromkeys(firm_words, WordClass.ORGANISATION)
     for honour in honours():
         classes[".".join(honour)] = WordClass.HONOUR_OR_INITIALS
     for word in word_lists.words(WORD_FILE, "unknown"):

@@ -1,0 +1,62 @@
+"""Comparing the names of organisations word by word."""
+
+import numpy as np
+import pyarrow as pa
+import pytest
+
+from samewise.rules.comparators.companies import COMPANY_COMPARE
+from samewise.rules.comparators.values import Values
+from samewise.standardise.folding import fold
+from samewise.standardise.lexicon import Lexicon
+from samewise.standardise.names.companies import plain_companies, standard_companies
+
+SAME = "SameWords WordsContained"
+CASES = [
+    ("Müller & Söhne GmbH", "Mueller und Soehne", SAME),
+    ("Wal-Mart", "Walmart Inc", SAME),
+    ("University of Leeds", "Leeds University", SAME),
+    ("Larkmoor Fund II, L.P.", "Larkmoor Fund 2", SAME),
+    ("1st Baptist Church", "First Baptist Church", SAME),
+    ("山田 電機", "株式会社山田電機", SAME),
+    ("Oaks Hospital", "Oaks Medical Center", "WordsContained"),
+    ("Wal Mart Supercenter", "Walmart", "WordsContained"),
+    ("Thornby Crickett Club", "Thornby Cricket", "WordsContained"),
+    ("Thornby Police Department", "Thornby Police", "WordsContained"),
+    ("Walgreens 4417", "Walgreens", "WordsContained"),
+    ("青空珈琲 渋谷店", "青空珈琲", "WordsContained"),
+    ("ร้านมะลิกาแฟ", "มะลิกาแฟ", "WordsContained"),
+    ("GVMC", "Granite Valley Medical Center", "Acronym"),
+    ("G.V. Medical Center", "Granite Valley Medical Center", "Acronym"),
+    ("BBC", "British Broadcasting Corporation", "Acronym"),
+    ("BOA", "Bank of Arden", "Acronym"),
+    ("GVMC", "Granite Hill Medical Center", "DifferentWords"),
+    ("Thornby Cricket Club", "Thornby Tennis Club", "DifferentWords"),
+    ("ABC Plumbing", "ABD Plumbing", "DifferentWords"),
+    ("Thornby North Dental", "Thornby South Dental", "DifferentWords"),
+    ("Kansas Horse Society", "Arkansas Horse Society", "DifferentWords"),
+    ("Thornby Hospital", "Thornby School", "DifferentWords"),
+    ("Ohio Department of Health", "Ohio Department of Labor", "DifferentWords"),
+    ("山田歯科", "山田内科", "DifferentWords"),
+    ("Larkmoor Fund VII", "Larkmoor Fund VIII", "DifferentWords RelatedBody"),
+    ("Larkmoor Fund", "Larkmoor Fund II", "WordsContained RelatedBody"),
+    ("Oaks Hospital", "Oaks Hospital Foundation", "WordsContained RelatedBody"),
+    ("Oaks Library", "Friends of the Oaks Library", "WordsContained RelatedBody"),
+    ("Goetheschule", "Förderverein der Goetheschule e.V.", "WordsContained RelatedBody"),
+    ("Arden University", "Arden University Dept of Physics", "WordsContained RelatedBody"),
+]
+
+
+@pytest.mark.parametrize(("first", "second", "expected"), CASES)
+def test_outcomes(first, second, expected):
+    texts = standard_companies(plain_companies(fold(pa.array(["", first, second]))))
+    values = Values(texts, Lexicon())
+    # Both orders are tried, and a pair of blanks, whose answer means nothing, stands between.
+    left = np.array([1, 0, 2])
+    right = np.array([2, 0, 1])
+    for place in (0, 2):
+        holding = {
+            outcome.name
+            for outcome in COMPANY_COMPARE.own_outcomes
+            if COMPANY_COMPARE.holds(outcome, values, left, right)[place]
+        }
+        assert holding == set(expected.split())
