@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -44,7 +45,7 @@ def explain(
         _refuse_settings(settings_options, input_options, country)
         matched, explanation = _explain_in_store(files[0], unique_ids)
     else:
-        job = input_options.job(files, country)
+        job = replace(input_options.job(files, country), find=settings_options.find or "")
         given = Given(tags=input_options.tags, settings=settings_options.load())
         matched, explanation = _explain_in_files(job, given, unique_ids)
 

@@ -8,7 +8,7 @@ from samewise.cli.terminal import print_message, print_result, terminal_progress
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.wording import counted
-from samewise.jobs.notices import HeaderFound, Notice, SheetChosen, UnreadableRows
+from samewise.jobs.notices import HeaderFound, Notice, SheetChosen, TargetChosen, UnreadableRows
 from samewise.jobs.runner import FrontEnd
 from samewise.jobs.sources import UnreadableRowsError
 from samewise.reports.summary import Summary
@@ -65,6 +65,8 @@ def _print_notice(notice: Notice) -> None:
             print_message(f"{notice} --sheet chooses another: {', '.join(notice.others)}.")
         case HeaderFound():
             print_message(f"{notice} --header-row corrects that.")
+        case TargetChosen(guessed=True):
+            print_message(f"{notice} --find chooses something else.")
         case UnreadableRows():
             _print_unreadable_rows(notice)
         case _:

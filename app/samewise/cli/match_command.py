@@ -52,6 +52,7 @@ def match(
 
     job = replace(
         input_options.job(files, country),
+        find=settings_options.find or "",
         store=str(store or ""),
         encrypt=encrypt,
         exports=export_options.exports(),
@@ -64,7 +65,7 @@ def match(
         report_level=export_options.merge_up_to,
     )
     if learned_from:
-        given = _with_learned_tables(given, learned_from, with_model=bool(settings_options.auto))
+        given = _with_learned_tables(given, learned_from)
 
     try:
         with terminal_front_end() as front_end:
@@ -79,15 +80,11 @@ def match(
     _print_what_was_saved(outcome, store)
 
 
-def _with_learned_tables(given: Given, store_path: Path, *, with_model: bool) -> Given:
-    """Add a store's learned tables and, if asked, the model that it has for these settings."""
+def _with_learned_tables(given: Given, store_path: Path) -> Given:
+    """Add a store's learned tables, and its settings, of which one may hold a learned model."""
     with open_store(store_path) as store:
-        given = replace(given, learned=store.context)
-        if with_model and given.settings:
-            for ruleset in store.details().rulesets:
-                if ruleset.name == given.settings.name:
-                    return replace(given, settings=ruleset.settings)
-    return given
+        stored = tuple(ruleset.settings for ruleset in store.details().rulesets)
+        return replace(given, learned=store.context, learned_settings=stored)
 
 
 def _print_key_statistics(matched: Matched) -> None:

@@ -17,8 +17,17 @@ _SETTINGS = "What counts as a match"
 
 @dataclass(frozen=True)
 class SettingsOptions:
-    """A preset, rules with keys, the automated approach or scenarios: at most one of the four."""
+    """What to find, a preset, rules with keys, the automated approach or scenarios: at most one."""
 
+    find: Annotated[
+        Literal["people", "households", "addresses", "organisations"] | None,
+        option(
+            "--find",
+            "WHAT",
+            "people, households, addresses or organisations. By default, what the file lists.",
+            section=_SETTINGS,
+        ),
+    ] = None
     preset: Annotated[
         str | None,
         option(
@@ -38,7 +47,10 @@ class SettingsOptions:
     auto: Annotated[
         Literal["person", "business"] | None,
         option(
-            "--auto", "person|business", "Learn what a match is from the data.", section=_SETTINGS
+            "--auto",
+            "person|business",
+            "As --find people or organisations, with the Match and Group columns.",
+            section=_SETTINGS,
         ),
     ] = None
     scenarios: Annotated[
@@ -51,6 +63,7 @@ class SettingsOptions:
     def __post_init__(self) -> None:
         refuse_together(
             {
+                "--find": self.find,
                 "--preset": self.preset,
                 "--rules": self.rules,
                 "--auto": self.auto,
@@ -63,7 +76,7 @@ class SettingsOptions:
         return [f"--{name}" for name, value in vars(self).items() if value]
 
     def load(self) -> Settings | None:
-        """Return the settings that the options name, or None if they name none."""
+        """Return the settings that the options name, or None if they leave it to the runner."""
         from samewise.io.text_files import read_text
         from samewise.library.presets import load_preset, load_rule_files
 

@@ -83,12 +83,16 @@ def rules(
     ] = None,
 ) -> None:
     """List, add, replace or remove rulesets, or change tags. Cluster IDs and decisions are kept."""
+    from samewise.library.targets import Target
+
     settings = settings_options.load()
-    if search_only and not settings:
+    if search_only and not (settings or settings_options.find):
         raise SamewiseError("--search-only needs the settings to add, such as a --preset.")
 
     with open_store(store_path) as store, terminal_progress() as progress:
         tags = retag_options.new_tags(store)
+        if settings_options.find:
+            settings = Target(settings_options.find).settings(store.context.country)
         if settings:
             clustering = not search_only
             change = store.rulesets.put(

@@ -82,7 +82,7 @@ class Exporter:
             self.flag_settings(export).check_readable()
 
         also = export.also
-        if self.matched.settings.gives_scores and export.kind is not ExportKind.PAIRS:
+        if self.matched.settings.adds_match_and_group and export.kind is not ExportKind.PAIRS:
             also = (*MATCH_AND_GROUP, *also)
         return self._draft(export, slice(limit), progress or Progress()).finish(export, also)
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from samewise.core.errors import SamewiseError
 from samewise.core.tags import TaggedColumn
 from samewise.export.spec import Export, Report
 from samewise.io.reading import ReadOptions
+from samewise.library.targets import TargetName
 from samewise.standardise.lexicon import Lexicon
 
 if TYPE_CHECKING:
@@ -60,7 +61,9 @@ class Job:
     country: str = ""
     lexicon: Lexicon = field(default_factory=Lexicon)
     settings: str | dict[str, Any] = ""
-    """A name in the library, or the settings written out. If it is blank, a preset is chosen."""
+    """A name in the library, or the settings written out. If it is blank, `find` decides."""
+    find: TargetName | Literal[""] = ""
+    """What to find, by the default settings for that. If it is blank, the records decide."""
     store: str = ""
     encrypt: bool = False
     delete_missing: bool = False
@@ -110,6 +113,8 @@ class Job:
             raise SamewiseError(
                 f'The name of a store ends in {STORE_SUFFIX}, and "{self.store}" does not.'
             )
+        if self.find and self.settings:
+            raise SamewiseError('The job has both "find" and "settings". Give it one or the other.')
         if self.changes and not (self.store and self.sources):
             raise SamewiseError(
                 '"changes" lists what a refresh did, so the job needs a store and sources.'

@@ -15,6 +15,7 @@ from samewise.core.wording import counted
 
 if TYPE_CHECKING:
     from samewise.core.records import RejectedRow
+    from samewise.library.targets import Target
     from samewise.standardise.learned import DateOrder
 
 _ROWS_NAMED = 5
@@ -81,13 +82,17 @@ class UnreadableRows:
 
 
 @dataclass(frozen=True)
-class PresetChosen:
-    """The job named no settings."""
+class TargetChosen:
+    """The job named no settings. `guessed` is whether it did not say what to find either."""
 
-    name: str
+    target: Target
+    settings_name: str
+    guessed: bool
 
     def __str__(self) -> str:
-        return f"Preset chosen: {self.name}"
+        if self.target.is_automated:
+            return f"Finding {self.target.value}, by what is learned from the records."
+        return f"Finding {self.target.value}, by the preset {self.settings_name}."
 
 
 @dataclass(frozen=True)
@@ -146,7 +151,7 @@ Notice: TypeAlias = (
     | ReadingNote
     | TagsGuessed
     | UnreadableRows
-    | PresetChosen
+    | TargetChosen
     | OwnLexiconUsed
     | CountryChosen
     | DateOrderChosen

@@ -29,7 +29,7 @@ from samewise.jobs.notices import (
     Notice,
     Notify,
     OwnLexiconUsed,
-    PresetChosen,
+    TargetChosen,
 )
 from samewise.jobs.outcome import Findings, Outcome
 from samewise.jobs.outputs import Outputs, Retry, write_once
@@ -42,6 +42,7 @@ from samewise.jobs.sources import (
     check_unreadable_rows,
     unusable_ids,
 )
+from samewise.jobs.targets import choose_target
 from samewise.library.workspace import Workspace
 from samewise.matching.engine import match
 from samewise.matching.prepared import Context, Prepared
@@ -105,6 +106,8 @@ class Given:
     """This takes the place of the job's and the library's."""
     learned: Context | None = None
     """A store's learned tables, so that nothing is learned from the job's records."""
+    learned_settings: tuple[Settings, ...] = ()
+    """A store's settings. One that has learned what the job's would learn takes their place."""
     preparation: Preparation | None = None
     """Tagged records with their country and lexicon, in the place of the job's sources."""
     kept_choices: KeptChoices | None = None
@@ -156,7 +159,7 @@ class Runner:
         return self.records
 
     def prepare(self) -> Prepared:
-        """Return the standardised records. No preset is chosen, so any tagged columns will do."""
+        """Return the standardised records. No target is chosen, so any tagged columns will do."""
         self.read()
         return self._prepare(self._named_settings)
 
@@ -196,12 +199,19 @@ class Runner:
 
     @cached_property
     def _settings(self) -> Settings:
-        """The settings that the job names, or else the preset that suits its tags."""
-        if self._named_settings:
-            return self._named_settings
-        preset = steps.choose_preset(self.records, self.country)
-        self._notify(PresetChosen(preset.name))
-        return preset
+        """The settings that the job names, or else the default for what is to be found."""
+        settings = self._named_settings or self._default_settings()
+        if settings.learned_entity:
+            for learned in self._given.learned_settings:
+                if learned.name == settings.name:
+                    return learned
+        return settings
+
+    def _default_settings(self) -> Settings:
+        target = choose_target(self.records, self._job.find)
+        settings = target.settings(self.country)
+        self._notify(TargetChosen(target, settings.name, guessed=not self._job.find))
+        return settings
 
     @cached_property
     def country(self) -> str:
@@ -290,7 +300,7 @@ class Runner:
 
         has_every_row = len(matched.records) == len(prepared.records)
         merges_rows = any(export.kind.drops_rows for export in self._job.exports)
-        if has_every_row and (settings.gives_scores or merges_rows):
+        if has_every_row and (settings.adds_match_and_group or merges_rows):
             # The column MatchKey is made from the elements, and members vote on them.
             return Exporter(matched, elements=prepared.elements)
         return Exporter(matched)

@@ -12,7 +12,7 @@ from samewise.standardise.lexicon import Lexicon
 
 
 def job_settings(job: Job, workspace: Workspace | None) -> Settings | None:
-    """Return the settings that the job names or holds, or None if a preset is to be chosen."""
+    """Return the settings that the job names or holds, or None if it leaves them to the default."""
     if job.settings == "":
         return None
     if isinstance(job.settings, str):

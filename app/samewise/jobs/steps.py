@@ -11,7 +11,7 @@ from samewise.core.progress import Progress
 from samewise.core.records import Records, Source
 from samewise.core.tags import Tag
 from samewise.io.detect.tags import guess_country
-from samewise.library.presets import load_preset, preset_name, suitable_kinds
+from samewise.library.presets import suitable_kinds
 from samewise.matching.engine import Matched, match
 from samewise.matching.prepared import Context, Prepared
 from samewise.matching.settings import Settings
@@ -54,17 +54,6 @@ def first_country(
 def preset_kinds(records: Records) -> list[str]:
     """Return the kinds of preset that the records' tags can serve, the likeliest first."""
     return suitable_kinds(tagged for source in records.sources for tagged in source.tags)
-
-
-def choose_preset(records: Records, country: str) -> Settings:
-    """Return the country's preset that suits the records' tags best."""
-    kinds = preset_kinds(records)
-    if not kinds:
-        raise SamewiseError(
-            "No preset suits these columns. "
-            "Tag a name or a company, and an address, email, phone or birth date."
-        )
-    return load_preset(preset_name(country, kinds[0]))
 
 
 def prepare(

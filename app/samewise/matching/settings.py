@@ -54,6 +54,11 @@ class Settings(ABC):
         pair = Pairs(prepared.comparer, np.array([left_row]), np.array([right_row]))
         return self.judge(prepared.elements.supplied).evidence(pair)
 
+    @property
+    def adds_match_and_group(self) -> bool:
+        """Whether exports have the Match and Group columns without being asked."""
+        return self.gives_scores
+
     # What they need of the records.
 
     @property

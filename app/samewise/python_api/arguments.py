@@ -26,6 +26,7 @@ _WANTED = {
     "encoding": 'the name of an encoding, such as "cp1252"',
     "header_row": "a row's number, counted from 1, or 0 for no header",
     "settings": "the name of a preset, or the path of a rules or scenarios file",
+    "find": '"people", "households", "addresses" or "organisations"',
     "auto": '"person" or "business"',
     "tags": _TAGS,
     "other_tags": _TAGS,

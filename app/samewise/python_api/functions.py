@@ -10,6 +10,7 @@ from samewise.core.naming import no_such_column
 from samewise.jobs.model import Job
 from samewise.jobs.runner import Given, Runner
 from samewise.jobs.sources import UnreadableRowsError
+from samewise.library.targets import TargetName
 from samewise.python_api.arguments import checked
 from samewise.python_api.options import Auto, Names, Tags, as_names, chosen_settings, tagged_columns
 from samewise.python_api.results import LinkResult, Result, linked_table, typed_columns
@@ -21,6 +22,7 @@ from samewise.store.errors import RejectedRowsError
 def dedupe(
     table: Tables,
     *,
+    find: TargetName | None = None,
     settings: FilePath | None = None,
     auto: Auto | None = None,
     tags: Tags | None = None,
@@ -32,9 +34,12 @@ def dedupe(
     Args:
         table: The path of a file, a `File`, or a pandas, Polars or Arrow table. Several go in
             a list, or in a dict that gives each its name.
+        find: "people", "households", "addresses" or "organisations". By default, it is what the
+            table seems to list. People and organisations are matched by a model that is learned
+            from the table, and households and addresses by presets.
         settings: The name of a preset or of settings in your library, or the path of a rules or
-            scenarios file. By default, the preset that suits the columns is chosen.
-        auto: "person" or "business", to learn what a match is from the table itself.
+            scenarios file. It takes the place of `find`.
+        auto: "person" or "business", which is like `find` but adds the Match and Group columns.
         tags: What each column holds, such as {"Surname": "SURNAME", "Mobile": "PHONE:mobile"}.
             Only these columns are matched. By default, the tags are guessed.
         country: The ISO code of the country for rows that state none. By default, it is guessed.
@@ -44,9 +49,9 @@ def dedupe(
         SamewiseError: Something is wrong with the input or the options. The message says what.
     """
     inputs = inputs_of(table)
-    given = Given(tags=tagged_columns(tags), settings=chosen_settings(settings, auto))
+    given = Given(tags=tagged_columns(tags), settings=chosen_settings(find, settings, auto))
     with advice_for_python():
-        outcome = Runner(job_of(inputs, country, skip_rejected), given=given).run()
+        outcome = Runner(job_of(inputs, find, country, skip_rejected), given=given).run()
     return Result(outcome, inputs)
 
 
@@ -56,6 +61,7 @@ def link(
     other: Table,
     *,
     bring: Names | None = None,
+    find: TargetName | None = None,
     settings: FilePath | None = None,
     auto: Auto | None = None,
     tags: Tags | None = None,
@@ -76,8 +82,8 @@ def link(
     own_input = _with_tags(input_of(table), tags)
     other_input = _with_tags(input_of(other, "other"), other_tags)
     inputs = [own_input, other_input]
-    given = Given(settings=chosen_settings(settings, auto))
-    runner = Runner(job_of(inputs, country, skip_rejected), given=given)
+    given = Given(settings=chosen_settings(find, settings, auto))
+    runner = Runner(job_of(inputs, find, country, skip_rejected), given=given)
     with advice_for_python():
         own_source, other_source = runner.read().sources
 
@@ -93,10 +99,12 @@ def link(
     return LinkResult(linked, runner.notices, inputs)
 
 
-def job_of(inputs: Sequence[Input], country: str | None, skip_rejected: bool) -> Job:
+def job_of(
+    inputs: Sequence[Input], find: TargetName | None, country: str | None, skip_rejected: bool
+) -> Job:
     """Return a job that matches the inputs and writes nothing."""
     sources = tuple(given.job_source for given in inputs)
-    return Job(sources, skip_rejected=skip_rejected, country=country or "")
+    return Job(sources, skip_rejected=skip_rejected, country=country or "", find=find or "")
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from samewise.export.spec import Column, Export, ExportKind, Flag, FlagKind, Lev
 from samewise.io.text_files import read_text
 from samewise.jobs.settings import named_settings
 from samewise.library import documents
+from samewise.library.targets import TargetName
 from samewise.matching.settings import Settings
 from samewise.python_api.arguments import checked_value
 from samewise.python_api.tables import FilePath, absolute_path
@@ -76,10 +77,14 @@ def tag_named(name: str) -> Tag:
     return Tag(name.upper())
 
 
-def chosen_settings(settings: FilePath | None, auto: Auto | None) -> Settings | None:
-    """Return the settings that the caller named, or None if a preset is to be chosen."""
-    if auto and settings:
-        raise SamewiseError("Give either settings or auto, and not both.")
+def chosen_settings(
+    find: TargetName | None, settings: FilePath | None, auto: Auto | None
+) -> Settings | None:
+    """Return the settings that the caller named, or None if the runner is to choose them."""
+    arguments = {"find": find, "settings": settings, "auto": auto}
+    given = [name for name, value in arguments.items() if value]
+    if len(given) > 1:
+        raise SamewiseError(f"Give either {given[0]} or {given[1]}, and not both.")
     if auto:
         return Automated(auto)
     if not settings:

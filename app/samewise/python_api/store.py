@@ -20,6 +20,7 @@ from samewise.jobs.model import Job, JobSource
 from samewise.jobs.refresh.flags import StoreFlagReader
 from samewise.jobs.refresh.preview import preview_refresh
 from samewise.jobs.runner import FrontEnd, Given, Runner, passphrase_from_environment
+from samewise.library.targets import TargetName
 from samewise.python_api.arguments import checked
 from samewise.python_api.functions import advice_for_python, job_of
 from samewise.python_api.options import (
@@ -99,6 +100,7 @@ class Store:
         path: FilePath,
         table: Tables,
         *,
+        find: TargetName | None = None,
         settings: FilePath | None = None,
         auto: Auto | None = None,
         tags: Tags | None = None,
@@ -113,9 +115,9 @@ class Store:
         """
         if passphrase is not None and not passphrase.strip():
             raise SamewiseError("The passphrase is blank. Give one, or None for no encryption.")
-        job = job_of(inputs_of(table), country, skip_rejected)
+        job = job_of(inputs_of(table), find, country, skip_rejected)
         job = replace(job, store=str(absolute_path(path)), encrypt=passphrase is not None)
-        given = Given(tags=tagged_columns(tags), settings=chosen_settings(settings, auto))
+        given = Given(tags=tagged_columns(tags), settings=chosen_settings(find, settings, auto))
         front_end = FrontEnd(new_passphrase=lambda _: passphrase or "")
         with advice_for_python():
             Runner(job, given=given, front_end=front_end).run()

@@ -21,12 +21,15 @@ if TYPE_CHECKING:
     from samewise.matching.clustering.procedure import Decisions
     from samewise.matching.prepared import Prepared
 
+_DEFAULT_NAMES = {"person": "People (automated)", "business": "Organisations (automated)"}
+
 
 @dataclass(frozen=True)
 class Automated(Settings):
     """Matches people or businesses by a model, which is None until it has been learned.
 
-    A `threshold` from 0 to 100 overrides the model's own.
+    A `threshold` from 0 to 100 overrides the model's own. `is_default` marks the settings that a
+    user gets by naming none, whose exports have the same columns as a preset's.
     """
 
     kind = "automated"
@@ -34,6 +37,7 @@ class Automated(Settings):
     entity: Entity
     model: Model | None = None
     threshold: float | None = None
+    is_default: bool = False
 
     def __post_init__(self) -> None:
         if self.entity not in KINDS:
@@ -42,15 +46,17 @@ class Automated(Settings):
             )
         if self.threshold is not None and not 0 <= self.threshold <= 100:
             raise SamewiseError(f"The threshold is {self.threshold}. Give a score from 0 to 100.")
+        name = _DEFAULT_NAMES[self.entity] if self.is_default else f"Automated ({self.entity})"
         # The class is frozen, so an ordinary assignment would fail.
-        object.__setattr__(self, "name", f"Automated ({self.entity})")
+        object.__setattr__(self, "name", name)
 
     @staticmethod
     def from_json(saved: dict[str, Any]) -> Automated:
         """Read back what `to_json` gave."""
         try:
             model = Model.from_json(saved["model"]) if saved.get("model") else None
-            return Automated(saved["entity"], model, saved.get("threshold"))
+            is_default = saved.get("is_default", False)
+            return Automated(saved["entity"], model, saved.get("threshold"), is_default)
         except (KeyError, TypeError, AttributeError, ValueError) as error:
             raise SamewiseError(
                 "The automated settings are damaged. Restore a backup, or learn again."
@@ -62,6 +68,7 @@ class Automated(Settings):
             "kind": self.kind,
             "entity": self.entity,
             "threshold": self.threshold,
+            "is_default": self.is_default,
             "model": self.model.to_json() if self.model else None,
         }
 
@@ -75,6 +82,11 @@ class Automated(Settings):
         threshold = self.model.threshold if self.threshold is None else self.threshold
         fields = fields_of(self.entity, supplied)
         return AutomatedJudge(self.model, fields, threshold, Identity(supplied))
+
+    @property
+    def adds_match_and_group(self) -> bool:
+        """Whether the user asked for this approach by name, and so expects its columns."""
+        return not self.is_default
 
     @property
     def learned_entity(self) -> str:

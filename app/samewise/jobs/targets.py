@@ -1,0 +1,56 @@
+"""Choosing what to find in some records, when the user names no settings."""
+
+from __future__ import annotations
+
+from samewise.core.errors import SamewiseError
+from samewise.core.records import Records, Source
+from samewise.core.tags import Tag
+from samewise.library.targets import PERSON_NAME_TAGS, Target, possible_targets
+
+NOTHING_TO_MATCH = "Tag a name, a company, an address, an email or a phone."
+
+
+def targets_of(records: Records) -> list[Target]:
+    """Return the targets that the records' tags are enough to find."""
+    return possible_targets(tagged for source in records.sources for tagged in source.tags)
+
+
+def likeliest_target(records: Records) -> Target | None:
+    """Return what the records seem to list, or None if their tags are not enough for anything."""
+    named_sources = [source for source in records.sources if _kinds_of_name(source)]
+    if named_sources:
+        # A row with one kind of name is matched as what it is, whichever target is chosen. So the
+        # choice belongs to the largest source that has both kinds, if any has.
+        deciding = max(named_sources, key=lambda source: (_kinds_of_name(source), len(source)))
+        if _lists_organisations(deciding):
+            return Target.ORGANISATIONS
+        return Target.PEOPLE
+
+    possible = targets_of(records)
+    if Target.ADDRESSES in possible:
+        return Target.ADDRESSES
+    return next(iter(possible), None)
+
+
+def choose_target(records: Records, asked: str) -> Target:
+    """Return the target that was asked for, or else the likeliest. Refuse one that lacks columns."""
+    if not asked:
+        likeliest = likeliest_target(records)
+        if likeliest is None:
+            raise SamewiseError(f"These columns are not enough to match on. {NOTHING_TO_MATCH}")
+        return likeliest
+
+    target = Target(asked)
+    if target not in targets_of(records):
+        raise SamewiseError(f"To find {target.value}, tag {target.columns_needed}.")
+    return target
+
+
+def _kinds_of_name(source: Source) -> int:
+    """Count how many of a person's name and a company's name the source has."""
+    tags = {tagged.tag for tagged in source.tags}
+    return sum([bool(tags & PERSON_NAME_TAGS), Tag.COMPANY in tags])
+
+
+def _lists_organisations(source: Source) -> bool:
+    return not any(tagged.tag in PERSON_NAME_TAGS for tagged in source.tags)
