@@ -79,8 +79,8 @@ _ROWS_BY_THEME = {
         _Row(
             Element.BUILDING_DESCRIPTION,
             "building name",
-            "The Rose of Rose Cottage.",
-            _LONG_OR_SHORT,
+            "The Rose of Rose Cottage. Derived adds the street's name, if there is no number.",
+            _PLACE,
         ),
         _Row(
             Element.BUILDING_TYPE,
@@ -118,6 +118,7 @@ _ROWS_BY_THEME = {
             Element.MINORSTREET_NUMBER,
             "house number",
             "The number on the street: 12, 12A or 12-14.",
+            _SPELLING,
         ),
         _Row(
             Element.MINORSTREET_PREDIRECTIONAL,
@@ -183,8 +184,8 @@ _ROWS_BY_THEME = {
         _Row(
             Element.DEPENDENTLOCALITY,
             "district",
-            "A village or district within a post town.",
-            _LONG_OR_SHORT,
+            "A village or district within a post town. Derived is the suburb, wherever it stands.",
+            _PLACE,
         ),
         _Row(Element.LOCALITY, "town", "The town, city or suburb.", _PLACE),
         _Row(Element.PROVINCE, "region", "The state, county or province.", _PLACE),

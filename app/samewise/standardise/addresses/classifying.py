@@ -168,7 +168,7 @@ def _place_classes(
     lists: WordLists, street_words: Mapping[str, StreetClass], country_names: Iterable[str]
 ) -> dict[str, EndingClass]:
     """Return the ending class of each name of a country, town or province."""
-    towns = set(lists.words("towns"))
+    towns = set(lists.words("towns", "cities"))
     classes = dict.fromkeys(map(fold_text, country_names), EndingClass.OTHER_COUNTRY)
     classes |= dict.fromkeys(towns, EndingClass.LISTED_TOWN)
     classes |= dict.fromkeys(lists.words("home country"), EndingClass.HOME_COUNTRY)

@@ -1,4 +1,4 @@
-"""The modifiers of address elements: standard forms, and the province that a postcode implies."""
+"""The modifiers of address elements: their standard forms, and what other elements imply."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import re
 from functools import cached_property, partial
 from typing import TypeAlias
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -16,10 +17,17 @@ from samewise.standardise.addresses.profile import Profile
 from samewise.standardise.addresses.spelling import Spelling
 from samewise.standardise.addresses.word_lists import WordLists
 from samewise.standardise.elements import LazyColumn
-from samewise.standardise.texts import rewrite
+from samewise.standardise.texts import joined, rewrite, to_bools
+from samewise.standardise.tokens import places_in
 from samewise.standardise.vocabulary import Element, Modifier
 
 AddressColumns: TypeAlias = dict[tuple[Element, Modifier], LazyColumn]
+
+_NAME_AND_STREET = (
+    Element.BUILDING_DESCRIPTION,
+    Element.BUILDING_TYPE,
+    Element.MINORSTREET_DESCRIPTION,
+)
 
 
 class AddressModifiers:
@@ -41,6 +49,16 @@ class AddressModifiers:
                 columns[element, Modifier.STANDARD_SPELLING] = partial(spell_out, column)
                 columns[element, Modifier.STANDARD_ABBREVIATION] = partial(abbreviate, column)
 
+        standard_numbers = self._profile.standard_house_numbers
+        if standard_numbers and Element.MINORSTREET_NUMBER in plain:
+            name = (Element.MINORSTREET_NUMBER, Modifier.STANDARD_SPELLING)
+            columns[name] = partial(standard_numbers, plain)
+        if Element.MINORSTREET_DESCRIPTION in plain:
+            name = (Element.BUILDING_DESCRIPTION, Modifier.DERIVED)
+            columns[name] = partial(self._names_with_streets, plain)
+        if plain.keys() & {Element.DEPENDENTLOCALITY, Element.LOCALITY}:
+            columns[Element.DEPENDENTLOCALITY, Modifier.DERIVED] = partial(self._suburbs, plain)
+
         postcodes = plain.get(Element.POSTCODE)
         provinces = plain.get(Element.PROVINCE)
         if postcodes is not None:
@@ -53,6 +71,44 @@ class AddressModifiers:
         elif provinces is not None:
             columns[derived] = partial(self._spelling.provinces.abbreviate, provinces)
         return columns
+
+    def _names_with_streets(self, plain: PlainElements) -> TextColumn:
+        """Return the house's name and the street's as one text, where a house has no number.
+
+        Nothing shows where the name ends in BRAESIDE KIRKTON ROAD, so this is the form in which it
+        equals BRAESIDE, KIRKTON ROAD.
+        """
+        streets = plain[Element.MINORSTREET_DESCRIPTION]
+        blank = TextColumn.blank(len(streets))
+        is_unnumbered = streets.populated & ~plain.get(Element.MINORSTREET_NUMBER, blank).populated
+        rows = np.flatnonzero(is_unnumbered)
+        parts = [plain.get(element, blank).take(rows).decode() for element in _NAME_AND_STREET]
+        names = self._spelling.names.spell_out(TextColumn.encode(joined(*parts)))
+        # One word is only a street.
+        names = names.keep(to_bools(pc.match_substring(names.values, " ")).take(names.codes))
+
+        codes = np.zeros(len(streets), np.int32)
+        codes[rows] = names.codes
+        return TextColumn(codes, names.values)
+
+    def _suburbs(self, plain: PlainElements) -> TextColumn:
+        """Return the district, or else the town if it is not one of the country's listed cities.
+
+        A country lists its cities only if a suburb may stand in the place of the town.
+        """
+        spell_out = self._spelling.names.spell_out
+        size = len(next(iter(plain.values())))
+        districts = spell_out(plain.get(Element.DEPENDENTLOCALITY, TextColumn.blank(size)))
+        if not len(self._cities) or Element.LOCALITY not in plain:
+            return districts
+        towns = spell_out(plain[Element.LOCALITY])
+        is_suburb = places_in(towns.values, self._cities) < 0
+        return districts.or_else(towns.keep(is_suburb.take(towns.codes)))
+
+    @cached_property
+    def _cities(self) -> pa.StringArray:
+        cities = TextColumn.encode(self._lists.words("cities"))
+        return self._spelling.names.spell_out(cities).values[1:]
 
     def _standard_postcodes(self, postcodes: pa.StringArray) -> pa.StringArray:
         if self._profile.restore_zeros:

@@ -80,7 +80,7 @@ class AddressParser:
         self._home_country = frozenset(lists.words("home country"))
 
         # A county in the town column is no town, but there are towns named after states.
-        provinces = set(lists.words("provinces")) - set(lists.words("towns"))
+        provinces = set(lists.words("provinces")) - set(lists.words("towns", "cities"))
         if not profile.provinces_are_counties:
             provinces = {name for name in provinces if len(name) <= _LONGEST_PROVINCE_CODE}
         self._sure_provinces = pa.array(provinces, pa.string())
@@ -188,8 +188,8 @@ class AddressParser:
         if Element.COUNTRY in plain:
             names = plain[Element.COUNTRY]
             plain[Element.COUNTRY] = names.map_each(lambda name: self._country_code(name) or name)
-        if self._profile.flat_letters_join_number:
-            corrections.join_flat_letters_to_numbers(plain)
+        for correct in self._profile.corrections:
+            correct(plain)
         corrections.keep_directions_in_names(plain)
         corrections.find_misspelt_types(plain, self._long_types)
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from samewise.core.columns import TextColumn
 from samewise.standardise.addresses.classes import EndingClass
+from samewise.standardise.addresses.corrections import PlainElements
 from samewise.standardise.addresses.grammar import Rule
 from samewise.standardise.notation import Vocabulary
 from samewise.standardise.texts import Kernel
@@ -37,5 +39,7 @@ class Profile:
     """The number of characters to which a postcode's standard spelling is cut."""
     provinces_are_counties: bool = False
     """Whether a province's name in the town column is always the province. A state's is not."""
-    flat_letters_join_number: bool = False
-    """Whether FLAT A, 63 is the same door as 63A."""
+    corrections: Sequence[Callable[[PlainElements], None]] = ()
+    """Changes to the elements that came from the lines, such as FLAT A, 63 into 63A."""
+    standard_house_numbers: Callable[[PlainElements], TextColumn] | None = None
+    """Returns the standard spelling of the house numbers that have another, or else a blank."""

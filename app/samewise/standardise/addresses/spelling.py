@@ -30,16 +30,31 @@ _STANDARD_PARTS = {
     **dict.fromkeys(("TFF", "TOP", "FLOOR TOP"), "TOP FLOOR"),
     "FFF": "FLOOR 1",
     "SFF": "FLOOR 2",
+    **dict.fromkeys(("UP", "UPSTAIRS", "UPPER FLOOR"), "UPPER"),
+    **dict.fromkeys(("DOWN", "DOWNSTAIRS", "LOWER FLOOR"), "LOWER"),
     "LOWER GROUND": "LOWER GROUND FLOOR",
     "BASEMENT FLOOR": "BASEMENT",
 }
+_SIDES = ("LEFT", "RIGHT", "FRONT", "REAR", "NORTH", "SOUTH", "EAST", "WEST")
 _STANDARD_BOXES = {
     **dict.fromkeys(("BOX", "POB", "POBOX", "POSTOFFICEBOX", "POSTBOX"), "PO BOX"),
     "GPOBOX": "GPO BOX",
 }
-_RURAL_ROUTE = re.compile(
-    r"(?P<kind>RR|RFD|RURAL|R[OT]|HC|HIGHWAY|STAR)\D*(?P<number>\d\w*)(?P<box>.*)"
+_ROUTE = re.compile(
+    r"""
+    \b(?P<kind>RR|RFD|RURAL\ DELIVERY|RURAL|R[OT]|HC|HIGHWAY|STAR|PSC|CMR|OMC)
+    \D*(?P<number>\d\w*)
+    """,
+    re.VERBOSE,
 )
+# Every other kind of route is a rural one, RR.
+_STANDARD_ROUTES = {
+    **dict.fromkeys(("HC", "HIGHWAY", "STAR"), "HC"),
+    "RURAL DELIVERY": "RD",
+    "PSC": "PSC",
+    "CMR": "CMR",
+    "OMC": "OMC",
+}
 # Hundreds of American towns have this street, and no two people write it alike.
 _MARTIN_LUTHER_KING = re.compile(
     r"(?:DR |DRIVE |DOCTOR |REV )*(?:M ?L ?K|(?:M ?L|MARTIN L|MARTIN LUTHER) KING)(?: JUNIOR)?"
@@ -114,7 +129,7 @@ class Spelling:
         words = self._lists.long_forms(*_PART_LISTS)
         words |= {word: digits.rstrip("STNDRH") for word, digits in ORDINALS.items()}
         words |= SPELT_NUMBERS
-        words |= {"AND": "&", "/": "&", "#": "", "NO": ""}
+        words |= {"AND": "&", "/": "&", "#": "", "NO": "", "BACK": "REAR"}
         return self._word_speller(partial(_spell_part, words), *_PART_LISTS)
 
     def _whole_value_speller(self, *list_names: str, key: Callable[[str], str] = str) -> Speller:
@@ -226,18 +241,27 @@ def _spell_part(long_forms: dict[str, str], text: str) -> str:
     words = [long_forms.get(word, word) for word in text.split()]
     spelt = " ".join(filter(None, words)).replace("LEVEL", "FLOOR")
     spelt = re.sub(r"(?<=\d)(?:ST|ND|RD|TH)\b", "", spelt)
-    spelt = re.sub(r"\b(\d+(?: [&-] \d+)?) FLOOR", r"FLOOR \1", spelt)
-    return _STANDARD_PARTS.get(spelt, spelt)
+
+    # The side goes last, wherever it was written.
+    sides = [word for word in spelt.split() if word in _SIDES]
+    floor = " ".join(word for word in spelt.split() if word not in _SIDES).strip("& ")
+    if sides:
+        floor = floor.removesuffix("SIDE").strip()
+    if sides and floor.isdigit():
+        floor += " FLOOR"
+    floor = re.sub(r"\b(\d+(?: [&-] \d+)?) FLOOR", r"FLOOR \1", floor)
+    return " ".join([_STANDARD_PARTS.get(floor, floor), *sides]).strip() or text
 
 
 def _spell_box(text: str) -> str:
     """Return the standard name of a kind of box, such as PO BOX or RR 2 BOX."""
-    route = _RURAL_ROUTE.match(text)
+    route = _ROUTE.search(text)
     if route is None:
         return _STANDARD_BOXES.get(_letters_and_digits(text).replace("BX", "BOX"), text)
-    kind = "RR" if route["kind"].startswith("R") else "HC"
-    name = f"{kind} {route['number']}"
-    return f"{name} BOX" if route["box"] else name
+    kind = _STANDARD_ROUTES.get(route["kind"], "RR")
+    name = f"{kind} {route['number'].lstrip('0') or '0'}"
+    has_box = route[0] != text
+    return f"{name} BOX" if has_box else name
 
 
 def _last_word(text: str) -> str:

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from samewise.core.tags import Tag
 from samewise.standardise.addresses.classes import EndingClass
+from samewise.standardise.addresses.corrections import join_flat_letters_to_numbers
 from samewise.standardise.addresses.grammar import Rule
 from samewise.standardise.addresses.postcodes import (
     DIGITS_TO_LETTERS,
@@ -20,6 +21,7 @@ from samewise.standardise.addresses.postcodes import (
 from samewise.standardise.addresses.profile import Profile
 from samewise.standardise.addresses.rules import endings, places, streets, units
 from samewise.standardise.addresses.rules.terms import BRITISH_STREET_TERMS
+from samewise.standardise.addresses.tenements import standardise_tenement_flats
 from samewise.standardise.addresses.word_lists import WORD_FOLDER
 from samewise.standardise.countries.country import Clues, Country
 from samewise.standardise.texts import bytes_of, each_distinct, rewrite
@@ -143,7 +145,7 @@ _ADDRESSES = Profile(
         *units.BOXES,
         units.FLAT_OF_COURT,
         *units.FLATS_AND_FLOORS,
-        units.TENEMENT_FLAT,
+        *units.TENEMENT_FLATS,
         *units.NUMBERED_FLATS,
         *streets.BRITISH_STREETS,
         *places.BUILDINGS,
@@ -152,7 +154,7 @@ _ADDRESSES = Profile(
     ],
     repair_postcodes=_repair_postcodes,
     provinces_are_counties=True,
-    flat_letters_join_number=True,
+    corrections=[join_flat_letters_to_numbers, standardise_tenement_flats],
 )
 
 _CLUES = Clues(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from samewise.core.tags import Tag
+from samewise.standardise.addresses.block_numbers import without_block_dashes
 from samewise.standardise.addresses.classes import EndingClass
 from samewise.standardise.addresses.postcodes import (
     SPREADSHEET_DECIMAL,
@@ -52,6 +53,7 @@ _ADDRESSES = Profile(
         *units.BOXES,
         *units.FLATS_AND_FLOORS,
         *streets.TOWN_BEFORE_STATE,
+        streets.BLOCK_AND_HOUSE_APART,
         *streets.AMERICAN_STREETS,
         *places.BUILDINGS,
         places.WHOLE_TOWN,
@@ -60,6 +62,7 @@ _ADDRESSES = Profile(
     repair_postcodes=_REPAIRS,
     restore_zeros=_LOST_ZEROS,
     longest_postcode=9,
+    standard_house_numbers=without_block_dashes,
 )
 
 _STATES = (

@@ -8,15 +8,18 @@ from __future__ import annotations
 
 from samewise.approaches.automated.fields import ComparisonLevel, FieldComparison, Trait
 from samewise.approaches.automated.levels.checks import Checks, Groups, all_of, any_of, named
-from samewise.rules.comparators.postcodes import PART1_MATCH, POSTCODE_COMPARE, POSTCODE_COMPATIBLE
+from samewise.rules.comparators.postcodes import PART1_MATCH, PART2_MATCH, POSTCODE_COMPARE, POSTCODE_COMPATIBLE
 from samewise.rules.comparators.premises import (
     NUMBER_MATCH_WITH_TRAILING_ALPHA,
     OVERLAPPED,
     PREMISE_COMPARE,
 )
 from samewise.rules.language.comparisons import Contains, DelimitedField
-from samewise.rules.language.plan import Not
+from samewise.rules.language.plan import Node, Not
 from samewise.standardise.vocabulary import Element
+
+# The delimiter takes all the words of a name, and leaves the 4 of DOCK 4 or the B of POD B.
+_LABEL = DelimitedField("[A-Z ]*[A-Z]{2} ?", -1)
 
 
 def street_comparison(moving: float, groups: Groups) -> FieldComparison:
@@ -25,7 +28,6 @@ def street_comparison(moving: float, groups: Groups) -> FieldComparison:
     number = Checks(groups, Element.MINORSTREET_NUMBER)
     building = Checks(groups, Element.BUILDING_DESCRIPTION)
     box = Checks(groups, Element.POBOX_NUMBER)
-    flat = Checks(groups, Element.SUBBUILDING_NUMBER)
     by_street = (Element.MINORSTREET_DESCRIPTION,)
     by_number = (Element.MINORSTREET_NUMBER,)
 
@@ -51,7 +53,7 @@ def street_comparison(moving: float, groups: Groups) -> FieldComparison:
         all_of(street.blank, number.blank, building.blank, box.blank),
         ComparisonLevel(
             "Another flat of the building",
-            all_of(flat.differs, same_door),
+            all_of(other_part_of_building(groups), same_door),
             m=0.004,
             u=5e-5,
             counted=by_street,
@@ -77,6 +79,28 @@ def street_comparison(moving: float, groups: Groups) -> FieldComparison:
         ComparisonLevel("The same number", number.same, m=0.03, u=0.005, counted=by_number),
         ComparisonLevel("Another street", None, m=moving, u=1, traits=Trait.RELATED),
     )
+
+
+def other_part_of_building(groups: Groups) -> Node:
+    """Return a rule that two addresses give different flats, floors or blocks.
+
+    Words that are not understood may name any of those, so it holds if such words differ too.
+    """
+    flat = Checks(groups, Element.SUBBUILDING_NUMBER)
+    floor = Checks(groups, Element.SUBBUILDING_DESCRIPTION)
+    block = Checks(groups, Element.BUILDING_NUMBER)
+
+    other_words = []
+    for element in (Element.DEPENDENTLOCALITY, Element.DOUBLEDEPENDENTLOCALITY):
+        words = Checks(groups, element)
+        is_slip = all_of(words.edits(1), Not(words.part(_LABEL).differs))
+        other_words.append(all_of(words.differs, Not(words.words_within()), Not(is_slip)))
+    # A postcode that names only a few doors shows that the words are two names for one district.
+    postcode = Checks(groups, Element.POSTCODE)
+    few_doors = all_of(postcode.same, postcode.check(POSTCODE_COMPARE, PART2_MATCH))
+
+    unexplained = all_of(any_of(*other_words), Not(few_doors))
+    return any_of(flat.differs, floor.differs, block.differs, unexplained)
 
 
 def place_comparison(moving: float, groups: Groups) -> FieldComparison:

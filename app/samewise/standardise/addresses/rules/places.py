@@ -6,6 +6,15 @@ from samewise.standardise.addresses.grammar import Rule
 
 BUILDINGS = [
     Rule(
+        "part of the house, after the street",
+        """
+        [STREET TYPE POSTDIRECTION NUMBER UNIT_NUMBER] comma? IGNORED:(dash?)
+        PART:([position named_part]+ segment_end | named_part before(other_word))
+        """,
+        example="63 Hoyt St [PART: Left], Buffalo",
+        needs="position named_part",
+    ),
+    Rule(
         "signs at either end of a segment",
         """
         segment_start IGNORED:([dash slash and]+) | IGNORED:([dash slash and]+) segment_end

@@ -43,6 +43,13 @@ _TOWN_BEFORE_POSTCODE = Rule(
 
 # Streets after a house number.
 
+BLOCK_AND_HOUSE_APART = Rule(
+    "house number with a space for its dash, on a numbered street",
+    "start NUMBER:(number number) STREET:(ordinal) TYPE:(sure_type)",
+    example="[NUMBER: 35 16] [STREET: 82nd] [TYPE: St]",
+    needs="ordinal",
+)
+
 _AMERICAN_NUMBERED_STREETS = [
     Rule(
         "road that is named after a highway",
@@ -398,7 +405,7 @@ _LEFTOVERS_BESIDE_STREET = [
         "bare unit number after the street",
         """
         [STREET TYPE POSTDIRECTION] comma? IGNORED:(dash?)
-        UNIT_NUMBER:(with_digits letter? | letter segment_end) no_street_follows
+        UNIT_NUMBER:(floor_and_door | with_digits letter? | letter segment_end) no_street_follows
         """,
         example="12 Main St [UNIT_NUMBER: 4B]",
         needs="with_digits letter",

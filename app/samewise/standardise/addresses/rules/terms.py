@@ -80,14 +80,17 @@ _STREET_TERMS = _vocabulary(
         """,
         # Numbers.
         "house_numbers": "numeral ([dash slash and] numeral)*",
+        "route": "rural_route [rural_route highway]* number_sign? numeral",
         "fraction": "number slash number",
         "not_a_highway_number": "not_after([highway highway_owner]) not_after(highway number_sign)",
         "unit_label": "with_digits | [letter short_direction spelt_number] not_before(road_type)",
+        "floor_and_door": "[with_digits letter] slash [numeral letter]",
         "rest_of_unit_label": """
             (
                 [slash and] [with_digits letter]                         # 2/1
                 | dash [with_digits letter] no_street_follows            # 2 - 4
                 | after(number) letter segment_end_or_numeral            # 2 A
+                | after(number) short_direction segment_end              # 2 E
                 | after(letter) number before(comma? numeral | [any except free]* end)  # A 2
             )*
         """,

@@ -36,11 +36,17 @@ BOXES = [
         unless="BOX",
     ),
     Rule(
-        "rural route with no box",
-        "BOX:(rural_route [rural_route highway]* number_sign? numeral) no_street_follows",
-        example="[BOX: RR 2], Ames IA",
+        "rural route and a box that has only a number sign",
+        "BOX:(route) comma? BOX:(number_sign) BOX_NUMBER:(numeral)",
+        example="[BOX: CMR 402 #] [BOX_NUMBER: 1234], APO, AE 09180",
         needs="rural_route",
         unless="BOX",
+    ),
+    Rule(
+        "rural route with no box after it",
+        "BOX:(route) no_street_follows",
+        example="[BOX: RR 2], Ames IA",
+        needs="rural_route",
     ),
 ]
 
@@ -70,22 +76,34 @@ FLAT_OF_COURT = Rule(
     needs="court",
 )
 
-TENEMENT_FLAT = Rule(
-    "floor and door of a tenement, before the house number",
-    """
-    segment_start UNIT_NUMBER:([with_digits letter] slash [numeral letter] | code)
-    comma? numeral comma? word
-    """,
-    example="[UNIT_NUMBER: 2 / 1] 48 Kelburn Street",
-    needs="slash code",
-    unless="UNIT_NUMBER",
-)
+TENEMENT_FLATS = [
+    Rule(
+        "floor and door of a tenement, before the house number",
+        "segment_start UNIT_NUMBER:(floor_and_door | code) comma? numeral comma? word",
+        example="[UNIT_NUMBER: 2 / 1] 48 Kelburn Street",
+        needs="slash code",
+        unless="UNIT_NUMBER",
+    ),
+    Rule(
+        "floor and door of a tenement, after the house number",
+        """
+        start numeral IGNORED:(slash?)
+        UNIT_NUMBER:([numeral letter] slash letter | code) comma? word+ any_type
+        """,
+        example="48 [UNIT_NUMBER: 2F1] Kelburn Street",
+        needs="slash code",
+        unless="UNIT_NUMBER",
+    ),
+]
 
 FLATS_AND_FLOORS = [
     Rule(
         "named flat before the house number",
         """
-        PART:(([position ordinal]+ and)? [position ordinal]+ floor | named_part+ | position+)
+        PART:(
+            ([position ordinal]+ and)? [position ordinal]+ floor position*
+            | [named_part position]+
+        )
         UNIT_TYPE:(unit) numeral comma? word+ [sure_type weak_type] [any except numeral]* end
         """,
         example="[PART: Ground Floor] [UNIT_TYPE: Flat] 45 Baker Street",
@@ -155,13 +173,31 @@ FLATS_AND_FLOORS = [
             IGNORED:(the?) UNIT_TYPE:(unit?) PART:(position* named_part+ position* floor?)
                 UNIT_TYPE:(unit?)
             | UNIT_TYPE:(unit) PART:(position+)
-            | PART:([position ordinal]+) UNIT_TYPE:(unit)
+            | PART:([position ordinal]+ | direction) UNIT_TYPE:(unit)
         )
         IGNORED:(joining_word?) segment_end_or_numeral
         """,
         example="[PART: Rear] [IGNORED: of] 45 Baker St",
         needs="named_part position unit",
         repeat=True,
+    ),
+    Rule(
+        "side of a flat or floor",
+        """
+        [UNIT_TYPE UNIT_NUMBER PART] IGNORED:([dash slash]?)
+        PART:([position named_part direction]+) segment_end_or_numeral
+        """,
+        example="First Floor Flat [PART: East], 6 Step Row",
+        needs="position named_part direction",
+    ),
+    Rule(
+        "floor and side, with no word for either",
+        """
+        segment_start PART:([position ordinal] slash? position | position before(comma numeral))
+        segment_end_or_numeral
+        """,
+        example="[PART: Ground Left] 6 Step Row",
+        needs="position",
     ),
     Rule(
         "unit with no number",
