@@ -8,7 +8,13 @@ from __future__ import annotations
 
 from samewise.approaches.automated.fields import ComparisonLevel, FieldComparison, Trait
 from samewise.approaches.automated.levels.checks import Checks, Groups, all_of, any_of, named
-from samewise.rules.comparators.postcodes import PART1_MATCH, PART2_MATCH, POSTCODE_COMPARE, POSTCODE_COMPATIBLE
+from samewise.rules.comparators.postcodes import (
+    DIGITS_FIRST,
+    PART1_MATCH,
+    PART2_MATCH,
+    POSTCODE_COMPARE,
+    POSTCODE_COMPATIBLE,
+)
 from samewise.rules.comparators.premises import (
     NUMBER_MATCH_WITH_TRAILING_ALPHA,
     OVERLAPPED,
@@ -95,11 +101,15 @@ def other_part_of_building(groups: Groups) -> Node:
         words = Checks(groups, element)
         is_slip = all_of(words.edits(1), Not(words.part(_LABEL).differs))
         other_words.append(all_of(words.differs, Not(words.words_within()), Not(is_slip)))
-    # A postcode that names only a few doors shows that the words are two names for one district.
+    # A whole postcode of the British kind shows that the words are two names for one district.
     postcode = Checks(groups, Element.POSTCODE)
-    few_doors = all_of(postcode.same, postcode.check(POSTCODE_COMPARE, PART2_MATCH))
+    one_district = all_of(
+        postcode.same,
+        postcode.check(POSTCODE_COMPARE, PART2_MATCH),
+        Not(postcode.check(POSTCODE_COMPARE, DIGITS_FIRST)),
+    )
 
-    unexplained = all_of(any_of(*other_words), Not(few_doors))
+    unexplained = all_of(any_of(*other_words), Not(one_district))
     return any_of(flat.differs, floor.differs, block.differs, unexplained)
 
 
