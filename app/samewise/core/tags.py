@@ -33,6 +33,14 @@ class Tag(StrEnum):
     IDENTIFIER = "IDENTIFIER"
 
 
+class RecordKind(StrEnum):
+    """What the rows of a source are."""
+
+    PEOPLE = "people"
+    ORGANISATIONS = "organisations"
+    MIXED = "mixed"
+
+
 NAME_TAGS = frozenset({Tag.NAME, Tag.TITLE, Tag.FORENAMES, Tag.SURNAME})
 ADDRESS_TAGS = frozenset(
     {Tag.ADDRESS, Tag.PREMISE_AND_STREET, Tag.LOCALITY, Tag.PROVINCE, Tag.POSTCODE, Tag.COUNTRY}

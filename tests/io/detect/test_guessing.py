@@ -111,7 +111,7 @@ def guessed(columns):
             "Default Address Company": "COMPANY",
             "Default Address Zip": "POSTCODE",
         },
-        {"Parent Name": "NAME:Parent", "Parent Email": "EMAIL"},
+        {"Parent Name": "NAME", "Parent Email": "EMAIL"},
         {
             "First Name": "FORENAMES",
             "Last Name": "SURNAME",

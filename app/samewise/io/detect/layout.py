@@ -9,10 +9,10 @@ from statistics import median
 
 import pyarrow.compute as pc
 
+from samewise.core.headers import read_header
 from samewise.core.records import Source
 from samewise.io.cells import distinct_names, is_blank
 from samewise.io.detect.tags import shapes
-from samewise.io.detect.tags.headers import read_header
 from samewise.io.limits import check_columns
 
 # The header is looked for among this many rows that are not blank.

@@ -5,85 +5,95 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, ONE_A_GROUP_TAGS, Tag, TaggedColumn
-from samewise.io.detect.tags.headers import Meaning, Part
-from samewise.io.detect.tags.parties import (
-    ROLE,
-    named_party,
-    names_a_later_one,
-    other_party,
-    own_party,
-)
+from samewise.core.headers import Meaning, Part
+from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
+from samewise.io.detect.tags.details import detail_tags
+from samewise.io.detect.tags.draft import Draft
+from samewise.io.detect.tags.parties import is_secondary, named_party, other_party
 
-OTHER_PEOPLE = re.compile(
-    "spouse|partner|wife|husband|parent|mother|father|guardian|child|kin|emergency|assistant"
-    "|referrer|doctor|gp|owner"
-)
-_SECOND_CHOICE = re.compile(
-    "second|secondary|other|alt|alternate|alternative|previous|former|old|native|preferred"
-)
 # A reader adds a count to a header that it has met before: "Street (2)".
 _REPEATED_HEADER = re.compile(r" \(\d+\)$")
 # In "Address 2: Street 1" the first number is that of the address.
 _NUMBERED_ADDRESS = re.compile(r"address\W*(\d)[\W_]+\D", re.IGNORECASE)
-# A second forename or town belongs to a second group only if there is also a second of these.
-_TAG_THAT_SHOWS_A_GROUP = {Tag.FORENAMES: Tag.SURNAME, Tag.LOCALITY: Tag.POSTCODE}
+# A second forename, surname or town makes a second group only beside a second of these.
+_TAG_THAT_SHOWS_A_GROUP = {
+    Tag.FORENAMES: Tag.SURNAME,
+    Tag.SURNAME: Tag.FORENAMES,
+    Tag.LOCALITY: Tag.POSTCODE,
+}
 
 
-def grouped_tags(meanings: dict[str, Meaning]) -> list[TaggedColumn]:
-    """Return a tag and a group for the columns. Those of other people's details are left out."""
-    names = {column: meaning for column, meaning in meanings.items() if meaning.tag in NAME_TAGS}
-    addresses = {
-        column: meaning for column, meaning in meanings.items() if meaning.tag in ADDRESS_TAGS
-    }
-    party = _own_party(names)
+def grouped_tags(draft: Draft, subject: tuple[str, ...]) -> list[TaggedColumn]:
+    """Return a tag and a group for the columns. `subject` is the owner of the rows' own name."""
+    meanings = draft.meanings
+    names = {column: meanings[column] for column in draft.with_tags(NAME_TAGS)}
+    addresses = {column: meanings[column] for column in draft.with_tags(ADDRESS_TAGS)}
+    own_names = [column for column in names if names[column].owner == subject]
+    party = min(map(named_party, own_names), key=len, default="")
     of_others = {column for column in meanings if other_party(column, party)}
 
-    name_tags = _group_by_owner(names, "Name", of_others)
-    left_out = _birth_dates_of_others(meanings, name_tags)
-    if names:
-        left_out |= {column for column in of_others if meanings[column].tag in ONE_A_GROUP_TAGS}
-    else:
-        left_out |= {column for column in of_others if meanings[column].tag is Tag.DATE}
-    remaining = {column: meaning for column, meaning in meanings.items() if column not in left_out}
-    return [
-        *name_tags,
-        *_group_by_owner(addresses, "Address", of_others),
-        *_group_details(remaining),
-    ]
+    name_groups = _group_by_owner(names, "Name", of_others)
+    own_groups = [name_groups[column] for column in own_names if column not in of_others]
+    if own_groups and own_groups[0]:
+        name_groups = _as_default(own_groups[0], name_groups, names)
+
+    address_groups = _group_by_owner(addresses, "Address", of_others)
+    address_groups = _with_strays_joined(address_groups, addresses, of_others)
+    own_addresses = {name: group for name, group in address_groups.items() if name not in of_others}
+    main_group = _main_group(own_addresses, addresses)
+    if main_group:
+        address_groups = _as_default(main_group, address_groups, addresses)
+
+    groups = name_groups | address_groups
+    tags = [TaggedColumn(column, meanings[column].tag, group) for column, group in groups.items()]
+    return tags + detail_tags(draft, subject, of_others)
 
 
-def _own_party(names: dict[str, Meaning]) -> str:
-    """Return the party that the rows are about. A name such as "Teacher Name" does not decide."""
-    deciding = {}
-    for column, meaning in names.items():
-        is_plain = not meaning.owner or re.fullmatch(ROLE, meaning.owner[-1])
-        if is_plain or named_party(column):
-            deciding[column] = meaning.tag
-    return own_party(deciding)
+def _as_default(main: str, groups: dict[str, str], meanings: dict[str, Meaning]) -> dict[str, str]:
+    """Return the groups with one made the default. What it would clash with there moves out."""
+    main_tags = {meanings[column].tag for column, group in groups.items() if group == main}
+    renamed = {}
+    for column, group in groups.items():
+        if group == main:
+            renamed[column] = ""
+        elif not group and meanings[column].tag in main_tags:
+            renamed[column] = column
+        else:
+            renamed[column] = group
+    return renamed
 
 
-def _birth_dates_of_others(meanings: dict[str, Meaning], name_tags: list[TaggedColumn]) -> set[str]:
-    """Return the columns such as "DOB 2", and "Lodger DOB" if "Lodger Name" is a second name."""
-    main_owners = {meanings[tagged.column].owner for tagged in name_tags if not tagged.group}
-    second_owners = set()
-    if () in main_owners:
-        second_owners = {meanings[tagged.column].owner for tagged in name_tags} - main_owners
-    return {
-        column
-        for column, meaning in meanings.items()
-        if meaning.tag is Tag.DATE
-        and meaning.part is Part.BIRTH
-        and (meaning.owner in second_owners or names_a_later_one(column))
-    }
+def _with_strays_joined(
+    groups: dict[str, str], meanings: dict[str, Meaning], of_others: set[str]
+) -> dict[str, str]:
+    """Return the groups with any stray town or postcode joined to the street that lacks one.
+
+    "Site Address" and "Physical City" are one address, though their headers differ.
+    """
+    tags_of_group: dict[str, set[Tag]] = {}
+    for column, group in groups.items():
+        if column not in of_others and not is_secondary(group.lower().split()):
+            tags_of_group.setdefault(group, set()).add(meanings[column].tag)
+    with_street = [group for group, tags in tags_of_group.items() if Tag.ADDRESS in tags]
+    if len(with_street) != 1:
+        return groups
+
+    main_tags = tags_of_group[with_street[0]]
+    strays = set()
+    for group, tags in tags_of_group.items():
+        if tags.isdisjoint(main_tags):
+            strays.add(group)
+            main_tags |= tags
+    return {name: with_street[0] if group in strays else group for name, group in groups.items()}
 
 
 def _group_by_owner(
     meanings: dict[str, Meaning], label: str, of_others: set[str]
-) -> list[TaggedColumn]:
-    """Group the columns of names, or of addresses. `label` names a group that has only a number.
+) -> dict[str, str]:
+    """Return the group of each column of a name, or of an address.
 
-    The columns in `of_others` are another party's, and never go in the default group.
+    `label` names a group that has only a number. The columns in `of_others` are another party's,
+    and never go in the default group.
     """
     groups = {}
     times_seen: Counter[tuple[str, str, str]] = Counter()
@@ -104,13 +114,7 @@ def _group_by_owner(
         party = named_party(column)
         if column in of_others and (party[-1].isdigit() or not groups[column]):
             groups[column] = party.title()
-
-    own_groups = {column: group for column, group in groups.items() if column not in of_others}
-    main_group = _main_group(own_groups, meanings)
-    return [
-        TaggedColumn(column, meanings[column].tag, "" if group == main_group else group)
-        for column, group in groups.items()
-    ]
+    return groups
 
 
 def _follows_a_place(column: str, meanings: dict[str, Meaning]) -> bool:
@@ -127,7 +131,7 @@ def _group_number(column: str, own_number: str, meanings: dict[str, Meaning]) ->
         return numbered_address[1]
 
     meaning = meanings[column]
-    if meaning.tag is Tag.ADDRESS or meaning.part is Part.NAME:
+    if meaning.tag is Tag.ADDRESS or meaning.part in (Part.NAME, Part.ONE_SURNAME):
         return ""
     tag = _TAG_THAT_SHOWS_A_GROUP.get(meaning.tag, meaning.tag)
     numbers = {
@@ -139,47 +143,16 @@ def _group_number(column: str, own_number: str, meanings: dict[str, Meaning]) ->
 
 
 def _main_group(groups: dict[str, str], meanings: dict[str, Meaning]) -> str:
-    """Return the group whose columns go in the default group, or "".
+    """Return the address whose columns go in the default group, or "".
 
     It must be the only group that is not secondary, and have no tag that the default group has.
     """
-    candidates = {group for group in groups.values() if group and not _is_secondary(group)}
+    candidates = {
+        group for group in groups.values() if group and not is_secondary(group.lower().split())
+    }
     if len(candidates) != 1:
         return ""
     candidate = candidates.pop()
     default_tags = {meanings[column].tag for column, group in groups.items() if not group}
     own_tags = {meanings[column].tag for column, group in groups.items() if group == candidate}
-    if {Tag.FORENAMES, Tag.SURNAME} <= default_tags:
-        # These make a whole name already.
-        default_tags.add(Tag.NAME)
     return candidate if default_tags.isdisjoint(own_tags) else ""
-
-
-def _is_secondary(owner: str) -> bool:
-    words = owner.lower().split()
-    return any(OTHER_PEOPLE.fullmatch(word) or _SECOND_CHOICE.fullmatch(word) for word in words)
-
-
-def _group_details(meanings: dict[str, Meaning]) -> list[TaggedColumn]:
-    """Give each phone, email, birth date and company after the first of its tag its own group.
-
-    Another person's details are left out, since they would join two people.
-    """
-    name_owners = [meaning.owner for meaning in meanings.values() if meaning.tag in NAME_TAGS]
-    # If the only name is "Parent Name", the records are about parents.
-    subject = min(name_owners, key=len, default=())
-
-    tags = []
-    tags_seen = set()
-    for column in sorted(
-        meanings, key=lambda column: _is_secondary(" ".join(meanings[column].owner))
-    ):
-        meaning = meanings[column]
-        if meaning.tag not in ONE_A_GROUP_TAGS and meaning.tag is not Tag.COMPANY:
-            continue
-        if any(OTHER_PEOPLE.fullmatch(word) for word in meaning.owner if word not in subject):
-            continue
-        group = column if meaning.tag in tags_seen else ""
-        tags.append(TaggedColumn(column, meaning.tag, group))
-        tags_seen.add(meaning.tag)
-    return tags

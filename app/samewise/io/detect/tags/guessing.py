@@ -2,49 +2,93 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from enum import StrEnum
+
+from samewise.core.headers import Meaning, Part
 from samewise.core.records import Source
 from samewise.core.tags import Tag, TaggedColumn
-from samewise.io.detect.tags.by_header import confirmed_meaning
-from samewise.io.detect.tags.by_values import (
-    bare_contact_meanings,
-    split_phone_columns,
-    with_meanings_from_values,
-)
+from samewise.io.detect.tags.by_header import confirm_headers
+from samewise.io.detect.tags.by_neighbours import recognise_by_neighbours
+from samewise.io.detect.tags.by_values import recognise_bare_contacts, recognise_values
+from samewise.io.detect.tags.draft import Draft
 from samewise.io.detect.tags.groups import grouped_tags
-from samewise.io.detect.tags.headers import Meaning, Part, read_header
 from samewise.io.detect.tags.ids import guess_id_column
-from samewise.io.detect.tags.repeats import drop_repeated_columns
-from samewise.io.detect.tags.samples import sample_values
+from samewise.io.detect.tags.phone_columns import split_phone_columns
+from samewise.io.detect.tags.repeats import drop_repeated_columns, fit_names_together
+from samewise.io.detect.tags.subject import choose_subject
+
+
+class Confidence(StrEnum):
+    """How far a guess can be trusted."""
+
+    SURE = "sure"
+    """The header and the values agree."""
+    LIKELY = "likely"
+    """Only one of them says so, and the other says nothing."""
+    DOUBTFUL = "doubtful"
+    """The user should look at it."""
+
+
+@dataclass(frozen=True)
+class ColumnGuess:
+    """The guess for one column. `tagged` is None if the column is not to be matched.
+
+    `reason` is a sentence on why the guess is doubtful, or why the column is left out. It may be
+    blank, and it never quotes a value.
+    """
+
+    column: str
+    tagged: TaggedColumn | None
+    confidence: Confidence
+    reason: str = ""
 
 
 def guess_tags(source: Source) -> tuple[TaggedColumn, ...]:
     """Return a tag and a group for each column that seems to hold something worth matching on."""
-    samples = sample_values(source)
-    headers = {}
-    meanings = {}
-    for column, values in samples.items():
-        header = read_header(column)
-        if header is None:
-            continue
-        headers[column] = header
-        meaning = confirmed_meaning(header, values)
-        if meaning:
-            meanings[column] = meaning
+    return tags_of(guess_columns(source))
 
-    meanings = with_meanings_from_values(meanings, samples, headers)
-    drop_repeated_columns(meanings, samples)
-    if not meanings:
-        meanings = bare_contact_meanings(samples)
 
-    phone_prefixes = set()
-    for column, prefixes in split_phone_columns(source, meanings).items():
-        meanings.setdefault(column, Meaning(Tag.PHONE, Part.PHONE, owner=(), number=""))
-        phone_prefixes.update(prefixes)
-    tags = grouped_tags(meanings)
+def tags_of(guesses: tuple[ColumnGuess, ...]) -> tuple[TaggedColumn, ...]:
+    """Return the tags that some guesses give."""
+    return tuple(guess.tagged for guess in guesses if guess.tagged)
 
-    used = phone_prefixes.union(meanings)
-    untagged = {column: values for column, values in samples.items() if column not in used}
-    id_column = guess_id_column(source, headers, untagged)
+
+def guess_columns(source: Source) -> tuple[ColumnGuess, ...]:
+    """Return a guess for every column of a source, in order."""
+    draft = Draft(source)
+    confirm_headers(draft)
+    recognise_values(draft)
+    fit_names_together(draft)
+    recognise_by_neighbours(draft)
+    drop_repeated_columns(draft)
+    if not draft.meanings:
+        recognise_bare_contacts(draft)
+    _join_split_phones(draft)
+
+    subject = choose_subject(draft)
+    tags = grouped_tags(draft, subject)
+    id_column = guess_id_column(source, draft)
     if id_column:
         tags.append(TaggedColumn(id_column, Tag.UNIQUE_ID))
-    return source.tagged(tags).tags
+
+    tag_of_column = {tagged.column: tagged for tagged in source.tagged(tags).tags}
+    return tuple(_guess(draft, column, tag_of_column.get(column)) for column in draft.headers)
+
+
+def _join_split_phones(draft: Draft) -> None:
+    for column, prefixes in split_phone_columns(draft).items():
+        if draft.tag_of(column) is None:
+            draft.assign(column, Meaning(Part.PHONE))
+        for prefix in prefixes:
+            if draft.tag_of(prefix) is None:
+                draft.leave_out(prefix, f"It is read as the start of the numbers in {column}.")
+
+
+def _guess(draft: Draft, column: str, tagged: TaggedColumn | None) -> ColumnGuess:
+    if column in draft.doubts:
+        return ColumnGuess(column, tagged, Confidence.DOUBTFUL, draft.doubts[column])
+    header = draft.headers[column]
+    if tagged and header and header.tag is tagged.tag and draft.sample.values[column]:
+        return ColumnGuess(column, tagged, Confidence.SURE)
+    return ColumnGuess(column, tagged, Confidence.LIKELY, draft.left_out.get(column, ""))

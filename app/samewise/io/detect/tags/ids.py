@@ -14,12 +14,12 @@ import pyarrow.compute as pc
 from samewise.core.arrays import Ints, distinct
 from samewise.core.columns import TextColumn
 from samewise.core.hashing import hash_texts
+from samewise.core.headers import Meaning, Part
 from samewise.core.records import Source
 from samewise.core.tags import Tag
 from samewise.io.cells import is_blank
 from samewise.io.detect.tags import shapes
-from samewise.io.detect.tags.headers import Meaning, Part
-from samewise.io.detect.tags.samples import Samples
+from samewise.io.detect.tags.draft import Draft
 from samewise.io.detect.tags.shapes import share
 
 _ROWS_CHECKED = 20_000
@@ -27,6 +27,7 @@ _ROWS_CHECKED = 20_000
 _THE_RECORD = re.compile(
     "record|rec|row|unique|customer|cust|client|contact|person|member|membership|patient|donor"
     "|supporter|constituent|lead|user|subscriber|student|employee|voter|crm|serial|reference|ref"
+    "|kunden|mitglieds|klant|kund|cliente"
 )
 _PERHAPS_THE_RECORD = re.compile(
     "account|acct|company|org|organi[sz]ation|business|supplier|vendor|site|school|external"
@@ -86,12 +87,14 @@ def _are_plainly_unique(ids: pa.ChunkedArray) -> bool:
     return not any(is_blank(chunk).true_count for chunk in ids.chunks)
 
 
-def guess_id_column(source: Source, headers: dict[str, Meaning], untagged: Samples) -> str | None:
+def guess_id_column(source: Source, draft: Draft) -> str | None:
     """Return the untagged column that is likeliest to be the ID, or None."""
     candidates = {}
-    for column, values in untagged.items():
+    for column, values in draft.sample.values.items():
+        if draft.tag_of(column) or column in draft.left_out:
+            continue
         is_first = column == source.table.column_names[0]
-        candidate = _as_candidate(headers.get(column), values, is_first)
+        candidate = _as_candidate(draft.headers[column], values, is_first)
         if candidate is not None:
             candidates[column] = candidate
 

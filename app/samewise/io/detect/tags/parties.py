@@ -3,38 +3,58 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+from samewise.core import word_lists
+from samewise.core.caches import personal_cache
+from samewise.core.headers import header_list, header_words
 from samewise.core.tags import Tag
-from samewise.io.detect.tags.headers import header_words
 
-# A role alone is the row's own person: "Tenant DOB". With a number it is not: "Tenant 2 DOB".
-ROLE = (
-    "tenant|resident|occupant|occupier|leaseholder|applicant|borrower|buyer|holder|cardholder"
-    "|policyholder|owner|insured|driver|customer|client|member|patient|person|adult|student|pupil"
-    "|donor|supporter|guest|passenger|signer|signatory"
-)
-_RELATIVE = (
-    "joint|spouse|partner|wife|husband|parent|mother|father|mum|dad|guardian|child|son|daughter"
-    "|baby|sibling|brother|sister|dependant|dependent|kin|nok|emergency|carer|guarantor|beneficiary"
-    "|pet|animal|dog|cat|horse"
-)
+_PARTIES = "guessing/parties"
+ROLE = word_lists.pattern(_PARTIES, "roles")
+# The words for anyone who is not the row's own person, unless the row's name is called so too.
+RELATIVE = f"{word_lists.pattern(_PARTIES, 'relatives')}|{word_lists.pattern(_PARTIES, 'animals')}"
+_KINDS_OF_PEOPLE = ("relatives", "roles", "staff", "officers", "contacts")
 _NUMBER_OF_ORDINAL = {
     "second": "2", "secondary": "2", "2 nd": "2", "co": "2", "other": "2", "additional": "2",
     "third": "3", "3 rd": "3", "fourth": "4", "4 th": "4",
 }  # fmt: skip
 _ORDINAL = "|".join(_NUMBER_OF_ORDINAL)
-_NAMED_RELATIVE = re.compile(rf"\b(?:(?P<ordinal>{_ORDINAL}) )?(?P<noun>{_RELATIVE})s?\b")
+_NAMED_RELATIVE = re.compile(rf"\b(?:(?P<ordinal>{_ORDINAL}) )?(?P<noun>{RELATIVE})s?\b")
 _NAMED_ROLE = re.compile(
     rf"\b(?:(?P<ordinal>{_ORDINAL}) ?)?(?:(?:account|card|policy) )?(?P<noun>{ROLE})\b"
 )
 # A person has only one of each of these, so a number after it counts people and not values.
 SINGLE_DETAIL = "name|forename|surname|title|dob|birth|birth ?date|age|sex|gender"
-_NUMBER_OF_RELATIVE = re.compile(rf"\b(?:{_RELATIVE}|{ROLE}|contact|{SINGLE_DETAIL}) ([2-9])\b")
+_NUMBER_OF_RELATIVE = re.compile(rf"\b(?:{RELATIVE}|{ROLE}|contact|{SINGLE_DETAIL}) ([2-9])\b")
 _NUMBER_OF_ROLE = re.compile(rf"\b(?:{ROLE}) ([2-9])\b")
 _LATER_NUMBER = re.compile(rf"\b(?:[2-6]|{_ORDINAL})\b")
 
 
+def party_list(key: str) -> frozenset[str]:
+    """Return the words for one kind of party, such as "staff"."""
+    return word_lists.expanded(_PARTIES, key)
+
+
+def names_a_person(words: Iterable[str]) -> bool:
+    """Return whether any of a header's words is a word for a person."""
+    return any(word in party_list(key) for word in words for key in _KINDS_OF_PEOPLE)
+
+
+def is_secondary(words: Iterable[str]) -> bool:
+    """Return whether a header's words make it a relative's, or a second choice such as "Old"."""
+    marks = party_list("relatives") | header_list("second_choices")
+    return not marks.isdisjoint(words)
+
+
+def party_words(header: str) -> tuple[str, ...]:
+    """Return the words of a header that call its column another's than the row's own."""
+    others = party_list("relatives") | party_list("animals")
+    others |= party_list("staff") | party_list("officers")
+    return tuple(word for word in header_words(header) if word in others)
+
+
+@personal_cache(4096)
 def named_party(header: str) -> str:
     """Return the party that a header names, such as "spouse" or "tenant 2", or "" if none."""
     words = " ".join(header_words(header))

@@ -1,72 +1,156 @@
-"""Leaves out the columns that only say again what other columns say."""
+"""Works out how the columns of one name or address fit together, and leaves out the repeats."""
 
 from __future__ import annotations
 
-from dataclasses import replace
-
-from samewise.core.tags import Tag
+from samewise.core.headers import Meaning, Part
+from samewise.core.tags import NAME_TAGS, Tag
 from samewise.io.detect.tags import shapes
-from samewise.io.detect.tags.headers import Meaning, Part
-from samewise.io.detect.tags.samples import Samples
-from samewise.io.detect.tags.shapes import share
+from samewise.io.detect.tags.by_values import is_nameless
+from samewise.io.detect.tags.draft import Draft
+from samewise.io.detect.tags.shapes import has_share, share
+
+_REPEAT = "It says again what other columns say."
+_SURNAMES = (Part.LAST, Part.ONE_SURNAME)
+_LINES = (Part.ADDRESS, Part.STREET)
 
 
-def drop_repeated_columns(meanings: dict[str, Meaning], samples: Samples) -> None:
-    """Remove from `meanings` each column such as a full name that stands beside its parts.
+def fit_names_together(draft: Draft) -> None:
+    """Decide what each vague "Name" is: a forename, a surname, a whole name or a company.
 
-    A "Name" of single words beside a surname is no repeat, and becomes the forenames.
+    German, French and Dutch lists call the surname "Name", and Spanish ones the forename.
     """
-    for column, meaning in list(meanings.items()):
-        owners_parts = {other.part for other in meanings.values() if other.owner == meaning.owner}
-        lacks_forenames = Part.LAST in owners_parts and Part.FIRST not in owners_parts
-        if meaning.tag is Tag.NAME and lacks_forenames and _are_single_words(samples[column]):
-            meanings[column] = replace(meaning, tag=Tag.FORENAMES, part=Part.FIRST)
-        elif _is_repeat(column, owners_parts, meanings, samples):
-            del meanings[column]
+    for column in draft.with_parts(Part.NAME):
+        if has_share(shapes.is_forename, draft.sample.values[column], 0.45):
+            others = set(_siblings(draft, column, Part.NAME))
+            if others and not has_share(shapes.is_person, draft.sample.values[column], 0.3):
+                draft.change_part(column, Part.FIRST)
+
+    for column in draft.with_parts(Part.NAME):
+        forenames = _siblings(draft, column, Part.FIRST, Part.INITIALS)
+        surnames = _siblings(draft, column, *_SURNAMES)
+        halves = forenames[:1] + surnames[:1]
+        if len(halves) == 1 and _is_other_half(draft, column, halves[0]):
+            draft.change_part(column, Part.LAST if forenames else Part.FIRST)
+        elif len(halves) == 1 and draft.sample.containment(halves[0], column) > 0.8:
+            draft.leave_out(halves[0], _REPEAT)
+        elif _names_places_or_firms(draft, column):
+            draft.change_part(column, Part.COMPANY)
 
 
-def _are_single_words(values: list[str]) -> bool:
-    return share(lambda value: " " in value, values) < 0.5
+def _siblings(draft: Draft, column: str, *parts: Part) -> list[str]:
+    """Return the other columns of the same owner that hold any of these parts."""
+    meanings = draft.meanings
+    owner = meanings[column].owner
+    found = draft.with_parts(*parts)
+    return [other for other in found if other != column and meanings[other].owner == owner]
 
 
-def _is_repeat(
-    column: str, owners_parts: set[str], meanings: dict[str, Meaning], samples: Samples
-) -> bool:
-    meaning = meanings[column]
+def _is_other_half(draft: Draft, column: str, half: str) -> bool:
+    """Return whether a column is filled in the same rows as half a name, and does not repeat it."""
+    sample = draft.sample
+    if not sample.values[column] or not sample.values[half]:
+        return True
+    if len(sample.pairs(column, half)) < 0.5 * len(sample.values[half]):
+        return False
+    pairs = sample.pairs(half, column)
+    repeats = sum(f" {piece} " in f" {text.replace(',', ' ')} " for piece, text in pairs)
+    return repeats < 0.5 * len(pairs)
+
+
+def _names_places_or_firms(draft: Draft, column: str) -> bool:
+    """Return whether names with few known forenames have other signs of being organisations'."""
+    values = draft.sample.values[column]
+    if not values or share(shapes.is_person, values) >= 0.1:
+        return False
+    if draft.with_tags([Tag.SEX, Tag.DATE, Tag.DATE_YEAR, Tag.TITLE]):
+        return False
+    if draft.meanings[column].owner or draft.with_tags([Tag.COMPANY]):
+        return False
+    return bool(draft.with_parts(Part.WEBSITE)) or share(shapes.is_impersonal, values) > 0.08
+
+
+def drop_repeated_columns(draft: Draft) -> None:
+    """Leave out each column such as a full name that stands beside its parts."""
+    for column in draft.with_tags(NAME_TAGS):
+        has_other_names = len(draft.with_tags(NAME_TAGS)) > 1
+        if has_other_names and has_share(shapes.is_household, draft.sample.values[column], 0.6):
+            draft.leave_out(column, "It names the household.")
+
+    # Of two columns that say the same, the later is met first, and goes.
+    for column in reversed(draft.meanings):
+        if _is_repeat(draft, column):
+            draft.leave_out(column, _REPEAT)
+
+
+def _is_repeat(draft: Draft, column: str) -> bool:
+    meaning = draft.meanings[column]
     if meaning.tag is Tag.NAME:
-        has_both_parts = Part.FIRST in owners_parts and Part.LAST in owners_parts
-        return has_both_parts and _contains_part(column, Part.LAST, meanings, samples)
-    if meaning.part is Part.ADDRESS:
-        return (
-            bool(samples[column])
-            and _contains_part(column, Part.ADDRESS, meanings, samples)
-            and _contains_part(column, Part.POSTCODE, meanings, samples)
-        )
+        has_forenames = bool(_siblings(draft, column, Part.FIRST, Part.INITIALS))
+        return has_forenames and _contains_part(draft, column, *_SURNAMES)
+    if meaning.part in _LINES:
+        return _repeats_address(draft, column)
     if meaning.tag is Tag.TITLE:
-        return list(meanings.values()).count(meaning) > 1
+        return _is_spare_title(draft, column)
+    if meaning.part in (Part.FIRST, Part.LAST, Part.TOWN, Part.PROVINCE, Part.COUNTRY):
+        return _has_earlier_twin(draft, column)
+    if meaning.part is Part.COUNTY:
+        # An American address has its state, and no county.
+        states = _siblings(draft, column, Part.PROVINCE, Part.REGION)
+        states += [name for name in draft.with_parts(Part.PROVINCE) if not meaning.owner]
+        return any(has_share(shapes.is_state, draft.sample.values[name], 0.5) for name in states)
     if meaning.tag is Tag.POSTCODE and meaning.number == "4":
         # "Zip+4" goes with its ZIP, unless it is the fourth of several postcodes.
-        numbers = {other.number for other in meanings.values() if other.tag is Tag.POSTCODE}
+        numbers = {draft.meanings[other].number for other in draft.with_tags([Tag.POSTCODE])}
         return len(numbers) > 1 and "3" not in numbers
-    return meaning.part is Part.INITIALS and Part.FIRST in owners_parts
+    if meaning.part is Part.INITIALS:
+        fills = map(draft.sample.fill, _siblings(draft, column, Part.FIRST))
+        return any(fill >= 0.5 * draft.sample.fill(column) for fill in fills)
+    return False
 
 
-def _contains_part(column: str, part: Part, meanings: dict[str, Meaning], samples: Samples) -> bool:
-    """Return whether a column is empty, or its values contain those of its owner's given part."""
-    values = samples[column]
-    if not values:
-        return True
+def _twins(draft: Draft, column: str) -> list[str]:
+    """Return the other columns that have just the same meaning."""
+    meanings = draft.meanings
+    meaning: Meaning = meanings[column]
+    return [other for other in meanings if other != column and meanings[other] == meaning]
 
-    part_values = []
-    for other_column, other in meanings.items():
-        if other_column != column and other.part is part and other.owner == meanings[column].owner:
-            part_values += samples[other_column]
-    if part is Part.ADDRESS:
-        part_values = list(filter(shapes.is_street, part_values))
-    pieces = {value.casefold() for value in part_values}
 
-    def contains_a_piece(value: str) -> bool:
-        folded = value.casefold()
-        return any(piece in folded for piece in pieces)
+def _is_spare_title(draft: Draft, column: str) -> bool:
+    """Return whether a column is one of two titles, and not the one that is called Title."""
+    twins = _twins(draft, column)
+    return any(column.casefold() != "title" or twin.casefold() == "title" for twin in twins)
 
-    return share(contains_a_piece, values) > 0.95
+
+def _has_earlier_twin(draft: Draft, column: str) -> bool:
+    """Return whether an earlier column gives the same part, as "State" and "State Code" do."""
+    sample = draft.sample
+    for twin in _twins(draft, column):
+        is_earlier = sample.columns.index(twin) < sample.columns.index(column)
+        if not is_earlier or sample.fill(twin) < 0.9 * sample.fill(column):
+            continue
+        is_coded = draft.meanings[column].part in (Part.PROVINCE, Part.COUNTRY)
+        if (is_coded and not is_nameless(column)) or sample.containment(twin, column) > 0.8:
+            return True
+    return False
+
+
+def _repeats_address(draft: Draft, column: str) -> bool:
+    """Return whether a line holds the street and the postcode or house number of other columns."""
+    if not draft.sample.values[column] or not _contains_part(draft, column, *_LINES):
+        return False
+    return _contains_part(draft, column, Part.POSTCODE) or _contains_part(
+        draft, column, Part.HOUSE_NUMBER
+    )
+
+
+def _contains_part(draft: Draft, column: str, *parts: Part) -> bool:
+    """Return whether nearly every value of a column contains its row's value of the given part."""
+    sample = draft.sample
+    siblings = _siblings(draft, column, *parts)
+    if not sample.values[column]:
+        return bool(siblings)
+    for sibling in siblings:
+        coverage = len(sample.pairs(sibling, column)) / len(sample.values[column])
+        if coverage * sample.containment(sibling, column) > 0.9:
+            return True
+    return False

@@ -6,8 +6,10 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
-from samewise.core.tags import Tag
-from samewise.standardise.countries import elsewhere
+from samewise.core import word_lists
+from samewise.core.caches import personal_cache
+from samewise.core.headers import plain_letters
+from samewise.standardise.countries import country_code, elsewhere
 from samewise.standardise.countries.registry import COUNTRIES
 from samewise.standardise.names.forenames import forename_genders
 
@@ -15,6 +17,12 @@ _LONGEST_VALUE = 300
 _FEWEST_PHONE_DIGITS = 9
 _MOST_PHONE_DIGITS = 18
 _MOST_WORDS_IN_A_NAME = 6
+_FEWEST_WORDS_OF_PROSE = 12
+_LONGEST_COUNTRY = 60
+_SHORTEST_STEM = 3
+# Many firms have no telling word, and some look like people, so both shares are low.
+_LEAST_SHARE_OF_FIRMS = 0.15
+_LEAST_SHARE_OF_PEOPLE = 0.2
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(st|nd|rd|th)?"
@@ -26,28 +34,14 @@ _DATE_FORMS = (
     rf"{_MONTH} {_DAY},? \d{{4}}",
 )
 _DATE_AND_ANY_TIME = rf"({'|'.join(_DATE_FORMS)})([T ]\d\d?:.*)?"
-_TITLE = (
-    r"(mr|mrs|ms|miss|mx|dr|doctor|prof|professor|rev|revd|sir|dame|lady|lord|master"
-    r"|mr (and|&) mrs)\.?"
-)
 _PHONE_AND_ANY_EXTENSION = r"[+(]{0,2}\d[\d ()./-]{7,}\d( *(x|ext\.?) *\d+)?"
-_STREET_WORDS = frozenset(
-    """
-    street st road rd avenue ave av lane ln drive dr close court ct way place pl crescent cres
-    terrace gardens grove boulevard blvd highway hwy parade circle cir circuit square row walk hill
-    park parkway pkwy trail mews view rise flat apt apartment unit suite box
-    """.split()
-)
-_ORGANISATION_WORDS = frozenset(
-    """
-    ltd limited plc llp llc inc incorporated corp corporation co company pty gmbh group holdings
-    partners partnership associates association society trust foundation institute council club bank
-    services solutions systems technologies industries enterprises international consulting
-    engineering construction trading supplies motors insurance properties logistics hospital medical
-    health healthcare clinic surgery practice pharmacy dental centre center school college academy
-    university nursery hotel restaurant cafe shop store stores studio agency the of
-    """.split()
-)
+_WEBSITE = r"(https?://)?([\w-]+\.)+[a-z]{2,}(:\d+)?([/?#]\S*)?"
+# The postcodes of the Netherlands, Poland, Portugal and Brazil.
+_OTHER_POSTCODES = r"[1-9]\d{3} ?[A-Z]{2}|\d\d-\d{3}|\d{4,5}-\d{3}"
+_HOUSEHOLD = r".+ (family|household)|(familie|famille|familia|famiglia) .+"
+# A test is given up if none of this many values, spread through the sample, passes it.
+_VALUES_PROBED = 20
+_LEAST_SHARE_PROBED = 0.4
 
 
 def share(test: Callable[[str], bool], values: Sequence[str]) -> float:
@@ -55,9 +49,28 @@ def share(test: Callable[[str], bool], values: Sequence[str]) -> float:
     return sum(map(test, values)) / len(values) if values else 0
 
 
+def has_share(test: Callable[[str], bool], values: Sequence[str], least: float) -> bool:
+    """Return whether at least a given fraction of the values pass a test."""
+    if least >= _LEAST_SHARE_PROBED:
+        step = max(len(values) // _VALUES_PROBED, 1)
+        if not any(map(test, values[::step])):
+            return False
+    return share(test, values) >= least
+
+
 def is_email(value: str) -> bool:
     """Return whether a value is one email address and nothing more."""
     return _matches(r"[^@\s]+@[^@\s]+\.[^@\s]+", value)
+
+
+def is_website(value: str) -> bool:
+    """Return whether a value can be a web address."""
+    return _matches(_WEBSITE, value)
+
+
+def is_plainly_website(value: str) -> bool:
+    """Return whether a value is the address of a site, and not of a page deep inside one."""
+    return _matches(r"(https?://|www\.)[\w.-]+/?|[\w-]+\.(com|org|net|co\.uk)", value)
 
 
 def is_number(value: str) -> bool:
@@ -80,6 +93,21 @@ def is_date(value: str) -> bool:
     return _matches(_DATE_AND_ANY_TIME, value)
 
 
+def is_date_or_compact_date(value: str) -> bool:
+    """Return whether a value is a date, perhaps written as eight digits."""
+    return is_date(value) or _matches(r"(19|20)\d\d[01]\d[0-3]\d", value)
+
+
+def is_year(value: str) -> bool:
+    """Return whether a value is a year in which someone in a list may have been born."""
+    return _matches(r"(1[5-9]|20)\d\d(\.0)?", value)
+
+
+def is_day_or_month(value: str) -> bool:
+    """Return whether a value is a number of one or two digits."""
+    return _matches(r"[0-3]?\d(\.0)?", value)
+
+
 def is_phone(value: str) -> bool:
     """Return whether a value has the digits and the punctuation of a phone number."""
     if not _matches(_PHONE_AND_ANY_EXTENSION, value):
@@ -93,9 +121,50 @@ def is_wordy(value: str) -> bool:
     return _matches(r"[^\W\d_]([^\W\d_]|[ .,'’&/-])*", value)
 
 
+def is_prose(value: str) -> bool:
+    """Return whether a value is too long for anyone's name."""
+    return value.count(" ") >= _FEWEST_WORDS_OF_PROSE
+
+
+def may_be_name(value: str) -> bool:
+    """Return whether a value starts with a letter, and is neither prose nor a code."""
+    return value[0].isalpha() and len(value) > 1 and not is_prose(value) and not is_code(value)
+
+
 def is_title(value: str) -> bool:
-    """Return whether a value is one of the commonest titles, such as Mrs."""
-    return _matches(_TITLE, value)
+    """Return whether a value is one of the commonest titles, such as Mrs, or two of them."""
+    words = [word for word in _words(value) if word != "and"]
+    return bool(words) and _listed("titles").issuperset(words)
+
+
+def is_sex(value: str) -> bool:
+    """Return whether a value is a word or a letter for a sex."""
+    return plain_letters(value) in _listed("sexes")
+
+
+def is_initial(value: str) -> bool:
+    """Return whether a value is one letter, with or without a full stop."""
+    return _matches(r"[^\W\d_]\.?", value)
+
+
+def is_initial_or_forename(value: str) -> bool:
+    """Return whether a value is what a column of middle names holds."""
+    return is_initial(value) or is_forename(value)
+
+
+def are_all_forenames(value: str) -> bool:
+    """Return whether every word of a value is a forename or an initial."""
+    return all(word in _forenames() or len(word) == 1 for word in _words(value))
+
+
+def is_surname(value: str) -> bool:
+    """Return whether a value ends in one of the commonest surnames."""
+    return not _listed("surnames").isdisjoint(_words(value)[-1:])
+
+
+def is_household(value: str) -> bool:
+    """Return whether a value names a family, as "Whitlow Family" does."""
+    return _matches(_HOUSEHOLD, value)
 
 
 def is_forename(value: str) -> bool:
@@ -117,26 +186,88 @@ def is_full_name(value: str) -> bool:
     return is_title(words[0]) or forename in _forenames()
 
 
+def is_person(value: str) -> bool:
+    """Return whether a value has any sign of being a person's whole name, in any order."""
+    if is_full_name(value):
+        return True
+    words = _words(value)
+    if not 2 <= len(words) <= _MOST_WORDS_IN_A_NAME or not is_wordy(value) or is_impersonal(value):
+        return False
+    has_initial = _matches(r"([^\W\d_]\.? ?){1,3}(?<=[. ])\w\w+([ -]\w+)*|\w+,? \w\.?", value)
+    return has_initial or words[-1] in _forenames() or is_surname(value) or is_surname(words[0])
+
+
 def is_organisation(value: str) -> bool:
     """Return whether a value has a word that is usual in the names of organisations."""
-    return not _ORGANISATION_WORDS.isdisjoint(_words(value))
+    words = _words(value)
+    if is_plainly_organisation(value) or not _listed("organisations").isdisjoint(words):
+        return True
+    return _has_ending(words, "organisation_endings")
+
+
+def is_plainly_organisation(value: str) -> bool:
+    """Return whether a value has a legal form, or a word for an organisation and no forename."""
+    words = _words(value.replace(".", ""))
+    if len(words) < 2:
+        return False
+    if not _listed("legal_forms").isdisjoint(words[1:]):
+        return True
+    if words[0] in _forenames() and len(words) == 2:
+        return False
+    return words[-1] in _listed("legal_forms_at_end") or words[-1] in _listed("organisations")
+
+
+def is_impersonal(value: str) -> bool:
+    """Return whether a value has a word, a digit or a possessive that people's names lack."""
+    return is_organisation(value) or _matches(r".*(\d|\w['’]s\b|[+!@]).*", value)
+
+
+def are_organisations(names: Sequence[str]) -> bool:
+    """Return whether some names are of organisations, with too few people to make them a mix."""
+    firms = share(is_organisation, names)
+    if firms < _LEAST_SHARE_OF_FIRMS:
+        return False
+    people = share(is_person, names)
+    return people < _LEAST_SHARE_OF_PEOPLE and people < firms
+
+
+def is_street_name(value: str) -> bool:
+    """Return whether a value has a word such as Road or Flat, or ends as "Kerkstraat" does."""
+    words = _words(value)
+    if len(words) > 1 and not _listed("streets").isdisjoint(words):
+        return True
+    return _has_ending(words, "street_endings")
 
 
 def is_street(value: str) -> bool:
     """Return whether a value has a digit, a space and a word such as Road or Flat."""
-    has_street_word = not _STREET_WORDS.isdisjoint(_words(value))
-    return has_street_word and " " in value and any(map(str.isdigit, value))
+    return " " in value and any(map(str.isdigit, value)) and is_street_name(value)
+
+
+def is_numbered_street(value: str) -> bool:
+    """Return whether a value is a street that starts or ends with its house number."""
+    return (value[0].isdigit() or value[-1].isdigit()) and is_street(value)
+
+
+def is_words_and_number(value: str) -> bool:
+    """Return whether a value is laid out as a street is, with a number before or after words."""
+    return _matches(r"\d{1,5}\w?,? \D{4,}|\D{4,} \d{1,4}\w?(/\d+)?", value)
+
+
+def is_house_number(value: str) -> bool:
+    """Return whether a value is a short number, perhaps with a letter or a second number."""
+    return _matches(r"\d{1,5} ?[a-z]?([-/]\d{1,4})?", value)
 
 
 def is_postcode(value: str) -> bool:
     """Return whether a value is a postcode that could be nothing else."""
     patterns = [country.clues.unmistakable_postcode for country in COUNTRIES]
-    return _matches_any([*patterns, elsewhere.UNMISTAKABLE_POSTCODE], value)
+    return _matches_any([*patterns, elsewhere.UNMISTAKABLE_POSTCODE, _OTHER_POSTCODES], value)
 
 
 def is_numeric_postcode(value: str) -> bool:
     """Return whether a value is four or five digits, with or without an extension."""
-    return _matches(r"\d{4,5}(-?\d{4})?", value)
+    return _matches(r"\d{4,5}(-?\d{4})?|\d{3} \d\d", value)
 
 
 def is_state(value: str) -> bool:
@@ -150,8 +281,11 @@ def is_county(value: str) -> bool:
 
 
 def is_country(value: str) -> bool:
-    """Return whether a value names a country that has a module."""
-    return _matches_any((country.clues.by_tag[Tag.COUNTRY] for country in COUNTRIES), value)
+    """Return whether a value is the name or the code of a country."""
+    is_word_like_a_code = len(value) <= len("GBR") and not value.isupper()
+    if is_word_like_a_code or len(value) > _LONGEST_COUNTRY or not is_wordy(value):
+        return False
+    return country_code(value) is not None
 
 
 def _matches(pattern: str, value: str) -> bool:
@@ -167,8 +301,19 @@ def _compiled(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
+@personal_cache(2048)
 def _words(value: str) -> list[str]:
-    return re.findall(r"\w+", value[:_LONGEST_VALUE].lower())
+    return re.findall(r"\w+", plain_letters(value[:_LONGEST_VALUE]))
+
+
+def _listed(key: str) -> frozenset[str]:
+    return word_lists.expanded("guessing/values", key)
+
+
+def _has_ending(words: list[str], key: str) -> bool:
+    """Return whether any word ends in one of a list's words, after a stem of its own."""
+    endings = tuple(_listed(key))
+    return any(word[_SHORTEST_STEM:].endswith(endings) for word in words)
 
 
 @cache

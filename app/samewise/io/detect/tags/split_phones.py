@@ -16,9 +16,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.core.arrays import Bools
+from samewise.core.headers import header_words
 from samewise.core.records import Source
 from samewise.core.tags import Tag
-from samewise.io.detect.tags.headers import header_words
 from samewise.standardise.texts import blanked, to_bools
 
 

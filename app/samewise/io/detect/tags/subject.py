@@ -1,0 +1,220 @@
+"""Decides whom the rows are about, and leaves out what is someone else's.
+
+A row may also name a parent, a pet, a treasurer or the user who looks after it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from samewise.core.headers import Meaning, Part, header_words
+from samewise.core.tags import ADDRESS_TAGS, DATE_TAGS, NAME_TAGS, Tag
+from samewise.io.detect.tags import shapes
+from samewise.io.detect.tags.by_neighbours import median_age
+from samewise.io.detect.tags.by_values import is_nameless
+from samewise.io.detect.tags.draft import Draft
+from samewise.io.detect.tags.parties import named_party, party_list
+from samewise.io.detect.tags.shapes import has_share
+
+_OF_STAFF = "It names someone who looks after the record."
+_OF_ANIMAL = "It is about an animal."
+_OF_ANOTHER = "It is someone else's."
+_TOO_FEW = "A few values repeat through many different rows."
+# A name that has under this share of the different values of another is not the row's own.
+_FEW_VALUES = 0.4
+_FEWEST_ROWS_TO_COUNT = 6
+_ADULT_AGE = 18
+_PERSONAL_TAGS = DATE_TAGS | {Tag.SEX}
+_CHILDREN = frozenset(["child", "son", "daughter", "baby", "enfant", "hijo", "pupil", "student"])
+
+
+@dataclass(frozen=True)
+class _Party:
+    """Someone whom each row names, with the columns of their name."""
+
+    owner: tuple[str, ...]
+    columns: list[str]
+    names: list[str]
+    """The names in the sample, without blanks."""
+
+    @property
+    def count(self) -> int:
+        """The number of different names."""
+        return len(set(self.names))
+
+    def is_one_of(self, key: str) -> bool:
+        """Return whether the headers call the party by a word of one of the lists of parties."""
+        return not party_list(key).isdisjoint(self.owner)
+
+
+def choose_subject(draft: Draft) -> tuple[str, ...]:
+    """Leave out the names and details of others. Return the owner of the rows' own name."""
+    _tell_nameless_names_apart(draft)
+    _choose_companies(draft)
+    _find_officers(draft)
+
+    for party in _parties(draft):
+        if party.is_one_of("animals") and len(_parties(draft)) > 1:
+            _leave_out_party(draft, party, _OF_ANIMAL)
+    if _has_animals(draft):
+        _leave_out_animals(draft)
+    for party in _parties(draft):
+        reason = _why_not_matched(draft, party)
+        if reason:
+            _leave_out_party(draft, party, reason)
+
+    parties = _parties(draft)
+    if not parties:
+        return ()
+    subject = _likeliest_subject(draft, parties)
+    _leave_out_childrens_details(draft, subject, parties)
+    return subject.owner
+
+
+def _parties(draft: Draft) -> list[_Party]:
+    """Return everyone whom the rows name, in the order of the columns."""
+    meanings = draft.meanings
+    columns_of_party: dict[tuple[tuple[str, ...], str], list[str]] = {}
+    for column in draft.with_tags(NAME_TAGS - {Tag.TITLE}):
+        key = (meanings[column].owner, named_party(column))
+        columns_of_party.setdefault(key, []).append(column)
+    return [
+        _Party(owner, columns, list(filter(None, draft.sample.joined(columns))))
+        for (owner, _), columns in columns_of_party.items()
+    ]
+
+
+def _tell_nameless_names_apart(draft: Draft) -> None:
+    """Give an owner to each whole name that no header explains, unless it is the only name."""
+    columns = draft.with_tags(NAME_TAGS - {Tag.TITLE})
+    for column in draft.with_tags([Tag.NAME]):
+        meaning = draft.meanings[column]
+        if len(columns) > 1 and draft.headers[column] is None and not meaning.owner:
+            draft.assign(column, replace(meaning, owner=tuple(header_words(column))))
+
+
+def _choose_companies(draft: Draft) -> None:
+    """Leave out a company that many rows share, such as an agent, beside one that varies."""
+    sample = draft.sample
+    columns = draft.with_parts(Part.COMPANY)
+    most = max((len(set(sample.values[column])) for column in columns), default=0)
+    for column in columns:
+        values = sample.values[column]
+        if _are_few(len(set(values)), len(values), most):
+            draft.leave_out(column, _TOO_FEW)
+
+
+def _are_few(distinct: int, filled: int, distinct_elsewhere: int) -> bool:
+    """Return whether a column has far fewer different values than rows, and than another has."""
+    if filled < _FEWEST_ROWS_TO_COUNT:
+        return False
+    return distinct < _FEW_VALUES * min(filled, distinct_elsewhere)
+
+
+def _find_officers(draft: Draft) -> None:
+    """Make a treasurer or the like a detail of the organisation, unless the rows are about them."""
+    if not draft.with_parts(Part.COMPANY) or draft.with_tags(_PERSONAL_TAGS):
+        return
+    for party in _parties(draft):
+        if not party.is_one_of("officers"):
+            continue
+        _leave_out_party(draft, party, _OF_ANOTHER)
+        # Of a name in parts, the surname says most. It usually comes last.
+        column = party.columns[-1]
+        if has_share(shapes.is_wordy, draft.sample.values[column], 0.5):
+            del draft.left_out[column]
+            draft.assign(column, Meaning(Part.OFFICER, kind=column))
+
+
+def _has_animals(draft: Draft) -> bool:
+    signs = party_list("signs_of_animals")
+    for column in draft.sample.columns:
+        words = header_words(column)
+        if signs.intersection(words) or (
+            words[1:] == ["name"] and words[0] in party_list("animals")
+        ):
+            return True
+    return False
+
+
+def _leave_out_animals(draft: Draft) -> None:
+    """In a vet's file, leave out the patient's name, and a birth or sex that is not the owner's."""
+    parties = _parties(draft)
+    owners = [party for party in parties if "owner" in party.owner or len(party.columns) > 1]
+    for party in parties:
+        if owners and party not in owners and not party.owner:
+            _leave_out_party(draft, party, _OF_ANIMAL)
+
+    for column in draft.with_tags(_PERSONAL_TAGS) + draft.with_parts(Part.AGE):
+        age = median_age(draft.sample.values[column])
+        is_owners = {"owner", "client", "customer"}.intersection(header_words(column))
+        if not is_owners and (age is None or age < _ADULT_AGE):
+            draft.leave_out(column, _OF_ANIMAL)
+
+
+def _why_not_matched(draft: Draft, party: _Party) -> str:
+    """Return why a party's name is no name of the row, or "" if it may be one."""
+    if not party.owner:
+        return ""
+    others = [other.count for other in _parties(draft) if other != party]
+    companies = [len(set(draft.sample.values[name])) for name in draft.with_parts(Part.COMPANY)]
+    if party.is_one_of("staff") and (others or companies):
+        # An owner is the row's own person in a file of pets or houses, but not beside a company.
+        is_plainly_staff = any(not other.owner for other in _parties(draft)) or bool(companies)
+        if is_plainly_staff or "owner" not in party.owner:
+            return _OF_STAFF
+    if party.is_one_of("relatives") or party.is_one_of("roles"):
+        return ""
+    most_elsewhere = max(others + companies, default=0)
+    return _TOO_FEW if _are_few(party.count, len(party.names), most_elsewhere) else ""
+
+
+def _leave_out_party(draft: Draft, party: _Party, reason: str) -> None:
+    """Leave out a party's name and details. Their address stays if the row has no other."""
+    meanings = draft.meanings
+    addresses = draft.with_tags(ADDRESS_TAGS)
+    has_other_address = any(meanings[column].owner != party.owner for column in addresses)
+    for column, meaning in meanings.items():
+        is_theirs = bool(party.owner) and meaning.owner == party.owner
+        if meaning.tag is Tag.COMPANY or (column in addresses and not has_other_address):
+            continue
+        if is_theirs or column in party.columns:
+            draft.leave_out(column, reason)
+
+
+def _likeliest_subject(draft: Draft, parties: list[_Party]) -> _Party:
+    """Return the party with a plain header, or else the one with a birth date or most variety."""
+    plain = [party for party in parties if not party.owner and not named_party(party.columns[0])]
+    for party in plain:
+        tags = {draft.tag_of(column) for column in party.columns}
+        if Tag.NAME in tags or len(tags) > 1:
+            return party
+
+    born = {draft.meanings[column].owner for column in draft.with_tags(_PERSONAL_TAGS)}
+    most = max(party.count for party in parties)
+
+    def signs(party: _Party) -> tuple[bool, ...]:
+        is_later = named_party(party.columns[0])[-1:].isdigit()
+        is_child = not _CHILDREN.isdisjoint(party.owner)
+        is_varied = party.count >= 0.7 * most
+        is_relative = party.is_one_of("relatives") and not is_child
+        return (not is_later, is_varied, party.owner in born, not is_relative, is_child)
+
+    subject = max(parties, key=signs)
+    rivals = [party for party in parties if party != subject and signs(party) == signs(subject)]
+    is_one_of_several = len(parties) > 1 and any(map(is_nameless, subject.columns))
+    if rivals or is_one_of_several:
+        for column in subject.columns:
+            draft.doubts[column] = "Another column also holds names, and may be the row's own."
+    return subject
+
+
+def _leave_out_childrens_details(draft: Draft, subject: _Party, parties: list[_Party]) -> None:
+    """Leave out a plain date of birth that is a child's, where the rows are about the parents."""
+    children = [party for party in parties if not _CHILDREN.isdisjoint(party.owner)]
+    if not children or subject in children:
+        return
+    for column in draft.with_tags(DATE_TAGS):
+        age = median_age(draft.sample.values[column])
+        if not draft.meanings[column].owner and age is not None and age < _ADULT_AGE:
+            draft.leave_out(column, "Its dates are too recent for a parent's birth.")
