@@ -1,6 +1,7 @@
 import pytest
 
 from samewise.store.storage import encryption
+from samewise.store.storage.debouncer import Debouncer
 from store.samples import PASSPHRASE, built
 
 
@@ -8,6 +9,12 @@ from store.samples import PASSPHRASE, built
 def quick_stretching(monkeypatch):
     """The committed encrypted store has the real costs."""
     monkeypatch.setattr(encryption, "ARGON2_COSTS", {"iterations": 1, "lanes": 1, "memory_cost": 8})
+
+
+@pytest.fixture
+def no_pause(monkeypatch):
+    """Changes stay in the write-ahead log, as if they came too fast for a pause."""
+    monkeypatch.setattr(Debouncer, "touch", lambda self: None)
 
 
 @pytest.fixture

@@ -20,7 +20,8 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from samewise.store.errors import WrongKeyError
 from samewise.store.maintenance.refreshing import RefreshOptions
-from samewise.store.storage import encryption, table_file
+from samewise.store.storage import encryption
+from samewise.store.storage.sealed import backend as sealed
 from samewise.store.store import Store
 from store.samples import PASSPHRASE, built, source
 
@@ -60,7 +61,7 @@ def refresh_both_sources(store):
 
 def take_steps(path, passphrase, done):
     encryption.ARGON2_COSTS = {"iterations": 1, "lanes": 1, "memory_cost": 8}
-    table_file.ENTRIES_BEFORE_MERGING = 2
+    sealed.ENTRIES_BEFORE_MERGING = 2
     store = None
     for step in STEPS.values():
         done(store)
@@ -114,9 +115,9 @@ def expected_states(folder):
             states.append(states[-1] if states else None)
         started.append(time.perf_counter())
 
-    before = encryption.ARGON2_COSTS, table_file.ENTRIES_BEFORE_MERGING
+    before = encryption.ARGON2_COSTS, sealed.ENTRIES_BEFORE_MERGING
     take_steps(folder / "reference.samewise", None, done)
-    encryption.ARGON2_COSTS, table_file.ENTRIES_BEFORE_MERGING = before
+    encryption.ARGON2_COSTS, sealed.ENTRIES_BEFORE_MERGING = before
     return states, seconds
 
 

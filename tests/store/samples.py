@@ -1,6 +1,12 @@
 """A small address book, and stores of it."""
 
+import glob
 import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import duckdb
 
 from samewise.core.progress import Progress
 from samewise.core.records import Records, Source
@@ -78,10 +84,29 @@ def hits(answer):
 
 
 def on_disk(store):
-    """Return all the bytes in the store's folder, in upper case."""
+    """Return all the bytes in the store's folder, and all its tables' rows, in upper case."""
     # Windows lets no one read an open store.
     if os.name == "nt":
         store.close()
-    return b"".join(
-        path.read_bytes() for path in store.path.parent.rglob("*") if path.is_file()
-    ).upper()
+    files = [path for path in store.path.parent.rglob("*") if path.is_file()]
+    contents = [path.read_bytes() for path in files]
+
+    # DuckDB compresses texts, so the bytes alone could hide one.
+    for path in files:
+        if path.suffix in (".samewise", ".samewise-backup"):
+            contents.append(_all_rows(path).encode())
+    return b"".join(contents).upper()
+
+
+def _all_rows(path):
+    """Return the rows of every table of a database, other than those of sealed bytes, as text."""
+    with tempfile.TemporaryDirectory() as folder:
+        for file in path.parent.glob(f"{glob.escape(path.name)}*"):
+            shutil.copy(file, folder)
+        with duckdb.connect(Path(folder, path.name)) as connection:
+            tables = connection.execute(
+                "SELECT schema_name, table_name FROM duckdb_tables() "
+                "WHERE table_name NOT IN ('pages', 'journal')"
+            ).fetchall()
+            queries = [f'FROM "{schema}"."{table}"' for schema, table in tables]
+            return str([connection.execute(query).fetchall() for query in queries])

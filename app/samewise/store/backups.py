@@ -11,8 +11,7 @@ from pathlib import Path
 
 from samewise.core.errors import SamewiseError
 from samewise.store.errors import DamagedError, NotAStoreError, WrongKeyError
-from samewise.store.storage.database import Database
-from samewise.store.storage.encoding import ISSUED
+from samewise.store.storage.database import ISSUED, Database
 from samewise.store.storage.encryption import Cipher
 from samewise.store.storage.files import check_unused, part_file, publish, wal_path
 from samewise.store.storage.table_file import Storage, open_database

@@ -28,6 +28,14 @@ class InUseError(BusyError):
     """The store is open elsewhere."""
 
 
+class NoLocksError(SamewiseError):
+    """The store is on a file system that cannot lock files."""
+
+
+class ForeignLogError(SamewiseError):
+    """The write-ahead log beside the store was written for another copy of it."""
+
+
 class NotAStoreError(SamewiseError):
     """The file is not a Samewise store."""
 

@@ -18,7 +18,10 @@ from samewise.core.tags import Tag
 from samewise.library.presets import load_preset
 from samewise.store.errors import ContradictionError
 from samewise.store.maintenance import operations
-from samewise.store.storage import schema, table_file
+from samewise.store.storage import schema
+from samewise.store.storage.plain import backend as plain
+from samewise.store.storage.plain import sql_tables
+from samewise.store.storage.sealed import backend as sealed
 from samewise.store.store import Store
 from scenario_samples import ENTITY
 from store.model import Model
@@ -337,10 +340,13 @@ def walk(path, monkeypatch, seed, world, steps):
     rng = world.rng
     for row_type in (schema.PAIR, schema.METADATA_ROW, schema.MATCH, schema.COUNT, schema.DECISION):
         monkeypatch.setattr(row_type, "page_rows", 3)
-    monkeypatch.setattr("samewise.store.storage.tables._PAGES_AT_ONCE", 4)
+    monkeypatch.setattr("samewise.store.storage.sealed.pages._PAGES_AT_ONCE", 4)
     monkeypatch.setattr("samewise.store.storage.tables._SMALL_LAYER", 2)
-    monkeypatch.setattr(table_file, "ENTRIES_BEFORE_MERGING", 5)
-    monkeypatch.setattr(table_file, "SMALLEST_JOURNAL_FOLDED", 60_000)
+    monkeypatch.setattr(sealed, "ENTRIES_BEFORE_MERGING", 5)
+    monkeypatch.setattr(sealed, "SMALLEST_JOURNAL_FOLDED", 60_000)
+    monkeypatch.setattr(plain, "FEWEST_APPENDED_ROWS_SORTED", 200)
+    monkeypatch.setattr(sql_tables, "MOST_KEYS_LISTED", 6)
+    monkeypatch.setattr(sql_tables, "MOST_ROWS_LISTED", 4)
     monkeypatch.setattr(operations, "FEWEST_WORTH_REBUILDING", 4)
     walked = Walk(path, rng, world, PASSPHRASE if seed % 2 else None)
     try:

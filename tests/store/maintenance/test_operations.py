@@ -127,7 +127,8 @@ def test_a_refresh_is_previewed_then_made_and_changes_nothing_the_second_time(st
     assert list(zip(*preview.change.moves, strict=True)) == [(0, 8, 1), (1, 0, 1), (6, 7, 1)]
     assert clusters(store) == before
     with monkeypatch.context() as folding:
-        folding.setattr("samewise.store.storage.table_file.SMALLEST_JOURNAL_FOLDED", 0)
+        folding.setattr("samewise.store.storage.plain.backend.FEWEST_APPENDED_ROWS_SORTED", 0)
+        folding.setattr("samewise.store.storage.plain.backend._SORTED_TO_APPENDED_RATIO", 10**9)
         store.values.update("window", {"open": "wide" * 9_000})
     store.refreshes.apply(preview)
     assert clusters(store) == {1: "a1 a2", 4: "b1 b2", 7: "c1 d1", 8: "n"}

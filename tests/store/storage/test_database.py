@@ -16,8 +16,7 @@ from samewise.store.errors import (
     NotAStoreError,
     WriteError,
 )
-from samewise.store.storage.database import Database, JournalEntry
-from samewise.store.storage.files import wal_path
+from samewise.store.storage.database import Database
 from samewise.store.store import Store
 from store.samples import built, clusters, hits
 
@@ -97,15 +96,6 @@ def test_a_change_made_elsewhere_while_the_file_was_let_go_is_noticed(path):
     with closing(Database(path)) as database:
         database._disconnect()
         with duckdb.connect(path) as other:
-            other.execute("INSERT INTO journal VALUES (1, 1, '')")
+            other.execute("UPDATE samewise_internal.write_state SET last_write = 'another'")
         with pytest.raises(InUseError, match="Another program"):
-            database.append(JournalEntry(1, 1, b""))
-
-
-@pytest.mark.skipif(os.name == "nt", reason="Windows does not let an open log be read")
-def test_the_log_of_another_store_is_named_as_the_cause(store):
-    store.records.delete("a1")
-    built(other := store.path.with_name("other.samewise")).close()
-    wal_path(other).write_bytes(wal_path(store.path).read_bytes())
-    with pytest.raises(DamagedError, match="belongs to another copy"):
-        Store.open(other)
+            database.write(lambda connection: None)

@@ -18,6 +18,7 @@ def use(store):
     store.decisions.add(1, 8, False, note="a neighbour")
     store.values.update("examples", {"one": "example pair"})
     store.backups.create()
+    store.records.put(["777124", "Zebedee Crake", "5 Mill Lane", "Bath", "BA1 1AA"])
 
 
 def sql(path, statement, *values):
@@ -25,6 +26,7 @@ def sql(path, statement, *values):
         return connection.execute(statement, values).fetchall()
 
 
+@pytest.mark.usefixtures("no_pause")
 def test_nothing_personal_is_readable_in_the_file_its_log_or_a_backup(encrypted, tmp_path, caplog):
     caplog.set_level(logging.DEBUG)
     use(encrypted)
@@ -66,7 +68,7 @@ def test_a_new_passphrase_comes_with_a_new_data_key(encrypted, path):
         "UPDATE journal SET content = (SELECT content FROM journal WHERE first = 1)",
         "DELETE FROM journal WHERE first = 1",
         "UPDATE journal SET first = 1 WHERE first = 2; DELETE FROM journal WHERE last = 1",
-        """UPDATE samewise SET header = replace(header, '"format": 1', '"format": 0')""",
+        """UPDATE samewise SET header = replace(header, '"format": 2', '"format": 1')""",
         """UPDATE samewise SET header = replace(header, '"salt"', '"pepper"')""",
     ],
 )

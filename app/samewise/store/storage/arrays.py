@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
-from samewise.core.arrays import Bools, Hashes, Ints, distinct, find
+from samewise.core.arrays import Bools, Hashes, Ints, distinct, find, spread
+
+_KEYS_WORTH_NARROWING = 256
 
 
 def is_in(values: Ints | Hashes, others: Ints | Hashes) -> Bools:
@@ -27,3 +29,14 @@ def runs_of(ordered: Ints, wanted: Ints) -> tuple[Ints, Ints]:
     starts = ordered.searchsorted(wanted)
     ends = ordered.searchsorted(wanted, "right")
     return starts, ends - starts
+
+
+def indices_of(ordered: Ints, wanted: Ints) -> Ints:
+    """Return where a sorted array has any of the wanted values, which are sorted and distinct."""
+    if len(wanted) > _KEYS_WORTH_NARROWING and len(ordered):
+        # Values outside the array's range need no binary search of their own.
+        start = wanted.searchsorted(ordered[0])
+        end = wanted.searchsorted(ordered[-1], "right")
+        wanted = wanted[start:end]
+    starts, lengths = runs_of(ordered, wanted)
+    return spread(starts, lengths)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import glob
 import os
 import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -72,15 +73,31 @@ def publish(part: Path, path: Path) -> None:
     sync_folder(path)
 
 
+def sync_file(path: Path) -> None:
+    """Make a file's contents last through a power cut."""
+    with path.open("rb+") as file:
+        _sync(file.fileno())
+
+
 def sync_folder(path: Path) -> None:
     """Make a file's new name last through a power cut."""
     # Windows cannot open a folder, and has no need to.
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            _sync(folder)
         finally:
             os.close(folder)
+
+
+def _sync(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        # Only this empties the drive's own cache. Some file systems refuse it.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def wal_path(path: Path) -> Path:
@@ -101,7 +118,10 @@ def is_same_file(path: Path, status: os.stat_result) -> bool:
 
 def damaged_error(path: Path) -> DamagedError:
     """Return the error for a store that cannot be read."""
-    return DamagedError(f"{path.name} is damaged. Restore a backup of it.")
+    return DamagedError(
+        f"{path.name} is damaged. Restore a backup of it or, if it was copied while it was being "
+        "changed, copy it again."
+    )
 
 
 def write_error(path: Path, cause: Exception | str) -> WriteError:

@@ -32,7 +32,10 @@ class Migration:
 
 
 # Each migration is listed under the format that it starts from.
-MIGRATIONS: dict[int, Migration] = {}
+MIGRATIONS: dict[int, Migration] = {
+    # Format 2 holds the same tables in another way. Those that it adds start empty.
+    1: Migration(),
+}
 
 
 def row_types(file_format: int, widths: list[int]) -> dict[str, RowType]:

@@ -29,6 +29,7 @@ class RowType(ABC):
     page_rows: int
     empty: Rows
     names: Sequence[str]
+    schema: pa.Schema
 
     @abstractmethod
     def numbers(self, rows: Rows, name: str) -> Ints:
@@ -45,6 +46,14 @@ class RowType(ABC):
     @abstractmethod
     def decode(self, content: bytes) -> Rows:
         """Return the rows that `encode` turned into these bytes."""
+
+    @abstractmethod
+    def to_arrow(self, rows: Rows) -> pa.Table:
+        """Return the rows as an Arrow table."""
+
+    @abstractmethod
+    def from_arrow(self, table: pa.Table) -> Rows:
+        """Return the rows of an Arrow table that has these fields."""
 
     def primary_key_hashes(self, rows: Rows) -> Hashes:
         """Return a hash of each row's primary key."""
@@ -63,6 +72,7 @@ class NumpyRowType(RowType):
         self.names = tuple(fields)
         self.page_rows = _PAGE_BYTES // self.dtype.itemsize
         self.empty = np.empty(0, self.dtype)
+        self.schema = pa.schema({name: pa.from_numpy_dtype(self.dtype[name]) for name in fields})
 
     def rows(self, key: Ints | Sequence[int], **fields: Any) -> Rows:
         """Return a row for each key. The fields that are not given are 0."""
@@ -86,6 +96,15 @@ class NumpyRowType(RowType):
 
     def decode(self, content: bytes) -> Rows:
         return np.frombuffer(content, self.dtype)
+
+    def to_arrow(self, rows: Rows) -> pa.Table:
+        return pa.table({name: self.numbers(rows, name) for name in self.names})
+
+    def from_arrow(self, table: pa.Table) -> Rows:
+        rows = np.empty(len(table), self.dtype)
+        for name, column in zip(self.names, table.columns, strict=True):
+            rows[name] = column.to_numpy()
+        return rows
 
 
 class ArrowRowType(RowType):
@@ -118,3 +137,10 @@ class ArrowRowType(RowType):
         # Arrow trusts the offsets that it reads, so a damaged page could crash the process later.
         rows.validate(full=True)
         return rows
+
+    def to_arrow(self, rows: Rows) -> pa.Table:
+        return pa.Table.from_batches([rows])
+
+    def from_arrow(self, table: pa.Table) -> Rows:
+        columns = [column.combine_chunks() for column in table.columns]
+        return pa.RecordBatch.from_arrays(columns, schema=self.schema)

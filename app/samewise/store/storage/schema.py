@@ -1,4 +1,4 @@
-"""The tables of a store. `docs/stores.md` describes them.
+"""The tables of a store. `docs/store-format.md` describes them.
 
 Stores on users' disks are laid out like this, so any change to a stored name, a field or the order
 of the fields needs a new FORMAT: see `migrations`.
@@ -16,7 +16,7 @@ import pyarrow as pa
 
 from samewise.store.storage.rows import ArrowRowType, NumpyRowType, RowType
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".samewise"
 
 # The tables of what users put in. RECORDS is a prefix: each source has a table of its own.
@@ -26,11 +26,15 @@ LEARNED = "learned"
 DECISIONS = "decisions"
 # Each retired cluster ID, with the records that it took into another cluster.
 FORWARDS = "forwards"
+# The clusters that a reviewer has ticked as checked.
+CHECKED = "checked"
 
 # The tables that undo leaves alone.
 COUNTERS = "counters"
 HISTORY = "history"
 VALUES = "values"
+BACKUPS = "backups"
+RULESET_VERSIONS = "ruleset versions"
 
 # The derived tables, which follow from the rest, except for the cluster IDs in the metadata.
 METADATA = "facts"
@@ -109,6 +113,33 @@ VALUE = ArrowRowType(
     json=pa.string(),
     records=pa.list_(pa.int64()),
 )
+# The key is a cluster ID. The tick holds only while the cluster has just these internal IDs.
+TICK = ArrowRowType(
+    _ARROW_PAGE_ROWS,
+    key=pa.int64(),
+    records=pa.list_(pa.int64()),
+    user=pa.string(),
+    time=pa.string(),
+)
+# The key counts the backups that have been made.
+BACKUP = ArrowRowType(
+    _ARROW_PAGE_ROWS,
+    key=pa.int64(),
+    path=pa.string(),
+    encrypted=pa.bool_(),
+    user=pa.string(),
+    time=pa.string(),
+)
+# The key counts the rulesets that have been applied. `settings` is their JSON.
+RULESET_VERSION = ArrowRowType(
+    page_rows=1,
+    key=pa.int64(),
+    name=pa.string(),
+    clustering=pa.bool_(),
+    settings=pa.string(),
+    user=pa.string(),
+    time=pa.string(),
+)
 
 
 def records_table(source: int) -> str:
@@ -136,9 +167,12 @@ def row_types(widths: list[int]) -> dict[str, RowType]:
         LEARNED: BLOB,
         DECISIONS: DECISION,
         FORWARDS: PAIR,
+        CHECKED: TICK,
         COUNTERS: COUNT,
         HISTORY: EVENT,
         VALUES: VALUE,
+        BACKUPS: BACKUP,
+        RULESET_VERSIONS: RULESET_VERSION,
         METADATA: METADATA_ROW,
         KEYS: PAIR,
         MATCHES: MATCH,

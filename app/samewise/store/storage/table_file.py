@@ -1,65 +1,33 @@
-"""A store's tables in its file.
+"""A store's tables in its file, whichever `Backend` holds them.
 
-A small change is one entry in the journal. A large one writes the whole file again.
+A small change is saved in the open file. A large one writes the whole file again.
 """
 
 from __future__ import annotations
 
 import logging
 import secrets
-from collections import OrderedDict, defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 
-import pyarrow as pa
-
 from samewise import __version__
-from samewise.core.arrays import Ints
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.standardise import pipeline
 from samewise.store.errors import NewerStoreError
-from samewise.store.storage import migrations, schema
-from samewise.store.storage.database import Database, JournalEntry, write_database
-from samewise.store.storage.encoding import (
-    DIRECTORY_PAGE,
-    FIRST_TABLE_PAGE,
-    ISSUED,
-    Directory,
-    FileCipher,
-    decode_layers,
-    encode_layers,
-    encode_pages,
-    entry_label,
-    page_label,
-)
+from samewise.store.storage import schema
+from samewise.store.storage.backend import Backend
+from samewise.store.storage.database import ISSUED, Database
 from samewise.store.storage.encryption import Cipher
 from samewise.store.storage.files import damaged_error, part_file, publish
-from samewise.store.storage.rows import Rows, RowType
-from samewise.store.storage.tables import Layer, Pages, Table
+from samewise.store.storage.plain.backend import PlainBackend, write_plain_file
+from samewise.store.storage.rows import Rows
+from samewise.store.storage.sealed.backend import SealedBackend, write_sealed_file
+from samewise.store.storage.tables import Table
 from samewise.store.storage.transaction import Transaction
 
-# Whenever the journal has this many entries of single changes, they are merged into one.
-ENTRIES_BEFORE_MERGING = 256
-# The journal is folded into the pages once it has more than this many bytes...
-SMALLEST_JOURNAL_FOLDED = 8 * 1024 * 1024
-# ...and the pages are less than this many times its size.
-_PAGES_TO_JOURNAL_RATIO = 8
-
-_PAGES_CACHED = 4096
+# Until this format, plain stores were laid out like encrypted ones.
+_FIRST_FORMAT_OF_PLAIN_TABLES = 2
 _FILE_ID_BYTES = 16
-# Decoding bytes that are not what was written can fail in any of these ways.
-_DECODING_ERRORS = (
-    pa.ArrowException,
-    OSError,
-    EOFError,
-    LookupError,
-    OverflowError,
-    TypeError,
-    ValueError,
-)
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +35,8 @@ log = logging.getLogger(__name__)
 class Storage:
     """The tables of an open file. A plain store has no cipher.
 
-    The journal is read at once, and each page when it is first needed.
+    A transaction may be read only until another is committed, since a plain store's tables are
+    changed in place. `Transaction.onto` carries its edits over to the later tables.
     """
 
     def __init__(self, database: Database, cipher: Cipher | None) -> None:
@@ -86,26 +55,22 @@ class Storage:
         return Transaction(self.tables).find(schema.COUNTERS, keys).tolist()
 
     def forget(self) -> None:
-        """Drop the key and everything that was decrypted. The storage cannot be used again."""
+        """Drop the key and everything that was read. The storage cannot be used again."""
         self.tables = {}
         self.cipher = None
-        self._page_cache.clear()
-        del self._file_cipher
+        self._backend.forget()
 
     def commit(self, transaction: Transaction, progress: Progress) -> None:
         """Save all of a transaction or none of it. It must be based on the present tables."""
         if transaction.rebuilt:
             self.rewrite(transaction, self.cipher, progress)
         elif transaction.edits:
-            tables = transaction.edited_tables()
-            number = self._last_change + 1
-            layers = [(edit.table, edit.layer) for edit in transaction.edits]
-            self._append_entry(number, number, layers)
-            self.tables = tables
-            self._compact_journal()
+            self._backend.save(transaction)
+            self._take_tables()
+            self._compact()
 
     def rewrite(self, transaction: Transaction, cipher: Cipher | None, progress: Progress) -> None:
-        """Replace the file with a new one that has no journal and no free space."""
+        """Replace the file with a new one that has every table in order, and no free space."""
         self.database.check_writable()
         with part_file(self.database.path) as file:
             _write_file(file, transaction, cipher, progress)
@@ -113,126 +78,36 @@ class Storage:
         self.cipher = cipher
         self._load()
 
-    # Loading
-
     def _load(self) -> None:
-        """Read the file's directory, and replay its journal."""
-        header = self.database.header
-        self._file_cipher = FileCipher(self.database.path, header, self.cipher)
-        self._page_cache: OrderedDict[int, Rows] = OrderedDict()
+        self._backend = _open_backend(self.database, self.cipher)
+        self._take_tables()
 
-        with self._reporting_damage():
-            (content,) = self._read_pages([DIRECTORY_PAGE])
-            directory = Directory.decode(content)
-            self.tables = self._open_tables(directory)
-
-            entries = self.database.journal()
-            for name, layer in self._merge_entries(entries, first_change=1):
-                self.tables[name] = self.tables[name].with_layer(layer)
-            self._advance_counters(header.get(ISSUED, ()))
-
-        self._page_bytes = directory.page_bytes
-        self._journal_bytes = sum(len(entry.content) for entry in entries)
-        self._last_change = entries[-1].last if entries else 0
-        merged_ends = [entry.last for entry in entries if entry.first < entry.last]
-        self._last_merged_change = max(merged_ends, default=0)
-
-    def _open_tables(self, directory: Directory) -> dict[str, Table]:
-        """Return the tables as their pages have them, without the journal's changes."""
-        tables = {}
-        row_types = migrations.row_types(self.database.header["format"], directory.widths)
-        for name, row_type in row_types.items():
-            start, end = directory.page_ranges.get(name, (0, 0))
-            read = partial(self._decode_pages, row_type, FIRST_TABLE_PAGE + start)
-            pages = Pages(directory.first_keys[start:end], directory.last_keys[start:end], read)
-            tables[name] = Table(row_type, pages)
-        return tables
-
-    def _advance_counters(self, issued: Sequence[Sequence[int]]) -> None:
-        """Move the counters of a restored store past the numbers issued since its backup."""
+    def _take_tables(self) -> None:
+        """Take the backend's tables, with the counters past any that a restore passed on."""
+        self.tables = dict(self._backend.tables)
         transaction = Transaction(self.tables)
-        for key, item, last in issued:
-            transaction.set_counter(key, item, max(last, transaction.counter(key, item)))
+        try:
+            for key, item, last in self.database.header.get(ISSUED, ()):
+                if last > transaction.counter(key, item):
+                    transaction.set_counter(key, item, last)
+        except (OverflowError, TypeError, ValueError) as error:
+            raise damaged_error(self.database.path) from error
         self.tables[schema.COUNTERS] = transaction.table(schema.COUNTERS)
 
-    @contextmanager
-    def _reporting_damage(self) -> Iterator[None]:
+    def _compact(self) -> None:
+        """Keep the file quick to read, by writing it afresh once it has had many changes."""
         try:
-            yield
-        except _DECODING_ERRORS as error:
-            raise damaged_error(self.database.path) from error
-
-    # Pages
-
-    def _read_pages(self, numbers: list[int]) -> list[bytes]:
-        """Return the decrypted content of the pages that have these ascending numbers."""
-        if not numbers:
-            return []
-        stored = self.database.pages(numbers)
-        decrypt = self._file_cipher.decrypt
-        return [decrypt(stored.get(number), page_label(number)) for number in numbers]
-
-    def _decode_pages(self, row_type: RowType, first_page: int, indices: Ints) -> list[Rows]:
-        """Return the rows of some pages of one table, through a least-recently-used cache."""
-        cache = self._page_cache
-        numbers = (indices + first_page).tolist()
-
-        missing = [number for number in numbers if number not in cache]
-        with self._reporting_damage():
-            for number, content in zip(missing, self._read_pages(missing), strict=True):
-                cache[number] = row_type.decode(content)
-
-        for number in numbers:
-            cache.move_to_end(number)
-        pages = [cache[number] for number in numbers]
-
-        while len(cache) > _PAGES_CACHED:
-            cache.popitem(last=False)
-        return pages
-
-    # The journal
-
-    def _append_entry(self, first: int, last: int, layers: Sequence[tuple[str, Layer]]) -> None:
-        content = self._file_cipher.encrypt(encode_layers(layers), entry_label(first, last))
-        self.database.append(JournalEntry(first, last, content))
-        self._last_change = last
-        # A merged entry replaces entries that have been counted already.
-        if first == last:
-            self._journal_bytes += len(content)
-
-    def _merge_entries(
-        self, entries: Sequence[JournalEntry], first_change: int
-    ) -> list[tuple[str, Layer]]:
-        """Return one layer for each table that these consecutive entries changed."""
-        layers_by_table = defaultdict(list)
-        expected = first_change
-        for entry in entries:
-            # A gap in the numbers means that an entry is missing, which decrypting reports.
-            stored = entry.content if entry.first == expected else None
-            content = self._file_cipher.decrypt(stored, entry_label(expected, entry.last))
-            for name, layer in decode_layers(content, self.tables):
-                layers_by_table[name].append(layer)
-            expected = entry.last + 1
-        return [(name, Layer.merge(layers)) for name, layers in layers_by_table.items()]
-
-    def _compact_journal(self) -> None:
-        """Keep the journal quick to read, by folding it into the pages or merging its entries."""
-        size_limit = max(SMALLEST_JOURNAL_FOLDED, self._page_bytes // _PAGES_TO_JOURNAL_RATIO)
-        unmerged_entries = self._last_change - self._last_merged_change
-
-        # Each branch first lowers its own measure, so that a failure is not retried at once.
-        try:
-            if self._journal_bytes > size_limit:
-                self._journal_bytes //= 2
+            if self._backend.asks_for_rewrite():
                 self.rewrite(Transaction(self.tables), self.cipher, Progress())
-            elif unmerged_entries >= ENTRIES_BEFORE_MERGING:
-                first = self._last_merged_change + 1
-                self._last_merged_change = self._last_change
-                layers = self._merge_entries(self.database.journal(first), first)
-                self._append_entry(first, self._last_change, layers)
         except SamewiseError as error:
             # The change is safe already, so the caller must not see a failure.
-            log.warning("The journal was not tidied: %s", error)
+            log.warning("The store was not compacted: %s", error)
+
+
+def _open_backend(database: Database, cipher: Cipher | None) -> Backend:
+    if cipher or database.header["format"] < _FIRST_FORMAT_OF_PLAIN_TABLES:
+        return SealedBackend(database, cipher)
+    return PlainBackend(database)
 
 
 def open_database(path: Path) -> Database:
@@ -268,11 +143,8 @@ def _write_file(
         "file": secrets.token_hex(_FILE_ID_BYTES),
         "lock": cipher.wrapped_key if cipher else None,
     }
-    file_cipher = FileCipher(file, header, cipher)
-
     with progress.stage("Saving"):
-        pages = (
-            (number, file_cipher.encrypt(content, page_label(number)))
-            for number, content in encode_pages(transaction, progress)
-        )
-        write_database(file, header, pages)
+        if cipher:
+            write_sealed_file(file, header, transaction, cipher, progress)
+        else:
+            write_plain_file(file, header, transaction, progress)

@@ -1,30 +1,27 @@
-"""Immutable tables, each a small log-structured merge tree (LSM tree).
+"""Tables, each a small log-structured merge tree (LSM tree).
 
-A table is pages of rows in key order, which are in the file, with layers of later changes on top,
-which are in memory. Changing a table gives a new one, so a transaction is undone by dropping it.
+A table is saved rows, which are in the file, with layers of later changes on top, which are in
+memory. Changing a table gives a new one, so a transaction is undone by dropping it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 
-from samewise.core.arrays import Bools, Ints, distinct, spread
+from samewise.core.arrays import Bools, Ints, distinct
 from samewise.core.hash_sorting import hash_order
-from samewise.core.progress import chunks
-from samewise.store.storage.arrays import runs_of
+from samewise.store.storage.arrays import indices_of, is_in
 from samewise.store.storage.rows import Rows, RowType
 
-_PAGES_AT_ONCE = 1024
 # A layer is merged with the one above it if it has at most this many rows...
 _SMALL_LAYER = 256
 # ...or at most this many times the rows of that one.
 _LAYER_SIZE_RATIO = 4
-_KEYS_WORTH_NARROWING = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,39 +74,28 @@ class Layer:
         """Return a layer of the rows at these indices."""
         return Layer(self.row_type, self.rows.take(indices), self.alive.take(indices))
 
-
-@dataclass(frozen=True, eq=False)
-class Pages:
-    """A table's pages in the file. `read` returns the rows of the pages at some indices."""
-
-    first_keys: Ints
-    last_keys: Ints
-    read: Callable[[Ints], list[Rows]]
-
-    def holding(self, keys: Ints) -> Ints:
-        """Return the indices of the pages that may hold any of these keys, in order."""
-        # The rows of one key can run over several pages, so each key gives a range of them.
-        starts = np.searchsorted(self.last_keys, keys)
-        ends = np.searchsorted(self.first_keys, keys, "right")
-        return distinct(spread(starts, ends - starts))
-
-    def cuts(self) -> Ints:
-        """Return where to cut the pages into groups, so that no key is in two groups."""
-        possible = np.flatnonzero(self.first_keys[1:] != self.last_keys[:-1]) + 1
-        # Keep the first possible cut at or after each multiple of the group size.
-        group_numbers = possible // _PAGES_AT_ONCE
-        return possible[np.diff(group_numbers, prepend=0) > 0]
+    def replaced_among(self, rows: Rows) -> Ints:
+        """Return the indices of those of some earlier rows that this layer replaces or removes."""
+        hashes = self.row_type.primary_key_hashes
+        return np.flatnonzero(is_in(hashes(rows), hashes(self.rows)))
 
 
-NO_PAGES = Pages(np.empty(0, np.int64), np.empty(0, np.int64), lambda indices: [])
+class SavedRows(Protocol):
+    """The rows that one table has in the file. Both methods give them in key order."""
+
+    def find(self, keys: Ints) -> Rows:
+        """Return the rows that have any of these distinct, ascending keys."""
+
+    def parts(self) -> Iterator[Rows]:
+        """Yield all the rows in one or more parts. No key is in two of them."""
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Pages of rows with layers of changes, the oldest layer first. Each is in key order."""
+    """Saved rows, if any, with layers of changes, the oldest layer first. Each is in key order."""
 
     row_type: RowType
-    pages: Pages = NO_PAGES
+    saved: SavedRows | None = None
     layers: tuple[Layer, ...] = ()
 
     def find(self, keys: Ints) -> Rows:
@@ -117,40 +103,29 @@ class Table:
         if not len(keys):
             return self.row_type.empty
         wanted = distinct(keys)
-
-        found = []
-        page_indices = self.pages.holding(wanted)
-        for group in chunks(len(page_indices), _PAGES_AT_ONCE):
-            rows = self._read_pages(page_indices[group])
-            page_keys = self.row_type.numbers(rows, "key")
-            found.append(rows.take(_indices_of(page_keys, wanted)))
+        rows = self.saved.find(wanted) if self.saved else self.row_type.empty
 
         changes = []
         for layer in self.layers:
-            indices = _indices_of(layer.keys, wanted)
+            indices = indices_of(layer.keys, wanted)
             if len(indices):
                 changes.append(layer.take(indices))
-        return self._apply(self.row_type.concat(found), changes)
+        return self._apply(rows, changes)
 
     def parts(self) -> Iterator[Rows]:
-        """Yield all the rows in key order, a group of pages at a time. There is always one part."""
-        cuts = self.pages.cuts()
-        page_bounds = [0, *cuts, len(self.pages.first_keys)]
+        """Yield all the rows in key order, in one or more parts."""
+        saved_parts = self.saved.parts() if self.saved else iter([self.row_type.empty])
+        rows = next(saved_parts)
+        starts = [0] * len(self.layers)
 
-        # Each layer is cut at the same keys as the pages.
-        cut_keys = self.pages.first_keys[cuts]
-        layer_bounds = [
-            [0, *np.searchsorted(layer.keys, cut_keys), len(layer)] for layer in self.layers
-        ]
-
-        for part, (first_page, end_page) in enumerate(pairwise(page_bounds)):
-            changes = []
-            for layer, bounds in zip(self.layers, layer_bounds, strict=True):
-                indices = np.arange(bounds[part], bounds[part + 1])
-                if len(indices):
-                    changes.append(layer.take(indices))
-            rows = self._read_pages(np.arange(first_page, end_page))
-            yield self._apply(rows, changes)
+        # Each layer is cut at the keys at which the parts begin.
+        for next_rows in saved_parts:
+            cut_key = self.row_type.numbers(next_rows[:1], "key")[0]
+            ends = [int(layer.keys.searchsorted(cut_key)) for layer in self.layers]
+            yield self._apply(rows, self._layers_between(starts, ends))
+            rows = next_rows
+            starts = ends
+        yield self._apply(rows, self._layers_between(starts, [len(layer) for layer in self.layers]))
 
     def with_layer(self, layer: Layer) -> Table:
         """Return this table with one more layer, which must be in key order, on top."""
@@ -164,8 +139,10 @@ class Table:
             layers[-2:] = [Layer.merge([older, newer])]
         return replace(self, layers=tuple(layers))
 
-    def _read_pages(self, indices: Ints) -> Rows:
-        return self.row_type.concat(self.pages.read(indices))
+    def _layers_between(self, starts: list[int], ends: list[int]) -> list[Layer]:
+        """Return a range of the rows of each layer, leaving out the ranges that are empty."""
+        ranges = zip(self.layers, starts, ends, strict=True)
+        return [layer.take(np.arange(start, end)) for layer, start, end in ranges if start < end]
 
     def _apply(self, rows: Rows, changes: list[Layer]) -> Rows:
         """Return the rows as they are after these changes."""
@@ -173,14 +150,3 @@ class Table:
             return rows
         layers = [Layer.of(self.row_type, rows), *changes]
         return Layer.merge(layers, keep_tombstones=False).rows
-
-
-def _indices_of(ordered: Ints, wanted: Ints) -> Ints:
-    """Return where a sorted array has any of the wanted values, which are sorted and distinct."""
-    if len(wanted) > _KEYS_WORTH_NARROWING and len(ordered):
-        # Values outside the array's range need no binary search of their own.
-        start = wanted.searchsorted(ordered[0])
-        end = wanted.searchsorted(ordered[-1], "right")
-        wanted = wanted[start:end]
-    starts, lengths = runs_of(ordered, wanted)
-    return spread(starts, lengths)

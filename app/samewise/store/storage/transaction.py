@@ -113,6 +113,11 @@ class Transaction:
         table = self.table(name)
         return table.row_type.concat(list(table.parts()))
 
+    def parts_to_save(self, name: str) -> Iterable[Rows]:
+        """Return all the rows of a table in key order, in parts, even if it has been rebuilt."""
+        make_parts = self.rebuilt.get(name, self.table(name).parts)
+        return make_parts()
+
     def records_with(self, field: str, values: Ints | list[int]) -> Ints:
         """Return the sorted internal IDs of the records with these values in an indexed field."""
         index_rows = self.find(schema.index_table(field), values)

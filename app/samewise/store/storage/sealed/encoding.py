@@ -1,4 +1,4 @@
-"""The bytes of a store's pages, directory and journal entries. `docs/stores.md` describes them."""
+"""The bytes of a store's pages, directory and journal entries. See `docs/store-format.md`."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from samewise.core.arrays import Ints
 from samewise.core.progress import Progress, chunks
 from samewise.store.errors import TamperedError
 from samewise.store.storage import migrations
+from samewise.store.storage.database import ISSUED
 from samewise.store.storage.encryption import Cipher
 from samewise.store.storage.files import damaged_error
 from samewise.store.storage.tables import Layer, Table
@@ -22,8 +23,6 @@ from samewise.store.storage.transaction import Transaction
 # The directory is page 0, and the pages of the tables are numbered from 1.
 DIRECTORY_PAGE = 0
 FIRST_TABLE_PAGE = 1
-# The header of a restored file has this field: the counters of the store that it replaced.
-ISSUED = "issued"
 
 _KEY_TYPE = "<i8"
 
@@ -117,8 +116,7 @@ def encode_pages(transaction: Transaction, progress: Progress) -> Iterator[tuple
 
     for tables_done, (name, table) in enumerate(tables.items()):
         start = len(first_keys)
-        make_parts = transaction.rebuilt.get(name, table.parts)
-        for rows in make_parts():
+        for rows in transaction.parts_to_save(name):
             progress.advance(tables_done / len(tables))
             keys = table.row_type.numbers(rows, "key")
             for page in chunks(len(rows), table.row_type.page_rows):

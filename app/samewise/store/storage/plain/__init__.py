@@ -1,0 +1,1 @@
+"""Tables as ordinary DuckDB tables, for a store that has no passphrase."""

@@ -1,0 +1,1 @@
+"""Tables as encrypted pages and a journal, for a store that has a passphrase."""
