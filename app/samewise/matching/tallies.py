@@ -7,14 +7,16 @@ own words or its own door look common. `Frequencies` counts, saves and forgets t
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Hashes, Ints, run_lengths, starts_run
+from samewise.core.arrays import Hashes, Ints, find, run_lengths, starts_run
 from samewise.core.hash_sorting import first_occurrences
 from samewise.core.hashing import combine, hash_texts
 from samewise.matching.fields import standardised, usual_fields
+from samewise.standardise.alternatives import Alternatives
 from samewise.standardise.elements import Elements
 from samewise.standardise.names.company_words import company_words
 from samewise.standardise.vocabulary import Element
@@ -78,9 +80,47 @@ def _count_doors_by_company(elements: Elements) -> tuple[Hashes, Ints]:
     return _count_different(row_hashes(elements, Element.COMPANY), door_hashes(elements))
 
 
+def _count_names_by_forenames(elements: Elements) -> tuple[Hashes, Ints]:
+    forenames = row_hashes(elements, Element.FORENAMES)
+    # Adding 1 lets a name with no surname count as well.
+    return _count_different(forenames, row_hashes(elements, Element.SURNAME) + np.uint64(1))
+
+
+def _count_names_by_word(elements: Elements, *, first: bool) -> tuple[Hashes, Ints]:
+    """Count the different full names that have each first name, or else each middle name."""
+    for field in usual_fields(elements.supplied, Element.FORENAMES):
+        forenames = standardised(elements, field)
+        hashes, counts = _count_names_by_forenames(elements)
+        indices, is_used = find(hashes, forenames.hashes)
+        names_by_value = np.zeros(len(forenames.values))
+        names_by_value[is_used] = counts[indices[is_used]]
+
+        # `words.texts` has every word of every value in turn.
+        words = Alternatives.split(forenames.values, " ")
+        is_first = np.zeros(len(words.texts), bool)
+        is_first[words.starts] = True
+        weights = np.where(is_first == first, names_by_value.repeat(words.counts), 0)
+        totals = np.bincount(words.texts.codes, weights, len(words.texts.values))
+        return words.texts.hashes[totals > 0], totals[totals > 0].astype(np.int32)
+    return np.empty(0, np.uint64), np.empty(0, np.int32)
+
+
 COMPANIES_BY_WORD = Tally("companies_by_word", _count_companies_by_word)
 COMPANIES_BY_DOOR = Tally("companies_by_door", _count_companies_by_door)
 DOORS_BY_COMPANY = Tally("doors_by_company", _count_doors_by_company)
+NAMES_BY_FORENAMES = Tally("names_by_forenames", _count_names_by_forenames)
+NAMES_BY_FIRST_NAME = Tally("names_by_first_name", partial(_count_names_by_word, first=True))
+NAMES_BY_MIDDLE_NAME = Tally("names_by_middle_name", partial(_count_names_by_word, first=False))
 
 # Saved tables are found again by these labels, so a label must never change its meaning.
-TALLIES = {tally.label: tally for tally in (COMPANIES_BY_WORD, COMPANIES_BY_DOOR, DOORS_BY_COMPANY)}
+TALLIES = {
+    tally.label: tally
+    for tally in (
+        COMPANIES_BY_WORD,
+        COMPANIES_BY_DOOR,
+        DOORS_BY_COMPANY,
+        NAMES_BY_FORENAMES,
+        NAMES_BY_FIRST_NAME,
+        NAMES_BY_MIDDLE_NAME,
+    )
+}

@@ -59,6 +59,11 @@ class Elements:
     def __len__(self) -> int:
         return len(self.countries)
 
+    @property
+    def column_names(self) -> list[ColumnName]:
+        """The names of the columns that can hold a value."""
+        return list(self._own)
+
     def own(self, name: ColumnName) -> TextColumn:
         """Return a column that is blank wherever its modifier has no value of its own."""
         column = self._own.get(name, self._blank)

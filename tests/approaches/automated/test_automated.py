@@ -150,7 +150,7 @@ def test_row_order_changes_nothing_even_when_records_are_sampled(monkeypatch):
 def test_the_weighted_sample_stands_for_all_pairs(monkeypatch, records_per_root):
     monkeypatch.setattr(automated_sample, "_RECORDS_PER_ROOT", records_per_root)
     _, truth, data, _ = learned()
-    parts = list(key_parts("person", data.elements.supplied).values())
+    parts = list(key_parts(data.elements.supplied).values())
     sample = draw_sample(data.elements, data.copy_groups(), parts, Progress())
     truth = np.array(truth)
     assert sample.weights.sum() == pytest.approx(sample.records**2 / 2, rel=0.05)

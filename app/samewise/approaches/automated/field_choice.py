@@ -1,38 +1,31 @@
-"""Choosing the fields that the automated approach compares, from the columns that are tagged."""
+"""Choosing the fields that people are compared on, from the columns that are tagged."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
 from itertools import product
-from typing import Literal, TypeAlias
 
 from samewise.approaches.automated.fields import Field, FieldComparison, FieldRole, Pairing
 from samewise.approaches.automated.levels.addresses import place_comparison, street_comparison
 from samewise.approaches.automated.levels.checks import Groups
-from samewise.approaches.automated.levels.names import (
-    forename_comparison,
-    middle_name_comparison,
-    surname_comparison,
-    title_comparison,
-)
+from samewise.approaches.automated.levels.names import NameLevels
 from samewise.approaches.automated.levels.others import (
     company_comparison,
-    contact_comparison,
     date_comparison,
+    email_comparison,
+    identifier_comparison,
+    phone_comparison,
     text_comparison,
 )
+from samewise.approaches.automated.name_rarity import first_name_share, middle_name_share
+from samewise.approaches.automated.presets import Presets
 from samewise.matching.fields import usual_fields
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element
 
-Entity: TypeAlias = Literal["person", "business"]
 
-# The prior share of duplicates at two addresses. A business is one organisation at one site.
-_MOVING = {"person": 0.08, "business": 0.01}
-
-
-def fields_of(entity: Entity, supplied: Supplied) -> tuple[Field, ...]:
+def fields_of(supplied: Supplied, presets: Presets) -> tuple[Field, ...]:
     """Return the fields that the records can be compared on, the cheapest to compare first."""
     fields: list[Field] = []
 
@@ -50,37 +43,43 @@ def fields_of(entity: Entity, supplied: Supplied) -> tuple[Field, ...]:
         if pairings:
             fields.append(Field(label, role, tuple(pairings)))
 
-    for label, element in (("Email", Element.EMAIL), ("Phone", Element.PHONE)):
-        add(
-            label,
-            FieldRole.CONTACT,
-            supplied.get(element, ()),
-            partial(contact_comparison, element),
-        )
+    for group in supplied.get(Element.IDENTIFIER, ()):
+        add(_label("Identifier", group), FieldRole.IDENTIFIER, (group,), identifier_comparison)
+    emails = partial(email_comparison, presets.theme("DeskMailbox"))
+    add("Email", FieldRole.CONTACT, supplied.get(Element.EMAIL, ()), emails)
+    add("Phone", FieldRole.CONTACT, supplied.get(Element.PHONE, ()), phone_comparison)
 
-    birth_groups = _main_group(supplied, Element.DATE) if entity == "person" else ()
+    birth_groups = _main_group(supplied, Element.DATE)
     add("Date of birth", FieldRole.BIRTH_DATE, birth_groups, date_comparison)
     for group in supplied.get(Element.DATE, ()):
         if group not in birth_groups:
             add(_label("Date", group), FieldRole.OTHER, (group,), date_comparison)
-    for group in supplied.get(Element.GENERIC_STRING, ()):
-        add(_label("Text", group), FieldRole.OTHER, (group,), text_comparison)
+    for name, element in (("Website", Element.WEBSITE), ("Text", Element.GENERIC_STRING)):
+        for group in supplied.get(element, ()):
+            add(_label(name, group), FieldRole.OTHER, (group,), partial(text_comparison, element))
 
     # Names are read in one group only, so that a column for a spouse joins nobody.
-    name_groups = _main_group(supplied, Element.SURNAME)
-    if entity == "person":
-        add("Title and suffix", FieldRole.TITLE, name_groups, title_comparison)
-        add("Middle name", FieldRole.MIDDLE_NAME, name_groups, middle_name_comparison)
-        add("Surname", FieldRole.SURNAME, name_groups, surname_comparison)
-        add("Forename", FieldRole.FORENAME, name_groups, forename_comparison)
-    else:
-        add("Contact's surname", FieldRole.OTHER, name_groups, surname_comparison)
+    for group in _main_group(supplied, Element.SURNAME):
+        fields += _name_fields(group, presets)
 
-    street = partial(street_comparison, _MOVING[entity])
-    place = partial(place_comparison, _MOVING[entity])
-    add("Address", FieldRole.ADDRESS, supplied.get(Element.POSTCODE, ()), street, place)
+    address_groups = supplied.get(Element.POSTCODE, ())
+    add("Address", FieldRole.ADDRESS, address_groups, street_comparison, place_comparison)
     add("Company", FieldRole.COMPANY, _main_group(supplied, Element.COMPANY), company_comparison)
     return tuple(fields)
+
+
+def _name_fields(group: str, presets: Presets) -> list[Field]:
+    names = NameLevels(group, presets)
+    parts = (
+        ("Title and suffix", FieldRole.TITLE, names.title(), None),
+        ("Middle name", FieldRole.MIDDLE_NAME, names.middle_names(), middle_name_share),
+        ("Surname", FieldRole.SURNAME, names.surname(), None),
+        ("Forename", FieldRole.FORENAME, names.forename(), first_name_share),
+    )
+    return [
+        Field(label, role, (Pairing(group, group, (comparison,)),), share_of_values)
+        for label, role, comparison, share_of_values in parts
+    ]
 
 
 def _main_group(supplied: Supplied, element: Element) -> tuple[str, ...]:

@@ -6,12 +6,14 @@ Arrays with a line for each latent class have duplicates first and strangers las
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import reduce
 
 import numpy as np
 
+from samewise.approaches.automated.conditions import UNKNOWN_ROLES, choose_condition
 from samewise.approaches.automated.fields import (
     BLANK,
     ComparisonLevel,
@@ -20,14 +22,22 @@ from samewise.approaches.automated.fields import (
     Outcomes,
     Trait,
 )
-from samewise.approaches.automated.latent_classes import LatentClass, Sharing
-from samewise.approaches.automated.model import FieldModel, commonness, frequency_factor, rounded
+from samewise.approaches.automated.latent_classes import OTHER_CLASSES, Sharing
+from samewise.approaches.automated.model import FieldModel, rounded
 from samewise.approaches.automated.sample import Sample
+from samewise.approaches.automated.weighing import (
+    COMMONPLACE_U,
+    commonness,
+    find_entries,
+    frequency_factor,
+)
 from samewise.core.arrays import Bools, Floats, Ints
 from samewise.matching.comparing.evaluation import Comparer, Pairs
+from samewise.rules.language.plan import Node
 
 DUPLICATES = 0
 STRANGERS = -1
+_CONDITION_MET = 1
 
 # A smaller file is taken to be part of one this large, whose other pairs are as the priors say.
 FEWEST_TO_LEARN_FROM = 200
@@ -43,7 +53,7 @@ _M_PRIOR_GROWTH = 0.01
 _ENOUGH_COMPARED = 0.1
 
 # In fields of these roles, at least these shares of duplicates agree, and are just the same.
-_IDENTIFYING_ROLES = {FieldRole.FORENAME, FieldRole.SURNAME, FieldRole.COMPANY}
+_IDENTIFYING_ROLES = {FieldRole.FORENAME, FieldRole.SURNAME}
 _LEAST_AGREEING = 0.7
 _LEAST_THE_SAME = 0.25
 # The level after the blank is the one for values that are the same.
@@ -54,11 +64,8 @@ _LEAST_M = 0.001
 # Strangers take at least this share of the pairs in any cell, so that no one field is proof.
 _LEAST_BY_CHANCE = 0.002
 
-# Levels bar or doubt a pair only if less than these shares of duplicates show them. A bar is worth
-# more in a file of households, where there are relatives for it to keep apart.
-_MOST_BARRED = 0.012
-_MOST_BARRED_AMONG_HOUSEHOLDS = 0.03
-_MOST_DOUBTED = 0.08
+# Levels cast doubt on a pair only if less than these shares of duplicates show them.
+_MOST_DOUBTED = {FieldRole.SURNAME: 0.08, FieldRole.ADDRESS: 0.03}
 
 _RECORDS_FOR_COMMONNESS = 3000
 _TINY = 1e-300
@@ -70,18 +77,24 @@ class FieldFit:
     In each class, some share of the pairs have the field in common, and fall in its cells by a
     distribution of the class's own. The rest fall in them as strangers do, by `u`. All duplicates
     have the field in common, and their distribution is `m`. No strangers do.
+
+    Counts and distributions have a column for each cell. They have a line for the pairs that do not
+    meet the field's condition, and a second for those that do, if it has one.
     """
 
     def __init__(
-        self, field: Field, classes: Sequence[LatentClass], pairs: Pairs, sample: Sample
+        self, field: Field, conditions: Mapping[str, Node], pairs: Pairs, sample: Sample
     ) -> None:
         self.field = field
-        self._cell_count = len(field.cells)
-        outcomes = field.outcomes(pairs, np.arange(len(pairs)))
-        self._cells = outcomes.cells.astype(np.intp)
-        self._holders = outcomes.holders
-        self._all_counts = self._count_by_cell(sample.weights)
-        self._dropped_counts: Floats = np.zeros(self._cell_count)
+        everyone = np.arange(len(pairs))
+        self._outcomes = field.outcomes(pairs, everyone)
+        cells = self._outcomes.cells
+        self._condition = choose_condition(field, cells, conditions, pairs, sample.weights)
+        condition = conditions.get(self._condition)
+        self._entries = find_entries(field, condition, cells, pairs, everyone)
+        self._shape = (2 if self._condition else 1, len(field.cells))
+        self._all_counts = self._count(sample.weights)
+        self._dropped_counts: Floats = np.zeros(self._shape)
 
         some_rows = sample.rows[:_RECORDS_FOR_COMMONNESS]
         self._own_value_holders = _holders_of_own_values(field, pairs.comparer, some_rows)
@@ -89,7 +102,7 @@ class FieldFit:
 
         self._m_priors = self._priors_by_comparison(lambda level: level.m)
         self._m_prior = _joint_distribution(self._m_priors)
-        self.m = self._m_prior
+        self.m = np.resize(self._m_prior, self._shape)
 
         self._u_prior = _joint_distribution(self._priors_by_comparison(lambda level: level.u))
         # A cell that the random draws were too few to meet is no rarer for that, so every u has a
@@ -99,9 +112,12 @@ class FieldFit:
         if field.role is not FieldRole.OTHER:
             # The pairs that a small file lacks count towards the prior.
             self._u_prior_strength += max(FEWEST_TO_LEARN_FROM**2 - sample.records**2, 0) / 2
-        self.u = self._estimate_u(self._all_counts)
+        # Many of the pairs that meet the condition are duplicates, so at first they are left out.
+        first_counts = self._all_counts.copy()
+        first_counts[_CONDITION_MET:] = 0
+        self.u = self._estimate_u(first_counts)
 
-        other_classes = [latent.sharing.get(field.role, Sharing(0)) for latent in classes]
+        other_classes = [latent.sharing.get(field.role, Sharing(0)) for latent in OTHER_CLASSES]
         self._sharing = [Sharing(1), *other_classes, Sharing(0)]
         self._shares = np.array([sharing.share for sharing in self._sharing], float)
         self._allowed_cells = [
@@ -114,38 +130,54 @@ class FieldFit:
         """The estimated number of the file's pairs that have something to compare."""
         return float(self._all_counts.sum())
 
+    @property
+    def can_tell_people_apart(self) -> bool:
+        """Whether the file has values in the field, on which most strangers differ."""
+        agreeing = self.field.having(Trait.AGREES) & (self.u[0] < COMMONPLACE_U)
+        agrees_by_chance = self.u[0][self.field.having(Trait.AGREES)].sum()
+        is_telling = agrees_by_chance < COMMONPLACE_U or self.field.role is not FieldRole.OTHER
+        return bool(self.compared and agreeing.any() and is_telling)
+
     def adjust_for_frequency(self, own_records: float) -> None:
         """Work out each pair's term-frequency adjustment.
 
         `own_records` is the number of duplicates that the average record has.
         """
         self._own_records = own_records
-        self._usual_commonness = np.ones(self._cell_count)
+        self._usual = np.zeros(self._shape)
         for cells, outcomes in self._own_value_holders:
-            self._usual_commonness[cells] = commonness(self.field, outcomes, own_records).mean()
-        common = commonness(self.field, Outcomes(self._cells, self._holders), own_records)
-        self._frequency_factors = frequency_factor(common, self._usual_commonness.take(self._cells))
+            self._usual[:, cells] = commonness(self.field, outcomes, own_records).mean()
+        if self.field.role in UNKNOWN_ROLES:
+            # Two people of one town are in one county, however small that county is.
+            self._usual[_CONDITION_MET:] = 0
+        common = commonness(self.field, self._outcomes, own_records)
+        self._frequency_factors = frequency_factor(common, self._usual.take(self._entries))
 
     def likelihoods(self) -> Floats:
         """Return the probability of each pair's outcome, with a line for each class.
 
         The result is kept, because `update_classes` needs it.
         """
-        # These tables have a column for each cell. A blank is equally likely in every class.
-        in_common = self._shares[:, None] * self._distributions
+        # These tables have a column for each entry. A blank is equally likely in every class.
+        in_common = self._in_common_by_entry()
         in_common[:, BLANK] = 1
         by_chance = np.outer(1 - self._shares, self.u)
         by_chance[:, BLANK] = 0
 
-        self._in_common = in_common.take(self._cells, axis=1)
+        self._in_common = in_common.take(self._entries, axis=1)
         self._likelihoods = (
-            by_chance.take(self._cells, axis=1) * self._frequency_factors + self._in_common
+            by_chance.take(self._entries, axis=1) * self._frequency_factors + self._in_common
         )
         return self._likelihoods
 
     def update_u(self, expected: Floats) -> None:
         """Estimate u again. `expected` is how many pairs of each class each pair stands for."""
-        self.u = self._estimate_u(self._count_by_cell(expected[STRANGERS]) + self._dropped_counts)
+        counts = self._count(expected[STRANGERS]) + self._dropped_counts
+        if self._condition and self.field.role in UNKNOWN_ROLES:
+            # Pairs that share a postcode, say, are seldom strangers, so every other class counts.
+            others = self._count(expected[DUPLICATES + 1 : STRANGERS].sum(axis=0))
+            counts[_CONDITION_MET] += others[_CONDITION_MET]
+        self.u = self._estimate_u(counts)
 
     def update_classes(self, expected: Floats, class_sizes: Floats, records: int) -> None:
         """Estimate m again, and then how each class but strangers has the field in common.
@@ -153,8 +185,13 @@ class FieldFit:
         `expected` is how many pairs of each class each sampled pair stands for, and `class_sizes`
         is the number of the file's pairs in each class.
         """
-        counts = self._count_by_cell(expected[DUPLICATES])
-        self.m = self._estimate_m(counts, class_sizes[DUPLICATES], records)
+        counts = self._count(expected[DUPLICATES])
+        overall = self._estimate_m(counts.sum(axis=0), class_sizes[DUPLICATES], records)
+        self.m = np.resize(overall, self._shape)
+        # The parts of a name have one m whatever the condition. Otherwise, duplicates whose
+        # forenames differ could drift into describing relatives.
+        if self._condition and self.field.role in UNKNOWN_ROLES:
+            self.m = _normalised(counts + _M_PRIOR_STRENGTH * overall)
         self._distributions[DUPLICATES] = self.m
         for index in range(DUPLICATES + 1, len(self._sharing) - 1):
             self._update_class(index, expected[index], class_sizes[index], records)
@@ -164,70 +201,75 @@ class FieldFit:
 
         `dropped_weights` has the weight of each pair that is dropped, and 0 for each that is kept.
         """
-        self._dropped_counts = self._count_by_cell(dropped_weights)
-        self._cells = self._cells[kept]
-        self._holders = self._holders[kept]
+        self._dropped_counts = self._count(dropped_weights)
+        self._outcomes = Outcomes(self._outcomes.cells[kept], self._outcomes.holders[kept])
+        self._entries = self._entries[kept]
         self._frequency_factors = self._frequency_factors[kept]
 
-    def model(self, has_households: bool) -> FieldModel:
+    def model(self) -> FieldModel:
         """Return the current estimates as a model of the field."""
-        most_barred = _MOST_BARRED_AMONG_HOUSEHOLDS if has_households else _MOST_BARRED
-        always_barred = np.flatnonzero(self.field.having(Trait.SEPARATES)).tolist()
-        in_common = self._shares[:, None] * self._distributions
+        # The blank's m is saved as 1, so that it is safe to divide by.
+        m = self.m.copy()
+        m[:, BLANK] = 1
         return FieldModel(
             label=self.field.label,
             outcomes=self.field.cell_labels,
-            # The blank's m is saved as 1, so that it is safe to divide by.
-            m=rounded(np.append(1, self.m[1:])),
+            m=rounded(m),
             u=rounded(self.u),
-            usual=rounded(self._usual_commonness),
+            usual=rounded(self._usual),
             own_records=self._own_records,
-            kindred=tuple(rounded(line) for line in in_common[1:]),
+            kindred=tuple(rounded(line) for line in self._in_common_by_entry()[1:]),
             by_chance=rounded(1 - self._shares[1:]),
-            corrections=(0.0,) * self._cell_count,
-            bars=(*always_barred, *self._cells_if_rare(Trait.BARS, most_barred)),
-            doubts=self._cells_if_rare(Trait.DOUBTS, _MOST_DOUBTED),
+            corrections=(0.0,) * len(self.field.cells),
+            doubts=self._doubted_cells(),
+            condition=self._condition,
         )
+
+    def _in_common_by_entry(self) -> Floats:
+        """Return the share of each class's pairs that have the field in common, in each entry."""
+        return self._shares[:, None] * self._distributions.reshape(len(self._shares), -1)
 
     def _update_class(self, index: int, expected: Floats, class_size: float, records: int) -> None:
         """Estimate which share of one class has the field in common, and in which cells."""
         sharing = self._sharing[index]
         allowed_cells = self._allowed_cells[index]
+        self._distributions[index] = self._m_within(allowed_cells)
+        if not sharing.share:
+            return
+
         # By Bayes' rule, this many of the pairs have the field in common, and not by chance.
         in_common = expected * self._in_common[index] / np.maximum(self._likelihoods[index], _TINY)
-        counts = self._count_by_cell(in_common)
-
-        distribution = self._m_within(allowed_cells)
+        counts = self._count(in_common).sum(axis=0)
         if allowed_cells is not None:
-            distribution = _normalised(counts + _M_PRIOR_STRENGTH * distribution)
-        self._distributions[index] = distribution
+            prior = self._distributions[index]
+            self._distributions[index] = _normalised(counts + _M_PRIOR_STRENGTH * prior)
 
         if sharing.learned:
             shared = counts.sum() + _SHARE_PRIOR_STRENGTH * sharing.share
-            compared = self._count_by_cell(expected).sum() + _SHARE_PRIOR_STRENGTH
+            compared = self._count(expected).sum() + _SHARE_PRIOR_STRENGTH
             self._shares[index] = shared / compared
         else:
             self._shares[index] = min(sharing.share, sharing.most_per_record * records / class_size)
 
-    def _cells_if_rare(self, trait: Trait, most: float) -> tuple[int, ...]:
-        """Return the cells with a trait if their m adds up to less than `most`, or else none."""
-        cells = np.flatnonzero(self.field.having(trait))
-        if self.field.role is not FieldRole.OTHER and self.m[cells].sum() < most:
+    def _doubted_cells(self) -> tuple[int, ...]:
+        """Return the cells that cast doubt on a pair, or none if duplicates often show them."""
+        cells = np.flatnonzero(self.field.having(Trait.DOUBTS))
+        if self.m[0, cells].sum() < _MOST_DOUBTED.get(self.field.role, 0):
             return tuple(cells.tolist())
         return ()
 
-    def _count_by_cell(self, weights: Floats) -> Floats:
-        """Add up the pairs' weights in each cell. Pairs with nothing to compare are left out."""
-        counts = np.bincount(self._cells, weights, self._cell_count).astype(float)
+    def _count(self, weights: Floats) -> Floats:
+        """Add up the pairs' weights in each entry. Pairs with nothing to compare are left out."""
+        counts = np.bincount(self._entries, weights, math.prod(self._shape)).astype(float)
         counts[BLANK] = 0
-        return counts
+        return counts.reshape(self._shape)
 
     def _priors_by_comparison(self, prior_of: Callable[[ComparisonLevel], float]) -> list[Floats]:
         """Return a prior distribution over the levels of each comparison.
 
         One comparison can be blank when another is not. How often is measured from the sample.
         """
-        table = self._all_counts.reshape(self.field.shape)
+        table = self._all_counts.sum(axis=0).reshape(self.field.shape)
         priors = []
         for axis, comparison in enumerate(self.field.comparisons):
             prior = np.array([prior_of(level) for level in comparison.levels], float)
@@ -257,7 +299,17 @@ class FieldFit:
     def _estimate_u(self, counts: Floats) -> Floats:
         """Return u, given the expected number of strangers in each cell."""
         counts = np.maximum(counts, _LEAST_BY_CHANCE * self._all_counts)
-        return _normalised(counts + self._u_prior_strength * self._u_prior) + self._u_floor
+        u = _normalised(counts + self._u_prior_strength * self._u_prior) + self._u_floor
+        if self._condition:
+            # Until the pairs show otherwise, the condition makes no difference.
+            strength: float = _M_PRIOR_STRENGTH
+            if self.field.role not in UNKNOWN_ROLES:
+                strength = self._u_prior_strength
+            u[_CONDITION_MET] = _normalised(counts[_CONDITION_MET] + strength * u[0])
+            # Names go together, so one agreement never makes another less likely.
+            agreeing = self.field.having(Trait.AGREES)
+            u[_CONDITION_MET, agreeing] = u[:, agreeing].max(axis=0)
+        return u
 
     def _m_within(self, allowed_cells: Bools | None) -> Floats:
         """Return m, limited to the allowed cells if there is a mask of them."""
@@ -291,17 +343,20 @@ def _holders_of_own_values(
     the outcomes that the records would have there if each were paired with itself.
     """
     with_itself = field.outcomes(Pairs(comparer, rows, rows), np.arange(len(rows)))
-    rows = rows[with_itself.cells != BLANK]
+    rows = rows[field.counts_any.take(with_itself.cells)]
+
+    if not len(rows):
+        return []
 
     cells_by_elements = defaultdict(list)
     for cell, elements in enumerate(field.counted_elements):
-        cells_by_elements[elements].append(cell)
+        if elements:
+            cells_by_elements[elements].append(cell)
 
     found = []
     for cells in cells_by_elements.values():
-        # If no record has a value, one with a unique value is assumed.
-        in_first_cell = np.full(max(len(rows), 1), cells[0])
-        holders = field.holders(comparer, in_first_cell, rows, rows) if len(rows) else np.ones(1)
+        in_first_cell = np.full(len(rows), cells[0])
+        holders = field.holders(comparer, in_first_cell, rows, rows)
         found.append((cells, Outcomes(in_first_cell, holders)))
     return found
 
@@ -318,5 +373,6 @@ def _joint_distribution(marginals: Sequence[Floats]) -> Floats:
 
 def _normalised(counts: Floats) -> Floats:
     """Return each cell's share of the counts, leaving out the blank cell, whose share is 0."""
-    counts = np.append(0, counts[1:])
-    return counts / (counts.sum() or 1)
+    counts = counts.astype(float)
+    counts[..., BLANK] = 0
+    return counts / np.maximum(counts.sum(axis=-1, keepdims=True), _TINY)

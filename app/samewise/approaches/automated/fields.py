@@ -8,28 +8,26 @@ table that has an axis for each comparison, so with one comparison a cell is jus
 
 from __future__ import annotations
 
-import string
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
 from functools import cached_property
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
-import pyarrow.compute as pc
 
 from samewise.core.arrays import Bools, Floats, Ints
-from samewise.core.hashing import hash_texts
 from samewise.matching.comparing.evaluation import Comparer, Pairs
-from samewise.matching.frequencies import Frequencies
-from samewise.rules.comparators import values as facts
-from samewise.rules.comparators.values import Values
 from samewise.rules.language.comparisons import Comparison
 from samewise.rules.language.plan import AllOf, Check, Node, Not
 from samewise.standardise.vocabulary import Element, Modifier
 
 # The index of the level, and of the cell, for pairs that have nothing to compare.
 BLANK = 0
+
+ShareOfValues: TypeAlias = Callable[[Comparer, str, Ints, Ints], Floats]
+"""Given a group and some pairs of rows, this returns how common their values are, from 0 to 1."""
 
 
 class FieldRole(StrEnum):
@@ -43,6 +41,7 @@ class FieldRole(StrEnum):
     COMPANY = "company"
     ADDRESS = "address"
     CONTACT = "contact"
+    IDENTIFIER = "identifier"
     OTHER = "other"
 
 
@@ -54,8 +53,8 @@ class Trait(Flag):
     """The level shows some agreement, however slight."""
     RELATED = auto()
     """The level is usual for neighbours, or for separate organisations in one place."""
-    BARS = auto()
-    """The level keeps two records apart, in a file whose duplicates hardly ever show it."""
+    WHOLE = auto()
+    """The level shows that two names are one, and not only that they could be."""
     SEPARATES = auto()
     """The level keeps two records apart in any file."""
     DOUBTS = auto()
@@ -126,12 +125,14 @@ class Field:
     """Something that two records are compared on, such as the surname or the address.
 
     Records can have it in several groups, as with home and work phones. Every pairing of groups is
-    then compared, and the best outcome counts.
+    then compared, and the best outcome counts. A field that has `share_of_values` is adjusted by
+    that, in the cells that count any element, and not by the number of holders.
     """
 
     label: str
     role: FieldRole
     pairings: tuple[Pairing, ...]
+    share_of_values: ShareOfValues | None = None
 
     @property
     def comparisons(self) -> tuple[FieldComparison, ...]:
@@ -157,6 +158,11 @@ class Field:
     def counted_elements(self) -> list[frozenset[Element]]:
         """For each cell, the elements whose term frequencies adjust its weight."""
         return [frozenset().union(*(level.counted for level in levels)) for levels in self.cells]
+
+    @cached_property
+    def counts_any(self) -> Bools:
+        """For each cell, whether term frequencies adjust its weight."""
+        return np.array([bool(elements) for elements in self.counted_elements])
 
     @cached_property
     def counts_several(self) -> Bools:
@@ -209,9 +215,18 @@ class Field:
     ) -> Floats:
         """Return how many other records hold the value that each pair agrees on, or at least 1.
 
-        Of a pair's two spellings the commoner counts, and of several elements the rarest.
+        Of a pair's two spellings the commoner counts, and of several elements the rarest. A field
+        that has `share_of_values` returns those shares instead.
         """
         pairing = self.pairings[pairing_index]
+        if self.share_of_values:
+            shares = np.ones(len(cells), np.float32)
+            chosen = np.flatnonzero(self.counts_any.take(cells))
+            if len(chosen):
+                rows = (left.take(chosen), right.take(chosen))
+                shares[chosen] = self.share_of_values(comparer, pairing.left_group, *rows)
+            return shares
+
         # Infinity marks the pairs for which nothing has been counted.
         fewest = np.full(len(cells), np.inf, np.float32)
         for element, is_counted_in in self._cells_counting.items():
@@ -258,29 +273,10 @@ def _count_holders(
     """Return how many records hold the commoner of each pair's values, or inf if one is blank."""
     comparison = Comparison(element, modifier=Modifier.STANDARD_SPELLING)
     operand = comparer.operand(Check(comparison, pairing.left_group, pairing.right_group))
-    if element is Element.FORENAMES:
-        holders = operand.values.fact(_first_name_holders, comparer.frequencies)
-    else:
-        holders = comparer.holders(element, Modifier.STANDARD_SPELLING, capped=True)
+    holders = comparer.holders(element, Modifier.STANDARD_SPELLING, capped=True)
 
     left_codes = operand.left[left]
     right_codes = operand.right[right]
     both_given = np.minimum(left_codes, right_codes) != 0
     commoner = np.maximum(holders.take(left_codes), holders.take(right_codes))
     return np.where(both_given, commoner, np.inf)
-
-
-def _first_name_holders(values: Values, frequencies: Frequencies) -> Ints:
-    """Return, for each value of the forenames, about how many records have its first name.
-
-    Frequencies count whole values, so those of JOHN, JOHN A, JOHN B and so on are added up.
-    """
-    counts = frequencies.counts(Element.FORENAMES, Modifier.STANDARD_SPELLING, capped=True)
-    words = values.fact(facts.words)
-    names = words.all.texts.values
-    holders = counts.of(hash_texts(names))
-    for initial in string.ascii_uppercase:
-        with_initial = counts.of(hash_texts(pc.binary_join_element_wise(names, initial, " ")))
-        # A value that nobody holds also has the count 1, so that count adds nothing.
-        holders = holders + np.where(with_initial > 1, with_initial, 0)
-    return np.maximum(holders.take(words.first), counts.of(hash_texts(values.texts)))

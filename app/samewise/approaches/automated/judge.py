@@ -1,80 +1,67 @@
-"""Scores and levels from a learned model, in the manner of Fellegi and Sunter.
+"""Verdicts on pairs of people. A score is the probability of a match, as a percentage.
 
-The model knows several kinds of pair that are not duplicates, such as relatives and strangers. For
-each kind it keeps the odds against a match, which every field multiplies by its own odds. The score
-is the probability of a match, as a percentage.
+It comes from the model's odds, with three exceptions. A pair scores 0 if it agrees on too little,
+or has a difference that the presets forbid. Where there was too little to learn from, the presets
+decide most pairs. Where there is only one thing to compare, equal values match.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 
+from samewise.approaches.automated.conditions import UNKNOWN_ROLES
 from samewise.approaches.automated.evidence import Clue, WeightEvidence
-from samewise.approaches.automated.fields import BLANK, Field, FieldRole
-from samewise.approaches.automated.model import Model, prior_odds_against, weighers_of
-from samewise.core.arrays import Floats
+from samewise.approaches.automated.fields import BLANK, Trait
+from samewise.approaches.automated.model import Model
+from samewise.approaches.automated.scoring import Scorer, Weighed
+from samewise.approaches.automated.weighing import Weigher
+from samewise.core.arrays import Bools, Floats, Ints
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.identity import TOP_SCORE, Identity, levels_of
 from samewise.matching.judge import Judge, Verdicts
-from samewise.rules.language.plan import Named, Node
+from samewise.rules.language.plan import NO_MATCH, AnyOf, Named, Node
+from samewise.standardise.elements import Supplied
 
 LOWEST_KEPT = 3.0
 _HIGHEST_ODDS_KEPT = 100 / LOWEST_KEPT - 1
-# An outcome that bars a match asks for this many agreeing themes, which no pair has.
-_UNREACHABLE_THEMES = 100
-_HIGHEST_BIT = 62
-_NAME_ROLES = {FieldRole.FORENAME, FieldRole.SURNAME}
+_THEMES_NEEDED = 2
+_PARTS_OF_A_NAME = 2
 
-
-def theme_bits(fields: Sequence[Field]) -> list[int]:
-    """Return a bit for each field, which stands for its theme: a thing that records can agree on.
-
-    A forename and a surname share a bit, because they are one theme.
-    """
-    themes = [FieldRole.SURNAME if field.role in _NAME_ROLES else field.label for field in fields]
-    return [1 << min(themes.index(theme), _HIGHEST_BIT) for theme in themes]
+# Where the presets decide, a pair's score is that of its level, from Exact to Possible.
+_SCORE_BY_PRESET_LEVEL = np.array([99.95, 99.5, 95, 85])
+_ODDS_BY_PRESET_LEVEL = 100 / _SCORE_BY_PRESET_LEVEL - 1
+# A pair that they do not match is then at best a near miss with these odds against, unless it has
+# much lower odds and agrees on one more theme.
+_ODDS_OF_A_NEAR_MISS = 1.5
+_ODDS_TO_OVERRULE_PRESETS = 0.01
+# With only one thing to compare, equal values have at most these odds against.
+_ODDS_OF_EQUAL_VALUES = 0.04
 
 
 class AutomatedJudge(Judge):
-    """Scores pairs by the model. A pair scores 0 unless it agrees on enough themes."""
+    """Scores pairs of people by the model."""
 
     scenario_names = ("Automated",)
     threshold: float
     lowest_kept = LOWEST_KEPT
 
-    def __init__(
-        self, model: Model, fields: Sequence[Field], threshold: float, identity: Identity
-    ) -> None:
+    def __init__(self, model: Model, supplied: Supplied, threshold: float) -> None:
         self._model = model
-        self._identity = identity
-        self._weighers = weighers_of(model, fields)
-        self._theme_bits = theme_bits([weigher.field for weigher in self._weighers])
-        self._themes_needed = 1 if model.bare else 2
-        self._best_odds_to_come = self._find_best_odds_to_come()
+        self._identity = Identity(supplied)
+        self.scorer = Scorer(model, supplied)
+        presets = self.scorer.presets
+        weighers = self.scorer.weighers
 
+        self._differences = [
+            rule
+            for difference, rule in presets.nevers.items()
+            if difference not in model.allowed_differences
+        ]
+        self.nevers = (*self._differences, *_separating_outcomes(weighers))
         self.threshold = threshold
-        self.keys = (*model.keys, *identity.keys)
+        self.keys = (*model.keys, *self._identity.keys)
         self.warnings = model.warnings
-        self.nodes = tuple(node for weigher in self._weighers for node in weigher.field.nodes)
-        self.nevers = self._barring_outcomes()
-
-    def _barring_outcomes(self) -> tuple[Node, ...]:
-        """Return a test for each outcome that duplicates hardly ever have."""
-        tests = []
-        for weigher in self._weighers:
-            for cell in weigher.model.bars:
-                name = f"{weigher.field.label}: {weigher.model.outcomes[cell].lower()}"
-                tests.append(Named(name, 0, weigher.field.reaching(cell)))
-        return tuple(tests)
-
-    def _find_best_odds_to_come(self) -> list[Floats]:
-        """Return, for each field, the lowest odds against that the later fields can give."""
-        best: list[Floats] = [np.ones(len(self._model.kinds) - 1)]
-        for weigher in reversed(self._weighers[1:]):
-            best.insert(0, best[0] * weigher.least_odds_against)
-        return best
+        self.nodes = tuple(node for weigher in weighers for node in weigher.field.nodes)
 
     @property
     def traced_nodes(self) -> tuple[Node, ...]:
@@ -90,62 +77,82 @@ class AutomatedJudge(Judge):
         return Verdicts(levels, scores, np.zeros(len(scores), np.int8))
 
     def scores(self, pairs: Pairs) -> Floats:
-        """Return the model's score for each pair, or 0 where it is not worth keeping."""
-        among = np.arange(len(pairs))
-        # This has a row for each kind of pair but duplicates, and a column for each pair.
-        odds_against = np.repeat(prior_odds_against(self._model)[:, None], len(among), axis=1)
-        agreed_bits = np.zeros(len(among), np.int64)
-        themes_needed = np.full(len(among), self._themes_needed)
+        """Return each pair's score, or 0 where it is not worth keeping."""
+        # A pair with hopeless odds can be dropped early only if nothing overrules the odds.
+        is_overruled = self._model.follows_presets or self._model.bare
+        weighed = self.scorer.weigh(pairs, np.inf if is_overruled else _HIGHEST_ODDS_KEPT)
+        odds_against = self.odds_against(pairs, weighed) * np.exp(-weighed.corrections)
 
-        for index, weigher in enumerate(self._weighers):
-            outcomes = weigher.field.outcomes(pairs, among)
-            odds_against *= weigher.odds_against(outcomes)
+        hopeful = np.flatnonzero((odds_against <= _HIGHEST_ODDS_KEPT) & ~weighed.separated)
+        weighed = weighed.take(hopeful)
+        is_barred = pairs.holds(AnyOf(tuple(self._differences)), weighed.among)
+        is_kept = self._agrees_enough(pairs, weighed) & ~is_barred
 
-            # These two small tables have an entry for each outcome of the field.
-            bit_by_outcome = np.where(weigher.agrees, self._theme_bits[index], 0)
-            more_needed = weigher.doubts + np.where(weigher.bars, _UNREACHABLE_THEMES, 0)
-            agreed_bits |= bit_by_outcome.take(outcomes.cells)
-            themes_needed += more_needed.take(outcomes.cells)
-
-            # Drop a pair as soon as the later fields could not make it worth keeping.
-            best_case = (odds_against * self._best_odds_to_come[index][:, None]).sum(axis=0)
-            hopeful = np.flatnonzero(best_case <= _HIGHEST_ODDS_KEPT)
-            if len(hopeful) < len(among):
-                among = among.take(hopeful)
-                agreed_bits = agreed_bits.take(hopeful)
-                themes_needed = themes_needed.take(hopeful)
-                odds_against = odds_against.take(hopeful, axis=1)
-
-        percentages = np.round(100 / (1 + odds_against.sum(axis=0)), 2)
-        agrees_enough = np.bitwise_count(agreed_bits) >= themes_needed
         scores = np.zeros(len(pairs), np.float32)
-        scores[among] = np.where(agrees_enough, percentages, 0)
+        percentages = np.round(100 / (1 + odds_against.take(hopeful)), 2)
+        scores[weighed.among] = np.where(is_kept, percentages, 0)
         return scores
 
+    def odds_against(self, pairs: Pairs, weighed: Weighed) -> Floats:
+        """Return the odds against each of the weighed pairs, before reviewers' corrections."""
+        odds = weighed.odds_against.sum(axis=0)
+        if self._model.follows_presets:
+            odds = self._follow_presets(pairs, weighed, odds)
+        if self._model.bare:
+            equal = self._are_equal_values(pairs, weighed)
+            odds = np.where(equal, np.minimum(odds, _ODDS_OF_EQUAL_VALUES), odds)
+        return odds
+
+    def _follow_presets(self, pairs: Pairs, weighed: Weighed, odds: Floats) -> Floats:
+        levels = pairs.first_holding(self.scorer.presets.levels, weighed.among)
+        has_theme_to_spare = np.bitwise_count(weighed.agreed_bits) > self._themes_needed(weighed)
+        overrules = has_theme_to_spare & (odds <= _ODDS_TO_OVERRULE_PRESETS)
+        # A pair that overrules the presets ranks with their loosest matches.
+        levels[overrules & (levels == NO_MATCH)] = NO_MATCH - 1
+
+        unmatched_odds = np.maximum(odds, _ODDS_OF_A_NEAR_MISS)
+        matched_odds = _ODDS_BY_PRESET_LEVEL.take(levels, mode="clip")
+        return np.where(levels < NO_MATCH, matched_odds, unmatched_odds)
+
+    def _are_equal_values(self, pairs: Pairs, weighed: Weighed) -> Bools:
+        """Return whether each pair is equal in the only thing that there is to compare."""
+        return pairs.holds(self.scorer.equal_values, weighed.among)
+
+    def _themes_needed(self, weighed: Weighed) -> Ints:
+        return _THEMES_NEEDED + weighed.doubts
+
+    def _agrees_enough(self, pairs: Pairs, weighed: Weighed) -> Bools:
+        """Return whether each pair agrees on enough to match, whatever its odds."""
+        enough = np.bitwise_count(weighed.agreed_bits) >= self._themes_needed(weighed)
+        if self._model.name_suffices:
+            enough |= weighed.whole_names == _PARTS_OF_A_NAME
+        if self._model.bare:
+            enough |= self._are_equal_values(pairs, weighed)
+
+        # What is enough for the presets, such as an email of one's own, is enough for the model.
+        lacking = np.flatnonzero(~enough)
+        levels = pairs.first_holding(self.scorer.presets.levels, weighed.among.take(lacking))
+        enough[lacking] = levels < NO_MATCH
+        return enough
+
     def evidence(self, pair: Pairs) -> WeightEvidence:
-        """Weigh each field against strangers. A last clue allows for the other kinds of pair."""
+        """Weigh each field against strangers. Further clues allow for all else that counts."""
+        weighed = self.scorer.weigh(pair)
         # Strangers are the last kind.
-        odds_against = prior_odds_against(self._model)
-        prior = -float(np.log2(odds_against[-1]))
+        prior = _bits(self.scorer.prior_odds_against[-1]) + self._model.correction / np.log(2)
+        clues = [_field_clue(weigher, pair) for weigher in self.scorer.weighers]
+        clues.append(self._other_explanations(weighed.odds_against[:, 0]))
 
-        clues = []
-        cells = []
-        for weigher in self._weighers:
-            outcomes = weigher.field.outcomes(pair, np.arange(1))
-            field_odds = weigher.odds_against(outcomes)[:, 0]
-            odds_against = odds_against * field_odds
-            cell = int(outcomes.cells[0])
-            outcome = "Not given" if cell == BLANK else weigher.model.outcomes[cell]
-            clues.append(Clue(weigher.field.label, outcome, float(np.log2(1 / field_odds[-1]))))
-            cells.append(cell)
-
-        held_back = ""
-        if odds_against.sum() <= _HIGHEST_ODDS_KEPT:
-            held_back = self._why_held_back(cells, clues)
-        clues.append(self._other_explanations(odds_against))
+        odds_against = self.odds_against(pair, weighed)[0]
+        overruled_bits = _bits(odds_against / weighed.odds_against.sum())
+        if overruled_bits:
+            clues.append(self._overruling_clue(overruled_bits))
 
         if self._identity.identical(pair):
             return WeightEvidence(prior, tuple(clues), TOP_SCORE, self.threshold, identical=True)
+        held_back = ""
+        if odds_against * np.exp(-weighed.corrections[0]) <= _HIGHEST_ODDS_KEPT:
+            held_back = self._why_held_back(pair, weighed)
         score = float(self.verdicts(pair).score[0])
         return WeightEvidence(prior, tuple(clues), score, self.threshold, held_back)
 
@@ -153,32 +160,50 @@ class AutomatedJudge(Judge):
         """Return the weight lost because the pair may be neither duplicates nor strangers."""
         # The odds leave out the model's first kind, which is duplicates.
         likeliest = self._model.kinds[1 + int(odds_against[:-1].argmax())]
-        weight = float(np.log2(odds_against[-1] / odds_against.sum()))
+        weight = _bits(odds_against.sum() / odds_against[-1])
         return Clue("Other explanations", f"Could be {likeliest}", weight)
 
-    def _why_held_back(self, cells: list[int], clues: list[Clue]) -> str:
-        """Return why a pair with these outcomes scores 0 whatever its odds, or ""."""
-        barring_clues = []
-        agreed_bits = 0
-        themes_needed = self._themes_needed
-        for index, weigher in enumerate(self._weighers):
-            cell = cells[index]
-            if weigher.bars[cell]:
-                barring_clues.append(clues[index])
-            if weigher.agrees[cell]:
-                agreed_bits |= self._theme_bits[index]
-            if weigher.doubts[cell]:
-                themes_needed += 1
+    def _overruling_clue(self, bits: float) -> Clue:
+        if self._model.bare:
+            return Clue("Only one thing to compare", "Equal values match", bits)
+        return Clue("Little to learn from", "The preset's rules decide", bits)
 
-        if barring_clues:
-            clue = barring_clues[-1]
+    def _why_held_back(self, pair: Pairs, weighed: Weighed) -> str:
+        """Return why a pair scores 0 whatever its odds, or ""."""
+        for never in self.nevers:
+            if isinstance(never, Named) and pair.holds(never)[0]:
+                return f"{never.name}. Duplicates in this file hardly ever differ so."
+        if not self._agrees_enough(pair, weighed)[0]:
             return (
-                f"{clue.label}: {clue.outcome.lower()}. "
-                "Duplicates in this file hardly ever differ so."
-            )
-        if agreed_bits.bit_count() < themes_needed:
-            return (
-                f"These records would have to agree on {themes_needed} things. "
+                f"These records would have to agree on {self._themes_needed(weighed)[0]} things. "
                 "A name counts as one, as does an address."
             )
         return ""
+
+
+def _separating_outcomes(weighers: list[Weigher]) -> list[Node]:
+    """Return a rule for each outcome that keeps two records apart in any file."""
+    rules: list[Node] = []
+    for weigher in weighers:
+        field = weigher.field
+        for cell in np.flatnonzero(field.having(Trait.SEPARATES)).tolist():
+            rules.append(Named(field.cell_labels[cell], 0, field.reaching(cell)))
+    return rules
+
+
+def _field_clue(weigher: Weigher, pair: Pairs) -> Clue:
+    """Return what one field says about a pair, against its being strangers."""
+    observed = weigher.observe(pair, np.arange(1))
+    cell = int(observed.outcomes.cells[0])
+    weight = _bits(weigher.odds_against(observed)[-1, 0]) + weigher.corrections[cell] / np.log(2)
+
+    outcome = "Not given" if cell == BLANK else weigher.field.cell_labels[cell]
+    meets_condition = observed.entries[0] != cell
+    if meets_condition and weigher.field.role in UNKNOWN_ROLES:
+        outcome += f", given the same {weigher.model.condition}"
+    return Clue(weigher.field.label, outcome, float(weight))
+
+
+def _bits(odds_against: float) -> float:
+    """Return the match weight of these odds, where one bit doubles the odds of a match."""
+    return -float(np.log2(odds_against))

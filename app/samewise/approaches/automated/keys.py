@@ -11,7 +11,6 @@ from itertools import combinations
 
 import numpy as np
 
-from samewise.approaches.automated.field_choice import Entity
 from samewise.approaches.automated.sample import Sample
 from samewise.core.arrays import Floats, Ints
 from samewise.rules.keys.model import Key, KeyPart
@@ -39,11 +38,11 @@ _SIMULATED_DUPLICATES_PER_RECORD = 0.02
 
 _MOST_KEYS = 24
 _MOST_PARTS_PER_KEY = 3
-_MOST_TEXT_PARTS = 6
+_MOST_GROUPS = 6
 _MAX_BLOCK_SIZE = 1000
 
 
-def key_parts(entity: Entity, supplied: Supplied) -> dict[str, KeyPart]:
+def key_parts(supplied: Supplied) -> dict[str, KeyPart]:
     """Return the parts that keys may be made of, by their descriptions.
 
     Of the parts that read one element, the most selective comes first.
@@ -61,16 +60,14 @@ def key_parts(entity: Entity, supplied: Supplied) -> dict[str, KeyPart]:
         "house number": _part(Element.MINORSTREET_NUMBER, ALL_GROUPS),
         "town": _part(Element.LOCALITY, ALL_GROUPS),
         "box number": _part(Element.POBOX_NUMBER, ALL_GROUPS),
+        "forenames": _part(Element.FORENAMES),
+        "start of forename": _part(Element.FORENAMES, first=3),
+        "initial": _part(Element.FORENAMES, first=1),
     }
-    if entity == "person":
-        parts["start of forename"] = _part(Element.FORENAMES, first=3)
-        parts["initial"] = _part(Element.FORENAMES, first=1)
-    else:
-        parts["company"] = _part(Element.COMPANY)
-        parts["start of company"] = _part(Element.COMPANY, first=5)
-    for group in supplied.get(Element.GENERIC_STRING, ())[:_MOST_TEXT_PARTS]:
-        description = f"text ({group})" if group else "text"
-        parts[description] = _part(Element.GENERIC_STRING, group)
+    for name, element in (("identifier", Element.IDENTIFIER), ("text", Element.GENERIC_STRING)):
+        for group in supplied.get(element, ())[:_MOST_GROUPS]:
+            description = f"{name} ({group})" if group else name
+            parts[description] = _part(element, group)
     return {description: part for description, part in parts.items() if part.element in supplied}
 
 
@@ -78,7 +75,7 @@ def _part(
     element: Element, *groups: str, first: int | None = None, last: int | None = None
 ) -> KeyPart:
     """Return a key part that reads an element whole, or only its first or last few characters."""
-    if element in (Element.EMAIL, Element.PHONE):
+    if element in (Element.EMAIL, Element.PHONE, Element.IDENTIFIER):
         algorithm = Algorithm.NO_CHANGE
     elif last:
         algorithm = Algorithm.END_SUBSTRING

@@ -13,7 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.approaches.automated.field_choice import Entity
 from samewise.approaches.automated.fields import Field, FieldRole, Trait
 from samewise.core.arrays import Bools
 
@@ -65,7 +64,6 @@ def _same_door_cells(field: Field) -> Bools:
     return _agreeing_cells(field) & ~_related_cells(field)
 
 
-_AS_DUPLICATES = Sharing(1)
 _ALWAYS_AGREES = Sharing(1, cells=_agreeing_cells)
 _ALWAYS_RELATED = Sharing(1, cells=_related_cells)
 _SOMETIMES_AGREES = Sharing(0.2, learned=True, cells=_agreeing_cells)
@@ -84,7 +82,9 @@ _RELATIVES = LatentClass(
         # cannot be learned.
         FieldRole.FORENAME: Sharing(0.01, most_per_record=0.003),
         FieldRole.BIRTH_DATE: Sharing(0.015, most_per_record=0.005),
-        FieldRole.MIDDLE_NAME: Sharing(0.01),
+        FieldRole.MIDDLE_NAME: Sharing(0.01, learned=True, cells=_agreeing_cells),
+        # A family can share a policy's number, or have numbers that were issued in turn.
+        FieldRole.IDENTIFIER: Sharing(0.02, learned=True, cells=_agreeing_cells),
         **_SOME_DETAILS,
     },
 )
@@ -102,53 +102,5 @@ _NEIGHBOURS = LatentClass(
     prior_per_record=0.1,
     sharing={FieldRole.ADDRESS: _ALWAYS_RELATED, **_SOME_DETAILS},
 )
-_AT_ONE_SITE = LatentClass(
-    "organisations at one site",
-    prior_per_record=0.1,
-    sharing={
-        FieldRole.ADDRESS: _AS_DUPLICATES,
-        FieldRole.CONTACT: Sharing(0.05),
-        FieldRole.OTHER: _SOMETIMES_AGREES,
-    },
-)
-# These look just like duplicates with a reworded name, so only a few are allowed for.
-_RELATED_AT_ONE_SITE = LatentClass(
-    "related organisations at one site",
-    prior_per_record=0.005,
-    most_per_record=0.005,
-    sharing={
-        FieldRole.COMPANY: _ALWAYS_RELATED,
-        FieldRole.ADDRESS: _ALWAYS_AGREES,
-        FieldRole.CONTACT: Sharing(0.3),
-        FieldRole.OTHER: _SOMETIMES_AGREES,
-    },
-)
-_BRANCHES = LatentClass(
-    "branches",
-    prior_per_record=0.05,
-    sharing={
-        FieldRole.COMPANY: _AS_DUPLICATES,
-        FieldRole.ADDRESS: Sharing(0.5, learned=True, cells=_related_cells),
-        **_SOME_DETAILS,
-    },
-)
-_NEIGHBOURS_WITH_LIKE_NAMES = LatentClass(
-    "neighbours with like names",
-    prior_per_record=0.1,
-    sharing={
-        FieldRole.COMPANY: _ALWAYS_RELATED,
-        FieldRole.ADDRESS: _ALWAYS_RELATED,
-        **_SOME_DETAILS,
-    },
-)
 
-KINDS: Mapping[Entity, tuple[LatentClass, ...]] = {
-    "person": (_RELATIVES, _HOUSEMATES, _NEIGHBOURS),
-    "business": (
-        _AT_ONE_SITE,
-        _RELATED_AT_ONE_SITE,
-        _BRANCHES,
-        _NEIGHBOURS_WITH_LIKE_NAMES,
-        _NEIGHBOURS,
-    ),
-}
+OTHER_CLASSES = (_RELATIVES, _HOUSEMATES, _NEIGHBOURS)

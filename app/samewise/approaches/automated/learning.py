@@ -1,70 +1,189 @@
-"""The steps from records to a model: draw a sample, fit weights, choose keys and a threshold."""
+"""The steps from records of people to a model.
+
+They are: draw a sample, fit the weights, choose keys and a threshold, see which of the presets'
+cautions the file overrules, and check the result against decoys.
+"""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from samewise.approaches.automated.field_choice import Entity, fields_of
+import numpy as np
+
+from samewise.approaches.automated.conditions import conditions_of
+from samewise.approaches.automated.decoys import WeightedScores, score_decoys, tighten
+from samewise.approaches.automated.field_choice import fields_of
+from samewise.approaches.automated.field_fit import DUPLICATES, FEWEST_TO_LEARN_FROM
 from samewise.approaches.automated.fields import FieldRole
-from samewise.approaches.automated.judge import theme_bits
+from samewise.approaches.automated.judge import AutomatedJudge
 from samewise.approaches.automated.keys import choose_keys, key_parts
-from samewise.approaches.automated.latent_classes import KINDS
-from samewise.approaches.automated.model import Model
-from samewise.approaches.automated.sample import draw_sample
-from samewise.approaches.automated.training import FEWEST_TO_LEARN_FROM, Fit, rounded
+from samewise.approaches.automated.latent_classes import OTHER_CLASSES
+from samewise.approaches.automated.model import Model, rounded
+from samewise.approaches.automated.presets import Difference, Presets
+from samewise.approaches.automated.sample import Sample, draw_sample
+from samewise.approaches.automated.scoring import Scorer, theme_bits
+from samewise.approaches.automated.training import Fit
+from samewise.core.arrays import Bools, Floats
 from samewise.core.progress import Progress
+from samewise.matching.comparing.evaluation import Pairs
+from samewise.standardise.vocabulary import EMAIL_ELEMENTS, Element
 
 if TYPE_CHECKING:
     from samewise.matching.prepared import Prepared
 
 _HIGHEST_THRESHOLD = 0.95
-_TOO_SMALL = (
-    f"There are fewer than {FEWEST_TO_LEARN_FROM} different records, too few to learn from, "
-    "so the scores rest on general weights."
+# With nothing else to go on, a name that is not quite the same needs this score.
+_THRESHOLD_FOR_ONE_THING = 90
+_FEWEST_DUPLICATES_TO_LEARN_FROM = 20
+
+# The file overrules a caution of the presets if these shares of its duplicates are against it, in
+# at least the given number of sampled pairs. A caution is worth more in a file of households.
+_SHARE_TO_ALLOW_DIFFERENCE = 0.012
+_SHARE_TO_ALLOW_AMONG_HOUSEHOLDS = 0.03
+_SHARE_TO_ALLOW_NAME_ALONE = 0.2
+_FEWEST_PAIRS_TO_OVERRULE = 5
+# Only the sampled pairs with at least this probability of being duplicates are looked at again.
+_LEAST_LIKELY = 0.2
+_SURELY_DUPLICATES = 0.999
+_MOST_PAIRS_LOOKED_AT = 20_000
+_MOST_WEIGHT_FACTOR = 20
+
+# A decoy takes each of these from another record. Its address, firm and other text stay together.
+_PARTS_OF_A_DECOY = (
+    (Element.TITLE, Element.FORENAMES, Element.GENDER, Element.SEX, Element.JOINT_NAME),
+    (Element.SURNAME, Element.SURNAME_PREFIX, Element.SURNAME_SUFFIX),
+    (Element.DATE,),
+    EMAIL_ELEMENTS,
+    (Element.PHONE,),
+    (Element.IDENTIFIER,),
 )
-_TOO_BARE = (
-    "The records have only one thing to compare, too little to learn from, "
-    "so the scores rest on general weights. Tag more columns if you can."
-)
+_FALSE_SHARE_TO_WARN_OF = 0.1
 
 
-def learn_model(entity: Entity, prepared: Prepared, progress: Progress) -> Model:
-    """Learn a model from the records. With too little to go on, it keeps general weights."""
+def learn_model(prepared: Prepared, progress: Progress) -> Model:
+    """Learn a model from the records. With too little to go on, it follows the presets."""
     supplied = prepared.elements.supplied
-    kinds = KINDS[entity]
-    parts = key_parts(entity, supplied)
+    country = prepared.context.country
+    presets = Presets(country, supplied)
+    fields = fields_of(supplied, presets)
+    parts = key_parts(supplied)
     copy_groups = prepared.copy_groups(progress=progress)
     sample = draw_sample(prepared.elements, copy_groups, list(parts.values()), progress)
-    fit = Fit(fields_of(entity, supplied), kinds, prepared.comparer, sample)
+    fit = Fit(fields, conditions_of(supplied, fields), prepared.comparer, sample)
 
     is_small = sample.records < FEWEST_TO_LEARN_FROM
     is_bare = _count_themes(fit) < 2
-    warnings = []
-    if is_small:
-        warnings.append(_TOO_SMALL)
-    if is_bare:
-        warnings.append(_TOO_BARE)
-
-    can_learn = not is_small and not is_bare
-    duplicates = fit.run(can_learn, progress)
-    return Model(
-        kinds=("duplicates", *(kind.name for kind in kinds), "strangers"),
+    duplicates = fit.run(not is_small and not is_bare, progress)
+    model = Model(
+        kinds=("duplicates", *(latent.name for latent in OTHER_CLASSES), "strangers"),
         pairs=rounded(fit.pairs),
         fields=fit.field_models(),
         keys=choose_keys(parts, sample, duplicates),
         threshold=_choose_threshold(fit.duplicates_a_record),
         bare=is_bare,
-        warnings=tuple(warnings),
+        country=country,
     )
+
+    if is_bare:
+        threshold = _THRESHOLD_FOR_ONE_THING
+        return replace(model, threshold=threshold, name_suffices=True)
+    if is_small:
+        keys = (*model.keys, *presets.keys)
+        return replace(model, keys=keys, follows_presets=True)
+    if fit.pairs[DUPLICATES] < _FEWEST_DUPLICATES_TO_LEARN_FROM:
+        model = replace(model, follows_presets=True)
+
+    likely = _LikelyDuplicates(prepared, sample, duplicates)
+    if not model.follows_presets:
+        model = _overrule_presets(model, likely, fit.has_households)
+    return _check_against_decoys(model, prepared, sample, likely, progress)
+
+
+class _LikelyDuplicates:
+    """The sampled pairs that may well be duplicates.
+
+    `weights` says how many of the file's pairs each stands for. `repeated_rows` are the sampled
+    records that are surely duplicates of an earlier one.
+    """
+
+    def __init__(self, prepared: Prepared, sample: Sample, probabilities: Floats) -> None:
+        is_sure = (probabilities >= _SURELY_DUPLICATES) & (sample.left != sample.right)
+        self.repeated_rows = sample.right[is_sure]
+
+        chosen = np.flatnonzero(probabilities >= _LEAST_LIKELY)
+        step = len(chosen) // _MOST_PAIRS_LOOKED_AT + 1
+        chosen = chosen[::step]
+        self.pairs = Pairs(prepared.comparer, sample.left[chosen], sample.right[chosen])
+        # A pair that was drawn at random stands for very many, and could outweigh all the rest.
+        weights = sample.weights[chosen]
+        if len(weights):
+            weights = np.minimum(weights, _MOST_WEIGHT_FACTOR * np.median(weights))
+        self.weights = weights * step
+        self._probabilities = probabilities[chosen]
+
+    def often(self, marked: Bools, least_share: float) -> bool:
+        """Return whether at least this share of the duplicates are among the marked pairs."""
+        duplicates = self.weights * self._probabilities
+        is_clear = self._probabilities[marked].sum() >= _FEWEST_PAIRS_TO_OVERRULE
+        return bool(is_clear and duplicates[marked].sum() >= least_share * duplicates.sum())
+
+
+def _overrule_presets(model: Model, likely: _LikelyDuplicates, has_households: bool) -> Model:
+    """Return the model with leave to join what the presets would not, where the file shows it."""
+    scorer = Scorer(model, likely.pairs.comparer.elements.supplied)
+    least_share = _SHARE_TO_ALLOW_AMONG_HOUSEHOLDS if has_households else _SHARE_TO_ALLOW_DIFFERENCE
+    allowed = []
+    for difference, rule in scorer.presets.nevers.items():
+        can_be_allowed = difference is not Difference.GENERATIONS
+        if can_be_allowed and likely.often(likely.pairs.holds(rule), least_share):
+            allowed.append(difference.value)
+
+    rests_on_name = scorer.rests_on_name(scorer.weigh(likely.pairs))
+    name_suffices = likely.often(rests_on_name, _SHARE_TO_ALLOW_NAME_ALONE)
+    return replace(model, allowed_differences=tuple(allowed), name_suffices=name_suffices)
+
+
+def _check_against_decoys(
+    model: Model, prepared: Prepared, sample: Sample, likely: _LikelyDuplicates, progress: Progress
+) -> Model:
+    """Estimate the share of the matches that are false, and raise the threshold if that helps."""
+    judge = AutomatedJudge(model, prepared.elements.supplied, model.threshold)
+    found = WeightedScores(judge.verdicts(likely.pairs).score, likely.weights)
+    # Two decoys with the parts of two duplicates would be more alike than strangers are.
+    rows = sample.rows[~np.isin(sample.rows, likely.repeated_rows)]
+    strangers = score_decoys(prepared, judge, rows, sample.records, _PARTS_OF_A_DECOY, progress)
+
+    # No decoy is like a relative or a neighbour, so for those the model's own odds must do.
+    odds_against = judge.scorer.weigh(likely.pairs).odds_against
+    lookalike_share = odds_against[:-1].sum(axis=0) / (1 + odds_against.sum(axis=0))
+    false = WeightedScores(
+        np.append(strangers.scores, found.scores),
+        np.append(strangers.weights, found.weights * lookalike_share),
+    )
+
+    threshold = model.threshold
+    if not model.follows_presets:
+        threshold = tighten(threshold, found, false)
+    match_count = found.count_from(threshold)
+    if not match_count:
+        return model
+
+    false_share = round(min(false.count_from(threshold) / match_count, 1), 4)
+    warnings = model.warnings
+    if false_share >= _FALSE_SHARE_TO_WARN_OF:
+        warnings += (
+            f"About {false_share:.0%} of the matches may be false, since the tagged columns do "
+            "not tell everyone apart. Tag more columns if you can, or review the weakest matches.",
+        )
+    return replace(model, threshold=threshold, false_share=false_share, warnings=warnings)
 
 
 def _count_themes(fit: Fit) -> int:
-    """Count the things that the sample's records can agree on, other than minor parts of names."""
-    compared = [fitted.field for fitted in fit.fields if fitted.compared]
-    telling = [
-        field for field in compared if field.role not in (FieldRole.TITLE, FieldRole.MIDDLE_NAME)
-    ]
-    return len(set(theme_bits(telling)))
+    """Count the things that can tell the records apart, other than minor parts of names."""
+    minor_roles = (FieldRole.TITLE, FieldRole.MIDDLE_NAME)
+    telling = [fitted.field for fitted in fit.fields if fitted.can_tell_people_apart]
+    return len(set(theme_bits([field for field in telling if field.role not in minor_roles])))
 
 
 def _choose_threshold(duplicates_per_record: float) -> float:

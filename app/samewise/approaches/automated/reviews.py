@@ -7,77 +7,82 @@ weights, and is not misled by how those pairs were chosen.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from samewise.approaches.automated.fields import BLANK, Field
-from samewise.approaches.automated.model import (
-    FieldModel,
-    Model,
-    prior_odds_against,
-    rounded,
-    weighers_of,
-)
+from samewise.approaches.automated.fields import BLANK
+from samewise.approaches.automated.judge import AutomatedJudge
+from samewise.approaches.automated.model import Model, rounded
+from samewise.approaches.automated.presets import Presets
 from samewise.core.arrays import Bools, Floats
 from samewise.matching.clustering.procedure import Decisions
-from samewise.matching.comparing.evaluation import Comparer, Pairs
+from samewise.matching.comparing.evaluation import Pairs
+
+if TYPE_CHECKING:
+    from samewise.matching.prepared import Prepared
 
 # This is how far a weight is expected to be wrong, as the variance of a log of odds.
 _PRIOR_VARIANCE = 0.7
 # Reviewers also decide on what they know beyond the records, so no pair counts as surer than this.
 _MOST_LOG_ODDS = 7.0
 _ITERATIONS = 200
-_DECISIONS_TO_LIFT_A_BAR = 3
+_DECISIONS_TO_ALLOW_A_DIFFERENCE = 3
 
 
-def corrected(
-    model: Model, fields: Sequence[Field], comparer: Comparer, decisions: Decisions
-) -> Model:
-    """Return the model with its weights moved towards what reviewers decided."""
+def corrected(model: Model, prepared: Prepared, decisions: Decisions) -> Model:
+    """Return a newly learned model with its weights moved towards what reviewers decided."""
     decided = np.concatenate([decisions.same, decisions.different])
     if not len(decided):
         return model
     is_same = np.arange(len(decided)) < len(decisions.same)
-    pairs = Pairs(comparer, decided[:, 0], decided[:, 1])
+    pairs = Pairs(prepared.comparer, decided[:, 0], decided[:, 1])
+    judge = AutomatedJudge(model, prepared.elements.supplied, model.threshold)
+    odds_against = judge.odds_against(pairs, judge.scorer.weigh(pairs))
+    log_odds = np.clip(-np.log(odds_against), -_MOST_LOG_ODDS, _MOST_LOG_ODDS)
 
-    # Find the model's odds for each pair, and for each field a table that marks the pair's cell.
-    weighers = weighers_of(model, fields)
-    odds_against = prior_odds_against(model)[:, None]
-    cell_tables = []
-    for weigher in weighers:
+    # The first feature is the intercept, which corrects all pairs alike. Then each field has a
+    # table that marks each pair's cell.
+    features = [np.ones((len(decided), 1))]
+    for weigher in judge.scorer.weighers:
         outcomes = weigher.field.outcomes(pairs, np.arange(len(decided)))
-        odds_against = odds_against * weigher.odds_against(outcomes)
         # The lines of an identity matrix are the one-hot encodings. A blank is never corrected.
         in_cell = np.eye(len(weigher.field.cells))[outcomes.cells]
         in_cell[:, BLANK] = 0
-        cell_tables.append(in_cell)
-    log_odds = np.clip(-np.log(odds_against.sum(axis=0)), -_MOST_LOG_ODDS, _MOST_LOG_ODDS)
+        features.append(in_cell)
 
-    # The first feature is the intercept, which corrects all pairs alike.
-    features = [np.ones((len(decided), 1)), *cell_tables]
     coefficients = _logistic_regression(np.hstack(features), log_odds, is_same)
     ends = np.cumsum([table.shape[1] for table in features])
     intercept, *by_field = np.split(coefficients, ends[:-1])
+    field_models = [
+        replace(weigher.model, corrections=rounded(corrections))
+        for weigher, corrections in zip(judge.scorer.weighers, by_field, strict=True)
+    ]
 
-    field_models = []
-    for weigher, corrections, in_cell in zip(weighers, by_field, cell_tables, strict=True):
-        bars = _remaining_bars(weigher.model, in_cell, is_same)
-        field_models.append(replace(weigher.model, corrections=rounded(corrections), bars=bars))
-    return replace(model, fields=tuple(field_models), correction=rounded(intercept)[0])
+    allowed = _differences_joined(judge.scorer.presets, pairs, is_same)
+    return replace(
+        model,
+        fields=tuple(field_models),
+        correction=rounded(intercept)[0],
+        allowed_differences=tuple(dict.fromkeys([*model.allowed_differences, *allowed])),
+    )
 
 
-def _remaining_bars(model: FieldModel, in_cell: Floats, is_same: Bools) -> tuple[int, ...]:
-    """Return the cells that still keep pairs apart.
+def _differences_joined(presets: Presets, pairs: Pairs, is_same: Bools) -> list[str]:
+    """Return the differences that should stop keeping pairs apart.
 
-    A cell stops doing so once reviewers have joined several of its pairs, and at least as many as
-    they have kept apart.
+    One does once reviewers have joined several of its pairs, and at least as many as they have kept
+    apart.
     """
-    joined = in_cell[is_same].sum(axis=0)
-    kept_apart = in_cell[~is_same].sum(axis=0)
-    is_lifted = joined >= np.maximum(_DECISIONS_TO_LIFT_A_BAR, kept_apart)
-    return tuple(cell for cell in model.bars if not is_lifted[cell])
+    allowed = []
+    for difference, rule in presets.nevers.items():
+        differs = pairs.holds(rule)
+        joined = np.count_nonzero(differs & is_same)
+        kept_apart = np.count_nonzero(differs & ~is_same)
+        if joined >= _DECISIONS_TO_ALLOW_A_DIFFERENCE and joined >= kept_apart:
+            allowed.append(difference.value)
+    return allowed
 
 
 def _logistic_regression(features: Floats, offsets: Floats, is_same: Bools) -> Floats:

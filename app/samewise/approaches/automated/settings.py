@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from samewise.approaches.automated.field_choice import Entity, fields_of
 from samewise.approaches.automated.judge import AutomatedJudge
-from samewise.approaches.automated.latent_classes import KINDS
 from samewise.approaches.automated.learning import learn_model
 from samewise.approaches.automated.model import Model
 from samewise.approaches.automated.reviews import corrected
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
-from samewise.matching.identity import Identity
 from samewise.matching.settings import Settings
 from samewise.standardise.elements import Supplied
 
 if TYPE_CHECKING:
     from samewise.matching.clustering.procedure import Decisions
     from samewise.matching.prepared import Prepared
+
+Entity: TypeAlias = Literal["person", "business"]
 
 _DEFAULT_NAMES = {"person": "People (automated)", "business": "Organisations (automated)"}
 
@@ -40,7 +39,7 @@ class Automated(Settings):
     is_default: bool = False
 
     def __post_init__(self) -> None:
-        if self.entity not in KINDS:
+        if self.entity not in _DEFAULT_NAMES:
             raise SamewiseError(
                 f'The automated approach matches "person" or "business", not "{self.entity}".'
             )
@@ -80,8 +79,7 @@ class Automated(Settings):
                 "Run it on a file first."
             )
         threshold = self.model.threshold if self.threshold is None else self.threshold
-        fields = fields_of(self.entity, supplied)
-        return AutomatedJudge(self.model, fields, threshold, Identity(supplied))
+        return AutomatedJudge(self.model, supplied, threshold)
 
     @property
     def adds_match_and_group(self) -> bool:
@@ -98,7 +96,7 @@ class Automated(Settings):
         if self.model:
             return self
         with progress.stage("Learning"):
-            return replace(self, model=learn_model(self.entity, prepared, progress))
+            return replace(self, model=learn_model(prepared, progress))
 
     def without_model(self) -> Automated:
         """Return a copy that keeps only the entity and the user's threshold."""
@@ -107,9 +105,8 @@ class Automated(Settings):
     def retrained(self, prepared: Prepared, decisions: Decisions, progress: Progress) -> Automated:
         """Learn a new model from these records, and move it towards the reviewers' decisions."""
         with progress.stage("Learning"):
-            model = learn_model(self.entity, prepared, progress)
-            fields = fields_of(self.entity, prepared.elements.supplied)
-            return replace(self, model=corrected(model, fields, prepared.comparer, decisions))
+            model = learn_model(prepared, progress)
+            return replace(self, model=corrected(model, prepared, decisions))
 
     def with_threshold(self, threshold: float) -> Automated:
         """Return a copy in which this threshold overrides the model's own."""

@@ -7,7 +7,7 @@ the EM Algorithm for Weight Computation in the Fellegi-Sunter Model of Record Li
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -18,14 +18,13 @@ from samewise.approaches.automated.field_fit import (
     FieldFit,
 )
 from samewise.approaches.automated.fields import Field
-from samewise.approaches.automated.latent_classes import LatentClass
-from samewise.approaches.automated.model import FieldModel, rounded
+from samewise.approaches.automated.latent_classes import OTHER_CLASSES
+from samewise.approaches.automated.model import FieldModel
 from samewise.approaches.automated.sample import Sample
 from samewise.core.arrays import Bools, Floats
 from samewise.core.progress import Progress
 from samewise.matching.comparing.evaluation import Comparer, Pairs
-
-__all__ = ["FEWEST_TO_LEARN_FROM", "rounded"]
+from samewise.rules.language.plan import Node
 
 _ITERATIONS = 40
 _ITERATIONS_WITHOUT_LEARNING = 8
@@ -43,8 +42,8 @@ _CLASS_PRIOR_PAIRS = 2
 _MOST_SHARE_OF_CLASS = 0.002
 _HARMLESS_WEIGHT_FACTOR = 3
 
-# The first class after duplicates is that of relatives, or of organisations at one site. A file
-# has households if it has more than this many such pairs for each pair of duplicates.
+# The first class after duplicates is that of relatives. A file has households if it has more than
+# this many such pairs for each pair of duplicates.
 _RELATIVES = DUPLICATES + 1
 _RELATIVES_FOR_HOUSEHOLDS = 0.2
 
@@ -52,19 +51,19 @@ _RELATIVES_FOR_HOUSEHOLDS = 0.2
 class Fit:
     """The state of expectation-maximisation on one sample.
 
-    `pairs` is the estimated number of the file's pairs in each class: duplicates, then the given
+    `pairs` is the estimated number of the file's pairs in each class: duplicates, then the other
     classes, then strangers. `fields` holds the estimates for each field.
     """
 
     def __init__(
         self,
         fields: Sequence[Field],
-        classes: Sequence[LatentClass],
+        conditions: Mapping[str, Node],
         comparer: Comparer,
         sample: Sample,
     ) -> None:
         pairs = Pairs(comparer, sample.left, sample.right)
-        self.fields = [FieldFit(field, classes, pairs, sample) for field in fields]
+        self.fields = [FieldFit(field, conditions, pairs, sample) for field in fields]
         self._sample_size = len(pairs)
         self._kept = np.arange(len(pairs))
         self._weights = sample.weights
@@ -73,8 +72,8 @@ class Fit:
 
         records = max(sample.records, FEWEST_TO_LEARN_FROM)
         self._records = records
-        priors = [latent.prior_per_record for latent in classes]
-        limits = [latent.most_per_record for latent in classes]
+        priors = [latent.prior_per_record for latent in OTHER_CLASSES]
+        limits = [latent.most_per_record for latent in OTHER_CLASSES]
         # Nearly all pairs are strangers, so the size of that class is never estimated again.
         self.pairs = records * np.array([_PRIOR_DUPLICATES_PER_RECORD, *priors, records / 2])
         self._most_pairs = records * np.array([np.inf, *limits])
@@ -84,11 +83,14 @@ class Fit:
         """The estimated number of duplicates that the average record has."""
         return float(2 * self.pairs[DUPLICATES] / self._records)
 
+    @property
+    def has_households(self) -> bool:
+        """Whether the file has many relatives, beside its number of duplicates."""
+        return bool(self.pairs[_RELATIVES] > _RELATIVES_FOR_HOUSEHOLDS * self.pairs[DUPLICATES])
+
     def field_models(self) -> tuple[FieldModel, ...]:
         """Return the model of each field, by the current estimates."""
-        least_relatives = _RELATIVES_FOR_HOUSEHOLDS * self.pairs[DUPLICATES]
-        has_households = bool(self.pairs[_RELATIVES] > least_relatives)
-        return tuple(field.model(has_households) for field in self.fields)
+        return tuple(field.model() for field in self.fields)
 
     def run(self, learning: bool, progress: Progress) -> Floats:
         """Fit the model, and return each sampled pair's probability of being a duplicate.

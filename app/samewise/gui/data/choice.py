@@ -28,7 +28,7 @@ from samewise.matching.settings import Settings
 from samewise.standardise.countries import country_names
 
 if TYPE_CHECKING:
-    from samewise.approaches.automated.field_choice import Entity
+    from samewise.approaches.automated.settings import Entity
 
 _WIDTH = 272
 # This lines a description up with the text of the radio button above it.

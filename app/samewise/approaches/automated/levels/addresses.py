@@ -1,7 +1,6 @@
 """The comparison levels for an address, and their priors.
 
-An address is compared twice, by its street and by its place. In both, `moving` is the prior share
-of duplicates whose two records are at different addresses.
+An address is compared twice, by its street and by its place.
 """
 
 from __future__ import annotations
@@ -27,8 +26,11 @@ from samewise.standardise.vocabulary import Element
 # The delimiter takes all the words of a name, and leaves the 4 of DOCK 4 or the B of POD B.
 _LABEL = DelimitedField("[A-Z ]*[A-Z]{2} ?", -1)
 
+# This is the prior share of duplicates whose two records are at different addresses.
+_MOVING = 0.08
 
-def street_comparison(moving: float, groups: Groups) -> FieldComparison:
+
+def street_comparison(groups: Groups) -> FieldComparison:
     """Return the levels for the street, the building and the door."""
     street = Checks(groups, Element.MINORSTREET_DESCRIPTION)
     number = Checks(groups, Element.MINORSTREET_NUMBER)
@@ -62,6 +64,7 @@ def street_comparison(moving: float, groups: Groups) -> FieldComparison:
             all_of(other_part_of_building(groups), same_door),
             m=0.004,
             u=5e-5,
+            traits=Trait.AGREES | Trait.DOUBTS,
             counted=by_street,
         ),
         ComparisonLevel(
@@ -79,11 +82,11 @@ def street_comparison(moving: float, groups: Groups) -> FieldComparison:
             same_street,
             m=0.02,
             u=0.002,
-            traits=Trait.AGREES | Trait.RELATED,
+            traits=Trait.AGREES | Trait.RELATED | Trait.DOUBTS,
             counted=by_street,
         ),
         ComparisonLevel("The same number", number.same, m=0.03, u=0.005, counted=by_number),
-        ComparisonLevel("Another street", None, m=moving, u=1, traits=Trait.RELATED),
+        ComparisonLevel("Another street", None, m=_MOVING, u=1, traits=Trait.RELATED),
     )
 
 
@@ -113,7 +116,7 @@ def other_part_of_building(groups: Groups) -> Node:
     return any_of(flat.differs, floor.differs, block.differs, unexplained)
 
 
-def place_comparison(moving: float, groups: Groups) -> FieldComparison:
+def place_comparison(groups: Groups) -> FieldComparison:
     """Return the levels for the postcode and the town. Their labels follow the street's."""
     postcode = Checks(groups, Element.POSTCODE)
     town = Checks(groups, Element.LOCALITY)
@@ -171,5 +174,5 @@ def place_comparison(moving: float, groups: Groups) -> FieldComparison:
         ComparisonLevel(
             "a near postcode", near_postcode, m=0.01, u=0.003, traits=Trait.AGREES | Trait.RELATED
         ),
-        ComparisonLevel("another place", None, m=moving, u=1, traits=Trait.NONE),
+        ComparisonLevel("another place", None, m=_MOVING, u=1, traits=Trait.NONE),
     )

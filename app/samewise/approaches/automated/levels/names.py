@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from samewise.approaches.automated.fields import ComparisonLevel, FieldComparison, Trait
-from samewise.approaches.automated.levels.checks import Checks, Groups, all_of, any_of, named
-from samewise.core.caches import personal_cache
+from samewise.approaches.automated.levels.checks import Checks, all_of, any_of, named
+from samewise.approaches.automated.presets import Presets
 from samewise.rules.comparators.exact import EXACT_STRING
 from samewise.rules.comparators.forenames import (
     DIFFERENT_NAMES,
@@ -14,177 +14,221 @@ from samewise.rules.comparators.forenames import (
 )
 from samewise.rules.comparators.results import AtLeast, Outcome
 from samewise.rules.comparators.similarity import JARO_WINKLER
-from samewise.rules.comparators.transposed_names import TRANSPOSED, TRANSPOSED_NAME_COMPARE
 from samewise.rules.language.comparisons import Contains, DelimitedField, SubString
 from samewise.rules.language.plan import Node, Not
 from samewise.standardise.vocabulary import Element, Modifier
 
-_FIRST_WORD = DelimitedField(" ", 0)
+FIRST_WORD = DelimitedField(" ", 0)
 _SECOND_WORD = DelimitedField(" ", 1)
+_AFTER_FIRST_WORD = DelimitedField(r"^\S+ ", 1)
 _FIRST_LETTER = SubString(0, 1)
 _SECOND_LETTER = SubString(1, 1)
+_ONE_NAME = Trait.AGREES | Trait.WHOLE
 
 
-def forename_comparison(groups: Groups) -> FieldComparison:
-    """Return the levels for the first forename."""
-    names = Checks(groups, Element.FORENAMES)
-    roots = Checks(groups, Element.FORENAMES, modifier=Modifier.ROOT_NAME)
-    first = names.part(_FIRST_WORD)
-    first_root = roots.part(_FIRST_WORD)
-    counted = (Element.FORENAMES,)
+class NameLevels:
+    """Builds the comparisons of the names in one group, which have some rules in common."""
 
-    other_name = named("OtherName", names.check(FORENAME_COMPARE, DIFFERENT_NAMES))
-    other_sex = Checks(groups, Element.GENDER, modifier=Modifier.DERIVED).differs
-    slip = named("Slip", any_of(first.alike(66), names.alike(80)))
-    similar = any_of(first.check(JARO_WINKLER, AtLeast(80)), first_root.alike(75))
-    is_initial = first.part(_SECOND_LETTER).blank
-    initial_fits = roots.check(FORENAME_COMPARE, INITIAL_VS_FULL_NAME)
-    same_initial = first.part(_FIRST_LETTER).same
+    def __init__(self, group: str, presets: Presets) -> None:
+        self._groups = (group, group)
+        self._presets = presets
+        self._forenames = Checks(self._groups, Element.FORENAMES)
+        self._first = self._forenames.part(FIRST_WORD)
+        self._surname = Checks(self._groups, Element.SURNAME)
+        self._full_name = Checks(self._groups, Element.FULL_NAME)
+        self._half_swapped = self._half_swapped_rule()
+        self._swapped = self._swapped_rule()
 
-    return FieldComparison.of(
-        "Not given",
-        names.blank,
-        ComparisonLevel(
-            "The same", all_of(first.same, Not(is_initial)), m=0.75, u=0.005, counted=counted
-        ),
-        ComparisonLevel("Swapped with the surname", _names_swapped(groups), m=0.005, u=1e-7),
-        ComparisonLevel(
-            "The initial agrees",
-            all_of(is_initial, any_of(first.same, initial_fits)),
-            m=0.06,
-            u=0.005,
-        ),
-        ComparisonLevel("One is the other's middle name", names.shares_a_word(), m=0.005, u=0.002),
-        ComparisonLevel(
-            "A like name of the other sex",
-            all_of(other_name, other_sex, slip),
-            m=2e-4,
-            u=3e-4,
-            traits=Trait.BARS,
-        ),
-        ComparisonLevel(
-            "Another name, spelt much alike",
-            all_of(other_name, slip),
-            m=0.001,
-            u=0.001,
-            traits=Trait.AGREES | Trait.BARS,
-            counted=counted,
-        ),
-        ComparisonLevel(
-            "Another name with the same initial",
-            all_of(other_name, same_initial),
-            m=3e-4,
-            u=0.05,
-            traits=Trait.BARS,
-        ),
-        ComparisonLevel("Another name", other_name, m=0.001, u=0.7, traits=Trait.BARS),
-        ComparisonLevel("A short form", first_root.same, m=0.08, u=0.001, counted=counted),
-        ComparisonLevel("A slip in spelling", slip, m=0.07, u=0.001, counted=counted),
-        ComparisonLevel("Similar", all_of(Not(is_initial), similar), m=0.02, u=0.005),
-        ComparisonLevel(
-            "Only the initial agrees", same_initial, m=0.002, u=0.02, traits=Trait.NONE
-        ),
-        ComparisonLevel("Different", None, m=0.004, u=0.26, traits=Trait.NONE),
-    )
+    def forename(self) -> FieldComparison:
+        """Return the levels for the first forename."""
+        names = self._forenames
+        first = self._first
+        roots = Checks(self._groups, Element.FORENAMES, modifier=Modifier.ROOT_NAME)
+        first_root = roots.part(FIRST_WORD)
+        counted = (Element.FORENAMES,)
 
+        other_name = named("OtherName", names.check(FORENAME_COMPARE, DIFFERENT_NAMES))
+        other_sex = Checks(self._groups, Element.GENDER, modifier=Modifier.DERIVED).differs
+        slip = named("Slip", any_of(first.alike(66), names.alike(80)))
+        similar = any_of(first.check(JARO_WINKLER, AtLeast(80)), first_root.alike(75))
+        is_initial = first.part(_SECOND_LETTER).blank
+        initial_fits = roots.check(FORENAME_COMPARE, INITIAL_VS_FULL_NAME)
+        same_initial = first.part(_FIRST_LETTER).same
 
-def middle_name_comparison(groups: Groups) -> FieldComparison:
-    """Return the levels for the second forename. Names in another order are not compared."""
-    names = Checks(groups, Element.FORENAMES)
-    middle = names.part(_SECOND_WORD)
-    inverted = names.check(FORENAME_COMPARE, INVERTED_NAME_MATCH)
-    shared_elsewhere = any_of(names.shares_a_word(), _name_half_swapped(groups))
-    reordered = all_of(names.part(_FIRST_WORD).differs, shared_elsewhere)
-    is_initial = middle.part(_SECOND_LETTER).blank
+        return FieldComparison.of(
+            "Not given",
+            names.blank,
+            ComparisonLevel(
+                "The same", all_of(first.same, Not(is_initial)), 0.75, 0.005, _ONE_NAME, counted
+            ),
+            ComparisonLevel("Swapped with the surname", self._swapped, m=0.005, u=1e-7),
+            ComparisonLevel(
+                "The initial agrees",
+                all_of(is_initial, any_of(first.same, initial_fits)),
+                m=0.06,
+                u=0.005,
+            ),
+            ComparisonLevel(
+                "One is the other's middle name", self._goes_by_middle_name(), m=0.005, u=0.002
+            ),
+            ComparisonLevel(
+                "A like name of the other sex",
+                all_of(other_name, other_sex, slip),
+                m=2e-4,
+                u=3e-4,
+                traits=Trait.NONE,
+            ),
+            ComparisonLevel(
+                "Another name, spelt much alike",
+                all_of(other_name, slip),
+                m=0.001,
+                u=0.001,
+                counted=counted,
+            ),
+            ComparisonLevel(
+                "Another name with the same initial",
+                all_of(other_name, same_initial),
+                m=3e-4,
+                u=0.05,
+                traits=Trait.NONE,
+            ),
+            ComparisonLevel("Another name", other_name, m=0.001, u=0.7, traits=Trait.NONE),
+            ComparisonLevel("A short form", first_root.same, 0.08, 0.001, _ONE_NAME, counted),
+            ComparisonLevel("A slip in spelling", slip, 0.07, 0.001, _ONE_NAME, counted),
+            ComparisonLevel("Similar", all_of(Not(is_initial), similar), m=0.02, u=0.005),
+            ComparisonLevel(
+                "Only the initial agrees", same_initial, m=0.002, u=0.02, traits=Trait.NONE
+            ),
+            ComparisonLevel("Different", None, m=0.004, u=0.26, traits=Trait.NONE),
+        )
 
-    return FieldComparison.of(
-        "Not given",
-        any_of(middle.blank, inverted, reordered),
-        ComparisonLevel("The same", all_of(Not(is_initial), middle.alike(66)), m=0.3, u=0.003),
-        ComparisonLevel("The initial agrees", middle.part(_FIRST_LETTER).same, m=0.69, u=0.07),
-        ComparisonLevel("Different", None, m=0.01, u=0.93, traits=Trait.BARS),
-    )
+    def middle_names(self) -> FieldComparison:
+        """Return the levels for all the words between the first name and the surname.
 
+        Names in another order are not compared.
+        """
+        names = self._forenames
+        middle = names.part(_AFTER_FIRST_WORD)
+        second = names.part(_SECOND_WORD)
+        third = middle.part(_SECOND_WORD)
+        counted = (Element.FORENAMES,)
 
-def surname_comparison(groups: Groups) -> FieldComparison:
-    """Return the levels for the surname. Swapped names are weighed with the forename instead."""
-    surname = Checks(groups, Element.SURNAME)
-    counted = (Element.SURNAME,)
-    slip = all_of(surname.edits(1), surname.alike(66))
-    same_start = surname.part(SubString(0, 3)).same
-    same_end = surname.part(SubString(-3, 0)).same
+        inverted = names.check(FORENAME_COMPARE, INVERTED_NAME_MATCH)
+        moved = any_of(self._goes_by_middle_name(), self._half_swapped, self._swapped)
+        reordered = all_of(self._first.differs, any_of(inverted, moved))
+        is_initial = second.part(_SECOND_LETTER).blank
+        # In a long name a slip is a small share of the letters, and another word may be too.
+        short_slip = all_of(third.check(EXACT_STRING, Outcome.NONE_POPULATED), middle.alike(75))
+        same = all_of(Not(is_initial), any_of(middle.same, short_slip, middle.alike(88)))
+        shares_a_word = named("SharesAWord", middle.shares_a_word())
+        initials_agree = all_of(
+            second.part(_FIRST_LETTER).same,
+            Not(third.part(_FIRST_LETTER).differs),
+            any_of(is_initial, third.part(_SECOND_LETTER).one_given, Not(third.differs)),
+        )
+        second_fits = any_of(is_initial, second.alike(60), second.part(Contains()).same)
 
-    as_written = Checks(groups, Element.SURNAME, modifier=Modifier.DEFAULT)
-    second_part = as_written.part(DelimitedField("[- ]", 1))
-    either_is_double = Not(second_part.check(EXACT_STRING, Outcome.NONE_POPULATED))
-    same_forename = Checks(groups, Element.FORENAMES, _FIRST_WORD).same
-    part_of_double_name = any_of(
-        all_of(either_is_double, surname.part(Contains()).same),
-        all_of(same_forename, Checks(groups, Element.FULL_NAME).words_within()),
-    )
+        return FieldComparison.of(
+            "Not given",
+            any_of(second.blank, reordered),
+            ComparisonLevel("The same", same, m=0.4, u=0.003, counted=counted),
+            ComparisonLevel(
+                "One has more",
+                all_of(shares_a_word, middle.words_within()),
+                m=0.015,
+                u=0.001,
+                counted=counted,
+            ),
+            ComparisonLevel(
+                "The initial agrees", all_of(initials_agree, second_fits), m=0.57, u=0.04
+            ),
+            ComparisonLevel("Partly the same", shares_a_word, m=0.002, u=0.002, traits=Trait.NONE),
+            ComparisonLevel("Different", None, m=0.01, u=0.95, traits=Trait.NONE),
+        )
 
-    return FieldComparison.of(
-        "Not given, or swapped",
-        any_of(surname.blank, _names_swapped(groups)),
-        ComparisonLevel("The same", surname.same, m=0.86, u=0.001, counted=counted),
-        ComparisonLevel("A slip in spelling", slip, m=0.08, u=3e-4, counted=counted),
-        ComparisonLevel(
-            "One of the other's forenames", _name_half_swapped(groups), m=0.005, u=0.001
-        ),
-        ComparisonLevel("Part of a double name", part_of_double_name, m=0.005, u=5e-5),
-        ComparisonLevel("Similar", surname.alike(60), m=0.02, u=0.002, counted=counted),
-        ComparisonLevel(
-            "Begins or ends alike",
-            any_of(same_start, same_end),
-            m=0.004,
-            u=0.02,
-            traits=Trait.DOUBTS,
-        ),
-        ComparisonLevel("Different", None, m=0.035, u=1, traits=Trait.DOUBTS),
-    )
+    def surname(self) -> FieldComparison:
+        """Return the levels for the surname. Swapped names are weighed with the forename."""
+        surname = self._surname
+        counted = (Element.SURNAME,)
+        slip = all_of(surname.edits(1), surname.alike(66))
+        same_start = surname.part(SubString(0, 3)).same
+        same_end = surname.part(SubString(-3, 0)).same
 
+        as_written = Checks(self._groups, Element.SURNAME, modifier=Modifier.DEFAULT)
+        second_part = as_written.part(DelimitedField("[- ]", 1))
+        either_is_double = Not(second_part.check(EXACT_STRING, Outcome.NONE_POPULATED))
+        part_of_double_name = any_of(
+            all_of(either_is_double, surname.part(Contains()).same),
+            all_of(self._first.same, self._full_name.words_within()),
+        )
+        # Garcia Lopez and Garcia Perez are spelt much alike, but are two names.
+        one_part_of_two = all_of(
+            Not(second_part.blank), as_written.shares_a_word(), Not(surname.alike(85))
+        )
 
-def title_comparison(groups: Groups) -> FieldComparison:
-    """Return the levels for what titles and suffixes say: a couple, a generation or a sex."""
-    sex = Checks(groups, Element.GENDER, modifier=Modifier.DEFAULT)
-    suffix = Checks(groups, Element.SURNAME_SUFFIX)
-    joint = Checks(groups, Element.JOINT_NAME)
+        return FieldComparison.of(
+            "Not given, or swapped",
+            any_of(surname.blank, self._swapped),
+            ComparisonLevel("The same", surname.same, 0.86, 0.001, _ONE_NAME, counted),
+            ComparisonLevel("A slip in spelling", slip, 0.08, 3e-4, _ONE_NAME, counted),
+            ComparisonLevel("One of the other's forenames", self._half_swapped, m=0.005, u=0.001),
+            ComparisonLevel(
+                "Part of a double name", part_of_double_name, 0.005, 5e-5, _ONE_NAME, counted
+            ),
+            ComparisonLevel(
+                "One part of two agrees", one_part_of_two, m=0.001, u=1e-4, traits=Trait.DOUBTS
+            ),
+            ComparisonLevel("Similar", surname.alike(60), m=0.02, u=0.002, counted=counted),
+            ComparisonLevel(
+                "Begins or ends alike",
+                any_of(same_start, same_end),
+                m=0.004,
+                u=0.02,
+                traits=Trait.DOUBTS,
+            ),
+            ComparisonLevel("Different", None, m=0.035, u=1, traits=Trait.DOUBTS),
+        )
 
-    return FieldComparison.of(
-        "Not given",
-        all_of(sex.blank, suffix.blank, Not(joint.one_given)),
-        ComparisonLevel(
-            "A couple and one person", joint.one_given, m=0.001, u=0.01, traits=Trait.SEPARATES
-        ),
-        ComparisonLevel(
-            "Of two generations", suffix.differs, m=1e-4, u=0.001, traits=Trait.SEPARATES
-        ),
-        ComparisonLevel("A man's and a woman's", sex.differs, m=0.002, u=0.49, traits=Trait.BARS),
-        ComparisonLevel("They fit", None, m=1, u=0.5, traits=Trait.NONE),
-    )
+    def title(self) -> FieldComparison:
+        """Return the levels for what sexes, titles and suffixes say."""
+        sex = Checks(self._groups, Element.GENDER, modifier=Modifier.DEFAULT)
+        suffix = Checks(self._groups, Element.SURNAME_SUFFIX)
+        joint = Checks(self._groups, Element.JOINT_NAME)
 
+        return FieldComparison.of(
+            "Not given",
+            all_of(sex.blank, suffix.blank, Not(joint.one_given)),
+            ComparisonLevel(
+                "A couple and one person", joint.one_given, m=0.001, u=0.01, traits=Trait.SEPARATES
+            ),
+            ComparisonLevel(
+                "Of two generations", suffix.differs, m=1e-4, u=0.001, traits=Trait.NONE
+            ),
+            ComparisonLevel(
+                "A man's and a woman's", sex.differs, m=0.002, u=0.49, traits=Trait.NONE
+            ),
+            ComparisonLevel("They fit", None, m=1, u=0.5, traits=Trait.NONE),
+        )
 
-@personal_cache(64)
-def _names_swapped(groups: Groups) -> Node:
-    """Return a rule that one record has the other's forename and surname the other way round."""
-    surname = Checks(groups, Element.SURNAME)
-    exactly = surname.check(TRANSPOSED_NAME_COMPARE, TRANSPOSED)
-    same_words = all_of(
-        Checks(groups, Element.FORENAMES).differs,
-        Checks(groups, Element.FULL_NAME).words_within(85),
-    )
-    nearly = all_of(_name_half_swapped(groups), same_words)
-    return named("Swapped", all_of(surname.differs, any_of(exactly, nearly)))
+    def _goes_by_middle_name(self) -> Node:
+        """Return a rule that the forenames share a word, other than just their middle names."""
+        names = self._forenames
+        only_middles = names.part(_AFTER_FIRST_WORD).shares_a_word()
+        return all_of(names.shares_a_word(), Not(only_middles))
 
+    def _swapped_rule(self) -> Node:
+        """Return a rule that one record has the other's forename and surname swapped."""
+        same_words = all_of(self._forenames.differs, self._full_name.words_within(85))
+        nearly = all_of(self._half_swapped, same_words)
+        swapped = any_of(self._presets.theme("Swapped"), nearly)
+        return named("Swapped", all_of(self._surname.differs, swapped))
 
-@personal_cache(64)
-def _name_half_swapped(groups: Groups) -> Node:
-    """Return a rule that a forename of one is the other's surname, and nothing else agrees."""
-    surname = Checks(groups, Element.SURNAME)
-    rule = all_of(
-        Not(surname.same),
-        Not(Checks(groups, Element.FORENAMES).shares_a_word()),
-        Checks(groups, Element.FULL_NAME).shares_a_word(),
-        Not(surname.alike(60)),
-    )
-    return named("HalfSwapped", rule)
+    def _half_swapped_rule(self) -> Node:
+        """Return a rule that a forename of one is the other's surname, and nothing else agrees."""
+        rule = all_of(
+            Not(self._surname.same),
+            Not(self._forenames.shares_a_word()),
+            self._full_name.shares_a_word(),
+            Not(self._surname.alike(60)),
+        )
+        return named("HalfSwapped", rule)

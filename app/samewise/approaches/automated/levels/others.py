@@ -8,13 +8,15 @@ from samewise.approaches.automated.fields import ComparisonLevel, FieldCompariso
 from samewise.approaches.automated.levels.checks import Checks, Groups, all_of, any_of, named
 from samewise.rules.comparators.dates import (
     DATE_COMPARE,
+    DATE_COMPATIBLE,
     DAY_MONTH_MATCH,
     DAY_MONTH_REVERSED,
     DAY_YEAR_MATCH,
     YEAR_MATCH,
 )
 from samewise.rules.comparators.results import AtMost
-from samewise.rules.language.comparisons import Contains
+from samewise.rules.language.comparisons import SubString
+from samewise.rules.language.plan import Node, Not
 from samewise.standardise.vocabulary import Element, Modifier
 
 
@@ -27,44 +29,78 @@ def date_comparison(groups: Groups) -> FieldComparison:
     slip = any_of(compare(DAY_MONTH_REVERSED), date.edits(1))
     same_year = compare(YEAR_MATCH)
     within_a_month = AtMost(31)
-    near = any_of(compare(within_a_month, DAY_YEAR_MATCH), date.part(Contains()).same)
-    partly_same = any_of(all_of(same_year, near), compare(within_a_month))
+    partly_same = compare(within_a_month, DAY_YEAR_MATCH)
+    # A date is held as 1980-04-03, so one that lacks its day has no tenth character.
+    is_partial = named("Partial", date.part(SubString(9, 1)).blank)
 
     return FieldComparison.of(
         "Not given",
         date.blank,
-        ComparisonLevel("The same", date.same, m=0.93, u=5e-5, counted=counted),
+        ComparisonLevel(
+            "The same", all_of(date.same, Not(is_partial)), m=0.91, u=5e-5, counted=counted
+        ),
+        ComparisonLevel(
+            "The same as far as both go",
+            any_of(date.same, compare(DATE_COMPATIBLE)),
+            m=0.02,
+            u=5e-4,
+        ),
         ComparisonLevel("A slip in the day or month", all_of(same_year, slip), m=0.035, u=0.001),
         ComparisonLevel("A slip in the year", slip, m=0.015, u=7e-4),
         ComparisonLevel("Partly the same", partly_same, m=0.01, u=0.003),
         ComparisonLevel(
-            "Another year", compare(DAY_MONTH_MATCH), m=0.002, u=0.002, traits=Trait.BARS
+            "Another year", compare(DAY_MONTH_MATCH), m=0.002, u=0.002, traits=Trait.NONE
         ),
         ComparisonLevel("Two slips", date.edits(2), m=0.004, u=0.025, traits=Trait.NONE),
-        ComparisonLevel("Only the year agrees", same_year, m=0.001, u=0.008, traits=Trait.BARS),
-        ComparisonLevel("Different", None, m=0.002, u=0.98, traits=Trait.BARS),
+        ComparisonLevel("Only the year agrees", same_year, m=0.001, u=0.008, traits=Trait.NONE),
+        ComparisonLevel("Different", None, m=0.002, u=0.98, traits=Trait.NONE),
     )
 
 
-def contact_comparison(element: Element, groups: Groups) -> FieldComparison:
-    """Return the levels for an email address or a phone number."""
+def email_comparison(is_desk_mailbox: Node, groups: Groups) -> FieldComparison:
+    """Return the levels for an email address. One such as info@ is nobody's own."""
+    email = Checks(groups, Element.EMAIL)
+    return FieldComparison.of(
+        "Not given",
+        any_of(email.blank, all_of(email.same, is_desk_mailbox)),
+        *_contact_levels(email, Element.EMAIL),
+    )
+
+
+def phone_comparison(groups: Groups) -> FieldComparison:
+    """Return the levels for a phone number."""
+    phone = Checks(groups, Element.PHONE)
+    return FieldComparison.of("Not given", phone.blank, *_contact_levels(phone, Element.PHONE))
+
+
+def _contact_levels(value: Checks, element: Element) -> list[ComparisonLevel]:
+    return [
+        ComparisonLevel("The same", value.same, m=0.75, u=1e-6, counted=(element,)),
+        ComparisonLevel("One character differs", value.edits(1), m=0.04, u=2e-6),
+        ComparisonLevel("Different", None, m=0.21, u=1, traits=Trait.NONE),
+    ]
+
+
+def identifier_comparison(groups: Groups) -> FieldComparison:
+    """Return the levels for one kind of number that names a person, such as a passport's."""
+    value = Checks(groups, Element.IDENTIFIER)
+    slip = any_of(all_of(value.edits(1), value.alike(80)), all_of(value.edits(2), value.alike(83)))
+    return FieldComparison.of(
+        "Not given",
+        value.blank,
+        ComparisonLevel("The same", value.same, m=0.94, u=1e-7, counted=(Element.IDENTIFIER,)),
+        ComparisonLevel("A slip", slip, m=0.04, u=1e-5),
+        ComparisonLevel("Different", None, m=0.02, u=1, traits=Trait.NONE),
+    )
+
+
+def text_comparison(element: Element, groups: Groups) -> FieldComparison:
+    """Return the levels for text of unknown meaning, such as an account number or a category."""
     value = Checks(groups, element)
     return FieldComparison.of(
         "Not given",
         value.blank,
-        ComparisonLevel("The same", value.same, m=0.75, u=1e-6, counted=(element,)),
-        ComparisonLevel("One character differs", value.edits(1), m=0.04, u=2e-6),
-        ComparisonLevel("Different", None, m=0.21, u=1, traits=Trait.NONE),
-    )
-
-
-def text_comparison(groups: Groups) -> FieldComparison:
-    """Return the levels for text of unknown meaning, such as an account number or a category."""
-    value = Checks(groups, Element.GENERIC_STRING)
-    return FieldComparison.of(
-        "Not given",
-        value.blank,
-        ComparisonLevel("The same", value.same, m=0.7, u=0.05, counted=(Element.GENERIC_STRING,)),
+        ComparisonLevel("The same", value.same, m=0.7, u=0.05, counted=(element,)),
         ComparisonLevel("A slip", all_of(value.edits(1), value.alike(75)), m=0.03, u=0.005),
         ComparisonLevel("Different", None, m=0.27, u=0.95, traits=Trait.NONE),
     )

@@ -8,9 +8,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QRadioButton, QStackedWidget
 
-from samewise.approaches.automated.field_choice import Entity
 from samewise.approaches.automated.model import Model
-from samewise.approaches.automated.settings import Automated
+from samewise.approaches.automated.settings import Automated, Entity
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.wording import counted

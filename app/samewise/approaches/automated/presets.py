@@ -1,0 +1,105 @@
+"""What the model for people borrows from the Contact and Individual presets.
+
+The presets say which forms of a name are one name, and which differences tell two people apart. The
+model reads those rules rather than describing them again.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from enum import StrEnum
+
+from samewise.matching.comparing.evaluation import columns_read
+from samewise.rules.language.plan import AnyOf, Named, Node, walk
+from samewise.rules.presets import preset_keys, preset_rules
+from samewise.standardise.elements import Supplied
+from samewise.standardise.vocabulary import ADDRESS_ELEMENTS, Element
+
+# Without any of these, the Individual preset says all that Contact does, and knows more of doors.
+_CONTACT_DETAILS = (Element.EMAIL, Element.PHONE, Element.DATE, Element.IDENTIFIER)
+
+
+class Difference(StrEnum):
+    """A kind of difference for which the presets keep two records out of one cluster.
+
+    Saved models hold these values, and explanations show them.
+    """
+
+    IDENTIFIERS = "Different identifiers"
+    DOORS = "Different doors of one street"
+    FORENAMES = "Different forenames"
+    MIDDLE_NAMES = "Different middle names"
+    SURNAMES = "Different forms of a surname"
+    BIRTH_DATES = "Different birth dates"
+    GENERATIONS = "Different generations"
+    SEXES = "Different sexes"
+    OTHER = "A difference that the presets forbid"
+
+
+class Presets:
+    """The preset for people that suits some records, bound to their columns.
+
+    `levels` are its Match rules, strictest first. `nevers` has a rule for each kind of difference
+    that it forbids.
+    """
+
+    def __init__(self, country: str, supplied: Supplied) -> None:
+        has_details = any(element in supplied for element in _CONTACT_DETAILS)
+        kind = "Contact" if has_details else "Individual"
+        plan = preset_rules(country, kind).bind(supplied)
+        self.keys = preset_keys(country, kind)
+        self.levels = plan.levels
+        self.nevers = _group_by_difference(plan.nevers, supplied)
+        self._themes = [
+            node for node in walk(*plan.levels, *plan.nevers) if isinstance(node, Named)
+        ]
+
+    def theme(self, name: str) -> Node:
+        """Return a rule that holds if the theme with this name does, at any level."""
+        return AnyOf(tuple(node for node in self._themes if node.name == name))
+
+
+def _group_by_difference(nevers: tuple[Node, ...], supplied: Supplied) -> dict[Difference, Node]:
+    """Sort the alternatives of the @never rules by what they compare."""
+    groups = defaultdict(list)
+    for never in nevers:
+        for alternative in _alternatives(never):
+            elements = {column.element for column in columns_read(alternative)}
+            if not elements.isdisjoint(supplied):
+                groups[_difference_in(elements)].append(alternative)
+    return {
+        difference: Named(difference.value, 0, AnyOf(tuple(rules)))
+        for difference, rules in groups.items()
+    }
+
+
+def _alternatives(node: Node) -> Iterator[Node]:
+    """Yield the rules of which any one is enough for the node to hold."""
+    if isinstance(node, Named):
+        yield from _alternatives(node.part)
+    elif isinstance(node, AnyOf):
+        for part in node.parts:
+            yield from _alternatives(part)
+    else:
+        yield node
+
+
+def _difference_in(elements: set[Element]) -> Difference:
+    """Return the kind of difference that a rule finds, given the elements that it reads."""
+    if not elements.isdisjoint(ADDRESS_ELEMENTS):
+        return Difference.DOORS
+    # A rule about first names also reads the surname, to see whether the two are of one family.
+    if {Element.FORENAMES, Element.SURNAME} <= elements:
+        return Difference.FORENAMES
+
+    by_element = {
+        Element.FORENAMES: Difference.MIDDLE_NAMES,
+        Element.SURNAME: Difference.SURNAMES,
+        Element.DATE: Difference.BIRTH_DATES,
+        Element.IDENTIFIER: Difference.IDENTIFIERS,
+        Element.SURNAME_SUFFIX: Difference.GENERATIONS,
+        Element.GENDER: Difference.SEXES,
+    }
+    found = (difference for element, difference in by_element.items() if element in elements)
+    return next(found, Difference.OTHER)
