@@ -11,7 +11,6 @@ from samewise.core.progress import Progress
 from samewise.core.records import Records, Source
 from samewise.core.tags import Tag
 from samewise.io.detect.tags import guess_country
-from samewise.library.presets import suitable_kinds
 from samewise.matching.engine import Matched, match
 from samewise.matching.prepared import Context, Prepared
 from samewise.matching.settings import Settings
@@ -49,11 +48,6 @@ def first_country(
     if settings and settings.default_country:
         return settings.default_country
     return next(filter(None, guesses), DEFAULT_COUNTRY)
-
-
-def preset_kinds(records: Records) -> list[str]:
-    """Return the kinds of preset that the records' tags can serve, the likeliest first."""
-    return suitable_kinds(tagged for source in records.sources for tagged in source.tags)
 
 
 def prepare(

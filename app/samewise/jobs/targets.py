@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from samewise.core.errors import SamewiseError
 from samewise.core.records import Records, Source
-from samewise.core.tags import Tag
+from samewise.core.tags import Tag, TaggedColumn
+from samewise.library.presets import suitable_kinds
 from samewise.library.targets import PERSON_NAME_TAGS, Target, possible_targets
 
 NOTHING_TO_MATCH = "Tag a name, a company, an address, an email or a phone."
@@ -12,7 +15,7 @@ NOTHING_TO_MATCH = "Tag a name, a company, an address, an email or a phone."
 
 def targets_of(records: Records) -> list[Target]:
     """Return the targets that the records' tags are enough to find."""
-    return possible_targets(tagged for source in records.sources for tagged in source.tags)
+    return possible_targets(_tagged_columns(records))
 
 
 def likeliest_target(records: Records) -> Target | None:
@@ -33,7 +36,7 @@ def likeliest_target(records: Records) -> Target | None:
 
 
 def choose_target(records: Records, asked: str) -> Target:
-    """Return the target that was asked for, or else the likeliest. Refuse one that lacks columns."""
+    """Return the target asked for, or else the likeliest. Refuse one that lacks its columns."""
     if not asked:
         likeliest = likeliest_target(records)
         if likeliest is None:
@@ -44,6 +47,20 @@ def choose_target(records: Records, asked: str) -> Target:
     if target not in targets_of(records):
         raise SamewiseError(f"To find {target.value}, tag {target.columns_needed}.")
     return target
+
+
+def preset_kind(target: Target, records: Records) -> str:
+    """Return the kind of preset that best finds a target by rules, given the records' tags."""
+    suitable = suitable_kinds(_tagged_columns(records))
+    for kind in target.preset_kinds:
+        if kind in suitable:
+            return kind
+    return target.preset_kinds[0]
+
+
+def _tagged_columns(records: Records) -> Iterator[TaggedColumn]:
+    for source in records.sources:
+        yield from source.tags
 
 
 def _kinds_of_name(source: Source) -> int:

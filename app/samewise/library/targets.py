@@ -42,6 +42,12 @@ class Target(Enum):
         """The columns without which this cannot be found, in words."""
         return _COLUMNS_NEEDED[self]
 
+    @staticmethod
+    def learned_by(settings: Settings) -> Target | None:
+        """Return what automated settings find, or None for settings that the user defines."""
+        targets = {"person": Target.PEOPLE, "business": Target.ORGANISATIONS}
+        return targets.get(settings.learned_entity or "")
+
     def settings(self, country: str) -> Settings:
         """Return the default settings for finding this in a country."""
         if not self.is_automated:

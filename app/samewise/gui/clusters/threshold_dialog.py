@@ -296,12 +296,12 @@ class ThresholdDialog(Dialog):
         threshold = self.slider.value()
         # Accepting the dialog and choosing settings can change these two, so they are read first.
         was_fresh = not session.stale
-        choice = session.choice
+        chosen = session.settings()
         self.accept()
 
         # The choice may be settings that learn afresh on each run, or that were edited since.
-        if isinstance(choice, Settings) and choice.kind == result.settings.kind:
-            session.choose(choice.with_threshold(threshold))
+        if chosen and chosen.kind == result.settings.kind:
+            session.choose(chosen.with_threshold(threshold))
         session.set_matched(result, fresh=was_fresh)
 
         duplicates = len(result.clusters) - len(np.unique(result.clusters.ids))

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QLayout, QRadioButton
 
-from samewise.core.tags import NAME_TAGS, Tag
 from samewise.gui.data.menu import find_duplicates
-from samewise.gui.state.session import Session
+from samewise.gui.state.session import MatchChoice, Session
 from samewise.gui.widgets.basic import (
     Card,
     Choice,
@@ -23,34 +22,21 @@ from samewise.gui.widgets.basic import (
     scrolling,
 )
 from samewise.gui.widgets.page import Panel
+from samewise.jobs.targets import NOTHING_TO_MATCH, preset_kind, targets_of
 from samewise.library.presets import COUNTRIES, KINDS
+from samewise.library.targets import Target
 from samewise.matching.settings import Settings
 from samewise.standardise.countries import country_names
-
-if TYPE_CHECKING:
-    from samewise.approaches.automated.settings import Entity
 
 _WIDTH = 272
 # This lines a description up with the text of the radio button above it.
 _DESCRIPTION_INDENT = 22
-_COLUMNS_NEEDED = {
-    "Contact": "a name, and an email, phone or birth date",
-    "Individual": "a name and an address",
-    "Household": "a name and an address",
-    "Location": "an address",
-    "Business": "a company, and an address or phone",
+_DESCRIPTIONS = {
+    Target.PEOPLE: "One person, wherever they live",
+    Target.HOUSEHOLDS: "One surname at one address",
+    Target.ADDRESSES: "One front door, whoever lives there",
+    Target.ORGANISATIONS: "One company, charity or other body",
 }
-_NOTHING_TO_MATCH = "Tag a name or a company, and an address, email, phone or birth date."
-
-
-def suggested_entity(session: Session) -> Entity:
-    """Return "business" if the open files name companies and no people, or else "person"."""
-    tags: set[Tag] = set()
-    for open_input in session.inputs:
-        tags.update(tagged.tag for tagged in open_input.source.tags)
-    if Tag.COMPANY in tags and tags.isdisjoint(NAME_TAGS):
-        return "business"
-    return "person"
 
 
 class _Option(NamedTuple):
@@ -65,23 +51,24 @@ class _Option(NamedTuple):
 
 
 class ChoicePanel(Panel):
-    """Offers the presets, the automated approach, and any settings chosen on the Rules page."""
+    """Offers people, households, addresses and organisations, and any rules that were chosen."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._own_settings: Settings | None = None
+        self._own_choice: MatchChoice | None = None
 
         self._radio_group = QButtonGroup(self)
-        self._preset_options = {
-            kind: self._build_option(kind, partial(session.choose, kind)) for kind in KINDS
+        self._target_options = {
+            target: self._build_option(target.value.capitalize(), partial(session.choose, target))
+            for target in Target
         }
-        self._automated_option = self._build_option("Automated", self._choose_automated)
         self._own_option = self._build_option("", self._choose_own_settings)
-        self._own_option.description.setText("Chosen on the Rules page")
         self._own_option_box = boxed(self._own_option.lay_out())
+        self._method = Label("What counts as a match is learned from your records.", wrap=True)
+        self._rules_link = button("Use rules instead…", self._open_rules, "link")
 
         self._country = self._build_country_list()
-        self._advice = Label(_NOTHING_TO_MATCH, "error", wrap=True)
+        self._advice = Label(NOTHING_TO_MATCH, "error", wrap=True)
         self._find_button = button("Find duplicates", partial(find_duplicates, session), "primary")
         self._find_button.setMinimumHeight(38)
 
@@ -105,11 +92,11 @@ class ChoicePanel(Panel):
 
     def _lay_out_options(self) -> QLayout:
         layout = column(gap=9)
-        for option in (*self._preset_options.values(), self._automated_option):
+        for option in self._target_options.values():
             layout.addLayout(option.lay_out())
         layout.addWidget(self._own_option_box)
-        go_to_rules = button("Your own rules…", partial(self.session.show_page, "rules"), "link")
-        layout.addLayout(row(go_to_rules, None))
+        layout.addSpacing(4)
+        layout.addLayout(column(self._method, row(self._rules_link, None), gap=2))
         layout.addStretch()
         return layout
 
@@ -125,55 +112,79 @@ class ChoicePanel(Panel):
         countries.activated.connect(lambda: self.session.set_country(str(countries.value())))
         return countries
 
-    def _choose_automated(self) -> None:
-        # This is imported late so that opening a file need not wait for it.
-        from samewise.approaches.automated.settings import Automated
-
-        self.session.choose(Automated(suggested_entity(self.session)))
-
     def _choose_own_settings(self) -> None:
-        self.session.choose(self._own_settings)
+        self.session.choose(self._own_choice)
+
+    def _open_rules(self) -> None:
+        """Turn to the Rules page, after choosing the matching preset in place of learning."""
+        session = self.session
+        target = _target_of(session.effective_choice)
+        if target and target.is_automated and session.records is not None:
+            session.choose(preset_kind(target, session.records))
+        session.show_page("rules")
 
     def refresh(self) -> None:
-        """Show the session's choice, and which presets suit the tagged columns."""
+        """Show the session's choice, and what the tagged columns are enough to find."""
         choice = self.session.effective_choice
+        target = _target_of(choice)
 
         # An exclusive group would refuse to have all of its buttons unchecked.
         self._radio_group.setExclusive(False)
-        self._show_preset_options(choice)
-        self._show_other_options(choice)
+        self._show_targets(target)
+        self._show_own_choice(None if target else choice)
         self._radio_group.setExclusive(True)
+        self._show_method(target)
 
         self._country.set_value(self.session.country)
         self._advice.setVisible(choice is None)
         self._update_find_button()
 
-    def _show_preset_options(self, choice: str | Settings | None) -> None:
-        suitable_kinds = self.session.suitable_kinds
-        for kind, (radio, description) in self._preset_options.items():
-            is_suitable = kind in suitable_kinds
-            radio.setChecked(kind == choice)
-            radio.setEnabled(is_suitable or kind == choice)
-            description.setText(KINDS[kind] if is_suitable else f"Needs {_COLUMNS_NEEDED[kind]}")
+    def _show_targets(self, chosen: Target | None) -> None:
+        records = self.session.records
+        possible = [] if records is None else targets_of(records)
+        for target, (radio, description) in self._target_options.items():
+            radio.setChecked(target is chosen)
+            radio.setEnabled(target in possible or target is chosen)
+            if target in possible:
+                description.setText(_DESCRIPTIONS[target])
+            else:
+                description.setText(f"Needs {target.columns_needed}")
             description.setEnabled(radio.isEnabled())
             radio.setAccessibleDescription(description.text())
 
-    def _show_other_options(self, choice: str | Settings | None) -> None:
-        """Show the automated option, and the user's own settings once they have chosen some."""
-        entity = suggested_entity(self.session)
-        settings = None if isinstance(choice, str) else choice
-        is_automated = settings is not None and settings.learned_entity == entity
-        self._automated_option.radio.setChecked(is_automated)
-        self._automated_option.description.setText(f"One {entity}, by what it learns from the data")
+    def _show_own_choice(self, choice: MatchChoice | None) -> None:
+        """Offer a preset or the user's own settings, from the time that they first choose some."""
+        radio, description = self._own_option
+        if isinstance(choice, str):
+            radio.setText(f"{choice} rules")
+            description.setText(KINDS[choice])
+        elif isinstance(choice, Settings):
+            radio.setText(plain_caption(choice.name))
+            description.setText("Chosen on the Rules page")
 
-        own_settings = None if is_automated else settings
-        if own_settings is not None:
-            self._own_settings = own_settings
-            self._own_option.radio.setText(plain_caption(own_settings.name))
-        self._own_option.radio.setChecked(own_settings is not None)
-        self._own_option_box.setVisible(self._own_settings is not None)
+        self._own_choice = choice or self._own_choice
+        radio.setChecked(choice is not None)
+        self._own_option_box.setVisible(self._own_choice is not None)
+
+    def _show_method(self, target: Target | None) -> None:
+        """Say whether matches are learned or go by rules, and offer the way to the rules."""
+        is_automated = target is not None and target.is_automated
+        self._method.setVisible(is_automated)
+        self._rules_link.setText("Use rules instead…" if is_automated else "See the rules…")
 
     def _update_find_button(self) -> None:
         running = self.session.is_running
         self._find_button.setEnabled(not running and self.session.effective_choice is not None)
         self._find_button.setText("Finding duplicates…" if running else "Find duplicates")
+
+
+def _target_of(choice: MatchChoice | None) -> Target | None:
+    """Return the target whose button stands for a choice, or None if it needs one of its own."""
+    if isinstance(choice, Settings):
+        return Target.learned_by(choice)
+    if not isinstance(choice, str):
+        return choice
+    for target in Target:
+        if not target.is_automated and choice in target.preset_kinds:
+            return target
+    return None

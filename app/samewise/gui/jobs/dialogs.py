@@ -274,8 +274,10 @@ def _summary(job: Job) -> str:
 
 
 def _settings_name(job: Job) -> str:
+    if job.find:
+        return f"The default for finding {job.find}"
     if isinstance(job.settings, str):
-        return job.settings or "The preset that suits the columns"
+        return job.settings or "The default for what the records list"
     return str(job.settings.get("name", "Its own settings"))
 
 

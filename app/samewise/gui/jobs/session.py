@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QTimer
 
@@ -23,6 +22,7 @@ from samewise.jobs.runner import FrontEnd, Runner
 from samewise.jobs.settings import job_lexicon, job_settings, named_settings
 from samewise.library.places import ResumePoint, ScratchWorkspace
 from samewise.library.presets import KINDS, preset_name
+from samewise.library.targets import Target
 from samewise.library.workspace import Workspace
 from samewise.matching.settings import Settings
 from samewise.standardise.lexicon import Lexicon
@@ -46,8 +46,8 @@ def job_of(session: Session, workspace: Workspace) -> Job:
             sources=tuple(_job_source(read, session, workspace) for read in inputs),
             skip_rejected=any(read.source.rejected for read in inputs),
             country=session.country,
-            settings=_settings(session),
         )
+        job = _with_choice(job, session)
     store = session.store
     if store is not None:
         job = replace(job, store=workspace.name_of(store.path), encrypt=store.encrypted)
@@ -153,7 +153,7 @@ def _open(
         session.set_inputs(inputs)
         session.set_country(job.country or None)
         session.set_lexicon(lexicon)
-        session.choose(_preset_kind(job, session.country) or settings)
+        session.choose(_built_in_choice(job, session.country) or settings)
         if match:
             session.run(then)
         else:
@@ -176,8 +176,10 @@ def _read_inputs(job: Job, workspace: Workspace, progress: Progress) -> list[Inp
     return inputs
 
 
-def _preset_kind(job: Job, country: str) -> str | None:
-    """Return the kind of the job's settings, if they are one of this country's presets."""
+def _built_in_choice(job: Job, country: str) -> Target | str | None:
+    """Return what the job finds, or the kind of its settings if they are this country's preset."""
+    if job.find:
+        return Target(job.find)
     return next((kind for kind in KINDS if preset_name(country, kind) == job.settings), None)
 
 
@@ -238,10 +240,13 @@ def _origin(saved: JobSource, workspace: Workspace) -> Path | DatabaseOrigin:
     return DatabaseOrigin(url, saved.table or None, saved.query or None)
 
 
-def _settings(session: Session) -> str | dict[str, Any]:
+def _with_choice(job: Job, session: Session) -> Job:
+    """Return the job with what the user chose to find, or with the settings that they chose."""
     choice = session.effective_choice
     if choice is None:
-        return ""
+        return job
+    if isinstance(choice, Target):
+        return replace(job, find=choice.value)
     if isinstance(choice, str):
-        return preset_name(session.country, choice)
-    return choice.to_json()
+        return replace(job, settings=preset_name(session.country, choice))
+    return replace(job, settings=choice.to_json())

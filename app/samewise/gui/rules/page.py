@@ -31,7 +31,9 @@ from samewise.gui.state.tasks import Latest
 from samewise.gui.widgets.basic import Choice, ElidedLabel, Label, Notice, button, column, row
 from samewise.gui.widgets.messages import Dialog, show_error
 from samewise.gui.widgets.page import Page
+from samewise.jobs.targets import preset_kind
 from samewise.library.presets import KINDS, preset_name
+from samewise.library.targets import Target
 from samewise.matching.settings import Settings
 from samewise.standardise.elements import Supplied
 
@@ -139,6 +141,7 @@ class RulesPage(Page):
         # The rule editor has waited for a pause already, so the model need not wait again.
         self.editors.rules.checked.connect(lambda: model.skip_debounce())
 
+        self.session.settings_changed.connect(self._follow_chosen_preset)
         self.session.inputs_changed.connect(self._forget_closed_records)
         QShortcut(QKeySequence.StandardKey.Save, self, lambda: self._save_button.click())
 
@@ -178,6 +181,11 @@ class RulesPage(Page):
     def _stop_following(self) -> None:
         self._follows_settings_in_use = False
 
+    def _follow_chosen_preset(self) -> None:
+        """Show a preset that was chosen on the Data page, whatever was open here before."""
+        if isinstance(self.session.choice, str):
+            self._follows_settings_in_use = True
+
     def _open_settings_in_use(self, *, rules_only: bool = False) -> None:
         """Open the settings in use, or else a preset that suits the records."""
         model = self.model
@@ -185,8 +193,17 @@ class RulesPage(Page):
         if settings and (settings.written_rules is not None or not rules_only):
             model.open_settings(settings)
         else:
-            kind = next(iter(self.session.suitable_kinds), "Individual")
-            model.open(model.library.entry(preset_name(self.session.country, kind)))
+            name = preset_name(self.session.country, self._suitable_preset_kind(settings))
+            model.open(model.library.entry(name))
+
+    def _suitable_preset_kind(self, settings: Settings | None) -> str:
+        """Return the kind of preset that finds what the settings do, or else suits the records."""
+        session = self.session
+        target = Target.learned_by(settings) if settings else None
+        target = target or session.likeliest_target
+        if target is None or session.records is None:
+            return "Individual"
+        return preset_kind(target, session.records)
 
     def _change_approach(self) -> None:
         approach = self._approach.value()
@@ -286,8 +303,8 @@ class RulesPage(Page):
         settings = self._valid_settings()
         if not settings:
             return
-        self._stop_following()
         self.session.choose(self._preset_kind(settings) or settings)
+        self._stop_following()
         self.session.announce(f"{settings.name} is now in use.")
         self.session.run()
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from PySide6.QtCore import QObject, Signal
 
@@ -22,10 +22,14 @@ from samewise.jobs.preparation import Preparation
 if TYPE_CHECKING:
     from samewise.core.records import Records, Source
     from samewise.io.files import ReadOptions
+    from samewise.library.targets import Target
     from samewise.matching.engine import Matched
     from samewise.matching.settings import Settings
     from samewise.standardise.lexicon import Lexicon
     from samewise.store.store import Store
+
+MatchChoice: TypeAlias = "Target | str | Settings"
+"""What to find by default, a kind of preset such as "Contact", or the user's own settings."""
 
 
 @dataclass(frozen=True)
@@ -76,8 +80,8 @@ class Session(QObject):
         self.inputs: tuple[Input, ...] = ()
         """While a store is open these have no rows. They say where its records came from."""
         self.chosen_country: str | None = None
-        self.choice: str | Settings | None = None
-        """A kind of preset, the user's own settings, or None for the preset that suits best."""
+        self.choice: MatchChoice | None = None
+        """The user's choice, or None for whatever the records seem to list."""
         self.preparation: Preparation | None = None
         """This standardises the store's records, or else the inputs, if there are either."""
         self.matched: Matched | None = None
@@ -90,6 +94,8 @@ class Session(QObject):
         self._lexicon: Lexicon | None = None
         self._run = Latest(self.tasks)
         self._inputs_revision = 0
+        self._likeliest_target: Target | None = None
+        self._likeliest_revision = 0
         # This is what `_run_key` returned when `matched` was found.
         self._matched_run_key: object = None
 
@@ -107,10 +113,11 @@ class Session(QObject):
     def country(self) -> str:
         """The country of the records that state none."""
         from samewise.jobs.steps import first_country
+        from samewise.matching.settings import Settings
 
         if self.store and self.matched:
             return self.matched.context.country
-        own_settings = None if isinstance(self.choice, str) else self.choice
+        own_settings = self.choice if isinstance(self.choice, Settings) else None
         largest_first = sorted(self.inputs, key=lambda read: len(read.source), reverse=True)
         guesses = [read.guessed_country for read in largest_first]
         return first_country(self.chosen_country, own_settings, guesses)
@@ -123,18 +130,23 @@ class Session(QObject):
         return self._lexicon or Lexicon()
 
     @property
-    def suitable_kinds(self) -> list[str]:
-        """The kinds of preset that the tags can serve, the likeliest first."""
-        from samewise.jobs.steps import preset_kinds
+    def likeliest_target(self) -> Target | None:
+        """What the records seem to list, or None if their tags are not enough for anything."""
+        from samewise.jobs.targets import likeliest_target
 
-        if self.records is None:
-            return []
-        return preset_kinds(self.records)
+        records = self.records
+        if records is None:
+            return None
+        # The answer can take a look at the values, so it is kept until the inputs change.
+        if self._likeliest_revision != self._inputs_revision:
+            self._likeliest_target = likeliest_target(records)
+            self._likeliest_revision = self._inputs_revision
+        return self._likeliest_target
 
     @property
-    def effective_choice(self) -> str | Settings | None:
-        """The user's choice, or else the likeliest kind of preset, if any suits the tags."""
-        return self.choice or next(iter(self.suitable_kinds), None)
+    def effective_choice(self) -> MatchChoice | None:
+        """The user's choice, or else what the records seem to list, if the tags allow any."""
+        return self.choice or self.likeliest_target
 
     @property
     def is_running(self) -> bool:
@@ -172,7 +184,7 @@ class Session(QObject):
             self._lexicon = lexicon
             self._prepare_again()
 
-    def choose(self, choice: str | Settings | None) -> None:
+    def choose(self, choice: MatchChoice | None) -> None:
         """Choose what to find. The user's own settings may bring their country with them."""
         self.choice = choice
         self.set_country(self.chosen_country)
@@ -327,14 +339,18 @@ def _tagged_as_stored(read: Input, stored: Records) -> Input:
     return replace(read, source=source.tagged(present_tags))
 
 
-def _settings_for(choice: str | Settings, country: str) -> Settings:
-    if isinstance(choice, str):
-        return _preset(choice, country)
-    return choice
+def _settings_for(choice: MatchChoice, country: str) -> Settings:
+    from samewise.matching.settings import Settings
+
+    if isinstance(choice, Settings):
+        return choice
+    return _built_in_settings(choice, country)
 
 
 @cache
-def _preset(kind: str, country: str) -> Settings:
+def _built_in_settings(choice: Target | str, country: str) -> Settings:
     from samewise.library.presets import load_preset, preset_name
 
-    return load_preset(preset_name(country, kind))
+    if isinstance(choice, str):
+        return load_preset(preset_name(country, choice))
+    return choice.settings(country)

@@ -14,7 +14,6 @@ from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.wording import counted
 from samewise.gui.clusters.threshold_dialog import ThresholdButton
-from samewise.gui.data.choice import suggested_entity
 from samewise.gui.rules.approaches.automated_wording import (
     FIELD_HEADINGS,
     field_rows,
@@ -37,9 +36,10 @@ from samewise.gui.widgets.basic import (
 from samewise.gui.widgets.messages import report_in
 from samewise.gui.widgets.page import Panel
 from samewise.gui.widgets.tables import LazyModel, TableView
+from samewise.library.targets import Target
 from samewise.matching.settings import Settings
 
-_ENTITY_CAPTIONS: dict[Entity, str] = {"person": "People", "business": "Businesses"}
+_ENTITY_CAPTIONS: dict[Entity, str] = {"person": "People", "business": "Organisations"}
 _MIN_LAST_COLUMN_WIDTH = 60
 _NOTHING_LEARNED_ADVICE = (
     "Samewise learns from your records how much each field says, how many duplicates there are, "
@@ -119,7 +119,11 @@ class AutomatedPanel(Panel):
 
     def settings(self) -> Automated:
         """Return the settings that were chosen, or else those that suit the open files."""
-        return self._chosen_settings or Automated(suggested_entity(self.session))
+        if self._chosen_settings:
+            return self._chosen_settings
+        if self.session.likeliest_target is Target.ORGANISATIONS:
+            return Automated("business")
+        return Automated("person")
 
     def refresh(self) -> None:
         """Show the settings, and their model if one has been learned."""
@@ -177,7 +181,7 @@ class AutomatedPanel(Panel):
 
     def _set_entity(self, entity: Entity) -> None:
         if entity != self.settings().entity:
-            self._apply_edit(Automated(entity))
+            self._apply_edit(Automated(entity, is_default=self.settings().is_default))
 
     def _set_threshold(self, threshold: float | None) -> None:
         self._apply_edit(replace(self.settings(), threshold=threshold))
