@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from samewise.core.errors import SamewiseError
 from samewise.core.records import Records, Source
 from samewise.core.tags import Tag, TaggedColumn
+from samewise.io.detect.tags import RecordKind, record_kind
 from samewise.library.presets import suitable_kinds
 from samewise.library.targets import PERSON_NAME_TAGS, Target, possible_targets
 
@@ -25,7 +26,7 @@ def likeliest_target(records: Records) -> Target | None:
         # A row with one kind of name is matched as what it is, whichever target is chosen. So the
         # choice belongs to the largest source that has both kinds, if any has.
         deciding = max(named_sources, key=lambda source: (_kinds_of_name(source), len(source)))
-        if _lists_organisations(deciding):
+        if record_kind(deciding) is RecordKind.ORGANISATIONS:
             return Target.ORGANISATIONS
         return Target.PEOPLE
 
@@ -67,7 +68,3 @@ def _kinds_of_name(source: Source) -> int:
     """Count how many of a person's name and a company's name the source has."""
     tags = {tagged.tag for tagged in source.tags}
     return sum([bool(tags & PERSON_NAME_TAGS), Tag.COMPANY in tags])
-
-
-def _lists_organisations(source: Source) -> bool:
-    return not any(tagged.tag in PERSON_NAME_TAGS for tagged in source.tags)
