@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from samewise.evaluate.precision import AccuracyCheck
 from samewise.export.exporter import Exporter
 from samewise.export.writing import Written
 from samewise.jobs.notices import Notice, ReadingNote
@@ -27,6 +28,7 @@ class Findings:
     notes: tuple[str, ...] = ()
     conflicts: tuple[Conflict, ...] = ()
     changes: RefreshTables | None = None
+    accuracy: AccuracyCheck | None = None
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Outcome:
     change_files: tuple[Path, ...]
     written: tuple[Written, ...]
     reports: tuple[Path, ...]
+    accuracy: AccuracyCheck | None
+    """What a reviewer has measured in the job's store, if anything."""
 
     @property
     def matched(self) -> Matched:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from samewise.core.progress import Progress
 from samewise.core.records import Records
+from samewise.evaluate.precision import AccuracyCheck
 from samewise.export.exporter import Exporter
 from samewise.export.merging.overrides import read_overrides
 from samewise.export.sheets import Tables
@@ -101,13 +102,17 @@ class Outputs:
             written.append(self._retry(write))
         return tuple(written)
 
-    def write_reports(self, matched: Matched, level: Level | None) -> tuple[Path, ...]:
+    def write_reports(
+        self, matched: Matched, level: Level | None, accuracy: AccuracyCheck | None
+    ) -> tuple[Path, ...]:
         """Write the reports. They count merges up to `level`, or to that of the first export."""
         if level is None:
             level = self._exports[0].level if self._exports else Level.PROBABLE
         files = []
         for report in self._reports:
-            write = partial(write_report, matched, report, level, self._inputs, self._progress)
+            write = partial(
+                write_report, matched, report, level, self._inputs, self._progress, accuracy
+            )
             files.append(self._retry(write))
         return tuple(files)
 

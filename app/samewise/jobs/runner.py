@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -15,6 +15,7 @@ from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.records import Records
 from samewise.core.tags import TaggedColumn
+from samewise.evaluate.precision import AccuracyCheck
 from samewise.export.exporter import Exporter
 from samewise.export.kept_choices import KeptChoices
 from samewise.export.spec import Level
@@ -252,9 +253,10 @@ class Runner:
         from samewise.jobs.stores import refresh_job_store
 
         with self._front_end.open_store(self._store_path) as store:
-            return refresh_job_store(
+            findings = refresh_job_store(
                 self._job, store, self.records, settings, outputs.prepare, self._progress
             )
+            return replace(findings, accuracy=AccuracyCheck.load(store))
 
     def _find_duplicates(self, outputs: Outputs, passphrase: str | None) -> Findings:
         """Match the records, into a new store if the job names one, and work out the exports."""
@@ -335,7 +337,9 @@ class Runner:
         try:
             change_files = outputs.write_changes(findings.changes)
             written = outputs.write_exports(exporter)
-            reports = outputs.write_reports(exporter.matched, self._given.report_level)
+            reports = outputs.write_reports(
+                exporter.matched, self._given.report_level, findings.accuracy
+            )
         except SamewiseError as error:
             if not (self._job.store and self._has_sources):
                 raise
@@ -352,6 +356,7 @@ class Runner:
             change_files=change_files,
             written=written,
             reports=reports,
+            accuracy=findings.accuracy,
         )
 
 

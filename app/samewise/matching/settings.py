@@ -85,6 +85,11 @@ class Settings(ABC):
         """What the settings learn to match, such as "person", or None if the user defines it."""
         return None
 
+    @property
+    def false_share(self) -> float | None:
+        """The share of their matches that the settings estimate to be wrong, if they can tell."""
+        return None
+
     def fitted(self, prepared: Prepared, progress: Progress) -> Settings:
         """Return the settings with what they learn from these records, unless they have it."""
         return self

@@ -170,7 +170,9 @@ class Result:
     def write_report(self, path: FilePath, *, samples: bool = False) -> Path:
         """Write a report as .pdf or .html. With `samples` it shows clusters, so personal data."""
         report = Report(str(absolute_path(path)), samples)
-        return write_report(self._matched, report, Export.level, _input_files(self._inputs))
+        inputs = _input_files(self._inputs)
+        accuracy = self._outcome.accuracy
+        return write_report(self._matched, report, Export.level, inputs, accuracy=accuracy)
 
     def explain(self, first_id: str | int, second_id: str | int) -> Explanation:
         """Return why two records are in one cluster, or why not.

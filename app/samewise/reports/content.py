@@ -13,6 +13,7 @@ from samewise.core.arrays import Ints, distinct
 from samewise.core.records import Source, take_rows
 from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 from samewise.core.wording import counted
+from samewise.evaluate.precision import AccuracyCheck, estimate_sentence, whole_percent
 from samewise.export.lining_up import Layout
 from samewise.export.spec import Level
 from samewise.matching.engine import Matched
@@ -58,10 +59,13 @@ _ROWS_PER_SAMPLE = 6
 _LONGEST_CELL = 120
 
 
-def report_content(matched: Matched, level: Level, *, samples: bool) -> Content:
+def report_content(
+    matched: Matched, level: Level, *, samples: bool, accuracy: AccuracyCheck | None = None
+) -> Content:
     """Return the report on a result. It holds record values only if `samples` are asked for."""
     summary = Summary.of(matched)
     sections = [_headline_section(matched, summary, level)]
+    sections.append(_accuracy_section(matched, summary, accuracy))
     if summary.clusters:
         sections.append(_levels_section(summary))
         sections.append(_sizes_section(matched))
@@ -111,6 +115,26 @@ def _headline_section(matched: Matched, summary: Summary, level: Level) -> Secti
         weaker = counted(summary.duplicates - removed, "weaker match", "weaker matches")
         text += f" That leaves {weaker} for someone to review."
     return Section("", (figures, text))
+
+
+def _accuracy_section(matched: Matched, summary: Summary, check: AccuracyCheck | None) -> Section:
+    """Return the precision that a reviewer measured, or else the settings' own estimate, if any."""
+    heading = "How many of the matches are right"
+    if check is None or not check.answered:
+        false_share = matched.settings.false_share
+        if false_share is None or not summary.clusters:
+            return Section(heading, ())
+        advice = "Nobody has measured this. To do so, choose Check the accuracy in Review."
+        return Section(heading, (f"{estimate_sentence(false_share)} {advice}",))
+
+    figures = [(whole_percent(check.precision), "measured precision")]
+    if check.interval:
+        low, high = check.interval
+        figures.append((f"{low * 100:.0f}–{high:.0%}", "95% interval"))
+    figures.append((f"{check.answered}", "pairs checked"))
+    if check.false_share is not None:
+        figures.append((whole_percent(1 - check.false_share), "the model's estimate"))
+    return Section(heading, (Figures(tuple(figures)), " ".join(check.sentences())))
 
 
 def _levels_section(summary: Summary) -> Section:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from samewise.core.progress import Progress
+from samewise.evaluate.precision import AccuracyCheck
 from samewise.export.spec import Level, Report
 from samewise.io.output import check_output, replacing
 from samewise.matching.engine import Matched
@@ -23,15 +24,17 @@ def write_report(
     level: Level = Level.PROBABLE,
     inputs: Sequence[Path] = (),
     progress: Progress | None = None,
+    accuracy: AccuracyCheck | None = None,
 ) -> Path:
     """Write the report as PDF or HTML, by the file's suffix, and return its path.
 
-    The report counts records as merged if they match at `level` or better.
+    The report counts records as merged if they match at `level` or better. It gives the `accuracy`
+    that a reviewer has measured, if there is one.
     """
     check_report(report, inputs)
     path = Path(report.file)
     with (progress or Progress()).stage("Writing the report"), replacing(path) as draft:
-        content = report_content(matched, level, samples=report.samples)
+        content = report_content(matched, level, samples=report.samples, accuracy=accuracy)
         # ReportLab and Jinja2 are slow to import, so each is loaded only when it is needed.
         if path.suffix.lower() == ".pdf":
             from samewise.reports.pdf import report_pdf

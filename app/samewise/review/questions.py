@@ -48,6 +48,8 @@ class Reason(IntEnum):
     LARGE_CLUSTER = 4
     HELD_APART = 5
     NEAR_MISS = 6
+    # Pairs that were drawn to check the accuracy are asked only when the reviewer checks it.
+    SAMPLE = 7
 
 
 @dataclass(frozen=True, eq=False)

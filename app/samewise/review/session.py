@@ -11,9 +11,11 @@ import numpy as np
 from samewise.core.arrays import Bools, Ints
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
+from samewise.evaluate.precision import SampleAnswer
 from samewise.explain.wording import record_label
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.prepared import Prepared
+from samewise.review.accuracy import AccuracySample
 from samewise.review.near_misses import find_near_misses
 from samewise.review.questions import Questions, Reason, pair_codes
 from samewise.review.queue import ReviewQueue
@@ -43,6 +45,8 @@ class _Answer(NamedTuple):
     affected_ids: tuple[int, ...] = ()
     # This holds while the store's own undo would take back this answer and nobody else's change.
     store_can_undo: bool = True
+    # This holds if the pair was asked about to check the accuracy.
+    sampled: bool = False
 
 
 class Review:
@@ -70,6 +74,7 @@ class Review:
         self._answers: list[_Answer] = []
         self._only: Reason | None = None
         self._current_pair: Pair | None = None
+        self._sample: AccuracySample | None = None
 
     def catch_up(self, progress: Progress, known: Snapshot | None = None) -> ReviewState:
         """Take in what others have changed. A `known` snapshot saves reading the store again."""
@@ -89,7 +94,9 @@ class Review:
         affected_ids: tuple[int, ...] = pair
         for replaced in change.withdrawn:
             affected_ids += pair_of(replaced)
-        self._answers.append(_Answer(pair, same, note, affected_ids))
+        answer = SampleAnswer.SAME if same else SampleAnswer.DIFFERENT
+        sampled = self._answer_if_sampled(pair, answer)
+        self._answers.append(_Answer(pair, same, note, affected_ids, sampled=sampled))
         self._current_pair = None
         return self._state_after_own_change(affected_ids, progress)
 
@@ -100,9 +107,11 @@ class Review:
             self._save_for_pairs(_NOTES, [pair], note or None)
             self._notes[pair] = note
 
-        self._save_for_pairs(_SKIPPED, [pair], True)
-        self._skipped.add(pair)
-        self._answers.append(_Answer(pair, None, note))
+        sampled = self._answer_if_sampled(pair, SampleAnswer.SKIPPED)
+        if not sampled:
+            self._save_for_pairs(_SKIPPED, [pair], True)
+            self._skipped.add(pair)
+        self._answers.append(_Answer(pair, None, note, sampled=sampled))
         self._current_pair = None
         return self._state()
 
@@ -116,14 +125,18 @@ class Review:
 
         answer = self._answers[-1]
         was_skip = answer.same is None
-        if was_skip:
+        if not was_skip:
+            self._undo_decision(answer)
+        elif not answer.sampled:
             self._save_for_pairs(_SKIPPED, [answer.pair], None)
             self._skipped.discard(answer.pair)
-        elif answer.store_can_undo:
-            self.store.history.undo()
-        else:
-            self.store.decisions.withdraw(*answer.pair)
-            self._stop_using_store_undo()
+
+        # The question is asked again where it was asked before: in the check, or outside it.
+        if answer.sampled:
+            self._set_only(Reason.SAMPLE)
+            self._answer_if_sampled(answer.pair, None)
+        elif self._only is Reason.SAMPLE:
+            self._set_only(None)
 
         self._answers.pop()
         self._current_pair = answer.pair
@@ -137,7 +150,7 @@ class Review:
         self._reload_if_changed(progress)
         self._save_for_pairs(_SKIPPED, self._skipped, None)
         self._skipped.clear()
-        self._answers = [answer for answer in self._answers if answer.same is not None]
+        self._answers = [answer for answer in self._answers if self._is_still_stored(answer)]
         return self._state()
 
     def ask_only(self, reason: Reason | None, progress: Progress) -> ReviewState:
@@ -145,12 +158,46 @@ class Review:
         self._reload_if_changed(progress)
         if reason is Reason.NEAR_MISS and not self._near_misses_sought:
             self._seek_near_misses(progress)
+        self._set_only(reason)
+        return self._state()
 
+    def check_accuracy(self, progress: Progress, *, afresh: bool = False) -> ReviewState:
+        """Ask only about a random sample of the joined pairs, which measures the precision.
+
+        An earlier check is taken up where it was left, unless a sample is to be drawn `afresh`.
+        """
+        self._reload_if_changed(progress)
+        assert self._sample is not None and self._snapshot
+        if afresh or not self._sample.check:
+            self._sample.draw(self._snapshot)
+            # An answer about the old sample cannot be asked again.
+            self._answers.clear()
+        self._set_only(Reason.SAMPLE)
+        return self._state()
+
+    def _set_only(self, reason: Reason | None) -> None:
         reason_name = None if reason is None else reason.name
         self.store.values.update(_PLACE, {"only": reason_name})
         self._only = reason
         self._current_pair = None
-        return self._state()
+
+    def _answer_if_sampled(self, pair: Pair, answer: SampleAnswer | None) -> bool:
+        """Save an answer if it was given in a check of the accuracy, and return whether it was.
+
+        Answers given elsewhere do not count, since they would favour the doubtful pairs.
+        """
+        assert self._sample is not None
+        is_sampled = self._only is Reason.SAMPLE and pair in self._sample
+        if is_sampled:
+            self._sample.set_answer(pair, answer)
+        return is_sampled
+
+    def _undo_decision(self, answer: _Answer) -> None:
+        if answer.store_can_undo:
+            self.store.history.undo()
+        else:
+            self.store.decisions.withdraw(*answer.pair)
+            self._stop_using_store_undo()
 
     def _state_after_own_change(
         self, affected_ids: tuple[int, ...], progress: Progress
@@ -186,6 +233,7 @@ class Review:
         }
         reason_name = self.store.values.get(_PLACE).get("only", "")
         self._only = Reason.__members__.get(reason_name)
+        self._sample = AccuracySample(self.store)
 
         self._answers = [answer for answer in self._answers if self._is_still_stored(answer)]
         self._stop_using_store_undo()
@@ -193,7 +241,7 @@ class Review:
 
     def _is_still_stored(self, answer: _Answer) -> bool:
         if answer.same is None:
-            return answer.pair in self._skipped
+            return answer.sampled or answer.pair in self._skipped
         return answer.pair in self._decided
 
     def _stop_using_store_undo(self) -> None:
@@ -241,14 +289,19 @@ class Review:
 
     def _state(self) -> ReviewState:
         """Choose the question to ask, and return it with the counts."""
-        assert self._queue and self._snapshot
+        assert self._queue and self._snapshot and self._sample is not None
         snapshot = self._snapshot
         suspended = [pair for pair, decision in self._decided.items() if decision.suspended]
         questions = self._queue.with_suspended_first(_rows_of_pairs(snapshot, suspended))
         is_skipped = _is_about(questions, snapshot, self._skipped)
         waiting = questions.take(~is_skipped)
 
-        question = self._next_question(waiting, questions)
+        left, right = _rows_of_pairs(snapshot, self._sample.unanswered()).T
+        zeros = np.zeros(len(left))
+        sampled = Questions.of(Reason.SAMPLE, left, right, zeros, zeros)
+
+        to_ask = sampled if self._only is Reason.SAMPLE else waiting
+        question = self._next_question(to_ask, questions)
         self._current_pair = question.pair if question else None
         return ReviewState(
             snapshot=snapshot,
@@ -260,6 +313,8 @@ class Review:
             decided=tuple(self._decided.values()),
             can_undo=bool(self._answers),
             near_misses_sought=self._near_misses_sought,
+            accuracy=self._sample.check,
+            sample_waiting=len(sampled),
         )
 
     def _next_question(self, waiting: Questions, all_questions: Questions) -> Question | None:

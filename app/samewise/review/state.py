@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from samewise.evaluate.precision import AccuracyCheck
 from samewise.matching.clustering.procedure import Decisions
 from samewise.review.questions import Reason
 from samewise.review.wording import RelatedRecord
@@ -53,3 +54,7 @@ class ReviewState:
     decided: tuple[Decision, ...]
     can_undo: bool
     near_misses_sought: bool
+    # This is the latest check of the accuracy, if there has been one.
+    accuracy: AccuracyCheck | None
+    # This counts the pairs of that check which are still to be asked about.
+    sample_waiting: int

@@ -25,6 +25,7 @@ REASON_NAMES = {
     Reason.LARGE_CLUSTER: "Very large cluster",
     Reason.HELD_APART: "Held apart",
     Reason.NEAR_MISS: "Near miss",
+    Reason.SAMPLE: "Accuracy check",
 }
 _MAX_RECORDS_PER_ROLE = 25
 
@@ -73,6 +74,8 @@ def why_asked(matched: Matched, reason: Reason, measure: float, earlier: Decisio
             )
         case Reason.HELD_APART:
             return 'They match, but a "never together" rule keeps their clusters apart.'
+        case Reason.SAMPLE:
+            return "They were drawn at random from all the pairs that shared a cluster."
         case Reason.NEAR_MISS if not matched.judge.keeps_near_misses:
             return "They would match but for one value, which is alike in the two."
     return f"Their score of {score_text(measure)} is under the threshold, so they were not joined."

@@ -91,6 +91,13 @@ class Automated(Settings):
         """Either "person" or "business"."""
         return self.entity
 
+    @property
+    def false_share(self) -> float | None:
+        """The model's estimate, which holds only at the model's own threshold."""
+        if self.model and self.threshold in (None, self.model.threshold):
+            return self.model.false_share
+        return None
+
     def fitted(self, prepared: Prepared, progress: Progress) -> Automated:
         """Learn a model from these records, unless there is one already."""
         if self.model:

@@ -14,6 +14,7 @@ from shiboken6 import isValid
 
 from samewise.core.progress import Progress
 from samewise.core.wording import counted
+from samewise.evaluate.precision import AccuracyCheck
 from samewise.export.exporter import Exporter
 from samewise.export.previews import PREVIEW_ROWS, Preview, preview
 from samewise.export.spec import Export, Report
@@ -245,12 +246,14 @@ class ExportPage(Page):
 
     def _write_report(self, report: Report) -> None:
         matched = self.session.matched
+        store = self.session.store
         level = self._choices.export.level
         input_files = self._choices.input_files()
 
         def work(progress: Progress) -> Path:
             assert matched
-            return write_report(matched, report, level, input_files, progress)
+            accuracy = AccuracyCheck.load(store) if store else None
+            return write_report(matched, report, level, input_files, progress, accuracy)
 
         def done(path: Path) -> None:
             self._choices.remember_report(report)

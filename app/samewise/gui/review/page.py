@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QPushButton, QStackedWidg
 
 from samewise.core.progress import Progress
 from samewise.core.wording import counted
+from samewise.evaluate.precision import AccuracyCheck, count_joined_pairs, whole_percent
 from samewise.gui.review.controller import Answer, ReviewController
 from samewise.gui.review.decisions import DecisionsDialog
 from samewise.gui.review.question import QuestionView
@@ -31,6 +32,7 @@ from samewise.gui.widgets.decisions import offer_to_replace
 from samewise.gui.widgets.page import Page
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import Matched
+from samewise.review.accuracy import SAMPLE_SIZE
 from samewise.review.questions import Reason
 from samewise.review.queue import ReviewQueue
 from samewise.review.session import Review
@@ -42,6 +44,9 @@ _OUTCOMES = {
     Answer.DIFFERENT: "are different",
     Answer.SKIP: "are skipped",
 }
+_CHECK_ADVICE = (
+    f"To measure how many matches are right, answer about {SAMPLE_SIZE} pairs drawn at random."
+)
 _LONGEST_NOTE = 2000
 _ANSWER_BUTTON_WIDTH = 130
 
@@ -75,7 +80,9 @@ class ReviewPage(Page):
         self._reasons.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self._reasons.activated.connect(lambda: self._ask_only(self._reasons.value()))
         self._decisions = button("Decisions…", self._show_decisions, icon_name="history")
-        self.header = PageHeader("Review", "", self._reasons, self._decisions)
+        self._check = button("Check the accuracy", self._check_accuracy, icon_name="chart")
+        self._check.setToolTip(_CHECK_ADVICE)
+        self.header = PageHeader("Review", "", self._reasons, self._check, self._decisions)
         self._progress = named(QProgressBar(), "Progress of the review")
         self._progress.setTextVisible(False)
 
@@ -120,12 +127,16 @@ class ReviewPage(Page):
         open_store = partial(ensure_store, session, self, self.refresh_soon)
         ask_skipped = partial(self.controller.request, Review.ask_skipped_again)
         seek_near_misses = partial(self._ask_only, Reason.NEAR_MISS)
+        start_check = partial(ensure_store, session, self, self._check_accuracy)
         self._message_buttons = {
             "data": button("Go to Data", partial(session.show_page, "data")),
             "start": button("Start reviewing", open_store, "primary"),
+            "start check": button("Check the accuracy", start_check),
             "unlock": button("Unlock…", open_store, "primary"),
             "retry": button("Try again", self.refresh_soon),
             "all reasons": button("Show all reasons", partial(self._ask_only, None), "primary"),
+            "doubtful": button("Review the doubtful pairs", partial(self._ask_only, None)),
+            "check again": button("Draw a new sample", partial(self._check_accuracy, afresh=True)),
             "skipped": button("Ask the skipped ones again", ask_skipped),
             "near misses": button("Look for near misses", seek_near_misses),
             "export": button("Go to Export", partial(session.show_page, "export"), "primary"),
@@ -175,6 +186,10 @@ class ReviewPage(Page):
             "one file that also holds the records and their clusters."
         )
 
+        button_names = ["start"]
+        if count_joined_pairs(matched.clusters.ids):
+            button_names.append("start check")
+
         def count_questions(_progress: Progress) -> int:
             return len(ReviewQueue.of(matched, Decisions()).questions)
 
@@ -185,9 +200,9 @@ class ReviewPage(Page):
             full_advice = advice
             if not matched.judge.keeps_near_misses:
                 full_advice += " A review can also look for pairs that nearly match."
-            self._show_message(title, full_advice, "start")
+            self._show_message(title, full_advice, *button_names)
 
-        self._show_message("Review the doubtful matches", advice, "start")
+        self._show_message("Review the doubtful matches", advice, *button_names)
         self._counting.start(count_questions, show_count)
 
     def _show_message(self, title: str, advice: str, *button_names: str) -> None:
@@ -209,6 +224,8 @@ class ReviewPage(Page):
             self._show_message("The review was not started", "", "retry")
         elif state.question:
             self._show_question(state, state.question)
+        elif state.only is Reason.SAMPLE and state.accuracy:
+            self._show_accuracy(state.accuracy)
         else:
             self._show_finished(state)
 
@@ -220,6 +237,17 @@ class ReviewPage(Page):
         self.view.show_question(state, question)
         self._body.setCurrentWidget(self.view)
         self._update_controls()
+
+    def _show_accuracy(self, check: AccuracyCheck) -> None:
+        """Say what a finished check of the accuracy has measured."""
+        if not check.answered:
+            advice = "No pair of the sample was answered."
+            self._show_message("Nothing was measured", advice, "doubtful", "check again")
+            return
+        title = f"Measured precision: {whole_percent(check.precision)}"
+        finding, *details = check.sentences()
+        advice = f"{finding}\n\n{' '.join(details)}\n\nThis goes into the report."
+        self._show_message(title, advice, "doubtful", "check again", "export")
 
     def _show_finished(self, state: ReviewState) -> None:
         """Say that no question is left, either of the chosen reason or at all."""
@@ -243,11 +271,15 @@ class ReviewPage(Page):
         state = self.controller.state
         for control in (self._reasons, self._decisions, self._progress, self._answer_bar):
             control.setVisible(state is not None)
+        self._check.setVisible(state is not None and state.only is not Reason.SAMPLE)
         if not state:
             self.header.subtitle.clear()
             return
 
-        self._show_counts(state)
+        if state.only is Reason.SAMPLE and state.accuracy:
+            self._show_sample_counts(state.accuracy, state.sample_waiting)
+        else:
+            self._show_counts(state)
         self._reasons.set_options(_reason_options(state))
         self._reasons.set_value(state.only)
         self._decisions.setEnabled(bool(state.decided))
@@ -267,6 +299,19 @@ class ReviewPage(Page):
         total = max(waiting + decided + state.skipped, 1)
         self._progress.setMaximum(total)
         self._progress.setValue(total - waiting)
+
+    def _show_sample_counts(self, check: AccuracyCheck, waiting: int) -> None:
+        self.header.subtitle.setText(
+            f"{waiting} to go · {check.same} same · {check.different} different"
+        )
+        self._progress.setMaximum(check.size)
+        self._progress.setValue(check.size - waiting)
+
+    def _check_accuracy(self, *, afresh: bool = False) -> None:
+        """Start or take up a check of the accuracy, in a review that may only just have a store."""
+        self.refresh()
+        self.controller.request(partial(Review.check_accuracy, afresh=afresh))
+        self.setFocus()
 
     def _announce_answer(self, answer: Answer, question: Question | None) -> None:
         self._note_origin = None
@@ -298,7 +343,10 @@ def _reason_options(state: ReviewState) -> list[tuple[Reason | None, str]]:
     options: list[tuple[Reason | None, str]] = [(None, f"All reasons ({sum(state.waiting):,})")]
     for reason in Reason:
         count = state.waiting[reason]
-        if reason is Reason.NEAR_MISS and not state.near_misses_sought:
+        if reason is Reason.SAMPLE:
+            if state.accuracy:
+                options.append((reason, f"{REASON_NAMES[reason]} ({state.sample_waiting})"))
+        elif reason is Reason.NEAR_MISS and not state.near_misses_sought:
             options.append((reason, f"{REASON_NAMES[reason]} (look for them)"))
         elif count or reason in (state.only, Reason.NEAR_MISS):
             options.append((reason, f"{REASON_NAMES[reason]} ({count:,})"))
