@@ -137,6 +137,16 @@ def keep_directions_in_names(plain: PlainElements) -> None:
     _blank_rows(plain, [Element.MINORSTREET_PREDIRECTIONAL], names.populated)
 
 
+def put_directions_last(plain: PlainElements) -> None:
+    """Turn UPPER BAGGOT STREET into BAGGOT STREET UPPER, unless a direction already follows."""
+    before = plain.get(Element.MINORSTREET_PREDIRECTIONAL)
+    if before is None:
+        return
+    after = plain.get(Element.MINORSTREET_POSTDIRECTIONAL, TextColumn.blank(len(before)))
+    plain[Element.MINORSTREET_PREDIRECTIONAL] = before.keep(after.populated)
+    plain[Element.MINORSTREET_POSTDIRECTIONAL] = after.or_else(before)
+
+
 def drop_repeats(plain: PlainElements, spell_out: Respell) -> None:
     """Drop a district that is the town again, and a second street that is the first again."""
     if Element.DEPENDENTLOCALITY in plain:

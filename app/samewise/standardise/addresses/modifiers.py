@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from functools import cached_property, partial
 from typing import TypeAlias
 
@@ -123,10 +122,14 @@ class AddressModifiers:
 
     @cached_property
     def _province_of_prefix(self) -> dict[str, str]:
-        """The province for the first digits of each postcode, from entries such as MA 010-027."""
+        """The province for the start of each postcode, from entries like MA 010-027 or QC H."""
         provinces = {}
         for entry in self._lists.words("postcode starts"):
-            province, lowest, highest = re.split("[ -]", entry)
+            province, starts = entry.split()
+            lowest, _, highest = starts.partition("-")
+            if not highest:
+                provinces[lowest] = province
+                continue
             for prefix in range(int(lowest), int(highest) + 1):
                 provinces[str(prefix).zfill(len(lowest))] = province
         return provinces

@@ -46,7 +46,7 @@ _IS_USUAL_IN_NAME = np.array(
     [byte > LAST_ASCII or chr(byte).isalpha() or chr(byte) in " -" for byte in range(256)]
 )
 _IS_ODD_IN_NAME = ~_IS_USUAL_IN_NAME
-_SIGN_OF_MORE_THAN_A_NAME = re.compile(r"[,;]|\d\d\d|[A-Z]\d")
+_SIGN_OF_MORE_THAN_A_NAME = re.compile(r"[,;]|\d\d\d|[A-Z]\d|^RURAL DELIVERY")
 # A shorter type is one slip away from too many ordinary words.
 _SHORTEST_CORRECTED_TYPE = 5
 _LONGEST_PROVINCE_CODE = 3
@@ -69,7 +69,7 @@ class AddressParser:
         self._profile = profile
         self._country_code = country_code
         self._classifier = Classifier(profile, lists, country_names)
-        self._splitter = WordSplitter(self._classifier.labels)
+        self._splitter = WordSplitter(self._classifier.labels, profile.rewrites)
         self._endings = RoleResolver(Grammar(profile.ending_rules, ENDING_TERMS).resolve)
         self._streets = RoleResolver(Grammar(profile.street_rules, profile.street_terms).resolve)
         self._spelling = Spelling(lists)
@@ -145,7 +145,7 @@ class AddressParser:
 
     def _place_names(self, texts: pa.StringArray) -> pa.StringArray:
         """Return each text as a line's tokens would give it, or "" if it is more than one name."""
-        folded = fold(texts)
+        folded = self._splitter.rewrite(fold(texts))
         offsets, data = bytes_of(folded)
         is_odd = rows_holding(offsets, _IS_ODD_IN_NAME.take(data))
         return map_marked(folded, is_odd, self._place_name)

@@ -89,6 +89,13 @@ SPREADSHEET_DECIMAL = Repair(r"9+\.9", r"\.0$", "", example=("2139.0", "2139"))
 STATE_BEFORE_POSTCODE = Repair(
     r"AAA? 9{4,5}(?:-9999)?", r"^[A-Z]+ ", "", example=("VIC 3149", "3149")
 )
+FOUR_DIGIT_REPAIRS = Repairs(
+    STATE_BEFORE_POSTCODE,
+    SPREADSHEET_DECIMAL,
+    # One letter among the four characters.
+    Repair(r"(?=9*A9*$)[9A]{4}", "[OIL]", as_digits, example=("3O06", "3006")),
+)
+FOUR_DIGITS_WITH_ZERO = Repairs(Repair(r"9{3}", "^", "0", example=("800", "0800")))
 
 
 def without_zeros(postcodes: pa.StringArray) -> pa.StringArray:
@@ -137,6 +144,9 @@ def _first_part_length(shape: str) -> int:
     # These are the shapes of Dutch and Portuguese postcodes.
     if shape in ("9999AA", "9999999"):
         return len("1015")
+    # No British postcode of seven characters has a digit in second place.
+    if re.fullmatch(r"A9[9A]{5}", shape):
+        return len("D05")
     if re.fullmatch(r"A.{1,5}9AA|A.{5,7}", shape) and "9" in shape:
         return len(shape) - len("1AA")
     return 0

@@ -10,6 +10,7 @@ from samewise.core.columns import TextColumn
 from samewise.standardise.addresses.classes import EndingClass
 from samewise.standardise.addresses.corrections import PlainElements
 from samewise.standardise.addresses.grammar import Rule
+from samewise.standardise.addresses.splitting import Rewrite
 from samewise.standardise.notation import Vocabulary
 from samewise.standardise.texts import Kernel
 
@@ -20,6 +21,8 @@ class Profile:
 
     word_file: Path
     """Its street types, units, provinces and towns, which add to the common word lists."""
+    rewrites: Sequence[Rewrite] = ()
+    """Changes to the text of the lines and of the town and province columns, in order."""
     postcode_classes: Mapping[str, EndingClass]
     """The class of a token whose shape matches each regular expression. The first match wins.
 

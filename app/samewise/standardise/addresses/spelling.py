@@ -38,6 +38,7 @@ _STANDARD_PARTS = {
 _SIDES = ("LEFT", "RIGHT", "FRONT", "REAR", "NORTH", "SOUTH", "EAST", "WEST")
 _STANDARD_BOXES = {
     **dict.fromkeys(("BOX", "POB", "POBOX", "POSTOFFICEBOX", "POSTBOX"), "PO BOX"),
+    **dict.fromkeys(("CP", "CASEPOSTALE", "BOITEPOSTALE"), "PO BOX"),
     "GPOBOX": "GPO BOX",
 }
 _ROUTE = re.compile(
@@ -59,7 +60,8 @@ _STANDARD_ROUTES = {
 _MARTIN_LUTHER_KING = re.compile(
     r"(?:DR |DRIVE |DOCTOR |REV )*(?:M ?L ?K|(?:M ?L|MARTIN L|MARTIN LUTHER) KING)(?: JUNIOR)?"
 )
-_LONGEST_STREET_NUMBER = 3
+# The E is that of a French ordinal.
+_NUMBERED_STREET = re.compile(r"([0-9]{1,3})E?")
 
 
 class Speller(NamedTuple):
@@ -194,15 +196,19 @@ class _NameSpelling:
         types = lists.long_forms(*_STREET_TYPE_LISTS)
         self._types = {form: long for form, long in types.items() if len(form) > 1}
         self._directions = lists.long_forms("directions")
+        self._leading_articles = _leading_articles(lists.words("articles"))
         # These are spelt out wherever they stand in a name.
         self._other_words = {form: long for form, long in weak_types.items() if len(form) > 2}
         self._other_words |= lists.long_forms(*_NAME_LISTS) | ORDINALS
 
     def spell(self, text: str) -> str:
         """Return ST JOHN'S as SAINT JOHNS, N PARK as NORTH PARK, and TWENTY-FIRST or 21 as 21ST."""
-        if text.isascii() and text.isdigit() and len(text) <= _LONGEST_STREET_NUMBER:
-            return ordinal(int(text))
+        numbered = _NUMBERED_STREET.fullmatch(text)
+        if numbered:
+            return ordinal(int(numbered[1]))
 
+        if self._leading_articles:
+            text = self._leading_articles.sub("", text)
         spaced = text.replace("'", "").replace("-", " ").replace("&", " AND ").replace("#", " ")
         words = spaced.split()
         spelt = self._spell_words(words)
@@ -236,11 +242,20 @@ class _NameSpelling:
         return spelt
 
 
+def _leading_articles(articles: list[str]) -> re.Pattern[str] | None:
+    """Return a pattern for the articles that start a name, as in DE LA GARE and DE L'EGLISE."""
+    if not articles:
+        return None
+    # An article that ends in an apostrophe needs no space after it.
+    forms = [article if article.endswith("'") else f"{article}[ -]" for article in articles]
+    return re.compile(rf"^(?:{'|'.join(forms)})+(?=\w)")
+
+
 def _spell_part(long_forms: dict[str, str], text: str) -> str:
     """Spell out a floor or a named part, so that 1ST FLR and LEVEL 1 are both FLOOR 1."""
     words = [long_forms.get(word, word) for word in text.split()]
     spelt = " ".join(filter(None, words)).replace("LEVEL", "FLOOR")
-    spelt = re.sub(r"(?<=\d)(?:ST|ND|RD|TH)\b", "", spelt)
+    spelt = re.sub(r"(?<=\d)(?:ST|ND|RD|TH|E)\b", "", spelt)
 
     # The side goes last, wherever it was written.
     sides = [word for word in spelt.split() if word in _SIDES]

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -50,18 +52,29 @@ _LETTERS_BEFORE_NUMBER = re.compile(r"\b([A-Z]+)(?: - |-)?(?=\d+[A-Z]?\b)")
 _NUMBER_BEFORE_WORD = re.compile(r"\b(\d+)(?=[A-Z]{4})")
 
 
+class Rewrite(NamedTuple):
+    """A change to the text of a country's addresses, made before it is split into tokens."""
+
+    pattern: str
+    """A regular expression in RE2's syntax. The text is in capitals, but for accented letters."""
+    replacement: str
+    example: tuple[str, str]
+    """A text before the change and after it."""
+
+
 class WordSplitter:
     """Splits lines into tokens. `labels` are the words that a number follows, such as APT."""
 
-    def __init__(self, labels: frozenset[str]) -> None:
+    def __init__(self, labels: frozenset[str], rewrites: Sequence[Rewrite] = ()) -> None:
         self._labels = labels
+        self._rewrites = rewrites
         self.tidy = personal_cache(_WORDS_REMEMBERED)(self._tidy)
 
     def split(self, lines: pa.StringArray) -> Tokens:
         """Return folded tokens, with one comma between segments and none at either end."""
         offsets, data = bytes_of(lines)
         lines = texts_from(offsets, data.tobytes().translate(_BREAKS_TO_COMMAS))
-        lines = pc.ascii_upper(pc.ascii_trim(lines, ", "))
+        lines = self.rewrite(pc.ascii_upper(pc.ascii_trim(lines, ", ")))
         tokens = Tokens.split(pc.replace_substring(lines, ",", " , "))
 
         words = fold(tokens.words)
@@ -69,6 +82,13 @@ class WordSplitter:
         if not words.equals(tokens.words) or tokens.counts.max() == MOST_TOKENS:
             tokens = tokens.rewrite(words)
         return _without_spare_commas(tokens)
+
+    def rewrite(self, texts: pa.StringArray) -> pa.StringArray:
+        """Apply the country's rewrites, in order, to texts in capitals."""
+        for rewrite in self._rewrites:
+            texts = pc.replace_substring_regex(texts, rewrite.pattern, rewrite.replacement)
+            texts = pc.ascii_trim(texts, ", ")
+        return texts
 
     def _tidy(self, word: str) -> str:
         """Drop a word's stops and brackets, and put spaces in one such as P.O.BOX, APT2 or 3/45."""

@@ -4,13 +4,7 @@ from __future__ import annotations
 
 from samewise.core.tags import Tag
 from samewise.standardise.addresses.classes import EndingClass
-from samewise.standardise.addresses.postcodes import (
-    SPREADSHEET_DECIMAL,
-    STATE_BEFORE_POSTCODE,
-    Repair,
-    Repairs,
-    as_digits,
-)
+from samewise.standardise.addresses.postcodes import FOUR_DIGIT_REPAIRS, FOUR_DIGITS_WITH_ZERO
 from samewise.standardise.addresses.profile import Profile
 from samewise.standardise.addresses.rules import endings, places, postcodes, streets, units
 from samewise.standardise.addresses.rules.terms import BRITISH_STREET_TERMS
@@ -32,13 +26,8 @@ _ADDRESSES = Profile(
         places.WHOLE_TOWN,
         *places.PLACES,
     ],
-    repair_postcodes=Repairs(
-        STATE_BEFORE_POSTCODE,
-        SPREADSHEET_DECIMAL,
-        # One letter among the four characters.
-        Repair(r"(?=9*A9*$)[9A]{4}", "[OIL]", as_digits, example=("3O06", "3006")),
-    ),
-    restore_zeros=Repairs(Repair(r"9{3}", "^", "0", example=("800", "0800"))),
+    repair_postcodes=FOUR_DIGIT_REPAIRS,
+    restore_zeros=FOUR_DIGITS_WITH_ZERO,
 )
 
 _STATES = (

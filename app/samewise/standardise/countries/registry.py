@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 from samewise.standardise.addresses.profile import Profile
-from samewise.standardise.countries import australia, elsewhere, united_kingdom, united_states
+from samewise.standardise.countries import (
+    australia,
+    canada,
+    elsewhere,
+    ireland,
+    new_zealand,
+    united_kingdom,
+    united_states,
+)
 from samewise.standardise.countries.country import Country
 
 COUNTRIES = [
     united_kingdom.COUNTRY,
     united_states.COUNTRY,
     australia.COUNTRY,
+    canada.COUNTRY,
+    ireland.COUNTRY,
+    new_zealand.COUNTRY,
 ]
 
 # The country of records that state none and give no clue.

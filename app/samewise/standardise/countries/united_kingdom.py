@@ -10,7 +10,6 @@ import pyarrow as pa
 from samewise.core.tags import Tag
 from samewise.standardise.addresses.classes import EndingClass
 from samewise.standardise.addresses.corrections import join_flat_letters_to_numbers
-from samewise.standardise.addresses.grammar import Rule
 from samewise.standardise.addresses.postcodes import (
     DIGITS_TO_LETTERS,
     LETTERS_TO_DIGITS,
@@ -19,7 +18,7 @@ from samewise.standardise.addresses.postcodes import (
     as_digits,
 )
 from samewise.standardise.addresses.profile import Profile
-from samewise.standardise.addresses.rules import endings, places, streets, units
+from samewise.standardise.addresses.rules import endings, places, postcodes, streets, units
 from samewise.standardise.addresses.rules.terms import BRITISH_STREET_TERMS
 from samewise.standardise.addresses.tenements import standardise_tenement_flats
 from samewise.standardise.addresses.word_lists import WORD_FOLDER
@@ -30,55 +29,6 @@ from samewise.standardise.texts import bytes_of, each_distinct, rewrite
 OUTWARD_SHAPE = "AA?9[9A]?"
 INWARD_SHAPE = "9AA"
 _POSTCODE = r"[A-Z]{1,2}\d[A-Z\d]? *\d[A-Z]{2}"
-
-_POSTCODE_RULES = [
-    Rule(
-        "British postcode anywhere",
-        "not_after(label) POSTCODE:(outward inward not_before(label) | postcode)",
-        example="12 High St, [POSTCODE: LS1 1AA], Leeds",
-        needs="inward postcode",
-    ),
-    Rule(
-        "any further British postcode",
-        "not_after(label) IGNORED:(outward inward not_before(label) | postcode)",
-        example="12 High St, LS1 1AA, Leeds, [IGNORED: LS1 1AA]",
-        needs="inward postcode",
-        repeat=True,
-    ),
-    Rule(
-        "damaged British postcode at the end",
-        """
-        not_after(label)
-        POSTCODE:(
-            [outward code near_postcode] [inward code near_postcode outward]
-            | [outward near_postcode] [number short_word short_direction street_type] number?
-            | after(comma) [short_word short_direction province_or_street_word]
-                [inward code near_postcode outward]
-            | after(comma) [code near_postcode number inward] [number short_word short_direction]
-                not_after(number number)
-            | near_postcode
-        )
-        no_free_token_left
-        """,
-        example="12 High St, Leeds, [POSTCODE: LS1 1A]",
-        needs="outward inward code near_postcode",
-        unless="POSTCODE postcode_column",
-    ),
-    Rule(
-        "outward code alone at the end",
-        "([comma street_type] | word) POSTCODE:(outward | after(comma) code) no_free_token_left",
-        example="12 High St [POSTCODE: GL50]",
-        needs="outward code",
-        unless="POSTCODE postcode_column",
-    ),
-    Rule(
-        "outward code after a place, though a column has a postcode",
-        "[comma town_name_end province province_or_town] POSTCODE:(outward) no_free_token_left",
-        example="12 High St, Leeds [POSTCODE: LS1] | | | LS1 1AA",
-        needs="outward",
-        unless="POSTCODE",
-    ),
-]
 
 _WITH_LOOKALIKES = r"^([A-Z58][A-Z]?|[A-Z]0(?=\d))(\d[A-Z\d]?) ?([\dOILSB])([A-Z58]{2})$"
 
@@ -139,7 +89,7 @@ _ADDRESSES = Profile(
         # Five to eight characters, with a digit and two letters among them.
         r"(?=.*9)(?=.*A.*A)[9A]{5,8}": EndingClass.NEAR_POSTCODE,
     },
-    ending_rules=[*endings.ending_rules(_POSTCODE_RULES), endings.TOWN_AFTER_DIRECTION],
+    ending_rules=[*endings.ending_rules(postcodes.TWO_PART_POSTCODE), endings.TOWN_AFTER_DIRECTION],
     street_terms=BRITISH_STREET_TERMS,
     street_rules=[
         *units.BOXES,

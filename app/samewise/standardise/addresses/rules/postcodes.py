@@ -72,6 +72,56 @@ NUMERIC_POSTCODE = [
     ),
 ]
 
+# For a postcode of letters and digits in two parts, as in Britain and Canada.
+TWO_PART_POSTCODE = [
+    Rule(
+        "two-part postcode anywhere",
+        "not_after(label) POSTCODE:(outward inward not_before(label) | postcode)",
+        example="12 High St, [POSTCODE: LS1 1AA], Leeds",
+        needs="inward postcode",
+    ),
+    Rule(
+        "any further two-part postcode",
+        "not_after(label) IGNORED:(outward inward not_before(label) | postcode)",
+        example="12 High St, LS1 1AA, Leeds, [IGNORED: LS1 1AA]",
+        needs="inward postcode",
+        repeat=True,
+    ),
+    Rule(
+        "damaged two-part postcode at the end",
+        """
+        not_after(label)
+        POSTCODE:(
+            [outward code near_postcode] [inward code near_postcode outward]
+            | [outward near_postcode] [number short_word short_direction street_type] number?
+            | after(comma) [short_word short_direction province_or_street_word]
+                [inward code near_postcode outward]
+            | after(comma) [code near_postcode number inward] [number short_word short_direction]
+                not_after(number number)
+            | near_postcode
+        )
+        no_free_token_left
+        """,
+        example="12 High St, Leeds, [POSTCODE: LS1 1A]",
+        needs="outward inward code near_postcode",
+        unless="POSTCODE postcode_column",
+    ),
+    Rule(
+        "outward code alone at the end",
+        "([comma street_type] | word) POSTCODE:(outward | after(comma) code) no_free_token_left",
+        example="12 High St [POSTCODE: GL50]",
+        needs="outward code",
+        unless="POSTCODE postcode_column",
+    ),
+    Rule(
+        "outward code after a place, though a column has a postcode",
+        "[comma town_name_end province province_or_town] POSTCODE:(outward) no_free_token_left",
+        example="12 High St, Leeds [POSTCODE: LS1] | | | LS1 1AA",
+        needs="outward",
+        unless="POSTCODE",
+    ),
+]
+
 # For a country whose postcodes may have any of the usual shapes, before or after the town.
 ANY_POSTCODE = [
     Rule(

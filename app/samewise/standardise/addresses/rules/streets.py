@@ -50,6 +50,14 @@ BLOCK_AND_HOUSE_APART = Rule(
     needs="ordinal",
 )
 
+_HOUSE_ON_HIGHWAY = Rule(
+    "house on a numbered highway",
+    "house maybe_predirection numbered_highway",
+    example="[NUMBER: 1234] [PREDIRECTION: W] [TYPE: US Hwy] [STREET: 50]",
+    needs="highway highway_owner",
+    unless="STREET",
+)
+
 _AMERICAN_NUMBERED_STREETS = [
     Rule(
         "road that is named after a highway",
@@ -62,13 +70,7 @@ _AMERICAN_NUMBERED_STREETS = [
         needs="highway highway_owner letter",
         unless="STREET",
     ),
-    Rule(
-        "house on a numbered highway",
-        "house maybe_predirection numbered_highway",
-        example="[NUMBER: 1234] [PREDIRECTION: W] [TYPE: US Hwy] [STREET: 50]",
-        needs="highway highway_owner",
-        unless="STREET",
-    ),
+    _HOUSE_ON_HIGHWAY,
     Rule(
         "street with a number in its name",
         """
@@ -419,6 +421,9 @@ _LEFTOVERS_BESIDE_STREET = [
         unless="UNIT_NUMBER",
     ),
 ]
+
+# For a country that has British streets, but numbers its highways.
+NUMBERED_HIGHWAYS = [_HOUSE_ON_HIGHWAY, _HIGHWAY_WITH_NO_HOUSE]
 
 # These go with `BRITISH_STREET_TERMS`.
 BRITISH_STREETS = [

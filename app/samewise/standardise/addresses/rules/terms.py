@@ -39,10 +39,11 @@ ENDING_TERMS = _vocabulary(
             | label house_number?
         """,
         # After a house number or a prefix, a word is part of a name whatever else it may be, as in
-        # 12 N WASHINGTON and 5 OLD KENT.
+        # 12 N WASHINGTON, 5 OLD KENT and 9 RUE ONTARIO.
         "outside_a_name": """
             not_after(start house_number) not_after(comma house_number)
             not_after(start house_number any_direction) not_after(comma house_number any_direction)
+            not_after(start house_number street_type) not_after(start house_number comma street_type)
             not_after(name_prefix)
         """,
     },
@@ -193,5 +194,17 @@ AMERICAN_STREET_TERMS = _STREET_TERMS.with_terms(
                 | not_before(any_direction name_token)
             )
         """,
+    }
+)
+
+# 214 B SOUTH MAIN STREET is number 214B, in the south part of MAIN STREET.
+CANADIAN_STREET_TERMS = AMERICAN_STREET_TERMS.with_terms(
+    {
+        "house": """
+            not_a_highway_number
+            NUMBER:((house_numbers | spelt_house_number) (fraction | dash? house_letter)?)
+            IGNORED:(dash?) [comma unit_role]*
+        """,
+        "house_letter": "letter whole_street_follows",
     }
 )
