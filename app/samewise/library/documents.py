@@ -15,6 +15,7 @@ from samewise.core.shipped import RULESETS
 from samewise.evaluate.examples import Example, parse_examples
 from samewise.io.output import replacing
 from samewise.io.text_files import json_text, parse_json, read_text
+from samewise.library.presets import Preset, find_preset
 from samewise.matching.settings import Settings
 from samewise.rules.keys.files import dump_keys, parse_keys
 from samewise.rules.language.diagnostics import RuleError
@@ -142,6 +143,13 @@ def files_of(path: Path) -> dict[str, Path]:
 
 def read_document(path: Path, kind: str = "") -> Document:
     """Read a main file and those beside it. The kind is taken from the suffix if none is given."""
+    preset = _borrowed_preset(path)
+    if preset:
+        # The examples are left out, because their addresses are another country's.
+        description = read_description(path)
+        text = preset.rules_text()
+        return Document(preset.name, RULES, text, preset.keys_text(), description, folder=RULESETS)
+
     kind = kind or path.suffix.lower().removeprefix(".")
     if kind not in KINDS:
         suffixes = ", ".join(f".{known}" for known in KINDS)
@@ -157,8 +165,18 @@ def read_document(path: Path, kind: str = "") -> Document:
     return Document(path.stem, kind, **texts, folder=path.parent)
 
 
+def _borrowed_preset(path: Path) -> Preset | None:
+    """Return the preset that this path stands for, if it is one that has no files of its own."""
+    preset = find_preset(path.stem) if path.parent == RULESETS else None
+    return preset if preset and preset.is_borrowed else None
+
+
 def read_description(path: Path) -> str:
     """Return the description beside a main file, else the file's opening comment, else ""."""
+    preset = _borrowed_preset(path)
+    if preset:
+        path = preset.rules_file
+
     description_file = files_of(path)["description"]
     if description_file.is_file():
         return read_text(description_file).strip()

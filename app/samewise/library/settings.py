@@ -22,7 +22,7 @@ from samewise.library.documents import (
     read_document,
     write_document,
 )
-from samewise.library.presets import PRESET_NAMES
+from samewise.library.presets import PRESET_NAMES, find_preset
 from samewise.matching.settings import Settings
 from samewise.rules.language.includes import RuleFiles
 from samewise.standardise.lexicon import Lexicon
@@ -76,19 +76,25 @@ class Library:
 
     def entries(self) -> list[Entry]:
         """Return every entry, level by level."""
-        entries = [
-            Entry(name, Scope.BUILT_IN, RULES, RULESETS / f"{name}.{RULES}")
-            for name in PRESET_NAMES
-        ]
+        entries = [_preset_entry(name) for name in PRESET_NAMES]
         for level, folder in self.folders.items():
             entries += _entries_in_folder(folder, level)
         return entries
 
     def find(self, name: str, level: Scope | None = None) -> Entry | None:
         """Return the first entry with this name, or None if there is none."""
+        preset = find_preset(name)
+        may_be_preset = level in (None, Scope.BUILT_IN)
+        if preset and may_be_preset and not preset.is_borrowed:
+            return _preset_entry(preset.name)
+
+        # Settings that were saved under the name of a borrowed preset keep that name.
         for entry in self._entries_at(level):
-            if entry.name.casefold() == name.casefold():
+            if entry.name.casefold() == name.casefold() and entry.level is not Scope.BUILT_IN:
                 return entry
+
+        if preset and may_be_preset:
+            return _preset_entry(preset.name)
         return None
 
     def entry(self, name: str, level: Scope | None = None) -> Entry:
@@ -109,14 +115,15 @@ class Library:
 
     def save(self, document: Document, level: Scope | None = None) -> Entry:
         """Save a document, even one with errors, in place of any settings of its name."""
-        _check_name(document.name)
+        earlier = self.find(document.name, level)
+        if earlier is None or earlier.level is Scope.BUILT_IN:
+            _check_name(document.name)
         if document.kind not in KINDS:
             raise SamewiseError(
                 f"{shown(document.kind)} is not a kind of settings. "
                 f"The kinds are {', '.join(KINDS)}."
             )
 
-        earlier = self.find(document.name, level)
         if earlier:
             entry = self._new_entry(earlier.name, earlier.level, document.kind)
         else:
@@ -298,6 +305,10 @@ def _includes(entry: Entry, path: Path) -> bool:
     return any(file.path == path.resolve() for file in files)
 
 
+def _preset_entry(name: str) -> Entry:
+    return Entry(name, Scope.BUILT_IN, RULES, RULESETS / f"{name}.{RULES}")
+
+
 def _check_name(name: str) -> None:
     """Raise an error unless settings may be saved under this name."""
     if not is_file_name(name, LONGEST_NAME):
@@ -305,7 +316,7 @@ def _check_name(name: str) -> None:
     # The keys of "X.examples" would be written to the file that holds the examples of "X".
     if name.casefold().endswith(".examples"):
         raise SamewiseError(f"{shown(name)} is reserved. Choose another name.")
-    if name.casefold() in map(str.casefold, PRESET_NAMES):
+    if find_preset(name):
         raise SamewiseError(
             f"{name} is a preset, and cannot be changed. Save a copy under another name."
         )

@@ -122,7 +122,6 @@ class TestANewCountry:
 
     def test_chooses_its_presets(self):
         assert registry.preset_country("ATA") == "USA"
-        assert "ATA" not in registry.countries_with_presets()
 
 
 @pytest.mark.parametrize(("code", "presets"), [("USA", "USA"), (None, "GBR"), ("FRA", "AUS")])
@@ -130,9 +129,9 @@ def test_the_presets_that_serve_a_country(code, presets):
     assert registry.preset_country(code) == presets
 
 
-def test_the_countries_with_presets_are_those_with_preset_files():
+def test_every_country_is_served_by_preset_files():
     with_files = {file.name[:3] for file in RULESETS.glob("*_Default.rules")}
-    assert set(registry.countries_with_presets()) == with_files
+    assert {registry.preset_country(country.code) for country in registry.COUNTRIES} == with_files
 
 
 @pytest.mark.parametrize(

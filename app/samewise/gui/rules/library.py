@@ -103,7 +103,9 @@ class LibraryBar(QWidget):
     def _list_entries(self) -> None:
         model = self._model
         level_order = list(LIBRARY_LEVELS)
-        entries = sorted(model.library.entries(), key=lambda entry: level_order.index(entry.level))
+        # Presets that borrow their files would make the list long, and add nothing to read.
+        entries = [entry for entry in model.library.entries() if entry.path.is_file()]
+        entries.sort(key=lambda entry: level_order.index(entry.level))
 
         # The open document comes first if it is not in the library.
         unlisted = [] if model.entry in entries else [(model.entry, model.document.name)]

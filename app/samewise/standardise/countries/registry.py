@@ -51,15 +51,10 @@ def day_first_in(code: str) -> bool:
 
 def preset_country(code: str | None) -> str:
     """Return the code of the country whose preset files serve this one, or the default country."""
-    country = find_country(code or DEFAULT_COUNTRY)
+    country = _country_or_parent(code or DEFAULT_COUNTRY)
     if country and country.presets:
         return country.presets
     return _GENERAL_PRESETS
-
-
-def countries_with_presets() -> list[str]:
-    """Return the codes of the countries that have preset files of their own."""
-    return [country.code for country in COUNTRIES if country.presets == country.code]
 
 
 def _country_or_parent(code: str) -> Country | None:
