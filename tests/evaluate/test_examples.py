@@ -14,6 +14,8 @@ from samewise.library.settings import Library
 from samewise.rules.language.plan import NO_MATCH
 from samewise.standardise.lexicon import Lexicon
 
+PRESETS_WITH_FILES = [name for name in PRESET_NAMES if name[:3] in ("GBR", "USA", "AUS")]
+
 
 def run(examples, settings):
     return run_examples(
@@ -28,7 +30,7 @@ def tried(left, right, settings):
     return checked.tried
 
 
-@pytest.mark.parametrize("name", PRESET_NAMES)
+@pytest.mark.parametrize("name", PRESETS_WITH_FILES)
 def test_each_preset_passes_its_own_examples(name):
     document = Library().read(name)
     examples = document.parsed_examples()

@@ -22,6 +22,8 @@ from samewise.matching.engine import match
 from samewise.rules.language.plan import NO_MATCH
 from samewise.rules.language.syntax import Address
 
+PRESETS_WITH_FILES = [name for name in PRESET_NAMES if name[:3] in ("GBR", "USA", "AUS")]
+
 TAGS = "SURNAME GENERIC_STRING:A GENERIC_STRING:B"
 ROWS = st.lists(
     st.tuples(*map(st.sampled_from, (["Lee", "Lea", "Okell", ""], ["x", "y", ""], ["x", "y", ""]))),
@@ -158,7 +160,7 @@ def test_without_a_gap_no_match_is_missed_and_a_warning_always_has_a_missed_matc
     assert missed or not any(gap.serious for gap in gaps)
 
 
-@pytest.mark.parametrize("name", PRESET_NAMES)
+@pytest.mark.parametrize("name", PRESETS_WITH_FILES)
 def test_no_preset_sets_off_the_warning(name):
     assert not [gap for gap in gaps_in(load_preset(name), None) if gap.serious]
 

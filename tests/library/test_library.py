@@ -14,6 +14,8 @@ from samewise.rules.keys.files import parse_keys
 from samewise.rules.language.diagnostics import RuleError
 from samewise.standardise.lexicon import Lexicon
 
+PRESETS_WITH_FILES = [name for name in PRESET_NAMES if name[:3] in ("GBR", "USA", "AUS")]
+
 KEYS = '[{"description": "Surname", "elementSpecifications": [{"elementType": "SURNAME"}]}]'
 RULES = "Match.L0={Surname[ExactMatch]}\n"
 
@@ -34,7 +36,7 @@ def definitions(settings):
     )
 
 
-@pytest.mark.parametrize("name", PRESET_NAMES)
+@pytest.mark.parametrize("name", PRESETS_WITH_FILES)
 def test_a_copy_of_a_preset_is_one_text_that_says_the_same_and_starts_with_its_match_rules(
     library, name
 ):

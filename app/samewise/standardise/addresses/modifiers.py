@@ -63,6 +63,9 @@ class AddressModifiers:
         if postcodes is not None:
             standard = partial(postcodes.map, self._standard_postcodes)
             columns[Element.POSTCODE, Modifier.STANDARD_SPELLING] = standard
+        if postcodes is not None and self._profile.short_postcode:
+            short = partial(postcodes.map, self._short_postcodes)
+            columns[Element.POSTCODE, Modifier.STANDARD_ABBREVIATION] = short
 
         derived = (Element.PROVINCE, Modifier.DERIVED)
         if postcodes is not None and self._province_of_prefix:
@@ -119,6 +122,10 @@ class AddressModifiers:
             return compact
         is_too_long = pc.binary_length(compact).to_numpy() > longest
         return rewrite(compact, is_too_long, lambda long: pc.utf8_slice_codeunits(long, 0, longest))
+
+    def _short_postcodes(self, postcodes: pa.StringArray) -> pa.StringArray:
+        standard = self._standard_postcodes(postcodes)
+        return pc.utf8_slice_codeunits(standard, 0, self._profile.short_postcode)
 
     @cached_property
     def _province_of_prefix(self) -> dict[str, str]:

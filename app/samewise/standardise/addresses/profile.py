@@ -40,6 +40,8 @@ class Profile:
     """Puts back the leading zeros that a spreadsheet drops from postcodes."""
     longest_postcode: int | None = None
     """The number of characters to which a postcode's standard spelling is cut."""
+    short_postcode: int | None = None
+    """The number of characters in a postcode without its extension, if it may have one."""
     provinces_are_counties: bool = False
     """Whether a province's name in the town column is always the province. A state's is not."""
     corrections: Sequence[Callable[[PlainElements], None]] = ()

@@ -63,6 +63,7 @@ _ADDRESSES = Profile(
     restore_zeros=_LOST_ZEROS,
     longest_postcode=9,
     standard_house_numbers=without_block_dashes,
+    short_postcode=5,
 )
 
 _STATES = (
