@@ -29,7 +29,7 @@ def run(capsys):
 
 
 def test_a_match_in_a_file(run, people):
-    printed = run("explain", people, "a1", "a2")
+    printed = run("explain", people, "a1", "a2", "--preset", "GBR_Individual_Default")
     assert printed.startswith("a1 (cluster 1): Bill Sayce, 7 Bryn Road, LL57 2AB\n")
     assert (
         "They match at level Close." in printed and "[+] The names agree at level Close" in printed
@@ -43,8 +43,8 @@ def test_the_tree_shows_every_test(run, people):
     assert "The whole rule" in printed and '[+] Surnames are the same (both "SAYCE")' in printed
 
 
-def test_the_automated_approach_gives_its_evidence(run, people):
-    printed = run("explain", people, "a1", "a2", "--auto", "person")
+def test_the_default_gives_its_evidence(run, people):
+    printed = run("explain", people, "a1", "a2")
     assert "with a score of" in printed and "[+] Surname" in printed
 
 
@@ -67,4 +67,4 @@ def test_ids_that_name_no_two_records_are_refused(run, people, tmp_path):
     assert "one record twice" in run("explain", people, "a1", "a1", status=1)
     (more := tmp_path / "more.csv").write_text(PEOPLE, encoding="utf-8")
     assert "Say people:a1 or more:a1" in run("explain", people, more, "a1", "a2", status=1)
-    assert "level Exact." in run("explain", people, more, "people:a1", "more:a1")
+    assert "level Exact" in run("explain", people, more, "people:a1", "more:a1")

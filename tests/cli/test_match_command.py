@@ -34,12 +34,12 @@ def table(path="out.csv"):
         return list(csv.reader(file))
 
 
-def test_tags_and_preset_are_guessed_and_printed(run):
+def test_tags_and_what_to_find_are_guessed_and_printed(run):
     code, printed = run("match", "people.csv", "--output", "out.csv")
     assert code == 0
     assert (
         "name=NAME" in printed
-        and "GBR_Individual_Default" in printed
+        and "Finding people" in printed
         and "1 duplicate in 1 cluster" in printed
     )
     assert table()[0] == ["id", "name", "address", "postcode", "note", "cluster_id", "match_status"]

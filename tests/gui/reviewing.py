@@ -19,6 +19,7 @@ p9,Tom Ash,Mill Lane,Bath,
 def opened(app, folder, text=PEOPLE):
     (path := folder / "people.csv").write_text(text, encoding="utf-8")
     app.drop(path)
+    app.session.choose("Individual")
     app.menu("Find Duplicates")
     return app
 

@@ -141,7 +141,8 @@ def test_a_date_of_birth_with_a_zone_matches_as_its_local_date(zone):
     zoned = ELENA.assign(ID=2, **{"Date of birth": pd.Timestamp("1980-02-01", tz=zone)})
     result = samewise.dedupe([zoned, plain], settings="USA_Contact_Default")
     assert samewise.dedupe(zoned).tags["Date of birth"] == "DATE"
-    assert result.explain(1, 2) == samewise.dedupe([plain.assign(ID=2), plain]).explain(1, 2)
+    unzoned = samewise.dedupe([plain.assign(ID=2), plain], settings="USA_Contact_Default")
+    assert result.explain(1, 2) == unzoned.explain(1, 2)
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,21 @@ def find_with(app, settings):
     return app.session.matched
 
 
+def test_the_defaults_threshold_is_kept_for_the_next_run(matched_app):
+    app = matched_app
+    app.click("Threshold…")
+    app.dialog.slider.setValue(98)
+    app.wait_until_idle()
+    app.click("Apply")
+    app.go("data")
+    assert app.find("People").isChecked()
+    app.click("Find duplicates")
+    assert app.session.matched.judge.threshold == 98
+
+
 def test_rules_offer_no_threshold(matched_app):
+    matched_app.session.choose("Contact")
+    matched_app.menu("Find Duplicates")
     with pytest.raises(AssertionError, match="0 called"):
         matched_app.find("Threshold…")
 

@@ -52,7 +52,7 @@ def show_tab(app, title):
 
 def test_the_sample_reaches_clusters_in_two_clicks(app):
     app.click("Try the sample")
-    assert app.find("Contact").isChecked()
+    assert app.find("People").isChecked()
     app.click("Find duplicates")
     assert app.window.page_name == "clusters"
     assert len(cells(app.find("Cluster list"))) > 20
@@ -89,8 +89,8 @@ def test_a_file_with_only_a_header_has_no_duplicates(app, write):
 def test_tags_and_groups_are_corrected_over_the_preview(app, write):
     app.drop(write())
     app.choose("What Name holds", "Company")
-    assert app.find("Business").isChecked()
-    assert not app.find("Individual").isEnabled()
+    assert app.find("Organisations").isChecked()
+    assert not app.find("Households").isEnabled()
     app.choose("What Address holds", "Unique ID")
     assert "Customer ID" not in tags(app)
     app.click_cell(app.find("Preview"), 0, 3)
@@ -111,11 +111,11 @@ def test_other_rules_reuse_what_was_prepared_and_a_change_makes_the_result_stale
     session = matched_app.session
     prepared = session.preparation.ready
     app.go("data")
-    app.click("Household")
+    app.click("Households")
     assert session.stale
-    app.click("Contact")
+    app.click("People")
     assert not session.stale
-    app.click("Location")
+    app.click("Addresses")
     app.go("clusters")
     app.click("Find duplicates again")
     assert (session.matched.settings.name, session.stale) == ("GBR_Location_Default", False)
@@ -126,12 +126,27 @@ def test_other_rules_reuse_what_was_prepared_and_a_change_makes_the_result_stale
     assert session.preparation.ready.context.country == "AUS"
 
 
+def test_rules_can_be_used_instead_and_left_again(app):
+    app.drop(SAMPLE)
+    app.click("Use rules instead…")
+    assert app.window.page_name == "rules"
+    assert app.window.page("rules").model.document.name == "GBR_Contact_Default"
+
+    app.go("data")
+    assert app.find("Contact rules").isChecked()
+    app.click("Find duplicates")
+    assert app.session.matched.settings.name == "GBR_Contact_Default"
+    app.go("data")
+    app.click("People")
+    assert app.session.settings().name == "People (automated)"
+
+
 def test_settings_of_the_users_own_stay_on_offer(app, write):
     own = load_preset("GBR_Household_Default")
     app.drop(write())
     app.session.choose(own)
     app.wait_until_idle()
-    app.click("Contact")
+    app.click("People")
     app.click(own.name)
     assert app.session.settings() is own
 

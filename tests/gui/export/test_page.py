@@ -51,7 +51,7 @@ def golden_line(app, name):
 
 @pytest.fixture
 def households(app, tmp_path):
-    matched(app, tmp_path, "Household", mailing=MAILING)
+    matched(app, tmp_path, "Households", mailing=MAILING)
     app.click("One row for each cluster")
     return app
 
@@ -158,7 +158,7 @@ def test_columns_are_ticked_moved_and_renamed(households, tmp_path):
 
 
 def test_an_opt_out_that_was_not_guessed_is_pointed_out(app, tmp_path):
-    matched(app, tmp_path, "Household", mailing=MAILING.replace("Do not mail", "Flag 7"))
+    matched(app, tmp_path, "Households", mailing=MAILING.replace("Do not mail", "Flag 7"))
     app.click("One row for each cluster")
     assert "No opt-out, deceased or gone-away column was found" in app.text()
     app.click("Change…")
@@ -170,7 +170,7 @@ def test_an_opt_out_that_was_not_guessed_is_pointed_out(app, tmp_path):
 
 def test_a_flag_that_cannot_be_read_is_asked_about_before_the_export(app, tmp_path):
     matched(
-        app, tmp_path, "Household", mailing=MAILING.replace(",N\n", ",A\n").replace(",Y\n", ",B\n")
+        app, tmp_path, "Households", mailing=MAILING.replace(",N\n", ",A\n").replace(",Y\n", ",B\n")
     )
     app.click("One row for each cluster")
     assert 'is not clear: "A", "B"' in app.text()

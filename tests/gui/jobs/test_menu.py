@@ -10,6 +10,7 @@ from samewise.gui.export.choices import ExportChoices
 from samewise.gui.store.access import ensure_store
 from samewise.jobs.files import load_job
 from samewise.jobs.runner import run_job
+from samewise.library.targets import Target
 from samewise.library.workspace import Workspace
 from samewise.standardise.lexicon import Lexicon
 
@@ -20,7 +21,7 @@ def worked(app, tmp_path):
     app.will_pick(tmp_path)
     app.menu("Open Workspace…")
     app.drop(*saved(tmp_path, mailing=MAILING))
-    app.click("Household")
+    app.click("Households")
     app.click("Find duplicates")
     app.go("export")
     app.click("One row for each cluster")
@@ -54,7 +55,8 @@ def test_a_job_opens_in_another_window_and_can_be_deleted(worked, new_window, tm
     app = new_window()
     app.menu("Saved Jobs…")
     app.click("Open in the window")
-    assert app.session.choice == "Household" and app.find("One row for each cluster").isChecked()
+    assert app.session.choice is Target.HOUSEHOLDS
+    assert app.find("One row for each cluster").isChecked()
     app.menu("Saved Jobs…")
     app.click("Delete")
     app.click("Delete")

@@ -40,6 +40,26 @@ def test_with_no_result_it_says_what_to_do(app):
     assert app.dialog is None
 
 
+def test_the_accuracy_of_a_file_is_checked_and_reported(matched_app, tmp_path):
+    app = matched_app
+    app.go("review")
+    app.click("Check the accuracy")
+    app.click("Save")
+    assert "drawn at random" in app.text() and "30 to go" in app.text()
+    press(app, "s" * 29 + "k")
+    assert "Measured precision: 100%" in app.text() and "88% to 100%" in app.text()
+
+    app.click("Review the doubtful pairs")
+    assert "29 decided" in app.text()
+    app.click("Check the accuracy")
+    app.click("Go to Export")
+    app.click("Report…")
+    app.choose("Format", "Web page (HTML)")
+    app.will_pick(tmp_path / "r.html")
+    app.click("Save the report…")
+    assert "confirmed 29 of 29 pairs" in (tmp_path / "r.html").read_text("utf-8")
+
+
 def test_a_question_shows_its_records_reason_and_explanation(reviewing):
     assert on_screen(reviewing) == ["p3", "p1"]
     others = cells(reviewing.find("The records with them"))

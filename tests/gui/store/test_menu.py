@@ -183,6 +183,6 @@ def test_the_api_shares_the_store_until_it_is_closed(app, tmp_path):
 
 def test_automated_is_offered_beside_the_presets(app, tmp_path):
     app.drop(written(tmp_path / "people.csv", PEOPLE))
-    app.click("Automated")
+    app.click("People")
     app.click("Find duplicates")
     assert app.session.matched.settings.name == "Automated (person)"

@@ -25,7 +25,7 @@ def test_it_learns_and_says_what(app, panel, qtbot):
         app.click("Learn now", panel)
     assert f"The learned threshold is {panel.settings().model.threshold:g}" in app.text(panel)
     assert {"Surname", "Address", "Email"} <= {row[0] for row in cells(panel.table)}
-    app.click("Businesses", panel)
+    app.click("Organisations", panel)
     assert panel.settings() == Automated("business")
 
 
