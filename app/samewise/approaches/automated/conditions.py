@@ -14,8 +14,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from samewise.approaches.automated.fields import BLANK, Field, FieldRole
-from samewise.approaches.automated.levels.checks import Checks, any_of, named
-from samewise.approaches.automated.levels.names import FIRST_WORD
+from samewise.approaches.automated.levels.checks import FIRST_WORD, Checks, any_of, named
 from samewise.core.arrays import Bools, Floats, Ints
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.fields import usual_fields

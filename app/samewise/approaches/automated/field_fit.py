@@ -22,7 +22,7 @@ from samewise.approaches.automated.fields import (
     Outcomes,
     Trait,
 )
-from samewise.approaches.automated.latent_classes import OTHER_CLASSES, Sharing
+from samewise.approaches.automated.latent_classes import LatentClass, Sharing, related_cells
 from samewise.approaches.automated.model import FieldModel, rounded
 from samewise.approaches.automated.sample import Sample
 from samewise.approaches.automated.weighing import (
@@ -41,6 +41,8 @@ _CONDITION_MET = 1
 
 # A smaller file is taken to be part of one this large, whose other pairs are as the priors say.
 FEWEST_TO_LEARN_FROM = 200
+# It takes at least this many pairs of duplicates to overrule a caution.
+FEWEST_PAIRS_TO_OVERRULE = 5
 
 _M_PRIOR_STRENGTH = 30
 _U_PRIOR_STRENGTH = 300
@@ -83,7 +85,12 @@ class FieldFit:
     """
 
     def __init__(
-        self, field: Field, conditions: Mapping[str, Node], pairs: Pairs, sample: Sample
+        self,
+        field: Field,
+        classes: Sequence[LatentClass],
+        conditions: Mapping[str, Node],
+        pairs: Pairs,
+        sample: Sample,
     ) -> None:
         self.field = field
         everyone = np.arange(len(pairs))
@@ -95,6 +102,7 @@ class FieldFit:
         self._shape = (2 if self._condition else 1, len(field.cells))
         self._all_counts = self._count(sample.weights)
         self._dropped_counts: Floats = np.zeros(self._shape)
+        self._duplicate_counts: Floats = np.zeros(len(field.cells))
 
         some_rows = sample.rows[:_RECORDS_FOR_COMMONNESS]
         self._own_value_holders = _holders_of_own_values(field, pairs.comparer, some_rows)
@@ -117,7 +125,7 @@ class FieldFit:
         first_counts[_CONDITION_MET:] = 0
         self.u = self._estimate_u(first_counts)
 
-        other_classes = [latent.sharing.get(field.role, Sharing(0)) for latent in OTHER_CLASSES]
+        other_classes = [latent.sharing.get(field.role, Sharing(0)) for latent in classes]
         self._sharing = [Sharing(1), *other_classes, Sharing(0)]
         self._shares = np.array([sharing.share for sharing in self._sharing], float)
         self._allowed_cells = [
@@ -186,7 +194,8 @@ class FieldFit:
         is the number of the file's pairs in each class.
         """
         counts = self._count(expected[DUPLICATES])
-        overall = self._estimate_m(counts.sum(axis=0), class_sizes[DUPLICATES], records)
+        self._duplicate_counts = counts.sum(axis=0)
+        overall = self._estimate_m(self._duplicate_counts, class_sizes[DUPLICATES], records)
         self.m = np.resize(overall, self._shape)
         # The parts of a name have one m whatever the condition. Otherwise, duplicates whose
         # forenames differ could drift into describing relatives.
@@ -244,18 +253,25 @@ class FieldFit:
             prior = self._distributions[index]
             self._distributions[index] = _normalised(counts + _M_PRIOR_STRENGTH * prior)
 
+        share = sharing.share
         if sharing.learned:
             shared = counts.sum() + _SHARE_PRIOR_STRENGTH * sharing.share
             compared = self._count(expected).sum() + _SHARE_PRIOR_STRENGTH
-            self._shares[index] = shared / compared
-        else:
-            self._shares[index] = min(sharing.share, sharing.most_per_record * records / class_size)
+            share = min(shared / compared, sharing.most)
+        self._shares[index] = min(share, sharing.most_per_record * records / class_size)
 
     def _doubted_cells(self) -> tuple[int, ...]:
         """Return the cells that cast doubt on a pair, or none if duplicates often show them."""
-        cells = np.flatnonzero(self.field.having(Trait.DOUBTS))
-        if self.m[0, cells].sum() < _MOST_DOUBTED.get(self.field.role, 0):
-            return tuple(cells.tolist())
+        is_doubted = self.field.having(Trait.DOUBTS)
+        if self.field.role is FieldRole.ADDRESS:
+            # Being neighbours would otherwise count as an agreement, which the doubt cancels.
+            is_doubted |= related_cells(self.field)
+            is_doubted &= self.field.having(Trait.AGREES) & (self.u[0] < COMMONPLACE_U)
+
+        counts = self._duplicate_counts
+        most = max(_MOST_DOUBTED.get(self.field.role, 0) * counts.sum(), FEWEST_PAIRS_TO_OVERRULE)
+        if counts[is_doubted].sum() < most:
+            return tuple(np.flatnonzero(is_doubted).tolist())
         return ()
 
     def _count(self, weights: Floats) -> Floats:

@@ -8,7 +8,7 @@ such agreement is a class of its own, with the fields that its pairs have in com
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -21,8 +21,8 @@ class Sharing(NamedTuple):
     """How the pairs of a latent class have one field in common.
 
     `share` of the pairs have it in common, and the rest agree on it only by chance. If `learned`,
-    that share is only a prior. Otherwise it is lowered where need be, so that the file has no more
-    than `most_per_record` such pairs for each record.
+    that share is only a prior, and may rise to `most`. It is lowered where need be, so that the
+    file has no more than `most_per_record` such pairs for each record.
 
     The pairs that have the field in common agree on it as duplicates do. If `cells` is given, they
     fall only in the cells that it chooses, in proportions that are learned.
@@ -31,6 +31,7 @@ class Sharing(NamedTuple):
     share: float
     learned: bool = False
     cells: Callable[[Field], Bools] | None = None
+    most: float = 1
     most_per_record: float = math.inf
 
 
@@ -50,7 +51,7 @@ def _agreeing_cells(field: Field) -> Bools:
     return field.having(Trait.AGREES)
 
 
-def _related_cells(field: Field) -> Bools:
+def related_cells(field: Field) -> Bools:
     """Return a mask of the cells in which every level is blank or usual for neighbours."""
     mask = []
     for levels in field.cells:
@@ -61,11 +62,11 @@ def _related_cells(field: Field) -> Bools:
 
 def _same_door_cells(field: Field) -> Bools:
     """Return a mask of the cells that agree more closely than neighbours do."""
-    return _agreeing_cells(field) & ~_related_cells(field)
+    return _agreeing_cells(field) & ~related_cells(field)
 
 
 _ALWAYS_AGREES = Sharing(1, cells=_agreeing_cells)
-_ALWAYS_RELATED = Sharing(1, cells=_related_cells)
+_ALWAYS_RELATED = Sharing(1, cells=related_cells)
 _SOMETIMES_AGREES = Sharing(0.2, learned=True, cells=_agreeing_cells)
 _SOME_DETAILS = {FieldRole.CONTACT: _SOMETIMES_AGREES, FieldRole.OTHER: _SOMETIMES_AGREES}
 
@@ -78,8 +79,8 @@ _RELATIVES = LatentClass(
         FieldRole.ADDRESS: _ALWAYS_AGREES,
         FieldRole.COMPANY: _SOMETIMES_AGREES,
         FieldRole.TITLE: Sharing(0.2, learned=True),
-        # Namesakes and twins look just like duplicates with one wrong field, so their shares
-        # cannot be learned.
+        # Namesakes and twins look just like duplicates with one wrong field, so only a few are
+        # allowed for unless the file shows its households.
         FieldRole.FORENAME: Sharing(0.01, most_per_record=0.003),
         FieldRole.BIRTH_DATE: Sharing(0.015, most_per_record=0.005),
         FieldRole.MIDDLE_NAME: Sharing(0.01, learned=True, cells=_agreeing_cells),
@@ -103,4 +104,24 @@ _NEIGHBOURS = LatentClass(
     sharing={FieldRole.ADDRESS: _ALWAYS_RELATED, **_SOME_DETAILS},
 )
 
-OTHER_CLASSES = (_RELATIVES, _HOUSEMATES, _NEIGHBOURS)
+# Where birth dates tell the members of a household apart, pairs with one wrong field are taken for
+# twins or namesakes for as long as the number of relatives can account for them.
+_TWINS_AND_NAMESAKES = {
+    FieldRole.BIRTH_DATE: Sharing(0.05, learned=True, most=0.12),
+    FieldRole.FORENAME: Sharing(0.02, learned=True, most=0.04),
+}
+# With no home to share, relatives cannot be told from strangers who have one surname.
+_MOST_UNSEEN_RELATIVES = 0.2
+
+
+def other_classes(roles: Collection[FieldRole]) -> tuple[LatentClass, ...]:
+    """Return the classes besides duplicates and strangers, for records with fields in these roles.
+
+    Relatives come first.
+    """
+    relatives = _RELATIVES
+    if FieldRole.ADDRESS not in roles and FieldRole.CONTACT not in roles:
+        relatives = relatives._replace(most_per_record=_MOST_UNSEEN_RELATIVES)
+    elif FieldRole.BIRTH_DATE in roles:
+        relatives = relatives._replace(sharing={**relatives.sharing, **_TWINS_AND_NAMESAKES})
+    return (relatives, _HOUSEMATES, _NEIGHBOURS)

@@ -14,13 +14,16 @@ import numpy as np
 from samewise.approaches.automated.conditions import conditions_of
 from samewise.approaches.automated.decoys import WeightedScores, score_decoys, tighten
 from samewise.approaches.automated.field_choice import fields_of
-from samewise.approaches.automated.field_fit import DUPLICATES, FEWEST_TO_LEARN_FROM
+from samewise.approaches.automated.field_fit import (
+    DUPLICATES,
+    FEWEST_PAIRS_TO_OVERRULE,
+    FEWEST_TO_LEARN_FROM,
+)
 from samewise.approaches.automated.fields import FieldRole
 from samewise.approaches.automated.judge import AutomatedJudge
 from samewise.approaches.automated.keys import choose_keys, key_parts
-from samewise.approaches.automated.latent_classes import OTHER_CLASSES
 from samewise.approaches.automated.model import Model, rounded
-from samewise.approaches.automated.presets import Difference, Presets
+from samewise.approaches.automated.presets import SLIGHT_DIFFERENCES, Difference, Presets
 from samewise.approaches.automated.sample import Sample, draw_sample
 from samewise.approaches.automated.scoring import Scorer, theme_bits
 from samewise.approaches.automated.training import Fit
@@ -37,12 +40,12 @@ _HIGHEST_THRESHOLD = 0.95
 _THRESHOLD_FOR_ONE_THING = 90
 _FEWEST_DUPLICATES_TO_LEARN_FROM = 20
 
-# The file overrules a caution of the presets if these shares of its duplicates are against it, in
-# at least the given number of sampled pairs. A caution is worth more in a file of households.
+# The file overrules a caution of the presets if these shares of its duplicates are against it.
+# A caution is worth more in a file of households.
+_SHARE_TO_ALLOW_SLIPS = 0.005
 _SHARE_TO_ALLOW_DIFFERENCE = 0.012
 _SHARE_TO_ALLOW_AMONG_HOUSEHOLDS = 0.03
 _SHARE_TO_ALLOW_NAME_ALONE = 0.2
-_FEWEST_PAIRS_TO_OVERRULE = 5
 # Only the sampled pairs with at least this probability of being duplicates are looked at again.
 _LEAST_LIKELY = 0.2
 _SURELY_DUPLICATES = 0.999
@@ -76,7 +79,7 @@ def learn_model(prepared: Prepared, progress: Progress) -> Model:
     is_bare = _count_themes(fit) < 2
     duplicates = fit.run(not is_small and not is_bare, progress)
     model = Model(
-        kinds=("duplicates", *(latent.name for latent in OTHER_CLASSES), "strangers"),
+        kinds=("duplicates", *(latent.name for latent in fit.classes), "strangers"),
         pairs=rounded(fit.pairs),
         fields=fit.field_models(),
         keys=choose_keys(parts, sample, duplicates),
@@ -125,16 +128,20 @@ class _LikelyDuplicates:
     def often(self, marked: Bools, least_share: float) -> bool:
         """Return whether at least this share of the duplicates are among the marked pairs."""
         duplicates = self.weights * self._probabilities
-        is_clear = self._probabilities[marked].sum() >= _FEWEST_PAIRS_TO_OVERRULE
+        is_clear = self._probabilities[marked].sum() >= FEWEST_PAIRS_TO_OVERRULE
         return bool(is_clear and duplicates[marked].sum() >= least_share * duplicates.sum())
 
 
 def _overrule_presets(model: Model, likely: _LikelyDuplicates, has_households: bool) -> Model:
     """Return the model with leave to join what the presets would not, where the file shows it."""
     scorer = Scorer(model, likely.pairs.comparer.elements.supplied)
-    least_share = _SHARE_TO_ALLOW_AMONG_HOUSEHOLDS if has_households else _SHARE_TO_ALLOW_DIFFERENCE
     allowed = []
     for difference, rule in scorer.presets.nevers.items():
+        least_share = _SHARE_TO_ALLOW_DIFFERENCE
+        if difference in SLIGHT_DIFFERENCES:
+            least_share = _SHARE_TO_ALLOW_SLIPS
+        elif has_households:
+            least_share = _SHARE_TO_ALLOW_AMONG_HOUSEHOLDS
         can_be_allowed = difference is not Difference.GENERATIONS
         if can_be_allowed and likely.often(likely.pairs.holds(rule), least_share):
             allowed.append(difference.value)

@@ -10,11 +10,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from enum import StrEnum
 
+from samewise.approaches.automated.levels.checks import FIRST_WORD, Checks, all_of, any_of, named
 from samewise.matching.comparing.evaluation import columns_read
-from samewise.rules.language.plan import AnyOf, Named, Node, walk
+from samewise.matching.fields import usual_fields
+from samewise.rules.comparators.dates import DATE_COMPARE, DAY_MONTH_MATCH
+from samewise.rules.language.plan import AnyOf, Named, Node, Not, walk
 from samewise.rules.presets import preset_keys, preset_rules
 from samewise.standardise.elements import Supplied
-from samewise.standardise.vocabulary import ADDRESS_ELEMENTS, Element
+from samewise.standardise.vocabulary import ADDRESS_ELEMENTS, Element, Modifier
 
 # Without any of these, the Individual preset says all that Contact does, and knows more of doors.
 _CONTACT_DETAILS = (Element.EMAIL, Element.PHONE, Element.DATE, Element.IDENTIFIER)
@@ -29,12 +32,18 @@ class Difference(StrEnum):
     IDENTIFIERS = "Different identifiers"
     DOORS = "Different doors of one street"
     FORENAMES = "Different forenames"
+    LIKE_FORENAMES = "Different forenames that are spelt alike"
     MIDDLE_NAMES = "Different middle names"
     SURNAMES = "Different forms of a surname"
     BIRTH_DATES = "Different birth dates"
+    LIKE_BIRTH_DATES = "Birth dates that differ in two digits"
     GENERATIONS = "Different generations"
     SEXES = "Different sexes"
     OTHER = "A difference that the presets forbid"
+
+
+# Few relatives differ so slightly, so it takes fewer duplicates to show that these are slips.
+SLIGHT_DIFFERENCES = (Difference.LIKE_FORENAMES, Difference.LIKE_BIRTH_DATES)
 
 
 class Presets:
@@ -68,10 +77,28 @@ def _group_by_difference(nevers: tuple[Node, ...], supplied: Supplied) -> dict[D
             elements = {column.element for column in columns_read(alternative)}
             if not elements.isdisjoint(supplied):
                 groups[_difference_in(elements)].append(alternative)
-    return {
-        difference: Named(difference.value, 0, AnyOf(tuple(rules)))
-        for difference, rules in groups.items()
-    }
+    rules = {difference: any_of(*alternatives) for difference, alternatives in groups.items()}
+
+    # A file may be full of slips in typing, and yet have no duplicates whose values wholly differ.
+    for difference, slight_difference, could_be_slip in _possible_slips(supplied):
+        if difference in rules:
+            rules[slight_difference] = all_of(rules[difference], could_be_slip)
+            rules[difference] = all_of(rules[difference], Not(could_be_slip))
+    return {difference: named(difference.value, rule) for difference, rule in rules.items()}
+
+
+def _possible_slips(supplied: Supplied) -> Iterator[tuple[Difference, Difference, Node]]:
+    """Yield a difference, its slighter form, and a rule that holds for that form."""
+    for element, group in usual_fields(supplied, Element.FORENAMES):
+        first = Checks((group, group), element, FIRST_WORD, modifier=Modifier.DEFAULT)
+        sex = Checks((group, group), Element.GENDER, modifier=Modifier.DERIVED)
+        spelt_alike = all_of(first.alike(60), Not(sex.differs))
+        yield Difference.FORENAMES, Difference.LIKE_FORENAMES, spelt_alike
+    for element, group in usual_fields(supplied, Element.DATE):
+        date = Checks((group, group), element)
+        # A parent and a child can share a birthday, and their years may differ in only one digit.
+        is_near = all_of(date.edits(2), Not(date.check(DATE_COMPARE, DAY_MONTH_MATCH)))
+        yield Difference.BIRTH_DATES, Difference.LIKE_BIRTH_DATES, is_near
 
 
 def _alternatives(node: Node) -> Iterator[Node]:

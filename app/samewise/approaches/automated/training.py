@@ -18,7 +18,7 @@ from samewise.approaches.automated.field_fit import (
     FieldFit,
 )
 from samewise.approaches.automated.fields import Field
-from samewise.approaches.automated.latent_classes import OTHER_CLASSES
+from samewise.approaches.automated.latent_classes import other_classes
 from samewise.approaches.automated.model import FieldModel
 from samewise.approaches.automated.sample import Sample
 from samewise.core.arrays import Bools, Floats
@@ -63,7 +63,8 @@ class Fit:
         sample: Sample,
     ) -> None:
         pairs = Pairs(comparer, sample.left, sample.right)
-        self.fields = [FieldFit(field, conditions, pairs, sample) for field in fields]
+        self.classes = other_classes({field.role for field in fields})
+        self.fields = [FieldFit(field, self.classes, conditions, pairs, sample) for field in fields]
         self._sample_size = len(pairs)
         self._kept = np.arange(len(pairs))
         self._weights = sample.weights
@@ -72,8 +73,8 @@ class Fit:
 
         records = max(sample.records, FEWEST_TO_LEARN_FROM)
         self._records = records
-        priors = [latent.prior_per_record for latent in OTHER_CLASSES]
-        limits = [latent.most_per_record for latent in OTHER_CLASSES]
+        priors = [latent.prior_per_record for latent in self.classes]
+        limits = [latent.most_per_record for latent in self.classes]
         # Nearly all pairs are strangers, so the size of that class is never estimated again.
         self.pairs = records * np.array([_PRIOR_DUPLICATES_PER_RECORD, *priors, records / 2])
         self._most_pairs = records * np.array([np.inf, *limits])

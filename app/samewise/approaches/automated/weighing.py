@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.approaches.automated.fields import BLANK, Field, Outcomes, Trait
+from samewise.approaches.automated.fields import BLANK, Field, FieldRole, Outcomes, Trait
 from samewise.approaches.automated.model import FieldModel
 from samewise.core.arrays import Bools, Floats, Ints
 from samewise.core.errors import SamewiseError
@@ -91,7 +91,8 @@ class Weigher:
 
         m = np.array(model.m)
         u = np.array(model.u)
-        self.agrees: Bools = np.resize(field.having(Trait.AGREES), len(u)) & (u < COMMONPLACE_U)
+        is_telling = (u < COMMONPLACE_U) | (field.role is FieldRole.MIDDLE_NAME)
+        self.agrees: Bools = np.resize(field.having(Trait.AGREES), len(u)) & is_telling
 
         # These are the two terms of each class's probabilities, divided by those of duplicates.
         # They have a line for each class and a column for each entry. A blank is no evidence.

@@ -21,7 +21,7 @@ from samewise.rules.comparators.premises import (
 )
 from samewise.rules.language.comparisons import Contains, DelimitedField
 from samewise.rules.language.plan import Node, Not
-from samewise.standardise.vocabulary import Element
+from samewise.standardise.vocabulary import Element, Modifier
 
 # The delimiter takes all the words of a name, and leaves the 4 of DOCK 4 or the B of POD B.
 _LABEL = DelimitedField("[A-Z ]*[A-Z]{2} ?", -1)
@@ -82,7 +82,7 @@ def street_comparison(groups: Groups) -> FieldComparison:
             same_street,
             m=0.02,
             u=0.002,
-            traits=Trait.AGREES | Trait.RELATED | Trait.DOUBTS,
+            traits=Trait.AGREES | Trait.RELATED,
             counted=by_street,
         ),
         ComparisonLevel("The same number", number.same, m=0.03, u=0.005, counted=by_number),
@@ -173,6 +173,14 @@ def place_comparison(groups: Groups) -> FieldComparison:
         ),
         ComparisonLevel(
             "a near postcode", near_postcode, m=0.01, u=0.003, traits=Trait.AGREES | Trait.RELATED
+        ),
+        ComparisonLevel(
+            "the same region",
+            Checks(groups, Element.PROVINCE, modifier=Modifier.DERIVED).same,
+            m=_MOVING / 2,
+            u=0.05,
+            traits=Trait.AGREES | Trait.RELATED,
+            counted=(Element.PROVINCE,),
         ),
         ComparisonLevel("another place", None, m=_MOVING, u=1, traits=Trait.NONE),
     )

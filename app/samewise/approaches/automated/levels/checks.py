@@ -9,12 +9,14 @@ from samewise.rules.comparators.exact import EXACT_STRING
 from samewise.rules.comparators.forenames import ANY_NAME_MATCH, FORENAME_COMPARE
 from samewise.rules.comparators.results import AtLeast, AtMost, Outcome, Result
 from samewise.rules.comparators.similarity import DAMERAU_LEVENSHTEIN, TOKEN_SET
-from samewise.rules.language.comparisons import Comparison, Filter
+from samewise.rules.language.comparisons import Comparison, DelimitedField, Filter
 from samewise.rules.language.plan import AllOf, AnyOf, Check, Named, Node
 from samewise.standardise.vocabulary import Element, Modifier
 
 # The group that is read in the left record, and the one that is read in the right.
 Groups: TypeAlias = tuple[str, str]
+
+FIRST_WORD = DelimitedField(" ", 0)
 
 
 class Checks:

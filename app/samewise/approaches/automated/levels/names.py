@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from samewise.approaches.automated.fields import ComparisonLevel, FieldComparison, Trait
-from samewise.approaches.automated.levels.checks import Checks, all_of, any_of, named
+from samewise.approaches.automated.levels.checks import FIRST_WORD, Checks, all_of, any_of, named
 from samewise.approaches.automated.presets import Presets
 from samewise.rules.comparators.exact import EXACT_STRING
 from samewise.rules.comparators.forenames import (
@@ -18,7 +18,6 @@ from samewise.rules.language.comparisons import Contains, DelimitedField, SubStr
 from samewise.rules.language.plan import Node, Not
 from samewise.standardise.vocabulary import Element, Modifier
 
-FIRST_WORD = DelimitedField(" ", 0)
 _SECOND_WORD = DelimitedField(" ", 1)
 _AFTER_FIRST_WORD = DelimitedField(r"^\S+ ", 1)
 _FIRST_LETTER = SubString(0, 1)
