@@ -38,7 +38,8 @@ if TYPE_CHECKING:
 _HIGHEST_THRESHOLD = 0.95
 # With nothing else to go on, a name that is not quite the same needs this score.
 _THRESHOLD_FOR_ONE_THING = 90
-_FEWEST_DUPLICATES_TO_LEARN_FROM = 20
+# A file that seems to have no duplicates may yet be given some, so it is taken to have a few.
+_FEWEST_DUPLICATES = 20
 
 # The file overrules a caution of the presets if these shares of its duplicates are against it.
 # A caution is worth more in a file of households.
@@ -78,9 +79,11 @@ def learn_model(prepared: Prepared, progress: Progress) -> Model:
     is_small = sample.records < FEWEST_TO_LEARN_FROM
     is_bare = _count_themes(fit) < 2
     duplicates = fit.run(not is_small and not is_bare, progress)
+    class_sizes = fit.pairs.copy()
+    class_sizes[DUPLICATES] = max(class_sizes[DUPLICATES], _FEWEST_DUPLICATES)
     model = Model(
         kinds=("duplicates", *(latent.name for latent in fit.classes), "strangers"),
-        pairs=rounded(fit.pairs),
+        pairs=rounded(class_sizes),
         fields=fit.field_models(),
         keys=choose_keys(parts, sample, duplicates),
         threshold=_choose_threshold(fit.duplicates_a_record),
@@ -94,12 +97,9 @@ def learn_model(prepared: Prepared, progress: Progress) -> Model:
     if is_small:
         keys = (*model.keys, *presets.keys)
         return replace(model, keys=keys, follows_presets=True)
-    if fit.pairs[DUPLICATES] < _FEWEST_DUPLICATES_TO_LEARN_FROM:
-        model = replace(model, follows_presets=True)
 
     likely = _LikelyDuplicates(prepared, sample, duplicates)
-    if not model.follows_presets:
-        model = _overrule_presets(model, likely, fit.has_households)
+    model = _overrule_presets(model, likely, fit.has_households)
     return _check_against_decoys(model, prepared, sample, likely, progress)
 
 
@@ -169,9 +169,7 @@ def _check_against_decoys(
         np.append(strangers.weights, found.weights * lookalike_share),
     )
 
-    threshold = model.threshold
-    if not model.follows_presets:
-        threshold = tighten(threshold, found, false)
+    threshold = tighten(model.threshold, found, false)
     match_count = found.count_from(threshold)
     if not match_count:
         return model
