@@ -75,7 +75,12 @@ _ROWS_BY_THEME = {
         _Row(Element.LEGAL_FORM, "legal form", "Ltd, GmbH, S.A. and the like."),
     ],
     "Premise": [
-        _Row(Element.BUILDING_NUMBER, "building number", "The number of a building."),
+        _Row(
+            Element.BUILDING_NUMBER,
+            "building number",
+            "The number of a building. Derived is an Eircode, which each door has to itself.",
+            _DERIVED,
+        ),
         _Row(
             Element.BUILDING_DESCRIPTION,
             "building name",

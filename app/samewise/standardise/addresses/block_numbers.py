@@ -15,9 +15,10 @@ import pyarrow.compute as pc
 from samewise.core.arrays import Bools
 from samewise.core.columns import TextColumn
 from samewise.standardise.addresses.corrections import PlainElements
+from samewise.standardise.addresses.profile import CountryModifier
 from samewise.standardise.texts import to_bools
 from samewise.standardise.tokens import places_in
-from samewise.standardise.vocabulary import Element
+from samewise.standardise.vocabulary import Element, Modifier
 
 _BLOCK_AND_HOUSE = r"^(\d{1,3})[ -](\d{1,4})([A-Z]?)$"
 # Queens, then Fair Lawn with or without its zero, then Hawaii.
@@ -34,7 +35,7 @@ _POST_TOWNS = """
 _TOWNS = pa.array(re.split(r",\s+", _POST_TOWNS.strip()))
 
 
-def without_block_dashes(plain: PlainElements) -> TextColumn:
+def _without_block_dashes(plain: PlainElements) -> TextColumn:
     """Return each number like 35-16 as 3516, and a blank for a range or any other number."""
     numbers = plain[Element.MINORSTREET_NUMBER]
     has_dash = to_bools(pc.match_substring_regex(numbers.values, _BLOCK_AND_HOUSE))
@@ -75,3 +76,11 @@ def _if_no_range(number: str) -> str:
 def _close_up(number: str) -> str:
     block, house, letter = _parts(number)
     return block + house.zfill(2) + letter
+
+
+BLOCK_NUMBERS = CountryModifier(
+    Element.MINORSTREET_NUMBER,
+    Modifier.STANDARD_SPELLING,
+    source=Element.MINORSTREET_NUMBER,
+    derive=_without_block_dashes,
+)

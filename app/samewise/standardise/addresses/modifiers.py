@@ -48,10 +48,9 @@ class AddressModifiers:
                 columns[element, Modifier.STANDARD_SPELLING] = partial(spell_out, column)
                 columns[element, Modifier.STANDARD_ABBREVIATION] = partial(abbreviate, column)
 
-        standard_numbers = self._profile.standard_house_numbers
-        if standard_numbers and Element.MINORSTREET_NUMBER in plain:
-            name = (Element.MINORSTREET_NUMBER, Modifier.STANDARD_SPELLING)
-            columns[name] = partial(standard_numbers, plain)
+        for extra in self._profile.modifiers:
+            if extra.source in plain:
+                columns[extra.element, extra.modifier] = partial(extra.derive, plain)
         if Element.MINORSTREET_DESCRIPTION in plain:
             name = (Element.BUILDING_DESCRIPTION, Modifier.DERIVED)
             columns[name] = partial(self._names_with_streets, plain)
@@ -104,8 +103,11 @@ class AddressModifiers:
         if not len(self._cities) or Element.LOCALITY not in plain:
             return districts
         towns = spell_out(plain[Element.LOCALITY])
-        is_suburb = places_in(towns.values, self._cities) < 0
-        return districts.or_else(towns.keep(is_suburb.take(towns.codes)))
+        return self._without_cities(districts).or_else(self._without_cities(towns))
+
+    def _without_cities(self, places: TextColumn) -> TextColumn:
+        is_suburb = places_in(places.values, self._cities) < 0
+        return places.keep(is_suburb.take(places.codes))
 
     @cached_property
     def _cities(self) -> pa.StringArray:

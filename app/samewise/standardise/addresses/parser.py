@@ -49,6 +49,8 @@ _IS_ODD_IN_NAME = ~_IS_USUAL_IN_NAME
 _SIGN_OF_MORE_THAN_A_NAME = re.compile(r"[,;]|\d\d\d|[A-Z]\d|^RURAL DELIVERY")
 # A shorter type is one slip away from too many ordinary words.
 _SHORTEST_CORRECTED_TYPE = 5
+# No ordinary word is one slip away from these.
+_CORRECTED_ABBREVIATIONS = ("BLVD", "PKWY")
 _LONGEST_PROVINCE_CODE = 3
 
 
@@ -77,6 +79,7 @@ class AddressParser:
 
         types = lists.short_forms("street types", "street or building types", "highways")
         self._long_types = [name for name in types if len(name) >= _SHORTEST_CORRECTED_TYPE]
+        self._long_types += _CORRECTED_ABBREVIATIONS
         self._home_country = frozenset(lists.words("home country"))
 
         # A county in the town column is no town, but there are towns named after states.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from samewise.core.columns import TextColumn
 from samewise.standardise.addresses.classes import EndingClass
@@ -13,6 +14,16 @@ from samewise.standardise.addresses.grammar import Rule
 from samewise.standardise.addresses.splitting import Rewrite
 from samewise.standardise.notation import Vocabulary
 from samewise.standardise.texts import Kernel
+from samewise.standardise.vocabulary import Element, Modifier
+
+
+class CountryModifier(NamedTuple):
+    """A form of an element that is worked out from `source`, and perhaps from other elements."""
+
+    element: Element
+    modifier: Modifier
+    source: Element
+    derive: Callable[[PlainElements], TextColumn]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,5 +57,5 @@ class Profile:
     """Whether a province's name in the town column is always the province. A state's is not."""
     corrections: Sequence[Callable[[PlainElements], None]] = ()
     """Changes to the elements that came from the lines, such as FLAT A, 63 into 63A."""
-    standard_house_numbers: Callable[[PlainElements], TextColumn] | None = None
-    """Returns the standard spelling of the house numbers that have another, or else a blank."""
+    modifiers: Sequence[CountryModifier] = ()
+    """The modifiers that only this country has."""

@@ -8,21 +8,28 @@ from __future__ import annotations
 
 import re
 
+import pyarrow.compute as pc
+
+from samewise.core.columns import TextColumn
 from samewise.core.tags import Tag
 from samewise.standardise.addresses import corrections
 from samewise.standardise.addresses.classes import EndingClass
+from samewise.standardise.addresses.corrections import PlainElements
 from samewise.standardise.addresses.grammar import Rule
 from samewise.standardise.addresses.postcodes import Repair, Repairs
-from samewise.standardise.addresses.profile import Profile
+from samewise.standardise.addresses.profile import CountryModifier, Profile
 from samewise.standardise.addresses.rules import endings, places, streets, units
 from samewise.standardise.addresses.rules.terms import CANADIAN_STREET_TERMS
 from samewise.standardise.addresses.splitting import Rewrite
 from samewise.standardise.addresses.word_lists import WORD_FOLDER
 from samewise.standardise.countries.country import Clues, Country
+from samewise.standardise.texts import to_bools
+from samewise.standardise.vocabulary import Element, Modifier
 
 # An Eircode has only letters that cannot be mistaken for a digit or for one another.
 _LETTER = "[ACDEFHKNPRTVWXY]"
-_EIRCODE = rf"(?:{_LETTER}\d\d|D6W) ?{_LETTER}(?:{_LETTER}|\d){{3}}"
+_ROUTING_KEY = rf"{_LETTER}\d\d|D6W"
+_EIRCODE = rf"(?:{_ROUTING_KEY}) ?{_LETTER}(?:{_LETTER}|\d){{3}}"
 _COUNTIES = (
     "CARLOW|CAVAN|CLARE|CORK|DONEGAL|DUBLIN|GALWAY|KERRY|KILDARE|KILKENNY|LAOIS|LEITRIM|LIMERICK"
     "|LONGFORD|LOUTH|MAYO|MEATH|MONAGHAN|OFFALY|ROSCOMMON|SLIGO|TIPPERARY|WATERFORD|WESTMEATH"
@@ -31,6 +38,8 @@ _COUNTIES = (
 _DISTRICT = r"(6W|[012]?\d)"
 
 _REWRITES = [
+    # Alone, an Eircode's second part would be a word if it has no digit.
+    Rewrite(rf"\b({_ROUTING_KEY}) ({_LETTER}{{4}})\b", r"\1\2", example=("V94 TCFN", "V94TCFN")),
     Rewrite(
         rf"\b(?:CO|COUNTY)\b\.? *({_COUNTIES})\b",
         r", CO \1",
@@ -58,13 +67,7 @@ _REWRITES = [
 _POSTCODE_RULES = [
     Rule(
         "Eircode anywhere",
-        """
-        not_after(label)
-        POSTCODE:(
-            outward inward | postcode
-            | not_after(province_or_town) outward other_word no_free_token_left    # V94 TCFN
-        )
-        """,
+        "not_after(label) POSTCODE:(outward inward | postcode)",
         example="14 Rowan Park, Ennis, [POSTCODE: V95 X2K4], Co Clare",
         needs="outward postcode",
     ),
@@ -72,7 +75,7 @@ _POSTCODE_RULES = [
         "Dublin district, or a routing key alone",
         """
         [known_town any_province rest_of_name] POSTCODE:(outward)
-        | comma POSTCODE:(outward) no_free_token_left
+        | [comma word street_type] POSTCODE:(outward) no_free_token_left
         """,
         example="3 Main Street, Dublin [POSTCODE: D05]",
         needs="outward",
@@ -122,6 +125,18 @@ def _in_standard_form(match: re.Match[str]) -> str:
     return f"{match[1]} {match[2]}".translate(str.maketrans("OI", "01"))
 
 
+def _whole_eircodes(plain: PlainElements) -> TextColumn:
+    """Return each postcode that is a whole Eircode, and a blank for any other."""
+    postcodes = plain[Element.POSTCODE]
+    is_whole = to_bools(pc.match_substring_regex(postcodes.values, f"^{_EIRCODE}$"))
+    return postcodes.keep(is_whole.take(postcodes.codes))
+
+
+# Every door has an Eircode of its own, which in a townland is the only number that it has.
+_EIRCODE_AS_NUMBER = CountryModifier(
+    Element.BUILDING_NUMBER, Modifier.DERIVED, source=Element.POSTCODE, derive=_whole_eircodes
+)
+
 _ADDRESSES = Profile(
     word_file=WORD_FOLDER / "IRL.txt",
     rewrites=_REWRITES,
@@ -164,6 +179,7 @@ _ADDRESSES = Profile(
     ),
     provinces_are_counties=True,
     corrections=[corrections.join_flat_letters_to_numbers, corrections.put_directions_last],
+    modifiers=[_EIRCODE_AS_NUMBER],
 )
 
 _COUNTY = rf"(?:Co\.?|County) *(?:{_COUNTIES})"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from samewise.core.tags import Tag
-from samewise.standardise.addresses.block_numbers import without_block_dashes
+from samewise.standardise.addresses.block_numbers import BLOCK_NUMBERS
 from samewise.standardise.addresses.classes import EndingClass
 from samewise.standardise.addresses.postcodes import (
     SPREADSHEET_DECIMAL,
@@ -62,8 +62,8 @@ _ADDRESSES = Profile(
     repair_postcodes=_REPAIRS,
     restore_zeros=_LOST_ZEROS,
     longest_postcode=9,
-    standard_house_numbers=without_block_dashes,
     short_postcode=5,
+    modifiers=[BLOCK_NUMBERS],
 )
 
 _STATES = (

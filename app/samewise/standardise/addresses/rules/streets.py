@@ -63,7 +63,7 @@ _AMERICAN_NUMBERED_STREETS = [
         "road that is named after a highway",
         """
         house maybe_predirection
-        STREET:((highway_type | letter) number_sign? numeral any_direction? other_word?)
+        STREET:((highway_type | letter short_direction?) number_sign? numeral any_direction? other_word?)
         TYPE:([street_type highway]) POSTDIRECTION:(direction_after_street)
         """,
         example="[NUMBER: 400] [STREET: Highway 17] [TYPE: Bypass]",
@@ -108,6 +108,29 @@ _AMERICAN_NUMBERED_STREETS = [
         """,
         example="[NUMBER: 9225] [STREET: Priority Way West] [TYPE: Drive]",
         needs="direction",
+        unless="STREET",
+    ),
+    # After one word, as in KEY WEST DRIVE, a direction in full is part of the name.
+    Rule(
+        "direction between a longer name and the type",
+        """
+        house maybe_predirection
+        not_before(any_direction)
+        STREET:([free except sure_type with_digits]+ [other_word weak_type])
+        POSTDIRECTION:(direction) TYPE:(street_type) not_before(any_type)
+        """,
+        example="[NUMBER: 12] [STREET: Heron Lake] [POSTDIRECTION: West] [TYPE: Drive]",
+        needs="direction",
+        unless="STREET",
+    ),
+    Rule(
+        "saint within a name",
+        """
+        house maybe_predirection STREET:(other_word st other_word) TYPE:(street_type)
+        POSTDIRECTION:(short_direction?) not_before(comma? PROVINCE)
+        """,
+        example="[NUMBER: 8125] [STREET: Royal St Georges] [TYPE: Lane]",
+        needs="st",
         unless="STREET",
     ),
     Rule(

@@ -77,7 +77,8 @@ _STREET_TERMS = _vocabulary(
         "town_is_due": "before([comma IGNORED]* ending_role [comma claimed postcode_column]* end)",
         # A street's name and type come next, so a letter before them is no part of the name.
         "whole_street_follows": """
-            before(comma? not_before(and) name_token+ any_type) not_before([any_type letter])
+            before(comma? not_before(and) (name_token+ any_type | highway_type numeral))
+            not_before([any_type letter])
         """,
         # Numbers.
         "house_numbers": "numeral ([dash slash and] numeral)*",

@@ -134,7 +134,8 @@ FLATS_AND_FLOORS = [
     Rule(
         "number sign that stands for a unit",
         """
-        not_after([highway floor]) IGNORED:(number_sign+)
+        (not_after([highway floor]) | after(other_word highway))    # DIXIE HWY # 312
+        IGNORED:(number_sign+)
         UNIT_NUMBER:(unit_label not_before(road_type) rest_of_unit_label)
         """,
         example="82 Alder Blvd [IGNORED: #] [UNIT_NUMBER: 14]",
