@@ -344,9 +344,9 @@ def walk(path, monkeypatch, seed, world, steps):
     monkeypatch.setattr("samewise.store.storage.tables._SMALL_LAYER", 2)
     monkeypatch.setattr(sealed, "ENTRIES_BEFORE_MERGING", 5)
     monkeypatch.setattr(sealed, "SMALLEST_JOURNAL_FOLDED", 60_000)
-    monkeypatch.setattr(plain, "FEWEST_APPENDED_ROWS_SORTED", 200)
-    monkeypatch.setattr(sql_tables, "MOST_KEYS_LISTED", 6)
-    monkeypatch.setattr(sql_tables, "MOST_ROWS_LISTED", 4)
+    monkeypatch.setattr(plain, "FEWEST_INDEX_CHANGES_FOLDED", 200)
+    monkeypatch.setattr(sql_tables, "MOST_KEYS_LISTED", 20)
+    monkeypatch.setattr(sql_tables, "MOST_AS_TUPLES", 12)
     monkeypatch.setattr(operations, "FEWEST_WORTH_REBUILDING", 4)
     walked = Walk(path, rng, world, PASSPHRASE if seed % 2 else None)
     try:

@@ -8,6 +8,7 @@ from samewise.core.records import RejectedRow
 from samewise.library.presets import load_preset
 from samewise.standardise.lexicon import Lexicon
 from samewise.store.results import Outcome
+from samewise.store.storage.plain.backend import PlainBackend
 from samewise.store.store import Store
 from store.samples import (
     COLUMNS,
@@ -127,8 +128,7 @@ def test_a_refresh_is_previewed_then_made_and_changes_nothing_the_second_time(st
     assert list(zip(*preview.change.moves, strict=True)) == [(0, 8, 1), (1, 0, 1), (6, 7, 1)]
     assert clusters(store) == before
     with monkeypatch.context() as folding:
-        folding.setattr("samewise.store.storage.plain.backend.FEWEST_APPENDED_ROWS_SORTED", 0)
-        folding.setattr("samewise.store.storage.plain.backend._SORTED_TO_APPENDED_RATIO", 10**9)
+        folding.setattr(PlainBackend, "asks_for_rewrite", lambda self: True)
         store.values.update("window", {"open": "wide" * 9_000})
     store.refreshes.apply(preview)
     assert clusters(store) == {1: "a1 a2", 4: "b1 b2", 7: "c1 d1", 8: "n"}
@@ -192,9 +192,9 @@ def test_erase_leaves_nothing_of_the_record(store):
     store.values.update(
         "examples", {"pair": "Quennell and Ramanathan", "place": 3}, {"pair": [6, 7]}
     )
-    backup = store.backups.create()
+    store.backups.create()
     assert shown(store.records.erase([7]).before) == {7: "d1"}
-    assert b"QUENNELL" in backup.read_bytes().upper()
+    assert b"QUENNELL" in on_disk(store)
     assert len(store.backups.remove_all()) == 1
     assert store.values.get("examples") == {"place": 3}
     assert [event.records for event in store.history.events()] == [(), (6,), ()]

@@ -95,10 +95,19 @@ def quoted(name: str) -> str:
     return f'"{escaped}"'
 
 
-def literal(text: str) -> str:
-    """Return a text as SQL writes it."""
-    escaped = text.replace("'", "''").replace("\0", "' || chr(0) || '")
-    return f"'{escaped}'"
+def literal(value: object) -> str:
+    """Return a text, bytes, a number, a list of numbers or None as SQL writes it."""
+    if isinstance(value, str):
+        escaped = value.replace("'", "''").replace("\0", "' || chr(0) || '")
+        return f"'{escaped}'"
+    if isinstance(value, bytes):
+        return f"from_hex('{value.hex()}')"
+    if isinstance(value, float):
+        # Without the quotes it would be read as a decimal, and could be rounded differently.
+        return f"'{value}'"
+    if value is None:
+        return "NULL"
+    return str(value)
 
 
 def _attach(path: Path, options: tuple[str, ...]) -> Connection:

@@ -55,6 +55,14 @@ class RowType(ABC):
     def from_arrow(self, table: pa.Table) -> Rows:
         """Return the rows of an Arrow table that has these fields."""
 
+    @abstractmethod
+    def to_tuples(self, rows: Rows) -> list[tuple[Any, ...]]:
+        """Return each row as a tuple of Python values."""
+
+    @abstractmethod
+    def from_tuples(self, tuples: list[tuple[Any, ...]]) -> Rows:
+        """Return the rows that `to_tuples` turned into these tuples."""
+
     def primary_key_hashes(self, rows: Rows) -> Hashes:
         """Return a hash of each row's primary key."""
         keys = self.numbers(rows, "key").view(np.uint64)
@@ -106,12 +114,19 @@ class NumpyRowType(RowType):
             rows[name] = column.to_numpy()
         return rows
 
+    def to_tuples(self, rows: Rows) -> list[tuple[Any, ...]]:
+        return rows.tolist()
+
+    def from_tuples(self, tuples: list[tuple[Any, ...]]) -> Rows:
+        return np.array(tuples, self.dtype)
+
 
 class ArrowRowType(RowType):
     """Rows of any Arrow types, stored as one Arrow IPC message without its schema."""
 
     def __init__(self, page_rows: int, **fields: pa.DataType) -> None:
         self.schema = pa.schema(fields)
+        self._struct = pa.struct(self.schema)
         self.names = tuple(fields)
         self.page_rows = page_rows
         self.empty = self.rows([])
@@ -144,3 +159,12 @@ class ArrowRowType(RowType):
     def from_arrow(self, table: pa.Table) -> Rows:
         columns = [column.combine_chunks() for column in table.columns]
         return pa.RecordBatch.from_arrays(columns, schema=self.schema)
+
+    def to_tuples(self, rows: Rows) -> list[tuple[Any, ...]]:
+        return list(zip(*(column.to_pylist() for column in rows.columns), strict=True))
+
+    def from_tuples(self, tuples: list[tuple[Any, ...]]) -> Rows:
+        if not tuples:
+            return self.empty
+        # Arrow converts tuples to the fields of a struct in one call.
+        return pa.RecordBatch.from_struct_array(pa.array(tuples, self._struct))

@@ -12,21 +12,22 @@ from samewise.store.storage import migrations, schema
 from samewise.store.storage.connections import INTERNAL, Connection, connect_to_new_file, quoted
 from samewise.store.storage.database import Database, create_common_tables
 from samewise.store.storage.files import damaged_error
+from samewise.store.storage.plain import index_changes
 from samewise.store.storage.plain.key_table import KeyTable, create_key_table
-from samewise.store.storage.plain.sql_tables import RowChange, SqlTable, create_table, sql_name
+from samewise.store.storage.plain.sql_tables import SqlTable, create_table, sql_name
 from samewise.store.storage.plain.views import create_views
 from samewise.store.storage.rows import Rows
 from samewise.store.storage.tables import Layer, Table
 from samewise.store.storage.transaction import Transaction
 
-# Appended rows are out of key order, so every look-up reads them. The file is written afresh once
-# there are more than this many...
-FEWEST_APPENDED_ROWS_SORTED = 300_000
-# ...and the file was written with less than this many times as many.
-_SORTED_TO_APPENDED_RATIO = 32
+# The changes to the indexes are read whenever the store is opened. So the file is written afresh
+# once there are more than this many...
+FEWEST_INDEX_CHANGES_FOLDED = 300_000
+# ...and it was written with less than this many times as many rows.
+_ROWS_TO_INDEX_CHANGES_RATIO = 16
 
-# DuckDB packs 64-bit integers only in blocks of at least this size.
-_BLOCK_BYTES = 64 * 1024
+# DuckDB does not pack 64-bit integers in much smaller blocks, and leaves more of each block empty.
+_BLOCK_BYTES = 128 * 1024
 # A look-up reads a whole row group for each key, but smaller groups take longer to choose among.
 _ROWS_IN_A_GROUP = 8192
 
@@ -36,69 +37,75 @@ class PlainBackend:
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._key_table = KeyTable(database)
-        self._saved: dict[str, SqlTable | KeyTable] = {}
-        self._appended_rows: int | None = None
-
         try:
             row_types = migrations.row_types(database.header["format"], database.header["widths"])
-            self._sorted_rows = int(database.header["rows"])
+            self._rows_written = int(database.header["rows"])
         except (ArithmeticError, KeyError, TypeError, ValueError) as error:
             raise damaged_error(database.path) from error
 
-        self.tables: dict[str, Table] = {}
         absent = _tables_of_later_formats(database, row_types)
+        self._sql_tables: dict[str, SqlTable] = {}
+        self.tables: dict[str, Table] = {}
         for name, row_type in row_types.items():
             if name in absent:
                 self.tables[name] = Table(row_type)
-                continue
-            if name == schema.KEYS:
-                self._saved[name] = self._key_table
+            elif name == schema.KEYS:
+                self.tables[name] = Table(row_type, KeyTable(database))
             else:
-                self._saved[name] = SqlTable(database, name, row_type)
-            self.tables[name] = Table(row_type, self._saved[name])
+                self._sql_tables[name] = SqlTable(database, name, row_type)
+                self.tables[name] = Table(row_type, self._sql_tables[name])
+
+        self._index_changes = SqlTable(database, index_changes.TABLE, index_changes.ROW)
+        (changes,) = self._index_changes.parts()
+        self._index_change_count = len(changes)
+        for name, layer in index_changes.decode(changes):
+            self.tables[name] = self.tables[name].with_layer(layer)
 
     def save(self, transaction: Transaction) -> None:
         """Delete and insert the rows that the transaction changes."""
-        layers_by_table = defaultdict(list)
-        for edit in transaction.edits:
-            layers_by_table[edit.table].append(edit.layer)
-
-        changes: list[RowChange] = []
-        for name, layers in layers_by_table.items():
-            changes += self._saved[name].plan(Layer.merge(layers))
+        layers = _layers_of(transaction)
+        index_layers = {name: layers.pop(name) for name in index_changes.INDEXES if name in layers}
+        index_rows = index_changes.encode(index_layers)
+        changes = [self._sql_tables[name].plan(layer) for name, layer in layers.items()]
 
         def apply(connection: Connection) -> None:
+            self._index_changes.insert(connection, index_rows)
             for table, deleted, inserted in changes:
-                table.clear_cache()
                 table.delete(connection, deleted)
                 table.insert(connection, inserted)
 
         self._database.write(apply)
-        if schema.KEYS in layers_by_table:
-            self._key_table.note_saved()
-        if self._appended_rows is not None:
-            self._appended_rows += sum(len(change.inserted) for change in changes)
+
+        for table, deleted, inserted in changes:
+            table.note_saved(deleted, inserted)
+        for name in index_layers:
+            self.tables[name] = transaction.table(name)
+        self._index_change_count += len(index_rows)
 
     def asks_for_rewrite(self) -> bool:
-        """Return whether enough rows are out of order to slow the look-ups."""
-        if self._appended_rows is None:
-            # DuckDB's estimate counts deleted rows too.
-            ((all_rows,),) = self._database.query(
-                f"SELECT sum(estimated_size) FROM duckdb_tables() WHERE schema_name = '{INTERNAL}'"
-            )
-            self._appended_rows = all_rows - self._sorted_rows
-
-        limit = max(FEWEST_APPENDED_ROWS_SORTED, self._sorted_rows // _SORTED_TO_APPENDED_RATIO)
-        if self._appended_rows <= limit:
+        """Return whether the indexes have had enough changes to slow the opening of the store."""
+        limit = max(FEWEST_INDEX_CHANGES_FOLDED, self._rows_written // _ROWS_TO_INDEX_CHANGES_RATIO)
+        if self._index_change_count <= limit:
             return False
-        self._appended_rows //= 2
+        self._index_change_count //= 2
         return True
 
     def forget(self) -> None:
         """Drop the tables, and with them the rows that were read."""
         self.tables = {}
-        self._saved = {}
+        self._sql_tables = {}
+
+
+def _layers_of(transaction: Transaction) -> dict[str, Layer]:
+    """Return one layer for each table that a transaction changes."""
+    layers_by_table = defaultdict(list)
+    for edit in transaction.edits:
+        layers_by_table[edit.table].append(edit.layer)
+
+    merged = {}
+    for name, layers in layers_by_table.items():
+        merged[name] = layers[0] if len(layers) == 1 else Layer.merge(layers)
+    return merged
 
 
 def _tables_of_later_formats(database: Database, names: Iterable[str]) -> set[str]:
@@ -131,9 +138,10 @@ def write_plain_file(
         for tables_done, (name, table) in enumerate(tables.items()):
             parts = parts_of(name, tables_done)
             if name == schema.KEYS:
-                row_count += create_key_table(connection, parts, metadata["form"])
+                row_count += create_key_table(connection, parts, metadata)
             else:
                 row_count += create_table(connection, name, table.row_type, parts)
+        create_table(connection, index_changes.TABLE, index_changes.ROW, [])
 
         # These tables are wide, so it pays to fetch single rows rather than read row groups.
         for name in (schema.METADATA, *map(schema.records_table, range(len(widths)))):

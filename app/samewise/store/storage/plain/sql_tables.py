@@ -7,16 +7,16 @@ highest key of each row group (a zone map), so a look-up reads only a few groups
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pyarrow as pa
 
-from samewise.core.arrays import Ints
-from samewise.store.storage.arrays import indices_of, is_in, union
-from samewise.store.storage.connections import INTERNAL, Connection, quoted
+from samewise.core.arrays import Ints, distinct
+from samewise.store.storage.arrays import indices_of
+from samewise.store.storage.connections import INTERNAL, Connection, literal, quoted
 from samewise.store.storage.database import Database
-from samewise.store.storage.rows import NumpyRowType, Rows, RowType
+from samewise.store.storage.rows import Rows, RowType
 from samewise.store.storage.tables import Layer
 
 _SQL_TYPES = {
@@ -31,13 +31,16 @@ _SQL_TYPES = {
     pa.list_(pa.int64()): "BIGINT[]",
 }
 
+# Up to this many keys or rows pass through Python as tuples. That has a far lower fixed cost than
+# Arrow, which is used for more.
+MOST_AS_TUPLES = 200
+_MOST_BYTES_AS_SQL = 100_000
 # Up to this many keys are listed in a query. For more, it is quicker to read the whole table.
 MOST_KEYS_LISTED = 2_000
-# Up to this many rows are spelt out in a statement. More are handed over as an Arrow table.
-MOST_ROWS_LISTED = 100
-# One change asks for the same few rows many times, so up to this many rows and keys are kept.
-_MOST_CACHED = 4_096
-_NO_KEYS = np.empty(0, np.int64)
+# The cache is emptied once about this many keys and rows have gone into it.
+_MOST_CACHED = 20_000
+
+_Tuples: TypeAlias = list[tuple[Any, ...]]
 
 
 class RowChange(NamedTuple):
@@ -69,92 +72,121 @@ def create_table(
 
 
 class SqlTable:
-    """The `SavedRows` of one table."""
+    """The `SavedRows` of one table.
+
+    Even the simplest query costs a third of a millisecond, and one change asks for the same few
+    rows many times. So the rows of each key that is looked up are kept, in a write-through cache.
+    """
 
     def __init__(self, database: Database, name: str, row_type: RowType) -> None:
         self._database = database
         self._name = sql_name(name)
         self._row_type = row_type
         self._primary_key = [field for field in ("key", "item") if field in row_type.names]
-        self.clear_cache()
+        self._cache: dict[int, _Tuples] = {}
+        self._cache_size = 0
 
     # Reading
 
     def find(self, keys: Ints) -> Rows:
         """Return the rows that have any of these distinct, ascending keys."""
-        if len(keys) > MOST_KEYS_LISTED:
-            return self._with_keys(self._select(), keys)
+        if len(keys) <= MOST_AS_TUPLES:
+            return self._row_type.from_tuples(self._find_tuples(keys.tolist()))
+        if len(keys) <= MOST_KEYS_LISTED:
+            return self._select(f"WHERE key IN ({_listed(keys.tolist())})")
 
-        missing = keys[~is_in(keys, self._cached_keys)]
-        if len(missing):
-            fetched = self._select(f"WHERE key IN ({_listed(missing.tolist())})")
-            self._cached_rows = self._in_key_order(
-                self._row_type.concat([self._cached_rows, fetched])
-            )
-            self._cached_keys = union(self._cached_keys, missing)
-
-        found = self._with_keys(self._cached_rows, keys)
-        if len(self._cached_rows) + len(self._cached_keys) > _MOST_CACHED:
-            self.clear_cache()
-        return found
+        rows = self._select()
+        return rows.take(indices_of(self._row_type.numbers(rows, "key"), keys))
 
     def parts(self) -> Iterator[Rows]:
         """Yield all the rows, as one part."""
         yield self._select()
 
-    def clear_cache(self) -> None:
-        """Forget the rows that have been read."""
-        self._cached_keys = _NO_KEYS
-        self._cached_rows = self._row_type.empty
-
     def _select(self, condition: str = "") -> Rows:
+        """Return the rows that meet a condition, in key order."""
         table = self._database.query_arrow(f"SELECT * FROM {self._name} {condition}")
-        return self._in_key_order(self._row_type.from_arrow(table))
-
-    def _in_key_order(self, rows: Rows) -> Rows:
+        rows = self._row_type.from_arrow(table)
         keys = self._row_type.numbers(rows, "key")
         if (keys[1:] >= keys[:-1]).all():
             return rows
         return rows.take(np.argsort(keys, kind="stable"))
 
-    def _with_keys(self, rows: Rows, keys: Ints) -> Rows:
-        return rows.take(indices_of(self._row_type.numbers(rows, "key"), keys))
+    def _find_tuples(self, keys: list[int]) -> _Tuples:
+        if self._cache_size > _MOST_CACHED:
+            self._clear_cache()
+
+        missing = [key for key in keys if key not in self._cache]
+        if missing:
+            sql = f"SELECT * FROM {self._name} WHERE key IN ({_listed(missing)})"
+            fetched = self._database.query(sql)
+            self._cache.update({key: [] for key in missing})
+            self._cache_size += len(missing)
+            self._add_to_cache(fetched)
+        return [row for key in keys for row in self._cache[key]]
+
+    def _add_to_cache(self, rows: _Tuples) -> None:
+        for row in rows:
+            if row[0] in self._cache:
+                self._cache[row[0]].append(row)
+        self._cache_size += len(rows)
+
+    def _clear_cache(self) -> None:
+        self._cache = {}
+        self._cache_size = 0
 
     # Writing
 
-    def plan(self, layer: Layer) -> list[RowChange]:
+    def plan(self, layer: Layer) -> RowChange:
         """Return what has to be deleted and inserted to apply a layer."""
-        stored = self.find(union(layer.keys))
+        stored = self.find(distinct(layer.keys))
         inserted = layer.rows.take(np.flatnonzero(layer.alive))
-        return [RowChange(self, stored.take(layer.replaced_among(stored)), inserted)]
+        return RowChange(self, stored.take(layer.replaced_among(stored)), inserted)
 
     def delete(self, connection: Connection, rows: Rows) -> None:
         """Delete the rows that have the same primary keys as these."""
         primary_keys = {name: self._row_type.numbers(rows, name) for name in self._primary_key}
-        if len(rows) > MOST_ROWS_LISTED:
+        if len(rows) > MOST_AS_TUPLES:
             connection.register("deleted", pa.table(primary_keys))
             same_row = " AND ".join(f"stored.{name} = deleted.{name}" for name in primary_keys)
             connection.execute(f"DELETE FROM {self._name} AS stored USING deleted WHERE {same_row}")
             connection.unregister("deleted")
         elif len(rows):
-            # DuckDB uses its indexes and zone maps only for a condition as simple as this first.
-            condition = f"key IN ({_listed(primary_keys['key'].tolist())})"
-            if "item" in primary_keys:
-                pairs = zip(*(column.tolist() for column in primary_keys.values()), strict=True)
-                alternatives = (f"key = {key} AND item = {item}" for key, item in pairs)
-                condition += f" AND ({' OR '.join(alternatives)})"
-            connection.execute(f"DELETE FROM {self._name} WHERE {condition}")
+            connection.execute(f"DELETE FROM {self._name} WHERE {_condition(primary_keys)}")
 
     def insert(self, connection: Connection, rows: Rows) -> None:
         """Append rows to the table."""
-        if not len(rows):
-            return
-        if isinstance(self._row_type, NumpyRowType) and len(rows) <= MOST_ROWS_LISTED:
-            # Python writes a tuple of numbers just as SQL does.
-            connection.execute(f"INSERT INTO {self._name} VALUES {_listed(rows.tolist())}")
-        else:
+        if len(rows) > MOST_AS_TUPLES or rows.nbytes > _MOST_BYTES_AS_SQL:
             connection.from_arrow(self._row_type.to_arrow(rows)).insert_into(self._name)
+        elif len(rows):
+            values = (f"({','.join(map(literal, row))})" for row in self._row_type.to_tuples(rows))
+            connection.execute(f"INSERT INTO {self._name} VALUES {','.join(values)}")
+
+    def note_saved(self, deleted: Rows, inserted: Rows) -> None:
+        """Make a change to the cache, once it has been committed."""
+        if max(len(deleted), len(inserted)) > MOST_AS_TUPLES:
+            self._clear_cache()
+            return
+
+        width = len(self._primary_key)
+        gone = {row[:width] for row in self._row_type.to_tuples(deleted)}
+        for key in self._cache.keys() & {primary_key[0] for primary_key in gone}:
+            self._cache[key] = [row for row in self._cache[key] if row[:width] not in gone]
+        self._add_to_cache(self._row_type.to_tuples(inserted))
 
 
-def _listed(values: Iterable[object]) -> str:
-    return ",".join(map(str, values))
+def _condition(primary_keys: dict[str, Ints]) -> str:
+    """Return the SQL that picks the rows that have these primary keys."""
+    # DuckDB uses its indexes and zone maps only for a condition as simple as this.
+    keys = primary_keys["key"].tolist()
+    condition = f"key IN ({_listed(set(keys))})"
+    if "item" not in primary_keys:
+        return condition
+
+    # One search of a text is much quicker to plan than a comparison for each row.
+    items = primary_keys["item"].tolist()
+    pairs = "".join(f"({key} {item})" for key, item in zip(keys, items, strict=True))
+    return f"{condition} AND contains('{pairs}', concat('(', key, ' ', item, ')'))"
+
+
+def _listed(numbers: Iterable[int]) -> str:
+    return ",".join(map(str, numbers))
