@@ -14,9 +14,9 @@ from samewise.core.progress import Progress
 from samewise.matching.blocking.blocks import Blocking
 from samewise.matching.blocking.splitting import BlockSplitter
 from samewise.matching.clustering.links import Links, components
-from samewise.matching.clustering.procedure import Decisions, partition
+from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.copies import CopyGroups
-from samewise.matching.engine import FoundMatches, find_matches
+from samewise.matching.engine import FoundMatches, divide, find_matches
 from samewise.matching.fields import Field, tagged_fields
 from samewise.matching.judge import Judge
 from samewise.matching.prepared import Prepared
@@ -217,12 +217,7 @@ class Trials:
         decisions: Decisions,
         progress: Progress,
     ) -> Ints:
-        comparer = self.prepared.comparer
-        unique_ids = self.prepared.unique_ids
-        result = partition(
-            comparer, judge.never, copy_groups, matches, decisions, unique_ids, progress
-        )
-        return result.clusters
+        return divide(self.prepared, judge, copy_groups, matches, decisions, progress).clusters
 
 
 def _with_latest(

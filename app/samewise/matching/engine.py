@@ -11,16 +11,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from samewise.core.arrays import Ints, distinct
+from samewise.core.arrays import Floats, Ints, distinct
 from samewise.core.progress import Progress
 from samewise.core.records import Records
 from samewise.matching.blocking.blocks import Blocking, Blocks
 from samewise.matching.blocking.key_statistics import KeyStatistics
 from samewise.matching.blocking.keying import Keyer
 from samewise.matching.blocking.splitting import BlockSplitter
-from samewise.matching.clustering.clusters import Clusters
+from samewise.matching.clustering.clusters import Clusters, record_links
+from samewise.matching.clustering.linkage import split_loose_clusters
 from samewise.matching.clustering.links import Links
-from samewise.matching.clustering.procedure import Decisions, partition
+from samewise.matching.clustering.procedure import Decisions, Partition, partition
 from samewise.matching.comparing.evaluation import Comparer, Pairs
 from samewise.matching.copies import CopyGroups
 from samewise.matching.judge import Judge
@@ -170,10 +171,34 @@ def cluster(
     The records may be part of a larger set, but must then be whole connected components of its
     matches and "same" decisions.
     """
+    partitioned = divide(prepared, judge, copies, matches, decisions, progress)
+    return Clusters.describe(partitioned, copies.first_copy, matches, decisions.same)
+
+
+def divide(
+    prepared: Prepared,
+    judge: Judge,
+    copies: CopyGroups,
+    matches: Links,
+    decisions: Decisions,
+    progress: Progress,
+) -> Partition:
+    """Return who is with whom, without describing the clusters."""
     partitioned = partition(
         prepared.comparer, judge.never, copies, matches, decisions, prepared.unique_ids, progress
     )
-    return Clusters.describe(partitioned, copies.first_copy, matches, decisions.same)
+    if not judge.linkage:
+        return partitioned
+
+    def score(left: Ints, right: Ints) -> Floats:
+        return judge.verdicts(Pairs(prepared.comparer, left, right)).score
+
+    whole = partitioned.clusters
+    links = record_links(whole, copies.first_copy, matches.matches()).within(whole)
+    split = split_loose_clusters(
+        whole, prepared.records, copies, links, decisions.same, judge.linkage, score, progress
+    )
+    return replace(partitioned, clusters=split)
 
 
 def _compare_copies(prepared: Prepared, judge: Judge, copies: CopyGroups) -> Links:

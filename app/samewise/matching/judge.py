@@ -19,6 +19,7 @@ from samewise.rules.language.plan import AnyOf, Node
 from samewise.standardise.vocabulary import Element
 
 if TYPE_CHECKING:
+    from samewise.matching.clustering.linkage import Linkage
     from samewise.matching.evidence import Evidence
 
 # The nominal score of each level, from Exact to no match, where a pair has only a level.
@@ -51,6 +52,8 @@ class Judge(ABC):
     threshold: float | None = None
     # The lowest score that is kept as a near miss, or None if no near miss is kept.
     lowest_kept: float | None = None
+    # What two parts of a cluster need in order to join, or None if any one match joins them.
+    linkage: Linkage | None = None
 
     @abstractmethod
     def verdicts(self, pairs: Pairs) -> Verdicts:

@@ -16,9 +16,9 @@ from samewise.core.arrays import Hashes, Ints, find, run_lengths, starts_run
 from samewise.core.hash_sorting import first_occurrences
 from samewise.core.hashing import combine, hash_texts
 from samewise.matching.fields import standardised, usual_fields
+from samewise.rules.comparators.company_words import split_names
 from samewise.standardise.alternatives import Alternatives
 from samewise.standardise.elements import Elements
-from samewise.standardise.names.company_words import company_words
 from samewise.standardise.vocabulary import Element
 
 
@@ -35,6 +35,11 @@ def row_hashes(elements: Elements, element: Element) -> Hashes:
         column = standardised(elements, field)
         return column.hashes.take(column.codes)
     return np.zeros(len(elements), np.uint64)
+
+
+def company_hashes(elements: Elements) -> Hashes:
+    """Return a hash of each record's company, or 0 if it has none."""
+    return row_hashes(elements, Element.COMPANY)
 
 
 def door_hashes(elements: Elements) -> Hashes:
@@ -66,18 +71,18 @@ def _count_companies_by_word(elements: Elements) -> tuple[Hashes, Ints]:
     for field in usual_fields(elements.supplied, Element.COMPANY):
         # Taking every row drops the values that no row uses.
         names = standardised(elements, field).take(np.arange(len(elements)))
-        tokens = company_words(names.values)
+        tokens, _ = split_names(names.values)
         word_hashes = hash_texts(tokens.words).take(tokens.codes)
         return _count_different(word_hashes, names.hashes.take(tokens.rows))
     return np.empty(0, np.uint64), np.empty(0, np.int32)
 
 
 def _count_companies_by_door(elements: Elements) -> tuple[Hashes, Ints]:
-    return _count_different(door_hashes(elements), row_hashes(elements, Element.COMPANY))
+    return _count_different(door_hashes(elements), company_hashes(elements))
 
 
 def _count_doors_by_company(elements: Elements) -> tuple[Hashes, Ints]:
-    return _count_different(row_hashes(elements, Element.COMPANY), door_hashes(elements))
+    return _count_different(company_hashes(elements), door_hashes(elements))
 
 
 def _count_names_by_forenames(elements: Elements) -> tuple[Hashes, Ints]:

@@ -81,13 +81,8 @@ class Model:
         return asdict(self) | {"keys": dump_keys(self.keys)}
 
     @staticmethod
-    def from_json(saved: dict[str, Any]) -> Model | None:
-        """Return the model that `to_json` gave this data for.
-
-        Return None for a model of Samewise 1.0 or 1.1, which has to be learned again.
-        """
-        if "country" not in saved and "kinds" in saved:
-            return None
+    def from_json(saved: dict[str, Any]) -> Model:
+        """Return the model that `to_json` gave this data for."""
         attributes = _with_tuples(saved)
         attributes["fields"] = tuple(FieldModel(**_with_tuples(field)) for field in saved["fields"])
         attributes["keys"] = parse_keys(saved["keys"])

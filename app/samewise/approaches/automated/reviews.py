@@ -15,7 +15,6 @@ import numpy as np
 from samewise.approaches.automated.fields import BLANK
 from samewise.approaches.automated.judge import AutomatedJudge
 from samewise.approaches.automated.model import Model, rounded
-from samewise.approaches.automated.presets import Presets
 from samewise.core.arrays import Bools, Floats
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.comparing.evaluation import Pairs
@@ -40,7 +39,7 @@ def corrected(model: Model, prepared: Prepared, decisions: Decisions) -> Model:
     pairs = Pairs(prepared.comparer, decided[:, 0], decided[:, 1])
     judge = AutomatedJudge(model, prepared.elements.supplied, model.threshold)
     odds_against = judge.odds_against(pairs, judge.scorer.weigh(pairs))
-    log_odds = np.clip(-np.log(odds_against), -_MOST_LOG_ODDS, _MOST_LOG_ODDS)
+    log_odds = -np.log(odds_against)
 
     # The first feature is the intercept, which corrects all pairs alike. Then each field has a
     # table that marks each pair's cell.
@@ -52,7 +51,7 @@ def corrected(model: Model, prepared: Prepared, decisions: Decisions) -> Model:
         in_cell[:, BLANK] = 0
         features.append(in_cell)
 
-    coefficients = _logistic_regression(np.hstack(features), log_odds, is_same)
+    coefficients = logistic_regression(np.hstack(features), log_odds, is_same)
     ends = np.cumsum([table.shape[1] for table in features])
     intercept, *by_field = np.split(coefficients, ends[:-1])
     field_models = [
@@ -60,7 +59,11 @@ def corrected(model: Model, prepared: Prepared, decisions: Decisions) -> Model:
         for weigher, corrections in zip(judge.scorer.weighers, by_field, strict=True)
     ]
 
-    allowed = _differences_joined(judge.scorer.presets, pairs, is_same)
+    allowed = [
+        difference.value
+        for difference, rule in judge.scorer.presets.nevers.items()
+        if is_overruled(pairs.holds(rule), is_same)
+    ]
     return replace(
         model,
         fields=tuple(field_models),
@@ -69,23 +72,18 @@ def corrected(model: Model, prepared: Prepared, decisions: Decisions) -> Model:
     )
 
 
-def _differences_joined(presets: Presets, pairs: Pairs, is_same: Bools) -> list[str]:
-    """Return the differences that should stop keeping pairs apart.
+def is_overruled(differs: Bools, is_same: Bools) -> bool:
+    """Return whether a difference, which the marked pairs have, should stop keeping pairs apart.
 
-    One does once reviewers have joined several of its pairs, and at least as many as they have kept
+    It does once reviewers have joined several of its pairs, and at least as many as they have kept
     apart.
     """
-    allowed = []
-    for difference, rule in presets.nevers.items():
-        differs = pairs.holds(rule)
-        joined = np.count_nonzero(differs & is_same)
-        kept_apart = np.count_nonzero(differs & ~is_same)
-        if joined >= _DECISIONS_TO_ALLOW_A_DIFFERENCE and joined >= kept_apart:
-            allowed.append(difference.value)
-    return allowed
+    joined = np.count_nonzero(differs & is_same)
+    kept_apart = np.count_nonzero(differs & ~is_same)
+    return bool(joined >= max(_DECISIONS_TO_ALLOW_A_DIFFERENCE, kept_apart))
 
 
-def _logistic_regression(features: Floats, offsets: Floats, is_same: Bools) -> Floats:
+def logistic_regression(features: Floats, offsets: Floats, is_same: Bools) -> Floats:
     """Return the coefficients of a ridge logistic regression that adds to the log odds `offsets`.
 
     This is Newton's method with the greatest curvature that the loss can have, so that no step
@@ -94,6 +92,7 @@ def _logistic_regression(features: Floats, offsets: Floats, is_same: Bools) -> F
     """
     feature_count = features.shape[1]
     labels = is_same.astype(float)
+    offsets = np.clip(offsets, -_MOST_LOG_ODDS, _MOST_LOG_ODDS)
     # The slope of the logistic function is at most 1/4.
     greatest_curvature = features.T @ features / 4 + np.eye(feature_count) / _PRIOR_VARIANCE
     step = np.linalg.inv(greatest_curvature)

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any
 
-from samewise.approaches.automated.judge import AutomatedJudge
-from samewise.approaches.automated.learning import learn_model
-from samewise.approaches.automated.model import Model
-from samewise.approaches.automated.reviews import corrected
+from samewise.approaches.automated.entities import Entity
+from samewise.approaches.automated.file_judge import judge_of
+from samewise.approaches.automated.file_model import FileModel, learn_file
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
+from samewise.matching.clustering.procedure import Decisions
+from samewise.matching.judge import Judge
 from samewise.matching.settings import Settings
 from samewise.standardise.elements import Supplied
 
 if TYPE_CHECKING:
-    from samewise.matching.clustering.procedure import Decisions
     from samewise.matching.prepared import Prepared
-
-Entity: TypeAlias = Literal["person", "business"]
 
 _DEFAULT_NAMES = {"person": "People (automated)", "business": "Organisations (automated)"}
 
@@ -34,7 +32,7 @@ class Automated(Settings):
     kind = "automated"
 
     entity: Entity
-    model: Model | None = None
+    model: FileModel | None = None
     threshold: float | None = None
     is_default: bool = False
 
@@ -53,7 +51,7 @@ class Automated(Settings):
     def from_json(saved: dict[str, Any]) -> Automated:
         """Read back what `to_json` gave."""
         try:
-            model = Model.from_json(saved["model"]) if saved.get("model") else None
+            model = FileModel.from_json(saved["model"]) if saved.get("model") else None
             is_default = saved.get("is_default", False)
             return Automated(saved["entity"], model, saved.get("threshold"), is_default)
         except (KeyError, TypeError, AttributeError, ValueError) as error:
@@ -71,7 +69,7 @@ class Automated(Settings):
             "model": self.model.to_json() if self.model else None,
         }
 
-    def judge(self, supplied: Supplied) -> AutomatedJudge:
+    def judge(self, supplied: Supplied) -> Judge:
         """Apply the model to the fields that the records supply."""
         if not self.model:
             raise SamewiseError(
@@ -79,7 +77,7 @@ class Automated(Settings):
                 "Run it on a file first."
             )
         threshold = self.model.threshold if self.threshold is None else self.threshold
-        return AutomatedJudge(self.model, supplied, threshold)
+        return judge_of(self.entity, self.model, supplied, threshold)
 
     @property
     def adds_match_and_group(self) -> bool:
@@ -102,8 +100,7 @@ class Automated(Settings):
         """Learn a model from these records, unless there is one already."""
         if self.model:
             return self
-        with progress.stage("Learning"):
-            return replace(self, model=learn_model(prepared, progress))
+        return self.retrained(prepared, Decisions(), progress)
 
     def without_model(self) -> Automated:
         """Return a copy that keeps only the entity and the user's threshold."""
@@ -112,8 +109,7 @@ class Automated(Settings):
     def retrained(self, prepared: Prepared, decisions: Decisions, progress: Progress) -> Automated:
         """Learn a new model from these records, and move it towards the reviewers' decisions."""
         with progress.stage("Learning"):
-            model = learn_model(prepared, progress)
-            return replace(self, model=corrected(model, prepared, decisions))
+            return replace(self, model=learn_file(self.entity, prepared, decisions, progress))
 
     def with_threshold(self, threshold: float) -> Automated:
         """Return a copy in which this threshold overrides the model's own."""

@@ -22,11 +22,12 @@ from samewise.core.progress import chunks
 from samewise.core.wording import did_you_mean
 from samewise.matching.blocking.encodings import apply_algorithm, encode
 from samewise.matching.blocking.identity_keys import IdentityKey
+from samewise.matching.fields import holding, usual_fields
+from samewise.rules.comparators.company_words import split_names
 from samewise.rules.keys.model import Key, KeyPart, WordPart
 from samewise.rules.language.key_vocabulary import ALL_GROUPS
 from samewise.standardise.alternatives import Alternatives
 from samewise.standardise.elements import ColumnName, Elements, Supplied
-from samewise.standardise.names.company_words import company_words
 from samewise.standardise.vocabulary import (
     ADDRESS_ELEMENTS,
     EMAIL_ELEMENTS,
@@ -86,7 +87,7 @@ class Keyer:
 
         The rows must ascend. A row may have no value, several values, or the same value twice.
         """
-        rows = self._in_valid_countries(key, rows)
+        rows = self._rows_in_scope(key, rows)
         variants = key_variants(key, self._elements.supplied)
         pieces = []
         for chunk in chunks(len(rows), _ROWS_AT_ONCE):
@@ -104,7 +105,7 @@ class Keyer:
 
     def texts(self, key: Key, rows: Ints) -> tuple[Ints, pa.StringArray]:
         """Return the row and the text of each key value of the given rows, by group and row."""
-        rows = self._in_valid_countries(key, rows)
+        rows = self._rows_in_scope(key, rows)
         keyed_rows = [rows[:0]]
         texts = [pa.array([], pa.string())]
         for groups in key_variants(key, self._elements.supplied):
@@ -136,8 +137,11 @@ class Keyer:
         stages = zip(modified.to_pylist(), encoded.to_pylist(), kept.to_pylist(), strict=True)
         return [KeyStep(part, group, plain, *texts) for texts in stages]
 
-    def _in_valid_countries(self, key: Key, rows: Ints) -> Ints:
-        """Return those of the rows whose country the key applies to."""
+    def _rows_in_scope(self, key: Key, rows: Ints) -> Ints:
+        """Return those of the rows that the key applies to."""
+        if key.only_without:
+            fields = usual_fields(self._elements.supplied, key.only_without)
+            rows = rows[~holding(self._elements, fields, rows)]
         if not key.valid_countries:
             return rows
         countries = self._elements.countries
@@ -192,7 +196,7 @@ class Keyer:
             alternatives = Alternatives.split(column.values)
             source = alternatives.texts
         elif isinstance(part, WordPart):
-            words = company_words(column.values)
+            words, _ = split_names(column.values)
             source = TextColumn(words.codes, words.words)
             alternatives = Alternatives(source, words.offsets[:-1], words.counts)
 

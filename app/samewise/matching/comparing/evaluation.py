@@ -7,18 +7,19 @@ that each node looks only at the pairs whose answer is still undecided.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from samewise.core.arrays import Bools, Ints
+from samewise.core.arrays import Bools, Hashes, Ints
 from samewise.core.hashing import hash_texts
 from samewise.core.memo import Memo
 from samewise.core.progress import Progress
 from samewise.matching.comparing.filters import apply_filters
 from samewise.matching.frequencies import Frequencies
+from samewise.matching.tallies import Tally
 from samewise.rules.comparators.records import (
     ComparedColumns,
     RecordComparator,
@@ -42,6 +43,8 @@ _WARM_UP_ROWS = 200
 # fewer than this share of the pairs.
 _NARROWING_SHARE = 0.7
 
+_RowHashes: TypeAlias = Callable[[Elements], Hashes]
+
 
 class Operand(NamedTuple):
     """These are the two columns that a test compares, as codes of one list of values."""
@@ -59,6 +62,7 @@ class Comparer:
         self.frequencies = frequencies
         self._columns = ComparedColumns(elements, lexicon)
         self._holders: Memo[tuple[Element, Modifier, bool], Ints] = Memo(self._count_holders)
+        self._tallied: Memo[tuple[Tally, _RowHashes], Ints] = Memo(self._look_up_tally)
 
     def operand(self, check: Check) -> Operand:
         """Return the columns that a test compares, before its filters."""
@@ -70,6 +74,10 @@ class Comparer:
     def holders(self, element: Element, modifier: Modifier, *, capped: bool = False) -> Ints:
         """Return how many records held each code's value when the frequencies were learned."""
         return self._holders[element, modifier, capped]
+
+    def tallied(self, tally: Tally, row_hashes: _RowHashes) -> Ints:
+        """Return the tally's count for each record, which is looked up by the record's hash."""
+        return self._tallied[tally, row_hashes]
 
     def get_ready(self, nodes: Sequence[Node], progress: Progress) -> None:
         """Fill the caches that the nodes will read, on all cores, by testing a few pairs.
@@ -114,6 +122,10 @@ class Comparer:
         for result in comparison.results[1:]:
             answers = answers | holds(result)
         return answers
+
+    def _look_up_tally(self, wanted: tuple[Tally, _RowHashes]) -> Ints:
+        tally, row_hashes = wanted
+        return self.frequencies.tally(tally).of(row_hashes(self.elements))
 
     def _count_holders(self, wanted: tuple[Element, Modifier, bool]) -> Ints:
         element, modifier, capped = wanted

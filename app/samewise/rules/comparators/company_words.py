@@ -63,10 +63,10 @@ class Words(NamedTuple):
         return Words(self.pairs[wanted], self.tokens[wanted])
 
 
-def names_of(values: Values) -> Names:
-    """Return the words of every value."""
-    offsets, data = bytes_of(values.texts)
-    texts = rewrite(values.texts, rows_holding(offsets, data > LAST_ASCII), _split_scripts)
+def split_names(standard: pa.StringArray) -> tuple[Tokens, Letters]:
+    """Return the words of some names, less those that only join others, and the role of each."""
+    offsets, data = bytes_of(standard)
+    texts = rewrite(standard, rows_holding(offsets, data > LAST_ASCII), _split_scripts)
     tokens = Tokens.split(texts)
     roles = word_roles(tokens)
     is_word = roles != ord(WordRole.CONNECTIVE)
@@ -74,7 +74,13 @@ def names_of(values: Values) -> Names:
 
     # Spellings that come to the same word get one code.
     merged = TextColumn.encode(_loosely_spelt(tokens.words))
-    tokens = Tokens(merged.values, merged.codes.take(tokens.codes), tokens.offsets)
+    return Tokens(merged.values, merged.codes.take(tokens.codes), tokens.offsets), roles[is_word]
+
+
+def names_of(values: Values) -> Names:
+    """Return the words of every value."""
+    tokens, roles = split_names(values.texts)
+    merged = TextColumn(tokens.codes, tokens.words)
     every_word = np.ones(len(tokens.codes), bool)
     run_together = tokens.gather(every_word).map(_without_spaces)
 
@@ -83,7 +89,7 @@ def names_of(values: Values) -> Names:
     np.add.at(word_sums, tokens.rows, merged.hashes.take(tokens.codes))
     return Names(
         tokens=tokens,
-        roles=roles[is_word],
+        roles=roles,
         joined_to_next=_joined_to_next(tokens),
         words=_as_numpy(merged.values),
         lengths=merged.lengths(),

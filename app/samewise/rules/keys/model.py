@@ -42,7 +42,8 @@ class Key:
 
     A block of more than `max_block_size` records is skipped, unless `split_large_blocks` is set.
     A derived key may be `for_rare_values`: a common value proves nothing, so its block is left out
-    on purpose, and that is not reported.
+    on purpose, and that is not reported. A derived key may also be `only_without` an element, so
+    that no record with that element has it.
     """
 
     description: str
@@ -52,3 +53,4 @@ class Key:
     max_block_size: int = DEFAULT_BLOCK_LIMIT
     split_large_blocks: bool = False
     for_rare_values: bool = False
+    only_without: Element | None = None

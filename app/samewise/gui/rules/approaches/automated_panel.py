@@ -8,15 +8,16 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QRadioButton, QStackedWidget
 
-from samewise.approaches.automated.model import Model
-from samewise.approaches.automated.settings import Automated, Entity
+from samewise.approaches.automated.entities import Entity
+from samewise.approaches.automated.file_model import FileModel
+from samewise.approaches.automated.settings import Automated
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
-from samewise.core.wording import counted
 from samewise.gui.clusters.threshold_dialog import ThresholdButton
 from samewise.gui.rules.approaches.automated_wording import (
     FIELD_HEADINGS,
     field_rows,
+    key_descriptions,
     summary_sentences,
 )
 from samewise.gui.state.basis import learning_basis
@@ -143,7 +144,7 @@ class AutomatedPanel(Panel):
         if model:
             self._show_model(model)
 
-    def _learned_model(self) -> Model | None:
+    def _learned_model(self) -> FileModel | None:
         """Return the settings' own model, or else the one that the last run learned for them."""
         settings = self.settings()
         if settings.model:
@@ -157,12 +158,11 @@ class AutomatedPanel(Panel):
             return last_run.model
         return None
 
-    def _show_model(self, model: Model) -> None:
+    def _show_model(self, model: FileModel) -> None:
         self._summary.setText(" ".join(summary_sentences(model)))
 
-        keys = [key.description for key in model.keys]
-        key_count = counted(len(keys), "key")
-        self._keys.setText(f"It compares records that share any of {key_count}: {'; '.join(keys)}")
+        keys = key_descriptions(model)
+        self._keys.setText(f"It compares records that share any of these: {'; '.join(keys)}")
         self._keys.setToolTip(plain_tip("\n".join(keys)))
 
         self._table_model.set_rows(FIELD_HEADINGS, field_rows(model))

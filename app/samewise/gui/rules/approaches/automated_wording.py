@@ -4,8 +4,15 @@ from __future__ import annotations
 
 import math
 
+import numpy as np
+
 from samewise.approaches.automated.fields import BLANK
+from samewise.approaches.automated.file_model import FileModel
 from samewise.approaches.automated.model import FieldModel, Model
+from samewise.approaches.automated.organisations.comparing import CELL_SHAPE, Crowding
+from samewise.approaches.automated.organisations.model import OrganisationModel
+from samewise.approaches.automated.organisations.names import NAME_LABELS, NameLevel
+from samewise.approaches.automated.organisations.sites import SITE_LABELS, SiteLevel
 from samewise.core.wording import listed
 
 FIELD_HEADINGS = ("Field", "How duplicates usually compare", "Evidence", "Weighed together with")
@@ -15,8 +22,38 @@ _STRENGTHS = ((10, "Very strong"), (6, "Strong"), (2, "Moderate"), (0.5, "Slight
 _MIN_PAIRS_TO_MENTION = 10
 
 
-def summary_sentences(model: Model) -> list[str]:
-    """Return sentences on how many duplicates the model expects, and on its threshold."""
+def summary_sentences(model: FileModel) -> list[str]:
+    """Return sentences on what the file seems to hold, and on the threshold."""
+    main = model.main
+    sentences = _of_people(main) if isinstance(main, Model) else _of_organisations(main)
+    if model.people and model.organisations:
+        sentences.append("People and organisations are each matched with their own kind.")
+    if model.repeats.taken_factor < 1:
+        sentences.append("Duplicates come in pairs, so a third record needs a better score.")
+    return sentences
+
+
+def key_descriptions(model: FileModel) -> list[str]:
+    """Return what two records must share to be compared."""
+    descriptions = [key.description for key in model.people.keys] if model.people else []
+    if model.organisations:
+        descriptions += ["A company's name", "A rare word of it", "A door", "A contact detail"]
+    return descriptions
+
+
+def _of_organisations(model: OrganisationModel) -> list[str]:
+    sentences = [
+        "Each word of a name counts by how rare it is in these records. "
+        "A score is the chance in 100 that two records are the same."
+    ]
+    if model.false_share is not None:
+        sentences.append(f"About {model.false_share:.1%} of the matches are expected to be false.")
+    if model.corrected:
+        sentences.append("Your decisions have been taken into account.")
+    return sentences
+
+
+def _of_people(model: Model) -> list[str]:
     if model.bare:
         return ["The records have only one thing to compare, so equal values match."]
     if model.follows_presets:
@@ -52,10 +89,30 @@ def summary_sentences(model: Model) -> list[str]:
     return sentences
 
 
-def field_rows(model: Model) -> list[tuple[str, ...]]:
+def field_rows(model: FileModel) -> list[tuple[str, ...]]:
     """Return a row under `FIELD_HEADINGS` for each field, with the strongest evidence first."""
-    fields = sorted(model.fields, key=_usual_weight, reverse=True)
+    main = model.main
+    if isinstance(main, OrganisationModel):
+        return _organisation_rows(main)
+    fields = sorted(main.fields, key=_usual_weight, reverse=True)
     return [_field_row(field) for field in fields]
+
+
+def _organisation_rows(model: OrganisationModel) -> list[tuple[str, ...]]:
+    odds = np.reshape(model.cell_odds, CELL_SHAPE)[:, :, Crowding.NONE]
+    at_best_site = odds[:, SiteLevel.SAME_DOOR] if model.has_addresses else odds[:, SiteLevel.BLANK]
+    loosest_name = max(level for level in NameLevel if level <= 1 or at_best_site[level] >= 0)
+    rows: list[tuple[str, ...]] = [
+        ("Company", f"At worst: {NAME_LABELS[loosest_name].lower()}", _STRENGTHS[0][1], "")
+    ]
+    if model.has_addresses:
+        sites = [level for level in SiteLevel if level is not SiteLevel.BLANK]
+        furthest = max(level for level in sites if not level or odds[NameLevel.SAME, level] >= 0)
+        worst = f"At worst: {SITE_LABELS[furthest].lower()}"
+        rows.append(("Address", worst, _STRENGTHS[0][1], "Company"))
+    for label, weights in model.detail_weights.items():
+        rows.append((label, "The same", _describe_strength(max(weights)), "Address"))
+    return rows
 
 
 def _field_row(field: FieldModel) -> tuple[str, ...]:

@@ -1,0 +1,111 @@
+"""The automated approach's judge, which hands each pair to the judge of its kind of row."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from samewise.approaches.automated.entities import Entity, are_organisations
+from samewise.approaches.automated.evidence import WeightEvidence
+from samewise.approaches.automated.file_model import FileModel
+from samewise.approaches.automated.judge import LOWEST_KEPT, AutomatedJudge
+from samewise.approaches.automated.levels.checks import Checks, all_of
+from samewise.approaches.automated.organisations.judge import OrganisationJudge
+from samewise.core.arrays import Bools
+from samewise.matching.comparing.evaluation import Pairs
+from samewise.matching.evidence import Evidence
+from samewise.matching.fields import usual_fields
+from samewise.matching.judge import Judge, Verdicts
+from samewise.rules.language.plan import NO_MATCH, Named, Node, Not
+from samewise.standardise.elements import Supplied
+from samewise.standardise.vocabulary import Element
+
+_OTHER_KINDS = "One record is a person, and the other an organisation."
+
+
+def judge_of(entity: Entity, model: FileModel, supplied: Supplied, threshold: float) -> Judge:
+    """Return the judge for records that supply these elements."""
+    judges: list[Judge] = []
+    if model.people:
+        judges.append(AutomatedJudge(model.people, supplied, threshold))
+    if model.organisations:
+        judges.append(OrganisationJudge(model.organisations, supplied, threshold))
+
+    judge = judges[0] if len(judges) == 1 else MixedJudge(entity, supplied, *judges)
+    judge.warnings = model.warnings
+    judge.linkage = model.repeats.linkage(threshold)
+    return judge
+
+
+class MixedJudge(Judge):
+    """Judges a file that holds both people and organisations."""
+
+    scenario_names = ("Automated",)
+    lowest_kept = LOWEST_KEPT
+
+    def __init__(
+        self, entity: Entity, supplied: Supplied, people: Judge, organisations: Judge
+    ) -> None:
+        self._entity = entity
+        self._people = people
+        self._organisations = organisations
+        self.threshold = people.threshold
+        self.nodes = (*people.nodes, *organisations.nodes)
+
+        # The rows of the lesser kind lack what marks the other kind. Its keys and cautions must
+        # leave alone a firm's contact, or a person's employer.
+        if entity == "person":
+            usual, lesser, mark = people, organisations, Element.SURNAME
+        else:
+            usual, lesser, mark = organisations, people, Element.COMPANY
+        lesser_keys = [
+            replace(key, only_without=mark) for key in lesser.keys if key not in usual.keys
+        ]
+        self.keys = (*usual.keys, *lesser_keys)
+        lesser_nevers = [_unless_given(mark, supplied, never) for never in lesser.nevers]
+        self.nevers = (*usual.nevers, *lesser_nevers)
+
+    @property
+    def traced_nodes(self) -> tuple[Node, ...]:
+        """None is traced, because the weights in the evidence explain a score."""
+        return ()
+
+    def verdicts(self, pairs: Pairs) -> Verdicts:
+        """Judge each pair as what it is. A pair that neither judge takes does not match."""
+        size = len(pairs)
+        verdicts = Verdicts(
+            np.full(size, NO_MATCH, np.int8), np.zeros(size, np.float32), np.zeros(size, np.int8)
+        )
+        for judge, is_its in self._pairs_by_judge(pairs):
+            chosen = np.flatnonzero(is_its)
+            if len(chosen):
+                its_pairs = Pairs(pairs.comparer, pairs.left.take(chosen), pairs.right.take(chosen))
+                for whole, part in zip(verdicts, judge.verdicts(its_pairs), strict=True):
+                    whole[chosen] = part
+        return verdicts
+
+    def evidence(self, pair: Pairs) -> Evidence | None:
+        """Return the evidence of the judge that takes the pair."""
+        for judge, is_its in self._pairs_by_judge(pair):
+            if is_its[0]:
+                return judge.evidence(pair)
+        assert self.threshold is not None
+        return WeightEvidence(0, (), 0, self.threshold, _OTHER_KINDS)
+
+    def _pairs_by_judge(self, pairs: Pairs) -> list[tuple[Judge, Bools]]:
+        elements = pairs.comparer.elements
+        left = are_organisations(self._entity, elements, pairs.left)
+        right = are_organisations(self._entity, elements, pairs.right)
+        # In a file of organisations, a row with only a contact may be a firm whose name is missing.
+        of_organisations = left | right if self._entity == "business" else left & right
+        return [(self._people, ~left & ~right), (self._organisations, of_organisations)]
+
+
+def _unless_given(element: Element, supplied: Supplied, never: Node) -> Node:
+    """Return the rule, for only the pairs in which neither record has the element."""
+    for _, group in usual_fields(supplied, element):
+        checks = Checks((group, group), element)
+        limited = all_of(checks.blank, Not(checks.one_given), never)
+        return Named(never.name, 0, limited) if isinstance(never, Named) else limited
+    return never

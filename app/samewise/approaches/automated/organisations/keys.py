@@ -1,0 +1,61 @@
+"""The blocking keys for organisations: by name, by door, by detail, and by each rare word."""
+
+from __future__ import annotations
+
+from samewise.rules.keys.model import Key, KeyPart, WordPart
+from samewise.rules.language.key_vocabulary import ALL_GROUPS, Algorithm
+from samewise.standardise.elements import Supplied
+from samewise.standardise.vocabulary import Element, Modifier
+
+_SPELLING = (Modifier.STANDARD_SPELLING,)
+_MAX_BLOCK_SIZE = 200
+# More names than this at one door, or with one phone, are an agent's clients. Those that are
+# duplicates still share a rare word there.
+_MOST_SHARING = 40
+_LETTERS_OF_NAME = 8
+
+_NAME = KeyPart(Element.COMPANY, modifiers=_SPELLING)
+_NAME_START = KeyPart(Element.COMPANY, modifiers=_SPELLING, truncate_to=_LETTERS_OF_NAME)
+_NAME_END = KeyPart(
+    Element.COMPANY, (), _SPELLING, Algorithm.END_SUBSTRING, length=_LETTERS_OF_NAME
+)
+_WORD = WordPart(Element.COMPANY, modifiers=_SPELLING, algorithm=Algorithm.NO_CHANGE)
+_STREET = KeyPart(Element.MINORSTREET_DESCRIPTION, (ALL_GROUPS,), _SPELLING, truncate_to=5)
+_NUMBER = KeyPart(Element.MINORSTREET_NUMBER, (ALL_GROUPS,), _SPELLING)
+_BOX = KeyPart(Element.POBOX_NUMBER, (ALL_GROUPS,), _SPELLING)
+_POSTCODE = KeyPart(Element.POSTCODE, (ALL_GROUPS,), _SPELLING, truncate_to=5)
+_TOWN = KeyPart(Element.LOCALITY, (ALL_GROUPS,), _SPELLING)
+
+
+def organisation_keys(supplied: Supplied, most_word_holders: int) -> tuple[Key, ...]:
+    """Return the keys whose elements the records supply."""
+
+    def rare(description: str, *parts: KeyPart, most: int = _MOST_SHARING) -> Key:
+        return Key(description, parts, max_block_size=most, for_rare_values=True)
+
+    def whole(element: Element) -> KeyPart:
+        return KeyPart(element, (ALL_GROUPS,), _SPELLING, Algorithm.NO_CHANGE)
+
+    keys = [
+        Key("Company", (_NAME,), max_block_size=_MAX_BLOCK_SIZE, split_large_blocks=True),
+        rare("Identifier", whole(Element.IDENTIFIER)),
+        rare("Company's phone", whole(Element.PHONE)),
+        rare("Company's email", whole(Element.EMAIL)),
+        rare("Website", whole(Element.WEBSITE)),
+        rare("Company's house number + street", _NUMBER, _STREET, most=most_word_holders),
+        rare("Company's house number + postcode", _NUMBER, _POSTCODE),
+        rare("Company's house number + street + town", _NUMBER, _STREET, _TOWN),
+        rare("Company's box number + postcode", _BOX, _POSTCODE),
+        rare("Word of company + postcode", _WORD, _POSTCODE, most=most_word_holders),
+        rare("Word of company + town", _WORD, _TOWN, most=most_word_holders),
+    ]
+    if Element.POSTCODE not in supplied:
+        # Only the name can bring two records together, so a slip in any one place must not matter.
+        keys += [
+            rare("Word of company", _WORD, most=most_word_holders),
+            rare("Start of company", _NAME_START, most=most_word_holders),
+            rare("End of company", _NAME_END, most=most_word_holders),
+        ]
+    else:
+        keys.append(rare("Word of company", _WORD, most=min(most_word_holders, 10)))
+    return tuple(key for key in keys if all(part.element in supplied for part in key.parts))
