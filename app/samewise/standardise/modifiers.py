@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import partial, reduce
 from typing import TypeAlias
 
 import numpy as np
@@ -13,7 +13,7 @@ from samewise.standardise import emails, websites
 from samewise.standardise.elements import ColumnName, Elements, LazyColumn
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
-from samewise.standardise.names import companies, forenames, forms
+from samewise.standardise.names import companies, forenames, forms, notes, surnames
 from samewise.standardise.texts import Kernel, each_distinct, joined
 from samewise.standardise.towns import PostcodeTowns
 from samewise.standardise.vocabulary import Element, Modifier
@@ -33,6 +33,9 @@ def with_modifiers(
     root_names = partial(forenames.root_names, lexicon=lexicon)
     derivations = dict(_DERIVATIONS)
     derivations[Element.FORENAMES, Modifier.ROOT_NAME] = _mapped(Element.FORENAMES, root_names)
+    derivations[Element.NAME_NOTE, Modifier.ROOT_NAME] = _mapped(
+        Element.NAME_NOTE, each_distinct(notes.standard_note), root_names
+    )
     derivations[Element.LOCALITY, Modifier.DERIVED] = partial(_derived_town, learned)
 
     groups = dict.fromkeys(name.group for name in columns)
@@ -74,9 +77,18 @@ def _joined(first: _Derivation, second: _Derivation) -> _Derivation:
     return derive
 
 
+def _first_given(*derivations: _Derivation) -> _Derivation:
+    """Return a derivation that gives each row the first result of the others that is not blank."""
+
+    def derive(elements: Elements, group: str) -> TextColumn:
+        return reduce(TextColumn.or_else, [other(elements, group) for other in derivations])
+
+    return derive
+
+
 def _stated_gender(elements: Elements, group: str) -> TextColumn:
-    """Return the sex that the record gives, or else the one that its title implies."""
-    return elements.column(Element.SEX, group=group).or_else(_GENDER_OF_TITLE(elements, group))
+    """Return the sex that the record gives, or else the one that its title or a BIN implies."""
+    return elements.column(Element.SEX, group=group).or_else(_IMPLIED_GENDER(elements, group))
 
 
 def derived_gender(elements: Elements, group: str) -> TextColumn:
@@ -93,18 +105,24 @@ def _derived_town(learned: Learned, elements: Elements, group: str) -> TextColum
     return own.towns.or_else(learned.towns.towns_at(postcodes_without_town))
 
 
-_GENDER_OF_TITLE = _mapped(Element.TITLE, each_distinct(forms.gender_of_title))
+_IMPLIED_GENDER = _first_given(
+    _mapped(Element.TITLE, each_distinct(forms.gender_of_title)),
+    _mapped(Element.SURNAME_PREFIX, each_distinct(forms.gender_of_child)),
+    _mapped(Element.NAME_NOTE, each_distinct(forms.gender_of_child)),
+)
 _GENDER_OF_FORENAME = _mapped(Element.FORENAMES, forenames.usual_gender)
 _STANDARD_FORENAMES = _mapped(Element.FORENAMES, forenames.standard_forenames)
-_STANDARD_SURNAME = _mapped(Element.SURNAME, forms.standard_surnames)
+_STANDARD_SURNAME = _mapped(Element.SURNAME, surnames.standard_surnames)
 _DERIVATIONS: dict[tuple[Element, Modifier], _Derivation] = {
     (Element.TITLE, _SPELLING): _mapped(Element.TITLE, each_distinct(forms.standard_title)),
     (Element.TITLE, _ABBREVIATION): _mapped(Element.TITLE, each_distinct(forms.short_title)),
     (Element.FORENAMES, _SPELLING): _STANDARD_FORENAMES,
     (Element.SURNAME, _SPELLING): _STANDARD_SURNAME,
-    (Element.SURNAME_SUFFIX, _SPELLING): _mapped(
-        Element.SURNAME_SUFFIX, each_distinct(forms.standard_suffix)
+    (Element.SURNAME_SUFFIX, _SPELLING): _first_given(
+        _mapped(Element.SURNAME_SUFFIX, each_distinct(forms.standard_suffix)),
+        _mapped(Element.NAME_NOTE, each_distinct(notes.suffix_of_note)),
     ),
+    (Element.NAME_NOTE, _SPELLING): _mapped(Element.NAME_NOTE, each_distinct(notes.standard_note)),
     (Element.SURNAME_SUFFIX, _ABBREVIATION): _mapped(
         Element.SURNAME_SUFFIX, each_distinct(forms.short_suffix)
     ),

@@ -16,6 +16,7 @@ class Element(StrEnum):
     FULL_NAME = "Full_Name"
     GENDER = "Gender"
     HONORIFICS = "Honorifics"
+    NAME_NOTE = "Name_Note"
     JOINT_NAME = "Joint_Name"
     COMPANY = "Company"
     LEGAL_FORM = "Legal_Form"

@@ -4,7 +4,7 @@ import pytest
 
 from standardising import standardised, value_of
 
-PARTS = ["TITLE", "FORENAMES", "SURNAME", "SURNAME_SUFFIX", "HONORIFICS", "JOINT_NAME"]
+PARTS = ["TITLE", "FORENAMES", "SURNAME", "SURNAME_SUFFIX", "HONORIFICS", "JOINT_NAME", "NAME_NOTE"]
 
 
 def parts(tags, row):
@@ -38,7 +38,7 @@ def parts(tags, row):
         ("Tobias Renwick MS", "|TOBIAS|RENWICK||MS"),
         ("Tobias Renwick B.Sc. (Hons) Ph.D.", "|TOBIAS|RENWICK||BSC HONS PHD"),
         ("John Smith, Sales Director", "|JOHN|SMITH||SALES DIRECTOR"),
-        ("Alice Coke, Countess of Leicester", "|ALICE|COKE||COUNTESS OF LEICESTER"),
+        ("Alice Coke, Countess of Leicester", "|ALICE|COKE||||COUNTESS OF LEICESTER"),
         ("Maj.-Gen. Minchin", "MAJ GEN||MINCHIN"),
         ("J.R.R.Tolkien", "|J R R|TOLKIEN"),
         ("M.D. Smith", "|M D|SMITH"),
@@ -49,8 +49,8 @@ def parts(tags, row):
         ("John O Brien", "|JOHN|O BRIEN"),
         ("John O. Smith", "|JOHN O|SMITH"),
         ("Dr. Mary-Jane O'Brien-Smith", "DR|MARY-JANE|O'BRIEN-SMITH"),
-        ('Robert "Bob" Smith', "|ROBERT|SMITH"),
-        ("Jane Smith (nee Jones)", "|JANE|SMITH"),
+        ('Robert "Bob" Smith', "|ROBERT|SMITH||||BOB"),
+        ("Jane Smith (nee Jones)", "|JANE|SMITH||||JONES"),
         ("Jane Smith c/o John Doe", "|JANE|SMITH"),
         ("Bob Orr dec'd", "|BOB|ORR"),
         ("Mr J Orr - Deceased", "MR|J|ORR"),
@@ -66,7 +66,7 @@ def parts(tags, row):
         ("Colin", "|COLIN"),
         ("John Lord", "|JOHN|LORD"),
         ("Lord, John", "|JOHN|LORD"),
-        ("王小明", "||王小明"),
+        ("王小明", "|小明|王"),
         ("Mr & Mrs Colin & Beth Yarwood", "MR|COLIN|YARWOOD|||MRS BETH YARWOOD"),
         ("Mr and Mrs Yarwood", "MR||YARWOOD|||MRS YARWOOD"),
         ("Mr C & Mrs B Yarwood", "MR|C|YARWOOD|||MRS B YARWOOD"),

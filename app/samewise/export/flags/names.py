@@ -12,29 +12,14 @@ from samewise.core.arrays import Bools
 from samewise.core.records import Records, Source
 from samewise.core.tags import Tag
 from samewise.export.flags.parties import main_name_columns
+from samewise.standardise.names.deaths import DEATH_NOTE, SURNAME_LIKE_A_NOTE
 from samewise.standardise.texts import to_bools
 
 NOTED_IN_NAME = "a death noted in the name"
 """As the value of a flag, it stands for every name that says that its person has died."""
 
 # These patterns are for Arrow, and read the names as they were written.
-_ESTATE = (
-    r"(?:estate|est\.?|executors?|executrix|exors?\.?|execs?\.?|heirs|personal rep\w*\.?)"
-    r" (?:of|to|for)"
-)
-_BEFORE_NAME = (
-    rf"^\W*(?:(?:the )?(?:{_ESTATE}|late|feue?|succession d[eu]|erben (?:nach|von|de[sr])"
-    r"|nachlass|erven van|herederos de)(?:\s+|$))+"
-)
-_DEAD = (
-    r"(?:deceased|dec['’]?d|dec['’]sd|dcsd|passed away|verstorben|overleden|fallecid[oa]"
-    r"|r\.i\.p)\b|d[ée]c[ée]d[ée]e?(?:\W|$)|died\W+\d"
-)
-# These could be names, so they count only in brackets.
-_DEAD_IN_BRACKETS = rf"[(\[*](?:rip|dec|dcd|dead|died|late|the late|verst|exors|{_ESTATE})\.?[)\]*]"
-_DEATH_NOTE = (
-    rf"(?i:{_BEFORE_NAME}|[(\[*]*\b(?:{_DEAD})[\d\s/.:-]*[)\]*]*|{_DEAD_IN_BRACKETS})|[†✝]"
-)
+
 # "Rip" is a name too, so "RIP" counts only after a name in mixed case, or after two words.
 _RIP = r"([a-z]|\pL\W+\pL+)\W+RIP\W*$"
 # In "Mrs Smith and the late Mr Smith", or "Widow of J Smith (dec'd)", someone is alive.
@@ -48,14 +33,13 @@ _SOMEONE_ELSE = (
 def noted_deaths(source: Source, column: str) -> Bools:
     """Mark the rows in which one column of the name says that the row's person has died."""
     names = source.table[column].combine_chunks()
-    noted = to_bools(pc.match_substring_regex(names, f"{_DEATH_NOTE}|{_RIP}")).copy()
+    noted = to_bools(pc.match_substring_regex(names, f"{DEATH_NOTE}|{_RIP}")).copy()
     rows = np.flatnonzero(noted)
     if not len(rows):
         return noted
 
     if not _is_title(source, column):
-        # By itself, "Late" or "Feu" is a surname.
-        is_name = pc.match_substring_regex(names.take(rows), r"(?i)^\s*(?:late|feue?)\s*$")
+        is_name = pc.match_substring_regex(names.take(rows), SURNAME_LIKE_A_NOTE)
         noted[rows] &= ~to_bools(is_name)
     for part in main_name_columns(source):
         parts = source.table[part].take(rows).combine_chunks()
@@ -87,7 +71,7 @@ def without_death_notes(records: Records) -> tuple[Records, Bools]:
 
 def _cleaned(names: pa.StringArray, noted: Bools) -> pa.StringArray:
     mask = pa.array(noted)
-    cleaned = pc.replace_substring_regex(names.filter(mask), _DEATH_NOTE, " ")
+    cleaned = pc.replace_substring_regex(names.filter(mask), DEATH_NOTE, " ")
     cleaned = pc.replace_substring_regex(cleaned, _RIP, r"\1")
     return pc.replace_with_mask(names, mask, pc.utf8_trim(cleaned, " ,-–"))
 

@@ -9,18 +9,20 @@ import pyarrow.compute as pc
 
 from samewise.core.arrays import Bools, Ints
 from samewise.core.columns import TextColumn
+from samewise.rules.comparators import name_words
 from samewise.rules.comparators.base import Comparator
+from samewise.rules.comparators.name_words import DIFFERENT_NAMES, SPELLING_VARIANT
 from samewise.rules.comparators.results import Outcome
 from samewise.rules.comparators.values import (
     Values,
     any_by_pair,
     are_short_enough,
+    lengths,
     share_part,
     words,
 )
 from samewise.standardise.alternatives import Alternatives
-from samewise.standardise.names.forenames import known_forenames, root_names
-from samewise.standardise.tokens import places_in
+from samewise.standardise.names.forenames import PATRONYMIC_ENDINGS, forename_parts
 from samewise.standardise.vocabulary import Element
 
 INITIAL_VS_FULL_NAME = Outcome(
@@ -44,30 +46,37 @@ ANY_NAME_MATCH = Outcome(
     "Some name is in both: Ann Marie and Marie.",
     denial="have no name in common",
 )
-DIFFERENT_NAMES = Outcome(
-    "DifferentNames",
-    "are known to be different names",
-    "Both are known names, and neither is a short form or a spelling of the other: "
-    "Daniel and Danielle, or the surnames Wang and Yang.",
-    denial="could be the same name",
+DIFFERENT_MIDDLE_NAMES = Outcome(
+    "DifferentMiddleNames",
+    "have different middle names",
+    "Both have a later name or initial, and those differ: Maria del Carmen and Maria del Pilar.",
+    denial="have no middle names that differ",
     is_disagreement=True,
 )
 
-
-class _KnownNames(NamedTuple):
-    """This says of each word whether it is a known name, and which names it can be short for."""
-
-    is_known: Bools
-    # For each word, this is the code in `roots` of its list of formal names.
-    root_codes: Ints
-    roots: Alternatives
+# Patronymics end alike, so only what comes before the ending tells them apart.
+_PATRONYMIC_ENDING = f"(...)(?:{'|'.join(PATRONYMIC_ENDINGS)})$"
 
 
-def _known_names(values: Values) -> _KnownNames:
-    texts = values.fact(words).all.texts.values
-    is_known = places_in(texts, known_forenames(values.lexicon)) >= 0
-    roots = TextColumn.encode(root_names(pc.if_else(is_known, texts, ""), values.lexicon))
-    return _KnownNames(is_known, roots.codes, Alternatives.split(roots.values))
+class _Parts(NamedTuple):
+    """These are the first three names in each value, as codes of `words`, or 0 for none."""
+
+    words: Values
+    first: Ints
+    second: Ints
+    third: Ints
+
+
+def _parts(values: Values) -> _Parts:
+    split = Alternatives.split(forename_parts(values.texts), " ")
+    part_values = Values(split.texts.values, values.lexicon)
+    return _Parts(part_values, split.nth(0), split.nth(1), split.nth(2))
+
+
+def _stems(words: Values) -> tuple[Ints, Values]:
+    """Return a code for each word without the ending of a patronymic, and those stems."""
+    stems = TextColumn.encode(pc.replace_substring_regex(words.texts, _PATRONYMIC_ENDING, r"\1"))
+    return stems.codes, Values(stems.values, words.lexicon)
 
 
 def _initial_vs_full_name(values: Values, left: Ints, right: Ints) -> Bools:
@@ -85,7 +94,17 @@ def _first_name_match(values: Values, left: Ints, right: Ints) -> Bools:
 
 def _inverted_name_match(values: Values, left: Ints, right: Ints) -> Bools:
     names = values.fact(words)
-    return (names.first[left] == names.second[right]) & (names.second[left] == names.first[right])
+    inverted = names.first[left] == names.second[right]
+    inverted &= names.second[left] == names.first[right]
+
+    # WEI MING and MING WEI are two names, each of two syllables.
+    tried = np.flatnonzero(inverted & (left != 0) & (right != 0))
+    if len(tried):
+        parts = values.fact(_parts)
+        inverted[tried] = ~name_words.are_syllables(
+            parts.words, parts.first[left[tried]], parts.second[left[tried]]
+        )
+    return inverted
 
 
 def _any_name_match(values: Values, left: Ints, right: Ints) -> Bools:
@@ -98,21 +117,77 @@ def _any_name_match(values: Values, left: Ints, right: Ints) -> Bools:
 
 
 def _different_names(values: Values, left: Ints, right: Ints) -> Bools:
-    """Return whether the first names of each pair are both known, and share no formal name."""
-    first_names = values.fact(words).first
-    known = values.fact(_known_names)
-    left_name = first_names.take(left)
-    right_name = first_names.take(right)
-    different = left_name != right_name
-    different &= known.is_known.take(left_name) & known.is_known.take(right_name)
-
-    tried = np.flatnonzero(different)
-    pair_indexes, left_root, right_root = known.roots.pairings(
-        known.root_codes[left_name[tried]], known.root_codes[right_name[tried]]
+    """Return whether the first names of each pair are two names. ANN MARIE is ANNMARIE."""
+    parts = values.fact(_parts)
+    different = name_words.are_two_forenames(
+        parts.words, parts.first.take(left), parts.first.take(right)
     )
-    sharing_a_root = pair_indexes[left_root == right_root]
-    different[tried[sharing_a_root]] = False
+    divided_otherwise = (parts.second.take(left) == 0) != (parts.second.take(right) == 0)
+    tried = np.flatnonzero(different & divided_otherwise)
+    different[tried] = ~_have_one_key(values, left[tried], right[tried])
     return different
+
+
+def _spelling_variant(values: Values, left: Ints, right: Ints) -> Bools:
+    is_variant = _have_one_key(values, left, right)
+    tried = np.flatnonzero(is_variant)
+    is_variant[tried] = ~_different_names(values, left[tried], right[tried])
+    return is_variant
+
+
+def _have_one_key(values: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether each pair is spelt alike, spaces aside. PAUL A is not PAULA."""
+    same_key = share_part(values.fact(name_words.keys), left, right)
+    parts = values.fact(_parts)
+    word_lengths = parts.words.fact(lengths)
+    left_has_initial = word_lengths.take(parts.second.take(left)) == 1
+    right_has_initial = word_lengths.take(parts.second.take(right)) == 1
+    return same_key & (left_has_initial == right_has_initial)
+
+
+def _different_middle_names(values: Values, left: Ints, right: Ints) -> Bools:
+    parts = values.fact(_parts)
+    different = (left != right) & (parts.second.take(left) != 0) & (parts.second.take(right) != 0)
+    tried = np.flatnonzero(different)
+    left = left[tried]
+    right = right[tried]
+
+    def clash(left_names: Ints, right_names: Ints) -> Bools:
+        return _names_clash(parts.words, left_names.take(left), right_names.take(right))
+
+    def fit(left_names: Ints, right_names: Ints) -> Bools:
+        both_given = (left_names.take(left) != 0) & (right_names.take(right) != 0)
+        return both_given & ~clash(left_names, right_names)
+
+    # One record may leave out a middle name, or have its first two names the other way round.
+    one_has_third = (parts.third.take(left) == 0) != (parts.third.take(right) == 0)
+    is_left_out = one_has_third & (fit(parts.second, parts.third) | fit(parts.third, parts.second))
+    is_inverted = _inverted_name_match(values, left, right)
+
+    second_differs = clash(parts.second, parts.second) & ~is_left_out & ~is_inverted
+    different[tried] = second_differs | clash(parts.third, parts.third)
+    return different
+
+
+def _names_clash(words: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether both of each pair are given, and cannot be one name or its initial."""
+    clash = (left != right) & (left != 0) & (right != 0)
+    word_lengths = words.fact(lengths)
+    has_initial = np.minimum(word_lengths.take(left), word_lengths.take(right)) == 1
+
+    initials = np.flatnonzero(clash & has_initial)
+    full = np.flatnonzero(clash & ~has_initial)
+    clash[initials] = ~name_words.share_an_initial(words, left[initials], right[initials])
+    if not len(full):
+        return clash
+
+    left = left[full]
+    right = right[full]
+    codes, stems = words.fact(_stems)
+    are_unlike = name_words.are_unlike(stems, codes.take(left), codes.take(right))
+    are_unlike &= ~name_words.share_a_root(words, left, right)
+    clash[full] = are_unlike | name_words.are_two_forenames(words, left, right)
+    return clash
 
 
 FORENAME_COMPARE = Comparator(
@@ -124,7 +199,9 @@ FORENAME_COMPARE = Comparator(
         FIRST_NAME_MATCH: _first_name_match,
         INVERTED_NAME_MATCH: _inverted_name_match,
         ANY_NAME_MATCH: _any_name_match,
+        SPELLING_VARIANT: _spelling_variant,
         DIFFERENT_NAMES: _different_names,
+        DIFFERENT_MIDDLE_NAMES: _different_middle_names,
     },
     elements=(
         Element.FORENAMES,

@@ -13,6 +13,7 @@ from samewise.rules.comparators import (
     premises,
     rarity,
     similarity,
+    surnames,
     transposed_names,
 )
 from samewise.rules.comparators.base import Comparator
@@ -46,6 +47,7 @@ register(
     phonetic.NYSIIS,
     phonetic.DOUBLE_METAPHONE,
     forenames.FORENAME_COMPARE,
+    surnames.SURNAME_COMPARE,
     transposed_names.TRANSPOSED_NAME_COMPARE,
     companies.COMPANY_COMPARE,
     premises.PREMISE_COMPARE,

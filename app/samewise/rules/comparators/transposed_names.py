@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import operator
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from samewise.core.arrays import Bools, Ints
 from samewise.core.columns import TextColumn, share_values
@@ -13,18 +16,26 @@ from samewise.rules.comparators.records import (
     ComparedColumns,
     RecordComparator,
     RecordPairs,
+    Side,
     take_codes,
 )
 from samewise.rules.comparators.results import COMMON_OUTCOMES, Outcome, Result
-from samewise.rules.comparators.values import words
+from samewise.rules.comparators.values import Values, words
+from samewise.standardise.names.romanising import romanised
+from samewise.standardise.texts import BLANK, byte_set, bytes_of, marks, to_bools, without_bytes
 from samewise.standardise.vocabulary import Element, Modifier
 
 TRANSPOSED = Outcome(
     "Transposed",
     "are swapped with the other part of the name",
-    "Forename and surname have changed places.",
+    "Forename and surname have changed places, or the whole name is divided at another place: "
+    "Wei Ming Tan and Tan Weiming.",
     is_rare=True,
 )
+
+_GAPS = byte_set(" -'")
+# Cubes are far enough apart that few sets of letters have the same sum.
+_BYTE_WEIGHTS = np.arange(256, dtype=np.int64) ** 3
 
 
 class TransposedNames(RecordComparator):
@@ -53,11 +64,15 @@ class TransposedNames(RecordComparator):
         forwards[tried] = _are_equal(
             names.left_surname, left_rows[tried], names.right_forename, right_rows[tried]
         )
-        return forwards
+        return forwards | _are_divided_otherwise(pairs)
 
     def other_columns(self, modifier: Modifier) -> list[tuple[Element, Modifier]]:
-        """Return the plain forenames, and the surname under the test's modifier."""
-        return [(Element.FORENAMES, Modifier.DEFAULT), (Element.SURNAME, modifier)]
+        """Return the plain forenames and surname, and the surname under the test's modifier."""
+        return [
+            (Element.FORENAMES, Modifier.DEFAULT),
+            (Element.SURNAME, Modifier.DEFAULT),
+            (Element.SURNAME, modifier),
+        ]
 
     def whole_finding(self, results: tuple[Result, ...], holds: bool) -> str | None:
         """Return a sentence that names both the forename and the surname."""
@@ -88,12 +103,64 @@ def _names(
     name_columns = []
     for group in dict.fromkeys([left_group, right_group]):
         first_forenames = split.first.take(forenames.codes(group)).astype(np.int32)
-        name_columns.append(TextColumn(first_forenames, split.all.texts.values))
-        name_columns.append(columns.elements.column(Element.SURNAME, modifier, group))
+        name_columns.append(TextColumn(first_forenames, split.all.texts.values).map(romanised))
+        name_columns.append(
+            columns.elements.column(Element.SURNAME, modifier, group).map(romanised)
+        )
 
     # If the two groups are the same, the first two columns are also the last two.
     codes = [column.codes for column in share_values(name_columns)]
     return _Names(codes[0], codes[1], codes[-2], codes[-1])
+
+
+def _letters(values: Values) -> pa.StringArray:
+    """Return each value's letters, in the Latin script where it has a Latin form."""
+    offsets, data = bytes_of(romanised(values.texts))
+    return without_bytes(offsets, data, marks(data, _GAPS))
+
+
+def _letter_sums(values: Values) -> Ints:
+    """Return for each value a sum that is the same for its letters in any order."""
+    offsets, data = bytes_of(values.fact(_letters))
+    running_total = np.append(0, _BYTE_WEIGHTS.take(data).cumsum())
+    return np.diff(running_total.take(offsets))
+
+
+def _name_sums(columns: ComparedColumns, group: str) -> Ints:
+    """Return the sum of the letters of each record's forenames and surname."""
+    total = np.zeros(len(columns.elements), np.int64)
+    for element in (Element.FORENAMES, Element.SURNAME):
+        column = columns.of(element, Modifier.DEFAULT)
+        total += column.values.fact(_letter_sums).take(column.codes(group))
+    return total
+
+
+def _are_divided_otherwise(pairs: RecordPairs) -> Bools:
+    """Return whether the surnames differ, but the names are the same ring of letters."""
+    left_sums = pairs.columns.fact(_name_sums, pairs.left.group).take(pairs.left.rows)
+    right_sums = pairs.columns.fact(_name_sums, pairs.right.group).take(pairs.right.rows)
+    found = left_sums == right_sums
+    tried = np.flatnonzero(found)
+
+    def letters_of(element: Element, side: Side, chosen: Ints) -> pa.StringArray:
+        column = pairs.columns.of(element, Modifier.DEFAULT)
+        codes = take_codes(column.codes(side.group), side.rows[chosen])
+        return column.values.fact(_letters).take(codes)
+
+    left_surnames = letters_of(Element.SURNAME, pairs.left, tried)
+    right_surnames = letters_of(Element.SURNAME, pairs.right, tried)
+    found[tried] = to_bools(pc.not_equal(left_surnames, right_surnames))
+
+    # Very few pairs are left. One ring is the same as another if it is in that one written twice.
+    tried = np.flatnonzero(found)
+    rings = []
+    for side in (pairs.left, pairs.right):
+        forenames = letters_of(Element.FORENAMES, side, tried)
+        surnames = letters_of(Element.SURNAME, side, tried)
+        rings.append(pc.binary_join_element_wise(forenames, surnames, BLANK))
+    twice = pc.binary_repeat(rings[0], 2)
+    found[tried] = list(map(operator.contains, twice.to_pylist(), rings[1].to_pylist()))
+    return found
 
 
 def _are_equal(left_column: Ints, left_rows: Ints, right_column: Ints, right_rows: Ints) -> Bools:

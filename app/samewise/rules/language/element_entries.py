@@ -70,6 +70,12 @@ _ROWS_BY_THEME = {
         _Row(Element.FULL_NAME, "full name", "The forenames and the surname.", _SPELLING),
         _Row(Element.GENDER, "gender", "The stated sex, or else the title's.", _DERIVED),
         _Row(Element.HONORIFICS, "honorifics", "Letters after a name, such as OBE or PhD."),
+        _Row(
+            Element.NAME_NOTE,
+            "name note",
+            "What else is said of the person: words in brackets, a number or a birth name.",
+            _FORENAME,
+        ),
         _Row(Element.JOINT_NAME, "joint name", "The others, where one field names several people."),
         _Row(Element.COMPANY, "company name", "The name of an organisation.", _LONG_OR_SHORT),
         _Row(Element.LEGAL_FORM, "legal form", "Ltd, GmbH, S.A. and the like."),

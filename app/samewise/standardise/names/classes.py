@@ -27,8 +27,12 @@ class WordClass(StrEnum):
     TITLE = "t"
     TITLE_OR_NAME = "u"  # LORD
     TITLE_OR_HONOUR = "m"  # MS
+    TITLE_BEFORE_FULL_NAME = "x"  # SRI
+    TITLE_OR_GENERATION = "z"  # SR
+    TITLE_OR_FORENAME = "l"  # DON
     PARTICLE = "p"  # VAN, DE
     PARTICLE_OR_FORENAME = "q"  # AL
+    CHILD_OF = "/"  # BIN, S/O
     GENERATION = "g"  # JR, III
     GENERATION_OR_NAME = "j"  # JUNIOR
     HONOUR = "d"  # PHD
@@ -36,7 +40,10 @@ class WordClass(StrEnum):
     HONOUR_OR_INITIALS = "k"  # M.D
     OCCUPATION = "a"  # DIRECTOR
     ORGANISATION = "c"  # LTD
-    CARE_OF = "@"  # C/O, NEE
+    CARE_OF = "@"  # C/O
+    BORN = "<"  # NEE
+    MARRIED = ">"  # EPOUSE
+    NUMBER = "9"
     PLACEHOLDER = "?"  # UNKNOWN, which holds the place of a missing name
     NOISE = "n"  # NMN, for "no middle name"
     AND = "&"
@@ -53,9 +60,11 @@ class Role(StrEnum):
     TITLE = "T"
     FORENAME = "F"
     PREFIX = "P"  # the VAN of VAN DYKE
+    LATE_PREFIX = "L"  # the VAN of DYKE, DICK VAN
     SURNAME = "S"
     SUFFIX = "X"
     HONOUR = "H"
+    NOTE = "N"  # the FATHER of OWEN PLATT (FATHER)
     OTHER_PERSON = "J"
     SHARED_PREFIX = "Q"  # the prefix of a shared surname
     SHARED_SURNAME = "B"  # the surname of both the first person and the other
@@ -69,7 +78,7 @@ NAME_TERMS = Vocabulary(
     {
         "any_title": "[title title_or_name]",
         "any_initial": "[initial letter_o letter_v letter_y honour_or_initials]",
-        "any_particle": "[particle particle_or_forename]",
+        "any_particle": "[particle particle_or_forename child_of]",
         "listed_forename": "[forename forename_or_surname]",
         "any_forename": "[listed_forename particle_or_forename]",
         "forename_or_initial": "[listed_forename initial]",
@@ -77,6 +86,7 @@ NAME_TERMS = Vocabulary(
         "sure_surname": "[surname spanish_surname o_surname]",
         "likely_surname": "[sure_surname unlisted]",
         "possible_surname": "[likely_surname forename_or_surname]",
+        "plain_name": "[possible_surname forename any_initial]",
         "name_word": """[
             possible_surname forename any_initial any_particle placeholder
             title_or_name generation_or_name honour_or_name

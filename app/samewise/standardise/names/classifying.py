@@ -25,6 +25,7 @@ SIGNS = {
 
 _AMBIGUOUS_WORDS = {
     "MS": WordClass.TITLE_OR_HONOUR,
+    "SR": WordClass.TITLE_OR_GENERATION,
     "O": WordClass.LETTER_O,
     "V": WordClass.LETTER_V,
     "Y": WordClass.LETTER_Y,
@@ -33,10 +34,16 @@ _AMBIGUOUS_WORDS = {
 _CLASS_OF_LIST = {
     "particles": WordClass.PARTICLE,
     "particles_or_forenames": WordClass.PARTICLE_OR_FORENAME,
+    "son_of": WordClass.CHILD_OF,
+    "daughter_of": WordClass.CHILD_OF,
+    "born": WordClass.BORN,
+    "married": WordClass.MARRIED,
     "spanish_surnames": WordClass.SPANISH_SURNAME,
     "after_o": WordClass.O_SURNAME,
     "titles": WordClass.TITLE,
     "titles_or_names": WordClass.TITLE_OR_NAME,
+    "titles_before_full_names": WordClass.TITLE_BEFORE_FULL_NAME,
+    "titles_or_forenames": WordClass.TITLE_OR_FORENAME,
     "honours": WordClass.HONOUR,
     "honours_or_names": WordClass.HONOUR_OR_NAME,
     "occupations": WordClass.OCCUPATION,
@@ -61,6 +68,8 @@ def name_classifier(not_placeholders: tuple[str, ...]) -> WordClassifier:
     classes: dict[str, str] = dict.fromkeys(forename_genders(), WordClass.FORENAME)
     for word in set(word_lists.words(WORD_FILE, "surnames")):
         classes[word] = WordClass.FORENAME_OR_SURNAME if word in classes else WordClass.SURNAME
+    for word in word_lists.words("names/common", "spanish_surnames"):
+        classes.setdefault(word, WordClass.SPANISH_SURNAME)
 
     consonant_pairs = map("".join, product(_CONSONANTS, repeat=2))
     classes |= dict.fromkeys(filter(are_initials, consonant_pairs), WordClass.INITIAL)
@@ -83,12 +92,18 @@ def are_initials(word: str) -> bool:
     return bool(_UNSAYABLE.fullmatch(word)) and word not in forename_genders()
 
 
-@cache
 def honours() -> frozenset[str]:
     """Return every word that may be an honour or a degree."""
-    sure = word_lists.words(WORD_FILE, "honours")
-    return frozenset(sure + word_lists.words(WORD_FILE, "honours_or_names"))
+    return listed_words("honours", "honours_or_names")
+
+
+@cache
+def listed_words(*list_names: str) -> frozenset[str]:
+    """Return the words that are in any of these lists of the file of name words."""
+    return frozenset().union(*(word_lists.words(WORD_FILE, name) for name in list_names))
 
 
 def _class_of_shape(shape: str) -> str:
+    if "9" in shape and "A" not in shape:
+        return WordClass.NUMBER
     return WordClass.INITIAL if re.fullmatch(r"A(\.A)*", shape) else WordClass.UNLISTED

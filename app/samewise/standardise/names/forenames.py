@@ -13,6 +13,7 @@ from samewise.core import word_lists
 from samewise.core.arrays import spread
 from samewise.core.caches import personal_cache
 from samewise.standardise.lexicon import Lexicon
+from samewise.standardise.names.romanising import romanised
 from samewise.standardise.texts import BLANK, SPACE, joined, rewrite, to_bools
 from samewise.standardise.tokens import places_in, replace_listed
 from samewise.standardise.vocabulary import ALTERNATIVE_SEPARATOR
@@ -20,17 +21,32 @@ from samewise.standardise.vocabulary import ALTERNATIVE_SEPARATOR
 _SEPARATOR = pa.scalar(ALTERNATIVE_SEPARATOR)
 _GENDER_OF_LIST = {"male": "M", "female": "F"}
 
+PATRONYMIC_ENDINGS = ("OVICH", "EVICH", "OVYCH", "OVNA", "EVNA", "IVNA", "ICHNA", "ILICH")
+_WOMANS_WORD = r"\b(?:THI|KAUR|BEGUM|BIBI|DEVI|KUMARI)\b| \w+(?:[OEI]VNA|ICHNA)$"
+_MANS_WORD = r"^VAN | \w+[OE]V[IY]CH$"
+
+# Forenames of several words: a pattern for each kind, and its standard form.
+_COMPOUNDS = (
+    (r" (?:(?:DE|DEL|DA|DAS|DO|DOS|DI|LA|LAS|LOS|EL|AL|UL|UR|UD) )+(\S\S)", r" \1"),
+    # ABDULRAHMAN, ABDUR RAHMAN and ABD AL RAHMAN are ABDUL RAHMAN. ABDULLAH is one word.
+    (r"\bABD(?:[UEO]|OU)L ?([^L ]\S\S|LATIF)", r"ABDUL \1"),
+    (r"\bABD(?:[UE][RSZN])? ?([RSZN]\S\S)", r"ABDUL \1"),
+    (r"\bABD (\S\S\S)", r"ABDUL \1"),
+    (r"^(THI|VAN) (\S\S.*)", r"\2 \1"),
+)
+_ANY_COMPOUND = "|".join(pattern for pattern, _ in _COMPOUNDS)
+
 
 @cache
 def forename_genders() -> dict[str, str]:
     """Return every built-in forename with M or F, or with "" if both sexes bear it."""
-    genders: dict[str, str] = {}
-    for list_name, gender in _GENDER_OF_LIST.items():
-        for file in ("names/forenames", "names/nicknames", "names/spellings"):
-            for word in word_lists.words(file, list_name):
-                name = word.rstrip(",")
-                if genders.setdefault(name, gender) != gender:
-                    genders[name] = ""
+    return _genders_in("names/common") | curated_forenames()
+
+
+@cache
+def curated_forenames() -> dict[str, str]:
+    """Return, as `forename_genders` does, the forenames whose other spellings are listed too."""
+    genders = _genders_in("names/forenames", "names/nicknames", "names/spellings")
     return genders | dict.fromkeys(word_lists.words("names/forenames", "either"), "")
 
 
@@ -40,27 +56,49 @@ def known_forenames(lexicon: Lexicon) -> pa.StringArray:
 
     They are the forenames, their short forms, and surnames that differ by only a letter or two.
     """
-    names = set(forename_genders())
+    names = set(curated_forenames())
     names.update(word_lists.words("names/words", "lookalike_surnames"))
     for formal, short in lexicon.nicknames:
         names.update(formal.split(), short.split())
     return pa.array(sorted(names), pa.string())
 
 
+def listed_forenames() -> pa.StringArray:
+    """Return, once each, the names that `forename_genders` has."""
+    names, _ = _gender_table()
+    return names
+
+
 def usual_gender(values: pa.StringArray) -> pa.StringArray:
-    """Return M or F by each value's first forename, or "" if it is unknown or borne by both."""
+    """Return M or F by each value's first forename, or "" if it is unknown or borne by both.
+
+    Where that does not tell, a later word may: THI, KAUR or a patronymic.
+    """
     names, genders = _gender_table()
+    values = romanised(values)
     words = pc.split_pattern(pc.replace_substring(values, "-", " "), " ", max_splits=1)
     # Adding one takes an unknown name, at -1, to the blank that `genders` starts with.
-    return genders.take(places_in(pc.list_element(words, 0), names) + 1)
+    found = genders.take(places_in(pc.list_element(words, 0), names) + 1)
+
+    is_untold = to_bools(pc.equal(found, BLANK)) & (pc.list_value_length(words).to_numpy() > 1)
+    return rewrite(found, is_untold, lambda _: _gender_of_later_words(values.filter(is_untold)))
 
 
 def standard_forenames(values: pa.StringArray) -> pa.StringArray:
-    """Return each word in its usual spelling, with a space for a hyphen and no apostrophes."""
-    plain = pc.replace_substring(pc.replace_substring(values, "-", " "), "'", "")
-    lists = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(plain))
+    """Return each of the `forename_parts` in its usual spelling."""
+    lists = pc.ascii_split_whitespace(forename_parts(values))
     words = replace_listed(lists.values, *_spelling_table())
     return pc.binary_join(pa.ListArray.from_arrays(lists.offsets, words), SPACE)
+
+
+def forename_parts(values: pa.StringArray) -> pa.StringArray:
+    """Return the forenames in Latin letters, with a space for a hyphen and no apostrophes.
+
+    Particles between two names go, as in MARIA DEL CARMEN. A Vietnamese THI or VAN goes last.
+    """
+    plain = pc.replace_substring(pc.replace_substring(romanised(values), "-", " "), "'", "")
+    is_compound = to_bools(pc.match_substring_regex(plain, _ANY_COMPOUND))
+    return pc.ascii_trim_whitespace(rewrite(plain, is_compound, _standard_compounds))
 
 
 def root_names(values: pa.StringArray, lexicon: Lexicon) -> pa.StringArray:
@@ -99,6 +137,30 @@ def root_names(values: pa.StringArray, lexicon: Lexicon) -> pa.StringArray:
         return pc.binary_join_element_wise(alternatives, formal, _SEPARATOR)
 
     return rewrite(roots, is_short, add_formal_names)
+
+
+def _standard_compounds(values: pa.StringArray) -> pa.StringArray:
+    for pattern, replacement in _COMPOUNDS:
+        values = pc.replace_substring_regex(values, pattern, replacement)
+    return values
+
+
+def _gender_of_later_words(values: pa.StringArray) -> pa.StringArray:
+    is_female = pc.match_substring_regex(values, _WOMANS_WORD)
+    is_male = pc.match_substring_regex(values, _MANS_WORD)
+    return pc.if_else(is_female, "F", pc.if_else(is_male, "M", ""))
+
+
+def _genders_in(*files: str) -> dict[str, str]:
+    """Return the forenames of some files with M or F, or with "" if they are listed as both."""
+    genders: dict[str, str] = {}
+    for list_name, gender in _GENDER_OF_LIST.items():
+        for file in files:
+            for word in word_lists.words(file, list_name):
+                name = word.rstrip(",")
+                if genders.setdefault(name, gender) != gender:
+                    genders[name] = ""
+    return genders
 
 
 @cache

@@ -1,26 +1,17 @@
-"""The standard forms of titles, surnames and suffixes, and the gender that a title implies."""
+"""The standard forms of titles and suffixes, and the gender that a title implies."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cache
 
-import pyarrow as pa
-
 from samewise.core import word_lists
-from samewise.standardise.names.classifying import WORD_FILE
-from samewise.standardise.texts import byte_set, bytes_of, marks, without_bytes
+from samewise.standardise.names.classifying import WORD_FILE, listed_words
+from samewise.standardise.names.romanising import romanised_text
 
-_SURNAME_JOINERS = byte_set(" -'.")
 # The positions of the two forms within an entry of a list of spellings.
 _LONG_FORM = 0
 _SHORT_FORM = 1
-
-
-def standard_surnames(surnames: pa.StringArray) -> pa.StringArray:
-    """Return the surnames without spaces, hyphens, stops and apostrophes."""
-    offsets, data = bytes_of(surnames)
-    return without_bytes(offsets, data, marks(data, _SURNAME_JOINERS))
 
 
 def standard_suffix(suffix: str) -> str:
@@ -51,8 +42,17 @@ def short_title(title: str) -> str:
 def gender_of_title(title: str) -> str:
     """Return M or F, or "" if the title implies neither or both."""
     gender_of_word = _title_genders()
-    genders = {gender_of_word[word] for word in title.split() if word in gender_of_word}
+    words = romanised_text(title).split()
+    genders = {gender_of_word[word] for word in words if word in gender_of_word}
     return genders.pop() if len(genders) == 1 else ""
+
+
+def gender_of_child(words: str) -> str:
+    """Return M for words that start with "son of", such as BIN, F for "daughter of", or ""."""
+    first_word = words.partition(" ")[0]
+    if first_word in listed_words("son_of"):
+        return "M"
+    return "F" if first_word in listed_words("daughter_of") else ""
 
 
 def _respelt(text: str, spellings: Mapping[str, str]) -> str:

@@ -17,7 +17,10 @@ from samewise.standardise.names.classes import Role
 from samewise.standardise.names.classifying import COLUMN_BREAK, are_initials, name_classifier
 from samewise.standardise.names.companies import plain_companies
 from samewise.standardise.names.forms import plain_title
+from samewise.standardise.names.notes import plain_note
+from samewise.standardise.names.ordering import with_comma_after_capitals
 from samewise.standardise.names.roles import resolve
+from samewise.standardise.names.romanising import romanised
 from samewise.standardise.names.splitting import LONGEST_NAME, split_names
 from samewise.standardise.placeholders import Screen
 from samewise.standardise.texts import (
@@ -47,6 +50,7 @@ ROLES_OF_ELEMENT = {
     Element.SURNAME_PREFIX: [Role.PREFIX, Role.SHARED_PREFIX],
     Element.SURNAME_SUFFIX: [Role.SUFFIX],
     Element.HONORIFICS: [Role.HONOUR],
+    Element.NAME_NOTE: [Role.NOTE],
     Element.JOINT_NAME: [Role.OTHER_PERSON, Role.SHARED_PREFIX, Role.SHARED_SURNAME],
     Element.COMPANY: [Role.COMPANY, Role.EMPLOYER],
 }
@@ -61,14 +65,16 @@ _MOST_INITIALS = 3
 def parse_names(fields: NameFields, screen: Screen, lexicon: Lexicon) -> dict[Element, TextColumn]:
     """Return the plain elements that any row's name has, from the raw columns of each name tag."""
     tokens = split_names(_joined_columns(fields, screen))
-    classes = name_classifier(lexicon.not_placeholders).classify(tokens.words).take(tokens.codes)
-    roles = _RESOLVER.roles(tokens, classes)
+    classes = name_classifier(lexicon.not_placeholders).classify(romanised(tokens.words))
+    roles = _RESOLVER.roles(tokens, classes.take(tokens.codes))
 
     roles_present = roles.tobytes()
     elements = {}
     for element, own_roles in ROLES_OF_ELEMENT.items():
         if any(ord(role) in roles_present for role in own_roles):
             elements[element] = _tidied(element, tokens.gather(marks(roles, _ROLE_SETS[element])))
+    if ord(Role.LATE_PREFIX) in roles_present:
+        _put_prefixes_first(elements, tokens.gather(roles == ord(Role.LATE_PREFIX)))
     if Element.FORENAMES in elements:
         elements[Element.FORENAMES] = _with_initials_apart(elements[Element.FORENAMES])
     return elements
@@ -78,9 +84,10 @@ def _joined_columns(fields: NameFields, screen: Screen) -> pa.StringArray:
     """Return one folded text for each row, with a break between its name columns."""
 
     def texts_of(tag: Tag) -> pa.StringArray | pa.Scalar:
-        columns = [
-            screen.folded(fold(column), PlaceholderKind.NAME) for column in fields.get(tag, ())
-        ]
+        cells = fields.get(tag, ())
+        if tag is Tag.NAME and len(cells) == 1:
+            cells = [with_comma_after_capitals(cells[0])]
+        columns = [screen.folded(fold(column), PlaceholderKind.NAME) for column in cells]
         return shortened(joined(*columns), LONGEST_NAME) if columns else BLANK
 
     if fields.keys() == {Tag.NAME}:
@@ -88,11 +95,22 @@ def _joined_columns(fields: NameFields, screen: Screen) -> pa.StringArray:
     return pc.binary_join_element_wise(*map(texts_of, _COLUMN_ORDER), _BETWEEN_COLUMNS)
 
 
+def _put_prefixes_first(elements: dict[Element, TextColumn], prefixes: TextColumn) -> None:
+    """Add the particles that were written after a name to the front of its surname."""
+    for element in (Element.SURNAME, Element.SURNAME_PREFIX):
+        rest = elements.get(element, TextColumn.blank(len(prefixes)))
+        elements[element] = TextColumn.encode(joined(prefixes.decode(), rest.decode()))
+
+
 def _tidied(element: Element, column: TextColumn) -> TextColumn:
     """Return an element without the punctuation that its words kept while they were classified."""
     if element is Element.COMPANY:
         return column.map(plain_companies)
+    if element is Element.NAME_NOTE:
+        column = column.map_each(plain_note)
     _, data = bytes_of(column.values)
+    if element is Element.SURNAME and b" - " in data.tobytes():
+        column = column.map(lambda texts: pc.replace_substring(texts, " - ", "-"))
     if element is Element.TITLE and ord(" ") in data:
         return column.map_each(plain_title)
     if ord(".") not in data:

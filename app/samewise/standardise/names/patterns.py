@@ -40,12 +40,30 @@ ENDS_IN_DEGREE = NamePattern(
     """,
     example="Tobias Renwick [HONOUR: MS]",
 )
+DOUBTFUL_TITLE = NamePattern(
+    """
+    start (
+        [title title_or_name title_before_full_name]* [title_before_full_name title_or_generation]
+            before(any_title | plain_name name_word)
+        | title+ title_before_full_name+ before(plain_name)
+        | title_or_forename before(listed_forename+ any_particle* spanish_surname)
+    )
+    """,
+    example="[TITLE: Sri] Ravi Kumar",
+)
+OTHER_SURNAME = NamePattern(
+    """
+    after([name_word sure_suffix comma open_bracket]) [born married]
+    any_particle* plain_name [name_word hyphen]*
+    """,
+    example="Ute [SURNAME: Lindner] geb. [NOTE: Kraus]",
+)
 ASIDE = NamePattern(
     """
     open_bracket [any except open_bracket close_bracket]* close_bracket
     | after([name_word sure_suffix comma]) care_of any*
     """,
-    example="Robert ([NONE: Bob]) Smith c/o [NONE: John Doe]",
+    example="Robert ([NOTE: Bob]) Smith c/o [NONE: John Doe]",
 )
 
 # Columns that hold more, or less, than their tags say.
@@ -121,7 +139,11 @@ STARTS_AS_WHOLE_NAME = NamePattern(
 )
 INITIAL_BEFORE_MORE = NamePattern(
     "any_initial any",
-    example="Xavo J Tolliver, [HONOUR: Sales Lead]",
+    example="Xavo J Tolliver, [NOTE: Sales Lead]",
+)
+ENDS_IN_PARTICLES = NamePattern(
+    "after([plain_name comma]) particle+ end",
+    example="Berg, Jan [LATE_PREFIX: van der]",
 )
 CANNOT_BE_SURNAME = NamePattern(
     "start (any_title* any_forename any_initial | title+) end",
@@ -154,7 +176,7 @@ ENDS_IN_JOINED_SURNAMES = NamePattern(
     example="Maria Elena [SURNAME: Garcia y Lopez]",
 )
 ENDS_IN_TWO_SPANISH_SURNAMES = NamePattern(
-    "spanish_surname spanish_surname end",
+    "spanish_surname [spanish_surname unlisted] end",
     example="Maria [SURNAME: Garcia Lopez]",
 )
 ENDS_IN_PARTICLE_AND_TWO_SURNAMES = NamePattern(

@@ -7,6 +7,8 @@ from samewise.standardise.names.classes import Role, WordClass, class_set
 from samewise.standardise.names.words import Name, Words, flattened
 
 _PARTICLES = class_set("any_particle")
+_PARTICLES_OR_FORENAMES = class_set("particle_or_forename child_of")
+_SUFFIXES_OR_SURNAMES = class_set("suffix_or_name letter_v")
 _SURNAME_PREFIXES = class_set("any_particle letter_o")
 _SURE_FORENAMES = class_set("sure_forename")
 _LEADING_TITLES = class_set("any_title occupation")
@@ -27,13 +29,13 @@ def read_person(name: Name, words: Words, titled: bool) -> None:
     parts = [part for part in name.split(words, WordClass.COMMA) if part]
     parts = _take_suffix_between_commas(name, parts)
     while len(parts) > 1 and _last_part_follows_name(name, parts):
-        _assign_suffixes(name, parts.pop())
+        _assign_description(name, parts.pop())
 
     if len(parts) < 2 or patterns.CANNOT_BE_SURNAME.find(name.classes_of(parts[0])):
         _read_without_commas(name, flattened(parts), titled)
     else:
         read_surname(name, parts[0])
-        read_forenames(name, flattened(parts[1:]))
+        read_forenames(name, _take_late_prefix(name, flattened(parts[1:])))
 
 
 def read_forenames(name: Name, words: Words) -> None:
@@ -48,7 +50,7 @@ def read_forenames(name: Name, words: Words) -> None:
 
 def read_surname(name: Name, words: Words) -> None:
     """Give roles to words that hold a surname, and perhaps titles and suffixes."""
-    words = name.without(words, WordClass.COMMA)
+    words = _take_late_prefix(name, name.without(words, WordClass.COMMA))
     if len(words) > 1:
         words = take_titles(name, words, names_needed=1)
     _assign_surname(name, _take_suffixes(name, words, names_needed=1))
@@ -67,6 +69,24 @@ def take_titles(name: Name, words: Words, names_needed: int) -> Words:
     later_titles = [word for word in words[count:] if name.classes[word] == WordClass.TITLE]
     name.assign(words[:count] + later_titles, Role.TITLE)
     return name.without(words[count:], WordClass.TITLE)
+
+
+def _take_late_prefix(name: Name, words: Words) -> Words:
+    """Give their role to particles that follow the name, and return the other words."""
+    particles = patterns.ENDS_IN_PARTICLES.find(name.classes_of(words))
+    if not particles:
+        return words
+    name.assign(words[particles.start() :], Role.LATE_PREFIX)
+    return words[: particles.start()]
+
+
+def _assign_description(name: Name, words: Words) -> None:
+    """Give roles to what follows a name and a comma. It is a note if none of it is understood."""
+    classes = name.classes_of(words)
+    if len(words) > 1 and set(classes).isdisjoint(_POSSIBLE_SUFFIXES):
+        name.assign(words, Role.NOTE)
+    else:
+        _assign_suffixes(name, words)
 
 
 def _take_suffix_between_commas(name: Name, parts: list[Words]) -> list[Words]:
@@ -138,6 +158,11 @@ def _read_without_commas(name: Name, words: Words, titled: bool) -> None:
 
 def _surname_start(classes: str) -> int:
     """Return the position at which the surname starts, in a name that ends with its surname."""
+    # All that follows BIN is the father's name.
+    child_of = classes.find(WordClass.CHILD_OF, 1, -1)
+    if child_of > 0:
+        return child_of
+
     start = max(len(classes) - 1, 0)
     if start > 2 and patterns.ENDS_IN_JOINED_SURNAMES.find(classes):
         start -= 2
@@ -149,9 +174,18 @@ def _surname_start(classes: str) -> int:
     if start > 1 and classes[start - 1 : start + 1] == WordClass.LETTER_O + WordClass.O_SURNAME:
         start -= 1
 
+    start = _start_of_particles(classes, start)
+    # The particles may stand inside a double surname, as in SMIT - DE WIT.
+    if start > 2 and classes[start - 1] == WordClass.HYPHEN:
+        start = _start_of_particles(classes, start - 2)
+    return start
+
+
+def _start_of_particles(classes: str, start: int) -> int:
+    """Return the position of the first of the particles that come before the word at `start`."""
     while start > 0 and classes[start - 1] in _PARTICLES:
         # The AL of AL SMITH is a forename.
-        is_first_name = start == 1 and classes[0] == WordClass.PARTICLE_OR_FORENAME
+        is_first_name = start == 1 and classes[0] in _PARTICLES_OR_FORENAMES
         if is_first_name and classes[1] not in _PARTICLES:
             break
         start -= 1
@@ -191,7 +225,7 @@ def _ends_in_suffix(classes: str, names_needed: int) -> bool:
     if len(earlier) < names_needed or earlier[-1] in _NEVER_END_A_SURNAME:
         return False
     # In MARY ANN MA, the word after the forenames is the surname.
-    may_be_surname = names_needed > 1 and last in (WordClass.HONOUR_OR_NAME, WordClass.LETTER_V)
+    may_be_surname = names_needed > 1 and last in _SUFFIXES_OR_SURNAMES
     return not (may_be_surname and earlier[-1] == WordClass.FORENAME)
 
 

@@ -18,7 +18,19 @@ _SURE_FORENAMES = class_set("sure_forename")
 _SURE_SURNAMES = class_set("sure_surname")
 _NEVER_HAVE_A_ROLE = class_set("placeholder comma column_break")
 _ALWAYS_DROPPED = class_set("noise open_bracket close_bracket care_of")
-_KEPT_IN_BRACKETS = class_set("title sure_suffix")
+_KEPT_IN_BRACKETS = class_set("title sure_suffix generation_or_name")
+_NEVER_IN_A_NOTE = class_set(
+    "noise open_bracket close_bracket care_of born married hyphen occupation honour_or_initials"
+)
+_FORMER_NAME_WORDS = class_set("born married")
+# What each of these words is where it is not a title.
+_IF_NOT_TITLE = str.maketrans(
+    {
+        WordClass.TITLE_BEFORE_FULL_NAME: WordClass.UNLISTED,
+        WordClass.TITLE_OR_GENERATION: WordClass.GENERATION,
+        WordClass.TITLE_OR_FORENAME: WordClass.FORENAME,
+    }
+)
 _SHARED_ROLE = {Role.PREFIX: Role.SHARED_PREFIX, Role.SURNAME: Role.SHARED_SURNAME}
 _NUMBER_OF_COLUMNS = 4
 
@@ -42,6 +54,7 @@ def resolve(classes: str) -> str:
     columns = classes.split(WordClass.COLUMN_BREAK)
     name = Name(WordClass.COLUMN_BREAK.join(map(_disambiguated, columns)))
     _read_name(name)
+    _prefer_married_name(name)
     for word, word_class in enumerate(classes):
         if word_class in _NEVER_HAVE_A_ROLE:
             name.roles[word] = Role.NONE
@@ -49,9 +62,18 @@ def resolve(classes: str) -> str:
 
 
 def _disambiguated(column: str) -> str:
-    """Decide whether MS is a title or a degree, and take NEE for a surname if it comes last."""
+    """Decide the class of each word, such as MS, SR or NEE, whose place shows what it means."""
+    titles = patterns.DOUBTFUL_TITLE.find(column)
+    if titles:
+        column = WordClass.TITLE * titles.end() + column[titles.end() :]
+    column = column.translate(_IF_NOT_TITLE)
+
     if column.endswith(WordClass.CARE_OF):
         column = column[:-1] + WordClass.UNLISTED
+    if not patterns.OTHER_SURNAME.find(column):
+        for word_class in _FORMER_NAME_WORDS:
+            column = column.replace(word_class, WordClass.UNLISTED)
+
     meaning = WordClass.HONOUR if patterns.ENDS_IN_DEGREE.find(column) else WordClass.TITLE
     return column.replace(WordClass.TITLE_OR_HONOUR, meaning)
 
@@ -79,6 +101,16 @@ def _read_name(name: Name) -> None:
     _read_parts(name, columns.forenames, columns.surname)
 
 
+def _prefer_married_name(name: Name) -> None:
+    """Read "Dupont épouse Martin" as "Martin née Dupont"."""
+    other = patterns.OTHER_SURNAME.find(name.classes)
+    if not other or name.classes[other.start()] != WordClass.MARRIED:
+        return
+    maiden_name = [word for word, role in enumerate(name.roles) if role in _SHARED_ROLE]
+    name.assign(maiden_name, Role.NOTE)
+    read_surname(name, list(range(other.start() + 1, other.end())))
+
+
 def _split_columns(name: Name) -> _Columns:
     runs = name.split(list(range(len(name.classes))), WordClass.COLUMN_BREAK)
     columns = [_without_asides(name, run) for run in runs[:_NUMBER_OF_COLUMNS]]
@@ -88,9 +120,17 @@ def _split_columns(name: Name) -> _Columns:
 
 
 def _without_asides(name: Name, words: Words) -> Words:
-    """Return the words less noise, whatever follows "c/o", and nicknames in brackets or quotes."""
+    """Return the words less noise, notes and whatever follows "c/o". Notes get their role.
+
+    A note is a number, a birth name, or what stands in brackets or quotes.
+    """
     classes = name.classes_of(words)
-    dropped: set[int] = set()
+    dropped = {word for word in words if name.classes[word] == WordClass.NUMBER}
+    other_surname = patterns.OTHER_SURNAME.find(classes)
+    if other_surname:
+        dropped.update(words[other_surname.start() : other_surname.end()])
+    notes = set(dropped)
+
     for aside in patterns.ASIDE.regex.finditer(classes):
         start, end = aside.span()
         # Brackets around the whole name hold no aside.
@@ -98,8 +138,14 @@ def _without_asides(name: Name, words: Words) -> Words:
             continue
         if classes[start] == WordClass.CARE_OF:
             dropped.update(words[start:end])
-        else:
-            dropped.update(name.without(words[start:end], _KEPT_IN_BRACKETS))
+            notes.difference_update(words[start:end])
+            continue
+        bracketed = name.without(words[start:end], _KEPT_IN_BRACKETS)
+        dropped.update(bracketed)
+        if WordClass.CARE_OF not in classes[start:end]:
+            notes.update(bracketed)
+
+    name.assign(name.without(list(notes), _NEVER_IN_A_NOTE), Role.NOTE)
     return [word for word in name.without(words, _ALWAYS_DROPPED) if word not in dropped]
 
 
@@ -155,6 +201,12 @@ def _read_parts(name: Name, forenames: Words, surname: Words) -> None:
     if titles:
         name.assign(_take_other_people(name, forenames[: titles.end()]), Role.TITLE)
         forenames = forenames[titles.end() :]
+
+    # A column of particles comes after the forenames, and belongs to the surname.
+    particles = patterns.ENDS_IN_PARTICLES.find(name.classes_of(forenames))
+    if particles and surname:
+        surname = forenames[particles.start() :] + surname
+        forenames = forenames[: particles.start()]
 
     for words, read in ((forenames, read_forenames), (surname, read_surname)):
         own_words = _take_other_people(name, words)

@@ -1,0 +1,290 @@
+"""This module judges pairs of single words of names, for the comparators of names.
+
+Each function takes `Values` whose texts are single words in Latin letters, or in a script that is
+not romanised.
+"""
+
+from __future__ import annotations
+
+import string
+from functools import cache
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from samewise.core.arrays import Bools, Ints, spread
+from samewise.core.columns import TextColumn
+from samewise.rules.comparators.results import AtLeast, AtMost, Outcome
+from samewise.rules.comparators.similarity import DAMERAU_LEVENSHTEIN
+from samewise.rules.comparators.values import Values, lengths, share_part
+from samewise.standardise.alternatives import Alternatives
+from samewise.standardise.names.forenames import (
+    known_forenames,
+    listed_forenames,
+    root_names,
+    usual_gender,
+)
+from samewise.standardise.names.ordering import syllables
+from samewise.standardise.names.romanising import in_other_script, romanised, spelling_keys
+from samewise.standardise.texts import bytes_of, to_bools
+from samewise.standardise.tokens import places_in
+
+DIFFERENT_NAMES = Outcome(
+    "DifferentNames",
+    "are known to be different names",
+    "They are two names, and not a slip, a short form or a spelling of one: "
+    "Daniel and Danielle, Tavion and Davion, or the surnames Wang and Yang.",
+    denial="could be the same name",
+    is_disagreement=True,
+)
+SPELLING_VARIANT = Outcome(
+    "SpellingVariant",
+    "are spellings of one name",
+    "They differ only in script, in spacing or in how a sound is spelt: Yevgeny and Евгений.",
+    is_rare=True,
+)
+
+# Shorter names with one key, such as JAN and IAN, are often two names.
+SHORTEST_KEY = 4
+_SHORTEST_RHYME = 5
+# Two names that are less alike than this percentage are not one name with slips in it.
+_LEAST_ALIKE = 66
+
+_KEYBOARD_ROWS = ("QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM")
+_LIKE_SOUNDS = ("BPVF", "VW", "CKQG", "CSZX", "GJH", "DT", "MN", "LR")
+_VOWELS = "AEIOUY"
+
+_SYLLABLE = r"(?:[ZCS]H|[B-DF-HJ-NP-TW-Z])?[AEIOU]{1,3}(?:NG?)?"
+_KOREAN_SYLLABLE = r"(?:CH|[BDGHJKMNRSTW])?[YW]?(?:EO|EU|OO|EE|AE|OU|[AEIOU])(?:NG|[NKLM])?"
+# A short word of such syllables is Chinese or Korean if it has a spelling that English lacks.
+_ASIAN_NAME = f"^(?:{_SYLLABLE}|{_KOREAN_SYLLABLE}){{1,2}}$"
+_ASIAN_SPELLING = r"^X[IU]|ZH|Q[I]|IAO|[AEOU]NG|[HK]Y[EU]|EON|EUN|[HJSW]OON?$|^[^AEIOU]+ING$|HEE"
+
+
+class _Traits(NamedTuple):
+    """Each array has an entry for each word. Those of codes have 0 where they do not apply."""
+
+    # Whether it is sure to be a name, of which any other spelling is listed.
+    is_known: Bools
+    is_listed: Bools
+    is_male: Bools
+    is_female: Bools
+    # Codes for the word without its first letter, without its digits, and without a last A or O.
+    rhymes: Ints
+    undigited: Ints
+    female_stems: Ints
+    male_stems: Ints
+
+
+class _Roots(NamedTuple):
+    """This holds, for each word, the code in `names` of the names that it can stand for."""
+
+    codes: Ints
+    names: Alternatives
+    initials: Ints
+
+
+def keys(values: Values) -> Ints:
+    """Return a code for each value that is equal for the spellings of one name."""
+    return TextColumn.encode(spelling_keys(romanised(values.texts))).codes
+
+
+def first_letters(words: Values) -> Ints:
+    """Return the first byte of each word, or 0 for the blank."""
+    offsets, data = bytes_of(words.texts)
+    # The added zero is for a blank that comes last.
+    letters = np.append(data, np.uint8(0)).take(offsets[:-1])
+    return np.where(offsets[1:] > offsets[:-1], letters, 0)
+
+
+def are_known_as_two(words: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether the words of each pair are both known names, and share no formal name."""
+    is_known = words.fact(_known)
+    different = (left != right) & is_known.take(left) & is_known.take(right)
+    tried = np.flatnonzero(different)
+    different[tried] = ~share_a_root(words, left[tried], right[tried])
+    return different
+
+
+def are_two_forenames(words: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether the words of each pair are two forenames, and not two ways to write one."""
+    traits = words.fact(_traits)
+    different = (left != right) & traits.is_known.take(left) & traits.is_known.take(right)
+    doubtful = np.flatnonzero((left != right) & ~different)
+    different[doubtful] = _look_like_two_forenames(words, left[doubtful], right[doubtful])
+
+    tried = np.flatnonzero(different)
+    left = left[tried]
+    right = right[tried]
+    is_variant = share_part(words.fact(keys), left, right)
+    is_variant &= words.fact(lengths).take(left) >= SHORTEST_KEY
+    is_variant &= words.fact(lengths).take(right) >= SHORTEST_KEY
+    is_variant &= ~_are_of_two_sexes(traits, left, right)
+    different[tried] = ~(is_variant | share_a_root(words, left, right))
+    return different
+
+
+def are_syllables(words: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether both of each pair are syllables of Chinese, Korean or Vietnamese names."""
+    is_syllable = words.fact(_syllables)
+    return is_syllable.take(left) & is_syllable.take(right)
+
+
+def are_unlike(words: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether the words of each pair are too far apart to be slips or spellings of one."""
+    alike = DAMERAU_LEVENSHTEIN.holds(AtLeast(_LEAST_ALIKE), words, left, right)
+    return ~(alike | share_part(words.fact(keys), left, right))
+
+
+def share_a_root(words: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether the words of each pair can stand for one formal name."""
+    roots = words.fact(_roots)
+    pairs, left_roots, right_roots = roots.names.pairings(roots.codes[left], roots.codes[right])
+    shared = np.zeros(len(left), bool)
+    shared[pairs[(left_roots == right_roots) & (left_roots != 0)]] = True
+    return shared
+
+
+def share_an_initial(words: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether the words of each pair, or names that they stand for, start alike."""
+    roots = words.fact(_roots)
+    return (roots.initials.take(left) & roots.initials.take(right)) != 0
+
+
+def differ_by_unlikely_letter(words: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether one consonant is all that differs, and neither ear nor finger explains it."""
+    offsets, data = bytes_of(words.texts)
+    sizes = np.diff(offsets)
+    tried = np.flatnonzero(sizes.take(left) == sizes.take(right))
+    size = sizes.take(left[tried])
+
+    # The bytes of all the pairs are laid end to end, and compared at once.
+    left_bytes = data[spread(offsets[left[tried]], size)]
+    right_bytes = data[spread(offsets[right[tried]], size)]
+    pairs = tried.repeat(size)
+    changes = np.bincount(pairs[left_bytes != right_bytes], minlength=len(left))
+    unlikely = np.bincount(pairs[_IS_UNLIKELY[left_bytes, right_bytes]], minlength=len(left))
+    return (changes == 1) & (unlikely == 1)
+
+
+def _look_like_two_forenames(words: Values, left: Ints, right: Ints) -> Bools:
+    """Judge pairs of unequal words, of which at least one is not known for sure."""
+    traits = words.fact(_traits)
+    left_is_listed = traits.is_listed.take(left)
+    right_is_listed = traits.is_listed.take(right)
+    letters = words.fact(first_letters)
+    left_letter = letters.take(left)
+    right_letter = letters.take(right)
+
+    # Twins are often given names that rhyme. Beside a listed name, the next key is a slip.
+    may_be_slip = (left_is_listed | right_is_listed) & _ARE_NEIGHBOURS[left_letter, right_letter]
+    different = share_part(traits.rhymes, left, right) & ~may_be_slip
+
+    different |= are_syllables(words, left, right)
+    different |= share_part(traits.undigited, left, right)
+    for man, woman in ((left, right), (right, left)):
+        stems = traits.male_stems.take(man)
+        different |= (stems != 0) & (stems == traits.female_stems.take(woman))
+
+    # The lists of common names hold many spellings of each, often one letter apart.
+    listed = np.flatnonzero(left_is_listed & right_is_listed)
+    left = left[listed]
+    right = right[listed]
+    are_near = DAMERAU_LEVENSHTEIN.holds(AtMost(1), words, left, right)
+    are_near &= left_letter[listed] == right_letter[listed]
+    different[listed] |= ~are_near | _are_of_two_sexes(traits, left, right)
+    return different
+
+
+def _are_of_two_sexes(traits: _Traits, left: Ints, right: Ints) -> Bools:
+    man_and_woman = traits.is_male.take(left) & traits.is_female.take(right)
+    return man_and_woman | (traits.is_female.take(left) & traits.is_male.take(right))
+
+
+def _known(words: Values) -> Bools:
+    """Mark the known names. Every word in Chinese characters or the like is one."""
+    is_known = places_in(words.texts, known_forenames(words.lexicon)) >= 0
+    is_ideographic = in_other_script(words.texts)
+    if is_ideographic.any():
+        pattern = r"\p{Han}|\p{Hangul}|\p{Hiragana}|\p{Katakana}"
+        is_known |= to_bools(pc.match_substring_regex(words.texts, pattern))
+    return is_known
+
+
+def _syllables(words: Values) -> Bools:
+    return places_in(words.texts, _syllable_table()) >= 0
+
+
+@cache
+def _syllable_table() -> pa.StringArray:
+    return pa.array(sorted(syllables()))
+
+
+def _traits(words: Values) -> _Traits:
+    texts = words.texts
+
+    def matching(pattern: str) -> Bools:
+        return to_bools(pc.match_substring_regex(texts, pattern))
+
+    def codes_where(wanted: Bools, parts: pa.StringArray) -> Ints:
+        return np.where(wanted, TextColumn.encode(parts).codes, 0)
+
+    is_known = words.fact(_known) | (matching(_ASIAN_SPELLING) & matching(_ASIAN_NAME))
+    is_listed = is_known | (places_in(texts, listed_forenames()) >= 0)
+    genders = usual_gender(texts)
+    is_male = to_bools(pc.equal(genders, "M"))
+    is_female = to_bools(pc.equal(genders, "F"))
+
+    may_rhyme = matching(f"^[^{_VOWELS}0-9][{_VOWELS}]") & (words.fact(lengths) >= _SHORTEST_RHYME)
+    rhymes = codes_where(may_rhyme, pc.utf8_slice_codeunits(texts, 1))
+    undigited = codes_where(matching(r"\d"), pc.ascii_trim(texts, string.digits))
+
+    # KARIMA and FAUSTA are the female forms of KARIM and FAUSTO. A listed woman's name has no
+    # such stem, because SANDR is more likely to be SANDRA cut short than to be a man.
+    stems = TextColumn.encode(pc.replace_substring_regex(texts, "(...)(?:O|AH?)$", r"\1")).codes
+    ends_in_a = matching("...AH?$")
+    female_stems = np.where(ends_in_a & ~is_listed, stems, 0)
+    male_stems = np.where(~ends_in_a & (is_male | ~is_listed), stems, 0)
+    return _Traits(
+        is_known, is_listed, is_male, is_female, rhymes, undigited, female_stems, male_stems
+    )
+
+
+def _roots(words: Values) -> _Roots:
+    is_known = places_in(words.texts, known_forenames(words.lexicon)) >= 0
+    lists = TextColumn.encode(root_names(pc.if_else(is_known, words.texts, ""), words.lexicon))
+    names = Alternatives.split(lists.values)
+
+    # A set of initials is held as bits: one for the word's own, and one for each root's.
+    root_letters = first_letters(Values(names.texts.values, words.lexicon))
+    root_bits = _INITIAL_BITS[root_letters].take(names.texts.codes)
+    initials = np.bitwise_or.reduceat(root_bits, names.starts).take(lists.codes)
+    return _Roots(lists.codes, names, initials | _INITIAL_BITS[words.fact(first_letters)])
+
+
+def _letter_table(pairs: list[tuple[str, str]]) -> Bools:
+    """Return a table, indexed by two bytes, that marks these pairs of letters in either order."""
+    table = np.zeros((256, 256), bool)
+    for first, second in pairs:
+        table[ord(first), ord(second)] = table[ord(second), ord(first)] = True
+    return table
+
+
+def _neighbouring_keys() -> list[tuple[str, str]]:
+    pairs = [pair for row in _KEYBOARD_ROWS for pair in pairwise(row)]
+    for upper, lower in pairwise(_KEYBOARD_ROWS):
+        pairs += zip(upper, lower, strict=False)
+        pairs += zip(upper[1:], lower, strict=False)
+    return pairs
+
+
+_CONSONANTS = sorted(set(string.ascii_uppercase) - set(_VOWELS))
+_ARE_NEIGHBOURS = _letter_table(_neighbouring_keys())
+_SOUND_ALIKE = _letter_table([pair for group in _LIKE_SOUNDS for pair in combinations(group, 2)])
+_IS_UNLIKELY = _letter_table(list(combinations(_CONSONANTS, 2))) & ~_ARE_NEIGHBOURS & ~_SOUND_ALIKE
+# Bytes 64 apart share a bit, which leaves the capitals and digits with one each. A blank has none.
+_INITIAL_BITS = np.uint64(1) << (np.arange(256, dtype=np.uint64) % np.uint64(64))
+_INITIAL_BITS[0] = 0

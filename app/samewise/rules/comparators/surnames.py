@@ -1,0 +1,237 @@
+"""This comparator knows that a surname may have particles, two parts, or a form for each sex."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from samewise.core.arrays import Bools, Ints
+from samewise.core.columns import TextColumn
+from samewise.rules.comparators import name_words
+from samewise.rules.comparators.name_words import DIFFERENT_NAMES, SPELLING_VARIANT
+from samewise.rules.comparators.records import (
+    ComparedColumns,
+    RecordComparator,
+    RecordPairs,
+    Side,
+)
+from samewise.rules.comparators.results import Outcome, Result
+from samewise.rules.comparators.values import Values, any_by_pair, share_part, words
+from samewise.standardise.alternatives import Alternatives
+from samewise.standardise.names.surnames import (
+    are_common,
+    male_forms,
+    standard_surnames,
+    surname_parts,
+)
+from samewise.standardise.tokens import places_in
+from samewise.standardise.vocabulary import Element, Modifier
+
+PART_LEFT_OFF = Outcome(
+    "PartLeftOff",
+    "agree but for a part that is left off",
+    "One is part of the other, or is the other's last forename or birth name: "
+    "Olvera and Olvera Quintanar.",
+    is_rare=True,
+)
+SHARED_PART = Outcome(
+    "SharedPart",
+    "have a part in common",
+    "A part of one is a part of the other: Olvera Ruiz and Olvera Quintanar.",
+    denial="have no part in common",
+    is_rare=True,
+)
+MALE_AND_FEMALE_FORMS = Outcome(
+    "MaleAndFemaleForms",
+    "are the male and female forms of one name",
+    "One is the woman's form of the other: Novak and Novakova.",
+    is_rare=True,
+)
+UNLIKELY_SLIP = Outcome(
+    "UnlikelySlip",
+    "may be two names",
+    "Both are common names, or they differ in one consonant that neither sounds like the other "
+    "nor is next to it on a keyboard: Okell and Odell.",
+    denial="could be the same name",
+    is_disagreement=True,
+)
+
+
+class _Parts(NamedTuple):
+    """These are the parts of each surname, less its particles, as codes of `words`."""
+
+    words: Values
+    first: Ints
+    last: Ints
+    counts: Ints
+
+
+class _Names(NamedTuple):
+    """For each record, this holds codes of one list of words, or 0 where it has no such word."""
+
+    first_part: Ints
+    last_part: Ints
+    # The surname without its particles, if it has only one part.
+    only_part: Ints
+    last_middle_name: Ints
+    note: Ints
+
+
+class Surnames(RecordComparator):
+    """One of its outcomes reads the forenames and the note as well as the surname."""
+
+    @property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        """Return the outcome that is tested on whole records, then the others."""
+        return (PART_LEFT_OFF, *super().outcomes)
+
+    def holds_for_records(self, result: Result, pairs: RecordPairs) -> Bools:
+        """Return whether the result holds for each pair of records."""
+        if result is not PART_LEFT_OFF:
+            return pairs.compare_values(result)
+        names = pairs.columns.fact(_names, pairs.left.group, pairs.right.group)
+        left = (names[0], pairs.left)
+        right = (names[-1], pairs.right)
+        is_within = _is_within(*left, *right) | _is_within(*right, *left)
+        return is_within & (pairs.left.codes != pairs.right.codes)
+
+    def other_columns(self, modifier: Modifier) -> list[tuple[Element, Modifier]]:
+        """Return the plain surname, forenames and note."""
+        elements = (Element.SURNAME, Element.FORENAMES, Element.NAME_NOTE)
+        return [(element, Modifier.DEFAULT) for element in elements]
+
+
+def _standard(values: Values) -> tuple[Ints, Values]:
+    """Return the code of each value's standard spelling, and those spellings."""
+    column = TextColumn.encode(standard_surnames(values.texts))
+    return column.codes, Values(column.values, values.lexicon)
+
+
+def _parts(values: Values) -> _Parts:
+    split = Alternatives.split(surname_parts(values.texts), " ")
+    part_values = Values(split.texts.values, values.lexicon)
+    return _Parts(part_values, split.nth(0), split.nth(-1), split.counts)
+
+
+def _names(columns: ComparedColumns, left_group: str, right_group: str) -> list[_Names]:
+    """Return the names of the left group, and those of the right if it is another."""
+    surnames = columns.of(Element.SURNAME, Modifier.DEFAULT)
+    forenames = columns.of(Element.FORENAMES, Modifier.DEFAULT)
+    notes = columns.of(Element.NAME_NOTE, Modifier.DEFAULT)
+    parts = surnames.values.fact(_parts)
+
+    def part_codes(texts: pa.StringArray) -> Ints:
+        # A text that is no part of any surname is at -1, and counts as blank.
+        return np.maximum(places_in(surname_parts(texts), parts.words.texts), 0)
+
+    split = forenames.values.fact(words)
+    last_words = part_codes(split.all.texts.values).take(split.all.nth(-1))
+    is_middle_name = (split.all.counts > 1) & (split.lengths.take(split.all.nth(-1)) > 1)
+    last_middle_names = np.where(is_middle_name, last_words, 0)
+    only_parts = np.where(parts.counts == 1, parts.first, 0)
+    note_codes = part_codes(notes.values.texts)
+
+    return [
+        _Names(
+            parts.first.take(surnames.codes(group)),
+            parts.last.take(surnames.codes(group)),
+            only_parts.take(surnames.codes(group)),
+            last_middle_names.take(forenames.codes(group)),
+            note_codes.take(notes.codes(group)),
+        )
+        for group in dict.fromkeys([left_group, right_group])
+    ]
+
+
+def _is_within(short: _Names, short_side: Side, long: _Names, long_side: Side) -> Bools:
+    """Return whether one side's surname has one part, which is somewhere in the other's name."""
+    surname = short.only_part.take(short_side.rows)
+    found = np.zeros(len(surname), bool)
+    for column in (long.first_part, long.last_part, long.last_middle_name, long.note):
+        found |= surname == column.take(long_side.rows)
+    return found & (surname != 0)
+
+
+def _spelling_variant(values: Values, left: Ints, right: Ints) -> Bools:
+    codes, standard = values.fact(_standard)
+    left = codes.take(left)
+    right = codes.take(right)
+    same_key = share_part(standard.fact(name_words.keys), left, right)
+    tried = np.flatnonzero(same_key)
+    same_key[tried] = ~name_words.are_known_as_two(standard, left[tried], right[tried])
+    return same_key
+
+
+def _different_names(values: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether two names stand in the same place, in surnames that have as many parts."""
+    parts = values.fact(_parts)
+    counts = parts.counts.take(left)
+    different = np.zeros(len(left), bool)
+    for codes in (parts.first, parts.last):
+        left_part = codes.take(left)
+        right_part = codes.take(right)
+        different |= name_words.are_known_as_two(parts.words, left_part, right_part)
+
+        # One long part in common must not make up for another that is nothing like.
+        double = np.flatnonzero(counts > 1)
+        different[double] |= name_words.are_unlike(
+            parts.words, left_part[double], right_part[double]
+        )
+    return different & (counts == parts.counts.take(right))
+
+
+def _shared_part(values: Values, left: Ints, right: Ints) -> Bools:
+    parts = values.fact(_parts)
+    shared = np.zeros(len(left), bool)
+    for left_part in (parts.first.take(left), parts.last.take(left)):
+        shared |= (left_part == parts.first.take(right)) | (left_part == parts.last.take(right))
+    return shared
+
+
+def _male_and_female_forms(values: Values, left: Ints, right: Ints) -> Bools:
+    codes, standard = values.fact(_standard)
+    forms, form_codes, has_forms = standard.fact(_male_form_codes)
+    found = np.zeros(len(left), bool)
+    for man, woman in ((left, right), (right, left)):
+        tried = np.flatnonzero(has_forms.take(codes.take(woman)))
+        pairs, texts = forms.expand(codes.take(woman[tried]))
+        is_form = form_codes.take(texts) == codes.take(man[tried]).take(pairs)
+        found |= any_by_pair(tried[pairs], is_form, len(left))
+    return found
+
+
+def _male_form_codes(standard: Values) -> tuple[Alternatives, Ints, Bools]:
+    """Return each surname's male forms, each form's code as a surname or -1, and who has any."""
+    forms = Alternatives.split(male_forms(standard.texts))
+    return forms, places_in(forms.texts.values, standard.texts), forms.nth(0) != 0
+
+
+def _common(standard: Values) -> Bools:
+    return are_common(standard.texts)
+
+
+def _unlikely_slip(values: Values, left: Ints, right: Ints) -> Bools:
+    codes, standard = values.fact(_standard)
+    left = codes.take(left)
+    right = codes.take(right)
+    is_common = standard.fact(_common)
+    unlikely = is_common.take(left) & is_common.take(right)
+    unlikely |= name_words.differ_by_unlikely_letter(standard, left, right)
+    return unlikely & ~share_part(standard.fact(name_words.keys), left, right)
+
+
+SURNAME_COMPARE = Surnames(
+    "SurnameCompare",
+    "parts and forms of surnames",
+    "Compares surnames, which may have particles, two parts, or a form for each sex.",
+    own_outcomes={
+        SHARED_PART: _shared_part,
+        SPELLING_VARIANT: _spelling_variant,
+        MALE_AND_FEMALE_FORMS: _male_and_female_forms,
+        DIFFERENT_NAMES: _different_names,
+        UNLIKELY_SLIP: _unlikely_slip,
+    },
+    elements=(Element.SURNAME,),
+)

@@ -1,0 +1,252 @@
+"""Finds the names that start with the family name, and marks where it ends with a comma."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from itertools import product
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from samewise.core import word_lists
+from samewise.standardise.folding import fold_text
+from samewise.standardise.names.classifying import WORD_FILE, are_initials, listed_words
+from samewise.standardise.names.forenames import PATRONYMIC_ENDINGS, forename_genders
+from samewise.standardise.names.romanising import romanised_text
+from samewise.standardise.texts import (
+    LAST_ASCII,
+    are_capitals,
+    bytes_of,
+    each_distinct,
+    rewrite,
+    rows_holding,
+    to_bools,
+)
+
+_PINYIN_STARTS = ",B,P,M,F,D,T,N,L,G,K,H,J,Q,X,ZH,CH,SH,R,Z,C,S,Y,W"
+_PINYIN_ENDS = (
+    "A,AI,AN,ANG,AO,E,EI,EN,ENG,I,IA,IAN,IANG,IAO,IE,IN,ING,IONG,IU,O,ONG,OU,U,UA,UAI,UAN,UANG,UE,"
+    "UI,UN,UO"
+)
+# Only a Vietnamese name has these after its first word.
+_VIETNAMESE_MIDDLE_NAMES = ("THI", "VAN")
+# These family names more often end a given name, as in KIM MIN HO.
+_ENDS_OF_GIVEN_NAMES = ("HO", "LI", "SEO")
+_MOST_SYLLABLES = 4
+_VAN_BEFORE_SURNAME = re.compile(r"(?P<given>(?:[^,]+ )?VAN) (?P<surname>\w+)")
+
+_HAN = "\u3005\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+_KANA = "\u3041-\u30fa\u30fc"
+_HANGUL = "\uac00-\ud7a3"
+_CJK_NAME = re.compile(f"[{_HAN}{_KANA}{_HANGUL} ]+")
+_CJK_TITLE = re.compile("(?<=..) ?(?:様|さん|さま|殿|先生|女士|小姐|님|씨)$")
+_LEADING_HAN = re.compile(f"[{_HAN}]+(?=[{_KANA}]+$)")
+# Family names that are longer or shorter than the length of the whole name suggests.
+_CJK_FAMILY_NAMES = tuple(
+    """
+    佐々木 長谷川 五十嵐 久保田 大久保 小笠原 佐久間 宇佐美 小野寺
+    欧阳 歐陽 司马 司馬 诸葛 諸葛 上官 남궁 황보 제갈 선우 독고
+    """.split()
+)
+# Three characters are a Japanese family name and a short given name if the second is one of these.
+_ENDS_OF_JAPANESE_SURNAMES = "藤田木村本川野井口崎橋島辺邊部谷沢澤"
+_JAPANESE_SURNAMES = ("田中", "小林", "中山", "清水", "山下", "藤原", "小山", "村上")
+_LONGEST_CHINESE_NAME = 3
+
+# Words in capitals, then words in mixed case. A title or two in mixed case may come first.
+_CAPITALS_FIRST = (
+    r"^(?P<titles>(?:\p{Lu}\p{Ll}*\.? +){0,2}?)"
+    r"(?P<capitals>(?:\p{Lu}[\p{Lu}'’-]+ +)+)"
+    r"(?P<rest>\p{Lu}\p{Ll}[^,&]*)$"
+)
+
+
+def with_comma_after_capitals(names: pa.StringArray) -> pa.StringArray:
+    """Return names as they were written, but with "DUPONT Jean" as "DUPONT, Jean"."""
+    offsets, data = bytes_of(names)
+    # Few names have a capital, a space, a capital and a small letter in a row after another
+    # capital. A byte of a letter outside ASCII may be either.
+    may_be_capital = are_capitals(data) | (data > LAST_ASCII)
+    spaces = np.flatnonzero(may_be_capital[:-4] & may_be_capital[1:-3] & (data[2:-2] == ord(" ")))
+    is_candidate = np.zeros(len(data), bool)
+    is_candidate[spaces[data[spaces + 4] >= ord("a")]] = True
+    candidates = rows_holding(offsets, is_candidate)
+    return rewrite(names, candidates, _mark_capitals)
+
+
+def family_name_first(name: str) -> str:
+    """Return a folded name with a comma after its family name, if its words put that first."""
+    if _CJK_NAME.fullmatch(name):
+        return _divided_cjk_name(_CJK_TITLE.sub("", name))
+
+    western = _VAN_BEFORE_SURNAME.fullmatch(name)
+    is_western = western and name.partition(" ")[0] not in _vietnamese_surnames()
+    if western and is_western and western["surname"] in _vietnamese_surnames():
+        return f"{western['surname']} , {_with_van_first(western['given'])}"
+
+    surname, comma, given = name.partition(",")
+    if comma:
+        if surname.strip() in _vietnamese_surnames():
+            return f"{surname}, {_with_van_first(given.strip())}"
+        return name
+
+    words = name.split()
+    start = 0
+    while start < len(words) and words[start].rstrip(".") in listed_words("titles"):
+        start += 1
+    names = [romanised_text(word) for word in words[start:]]
+    if len(names) > 1 and (_is_in_asian_order(names) or _is_in_slavic_order(names)):
+        words.insert(start + 1, ",")
+    return " ".join(words)
+
+
+def in_right_columns(forenames: str, surname: str) -> tuple[str, str]:
+    """Return folded forenames and a surname, mended if an Asian name was wrongly divided."""
+    whole = f"{forenames} {surname}".strip()
+    is_undivided = len(whole) > 2 and whole in (forenames, surname) and _CJK_NAME.fullmatch(whole)
+
+    # A system that takes the last word for the surname makes "Nguyen Van" the forenames.
+    first, *later = forenames.split() or [""]
+    starts_with_surname = first in _vietnamese_surnames() and surname not in _vietnamese_surnames()
+    is_misdivided = starts_with_surname and bool(later) and later[0] in _VIETNAMESE_MIDDLE_NAMES
+
+    if is_undivided or is_misdivided:
+        family, comma, given = family_name_first(whole).partition(" , ")
+        if comma:
+            return given, family
+    if surname in _vietnamese_surnames():
+        return _with_van_first(forenames), surname
+    return forenames, surname
+
+
+def asian_surnames() -> frozenset[str]:
+    """Return the family names that may come first."""
+    return listed_words("asian_surnames", "asian_surnames_or_syllables")
+
+
+def _vietnamese_surnames() -> frozenset[str]:
+    return listed_words("vietnamese_surnames")
+
+
+def _with_van_first(given: str) -> str:
+    """Return HUNG VAN as VAN HUNG, in which VAN cannot be taken for a Dutch particle."""
+    if given.endswith(" VAN"):
+        return f"VAN {given.removesuffix(' VAN')}"
+    return given
+
+
+def _mark_capitals(names: pa.StringArray) -> pa.StringArray:
+    """Put a comma after the words in capitals that start a name, where they are its surname."""
+    parts = pc.extract_regex(names, _CAPITALS_FIRST)
+    fronts = pc.binary_join_element_wise(parts.field("titles"), parts.field("capitals"), ",")
+    verdicts = each_distinct(_surname_in_capitals)(fronts)
+    is_surname = to_bools(pc.not_equal(verdicts, "")) & to_bools(parts.is_valid())
+    with_comma = pc.binary_join_element_wise(verdicts, parts.field("rest"), ", ")
+    return pc.if_else(pa.array(is_surname), with_comma, names)
+
+
+def _surname_in_capitals(front: str) -> str:
+    """Return the front of a name if it is titles and a surname, or "" if it may be anything else.
+
+    A comma stands between its words in mixed case and those in capitals.
+    """
+    mixed, capitals = fold_text(front).replace(".", "").split(",")
+    titles = listed_words("titles", "titles_or_names", "titles_before_full_names")
+    if not titles.issuperset(set(mixed.split()) - {"M"}):
+        return ""
+
+    words = [word for word in capitals.split() if word not in titles]
+    if not words:
+        return ""
+    # Two letters are initials, as in "JO Smith", unless they are a family name such as LI.
+    is_short = len(words) == 1 and len(words[0]) <= 2 and words[0] not in asian_surnames()
+    is_forename = words[0] in forename_genders() and words[0] not in _surnames_too()
+    if is_short or is_forename or are_initials(words[0]):
+        return ""
+    # Before a surname, M. is Monsieur.
+    kept = ["MONSIEUR" if word == "M" else word for word in mixed.split()]
+    return " ".join(kept + capitals.split())
+
+
+@cache
+def _surnames_too() -> frozenset[str]:
+    common = word_lists.words("names/common", "surnames")
+    return listed_words("surnames", "particles").union(common, asian_surnames())
+
+
+def _is_in_asian_order(words: list[str]) -> bool:
+    """Return whether the words are a Chinese, Korean or Vietnamese family name and a given name."""
+    first, *given = words
+    if first not in asian_surnames() or len(words) > _MOST_SYLLABLES + 1:
+        return False
+    pieces = "-".join(given).split("-")
+    is_sure_surname = first in listed_words("asian_surnames")
+
+    # "Kim Young" is as likely to be English, and "Wang Xiaoming" is not.
+    if len(pieces) == 1:
+        may_be_forename = first in forename_genders() or first in listed_words("particles")
+        is_surname = given[0] in _surnames_too() and given[0] not in syllables()
+        is_surname |= given[0] in listed_words("asian_surnames")
+        return is_sure_surname and not may_be_forename and not is_surname and given[0].isalpha()
+
+    last = given[-1]
+    if given[0] in _VIETNAMESE_MIDDLE_NAMES:
+        # "Mai Thi Nguyen" ends in its family name, and "Nguyen Thi Mai" starts with it.
+        ends_in_surname = last in listed_words("asian_surnames") and not is_sure_surname
+        return first in _vietnamese_surnames() and not ends_in_surname
+    if not syllables().issuperset(pieces):
+        return False
+    if is_sure_surname:
+        return last not in listed_words("asian_surnames") or last in _ENDS_OF_GIVEN_NAMES
+    return last not in asian_surnames()
+
+
+def _is_in_slavic_order(words: list[str]) -> bool:
+    """Return whether the words are a surname, a forename and a patronymic."""
+    if len(words) != 3 or not all(
+        len(word) > 1 and word.replace("-", "").isalpha() for word in words
+    ):
+        return False
+    surname, forename, patronymic = words
+    if not patronymic.endswith(PATRONYMIC_ENDINGS) or forename.endswith(PATRONYMIC_ENDINGS):
+        return False
+    return surname not in forename_genders()
+
+
+def _divided_cjk_name(name: str) -> str:
+    """Return a Chinese, Japanese or Korean name with a comma after its family name."""
+    family, *given = name.split() or [""]
+    # Some lists put a space after every character.
+    if len(given) != 1:
+        whole = name.replace(" ", "")
+        family = whole[: _length_of_family_name(whole)]
+        given = [whole.removeprefix(family)]
+    return f"{family} , {given[0]}" if given[0] else family
+
+
+def _length_of_family_name(name: str) -> int:
+    """Return how many characters the family name is likely to have, in a name with no space."""
+    for family in _CJK_FAMILY_NAMES + _JAPANESE_SURNAMES:
+        if name.startswith(family):
+            return len(family)
+
+    before_kana = _LEADING_HAN.match(name)
+    if before_kana:
+        return min(before_kana.end(), 2)
+    if re.match(f"[{_KANA}]", name) or len(name) < 2:
+        return len(name)
+    if re.match(f"[{_HANGUL}]", name):
+        return 1
+    if len(name) > _LONGEST_CHINESE_NAME or name[1] in _ENDS_OF_JAPANESE_SURNAMES:
+        return 2
+    return 1
+
+
+@cache
+def syllables() -> frozenset[str]:
+    """Return the syllables of Chinese, Korean and Vietnamese names."""
+    pinyin = map("".join, product(_PINYIN_STARTS.split(","), _PINYIN_ENDS.split(",")))
+    listed = word_lists.words(WORD_FILE, "asian_syllables")
+    return asian_surnames().union(pinyin, listed) - set("AEIOU")

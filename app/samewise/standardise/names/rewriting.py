@@ -1,0 +1,145 @@
+"""Rewrites the rarer forms of name into forms that the grammar reads.
+
+Each step is Python, so a name is rewritten only if one of its words shows that it may need it.
+"""
+
+from __future__ import annotations
+
+import re
+import string
+from functools import cache
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from samewise.core.arrays import Bools
+from samewise.standardise.names.classifying import COLUMN_BREAK, listed_words
+from samewise.standardise.names.deaths import death_words, without_death_note
+from samewise.standardise.names.forenames import PATRONYMIC_ENDINGS
+from samewise.standardise.names.notes import relatives
+from samewise.standardise.names.ordering import asian_surnames, family_name_first, in_right_columns
+from samewise.standardise.texts import to_bools
+from samewise.standardise.tokens import places_in
+
+# Short forms, each with a word that is sure to be in it, and what it stands for.
+_SHORT_FORMS = (
+    ("ET", re.compile(r"^M\.? ET (?=MME|MADAME)"), "MONSIEUR ET "),
+    ("AL", re.compile(r",? ET AL\.?$"), ""),
+    ("V.D", re.compile(r"(?<=\S )V\.D\.? (?=\w)"), "VAN DER "),
+    ("V/D", re.compile(r"\bV/D\b"), "VAN DER"),
+    ("JUN", re.compile(r"(?<=\w )JUN\.$"), "JR"),
+    ("SEN", re.compile(r"(?<=\w )SEN\.$"), "SR"),
+    ("MA", re.compile(r"^MA\.? (?=DE|DOS|DA)|^MA\. (?=\w\w+ \w)"), "MARIA "),
+    ("SIG.RA", re.compile(r"\bSIG\.RA\b"), "SIGNORA"),
+    ("DOTT.SSA", re.compile(r"\bDOTT\.SSA\b"), "DOTTORESSA"),
+    ("H.C", re.compile(r"(?<=DR\. )H\.C\. "), ""),
+    ("HEER", re.compile(r"^DE HEER (?=\w)"), "DHR "),
+)
+
+_BIRTH_ORDERS = ("1 A I ONE 1ST", "2 B II TWO 2ND", "3 C III THREE 3RD", "4 D IV FOUR 4TH")
+_NUMBER_OF_ORDER = {word: order[0] for order in _BIRTH_ORDERS for word in order.split()}
+_ORDER = "|".join(_NUMBER_OF_ORDER)
+_NEWBORN = r"(?:BABY|INFANT|NEWBORN|TWIN|TRIPLET|BOY|GIRL|MALE|FEMALE)"
+# BABY GIRL A, BABYBOY2, TWIN #1. "Boyd" and "Girla" are names, so BOY and GIRL need a gap.
+_ORDER_AFTER = re.compile(
+    rf"\b((?:BABY|\w+S)(?:BOY|GIRL)|TWIN|{_NEWBORN}(?=[ #\d-]))[ #-]*({_ORDER})\b(?!['’])"
+)
+# 1NOLASGIRL and "A BABY BOY", as maternity wards write them.
+_ORDER_BEFORE = re.compile(rf"^(\d ?|[A-D] (?=BABY))(\w*{_NEWBORN})\b")
+_RUN_TOGETHER = re.compile(r"\bBABY-?(?=BOY|GIRL)")
+_TWIN_IN_BRACKETS = re.compile(r"\((?:TWIN|TRIPLET) \( (\d) \) ?\)")
+_TWIN_BESIDE_NAME = re.compile(r"(\w\w \w\w+)[ ,-]+(?:TWIN|TRIPLET)(?= \()")
+
+# "Ravi Kumar s/o Mohan Lal" has a surname of its own, and "Ravi s/o Mohan" has none.
+_PARENT_AFTER_FULL_NAME = re.compile(r"(?<=\S )(\w{2,},?) ((?:S/O|D/O|W/O) .+)")
+_LAST_WORD = re.compile(r"(\S+ \S+?)(,| -| THE|, THE| - THE|) ([A-Z]+)$")
+# Without a sign or "the" before them, these are names.
+_RELATIVES_OR_NAMES = frozenset(
+    "SON ELDER YOUNGER HUSBAND COUSIN MAE PAI MAMA PAPA MAM SOHN ZOON VATER MUTTER VADER".split()
+)
+
+_HYPHEN_AND_PARTICLE = "-(VAN|VON|DE|DEN|DER|TER|TEN|DA|DU|DEL|LA|LE)"
+_SHAPES_TO_REWRITE = "|".join(
+    [
+        _HYPHEN_AND_PARTICLE + "$",
+        r"[^\x00-\x7f]|BABY|TWIN|BOY|GIRL",
+        *(f"{ending}$" for ending in PATRONYMIC_ENDINGS),
+    ]
+)
+
+
+def may_need_rewriting(words: pa.StringArray) -> Bools:
+    """Mark the words that `rewritten` looks for."""
+    bare = pc.ascii_trim(words, string.punctuation)
+    is_listed = places_in(bare, _words_to_rewrite()) >= 0
+    return is_listed | to_bools(pc.match_substring_regex(words, _SHAPES_TO_REWRITE))
+
+
+def rewritten(row: str) -> str:
+    """Return a row's folded name, in which a break stands between the columns, in a usual form."""
+    columns = [column.strip() for column in row.split(COLUMN_BREAK)]
+    whole, *parts = map(_rewritten_column, columns)
+    if whole:
+        whole = _with_notes_in_brackets(whole)
+        name, bracket, notes = whole.partition("(")
+        whole = f"{family_name_first(name.strip())} {bracket}{notes}".strip()
+    if not parts:
+        return whole
+
+    title, forenames, surname = parts
+    new_columns = [whole, title, *in_right_columns(forenames, surname)]
+    if new_columns == columns:
+        return row
+    return f" {COLUMN_BREAK} ".join(new_columns)
+
+
+def _rewritten_column(text: str) -> str:
+    if not text:
+        return text
+    text = " ".join(without_death_note(text).replace("・", " ").replace("·", " ").split())
+    for _, short_form, meaning in _SHORT_FORMS:
+        text = short_form.sub(meaning, text)
+    text = re.sub(rf"(?<=\w){_HYPHEN_AND_PARTICLE}(?= \w)", r" - \1", text)
+    return _with_birth_order_in_brackets(text)
+
+
+def _with_birth_order_in_brackets(text: str) -> str:
+    """Return the name of a newborn twin with its number or letter as a digit in brackets."""
+
+    def bracketed(order: str) -> str:
+        order = order.strip()
+        return f"( {_NUMBER_OF_ORDER.get(order, order)} )"
+
+    text = _ORDER_AFTER.sub(lambda found: f"{found[1]} {bracketed(found[2])}", text)
+    text = _ORDER_BEFORE.sub(lambda found: f"{found[2]} {bracketed(found[1])}", text)
+    text = _TWIN_IN_BRACKETS.sub(r"( \1 )", text)
+    text = _TWIN_BESIDE_NAME.sub(r"\1", text)
+    return _RUN_TOGETHER.sub("BABY ", text)
+
+
+def _with_notes_in_brackets(name: str) -> str:
+    """Return a whole name with brackets around a parent's name or a last word such as "father"."""
+    parent = _PARENT_AFTER_FULL_NAME.search(name)
+    if parent and _count_untitled(name[: parent.end(1)]) > 1:
+        return f"{name[: parent.end(1)].rstrip(',')} ( {parent[2]} )"
+
+    last = _LAST_WORD.search(name)
+    if not last or last[3] not in relatives():
+        return name
+    if last[3] in _RELATIVES_OR_NAMES and (not last[2] or last[2] == "," and last[3] != "SON"):
+        return name
+    if _count_untitled(name[: last.end(1)]) < 2 or last[1].endswith(("&", " AND")):
+        return name
+    return f"{name[: last.end(1)]} ( {last[3]} )"
+
+
+def _count_untitled(name: str) -> int:
+    return sum(word.rstrip(".") not in listed_words("titles") for word in name.split())
+
+
+@cache
+def _words_to_rewrite() -> pa.StringArray:
+    words = death_words().union(asian_surnames(), relatives())
+    words.update(word for word, _, _ in _SHORT_FORMS)
+    words.update(["S/O", "D/O", "W/O", "INFANT", "NEWBORN", "TRIPLET", "MALE", "FEMALE"])
+    return pa.array(sorted(words))
