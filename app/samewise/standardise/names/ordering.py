@@ -30,6 +30,8 @@ _PINYIN_ENDS = (
     "A,AI,AN,ANG,AO,E,EI,EN,ENG,I,IA,IAN,IANG,IAO,IE,IN,ING,IONG,IU,O,ONG,OU,U,UA,UAI,UAN,UANG,UE,"
     "UI,UN,UO"
 )
+_VIETNAMESE_STARTS = "B,C,CH,D,GI,H,K,KH,L,M,N,NG,NH,PH,QU,S,T,TH,TR,V,X"
+_VIETNAMESE_ENDS = "AC,ANH,AT,IEM,IEN,IEP,IET,IEU,INH,OAN,OC,UAN,UC,UNG,UOC,UONG,UY,UYEN,UYET"
 # Only a Vietnamese name has these after its first word.
 _VIETNAMESE_MIDDLE_NAMES = ("THI", "VAN")
 # These family names more often end a given name, as in KIM MIN HO.
@@ -248,5 +250,6 @@ def _length_of_family_name(name: str) -> int:
 def syllables() -> frozenset[str]:
     """Return the syllables of Chinese, Korean and Vietnamese names."""
     pinyin = map("".join, product(_PINYIN_STARTS.split(","), _PINYIN_ENDS.split(",")))
+    vietnamese = map("".join, product(_VIETNAMESE_STARTS.split(","), _VIETNAMESE_ENDS.split(",")))
     listed = word_lists.words(WORD_FILE, "asian_syllables")
-    return asian_surnames().union(pinyin, listed) - set("AEIOU")
+    return asian_surnames().union(pinyin, vietnamese, listed) - set("AEIOU")

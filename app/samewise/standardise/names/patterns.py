@@ -181,5 +181,5 @@ ENDS_IN_TWO_SPANISH_SURNAMES = NamePattern(
 )
 ENDS_IN_PARTICLE_AND_TWO_SURNAMES = NamePattern(
     "after(any) particle likely_surname{2} end",
-    example="Maria [PREFIX: de] [SURNAME: Souza Okell]",
+    example="Maria [PREFIX: de] [SURNAME: Tavares Okell]",
 )
