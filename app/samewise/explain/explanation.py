@@ -17,6 +17,7 @@ from samewise.core.arrays import distinct
 from samewise.explain.chains import ChainLink, strictest_chain
 from samewise.explain.conflicts import NeverConflict, decided_different, never_conflict
 from samewise.explain.remedies import Remedy, smallest_remedy
+from samewise.matching.blocking.identity_keys import IdentityKey
 from samewise.matching.blocking.keying import Keyer
 from samewise.matching.clustering.links import MANUAL, Links
 from samewise.matching.clustering.procedure import Decisions
@@ -127,7 +128,7 @@ def examine(matched: Matched, left: int, right: int) -> Explanation:
         Finding.MATCHED,
         level=int(verdict.level[0]),
         score=float(verdict.score[0]) if judge.gives_scores else None,
-        shared_keys=tuple(islice(_shared_keys(prepared, judge.keys), 1)),
+        shared_keys=tuple(islice(_shared_keys(prepared, _keys_to_name(matched)), 1)),
         steps=tuple(tracer.step(node) for node in judge.traced_nodes),
         pair=prepared,
         evidence=judge.evidence(pair),
@@ -169,6 +170,24 @@ def _matches_of_clusters(matched: Matched, left: int, right: int) -> Links:
     links = matched.clusters.links
     is_member = (ids == ids[left]) | (ids == ids[right])
     return links.take(is_member.take(links.left) | is_member.take(links.right)).matches()
+
+
+def _keys_to_name(matched: Matched) -> tuple[Key, ...]:
+    """Return the keys in the order in which one is picked as the reason for a comparison.
+
+    Of learned keys, the one with the smallest blocks says most: an email, rather than a town.
+    """
+    keys = matched.judge.keys
+    if not matched.settings.learned_entity:
+        return keys
+    largest_block = {
+        statistics.key: statistics.including_skipped.maximum
+        for statistics in matched.key_statistics
+    }
+    # A key on all the main values has the smallest blocks, but no value to show.
+    return tuple(
+        sorted(keys, key=lambda key: (isinstance(key, IdentityKey), largest_block.get(key, 0)))
+    )
 
 
 def _shared_keys(pair: Prepared, keys: tuple[Key, ...]) -> Iterator[SharedKey]:

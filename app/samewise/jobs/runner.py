@@ -44,6 +44,7 @@ from samewise.jobs.sources import (
     unusable_ids,
 )
 from samewise.jobs.targets import choose_target
+from samewise.library.targets import Target
 from samewise.library.workspace import Workspace
 from samewise.matching.engine import match
 from samewise.matching.prepared import Context, Prepared
@@ -253,6 +254,8 @@ class Runner:
         from samewise.jobs.stores import refresh_job_store
 
         with self._front_end.open_store(self._store_path) as store:
+            if self._job.find:
+                settings = Target(self._job.find).settings(store.context.country)
             findings = refresh_job_store(
                 self._job, store, self.records, settings, outputs.prepare, self._progress
             )

@@ -38,6 +38,12 @@ _LEVEL_MEANINGS = (
     "something is missing or shortened, such as an initial",
     "little in common; worth a look before merging",
 )
+_SCORED_LEVEL_MEANINGS = (
+    _LEVEL_MEANINGS[0],
+    "a score of 99 or more out of 100",
+    "a score of 90 or more",
+    "a lower score; worth a look before merging",
+)
 # Each band of cluster sizes, with the smallest size in it.
 _SIZE_BANDS = {"2 records": 2, "3 records": 3, "4 records": 4, "5 to 9": 5, "10 or more": 10}
 # A record has a detail if a column with one of these tags is filled.
@@ -67,7 +73,7 @@ def report_content(
     sections = [_headline_section(matched, summary, level)]
     sections.append(_accuracy_section(matched, summary, accuracy))
     if summary.clusters:
-        sections.append(_levels_section(summary))
+        sections.append(_levels_section(matched, summary))
         sections.append(_sizes_section(matched))
     sections.append(_sources_section(matched))
     sections.append(_completeness_section(matched))
@@ -137,9 +143,10 @@ def _accuracy_section(matched: Matched, summary: Summary, check: AccuracyCheck |
     return Section(heading, (Figures(tuple(figures)), " ".join(check.sentences())))
 
 
-def _levels_section(summary: Summary) -> Section:
+def _levels_section(matched: Matched, summary: Summary) -> Section:
     counts = dict(zip(LEVEL_NAMES, summary.clusters_by_level, strict=True))
-    meanings = zip(LEVEL_NAMES, _LEVEL_MEANINGS, strict=True)
+    wording = _SCORED_LEVEL_MEANINGS if matched.judge.gives_scores else _LEVEL_MEANINGS
+    meanings = zip(LEVEL_NAMES, wording, strict=True)
     legend = " ".join(f"{name}: {meaning}." for name, meaning in meanings)
     return Section("How sure the clusters are", (_counts_chart(counts, _LEVEL_COLOURS), legend))
 

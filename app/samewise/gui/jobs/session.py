@@ -21,7 +21,7 @@ from samewise.jobs.outputs import located
 from samewise.jobs.runner import FrontEnd, Runner
 from samewise.jobs.settings import job_lexicon, job_settings, named_settings
 from samewise.library.places import ResumePoint, ScratchWorkspace
-from samewise.library.presets import KINDS, preset_name
+from samewise.library.presets import KINDS, PRESET_NAMES, preset_name
 from samewise.library.targets import Target
 from samewise.library.workspace import Workspace
 from samewise.matching.settings import Settings
@@ -243,6 +243,14 @@ def _origin(saved: JobSource, workspace: Workspace) -> Path | DatabaseOrigin:
 def _with_choice(job: Job, session: Session) -> Job:
     """Return the job with what the user chose to find, or with the settings that they chose."""
     choice = session.effective_choice
+    if session.store and session.matched:
+        # The store may have been built by other settings than its records would get by default.
+        stored = session.matched.settings
+        if stored.name in PRESET_NAMES:
+            return replace(job, settings=stored.name)
+        if session.choice is None:
+            choice = stored.without_model()
+
     if choice is None:
         return job
     if isinstance(choice, Target):

@@ -200,6 +200,8 @@ class ReviewPage(Page):
             full_advice = advice
             if not matched.judge.keeps_near_misses:
                 full_advice += " A review can also look for pairs that nearly match."
+            if "start check" in button_names:
+                full_advice += f"\n{_CHECK_ADVICE}"
             self._show_message(title, full_advice, *button_names)
 
         self._show_message("Review the doubtful matches", advice, *button_names)
