@@ -14,7 +14,12 @@ from samewise.store.storage.database import Database, create_common_tables
 from samewise.store.storage.files import damaged_error
 from samewise.store.storage.plain import index_changes
 from samewise.store.storage.plain.key_table import KeyTable, create_key_table
-from samewise.store.storage.plain.sql_tables import SqlTable, create_table, sql_name
+from samewise.store.storage.plain.sql_tables import (
+    ROWS_IN_A_GROUP,
+    SqlTable,
+    create_table,
+    sql_name,
+)
 from samewise.store.storage.plain.views import create_views
 from samewise.store.storage.rows import Rows
 from samewise.store.storage.tables import Layer, Table
@@ -26,10 +31,11 @@ FEWEST_INDEX_CHANGES_FOLDED = 300_000
 # ...and it was written with less than this many times as many rows.
 _ROWS_TO_INDEX_CHANGES_RATIO = 16
 
-# DuckDB does not pack 64-bit integers in much smaller blocks, and leaves more of each block empty.
-_BLOCK_BYTES = 128 * 1024
-# A look-up reads a whole row group for each key, but smaller groups take longer to choose among.
-_ROWS_IN_A_GROUP = 8192
+# DuckDB compresses best in large blocks. But each table takes one at least, so a small store is
+# smaller with small ones.
+_LARGE_BLOCK_BYTES = 256 * 1024
+_SMALL_BLOCK_BYTES = 16 * 1024
+_FEWEST_RECORDS_FOR_LARGE_BLOCKS = 50_000
 
 
 class PlainBackend:
@@ -133,7 +139,9 @@ def write_plain_file(
             progress.advance(tables_done / len(tables))
             yield rows
 
-    with connect_to_new_file(path, _BLOCK_BYTES, _ROWS_IN_A_GROUP) as connection:
+    is_large = len(metadata) >= _FEWEST_RECORDS_FOR_LARGE_BLOCKS
+    block_bytes = _LARGE_BLOCK_BYTES if is_large else _SMALL_BLOCK_BYTES
+    with connect_to_new_file(path, block_bytes, ROWS_IN_A_GROUP) as connection:
         row_count = 0
         for tables_done, (name, table) in enumerate(tables.items()):
             parts = parts_of(name, tables_done)

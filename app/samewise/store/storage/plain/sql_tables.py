@@ -40,6 +40,11 @@ MOST_KEYS_LISTED = 2_000
 # The cache is emptied once about this many keys and rows have gone into it.
 _MOST_CACHED = 20_000
 
+# A look-up reads a whole row group for each key, but smaller groups take longer to choose among.
+ROWS_IN_A_GROUP = 8192
+_ROWS_IN_A_BATCH = 4 * ROWS_IN_A_GROUP
+_ROWS_INSERTED_AT_ONCE = 16 * _ROWS_IN_A_BATCH
+
 _Tuples: TypeAlias = list[tuple[Any, ...]]
 
 
@@ -64,11 +69,24 @@ def create_table(
     connection.execute(f"CREATE TABLE {sql_name(table)} ({', '.join(columns)})")
 
     row_count = 0
-    for rows in parts:
-        if len(rows):
-            connection.from_arrow(row_type.to_arrow(rows)).insert_into(sql_name(table))
-            row_count += len(rows)
+    for rows in _in_large_tables(row_type, parts):
+        # Given many batches, DuckDB compresses them on all cores, and keeps their order.
+        batches = rows.combine_chunks().to_batches(_ROWS_IN_A_BATCH)
+        connection.from_arrow(pa.Table.from_batches(batches)).insert_into(sql_name(table))
+        row_count += len(rows)
     return row_count
+
+
+def _in_large_tables(row_type: RowType, parts: Iterable[Rows]) -> Iterator[pa.Table]:
+    """Yield the rows of the parts as Arrow tables that are worth a statement each."""
+    waiting = row_type.to_arrow(row_type.empty)
+    for rows in parts:
+        waiting = pa.concat_tables([waiting, row_type.to_arrow(rows)])
+        while len(waiting) >= _ROWS_INSERTED_AT_ONCE:
+            yield waiting[:_ROWS_INSERTED_AT_ONCE]
+            waiting = waiting[_ROWS_INSERTED_AT_ONCE:]
+    if len(waiting):
+        yield waiting
 
 
 class SqlTable:
