@@ -20,6 +20,10 @@ _COMPARING_THEMES = {
     "Birthday": "birth dates",
     "Organisation": "company names",
     "Mailbox": "emails",
+    "WholeBirthday": "whole birth dates",
+    "SameIdentifier": "identifiers",
+    "SameWebsite": "websites",
+    "Misspelt": "spellings of the company names",
     "Telephone": "phone numbers",
     "Details": "emails, phone numbers and birth dates",
     "Address": "addresses",
@@ -51,6 +55,11 @@ _CONFLICT_THEMES = {
     "OtherTown": "towns",
     "OtherPostcode": "postcodes",
     "OtherDoor": "front doors",
+    "OtherIdentifier": "identifiers",
+    "FarIdentifier": "identifiers",
+    "OtherIdentity": "identifiers",
+    "Conflict": "birth dates or identifiers",
+    "OtherBody": "company names",
     "OtherBranch": "branch numbers or letters",
 }
 # Those that ask a question, with the sentences for yes and for no.
@@ -61,6 +70,18 @@ _QUESTION_THEMES = {
     ),
     "Relatives": ("They look like two members of a family", "No sign of two members of a family"),
     "Reachable": ("They share an email or a phone number", "They share no email or phone number"),
+    "OneContact": (
+        "They share a phone number or a website",
+        "They share no phone number or website",
+    ),
+    "DeskMailbox": (
+        "The email is a desk's or a family's",
+        "No sign of a desk's or a family's email",
+    ),
+    "Identified": (
+        "They share an identifier, and the names allow it",
+        "They share no identifier, or the names conflict",
+    ),
     "NewSurname": (
         "All but the surname points to one person",
         "Too little agrees to allow for a change of surname",

@@ -14,7 +14,7 @@ from samewise.core.hashing import combine, salt
 from samewise.core.progress import Progress, chunks
 from samewise.matching.fields import DERIVED_ELEMENTS, Field
 from samewise.standardise.elements import Elements
-from samewise.standardise.vocabulary import Element
+from samewise.standardise.vocabulary import Element, Modifier
 
 _ROWS_AT_ONCE = 1 << 16
 _ROWS_WORTH_THREADS = 10_000
@@ -64,10 +64,15 @@ def fingerprints(elements: Elements, progress: Progress, *, with_hash: bool = Fa
 
     def add_field(field: Field) -> None:
         element, group = field
-        column = elements.column(element, group=group)
+        label = " ".join(field)
+        add_column(label, elements.column(element, group=group))
+        for position, column in enumerate(elements.further(element, Modifier.DEFAULT, group), 1):
+            add_column(f"{label} {position}", column)
+
+    def add_column(label: str, column: TextColumn) -> None:
         if column.is_blank:
             return
-        value_hashes = _hash_values(" ".join(field), column)
+        value_hashes = _hash_values(label, column)
         for chunk in chunks(len(total), _ROWS_AT_ONCE):
             row_hashes = value_hashes.take(column.codes[chunk])
             with lock:

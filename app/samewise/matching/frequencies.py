@@ -177,9 +177,11 @@ class Frequencies:
             return name.count(elements)
 
         groups = elements.supplied.get(name.element) or ("",)
-        columns = share_values(
-            [elements.column(name.element, name.modifier, group) for group in groups]
-        )
+        columns = []
+        for group in groups:
+            columns.append(elements.column(name.element, name.modifier, group))
+            columns += elements.further(name.element, name.modifier, group)
+        columns = share_values(columns)
         if columns[0].is_blank:
             return _NO_COUNTS.hashes, _NO_COUNTS.records
 

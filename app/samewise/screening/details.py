@@ -19,6 +19,7 @@ from samewise.core.records import Records, Source
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.matching.prepared import Context, Prepared
 from samewise.standardise.learned import Learned
+from samewise.standardise.phones import split_phones
 from samewise.standardise.pipeline import standardise
 from samewise.standardise.vocabulary import Element, Modifier
 
@@ -29,11 +30,6 @@ _FEWEST_PHONE_DIGITS = 6
 _MOST_PHONE_DIGITS = 15
 # Two numbers in one cell have at least this many digits between them.
 _DIGITS_OF_TWO_PHONES = 14
-# A slash before this many digits stands inside a number, as in 030/1234567.
-_DIGITS_BEFORE_A_SEPARATING_SLASH = 7
-# By how a number starts, the digits after which a space may start the next one.
-_DIGITS_OF_AN_INTERNATIONAL_PHONE = {"+": 11, "00": 13}
-_DIGITS_OF_A_NATIONAL_PHONE = 10
 _LONGEST_CALLING_CODE = 3
 
 
@@ -63,7 +59,7 @@ def _phones_in(cells: pa.StringArray) -> CellTexts:
         # The digits of an email address are no phone number.
         without_emails = pc.replace_substring_regex(numeric.texts, _EMAIL, "")
         numeric = CellTexts(numeric.cells, without_emails)
-    return _with_parts(numeric, rf"(?:\d\D*){{{_DIGITS_OF_TWO_PHONES}}}", _split_phones)
+    return _with_parts(numeric, rf"(?:\d\D*){{{_DIGITS_OF_TWO_PHONES}}}", split_phones)
 
 
 def _matching(cells: pa.StringArray, pattern: str) -> CellTexts:
@@ -84,40 +80,6 @@ def _with_parts(found: CellTexts, several: str, split: Callable[[str], list[str]
     texts = lists.values.take(spread(offsets[distinct.codes], counts))
     cells = found.cells[crowded.cells].repeat(counts)
     return CellTexts(np.concatenate([found.cells, cells]), pa.concat_arrays([found.texts, texts]))
-
-
-def _split_phones(cell: str) -> list[str]:
-    """Return each number of a cell, whether words, punctuation or only spaces part them."""
-    numbers: list[str] = []
-    for run in re.findall(r"\+?[\d ()./-]+", cell):
-        for piece in _regrouped(run.split("/"), lambda _: _DIGITS_BEFORE_A_SEPARATING_SLASH):
-            if _count_digits(piece) > _MOST_PHONE_DIGITS:
-                numbers.extend(_regrouped(piece.split(), _digits_of_whole_phone))
-            else:
-                numbers.append(piece)
-    return numbers
-
-
-def _regrouped(pieces: list[str], digits_wanted: Callable[[str], int]) -> Iterator[str]:
-    """Join neighbouring pieces until each text has the digits that it should have."""
-    text = ""
-    for piece in pieces:
-        text = f"{text} {piece}".strip()
-        if _count_digits(text) >= digits_wanted(text):
-            yield text
-            text = ""
-    yield text
-
-
-def _digits_of_whole_phone(text: str) -> int:
-    for start, digits in _DIGITS_OF_AN_INTERNATIONAL_PHONE.items():
-        if text.startswith(start):
-            return digits
-    return _DIGITS_OF_A_NATIONAL_PHONE
-
-
-def _count_digits(text: str) -> int:
-    return sum(map(str.isdigit, text))
 
 
 def _national_numbers(phones: pa.StringArray) -> Hashes:

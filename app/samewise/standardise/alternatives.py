@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -62,3 +63,10 @@ class Alternatives:
         # A value with too few alternatives reads its first, which is then thrown away.
         codes = self.texts.codes[self.starts + np.where(exists, indices, 0)]
         return np.where(exists, codes, 0)
+
+
+def as_alternatives(columns: Sequence[TextColumn]) -> TextColumn:
+    """Return one column whose values have those of all the columns as their alternatives."""
+    texts = [column.decode() for column in columns]
+    joined = pc.binary_join_element_wise(*texts, ALTERNATIVE_SEPARATOR)
+    return TextColumn.encode(pc.ascii_trim(joined, ALTERNATIVE_SEPARATOR))

@@ -18,13 +18,13 @@ from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 from samewise.standardise.address_columns import parse_addresses
 from samewise.standardise.countries import country_code
 from samewise.standardise.elements import ColumnName, LazyColumn, evaluated
-from samewise.standardise.emails import clean_emails, standard_emails
+from samewise.standardise.emails import every_email, standard_emails
 from samewise.standardise.folding import fold, fold_text
 from samewise.standardise.identifiers import clean_identifiers, standard_identifiers
 from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 from samewise.standardise.names.companies import plain_companies
 from samewise.standardise.names.parsing import parse_names
-from samewise.standardise.phones import clean_phones, standard_phones
+from samewise.standardise.phones import every_phone, standard_phones
 from samewise.standardise.placeholders import Screen
 from samewise.standardise.texts import blanked, joined, texts_from
 from samewise.standardise.vocabulary import Element, Modifier
@@ -132,9 +132,10 @@ class ChunkParser:
             group_countries = stated[group].codes.or_else(countries)
             parsed = self._parse_names(fields)
             parsed |= self._parse_addresses(fields, stated[group], group_countries)
-            parsed |= self._parse_details(fields, group_countries)
+            parsed |= self._parse_details(fields)
             for (element, modifier), piece in parsed.items():
                 pieces[ColumnName(element, modifier, group)] = piece
+            pieces |= self._parse_contacts(fields, group, group_countries)
         return countries, pieces
 
     def _stated_countries(self, fields: Fields, size: int) -> _StatedCountries:
@@ -186,15 +187,25 @@ class ChunkParser:
         pieces[Element.COUNTRY, Modifier.DERIVED] = partial(written, countries)
         return pieces
 
-    def _parse_details(self, fields: Fields, countries: TextColumn) -> _GroupPieces:
-        """Parse the group's email, phone and the like. It has at most one column of each."""
-        pieces: _GroupPieces = {}
+    def _parse_contacts(
+        self, fields: Fields, group: str, countries: TextColumn
+    ) -> dict[ColumnName, Piece]:
+        """Parse the group's column of emails and of phones, whose cells may each hold several."""
+        pieces: dict[ColumnName, Piece] = {}
         if Tag.EMAIL in fields:
-            emails = self.screen.folded(clean_emails(fields[Tag.EMAIL][0]), PlaceholderKind.EMAIL)
-            pieces[Element.EMAIL, Modifier.STANDARD_SPELLING] = standard_emails(emails)
+            for position, emails in enumerate(every_email(fields[Tag.EMAIL][0])):
+                name = ColumnName(Element.EMAIL, Modifier.STANDARD_SPELLING, group, position)
+                pieces[name] = standard_emails(self.screen.folded(emails, PlaceholderKind.EMAIL))
         if Tag.PHONE in fields:
-            phones = self.screen.folded(clean_phones(fields[Tag.PHONE][0]), PlaceholderKind.PHONE)
-            pieces[Element.PHONE, Modifier.STANDARD_SPELLING] = standard_phones(phones, countries)
+            for position, phones in enumerate(every_phone(fields[Tag.PHONE][0])):
+                name = ColumnName(Element.PHONE, Modifier.STANDARD_SPELLING, group, position)
+                real_phones = self.screen.folded(phones, PlaceholderKind.PHONE)
+                pieces[name] = standard_phones(real_phones, countries)
+        return pieces
+
+    def _parse_details(self, fields: Fields) -> _GroupPieces:
+        """Parse the group's website and the like. It has at most one column of each."""
+        pieces: _GroupPieces = {}
         if Tag.WEBSITE in fields:
             websites = clean_websites(fields[Tag.WEBSITE][0])
             websites = self.screen.folded(websites, PlaceholderKind.WEBSITE)

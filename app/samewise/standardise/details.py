@@ -5,6 +5,7 @@ A detail has many spellings, so it is checked against placeholders once it is in
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -18,12 +19,12 @@ from samewise.standardise.chunk import Chunk
 from samewise.standardise.countries.registry import day_first_in
 from samewise.standardise.dates import iso_date
 from samewise.standardise.elements import ColumnName, LazyColumn
-from samewise.standardise.emails import clean_emails, standard_emails
+from samewise.standardise.emails import clean_emails, every_email, standard_emails
 from samewise.standardise.identifiers import clean_identifiers, standard_identifiers
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 from samewise.standardise.parsing import ParsedRecords, column_from_chunks
-from samewise.standardise.phones import clean_phones, standard_phones
+from samewise.standardise.phones import clean_phones, every_phone, standard_phones
 from samewise.standardise.placeholders import among, listed_values
 from samewise.standardise.vocabulary import Element, Modifier
 from samewise.standardise.websites import clean_websites
@@ -35,10 +36,13 @@ _KIND_OF_COLUMN = {
     (Element.WEBSITE, Modifier.DEFAULT): PlaceholderKind.WEBSITE,
     (Element.IDENTIFIER, Modifier.STANDARD_SPELLING): PlaceholderKind.IDENTIFIER,
 }
-_TAG_AND_CLEANER = {
-    PlaceholderKind.EMAIL: (Tag.EMAIL, clean_emails),
-    PlaceholderKind.PHONE: (Tag.PHONE, clean_phones),
-    PlaceholderKind.IDENTIFIER: (Tag.IDENTIFIER, clean_identifiers),
+# A cleaner gives a column for each position in a cell.
+_TAG_AND_CLEANER: dict[
+    PlaceholderKind, tuple[Tag, Callable[[pa.StringArray], list[pa.StringArray]]]
+] = {
+    PlaceholderKind.EMAIL: (Tag.EMAIL, every_email),
+    PlaceholderKind.PHONE: (Tag.PHONE, every_phone),
+    PlaceholderKind.IDENTIFIER: (Tag.IDENTIFIER, lambda cells: [clean_identifiers(cells)]),
 }
 
 
@@ -76,7 +80,7 @@ class Details:
                 column = column.keep(~self._mark_values(column, kind, shared).take(column.codes))
             columns[name] = column
             if kind in _TAG_AND_CLEANER:
-                as_written = partial(_as_written, self._parsed.chunks, kind, name.group, column)
+                as_written = partial(_as_written, self._parsed.chunks, kind, name, column)
                 columns[name._replace(modifier=Modifier.DEFAULT)] = as_written
         return columns
 
@@ -122,9 +126,15 @@ def _in_standard_form(
 
 
 def _as_written(
-    parts: list[Chunk], kind: PlaceholderKind, group: str, standard: TextColumn
+    parts: list[Chunk], kind: PlaceholderKind, name: ColumnName, standard: TextColumn
 ) -> TextColumn:
     """Return the cleaned details, in the rows that have kept their standard form."""
     tag, clean = _TAG_AND_CLEANER[kind]
-    cleaned = column_from_chunks(parts, lambda chunk: clean(chunk.first_cells(tag, group)))
-    return cleaned.keep(standard.populated)
+
+    def cleaned(chunk: Chunk) -> pa.StringArray:
+        columns = clean(chunk.first_cells(tag, name.group))
+        if name.position < len(columns):
+            return columns[name.position]
+        return TextColumn.blank(len(chunk)).decode()
+
+    return column_from_chunks(parts, cleaned).keep(standard.populated)

@@ -32,6 +32,8 @@ class ColumnName(NamedTuple):
     element: Element
     modifier: Modifier = Modifier.DEFAULT
     group: str = ""
+    position: int = 0
+    """This counts the values of a cell that holds several emails or phones."""
 
 
 def evaluated(column: LazyColumn) -> TextColumn:
@@ -89,6 +91,17 @@ class Elements:
                 modified = self.own(name)
                 self._with_fallback[name] = modified.or_else(self.column(element, group=group))
             return self._with_fallback[name]
+
+    def further(self, element: Element, modifier: Modifier, group: str) -> list[TextColumn]:
+        """Return a column for the second value of each cell, and so on, if any cell has one."""
+        if modifier is not Modifier.STANDARD_SPELLING:
+            modifier = Modifier.DEFAULT
+        columns: list[TextColumn] = []
+        name = ColumnName(element, modifier, group, position=1)
+        while name in self._own:
+            columns.append(self.own(name))
+            name = name._replace(position=name.position + 1)
+        return columns
 
     def take(self, rows: Ints) -> Elements:
         """Return the elements of the given rows, in that order."""

@@ -1,13 +1,14 @@
-"""Email addresses: finding one in a cell, its standard form, and its two parts."""
+"""Email addresses: finding them in a cell, their standard form, and their two parts."""
 
 from __future__ import annotations
 
 import re
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.standardise.folding import fold
+from samewise.standardise.folding import fold, fold_text
 from samewise.standardise.texts import (
     byte_set,
     bytes_of,
@@ -15,11 +16,13 @@ from samewise.standardise.texts import (
     marks,
     rewrite,
     rows_holding,
+    spread_values,
     to_bools,
 )
 
 _LONGEST_CELL = 400
-_CLUTTER = byte_set(" <>,;:\"'()[]|")
+_SHORTEST_ADDRESS = len("A@B.CO")
+_CLUTTER = byte_set(" <>,;:\"'()[]|/")
 # An apostrophe may stand inside the local part, as in O'BRIEN.
 _ADDRESS = re.compile(r"""[^ <>,;:"'()\[\]|@][^ <>,;:"()\[\]|@]*@[^ <>,;:"'()\[\]|@/]+""")
 _ADDRESS_WITH_A_SPACE = re.compile(r"[\w.'+-]+(?: [\w.'+-]+)?@[\w.-]+")
@@ -36,6 +39,13 @@ def clean_emails(texts: pa.StringArray) -> pa.StringArray:
     offsets, data = bytes_of(folded)
     is_cluttered = rows_holding(offsets, marks(data, _CLUTTER))
     return rewrite(folded, is_cluttered, each_distinct(_first_address))
+
+
+def every_email(texts: pa.StringArray) -> list[pa.StringArray]:
+    """Return the cleaned first address of each cell, then the second if any has one, and so on."""
+    firsts = clean_emails(texts)
+    left_over = np.diff(bytes_of(texts)[0]) - np.diff(bytes_of(firsts)[0])
+    return spread_values(firsts, texts, left_over >= _SHORTEST_ADDRESS, _addresses)
 
 
 def standard_emails(emails: pa.StringArray) -> pa.StringArray:
@@ -69,6 +79,12 @@ def _without_dots(gmails: pa.StringArray) -> pa.StringArray:
     before_com = -len("COM")
     undotted = pc.replace_substring(gmails, ".", "")
     return pc.binary_replace_slice(undotted, before_com, before_com, ".")
+
+
+def _addresses(cell: str) -> list[str]:
+    text = fold_text(cell[:_LONGEST_CELL])
+    addresses = [address.lstrip("/&").rstrip(".") for address in _ADDRESS.findall(text)]
+    return list(dict.fromkeys(addresses))
 
 
 def _first_address(cell: str) -> str:

@@ -1,4 +1,4 @@
-"""Phone numbers: finding one in a cell, and putting it in international form.
+"""Phone numbers: finding them in a cell, and putting them in international form.
 
 The `phonenumbers` package supplies each country's codes and lengths, but parses nothing here. Only
 the head of a number, its first few characters, ever changes. So Python runs once for each distinct
@@ -8,7 +8,7 @@ head, length and country, and not for each number.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -29,12 +29,19 @@ from samewise.standardise.texts import (
     marks,
     rewrite,
     rows_holding,
+    spread_values,
     without_bytes,
 )
 
 _LONGEST_CELL = 200
 _MOST_DIGITS = 15
 _SHORTEST_DIALLED_ABROAD = 10
+_FEWEST_DIGITS_OF_ANOTHER = 7
+# A slash before this many digits stands inside a number, as in 030/1234567.
+_DIGITS_BEFORE_A_SEPARATING_SLASH = 7
+# By how a number starts, the digits after which a space may start the next one.
+_DIGITS_OF_AN_INTERNATIONAL_PHONE = {"+": 11, "00": 13}
+_DIGITS_OF_A_NATIONAL_PHONE = 10
 _HEAD_LENGTH = 5
 _HEAD_BITS = 8 * _HEAD_LENGTH
 _HEADS_REMEMBERED = 1 << 16
@@ -42,6 +49,7 @@ _PUNCTUATION = byte_set(" ().-")
 _DIGITS = byte_set("0123456789")
 # A slash may stand inside a number, but after nine digits it starts the next one.
 _NUMBER = re.compile(r"(?:\+[ (]*)?\d(?:[ ().\-/]*\d){5,8}(?:[ ().\-]*\d)*")
+_EXTENSION = re.compile(r"(?<![A-Z])(?:EXT[A-Z]*|X)\.? ?\d+")
 _SPREADSHEET_NUMBER = re.compile(r"\d{7,}\.0+|\d([.,]\d+)?E\+?\d\d?")
 
 
@@ -79,6 +87,57 @@ def clean_phones(texts: pa.StringArray) -> pa.StringArray:
         return each_distinct(_first_number)(texts.filter(pa.array(unusual_rows)))
 
     return rewrite(without_bytes(offsets, data, is_punctuation), unusual_rows, from_whole_cells)
+
+
+def every_phone(texts: pa.StringArray) -> list[pa.StringArray]:
+    """Return the cleaned first number of each cell, then the second if any has one, and so on."""
+    firsts = clean_phones(texts)
+    lengths = np.diff(bytes_of(firsts)[0])
+    left_over = np.diff(bytes_of(texts)[0]) - lengths
+    # Numbers with only spaces between them have been run together.
+    may_have_more = (left_over > _FEWEST_DIGITS_OF_ANOTHER) | (lengths > _MOST_DIGITS)
+    return spread_values(firsts, texts, may_have_more, _numbers)
+
+
+def _numbers(cell: str) -> list[str]:
+    text = _EXTENSION.sub(";", fold_text(cell[:_LONGEST_CELL]))
+    numbers = [re.sub(r"[^\d+]", "", number) for number in split_phones(text)]
+    whole = [number for number in numbers if len(number) >= _FEWEST_DIGITS_OF_ANOTHER]
+    return list(dict.fromkeys(whole))
+
+
+def split_phones(cell: str) -> list[str]:
+    """Return each number of a cell, whether words, punctuation or only spaces part them."""
+    numbers: list[str] = []
+    for run in re.findall(r"\+?[\d ()./-]+", cell):
+        for piece in _regrouped(run.split("/"), lambda _: _DIGITS_BEFORE_A_SEPARATING_SLASH):
+            if _count_digits(piece) > _MOST_DIGITS:
+                numbers.extend(_regrouped(piece.split(), _digits_of_whole_phone))
+            else:
+                numbers.append(piece)
+    return numbers
+
+
+def _regrouped(pieces: list[str], digits_wanted: Callable[[str], int]) -> Iterator[str]:
+    """Join neighbouring pieces until each text has the digits that it should have."""
+    text = ""
+    for piece in pieces:
+        text = f"{text} {piece}".strip()
+        if _count_digits(text) >= digits_wanted(text):
+            yield text
+            text = ""
+    yield text
+
+
+def _digits_of_whole_phone(text: str) -> int:
+    for start, digits in _DIGITS_OF_AN_INTERNATIONAL_PHONE.items():
+        if text.startswith(start):
+            return digits
+    return _DIGITS_OF_A_NATIONAL_PHONE
+
+
+def _count_digits(text: str) -> int:
+    return sum(map(str.isdigit, text))
 
 
 def standard_phones(numbers: pa.StringArray, countries: TextColumn) -> pa.StringArray:

@@ -23,6 +23,7 @@ Kernel: TypeAlias = Callable[[pa.StringArray], pa.StringArray]
 BLANK = pa.scalar("")
 SPACE = pa.scalar(" ")
 LAST_ASCII = 0x7F
+MOST_VALUES_IN_A_CELL = 8
 
 _BYTES_IN_AN_OFFSET = 4
 
@@ -110,6 +111,32 @@ def each_distinct(function: Callable[[str], str]) -> Kernel:
         return results.take(encoded.indices)
 
     return kernel
+
+
+def spread_values(
+    firsts: pa.StringArray, cells: pa.StringArray, rows: Bools, split: Callable[[str], list[str]]
+) -> list[pa.StringArray]:
+    """Return a column for the first value of each cell, another for the second, and so on.
+
+    Only the marked cells are split. Any but those with several values keep their text in `firsts`.
+    """
+    if not rows.any():
+        return [firsts]
+    encoded = cells.filter(pa.array(rows)).dictionary_encode()
+    values = [split(cell)[:MOST_VALUES_IN_A_CELL] for cell in encoded.dictionary.to_pylist()]
+    has_several = np.array([len(found) > 1 for found in values])[encoded.indices.to_numpy()]
+    if not has_several.any():
+        return [firsts]
+
+    crowded = rows.copy()
+    crowded[rows] = has_several
+    codes = encoded.indices.filter(pa.array(has_several))
+    columns = []
+    for position in range(max(map(len, values))):
+        texts = [found[position] if position < len(found) else "" for found in values]
+        others = pa.repeat(BLANK, len(cells)) if position else firsts
+        columns.append(pc.replace_with_mask(others, pa.array(crowded), pa.array(texts).take(codes)))
+    return columns
 
 
 def to_bools(mask: pa.BooleanArray) -> Bools:

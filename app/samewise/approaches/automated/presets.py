@@ -114,6 +114,9 @@ def _alternatives(node: Node) -> Iterator[Node]:
 
 def _difference_in(elements: set[Element]) -> Difference:
     """Return the kind of difference that a rule finds, given the elements that it reads."""
+    # The rule about identifiers also reads names and dates, to see whether to forgive a slip.
+    if Element.IDENTIFIER in elements:
+        return Difference.IDENTIFIERS
     if not elements.isdisjoint(ADDRESS_ELEMENTS):
         return Difference.DOORS
     # A rule about first names also reads the surname, to see whether the two are of one family.
@@ -124,7 +127,6 @@ def _difference_in(elements: set[Element]) -> Difference:
         Element.FORENAMES: Difference.MIDDLE_NAMES,
         Element.SURNAME: Difference.SURNAMES,
         Element.DATE: Difference.BIRTH_DATES,
-        Element.IDENTIFIER: Difference.IDENTIFIERS,
         Element.SURNAME_SUFFIX: Difference.GENERATIONS,
         Element.GENDER: Difference.SEXES,
     }

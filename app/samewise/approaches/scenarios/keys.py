@@ -55,6 +55,9 @@ _STRENGTHS = {
     Element.EMAIL: 24,
     Element.PHONE: 24,
     Element.HASH: 24,
+    Element.IDENTIFIER: 24,
+    Element.WEBSITE: 18,
+    Element.WEBSITE_HOST: 17,
     Element.EMAIL_LOCAL: 17,
     Element.FULL_NAME: 16,
     Element.COMPANY: 16,
@@ -65,6 +68,7 @@ _STRENGTHS = {
     Element.FORENAMES: 7,
     Element.LOCALITY: 6,
     Element.MINORSTREET_NUMBER: 5,
+    Element.SEX: 1,
 }
 
 

@@ -45,6 +45,9 @@ _OFFERED_ELEMENTS = (
     Element.EMAIL_DOMAIN,
     Element.PHONE,
     Element.DATE,
+    Element.SEX,
+    Element.WEBSITE_HOST,
+    Element.IDENTIFIER,
 )
 _PREFERRED_KEY_FIELDS = (
     Field(Element.POSTCODE),

@@ -26,10 +26,11 @@ from samewise.matching.fields import holding, usual_fields
 from samewise.rules.comparators.company_words import split_names
 from samewise.rules.keys.model import Key, KeyPart, WordPart
 from samewise.rules.language.key_vocabulary import ALL_GROUPS
-from samewise.standardise.alternatives import Alternatives
+from samewise.standardise.alternatives import Alternatives, as_alternatives
 from samewise.standardise.elements import ColumnName, Elements, Supplied
 from samewise.standardise.vocabulary import (
     ADDRESS_ELEMENTS,
+    ALTERNATIVE_SEPARATOR,
     EMAIL_ELEMENTS,
     PERSON_ELEMENTS,
     Element,
@@ -80,7 +81,7 @@ class Keyer:
 
     def __init__(self, elements: Elements) -> None:
         self._elements = elements
-        self._encoded_parts: Memo[tuple[KeyPart, str], _EncodedPart] = Memo(self._encode)
+        self._encoded_parts: Memo[tuple[KeyPart, str, bool], _EncodedPart] = Memo(self._encode)
 
     def hashes(self, key: Key, rows: Ints) -> tuple[Ints, Hashes]:
         """Return the row and the hash of each key value of the given rows, in row order.
@@ -130,7 +131,8 @@ class Keyer:
     def _part_steps(self, part: KeyPart, group: str, row: int) -> list[KeyStep]:
         """Return a step for each alternative of the record's value."""
         plain = self._elements.column(part.element, group=group)[row]
-        value = self._column(part, group)[row]
+        columns = [self._column(part, group), *self._further(part, group)]
+        value = ALTERNATIVE_SEPARATOR.join(filter(None, (column[row] for column in columns)))
         modified = Alternatives.split(pa.array([value])).texts.decode()
         encoded = apply_algorithm(modified, part)
         kept = encode(modified, part)
@@ -158,8 +160,12 @@ class Keyer:
 
     def _part_codes(self, key: Key, groups: Sequence[str], rows: Ints) -> tuple[Ints, _PartCodes]:
         """Return the row of each key value that can be made, and the codes of its parts."""
+        # Identical records have the same first email, so an identity key needs no other.
+        reads_further = not isinstance(key, IdentityKey)
         parts = [
-            self._encoded_parts[_without_groups(part), group]
+            self._encoded_parts[
+                _without_groups(part), group, reads_further and bool(self._further(part, group))
+            ]
             for part, group in zip(key.parts, groups, strict=True)
         ]
         if isinstance(key, IdentityKey):
@@ -187,12 +193,19 @@ class Keyer:
         columns.append(self._elements.column(part.element, last, group))
         return reduce(TextColumn.or_else, columns)
 
-    def _encode(self, part_and_group: tuple[KeyPart, str]) -> _EncodedPart:
-        part, group = part_and_group
+    def _further(self, part: KeyPart, group: str) -> list[TextColumn]:
+        """Return the second and later values of the cells that a part reads."""
+        modifier = part.modifiers[0] if part.modifiers else Modifier.DEFAULT
+        return self._elements.further(part.element, modifier, group)
+
+    def _encode(self, wanted: tuple[KeyPart, str, bool]) -> _EncodedPart:
+        part, group, with_further = wanted
         column = self._column(part, group)
+        if with_further:
+            column = as_alternatives([column, *self._further(part, group)])
         source = column
         alternatives = None
-        if Modifier.ROOT_NAME in part.modifiers:
+        if with_further or Modifier.ROOT_NAME in part.modifiers:
             alternatives = Alternatives.split(column.values)
             source = alternatives.texts
         elif isinstance(part, WordPart):

@@ -98,7 +98,10 @@ def _hash_signatures(
     comparer: Comparer, never: Node, rows: Ints, component: Ints, progress: Progress
 ) -> Hashes:
     """Return a hash of each row's component and of its values in the columns the rules read."""
-    columns = [comparer.elements.column(*name) for name in columns_read(never)]
+    columns = []
+    for name in columns_read(never):
+        columns.append(comparer.elements.column(name.element, name.modifier, name.group))
+        columns += comparer.elements.further(name.element, name.modifier, name.group)
     columns = [column for column in columns if not column.is_blank]
 
     def hash_chunk(chunk: slice) -> Hashes:

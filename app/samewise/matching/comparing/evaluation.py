@@ -44,6 +44,7 @@ _WARM_UP_ROWS = 200
 _NARROWING_SHARE = 0.7
 
 _RowHashes: TypeAlias = Callable[[Elements], Hashes]
+_Tester: TypeAlias = Callable[[Result], Bools]
 
 
 class Operand(NamedTuple):
@@ -99,25 +100,18 @@ class Comparer:
     def check(self, check: Check, left_rows: Ints, right_rows: Ints) -> Bools:
         """Return whether any of the test's results holds, for each pair of rows."""
         comparison = check.comparison
-        comparator = comparison.comparator
-        left_column, right_column, values = self.operand(check)
-        left = take_codes(left_column, left_rows)
-        right = take_codes(right_column, right_rows)
-
-        holds = partial(_compare_values, comparison, values, left, right)
-        if isinstance(comparator, RecordComparator):
-            pairs = RecordPairs(
-                self._columns,
-                comparison.modifier,
-                Side(check.left_group, left_rows, left),
-                Side(check.right_group, right_rows, right),
-                compare_values=holds,
-                frequencies=partial(self.holders, comparison.element, comparison.modifier),
-            )
-            holds = partial(comparator.holds_for_records, pairs=pairs)
-
         if not comparison.results:
-            return np.zeros(len(left), bool)
+            return np.zeros(len(left_rows), bool)
+
+        columns = self._columns.of(comparison.element, comparison.modifier)
+        left_codes = take_codes(columns.codes(check.left_group), left_rows)
+        right_codes = take_codes(columns.codes(check.right_group), right_rows)
+        left = Side(check.left_group, left_rows, left_codes)
+        right = Side(check.right_group, right_rows, right_codes)
+        holds = self._tester(comparison, left, right)
+        if columns.further:
+            holds = self._with_further_values(holds, comparison, left, right)
+
         answers = holds(comparison.results[0])
         for result in comparison.results[1:]:
             answers = answers | holds(result)
@@ -126,6 +120,48 @@ class Comparer:
     def _look_up_tally(self, wanted: tuple[Tally, _RowHashes]) -> Ints:
         tally, row_hashes = wanted
         return self.frequencies.tally(tally).of(row_hashes(self.elements))
+
+    def _tester(self, comparison: Comparison, left: Side, right: Side) -> _Tester:
+        """Return a function that says whether a result holds for each pair of these values."""
+        values = self._columns.of(comparison.element, comparison.modifier).values
+        compare_values = partial(_compare_values, comparison, values, left.codes, right.codes)
+        if not isinstance(comparison.comparator, RecordComparator):
+            return compare_values
+        frequencies = partial(self.holders, comparison.element, comparison.modifier)
+        pairs = RecordPairs(
+            self._columns, comparison.modifier, left, right, compare_values, frequencies
+        )
+        return partial(comparison.comparator.holds_for_records, pairs=pairs)
+
+    def _with_further_values(
+        self, on_first_values: _Tester, comparison: Comparison, left: Side, right: Side
+    ) -> _Tester:
+        """Return a tester that tries every value of one cell with every value of the other.
+
+        One agreement is enough, but a disagreement must hold for all of them.
+        """
+        columns = self._columns.of(comparison.element, comparison.modifier)
+        left_codes = columns.every_code(left.group, left.rows)
+        right_codes = columns.every_code(right.group, right.rows)
+        crowded = np.flatnonzero(left_codes[:, 1:].any(axis=1) | right_codes[:, 1:].any(axis=1))
+
+        # Broadcasting gives each pair a grid, with left values down and right values across.
+        grids = _worth_trying(left_codes[crowded])[:, :, None]
+        grids = grids & _worth_trying(right_codes[crowded])[:, None, :]
+        grid_indexes, left_positions, right_positions = grids.nonzero()
+        pairs = crowded[grid_indexes]
+        on_every_value = self._tester(
+            comparison,
+            Side(left.group, left.rows[pairs], left_codes[pairs, left_positions]),
+            Side(right.group, right.rows[pairs], right_codes[pairs, right_positions]),
+        )
+
+        def holds(result: Result) -> Bools:
+            answers = on_first_values(result).copy()
+            answers[crowded] = _by_pair(result, grid_indexes, on_every_value(result), len(crowded))
+            return answers
+
+        return holds
 
     def _count_holders(self, wanted: tuple[Element, Modifier, bool]) -> Ints:
         element, modifier, capped = wanted
@@ -297,13 +333,24 @@ def _compare_values(
         return _filter_and_compare(comparison, values, left, right, result)
 
     # Each value is a list of root names, and every left root is compared with every right one.
-    # One agreement is enough, but a disagreement must hold for all of them.
     roots, root_values = values.fact(_split_roots)
     pair_indexes, left_roots, right_roots = roots.pairings(left, right)
     answers = _filter_and_compare(comparison, root_values, left_roots, right_roots, result)
+    return _by_pair(result, pair_indexes, answers, len(left))
+
+
+def _by_pair(result: Result, pair_indexes: Ints, answers: Bools, pair_count: int) -> Bools:
+    """Return whether any of a pair's answers is true or, for a disagreement, all of them."""
     if is_disagreement(result):
-        return ~any_by_pair(pair_indexes, ~answers, len(left))
-    return any_by_pair(pair_indexes, answers, len(left))
+        return ~any_by_pair(pair_indexes, ~answers, pair_count)
+    return any_by_pair(pair_indexes, answers, pair_count)
+
+
+def _worth_trying(codes: Ints) -> Bools:
+    """Mark the values in each line of codes. A line that has none keeps one blank."""
+    marked: Bools = codes != 0
+    marked[:, 0] |= ~marked.any(axis=1)
+    return marked
 
 
 def _split_roots(values: Values) -> tuple[Alternatives, Values]:

@@ -21,7 +21,7 @@ _EQUAL_VALUES_COST = 3
 _RARE_OUTCOME_COST = 3
 _CONTACT_DETAIL_COST = 0.5
 # One person may have several of these, so a difference says less.
-_CONTACT_DETAILS = (Element.EMAIL, Element.PHONE)
+_CONTACT_DETAILS = (Element.EMAIL, Element.PHONE, Element.WEBSITE_HOST, Element.IDENTIFIER)
 
 
 @dataclass(frozen=True, eq=False)

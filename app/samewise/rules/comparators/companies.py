@@ -9,7 +9,13 @@ from samewise.core import word_lists
 from samewise.core.arrays import Bools, Ints
 from samewise.rules.comparators.acronyms import is_acronym
 from samewise.rules.comparators.base import Comparator
-from samewise.rules.comparators.company_words import Names, Words, names_of, unmatched_words
+from samewise.rules.comparators.company_words import (
+    Names,
+    Words,
+    names_of,
+    share_a_word,
+    unmatched_words,
+)
 from samewise.rules.comparators.results import Outcome
 from samewise.rules.comparators.values import Values, any_by_pair, share_part
 from samewise.standardise.names.companies import WordRole
@@ -78,19 +84,11 @@ def _are_other_trades(values: Values, left: Ints, right: Ints) -> Bools:
 def _words_contained(values: Values, left: Ints, right: Ints) -> Bools:
     names = values.fact(names_of)
     contained = np.zeros(len(left), bool)
-    for codes, unmatched in zip((left, right), unmatched_words(names, left, right), strict=True):
-        # An initial alone, which is the start of many words, shows nothing.
-        has_whole_word = values.fact(_has_whole_word)[codes]
-        is_matched = _count_role(names, unmatched, WordRole.DISTINCTIVE, len(left)) == 0
-        contained |= is_matched & has_whole_word
+    for unmatched in unmatched_words(names, left, right):
+        contained |= _count_role(names, unmatched, WordRole.DISTINCTIVE, len(left)) == 0
+    # Initials and likenesses alone show too little.
+    contained[contained] = share_a_word(names, left[contained], right[contained])
     return (contained & ~_are_other_trades(values, left, right)) | _same_words(values, left, right)
-
-
-def _has_whole_word(values: Values) -> Bools:
-    names = values.fact(names_of)
-    is_whole = names.lengths[names.tokens.codes] > 1
-    is_whole &= names.roles == ord(WordRole.DISTINCTIVE)
-    return any_by_pair(names.tokens.rows, is_whole, len(names.tokens))
 
 
 def _different_words(values: Values, left: Ints, right: Ints) -> Bools:

@@ -160,6 +160,18 @@ def unmatched_words(names: Names, left: Ints, right: Ints) -> tuple[Words, Words
     )
 
 
+def share_a_word(names: Names, left: Ints, right: Ints) -> Bools:
+    """Return whether a distinctive word of either name, other than an initial, is in the other."""
+    shared = np.zeros(len(left), bool)
+    for codes, other_codes in ((left, right), (right, left)):
+        words = _words_of(names, codes)
+        words = words.keep(_are_found(names, words, other_codes))
+        is_telling = names.roles[words.tokens] == ord(WordRole.DISTINCTIVE)
+        is_telling &= names.lengths[names.tokens.codes[words.tokens]] > 1
+        shared |= any_by_pair(words.pairs, is_telling, len(left))
+    return shared
+
+
 def _words_of(names: Names, codes: Ints) -> Words:
     counts = names.tokens.counts[codes]
     pairs = np.arange(len(codes)).repeat(counts)
@@ -167,8 +179,12 @@ def _words_of(names: Names, codes: Ints) -> Words:
 
 
 def _not_found_in(names: Names, codes: Ints, other_codes: Ints) -> Words:
-    """Return the words of each name that the other name does not hold, whole or run together."""
     words = _words_of(names, codes)
+    return words.keep(~_are_found(names, words, other_codes))
+
+
+def _are_found(names: Names, words: Words, other_codes: Ints) -> Bools:
+    """Mark the words that the other name of their pair holds, whole or run together."""
     others = _words_of(names, other_codes)
 
     # A pair and a word make one number, so that one search serves all the pairs.
@@ -188,7 +204,7 @@ def _not_found_in(names: Names, codes: Ints, other_codes: Ints) -> Words:
     tried = np.flatnonzero(names.is_unspaced[word_codes] & ~is_found)
     other_names = names.run_together[other_codes[words.pairs[tried]]]
     is_found[tried] = np.strings.find(other_names, names.words[word_codes[tried]]) >= 0
-    return words.keep(~is_found)
+    return is_found
 
 
 def _are_alike(names: Names, left: Ints, right: Ints) -> Bools:

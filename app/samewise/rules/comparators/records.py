@@ -24,10 +24,17 @@ class ElementColumns(NamedTuple):
     values: Values
     by_group: dict[str, Ints]
     blank: Ints
+    # These are the second and later values of the cells, for the groups that have any.
+    further: dict[str, list[Ints]]
 
     def codes(self, group: str) -> Ints:
         """Return each record's code in a group. They are all blank if no column has that group."""
         return self.by_group.get(group, self.blank)
+
+    def every_code(self, group: str, rows: Ints) -> Ints:
+        """Return a table with a line for each row, of the codes of all the values in its cell."""
+        columns = [self.codes(group), *self.further.get(group, ())]
+        return np.stack([take_codes(column, rows) for column in columns], axis=1)
 
 
 class ComparedColumns:
@@ -50,12 +57,23 @@ class ComparedColumns:
     def _share_values(self, name: tuple[Element, Modifier]) -> ElementColumns:
         element, modifier = name
         groups = self.elements.supplied.get(element) or ("",)
-        columns = share_values([self.elements.column(element, modifier, group) for group in groups])
-        by_group: dict[str, Ints] = {
-            group: column.codes for group, column in zip(groups, columns, strict=True)
-        }
+        columns = [self.elements.column(element, modifier, group) for group in groups]
+        column_groups = list(groups)
+        for group in groups:
+            later_columns = self.elements.further(element, modifier, group)
+            columns += later_columns
+            column_groups += [group] * len(later_columns)
+        columns = share_values(columns)
+
+        by_group: dict[str, Ints] = {}
+        further: dict[str, list[Ints]] = {}
+        for group, column in zip(column_groups, columns, strict=True):
+            if group in by_group:
+                further.setdefault(group, []).append(column.codes)
+            else:
+                by_group[group] = column.codes
         blank = TextColumn.blank(len(self.elements)).codes
-        return ElementColumns(Values(columns[0].values, self._lexicon), by_group, blank)
+        return ElementColumns(Values(columns[0].values, self._lexicon), by_group, blank, further)
 
     def _compute_fact(self, call: tuple[Any, ...]) -> Any:
         function, *arguments = call

@@ -8,6 +8,8 @@ from samewise.rules.comparators import (
     dates,
     exact,
     forenames,
+    identifiers,
+    mailboxes,
     phonetic,
     postcodes,
     premises,
@@ -54,5 +56,7 @@ register(
     postcodes.POSTCODE_COMPARE,
     countries.COUNTRY_COMPARE,
     dates.DATE_COMPARE,
+    mailboxes.MAILBOX_COMPARE,
+    identifiers.IDENTIFIER_COMPARE,
     rarity.RARITY,
 )
