@@ -277,3 +277,25 @@ def test_only_the_rows_may_be_empty_and_neither_list_may_be_untagged():
     assert screened((header,), (header, row)).explanations.to_pylist() == []
     with pytest.raises(SamewiseError, match="No column of dnc is tagged"):
         screened((header, row), ("id=UNIQUE_ID | notes", "1 | rude"))
+
+
+@pytest.mark.parametrize(
+    ("row_kind", "entry_kind", "expected"),
+    [
+        (":SSN", ":ssn", "Same identifier"),
+        (":SSN", "", "Same identifier"),
+        ("", ":SSN", "Same identifier"),
+        (":SSN", ":Passport", ""),
+    ],
+)
+def test_an_identifier_removes_the_rows_that_have_it(row_kind, entry_kind, expected):
+    header = f"n=IDENTIFIER{row_kind}"
+    entry_header = f"n=IDENTIFIER{entry_kind}"
+    assert reason(header, "023-45-6781", "23456781", entry_header) == expected
+    assert reason(header, "023-45-6782", "23456781", entry_header) == ""
+    assert reason(header, "000-00-0000", "000-00-0000", entry_header) == ""
+
+
+def test_a_kind_of_identifier_that_the_list_lacks_is_reported():
+    found = screened(("n=IDENTIFIER:SSN", "412558031"), ("n=IDENTIFIER:Passport", "412558031"))
+    assert found.warnings() == ['The list has no "passport" identifier column to compare with dnc.']

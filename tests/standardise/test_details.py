@@ -123,3 +123,8 @@ def test_partial_and_foreign_dates():
     cells = ["1980", "1980.0", "05/1980", "3 de mayo de 1980", "1er août 1980"]
     expected = ["1980", "1980", "1980-05", "1980-05-03", "1980-08-01"]
     assert values("DATE", cells, Element.DATE) == expected
+
+
+def test_a_year_that_many_people_share_is_no_placeholder():
+    rows = [f"Jo {first}{second}ley | 1980" for first in "BCDF" for second in "aeiou"]
+    assert values("NAME DATE", [*rows, "Jo Platt | 1900"], Element.DATE) == ["1980"] * 20 + [""]

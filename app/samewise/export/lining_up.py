@@ -15,7 +15,14 @@ import pyarrow as pa
 from samewise.core.errors import SamewiseError
 from samewise.core.naming import no_such_column, unused_name
 from samewise.core.records import Records, Source
-from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, ONE_A_GROUP_TAGS, Tag
+from samewise.core.tags import (
+    ADDRESS_TAGS,
+    DATE_PART_TAGS,
+    DATE_TAGS,
+    NAME_TAGS,
+    ONE_A_GROUP_TAGS,
+    Tag,
+)
 from samewise.export.tables import column_or_blanks
 from samewise.io.detect.tags.parties import other_party, own_party
 
@@ -46,7 +53,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Unit:
-    """The fields that make up one value: a name, an address, or any other field by itself."""
+    """The fields that make up one value: a name, an address, a date, or a field by itself."""
 
     fields: tuple[Field, ...]
 
@@ -195,7 +202,7 @@ def _fields_of(source: Source) -> list[Field]:
 
 def _stray_party(field: Field) -> str:
     """Return whose name or date a field holds, if it is another's but tagged as the row's own."""
-    if not field.group and (field.tag is Tag.DATE or field.tag in NAME_TAGS):
+    if not field.group and field.tag in DATE_TAGS | NAME_TAGS:
         return field.party
     return ""
 
@@ -207,11 +214,13 @@ def _cells(source: Source, field: Field) -> pa.ChunkedArray:
 
 
 def _tags_of_same_unit(tag: Tag | None) -> frozenset[Tag]:
-    """Return the tags of a name or of an address, if this is one of them; otherwise none."""
+    """Return the tags of a name, an address or a date in parts, if this is one of them."""
     if tag in NAME_TAGS:
         return NAME_TAGS
     if tag in ADDRESS_TAGS:
         return ADDRESS_TAGS
+    if tag in DATE_PART_TAGS:
+        return frozenset(DATE_PART_TAGS)
     return frozenset()
 
 

@@ -1,4 +1,4 @@
-"""Details, such as an email or a phone number, that rule out every row that has them."""
+"""Details, such as an email or an identifier, that rule out every row that has them."""
 
 from __future__ import annotations
 
@@ -62,6 +62,10 @@ def _phones_in(cells: pa.StringArray) -> CellTexts:
     return _with_parts(numeric, rf"(?:\d\D*){{{_DIGITS_OF_TWO_PHONES}}}", split_phones)
 
 
+def _identifiers_in(cells: pa.StringArray) -> CellTexts:
+    return _matching(cells, r"\d")
+
+
 def _matching(cells: pa.StringArray, pattern: str) -> CellTexts:
     positions = np.flatnonzero(pc.match_substring_regex(cells, pattern))
     return CellTexts(positions, cells.take(positions))
@@ -121,28 +125,50 @@ class Detail:
 
     `find` picks the values out of cells. `identify` gives the same number to standardised values
     that mean the same, and 0 to those that mean nothing. Columns tagged `also_in` are searched too.
+    If the detail `has_kinds`, equal values count only if their columns are in the same group.
     """
 
     noun: str
     tag: Tag
-    also_in: Tag
+    also_in: Tag | None
     element: Element
     find: Callable[[pa.StringArray], CellTexts]
     identify: Callable[[pa.StringArray], Hashes]
+    has_kinds: bool = False
 
-    def cells(self, source: Source) -> Iterator[pa.StringArray]:
-        """Yield each column of text that may hold the source's values."""
+    def cells(self, source: Source, kind: str | None = None) -> Iterator[pa.StringArray]:
+        """Yield each column of text that may hold the source's values, or those of one kind."""
         for tagged in source.tags:
-            if tagged.tag in (self.tag, self.also_in):
+            if tagged.tag in (self.tag, self.also_in) and kind in (None, tagged.group.casefold()):
                 yield source.table[tagged.column].combine_chunks()
 
+    def kinds(self, records: Records) -> set[str]:
+        """Return the groups of the records' columns that have this detail's tag."""
+        kinds: set[str] = set()
+        for source in records.sources:
+            kinds.update(
+                tagged.group.casefold() for tagged in source.tags if tagged.tag is self.tag
+            )
+        return kinds
+
     def values_in(self, prepared: Prepared) -> DetailValues:
-        """Return every value of this kind that the records hold, but for listed placeholders."""
+        """Return every value of this detail that the records hold, but for listed placeholders."""
+        if not self.has_kinds:
+            return self._values_of_kind(prepared, None)
+        parts = [DetailValues(np.empty(0, np.intp), np.empty(0, np.uint64))]
+        parts += [
+            self._values_of_kind(prepared, kind) for kind in sorted(self.kinds(prepared.records))
+        ]
+        return DetailValues(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _values_of_kind(self, prepared: Prepared, kind: str | None) -> DetailValues:
         countries = prepared.elements.countries
-        rows, column = self._standardised(prepared.records, countries, prepared.context)
+        rows, column = self._standardised(prepared.records, countries, prepared.context, kind)
         identities = self.identify(column.values)[column.codes]
         is_usable = identities != 0
-        return DetailValues(rows[is_usable], combine(salt(self.noun), identities[is_usable]))
+        return DetailValues(
+            rows[is_usable], combine(salt(self.noun + (kind or "")), identities[is_usable])
+        )
 
     def standard_texts(self, prepared: Prepared) -> list[str]:
         """Return the distinct values of this kind that the records hold, in standard form."""
@@ -159,10 +185,10 @@ class Detail:
         return rows[self.identify(column.values)[column.codes] != 0]
 
     def _standardised(
-        self, records: Records, countries: TextColumn, context: Context
+        self, records: Records, countries: TextColumn, context: Context, kind: str | None = None
     ) -> tuple[Ints, TextColumn]:
         """Return the record and the standard form of each value that is written in the records."""
-        rows, texts = self._written_values(records)
+        rows, texts = self._written_values(records, kind)
         table = pa.table({"value": texts, "country": countries.take(rows).decode()})
         tags = (TaggedColumn("value", self.tag), TaggedColumn("country", Tag.COUNTRY))
         values = Records((Source(self.noun, table, tags),))
@@ -171,11 +197,11 @@ class Detail:
         elements, _ = standardise(values, context.country, context.lexicon, Learned())
         return rows, elements.column(self.element, Modifier.STANDARD_SPELLING)
 
-    def _written_values(self, records: Records) -> tuple[Ints, pa.ChunkedArray]:
+    def _written_values(self, records: Records, kind: str | None) -> tuple[Ints, pa.ChunkedArray]:
         rows: list[Ints] = [np.empty(0, np.intp)]
         texts = []
         for start, source in zip(records.starts, records.sources, strict=False):
-            for cells in self.cells(source):
+            for cells in self.cells(source, kind):
                 found = self.find(cells)
                 rows.append(start + found.cells)
                 texts.append(found.texts)
@@ -199,4 +225,13 @@ PHONE = Detail(
     find=_phones_in,
     identify=_national_numbers,
 )
-DETAILS = (EMAIL, PHONE)
+IDENTIFIER = Detail(
+    noun="identifier",
+    tag=Tag.IDENTIFIER,
+    also_in=None,
+    element=Element.IDENTIFIER,
+    find=_identifiers_in,
+    identify=hash_texts,
+    has_kinds=True,
+)
+DETAILS = (EMAIL, PHONE, IDENTIFIER)

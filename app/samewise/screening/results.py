@@ -12,7 +12,7 @@ from samewise.core.arrays import Bools, Floats, Ints
 from samewise.core.records import Records
 from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 from samewise.core.wording import counted, listed
-from samewise.screening.details import DETAILS
+from samewise.screening.details import DETAILS, IDENTIFIER
 
 # Why an entry removes a row. Where it has several reasons, the first of these is given.
 REASONS = (
@@ -29,7 +29,9 @@ BY_SETTINGS = len(REASONS) - 2
 BY_REVIEWER = len(REASONS) - 1
 
 _ROWS_NAMED = 5
-WHAT_IS_ENOUGH = "an email, a phone number, an address, or a full name with a postcode"
+WHAT_IS_ENOUGH = (
+    "an email, a phone number, an identifier, an address, or a full name with a postcode"
+)
 _COMPARED_COLUMNS = {
     **{detail.noun: {detail.tag} for detail in DETAILS},
     "address": ADDRESS_TAGS - {Tag.COUNTRY},
@@ -129,11 +131,17 @@ def _columns_lacking(rows: Records, entries: Records) -> list[str]:
     """Return the kinds of column that the entries have and the rows lack."""
     row_tags = _tags_of(rows)
     entry_tags = _tags_of(entries)
-    return [
+    lacking = [
         noun
         for noun, tags in _COMPARED_COLUMNS.items()
         if tags & entry_tags and not tags & row_tags
     ]
+
+    row_kinds = IDENTIFIER.kinds(rows)
+    if row_kinds and "" not in row_kinds:
+        other_kinds = IDENTIFIER.kinds(entries) - row_kinds - {""}
+        lacking += [f'"{kind}" identifier' for kind in sorted(other_kinds)]
+    return lacking
 
 
 def _tags_of(records: Records) -> set[Tag]:

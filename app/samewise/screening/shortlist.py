@@ -26,7 +26,7 @@ from samewise.matching.blocking.keying import Keyer
 from samewise.matching.prepared import Context, Prepared
 from samewise.rules.keys.model import Key, KeyPart
 from samewise.screening import addresses
-from samewise.screening.details import DETAILS, EMAIL, PHONE
+from samewise.screening.details import DETAILS, EMAIL, IDENTIFIER, PHONE
 from samewise.standardise.addresses.number_words import SPELT_NUMBERS
 from samewise.standardise.addresses.spelling import name_respellings
 from samewise.standardise.addresses.word_lists import WORD_FOLDER, WordLists
@@ -76,6 +76,8 @@ class _TextSearch:
     def __init__(self, rows: Prepared) -> None:
         self._emails = [_email_pattern(email) for email in EMAIL.standard_texts(rows)]
         self._phones = [_phone_pattern(phone) for phone in PHONE.standard_texts(rows)]
+        identifiers = map(_letters_and_digits, IDENTIFIER.standard_texts(rows))
+        self._identifiers = [_with_gaps(identifier) for identifier in identifiers]
 
         # Every address key has a postcode, a building, a box, or both a street and a number.
         postcodes = _patterns_by_row(rows, addresses.POSTCODE, _postcode_pattern)
@@ -90,7 +92,8 @@ class _TextSearch:
     def may_match(self, entries: Source) -> Bools:
         """Mark every entry that shares a value with a row, and some that do not."""
         chosen = np.zeros(len(entries), bool)
-        for detail, patterns in ((EMAIL, self._emails), (PHONE, self._phones)):
+        searches = ((EMAIL, self._emails), (PHONE, self._phones), (IDENTIFIER, self._identifiers))
+        for detail, patterns in searches:
             for cells in detail.cells(entries):
                 chosen |= _matches_any(_folded_if_needed(cells), patterns)
 

@@ -10,14 +10,14 @@ import pyarrow as pa
 
 from samewise.core.arrays import Ints
 from samewise.core.records import Records, Source
-from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag, TaggedColumn
+from samewise.core.tags import ADDRESS_TAGS, DATE_TAGS, NAME_TAGS, Tag, TaggedColumn
 from samewise.io.detect.tags.split_phones import with_whole_phones
 from samewise.matching.prepared import Prepared
 from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import Element
 
 # A theme is a set of tags whose columns belong together, as the parts of a name do.
-_THEMES = (NAME_TAGS, ADDRESS_TAGS - {Tag.COUNTRY}, {Tag.COMPANY}, {Tag.DATE})
+_THEMES = (NAME_TAGS, ADDRESS_TAGS - {Tag.COUNTRY}, {Tag.COMPANY}, DATE_TAGS)
 # No file's column can have this name.
 _PARTNER_COLUMN = "\0partner"
 
@@ -30,6 +30,10 @@ def lined_up(records: Records) -> Records:
         groups = [_main_group(source, theme) for source in sources]
         if len(set(groups) - {None}) > 1:
             sources = [_also_in_default_group(source, theme) for source in sources]
+
+    # An identifier of no stated kind is taken to be of the kind that the other list has first.
+    if any(_main_group(source, {Tag.IDENTIFIER}) == "" for source in sources):
+        sources = [_also_in_default_group(source, {Tag.IDENTIFIER}) for source in sources]
     return Records(tuple(sources))
 
 

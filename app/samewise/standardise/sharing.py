@@ -1,4 +1,4 @@
-"""Finds the emails, phones and dates that so many people share that they must be placeholders."""
+"""Finds the details, such as emails, that so many people share that they must be placeholders."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from samewise.core.columns import TextColumn
 from samewise.standardise.elements import Elements
 from samewise.standardise.lexicon import PlaceholderKind
 from samewise.standardise.placeholders import Placeholder
+from samewise.standardise.texts import to_bools
 from samewise.standardise.vocabulary import Element
 
 _FEWEST_SHARERS = 8
@@ -22,6 +23,7 @@ _FEWEST_SHARERS = 8
 # least one record in the number below.
 _TIMES_THE_USUAL_COUNT = 4
 _RECORDS_FOR_EACH_SHARER = 1000
+_PARTIAL_DATE = r"^(?:19|20)\d\d(?:-\d\d)?$"
 _OWNER_BITS = 32
 
 
@@ -93,4 +95,9 @@ def _limits_for_dates(dates: pa.StringArray, counts: Ints) -> Ints:
     other_days = np.bincount(years, counts > 0)[years] - 1
     usual_count = records_on_other_days / np.maximum(other_days, 1)
     limits = _FEWEST_SHARERS + _TIMES_THE_USUAL_COUNT * usual_count
-    return np.maximum(limits, counts.sum() / _RECORDS_FOR_EACH_SHARER).astype(np.int64)
+    limits = np.maximum(limits, counts.sum() / _RECORDS_FOR_EACH_SHARER)
+
+    # Any number of people may be born in one year or month.
+    is_partial = to_bools(pc.match_substring_regex(dates, _PARTIAL_DATE))
+    limits[is_partial] = counts.sum() + 1
+    return limits.astype(np.int64)

@@ -232,3 +232,18 @@ def test_golden_records_agree_with_a_plain_loop_and_with_the_view_of_one_cluster
             1
         ].table.to_pylist()[0]
         assert alone.items() <= record.items()
+
+
+def test_a_sex_or_a_website_is_voted_on_by_its_meaning():
+    rows = ["U | acme.org", "U | acme.org", "F | www.acme.com", "U | acme.com/", "U | ACME.COM"]
+    merged = golden(keyed("sex=SEX | site=WEBSITE", *rows))
+    assert cells(merged, "sex") == ["F"]
+    assert "acme.com" in cells(merged, "site")[0]
+
+
+def test_the_parts_of_a_date_come_from_one_row():
+    header = "day=DATE_DAY | month=DATE_MONTH | year=DATE_YEAR"
+    merged = golden(
+        keyed(header, "3 | 5 | 1980", "3 | 5 | 1980", "5 | 3 | 1980", "5 | | 1980", "5 | 4 | 1980")
+    )
+    assert cells(merged, "day") + cells(merged, "month") == ["3", "5"]

@@ -201,7 +201,7 @@ class _Chooser:
 
         if unit == self._members.layout.main_address:
             return self._at_an_address_of_kept_person(unit)
-        if field.tag is Tag.COMPANY:
+        if field.tag in (Tag.COMPANY, Tag.WEBSITE):
             return self._same_person | self._at_same_company(field)
         if field.tag is Tag.PHONE:
             addresses = self._members.addresses(self._members.layout.main_address)
@@ -252,7 +252,7 @@ def _take_unit(
 
 
 def _is_shared(field: Field) -> bool:
-    """Return whether a field holds what people can share: an address, a company or a home phone."""
+    """Return whether a field holds what people can share, such as an address or a home phone."""
     if field.tag is Tag.PHONE:
         return bool(_SHARED_PHONE.search(field.name))
-    return field.tag is Tag.COMPANY or field.tag in ADDRESS_TAGS
+    return field.tag in (Tag.COMPANY, Tag.WEBSITE) or field.tag in ADDRESS_TAGS

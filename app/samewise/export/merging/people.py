@@ -50,6 +50,7 @@ class _Details:
         self.emails = self._every(Element.EMAIL)
         self.phones = self._every(Element.PHONE)
         self.identifiers = self._every(Element.GENERIC_STRING, Modifier.DEFAULT)
+        self.personal_numbers = self._every(Element.IDENTIFIER)
 
     @property
     def is_named(self) -> Bools:
@@ -65,6 +66,7 @@ class _Details:
         """Return the pairs of rows to compare."""
         others = [self.suffix, self.joint_name, self.stated_gender, self.birth]
         others += [*self.emails, *self.phones, *self.identifiers, *self.traits.values()]
+        others += self.personal_numbers
         return Pairs(groups, [self.surname, self.forenames], others)
 
     def _main(
@@ -100,6 +102,9 @@ class People:
         self._same_email = _share_any(pairs, details.emails)
         self._same_identifier = _share_any(pairs, details.identifiers)
         self._namesakes, self._same_traits = _compare_traits(pairs, details)
+        for numbers in details.personal_numbers:
+            self._same_identifier |= pairs.equal(numbers)
+            self._namesakes |= pairs.differ(numbers)
 
     @cached_property
     def probable(self) -> Ints:

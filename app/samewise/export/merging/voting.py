@@ -45,6 +45,12 @@ _SPREADSHEET_NUMBER = r"^\d+\.0$"
 _PHONE_WITH_PREFIX = r"^\(?[0+]"
 _SPACE_CHARACTERS = " \t\n\f\r"
 _SPACES = byte_set(_SPACE_CHARACTERS)
+# The cells of these tags vote by their standardised values, so that M and Male are one vote.
+_ELEMENT_OF_TAG: dict[Tag | None, Element] = {
+    Tag.SEX: Element.SEX,
+    Tag.WEBSITE: Element.WEBSITE,
+    Tag.IDENTIFIER: Element.IDENTIFIER,
+}
 _ADDRESS_ELEMENTS = (
     Element.POSTCODE,
     Element.MINORSTREET_NUMBER,
@@ -150,6 +156,10 @@ def _vote(poll: _Poll) -> Bools:
 
     if poll.unit.tag is Tag.COMPANY:
         values = poll.element(Element.COMPANY, Modifier.STANDARD_SPELLING)
+    elif poll.unit.tag in _ELEMENT_OF_TAG:
+        values = poll.element(_ELEMENT_OF_TAG[poll.unit.tag], Modifier.STANDARD_SPELLING)
+        # An unknown sex, say, loses to a known one however often it is given.
+        candidates = poll.ranking.highest(candidates, values.populated)
     else:
         values = _standardised(TextColumn.encode(in_reading_order(poll.parts())), poll.unit.tag)
     candidates = poll.ranking.highest(candidates, poll.votes(values.codes))
@@ -267,7 +277,7 @@ def _leading_zeros(field: Field, cells: pa.StringArray) -> Ints:
     """Count the zeros that a spreadsheet would have dropped. A phone's plus sign counts as one."""
     if field.tag is Tag.PHONE:
         return to_bools(pc.match_substring_regex(cells, _PHONE_WITH_PREFIX)).astype(np.int64)
-    if field.tag in (None, Tag.GENERIC_STRING, Tag.POSTCODE):
+    if field.tag in (None, Tag.GENERIC_STRING, Tag.IDENTIFIER, Tag.POSTCODE):
         unpadded = pc.ascii_ltrim(cells, "0")
         return pc.binary_length(cells).to_numpy() - pc.binary_length(unpadded).to_numpy()
     return np.zeros(len(cells), np.int64)
@@ -275,13 +285,13 @@ def _leading_zeros(field: Field, cells: pa.StringArray) -> Ints:
 
 def _case_faults(field: Field, cells: pa.StringArray) -> Ints:
     """Score 0 for the letter case that suits the field, and more the less it suits."""
-    if field.tag is Tag.POSTCODE:
+    if field.tag in (Tag.POSTCODE, Tag.IDENTIFIER):
         return to_bools(pc.not_equal(pc.ascii_upper(cells), cells)).astype(np.int64)
     lower = to_bools(pc.utf8_is_lower(cells))
     if field.tag in (Tag.PROVINCE, Tag.COUNTRY):
         # Capitals suit codes such as NSW and UK.
         return lower.astype(np.int64)
     upper = to_bools(pc.utf8_is_upper(cells))
-    if field.tag is Tag.EMAIL:
+    if field.tag in (Tag.EMAIL, Tag.WEBSITE):
         return np.select([lower, upper], [0, 2], default=1)
     return np.select([lower, upper], [2, 1], default=0)
