@@ -93,7 +93,7 @@ def learn_file(
     """Learn from the records, and then move the models towards the reviewers' decisions."""
     elements = prepared.elements
     is_organisation = are_organisations(entity, elements, np.arange(len(elements)))
-    count = np.count_nonzero(is_organisation)
+    count = int(np.count_nonzero(is_organisation))
     can_be_organisations = Element.COMPANY in elements.supplied
 
     organisations = None

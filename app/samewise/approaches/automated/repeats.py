@@ -111,7 +111,7 @@ def _source_factors(prepared: Prepared, groups: Ints, partners: Ints) -> dict[st
     return factors
 
 
-def _factor(observed: int, expected: float) -> float:
+def _factor(observed: int | np.integer, expected: float) -> float:
     factor = (observed + _PRIOR_COUNT) / (expected + _PRIOR_COUNT)
     if factor > _MOST_FACTOR:
         return 1.0

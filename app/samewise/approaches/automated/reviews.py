@@ -78,9 +78,9 @@ def is_overruled(differs: Bools, is_same: Bools) -> bool:
     It does once reviewers have joined several of its pairs, and at least as many as they have kept
     apart.
     """
-    joined = np.count_nonzero(differs & is_same)
-    kept_apart = np.count_nonzero(differs & ~is_same)
-    return bool(joined >= max(_DECISIONS_TO_ALLOW_A_DIFFERENCE, kept_apart))
+    joined = int(np.count_nonzero(differs & is_same))
+    kept_apart = int(np.count_nonzero(differs & ~is_same))
+    return joined >= max(_DECISIONS_TO_ALLOW_A_DIFFERENCE, kept_apart)
 
 
 def logistic_regression(features: Floats, offsets: Floats, is_same: Bools) -> Floats:

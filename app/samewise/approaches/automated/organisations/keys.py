@@ -13,6 +13,8 @@ _MAX_BLOCK_SIZE = 200
 # duplicates still share a rare word there.
 _MOST_SHARING = 40
 _LETTERS_OF_NAME = 8
+# Where there are addresses, a word that more names than this hold in one place is no help.
+_MOST_WITH_WORD = 10
 
 _NAME = KeyPart(Element.COMPANY, modifiers=_SPELLING)
 _NAME_START = KeyPart(Element.COMPANY, modifiers=_SPELLING, truncate_to=_LETTERS_OF_NAME)
@@ -46,8 +48,8 @@ def organisation_keys(supplied: Supplied, most_word_holders: int) -> tuple[Key, 
         rare("Company's house number + postcode", _NUMBER, _POSTCODE),
         rare("Company's house number + street + town", _NUMBER, _STREET, _TOWN),
         rare("Company's box number + postcode", _BOX, _POSTCODE),
-        rare("Word of company + postcode", _WORD, _POSTCODE, most=most_word_holders),
-        rare("Word of company + town", _WORD, _TOWN, most=most_word_holders),
+        rare("Word of company + postcode", _WORD, _POSTCODE, most=_MOST_WITH_WORD),
+        rare("Word of company + town", _WORD, _TOWN, most=_MOST_WITH_WORD),
     ]
     if Element.POSTCODE not in supplied:
         # Only the name can bring two records together, so a slip in any one place must not matter.
@@ -57,5 +59,5 @@ def organisation_keys(supplied: Supplied, most_word_holders: int) -> tuple[Key, 
             rare("End of company", _NAME_END, most=most_word_holders),
         ]
     else:
-        keys.append(rare("Word of company", _WORD, most=min(most_word_holders, 10)))
+        keys.append(rare("Word of company", _WORD, most=_MOST_WITH_WORD // 2))
     return tuple(key for key in keys if all(part.element in supplied for part in key.parts))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from samewise.approaches.automated.organisations.cautions import caution_rules
+from samewise.approaches.automated.organisations.cautions import Caution, caution_rules
 from samewise.approaches.automated.organisations.comparing import CELL_SHAPE, Comparisons
 from samewise.approaches.automated.organisations.details import (
     Agreement,
@@ -29,9 +29,10 @@ from samewise.approaches.automated.organisations.model import (
     prior_cell_odds,
     probabilities,
 )
+from samewise.approaches.automated.organisations.names import NameLevel
 from samewise.approaches.automated.organisations.sites import SiteLevel
 from samewise.approaches.automated.repeats import sure_groups
-from samewise.core.arrays import Bools, Floats, Hashes, Ints
+from samewise.core.arrays import Bools, Floats, Hashes, Ints, distinct
 from samewise.core.hashing import mix
 from samewise.core.progress import Progress
 from samewise.matching.blocking.blocks import Blocking
@@ -62,9 +63,10 @@ _PRIOR_RECORDS = 100
 _SURE_BITS = 3.5
 _MOST_OF_SURE = 0.5
 _FEW_MORE = 10
-# The priors suit a file with this many sure duplicates for each record. More raise them.
-_USUAL_DUPLICATES = 0.5
-_MOST_BITS_FOR_DUPLICATES = 3
+# The priors suit a file in which this share of the names also occur with a slip. A messier file has
+# more duplicates among its partly alike names too, by up to this many bits.
+_USUAL_SHARE_MISSPELT = 0.04
+_MOST_MESSINESS = 3.0
 # Duplicates that differ in name or address have changed a detail more often, by this share.
 _CHANGED_AT_ONE_SITE = 0.1
 _CHANGED_ON_MOVING = 0.35
@@ -74,7 +76,7 @@ _LEAST_TAKEN = 0.5
 # The file overrules a caution if this share and number of its likely duplicates are against it.
 _LIKELY = 0.5
 _SHARE_TO_OVERRULE = 0.01
-_FEWEST_TO_OVERRULE = 15
+_FEWEST_TO_OVERRULE = 10
 
 
 def learn_organisations(prepared: Prepared, rows: Ints, progress: Progress) -> OrganisationModel:
@@ -107,7 +109,9 @@ def learn_organisations(prepared: Prepared, rows: Ints, progress: Progress) -> O
     taken_bits = _taken_bits(partners.take(rows))
 
     witness_bits = detail_bits(outcomes, weights).sum(axis=0) + taken_bits.take(taken)
-    cell_odds = _fit_cells(general, _expected_shifts(partners.take(rows)), cells, witness_bits)
+    is_misspelt = is_sure & (outcomes.names == NameLevel.SLIP)
+    messiness = _messiness(group, rows, np.append(left[is_misspelt], right[is_misspelt]), scale)
+    cell_odds = _fit_cells(general, _expected_shifts(messiness), cells, witness_bits)
 
     copy_counts = np.bincount(copies.first_copy.take(rows))
     copied_pairs = np.clip(copy_counts - 1, 0, _MOST_COPIES_COUNTED).sum()
@@ -115,9 +119,10 @@ def learn_organisations(prepared: Prepared, rows: Ints, progress: Progress) -> O
     cell_odds = _limited(cell_odds, general, sizes, is_sure.sum() * scale + copied_pairs)
 
     shares = probabilities(cell_odds.take(cells) + witness_bits)
-    cautions = _cautions(
-        comparisons, Pairs(prepared.comparer, left, right), shares, copied_pairs / scale
-    )
+    cautions = _cautions(comparisons, Pairs(prepared.comparer, left, right), shares)
+    if messiness == _MOST_MESSINESS:
+        # Two bad misspellings of one word look like two words.
+        cautions.discard(Caution.NAMES)
     return OrganisationModel(
         # A pair is scored as if neither record were taken. Clustering sees whether one is.
         cell_odds=tuple((cell_odds + taken_bits[0]).round(3).tolist()),
@@ -126,18 +131,26 @@ def learn_organisations(prepared: Prepared, rows: Ints, progress: Progress) -> O
             for detail, table in zip(comparisons.details, weights, strict=True)
         },
         most_word_holders=most_word_holders,
-        cautions=cautions,
+        cautions=tuple(sorted(caution.value for caution in cautions)),
         has_addresses=has_addresses,
         false_share=_false_share(shares, copied_pairs / scale),
     )
 
 
-def _expected_shifts(partners: Ints) -> Floats:
+def _messiness(group: Ints, rows: Ints, misspelt_rows: Ints, scale: int) -> float:
+    """Return the bits by which names are misspelt more often than usual in the file.
+
+    `group` has each row's group of sure duplicates, and `misspelt_rows` are from a sample of pairs.
+    """
+    groups = np.count_nonzero(group.take(rows) == rows)
+    share = len(distinct(group.take(misspelt_rows))) * scale / (groups + _PRIOR_RECORDS)
+    return float(np.clip(np.log2(max(share / _USUAL_SHARE_MISSPELT, 1)), 0, _MOST_MESSINESS))
+
+
+def _expected_shifts(messiness: float) -> Floats:
     """Return how far the odds of each cell are likely to be above the general ones."""
-    duplicates_per_record = partners.sum() / (len(partners) + _PRIOR_RECORDS)
-    bits = np.log2(max(1, duplicates_per_record / _USUAL_DUPLICATES))
-    shifts = np.full(CELL_SHAPE, min(bits, _MOST_BITS_FOR_DUPLICATES))
-    # Where entities come in heaps, so do their branches.
+    shifts = np.full(CELL_SHAPE, messiness)
+    # Misspelt names are no reason to think that organisations move.
     shifts[:, SiteLevel.OTHER_NUMBER : SiteLevel.BLANK] = 0
     return shifts.ravel()
 
@@ -151,16 +164,12 @@ def _limited(cell_odds: Floats, general: Floats, sizes: Ints, sure_pairs: float)
     return np.minimum(cell_odds, limits)
 
 
-def _cautions(
-    comparisons: Comparisons, pairs: Pairs, shares: Floats, copied_pairs: float
-) -> tuple[str, ...]:
+def _cautions(comparisons: Comparisons, pairs: Pairs, shares: Floats) -> set[Caution]:
     """Return the differences that the file's likely duplicates seldom have."""
     likely = np.flatnonzero(shares >= _LIKELY)
-    most = max(_FEWEST_TO_OVERRULE, _SHARE_TO_OVERRULE * (len(likely) + copied_pairs))
+    most = max(_FEWEST_TO_OVERRULE, _SHARE_TO_OVERRULE * len(likely))
     rules = caution_rules(comparisons)
-    return tuple(
-        caution.value for caution, rule in rules.items() if pairs.holds(rule, likely).sum() < most
-    )
+    return {caution for caution, rule in rules.items() if pairs.holds(rule, likely).sum() < most}
 
 
 def _false_share(shares: Floats, copied_pairs: float) -> float | None:
@@ -171,7 +180,7 @@ def _false_share(shares: Floats, copied_pairs: float) -> float | None:
     return round(float((1 - matches).sum() / (len(matches) + copied_pairs)), 4)
 
 
-def _sample_pairs(blocking: Blocking, fingerprints: Hashes) -> tuple[Ints, Ints, float]:
+def _sample_pairs(blocking: Blocking, fingerprints: Hashes) -> tuple[Ints, Ints, int]:
     """Return a share of the proposed pairs, chosen by their content, and the inverse of it."""
     proposed = sum(statistics.pairs for statistics in blocking.statistics)
     scale = max(1, -(-proposed // _MOST_SAMPLED_PAIRS))

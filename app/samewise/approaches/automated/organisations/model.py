@@ -87,7 +87,8 @@ class OrganisationModel:
         """Return the model that `to_json` gave this data for."""
         weights = {label: tuple(table) for label, table in saved["detail_weights"].items()}
         tuples = {name: tuple(saved[name]) for name in ("cell_odds", "cautions")}
-        return OrganisationModel(**(saved | tuples | {"detail_weights": weights}))
+        attributes: dict[str, Any] = saved | tuples | {"detail_weights": weights}
+        return OrganisationModel(**attributes)
 
 
 def prior_cell_odds(*, has_addresses: bool) -> Floats:
