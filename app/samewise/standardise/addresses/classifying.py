@@ -78,6 +78,8 @@ _CLASSES_BEFORE_A_NUMBER = {
     StreetClass.HIGHWAY,
     StreetClass.HIGHWAY_OWNER,
 }
+# A province that is also a word of these classes, as IN, ON and MT are, is not in doubt.
+_CLASSES_THAT_END_NO_STREET = {StreetClass.JOINING_WORD, StreetClass.NAME_PREFIX}
 
 # A word that no list has gets the class of its shape, which has 9 for a digit and A for a letter.
 _STREET_CLASS_OF_SHAPE = {
@@ -175,7 +177,7 @@ def _place_classes(
     for name in lists.words("provinces"):
         if name in towns:
             classes[name] = EndingClass.PROVINCE_OR_TOWN
-        elif name in street_words:
+        elif name in street_words and street_words[name] not in _CLASSES_THAT_END_NO_STREET:
             classes[name] = EndingClass.PROVINCE_OR_STREET_WORD
         else:
             classes[name] = EndingClass.PROVINCE

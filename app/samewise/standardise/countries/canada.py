@@ -39,26 +39,16 @@ _REWRITES = [
     Rewrite(r"\b(PH)-?(\d)", r"UNIT \1\2", example=("PH2 - 85 ELM", "UNIT PH2 - 85 ELM")),
 ]
 
-_PROVINCE_RULES = [
-    # ON is also a word, and QUEBEC a city.
-    Rule(
-        "Canadian province that is also a word, before the postcode",
-        "free comma? PROVINCE:(province_or_street_word) comma? POSTCODE",
-        example="5 Elm St, Gores Landing Road [PROVINCE: ON] K0K 2E0",
-        needs="province_or_street_word",
-        unless="PROVINCE",
-    ),
-    Rule(
-        "Quebec after an unlisted town",
-        """
+_QUEBEC_AS_PROVINCE = Rule(
+    "Quebec after an unlisted town",
+    """
         comma [other_word short_word name_prefix direction]+ comma?
         PROVINCE:(province_or_town) not_before(rest_of_name) no_free_token_left
         """,
-        example="150 rue Principale, Granby [PROVINCE: Quebec]",
-        needs="province_or_town",
-        unless="PROVINCE town_column",
-    ),
-]
+    example="150 rue Principale, Granby [PROVINCE: Quebec]",
+    needs="province_or_town",
+    unless="PROVINCE town_column",
+)
 
 _STREET_TERMS = CANADIAN_STREET_TERMS.with_terms(
     {
@@ -165,7 +155,7 @@ _ADDRESSES = Profile(
         "9A9": EndingClass.INWARD,
         r"(?=.*9)A[9A]A-?[9A]{2,4}": EndingClass.NEAR_POSTCODE,
     },
-    ending_rules=endings.ending_rules(postcodes.TWO_PART_POSTCODE, _PROVINCE_RULES),
+    ending_rules=endings.ending_rules(postcodes.TWO_PART_POSTCODE, [_QUEBEC_AS_PROVINCE]),
     street_terms=_STREET_TERMS,
     street_rules=[
         *units.BOXES,

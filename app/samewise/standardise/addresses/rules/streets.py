@@ -63,7 +63,10 @@ _AMERICAN_NUMBERED_STREETS = [
         "road that is named after a highway",
         """
         house maybe_predirection
-        STREET:((highway_type | letter short_direction?) number_sign? numeral any_direction? other_word?)
+        STREET:(
+            (highway_type | letter short_direction?) number_sign? numeral any_direction? other_word?
+            | name_prefix? other_word numeral other_word? before(highway)    # OLD NC 16 BUSINESS
+        )
         TYPE:([street_type highway]) POSTDIRECTION:(direction_after_street)
         """,
         example="[NUMBER: 400] [STREET: Highway 17] [TYPE: Bypass]",
@@ -78,6 +81,7 @@ _AMERICAN_NUMBERED_STREETS = [
         STREET:(
             [name_prefix other_word ordinal]? number_sign? number (slash number)? any_direction?
             | after(short_direction) number word
+            | other_word{2,3} number_sign number
         )
         TYPE:(road_type) POSTDIRECTION:(direction_after_street)
         """,
@@ -137,7 +141,7 @@ _AMERICAN_NUMBERED_STREETS = [
         "name that starts with a type",
         """
         house maybe_predirection
-        STREET:(street_type letter | after(short_direction) sure_type other_word+)
+        STREET:(street_type [letter number] | after(short_direction) sure_type other_word+)
         segment_end not_before([comma IGNORED]* ending_role)
         """,
         example="[NUMBER: 4250] [PREDIRECTION: N] [STREET: St Clair]",
@@ -175,7 +179,7 @@ _NUMBERED_STREETS = [
         "house, name and the first weak type",
         """
         house predirection STREET:(name_token+? loose_type*) TYPE:(loose_type)
-        POSTDIRECTION:(short_direction?)
+        POSTDIRECTION:(direction segment_end | short_direction?)
         """,
         example="[NUMBER: 12] [STREET: Rose] [TYPE: Hill] Keysoe",
         needs="loose_type",
@@ -420,11 +424,22 @@ _LEFTOVERS_BESIDE_STREET = [
     Rule(
         "direction after the street and a comma",
         """
-        [STREET TYPE] comma POSTDIRECTION:(short_direction) not_before([free TOWN])
+        [STREET TYPE] comma POSTDIRECTION:(short_direction) segment_end
         """,
         example="12 Main St, [POSTDIRECTION: NW] | Washington",
         needs="short_direction",
         unless="POSTDIRECTION",
+    ),
+    Rule(
+        "unit with a word for its number, after the street",
+        """
+        [TYPE POSTDIRECTION] comma?
+        (UNIT_TYPE:(unit) IGNORED:(number_sign?) | IGNORED:(number_sign))
+        UNIT_NUMBER:([other_word highway named_part]) (UNIT_NUMBER:(numeral) | segment_end)
+        """,
+        example="12 Main St [UNIT_TYPE: Apt] [UNIT_NUMBER: GG]",
+        needs="unit number_sign",
+        unless="UNIT_NUMBER",
     ),
     Rule(
         "bare unit number after the street",
@@ -461,8 +476,17 @@ BRITISH_STREETS = [
     *_LEFTOVERS_BESIDE_STREET,
 ]
 
+# A direction may start the town, as in NORTH CHICAGO, but most numbered streets have one.
+_DIRECTION_BEFORE_TOWN = Rule(
+    "direction between a numbered street and the town",
+    "start numeral any_direction? ordinal sure_type POSTDIRECTION:(direction) word",
+    example="5552 45th Avenue [POSTDIRECTION: South] Edina MN",
+    needs="ordinal",
+)
+
 # These go with `AMERICAN_STREET_TERMS`. A profile may put rules of its own between the halves.
 AMERICAN_SURE_STREETS = [
+    _DIRECTION_BEFORE_TOWN,
     _TOWN_BEFORE_POSTCODE,
     *_AMERICAN_NUMBERED_STREETS,
     *_NUMBERED_STREETS,

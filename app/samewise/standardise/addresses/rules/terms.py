@@ -85,7 +85,11 @@ _STREET_TERMS = _vocabulary(
         "route": "rural_route [rural_route highway]* number_sign? numeral",
         "fraction": "number slash number",
         "not_a_highway_number": "not_after([highway highway_owner]) not_after(highway number_sign)",
-        "unit_label": "with_digits | [letter short_direction spelt_number] not_before(road_type)",
+        "unit_label": """
+            with_digits
+            | [letter short_direction spelt_number] not_before(road_type)
+            | ordinal not_before([floor position and slash any_type])    # 2RN
+        """,
         "floor_and_door": "[with_digits letter] slash [numeral letter]",
         "rest_of_unit_label": """
             (
@@ -136,12 +140,13 @@ _STREET_TERMS = _vocabulary(
         "highway_type": """
             [name_prefix highway_owner other_word]* highway_owner+ street_type    # COUNTY ROAD
             | [name_prefix highway_owner other_word]{0,2}? highway_owner* highway+  # OLD US HWY
-            | highway_owner                                                       # US
+            | letter short_direction highway                                      # U S HWY
+            | name_prefix? highway_owner                                          # OLD US
         """,
         # Its number is its name, so that US HIGHWAY 50 and ROUTE 50 compare.
         "numbered_highway": """
             TYPE:(highway_type) IGNORED:(number_sign?)
-            STREET:(with_digits letter? segment_end | with_digits | letter segment_end)
+            STREET:(with_digits (letter segment_end | slash numeral)? | letter segment_end)
             POSTDIRECTION:(direction_after_street)
         """,
         "building_name": "BUILDING:(free+) not_after(start the) not_after(comma the)",

@@ -111,7 +111,10 @@ FLATS_AND_FLOORS = [
     ),
     Rule(
         "unit and its number",
-        "UNIT_TYPE:(unit+) IGNORED:(number_sign*) UNIT_NUMBER:(unit_label rest_of_unit_label)",
+        """
+        IGNORED:(number_sign?) UNIT_TYPE:(unit+)
+        IGNORED:(number_sign*) UNIT_NUMBER:(unit_label rest_of_unit_label)
+        """,
         example="[UNIT_TYPE: Flat] [UNIT_NUMBER: 4], 12 Greyson Lane",
         needs="unit",
         repeat=True,
@@ -127,7 +130,7 @@ FLATS_AND_FLOORS = [
     ),
     Rule(
         "number sign after the unit",
-        "UNIT_NUMBER comma? IGNORED:(number_sign) numeral comma? word",
+        "start [any except numeral]* UNIT_NUMBER comma? IGNORED:(number_sign) numeral comma? word",
         example="Flat 4, [IGNORED: No] 12 High Street",
         needs="number_sign",
     ),
