@@ -224,6 +224,23 @@ postcode=902100856
   |||90210-08560
 number=1 street=ELM type=STREET
   1 Elm St|||00000
+number=700 street=BROADWAY town=FORT WAYNE province=INDIANA postcode=46802
+  700 Broadway Fort Wayne IN 46802
+number=815 street=16TH type=STREET postdirection=NORTHWEST town=WASHINGTON
+  815 16th Street, NW Washington
+number=12 street=HERON LAKE type=DRIVE postdirection=WEST
+  12 Heron Lake West Drive
+  12 Heron Lake W Dr
+  12 Heron Lake Dr W
+number=12 street=KEY WEST type=DRIVE
+  12 Key West Drive
+number=1306 street=ELM type=AVENUE unit_type=APARTMENT unit_number=2RN
+  1306 Elm Ave Apt 2RN
+  1306 Elm Ave #Apt 2RN
+number=17071 street=DIXIE type=HIGHWAY unit_number=312
+  17071 Dixie Hgwy # 312
+number=63 street=FRONT type=STREET town=UPPER DARBY province=PENNSYLVANIA
+  63 Front St Upper Darby PA
 """
 
 AUSTRALIAN = """
@@ -251,6 +268,63 @@ street=ELIZABETH major_street=KING major_type=STREET town=MELBOURNE
   Cnr Elizabeth & King Streets|Melbourne
 """
 
+CANADIAN = """
+unit_number=604 number=85 street=LAUREL type=AVENUE postdirection=WEST town=CARP postcode=K0A1L0
+  604-85 Laurel Ave W|Carp||K0A 1L0
+  #604 - 85 Laurel Avenue West, Carp K0A1L0
+  85 Laurel Ave W #604|Carp||KOA-1LO
+  604-85, avenue Laurel Ouest, Carp, K0A 1L0
+number=9750 street=74TH type=AVENUE town=LEDUC province=ALBERTA
+  9750-74 Avenue Leduc AB
+  9750 - 74th Ave, Leduc, Alta.
+  9750, 74e Avenue|Leduc|Alberta
+unit_number=4 number=92 street=AVENUE type=ROAD town=TORONTO province=ONTARIO
+  4-92 Avenue Rd, Toronto ON
+number=150 street=SAINT CATHERINE type=STREET postdirection=EAST town=GRANBY province=QUEBEC
+  150 rue Sainte Catherine Est Granby QC
+  150, rue Ste-Catherine E., Granby (Québec)
+  150 St Catherine St E|Granby|PQ
+number=150 street=ONTARIO type=STREET town=LAVAL
+  150 rue Ontario, Laval
+number=12 street=GARE type=ROAD part=FLOOR 2
+  12 ch. de la Gare, 2e étage
+box=PO BOX box_number=123 town=MAGOG
+  C. P. 123, Magog
+  Case postale 123|Magog
+"""
+
+IRISH = """
+number=14 street=ROWAN type=PARK town=ENNIS province=COUNTY CLARE postcode=V95X2K4
+  14 Rowan Park, Ennis, Co. Clare, V95 X2K4
+  14 Rowan Pk Ennis County Clare V95X2K4
+  14 Rowan Park|Ennis Co.Clare||v95-x2k4
+number=3 street=BAGGOT type=STREET postdirection=UPPER town=DUBLIN postcode=D04
+  3 Upper Baggot Street, Dublin 4
+  3 Baggot St Upr, D.4
+  3 Baggot Street Upper|Dublin 4
+  3 Upr Baggot St|Dublin||Dublin 4
+  3 Upper Baggot Street, Baile Átha Cliath 4
+number=3 street=MAIN type=STREET town=DUBLIN postcode=D6WTCFN
+  3 Main St, Dublin 6W, D6W TCFN
+building=BALLYBEG town=MALLOW province=COUNTY CORK
+  Ballybeg, Mallow, Cork
+  Ballybeg Mallow Co Cork
+  Ballybeg|Mallow|Contae Chorcaí
+"""
+
+NEW_ZEALAND = """
+unit_number=2 number=17 street=RIMU type=STREET district=SAINT HELIERS town=AUCKLAND postcode=1071
+  2/17 Rimu Street, St Heliers, Auckland 1071
+  2/17 Rimu St, Saint Heliers 1071, Auckland
+number=123 street=SMITH type=ROAD box=RD 2 town=GORE postcode=9772
+  123 Smith Rd RD 2 Gore 9772
+  123 Smith Road|R D 2, Gore||9772
+  123 Smith Road, Rural Delivery 2|Gore||9772
+number=1115B street=27TH type=HIGHWAY town=MORRINSVILLE
+  1115 B State Highway 27, Morrinsville
+  1115B SH27|Morrinsville
+"""
+
 ELSEWHERE = """
 number=12 street=HAUPTSTRASSE town=BERLIN postcode=10115
   Hauptstraße 12, 10115 Berlin
@@ -276,6 +350,9 @@ building=東京都千代田区
         *table("GBR", BRITISH),
         *table("USA", AMERICAN),
         *table("AUS", AUSTRALIAN),
+        *table("CAN", CANADIAN),
+        *table("IRL", IRISH),
+        *table("NZL", NEW_ZEALAND),
         *table("DEU", ELSEWHERE),
     ],
 )
@@ -313,6 +390,7 @@ def test_standard_abbreviations():
         ("USA", "Ohio", "60614", "OH"),
         ("AUS", "", "2600", "ACT"),
         ("AUS", "", "800", "NT"),
+        ("CAN", "", "h2x1x1", "QC"),
         ("GBR", "", "NG1 1AS", None),
     ],
 )
@@ -349,7 +427,7 @@ long_lines = st.lists(st.sampled_from([*WORDS, "Zebedee"]), max_size=70).map(" "
 texts = st.lists(st.sampled_from(WORDS), max_size=9).map(" ".join) | st.text(max_size=20)
 places = st.sampled_from(["", "", "Leeds", "New York", "Kent"]) | texts
 rows = st.tuples(texts, places, places, st.sampled_from(["", "", "NG11AS", "2139"]) | texts)
-countries = st.sampled_from(["GBR", "USA", "AUS", "DEU"])
+countries = st.sampled_from(["GBR", "USA", "AUS", "CAN", "IRL", "NZL", "DEU"])
 
 
 @settings(max_examples=60)

@@ -102,3 +102,13 @@ def test_no_two_rules_have_one_name():
 def test_every_street_rule_compiles_in_its_profile_s_terms(profile):
     for rule in profile.street_rules:
         assert profile.street_terms.compile(rule.pattern).roles
+
+
+REWRITES = [rewrite for profile in PROFILES for rewrite in profile.rewrites]
+
+
+@pytest.mark.parametrize("rewrite", REWRITES, ids=lambda rewrite: rewrite.example[0])
+def test_a_rewrite_changes_its_example(rewrite):
+    before, after = rewrite.example
+    rewritten = WordSplitter(frozenset(), [rewrite]).rewrite(pa.array([before]))
+    assert rewritten.to_pylist() == [after]

@@ -68,15 +68,15 @@ _UNIT_BEFORE_DASH = Rule(
     "unit before a dash and the house number",
     """
     (
-        UNIT_TYPE:(unit*) IGNORED:(number_sign?) not_after(free) UNIT_NUMBER:([with_digits letter])
-        | UNIT_TYPE:(unit+) IGNORED:(number_sign?) UNIT_NUMBER:([with_digits letter])
+        UNIT_TYPE:(unit+) IGNORED:(number_sign?) UNIT_NUMBER:([with_digits letter])
         | segment_start IGNORED:(number_sign?) UNIT_NUMBER:([with_digits letter short_direction])
         | PART:(named_part)
     )
     IGNORED:(dash) numeral comma? free
     # In 9750 - 74 AVENUE the second number is the street, but not in 4 - 74 AVENUE DU PARC.
     not_before(
-        after(sure_type) any_direction? (segment_end | other_word+ town_is_due not_before(any* TOWN))
+        after(sure_type) any_direction?
+        (segment_end | other_word+ town_is_due not_before(any* TOWN))
     )
     """,
     example="[UNIT_NUMBER: 604] [IGNORED: -] 85 Laurel Ave",

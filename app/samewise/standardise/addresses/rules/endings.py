@@ -71,6 +71,7 @@ _PROVINCE = [
         (
             start | [comma town_name_end] | street_end word+ | [any except number] street_type
             | label house_number | [other_word short_word number] other_word | start word+
+            | other_word any_direction other_word
         )
         outside_a_name PROVINCE:(province rest_of_name*) no_free_token_left
         """,

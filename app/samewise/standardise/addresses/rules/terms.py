@@ -43,7 +43,8 @@ ENDING_TERMS = _vocabulary(
         "outside_a_name": """
             not_after(start house_number) not_after(comma house_number)
             not_after(start house_number any_direction) not_after(comma house_number any_direction)
-            not_after(start house_number street_type) not_after(start house_number comma street_type)
+            not_after(start house_number street_type)
+            not_after(start house_number comma street_type)
             not_after(name_prefix)
         """,
     },
