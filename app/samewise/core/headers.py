@@ -153,7 +153,15 @@ _WORD_OR_NUMBER = re.compile(r"[^\W\d_]+|\d+")
 _PACKAGE_PREFIX = re.compile(r"^[^\W_]+__(?=\w+__c$)")
 # Unicode does not take these letters apart into a plain one and an accent.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i"})
-_STANDARD_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "nm": "name", "cd": "code"}
+_STANDARD_WORDS = {
+    "one": "1",
+    "two": "2",
+    "three": "3",
+    "four": "4",
+    "nm": "name",
+    "cd": "code",
+    "sp": "spouse",
+}
 _WORDS_FOR_A_COMPANY = ("company", "organisation", "organization")
 _LONGEST_HEADER = 200
 _MOST_WORDS = 7
@@ -228,7 +236,7 @@ def read_header(header: str) -> Meaning | None:
     other_words = words[: run.start] + words[run.end :]
     if _is_about_something_else(words, run, other_words):
         return None
-    owner = tuple(word for word in other_words if _names_an_owner(word, run.part))
+    owner = tuple(word for word in dict.fromkeys(other_words) if _names_an_owner(word, run.part))
     if len(owner) > _MOST_OWNER_WORDS or (owner and run.part is Part.PERSON):
         return None
     return Meaning(run.part, owner, number, run.kind)
@@ -295,6 +303,8 @@ def _is_about_something_else(words: list[str], run: _Run, other_words: list[str]
     if unrelated or words == ["user", "name"]:
         return True
     if run.part in (Part.TITLE, Part.SUFFIX) and header_list("not_people") & set(other_words):
+        return True
+    if run.part is Part.POSTCODE and "suffix" in other_words:
         return True
     # "Spouse First" is a name, but "First Language" is not.
     is_bare_first_or_last = words[run.start : run.end] in (["first"], ["last"])

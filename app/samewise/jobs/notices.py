@@ -15,6 +15,7 @@ from samewise.core.wording import counted
 
 if TYPE_CHECKING:
     from samewise.core.records import RejectedRow
+    from samewise.io.detect.tags import ColumnGuess
     from samewise.library.targets import Target
     from samewise.standardise.learned import DateOrder
 
@@ -58,13 +59,22 @@ class ReadingNote:
 
 @dataclass(frozen=True)
 class TagsGuessed:
-    """The job gave no tags for a source."""
+    """The job gave no tags for a source. There is a guess for each of its columns."""
 
     source: str
-    tags: tuple[TaggedColumn, ...]
+    guesses: tuple[ColumnGuess, ...]
+
+    @property
+    def tags(self) -> tuple[TaggedColumn, ...]:
+        """The tags that the guesses give."""
+        return tuple(guess.tagged for guess in self.guesses if guess.tagged)
 
     def __str__(self) -> str:
-        return f"Tags guessed for {self.source}: {', '.join(map(str, self.tags)) or 'none'}"
+        lines = [f"Tags guessed for {self.source}: {', '.join(map(str, self.tags)) or 'none'}"]
+        for guess in self.guesses:
+            if guess.is_doubtful:
+                lines.append(f"  Check {guess.tagged or guess.column}: {guess.reason}")
+        return "\n".join(lines)
 
 
 @dataclass(frozen=True)

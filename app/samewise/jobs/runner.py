@@ -22,6 +22,7 @@ from samewise.export.spec import Level
 from samewise.jobs import steps
 from samewise.jobs.confinement import confined
 from samewise.jobs.flag_columns import check_flag_columns, remember_flag_columns
+from samewise.jobs.guess_checks import check_keys, check_unused_columns
 from samewise.jobs.linking import BestMatches, best_matches
 from samewise.jobs.model import Job
 from samewise.jobs.notices import (
@@ -30,6 +31,7 @@ from samewise.jobs.notices import (
     Notice,
     Notify,
     OwnLexiconUsed,
+    TagsGuessed,
     TargetChosen,
 )
 from samewise.jobs.outcome import Findings, Outcome
@@ -112,6 +114,8 @@ class Given:
     """A store's settings. One that has learned what the job's would learn takes their place."""
     preparation: Preparation | None = None
     """Tagged records with their country and lexicon, in the place of the job's sources."""
+    guessed: tuple[TagsGuessed, ...] = ()
+    """The guesses behind the preparation's tags, for each source that the user has not checked."""
     kept_choices: KeptChoices | None = None
     """How rows are merged. A new store keeps this for all its exports."""
     report_level: Level | None = None
@@ -168,6 +172,7 @@ class Runner:
     def link(self) -> BestMatches:
         """Return, for each row of the job's first source, its best match in the second."""
         self.read()
+        check_unused_columns(self._guessed)
         settings = self._settings
         for notice in unusable_ids(self.records, kept=True):
             self._notify(notice)
@@ -223,6 +228,12 @@ class Runner:
         return steps.choose_country(self.records, self._job.country, self._named_settings)
 
     @property
+    def _guessed(self) -> list[TagsGuessed]:
+        """The guesses for each source whose tags nobody has given or checked."""
+        guessed_here = [notice for notice in self.notices if isinstance(notice, TagsGuessed)]
+        return [*self._given.guessed, *guessed_here]
+
+    @property
     def _has_sources(self) -> bool:
         return bool(self._job.sources or self._given.preparation)
 
@@ -265,6 +276,7 @@ class Runner:
         """Match the records, into a new store if the job names one, and work out the exports."""
         if self._workspace:
             check_not_empty(self.records, self._job)
+        check_unused_columns(self._guessed)
         settings = self._settings
 
         with ThreadPoolExecutor(1) as background:
@@ -275,14 +287,18 @@ class Runner:
         for notice in id_notices.result():
             self._notify(notice)
 
+        def check_and_prepare(found: Exporter) -> None:
+            check_keys(self._guessed, found.matched.records, found.matched.keyless)
+            outputs.prepare(found)
+
         if not self._job.store:
-            outputs.prepare(exporter)
+            check_and_prepare(exporter)
             return Findings(exporter)
 
         from samewise.jobs.stores import finish_new_store, left_out_notes
 
         choices = self._given.kept_choices
-        finish_new_store(self._store_path, passphrase, exporter, choices, outputs.prepare)
+        finish_new_store(self._store_path, passphrase, exporter, choices, check_and_prepare)
         left_out = len(self.records) - len(exporter.matched.records)
         return Findings(exporter, (f"Built {self._store_path.name}.", *left_out_notes(left_out)))
 

@@ -12,7 +12,7 @@ from samewise.core.progress import Progress
 from samewise.core.records import Records, Source
 from samewise.core.tags import TaggedColumn
 from samewise.io.detect.charsets import AmbiguousEncodingError
-from samewise.io.detect.tags import guess_tags, id_problems
+from samewise.io.detect.tags import guess_columns, id_problems
 from samewise.io.files import ReadOptions, read_whole
 from samewise.jobs.model import Job, JobSource, MemorySource
 from samewise.jobs.notices import (
@@ -75,9 +75,9 @@ class SourceReader:
     def _tagged(self, source: Source, tags: Sequence[TaggedColumn] | None) -> Source:
         if tags is not None:
             return source.tagged(tags)
-        source = source.tagged(guess_tags(source))
-        self._notify(TagsGuessed(source.name, source.tags))
-        return source
+        guessed = TagsGuessed(source.name, guess_columns(source))
+        self._notify(guessed)
+        return source.tagged(guessed.tags)
 
     def _read_source(self, wanted: JobSource) -> Source:
         if isinstance(wanted, MemorySource):

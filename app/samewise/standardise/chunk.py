@@ -16,6 +16,7 @@ from samewise.core.hashing import combine, hash_texts, salt
 from samewise.core.records import Source
 from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
 from samewise.standardise.address_columns import parse_addresses
+from samewise.standardise.column_order import Column, in_reading_order
 from samewise.standardise.countries import country_code
 from samewise.standardise.elements import ColumnName, LazyColumn, evaluated
 from samewise.standardise.emails import every_email, standard_emails
@@ -72,11 +73,15 @@ class Chunk:
 
     def groups(self) -> dict[str, dict[Tag, list[pa.StringArray]]]:
         """Return the cells of every tagged column but the ID, by group and tag."""
-        groups: dict[str, dict[Tag, list[pa.StringArray]]] = {}
+        columns: dict[tuple[str, Tag], list[Column]] = {}
         for tagged in self.source.tags:
             if tagged.tag is not Tag.UNIQUE_ID:
-                fields = groups.setdefault(tagged.group, {})
-                fields.setdefault(tagged.tag, []).append(self.cells(tagged.column))
+                column = Column(tagged.column, self.cells(tagged.column))
+                columns.setdefault((tagged.group, tagged.tag), []).append(column)
+
+        groups: dict[str, dict[Tag, list[pa.StringArray]]] = {}
+        for (group, tag), alike in columns.items():
+            groups.setdefault(group, {})[tag] = in_reading_order(tag, alike)
         return groups
 
     def hashes(self) -> pa.StringArray:

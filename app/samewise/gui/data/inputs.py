@@ -34,18 +34,21 @@ def read_input(
     from samewise.io.detect.tags import guess_country
     from samewise.io.reading import ReadOptions
     from samewise.jobs.model import Job, JobSource
+    from samewise.jobs.notices import TagsGuessed
     from samewise.jobs.runner import FrontEnd, Runner
 
     if isinstance(origin, Path):
         wanted = JobSource(file=str(origin), options=options or ReadOptions())
     else:
         wanted = JobSource(database=origin.url, table=origin.table or "", query=origin.query or "")
-    source = Runner(Job((wanted,)), front_end=FrontEnd(progress)).records.sources[0]
+    runner = Runner(Job((wanted,)), front_end=FrontEnd(progress))
+    source = runner.records.sources[0]
+    guessed = next(notice for notice in runner.notices if isinstance(notice, TagsGuessed))
 
     if options and options.sheet:
         source = replace(source, name=f"{source.name} {options.sheet}")
     with progress.stage("Guessing what the columns hold"):
-        return Input(source, origin, options, guess_country(source))
+        return Input(source, origin, options, guess_country(source), guesses=guessed.guesses)
 
 
 def take_in(session: Session, replacing: Input | None, read: Input) -> None:
@@ -74,7 +77,7 @@ def _with_tags_of(earlier: Input, read: Input) -> Input:
     """Return the input with the earlier one's tags, if the two have the same columns."""
     if earlier.source.table.column_names != read.source.table.column_names:
         return read
-    return replace(read, source=read.source.tagged(earlier.source.tags))
+    return replace(read, source=read.source.tagged(earlier.source.tags), guesses=earlier.guesses)
 
 
 def _is_read_alike(first: Input, second: Input) -> bool:

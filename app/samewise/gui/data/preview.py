@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 
 from samewise.core.records import Source
 from samewise.core.tags import Tag, TaggedColumn
-from samewise.gui.widgets.basic import Choice, with_role
+from samewise.gui.widgets.basic import Choice, plain_tip, with_role
+from samewise.gui.widgets.icons import icon
 from samewise.gui.widgets.tables import LEFT, LazyModel, TableView, one_line
 from samewise.gui.widgets.theme import colours
 
@@ -47,6 +48,7 @@ _PADDING = 4
 _MAX_FITTED_COLUMN_WIDTH = 210
 # The width that a drop-down list needs beyond its text, for its frame and its arrow.
 _TAG_LIST_EXTRA_WIDTH = 50
+_MARK_SIZE = 14
 _FILL_BAR_HEIGHT = 3
 _FILL_BAR_AREA_HEIGHT = 12
 
@@ -101,6 +103,7 @@ class TagHeader(QHeaderView):
         self.current = 0
         self._names: Sequence[str] = ()
         self._tags: dict[str, TaggedColumn] = {}
+        self._doubts: Mapping[str, str] = {}
         self._fills: Sequence[float] = ()
         self._tag_lists: list[Choice] = []
         self._tag_list_height = self.fontMetrics().height() + 14
@@ -121,6 +124,13 @@ class TagHeader(QHeaderView):
         for index in range(len(self._tag_lists)):
             self._update_tag_list(index)
         self.position_tag_lists()
+        self.viewport().update()
+
+    def show_doubts(self, doubts: Mapping[str, str]) -> None:
+        """Mark the columns whose tags are doubtful. `doubts` gives the reason for each."""
+        self._doubts = doubts
+        for index in range(len(self._tag_lists)):
+            self._update_tag_list(index)
         self.viewport().update()
 
     def show_fills(self, fills: Sequence[float]) -> None:
@@ -167,7 +177,13 @@ class TagHeader(QHeaderView):
         tag_list = self._tag_lists[index]
         tag_list.setAccessibleName(f"What {name} holds")
         tag_list.set_value(tagged.tag if tagged else None)
-        with_role(tag_list, "tagged" if tagged else "untagged")
+        doubt = self._doubts.get(name, "")
+        tag_list.setToolTip(plain_tip(doubt))
+        tag_list.setAccessibleDescription(f"Doubtful. {doubt}" if doubt else "")
+        if doubt:
+            with_role(tag_list, "doubtful")
+        else:
+            with_role(tag_list, "tagged" if tagged else "untagged")
 
     def _announce_tag(self, index: int, _option: int) -> None:
         self.tag_chosen.emit(index, self._tag_lists[index].value())
@@ -197,6 +213,10 @@ class TagHeader(QHeaderView):
     def _paint_name(self, painter: QPainter, area: QRect, index: int) -> None:
         name = self._names[index]
         tagged = self._tags.get(name)
+        if name in self._doubts:
+            mark = QRect(area.left(), 0, _MARK_SIZE, self._name_height())
+            icon("warning", "warning").paint(painter, mark)
+            area = area.adjusted(_MARK_SIZE + _PADDING, 0, 0, 0)
         if tagged and tagged.group:
             name += f" ({tagged.group})"
 

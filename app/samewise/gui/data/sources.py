@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QSplitter, QTabBar, QTabWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QTabBar, QTabWidget, QWidget
 
 from samewise.core.errors import SamewiseError
 from samewise.core.records import Source
@@ -16,6 +16,7 @@ from samewise.core.wording import counted
 from samewise.gui.data.choice import ChoicePanel
 from samewise.gui.data.column import ColumnTab
 from samewise.gui.data.opening import choose_database, choose_files, choose_read_options
+from samewise.gui.data.overview import Overview
 from samewise.gui.data.parsed import ParsedTab
 from samewise.gui.data.placeholders import PlaceholdersTab
 from samewise.gui.data.preview import Preview, regrouped, retagged
@@ -35,8 +36,11 @@ from samewise.gui.widgets.basic import (
 )
 from samewise.gui.widgets.icons import icon
 from samewise.gui.widgets.page import Panel
-from samewise.io.detect.tags import guess_country
+from samewise.io.detect.tags import ColumnGuess, guess_country
 from samewise.standardise.learned import Learned
+
+# A source with more columns than this is first shown as all its columns, and not as rows.
+_MOST_COLUMNS_SHOWN_AS_ROWS = 24
 
 
 class Sources(Panel):
@@ -48,6 +52,7 @@ class Sources(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._checked_by_name: dict[str, Checked] = {}
+        self._shown_table: object = None
         self._learned: Learned | None = None
         self._checking_task = Latest(session.tasks)
         self._learning_task = Latest(session.tasks)
@@ -77,6 +82,15 @@ class Sources(Panel):
         self._preview.header.tag_chosen.connect(self._change_tag)
         self._preview.moved.connect(self._show_current_cell)
 
+        self._overview = Overview()
+        self._overview.tag_chosen.connect(self._change_tag)
+        self._overview.rows_wanted.connect(self._show_column_in_rows)
+        self._overview.all_confirmed.connect(self._confirm_tags)
+        self._views = QStackedWidget()
+        self._view_button = button("All columns", self._switch_view, "link")
+        check_button = button("Check", partial(self._show_overview, True), "link")
+        self._doubt_notice = Notice("", "warning", check_button)
+
     def _build_details(self) -> None:
         self._column = ColumnTab()
         self._column.group_chosen.connect(self._change_group)
@@ -103,9 +117,12 @@ class Sources(Panel):
         splitter.setSizes([300, 220])
 
         remove_button = button("Remove", self._remove_input, "link")
-        tabs = row(self._tabs, None, self._reading_button, remove_button, gap=4)
-        sources = column(tabs, self._reading_notice, self._problem_notice, splitter, gap=8)
-        sources.setStretchFactor(splitter, 1)
+        self._views.addWidget(splitter)
+        self._views.addWidget(self._overview)
+        tabs = row(self._tabs, None, self._view_button, self._reading_button, remove_button, gap=4)
+        notices = (self._reading_notice, self._problem_notice, self._doubt_notice)
+        sources = column(tabs, *notices, self._views, gap=8)
+        sources.setStretchFactor(self._views, 1)
 
         choice = ChoicePanel(self.session)
         self.setLayout(column(self._header, row(sources, choice, gap=14)))
@@ -132,6 +149,12 @@ class Sources(Panel):
         self._reading_button.setVisible(isinstance(current.origin, Path))
         self._reading_notice.say(" ".join(current.source.notes))
         self._preview.show_source(current.source)
+        table = current.source.table
+        if table is not self._shown_table:
+            self._shown_table = table
+            self._show_overview(table.num_columns > _MOST_COLUMNS_SHOWN_AS_ROWS)
+        else:
+            self._show_guesses()
 
         self._check_next_source()
         if self._learned is None and not self._learning_task.running:
@@ -141,6 +164,33 @@ class Sources(Panel):
                 failed=self._learning_failed,
             )
         self._show_findings()
+
+    def _switch_view(self) -> None:
+        self._show_overview(self._views.currentWidget() is not self._overview)
+
+    def _show_overview(self, shown: bool) -> None:
+        """Show all the columns at once, or else the rows."""
+        self._views.setCurrentIndex(self._views.indexOf(self._overview) if shown else 0)
+        self._view_button.setText("Rows" if shown else "All columns")
+        self._show_guesses()
+
+    def _show_column_in_rows(self, column_index: int) -> None:
+        self._show_overview(False)
+        self._details.setCurrentWidget(self._column)
+        self._preview.go_to(0, column_index)
+
+    def _show_guesses(self) -> None:
+        """Mark the doubtful tags in the view that is shown."""
+        current = self._current_input
+        doubts = {guess.column: guess.reason for guess in current.guesses if guess.is_doubtful}
+        self._preview.header.show_doubts(doubts)
+        warning = ""
+        if self._views.currentWidget() is self._overview:
+            guesses = {guess.column: guess for guess in current.guesses}
+            self._overview.show_source(current.source, guesses)
+        elif doubts:
+            warning = f"Samewise is unsure about {counted(len(doubts), 'column')}."
+        self._doubt_notice.say(warning)
 
     def _list_sources(self) -> None:
         """Give each input a tab, and turn to the last one that is new."""
@@ -174,8 +224,13 @@ class Sources(Panel):
                 still_valid[opened.source.name] = checked
         self._checked_by_name = still_valid
 
+        empty_source = Source.of_rows("", ("",), ())
+        tables = [opened.source.table for opened in self.session.inputs]
+        if not any(table is self._shown_table for table in tables):
+            self._shown_table = None
+            self._overview.show_source(empty_source, {})
+
         if not self.session.inputs or self.session.store:
-            empty_source = Source.of_rows("", ("",), ())
             self._reading_notice.say("")
             self._preview.show_source(empty_source)
             self._column.show_column(empty_source, 0, None, None)
@@ -248,6 +303,7 @@ class Sources(Panel):
         self._parsed.show_row(source.name, self._preview.current_row)
 
     def _show_problems(self) -> None:
+        self._show_overview(False)
         self._details.setCurrentWidget(self._problems)
 
     # Changing the inputs
@@ -255,16 +311,32 @@ class Sources(Panel):
     def _change_tag(self, column_index: int, tag: str | None) -> None:
         source = self._current_input.source
         tags = retagged(source, column_index, tag)
+        name = source.table.column_names[column_index]
         if tags != list(source.tags):
-            self._set_tags(tags)
+            self._set_tags(tags, name)
+        else:
+            self._keep_guesses(self._guesses_without(name))
 
     def _change_group(self, column_name: str, group: str) -> None:
-        self._set_tags(regrouped(self._current_input.source, column_name, group))
+        self._set_tags(regrouped(self._current_input.source, column_name, group), column_name)
 
-    def _set_tags(self, tags: list[TaggedColumn]) -> None:
+    def _confirm_tags(self) -> None:
+        self._keep_guesses(())
+
+    def _guesses_without(self, column_name: str) -> tuple[ColumnGuess, ...]:
+        return tuple(guess for guess in self._current_input.guesses if guess.column != column_name)
+
+    def _keep_guesses(self, guesses: tuple[ColumnGuess, ...]) -> None:
+        """Take the tags of all other columns as confirmed. No result is made stale by that."""
+        self.session.set_guesses(self._current_input, guesses)
+        self._show_guesses()
+
+    def _set_tags(self, tags: list[TaggedColumn], changed_column: str) -> None:
         current = self._current_input
         source = current.source.tagged(tags)
-        changed = replace(current, source=source, guessed_country=guess_country(source))
+        guesses = self._guesses_without(changed_column)
+        country = guess_country(source)
+        changed = replace(current, source=source, guessed_country=country, guesses=guesses)
         inputs = [changed if opened is current else opened for opened in self.session.inputs]
         self.session.set_inputs(inputs)
 

@@ -21,6 +21,7 @@ from samewise.jobs.preparation import Preparation
 
 if TYPE_CHECKING:
     from samewise.core.records import Records, Source
+    from samewise.io.detect.tags import ColumnGuess
     from samewise.io.files import ReadOptions
     from samewise.library.targets import Target
     from samewise.matching.engine import Matched
@@ -46,6 +47,7 @@ class Input:
     """A tagged source, where it came from, how it was read, and the country that it suggests.
 
     `renamed` gives the origin's name for each column that is known here by an older one.
+    `guesses` has the guess for each column whose tag the user has not changed or confirmed.
     """
 
     source: Source
@@ -53,6 +55,12 @@ class Input:
     options: ReadOptions | None = None
     guessed_country: str | None = None
     renamed: tuple[tuple[str, str], ...] = ()
+    guesses: tuple[ColumnGuess, ...] = ()
+
+    @property
+    def is_unchecked(self) -> bool:
+        """Whether every tag is still a guess that the user has neither changed nor confirmed."""
+        return len(self.guesses) == self.source.table.num_columns
 
 
 class Session(QObject):
@@ -198,13 +206,16 @@ class Session(QObject):
             return
         choice = self.effective_choice
         run_key = self._run_key()
+        unchecked = [opened for opened in self.inputs if opened.is_unchecked]
 
         def work(progress: Progress) -> Matched:
             from samewise.jobs.model import Job
+            from samewise.jobs.notices import TagsGuessed
             from samewise.jobs.runner import FrontEnd, Given, Runner
 
             settings = None if choice is None else _settings_for(choice, preparation.country)
-            given = Given(settings=settings, preparation=preparation)
+            guessed = tuple(TagsGuessed(read.source.name, read.guesses) for read in unchecked)
+            given = Given(settings=settings, preparation=preparation, guessed=guessed)
             # The Data page has shown the user any rows that could not be read.
             job = Job(skip_rejected=True)
             return Runner(job, given=given, front_end=FrontEnd(progress)).run().matched
@@ -216,6 +227,11 @@ class Session(QObject):
                 then()
 
         self._run.start(work, done, title="Finding duplicates")
+
+    def set_guesses(self, checked: Input, guesses: tuple[ColumnGuess, ...]) -> None:
+        """Keep only these of an input's guesses. Its tags stay, so no signal is sent."""
+        changed = replace(checked, guesses=guesses)
+        self.inputs = tuple(changed if opened is checked else opened for opened in self.inputs)
 
     def set_matched(self, matched: Matched | None, *, fresh: bool = False) -> None:
         """Replace the result, as after a decision. A stale one stays so, unless this is `fresh`."""

@@ -7,7 +7,6 @@ from samewise.io.detect.tags.guessing import (
     Confidence,
     guess_columns,
     guess_tags,
-    tags_of,
 )
 from samewise.io.detect.tags.ids import IdProblems, id_problems
 from samewise.io.detect.tags.kinds import record_kind
@@ -22,5 +21,4 @@ __all__ = [
     "guess_tags",
     "id_problems",
     "record_kind",
-    "tags_of",
 ]

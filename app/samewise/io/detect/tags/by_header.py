@@ -138,6 +138,8 @@ def _may_be_words(header: Meaning, values: Sequence[str]) -> bool:
         has_share(test, values, 0.8) for test in _NEVER_WORDS
     ):
         return False
+    if header.tag is Tag.NAME and has_share(shapes.is_code, values, 0.8):
+        return False
     if header.tag is not Tag.COMPANY and has_share(shapes.is_numbered_street, values, 0.8):
         return False
     # Initials such as F and T look like flags.

@@ -25,6 +25,9 @@ _BY_AGE = "Its dates are old enough for births."
 _LEAST_MEDIAN_AGE = 22
 # If fewer of the headers than this are understood, the others are taken to say nothing.
 _LEAST_KNOWN_HEADERS = 0.5
+# Half a name scores 0.7 or more for standing by the other half, and up to 1 for its variety.
+_LEAST_SCORE = 0.85
+_CLEAR_SCORE = 2
 _PLACE_TAGS = (Tag.PROVINCE, Tag.POSTCODE)
 _PERSON_TAGS = NAME_TAGS - {Tag.TITLE}
 
@@ -33,6 +36,7 @@ def recognise_by_neighbours(draft: Draft) -> None:
     """Complete the name and the address with the open columns that relate to them."""
     _find_street(draft)
     _find_name_parts(draft)
+    _find_house_number(draft)
     for column in open_columns(draft):
         _place_in_address(draft, column)
     _find_town(draft)
@@ -72,11 +76,12 @@ def _is_flag_or_code(value: str) -> bool:
 def _find_name_parts(draft: Draft) -> None:
     """Find the surname that goes with a forename, or the forename that goes with a surname."""
     _choose_among_forenames(draft)
-    tags = {draft.tag_of(column) for column in draft.with_tags(_PERSON_TAGS)}
-    if tags == {Tag.FORENAMES}:
-        _find_other_half(draft, draft.with_tags(tags)[-1], Part.LAST, shapes.is_surname)
-    elif tags == {Tag.SURNAME}:
-        _find_other_half(draft, draft.with_tags(tags)[0], Part.FIRST, shapes.is_forename)
+    tags = {meaning.tag for meaning in draft.meanings.values()} & _PERSON_TAGS
+    halves = tags - {Tag.NAME}
+    if halves == {Tag.FORENAMES}:
+        _find_other_half(draft, draft.with_tags(halves)[-1], Part.LAST, shapes.is_surname)
+    elif halves == {Tag.SURNAME}:
+        _find_other_half(draft, draft.with_tags(halves)[0], Part.FIRST, shapes.is_forename)
     elif not tags:
         for column in _open_columns_with(draft, shapes.is_forename, 0.25)[:1]:
             if _is_cryptic(draft, column) and draft.sample.variety(column) > 0.2:
@@ -130,9 +135,9 @@ def _find_other_half(draft: Draft, known: str, part: Part, is_known: Callable[[s
         nearness = {after: 0.8, sample.beside(known, -1): 0.7}.get(column, 0)
         scores[column] = evidence + nearness + sample.variety(column) * sample.fill(column)
     best = max(scores, key=scores.__getitem__, default=None)
-    if best is not None and scores[best] > 1.05:
+    if best is not None and scores[best] > _LEAST_SCORE:
         meaning = Meaning(part, draft.meanings[known].owner)
-        draft.assign(best, meaning, "" if scores[best] > 2 else _BY_POSITION)
+        draft.assign(best, meaning, "" if scores[best] > _CLEAR_SCORE else _BY_POSITION)
 
 
 def _find_unknown_names(draft: Draft) -> None:
@@ -177,26 +182,50 @@ def _find_street(draft: Draft) -> None:
             return
 
 
+def _find_house_number(draft: Draft) -> None:
+    """Find the short numbers, perhaps under "No.", that stand beside a street that has none."""
+    sample = draft.sample
+    candidates = open_columns(draft)
+    for column, header in draft.headers.items():
+        if header == Meaning(Part.NUMBER):
+            candidates.append(column)
+
+    for street in draft.with_parts(Part.STREET, Part.ADDRESS):
+        owner = draft.meanings[street].owner
+        owners_with_numbers = {draft.meanings[n].owner for n in draft.with_parts(Part.HOUSE_NUMBER)}
+        if owner in owners_with_numbers or not has_share(
+            shapes.is_wordy, sample.values[street], 0.7
+        ):
+            continue
+        for column in (sample.beside(street, 1), sample.beside(street, -1)):
+            if (
+                column is not None
+                and column in candidates
+                and _are_house_numbers(sample.values[column])
+            ):
+                draft.assign(column, Meaning(Part.HOUSE_NUMBER, owner))
+                break
+
+
+def _are_house_numbers(values: Sequence[str]) -> bool:
+    """Return whether values are short numbers, and not postcodes, flags or the numbers of rows."""
+    if has_share(shapes.is_numeric_postcode, values, 0.9) or has_share(shapes.is_flag, values, 0.9):
+        return False
+    return has_share(shapes.is_house_number, values, 0.8) and not _ascend(values)
+
+
 def _place_in_address(draft: Draft, column: str) -> None:
     """Give a column a part of the address, if its neighbours and its values agree on one."""
     sample = draft.sample
     values = sample.values[column]
-    left = sample.beside(column, -1)
-    right = sample.beside(column, 1)
-    before = draft.tag_of(left)
-    after = draft.tag_of(right)
+    before = draft.tag_of(sample.beside(column, -1))
+    after = draft.tag_of(sample.beside(column, 1))
     is_inside = before in ADDRESS_TAGS and after in ADDRESS_TAGS
     if not (is_inside or _is_cryptic(draft, column)):
         return
 
     part = None
-    if has_share(shapes.is_house_number, values, 0.8) and (
-        _lacks_numbers(draft, left) or _lacks_numbers(draft, right)
-    ):
-        is_row_number = left is None and sample.variety(column) == 1 and _ascend(values)
-        has_number = bool(draft.with_parts(Part.HOUSE_NUMBER))
-        part = None if is_row_number or has_number else Part.HOUSE_NUMBER
-    elif has_share(shapes.is_numeric_postcode, values, 0.7):
+    if has_share(shapes.is_numeric_postcode, values, 0.7):
         is_near = before in ADDRESS_TAGS or after in ADDRESS_TAGS
         if is_near and not draft.with_tags([Tag.POSTCODE]) and not _ascend(values):
             part = Part.POSTCODE
@@ -225,12 +254,6 @@ def _place_of_words(
     if not has_town and (before is Tag.POSTCODE or after in _PLACE_TAGS):
         return Part.TOWN
     return None
-
-
-def _lacks_numbers(draft: Draft, column: str | None) -> bool:
-    if column is None or draft.tag_of(column) is not Tag.ADDRESS:
-        return False
-    return has_share(shapes.is_wordy, draft.sample.values[column], 0.7)
 
 
 def _ascend(values: Sequence[str]) -> bool:

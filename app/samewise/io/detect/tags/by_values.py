@@ -85,6 +85,16 @@ def recognise_values(draft: Draft) -> None:
             draft.assign(column, meaning, doubt)
 
 
+def recognise_identifiers(draft: Draft) -> None:
+    """Find official numbers under a header such as Number. The first column stays the row's ID."""
+    for column in draft.sample.columns[1:]:
+        header = draft.headers[column]
+        if header is not None and header.tag is Tag.UNIQUE_ID:
+            kind = identifier_kind(draft.sample.values[column][:_VALUES_TESTED])
+            if kind:
+                draft.assign(column, Meaning(Part.IDENTIFIER, party_words(column), kind=kind))
+
+
 def meaning_by_shape(values: Sequence[str]) -> Meaning | None:
     """Return the meaning that some values show with no help from a header or another column."""
     values = values[:_VALUES_TESTED]

@@ -10,13 +10,18 @@ from samewise.core.records import Source
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.io.detect.tags.by_header import confirm_headers
 from samewise.io.detect.tags.by_neighbours import recognise_by_neighbours
-from samewise.io.detect.tags.by_values import recognise_bare_contacts, recognise_values
+from samewise.io.detect.tags.by_values import (
+    recognise_bare_contacts,
+    recognise_identifiers,
+    recognise_values,
+)
 from samewise.io.detect.tags.draft import Draft
 from samewise.io.detect.tags.groups import grouped_tags
 from samewise.io.detect.tags.ids import guess_id_column
 from samewise.io.detect.tags.phone_columns import split_phone_columns
 from samewise.io.detect.tags.repeats import drop_repeated_columns, fit_names_together
 from samewise.io.detect.tags.subject import choose_subject
+from samewise.io.detect.tags.unused import doubt_unused_columns
 
 
 class Confidence(StrEnum):
@@ -42,16 +47,18 @@ class ColumnGuess:
     tagged: TaggedColumn | None
     confidence: Confidence
     reason: str = ""
+    needed_as: Tag | None = None
+    """The tag that an unused column seems to need, if it has the only names or addresses."""
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether the user should look at the guess."""
+        return self.confidence is Confidence.DOUBTFUL
 
 
 def guess_tags(source: Source) -> tuple[TaggedColumn, ...]:
     """Return a tag and a group for each column that seems to hold something worth matching on."""
-    return tags_of(guess_columns(source))
-
-
-def tags_of(guesses: tuple[ColumnGuess, ...]) -> tuple[TaggedColumn, ...]:
-    """Return the tags that some guesses give."""
-    return tuple(guess.tagged for guess in guesses if guess.tagged)
+    return tuple(guess.tagged for guess in guess_columns(source) if guess.tagged)
 
 
 def guess_columns(source: Source) -> tuple[ColumnGuess, ...]:
@@ -59,6 +66,7 @@ def guess_columns(source: Source) -> tuple[ColumnGuess, ...]:
     draft = Draft(source)
     confirm_headers(draft)
     recognise_values(draft)
+    recognise_identifiers(draft)
     fit_names_together(draft)
     recognise_by_neighbours(draft)
     drop_repeated_columns(draft)
@@ -72,8 +80,12 @@ def guess_columns(source: Source) -> tuple[ColumnGuess, ...]:
     if id_column:
         tags.append(TaggedColumn(id_column, Tag.UNIQUE_ID))
 
+    needed = doubt_unused_columns(draft)
     tag_of_column = {tagged.column: tagged for tagged in source.tagged(tags).tags}
-    return tuple(_guess(draft, column, tag_of_column.get(column)) for column in draft.headers)
+    return tuple(
+        _guess(draft, column, tag_of_column.get(column), needed.get(column))
+        for column in draft.headers
+    )
 
 
 def _join_split_phones(draft: Draft) -> None:
@@ -85,9 +97,11 @@ def _join_split_phones(draft: Draft) -> None:
                 draft.leave_out(prefix, f"It is read as the start of the numbers in {column}.")
 
 
-def _guess(draft: Draft, column: str, tagged: TaggedColumn | None) -> ColumnGuess:
+def _guess(
+    draft: Draft, column: str, tagged: TaggedColumn | None, needed_as: Tag | None
+) -> ColumnGuess:
     if column in draft.doubts:
-        return ColumnGuess(column, tagged, Confidence.DOUBTFUL, draft.doubts[column])
+        return ColumnGuess(column, tagged, Confidence.DOUBTFUL, draft.doubts[column], needed_as)
     header = draft.headers[column]
     if tagged and header and header.tag is tagged.tag and draft.sample.values[column]:
         return ColumnGuess(column, tagged, Confidence.SURE)

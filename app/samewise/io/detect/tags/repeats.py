@@ -20,10 +20,10 @@ def fit_names_together(draft: Draft) -> None:
     German, French and Dutch lists call the surname "Name", and Spanish ones the forename.
     """
     for column in draft.with_parts(Part.NAME):
-        if has_share(shapes.is_forename, draft.sample.values[column], 0.45):
-            others = set(_siblings(draft, column, Part.NAME))
-            if others and not has_share(shapes.is_person, draft.sample.values[column], 0.3):
-                draft.change_part(column, Part.FIRST)
+        pair = [column, *_siblings(draft, column, Part.NAME)]
+        are_halves = len(pair) > 1 and not any(_are_whole_names(draft, name) for name in pair)
+        if are_halves and has_share(shapes.is_forename, draft.sample.values[column], 0.45):
+            draft.change_part(column, Part.FIRST)
 
     for column in draft.with_parts(Part.NAME):
         forenames = _siblings(draft, column, Part.FIRST, Part.INITIALS)
@@ -35,6 +35,12 @@ def fit_names_together(draft: Draft) -> None:
             draft.leave_out(halves[0], _REPEAT)
         elif _names_places_or_firms(draft, column):
             draft.change_part(column, Part.COMPANY)
+
+
+def _are_whole_names(draft: Draft, column: str) -> bool:
+    values = draft.sample.values[column]
+    are_forenames = has_share(shapes.are_all_forenames, values, 0.5)
+    return has_share(shapes.is_full_name, values, 0.4) and not are_forenames
 
 
 def _siblings(draft: Draft, column: str, *parts: Part) -> list[str]:
@@ -50,9 +56,9 @@ def _is_other_half(draft: Draft, column: str, half: str) -> bool:
     sample = draft.sample
     if not sample.values[column] or not sample.values[half]:
         return True
-    if len(sample.pairs(column, half)) < 0.5 * len(sample.values[half]):
-        return False
     pairs = sample.pairs(half, column)
+    if len(pairs) < 0.5 * len(sample.values[half]) or _are_whole_names(draft, column):
+        return False
     repeats = sum(f" {piece} " in f" {text.replace(',', ' ')} " for piece, text in pairs)
     return repeats < 0.5 * len(pairs)
 
@@ -88,7 +94,7 @@ def _is_repeat(draft: Draft, column: str) -> bool:
         has_forenames = bool(_siblings(draft, column, Part.FIRST, Part.INITIALS))
         return has_forenames and _contains_part(draft, column, *_SURNAMES)
     if meaning.part in _LINES:
-        return _repeats_address(draft, column)
+        return _repeats_address(draft, column) or _repeats_earlier_line(draft, column)
     if meaning.tag is Tag.TITLE:
         return _is_spare_title(draft, column)
     if meaning.part in (Part.FIRST, Part.LAST, Part.TOWN, Part.PROVINCE, Part.COUNTRY):
@@ -141,6 +147,18 @@ def _repeats_address(draft: Draft, column: str) -> bool:
     return _contains_part(draft, column, Part.POSTCODE) or _contains_part(
         draft, column, Part.HOUSE_NUMBER
     )
+
+
+def _repeats_earlier_line(draft: Draft, column: str) -> bool:
+    """Return whether a line is inside an earlier one in nearly every row, and mostly all of it."""
+    sample = draft.sample
+    for line in _siblings(draft, column, *_LINES):
+        is_earlier = sample.columns.index(line) < sample.columns.index(column)
+        if is_earlier and sample.fill(line) >= sample.fill(column) > 0.5:
+            is_inside = sample.containment(column, line) > 0.95
+            if is_inside and sample.containment(line, column) > 0.5:
+                return True
+    return False
 
 
 def _contains_part(draft: Draft, column: str, *parts: Part) -> bool:

@@ -214,7 +214,12 @@ def is_plainly_organisation(value: str) -> bool:
         return True
     if words[0] in _forenames() and len(words) == 2:
         return False
-    return words[-1] in _listed("legal_forms_at_end") or words[-1] in _listed("organisations")
+    # Åsa and Sá are names, but ASA and S.A. are legal forms.
+    last_word = value.split()[-1]
+    is_abbreviation = "." in last_word or not last_word.istitle() or last_word == "Co"
+    if is_abbreviation and words[-1] in _listed("legal_forms_at_end"):
+        return True
+    return words[-1] in _listed("organisations")
 
 
 def is_impersonal(value: str) -> bool:

@@ -49,15 +49,12 @@ class _Party:
 
 def choose_subject(draft: Draft) -> tuple[str, ...]:
     """Leave out the names and details of others. Return the owner of the rows' own name."""
-    _tell_nameless_names_apart(draft)
+    if _has_animals(draft):
+        _leave_out_animals(draft)
+    _tell_whole_names_apart(draft)
     _choose_companies(draft)
     _find_officers(draft)
 
-    for party in _parties(draft):
-        if party.is_one_of("animals") and len(_parties(draft)) > 1:
-            _leave_out_party(draft, party, _OF_ANIMAL)
-    if _has_animals(draft):
-        _leave_out_animals(draft)
     for party in _parties(draft):
         reason = _why_not_matched(draft, party)
         if reason:
@@ -84,13 +81,26 @@ def _parties(draft: Draft) -> list[_Party]:
     ]
 
 
-def _tell_nameless_names_apart(draft: Draft) -> None:
-    """Give an owner to each whole name that no header explains, unless it is the only name."""
-    columns = draft.with_tags(NAME_TAGS - {Tag.TITLE})
-    for column in draft.with_tags([Tag.NAME]):
-        meaning = draft.meanings[column]
-        if len(columns) > 1 and draft.headers[column] is None and not meaning.owner:
-            draft.assign(column, replace(meaning, owner=tuple(header_words(column))))
+def _tell_whole_names_apart(draft: Draft) -> None:
+    """Give an owner to each whole name that would otherwise be run together with another name.
+
+    "Client Name" and "Patient Name" have no owner, as either may be a row's only name.
+    """
+    for column in reversed(draft.with_tags([Tag.NAME])):
+        meanings = draft.meanings
+        meaning = meanings[column]
+        if meaning.owner or meaning.number or named_party(column):
+            continue
+        others = [name for name in draft.with_tags(NAME_TAGS - {Tag.TITLE}) if name != column]
+        # Names that never share a row, as when files were stacked, are the same party's.
+        least_shared = 0.5 * len(draft.sample.values[column])
+        has_rival = any(
+            not meanings[name].owner and len(draft.sample.pairs(column, name)) > least_shared
+            for name in others
+        )
+        if has_rival or (draft.headers[column] is None and draft.with_parts(Part.COMPANY)):
+            words = [word for word in header_words(column) if word != "name"]
+            draft.assign(column, replace(meaning, owner=tuple(words or ["other"])))
 
 
 def _choose_companies(draft: Draft) -> None:
@@ -98,9 +108,13 @@ def _choose_companies(draft: Draft) -> None:
     sample = draft.sample
     columns = draft.with_parts(Part.COMPANY)
     most = max((len(set(sample.values[column])) for column in columns), default=0)
+    people = max((party.count for party in _parties(draft)), default=0)
     for column in columns:
         values = sample.values[column]
-        if _are_few(len(set(values)), len(values), most):
+        # A few employers belong to their people, but a few vendors belong to the orders.
+        is_trader = not party_list("traders").isdisjoint(header_words(column))
+        most_elsewhere = max(most, people) if is_trader else most
+        if _are_few(len(set(values)), len(values), most_elsewhere):
             draft.leave_out(column, _TOO_FEW)
 
 
@@ -139,11 +153,11 @@ def _has_animals(draft: Draft) -> bool:
 
 def _leave_out_animals(draft: Draft) -> None:
     """In a vet's file, leave out the patient's name, and a birth or sex that is not the owner's."""
-    parties = _parties(draft)
-    owners = [party for party in parties if "owner" in party.owner or len(party.columns) > 1]
-    for party in parties:
-        if owners and party not in owners and not party.owner:
-            _leave_out_party(draft, party, _OF_ANIMAL)
+    names = draft.with_tags(NAME_TAGS - {Tag.TITLE})
+    animals = [column for column in names if _may_name_an_animal(draft, column)]
+    if len(animals) < len(names):
+        for column in animals:
+            draft.leave_out(column, _OF_ANIMAL)
 
     for column in draft.with_tags(_PERSONAL_TAGS) + draft.with_parts(Part.AGE):
         age = median_age(draft.sample.values[column])
@@ -152,9 +166,17 @@ def _leave_out_animals(draft: Draft) -> None:
             draft.leave_out(column, _OF_ANIMAL)
 
 
+def _may_name_an_animal(draft: Draft, column: str) -> bool:
+    words = set(header_words(column))
+    if words & party_list("animals") or "patient" in words:
+        return True
+    return words == {"name"} and not has_share(shapes.is_person, draft.sample.values[column], 0.4)
+
+
 def _why_not_matched(draft: Draft, party: _Party) -> str:
     """Return why a party's name is no name of the row, or "" if it may be one."""
-    if not party.owner:
+    is_named_by_header = any(draft.headers[column] for column in party.columns)
+    if not party.owner and is_named_by_header:
         return ""
     others = [other.count for other in _parties(draft) if other != party]
     companies = [len(set(draft.sample.values[name])) for name in draft.with_parts(Part.COMPANY)]
@@ -187,7 +209,8 @@ def _likeliest_subject(draft: Draft, parties: list[_Party]) -> _Party:
     plain = [party for party in parties if not party.owner and not named_party(party.columns[0])]
     for party in plain:
         tags = {draft.tag_of(column) for column in party.columns}
-        if Tag.NAME in tags or len(tags) > 1:
+        is_named_by_header = any(draft.headers[column] for column in party.columns)
+        if len(tags) > 1 or (Tag.NAME in tags and is_named_by_header):
             return party
 
     born = {draft.meanings[column].owner for column in draft.with_tags(_PERSONAL_TAGS)}
