@@ -51,7 +51,8 @@ def check_keys(guessed: Sequence[TagsGuessed], records: Records, keyless: Ints) 
         return
     keyless_counts = np.bincount(records.source_of(keyless), minlength=len(records.sources))
     source = records.sources[int(keyless_counts.argmax())]
-    if source.name not in {notice.source for notice in guessed}:
+    # If every column has a tag, the user can add nothing.
+    if source.name not in {notice.source for notice in guessed} or not _untagged_columns(source):
         return
 
     empty_rows = sum(map(_count_empty_rows, records.sources))
@@ -73,6 +74,11 @@ def _count_empty_rows(source: Source) -> int:
     return int(is_empty.sum())
 
 
+def _untagged_columns(source: Source) -> list[str]:
+    tagged_columns = {tagged.column for tagged in source.tags}
+    return [column for column in source.table.column_names if column not in tagged_columns]
+
+
 def _what_to_tag(source: Source) -> str:
     """Return sentences on what a source lacks, and on the columns that might give it."""
     tags = {tagged.tag for tagged in source.tags}
@@ -82,9 +88,6 @@ def _what_to_tag(source: Source) -> str:
     else:
         advice = f"Check the tags of {source.name}."
 
-    tagged_columns = {tagged.column for tagged in source.tags}
-    untagged = [column for column in source.table.column_names if column not in tagged_columns]
-    if not untagged:
-        return advice
+    untagged = _untagged_columns(source)
     ending = "…" if len(untagged) > _COLUMNS_NAMED else "."
     return f"{advice} These have no tag: {', '.join(untagged[:_COLUMNS_NAMED])}{ending}"

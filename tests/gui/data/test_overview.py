@@ -39,13 +39,17 @@ def choose_tag(app, tiles, index, caption):
 def test_a_wide_file_shows_all_its_columns_and_a_doubtful_one_is_mended(app, drop):
     drop(WIDE)
     matched = app.find("Matched columns", QListWidget)
-    assert captions(matched) == ["Item\nNot matched?", "Address\nAddress", "Zip\nPostcode or ZIP"]
+    assert captions(matched) == [
+        "Item\n→ Not matched?",
+        "Address\n→ Address",
+        "Zip\n→ Postcode or ZIP",
+    ]
     unmatched = app.find("Columns that are not matched", QListWidget)
     assert unmatched.count() == 60
     assert unmatched.verticalScrollBar().maximum() == 0
 
     choose_tag(app, matched, 0, "Full name")
-    assert captions(matched)[0] == "Item\nFull name"
+    assert captions(matched)[0] == "Item\n→ Full name"
     assert app.session.inputs[0].source.tags[0].tag is Tag.NAME
 
     app.type("Find a column", "score 59")

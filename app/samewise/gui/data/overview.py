@@ -78,7 +78,7 @@ class _Tiles(QListWidget):
 
 
 class Overview(QWidget):
-    """Shows the matched and doubtful columns above the others. A menu changes each one's tag."""
+    """Shows the doubtful and matched columns above the others. A menu changes each one's tag."""
 
     # It gives the column's index and its new tag, which is None for no tag.
     tag_chosen = Signal(int, object)
@@ -146,7 +146,9 @@ class Overview(QWidget):
 
         wanted = self._filter.text().casefold()
         tags = {tagged.column: tagged for tagged in self._source.tags}
-        for index, name in enumerate(self._source.table.column_names):
+        columns = list(enumerate(self._source.table.column_names))
+        columns.sort(key=lambda numbered: not self._is_doubtful(numbered[1]))
+        for index, name in columns:
             is_prominent = name in tags or self._is_doubtful(name)
             if not is_prominent and wanted not in name.casefold():
                 continue
@@ -183,13 +185,13 @@ class Overview(QWidget):
 
         item = QListWidgetItem(one_line(name))
         if self._is_doubtful(name):
-            item.setText(f"{one_line(name)}\n{caption}?")
+            item.setText(f"{one_line(name)}\n→ {caption}?")
             item.setIcon(icon("warning", "warning"))
             font = item.font()
             font.setBold(True)
             item.setFont(font)
         elif tagged:
-            item.setText(f"{one_line(name)}\n{caption}")
+            item.setText(f"{one_line(name)}\n→ {caption}")
             item.setIcon(icon("check", "accent"))
         item.setToolTip(plain_tip(f"{name}\n{self._examples_of(name)}\n{self._why(name)}".strip()))
         return item

@@ -217,7 +217,7 @@ class TagHeader(QHeaderView):
             mark = QRect(area.left(), 0, _MARK_SIZE, self._name_height())
             icon("warning", "warning").paint(painter, mark)
             area = area.adjusted(_MARK_SIZE + _PADDING, 0, 0, 0)
-        if tagged and tagged.group:
+        if tagged and tagged.group not in ("", name):
             name += f" ({tagged.group})"
 
         font = self.font()

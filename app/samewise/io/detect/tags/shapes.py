@@ -12,6 +12,7 @@ from samewise.core.headers import plain_letters
 from samewise.standardise.countries import country_code, elsewhere
 from samewise.standardise.countries.registry import COUNTRIES
 from samewise.standardise.names.forenames import forename_genders
+from samewise.standardise.names.surnames import common_surnames
 
 _LONGEST_VALUE = 300
 _FEWEST_PHONE_DIGITS = 9
@@ -158,8 +159,8 @@ def are_all_forenames(value: str) -> bool:
 
 
 def is_surname(value: str) -> bool:
-    """Return whether a value ends in one of the commonest surnames."""
-    return not _listed("surnames").isdisjoint(_words(value)[-1:])
+    """Return whether a value ends in a surname that is common in some country."""
+    return any(word.upper() in common_surnames() for word in _words(value)[-1:])
 
 
 def is_household(value: str) -> bool:
@@ -194,7 +195,7 @@ def is_person(value: str) -> bool:
     if not 2 <= len(words) <= _MOST_WORDS_IN_A_NAME or not is_wordy(value) or is_impersonal(value):
         return False
     has_initial = _matches(r"([^\W\d_]\.? ?){1,3}(?<=[. ])\w\w+([ -]\w+)*|\w+,? \w\.?", value)
-    return has_initial or words[-1] in _forenames() or is_surname(value) or is_surname(words[0])
+    return has_initial or words[-1] in _forenames() or is_surname(value)
 
 
 def is_organisation(value: str) -> bool:
