@@ -82,7 +82,7 @@ def take_pictures(driver: Driver, folder: Path) -> None:
     save_picture(driver, "rules")
 
     driver.go("review")
-    driver.click("Start reviewing")
+    driver.click("Check the accuracy")
     save_store(driver, folder, name="sample")
     save_picture(driver, "review")
 

@@ -17,6 +17,7 @@ from samewise.core.arrays import distinct
 from samewise.explain.chains import ChainLink, strictest_chain
 from samewise.explain.conflicts import NeverConflict, decided_different, never_conflict
 from samewise.explain.remedies import Remedy, smallest_remedy
+from samewise.explain.splits import Split, weigh_clusters
 from samewise.matching.blocking.identity_keys import IdentityKey
 from samewise.matching.blocking.keying import Keyer
 from samewise.matching.clustering.links import MANUAL, Links
@@ -42,6 +43,8 @@ class Finding(Enum):
     KEPT_APART_BY_NEVER = "kept apart by a @never"
     DECIDED_DIFFERENT = "kept apart by a decision"
     AMBIGUOUS = "kept apart as ambiguous"
+    CLUSTERS_UNLIKE = "kept apart, as their clusters are too unlike"
+    BETTER_MATCH = "kept apart, as one has a better match"
 
     @property
     def together(self) -> bool:
@@ -74,6 +77,8 @@ class Explanation:
     # The two records alone, the lower row first.
     pair: Prepared
     evidence: Evidence | None
+    # Whether the settings work out their own keys, so that the user cannot change them.
+    derives_keys: bool
 
     chain: tuple[ChainLink, ...] = ()
     # The two members that keep the clusters apart, and the @never rule that they meet, if any.
@@ -84,6 +89,8 @@ class Explanation:
     rivals: tuple[int, ...] = ()
     # What keeps the first rival's cluster from that of the other row.
     rivalry: NeverConflict | None = None
+    # How their clusters compare as wholes, if that is what keeps them apart.
+    split: Split | None = None
     remedy: Remedy | None = None
     # Whether every key that the two share has blocks over its limit.
     perhaps_uncompared: bool = False
@@ -132,6 +139,7 @@ def examine(matched: Matched, left: int, right: int) -> Explanation:
         steps=tuple(tracer.step(node) for node in judge.traced_nodes),
         pair=prepared,
         evidence=judge.evidence(pair),
+        derives_keys=matched.settings.derives_keys,
     )
 
 
@@ -286,12 +294,28 @@ def _explain_unused_match(explanation: Explanation, matched: Matched, links: Lin
         explanation = replace(explanation, shared_keys=all_shared)
 
     ambiguous_rows = [row for row in rows if matched.clusters.ambiguous[row]]
+    split = _explain_split(explanation, matched) if are_linked else None
     if ambiguous_rows and (are_linked or not explanation.perhaps_uncompared):
-        return _explain_ambiguous(explanation, matched, crossing, ambiguous_rows[0])
+        ambiguous = _explain_ambiguous(explanation, matched, crossing, ambiguous_rows[0])
+        # Both parts of an ambiguous cluster that was split are marked, though neither is a rival.
+        were_one_cluster = len(ambiguous_rows) == len(rows) and not ambiguous.rivalry
+        return split if split and were_one_cluster else ambiguous
+    if split:
+        return split
     if are_linked:
-        # The conflict must lie among the members that were too many to search.
+        # The conflict must lie among members that were too many to search, or were split off.
         return replace(explanation, finding=Finding.KEPT_APART_BY_NEVER)
     return replace(explanation, finding=Finding.BLOCK_SKIPPED)
+
+
+def _explain_split(explanation: Explanation, matched: Matched) -> Explanation | None:
+    """Say how weighing their whole clusters keeps the two apart, or return None if it does not."""
+    split = weigh_clusters(matched, explanation.left, explanation.right)
+    if split and split.is_unlike:
+        return replace(explanation, finding=Finding.CLUSTERS_UNLIKE, split=split)
+    if split and split.needs_better_link:
+        return replace(explanation, finding=Finding.BETTER_MATCH, split=split)
+    return None
 
 
 def _explain_ambiguous(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -111,6 +112,8 @@ class _AccountWriter:
             Finding.DECIDED_DIFFERENT: self._decided_different,
             Finding.KEPT_APART_BY_NEVER: self._kept_apart_by_never,
             Finding.AMBIGUOUS: self._ambiguous,
+            Finding.CLUSTERS_UNLIKE: self._clusters_unlike,
+            Finding.BETTER_MATCH: self._better_match,
         }
         return writers[self._explanation.finding]()
 
@@ -167,20 +170,23 @@ class _AccountWriter:
 
     def _never_compared(self) -> list[str]:
         headline = "They were never compared, because they share no key."
-        if self._is_match:
-            return [headline, f"They would match {self._at_level()}: add a key that both have."]
-        return [headline, *self._shortfall("Nor would they match")]
+        if not self._is_match:
+            return [headline, *self._shortfall("Nor would they match")]
+        if self._explanation.derives_keys:
+            return [headline, f"They would match {self._at_level()}."]
+        return [headline, f"They would match {self._at_level()}: add a key that both have."]
 
     def _block_skipped(self) -> list[str]:
         keys = [shared.key for shared in self._explanation.shared_keys]
         cause = "Too many records share their key"
         if any(key.split_large_blocks for key in keys):
             cause += ", and they fell into different parts when its block was split"
+        headline = f"They would match {self._at_level()}, but were never compared."
+        if self._explanation.derives_keys:
+            return [headline, f"{cause}."]
+
         limits = listed(f'"{key.description}" ({key.max_block_size:,})' for key in keys)
-        return [
-            f"They would match {self._at_level()}, but were never compared.",
-            f"{cause}. Raise the block limit of {limits}.",
-        ]
+        return [headline, f"{cause}. Raise the block limit of {limits}."]
 
     def _decided_different(self) -> list[str]:
         assert self._explanation.conflict
@@ -217,6 +223,32 @@ class _AccountWriter:
             rows, rule = explanation.rivalry
             sentences.append(f"What parts {self._labels(*rows)}: {_facts(rule.reasons)}")
         return sentences
+
+    def _clusters_unlike(self) -> list[str]:
+        split = self._explanation.split
+        assert split
+        return [
+            f"They match {self._at_level()}, but their clusters are too unlike to be joined.",
+            f"Pairs with a record in each cluster score {int(split.mean_score)} on average, "
+            f"and {math.ceil(split.least_mean)} is needed.",
+            f"The least alike are {self._labels(*split.weakest_pair)}.",
+        ]
+
+    def _better_match(self) -> list[str]:
+        split = self._explanation.split
+        assert split
+        match = f"They match {self._at_level()}"
+        if split.taken_rows:
+            subject = "each" if len(split.taken_rows) > 1 else self._labels(*split.taken_rows)
+            return [
+                f"{match}, but {subject} already has a better match.",
+                "These records seldom list anyone more than twice, "
+                "so it takes a higher score to join one that is matched already.",
+            ]
+        return [
+            f"{match}, but {split.source} has a record in both of their clusters.",
+            "That source seldom lists anyone twice, so it takes a higher score to join them.",
+        ]
 
     def _shortfall(self, lead: str = "What stands in the way") -> list[str]:
         """Return what keeps the pair from matching, or from matching more closely."""

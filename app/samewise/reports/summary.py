@@ -69,7 +69,8 @@ def _notices(matched: Matched) -> tuple[str, ...]:
                 f'The key "{key.description}" skipped {blocks} '
                 f"of more than {key.max_block_size:,} different records."
             )
-    if split_blocks:
+    # Only a user who chose the keys could do anything about this.
+    if split_blocks and not matched.settings.derives_keys:
         blocks = counted(split_blocks, "very large block")
         notices.append(f"{blocks} had to be split, and compared part by part.")
     return tuple(notices)

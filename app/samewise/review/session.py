@@ -369,7 +369,7 @@ class Review:
             right=right,
             names=" and ".join(record_label(snapshot.records, row) for row in (left, right)),
             reason=reason,
-            why=why_asked(snapshot, reason, float(waiting.measure[index]), earlier),
+            why=why_asked(snapshot, (left, right), reason, float(waiting.measure[index]), earlier),
             note=note,
             related=related_records(snapshot, left, right, all_questions),
             upcoming=upcoming,

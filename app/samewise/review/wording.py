@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from samewise.core.arrays import Ints
+from samewise.explain.conflicts import never_conflict
 from samewise.explain.wording import score_text
 from samewise.matching.clustering.links import components
 from samewise.matching.engine import Matched
@@ -37,8 +38,14 @@ class RelatedRecord(NamedTuple):
     role: str
 
 
-def why_asked(matched: Matched, reason: Reason, measure: float, earlier: Decision | None) -> str:
-    """Return the sentences that tell the reviewer why a pair is asked about.
+def why_asked(
+    matched: Matched,
+    rows: tuple[int, int],
+    reason: Reason,
+    measure: float,
+    earlier: Decision | None,
+) -> str:
+    """Return the sentences that tell the reviewer why a pair of rows is asked about.
 
     `measure` is the question's score, chain length or cluster size. `earlier` is the decision
     that was made about the pair before, if there is one.
@@ -71,6 +78,11 @@ def why_asked(matched: Matched, reason: Reason, measure: float, earlier: Decisio
             return (
                 f"They lie furthest apart in a cluster of {measure:,.0f} records, "
                 "which may hold several."
+            )
+        case Reason.HELD_APART if matched.judge.linkage and not never_conflict(matched, *rows):
+            return (
+                "They match as a pair, but their clusters are too unlike as wholes, "
+                "or one of them has a better match."
             )
         case Reason.HELD_APART:
             return 'They match, but a "never together" rule keeps their clusters apart.'

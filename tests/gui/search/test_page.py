@@ -22,6 +22,11 @@ def searching(app, tmp_path):
     return app
 
 
+def with_tiny_blocks():
+    preset = load_preset("GBR_Individual_Default")
+    return replace(preset, keys=tuple(replace(key, max_block_size=1) for key in preset.keys))
+
+
 def fill(app, fields):
     for name, text in fields.items():
         app.type(name, text)
@@ -134,8 +139,7 @@ def test_an_edit_keeps_the_other_columns_and_reports_suspended_decisions(searchi
 
 def test_a_block_that_crosses_its_limit_is_reported(searching):
     store = searching.session.store
-    keys = tuple(replace(key, max_block_size=1) for key in store.rulesets.default_settings.keys)
-    store.rulesets.put(replace(store.rulesets.default_settings, keys=keys))
+    store.rulesets.put(with_tiny_blocks(), clustering=True)
     searching.wait_until_idle()
     searching.click("Add a record…")
     fill(searching, ADA | {"ID": "c2", "Name": "A Fenwick"})
@@ -149,14 +153,7 @@ def test_a_search_that_could_not_look_everywhere_says_so(app, tmp_path):
     )
     with_store(app, tmp_path, text=PEOPLE + crowd)
     store = app.session.store
-    store.rulesets.put(
-        replace(
-            store.rulesets.default_settings,
-            keys=tuple(
-                replace(key, max_block_size=1) for key in store.rulesets.default_settings.keys
-            ),
-        )
-    )
+    store.rulesets.put(with_tiny_blocks(), clustering=True)
     app.go("search")
     fill(app, RHEA)
     assert "matches may be missing" in app.text()

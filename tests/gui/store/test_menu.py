@@ -181,8 +181,7 @@ def test_the_api_shares_the_store_until_it_is_closed(app, tmp_path):
         add("")
 
 
-def test_automated_is_offered_beside_the_presets(app, tmp_path):
-    app.drop(written(tmp_path / "people.csv", PEOPLE))
-    app.click("People")
-    app.click("Find duplicates")
-    assert app.session.matched.settings.name == "Automated (person)"
+def test_a_store_that_is_saved_with_no_choice_keeps_its_model(app, tmp_path):
+    with_store(app, tmp_path)
+    settings = app.session.store.rulesets.default_settings
+    assert settings.name == "People (automated)" and settings.model
