@@ -38,6 +38,7 @@ STORE_COMMANDS = (
     store_commands.history,
     rules,
     store_commands.learn,
+    store_commands.upgrade,
     store_commands.backup,
     store_commands.restore,
     store_commands.passphrase,

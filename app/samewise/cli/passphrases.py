@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from samewise.cli.store_printing import print_notices
 from samewise.cli.terminal import print_message
 from samewise.core.errors import SamewiseError
 
@@ -30,6 +31,7 @@ def open_store(path: Path) -> Store:
     except BaseException:
         store.close()
         raise
+    print_notices(store)
     return store
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from samewise.cli.parameters import flag, option, path_argument
+from samewise.cli.store_printing import print_notices
 from samewise.cli.terminal import print_message
 from samewise.core.errors import SamewiseError
 
@@ -58,5 +59,6 @@ def _print_stores(stores: Stores) -> None:
                 print_message(f"Serving {name} (locked)")
             else:
                 print_message(f"Serving {name}")
+            print_notices(stores[name])
         except SamewiseError as error:
             print_message(f"Not serving {name} for now: {error}")

@@ -13,7 +13,12 @@ from samewise.cli.passphrases import (
     open_store,
     passphrase_if_known,
 )
-from samewise.cli.store_printing import print_change, print_rulesets, suggest_learning
+from samewise.cli.store_printing import (
+    print_change,
+    print_notices,
+    print_rulesets,
+    suggest_learning,
+)
 from samewise.cli.terminal import print_message, print_result, terminal_progress
 from samewise.core.wording import counted
 
@@ -55,6 +60,33 @@ def history(
             print_result(_event_line(event))
 
 
+def upgrade(
+    store_path: StoreArgument,
+    changes: Annotated[
+        Path | None,
+        path_option("--changes", "FILE", "Write the records of the changed clusters to this file."),
+    ] = None,
+) -> None:
+    """Upgrade a store that an earlier version wrote, or show what its last upgrade changed."""
+    from samewise.io.output import check_output, write_file
+    from samewise.jobs.regrouping import SHEET, regrouped_table
+
+    if changes:
+        check_output(changes, [store_path])
+
+    with open_store(store_path) as store:
+        latest = store.upgrades.latest()
+        if not latest:
+            print_result(f"{store.path.name} has needed no upgrade.")
+        elif not store.upgrades.on_opening:
+            print_result(latest.describe(store.path.name))
+
+        if changes:
+            records = regrouped_table(store)
+            write_file(changes, {SHEET: records}, inputs=[store_path])
+            print_message(f"Written to {changes} ({counted(len(records), 'record')}).")
+
+
 def learn(store_path: StoreArgument) -> None:
     """Learn again from the records that the store now holds."""
     with open_store(store_path) as store, terminal_progress() as progress:
@@ -70,6 +102,7 @@ def backup(
 
     # A backup is a copy of the file, so it needs no passphrase.
     with Store.open(store_path) as store:
+        print_notices(store)
         print_result(str(store.backups.create(destination)))
 
 

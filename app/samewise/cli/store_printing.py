@@ -13,6 +13,18 @@ if TYPE_CHECKING:
 _MEMBERS_SHOWN = 10
 
 
+def print_notices(store: Store) -> None:
+    """Print that a store which has just been opened may be behind, or was upgraded."""
+    for notice in store.take_notices():
+        print_message(notice)
+
+    upgrade = store.upgrades.on_opening
+    if upgrade and upgrade.moved_records:
+        print_message(
+            f'To see the records: samewise store upgrade "{store.path}" --changes regrouped.csv'
+        )
+
+
 def print_change(change: Change) -> None:
     """Print what a change did, the clusters before and after it, and its side effects."""
     print_result(f"{change.action.capitalize()}: {change.summary}")

@@ -270,7 +270,8 @@ class Runner:
             findings = refresh_job_store(
                 self._job, store, self.records, settings, outputs.prepare, self._progress
             )
-            return replace(findings, accuracy=AccuracyCheck.load(store))
+            notes = (*store.take_notices(), *findings.notes)
+            return replace(findings, notes=notes, accuracy=AccuracyCheck.load(store))
 
     def _find_duplicates(self, outputs: Outputs, passphrase: str | None) -> Findings:
         """Match the records, into a new store if the job names one, and work out the exports."""

@@ -7,7 +7,7 @@ from samewise.jobs.sources import UnreadableRowsError
 from samewise.python_api.functions import dedupe, link
 from samewise.python_api.refreshing import RefreshResult
 from samewise.python_api.results import Explanation, LinkResult, Result
-from samewise.python_api.store import SearchResult, Store, StoredRecord
+from samewise.python_api.store import SearchResult, Store, StoredRecord, StoreWarning
 from samewise.python_api.tables import File
 from samewise.reports.summary import Summary
 from samewise.store.errors import (
@@ -32,6 +32,7 @@ __all__ = [
     "SamewiseError",
     "SearchResult",
     "Store",
+    "StoreWarning",
     "StoredRecord",
     "Summary",
     "TooLargeError",

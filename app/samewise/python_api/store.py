@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from samewise.io.typed_values import with_types
 from samewise.jobs.model import Job, JobSource
 from samewise.jobs.refresh.flags import StoreFlagReader
 from samewise.jobs.refresh.preview import preview_refresh
+from samewise.jobs.regrouping import regrouped_table
 from samewise.jobs.runner import FrontEnd, Given, Runner, passphrase_from_environment
 from samewise.library.targets import TargetName
 from samewise.python_api.arguments import checked
@@ -58,6 +60,9 @@ from samewise.store.results import Answer, Record
 from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store as OpenStore
 
+# A warning names the line of the user's that is this many frames up.
+_CALLER_OF_A_CHECKED_METHOD = 3
+
 
 @dataclass(frozen=True)
 class StoredRecord:
@@ -81,6 +86,10 @@ class SearchResult:
 
     def __len__(self) -> int:
         return len(self.table)
+
+
+class StoreWarning(UserWarning):
+    """A store that has been opened may lack its latest changes, or has been upgraded."""
 
 
 class Store:
@@ -128,6 +137,9 @@ class Store:
     def open(cls, path: FilePath, passphrase: str | None = None) -> Self:
         """Open a store. An encrypted one needs its `passphrase`, or else SAMEWISE_PASSPHRASE.
 
+        A StoreWarning says if the file is a copy that may be behind, or if opening it has upgraded
+        it: see `regrouped`.
+
         Raises:
             NotFoundError: There is no such file.
             BusyError: Another program has the store open.
@@ -138,6 +150,8 @@ class Store:
         try:
             if store.locked:
                 store.unlock(passphrase_from_environment(store.path))
+            for notice in store.take_notices():
+                warnings.warn(notice, StoreWarning, stacklevel=_CALLER_OF_A_CHECKED_METHOD)
         except LockedError:
             store.close()
             raise LockedError(f"{store.path.name} is encrypted. Pass its passphrase.") from None
@@ -296,6 +310,13 @@ class Store:
         if backup:
             return refresh_result(plan, [f"The store was backed up first, as {backup.name}."])
         return refresh_result(plan, [])
+
+    def regrouped(self) -> pa.Table:
+        """Return the records of the clusters that the store's last upgrade merged or split.
+
+        `old_cluster_id` and `new_cluster_id` come before the records' own columns.
+        """
+        return regrouped_table(self._store)
 
     def result(self) -> Result:
         """Return all the records as they stand, to export, write or explain."""

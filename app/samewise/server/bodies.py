@@ -149,7 +149,7 @@ class ColumnMapping(TypedDict):
 
 
 class StoreReply(TypedDict):
-    """A store. One that is locked or unavailable tells only its name and state."""
+    """A store. One that is locked or unavailable tells only its name, state and notices."""
 
     name: str
     state: str
@@ -157,6 +157,29 @@ class StoreReply(TypedDict):
     blockingKeys: list[dict[str, Any]] | None
     rules: str | None
     recordCount: int | None
+    notices: list[str]
+
+
+class RegroupedRecord(TypedDict):
+    """A record of a cluster that an upgrade changed, with its cluster IDs before and after."""
+
+    recordId: str
+    matchInternalId: int
+    oldClusterId: int
+    newClusterId: int
+
+
+class UpgradeReply(TypedDict):
+    """What changed when a later version of Samewise first opened a store."""
+
+    fromVersion: str
+    toVersion: str
+    time: str
+    backup: str
+    learnedAgain: bool
+    mergedClusters: int
+    splitClusters: int
+    records: list[RegroupedRecord]
 
 
 class BlockSizes(TypedDict):

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 from fastapi import APIRouter, Path, Query, Response
 
-from samewise.core.errors import SamewiseError
+from samewise.core.errors import NotFoundError, SamewiseError
 from samewise.core.tags import Tag
 from samewise.jobs.refresh.flags import StoreFlagReader
 from samewise.matching.blocking.blocks import BlockSizes, KeyStatistics
@@ -94,6 +94,11 @@ def store_routes(stores: Stores) -> APIRouter:
         """Lock an encrypted store, so that the server forgets its key and its records."""
         stores[name].lock()
         return {"name": name, "state": "LOCKED"}
+
+    @routes.get("/{name}/upgrade")
+    def latest_upgrade(name: str) -> bodies.UpgradeReply:
+        """Return what the store's latest upgrade changed, with the records of those clusters."""
+        return _upgrade_reply(stores[name])
 
     @routes.get("/{name}/blocking-statistics")
     def blocking_statistics(name: str) -> list[bodies.KeyStatistics]:
@@ -188,12 +193,19 @@ def _cells(data: list[str | None]) -> list[str]:
 
 def _store_reply(stores: Stores, name: str, with_count: bool) -> bodies.StoreReply:
     reply = bodies.StoreReply(
-        name=name, state="LOCKED", mappings=None, blockingKeys=None, rules=None, recordCount=None
+        name=name,
+        state="LOCKED",
+        mappings=None,
+        blockingKeys=None,
+        rules=None,
+        recordCount=None,
+        notices=[],
     )
     try:
         details = stores[name].details()
     except SamewiseError:
         return reply | {"state": "UNAVAILABLE"}
+    reply["notices"] = list(stores[name].notices)
     if details.locked:
         return reply
 
@@ -206,6 +218,37 @@ def _store_reply(stores: Stores, name: str, with_count: bool) -> bodies.StoreRep
         reply["blockingKeys"] = keys_json(settings.written_keys)
         reply["rules"] = settings.written_rules.flat_text
     return reply
+
+
+def _upgrade_reply(store: Store) -> bodies.UpgradeReply:
+    upgrade = store.upgrades.latest()
+    if not upgrade:
+        raise NotFoundError(f"{store.name} has needed no upgrade.")
+
+    regrouped = store.upgrades.regrouped()
+    rows = zip(
+        regrouped.records.unique_ids().to_pylist(),
+        regrouped.internal_ids.tolist(),
+        regrouped.old_clusters.tolist(),
+        regrouped.new_clusters.tolist(),
+        strict=True,
+    )
+    records = [
+        bodies.RegroupedRecord(
+            recordId=unique_id, matchInternalId=internal_id, oldClusterId=old, newClusterId=new
+        )
+        for unique_id, internal_id, old, new in rows
+    ]
+    return {
+        "fromVersion": upgrade.from_version,
+        "toVersion": upgrade.to_version,
+        "time": upgrade.time,
+        "backup": upgrade.backup,
+        "learnedAgain": upgrade.learned_again,
+        "mergedClusters": upgrade.merged_clusters,
+        "splitClusters": upgrade.split_clusters,
+        "records": records,
+    }
 
 
 def _mappings(details: Details) -> list[bodies.ColumnMapping]:

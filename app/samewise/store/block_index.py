@@ -61,7 +61,8 @@ class CandidatePairs:
     """Pairs the owners of some entries, which must be rows, with the stored groups in their blocks.
 
     `limits` has the largest block that is used, for each slot. `groups` are all the stored groups
-    in the pairs, in ascending order. `overfull` are the owners that are in a larger block.
+    in the pairs, in ascending order. `overfull` are the owners that are in a larger block, and
+    `overfull_slots` has the slot of each such block.
 
     There can be very many pairs, so they are made only when `pairs` is asked for a batch of them.
     """
@@ -80,6 +81,7 @@ class CandidatePairs:
         slots = slots_of(blocks)
         within_limit = sizes <= limits[slots]
         self.overfull = distinct(owners[~within_limit.repeat(owner_counts)])
+        self.overfull_slots = slots[~within_limit]
 
         usable = np.flatnonzero(within_limit & (sizes > 0))
         usable_rows = spread(starts[usable], sizes[usable])

@@ -24,7 +24,7 @@ from samewise.matching.prepared import Context, Prepared
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
 from samewise.store.compiled_rulesets import CompiledRulesets, check_and_order
-from samewise.store.results import Layout, StoreRuleset
+from samewise.store.results import Layout, StoreRuleset, Upgrade
 from samewise.store.storage import schema
 from samewise.store.storage.rows import ArrowRowType, Rows
 from samewise.store.storage.transaction import Transaction
@@ -44,6 +44,12 @@ class StoreConfig:
         self.cluster_management: bool = self._document["cluster_management"]
         self.learned_from: int = self._document["learned_from"]
         self.layouts = tuple(_parse_layout(source) for source in self._document["sources"])
+
+    @property
+    def upgrade(self) -> Upgrade | None:
+        """The summary of the latest upgrade, if the store has had one."""
+        saved = self._document.get("upgrade")
+        return Upgrade(**saved) if saved else None
 
     @cached_property
     def rulesets(self) -> tuple[StoreRuleset, ...]:

@@ -91,6 +91,7 @@ def forget(transaction: Transaction, erased: Ints, remaining: Ints) -> None:
     `remaining` are the internal IDs of all the records that the store still holds.
     """
     _remove_from_log(transaction, erased)
+    transaction.change(schema.REGROUPED, removed=transaction.find(schema.REGROUPED, erased))
 
     values = transaction.all(schema.VALUES)
     is_gone = ~is_in(_mentioned_records(values), remaining)

@@ -13,7 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from samewise.core.arrays import Ints
+from samewise.core.records import Records
 from samewise.core.tags import Tag, TaggedColumn
+from samewise.core.wording import counted
 from samewise.matching.settings import Settings
 from samewise.screening.duplicates import ListDuplicates
 from samewise.screening.results import Screened
@@ -74,6 +76,7 @@ class Details:
     cluster_management: bool = False
     country: str = ""
     suggests_learning: bool = False
+    upgrade: Upgrade | None = None
 
     @property
     def record_count(self) -> int:
@@ -277,3 +280,50 @@ class Event:
     outcome: str
     records: tuple[int, ...]
     clusters: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Upgrade:
+    """What changed when a later version of Samewise first opened a store.
+
+    `backup` is the name of the file, beside the store, that holds it as it was. A merged cluster
+    has records from several earlier ones, and a split one is an earlier cluster that was divided.
+    `moved_records` got another cluster ID.
+    """
+
+    from_version: str
+    to_version: str
+    time: str
+    backup: str
+    learned_again: bool
+    moved_records: int
+    merged_clusters: int
+    split_clusters: int
+
+    def describe(self, store_name: str) -> str:
+        """Return a few sentences that tell a user of the upgrade."""
+        work = "matched again"
+        if self.learned_again:
+            work = "matched again with a newly learned model"
+
+        result = "No cluster changed."
+        if self.moved_records:
+            result = (
+                f"That made {counted(self.merged_clusters, 'merger')} and "
+                f"{counted(self.split_clusters, 'split')} of clusters, and gave "
+                f"{counted(self.moved_records, 'record')} another cluster ID. "
+                "Your decisions still hold."
+            )
+        return (
+            f"{store_name} was upgraded from Samewise {self.from_version}, and its records were "
+            f"{work}. {result} The store as it was is kept as {self.backup}."
+        )
+
+
+class Regrouped(NamedTuple):
+    """Some records as they stand, with their cluster IDs just before and just after an upgrade."""
+
+    records: Records
+    internal_ids: Ints
+    old_clusters: Ints
+    new_clusters: Ints

@@ -85,8 +85,11 @@ class Search:
         judge = self._judge(choice.settings, elements.supplied)
 
         blocks = compiled.entries(elements, np.arange(1), choice.slots)
-        candidates = CandidatePairs(self.transaction, blocks, compiled.limits * LIMIT_FACTOR)
-        is_incomplete = len(candidates.overfull) > 0
+        # A key for rare values is meant to leave out its large blocks, in a search too.
+        for_rare_values = np.array([key.for_rare_values for key in compiled.keys], bool)
+        limits = np.where(for_rare_values, compiled.limits, compiled.limits * LIMIT_FACTOR)
+        candidates = CandidatePairs(self.transaction, blocks, limits)
+        is_incomplete = not for_rare_values[candidates.overfull_slots].all()
         if not len(candidates.groups):
             return Answer((), is_incomplete)
 

@@ -22,7 +22,7 @@ from samewise.store.errors import BusyError, LockedError
 from samewise.store.maintenance.changes import Pending, UndoStep
 from samewise.store.maintenance.rebuilding import NO_IDS
 from samewise.store.maintenance.seniority import with_seniority
-from samewise.store.results import Change
+from samewise.store.results import Change, Upgrade
 from samewise.store.snapshots import Snapshot, take_snapshot, update_snapshot
 from samewise.store.storage import schema
 from samewise.store.storage.arrays import union
@@ -69,6 +69,7 @@ class SharedState:
         self.undo_stack: list[UndoStep] = []
         self.redo_stack: list[UndoStep] = []
         self.revision = next(_revisions)
+        self.upgrade: Upgrade | None = None
         self._closed = False
         self._contents: tuple[Storage, StoreConfig] | None = None
         self._deltas: deque[_Delta] = deque(maxlen=_REVISIONS_REMEMBERED)
@@ -156,7 +157,7 @@ class SharedState:
     def unlock(self, cipher: Cipher | None, progress: Progress) -> None:
         """Make the contents readable, upgrading an older store. A plain store has no cipher."""
         storage = Storage(self.database, cipher)
-        upgrade(storage, progress)
+        self.upgrade = upgrade(storage, progress) or self.upgrade
         self._contents = (storage, StoreConfig(storage.read))
 
     def lock(self) -> None:

@@ -27,6 +27,7 @@ from samewise.store.parts.records import StoreRecords
 from samewise.store.parts.refreshes import StoreRefreshes
 from samewise.store.parts.rulesets import StoreRulesets
 from samewise.store.parts.search import StoreSearch
+from samewise.store.parts.upgrades import StoreUpgrades
 from samewise.store.parts.values import StoreValues
 from samewise.store.results import Change, Details
 from samewise.store.shared_state import Listener, SharedState
@@ -54,6 +55,7 @@ class Store:
     - `rulesets` changes how the records are matched.
     - `history` lists, undoes and redoes changes.
     - `backups` makes and restores backups.
+    - `upgrades` tells what changed when a later version of Samewise first opened the store.
     - `values` keeps a program's own small values with the data.
 
     Any thread may call any method. Calls take turns, and each change is one transaction. A call
@@ -65,6 +67,7 @@ class Store:
         self._shared = shared
         self.path = shared.database.path
         self.name = self.path.stem
+        self._taken_notices: set[str] = set()
 
         self.records = StoreRecords(shared)
         self.clusters = StoreClusters(shared)
@@ -74,6 +77,7 @@ class Store:
         self.rulesets = StoreRulesets(shared)
         self.history = StoreHistory(shared)
         self.backups = StoreBackups(shared)
+        self.upgrades = StoreUpgrades(shared)
         self.values = StoreValues(shared)
 
     @classmethod
@@ -123,6 +127,25 @@ class Store:
             progress=progress,
         )
         return cls.open(path, passphrase)
+
+    @property
+    def copy_warnings(self) -> tuple[str, ...]:
+        """Sentences that say why the file may lack its latest changes. A whole file has none."""
+        return tuple(self._shared.database.notices)
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """All that a user must be told once the store is open: `copy_warnings`, and any upgrade."""
+        upgrade = self.upgrades.on_opening
+        if upgrade:
+            return (*self.copy_warnings, upgrade.describe(self.path.name))
+        return self.copy_warnings
+
+    def take_notices(self) -> list[str]:
+        """Return those of the `notices` that this has not returned before."""
+        new_notices = [notice for notice in self.notices if notice not in self._taken_notices]
+        self._taken_notices.update(new_notices)
+        return new_notices
 
     def close(self) -> None:
         """Close the file, once any running job has finished. Closing it again does nothing."""
@@ -222,6 +245,7 @@ class Store:
                     cluster_management=config.cluster_management and config.rulesets[0].clustering,
                     country=config.country,
                     suggests_learning=sum(counts) >= worth_learning,
+                    upgrade=config.upgrade,
                 )
 
     @property

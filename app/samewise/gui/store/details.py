@@ -13,6 +13,7 @@ from samewise.gui.state.session import Session
 from samewise.gui.state.store_link import StoreLink
 from samewise.gui.state.tasks import Latest
 from samewise.gui.store.learning import LearningNotice, ask_to_learn_again
+from samewise.gui.store.upgrade import show_upgrade
 from samewise.gui.widgets.basic import Label, boxed, button, column, named, row, selectable
 from samewise.gui.widgets.messages import Dialog
 from samewise.gui.widgets.tables import LazyModel, Row, TableView
@@ -47,6 +48,11 @@ class DetailsDialog(Dialog):
         parts = self._build_properties(), LearningNotice(session), self._build_tabs()
         super().__init__(parent.window(), "Details of the store", *parts)
         self.resize(820, 580)
+
+        upgrade = self._link.details.upgrade if self._link.details else None
+        if upgrade:
+            show = partial(show_upgrade, self, session, upgrade)
+            self.buttons.insertWidget(0, button("What the upgrade changed…", show))
 
         self._link.caught_up.connect(self._show_details)
         self.finished.connect(self._keys_task.cancel)

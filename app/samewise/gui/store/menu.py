@@ -16,6 +16,7 @@ from samewise.gui.state.session import Session
 from samewise.gui.state.store_link import StoreLink
 from samewise.gui.store import dialogs
 from samewise.gui.store.access import ensure_store
+from samewise.gui.store.notices import StoreNotices
 from samewise.gui.store.opening import BACKUP_SUFFIX, SUFFIX, StoreOpener
 from samewise.gui.store.serving import ServerController, ServingDialog
 from samewise.gui.store.status import StoreStatus
@@ -33,6 +34,7 @@ def install(window: MainWindow) -> None:
     UndoActions(window)
     StoreMenu(window, opener, server)
     StoreStatus(window, server)
+    StoreNotices(window)
 
     # Only one store can be open, so of several that are dropped together the last one counts.
     window.openers[SUFFIX] = lambda paths: opener.open(paths[-1])

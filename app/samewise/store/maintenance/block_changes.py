@@ -63,10 +63,13 @@ class BlockChanges:
         return self._rows_before[is_in(self._rows_before["key"], blocks)]
 
     def crossings(self) -> tuple[Crossing, ...]:
-        """Return a description of each of the `crossed_blocks`."""
+        """Return a description of each of the `crossed_blocks` that a user should know of."""
         crossings = []
         for index in np.flatnonzero(self._has_crossed):
             key = self._compiled.keys[self._slots[index]]
+            # Such a key is meant to leave out the block of a value that has become common.
+            if key.for_rare_values:
+                continue
             crossing = Crossing(
                 key.description,
                 key.max_block_size,

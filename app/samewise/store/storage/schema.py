@@ -35,6 +35,8 @@ HISTORY = "history"
 VALUES = "values"
 BACKUPS = "backups"
 RULESET_VERSIONS = "ruleset versions"
+# The records of the clusters that the latest upgrade changed.
+REGROUPED = "regrouped"
 
 # The derived tables, which follow from the rest, except for the cluster IDs in the metadata.
 METADATA = "facts"
@@ -81,6 +83,8 @@ METADATA_ROW = NumpyRowType(
 )
 # The key and the item are two groups. Each match is stored under both.
 MATCH = NumpyRowType(key="i8", item="i8", score="f4", slot="i2", level="i1", scenario="i1")
+# The key is an internal ID. The others are its cluster IDs before and after an upgrade.
+REGROUPING = NumpyRowType(key="i8", old="i8", new="i8")
 BLOB = ArrowRowType(page_rows=1, key=pa.int64(), content=pa.binary())
 # The key and the item are two internal IDs. Each decision is stored under both.
 DECISION = ArrowRowType(
@@ -173,6 +177,7 @@ def row_types(widths: list[int]) -> dict[str, RowType]:
         VALUES: VALUE,
         BACKUPS: BACKUP,
         RULESET_VERSIONS: RULESET_VERSION,
+        REGROUPED: REGROUPING,
         METADATA: METADATA_ROW,
         KEYS: PAIR,
         MATCHES: MATCH,

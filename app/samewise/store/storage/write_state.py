@@ -102,6 +102,6 @@ def behind_notice(path: Path) -> str:
     """Return what a user is told of a file that is marked, unless its own log has mended it."""
     return (
         f"{path.name} may be behind: it was copied, or parted from its log, while it was being "
-        "changed. If you still have the original, copy it again. This notice ends once you change "
-        "the store."
+        "changed. If you still have the original, copy it again. You will be told this whenever "
+        "you open the store, until you change it."
     )
