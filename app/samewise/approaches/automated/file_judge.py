@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from samewise.approaches.automated.entities import Entity, are_organisations
-from samewise.approaches.automated.evidence import WeightEvidence
+from samewise.approaches.automated.entities import (
+    Entity,
+    are_firms_read_as_people,
+    are_organisations,
+)
+from samewise.approaches.automated.evidence import Clue, WeightEvidence
 from samewise.approaches.automated.file_model import FileModel
 from samewise.approaches.automated.judge import LOWEST_KEPT, AutomatedJudge
 from samewise.approaches.automated.levels.checks import Checks, all_of
 from samewise.approaches.automated.organisations.judge import OrganisationJudge
-from samewise.core.arrays import Bools
+from samewise.approaches.automated.organisations.sites import SiteLevel, Sites
+from samewise.core.arrays import Bools, Ints
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.evidence import Evidence
 from samewise.matching.fields import usual_fields
@@ -22,6 +28,8 @@ from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element
 
 _OTHER_KINDS = "One record is a person, and the other an organisation."
+_SCORE_OF_ONE_FIRM = 99
+_LEVEL_OF_ONE_FIRM = 1
 
 
 def judge_of(entity: Entity, model: FileModel, supplied: Supplied, threshold: float) -> Judge:
@@ -32,7 +40,7 @@ def judge_of(entity: Entity, model: FileModel, supplied: Supplied, threshold: fl
     if model.organisations:
         judges.append(OrganisationJudge(model.organisations, supplied, threshold))
 
-    judge = judges[0] if len(judges) == 1 else MixedJudge(entity, supplied, *judges)
+    judge = judges[0] if len(judges) == 1 else MixedJudge(entity, supplied, threshold, *judges)
     judge.warnings = model.warnings
     judge.linkage = model.repeats.linkage(threshold)
     return judge
@@ -42,21 +50,28 @@ class MixedJudge(Judge):
     """Judges a file that holds both people and organisations."""
 
     scenario_names = ("Automated",)
+    threshold: float
     lowest_kept = LOWEST_KEPT
 
     def __init__(
-        self, entity: Entity, supplied: Supplied, people: Judge, organisations: Judge
+        self,
+        entity: Entity,
+        supplied: Supplied,
+        threshold: float,
+        people: Judge,
+        organisations: Judge,
     ) -> None:
         self._entity = entity
         self._people = people
         self._organisations = organisations
-        self.threshold = people.threshold
+        self._sites = Sites(supplied)
+        self.threshold = threshold
         self.nodes = (*people.nodes, *organisations.nodes)
 
         # The rows of the lesser kind lack what marks the other kind. Its keys and cautions must
         # leave alone a firm's contact, or a person's employer.
         if entity == "person":
-            usual, lesser, mark = people, organisations, Element.SURNAME
+            usual, lesser, mark = people, organisations, Element.FORENAMES
         else:
             usual, lesser, mark = organisations, people, Element.COMPANY
         lesser_keys = [
@@ -83,15 +98,36 @@ class MixedJudge(Judge):
                 its_pairs = Pairs(pairs.comparer, pairs.left.take(chosen), pairs.right.take(chosen))
                 for whole, part in zip(verdicts, judge.verdicts(its_pairs), strict=True):
                     whole[chosen] = part
+
+        if self.threshold <= _SCORE_OF_ONE_FIRM:
+            one_firm = self._find_firms_read_as_people(pairs)
+            verdicts.level[one_firm] = _LEVEL_OF_ONE_FIRM
+            verdicts.score[one_firm] = _SCORE_OF_ONE_FIRM
         return verdicts
 
     def evidence(self, pair: Pairs) -> Evidence | None:
         """Return the evidence of the judge that takes the pair."""
+        if len(self._find_firms_read_as_people(pair)):
+            bits = math.log2(_SCORE_OF_ONE_FIRM / (100 - _SCORE_OF_ONE_FIRM))
+            clue = Clue("Company", "The same but for its legal form, at the same door", bits)
+            return WeightEvidence(0, (clue,), _SCORE_OF_ONE_FIRM, self.threshold)
         for judge, is_its in self._pairs_by_judge(pair):
             if is_its[0]:
                 return judge.evidence(pair)
-        assert self.threshold is not None
         return WeightEvidence(0, (), 0, self.threshold, _OTHER_KINDS)
+
+    def _find_firms_read_as_people(self, pairs: Pairs) -> Ints:
+        """Return the indices of the pairs that are one firm, though one looks like a person."""
+        elements = pairs.comparer.elements
+        left = are_organisations(self._entity, elements, pairs.left)
+        right = are_organisations(self._entity, elements, pairs.right)
+        mixed = np.flatnonzero(left != right)
+        firms = np.where(left, pairs.left, pairs.right).take(mixed)
+        people = np.where(left, pairs.right, pairs.left).take(mixed)
+
+        named_alike = are_firms_read_as_people(elements, people, firms)
+        sites = self._sites.levels(Pairs(pairs.comparer, people[named_alike], firms[named_alike]))
+        return mixed[named_alike][sites <= SiteLevel.NEAR_DOOR]
 
     def _pairs_by_judge(self, pairs: Pairs) -> list[tuple[Judge, Bools]]:
         elements = pairs.comparer.elements

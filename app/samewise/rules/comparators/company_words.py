@@ -17,7 +17,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
 from samewise.core import word_lists
-from samewise.core.arrays import Bools, Hashes, Ints, spread
+from samewise.core.arrays import Bools, Hashes, Ints, find, spread
 from samewise.core.columns import TextColumn
 from samewise.rules.comparators.values import Values, any_by_pair
 from samewise.standardise.names.companies import WordRole, word_roles
@@ -44,6 +44,8 @@ class Names(NamedTuple):
     # These are indexed by the code of a word.
     words: _Texts
     lengths: Ints
+    first_letters: Ints
+    last_letters: Ints
     is_number: Bools
     is_unspaced: Bools
     # These are indexed by the code of a value.
@@ -93,6 +95,8 @@ def names_of(values: Values) -> Names:
         joined_to_next=_joined_to_next(tokens),
         words=_as_numpy(merged.values),
         lengths=merged.lengths(),
+        first_letters=TextColumn.encode(pc.utf8_slice_codeunits(merged.values, 0, 1)).codes,
+        last_letters=TextColumn.encode(pc.utf8_slice_codeunits(merged.values, -1)).codes,
         is_number=to_bools(pc.match_substring_regex(merged.values, _number_pattern())),
         is_unspaced=to_bools(pc.match_substring_regex(merged.values, _UNSPACED_RUN)),
         run_together=_as_numpy(run_together.decode()),
@@ -191,11 +195,12 @@ def _are_found(names: Names, words: Words, other_codes: Ints) -> Bools:
     def numbered(side: Words, word_codes: Ints) -> Ints:
         return side.pairs.astype(np.int64) * len(names.words) + word_codes[side.tokens]
 
-    other_words = numbered(others, names.tokens.codes)
+    other_words = np.sort(numbered(others, names.tokens.codes))
     other_joins = numbered(others, names.joined_to_next)
-    is_found = np.isin(numbered(words, names.tokens.codes), np.append(other_words, other_joins))
+    other_forms = np.sort(np.append(other_words, other_joins))
+    _, is_found = find(other_forms, numbered(words, names.tokens.codes))
     # WAL and MART are both found in WALMART.
-    is_join_found = np.isin(numbered(words, names.joined_to_next), other_words)
+    _, is_join_found = find(other_words, numbered(words, names.joined_to_next))
     is_found |= is_join_found
     is_found[1:] |= is_join_found[:-1]
 
@@ -209,6 +214,15 @@ def _are_found(names: Names, words: Words, other_codes: Ints) -> Bools:
 
 def _are_alike(names: Names, left: Ints, right: Ints) -> Bools:
     """Return whether one of each two words is the start of the other, or a slip for it."""
+    # Such words begin or end with the same letter, which few others do.
+    begin_alike = names.first_letters[left] == names.first_letters[right]
+    tried = np.flatnonzero(begin_alike | (names.last_letters[left] == names.last_letters[right]))
+    are_alike = np.zeros(len(left), bool)
+    are_alike[tried] = _are_spelt_alike(names, left[tried], right[tried])
+    return are_alike
+
+
+def _are_spelt_alike(names: Names, left: Ints, right: Ints) -> Bools:
     left_words = names.words[left]
     right_words = names.words[right]
     are_alike = np.strings.startswith(left_words, right_words)
