@@ -70,6 +70,7 @@ _LEAST_BY_CHANCE = 0.002
 _MOST_DOUBTED = {FieldRole.SURNAME: 0.08, FieldRole.ADDRESS: 0.03}
 
 _RECORDS_FOR_COMMONNESS = 3000
+_STRICT_LEVELS = ("The same", "Neither has any", "They fit")
 _TINY = 1e-300
 
 
@@ -102,6 +103,7 @@ class FieldFit:
         self._shape = (2 if self._condition else 1, len(field.cells))
         self._all_counts = self._count(sample.weights)
         self._dropped_counts: Floats = np.zeros(self._shape)
+        self.keeps_to_priors = False
         self._duplicate_counts: Floats = np.zeros(len(field.cells))
 
         some_rows = sample.rows[:_RECORDS_FOR_COMMONNESS]
@@ -137,6 +139,15 @@ class FieldFit:
     def compared(self) -> float:
         """The estimated number of the file's pairs that have something to compare."""
         return float(self._all_counts.sum())
+
+    @property
+    def bits_of_agreement(self) -> float:
+        """The match weight of the closest agreement that the file's pairs often have."""
+        is_usual = self.field.having(Trait.AGREES) & (self._all_counts.sum(axis=0) > 0)
+        if not is_usual.any():
+            return 0
+        closest = np.where(is_usual, self._m_prior, 0).argmax()
+        return float(-np.log2(self.u[0, closest]))
 
     @property
     def can_tell_people_apart(self) -> bool:
@@ -196,6 +207,8 @@ class FieldFit:
         counts = self._count(expected[DUPLICATES])
         self._duplicate_counts = counts.sum(axis=0)
         overall = self._estimate_m(self._duplicate_counts, class_sizes[DUPLICATES], records)
+        if self.keeps_to_priors:
+            overall = self._no_looser_than_prior(overall)
         self.m = np.resize(overall, self._shape)
         # The parts of a name have one m whatever the condition. Otherwise, duplicates whose
         # forenames differ could drift into describing relatives.
@@ -332,6 +345,11 @@ class FieldFit:
         if allowed_cells is None:
             return self.m
         return _normalised(np.where(allowed_cells, self.m, 0))
+
+    def _no_looser_than_prior(self, m: Floats) -> Floats:
+        """Return m with no level but the strictest above its prior."""
+        is_strict = [levels[0].label in _STRICT_LEVELS for levels in self.field.cells]
+        return _normalised(np.where(is_strict, m, np.minimum(m, self._m_prior)))
 
     def _with_enough_agreement(self, m: Floats) -> Floats:
         """Move a name's m towards its prior, just far enough that most duplicates agree on it.

@@ -45,6 +45,9 @@ class FieldRole(StrEnum):
     OTHER = "other"
 
 
+PARTS_OF_A_NAME = (FieldRole.TITLE, FieldRole.FORENAME, FieldRole.MIDDLE_NAME, FieldRole.SURNAME)
+
+
 class Trait(Flag):
     """What a comparison level means for a pair, beyond its weight."""
 

@@ -124,8 +124,11 @@ class AutomatedJudge(Judge):
     def _agrees_enough(self, pairs: Pairs, weighed: Weighed) -> Bools:
         """Return whether each pair agrees on enough to match, whatever its odds."""
         enough = np.bitwise_count(weighed.agreed_bits) >= self._themes_needed(weighed)
+        has_whole_name = weighed.whole_names == _PARTS_OF_A_NAME
         if self._model.name_suffices:
-            enough |= weighed.whole_names == _PARTS_OF_A_NAME
+            enough |= has_whole_name
+        elif self._model.lone_name_suffices:
+            enough |= has_whole_name & ~weighed.has_more_than_name
         if self._model.bare:
             enough |= self._are_equal_values(pairs, weighed)
 

@@ -46,7 +46,7 @@ _FEWEST_DUPLICATES = 20
 _SHARE_TO_ALLOW_SLIPS = 0.005
 _SHARE_TO_ALLOW_DIFFERENCE = 0.012
 _SHARE_TO_ALLOW_AMONG_HOUSEHOLDS = 0.03
-_SHARE_TO_ALLOW_NAME_ALONE = 0.2
+_SHARE_TO_ALLOW_NAME_ALONE = 0.15
 # Only the sampled pairs with at least this probability of being duplicates are looked at again.
 _LEAST_LIKELY = 0.2
 _SURELY_DUPLICATES = 0.999
@@ -146,9 +146,13 @@ def _overrule_presets(model: Model, likely: _LikelyDuplicates, has_households: b
         if can_be_allowed and likely.often(likely.pairs.holds(rule), least_share):
             allowed.append(difference.value)
 
-    rests_on_name = scorer.rests_on_name(scorer.weigh(likely.pairs))
-    name_suffices = likely.often(rests_on_name, _SHARE_TO_ALLOW_NAME_ALONE)
-    return replace(model, allowed_differences=tuple(allowed), name_suffices=name_suffices)
+    weighed = scorer.weigh(likely.pairs)
+    return replace(
+        model,
+        allowed_differences=tuple(allowed),
+        name_suffices=likely.often(scorer.rests_on_name(weighed), _SHARE_TO_ALLOW_NAME_ALONE),
+        lone_name_suffices=likely.often(~weighed.has_more_than_name, _SHARE_TO_ALLOW_DIFFERENCE),
+    )
 
 
 def _check_against_decoys(

@@ -70,6 +70,8 @@ class Model:
     allowed_differences: tuple[str, ...] = ()
     # Whether many of the file's duplicates agree on nothing but their names.
     name_suffices: bool = False
+    # Whether many of them have nothing else to compare, so that a name suffices for such a pair.
+    lone_name_suffices: bool = False
     # The estimated share of the matches that are false, or None if it could not be estimated.
     false_share: float | None = None
     # This is added to the log of every pair's odds, and comes from reviewers' decisions.

@@ -36,7 +36,7 @@ class Difference(StrEnum):
     MIDDLE_NAMES = "Different middle names"
     SURNAMES = "Different forms of a surname"
     BIRTH_DATES = "Different birth dates"
-    LIKE_BIRTH_DATES = "Birth dates that differ in two digits"
+    LIKE_BIRTH_DATES = "Different birth dates that partly agree"
     GENERATIONS = "Different generations"
     SEXES = "Different sexes"
     OTHER = "A difference that the presets forbid"
@@ -96,8 +96,7 @@ def _possible_slips(supplied: Supplied) -> Iterator[tuple[Difference, Difference
         yield Difference.FORENAMES, Difference.LIKE_FORENAMES, spelt_alike
     for element, group in usual_fields(supplied, Element.DATE):
         date = Checks((group, group), element)
-        # A parent and a child can share a birthday, and their years may differ in only one digit.
-        is_near = all_of(date.edits(2), Not(date.check(DATE_COMPARE, DAY_MONTH_MATCH)))
+        is_near = any_of(date.edits(2), date.check(DATE_COMPARE, DAY_MONTH_MATCH))
         yield Difference.BIRTH_DATES, Difference.LIKE_BIRTH_DATES, is_near
 
 

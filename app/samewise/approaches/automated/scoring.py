@@ -14,7 +14,7 @@ import numpy as np
 
 from samewise.approaches.automated.conditions import conditions_of
 from samewise.approaches.automated.field_choice import fields_of
-from samewise.approaches.automated.fields import Field, FieldRole, Trait
+from samewise.approaches.automated.fields import BLANK, PARTS_OF_A_NAME, Field, FieldRole, Trait
 from samewise.approaches.automated.levels.checks import Checks, any_of
 from samewise.approaches.automated.model import Model
 from samewise.approaches.automated.presets import Presets
@@ -27,7 +27,7 @@ from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element
 
 _NAME_ROLES = {FieldRole.FORENAME, FieldRole.SURNAME}
-_WEAK_ROLES = {*_NAME_ROLES, FieldRole.MIDDLE_NAME, FieldRole.OTHER, FieldRole.COMPANY}
+_WEAK_ROLES = {*PARTS_OF_A_NAME, FieldRole.OTHER, FieldRole.COMPANY}
 _HIGHEST_BIT = 62
 
 
@@ -56,6 +56,8 @@ class Weighed:
     doubts: Ints
     # Of the forename and the surname, the number that are plainly one name.
     whole_names: Ints
+    # Whether the two records have anything to compare but their names.
+    has_more_than_name: Bools
     # Whether an outcome keeps the two records apart in any file.
     separated: Bools
 
@@ -97,6 +99,7 @@ class Scorer:
             agreed_bits=np.zeros(count, np.int64),
             doubts=np.zeros(count, np.int8),
             whole_names=np.zeros(count, np.int8),
+            has_more_than_name=np.zeros(count, bool),
             separated=np.zeros(count, bool),
         )
         for index, weigher in enumerate(self.weighers):
@@ -125,6 +128,9 @@ class Scorer:
         weighed.odds_against *= weigher.odds_against(observed)
         bit_by_entry = np.where(weigher.agrees, self._theme_bits[index], 0)
         weighed.agreed_bits |= bit_by_entry.take(observed.entries)
+
+        if weigher.field.role not in PARTS_OF_A_NAME:
+            weighed.has_more_than_name |= cells != BLANK
 
         # Most fields have nothing to add to these.
         if weigher.corrections.any():

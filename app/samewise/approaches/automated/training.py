@@ -17,7 +17,7 @@ from samewise.approaches.automated.field_fit import (
     STRANGERS,
     FieldFit,
 )
-from samewise.approaches.automated.fields import Field
+from samewise.approaches.automated.fields import PARTS_OF_A_NAME, Field
 from samewise.approaches.automated.latent_classes import other_classes
 from samewise.approaches.automated.model import FieldModel
 from samewise.approaches.automated.sample import Sample
@@ -33,6 +33,8 @@ _ITERATIONS_ON_ALL_PAIRS = 2
 _SURELY_STRANGERS = 1 - 1e-4
 # The term-frequency adjustments depend on the number of duplicates, so these iterations redo them.
 _ITERATIONS_THAT_ADJUST = (1, 10)
+
+_BITS_TO_VOUCH_FOR_NAMES = 12
 
 _PRIOR_DUPLICATES_PER_RECORD = 0.2
 # This many pairs are added to each class, so that none ever becomes empty.
@@ -65,6 +67,7 @@ class Fit:
         pairs = Pairs(comparer, sample.left, sample.right)
         self.classes = other_classes({field.role for field in fields})
         self.fields = [FieldFit(field, self.classes, conditions, pairs, sample) for field in fields]
+        self._keep_names_to_priors()
         self._sample_size = len(pairs)
         self._kept = np.arange(len(pairs))
         self._weights = sample.weights
@@ -115,6 +118,16 @@ class Fit:
         duplicates = np.zeros(self._sample_size)
         duplicates[self._kept] = self._class_probabilities()[DUPLICATES]
         return duplicates
+
+    def _keep_names_to_priors(self) -> None:
+        """Stop the weights of names from loosening, unless other fields can show that they should.
+
+        Only other fields can tell duplicates with unlike names from strangers with like ones.
+        """
+        names = [fit for fit in self.fields if fit.field.role in PARTS_OF_A_NAME]
+        other_bits = sum(fit.bits_of_agreement for fit in self.fields if fit not in names)
+        for fit in names:
+            fit.keeps_to_priors = other_bits < _BITS_TO_VOUCH_FOR_NAMES
 
     def _class_probabilities(self) -> Floats:
         """Do the E-step: return each pair's posterior probability, with a line for each class."""

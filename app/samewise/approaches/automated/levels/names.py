@@ -68,7 +68,11 @@ class NameLevels:
                 u=0.005,
             ),
             ComparisonLevel(
-                "One is the other's middle name", self._goes_by_middle_name(), m=0.005, u=0.002
+                "One is the other's middle name",
+                self._goes_by_middle_name(),
+                m=0.005,
+                u=0.002,
+                counted=counted,
             ),
             ComparisonLevel(
                 "A like name of the other sex",
@@ -94,7 +98,9 @@ class NameLevels:
             ComparisonLevel("Another name", other_name, m=0.001, u=0.7, traits=Trait.NONE),
             ComparisonLevel("A short form", first_root.same, 0.08, 0.001, _ONE_NAME, counted),
             ComparisonLevel("A slip in spelling", slip, 0.07, 0.001, _ONE_NAME, counted),
-            ComparisonLevel("Similar", all_of(Not(is_initial), similar), m=0.02, u=0.005),
+            ComparisonLevel(
+                "Similar", all_of(Not(is_initial), similar), m=0.02, u=0.005, counted=counted
+            ),
             ComparisonLevel(
                 "Only the initial agrees", same_initial, m=0.002, u=0.02, traits=Trait.NONE
             ),
@@ -129,20 +135,23 @@ class NameLevels:
 
         return FieldComparison.of(
             "Not given",
-            any_of(second.blank, reordered),
-            ComparisonLevel("The same", same, m=0.4, u=0.003, counted=counted),
+            any_of(names.blank, reordered),
+            # In a register of whole names, a missing middle name tells two people apart.
+            ComparisonLevel("Only one has any", second.one_given, 0.3, 0.3, Trait.NONE),
+            ComparisonLevel("Neither has any", second.blank, 0.4, 0.4, Trait.NONE),
+            ComparisonLevel("The same", same, m=0.12, u=0.001, counted=counted),
             ComparisonLevel(
                 "One has more",
                 all_of(shares_a_word, middle.words_within()),
-                m=0.015,
-                u=0.001,
+                m=0.005,
+                u=3e-4,
                 counted=counted,
             ),
             ComparisonLevel(
-                "The initial agrees", all_of(initials_agree, second_fits), m=0.57, u=0.04
+                "The initial agrees", all_of(initials_agree, second_fits), m=0.17, u=0.012
             ),
-            ComparisonLevel("Partly the same", shares_a_word, m=0.002, u=0.002, traits=Trait.NONE),
-            ComparisonLevel("Different", None, m=0.01, u=0.95, traits=Trait.NONE),
+            ComparisonLevel("Partly the same", shares_a_word, m=6e-4, u=6e-4, traits=Trait.NONE),
+            ComparisonLevel("Different", None, m=0.003, u=0.29, traits=Trait.NONE),
         )
 
     def surname(self) -> FieldComparison:
