@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 
 from making import grouping, prepared, records
-from samewise.approaches.automated import sample as automated_sample
-from samewise.approaches.automated.judge import LOWEST_KEPT, AutomatedJudge
-from samewise.approaches.automated.keys import key_parts
-from samewise.approaches.automated.sample import draw_sample
+from samewise.approaches.automated.evidence import LOWEST_KEPT
+from samewise.approaches.automated.people import sample as automated_sample
+from samewise.approaches.automated.people.judge import AutomatedJudge
+from samewise.approaches.automated.people.keys import key_parts
+from samewise.approaches.automated.people.sample import draw_sample
 from samewise.approaches.automated.settings import Automated
 from samewise.approaches.registry import settings_from_json
 from samewise.core.errors import CancelledError, SamewiseError

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from samewise.matching.evidence import IDENTICAL_VERDICT, Bar, Chart, Evidence, Factor
 
+# A pair with a lower score than this is not even kept as a near miss.
+LOWEST_KEPT = 3.0
 # A lighter clue is in the chart, but is not named as a factor.
 _LIGHTEST_FACTOR_BITS = 0.5
 _LEGEND = (

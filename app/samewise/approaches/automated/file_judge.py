@@ -7,17 +7,17 @@ from dataclasses import replace
 
 import numpy as np
 
+from samewise.approaches.automated.checks import Checks, all_of
 from samewise.approaches.automated.entities import (
     Entity,
     are_firms_read_as_people,
     are_organisations,
 )
-from samewise.approaches.automated.evidence import Clue, WeightEvidence
+from samewise.approaches.automated.evidence import LOWEST_KEPT, Clue, WeightEvidence
 from samewise.approaches.automated.file_model import FileModel
-from samewise.approaches.automated.judge import LOWEST_KEPT, AutomatedJudge
-from samewise.approaches.automated.levels.checks import Checks, all_of
 from samewise.approaches.automated.organisations.judge import OrganisationJudge
 from samewise.approaches.automated.organisations.sites import SiteLevel, Sites
+from samewise.approaches.automated.people.judge import AutomatedJudge
 from samewise.core.arrays import Bools, Ints
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.evidence import Evidence

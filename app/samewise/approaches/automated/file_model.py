@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from samewise.approaches.automated.entities import Entity, are_organisations
-from samewise.approaches.automated.learning import learn_model
-from samewise.approaches.automated.model import Model
 from samewise.approaches.automated.organisations import reviews as organisation_reviews
 from samewise.approaches.automated.organisations.learning import learn_organisations
 from samewise.approaches.automated.organisations.model import OrganisationModel
+from samewise.approaches.automated.people.learning import learn_model
+from samewise.approaches.automated.people.model import Model
+from samewise.approaches.automated.people.reviews import corrected
 from samewise.approaches.automated.repeats import Repeats, learn_repeats
-from samewise.approaches.automated.reviews import corrected
 from samewise.core.arrays import Bools
 from samewise.core.progress import Progress
 from samewise.matching.clustering.procedure import Decisions

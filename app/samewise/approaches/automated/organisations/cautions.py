@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from enum import StrEnum
 
-from samewise.approaches.automated.levels.checks import Checks, all_of, any_of, named
+from samewise.approaches.automated.checks import Checks, all_of, any_of, named
 from samewise.approaches.automated.organisations.comparing import Comparisons
 from samewise.rules.comparators.companies import COMPANY_COMPARE, DIFFERENT_WORDS, RELATED_BODY
 from samewise.rules.language.plan import Node, Not

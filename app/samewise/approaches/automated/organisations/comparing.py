@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.approaches.automated.levels.checks import Checks
+from samewise.approaches.automated.checks import Checks
 from samewise.approaches.automated.organisations.details import DetailOutcomes, details_of
 from samewise.approaches.automated.organisations.names import NameLevel, compare_names
 from samewise.approaches.automated.organisations.sites import SiteLevel, Sites

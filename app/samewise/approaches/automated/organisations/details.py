@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.approaches.automated.levels.checks import Checks, Groups, all_of, any_of
+from samewise.approaches.automated.checks import Checks, Groups, all_of, any_of
 from samewise.core.arrays import Ints
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.fields import usual_fields

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from samewise.approaches.automated.evidence import Clue, WeightEvidence
-from samewise.approaches.automated.judge import LOWEST_KEPT
+from samewise.approaches.automated.evidence import LOWEST_KEPT, Clue, WeightEvidence
 from samewise.approaches.automated.organisations.cautions import caution_rules
 from samewise.approaches.automated.organisations.comparing import (
     CELL_SHAPE,

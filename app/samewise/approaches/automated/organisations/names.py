@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.approaches.automated.levels.checks import Checks
+from samewise.approaches.automated.checks import Checks
 from samewise.core.arrays import Bools, Floats, Hashes, Ints, spread
 from samewise.core.hashing import hash_texts
 from samewise.core.progress import chunks

@@ -11,7 +11,7 @@ from samewise.approaches.automated.organisations.cautions import caution_rules
 from samewise.approaches.automated.organisations.comparing import CELL_SHAPE
 from samewise.approaches.automated.organisations.judge import OrganisationJudge
 from samewise.approaches.automated.organisations.model import OrganisationModel
-from samewise.approaches.automated.reviews import is_overruled, logistic_regression
+from samewise.approaches.automated.teaching import is_overruled, logistic_regression
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.comparing.evaluation import Pairs
 

@@ -7,8 +7,8 @@ from itertools import product
 
 import numpy as np
 
-from samewise.approaches.automated.levels.addresses import other_part_of_building
-from samewise.approaches.automated.levels.checks import Checks, Groups, all_of, any_of, named
+from samewise.approaches.automated.buildings import other_part_of_building
+from samewise.approaches.automated.checks import Checks, Groups, all_of, any_of, named
 from samewise.core.arrays import Ints
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.rules.comparators.postcodes import POSTCODE_COMPARE, POSTCODE_COMPATIBLE

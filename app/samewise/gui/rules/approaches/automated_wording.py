@@ -6,13 +6,13 @@ import math
 
 import numpy as np
 
-from samewise.approaches.automated.fields import BLANK
 from samewise.approaches.automated.file_model import FileModel
-from samewise.approaches.automated.model import FieldModel, Model
 from samewise.approaches.automated.organisations.comparing import CELL_SHAPE, Crowding
 from samewise.approaches.automated.organisations.model import OrganisationModel
 from samewise.approaches.automated.organisations.names import NAME_LABELS, NameLevel
 from samewise.approaches.automated.organisations.sites import SITE_LABELS, SiteLevel
+from samewise.approaches.automated.people.fields import BLANK
+from samewise.approaches.automated.people.model import FieldModel, Model
 from samewise.core.wording import listed
 
 FIELD_HEADINGS = ("Field", "How duplicates usually compare", "Evidence", "Weighed together with")

@@ -12,13 +12,19 @@ from itertools import product
 
 import numpy as np
 
-from samewise.approaches.automated.conditions import conditions_of
-from samewise.approaches.automated.field_choice import fields_of
-from samewise.approaches.automated.fields import BLANK, PARTS_OF_A_NAME, Field, FieldRole, Trait
-from samewise.approaches.automated.levels.checks import Checks, any_of
-from samewise.approaches.automated.model import Model
-from samewise.approaches.automated.presets import Presets
-from samewise.approaches.automated.weighing import Observed, Weigher
+from samewise.approaches.automated.checks import Checks, any_of
+from samewise.approaches.automated.people.conditions import conditions_of
+from samewise.approaches.automated.people.field_choice import fields_of
+from samewise.approaches.automated.people.fields import (
+    BLANK,
+    PARTS_OF_A_NAME,
+    Field,
+    FieldRole,
+    Trait,
+)
+from samewise.approaches.automated.people.model import Model
+from samewise.approaches.automated.people.presets import Presets
+from samewise.approaches.automated.people.weighing import Observed, Weigher
 from samewise.core.arrays import Bools, Floats, Ints
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.fields import usual_fields

@@ -9,12 +9,12 @@ from __future__ import annotations
 
 import numpy as np
 
-from samewise.approaches.automated.conditions import UNKNOWN_ROLES
-from samewise.approaches.automated.evidence import Clue, WeightEvidence
-from samewise.approaches.automated.fields import BLANK, Trait
-from samewise.approaches.automated.model import Model
-from samewise.approaches.automated.scoring import Scorer, Weighed
-from samewise.approaches.automated.weighing import Weigher
+from samewise.approaches.automated.evidence import LOWEST_KEPT, Clue, WeightEvidence
+from samewise.approaches.automated.people.conditions import UNKNOWN_ROLES
+from samewise.approaches.automated.people.fields import BLANK, Trait
+from samewise.approaches.automated.people.model import Model
+from samewise.approaches.automated.people.scoring import Scorer, Weighed
+from samewise.approaches.automated.people.weighing import Weigher
 from samewise.core.arrays import Bools, Floats, Ints
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.identity import TOP_SCORE, Identity, levels_of
@@ -22,7 +22,6 @@ from samewise.matching.judge import Judge, Verdicts
 from samewise.rules.language.plan import NO_MATCH, AnyOf, Named, Node
 from samewise.standardise.elements import Supplied
 
-LOWEST_KEPT = 3.0
 _HIGHEST_ODDS_KEPT = 100 / LOWEST_KEPT - 1
 _THEMES_NEEDED = 2
 _PARTS_OF_A_NAME = 2

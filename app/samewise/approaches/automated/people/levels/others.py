@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from samewise.approaches.automated.fields import ComparisonLevel, FieldComparison, Trait
-from samewise.approaches.automated.levels.checks import Checks, Groups, all_of, any_of, named
+from samewise.approaches.automated.checks import Checks, Groups, all_of, any_of, named
+from samewise.approaches.automated.people.fields import ComparisonLevel, FieldComparison, Trait
 from samewise.rules.comparators.dates import (
     DATE_COMPARE,
     DATE_COMPATIBLE,

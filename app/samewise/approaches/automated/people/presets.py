@@ -10,11 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from enum import StrEnum
 
-from samewise.approaches.automated.levels.checks import FIRST_WORD, Checks, all_of, any_of, named
-from samewise.matching.comparing.evaluation import columns_read
+from samewise.approaches.automated.checks import FIRST_WORD, Checks, all_of, any_of, named
 from samewise.matching.fields import usual_fields
 from samewise.rules.comparators.dates import DATE_COMPARE, DAY_MONTH_MATCH
-from samewise.rules.language.plan import AnyOf, Named, Node, Not, walk
+from samewise.rules.language.plan import AnyOf, Check, Named, Node, Not, walk
 from samewise.rules.presets import preset_keys, preset_rules
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import ADDRESS_ELEMENTS, Element, Modifier
@@ -38,12 +37,15 @@ class Difference(StrEnum):
     BIRTH_DATES = "Different birth dates"
     LIKE_BIRTH_DATES = "Different birth dates that partly agree"
     GENERATIONS = "Different generations"
+    NOTES = "Different notes in the names"
     SEXES = "Different sexes"
     OTHER = "A difference that the presets forbid"
 
 
 # Few relatives differ so slightly, so it takes fewer duplicates to show that these are slips.
 SLIGHT_DIFFERENCES = (Difference.LIKE_FORENAMES, Difference.LIKE_BIRTH_DATES)
+# Whoever wrote these meant to tell two people apart, so no number of them shows otherwise.
+DELIBERATE_DIFFERENCES = (Difference.GENERATIONS, Difference.NOTES)
 
 
 class Presets:
@@ -74,7 +76,8 @@ def _group_by_difference(nevers: tuple[Node, ...], supplied: Supplied) -> dict[D
     groups = defaultdict(list)
     for never in nevers:
         for alternative in _alternatives(never):
-            elements = {column.element for column in columns_read(alternative)}
+            checks = [node for node in walk(alternative) if isinstance(node, Check)]
+            elements = {check.comparison.element for check in checks}
             if not elements.isdisjoint(supplied):
                 groups[_difference_in(elements)].append(alternative)
     rules = {difference: any_of(*alternatives) for difference, alternatives in groups.items()}
@@ -127,6 +130,7 @@ def _difference_in(elements: set[Element]) -> Difference:
         Element.SURNAME: Difference.SURNAMES,
         Element.DATE: Difference.BIRTH_DATES,
         Element.SURNAME_SUFFIX: Difference.GENERATIONS,
+        Element.NAME_NOTE: Difference.NOTES,
         Element.GENDER: Difference.SEXES,
     }
     found = (difference for element, difference in by_element.items() if element in elements)

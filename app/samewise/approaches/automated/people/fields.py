@@ -8,6 +8,7 @@ table that has an axis for each comparison, so with one comparison a cell is jus
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Flag, StrEnum, auto
@@ -69,7 +70,8 @@ class ComparisonLevel(NamedTuple):
 
     `m` and `u` are the priors for its m and u probabilities: the shares of duplicates and of
     strangers that are at this level. `counted` names the elements whose term frequencies adjust
-    its weight, so that agreement on a rare value counts for more.
+    its weight, so that agreement on a rare value counts for more. Its weight for a match is never
+    more than `most_bits`.
     """
 
     label: str
@@ -78,6 +80,7 @@ class ComparisonLevel(NamedTuple):
     u: float
     traits: Trait = Trait.AGREES
     counted: tuple[Element, ...] = ()
+    most_bits: float = math.inf
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,6 +164,11 @@ class Field:
     def counted_elements(self) -> list[frozenset[Element]]:
         """For each cell, the elements whose term frequencies adjust its weight."""
         return [frozenset().union(*(level.counted for level in levels)) for levels in self.cells]
+
+    @cached_property
+    def most_bits(self) -> Floats:
+        """For each cell, the greatest match weight that it may have."""
+        return np.array([min(level.most_bits for level in levels) for levels in self.cells])
 
     @cached_property
     def counts_any(self) -> Bools:

@@ -13,8 +13,8 @@ from functools import reduce
 
 import numpy as np
 
-from samewise.approaches.automated.conditions import UNKNOWN_ROLES, choose_condition
-from samewise.approaches.automated.fields import (
+from samewise.approaches.automated.people.conditions import UNKNOWN_ROLES, choose_condition
+from samewise.approaches.automated.people.fields import (
     BLANK,
     ComparisonLevel,
     Field,
@@ -22,10 +22,10 @@ from samewise.approaches.automated.fields import (
     Outcomes,
     Trait,
 )
-from samewise.approaches.automated.latent_classes import LatentClass, Sharing, related_cells
-from samewise.approaches.automated.model import FieldModel, rounded
-from samewise.approaches.automated.sample import Sample
-from samewise.approaches.automated.weighing import (
+from samewise.approaches.automated.people.latent_classes import LatentClass, Sharing, related_cells
+from samewise.approaches.automated.people.model import FieldModel, rounded
+from samewise.approaches.automated.people.sample import Sample
+from samewise.approaches.automated.people.weighing import (
     COMMONPLACE_U,
     commonness,
     find_entries,
@@ -338,7 +338,7 @@ class FieldFit:
             # Names go together, so one agreement never makes another less likely.
             agreeing = self.field.having(Trait.AGREES)
             u[_CONDITION_MET, agreeing] = u[:, agreeing].max(axis=0)
-        return u
+        return np.maximum(u, self.m * 2**-self.field.most_bits)
 
     def _m_within(self, allowed_cells: Bools | None) -> Floats:
         """Return m, limited to the allowed cells if there is a mask of them."""

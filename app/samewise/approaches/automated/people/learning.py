@@ -11,22 +11,26 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from samewise.approaches.automated.conditions import conditions_of
 from samewise.approaches.automated.decoys import WeightedScores, score_decoys, tighten
-from samewise.approaches.automated.field_choice import fields_of
-from samewise.approaches.automated.field_fit import (
+from samewise.approaches.automated.people.conditions import conditions_of
+from samewise.approaches.automated.people.field_choice import fields_of
+from samewise.approaches.automated.people.field_fit import (
     DUPLICATES,
     FEWEST_PAIRS_TO_OVERRULE,
     FEWEST_TO_LEARN_FROM,
 )
-from samewise.approaches.automated.fields import FieldRole
-from samewise.approaches.automated.judge import AutomatedJudge
-from samewise.approaches.automated.keys import choose_keys, key_parts
-from samewise.approaches.automated.model import Model, rounded
-from samewise.approaches.automated.presets import SLIGHT_DIFFERENCES, Difference, Presets
-from samewise.approaches.automated.sample import Sample, draw_sample
-from samewise.approaches.automated.scoring import Scorer, theme_bits
-from samewise.approaches.automated.training import Fit
+from samewise.approaches.automated.people.fields import FieldRole
+from samewise.approaches.automated.people.judge import AutomatedJudge
+from samewise.approaches.automated.people.keys import choose_keys, key_parts
+from samewise.approaches.automated.people.model import Model, rounded
+from samewise.approaches.automated.people.presets import (
+    DELIBERATE_DIFFERENCES,
+    SLIGHT_DIFFERENCES,
+    Presets,
+)
+from samewise.approaches.automated.people.sample import Sample, draw_sample
+from samewise.approaches.automated.people.scoring import Scorer, theme_bits
+from samewise.approaches.automated.people.training import Fit
 from samewise.core.arrays import Bools, Floats
 from samewise.core.progress import Progress
 from samewise.matching.comparing.evaluation import Pairs
@@ -55,7 +59,14 @@ _MOST_WEIGHT_FACTOR = 20
 
 # A decoy takes each of these from another record. Its address, firm and other text stay together.
 _PARTS_OF_A_DECOY = (
-    (Element.TITLE, Element.FORENAMES, Element.GENDER, Element.SEX, Element.JOINT_NAME),
+    (
+        Element.TITLE,
+        Element.FORENAMES,
+        Element.GENDER,
+        Element.SEX,
+        Element.JOINT_NAME,
+        Element.NAME_NOTE,
+    ),
     (Element.SURNAME, Element.SURNAME_PREFIX, Element.SURNAME_SUFFIX),
     (Element.DATE,),
     EMAIL_ELEMENTS,
@@ -142,7 +153,7 @@ def _overrule_presets(model: Model, likely: _LikelyDuplicates, has_households: b
             least_share = _SHARE_TO_ALLOW_SLIPS
         elif has_households:
             least_share = _SHARE_TO_ALLOW_AMONG_HOUSEHOLDS
-        can_be_allowed = difference is not Difference.GENERATIONS
+        can_be_allowed = difference not in DELIBERATE_DIFFERENCES
         if can_be_allowed and likely.often(likely.pairs.holds(rule), least_share):
             allowed.append(difference.value)
 

@@ -13,8 +13,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from samewise.approaches.automated.fields import BLANK, Field, FieldRole
-from samewise.approaches.automated.levels.checks import FIRST_WORD, Checks, any_of, named
+from samewise.approaches.automated.checks import FIRST_WORD, Checks, any_of, named
+from samewise.approaches.automated.people.fields import BLANK, Field, FieldRole
 from samewise.core.arrays import Bools, Floats, Ints
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.fields import usual_fields

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.approaches.automated.fields import BLANK, Field, FieldRole, Outcomes, Trait
-from samewise.approaches.automated.model import FieldModel
+from samewise.approaches.automated.people.fields import BLANK, Field, FieldRole, Outcomes, Trait
+from samewise.approaches.automated.people.model import FieldModel
 from samewise.core.arrays import Bools, Floats, Ints
 from samewise.core.errors import SamewiseError
 from samewise.matching.comparing.evaluation import Pairs

@@ -11,7 +11,7 @@ from itertools import combinations
 
 import numpy as np
 
-from samewise.approaches.automated.sample import Sample
+from samewise.approaches.automated.people.sample import Sample
 from samewise.core.arrays import Floats, Ints
 from samewise.rules.keys.model import Key, KeyPart
 from samewise.rules.language.key_vocabulary import ALL_GROUPS, Algorithm

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.approaches.automated.fields import Field, FieldRole, Trait
+from samewise.approaches.automated.people.fields import Field, FieldRole, Trait
 from samewise.core.arrays import Bools
 
 

@@ -11,16 +11,16 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from samewise.approaches.automated.field_fit import (
+from samewise.approaches.automated.people.field_fit import (
     DUPLICATES,
     FEWEST_TO_LEARN_FROM,
     STRANGERS,
     FieldFit,
 )
-from samewise.approaches.automated.fields import PARTS_OF_A_NAME, Field
-from samewise.approaches.automated.latent_classes import other_classes
-from samewise.approaches.automated.model import FieldModel
-from samewise.approaches.automated.sample import Sample
+from samewise.approaches.automated.people.fields import PARTS_OF_A_NAME, Field
+from samewise.approaches.automated.people.latent_classes import other_classes
+from samewise.approaches.automated.people.model import FieldModel
+from samewise.approaches.automated.people.sample import Sample
 from samewise.core.arrays import Bools, Floats
 from samewise.core.progress import Progress
 from samewise.matching.comparing.evaluation import Comparer, Pairs

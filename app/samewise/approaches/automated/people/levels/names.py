@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
-from samewise.approaches.automated.fields import ComparisonLevel, FieldComparison, Trait
-from samewise.approaches.automated.levels.checks import FIRST_WORD, Checks, all_of, any_of, named
-from samewise.approaches.automated.presets import Presets
-from samewise.rules.comparators.exact import EXACT_STRING
+from functools import partial
+
+from samewise.approaches.automated.checks import FIRST_WORD, Checks, all_of, any_of, named
+from samewise.approaches.automated.people.fields import ComparisonLevel, FieldComparison, Trait
+from samewise.approaches.automated.people.presets import Presets
 from samewise.rules.comparators.forenames import (
-    DIFFERENT_NAMES,
     FORENAME_COMPARE,
     INITIAL_VS_FULL_NAME,
     INVERTED_NAME_MATCH,
 )
-from samewise.rules.comparators.results import AtLeast, Outcome
+from samewise.rules.comparators.name_words import DIFFERENT_NAMES, SPELLING_VARIANT
+from samewise.rules.comparators.results import AtLeast
 from samewise.rules.comparators.similarity import JARO_WINKLER
-from samewise.rules.language.comparisons import Contains, DelimitedField, SubString
+from samewise.rules.comparators.surnames import (
+    MALE_AND_FEMALE_FORMS,
+    PART_LEFT_OFF,
+    SHARED_PART,
+    SURNAME_COMPARE,
+)
+from samewise.rules.language.comparisons import DelimitedField, SubString
 from samewise.rules.language.plan import Node, Not
 from samewise.standardise.vocabulary import Element, Modifier
 
@@ -35,6 +42,7 @@ class NameLevels:
         self._first = self._forenames.part(FIRST_WORD)
         self._surname = Checks(self._groups, Element.SURNAME)
         self._full_name = Checks(self._groups, Element.FULL_NAME)
+        self._run_together = presets.theme("RunTogether")
         self._half_swapped = self._half_swapped_rule()
         self._swapped = self._swapped_rule()
 
@@ -46,9 +54,12 @@ class NameLevels:
         first_root = roots.part(FIRST_WORD)
         counted = (Element.FORENAMES,)
 
-        other_name = named("OtherName", names.check(FORENAME_COMPARE, DIFFERENT_NAMES))
+        as_written = Checks(self._groups, Element.FORENAMES, modifier=Modifier.DEFAULT)
+        two_names = as_written.check(FORENAME_COMPARE, DIFFERENT_NAMES)
+        other_name = named("OtherName", all_of(two_names, Not(self._run_together)))
         other_sex = Checks(self._groups, Element.GENDER, modifier=Modifier.DERIVED).differs
-        slip = named("Slip", any_of(first.alike(66), names.alike(80)))
+        variant = as_written.part(FIRST_WORD).check(FORENAME_COMPARE, SPELLING_VARIANT)
+        slip = named("Slip", any_of(first.alike(66), variant, self._run_together))
         similar = any_of(first.check(JARO_WINKLER, AtLeast(80)), first_root.alike(75))
         is_initial = first.part(_SECOND_LETTER).blank
         initial_fits = roots.check(FORENAME_COMPARE, INITIAL_VS_FULL_NAME)
@@ -115,31 +126,27 @@ class NameLevels:
         names = self._forenames
         middle = names.part(_AFTER_FIRST_WORD)
         second = names.part(_SECOND_WORD)
-        third = middle.part(_SECOND_WORD)
         counted = (Element.FORENAMES,)
 
         inverted = names.check(FORENAME_COMPARE, INVERTED_NAME_MATCH)
         moved = any_of(self._goes_by_middle_name(), self._half_swapped, self._swapped)
-        reordered = all_of(self._first.differs, any_of(inverted, moved))
+        reordered = all_of(self._first.differs, any_of(inverted, moved, self._run_together))
         is_initial = second.part(_SECOND_LETTER).blank
-        # In a long name a slip is a small share of the letters, and another word may be too.
-        short_slip = all_of(third.check(EXACT_STRING, Outcome.NONE_POPULATED), middle.alike(75))
-        same = all_of(Not(is_initial), any_of(middle.same, short_slip, middle.alike(88)))
+        same = all_of(Not(is_initial), any_of(middle.same, middle.edits(1), middle.alike(88)))
+        conflict = named("Conflict", self._presets.theme("OtherMiddleName"))
         shares_a_word = named("SharesAWord", middle.shares_a_word())
-        initials_agree = all_of(
-            second.part(_FIRST_LETTER).same,
-            Not(third.part(_FIRST_LETTER).differs),
-            any_of(is_initial, third.part(_SECOND_LETTER).one_given, Not(third.differs)),
-        )
-        second_fits = any_of(is_initial, second.alike(60), second.part(Contains()).same)
 
         return FieldComparison.of(
             "Not given",
             any_of(names.blank, reordered),
             # In a register of whole names, a missing middle name tells two people apart.
-            ComparisonLevel("Only one has any", second.one_given, 0.3, 0.3, Trait.NONE),
-            ComparisonLevel("Neither has any", second.blank, 0.4, 0.4, Trait.NONE),
-            ComparisonLevel("The same", same, m=0.12, u=0.001, counted=counted),
+            ComparisonLevel(
+                "Only one has any", second.one_given, 0.3, 0.3, Trait.NONE, most_bits=0
+            ),
+            ComparisonLevel("Neither has any", second.blank, 0.4, 0.4, Trait.NONE, most_bits=2),
+            ComparisonLevel(
+                "The same", all_of(same, Not(conflict)), m=0.12, u=0.001, counted=counted
+            ),
             ComparisonLevel(
                 "One has more",
                 all_of(shares_a_word, middle.words_within()),
@@ -147,41 +154,41 @@ class NameLevels:
                 u=3e-4,
                 counted=counted,
             ),
+            ComparisonLevel("The initial agrees", Not(conflict), m=0.17, u=0.012),
             ComparisonLevel(
-                "The initial agrees", all_of(initials_agree, second_fits), m=0.17, u=0.012
+                "Partly the same", any_of(same, shares_a_word), m=6e-4, u=6e-4, traits=Trait.NONE
             ),
-            ComparisonLevel("Partly the same", shares_a_word, m=6e-4, u=6e-4, traits=Trait.NONE),
             ComparisonLevel("Different", None, m=0.003, u=0.29, traits=Trait.NONE),
         )
 
     def surname(self) -> FieldComparison:
         """Return the levels for the surname. Swapped names are weighed with the forename."""
         surname = self._surname
+        as_written = Checks(self._groups, Element.SURNAME, modifier=Modifier.DEFAULT)
+        compare = partial(as_written.check, SURNAME_COMPARE)
         counted = (Element.SURNAME,)
-        slip = all_of(surname.edits(1), surname.alike(66))
+
+        one_edit = all_of(surname.edits(1), surname.alike(66))
+        other_form = compare(SPELLING_VARIANT, MALE_AND_FEMALE_FORMS)
+        slip = any_of(all_of(one_edit, Not(compare(DIFFERENT_NAMES))), other_form)
+        is_within = all_of(self._first.same, self._full_name.words_within())
+        part_left_off = any_of(compare(PART_LEFT_OFF), is_within)
+        # Garcia Lopez and Garcia Perez are spelt much alike, but are two names.
+        one_part_of_two = all_of(compare(SHARED_PART), Not(surname.alike(85)))
         same_start = surname.part(SubString(0, 3)).same
         same_end = surname.part(SubString(-3, 0)).same
-
-        as_written = Checks(self._groups, Element.SURNAME, modifier=Modifier.DEFAULT)
-        second_part = as_written.part(DelimitedField("[- ]", 1))
-        either_is_double = Not(second_part.check(EXACT_STRING, Outcome.NONE_POPULATED))
-        part_of_double_name = any_of(
-            all_of(either_is_double, surname.part(Contains()).same),
-            all_of(self._first.same, self._full_name.words_within()),
-        )
-        # Garcia Lopez and Garcia Perez are spelt much alike, but are two names.
-        one_part_of_two = all_of(
-            Not(second_part.blank), as_written.shares_a_word(), Not(surname.alike(85))
-        )
 
         return FieldComparison.of(
             "Not given, or swapped",
             any_of(surname.blank, self._swapped),
             ComparisonLevel("The same", surname.same, 0.86, 0.001, _ONE_NAME, counted),
             ComparisonLevel("A slip in spelling", slip, 0.08, 3e-4, _ONE_NAME, counted),
+            ComparisonLevel(
+                "Another name, spelt much alike", one_edit, 0.001, 1e-4, Trait.DOUBTS, counted
+            ),
             ComparisonLevel("One of the other's forenames", self._half_swapped, m=0.005, u=0.001),
             ComparisonLevel(
-                "Part of a double name", part_of_double_name, 0.005, 5e-5, _ONE_NAME, counted
+                "Part of a double name", part_left_off, 0.005, 5e-5, _ONE_NAME, counted
             ),
             ComparisonLevel(
                 "One part of two agrees", one_part_of_two, m=0.001, u=1e-4, traits=Trait.DOUBTS

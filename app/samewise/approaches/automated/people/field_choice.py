@@ -6,11 +6,14 @@ from collections.abc import Callable
 from functools import partial
 from itertools import product
 
-from samewise.approaches.automated.fields import Field, FieldComparison, FieldRole, Pairing
-from samewise.approaches.automated.levels.addresses import place_comparison, street_comparison
-from samewise.approaches.automated.levels.checks import Groups
-from samewise.approaches.automated.levels.names import NameLevels
-from samewise.approaches.automated.levels.others import (
+from samewise.approaches.automated.checks import Groups
+from samewise.approaches.automated.people.fields import Field, FieldComparison, FieldRole, Pairing
+from samewise.approaches.automated.people.levels.addresses import (
+    place_comparison,
+    street_comparison,
+)
+from samewise.approaches.automated.people.levels.names import NameLevels
+from samewise.approaches.automated.people.levels.others import (
     company_comparison,
     date_comparison,
     email_comparison,
@@ -18,8 +21,8 @@ from samewise.approaches.automated.levels.others import (
     phone_comparison,
     text_comparison,
 )
-from samewise.approaches.automated.name_rarity import first_name_share, middle_name_share
-from samewise.approaches.automated.presets import Presets
+from samewise.approaches.automated.people.name_rarity import first_name_share, middle_name_share
+from samewise.approaches.automated.people.presets import Presets
 from samewise.matching.fields import usual_fields
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element

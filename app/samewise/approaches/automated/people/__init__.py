@@ -1,0 +1,1 @@
+"""The automated model for people. `learning` runs the steps, and `judge` applies the result."""
