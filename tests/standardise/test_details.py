@@ -5,7 +5,7 @@ import pytest
 from making import records
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
-from samewise.standardise.pipeline import standardise
+from samewise.standardise.pipeline import element_table, standardise
 from samewise.standardise.vocabulary import Element, Modifier
 
 
@@ -128,3 +128,11 @@ def test_partial_and_foreign_dates():
 def test_a_year_that_many_people_share_is_no_placeholder():
     rows = [f"Jo {first}{second}ley | 1980" for first in "BCDF" for second in "aeiou"]
     assert values("NAME DATE", [*rows, "Jo Platt | 1900"], Element.DATE) == ["1980"] * 20 + [""]
+
+
+def test_the_table_of_elements_has_every_value_of_a_cell():
+    rows = ["a@x.org; B <b@y.org> | 0113 496 0111 / 0113 496 0222", "c@z.org | 0113 496 0333 x12"]
+    elements, _ = standardise(records("EMAIL PHONE", rows), "GBR", Lexicon())
+    table = element_table(elements).to_pydict()
+    assert (table["EMAIL"], table["EMAIL_2"]) == (["A@X.ORG", "C@Z.ORG"], ["B@Y.ORG", ""])
+    assert table["PHONE_2"] == ["01134960222", ""]

@@ -163,7 +163,7 @@ def _elements_after_copying(
         source_rows = np.where(is_copied, other, edited)
         return elements.own(name).take(np.concatenate([source_rows, other]))
 
-    names: list[ColumnName] = []
+    names = elements.further_names
     for element, groups in elements.supplied.items():
         for group in groups:
             names += [ColumnName(element, modifier, group) for modifier in Modifier]

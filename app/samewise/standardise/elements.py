@@ -66,6 +66,11 @@ class Elements:
         """The names of the columns that can hold a value."""
         return list(self._own)
 
+    @property
+    def further_names(self) -> list[ColumnName]:
+        """The names of the columns that hold the second and later values of cells."""
+        return [name for name in self._own if name.position]
+
     def own(self, name: ColumnName) -> TextColumn:
         """Return a column that is blank wherever its modifier has no value of its own."""
         column = self._own.get(name, self._blank)

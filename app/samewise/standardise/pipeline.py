@@ -126,7 +126,7 @@ def element_table(elements: Elements, modifiers: bool = False) -> pa.Table:
     """Return a table of the elements, with headers such as SURNAME and SURNAME:Spouse.
 
     With `modifiers` it also has a column such as SURNAME.STANDARDSPELLING for each modifier that
-    has a value in some row. Root names have " | " between them.
+    has a value in some row. Root names have " | " between them. A cell's second email is in EMAIL_2.
     """
     groups = {"": None}
     for supplying_groups in elements.supplied.values():
@@ -141,6 +141,10 @@ def element_table(elements: Elements, modifiers: bool = False) -> pa.Table:
             table[_header(name)] = elements.own(name).decode()
             if modifiers:
                 table |= _modifier_columns(elements, name)
+
+    for name in elements.further_names:
+        if modifiers or name.modifier is Modifier.DEFAULT:
+            table[_header(name)] = elements.own(name).decode()
     return pa.table(table)
 
 
@@ -163,6 +167,8 @@ def _modifier_columns(elements: Elements, plain: ColumnName) -> dict[str, pa.Str
 
 def _header(name: ColumnName) -> str:
     header = name.element.name
+    if name.position:
+        header += f"_{name.position + 1}"
     if name.modifier is not Modifier.DEFAULT:
         header += f".{name.modifier.upper()}"
     if name.group:

@@ -82,7 +82,10 @@ class _Details:
     ) -> list[TextColumn]:
         """Return all the columns of an element, such as the home phone and the mobile."""
         tag_groups = self._elements.supplied.get(element, ("",))
-        return [self._elements.column(element, modifier, group) for group in tag_groups]
+        columns = [self._elements.column(element, modifier, group) for group in tag_groups]
+        for group in tag_groups:
+            columns += self._elements.further(element, modifier, group)
+        return columns
 
 
 class People:

@@ -104,12 +104,14 @@ def _parse_record(preparation: Preparation, record_row: int, progress: Progress)
         if element is Element.HASH:
             continue
         for group in elements.supplied.get(element, ()):
-            names = [ColumnName(element, modifier, group) for modifier in Modifier]
-            # The first modifier leaves the value as it was parsed.
-            parsed, *modified = [elements.own(name)[0] for name in names]
-            other_forms = _other_forms(parsed, modified)
-            if parsed or other_forms:
-                parts.append((_part_name(element, group), parsed, ", ".join(other_forms)))
+            value_count = 1 + len(elements.further(element, Modifier.DEFAULT, group))
+            for position in range(value_count):
+                names = [ColumnName(element, modifier, group, position) for modifier in Modifier]
+                # The first modifier leaves the value as it was parsed.
+                parsed, *modified = [elements.own(name)[0] for name in names]
+                other_forms = _other_forms(parsed, modified)
+                if parsed or other_forms:
+                    parts.append((_part_name(element, group), parsed, ", ".join(other_forms)))
     return parts
 
 

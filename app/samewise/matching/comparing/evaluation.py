@@ -72,6 +72,18 @@ class Comparer:
         right = columns.codes(check.right_group)
         return Operand(left, right, columns.values)
 
+    def telling_codes(self, check: Check, left_row: int, right_row: int) -> tuple[int, int]:
+        """Return the codes to show for a pair: of a value that both hold, or else of each first."""
+        columns = self._columns.of(check.comparison.element, check.comparison.modifier)
+        (left_line,) = columns.every_code(check.left_group, np.array([left_row]))
+        (right_line,) = columns.every_code(check.right_group, np.array([right_row]))
+        left_codes = [int(code) for code in left_line if code]
+        right_codes = [int(code) for code in right_line if code]
+        for code in left_codes:
+            if code in right_codes:
+                return code, code
+        return next(iter(left_codes), 0), next(iter(right_codes), 0)
+
     def holders(self, element: Element, modifier: Modifier, *, capped: bool = False) -> Ints:
         """Return how many records held each code's value when the frequencies were learned."""
         return self._holders[element, modifier, capped]

@@ -137,10 +137,9 @@ class Tracer:
         return self._known_values[cache_key]
 
     def _filtered_values(self, check: Check, filters: tuple[Filter, ...]) -> tuple[str, str]:
-        operand = self._comparer.operand(check)
-        values = operand.values
-        left = operand.left[self._pair.left]
-        right = operand.right[self._pair.right]
+        values = self._comparer.operand(check).values
+        codes = self._comparer.telling_codes(check, self._pair.left[0], self._pair.right[0])
+        left, right = (np.array([code], np.int32) for code in codes)
         # A column whose only value is the blank has nothing to filter.
         if len(values.texts) > 1:
             values, left, right = apply_filters(filters, values, left, right)
