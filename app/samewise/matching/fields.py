@@ -51,6 +51,16 @@ def usual_fields(supplied: Supplied, *wanted: Element) -> list[Field]:
     return fields
 
 
+def own_fields(supplied: Supplied, element: Element) -> list[Field]:
+    """Return the element in its usual group, if records can have it.
+
+    A record can have a company without a column for it, since a column of names can hold firms.
+    """
+    if element is Element.COMPANY and element not in supplied:
+        return [(element, group) for _, group in usual_fields(supplied, Element.SURNAME)]
+    return usual_fields(supplied, element)
+
+
 def holding(elements: Elements, fields: Iterable[Field], rows: Ints) -> Bools:
     """Return whether each row has a value in any of the fields."""
     found = np.zeros(len(rows), bool)

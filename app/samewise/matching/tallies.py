@@ -15,7 +15,7 @@ import numpy as np
 from samewise.core.arrays import Hashes, Ints, find, run_lengths, starts_run
 from samewise.core.hash_sorting import first_occurrences
 from samewise.core.hashing import combine, hash_texts
-from samewise.matching.fields import standardised, usual_fields
+from samewise.matching.fields import own_fields, standardised
 from samewise.rules.comparators.company_words import split_names
 from samewise.standardise.alternatives import Alternatives
 from samewise.standardise.elements import Elements
@@ -31,7 +31,7 @@ class Tally(NamedTuple):
 
 def row_hashes(elements: Elements, element: Element) -> Hashes:
     """Return the hash of each record's value in the element's usual group, or 0 for a blank."""
-    for field in usual_fields(elements.supplied, element):
+    for field in own_fields(elements.supplied, element):
         column = standardised(elements, field)
         return column.hashes.take(column.codes)
     return np.zeros(len(elements), np.uint64)
@@ -68,7 +68,7 @@ def _count_different(values: Hashes, things: Hashes) -> tuple[Hashes, Ints]:
 
 
 def _count_companies_by_word(elements: Elements) -> tuple[Hashes, Ints]:
-    for field in usual_fields(elements.supplied, Element.COMPANY):
+    for field in own_fields(elements.supplied, Element.COMPANY):
         # Taking every row drops the values that no row uses.
         names = standardised(elements, field).take(np.arange(len(elements)))
         tokens, _ = split_names(names.values)
@@ -93,7 +93,7 @@ def _count_names_by_forenames(elements: Elements) -> tuple[Hashes, Ints]:
 
 def _count_names_by_word(elements: Elements, *, first: bool) -> tuple[Hashes, Ints]:
     """Count the different full names that have each first name, or else each middle name."""
-    for field in usual_fields(elements.supplied, Element.FORENAMES):
+    for field in own_fields(elements.supplied, Element.FORENAMES):
         forenames = standardised(elements, field)
         hashes, counts = _count_names_by_forenames(elements)
         indices, is_used = find(hashes, forenames.hashes)

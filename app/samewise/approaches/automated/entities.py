@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from samewise.core.arrays import Bools, Hashes, Ints
-from samewise.matching.fields import holding, usual_fields
+from samewise.matching.fields import holding, own_fields
 from samewise.rules.text_codes import simplified
 from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import Element, Modifier
@@ -19,16 +19,16 @@ Entity: TypeAlias = Literal["person", "business"]
 def are_organisations(entity: Entity, elements: Elements, rows: Ints) -> Bools:
     """Return whether each row is an organisation."""
     supplied = elements.supplied
-    has_company = holding(elements, usual_fields(supplied, Element.COMPANY), rows)
+    has_company = holding(elements, own_fields(supplied, Element.COMPANY), rows)
     if entity == "person" and not has_company.any():
         return has_company
 
-    has_person = holding(elements, usual_fields(supplied, Element.FORENAMES), rows)
+    has_person = holding(elements, own_fields(supplied, Element.FORENAMES), rows)
     # A firm that stands in a column of names is read as a surname too.
     doubtful = np.flatnonzero(~has_person & has_company)
     surnames = _letters(elements, Element.SURNAME, Modifier.DEFAULT, rows[doubtful])
     companies = _letters(elements, Element.COMPANY, Modifier.DEFAULT, rows[doubtful])
-    has_person |= holding(elements, usual_fields(supplied, Element.SURNAME), rows)
+    has_person |= holding(elements, own_fields(supplied, Element.SURNAME), rows)
     has_person[doubtful[surnames == companies]] = False
 
     if entity == "person":
@@ -50,7 +50,7 @@ def are_firms_read_as_people(elements: Elements, people: Ints, firms: Ints) -> B
 
 def _letters(elements: Elements, element: Element, modifier: Modifier, rows: Ints) -> Hashes:
     """Return a hash of the letters and digits of each row's value, or 0 for a blank."""
-    for _, group in usual_fields(elements.supplied, element):
+    for _, group in own_fields(elements.supplied, element):
         if len(rows):
             column = elements.column(element, modifier, group).take(rows).map(simplified)
             return column.hashes.take(column.codes)

@@ -21,7 +21,7 @@ from samewise.approaches.automated.people.judge import AutomatedJudge
 from samewise.core.arrays import Bools, Ints
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.evidence import Evidence
-from samewise.matching.fields import usual_fields
+from samewise.matching.fields import own_fields
 from samewise.matching.judge import Judge, Verdicts
 from samewise.rules.language.plan import NO_MATCH, Named, Node, Not
 from samewise.standardise.elements import Supplied
@@ -140,7 +140,7 @@ class MixedJudge(Judge):
 
 def _unless_given(element: Element, supplied: Supplied, never: Node) -> Node:
     """Return the rule, for only the pairs in which neither record has the element."""
-    for _, group in usual_fields(supplied, element):
+    for _, group in own_fields(supplied, element):
         checks = Checks((group, group), element)
         limited = all_of(checks.blank, Not(checks.one_given), never)
         return Named(never.name, 0, limited) if isinstance(never, Named) else limited

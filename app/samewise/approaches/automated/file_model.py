@@ -18,6 +18,7 @@ from samewise.approaches.automated.repeats import Repeats, learn_repeats
 from samewise.core.arrays import Bools
 from samewise.core.progress import Progress
 from samewise.matching.clustering.procedure import Decisions
+from samewise.matching.fields import own_fields
 from samewise.matching.prepared import Prepared
 from samewise.standardise.vocabulary import Element
 
@@ -94,7 +95,7 @@ def learn_file(
     elements = prepared.elements
     is_organisation = are_organisations(entity, elements, np.arange(len(elements)))
     count = int(np.count_nonzero(is_organisation))
-    can_be_organisations = Element.COMPANY in elements.supplied
+    can_be_organisations = bool(own_fields(elements.supplied, Element.COMPANY))
 
     organisations = None
     if can_be_organisations and (count or entity == "business"):

@@ -22,7 +22,7 @@ from samewise.core.progress import chunks
 from samewise.core.wording import did_you_mean
 from samewise.matching.blocking.encodings import apply_algorithm, encode
 from samewise.matching.blocking.identity_keys import IdentityKey
-from samewise.matching.fields import holding, usual_fields
+from samewise.matching.fields import holding, own_fields
 from samewise.rules.comparators.company_words import split_names
 from samewise.rules.keys.model import Key, KeyPart, WordPart
 from samewise.rules.language.key_vocabulary import ALL_GROUPS
@@ -142,7 +142,7 @@ class Keyer:
     def _rows_in_scope(self, key: Key, rows: Ints) -> Ints:
         """Return those of the rows that the key applies to."""
         if key.only_without:
-            fields = usual_fields(self._elements.supplied, key.only_without)
+            fields = own_fields(self._elements.supplied, key.only_without)
             rows = rows[~holding(self._elements, fields, rows)]
         if not key.valid_countries:
             return rows

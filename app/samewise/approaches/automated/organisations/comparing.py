@@ -17,7 +17,7 @@ from samewise.approaches.automated.organisations.names import NameLevel, compare
 from samewise.approaches.automated.organisations.sites import SiteLevel, Sites
 from samewise.core.arrays import Bools, Ints
 from samewise.matching.comparing.evaluation import Pairs
-from samewise.matching.fields import usual_fields
+from samewise.matching.fields import own_fields
 from samewise.matching.tallies import (
     COMPANIES_BY_DOOR,
     DOORS_BY_COMPANY,
@@ -65,7 +65,7 @@ class Comparisons:
     """All that is compared of the records that supply some elements."""
 
     def __init__(self, supplied: Supplied) -> None:
-        [(_, self.name_group)] = usual_fields(supplied, Element.COMPANY)
+        [(_, self.name_group)] = own_fields(supplied, Element.COMPANY)
         self.sites = Sites(supplied)
         self.details = details_of(supplied)
 

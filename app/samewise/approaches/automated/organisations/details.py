@@ -141,7 +141,9 @@ def details_of(supplied: Supplied) -> list[Detail]:
         if element in supplied:
             details.append(Detail(label, element, supplied[element], priors))
     for element, group in usual_fields(supplied, Element.SURNAME):
-        details.append(Detail("Contact", element, (group,), _CONTACT))
+        # Without a column for it, the organisation's name is all that the names can hold.
+        if Element.COMPANY in supplied:
+            details.append(Detail("Contact", element, (group,), _CONTACT))
 
     # These mean another thing in each group, so each group is a detail of its own.
     for label, element, priors in (

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from samewise.matching.fields import own_fields
 from samewise.rules.keys.model import Key, KeyPart, WordPart
 from samewise.rules.language.key_vocabulary import ALL_GROUPS, Algorithm
 from samewise.standardise.elements import Supplied
@@ -12,17 +15,9 @@ _MAX_BLOCK_SIZE = 200
 # More names than this at one door, or with one phone, are an agent's clients. Those that are
 # duplicates still share a rare word there.
 _MOST_SHARING = 40
-_LETTERS_OF_NAME = 8
-# Where there are addresses, a word that more names than this hold in one place is no help.
-_MOST_WITH_WORD = 10
-
-_NAME = KeyPart(Element.COMPANY, modifiers=_SPELLING)
-_NAME_START = KeyPart(Element.COMPANY, modifiers=_SPELLING, truncate_to=_LETTERS_OF_NAME)
-_NAME_END = KeyPart(
-    Element.COMPANY, (), _SPELLING, Algorithm.END_SUBSTRING, length=_LETTERS_OF_NAME
+_LETTERS_OF_STREET = KeyPart(
+    Element.MINORSTREET_DESCRIPTION, (ALL_GROUPS,), _SPELLING, truncate_to=5
 )
-_WORD = WordPart(Element.COMPANY, modifiers=_SPELLING, algorithm=Algorithm.NO_CHANGE)
-_STREET = KeyPart(Element.MINORSTREET_DESCRIPTION, (ALL_GROUPS,), _SPELLING, truncate_to=5)
 _NUMBER = KeyPart(Element.MINORSTREET_NUMBER, (ALL_GROUPS,), _SPELLING)
 _BOX = KeyPart(Element.POBOX_NUMBER, (ALL_GROUPS,), _SPELLING)
 _POSTCODE = KeyPart(Element.POSTCODE, (ALL_GROUPS,), _SPELLING, truncate_to=5)
@@ -38,8 +33,14 @@ def organisation_keys(supplied: Supplied, most_word_holders: int) -> tuple[Key, 
     def whole(element: Element) -> KeyPart:
         return KeyPart(element, (ALL_GROUPS,), _SPELLING, Algorithm.NO_CHANGE)
 
+    groups = tuple(group for _, group in own_fields(supplied, Element.COMPANY))
+    name = KeyPart(Element.COMPANY, groups, _SPELLING)
+    start = replace(name, truncate_to=_LETTERS_OF_NAME)
+    end = replace(name, algorithm=Algorithm.END_SUBSTRING, length=_LETTERS_OF_NAME)
+    word = WordPart(Element.COMPANY, groups, _SPELLING, Algorithm.NO_CHANGE)
+
     keys = [
-        Key("Company", (_NAME,), max_block_size=_MAX_BLOCK_SIZE, split_large_blocks=True),
+        Key("Company", (name,), max_block_size=_MAX_BLOCK_SIZE, split_large_blocks=True),
         rare("Identifier", whole(Element.IDENTIFIER)),
         rare("Company's phone", whole(Element.PHONE)),
         rare("Company's email", whole(Element.EMAIL)),
@@ -48,16 +49,18 @@ def organisation_keys(supplied: Supplied, most_word_holders: int) -> tuple[Key, 
         rare("Company's house number + postcode", _NUMBER, _POSTCODE),
         rare("Company's house number + street + town", _NUMBER, _STREET, _TOWN),
         rare("Company's box number + postcode", _BOX, _POSTCODE),
-        rare("Word of company + postcode", _WORD, _POSTCODE, most=_MOST_WITH_WORD),
-        rare("Word of company + town", _WORD, _TOWN, most=_MOST_WITH_WORD),
+        rare("Word of company + postcode", word, _POSTCODE, most=_MOST_WITH_WORD),
+        rare("Word of company + town", word, _TOWN, most=_MOST_WITH_WORD),
     ]
     if Element.POSTCODE not in supplied:
         # Only the name can bring two records together, so a slip in any one place must not matter.
         keys += [
-            rare("Word of company", _WORD, most=most_word_holders),
-            rare("Start of company", _NAME_START, most=most_word_holders),
-            rare("End of company", _NAME_END, most=most_word_holders),
+            rare("Word of company", word, most=most_word_holders),
+            rare("Start of company", start, most=most_word_holders),
+            rare("End of company", end, most=most_word_holders),
         ]
     else:
-        keys.append(rare("Word of company", _WORD, most=_MOST_WITH_WORD // 2))
-    return tuple(key for key in keys if all(part.element in supplied for part in key.parts))
+        keys.append(rare("Word of company", word, most=_MOST_WITH_WORD // 2))
+    return tuple(
+        key for key in keys if all(own_fields(supplied, part.element) for part in key.parts)
+    )
