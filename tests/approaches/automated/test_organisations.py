@@ -55,7 +55,7 @@ def clusters(rows, tags=TAGS, entity="business"):
     [
         ("Harbour & Reef Marine Pty Ltd", "HARBOUR AND REEF MARINE", NameLevel.SAME),
         ("Gist Brocades NV", "Gistbrocades", NameLevel.SAME),
-        ("Koninklijke Verhoef Pompen", "Koninklijke Verhof Pompen", NameLevel.SLIP),
+        ("Koninklijke Verhoef Pompen", "Koninklike Verhoef Pompen", NameLevel.SLIP),
         ("Granite Valley Medical Center", "GVMC", NameLevel.MOSTLY_WITHIN),
         ("Reavis", "Reavis William Claude Infants", NameLevel.WITHIN),
         ("Orrell Holdings", "Orrell Trading", NameLevel.OTHER_KIND),

@@ -29,8 +29,10 @@ _PRIOR_RECORDS = 100
 _LEAST_FACTOR = 0.02
 # A factor above this changes too little to be worth having.
 _MOST_FACTOR = 0.7
-_LEAST_SHARE_OF_THRESHOLD = 0.2
-_EVEN_ODDS = 50
+# A record may join two or three others by matching one, since it may have too little in it to be
+# compared with the rest.
+_USUAL_LEAST_MEAN = 25
+_LOWEST_LEAST_MEAN = 10
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,8 @@ class Repeats:
 
         The more records an entity has, the more unlike its first and its last may be.
         """
-        share = max(1 / (1 + self.duplicates_per_record), _LEAST_SHARE_OF_THRESHOLD)
-        least_mean = min(threshold, _EVEN_ODDS) * share
+        least_mean = max(_USUAL_LEAST_MEAN / max(self.duplicates_per_record, 1), _LOWEST_LEAST_MEAN)
+        least_mean = min(least_mean, threshold)
         return Linkage(threshold, least_mean, self.taken_factor, self.source_factors)
 
 

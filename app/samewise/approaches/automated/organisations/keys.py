@@ -15,9 +15,11 @@ _MAX_BLOCK_SIZE = 200
 # More names than this at one door, or with one phone, are an agent's clients. Those that are
 # duplicates still share a rare word there.
 _MOST_SHARING = 40
-_LETTERS_OF_STREET = KeyPart(
-    Element.MINORSTREET_DESCRIPTION, (ALL_GROUPS,), _SPELLING, truncate_to=5
-)
+_LETTERS_OF_NAME = 8
+# Where there are addresses, a word that more names than this hold in one place is no help.
+_MOST_WITH_WORD = 10
+
+_STREET = KeyPart(Element.MINORSTREET_DESCRIPTION, (ALL_GROUPS,), _SPELLING, truncate_to=5)
 _NUMBER = KeyPart(Element.MINORSTREET_NUMBER, (ALL_GROUPS,), _SPELLING)
 _BOX = KeyPart(Element.POBOX_NUMBER, (ALL_GROUPS,), _SPELLING)
 _POSTCODE = KeyPart(Element.POSTCODE, (ALL_GROUPS,), _SPELLING, truncate_to=5)
