@@ -167,3 +167,22 @@ def test_screening_agrees_with_searching_and_changes_nothing(store, monkeypatch)
         )
     assert store.search.screen(Records((file.take(found.matches[:0]),))).matches.tolist() == []
     assert [event.action for event in store.history.events()] == ["build"]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"": [(Tag.IDENTIFIER, "412558031")]},
+        {"ssn": [(Tag.IDENTIFIER, "412 55 8031")]},
+        {"": [(Tag.NAME, "Dana Whitlow"), (Tag.EMAIL, "dana@work.example")]},
+        {"": [(Tag.NAME, "Dana Whitlow"), (Tag.EMAIL, "new@x.example, dw@mail.example")]},
+    ],
+)
+def test_an_identifier_or_any_email_of_a_cell_finds_its_record(path, fields):
+    rows = [
+        "a1 | Dana Whitlow | 412-55-8031 | dw@mail.example; dana@work.example",
+        "a2 | Huw Okell | 530-18-7264 | huw@mail.example",
+    ]
+    (people,) = making.records("UNIQUE_ID NAME IDENTIFIER:SSN EMAIL", rows).sources
+    with built(path, people, settings=load_preset("USA_Contact_Default")) as store:
+        assert hits(store.search.by_fields(fields)) == ["a1"]

@@ -126,7 +126,8 @@ def element_table(elements: Elements, modifiers: bool = False) -> pa.Table:
     """Return a table of the elements, with headers such as SURNAME and SURNAME:Spouse.
 
     With `modifiers` it also has a column such as SURNAME.STANDARDSPELLING for each modifier that
-    has a value in some row. Root names have " | " between them. A cell's second email is in EMAIL_2.
+    has a value in some row. Root names have " | " between them.
+    The second email of a cell is in EMAIL_2, and so on.
     """
     groups = {"": None}
     for supplying_groups in elements.supplied.values():

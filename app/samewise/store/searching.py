@@ -30,6 +30,7 @@ from samewise.screening.joining import LIMIT_FACTOR
 from samewise.screening.results import Screened
 from samewise.screening.tagging import with_text_columns
 from samewise.standardise.elements import Elements, Supplied
+from samewise.standardise.vocabulary import Element
 from samewise.store import reading
 from samewise.store.block_index import CandidatePairs
 from samewise.store.config import StoreConfig
@@ -79,6 +80,7 @@ class Search:
         compiled = self.config.compiled
         choice = self._choice()
         _check_groups(self.config, query)
+        query = _with_every_kind(query, compiled.supplied)
         context = replace(self.config.context, country=choice.country)
         elements = Prepared.within(context, Records((query,))).elements
         elements.supplied = _supplied_by_either(compiled.supplied, elements.supplied)
@@ -243,6 +245,16 @@ def _supplied_by_either(stored: Supplied, query: Supplied) -> Supplied:
     for element, groups in query.items():
         supplied[element] = tuple(dict.fromkeys([*stored.get(element, ()), *groups]))
     return supplied
+
+
+def _with_every_kind(query: Source, supplied: Supplied) -> Source:
+    """Return the query with an identifier of no stated kind tagged as each kind of the store."""
+    identifiers = {tagged.group: tagged for tagged in query.tags if tagged.tag is Tag.IDENTIFIER}
+    kinds = supplied.get(Element.IDENTIFIER, ())
+    if "" not in identifiers or "" in kinds:
+        return query
+    added = [replace(identifiers[""], group=kind) for kind in kinds if kind not in identifiers]
+    return query.tagged([*query.tags, *added])
 
 
 def _check_groups(config: StoreConfig, query: Source) -> None:

@@ -26,7 +26,9 @@ from samewise.standardise.tokens import Letters, Tokens
 
 # The shortest words that may hold one slip, and two.
 _LENGTH_FOR_ONE_SLIP = 4
-_LENGTH_FOR_TWO_SLIPS = 9
+_LENGTH_FOR_TWO_SLIPS = 10
+# A shorter start of a word, but for an initial, is as likely to be a word of its own.
+_SHORTEST_ABBREVIATION = 4
 # A run of one of the scripts that put no spaces between words.
 _UNSPACED_RUN = r"([\p{Han}\p{Hiragana}]+|[\p{Katakana}ー]+|\p{Thai}+|\p{Hangul}+)"
 
@@ -227,6 +229,8 @@ def _are_spelt_alike(names: Names, left: Ints, right: Ints) -> Bools:
     right_words = names.words[right]
     are_alike = np.strings.startswith(left_words, right_words)
     are_alike |= np.strings.startswith(right_words, left_words)
+    shorter = np.minimum(names.lengths[left], names.lengths[right])
+    are_alike &= (shorter == 1) | (shorter >= _SHORTEST_ABBREVIATION)
 
     longer = np.maximum(names.lengths[left], names.lengths[right])
     allowed = np.digitize(longer, (_LENGTH_FOR_ONE_SLIP, _LENGTH_FOR_TWO_SLIPS))
