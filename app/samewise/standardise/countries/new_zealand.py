@@ -71,9 +71,10 @@ _REGIONS = (
 _CLUES = Clues(
     by_tag={
         Tag.COUNTRY: "NZL?|New Zealand|Aotearoa",
+        Tag.POSTCODE: r"\d{4}",
         Tag.PROVINCE: _REGIONS,
         Tag.PHONE: r"(\+|00)64.*|0[34679]\d{7}|02[12]\d{6}",
-        Tag.ADDRESS: rf"Auckland|.*\b({_CITIES})\W+\d{{4}}\b\D*",
+        Tag.ADDRESS: rf"{_CITIES}|.*\b({_CITIES})\W+\d{{4}}\b\D*",
         Tag.EMAIL: r".*\.nz",
     },
     counties=_REGIONS,
