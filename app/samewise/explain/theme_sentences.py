@@ -23,6 +23,7 @@ _COMPARING_THEMES = {
     "WholeBirthday": "whole birth dates",
     "SameIdentifier": "identifiers",
     "SameWebsite": "websites",
+    "NoSlips": "words of the company names",
     "Misspelt": "spellings of the company names",
     "Telephone": "phone numbers",
     "Details": "emails, phone numbers and birth dates",

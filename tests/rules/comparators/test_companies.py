@@ -10,7 +10,8 @@ from samewise.standardise.folding import fold
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.names.companies import plain_companies, standard_companies
 
-SAME = "SameWords WordsContained"
+WITHIN = "WordsContained WordsIncluded"
+SAME = f"SameWords {WITHIN}"
 CASES = [
     ("Müller & Söhne GmbH", "Mueller und Soehne", SAME),
     ("Wal-Mart", "Walmart Inc", SAME),
@@ -18,13 +19,13 @@ CASES = [
     ("Larkmoor Fund II, L.P.", "Larkmoor Fund 2", SAME),
     ("1st Baptist Church", "First Baptist Church", SAME),
     ("山田 電機", "株式会社山田電機", SAME),
-    ("Oaks Hospital", "Oaks Medical Center", "WordsContained"),
-    ("Wal Mart Supercenter", "Walmart", "WordsContained"),
+    ("Oaks Hospital", "Oaks Medical Center", WITHIN),
+    ("Wal Mart Supercenter", "Walmart", WITHIN),
     ("Thornby Crickett Club", "Thornby Cricket", "WordsContained"),
-    ("Thornby Police Department", "Thornby Police", "WordsContained"),
-    ("Walgreens 4417", "Walgreens", "WordsContained"),
-    ("青空珈琲 渋谷店", "青空珈琲", "WordsContained"),
-    ("ร้านมะลิกาแฟ", "มะลิกาแฟ", "WordsContained"),
+    ("Thornby Police Department", "Thornby Police", WITHIN),
+    ("Walgreens 4417", "Walgreens", WITHIN),
+    ("青空珈琲 渋谷店", "青空珈琲", WITHIN),
+    ("ร้านมะลิกาแฟ", "มะลิกาแฟ", WITHIN),
     ("GVMC", "Granite Valley Medical Center", "Acronym"),
     ("G.V. Medical Center", "Granite Valley Medical Center", "Acronym"),
     ("BBC", "British Broadcasting Corporation", "Acronym"),
@@ -38,11 +39,11 @@ CASES = [
     ("Ohio Department of Health", "Ohio Department of Labor", "DifferentWords"),
     ("山田歯科", "山田内科", "DifferentWords"),
     ("Larkmoor Fund VII", "Larkmoor Fund VIII", "DifferentWords RelatedBody"),
-    ("Larkmoor Fund", "Larkmoor Fund II", "WordsContained RelatedBody"),
-    ("Oaks Hospital", "Oaks Hospital Foundation", "WordsContained RelatedBody"),
-    ("Oaks Library", "Friends of the Oaks Library", "WordsContained RelatedBody"),
-    ("Goetheschule", "Förderverein der Goetheschule e.V.", "WordsContained RelatedBody"),
-    ("Arden University", "Arden University Dept of Physics", "WordsContained RelatedBody"),
+    ("Larkmoor Fund", "Larkmoor Fund II", f"{WITHIN} RelatedBody"),
+    ("Oaks Hospital", "Oaks Hospital Foundation", f"{WITHIN} RelatedBody"),
+    ("Oaks Library", "Friends of the Oaks Library", f"{WITHIN} RelatedBody"),
+    ("Goetheschule", "Förderverein der Goetheschule e.V.", f"{WITHIN} RelatedBody"),
+    ("Arden University", "Arden University Dept of Physics", f"{WITHIN} RelatedBody"),
 ]
 
 

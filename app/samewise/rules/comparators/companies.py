@@ -13,6 +13,7 @@ from samewise.rules.comparators.company_words import (
     Names,
     Words,
     names_of,
+    not_found_in,
     share_a_word,
     unmatched_words,
 )
@@ -32,6 +33,12 @@ WORDS_CONTAINED = Outcome(
     "agree in every distinctive word of one",
     "Each distinctive word of one name is in the other, allowing for slips.",
     denial="each have a distinctive word that the other lacks",
+)
+WORDS_INCLUDED = Outcome(
+    "WordsIncluded",
+    "share every distinctive word of one",
+    "As WordsContained, but with no slips, initials or shortened words.",
+    denial="each have a distinctive word that the other lacks or spells otherwise",
 )
 ACRONYM = Outcome(
     "Acronym",
@@ -82,9 +89,20 @@ def _are_other_trades(values: Values, left: Ints, right: Ints) -> Bools:
 
 
 def _words_contained(values: Values, left: Ints, right: Ints) -> Bools:
+    return _is_one_within(values, left, right, unmatched_words(values.fact(names_of), left, right))
+
+
+def _words_included(values: Values, left: Ints, right: Ints) -> Bools:
+    names = values.fact(names_of)
+    sides = (not_found_in(names, left, right), not_found_in(names, right, left))
+    return _is_one_within(values, left, right, sides)
+
+
+def _is_one_within(values: Values, left: Ints, right: Ints, sides: tuple[Words, Words]) -> Bools:
+    """Return whether either name has no distinctive word among its side's unmatched ones."""
     names = values.fact(names_of)
     contained = np.zeros(len(left), bool)
-    for unmatched in unmatched_words(names, left, right):
+    for unmatched in sides:
         contained |= _count_role(names, unmatched, WordRole.DISTINCTIVE, len(left)) == 0
     # Initials and likenesses alone show too little.
     contained[contained] = share_a_word(names, left[contained], right[contained])
@@ -139,6 +157,7 @@ COMPANY_COMPARE = Comparator(
     own_outcomes={
         SAME_WORDS: _same_words,
         WORDS_CONTAINED: _words_contained,
+        WORDS_INCLUDED: _words_included,
         ACRONYM: is_acronym,
         DIFFERENT_WORDS: _different_words,
         RELATED_BODY: _are_related_bodies,

@@ -148,8 +148,8 @@ def _number_pattern() -> str:
 
 def unmatched_words(names: Names, left: Ints, right: Ints) -> tuple[Words, Words]:
     """Return the unmatched words of the left names and of the right names."""
-    left_words = _not_found_in(names, left, right)
-    right_words = _not_found_in(names, right, left)
+    left_words = not_found_in(names, left, right)
+    right_words = not_found_in(names, right, left)
 
     # Every remaining left word meets every remaining right word of its pair.
     counts = np.bincount(right_words.pairs, minlength=len(left))
@@ -184,7 +184,8 @@ def _words_of(names: Names, codes: Ints) -> Words:
     return Words(pairs, spread(names.tokens.offsets[codes], counts))
 
 
-def _not_found_in(names: Names, codes: Ints, other_codes: Ints) -> Words:
+def not_found_in(names: Names, codes: Ints, other_codes: Ints) -> Words:
+    """Return the words of each name that the other lacks, with no allowance for slips."""
     words = _words_of(names, codes)
     return words.keep(~_are_found(names, words, other_codes))
 
