@@ -93,7 +93,7 @@ def _names_say_reversed(texts: TextColumn, implied: TextColumn, male: str, femal
 
 @cache
 def _sex_of_word() -> dict[str, str]:
-    table = {}
+    table: dict[str, str] = {}
     for sex, list_name in ((MALE, "male"), (FEMALE, "female")):
         table |= dict.fromkeys(map(fold_text, word_lists.entries("sexes", list_name)), sex)
     return table

@@ -59,9 +59,25 @@ def test_legal_forms(text, standard, form):
 
 
 @pytest.mark.parametrize(
-    "text", ["Bäckerei Kraus", "Pharmacie du Port", "Talleres Olvera", "Stichting De Linde"]
+    "text",
+    [
+        "Bäckerei Kraus",
+        "Pharmacie du Port",
+        "Talleres Olvera",
+        "Stichting De Linde",
+        "Jansen Bouw B.V.",
+        "Kraus Maschinenbau AG",
+        "Olvera Textiles, S.A. de C.V.",
+        "株式会社山田",
+        "ООО Ромашка",
+    ],
 )
 def test_a_foreign_firm_in_a_column_of_names(text):
     row = standardised("NAME", [text])[0]
     assert row["COMPANY"]
     assert not row.get("FORENAMES")
+
+
+@pytest.mark.parametrize("text", ["Jansen B.V.", "Van Dijk B.V.", "B.V. Raman", "Mr Huw Okell KG"])
+def test_initials_are_no_legal_form(text):
+    assert not standardised("NAME", [text])[0].get("COMPANY")

@@ -12,11 +12,19 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from samewise.core import word_lists
 from samewise.core.arrays import Bools, Ints
 from samewise.standardise.folding import fold_text
-from samewise.standardise.texts import LAST_ASCII, bytes_of, each_distinct, rewrite, rows_holding
+from samewise.standardise.texts import (
+    LAST_ASCII,
+    bytes_of,
+    each_distinct,
+    rewrite,
+    rows_holding,
+    to_bools,
+)
 from samewise.standardise.tokens import Tokens, places_in
 
 # A plain name has no punctuation, so no word of its own ends in this.
@@ -57,6 +65,12 @@ def with_forms_marked(names: pa.StringArray) -> pa.StringArray:
     ends_in_form &= are_among(ends - 2, forms.last_but_one_words)
     is_suspect[rows] |= ends_in_form | are_among(tokens.offsets[rows], forms.first_words)
     return rewrite(names, is_suspect, each_distinct(_mark_forms))
+
+
+def have_foreign_form(folded: pa.StringArray) -> Bools:
+    """Mark the names that hold a legal form in one of the scripts that have no spaces."""
+    pattern = "|".join(_short_forms("unspaced_forms"))
+    return to_bools(pc.match_substring_regex(folded, rf"{pattern}|\([株有주]\)"))
 
 
 def one_word_forms() -> list[str]:
@@ -164,6 +178,7 @@ def _published_forms() -> list[list[str]]:
     return forms
 
 
+@cache
 def _short_forms(list_name: str) -> dict[str, str]:
     table = word_lists.standard_forms(_WORD_FILE, list_name)
     return {fold_text(form.replace("_", " ")): fold_text(short) for form, short in table.items()}

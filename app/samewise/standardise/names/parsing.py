@@ -16,6 +16,7 @@ from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 from samewise.standardise.names.classes import Role
 from samewise.standardise.names.classifying import COLUMN_BREAK, are_initials, name_classifier
 from samewise.standardise.names.companies import plain_companies
+from samewise.standardise.names.firms import are_firms
 from samewise.standardise.names.forms import plain_title
 from samewise.standardise.names.notes import plain_note
 from samewise.standardise.names.ordering import with_comma_after_capitals
@@ -25,6 +26,7 @@ from samewise.standardise.names.splitting import LONGEST_NAME, split_names
 from samewise.standardise.placeholders import Screen
 from samewise.standardise.texts import (
     BLANK,
+    blanked,
     byte_set,
     bytes_of,
     joined,
@@ -64,7 +66,21 @@ _MOST_INITIALS = 3
 
 def parse_names(fields: NameFields, screen: Screen, lexicon: Lexicon) -> dict[Element, TextColumn]:
     """Return the plain elements that any row's name has, from the raw columns of each name tag."""
-    tokens = split_names(_joined_columns(fields, screen))
+    names = _joined_columns(fields, screen)
+    if fields.keys() != {Tag.NAME}:
+        return _parse_words(names, lexicon)
+
+    is_firm = are_firms(names)
+    elements = _parse_words(blanked(names, is_firm), lexicon)
+    if is_firm.any():
+        firms = TextColumn.encode(blanked(names, ~is_firm)).map(plain_companies)
+        for element in (Element.COMPANY, Element.SURNAME):
+            elements[element] = firms.or_else(elements.get(element, firms))
+    return elements
+
+
+def _parse_words(names: pa.StringArray, lexicon: Lexicon) -> dict[Element, TextColumn]:
+    tokens = split_names(names)
     classes = name_classifier(lexicon.not_placeholders).classify(romanised(tokens.words))
     roles = _RESOLVER.roles(tokens, classes.take(tokens.codes))
 
