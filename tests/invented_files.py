@@ -135,6 +135,11 @@ def invented_row(language, chance, number):
         "code": digits("A#####"),
         "title": pick("Mr,Mrs,Ms,Dr"),
         "first": first,
+        "first_or_blank": sometimes(first),
+        "place": pick("Krippe ,Hort ")
+        + pick("Zwergen,Sonnen,Wald,Igel")
+        + pick("nest,land,hof,bau"),
+        "day": str(chance.randint(1, 28)),
         "middle": sometimes(pick(language.forenames)),
         "initial": f"{first[0]}.",
         "particle": sometimes(pick("van,de,van der")),

@@ -34,6 +34,7 @@ class Part(StrEnum):
     OCCUPATION = "occupation"
     CATEGORY = "category"
     OFFICER = "officer"
+    TRAIT = "trait"  # anything else that stays true of a person, such as a nationality
     TITLE = "title"
     FIRST = "first"
     MIDDLE = "middle"
@@ -71,7 +72,14 @@ _PARTS_OF_TAG = {
     Tag.DATE_MONTH: (Part.BIRTH_MONTH,),
     Tag.DATE_DAY: (Part.BIRTH_DAY,),
     Tag.SEX: (Part.SEX,),
-    Tag.GENERIC_STRING: (Part.BIRTH_PLACE, Part.AGE, Part.OCCUPATION, Part.CATEGORY, Part.OFFICER),
+    Tag.GENERIC_STRING: (
+        Part.BIRTH_PLACE,
+        Part.AGE,
+        Part.OCCUPATION,
+        Part.CATEGORY,
+        Part.OFFICER,
+        Part.TRAIT,
+    ),
     Tag.TITLE: (Part.TITLE,),
     Tag.FORENAMES: (Part.FIRST, Part.MIDDLE, Part.INITIALS),
     Tag.SURNAME: (Part.PARTICLE, Part.LAST, Part.ONE_SURNAME, Part.SUFFIX),
@@ -234,6 +242,7 @@ def read_header(header: str) -> Meaning | None:
         return Meaning(id_part, tuple(words[:-1]), number)
 
     other_words = words[: run.start] + words[run.end :]
+    other_words = [word for word in other_words if not _is_link(word, words)]
     if _is_about_something_else(words, run, other_words):
         return None
     owner = tuple(word for word in dict.fromkeys(other_words) if _names_an_owner(word, run.part))
@@ -245,6 +254,11 @@ def read_header(header: str) -> Meaning | None:
 def names_something_else(header: str) -> bool:
     """Return whether a header has a word such as Status or Notes, which nobody is matched on."""
     return not header_list("other_things").isdisjoint(header_words(header))
+
+
+def _is_link(word: str, words: list[str]) -> bool:
+    """Return whether a word joins two others, as in "Nom de la rue" but not in "LA Name"."""
+    return word in header_list("links") and word in words[1:-1]
 
 
 def _names_an_owner(word: str, part: Part) -> bool:
@@ -303,6 +317,8 @@ def _is_about_something_else(words: list[str], run: _Run, other_words: list[str]
     if unrelated or words == ["user", "name"]:
         return True
     if run.part in (Part.TITLE, Part.SUFFIX) and header_list("not_people") & set(other_words):
+        return True
+    if run.part is Part.NAME and header_list("areas").intersection(other_words):
         return True
     if run.part is Part.POSTCODE and "suffix" in other_words:
         return True

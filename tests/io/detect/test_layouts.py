@@ -8,6 +8,7 @@ import pytest
 from invented_files import LANGUAGES, invented_source
 from samewise.core.records import Source
 from samewise.io.detect.tags import Confidence, guess_columns, guess_tags, record_kind
+from samewise.io.files import read_file
 
 
 def read_layouts():
@@ -102,3 +103,12 @@ def test_confidence_follows_how_much_agrees():
     assert (email.confidence, name.confidence) == (Confidence.SURE, Confidence.LIKELY)
     assert birth.is_doubtful
     assert birth.reason == "Its dates are old enough for births."
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_first_row_of_data_is_not_taken_for_a_header(language, tmp_path):
+    kinds = ["last", "first", "line", "town"]
+    rows = invented_source(language, kinds, kinds).table.to_pylist()
+    path = tmp_path / "bare.csv"
+    path.write_text("\n".join(";".join(row.values()) for row in rows), encoding="utf-8")
+    assert len(read_file(path)) == len(rows)

@@ -8,26 +8,18 @@ from samewise.core.records import Source
 from samewise.core.tags import NAME_TAGS, Tag
 from samewise.export.flags import phrases
 from samewise.export.flags.words import header_words
+from samewise.io.detect.tags.parties import RELATIVE, ROLE, party_pattern
 
 _ROWS_SAMPLED = 50
 
 # These are never the row's own person, unless the header of the row's name says that they are.
 OTHER_PARTY = (
-    r"(?:spouse|partner|husband|wife|father|mother|dad|mum|mom|parent|child|children|son|daughter"
-    r"|brother|sister|sibling|baby|relative|relation|rel\w* indicator"
-    r"|dependa?e?nt|next of kin|nok|guardian|carer|emergency"
-    r"|beneficiary|guarantor|co ?(?:signer|borrower|applicant|owner)|joint|second|secondary"
-    r"|employer|referee|tribute|honou?ree|memory|memorial|memoriam|loved one|testator"
-    r"|pet|animal|dog|cat|horse"
-    r"|ehe(?:partner|gatte|frau|mann)|lebenspartner|tier|conjointe?|epoux|epouse|conyuge|mascota)"
+    rf"(?:{RELATIVE}|relation|rel\w* indicator|co ?(?:signer|borrower|applicant|owner)"
+    rf"|second|secondary|employer|referee|{party_pattern('remembered')})"
 )
 _OTHER_PARTY = re.compile(rf"\b({OTHER_PARTY})s?\b|^(spouse|partner)")
 # These are the row's own person, unless another column holds their name.
-_ROLE = (
-    r"(?:patient|student|pupil|insured|assured|annuitant|member|tenant|landlord|resident|employee"
-    r"|client|customer|owner|holder|donor|debtor|borrower|applicant|contact|keeper|halter|kunde"
-    r"|proprietaire)"
-)
+_ROLE = rf"(?:{ROLE}|contact)"
 _NAME_OF_ROLE = re.compile(
     rf"^({_ROLE})(?: s)? (?:first ?|last ?|full ?|sur|fore)?name$|^name of ({_ROLE})$"
 )
@@ -35,10 +27,7 @@ _OWNER = re.compile(r"owner|client|customer|keeper|contact|holder|halter|kunde|p
 
 # A row may have several people in one role, as with "Tenant 1" and "Tenant 2".
 _FIRST_PARTY = "1"
-_NUMBERED_ROLE = (
-    rf"(?:{_ROLE}|person|adult|party|occupant|occupier|buyer|seller|vendor|purchaser|leaseholder"
-    r"|(?:account|policy|card)holder|guest|signatory|director|trustee|parent|guardian|app|cust)"
-)
+_NUMBERED_ROLE = rf"(?:{_ROLE}|party|vendor|director|trustee|parent|guardian|app|cust)"
 _ORDINALS = "first|1st|second|secondary|2nd|third|3rd|fourth|4th|joint|co|other|additional"
 _PARTY_WITH_ROLE = re.compile(
     # A "c" at the end is the suffix of a Salesforce field.
@@ -75,7 +64,7 @@ _NAMES_NOBODY = re.compile(
 _ONLY_A_ROLE = re.compile(rf"(?:{_ROLE}|person|constituent|supporter|alumni|pt)?")
 
 _SHOWS_ANIMALS = re.compile(
-    r"\b(?:species|breed|microchip|neutered|spayed|tierart|tiername|espece|diersoort)\b"
+    rf"\b(?:{party_pattern('signs_of_animals')})\b"
     r"|^(?:pet|animal|horse|dog|cat)(?: s)? ?(?:name|id|type)$|^(?:pet|animal)$"
 )
 # A funeral director or a solicitor has the client's name beside that of the person who died.

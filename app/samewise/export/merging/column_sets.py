@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from samewise.core.tags import Tag
 from samewise.export.lining_up import Unit
-from samewise.io.detect.tags.parties import SINGLE_DETAIL
+from samewise.io.detect.tags.parties import SINGLE_DETAIL, party_pattern
 
 
 class _Thing(NamedTuple):
@@ -28,8 +28,8 @@ class _Thing(NamedTuple):
 
 _THINGS = (
     _Thing(
-        "pet|animal|dog|horse",
-        "species|breed|microchip",
+        party_pattern("animals"),
+        party_pattern("signs_of_animals"),
         "name|patient( .*)?|sex|weight|colou?r|neutered|chip|vaccinat(ed|ion)"
         "|age|dob|birth|death|died|deceased",
     ),
@@ -48,7 +48,7 @@ _THINGS = (
         "vin|make|mileage|(number |licen[cs]e )?plate",
         "reg(istration)?|model|year|colou?r|fuel|mot",
     ),
-    _Thing("child|spouse|partner|guardian|parent|emergency|kin", "relationship", "relation"),
+    _Thing(party_pattern("relatives"), "relationship", "relation"),
 )
 # These may follow a sign or a detail, as in "Expiry Date" and "Weight (kg)".
 _ENDINGS = "( (date|due|name|no|num|number|id|code|kg|lbs?|gbp|usd|eur))?"

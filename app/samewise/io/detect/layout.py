@@ -53,7 +53,11 @@ def _is_value(cell: str) -> bool:
     """Return whether a cell looks like data, such as an email, a date or a street."""
     if any(test(cell) for test in _DATA_SHAPES):
         return True
-    return cell[0].isdigit() and shapes.is_street(cell)
+    if not shapes.is_street(cell):
+        return False
+    # "Street 2" is a header, but "Hauptstraße 2" and "Calle Mayor 12" are not.
+    meaning = read_header(cell)
+    return cell[0].isdigit() or meaning is None or len(meaning.number) > 1
 
 
 def find_header(top: Mapping[int, Sequence[str]]) -> int:

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from samewise.core.headers import Meaning, Part
 from samewise.core.tags import DATE_PART_TAGS, Tag
-from samewise.io.detect.tags import shapes
+from samewise.io.detect.tags import name_lists, shapes
 from samewise.io.detect.tags.draft import Draft
 from samewise.io.detect.tags.identifiers import are_card_numbers, identifier_kind
 from samewise.io.detect.tags.parties import is_secondary, names_a_person
@@ -64,7 +64,7 @@ def _corrected(header: Meaning, values: Sequence[str]) -> Meaning | None:
     if not is_name:
         return None
 
-    if shapes.are_organisations(values):
+    if name_lists.are_organisations(values) and not has_share(shapes.is_prose, values, 0.3):
         return replace(header, part=Part.COMPANY)
     # Whole names under "Name 2" are a second person's, and not the rest of the first one's.
     is_later_name = header.number not in ("", "1") and not header.owner
@@ -120,11 +120,16 @@ def _may_be_in_an_address(header: Meaning, values: Sequence[str]) -> bool:
 def _may_be_words(header: Meaning, values: Sequence[str]) -> bool:
     """Return whether the values can be a name, a place or anything else in words."""
     if header.part is Part.PERSON:
-        return share(shapes.is_person, values) > 0.2
+        return name_lists.share_of_people(values) > 0.2
     if header.part is Part.NAME and header.owner:
         # "Spouse Name" is surely a person's, but "Scheme Name" must show that it is.
         is_persons = names_a_person(header.owner) or is_secondary(header.owner)
-        return share(shapes.is_wordy if is_persons else shapes.is_person, values) > 0.2
+        if is_persons:
+            return share(shapes.is_wordy, values) > 0.2
+        return name_lists.share_of_people(values) > 0.4
+    if header.part is Part.COMPANY and header.owner and not is_secondary(header.owner):
+        # "Shipping Company" holds companies, but "School Phase" does not.
+        return name_lists.are_organisations(values) and not has_share(shapes.is_prose, values, 0.3)
     if header.part is Part.REGION:
         return share(shapes.is_state, values) + share(shapes.is_county, values) > 0.3
     if header.part is Part.TITLE:

@@ -11,7 +11,7 @@ from datetime import date
 
 from samewise.core.headers import Meaning, Part
 from samewise.core.tags import ADDRESS_TAGS, DATE_TAGS, NAME_TAGS, Tag
-from samewise.io.detect.tags import shapes
+from samewise.io.detect.tags import name_lists, shapes
 from samewise.io.detect.tags.by_values import is_nameless, open_columns
 from samewise.io.detect.tags.draft import Draft
 from samewise.io.detect.tags.identifiers import are_card_numbers
@@ -43,6 +43,7 @@ def recognise_by_neighbours(draft: Draft) -> None:
     _find_unknown_names(draft)
     for column in open_columns(draft):
         _place_as_detail(draft, column)
+    _find_birth_parts(draft)
     _find_region(draft)
 
 
@@ -146,13 +147,19 @@ def _find_unknown_names(draft: Draft) -> None:
         return
     sample = draft.sample
     columns = _open_columns_with(draft, shapes.may_be_name, 0.8)
+    if draft.with_tags([Tag.ADDRESS]):
+        # A list of places may call each one's name its title.
+        for column, header in draft.headers.items():
+            if header == Meaning(Part.TITLE) and draft.tag_of(column) is None:
+                columns.append(column)
     columns = [name for name in columns if sample.variety(name) > 0.4 and sample.fill(name) > 0.5]
+    # A header that says "name" is the best sign, even if what it names is not understood.
+    columns.sort(key=lambda name: draft.headers[name] is None)
     for column in columns:
         values = sample.values[column]
         following = sample.beside(column, 1)
         if has_share(_has_space, values, 0.5):
-            is_firm = share(shapes.is_impersonal, values) > 0.1
-            part = Part.COMPANY if is_firm else Part.NAME
+            part = Part.COMPANY if name_lists.are_unlike_people(values) else Part.NAME
             draft.assign(column, Meaning(part, party_words(column)), _UNKNOWN_NAMES)
             return
         if following in columns and _is_cryptic(draft, column):
@@ -173,7 +180,7 @@ def _find_street(draft: Draft) -> None:
     if draft.with_tags([Tag.ADDRESS]):
         return
     for column in _open_columns_with(draft, shapes.is_street_name, 0.4):
-        if not shapes.are_organisations(draft.sample.values[column]):
+        if not name_lists.are_organisations(draft.sample.values[column]):
             draft.assign(column, Meaning(Part.STREET))
             return
     for column in _open_columns_with(draft, shapes.is_words_and_number, 0.6):
@@ -309,6 +316,32 @@ def _place_as_detail(draft: Draft, column: str) -> None:
         are_ids = draft.sample.beside(column, -1) is None or _ascend(values)
         if draft.meanings and not are_ids:
             draft.assign(column, Meaning(Part.PHONE), "Its numbers are as long as phone numbers.")
+
+
+def _find_birth_parts(draft: Draft) -> None:
+    """Find a year of birth that stands at one end of three columns, beside a month and a day."""
+    if draft.with_tags(DATE_TAGS) or not draft.with_tags(_PERSON_TAGS):
+        return
+    values = draft.sample.values
+    unused = [column for column in values if draft.tag_of(column) is None]
+    years = [column for column in unused if has_share(shapes.is_year, values[column], 0.9)]
+    for year in years:
+        for step in (1, -1):
+            near = draft.sample.beside(year, step)
+            far = draft.sample.beside(near, step) if near else None
+            pair = [column for column in unused if column in (near, far)]
+            are_small = [has_share(shapes.is_day_or_month, values[name], 0.9) for name in pair]
+            if are_small == [True, True] and are_birth_dates(values[year]):
+                # Days go higher than months do.
+                month, day = sorted(pair, key=lambda name: share(_is_over_twelve, values[name]))
+                draft.assign(year, Meaning(Part.BIRTH_YEAR), _BY_AGE)
+                draft.assign(month, Meaning(Part.BIRTH_MONTH), _BY_POSITION)
+                draft.assign(day, Meaning(Part.BIRTH_DAY), _BY_POSITION)
+                return
+
+
+def _is_over_twelve(value: str) -> bool:
+    return shapes.is_day_or_month(value) and float(value) > 12
 
 
 def are_birth_dates(dates: Sequence[str]) -> bool:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from samewise.core.headers import Meaning, Part, header_words, names_something_else
 from samewise.core.tags import NAME_TAGS, Tag
-from samewise.io.detect.tags import shapes
+from samewise.io.detect.tags import name_lists, shapes
 from samewise.io.detect.tags.draft import Draft
 from samewise.io.detect.tags.identifiers import are_card_numbers, identifier_kind
 from samewise.io.detect.tags.parties import party_words
@@ -15,8 +16,11 @@ from samewise.io.detect.tags.shapes import has_share, share
 
 _UNNAMED = re.compile(r"(column|col|field|var|unnamed|[a-z])?[\W_]*\d*", re.IGNORECASE)
 _VALUES_TESTED = 60
+# A list of choices, such as "Museum" and "Art Gallery", may look like any of these.
+_TAGS_OF_FREE_TEXT = (Tag.NAME, Tag.COMPANY)
+_LEAST_VARIETY = 0.25
 _CONTRADICTED = "Its header says something else."
-# Values that a header refutes by being there: "Title" may hold a job, and "Region" anything.
+# These headers have other meanings, which are not matched: "Title" may hold a job.
 _LOOSE_PARTS = (Part.TITLE, Part.SUFFIX, Part.REGION, Part.CATEGORY, Part.IDENTIFIER, Part.WEBSITE)
 
 
@@ -74,15 +78,18 @@ def recognise_values(draft: Draft) -> None:
         meaning = meaning_by_shape(draft.sample.values[column])
         if meaning is None:
             continue
+        if meaning.tag in _TAGS_OF_FREE_TEXT and not _is_varied(draft, column):
+            continue
         is_new = meaning.tag not in supplied or meaning.tag is Tag.IDENTIFIER
-        header = draft.headers[column]
-        if is_nameless(column):
-            draft.assign(column, meaning)
-        elif is_new and header is None:
-            draft.assign(column, Meaning(meaning.part, party_words(column), kind=meaning.kind))
-        elif is_new and header is not None:
-            doubt = "" if header.tag is meaning.tag else _CONTRADICTED
-            draft.assign(column, meaning, doubt)
+        if is_new or is_nameless(column):
+            header = draft.headers[column]
+            doubt = _CONTRADICTED if header and header.tag is not meaning.tag else ""
+            draft.assign(column, replace(meaning, owner=party_words(column)), doubt)
+
+
+def _is_varied(draft: Draft, column: str) -> bool:
+    """Return whether a column has too many different values to be a choice from a list."""
+    return len(set(draft.sample.values[column])) >= _LEAST_VARIETY * len(draft.sample.table)
 
 
 def recognise_identifiers(draft: Draft) -> None:
@@ -113,10 +120,12 @@ def meaning_by_shape(values: Sequence[str]) -> Meaning | None:
         return None
 
     firms = share(shapes.is_organisation, values)
-    if firms >= 0.25 and shapes.are_organisations(values):
+    if firms >= 0.25 and name_lists.are_organisations(values):
         return Meaning(Part.COMPANY)
-    people = share(shapes.is_person, values)
-    if people >= 0.2 and people + firms >= 0.4:
+    if has_share(shapes.is_street_name, values, 0.6):
+        return Meaning(Part.STREET)
+    people = name_lists.share_of_people(values)
+    if people >= 0.2 and people + firms >= 0.5:
         is_forename = has_share(shapes.are_all_forenames, values, 0.6)
         return Meaning(Part.FIRST if is_forename else Part.NAME)
     if has_share(shapes.is_forename, values, 0.45):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from samewise.core.headers import Meaning, Part
+from samewise.core.headers import Meaning, Part, read_header
 from samewise.core.tags import DATE_TAGS, NAME_TAGS, ONE_A_GROUP_TAGS, Tag, TaggedColumn
 from samewise.io.detect.tags.draft import Draft
 from samewise.io.detect.tags.parties import (
@@ -40,9 +40,9 @@ def detail_tags(draft: Draft, subject: tuple[str, ...], of_others: set[str]) -> 
             draft.forget(column)
             continue
 
-        group = _usual_group(meaning)
+        group = _usual_group(column, meaning)
         if (meaning.tag, group) in taken:
-            if meaning.tag in _SINGLE_TAGS or meaning.tag is Tag.GENERIC_STRING:
+            if meaning.tag in _SINGLE_TAGS or meaning.tag in (Tag.GENERIC_STRING, Tag.WEBSITE):
                 draft.leave_out(column, "Another column gives this already.")
                 continue
             group = column
@@ -55,10 +55,14 @@ def _rank(draft: Draft, column: str) -> tuple[bool, ...]:
     """Return a key that sorts first the columns with most right to the default group."""
     meaning = draft.meanings[column]
     is_empty_company = meaning.tag is Tag.COMPANY and not draft.sample.values[column]
-    return (is_secondary(meaning.owner), is_empty_company, meaning.part is Part.EMPLOYER)
+    is_other_site = meaning.tag is Tag.WEBSITE and bool(meaning.owner)
+    is_employer = meaning.part is Part.EMPLOYER
+    return (is_secondary(meaning.owner), is_empty_company, is_other_site, is_employer)
 
 
-def _usual_group(meaning: Meaning) -> str:
+def _usual_group(column: str, meaning: Meaning) -> str:
+    if meaning.part is Part.TRAIT:
+        return meaning.kind or column
     if meaning.tag is Tag.GENERIC_STRING and not meaning.kind:
         return meaning.part.replace("_", " ").capitalize()
     return meaning.kind
@@ -105,7 +109,7 @@ def _adds_something(draft: Draft, column: str) -> bool:
     known_owners = {
         draft.meanings[name].owner for name in draft.with_tags(NAME_TAGS | {Tag.COMPANY})
     }
-    is_of_firm = party_list("traders").union(["company", "business"]).issuperset(meaning.owner)
+    is_of_firm = all(read_header(word) == Meaning(Part.COMPANY) for word in meaning.owner)
     if meaning.owner not in known_owners and not is_of_firm:
         return False
     if meaning.tag is Tag.IDENTIFIER:

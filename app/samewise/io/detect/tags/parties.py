@@ -11,9 +11,21 @@ from samewise.core.headers import header_list, header_words
 from samewise.core.tags import Tag
 
 _PARTIES = "guessing/parties"
-ROLE = word_lists.pattern(_PARTIES, "roles")
+
+
+def party_list(key: str) -> frozenset[str]:
+    """Return the words for one kind of party, such as "staff"."""
+    return word_lists.expanded(_PARTIES, key)
+
+
+def party_pattern(key: str) -> str:
+    """Return a regular expression for any of the words for one kind of party."""
+    return word_lists.pattern(_PARTIES, key)
+
+
+ROLE = party_pattern("roles")
 # The words for anyone who is not the row's own person, unless the row's name is called so too.
-RELATIVE = f"{word_lists.pattern(_PARTIES, 'relatives')}|{word_lists.pattern(_PARTIES, 'animals')}"
+RELATIVE = f"{party_pattern('relatives')}|{party_pattern('animals')}"
 _KINDS_OF_PEOPLE = ("relatives", "roles", "staff", "officers", "contacts")
 _NUMBER_OF_ORDINAL = {
     "second": "2", "secondary": "2", "2 nd": "2", "co": "2", "other": "2", "additional": "2",
@@ -29,11 +41,6 @@ SINGLE_DETAIL = "name|forename|surname|title|dob|birth|birth ?date|age|sex|gende
 _NUMBER_OF_RELATIVE = re.compile(rf"\b(?:{RELATIVE}|{ROLE}|contact|{SINGLE_DETAIL}) ([2-9])\b")
 _NUMBER_OF_ROLE = re.compile(rf"\b(?:{ROLE}) ([2-9])\b")
 _LATER_NUMBER = re.compile(rf"\b(?:[2-6]|{_ORDINAL})\b")
-
-
-def party_list(key: str) -> frozenset[str]:
-    """Return the words for one kind of party, such as "staff"."""
-    return word_lists.expanded(_PARTIES, key)
 
 
 def names_a_person(words: Iterable[str]) -> bool:

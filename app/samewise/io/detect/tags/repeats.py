@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from samewise.core.headers import Meaning, Part
-from samewise.core.tags import NAME_TAGS, Tag
-from samewise.io.detect.tags import shapes
+from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
+from samewise.io.detect.tags import name_lists, shapes
 from samewise.io.detect.tags.by_values import is_nameless
 from samewise.io.detect.tags.draft import Draft
-from samewise.io.detect.tags.shapes import has_share, share
+from samewise.io.detect.tags.shapes import has_share
 
 _REPEAT = "It says again what other columns say."
+# A whole name is that of its parts if it has them in this share of the rows. Others have slips.
+_SAME_NAME = 0.6
 _SURNAMES = (Part.LAST, Part.ONE_SURNAME)
 _LINES = (Part.ADDRESS, Part.STREET)
 
@@ -66,13 +68,13 @@ def _is_other_half(draft: Draft, column: str, half: str) -> bool:
 def _names_places_or_firms(draft: Draft, column: str) -> bool:
     """Return whether names with few known forenames have other signs of being organisations'."""
     values = draft.sample.values[column]
-    if not values or share(shapes.is_person, values) >= 0.1:
-        return False
-    if draft.with_tags([Tag.SEX, Tag.DATE, Tag.DATE_YEAR, Tag.TITLE]):
+    if not values or draft.with_tags([Tag.SEX, Tag.DATE, Tag.DATE_YEAR, Tag.TITLE]):
         return False
     if draft.meanings[column].owner or draft.with_tags([Tag.COMPANY]):
         return False
-    return bool(draft.with_parts(Part.WEBSITE)) or share(shapes.is_impersonal, values) > 0.08
+    if draft.with_parts(Part.WEBSITE) and name_lists.share_of_people(values) < 0.1:
+        return True
+    return name_lists.are_unlike_people(values)
 
 
 def drop_repeated_columns(draft: Draft) -> None:
@@ -82,9 +84,39 @@ def drop_repeated_columns(draft: Draft) -> None:
         if has_other_names and has_share(shapes.is_household, draft.sample.values[column], 0.6):
             draft.leave_out(column, "It names the household.")
 
+    if draft.with_tags(ADDRESS_TAGS) == draft.with_parts(Part.FLAT, Part.HOUSE_LETTER):
+        # With no street or town, a "Unit" is more likely one of measure.
+        for column in draft.with_tags(ADDRESS_TAGS):
+            draft.forget(column)
+
+    for column in draft.with_parts(Part.COUNTY):
+        if _is_american_county(draft, column):
+            draft.assign(column, Meaning(Part.TRAIT, draft.meanings[column].owner, kind="County"))
+
+    for column in draft.with_tags([Tag.NAME]):
+        _drop_sparse_parts(draft, column)
+    for column in draft.with_parts(Part.MIDDLE):
+        if _are_whole_names(draft, column) and _siblings(draft, column, Part.NAME):
+            draft.leave_out(column, "It holds whole names, and not middle ones.")
+
     # Of two columns that say the same, the later is met first, and goes.
     for column in reversed(draft.meanings):
         if _is_repeat(draft, column):
+            draft.leave_out(column, _REPEAT)
+
+
+def _drop_sparse_parts(draft: Draft, whole: str) -> None:
+    """Leave out the parts of a whole name, if many rows have only the whole."""
+    sample = draft.sample
+    halves = _siblings(draft, whole, Part.FIRST, *_SURNAMES)
+    repeated = [half for half in halves if sample.containment(half, whole) > _SAME_NAME]
+    if not repeated:
+        return
+    parts = _siblings(draft, whole, Part.FIRST, Part.MIDDLE, Part.PARTICLE, Part.SUFFIX, *_SURNAMES)
+    is_whole_full = sample.fill(whole) >= 0.98 * max(map(sample.fill, parts))
+    is_sparse = min(map(sample.fill, halves[:2])) < 0.9 * sample.fill(whole)
+    if is_sparse and is_whole_full:
+        for column in parts:
             draft.leave_out(column, _REPEAT)
 
 
@@ -92,18 +124,13 @@ def _is_repeat(draft: Draft, column: str) -> bool:
     meaning = draft.meanings[column]
     if meaning.tag is Tag.NAME:
         has_forenames = bool(_siblings(draft, column, Part.FIRST, Part.INITIALS))
-        return has_forenames and _contains_part(draft, column, *_SURNAMES)
+        return has_forenames and _contains_part(draft, column, *_SURNAMES, least=_SAME_NAME)
     if meaning.part in _LINES:
         return _repeats_address(draft, column) or _repeats_earlier_line(draft, column)
     if meaning.tag is Tag.TITLE:
         return _is_spare_title(draft, column)
     if meaning.part in (Part.FIRST, Part.LAST, Part.TOWN, Part.PROVINCE, Part.COUNTRY):
         return _has_earlier_twin(draft, column)
-    if meaning.part is Part.COUNTY:
-        # An American address has its state, and no county.
-        states = _siblings(draft, column, Part.PROVINCE, Part.REGION)
-        states += [name for name in draft.with_parts(Part.PROVINCE) if not meaning.owner]
-        return any(has_share(shapes.is_state, draft.sample.values[name], 0.5) for name in states)
     if meaning.tag is Tag.POSTCODE and meaning.number == "4":
         # "Zip+4" goes with its ZIP, unless it is the fourth of several postcodes.
         numbers = {draft.meanings[other].number for other in draft.with_tags([Tag.POSTCODE])}
@@ -112,6 +139,14 @@ def _is_repeat(draft: Draft, column: str) -> bool:
         fills = map(draft.sample.fill, _siblings(draft, column, Part.FIRST))
         return any(fill >= 0.5 * draft.sample.fill(column) for fill in fills)
     return False
+
+
+def _is_american_county(draft: Draft, column: str) -> bool:
+    """Return whether a county stands beside a state, and so is no part of the address."""
+    states = _siblings(draft, column, Part.PROVINCE, Part.REGION)
+    if not draft.meanings[column].owner:
+        states += draft.with_parts(Part.PROVINCE)
+    return any(has_share(shapes.is_state, draft.sample.values[name], 0.5) for name in states)
 
 
 def _twins(draft: Draft, column: str) -> list[str]:
@@ -161,7 +196,7 @@ def _repeats_earlier_line(draft: Draft, column: str) -> bool:
     return False
 
 
-def _contains_part(draft: Draft, column: str, *parts: Part) -> bool:
+def _contains_part(draft: Draft, column: str, *parts: Part, least: float = 0.9) -> bool:
     """Return whether nearly every value of a column contains its row's value of the given part."""
     sample = draft.sample
     siblings = _siblings(draft, column, *parts)
@@ -169,6 +204,6 @@ def _contains_part(draft: Draft, column: str, *parts: Part) -> bool:
         return bool(siblings)
     for sibling in siblings:
         coverage = len(sample.pairs(sibling, column)) / len(sample.values[column])
-        if coverage * sample.containment(sibling, column) > 0.9:
+        if coverage * sample.containment(sibling, column) > least:
             return True
     return False

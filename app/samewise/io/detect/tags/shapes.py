@@ -21,9 +21,6 @@ _MOST_WORDS_IN_A_NAME = 6
 _FEWEST_WORDS_OF_PROSE = 12
 _LONGEST_COUNTRY = 60
 _SHORTEST_STEM = 3
-# Many firms have no telling word, and some look like people, so both shares are low.
-_LEAST_SHARE_OF_FIRMS = 0.15
-_LEAST_SHARE_OF_PEOPLE = 0.2
 
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(st|nd|rd|th)?"
@@ -39,6 +36,7 @@ _PHONE_AND_ANY_EXTENSION = r"[+(]{0,2}\d[\d ()./-]{7,}\d( *(x|ext\.?) *\d+)?"
 _WEBSITE = r"(https?://)?([\w-]+\.)+[a-z]{2,}(:\d+)?([/?#]\S*)?"
 # The postcodes of the Netherlands, Poland, Portugal and Brazil.
 _OTHER_POSTCODES = r"[1-9]\d{3} ?[A-Z]{2}|\d\d-\d{3}|\d{4,5}-\d{3}"
+_NAME_WITH_INITIALS = r"([^\W\d_][. ]+){1,3}\w\w+([ -]\w+)*|\w+,? \w\.?"
 _HOUSEHOLD = r".+ (family|household)|(familie|famille|familia|famiglia) .+"
 # A test is given up if none of this many values, spread through the sample, passes it.
 _VALUES_PROBED = 20
@@ -70,8 +68,8 @@ def is_website(value: str) -> bool:
 
 
 def is_plainly_website(value: str) -> bool:
-    """Return whether a value is the address of a site, and not of a page deep inside one."""
-    return _matches(r"(https?://|www\.)[\w.-]+/?|[\w-]+\.(com|org|net|co\.uk)", value)
+    """Return whether a value is a site's address, and not a link to a picture or a profile."""
+    return _matches(r"https?://[\w.-]+/?|www\.\S+|[\w-]+\.(com|org|net|co\.uk)", value)
 
 
 def is_number(value: str) -> bool:
@@ -134,7 +132,7 @@ def may_be_name(value: str) -> bool:
 
 def is_title(value: str) -> bool:
     """Return whether a value is one of the commonest titles, such as Mrs, or two of them."""
-    words = [word for word in _words(value) if word != "and"]
+    words = [word for word in words_of(value) if word != "and"]
     return bool(words) and _listed("titles").issuperset(words)
 
 
@@ -155,12 +153,12 @@ def is_initial_or_forename(value: str) -> bool:
 
 def are_all_forenames(value: str) -> bool:
     """Return whether every word of a value is a forename or an initial."""
-    return all(word in _forenames() or len(word) == 1 for word in _words(value))
+    return all(word in _forenames() or len(word) == 1 for word in words_of(value))
 
 
 def is_surname(value: str) -> bool:
     """Return whether a value ends in a surname that is common in some country."""
-    return any(word.upper() in common_surnames() for word in _words(value)[-1:])
+    return any(word.upper() in common_surnames() for word in words_of(value)[-1:])
 
 
 def is_household(value: str) -> bool:
@@ -172,7 +170,7 @@ def is_forename(value: str) -> bool:
     """Return whether a value is a known forename, with at most one word after it."""
     if not is_wordy(value):
         return False
-    words = _words(value)
+    words = words_of(value)
     return len(words) <= 2 and words[0] in _forenames()
 
 
@@ -180,7 +178,7 @@ def is_full_name(value: str) -> bool:
     """Return whether a value is a few words that start as a person's name does."""
     if not is_wordy(value) or is_organisation(value):
         return False
-    words = _words(value)
+    words = words_of(value)
     if not 2 <= len(words) <= _MOST_WORDS_IN_A_NAME:
         return False
     forename = words[1] if "," in value else words[0]
@@ -189,18 +187,38 @@ def is_full_name(value: str) -> bool:
 
 def is_person(value: str) -> bool:
     """Return whether a value has any sign of being a person's whole name, in any order."""
-    if is_full_name(value):
-        return True
-    words = _words(value)
-    if not 2 <= len(words) <= _MOST_WORDS_IN_A_NAME or not is_wordy(value) or is_impersonal(value):
+    return has_forename(value) or (_is_laid_out_as_name(value) and is_surname(value))
+
+
+def has_forename(value: str) -> bool:
+    """Return whether a value is a whole name with a title, initials or a forename at either end."""
+    if not _is_laid_out_as_name(value):
         return False
-    has_initial = _matches(r"([^\W\d_]\.? ?){1,3}(?<=[. ])\w\w+([ -]\w+)*|\w+,? \w\.?", value)
-    return has_initial or words[-1] in _forenames() or is_surname(value)
+    is_surname_first = words_of(value)[-1] in _forenames()
+    return is_full_name(value) or is_surname_first or _matches(_NAME_WITH_INITIALS, value)
+
+
+def is_plainly_person(value: str) -> bool:
+    """Return whether a value has both a forename and a common surname, or else a title."""
+    if not has_forename(value):
+        return False
+    words = words_of(value)
+    return is_title(words[0]) or is_surname(value) or ("," in value and is_surname(words[0]))
+
+
+def may_be_in_a_persons_name(word: str) -> bool:
+    """Return whether a word is a known name, a title, or as short as "van" and "Jr" are."""
+    return len(word) <= len("van") or word in _forenames() or is_surname(word) or is_title(word)
+
+
+def _is_laid_out_as_name(value: str) -> bool:
+    has_few_words = 2 <= len(words_of(value)) <= _MOST_WORDS_IN_A_NAME
+    return has_few_words and is_wordy(value) and not is_impersonal(value)
 
 
 def is_organisation(value: str) -> bool:
     """Return whether a value has a word that is usual in the names of organisations."""
-    words = _words(value)
+    words = words_of(value)
     if is_plainly_organisation(value) or not _listed("organisations").isdisjoint(words):
         return True
     return _has_ending(words, "organisation_endings")
@@ -208,7 +226,7 @@ def is_organisation(value: str) -> bool:
 
 def is_plainly_organisation(value: str) -> bool:
     """Return whether a value has a legal form, or a word for an organisation and no forename."""
-    words = _words(value.replace(".", ""))
+    words = words_of(value.replace(".", ""))
     if len(words) < 2:
         return False
     if not _listed("legal_forms").isdisjoint(words[1:]):
@@ -228,18 +246,9 @@ def is_impersonal(value: str) -> bool:
     return is_organisation(value) or _matches(r".*(\d|\w['’]s\b|[+!@]).*", value)
 
 
-def are_organisations(names: Sequence[str]) -> bool:
-    """Return whether some names are of organisations, with too few people to make them a mix."""
-    firms = share(is_organisation, names)
-    if firms < _LEAST_SHARE_OF_FIRMS:
-        return False
-    people = share(is_person, names)
-    return people < _LEAST_SHARE_OF_PEOPLE and people < firms
-
-
 def is_street_name(value: str) -> bool:
     """Return whether a value has a word such as Road or Flat, or ends as "Kerkstraat" does."""
-    words = _words(value)
+    words = words_of(value)
     if len(words) > 1 and not _listed("streets").isdisjoint(words):
         return True
     return _has_ending(words, "street_endings")
@@ -308,7 +317,8 @@ def _compiled(pattern: str) -> re.Pattern[str]:
 
 
 @personal_cache(2048)
-def _words(value: str) -> list[str]:
+def words_of(value: str) -> list[str]:
+    """Return a value's words, in small letters and without accents."""
     return re.findall(r"\w+", plain_letters(value[:_LONGEST_VALUE]))
 
 

@@ -176,7 +176,7 @@ def _may_name_an_animal(draft: Draft, column: str) -> bool:
 def _why_not_matched(draft: Draft, party: _Party) -> str:
     """Return why a party's name is no name of the row, or "" if it may be one."""
     is_named_by_header = any(draft.headers[column] for column in party.columns)
-    if not party.owner and is_named_by_header:
+    if not party.owner and is_named_by_header and not _has_one_name(party):
         return ""
     others = [other.count for other in _parties(draft) if other != party]
     companies = [len(set(draft.sample.values[name])) for name in draft.with_parts(Part.COMPANY)]
@@ -189,6 +189,10 @@ def _why_not_matched(draft: Draft, party: _Party) -> str:
         return ""
     most_elsewhere = max(others + companies, default=0)
     return _TOO_FEW if _are_few(party.count, len(party.names), most_elsewhere) else ""
+
+
+def _has_one_name(party: _Party) -> bool:
+    return party.count == 1 and len(party.names) >= _FEWEST_ROWS_TO_COUNT
 
 
 def _leave_out_party(draft: Draft, party: _Party, reason: str) -> None:
