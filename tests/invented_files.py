@@ -181,6 +181,8 @@ def invented_row(language, chance, number):
         "vat": digits("DE#########"),
         "digits": digits("########"),
         "amount": digits("###.##"),
+        "fraction": digits("0.#########"),
+        "null": "NA",
         "flag": pick("Yes,No"),
         "word": pick("Gold,Silver,Bronze"),
         "job": pick("Head of Sales,Director,Nurse,Engineer"),

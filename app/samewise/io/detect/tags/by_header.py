@@ -129,7 +129,8 @@ def _may_be_words(header: Meaning, values: Sequence[str]) -> bool:
         return name_lists.share_of_people(values) > 0.4
     if header.part is Part.COMPANY and header.owner and not is_secondary(header.owner):
         # "Shipping Company" holds companies, but "School Phase" does not.
-        return name_lists.are_organisations(values) and not has_share(shapes.is_prose, values, 0.3)
+        is_text = has_share(shapes.is_prose, values, 0.3) or has_share(_is_link, values, 0.8)
+        return name_lists.are_organisations(values) and not is_text
     if header.part is Part.REGION:
         return share(shapes.is_state, values) + share(shapes.is_county, values) > 0.3
     if header.part is Part.TITLE:
@@ -143,12 +144,17 @@ def _may_be_words(header: Meaning, values: Sequence[str]) -> bool:
         has_share(test, values, 0.8) for test in _NEVER_WORDS
     ):
         return False
-    if header.tag is Tag.NAME and has_share(shapes.is_code, values, 0.8):
+    is_name = header.tag in (Tag.NAME, Tag.COMPANY)
+    if is_name and (has_share(shapes.is_code, values, 0.8) or has_share(_is_link, values, 0.8)):
         return False
     if header.tag is not Tag.COMPANY and has_share(shapes.is_numbered_street, values, 0.8):
         return False
     # Initials such as F and T look like flags.
     return header.tag is Tag.FORENAMES or share(shapes.is_flag, values) < 0.8
+
+
+def _is_link(value: str) -> bool:
+    return value.startswith(("http://", "https://"))
 
 
 def _is_generation(value: str) -> bool:

@@ -6,6 +6,7 @@ A surname and a town look alike, but one is found in the email and the other sta
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from datetime import date
 
@@ -314,8 +315,14 @@ def _place_as_detail(draft: Draft, column: str) -> None:
     elif has_share(shapes.is_phone, values, 0.7) and not are_card_numbers(values):
         # Long numbers in the first column are more likely to be IDs.
         are_ids = draft.sample.beside(column, -1) is None or _ascend(values)
-        if draft.meanings and not are_ids:
+        if draft.meanings and not are_ids and _are_alike_in_length(values):
             draft.assign(column, Meaning(Part.PHONE), "Its numbers are as long as phone numbers.")
+
+
+def _are_alike_in_length(values: Sequence[str]) -> bool:
+    """Return whether most values are whole numbers of one length, as amounts are not."""
+    lengths = Counter(len(value) for value in values if "." not in value.removesuffix(".0"))
+    return max(lengths.values(), default=0) >= 0.75 * len(values)
 
 
 def _find_birth_parts(draft: Draft) -> None:

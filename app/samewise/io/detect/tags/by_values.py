@@ -26,7 +26,8 @@ _LOOSE_PARTS = (Part.TITLE, Part.SUFFIX, Part.REGION, Part.CATEGORY, Part.IDENTI
 
 def _is_written_as_phone(value: str) -> bool:
     """Return whether a value is a phone that could not be an ordinary number."""
-    return shapes.is_phone(value) and (value.startswith("0") or not shapes.is_number(value))
+    is_plain_number = re.fullmatch(r"[1-9]\d*|\d+\.\d+|\d{1,3}(\.\d{3})+", value) is not None
+    return shapes.is_phone(value) and not is_plain_number
 
 
 # Each part, with a test and the share of the values that must pass it. The first to fit wins.
@@ -78,7 +79,7 @@ def recognise_values(draft: Draft) -> None:
         meaning = meaning_by_shape(draft.sample.values[column])
         if meaning is None:
             continue
-        if meaning.tag in _TAGS_OF_FREE_TEXT and not _is_varied(draft, column):
+        if meaning.tag in _TAGS_OF_FREE_TEXT and _is_list_of_choices(draft, column):
             continue
         is_new = meaning.tag not in supplied or meaning.tag is Tag.IDENTIFIER
         if is_new or is_nameless(column):
@@ -87,9 +88,14 @@ def recognise_values(draft: Draft) -> None:
             draft.assign(column, replace(meaning, owner=party_words(column)), doubt)
 
 
-def _is_varied(draft: Draft, column: str) -> bool:
-    """Return whether a column has too many different values to be a choice from a list."""
-    return len(set(draft.sample.values[column])) >= _LEAST_VARIETY * len(draft.sample.table)
+def _is_list_of_choices(draft: Draft, column: str) -> bool:
+    """Return whether a column has few different values, which are not plainly anyone's names."""
+    values = draft.sample.values[column]
+    if len(set(values)) >= _LEAST_VARIETY * len(draft.sample.table):
+        return False
+    return not (
+        has_share(shapes.has_forename, values, 0.8) or has_share(shapes.has_legal_form, values, 0.5)
+    )
 
 
 def recognise_identifiers(draft: Draft) -> None:

@@ -41,7 +41,7 @@ def fit_names_together(draft: Draft) -> None:
 
 def _are_whole_names(draft: Draft, column: str) -> bool:
     values = draft.sample.values[column]
-    are_forenames = has_share(shapes.are_all_forenames, values, 0.5)
+    are_forenames = has_share(shapes.are_all_forenames, values, 0.8)
     return has_share(shapes.is_full_name, values, 0.4) and not are_forenames
 
 
@@ -84,7 +84,9 @@ def drop_repeated_columns(draft: Draft) -> None:
         if has_other_names and has_share(shapes.is_household, draft.sample.values[column], 0.6):
             draft.leave_out(column, "It names the household.")
 
-    if draft.with_tags(ADDRESS_TAGS) == draft.with_parts(Part.FLAT, Part.HOUSE_LETTER):
+    if draft.with_tags(ADDRESS_TAGS) == draft.with_parts(
+        Part.FLAT, Part.HOUSE_NUMBER, Part.HOUSE_LETTER
+    ):
         # With no street or town, a "Unit" is more likely one of measure.
         for column in draft.with_tags(ADDRESS_TAGS):
             draft.forget(column)

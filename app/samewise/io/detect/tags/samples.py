@@ -16,6 +16,8 @@ Samples: TypeAlias = dict[str, list[str]]
 
 SAMPLE_ROWS = 200
 _LONGEST_VALUE = 400
+# These are what programs write for a missing value.
+_NULLS = frozenset(["NA", "N/A", "n/a", "NULL", "null", "None", "NaN", "nan", "\\N", "-"])
 
 
 def sample_rows(source: Source) -> pa.Table:
@@ -75,7 +77,12 @@ class Sample:
 
 def _cells(table: pa.Table) -> Samples:
     columns = table.to_pydict().items()
-    return {name: [cell[:_LONGEST_VALUE].strip() for cell in cells] for name, cells in columns}
+    return {name: list(map(_cleaned, cells)) for name, cells in columns}
+
+
+def _cleaned(cell: str) -> str:
+    text = cell[:_LONGEST_VALUE].strip()
+    return "" if text in _NULLS else text
 
 
 def _without_blanks(cells: Samples) -> Samples:

@@ -224,13 +224,18 @@ def is_organisation(value: str) -> bool:
     return _has_ending(words, "organisation_endings")
 
 
+def has_legal_form(value: str) -> bool:
+    """Return whether a value has a word such as Ltd or B.V. after its first."""
+    return not _listed("legal_forms").isdisjoint(words_of(value.replace(".", ""))[1:])
+
+
 def is_plainly_organisation(value: str) -> bool:
     """Return whether a value has a legal form, or a word for an organisation and no forename."""
+    if has_legal_form(value):
+        return True
     words = words_of(value.replace(".", ""))
     if len(words) < 2:
         return False
-    if not _listed("legal_forms").isdisjoint(words[1:]):
-        return True
     if words[0] in _forenames() and len(words) == 2:
         return False
     # Åsa and Sá are names, but ASA and S.A. are legal forms.

@@ -13,7 +13,7 @@ from samewise.io.detect.tags import shapes
 from samewise.io.detect.tags.by_neighbours import median_age
 from samewise.io.detect.tags.by_values import is_nameless
 from samewise.io.detect.tags.draft import Draft
-from samewise.io.detect.tags.parties import named_party, party_list
+from samewise.io.detect.tags.parties import is_secondary, named_party, party_list
 from samewise.io.detect.tags.shapes import has_share
 
 _OF_STAFF = "It names someone who looks after the record."
@@ -116,6 +116,23 @@ def _choose_companies(draft: Draft) -> None:
         most_elsewhere = max(most, people) if is_trader else most
         if _are_few(len(set(values)), len(values), most_elsewhere):
             draft.leave_out(column, _TOO_FEW)
+
+    # Of those that only their values show to be companies, the row's own is the most varied.
+    columns = draft.with_parts(Part.COMPANY)
+    unexplained = [column for column in columns if not _is_called_a_company(draft, column)]
+    for column in unexplained:
+        is_varied = len(set(sample.values[column])) >= 0.8 * most
+        earlier = [name for name in columns[: columns.index(column)] if draft.tag_of(name)]
+        if earlier or not is_varied:
+            draft.leave_out(column, "It seems to name another organisation.")
+
+
+def _is_called_a_company(draft: Draft, column: str) -> bool:
+    header = draft.headers[column]
+    if header is None:
+        return False
+    is_own_name = header.tag is Tag.NAME and (not header.owner or is_secondary(header.owner))
+    return is_own_name or header.tag is Tag.COMPANY
 
 
 def _are_few(distinct: int, filled: int, distinct_elsewhere: int) -> bool:
