@@ -43,6 +43,11 @@ class WeightedScores(NamedTuple):
         """Return the estimated number of the file's pairs that reach the threshold."""
         return float(self.weights[self.scores >= threshold].sum())
 
+    def least_count_from(self, threshold: float) -> float:
+        """Return that estimate less two standard errors, so that a fluke does not raise it."""
+        weights = self.weights[self.scores >= threshold]
+        return float(weights.sum() - 2 * np.sqrt(np.square(weights).sum()))
+
 
 def score_decoys(
     prepared: Prepared,
@@ -78,7 +83,7 @@ def tighten(threshold: float, found: WeightedScores, false: WeightedScores) -> f
 
     A threshold of 75 says that one false match costs as much as three missed ones, and so on.
     """
-    if false.count_from(threshold) <= _HARMLESS_FALSE_SHARE * found.count_from(threshold):
+    if false.least_count_from(threshold) <= _HARMLESS_FALSE_SHARE * found.count_from(threshold):
         return threshold
     cost_of_false_match = threshold / (100 - threshold)
 

@@ -67,7 +67,7 @@ def fields_of(supplied: Supplied, presets: Presets) -> tuple[Field, ...]:
 
     address_groups = supplied.get(Element.POSTCODE, ())
     add("Address", FieldRole.ADDRESS, address_groups, street_comparison, place_comparison)
-    add("Company", FieldRole.COMPANY, _main_group(supplied, Element.COMPANY), company_comparison)
+    add("Company", FieldRole.COMPANY, supplied.get(Element.COMPANY, ()), company_comparison)
     return tuple(fields)
 
 

@@ -40,7 +40,7 @@ STRANGERS = -1
 _CONDITION_MET = 1
 
 # A smaller file is taken to be part of one this large, whose other pairs are as the priors say.
-FEWEST_TO_LEARN_FROM = 200
+FEWEST_TO_LEARN_FROM = 100
 # It takes at least this many pairs of duplicates to overrule a caution.
 FEWEST_PAIRS_TO_OVERRULE = 5
 
@@ -67,7 +67,7 @@ _LEAST_M = 0.001
 _LEAST_BY_CHANCE = 0.002
 
 # Levels cast doubt on a pair only if less than these shares of duplicates show them.
-_MOST_DOUBTED = {FieldRole.SURNAME: 0.08, FieldRole.ADDRESS: 0.03}
+_MOST_DOUBTED = {FieldRole.SURNAME: 0.08, FieldRole.ADDRESS: 0.03, FieldRole.BIRTH_DATE: 0.03}
 
 _RECORDS_FOR_COMMONNESS = 3000
 _STRICT_LEVELS = ("The same", "Neither has any", "They fit")
@@ -120,8 +120,8 @@ class FieldFit:
         self._u_floor = self._u_prior / (1 + self._u_prior * sample.random_draws) / 3
         self._u_prior_strength: float = _U_PRIOR_STRENGTH
         if field.role is not FieldRole.OTHER:
-            # The pairs that a small file lacks count towards the prior.
-            self._u_prior_strength += max(FEWEST_TO_LEARN_FROM**2 - sample.records**2, 0) / 2
+            # The pairs that a small file or a sparse column lacks count towards the prior.
+            self._u_prior_strength += max(FEWEST_TO_LEARN_FROM**2 / 2 - self.compared, 0)
         # Many of the pairs that meet the condition are duplicates, so at first they are left out.
         first_counts = self._all_counts.copy()
         first_counts[_CONDITION_MET:] = 0
@@ -275,6 +275,8 @@ class FieldFit:
 
     def _doubted_cells(self) -> tuple[int, ...]:
         """Return the cells that cast doubt on a pair, or none if duplicates often show them."""
+        if self.field.role not in _MOST_DOUBTED:
+            return ()
         is_doubted = self.field.having(Trait.DOUBTS)
         if self.field.role is FieldRole.ADDRESS:
             # Being neighbours would otherwise count as an agreement, which the doubt cancels.
@@ -282,7 +284,7 @@ class FieldFit:
             is_doubted &= self.field.having(Trait.AGREES) & (self.u[0] < COMMONPLACE_U)
 
         counts = self._duplicate_counts
-        most = max(_MOST_DOUBTED.get(self.field.role, 0) * counts.sum(), FEWEST_PAIRS_TO_OVERRULE)
+        most = max(_MOST_DOUBTED[self.field.role] * counts.sum(), FEWEST_PAIRS_TO_OVERRULE)
         if counts[is_doubted].sum() < most:
             return tuple(np.flatnonzero(is_doubted).tolist())
         return ()
@@ -296,15 +298,19 @@ class FieldFit:
     def _priors_by_comparison(self, prior_of: Callable[[ComparisonLevel], float]) -> list[Floats]:
         """Return a prior distribution over the levels of each comparison.
 
-        One comparison can be blank when another is not. How often is measured from the sample.
+        One comparison can be blank when another is not. How often is measured from the sample, as
+        is the share of any other level that says only what is missing.
         """
         table = self._all_counts.sum(axis=0).reshape(self.field.shape)
         priors = []
         for axis, comparison in enumerate(self.field.comparisons):
             prior = np.array([prior_of(level) for level in comparison.levels], float)
-            # The small additions keep the share above 0 and below 1.
-            blank_share = (_marginal(table, axis)[BLANK] + 0.1) / (self.compared + 1)
-            priors.append(np.append(blank_share, prior[1:] / prior.sum() * (1 - blank_share)))
+            is_measured = np.array([Trait.MISSING in level.traits for level in comparison.levels])
+            is_measured[BLANK] = True
+            # The small additions keep the shares above 0, and their sum below 1.
+            measured = (_marginal(table, axis) + 0.1) / (self.compared + 1)
+            rest = 1 - measured[is_measured].sum()
+            priors.append(np.where(is_measured, measured, prior / prior.sum() * rest))
         return priors
 
     def _estimate_m(self, counts: Floats, duplicates: float, records: int) -> Floats:

@@ -57,6 +57,8 @@ class Trait(Flag):
     """The level shows some agreement, however slight."""
     RELATED = auto()
     """The level is usual for neighbours, or for separate organisations in one place."""
+    MISSING = auto()
+    """The level says only what the records lack, so its priors are measured from the file."""
     WHOLE = auto()
     """The level shows that two names are one, and not only that they could be."""
     SEPARATES = auto()

@@ -1,8 +1,8 @@
 """Verdicts on pairs of people. A score is the probability of a match, as a percentage.
 
-It comes from the model's odds, with three exceptions. A pair scores 0 if it agrees on too little,
-or has a difference that the presets forbid. Where there was too little to learn from, the presets
-decide most pairs. Where there is only one thing to compare, equal values match.
+It comes from the model's odds, with three exceptions. A pair cannot match if it agrees on too
+little, or has a difference that the presets forbid. Where there was too little to learn from, the
+presets decide most pairs. Where there is only one thing to compare, equal values match.
 """
 
 from __future__ import annotations
@@ -29,9 +29,10 @@ _PARTS_OF_A_NAME = 2
 # Where the presets decide, a pair's score is that of its level, from Exact to Possible.
 _SCORE_BY_PRESET_LEVEL = np.array([99.95, 99.5, 95, 85])
 _ODDS_BY_PRESET_LEVEL = 100 / _SCORE_BY_PRESET_LEVEL - 1
-# A pair that they do not match is then at best a near miss with these odds against, unless it has
-# much lower odds and agrees on one more theme.
-_ODDS_OF_A_NEAR_MISS = 1.5
+# A pair that they do not match is then at best a near miss with this score, unless its odds
+# against are very low and it agrees on one more theme.
+_SCORE_OF_A_NEAR_MISS = 40
+_ODDS_OF_A_NEAR_MISS = 100 / _SCORE_OF_A_NEAR_MISS - 1
 _ODDS_TO_OVERRULE_PRESETS = 0.01
 # With only one thing to compare, equal values have at most these odds against.
 _ODDS_OF_EQUAL_VALUES = 0.04
@@ -84,12 +85,16 @@ class AutomatedJudge(Judge):
 
         hopeful = np.flatnonzero((odds_against <= _HIGHEST_ODDS_KEPT) & ~weighed.separated)
         weighed = weighed.take(hopeful)
-        is_barred = pairs.holds(AnyOf(tuple(self._differences)), weighed.among)
-        is_kept = self._agrees_enough(pairs, weighed) & ~is_barred
+        odds_against = odds_against.take(hopeful)
+        percentages = np.round(100 / (1 + odds_against), 2)
+
+        lacking = ~self._agrees_enough(pairs, weighed)
+        is_near_miss = _is_likely_by_name(weighed, odds_against)
+        percentages[lacking] = np.where(is_near_miss[lacking], _SCORE_OF_A_NEAR_MISS, 0)
+        percentages[pairs.holds(AnyOf(tuple(self._differences)), weighed.among)] = 0
 
         scores = np.zeros(len(pairs), np.float32)
-        percentages = np.round(100 / (1 + odds_against.take(hopeful)), 2)
-        scores[weighed.among] = np.where(is_kept, percentages, 0)
+        scores[weighed.among] = percentages
         return scores
 
     def odds_against(self, pairs: Pairs, weighed: Weighed) -> Floats:
@@ -105,7 +110,7 @@ class AutomatedJudge(Judge):
     def _follow_presets(self, pairs: Pairs, weighed: Weighed, odds: Floats) -> Floats:
         levels = pairs.first_holding(self.scorer.presets.levels, weighed.among)
         has_theme_to_spare = np.bitwise_count(weighed.agreed_bits) > self._themes_needed(weighed)
-        overrules = has_theme_to_spare & (odds <= _ODDS_TO_OVERRULE_PRESETS)
+        overrules = has_theme_to_spare & (weighed.doubts == 0) & (odds <= _ODDS_TO_OVERRULE_PRESETS)
         # A pair that overrules the presets ranks with their loosest matches.
         levels[overrules & (levels == NO_MATCH)] = NO_MATCH - 1
 
@@ -152,10 +157,15 @@ class AutomatedJudge(Judge):
 
         if self._identity.identical(pair):
             return WeightEvidence(prior, tuple(clues), TOP_SCORE, self.threshold, identical=True)
-        held_back = ""
-        if odds_against * np.exp(-weighed.corrections[0]) <= _HIGHEST_ODDS_KEPT:
-            held_back = self._why_held_back(pair, weighed)
+
         score = float(self.verdicts(pair).score[0])
+        odds_against *= np.exp(-weighed.corrections[0])
+        held_back = ""
+        if not score and odds_against <= _HIGHEST_ODDS_KEPT:
+            held_back = self._why_held_back(pair, weighed)
+        elif score and not self._agrees_enough(pair, weighed)[0]:
+            bits = _bits(_ODDS_OF_A_NEAR_MISS / odds_against)
+            clues.append(Clue("Only the name agrees", "Too little for a match", bits))
         return WeightEvidence(prior, tuple(clues), score, self.threshold, held_back)
 
     def _other_explanations(self, odds_against: Floats) -> Clue:
@@ -181,6 +191,11 @@ class AutomatedJudge(Judge):
                 "A name counts as one, as does an address."
             )
         return ""
+
+
+def _is_likely_by_name(weighed: Weighed, odds_against: Floats) -> Bools:
+    """Return whether each pair has one name, which is rare enough to deserve a reviewer's look."""
+    return (weighed.whole_names == _PARTS_OF_A_NAME) & (odds_against < _ODDS_OF_A_NEAR_MISS)
 
 
 def _separating_outcomes(weighers: list[Weigher]) -> list[Node]:

@@ -51,6 +51,7 @@ _SHARE_TO_ALLOW_SLIPS = 0.005
 _SHARE_TO_ALLOW_DIFFERENCE = 0.012
 _SHARE_TO_ALLOW_AMONG_HOUSEHOLDS = 0.03
 _SHARE_TO_ALLOW_NAME_ALONE = 0.15
+_FEWEST_PAIRS = 15
 # Only the sampled pairs with at least this probability of being duplicates are looked at again.
 _LEAST_LIKELY = 0.2
 _SURELY_DUPLICATES = 0.999
@@ -136,25 +137,27 @@ class _LikelyDuplicates:
         self.weights = weights * step
         self._probabilities = probabilities[chosen]
 
-    def often(self, marked: Bools, least_share: float) -> bool:
-        """Return whether at least this share of the duplicates are among the marked pairs."""
+    def often(self, marked: Bools, least_share: float, fewest: int = _FEWEST_PAIRS) -> bool:
+        """Return whether at least this share and this number of the duplicates are marked."""
         duplicates = self.weights * self._probabilities
-        is_clear = self._probabilities[marked].sum() >= FEWEST_PAIRS_TO_OVERRULE
+        is_clear = self._probabilities[marked].sum() >= fewest
         return bool(is_clear and duplicates[marked].sum() >= least_share * duplicates.sum())
 
 
 def _overrule_presets(model: Model, likely: _LikelyDuplicates, has_households: bool) -> Model:
     """Return the model with leave to join what the presets would not, where the file shows it."""
     scorer = Scorer(model, likely.pairs.comparer.elements.supplied)
+    least_share = _SHARE_TO_ALLOW_AMONG_HOUSEHOLDS if has_households else _SHARE_TO_ALLOW_DIFFERENCE
     allowed = []
     for difference, rule in scorer.presets.nevers.items():
-        least_share = _SHARE_TO_ALLOW_DIFFERENCE
+        if difference in DELIBERATE_DIFFERENCES:
+            continue
+        differs = likely.pairs.holds(rule)
         if difference in SLIGHT_DIFFERENCES:
-            least_share = _SHARE_TO_ALLOW_SLIPS
-        elif has_households:
-            least_share = _SHARE_TO_ALLOW_AMONG_HOUSEHOLDS
-        can_be_allowed = difference not in DELIBERATE_DIFFERENCES
-        if can_be_allowed and likely.often(likely.pairs.holds(rule), least_share):
+            is_allowed = likely.often(differs, _SHARE_TO_ALLOW_SLIPS, FEWEST_PAIRS_TO_OVERRULE)
+        else:
+            is_allowed = likely.often(differs, least_share)
+        if is_allowed:
             allowed.append(difference.value)
 
     weighed = scorer.weigh(likely.pairs)

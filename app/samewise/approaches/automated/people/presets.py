@@ -46,6 +46,7 @@ class Difference(StrEnum):
 SLIGHT_DIFFERENCES = (Difference.LIKE_FORENAMES, Difference.LIKE_BIRTH_DATES)
 # Whoever wrote these meant to tell two people apart, so no number of them shows otherwise.
 DELIBERATE_DIFFERENCES = (Difference.GENERATIONS, Difference.NOTES)
+_EXCUSED_BY_AN_IDENTIFIER = (*SLIGHT_DIFFERENCES, Difference.MIDDLE_NAMES)
 
 
 class Presets:
@@ -87,6 +88,12 @@ def _group_by_difference(nevers: tuple[Node, ...], supplied: Supplied) -> dict[D
         if difference in rules:
             rules[slight_difference] = all_of(rules[difference], could_be_slip)
             rules[difference] = all_of(rules[difference], Not(could_be_slip))
+
+    # Two people do not share a passport, so the same identifier excuses what a clerk may get wrong.
+    identifiers = supplied.get(Element.IDENTIFIER, ())
+    same_identifier = [Checks((kind, kind), Element.IDENTIFIER).same for kind in identifiers]
+    for difference in rules.keys() & _EXCUSED_BY_AN_IDENTIFIER:
+        rules[difference] = all_of(rules[difference], Not(any_of(*same_identifier)))
     return {difference: named(difference.value, rule) for difference, rule in rules.items()}
 
 

@@ -12,7 +12,7 @@ from itertools import product
 
 import numpy as np
 
-from samewise.approaches.automated.checks import Checks, any_of
+from samewise.approaches.automated.checks import Checks, all_of, any_of
 from samewise.approaches.automated.people.conditions import conditions_of
 from samewise.approaches.automated.people.field_choice import fields_of
 from samewise.approaches.automated.people.fields import (
@@ -28,7 +28,7 @@ from samewise.approaches.automated.people.weighing import Observed, Weigher
 from samewise.core.arrays import Bools, Floats, Ints
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.fields import usual_fields
-from samewise.rules.language.plan import Node
+from samewise.rules.language.plan import Node, Not
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element
 
@@ -157,13 +157,19 @@ class Scorer:
 
 
 def _equal_values(supplied: Supplied) -> Node:
-    """Return a rule that two records have the same name, email, phone or identifier."""
+    """Return a rule that two records share a name, email, phone or identifier.
+
+    It does not hold if their names differ.
+    """
     rules = []
+    names_differ = []
     for element, group in usual_fields(supplied, Element.FULL_NAME):
-        rules.append(Checks((group, group), element).same)
+        name = Checks((group, group), element)
+        rules.append(name.same)
+        names_differ.append(name.differs)
     for element in (Element.EMAIL, Element.PHONE):
         for groups in product(supplied.get(element, ()), repeat=2):
             rules.append(Checks((groups[0], groups[1]), element).same)
     for group in supplied.get(Element.IDENTIFIER, ()):
         rules.append(Checks((group, group), Element.IDENTIFIER).same)
-    return any_of(*rules)
+    return all_of(any_of(*rules), Not(any_of(*names_differ)))

@@ -61,6 +61,7 @@ class NameLevels:
         variant = as_written.part(FIRST_WORD).check(FORENAME_COMPARE, SPELLING_VARIANT)
         slip = named("Slip", any_of(first.alike(66), variant, self._run_together))
         similar = any_of(first.check(JARO_WINKLER, AtLeast(80)), first_root.alike(75))
+        spelt_alike = any_of(slip, first.check(JARO_WINKLER, AtLeast(82)))
         is_initial = first.part(_SECOND_LETTER).blank
         initial_fits = roots.check(FORENAME_COMPARE, INITIAL_VS_FULL_NAME)
         same_initial = first.part(_FIRST_LETTER).same
@@ -87,14 +88,14 @@ class NameLevels:
             ),
             ComparisonLevel(
                 "A like name of the other sex",
-                all_of(other_name, other_sex, slip),
+                all_of(other_name, other_sex, spelt_alike),
                 m=2e-4,
                 u=3e-4,
                 traits=Trait.NONE,
             ),
             ComparisonLevel(
                 "Another name, spelt much alike",
-                all_of(other_name, slip),
+                all_of(other_name, spelt_alike),
                 m=0.001,
                 u=0.001,
                 counted=counted,
@@ -140,10 +141,8 @@ class NameLevels:
             "Not given",
             any_of(names.blank, reordered),
             # In a register of whole names, a missing middle name tells two people apart.
-            ComparisonLevel(
-                "Only one has any", second.one_given, 0.3, 0.3, Trait.NONE, most_bits=0
-            ),
-            ComparisonLevel("Neither has any", second.blank, 0.4, 0.4, Trait.NONE, most_bits=2),
+            ComparisonLevel("Only one has any", second.one_given, 0, 0, Trait.MISSING, most_bits=0),
+            ComparisonLevel("Neither has any", second.blank, 0, 0, Trait.MISSING, most_bits=2),
             ComparisonLevel(
                 "The same", all_of(same, Not(conflict)), m=0.12, u=0.001, counted=counted
             ),

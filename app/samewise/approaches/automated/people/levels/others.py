@@ -12,12 +12,17 @@ from samewise.rules.comparators.dates import (
     DAY_MONTH_MATCH,
     DAY_MONTH_REVERSED,
     DAY_YEAR_MATCH,
+    MONTH_YEAR_MATCH,
     YEAR_MATCH,
 )
 from samewise.rules.comparators.results import AtMost
 from samewise.rules.language.comparisons import SubString
 from samewise.rules.language.plan import Node, Not
 from samewise.standardise.vocabulary import Element, Modifier
+
+# About one stranger in 64 was born in the same year, and one in 750 in the same month.
+_BITS_OF_A_YEAR = 6
+_BITS_OF_A_MONTH = 9.5
 
 
 def date_comparison(groups: Groups) -> FieldComparison:
@@ -32,6 +37,7 @@ def date_comparison(groups: Groups) -> FieldComparison:
     partly_same = compare(within_a_month, DAY_YEAR_MATCH)
     # A date is held as 1980-04-03, so one that lacks its day has no tenth character.
     is_partial = named("Partial", date.part(SubString(9, 1)).blank)
+    fits = named("Fits", any_of(date.same, compare(DATE_COMPATIBLE)))
 
     return FieldComparison.of(
         "Not given",
@@ -40,17 +46,24 @@ def date_comparison(groups: Groups) -> FieldComparison:
             "The same", all_of(date.same, Not(is_partial)), m=0.91, u=5e-5, counted=counted
         ),
         ComparisonLevel(
-            "The same as far as both go",
-            any_of(date.same, compare(DATE_COMPATIBLE)),
-            m=0.02,
+            "The same month, with no day to compare",
+            all_of(fits, compare(MONTH_YEAR_MATCH)),
+            m=0.01,
+            u=2e-5,
+            most_bits=_BITS_OF_A_MONTH,
+        ),
+        ComparisonLevel(
+            "The same year, with no more to compare",
+            fits,
+            m=0.01,
             u=5e-4,
+            traits=Trait.AGREES | Trait.DOUBTS,
+            most_bits=_BITS_OF_A_YEAR,
         ),
         ComparisonLevel("A slip in the day or month", all_of(same_year, slip), m=0.035, u=0.001),
         ComparisonLevel("A slip in the year", slip, m=0.015, u=7e-4),
         ComparisonLevel("Partly the same", partly_same, m=0.01, u=0.003),
-        ComparisonLevel(
-            "Another year", compare(DAY_MONTH_MATCH), m=0.002, u=0.002, traits=Trait.NONE
-        ),
+        ComparisonLevel("Another year", compare(DAY_MONTH_MATCH), m=0.002, u=0.002),
         ComparisonLevel("Two slips", date.edits(2), m=0.004, u=0.025, traits=Trait.NONE),
         ComparisonLevel("Only the year agrees", same_year, m=0.001, u=0.008, traits=Trait.NONE),
         ComparisonLevel("Different", None, m=0.002, u=0.98, traits=Trait.NONE),
