@@ -232,6 +232,11 @@ number=12 street=HERON LAKE type=DRIVE postdirection=WEST
   12 Heron Lake West Drive
   12 Heron Lake W Dr
   12 Heron Lake Dr W
+number=63 street=DELAWARE part=UPPER REAR town=BUFFALO
+  63 Delaware Upper Rear, Buffalo
+number=63 street=HOYT type=STREET part=UPPER REAR town=BUFFALO province=NEW YORK
+  63 Hoyt St Upper Rear Buffalo NY
+  63 Hoyt St #Upper Rear, Buffalo, NY
 number=12 street=KEY WEST type=DRIVE
   12 Key West Drive
 number=1306 street=ELM type=AVENUE unit_type=APARTMENT unit_number=2RN
@@ -278,6 +283,10 @@ number=9750 street=74TH type=AVENUE town=LEDUC province=ALBERTA
   9750-74 Avenue Leduc AB
   9750 - 74th Ave, Leduc, Alta.
   9750, 74e Avenue|Leduc|Alberta
+unit_number=100-102 number=1455 street=MAIN type=STREET
+  100-102 - 1455 Main St
+unit_number=4 number=1455 street=4TH type=AVENUE postdirection=SOUTHWEST
+  4 - 1455 - 4 Ave SW
 unit_number=4 number=92 street=AVENUE type=ROAD town=TORONTO province=ONTARIO
   4-92 Avenue Rd, Toronto ON
 number=150 street=SAINT CATHERINE type=STREET postdirection=EAST town=GRANBY province=QUEBEC

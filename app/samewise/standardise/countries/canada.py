@@ -69,7 +69,8 @@ _UNIT_BEFORE_DASH = Rule(
     """
     (
         UNIT_TYPE:(unit+) IGNORED:(number_sign?) UNIT_NUMBER:([with_digits letter])
-        | segment_start IGNORED:(number_sign?) UNIT_NUMBER:([with_digits letter short_direction])
+        | segment_start IGNORED:(number_sign?)
+            UNIT_NUMBER:([with_digits letter short_direction] (dash numeral)?)
         | PART:(named_part)
     )
     IGNORED:(dash) numeral comma? free

@@ -8,8 +8,9 @@ BUILDINGS = [
     Rule(
         "part of the house, after the street",
         """
-        [STREET TYPE POSTDIRECTION NUMBER UNIT_NUMBER] comma? IGNORED:(dash?)
-        PART:([position named_part]+ segment_end | named_part before(other_word))
+        [STREET TYPE POSTDIRECTION NUMBER UNIT_NUMBER] comma? IGNORED:([dash number_sign]?)
+        PART:([position named_part]+ segment_end | named_part+ before([other_word unit]))
+        UNIT_TYPE:(unit?)
         """,
         example="63 Hoyt St [PART: Left], Buffalo",
         needs="position named_part",
@@ -22,6 +23,13 @@ BUILDINGS = [
         example="PO Box 160 [IGNORED: -] 602 Chase Avenue",
         needs="dash slash and",
         repeat=True,
+    ),
+    Rule(
+        "name with no type, before a house number in the next line",
+        "start STREET:(word+) not_after(building_word) comma NUMBER:(numeral) segment_end",
+        example="[STREET: Kingsway], [NUMBER: 4] | Leeds",
+        needs="numeral",
+        unless="STREET NUMBER BOX",
     ),
     Rule(
         "house number alone",

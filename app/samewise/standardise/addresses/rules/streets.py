@@ -267,6 +267,7 @@ _CORNERS_AND_UNTYPED_STREETS = [
         "house and name, with no typed street after them",
         """
         house predirection STREET:(name_token+?) POSTDIRECTION:(short_direction?)
+        PART:(not_after(the) named_part+ | nothing)
         segment_end_or_numeral not_before(any* word sure_type segment_end)
         """,
         example="[NUMBER: 12] [STREET: Kingsway] 4",
@@ -435,7 +436,7 @@ _LEFTOVERS_BESIDE_STREET = [
         """
         [TYPE POSTDIRECTION] comma?
         (UNIT_TYPE:(unit) IGNORED:(number_sign?) | IGNORED:(number_sign))
-        UNIT_NUMBER:([other_word highway named_part]) (UNIT_NUMBER:(numeral) | segment_end)
+        UNIT_NUMBER:([other_word highway]) (UNIT_NUMBER:(numeral) | segment_end)
         """,
         example="12 Main St [UNIT_TYPE: Apt] [UNIT_NUMBER: GG]",
         needs="unit number_sign",
