@@ -9,8 +9,9 @@ from samewise.core.progress import Progress
 from samewise.library.presets import load_preset
 from samewise.matching.engine import match
 from samewise.review import session as reviewing
+from samewise.review.decisions import pair_of
 from samewise.review.questions import Reason
-from samewise.review.session import Review, pair_of
+from samewise.review.session import Review
 from samewise.store.errors import ContradictionError
 from samewise.store.store import Store
 

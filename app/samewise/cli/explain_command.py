@@ -69,7 +69,7 @@ def _refuse_settings(
 
 def _explain_in_store(path: Path, unique_ids: tuple[str, str]) -> tuple[Matched, Explanation]:
     from samewise.explain import explanation
-    from samewise.review.session import decisions_about
+    from samewise.review.decisions import decisions_about
 
     with open_store(path) as store:
         snapshot = store.snapshot()

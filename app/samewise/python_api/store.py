@@ -53,7 +53,7 @@ from samewise.python_api.tables import (
     rows_to_add,
 )
 from samewise.python_api.values import Row, id_text, is_row, row_texts, value_text
-from samewise.review.session import in_force
+from samewise.review.decisions import in_force
 from samewise.store.errors import ContradictionError, LockedError
 from samewise.store.maintenance.rejections import rejected_rows, rejection_error
 from samewise.store.results import Answer, Record

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Bools, Ints
+from samewise.core.arrays import Bools
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.evaluate.precision import SampleAnswer
 from samewise.explain.wording import record_label
-from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.prepared import Prepared
 from samewise.review.accuracy import AccuracySample
+from samewise.review.decisions import in_force, pair_of, rows_of_pairs
 from samewise.review.near_misses import find_near_misses
 from samewise.review.questions import Questions, Reason, pair_codes
 from samewise.review.queue import ReviewQueue
@@ -292,11 +292,11 @@ class Review:
         assert self._queue and self._snapshot and self._sample is not None
         snapshot = self._snapshot
         suspended = [pair for pair, decision in self._decided.items() if decision.suspended]
-        questions = self._queue.with_suspended_first(_rows_of_pairs(snapshot, suspended))
+        questions = self._queue.with_suspended_first(rows_of_pairs(snapshot, suspended))
         is_skipped = _is_about(questions, snapshot, self._skipped)
         waiting = questions.take(~is_skipped)
 
-        left, right = _rows_of_pairs(snapshot, self._sample.unanswered()).T
+        left, right = rows_of_pairs(snapshot, self._sample.unanswered()).T
         zeros = np.zeros(len(left))
         sampled = Questions.of(Reason.SAMPLE, left, right, zeros, zeros)
 
@@ -376,39 +376,9 @@ class Review:
         )
 
 
-def pair_of(decision: Decision) -> Pair:
-    """Return the internal IDs of a decision's two records."""
-    return decision.one.internal_id, decision.other.internal_id
-
-
-def in_force(snapshot: Snapshot, decisions: Iterable[Decision]) -> Decisions:
-    """Return the decisions that are not suspended, as pairs of rows of the snapshot."""
-    active = [decision for decision in decisions if not decision.suspended]
-    same = [pair_of(decision) for decision in active if decision.same]
-    different = [pair_of(decision) for decision in active if not decision.same]
-    return Decisions(_rows_of_pairs(snapshot, same), _rows_of_pairs(snapshot, different))
-
-
-def decisions_about(store: Store, snapshot: Snapshot, row: int) -> Decisions:
-    """Return the decisions in force about a row's cluster, which are enough to explain it."""
-    cluster_ids = snapshot.clusters.ids
-    member_ids = snapshot.internal_ids[cluster_ids == cluster_ids[row]]
-    return in_force(snapshot, store.decisions.about(member_ids.tolist()))
-
-
-def _rows_of_pairs(snapshot: Snapshot, pairs: Iterable[Pair]) -> Ints:
-    """Return the two rows of each pair. A pair with a record not in the snapshot is left out."""
-    internal_ids: list[int] = []
-    for pair in pairs:
-        internal_ids.extend(pair)
-    rows = snapshot.rows_of(internal_ids).reshape(-1, 2)
-    both_found = (rows >= 0).all(axis=1)
-    return rows[both_found]
-
-
 def _is_about(questions: Questions, snapshot: Snapshot, pairs: Iterable[Pair]) -> Bools:
     """Return a mask of the questions that ask about any of these pairs."""
-    left, right = _rows_of_pairs(snapshot, pairs).T
+    left, right = rows_of_pairs(snapshot, pairs).T
     return np.isin(questions.codes, pair_codes(left, right))
 
 

@@ -12,7 +12,7 @@ from samewise.gui.widgets.decisions import change_decisions
 from samewise.gui.widgets.messages import Dialog
 from samewise.gui.widgets.side_by_side import SideBySide
 from samewise.gui.widgets.tables import LazyModel, Row, TableView
-from samewise.review.session import pair_of
+from samewise.review.decisions import pair_of
 from samewise.review.wording import local_time
 from samewise.store.results import Change, Decision, Member
 from samewise.store.snapshots import Snapshot

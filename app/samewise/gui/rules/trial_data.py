@@ -14,7 +14,7 @@ from samewise.gui.state.store_link import shown_snapshot
 from samewise.jobs.preparation import Preparation
 from samewise.matching.prepared import Prepared
 from samewise.matching.settings import Settings
-from samewise.review.session import in_force
+from samewise.review.decisions import in_force
 from samewise.review.text_search import TextSearch
 from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store

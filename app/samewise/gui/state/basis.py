@@ -26,7 +26,7 @@ def result_basis(session: Session) -> Basis:
 
     def fetch(progress: Progress) -> tuple[Prepared, Decisions]:
         # This is imported late, so that the window opens without loading the store.
-        from samewise.review.session import in_force
+        from samewise.review.decisions import in_force
 
         decisions = Decisions()
         if store and snapshot:

@@ -30,7 +30,7 @@ from samewise.gui.widgets.icons import icon
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import Matched
 from samewise.matching.judge import Judge
-from samewise.review.session import decisions_about
+from samewise.review.decisions import decisions_about
 from samewise.store.snapshots import Snapshot
 
 # Comparing two rows gives the same answer in every result that has the same records and judge.
