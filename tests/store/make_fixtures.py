@@ -16,9 +16,9 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 import making
 from samewise.core.tags import Tag
 from samewise.store.storage import schema
+from store.make_used_stores import FOLDER, write_all
 from store.samples import PASSPHRASE, built, source
 
-FOLDER = Path(__file__).parent / "fixtures"
 SHOP = source(
     "9 Saltmarsh Close, Wymondham, NR18 0XS | Tobias Quennell",
     {"Where": Tag.ADDRESS, "Who": Tag.NAME},
@@ -41,7 +41,9 @@ def write(path, passphrase):
 
 
 if __name__ == "__main__":
-    FOLDER.mkdir(exist_ok=True)
+    for unreleased in FOLDER.glob(f"format-{schema.FORMAT}-*"):
+        unreleased.unlink()
+    write_all()
     for kind, passphrase in (("plain", None), ("encrypted", PASSPHRASE)):
         with tempfile.TemporaryDirectory() as scratch:
             write(path := Path(scratch) / "store.samewise", passphrase)

@@ -10,7 +10,7 @@ import pytest
 from samewise.core.tags import Tag
 from samewise.store.storage import schema
 from samewise.store.store import Store
-from store.make_fixtures import FOLDER
+from store.make_used_stores import FOLDER
 from store.samples import PASSPHRASE, clusters, hits
 
 
