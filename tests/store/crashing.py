@@ -1,4 +1,4 @@
-"""Kill a process at random moments while it builds and changes a store.
+"""Kill a process at random moments while it builds, changes or upgrades a store.
 
     python tests/store/crashing.py COUNT
 
@@ -8,23 +8,28 @@ as well.
 """
 
 import json
+import lzma
 import multiprocessing
 import random
 import sys
 import tempfile
 import time
 from collections import Counter
+from contextlib import closing
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from samewise.store.errors import WrongKeyError
 from samewise.store.maintenance.refreshing import RefreshOptions
-from samewise.store.storage import encryption
+from samewise.store.storage import database, encryption
 from samewise.store.storage.sealed import backend as sealed
 from samewise.store.store import Store
+from store.make_used_stores import FOLDER
 from store.samples import PASSPHRASE, built, source
 
+# With so short a pause, checkpoints fall among the steps, and can be killed too.
+SHORT_PAUSE_SECONDS = 0.03
 OTHER_PASSPHRASE = "another one entirely"
 NASH = ["Ida Nash", "2 Fore Street", "Looe", "PL13 1AA"]
 MEMBERS = "m1 | Mr Tobias Quennell | 9 Saltmarsh Close | Wymondham | NR18 0XS |"
@@ -62,6 +67,7 @@ def refresh_both_sources(store):
 def take_steps(path, passphrase, done):
     encryption.ARGON2_COSTS = {"iterations": 1, "lanes": 1, "memory_cost": 8}
     sealed.ENTRIES_BEFORE_MERGING = 2
+    database.PAUSE_SECONDS = SHORT_PAUSE_SECONDS
     store = None
     for step in STEPS.values():
         done(store)
@@ -115,18 +121,23 @@ def expected_states(folder):
             states.append(states[-1] if states else None)
         started.append(time.perf_counter())
 
-    before = encryption.ARGON2_COSTS, sealed.ENTRIES_BEFORE_MERGING
+    before = encryption.ARGON2_COSTS, sealed.ENTRIES_BEFORE_MERGING, database.PAUSE_SECONDS
     take_steps(folder / "reference.samewise", None, done)
-    encryption.ARGON2_COSTS, sealed.ENTRIES_BEFORE_MERGING = before
+    encryption.ARGON2_COSTS, sealed.ENTRIES_BEFORE_MERGING, database.PAUSE_SECONDS = before
     return states, seconds
+
+
+def process_context():
+    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    context.set_forkserver_preload([__name__, "store.samples"])
+    return context
 
 
 def crash(count, folder, seed=0):
     """Kill `count` processes, and return how many kills fell in each step."""
     rng, interrupted = random.Random(seed), Counter()
     states, seconds = expected_states(folder)
-    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-    context.set_forkserver_preload([__name__, "store.samples"])
+    context = process_context()
     for number in range(count):
         path, (reader, writer) = folder / f"{number}.samewise", context.Pipe(duplex=False)
         process = context.Process(
@@ -152,6 +163,61 @@ def crash(count, folder, seed=0):
     return interrupted
 
 
+def upgrade(path, pipe):
+    pipe.send("opening")
+    Store.open(path, PASSPHRASE).close()
+    pipe.send("upgraded")
+
+
+def crash_upgrades(count, folder, seed=0):
+    """Kill `count` upgrades from format 1, and return how many left each format in the file."""
+    rng = random.Random(seed)
+    context = process_context()
+    formats = Counter()
+
+    def run(name, kind, seconds=None):
+        """Upgrade a fixture in another process, which is killed after `seconds` if given."""
+        path = folder / f"{name}.samewise"
+        path.write_bytes(lzma.decompress((FOLDER / f"format-1-{kind}.samewise.xz").read_bytes()))
+        reader, writer = context.Pipe(duplex=False)
+        with reader, writer:
+            process = context.Process(target=upgrade, args=(path, writer))
+            process.start()
+            reader.recv()
+            started = time.perf_counter()
+            reader.poll(seconds)
+            process.kill()
+            process.join()
+        return path, time.perf_counter() - started
+
+    for kind in ("plain", "encrypted"):
+        reference, seconds = run(kind, kind)
+        expected = found_at(reference)
+        for number in range(count // 2):
+            # The files are written in the later part of an upgrade.
+            path, _ = run(f"{kind} {number}", kind, rng.uniform(0.4, 1.05) * seconds)
+            with closing(database.Database(path)) as file:
+                formats[file.header["format"]] += 1
+            assert found_at(path) == expected, f"kill {number} of a {kind} store"
+            assert not list(folder.glob(".*")), "part file left"
+    return formats
+
+
+def add_until_killed(path, passphrase, acknowledged):
+    """Add records in short bursts, and count each in `acknowledged` once it has been saved."""
+    database.PAUSE_SECONDS = SHORT_PAUSE_SECONDS
+    rng = random.Random(0)
+    store = Store.open(path, passphrase)
+    while True:
+        number = acknowledged.value + 1
+        store.records.put([f"n{number}", "Ida Nash", f"{number} Fore Street", "Looe", "PL13 1AA"])
+        acknowledged.value = number
+        time.sleep(rng.choice([0, 0, 0.1]))
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         print("Every store was whole. Kills by step:", dict(crash(int(sys.argv[1]), Path(scratch))))
+    with tempfile.TemporaryDirectory() as scratch:
+        formats = crash_upgrades(int(sys.argv[1]) // 5, Path(scratch))
+        print("Every upgraded store was whole. Kills by the format left:", dict(formats))

@@ -19,12 +19,12 @@ from pathlib import Path
 FOLDER = Path(__file__).parent / "fixtures"
 CONTACTS = FOLDER / "contacts.csv"
 PASSPHRASE = "quiet harbour lantern"
+BUSINESS_TAGS = "RecordId=UNIQUE_ID Name=COMPANY Address1=ADDRESS Town=LOCALITY Postcode=POSTCODE"
 KINDS = {
     "preset-encrypted": ["--preset", "GBR_Contact_Default", "--encrypt"],
     "automated-plain": ["--auto", "person"],
     "automated-encrypted": ["--auto", "person", "--encrypt"],
-    "business-plain": ["--auto", "business", "--map", "Name=COMPANY", "--map", "RecordId=UNIQUE_ID"]
-    + ["--map", "Address1=ADDRESS", "--map", "Town=LOCALITY", "--map", "Postcode=POSTCODE"],
+    "business-plain": ["--auto", "business", *(f"--map={tag}" for tag in BUSINESS_TAGS.split())],
 }
 
 

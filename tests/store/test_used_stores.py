@@ -64,7 +64,9 @@ def test_a_store_opens_whole_and_reports_every_changed_cluster_id(path, name):
             hit.record.unique_id for hit in store.search.like(record.data).hits
         ]
 
-        # The store still knows what was deleted and corrected by hand.
+        # The store still knows what was deleted and corrected by hand, which 1.0.0 never noted.
+        if "by-1.0.0" in name:
+            return
         with CONTACTS.open(newline="", encoding="utf-8") as file:
             header, *rows = csv.reader(file)
         (refresh,) = store.refreshes.preview(Source.of_rows("contacts", header, rows)).sources

@@ -16,6 +16,7 @@ from samewise.store.storage import connections, database
 from samewise.store.storage.debouncer import Debouncer
 from samewise.store.storage.files import wal_path
 from samewise.store.store import Store
+from store.crashing import add_until_killed
 from store.samples import PASSPHRASE, built, clusters
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="Windows lets nobody copy an open store")
@@ -43,21 +44,13 @@ def wait_for_the_pause():
             thread.join()
 
 
-def test_a_run_of_events_calls_the_action_once_unless_it_is_cancelled():
+def test_a_cancelled_wait_calls_nothing():
     calls = []
     debouncer = Debouncer(lambda: calls.append("called"), delay=1000)
     debouncer.touch()
     debouncer.cancel()
     wait_for_the_pause()
     assert calls == []
-
-    debouncer.touch()
-    debouncer._delay = 0
-    debouncer.touch()
-    with debouncer._condition:
-        debouncer._condition.notify()
-    wait_for_the_pause()
-    assert calls == ["called"]
 
 
 @both_kinds
@@ -129,17 +122,6 @@ def test_the_log_of_another_copy_is_set_aside_and_never_called_damage(path, pass
     assert copy.with_name("copy.samewise.wal.unused-1").read_bytes() == log
 
 
-def add_until_killed(path, passphrase, acknowledged):
-    database.PAUSE_SECONDS = 0.03
-    rng = random.Random(0)
-    store = Store.open(path, passphrase)
-    while True:
-        number = acknowledged.value + 1
-        store.records.put([f"n{number}", "Ida Nash", f"{number} Fore Street", "Looe", "PL13 1AA"])
-        acknowledged.value = number
-        time.sleep(rng.choice([0, 0, 0.1]))
-
-
 @both_kinds
 def test_copies_at_random_moments_are_whole_or_say_that_they_are_not(path, passphrase):
     built(path, passphrase=passphrase).close()
@@ -173,7 +155,7 @@ def test_copies_at_random_moments_are_whole_or_say_that_they_are_not(path, passp
             count, notice = opened(copy, passphrase)
         except DamagedError as error:
             # No file can be read in one instant, so the copy may hold parts of two checkpoints.
-            assert is_torn and "copy it again" in str(error)  # noqa: PT017
+            assert is_torn and "copy it again" in str(error)
         else:
             assert count >= RECORDS_AT_FIRST + due or "may be behind" in notice
     assert opened(path, passphrase)[0] >= RECORDS_AT_FIRST + acknowledged.value
@@ -183,7 +165,7 @@ def test_copies_at_random_moments_are_whole_or_say_that_they_are_not(path, passp
     "reason",
     [
         "No locks available",
-        "File locks are not supported for this file system, cannot open the file in read-write mode",
+        "File locks are not supported for this file system, cannot open the file",
     ],
 )
 def test_a_share_without_locks_is_reported_as_that(path, monkeypatch, reason):

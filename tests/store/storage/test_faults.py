@@ -5,7 +5,7 @@ import pytest
 
 from samewise.store.errors import WriteError
 from samewise.store.store import Store
-from store.crashing import crash
+from store.crashing import crash, crash_upgrades
 from store.samples import built, clusters
 
 resource = pytest.importorskip("resource")
@@ -28,6 +28,10 @@ def room_for(size):
 
 def test_a_killed_process_loses_no_acknowledged_change_and_leaves_no_half_of_one(tmp_path):
     assert crash(3, tmp_path).total() == 3
+
+
+def test_a_killed_upgrade_loses_nothing(tmp_path):
+    assert crash_upgrades(2, tmp_path).total() == 2
 
 
 def test_a_build_on_a_full_disk_leaves_nothing(path):

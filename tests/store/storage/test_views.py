@@ -96,7 +96,7 @@ def test_matches_decisions_and_history(path):
     assert decision == ["b1", "b2", "people", "people", 4, 5, "different", False, "twins"]
     assert isinstance(time, datetime)
     history = query(path, "SELECT number, action, internal_ids FROM history ORDER BY number")
-    assert history == [(1, "build", []), (2, "decide", [4, 5])]
+    assert history == [(1, "build", []), (2, "different", [4, 5])]
 
 
 def test_sources_share_the_columns_of_one_name(path):

@@ -26,7 +26,7 @@ CONTENTS = """
     tutorial five-jobs data files presets clusters reviewing exporting golden-records flags
     screening jobs searching stores glossary installing
     match-and-group automated rule-workbench rules rule-editors standardising rule-reference
-    from-experian command-line python api
+    from-experian command-line python api store-queries
     architecture store-format automated-method benchmarks
 """.split()
 
