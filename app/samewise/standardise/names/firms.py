@@ -1,6 +1,6 @@
 """Finds the firms in a column of names that have no telling word, but only a legal form.
 
-B.V. is also somebody's initials, and 株式会社 is not a word of its own, so no list of words will do.
+B.V. is also somebody's initials, and 株式会社 is part of a word, so no list of words will do.
 """
 
 from __future__ import annotations
