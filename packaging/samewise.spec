@@ -40,6 +40,7 @@ analysis = Analysis(
         *collect_data_files("fastapi_offline"),
         *collect_data_files("anyascii"),
         *collect_data_files("chardet"),
+        *collect_data_files("i18naddress", excludes=["**/all.json"]),
         *collect_data_files("reportlab"),
         (str(BUILD / "THIRD-PARTY-LICENCES.txt"), "."),
     ],

@@ -36,6 +36,26 @@ ENGLISH = (
     "Street=St, Road=Rd, Avenue=Ave, Drive=Dr, Crescent=Cres, Place=Pl, Terrace=Tce, Lane=Ln, "
     "Boulevard=Blvd, Highway=Hwy, Square=Sq, Court=Ct, Saint=St, Mount=Mt, Apartment=Apt, Suite=Ste"
 )
+GERMAN = "-straße=str., -strasse=str., -platz=pl., Sankt=St., Doktor=Dr., Professor=Prof."
+FRENCH = (
+    "Avenue=av., Boulevard=bd, Place=pl., Route=rte, Chemin=ch., Impasse=imp., Faubourg=fbg, "
+    "Chaussée=chée, Saint=St, Sainte=Ste, Général=Gal, Docteur=Dr, Maréchal=Mal, Bâtiment=Bât."
+)
+DUTCH = (
+    "-straat=str., -laan=ln, -steenweg=stwg, Burgemeester=Burg., Sint=St., Eerste=1e, Dokter=Dr."
+)
+SPANISH = (
+    "Calle=C/, Avenida=Avda., Plaza=Pza., Paseo=Pº, Carretera=Ctra., Boulevard=Blvd., Santa=Sta., "
+    "Calzada=Calz., Privada=Priv., General=Gral., Doctor=Dr., Colonia=Col., Interior=Int."
+)
+ITALIAN = (
+    "Viale=V.le, Piazza=P.zza, Piazzale=P.le, Corso=C.so, Largo=L.go, Via=V., Contrada=C.da, "
+    "Località=Loc., San=S., Santa=S., Giuseppe=G., Giovanni=G., Antonio=A., Fratelli=F.lli"
+)
+PORTUGUESE = (
+    "Rua=R., Avenida=Av., Travessa=Tv., Praça=Pç., Estrada=Estr., Alameda=Al., Largo=Lg., São=S., "
+    "Santa=Sta., Doutor=Dr., Professor=Prof., General=Gen., Coronel=Cel., Padre=Pe."
+)
 
 
 class Style(NamedTuple):
@@ -58,6 +78,17 @@ STYLES = {
         f"{ENGLISH}, County=Co, Upper=Upr, Lower=Lr, Park=Pk, North=Nth, South=Sth",
     ),
     "NZL": Style(TOWN_FIRST, f"{ENGLISH}, State Hwy=SH, Parade=Pde, Grove=Gr, R D=RD, P O=PO"),
+    "AUT": Style(POSTCODE_FIRST, f"{GERMAN}, -gasse=g."),
+    "BEL": Style(POSTCODE_FIRST, f"{FRENCH}, {DUTCH}"),
+    "BRA": Style("{street} - {district}, {town} {province}, {postcode}", PORTUGUESE),
+    "CHE": Style(POSTCODE_FIRST, f"{GERMAN}, {FRENCH}, {ITALIAN}"),
+    "DEU": Style(POSTCODE_FIRST, GERMAN),
+    "ESP": Style(POSTCODE_FIRST, SPANISH),
+    "FRA": Style(POSTCODE_FIRST, FRENCH),
+    "ITA": Style(POSTCODE_FIRST, ITALIAN),
+    "MEX": Style(POSTCODE_FIRST, SPANISH),
+    "NLD": Style(POSTCODE_FIRST, DUTCH),
+    "PRT": Style(POSTCODE_FIRST, PORTUGUESE),
     "USA": Style(TOWN_FIRST, f"{ENGLISH}, North=N, South=S, East=E, West=W"),
 }
 

@@ -7,12 +7,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Ints
+from samewise.core.arrays import Bools, Ints
 from samewise.core.columns import TextColumn, share_values
+from samewise.standardise.addresses.continental.parser import ContinentalParser
+from samewise.standardise.addresses.continental.profile import ContinentalProfile
+from samewise.standardise.addresses.fields import AddressFields
 from samewise.standardise.addresses.modifiers import AddressColumns
-from samewise.standardise.addresses.parser import AddressFields, AddressParser
-from samewise.standardise.addresses.profile import Profile
+from samewise.standardise.addresses.parser import AddressParser
+from samewise.standardise.addresses.unspaced.parser import (
+    UnspacedParser,
+    UnspacedProfile,
+    in_own_script,
+    with_block_numbers,
+)
 from samewise.standardise.countries.codes import country_code, names_in_addresses
+from samewise.standardise.countries.elsewhere import AnyProfile
+from samewise.standardise.countries.recognising import recognise_foreign
 from samewise.standardise.countries.registry import address_profile
 from samewise.standardise.elements import evaluated
 from samewise.standardise.vocabulary import Element, Modifier
@@ -27,58 +37,80 @@ class _ParsedRows(NamedTuple):
     columns: AddressColumns
 
 
-def parse_addresses(fields: AddressFields, countries: TextColumn) -> AddressColumns:
-    """Return the elements of one group's raw address columns, less those that no row has.
+class ParsedAddresses(NamedTuple):
+    """One group's address elements, less those that no row has."""
+
+    columns: AddressColumns
+    countries: TextColumn
+    """The country that each address names or is plainly in, or a blank if it shows none."""
+
+
+def parse_addresses(
+    fields: AddressFields, countries: TextColumn, is_assumed: Bools, home: str
+) -> ParsedAddresses:
+    """Return the elements of one group's raw address columns. A row's depend on that row alone.
 
     `countries` holds each row's alpha-3 code, but an address that ends in another country is read
-    as that country's. A row's result depends on that row alone.
+    as that country's. So is one that is plainly foreign, if its row is only assumed to be at home.
     """
-    if not len(countries):
-        return {}
-    profiles: list[Profile] = []
-    assumed = _number_profiles(countries, profiles)
-    columns = _parse_by_profile(fields, assumed, profiles)
-    if _COUNTRY not in columns:
-        return columns
+    size = len(countries)
+    if not size:
+        return ParsedAddresses({}, countries)
+    columns = _parse_by_country(fields, countries)
 
-    named_countries = evaluated(columns[_COUNTRY])
-    named = _number_profiles(named_countries, profiles)
-    abroad = np.flatnonzero(named_countries.populated & (named != assumed))
+    named = evaluated(columns.get(_COUNTRY, TextColumn.blank(size)))
+    found = named.or_else(recognise_foreign(fields, columns, is_assumed & ~named.populated, home))
+    if found.is_blank:
+        return ParsedAddresses(columns, found)
+
+    found, assumed = share_values([found, countries])
+    abroad = np.flatnonzero(found.populated & (found.codes != assumed.codes))
     if not len(abroad):
-        return columns
+        return ParsedAddresses(columns, found)
 
-    reparsed = _parse_by_profile(_take_rows(fields, abroad), named.take(abroad), profiles)
-    parts = [_ParsedRows(slice(None), columns), _ParsedRows(abroad, reparsed)]
-    return _merge(len(countries), parts) | {_COUNTRY: named_countries}
-
-
-def _number_profiles(countries: TextColumn, profiles: list[Profile]) -> Ints:
-    """Return the index of each row's profile in `profiles`, to which any new profile is added."""
-    indexes = []
-    for code in countries.values.to_pylist():
-        profile = address_profile(code)
-        if profile not in profiles:
-            profiles.append(profile)
-        indexes.append(profiles.index(profile))
-    return np.array(indexes, np.int16).take(countries.codes)
+    reparsed = _parse_by_country(_take_rows(fields, abroad), found.take(abroad))
+    merged = _merge(size, [_ParsedRows(slice(None), columns), _ParsedRows(abroad, reparsed)])
+    if _COUNTRY in merged:
+        merged[_COUNTRY] = named.or_else(evaluated(merged[_COUNTRY]))
+    return ParsedAddresses(merged, found)
 
 
-def _parse_by_profile(
-    fields: AddressFields, indexes: Ints, profiles: list[Profile]
-) -> AddressColumns:
-    """Parse each row by the profile at its index."""
-    if indexes.min() == indexes.max():
-        return _parser(profiles[indexes[0]]).parse(fields, len(indexes))
+def _parse_by_country(fields: AddressFields, countries: TextColumn) -> AddressColumns:
+    """Parse each row by the profile of its country."""
+    if (countries.codes == countries.codes[0]).all():
+        return _parse(address_profile(countries[0]), fields, len(countries))
+
     parts = []
-    for index in np.unique(indexes):
-        rows = np.flatnonzero(indexes == index)
-        columns = _parser(profiles[index]).parse(_take_rows(fields, rows), len(rows))
-        parts.append(_ParsedRows(rows, columns))
-    return _merge(len(indexes), parts)
+    for code in np.flatnonzero(np.bincount(countries.codes)):
+        rows = np.flatnonzero(countries.codes == code)
+        profile = address_profile(countries[rows[0]])
+        parts.append(_ParsedRows(rows, _parse(profile, _take_rows(fields, rows), len(rows))))
+    return _merge(len(countries), parts)
+
+
+def _parse(profile: AnyProfile, fields: AddressFields, size: int) -> AddressColumns:
+    if not isinstance(profile, UnspacedProfile):
+        return _parser(profile).parse(fields, size)
+
+    # Such a country's addresses are in its own script or in Latin letters, row by row.
+    is_own_script = in_own_script(fields, size)
+    parts = []
+    for rows, script_profile in (
+        (np.flatnonzero(is_own_script), profile),
+        (np.flatnonzero(~is_own_script), profile.in_latin_letters),
+    ):
+        if len(rows):
+            columns = _parser(script_profile).parse(_take_rows(fields, rows), len(rows))
+            parts.append(_ParsedRows(rows, columns))
+    return with_block_numbers(_merge(size, parts))
 
 
 @cache
-def _parser(profile: Profile) -> AddressParser:
+def _parser(profile: AnyProfile) -> AddressParser | ContinentalParser | UnspacedParser:
+    if isinstance(profile, UnspacedProfile):
+        return UnspacedParser(profile)
+    if isinstance(profile, ContinentalProfile):
+        return ContinentalParser(profile, names_in_addresses(), country_code)
     return AddressParser(profile, names_in_addresses(), country_code)
 
 

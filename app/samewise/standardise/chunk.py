@@ -15,7 +15,7 @@ from samewise.core.columns import TextColumn
 from samewise.core.hashing import combine, hash_texts, salt
 from samewise.core.records import Source
 from samewise.core.tags import ADDRESS_TAGS, NAME_TAGS, Tag
-from samewise.standardise.address_columns import parse_addresses
+from samewise.standardise.address_columns import ParsedAddresses, parse_addresses
 from samewise.standardise.column_order import Column, in_reading_order
 from samewise.standardise.countries import country_code
 from samewise.standardise.elements import ColumnName, LazyColumn, evaluated
@@ -128,15 +128,26 @@ class ChunkParser:
         stated = {group: self._stated_countries(groups[group], len(chunk)) for group in groups}
 
         # A record's country is that of the first group that states one.
-        countries = TextColumn(np.ones(len(chunk), np.int32), pa.array(["", self.country]))
+        known = TextColumn.blank(len(chunk))
         for group in reversed(groups):
-            countries = stated[group].codes.or_else(countries)
+            known = stated[group].codes.or_else(known)
+        home = TextColumn(np.ones(len(chunk), np.int32), pa.array(["", self.country]))
+
+        # Failing that, it is that of the first address that shows one.
+        addresses = {}
+        shown = TextColumn.blank(len(chunk))
+        for group, fields in groups.items():
+            group_known = stated[group].codes.or_else(known)
+            addresses[group] = self._parse_addresses(fields, stated[group], group_known, home)
+            shown = shown.or_else(addresses[group].countries)
+        countries = known.or_else(shown).or_else(home)
 
         pieces: dict[ColumnName, Piece] = {}
         for group, fields in groups.items():
-            group_countries = stated[group].codes.or_else(countries)
+            in_group = stated[group].codes.or_else(addresses[group].countries)
+            group_countries = in_group.or_else(countries)
             parsed = self._parse_names(fields)
-            parsed |= self._parse_addresses(fields, stated[group], group_countries)
+            parsed |= addresses[group].columns
             parsed |= self._parse_details(fields)
             for (element, modifier), piece in parsed.items():
                 pieces[ColumnName(element, modifier, group)] = piece
@@ -171,10 +182,12 @@ class ChunkParser:
         return {(element, Modifier.DEFAULT): piece for element, piece in elements.items()}
 
     def _parse_addresses(
-        self, fields: Fields, stated: _StatedCountries, countries: TextColumn
-    ) -> _GroupPieces:
+        self, fields: Fields, stated: _StatedCountries, known: TextColumn, home: TextColumn
+    ) -> ParsedAddresses:
+        """Parse the group's address. `known` has the country of each row that states one."""
+        parsed = ParsedAddresses({}, TextColumn.blank(len(known)))
         if ADDRESS_TAGS.isdisjoint(fields):
-            return {}
+            return parsed
         address_fields: dict[Tag, list[pa.StringArray]] = {}
         for tag, columns in fields.items():
             if tag in ADDRESS_TAGS and tag is not Tag.COUNTRY:
@@ -182,15 +195,16 @@ class ChunkParser:
                     self.screen.raw(column, PlaceholderKind.ADDRESS) for column in columns
                 ]
 
-        pieces: _GroupPieces = {}
+        countries = known.or_else(home)
         if address_fields:
-            pieces.update(parse_addresses(address_fields, countries))
+            parsed = parse_addresses(address_fields, countries, ~known.populated, self.country)
 
+        pieces = parsed.columns
         from_lines = pieces.get((Element.COUNTRY, Modifier.DEFAULT))
         written = partial(_with_fallbacks, stated.codes_or_texts, from_lines)
         pieces[Element.COUNTRY, Modifier.DEFAULT] = written
-        pieces[Element.COUNTRY, Modifier.DERIVED] = partial(written, countries)
-        return pieces
+        pieces[Element.COUNTRY, Modifier.DERIVED] = partial(written, parsed.countries, countries)
+        return parsed
 
     def _parse_contacts(
         self, fields: Fields, group: str, countries: TextColumn

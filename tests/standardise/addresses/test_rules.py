@@ -10,6 +10,7 @@ from samewise.core.tags import Tag
 from samewise.standardise.addresses.classes import Role
 from samewise.standardise.addresses.grammar import CompiledRule
 from samewise.standardise.addresses.parser import AddressParser
+from samewise.standardise.addresses.profile import Profile
 from samewise.standardise.addresses.splitting import WordSplitter
 from samewise.standardise.countries import elsewhere
 from samewise.standardise.countries.codes import country_code, names_in_addresses
@@ -17,7 +18,8 @@ from samewise.standardise.countries.registry import COUNTRIES
 from samewise.standardise.vocabulary import Modifier
 
 TAGS = (Tag.ADDRESS, Tag.LOCALITY, Tag.PROVINCE, Tag.POSTCODE)
-PROFILES = [*(country.addresses for country in COUNTRIES), elsewhere.ADDRESSES]
+ALL_PROFILES = [*(country.addresses for country in COUNTRIES), elsewhere.ADDRESSES]
+PROFILES = [profile for profile in ALL_PROFILES if isinstance(profile, Profile)]
 
 
 def profiles_of_each_rule():

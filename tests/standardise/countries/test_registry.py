@@ -145,7 +145,11 @@ def test_the_order_of_dates(code, day_first):
 def test_every_postcode_repair_mends_its_example():
     kernels = [united_kingdom.REPAIRS, elsewhere.ADDRESSES.repair_postcodes]
     for country in registry.COUNTRIES:
-        kernels += [country.addresses.repair_postcodes, country.addresses.restore_zeros]
+        profile = country.addresses
+        if isinstance(profile, Profile):
+            kernels += [profile.repair_postcodes, profile.restore_zeros]
+        else:
+            kernels.append(Repairs(*profile.postcode_repairs))
 
     for repairs in kernels:
         if not isinstance(repairs, Repairs):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from samewise.rules.comparators import (
     companies,
-    countries,
     dates,
     exact,
     forenames,
@@ -54,7 +53,6 @@ register(
     companies.COMPANY_COMPARE,
     premises.PREMISE_COMPARE,
     postcodes.POSTCODE_COMPARE,
-    countries.COUNTRY_COMPARE,
     dates.DATE_COMPARE,
     mailboxes.MAILBOX_COMPARE,
     identifiers.IDENTIFIER_COMPARE,

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import pyarrow as pa
@@ -17,6 +16,13 @@ from samewise.standardise.addresses import corrections
 from samewise.standardise.addresses.classes import ELEMENT_OF_ROLE
 from samewise.standardise.addresses.classifying import Classifier
 from samewise.standardise.addresses.corrections import PlainElements
+from samewise.standardise.addresses.fields import (
+    COMMA,
+    AddressFields,
+    join_cells,
+    join_to_column,
+    line_columns,
+)
 from samewise.standardise.addresses.grammar import Grammar, column_notes
 from samewise.standardise.addresses.modifiers import AddressColumns, AddressModifiers
 from samewise.standardise.addresses.postcodes import without_zeros
@@ -38,9 +44,6 @@ from samewise.standardise.texts import (
 from samewise.standardise.tokens import MOST_TOKENS, RoleResolver, places_in
 from samewise.standardise.vocabulary import Element
 
-AddressFields: TypeAlias = Mapping[Tag, Sequence[pa.StringArray]]
-
-_COMMA = pa.scalar(",")
 _NUMBER_ELEMENTS = [element for element in ELEMENT_OF_ROLE.values() if element.endswith("_Number")]
 _IS_USUAL_IN_NAME = np.array(
     [byte > LAST_ASCII or chr(byte).isalpha() or chr(byte) in " -" for byte in range(256)]
@@ -67,7 +70,7 @@ class AddressParser:
         country_names: Iterable[str],
         country_code: Callable[[str], str | None],
     ) -> None:
-        lists = WordLists(profile.word_file)
+        lists = WordLists(profile.word_file, profile.more_provinces)
         self._profile = profile
         self._country_code = country_code
         self._classifier = Classifier(profile, lists, country_names)
@@ -93,14 +96,16 @@ class AddressParser:
         """Return the elements that any of the `size` rows has, with their modifiers."""
         given, misplaced = self._read_place_columns(fields, size)
 
-        lines = [*fields.get(Tag.PREMISE_AND_STREET, ()), *fields.get(Tag.ADDRESS, ())]
+        lines = line_columns(fields)
         if any(column.codes.any() for column in misplaced):
             lines += [column.decode() for column in misplaced]
 
         plain: PlainElements = {}
         if lines:
             has_postcode = given[Element.POSTCODE].populated
-            plain = self._parse_lines(_join(lines, _COMMA), given[Element.LOCALITY], has_postcode)
+            plain = self._parse_lines(
+                join_cells(lines, COMMA), given[Element.LOCALITY], has_postcode
+            )
             self._correct(plain)
         for element, column in given.items():
             plain[element] = column.or_else(plain.get(element, TextColumn.blank(size)))
@@ -117,9 +122,9 @@ class AddressParser:
         A value is misplaced if it is more than one name, or belongs in another column. It is then
         parsed as the end of the address lines.
         """
-        town_cells = _join_to_column(fields.get(Tag.LOCALITY, ()), _COMMA, size)
-        province_cells = _join_to_column(fields.get(Tag.PROVINCE, ()), SPACE, size)
-        postcodes = _join_to_column(fields.get(Tag.POSTCODE, ()), SPACE, size)
+        town_cells = join_to_column(fields.get(Tag.LOCALITY, ()), COMMA, size)
+        province_cells = join_to_column(fields.get(Tag.PROVINCE, ()), SPACE, size)
+        postcodes = join_to_column(fields.get(Tag.POSTCODE, ()), SPACE, size)
         postcodes = postcodes.map(self._repair_postcodes)
 
         provinces = province_cells.map(self._place_names).map_each(self._blank_if_home_country)
@@ -204,18 +209,3 @@ def _lacks_digits(column: TextColumn) -> Bools:
     is_digit = np.append(are_digits(data), False)
     has_digit = np.logical_or.reduceat(is_digit, offsets[:-1])
     return ~has_digit.take(column.codes) & column.populated
-
-
-def _join(columns: Sequence[pa.StringArray], separator: pa.StringScalar) -> pa.StringArray:
-    filled = [column.fill_null("") if column.null_count else column for column in columns]
-    if len(filled) == 1:
-        return filled[0]
-    return pc.binary_join_element_wise(*filled, separator)
-
-
-def _join_to_column(
-    columns: Sequence[pa.StringArray], separator: pa.StringScalar, size: int
-) -> TextColumn:
-    if not columns:
-        return TextColumn.blank(size)
-    return TextColumn.encode(_join(columns, separator))

@@ -53,6 +53,8 @@ class Profile:
     """The number of characters to which a postcode's standard spelling is cut."""
     short_postcode: int | None = None
     """The number of characters in a postcode without its extension, if it may have one."""
+    more_provinces: Sequence[Sequence[str]] = ()
+    """Provinces that its word file lacks, each as its long form and then its other forms."""
     provinces_are_counties: bool = False
     """Whether a province's name in the town column is always the province. A state's is not."""
     corrections: Sequence[Callable[[PlainElements], None]] = ()

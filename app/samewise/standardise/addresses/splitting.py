@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from samewise.core.caches import personal_cache
 from samewise.standardise.folding import fold
-from samewise.standardise.texts import bytes_of, map_marked, texts_from, to_bools
+from samewise.standardise.texts import Kernel, bytes_of, map_marked, texts_from, to_bools
 from samewise.standardise.tokens import MOST_TOKENS, Tokens, by_shape
 
 _WORDS_REMEMBERED = 1 << 14
@@ -72,16 +72,13 @@ class WordSplitter:
 
     def split(self, lines: pa.StringArray) -> Tokens:
         """Return folded tokens, with one comma between segments and none at either end."""
-        offsets, data = bytes_of(lines)
-        lines = texts_from(offsets, data.tobytes().translate(_BREAKS_TO_COMMAS))
-        lines = self.rewrite(pc.ascii_upper(pc.ascii_trim(lines, ", ")))
-        tokens = Tokens.split(pc.replace_substring(lines, ",", " , "))
+        tokens = split_at_spaces(lines, self.rewrite)
 
         words = fold(tokens.words)
         words = map_marked(words, by_shape(words, _is_untidy).astype(bool), self.tidy)
         if not words.equals(tokens.words) or tokens.counts.max() == MOST_TOKENS:
             tokens = tokens.rewrite(words)
-        return _without_spare_commas(tokens)
+        return without_spare_commas(tokens)
 
     def rewrite(self, texts: pa.StringArray) -> pa.StringArray:
         """Apply the country's rewrites, in order, to texts in capitals."""
@@ -114,7 +111,18 @@ def _is_untidy(shape: str) -> bool:
     return not _TIDY_SHAPE.fullmatch(shape)
 
 
-def _without_spare_commas(tokens: Tokens) -> Tokens:
+def split_at_spaces(lines: pa.StringArray, rewrite: Kernel) -> Tokens:
+    """Return the words as written but in capitals, with a comma for each break between parts.
+
+    `rewrite` is applied to the whole lines, once they are in capitals.
+    """
+    offsets, data = bytes_of(lines)
+    lines = texts_from(offsets, data.tobytes().translate(_BREAKS_TO_COMMAS))
+    lines = rewrite(pc.ascii_upper(pc.ascii_trim(lines, ", ")))
+    return Tokens.split(pc.replace_substring(lines, ",", " , "))
+
+
+def without_spare_commas(tokens: Tokens) -> Tokens:
     """Drop each comma that starts a row or follows another comma."""
     is_comma = to_bools(pc.equal(tokens.words, ",")).take(tokens.codes)
     starts_segment = np.roll(is_comma, 1)

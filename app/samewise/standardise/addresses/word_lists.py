@@ -7,7 +7,7 @@ that starts with a semicolon is a comment.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -19,8 +19,16 @@ WORD_FOLDER = RESOURCES / "addresses"
 class WordLists:
     """The common lists, together with one country's own."""
 
-    def __init__(self, word_file: Path) -> None:
-        self._files = [_read_lists(WORD_FOLDER / "common.txt"), _read_lists(word_file)]
+    def __init__(
+        self,
+        word_file: Path,
+        more_provinces: Iterable[Sequence[str]] = (),
+        shared_files: Iterable[Path] = (WORD_FOLDER / "common.txt",),
+    ) -> None:
+        # Many provinces are named after a town, and nothing says which.
+        names = [list(forms) for forms in more_provinces]
+        provinces = {"provinces": names, "towns": names}
+        self._files = [provinces, *map(_read_lists, shared_files), _read_lists(word_file)]
 
     def entries(self, *names: str) -> Iterator[tuple[str, list[str]]]:
         """Yield each entry of the named lists with its list's name. A later entry should win."""

@@ -54,6 +54,5 @@ COUNTRY = Country(
     calling_code="61",
     phone_without_zero=r"^[23478]\d{8}$",
     postcode_digits=4,
-    postcode_spans_towns=True,
     presets="AUS",
 )

@@ -7,7 +7,7 @@ from functools import cache
 
 import iso3166
 
-from samewise.standardise.countries import elsewhere
+from samewise.standardise.countries.everyday_names import EVERYDAY_NAMES
 from samewise.standardise.countries.registry import COUNTRIES
 from samewise.standardise.folding import fold_text
 
@@ -44,7 +44,7 @@ def names_in_addresses() -> list[str]:
 @cache
 def _all_names() -> dict[str, list[str]]:
     """Return each alpha-3 code with the country's everyday names, and then its ISO name."""
-    everyday = elsewhere.EVERYDAY_NAMES | {country.code: country.names for country in COUNTRIES}
+    everyday = EVERYDAY_NAMES | {country.code: country.names for country in COUNTRIES}
     return {
         country.alpha3: [*everyday.get(country.alpha3, ()), country.name]
         for country in iso3166.countries

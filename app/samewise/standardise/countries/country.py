@@ -6,7 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from samewise.core.tags import Tag
+from samewise.standardise.addresses.continental.profile import ContinentalProfile
 from samewise.standardise.addresses.profile import Profile
+from samewise.standardise.countries.languages import Language
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -22,6 +24,8 @@ class Clues:
     Phones are compared without their spaces and punctuation. The pattern for ADDRESS also serves
     street and town columns, and that for COUNTRY also shows that a column holds countries.
     """
+    languages: tuple[Language, ...] = ()
+    """The languages of its street names, if they are not English."""
     unmistakable_postcode: str | None = None
     """The postcodes that could be nothing else, and so show that a column holds postcodes."""
     states: str | None = None
@@ -42,7 +46,7 @@ class Country:
     """Short forms that are safe to read as this country at the end of any address."""
     territories: tuple[str, ...] = ()
     """The codes of other places that write their addresses and dates as it does."""
-    addresses: Profile
+    addresses: Profile | ContinentalProfile
     clues: Clues
     day_first: bool = True
     """Whether 03/04/1980 is the third of April."""
@@ -52,8 +56,6 @@ class Country:
     """A regular expression for a phone number from which a spreadsheet has dropped the zero."""
     postcode_digits: int | None = None
     """The length of its postcodes, if they are digits from which a spreadsheet may drop a zero."""
-    postcode_spans_towns: bool = False
-    """Whether towns that share a postcode may each have a street of the same name."""
     presets: str | None = None
     """The code of the country whose preset files it uses: its own, if it has them.
 

@@ -2,18 +2,30 @@
 
 from __future__ import annotations
 
-from samewise.standardise.addresses.profile import Profile
 from samewise.standardise.countries import (
     australia,
+    austria,
+    belgium,
+    brazil,
     canada,
     elsewhere,
+    france,
+    germany,
     ireland,
+    italy,
+    mexico,
+    netherlands,
     new_zealand,
+    portugal,
+    spain,
+    switzerland,
     united_kingdom,
     united_states,
 )
 from samewise.standardise.countries.country import Country
+from samewise.standardise.countries.elsewhere import AnyProfile
 
+# Where the clues in a file suit several countries equally, the earliest of them is guessed.
 COUNTRIES = [
     united_kingdom.COUNTRY,
     united_states.COUNTRY,
@@ -21,6 +33,17 @@ COUNTRIES = [
     canada.COUNTRY,
     ireland.COUNTRY,
     new_zealand.COUNTRY,
+    germany.COUNTRY,
+    france.COUNTRY,
+    spain.COUNTRY,
+    italy.COUNTRY,
+    netherlands.COUNTRY,
+    belgium.COUNTRY,
+    austria.COUNTRY,
+    switzerland.COUNTRY,
+    portugal.COUNTRY,
+    brazil.COUNTRY,
+    mexico.COUNTRY,
 ]
 
 # The country of records that state none and give no clue.
@@ -37,10 +60,10 @@ def find_country(code: str | None) -> Country | None:
     return None
 
 
-def address_profile(code: str) -> Profile:
+def address_profile(code: str) -> AnyProfile:
     """Return the profile by which addresses are read in the country or territory."""
     country = _country_or_parent(code)
-    return country.addresses if country else elsewhere.ADDRESSES
+    return country.addresses if country else elsewhere.address_profile(code)
 
 
 def day_first_in(code: str) -> bool:

@@ -9,7 +9,7 @@ from functools import cache
 from samewise.core import word_lists
 from samewise.core.caches import personal_cache
 from samewise.core.headers import plain_letters
-from samewise.standardise.countries import country_code, elsewhere
+from samewise.standardise.countries import country_code
 from samewise.standardise.countries.registry import COUNTRIES
 from samewise.standardise.names.forenames import forename_genders
 from samewise.standardise.names.surnames import common_surnames
@@ -282,7 +282,7 @@ def is_house_number(value: str) -> bool:
 def is_postcode(value: str) -> bool:
     """Return whether a value is a postcode that could be nothing else."""
     patterns = [country.clues.unmistakable_postcode for country in COUNTRIES]
-    return _matches_any([*patterns, elsewhere.UNMISTAKABLE_POSTCODE, _OTHER_POSTCODES], value)
+    return _matches_any([*patterns, _OTHER_POSTCODES], value)
 
 
 def is_numeric_postcode(value: str) -> bool:
