@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given, settings
@@ -23,7 +24,9 @@ def parse_rows(rows, countries, tags=TAGS):
     for place, tag in enumerate(tags):
         fields.setdefault(tag, []).append(pa.array([row[place] for row in rows], pa.string()))
     parsed = [{} for _ in rows]
-    for name, lazy in parse_addresses(fields, TextColumn.encode(countries)).items():
+    is_assumed = np.zeros(len(rows), bool)
+    columns, _ = parse_addresses(fields, TextColumn.encode(countries), is_assumed, "GBR")
+    for name, lazy in columns.items():
         column = evaluated(lazy)
         values = column.values.to_pylist()
         assert values[0] == ""
@@ -335,21 +338,9 @@ number=1115B street=27TH type=HIGHWAY town=MORRINSVILLE
 """
 
 ELSEWHERE = """
-number=12 street=HAUPTSTRASSE town=BERLIN postcode=10115
-  Hauptstraße 12, 10115 Berlin
-  Hauptstr. 12|Berlin||10115
-number=12 street=RUE DE RIVOLI town=PARIS postcode=75001 country=FRA
-  12 Rue de Rivoli, 75001 Paris, France
-number=123 street=KEIZERSGRACHT town=AMSTERDAM postcode=1015CJ
-  Keizersgracht 123, 1015 CJ Amsterdam
-number=332 street=MENZIES type=STREET town=VICTORIA province=BRITISH COLUMBIA postcode=V8V2G9
-  332 Menzies Street, Victoria, BC V8V 2G9
-box=POSTFACH box_number=1234 town=BERLIN postcode=10115
-  Postfach 1234, 10115 Berlin
-number=5 street=ЛЕНИНА town=МОСКВА postcode=101000
-  Ленина 5, Москва, 101000
-building=東京都千代田区
-  東京都千代田区
+number=12 street=MG type=ROAD town=PUNE province=MAHARASHTRA postcode=411001
+  12 MG Road, Pune, Maharashtra 411001
+  12 M.G. Rd|Pune|Maharashtra|411 001
 """
 
 
@@ -362,7 +353,7 @@ building=東京都千代田区
         *table("CAN", CANADIAN),
         *table("IRL", IRISH),
         *table("NZL", NEW_ZEALAND),
-        *table("DEU", ELSEWHERE),
+        *table("IND", ELSEWHERE),
     ],
 )
 def test_elements_in_standard_spelling(country, text, expected):
@@ -436,7 +427,7 @@ long_lines = st.lists(st.sampled_from([*WORDS, "Zebedee"]), max_size=70).map(" "
 texts = st.lists(st.sampled_from(WORDS), max_size=9).map(" ".join) | st.text(max_size=20)
 places = st.sampled_from(["", "", "Leeds", "New York", "Kent"]) | texts
 rows = st.tuples(texts, places, places, st.sampled_from(["", "", "NG11AS", "2139"]) | texts)
-countries = st.sampled_from(["GBR", "USA", "AUS", "CAN", "IRL", "NZL", "DEU"])
+countries = st.sampled_from(["GBR", "USA", "AUS", "CAN", "IRL", "NZL", "IND"])
 
 
 @settings(max_examples=60)

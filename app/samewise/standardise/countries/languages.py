@@ -37,9 +37,11 @@ FRENCH = Language(
 )
 SPANISH = Language(
     r"(?:^|, ?)(?:C|CALLE|CARRER|AVENIDA|AVDA|AV|PLAZA|PASEO|CARRETERA|CTRA|CALZADA)"
-    rf"{_NAME_AND_NUMBER}|\bCOL(?:ONIA|\.) [A-Z]",
+    + _NAME_AND_NUMBER,
     borrowed_by_english=True,
 )
+# Mexican addresses name their neighbourhood.
+MEXICAN = Language(r"\b(?:COLONIA|COL\.|FRACCIONAMIENTO|FRACC\.?) [A-Z]", borrowed_by_english=True)
 ITALIAN = Language(
     rf"(?:^|, ?)(?:VIA|VIALE|V\.LE|PIAZZA|P\.ZZA|PIAZZALE|CORSO|C\.SO|VICOLO){_NAME_AND_NUMBER}",
     borrowed_by_english=True,

@@ -16,14 +16,20 @@ _ADDRESSES = ContinentalProfile(
     postcode_digits=5,
 )
 
+_STATES = (
+    "CDMX|(Ciudad|Estado) de M[eé]xico|Jalisco|Nuevo Le[oó]n|Puebla|Guanajuato|Veracruz|Yucat[aá]n"
+    "|Quer[eé]taro|Chihuahua|Sonora|Sinaloa|Coahuila|Michoac[aá]n|Oaxaca|Baja California|Tamaulipas"
+)
 _CLUES = Clues(
     by_tag={
         Tag.COUNTRY: "Mexico|México",
         Tag.POSTCODE: r"\d{5}",
         Tag.PHONE: r"(\+|00)52.*",
+        Tag.PROVINCE: _STATES,
+        Tag.ADDRESS: r"(.*\W)?(Colonia|Col\.|Fracc\.?) .*|.*\bCDMX\b.*",
         Tag.EMAIL: r".*\.mx",
     },
-    languages=(languages.SPANISH,),
+    languages=(languages.SPANISH, languages.MEXICAN),
 )
 
 COUNTRY = Country(

@@ -34,6 +34,7 @@ from samewise.standardise.vocabulary import Element, Modifier
 # The points for each kind of evidence.
 _SURE_ENDING = 5
 _STREET = 3
+_LIKELY_ENDING = 2
 _BORROWED_STREET = 2
 _CITY = 2
 _POSTCODE = 1
@@ -131,7 +132,8 @@ class _Patterns(NamedTuple):
 
     country: Country
     postcode: str
-    sure_ending: str
+    ending: str
+    """A postcode that could be no other country's, or a state and a postcode, at the end."""
     streets: dict[str, int]
     """The points for a street in each of its languages."""
 
@@ -174,7 +176,7 @@ def _any_sign(home: str) -> str:
     signs = dict.fromkeys(elsewhere.SIGNS.values())
     for code, patterns in _patterns_by_code().items():
         if code != home:
-            signs |= dict.fromkeys([patterns.sure_ending, *patterns.streets])
+            signs |= dict.fromkeys([patterns.ending, *patterns.streets])
     return "|".join(filter(None, signs))
 
 
@@ -206,7 +208,7 @@ def _points(search: _Search, patterns: _Patterns, lacks_home_postcode: Bools) ->
     for street, street_points in patterns.streets.items():
         points[search.found(street) & (points < street_points)] = street_points
 
-    # A postcode or a city counts only beside a street in the country's language.
+    # A plain postcode counts only beside a street in the country's language.
     rows = np.flatnonzero(points)
     if len(rows):
         texts = search.texts.take(rows)
@@ -218,10 +220,15 @@ def _points(search: _Search, patterns: _Patterns, lacks_home_postcode: Bools) ->
         points[rows[has_postcode & lacks_home_postcode[rows]]] += _FOREIGN_POSTCODE
         is_before_town = has_postcode & _found(texts, last_number + " [A-Z][A-Z' -]{2}")
         points[rows[is_before_town]] += _POSTCODE_BEFORE_TOWN
-        points[rows[_found(texts, city_pattern(patterns.country))]] += _CITY
 
-    if patterns.sure_ending:
-        points[search.found(patterns.sure_ending) & ~search.found(_ENDS_IN_ORDINAL)] += _SURE_ENDING
+    if patterns.ending:
+        has_ending = search.found(patterns.ending) & ~search.found(_ENDS_IN_ORDINAL)
+        # A continental postcode is less sure: 1200 SW MAIN could be a Dutch one and its town.
+        points[has_ending] += _LIKELY_ENDING if patterns.streets else _SURE_ENDING
+
+    rows = np.flatnonzero(points)
+    if len(rows) and patterns.streets:
+        points[rows[_found(search.texts.take(rows), city_pattern(patterns.country))]] += _CITY
     return points
 
 

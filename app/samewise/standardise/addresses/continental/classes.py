@@ -49,6 +49,7 @@ class WordClass(StrEnum):
     PARTICLE = "p"  # DE, DELLA
     MONTH = "m"
     UNIT = "u"  # APTO, TOP, BUS
+    LETTER_UNIT = "y"  # the same, as one letter: the B of BUS
     BLOCK = "g"  # BLOCO, STIEGE
     FLOOR = "f"  # PISO, OG
     NAMED_FLOOR = "e"  # BAJO, EG

@@ -44,8 +44,12 @@ _WORD_CLASS_OF_LIST = {
     "no number": WordClass.NO_NUMBER,
     "boxes": WordClass.BOX_LABEL,
 }
-# A lone letter keeps these classes. In any other list, it is still read as a letter.
+# A lone letter keeps these classes. With any other, it may still be a mere letter.
 _CLASSES_OF_LETTERS = (WordClass.NUMBER_SIGN, WordClass.ROMAN, WordClass.CROSSING)
+_CLASS_AS_LETTER = {
+    WordClass.LONG_TYPE: WordClass.LETTER_TYPE,
+    WordClass.UNIT: WordClass.LETTER_UNIT,
+}
 _WORD_CLASS_OF_SIGN = {",": WordClass.COMMA, "-": WordClass.DASH, "/": WordClass.SLASH}
 _PLACE_CLASS_OF_WORD_CLASS = {
     WordClass.COMMA: PlaceClass.COMMA,
@@ -62,6 +66,7 @@ _PLACE_CLASS_OF_WORD_CLASS = {
 _NAME_CLASSES = (WordClass.OTHER_WORD, WordClass.PARTICLE, WordClass.LONG_TYPE, WordClass.MONTH)
 _IS_IN_NAME = np.isin(np.arange(256), [ord(word_class) for word_class in _NAME_CLASSES])
 _LONGEST_PROVINCE_CODE = 4
+_LONGEST_HOUSE_NUMBER = 4
 
 
 class Classifier:
@@ -112,15 +117,14 @@ class _ClassTable:
 
 def _word_classes(lists: WordLists) -> dict[str, WordClass]:
     classes = {}
-    for list_name, forms in lists.entries(*_WORD_CLASS_OF_LIST):
-        word_class = _WORD_CLASS_OF_LIST[list_name]
-        for word in forms:
+    for list_name, word_class in _WORD_CLASS_OF_LIST.items():
+        for word in lists.words(list_name):
             if word.isdigit():
                 continue
             if len(word) > 1 or word_class in _CLASSES_OF_LETTERS:
                 classes[word] = word_class
-            elif word_class is WordClass.LONG_TYPE:
-                classes[word] = WordClass.LETTER_TYPE
+            elif word_class in _CLASS_AS_LETTER:
+                classes[word] = _CLASS_AS_LETTER[word_class]
     return classes | _WORD_CLASS_OF_SIGN
 
 
@@ -167,7 +171,11 @@ def _place_patterns(profile: ContinentalProfile, lists: WordLists) -> dict[str, 
         r"\d.*": PlaceClass.NUMBER,
     }
     if profile.postcode_digits:
-        patterns[rf"\d{{{profile.postcode_digits - 1}}}"] = PlaceClass.NEAR_POSTCODE
+        without_zero = rf"\d{{{profile.postcode_digits - 1}}}"
+        may_be_house_number = profile.postcode_digits - 1 <= _LONGEST_HOUSE_NUMBER
+        patterns[without_zero] = (
+            PlaceClass.NEAR_POSTCODE if may_be_house_number else PlaceClass.POSTCODE_SHAPE
+        )
     # Dutch and Portuguese postcodes are often written without their second parts.
     if postcode.startswith(r"\d{4}") and postcode != r"\d{4}":
         patterns[r"\d{4}"] = PlaceClass.NEAR_POSTCODE

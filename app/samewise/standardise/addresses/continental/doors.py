@@ -56,6 +56,12 @@ LABELLED = [
         repeat=True,
     ),
     Rule(
+        "door labelled by a letter",
+        "number [comma sign]? UNIT_TYPE:(letter_unit) UNIT_NUMBER:(number)",
+        example="BEL: Kerkstraat 12 [UNIT_TYPE: b] [UNIT_NUMBER: 3]",
+        needs="letter_unit",
+    ),
+    Rule(
         "no number, but a kilometre or a lot",
         "IGNORED:(no_number) before(any* [kilometre lot] number)",
         example="ESP: Carretera de Toledo [IGNORED: s/n], km 12",
@@ -113,7 +119,7 @@ UNLABELLED = [
         "door with no label",
         """
         [NUMBER door_role] [comma sign]* IGNORED:([number_sign unit]?)
-        UNIT_NUMBER:(door | roman) IGNORED:(floor?) not_before(particle | month)
+        UNIT_NUMBER:(door | roman) IGNORED:(unit?) not_before(particle | month)
         """,
         example="ESP: Calle Sueca 27, 2º [UNIT_NUMBER: izq]",
         needs="side numeral any_letter roman",

@@ -23,7 +23,7 @@ ENDING_RULES = [
     Rule(
         "continental country at the end",
         """
-        (free separator+ | any_postcode word+ | postcode_shape)
+        (free separator+ | any_postcode word* [word except short_word] | postcode_shape)
         COUNTRY:(country_name) no_free_token_left
         """,
         example="DEU: Am Anger 3, 94032 Passau, [COUNTRY: Deutschland]",
@@ -44,8 +44,8 @@ ENDING_RULES = [
     Rule(
         "last long postcode",
         """
-        (any* [any except label])? country_letters
-        POSTCODE:(postcode_shape) not_before(any* postcode_shape)
+        not_after(label) country_letters
+        POSTCODE:(postcode_shape) not_before((any* [any except label])? postcode_shape)
         (not_after(start any) | not_before(comma? street_word))
         """,
         example="DEU: Am Anger 3 [POSTCODE: 94032] Passau",
@@ -55,7 +55,7 @@ ENDING_RULES = [
     Rule(
         "short postcode between a house number and a town",
         """
-        with_digits (any* [any except label])? country_letters
+        with_digits any* not_after(label) country_letters
         POSTCODE:(short_postcode | after(comma) near_postcode)
         before(word) not_before(street_word word)
         """,
@@ -117,7 +117,7 @@ ENDING_RULES = [
         (POSTCODE separator? word+ | separator province_or_town | separator word+ separator word+)
         separator PROVINCE:(province_or_town) last_but_for_postcode
         """,
-        example="BRA: Rua Sete 12, Centro, Campinas, [PROVINCE: São Paulo]",
+        example="MEX: Durango 12, Centro, Cholula, [PROVINCE: Puebla]",
         needs="province_or_town",
         unless="PROVINCE",
     ),
@@ -125,7 +125,8 @@ ENDING_RULES = [
         "town after the postcode",
         """
         POSTCODE separator? TOWN:([word except district_label]+)
-        IGNORED:(number short_word? not_before(free))?
+        (IGNORED:(dash) TOWN:([word except district_label]+))?
+        IGNORED:(dash* number short_word? not_before(free))?
         """,
         example="FRA: 9 rue Haute, 75008 [TOWN: Paris] [IGNORED: 8]",
         needs="POSTCODE",
@@ -133,8 +134,8 @@ ENDING_RULES = [
     Rule(
         "unlisted province after the town",
         """
-        POSTCODE TOWN+ IGNORED* comma
-        PROVINCE:([word except street_word district_label]+) no_free_token_left
+        free any* POSTCODE [separator TOWN IGNORED]* TOWN IGNORED* comma
+        PROVINCE:([word except district_label]+) no_free_token_left
         """,
         example="FRA: 9 rue Haute, 44000 Nantes, [PROVINCE: Loire Atlantique]",
         needs="TOWN",

@@ -54,10 +54,12 @@ _WITHOUT_PREFIX = Repairs(
 )
 # The first digits of a postcode, which give its province.
 _REGION_DIGITS = 3
-# A town's column that has a postcode or a comma holds more than a town.
-_MORE_THAN_A_TOWN = r"[,;]|\d{4}|\d\d-\d{3}|\d{3} \d\d"
+# A town's column that has a postcode holds more than a town.
+_MORE_THAN_A_TOWN = r"\d{4}|\d\d-\d{3}|\d{3} \d\d"
 # A postcode's column that has no digit, or a word after its digits, holds more than a postcode.
 _MORE_THAN_A_POSTCODE = r"^\D*$|\d\W+\pL{3}"
+# This is the end of HALLE (SAALE), or of GOTHA, THURINGEN.
+_QUALIFIER = re.compile(r"[(,;].*", re.DOTALL)
 _POSTAL_DISTRICT = re.compile(r"(?: CEDEX)?(?: \d+°?(?: E)?(?: ARRONDISSEMENT)?)?$")
 
 
@@ -88,7 +90,7 @@ class ContinentalParser:
         self._spell_town = remembered(self._spelling.town)
 
         self._cities = frozenset(map(self._spelling.town, lists.words("cities")))
-        self._types = lists.long_forms("street endings", "street types")
+        self._types = lists.long_forms("district labels") | lists.long_forms("street types")
         self._endings_of_names = lists.long_forms("street endings")
         self._short_types = lists.short_forms("street endings", "street types")
         self._unit_types = lists.long_forms("units")
@@ -135,8 +137,8 @@ class ContinentalParser:
 
     def _place_name(self, text: str) -> str:
         """Return a name as a line's tokens would give it, without the CEDEX 8 of PARIS CEDEX 8."""
-        before_bracket = text.lstrip("( ").partition("(")[0].replace(",", " ")
-        words = " ".join(map(self._splitter.tidy, before_bracket.split())).split()
+        unqualified = _QUALIFIER.sub("", text.strip("(, "))
+        words = " ".join(map(self._splitter.tidy, unqualified.split())).split()
         name = " ".join(word for word in words if word not in ("-", "/"))
         return _POSTAL_DISTRICT.sub("", name, count=1)
 

@@ -9,7 +9,7 @@ from samewise.standardise.addresses.word_lists import WordLists
 
 NO_NUMBER = "SN"
 
-_NAME_LISTS = ("street types", "street endings", "roman numerals", "ordinals", "other words")
+_NAME_LISTS = ("street endings", "street types", "roman numerals", "ordinals")
 _FLOOR_LISTS = ("roman numerals", "ordinals", "named floors", "named parts", "sides")
 # This is the L' of L'EGLISE, and the DELL' of DELL'OLMO.
 _ELIDED_PARTICLE = re.compile(r"\b(?:[DL]|DELL|DALL|ALL|SULL|DEGL)'")
@@ -18,27 +18,35 @@ _LEADING_ZEROS = re.compile(r"\b0+(?=\d)")
 _SIGN_BEFORE_LETTER = re.compile(r"[-/](?=\D)|(?<=^\D)-")
 _SIGNS_IN_NAME = str.maketrans({"'": " ", "-": " ", ORDINAL_SIGN: ""})
 _SHORTEST_STEM = 2
+_SHORTEST_JOINED_FORM = 3
 
 
 class Spelling:
     """Spells the parts of addresses by one profile's words. Each method takes one distinct text."""
 
     def __init__(self, lists: WordLists) -> None:
-        self._words = _without_letters(lists.long_forms(*_NAME_LISTS))
+        self._words: dict[str, str] = {}
+        for list_name in _NAME_LISTS:
+            self._words |= _without_letters(lists.long_forms(list_name))
         self._words |= lists.long_forms("other words")
         phrases = sorted((form for form in self._words if " " in form), key=len, reverse=True)
         self._word_or_phrase = re.compile("|".join([*(rf"{form}\b" for form in phrases), r"\S+"]))
         self._particles = frozenset(lists.words("particles"))
         self._forenames = frozenset(lists.words("forenames"))
         self._letters = lists.long_forms("letters")
-        self._towns = {
-            self.name(form): self.name(usual) for form, usual in lists.long_forms("cities").items()
-        }
 
         self._endings = lists.long_forms("street endings")
         # An ending of one letter counts only as a word of its own.
         forms = [f" ?{form}" if len(form) > 1 else f" {form}" for form in self._endings]
-        self._name_and_ending = re.compile(f"(.{{{_SHORTEST_STEM},}}?)({'|'.join(forms) or '$.'})")
+        self._name_and_ending = re.compile(f"(.{{{_SHORTEST_STEM},}}?)({'|'.join(forms)})")
+        self._joined_short_forms = {
+            form: long_form
+            for form, long_form in self._endings.items()
+            if len(form) >= _SHORTEST_JOINED_FORM and form != long_form
+        }
+        self._towns = {
+            self.name(form): self.name(usual) for form, usual in lists.long_forms("cities").items()
+        }
 
         self._no_number = frozenset(lists.words("no number"))
         self._kilometres = frozenset(lists.words("kilometres"))
@@ -49,19 +57,18 @@ class Spelling:
 
     def stem(self, street: str) -> str:
         """Return a street's name without the type at its end: HAUPT for HAUPTSTR."""
-        match = self._name_and_ending.fullmatch(street)
-        return match[1] if match else street
+        return street.removesuffix(self.ending(street)).rstrip()
 
     def ending(self, street: str) -> str:
         """Return the type at the end of a street's name, or "" if there is none."""
         match = self._name_and_ending.fullmatch(street)
-        return match[2].lstrip() if match else ""
+        return match[2].lstrip() if match and street not in self._endings else ""
 
     def name(self, text: str) -> str:
         """Return a name spelt out and without its particles: SAINT JEAN for DE ST JEAN."""
         text = _ELIDED_PARTICLE.sub("", text).translate(_SIGNS_IN_NAME)
         text = _LETTER_OF_ORDINAL.sub(r"\1", _LEADING_ZEROS.sub("", text))
-        words = [self._words.get(word, word) for word in self._word_or_phrase.findall(text)]
+        words = list(map(self._spell_word, self._word_or_phrase.findall(text)))
 
         # The last word always stays, since RUA A and RUA E are two streets.
         kept = [word for word in words[:-1] if word not in self._particles]
@@ -69,6 +76,15 @@ class Spelling:
         for written, usual in self._letters.items():
             name = name.replace(written, usual)
         return name
+
+    def _spell_word(self, word: str) -> str:
+        if word in self._words:
+            return self._words[word]
+        # A type is joined to a word in the middle of HAUPTSTR NORD.
+        for form, long_form in self._joined_short_forms.items():
+            if word.endswith(form) and not word.endswith(long_form):
+                return word.removesuffix(form) + long_form
+        return word
 
     def street(self, text: str) -> str:
         """Return a street's name as `name` does, and without forenames where they are optional."""

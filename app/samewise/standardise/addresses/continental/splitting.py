@@ -28,10 +28,10 @@ ORDINAL_SIGN = "°"
 _WORDS_REMEMBERED = 1 << 16
 _LONGEST_TIDIED = 80
 # These are changed before folding, which would turn the ordinal signs into letters.
-_SIGNS = str.maketrans({"º": ORDINAL_SIGN, "ª": ORDINAL_SIGN, "\\": "/", "№": "#"})
+_SIGNS = str.maketrans({"º": ORDINAL_SIGN, "ª": ORDINAL_SIGN, "\\": "/", "№": "#", "+": "-"})
 _MARKS_OF_SHORT_FORM = re.compile(f"[./():{ORDINAL_SIGN}]")
 _THOUSANDS_SEPARATOR = re.compile(r"(?<=\d)\.(?=\d{3}(?!\d))")
-_LETTERS = rf"""[^\s\d./#&()\[\]{{}}":*?!_=<>~+'{ORDINAL_SIGN}-]+"""
+_LETTERS = rf"""[^\s\d./#&()\[\]{{}}":*?!_=<>~'{ORDINAL_SIGN}-]+"""
 # The two numbers of a likely range are on one side of the street, and no further apart than this.
 _WIDEST_RANGE = 20
 _SHORTEST_STEM = 3
@@ -62,7 +62,7 @@ class Splitter:
             | \d+ (?: \.\d+ )?
             | {_LETTERS} (?: '{_LETTERS} )*
             | [/\#&]
-            | (?<![^\W\d]) - | - (?![^\W\d])     # a dash, unless it joins two words
+            | (?<!\D) - | (?<![A-Z]{{3}}) - (?!\D)     # a dash, unless it joins the words of a name
             """,
             re.VERBOSE,
         )

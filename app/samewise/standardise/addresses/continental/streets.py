@@ -18,7 +18,7 @@ NUMBER_FIRST = Rule(
     unless="STREET",
 )
 
-STREETS = [
+TYPED_STREETS = [
     Rule(
         "house number that starts the street's line",
         f"""
@@ -63,6 +63,20 @@ STREETS = [
         needs="typed_name",
         unless="STREET",
     ),
+]
+
+# For a country whose districts may end in a number, as Constitución 1917 does.
+CORNER_OR_UNNUMBERED = Rule(
+    "corner or unnumbered street before a district",
+    """
+    start (TYPE:(long_type) | before(plain_word+ letter plain_word)) STREET:(name)
+    before(comma plain_word)
+    """,
+    example="MEX: [STREET: Ugarte y Bravo], Constitución 1917, Iztapalapa",
+    unless="STREET",
+)
+
+OTHER_STREETS = [
     Rule(
         "name with no type, and a number",
         "segment_start not_before(building_label | district_label) STREET:(name) number_after_street",
@@ -75,6 +89,16 @@ STREETS = [
         "street_type STREET:(name_after_type)",
         example="FRA: Mairie, [TYPE: place] [STREET: Carnot]",
         needs="any_type",
+        unless="STREET",
+    ),
+    Rule(
+        "district in place of a street",
+        """
+        start TYPE:(district_label) STREET:(name)
+        (number_after_street | not_before(any* [number plain_word]))
+        """,
+        example="ESP: [TYPE: Barrio] [STREET: Labeaga] [NUMBER: 46], 48960 Galdakao",
+        needs="district_label",
         unless="STREET",
     ),
     Rule(
@@ -122,6 +146,6 @@ STREETS = [
 SLASH_IN_NUMBER = Rule(
     "house number with a slash",
     "NUMBER NUMBER:(slash number any_letter?)",
-    example="DEU: Lindenstraße 14[NUMBER: /1]",
+    example="DEU: Lindenstraße 14[NUMBER: / 1]",
     needs="slash",
 )

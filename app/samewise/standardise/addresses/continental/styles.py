@@ -8,13 +8,16 @@ from samewise.standardise.addresses.grammar import Rule
 
 def _with_own_rules(
     before_street: tuple[Rule, ...] = (),
+    after_typed_street: tuple[Rule, ...] = (),
     after_street: tuple[Rule, ...] = (),
     before_leftovers: tuple[Rule, ...] = (),
 ) -> list[Rule]:
     return [
         *doors.LABELLED,
         *before_street,
-        *streets.STREETS,
+        *streets.TYPED_STREETS,
+        *after_typed_street,
+        *streets.OTHER_STREETS,
         *after_street,
         *doors.UNLABELLED,
         *before_leftovers,
@@ -31,4 +34,7 @@ NUMBER_FIRST = _with_own_rules(before_street=(streets.NUMBER_FIRST,))
 # Calle Sueca 27, 2 A is door A on the second floor.
 FLOOR_AND_DOOR = _with_own_rules(after_street=(doors.BARE_FLOOR,))
 # Rua Sete 12 Centro is in the district of Centro.
-WITH_DISTRICTS = _with_own_rules(before_leftovers=(doors.DISTRICT_AFTER_NUMBER,))
+WITH_DISTRICTS = _with_own_rules(
+    after_typed_street=(streets.CORNER_OR_UNNUMBERED,),
+    before_leftovers=(doors.DISTRICT_AFTER_NUMBER,),
+)

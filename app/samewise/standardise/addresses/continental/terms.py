@@ -9,7 +9,7 @@ STREET_TERMS = vocabulary(
     {
         # Sets of classes.
         "numeral": "[number ordinal]",
-        "any_letter": "[letter letter_type]",
+        "any_letter": "[letter letter_type letter_unit]",
         "any_type": "[long_type letter_type]",
         "street_word": "[long_type typed_name]",
         "sign": "[dash slash]",
@@ -24,9 +24,7 @@ STREET_TERMS = vocabulary(
         "outside_a_name": "not_after([long_type particle])",
         # House numbers.
         "unnumbered": "no_number | [kilometre lot] number_sign? number",
-        "number_addition": """
-            sign? (addition any_letter? | any_letter) not_before(particle | slash plain_word)
-        """,
+        "number_addition": "sign? (addition any_letter? | any_letter)",
         "house_number": "(number | not_before(ordinal floor) ordinal) (number_addition)?",
         "number_after_street": """
             [comma door_role]* IGNORED:(dash? number_sign*) comma?
@@ -42,6 +40,7 @@ STREET_TERMS = vocabulary(
         "number_in_name": """
             number before([particle any_letter]? month)         # 8 MAI
             | after(month) number before(comma? number_sign* number | [any except free]* end)
+            | number before(letter typed_name number)           # 2E BRAAMSTRAAT 5
             | after(particle) number before(plain_word)         # DES 3 FRERES
             | dash? number before(comma? (number_sign number | kilometre number))
         """,
