@@ -58,6 +58,7 @@ _PLACE_CLASS_OF_WORD_CLASS = {
     WordClass.NO_NUMBER: PlaceClass.NUMBER,
     WordClass.LONG_TYPE: PlaceClass.STREET_WORD,
     WordClass.DISTRICT_LABEL: PlaceClass.DISTRICT_LABEL,
+    WordClass.MONTH: PlaceClass.MONTH,
     WordClass.BOX_LABEL: PlaceClass.LABEL,
     WordClass.NUMBER_SIGN: PlaceClass.LABEL,
     WordClass.KILOMETRE: PlaceClass.LABEL,

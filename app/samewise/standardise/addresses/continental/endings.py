@@ -55,7 +55,7 @@ ENDING_RULES = [
     Rule(
         "short postcode between a house number and a town",
         """
-        with_digits any* not_after(label) country_letters
+        with_digits any* not_after([label month]) country_letters
         POSTCODE:(short_postcode | after(comma) near_postcode)
         before(word) not_before(street_word word)
         """,
@@ -66,7 +66,7 @@ ENDING_RULES = [
     Rule(
         "short postcode with no house number before it",
         """
-        (start | any* comma | word) not_after(label)
+        (start | any* comma | word) not_after([label month])
         POSTCODE:(short_postcode | after(comma) near_postcode)
         before([word except street_word label]) not_before(short_word (number | comma | end))
         """,
@@ -77,7 +77,7 @@ ENDING_RULES = [
     Rule(
         "short postcode at the end",
         """
-        with_digits any* [comma word except label]
+        with_digits any* [comma word except label month]
         POSTCODE:(short_postcode | after(word) near_postcode not_after(short_word any))
         before([comma any_province]* word* [any except free]* end)
         """,
