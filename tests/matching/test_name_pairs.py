@@ -58,7 +58,7 @@ def test_two_households(kind):
 @pytest.mark.parametrize(
     ("pair", "status"),
     [
-        ("Ada Müller = Ada Mueller", 0),
+        ("Ada Müller = Ada Mueller", 1),
         ("Ada Okell = Ada Okel", 1),
         ("Ada Okell = Ada Ojell", 1),
         ("Ada Smith = Ada Smyth", 1),

@@ -11,7 +11,7 @@ from samewise.core.arrays import Bools, Ints
 from samewise.core.columns import TextColumn
 from samewise.rules.comparators import name_words
 from samewise.rules.comparators.base import Comparator
-from samewise.rules.comparators.name_words import DIFFERENT_NAMES, SPELLING_VARIANT
+from samewise.rules.comparators.name_words import DIFFERENT_NAMES, SPELLING_VARIANT, UNLIKELY_SLIP
 from samewise.rules.comparators.results import Outcome
 from samewise.rules.comparators.values import (
     Values,
@@ -135,6 +135,16 @@ def _spelling_variant(values: Values, left: Ints, right: Ints) -> Bools:
     return is_variant
 
 
+def _unlikely_slip(values: Values, left: Ints, right: Ints) -> Bools:
+    parts = values.fact(_parts)
+    left = parts.first.take(left)
+    right = parts.first.take(right)
+    unlikely = name_words.differ_by_unlikely_letter(parts.words, left, right)
+    tried = np.flatnonzero(unlikely)
+    unlikely[tried] = ~name_words.share_a_root(parts.words, left[tried], right[tried])
+    return unlikely
+
+
 def _have_one_key(values: Values, left: Ints, right: Ints) -> Bools:
     """Return whether each pair is spelt alike, spaces aside. PAUL A is not PAULA."""
     same_key = share_part(values.fact(name_words.keys), left, right)
@@ -201,6 +211,7 @@ FORENAME_COMPARE = Comparator(
         ANY_NAME_MATCH: _any_name_match,
         SPELLING_VARIANT: _spelling_variant,
         DIFFERENT_NAMES: _different_names,
+        UNLIKELY_SLIP: _unlikely_slip,
         DIFFERENT_MIDDLE_NAMES: _different_middle_names,
     },
     elements=(

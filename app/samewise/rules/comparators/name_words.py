@@ -46,6 +46,14 @@ SPELLING_VARIANT = Outcome(
     "They differ only in script, in spacing or in how a sound is spelt: Yevgeny and Евгений.",
     is_rare=True,
 )
+UNLIKELY_SLIP = Outcome(
+    "UnlikelySlip",
+    "may be two names",
+    "They differ in one consonant that neither sounds like the other nor is next to it on a "
+    "keyboard, as Okell and Odell do, or both are common surnames.",
+    denial="could be the same name",
+    is_disagreement=True,
+)
 
 # Shorter names with one key, such as JAN and IAN, are often two names.
 SHORTEST_KEY = 4
@@ -72,6 +80,8 @@ class _Traits(NamedTuple):
     is_listed: Bools
     is_male: Bools
     is_female: Bools
+    is_asian_shaped: Bools
+    is_asian_spelt: Bools
     # Codes for the word without its first letter, without its digits, and without a last A or O.
     rhymes: Ints
     undigited: Ints
@@ -85,6 +95,7 @@ class _Roots(NamedTuple):
     codes: Ints
     names: Alternatives
     initials: Ints
+    has_others: Bools
 
 
 def keys(values: Values) -> Ints:
@@ -173,28 +184,25 @@ def differ_by_unlikely_letter(words: Values, left: Ints, right: Ints) -> Bools:
 def _look_like_two_forenames(words: Values, left: Ints, right: Ints) -> Bools:
     """Judge pairs of unequal words, of which at least one is not known for sure."""
     traits = words.fact(_traits)
-    left_is_listed = traits.is_listed.take(left)
-    right_is_listed = traits.is_listed.take(right)
-    letters = words.fact(first_letters)
-    left_letter = letters.take(left)
-    right_letter = letters.take(right)
 
-    # Twins are often given names that rhyme. Beside a listed name, the next key is a slip.
-    may_be_slip = (left_is_listed | right_is_listed) & _ARE_NEIGHBOURS[left_letter, right_letter]
-    different = share_part(traits.rhymes, left, right) & ~may_be_slip
-
+    # Twins are often given names that rhyme.
+    different = share_part(traits.rhymes, left, right)
     different |= are_syllables(words, left, right)
     different |= share_part(traits.undigited, left, right)
-    for man, woman in ((left, right), (right, left)):
-        stems = traits.male_stems.take(man)
-        different |= (stems != 0) & (stems == traits.female_stems.take(woman))
+    for first, second in ((left, right), (right, left)):
+        different |= traits.is_asian_spelt.take(first) & traits.is_asian_shaped.take(second)
+        stems = traits.male_stems.take(first)
+        different |= (stems != 0) & (stems == traits.female_stems.take(second))
 
-    # The lists of common names hold many spellings of each, often one letter apart.
-    listed = np.flatnonzero(left_is_listed & right_is_listed)
+    # The lists of common names hold many spellings of each, often one letter apart, and formal
+    # names whose short forms are not listed.
+    listed = np.flatnonzero(traits.is_listed.take(left) & traits.is_listed.take(right))
     left = left[listed]
     right = right[listed]
     are_near = DAMERAU_LEVENSHTEIN.holds(AtMost(1), words, left, right)
-    are_near &= left_letter[listed] == right_letter[listed]
+    has_roots = words.fact(_roots).has_others
+    are_near |= has_roots.take(left) | has_roots.take(right)
+    are_near &= share_an_initial(words, left, right)
     different[listed] |= ~are_near | _are_of_two_sexes(traits, left, right)
     return different
 
@@ -232,14 +240,15 @@ def _traits(words: Values) -> _Traits:
     def codes_where(wanted: Bools, parts: pa.StringArray) -> Ints:
         return np.where(wanted, TextColumn.encode(parts).codes, 0)
 
-    is_known = words.fact(_known) | (matching(_ASIAN_SPELLING) & matching(_ASIAN_NAME))
+    is_known = words.fact(_known)
     is_listed = is_known | (places_in(texts, listed_forenames()) >= 0)
     genders = usual_gender(texts)
     is_male = to_bools(pc.equal(genders, "M"))
     is_female = to_bools(pc.equal(genders, "F"))
 
     may_rhyme = matching(f"^[^{_VOWELS}0-9][{_VOWELS}]") & (words.fact(lengths) >= _SHORTEST_RHYME)
-    rhymes = codes_where(may_rhyme, pc.utf8_slice_codeunits(texts, 1))
+    # Beside a listed name, a word that rhymes with it is more often a slip.
+    rhymes = codes_where(may_rhyme & ~is_listed, pc.utf8_slice_codeunits(texts, 1))
     undigited = codes_where(matching(r"\d"), pc.ascii_trim(texts, string.digits))
 
     # KARIMA and FAUSTA are the female forms of KARIM and FAUSTO. A listed woman's name has no
@@ -248,8 +257,20 @@ def _traits(words: Values) -> _Traits:
     ends_in_a = matching("...AH?$")
     female_stems = np.where(ends_in_a & ~is_listed, stems, 0)
     male_stems = np.where(~ends_in_a & (is_male | ~is_listed), stems, 0)
+
+    is_asian_shaped = matching(_ASIAN_NAME) & ~is_known
+    is_asian_spelt = is_asian_shaped & matching(_ASIAN_SPELLING)
     return _Traits(
-        is_known, is_listed, is_male, is_female, rhymes, undigited, female_stems, male_stems
+        is_known,
+        is_listed,
+        is_male,
+        is_female,
+        is_asian_shaped,
+        is_asian_spelt,
+        rhymes,
+        undigited,
+        female_stems,
+        male_stems,
     )
 
 
@@ -262,7 +283,8 @@ def _roots(words: Values) -> _Roots:
     root_letters = first_letters(Values(names.texts.values, words.lexicon))
     root_bits = _INITIAL_BITS[root_letters].take(names.texts.codes)
     initials = np.bitwise_or.reduceat(root_bits, names.starts).take(lists.codes)
-    return _Roots(lists.codes, names, initials | _INITIAL_BITS[words.fact(first_letters)])
+    initials |= _INITIAL_BITS[words.fact(first_letters)]
+    return _Roots(lists.codes, names, initials, (names.counts > 1).take(lists.codes))
 
 
 def _letter_table(pairs: list[tuple[str, str]]) -> Bools:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from samewise.core.arrays import Bools, Ints
 from samewise.core.columns import TextColumn
 from samewise.rules.comparators import name_words
-from samewise.rules.comparators.name_words import DIFFERENT_NAMES, SPELLING_VARIANT
+from samewise.rules.comparators.name_words import DIFFERENT_NAMES, SPELLING_VARIANT, UNLIKELY_SLIP
 from samewise.rules.comparators.records import (
     ComparedColumns,
     RecordComparator,
@@ -49,14 +49,6 @@ MALE_AND_FEMALE_FORMS = Outcome(
     "One is the woman's form of the other: Novak and Novakova.",
     is_rare=True,
 )
-UNLIKELY_SLIP = Outcome(
-    "UnlikelySlip",
-    "may be two names",
-    "Both are common names, or they differ in one consonant that neither sounds like the other "
-    "nor is next to it on a keyboard: Okell and Odell.",
-    denial="could be the same name",
-    is_disagreement=True,
-)
 
 
 class _Parts(NamedTuple):
@@ -66,6 +58,8 @@ class _Parts(NamedTuple):
     first: Ints
     last: Ints
     counts: Ints
+    # This is a code for all of the parts together, and not one of `words`.
+    whole: Ints
 
 
 class _Names(NamedTuple):
@@ -110,9 +104,12 @@ def _standard(values: Values) -> tuple[Ints, Values]:
 
 
 def _parts(values: Values) -> _Parts:
-    split = Alternatives.split(surname_parts(values.texts), " ")
+    texts = surname_parts(values.texts)
+    split = Alternatives.split(texts, " ")
     part_values = Values(split.texts.values, values.lexicon)
-    return _Parts(part_values, split.nth(0), split.nth(-1), split.counts)
+    return _Parts(
+        part_values, split.nth(0), split.nth(-1), split.counts, TextColumn.encode(texts).codes
+    )
 
 
 def _names(columns: ComparedColumns, left_group: str, right_group: str) -> list[_Names]:
@@ -155,13 +152,15 @@ def _is_within(short: _Names, short_side: Side, long: _Names, long_side: Side) -
 
 
 def _spelling_variant(values: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether each pair has one spelling key, or is the same but for particles."""
+    same_parts = share_part(values.fact(_parts).whole, left, right)
     codes, standard = values.fact(_standard)
     left = codes.take(left)
     right = codes.take(right)
     same_key = share_part(standard.fact(name_words.keys), left, right)
     tried = np.flatnonzero(same_key)
     same_key[tried] = ~name_words.are_known_as_two(standard, left[tried], right[tried])
-    return same_key
+    return same_key | same_parts
 
 
 def _different_names(values: Values, left: Ints, right: Ints) -> Bools:

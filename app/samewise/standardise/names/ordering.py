@@ -190,7 +190,7 @@ def _is_in_asian_order(words: list[str]) -> bool:
     if len(pieces) == 1:
         may_be_forename = first in forename_genders() or first in listed_words("particles")
         is_surname = given[0] in _surnames_too() and given[0] not in syllables()
-        is_surname |= given[0] in listed_words("asian_surnames")
+        is_surname |= given[0] in asian_surnames()
         return is_sure_surname and not may_be_forename and not is_surname and given[0].isalpha()
 
     last = given[-1]

@@ -28,15 +28,6 @@ from samewise.standardise.vocabulary import ALTERNATIVE_SEPARATOR
 _JOINERS = byte_set(" -'.")
 _SPACE_OR_HYPHEN = byte_set(" -")
 
-# AE, OE and UE stand for umlauts only in a name that looks German or Nordic. SAMUEL, FUENTES and
-# SHOEMAKER do not.
-_WRITTEN_OUT = r"(^|[B-DF-HJ-NPR-TVWZ])([AOU])E([B-DF-HK-NPR-TVWZ])"
-_GERMANIC = (
-    r"SCH|TZ|DT|PF|MANN$|BERG|STROEM|GAARD|SOEHN|[AOU]E(?:CK|CH|H[LMNR]|LL|NIG|SS|TT|HRE)"
-    r"|[AOU]E[B-DF-HK-NPR-TVWZ]{1,3}(?:ER|ERS|LE|KE|SEN)$"
-)
-_NOT_UMLAUTS = r"^(?:SHOE|TRUE|BLUE)|MICHAEL|SAMUEL|MANUEL|RAFAEL|RAPHAEL|ISRAEL|GUERR|UELL[AO]"
-
 # The endings of a woman's surname, each with those that her father's or husband's may have instead.
 _FEMALE_ENDINGS = {
     "SKAYA": ("SKY", "SKIY", "SKI", "SKII"),
@@ -90,18 +81,18 @@ def common_surnames() -> frozenset[str]:
 def standard_surnames(surnames: pa.StringArray) -> pa.StringArray:
     """Return the surnames in Latin letters, without spaces, hyphens, stops and apostrophes.
 
-    MUELLER becomes MULLER, as Müller does, and BIN ISMAIL becomes ISMAIL.
+    BIN ISMAIL becomes ISMAIL.
     """
     surnames = _rewrite_compounds(romanised(surnames), _child_of_pattern(), "")
     offsets, data = bytes_of(surnames)
-    return _without_umlauts(without_bytes(offsets, data, marks(data, _JOINERS)))
+    return without_bytes(offsets, data, marks(data, _JOINERS))
 
 
 def surname_parts(surnames: pa.StringArray) -> pa.StringArray:
     """Return the surnames in Latin letters, with a space between their parts and no particles."""
     parts = _rewrite_compounds(romanised(surnames), "[- ]+", " ")
     parts = _rewrite_compounds(parts, _particles_pattern(), r"\1")
-    return _without_umlauts(pc.replace_substring(parts, "'", ""))
+    return pc.replace_substring(parts, "'", "")
 
 
 def are_common(surnames: pa.StringArray) -> Bools:
@@ -131,20 +122,6 @@ def _male_forms_of(surname: str) -> str:
 @cache
 def _common_table() -> pa.StringArray:
     return pa.array(sorted(common_surnames()))
-
-
-def _without_umlauts(surnames: pa.StringArray) -> pa.StringArray:
-    """Return the surnames with each umlaut that is written out as its plain vowel."""
-
-    def respelt(candidates: pa.StringArray) -> pa.StringArray:
-        is_germanic = pc.and_not(
-            pc.match_substring_regex(candidates, _GERMANIC),
-            pc.match_substring_regex(candidates, _NOT_UMLAUTS),
-        )
-        plain = pc.replace_substring_regex(candidates, _WRITTEN_OUT, r"\1\2\3")
-        return pc.if_else(is_germanic, pc.replace_substring(plain, "GAARD", "GARD"), candidates)
-
-    return rewrite(surnames, to_bools(pc.match_substring_regex(surnames, "[AOU]E|AA")), respelt)
 
 
 def _rewrite_compounds(surnames: pa.StringArray, pattern: str, replacement: str) -> pa.StringArray:
