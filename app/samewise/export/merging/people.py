@@ -37,6 +37,7 @@ class _Details:
         self.surname = self._main(Element.SURNAME)
         self.written_surname = self._main(Element.SURNAME, Modifier.DEFAULT)
         self.joint_name = self._main(Element.JOINT_NAME)
+        self.note = self._main(Element.NAME_NOTE)
         self.suffix = self._main(Element.SURNAME_SUFFIX)
         if GENERATION in self.traits:
             self.suffix = self.suffix.or_else(self.traits.pop(GENERATION))
@@ -64,7 +65,7 @@ class _Details:
 
     def pairs(self, groups: Ints) -> Pairs:
         """Return the pairs of rows to compare."""
-        others = [self.suffix, self.joint_name, self.stated_gender, self.birth]
+        others = [self.suffix, self.note, self.joint_name, self.stated_gender, self.birth]
         others += [*self.emails, *self.phones, *self.identifiers, *self.traits.values()]
         others += self.personal_numbers
         return Pairs(groups, [self.surname, self.forenames], others)
@@ -178,6 +179,7 @@ class People:
 
         conflict = self._forenames == Agreement.CONFLICT
         conflict |= pairs.differ(details.suffix)
+        conflict |= pairs.differ(details.note) & ~self._same_email
         conflict |= pairs.only_one(details.joint_name.populated)
 
         # Each of these can be a mistake in one record, if enough else agrees.

@@ -130,6 +130,7 @@ def _different_names(values: Values, left: Ints, right: Ints) -> Bools:
 
 def _spelling_variant(values: Values, left: Ints, right: Ints) -> Bools:
     is_variant = _have_one_key(values, left, right)
+    is_variant |= name_words.may_be_romanised(values, left, right)
     tried = np.flatnonzero(is_variant)
     is_variant[tried] = ~_different_names(values, left[tried], right[tried])
     return is_variant

@@ -27,8 +27,8 @@ from samewise.standardise.names.forenames import (
     root_names,
     usual_gender,
 )
-from samewise.standardise.names.ordering import syllables
 from samewise.standardise.names.romanising import in_other_script, romanised, spelling_keys
+from samewise.standardise.names.syllables import syllables
 from samewise.standardise.texts import bytes_of, to_bools
 from samewise.standardise.tokens import places_in
 
@@ -100,7 +100,26 @@ class _Roots(NamedTuple):
 
 def keys(values: Values) -> Ints:
     """Return a code for each value that is equal for the spellings of one name."""
-    return TextColumn.encode(spelling_keys(romanised(values.texts))).codes
+    codes, _ = values.fact(_keys)
+    return codes
+
+
+def may_be_romanised(values: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether one name of each pair could be the other in Latin letters.
+
+    Each language romanises in its own way, so the keys need only be near. The values may be whole
+    names in any script.
+    """
+    is_foreign = values.fact(_in_other_script)
+    if not is_foreign.any():
+        return np.zeros(len(left), bool)
+    found = is_foreign.take(left) != is_foreign.take(right)
+    tried = np.flatnonzero(found)
+    codes, key_values = values.fact(_keys)
+    found[tried] = DAMERAU_LEVENSHTEIN.holds(
+        AtLeast(_LEAST_ALIKE), key_values, codes.take(left[tried]), codes.take(right[tried])
+    )
+    return found
 
 
 def first_letters(words: Values) -> Ints:
@@ -210,6 +229,15 @@ def _look_like_two_forenames(words: Values, left: Ints, right: Ints) -> Bools:
 def _are_of_two_sexes(traits: _Traits, left: Ints, right: Ints) -> Bools:
     man_and_woman = traits.is_male.take(left) & traits.is_female.take(right)
     return man_and_woman | (traits.is_female.take(left) & traits.is_male.take(right))
+
+
+def _keys(values: Values) -> tuple[Ints, Values]:
+    column = TextColumn.encode(spelling_keys(romanised(values.texts)))
+    return column.codes, Values(column.values, values.lexicon)
+
+
+def _in_other_script(values: Values) -> Bools:
+    return in_other_script(values.texts)
 
 
 def _known(words: Values) -> Bools:

@@ -154,10 +154,11 @@ def _is_within(short: _Names, short_side: Side, long: _Names, long_side: Side) -
 def _spelling_variant(values: Values, left: Ints, right: Ints) -> Bools:
     """Return whether each pair has one spelling key, or is the same but for particles."""
     same_parts = share_part(values.fact(_parts).whole, left, right)
+    is_romanised = name_words.may_be_romanised(values, left, right)
     codes, standard = values.fact(_standard)
     left = codes.take(left)
     right = codes.take(right)
-    same_key = share_part(standard.fact(name_words.keys), left, right)
+    same_key = share_part(standard.fact(name_words.keys), left, right) | is_romanised
     tried = np.flatnonzero(same_key)
     same_key[tried] = ~name_words.are_known_as_two(standard, left[tried], right[tried])
     return same_key | same_parts

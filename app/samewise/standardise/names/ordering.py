@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from functools import cache
-from itertools import product
 
 import numpy as np
 import pyarrow as pa
@@ -12,9 +11,10 @@ import pyarrow.compute as pc
 
 from samewise.core import word_lists
 from samewise.standardise.folding import fold_text
-from samewise.standardise.names.classifying import WORD_FILE, are_initials, listed_words
+from samewise.standardise.names.classifying import are_initials, listed_words
 from samewise.standardise.names.forenames import PATRONYMIC_ENDINGS, forename_genders
 from samewise.standardise.names.romanising import romanised_text
+from samewise.standardise.names.syllables import syllables
 from samewise.standardise.texts import (
     LAST_ASCII,
     are_capitals,
@@ -25,13 +25,6 @@ from samewise.standardise.texts import (
     to_bools,
 )
 
-_PINYIN_STARTS = ",B,P,M,F,D,T,N,L,G,K,H,J,Q,X,ZH,CH,SH,R,Z,C,S,Y,W"
-_PINYIN_ENDS = (
-    "A,AI,AN,ANG,AO,E,EI,EN,ENG,I,IA,IAN,IANG,IAO,IE,IN,ING,IONG,IU,O,ONG,OU,U,UA,UAI,UAN,UANG,UE,"
-    "UI,UN,UO"
-)
-_VIETNAMESE_STARTS = "B,C,CH,D,GI,H,K,KH,L,M,N,NG,NH,PH,QU,S,T,TH,TR,V,X"
-_VIETNAMESE_ENDS = "AC,ANH,AT,IEM,IEN,IEP,IET,IEU,INH,OAN,OC,UAN,UC,UNG,UOC,UONG,UY,UYEN,UYET"
 # Only a Vietnamese name has these after its first word.
 _VIETNAMESE_MIDDLE_NAMES = ("THI", "VAN")
 # These family names more often end a given name, as in KIM MIN HO.
@@ -244,12 +237,3 @@ def _length_of_family_name(name: str) -> int:
     if len(name) > _LONGEST_CHINESE_NAME or name[1] in _ENDS_OF_JAPANESE_SURNAMES:
         return 2
     return 1
-
-
-@cache
-def syllables() -> frozenset[str]:
-    """Return the syllables of Chinese, Korean and Vietnamese names."""
-    pinyin = map("".join, product(_PINYIN_STARTS.split(","), _PINYIN_ENDS.split(",")))
-    vietnamese = map("".join, product(_VIETNAMESE_STARTS.split(","), _VIETNAMESE_ENDS.split(",")))
-    listed = word_lists.words(WORD_FILE, "asian_syllables")
-    return asian_surnames().union(pinyin, vietnamese, listed) - set("AEIOU")

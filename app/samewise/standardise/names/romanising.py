@@ -34,11 +34,11 @@ _GREEK_PAIRS = (
 
 # The ways in which languages spell one sound, replaced in this order. ^ and $ are the start and
 # the end of a name. A small c is the sound of CH, kept apart from a C that sounds as K.
-# A small e is one that is no part of an umlaut, as in JOEL.
+# A small s is SH, and a small e is no part of an umlaut, as in JOEL.
 _SAME_SOUNDS = """
     SCHTSCH=SHc SHCH=SHc TSCH=c TCH=c SCH=SH CHR=KR CHL=KL CH=c CZ=c TZ=c TS=c DZH=J DJ=J
     EL$=eL$ E$=e$ ES$=eS$ QUE=Ke OEY=OeY AYE=AE AIE=AE AE=A OE=O UE=U e=E
-    CK=K CA=KA CO=KO CU=KU CR=KR CL=KL CT=KT C=c Q=K X=KS PH=F TH=T KH=H GH=G W=V Z=S
+    CK=K CA=KA CO=KO CU=KU CR=KR CL=KL CT=KT SH=s C=c Q=K X=KS PH=F TH=T KH=H GH=G W=V Z=S
     ^YE=^E ^JU=^IU ^JA=^IA Y=I IJ=I EJ=EI AJ=AI OJ=OI EIE=E EEV=EV EE=I OO=U OU=U AH$=A$
 """
 _SILENT_SIGNS = b" -'."
