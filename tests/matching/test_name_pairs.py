@@ -63,7 +63,9 @@ def test_two_households(kind):
         ("Ada Okell = Ada Ojell", 1),
         ("Ada Smith = Ada Smyth", 1),
         ("Ada Okell = Ada Odell", 2),
-        ("Ada Johnson = Ada Johnston", 2),
+        ("Ada Lindqvist = Ada Lindquist", 1),
+        ("Ada Mann = Ada Cann", 2),
+        ("Kendra Voss = Tendra Voss", 2),
     ],
 )
 def test_how_far_a_letter_counts(pair, status, preset):

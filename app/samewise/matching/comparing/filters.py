@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.core.arrays import Ints, distinct
+from samewise.core.arrays import Ints
 from samewise.core.columns import TextColumn
-from samewise.rules.comparators.values import Values, lengths, words
+from samewise.rules.comparators.values import Values, drop_unused_values, lengths, words
 from samewise.rules.language.comparisons import Contains, DelimitedField, Filter, SubString
 from samewise.standardise.alternatives import Alternatives
 from samewise.standardise.vocabulary import ALTERNATIVE_SEPARATOR
@@ -27,7 +27,7 @@ def apply_filters(
 ) -> tuple[Values, Ints, Ints]:
     """Return the filtered values, and the codes that the left and right sides have among them."""
     if len(values.texts) > max(_MANY_VALUES, _MANY_VALUES_PER_PAIR * len(left)):
-        values, left, right = _drop_unused_values(values, left, right)
+        values, left, right = drop_unused_values(values, left, right)
 
     for text_filter in filters:
         if isinstance(text_filter, Contains):
@@ -37,13 +37,6 @@ def apply_filters(
             left = new_codes.take(left)
             right = new_codes.take(right)
     return values, left, right
-
-
-def _drop_unused_values(values: Values, left: Ints, right: Ints) -> tuple[Values, Ints, Ints]:
-    """Return only the blank and the values that the pairs use, with the pairs' new codes."""
-    used = distinct(np.concatenate([[0], left, right]))
-    used_values = Values(values.texts.take(used), values.lexicon)
-    return used_values, used.searchsorted(left), used.searchsorted(right)
 
 
 def _selected_parts(values: Values, selection: SubString | DelimitedField) -> tuple[Ints, Values]:

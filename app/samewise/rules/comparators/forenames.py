@@ -17,6 +17,7 @@ from samewise.rules.comparators.values import (
     Values,
     any_by_pair,
     are_short_enough,
+    ask_only,
     lengths,
     share_part,
     words,
@@ -94,8 +95,8 @@ def _first_name_match(values: Values, left: Ints, right: Ints) -> Bools:
 
 def _inverted_name_match(values: Values, left: Ints, right: Ints) -> Bools:
     names = values.fact(words)
-    inverted = names.first[left] == names.second[right]
-    inverted &= names.second[left] == names.first[right]
+    inverted = names.first.take(left) == names.second.take(right)
+    inverted &= names.second.take(left) == names.first.take(right)
 
     # WEI MING and MING WEI are two names, each of two syllables.
     tried = np.flatnonzero(inverted & (left != 0) & (right != 0))
@@ -117,23 +118,47 @@ def _any_name_match(values: Values, left: Ints, right: Ints) -> Bools:
 
 
 def _different_names(values: Values, left: Ints, right: Ints) -> Bools:
-    """Return whether the first names of each pair are two names. ANN MARIE is ANNMARIE."""
+    """Return whether the first names of each pair are two names."""
     parts = values.fact(_parts)
     different = name_words.are_two_forenames(
         parts.words, parts.first.take(left), parts.first.take(right)
     )
-    divided_otherwise = (parts.second.take(left) == 0) != (parts.second.take(right) == 0)
-    tried = np.flatnonzero(different & divided_otherwise)
-    different[tried] = ~_have_one_key(values, left[tried], right[tried])
-    return different
+    return different & ~_are_run_together(values, left, right)
 
 
 def _spelling_variant(values: Values, left: Ints, right: Ints) -> Bools:
-    is_variant = _have_one_key(values, left, right)
-    is_variant |= name_words.may_be_romanised(values, left, right)
+    """Return whether the first names of each pair are spellings of one name."""
+    parts = values.fact(_parts)
+    left_name = parts.first.take(left)
+    right_name = parts.first.take(right)
+    is_variant = name_words.share_a_key(parts.words, left_name, right_name)
+    in_two_scripts = name_words.differ_in_script(values, left, right)
+    is_variant |= ask_only(
+        in_two_scripts, name_words.have_near_keys, parts.words, left_name, right_name
+    )
+
     tried = np.flatnonzero(is_variant)
-    is_variant[tried] = ~_different_names(values, left[tried], right[tried])
-    return is_variant
+    is_variant[tried] = ~name_words.are_two_forenames(
+        parts.words, left_name[tried], right_name[tried]
+    )
+    return is_variant | _are_run_together(values, left, right)
+
+
+def _are_run_together(values: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether one name is the other's two, as ANNMARIE is ANN MARIE. PAULA is not PAUL A."""
+    second_lengths = values.fact(_second_lengths)
+    left_length = second_lengths.take(left)
+    right_length = second_lengths.take(right)
+    may_be = (np.minimum(left_length, right_length) == 0) & (left_length + right_length > 1)
+
+    tried = np.flatnonzero(may_be)
+    may_be[tried] = name_words.may_share_a_key(values, left[tried], right[tried])
+    return ask_only(may_be, name_words.share_a_key, values, left, right)
+
+
+def _second_lengths(values: Values) -> Ints:
+    parts = values.fact(_parts)
+    return parts.words.fact(lengths).take(parts.second)
 
 
 def _unlikely_slip(values: Values, left: Ints, right: Ints) -> Bools:
@@ -144,16 +169,6 @@ def _unlikely_slip(values: Values, left: Ints, right: Ints) -> Bools:
     tried = np.flatnonzero(unlikely)
     unlikely[tried] = ~name_words.share_a_root(parts.words, left[tried], right[tried])
     return unlikely
-
-
-def _have_one_key(values: Values, left: Ints, right: Ints) -> Bools:
-    """Return whether each pair is spelt alike, spaces aside. PAUL A is not PAULA."""
-    same_key = share_part(values.fact(name_words.keys), left, right)
-    parts = values.fact(_parts)
-    word_lengths = parts.words.fact(lengths)
-    left_has_initial = word_lengths.take(parts.second.take(left)) == 1
-    right_has_initial = word_lengths.take(parts.second.take(right)) == 1
-    return same_key & (left_has_initial == right_has_initial)
 
 
 def _different_middle_names(values: Values, left: Ints, right: Ints) -> Bools:

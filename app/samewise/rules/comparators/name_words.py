@@ -19,7 +19,7 @@ from samewise.core.arrays import Bools, Ints, spread
 from samewise.core.columns import TextColumn
 from samewise.rules.comparators.results import AtLeast, AtMost, Outcome
 from samewise.rules.comparators.similarity import DAMERAU_LEVENSHTEIN
-from samewise.rules.comparators.values import Values, lengths, share_part
+from samewise.rules.comparators.values import Values, ask_only, lengths, share_part
 from samewise.standardise.alternatives import Alternatives
 from samewise.standardise.names.forenames import (
     known_forenames,
@@ -27,7 +27,12 @@ from samewise.standardise.names.forenames import (
     root_names,
     usual_gender,
 )
-from samewise.standardise.names.romanising import in_other_script, romanised, spelling_keys
+from samewise.standardise.names.romanising import (
+    in_other_script,
+    romanised,
+    rough_keys,
+    spelling_keys,
+)
 from samewise.standardise.names.syllables import syllables
 from samewise.standardise.texts import bytes_of, to_bools
 from samewise.standardise.tokens import places_in
@@ -50,13 +55,13 @@ UNLIKELY_SLIP = Outcome(
     "UnlikelySlip",
     "may be two names",
     "They differ in one consonant that neither sounds like the other nor is next to it on a "
-    "keyboard, as Okell and Odell do, or both are common surnames.",
+    "keyboard, as Okell and Odell do, or they are common surnames with different initials.",
     denial="could be the same name",
     is_disagreement=True,
 )
 
 # Shorter names with one key, such as JAN and IAN, are often two names.
-SHORTEST_KEY = 4
+_SHORTEST_VARIANT = 4
 _SHORTEST_RHYME = 5
 # Two names that are less alike than this percentage are not one name with slips in it.
 _LEAST_ALIKE = 66
@@ -98,36 +103,43 @@ class _Roots(NamedTuple):
     has_others: Bools
 
 
-def keys(values: Values) -> Ints:
-    """Return a code for each value that is equal for the spellings of one name."""
+def share_a_key(values: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether the values of each pair have the same spelling key."""
     codes, _ = values.fact(_keys)
-    return codes
+    return share_part(codes, left, right)
 
 
-def may_be_romanised(values: Values, left: Ints, right: Ints) -> Bools:
-    """Return whether one name of each pair could be the other in Latin letters.
+def may_share_a_key(values: Values, left: Ints, right: Ints) -> Bools:
+    """Rule out most of the pairs for which `share_a_key` is false, at little cost."""
+    sums = values.fact(_rough_keys)
+    return sums.take(left) == sums.take(right)
 
-    Each language romanises in its own way, so the keys need only be near. The values may be whole
-    names in any script.
-    """
+
+def differ_in_script(values: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether just one value of each pair is in Latin letters."""
     is_foreign = values.fact(_in_other_script)
     if not is_foreign.any():
         return np.zeros(len(left), bool)
-    found = is_foreign.take(left) != is_foreign.take(right)
-    tried = np.flatnonzero(found)
-    codes, key_values = values.fact(_keys)
-    found[tried] = DAMERAU_LEVENSHTEIN.holds(
-        AtLeast(_LEAST_ALIKE), key_values, codes.take(left[tried]), codes.take(right[tried])
-    )
-    return found
+    return is_foreign.take(left) != is_foreign.take(right)
 
 
-def first_letters(words: Values) -> Ints:
-    """Return the first byte of each word, or 0 for the blank."""
+def have_near_keys(values: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether the keys of each pair are as near as two romanisations of one name are."""
+    codes, keys = values.fact(_keys)
+    return DAMERAU_LEVENSHTEIN.holds(AtLeast(_LEAST_ALIKE), keys, codes[left], codes[right])
+
+
+def _first_letters(words: Values) -> Ints:
+    """Return the first byte of each text, or 0 for the blank."""
     offsets, data = bytes_of(words.texts)
     # The added zero is for a blank that comes last.
     letters = np.append(data, np.uint8(0)).take(offsets[:-1])
     return np.where(offsets[1:] > offsets[:-1], letters, 0)
+
+
+def share_a_first_letter(words: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether the words of each pair start with the same letter."""
+    return share_part(words.fact(_first_letters), left, right)
 
 
 def are_known_as_two(words: Values, left: Ints, right: Ints) -> Bools:
@@ -149,9 +161,9 @@ def are_two_forenames(words: Values, left: Ints, right: Ints) -> Bools:
     tried = np.flatnonzero(different)
     left = left[tried]
     right = right[tried]
-    is_variant = share_part(words.fact(keys), left, right)
-    is_variant &= words.fact(lengths).take(left) >= SHORTEST_KEY
-    is_variant &= words.fact(lengths).take(right) >= SHORTEST_KEY
+    is_variant = share_a_key(words, left, right)
+    word_lengths = words.fact(lengths)
+    is_variant &= np.minimum(word_lengths.take(left), word_lengths.take(right)) >= _SHORTEST_VARIANT
     is_variant &= ~_are_of_two_sexes(traits, left, right)
     different[tried] = ~(is_variant | share_a_root(words, left, right))
     return different
@@ -166,7 +178,7 @@ def are_syllables(words: Values, left: Ints, right: Ints) -> Bools:
 def are_unlike(words: Values, left: Ints, right: Ints) -> Bools:
     """Return whether the words of each pair are too far apart to be slips or spellings of one."""
     alike = DAMERAU_LEVENSHTEIN.holds(AtLeast(_LEAST_ALIKE), words, left, right)
-    return ~(alike | share_part(words.fact(keys), left, right))
+    return ~(alike | ask_only(~alike, share_a_key, words, left, right))
 
 
 def share_a_root(words: Values, left: Ints, right: Ints) -> Bools:
@@ -234,6 +246,11 @@ def _are_of_two_sexes(traits: _Traits, left: Ints, right: Ints) -> Bools:
 def _keys(values: Values) -> tuple[Ints, Values]:
     column = TextColumn.encode(spelling_keys(romanised(values.texts)))
     return column.codes, Values(column.values, values.lexicon)
+
+
+def _rough_keys(values: Values) -> Ints:
+    """Return a number for each value that is quick to find, and equal wherever the keys are."""
+    return rough_keys(romanised(values.texts))
 
 
 def _in_other_script(values: Values) -> Bools:
@@ -308,10 +325,10 @@ def _roots(words: Values) -> _Roots:
     names = Alternatives.split(lists.values)
 
     # A set of initials is held as bits: one for the word's own, and one for each root's.
-    root_letters = first_letters(Values(names.texts.values, words.lexicon))
+    root_letters = _first_letters(Values(names.texts.values, words.lexicon))
     root_bits = _INITIAL_BITS[root_letters].take(names.texts.codes)
     initials = np.bitwise_or.reduceat(root_bits, names.starts).take(lists.codes)
-    initials |= _INITIAL_BITS[words.fact(first_letters)]
+    initials |= _INITIAL_BITS[words.fact(_first_letters)]
     return _Roots(lists.codes, names, initials, (names.counts > 1).take(lists.codes))
 
 

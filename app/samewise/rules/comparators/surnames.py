@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from samewise.core.arrays import Bools, Ints
 from samewise.core.columns import TextColumn
@@ -18,8 +19,9 @@ from samewise.rules.comparators.records import (
     Side,
 )
 from samewise.rules.comparators.results import Outcome, Result
-from samewise.rules.comparators.values import Values, any_by_pair, share_part, words
+from samewise.rules.comparators.values import Values, any_by_pair, ask_only, share_part, words
 from samewise.standardise.alternatives import Alternatives
+from samewise.standardise.names.romanising import romanised
 from samewise.standardise.names.surnames import (
     are_common,
     male_forms,
@@ -152,16 +154,14 @@ def _is_within(short: _Names, short_side: Side, long: _Names, long_side: Side) -
 
 
 def _spelling_variant(values: Values, left: Ints, right: Ints) -> Bools:
-    """Return whether each pair has one spelling key, or is the same but for particles."""
-    same_parts = share_part(values.fact(_parts).whole, left, right)
-    is_romanised = name_words.may_be_romanised(values, left, right)
-    codes, standard = values.fact(_standard)
-    left = codes.take(left)
-    right = codes.take(right)
-    same_key = share_part(standard.fact(name_words.keys), left, right) | is_romanised
-    tried = np.flatnonzero(same_key)
-    same_key[tried] = ~name_words.are_known_as_two(standard, left[tried], right[tried])
-    return same_key | same_parts
+    """Return whether each pair is spelt alike, or is the same but for particles."""
+    parts = values.fact(_parts)
+    may_be_variant = name_words.may_share_a_key(values, left, right)
+    is_variant = ask_only(may_be_variant, name_words.share_a_key, values, left, right)
+    in_two_scripts = name_words.differ_in_script(values, left, right)
+    is_variant |= ask_only(in_two_scripts, name_words.have_near_keys, values, left, right)
+    is_variant &= ~ask_only(is_variant & (left != right), _different_names, values, left, right)
+    return is_variant | share_part(parts.whole, left, right)
 
 
 def _different_names(values: Values, left: Ints, right: Ints) -> Bools:
@@ -191,21 +191,33 @@ def _shared_part(values: Values, left: Ints, right: Ints) -> Bools:
 
 
 def _male_and_female_forms(values: Values, left: Ints, right: Ints) -> Bools:
+    starts = values.fact(_starts)
+    may_fit = (left != right) & (starts.take(left) == starts.take(right))
+    return ask_only(may_fit, _one_is_female_form, values, left, right)
+
+
+def _starts(values: Values) -> Ints:
+    """Return a code for the first two letters of each surname, which both of its forms share."""
+    # KAUR is the one female form that does not start as the male one, SINGH, does.
+    starts = pc.utf8_slice_codeunits(romanised(values.texts), 0, 2)
+    return TextColumn.encode(pc.if_else(pc.equal(values.texts, "KAUR"), "SI", starts)).codes
+
+
+def _one_is_female_form(values: Values, left: Ints, right: Ints) -> Bools:
     codes, standard = values.fact(_standard)
-    forms, form_codes, has_forms = standard.fact(_male_form_codes)
+    forms, form_codes = standard.fact(_male_forms)
     found = np.zeros(len(left), bool)
     for man, woman in ((left, right), (right, left)):
-        tried = np.flatnonzero(has_forms.take(codes.take(woman)))
-        pairs, texts = forms.expand(codes.take(woman[tried]))
-        is_form = form_codes.take(texts) == codes.take(man[tried]).take(pairs)
-        found |= any_by_pair(tried[pairs], is_form, len(left))
+        pairs, texts = forms.expand(codes.take(woman))
+        is_form = form_codes.take(texts) == codes.take(man).take(pairs)
+        found |= any_by_pair(pairs, is_form, len(left))
     return found
 
 
-def _male_form_codes(standard: Values) -> tuple[Alternatives, Ints, Bools]:
-    """Return each surname's male forms, each form's code as a surname or -1, and who has any."""
+def _male_forms(standard: Values) -> tuple[Alternatives, Ints]:
+    """Return each surname's male forms, and the code that each form has as a surname, or -1."""
     forms = Alternatives.split(male_forms(standard.texts))
-    return forms, places_in(forms.texts.values, standard.texts), forms.nth(0) != 0
+    return forms, places_in(forms.texts.values, standard.texts)
 
 
 def _common(standard: Values) -> Bools:
@@ -218,8 +230,9 @@ def _unlikely_slip(values: Values, left: Ints, right: Ints) -> Bools:
     right = codes.take(right)
     is_common = standard.fact(_common)
     unlikely = is_common.take(left) & is_common.take(right)
+    unlikely &= ~name_words.share_a_first_letter(standard, left, right)
     unlikely |= name_words.differ_by_unlikely_letter(standard, left, right)
-    return unlikely & ~share_part(standard.fact(name_words.keys), left, right)
+    return unlikely & ~ask_only(unlikely, name_words.share_a_key, standard, left, right)
 
 
 SURNAME_COMPARE = Surnames(

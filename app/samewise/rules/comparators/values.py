@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from samewise.core.arrays import Bools, Ints
+from samewise.core.arrays import Bools, Ints, distinct
 from samewise.core.columns import TextColumn
 from samewise.core.memo import Memo
 from samewise.standardise.alternatives import Alternatives
@@ -24,6 +24,9 @@ Fact = TypeVar("Fact")
 
 # Similarity costs the product of two lengths, so longer values are alike only if they are equal.
 MAX_FUZZY_LENGTH = 1000
+# Facts about all of a column's values are worth keeping unless they far outnumber the pairs.
+_FEW_VALUES = 10_000
+_VALUES_PER_RARE_PAIR = 8
 
 
 class Values:
@@ -90,6 +93,36 @@ def are_short_enough(values: Values, left: Ints, right: Ints) -> Bools:
     """Return whether both values of each pair are short enough for a costly comparison."""
     length = values.fact(lengths)
     return np.maximum(length.take(left), length.take(right)) <= MAX_FUZZY_LENGTH
+
+
+def drop_unused_values(values: Values, left: Ints, right: Ints) -> tuple[Values, Ints, Ints]:
+    """Return only the blank and the values that the pairs use, with the pairs' new codes."""
+    used = distinct(np.concatenate([[0], left, right]))
+    used_values = Values(values.texts.take(used), values.lexicon)
+    return used_values, used.searchsorted(left), used.searchsorted(right)
+
+
+def ask_only(
+    chosen: Bools,
+    predicate: Callable[[Values, Ints, Ints], Bools],
+    values: Values,
+    left: Ints,
+    right: Ints,
+) -> Bools:
+    """Return a costly predicate's answers for the chosen pairs, and False for the others.
+
+    If they are few, it is shown only their values, so that it works out no facts about the rest.
+    """
+    answers = np.zeros(len(left), bool)
+    tried = np.flatnonzero(chosen)
+    if not len(tried):
+        return answers
+    left = left.take(tried)
+    right = right.take(tried)
+    if len(values.texts) > _VALUES_PER_RARE_PAIR * len(tried) + _FEW_VALUES:
+        values, left, right = drop_unused_values(values, left, right)
+    answers[tried] = predicate(values, left, right)
+    return answers
 
 
 def any_by_pair(pair_indexes: Ints, answers: Bools, pair_count: int) -> Bools:

@@ -7,7 +7,6 @@ from functools import cache
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from samewise.core import word_lists
 from samewise.standardise.folding import fold_text
@@ -21,8 +20,6 @@ from samewise.standardise.texts import (
     bytes_of,
     each_distinct,
     rewrite,
-    rows_holding,
-    to_bools,
 )
 
 # Only a Vietnamese name has these after its first word.
@@ -50,25 +47,21 @@ _ENDS_OF_JAPANESE_SURNAMES = "藤田木村本川野井口崎橋島辺邊部谷�
 _JAPANESE_SURNAMES = ("田中", "小林", "中山", "清水", "山下", "藤原", "小山", "村上")
 _LONGEST_CHINESE_NAME = 3
 
-# Words in capitals, then words in mixed case. A title or two in mixed case may come first.
-_CAPITALS_FIRST = (
-    r"^(?P<titles>(?:\p{Lu}\p{Ll}*\.? +){0,2}?)"
-    r"(?P<capitals>(?:\p{Lu}[\p{Lu}'’-]+ +)+)"
-    r"(?P<rest>\p{Lu}\p{Ll}[^,&]*)$"
-)
-
 
 def with_comma_after_capitals(names: pa.StringArray) -> pa.StringArray:
     """Return names as they were written, but with "DUPONT Jean" as "DUPONT, Jean"."""
     offsets, data = bytes_of(names)
-    # Few names have a capital, a space, a capital and a small letter in a row after another
-    # capital. A byte of a letter outside ASCII may be either.
-    may_be_capital = are_capitals(data) | (data > LAST_ASCII)
-    spaces = np.flatnonzero(may_be_capital[:-4] & may_be_capital[1:-3] & (data[2:-2] == ord(" ")))
-    is_candidate = np.zeros(len(data), bool)
-    is_candidate[spaces[data[spaces + 4] >= ord("a")]] = True
-    candidates = rows_holding(offsets, is_candidate)
-    return rewrite(names, candidates, _mark_capitals)
+    spaces = np.flatnonzero(data[2:-2] == ord(" ")) + 2
+    # Few names have two capitals before a space, and a small letter two places after it. A byte
+    # of a letter outside ASCII may be either.
+    for distance in (-1, -2):
+        before = data.take(spaces + distance)
+        spaces = spaces[are_capitals(before) | (before > LAST_ASCII)]
+    spaces = spaces[data.take(spaces + 2) >= ord("a")]
+
+    candidates = np.zeros(len(names), bool)
+    candidates[offsets.searchsorted(spaces, "right") - 1] = True
+    return rewrite(names, candidates, each_distinct(_with_comma_after_capitals))
 
 
 def family_name_first(name: str) -> str:
@@ -91,7 +84,7 @@ def family_name_first(name: str) -> str:
     start = 0
     while start < len(words) and words[start].rstrip(".") in listed_words("titles"):
         start += 1
-    names = [romanised_text(word) for word in words[start:]]
+    names = romanised_text(" ".join(words[start:])).split()
     if len(names) > 1 and (_is_in_asian_order(names) or _is_in_slavic_order(names)):
         words.insert(start + 1, ",")
     return " ".join(words)
@@ -132,37 +125,38 @@ def _with_van_first(given: str) -> str:
     return given
 
 
-def _mark_capitals(names: pa.StringArray) -> pa.StringArray:
-    """Put a comma after the words in capitals that start a name, where they are its surname."""
-    parts = pc.extract_regex(names, _CAPITALS_FIRST)
-    fronts = pc.binary_join_element_wise(parts.field("titles"), parts.field("capitals"), ",")
-    verdicts = each_distinct(_surname_in_capitals)(fronts)
-    is_surname = to_bools(pc.not_equal(verdicts, "")) & to_bools(parts.is_valid())
-    with_comma = pc.binary_join_element_wise(verdicts, parts.field("rest"), ", ")
-    return pc.if_else(pa.array(is_surname), with_comma, names)
-
-
-def _surname_in_capitals(front: str) -> str:
-    """Return the front of a name if it is titles and a surname, or "" if it may be anything else.
-
-    A comma stands between its words in mixed case and those in capitals.
-    """
-    mixed, capitals = fold_text(front).replace(".", "").split(",")
+def _with_comma_after_capitals(name: str) -> str:
+    """Put a comma after the words in capitals that start a name, if they are its surname."""
+    if "," in name or "&" in name:
+        return name
+    written = name.split()
+    words = [fold_text(word).replace(".", "") for word in written]
     titles = listed_words("titles", "titles_or_names", "titles_before_full_names")
-    if not titles.issuperset(set(mixed.split()) - {"M"}):
-        return ""
 
-    words = [word for word in capitals.split() if word not in titles]
-    if not words:
-        return ""
+    # Before a surname in capitals, M. is Monsieur.
+    if words[:1] == ["M"]:
+        written[0] = words[0] = "MONSIEUR"
+    start = 0
+    while start < len(words) and words[start] in titles:
+        start += 1
+    end = start
+    while end < len(words) and written[end].isupper() and "." not in written[end]:
+        end += 1
+
+    if start == end or end == len(words) or not _may_be_surname(words[start:end]):
+        return name
+    return " ".join([*written[:end], ",", *written[end:]])
+
+
+def _may_be_surname(words: list[str]) -> bool:
+    """Return whether some words in capitals are a surname, and not initials or a forename."""
+    first = words[0]
+    if any(len(word) == 1 for word in words) or are_initials(first):
+        return False
     # Two letters are initials, as in "JO Smith", unless they are a family name such as LI.
-    is_short = len(words) == 1 and len(words[0]) <= 2 and words[0] not in asian_surnames()
-    is_forename = words[0] in forename_genders() and words[0] not in _surnames_too()
-    if is_short or is_forename or are_initials(words[0]):
-        return ""
-    # Before a surname, M. is Monsieur.
-    kept = ["MONSIEUR" if word == "M" else word for word in mixed.split()]
-    return " ".join(kept + capitals.split())
+    if len(words) == 1 and len(first) == 2:
+        return first in asian_surnames()
+    return first not in forename_genders() or first in _surnames_too()
 
 
 @cache

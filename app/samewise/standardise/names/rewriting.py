@@ -7,24 +7,28 @@ from __future__ import annotations
 
 import re
 import string
+from collections import Counter
 from functools import cache
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.core.arrays import Bools
+from samewise.core.arrays import Ints, distinct
 from samewise.standardise.names.classifying import COLUMN_BREAK, listed_words
 from samewise.standardise.names.deaths import death_words, without_death_note
 from samewise.standardise.names.forenames import PATRONYMIC_ENDINGS
 from samewise.standardise.names.notes import relatives
 from samewise.standardise.names.ordering import asian_surnames, family_name_first, in_right_columns
-from samewise.standardise.texts import to_bools
-from samewise.standardise.tokens import places_in
+from samewise.standardise.texts import each_distinct, rewrite, to_bools
+from samewise.standardise.tokens import Tokens, places_in
+
+_BETWEEN_COLUMNS = f" {COLUMN_BREAK} "
 
 # Short forms, each with a word that is sure to be in it, and what it stands for.
 _SHORT_FORMS = (
     ("ET", re.compile(r"^M\.? ET (?=MME|MADAME)"), "MONSIEUR ET "),
-    ("AL", re.compile(r",? ET AL\.?$"), ""),
+    ("ET", re.compile(r",? ET AL\.?$"), ""),
     ("V.D", re.compile(r"(?<=\S )V\.D\.? (?=\w)"), "VAN DER "),
     ("V/D", re.compile(r"\bV/D\b"), "VAN DER"),
     ("JUN", re.compile(r"(?<=\w )JUN\.$"), "JR"),
@@ -58,39 +62,65 @@ _RELATIVES_OR_NAMES = frozenset(
     "SON ELDER YOUNGER HUSBAND COUSIN MAE PAI MAMA PAPA MAM SOHN ZOON VATER MUTTER VADER".split()
 )
 
+# What a word may signal about its name, as bits.
+_RARE_WORD = 1
+_FAMILY_NAME = 2
+_VAN = 4
+_OTHER_RARE_WORDS = ("S/O", "D/O", "W/O", "INFANT", "NEWBORN", "TRIPLET", "MALE", "FEMALE")
 _HYPHEN_AND_PARTICLE = "-(VAN|VON|DE|DEN|DER|TER|TEN|DA|DU|DEL|LA|LE)"
 _SHAPES_TO_REWRITE = "|".join(
     [
         _HYPHEN_AND_PARTICLE + "$",
-        r"[^\x00-\x7f]|BABY|TWIN|BOY|GIRL",
+        r"[^\x00-\x7f]|BABY|TWIN|GIRL|SBOY|^BOY[0-9]*$",
         *(f"{ending}$" for ending in PATRONYMIC_ENDINGS),
     ]
 )
 
 
-def may_need_rewriting(words: pa.StringArray) -> Bools:
-    """Mark the words that `rewritten` looks for."""
-    bare = pc.ascii_trim(words, string.punctuation)
-    is_listed = places_in(bare, _words_to_rewrite()) >= 0
-    return is_listed | to_bools(pc.match_substring_regex(words, _SHAPES_TO_REWRITE))
+def usual_forms(names: pa.StringArray, tokens: Tokens) -> tuple[Ints, pa.StringArray]:
+    """Return the rows of the folded names that have a rare form, and their usual forms.
+
+    `tokens` are the names' words. A break stands between the columns of a name that has several.
+    """
+    bare = pc.ascii_trim(tokens.words, string.punctuation)
+    listed, signals_of_listed = _signal_table()
+    # Adding one takes an unlisted word, at -1, to the zero that the signals start with.
+    signals = signals_of_listed.take(places_in(bare, listed) + 1)
+    signals[to_bools(pc.match_substring_regex(tokens.words, _SHAPES_TO_REWRITE))] |= _RARE_WORD
+
+    positions = np.flatnonzero(signals.take(tokens.codes))
+    found = signals.take(tokens.codes.take(positions))
+    token_rows = tokens.offsets.searchsorted(positions, "right") - 1
+    is_last = tokens.offsets.take(token_rows + 1) == positions + 1
+
+    # A family name that ends its row is in the usual place, unless a VAN may be misread.
+    is_family_name = (found & _FAMILY_NAME) != 0
+    has_van = np.isin(token_rows, token_rows[(found & _VAN) != 0])
+    has_rare_word = (found & _RARE_WORD) != 0
+    rows = distinct(token_rows[has_rare_word | (is_family_name & (has_van | ~is_last))])
+    if not len(rows):
+        return rows, names.slice(0, 0)
+
+    written = names.take(rows)
+    usual = rewrite(written, np.isin(rows, token_rows[has_rare_word]), each_distinct(_rewritten))
+    usual = each_distinct(_reordered)(usual)
+    is_changed = pc.not_equal(usual, written)
+    return rows[to_bools(is_changed)], usual.filter(is_changed)
 
 
-def rewritten(row: str) -> str:
-    """Return a row's folded name, in which a break stands between the columns, in a usual form."""
-    columns = [column.strip() for column in row.split(COLUMN_BREAK)]
-    whole, *parts = map(_rewritten_column, columns)
-    if whole:
-        whole = _with_notes_in_brackets(whole)
-        name, bracket, notes = whole.partition("(")
-        whole = f"{family_name_first(name.strip())} {bracket}{notes}".strip()
+def _rewritten(row: str) -> str:
+    whole, *parts = [_rewritten_column(column.strip()) for column in row.split(COLUMN_BREAK)]
+    return _BETWEEN_COLUMNS.join([_with_notes_in_brackets(whole), *parts])
+
+
+def _reordered(row: str) -> str:
+    whole, *parts = [column.strip() for column in row.split(COLUMN_BREAK)]
+    name, bracket, notes = whole.partition("(")
+    whole = f"{family_name_first(name.strip())} {bracket}{notes}".strip()
     if not parts:
         return whole
-
     title, forenames, surname = parts
-    new_columns = [whole, title, *in_right_columns(forenames, surname)]
-    if new_columns == columns:
-        return row
-    return f" {COLUMN_BREAK} ".join(new_columns)
+    return _BETWEEN_COLUMNS.join([whole, title, *in_right_columns(forenames, surname)])
 
 
 def _rewritten_column(text: str) -> str:
@@ -138,8 +168,12 @@ def _count_untitled(name: str) -> int:
 
 
 @cache
-def _words_to_rewrite() -> pa.StringArray:
-    words = death_words().union(asian_surnames(), relatives())
-    words.update(word for word, _, _ in _SHORT_FORMS)
-    words.update(["S/O", "D/O", "W/O", "INFANT", "NEWBORN", "TRIPLET", "MALE", "FEMALE"])
-    return pa.array(sorted(words))
+def _signal_table() -> tuple[pa.StringArray, Ints]:
+    """Return the words that call for a closer look, and after a zero, what each one signals."""
+    rare_words = death_words().union(relatives(), _OTHER_RARE_WORDS)
+    rare_words.update(word for word, _, _ in _SHORT_FORMS)
+
+    signals = Counter({"VAN": _VAN})
+    signals.update(dict.fromkeys(rare_words, _RARE_WORD))
+    signals.update(dict.fromkeys(asian_surnames(), _FAMILY_NAME))
+    return pa.array(list(signals)), np.array([0, *signals.values()], np.uint8)

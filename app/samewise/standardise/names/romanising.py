@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.core.arrays import Bools
+from samewise.core.arrays import Bools, Ints
 from samewise.standardise.texts import (
     LAST_ASCII,
     are_capitals,
@@ -41,6 +41,11 @@ _SAME_SOUNDS = """
     CK=K CA=KA CO=KO CU=KU CR=KR CL=KL CT=KT SH=s C=c Q=K X=KS PH=F TH=T KH=H GH=G W=V Z=S
     ^YE=^E ^JU=^IU ^JA=^IA Y=I IJ=I EJ=EI AJ=AI OJ=OI EIE=E EEV=EV EE=I OO=U OU=U AH$=A$
 """
+_STEADY_LETTERS = ("B", "G", "L", "M", "N", "R", "FP", "VW")
+_BIT_OF_LETTER = {
+    letter: 1 << place for place, letters in enumerate(_STEADY_LETTERS) for letter in letters
+}
+_BIT_OF_BYTE = bytes(_BIT_OF_LETTER.get(chr(code), 0) for code in range(256))
 _SILENT_SIGNS = b" -'."
 _LINE_END = b"\n"
 
@@ -84,6 +89,17 @@ def spelling_keys(names: pa.StringArray) -> pa.StringArray:
     is_doubled[1:] = (data[1:] == data[:-1]) & are_capitals(data[1:])
     lines = pa.array([data[~is_doubled].tobytes()], pa.string())
     return pc.split_pattern(lines, "\n").values
+
+
+def rough_keys(names: pa.StringArray) -> Ints:
+    """Return a number for each name that is equal if the spelling keys are, and seldom otherwise.
+
+    Its bits are the name's letters, of those that no replacement adds or removes.
+    """
+    offsets, data = bytes_of(names)
+    # The added zero is for a blank that comes last. A blank's own number has no meaning.
+    bits = np.frombuffer(data.tobytes().translate(_BIT_OF_BYTE) + b"\0", np.uint8)
+    return np.bitwise_or.reduceat(bits, offsets[:-1])
 
 
 def _in_latin_letters(letters: re.Match[str]) -> str:

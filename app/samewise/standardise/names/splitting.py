@@ -10,16 +10,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from samewise.core.arrays import Ints
 from samewise.core.caches import personal_cache
+from samewise.core.columns import TextColumn, share_values
 from samewise.standardise.names.classifying import SIGNS, honours, listed_words
-from samewise.standardise.names.rewriting import may_need_rewriting, rewritten
+from samewise.standardise.names.rewriting import usual_forms
 from samewise.standardise.texts import (
     byte_set,
     bytes_of,
-    each_distinct,
     map_marked,
     marks,
-    rewrite,
     rows_holding,
 )
 from samewise.standardise.tokens import Tokens
@@ -43,13 +43,9 @@ _NEEDLESS_PUNCTUATION = re.compile(r"[!#$%*./:=?@\\^_|~]+|'$")
 def split_names(folded: pa.StringArray) -> Tokens:
     """Return the words of each name. Commas, brackets and ampersands are words of their own."""
     tokens = _split_at_commas_too(folded)
-
-    # Looking among the distinct words first spares most rows any further work.
-    is_rare = np.zeros(len(folded), bool)
-    is_rare[tokens.rows[may_need_rewriting(tokens.words).take(tokens.codes)]] = True
-    usual_forms = rewrite(folded, is_rare, each_distinct(rewritten))
-    if not usual_forms.equals(folded):
-        tokens = _split_at_commas_too(usual_forms)
+    rare_rows, rewritten = usual_forms(folded, tokens)
+    if len(rare_rows):
+        tokens = _with_rows_replaced(tokens, rare_rows, _split_at_commas_too(rewritten))
 
     offsets, data = bytes_of(tokens.words)
     is_punctuated = rows_holding(offsets, marks(data, _PUNCTUATION))
@@ -60,6 +56,20 @@ def split_names(folded: pa.StringArray) -> Tokens:
 
 def _split_at_commas_too(names: pa.StringArray) -> Tokens:
     return Tokens.split(pc.replace_substring(names, ",", " , "), limit=_MOST_WORDS)
+
+
+def _with_rows_replaced(tokens: Tokens, rows: Ints, replacements: Tokens) -> Tokens:
+    """Return the tokens with some rows replaced, which is quicker than splitting all again."""
+    old, new = share_values(
+        [TextColumn(tokens.codes, tokens.words), TextColumn(replacements.codes, replacements.words)]
+    )
+    # The new rows are put after the old ones, and each is then taken in place of its old row.
+    offsets = np.append(tokens.offsets, tokens.offsets[-1] + replacements.offsets[1:])
+    lists = pa.ListArray.from_arrays(offsets, np.append(old.codes, new.codes))
+    order = np.arange(len(tokens))
+    order[rows] = len(tokens) + np.arange(len(rows))
+    chosen = lists.take(order)
+    return Tokens(old.values, chosen.values.to_numpy(), chosen.offsets.to_numpy())
 
 
 @personal_cache(_WORDS_REMEMBERED)
