@@ -65,11 +65,15 @@ def test_two_households(kind):
         ("Ada Okell = Ada Odell", 2),
         ("Ada Lindqvist = Ada Lindquist", 1),
         ("Ada Mann = Ada Cann", 2),
-        ("Kendra Voss = Tendra Voss", 2),
     ],
 )
 def test_how_far_a_letter_counts(pair, status, preset):
     assert clusters_of([pair], preset).status.tolist() == [status, status]
+
+
+@pytest.mark.parametrize("preset", ["Individual", "Contact"])
+def test_an_unlikely_slip_in_a_forename_is_only_probable(preset):
+    assert clusters_of(["Kendra Voss = Tendra Voss"], preset).status.tolist() == [2, 2]
 
 
 @pytest.mark.parametrize("preset", ["Individual", "Contact"])

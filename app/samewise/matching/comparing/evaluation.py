@@ -330,7 +330,7 @@ def columns_read(*nodes: Node | None) -> set[ColumnName]:
         comparison = node.comparison
         columns = [(comparison.element, comparison.modifier)]
         if isinstance(comparison.comparator, RecordComparator):
-            columns += comparison.comparator.other_columns(comparison.modifier)
+            columns += comparison.comparator.other_columns(comparison.results, comparison.modifier)
         for element, modifier in columns:
             names.add(ColumnName(element, modifier, node.left_group))
             names.add(ColumnName(element, modifier, node.right_group))

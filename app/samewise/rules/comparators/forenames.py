@@ -90,21 +90,19 @@ def _initial_vs_full_name(values: Values, left: Ints, right: Ints) -> Bools:
 
 
 def _first_name_match(values: Values, left: Ints, right: Ints) -> Bools:
-    return share_part(values.fact(words).first, left, right)
+    return share_part(values.fact(_parts).first, left, right)
 
 
 def _inverted_name_match(values: Values, left: Ints, right: Ints) -> Bools:
-    names = values.fact(words)
+    names = values.fact(_parts)
     inverted = names.first.take(left) == names.second.take(right)
     inverted &= names.second.take(left) == names.first.take(right)
 
     # WEI MING and MING WEI are two names, each of two syllables.
     tried = np.flatnonzero(inverted & (left != 0) & (right != 0))
-    if len(tried):
-        parts = values.fact(_parts)
-        inverted[tried] = ~name_words.are_syllables(
-            parts.words, parts.first[left[tried]], parts.second[left[tried]]
-        )
+    inverted[tried] = ~name_words.are_syllables(
+        names.words, names.first[left[tried]], names.second[left[tried]]
+    )
     return inverted
 
 

@@ -60,7 +60,9 @@ class MailboxComparator(RecordComparator):
         holds[equal] = [owner is _OWNERS[result] for owner in owners]
         return holds
 
-    def other_columns(self, modifier: Modifier) -> list[tuple[Element, Modifier]]:
+    def other_columns(
+        self, results: tuple[Result, ...], modifier: Modifier
+    ) -> list[tuple[Element, Modifier]]:
         """Return the columns of the names."""
         return [(element, Modifier.DEFAULT) for element in _NAME_ELEMENTS]
 

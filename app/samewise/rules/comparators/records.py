@@ -108,7 +108,9 @@ class RecordComparator(Comparator):
         """Return whether the result holds for each pair of records."""
         raise NotImplementedError
 
-    def other_columns(self, modifier: Modifier) -> list[tuple[Element, Modifier]]:
+    def other_columns(
+        self, results: tuple[Result, ...], modifier: Modifier
+    ) -> list[tuple[Element, Modifier]]:
         """Return the columns that it reads besides the tested one, in the same groups."""
         return []
 

@@ -93,8 +93,12 @@ class Surnames(RecordComparator):
         is_within = _is_within(*left, *right) | _is_within(*right, *left)
         return is_within & (pairs.left.codes != pairs.right.codes)
 
-    def other_columns(self, modifier: Modifier) -> list[tuple[Element, Modifier]]:
-        """Return the plain surname, forenames and note."""
+    def other_columns(
+        self, results: tuple[Result, ...], modifier: Modifier
+    ) -> list[tuple[Element, Modifier]]:
+        """Return the plain surname, forenames and note, if a result is tested on records."""
+        if PART_LEFT_OFF not in results:
+            return []
         elements = (Element.SURNAME, Element.FORENAMES, Element.NAME_NOTE)
         return [(element, Modifier.DEFAULT) for element in elements]
 

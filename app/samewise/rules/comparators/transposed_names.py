@@ -66,7 +66,9 @@ class TransposedNames(RecordComparator):
         )
         return forwards | _are_divided_otherwise(pairs)
 
-    def other_columns(self, modifier: Modifier) -> list[tuple[Element, Modifier]]:
+    def other_columns(
+        self, results: tuple[Result, ...], modifier: Modifier
+    ) -> list[tuple[Element, Modifier]]:
         """Return the plain forenames and surname, and the surname under the test's modifier."""
         return [
             (Element.FORENAMES, Modifier.DEFAULT),
