@@ -83,6 +83,8 @@ class UnspacedParser:
             Element.MINORSTREET_DESCRIPTION: lambda name: name.replace(" ", ""),
             Element.SUBBUILDING_DESCRIPTION: lambda floor: f"FLOOR {floor}",
             Element.PROVINCE: self._usual_province,
+            # Many a town has the name of its province, which is known in Latin letters too.
+            Element.LOCALITY: self._usual_province,
         }
         columns: AddressColumns = {}
         for element, column in plain.items():

@@ -22,7 +22,8 @@ def read_japanese(text: str, town: str) -> Parts:
     text = re.sub(r"(?<=\d) ?(?:丁目|番地の?|番|の|ー|-) ?(?=\d)", "-", text)
     line = Line(re.sub(r"大字|(?<=[町村市区])字", "", text).replace("ヶ", "ケ"))
 
-    line.take(r"^日本国?[、, ]*|[ ,]日本$")
+    line.take(r"^住所:?")
+    line.take(r"^日本(?:国|[、, ]+|(?=〒))|[ ,]日本$")
     line.take(r"(?:〒 ?|^)(\d{3}-?\d{4})(?![\d-])|[ ,](\d{3}-\d{4})$", Element.POSTCODE)
     _take_japanese_places(line, town.replace("ヶ", "ケ"))
 
