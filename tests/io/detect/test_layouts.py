@@ -112,3 +112,10 @@ def test_a_first_row_of_data_is_not_taken_for_a_header(language, tmp_path):
     path = tmp_path / "bare.csv"
     path.write_text("\n".join(";".join(row.values()) for row in rows), encoding="utf-8")
     assert len(read_file(path)) == len(rows)
+
+
+def test_names_in_another_script_are_people_though_their_forenames_repeat():
+    forenames = ["Александр", "Мария", "Дмитрий", "Ольга", "Сергей"]
+    surnames = ["Коваленко", "Шевченко", "Бондарь", "Ткач", "Мельник"]
+    rows = [[f"{forename} {surname}"] for forename in forenames for surname in surnames]
+    assert tags_by_column(Source.of_rows("list", ["Name"], rows)) == {"Name": "NAME"}

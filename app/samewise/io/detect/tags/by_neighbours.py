@@ -62,10 +62,12 @@ def _open_columns_with(draft: Draft, test: Callable[[str], bool], least_share: f
 
 
 def _wordy_columns(draft: Draft) -> list[str]:
-    """Return the open columns of words, but for flags and other short codes."""
-    columns = _open_columns_with(draft, shapes.is_wordy, 0.8)
-    values = draft.sample.values
-    return [name for name in columns if not has_share(_is_flag_or_code, values[name], 0.6)]
+    return [column for column in open_columns(draft) if _are_words(draft.sample.values[column])]
+
+
+def _are_words(values: Sequence[str]) -> bool:
+    """Return whether values are words, and not flags or other short codes."""
+    return has_share(shapes.is_wordy, values, 0.8) and not has_share(_is_flag_or_code, values, 0.6)
 
 
 def _is_flag_or_code(value: str) -> bool:
@@ -239,7 +241,7 @@ def _place_in_address(draft: Draft, column: str) -> None:
             part = Part.POSTCODE
     elif has_share(shapes.is_street, values, 0.15) and Tag.ADDRESS in (before, after):
         part = Part.ADDRESS
-    elif column in _wordy_columns(draft):
+    elif _are_words(values):
         part = _place_of_words(draft, column, before, after)
 
     if part:

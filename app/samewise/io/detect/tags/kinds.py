@@ -65,14 +65,15 @@ def _has_personal_details(source: Source, company: str) -> bool:
 
 
 def _company_leads(source: Source, names: list[str], company: str) -> bool:
-    """Return whether the company comes first, and the headers make the person only its contact."""
+    """Return whether the headers and their order make the person only the company's contact."""
+    if not party_list("traders").isdisjoint(header_words(company)):
+        return True
     columns = source.table.column_names
     if columns.index(company) > columns.index(names[0]):
         return False
     header = read_header(company)
     words = set(header_words(names[0]))
     is_contact = bool(words & (party_list("contacts") | party_list("officers")))
-    is_supplier = not party_list("traders").isdisjoint(header_words(company))
     # A column that is called only "Name" is the name of the row.
     is_rows_name = header is None or header.tag is Tag.NAME
-    return is_contact or is_supplier or is_rows_name
+    return is_contact or is_rows_name

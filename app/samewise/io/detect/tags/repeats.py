@@ -37,6 +37,7 @@ def fit_names_together(draft: Draft) -> None:
             draft.leave_out(halves[0], _REPEAT)
         elif _names_places_or_firms(draft, column):
             draft.change_part(column, Part.COMPANY)
+            draft.doubts[column] = "Few of its names look like people's."
 
 
 def _are_whole_names(draft: Draft, column: str) -> bool:
