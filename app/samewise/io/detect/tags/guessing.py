@@ -9,7 +9,6 @@ from samewise.core.headers import Meaning, Part
 from samewise.core.records import Source
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.io.detect.tags.by_header import confirm_headers
-from samewise.io.detect.tags.by_neighbours import recognise_by_neighbours
 from samewise.io.detect.tags.by_values import (
     recognise_bare_contacts,
     recognise_identifiers,
@@ -18,6 +17,9 @@ from samewise.io.detect.tags.by_values import (
 from samewise.io.detect.tags.draft import Draft
 from samewise.io.detect.tags.groups import grouped_tags
 from samewise.io.detect.tags.ids import guess_id_column
+from samewise.io.detect.tags.nearby_details import find_details
+from samewise.io.detect.tags.nearby_names import find_name_parts, find_unknown_names
+from samewise.io.detect.tags.nearby_places import find_address_parts, find_street
 from samewise.io.detect.tags.phone_columns import split_phone_columns
 from samewise.io.detect.tags.repeats import drop_repeated_columns, fit_names_together
 from samewise.io.detect.tags.subject import choose_subject
@@ -68,7 +70,14 @@ def guess_columns(source: Source) -> tuple[ColumnGuess, ...]:
     recognise_values(draft)
     recognise_identifiers(draft)
     fit_names_together(draft)
-    recognise_by_neighbours(draft)
+
+    # A surname, a street and a town look alike, so the surest claims on such columns come first.
+    find_street(draft)
+    find_name_parts(draft)
+    find_address_parts(draft)
+    find_unknown_names(draft)
+    find_details(draft)
+
     drop_repeated_columns(draft)
     if not draft.meanings:
         recognise_bare_contacts(draft)

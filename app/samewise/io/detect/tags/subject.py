@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from samewise.core.headers import Meaning, Part, header_words
 from samewise.core.tags import ADDRESS_TAGS, DATE_TAGS, NAME_TAGS, Tag
 from samewise.io.detect.tags import shapes
-from samewise.io.detect.tags.by_neighbours import median_age
 from samewise.io.detect.tags.by_values import is_nameless
 from samewise.io.detect.tags.draft import Draft
+from samewise.io.detect.tags.nearby_details import median_age
 from samewise.io.detect.tags.parties import is_secondary, named_party, party_list
 from samewise.io.detect.tags.shapes import has_share
 

@@ -1,0 +1,93 @@
+"""Finds the birth dates and phones that neither a header nor their layout makes certain."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
+
+from samewise.core.headers import Meaning, Part
+from samewise.core.tags import DATE_TAGS
+from samewise.io.detect.tags import shapes
+from samewise.io.detect.tags.by_values import open_columns
+from samewise.io.detect.tags.clues import (
+    BY_POSITION,
+    PERSON_TAGS,
+    ascend,
+    is_cryptic,
+)
+from samewise.io.detect.tags.draft import Draft
+from samewise.io.detect.tags.identifiers import are_card_numbers
+from samewise.io.detect.tags.shapes import has_share, share
+
+_BY_AGE = "Its dates are old enough for births."
+# Dates whose median is more recent than this many years ago are taken for events, not for births.
+_LEAST_MEDIAN_AGE = 22
+
+
+def find_details(draft: Draft) -> None:
+    """Give a meaning to the open columns of old dates and of long numbers."""
+    for column in open_columns(draft):
+        _place_as_detail(draft, column)
+    _find_birth_parts(draft)
+
+
+def _place_as_detail(draft: Draft, column: str) -> None:
+    """Take old dates for births, and long numbers for phones, if the header says nothing."""
+    values = draft.sample.values[column]
+    if not is_cryptic(draft, column):
+        return
+    if has_share(shapes.is_date_or_compact_date, values, 0.7):
+        has_people = bool(draft.with_tags(PERSON_TAGS))
+        if has_people and not draft.with_tags(DATE_TAGS) and are_birth_dates(values):
+            draft.assign(column, Meaning(Part.BIRTH), _BY_AGE)
+    elif has_share(shapes.is_phone, values, 0.7) and not are_card_numbers(values):
+        # Long numbers in the first column are more likely to be IDs.
+        are_ids = draft.sample.beside(column, -1) is None or ascend(values)
+        if draft.meanings and not are_ids and _are_alike_in_length(values):
+            draft.assign(column, Meaning(Part.PHONE), "Its numbers are as long as phone numbers.")
+
+
+def _are_alike_in_length(values: Sequence[str]) -> bool:
+    """Return whether most values are whole numbers of one length, as amounts are not."""
+    lengths = Counter(len(value) for value in values if "." not in value.removesuffix(".0"))
+    return max(lengths.values(), default=0) >= 0.75 * len(values)
+
+
+def _find_birth_parts(draft: Draft) -> None:
+    """Find a year of birth that stands at one end of three columns, beside a month and a day."""
+    if draft.with_tags(DATE_TAGS) or not draft.with_tags(PERSON_TAGS):
+        return
+    values = draft.sample.values
+    unused = [column for column in values if draft.tag_of(column) is None]
+    years = [column for column in unused if has_share(shapes.is_year, values[column], 0.9)]
+    for year in years:
+        for step in (1, -1):
+            near = draft.sample.beside(year, step)
+            far = draft.sample.beside(near, step) if near else None
+            pair = [column for column in unused if column in (near, far)]
+            are_small = [has_share(shapes.is_day_or_month, values[name], 0.9) for name in pair]
+            if are_small == [True, True] and are_birth_dates(values[year]):
+                # Days go higher than months do.
+                month, day = sorted(pair, key=lambda name: share(_is_over_twelve, values[name]))
+                draft.assign(year, Meaning(Part.BIRTH_YEAR), _BY_AGE)
+                draft.assign(month, Meaning(Part.BIRTH_MONTH), BY_POSITION)
+                draft.assign(day, Meaning(Part.BIRTH_DAY), BY_POSITION)
+                return
+
+
+def _is_over_twelve(value: str) -> bool:
+    return shapes.is_day_or_month(value) and float(value) > 12
+
+
+def are_birth_dates(dates: Sequence[str]) -> bool:
+    """Return whether the middle one of some dates is long enough ago for an adult's birth."""
+    age = median_age(dates)
+    return age is not None and age > _LEAST_MEDIAN_AGE
+
+
+def median_age(dates: Sequence[str]) -> int | None:
+    """Return how many years ago the middle date is, or None if none has a whole year."""
+    years = sorted(map(int, re.findall(r"\b((?:1[6-9]|20)\d\d)(?:\d{4})?\b", " ".join(dates))))
+    return date.today().year - years[len(years) // 2] if years else None
