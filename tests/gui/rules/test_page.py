@@ -33,10 +33,10 @@ CUSTOMERS = """Id,Name,Address,Town,Postcode,Phone,Mobile,Account,Who
 6,P Ambrey,5 Elm Close,Bath,BA1 1AA,,,AC6,c
 7,Zog Farraday,14 Orchard Road,Leeds,LS8 2QT,,,AC7,
 """
-CLOSE = "Match.Close={Name.Close & (#[*].Address.Close | #[*].EqualNumberedDoor.Exact)}"
+CLOSE = "Match.Close={Name.Close & (#[*].Address.Close | #[*].EqualNumberedDoor.Exact)"
 WIDER = (
     "Match.Close={Name.Close & (#[*].Address.Close"
-    " | Phone.StandardSpelling[ExactMatch] | Generic_String[ExactMatch])}"
+    " | Phone.StandardSpelling[ExactMatch] | Generic_String[ExactMatch])"
 )
 
 
