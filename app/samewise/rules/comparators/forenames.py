@@ -99,8 +99,8 @@ def _inverted_name_match(values: Values, left: Ints, right: Ints) -> Bools:
     inverted &= names.second.take(left) == names.first.take(right)
 
     # WEI MING and MING WEI are two names, each of two syllables.
-    tried = np.flatnonzero(inverted & (left != 0) & (right != 0))
-    inverted[tried] = ~name_words.are_syllables(
+    tried = np.flatnonzero(inverted & (names.third.take(left) == names.third.take(right)))
+    inverted[tried] = ~name_words.are_chinese_or_korean(
         names.words, names.first[left[tried]], names.second[left[tried]]
     )
     return inverted

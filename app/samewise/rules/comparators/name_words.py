@@ -7,6 +7,7 @@ not romanised.
 from __future__ import annotations
 
 import string
+from collections.abc import Callable
 from functools import cache
 from itertools import combinations, pairwise
 from typing import NamedTuple
@@ -33,7 +34,7 @@ from samewise.standardise.names.romanising import (
     rough_keys,
     spelling_keys,
 )
-from samewise.standardise.names.syllables import syllables
+from samewise.standardise.names.syllables import chinese_or_korean_syllables, syllables
 from samewise.standardise.texts import bytes_of, to_bools
 from samewise.standardise.tokens import places_in
 
@@ -171,7 +172,13 @@ def are_two_forenames(words: Values, left: Ints, right: Ints) -> Bools:
 
 def are_syllables(words: Values, left: Ints, right: Ints) -> Bools:
     """Return whether both of each pair are syllables of Chinese, Korean or Vietnamese names."""
-    is_syllable = words.fact(_syllables)
+    is_syllable = words.fact(_among, syllables)
+    return is_syllable.take(left) & is_syllable.take(right)
+
+
+def are_chinese_or_korean(words: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether both of each pair are syllables of Chinese or Korean names."""
+    is_syllable = words.fact(_among, chinese_or_korean_syllables)
     return is_syllable.take(left) & is_syllable.take(right)
 
 
@@ -216,6 +223,8 @@ def _look_like_two_forenames(words: Values, left: Ints, right: Ints) -> Bools:
     """Judge pairs of unequal words, of which at least one is not known for sure."""
     traits = words.fact(_traits)
 
+    sizes = words.fact(lengths)
+
     # Twins are often given names that rhyme.
     different = share_part(traits.rhymes, left, right)
     different |= are_syllables(words, left, right)
@@ -223,7 +232,10 @@ def _look_like_two_forenames(words: Values, left: Ints, right: Ints) -> Bools:
     for first, second in ((left, right), (right, left)):
         different |= traits.is_asian_spelt.take(first) & traits.is_asian_shaped.take(second)
         stems = traits.male_stems.take(first)
-        different |= (stems != 0) & (stems == traits.female_stems.take(second))
+        is_female_form = (stems != 0) & (stems == traits.female_stems.take(second))
+        # SANDR is more likely to be the listed SANDRA cut short than to be a man.
+        is_cut_short = traits.is_listed.take(second) & (sizes.take(first) < sizes.take(second))
+        different |= is_female_form & ~is_cut_short
 
     # The lists of common names hold many spellings of each, often one letter apart, and formal
     # names whose short forms are not listed.
@@ -267,13 +279,13 @@ def _known(words: Values) -> Bools:
     return is_known
 
 
-def _syllables(words: Values) -> Bools:
-    return places_in(words.texts, _syllable_table()) >= 0
+def _among(words: Values, listed: Callable[[], frozenset[str]]) -> Bools:
+    return places_in(words.texts, _table_of(listed)) >= 0
 
 
 @cache
-def _syllable_table() -> pa.StringArray:
-    return pa.array(sorted(syllables()))
+def _table_of(listed: Callable[[], frozenset[str]]) -> pa.StringArray:
+    return pa.array(list(listed()))
 
 
 def _traits(words: Values) -> _Traits:
@@ -296,11 +308,10 @@ def _traits(words: Values) -> _Traits:
     rhymes = codes_where(may_rhyme & ~is_listed, pc.utf8_slice_codeunits(texts, 1))
     undigited = codes_where(matching(r"\d"), pc.ascii_trim(texts, string.digits))
 
-    # KARIMA and FAUSTA are the female forms of KARIM and FAUSTO. A listed woman's name has no
-    # such stem, because SANDR is more likely to be SANDRA cut short than to be a man.
-    stems = TextColumn.encode(pc.replace_substring_regex(texts, "(...)(?:O|AH?)$", r"\1")).codes
+    # KARIMA and FAUSTA are the female forms of KARIM and FAUSTO.
+    stems = TextColumn.encode(pc.replace_substring_regex(texts, "(...)(?:O|US|AH?)$", r"\1")).codes
     ends_in_a = matching("...AH?$")
-    female_stems = np.where(ends_in_a & ~is_listed, stems, 0)
+    female_stems = np.where(ends_in_a & ~is_male, stems, 0)
     male_stems = np.where(~ends_in_a & (is_male | ~is_listed), stems, 0)
 
     is_asian_shaped = matching(_ASIAN_NAME) & ~is_known

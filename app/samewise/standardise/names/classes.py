@@ -22,7 +22,7 @@ class WordClass(StrEnum):
     O_SURNAME = "r"  # BRIEN, which may follow an O
     INITIAL = "i"
     LETTER_O = "o"  # an initial, or the O of O BRIEN
-    LETTER_V = "v"  # an initial, or "the fifth"
+    LETTER_V = "v"  # V or I: an initial, or "the fifth" or "the first"
     LETTER_Y = "y"  # an initial, or the Y of ORTEGA Y GASSET
     TITLE = "t"
     TITLE_OR_NAME = "u"  # LORD

@@ -27,6 +27,7 @@ _AMBIGUOUS_WORDS = {
     "MS": WordClass.TITLE_OR_HONOUR,
     "SR": WordClass.TITLE_OR_GENERATION,
     "O": WordClass.LETTER_O,
+    "I": WordClass.LETTER_V,
     "V": WordClass.LETTER_V,
     "Y": WordClass.LETTER_Y,
 }

@@ -32,7 +32,10 @@ _COMPOUNDS = (
     (r"\bABD(?:[UEO]|OU)L ?([^L ]\S\S|LATIF)", r"ABDUL \1"),
     (r"\bABD(?:[UE][RSZN])? ?([RSZN]\S\S)", r"ABDUL \1"),
     (r"\bABD (\S\S\S)", r"ABDUL \1"),
-    (r"^(THI|VAN) (\S\S.*)", r"\2 \1"),
+    # A Vietnamese person is called by the last name, so THI KIM OANH is OANH KIM THI.
+    (r"^(THI|VAN) (.+) (\S\S+)$", r"\3 \2 \1"),
+    (r"^(THI|VAN) (\S\S+)$", r"\2 \1"),
+    (r"^(\S+) THI (\S+)$", r"\1 \2 THI"),
 )
 _ANY_COMPOUND = "|".join(pattern for pattern, _ in _COMPOUNDS)
 

@@ -23,7 +23,8 @@ def relatives() -> dict[str, str]:
 def plain_note(note: str) -> str:
     """Return a note without the words, such as DUPLICATE, that say nothing of who is meant."""
     idle = listed_words("idle_notes")
-    return " ".join(word for word in note.split() if word not in idle)
+    words = note.replace(" IN LAW", "-IN-LAW").split()
+    return " ".join(word for word in words if word not in idle)
 
 
 def standard_note(note: str) -> str:

@@ -13,7 +13,7 @@ from samewise.standardise.folding import fold_text
 from samewise.standardise.names.classifying import are_initials, listed_words
 from samewise.standardise.names.forenames import PATRONYMIC_ENDINGS, forename_genders
 from samewise.standardise.names.romanising import romanised_text
-from samewise.standardise.names.syllables import syllables
+from samewise.standardise.names.syllables import chinese_or_korean_syllables, syllables
 from samewise.standardise.texts import (
     LAST_ASCII,
     are_capitals,
@@ -85,9 +85,18 @@ def family_name_first(name: str) -> str:
     while start < len(words) and words[start].rstrip(".") in listed_words("titles"):
         start += 1
     names = romanised_text(" ".join(words[start:])).split()
-    if len(names) > 1 and (_is_in_asian_order(names) or _is_in_slavic_order(names)):
-        words.insert(start + 1, ",")
-    return " ".join(words)
+    if len(names) < 2 or len(names) != len(words) - start:
+        return name
+
+    titles = words[:start]
+    first, *later = words[start:]
+    if _is_in_asian_order(names):
+        return " ".join([*titles, first, ",", *_with_called_name_first(first, later)])
+    if _is_in_slavic_order(names) or (not name.isascii() and _ends_in_forename(names)):
+        return " ".join([*titles, first, ",", *later])
+    if _has_english_name_first(names):
+        return " ".join([*titles, later[0], ",", first, *later[1:]])
+    return name
 
 
 def in_right_columns(forenames: str, surname: str) -> tuple[str, str]:
@@ -190,6 +199,36 @@ def _is_in_asian_order(words: list[str]) -> bool:
     if is_sure_surname:
         return last not in listed_words("asian_surnames") or last in _ENDS_OF_GIVEN_NAMES
     return last not in asian_surnames()
+
+
+def _with_called_name_first(family: str, given: list[str]) -> list[str]:
+    """Return the Vietnamese MINH TUAN as TUAN MINH, since he is called Tuan."""
+    is_vietnamese = family in _vietnamese_surnames() and family in listed_words("asian_surnames")
+    if not is_vietnamese or len(given) != 2 or given[0] in _VIETNAMESE_MIDDLE_NAMES:
+        return given
+    if chinese_or_korean_syllables().issuperset(given):
+        return given
+    return given[::-1]
+
+
+def _has_english_name_first(words: list[str]) -> bool:
+    """Return whether the words are in the order of PETER TAN WEI MING."""
+    forename, family, *given = words
+    if forename not in forename_genders() or forename in syllables():
+        return False
+    is_family_name = family in listed_words("asian_surnames")
+    return is_family_name and len(given) == 2 and _is_in_asian_order([family, *given])
+
+
+def _ends_in_forename(words: list[str]) -> bool:
+    """Return whether there are two words, of which only the second is a forename."""
+    forenames = forename_genders()
+    return (
+        len(words) == 2
+        and len(words[0]) > 2
+        and words[0] not in forenames
+        and words[1] in forenames
+    )
 
 
 def _is_in_slavic_order(words: list[str]) -> bool:

@@ -164,6 +164,10 @@ SURNAME_BEFORE_FORENAMES = NamePattern(
     """,
     example="[SURNAME: Smith] [FORENAME: J]",
 )
+ENDS_IN_INITIAL_OF_SECOND_SURNAME = NamePattern(
+    "start forename+ spanish_surname initial end",
+    example="Carlos [SURNAME: Arriaga] [NOTE: Z]",
+)
 ENDS_IN_JOINED_SURNAMES = NamePattern(
     """
     (

@@ -138,6 +138,8 @@ def _read_without_commas(name: Name, words: Words, titled: bool) -> None:
     untitled = take_titles(name, words, names_needed=1)
     titled = titled or len(untitled) < len(words)
     words = _take_suffixes(name, untitled, names_needed=2)
+    if patterns.ENDS_IN_INITIAL_OF_SECOND_SURNAME.find(name.classes_of(words)):
+        name.assign([words.pop()], Role.NOTE)
     classes = name.classes_of(words)
     if len(words) == 1:
         is_forename = classes in _SURE_FORENAMES and not titled

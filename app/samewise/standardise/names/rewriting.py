@@ -34,6 +34,8 @@ _SHORT_FORMS = (
     ("JUN", re.compile(r"(?<=\w )JUN\.$"), "JR"),
     ("SEN", re.compile(r"(?<=\w )SEN\.$"), "SR"),
     ("MA", re.compile(r"^MA\.? (?=DE|DOS|DA)|^MA\. (?=\w\w+ \w)"), "MARIA "),
+    ("VDA", re.compile(r"\bVDA\.? DE "), "VEUVE "),
+    ("DOMU", re.compile(r"\bZ DOMU "), "NEE "),
     ("SIG.RA", re.compile(r"\bSIG\.RA\b"), "SIGNORA"),
     ("DOTT.SSA", re.compile(r"\bDOTT\.SSA\b"), "DOTTORESSA"),
     ("H.C", re.compile(r"(?<=DR\. )H\.C\. "), ""),
@@ -44,10 +46,9 @@ _BIRTH_ORDERS = ("1 A I ONE 1ST", "2 B II TWO 2ND", "3 C III THREE 3RD", "4 D IV
 _NUMBER_OF_ORDER = {word: order[0] for order in _BIRTH_ORDERS for word in order.split()}
 _ORDER = "|".join(_NUMBER_OF_ORDER)
 _NEWBORN = r"(?:BABY|INFANT|NEWBORN|TWIN|TRIPLET|BOY|GIRL|MALE|FEMALE)"
-# BABY GIRL A, BABYBOY2, TWIN #1. "Boyd" and "Girla" are names, so BOY and GIRL need a gap.
-_ORDER_AFTER = re.compile(
-    rf"\b((?:BABY|\w+S)(?:BOY|GIRL)|TWIN|{_NEWBORN}(?=[ #\d-]))[ #-]*({_ORDER})\b(?!['’])"
-)
+# BABY GIRL A, BABYBOY2, TWIN #1. The other words need a gap, since BOYD is a name.
+_BEFORE_ORDER = rf"(?:BABY|\w+S)(?:BOY|GIRL)|TWIN|GIRL|BOY(?=[ABC])|{_NEWBORN}(?=[ #\d-])"
+_ORDER_AFTER = re.compile(rf"\b({_BEFORE_ORDER})[ #-]*({_ORDER})\b(?!['’])")
 # 1NOLASGIRL and "A BABY BOY", as maternity wards write them.
 _ORDER_BEFORE = re.compile(rf"^(\d ?|[A-D] (?=BABY))(\w*{_NEWBORN})\b")
 _RUN_TOGETHER = re.compile(r"\bBABY-?(?=BOY|GIRL)")
@@ -71,7 +72,7 @@ _HYPHEN_AND_PARTICLE = "-(VAN|VON|DE|DEN|DER|TER|TEN|DA|DU|DEL|LA|LE)"
 _SHAPES_TO_REWRITE = "|".join(
     [
         _HYPHEN_AND_PARTICLE + "$",
-        r"[^\x00-\x7f]|BABY|TWIN|GIRL|SBOY|^BOY[0-9]*$",
+        r"[^\x00-\x7f]|BABY|TWIN|GIRL|SBOY|^BOY[0-9ABC]*$",
         *(f"{ending}$" for ending in PATRONYMIC_ENDINGS),
     ]
 )
@@ -153,14 +154,19 @@ def _with_notes_in_brackets(name: str) -> str:
     if parent and _count_untitled(name[: parent.end(1)]) > 1:
         return f"{name[: parent.end(1)].rstrip(',')} ( {parent[2]} )"
 
-    last = _LAST_WORD.search(name)
-    if not last or last[3] not in relatives():
+    found = _LAST_WORD.search(name)
+    if not found:
         return name
-    if last[3] in _RELATIVES_OR_NAMES and (not last[2] or last[2] == "," and last[3] != "SON"):
+    before, sign, last_word = found.groups()
+    front = name[: found.end(1)]
+    if last_word not in relatives() or _count_untitled(front) < 2 or before.endswith(("&", " AND")):
         return name
-    if _count_untitled(name[: last.end(1)]) < 2 or last[1].endswith(("&", " AND")):
+
+    # After a comma, a word such as MAE may be the forename.
+    is_set_apart = sign not in ("", ",") or (sign, last_word) == (",", "SON")
+    if last_word in _RELATIVES_OR_NAMES and not is_set_apart:
         return name
-    return f"{name[: last.end(1)]} ( {last[3]} )"
+    return f"{front} ( {last_word} )"
 
 
 def _count_untitled(name: str) -> int:

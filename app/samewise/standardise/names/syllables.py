@@ -26,7 +26,16 @@ _VIETNAMESE = (
 @cache
 def syllables() -> frozenset[str]:
     """Return the syllables, but for those of one letter, which are initials."""
-    found = set(listed_words("asian_syllables", "asian_surnames", "asian_surnames_or_syllables"))
-    for starts, ends in (_PINYIN, _KOREAN, _VIETNAMESE):
-        found.update(map("".join, product(starts.split(","), ends.split(","))))
+    listed = listed_words("asian_syllables", "asian_surnames", "asian_surnames_or_syllables")
+    return listed | chinese_or_korean_syllables() | _combinations(*_VIETNAMESE)
+
+
+@cache
+def chinese_or_korean_syllables() -> frozenset[str]:
+    """Return the syllables of the languages in which the order of two makes the name."""
+    return _combinations(*_PINYIN) | _combinations(*_KOREAN)
+
+
+def _combinations(starts: str, ends: str) -> frozenset[str]:
+    found = map("".join, product(starts.split(","), ends.split(",")))
     return frozenset(syllable for syllable in found if len(syllable) > 1)
