@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from samewise.approaches.automated.organisations.cautions import Caution, caution_rules
-from samewise.approaches.automated.organisations.comparing import CELL_SHAPE, Comparisons
+from samewise.approaches.automated.organisations.comparing import CELL_SHAPE, Comparisons, Crowding
 from samewise.approaches.automated.organisations.details import (
     Agreement,
     DetailOutcomes,
@@ -216,16 +216,26 @@ def _fit_cells(
     """Return the likeliest odds of each cell, given its pairs' witnesses and a normal prior."""
     worth = np.minimum(1, _MOST_PAIRS_COUNTED / np.bincount(cells, minlength=len(general)).clip(1))
     factors = np.exp2(witness_bits)
-    log_posteriors = []
+    log_likelihoods = []
     for shift in _SHIFTS:
         # The likelihood of a pair is that of a mixture of duplicates and others.
         shares = probabilities(general + shift).take(cells)
-        likelihoods = np.log1p(shares * (factors - 1))
-        by_cell = np.bincount(cells, likelihoods, minlength=len(general))
-        surprise = ((shift - expected_shifts) / _SHIFT_DEVIATION) ** 2 / 2
-        log_posteriors.append(by_cell * worth - surprise)
-    # Rounding keeps the order in which the pairs were added up from deciding a tie.
-    return general + _SHIFTS.take(np.round(log_posteriors, 6).argmax(axis=0))
+        by_pair = np.log1p(shares * (factors - 1))
+        log_likelihoods.append(np.bincount(cells, by_pair, minlength=len(general)) * worth)
+
+    def likeliest_shifts(expected: Floats) -> Floats:
+        surprise = ((_SHIFTS[:, None] - expected) / _SHIFT_DEVIATION) ** 2 / 2
+        # Rounding keeps the order in which the pairs were added up from deciding a tie.
+        return _SHIFTS.take(np.round(log_likelihoods - surprise, 6).argmax(axis=0))
+
+    # Most cells have few pairs. What the same names show of an address level, and the same door of
+    # a name level, is likely to hold for them too.
+    gains = (likeliest_shifts(expected_shifts) - expected_shifts).reshape(CELL_SHAPE).clip(0)
+    by_name = gains[:, SiteLevel.SAME_DOOR, Crowding.NONE]
+    by_site = gains[NameLevel.SAME, :, Crowding.NONE]
+    borrowed = np.zeros(CELL_SHAPE)
+    borrowed[: NameLevel.MOST_WORDS] = (by_name[:, None] + by_site)[: NameLevel.MOST_WORDS, :, None]
+    return general + likeliest_shifts(expected_shifts + borrowed.ravel())
 
 
 def _detail_weights(

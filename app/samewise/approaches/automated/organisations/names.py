@@ -39,6 +39,8 @@ _PAIRS_AT_ONCE = 50_000
 _PRIOR_NAMES = 1000
 _PRIOR_SHARE_OF_LISTED_WORD = 0.05
 _WORDS_PER_NAME = 3
+_UNSPACED_WORD_LENGTH = 5
+_MOST_WORDS_IN_A_RUN = 3
 # A word that fewer than one name in 2 ** this holds is rare.
 _RARE_BITS = 7.0
 # A name that weighs less than one rare word and one common one could be anybody's.
@@ -212,8 +214,12 @@ def _weigh_words(values: Values, frequencies: Frequencies) -> _WordWeights:
     prior_holders = np.where(is_telling, 0, _PRIOR_NAMES * _PRIOR_SHARE_OF_LISTED_WORD)
     holders = counts.of(hashes).take(codes) + prior_holders
     shares = holders / (counts.populated / _WORDS_PER_NAME + _PRIOR_NAMES)
+    bits = np.maximum(-np.log2(shares), 1)
+    # In a script without spaces, what stands for one word is often several.
+    word_counts = np.where(names.is_unspaced, names.lengths / _UNSPACED_WORD_LENGTH, 1)
+    bits *= np.clip(word_counts, 1, _MOST_WORDS_IN_A_RUN).take(codes)
     # Sixteenths of a bit add up exactly, in any order.
-    bits = np.round(np.maximum(-np.log2(shares), 1) * 16) / 16
+    bits = np.round(bits * 16) / 16
 
     # A number or a single letter marks a branch, as in Store 12 and Ward B.
     is_mark = names.is_number | (names.lengths == 1)
