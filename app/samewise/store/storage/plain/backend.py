@@ -13,6 +13,7 @@ from samewise.store.storage.connections import INTERNAL, Connection, connect_to_
 from samewise.store.storage.database import Database, create_common_tables
 from samewise.store.storage.files import damaged_error
 from samewise.store.storage.plain import index_changes
+from samewise.store.storage.plain.index_table import IndexTable
 from samewise.store.storage.plain.key_table import KeyTable, create_key_table
 from samewise.store.storage.plain.sql_tables import (
     ROWS_IN_A_GROUP,
@@ -57,6 +58,8 @@ class PlainBackend:
                 self.tables[name] = Table(row_type)
             elif name == schema.KEYS:
                 self.tables[name] = Table(row_type, KeyTable(database))
+            elif name in index_changes.INDEXES:
+                self.tables[name] = Table(row_type, IndexTable(database, name, row_type))
             else:
                 self._sql_tables[name] = SqlTable(database, name, row_type)
                 self.tables[name] = Table(row_type, self._sql_tables[name])
@@ -150,10 +153,6 @@ def write_plain_file(
             else:
                 row_count += create_table(connection, name, table.row_type, parts)
         create_table(connection, index_changes.TABLE, index_changes.ROW, [])
-
-        # These tables are wide, so it pays to fetch single rows rather than read row groups.
-        for name in (schema.METADATA, *map(schema.records_table, range(len(widths)))):
-            connection.execute(f"CREATE INDEX {quoted(f'{name} by key')} ON {sql_name(name)} (key)")
 
         create_views(connection, transaction.all(schema.SETTINGS))
         create_common_tables(connection, header | {"widths": widths, "rows": row_count})

@@ -17,6 +17,7 @@ from samewise.core.hash_sorting import sorted_hashes
 from samewise.store.storage import schema
 from samewise.store.storage.connections import Connection
 from samewise.store.storage.database import Database
+from samewise.store.storage.plain.index_table import IndexTable
 from samewise.store.storage.plain.sql_tables import SqlTable, create_table
 from samewise.store.storage.rows import Rows
 
@@ -47,7 +48,7 @@ class KeyTable:
     """The `SavedRows` of the table of keys."""
 
     def __init__(self, database: Database) -> None:
-        self._keys = SqlTable(database, schema.KEYS, schema.PAIR)
+        self._keys = IndexTable(database, schema.KEYS, schema.PAIR)
         self._groups = SqlTable(database, _GROUPS, schema.PAIR)
 
     def find(self, keys: Ints) -> Rows:

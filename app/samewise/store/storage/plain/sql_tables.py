@@ -13,10 +13,11 @@ import numpy as np
 import pyarrow as pa
 
 from samewise.core.arrays import Ints, distinct
+from samewise.store.storage import schema
 from samewise.store.storage.arrays import indices_of
 from samewise.store.storage.connections import INTERNAL, Connection, literal, quoted
 from samewise.store.storage.database import Database
-from samewise.store.storage.rows import Rows, RowType
+from samewise.store.storage.rows import NumpyRowType, Rows, RowType
 from samewise.store.storage.tables import Layer
 
 _SQL_TYPES = {
@@ -35,10 +36,16 @@ _SQL_TYPES = {
 # Arrow, which is used for more.
 MOST_AS_TUPLES = 200
 _MOST_BYTES_AS_SQL = 100_000
-# Up to this many keys are listed in a query. For more, it is quicker to read the whole table.
-MOST_KEYS_LISTED = 2_000
+_MOST_ROWS_AS_VALUES = 6
+# Up to this many keys are listed in a query, or more if the table has an ART index. Without one,
+# DuckDB compares each row that it reads with every key in the list.
+MOST_KEYS_LISTED = 64
+_MOST_KEYS_LISTED_FOR_AN_INDEX = 2_000
+# Up to this many keys are joined with the table. For more, the whole table is read.
+MOST_KEYS_JOINED = 100_000
 # The cache is emptied once about this many keys and rows have gone into it.
 _MOST_CACHED = 20_000
+_LOWEST_KEY = int(np.iinfo(np.int64).min)
 
 # A look-up reads a whole row group for each key, but smaller groups take longer to choose among.
 ROWS_IN_A_GROUP = 8192
@@ -74,7 +81,15 @@ def create_table(
         batches = rows.combine_chunks().to_batches(_ROWS_IN_A_BATCH)
         connection.from_arrow(pa.Table.from_batches(batches)).insert_into(sql_name(table))
         row_count += len(rows)
+
+    if _has_art_index(table):
+        connection.execute(f"CREATE INDEX {quoted(f'{table} by key')} ON {sql_name(table)} (key)")
     return row_count
+
+
+def _has_art_index(table: str) -> bool:
+    """Return whether a table is so wide that fetching single rows beats reading row groups."""
+    return table == schema.METADATA or table.startswith(schema.RECORDS)
 
 
 def _in_large_tables(row_type: RowType, parts: Iterable[Rows]) -> Iterator[pa.Table]:
@@ -100,18 +115,24 @@ class SqlTable:
         self._database = database
         self._name = sql_name(name)
         self._row_type = row_type
+        self._has_art_index = _has_art_index(name)
         self._primary_key = [field for field in ("key", "item") if field in row_type.names]
         self._cache: dict[int, _Tuples] = {}
         self._cache_size = 0
+        self._highest_key: int | None = None
 
     # Reading
+
+    def count(self) -> int:
+        """Return the number of rows."""
+        return self._database.query(f"SELECT count(*) FROM {self._name}")[0][0]
 
     def find(self, keys: Ints) -> Rows:
         """Return the rows that have any of these distinct, ascending keys."""
         if len(keys) <= MOST_AS_TUPLES:
             return self._row_type.from_tuples(self._find_tuples(keys.tolist()))
-        if len(keys) <= MOST_KEYS_LISTED:
-            return self._select(f"WHERE key IN ({_listed(keys.tolist())})")
+        if len(keys) <= MOST_KEYS_JOINED:
+            return self._select(f"WHERE {self._has_key(keys.tolist())}")
 
         rows = self._select()
         return rows.take(indices_of(self._row_type.numbers(rows, "key"), keys))
@@ -119,6 +140,14 @@ class SqlTable:
     def parts(self) -> Iterator[Rows]:
         """Yield all the rows, as one part."""
         yield self._select()
+
+    def _has_key(self, keys: list[int]) -> str:
+        """Return the quickest SQL condition that picks the rows with these keys."""
+        most_listed = _MOST_KEYS_LISTED_FOR_AN_INDEX if self._has_art_index else MOST_KEYS_LISTED
+        # DuckDB uses its indexes and zone maps only for a condition as simple as this.
+        if len(keys) <= most_listed:
+            return f"key IN ({','.join(map(str, keys))})"
+        return f"key IN (SELECT {_unnested(keys, 'BIGINT')})"
 
     def _select(self, condition: str = "") -> Rows:
         """Return the rows that meet a condition, in key order."""
@@ -135,12 +164,22 @@ class SqlTable:
 
         missing = [key for key in keys if key not in self._cache]
         if missing:
-            sql = f"SELECT * FROM {self._name} WHERE key IN ({_listed(missing)})"
-            fetched = self._database.query(sql)
+            fetched = self._fetch_tuples(missing)
             self._cache.update({key: [] for key in missing})
             self._cache_size += len(missing)
             self._add_to_cache(fetched)
         return [row for key in keys for row in self._cache[key]]
+
+    def _fetch_tuples(self, keys: list[int]) -> _Tuples:
+        # The key of a new record or event is higher than any other, so it needs no query.
+        if self._highest_key is not None and keys[0] > self._highest_key:
+            return []
+        rows = self._database.query(f"SELECT * FROM {self._name} WHERE {self._has_key(keys)}")
+
+        if not rows and self._highest_key is None:
+            ((highest,),) = self._database.query(f"SELECT max(key) FROM {self._name}")
+            self._highest_key = _LOWEST_KEY - 1 if highest is None else highest
+        return rows
 
     def _add_to_cache(self, rows: _Tuples) -> None:
         for row in rows:
@@ -169,18 +208,42 @@ class SqlTable:
             connection.execute(f"DELETE FROM {self._name} AS stored USING deleted WHERE {same_row}")
             connection.unregister("deleted")
         elif len(rows):
-            connection.execute(f"DELETE FROM {self._name} WHERE {_condition(primary_keys)}")
+            connection.execute(f"DELETE FROM {self._name} WHERE {self._is_one_of(primary_keys)}")
+
+    def _is_one_of(self, primary_keys: dict[str, Ints]) -> str:
+        """Return the SQL condition that picks the rows that have these primary keys."""
+        keys = primary_keys["key"].tolist()
+        condition = self._has_key(sorted(set(keys)))
+        if "item" not in primary_keys:
+            return condition
+
+        # One search of a text is much quicker to plan than a comparison for each row.
+        items = primary_keys["item"].tolist()
+        pairs = "".join(f"({key} {item})" for key, item in zip(keys, items, strict=True))
+        is_listed_pair = f"contains('{pairs}', concat('(', key, ' ', item, ')'))"
+        # Unlike AND, CASE is sure to spare the other rows that search.
+        return f"{condition} AND CASE WHEN {condition} THEN {is_listed_pair} END"
 
     def insert(self, connection: Connection, rows: Rows) -> None:
         """Append rows to the table."""
         if len(rows) > MOST_AS_TUPLES or rows.nbytes > _MOST_BYTES_AS_SQL:
             connection.from_arrow(self._row_type.to_arrow(rows)).insert_into(self._name)
+        elif len(rows) > _MOST_ROWS_AS_VALUES and isinstance(self._row_type, NumpyRowType):
+            columns = (
+                _unnested(rows[field.name].tolist(), _SQL_TYPES[field.type])
+                for field in self._row_type.schema
+            )
+            connection.execute(f"INSERT INTO {self._name} SELECT {', '.join(columns)}")
         elif len(rows):
             values = (f"({','.join(map(literal, row))})" for row in self._row_type.to_tuples(rows))
             connection.execute(f"INSERT INTO {self._name} VALUES {','.join(values)}")
 
     def note_saved(self, deleted: Rows, inserted: Rows) -> None:
         """Make a change to the cache, once it has been committed."""
+        if self._highest_key is not None and len(inserted):
+            highest_inserted = int(self._row_type.numbers(inserted, "key").max())
+            self._highest_key = max(self._highest_key, highest_inserted)
+
         if max(len(deleted), len(inserted)) > MOST_AS_TUPLES:
             self._clear_cache()
             return
@@ -192,19 +255,7 @@ class SqlTable:
         self._add_to_cache(self._row_type.to_tuples(inserted))
 
 
-def _condition(primary_keys: dict[str, Ints]) -> str:
-    """Return the SQL that picks the rows that have these primary keys."""
-    # DuckDB uses its indexes and zone maps only for a condition as simple as this.
-    keys = primary_keys["key"].tolist()
-    condition = f"key IN ({_listed(set(keys))})"
-    if "item" not in primary_keys:
-        return condition
-
-    # One search of a text is much quicker to plan than a comparison for each row.
-    items = primary_keys["item"].tolist()
-    pairs = "".join(f"({key} {item})" for key, item in zip(keys, items, strict=True))
-    return f"{condition} AND contains('{pairs}', concat('(', key, ' ', item, ')'))"
-
-
-def _listed(numbers: Iterable[int]) -> str:
-    return ",".join(map(str, numbers))
+def _unnested(numbers: list[Any], sql_type: str) -> str:
+    """Return the SQL for a column of these numbers."""
+    # DuckDB reads a list from one text much faster than it parses as many numbers in SQL.
+    return f"unnest(CAST('{numbers}' AS {sql_type}[]))"
