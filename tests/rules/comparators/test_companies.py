@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from samewise.rules.comparators.companies import COMPANY_COMPARE
+from samewise.rules.comparators.companies import ACRONYM, COMPANY_COMPARE
 from samewise.rules.comparators.values import Values
 from samewise.standardise.folding import fold
 from samewise.standardise.lexicon import Lexicon
@@ -61,3 +61,10 @@ def test_outcomes(first, second, expected):
             if COMPANY_COMPARE.holds(outcome, values, left, right)[place]
         }
         assert holding == set(expected.split())
+
+
+def test_an_acronym_is_found_among_names_of_one_word_that_start_alike():
+    texts = ["", "GVMC", "GRANITE VALLEY MEDICAL CENTRE", "GALE", "GORSE", "GLEN", "GRAY", "GULL"]
+    values = Values(pa.array(texts), Lexicon())
+    holds = COMPANY_COMPARE.holds(ACRONYM, values, np.array([1, 7]), np.array([2, 2]))
+    assert holds.tolist() == [True, False]

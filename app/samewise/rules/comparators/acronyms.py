@@ -30,8 +30,8 @@ class _Initials(NamedTuple):
 def _initials(values: Values) -> _Initials:
     tokens = Tokens.split(values.texts)
     is_word = word_roles(tokens) != ord(WordRole.CONNECTIVE)
-    first_letters = pc.utf8_slice_codeunits(tokens.words, 0, 1)
-    letters = Tokens(first_letters, tokens.codes, tokens.offsets)
+    first_letters = TextColumn.encode(pc.utf8_slice_codeunits(tokens.words, 0, 1))
+    letters = Tokens(first_letters.values, first_letters.codes.take(tokens.codes), tokens.offsets)
 
     def initials_of(wanted: Bools) -> pa.StringArray:
         return pc.replace_substring(letters.gather(wanted).decode(), " ", "")
