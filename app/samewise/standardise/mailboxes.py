@@ -65,7 +65,7 @@ def may_be_shared(emails: pa.StringArray) -> Bools:
     """Mark the addresses that have any word of a desk or a family. This is quick, but loose."""
     words = "|".join(sorted(_listed("desks") | _listed("families")))
     pattern = (
-        rf"(?:^|[^A-Z@])(?:{words})[^@]*@|(?:{_long_desks().pattern}|FAMIL|.AND...)[^@]*@|^THE"
+        rf"(?:^|[^A-Z@])(?:{words})[^@]*@|(?:{_long_desks().pattern}|FAMIL|...AND...)[^@]*@|^THE"
     )
     return to_bools(pc.match_substring_regex(emails, pattern))
 
@@ -76,14 +76,17 @@ def _is_a_family(words: list[str], holder: Holder) -> bool:
     if any(word in letters for word in _listed("families")):
         return True
     surname = re.sub("[^A-Z]", "", holder.surname)
-    if surname and re.fullmatch(f"THE{surname}(?:E?S)?", letters):
+    if surname and letters in (f"THE{surname}", f"THE{surname}S", f"THE{surname}ES"):
         return True
     forename = re.sub("[^A-Z].*", "", holder.forenames)
     if len(forename) < _SHORTEST_NAME or letters == forename + surname:
         return False
     # ANDERSON after a forename is a surname, so that is taken out first.
     rest = letters.replace(surname, "")
-    return bool(re.fullmatch(f"{forename}AND[A-Z]{{3,}}|[A-Z]{{3,}}AND{forename}", rest))
+    has_room_for_two = len(rest) >= len(f"{forename}AND") + _SHORTEST_NAME
+    return has_room_for_two and (
+        rest.startswith(f"{forename}AND") or rest.endswith(f"AND{forename}")
+    )
 
 
 def _has_forename_or_initials(words: list[str], holder: Holder) -> bool:

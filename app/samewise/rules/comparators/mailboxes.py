@@ -5,12 +5,14 @@ from __future__ import annotations
 from functools import cache
 
 import numpy as np
+import pyarrow.compute as pc
 
 from samewise.core.arrays import Bools, Ints
 from samewise.rules.comparators.records import RecordComparator, RecordPairs, Side, take_codes
 from samewise.rules.comparators.results import Outcome, Result
 from samewise.rules.comparators.values import Values
 from samewise.standardise.mailboxes import Holder, Owner, may_be_shared, owner_of
+from samewise.standardise.texts import to_bools
 from samewise.standardise.vocabulary import Element, Modifier
 
 PERSONAL_MAILBOX = Outcome(
@@ -47,8 +49,13 @@ class MailboxComparator(RecordComparator):
             # Most equal emails are of one surname. Only a desk's or a family's word counts there.
             _, left_surnames = _names(pairs, pairs.left, Element.SURNAME, equal)
             _, right_surnames = _names(pairs, pairs.right, Element.SURNAME, equal)
-            is_doubtful = left_surnames != right_surnames
-            is_doubtful |= may_be_shared(values.texts.take(pairs.left.codes[equal]))
+            texts = values.texts.take(pairs.left.codes[equal])
+            # Nor is a numbered address a desk's, unless it is named after the record's company.
+            may_be_a_firms = ~to_bools(pc.match_substring_regex(texts, r"\d.*@"))
+            for side in (pairs.left, pairs.right):
+                may_be_a_firms |= _names(pairs, side, Element.COMPANY, equal)[1] != 0
+            is_doubtful = (left_surnames != right_surnames) & may_be_a_firms
+            is_doubtful |= may_be_shared(texts)
             holds[equal] = is_doubtful
             equal = equal[is_doubtful]
 
