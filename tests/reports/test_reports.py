@@ -1,11 +1,13 @@
 import base64
 import re
 import zlib
+from datetime import date
 
 import pytest
 
 from exporting import exporter, source
 from samewise.core.errors import SamewiseError
+from samewise.evaluate.precision import AccuracyCheck
 from samewise.export.spec import Report
 from samewise.reports.writing import write_report
 
@@ -13,9 +15,9 @@ ROW = "Łucja Zebedee | 12 <b>High</b> Street | LS1 4AB | lz@mail.example"
 HEADER = "Quentin Header=NAME | a=ADDRESS | p=POSTCODE | e=EMAIL"
 
 
-def report_text(path, *rows, samples=False):
+def report_text(path, *rows, samples=False, accuracy=None):
     matched = exporter(source("<script>list", HEADER, *rows)).matched
-    data = write_report(matched, Report(str(path), samples)).read_bytes()
+    data = write_report(matched, Report(str(path), samples), accuracy=accuracy).read_bytes()
     if path.suffix == ".html":
         return data.decode()
     streams = re.findall(rb"stream\s(.*?)~>endstream", data, re.DOTALL)
@@ -31,6 +33,14 @@ def test_it_holds_personal_data_only_when_asked(tmp_path, name):
     assert "33.3%" in text and "no personal data" in text
     assert not re.search("Zebedee|High|LS1|lz@|Quentin", text, re.IGNORECASE)
     assert "Zebedee" in report_text(tmp_path / name, ROW, ROW, samples=True)
+
+
+@pytest.mark.parametrize("name", ["r.html", "r.pdf"])
+def test_it_gives_the_measured_precision_beside_the_models_estimate(tmp_path, name):
+    check = AccuracyCheck(date(2026, 3, 4), "Mine", 500, 30, 0.02, same=27, different=3)
+    text = report_text(tmp_path / name, ROW, ROW, accuracy=check)
+    assert all(part in text for part in ("90%", "74%", "97%", "98%", "measured precision"))
+    assert "measured precision" not in report_text(tmp_path / name, ROW, ROW)
 
 
 def test_markup_stays_text(tmp_path):

@@ -21,6 +21,7 @@ from samewise.gui.state.session import Input
 from samewise.gui.store.access import ensure_store
 from samewise.jobs.steps import find_duplicates
 from samewise.library.documents import Document
+from samewise.library.presets import PRESET_NAMES
 from samewise.rules.keys.files import parse_keys
 from scenario_samples import custom, guessed_source
 
@@ -177,7 +178,7 @@ def test_a_key_built_by_the_form_alone_clusters_as_the_same_key_typed(author):
     app.click("Add a part")
     app.choose("Encoding of part 2", "Initial")
     app.find("Largest block", QSpinBox).setValue(50)
-    for _ in author.model.keys[:-1]:
+    for _ in cells(app.find("Keys", QTableView))[:-1]:
         app.click_cell(app.find("Keys", QTableView), 0)
         app.click("Remove")
     app.click("Use these settings")
@@ -367,7 +368,8 @@ def test_the_library_menu_renames_exports_imports_and_deletes(author):
     app.click("Delete")
     app.will_pick(path)
     app.menu("Import Settings…")
-    assert [entry.name for entry in author.model.library.entries()[15:]] == ["Sent"]
+    names = [entry.name for entry in author.model.library.entries()]
+    assert [name for name in names if name not in PRESET_NAMES] == ["Sent"]
     assert WIDER in author.page.editors.rules.text()
 
 
