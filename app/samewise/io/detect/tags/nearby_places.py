@@ -56,12 +56,9 @@ def _find_house_number(draft: Draft) -> None:
 
     for street in draft.with_parts(Part.STREET, Part.ADDRESS):
         owner = draft.meanings[street].owner
-        owners_with_numbers = {
-            draft.meanings[name].owner for name in draft.with_parts(Part.HOUSE_NUMBER)
-        }
-        if owner in owners_with_numbers or not has_share(
-            shapes.is_wordy, sample.values[street], 0.7
-        ):
+        numbers = draft.with_parts(Part.HOUSE_NUMBER)
+        has_number = any(draft.meanings[number].owner == owner for number in numbers)
+        if has_number or not has_share(shapes.is_wordy, sample.values[street], 0.7):
             continue
         for step in (1, -1):
             near = sample.beside(street, step) or ""
