@@ -81,6 +81,16 @@ def test_a_detail_is_found_in_any_spelling(first, second):
     )
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "country"),
+    [("Mühlenweg 4", "Muehlenweg 4", "DEU"), ("4 av. du Gal Foy", "4 avenue Général Foy", "FRA")],
+)
+def test_a_foreign_street_is_found_in_any_spelling(first, second, country):
+    assert_found_both_ways(
+        f"Al Li | {first} | Au | | al@li.example |", f"| {second} | Au | | x@y.example |", country
+    )
+
+
 def test_a_street_and_a_number_must_be_those_of_one_row(monkeypatch):
     monkeypatch.setattr("samewise.screening.shortlist._FEW_ENOUGH_TO_KEEP", 0)
     monkeypatch.setattr("samewise.screening.shortlist._LONGEST_PATTERN", 100)

@@ -11,7 +11,7 @@ def test_changed_word_lists_come_with_a_new_version():
     files = sorted(
         [
             *RESOURCES.glob("names/*"),
-            *RESOURCES.glob("addresses/*"),
+            *RESOURCES.glob("addresses/**/*.txt"),
             RESOURCES / "placeholders.toml",
         ],
         key=str,

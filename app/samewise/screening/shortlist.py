@@ -28,10 +28,13 @@ from samewise.rules.keys.model import Key, KeyPart
 from samewise.screening import addresses
 from samewise.screening.details import DETAILS, EMAIL, IDENTIFIER, PHONE
 from samewise.standardise.addresses.number_words import SPELT_NUMBERS
+from samewise.standardise.addresses.profile import Profile
 from samewise.standardise.addresses.spelling import name_respellings
 from samewise.standardise.addresses.word_lists import WORD_FOLDER, WordLists
+from samewise.standardise.countries.registry import address_profile
 from samewise.standardise.folding import fold
 from samewise.standardise.texts import LAST_ASCII, bytes_of, rewrite, rows_holding, to_bools
+from samewise.standardise.vocabulary import Element, Modifier
 
 _ROWS_AT_ONCE = 1 << 17
 # With a much longer pattern, RE2's automaton outgrows its memory and is a hundred times as slow.
@@ -81,11 +84,11 @@ class _TextSearch:
 
         # Every address key has a postcode, a building, a box, or both a street and a number.
         postcodes = _patterns_by_row(rows, addresses.POSTCODE, _postcode_pattern)
-        buildings = _patterns_by_row(rows, addresses.BUILDING, _name_pattern)
+        buildings = _name_patterns_by_row(rows, addresses.BUILDING)
         boxes = _patterns_by_row(rows, addresses.BOX, _number_pattern)
         self._places = [*postcodes.values(), *buildings.values(), *boxes.values()]
 
-        streets = _patterns_by_row(rows, addresses.STREET, _name_pattern)
+        streets = _name_patterns_by_row(rows, addresses.STREET)
         numbers = _patterns_by_row(rows, addresses.NUMBER, _number_pattern)
         self._doors = [_Door(streets[row], numbers[row]) for row in streets if row in numbers]
 
@@ -115,6 +118,20 @@ def _patterns_by_row(
     for row, text in zip(owners.tolist(), texts.to_pylist(), strict=True):
         patterns[row].append(pattern_of(_letters_and_digits(text)))
     return {row: "|".join(alternatives) for row, alternatives in patterns.items()}
+
+
+def _name_patterns_by_row(rows: Prepared, part: KeyPart) -> dict[int, str]:
+    """Return the patterns for a street's or a building's name, as `_patterns_by_row` does.
+
+    Only English spellings are known here, so any text may hold the name of a row from elsewhere.
+    """
+    patterns = _patterns_by_row(rows, part, _name_pattern)
+    for group in rows.elements.supplied.get(Element.COUNTRY, ()):
+        countries = rows.elements.column(Element.COUNTRY, Modifier.DERIVED, group)
+        for row in patterns:
+            if not isinstance(address_profile(countries[row]), Profile):
+                patterns[row] = ""
+    return patterns
 
 
 def _at_any_door(texts: pa.StringArray, doors: Sequence[_Door]) -> Ints:

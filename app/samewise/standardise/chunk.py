@@ -126,21 +126,7 @@ class ChunkParser:
         """Return each row's country, and its elements before any learning. Dates come later."""
         groups = chunk.groups()
         stated = {group: self._stated_countries(groups[group], len(chunk)) for group in groups}
-
-        # A record's country is that of the first group that states one.
-        known = TextColumn.blank(len(chunk))
-        for group in reversed(groups):
-            known = stated[group].codes.or_else(known)
-        home = TextColumn(np.ones(len(chunk), np.int32), pa.array(["", self.country]))
-
-        # Failing that, it is that of the first address that shows one.
-        addresses = {}
-        shown = TextColumn.blank(len(chunk))
-        for group, fields in groups.items():
-            group_known = stated[group].codes.or_else(known)
-            addresses[group] = self._parse_addresses(fields, stated[group], group_known, home)
-            shown = shown.or_else(addresses[group].countries)
-        countries = known.or_else(shown).or_else(home)
+        countries, addresses = self._parse_all_addresses(groups, stated, len(chunk))
 
         pieces: dict[ColumnName, Piece] = {}
         for group, fields in groups.items():
@@ -153,6 +139,27 @@ class ChunkParser:
                 pieces[ColumnName(element, modifier, group)] = piece
             pieces |= self._parse_contacts(fields, group, group_countries)
         return countries, pieces
+
+    def _parse_all_addresses(
+        self, groups: Mapping[str, Fields], stated: Mapping[str, _StatedCountries], size: int
+    ) -> tuple[TextColumn, dict[str, ParsedAddresses]]:
+        """Return each row's country, and the addresses of each group."""
+        # A record's country is that of the first group that states one.
+        known = TextColumn.blank(size)
+        for group in reversed(list(groups)):
+            known = stated[group].codes.or_else(known)
+        home = TextColumn(np.ones(size, np.int32), pa.array(["", self.country]))
+
+        # Failing that, it is that of the first address that shows one.
+        addresses = {}
+        phones = [column for fields in groups.values() for column in fields.get(Tag.PHONE, ())]
+        shown = TextColumn.blank(size)
+        for group, fields in groups.items():
+            group_known = stated[group].codes.or_else(known)
+            with_phones = {**fields, Tag.PHONE: phones}
+            addresses[group] = self._parse_addresses(with_phones, stated[group], group_known, home)
+            shown = shown.or_else(addresses[group].countries)
+        return known.or_else(shown).or_else(home), addresses
 
     def _stated_countries(self, fields: Fields, size: int) -> _StatedCountries:
         if Tag.COUNTRY not in fields:
@@ -197,6 +204,7 @@ class ChunkParser:
 
         countries = known.or_else(home)
         if address_fields:
+            address_fields[Tag.PHONE] = fields[Tag.PHONE]
             parsed = parse_addresses(address_fields, countries, ~known.populated, self.country)
 
         pieces = parsed.columns

@@ -60,9 +60,9 @@ number=8; street=RHONE; type=RUE; box=12; town=GENEVE; postcode=1204
   Rue du Rhône 8, Case postale 12, CH-1204 Genève GE
   8, r. du Rhone, CP 12|Genf||1204
 FRA
-number=9B; street=8 MAI 1945; type=AVENUE; door=G; floor=FLOOR 1; block=A; town=NANTES; postcode=44000
-  Bât A 9 bis av. du 8 Mai 1945 1er étage gauche 44000 NANTES
-  9bis, avenue du Huit-Mai-1945, bâtiment A, étage 1, gauche|Nantes Cedex 1||44 000
+number=9B; street=8 MAI 1945; type=AVENUE; door=G; floor=FLOOR 1; block=A; town=NANTES
+  Bât A 9 bis av. du 8 Mai 1945 1er étage gauche, NANTES
+  9bis, avenue du Huit-Mai-1945, bâtiment A, étage 1, gauche|Nantes Cedex 1
 number=9; street=EGLISE; type=RUE; box=70018; town=CHOISY ROI; postcode=94600
   9 rue de l'Église CS 70018, 94600 Choisy-le-Roi
   RUE DE L EGLISE, 9, CS70018|CHOISY LE ROI||F-94600
@@ -101,9 +101,12 @@ number=12; street=DOUTOR ALMEIDA; type=RUA; door=D; floor=FLOOR 2; town=LISBOA; 
   R. Dr. Almeida, n.º 12, 2º Dto, 1000-001 Lisboa
   Rua Doutor Almeida 12 - 2.º andar direito|Lisboa||1000 001
 BRA
-number=1578; street=13 MAIO; type=RUA; door=12; block=B; district=JARDIM SUL; town=CAMPINAS; postcode=01310200
-  Rua Treze de Maio, 1.578, Apto 12 Bl. B - Jd. Sul, Campinas - SP, CEP 01310-200
-  R. 13 de Maio 1578 bloco B ap. 12 Bairro Jardim Sul|Campinas|SP|1310200
+number=1578; street=13 MAIO; type=RUA; door=12; block=B; district=JARDIM SUL; town=ITU
+  Rua Treze de Maio, 1.578, Apto 12 Bl. B - Jd. Sul, Itu - SP
+  R. 13 de Maio 1578 bloco B ap. 12 Bairro Jardim Sul|Itu|SP
+number=5; street=AUGUSTA; type=RUA; town=SAINT PAULO; postcode=01310200
+  Rua Augusta, 5, São Paulo - SP, CEP 01.310-200
+  R. Augusta 5|S. Paulo|SP|1310200
 MEX
 number=123; street=5 MAYO; type=AVENIDA; door=4; district=JUAREZ; town=PUEBLA; postcode=72000
   Av. 5 de Mayo No. 123 Int. 4, Col. Juárez, C.P. 72000, Puebla, Pue.
@@ -124,11 +127,11 @@ number=4.2.26; street=北16条西; door=301; district=北区; town=札幌市
   北区北16条西4丁目2-26-301|札幌市
   北海道札幌市北区北十六条西４丁目２番２６号 301号室|札幌市北区
 TWN
-number=45; street=中山北路2段; floor=FLOOR 3; district=中山區; town=台北市; postcode=104
+number=45; street=中山北路2段; floor=FLOOR 3; district=中山區; town=TAIPEI CITY; postcode=104
   104臺北市中山區中山北路二段45號3樓
   中山區中山北路2段45號3F|台北市||104
 KOR
-number=99; street=청파로49길; district=용산구; town=서울
+number=99; street=청파로49길; district=용산구; town=SEOUL
   서울특별시 용산구 청파로49길 99
   서울시용산구청파로49길99
 THA

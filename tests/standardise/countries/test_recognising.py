@@ -30,6 +30,11 @@ CASES = [
     ("GBR", "Le Chalet, Rue des Pres|St Saviour", "GBR"),
     ("GBR", "Unit A-1234|Leeds", "GBR"),
     ("GBR", "12 High St, Leeds 0113 496-0721", "GBR"),
+    ("ESP", "Magnolias 2|Orotava, La||38312", "ESP"),
+    ("MEX", "Durango 18, Argentina|Miguel Hidalgo", "MEX"),
+    ("BEL", "Klosterstrasse 9|Eupen||4700", "BEL"),
+    ("PRT", "Rua Augusta nº12 3ºF", "PRT"),
+    ("NLD", "Kerkstraat 3, 2611 Delft", "NLD"),
     ("CAN", "12345 rue Sherbrooke|Montréal", "CAN"),
     ("DEU", "Ringstraße 40, 7743 Jena", "DEU"),
     ("DEU", "Ringstraße 40, 1010 Wien", "AUT"),
@@ -48,6 +53,13 @@ def test_the_country_of_an_address(home, text, country):
     # Python searches a few texts and Arrow searches many, and they must agree.
     assert countries_of([text], home) == [country]
     assert set(countries_of([text] * 20, home)) == {country}
+
+
+@pytest.mark.parametrize(("phone", "country"), [("+33 2 40 12 34 56", "FRA"), ("", "USA")])
+def test_a_phone_decides_a_doubtful_address(phone, country):
+    cells = ["9 rue Haute", "Saffré", "44390", phone]
+    (row,) = standardised("ADDRESS LOCALITY POSTCODE PHONE:Work", [cells], "USA")
+    assert row["COUNTRY.DERIVED"] == country
 
 
 def test_a_stated_country_is_believed():

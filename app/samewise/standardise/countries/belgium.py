@@ -10,7 +10,7 @@ from samewise.standardise.countries.country import Clues, Country
 
 _ADDRESSES = ContinentalProfile(
     alpha2="BE",
-    word_files=("french", "dutch", "BEL"),
+    word_files=("german", "french", "dutch", "BEL"),
     street_rules=styles.FLAT_AFTER_SLASH,
 )
 
@@ -21,10 +21,7 @@ _CLUES = Clues(
         Tag.PHONE: r"(\+|00)32.*|04[5-9]\d{7}",
         Tag.EMAIL: r".*\.be",
     },
-    languages=(
-        languages.FRENCH,
-        languages.DUTCH,
-    ),
+    languages=(languages.FRENCH, languages.DUTCH, languages.GERMAN),
     unmistakable_postcode=r"BE?-\d{4}",
 )
 

@@ -71,6 +71,7 @@ _REGIONS = (
 _CLUES = Clues(
     by_tag={
         Tag.COUNTRY: "NZL?|New Zealand|Aotearoa",
+        Tag.POSTCODE: r"\d{4}",
         Tag.PROVINCE: _REGIONS,
         Tag.PHONE: r"(\+|00)64.*|0[34679]\d{7}|02[12]\d{6}",
         Tag.ADDRESS: rf"{_CITIES}|.*\b({_CITIES})\W+\d{{4}}\b\D*",

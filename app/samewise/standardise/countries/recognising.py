@@ -1,8 +1,9 @@
 """Recognises the addresses that are plainly not in the country that was assumed for them.
 
 Each country scores points for what an address has of its own: a street in its language, a postcode
-of its form, one of its cities. Another country wins only with enough points, and with more than the
-home country has. So Rue Royale stays in New Orleans.
+of its form, one of its cities, a phone with its calling code. Another country wins only with enough
+points, and with more than the home country has.
+So Rue Royale stays in New Orleans.
 """
 
 from __future__ import annotations
@@ -20,7 +21,7 @@ from samewise.core.columns import TextColumn
 from samewise.core.tags import Tag
 from samewise.standardise.addresses.continental.profile import ContinentalProfile
 from samewise.standardise.addresses.continental.words import city_names
-from samewise.standardise.addresses.fields import AddressFields, join_cells, line_columns
+from samewise.standardise.addresses.fields import COMMA, AddressFields, join_cells, line_columns
 from samewise.standardise.addresses.modifiers import AddressColumns
 from samewise.standardise.countries import elsewhere
 from samewise.standardise.countries.country import Country
@@ -37,6 +38,7 @@ _STREET = 3
 _LIKELY_ENDING = 2
 _BORROWED_STREET = 2
 _CITY = 2
+_PHONE = 2
 _POSTCODE = 1
 _POSTCODE_BEFORE_TOWN = 1
 _FOREIGN_POSTCODE = 1
@@ -44,6 +46,7 @@ _ENOUGH_POINTS = 4
 
 _PLACE_TAGS = (Tag.LOCALITY, Tag.PROVINCE, Tag.POSTCODE)
 _DIGITS_AS_ONES = str.maketrans("9", "1")
+_ENGLISH_START = r"(?:(?:^|, )\d[\w/-]* [A-Z\d]|\bBOX \d)"
 # In APT B2 1ST, the end has the form of a British postcode.
 _ENDS_IN_ORDINAL = r"\b(?:1ST|2ND|3RD|\dTH)$"
 # Up to this many texts, Python is quicker than Arrow, which compiles a pattern for each call.
@@ -56,6 +59,7 @@ def recognise_foreign(
     """Return the country of each marked row that is plainly abroad, or else a blank.
 
     `at_home` holds the elements that the rows gave when they were read as the home country's.
+    `fields` may have the records' phones beside their addresses.
     """
     size = len(is_assumed)
     home_country = find_country(home)
@@ -65,34 +69,38 @@ def recognise_foreign(
     if not len(rows):
         return TextColumn.blank(size)
 
-    texts = address_texts(fields, rows)
+    texts = _address_texts(fields, rows)
     has_sign = _found(texts, _any_sign(home))
     if not has_sign.any():
         return TextColumn.blank(size)
 
-    found = recognise(texts.filter(has_sign), home)
+    rows = rows[has_sign]
+    phones = [column.take(rows) for column in fields.get(Tag.PHONE, ())]
+    no_phones = TextColumn.blank(len(rows)).decode()
+    search = _Search(texts.filter(has_sign), join_cells([no_phones, *phones], COMMA))
+    found = _recognise(search, home)
     codes = np.zeros(size, np.int32)
-    codes[rows[has_sign]] = found.codes
+    codes[rows] = found.codes
     return TextColumn(codes, found.values)
 
 
-def address_texts(fields: AddressFields, rows: Ints) -> pa.StringArray:
+def _address_texts(fields: AddressFields, rows: Ints) -> pa.StringArray:
     """Return the whole address of each of the rows as one folded text, without empty parts."""
     columns = line_columns(fields)
     for tag in _PLACE_TAGS:
         columns += fields.get(tag, ())
     texts = join_cells([column.take(rows) for column in columns], pa.scalar(", "))
-    return fold(pc.ascii_trim(texts, ", "))
+    # Folding would make the British postcode NO12 3OF of Nº12 3ºF.
+    return fold(pc.replace_substring(pc.ascii_trim(texts, ", "), "º", "°"))
 
 
-def recognise(texts: pa.StringArray, home: str) -> TextColumn:
+def _recognise(search: _Search, home: str) -> TextColumn:
     """Return the country that each folded address is plainly in, or a blank if it is at home."""
-    search = _Search(texts)
     at_home = _home_patterns(home)
     lacks_home_postcode = ~search.found(rf"[ ,]{at_home.postcode}\b")
 
     codes = ["", *_patterns_by_code()]
-    winners = np.zeros(len(texts), np.int32)
+    winners = np.zeros(len(search.texts), np.int32)
     most_points = np.maximum(_points(search, at_home, lacks_home_postcode), _ENOUGH_POINTS - 1)
     for index, patterns in enumerate(_patterns_by_code().values(), start=1):
         points = _points(search, patterns, lacks_home_postcode)
@@ -144,17 +152,19 @@ def _patterns_by_code() -> dict[str, _Patterns]:
 
 
 def _home_patterns(home: str) -> _Patterns:
-    """Return the home country's patterns. At home, a postcode may have lost its zero."""
+    """Return the home country's patterns. At home, a postcode may be cut to four digits.
+
+    It may have lost its zero, or be the first part of a Dutch or Portuguese one.
+    """
     patterns = _patterns_by_code()[home]
-    digits = patterns.country.postcode_digits
-    if digits is None:
+    if not patterns.country.postcode_digits and not patterns.streets:
         return patterns
-    return patterns._replace(postcode=rf"(?:{patterns.postcode}|\d{{{digits - 1}}})")
+    return patterns._replace(postcode=rf"(?:{patterns.postcode}|\d{{4}})")
 
 
 def _patterns(country: Country) -> _Patterns:
     clues = country.clues
-    postcode = rf"(?:{clues.by_tag.get(Tag.POSTCODE, '[0-9]{4}')})"
+    postcode = f"(?:{clues.by_tag[Tag.POSTCODE]})"
 
     endings = []
     if clues.unmistakable_postcode:
@@ -162,7 +172,8 @@ def _patterns(country: Country) -> _Patterns:
         town = r"(?: [A-Z][A-Z' -]+)?" if clues.languages else ""
         endings.append(rf"[A-Z\d],? (?:{clues.unmistakable_postcode}){town}$")
     if clues.states:
-        endings.append(rf"\b(?i:{clues.states})\W+{postcode}$")
+        # Without an English street or box, the MI of RHO, MI, 20017 is not Michigan.
+        endings.append(rf"{_ENGLISH_START}.*\b(?i:{clues.states})\W+{postcode}$")
 
     streets = {}
     for language in clues.languages:
@@ -190,10 +201,11 @@ def city_pattern(country: Country) -> str:
 
 
 class _Search:
-    """Seeks patterns in some texts, each pattern once."""
+    """Some addresses and their phones, in which each pattern is sought once."""
 
-    def __init__(self, texts: pa.StringArray) -> None:
+    def __init__(self, texts: pa.StringArray, phones: pa.StringArray) -> None:
         self.texts = texts
+        self.phones = phones
         self._found: dict[str, Bools] = {}
 
     def found(self, pattern: str) -> Bools:
@@ -229,6 +241,8 @@ def _points(search: _Search, patterns: _Patterns, lacks_home_postcode: Bools) ->
     rows = np.flatnonzero(points)
     if len(rows) and patterns.streets:
         points[rows[_found(search.texts.take(rows), city_pattern(patterns.country))]] += _CITY
+        calling_code = rf",\W*(?:\+|00) ?{patterns.country.calling_code}"
+        points[rows[_found(search.phones.take(rows), calling_code)]] += _PHONE
     return points
 
 

@@ -19,6 +19,8 @@ _CLUES = Clues(
         Tag.COUNTRY: "Switzerland|Schweiz",
         Tag.POSTCODE: r"(?:CH-)?\d{4}",
         Tag.PHONE: r"(\+|00)41.*|07[5-9]\d{7}",
+        # The Swiss never write ß.
+        Tag.ADDRESS: r".*(?-i:trasse)\b.*",
         Tag.EMAIL: r".*\.ch",
     },
     languages=(

@@ -12,7 +12,8 @@ from samewise.standardise.notation import Vocabulary
 class PlaceClass(StrEnum):
     """What a token may be, for the rules that find the country, postcode, province and town."""
 
-    COUNTRY_NAME = "c"
+    HOME_COUNTRY = "c"  # the profile's own country
+    OTHER_COUNTRY = "f"
     PROVINCE_CODE = "p"  # SP, RM
     PROVINCE_NAME = "a"  # BAYERN
     PROVINCE_OR_TOWN = "b"  # SAO PAULO

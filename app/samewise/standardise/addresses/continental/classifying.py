@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +14,6 @@ from samewise.standardise.addresses.continental.profile import ContinentalProfil
 from samewise.standardise.addresses.continental.splitting import ORDINAL_SIGN
 from samewise.standardise.addresses.postal_data import postal_data
 from samewise.standardise.addresses.word_lists import WordLists
-from samewise.standardise.folding import fold_text
 from samewise.standardise.texts import to_bools
 from samewise.standardise.tokens import Letters, Tokens, places_in
 
@@ -71,13 +70,20 @@ _LONGEST_HOUSE_NUMBER = 4
 
 
 class Classifier:
-    """Classifies tokens by one profile's words and postcodes."""
+    """Classifies tokens by one profile's words and postcodes.
+
+    `country_names` are the folded names of all countries, and `home_names` those of its own.
+    """
 
     def __init__(
-        self, profile: ContinentalProfile, lists: WordLists, country_names: Iterable[str]
+        self,
+        profile: ContinentalProfile,
+        lists: WordLists,
+        country_names: Iterable[str],
+        home_names: Set[str],
     ) -> None:
         word_classes = _word_classes(lists)
-        place_classes = _place_classes(lists, word_classes, country_names)
+        place_classes = _place_classes(lists, word_classes, country_names, home_names)
         self.listed = [*word_classes, *place_classes]
         self._words = _ClassTable(word_classes, _word_patterns(lists))
         self._places = _ClassTable(place_classes, _place_patterns(profile, lists))
@@ -130,7 +136,10 @@ def _word_classes(lists: WordLists) -> dict[str, WordClass]:
 
 
 def _place_classes(
-    lists: WordLists, word_classes: Mapping[str, WordClass], country_names: Iterable[str]
+    lists: WordLists,
+    word_classes: Mapping[str, WordClass],
+    country_names: Iterable[str],
+    home_names: Set[str],
 ) -> dict[str, PlaceClass]:
     classes = {}
     for word, word_class in word_classes.items():
@@ -143,8 +152,8 @@ def _place_classes(
     for name in lists.words("provinces that are towns"):
         classes[name] = PlaceClass.PROVINCE_OR_TOWN
     for name in country_names:
-        classes.setdefault(fold_text(name).replace("-", " "), PlaceClass.COUNTRY_NAME)
-    classes |= dict.fromkeys(lists.words("home country"), PlaceClass.COUNTRY_NAME)
+        is_home = name in home_names
+        classes.setdefault(name, PlaceClass.HOME_COUNTRY if is_home else PlaceClass.OTHER_COUNTRY)
     classes |= dict.fromkeys(lists.words("postcode labels"), PlaceClass.POSTCODE_LABEL)
     classes |= dict.fromkeys(lists.words("cedex"), PlaceClass.CEDEX)
     return classes

@@ -139,7 +139,10 @@ UNLABELLED = [
     ),
     Rule(
         "labelled building",
-        "not_after(plain_word) BUILDING_TYPE:([building_label block]) BUILDING:([free except dash]+)",
+        """
+        not_after(plain_word) BUILDING_TYPE:([building_label block])
+        BUILDING:([free except dash]+)
+        """,
         example="FRA: 9 rue Haute, [BUILDING_TYPE: Résidence] [BUILDING: Les Lilas]",
         needs="building_label block",
     ),

@@ -11,6 +11,7 @@ ENDING_TERMS = vocabulary(
         "any_postcode": "[postcode_shape short_postcode near_postcode]",
         "with_digits": "[number any_postcode]",
         "word": "[free except with_digits dash cedex postcode_label]",
+        "country_name": "[home_country other_country]",
         "separator": "[comma dash]",
         "any_province": "[province_code province_name province_or_town]",
         # This is the D of D 24103, when it cannot be the letter of a house number.
@@ -24,7 +25,8 @@ ENDING_RULES = [
         "continental country at the end",
         """
         (free separator+ | any_postcode word* [word except short_word] | postcode_shape)
-        COUNTRY:(country_name) no_free_token_left
+        # Before a town's column, ARGENTINA is more likely the name of a district.
+        COUNTRY:(home_country | other_country not_before(town_column)) no_free_token_left
         """,
         example="DEU: Am Anger 3, 94032 Passau, [COUNTRY: Deutschland]",
         needs="country_name",
@@ -87,7 +89,10 @@ ENDING_RULES = [
     ),
     Rule(
         "country before the postcode",
-        "free separator+ word+ separator+ COUNTRY:(country_name) [separator IGNORED]* POSTCODE",
+        """
+        free separator+ word+ separator+ COUNTRY:(country_name)
+        [separator IGNORED]* POSTCODE no_free_token_left
+        """,
         example="DEU: Am Anger 3, Passau, [COUNTRY: Germany], 94032",
         needs="country_name",
         unless="COUNTRY",

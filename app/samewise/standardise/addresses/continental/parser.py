@@ -40,7 +40,7 @@ from samewise.standardise.addresses.postcodes import (
     without_separators,
     without_zeros,
 )
-from samewise.standardise.folding import fold
+from samewise.standardise.folding import fold, fold_text
 from samewise.standardise.notation import Vocabulary
 from samewise.standardise.texts import SPACE, are_capitals, rewrite, to_bools
 from samewise.standardise.tokens import RoleResolver
@@ -78,7 +78,10 @@ class ContinentalParser:
         lists = word_lists(profile)
         self._profile = profile
         self._country_code = country_code
-        self._classifier = Classifier(profile, lists, country_names)
+        code_of_name = _codes_of_names(tuple(country_names), country_code)
+        home = country_code(profile.alpha2)
+        home_names = {name for name, code in code_of_name.items() if code == home}
+        self._classifier = Classifier(profile, lists, code_of_name, home_names)
         self._splitter = Splitter(profile, lists, self._classifier.listed)
         self._endings = _resolver(tuple(ENDING_RULES), ENDING_TERMS)
         self._streets = _resolver(tuple(profile.street_rules), STREET_TERMS)
@@ -96,7 +99,7 @@ class ContinentalParser:
         self._unit_types = lists.long_forms("units")
         self._provinces = lists.long_forms("provinces")
         self._province_codes = _shortest_forms(self._provinces)
-        self._wider_than_provinces = frozenset(lists.words("regions", "home country"))
+        self._wider_than_provinces = home_names.union(lists.words("regions"))
 
     def parse(self, fields: AddressFields, size: int) -> AddressColumns:
         """Return the elements that any of the `size` rows has, with their modifiers."""
@@ -273,6 +276,14 @@ class ContinentalParser:
             starts = postcodes.map(lambda texts: pc.utf8_slice_codeunits(texts, 0, _REGION_DIGITS))
             provinces = provinces.or_else(starts.map_each(province_of))
         return provinces.map_each(_looked_up(self._province_codes))
+
+
+@cache
+def _codes_of_names(
+    names: tuple[str, ...], country_code: Callable[[str], str | None]
+) -> dict[str, str | None]:
+    """Return the code for each name of a country, with the name as its tokens give it."""
+    return {fold_text(name).replace("-", " "): country_code(name) for name in names}
 
 
 @cache

@@ -95,7 +95,7 @@ class Spelling:
 
     def _starts_with_forename(self, words: list[str]) -> bool:
         # In UMBERTO I, the forename is the whole name.
-        if len(words) < 2 or words[1].isdigit() or len(words[-1]) == 1 and len(words) == 2:
+        if len(words) < 2 or words[1].isdigit() or (len(words[-1]) == 1 and len(words) == 2):
             return False
         return words[0] in self._forenames or (len(words[0]) == 1 and words[0].isalpha())
 

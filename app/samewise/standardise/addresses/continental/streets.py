@@ -79,7 +79,10 @@ CORNER_OR_UNNUMBERED = Rule(
 OTHER_STREETS = [
     Rule(
         "name with no type, and a number",
-        "segment_start not_before(building_label | district_label) STREET:(name) number_after_street",
+        """
+        segment_start not_before(building_label | district_label)
+        STREET:(name) number_after_street
+        """,
         example="DEU: [STREET: Am Anger] [NUMBER: 3]",
         needs="numeral no_number",
         unless="STREET",

@@ -36,13 +36,15 @@ STREET_TERMS = vocabulary(
             )
         """,
         # The names of streets.
-        "name_word": "not_before(unnumbered | number_sign+ number | district_label free) word",
+        "name_word": """
+            not_before(unnumbered | number_sign+ number | district_label free | ordinal side) word
+        """,
         "number_in_name": """
             number before([particle any_letter]? month)         # 8 MAI
             | after(month) number before(comma? number_sign* number | [any except free]* end)
             | number before(letter typed_name number)           # 2E BRAAMSTRAAT 5
             | after(particle) number before(plain_word)         # DES 3 FRERES
-            | dash? number before(comma? (number_sign number | kilometre number))
+            | not_after(typed_name) dash? number before(comma? (number_sign number | kilometre number))
         """,
         "name": "(name_word | number_in_name) (name_word | number_in_name)*",
         "name_after_type": "(number | word) (name_word | number_in_name)*",

@@ -50,7 +50,7 @@ class UnspacedParser:
 
     def __init__(self, profile: UnspacedProfile) -> None:
         self._read = profile.read
-        self._provinces = {}
+        self._provinces: dict[str, str] = {}
         for region in postal_data(profile.alpha2).regions:
             self._provinces |= dict.fromkeys(region.names, region.names[0])
 
