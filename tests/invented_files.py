@@ -129,6 +129,7 @@ def invented_row(language, chance, number):
     line = language.line.format(street=street, number=house)
     town = pick(language.towns)
     postcode = digits(language.postcode)
+    bare_phone = digits("20#") + str(chance.randint(2_000_000, 9_999_999))
     is_firm = number % 3 == 0
     return {
         "id": str(1000 + number),
@@ -183,6 +184,8 @@ def invented_row(language, chance, number):
         "amount": digits("###.##"),
         "fraction": digits("0.#########"),
         "null": "NA",
+        "bare_phone": bare_phone if number % 10 else "7.13953E+13",
+        "long_id": str(chance.randint(10**9, 10**10 - 1)),
         "flag": pick("Yes,No"),
         "word": pick("Gold,Silver,Bronze"),
         "job": pick("Head of Sales,Director,Nurse,Engineer"),

@@ -55,7 +55,9 @@ def open_columns(draft: Draft) -> list[str]:
         if draft.tag_of(column) or column in draft.left_out or not draft.sample.values[column]:
             continue
         if header is None:
-            is_open = not names_something_else(column)
+            # A fax number looks like a phone, even under a header such as "FAXTELE".
+            is_fax = "fax" in column.casefold() or column.casefold().endswith("fx")
+            is_open = not (is_fax or names_something_else(column))
         else:
             is_open = header.tag is not Tag.UNIQUE_ID and header.part not in _LOOSE_PARTS
         if is_open:

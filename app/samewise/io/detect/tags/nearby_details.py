@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 
-from samewise.core.headers import Meaning, Part
-from samewise.core.tags import DATE_TAGS
+from samewise.core.headers import Meaning, Part, header_list, header_words
+from samewise.core.tags import DATE_TAGS, Tag
 from samewise.io.detect.tags import shapes
 from samewise.io.detect.tags.by_values import open_columns
 from samewise.io.detect.tags.clues import (
@@ -19,25 +19,68 @@ from samewise.io.detect.tags.clues import (
 )
 from samewise.io.detect.tags.draft import Draft
 from samewise.io.detect.tags.identifiers import are_card_numbers
+from samewise.io.detect.tags.parties import party_words
 from samewise.io.detect.tags.shapes import has_share, share
 
 _BY_AGE = "Its dates are old enough for births."
 # Dates whose median is more recent than this many years ago are taken for events, not for births.
 _LEAST_MEDIAN_AGE = 22
+# Each list of pieces of headers, with its part and the test that the values must pass.
+_PIECES = (
+    ("birth_pieces", Part.BIRTH, shapes.is_date_or_compact_date),
+    ("phone_pieces", Part.PHONE, shapes.is_phone),
+    ("postcode_pieces", Part.POSTCODE, shapes.is_numeric_postcode),
+)
+# An extension may follow the ten digits.
+_AMERICAN_PHONE = re.compile(r"[2-9]\d\d[2-9]\d{6,10}(\.0)?$")
+_FEWEST_BARE_PHONES = 20
 
 
 def find_details(draft: Draft) -> None:
     """Give a meaning to the open columns of old dates and of long numbers."""
     for column in open_columns(draft):
-        _place_as_detail(draft, column)
+        part = _part_by_piece(column, draft.sample.values[column])
+        if part:
+            draft.assign(column, Meaning(part, party_words(column)))
+        elif is_cryptic(draft, column):
+            _place_as_detail(draft, column)
+        elif not draft.with_tags([Tag.PHONE]) and _are_american_phones(draft.sample.values[column]):
+            draft.assign(
+                column, Meaning(Part.PHONE), "Its numbers are laid out as phone numbers are."
+            )
     _find_birth_parts(draft)
 
 
+def _part_by_piece(header: str, values: Sequence[str]) -> Part | None:
+    """Return the part that a piece of a run-together header suggests, if the values agree."""
+    letters = "".join(header_words(header))
+    for key, part, test in _PIECES:
+        has_piece = any(piece in letters for piece in header_list(key))
+        if not has_piece or not has_share(test, values, 0.7) or are_card_numbers(values):
+            continue
+        # "Angebot" has the piece "geb" too, but its dates are recent.
+        if part is not Part.BIRTH or are_birth_dates(values):
+            return part
+    return None
+
+
+def _are_american_phones(values: Sequence[str]) -> bool:
+    """Return whether bare numbers follow the North American plan too often for chance.
+
+    Neither an area code nor an exchange starts with 0 or 1, as one of them does in 3 of 10 random
+    numbers. IDs that happen to fit have few different exchanges.
+    """
+    phones = [value for value in values if _AMERICAN_PHONE.match(value)]
+    first_digits_of_exchanges = {phone[3] for phone in phones}
+    if len(phones) < _FEWEST_BARE_PHONES or len(first_digits_of_exchanges) < 5 or ascend(values):
+        return False
+    numbers = [value for value in values if value.isdigit()]
+    return len(phones) >= max(0.93 * len(numbers), 0.7 * len(values))
+
+
 def _place_as_detail(draft: Draft, column: str) -> None:
-    """Take old dates for births, and long numbers for phones, if the header says nothing."""
+    """Take old dates for births, and long numbers for phones, under a header that says nothing."""
     values = draft.sample.values[column]
-    if not is_cryptic(draft, column):
-        return
     if has_share(shapes.is_date_or_compact_date, values, 0.7):
         has_people = bool(draft.with_tags(PERSON_TAGS))
         if has_people and not draft.with_tags(DATE_TAGS) and are_birth_dates(values):
