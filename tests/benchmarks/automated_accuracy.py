@@ -59,6 +59,14 @@ class LabelledSet:
         tags = [column for column in self.source.tags if column.tag in wanted_tags]
         return replace(self, source=self.source.tagged(tags))
 
+    def without(self, left_out):
+        tags = [column for column in self.source.tags if column != left_out]
+        return replace(self, source=self.source.tagged(tags))
+
+    def f1(self):
+        found = dict(enumerate(self.clusters().ids.tolist()))
+        return score(found, dict(enumerate(self.truth.tolist())))[2]
+
     def clusters(self, *other_sources):
         """Match the records, after those of any other sources."""
         records = Records((*other_sources, self.source))
@@ -97,6 +105,17 @@ def report_accuracy(sets, peer):
                 f"Scores {band * BAND_WIDTH} to {(band + 1) * BAND_WIDTH}: {pairs:,.0f} pairs, "
                 f"mean score {scores / pairs:.1f}, true {true_pairs / pairs:.1%}"
             )
+
+
+def report_each_tag(sets):
+    """Print how much each tag adds to F1, by leaving it out. A correct tag should cost nothing."""
+    for labelled in sets:
+        with_all = labelled.f1()
+        gains = []
+        for left_out in labelled.source.tags:
+            if left_out.tag is not Tag.UNIQUE_ID:
+                gains.append(f"{left_out.column} {with_all - labelled.without(left_out).f1():+.4f}")
+        print(f"{labelled.name:26} F1 {with_all:.4f}: {', '.join(gains)}", flush=True)
 
 
 def report_no_duplicates(sets):
@@ -152,11 +171,14 @@ def main():
     parser.add_argument("--peer", type=Path)
     parser.add_argument("--no-duplicates", action="store_true", help="keep one row of each entity")
     parser.add_argument("--stay-apart", action="store_true", help="hide each case among the rows")
+    parser.add_argument("--each-tag", action="store_true", help="leave out each tag in turn")
     options = parser.parse_args()
 
     sets = [LabelledSet.read(folder) for folder in options.folders]
     if options.no_duplicates:
         report_no_duplicates(sets)
+    elif options.each_tag:
+        report_each_tag(sets)
     elif options.stay_apart:
         report_stay_apart(sets)
     else:

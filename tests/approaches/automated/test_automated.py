@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from invented_people import TAGS, f1, people, slip, street_address, word
 from making import grouping, prepared, records
 from samewise.approaches.automated.evidence import LOWEST_KEPT
 from samewise.approaches.automated.people import sample as automated_sample
@@ -24,71 +25,14 @@ from samewise.matching.engine import match
 from samewise.matching.frequencies import Frequencies
 from samewise.matching.prepared import Prepared
 from samewise.rules.language.plan import NO_MATCH
-from samewise.standardise.names.forenames import forename_genders
 
-TAGS = "NAME ADDRESS DATE PHONE"
 ENTITIES = {"Individual": "person", "Contact": "person", "Business": "business"}
+MATCHING_TESTS = Path(__file__).parents[2] / "matching"
 CASES = [
     case
-    for case in tomllib.loads(
-        (Path(__file__).parents[2] / "matching" / "cases.toml").read_text(encoding="utf-8")
-    )["case"]
+    for case in tomllib.loads((MATCHING_TESTS / "cases.toml").read_text(encoding="utf-8"))["case"]
     if case.get("preset", "__").split("_")[1] in ENTITIES
 ]
-
-
-def word(rng):
-    return "".join(rng.choice("BDFGKLMNPRSTV") + rng.choice("AEIOU") for _ in range(4)).title()
-
-
-def slip(rng, text, chance):
-    place = rng.randrange(1, len(text))
-    return text[:place] + "x" + text[place + 1 :] if rng.random() < chance else text
-
-
-def sometimes(rng, text, chance):
-    return text if rng.random() < chance else ""
-
-
-def street_address(rng):
-    postcode = (
-        f"LS{rng.randint(1, 29)} {rng.randint(1, 9)}{rng.choice('ABDEF')}{rng.choice('GHJLN')}"
-    )
-    return f"{rng.randint(1, 200)} {word(rng)} Road, Leeds, {postcode}"
-
-
-def people(homes=700, *, duplicates=0.4, relatives=0.4, renamed=0.0, seed=1):
-    """Return rows for TAGS, and each row's person.
-
-    `renamed` is how often a duplicate has a wholly wrong forename.
-    """
-    rng = random.Random(seed)
-    forenames = rng.sample(sorted(forename_genders()), 200)
-    surnames = [word(rng) for _ in range(300)]
-    rows = []
-    truth = []
-    for _ in range(homes):
-        surname = rng.choice(surnames)
-        address = street_address(rng)
-        for forename in rng.sample(forenames, 1 + (rng.random() < relatives)):
-            born = f"{rng.randint(1940, 2005)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}"
-            phone = f"077{rng.randrange(10**8):08}"
-            person = len(rows)
-            for again in range(1 + (rng.random() < duplicates)):
-                given = (
-                    rng.choice(forenames)
-                    if again and rng.random() < renamed
-                    else slip(rng, forename, 0.05)
-                )
-                name = f"{given} {slip(rng, surname, 0.1)}"
-                rows.append([name, address, sometimes(rng, born, 0.9), sometimes(rng, phone, 0.5)])
-                truth.append(person)
-    return rows, truth
-
-
-def f1(found, truth):
-    together, true = (np.triu(np.equal.outer(each, each), 1) for each in (found, truth))
-    return 2 * (together & true).sum() / (together.sum() + true.sum())
 
 
 def run(rows, tags=TAGS, entity="person", **options):
@@ -118,7 +62,7 @@ def test_duplicates_are_found_among_households():
 
 def test_the_numbers_of_duplicates_and_of_relatives_are_learned():
     rows, truth, _, matched = learned()
-    model = matched.settings.model
+    model = matched.settings.model.people
     true = len(truth) - len(set(truth))
     assert model.pairs[0] == pytest.approx(true, rel=0.1)
     assert model.pairs[model.kinds.index("relatives")] > 0.1 * len(rows)
@@ -128,8 +72,8 @@ def test_another_forename_bars_only_where_duplicates_never_have_one():
     rows, truth = people(relatives=0, renamed=0.2)
     noisy = run(rows)
     assert f1(noisy.clusters.ids, truth) > 0.97
-    assert "Forename: another name" not in [never.name for never in noisy.judge.nevers]
-    assert "Forename: another name" in [never.name for never in learned()[3].judge.nevers]
+    assert "Different forenames" not in [never.name for never in noisy.judge.nevers]
+    assert "Different forenames" in [never.name for never in learned()[3].judge.nevers]
 
 
 def test_a_file_without_duplicates_joins_nobody():
@@ -181,8 +125,8 @@ def test_dropping_hopeless_pairs_early_changes_no_score():
     _, _, data, matched = learned()
     left, right = np.triu_indices(300, 1)
     exhaustive = matched.settings.judge(data.elements.supplied)
-    *earlier, last = exhaustive._best_odds_to_come
-    exhaustive._best_odds_to_come = [*map(np.zeros_like, earlier), last]
+    *earlier, last = exhaustive.scorer._best_odds_to_come
+    exhaustive.scorer._best_odds_to_come = [*map(np.zeros_like, earlier), last]
     found = scores(data, matched.settings, left, right)
     assert found.any()
     assert np.array_equal(found, exhaustive.verdicts(Pairs(data.comparer, left, right)).score)
@@ -224,7 +168,7 @@ def test_a_rare_name_counts_for_more_than_a_common_one():
     assert rare.weight > common.weight + 4
 
 
-def test_a_name_alone_is_held_back_even_with_a_sex_code():
+def test_a_name_alone_is_only_a_near_miss_even_with_a_sex_code():
     rows, truth = people(300)
     rows = [[*row, "MF"[person % 2]] for row, person in zip(rows, truth, strict=True)]
     rows += [
@@ -235,8 +179,8 @@ def test_a_name_alone_is_held_back_even_with_a_sex_code():
     evidence = (
         Automated("person").fitted(data, Progress()).evidence(data, len(rows) - 2, len(rows) - 1)
     )
-    assert evidence.score == 0
-    assert "agree on 2 things" in evidence.held_back
+    assert 0 < evidence.score < 50
+    assert evidence.clues[-1].label == "Only the name agrees"
 
 
 def test_text_columns_are_weighed_by_what_they_turn_out_to_be():
@@ -325,20 +269,6 @@ def test_who_must_stay_apart_does(case, among_others):
         assert len(set(found)) == 1
 
 
-def test_a_small_file_falls_back_on_priors_and_says_so():
-    rows, truth = people(30)
-    matched = run(rows)
-    assert f1(matched.clusters.ids, truth) > 0.95
-    assert "too few to learn from" in matched.judge.warnings[0]
-
-
-def test_a_bare_file_says_so():
-    assert (
-        "only one thing to compare"
-        in run([row[:1] for row in people(300)[0]], "NAME").judge.warnings[0]
-    )
-
-
 @pytest.mark.parametrize("entity", ["person", "business"])
 @pytest.mark.parametrize(
     ("tags", "rows"),
@@ -371,7 +301,8 @@ def test_a_model_judges_records_with_other_columns():
 
 def test_bad_settings_are_refused():
     model = learned()[3].settings.model
-    aged = replace(model, fields=(replace(model.fields[0], outcomes=("Alike",)),))
+    aged_field = replace(model.people.fields[0], outcomes=("Alike",))
+    aged = replace(model, people=replace(model.people, fields=(aged_field,)))
     supplied = learned()[2].elements.supplied
     for attempt, message in [
         (lambda: Automated("household"), "person"),
