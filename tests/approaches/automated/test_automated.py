@@ -265,7 +265,8 @@ def test_who_must_stay_apart_does(case, among_others):
     ).clusters.ids
     found = found[: len(cells)].tolist()
     assert len(set(zip(found, (row[0] for row in cells), strict=True))) == len(set(found))
-    if len({row[0] for row in cells}) == 1:
+    # Nobody among the others has a third record, so there a third needs a better link.
+    if len({row[0] for row in cells}) == 1 and not (among_others and len(cells) > 2):
         assert len(set(found)) == 1
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import product
 
-from samewise.approaches.automated.checks import Groups
+from samewise.approaches.automated.checks import Checks, Groups, all_of, any_of
 from samewise.approaches.automated.people.fields import Field, FieldComparison, FieldRole, Pairing
 from samewise.approaches.automated.people.levels.addresses import (
     place_comparison,
@@ -24,6 +24,7 @@ from samewise.approaches.automated.people.levels.others import (
 from samewise.approaches.automated.people.name_rarity import first_name_share, middle_name_share
 from samewise.approaches.automated.people.presets import Presets
 from samewise.matching.fields import usual_fields
+from samewise.rules.language.plan import Node, Not
 from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element
 
@@ -48,7 +49,7 @@ def fields_of(supplied: Supplied, presets: Presets) -> tuple[Field, ...]:
 
     for group in supplied.get(Element.IDENTIFIER, ()):
         add(_label("Identifier", group), FieldRole.IDENTIFIER, (group,), identifier_comparison)
-    emails = partial(email_comparison, presets.theme("DeskMailbox"))
+    emails = partial(email_comparison, _colleagues_at_a_desk(supplied, presets))
     add("Email", FieldRole.CONTACT, supplied.get(Element.EMAIL, ()), emails)
     add("Phone", FieldRole.CONTACT, supplied.get(Element.PHONE, ()), phone_comparison)
 
@@ -69,6 +70,16 @@ def fields_of(supplied: Supplied, presets: Presets) -> tuple[Field, ...]:
     add("Address", FieldRole.ADDRESS, address_groups, street_comparison, place_comparison)
     add("Company", FieldRole.COMPANY, supplied.get(Element.COMPANY, ()), company_comparison)
     return tuple(fields)
+
+
+def _colleagues_at_a_desk(supplied: Supplied, presets: Presets) -> Node:
+    """Return a rule that the email is one such as info@, and that no surname vouches for it."""
+    # Reading a mailbox is slow, and the surnames spare most pairs that.
+    same_surname = [
+        Checks((group, group), Element.SURNAME).alike(75)
+        for group in _main_group(supplied, Element.SURNAME)
+    ]
+    return all_of(Not(any_of(*same_surname)), presets.theme("DeskMailbox"))
 
 
 def _name_fields(group: str, presets: Presets) -> list[Field]:

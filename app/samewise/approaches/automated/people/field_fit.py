@@ -67,7 +67,12 @@ _LEAST_M = 0.001
 _LEAST_BY_CHANCE = 0.002
 
 # Levels cast doubt on a pair only if less than these shares of duplicates show them.
-_MOST_DOUBTED = {FieldRole.SURNAME: 0.08, FieldRole.ADDRESS: 0.03, FieldRole.BIRTH_DATE: 0.03}
+_MOST_DOUBTED = {
+    FieldRole.FORENAME: 0.005,
+    FieldRole.SURNAME: 0.08,
+    FieldRole.ADDRESS: 0.03,
+    FieldRole.BIRTH_DATE: 0.03,
+}
 
 _RECORDS_FOR_COMMONNESS = 3000
 _STRICT_LEVELS = ("The same", "Neither has any", "They fit")

@@ -72,8 +72,8 @@ class ComparisonLevel(NamedTuple):
 
     `m` and `u` are the priors for its m and u probabilities: the shares of duplicates and of
     strangers that are at this level. `counted` names the elements whose term frequencies adjust
-    its weight, so that agreement on a rare value counts for more. Its weight for a match is never
-    more than `most_bits`.
+    its weight, so that agreement on a rare value counts for more. Whatever is learned, its match
+    weight stays between `least_bits` and `most_bits`.
     """
 
     label: str
@@ -83,6 +83,7 @@ class ComparisonLevel(NamedTuple):
     traits: Trait = Trait.AGREES
     counted: tuple[Element, ...] = ()
     most_bits: float = math.inf
+    least_bits: float = -math.inf
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,6 +172,11 @@ class Field:
     def most_bits(self) -> Floats:
         """For each cell, the greatest match weight that it may have."""
         return np.array([min(level.most_bits for level in levels) for levels in self.cells])
+
+    @cached_property
+    def least_bits(self) -> Floats:
+        """For each cell, the least match weight that it may have."""
+        return np.array([max(level.least_bits for level in levels) for levels in self.cells])
 
     @cached_property
     def counts_any(self) -> Bools:

@@ -26,6 +26,7 @@ from samewise.approaches.automated.people.model import Model, rounded
 from samewise.approaches.automated.people.presets import (
     DELIBERATE_DIFFERENCES,
     SLIGHT_DIFFERENCES,
+    Difference,
     Presets,
 )
 from samewise.approaches.automated.people.sample import Sample, draw_sample
@@ -52,6 +53,12 @@ _SHARE_TO_ALLOW_DIFFERENCE = 0.012
 _SHARE_TO_ALLOW_AMONG_HOUSEHOLDS = 0.03
 _SHARE_TO_ALLOW_NAME_ALONE = 0.15
 _FEWEST_PAIRS = 15
+# Relatives differ in these ways and share a home, so only a personal detail can show that such a
+# pair is one person.
+_DIFFERENCES_OF_RELATIVES = (Difference.FORENAMES, Difference.MIDDLE_NAMES, Difference.SEXES)
+_PERSONAL_ROLES = (FieldRole.BIRTH_DATE, FieldRole.IDENTIFIER)
+_HOUSEHOLD_ROLES = (FieldRole.ADDRESS, FieldRole.CONTACT)
+
 # Only the sampled pairs with at least this probability of being duplicates are looked at again.
 _LEAST_LIKELY = 0.2
 _SURELY_DUPLICATES = 0.999
@@ -148,11 +155,15 @@ def _overrule_presets(model: Model, likely: _LikelyDuplicates, has_households: b
     """Return the model with leave to join what the presets would not, where the file shows it."""
     scorer = Scorer(model, likely.pairs.comparer.elements.supplied)
     least_share = _SHARE_TO_ALLOW_AMONG_HOUSEHOLDS if has_households else _SHARE_TO_ALLOW_DIFFERENCE
+    weighed = scorer.weigh(likely.pairs)
+    is_personal = scorer.agree_on(weighed, *_PERSONAL_ROLES)
     allowed = []
     for difference, rule in scorer.presets.nevers.items():
         if difference in DELIBERATE_DIFFERENCES:
             continue
         differs = likely.pairs.holds(rule)
+        if difference in _DIFFERENCES_OF_RELATIVES:
+            differs &= is_personal
         if difference in SLIGHT_DIFFERENCES:
             is_allowed = likely.often(differs, _SHARE_TO_ALLOW_SLIPS, FEWEST_PAIRS_TO_OVERRULE)
         else:
@@ -160,11 +171,11 @@ def _overrule_presets(model: Model, likely: _LikelyDuplicates, has_households: b
         if is_allowed:
             allowed.append(difference.value)
 
-    weighed = scorer.weigh(likely.pairs)
+    rests_on_name = ~scorer.agree_on(weighed, *_PERSONAL_ROLES, *_HOUSEHOLD_ROLES)
     return replace(
         model,
         allowed_differences=tuple(allowed),
-        name_suffices=likely.often(scorer.rests_on_name(weighed), _SHARE_TO_ALLOW_NAME_ALONE),
+        name_suffices=likely.often(rests_on_name, _SHARE_TO_ALLOW_NAME_ALONE),
         lone_name_suffices=likely.often(~weighed.has_more_than_name, _SHARE_TO_ALLOW_DIFFERENCE),
     )
 

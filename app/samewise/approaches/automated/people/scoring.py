@@ -33,7 +33,6 @@ from samewise.standardise.elements import Supplied
 from samewise.standardise.vocabulary import Element
 
 _NAME_ROLES = {FieldRole.FORENAME, FieldRole.SURNAME}
-_WEAK_ROLES = {*PARTS_OF_A_NAME, FieldRole.OTHER, FieldRole.COMPANY}
 _HIGHEST_BIT = 62
 
 
@@ -109,6 +108,8 @@ class Scorer:
             separated=np.zeros(count, bool),
         )
         for index, weigher in enumerate(self.weighers):
+            if not len(weighed.among):
+                break
             self._add_field(weighed, index, weigher.observe(pairs, weighed.among))
 
             # Drop a pair as soon as the later fields could not bring it within the limit.
@@ -120,13 +121,13 @@ class Scorer:
                 weighed = weighed.take(hopeful)
         return weighed
 
-    def rests_on_name(self, weighed: Weighed) -> Bools:
-        """Return whether each pair agrees on no address, birth date, contact detail or number."""
-        firm_bits = 0
+    def agree_on(self, weighed: Weighed, *roles: FieldRole) -> Bools:
+        """Return whether each pair agrees on a field in any of these roles."""
+        bits = 0
         for weigher, bit in zip(self.weighers, self._theme_bits, strict=True):
-            if weigher.field.role not in _WEAK_ROLES:
-                firm_bits |= bit
-        return (weighed.agreed_bits & firm_bits) == 0
+            if weigher.field.role in roles:
+                bits |= bit
+        return (weighed.agreed_bits & bits) != 0
 
     def _add_field(self, weighed: Weighed, index: int, observed: Observed) -> None:
         weigher = self.weighers[index]

@@ -22,6 +22,7 @@ COMMONPLACE_U = 0.15
 # The rarest of several elements only roughly tells how many records share them all, so its count
 # is damped by this power.
 _POWER_FOR_SEVERAL_ELEMENTS = 0.6
+_TINY = 1e-300
 
 
 class Observed(NamedTuple):
@@ -101,6 +102,8 @@ class Weigher:
         blanks = slice(BLANK, None, len(field.cells))
         self._in_common[:, blanks] = 1
         self._by_chance[:, blanks] = 0
+        # A larger adjustment for a common value would take the weight below its least.
+        self._most_factors = np.resize(2**-field.least_bits, len(m)) * m / np.maximum(u, _TINY)
 
     def observe(self, pairs: Pairs, among: Ints) -> Observed:
         """Compare the field for the pairs with the indices `among`."""
@@ -114,8 +117,9 @@ class Weigher:
         These likelihood ratios have a line for each class and a column for each pair.
         """
         common = commonness(self.field, observed.outcomes, self.model.own_records)
+        factors = frequency_factor(common, self._usual.take(observed.entries))
         odds = self._by_chance.take(observed.entries, axis=1)
-        odds *= frequency_factor(common, self._usual.take(observed.entries))
+        odds *= np.minimum(factors, self._most_factors.take(observed.entries))
         odds += self._in_common.take(observed.entries, axis=1)
         return odds
 

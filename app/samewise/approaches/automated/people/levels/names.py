@@ -26,6 +26,7 @@ from samewise.rules.language.plan import Node, Not
 from samewise.standardise.vocabulary import Element, Modifier
 
 _SECOND_WORD = DelimitedField(" ", 1)
+_LAST_WORD = DelimitedField(" ", -1)
 _AFTER_FIRST_WORD = DelimitedField(r"^\S+ ", 1)
 _FIRST_LETTER = SubString(0, 1)
 _SECOND_LETTER = SubString(1, 1)
@@ -68,7 +69,7 @@ class NameLevels:
 
         return FieldComparison.of(
             "Not given",
-            names.blank,
+            all_of(names.blank, Not(self._swapped)),
             ComparisonLevel(
                 "The same", all_of(first.same, Not(is_initial)), 0.75, 0.005, _ONE_NAME, counted
             ),
@@ -98,6 +99,7 @@ class NameLevels:
                 all_of(other_name, spelt_alike),
                 m=0.001,
                 u=0.001,
+                traits=Trait.AGREES | Trait.DOUBTS,
                 counted=counted,
             ),
             ComparisonLevel(
@@ -133,9 +135,12 @@ class NameLevels:
         moved = any_of(self._goes_by_middle_name(), self._half_swapped, self._swapped)
         reordered = all_of(self._first.differs, any_of(inverted, moved, self._run_together))
         is_initial = second.part(_SECOND_LETTER).blank
-        same = all_of(Not(is_initial), any_of(middle.same, middle.edits(1), middle.alike(88)))
-        conflict = named("Conflict", self._presets.theme("OtherMiddleName"))
+        same = all_of(Not(is_initial), any_of(middle.same, middle.alike(80)))
+        fits = Not(self._presets.theme("OtherMiddleName"))
         shares_a_word = named("SharesAWord", middle.shares_a_word())
+        # The second forename may be a particle, as in Maria de Lourdes.
+        last = names.part(_LAST_WORD)
+        one_initial = any_of(second.part(_FIRST_LETTER).same, last.part(_FIRST_LETTER).same)
 
         return FieldComparison.of(
             "Not given",
@@ -144,7 +149,7 @@ class NameLevels:
             ComparisonLevel("Only one has any", second.one_given, 0, 0, Trait.MISSING, most_bits=0),
             ComparisonLevel("Neither has any", second.blank, 0, 0, Trait.MISSING, most_bits=2),
             ComparisonLevel(
-                "The same", all_of(same, Not(conflict)), m=0.12, u=0.001, counted=counted
+                "The same", all_of(same, fits), 0.12, 0.001, counted=counted, least_bits=0
             ),
             ComparisonLevel(
                 "One has more",
@@ -152,10 +157,17 @@ class NameLevels:
                 m=0.005,
                 u=3e-4,
                 counted=counted,
+                least_bits=-2,
             ),
-            ComparisonLevel("The initial agrees", Not(conflict), m=0.17, u=0.012),
             ComparisonLevel(
-                "Partly the same", any_of(same, shares_a_word), m=6e-4, u=6e-4, traits=Trait.NONE
+                "The initial agrees", all_of(fits, one_initial), 0.17, 0.012, least_bits=0
+            ),
+            ComparisonLevel(
+                "Partly the same",
+                any_of(same, fits, shares_a_word),
+                m=6e-4,
+                u=6e-4,
+                traits=Trait.NONE,
             ),
             ComparisonLevel("Different", None, m=0.003, u=0.29, traits=Trait.NONE),
         )
@@ -173,7 +185,8 @@ class NameLevels:
         is_within = all_of(self._first.same, self._full_name.words_within())
         part_left_off = any_of(compare(PART_LEFT_OFF), is_within)
         # Garcia Lopez and Garcia Perez are spelt much alike, but are two names.
-        one_part_of_two = all_of(compare(SHARED_PART), Not(surname.alike(85)))
+        other_part_differs = any_of(compare(DIFFERENT_NAMES), Not(surname.alike(85)))
+        one_part_of_two = all_of(compare(SHARED_PART), other_part_differs)
         same_start = surname.part(SubString(0, 3)).same
         same_end = surname.part(SubString(-3, 0)).same
 
