@@ -176,8 +176,8 @@ def test_a_sex_adds_nothing_to_the_same_forename():
 
 def test_a_rare_name_follows_a_move_and_a_common_one_does_not():
     rng = random.Random(5)
-    forename = zipf(rng, 60)
-    surname = zipf(rng, 200)
+    forename = zipf(rng, 300)
+    surname = zipf(rng, 2000)
     rows = []
     for _ in range(2000):
         name = f"{forename()} {surname()}"
