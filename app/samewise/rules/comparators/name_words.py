@@ -67,6 +67,9 @@ _SHORTEST_RHYME = 5
 # Two names that are less alike than this percentage are not one name with slips in it.
 _LEAST_ALIKE = 66
 
+# The ends of the men's names that have a female form in A. HENRY and HANS have none.
+_TAKES_AN_A = "(?:O|[AEIOU][SZ]|[^AEIOUYSZH]|[^A]H)$"
+
 _KEYBOARD_ROWS = ("QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM")
 _LIKE_SOUNDS = ("BPVF", "VW", "CKQG", "CSZX", "GJH", "DT", "MN", "LR")
 _VOWELS = "AEIOUY"
@@ -312,7 +315,7 @@ def _traits(words: Values) -> _Traits:
     stems = TextColumn.encode(pc.replace_substring_regex(texts, "(...)(?:O|US|AH?)$", r"\1")).codes
     ends_in_a = matching("...AH?$")
     female_stems = np.where(ends_in_a & ~is_male, stems, 0)
-    male_stems = np.where(~ends_in_a & (is_male | ~is_listed), stems, 0)
+    male_stems = np.where(matching(_TAKES_AN_A) & (is_male | ~is_listed), stems, 0)
 
     is_asian_shaped = matching(_ASIAN_NAME) & ~is_known
     is_asian_spelt = is_asian_shaped & matching(_ASIAN_SPELLING)

@@ -25,6 +25,7 @@ from samewise.standardise.names.romanising import romanised
 from samewise.standardise.names.surnames import (
     are_common,
     male_forms,
+    may_be_female,
     standard_surnames,
     surname_parts,
 )
@@ -197,6 +198,9 @@ def _shared_part(values: Values, left: Ints, right: Ints) -> Bools:
 def _male_and_female_forms(values: Values, left: Ints, right: Ints) -> Bools:
     starts = values.fact(_starts)
     may_fit = (left != right) & (starts.take(left) == starts.take(right))
+    tried = np.flatnonzero(may_fit)
+    is_female = values.fact(_may_be_female)
+    may_fit[tried] = is_female.take(left[tried]) | is_female.take(right[tried])
     return ask_only(may_fit, _one_is_female_form, values, left, right)
 
 
@@ -205,6 +209,10 @@ def _starts(values: Values) -> Ints:
     # KAUR is the one female form that does not start as the male one, SINGH, does.
     starts = pc.utf8_slice_codeunits(romanised(values.texts), 0, 2)
     return TextColumn.encode(pc.if_else(pc.equal(values.texts, "KAUR"), "SI", starts)).codes
+
+
+def _may_be_female(values: Values) -> Bools:
+    return may_be_female(romanised(values.texts))
 
 
 def _one_is_female_form(values: Values, left: Ints, right: Ints) -> Bools:

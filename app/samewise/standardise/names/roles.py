@@ -24,13 +24,11 @@ _NEVER_IN_A_NOTE = class_set(
 )
 _FORMER_NAME_WORDS = class_set("born married")
 # What each of these words is where it is not a title.
-_IF_NOT_TITLE = str.maketrans(
-    {
-        WordClass.TITLE_BEFORE_FULL_NAME: WordClass.UNLISTED,
-        WordClass.TITLE_OR_GENERATION: WordClass.GENERATION,
-        WordClass.TITLE_OR_FORENAME: WordClass.FORENAME,
-    }
-)
+_IF_NOT_TITLE = {
+    ord(WordClass.TITLE_BEFORE_FULL_NAME): WordClass.UNLISTED,
+    ord(WordClass.TITLE_OR_GENERATION): WordClass.GENERATION,
+    ord(WordClass.TITLE_OR_FORENAME): WordClass.FORENAME,
+}
 _SHARED_ROLE = {Role.PREFIX: Role.SHARED_PREFIX, Role.SURNAME: Role.SHARED_SURNAME}
 _NUMBER_OF_COLUMNS = 4
 

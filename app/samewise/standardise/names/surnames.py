@@ -12,7 +12,7 @@ from samewise.core.arrays import Bools
 from samewise.standardise.names.classifying import listed_words
 from samewise.standardise.names.romanising import romanised
 from samewise.standardise.texts import (
-    BLANK,
+    blanked,
     byte_set,
     bytes_of,
     map_marked,
@@ -105,9 +105,13 @@ def male_forms(surnames: pa.StringArray) -> pa.StringArray:
 
     `ALTERNATIVE_SEPARATOR` stands between them.
     """
-    may_be_female = pc.match_substring_regex(surnames, f"(?:{'|'.join(_FEMALE_ENDINGS)})$")
-    candidates = pc.if_else(may_be_female, surnames, BLANK)
-    return map_marked(candidates, to_bools(may_be_female), _male_forms_of)
+    candidates = may_be_female(surnames)
+    return map_marked(blanked(surnames, ~candidates), candidates, _male_forms_of)
+
+
+def may_be_female(surnames: pa.StringArray) -> Bools:
+    """Mark the surnames in Latin letters that end as a woman's form does."""
+    return to_bools(pc.match_substring_regex(surnames, f"(?:{'|'.join(_FEMALE_ENDINGS)})$"))
 
 
 def _male_forms_of(surname: str) -> str:
