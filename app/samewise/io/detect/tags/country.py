@@ -23,6 +23,8 @@ _LEAD_OVER_EARLIER = 0.1
 # A column that is filled in less than this share of the rows has its votes cut in proportion.
 _FILL_FOR_FULL_VOTES = 0.25
 _ADDRESS_TAGS = (Tag.ADDRESS, Tag.PREMISE_AND_STREET, Tag.LOCALITY)
+# This stands among the codes of countries while the votes are counted.
+_ENGLISH = "English"
 _ENGLISH_STREET = re.compile(
     r"\d.* (?:STREET|ST|ROAD|RD|AVENUE|AVE|DRIVE|DR|LANE|LN|COURT|CT|WAY|CLOSE|BLVD)\.?(?:,|$)"
 )
@@ -39,6 +41,12 @@ def guess_country(source: Source) -> str | None:
         for value, count in Counter(values).items():
             for code in _countries_shown(tagged.tag, value):
                 votes[code] += weight * count
+
+    # English streets speak for any English-speaking country that something else points to.
+    english_votes = votes.pop(_ENGLISH, 0.0)
+    for country in COUNTRIES:
+        if not country.clues.languages and votes[country.code] >= _FEWEST_VOTES:
+            votes[country.code] += english_votes
 
     most_votes = max(votes.values())
     if most_votes < _FEWEST_VOTES:
@@ -82,6 +90,7 @@ def _countries_of_phone(phone: str) -> list[str]:
 def _countries_of_words(address: str) -> Iterator[str]:
     """Yield the countries in whose language or script a folded address is, or whose city it has."""
     if _ENGLISH_STREET.search(address):
+        yield _ENGLISH
         return
     for code, sign in elsewhere.SIGNS.items():
         if re.search(sign, address):

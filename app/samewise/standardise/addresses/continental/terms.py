@@ -44,7 +44,7 @@ STREET_TERMS = vocabulary(
             | after(month) number before(comma? number_sign* number | [any except free]* end)
             | number before(letter typed_name number)           # 2E BRAAMSTRAAT 5
             | after(particle) number before(plain_word)         # DES 3 FRERES
-            | not_after(typed_name) dash? number before(comma? (number_sign number | kilometre number))
+            | not_after(typed_name) dash? number before(comma? [number_sign kilometre] number)
         """,
         "name": "(name_word | number_in_name) (name_word | number_in_name)*",
         "name_after_type": "(number | word) (name_word | number_in_name)*",
