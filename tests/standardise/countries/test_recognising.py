@@ -2,7 +2,7 @@
 
 import pytest
 
-from samewise.standardise.countries import country_code
+from samewise.standardise.countries import country_code, country_names
 from standardising import standardised
 
 CASES = [
@@ -35,6 +35,12 @@ CASES = [
     ("BEL", "Klosterstrasse 9|Eupen||4700", "BEL"),
     ("PRT", "Rua Augusta nº12 3ºF", "PRT"),
     ("NLD", "Kerkstraat 3, 2611 Delft", "NLD"),
+    ("GBR", "銀座1-2-3|中央区", "JPN"),
+    ("GBR", "山东省青岛市市南区中山路12号", "CHN"),
+    ("JPN", "C/ Sueca 27|Valencia||46005", "ESP"),
+    ("POL", "12 High St, Leeds LS1 1AA", "GBR"),
+    ("ARG", "Calle Florida 5, 5000 Córdoba", "ARG"),
+    ("ZAF", "Kerkstraat 5|Pretoria||0002", "ZAF"),
     ("CAN", "12345 rue Sherbrooke|Montréal", "CAN"),
     ("DEU", "Ringstraße 40, 7743 Jena", "DEU"),
     ("DEU", "Ringstraße 40, 1010 Wien", "AUT"),
@@ -60,6 +66,11 @@ def test_a_phone_decides_a_doubtful_address(phone, country):
     cells = ["9 rue Haute", "Saffré", "44390", phone]
     (row,) = standardised("ADDRESS LOCALITY POSTCODE PHONE:Work", [cells], "USA")
     assert row["COUNTRY.DERIVED"] == country
+
+
+def test_any_country_may_be_the_home():
+    for home in country_names():
+        assert set(countries_of(["5 Mill Lane, Leeds, LS1 1AA"] * 20, home)) <= {"GBR", home}
 
 
 def test_a_stated_country_is_believed():
