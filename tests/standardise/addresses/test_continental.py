@@ -86,6 +86,9 @@ number=27; street=GENERAL PRIM; type=AVENIDA; door=1; floor=FLOOR 2; town=BARCEL
   Avda. del Gral. Prim 27, 2º 1ª, 8005 Barcelona
   Avinguda General Prim, 27, 2n 1a|Barcelona||08005
   Av. General Prim 27 2-1, 08005 Barcelona
+number=27; street=SUECA; type=CALLE; floor=GROUND FLOOR; town=VALENCIA
+  Calle Sueca 27, bajo, Valencia
+  Calle Sueca 27 - Planta Baja|Valencia
 number=KM 12.5; street=TOLEDO; type=CARRETERA; town=GETAFE
   Ctra. de Toledo, km 12,5, Getafe
   Carretera Toledo s/n Km. 12.5|Getafe
@@ -93,6 +96,11 @@ ITA
 number=12A; street=GARIBALDI; type=VIALE; door=3; town=ROMA; postcode=00184
   V.le G. Garibaldi, 12/A int. 3, 00184 Roma (RM)
   Viale Giuseppe Garibaldi n. 12a, interno 3|Rome|Lazio|184
+number=14A; street=CASSIA; type=VIA; block=B; town=VERONA
+  Via Cassia 14/A, scala B, Verona
+  V. Cassia, 14 a, sc. B|Verona
+number=6; street=ROMA; type=VIA; town=TORRE GRECO
+  Via Roma 6, Torre del Greco
 number=SN; street=20 SETTEMBRE; type=VIA; town=PISA
   Via XX Settembre snc|Pisa
   V. Venti Settembre s.n.c., Pisa

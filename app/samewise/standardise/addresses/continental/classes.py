@@ -25,6 +25,7 @@ class PlaceClass(StrEnum):
     DISTRICT_LABEL = "i"  # OT, COLONIA
     NUMBER = "n"
     LABEL = "u"  # a word that a number follows: POSTFACH, NR
+    DOOR_WORD = "d"  # BAJO, LINKS, SCALA
     MONTH = "m"  # which a year may follow
     STREET_WORD = "t"  # RUE, HAUPTSTRASSE
     SHORT_WORD = "s"  # any other word of one or two letters

@@ -140,7 +140,7 @@ UNLABELLED = [
     Rule(
         "labelled building",
         """
-        not_after(plain_word) BUILDING_TYPE:([building_label block])
+        not_after(plain_word) BUILDING_TYPE:(building_label | block not_before(particle))
         BUILDING:([free except dash]+)
         """,
         example="FRA: 9 rue Haute, [BUILDING_TYPE: Résidence] [BUILDING: Les Lilas]",

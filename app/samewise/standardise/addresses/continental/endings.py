@@ -16,6 +16,10 @@ ENDING_TERMS = vocabulary(
         "any_province": "[province_code province_name province_or_town]",
         # This is the D of D 24103, when it cannot be the letter of a house number.
         "country_letters": "(after(comma) IGNORED:(short_word dash?))?",
+        # With no postcode before it, a town must not look like a door or a district.
+        "likely_town": """
+            short_word* [word except short_word door_word label street_word district_label] word*
+        """,
         "last_but_for_postcode": "before([any except word with_digits]* end)",
     },
 )
@@ -90,7 +94,7 @@ ENDING_RULES = [
     Rule(
         "country before the postcode",
         """
-        free separator+ word+ separator+ COUNTRY:(country_name)
+        free separator+ likely_town separator+ COUNTRY:(country_name)
         [separator IGNORED]* POSTCODE no_free_token_left
         """,
         example="DEU: Am Anger 3, Passau, [COUNTRY: Germany], 94032",
@@ -109,7 +113,7 @@ ENDING_RULES = [
     Rule(
         "province's name after a town",
         """
-        (POSTCODE separator? | separator) word+ separator
+        (POSTCODE separator? word+ | separator likely_town) separator
         PROVINCE:(province_name) last_but_for_postcode
         """,
         example="BRA: Rua Sete 12, Londrina, [PROVINCE: Paraná]",
@@ -119,7 +123,11 @@ ENDING_RULES = [
     Rule(
         "province with a town's name, after a town",
         """
-        (POSTCODE separator? word+ | separator province_or_town | separator word+ separator word+)
+        (
+            POSTCODE separator? word+
+            | separator province_or_town
+            | separator word+ separator likely_town
+        )
         separator PROVINCE:(province_or_town) last_but_for_postcode
         """,
         example="MEX: Durango 12, Centro, Cholula, [PROVINCE: Puebla]",

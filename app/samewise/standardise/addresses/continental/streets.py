@@ -22,7 +22,8 @@ TYPED_STREETS = [
     Rule(
         "house number that starts the street's line",
         f"""
-        start ([any except street_word]* [comma claimed])? before(house_number long_type word)
+        start not_before(letter_type) ([any except street_word]* [comma claimed])?
+        before(house_number long_type word)
         {_NUMBER_BEFORE_TYPE}
         """,
         example="BEL: [NUMBER: 9] [TYPE: rue] [STREET: du 8 Mai 1945]",
