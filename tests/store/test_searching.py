@@ -130,6 +130,21 @@ def test_a_search_looks_through_blocks_of_a_hundred_times_their_limit(path, size
         assert store.search.screen(Records((rows,))).incomplete.all() == (not found)
 
 
+@pytest.mark.parametrize("for_rare_values", [False, True])
+def test_a_key_for_rare_values_leaves_out_a_large_block_without_a_word(path, for_rare_values):
+    key = making.key("SURNAME", maxBlockSize=2)
+    with built(path, settings=making.rule_settings("Match.L0={Surname[ExactMatch]}", key)) as store:
+        # Only derived keys have this flag, and no file of keys can set it.
+        with store._shared.transaction() as (_, config):
+            object.__setattr__(config.compiled.keys[0], "for_rare_values", for_rare_values)
+
+        change = store.records.put({"Id": "n", "Name": "Zoe Harcastle"})
+        answer = store.search.by_fields({"": [(Tag.SURNAME, "Harcastle")]})
+    assert len(change.crossings) == (0 if for_rare_values else 1)
+    assert len(answer.hits) == (0 if for_rare_values else 4)
+    assert not answer.incomplete
+
+
 def test_scenarios_over_an_untagged_column_can_be_applied_and_screened_with(store):
     same_notes = {
         "key": [{"column": "Notes"}],

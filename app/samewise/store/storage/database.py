@@ -82,6 +82,8 @@ class Database:
         with self._mutex:
             self._end_burst()
             self._disconnect()
+            # Even if the burst could not be ended, the other thread must not connect again.
+            self._burst = ""
         _open_paths.discard(self.path)
 
     # Opening
@@ -153,16 +155,19 @@ class Database:
 
     def check_writable(self) -> None:
         """Raise WriteError if the file is read-only, or is not where it was opened."""
-        name = self.path.name
+        self._check_not_moved()
+        if not self._writable:
+            raise WriteError(
+                f"{self.path.name} or its folder is read-only. Nothing was changed. "
+                "Open a copy that is not."
+            )
+
+    def _check_not_moved(self) -> None:
         # Some systems let an open file be moved or deleted, and later writes would then be lost.
         if not is_same_file(self.path, self._file_status):
             raise WriteError(
-                f"{name} was moved, replaced or deleted while it was open. "
+                f"{self.path.name} was moved, replaced or deleted while it was open. "
                 "Close it and open it again."
-            )
-        if not self._writable:
-            raise WriteError(
-                f"{name} or its folder is read-only. Nothing was changed. Open a copy that is not."
             )
 
     def write(self, change: Callable[[Connection], None]) -> None:
@@ -241,8 +246,7 @@ class Database:
 
     def _copy_bytes(self, path: Path) -> None:
         """Copy the file, and its log if that could not be merged."""
-        if not is_same_file(self.path, self._file_status):
-            self.check_writable()
+        self._check_not_moved()
         # Windows lets nothing else read a file that DuckDB has open.
         if os.name == "nt":
             self._disconnect()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Condition, Thread
 
 
@@ -21,8 +22,12 @@ class Debouncer:
         """Start the wait, or start it again."""
         with self._condition:
             self._deadline = time.monotonic() + self._delay
-            if not self._is_waiting:
-                # The thread is no daemon, so a program that is ending waits for the action.
+            if self._is_waiting:
+                return
+
+            # The thread is no daemon, so a program that is ending waits for the action. If Python
+            # has begun to shut down it starts no threads, and the action is not called.
+            with suppress(RuntimeError):
                 Thread(target=self._run, name="samewise-debouncer", daemon=False).start()
                 self._is_waiting = True
 

@@ -17,6 +17,7 @@ from samewise.core.hash_sorting import sorted_hashes
 from samewise.store.storage import schema
 from samewise.store.storage.connections import Connection
 from samewise.store.storage.database import Database
+from samewise.store.storage.files import damaged_error
 from samewise.store.storage.plain.index_table import IndexTable
 from samewise.store.storage.plain.sql_tables import SqlTable, create_table
 from samewise.store.storage.rows import Rows
@@ -48,6 +49,7 @@ class KeyTable:
     """The `SavedRows` of the table of keys."""
 
     def __init__(self, database: Database) -> None:
+        self._path = database.path
         self._keys = IndexTable(database, schema.KEYS, schema.PAIR)
         self._groups = SqlTable(database, _GROUPS, schema.PAIR)
 
@@ -65,4 +67,7 @@ class KeyTable:
         return schema.PAIR.numbers(groups, "item")
 
     def _decoded(self, rows: Rows) -> Rows:
-        return schema.PAIR.rows(rows["key"], item=self._fingerprints.take(rows["item"]))
+        try:
+            return schema.PAIR.rows(rows["key"], item=self._fingerprints.take(rows["item"]))
+        except IndexError as error:
+            raise damaged_error(self._path) from error
