@@ -4,6 +4,8 @@ import random
 
 import numpy as np
 
+from samewise.approaches.automated.people.scoring import Scorer
+from samewise.matching.comparing.evaluation import Pairs
 from samewise.standardise.names.forenames import forename_genders
 
 TAGS = "NAME ADDRESS DATE PHONE"
@@ -56,6 +58,16 @@ def people(homes=700, *, duplicates=0.4, relatives=0.4, renamed=0.0, seed=1):
                 rows.append([name, address, sometimes(rng, born, 0.9), sometimes(rng, phone, 0.5)])
                 truth.append(person)
     return rows, truth
+
+
+def weights_against_strangers(data, settings, left, right):
+    """Return each field's match weight for one pair, in bits."""
+    pair = Pairs(data.comparer, np.array([left]), np.array([right]))
+    weights = {}
+    for weigher in Scorer(settings.model.people, data.elements.supplied).weighers:
+        odds_against = weigher.odds_against(weigher.observe(pair, np.arange(1)))
+        weights[weigher.field.label] = -np.log2(odds_against[-1, 0])
+    return weights
 
 
 def f1(found, truth):

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from invented_people import TAGS, f1, people, slip, street_address, word
+from invented_people import TAGS, f1, people, slip, street_address, weights_against_strangers, word
 from making import grouping, prepared, records
 from samewise.approaches.automated.evidence import LOWEST_KEPT
 from samewise.approaches.automated.people import sample as automated_sample
@@ -193,8 +193,8 @@ def test_text_columns_are_weighed_by_what_they_turn_out_to_be():
     ]
     data = prepared(f"{TAGS} GENERIC_STRING:Account GENERIC_STRING:Channel", rows)
     copy = next(row for row, person in enumerate(truth) if row != person)
-    clues = Automated("person").fitted(data, Progress()).evidence(data, copy - 1, copy).clues
-    weights = {clue.label: clue.weight for clue in clues}
+    settings = Automated("person").fitted(data, Progress())
+    weights = weights_against_strangers(data, settings, copy - 1, copy)
     assert weights["Text (Account)"] > 8
     assert abs(weights["Text (Channel)"]) < 0.5
 

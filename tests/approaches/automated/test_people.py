@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from invented_people import TAGS, f1, people, slip, street_address, word
+from invented_people import TAGS, f1, people, slip, street_address, weights_against_strangers, word
 from making import grouping, prepared
 from samewise.approaches.automated.decoys import WeightedScores, tighten
 from samewise.approaches.automated.settings import Automated
@@ -44,10 +44,6 @@ def run(tags, rows):
 
 def clusters(tags, rows):
     return run(tags, rows).clusters.ids.tolist()
-
-
-def weights(data, settings, left, right):
-    return {clue.label: clue.weight for clue in settings.evidence(data, left, right).clues}
 
 
 def zipf(rng, count):
@@ -121,7 +117,9 @@ def test_a_rare_middle_name_counts_for_more_than_a_common_one():
     names = [f"Ada {commonest} Voss", "Ada Quenneville Voss"]
     data = prepared("NAME SEX GENERIC_STRING", [[name, "F", ""] for name in names] + rows)
     settings = Automated("person").fitted(data, Progress())
-    common, rare = (weights(data, settings, row, row)["Middle name"] for row in (0, 1))
+    common, rare = (
+        weights_against_strangers(data, settings, row, row)["Middle name"] for row in (0, 1)
+    )
     assert rare > common + 4
 
 
@@ -163,7 +161,9 @@ def test_a_column_that_repeats_another_adds_nothing():
     ]
     data = prepared(f"{TAGS} GENERIC_STRING:Team GENERIC_STRING:Code", rows)
     copy = next(row for row, person in enumerate(truth) if row != person)
-    found = weights(data, Automated("person").fitted(data, Progress()), copy - 1, copy)
+    found = weights_against_strangers(
+        data, Automated("person").fitted(data, Progress()), copy - 1, copy
+    )
     assert found["Text (Team)"] > 4
     assert abs(found["Text (Code)"]) < 0.5
 
@@ -171,7 +171,7 @@ def test_a_column_that_repeats_another_adds_nothing():
 def test_a_sex_adds_nothing_to_the_same_forename():
     data = prepared("NAME SEX GENERIC_STRING", long_names()[0])
     settings = Automated("person").fitted(data, Progress())
-    assert abs(weights(data, settings, 0, 0)["Title and suffix"]) < 0.2
+    assert abs(weights_against_strangers(data, settings, 0, 0)["Title and suffix"]) < 0.2
 
 
 def test_a_rare_name_follows_a_move_and_a_common_one_does_not():

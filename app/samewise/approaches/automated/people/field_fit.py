@@ -7,13 +7,17 @@ Arrays with a line for each latent class have duplicates first and strangers las
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
 
 import numpy as np
 
 from samewise.approaches.automated.people.conditions import UNKNOWN_ROLES, choose_condition
+from samewise.approaches.automated.people.distributions import (
+    TINY,
+    joint_distribution,
+    marginal,
+    normalised,
+)
 from samewise.approaches.automated.people.fields import (
     BLANK,
     ComparisonLevel,
@@ -30,9 +34,10 @@ from samewise.approaches.automated.people.weighing import (
     commonness,
     find_entries,
     frequency_factor,
+    holders_of_own_values,
 )
 from samewise.core.arrays import Bools, Floats, Ints
-from samewise.matching.comparing.evaluation import Comparer, Pairs
+from samewise.matching.comparing.evaluation import Pairs
 from samewise.rules.language.plan import Node
 
 DUPLICATES = 0
@@ -75,8 +80,8 @@ _MOST_DOUBTED = {
 }
 
 _RECORDS_FOR_COMMONNESS = 3000
+# These levels of names may become likelier than their priors in any file.
 _STRICT_LEVELS = ("The same", "Neither has any", "They fit")
-_TINY = 1e-300
 
 
 class FieldFit:
@@ -108,18 +113,19 @@ class FieldFit:
         self._shape = (2 if self._condition else 1, len(field.cells))
         self._all_counts = self._count(sample.weights)
         self._dropped_counts: Floats = np.zeros(self._shape)
+        # If this is set, no loose agreement may become likelier than its prior.
         self.keeps_to_priors = False
         self._duplicate_counts: Floats = np.zeros(len(field.cells))
 
         some_rows = sample.rows[:_RECORDS_FOR_COMMONNESS]
-        self._own_value_holders = _holders_of_own_values(field, pairs.comparer, some_rows)
+        self._own_value_holders = holders_of_own_values(field, pairs.comparer, some_rows)
         self.adjust_for_frequency(own_records=0)
 
         self._m_priors = self._priors_by_comparison(lambda level: level.m)
-        self._m_prior = _joint_distribution(self._m_priors)
+        self._m_prior = joint_distribution(self._m_priors)
         self.m = np.resize(self._m_prior, self._shape)
 
-        self._u_prior = _joint_distribution(self._priors_by_comparison(lambda level: level.u))
+        self._u_prior = joint_distribution(self._priors_by_comparison(lambda level: level.u))
         # A cell that the random draws were too few to meet is no rarer for that, so every u has a
         # floor. It is a third of the prior, or of one draw's share if that is less.
         self._u_floor = self._u_prior / (1 + self._u_prior * sample.random_draws) / 3
@@ -218,7 +224,7 @@ class FieldFit:
         # The parts of a name have one m whatever the condition. Otherwise, duplicates whose
         # forenames differ could drift into describing relatives.
         if self._condition and self.field.role in UNKNOWN_ROLES:
-            self.m = _normalised(counts + _M_PRIOR_STRENGTH * overall)
+            self.m = normalised(counts + _M_PRIOR_STRENGTH * overall)
         self._distributions[DUPLICATES] = self.m
         for index in range(DUPLICATES + 1, len(self._sharing) - 1):
             self._update_class(index, expected[index], class_sizes[index], records)
@@ -265,11 +271,11 @@ class FieldFit:
             return
 
         # By Bayes' rule, this many of the pairs have the field in common, and not by chance.
-        in_common = expected * self._in_common[index] / np.maximum(self._likelihoods[index], _TINY)
+        in_common = expected * self._in_common[index] / np.maximum(self._likelihoods[index], TINY)
         counts = self._count(in_common).sum(axis=0)
         if allowed_cells is not None:
             prior = self._distributions[index]
-            self._distributions[index] = _normalised(counts + _M_PRIOR_STRENGTH * prior)
+            self._distributions[index] = normalised(counts + _M_PRIOR_STRENGTH * prior)
 
         share = sharing.share
         if sharing.learned:
@@ -313,7 +319,7 @@ class FieldFit:
             is_measured = np.array([Trait.MISSING in level.traits for level in comparison.levels])
             is_measured[BLANK] = True
             # The small additions keep the shares above 0, and their sum below 1.
-            measured = (_marginal(table, axis) + 0.1) / (self.compared + 1)
+            measured = (marginal(table, axis) + 0.1) / (self.compared + 1)
             rest = 1 - measured[is_measured].sum()
             priors.append(np.where(is_measured, measured, prior / prior.sum() * rest))
         return priors
@@ -328,24 +334,24 @@ class FieldFit:
 
         table = counts.reshape(self.field.shape)
         marginals = [
-            _marginal(table, axis) + strength * prior for axis, prior in enumerate(self._m_priors)
+            marginal(table, axis) + strength * prior for axis, prior in enumerate(self._m_priors)
         ]
-        independent = _joint_distribution(marginals)
+        independent = joint_distribution(marginals)
         if table.ndim > 1:
-            return _normalised(counts + _INDEPENDENCE_PRIOR_STRENGTH * independent)
+            return normalised(counts + _INDEPENDENCE_PRIOR_STRENGTH * independent)
         floor = np.minimum(self._m_prior, _LEAST_M)
         return np.maximum(self._with_enough_agreement(independent), floor)
 
     def _estimate_u(self, counts: Floats) -> Floats:
         """Return u, given the expected number of strangers in each cell."""
         counts = np.maximum(counts, _LEAST_BY_CHANCE * self._all_counts)
-        u = _normalised(counts + self._u_prior_strength * self._u_prior) + self._u_floor
+        u = normalised(counts + self._u_prior_strength * self._u_prior) + self._u_floor
         if self._condition:
             # Until the pairs show otherwise, the condition makes no difference.
             strength: float = _M_PRIOR_STRENGTH
             if self.field.role not in UNKNOWN_ROLES:
                 strength = self._u_prior_strength
-            u[_CONDITION_MET] = _normalised(counts[_CONDITION_MET] + strength * u[0])
+            u[_CONDITION_MET] = normalised(counts[_CONDITION_MET] + strength * u[0])
             # Names go together, so one agreement never makes another less likely.
             agreeing = self.field.having(Trait.AGREES)
             u[_CONDITION_MET, agreeing] = u[:, agreeing].max(axis=0)
@@ -355,12 +361,12 @@ class FieldFit:
         """Return m, limited to the allowed cells if there is a mask of them."""
         if allowed_cells is None:
             return self.m
-        return _normalised(np.where(allowed_cells, self.m, 0))
+        return normalised(np.where(allowed_cells, self.m, 0))
 
     def _no_looser_than_prior(self, m: Floats) -> Floats:
         """Return m with no level but the strictest above its prior."""
         is_strict = [levels[0].label in _STRICT_LEVELS for levels in self.field.cells]
-        return _normalised(np.where(is_strict, m, np.minimum(m, self._m_prior)))
+        return normalised(np.where(is_strict, m, np.minimum(m, self._m_prior)))
 
     def _with_enough_agreement(self, m: Floats) -> Floats:
         """Move a name's m towards its prior, just far enough that most duplicates agree on it.
@@ -377,47 +383,3 @@ class FieldFit:
             if share < least:
                 step = max(step, (least - share) / (self._m_prior[cells].sum() - share))
         return m + step * (self._m_prior - m)
-
-
-def _holders_of_own_values(
-    field: Field, comparer: Comparer, rows: Ints
-) -> list[tuple[list[int], Outcomes]]:
-    """Find how many records hold each given record's own value, which shows what is usual.
-
-    Cells that count the same elements have the same answer. Return each such list of cells, with
-    the outcomes that the records would have there if each were paired with itself.
-    """
-    with_itself = field.outcomes(Pairs(comparer, rows, rows), np.arange(len(rows)))
-    rows = rows[field.counts_any.take(with_itself.cells)]
-
-    if not len(rows):
-        return []
-
-    cells_by_elements = defaultdict(list)
-    for cell, elements in enumerate(field.counted_elements):
-        if elements:
-            cells_by_elements[elements].append(cell)
-
-    found = []
-    for cells in cells_by_elements.values():
-        in_first_cell = np.full(len(rows), cells[0])
-        holders = field.holders(comparer, in_first_cell, rows, rows)
-        found.append((cells, Outcomes(in_first_cell, holders)))
-    return found
-
-
-def _marginal(table: Floats, axis: int) -> Floats:
-    """Sum a table over every axis but one."""
-    return table.sum(axis=tuple(other for other in range(table.ndim) if other != axis))
-
-
-def _joint_distribution(marginals: Sequence[Floats]) -> Floats:
-    """Return the distribution over a field's cells if its comparisons are independent."""
-    return _normalised(reduce(np.multiply.outer, marginals).ravel())
-
-
-def _normalised(counts: Floats) -> Floats:
-    """Return each cell's share of the counts, leaving out the blank cell, whose share is 0."""
-    counts = counts.astype(float)
-    counts[..., BLANK] = 0
-    return counts / np.maximum(counts.sum(axis=-1, keepdims=True), _TINY)

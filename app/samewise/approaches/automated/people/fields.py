@@ -32,17 +32,20 @@ ShareOfValues: TypeAlias = Callable[[Comparer, str, Ints, Ints], Floats]
 
 
 class FieldRole(StrEnum):
-    """What a field holds, which decides who else is likely to share its value."""
+    """What a field holds, which decides who else is likely to share its value.
+
+    An explanation takes the fields in this order.
+    """
 
     FORENAME = "forename"
     MIDDLE_NAME = "middle name"
     SURNAME = "surname"
     TITLE = "title"
     BIRTH_DATE = "birth date"
-    COMPANY = "company"
     ADDRESS = "address"
-    CONTACT = "contact"
     IDENTIFIER = "identifier"
+    CONTACT = "contact"
+    COMPANY = "company"
     OTHER = "other"
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from samewise.approaches.automated.evidence import LOWEST_KEPT, Clue, WeightEvidence
 from samewise.approaches.automated.people.conditions import UNKNOWN_ROLES
-from samewise.approaches.automated.people.fields import BLANK, Trait
+from samewise.approaches.automated.people.fields import BLANK, FieldRole, Trait
 from samewise.approaches.automated.people.model import Model
 from samewise.approaches.automated.people.scoring import Scorer, Weighed
 from samewise.approaches.automated.people.weighing import Weigher
@@ -143,12 +143,10 @@ class AutomatedJudge(Judge):
         return enough
 
     def evidence(self, pair: Pairs) -> WeightEvidence:
-        """Weigh each field against strangers. Further clues allow for all else that counts."""
+        """Return how each field moves the odds, and then anything that overrules them."""
         weighed = self.scorer.weigh(pair)
-        # Strangers are the last kind.
-        prior = _bits(self.scorer.prior_odds_against[-1]) + self._model.correction / np.log(2)
-        clues = [_field_clue(weigher, pair) for weigher in self.scorer.weighers]
-        clues.append(self._other_explanations(weighed.odds_against[:, 0]))
+        prior = _bits(self.scorer.prior_odds_against.sum()) + self._model.correction / np.log(2)
+        clues = _field_clues(self.scorer, pair)
 
         odds_against = self.odds_against(pair, weighed)[0]
         overruled_bits = _bits(odds_against / weighed.odds_against.sum())
@@ -167,13 +165,6 @@ class AutomatedJudge(Judge):
             bits = _bits(_ODDS_OF_A_NEAR_MISS / odds_against)
             clues.append(Clue("Only the name agrees", "Too little for a match", bits))
         return WeightEvidence(prior, tuple(clues), score, self.threshold, held_back)
-
-    def _other_explanations(self, odds_against: Floats) -> Clue:
-        """Return the weight lost because the pair may be neither duplicates nor strangers."""
-        # The odds leave out the model's first kind, which is duplicates.
-        likeliest = self._model.kinds[1 + int(odds_against[:-1].argmax())]
-        weight = _bits(odds_against.sum() / odds_against[-1])
-        return Clue("Other explanations", f"Could be {likeliest}", weight)
 
     def _overruling_clue(self, bits: float) -> Clue:
         if self._model.bare:
@@ -208,17 +199,27 @@ def _separating_outcomes(weighers: list[Weigher]) -> list[Node]:
     return rules
 
 
-def _field_clue(weigher: Weigher, pair: Pairs) -> Clue:
-    """Return what one field says about a pair, against its being strangers."""
-    observed = weigher.observe(pair, np.arange(1))
-    cell = int(observed.outcomes.cells[0])
-    weight = _bits(weigher.odds_against(observed)[-1, 0]) + weigher.corrections[cell] / np.log(2)
+def _field_clues(scorer: Scorer, pair: Pairs) -> list[Clue]:
+    """Return how far each field moves a pair's odds, beyond what the fields before it have said.
 
-    outcome = "Not given" if cell == BLANK else weigher.field.cell_labels[cell]
-    meets_condition = observed.entries[0] != cell
-    if meets_condition and weigher.field.role in UNKNOWN_ROLES:
-        outcome += f", given the same {weigher.model.condition}"
-    return Clue(weigher.field.label, outcome, float(weight))
+    So a shared phone adds little to a shared surname and address, which relatives have too.
+    """
+    order = list(FieldRole)
+    odds_against = scorer.prior_odds_against
+    clues = []
+    for weigher in sorted(scorer.weighers, key=lambda weigher: order.index(weigher.field.role)):
+        observed = weigher.observe(pair, np.arange(1))
+        cell = int(observed.outcomes.cells[0])
+        before = odds_against.sum()
+        odds_against = odds_against * weigher.odds_against(observed)[:, 0]
+        weight = _bits(odds_against.sum() / before) + weigher.corrections[cell] / np.log(2)
+
+        outcome = "Not given" if cell == BLANK else weigher.field.cell_labels[cell]
+        meets_condition = observed.entries[0] != cell
+        if meets_condition and weigher.field.role in UNKNOWN_ROLES:
+            outcome += f", given the same {weigher.model.condition}"
+        clues.append(Clue(weigher.field.label, outcome, float(weight)))
+    return clues
 
 
 def _bits(odds_against: float) -> float:

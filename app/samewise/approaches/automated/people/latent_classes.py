@@ -83,7 +83,8 @@ _RELATIVES = LatentClass(
         # allowed for unless the file shows its households.
         FieldRole.FORENAME: Sharing(0.01, most_per_record=0.003),
         FieldRole.BIRTH_DATE: Sharing(0.015, most_per_record=0.005),
-        FieldRole.MIDDLE_NAME: Sharing(0.01, learned=True, cells=_agreeing_cells),
+        # In many countries, children have their mother's surname as a middle name.
+        FieldRole.MIDDLE_NAME: Sharing(0.01, learned=True),
         # A family can share a policy's number, or have numbers that were issued in turn.
         FieldRole.IDENTIFIER: Sharing(0.02, learned=True, cells=_agreeing_cells),
         **_SOME_DETAILS,

@@ -55,7 +55,12 @@ _SHARE_TO_ALLOW_NAME_ALONE = 0.15
 _FEWEST_PAIRS = 15
 # Relatives differ in these ways and share a home, so only a personal detail can show that such a
 # pair is one person.
-_DIFFERENCES_OF_RELATIVES = (Difference.FORENAMES, Difference.MIDDLE_NAMES, Difference.SEXES)
+_DIFFERENCES_OF_RELATIVES = (
+    Difference.FORENAMES,
+    Difference.LIKE_FORENAMES,
+    Difference.MIDDLE_NAMES,
+    Difference.SEXES,
+)
 _PERSONAL_ROLES = (FieldRole.BIRTH_DATE, FieldRole.IDENTIFIER)
 _HOUSEHOLD_ROLES = (FieldRole.ADDRESS, FieldRole.CONTACT)
 

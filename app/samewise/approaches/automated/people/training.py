@@ -34,6 +34,7 @@ _SURELY_STRANGERS = 1 - 1e-4
 # The term-frequency adjustments depend on the number of duplicates, so these iterations redo them.
 _ITERATIONS_THAT_ADJUST = (1, 10)
 
+# The other fields must be worth this much together, if they are to show how names vary.
 _BITS_TO_VOUCH_FOR_NAMES = 12
 
 _PRIOR_DUPLICATES_PER_RECORD = 0.2

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
+from samewise.approaches.automated.people.distributions import TINY
 from samewise.approaches.automated.people.fields import BLANK, Field, FieldRole, Outcomes, Trait
 from samewise.approaches.automated.people.model import FieldModel
 from samewise.core.arrays import Bools, Floats, Ints
 from samewise.core.errors import SamewiseError
-from samewise.matching.comparing.evaluation import Pairs
+from samewise.matching.comparing.evaluation import Comparer, Pairs
 from samewise.rules.language.plan import Node
 
 # However common or rare a value is, it moves the odds by no more than this factor.
@@ -22,7 +24,6 @@ COMMONPLACE_U = 0.15
 # The rarest of several elements only roughly tells how many records share them all, so its count
 # is damped by this power.
 _POWER_FOR_SEVERAL_ELEMENTS = 0.6
-_TINY = 1e-300
 
 
 class Observed(NamedTuple):
@@ -60,6 +61,33 @@ def commonness(field: Field, outcomes: Outcomes, own_records: float) -> Floats:
         return strangers
     counts_several = field.counts_several.take(outcomes.cells)
     return np.where(counts_several, strangers**_POWER_FOR_SEVERAL_ELEMENTS, strangers)
+
+
+def holders_of_own_values(
+    field: Field, comparer: Comparer, rows: Ints
+) -> list[tuple[list[int], Outcomes]]:
+    """Find how many records hold each given record's own value, which shows what is usual.
+
+    Cells that count the same elements have the same answer. Return each such list of cells, with
+    the outcomes that the records would have there if each were paired with itself.
+    """
+    with_itself = field.outcomes(Pairs(comparer, rows, rows), np.arange(len(rows)))
+    rows = rows[field.counts_any.take(with_itself.cells)]
+
+    if not len(rows):
+        return []
+
+    cells_by_elements = defaultdict(list)
+    for cell, elements in enumerate(field.counted_elements):
+        if elements:
+            cells_by_elements[elements].append(cell)
+
+    found = []
+    for cells in cells_by_elements.values():
+        in_first_cell = np.full(len(rows), cells[0])
+        holders = field.holders(comparer, in_first_cell, rows, rows)
+        found.append((cells, Outcomes(in_first_cell, holders)))
+    return found
 
 
 def frequency_factor(common: Floats, usual: Floats) -> Floats:
@@ -103,7 +131,7 @@ class Weigher:
         self._in_common[:, blanks] = 1
         self._by_chance[:, blanks] = 0
         # A larger adjustment for a common value would take the weight below its least.
-        self._most_factors = np.resize(2**-field.least_bits, len(m)) * m / np.maximum(u, _TINY)
+        self._most_factors = np.resize(2**-field.least_bits, len(m)) * m / np.maximum(u, TINY)
 
     def observe(self, pairs: Pairs, among: Ints) -> Observed:
         """Compare the field for the pairs with the indices `among`."""
