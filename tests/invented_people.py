@@ -38,13 +38,18 @@ def people(homes=700, *, duplicates=0.4, relatives=0.4, renamed=0.0, seed=1):
     """
     rng = random.Random(seed)
     forenames = rng.sample(sorted(forename_genders()), 200)
+    # A second resident has an invented forename, which cannot be a form of the first one's.
+    invented_forenames = [word(rng) for _ in range(100)]
     surnames = [word(rng) for _ in range(300)]
     rows = []
     truth = []
     for _ in range(homes):
         surname = rng.choice(surnames)
         address = street_address(rng)
-        for forename in rng.sample(forenames, 1 + (rng.random() < relatives)):
+        residents = [rng.choice(forenames)]
+        if rng.random() < relatives:
+            residents.append(rng.choice(invented_forenames))
+        for forename in residents:
             born = f"{rng.randint(1940, 2005)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}"
             phone = f"077{rng.randrange(10**8):08}"
             person = len(rows)

@@ -163,7 +163,7 @@ def _overrule_presets(model: Model, likely: _LikelyDuplicates, has_households: b
     weighed = scorer.weigh(likely.pairs)
     is_personal = scorer.agree_on(weighed, *_PERSONAL_ROLES)
     allowed = []
-    for difference, rule in scorer.presets.nevers.items():
+    for difference, rule in scorer.presets.differences.items():
         if difference in DELIBERATE_DIFFERENCES:
             continue
         differs = likely.pairs.holds(rule)

@@ -52,8 +52,8 @@ _EXCUSED_BY_AN_IDENTIFIER = (*SLIGHT_DIFFERENCES, Difference.MIDDLE_NAMES)
 class Presets:
     """The preset for people that suits some records, bound to their columns.
 
-    `levels` are its Match rules, strictest first. `nevers` has a rule for each kind of difference
-    that it forbids.
+    `levels` are its Match rules, strictest first. `differences` has a rule for each kind of
+    difference that it forbids, and `nevers` has the same rules, less the pairs that are excused.
     """
 
     def __init__(self, country: str, supplied: Supplied) -> None:
@@ -62,7 +62,8 @@ class Presets:
         plan = preset_rules(country, kind).bind(supplied)
         self.keys = preset_keys(country, kind)
         self.levels = plan.levels
-        self.nevers = _group_by_difference(plan.nevers, supplied)
+        self.differences = _group_by_difference(plan.nevers, supplied)
+        self.nevers = _nevers(self.differences, supplied)
         self._themes = [
             node for node in walk(*plan.levels, *plan.nevers) if isinstance(node, Named)
         ]
@@ -88,13 +89,21 @@ def _group_by_difference(nevers: tuple[Node, ...], supplied: Supplied) -> dict[D
         if difference in rules:
             rules[slight_difference] = all_of(rules[difference], could_be_slip)
             rules[difference] = all_of(rules[difference], Not(could_be_slip))
+    return rules
 
+
+def _nevers(differences: dict[Difference, Node], supplied: Supplied) -> dict[Difference, Node]:
+    """Return a named rule for each difference, which holds unless the difference is excused."""
     # Two people do not share a passport, so the same identifier excuses what a clerk may get wrong.
-    identifiers = supplied.get(Element.IDENTIFIER, ())
-    same_identifier = [Checks((kind, kind), Element.IDENTIFIER).same for kind in identifiers]
-    for difference in rules.keys() & _EXCUSED_BY_AN_IDENTIFIER:
-        rules[difference] = all_of(rules[difference], Not(any_of(*same_identifier)))
-    return {difference: named(difference.value, rule) for difference, rule in rules.items()}
+    kinds = supplied.get(Element.IDENTIFIER, ())
+    same_identifier = any_of(*(Checks((kind, kind), Element.IDENTIFIER).same for kind in kinds))
+    nevers = {}
+    for difference, rule in differences.items():
+        if difference in _EXCUSED_BY_AN_IDENTIFIER:
+            nevers[difference] = named(difference.value, all_of(rule, Not(same_identifier)))
+        else:
+            nevers[difference] = named(difference.value, rule)
+    return nevers
 
 
 def _possible_slips(supplied: Supplied) -> Iterator[tuple[Difference, Difference, Node]]:
