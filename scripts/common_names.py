@@ -23,18 +23,20 @@ FORENAME_LOCALES = (
 )
 SURNAME_LOCALES = "en_US fr_BE nl_BE sv_SE no_NO fi_FI hu_HU"
 SPANISH_SURNAME_LOCALES = "es_CO es_CL"
-SHORTEST_NAME = 3
+SHORTEST_SURNAME = 3
+# A shorter one, such as NELA or ODD, is more often a slip for a name of another country.
+SHORTEST_FORENAME = 5
 LINE_WIDTH = 100
 TARGET = Path(__file__).parent.parent / "resources" / "names" / "common.toml"
 
 
-def names_in(locales: str, list_name: str) -> set[str]:
+def names_in(locales: str, list_name: str, shortest: int) -> set[str]:
     """Return the folded names of one word that are in a list of any of the locales."""
     names = set()
     for locale in locales.split():
         provider = importlib.import_module(f"faker.providers.person.{locale}").Provider
         names.update(map(fold_text, getattr(provider, list_name)))
-    return {name for name in names if name.isalpha() and len(name) >= SHORTEST_NAME}
+    return {name for name in names if name.isalpha() and len(name) >= shortest}
 
 
 def block(key: str, names: Iterable[str]) -> str:
@@ -57,14 +59,16 @@ def header() -> str:
 
 def main() -> None:
     """Write the file."""
-    surnames = names_in(SURNAME_LOCALES, "last_names")
-    spanish_surnames = names_in(SPANISH_SURNAME_LOCALES, "last_names")
+    surnames = names_in(SURNAME_LOCALES, "last_names", SHORTEST_SURNAME)
+    spanish_surnames = names_in(SPANISH_SURNAME_LOCALES, "last_names", SHORTEST_SURNAME)
     # A few people are called Smith or Garcia, but those words must still be read as surnames.
     any_surnames = surnames | spanish_surnames
+    male = names_in(FORENAME_LOCALES, "first_names_male", SHORTEST_FORENAME)
+    female = names_in(FORENAME_LOCALES, "first_names_female", SHORTEST_FORENAME)
     blocks = [
         header(),
-        block("male", names_in(FORENAME_LOCALES, "first_names_male") - any_surnames),
-        block("female", names_in(FORENAME_LOCALES, "first_names_female") - any_surnames),
+        block("male", male - any_surnames),
+        block("female", female - any_surnames),
         block("surnames", surnames),
         block("spanish_surnames", spanish_surnames - surnames),
     ]

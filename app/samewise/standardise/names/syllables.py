@@ -21,6 +21,8 @@ _VIETNAMESE = (
     "B,C,CH,D,GI,H,K,KH,L,M,N,NG,NH,PH,QU,S,T,TH,TR,V,X",
     "AC,ANH,AT,IEM,IEN,IEP,IET,IEU,INH,OAN,OC,UAN,UC,UNG,UOC,UONG,UY,UYEN,UYET",
 )
+# These have the shape of a syllable, but a word one letter from them is more likely a slip.
+_WESTERN_NAMES = frozenset({"JUAN", "RYAN", "SUE"})
 
 
 @cache
@@ -38,4 +40,4 @@ def chinese_or_korean_syllables() -> frozenset[str]:
 
 def _combinations(starts: str, ends: str) -> frozenset[str]:
     found = map("".join, product(starts.split(","), ends.split(",")))
-    return frozenset(syllable for syllable in found if len(syllable) > 1)
+    return frozenset(syllable for syllable in found if len(syllable) > 1) - _WESTERN_NAMES
