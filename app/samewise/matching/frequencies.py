@@ -174,7 +174,7 @@ class Frequencies:
         elements = self._elements
         assert elements is not None
         if isinstance(name, Tally):
-            return name.count(elements)
+            return name.counter(elements)
 
         groups = elements.supplied.get(name.element) or ("",)
         columns = []

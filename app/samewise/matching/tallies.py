@@ -23,10 +23,10 @@ from samewise.standardise.vocabulary import Element
 
 
 class Tally(NamedTuple):
-    """A table of counts. `count` gives each hash once, with its count. `label` names the table."""
+    """A table of counts. `counter` gives each hash once, with its count. `label` names the table."""
 
     label: str
-    count: Callable[[Elements], tuple[Hashes, Ints]]
+    counter: Callable[[Elements], tuple[Hashes, Ints]]
 
 
 def row_hashes(elements: Elements, element: Element) -> Hashes:

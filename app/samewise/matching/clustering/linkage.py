@@ -59,7 +59,8 @@ class _PartPairs(NamedTuple):
     best: Floats
 
     def take(self, chosen: Ints | Bools) -> _PartPairs:
-        return _PartPairs(*(array[chosen] for array in self))
+        """Return the pairs that some indices or a mask choose."""
+        return _PartPairs._make(array[chosen] for array in self)
 
     def between(self, part: Ints) -> _PartPairs:
         """Return one pair for all those whose ends are now in the same two parts."""

@@ -105,7 +105,7 @@ class Detail:
         counted = Comparison(element, modifier=Modifier.STANDARD_SPELLING)
         self._pairings = [
             _Pairing(_rules(element, pairing), Check(counted, *pairing))
-            for pairing in product(groups, repeat=2)
+            for pairing in product(groups, groups)
         ]
         self.nodes = tuple(rule for pairing in self._pairings for rule in pairing.rules)
         self.same = any_of(*(pairing.rules[Agreement.SAME] for pairing in self._pairings))

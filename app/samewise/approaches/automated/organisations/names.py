@@ -7,9 +7,10 @@ for Name-Matching Tasks" (2003), except that what each name lacks of the other i
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from samewise.approaches.automated.checks import Checks
 from samewise.core.arrays import Bools, Floats, Hashes, Ints, spread
@@ -185,7 +186,7 @@ def _overlap(pairs: Pairs, values: Values, codes: Ints, unmatched: Words) -> _Ov
     counts = tokens.counts.take(codes)
     every = Words(np.arange(len(codes)).repeat(counts), spread(tokens.offsets.take(codes), counts))
 
-    def totals(words: Words) -> list[Floats]:
+    def totals(words: Words) -> list[NDArray[Any]]:
         """Return, for each pair, the words' bits, and how many are rare, telling and marks."""
         in_town = _is_in_town(pairs, words, weights.hashes.take(words.tokens))
         bits = weights.bits.take(words.tokens)

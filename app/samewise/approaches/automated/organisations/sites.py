@@ -55,7 +55,7 @@ class Sites:
 
     def __init__(self, supplied: Supplied) -> None:
         groups = supplied.get(Element.POSTCODE, ())
-        self._rules_by_pairing = [_rules(pairing) for pairing in product(groups, repeat=2)]
+        self._rules_by_pairing = [_rules(pairing) for pairing in product(groups, groups)]
         self.nodes = tuple(rule for rules in self._rules_by_pairing for rule in rules)
 
         # The addresses are known to be two sites if some pairing says so, and none says otherwise.
