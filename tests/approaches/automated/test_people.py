@@ -19,6 +19,7 @@ from samewise.library.presets import load_preset
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import match
 from samewise.matching.frequencies import Frequencies
+from samewise.matching.identity import EXACT
 from samewise.matching.tallies import NAMES_BY_FIRST_NAME, NAMES_BY_MIDDLE_NAME
 
 MATCHING_TESTS = Path(__file__).parents[2] / "matching"
@@ -168,6 +169,20 @@ def test_a_column_that_repeats_another_adds_nothing():
     assert abs(found["Text (Code)"]) < 0.5
 
 
+def test_a_near_age_counts_for_a_match_and_a_far_one_against():
+    rows, truth = people(500)
+    rng = random.Random(8)
+    ages = [rng.randint(20, 85) for _ in rows]
+    aged = [
+        [*rows[row], str(ages[person] + 3 * (row - person))] for row, person in enumerate(truth)
+    ]
+    probes = [["Ada Voss", HOME, "", "", age] for age in ("40", "43", "70")]
+    data = prepared(f"{TAGS} GENERIC_STRING:Age", probes + aged)
+    settings = Automated("person").fitted(data, Progress())
+    assert weights_against_strangers(data, settings, 0, 1)["Text (Age)"] > 2
+    assert weights_against_strangers(data, settings, 0, 2)["Text (Age)"] < -2
+
+
 def test_a_sex_adds_nothing_to_the_same_forename():
     data = prepared("NAME SEX GENERIC_STRING", long_names()[0])
     settings = Automated("person").fitted(data, Progress())
@@ -220,6 +235,7 @@ def test_identifiers_join_a_mover_and_part_two_namesakes(among_others):
 def test_in_a_list_of_one_thing_equal_values_match_exactly(tag, values):
     matched = run(tag, [[value] for value in values])
     assert grouping(matched.clusters.ids.tolist()) == [0, 0, 2]
+    assert matched.clusters.status[0] == EXACT
 
 
 def test_in_a_list_of_names_only_a_rare_one_survives_a_slip():

@@ -34,8 +34,9 @@ _ODDS_BY_PRESET_LEVEL = 100 / _SCORE_BY_PRESET_LEVEL - 1
 _SCORE_OF_A_NEAR_MISS = 40
 _ODDS_OF_A_NEAR_MISS = 100 / _SCORE_OF_A_NEAR_MISS - 1
 _ODDS_TO_OVERRULE_PRESETS = 0.01
-# With only one thing to compare, equal values have at most these odds against.
-_ODDS_OF_EQUAL_VALUES = 0.04
+# With only one thing to compare, equal values have at most these odds against, which are low
+# enough for the pair to be Exact.
+_ODDS_OF_EQUAL_VALUES = 0.0005
 
 
 class AutomatedJudge(Judge):

@@ -6,6 +6,7 @@ from functools import partial
 
 from samewise.approaches.automated.checks import Checks, Groups, all_of, any_of, named
 from samewise.approaches.automated.people.fields import ComparisonLevel, FieldComparison, Trait
+from samewise.approaches.automated.people.levels.ages import AGE_COMPARE, NEAR_AGES
 from samewise.rules.comparators.dates import (
     DATE_COMPARE,
     DATE_COMPATIBLE,
@@ -110,12 +111,14 @@ def identifier_comparison(groups: Groups) -> FieldComparison:
 def text_comparison(element: Element, groups: Groups) -> FieldComparison:
     """Return the levels for text of unknown meaning, such as an account number or a category."""
     value = Checks(groups, element)
+    near_number = value.check(AGE_COMPARE, NEAR_AGES)
     return FieldComparison.of(
         "Not given",
         value.blank,
         ComparisonLevel("The same", value.same, m=0.7, u=0.05, counted=(element,)),
         ComparisonLevel("A slip", all_of(value.edits(1), value.alike(75)), m=0.03, u=0.005),
-        ComparisonLevel("Different", None, m=0.27, u=0.95, traits=Trait.NONE),
+        ComparisonLevel("A near number", near_number, m=0.02, u=0.07, traits=Trait.NONE),
+        ComparisonLevel("Different", None, m=0.25, u=0.88, traits=Trait.NONE),
     )
 
 
