@@ -17,6 +17,7 @@ from samewise.cli.explain_command import explain
 from samewise.cli.export_command import export
 from samewise.cli.failures import report_failure
 from samewise.cli.libraries import collect_garbage_rarely, hide_pandas, tune_libraries
+from samewise.cli.link_command import link
 from samewise.cli.match_command import match
 from samewise.cli.refresh_command import refresh
 from samewise.cli.run_command import run
@@ -27,7 +28,7 @@ from samewise.cli.standardise_command import standardise
 from samewise.cli.store_rules_command import rules
 from samewise.cli.terminal import prepare_streams, print_result
 
-COMMANDS = (match, standardise, check, explain, search, screen, refresh, run, export, serve)
+COMMANDS = (match, link, standardise, check, explain, search, screen, refresh, run, export, serve)
 STORE_COMMANDS = (
     store_commands.info,
     store_record_commands.put,

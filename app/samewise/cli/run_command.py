@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from samewise.cli.common_options import WorkspaceOption
+from samewise.cli.link_command import print_overlap
 from samewise.cli.parameters import argument
 from samewise.cli.passphrases import open_store
 from samewise.cli.terminal import print_message, terminal_progress
@@ -31,7 +32,10 @@ def run(
     with terminal_progress() as progress:
         outcome = run_job(job, workspace, progress, open_store)
 
-    print_summary(outcome.summary, time.perf_counter() - started)
+    if outcome.linked:
+        print_overlap(outcome.linked.overlap)
+    else:
+        print_summary(outcome.summary, time.perf_counter() - started)
     for line in outcome.lines():
         print_message(line)
     print_message(stage_times(progress))

@@ -38,6 +38,8 @@ def _file_names(job: Job) -> list[str]:
     names += [job.store, job.changes, job.typed_values]
     names += [export.file for export in job.exports]
     names += [report.file for report in job.reports]
+    if job.link:
+        names.append(job.link.file)
     return [name for name in names if name]
 
 

@@ -51,6 +51,19 @@ class MemorySource(JobSource):
 
 
 @dataclass(frozen=True)
+class Link:
+    """Makes a job link its first source, the list, to its second source or else to its store."""
+
+    one_to_one: bool = False
+    bring: tuple[str, ...] = ()
+    """The columns that each row of the list takes from its match."""
+    file: str = ""
+    exact: bool = False
+    unmatched: bool = True
+    """Whether the rows of each side that matched nothing are written too, on further sheets."""
+
+
+@dataclass(frozen=True)
 class Job:
     """All that a job file holds."""
 
@@ -75,6 +88,7 @@ class Job:
     """A file that holds the values which the user typed into golden records."""
     exports: tuple[Export, ...] = ()
     reports: tuple[Report, ...] = ()
+    link: Link | None = None
     confined: bool = False
     """Whether each run checks that the job stays within its workspace."""
 
@@ -119,6 +133,8 @@ class Job:
             raise SamewiseError(
                 '"changes" lists what a refresh did, so the job needs a store and sources.'
             )
+        if self.link:
+            _check_link(self)
         for source in self.sources:
             _check_source(source)
         for export in self.exports:
@@ -132,6 +148,17 @@ class Job:
                 "A job names a database by its name in the workspace's databases.json, "
                 "not by address."
             )
+
+
+def _check_link(job: Job) -> None:
+    source_count = 1 if job.store else 2
+    if len(job.sources) != source_count:
+        raise SamewiseError('A job with a "link" has two sources, or one source and a store.')
+    if job.exports or job.reports or job.changes:
+        raise SamewiseError(
+            'A job with a "link" writes only the link\'s "file". '
+            "Put its exports, reports and changes in another job."
+        )
 
 
 def _check_source(source: JobSource) -> None:

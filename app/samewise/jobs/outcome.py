@@ -16,6 +16,7 @@ from samewise.matching.engine import Matched
 from samewise.reports.summary import Summary
 
 if TYPE_CHECKING:
+    from samewise.jobs.linking.linked import Linked
     from samewise.jobs.refresh.tables import RefreshTables
     from samewise.store.maintenance.corrections import Conflict
 
@@ -29,6 +30,7 @@ class Findings:
     conflicts: tuple[Conflict, ...] = ()
     changes: RefreshTables | None = None
     accuracy: AccuracyCheck | None = None
+    linked: Linked | None = None
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Outcome:
     reports: tuple[Path, ...]
     accuracy: AccuracyCheck | None
     """What a reviewer has measured in the job's store, if anything."""
+    linked: Linked | None = None
+    """The list with its matches, if the job has a link."""
 
     @property
     def matched(self) -> Matched:

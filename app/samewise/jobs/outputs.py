@@ -29,6 +29,7 @@ from samewise.matching.engine import Matched
 from samewise.reports.writing import check_report, write_report
 
 if TYPE_CHECKING:
+    from samewise.jobs.linking.linked import Linked
     from samewise.jobs.refresh.tables import RefreshTables
 
 Done = TypeVar("Done")
@@ -60,6 +61,10 @@ class Outputs:
         self._changes = workspace.path(job.changes) if job.changes else None
         self._typed = read_overrides(workspace.path(job.typed_values)) if job.typed_values else ()
         self._tables: list[Tables] = []
+        self._link = None
+        if job.link and job.link.file:
+            self._link = replace(job.link, file=str(workspace.path(job.link.file)))
+            check_output(Path(self._link.file), self._inputs)
 
         for export in self._exports:
             self._check_export(export, job, workspace)
@@ -101,6 +106,12 @@ class Outputs:
             write = partial(run_export, exporter, export, self._inputs, self._progress, tables)
             written.append(self._retry(write))
         return tuple(written)
+
+    def write_link(self, linked: Linked | None) -> tuple[Written, ...]:
+        """Write the linked list, if the job has a link that names a file."""
+        if not (self._link and linked):
+            return ()
+        return (self._retry(partial(linked.write, self._link, self._inputs, self._progress)),)
 
     def write_reports(
         self, matched: Matched, level: Level | None, accuracy: AccuracyCheck | None

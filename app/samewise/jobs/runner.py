@@ -23,8 +23,7 @@ from samewise.jobs import steps
 from samewise.jobs.confinement import confined
 from samewise.jobs.flag_columns import check_flag_columns, remember_flag_columns
 from samewise.jobs.guess_checks import check_keys, check_unused_columns
-from samewise.jobs.linking import BestMatches, best_matches
-from samewise.jobs.model import Job
+from samewise.jobs.model import Job, Link
 from samewise.jobs.notices import (
     CountryChosen,
     DateOrderChosen,
@@ -123,7 +122,7 @@ class Given:
 
 
 class Runner:
-    """Runs one job. Call `run` or `link`, or else `read` or `prepare`, which stop early.
+    """Runs one job. Call `run`, or else `read` or `prepare`, which stop early.
 
     A saved job comes with its `workspace`, in which its files and databases are found. Nobody may
     be watching it, so it stops if a source is empty or has lost a column. Its store is refreshed
@@ -157,7 +156,15 @@ class Runner:
             return self._given.preparation.records
         saved = self._workspace is not None
         reader = SourceReader(self._places, self._progress, self._notify, saved=saved)
-        return reader.read(self._job.sources, self._given.tags)
+        records = reader.read(self._job.sources, self._given.tags)
+        if not (self._job.link and self._job.store):
+            return records
+
+        with (
+            self._front_end.open_store(self._store_path) as store,
+            self._progress.stage("Loading the store"),
+        ):
+            return steps.named_apart([*records.sources, *store.snapshot().records.sources])
 
     def read(self) -> Records:
         """Return the tagged sources, and refuse unreadable rows unless the job skips those."""
@@ -168,15 +175,6 @@ class Runner:
         """Return the standardised records. No target is chosen, so any tagged columns will do."""
         self.read()
         return self._prepare(self._named_settings)
-
-    def link(self) -> BestMatches:
-        """Return, for each row of the job's first source, its best match in the second."""
-        self.read()
-        check_unused_columns(self._guessed)
-        settings = self._settings
-        for notice in unusable_ids(self.records, kept=True):
-            self._notify(notice)
-        return best_matches(self._prepare(settings), settings, self._progress)
 
     def run(self) -> Outcome:
         """Run the job, checking all that can be checked before a store or an output is changed."""
@@ -190,7 +188,9 @@ class Runner:
         if self._workspace:
             check_flag_columns(job, self.records, self._workspace)
 
-        if job.store and not builds_store:
+        if job.link:
+            findings = self._link(job.link)
+        elif job.store and not builds_store:
             findings = self._use_store(settings, outputs)
         else:
             findings = self._find_duplicates(outputs, passphrase)
@@ -234,8 +234,10 @@ class Runner:
         return [*self._given.guessed, *guessed_here]
 
     @property
-    def _has_sources(self) -> bool:
-        return bool(self._job.sources or self._given.preparation)
+    def _fills_store(self) -> bool:
+        """Whether the job builds or refreshes a store. One that links to a store only reads it."""
+        has_sources = self._job.sources or self._given.preparation
+        return bool(self._job.store and has_sources and not self._job.link)
 
     @property
     def _store_path(self) -> Path:
@@ -247,7 +249,7 @@ class Runner:
             self._front_end.notify(notice)
 
     def _builds_store(self) -> bool:
-        if not (self._job.store and self._has_sources):
+        if not self._fills_store:
             return False
         return self._workspace is None or not self._store_path.exists()
 
@@ -272,6 +274,22 @@ class Runner:
             )
             notes = (*store.take_notices(), *findings.notes)
             return replace(findings, notes=notes, accuracy=AccuracyCheck.load(store))
+
+    def _link(self, link: Link) -> Findings:
+        """Find the best match for each row of the first source, among the other records."""
+        from samewise.jobs.linking.linked import check_link, link_records
+
+        if self._workspace:
+            check_not_empty(Records(self.records.sources[: len(self._job.sources)]), self._job)
+        check_link(link, self.records)
+        check_unused_columns(self._guessed)
+        settings = self._settings
+        for notice in unusable_ids(self.records, kept=True):
+            self._notify(notice)
+
+        other_name = Path(self._job.store).name or self.records.sources[1].name
+        linked = link_records(self._prepare(settings), settings, link, other_name, self._progress)
+        return Findings(Exporter(linked.matched), linked=linked)
 
     def _find_duplicates(self, outputs: Outputs, passphrase: str | None) -> Findings:
         """Match the records, into a new store if the job names one, and work out the exports."""
@@ -356,12 +374,12 @@ class Runner:
         exporter = findings.exporter
         try:
             change_files = outputs.write_changes(findings.changes)
-            written = outputs.write_exports(exporter)
+            written = outputs.write_exports(exporter) + outputs.write_link(findings.linked)
             reports = outputs.write_reports(
                 exporter.matched, self._given.report_level, findings.accuracy
             )
         except SamewiseError as error:
-            if not (self._job.store and self._has_sources):
+            if not self._fills_store:
                 raise
             lines = [str(error), "The store had been brought up to date by then:"]
             lines += [*findings.notes, *conflict_lines(findings.conflicts)]
@@ -377,6 +395,7 @@ class Runner:
             written=written,
             reports=reports,
             accuracy=findings.accuracy,
+            linked=findings.linked,
         )
 
 

@@ -98,6 +98,10 @@ class Settings(ABC):
         """Return the settings without any learned weights, so that fitting learns them again."""
         return self
 
+    def with_more_near_misses(self) -> Settings:
+        """Return the settings with the same matches, and any near misses that they usually drop."""
+        return self
+
     def retrained(self, prepared: Prepared, decisions: Decisions, progress: Progress) -> Settings:
         """Return the settings with any weights learned afresh, from records and decisions."""
         return self

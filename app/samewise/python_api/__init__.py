@@ -5,8 +5,9 @@ import logging
 from samewise.core.errors import NotFoundError, SamewiseError, TooLargeError
 from samewise.jobs.sources import UnreadableRowsError
 from samewise.python_api.functions import dedupe, link
+from samewise.python_api.link_result import LinkResult
 from samewise.python_api.refreshing import RefreshResult
-from samewise.python_api.results import Explanation, LinkResult, Result
+from samewise.python_api.results import Explanation, Result
 from samewise.python_api.store import SearchResult, Store, StoredRecord, StoreWarning
 from samewise.python_api.tables import File
 from samewise.reports.summary import Summary

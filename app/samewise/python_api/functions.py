@@ -2,19 +2,30 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
-from samewise.core.naming import no_such_column
-from samewise.jobs.model import Job
+from samewise.core.errors import SamewiseError
+from samewise.jobs.model import STORE_SUFFIX, Job, Link
 from samewise.jobs.runner import Given, Runner
 from samewise.jobs.sources import UnreadableRowsError
 from samewise.library.targets import TargetName
 from samewise.python_api.arguments import checked
+from samewise.python_api.link_result import LinkResult
 from samewise.python_api.options import Auto, Names, Tags, as_names, chosen_settings, tagged_columns
-from samewise.python_api.results import LinkResult, Result, linked_table, typed_columns
-from samewise.python_api.tables import FilePath, Input, Table, Tables, input_of, inputs_of
+from samewise.python_api.results import Result
+from samewise.python_api.tables import (
+    FilePath,
+    Input,
+    Table,
+    Tables,
+    absolute_path,
+    input_of,
+    inputs_of,
+)
 from samewise.store.errors import RejectedRowsError
 
 
@@ -61,6 +72,7 @@ def link(
     other: Table,
     *,
     bring: Names | None = None,
+    one_to_one: bool = False,
     find: TargetName | None = None,
     settings: FilePath | None = None,
     auto: Auto | None = None,
@@ -71,32 +83,30 @@ def link(
 ) -> LinkResult:
     """Look up each row of `table` in `other`, and return the rows with their best matches.
 
-    Several rows may match the same row of `other`. A row that fits two different people equally
-    well matches neither. The arguments that are not described here are as for `dedupe`.
+    A row that fits two different people equally well matches neither. The arguments that are not
+    described here are as for `dedupe`.
 
     Args:
+        other: Another table, or the path of a store.
         bring: The columns of `other` to add to each row.
+        one_to_one: Whether neither side lists anyone twice, so that no row is used twice. By
+            default, several rows may match the same row of `other`.
         tags: What the columns of `table` hold. By default, they are guessed.
         other_tags: What the columns of `other` hold. By default, they are guessed.
     """
-    own_input = _with_tags(input_of(table), tags)
-    other_input = _with_tags(input_of(other, "other"), other_tags)
-    inputs = [own_input, other_input]
+    inputs = [_with_tags(input_of(table), tags)]
+    store = _store_path(other)
+    if not store:
+        inputs.append(_with_tags(input_of(other, "other"), other_tags))
+    elif other_tags:
+        raise SamewiseError("A store's records keep their own tags. Leave out other_tags.")
+
+    job = job_of(inputs, find, country, skip_rejected)
+    job = replace(job, store=store, link=Link(one_to_one, as_names(bring or ())))
     given = Given(settings=chosen_settings(find, settings, auto))
-    runner = Runner(job_of(inputs, find, country, skip_rejected), given=given)
     with advice_for_python():
-        own_source, other_source = runner.read().sources
-
-    other_columns = typed_columns(other_input, other_source)
-    brought = {}
-    for name in as_names(bring or ()):
-        if name not in other_columns:
-            raise no_such_column(name, other_columns)
-        brought[name] = other_columns[name]
-
-    best = runner.link()
-    linked = linked_table(inputs, own_source, other_source, brought, best)
-    return LinkResult(linked, runner.notices, inputs)
+        outcome = Runner(job, given=given).run()
+    return LinkResult(outcome, inputs, store)
 
 
 def job_of(
@@ -121,3 +131,10 @@ def advice_for_python() -> Iterator[None]:
 
 def _with_tags(given: Input, tags: Tags | None) -> Input:
     return replace(given, job_source=replace(given.job_source, tags=tagged_columns(tags) or None))
+
+
+def _store_path(other: object) -> str:
+    """Return the whole path of a store, or "" if this is not the path of one."""
+    if isinstance(other, str | os.PathLike) and Path(other).suffix == STORE_SUFFIX:
+        return str(absolute_path(other))
+    return ""

@@ -1,20 +1,18 @@
-"""What `dedupe`, `link` and a store return."""
+"""What `dedupe` and a store return."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Unpack
 
-import numpy as np
 import pyarrow as pa
 
 from samewise.core.errors import SamewiseError
 from samewise.core.naming import unused_name
 from samewise.core.records import Records, Source
-from samewise.core.wording import counted
 from samewise.explain import explanation
 from samewise.explain.rule_tree import rule_tree, tree_lines
 from samewise.explain.wording import account, find_record
@@ -22,11 +20,7 @@ from samewise.export.sheets import Tables
 from samewise.export.spec import Export, Report
 from samewise.export.tables import input_table
 from samewise.export.writing import run_export
-from samewise.io.output import write_file
-from samewise.io.typed_sources import source_of_table
 from samewise.io.typed_values import with_types
-from samewise.jobs.linking import NO_ROW, BestMatches
-from samewise.jobs.notices import Notice
 from samewise.jobs.outcome import Outcome
 from samewise.jobs.outputs import with_source_names
 from samewise.matching.clustering.procedure import Decisions
@@ -39,13 +33,10 @@ from samewise.python_api.tables import (
     Input,
     absolute_path,
     stacked_originals,
-    take_or_null,
 )
 from samewise.python_api.values import id_text
 from samewise.reports.summary import Summary
 from samewise.reports.writing import write_report
-
-MATCHED_ID = "matched_id"
 
 
 @dataclass(frozen=True)
@@ -163,14 +154,14 @@ class Result:
         """
         export, tables = self._work_out(kind, options, second_sheet)
         export = replace(export, file=str(absolute_path(path)), exact=exact)
-        inputs = _input_files(self._inputs)
+        inputs = input_files(self._inputs)
         return list(run_export(self._outcome.exporter, export, inputs, tables=tables).files)
 
     @checked
     def write_report(self, path: FilePath, *, samples: bool = False) -> Path:
         """Write a report as .pdf or .html. With `samples` it shows clusters, so personal data."""
         report = Report(str(absolute_path(path)), samples)
-        inputs = _input_files(self._inputs)
+        inputs = input_files(self._inputs)
         accuracy = self._outcome.accuracy
         return write_report(self._matched, report, Export.level, inputs, accuracy=accuracy)
 
@@ -218,31 +209,6 @@ class Result:
         return list(tables.notes)
 
 
-class LinkResult:
-    """The rows of one table, each with its best match in another."""
-
-    def __init__(self, table: pa.Table, notices: Sequence[Notice], inputs: Sequence[Input]) -> None:
-        self.table: pa.Table = table
-        """Every row in order, then `matched_id`, `match_status` and the columns brought over.
-
-        A row with no match has nulls in those, and the status 4.
-        """
-        self.notes: list[str] = [str(notice) for notice in notices]
-        """Sentences on what was guessed, chosen or noticed."""
-        self._inputs = inputs
-
-    def __repr__(self) -> str:
-        return f"<samewise.LinkResult: {counted(len(self.table), 'row')}>"
-
-    @checked
-    def write(self, path: FilePath, *, exact: bool = False) -> list[Path]:
-        """Write the table as `Result.write` does, and return the files written."""
-        # The writers take text that remembers its types.
-        sheets = {"Linked": input_table(Records((source_of_table(self.table),)))}
-        inputs = _input_files(self._inputs)
-        return write_file(absolute_path(path), sheets, inputs=inputs, exact=exact)
-
-
 def typed_table(given: Input, source: Source) -> pa.Table:
     """Return the caller's own table, or else a file's rows with the types that the file had."""
     if given.original is not None:
@@ -256,36 +222,5 @@ def typed_columns(given: Input, source: Source) -> dict[str, pa.ChunkedArray]:
     return dict(zip(table.column_names, table.columns, strict=True))
 
 
-def linked_table(
-    inputs: Sequence[Input],
-    source: Source,
-    other: Source,
-    brought: Mapping[str, pa.ChunkedArray],
-    best: BestMatches,
-) -> pa.Table:
-    """Return the first input's rows, with their matches' IDs, levels and `brought` columns."""
-    own_input, other_input = inputs
-    if other.id_column is None:
-        other_ids = pa.chunked_array([np.arange(1, len(other) + 1)])
-    else:
-        ids_only = replace(other, table=other.table.select([other.id_column]))
-        other_ids = with_original_types(input_table(Records((ids_only,))), [other_input]).column(0)
-
-    rows = pa.array(best.rows, mask=best.rows == NO_ROW)
-    added = {MATCHED_ID: take_or_null(other_ids, rows), "match_status": pa.array(best.levels)}
-    table = typed_table(own_input, source)
-    for name, column in added.items():
-        table = table.append_column(unused_name(name, table.column_names), column)
-
-    types = input_pandas_types([own_input])
-    other_types = input_pandas_types([other_input])
-    for name, column in brought.items():
-        heading = unused_name(name, table.column_names)
-        table = table.append_column(heading, take_or_null(column, rows))
-        if name in other_types:
-            types[heading] = other_types[name]
-    return for_pandas(table, types)
-
-
-def _input_files(inputs: Sequence[Input]) -> list[Path]:
+def input_files(inputs: Sequence[Input]) -> list[Path]:
     return [Path(given.job_source.file) for given in inputs if given.job_source.file]

@@ -32,11 +32,19 @@ _SCORE_OF_ONE_FIRM = 99
 _LEVEL_OF_ONE_FIRM = 1
 
 
-def judge_of(entity: Entity, model: FileModel, supplied: Supplied, threshold: float) -> Judge:
+def judge_of(
+    entity: Entity,
+    model: FileModel,
+    supplied: Supplied,
+    threshold: float,
+    *,
+    keeps_forbidden: bool = False,
+) -> Judge:
     """Return the judge for records that supply these elements."""
     judges: list[Judge] = []
     if model.people:
-        judges.append(AutomatedJudge(model.people, supplied, threshold))
+        people = AutomatedJudge(model.people, supplied, threshold, keeps_forbidden=keeps_forbidden)
+        judges.append(people)
     if model.organisations:
         judges.append(OrganisationJudge(model.organisations, supplied, threshold))
 

@@ -35,6 +35,8 @@ class Automated(Settings):
     model: FileModel | None = None
     threshold: float | None = None
     is_default: bool = False
+    keeps_forbidden: bool = False
+    """See `with_more_near_misses`. This lasts for one run, and is not saved."""
 
     def __post_init__(self) -> None:
         if self.entity not in _DEFAULT_NAMES:
@@ -77,7 +79,13 @@ class Automated(Settings):
                 "Run it on a file first."
             )
         threshold = self.model.threshold if self.threshold is None else self.threshold
-        return judge_of(self.entity, self.model, supplied, threshold)
+        return judge_of(
+            self.entity, self.model, supplied, threshold, keeps_forbidden=self.keeps_forbidden
+        )
+
+    def with_more_near_misses(self) -> Automated:
+        """Return a copy that keeps the pairs which would match but for a forbidden difference."""
+        return replace(self, keeps_forbidden=True)
 
     @property
     def adds_match_and_group(self) -> bool:

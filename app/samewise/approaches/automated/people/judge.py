@@ -46,8 +46,12 @@ class AutomatedJudge(Judge):
     threshold: float
     lowest_kept = LOWEST_KEPT
 
-    def __init__(self, model: Model, supplied: Supplied, threshold: float) -> None:
+    def __init__(
+        self, model: Model, supplied: Supplied, threshold: float, *, keeps_forbidden: bool = False
+    ) -> None:
+        """With `keeps_forbidden`, a match but for a forbidden difference is a faint near miss."""
         self._model = model
+        self._keeps_forbidden = keeps_forbidden
         self._identity = Identity(supplied)
         self.scorer = Scorer(model, supplied)
         presets = self.scorer.presets
@@ -92,7 +96,11 @@ class AutomatedJudge(Judge):
         lacking = ~self._agrees_enough(pairs, weighed)
         is_near_miss = _is_likely_by_name(weighed, odds_against)
         percentages[lacking] = np.where(is_near_miss[lacking], _SCORE_OF_A_NEAR_MISS, 0)
-        percentages[pairs.holds(AnyOf(tuple(self._differences)), weighed.among)] = 0
+        forbidden = pairs.holds(AnyOf(tuple(self._differences)), weighed.among)
+        would_match = percentages >= self.threshold
+        percentages[forbidden] = 0
+        if self._keeps_forbidden:
+            percentages[forbidden & would_match] = LOWEST_KEPT
 
         scores = np.zeros(len(pairs), np.float32)
         scores[weighed.among] = percentages

@@ -1,4 +1,4 @@
-"""Linking: the best match in a second source for each row of the first."""
+"""The best match for each row of a list, where several rows may have the same match."""
 
 from __future__ import annotations
 
@@ -6,11 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from samewise.core.arrays import Ints
-from samewise.core.progress import Progress
-from samewise.matching.engine import match
+from samewise.core.arrays import Bools, Ints
+from samewise.matching.engine import Matched
 from samewise.matching.prepared import Prepared
-from samewise.matching.settings import Settings
 from samewise.rules.language.plan import NO_MATCH
 
 NO_ROW = -1
@@ -18,20 +16,21 @@ NO_ROW = -1
 
 @dataclass(frozen=True, eq=False)
 class BestMatches:
-    """For each row of the first source: its match's row in the second or NO_ROW, and its level."""
+    """For each row of the list: its match's row on the other side or NO_ROW, and its level."""
 
     rows: Ints
     levels: Ints
+    other_matched: Bools
+    """Whether each row of the other side has a match in the list."""
 
 
-def best_matches(prepared: Prepared, settings: Settings, progress: Progress) -> BestMatches:
-    """Match two sources together, and choose among each row's matches in the second.
+def best_matches(prepared: Prepared, matched: Matched) -> BestMatches:
+    """Choose, for each row of the first source, among its matches in the other sources.
 
     A match counts if the two rows match each other directly and end in one cluster, so the rules
     that keep records apart hold here too. The strictest level wins, then the highest score, then a
     copy of the row, and then the earliest row.
     """
-    matched = match(prepared, settings, progress)
     cluster_ids = matched.clusters.ids
     first_copy = prepared.copy_groups(matched.judge).first_copy
     size = len(cluster_ids)
@@ -62,4 +61,8 @@ def best_matches(prepared: Prepared, settings: Settings, progress: Progress) -> 
     levels = np.full(size, NO_MATCH, np.int8)
     levels[linked_groups] = links.level[best]
     own_groups = groups[:own_size]
-    return BestMatches(rows[own_groups], levels[own_groups])
+    rows = rows[own_groups]
+
+    # A duplicate of the row that was chosen is not missing from the list either.
+    other_matched = np.isin(cluster_ids[own_size:], cluster_ids[:own_size][rows != NO_ROW])
+    return BestMatches(rows, levels[own_groups], other_matched)
