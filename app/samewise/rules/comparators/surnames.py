@@ -21,6 +21,7 @@ from samewise.rules.comparators.records import (
 from samewise.rules.comparators.results import Outcome, Result
 from samewise.rules.comparators.values import Values, any_by_pair, ask_only, share_part, words
 from samewise.standardise.alternatives import Alternatives
+from samewise.standardise.names.classifying import listed_words
 from samewise.standardise.names.romanising import romanised
 from samewise.standardise.names.surnames import (
     are_common,
@@ -173,6 +174,10 @@ def _different_names(values: Values, left: Ints, right: Ints) -> Bools:
     """Return whether two names stand in the same place, in surnames that have as many parts."""
     parts = values.fact(_parts)
     counts = parts.counts.take(left)
+    # A company's name stands as its surname, and LTD is nothing like LIMITED.
+    company_words = parts.words.fact(_company_words)
+    is_company = company_words[parts.last.take(left)] | company_words[parts.last.take(right)]
+
     different = np.zeros(len(left), bool)
     for codes in (parts.first, parts.last):
         left_part = codes.take(left)
@@ -180,11 +185,15 @@ def _different_names(values: Values, left: Ints, right: Ints) -> Bools:
         different |= name_words.are_known_as_two(parts.words, left_part, right_part)
 
         # One long part in common must not make up for another that is nothing like.
-        double = np.flatnonzero(counts > 1)
+        double = np.flatnonzero((counts > 1) & ~is_company)
         different[double] |= name_words.are_unlike(
             parts.words, left_part[double], right_part[double]
         )
     return different & (counts == parts.counts.take(right))
+
+
+def _company_words(words: Values) -> Bools:
+    return places_in(words.texts, pa.array(sorted(listed_words("organisations")))) >= 0
 
 
 def _shared_part(values: Values, left: Ints, right: Ints) -> Bools:
