@@ -28,6 +28,7 @@ from samewise.rules.language.plan import Node
 
 _ITERATIONS = 40
 _ITERATIONS_WITHOUT_LEARNING = 8
+_LEAST_CHANGE = 2e-4
 # After this many iterations, the pairs that are almost surely strangers are set aside for speed.
 _ITERATIONS_ON_ALL_PAIRS = 2
 _SURELY_STRANGERS = 1 - 1e-4
@@ -111,7 +112,10 @@ class Fit:
             for field in self.fields:
                 field.update_u(expected)
             if learning:
+                before = self.pairs.copy()
                 self._update_classes(expected, iteration)
+                if iteration > max(_ITERATIONS_THAT_ADJUST) and self._has_converged(before):
+                    break
 
             if iteration + 1 == _ITERATIONS_ON_ALL_PAIRS:
                 self._set_aside(probabilities[STRANGERS] > _SURELY_STRANGERS)
@@ -129,6 +133,11 @@ class Fit:
         other_bits = sum(fit.bits_of_agreement for fit in self.fields if fit not in names)
         for fit in names:
             fit.keeps_to_priors = other_bits < _BITS_TO_VOUCH_FOR_NAMES
+
+    def _has_converged(self, before: Floats) -> bool:
+        """Return whether the duplicates and the relatives are about as many as they were."""
+        changes = abs(self.pairs - before)[: _RELATIVES + 1]
+        return bool((changes < _LEAST_CHANGE * before[: _RELATIVES + 1]).all())
 
     def _class_probabilities(self) -> Floats:
         """Do the E-step: return each pair's posterior probability, with a line for each class."""

@@ -7,13 +7,14 @@ from functools import partial
 from samewise.approaches.automated.checks import FIRST_WORD, Checks, all_of, any_of, named
 from samewise.approaches.automated.people.fields import ComparisonLevel, FieldComparison, Trait
 from samewise.approaches.automated.people.presets import Presets
+from samewise.rules.comparators.exact import EXACT_STRING
 from samewise.rules.comparators.forenames import (
     FORENAME_COMPARE,
     INITIAL_VS_FULL_NAME,
     INVERTED_NAME_MATCH,
 )
 from samewise.rules.comparators.name_words import DIFFERENT_NAMES, SPELLING_VARIANT
-from samewise.rules.comparators.results import AtLeast
+from samewise.rules.comparators.results import AtLeast, Outcome
 from samewise.rules.comparators.similarity import JARO_WINKLER
 from samewise.rules.comparators.surnames import (
     MALE_AND_FEMALE_FORMS,
@@ -44,6 +45,9 @@ class NameLevels:
         self._surname = Checks(self._groups, Element.SURNAME)
         self._full_name = Checks(self._groups, Element.FULL_NAME)
         self._run_together = presets.theme("RunTogether")
+        second = self._forenames.part(_SECOND_WORD)
+        self._has_middle_name = Not(second.check(EXACT_STRING, Outcome.NONE_POPULATED))
+        self._goes_by_middle_name = self._middle_name_rule()
         self._half_swapped = self._half_swapped_rule()
         self._swapped = self._swapped_rule()
 
@@ -62,10 +66,11 @@ class NameLevels:
         variant = as_written.part(FIRST_WORD).check(FORENAME_COMPARE, SPELLING_VARIANT)
         slip = named("Slip", any_of(first.alike(66), variant, self._run_together))
         similar = any_of(first.check(JARO_WINKLER, AtLeast(80)), first_root.alike(75))
-        spelt_alike = any_of(slip, first.check(JARO_WINKLER, AtLeast(82)))
+        same_initial = named("SameInitial", first.part(_FIRST_LETTER).same)
+        starts_alike = all_of(same_initial, first.check(JARO_WINKLER, AtLeast(82)))
+        spelt_alike = named("SpeltAlike", any_of(slip, starts_alike))
         is_initial = first.part(_SECOND_LETTER).blank
         initial_fits = roots.check(FORENAME_COMPARE, INITIAL_VS_FULL_NAME)
-        same_initial = first.part(_FIRST_LETTER).same
 
         return FieldComparison.of(
             "Not given",
@@ -82,7 +87,7 @@ class NameLevels:
             ),
             ComparisonLevel(
                 "One is the other's middle name",
-                self._goes_by_middle_name(),
+                self._goes_by_middle_name,
                 m=0.005,
                 u=0.002,
                 counted=counted,
@@ -132,8 +137,10 @@ class NameLevels:
         counted = (Element.FORENAMES,)
 
         inverted = names.check(FORENAME_COMPARE, INVERTED_NAME_MATCH)
-        moved = any_of(self._goes_by_middle_name(), self._half_swapped, self._swapped)
-        reordered = all_of(self._first.differs, any_of(inverted, moved, self._run_together))
+        moved = any_of(self._goes_by_middle_name, self._half_swapped, self._swapped)
+        reordered = all_of(
+            self._has_middle_name, self._first.differs, any_of(inverted, moved, self._run_together)
+        )
         is_initial = second.part(_SECOND_LETTER).blank
         same = all_of(Not(is_initial), any_of(middle.same, middle.alike(80)))
         fits = Not(self._presets.theme("OtherMiddleName"))
@@ -237,11 +244,12 @@ class NameLevels:
             ComparisonLevel("They fit", None, m=1, u=0.5, traits=Trait.NONE),
         )
 
-    def _goes_by_middle_name(self) -> Node:
+    def _middle_name_rule(self) -> Node:
         """Return a rule that the forenames share a word, other than just their middle names."""
         names = self._forenames
         only_middles = names.part(_AFTER_FIRST_WORD).shares_a_word()
-        return all_of(names.shares_a_word(), Not(only_middles))
+        rule = all_of(self._has_middle_name, names.shares_a_word(), Not(only_middles))
+        return named("ByMiddleName", rule)
 
     def _swapped_rule(self) -> Node:
         """Return a rule that one record has the other's forename and surname swapped."""
