@@ -112,10 +112,45 @@ def test_backup_erase_and_restore(run, tmp_path):
     before = stored(tmp_path)
     run("store backup STORE")
     run("store backup STORE --to elsewhere.bak")
-    assert "Backups may still hold" in run("store erase STORE d1")
-    assert "Removed people." in run("store erase STORE --remove-backups")
+    assert "elsewhere.bak (not encrypted)" in run("store erase STORE d1")
     run("store restore STORE elsewhere.bak")
     assert stored(tmp_path) == before
+    assert len(run("store backups STORE").splitlines()) == 3
+    assert "Removed elsewhere.bak" in run("store erase STORE --remove-backups")
+    assert "no backups" in run("store backups STORE")
+
+
+def test_encrypting_names_the_backups_and_restoring_one_keeps_it(run, tmp_path, monkeypatch):
+    run("store backup STORE --to plain.bak")
+    monkeypatch.setenv("SAMEWISE_NEW_PASSPHRASE", PASSPHRASE)
+    assert "plain.bak (not encrypted)" in run("store passphrase STORE")
+    monkeypatch.delenv("SAMEWISE_NEW_PASSPHRASE")
+    assert "passphrase is needed" in run("store restore STORE plain.bak", status=1)
+
+    monkeypatch.setenv("SAMEWISE_PASSPHRASE", PASSPHRASE)
+    assert "the store still is" in run("store restore STORE plain.bak")
+    assert "Removed plain.bak" in run("store backups STORE --remove")
+    assert b"Harcastle" not in (tmp_path / "people.samewise").read_bytes()
+
+
+def test_a_store_gains_columns_and_a_source(run, tmp_path):
+    with (tmp_path / "new.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([[*COLUMNS, "Region"], [*IDA, "West"]])
+    assert "--add-columns" in run("refresh STORE new.csv")
+    run("refresh STORE new.csv --add-columns --apply")
+    run("store add-column STORE Mobile --tag PHONE:Mobile")
+    assert "1 record added" in run("store add-source STORE new.csv --name shop")
+    with Store.open(tmp_path / "people.samewise") as store:
+        record = store.records.get("n", "people")
+        assert (record.values["Region"], record.values["Mobile"]) == ("West", "")
+        assert store.details().sources[1].name == "shop"
+        assert len(store.clusters.get(record.cluster_id).members) == 2
+
+
+def test_an_earlier_ruleset_is_restored(run):
+    run("store rules STORE --preset GBR_Household_Default")
+    assert run("store versions STORE").endswith("GBR_Household_Default (in use)\n")
+    assert run("store versions STORE --restore 1").endswith("GBR_Individual_Default (in use)\n")
 
 
 def test_passphrases_come_from_the_environment_or_the_terminal(run, tmp_path, monkeypatch):

@@ -118,9 +118,7 @@ def test_forgetting_drops_what_only_the_erased_records_gave():
     erased = [f"{row}|Bangor|LL57 2AB" for row in SHARERS] + ["Al Ek||ask olwen||York|YO1 9PZ"]
     remaining = ["Jo Ek|shop@mail.example|||York|YO1 9PZ"]
     learned = learn(tags, [*erased, *remaining, "Al Ek||||Truro|TR1 2LL"])
-    left = forgetting(
-        learned, records_of(tags, erased), records_of(tags, remaining), "GBR", Lexicon()
-    )
+    left = forgetting(learned, records_of(tags, remaining), "GBR", Lexicon())
     assert [found.value for found in left.placeholders] == ["SHOP@MAIL.EXAMPLE"]
     assert left.towns.towns.to_list() == ["YORK"]
     assert not any(text in left.to_bytes() for text in (b"BANGOR", b"OLWEN", b"551872"))

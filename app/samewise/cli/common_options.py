@@ -24,3 +24,6 @@ WorkspaceOption = Annotated[
     Path | None,
     path_option("--workspace", "FOLDER", "By default, the one last opened in the window."),
 ]
+RemoveBackupsFlag = Annotated[
+    bool, flag("--remove-backups", "Also remove the store's backups, wherever they are.")
+]

@@ -40,6 +40,33 @@ def stop_signals_as_ctrl_c() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
+@contextmanager
+def only_first_ctrl_c() -> Iterator[None]:
+    """Let one request to stop raise KeyboardInterrupt. Ignore more, so that cleaning up can end."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    handler = signal.default_int_handler
+    signals = [number for number in signal.valid_signals() if signal.getsignal(number) is handler]
+    was_stopped = False
+
+    def stop_once(*_: object) -> None:
+        nonlocal was_stopped
+        if not was_stopped:
+            was_stopped = True
+            raise KeyboardInterrupt
+
+    for number in signals:
+        signal.signal(number, stop_once)
+    try:
+        yield
+    finally:
+        # While Python is exiting, it would print a traceback for another KeyboardInterrupt.
+        for number in signals:
+            signal.signal(number, signal.SIG_DFL if was_stopped else handler)
+
+
 def report_failure(error: BaseException) -> int:
     """Tell the user what went wrong, and return the exit code.
 

@@ -10,7 +10,13 @@ import typer
 from typer.core import TyperGroup
 
 from samewise import __version__
-from samewise.cli import store_commands, store_decision_commands, store_record_commands
+from samewise.cli import (
+    store_backup_commands,
+    store_commands,
+    store_decision_commands,
+    store_record_commands,
+    store_source_commands,
+)
 from samewise.cli.check_command import check
 from samewise.cli.command import command_group
 from samewise.cli.explain_command import explain
@@ -25,7 +31,7 @@ from samewise.cli.screen_command import screen
 from samewise.cli.search_command import search
 from samewise.cli.serve_command import serve
 from samewise.cli.standardise_command import standardise
-from samewise.cli.store_rules_command import rules
+from samewise.cli.store_rules_command import rules, versions
 from samewise.cli.terminal import prepare_streams, print_result
 
 COMMANDS = (match, link, standardise, check, explain, search, screen, refresh, run, export, serve)
@@ -37,12 +43,16 @@ STORE_COMMANDS = (
     store_decision_commands.decide,
     store_decision_commands.decisions,
     store_commands.history,
+    store_source_commands.add_source,
+    store_source_commands.add_column,
     rules,
+    versions,
     store_commands.learn,
     store_commands.upgrade,
-    store_commands.backup,
-    store_commands.restore,
-    store_commands.passphrase,
+    store_backup_commands.backup,
+    store_backup_commands.backups,
+    store_backup_commands.restore,
+    store_backup_commands.passphrase,
 )
 
 

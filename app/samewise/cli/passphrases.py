@@ -52,8 +52,7 @@ def passphrase_if_known() -> str:
     passphrase = os.environ.get(PASSPHRASE_VARIABLE, "")
     if passphrase or not sys.stdin.isatty():
         return passphrase
-    prompt = "The store's present passphrase, so that no ID is issued twice (Enter if it is lost): "
-    return _ask(prompt, PASSPHRASE_VARIABLE)
+    return _ask("The store's present passphrase (Enter if it is lost): ", PASSPHRASE_VARIABLE)
 
 
 def _ask(prompt: str, variable: str) -> str:

@@ -60,6 +60,9 @@ class RefreshCommandOptions:
     partial: Annotated[
         bool, flag("--partial", "Apply only the columns that both the file and the store have.")
     ] = False
+    add_columns: Annotated[
+        bool, flag("--add-columns", "Add the file's new columns to the store.")
+    ] = False
     overwrite_corrections: Annotated[
         bool, flag("--overwrite-corrections", "Let the file win over the changes made by hand.")
     ] = False
@@ -99,6 +102,7 @@ def refresh(
             delete_missing=options.delete_missing,
             overwrite_corrections=options.overwrite_corrections,
             allow_changed_ids=options.allow_changed_ids,
+            add_columns=options.add_columns,
         )
         _print_preview(preview, options)
 
@@ -272,6 +276,8 @@ def _print_source_preview(source: SourceRefresh, options: RefreshCommandOptions)
         print_message(f"Records that the file lacks are kept ({source.missing:,}): {reason}.")
     for line in columns_lines(source):
         print_message(line)
+    if source.columns.new:
+        print_message("To keep the new columns, add --add-columns.")
     for row in source.unreadable[:REJECTED_ROWS_SHOWN]:
         print_message(f"Line {row.line}: {row.cause}")
     for rejection in source.rejected[:REJECTED_ROWS_SHOWN]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from samewise.cli.failures import only_first_ctrl_c
 from samewise.cli.parameters import flag, option, path_argument
 from samewise.cli.store_printing import print_notices
 from samewise.cli.terminal import print_message
@@ -44,7 +45,11 @@ def serve(
     token = None if no_token else chosen_token()
 
     # Ctrl-C is the ordinary way to end this command.
-    with suppress(KeyboardInterrupt), Server(stores, workspace, token, port, base_path) as server:
+    with (
+        suppress(KeyboardInterrupt),
+        only_first_ctrl_c(),
+        Server(stores, workspace, token, port, base_path) as server,
+    ):
         _print_stores(stores)
         print_message(f"Listening at {server.docs_url}. Press Ctrl-C to stop.")
         if token and not os.environ.get("SAMEWISE_TOKEN"):

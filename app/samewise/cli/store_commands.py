@@ -6,16 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from samewise.cli.common_options import StoreArgument
-from samewise.cli.parameters import option, path_argument, path_option
+from samewise.cli.parameters import option, path_option
 from samewise.cli.passphrases import (
-    NEW_PASSPHRASE_VARIABLE,
-    new_passphrase,
     open_store,
-    passphrase_if_known,
 )
 from samewise.cli.store_printing import (
     print_change,
-    print_notices,
     print_rulesets,
     suggest_learning,
 )
@@ -31,6 +27,8 @@ _EVENTS_SHOWN = 20
 
 def info(store_path: StoreArgument) -> None:
     """Show a store's sources, rulesets and blocks."""
+    from samewise.store.backups import backup_lines
+
     with open_store(store_path) as store:
         details = store.details()
         encryption = "encrypted" if details.encrypted else "not encrypted"
@@ -43,8 +41,8 @@ def info(store_path: StoreArgument) -> None:
 
         print_rulesets(store)
         _print_blocks(store)
-        for path in store.backups.paths():
-            print_result(f"Backup {path.name}")
+        for line in backup_lines(store.backups.all()):
+            print_result(f"Backup {line}")
         suggest_learning(store)
 
 
@@ -91,46 +89,6 @@ def learn(store_path: StoreArgument) -> None:
     """Learn again from the records that the store now holds."""
     with open_store(store_path) as store, terminal_progress() as progress:
         print_change(store.rulesets.configure(learn=True, progress=progress))
-
-
-def backup(
-    store_path: StoreArgument,
-    destination: Annotated[Path | None, path_option("--to", "FILE", "Where to put it.")] = None,
-) -> None:
-    """Make a backup, beside the store unless told where."""
-    from samewise.store.store import Store
-
-    # A backup is a copy of the file, so it needs no passphrase.
-    with Store.open(store_path) as store:
-        print_notices(store)
-        print_result(str(store.backups.create(destination)))
-
-
-def restore(
-    store_path: StoreArgument,
-    backup_path: Annotated[Path, path_argument("BACKUP", "The backup to put in its place.")],
-) -> None:
-    """Put a backup in the place of a store. What was there is kept as another backup."""
-    from samewise.store import backups
-
-    replaced = backups.restore(backup_path, store_path, passphrase_if_known)
-    result = f"Restored {store_path}."
-    if replaced:
-        result += f" What was there is now {replaced.name}."
-    print_result(result)
-
-
-def passphrase(store_path: StoreArgument) -> None:
-    """Change the passphrase, or encrypt a plain store."""
-    with open_store(store_path) as store:
-        chosen = new_passphrase(NEW_PASSPHRASE_VARIABLE)
-        with terminal_progress() as progress:
-            store.change_passphrase(chosen, progress)
-
-        message = f"{store.name} has its new passphrase."
-        if store.backups.paths():
-            message += " Its backups are as they were."
-        print_message(message)
 
 
 def _print_blocks(store: Store) -> None:

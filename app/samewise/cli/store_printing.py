@@ -67,6 +67,27 @@ def print_rulesets(store: Store) -> None:
         print_result(f"Ruleset {ruleset.name}: {use}")
 
 
+def print_backups_left(store: Store, remove: bool, warning: str) -> None:
+    """Remove the store's backups and say how that went, or else name them under a warning."""
+    from samewise.store.backups import BackupState, backup_lines
+
+    if not remove:
+        lines = backup_lines(store.backups.all())
+        if lines:
+            print_message("\n  ".join([warning, *lines]))
+            print_message(f'To remove them: samewise store backups "{store.path}" --remove')
+        return
+
+    left = []
+    for backup in store.backups.remove_all():
+        if backup.state is BackupState.REMOVED:
+            print_message(f"Removed {backup.path.name} from {backup.path.parent}")
+        else:
+            left.append(backup)
+    if left:
+        print_message("\n  ".join([warning, *backup_lines(left)]))
+
+
 def suggest_learning(store: Store) -> None:
     """Advise `samewise store learn` if the store has outgrown what it learned."""
     if store.details().suggests_learning:

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
-from samewise.cli.common_options import SourceOption, StoreArgument
-from samewise.cli.parameters import argument, flag
+from samewise.cli.common_options import RemoveBackupsFlag, SourceOption, StoreArgument
+from samewise.cli.parameters import argument
 from samewise.cli.parsers import Assignment, parse_assignment
 from samewise.cli.passphrases import open_store
-from samewise.cli.store_printing import print_change
+from samewise.cli.store_printing import print_backups_left, print_change
 from samewise.cli.terminal import print_message, terminal_progress
 
 
@@ -41,9 +41,7 @@ def erase(
         tuple[str, ...],
         argument("UNIQUE_ID...", "With none, it clears out the records deleted earlier."),
     ] = (),
-    remove_backups: Annotated[
-        bool, flag("--remove-backups", "Also remove the backups beside the store.")
-    ] = False,
+    remove_backups: RemoveBackupsFlag = False,
     source: SourceOption = None,
 ) -> None:
     """Delete records so that no trace of them is left in the store."""
@@ -60,11 +58,4 @@ def erase(
             "A refresh adds a record again if its source still holds it, so remove them there too."
         )
 
-        if remove_backups:
-            for path in store.backups.remove_all():
-                print_message(f"Removed {path.name}")
-        elif store.backups.paths():
-            print_message(
-                "Backups may still hold them. "
-                "To remove those: samewise store erase STORE --remove-backups"
-            )
+        print_backups_left(store, remove_backups, "Backups may still hold them:")

@@ -1,4 +1,4 @@
-"""The command `samewise store rules`."""
+"""The commands `samewise store rules` and `samewise store versions`."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from samewise.cli.parsers import parse_tagged_column
 from samewise.cli.passphrases import open_store
 from samewise.cli.settings_options import SettingsOptions
 from samewise.cli.store_printing import print_change, print_rulesets
-from samewise.cli.terminal import terminal_progress
+from samewise.cli.terminal import print_result, terminal_progress
 from samewise.core.errors import SamewiseError
 from samewise.core.tags import TaggedColumn
 
@@ -107,6 +107,25 @@ def rules(
         if cluster_management:
             store.clusters.set_management(cluster_management == "on")
         print_rulesets(store)
+
+
+def versions(
+    store_path: StoreArgument,
+    restore: Annotated[int | None, option("--restore", "N", "Apply version N again.")] = None,
+) -> None:
+    """List every ruleset that has been applied, or go back to one."""
+    with open_store(store_path) as store:
+        if restore is not None:
+            with terminal_progress() as progress:
+                print_change(store.rulesets.restore(restore, progress))
+
+        for version in store.rulesets.versions():
+            line = f"{version.number:>4}  {version.time}  {version.user}  {version.ruleset.name}"
+            if not version.ruleset.clustering:
+                line += ", search only"
+            if version.in_use:
+                line += " (in use)"
+            print_result(line)
 
 
 def _refuse_unknown_columns(columns: list[str], layouts: list[Layout]) -> None:

@@ -15,12 +15,16 @@ from pathlib import Path
 import pyarrow as pa
 
 from samewise.core.errors import PassingError, SamewiseError
+from samewise.core.part_files import cleared_if_killed
 from samewise.core.progress import Progress
 from samewise.io.cells import distinct_names
 from samewise.io.formats.file_format import WriteRequest
 from samewise.io.formats.registry import output_formats
 
 _PAUSES_BEFORE_RETRYING = (0.02, 0.1, 0.4)
+_DRAFT_TOKEN_BYTES = 6
+# No export leaves its draft untouched for as long as a day.
+_SECONDS_UNTIL_STALE = 24 * 60 * 60
 
 
 def write_file(
@@ -94,7 +98,9 @@ def check_output(path: Path, inputs: Sequence[Path] = (), suffixes: Sequence[str
                 raise SamewiseError(f"{path.name} is read-only. Choose another name.")
             # Windows refuses this while Excel has the file open.
             target.open("r+b").close()
-        _new_draft(target).unlink()
+        _remove_stale_drafts(target.parent)
+        with _new_draft(target):
+            pass
 
 
 @contextmanager
@@ -102,17 +108,13 @@ def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft file to write, which replaces `path` only if the block raises no error."""
     with _explaining_errors(path):
         target = path.resolve()
-        draft = _new_draft(target)
-        try:
+        with _new_draft(target) as draft:
             if target.is_file():
                 shutil.copymode(target, draft)
             yield draft
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())
             _rename(draft, target)
-        finally:
-            with suppress(OSError):
-                draft.unlink()
 
 
 def _rename(draft: Path, target: Path) -> None:
@@ -124,10 +126,26 @@ def _rename(draft: Path, target: Path) -> None:
     return os.replace(draft, target)
 
 
-def _new_draft(target: Path) -> Path:
-    draft = target.with_name(f".samewise-{secrets.token_hex(6)}.part")
-    draft.touch(exist_ok=False)
-    return draft
+@contextmanager
+def _new_draft(target: Path) -> Iterator[Path]:
+    """Yield a new empty file beside the target, and afterwards remove it if it is still there."""
+    draft = target.with_name(f".samewise-{secrets.token_hex(_DRAFT_TOKEN_BYTES)}.part")
+    with cleared_if_killed(draft):
+        try:
+            draft.touch(exist_ok=False)
+            yield draft
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _remove_stale_drafts(folder: Path) -> None:
+    """Remove the old drafts that other users, computers or versions have left in a folder."""
+    # A byte of the token is two hexadecimal digits.
+    for draft in folder.glob(f".samewise-{'??' * _DRAFT_TOKEN_BYTES}.part"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _SECONDS_UNTIL_STALE:
+                draft.unlink()
 
 
 @contextmanager

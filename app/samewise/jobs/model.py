@@ -80,6 +80,7 @@ class Job:
     store: str = ""
     encrypt: bool = False
     delete_missing: bool = False
+    add_columns: bool = False
     allow_mass_deletion: bool = False
     overwrite_corrections: bool = False
     changes: str = ""

@@ -94,6 +94,7 @@ def refresh_job_store(
             progress,
             delete_missing=job.delete_missing,
             overwrite_corrections=job.overwrite_corrections,
+            add_columns=job.add_columns,
             stated_flags=_stated_flags(job),
         )
         for source in preview.sources:
@@ -160,7 +161,7 @@ def _check_source(job: Job, source: SourceRefresh, file: Source, saved: JobSourc
     if left_out:
         raise SamewiseError(
             f"{describe_new_flag_columns(left_out, file)} The job stopped, and changed nothing. "
-            "Build a new store from this file. To go on without them, "
+            'To keep them, set "add_columns" in the job. To go on without them, '
             'list all the columns of the file as that source\'s "columns" in the job.'
         )
 

@@ -110,19 +110,20 @@ class Frequencies:
             self._tables[tally] = self._counted[tally]
         return self._tables.get(tally, _NO_COUNTS)
 
-    def forgetting(self, erased: Elements) -> Frequencies:
-        """Return the tables that have been counted or loaded, less the erased records."""
-        remaining = Frequencies()
-        of_erased = Frequencies(erased)
+    def limited_to(self, remaining: Elements) -> Frequencies:
+        """Return the tables that are in use, with no count above that of the remaining records.
+
+        So a value that they do not hold leaves every table, whenever its own records went.
+        """
+        limited = Frequencies()
+        recounted = Frequencies(remaining)
         for name, table in self._tables.items():
-            erased_hashes, erased_counts = of_erased._count_values(name)
-            indices, found = find(table.hashes, erased_hashes)
-            records = table.records.copy()
-            records[indices[found]] -= erased_counts[found]
+            present = recounted._make_table(name)
+            records = np.minimum(table.records, present.of(table.hashes))
             repeated = records > 1
-            populated = max(0, table.populated - erased_counts.sum())
-            remaining._tables[name] = Counts(table.hashes[repeated], records[repeated], populated)
-        return remaining
+            populated = min(table.populated, present.populated)
+            limited._tables[name] = Counts(table.hashes[repeated], records[repeated], populated)
+        return limited
 
     def to_bytes(self) -> bytes:
         """Return the tables that have been used, in numpy's .npz format.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self, Unpack, overload
@@ -23,6 +23,7 @@ from samewise.jobs.refresh.preview import preview_refresh
 from samewise.jobs.regrouping import regrouped_table
 from samewise.jobs.runner import FrontEnd, Given, Runner, passphrase_from_environment
 from samewise.library.targets import TargetName
+from samewise.python_api.administration import StoreAdministration
 from samewise.python_api.arguments import checked
 from samewise.python_api.functions import advice_for_python, job_of
 from samewise.python_api.options import (
@@ -54,6 +55,7 @@ from samewise.python_api.tables import (
 )
 from samewise.python_api.values import Row, id_text, is_row, row_texts, value_text
 from samewise.review.decisions import in_force
+from samewise.store import restoring
 from samewise.store.errors import ContradictionError, LockedError
 from samewise.store.maintenance.rejections import rejected_rows, rejection_error
 from samewise.store.results import Answer, Record
@@ -92,15 +94,12 @@ class StoreWarning(UserWarning):
     """A store that has been opened may lack its latest changes, or has been upgraded."""
 
 
-class Store:
+class Store(StoreAdministration):
     """One file that keeps records in their clusters while they are added, changed and deleted.
 
     Get one from `Store.build` or `Store.open`, best in a `with` statement. Each change is saved at
     once. Where a method takes a `source`, it is needed only if the store has several.
     """
-
-    def __init__(self, store: OpenStore) -> None:
-        self._store = store
 
     @classmethod
     @checked
@@ -159,6 +158,25 @@ class Store:
             store.close()
             raise
         return cls(store)
+
+    @classmethod
+    @checked
+    def restore(
+        cls, path: FilePath, backup: FilePath, passphrase: str | None = None
+    ) -> Path | None:
+        """Put a backup in the place of a store that is closed, damaged or gone.
+
+        Return a new backup of what was there, if anything was. An encrypted store stays encrypted,
+        so a backup from before its encryption needs the `passphrase`, or else SAMEWISE_PASSPHRASE.
+        """
+        store_path = absolute_path(path)
+
+        def known_passphrase() -> str:
+            with suppress(LockedError):
+                return passphrase or passphrase_from_environment(store_path)
+            return ""
+
+        return restoring.restore(absolute_path(backup), store_path, known_passphrase).previous
 
     def close(self) -> None:
         """Close the file, so that other programs can open it."""
@@ -273,6 +291,7 @@ class Store:
         allow_mass_deletion: bool = False,
         skip_rejected: bool = False,
         partial: bool = False,
+        add_columns: bool = False,
         overwrite_corrections: bool = False,
         allow_changed_ids: bool = False,
     ) -> RefreshResult:
@@ -285,6 +304,7 @@ class Store:
             allow_mass_deletion: Whether to go on, after a backup, if over a fifth would be deleted.
             skip_rejected: Whether to leave out unreadable rows, and blank or repeated IDs.
             partial: Whether to go on although the table's columns are not the store's.
+            add_columns: Whether to add the table's new columns to the store, without tags.
             overwrite_corrections: Whether the table wins over the changes that were made by hand.
             allow_changed_ids: Whether to go on although stored records seem to have other IDs.
         """
@@ -296,6 +316,7 @@ class Store:
             delete_missing=delete_missing,
             overwrite_corrections=overwrite_corrections,
             allow_changed_ids=allow_changed_ids,
+            add_columns=add_columns,
         )
         if not skip_rejected:
             check_ids(plan)

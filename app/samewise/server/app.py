@@ -6,7 +6,8 @@ import os
 import re
 import secrets
 import socket
-from threading import Thread
+import time
+from threading import Event, Thread
 from typing import Any, Self
 
 import uvicorn
@@ -18,8 +19,10 @@ from samewise import __version__
 from samewise.core.errors import SamewiseError
 from samewise.jobs.background import JobQueue
 from samewise.library.workspace import Workspace
+from samewise.server.backup_routes import backup_routes
 from samewise.server.guard import Guard
-from samewise.server.refusals import MEANINGS, answer_errors
+from samewise.server.refusals import MEANINGS, RefuseWhenStopped, answer_errors
+from samewise.server.settings_routes import settings_routes
 from samewise.server.store_routes import store_routes
 from samewise.server.stores import Stores
 from samewise.server.workspace_routes import workspace_routes
@@ -27,6 +30,7 @@ from samewise.server.workspace_routes import workspace_routes
 HOST = "127.0.0.1"
 DEFAULT_PORT = 7701
 _SECONDS_TO_FINISH = 5
+_POLL_SECONDS = 0.2
 _TOKEN_BYTES = 24
 _BASE_PATH = re.compile(r"(?:/?[\w~-][\w.~-]*(?:/[\w~-][\w.~-]*)*)?/?", re.ASCII)
 
@@ -70,16 +74,22 @@ class Server:
             timeout_graceful_shutdown=_SECONDS_TO_FINISH,
         )
         self._server = uvicorn.Server(config)
-        self._thread = Thread(
-            target=self._server.run, args=([self._listener],), name="samewise api", daemon=True
-        )
+        self._stopped = Event()
+        self._thread = Thread(target=self._run, name="samewise api", daemon=True)
         self._thread.start()
+
+    def _run(self) -> None:
+        try:
+            self._server.run([self._listener])
+        finally:
+            self._stopped.set()
 
     def wait(self) -> None:
         """Return once the server has stopped."""
-        # A join with no time limit would not see Ctrl-C on Windows.
-        while self._thread.is_alive():
-            self._thread.join(0.5)
+        # This must not join the thread. If Ctrl-C interrupts a join, Python takes the thread for
+        # finished, and `close` would then close the socket and the stores while they are in use.
+        while not self._stopped.is_set():
+            time.sleep(_POLL_SECONDS)
 
     def close(self) -> None:
         """Stop answering, cancel any jobs and close the stores."""
@@ -143,8 +153,10 @@ def _application(
     refusals["4XX"] = {"model": list[str], "description": "Refused."}
     # The guard checks the token. This only gives the documentation page its Authorize button.
     documented = [Depends(HTTPBearer(auto_error=False))] if token else []
-    for routes in (store_routes(stores), workspace_routes(workspace, jobs)):
+    about_stores = [store_routes(stores), settings_routes(stores), backup_routes(stores)]
+    for routes in [*about_stores, workspace_routes(workspace, jobs)]:
         app.include_router(routes, prefix=prefix, responses=refusals, dependencies=documented)
     answer_errors(app)
     app.add_middleware(Guard, token=token, open_prefix=docs)
+    app.add_middleware(RefuseWhenStopped)
     return app

@@ -48,6 +48,35 @@ class UnlockRequest(Request):
     key: Text
 
 
+class EraseRequest(Request):
+    """The records to erase. With none, only what is left of deleted records is cleared."""
+
+    recordIds: list[Text]
+    removeBackups: bool = False
+
+
+class RestoreRequest(Request):
+    """The backup to restore."""
+
+    path: Text = Field(description="One of the paths in the list of the store's backups.")
+
+
+class ColumnRequest(Request):
+    """A column, with its tag if it is to be matched on."""
+
+    column: Text
+    tag: Tag | None = None
+    group: Text = ""
+
+
+class SourceRequest(Request):
+    """A new source, with any records that it starts with."""
+
+    name: Text
+    columns: Annotated[list[ColumnRequest], Field(min_length=1, max_length=MAX_COLUMNS)]
+    rows: list[Cells] = Field([], description="The values of all the columns, in order.")
+
+
 class SettingsRequest(Request):
     """Rules with their keys, or `scenarios` in the form of a scenario file.
 
@@ -180,6 +209,41 @@ class UpgradeReply(TypedDict):
     mergedClusters: int
     splitClusters: int
     records: list[RegroupedRecord]
+
+
+class BackupReply(TypedDict):
+    """A backup. `encrypted` is null for a file that was found only by its name."""
+
+    path: str
+    time: str
+    user: str
+    encrypted: bool | None
+    state: str
+
+
+class EraseReply(TypedDict):
+    """What an erasure did. Each backup whose state is not "removed" may still hold the records."""
+
+    summary: str
+    backups: list[BackupReply]
+
+
+class SummaryReply(TypedDict):
+    """What a change to the whole store did."""
+
+    summary: str
+
+
+class RulesetVersionReply(TypedDict):
+    """A ruleset as it was applied."""
+
+    version: int
+    name: str
+    clustering: bool
+    inUse: bool
+    time: str
+    user: str
+    settings: dict[str, Any]
 
 
 class BlockSizes(TypedDict):

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import asyncio
 import json
 from collections.abc import Mapping
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from samewise.core.errors import NotFoundError, SamewiseError, TooLargeError
 from samewise.store import errors
@@ -35,11 +37,33 @@ MEANINGS = {
     507: "The disk is full.",
 }
 _CAUSES_SHOWN = 10
+_STOPPED = "The server was stopped. Any change was made either completely or not at all."
 
 
 def refusal(status: int, *causes: str, headers: Mapping[str, str] | None = None) -> Response:
     """Return a response with this status, whose body lists the causes."""
     return Response(json.dumps(causes), status, headers, "application/json")
+
+
+class RefuseWhenStopped:
+    """Answers the requests that a stopping server cancels, which uvicorn would log as faults."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        has_started = False
+
+        async def note_and_send(message: Message) -> None:
+            nonlocal has_started
+            has_started = True
+            await send(message)
+
+        try:
+            await self._app(scope, receive, note_and_send)
+        except asyncio.CancelledError:
+            if not has_started:
+                await refusal(503, _STOPPED)(scope, receive, send)
 
 
 def answer_errors(app: FastAPI) -> None:

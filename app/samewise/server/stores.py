@@ -9,6 +9,7 @@ from threading import Lock
 
 from samewise.core.errors import NotFoundError
 from samewise.jobs.runner import open_for_job
+from samewise.store.errors import BusyError
 from samewise.store.storage.schema import SUFFIX
 from samewise.store.store import Store
 
@@ -21,6 +22,7 @@ class Stores:
         self._shared = {shared.name: shared} if shared else {}
         self._opened: dict[str, Store] = {}
         self._lock = Lock()
+        self._closed = False
 
     def names(self) -> list[str]:
         """Return the names of all the stores, whether or not they are open."""
@@ -34,6 +36,9 @@ class Stores:
         if store:
             return store
         with self._lock:
+            # A request that is still running must not open a store again.
+            if self._closed:
+                raise BusyError("The server is stopping.")
             if name not in self._opened:
                 if not self._folder or name not in self.names():
                     raise NotFoundError(f'There is no store "{name}".')
@@ -57,6 +62,7 @@ class Stores:
     def close(self) -> None:
         """Close the stores that were opened here. The window's store stays open."""
         with self._lock:
+            self._closed = True
             while self._opened:
                 _, store = self._opened.popitem()
                 store.close()

@@ -89,23 +89,18 @@ def standardise(
     return with_modifiers(elements, columns, lexicon, known), known
 
 
-def forgetting(
-    learned: Learned, erased: Records, remaining: Records, country: str, lexicon: Lexicon
-) -> Learned:
-    """Return `learned` without what must go when some records are erased.
+def forgetting(learned: Learned, remaining: Records, country: str, lexicon: Lexicon) -> Learned:
+    """Return `learned` without the towns and placeholders that no remaining record gives.
 
-    That is each town that no remaining record gives, and each placeholder that only erased records
-    gave. A remaining record with no town may lose its derived one, but keeps its other elements.
+    A remaining record with no town may lose its derived one, but keeps its other elements.
     """
-    _, erased_values = _towns_and_placeholders(erased, learned, country, lexicon)
     kept_towns, kept_values = _towns_and_placeholders(remaining, learned, country, lexicon)
 
     towns = learned.towns.select(np.isin(learned.towns.pairs(), kept_towns))
-    forgotten = erased_values - kept_values
     placeholders = tuple(
         placeholder
         for placeholder in learned.placeholders
-        if (placeholder.kind, placeholder.value) not in forgotten
+        if (placeholder.kind, placeholder.value) in kept_values
     )
     return replace(learned, placeholders=placeholders, find_towns=lambda: towns)
 

@@ -145,6 +145,11 @@ def save_rulesets(transaction: Transaction, rulesets: Sequence[StoreRuleset]) ->
     save_settings(transaction, rulesets=saved)
 
 
+def saved_rulesets(transaction: Transaction) -> list[dict[str, Any]]:
+    """Return the rulesets as `save_rulesets` wrote them."""
+    return _parse_settings(transaction.all(schema.SETTINGS))["rulesets"]
+
+
 def save_context(transaction: Transaction, context: Context) -> None:
     """Save the country, the lexicon and the learned tables."""
     save_settings(transaction, country=context.country, lexicon=context.lexicon.to_json())
@@ -168,4 +173,5 @@ def _parse_layout(saved: dict[str, Any]) -> Layout:
         TaggedColumn(tagged["column"], Tag(tagged["tag"]), tagged["group"])
         for tagged in saved["tags"]
     )
-    return Layout(saved["name"], tuple(saved["columns"]), tags, saved["numbered"])
+    earlier_widths = tuple(saved.get("earlier_widths", ()))
+    return Layout(saved["name"], tuple(saved["columns"]), tags, saved["numbered"], earlier_widths)

@@ -16,6 +16,10 @@ class LockedError(SamewiseError):
     """The store is encrypted and has not been unlocked."""
 
 
+class PlainBackupError(LockedError):
+    """A backup from before the store was encrypted cannot be restored without a passphrase."""
+
+
 class WrongKeyError(SamewiseError):
     """The passphrase is not the store's."""
 

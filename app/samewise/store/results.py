@@ -27,12 +27,14 @@ class Layout:
     """A source's name, columns and tags.
 
     A `numbered` source had no ID column, and was given one that holds its row numbers.
+    `earlier_widths` are the numbers of columns that it had before each time that some were added.
     """
 
     name: str
     columns: tuple[str, ...]
     tags: tuple[TaggedColumn, ...]
     numbered: bool = False
+    earlier_widths: tuple[int, ...] = ()
 
     @property
     def id_column(self) -> str:
@@ -56,6 +58,17 @@ class StoreRuleset:
     def name(self) -> str:
         """The name by which the store knows the ruleset, which is that of its settings."""
         return self.settings.name
+
+
+@dataclass(frozen=True)
+class RulesetVersion:
+    """A ruleset as a user applied it. The numbers count from 1, over all of a store's rulesets."""
+
+    number: int
+    ruleset: StoreRuleset
+    time: str
+    user: str
+    in_use: bool
 
 
 @dataclass(frozen=True)

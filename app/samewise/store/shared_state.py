@@ -23,6 +23,7 @@ from samewise.store.maintenance.changes import Pending, UndoStep
 from samewise.store.maintenance.rebuilding import NO_IDS
 from samewise.store.maintenance.seniority import with_seniority
 from samewise.store.results import Change, Upgrade
+from samewise.store.ruleset_versions import keep_versions
 from samewise.store.snapshots import Snapshot, take_snapshot, update_snapshot
 from samewise.store.storage import schema
 from samewise.store.storage.arrays import union
@@ -189,15 +190,22 @@ class SharedState:
         """Return the change as it would be committed."""
         storage, config = self._unlocked_contents()
         rebased = pending.transaction.onto(storage.tables)
+        if rebased.reshaped:
+            config = StoreConfig(Transaction(rebased.base_tables).all)
         return with_seniority(replace(pending, transaction=rebased), config)
 
     def commit_undoably(self, pending: Pending, progress: Progress | None = None) -> Change:
         """Commit a change and put it on the undo stack. One that changes nothing is not logged."""
         pending = pending.summarised()
-        if pending.transaction.edits or pending.transaction.rebuilt:
+        transaction = pending.transaction
+        if transaction.edits or transaction.rebuilt or transaction.reshaped:
             pending = self.completed(pending)
             self.commit(pending, progress or Progress())
-            self.undo_stack.append(UndoStep.of(pending, pending.change.action))
+            if transaction.reshaped:
+                # The rows in the earlier steps do not fit the new tables.
+                self.undo_stack.clear()
+            if transaction.edits or transaction.rebuilt:
+                self.undo_stack.append(UndoStep.of(pending, pending.change.action))
             self.redo_stack.clear()
         return pending.change
 
@@ -205,11 +213,13 @@ class SharedState:
         """Log a change, write it to the file and announce it."""
         storage = self.storage
         transaction = pending.transaction.onto(storage.tables)
+        changed_tables = {*transaction.reshaped, *(edit.table for edit in transaction.edits)}
+        reconfigured = not changed_tables.isdisjoint((schema.SETTINGS, schema.LEARNED))
+        if reconfigured:
+            keep_versions(transaction)
         _log_change(transaction, pending)
         storage.commit(transaction, progress)
 
-        config_tables = (schema.SETTINGS, schema.LEARNED)
-        reconfigured = any(edit.table in config_tables for edit in transaction.edits)
         if reconfigured or transaction.rebuilt:
             self._deltas.clear()
         else:

@@ -27,6 +27,7 @@ from samewise.store.parts.records import StoreRecords
 from samewise.store.parts.refreshes import StoreRefreshes
 from samewise.store.parts.rulesets import StoreRulesets
 from samewise.store.parts.search import StoreSearch
+from samewise.store.parts.sources import StoreSources
 from samewise.store.parts.upgrades import StoreUpgrades
 from samewise.store.parts.values import StoreValues
 from samewise.store.results import Change, Details
@@ -52,7 +53,8 @@ class Store:
     - `search` finds the records that match a query or the rows of a file.
     - `decisions` holds reviewers' decisions that two records are the same or different.
     - `refreshes` brings the sources up to date from new files.
-    - `rulesets` changes how the records are matched.
+    - `sources` adds sources and columns.
+    - `rulesets` changes how the records are matched, and keeps every version.
     - `history` lists, undoes and redoes changes.
     - `backups` makes and restores backups.
     - `upgrades` tells what changed when a later version of Samewise first opened the store.
@@ -74,6 +76,7 @@ class Store:
         self.search = StoreSearch(shared)
         self.decisions = StoreDecisions(shared)
         self.refreshes = StoreRefreshes(shared)
+        self.sources = StoreSources(shared)
         self.rulesets = StoreRulesets(shared)
         self.history = StoreHistory(shared)
         self.backups = StoreBackups(shared)

@@ -20,6 +20,7 @@ from samewise.store.maintenance.configuring import configure
 from samewise.store.maintenance.rebuilding import rematch
 from samewise.store.maintenance.seniority import with_seniority
 from samewise.store.results import StoreRuleset, Upgrade
+from samewise.store.ruleset_versions import keep_versions
 from samewise.store.storage import migrations, schema
 from samewise.store.storage.arrays import is_in, union
 from samewise.store.storage.rows import Rows
@@ -60,6 +61,7 @@ def upgrade(storage: Storage, progress: Progress) -> Upgrade | None:
     )
     save_settings(transaction, upgrade=asdict(report))
     transaction.change(schema.REGROUPED, transaction.all(schema.REGROUPED), regrouped)
+    keep_versions(transaction)
     history.log(transaction, "upgrade", pending.change.summary)
     storage.commit(transaction, progress)
     return report

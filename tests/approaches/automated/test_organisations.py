@@ -188,7 +188,7 @@ def test_saved_word_counts_forget_an_erased_firm():
     data = prepared("COMPANY", [["Orrell Freight"], ["Orrell Foods"], ["Kessling Foods"]])
     assert data.context.frequencies.tally(COMPANIES_BY_WORD).records.tolist() == [2, 2]
     loaded = Frequencies.from_bytes(data.context.frequencies.to_bytes())
-    remaining = loaded.forgetting(data.elements.take(np.array([0])))
+    remaining = loaded.limited_to(data.elements.take(np.array([1, 2])))
     assert remaining.tally(COMPANIES_BY_WORD).records.tolist() == [2]
 
 

@@ -9,7 +9,7 @@ import duckdb
 import pytest
 
 from samewise.core.errors import NotFoundError
-from samewise.store import backups
+from samewise.store import restoring
 from samewise.store.errors import (
     DamagedError,
     InUseError,
@@ -44,7 +44,7 @@ def test_a_damaged_store_says_so_and_can_be_restored(path):
     path.write_bytes(path.read_bytes()[:20_000])
     with pytest.raises(DamagedError):
         Store.open(path)
-    assert backups.restore(backup, path).stat().st_size == 20_000
+    assert restoring.restore(backup, path).previous.stat().st_size == 20_000
     with Store.open(path) as store:
         assert clusters(store) == AS_BUILT
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.wording import counted
 from samewise.gui.state.session import Session
 from samewise.gui.state.store_link import shown_snapshot
+from samewise.gui.store.backup_removal import BackupRemoval
 from samewise.gui.store.wording import describe_outcome, first_few, side_effects
 from samewise.gui.widgets.basic import Label, Notice, boxed, button, column, row
 from samewise.gui.widgets.levels import STATUS_NAMES, LevelDelegate
@@ -121,13 +122,10 @@ class EraseDialog(WorkDialog):
         self._store = session.store
         self._record = record
 
-        backup_count = len(self._store.backups.paths())
-        backups = counted(backup_count, "backup")
-        self._remove_backups = QCheckBox(f"Also remove the store's {backups}, where it may remain")
+        self._remove_backups = BackupRemoval(self._store, "where it may remain")
         heading = Label(f"Erase {record.unique_id} for good?", "heading", wrap=True)
         parts = heading, Label(_ERASURE_EFFECTS, wrap=True), self._remove_backups
         super().__init__(parent, session, "Erase", *parts, action="Erase")
-        self._remove_backups.setVisible(backup_count > 0)
 
         # Pressing Enter must not erase anything.
         self.main_button.setDefault(False)
@@ -137,7 +135,7 @@ class EraseDialog(WorkDialog):
         """Erase the record in the background."""
         store = self._store
         internal_id = self._record.internal_id
-        remove_backups = self._remove_backups.isChecked()
+        remove_backups = self._remove_backups.is_chosen
 
         def erase(progress: Progress) -> tuple[Change, int]:
             change = store.records.erase([internal_id], progress, flag_reader=StoreFlagReader())
@@ -152,7 +150,7 @@ class EraseDialog(WorkDialog):
         self.accept()
         message = " ".join(["The record is erased.", *side_effects(change)])
         if backups_left:
-            message += f" {counted(backups_left, 'backup')} may still hold it."
+            message += f" {counted(backups_left, 'backup')} may still hold it: see Store > Backups."
         self.session.announce(message)
 
 

@@ -55,3 +55,31 @@ def screen_file(parent: QWidget, session: Session) -> None:
     from samewise.gui.store.screening import open_screening
 
     choose_file_for(parent, session, partial(open_screening, parent, session))
+
+
+def add_source(parent: QWidget, session: Session) -> None:
+    """Ask for a file, and offer to add it to the store as a new source."""
+    from samewise.gui.store.growing import open_add_source
+
+    choose_file_for(parent, session, partial(open_add_source, parent, session))
+
+
+def add_column(parent: QWidget, session: Session) -> None:
+    """Offer to add a column to one of the store's sources."""
+    from samewise.gui.store.growing import AddColumnDialog
+
+    AddColumnDialog(parent, session).open()
+
+
+def show_versions(parent: QWidget, session: Session) -> None:
+    """List the rulesets that have been applied, and offer to restore one."""
+    from samewise.gui.store.versions import VersionsDialog
+
+    VersionsDialog(parent, session).open()
+
+
+def show_backups(parent: QWidget, session: Session) -> None:
+    """List the store's backups."""
+    from samewise.gui.store.backups import BackupsDialog
+
+    BackupsDialog(parent, session).open()

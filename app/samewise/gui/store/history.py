@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from datetime import datetime
 from functools import partial
 
 import pyarrow as pa
@@ -12,7 +11,7 @@ from samewise.core.wording import capital
 from samewise.gui.state.session import Session
 from samewise.gui.state.store_link import StoreLink, shown_snapshot
 from samewise.gui.state.tasks import Latest
-from samewise.gui.store.wording import describe_action, first_few
+from samewise.gui.store.wording import describe_action, first_few, local_time
 from samewise.gui.widgets.basic import Label, button
 from samewise.gui.widgets.messages import Dialog
 from samewise.gui.widgets.tables import LazyModel, Row, TableView
@@ -74,12 +73,11 @@ class HistoryDialog(Dialog):
 
 def _event_row(event: Event, snapshot: Snapshot, unique_ids: pa.ChunkedArray) -> Row:
     """Return the cells of an event. `unique_ids` are those of the snapshot's records."""
-    local_time = datetime.fromisoformat(event.time).astimezone()
     outcome = "" if event.outcome == "unchanged" else capital(event.outcome)
     rows = snapshot.rows_of(list(event.records)).tolist()
     record_names = [unique_ids[row] if row >= 0 else "(gone)" for row in rows]
     return (
-        f"{local_time:%d %b %Y %H:%M}",
+        local_time(event.time),
         event.user,
         describe_action(event.action).capitalize(),
         outcome,

@@ -11,6 +11,7 @@ from samewise.gui.data.inputs import take_in
 from samewise.gui.state.session import Input, Session
 from samewise.gui.store.access import ensure_store
 from samewise.gui.store.findings import reading_notes
+from samewise.gui.store.growing import open_add_source
 from samewise.gui.store.guessing import has_all_columns
 from samewise.gui.store.refresh import open_refresh, too_many_files
 from samewise.gui.store.screening import open_screening
@@ -23,7 +24,7 @@ _WIDTH = 560
 
 
 class IncomingDialog(Dialog):
-    """This dialog offers to refresh the store, to screen against it, or to start something new."""
+    """This dialog offers to refresh, screen against or add to the store, or to start anew."""
 
     def __init__(self, parent: QWidget, session: Session, inputs: Sequence[Input]) -> None:
         super().__init__(parent, "Samewise", reading_notes(inputs), action="Continue")
@@ -55,6 +56,10 @@ class IncomingDialog(Dialog):
             "Screen it against the store",
             f"Find which of its rows are in {store_name}. The store does not change.",
         )
+        self._add_source = self._add_option(
+            "Add it to the store as a new source",
+            f"It is another list, whose records are to be matched with those of {store_name}.",
+        )
         self._start_anew = self._add_option(
             "Start something new",
             f"Close {store_name}, which is saved, and find the duplicates in this alone.",
@@ -73,6 +78,10 @@ class IncomingDialog(Dialog):
             "Screen them against the store", "To screen files, open them one at a time."
         )
         self._screen.setEnabled(False)
+        self._add_source = self._add_option(
+            "Add them to the store as new sources", "To add files, open them one at a time."
+        )
+        self._add_source.setEnabled(False)
         self._start_anew = self._add_option(
             "Start something new",
             f"Close {store_name}, which is saved, and find the duplicates in these alone.",
@@ -111,6 +120,9 @@ class IncomingDialog(Dialog):
             ensure_store(session, window, partial(open_refresh, window, session, self._inputs))
         elif self._screen.isChecked():
             ensure_store(session, window, partial(open_screening, window, session, self._inputs[0]))
+        elif self._add_source.isChecked():
+            add = partial(open_add_source, window, session, self._inputs[0])
+            ensure_store(session, window, add)
         else:
             session.close_store()
             for read in self._inputs:

@@ -82,11 +82,16 @@ class StoreMenu(QObject):
         menu = self._window.menu("Store")
         self._add_dialog("&Refresh from a File…", dialogs.refresh_from_files)
         self._add_dialog("Scree&n a File…", dialogs.screen_file)
+        self._add_dialog("Add a Source &from a File…", dialogs.add_source)
+        self._add_dialog("Add a Colu&mn…", dialogs.add_column)
         menu.addSeparator()
 
         self._add_dialog("&Details…", dialogs.show_details)
         self._add_dialog("&History…", dialogs.show_history)
+        self._add_dialog("&Versions of the Rules…", dialogs.show_versions)
         self._needing_store.append(self._add("&Back Up", self._opener.back_up))
+        show_backups = partial(dialogs.show_backups, self._window, self._session)
+        self._needing_store.append(self._add("Backups…", show_backups))
         self._add("Restore a Bac&kup…", self._opener.choose_backup)
         menu.addSeparator()
 

@@ -22,6 +22,7 @@ from samewise.gui.widgets.file_dialogs import ask_open, ask_save
 from samewise.gui.widgets.messages import confirm, tell
 
 if TYPE_CHECKING:
+    from samewise.store.restoring import Restored
     from samewise.store.store import Store
 
 # The store's own modules have these two as well, but are too slow to import at the start.
@@ -88,14 +89,13 @@ class StoreOpener:
 
     def _show_failure(self, path: Path, error: Exception) -> None:
         """Say why a store did not open. If it is damaged, offer its latest backup."""
-        from samewise.store.backups import backups_of
         from samewise.store.errors import DamagedError
+        from samewise.store.restoring import latest_backup
 
-        backups = backups_of(path) if isinstance(error, DamagedError) else []
-        if not backups:
+        latest = latest_backup(path) if isinstance(error, DamagedError) else None
+        if not latest:
             self._window.show_error(error)
             return
-        latest = backups[-1]
         question = (
             f"{error}\n\n"
             f"Restore its latest backup, {latest.name}? A copy of the damaged file is kept."
@@ -174,8 +174,7 @@ class StoreOpener:
                 f"Replace everything in {store.name} with the backup {backup.name}? "
                 "The store as it is now is first kept as another backup."
             )
-            work = partial(store.backups.restore, backup)
-            confirm(self._window, question, "Restore", partial(self._restore, work, store.path))
+            confirm(self._window, question, "Restore", partial(self._restore_open, store, backup))
             return
 
         # A backup's name is the store's name, a date and the suffix, with dots between them.
@@ -184,29 +183,49 @@ class StoreOpener:
         if path:
             self._restore_to_file(backup, path.with_name(path.name.removesuffix(SUFFIX) + SUFFIX))
 
-    def _restore_to_file(self, backup: Path, path: Path) -> None:
+    def _restore_open(self, store: Store, backup: Path) -> None:
+        def unlock_and_retry() -> None:
+            ensure_store(self._session, self._window, partial(self._restore_open, store, backup))
+
+        self._restore(partial(store.backups.restore, backup), store.path, unlock_and_retry)
+
+    def _restore_to_file(self, backup: Path, path: Path, passphrase: str = "") -> None:
         """Restore a store that is closed, damaged or gone."""
+        from samewise.gui.store.backups import RestorePassphraseDialog
+        from samewise.store.restoring import restore
 
-        def work(_progress: Progress) -> Path | None:
-            from samewise.store.backups import restore
+        def work(_progress: Progress) -> Restored:
+            return restore(backup, path, new_passphrase=lambda: passphrase)
 
-            return restore(backup, path)
+        def ask_and_retry() -> None:
+            retry = partial(self._restore_to_file, backup, path)
+            RestorePassphraseDialog(self._window, backup, retry).open()
 
-        self._restore(work, path)
+        self._restore(work, path, ask_and_retry)
 
-    def _restore(self, work: Callable[[Progress], Path | None], path: Path) -> None:
-        """Run `work`, which restores the store at `path` and returns any copy of what was there."""
-        done = partial(self._show_restored, path)
+    def _restore(
+        self, work: Callable[[Progress], Restored], path: Path, get_passphrase: Callable[[], None]
+    ) -> None:
+        """Run `work`, which restores the store at `path`, and may turn out to need a passphrase."""
+        from samewise.store.errors import PlainBackupError
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, PlainBackupError):
+                get_passphrase()
+            else:
+                self._window.show_error(error)
+
         self._last_task = self._session.tasks.start(
-            work, done, title="Restoring", after=self._last_task, cancellable=False
+            work,
+            partial(self._show_restored, path),
+            title="Restoring",
+            failed=failed,
+            after=self._last_task,
+            cancellable=False,
         )
 
-    def _show_restored(self, path: Path, kept_copy: Path | None) -> None:
-        message = "Restored."
-        if kept_copy:
-            message += f" What was there is kept as {kept_copy.name}."
-        self._session.announce(message)
-
+    def _show_restored(self, path: Path, restored: Restored) -> None:
+        self._session.announce(str(restored))
         store = self._session.store
         if store and store.path == path:
             ensure_store(self._session, self._window)

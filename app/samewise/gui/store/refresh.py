@@ -86,8 +86,11 @@ class RefreshDialog(FindingsDialog):
         self._delete = QCheckBox("Delete the records that the file lacks")
         self._overwrite = QCheckBox("Let the file overwrite the changes made by hand")
         self._overwrite.hide()
+        self._add_columns = QCheckBox("Add the file's new columns to the store")
+        self._add_columns.hide()
         self.parts.addWidget(self._summary)
         self.parts.addWidget(self._warnings)
+        self.parts.addWidget(self._add_columns)
         self.parts.addWidget(self._partial)
         self.parts.addWidget(self.tabs, stretch=1)
         self.parts.addLayout(row(self._delete, self._overwrite, None, gap=24))
@@ -96,6 +99,7 @@ class RefreshDialog(FindingsDialog):
         self.buttons.insertWidget(0, self._export_button)
 
         self._partial.clicked.connect(self._enable_apply)
+        self._add_columns.clicked.connect(self._start_preview)
         self._delete.clicked.connect(self._start_preview)
         self._overwrite.clicked.connect(self._start_preview)
         self._start_preview()
@@ -154,6 +158,7 @@ class RefreshDialog(FindingsDialog):
         renamed = {file.source_name: file.renamed() for file in self._files}
         delete = self._delete.isChecked()
         overwrite = self._overwrite.isChecked()
+        add_columns = self._add_columns.isChecked()
 
         def preview(progress: Progress) -> _Preview:
             files = {name: with_old_names(files_as_read[name], renamed[name]) for name in renamed}
@@ -161,7 +166,12 @@ class RefreshDialog(FindingsDialog):
             with store.exclusively():
                 before = store.snapshot(earlier_snapshot)
                 refresh = preview_refresh(
-                    store, files, progress, delete_missing=delete, overwrite_corrections=overwrite
+                    store,
+                    files,
+                    progress,
+                    delete_missing=delete,
+                    overwrite_corrections=overwrite,
+                    add_columns=add_columns,
                 )
             problems = {
                 source.name: column_problem(source, files[source.name])
@@ -205,6 +215,8 @@ class RefreshDialog(FindingsDialog):
         self._partial.setVisible(any(preview.column_problems.values()))
         self._delete.setEnabled(any(source.missing and not source.unusable for source in sources))
         self._delete.setChecked(any(source.deleted for source in sources))
+        has_new_columns = any(source.columns.new or source.added_columns for source in sources)
+        self._add_columns.setVisible(has_new_columns)
         has_corrections = any(corrections_lines(source) for source in sources)
         self._overwrite.setVisible(has_corrections or self._overwrite.isChecked())
 
@@ -233,13 +245,16 @@ class RefreshDialog(FindingsDialog):
         self._warnings.say("\n".join(warnings_after(refresh, refreshed.change)))
 
         message = "The store is refreshed. Edit > Undo takes all of it back."
+        if any(source.added_columns for source in refresh.sources):
+            message = "The store is refreshed. Edit > Undo would leave the new columns blank."
         if refreshed.backup:
             message += f" It was backed up first, as {refreshed.backup.name}."
         self.notice.say(message, "success")
 
         self._export_button.setText("Export what changed…")
         self.main_button.setText("Close")
-        for widget in (self._partial, self._delete, self._overwrite, self.cancel_button):
+        options = self._partial, self._add_columns, self._delete, self._overwrite
+        for widget in (*options, self.cancel_button):
             widget.hide()
         for file in self._files:
             file.stop_asking()

@@ -14,6 +14,7 @@ from samewise.core.wording import counted
 from samewise.gui.data.inputs import SAMPLE
 from samewise.gui.state.session import Session
 from samewise.gui.state.store_link import Contents, StoreLink, contents_of
+from samewise.gui.store.backup_removal import BackupRemoval
 from samewise.gui.widgets.basic import Label, Notice, boxed, button, column, named, row
 from samewise.gui.widgets.file_dialogs import ask_save
 from samewise.gui.widgets.work_dialog import WorkDialog
@@ -196,7 +197,8 @@ class PassphraseDialog(WorkDialog):
             action = "Encrypt"
             backups = "stay unencrypted"
         note = f"The whole file is written again. Backups that you have already made {backups}."
-        parts = Label(note, wrap=True), current_row, self._new
+        self._remove_backups = BackupRemoval(store, "which this does not protect")
+        parts = Label(note, wrap=True), current_row, self._new, self._remove_backups
         super().__init__(parent, session, title, *parts, action=action)
 
         current_row.setVisible(store.encrypted)
@@ -207,23 +209,31 @@ class PassphraseDialog(WorkDialog):
         """Write the store again under the new passphrase, in the background."""
         store = self._store
         current = self._current.text()
+        remove_backups = self._remove_backups.is_chosen
         try:
             passphrase = self._new.value()
         except SamewiseError as error:
             self.show_failure(error)
             return
 
-        def change(progress: Progress) -> None:
+        def change(progress: Progress) -> int:
             if store.encrypted:
                 # This refuses a wrong passphrase, even though the store is unlocked already.
                 store.unlock(current)
             store.change_passphrase(passphrase, progress)
+            if remove_backups:
+                store.backups.remove_all()
+            return len(store.backups.all())
 
         self.work(change, self._changed, "Encrypting")
 
-    def _changed(self, _: None) -> None:
+    def _changed(self, backups_left: int) -> None:
         self.accept()
-        self.session.announce("The store is encrypted with the new passphrase.")
+        message = "The store is encrypted with the new passphrase."
+        if backups_left:
+            backups = counted(backups_left, "backup")
+            message += f" It does not protect {backups}: see Store > Backups."
+        self.session.announce(message)
 
 
 def _preparation_of(matched: Matched, session: Session) -> Preparation:

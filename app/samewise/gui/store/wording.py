@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from datetime import datetime
 from typing import TYPE_CHECKING
 
 from samewise.core.wording import capital, counted, listed
@@ -25,6 +26,8 @@ _PHRASE_FOR_ACTION = {
     "withdraw": "withdrew a decision",
     "confirm": "confirmed a decision",
     "settings": "changed the settings",
+    "source": "added a source",
+    "column": "added a column",
     "learn": "learned again",
     "build": "made the store",
     "passphrase": "set the passphrase",
@@ -39,6 +42,11 @@ def describe_action(action: str) -> str:
     if earlier_action:
         return f"{verb}: {describe_action(earlier_action)}"
     return _PHRASE_FOR_ACTION.get(action, action)
+
+
+def local_time(time: str) -> str:
+    """Return a stored time as the user's own clock showed it."""
+    return f"{datetime.fromisoformat(time).astimezone():%d %b %Y %H:%M}"
 
 
 def first_few(items: Iterable[object]) -> str:

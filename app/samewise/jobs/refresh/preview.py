@@ -31,6 +31,7 @@ def preview_refresh(
     delete_missing: bool,
     overwrite_corrections: bool,
     allow_changed_ids: bool = False,
+    add_columns: bool = False,
     stated_flags: Sequence[Flag] = (),
 ) -> Refresh:
     """Return what the files, given by the names of their sources, would do as one change.
@@ -42,6 +43,7 @@ def preview_refresh(
         delete_missing=delete_missing,
         overwrite_corrections=overwrite_corrections,
         allow_changed_ids=allow_changed_ids,
+        add_columns=add_columns,
         raises_flag=_flag_test(store.details().sources, files, reader),
         flag_reader=reader,
     )
@@ -50,8 +52,7 @@ def preview_refresh(
 
 def new_flag_columns(source: SourceRefresh, file: Source) -> list[str]:
     """Return the file's columns of flags that the store lacks, except those that seem renamed."""
-    renamed = source.columns.likely_names.values()
-    extra = [column for column in source.columns.extra if column not in renamed]
+    extra = list(source.columns.new)
     if not extra:
         return []
 

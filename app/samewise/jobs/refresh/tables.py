@@ -123,6 +123,8 @@ class _RecordTables:
         records = self._before.records
         index = source.rows.source
         stored = records.sources[index].table
+        for column in source.added_columns:
+            stored = stored.append_column(column, [pa.repeat("", len(stored))])
 
         def as_stored(ids: Ints) -> pa.Table:
             return take_rows(stored, self._before.rows_of(ids) - records.starts[index])

@@ -40,6 +40,8 @@ def columns_lines(source: SourceRefresh) -> list[str]:
         blank = ", and are blank in added records" if source.added else ""
         absent = ", ".join(source.columns.absent)
         lines.append(f"Columns that the file lacks stay as they are{blank}: {absent}.")
+    if source.added_columns:
+        lines.append(f"New columns in the store, with no tags: {', '.join(source.added_columns)}.")
     if source.columns.extra:
         extra = ", ".join(source.columns.extra)
         lines.append(f"Columns that the store lacks are left out: {extra}.")

@@ -34,6 +34,7 @@ from samewise.store.maintenance.rebuilding import derive_tables
 from samewise.store.maintenance.rejections import check_unique_ids, rejection_error
 from samewise.store.reading import Numbering
 from samewise.store.results import Layout, StoreRuleset
+from samewise.store.ruleset_versions import keep_versions
 from samewise.store.storage import schema, table_file
 from samewise.store.storage.encryption import Cipher
 from samewise.store.storage.files import check_unused
@@ -107,6 +108,7 @@ def build_store(
         save_rulesets(transaction, compiled.rulesets)
         save_context(transaction, prepared.context)
 
+    keep_versions(transaction)
     history.log(transaction, "build")
     table_file.create(path, transaction, cipher, progress)
     return matched
@@ -131,7 +133,7 @@ def fitted(
 
 def _new_tables(records: Records) -> tuple[Transaction, list[Layout]]:
     """Return a transaction that holds only the records, numbered from 1, and their layouts."""
-    sources = [_with_id_column(source) for source in records.sources]
+    sources = [with_id_column(source) for source in records.sources]
     row_types = schema.row_types([source.table.num_columns for source in sources])
     transaction = Transaction({name: Table(row_type) for name, row_type in row_types.items()})
     all_ids = transaction.next_numbers(schema.INTERNAL_IDS, len(records))
@@ -148,7 +150,7 @@ def _new_tables(records: Records) -> tuple[Transaction, list[Layout]]:
     return transaction, layouts
 
 
-def _with_id_column(source: Source) -> Source:
+def with_id_column(source: Source) -> Source:
     """Give a source without IDs a column of row numbers, so that those stay when rows go."""
     if source.id_column is not None:
         return source

@@ -22,7 +22,7 @@ from samewise.store.storage.rows import Rows
 from samewise.store.storage.transaction import Edit, Transaction
 
 # Undo leaves these tables alone, so that no ID is issued twice and the log stays whole.
-_NOT_UNDONE = (schema.COUNTERS, schema.HISTORY)
+_NOT_UNDONE = (schema.COUNTERS, schema.HISTORY, schema.RULESET_VERSIONS)
 # An old and a new cluster ID are packed into one number, with this many bits for the new one.
 _ID_BITS = 32
 

@@ -26,6 +26,11 @@ class ColumnPairing:
     extra: tuple[str, ...]
     likely_names: dict[str, str]
 
+    @property
+    def new(self) -> tuple[str, ...]:
+        """The extra columns, other than those that seem to be renamed ones."""
+        return tuple(name for name in self.extra if name not in self.likely_names.values())
+
     def only(self, wanted: Sequence[str]) -> ColumnPairing:
         """Return the pairing as if no other columns than these were absent."""
         absent = tuple(name for name in self.absent if name in wanted)

@@ -22,7 +22,7 @@ from samewise.core.records import take_rows
 from samewise.store import reading
 from samewise.store.maintenance.digests import (
     exact_digests,
-    may_be_row,
+    may_be_stored_row,
     may_be_value,
     normal_digests,
     row_digest,
@@ -261,7 +261,7 @@ class CorrectionMerge:
         unique_id = incoming[self._layout.id_column]
         # A file that lacks columns cannot show that the row has changed.
         is_partial = len(incoming) < len(self._layout.columns)
-        is_unchanged = is_partial or may_be_row(deleted_row, unique_id, incoming)
+        is_unchanged = is_partial or may_be_stored_row(deleted_row, self._layout, incoming)
         if deleted_row and is_unchanged and not self._overwrite:
             self.kept_deletions += 1
             return True
@@ -274,7 +274,7 @@ class CorrectionMerge:
     def _merge_record(self, key: int, record: int, incoming: Cells, current: Cells) -> Cells:
         """Return the incoming row with those of the record's corrections that hold."""
         unique_id = incoming[self._layout.id_column]
-        base = _base(self._correction(key), unique_id, incoming, current)
+        base = _base(self._correction(key), self._layout, incoming, current)
 
         merged = dict(incoming)
         # The correction of a column that the file lacks waits for a file that has it.
@@ -305,13 +305,13 @@ class CorrectionMerge:
         return was_flagged and not is_flagged
 
 
-def _base(correction: Correction, unique_id: str, incoming: Cells, current: Cells) -> Correction:
+def _base(correction: Correction, layout: Layout, incoming: Cells, current: Cells) -> Correction:
     """Return what the source last said in each column that the user has set."""
     if not correction.added:
         return correction
-    if correction.deleted_row and may_be_row(correction.deleted_row, unique_id, incoming):
+    if correction.deleted_row and may_be_stored_row(correction.deleted_row, layout, incoming):
         # The user deleted this very row and typed it in again, which corrects it.
-        return _rebased(_NO_CORRECTION, unique_id, incoming)
+        return _rebased(_NO_CORRECTION, incoming[layout.id_column], incoming)
     # The file's row may be another person's who was given the same ID, so the two are not
     # blended: no digest is blank, and so every typed value that differs is a conflict.
     return Correction({column: "" for column in incoming if current[column]})

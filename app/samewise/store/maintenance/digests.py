@@ -7,10 +7,11 @@ from __future__ import annotations
 
 import hashlib
 import json
-from itertools import islice, product
+from itertools import combinations_with_replacement, islice, product
 
 from samewise.store.maintenance.record_rows import Cells
 from samewise.store.maintenance.reformatting import is_rounded, normal_form, possible_forms
+from samewise.store.results import Layout
 
 _DIGEST_BYTES = 8
 # A date has up to nine forms, so this covers all the readings of a row with four dates.
@@ -35,6 +36,20 @@ def row_digest(digests: Cells) -> str:
 def may_be_value(digest: str, unique_id: str, column: str, value: str) -> bool:
     """Return whether a value may be the one with this normal digest, however it is written."""
     return is_rounded(value) or digest in _possible_digests(unique_id, column, value)
+
+
+def may_be_stored_row(digest: str, layout: Layout, cells: Cells) -> bool:
+    """Return whether a file's row may be the stored one that had this digest.
+
+    When the digest was made, the columns that have been added may have been absent or still blank.
+    """
+    widths = (*layout.earlier_widths, len(layout.columns))
+    for filled_width, width in combinations_with_replacement(widths, 2):
+        filled = {name: cells[name] for name in layout.columns[:filled_width] if name in cells}
+        blank = dict.fromkeys(layout.columns[filled_width:width], "")
+        if may_be_row(digest, cells[layout.id_column], filled | blank):
+            return True
+    return False
 
 
 def may_be_row(digest: str, unique_id: str, cells: Cells) -> bool:

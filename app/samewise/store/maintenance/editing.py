@@ -11,6 +11,9 @@ import numpy as np
 from samewise.core.arrays import Ints
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
+from samewise.core.records import Records
+from samewise.matching.prepared import Context, Prepared
+from samewise.standardise.elements import Elements
 from samewise.standardise.pipeline import forgetting
 from samewise.store import history, reading
 from samewise.store.config import StoreConfig, save_context
@@ -22,7 +25,7 @@ from samewise.store.maintenance.operations import (
     change_records,
     remove_decisions_about,
 )
-from samewise.store.maintenance.rebuilding import NO_IDS, rematch
+from samewise.store.maintenance.rebuilding import NO_IDS, rebuild
 from samewise.store.maintenance.record_rows import cells_of, record_row
 from samewise.store.maintenance.typed_cells import with_standard_cells
 from samewise.store.reading import LoadedRecords
@@ -119,7 +122,6 @@ def erase(
 
     With no IDs, clear away only what is left of the records that were deleted earlier.
     """
-    erased = LoadedRecords(transaction, config, ids)
     changes = []
     for source in range(len(config.layouts)):
         old = transaction.find(schema.records_table(source), ids)
@@ -129,29 +131,33 @@ def erase(
         transaction.change(schema.records_table(change.source), change.old, change.new)
     remove_decisions_about(transaction, ids)
 
+    remaining = LoadedRecords(transaction, config)
     with progress.stage("Forgetting"):
-        _forget(transaction, config, erased)
+        elements = _forget(transaction, config.context, remaining.records, progress)
+        history.forget(transaction, np.sort(ids), remaining.ids)
         if not len(ids):
             corrections.forget_deletions(transaction)
 
     # What was learned from the erased records may have decided how others match.
-    effect = rematch(transaction, progress)
+    new_config = StoreConfig(transaction.all)
+    prepared = Prepared(remaining.records, elements, new_config.context)
+    effect = rebuild(transaction, prepared, remaining, new_config.compiled, progress)
     pending = describe_change("erase", transaction, config, effect, ids, transfers)
     pending = with_clusters(pending, Transaction(transaction.base_tables), config)
     # The log must not name the erased records.
     return replace(pending, change=replace(pending.change, outcome=Outcome.REMOVED), records=NO_IDS)
 
 
-def _forget(transaction: Transaction, config: StoreConfig, erased: LoadedRecords) -> None:
-    """Clear records that have left the transaction from its learned tables and its history."""
-    remaining = LoadedRecords(transaction, config)
-    context = config.context
-    learned = forgetting(
-        context.learned, erased.records, remaining.records, context.country, context.lexicon
-    )
-    frequencies = context.frequencies.forgetting(erased.prepared().elements)
-    save_context(transaction, replace(context, learned=learned, frequencies=frequencies))
-    history.forget(transaction, np.sort(erased.ids), remaining.ids)
+def _forget(
+    transaction: Transaction, context: Context, remaining: Records, progress: Progress
+) -> Elements:
+    """Clear from the learned tables all that the remaining records lack. Return their elements."""
+    learned = forgetting(context.learned, remaining, context.country, context.lexicon)
+    context = replace(context, learned=learned)
+    elements = Prepared.within(context, remaining, progress).elements
+    frequencies = context.frequencies.limited_to(elements)
+    save_context(transaction, replace(context, frequencies=frequencies))
+    return elements
 
 
 def _next_row_number(transaction: Transaction, config: StoreConfig, source: int) -> str:

@@ -27,6 +27,7 @@ from samewise.store.maintenance.changes import describe_change
 from samewise.store.maintenance.columns import ColumnPairing, pair_columns
 from samewise.store.maintenance.corrections import Conflict
 from samewise.store.maintenance.damaged_values import without_damage
+from samewise.store.maintenance.growing import with_new_columns
 from samewise.store.maintenance.missing_records import MissingCorrections
 from samewise.store.maintenance.operations import RowChanges, change_records, differing_rows
 from samewise.store.maintenance.refreshing import Refresh, RefreshOptions, SourceRefresh
@@ -47,11 +48,16 @@ def plan_refresh(
     progress: Progress,
 ) -> Refresh:
     """Work out in the transaction what the files, given by the index of their source, would do."""
+    new_columns = _new_columns(config, files) if options.add_columns else {}
+    if new_columns:
+        transaction = with_new_columns(transaction, config, new_columns)
+        config = StoreConfig(transaction.all)
+
+    sources = []
     with progress.stage("Finding changes"):
-        sources = [
-            _plan_source(transaction, config, index, files[index], options)
-            for index in sorted(files)
-        ]
+        for index in sorted(files):
+            source = _plan_source(transaction, config, index, files[index], options)
+            sources.append(replace(source, added_columns=new_columns.get(index, ())))
 
     changes = [source.rows for source in sources]
     found = find_transfers(transaction, config, changes, options.flag_reader, progress)
@@ -77,6 +83,16 @@ def plan_refresh(
     changed_ids = union(*(union(change.old_ids, change.new_ids) for change in changes))
     pending = describe_change("refresh", transaction, config, effect, changed_ids, transfers)
     return Refresh(tuple(sources), pending, revision)
+
+
+def _new_columns(config: StoreConfig, files: Mapping[int, Source]) -> dict[int, tuple[str, ...]]:
+    """Return the new columns of each file that has any, by the index of its source."""
+    new_columns = {}
+    for index, file in files.items():
+        columns = pair_columns(config.layouts[index].columns, file.table.column_names)
+        if columns.new:
+            new_columns[index] = columns.new
+    return new_columns
 
 
 def _plan_source(

@@ -29,6 +29,8 @@ class RefreshOptions:
     """Whether the files win over all that users changed by hand."""
     allow_changed_ids: bool = False
     """Whether to go on although a file seems to hold the stored records under other IDs."""
+    add_columns: bool = False
+    """Whether the files' further columns are added to their sources, without tags."""
     raises_flag: FlagTest = lambda source, column, value: False
     """Tells which corrected values hold even against a newer value from the source."""
     flag_reader: FlagReader | None = None
@@ -62,6 +64,7 @@ class SourceRefresh:
     """How many values a spreadsheet has damaged in each column. The stored ones are kept."""
     rows: RowChanges = field(repr=False)
     """The rows that the file changes. Of the new versions, the updated come before the added."""
+    added_columns: tuple[str, ...] = ()
 
     @property
     def missing(self) -> int:
@@ -99,8 +102,9 @@ class Refresh:
 
     @property
     def changes_anything(self) -> bool:
-        """Whether the refresh would change a record or a correction."""
-        return bool(self.pending.transaction.edits)
+        """Whether the refresh would change a record or a correction, or add a column."""
+        transaction = self.pending.transaction
+        return bool(transaction.edits or transaction.reshaped)
 
     @property
     def conflicts(self) -> tuple[Conflict, ...]:

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from contextlib import closing
 from pathlib import Path
 
 from samewise.core.progress import Progress
 from samewise.store import backups
+from samewise.store.backups import Backup
+from samewise.store.restoring import Restored, restore_open
 from samewise.store.results import Change
 from samewise.store.shared_state import SharedState
+from samewise.store.storage.ledger import read_ledger
+from samewise.store.storage.table_file import open_database
 
 
 class StoreBackups:
@@ -24,29 +29,37 @@ class StoreBackups:
         with self._shared.exclusively():
             return backups.back_up(self._shared.database, path)
 
-    def paths(self) -> list[Path]:
-        """Return the backups that lie beside the store, the oldest first."""
-        return backups.backups_of(self._shared.database.path)
+    def all(self) -> list[Backup]:
+        """Return every backup that has been made and not removed, the oldest first."""
+        database = self._shared.database
+        return backups.list_backups(database.path, read_ledger(database))
 
-    def remove_all(self) -> list[Path]:
-        """Delete the backups that lie beside the store, and return their paths.
+    def paths(self) -> list[Path]:
+        """Return the paths of `all` the backups."""
+        return [backup.path for backup in self.all()]
+
+    def remove_all(self) -> list[Backup]:
+        """Delete every backup that can be deleted. Return them all, with what became of each.
 
         Until then, each still holds any record that was erased after it was made.
         """
-        return backups.remove_backups(self._shared.database.path)
+        with self._shared.exclusively():
+            return backups.remove_backups(self._shared.database)
 
-    def restore(self, backup: Path, progress: Progress | None = None) -> Path:
-        """Replace the store with a backup, and return a new backup of the store as it was.
+    def restore(self, backup: Path, progress: Progress | None = None) -> Restored:
+        """Replace the store with a backup, after making a backup of the store as it is.
 
-        If the backup is encrypted, the store is then locked. For a store that will not open, use
-        `samewise.store.backups.restore`.
+        An encrypted store stays encrypted, so a plain backup raises PlainBackupError while it is
+        locked. A backup with another passphrase leaves it locked. For a store that will not open,
+        use `samewise.store.restoring.restore`.
         """
         shared = self._shared
-        with shared.exclusively():
+        with shared.exclusively(), closing(open_database(backup)) as source:
             storage = None if shared.locked else shared.storage
-            previous = backups.restore_open(backup, shared.database, storage)
+            cipher = storage.cipher if storage else None
+            restored = restore_open(source, shared.database, storage, cipher)
             shared.lock()
             shared.announce(Change("restore"))
-            if not shared.encrypted:
-                shared.unlock(None, progress or Progress())
-            return previous
+            if storage and not restored.has_other_passphrase:
+                shared.unlock(cipher, progress or Progress())
+            return restored

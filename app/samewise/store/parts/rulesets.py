@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from samewise.core.errors import NotFoundError
 from samewise.core.progress import Progress
 from samewise.matching.blocking.blocks import KeyStatistics
 from samewise.matching.settings import Settings
 from samewise.standardise.lexicon import Lexicon
+from samewise.store import ruleset_versions
 from samewise.store.maintenance import configuring
 from samewise.store.maintenance.tallies import key_statistics
-from samewise.store.results import Change, StoreRuleset
+from samewise.store.results import Change, RulesetVersion, StoreRuleset
 from samewise.store.shared_state import SharedState
 
 
@@ -65,6 +67,22 @@ class StoreRulesets:
             kept = list(config.rulesets)
             del kept[config.compiled.index_of(name)]
             return self.configure(kept, progress=progress)
+
+    def versions(self) -> list[RulesetVersion]:
+        """Return every ruleset that has been applied, the oldest first."""
+        with self._shared.transaction() as (transaction, _):
+            return ruleset_versions.versions(transaction)
+
+    def restore(self, number: int, progress: Progress | None = None) -> Change:
+        """Apply the version that has this number again, as `put` does, and return what changed."""
+        with self._shared.exclusively():
+            versions = self.versions()
+            if not 1 <= number <= len(versions):
+                raise NotFoundError(
+                    f"There is no version {number}. The versions are 1 to {len(versions)}."
+                )
+            ruleset = versions[number - 1].ruleset
+            return self.put(ruleset.settings, clustering=ruleset.clustering, progress=progress)
 
     def configure(
         self,

@@ -33,6 +33,8 @@ from samewise.store.storage.files import (
 
 # The header of a restored file has this field: the counters of the store that it replaced.
 ISSUED = "issued"
+# This is the only field of the header that changes while the file is open: see `ledger`.
+LEDGER = "ledger"
 
 # After this long without a change, all the changes are moved from the log to the file itself.
 PAUSE_SECONDS = 0.6
@@ -153,6 +155,11 @@ class Database:
 
     # Writing
 
+    @property
+    def writable(self) -> bool:
+        """Whether the file and its folder may be changed."""
+        return self._writable
+
     def check_writable(self) -> None:
         """Raise WriteError if the file is read-only, or is not where it was opened."""
         self._check_not_moved()
@@ -193,6 +200,17 @@ class Database:
                 self._debouncer.touch()
             self._last_write = write_id
 
+    def write_ledger(self, ledger: dict[str, Any]) -> None:
+        """Replace the ledger in the header."""
+        header = self.header | {LEDGER: ledger}
+
+        def update(connection: Connection) -> None:
+            connection.execute("UPDATE samewise SET header = ?", [json.dumps(header)])
+
+        with self._mutex:
+            self.write(update)
+            self.header = header
+
     def _join_burst(self, connection: Connection) -> None:
         """Count one more write, after marking the file if the write begins a burst."""
         if not 0 < self._writes_in_burst < MOST_WRITES_IN_A_BURST:
@@ -232,7 +250,7 @@ class Database:
         path.chmod(mode)
         with self._mutex:
             self._end_burst()
-            self._copy_bytes(path)
+            self.copy_bytes(path)
 
         with closing(connect(path, writable=True)) as copy:
             try:
@@ -244,7 +262,7 @@ class Database:
                 copy.execute("UPDATE samewise SET header = ?", [header])
             copy.execute("CHECKPOINT")
 
-    def _copy_bytes(self, path: Path) -> None:
+    def copy_bytes(self, path: Path) -> None:
         """Copy the file, and its log if that could not be merged."""
         self._check_not_moved()
         # Windows lets nothing else read a file that DuckDB has open.
@@ -296,7 +314,8 @@ class Database:
             self._connection = self._connect()
             # The file had no lock on it while there was no connection.
             last_write_is_ours = self._read_state().last_write in (self._last_write, also_expected)
-            if not last_write_is_ours or self._read_header() != self.header:
+            is_same_header = self._read_header() | {LEDGER: None} == self.header | {LEDGER: None}
+            if not last_write_is_ours or not is_same_header:
                 self._disconnect()
                 raise InUseError(
                     f"Another program has changed {self.path.name}. Close it and open it again."

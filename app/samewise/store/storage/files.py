@@ -13,6 +13,7 @@ from pathlib import Path
 import duckdb
 
 from samewise.core.errors import SamewiseError
+from samewise.core.part_files import clear_abandoned_parts, cleared_if_killed
 from samewise.store.errors import DamagedError, WriteError
 
 _TOKEN_BYTES = 4
@@ -25,18 +26,22 @@ def part_file(path: Path) -> Iterator[Path]:
     A failure to write is raised as WriteError.
     """
     part = path.with_name(f".{path.name}.{secrets.token_hex(_TOKEN_BYTES)}.part")
-    try:
-        yield part
-    except (duckdb.Error, OSError) as error:
-        raise write_error(path, error) from error
-    finally:
-        for file in (part, wal_path(part)):
-            with suppress(OSError):
-                file.unlink()
+    with cleared_if_killed(part):
+        try:
+            yield part
+        except (duckdb.Error, OSError) as error:
+            raise write_error(path, error) from error
+        finally:
+            for file in (part, wal_path(part)):
+                with suppress(OSError):
+                    file.unlink()
 
 
 def remove_part_files(path: Path) -> None:
     """Remove the unfinished copies of a store, or of its backups, that a killed process left."""
+    clear_abandoned_parts()
+
+    # Another user's process left no note here, so its files are found by their names.
     store_name = glob.escape(path.name)
     backup_name = f"{glob.escape(path.stem)}.????-??-??T*.samewise-backup"
     # A byte of the token is two hexadecimal digits.

@@ -33,7 +33,6 @@ CHECKED = "checked"
 COUNTERS = "counters"
 HISTORY = "history"
 VALUES = "values"
-BACKUPS = "backups"
 RULESET_VERSIONS = "ruleset versions"
 # The records of the clusters that the latest upgrade changed.
 REGROUPED = "regrouped"
@@ -125,15 +124,6 @@ TICK = ArrowRowType(
     user=pa.string(),
     time=pa.string(),
 )
-# The key counts the backups that have been made.
-BACKUP = ArrowRowType(
-    _ARROW_PAGE_ROWS,
-    key=pa.int64(),
-    path=pa.string(),
-    encrypted=pa.bool_(),
-    user=pa.string(),
-    time=pa.string(),
-)
 # The key counts the rulesets that have been applied. `settings` is their JSON.
 RULESET_VERSION = ArrowRowType(
     page_rows=1,
@@ -175,7 +165,6 @@ def row_types(widths: list[int]) -> dict[str, RowType]:
         COUNTERS: COUNT,
         HISTORY: EVENT,
         VALUES: VALUE,
-        BACKUPS: BACKUP,
         RULESET_VERSIONS: RULESET_VERSION,
         REGROUPED: REGROUPING,
         METADATA: METADATA_ROW,

@@ -49,11 +49,17 @@ class Transaction:
     A table can also be replaced whole, by putting in `rebuilt` a function that returns its rows as
     parts in key order. Those rows are made only when they are saved, so reading the table through
     the transaction does not show them: see `readable`.
+
+    `reshaped` has tables that are new or have other fields, with the settings that describe them.
+    They count as base tables, so undoing the edits leaves them in place.
     """
 
-    def __init__(self, tables: Mapping[str, Table]) -> None:
-        self.base_tables = tables
-        self.tables = dict(tables)
+    def __init__(
+        self, tables: Mapping[str, Table], reshaped: Mapping[str, Table] | None = None
+    ) -> None:
+        self.reshaped = reshaped or {}
+        self.base_tables = {**tables, **reshaped} if reshaped else tables
+        self.tables = dict(self.base_tables)
         self.edits: list[Edit] = []
         self.rebuilt: dict[str, Callable[[], Iterable[Rows]]] = {}
         # An edit becomes a layer of its table only when that table is next read.
@@ -63,7 +69,7 @@ class Transaction:
 
     def copy(self) -> Transaction:
         """Return a transaction with the same edits, which can be changed independently."""
-        copy = Transaction(self.base_tables)
+        copy = Transaction(self.base_tables, self.reshaped)
         copy.tables = self.edited_tables()
         copy.edits = list(self.edits)
         copy.rebuilt = dict(self.rebuilt)
@@ -77,7 +83,7 @@ class Transaction:
         if tables is self.base_tables:
             return self.copy()
 
-        rebased = Transaction(tables)
+        rebased = Transaction(tables, self.reshaped)
         rebased.rebuilt = dict(self.rebuilt)
         for edit in self.edits:
             rebased.apply(edit)

@@ -14,7 +14,7 @@ from samewise.core.arrays import Ints
 from samewise.core.progress import Progress, chunks
 from samewise.store.errors import TamperedError
 from samewise.store.storage import migrations
-from samewise.store.storage.database import ISSUED
+from samewise.store.storage.database import ISSUED, LEDGER
 from samewise.store.storage.encryption import Cipher
 from samewise.store.storage.files import damaged_error
 from samewise.store.storage.tables import Layer, Table
@@ -37,8 +37,10 @@ class FileCipher:
     def __init__(self, path: Path, header: dict[str, Any], cipher: Cipher | None) -> None:
         self._path = path
         self._cipher = cipher
-        # Restoring adds ISSUED without having the key, so that field cannot be authenticated.
-        authenticated = {name: value for name, value in header.items() if name != ISSUED}
+        # These two fields are written without the key, so they cannot be authenticated.
+        authenticated = {
+            name: value for name, value in header.items() if name not in (ISSUED, LEDGER)
+        }
         self._header_json = json.dumps(authenticated, sort_keys=True)
 
     def encrypt(self, content: bytes, label: str) -> bytes:
