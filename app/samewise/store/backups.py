@@ -95,8 +95,15 @@ def back_up(database: Database, path: Path | None = None) -> Path:
 
 def new_entry(path: Path, contents: Path, store_path: Path, encrypted: bool) -> BackupEntry:
     """Return the ledger's entry for a backup at `path` that has the bytes of `contents`."""
-    digest = _digest(contents)
-    return BackupEntry(str(path.resolve()), str(store_path), digest, encrypted, **user_and_time())
+    stamp = user_and_time()
+    return BackupEntry(
+        path=str(path.resolve()),
+        store_path=str(store_path),
+        digest=_digest(contents),
+        encrypted=encrypted,
+        user=stamp["user"],
+        time=stamp["time"],
+    )
 
 
 def new_backup_path(store_path: Path) -> Path:

@@ -48,6 +48,7 @@ class Storage:
         self.database = database
         self.cipher = cipher
         self.tables: dict[str, Table] = {}
+        self._saved_ledger: Ledger
         self._load()
 
     def read(self, name: str) -> Rows:
