@@ -9,6 +9,7 @@ from samewise.approaches.automated.people.fields import ComparisonLevel, FieldCo
 from samewise.approaches.automated.people.presets import Presets
 from samewise.rules.comparators.exact import EXACT_STRING
 from samewise.rules.comparators.forenames import (
+    ANY_NAME_MATCH,
     FORENAME_COMPARE,
     INITIAL_VS_FULL_NAME,
     INVERTED_NAME_MATCH,
@@ -22,6 +23,7 @@ from samewise.rules.comparators.surnames import (
     SHARED_PART,
     SURNAME_COMPARE,
 )
+from samewise.rules.comparators.transposed_names import TRANSPOSED_NAME_COMPARE
 from samewise.rules.language.comparisons import DelimitedField, SubString
 from samewise.rules.language.plan import Node, Not
 from samewise.standardise.vocabulary import Element, Modifier
@@ -263,7 +265,7 @@ class NameLevels:
         rule = all_of(
             Not(self._surname.same),
             Not(self._forenames.shares_a_word()),
-            self._full_name.shares_a_word(),
+            self._surname.check(TRANSPOSED_NAME_COMPARE, ANY_NAME_MATCH),
             Not(self._surname.alike(60)),
         )
         return named("HalfSwapped", rule)
