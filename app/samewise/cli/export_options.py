@@ -65,6 +65,14 @@ class ExportOptions:
             section=_CONTENT,
         ),
     ] = ()
+    other_details: Annotated[
+        bool,
+        flag(
+            "--other-details",
+            "For load-back: keep the merged records' other emails and phones in extra columns.",
+            section=_CONTENT,
+        ),
+    ] = False
     no_second_sheet: Annotated[
         bool,
         flag("--no-second-sheet", "Leave out the removed rows, or the ID table.", section=_CONTENT),
@@ -85,8 +93,8 @@ class ExportOptions:
         option(
             "--keep",
             "RULE",
-            "The row to keep: stable (the default), most-complete, first, newest:COLUMN "
-            "or source:NAME.",
+            "The row to keep: stable (the default), most-complete, first, lowest-id, "
+            "newest:COLUMN, oldest:COLUMN, greatest:COLUMN or source:NAME.",
             parser=parse_rule,
             section=_MERGING,
         ),
@@ -170,6 +178,7 @@ class ExportOptions:
             keep=merging.keep,
             rules=merging.rules,
             line_up=merging.line_up,
+            other_details=self.other_details,
             second_sheet=not self.no_second_sheet,
             file=str(self.output or ""),
             exact=self.exact,

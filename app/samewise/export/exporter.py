@@ -72,6 +72,7 @@ class Exporter:
         self._cached_flags = flags
         self._cached_override_rows = lru_cache(1)(partial(override_rows, matched.records))
         self._last_screened: ScreenedList | None = None
+        self._last_load_back: tuple[object, Tables] | None = None
 
     def tables(
         self, export: Export, limit: int | None = None, progress: Progress | None = None
@@ -80,6 +81,8 @@ class Exporter:
         export = self.kept_choices.applied_to(export)
         if export.kind.drops_rows and limit is None:
             self.flag_settings(export).check_readable()
+        if export.kind is ExportKind.LOAD_BACK:
+            return self._load_back(export, limit)
 
         also = export.also
         if self.matched.settings.adds_match_and_group and export.kind is not ExportKind.PAIRS:
@@ -163,7 +166,23 @@ class Exporter:
                 flags = self._cached_flags(screened.layout, self.flag_settings(export).flags)
                 kept = screened.kept_rows(flags, export.level, progress)
                 return drafts.screened(screened, kept, flags, shown)
+            case ExportKind.LOAD_BACK:
+                raise ValueError("A file to load back has no draft, as its columns are not chosen.")
         assert_never(export.kind)
+
+    def _load_back(self, export: Export, limit: int | None) -> Tables:
+        """Return the file to load back. Only the whole of it shows which columns it has."""
+        from samewise.export.load_back.sheets import load_back_tables
+
+        key = (replace(export, file="", exact=False), self.overrides)
+        if self._last_load_back is None or self._last_load_back[0] != key:
+            typed = self._typed_values()
+            tables = load_back_tables(export, self.merge(export), self._flags(export), typed)
+            self._last_load_back = (key, tables)
+
+        tables = self._last_load_back[1]
+        sheets = {name: sheet[:limit] for name, sheet in tables.sheets.items()}
+        return replace(tables, sheets=sheets)
 
     def _line_up(self, export: Export) -> _LineUp:
         return tuple(self.kept_choices.applied_to(export).line_up.items())

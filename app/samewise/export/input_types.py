@@ -50,10 +50,13 @@ class InputTypes:
         names = [self._name_in_source(source, name) for source in sources]
         return self._typed(table[name], names, rows)
 
-    def ids(self, rows: Ints) -> object:
-        """Return the unique IDs of the given rows of the records."""
+    def ids(self, rows: Ints, shown: Bools | None = None) -> object:
+        """Return the unique IDs of the given rows, with blanks for any that are not `shown`."""
         names = [source.id_column for source in self._records.sources]
-        return self._typed(self._ids.take(rows), names, rows)
+        ids = self._ids.take(rows)
+        if shown is not None:
+            ids = pc.if_else(shown, ids, "")
+        return self._typed(ids, names, rows)
 
     def _name_in_source(self, source: Source, name: str) -> str | None:
         """Return what a source calls a column of the export, or None if it has no such column."""

@@ -35,6 +35,8 @@ _LIKE_A_DATE = re.compile(
     r"|(?:19|20)\d\d[01]\d[0-3]\d"  # 20240531
     r")"
 )
+# The digits may have a sign or a currency on either side, as in -£1,200.50 or 12,50 EUR.
+_LIKE_AN_AMOUNT = re.compile(r"\W{0,4}(?:[A-Z]{3} )?\d[\d.,' ]*(?:[A-Z]{3}|\W{1,2})?$")
 
 
 @dataclass(eq=False)
@@ -133,17 +135,26 @@ class Layout:
         """The fields that are tagged as dates, or whose first values mostly look like dates."""
         return tuple(field for field in self.fields if self._holds_dates(field))
 
+    @cached_property
+    def amount_fields(self) -> tuple[Field, ...]:
+        """The untagged fields whose first values mostly look like numbers or sums of money."""
+        untagged = [field for field in self.fields if field.tag is None]
+        amounts = [field for field in untagged if self._looks_like(field, _LIKE_AN_AMOUNT)]
+        return tuple(field for field in amounts if field not in self.date_fields)
+
     def _holds_dates(self, field: Field) -> bool:
         if field.tag is not None:
             return field.tag is Tag.DATE
+        return self._looks_like(field, _LIKE_A_DATE)
 
+    def _looks_like(self, field: Field, pattern: re.Pattern[str]) -> bool:
         values = []
         for source in self.records.sources:
             if source.name in field.columns:
                 sample = source.table[field.columns[source.name]][:_ROWS_SAMPLED]
                 values += [value for value in sample.to_pylist() if value.strip()]
-        dates = [value for value in values if _LIKE_A_DATE.match(value)]
-        return len(dates) > len(values) / 2
+        alike = [value for value in values if pattern.match(value)]
+        return len(alike) > len(values) / 2
 
     def _add(self, source: Source) -> None:
         """Join each of the source's columns to a field that it matches, or else make it a field."""

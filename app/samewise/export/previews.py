@@ -49,6 +49,8 @@ def preview(exporter: Exporter, export: Export, progress: Progress | None = None
 
     counts = exporter.counts(export)
     counts[export.kind] = next(iter(tables.sizes.values()))
+    if export.kind is ExportKind.LOAD_BACK:
+        counts[export.kind] = sum(tables.sizes.values())
 
     do_not_contact: tuple[str, ...] = ()
     if export.kind is ExportKind.SCREENED:
@@ -105,7 +107,7 @@ def _without_impossible_choices(exporter: Exporter, export: Export) -> Export:
 
 
 def _is_possible(rule: Rule, columns: Collection[str], sources: Collection[str]) -> bool:
-    if rule.pick is Pick.NEWEST:
+    if rule.pick.reads_column:
         return rule.by in columns
     if rule.pick is Pick.SOURCE:
         return rule.by in sources

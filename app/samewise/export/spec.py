@@ -22,16 +22,24 @@ class ExportKind(StrEnum):
     ID_TABLE = "id-table"
     PAIRS = "pairs"
     SCREENED = "screened"
+    LOAD_BACK = "load-back"
 
     @property
     def drops_rows(self) -> bool:
         """Whether rows are left out, so that their flags must pass to the rows that are kept."""
+        if self is ExportKind.LOAD_BACK:
+            return True
         return self in (ExportKind.ONE_A_CLUSTER, ExportKind.GOLDEN, ExportKind.SCREENED)
 
     @property
     def merges(self) -> bool:
         """Whether one row of each group of duplicates is chosen to survive."""
-        return self in (ExportKind.ONE_A_CLUSTER, ExportKind.GOLDEN, ExportKind.ID_TABLE)
+        return self in (
+            ExportKind.ONE_A_CLUSTER,
+            ExportKind.GOLDEN,
+            ExportKind.ID_TABLE,
+            ExportKind.LOAD_BACK,
+        )
 
 
 SECOND_SHEETS = {
@@ -64,6 +72,9 @@ class Pick(StrEnum):
     MOST_COMPLETE = "most-complete"
     MOST_FREQUENT = "most-frequent"
     NEWEST = "newest"
+    OLDEST = "oldest"
+    GREATEST = "greatest"
+    LOWEST_ID = "lowest-id"
     SOURCE = "source"
     FIRST = "first"
     SUM = "sum"
@@ -74,16 +85,35 @@ class Pick(StrEnum):
         """Whether the value is made from those of several rows."""
         return self in (Pick.SUM, Pick.ALL_VALUES)
 
+    @property
+    def reads_column(self) -> bool:
+        """Whether rows are compared by the dates or the amounts in a column that the rule names."""
+        return self in (Pick.NEWEST, Pick.OLDEST, Pick.GREATEST)
+
 
 # The picks that can choose a whole row.
-KEEP_PICKS = (Pick.STABLE, Pick.MOST_COMPLETE, Pick.FIRST, Pick.NEWEST, Pick.SOURCE)
+KEEP_PICKS = (
+    Pick.STABLE,
+    Pick.MOST_COMPLETE,
+    Pick.FIRST,
+    Pick.NEWEST,
+    Pick.OLDEST,
+    Pick.GREATEST,
+    Pick.LOWEST_ID,
+    Pick.SOURCE,
+)
 # What must follow the name of each rule that needs more.
-_RULE_ARGUMENTS = {Pick.NEWEST: "column", Pick.SOURCE: "name"}
+_RULE_ARGUMENTS = {
+    Pick.NEWEST: "column",
+    Pick.OLDEST: "column",
+    Pick.GREATEST: "column",
+    Pick.SOURCE: "name",
+}
 
 
 @dataclass(frozen=True)
 class Rule:
-    """How to choose among rows. `by` names the date column, or the preferred source."""
+    """How to choose among rows. `by` names the column, or the preferred source."""
 
     pick: Pick
     by: str = ""
@@ -156,6 +186,8 @@ class Export:
     """Each key is a column to be joined to its value, which is a column of another source."""
     against: str | tuple[str, ...] = ""
     """The do-not-contact source, or several. Any others that look like one are used too."""
+    other_details: bool = False
+    """Whether a file to load back keeps the other emails and phones, in extra columns."""
     second_sheet: bool = True
     file: str = ""
     exact: bool = False

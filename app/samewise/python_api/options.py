@@ -26,7 +26,14 @@ Tags: TypeAlias = Mapping[str, str | None]
 """The tag of each column to match on, as "TAG" or "TAG:GROUP". None leaves a column out."""
 Auto: TypeAlias = Literal["person", "business"]
 KindName: TypeAlias = Literal[
-    "all-rows", "one-a-cluster", "duplicates", "golden", "id-table", "pairs", "screened"
+    "all-rows",
+    "one-a-cluster",
+    "duplicates",
+    "golden",
+    "id-table",
+    "load-back",
+    "pairs",
+    "screened",
 ]
 Names: TypeAlias = str | Sequence[str]
 _FlagValue: TypeAlias = bool | int | float | str | date
@@ -46,6 +53,8 @@ class ExportOptions(TypedDict, total=False):
     add_columns: Names
     line_up: Mapping[str, str]
     against: Names
+    other_details: bool
+    """Whether a file to load back keeps the other emails and phones, in extra columns."""
     opt_out: FlagValues
     """For each column, the values that mean "do not contact". An empty list undoes a guess."""
     deceased: FlagValues
@@ -128,6 +137,7 @@ def export_of(kind: KindName, options: ExportOptions) -> Export:
         rules={column: Rule.parse(text) for column, text in options.get("golden", {}).items()},
         line_up=dict(options.get("line_up", {})),
         against=as_names(options.get("against", ())),
+        other_details=options.get("other_details", False),
     )
 
 

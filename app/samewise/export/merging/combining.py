@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 
 from samewise.core.arrays import Bools, Ints
 from samewise.core.columns import TextColumn
-from samewise.export.lining_up import Field, Layout, Unit
-from samewise.export.merging.amounts import Sums, decimal_mark, sums
+from samewise.export.lining_up import Field, Unit
+from samewise.export.merging.amounts import Sums, sums
 from samewise.export.merging.members import Members
+from samewise.export.merging.ordering import decimal_marks
 from samewise.export.merging.ranking import Ranking
 from samewise.export.spec import Pick
 from samewise.standardise.texts import to_bools
@@ -42,7 +43,7 @@ def combine_values(
         return Combined(groups, listed, [])
 
     sources = members.layout.records.source_of(members.rows[places])
-    added = sums(values, starts, sources, _decimal_marks(members.layout, field))
+    added = sums(values, starts, sources, decimal_marks(members.layout, field))
     totals = pc.coalesce(pa.array(added.totals, pa.string()), listed)
     return Combined(groups, totals, _notes_on_sums(members, field, places, added))
 
@@ -66,18 +67,6 @@ def _members_to_combine(
 
     groups = ranking.group_of[places]
     return places[np.bincount(groups)[groups] > 1]
-
-
-def _decimal_marks(layout: Layout, field: Field) -> list[str]:
-    """Return each source's decimal mark for the field. Cells that were numbers have a point."""
-    marks = []
-    for source in layout.records.sources:
-        name = field.columns.get(source.name)
-        if name is None or name in source.types:
-            marks.append(".")
-        else:
-            marks.append(decimal_mark(source.table[name]))
-    return marks
 
 
 def _notes_on_sums(members: Members, field: Field, places: Ints, added: Sums) -> list[str]:

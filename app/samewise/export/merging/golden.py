@@ -19,6 +19,7 @@ from samewise.export.merged_rows import COMBINED, OVERRIDDEN, MergedRows
 from samewise.export.merging.anchors import choose_anchors
 from samewise.export.merging.combining import combine_values
 from samewise.export.merging.corrected import Corrected
+from samewise.export.merging.destination import Destination
 from samewise.export.merging.members import Members
 from samewise.export.merging.overrides import TypedValue
 from samewise.export.merging.ranking import Ranking
@@ -61,6 +62,7 @@ def take_best_values(
     rules: Mapping[str, Rule],
     flags: Flags,
     corrected: Corrected,
+    destination: Destination | None = None,
 ) -> None:
     """Give each kept row the values that the rules choose, and note what could not be read."""
     rule_of = unit_rules(members.layout, rules)
@@ -68,7 +70,7 @@ def take_best_values(
         return
     named_fields = {members.layout.field(name) for name in rules}
     by_default = {unit for unit in rule_of if named_fields.isdisjoint(unit.fields)}
-    chooser = _Chooser(members, ranking, rule_of, by_default, flags, corrected)
+    chooser = _Chooser(members, ranking, rule_of, by_default, flags, corrected, destination)
     choices = members.map(chooser.best_members, list(rule_of))
 
     places = np.searchsorted(merged.kept, members.rows[ranking.kept])
@@ -81,7 +83,7 @@ def take_best_values(
             merged.notes += combined.notes
 
     for rule in dict.fromkeys(rule_of.values()):
-        merged.notes += members.date_notes(rule, ranking)
+        merged.notes += members.rule_notes(rule, ranking)
     merged.notes += chooser.anchors.notes
 
 
@@ -152,7 +154,9 @@ class _Chooser:
         by_default: set[Unit],
         flags: Flags,
         corrected: Corrected,
+        destination: Destination | None,
     ) -> None:
+        self._destination = destination
         self._members = members
         self._ranking = ranking
         self._rule_of = rule_of
@@ -188,9 +192,23 @@ class _Chooser:
         # If no row may give a value, the cell is the anchor's, for the kept row's may not fit.
         candidates &= self.anchors.donors[unit]
         best = self._best_by_rule(unit, candidates)
-        return np.where(candidates[best], best, self.anchors.members[unit])
+        anchors = self.anchors.members[unit]
+        anchors = np.where(self._loadable(unit)[anchors], anchors, self._ranking.kept)
+        return np.where(candidates[best], best, anchors)
 
     def donors(self, unit: Unit) -> Bools:
+        """Mark the members that may give their value for the unit."""
+        return self._sharers(unit) & self._loadable(unit)
+
+    def _loadable(self, unit: Unit) -> Bools:
+        """Mark the members whose value is fit for the destination, or all if there is none."""
+        if self._destination is None:
+            return np.ones(len(self._same_person), bool)
+        if self._rule_of[unit].pick.combines:
+            return self._destination.own
+        return self._destination.donors(unit, has_rule=unit not in self._by_default)
+
+    def _sharers(self, unit: Unit) -> Bools:
         """Mark the rows of the kept person, and those of others if the value can be shared."""
         field = unit.fields[0]
         is_personal = field.tag is not None and not _is_shared(field)
@@ -233,6 +251,9 @@ class _Chooser:
         if unit in self._corrected:
             # A user's correction outranks any number of rows that still have the mistake.
             candidates = ranking.highest(candidates, self._corrected[unit])
+        if self._destination and unit in self._by_default:
+            # Another system fills a blank, but does not overwrite.
+            candidates = ranking.highest(candidates, self._destination.own)
 
         if rule.pick is Pick.MOST_FREQUENT:
             return elect(members, ranking, unit, candidates)

@@ -24,6 +24,12 @@ from samewise.export.merging.absence import Absence, find_absence
 from samewise.export.merging.addresses import label_addresses
 from samewise.export.merging.moments import DAY, Moments, read_moments
 from samewise.export.merging.namesakes import read_traits
+from samewise.export.merging.ordering import (
+    amount_scores,
+    decimal_marks,
+    lowest_id_scores,
+    unreadable_amounts,
+)
 from samewise.export.merging.people import People
 from samewise.export.merging.ranking import Ranking
 from samewise.export.spec import KEEP_PICKS, Pick, Rule
@@ -71,6 +77,7 @@ class Members:
         self._unit_texts: Memo[Unit, pa.StringArray] = Memo(self._unit_text)
         self._addresses: Memo[str, Ints] = Memo(self._label_addresses)
         self._moments: Memo[Field, Moments] = Memo(self._read_moments)
+        self._amounts: Memo[Field, Ints] = Memo(self._read_amounts)
         self._flagged: Memo[Flags, Members] = Memo(self._flagged_groups)
         self._absence: Memo[Flags | None, Absence] = Memo(self._find_absence)
         self._rankings: Memo[tuple[Rule, Flags | None], Ranking] = Memo(self._rank)
@@ -149,19 +156,31 @@ class Members:
 
     def record_score(self, rule: Rule) -> Ints:
         """Return a score that is higher for the member whose whole record the rule prefers."""
-        if rule.pick is Pick.NEWEST:
-            return self._moments[self.layout.field(rule.by)].instants
+        if self._compares_dates(rule):
+            instants = self._moments[self.layout.field(rule.by)].instants
+            if rule.pick is Pick.OLDEST:
+                # A row with no date has the instant 0, and must not pass for the oldest.
+                return np.where(instants > 0, instants.max(initial=0) + 1 - instants, 0)
+            return instants
+        if rule.pick is Pick.GREATEST:
+            return self._amounts[self.layout.field(rule.by)]
+        if rule.pick is Pick.LOWEST_ID:
+            return lowest_id_scores(self.layout.records.unique_ids().take(self.rows))
         if rule.pick is Pick.SOURCE:
-            return self._is_from_source(rule.by).astype(np.int64)
+            return self.is_from_source(rule.by).astype(np.int64)
         if rule.pick is Pick.FIRST:
             return len(self.layout.records) - self.rows.astype(np.int64)
         return np.zeros(len(self.rows), np.int64)
 
-    def date_notes(self, rule: Rule, ranking: Ranking) -> list[str]:
-        """Return sentences on the dates that a rule for the newest could not be sure of."""
-        if rule.pick is not Pick.NEWEST or not len(self.rows):
+    def rule_notes(self, rule: Rule, ranking: Ranking) -> list[str]:
+        """Return sentences on the dates or the amounts that a rule could not be sure of."""
+        if not rule.pick.reads_column or not len(self.rows):
             return []
         field = self.layout.field(rule.by)
+        if not self._compares_dates(rule):
+            unreadable = unreadable_amounts(self.cells(field), self._amounts[field])
+            fault = "could not be read as a number, and counted as least"
+            return self.fault_notes(field, unreadable, fault)
         moments = self._moments[field]
 
         # A missing time zone matters only within a day of the newest time that has one.
@@ -174,8 +193,9 @@ class Members:
             f"had to be read with day and month in the order usual in {self._context.country}, "
             "as the column does not show it"
         )
+        last = "newest" if rule.pick is Pick.OLDEST else "oldest"
         faults = [
-            (moments.unreadable, "could not be read as a date, and counted as oldest"),
+            (moments.unreadable, f"could not be read as a date, and counted as {last}"),
             (moments.guessed, guessed_order),
             (lacks_zone, "had no time zone, unlike a close rival, and counted as UTC"),
         ]
@@ -209,7 +229,17 @@ class Members:
             description += f" (ID {source.table[source.id_column][row].as_py()})"
         return description
 
-    def _is_from_source(self, name: str) -> Bools:
+    def _compares_dates(self, rule: Rule) -> bool:
+        if rule.pick is Pick.GREATEST:
+            return self.layout.field(rule.by) in self.layout.date_fields
+        return rule.pick.reads_column
+
+    def _read_amounts(self, field: Field) -> Ints:
+        sources = self.layout.records.source_of(self.rows)
+        return amount_scores(self.cells(field), sources, decimal_marks(self.layout, field))
+
+    def is_from_source(self, name: str) -> Bools:
+        """Mark the members that are from the source of this name."""
         records = self.layout.records
         names = [source.name for source in records.sources]
         if name not in names:

@@ -15,6 +15,7 @@ from samewise.export.flags.passing import Flags
 from samewise.export.lining_up import Layout
 from samewise.export.merged_rows import MergedRows
 from samewise.export.merging.corrected import find_corrected
+from samewise.export.merging.destination import Destination
 from samewise.export.merging.golden import (
     take_best_values,
     take_present_addresses,
@@ -22,9 +23,10 @@ from samewise.export.merging.golden import (
 )
 from samewise.export.merging.members import Members
 from samewise.export.merging.overrides import TypedValue
+from samewise.export.merging.ranking import Ranking
 from samewise.export.merging.titles import fill_titles
 from samewise.export.name_forms import with_both_name_forms
-from samewise.export.spec import Level, Pick, Rule
+from samewise.export.spec import Level, Rule
 from samewise.matching.engine import Matched
 from samewise.standardise.elements import Elements
 
@@ -69,10 +71,10 @@ class Merge:
 
     def keep_notes(self, keep: Rule, flags: Flags) -> list[str]:
         """Return sentences on the values that the rule for the kept row could not read."""
-        if keep.pick is not Pick.NEWEST:
+        if not keep.pick.reads_column:
             return []
         ranking = self._everyone.ranking(keep, flags)
-        return self._everyone.date_notes(keep, ranking)
+        return self._everyone.rule_notes(keep, ranking)
 
     def members_with(self, rows: Ints) -> Members:
         """Return everyone in the groups of these rows, less the rows that are alone."""
@@ -109,10 +111,22 @@ class Merge:
         Rules come first, then the values that the user typed. Flags outrank both.
         """
         members = self.members_with(kept)
+        return self.golden_of(kept, members, members.ranking(keep, flags), rules, typed, flags)
+
+    def golden_of(
+        self,
+        kept: Ints,
+        members: Members,
+        ranking: Ranking,
+        rules: Mapping[str, Rule],
+        typed: Sequence[TypedValue],
+        flags: Flags,
+        destination: Destination | None = None,
+    ) -> MergedRows:
+        """Return the golden records of the kept rows, given their groups' ranked members."""
         merged = MergedRows(kept, take_rows(self.layout.table, kept))
-        ranking = members.ranking(keep, flags)
         corrected = find_corrected(self._matched, members)
-        take_best_values(merged, members, ranking, rules, flags, corrected)
+        take_best_values(merged, members, ranking, rules, flags, corrected, destination)
         merged.table = with_both_name_forms(merged.table, self.layout, self._matched.context)
         fill_titles(merged, members, ranking, corrected)
 

@@ -68,6 +68,12 @@ class Ranking:
         earliest = np.minimum.reduceat(positions, self.starts)
         return self.order[np.where(earliest < nowhere, earliest, self.starts)]
 
+    def preferring(self, marked: Bools) -> Ranking:
+        """Return the ranking with each group's marked members ahead of its others."""
+        # np.lexsort is stable, and sorts by its last key first.
+        moves = np.lexsort((~marked[self.order], self.group_of[self.order]))
+        return Ranking.of_sorted(self.order[moves], self.group_of)
+
     def same_as(self, chosen: Ints, labels: Ints) -> Bools:
         """Mark the members that have the same label as the one chosen for their group."""
         return labels == labels[chosen][self.group_of]

@@ -104,7 +104,7 @@ def count_votes(ranking: Ranking, codes: Ints) -> Ints:
 def value_codes(members: Members, unit: Unit) -> Ints:
     """Return a code for each member's standardised value, or 0 if it is blank or beyond repair."""
     is_lost = _is_lost(members.cells(unit.fields[0]), unit)
-    return _standardised(TextColumn.encode(members.text(unit)), unit.tag).keep(~is_lost).codes
+    return standardised_values(TextColumn.encode(members.text(unit)), unit.tag).keep(~is_lost).codes
 
 
 def _disputes(ranking: Ranking, voters: Bools, written: Hashes) -> tuple[Ranking, Ints]:
@@ -161,7 +161,9 @@ def _vote(poll: _Poll) -> Bools:
         # An unknown sex, say, loses to a known one however often it is given.
         candidates = poll.ranking.highest(candidates, values.populated)
     else:
-        values = _standardised(TextColumn.encode(in_reading_order(poll.parts())), poll.unit.tag)
+        values = standardised_values(
+            TextColumn.encode(in_reading_order(poll.parts())), poll.unit.tag
+        )
     candidates = poll.ranking.highest(candidates, poll.votes(values.codes))
     # Of two values with as many votes, the one nearer to the kept row wins.
     return candidates & poll.ranking.same_as(poll.ranking.first(candidates), values.codes)
@@ -198,7 +200,7 @@ def first_words(texts: pa.StringArray) -> pa.StringArray:
     return pc.replace_substring_regex(texts, " .*", "")
 
 
-def _standardised(values: TextColumn, tag: Tag | None) -> TextColumn:
+def standardised_values(values: TextColumn, tag: Tag | None) -> TextColumn:
     """Return folded values so that two ways of writing one, such as 007 and 7.0, are equal."""
 
     def standardise(texts: pa.StringArray) -> pa.StringArray:

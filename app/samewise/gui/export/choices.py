@@ -27,6 +27,7 @@ KIND_TITLES = {
     ExportKind.SCREENED: "A screened list",
     ExportKind.DUPLICATES: "Only the duplicates",
     ExportKind.ID_TABLE: "Old and surviving IDs",
+    ExportKind.LOAD_BACK: "A file to load back",
     ExportKind.PAIRS: "Matching pairs",
 }
 # The words that end a suggested file name. The other kinds use their own names.
@@ -35,6 +36,7 @@ _FILE_NAME_ENDINGS = {
     ExportKind.ONE_A_CLUSTER: "cleaned",
     ExportKind.GOLDEN: "golden records",
     ExportKind.ID_TABLE: "IDs",
+    ExportKind.LOAD_BACK: "to load back",
 }
 
 

@@ -27,6 +27,10 @@ _KIND_DESCRIPTIONS = {
     ),
     ExportKind.DUPLICATES: "The rows that have a duplicate, cluster by cluster.",
     ExportKind.ID_TABLE: "Each ID beside the one that replaces it, for updating another system.",
+    ExportKind.LOAD_BACK: (
+        "For the system that each file came from: which records to merge into which, "
+        "and only the values that change."
+    ),
     ExportKind.PAIRS: "Each match on one line, with its two records side by side.",
 }
 _LEVEL_CAPTIONS = {
@@ -34,6 +38,12 @@ _LEVEL_CAPTIONS = {
     Level.CLOSE: "Close or better",
     Level.PROBABLE: "Probable or better",
     Level.POSSIBLE: "All, even Possible",
+}
+_RULE_OPENINGS = {
+    Pick.NEWEST: "Newest by",
+    Pick.OLDEST: "Oldest by",
+    Pick.GREATEST: "Greatest",
+    Pick.SOURCE: "From",
 }
 _KEEP_TIP = "By default the most complete row is kept, and a store goes on keeping that row."
 _SCREENING_TIP = "Add the do-not-contact file on the Data page, beside your list."
@@ -45,15 +55,19 @@ def record_rules(layout: Layout, chosen: Rule) -> dict[Rule, str]:
     The `chosen` rule is among them even if it would not be offered, as a job's file may name it.
     """
     rules = [Rule(Pick.NEWEST, field.name) for field in layout.date_fields]
+    rules += [Rule(Pick.OLDEST, field.name) for field in layout.date_fields]
+    rules += [Rule(Pick.GREATEST, field.name) for field in layout.amount_fields]
     sources = layout.records.sources
     if len(sources) > 1:
         rules += [Rule(Pick.SOURCE, source.name) for source in sources]
-    if chosen.by:
+    if chosen.pick in _RULE_OPENINGS:
         rules.append(chosen)
 
     captions = {Rule(Pick.MOST_COMPLETE): "Most complete", Rule(Pick.FIRST): "First in the file"}
+    if chosen.pick is Pick.LOWEST_ID or any(source.id_column for source in sources):
+        captions[Rule(Pick.LOWEST_ID)] = "Lowest ID"
     for rule in rules:
-        captions[rule] = f"Newest by {rule.by}" if rule.pick is Pick.NEWEST else f"From {rule.by}"
+        captions[rule] = f"{_RULE_OPENINGS[rule.pick]} {rule.by}"
     return captions
 
 
@@ -89,6 +103,10 @@ class ExportOptions(QWidget):
         self._keep = NarrowChoice("Row to keep")
         self._keep.setToolTip(_KEEP_TIP)
         self._keep.activated.connect(lambda: change(keep=self._keep.value()))
+        self._other_details = QCheckBox("Keep other emails and phones")
+        self._other_details.clicked.connect(
+            lambda: change(other_details=self._other_details.isChecked())
+        )
         self._second_sheet = QCheckBox()
         self._second_sheet.clicked.connect(
             lambda: change(second_sheet=self._second_sheet.isChecked())
@@ -108,7 +126,13 @@ class ExportOptions(QWidget):
         self._description = Label(role="muted", wrap=True)
         self._notes = Label(wrap=True)
         return Card(
-            "", self._description, form, self._also_against, self._second_sheet, self._notes
+            "",
+            self._description,
+            form,
+            self._also_against,
+            self._other_details,
+            self._second_sheet,
+            self._notes,
         )
 
     def show_choices(self) -> None:
@@ -123,6 +147,9 @@ class ExportOptions(QWidget):
         self._also_against.setVisible(kind is ExportKind.SCREENED)
         self._set_visible(self._level, kind.merges)
         self._set_visible(self._keep, kind.merges)
+
+        self._other_details.setChecked(export.other_details)
+        self._other_details.setVisible(kind is ExportKind.LOAD_BACK)
 
         contents = "The ID table" if kind is ExportKind.GOLDEN else "Removed rows"
         self._second_sheet.setText(f"{contents} on a second sheet")
