@@ -160,7 +160,8 @@ class JobQueue:
 
 def _notes_without_values(job: Job, outcome: Outcome) -> tuple[str, ...]:
     notes = list(outcome.notes)
-    for export, written in zip(job.exports, outcome.written, strict=True):
+    # A job with a link has no exports, though it writes a file.
+    for export, written in zip(job.exports, outcome.written, strict=False):
         # The notes of a screened list are only counts. Those of other exports can quote values.
         if export.kind is ExportKind.SCREENED:
             notes += written.notes

@@ -25,20 +25,20 @@ TakeAll: TypeAlias = Callable[[list[Input]], object]
 
 def choose_files(parent: QWidget, session: Session) -> None:
     """Ask for files or a store, and open them."""
-    file_filter = _file_filter("Contact files and stores", ".samewise")
-    session.open_paths(ask_open_many(parent, "Open", file_filter))
+    kinds = file_filter("Contact files and stores", ".samewise")
+    session.open_paths(ask_open_many(parent, "Open", kinds))
 
 
 def choose_file_for(parent: QWidget, session: Session, take: Take) -> None:
     """Ask for a file, read it and give it to `take`."""
-    path = ask_open(parent, "Choose a file", _file_filter("Contact files"))
+    path = ask_open(parent, "Choose a file", file_filter("Contact files"))
     if path:
         read_source(session, path, None, None, take=take)
 
 
 def choose_files_for(parent: QWidget, session: Session, take_all: TakeAll) -> None:
     """Ask for one or more files, read them and give them together to `take_all`."""
-    paths = ask_open_many(parent, "Choose one or more files", _file_filter("Contact files"))
+    paths = ask_open_many(parent, "Choose one or more files", file_filter("Contact files"))
     read_together(session, paths, take_all)
 
 
@@ -131,7 +131,8 @@ def _options_may_help(error: Exception, path: Path) -> bool:
     return path.is_file() and path.stat().st_size > 0
 
 
-def _file_filter(name: str, *more_suffixes: str) -> str:
+def file_filter(name: str, *more_suffixes: str) -> str:
+    """Return a Qt name filter for every file that can be read, and for any more suffixes."""
     from samewise.io.files import READABLE_SUFFIXES
 
     patterns = " ".join(f"*{suffix}" for suffix in (*READABLE_SUFFIXES, *more_suffixes))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,16 +17,16 @@ from samewise.export.spec import Export, Report
 from samewise.gui.export.choices import KIND_TITLES, ExportChoices
 from samewise.gui.jobs.session import as_saved, job_inputs, job_of, open_job, with_named_settings
 from samewise.gui.state.session import Session
+from samewise.gui.store.access import store_access
 from samewise.gui.store.refresh import confirm_mass_deletion
 from samewise.gui.widgets.basic import Label, button, named, row
 from samewise.gui.widgets.messages import Dialog, confirm, tell
 from samewise.jobs.files import load_job, remove_typed_values, save_job, typed_values_file
 from samewise.jobs.model import Job
 from samewise.jobs.outcome import Outcome
-from samewise.jobs.runner import open_for_job, run_job
+from samewise.jobs.runner import run_job
 from samewise.library.workspace import Workspace
 from samewise.store.errors import MassDeletionError
-from samewise.store.store import Store
 
 # A stage that took less time than this is not worth a mention.
 _NOTABLE_SECONDS = 0.05
@@ -184,7 +183,7 @@ class JobsDialog(Dialog):
                 self._about.setText(_summary(self._job))
 
         self.main_button.setEnabled(self._job is not None)
-        self._open_button.setEnabled(self._job is not None)
+        self._open_button.setEnabled(self._job is not None and self._job.link is None)
         self._delete_button.setEnabled(item is not None)
 
     def _open(self) -> None:
@@ -216,12 +215,7 @@ def _start_job(
     parent: QWidget, session: Session, workspace: Workspace, name: str, job: Job
 ) -> None:
     """Run a job in the background. If it would delete much of a source, ask, and run it again."""
-    open_store = session.store
-
-    def stores(path: Path) -> AbstractContextManager[Store]:
-        if open_store is not None and open_store.path.resolve() == path.resolve():
-            return nullcontext(open_store)
-        return open_for_job(path)
+    stores = partial(store_access, session.store)
 
     def work(progress: Progress) -> str:
         return _outcome_text(name, run_job(job, workspace, progress, stores), progress)
@@ -270,6 +264,8 @@ def _summary(job: Job) -> str:
         sections["Store"] = [job.store]
     if job.exports or job.reports:
         sections["Writes"] = [*map(_described, job.exports), *map(_described, job.reports)]
+    if job.link and job.link.file:
+        sections["Writes"] = [f"The first file, linked to the other, to {job.link.file}"]
     return "\n\n".join("\n".join([f"{heading}:", *lines]) for heading, lines in sections.items())
 
 
@@ -286,6 +282,8 @@ def _outcome_text(name: str, outcome: Outcome, progress: Progress) -> str:
     duplicates = counted(outcome.summary.duplicates, "duplicate")
     records = counted(outcome.summary.records, "record")
     paragraphs = [f"“{name}” found {duplicates} among {records}.", *outcome.lines()]
+    if outcome.linked:
+        paragraphs[0] = f"“{name}”: {outcome.linked.overlap}"
     times = [
         f"{stage} {seconds:.1f} s"
         for stage, seconds in progress.stage_seconds.items()

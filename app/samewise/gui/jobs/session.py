@@ -43,7 +43,7 @@ def job_of(session: Session, workspace: Workspace) -> Job:
     if inputs:
         job = replace(
             job,
-            sources=tuple(_job_source(read, session, workspace) for read in inputs),
+            sources=tuple(_refreshing_source(read, session, workspace) for read in inputs),
             skip_rejected=any(read.source.rejected for read in inputs),
             country=session.country,
         )
@@ -206,13 +206,17 @@ def _open_store(session: Session, path: Path, then: Callable[[], object]) -> Non
         session.open_paths([path])
 
 
-def _job_source(read: Input, session: Session, workspace: Workspace) -> JobSource:
+def _refreshing_source(read: Input, session: Session, workspace: Workspace) -> JobSource:
+    return replace(job_source(read, workspace), partial=_lacks_stored_columns(read, session))
+
+
+def job_source(read: Input, workspace: Workspace) -> JobSource:
+    """Return an input as a saved job names it. Its database is set up in the workspace."""
     source = JobSource(
         name=read.source.name,
         tags=read.source.tags,
         columns=tuple(read.source.table.column_names),
         renamed=dict(read.renamed),
-        partial=_lacks_stored_columns(read, session),
     )
     origin = read.origin
     if isinstance(origin, Path):

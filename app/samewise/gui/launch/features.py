@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from samewise.gui.data import menu as data_menu
 from samewise.gui.data.page import DataPage
 from samewise.gui.jobs import menu as jobs_menu
+from samewise.gui.link import menu as link_menu
 from samewise.gui.rules import start as rules_start
 from samewise.gui.shell.window import Feature, MainWindow, PageEntry
 from samewise.gui.state.session import Session
@@ -76,6 +77,7 @@ PAGES = (
 # These modules are imported before the window shows, so they must import the engine late.
 FEATURES: tuple[Feature, ...] = (
     data_menu.install,
+    link_menu.install,
     rules_start.install,
     jobs_menu.install,
     store_menu.install,

@@ -3,11 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
 from samewise.gui.state.session import Session
 from samewise.gui.state.store_link import StoreLink
+
+if TYPE_CHECKING:
+    from samewise.store.store import Store
+
+
+def store_access(open_store: Store | None, path: Path) -> AbstractContextManager[Store]:
+    """Give the window's own store if it is the one at this path, and otherwise open that."""
+    from samewise.jobs.runner import open_for_job
+
+    if open_store is not None and open_store.path.resolve() == path.resolve():
+        return nullcontext(open_store)
+    return open_for_job(path)
 
 
 def ensure_store(

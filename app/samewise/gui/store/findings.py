@@ -1,4 +1,4 @@
-"""The base class of the dialogs that compare files with the store: refreshing and screening."""
+"""The base classes of the dialogs that show tables of what they find, such as screening."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QPushButton, QTabWidget, QWidget
 from samewise.core.wording import capital, counted
 from samewise.gui.data.opening import choose_read_options
 from samewise.gui.state.session import Input, Session
-from samewise.gui.widgets.basic import ElidedLabel, Notice, button, named
+from samewise.gui.widgets.basic import ElidedLabel, Notice, Part, button, named
 from samewise.gui.widgets.file_dialogs import ask_save
 from samewise.gui.widgets.tables import LazyModel, TableView
 from samewise.gui.widgets.work_dialog import WorkDialog
@@ -40,49 +40,15 @@ def reading_notes(inputs: Sequence[Input]) -> Notice:
     return Notice("\n".join(lines))
 
 
-class FindingsDialog(WorkDialog):
-    """This dialog compares `inputs` with the store, and shows tables of what it finds in `tabs`.
-
-    A subclass adds its own widgets and `tabs` to the layout `parts`, and defines `reopen`.
-    """
+class TablesDialog(WorkDialog):
+    """This dialog shows tables in `tabs`, which a subclass adds to `parts`, and exports them."""
 
     def __init__(
-        self, parent: QWidget, session: Session, inputs: Sequence[Input], title: str, action: str
+        self, parent: QWidget, session: Session, title: str, *parts: Part, action: str
     ) -> None:
-        assert session.store
-        super().__init__(parent, session, title, reading_notes(inputs), action=action)
-
-        self.store = session.store
-        self.inputs = tuple(inputs)
+        super().__init__(parent, session, title, *parts, action=action)
         self.tabs = named(QTabWidget(), "Findings")
         self.resize(1040, 620)
-
-    @staticmethod
-    def reopen(parent: QWidget, session: Session, inputs: Sequence[Input]) -> None:
-        """Open another dialog of this kind, after one of the files has been read again."""
-        raise NotImplementedError
-
-    def make_reading_button(self, read: Input) -> QPushButton:
-        """Return a button that asks how to read a file. For a database's table, it is hidden."""
-        read_again = partial(self._read_again, read)
-        reading_button = button("Sheet, separator, header…", read_again, "link")
-        if not isinstance(read.origin, Path):
-            reading_button.hide()
-        return reading_button
-
-    def _read_again(self, earlier: Input) -> None:
-        # This dialog is deleted as it closes, so the callback below must not use it.
-        window = self.parentWidget()
-        session = self.session
-        inputs = self.inputs
-        reopen = self.reopen
-
-        def reopen_with(replacement: Input) -> None:
-            reopen(window, session, [replacement if read is earlier else read for read in inputs])
-
-        assert isinstance(earlier.origin, Path)
-        self.reject()
-        choose_read_options(window, session, earlier.origin, earlier, reopen_with)
 
     def show_tables(self, tables: Mapping[str, pa.Table]) -> None:
         """Show a tab for each table in place of the earlier tabs, at the first that has rows."""
@@ -114,21 +80,75 @@ class FindingsDialog(WorkDialog):
         if path.suffix.lower() not in output_formats():
             path = path.with_name(path.name + suffix)
 
-        protected = self._files_in_use()
+        protected = self.files_in_use()
         self.work(
             lambda progress: write_file(path, sheets, inputs=protected, progress=progress),
-            self._show_written,
+            self.show_written,
             f"Writing {path.name}",
         )
 
-    def _files_in_use(self) -> list[Path]:
+    def files_in_use(self) -> list[Path]:
         """Return the files that an export must not overwrite."""
-        origins = [read.origin for read in (*self.inputs, *self.session.inputs)]
-        return [self.store.path] + [origin for origin in origins if isinstance(origin, Path)]
+        files = [read.origin for read in self.session.inputs if isinstance(read.origin, Path)]
+        if self.session.store is not None:
+            files.append(self.session.store.path)
+        return files
 
-    def _show_written(self, paths: Sequence[Path]) -> None:
+    def show_written(self, paths: Sequence[Path]) -> None:
+        """Say which files an export wrote."""
         names = ", ".join(str(path) for path in paths)
         self.notice.say(f"Written to {names}", "success")
+
+
+class FindingsDialog(TablesDialog):
+    """This dialog compares `inputs` with the store, and shows tables of what it finds in `tabs`.
+
+    A subclass adds its own widgets and `tabs` to the layout `parts`, and defines `reopen`.
+    """
+
+    def __init__(
+        self, parent: QWidget, session: Session, inputs: Sequence[Input], title: str, action: str
+    ) -> None:
+        assert session.store
+        super().__init__(parent, session, title, reading_notes(inputs), action=action)
+
+        self.store = session.store
+        self.inputs = tuple(inputs)
+
+    @staticmethod
+    def reopen(parent: QWidget, session: Session, inputs: Sequence[Input]) -> None:
+        """Open another dialog of this kind, after one of the files has been read again."""
+        raise NotImplementedError
+
+    def make_reading_button(self, read: Input) -> QPushButton:
+        """Return a button that asks how to read a file. For a database's table, it is hidden."""
+        read_again = partial(self._read_again, read)
+        reading_button = button("Sheet, separator, header…", read_again, "link")
+        if not isinstance(read.origin, Path):
+            reading_button.hide()
+        return reading_button
+
+    def _read_again(self, earlier: Input) -> None:
+        # This dialog is deleted as it closes, so the callback below must not use it.
+        window = self.parentWidget()
+        session = self.session
+        inputs = self.inputs
+        reopen = self.reopen
+
+        def reopen_with(replacement: Input) -> None:
+            reopen(window, session, [replacement if read is earlier else read for read in inputs])
+
+        assert isinstance(earlier.origin, Path)
+        self.reject()
+        choose_read_options(window, session, earlier.origin, earlier, reopen_with)
+
+    def files_in_use(self) -> list[Path]:
+        """Return the compared files too, since an export must not overwrite them."""
+        origins = [read.origin for read in self.inputs]
+        return [
+            *super().files_in_use(),
+            *(origin for origin in origins if isinstance(origin, Path)),
+        ]
 
 
 def _output_filter() -> str:

@@ -1,0 +1,1 @@
+"""The dialog that links a list to another file or to a store."""
