@@ -112,7 +112,7 @@ def test_the_match_key_is_the_one_that_the_two_records_share():
     assert match_and_group_columns(of)["MatchKey"] == ["Y", "Y"]
 
 
-@pytest.mark.parametrize("kind", ExportKind)
+@pytest.mark.parametrize("kind", [kind for kind in ExportKind if kind is not ExportKind.MAILING])
 @pytest.mark.parametrize(
     "rows", [(), ("1|x|p|",), ("1|x|p|", "2|x|q|", "3|y|r|", "4|y|r|n", "5|z|s|", "6|w|t|")]
 )

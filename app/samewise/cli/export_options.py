@@ -10,7 +10,18 @@ from samewise.cli.parameters import flag, option
 from samewise.cli.parsers import Assignment, parse_column_assignment, parse_rule
 from samewise.core.errors import SamewiseError
 from samewise.export.kept_choices import KeptChoices
-from samewise.export.spec import Column, Export, ExportKind, Flag, FlagKind, Level, Report, Rule
+from samewise.export.spec import (
+    Column,
+    Exclusion,
+    Export,
+    ExportKind,
+    Flag,
+    FlagKind,
+    Level,
+    Report,
+    Rule,
+    Tidy,
+)
 
 _CONTENT = "What is written"
 _MERGING = "How rows are merged"
@@ -43,7 +54,7 @@ class ExportOptions:
         option(
             "--against",
             "SOURCE",
-            "For screened: a do-not-contact source. Repeat it for several.",
+            "For screened and mailing: a do-not-contact source. Repeat it for several.",
             section=_CONTENT,
         ),
     ] = ()
@@ -76,6 +87,38 @@ class ExportOptions:
     no_second_sheet: Annotated[
         bool,
         flag("--no-second-sheet", "Leave out the removed rows, or the ID table.", section=_CONTENT),
+    ] = False
+
+    leave_out: Annotated[
+        tuple[Assignment, ...],
+        option(
+            "--leave-out",
+            "COLUMN=VALUE",
+            "For mailing: leave out the rows that have this value.",
+            parser=parse_column_assignment,
+            section=_CONTENT,
+        ),
+    ] = ()
+    personal_opt_outs: Annotated[
+        bool,
+        flag(
+            "--personal-opt-outs",
+            "For mailing: still write to the others of a household in which one opted out.",
+            section=_CONTENT,
+        ),
+    ] = False
+    tidy: Annotated[
+        tuple[str, ...],
+        option(
+            "--tidy",
+            "WAY,...",
+            f"Any of {', '.join(Tidy)}; or none. For mailing the default is case,postcodes.",
+            section=_CONTENT,
+        ),
+    ] = ()
+    tidy_beside: Annotated[
+        bool,
+        flag("--tidy-beside", "Keep the originals beside the tidied columns.", section=_CONTENT),
     ] = False
 
     merge_up_to: Annotated[
@@ -185,6 +228,10 @@ class ExportOptions:
             database=self.database,
             table=self.table,
             replace=self.replace_table,
+            leave_out=tuple(Exclusion(column, value) for column, value in self.leave_out),
+            personal_opt_outs=self.personal_opt_outs,
+            tidy=Tidy.parse(self.tidy) if self.tidy else None,
+            tidy_beside=self.tidy_beside,
         )
         return (export.screening_against(self.against),)
 

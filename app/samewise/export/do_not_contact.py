@@ -11,24 +11,27 @@ import numpy as np
 from samewise.core.errors import SamewiseError
 from samewise.core.records import Records, Source
 from samewise.core.wording import listed
-from samewise.export.flags.bits import FlagBits, has_any
+from samewise.export.flags.bits import BITS_OF_KIND, FlagBits, has_any
 from samewise.export.flags.columns import FlagColumn
 from samewise.export.flags.header_rules import Polarity
-from samewise.export.spec import Flag
+from samewise.export.spec import Flag, FlagKind
 
-_DO_NOT_CONTACT_NAME = re.compile(
-    r"""
+# These patterns are verbose. A word that follows (?<![a-z]) counts only as a whole word.
+_REGISTER_NAMES = {
+    FlagKind.OPT_OUT: r"""
       (?:do.?not|don.?t|(?<![a-z])no) .? (?:contact|mail|e.?mail|call|phone|text|sms|solicit)
     | suppress | opt(?:ed)?.?out | unsub | exclu(?:de|sion) | b(?:lack|lock).?list
     | robinson.?list | erasure | bounce[sd]
-    | deceased | death | bereavement | mortality | mortascreen | obituar
-    | gone.?away | return(?:ed)?.?(?:mail|post|to.?sender) | undeliverable
-    | (?<![a-z])  # The rest count only as whole words.
-      (?:dn[cdem]|dncl|stop|[bc]?[fmt]ps|dead|died|obits?|tbr|ndr|dmf|ssdi)
-      (?![a-z])
+    | (?<![a-z]) (?:dn[cdem]|dncl|stop|[bc]?[fmt]ps) (?![a-z])
     """,
-    re.IGNORECASE | re.VERBOSE,
-)
+    FlagKind.DECEASED: r"""
+      deceased | death | bereavement | mortality | mortascreen | obituar
+    | (?<![a-z]) (?:dead|died|obits?|tbr|ndr|dmf|ssdi) (?![a-z])
+    """,
+    FlagKind.GONE_AWAY: r"gone.?away | return(?:ed)?.?(?:mail|post|to.?sender) | undeliverable",
+}
+# "Deceased suppression" is a register of deaths, since that word says nothing of its kind.
+_ANY_REGISTER = re.compile(r"suppress|exclu(?:de|sion)", re.IGNORECASE)
 # A register may lack a few dates, but no list to be contacted comes near this share.
 _LEAST_SHARE_FLAGGED = 0.9
 
@@ -43,17 +46,19 @@ class Why(Enum):
 
 
 def do_not_contact_sources(
-    records: Records, against: Sequence[str], flags: Sequence[Flag]
+    records: Records, against: Sequence[str], flags: Sequence[Flag], *, needed: bool = True
 ) -> dict[str, Why]:
     """Return the sources in `against` and any others that look like do-not-contact lists.
 
-    At least one source is returned, and at least one is left to be screened.
+    At least one is left to be screened. If one is `needed`, at least one is returned.
     """
     names = [source.name for source in records.sources]
+    if len(names) == 1 and not (needed or against):
+        return {}
     _check_choice(names, against)
 
     reasons = recognised_sources(records, flags) | dict.fromkeys(against, Why.CHOSEN)
-    if not reasons:
+    if needed and not reasons:
         return {names[-1]: Why.LAST}
     if len(reasons) == len(names):
         # One must be the list. Flags are weaker evidence than a name, and the list comes first.
@@ -66,11 +71,31 @@ def recognised_sources(records: Records, flags: Sequence[Flag]) -> dict[str, Why
     """Return the sources whose names or flags show that they are do-not-contact lists."""
     reasons = {}
     for source in records.sources:
-        if _DO_NOT_CONTACT_NAME.search(source.name):
+        if _kinds_named(source.name):
             reasons[source.name] = Why.NAME
         elif _is_nearly_all_flagged(source, flags):
             reasons[source.name] = Why.FLAGS
     return reasons
+
+
+def kind_of_register(source: Source, flags: Sequence[Flag]) -> FlagKind:
+    """Return what a do-not-contact source lists: only deaths, only moves, or else opt-outs."""
+    named = _kinds_named(_ANY_REGISTER.sub(" ", source.name))
+    if named:
+        return named[0] if len(named) == 1 else FlagKind.OPT_OUT
+
+    own_flags = [flag for flag in flags if flag.source == source.name]
+    for kind in (FlagKind.DECEASED, FlagKind.GONE_AWAY):
+        marks = [has_any(FlagColumn(source, [flag]).bits, BITS_OF_KIND[kind]) for flag in own_flags]
+        if marks and np.any(marks, axis=0).all():
+            return kind
+    return FlagKind.OPT_OUT
+
+
+def _kinds_named(name: str) -> list[FlagKind]:
+    """Return the kinds of flag that a source's name speaks of."""
+    flags = re.IGNORECASE | re.VERBOSE
+    return [kind for kind, pattern in _REGISTER_NAMES.items() if re.search(pattern, name, flags)]
 
 
 def named_do_not_contact(records: Records) -> str | None:

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from samewise.export.flags.passing import Flags
     from samewise.export.merging.merge import Merge
     from samewise.export.screened_lists import ScreenedList
+    from samewise.export.tidying.tidier import Tidier
 
 
 class Drafts:
@@ -41,20 +42,18 @@ class Drafts:
         self._matched = matched
         self._columns = ResultColumns(matched, elements)
 
-    def all_rows(self, shown: slice) -> Draft:
+    def all_rows(self, export: Export, shown: slice) -> Draft:
         """Draft every input row, in its order."""
         size = len(self._matched.clusters)
-        usual = _source_column_if_needed(self._matched.records)
-        columns = self._columns.of_records(self._input[shown], np.arange(size)[shown], usual)
+        columns = self._input_columns(export, self._input[shown], np.arange(size)[shown])
         return Draft("Records", size, columns)
 
-    def duplicates(self, shown: slice) -> Draft:
+    def duplicates(self, export: Export, shown: slice) -> Draft:
         """Draft the rows that have a match, cluster by cluster."""
         clusters = self._matched.clusters
         rows = np.flatnonzero(clusters.status < NO_MATCH)
         rows = rows[np.argsort(clusters.ids[rows], kind="stable")]
-        usual = _source_column_if_needed(self._matched.records)
-        columns = self._columns.of_records(take_rows(self._input, rows[shown]), rows[shown], usual)
+        columns = self._input_columns(export, take_rows(self._input, rows[shown]), rows[shown])
         return Draft("Duplicates", len(rows), columns)
 
     def one_a_cluster(self, export: Export, merge: Merge, flags: Flags, shown: slice) -> Draft:
@@ -64,8 +63,8 @@ class Drafts:
         return Draft(
             "Kept",
             merge.group_count,
-            self._merged_columns(merge, merged),
-            second_sheet=partial(self._merged_away_sheet, merge, survivors, shown),
+            self._merged_columns(export, merge, merged),
+            second_sheet=partial(self._merged_away_sheet, export, merge, survivors, shown),
             flag_columns=flags.columns,
             notes=self._merge_notes(export, merge, flags, merged),
         )
@@ -89,7 +88,7 @@ class Drafts:
         return Draft(
             "Golden records",
             merge.group_count,
-            self._merged_columns(merge, merged, RECORDS_MERGED),
+            self._merged_columns(export, merge, merged, RECORDS_MERGED),
             second_sheet=id_sheet,
             flag_columns=flags.columns,
             notes=self._merge_notes(export, merge, flags, merged),
@@ -101,14 +100,18 @@ class Drafts:
         notes = tuple(merge.keep_notes(export.keep, flags))
         return Draft("IDs", len(merge.labels), self._id_columns(survivors, shown), notes=notes)
 
-    def pairs(self, layout: Layout, shown: slice) -> Draft:
+    def pairs(self, export: Export, layout: Layout, shown: slice) -> Draft:
         """Draft a row for each pair of records that matched."""
         size = len(self.pair_links)
         links = self.pair_links.take(np.arange(size)[shown])
-        return Draft("Pairs", size, self._columns.of_pairs(links, layout.table))
+        columns = self._columns.of_pairs(links, layout.table)
+        if export.tidying:
+            for side, rows in (("left_", links.left), ("right_", links.right)):
+                columns = self._tidier(export, layout, _whole(layout, rows)).lined_up(columns, side)
+        return Draft("Pairs", size, columns)
 
     def screened(
-        self, screened: ScreenedList, kept: MergedRows, flags: Flags, shown: slice
+        self, export: Export, screened: ScreenedList, kept: MergedRows, flags: Flags, shown: slice
     ) -> Draft:
         """Draft the rows that screening leaves, with those that it removes on the second sheet.
 
@@ -116,11 +119,13 @@ class Drafts:
         from the do-not-contact rows. `screened.rows` turns those numbers into the result's.
         """
         usual = _source_column_if_needed(screened.layout.records)
+        rows = MergedRows(kept.kept[shown], kept.table[shown])
+        columns = self._columns.of_records(rows.table, screened.rows[rows.kept], usual)
         return Draft(
             "Kept",
             len(kept.kept),
-            self._columns.of_records(kept.table[shown], screened.rows[kept.kept[shown]], usual),
-            second_sheet=partial(self._screened_out_sheet, screened, shown),
+            self._tidied(export, columns, screened.layout, rows),
+            second_sheet=partial(self._screened_out_sheet, export, screened, shown),
             flag_columns=flags.columns,
             notes=screened.notes,
         )
@@ -145,28 +150,55 @@ class Drafts:
     def _id_columns(self, survivors: Ints, shown: slice) -> OfferedColumns:
         return self._columns.of_ids(np.arange(len(survivors))[shown], survivors[shown])
 
-    def _merged_columns(self, merge: Merge, merged: MergedRows, *usual: str) -> OfferedColumns:
+    def _input_columns(self, export: Export, table: pa.Table, rows: Ints) -> OfferedColumns:
+        """Offer the columns of rows in which each source keeps its own names for them."""
+        records = self._matched.records
+        columns = self._columns.of_records(table, rows, _source_column_if_needed(records))
+        if not export.tidying:
+            return columns
+        layout = Layout(records)
+        return self._tidier(export, layout, _whole(layout, rows)).as_input(columns, table)
+
+    def _tidied(
+        self, export: Export, columns: OfferedColumns, layout: Layout, rows: MergedRows
+    ) -> OfferedColumns:
+        if not export.tidying:
+            return columns
+        return self._tidier(export, layout, rows).lined_up(columns)
+
+    def _tidier(self, export: Export, layout: Layout, rows: MergedRows) -> Tidier:
+        from samewise.export.tidying.tidier import Tidier
+
+        return Tidier(export, layout, rows, self._matched.context)
+
+    def _merged_columns(
+        self, export: Export, merge: Merge, merged: MergedRows, *usual: str
+    ) -> OfferedColumns:
         sizes = {RECORDS_MERGED: lambda: merge.sizes[merge.labels[merged.kept]]}
         source = _source_column_if_needed(self._matched.records)
-        return self._columns.of_records(merged.table, merged.kept, [*source, *usual], sizes)
+        columns = self._columns.of_records(merged.table, merged.kept, [*source, *usual], sizes)
+        return self._tidied(export, columns, merge.layout, merged)
 
     def _merged_away_sheet(
-        self, merge: Merge, survivors: Ints, shown: slice, chosen: Sequence[Column]
+        self, export: Export, merge: Merge, survivors: Ints, shown: slice, chosen: Sequence[Column]
     ) -> tuple[int, pa.Table]:
         """Return the number of rows that are not kept, and those rows with their survivors' IDs."""
         rows = np.flatnonzero(survivors != np.arange(len(survivors)))[shown]
         sizes = {RECORDS_MERGED: lambda: np.zeros(len(rows), np.int64)}
-        columns = self._columns.of_records(merge.whole_rows(rows).table, rows, more=sizes)
+        removed = merge.whole_rows(rows)
+        columns = self._columns.of_records(removed.table, rows, more=sizes)
+        columns = self._tidied(export, columns, merge.layout, removed)
         table = columns.table(chosen, self._columns.naming("surviving", survivors[rows]))
         return len(merge.labels) - merge.group_count, table
 
     def _screened_out_sheet(
-        self, screened: ScreenedList, shown: slice, chosen: Sequence[Column]
+        self, export: Export, screened: ScreenedList, shown: slice, chosen: Sequence[Column]
     ) -> tuple[int, pa.Table]:
         """Return the number of rows that screening removes, and those rows with the reasons."""
         removed = screened.removed[shown]
-        table = take_rows(screened.layout.table, removed)
-        columns = self._columns.of_records(table, screened.rows[removed])
+        rows = _whole(screened.layout, removed)
+        columns = self._columns.of_records(rows.table, screened.rows[removed])
+        columns = self._tidied(export, columns, screened.layout, rows)
         reasons: dict[str, LazyColumn] = {
             name: partial(pa.array, values) for name, values in screened.why(removed).items()
         }
@@ -188,9 +220,14 @@ class Drafts:
         if do_not_contact:
             notes.append(
                 f"The rows of {do_not_contact} are merged in too. "
-                "To take those people out instead, screen the list."
+                "To take those people out instead, screen the list, or make a mailing list."
             )
         return tuple(notes)
+
+
+def _whole(layout: Layout, rows: Ints) -> MergedRows:
+    """Return some rows lined up, with all their own values."""
+    return MergedRows(rows, take_rows(layout.table, rows))
 
 
 def _kept(survivors: Ints) -> Ints:

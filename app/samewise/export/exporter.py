@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, TypeAlias, assert_never
 import numpy as np
 
 from samewise.core.arrays import Ints
+from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.export.drafts import Drafts
 from samewise.export.kept_choices import KeptChoices
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from samewise.export.do_not_contact import Why
     from samewise.export.flags.passing import Flags
     from samewise.export.flags.settings import FlagSettings
+    from samewise.export.mailing.cache import MailingCache
     from samewise.export.merging.merge import Merge
     from samewise.export.screened_lists import ScreenedList
 
@@ -48,6 +50,7 @@ class Exporter:
         self.matched = matched
         self.overrides = tuple(overrides)
         self.kept_choices = KeptChoices()
+        self._elements = elements
         self._drafts = Drafts(matched, elements)
 
         # None of these caches refers to `self`, so all are freed as soon as the exporter is.
@@ -79,13 +82,16 @@ class Exporter:
     ) -> Tables:
         """Return the export's sheets, or with a limit only the first rows of each."""
         export = self.kept_choices.applied_to(export)
+        if export.leave_out and export.kind is not ExportKind.MAILING:
+            raise SamewiseError("Only a mailing list can leave rows out by a column's value.")
         if export.kind.drops_rows and limit is None:
             self.flag_settings(export).check_readable()
         if export.kind is ExportKind.LOAD_BACK:
             return self._load_back(export, limit)
 
         also = export.also
-        if self.matched.settings.adds_match_and_group and export.kind is not ExportKind.PAIRS:
+        is_plain = export.kind in (ExportKind.PAIRS, ExportKind.MAILING)
+        if self.matched.settings.adds_match_and_group and not is_plain:
             also = (*MATCH_AND_GROUP, *also)
         return self._draft(export, slice(limit), progress or Progress()).finish(export, also)
 
@@ -104,7 +110,7 @@ class Exporter:
         return rows, merge.golden(kept, export.keep, export.rules, self._typed_values(), flags)
 
     def counts(self, export: Export) -> dict[ExportKind, int]:
-        """Return the number of rows that each kind but screening would write."""
+        """Return the number of rows that each kind would write, but for those that screen."""
         clusters = self.matched.clusters
         group_count = self.merge(export).group_count
         return {
@@ -127,10 +133,10 @@ class Exporter:
     def flag_settings(self, export: Export) -> FlagSettings:
         """Return the guessed flags as the export corrects them.
 
-        A screened list leaves out the flags of its do-not-contact sources.
+        The kinds that screen leave out the flags of their do-not-contact sources.
         """
         left_out: Collection[str] = ()
-        if export.kind is ExportKind.SCREENED:
+        if export.kind.screens:
             left_out = self.do_not_contact(export)
         return self._guessed_flags.corrected(export.opt_outs, left_out)
 
@@ -139,7 +145,9 @@ class Exporter:
         from samewise.export.do_not_contact import do_not_contact_sources
 
         flags = self._guessed_flags.corrected(export.opt_outs).flags
-        return do_not_contact_sources(self.matched.records, export.against_names, flags)
+        needed = export.kind is not ExportKind.MAILING
+        records = self.matched.records
+        return do_not_contact_sources(records, export.against_names, flags, needed=needed)
 
     def override_rows(self) -> dict[Override, int]:
         """Return the row of each override whose record is still there."""
@@ -149,11 +157,11 @@ class Exporter:
         drafts = self._drafts
         match export.kind:
             case ExportKind.ALL_ROWS:
-                return drafts.all_rows(shown)
+                return drafts.all_rows(export, shown)
             case ExportKind.DUPLICATES:
-                return drafts.duplicates(shown)
+                return drafts.duplicates(export, shown)
             case ExportKind.PAIRS:
-                return drafts.pairs(self.layout(export), shown)
+                return drafts.pairs(export, self.layout(export), shown)
             case ExportKind.ONE_A_CLUSTER:
                 return drafts.one_a_cluster(export, self.merge(export), self._flags(export), shown)
             case ExportKind.ID_TABLE:
@@ -165,7 +173,12 @@ class Exporter:
                 screened = self._screened_list(export, progress)
                 flags = self._cached_flags(screened.layout, self.flag_settings(export).flags)
                 kept = screened.kept_rows(flags, export.level, progress)
-                return drafts.screened(screened, kept, flags, shown)
+                return drafts.screened(export, screened, kept, flags, shown)
+            case ExportKind.MAILING:
+                flags_of_all = self._guessed_flags.corrected(export.opt_outs).flags
+                sources = self.do_not_contact(export)
+                mailing = self._mailings.mailing_list(export, sources, flags_of_all, progress)
+                return mailing.draft(export, shown)
             case ExportKind.LOAD_BACK:
                 raise ValueError("A file to load back has no draft, as its columns are not chosen.")
         assert_never(export.kind)
@@ -203,6 +216,12 @@ class Exporter:
         if self._last_screened is None or self._last_screened.do_not_contact.keys() != set(sources):
             self._last_screened = ScreenedList.of(self.matched, sources, progress)
         return replace(self._last_screened, do_not_contact=sources)
+
+    @cached_property
+    def _mailings(self) -> MailingCache:
+        from samewise.export.mailing.cache import MailingCache
+
+        return MailingCache(self.matched, self._elements)
 
     @cached_property
     def _guessed_flags(self) -> FlagSettings:

@@ -53,7 +53,7 @@ def preview(exporter: Exporter, export: Export, progress: Progress | None = None
         counts[export.kind] = sum(tables.sizes.values())
 
     do_not_contact: tuple[str, ...] = ()
-    if export.kind is ExportKind.SCREENED:
+    if export.kind.screens:
         do_not_contact = tuple(exporter.do_not_contact(export))
     return Preview(export, tables, exporter.layout(export), counts, flags, flagged, do_not_contact)
 
@@ -92,6 +92,13 @@ def _without_impossible_choices(exporter: Exporter, export: Export) -> Export:
     flags = tuple(flag for flag in export.opt_outs if flag.column in sources.get(flag.source, ()))
     line_up = _possible_line_up(layout, export.line_up)
     export = replace(export, keep=keep, rules=rules, opt_outs=flags, line_up=line_up)
+
+    exclusions = [exclusion for exclusion in export.leave_out if exclusion.column in columns]
+    export = replace(export, leave_out=tuple(exclusions))
+    if export.kind is ExportKind.MAILING and layout.main_address is None:
+        export = replace(export, kind=ExportKind.ALL_ROWS)
+    if export.kind is not ExportKind.MAILING:
+        export = replace(export, leave_out=())
 
     against = [name for name in export.against_names if name in sources]
     # One source must be left to be screened.

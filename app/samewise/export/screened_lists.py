@@ -25,9 +25,11 @@ from samewise.export.tables import input_table, replaced, with_columns
 from samewise.matching.clustering.links import MANUAL
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import Matched
+from samewise.matching.prepared import Prepared
 from samewise.screening.duplicates import ListDuplicates
 from samewise.screening.engine import check_each_source_usable, screen
 from samewise.screening.results import Screened
+from samewise.standardise.elements import Elements
 from samewise.store.results import Screening
 
 Keep: TypeAlias = Literal["all", "matched", "unmatched"]
@@ -53,20 +55,10 @@ class ScreenedList:
         names = do_not_contact.keys()
         rows = Records(tuple(source for source in records.sources if source.name not in names))
         entries = Records(tuple(source for source in records.sources if source.name in names))
-        holds_entries = [source.name in names for source in records.sources]
-        is_entry = np.repeat(holds_entries, np.diff(records.starts))
+        is_entry = _rows_of(records, entries)
 
         context = matched.context
-        found = screen(
-            rows,
-            entries,
-            matched.settings,
-            context.country,
-            context.lexicon,
-            progress,
-            decided_same=_decided_same(matched, ~is_entry, is_entry),
-        )
-        check_each_source_usable(found)
+        found = screen_sources(matched, rows, entries, progress)
 
         joined = _decided_same(matched, ~is_entry, ~is_entry)
         # Each pair is there both ways round.
@@ -105,6 +97,40 @@ class ScreenedList:
         summary = f"The {entries} of {against} removed {len(self.removed):,} of {rows}."
         roles = roles_sentence(self.found.rows, self.found.entries, self.do_not_contact)
         return (roles, summary, *self.found.warnings())
+
+
+def screen_sources(
+    matched: Matched,
+    rows: Records,
+    entries: Records,
+    progress: Progress,
+    elements: Elements | None = None,
+) -> Screened:
+    """Screen some of a result's sources against others of them.
+
+    The `elements` of a result that has just been matched save learning from its records again.
+    """
+    records = matched.records
+    context = matched.context
+    decided_same = _decided_same(matched, _rows_of(records, rows), _rows_of(records, entries))
+    found = screen(
+        rows,
+        entries,
+        matched.settings,
+        context.country,
+        context.lexicon,
+        progress,
+        decided_same=decided_same,
+        learned_from=None if elements is None else Prepared(records, elements, context),
+    )
+    check_each_source_usable(found)
+    return found
+
+
+def _rows_of(records: Records, part: Records) -> Bools:
+    """Mark the rows of the sources that a part of the records has."""
+    names = {source.name for source in part.sources}
+    return np.repeat([source.name in names for source in records.sources], np.diff(records.starts))
 
 
 def screened_table(

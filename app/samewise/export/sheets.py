@@ -29,6 +29,16 @@ class Tables:
     usual: tuple[str, ...]
     """The columns that it has unless others are chosen."""
     notes: tuple[str, ...]
+    steps: dict[str, int] = field(default_factory=dict)
+    """For a mailing list: its rows, how many of them each step removes, and how many are left."""
+
+    @property
+    def all_notes(self) -> tuple[str, ...]:
+        """The notes, after a sentence that counts the steps if there are any."""
+        if not self.steps:
+            return self.notes
+        counts = " ".join(f"{step}: {count:,}." for step, count in self.steps.items())
+        return (counts, *self.notes)
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,7 @@ class Draft:
     flag_columns: Sequence[str] = ()
     """The columns that are written even if they are not chosen, so that no opt-out is lost."""
     notes: tuple[str, ...] = ()
+    steps: dict[str, int] = field(default_factory=dict)
 
     def finish(self, export: Export, also: Sequence[str]) -> Tables:
         """Return the export's sheets. The columns in `also` are added to the usual ones."""
@@ -90,4 +101,4 @@ class Draft:
         if self.second_sheet and export.second_sheet:
             name = SECOND_SHEETS[export.kind]
             sizes[name], sheets[name] = self.second_sheet(chosen)
-        return Tables(sheets, sizes, tuple(offered.by_name), usual, tuple(notes))
+        return Tables(sheets, sizes, tuple(offered.by_name), usual, tuple(notes), self.steps)

@@ -23,13 +23,24 @@ class ExportKind(StrEnum):
     PAIRS = "pairs"
     SCREENED = "screened"
     LOAD_BACK = "load-back"
+    MAILING = "mailing"
 
     @property
     def drops_rows(self) -> bool:
         """Whether rows are left out, so that their flags must pass to the rows that are kept."""
-        if self is ExportKind.LOAD_BACK:
+        if self.screens:
             return True
-        return self in (ExportKind.ONE_A_CLUSTER, ExportKind.GOLDEN, ExportKind.SCREENED)
+        return self in (ExportKind.ONE_A_CLUSTER, ExportKind.GOLDEN, ExportKind.LOAD_BACK)
+
+    @property
+    def screens(self) -> bool:
+        """Whether the people in do-not-contact sources are left out."""
+        return self in (ExportKind.SCREENED, ExportKind.MAILING)
+
+    @property
+    def can_be_tidied(self) -> bool:
+        """Whether the records' own columns are written, for anything but their own system."""
+        return self not in (ExportKind.ID_TABLE, ExportKind.LOAD_BACK)
 
     @property
     def merges(self) -> bool:
@@ -39,6 +50,7 @@ class ExportKind(StrEnum):
             ExportKind.GOLDEN,
             ExportKind.ID_TABLE,
             ExportKind.LOAD_BACK,
+            ExportKind.MAILING,
         )
 
 
@@ -46,6 +58,7 @@ SECOND_SHEETS = {
     ExportKind.ONE_A_CLUSTER: "Removed",
     ExportKind.GOLDEN: "IDs",
     ExportKind.SCREENED: "Removed",
+    ExportKind.MAILING: "Removed",
 }
 
 
@@ -160,6 +173,38 @@ class Flag:
 
 
 @dataclass(frozen=True)
+class Exclusion:
+    """A mailing list leaves out the rows that have this value in this column."""
+
+    column: str
+    value: str
+
+
+class Tidy(StrEnum):
+    """The ways in which an export can tidy its columns."""
+
+    CASE = "case"
+    POSTCODES = "postcodes"
+    PHONES = "phones"
+    DATES = "dates"
+    SPLIT_NAMES = "split-names"
+    JOIN_NAMES = "join-names"
+    SPLIT_ADDRESSES = "split-addresses"
+    JOIN_ADDRESSES = "join-addresses"
+
+    @staticmethod
+    def parse(texts: Sequence[str]) -> tuple[Tidy, ...]:
+        """Read choices as users write them. Commas may part them, and "none" stands for none."""
+        names = [name.strip() for text in texts for name in text.split(",")]
+        for name in names:
+            if name not in (*Tidy, "none"):
+                raise SamewiseError(
+                    f'"{name}" is not a way to tidy. Give any of: {", ".join(Tidy)}; or none.'
+                )
+        return tuple(way for way in Tidy if way in names)
+
+
+@dataclass(frozen=True)
 class Column:
     """A column to write. It keeps its name unless it is given a `heading`."""
 
@@ -196,6 +241,20 @@ class Export:
     table: str = ""
     replace: bool = False
     """Whether a database table of the same name may be replaced."""
+    leave_out: tuple[Exclusion, ...] = ()
+    personal_opt_outs: bool = False
+    """Whether a mailing list still writes to the others of a household in which one opted out."""
+    tidy: tuple[Tidy, ...] | None = None
+    """If this is None, a mailing list has its case and postcodes tidied, and other kinds none."""
+    tidy_beside: bool = False
+    """Whether tidied columns are written beside the originals, and not in their place."""
+
+    @property
+    def tidying(self) -> tuple[Tidy, ...]:
+        """The ways in which the columns are tidied, whether chosen or usual for the kind."""
+        if self.tidy is None and self.kind is ExportKind.MAILING:
+            return (Tidy.CASE, Tidy.POSTCODES)
+        return self.tidy or ()
 
     @property
     def against_names(self) -> tuple[str, ...]:

@@ -84,7 +84,7 @@ def run_export(
 
     sizes = " and ".join(str(size) for size in tables.sizes.values())
     log.info("Exported %s: %s rows", export.kind, sizes)
-    return Written(tuple(files), tuple(names), tables.sizes, tables.notes)
+    return Written(tuple(files), tuple(names), tables.sizes, tables.all_notes)
 
 
 def table_names(export: Export) -> list[str]:

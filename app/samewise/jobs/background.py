@@ -14,7 +14,6 @@ from typing import Any, TypeAlias
 from samewise.core.errors import CancelledError, NotFoundError, SamewiseError
 from samewise.core.logs import component_logger, fault_trace
 from samewise.core.progress import Progress
-from samewise.export.spec import ExportKind
 from samewise.jobs.files import load_job
 from samewise.jobs.model import Job
 from samewise.jobs.outcome import Outcome
@@ -162,7 +161,7 @@ def _notes_without_values(job: Job, outcome: Outcome) -> tuple[str, ...]:
     notes = list(outcome.notes)
     # A job with a link has no exports, though it writes a file.
     for export, written in zip(job.exports, outcome.written, strict=False):
-        # The notes of a screened list are only counts. Those of other exports can quote values.
-        if export.kind is ExportKind.SCREENED:
+        # The notes of the kinds that screen quote no records. Those of other exports can.
+        if export.kind.screens:
             notes += written.notes
     return tuple(notes)

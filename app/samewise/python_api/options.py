@@ -12,7 +12,18 @@ from samewise.approaches.scenarios.settings import parse_scenarios
 from samewise.core.errors import SamewiseError
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.core.wording import did_you_mean
-from samewise.export.spec import Column, Export, ExportKind, Flag, FlagKind, Level, Pick, Rule
+from samewise.export.spec import (
+    Column,
+    Exclusion,
+    Export,
+    ExportKind,
+    Flag,
+    FlagKind,
+    Level,
+    Pick,
+    Rule,
+    Tidy,
+)
 from samewise.io.text_files import read_text
 from samewise.jobs.settings import named_settings
 from samewise.library import documents
@@ -34,6 +45,7 @@ KindName: TypeAlias = Literal[
     "load-back",
     "pairs",
     "screened",
+    "mailing",
 ]
 Names: TypeAlias = str | Sequence[str]
 _FlagValue: TypeAlias = bool | int | float | str | date
@@ -59,6 +71,12 @@ class ExportOptions(TypedDict, total=False):
     """For each column, the values that mean "do not contact". An empty list undoes a guess."""
     deceased: FlagValues
     gone_away: FlagValues
+    leave_out: FlagValues
+    """For each column, the values whose rows a mailing list leaves out."""
+    personal_opt_outs: bool
+    tidy: Names
+    """The ways to tidy the columns, such as "case" and "phones"."""
+    tidy_beside: bool
     on_note: Callable[[str], object]
     """A function, such as `print`, that is called with each of the export's notes."""
 
@@ -127,6 +145,11 @@ def export_of(kind: KindName, options: ExportOptions) -> Export:
         *_flags(options.get("deceased", {}), FlagKind.DECEASED),
         *_flags(options.get("gone_away", {}), FlagKind.GONE_AWAY),
     ]
+    exclusions = [
+        Exclusion(flag.column, value)
+        for flag in _flags(options.get("leave_out", {}), None)
+        for value in flag.values
+    ]
     return Export(
         kind=ExportKind(kind),
         level=Level(options.get("merge_up_to", Level.PROBABLE)),
@@ -138,6 +161,10 @@ def export_of(kind: KindName, options: ExportOptions) -> Export:
         line_up=dict(options.get("line_up", {})),
         against=as_names(options.get("against", ())),
         other_details=options.get("other_details", False),
+        leave_out=tuple(exclusions),
+        personal_opt_outs=options.get("personal_opt_outs", False),
+        tidy=Tidy.parse(as_names(options["tidy"])) if "tidy" in options else None,
+        tidy_beside=options.get("tidy_beside", False),
     )
 
 

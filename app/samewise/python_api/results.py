@@ -205,7 +205,7 @@ class Result:
 
     def _notes_on(self, export: Export, tables: Tables) -> list[str]:
         if export.kind.drops_rows:
-            return [*self._outcome.exporter.flag_settings(export).lines(), *tables.notes]
+            return [*self._outcome.exporter.flag_settings(export).lines(), *tables.all_notes]
         return list(tables.notes)
 
 

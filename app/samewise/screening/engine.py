@@ -58,11 +58,13 @@ def screen(
     *,
     decided_same: Ints | None = None,
     index: EntryIndex | None = None,
+    learned_from: Prepared | None = None,
 ) -> Screened:
     """Find, for each row, the entries that rule it out. Refuse entries of which none could.
 
     `decided_same` holds the pairs of a row and an entry that a reviewer joined. An `index` only
-    saves time, and needs `settings` that were fitted to the entries.
+    saves time, and needs `settings` that were fitted to the entries. So does `learned_from`, which
+    holds the records to which they were fitted.
     """
     if not len(entries):
         raise _no_entries(entries)
@@ -73,6 +75,9 @@ def screen(
     screened = None
     if lists.are_lopsided and index is not None:
         screened = _screen_shortlist(lists, settings, index, progress)
+    elif learned_from is not None and lists.are_learned_from(learned_from.records):
+        judge = settings.judge(learned_from.elements.supplied)
+        screened = find_matches(rows, entries, learned_from, judge, progress)
     if screened is None:
         screened = _screen_all(lists, settings.without_model(), country, lexicon, progress)
 
@@ -107,6 +112,15 @@ class _Lists:
     def are_lopsided(self) -> bool:
         """Whether there are few rows and very many entries."""
         return len(self.rows) <= _MOST_FEW_ROWS and len(self.entries) >= _FEWEST_MANY_ENTRIES
+
+    def are_learned_from(self, records: Records) -> bool:
+        """Return whether these are just the records that screening would learn from."""
+        if self.are_lopsided or len(records.sources) != len(self.both.sources):
+            return False
+        return all(
+            mine.table is theirs.table and mine.tags == theirs.tags
+            for mine, theirs in zip(self.both.sources, records.sources, strict=True)
+        )
 
     @property
     def lined_up_rows(self) -> Records:

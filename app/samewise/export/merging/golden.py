@@ -162,7 +162,9 @@ class _Chooser:
         self._rule_of = rule_of
         self._by_default = by_default
         self._flags = flags
-        self._same_person = ranking.same_as(ranking.kept, members.people)
+        self._same_person = ranking.same_as(ranking.kept, members.matched_people(flags))
+        # A consent passes only where the records themselves show one person, whatever the model.
+        self._same_by_records = ranking.same_as(ranking.kept, members.people)
 
         voted = {unit for unit in by_default if unit.name not in flags.personal_columns}
         self._struck_out = corrected.struck_out
@@ -212,7 +214,9 @@ class _Chooser:
         """Mark the rows of the kept person, and those of others if the value can be shared."""
         field = unit.fields[0]
         is_personal = field.tag is not None and not _is_shared(field)
-        if is_personal or field.name in self._flags.personal_columns:
+        if field.name in self._flags.personal_columns:
+            return self._same_by_records
+        if is_personal:
             return self._same_person
         if self._rule_of[unit].pick not in _CAUTIOUS_PICKS:
             return np.ones(len(self._same_person), bool)

@@ -110,6 +110,19 @@ class Members:
         """For each member, the place of the first member of its group that is the same person."""
         return self._people.probable
 
+    def matched_people(self, flags: Flags) -> Ints:
+        """Return `people`, but with each group whole that the model for people joined.
+
+        The records still decide where they plainly contradict the model, and wherever someone has
+        a personal flag, so that nobody takes the name of one who has died.
+        """
+        if self._matched.settings.learned_entity != "person":
+            return self.people
+        is_doubtful = np.isin(self.groups, self.groups[self._people.contradicted])
+        is_doubtful |= self._in_group_with(flags.personal)
+        _, firsts, numbers = np.unique(self.groups, return_index=True, return_inverse=True)
+        return np.where(is_doubtful, self.people, firsts[numbers])
+
     def sure_people(self, flagged: Bools) -> Ints:
         """Return `people`, but in some groups joining only the rows that are surely one person.
 

@@ -132,7 +132,8 @@ class Merge:
 
         labels = self._labels_among(members, flags.personal)
         if typed:
-            take_typed_values(merged, self.layout, typed, labels.groups, labels.people)
+            people = self._by_row(members, members.matched_people(flags))
+            take_typed_values(merged, self.layout, typed, labels.groups, people)
         flags.pass_on(merged, labels)
         return merged
 

@@ -163,6 +163,22 @@ class People:
         labels = pairs.join(labels, same_name, doubt)
         return pairs.join(labels, vouched, doubt)
 
+    @cached_property
+    def contradicted(self) -> Ints:
+        """The places of the rows that no slip of typing could make one person with some other.
+
+        That takes another generation, a couple beside one of them, or another forename together
+        with another gender or date of birth.
+        """
+        pairs = self._pairs
+        details = self._details
+        other_details = pairs.differ(details.stated_gender) | (self._births == Agreement.CONFLICT)
+
+        contradicts = other_details & ~self._same_forename & pairs.both(details.is_named)
+        contradicts &= (self._forenames == Agreement.CONFLICT) | pairs.differ(details.stated_gender)
+        contradicts |= pairs.differ(details.suffix) | pairs.only_one(details.joint_name.populated)
+        return pairs.left[contradicts]
+
     @property
     def name_fullness(self) -> Ints:
         """A score for each row that is higher the fewer people its name could belong to."""

@@ -1,4 +1,4 @@
-"""The tick boxes that add more do-not-contact files to a screened list."""
+"""The tick boxes that add more do-not-contact files to a screened list or a mailing list."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from samewise.export.previews import Preview
+from samewise.export.spec import ExportKind
 from samewise.gui.export.choices import ExportChoices
 from samewise.gui.widgets.basic import column
 
@@ -15,12 +16,16 @@ _LAST_LIST_TIP = "This is the only file that is left to be screened."
 
 
 class AlsoAgainst(QWidget):
-    """Has a box for each source but the one under "Against", if there are three or more."""
+    """Has a box for each source but the one under "Against", if there are three or more.
+
+    A mailing list has no "Against", and so has a box for every source if there are several.
+    """
 
     def __init__(self, choices: ExportChoices) -> None:
         super().__init__()
         self._choices = choices
         self._boxes: dict[str, QCheckBox] = {}
+        self._captions: dict[str, str] = {}
         self._column = column()
         self.setLayout(self._column)
 
@@ -28,10 +33,12 @@ class AlsoAgainst(QWidget):
         """Tick the sources that the preview was screened against."""
         names = [source.name for source in preview.layout.records.sources]
         chosen = preview.export.against_names
-        offered = []
-        if preview.do_not_contact and len(names) > 2:
-            offered = [name for name in names if name != chosen[0]]
-        if offered != list(self._boxes):
+        offered = {}
+        if preview.export.kind is ExportKind.MAILING and len(names) > 1:
+            offered = {name: f"Screen against {name}" for name in names}
+        elif preview.do_not_contact and len(names) > 2:
+            offered = {name: f"Also against {name}" for name in names if name != chosen[0]}
+        if offered != self._captions:
             self._replace_boxes(offered)
 
         list_count = len(names) - len(preview.do_not_contact)
@@ -46,15 +53,16 @@ class AlsoAgainst(QWidget):
             box.setEnabled(not why_fixed)
             box.setToolTip(why_fixed)
 
-    def _replace_boxes(self, names: list[str]) -> None:
+    def _replace_boxes(self, captions: dict[str, str]) -> None:
+        self._captions = captions
         for box in self._boxes.values():
             box.hide()
             box.deleteLater()
 
         self._boxes = {}
-        for name in names:
+        for name, caption in captions.items():
             # Qt takes a single "&" to mark a shortcut.
-            box = QCheckBox(f"Also against {name.replace('&', '&&')}")
+            box = QCheckBox(caption.replace("&", "&&"))
             # A long file name must not widen the page.
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             box.clicked.connect(partial(self._toggle, name))

@@ -24,6 +24,7 @@ KIND_TITLES = {
     ExportKind.ALL_ROWS: "Every row, with its cluster",
     ExportKind.ONE_A_CLUSTER: "One row for each cluster",
     ExportKind.GOLDEN: "Golden records",
+    ExportKind.MAILING: "A list ready to mail",
     ExportKind.SCREENED: "A screened list",
     ExportKind.DUPLICATES: "Only the duplicates",
     ExportKind.ID_TABLE: "Old and surviving IDs",
@@ -37,6 +38,7 @@ _FILE_NAME_ENDINGS = {
     ExportKind.GOLDEN: "golden records",
     ExportKind.ID_TABLE: "IDs",
     ExportKind.LOAD_BACK: "to load back",
+    ExportKind.MAILING: "mailing list",
 }
 
 
@@ -135,7 +137,7 @@ class ExportChoices(QObject):
         matched = self._session.matched
         kind = self.export.kind
         names = [source.name for source in matched.records.sources] if matched else []
-        if kind is ExportKind.SCREENED:
+        if kind.screens:
             names = [name for name in names if name not in self.export.against_names]
 
         beginning = Path(names[0]).name if names else "contacts"

@@ -25,6 +25,8 @@ _DESCRIPTIONS = {
     "ambiguous": "Whether its cluster matched two that conflict",
     "manual": "Whether a reviewer joined records in its cluster",
     "records_merged": "How many rows it stands for",
+    "addressee": "The name on the envelope",
+    "salutation": "How the letter starts",
     "GroupId": "The number of the row's cluster",
     "MatchKey": "The key under which it met its best match",
     "RecordType": "Suspect, Duplicate or Unique",

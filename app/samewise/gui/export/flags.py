@@ -19,7 +19,7 @@ from samewise.core.wording import capital, counted
 from samewise.export.flags.editing import ColumnEditor
 from samewise.export.flags.settings import KIND_TITLES, FlagSettings, describe_values
 from samewise.export.previews import Preview
-from samewise.export.spec import ANY_DATE, ANYTHING, FlagKind
+from samewise.export.spec import ANY_DATE, ANYTHING, ExportKind, FlagKind
 from samewise.gui.export.choices import ExportChoices
 from samewise.gui.widgets.basic import Choice, Label, button, column, named, row
 from samewise.gui.widgets.messages import Dialog
@@ -56,6 +56,8 @@ def flag_summary(preview: Preview) -> str:
         return "\n".join([_NO_FLAGS_FOUND, *preview.flags.others_deaths_lines()])
 
     lines = ["Check these flags, which pass to the row that is kept."]
+    if preview.export.kind is ExportKind.MAILING:
+        lines = ["Check these flags. A death, a move or an opt-out from post stops a letter."]
     for kind, title in KIND_TITLES.items():
         descriptions = _describe_flags(preview, kind)
         if descriptions:

@@ -11,6 +11,7 @@ from samewise.export.previews import Preview
 from samewise.export.spec import SECOND_SHEETS, ExportKind, Level, Pick, Rule
 from samewise.gui.export.also_against import AlsoAgainst
 from samewise.gui.export.choices import KIND_TITLES, ExportChoices
+from samewise.gui.export.steps import StepCounts
 from samewise.gui.widgets.basic import Card, Label, column, row
 from samewise.gui.widgets.narrow_choice import NarrowChoice
 
@@ -25,6 +26,7 @@ _KIND_DESCRIPTIONS = {
     ExportKind.SCREENED: (
         "Your list, less everyone whose details or address are in the do-not-contact file."
     ),
+    ExportKind.MAILING: "One letter for each cluster, to those who may be written to.",
     ExportKind.DUPLICATES: "The rows that have a duplicate, cluster by cluster.",
     ExportKind.ID_TABLE: "Each ID beside the one that replaces it, for updating another system.",
     ExportKind.LOAD_BACK: (
@@ -45,6 +47,7 @@ _RULE_OPENINGS = {
     Pick.GREATEST: "Greatest",
     Pick.SOURCE: "From",
 }
+_OPT_OUT_CAPTIONS = {False: "Stop the household", True: "Stop only that person"}
 _KEEP_TIP = "By default the most complete row is kept, and a store goes on keeping that row."
 _SCREENING_TIP = "Add the do-not-contact file on the Data page, beside your list."
 
@@ -77,7 +80,9 @@ class ExportOptions(QWidget):
     def __init__(self, choices: ExportChoices) -> None:
         super().__init__()
         self._choices = choices
-        self.setLayout(column(self._build_kinds(), self._build_details(), None))
+        self._steps = StepCounts()
+        self._steps.hide()
+        self.setLayout(column(self._build_kinds(), self._steps, self._build_details(), None))
         self.show_choices()
 
     def _build_kinds(self) -> Card:
@@ -107,6 +112,9 @@ class ExportOptions(QWidget):
         self._other_details.clicked.connect(
             lambda: change(other_details=self._other_details.isChecked())
         )
+        self._opt_outs = NarrowChoice("An opt-out stops")
+        self._opt_outs.set_options(_OPT_OUT_CAPTIONS.items())
+        self._opt_outs.activated.connect(lambda: change(personal_opt_outs=self._opt_outs.value()))
         self._second_sheet = QCheckBox()
         self._second_sheet.clicked.connect(
             lambda: change(second_sheet=self._second_sheet.isChecked())
@@ -116,6 +124,7 @@ class ExportOptions(QWidget):
             self._against: Label("Against"),
             self._level: Label("Merge"),
             self._keep: Label("Keep"),
+            self._opt_outs: Label("Opt-outs"),
         }
         form = QGridLayout()
         form.setColumnStretch(1, 1)
@@ -144,9 +153,11 @@ class ExportOptions(QWidget):
 
         self._level.set_value(export.level)
         self._set_visible(self._against, kind is ExportKind.SCREENED)
-        self._also_against.setVisible(kind is ExportKind.SCREENED)
+        self._also_against.setVisible(kind.screens)
         self._set_visible(self._level, kind.merges)
         self._set_visible(self._keep, kind.merges)
+        self._set_visible(self._opt_outs, kind is ExportKind.MAILING)
+        self._opt_outs.set_value(export.personal_opt_outs)
 
         self._other_details.setChecked(export.other_details)
         self._other_details.setVisible(kind is ExportKind.LOAD_BACK)
@@ -172,9 +183,15 @@ class ExportOptions(QWidget):
         if not can_screen:
             self._count_labels[ExportKind.SCREENED].setText("needs 2 files")
         self._against.set_options((name, name) for name in source_names)
-        if preview.do_not_contact:
+        if preview.export.kind is ExportKind.SCREENED:
             self._against.set_value(preview.export.against_names[0])
         self._also_against.show_preview(preview)
+
+        can_mail = preview.layout.main_address is not None
+        self._kind_buttons[ExportKind.MAILING].setEnabled(can_mail)
+        if not can_mail:
+            self._count_labels[ExportKind.MAILING].setText("no addresses")
+        self._steps.show_steps(preview.tables.steps)
 
         keep_rules = {Rule(Pick.STABLE): "Best, then unchanged"}
         keep_rules |= record_rules(preview.layout, preview.export.keep)

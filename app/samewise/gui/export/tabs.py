@@ -1,4 +1,4 @@
-"""The tabs on the right of the Export page: its sheets, its golden rules and its columns."""
+"""The tabs on the right of the Export page: its sheets, and the choices that need room."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from samewise.export.spec import ExportKind
 from samewise.gui.export.choices import ExportChoices
 from samewise.gui.export.columns import ExportColumns
 from samewise.gui.export.golden import GoldenRules
+from samewise.gui.export.leaving_out import LeaveOut
+from samewise.gui.export.tidying import TidyOptions
 from samewise.gui.state.session import Session
 from samewise.gui.widgets.basic import plain_caption
 from samewise.gui.widgets.tables import LazyModel, TableView
@@ -28,11 +30,15 @@ class PreviewTabs(QTabWidget):
         self._sheet_models: list[LazyModel] = []
         self._sheets: list[TableView] = []
         self._golden_rules = GoldenRules(session, choices)
+        self._leave_out = LeaveOut(choices)
+        self._tidy = TidyOptions(choices)
         self._columns = ExportColumns(choices)
 
         for name in _SHEET_NAMES:
             self._add_sheet(name)
         self.addTab(self._golden_rules, "Golden rules")
+        self.addTab(self._leave_out, "Leave out")
+        self.addTab(self._tidy, "Tidy")
         self.addTab(self._columns, "Columns")
 
     def _add_sheet(self, name: str) -> None:
@@ -62,6 +68,12 @@ class PreviewTabs(QTabWidget):
             self.setTabText(index, f"{plain_caption(name)} ({tables.sizes[name]:,})")
 
         self._columns.show_preview(preview)
+        self._tidy.show_preview(preview)
+        self.setTabVisible(self.indexOf(self._tidy), kind.can_be_tidied)
+        self.setTabVisible(self.indexOf(self._leave_out), kind is ExportKind.MAILING)
+        if kind is ExportKind.MAILING:
+            self._leave_out.show_preview(preview)
+
         self.setTabVisible(self.indexOf(self._columns), bool(tables.offered))
         has_rules = kind in (ExportKind.GOLDEN, ExportKind.LOAD_BACK)
         self.setTabVisible(self.indexOf(self._golden_rules), has_rules)
@@ -76,5 +88,7 @@ class PreviewTabs(QTabWidget):
             self.setTabText(index, "Preview")
         self._show_sheet_tabs(1)
         self.setTabVisible(self.indexOf(self._golden_rules), False)
+        self.setTabVisible(self.indexOf(self._leave_out), False)
         self._golden_rules.show_nothing()
+        self._leave_out.show_nothing()
         self._columns.show_nothing()
