@@ -12,6 +12,7 @@ from samewise.jobs.refresh.tables import RefreshTables
 from samewise.library.presets import load_preset
 from samewise.matching.engine import match
 from samewise.matching.prepared import Prepared
+from samewise.matching.tallies import COMPANIES_BY_WORD
 from samewise.store.errors import RejectedRowsError
 from samewise.store.maintenance.refreshing import RefreshOptions
 from samewise.store.store import Store
@@ -157,3 +158,21 @@ def test_every_ruleset_is_kept_and_can_be_restored_after_reopening(either, monke
         assert names[3:] == ["GBR_Individual_Default", "test"]
         with pytest.raises(NotFoundError, match="1 to 5"):
             store.rulesets.restore(0)
+
+
+def test_a_restored_model_gets_back_the_counts_that_it_needs(path):
+    firms = source(
+        "1 | Orrell Freight\n2 | Orrell Foods\n3 | Orrell Food",
+        {"Id": Tag.UNIQUE_ID, "Firm": Tag.COMPANY},
+    )
+
+    def word_counts(store):
+        return store.context.frequencies.tally(COMPANIES_BY_WORD).records.tolist()
+
+    with built(path, firms, settings=Automated("business")) as store:
+        before = word_counts(store)
+        store.rulesets.put(making.rule_settings("Match.L0={Company[ExactMatch]}"))
+        store.rulesets.configure(learn=True)
+        assert word_counts(store) == []
+        store.rulesets.restore(1)
+        assert word_counts(store) == before != []

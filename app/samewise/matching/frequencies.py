@@ -94,10 +94,11 @@ class Frequencies:
         """
         name = _TableName(element, modifier, capped)
         uncapped = _TableName(element, modifier)
-        if self._elements is not None:
+        if self._elements is not None and name not in self._tables:
             if capped and not len(self._surplus_rows[None]):
                 name = uncapped
-            self._tables[name] = self._counted[name]
+            if name not in self._tables:
+                self._tables[name] = self._counted[name]
 
         for choice in (name, uncapped, _TableName(element, Modifier.STANDARD_SPELLING)):
             if choice in self._tables:
@@ -106,9 +107,15 @@ class Frequencies:
 
     def tally(self, tally: Tally) -> Counts:
         """Return the table of a tally, which is empty if it was not saved."""
-        if self._elements is not None:
+        if self._elements is not None and tally not in self._tables:
             self._tables[tally] = self._counted[tally]
         return self._tables.get(tally, _NO_COUNTS)
+
+    def completed_from(self, elements: Elements) -> Frequencies:
+        """Return frequencies that have these tables, and count any others from some records."""
+        completed = Frequencies(elements)
+        completed._tables = dict(self._tables)
+        return completed
 
     def limited_to(self, remaining: Elements) -> Frequencies:
         """Return the tables that are in use, with no count above that of the remaining records.

@@ -61,7 +61,7 @@ def _source_warnings(source: SourceRefresh, column_problem: str) -> list[str]:
     lines = []
     if column_problem:
         lines.append(
-            f"{column_problem} To go on, name any column that was renamed, "
+            f"{column_problem} To go on, name any column that was renamed, add any that is new, "
             "or apply only the columns that both have."
         )
     if source.unusable:

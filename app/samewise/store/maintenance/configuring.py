@@ -63,7 +63,7 @@ def configure(
         if must_learn:
             prepared = Prepared.learning(loaded.records, context.country, lexicon, progress)
         else:
-            prepared = Prepared.within(context, loaded.records, progress)
+            prepared = _with_all_frequencies(Prepared.within(context, loaded.records, progress))
     if must_learn:
         decisions = active_decisions(transaction.all(schema.DECISIONS), loaded)
         rulesets = [
@@ -75,11 +75,17 @@ def configure(
     effect = rebuild(transaction, prepared, loaded, compiled, progress)
 
     save_rulesets(transaction, compiled.rulesets)
-    save_settings(transaction, lexicon=lexicon.to_json())
+    save_context(transaction, prepared.context)
     if must_learn:
-        save_context(transaction, prepared.context)
         save_settings(transaction, learned_from=len(loaded.ids))
     return describe_change("learn" if learn else "settings", transaction, config, effect)
+
+
+def _with_all_frequencies(prepared: Prepared) -> Prepared:
+    """Let new rulesets count the frequency tables that the store's earlier ones did not need."""
+    frequencies = prepared.context.frequencies.completed_from(prepared.elements)
+    context = replace(prepared.context, frequencies=frequencies)
+    return Prepared(prepared.records, prepared.elements, context)
 
 
 def _new_layouts(
