@@ -44,8 +44,9 @@ def addressees(*rows, **choices):
         ("Mrs Pat Parker; Mr Mike Parker", "Mr Mike and Mrs Pat Parker", "Mr and Mrs Parker"),
         ("Michael Parker; Zoë Parker", "Michael and Zoë Parker", "Michael and Zoë"),
         ("Mr John Lee; Ms Ann Jones", "Mr John Lee and Ms Ann Jones", "Mr Lee and Ms Jones"),
-        ("Mr John Lee; Ann Lee", "Mr John Lee and Ann Lee", "Mr John Lee and Ann Lee"),
-        ("Mr John Lee; Mr Tom Lee", "Mr John and Mr Tom Lee", "Mr John and Mr Tom Lee"),
+        ("Mr John Lee; Ann Lee", "Mr John Lee and Ann Lee", "John and Ann"),
+        ("Mr John Lee; Mr Tom Lee", "Mr John and Mr Tom Lee", "John and Tom"),
+        ("Miss Ann J Lee; Mr Tom Lee", "Mr Tom and Miss Ann Lee", "Mr Lee and Miss Lee"),
         ("Mr J Lee; Mrs Lee", "Mr and Mrs Lee", "Mr and Mrs Lee"),
         ("J Lee; K Lee", "J and K Lee", "J and K Lee"),
         ("John Lee; Jane Lee; J Lee", "John and Jane Lee", "John and Jane"),
@@ -108,6 +109,14 @@ class TestTheDead:
         written = mailing(both, people(f"Colin Voss {rest}", name="deaths"), preset=preset)
         assert cells(written["Mailing list"], "addressee") == ["Mrs Ida Voss"]
         assert cells(written["Removed"], "removed_as") == ["Deceased"]
+
+
+def test_a_death_reaches_the_person_at_an_old_address_or_under_a_slip():
+    dead = "Jennifer Lee | dead | 4 Elm Road | LS1 4AB | | 07700 900123"
+    earlier = "J Lee | | 9 Oak Way | B1 1AA | | +44 7700 900123"
+    namesake = "Jennifer Lee | | 7 Mill Lane | YO1 7HH"
+    letters = mailing(people(dead, earlier, "Jennier May Lee", namesake))["Mailing list"]
+    assert cells(letters, "Address") == ["7 Mill Lane"]
 
 
 def test_a_son_of_the_same_name_outlives_his_father():

@@ -27,6 +27,7 @@ def test_a_cluster_of_people_is_one_person_but_for_its_consents():
     "other",
     [
         "Mia Lee | 1994-11-23 | a@b.example | | ",
+        "Ann Lee Jr | | a@b.example | | ",
         "Mr A Lee | | a@b.example | | ",
         "Mia Lee | 1970-03-04 | a@b.example | | Y",
     ],

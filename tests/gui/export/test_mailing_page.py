@@ -36,8 +36,9 @@ def show_tab(app, page, title):
 
 def test_a_list_ready_to_mail(app, page, tmp_path):
     app.click("A list ready to mail")
-    assert "No do-not-contact list was used" in app.text()
+    assert "Everyone in all your files is mailed" in app.text()
     app.click("Screen against complaints")
+    assert "Everyone in all your files is mailed" not in app.text()
 
     show_tab(app, page, "Leave out")
     app.choose("Column to leave out by", "Kind")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 import pyarrow as pa
@@ -42,6 +42,11 @@ class Names:
     def take(self, places: Ints) -> Names:
         """Return the names at some places."""
         return Names(*(getattr(self, field.name).take(places) for field in fields(self)))
+
+    def without_middle_names(self) -> Names:
+        """Return the names with only the first forename, where that is surely one."""
+        forenames = pc.if_else(_filled(self.known_as), self.known_as, self.forenames)
+        return replace(self, forenames=forenames)
 
     @property
     def full(self) -> pa.StringArray:
@@ -150,31 +155,35 @@ def address_letters(
 def _couples(names: Names, starts: Ints) -> tuple[pa.StringArray, pa.StringArray]:
     """Return the addressee and the greeting for the two names from each of these places."""
     # Custom has "Mr and Mrs", in whichever order their rows came.
-    is_mrs = to_bools(pc.equal(names.title.take(starts), "Mrs"))
-    is_swapped = is_mrs & to_bools(pc.equal(names.title.take(starts + 1), "Mr"))
-    first = names.take(np.where(is_swapped, starts + 1, starts))
-    second = names.take(np.where(is_swapped, starts, starts + 1))
+    is_hers = to_bools(pc.is_in(names.title.take(starts), pa.array(["Mrs", "Ms", "Miss"])))
+    is_swapped = is_hers & to_bools(pc.equal(names.title.take(starts + 1), "Mr"))
+    first = names.take(np.where(is_swapped, starts + 1, starts)).without_middle_names()
+    second = names.take(np.where(is_swapped, starts, starts + 1)).without_middle_names()
 
     same_surname = to_bools(pc.equal(pc.utf8_lower(first.surname), pc.utf8_lower(second.surname)))
     same_surname &= ~_filled(first.suffix) & ~_filled(second.suffix)
     have_forenames = _filled(first.forenames) & _filled(second.forenames)
     have_titles = _filled(first.spoken_title) & _filled(second.spoken_title)
-    same_title = to_bools(pc.equal(first.title, second.title))
+    # Nobody writes "Mr and Mr Lee" or "Mr and Miss Lee".
+    titles_pair = have_titles & to_bools(pc.not_equal(first.title, second.title))
+    for name in (first, second):
+        titles_pair &= to_bools(pc.not_equal(name.title, "Miss"))
     # "Mr John and Ann Lee" would read oddly, so one title alone needs both names in full.
     titled_alike = _filled(first.title) == _filled(second.title)
 
     by_titles = _spaced(first.spoken_title, "and", second.spoken_title, first.surname)
     by_forenames = _spaced(joined(first.title, first.forenames), "and", second.full)
     addressees = _spaced(first.full, "and", second.full)
-    addressees = pc.if_else(same_surname & have_titles & ~same_title, by_titles, addressees)
+    addressees = pc.if_else(same_surname & titles_pair, by_titles, addressees)
     addressees = pc.if_else(same_surname & have_forenames & titled_alike, by_forenames, addressees)
 
-    greetings = _spaced(first.greeting, "and", second.greeting)
+    # Each form takes the place of those before it.
     are_known = _filled(first.known_as) & _filled(second.known_as)
-    are_greeted_alike = have_titles | (are_known & titled_alike)
-    is_clear = are_greeted_alike & to_bools(pc.not_equal(first.greeting, second.greeting))
-    greetings = pc.if_else(is_clear, greetings, addressees)
-    return addressees, pc.if_else(same_surname & have_titles & ~same_title, by_titles, greetings)
+    are_known &= to_bools(pc.not_equal(first.known_as, second.known_as))
+    are_distinct = have_titles & to_bools(pc.not_equal(first.greeting, second.greeting))
+    greetings = pc.if_else(are_known, _spaced(first.known_as, "and", second.known_as), addressees)
+    greetings = pc.if_else(are_distinct, _spaced(first.greeting, "and", second.greeting), greetings)
+    return addressees, pc.if_else(same_surname & titles_pair, by_titles, greetings)
 
 
 def _known_forenames(persons: Persons, chosen: Ints, written: pa.StringArray) -> pa.StringArray:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from functools import cache, cached_property
+from collections.abc import Callable
+from functools import cache, cached_property, partial
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from rapidfuzz.distance import OSA
 
 from samewise.core.arrays import Bools, Ints
 from samewise.core.columns import TextColumn
@@ -28,6 +30,7 @@ _NOTE = rf"(?:{_LATE}|{DEATH_NOTE})"
 _PLAIN_TITLE = r"\b(?:MR|MRS|MS|MISS)\b"
 WIDOW_OF = r"(?i)\W*\bwidow(?:er)?\b.*"
 _YEARS_IN_A_GENERATION = 14
+_SHORTEST_WITH_A_SLIP = 6
 
 
 class Persons:
@@ -122,17 +125,21 @@ class Lookalikes:
         year_texts = TextColumn.encode(pa.array(years).cast(pa.string()))
         pairs = Pairs(groups, [surname, forenames], [suffix, stated_gender, gender, year_texts])
 
-        compare = cache(forename_comparer(audience.matched.context.lexicon).compare)
-        by_forename = pairs.agreement(forenames, compare)
-        as_written = pairs.agreement(column(Element.FORENAMES, Modifier.DEFAULT), compare)
-        same_forename = (by_forename == Agreement.STRONG) | (as_written == Agreement.STRONG)
-        other_surname = pairs.agreement(surname, compare_words) == Agreement.DOUBTFUL
         age_gap = np.abs(years[pairs.left] - years[pairs.right])
-
-        differ = (by_forename == Agreement.CONFLICT) | pairs.differ(gender) | other_surname
-        differ &= ~same_forename
-        differ |= pairs.differ(stated_gender) | pairs.differ(suffix)
+        differ = pairs.differ(stated_gender) | pairs.differ(suffix)
         differ |= pairs.both(years > 0) & (age_gap >= _YEARS_IN_A_GENERATION)
+        # Most pairs are a man and a woman, whose forenames need no slow comparison.
+        initials = forenames.map(lambda names: pc.utf8_slice_codeunits(names, 0, 1))
+        differ |= pairs.differ(gender) & pairs.differ(initials)
+
+        comparer = forename_comparer(audience.matched.context.lexicon)
+        compare = cache(partial(_compare_forenames, comparer.compare))
+        by_forename = pairs.agreement(forenames, compare, ~differ)
+        as_written = pairs.agreement(column(Element.FORENAMES, Modifier.DEFAULT), compare, ~differ)
+        same_forename = (by_forename == Agreement.STRONG) | (as_written == Agreement.STRONG)
+        other_forename = (by_forename == Agreement.CONFLICT) & (as_written == Agreement.CONFLICT)
+        other_surname = pairs.agreement(surname, compare_words, ~differ) == Agreement.DOUBTFUL
+        differ |= (other_forename | other_surname | pairs.differ(gender)) & ~same_forename
 
         # Persons who are written alike share a label, and only the first of them is in the pairs.
         self._labels = pairs.first_labels
@@ -147,3 +154,16 @@ class Lookalikes:
         np.minimum.at(lowest, self._left, of_label[self._right])
         np.minimum.at(lowest, self._right, of_label[self._left])
         return lowest[self._labels]
+
+
+def _compare_forenames(
+    compare: Callable[[str, str], Agreement], first: str, second: str
+) -> Agreement:
+    """Compare forenames as merging does, but doubt a conflict that one slip could explain."""
+    agreement = compare(first, second)
+    if agreement is not Agreement.CONFLICT:
+        return agreement
+    words = [forenames.partition(" ")[0] for forenames in (first, second)]
+    if min(map(len, words)) >= _SHORTEST_WITH_A_SLIP and OSA.distance(*words) == 1:
+        return Agreement.DOUBTFUL
+    return agreement

@@ -1,20 +1,23 @@
 """Who may not be written to, and why.
 
 A wrong letter is worse than a missing one. So a flag reaches everyone who may be the flagged
-person: in the same cluster at any level, or with the same surname at the same door.
+person: in the same cluster at any level, at the same door, or with the same email or phone.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import reduce
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from samewise.core.arrays import Bools, Ints
-from samewise.core.hashing import combine, mix
+from samewise.core.arrays import Bools, Hashes, Ints
+from samewise.core.columns import TextColumn
+from samewise.core.hashing import combine
 from samewise.export.flags.bits import FlagBits, has_any
 from samewise.export.flags.passing import Flags
 from samewise.export.mailing.audience import Audience
@@ -26,6 +29,7 @@ from samewise.matching.clustering.links import components
 from samewise.standardise.texts import to_bools
 from samewise.standardise.vocabulary import Element, Modifier
 
+_STANDARD = Modifier.STANDARD_SPELLING
 NOBODY = np.iinfo(np.int32).max
 """This stands for no row. It is above them all, so that any row is lower."""
 
@@ -185,30 +189,55 @@ def _lowest_of_each(labels: Ints, values: Ints) -> Ints:
 
 
 def _circles(audience: Audience, persons: Persons) -> Ints:
-    """Label the rows that are joined by their clusters, or by one surname at one door."""
-    surnames = persons.column(Element.SURNAME, Modifier.STANDARD_SPELLING)
-    number = audience.address(Element.MINORSTREET_NUMBER)
-    door = number.or_else(audience.address(Element.BUILDING_DESCRIPTION))
-    door = door.or_else(audience.address(Element.POBOX_NUMBER))
-    postcode = audience.address(Element.POSTCODE)
-    street = audience.address(Element.MINORSTREET_DESCRIPTION)
-    town = audience.address(Element.LOCALITY)
-
+    """Label the rows that are joined by their clusters, or by details that one person may have."""
     rows = persons.rows
     left = [np.arange(len(audience))]
     right = [_first_alike(audience.matched.clusters.ids)]
-    for place in ([door, postcode], [door, street, town]):
-        keys = mix(surnames.codes.astype(np.uint64))
-        is_whole = surnames.populated
-        for part in place:
-            keys = combine(keys, part.hashes[part.codes[rows]])
-            is_whole &= part.populated[rows]
-        left.append(rows[is_whole])
-        right.append(rows[is_whole][_first_alike(keys[is_whole])])
+    for keys, key_rows in _personal_keys(audience, persons):
+        left.append(rows[key_rows])
+        right.append(rows[key_rows][_first_alike(keys)])
     return components(len(audience), np.concatenate(left), np.concatenate(right))
 
 
-def _first_alike(keys: Ints) -> Ints:
+def _personal_keys(audience: Audience, persons: Persons) -> Iterator[tuple[Hashes, Ints]]:
+    """Yield, for each kind of key, its hashes and the persons who have them."""
+    elements = audience.elements
+
+    def hashes(column: TextColumn) -> Hashes:
+        """Return a hash for each person, which is 0 for a blank."""
+        by_place = np.where(column.populated, column.hashes[column.codes], 0)
+        return by_place if len(column) == len(persons) else by_place[persons.rows]
+
+    def every(element: Element) -> list[Hashes]:
+        groups = elements.supplied.get(element, ())
+        return [hashes(elements.column(element, _STANDARD, group)) for group in groups]
+
+    surname = hashes(persons.column(Element.SURNAME, _STANDARD))
+    number = audience.address(Element.MINORSTREET_NUMBER)
+    number = number.or_else(audience.address(Element.BUILDING_DESCRIPTION))
+    door = hashes(number.or_else(audience.address(Element.POBOX_NUMBER)))
+    postcode = hashes(audience.address(Element.POSTCODE))
+    street = hashes(audience.address(Element.MINORSTREET_DESCRIPTION))
+    town = hashes(audience.address(Element.LOCALITY))
+    birth = hashes(elements.column(Element.DATE))
+
+    # A kind of key has several lists of parts where a row has several emails or phones.
+    kinds = [
+        [[surname, door, postcode]],
+        [[surname, door, street, town]],
+        [[birth, door, postcode]],
+        [[email] for email in every(Element.EMAIL)],
+        [[surname, phone] for phone in every(Element.PHONE)],
+    ]
+    for kind in filter(None, kinds):
+        keys = np.concatenate([reduce(combine, parts) for parts in kind])
+        is_whole = np.concatenate([np.all(parts, axis=0) for parts in kind])
+        yield keys[is_whole], np.flatnonzero(is_whole) % len(persons)
+
+
+def _first_alike(keys: Ints | Hashes) -> Ints:
     """Return for each key the place of the first that equals it."""
-    _, firsts, numbers = np.unique(keys, return_index=True, return_inverse=True)
-    return firsts[numbers]
+    # Arrow numbers the distinct keys in the order in which they first come, without sorting them.
+    numbers = pa.array(keys).dictionary_encode().indices.to_numpy()
+    is_first = np.diff(np.maximum.accumulate(numbers), prepend=-1) > 0
+    return np.flatnonzero(is_first)[numbers]

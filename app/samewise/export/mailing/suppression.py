@@ -50,7 +50,7 @@ def screen_audience(
         by_kind.setdefault(kinds[source.name], []).append(source)
 
     rows = audience.matched.records
-    found = {}
+    found: dict[FlagKind, Screened] = {}
     for kind, registers in by_kind.items():
         if kind is FlagKind.OPT_OUT:
             entries = Records(tuple(registers))

@@ -165,9 +165,9 @@ class People:
 
     @cached_property
     def contradicted(self) -> Ints:
-        """The places of the rows that no slip of typing could make one person with some other.
+        """The places of the rows that are two people with some other, however they were typed.
 
-        That takes another generation, a couple beside one of them, or another forename together
+        That takes a Jr on one side only, a couple beside one of them, or another forename together
         with another gender or date of birth.
         """
         pairs = self._pairs
@@ -176,7 +176,8 @@ class People:
 
         contradicts = other_details & ~self._same_forename & pairs.both(details.is_named)
         contradicts &= (self._forenames == Agreement.CONFLICT) | pairs.differ(details.stated_gender)
-        contradicts |= pairs.differ(details.suffix) | pairs.only_one(details.joint_name.populated)
+        contradicts |= ~pairs.alike(details.suffix.codes) & ~self._same_birth
+        contradicts |= pairs.only_one(details.joint_name.populated)
         return pairs.left[contradicts]
 
     @property

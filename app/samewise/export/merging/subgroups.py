@@ -101,13 +101,21 @@ class Pairs:
         """Mark the pairs that have two different values, neither of them blank."""
         return self.both(column.populated) & ~self.alike(column.codes)
 
-    def agreement(self, column: TextColumn, compare: Callable[[str, str], Agreement]) -> Ints:
-        """Return each pair's agreement, calling `compare` once for each two different values."""
+    def agreement(
+        self,
+        column: TextColumn,
+        compare: Callable[[str, str], Agreement],
+        among: Bools | bool = True,
+    ) -> Ints:
+        """Return each pair's agreement, calling `compare` once for each two different values.
+
+        Different values are compared only `among` the marked pairs, and are otherwise UNKNOWN.
+        """
         agreements = np.full(len(self), Agreement.UNKNOWN, np.int8)
         agreements[self.equal(column)] = Agreement.STRONG
 
         # Two codes are packed into one number, so that np.unique can find the distinct pairs.
-        differing = np.flatnonzero(self.differ(column))
+        differing = np.flatnonzero(self.differ(column) & among)
         left_codes = column.codes[self.left[differing]].astype(np.int64)
         packed = left_codes * len(column.values) + column.codes[self.right[differing]]
         distinct, inverse = np.unique(packed, return_inverse=True)

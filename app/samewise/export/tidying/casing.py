@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache, partial
 
 import numpy as np
@@ -26,7 +26,9 @@ from samewise.standardise.tokens import Tokens
 _WORD_FILE = "casing"
 _LONGEST_ABBREVIATION = 3
 _RUN_OF_LETTERS = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+_DIGIT = re.compile(r"\d")
 _NO_VOWEL = re.compile(r"[b-df-hj-np-tv-xz]+")
+_PLAIN_WORD = re.compile(r"(?!mc)(?=.*[aeiouy])[a-z]{4,}")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th|er|e|ème)")
 _ELIDED = re.compile(r"([odl]|dell|dall)(['’])(\w{2,}.*)")
 _STARTS_A_POSTCODE = r"^(?:\d{4}|[A-Za-z]\d[A-Za-z])"
@@ -35,7 +37,7 @@ _MOJIBAKE = r"[ÃÂ][^\x00-\x7f]"
 _PUNCTUATION = ",;:()"
 
 
-class Style(Enum):
+class Style(IntEnum):
     """The kinds of value, which differ in their small words and their abbreviations."""
 
     NAME = auto()
@@ -158,6 +160,9 @@ def _capital_words(place: _Places, style: Style, country: str) -> Bools:
 
 def _cased_word(word: str, style: Style) -> str:
     """Return a word, given in small letters, as it is written wherever it stands."""
+    if word.isalnum():
+        return _cased_run(word, style)
+
     bare = word.strip(_PUNCTUATION)
     listed = _listed_forms(style).get(bare)
     if listed:
@@ -177,6 +182,8 @@ def _cased_run(run: str, style: Style) -> str:
     listed = _listed_forms(style).get(run)
     if listed:
         return listed
+    if _PLAIN_WORD.fullmatch(run):
+        return run.capitalize()
     if _ORDINAL.fullmatch(run):
         return run
     if _is_abbreviation(run, style):
@@ -191,7 +198,7 @@ def _cased_run(run: str, style: Style) -> str:
 
 
 def _is_abbreviation(run: str, style: Style) -> bool:
-    if any(map(str.isdigit, run)):
+    if _DIGIT.search(run):
         return True
     if run == "mc":
         return False

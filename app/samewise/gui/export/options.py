@@ -26,7 +26,7 @@ _KIND_DESCRIPTIONS = {
     ExportKind.SCREENED: (
         "Your list, less everyone whose details or address are in the do-not-contact file."
     ),
-    ExportKind.MAILING: "One letter for each cluster, to those who may be written to.",
+    ExportKind.MAILING: "One letter for each cluster.",
     ExportKind.DUPLICATES: "The rows that have a duplicate, cluster by cluster.",
     ExportKind.ID_TABLE: "Each ID beside the one that replaces it, for updating another system.",
     ExportKind.LOAD_BACK: (

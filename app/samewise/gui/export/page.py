@@ -17,7 +17,7 @@ from samewise.core.wording import counted
 from samewise.evaluate.precision import AccuracyCheck
 from samewise.export.exporter import Exporter
 from samewise.export.previews import PREVIEW_ROWS, Preview, preview
-from samewise.export.spec import Export, Report
+from samewise.export.spec import Export, ExportKind, Report
 from samewise.export.writing import Written, run_export
 from samewise.gui.export.choices import ExportChoices
 from samewise.gui.export.dialogs import ReportDialog, ask_file
@@ -52,6 +52,10 @@ _FORMAT_CAPTIONS = {
     _DATABASE: "Database table",
 }
 _STALE_WARNING = "The data or the rules have changed since these duplicates were found."
+_UNSCREENED = (
+    "Everyone in all your files is mailed. If one is a do-not-contact file, "
+    "tick “Screen against” for it on the left."
+)
 _WIDEST_OPTION = "Every row, with its cluster 10,000,000"
 # This is the room for a radio button, the card's margins and a scroll bar.
 _OPTIONS_PADDING = 84
@@ -93,13 +97,15 @@ class ExportPage(Page):
         )
         self._outcome_banner = Notice("", "info", *self._file_links)
         self._flags_banner = Notice("", "info", button("Change…", self._ask_about_flags, "link"))
+        self._unscreened_banner = Notice("", "warning")
 
     def _lay_out(self) -> None:
         options = scrolling(column(self._options))
         text_width = self.fontMetrics().horizontalAdvance(_WIDEST_OPTION)
         options.setFixedWidth(text_width + _OPTIONS_PADDING)
         options.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        body = row(options, column(self._flags_banner, self._tabs, gap=4), gap=14)
+        right = column(self._unscreened_banner, self._flags_banner, self._tabs, gap=4)
+        body = row(options, right, gap=14)
         self._content = boxed(column(self._header, self._stale_banner, self._outcome_banner, body))
 
         self._no_result = self._build_empty_state()
@@ -158,6 +164,7 @@ class ExportPage(Page):
         self._tabs.show_nothing()
         self._outcome_banner.say("")
         self._flags_banner.say("")
+        self._unscreened_banner.say("")
 
     def _show_preview(self, requested: Export, new_preview: Preview) -> None:
         if requested is not self._choices.export or not self._exporter:
@@ -171,6 +178,7 @@ class ExportPage(Page):
         self._header.subtitle.setText(_subtitle(self._exporter, new_preview))
         tone: Tone = "warning" if new_preview.flags.unread else "info"
         self._flags_banner.say(flag_summary(new_preview), tone)
+        self._unscreened_banner.say(_UNSCREENED if _mails_every_file(new_preview) else "")
         self._enable_export_button()
 
     def _enable_export_button(self) -> None:
@@ -275,6 +283,11 @@ class ExportPage(Page):
         self._written_file = path or Path()
         for link in self._file_links:
             link.setVisible(path is not None)
+
+
+def _mails_every_file(shown: Preview) -> bool:
+    has_several = len(shown.layout.records.sources) > 1
+    return shown.export.kind is ExportKind.MAILING and has_several and not shown.do_not_contact
 
 
 def _subtitle(exporter: Exporter, shown: Preview) -> str:
