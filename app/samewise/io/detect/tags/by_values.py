@@ -11,7 +11,7 @@ from samewise.core.tags import NAME_TAGS, Tag
 from samewise.io.detect.tags import name_lists, shapes
 from samewise.io.detect.tags.draft import Draft
 from samewise.io.detect.tags.identifiers import are_card_numbers, identifier_kind
-from samewise.io.detect.tags.parties import party_words
+from samewise.io.detect.tags.parties import party_list, party_words
 from samewise.io.detect.tags.shapes import has_share, share
 
 _UNNAMED = re.compile(r"(column|col|field|var|unnamed|[a-z])?[\W_]*\d*", re.IGNORECASE)
@@ -19,7 +19,9 @@ _VALUES_TESTED = 60
 # A list of choices, such as "Museum" and "Art Gallery", may look like any of these.
 _TAGS_OF_FREE_TEXT = (Tag.NAME, Tag.COMPANY)
 _LEAST_VARIETY = 0.25
-_CONTRADICTED = "Its header says something else."
+_BESIDE_A_PERSON = "Its header is not known, but it seems to hold the names of organisations."
+# The rows' own firms and official numbers differ between most rows.
+_LEAST_OWN_VARIETY = 0.5
 # These headers have other meanings, which are not matched: "Title" may hold a job.
 _LOOSE_PARTS = (Part.TITLE, Part.SUFFIX, Part.REGION, Part.CATEGORY, Part.IDENTIFIER, Part.WEBSITE)
 
@@ -69,13 +71,16 @@ def recognise_values(draft: Draft) -> None:
     """Give a meaning to each open column whose values show one by themselves.
 
     Under a header that is not understood, they count only if no known header supplies the same
-    tag, since the header may well say that they are someone else's.
+    tag, since the header may well say that they are someone else's. But a relative's name is no
+    name of the row, and a person's name is no company.
     """
     supplied = {meaning.tag for meaning in draft.meanings.values()}
     if Tag.NAME in supplied or {Tag.FORENAMES, Tag.SURNAME} <= supplied:
         supplied |= NAME_TAGS | {Tag.COMPANY}
     elif supplied & NAME_TAGS - {Tag.TITLE}:
         supplied |= {Tag.NAME, Tag.COMPANY}
+    if not draft.own_names():
+        supplied.discard(Tag.NAME)
 
     for column in open_columns(draft):
         meaning = meaning_by_shape(draft.sample.values[column])
@@ -85,9 +90,31 @@ def recognise_values(draft: Draft) -> None:
             continue
         is_new = meaning.tag not in supplied or meaning.tag is Tag.IDENTIFIER
         if is_new or is_nameless(column):
-            header = draft.headers[column]
-            doubt = _CONTRADICTED if header and header.tag is not meaning.tag else ""
+            doubt = _contradiction(draft.headers[column], meaning)
             draft.assign(column, replace(meaning, owner=party_words(column)), doubt)
+        elif meaning.tag is Tag.COMPANY and _are_own_firms(draft, column):
+            draft.assign(column, meaning, _BESIDE_A_PERSON)
+
+
+def _contradiction(header: Meaning | None, meaning: Meaning) -> str:
+    """Return how a header disagrees with what its column's values show, or "" if it does not."""
+    if header is None or header.tag is meaning.tag:
+        return ""
+    return (
+        f"Its header suggests {header.tag}, but its values look more like {meaning.tag}. "
+        f"If the header is right, tag it {header.tag}."
+    )
+
+
+def _are_own_firms(draft: Draft, column: str) -> bool:
+    """Return whether a column that looks like firms is the rows' company, beside a person."""
+    if draft.with_tags([Tag.COMPANY]) or party_words(column):
+        return False
+    contacts = party_list("contacts")
+    if all(contacts.intersection(header_words(name)) for name in draft.own_names()):
+        return True
+    is_plain = has_share(shapes.is_plainly_organisation, draft.sample.values[column], 0.5)
+    return is_plain and draft.sample.variety(column) >= _LEAST_OWN_VARIETY
 
 
 def _is_list_of_choices(draft: Draft, column: str) -> bool:
@@ -101,10 +128,12 @@ def _is_list_of_choices(draft: Draft, column: str) -> bool:
 
 
 def recognise_identifiers(draft: Draft) -> None:
-    """Find official numbers under a header such as Number. The first column stays the row's ID."""
+    """Find official numbers under any header. The first column stays the row's ID."""
     for column in draft.sample.columns[1:]:
         header = draft.headers[column]
-        if header is not None and header.tag is Tag.UNIQUE_ID:
+        is_called_id = header is not None and header.tag is Tag.UNIQUE_ID
+        is_varied = draft.sample.variety(column) >= _LEAST_OWN_VARIETY
+        if draft.tag_of(column) is None and (is_called_id or is_varied):
             kind = identifier_kind(draft.sample.values[column][:_VALUES_TESTED])
             if kind:
                 draft.assign(column, Meaning(Part.IDENTIFIER, party_words(column), kind=kind))

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from samewise.core.headers import Meaning, Part, read_header
 from samewise.core.records import Source
-from samewise.core.tags import Tag
+from samewise.core.tags import NAME_TAGS, Tag
+from samewise.io.detect.tags.parties import may_be_anothers
 from samewise.io.detect.tags.samples import Sample
 
 
@@ -42,6 +43,11 @@ class Draft:
     def with_parts(self, *parts: Part) -> list[str]:
         """Return the columns that hold any of these parts."""
         return [column for column, meaning in self.meanings.items() if meaning.part in parts]
+
+    def own_names(self) -> list[str]:
+        """Return the columns of people's names, less those that may well be someone else's."""
+        columns = self.with_tags(NAME_TAGS - {Tag.TITLE})
+        return [column for column in columns if not may_be_anothers(self._meanings[column].owner)]
 
     def assign(self, column: str, meaning: Meaning, doubt: str = "") -> None:
         """Give a column a meaning, with any reason to doubt it."""

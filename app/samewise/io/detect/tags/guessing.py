@@ -17,8 +17,12 @@ from samewise.io.detect.tags.by_values import (
 from samewise.io.detect.tags.draft import Draft
 from samewise.io.detect.tags.groups import grouped_tags
 from samewise.io.detect.tags.ids import guess_id_column
-from samewise.io.detect.tags.nearby_details import find_details
-from samewise.io.detect.tags.nearby_names import find_name_parts, find_unknown_names
+from samewise.io.detect.tags.nearby_details import doubt_unused_dates, find_details
+from samewise.io.detect.tags.nearby_names import (
+    find_name_beside_relative,
+    find_name_parts,
+    find_unknown_names,
+)
 from samewise.io.detect.tags.nearby_places import find_address_parts, find_street
 from samewise.io.detect.tags.phone_columns import split_phone_columns
 from samewise.io.detect.tags.repeats import drop_repeated_columns, fit_names_together
@@ -72,6 +76,7 @@ def guess_columns(source: Source) -> tuple[ColumnGuess, ...]:
     fit_names_together(draft)
 
     # A surname, a street and a town look alike, so the surest claims on such columns come first.
+    find_name_beside_relative(draft)
     find_street(draft)
     find_name_parts(draft)
     find_address_parts(draft)
@@ -89,6 +94,7 @@ def guess_columns(source: Source) -> tuple[ColumnGuess, ...]:
     if id_column:
         tags.append(TaggedColumn(id_column, Tag.UNIQUE_ID))
 
+    doubt_unused_dates(draft)
     needed = doubt_unused_columns(draft)
     tag_of_column = {tagged.column: tagged for tagged in source.tagged(tags).tags}
     return tuple(

@@ -20,9 +20,11 @@ _LAYOUTS = {
     "National ID": r"\d{3}\.\d{3}\.\d{3}-\d\d|\d{6}[-+A]\d{3}[\dA-Y]|756(\.\d{4}){2}\.\d\d",
     "Tax number": r"\d\d-\d{7}|[A-Z]{6}\d\d[A-Z]\d\d[A-Z]\d{3}[A-Z]",
     "Company number": r"\d\d\.\d{3}\.\d{3}/\d{4}-\d\d|HR[AB] ?\d+",
+    "UID": r"CHE[- ]?\d{3}(\.?\d{3}){2}( [A-Z/]{2,12})?",
     "VAT": (
         r"(GB|DE|PT|EE|EL)( ?\d){9}|(BE|PL)( ?\d){10}|(DK|FI|LU|HU)( ?\d){8}|IT ?\d{11}|ATU\d{8}"
         r"|NL ?\d{9}B\d\d|FR ?\w\w ?\d{9}|SE ?\d{12}|ES ?\w\d{7}\w"
+        r"|(CZ|SK|SI|RO|BG|HR|LT|LV|MT) ?\d{8,12}|IE ?\d{7}[A-Z]{1,2}|(NO ?)?(\d ?){9}MVA"
     ),
     "ORCID": r"000\d(-\d{4}){2}-\d{3}[\dX]",
 }
@@ -52,7 +54,7 @@ def _layout_test(layout: str) -> Callable[[str], bool]:
 
 
 def _compact(value: str) -> str:
-    return re.sub(r"[ .-]", "", value).upper()
+    return re.sub(r"[ ./-]", "", value).upper()
 
 
 def _has_digits(number: str, count: int) -> bool:
@@ -87,6 +89,25 @@ def _is_bsn(number: str) -> bool:
 def _is_pesel(number: str) -> bool:
     weights = (1, 3, 7, 9, 1, 3, 7, 9, 1, 3, 1)
     return _has_digits(number, 11) and _weighted_sum(number, weights) % 10 == 0
+
+
+def _ends_in_brazilian_check(number: str, weights: Sequence[int]) -> bool:
+    """Return whether the last digit is the one that the weighted digits before it call for."""
+    return _weighted_sum(number[:-1], weights) * 10 % 11 % 10 == int(number[-1])
+
+
+def _is_cpf(number: str) -> bool:
+    return _has_digits(number, 11) and _ends_in_brazilian_check(number, range(11, 1, -1))
+
+
+def _is_cnpj(number: str) -> bool:
+    weights = (6, 5, 4, 3, 2, 9, 8, 7, 6, 5, 4, 3, 2)
+    return _has_digits(number, 14) and _ends_in_brazilian_check(number, weights)
+
+
+def _is_italian_vat(number: str) -> bool:
+    digits = number.removeprefix("IT")
+    return _has_digits(digits, 11) and _passes_luhn(digits)
 
 
 def _is_dni(number: str) -> bool:
@@ -125,6 +146,9 @@ _CHECKS = (
     ("National ID", _is_bsn),
     ("National ID", _is_pesel),
     ("National ID", _is_dni),
+    ("National ID", _is_cpf),
+    ("VAT", _is_italian_vat),
+    ("Company number", _is_cnpj),
     ("Company number", _is_abn),
     ("Company number", _is_siren),
     ("SIRET", _is_siret),

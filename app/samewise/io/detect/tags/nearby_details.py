@@ -23,8 +23,10 @@ from samewise.io.detect.tags.parties import party_words
 from samewise.io.detect.tags.shapes import has_share, share
 
 _BY_AGE = "Its dates are old enough for births."
+_MAY_BE_BIRTHS = "Its dates are not matched. If they are dates of birth, tag it DATE."
 # Dates whose median is more recent than this many years ago are taken for events, not for births.
 _LEAST_MEDIAN_AGE = 22
+_LEAST_MEDIAN_AGE_OF_CHILDREN = 2
 # Each list of pieces of headers, with its part and the test that the values must pass.
 _PIECES = (
     ("birth_pieces", Part.BIRTH, shapes.is_date_or_compact_date),
@@ -43,12 +45,45 @@ def find_details(draft: Draft) -> None:
         if part:
             draft.assign(column, Meaning(part, party_words(column)))
         elif is_cryptic(draft, column):
-            _place_as_detail(draft, column)
+            _place_as_phone(draft, column)
         elif not draft.with_tags([Tag.PHONE]) and _are_american_phones(draft.sample.values[column]):
             draft.assign(
                 column, Meaning(Part.PHONE), "Its numbers are laid out as phone numbers are."
             )
+    _find_birth_dates(draft)
     _find_birth_parts(draft)
+
+
+def doubt_unused_dates(draft: Draft) -> None:
+    """Where people have no date of birth, mark each column that could be one as doubtful."""
+    for column in _possible_birth_dates(draft):
+        age = median_age(draft.sample.values[column])
+        if age is None or age >= _LEAST_MEDIAN_AGE_OF_CHILDREN:
+            draft.doubts[column] = _MAY_BE_BIRTHS
+
+
+def _find_birth_dates(draft: Draft) -> None:
+    """Take the oldest column of dates for births, if it is old enough, whatever its header."""
+    values = draft.sample.values
+    columns = [name for name in _possible_birth_dates(draft) if are_birth_dates(values[name])]
+    if columns:
+        oldest = max(columns, key=lambda name: median_age(values[name]) or 0)
+        draft.assign(oldest, Meaning(Part.BIRTH), _BY_AGE)
+
+
+def _possible_birth_dates(draft: Draft) -> list[str]:
+    """Return the unused columns of dates that may be the births that the rows' people lack."""
+    if draft.with_tags(DATE_TAGS) or not draft.with_tags(PERSON_TAGS):
+        return []
+    events = (header_list("other_things") - header_list("vague_dates")) | header_list("events")
+    found = []
+    for column, values in draft.sample.values.items():
+        if draft.tag_of(column) or column in draft.left_out or party_words(column):
+            continue
+        is_event = not events.isdisjoint(header_words(column))
+        if not is_event and has_share(shapes.is_date_or_compact_date, values, 0.7):
+            found.append(column)
+    return found
 
 
 def _part_by_piece(header: str, values: Sequence[str]) -> Part | None:
@@ -78,14 +113,10 @@ def _are_american_phones(values: Sequence[str]) -> bool:
     return len(phones) >= max(0.93 * len(numbers), 0.7 * len(values))
 
 
-def _place_as_detail(draft: Draft, column: str) -> None:
-    """Take old dates for births, and long numbers for phones, under a header that says nothing."""
+def _place_as_phone(draft: Draft, column: str) -> None:
+    """Take long numbers for phones, under a header that says nothing."""
     values = draft.sample.values[column]
-    if has_share(shapes.is_date_or_compact_date, values, 0.7):
-        has_people = bool(draft.with_tags(PERSON_TAGS))
-        if has_people and not draft.with_tags(DATE_TAGS) and are_birth_dates(values):
-            draft.assign(column, Meaning(Part.BIRTH), _BY_AGE)
-    elif has_share(shapes.is_phone, values, 0.7) and not are_card_numbers(values):
+    if has_share(shapes.is_phone, values, 0.7) and not are_card_numbers(values):
         # Long numbers in the first column are more likely to be IDs.
         are_ids = draft.sample.beside(column, -1) is None or ascend(values)
         if draft.meanings and not are_ids and _are_alike_in_length(values):

@@ -22,6 +22,7 @@ _UNKNOWN_NAMES = "It looks like names, but few of them are known."
 # Half a name scores 0.7 or more for standing by the other half, and up to 1 for its variety.
 _LEAST_SCORE = 0.85
 _CLEAR_SCORE = 2
+_LEAST_SHARE_AKIN = 0.4
 
 
 def find_name_parts(draft: Draft) -> None:
@@ -89,6 +90,21 @@ def _find_other_half(draft: Draft, known: str, part: Part, is_known: Callable[[s
     if best is not None and scores[best] > _LEAST_SCORE:
         meaning = Meaning(part, draft.meanings[known].owner)
         draft.assign(best, meaning, "" if scores[best] > _CLEAR_SCORE else BY_POSITION)
+
+
+def find_name_beside_relative(draft: Draft) -> None:
+    """Where only a relative is named, find the row's own name by the surname that they share."""
+    relatives = draft.with_tags([Tag.NAME, Tag.SURNAME])
+    if not relatives or draft.own_names():
+        return
+    for column in wordy_columns(draft):
+        if party_words(column) or not has_share(_has_space, draft.sample.values[column], 0.8):
+            continue
+        pairs = draft.sample.pairs(column, relatives[0])
+        akin = sum(not set(name.split()).isdisjoint(other.split()) for name, other in pairs)
+        if akin > _LEAST_SHARE_AKIN * len(pairs):
+            draft.assign(column, Meaning(Part.NAME), _UNKNOWN_NAMES)
+            return
 
 
 def find_unknown_names(draft: Draft) -> None:

@@ -48,6 +48,17 @@ def names_a_person(words: Iterable[str]) -> bool:
     return any(word in party_list(key) for word in words for key in _KINDS_OF_PEOPLE)
 
 
+def may_be_anothers(owner: tuple[str, ...]) -> bool:
+    """Return whether the owner of a name may be someone other than the row's own person.
+
+    A relative is, and so may an owner that no list has. "Tenant" and "Billing" are the row's own.
+    """
+    if party_words(" ".join(owner)):
+        return True
+    is_known = names_a_person(owner) or not header_list("prefixes").isdisjoint(owner)
+    return bool(owner) and not is_known
+
+
 def is_secondary(words: Iterable[str]) -> bool:
     """Return whether a header's words make it a relative's, or a second choice such as "Old"."""
     marks = party_list("relatives") | header_list("second_choices")

@@ -60,7 +60,13 @@ def _is_other_half(draft: Draft, column: str, half: str) -> bool:
     if not sample.values[column] or not sample.values[half]:
         return True
     pairs = sample.pairs(half, column)
-    if len(pairs) < 0.5 * len(sample.values[half]) or _are_whole_names(draft, column):
+    if len(pairs) < 0.5 * len(sample.values[half]):
+        return False
+    # "María del Carmen" is laid out as a whole name is, but ends in no surname.
+    may_be_forenames = draft.tag_of(half) is Tag.SURNAME and not has_share(
+        shapes.is_surname, sample.values[column], 0.4
+    )
+    if _are_whole_names(draft, column) and not may_be_forenames:
         return False
     repeats = sum(f" {piece} " in f" {text.replace(',', ' ')} " for piece, text in pairs)
     return repeats < 0.5 * len(pairs)

@@ -242,7 +242,9 @@ def _likeliest_subject(draft: Draft, parties: list[_Party]) -> _Party:
         is_child = not _CHILDREN.isdisjoint(party.owner)
         is_varied = party.count >= 0.7 * most
         is_relative = party.is_one_of("relatives") and not is_child
-        return (not is_later, is_varied, party.owner in born, not is_relative, is_child)
+        is_born = party.owner in born
+        may_be_own = is_born or not is_relative
+        return (not is_later, may_be_own, is_varied, is_born, not is_relative, is_child)
 
     subject = max(parties, key=signs)
     rivals = [party for party in parties if party != subject and signs(party) == signs(subject)]

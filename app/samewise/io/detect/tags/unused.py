@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from samewise.core.headers import Part, header_words, read_header
-from samewise.core.tags import NAME_TAGS, Tag
+from samewise.core.tags import Tag
 from samewise.io.detect.tags import shapes
 from samewise.io.detect.tags.by_values import meaning_by_shape, open_columns
 from samewise.io.detect.tags.draft import Draft
 from samewise.io.detect.tags.parties import party_words
 from samewise.io.detect.tags.shapes import has_share
 
-_WHO = (NAME_TAGS - {Tag.TITLE}) | {Tag.COMPANY}
 _LOOKS_LIKE = {
     Part.NAME: "people's names",
     Part.COMPANY: "the names of organisations",
@@ -41,13 +40,19 @@ def doubt_unused_columns(draft: Draft) -> dict[str, Tag]:
         if meaning is None or meaning.part not in _LOOKS_LIKE:
             continue
 
-        is_supplied = draft.with_tags([Tag.ADDRESS] if meaning.tag is Tag.ADDRESS else _WHO)
-        if not is_supplied and _are_plain(meaning.part, values):
+        if not _is_supplied(draft, meaning.tag) and _are_plain(meaning.part, values):
             needed[column] = meaning.tag
         if column in needed or column in still_open:
             looks_like = _LOOKS_LIKE[meaning.part]
             draft.doubts[column] = f"It seems to hold {looks_like}, but it is not matched."
     return needed
+
+
+def _is_supplied(draft: Draft, tag: Tag) -> bool:
+    """Return whether the rows already have an address, or else a name, of their own."""
+    if tag is Tag.ADDRESS:
+        return bool(draft.with_tags([Tag.ADDRESS]))
+    return bool(draft.own_names() or draft.with_tags([Tag.COMPANY]))
 
 
 def _has_words(value: str) -> bool:
