@@ -18,7 +18,10 @@ _DAMAGED = re.compile(DAMAGED_PATTERN)
 _VAT_COUNTRIES = (
     "AT|BE|BG|CY|CZ|DE|DK|EE|EL|ES|FI|FR|GB|HR|HU|IE|IT|LT|LU|LV|MT|NL|PL|PT|RO|SE|SI|SK|XI"
 )
-_NEEDLESS_START = rf"^(?:(?:{_VAT_COUNTRIES})0*([A-Z]?\d{{8}})|0+(.))"
+# Swiss and Norwegian ones may end in the name of the tax.
+_VAT_NUMBER = (
+    rf"^(?:(?:{_VAT_COUNTRIES})([A-Z]?\d{{7}}\w+)|(?:CHE|NO|)(\d{{9}})(?:HR|MWST|TVA|IVA|MVA)*)$"
+)
 
 
 def clean_identifiers(texts: pa.StringArray) -> pa.StringArray:
@@ -35,7 +38,8 @@ def clean_identifiers(texts: pa.StringArray) -> pa.StringArray:
 
 def standard_identifiers(identifiers: pa.StringArray) -> pa.StringArray:
     """Return them without leading zeros, which spreadsheets lose, or a VAT number's country."""
-    return pc.replace_substring_regex(identifiers, _NEEDLESS_START, r"\1\2", max_replacements=1)
+    numbers = pc.replace_substring_regex(identifiers, _VAT_NUMBER, r"\1\2", max_replacements=1)
+    return pc.replace_substring_regex(numbers, r"^0+(.)", r"\1", max_replacements=1)
 
 
 def _letters_and_digits(text: str) -> str:

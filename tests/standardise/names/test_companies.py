@@ -36,6 +36,8 @@ def test_companies(text, standard, distinctive):
         ("Kraus GmbH Bremen", "KRAUS BREMEN", "GMBH"),
         ("Olvera, S.A. de C.V.", "OLVERA", "SA DE CV"),
         ("Rossi S.p.A.", "ROSSI", "SPA"),
+        ("F.lli Romano & C. S.n.c.", "FRATELLI ROMANO", "SNC"),
+        ("S.lle Bassi e C. sas", "SORELLE BASSI", "SAS"),
         ("Lotus Spa", "LOTUS SPA", ""),
         ("Nowak Sp. z o.o.", "NOWAK", "SP Z OO"),
         ("Holm A/S", "HOLM", "AS"),

@@ -77,6 +77,9 @@ def name_classifier(not_placeholders: tuple[str, ...]) -> WordClassifier:
 
     for list_name, word_class in _CLASS_OF_LIST.items():
         classes |= dict.fromkeys(word_lists.words(WORD_FILE, list_name), word_class)
+    for surname in word_lists.standard_forms(WORD_FILE, "irish_surnames"):
+        if surname.startswith("O_"):
+            classes.setdefault(surname.removeprefix("O_"), WordClass.O_SURNAME)
     firm_words = word_lists.words("names/companies", "not_in_personal_names")
     classes |= dict.fromkeys(firm_words, WordClass.ORGANISATION)
     for honour in honours():

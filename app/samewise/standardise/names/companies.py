@@ -37,6 +37,13 @@ _PUNCTUATION = string.punctuation.replace("&", "").replace("+", "").encode()
 _PUNCTUATION_TO_SPACES = bytes.maketrans(_PUNCTUATION, b" " * len(_PUNCTUATION))
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
 _LARGEST_ROMAN = 39
+# What is replaced in a plain name before it is split into words. Punctuation has divided CO-OP and
+# contractions such as F.LLI, and an Italian partnership's "& C." is part of its legal form.
+_PHRASES = {
+    r"\bCO OP": "COOP",
+    r"\b(F|S|C|ST) (LLI|LLE|IE|IA)\b": r"\1\2",
+    r" [&E] C (S ?N ?C|S ?A ?S|S ?R ?L|S ?P ?A)$": r" \1",
+}
 
 
 class _WordClass(StrEnum):
@@ -136,11 +143,16 @@ def word_roles(standard: Tokens) -> Letters:
 
 
 def _standard_tokens(plain: pa.StringArray) -> Tokens:
-    has_coop = to_bools(pc.match_substring(plain, "CO OP"))
-    close_up = partial(pc.replace_substring_regex, pattern=r"\bCO OP", replacement="COOP")
-    names = legal_forms.with_forms_marked(rewrite(plain, has_coop, close_up))
+    has_phrase = to_bools(pc.match_substring_regex(plain, "|".join(_PHRASES)))
+    names = legal_forms.with_forms_marked(rewrite(plain, has_phrase, _with_phrases_replaced))
     tokens = Tokens.split(_close_up_initials(names))
     return tokens.rewrite(replace_listed(tokens.words, *_abbreviations()))
+
+
+def _with_phrases_replaced(names: pa.StringArray) -> pa.StringArray:
+    for phrase, replacement in _PHRASES.items():
+        names = pc.replace_substring_regex(names, phrase, replacement)
+    return names
 
 
 def _with_last_numeral(names: pa.StringArray) -> pa.StringArray:

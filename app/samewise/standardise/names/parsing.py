@@ -26,6 +26,7 @@ from samewise.standardise.names.splitting import LONGEST_NAME, split_names
 from samewise.standardise.placeholders import Screen
 from samewise.standardise.texts import (
     BLANK,
+    LAST_ASCII,
     blanked,
     byte_set,
     bytes_of,
@@ -103,12 +104,20 @@ def _joined_columns(fields: NameFields, screen: Screen) -> pa.StringArray:
         cells = fields.get(tag, ())
         if tag is Tag.NAME and len(cells) == 1:
             cells = [with_comma_after_capitals(cells[0])]
-        columns = [screen.folded(fold(column), PlaceholderKind.NAME) for column in cells]
+        columns = [screen.folded(_folded(column), PlaceholderKind.NAME) for column in cells]
         return shortened(joined(*columns), LONGEST_NAME) if columns else BLANK
 
     if fields.keys() == {Tag.NAME}:
         return texts_of(Tag.NAME)
     return pc.binary_join_element_wise(*map(texts_of, _COLUMN_ORDER), _BETWEEN_COLUMNS)
+
+
+def _folded(names: pa.StringArray) -> pa.StringArray:
+    """Fold the names, with Mª as MARIA. Folding alone would make it the Chinese name MA."""
+    _, data = bytes_of(names)
+    if data.max(initial=0) > LAST_ASCII and "ª".encode() in data.tobytes():
+        names = pc.replace_substring_regex(names, r"\b[Mm]\.?ª\.?", "MARIA ")
+    return fold(names)
 
 
 def _put_prefixes_first(elements: dict[Element, TextColumn], prefixes: TextColumn) -> None:

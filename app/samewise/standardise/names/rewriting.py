@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from samewise.core.arrays import Ints, distinct
 from samewise.standardise.names.classifying import COLUMN_BREAK, listed_words
 from samewise.standardise.names.deaths import death_words, without_death_note
-from samewise.standardise.names.forenames import PATRONYMIC_ENDINGS
+from samewise.standardise.names.forenames import PATRONYMIC_ENDINGS, forename_genders
 from samewise.standardise.names.notes import relatives
 from samewise.standardise.names.ordering import asian_surnames, family_name_first, in_right_columns
 from samewise.standardise.texts import each_distinct, rewrite, to_bools
@@ -33,7 +33,7 @@ _SHORT_FORMS = (
     ("V/D", re.compile(r"\bV/D\b"), "VAN DER"),
     ("JUN", re.compile(r"(?<=\w )JUN\.$"), "JR"),
     ("SEN", re.compile(r"(?<=\w )SEN\.$"), "SR"),
-    ("MA", re.compile(r"^MA\.? (?=DE|DOS|DA)|^MA\. (?=\w\w+ \w)"), "MARIA "),
+    ("MA", re.compile(r"^MA\.? (?=DE|DOS|DA)|^MA\. (?=\w\w)"), "MARIA "),
     ("VDA", re.compile(r"\bVDA\.? DE "), "VEUVE "),
     ("DOMU", re.compile(r"\bZ DOMU "), "NEE "),
     ("SIG.RA", re.compile(r"\bSIG\.RA\b"), "SIGNORA"),
@@ -63,6 +63,12 @@ _RELATIVES_OR_NAMES = frozenset(
     "SON ELDER YOUNGER HUSBAND COUSIN MAE PAI MAMA PAPA MAM SOHN ZOON VATER MUTTER VADER".split()
 )
 
+# SMITH/JOHN MR, as airlines and booking systems write a name.
+_TICKET_NAME = re.compile(
+    r"(?P<surname>\w\w[\w' -]*)/(?P<forenames>\w[\w' -]*?)"
+    r"(?: (?P<title>MRS?|MS|MISS|MSTR|DR|PROF|REV)\.?| CHD| INF)?"
+)
+
 # What a word may signal about its name, as bits.
 _RARE_WORD = 1
 _FAMILY_NAME = 2
@@ -72,7 +78,7 @@ _HYPHEN_AND_PARTICLE = "-(VAN|VON|DE|DEN|DER|TER|TEN|DA|DU|DEL|LA|LE)"
 _SHAPES_TO_REWRITE = "|".join(
     [
         _HYPHEN_AND_PARTICLE + "$",
-        r"[^\x00-\x7f]|BABY|TWIN|GIRL|SBOY|^BOY[0-9ABC]*$",
+        r"[^\x00-\x7f]|\w\w/|BABY|TWIN|GIRL|SBOY|^BOY[0-9ABC]*$",
         *(f"{ending}$" for ending in PATRONYMIC_ENDINGS),
     ]
 )
@@ -111,7 +117,22 @@ def usual_forms(names: pa.StringArray, tokens: Tokens) -> tuple[Ints, pa.StringA
 
 def _rewritten(row: str) -> str:
     whole, *parts = [_rewritten_column(column.strip()) for column in row.split(COLUMN_BREAK)]
-    return _BETWEEN_COLUMNS.join([_with_notes_in_brackets(whole), *parts])
+    whole = _with_notes_in_brackets(_from_ticket_form(whole))
+    return _BETWEEN_COLUMNS.join([whole, *parts])
+
+
+def _from_ticket_form(name: str) -> str:
+    """Return SMITH/JOHN MR as "SMITH, MR JOHN". JOHN/MARY SMITH stays two people."""
+    found = _TICKET_NAME.fullmatch(name)
+    if not found:
+        return name
+    surname, forenames, title = found.groups("")
+    known = forename_genders()
+    has_forename_in_front = surname.split()[0] in known or _count_untitled(surname.split()[0]) == 0
+    is_surname_first = forenames.split()[0] in known and not has_forename_in_front
+    if not title and not is_surname_first:
+        return name
+    return " ".join([surname, ",", *title.split(), forenames])
 
 
 def _reordered(row: str) -> str:

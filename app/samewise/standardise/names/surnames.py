@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from samewise.core import word_lists
 from samewise.core.arrays import Bools
-from samewise.standardise.names.classifying import listed_words
+from samewise.standardise.names.classifying import WORD_FILE, listed_words
 from samewise.standardise.names.romanising import romanised
 from samewise.standardise.texts import (
     blanked,
@@ -22,7 +22,7 @@ from samewise.standardise.texts import (
     to_bools,
     without_bytes,
 )
-from samewise.standardise.tokens import places_in
+from samewise.standardise.tokens import places_in, replace_listed
 from samewise.standardise.vocabulary import ALTERNATIVE_SEPARATOR
 
 _JOINERS = byte_set(" -'.")
@@ -81,11 +81,11 @@ def common_surnames() -> frozenset[str]:
 def standard_surnames(surnames: pa.StringArray) -> pa.StringArray:
     """Return the surnames in Latin letters, without spaces, hyphens, stops and apostrophes.
 
-    BIN ISMAIL becomes ISMAIL.
+    BIN ISMAIL becomes ISMAIL, and the Irish O BRIAIN becomes OBRIEN.
     """
     surnames = _rewrite_compounds(romanised(surnames), _child_of_pattern(), "")
     offsets, data = bytes_of(surnames)
-    return without_bytes(offsets, data, marks(data, _JOINERS))
+    return replace_listed(without_bytes(offsets, data, marks(data, _JOINERS)), *_english_forms())
 
 
 def surname_parts(surnames: pa.StringArray) -> pa.StringArray:
@@ -121,6 +121,14 @@ def _male_forms_of(surname: str) -> str:
             stem = surname.removesuffix(ending)
             forms += [stem + male_ending for male_ending in male_endings]
     return ALTERNATIVE_SEPARATOR.join(form for form in forms if len(form) >= _SHORTEST_MALE_FORM)
+
+
+@cache
+def _english_forms() -> tuple[pa.StringArray, pa.StringArray]:
+    """Return the Irish forms of surnames, and the English form of each."""
+    english_forms = word_lists.standard_forms(WORD_FILE, "irish_surnames")
+    irish_forms = [form.replace("_", "") for form in english_forms]
+    return pa.array(irish_forms), pa.array(list(english_forms.values()))
 
 
 @cache
