@@ -119,6 +119,15 @@ def test_other_names_at_one_door_join_only_where_the_file_shows_that_firms_are_r
     assert max(Counter(clusters(rows)).values()) == 2
 
 
+def test_a_record_with_no_number_does_not_part_two_names_that_share_one():
+    rows = [
+        ["Orrell Freight Ltd", PAVILION, "04819273"],
+        ["Kessling Logistics Ltd", PAVILION, "04819273"],
+        ["Kessling Logistics", PAVILION, ""],
+    ]
+    assert clusters(rows, "COMPANY ADDRESS IDENTIFIER") == [1, 1, 1]
+
+
 def test_a_company_number_joins_a_renamed_firm_and_parts_two_namesakes():
     rows = [
         ["Orrell Freight Ltd", PAVILION, "04819273"],

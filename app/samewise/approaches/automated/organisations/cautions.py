@@ -10,6 +10,7 @@ from enum import StrEnum
 
 from samewise.approaches.automated.checks import Checks, all_of, any_of, named
 from samewise.approaches.automated.organisations.comparing import Comparisons
+from samewise.approaches.automated.organisations.other_names import OTHER_NAME, OTHER_NAMES
 from samewise.rules.comparators.companies import COMPANY_COMPARE, DIFFERENT_WORDS, RELATED_BODY
 from samewise.rules.language.plan import Node, Not
 from samewise.standardise.vocabulary import Element
@@ -38,6 +39,8 @@ def caution_rules(comparisons: Comparisons) -> dict[Caution, Node]:
             name.differs,
             name.check(COMPANY_COMPARE, DIFFERENT_WORDS, RELATED_BODY),
             Not(same_identifier),
+            # Or else a record that lacks the identifier would part two that share it.
+            Not(name.check(OTHER_NAMES, OTHER_NAME)),
         ),
         Caution.SITES: all_of(comparisons.sites.other_site, Not(same_detail)),
         Caution.IDENTIFIERS: all_of(
