@@ -176,3 +176,33 @@ def test_a_killed_process_loses_no_decision(tmp_path):
         state = Review(store).catch_up(GO)
         assert state.question.pair not in verdicts(store)
         assert state.waiting[Reason.POSSIBLE] + len(state.decided) == 1000
+
+
+def test_a_tick_lapses_while_its_cluster_has_other_records(store):
+    store.ticks.set([store.records.get("p4").cluster_id], True)
+    assert store.snapshot().checked.nonzero()[0].tolist() == [3, 4]
+    store.decisions.add(4, 6, True)
+    assert not store.snapshot().checked.any()
+    store.history.undo()
+    store.rulesets.configure(learn=True)
+    assert store.snapshot().checked.sum() == 2
+    store.decisions.add(4, 5, False)
+    assert not store.snapshot().checked.any()
+
+
+@pytest.mark.parametrize("passphrase", [None, PASSPHRASE])
+def test_ticks_are_saved_with_the_store(tmp_path, passphrase):
+    with saved(tmp_path / "ticked.samewise", passphrase) as store:
+        store.ticks.set([store.records.get("p4").cluster_id], True)
+    with Store.open(tmp_path / "ticked.samewise") as store:
+        if passphrase:
+            store.unlock(passphrase)
+        assert store.snapshot().checked.sum() == 2
+
+
+def test_many_answers_are_undone_together_after_a_change_by_someone_else(store):
+    review = Review(store)
+    review.decide_all([(4, 5), (6, 7)], True, "", GO)
+    store.decisions.add(1, 3, False)
+    review.undo(GO)
+    assert verdicts(store) == {(1, 3): False}

@@ -19,6 +19,7 @@ from samewise.matching.clustering.links import Links
 from samewise.matching.engine import Matched
 from samewise.review.text_search import TextSearch
 from samewise.rules.language.plan import NO_MATCH
+from samewise.store.snapshots import Snapshot
 
 _MAX_SOURCES_PAIRED = 8
 # A number with more digits than this may not fit in 64 bits.
@@ -33,6 +34,8 @@ class Mark(StrEnum):
     AMBIGUOUS = "Ambiguous"
     MANUAL = "Manual"
     NO_KEY = "No key"
+    CHECKED = "Checked"
+    UNCHECKED = "Not checked"
 
 
 class Order(StrEnum):
@@ -85,6 +88,7 @@ class Listing:
     sizes: Ints
     levels: Ints
     first_rows: Ints
+    checked: Bools
     # Each count is of the clusters that would pass if the filter were changed to that value.
     by_level: dict[int, int]
     by_size: dict[SizeBand, int]
@@ -130,7 +134,12 @@ class Browser:
         np.minimum.at(self._first_rows, self._index_by_row, all_rows)
 
         self._levels = clusters.status.take(self._first_rows)
+        checked = np.zeros(len(self._ids), bool)
+        if isinstance(matched, Snapshot):
+            checked = matched.checked.take(self._first_rows)
         self._marked = {
+            Mark.CHECKED: checked,
+            Mark.UNCHECKED: ~checked,
             Mark.AMBIGUOUS: clusters.ambiguous.take(self._first_rows),
             Mark.MANUAL: clusters.manual.take(self._first_rows),
             Mark.NO_KEY: self._clusters_holding(matched.keyless),
@@ -163,6 +172,7 @@ class Browser:
             sizes=self._sizes.take(indices),
             levels=self._levels.take(indices),
             first_rows=self._first_rows.take(indices),
+            checked=self._marked[Mark.CHECKED].take(indices),
             by_level={level: count(replace(wanted, level=level)) for level in range(NO_MATCH + 1)},
             by_size={size: count(replace(wanted, size=size)) for size in SIZE_BANDS},
             by_overlap={

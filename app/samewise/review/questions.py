@@ -1,6 +1,7 @@
-"""Finding the pairs that a reviewer should look at, and ranking them with the riskiest first.
+"""Finding the pairs that a reviewer should look at, and ranking them.
 
 There is only one question about any two groups of records, however many links run between them.
+Where there are scores, the questions whose answers are expected to mend most errors come first.
 """
 
 from __future__ import annotations
@@ -15,6 +16,7 @@ from samewise.core.arrays import Bools, Floats, Ints, distinct, find, starts_run
 from samewise.matching.clustering.links import MANUAL, Links, components
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import Matched
+from samewise.matching.identity import TOP_SCORE
 from samewise.rules.language.plan import LEVEL_NAMES, NO_MATCH
 
 # A chain is long from this many links, and a cluster is very large from this many records.
@@ -27,12 +29,13 @@ _MAX_HOPS = 50
 
 # Each reason has its own range of ranks, which starts at its number times this.
 _RANKS_PER_REASON = 1000.0
-# At this score, a pair is as likely to be a match as not.
-_EVEN_SCORE = 50
-# A score this near to even is uncertain. Its question is ranked after the suspended decisions,
-# and before all the others.
-_UNCERTAIN_MARGIN = 30
-_UNCERTAIN_RANK = _RANKS_PER_REASON / 2
+# No score is taken to be surer than this chance of being wrong.
+_LEAST_DOUBT = 0.01
+# A match that was overruled, and the two ends of a chain, have no score that says how likely it is
+# that they were misplaced. This chance stands in for one.
+_DOUBT_WITHOUT_SCORE = 0.1
+# An ambiguous record belongs with one of at least two clusters.
+_DOUBT_IF_AMBIGUOUS = 0.5
 
 _ROW_BITS = 32
 _ROW_MASK = (1 << _ROW_BITS) - 1
@@ -50,6 +53,19 @@ class Reason(IntEnum):
     NEAR_MISS = 6
     # Pairs that were drawn to check the accuracy are asked only when the reviewer checks it.
     SAMPLE = 7
+    # The matches of a surer level are asked about only while the reviewer has chosen that level.
+    PROBABLE = 8
+    CLOSE = 9
+    EXACT = 10
+
+    @property
+    def level(self) -> int | None:
+        """The level of the matches that this reason asks about, if it stands for one."""
+        name = self.name.capitalize()
+        return LEVEL_NAMES.index(name) if name in LEVEL_NAMES else None
+
+
+SURER_LEVELS = (Reason.PROBABLE, Reason.CLOSE, Reason.EXACT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +79,10 @@ class Questions:
     measure: Floats
     # Questions of lower rank are asked first.
     rank: Floats
+    # This counts the pairs of records that are wrong if the two rows are misplaced.
+    stake: Floats
+    # This is the stake times the chance of that: the errors that an answer is expected to mend.
+    gain: Floats
 
     def __len__(self) -> int:
         return len(self.left)
@@ -83,7 +103,13 @@ class Questions:
             reason=np.full(len(left), reason, np.int8),
             measure=measure.astype(np.float32),
             rank=_RANKS_PER_REASON * reason + np.asarray(safety, np.float64),
+            stake=np.ones(len(left)),
+            gain=np.zeros(len(left)),
         )
+
+    def weighed(self, stake: Floats | Ints, doubt: Floats | float) -> Questions:
+        """Return the questions with a stake each, and the chance that each pair is misplaced."""
+        return replace(self, stake=stake.astype(np.float64), gain=stake * np.float64(doubt))
 
     @staticmethod
     def about_links(reason: Reason, links: Links, safety: Floats | Ints) -> Questions:
@@ -128,44 +154,39 @@ def unpack_pair_codes(codes: Ints) -> tuple[Ints, Ints]:
 
 
 def find_questions(
-    matched: Matched, decisions: Decisions, near_misses: Links, among: Bools | None = None
+    matched: Matched,
+    decisions: Decisions,
+    near_misses: Links,
+    among: Bools | None = None,
+    surer_level: Reason | None = None,
 ) -> Questions:
     """Return the questions about a result, in no particular order.
 
     `near_misses` are added to those among the result's own links. `among` is a mask of rows that
-    covers whole clusters, and limits the questions to those that involve these clusters.
+    covers whole clusters, and limits the questions to those that involve these clusters. The
+    matches of one `surer_level` than Possible can be asked about too.
     """
     cluster_ids = matched.clusters.ids
     links = matched.clusters.links
     if among is not None:
         links = _links_touching(links, among)
         near_misses = _links_touching(near_misses, among)
-    scored = matched.judge.gives_scores
 
     is_inside = cluster_ids.take(links.left) == cluster_ids.take(links.right)
-    within = _questions_within_clusters(links.take(is_inside).matches(), scored)
+    within = _questions_within_clusters(links.take(is_inside).matches(), surer_level)
 
     near_misses = near_misses.take(cluster_ids[near_misses.left] != cluster_ids[near_misses.right])
     crossing = Links.concat([links.take(~is_inside), near_misses])
-    between = _questions_between_clusters(matched, crossing, decisions.different, scored)
+    between = _questions_between_clusters(matched, crossing, decisions.different)
 
     questions = Questions.concat([within, between])
-    if scored:
-        return _with_uncertain_first(questions)
+    if matched.judge.gives_scores:
+        return replace(questions, rank=-questions.gain)
     return questions
 
 
 def _links_touching(links: Links, row_mask: Bools) -> Links:
     return links.take(row_mask.take(links.left) | row_mask.take(links.right))
-
-
-def _with_uncertain_first(questions: Questions) -> Questions:
-    """Rank the possible matches and near misses with uncertain scores ahead of the rest."""
-    margin = np.abs(questions.measure - _EVEN_SCORE)
-    is_borderline = np.isin(questions.reason, (Reason.POSSIBLE, Reason.NEAR_MISS))
-    is_uncertain = is_borderline & (margin <= _UNCERTAIN_MARGIN)
-    rank = np.where(is_uncertain, _UNCERTAIN_RANK + margin, questions.rank)
-    return replace(questions, rank=rank)
 
 
 def _best_link_per_pair(links: Links, labels: Ints) -> Links:
@@ -177,7 +198,7 @@ def _best_link_per_pair(links: Links, labels: Ints) -> Links:
     return links.take(order[starts_run(label_pairs[order])])
 
 
-def _questions_within_clusters(matches: Links, scored: bool) -> Questions:
+def _questions_within_clusters(matches: Links, surer_level: Reason | None) -> Questions:
     """Return the questions about matches that may have joined records wrongly."""
     # Number the linked rows from 0, so that the work grows with the links and not the records.
     rows = distinct(np.concatenate([matches.left, matches.right]))
@@ -185,32 +206,39 @@ def _questions_within_clusters(matches: Links, scored: bool) -> Questions:
         np.searchsorted(rows, matches.left), np.searchsorted(rows, matches.right)
     )
 
-    possible = _possible_match_questions(matches, len(rows), scored)
+    questions = _level_questions(matches, len(rows), Reason.POSSIBLE)
+    if surer_level:
+        questions = Questions.concat([questions, _level_questions(matches, len(rows), surer_level)])
     sprawling = _chain_and_size_questions(matches, len(rows))
-    questions = Questions.concat([possible, sprawling.without(possible)])
+    questions = Questions.concat([questions, sprawling.without(questions)])
     return replace(questions, left=rows[questions.left], right=rows[questions.right])
 
 
-def _possible_match_questions(matches: Links, row_count: int, scored: bool) -> Questions:
-    """Return a question for each two groups that only Possible matches hold together."""
-    firm = matches.take(matches.level < POSSIBLE)
-    weak = matches.take(matches.level == POSSIBLE)
+def _level_questions(matches: Links, row_count: int, reason: Reason) -> Questions:
+    """Return a question for each two groups that nothing surer than the reason's level joins."""
+    assert reason.level is not None
+    firm = matches.take((matches.level < reason.level) | (matches.key == MANUAL))
+    weak = matches.take(matches.level == reason.level)
     groups = components(row_count, firm.left, firm.right)
     bridges = weak.take(groups[weak.left] != groups[weak.right])
     best = _best_link_per_pair(bridges, groups)
 
-    if scored:
-        safety = np.abs(best.score - _EVEN_SCORE)
-    else:
-        # With no score to go by, the more records a link joins, the sooner it is asked about.
-        sizes = np.bincount(groups, minlength=row_count)
-        safety = 100 / (sizes[groups[best.left]] + sizes[groups[best.right]])
-    return Questions.about_links(Reason.POSSIBLE, best, safety)
+    sizes = np.bincount(groups, minlength=row_count)
+    left_sizes = sizes[groups[best.left]]
+    right_sizes = sizes[groups[best.right]]
+    # With no score to go by, the more records a link joins, the sooner it is asked about.
+    questions = Questions.about_links(reason, best, 100 / (left_sizes + right_sizes))
+
+    # A weak link is less in doubt if both its groups have a better one, and may be joined by those.
+    best_scores = np.zeros(row_count, np.float32)
+    for ends in (best.left, best.right):
+        np.maximum.at(best_scores, groups[ends], best.score)
+    score = np.minimum(best_scores[groups[best.left]], best_scores[groups[best.right]])
+    doubt = np.maximum(1 - score / TOP_SCORE, _LEAST_DOUBT)
+    return questions.weighed(left_sizes * right_sizes, doubt)
 
 
-def _questions_between_clusters(
-    matched: Matched, links: Links, different: Ints, scored: bool
-) -> Questions:
+def _questions_between_clusters(matched: Matched, links: Links, different: Ints) -> Questions:
     """Return the questions about near misses, and about matches that joined nothing.
 
     Two clusters that a reviewer has decided are `different` are not asked about.
@@ -232,15 +260,40 @@ def _questions_between_clusters(
     contested = matches.take(ambiguous[matches.left])
     held_apart = matches.take(~ambiguous[matches.left])
     near_misses = best.take(best.level == NO_MATCH)
-    miss_safety = np.abs(near_misses.score - _EVEN_SCORE) if scored else 100 - near_misses.score
-    return Questions.concat(
+    questions = Questions.concat(
         [
             # These are equal in rank, so the questions about one ambiguous record come together.
             Questions.about_links(Reason.AMBIGUOUS, contested, np.zeros(len(contested))),
             Questions.about_links(Reason.HELD_APART, held_apart, 100 - held_apart.score),
-            Questions.about_links(Reason.NEAR_MISS, near_misses, miss_safety),
+            Questions.about_links(Reason.NEAR_MISS, near_misses, 100 - near_misses.score),
         ]
     )
+
+    return _weighed_by_average_score(questions, links, matched)
+
+
+def _weighed_by_average_score(questions: Questions, links: Links, matched: Matched) -> Questions:
+    """Weigh questions about two clusters by the average score of all the pairs between them.
+
+    The best of many scores would overstate the chance that two large clusters are one.
+    """
+    cluster_ids = matched.clusters.ids
+    sizes = np.bincount(cluster_ids)
+    left_ids = cluster_ids[questions.left]
+    right_ids = cluster_ids[questions.right]
+    stake = sizes[left_ids] * sizes[right_ids]
+
+    link_codes = pair_codes(cluster_ids[links.left], cluster_ids[links.right])
+    cluster_pairs, pair_of_link = np.unique(link_codes, return_inverse=True)
+    totals = np.bincount(pair_of_link, links.score / TOP_SCORE)
+    doubt = totals[np.searchsorted(cluster_pairs, pair_codes(left_ids, right_ids))] / stake
+
+    if matched.judge.linkage:
+        # In a file that seldom lists anyone thrice, a record with a duplicate needs no other.
+        doubt[stake > 1] *= matched.judge.linkage.taken_factor
+    doubt[questions.reason == Reason.HELD_APART] *= _DOUBT_WITHOUT_SCORE
+    doubt[questions.reason == Reason.AMBIGUOUS] = _DOUBT_IF_AMBIGUOUS
+    return questions.weighed(stake, doubt)
 
 
 def _chain_and_size_questions(matches: Links, row_count: int) -> Questions:
@@ -271,6 +324,9 @@ def _chain_and_size_questions(matches: Links, row_count: int) -> Questions:
     right = np.maximum(first_ends, second_ends)
     chains = Questions.of(Reason.LONG_CHAIN, left, right, hops, 100 / hops)
     large = Questions.of(Reason.LARGE_CLUSTER, left, right, sizes, 100 / sizes)
+    # If the two ends differ, at least one of them is wrongly paired with every other record.
+    chains = chains.weighed(sizes - 1, _DOUBT_WITHOUT_SCORE)
+    large = large.weighed(sizes - 1, _DOUBT_WITHOUT_SCORE)
     return Questions.concat([chains.take(is_open & is_long), large.take(is_open & is_large)])
 
 

@@ -29,14 +29,21 @@ class ReviewQueue:
     # These were found by a search of their own, and are empty if there was none.
     near_misses: Links
     questions: Questions
+    # This is the level, if any, whose matches are asked about besides the Possible ones.
+    surer_level: Reason | None
 
     @staticmethod
-    def of(matched: Matched, decisions: Decisions, near_misses: Links | None = None) -> ReviewQueue:
+    def of(
+        matched: Matched,
+        decisions: Decisions,
+        near_misses: Links | None = None,
+        surer_level: Reason | None = None,
+    ) -> ReviewQueue:
         """Return the queue of all the questions about a result."""
         if near_misses is None:
             near_misses = Links.concat([])
-        questions = find_questions(matched, decisions, near_misses)
-        return ReviewQueue(matched, decisions, near_misses, questions.in_order())
+        questions = find_questions(matched, decisions, near_misses, surer_level=surer_level)
+        return ReviewQueue(matched, decisions, near_misses, questions.in_order(), surer_level)
 
     def after(self, matched: Matched, decisions: Decisions) -> ReviewQueue:
         """Return the queue for the same records and settings under other decisions.
@@ -46,7 +53,7 @@ class ReviewQueue:
         changed = self._rows_of_changed_clusters(matched, decisions)
         is_outdated = changed[self.questions.left] | changed[self.questions.right]
         kept = self.questions.take(~is_outdated)
-        fresh = find_questions(matched, decisions, self.near_misses, changed)
+        fresh = find_questions(matched, decisions, self.near_misses, changed, self.surer_level)
         questions = Questions.concat([kept, fresh]).in_order()
         return replace(self, matched=matched, decisions=decisions, questions=questions)
 

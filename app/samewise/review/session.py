@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from samewise.core.arrays import Bools
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.evaluate.precision import SampleAnswer
-from samewise.explain.wording import record_label
 from samewise.matching.prepared import Prepared
 from samewise.review.accuracy import AccuracySample
+from samewise.review.asking import Asker, is_about, without_checked
 from samewise.review.decisions import in_force, pair_of, rows_of_pairs
+from samewise.review.groups import Grouper
 from samewise.review.near_misses import find_near_misses
-from samewise.review.questions import Questions, Reason, pair_codes
+from samewise.review.questions import SURER_LEVELS, Questions, Reason
 from samewise.review.queue import ReviewQueue
-from samewise.review.state import Pair, Question, ReviewState
-from samewise.review.wording import related_records, why_asked
+from samewise.review.state import Pair, ReviewState
+from samewise.review.teaching import DECISIONS_WORTH_TEACHING, Lesson, teach
 from samewise.store.results import Change, Decision
 from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store
@@ -32,13 +34,15 @@ MAX_RECORDS_SEARCHED_UNASKED = 200_000
 _SKIPPED = "review skipped"
 _NOTES = "review notes"
 _PLACE = "review place"
+_TAUGHT = "review taught"
 
 
 class _Answer(NamedTuple):
     """An answer is remembered so that it can be undone."""
 
-    pair: Pair
-    # This is None for a skip.
+    # These are several if a group was answered, and none if the model was taught.
+    pairs: tuple[Pair, ...]
+    # This is None for a skip, and for teaching.
     same: bool | None
     note: str
     # These are the internal IDs in the decisions that the answer made or replaced.
@@ -50,7 +54,7 @@ class _Answer(NamedTuple):
 
 
 class Review:
-    """A review asks about a store's doubtful pairs, one at a time.
+    """A review asks about a store's doubtful pairs, one at a time or in groups of like cases.
 
     Each public method commits its change to the store and returns the new state. Only one thread
     may use a review at a time. Call `close` to stop it listening to the store.
@@ -75,11 +79,14 @@ class Review:
         self._only: Reason | None = None
         self._current_pair: Pair | None = None
         self._sample: AccuracySample | None = None
+        self._grouper = Grouper()
+        # This is how many decisions the store had when its model was last taught.
+        self._decisions_taught = 0
 
     def catch_up(self, progress: Progress, known: Snapshot | None = None) -> ReviewState:
         """Take in what others have changed. A `known` snapshot saves reading the store again."""
         self._reload_if_changed(progress, known)
-        return self._state()
+        return self._state(progress)
 
     def decide(
         self, pair: Pair, same: bool, note: str, progress: Progress, *, replacing: bool = False
@@ -88,17 +95,39 @@ class Review:
 
         Raise ContradictionError if earlier decisions disagree, unless it is `replacing` them.
         """
-        self._reload_if_changed(progress)
-        change = self.store.decisions.add(*pair, same, note=note, replacing=replacing)
+        return self.decide_all([pair], same, note, progress, replacing=replacing)
 
-        affected_ids: tuple[int, ...] = pair
-        for replaced in change.withdrawn:
-            affected_ids += pair_of(replaced)
+    def decide_all(
+        self,
+        pairs: Sequence[Pair],
+        same: bool,
+        note: str,
+        progress: Progress,
+        *,
+        replacing: bool = False,
+    ) -> ReviewState:
+        """Decide about each of some pairs as `decide` would, in one step that can be undone."""
+        self._reload_if_changed(progress)
+        change = self.store.decisions.add_all(pairs, same, note=note, replacing=replacing)
+
+        affected_ids = tuple(chain(*pairs, *map(pair_of, change.withdrawn)))
         answer = SampleAnswer.SAME if same else SampleAnswer.DIFFERENT
-        sampled = self._answer_if_sampled(pair, answer)
-        self._answers.append(_Answer(pair, same, note, affected_ids, sampled=sampled))
+        sampled = len(pairs) == 1 and self._answer_if_sampled(pairs[0], answer)
+        self._answers.append(_Answer(tuple(pairs), same, note, affected_ids, sampled=sampled))
         self._current_pair = None
         return self._state_after_own_change(affected_ids, progress)
+
+    def teach(self, progress: Progress) -> ReviewState:
+        """Have the model learn from all the decisions, and match again. This can be undone."""
+        self._reload_if_changed(progress)
+        assert self._queue
+        before = self._queue
+        if teach(self.store, before, progress):
+            self._answers.append(_Answer((), None, ""))
+            self._state_after_own_change((), progress)
+        self._set_decisions_taught(len(self._decided))
+        self._current_pair = None
+        return replace(self._state(progress), lesson=Lesson.between(before, self._queue))
 
     def skip(self, pair: Pair, note: str, progress: Progress) -> ReviewState:
         """Set a question aside, and keep its note for when it is asked again."""
@@ -111,9 +140,9 @@ class Review:
         if not sampled:
             self._save_for_pairs(_SKIPPED, [pair], True)
             self._skipped.add(pair)
-        self._answers.append(_Answer(pair, None, note, sampled=sampled))
+        self._answers.append(_Answer((pair,), None, note, sampled=sampled))
         self._current_pair = None
-        return self._state()
+        return self._state(progress)
 
     def undo(self, progress: Progress) -> ReviewState:
         """Take back the last answer and ask its question again. Others' changes are left alone."""
@@ -124,25 +153,29 @@ class Review:
             )
 
         answer = self._answers[-1]
+        if not answer.pairs:
+            return self._undo_teaching(progress)
+
+        pair = answer.pairs[0]
         was_skip = answer.same is None
         if not was_skip:
             self._undo_decision(answer)
         elif not answer.sampled:
-            self._save_for_pairs(_SKIPPED, [answer.pair], None)
-            self._skipped.discard(answer.pair)
+            self._save_for_pairs(_SKIPPED, [pair], None)
+            self._skipped.discard(pair)
 
         # The question is asked again where it was asked before: in the check, or outside it.
         if answer.sampled:
             self._set_only(Reason.SAMPLE)
-            self._answer_if_sampled(answer.pair, None)
+            self._answer_if_sampled(pair, None)
         elif self._only is Reason.SAMPLE:
             self._set_only(None)
 
         self._answers.pop()
-        self._current_pair = answer.pair
-        self._notes[answer.pair] = answer.note
+        self._current_pair = pair
+        self._notes[pair] = answer.note
         if was_skip:
-            return self._state()
+            return self._state(progress)
         return self._state_after_own_change(answer.affected_ids, progress)
 
     def ask_skipped_again(self, progress: Progress) -> ReviewState:
@@ -151,7 +184,7 @@ class Review:
         self._save_for_pairs(_SKIPPED, self._skipped, None)
         self._skipped.clear()
         self._answers = [answer for answer in self._answers if self._is_still_stored(answer)]
-        return self._state()
+        return self._state(progress)
 
     def ask_only(self, reason: Reason | None, progress: Progress) -> ReviewState:
         """Limit the questions to one reason, or lift the limit if `reason` is None."""
@@ -159,7 +192,7 @@ class Review:
         if reason is Reason.NEAR_MISS and not self._near_misses_sought:
             self._seek_near_misses(progress)
         self._set_only(reason)
-        return self._state()
+        return self._state(progress)
 
     def check_accuracy(self, progress: Progress, *, afresh: bool = False) -> ReviewState:
         """Ask only about a random sample of the joined pairs, which measures the precision.
@@ -173,7 +206,17 @@ class Review:
             # An answer about the old sample cannot be asked again.
             self._answers.clear()
         self._set_only(Reason.SAMPLE)
-        return self._state()
+        return self._state(progress)
+
+    def _undo_teaching(self, progress: Progress) -> ReviewState:
+        self.store.history.undo(progress)
+        self._answers.pop()
+        self._set_decisions_taught(0)
+        return self._state_after_own_change((), progress)
+
+    def _set_decisions_taught(self, count: int) -> None:
+        self.store.values.update(_TAUGHT, {"decisions": count})
+        self._decisions_taught = count
 
     def _set_only(self, reason: Reason | None) -> None:
         reason_name = None if reason is None else reason.name
@@ -196,7 +239,7 @@ class Review:
         if answer.store_can_undo:
             self.store.history.undo()
         else:
-            self.store.decisions.withdraw(*answer.pair)
+            self.store.decisions.withdraw_all(answer.pairs)
             self._stop_using_store_undo()
 
     def _state_after_own_change(
@@ -234,6 +277,7 @@ class Review:
         reason_name = self.store.values.get(_PLACE).get("only", "")
         self._only = Reason.__members__.get(reason_name)
         self._sample = AccuracySample(self.store)
+        self._decisions_taught = self.store.values.get(_TAUGHT).get("decisions", 0)
 
         self._answers = [answer for answer in self._answers if self._is_still_stored(answer)]
         self._stop_using_store_undo()
@@ -241,12 +285,14 @@ class Review:
 
     def _is_still_stored(self, answer: _Answer) -> bool:
         if answer.same is None:
-            return answer.sampled or answer.pair in self._skipped
-        return answer.pair in self._decided
+            return answer.sampled or self._skipped.issuperset(answer.pairs)
+        return all(pair in self._decided for pair in answer.pairs)
 
     def _stop_using_store_undo(self) -> None:
         """Note that the answers so far are no longer the store's latest changes."""
-        self._answers = [answer._replace(store_can_undo=False) for answer in self._answers]
+        # Only the store's own undo can take teaching back.
+        answers = [answer for answer in self._answers if answer.pairs]
+        self._answers = [answer._replace(store_can_undo=False) for answer in answers]
 
     def _update_queue(self, snapshot: Snapshot, progress: Progress) -> None:
         """Bring the questions up to date with a snapshot."""
@@ -261,6 +307,7 @@ class Review:
             self._queue = self._queue.after(snapshot, decisions)
         else:
             self._queue = ReviewQueue.of(snapshot, decisions)
+            self._grouper = Grouper()
             self._near_misses_sought = snapshot.judge.keeps_near_misses
         self._snapshot = snapshot
 
@@ -287,13 +334,19 @@ class Review:
         pair_by_key = {f"{first} {second}": (first, second) for first, second in pairs}
         self.store.values.update(name, dict.fromkeys(pair_by_key, value), pair_by_key)
 
-    def _state(self) -> ReviewState:
+    def _state(self, progress: Progress) -> ReviewState:
         """Choose the question to ask, and return it with the counts."""
         assert self._queue and self._snapshot and self._sample is not None
         snapshot = self._snapshot
+        surer_level = self._only if self._only in SURER_LEVELS else None
+        if self._queue.surer_level is not surer_level:
+            queue = self._queue
+            self._queue = ReviewQueue.of(snapshot, queue.decisions, queue.near_misses, surer_level)
+
         suspended = [pair for pair, decision in self._decided.items() if decision.suspended]
         questions = self._queue.with_suspended_first(rows_of_pairs(snapshot, suspended))
-        is_skipped = _is_about(questions, snapshot, self._skipped)
+        questions = without_checked(questions, snapshot)
+        is_skipped = is_about(questions, snapshot, self._skipped)
         waiting = questions.take(~is_skipped)
 
         left, right = rows_of_pairs(snapshot, self._sample.unanswered()).T
@@ -301,7 +354,15 @@ class Review:
         sampled = Questions.of(Reason.SAMPLE, left, right, zeros, zeros)
 
         to_ask = sampled if self._only is Reason.SAMPLE else waiting
-        question = self._next_question(to_ask, questions)
+        eligible = to_ask if self._only is None else to_ask.take(to_ask.reason == self._only)
+        # A pair that is to be confirmed, or was drawn at random, needs an answer of its own.
+        groupable = eligible.take(~np.isin(eligible.reason, (Reason.SUSPENDED, Reason.SAMPLE)))
+        groups = tuple(self._grouper.groups(snapshot, groupable, progress))
+
+        asker = Asker(snapshot, questions, groups, self._decided, self._notes)
+        question = asker.next_question(to_ask, eligible, self._current_pair)
+        learns = snapshot.settings.learned_entity is not None
+        untaught = len(self._decided) - self._decisions_taught
         self._current_pair = question.pair if question else None
         return ReviewState(
             snapshot=snapshot,
@@ -315,71 +376,10 @@ class Review:
             near_misses_sought=self._near_misses_sought,
             accuracy=self._sample.check,
             sample_waiting=len(sampled),
+            groups=groups,
+            can_teach=learns and untaught >= DECISIONS_WORTH_TEACHING,
+            lesson=None,
         )
-
-    def _next_question(self, waiting: Questions, all_questions: Questions) -> Question | None:
-        """Return the first waiting question of the chosen reason, or None if there is none.
-
-        The current question comes first if it is still open, so that a change made elsewhere
-        does not move the screen.
-        """
-        assert self._snapshot
-        if self._only is None:
-            eligible = np.arange(len(waiting))
-        else:
-            eligible = np.flatnonzero(waiting.reason == self._only)
-
-        current_pairs = [self._current_pair] if self._current_pair else []
-        current = np.flatnonzero(_is_about(waiting, self._snapshot, current_pairs))
-        if len(current):
-            index = int(current[0])
-        elif len(eligible):
-            index = int(eligible[0])
-        else:
-            return None
-
-        # An answer usually disposes of the other questions about the same record A.
-        later = eligible[waiting.left[eligible] != waiting.left[index]]
-        upcoming = waiting.rows_at(later[0]) if len(later) else None
-        return self._build_question(waiting, index, all_questions, upcoming)
-
-    def _build_question(
-        self,
-        waiting: Questions,
-        index: int,
-        all_questions: Questions,
-        upcoming: tuple[int, int] | None,
-    ) -> Question:
-        """Return the waiting question at `index`, with all that the reviewer is told about it."""
-        assert self._snapshot
-        snapshot = self._snapshot
-        left, right = waiting.rows_at(index)
-        lower_id, higher_id = sorted(snapshot.internal_ids[[left, right]].tolist())
-        pair = (lower_id, higher_id)
-        reason = Reason(waiting.reason[index])
-
-        earlier = self._decided.get(pair)
-        note = self._notes.get(pair, "")
-        if earlier and not note:
-            note = earlier.note
-
-        return Question(
-            pair=pair,
-            left=left,
-            right=right,
-            names=" and ".join(record_label(snapshot.records, row) for row in (left, right)),
-            reason=reason,
-            why=why_asked(snapshot, (left, right), reason, float(waiting.measure[index]), earlier),
-            note=note,
-            related=related_records(snapshot, left, right, all_questions),
-            upcoming=upcoming,
-        )
-
-
-def _is_about(questions: Questions, snapshot: Snapshot, pairs: Iterable[Pair]) -> Bools:
-    """Return a mask of the questions that ask about any of these pairs."""
-    left, right = rows_of_pairs(snapshot, pairs).T
-    return np.isin(questions.codes, pair_codes(left, right))
 
 
 def _parse_pair(key: str) -> Pair:

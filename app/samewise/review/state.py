@@ -5,9 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TypeAlias
 
+import numpy as np
+
 from samewise.evaluate.precision import AccuracyCheck
 from samewise.matching.clustering.procedure import Decisions
-from samewise.review.questions import Reason
+from samewise.review.groups import Group
+from samewise.review.questions import Questions, Reason
+from samewise.review.teaching import Lesson
 from samewise.review.wording import RelatedRecord
 from samewise.store.results import Decision
 from samewise.store.snapshots import Snapshot
@@ -34,6 +38,10 @@ class Question:
     related: tuple[RelatedRecord, ...]
     # These are the rows of the question most likely to follow, so that it can be prepared early.
     upcoming: tuple[int, int] | None
+    # This is the group of like cases that the pair is in, if there are others like it.
+    group: Group | None
+    # This holds if one answer to the whole group is expected to mend more than any other answer.
+    asks_group: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,3 +66,15 @@ class ReviewState:
     accuracy: AccuracyCheck | None
     # This counts the pairs of that check which are still to be asked about.
     sample_waiting: int
+    # These are the groups among the waiting questions of the chosen reason, the best first.
+    groups: tuple[Group, ...]
+    # This holds if the settings learn, and enough has been decided since they last did.
+    can_teach: bool
+    # This says what teaching changed, until the next answer.
+    lesson: Lesson | None
+
+    def pairs_of(self, questions: Questions) -> list[Pair]:
+        """Return the internal IDs of the two records of each of some questions."""
+        rows = np.column_stack([questions.left, questions.right])
+        internal_ids = np.sort(self.snapshot.internal_ids[rows], axis=1)
+        return [(lower, higher) for lower, higher in internal_ids.tolist()]

@@ -27,6 +27,9 @@ REASON_NAMES = {
     Reason.HELD_APART: "Held apart",
     Reason.NEAR_MISS: "Near miss",
     Reason.SAMPLE: "Accuracy check",
+    Reason.PROBABLE: "Probable match",
+    Reason.CLOSE: "Close match",
+    Reason.EXACT: "Exact match",
 }
 _MAX_RECORDS_PER_ROLE = 25
 
@@ -86,6 +89,8 @@ def why_asked(
             )
         case Reason.HELD_APART:
             return 'They match, but a "never together" rule keeps their clusters apart.'
+        case Reason.PROBABLE | Reason.CLOSE | Reason.EXACT:
+            return f"You chose to go through the {reason.name.capitalize()} matches."
         case Reason.SAMPLE:
             return "They were drawn at random from all the pairs that shared a cluster."
         case Reason.NEAR_MISS if not matched.judge.keeps_near_misses:

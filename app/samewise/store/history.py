@@ -93,9 +93,10 @@ def forget(transaction: Transaction, erased: Ints, remaining: Ints) -> None:
     _remove_from_log(transaction, erased)
     transaction.change(schema.REGROUPED, removed=transaction.find(schema.REGROUPED, erased))
 
-    values = transaction.all(schema.VALUES)
-    is_gone = ~is_in(_mentioned_records(values), remaining)
-    transaction.change(schema.VALUES, removed=_rows_mentioning(values, is_gone))
+    for table in (schema.VALUES, schema.CHECKED):
+        rows = transaction.all(table)
+        is_gone = ~is_in(_mentioned_records(rows), remaining)
+        transaction.change(table, removed=_rows_mentioning(rows, is_gone))
 
 
 def _remove_from_log(transaction: Transaction, erased: Ints) -> None:

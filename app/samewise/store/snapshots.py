@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from samewise.core.arrays import Ints
+from samewise.core.arrays import Bools, Ints
 from samewise.core.hashing import mix
 from samewise.core.records import Records
 from samewise.matching.clustering.clusters import Clusters, record_links
@@ -50,6 +52,25 @@ class Snapshot(Matched):
     seniority: Seniority
     corrections: Rows
     """What users have changed by hand, which is parsed only for a golden record."""
+    ticks: Rows
+    """The clusters that were ticked as checked, including those that have changed since."""
+
+    @cached_property
+    def checked(self) -> Bools:
+        """Whether each row is in a cluster that was ticked, and still has the same records."""
+        if not len(self.ticks):
+            return np.zeros(len(self.clusters), bool)
+        cluster_ids = self.clusters.ids
+        ticked_ids = self.ticks["key"].to_numpy()
+        members = self.ticks["records"]
+        rows = self.rows_of(members.flatten().to_numpy())
+        tick_of_member = pc.list_parent_indices(members).to_numpy()
+
+        has_left = (rows == _NO_ROW) | (cluster_ids[rows] != ticked_ids[tick_of_member])
+        sizes = np.bincount(cluster_ids, minlength=ticked_ids.max() + 1)
+        holds = sizes[ticked_ids] == np.bincount(tick_of_member)
+        holds[tick_of_member[has_left]] = False
+        return np.isin(cluster_ids, ticked_ids[holds])
 
     @property
     def internal_ids(self) -> Ints:
@@ -145,6 +166,7 @@ def _make_snapshot(
         revision=revision,
         seniority=Seniority.read(transaction, contents.numbering.ids),
         corrections=correction_rows(transaction),
+        ticks=transaction.all(schema.CHECKED),
     )
 
 

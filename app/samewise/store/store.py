@@ -28,6 +28,7 @@ from samewise.store.parts.refreshes import StoreRefreshes
 from samewise.store.parts.rulesets import StoreRulesets
 from samewise.store.parts.search import StoreSearch
 from samewise.store.parts.sources import StoreSources
+from samewise.store.parts.ticks import StoreTicks
 from samewise.store.parts.upgrades import StoreUpgrades
 from samewise.store.parts.values import StoreValues
 from samewise.store.results import Change, Details
@@ -82,6 +83,7 @@ class Store:
         self.backups = StoreBackups(shared)
         self.upgrades = StoreUpgrades(shared)
         self.values = StoreValues(shared)
+        self.ticks = StoreTicks(shared)
 
     @classmethod
     def open(

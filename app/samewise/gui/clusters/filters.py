@@ -30,7 +30,8 @@ _CHART_TITLES = {
 _MARK_MEANINGS = (
     "<b>Ambiguous</b>: it matches two clusters that must stay apart, so it joined neither.<br>"
     "<b>Manual</b>: a reviewer joined some of its records.<br>"
-    "<b>No key</b>: the record holds too little to be compared with any other."
+    "<b>No key</b>: the record holds too little to be compared with any other.<br>"
+    "<b>Checked</b>: a reviewer ticked it, and it has had the same records since."
 )
 
 
@@ -110,6 +111,8 @@ class Filters(QWidget):
         }
         size_bars = {band: Bar(_size_name(band), count) for band, count in listing.by_size.items()}
         mark_bars = {mark: Bar(str(mark), count) for mark, count in listing.by_mark.items()}
+        # This count would dwarf the others.
+        del mark_bars[Mark.UNCHECKED]
 
         self._show_bars("level", level_bars)
         self._show_bars("size", size_bars)

@@ -38,7 +38,7 @@ class _ClusterListModel(LazyModel):
 
 
 class ClusterList(TableView):
-    """This table has a row for each cluster.
+    """This table has a row for each cluster, of which any number can be selected.
 
     It emits `chosen` with the ID of the cluster that the user moves to. It does not sort the rows
     itself, but emits `order_changed` so that its owner can supply a new listing.
@@ -54,6 +54,7 @@ class ClusterList(TableView):
         self.listing: Listing | None = None
         self._selecting_from_code = False
 
+        self.setSelectionMode(TableView.SelectionMode.ExtendedSelection)
         self._set_up_columns()
         self._add_sort_menu()
         self.selectionModel().selectionChanged.connect(self._emit_chosen)
@@ -98,6 +99,8 @@ class ClusterList(TableView):
             rows: list[Row] = []
             for index, name in enumerate(names, start):
                 tidy_name = " ".join(name.split())
+                if listing.checked[index]:
+                    tidy_name = f"✓ {tidy_name}"
                 size = f"{listing.sizes[index]:,}"
                 status = STATUS_NAMES[listing.levels[index]]
                 rows.append((listing.ids[index], tidy_name, size, status))
@@ -137,6 +140,16 @@ class ClusterList(TableView):
             flags = QItemSelectionModel.SelectionFlag
             self._move_to(row, flags.ClearAndSelect | flags.Rows)
 
+    def selected_clusters(self) -> list[int]:
+        """Return the IDs of all the selected clusters."""
+        if self.listing is None:
+            return []
+        return list(self.listing.ids[self.selected_rows()].tolist())
+
+    def selection_is_checked(self) -> bool:
+        """Return whether every selected cluster is ticked as checked."""
+        return self.listing is not None and bool(self.listing.checked[self.selected_rows()].all())
+
     def _move_to(self, row: int, selection_flags: QItemSelectionModel.SelectionFlag) -> None:
         """Make a row the current one, without emitting `chosen`."""
         self._selecting_from_code = True
@@ -154,7 +167,7 @@ class ClusterList(TableView):
     def _emit_chosen(self) -> None:
         if self._selecting_from_code or not self.listing:
             return
-        selected_cells = self.selectedIndexes()
-        if selected_cells:
-            row = selected_cells[0].row()
+        # Of several selected clusters, the one that is shown is the one last moved to.
+        row = self.currentIndex().row()
+        if self.selectionModel().isSelected(self.currentIndex()):
             self.chosen.emit(int(self.listing.ids[row]))

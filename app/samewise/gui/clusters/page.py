@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from samewise.core.progress import Progress
 from samewise.core.wording import counted
+from samewise.gui.clusters.bulk import BulkActions
 from samewise.gui.clusters.filters import Filters
 from samewise.gui.clusters.list import ClusterList
 from samewise.gui.clusters.members import MembersPanel
@@ -74,6 +75,7 @@ class ClustersPage(Page):
         self.filters = Filters()
         self.list = ClusterList()
         self._count_label = ElidedLabel(role="muted")
+        self._bulk = BulkActions(session, self.list)
         self.members = MembersPanel(session)
         self.toolbar = self.members.toolbar
         self.side_panels = self.members.side_panels
@@ -106,7 +108,7 @@ class ClustersPage(Page):
     def _lay_out(self) -> None:
         self._splitter = QSplitter()
         self._splitter.setObjectName("clusters")
-        self._splitter.addWidget(boxed(column(self.list, self._count_label, gap=6)))
+        self._splitter.addWidget(boxed(column(self.list, self._count_label, self._bulk, gap=6)))
         self._splitter.addWidget(self.members)
         self._splitter.setChildrenCollapsible(False)
         self._splitter.setStretchFactor(1, 1)
@@ -129,6 +131,7 @@ class ClustersPage(Page):
         self.filters.search.installEventFilter(self)
         self.list.order_changed.connect(self.refresh_soon)
         self.list.chosen.connect(session.select)
+        self.list.selectionModel().selectionChanged.connect(self._show_count)
         find_shortcut = QShortcut(QKeySequence.StandardKey.Find, self)
         find_shortcut.activated.connect(self.filters.search.setFocus)
 
@@ -202,7 +205,6 @@ class ClustersPage(Page):
         self._show_totals(matched, overview.summary)
         self._show_notices(matched, overview.summary)
         self.filters.show_counts(listing)
-        self._count_label.setText(counted(len(listing), "cluster"))
 
         selected = self.session.selected_cluster
         keep_position = selected is not None and not query_changed
@@ -211,6 +213,14 @@ class ClustersPage(Page):
         if not keep_selection:
             self._select_current_row(listing)
         self._show_selection()
+        self._show_count()
+
+    def _show_count(self) -> None:
+        count = counted(len(self.list.listing or ()), "cluster")
+        selected_count = len(self.list.selected_rows())
+        if selected_count > 1:
+            count += f" · {selected_count:,} selected"
+        self._count_label.setText(count)
 
     def _select_current_row(self, listing: Listing) -> None:
         if len(listing) == 0:

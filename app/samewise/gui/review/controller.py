@@ -7,7 +7,7 @@ is applied to the pair that it was meant for.
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
@@ -15,10 +15,11 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 
 from samewise.core.progress import Progress
+from samewise.core.wording import counted
 from samewise.gui.state.session import Session
 from samewise.gui.state.tasks import Task
 from samewise.review.session import Review
-from samewise.review.state import Question, ReviewState
+from samewise.review.state import Pair, Question, ReviewState
 from samewise.store.errors import ContradictionError
 from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store
@@ -43,6 +44,8 @@ class _KeyPress(NamedTuple):
     question: Question | None
     note: str = ""
     replacing: bool = False
+    # If there are any, the answer is for all these pairs, and not for the question.
+    pairs: tuple[Pair, ...] = ()
 
 
 class _Request(NamedTuple):
@@ -57,8 +60,8 @@ class ReviewController(QObject):
 
     # The state has changed. This is sent only once the store holds the answer.
     state_changed = Signal()
-    # This gives an answer and its question, just before `state_changed`.
-    answered = Signal(object, object)
+    # This gives an answer and the names of what it was for, just before `state_changed`.
+    answered = Signal(object, str)
     # This gives a ContradictionError, and a function that makes the decision all the same.
     contradicted = Signal(object, object)
 
@@ -108,6 +111,15 @@ class ReviewController(QObject):
         elif self.state and (self.state.question or answer is Answer.UNDO):
             self._queue.append(_KeyPress(answer, self.state.question, note))
         self._start_next()
+
+    def answer_all(self, answer: Answer, pairs: Sequence[Pair], note: str) -> None:
+        """Queue one answer to many pairs. It is dropped if the last answer is still being saved.
+
+        Nobody should answer a whole group that they have not seen.
+        """
+        if pairs and not self._task_is_key_press and not self._has_queued_key_press():
+            self._queue.append(_KeyPress(answer, None, note, pairs=tuple(pairs)))
+            self._start_next()
 
     def _has_queued_key_press(self) -> bool:
         return any(isinstance(step, _KeyPress) for step in self._queue)
@@ -173,7 +185,7 @@ class ReviewController(QObject):
     def _on_succeeded(self, key: _KeyPress | None, state: ReviewState) -> None:
         self.state = state
         if key:
-            self.answered.emit(key.answer, key.question)
+            self.answered.emit(key.answer, _names_in(key))
         self.state_changed.emit()
         self._start_next()
 
@@ -197,6 +209,12 @@ class ReviewController(QObject):
         self._start_next()
 
 
+def _names_in(key: _KeyPress) -> str:
+    if key.pairs:
+        return f"The records of {counted(len(key.pairs), 'pair')}"
+    return key.question.names if key.question else ""
+
+
 def _apply_key_press(key: _KeyPress, review: Review, progress: Progress) -> ReviewState:
     if key.answer is Answer.UNDO:
         return review.undo(progress)
@@ -206,4 +224,4 @@ def _apply_key_press(key: _KeyPress, review: Review, progress: Progress) -> Revi
     if key.answer is Answer.SKIP:
         return review.skip(pair, key.note, progress)
     same = key.answer is Answer.SAME
-    return review.decide(pair, same, key.note, progress, replacing=key.replacing)
+    return review.decide_all(key.pairs or [pair], same, key.note, progress, replacing=key.replacing)

@@ -1,4 +1,4 @@
-"""The Review page, which shows the doubtful pairs one after another, with a key for each answer."""
+"""The Review page, which shows doubtful pairs singly or in groups, with a key for each answer."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from samewise.core.wording import counted
 from samewise.evaluate.precision import AccuracyCheck, count_joined_pairs, whole_percent
 from samewise.gui.review.controller import Answer, ReviewController
 from samewise.gui.review.decisions import DecisionsDialog
+from samewise.gui.review.groups import GroupsView
 from samewise.gui.review.question import QuestionView
 from samewise.gui.state.session import Session
 from samewise.gui.state.store_link import shown_snapshot
@@ -21,6 +22,7 @@ from samewise.gui.store.access import ensure_store
 from samewise.gui.widgets.basic import (
     Choice,
     EmptyState,
+    Notice,
     PageHeader,
     boxed,
     button,
@@ -33,7 +35,8 @@ from samewise.gui.widgets.page import Page
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import Matched
 from samewise.review.accuracy import SAMPLE_SIZE
-from samewise.review.questions import Reason
+from samewise.review.groups import Group
+from samewise.review.questions import SURER_LEVELS, Reason
 from samewise.review.queue import ReviewQueue
 from samewise.review.session import Review
 from samewise.review.state import Pair, Question, ReviewState
@@ -63,7 +66,9 @@ class ReviewPage(Page):
         self._note_origin: tuple[Pair, str] | None = None
 
         self._build_header()
+        self._build_notices()
         self.view = QuestionView(session)
+        self.groups = GroupsView()
         self._build_note()
         self._build_answers()
         self._build_message()
@@ -72,6 +77,7 @@ class ReviewPage(Page):
         self.controller.state_changed.connect(self._show_state)
         self.controller.answered.connect(self._announce_answer)
         self.controller.contradicted.connect(partial(offer_to_replace, self))
+        self.groups.selection_changed.connect(self._enable_answers)
         session.result_changed.connect(self._forget_closed_store)
         self.follow(session.result_changed, session.store_changed)
 
@@ -82,9 +88,19 @@ class ReviewPage(Page):
         self._decisions = button("Decisions…", self._show_decisions, icon_name="history")
         self._check = button("Check the accuracy", self._check_accuracy, icon_name="chart")
         self._check.setToolTip(_CHECK_ADVICE)
-        self.header = PageHeader("Review", "", self._reasons, self._check, self._decisions)
+        self._in_groups = button("In groups", self._show_state, icon_name="clusters")
+        self._in_groups.setCheckable(True)
+        self._in_groups.setToolTip("Answer like cases together")
+        controls = (self._reasons, self._in_groups, self._check, self._decisions)
+        self.header = PageHeader("Review", "", *controls)
         self._progress = named(QProgressBar(), "Progress of the review")
         self._progress.setTextVisible(False)
+
+    def _build_notices(self) -> None:
+        self._group_notice = Notice("", "info", button("See them all", self._show_group, "link"))
+        teach = partial(self.controller.request, Review.teach, "Learning from your answers")
+        self._teach = button("Learn from my answers", teach, "link")
+        self._teaching_notice = Notice("", "info", self._teach)
 
     def _build_note(self) -> None:
         self.note = named(QLineEdit(), "Note")
@@ -110,7 +126,11 @@ class ReviewPage(Page):
 
     def _add_answer_button(self, answer: Answer, text: str, key: str, icon_name: str) -> None:
         def press() -> None:
-            self.controller.press(answer, self.note.text().strip())
+            note = self.note.text().strip()
+            if answer is Answer.UNDO or not self._shows_groups:
+                self.controller.press(answer, note)
+            elif answer is not Answer.SKIP:
+                self.controller.answer_all(answer, self.groups.chosen_pairs(), note)
 
         answer_button = named(button(f"{text}  ({key})", press, icon_name=icon_name), text)
         answer_button.setMinimumWidth(_ANSWER_BUTTON_WIDTH)
@@ -150,10 +170,16 @@ class ReviewPage(Page):
         self._body = QStackedWidget()
         self._body.addWidget(self._message)
         self._body.addWidget(self.view)
-        layout = column(self.header, self._progress, self._body, self._answer_bar)
+        self._body.addWidget(self.groups)
+        notices = (self._teaching_notice, self._group_notice)
+        layout = column(self.header, self._progress, *notices, self._body, self._answer_bar)
         layout.setStretchFactor(self._body, 1)
         self.setLayout(layout)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+    @property
+    def _shows_groups(self) -> bool:
+        return self._body.currentWidget() is self.groups
 
     def refresh(self) -> None:
         """Go on with the review of the open store, or say what is needed before one can start."""
@@ -211,6 +237,7 @@ class ReviewPage(Page):
         """Show a message and the named buttons in place of the question."""
         self._note_origin = None
         self.view.clear()
+        self.groups.clear()
         self.note.clear()
 
         self._message.title.setText(title)
@@ -224,12 +251,28 @@ class ReviewPage(Page):
         state = self.controller.state
         if not state:
             self._show_message("The review was not started", "", "retry")
+        elif state.groups and self._in_groups.isChecked():
+            self._show_groups(state)
         elif state.question:
             self._show_question(state, state.question)
         elif state.only is Reason.SAMPLE and state.accuracy:
             self._show_accuracy(state.accuracy)
         else:
             self._show_finished(state)
+
+    def _show_groups(self, state: ReviewState, chosen: Group | None = None) -> None:
+        self._note_origin = None
+        self.note.clear()
+        self._body.setCurrentWidget(self.groups)
+        self.groups.show_groups(state, chosen)
+        self._update_controls()
+
+    def _show_group(self) -> None:
+        """Turn to the groups, with that of the current question selected."""
+        state = self.controller.state
+        if state and state.question:
+            self._show_groups(state, state.question.group)
+            self.groups.pairs.setFocus()
 
     def _show_question(self, state: ReviewState, question: Question) -> None:
         note_origin = (question.pair, question.note)
@@ -273,6 +316,9 @@ class ReviewPage(Page):
         state = self.controller.state
         for control in (self._reasons, self._decisions, self._progress, self._answer_bar):
             control.setVisible(state is not None)
+        self._in_groups.setVisible(bool(state and state.groups))
+        self._in_groups.setChecked(self._shows_groups)
+        self._update_notices(state)
         self._check.setVisible(state is not None and state.only is not Reason.SAMPLE)
         if not state:
             self.header.subtitle.clear()
@@ -285,11 +331,26 @@ class ReviewPage(Page):
         self._reasons.set_options(_reason_options(state))
         self._reasons.set_value(state.only)
         self._decisions.setEnabled(bool(state.decided))
+        self._enable_answers()
 
-        has_question = state.question is not None
-        self.note.setEnabled(has_question)
-        for answer, answer_button in self._answer_buttons.items():
-            answer_button.setEnabled(state.can_undo if answer is Answer.UNDO else has_question)
+    def _enable_answers(self) -> None:
+        state = self.controller.state
+        can_answer = bool(state and state.question)
+        if self._shows_groups:
+            can_answer = self.groups.groups.selectionModel().hasSelection()
+
+        self.note.setEnabled(can_answer)
+        buttons = self._answer_buttons
+        buttons[Answer.SAME].setEnabled(can_answer)
+        buttons[Answer.DIFFERENT].setEnabled(can_answer)
+        buttons[Answer.SKIP].setEnabled(can_answer and not self._shows_groups)
+        buttons[Answer.UNDO].setEnabled(bool(state and state.can_undo))
+
+    def _update_notices(self, state: ReviewState | None) -> None:
+        question = state.question if state and not self._shows_groups else None
+        self._group_notice.say(_about_group(question))
+        self._teaching_notice.say(_about_teaching(state))
+        self._teach.setVisible(bool(state and state.can_teach))
 
     def _show_counts(self, state: ReviewState) -> None:
         waiting = sum(state.waiting)
@@ -315,14 +376,14 @@ class ReviewPage(Page):
         self.controller.request(partial(Review.check_accuracy, afresh=afresh))
         self.setFocus()
 
-    def _announce_answer(self, answer: Answer, question: Question | None) -> None:
+    def _announce_answer(self, answer: Answer, names: str) -> None:
         self._note_origin = None
         if self.note.hasFocus():
             self.setFocus()
-        if answer is Answer.UNDO or not question:
+        if answer is Answer.UNDO:
             self.session.announce("Your last answer is undone.")
         else:
-            self.session.announce(f"{question.names} {_OUTCOMES[answer]}.")
+            self.session.announce(f"{names} {_OUTCOMES[answer]}.")
 
     def _ask_only(self, choice: object) -> None:
         """Limit the questions to the chosen reason. Any other choice lifts the limit."""
@@ -340,6 +401,23 @@ class ReviewPage(Page):
             DecisionsDialog(self, self.session, state.snapshot, state.decided).open()
 
 
+def _about_group(question: Question | None) -> str:
+    if not (question and question.group):
+        return ""
+    text = f"{question.group.title}, and this is one of them."
+    if question.asks_group:
+        text += " They are best answered together."
+    return text
+
+
+def _about_teaching(state: ReviewState | None) -> str:
+    if state and state.lesson:
+        return str(state.lesson)
+    if state and state.can_teach:
+        return "Samewise can learn from your answers, which may settle other questions."
+    return ""
+
+
 def _reason_options(state: ReviewState) -> list[tuple[Reason | None, str]]:
     """Return the reasons to choose from, each with a caption that counts its questions."""
     options: list[tuple[Reason | None, str]] = [(None, f"All reasons ({sum(state.waiting):,})")]
@@ -350,6 +428,8 @@ def _reason_options(state: ReviewState) -> list[tuple[Reason | None, str]]:
                 options.append((reason, f"{REASON_NAMES[reason]} ({state.sample_waiting})"))
         elif reason is Reason.NEAR_MISS and not state.near_misses_sought:
             options.append((reason, f"{REASON_NAMES[reason]} (look for them)"))
+        elif reason in SURER_LEVELS and reason is not state.only:
+            options.append((reason, f"{REASON_NAMES[reason]} (queue them)"))
         elif count or reason in (state.only, Reason.NEAR_MISS):
             options.append((reason, f"{REASON_NAMES[reason]} ({count:,})"))
     return options

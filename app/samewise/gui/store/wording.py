@@ -23,6 +23,8 @@ _PHRASE_FOR_ACTION = {
     "split": "split a cluster",
     "move": "moved a record",
     "merge": "merged clusters",
+    "tick": "ticked clusters as checked",
+    "untick": "took ticks off clusters",
     "withdraw": "withdrew a decision",
     "confirm": "confirmed a decision",
     "settings": "changed the settings",

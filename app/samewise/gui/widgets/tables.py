@@ -172,6 +172,13 @@ class TableView(QTableView):
         column_header.setDefaultAlignment(LEFT)
         column_header.setHighlightSections(False)
 
+    def selected_rows(self) -> list[int]:
+        """Return the selected rows in order. Qt's own `selectedRows` is slow if there are many."""
+        rows: set[int] = set()
+        for span in self.selectionModel().selection().toList():
+            rows.update(range(span.top(), span.bottom() + 1))
+        return sorted(rows)
+
     def fit_columns(self, widest: int = 280, padding: int = _COLUMN_PADDING) -> None:
         """Size each column to its header and its first rows, up to `widest` pixels."""
         for column in range(self.model().columnCount()):

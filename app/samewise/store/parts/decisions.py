@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from samewise.store.maintenance.changes import describe_change, with_clusters
-from samewise.store.maintenance.decisions import DecisionEditor, describe_decisions
+from samewise.store.maintenance.decisions import DecisionEditor, Pair, describe_decisions
 from samewise.store.results import Change, Decision
 from samewise.store.shared_state import SharedState
 from samewise.store.storage import schema
@@ -42,22 +42,32 @@ class StoreDecisions:
         self, first: int, second: int, same: bool, *, note: str = "", replacing: bool = False
     ) -> Change:
         """Decide that two records are the same, or different, and return what changed."""
-        ids = [int(first), int(second)]
+        return self.add_all([(int(first), int(second))], same, note=note, replacing=replacing)
+
+    def add_all(
+        self, pairs: Sequence[Pair], same: bool, *, note: str = "", replacing: bool = False
+    ) -> Change:
+        """Make the same decision about each of some pairs, in one change, and return it."""
 
         def edit(editor: DecisionEditor) -> None:
-            editor.decide(ids[0], ids[1], same, note)
+            for first, second in pairs:
+                editor.decide(first, second, same, note)
 
         action = "same" if same else "different"
-        return change_decisions(self._shared, action, ids, edit, replacing)
+        return change_decisions(self._shared, action, _records_in(pairs), edit, replacing)
 
     def withdraw(self, first: int, second: int) -> Change:
         """Remove the decision about two records, and return what changed."""
-        ids = [int(first), int(second)]
+        return self.withdraw_all([(int(first), int(second))])
+
+    def withdraw_all(self, pairs: Sequence[Pair]) -> Change:
+        """Remove the decision about each of some pairs, in one change, and return it."""
 
         def edit(editor: DecisionEditor) -> None:
-            editor.withdrawn.append(editor.withdraw(*ids))
+            for first, second in pairs:
+                editor.withdrawn.append(editor.withdraw(first, second))
 
-        return change_decisions(self._shared, "withdraw", ids, edit)
+        return change_decisions(self._shared, "withdraw", _records_in(pairs), edit)
 
     def confirm(self, first: int, second: int, *, replacing: bool = False) -> Change:
         """Put the suspended decision about two records back in force, and return what changed."""
@@ -67,6 +77,10 @@ class StoreDecisions:
             editor.confirm(*ids)
 
         return change_decisions(self._shared, "confirm", ids, edit, replacing)
+
+
+def _records_in(pairs: Sequence[Pair]) -> list[int]:
+    return sorted(set().union(*pairs))
 
 
 def change_decisions(
