@@ -289,6 +289,7 @@ class Runner:
 
         other_name = Path(self._job.store).name or self.records.sources[1].name
         linked = link_records(self._prepare(settings), settings, link, other_name, self._progress)
+        check_keys(self._guessed, linked.matched.records, linked.matched.keyless)
         return Findings(Exporter(linked.matched), linked=linked)
 
     def _find_duplicates(self, outputs: Outputs, passphrase: str | None) -> Findings:

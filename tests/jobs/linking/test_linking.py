@@ -1,10 +1,12 @@
 import csv
+import random
 
 import numpy as np
 import pyarrow as pa
 import pytest
 
 import samewise
+from invented_people import word
 from samewise.cli.main import main
 from samewise.core.errors import SamewiseError
 from samewise.core.shipped import RESOURCES
@@ -153,6 +155,32 @@ def test_the_order_of_rows_plays_no_part(settings):
     assert found == pairs(*shuffled, id_column, settings=settings)
     used = [matched_id for matched_id in found.values() if matched_id]
     assert len(used) == len(set(used)) > 0
+
+
+def invented_players(count, seed):
+    rng = random.Random(seed)
+    rows = []
+    for number in range(count):
+        born = f"{rng.randint(1940, 1999)}-{rng.randint(1, 12):02}-{rng.randint(1, 28):02}"
+        rows.append(
+            {
+                "ID": f"{seed}-{number}",
+                "First name": word(rng),
+                "Surname": word(rng),
+                "Date of birth": born,
+                "Town": word(rng),
+            }
+        )
+    return rows
+
+
+@pytest.mark.parametrize(("strangers", "is_linked"), [(0, True), (1500, False)])
+def test_another_forename_is_passed_over_only_if_nearly_every_row_matches(strangers, is_linked):
+    shared = invented_players(600, 1)
+    renamed = [{**shared[0], "First name": "Lefty"}, *shared[1:]]
+    table = pa.Table.from_pylist(renamed + invented_players(strangers, 2))
+    other = pa.Table.from_pylist(shared + invented_players(strangers, 3))
+    assert (pairs(table, other)["1-0"] == "1-0") == is_linked
 
 
 def test_a_near_miss_gains_most_where_few_rows_are_left_free():

@@ -30,7 +30,7 @@ def other_details(
 
     They come from the source's own columns, in the members that are marked as `givers`.
     """
-    columns = {}
+    columns: dict[str, pa.StringArray] = {}
     for heading, (tag, element) in _DETAILS.items():
         fields = [
             field

@@ -113,8 +113,11 @@ class LinkDialog(TablesDialog):
                 side.choose(read)
         elif session.matched:
             self._other.choose(ChosenStore.of(session.store.path, session.matched.records))
-        # A store that is locked must leave none of its records on show.
-        session.store_changed.connect(self.close)
+        session.store_changed.connect(self._close_at_once)
+
+    def _close_at_once(self) -> None:
+        """Close even while working, since a store that is locked must leave no record on show."""
+        self.done(self.DialogCode.Rejected)
 
     def _offer_columns(self) -> None:
         ticked = self._ticked_columns()
@@ -185,7 +188,7 @@ class LinkDialog(TablesDialog):
         self.notice.say("")
         self._summary.setText(str(self._linked.overlap) if self._linked else _ADVICE)
 
-        warnings = []
+        warnings: list[str] = []
         for read in self._inputs:
             warnings += read.source.notes
             if read.source.rejected:
@@ -241,7 +244,7 @@ def _tables_to_show(linked: Linked) -> dict[str, pa.Table]:
     list_table = sheets[LINKED_SHEET].select(range(sheets[LIST_ONLY_SHEET].num_columns))
     brought_from = linked.added.num_columns - len(linked.bring)
     headers = [plain_header(name) for name in linked.added.column_names[:brought_from]]
-    headers += linked.bring
+    headers += [f"{name} (brought)" for name in linked.bring]
     columns = linked.added.columns
     status_index = linked.added.column_names.index(MATCH_STATUS)
     columns[status_index] = pa.array(_STATUS_WORDS).take(columns[status_index])
