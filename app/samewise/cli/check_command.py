@@ -187,13 +187,14 @@ def _try_on_records(
     progress: Progress,
 ) -> Settings:
     """Print what the settings find. Return them with any model that they learned from the data."""
-    from samewise.evaluate.accuracy import against_truth, truth_labels
+    from samewise.evaluate.accuracy import measure
     from samewise.evaluate.impact import impact
+    from samewise.evaluate.labels import Labels
     from samewise.evaluate.trials import Trials
 
     trials = Trials(prepared)
     settings = trials.fitted(settings, progress)
-    labels = truth_labels(prepared.records, options.truth) if options.truth else None
+    labels = Labels.of_column(prepared.records, options.truth) if options.truth else None
     baseline = settings
     if options.against:
         baseline = _find_document(options.against, library).settings()
@@ -205,7 +206,7 @@ def _try_on_records(
         for change, effect in comparison.effects.items():
             print_result(f"  {change:<26}{effect.total:>12,}")
     if labels is not None:
-        print_result(str(against_truth(labels, comparison.after.clusters)))
+        print_result(str(measure(labels, comparison.after.clusters)))
     for warning in comparison.after.judge.warnings:
         print_message(f"Warning: {warning}")
     return settings

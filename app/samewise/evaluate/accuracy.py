@@ -1,19 +1,14 @@
-"""Pairwise precision and recall, against reviewers' decisions or a column of true labels."""
+"""Pairwise precision, recall and F1, measured against labels."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow.compute as pc
 
 from samewise.core.arrays import Ints
-from samewise.core.columns import TextColumn
-from samewise.core.naming import no_such_column
-from samewise.core.records import Records
 from samewise.core.wording import counted
-from samewise.export.tables import input_table
-from samewise.matching.clustering.procedure import Decisions
+from samewise.evaluate.labels import Labels
 
 
 @dataclass(frozen=True)
@@ -36,48 +31,52 @@ class Accuracy:
         """Return the share of the true pairs that were joined, as text."""
         return _percentage(self.right, self.right + self.missed)
 
+    @property
+    def f1(self) -> str:
+        """Return the harmonic mean of precision and recall, as text."""
+        return _percentage(2 * self.right, 2 * self.right + self.wrong + self.missed)
+
     def __str__(self) -> str:
         return (
-            f"Precision {self.precision}, recall {self.recall}, from {self.labels}: "
+            f"Precision {self.precision}, recall {self.recall}, F1 {self.f1}, from {self.labels}: "
             f"{counted(self.right, 'pair')} rightly joined, {self.wrong:,} wrongly joined, "
             f"{self.missed:,} missed."
         )
 
 
-def against_decisions(decisions: Decisions, clusters: Ints) -> Accuracy:
-    """Measure clusters against decisions. The clusters must have been formed without them."""
-    right = _count_joined(decisions.same, clusters)
-    wrong = _count_joined(decisions.different, clusters)
-    missed = len(decisions.same) - right
-    decision_count = len(decisions.same) + len(decisions.different)
-    return Accuracy(right, wrong, missed, counted(decision_count, "decision"))
+def measure(labels: Labels, clusters: Ints) -> Accuracy:
+    """Measure clusters against labels. The clusters must have been formed without their help."""
+    right, wrong, missed = _count_by_entity(labels.entities, clusters)
+
+    # A labelled pair is counted by its own label, in place of whatever its records' labels gave.
+    pairs = labels.labelled_pairs
+    joined = clusters[pairs.left] == clusters[pairs.right]
+    by_entity = labels.answers_by_entity(pairs.left, pairs.right)
+    right += int((pairs.same & joined).sum() - (by_entity.same & joined).sum())
+    wrong += int((~pairs.same & joined).sum() - (by_entity.different & joined).sum())
+    missed += int((pairs.same & ~joined).sum() - (by_entity.same & ~joined).sum())
+    return Accuracy(right, wrong, missed, str(labels))
 
 
-def truth_labels(records: Records, column: str) -> Ints:
-    """Return a number for each record's value in a column. A blank gives 0, which is no label."""
-    table = input_table(records)
-    if column not in table.column_names:
-        raise no_such_column(column, table.column_names)
-    return TextColumn.encode(pc.utf8_trim_whitespace(table[column])).codes
+def f1_score(right: float, wrong: float, missed: float) -> float:
+    """Return the harmonic mean of precision and recall, or 0 if no pair is rightly joined."""
+    if not right:
+        return 0.0
+    return 2 * right / (2 * right + wrong + missed)
 
 
-def against_truth(labels: Ints, clusters: Ints) -> Accuracy:
-    """Measure clusters against true labels. Records with the same label belong together."""
-    labelled = np.flatnonzero(labels)
-    labels = labels[labelled].astype(np.int64)
+def _count_by_entity(entities: Ints, clusters: Ints) -> tuple[int, int, int]:
+    """Count the pairs of labelled records that are rightly joined, wrongly joined and missed."""
+    labelled = np.flatnonzero(entities)
+    entities = entities[labelled].astype(np.int64)
     clusters = clusters[labelled]
 
     # Pack each record's label and cluster into one number, to count the records that share both.
-    _, shared_sizes = np.unique((labels << 32) | clusters, return_counts=True)
+    _, shared_sizes = np.unique((entities << 32) | clusters, return_counts=True)
     right = _count_pairs_within(shared_sizes)
     wrong = _count_pairs_within(np.bincount(clusters)) - right
-    missed = _count_pairs_within(np.bincount(labels)) - right
-    return Accuracy(right, wrong, missed, counted(len(labelled), "labelled record"))
-
-
-def _count_joined(pairs: Ints, clusters: Ints) -> int:
-    """Count the pairs of rows that are in one cluster."""
-    return int((clusters[pairs[:, 0]] == clusters[pairs[:, 1]]).sum())
+    missed = _count_pairs_within(np.bincount(entities)) - right
+    return right, wrong, missed
 
 
 def _count_pairs_within(sizes: Ints) -> int:

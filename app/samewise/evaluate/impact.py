@@ -66,8 +66,9 @@ class Impact:
 def impact(trials: Trials, current: Settings, edited: Settings, progress: Progress) -> Impact:
     """Run both settings, and return what the edited ones change."""
     before, after = trials.run(current, edited, progress=progress)
-    old = before.matches
-    new = after.matches
+    # A match that a @never or a decision overrules joins nothing, so it does not count.
+    old = before.matches.within(before.clusters)
+    new = after.matches.within(after.clusters)
     earlier_levels = _levels_in(old, asked=new)
     later_levels = _levels_in(new, asked=old)
     progress.check()

@@ -9,8 +9,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from samewise.core.arrays import Ints
+from samewise.core.arrays import Bools, Ints, find
 from samewise.core.progress import Progress
+from samewise.evaluate.labels import packed
 from samewise.matching.blocking.blocks import Blocking
 from samewise.matching.blocking.splitting import BlockSplitter
 from samewise.matching.clustering.links import Links, components
@@ -25,7 +26,6 @@ from samewise.rules.keys.model import Key
 
 # There is room for the settings in use and for the latest edit.
 _CACHE_SIZE = 2
-_ROW_BITS = 32
 
 CacheKey = TypeVar("CacheKey")
 Cached = TypeVar("Cached")
@@ -62,6 +62,19 @@ class Trial:
         """The number of clusters that have several records."""
         return int((np.bincount(self.clusters) > 1).sum())
 
+    def unaided_clusters(self, progress: Progress) -> Ints:
+        """Return every record's cluster as it would be with no decisions."""
+        if self.unaided is self.clusters:
+            return self.clusters
+        return divide(
+            self.prepared, self.judge, self.copy_groups, self.matches, Decisions(), progress
+        ).clusters
+
+    def are_linked(self, left: Ints, right: Ints) -> Bools:
+        """Return whether each pair of records was compared, and found to match."""
+        first_copy = self.copy_groups.first_copy
+        return find(pair_numbers(self.matches), packed(first_copy[left], first_copy[right]))[1]
+
     def record_pairs(self, left: Ints, right: Ints) -> Ints:
         """Return how many pairs of records each pair of first copies stands for."""
         left_copies = self.copies[left]
@@ -71,7 +84,7 @@ class Trial:
 
 def pair_numbers(links: Links) -> Ints:
     """Return each link's two rows packed into one number, by which links can be sorted."""
-    return (links.left.astype(np.int64) << _ROW_BITS) | links.right
+    return packed(links.left, links.right)
 
 
 class _BlockingInputs(NamedTuple):

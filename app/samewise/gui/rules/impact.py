@@ -13,7 +13,8 @@ from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.records import Records
 from samewise.core.wording import counted
-from samewise.evaluate.accuracy import Accuracy, against_decisions, against_truth, truth_labels
+from samewise.evaluate.accuracy import Accuracy, measure
+from samewise.evaluate.labels import Labels
 from samewise.evaluate.impact import Case, Change, Impact, impact
 from samewise.evaluate.rule_counts import pairs_decided
 from samewise.evaluate.trials import Trials
@@ -256,12 +257,13 @@ def _measure_accuracy(trials: Trials, found: Impact, truth_column: object) -> li
     """Return the accuracy before and after, against the column or else the review decisions."""
     before_and_after = (found.before, found.after)
     if isinstance(truth_column, str):
-        labels = truth_labels(trials.prepared.records, truth_column)
-        return [against_truth(labels, trial.clusters) for trial in before_and_after]
+        labels = Labels.of_column(trials.prepared.records, truth_column)
+        return [measure(labels, trial.clusters) for trial in before_and_after]
 
     decisions = trials.decisions
     if len(decisions.same) or len(decisions.different):
-        return [against_decisions(decisions, trial.unaided) for trial in before_and_after]
+        labels = Labels.of_pairs(len(trials.prepared.records), decisions, 'decision')
+        return [measure(labels, trial.unaided) for trial in before_and_after]
     return []
 
 

@@ -103,6 +103,15 @@ def _cost_of_test(comparison: Comparison, left: str, right: str) -> float:
     return cost
 
 
+def shown_comparison(comparison: Comparison) -> Comparison:
+    """Return a plain comparison of the values that are shown. A name is not shown as its roots."""
+    modifier = comparison.modifier
+    if modifier is Modifier.ROOT_NAME:
+        modifier = Modifier.DEFAULT
+    filters = tuple(part for part in comparison.filters if not isinstance(part, Contains))
+    return Comparison(comparison.element, modifier=modifier, filters=filters)
+
+
 class Tracer:
     """Works out the steps of one pair of rows, each only once."""
 
@@ -122,12 +131,10 @@ class Tracer:
         return self._steps[node]
 
     def _values(self, check: Check) -> tuple[str, str]:
-        """Return the values to show for a test. A name is shown as given, and not as its roots."""
-        comparison = check.comparison
+        """Return the values to show for a test."""
+        comparison = shown_comparison(check.comparison)
         modifier = comparison.modifier
-        if modifier is Modifier.ROOT_NAME:
-            modifier = Modifier.DEFAULT
-        filters = tuple(part for part in comparison.filters if not isinstance(part, Contains))
+        filters = comparison.filters
         groups = (check.left_group, check.right_group)
 
         cache_key = (comparison.element, modifier, filters, groups)

@@ -1,0 +1,1 @@
+"""The pairs that settings get wrong, grouped by cause."""

@@ -1,0 +1,171 @@
+"""The conditions that new rules are made of: tests of each field, and the ruleset's own rules."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from samewise.evaluate.phrases import condition_phrase
+from samewise.matching.fields import Field
+from samewise.rules.comparators.registry import COMPARATORS
+from samewise.rules.comparators.results import AtLeast, AtMost, Outcome, Result
+from samewise.rules.language.comparisons import Comparison, DelimitedField, SubString
+from samewise.rules.language.key_vocabulary import ALL_GROUPS
+from samewise.rules.language.registry import ELEMENTS
+from samewise.rules.language.ruleset import Ruleset
+from samewise.rules.language.symbols import is_match_rule
+from samewise.rules.language.syntax import ElementTest, Expression, Negation, Reference, Rule
+from samewise.standardise.elements import Elements
+from samewise.standardise.vocabulary import PERSON_ELEMENTS, Element, Modifier
+
+BLANK_OUTCOMES = (Outcome.ONE_POPULATED, Outcome.NONE_POPULATED)
+_FIRST_WORD = DelimitedField(" ", 0)
+_INITIAL = SubString(0, 1)
+# These hold words, which can be alike in more ways than codes and numbers can.
+_WORDY_ELEMENTS = {
+    Element.FORENAMES,
+    Element.SURNAME,
+    Element.FULL_NAME,
+    Element.COMPANY,
+    Element.BUILDING_DESCRIPTION,
+    Element.MINORSTREET_DESCRIPTION,
+    Element.LOCALITY,
+    Element.EMAIL_LOCAL,
+    Element.GENERIC_STRING,
+}
+_CODE_ELEMENTS = {Element.POSTCODE, Element.PHONE, Element.DATE, Element.IDENTIFIER, Element.EMAIL}
+# Each measure is the name of a comparator, and a result that it takes.
+_CODE_MEASURES: list[tuple[str, Result]] = [
+    ("DamerauLevenshtein", AtMost(1)),
+    ("DamerauLevenshtein", AtMost(2)),
+]
+_WORD_MEASURES: list[tuple[str, Result]] = [
+    ("DamerauLevenshtein", AtMost(1)),
+    ("JaroWinkler", AtLeast(90)),
+    ("JaroWinkler", AtLeast(80)),
+    ("JaroWinkler", AtLeast(70)),
+    ("TokenSet", AtLeast(100)),
+    ("TokenSet", AtLeast(80)),
+    ("TokenSet", AtLeast(60)),
+    ("TokenSet", AtLeast(40)),
+]
+# A plain test is easier to read than a rule's name, so the others count as somewhat longer.
+_PLAIN_LENGTH = 1.0
+_ELABORATE_LENGTH = 1.25
+_REFERENCE_LENGTH = 1.5
+
+
+class Condition(NamedTuple):
+    """An expression that is evidence for a match. Of equally good ones, the shortest is chosen."""
+
+    expression: Expression
+    length: float
+    # Whether it holds for a blank, so that it cannot be the first reason for a match.
+    is_lenient: bool = False
+
+    @property
+    def phrase(self) -> str:
+        """The condition in words."""
+        return condition_phrase(self.expression)
+
+
+def filled_fields(elements: Elements) -> list[Field]:
+    """Return the fields that some record has a value for."""
+    fields = []
+    for element, groups in elements.supplied.items():
+        for group in groups:
+            if element is not Element.HASH and not elements.column(element, group=group).is_blank:
+                fields.append((element, group))
+    return fields
+
+
+def best_modifier(element: Element) -> Modifier:
+    """Return the modifier under which equal things are most often written alike."""
+    if Modifier.STANDARD_SPELLING in ELEMENTS[element].modifiers:
+        return Modifier.STANDARD_SPELLING
+    return Modifier.DEFAULT
+
+
+def group_choices(fields: list[Field]) -> list[tuple[Element, tuple[str, ...]]]:
+    """Return each element with each list of groups that it is worth comparing in."""
+    choices: list[tuple[Element, tuple[str, ...]]] = []
+    for element in dict.fromkeys(element for element, _ in fields):
+        groups = [group for other, group in fields if other is element]
+        # A home phone may meet a mobile, but a spouse's name is another thing than one's own.
+        groups_differ = element in PERSON_ELEMENTS or element in (
+            Element.DATE,
+            Element.GENERIC_STRING,
+        )
+        if len(groups) > 1 and not groups_differ:
+            choices.append((element, (ALL_GROUPS,)))
+            continue
+        for group in groups:
+            choices.append((element, (group,) if group else ()))
+    return choices
+
+
+def conditions_for(elements: Elements, ruleset: Ruleset) -> list[Condition]:
+    """Return the conditions that are worth trying on these records, the plainest first."""
+    conditions = []
+    for element, groups in group_choices(filled_fields(elements)):
+        for comparison in _comparisons(element):
+            test = ElementTest(comparison, groups=groups)
+            is_plain = comparison.results == (Outcome.EXACT_MATCH,) and not comparison.filters
+            conditions.append(Condition(test, _PLAIN_LENGTH if is_plain else _ELABORATE_LENGTH))
+
+            # With several groups, some pairing is nearly always blank, so leniency means nothing.
+            if ALL_GROUPS not in groups and not comparison.comparator.reads_frequencies:
+                lenient = replace(comparison, results=(*comparison.results, *BLANK_OUTCOMES))
+                lenient_test = ElementTest(lenient, groups=groups)
+                conditions.append(Condition(lenient_test, _ELABORATE_LENGTH, is_lenient=True))
+
+    for reference in _references(ruleset):
+        conditions.append(Condition(reference, _REFERENCE_LENGTH))
+        conditions.append(Condition(Negation(reference), _REFERENCE_LENGTH, is_lenient=True))
+    return sorted(conditions, key=lambda condition: condition.length)
+
+
+def measures_for(element: Element) -> list[tuple[str, Result]]:
+    """Return the measures by which two of an element's values may be alike without being equal."""
+    if element in _WORDY_ELEMENTS:
+        return _WORD_MEASURES
+    return _CODE_MEASURES if element in _CODE_ELEMENTS else []
+
+
+def _comparisons(element: Element) -> Iterator[Comparison]:
+    exact = Comparison(element, modifier=best_modifier(element))
+    yield exact
+    measures = measures_for(element)
+    if not measures:
+        return
+
+    for name, result in [*measures, ("Rarity", AtMost(2)), ("Rarity", AtMost(6))]:
+        yield replace(exact, comparator=COMPARATORS[name], results=(result,))
+    if element in _WORDY_ELEMENTS:
+        yield replace(exact, filters=(_FIRST_WORD,))
+        yield replace(exact, filters=(_INITIAL,))
+    if element is Element.FORENAMES:
+        yield replace(exact, modifier=Modifier.ROOT_NAME)
+    if element is Element.DATE:
+        dates = COMPARATORS["DateCompare"]
+        for outcome in dates.own_outcomes:
+            yield replace(exact, comparator=dates, results=(outcome,))
+
+
+def _references(ruleset: Ruleset) -> list[Reference]:
+    """Return a reference to each of the ruleset's rules, with its groups as the ruleset uses it."""
+    groups_of: dict[str, tuple[str, ...]] = {}
+    rules = []
+    for file in ruleset.analysis.files.files:
+        for _, node in file.tree.walk():
+            if isinstance(node, Reference) and node.groups:
+                groups_of.setdefault(node.name.casefold(), node.groups)
+            elif isinstance(node, Rule) and not is_match_rule(node.name):
+                rules.append(node)
+
+    references = [
+        Reference(rule.name, rule.level, groups=groups_of.get(rule.name.casefold(), ()))
+        for rule in rules
+    ]
+    return list(dict.fromkeys(references))
