@@ -109,5 +109,6 @@ def test_accuracy_and_impact_on_records(check, tmp_path):
         "--against",
         "old.rules",
     )
-    assert status == 0 and "Precision 33.3%, recall 100.0%, from 3 labelled records" in printed
+    assert status == 0
+    assert "Precision 33.3%, recall 100.0%, F1 50.0%, from 3 labelled records" in printed
     assert "Pairs gained 3 Pairs lost 0" in " ".join(printed.split())

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 import making
 from samewise.core.errors import CancelledError
 from samewise.core.progress import Progress
-from samewise.evaluate.accuracy import against_decisions, against_truth
+from samewise.evaluate.accuracy import measure
 from samewise.evaluate.impact import Change, impact
 from samewise.evaluate.key_coverage import gaps_in
+from samewise.evaluate.labels import Labels
 from samewise.evaluate.pair_trials import try_rows
 from samewise.evaluate.rule_counts import pairs_decided
 from samewise.evaluate.trials import Trials
@@ -121,13 +122,12 @@ def test_a_rule_edit_reuses_the_blocks_and_can_be_cancelled():
 
 
 def test_accuracy_counts_labelled_pairs():
-    found = against_truth(np.array([1, 1, 1, 2, 0, 0]), np.array([0, 0, 2, 0, 0, 5]))
+    found = measure(Labels(np.array([1, 1, 1, 2, 0, 0])), np.array([0, 0, 2, 0, 0, 5]))
     assert (found.right, found.wrong, found.missed, found.precision) == (1, 2, 2, "33.3%")
     assert "from 4 labelled records" in str(found)
-    decided = against_decisions(
-        Decisions(np.array([[0, 1], [0, 2]]), np.array([[2, 3]])), np.array([0, 0, 2, 3])
-    )
-    assert str(decided).startswith("Precision 100.0%, recall 50.0%, from 3 decisions")
+    decisions = Decisions(np.array([[0, 1], [0, 2]]), np.array([[2, 3]]))
+    decided = measure(Labels.of_pairs(4, decisions, "decision"), np.array([0, 0, 2, 3]))
+    assert str(decided).startswith("Precision 100.0%, recall 50.0%, F1 66.6%, from 3 decisions")
 
 
 @pytest.fixture(scope="module")

@@ -91,10 +91,29 @@ class TrialOptions:
         str | None,
         option("--truth", "COLUMN", "A column that is equal for true duplicates.", section=_TRIAL),
     ] = None
+    labels: Annotated[
+        Path | None,
+        path_option("--labels", "FILE", "A file of true clusters or pairs.", section=_TRIAL),
+    ] = None
     against: Annotated[
         str | None,
         option("--against", "SETTINGS", "Print what changes from these settings.", section=_TRIAL),
     ] = None
+    tuned: Annotated[
+        Path | None,
+        path_option(
+            "--tune", "FILE", "Take the top suggestions, and write the rules here.", section=_TRIAL
+        ),
+    ] = None
+
+    def __post_init__(self) -> None:
+        refuse_together({"--truth": self.truth, "--labels": self.labels})
+        if self.tuned and not (self.truth or self.labels):
+            raise SamewiseError("--tune needs labels. Add --truth COLUMN or --labels FILE.")
+        if self.tuned and self.tuned.suffix.lower() != ".rules":
+            raise SamewiseError("The file for --tune must end in .rules.")
+        if (self.truth or self.labels or self.against) and not self.data:
+            raise SamewiseError("--truth, --labels and --against need records. Add --data FILE.")
 
 
 def check(
@@ -113,9 +132,6 @@ def check(
     from samewise.evaluate.pair_trials import blank_context, run_examples
     from samewise.jobs.model import Job
     from samewise.jobs.runner import Given, Runner
-
-    if (trial_options.truth or trial_options.against) and not trial_options.data:
-        raise SamewiseError("--truth and --against need records. Add --data FILE.")
 
     library = _open_library(workspace_folder)
     document = document_options.read(library)
@@ -187,14 +203,13 @@ def _try_on_records(
     progress: Progress,
 ) -> Settings:
     """Print what the settings find. Return them with any model that they learned from the data."""
-    from samewise.evaluate.accuracy import measure
+    from samewise.cli.check_errors import print_errors, print_suggestions, read_labels, tune
     from samewise.evaluate.impact import impact
-    from samewise.evaluate.labels import Labels
     from samewise.evaluate.trials import Trials
 
     trials = Trials(prepared)
     settings = trials.fitted(settings, progress)
-    labels = Labels.of_column(prepared.records, options.truth) if options.truth else None
+    labels = read_labels(prepared.records, options.truth, options.labels)
     baseline = settings
     if options.against:
         baseline = _find_document(options.against, library).settings()
@@ -206,7 +221,11 @@ def _try_on_records(
         for change, effect in comparison.effects.items():
             print_result(f"  {change:<26}{effect.total:>12,}")
     if labels is not None:
-        print_result(str(measure(labels, comparison.after.clusters)))
+        print_errors(comparison.after, labels, progress)
+        if options.tuned:
+            tune(trials, settings, labels, options.tuned, progress)
+        else:
+            print_suggestions(trials, settings, labels, progress)
     for warning in comparison.after.judge.warnings:
         print_message(f"Warning: {warning}")
     return settings

@@ -108,17 +108,13 @@ def _pair_effect(
     indexes = np.flatnonzero(changed)
     total = int(trial.record_pairs(links.left[indexes], links.right[indexes]).sum())
 
-    later_copies = trial.copy_groups.later_copies
-    another_copy = np.zeros(len(trial.copy_groups.first_copy), np.int32)
-    another_copy[trial.copy_groups.first_copy[later_copies]] = later_copies
-
     cases = []
     for index in _sample(indexes):
         left = int(links.left[index])
         right = int(links.right[index])
         if right == left:
             # A link from a record to itself stands for the pairs among its copies.
-            right = int(another_copy[left])
+            right = int(trial.another_copy[left])
         description = f"{VERDICTS[old_levels[index]]} → {VERDICTS[new_levels[index]]}"
         cases.append(Case((left, right), description))
     return ChangeTally(total, cases)

@@ -14,6 +14,7 @@ import numpy as np
 
 from samewise.core.arrays import Bools, Floats
 from samewise.core.progress import Progress
+from samewise.evaluate.errors.pairs import RowPairs
 from samewise.evaluate.trials import Trial
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.rules.language.binding import Step
@@ -49,8 +50,27 @@ def pairs_decided(ruleset: Ruleset, trial: Trial, progress: Progress) -> dict[Ad
     those that it is the first to pass. A @never is asked only about pairs that match. With more
     than PAIRS_SAMPLED pairs, the counts are estimates.
     """
-    binding = ruleset.binding(trial.prepared.elements.supplied)
     sample = _draw_sample(trial)
+    decided = _decided_by_node(ruleset, trial, sample, progress)
+    return {address: sample.count(bitset) for address, bitset in decided.items()}
+
+
+def pairs_decided_at(
+    ruleset: Ruleset, trial: Trial, address: Address, progress: Progress
+) -> RowPairs:
+    """Return the pairs that one node decides, or a sample of them. Copies are listed only once."""
+    sample = _draw_sample(trial)
+    bitset = _decided_by_node(ruleset, trial, sample, progress).get(address, 0)
+    pairs = RowPairs(sample.pairs.left, sample.pairs.right)
+    left, right = pairs.take(_to_mask(bitset, pairs.size))
+    return RowPairs(left, np.where(left == right, trial.another_copy[left], right))
+
+
+def _decided_by_node(
+    ruleset: Ruleset, trial: Trial, sample: _Sample, progress: Progress
+) -> dict[Address, int]:
+    """Return the set of the sampled pairs that each node decides."""
+    binding = ruleset.binding(trial.prepared.elements.supplied)
 
     @cache
     def pairs_passing(node: Node) -> int:
@@ -76,8 +96,7 @@ def pairs_decided(ruleset: Ruleset, trial: Trial, progress: Progress) -> dict[Ad
             undecided &= ~decided_here
             if part.address:
                 decided[part.address] |= decided_here
-
-    return {address: sample.count(bitset) for address, bitset in decided.items()}
+    return decided
 
 
 def _to_bitset(mask: Bools) -> int:

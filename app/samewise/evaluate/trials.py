@@ -58,6 +58,14 @@ class Trial:
         return np.bincount(self.copy_groups.first_copy, minlength=len(self.copy_groups.first_copy))
 
     @cached_property
+    def another_copy(self) -> Ints:
+        """For each first copy that has later copies, the row of one of them."""
+        later_copies = self.copy_groups.later_copies
+        another_copy = np.zeros(len(self.copy_groups.first_copy), np.int32)
+        another_copy[self.copy_groups.first_copy[later_copies]] = later_copies
+        return another_copy
+
+    @cached_property
     def cluster_count(self) -> int:
         """The number of clusters that have several records."""
         return int((np.bincount(self.clusters) > 1).sum())

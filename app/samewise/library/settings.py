@@ -13,6 +13,7 @@ from samewise.core.naming import as_file_name, file_name_advice, is_file_name, u
 from samewise.core.shipped import RULESETS
 from samewise.core.wording import did_you_mean, shown
 from samewise.io.text_files import read_text, write_text
+from samewise.library import versions
 from samewise.library.documents import (
     KINDS,
     RULES,
@@ -128,7 +129,7 @@ class Library:
             entry = self._new_entry(earlier.name, earlier.level, document.kind)
         else:
             entry = self._new_entry(document.name, level or self.usual_level, document.kind)
-        written = write_document(document, entry.path)
+        written = versions.save_as_version(document, entry.path)
 
         # Earlier settings of another kind have files that were not overwritten.
         if earlier:
@@ -175,6 +176,7 @@ class Library:
 
         document = replace(read_document(entry.path), name=name)
         renamed = self._new_entry(name, level or entry.level, entry.kind)
+        versions.move_history(entry.path, renamed.path)
         if renamed.level is entry.level:
             _rename_files(entry, renamed)
         else:
@@ -190,7 +192,7 @@ class Library:
     def delete(self, entry: Entry) -> None:
         """Delete the files of some settings, unless they are built in or others include them."""
         self._check_removable(entry)
-        _remove_files(files_of(entry.path).values())
+        _remove_files([*files_of(entry.path).values(), versions.history_file(entry.path)])
 
     def import_file(self, path: Path, level: Scope | None = None) -> Entry:
         """Add a settings file and those that go beside it. A name that is taken gets a number."""

@@ -329,7 +329,7 @@ def test_accuracy_against_a_truth_column_and_a_change_opened_as_a_pair(author):
     app = author.app
     app.choose("Settings", "GBR_Contact_Default")
     app.choose("Measure accuracy against", "The column Who")
-    assert "Precision 100.0%, recall 66.6%, from 6 labelled records" in app.text()
+    assert "Precision 100.0%, recall 66.6%, F1 80.0%, from 6 labelled records" in app.text()
     assert "In use: 100.0% and 33.3%." in app.text()
     app.click_cell(app.find("Examples of the change"), 0)
     app.click("Try this pair")

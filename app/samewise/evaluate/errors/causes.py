@@ -14,6 +14,7 @@ from samewise.core.progress import Progress
 from samewise.core.wording import counted
 from samewise.evaluate.errors.obstacles import NO_TEST, blame_tests
 from samewise.evaluate.errors.pairs import RowPairs
+from samewise.evaluate.phrases import condition_phrase
 from samewise.evaluate.trials import Trial
 from samewise.explain.findings import fact
 from samewise.explain.wording import record_label
@@ -25,7 +26,6 @@ from samewise.rules.language.binding import Step
 from samewise.rules.language.plan import LEVEL_NAMES, NO_MATCH, Check
 from samewise.rules.language.printer import rule_head_text
 from samewise.rules.language.ruleset import Ruleset
-from samewise.evaluate.phrases import condition_phrase
 from samewise.rules.language.syntax import Address
 
 # The chains that join most wrong pairs are listed one by one, and the others together.
@@ -60,6 +60,9 @@ class Cause:
     address: Address | None = None
     # The name of the rule that holds that part, such as "Name.Close".
     rule: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.sentence} ({self.rule})" if self.rule else self.sentence
 
 
 CausedPairs: TypeAlias = Iterator[tuple[Cause, RowPairs]]

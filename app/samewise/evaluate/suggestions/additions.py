@@ -131,7 +131,8 @@ def _negated(expression: Expression) -> Expression:
 def _alternatives(estimator: Estimator) -> Iterator[Proposal]:
     """Yield the best new ways to match: with the keys in use, and with each new key."""
     table = estimator.table
-    could_join = ~table.together & ~estimator.never & ~estimator.linked
+    # A way to match should stand by itself, so no @never excuses it for joining strangers.
+    could_join = ~table.together & (~estimator.never | table.is_stranger) & ~estimator.linked
     reaches = [table.keyed]
     if table.keyed_by_new:
         reaches.append(np.logical_or.reduce([table.keyed, *table.keyed_by_new.values()]))
@@ -165,7 +166,7 @@ def _search_all_ofs(estimator: Estimator, could_join: Bools) -> list[tuple[int, 
             worths = gains * (1 - COST_PER_TEST * (lengths[list(all_of.indexes)].sum() + lengths))
             best = int(worths.argmax())
             if worths[best] > 0 and best not in all_of.indexes:
-                worth_of[(*all_of.indexes, best)] = worths[best]
+                worth_of[_without_implied(answers, (*all_of.indexes, best))] = worths[best]
 
             promises = _information_gain(gained, lost, *weights[all_of.met].sum(axis=0))
             for index in np.argsort(-promises, kind="stable")[:_BEAM_WIDTH].tolist():
@@ -184,7 +185,20 @@ def _search_all_ofs(estimator: Estimator, could_join: Bools) -> list[tuple[int, 
     return sorted(worth_of, key=lambda indexes: -worth_of[indexes])[:_ALTERNATIVES_KEPT]
 
 
-def _information_gain(gained: Floats, lost: Floats, true_before: float, false_before: float) -> Floats:
+def _without_implied(answers: Bools, indexes: tuple[int, ...]) -> tuple[int, ...]:
+    """Return some conditions without any that hold whenever the others do."""
+    met = answers[list(indexes)].all(axis=0)
+    kept = list(indexes)
+    for index in indexes:
+        others = [other for other in kept if other != index]
+        if others and np.array_equal(answers[others].all(axis=0), met):
+            kept = others
+    return tuple(kept)
+
+
+def _information_gain(
+    gained: Floats, lost: Floats, true_before: float, false_before: float
+) -> Floats:
     """Return FOIL's gain: the true pairs kept, times the bits by which precision has risen."""
     # Adding one to each count keeps the logarithms finite.
     precision_before = (true_before + 1) / (true_before + false_before + 2)

@@ -10,8 +10,8 @@ import numpy as np
 
 from samewise.core.arrays import Bools
 from samewise.evaluate.errors.causes import node_at, rule_name
-from samewise.evaluate.phrases import condition_phrase
-from samewise.evaluate.suggestions.conditions import BLANK_OUTCOMES, measures_for
+from samewise.evaluate.phrases import BLANK_OUTCOMES, condition_phrase
+from samewise.evaluate.suggestions.conditions import measures_for
 from samewise.evaluate.suggestions.edits import Edit, EditKind, removing, replacing
 from samewise.evaluate.suggestions.estimates import Estimator, Proposal
 from samewise.rules.comparators.registry import COMPARATORS
@@ -32,6 +32,8 @@ from samewise.rules.language.syntax import (
 
 # Only the tests that could mend most are tried with other results, as each try reads the records.
 _TESTS_VARIED = 12
+# An edit inside a rule reaches every use of that rule, so it is as hard to judge as a few tests.
+_INNER_EDIT_LENGTH = 4.0
 _PERCENT_STEPS = (-20, -10, -5, 5, 10)
 _COUNT_STEPS = (-1, 1, 2)
 
@@ -93,7 +95,7 @@ def _remove_part(estimator: Estimator, address: Address) -> Iterator[Proposal]:
     verb = "requiring" if was_required else "accepting"
     sentence = f"In {rule_name(ruleset, address)}, stop {verb} that {condition_phrase(node)}."
     edit = Edit(EditKind.REMOVE_PART, sentence, removing(estimator.place(address)))
-    yield estimator.proposal(edit, joined, length=0)
+    yield estimator.proposal(edit, joined, _INNER_EDIT_LENGTH)
 
 
 def _spoils_a_level(estimator: Estimator, address: Address, joined: Bools) -> bool:
@@ -128,7 +130,7 @@ def _vary_test(estimator: Estimator, address: Address) -> Iterator[Proposal]:
             f'"{condition_phrase(test)}" to "{condition_phrase(new_test)}".'
         )
         edit = Edit(EditKind.CHANGE_TEST, sentence, replacing(estimator.place(address), new_test))
-        yield estimator.proposal(edit, joined, length=0)
+        yield estimator.proposal(edit, joined, _INNER_EDIT_LENGTH)
 
 
 def _answers_of(estimator: Estimator, comparison: Comparison, step: Step) -> Bools:

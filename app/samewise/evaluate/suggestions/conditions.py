@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from samewise.evaluate.phrases import condition_phrase
+from samewise.evaluate.phrases import BLANK_OUTCOMES, condition_phrase
 from samewise.matching.fields import Field
 from samewise.rules.comparators.registry import COMPARATORS
 from samewise.rules.comparators.results import AtLeast, AtMost, Outcome, Result
@@ -19,7 +19,6 @@ from samewise.rules.language.syntax import ElementTest, Expression, Negation, Re
 from samewise.standardise.elements import Elements
 from samewise.standardise.vocabulary import PERSON_ELEMENTS, Element, Modifier
 
-BLANK_OUTCOMES = (Outcome.ONE_POPULATED, Outcome.NONE_POPULATED)
 _FIRST_WORD = DelimitedField(" ", 0)
 _INITIAL = SubString(0, 1)
 # These hold words, which can be alike in more ways than codes and numbers can.

@@ -25,6 +25,7 @@ from samewise.matching.clustering.procedure import Decisions
 from samewise.rules.editing.text_edits import EditError
 
 MOST_SUGGESTIONS = 5
+NO_SUGGESTIONS = "No small edit gains on the held-out labels."
 _MOST_SHOWN_OF_A_KIND = 2
 # The edits that are run in full hold about this many records between them, within the two limits.
 _RECORDS_TRIED = 500_000

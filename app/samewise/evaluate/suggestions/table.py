@@ -18,9 +18,20 @@ import numpy as np
 from samewise.core.arrays import Bools, Floats, Ints
 from samewise.core.progress import Progress
 from samewise.evaluate.accuracy import measure
-from samewise.evaluate.errors.pairs import RowPairs, missed_pairs, pairs_across, right_pairs, wrong_pairs
+from samewise.evaluate.errors.pairs import (
+    RowPairs,
+    missed_pairs,
+    pairs_across,
+    right_pairs,
+    wrong_pairs,
+)
 from samewise.evaluate.labels import Labels
-from samewise.evaluate.suggestions.keys import PartHashes, part_hashes, promising_keys, share_a_block
+from samewise.evaluate.suggestions.keys import (
+    PartHashes,
+    part_hashes,
+    promising_keys,
+    share_a_block,
+)
 from samewise.evaluate.trials import Trial
 from samewise.matching.blocking.blocks import Blocking
 from samewise.matching.clustering.links import components
@@ -196,7 +207,9 @@ def _draw_strangers(
     # A pair that shares several values had several chances to be drawn.
     chances = np.zeros(strangers.size)
     for values in hashes.values():
-        chances += (values[strangers.left] == values[strangers.right]) & (values[strangers.left] != 0)
+        chances += (values[strangers.left] == values[strangers.right]) & (
+            values[strangers.left] != 0
+        )
     capped = np.minimum(np.concatenate(weights) / chances, true_pairs * _HEAVIEST_STRANGER)
     is_false = ~labels.answers(*strangers).same
     return strangers.take(is_false), capped[is_false]

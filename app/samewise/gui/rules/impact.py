@@ -14,8 +14,8 @@ from samewise.core.progress import Progress
 from samewise.core.records import Records
 from samewise.core.wording import counted
 from samewise.evaluate.accuracy import Accuracy, measure
-from samewise.evaluate.labels import Labels
 from samewise.evaluate.impact import Case, Change, Impact, impact
+from samewise.evaluate.labels import Labels
 from samewise.evaluate.rule_counts import pairs_decided
 from samewise.evaluate.trials import Trials
 from samewise.explain.wording import record_texts
@@ -262,7 +262,7 @@ def _measure_accuracy(trials: Trials, found: Impact, truth_column: object) -> li
 
     decisions = trials.decisions
     if len(decisions.same) or len(decisions.different):
-        labels = Labels.of_pairs(len(trials.prepared.records), decisions, 'decision')
+        labels = Labels.of_pairs(len(trials.prepared.records), decisions, "decision")
         return [measure(labels, trial.unaided) for trial in before_and_after]
     return []
 

@@ -17,8 +17,9 @@ from samewise.gui.state.preferences import preferences
 from samewise.gui.state.session import Session
 from samewise.gui.state.tasks import Latest
 from samewise.library import drafts
-from samewise.library.documents import RULES, Document, read_document, write_document
+from samewise.library.documents import RULES, Document, read_document
 from samewise.library.settings import Entry, Library, Scope
+from samewise.library.versions import save_as_version
 from samewise.library.workspace import Workspace
 from samewise.matching.settings import Settings
 from samewise.rules.keys.files import parse_keys
@@ -214,7 +215,7 @@ class RulesEditorModel(QObject):
     def save(self) -> None:
         """Write the document to its file in the library."""
         assert self.entry
-        write_document(self.document, self.entry.path)
+        save_as_version(self.document, self.entry.path)
         self.saved = self.document
         self.save_draft()
         self.edited.emit()
