@@ -65,8 +65,11 @@ def slow_levels(prepared, chosen):
         pair: try_rows(prepared, *pair, chosen)
         for pair in combinations(range(len(prepared.records)), 2)
     }
+    clusters = match(prepared, chosen, Progress()).clusters.ids
     return {
-        pair: one.level for pair, one in tried.items() if one.proposed_by and one.level < NO_MATCH
+        pair: one.level
+        for pair, one in tried.items()
+        if one.proposed_by and one.level < NO_MATCH and clusters[pair[0]] == clusters[pair[1]]
     }
 
 

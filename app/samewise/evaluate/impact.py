@@ -14,6 +14,7 @@ from samewise.core.wording import counted
 from samewise.evaluate.trials import Trial, Trials, pair_numbers
 from samewise.matching.clustering.links import Links
 from samewise.matching.clustering.procedure import Decisions
+from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.settings import Settings
 from samewise.rules.language.plan import LEVEL_NAMES, NO_MATCH
 
@@ -66,9 +67,8 @@ class Impact:
 def impact(trials: Trials, current: Settings, edited: Settings, progress: Progress) -> Impact:
     """Run both settings, and return what the edited ones change."""
     before, after = trials.run(current, edited, progress=progress)
-    # A match that a @never or a decision overrules joins nothing, so it does not count.
-    old = before.matches.within(before.clusters)
-    new = after.matches.within(after.clusters)
+    old = _joining_matches(before, progress)
+    new = _joining_matches(after, progress)
     earlier_levels = _levels_in(old, asked=new)
     later_levels = _levels_in(new, asked=old)
     progress.check()
@@ -85,6 +85,20 @@ def impact(trials: Trials, current: Settings, edited: Settings, progress: Progre
         Change.CONTRADICTED: _contradicted(trials.decisions, before.unaided, after.unaided),
     }
     return Impact(before, after, effects)
+
+
+def _joining_matches(trial: Trial, progress: Progress) -> Links:
+    """Return the matches without those that a @never overrules, which join nothing."""
+    never = trial.judge.never
+    if never is None:
+        return trial.matches
+    matches = trial.matches.within(trial.unaided_clusters(progress))
+
+    # A link from a record to itself stands for its copies, which a @never can keep apart too.
+    is_barred = matches.left == matches.right
+    rows = matches.left[is_barred]
+    is_barred[is_barred.copy()] = Pairs(trial.prepared.comparer, rows, rows).holds(never)
+    return matches.take(~is_barred)
 
 
 def _levels_in(known: Links, asked: Links) -> Ints:

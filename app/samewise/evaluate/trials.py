@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from threading import Lock
 from typing import NamedTuple, TypeVar
@@ -12,6 +12,7 @@ import numpy as np
 from samewise.core.arrays import Bools, Ints, find
 from samewise.core.progress import Progress
 from samewise.evaluate.labels import packed
+from samewise.explain.chains import strictest_chain
 from samewise.matching.blocking.blocks import Blocking
 from samewise.matching.blocking.splitting import BlockSplitter
 from samewise.matching.clustering.links import Links, components
@@ -45,6 +46,8 @@ class Trial:
     clusters: Ints
     # The same as it would be with no decisions. It is right only for records that are in one.
     unaided: Ints
+    # This is empty until `unaided_clusters` has worked them out.
+    _all_unaided: list[Ints] = field(default_factory=list)
 
     @cached_property
     def matches(self) -> Links:
@@ -74,14 +77,25 @@ class Trial:
         """Return every record's cluster as it would be with no decisions."""
         if self.unaided is self.clusters:
             return self.clusters
-        return divide(
-            self.prepared, self.judge, self.copy_groups, self.matches, Decisions(), progress
-        ).clusters
+        if not self._all_unaided:
+            partitioned = divide(
+                self.prepared, self.judge, self.copy_groups, self.matches, Decisions(), progress
+            )
+            self._all_unaided.append(partitioned.clusters)
+        return self._all_unaided[0]
 
     def are_linked(self, left: Ints, right: Ints) -> Bools:
         """Return whether each pair of records was compared, and found to match."""
         first_copy = self.copy_groups.first_copy
         return find(pair_numbers(self.matches), packed(first_copy[left], first_copy[right]))[1]
+
+    def chain_between(self, left: int, right: int) -> list[int]:
+        """Return the records through which a chain of matches joins two, in order."""
+        first_copy = self.copy_groups.first_copy
+        cluster = self.clusters[[left, right]]
+        links = self.matches.take(np.isin(self.clusters[self.matches.left], cluster))
+        chain = strictest_chain(links, int(first_copy[left]), int(first_copy[right]))
+        return [link.right for link in chain[:-1]]
 
     def record_pairs(self, left: Ints, right: Ints) -> Ints:
         """Return how many pairs of records each pair of first copies stands for."""

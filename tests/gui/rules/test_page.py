@@ -328,9 +328,11 @@ def test_each_ruleset_of_a_store_has_its_purpose_and_keys(author):
 def test_accuracy_against_a_truth_column_and_a_change_opened_as_a_pair(author):
     app = author.app
     app.choose("Settings", "GBR_Contact_Default")
+    author.tab("Errors")
     app.choose("Measure accuracy against", "The column Who")
-    assert "Precision 100.0%, recall 66.6%, F1 80.0%, from 6 labelled records" in app.text()
-    assert "In use: 100.0% and 33.3%." in app.text()
+    for expected in ("66.6%", "80.0%", "33.3% in use", "From 6 labelled records"):
+        assert expected in app.text()
+    author.tab("Impact")
     app.click_cell(app.find("Examples of the change"), 0)
     app.click("Try this pair")
     assert "They match as Close." in app.text()

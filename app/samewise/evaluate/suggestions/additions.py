@@ -131,14 +131,16 @@ def _negated(expression: Expression) -> Expression:
 def _alternatives(estimator: Estimator) -> Iterator[Proposal]:
     """Yield the best new ways to match: with the keys in use, and with each new key."""
     table = estimator.table
-    # A way to match should stand by itself, so no @never excuses it for joining strangers.
-    could_join = ~table.together & (~estimator.never | table.is_stranger) & ~estimator.linked
+    # A way to match should stand by itself, so every false pair that it accepts counts against it,
+    # even one that a @never or the keys would hide.
+    false_pairs = ~table.together & (table.losses > 0)
+    could_join = ~table.together & ~estimator.never & ~estimator.linked
     reaches = [table.keyed]
     if table.keyed_by_new:
         reaches.append(np.logical_or.reduce([table.keyed, *table.keyed_by_new.values()]))
 
     for reach in reaches:
-        for indexes in _search_all_ofs(estimator, could_join & reach):
+        for indexes in _search_all_ofs(estimator, false_pairs | (could_join & reach)):
             yield _alternative(estimator, indexes)
 
 

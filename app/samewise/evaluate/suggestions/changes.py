@@ -19,6 +19,7 @@ from samewise.rules.comparators.results import AtLeast, AtMost, Result, is_disag
 from samewise.rules.language.binding import Step
 from samewise.rules.language.comparisons import Comparison
 from samewise.rules.language.plan import Check
+from samewise.rules.language.symbols import is_match_rule
 from samewise.rules.language.syntax import (
     Address,
     ElementTest,
@@ -85,13 +86,16 @@ def _remove_part(estimator: Estimator, address: Address) -> Iterator[Proposal]:
     if not isinstance(parent, Junction) or len(parent.parts) < 2:
         return
 
+    node = node_at(ruleset, address)
+    assert isinstance(node, Expression)
+    if isinstance(node, Junction) and not is_match_rule(rule_name(ruleset, address).split(".")[0]):
+        return  # A rule would then not mean what its name says.
+
     # Without one of its parts, an all-of answers as if that held, and an any-of as if it failed.
     was_required = parent.operator is Operator.ALL
     joined = estimator.joined_if_fixed(address, was_required)
     if estimator.table.f1(joined) <= estimator.f1 or _spoils_a_level(estimator, address, joined):
         return
-    node = node_at(ruleset, address)
-    assert isinstance(node, Expression)
     verb = "requiring" if was_required else "accepting"
     sentence = f"In {rule_name(ruleset, address)}, stop {verb} that {condition_phrase(node)}."
     edit = Edit(EditKind.REMOVE_PART, sentence, removing(estimator.place(address)))

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QBoxLayout, QPushButton, QSpinBox, QWidget
 
 from samewise.core.progress import Progress
 from samewise.core.wording import counted
+from samewise.gui.clusters.threshold_accuracy import ThresholdAccuracy
 from samewise.gui.clusters.threshold_histogram import HIGHEST_SCORE, ThresholdSlider
 from samewise.gui.state.basis import result_basis
 from samewise.gui.state.session import Session
@@ -121,6 +122,7 @@ class ThresholdDialog(Dialog):
         self._lay_out()
         self.main_button.setEnabled(False)
         self.finished.connect(self._work.cancel)
+        self.finished.connect(self.accuracy.stop)
         session.result_changed.connect(self.reject)
 
         basis = result_basis(session)
@@ -143,10 +145,12 @@ class ThresholdDialog(Dialog):
         self.examples.selectionModel().currentRowChanged.connect(self._show_selected_example)
         self._records = SideBySide()
         self.chart = EvidenceChart()
+        self.accuracy = ThresholdAccuracy(self._session)
 
     def _lay_out(self) -> None:
         self.body.addLayout(self._figures_row())
         self.body.addWidget(self.slider)
+        self.body.addWidget(self.accuracy)
         self.body.addWidget(Label("Pairs nearest the threshold", "heading"))
         self.body.addLayout(self._examples_row(), 1)
         self.resize(1080, 660)
@@ -213,6 +217,8 @@ class ThresholdDialog(Dialog):
     def _show_effect(self, outcome: tuple[Matched, ThresholdEffect]) -> None:
         result, effect = outcome
         self._previewed_result = result
+        assert self._pairs
+        self.accuracy.show_result(self._pairs, self._previewed_threshold, result)
         for name, count in effect._asdict().items():
             self._show_figure(name, count)
 

@@ -18,6 +18,7 @@ from samewise.gui.rules.model import RulesEditorModel
 from samewise.gui.widgets.basic import EmptyState
 from samewise.library.documents import RULES, Document, file_kind
 from samewise.matching.settings import Settings
+from samewise.rules.language.syntax import Address
 
 _APPROACH_BY_KIND = {approach.kind: approach for approach in APPROACHES}
 _APPROACH_BY_TITLE = {approach.title: approach for approach in APPROACHES}
@@ -61,6 +62,11 @@ class EditorStack(QStackedWidget):
         settings = self._editor_for(approach).settings()
         text = Document.of(settings).text if settings else ""
         return Document(approach.title, file_kind(approach.kind), text)
+
+    def show_rule(self, address: Address) -> None:
+        """Bring the rules to the front, and go to one part of them."""
+        self.tabs.setCurrentWidget(self.rules)
+        self.rules.show_node(address)
 
     def _fit_to_current_editor(self) -> None:
         """Ignore the sizes of hidden editors, as a stack is otherwise as wide as its widest."""

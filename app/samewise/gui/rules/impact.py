@@ -1,8 +1,8 @@
-"""The Impact panel: what the edited settings change in the user's records, and their accuracy."""
+"""The Impact panel: what the edited settings change in the user's records."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -13,9 +13,7 @@ from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.records import Records
 from samewise.core.wording import counted
-from samewise.evaluate.accuracy import Accuracy, measure
 from samewise.evaluate.impact import Case, Change, Impact, impact
-from samewise.evaluate.labels import Labels
 from samewise.evaluate.rule_counts import pairs_decided
 from samewise.evaluate.trials import Trials
 from samewise.explain.wording import record_texts
@@ -24,9 +22,8 @@ from samewise.gui.rules.trial_data import TrialData
 from samewise.gui.rules.widgets import RecordsDialog, stretch_columns
 from samewise.gui.state.tasks import Latest
 from samewise.gui.widgets.bar_chart import Bar, BarChart
-from samewise.gui.widgets.basic import EmptyState, Label, Notice, boxed, button, column, row
+from samewise.gui.widgets.basic import EmptyState, Label, Notice, boxed, button, column
 from samewise.gui.widgets.messages import report_in
-from samewise.gui.widgets.narrow_choice import NarrowChoice
 from samewise.gui.widgets.tables import LazyModel, Row, TableView
 from samewise.matching.blocking.blocks import KeyStatistics
 from samewise.matching.settings import Settings
@@ -43,14 +40,12 @@ class Findings:
     """The result of trying the edited settings on the records.
 
     If the settings cannot be tried, `impact` is None and `problem` says why. Their keys may still
-    have `statistics`. `accuracy` holds that of the settings in use and then that of the edited
-    ones, or is empty if there is nothing to measure against.
+    have `statistics`.
     """
 
     impact: Impact | None = None
     problem: str = ""
     statistics: tuple[KeyStatistics, ...] = ()
-    accuracy: list[Accuracy] = field(default_factory=list)
 
 
 class ImpactPanel(QStackedWidget):
@@ -77,8 +72,6 @@ class ImpactPanel(QStackedWidget):
         self._table_model = LazyModel()
         self._table = TableView("Examples of the change", self._table_model)
         self._hint = Label(role="muted", wrap=True)
-        self._truth = NarrowChoice("Measure accuracy against")
-        self._accuracy = Label(wrap=True)
         self._empty_view = self._build_empty_view()
         self._results_view = self._build_results_view()
         self.addWidget(self._empty_view)
@@ -87,11 +80,10 @@ class ImpactPanel(QStackedWidget):
         self._chart.clicked.connect(lambda index: self._show_change(_CHANGES[index]))
         self._table.clicked.connect(self._open_case)
         self._table.activated.connect(self._open_case)
-        self._truth.activated.connect(self._start_trial)
         model.changed.connect(self._cancel)
         model.opened.connect(self._cancel)
         model.parsed.connect(self._start_trial)
-        model.trial_data_changed.connect(self._reset_for_new_records)
+        model.trial_data_changed.connect(self._clear_findings)
 
     def _build_empty_view(self) -> QWidget:
         advice = (
@@ -101,11 +93,7 @@ class ImpactPanel(QStackedWidget):
         return EmptyState("chart", "No records are open", advice, go_to_data)
 
     def _build_results_view(self) -> QWidget:
-        truth_row = row(Label("Accuracy against"), self._truth)
-        truth_row.setStretchFactor(self._truth, 1)
-        layout = column(
-            self._notice, self._chart, self._table, self._hint, truth_row, self._accuracy, gap=6
-        )
+        layout = column(self._notice, self._chart, self._table, self._hint, gap=6)
         layout.setStretchFactor(self._table, 1)
         return boxed(layout)
 
@@ -128,14 +116,13 @@ class ImpactPanel(QStackedWidget):
         in_use = model.settings_in_use() or edited
         keys = model.keys
         parse_problem = model.problem
-        truth_column = self._truth.value()
 
         def work(progress: Progress) -> Findings:
             trials = trial_data.trials(progress)
             problem = parse_problem
             if edited and in_use:
                 try:
-                    return _compare_settings(trials, in_use, edited, truth_column, progress)
+                    return _compare_settings(trials, in_use, edited, progress)
                 except SamewiseError as error:
                     problem = str(error)
             return Findings(problem=problem, statistics=_key_statistics(trials, keys, progress))
@@ -146,15 +133,7 @@ class ImpactPanel(QStackedWidget):
         self._trial_task.cancel()
         self._count_task.cancel()
 
-    def _reset_for_new_records(self) -> None:
-        """Offer the new records' untagged columns as the truth, and clear the findings."""
-        trial_data = self._model.trial_data
-        columns = _untagged_columns(trial_data.records) if trial_data else []
-        selected = self._truth.value()
-
-        column_options = [(name, f"The column {name}") for name in columns]
-        self._truth.set_options([(None, "Decisions"), *column_options])
-        self._truth.set_value(selected if selected in columns else None)
+    def _clear_findings(self) -> None:
         self._show_findings(Findings())
 
     def _show_findings(self, findings: Findings) -> None:
@@ -168,7 +147,6 @@ class ImpactPanel(QStackedWidget):
         else:
             self._notice.say("", "warning")
 
-        self._accuracy.setText(_describe_accuracy(findings.accuracy) if findings.impact else "")
         self._show_change(self._selected_change)
         self.findings_changed.emit()
         self._count_pairs_by_rule(findings.impact)
@@ -232,15 +210,14 @@ class _CaseDialog(RecordsDialog):
 
 
 def _compare_settings(
-    trials: Trials, in_use: Settings, edited: Settings, truth_column: object, progress: Progress
+    trials: Trials, in_use: Settings, edited: Settings, progress: Progress
 ) -> Findings:
     """Run both settings on the records, and return how the results differ."""
     if not _fit_the_records(trials, in_use, progress):
         # That may be why they are being edited, so it must not stop the trial.
         in_use = edited
     found = impact(trials, in_use, edited, progress)
-    accuracy = _measure_accuracy(trials, found, truth_column)
-    return Findings(found, statistics=found.after.found.key_statistics, accuracy=accuracy)
+    return Findings(found, statistics=found.after.found.key_statistics)
 
 
 def _fit_the_records(trials: Trials, settings: Settings, progress: Progress) -> bool:
@@ -251,20 +228,6 @@ def _fit_the_records(trials: Trials, settings: Settings, progress: Progress) -> 
     except SamewiseError:
         return False
     return True
-
-
-def _measure_accuracy(trials: Trials, found: Impact, truth_column: object) -> list[Accuracy]:
-    """Return the accuracy before and after, against the column or else the review decisions."""
-    before_and_after = (found.before, found.after)
-    if isinstance(truth_column, str):
-        labels = Labels.of_column(trials.prepared.records, truth_column)
-        return [measure(labels, trial.clusters) for trial in before_and_after]
-
-    decisions = trials.decisions
-    if len(decisions.same) or len(decisions.different):
-        labels = Labels.of_pairs(len(trials.prepared.records), decisions, "decision")
-        return [measure(labels, trial.unaided) for trial in before_and_after]
-    return []
 
 
 def _key_statistics(
@@ -278,15 +241,6 @@ def _key_statistics(
         return trials.blocking(keys, distinct_records, progress).statistics
     except SamewiseError:
         return ()
-
-
-def _untagged_columns(records: Records) -> list[str]:
-    """Return the name of each column that has no tag in some source, without repeats."""
-    names: list[str] = []
-    for source in records.sources:
-        tagged_names = {tagged.column for tagged in source.tags}
-        names += [name for name in source.table.column_names if name not in tagged_names]
-    return list(dict.fromkeys(names))
 
 
 def _change_to_show(found: Impact, preferred: Change) -> Change:
@@ -323,15 +277,3 @@ def _summary(found: Impact, trial_data: TrialData) -> str:
     if after.settings.default_country not in (None, trial_data.country):
         summary += f" The records are still read as {trial_data.country}."
     return summary
-
-
-def _describe_accuracy(accuracy: list[Accuracy]) -> str:
-    if not accuracy:
-        return (
-            "There are no decisions yet. "
-            "Review some pairs, or choose a column that is equal for true duplicates."
-        )
-    before, after = accuracy
-    if before == after:
-        return str(after)
-    return f"{after} In use: {before.precision} and {before.recall}."

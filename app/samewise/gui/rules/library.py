@@ -13,14 +13,17 @@ from PySide6.QtWidgets import QFormLayout, QMenu, QWidget
 
 from samewise.core.errors import SamewiseError
 from samewise.gui.rules.model import RulesEditorModel
+from samewise.gui.rules.tuning.versions import VersionsDialog
 from samewise.gui.rules.widgets import line_edit, menu_button
 from samewise.gui.widgets.basic import Choice, Label, plain_tip, row
 from samewise.gui.widgets.file_dialogs import ask_open, ask_save
 from samewise.gui.widgets.messages import Dialog, confirm, show_error
 from samewise.gui.widgets.narrow_choice import NarrowChoice
 from samewise.library import drafts
-from samewise.library.documents import KINDS, RULES
+from samewise.library.documents import KINDS, RULES, Document
+from samewise.library.presets import preset_name
 from samewise.library.settings import Entry, Scope, export
+from samewise.library.targets import Target
 
 # The caption of each level of the library, in the order in which the levels are listed.
 LIBRARY_LEVELS = {
@@ -53,8 +56,10 @@ class LibraryBar(QWidget):
         self._list.activated.connect(lambda: self._run_showing_errors(self._open_selected))
 
         self._menu = QMenu(self)
+        self._add_action("New Blank Rules…", self._ask_to_start_blank)
         self._add_action("Make a Copy…", self.ask_to_copy)
         self._rename = self._add_action("Rename, Move or Describe…", self._ask_to_rename)
+        self._versions = self._add_action("Versions…", self._open_versions)
         self._revert = self._add_action("Discard Unsaved Changes…", self._ask_to_revert)
         self._delete = self._add_action("Delete These Settings…", self._ask_to_delete)
         self._menu.addSeparator()
@@ -89,6 +94,26 @@ class LibraryBar(QWidget):
         advice = "Presets cannot be changed, so you edit a copy." if self._model.read_only else ""
         self._ask_to_add("Make a copy", "Copy", advice)
 
+    def show_versions(self) -> None:
+        """Open the history of the document."""
+        self._run_showing_errors(self._open_versions)
+
+    def _open_versions(self) -> None:
+        VersionsDialog(self, self._model).open()
+
+    def _ask_to_start_blank(self) -> None:
+        details = _EntryDetails(self._model.library.free_name("My rules"), Scope.WORKSPACE, "")
+        advice = "It starts with no rules. Its keys are a preset's, and you can change them."
+        _DetailsDialog(self, "New blank rules", "Create", details, self._add_blank, advice).open()
+
+    def _add_blank(self, details: _EntryDetails) -> None:
+        model = self._model
+        is_of_companies = model.session.likeliest_target is Target.ORGANISATIONS
+        preset = preset_name(model.session.country, "Business" if is_of_companies else "Contact")
+        keys = model.library.read(preset).keys
+        document = Document(details.name, RULES, "", keys, details.description)
+        self._open(model.library.add(document, details.level))
+
     def _add_action(self, caption: str, action: Callable[[], object]) -> QAction:
         return self._menu.addAction(caption, partial(self._run_showing_errors, action))
 
@@ -120,6 +145,7 @@ class LibraryBar(QWidget):
         model = self._model
         is_users_entry = model.entry is not None and not model.read_only
         self._rename.setEnabled(is_users_entry)
+        self._versions.setEnabled(is_users_entry)
         self._delete.setEnabled(is_users_entry)
         self._revert.setEnabled(model.unsaved)
         self._export_flat.setEnabled(model.document.kind == RULES)

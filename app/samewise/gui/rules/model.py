@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -19,7 +20,7 @@ from samewise.gui.state.tasks import Latest
 from samewise.library import drafts
 from samewise.library.documents import RULES, Document, read_document
 from samewise.library.settings import Entry, Library, Scope
-from samewise.library.versions import save_as_version
+from samewise.library.versions import Version, record_version, save_as_version
 from samewise.library.workspace import Workspace
 from samewise.matching.settings import Settings
 from samewise.rules.keys.files import parse_keys
@@ -28,6 +29,7 @@ from samewise.rules.language.diagnostics import RuleError
 
 _DEBOUNCE_MS = 300
 _LAST_DRAFT_PREFERENCE = "rules/last"
+_DRAFTED_FOR_PREFERENCE = "rules/last_records"
 
 
 class _ParseResult(NamedTuple):
@@ -63,6 +65,8 @@ class RulesEditorModel(QObject):
     copy_requested = Signal()
     # The user wants to try a pair, which is given as two row numbers or as an example.
     pair_requested = Signal(object)
+    # The user wants to see a part of the rules, which is given as its address.
+    rule_requested = Signal(object)
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
@@ -129,11 +133,29 @@ class RulesEditorModel(QObject):
         return partial(self._open, None, self.saved, self._draft_id)
 
     def reopen_unsaved(self) -> bool:
-        """Open any work left unsaved when the window last closed. Return whether there was any."""
+        """Open any work that was left unsaved on these records. Return whether there was any."""
         draft_id = str(preferences().value(_LAST_DRAFT_PREFERENCE, ""))
-        if drafts.has_draft(draft_id):
+        if drafts.has_draft(draft_id) and not self._was_drafted_for_other_records():
             self._open_draft(draft_id)
         return self.unsaved
+
+    @property
+    def has_draft_for_other_records(self) -> bool:
+        """Whether the document is in the library, with unsaved changes made for other records."""
+        return self.entry is not None and self.unsaved and self._was_drafted_for_other_records()
+
+    def _was_drafted_for_other_records(self) -> bool:
+        """Return whether the last unsaved work was done while other records were open."""
+        drafted_for = str(preferences().value(_DRAFTED_FOR_PREFERENCE, ""))
+        open_now = self._records_digest()
+        return bool(drafted_for and open_now and drafted_for != open_now)
+
+    def _records_digest(self) -> str:
+        """Return a digest of the names of the open sources, or "" if none is open."""
+        if self.trial_data is None:
+            return ""
+        names = sorted(source.name for source in self.trial_data.records.sources)
+        return hashlib.sha256(repr(names).encode()).hexdigest()
 
     def _open_draft(self, draft_id: str) -> None:
         for entry in self.library.entries():
@@ -220,6 +242,18 @@ class RulesEditorModel(QObject):
         self.save_draft()
         self.edited.emit()
 
+    def keep_version(self, note: str) -> None:
+        """Add the document as it stands to its history, if it is the user's own in the library."""
+        if self.entry and not self.read_only:
+            record_version(self.entry.path, self.document, note if self.unsaved else "Saved")
+
+    def go_back_to(self, version: Version) -> None:
+        """Show an earlier version in the editors, as an unsaved change."""
+        self.document = version.restored_in(self.document)
+        self.keep_version(f"Went back to version {version.number}")
+        self.save_draft()
+        self._open(self.entry, self.saved, self._draft_id)
+
     def forget_changes(self) -> None:
         """Drop the unsaved changes and their draft, without telling the editors."""
         self.document = self.saved
@@ -238,18 +272,21 @@ class RulesEditorModel(QObject):
         if self.unsaved:
             drafts.keep_draft(self._draft_id, self.document)
             preferences().setValue(_LAST_DRAFT_PREFERENCE, self._draft_id)
+            preferences().setValue(_DRAFTED_FOR_PREFERENCE, self._records_digest())
         else:
             drafts.drop_draft(self._draft_id)
         self._last_draft_state = state
 
     # The records that the settings are tried on
 
-    def update_records(self) -> None:
-        """Take up the records that are open in the session, if they are different ones."""
+    def update_records(self) -> bool:
+        """Take up the records that are open in the session, and return whether they are others."""
         trial_data = current_trial_data(self.session, self.trial_data)
-        if trial_data is not self.trial_data:
-            self.trial_data = trial_data
-            self.trial_data_changed.emit()
+        if trial_data is self.trial_data:
+            return False
+        self.trial_data = trial_data
+        self.trial_data_changed.emit()
+        return True
 
     def forget_records(self) -> None:
         """Let go of the records, and make every panel stop showing them."""

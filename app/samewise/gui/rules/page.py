@@ -24,6 +24,7 @@ from samewise.gui.rules.model import RulesEditorModel
 from samewise.gui.rules.pair import PairPanel
 from samewise.gui.rules.store import ApplyDialog, RulesetsDialog, StoreNotice
 from samewise.gui.rules.trial_data import TrialData
+from samewise.gui.rules.tuning.controller import Tuning
 from samewise.gui.rules.widgets import halves
 from samewise.gui.state.session import Session
 from samewise.gui.state.store_link import StoreLink
@@ -62,6 +63,7 @@ class RulesPage(Page):
         self.editors = EditorStack(self.model)
         self._library = LibraryBar(self.model)
         self.impact = ImpactPanel(self.model)
+        self.tuning = Tuning(self.model, self.editors, self.impact)
         self.pair = PairPanel(self.model)
         self.examples = ExamplesPanel(self.model)
 
@@ -92,6 +94,8 @@ class RulesPage(Page):
         self._apply_button = button("Apply to the store…", self._ask_to_apply, "primary")
         self._status = ElidedLabel(role="muted")
         self._rulesets_button = button("Rulesets of the store…", self._edit_rulesets, "link")
+        self._versions_button = button("Versions…", self._library.show_versions, "link")
+        self._versions_button.hide()
         # These wait for `_show_state`, as all the buttons at once would force the window to grow.
         for waiting_button in (self._save_button, self._apply_button, self._rulesets_button):
             waiting_button.hide()
@@ -102,6 +106,8 @@ class RulesPage(Page):
 
         self._panels = QTabWidget()
         self._panels.addTab(self.impact, "Impact")
+        self._panels.addTab(self.tuning.errors, "Errors")
+        self._panels.addTab(self.tuning.suggestions, "Suggestions")
         self._panels.addTab(self.pair, "Try a pair")
         self._panels.addTab(self.examples, "Examples")
 
@@ -112,7 +118,9 @@ class RulesPage(Page):
 
         edit_words = partial(edit_lexicon, self, self.model, self._store_notice)
         lexicon_button = button("Nicknames and placeholders…", edit_words, "link")
-        status_row = row(self._status, self._rulesets_button, lexicon_button, gap=4)
+        status_row = row(
+            self._status, self._versions_button, self._rulesets_button, lexicon_button, gap=4
+        )
         status_row.setStretchFactor(self._status, 1)
 
         body = halves(
@@ -134,6 +142,9 @@ class RulesPage(Page):
         self._approach.activated.connect(self._change_approach)
         self.impact.findings_changed.connect(self._show_key_statistics)
         self.impact.rule_counts_changed.connect(self.editors.rules.show_counts)
+        self.tuning.errors.suggestions_requested.connect(
+            partial(self._panels.setCurrentWidget, self.tuning.suggestions)
+        )
         self.pair.result.outcomes_changed.connect(self._show_pair_outcomes)
         self.pair.keep_requested.connect(self.examples.add_example)
         self.examples.failures_counted.connect(self._show_failure_count)
@@ -148,9 +159,13 @@ class RulesPage(Page):
     def refresh(self) -> None:
         """Take up the session's records, and open the document that should be shown."""
         model = self.model
-        model.update_records()
+        records_changed = model.update_records()
         if not self._has_refreshed and model.reopen_unsaved():
             self._stop_following()
+        elif records_changed and model.has_draft_for_other_records:
+            # The draft stays in the library's list, marked as unsaved.
+            self._follows_settings_in_use = True
+            self._open_settings_in_use()
         elif self._follows_settings_in_use and not model.unsaved:
             self._open_settings_in_use()
         else:
@@ -234,6 +249,7 @@ class RulesPage(Page):
         self._use_button.setVisible(self.session.store is None)
         self._apply_button.setVisible(has_store)
         self._rulesets_button.setVisible(has_store)
+        self._versions_button.setVisible(model.entry is not None and not model.read_only)
 
         details = [LIBRARY_LEVELS[model.entry.level] if model.entry else "Not in the library"]
         if model.unsaved:

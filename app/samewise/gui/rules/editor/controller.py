@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication
 from samewise.gui.rules.editor.document import Edit, RuleDocument
 from samewise.gui.rules.editor.tree import RuleTree
 from samewise.rules.comparators.results import Outcome
-from samewise.rules.editing import arranging, operations
+from samewise.rules.editing import arranging, operations, switching
 from samewise.rules.editing.arranging import EditResult, InsertionPoint
 from samewise.rules.editing.outline import OutlineRow
 from samewise.rules.editing.text_edits import EditError
@@ -100,6 +100,17 @@ class TreeController(QObject):
         folder = self.document.folder
         if self.document.apply(lambda text: operations.remove_nodes(text, paths, folder=folder)):
             self.tree.setCurrentItem(self.tree.currentItem())
+
+    def switch_off(self) -> None:
+        """Turn the selected row into a comment, from which it can be switched on again."""
+        path = self._editable_row().path
+        folder = self.document.folder
+        self.document.apply(lambda text: switching.switch_off(text, path, folder=folder))
+
+    def switch_on(self, item: switching.SwitchedOff) -> None:
+        """Bring back something that was switched off."""
+        folder = self.document.folder
+        self.document.apply(lambda text: switching.switch_on(text, item, folder=folder))
 
     def copy(self) -> None:
         """Put the text of the selected row's expression on the clipboard."""

@@ -128,6 +128,16 @@ class RulesEditor(QWidget):
         self._outcomes = outcomes
         self._show_results()
 
+    def show_node(self, address: Address) -> None:
+        """Go to a part of the rules, in each editor that is showing."""
+        tab = self.tabs.currentIndex()
+        if tab != TEXT:
+            self.visual.tree.select(address, stay_near=False)
+            self.visual.tree.setFocus()
+        if tab != VISUAL:
+            tree = self.rules.analysis.files.file_named(address.file).tree
+            self._show_in_text(address.file, tree.node(address.path).span)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Offer the side-by-side tab only while there is room for it."""
         super().resizeEvent(event)

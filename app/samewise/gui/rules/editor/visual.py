@@ -22,6 +22,7 @@ from samewise.gui.rules.editor.commands import (
 from samewise.gui.rules.editor.controller import TreeController
 from samewise.gui.rules.editor.document import RuleDocument
 from samewise.gui.rules.editor.inspector import Inspector
+from samewise.gui.rules.editor.switched_off import SwitchedOffNotice
 from samewise.gui.rules.editor.tree import RuleTree
 from samewise.gui.widgets.basic import EmptyState, button, column, row
 from samewise.rules.editing.outline import OutlineRow
@@ -44,6 +45,7 @@ class VisualEditor(QWidget):
         self.tree = RuleTree(document)
         self._inspector = Inspector(document)
         self._controller = TreeController(self, document, self.tree)
+        self._switched_off = SwitchedOffNotice(self._controller)
         self._add_menu = AddMenu(self, self._controller)
         start_button = button("Add a match level", self._add_menu.level_action.trigger, "primary")
         self._empty_state = EmptyState("rules", "No rules yet", _EMPTY_ADVICE, start_button)
@@ -65,6 +67,7 @@ class VisualEditor(QWidget):
         self._move_up = add("Move up", controller.move_up, "Alt+Up", "up")
         self._move_down = add("Move down", controller.move_down, "Alt+Down", "down")
         self._remove = add("Remove", controller.remove, keys.Delete, "delete")
+        self._switch_off = add("Switch off", controller.switch_off, "Ctrl+/")
         self._cut = add("Cut", controller.cut, keys.Cut)
         self._copy = add("Copy", controller.copy, keys.Copy)
         self._paste = add("Paste", controller.paste, keys.Paste)
@@ -81,6 +84,8 @@ class VisualEditor(QWidget):
     def _build_layout(self) -> None:
         grouping_actions = [self._all_of, self._any_of, self._negate, self._ungroup]
         other_actions = [
+            self._switch_off,
+            SEPARATOR,
             self._cut,
             self._copy,
             self._paste,
@@ -107,7 +112,9 @@ class VisualEditor(QWidget):
             menu_button("More", *other_actions),
             gap=2,
         )
-        layout = column(toolbar, self._empty_state, self.tree, self._inspector, gap=4)
+        layout = column(
+            toolbar, self._switched_off, self._empty_state, self.tree, self._inspector, gap=4
+        )
         layout.setStretchFactor(self._empty_state, 1)
         layout.setStretchFactor(self.tree, 1)
         self.setLayout(layout)
@@ -134,6 +141,7 @@ class VisualEditor(QWidget):
         if self._needs_refresh:
             return
         self.tree.refresh()
+        self._switched_off.refresh()
         is_empty = self.tree.topLevelItemCount() == 0
         self.tree.setVisible(not is_empty)
         self._inspector.setVisible(not is_empty)
@@ -161,6 +169,7 @@ class VisualEditor(QWidget):
         for action in (
             self._negate,
             self._ungroup,
+            self._switch_off,
             self._move_up,
             self._move_down,
             self._cut,
@@ -189,6 +198,7 @@ class VisualEditor(QWidget):
         is_reference = isinstance(selected.inner_node, Reference)
         self._go_to_definition.setEnabled(is_reference and bool(selected.child_rows()))
         self._show_in_text.setEnabled(True)
+        self._switch_off.setEnabled(True)
 
     def _peer_indexes(self, selected: OutlineRow) -> Sequence[int]:
         """Return the indexes among which the selected row can move, its own included."""

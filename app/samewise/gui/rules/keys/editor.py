@@ -135,6 +135,11 @@ class KeysEditor(QWidget):
         self._write_key(len(self._keys), replace(key, description=name))
         self._details.setCurrentIndex(0)
 
+    def set_text(self, text: str) -> None:
+        """Replace the whole JSON, as one step of undo."""
+        rewrite(self._code.document(), text)
+        self._check()
+
     # Editing the text
 
     def _load_document(self) -> None:
