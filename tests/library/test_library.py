@@ -156,6 +156,7 @@ def test_other_kinds_of_settings_replace_rules_of_their_name(library):
     assert sorted(path.name for path in entry.path.parent.iterdir()) == [
         "Mine.automated",
         "Mine.description",
+        "Mine.history",
     ]
 
 

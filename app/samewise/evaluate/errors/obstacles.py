@@ -7,6 +7,7 @@ the same question in full for a single pair.
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -82,7 +83,12 @@ class _Search:
         if not step.parts:
             return self._uniform(np.inf if wanted else 0.0)
 
-        distances = [self.distance(part, wanted) for part in step.parts]
+        distances = []
+        for part in step.parts:
+            # A test that names groups has a step for each pairing, below the one with its address.
+            has_no_address = is_test(part) and part.address is None
+            addressed = replace(part, address=step.address) if has_no_address else part
+            distances.append(self.distance(addressed, wanted))
         if step.needs_all == wanted:
             return _of_all(distances)
         # Of levels that are equally near, the loosest is the one to mend, and that is the last.
