@@ -46,11 +46,18 @@ def _load_automated(saved: dict[str, Any]) -> Settings:
     return Automated.from_json(saved)
 
 
+def _load_exact(saved: dict[str, Any]) -> Settings:
+    from samewise.approaches.exact.settings import ExactDuplicates
+
+    return ExactDuplicates.from_json(saved)
+
+
 APPROACHES = (
     Approach("rules", "Rules and keys", "rules", _load_rules),
     Approach("entity", "Entity based", "scenarios", _load_scenarios),
     Approach("custom", "Custom", "scenarios", _load_scenarios),
     Approach("automated", "Automated", "automated", _load_automated),
+    Approach("exact", "Exact duplicates", "exact", _load_exact),
 )
 
 

@@ -84,6 +84,10 @@ class ExportOptions:
             section=_CONTENT,
         ),
     ] = False
+    nested_ids: Annotated[
+        bool,
+        flag("--nested-ids", "Add household_id and address_id to each row.", section=_CONTENT),
+    ] = False
     no_second_sheet: Annotated[
         bool,
         flag("--no-second-sheet", "Leave out the removed rows, or the ID table.", section=_CONTENT),
@@ -233,6 +237,8 @@ class ExportOptions:
             tidy=Tidy.parse(self.tidy) if self.tidy else None,
             tidy_beside=self.tidy_beside,
         )
+        if self.nested_ids:
+            export = export.with_nested_ids(True)
         return (export.screening_against(self.against),)
 
     def reports(self) -> tuple[Report, ...]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 from samewise.cli.common_options import CountryOption
 from samewise.cli.export_options import ExportOptions
 from samewise.cli.input_options import InputOptions
-from samewise.cli.parameters import flag, path_argument, path_option
+from samewise.cli.parameters import flag, option, path_argument, path_option
 from samewise.cli.passphrases import open_store
 from samewise.cli.settings_options import SettingsOptions
 from samewise.cli.terminal import print_message, print_result
@@ -28,6 +28,14 @@ def match(
     settings_options: SettingsOptions,
     input_options: InputOptions,
     country: CountryOption = "",
+    threshold: Annotated[
+        str | None,
+        option(
+            "--threshold",
+            "LEVEL|SCORE",
+            "Match more strictly or loosely: exact, close, probable, possible, or 0 to 100.",
+        ),
+    ] = None,
     store: Annotated[
         Path | None,
         path_option("--store", "NAME.samewise", "Keep the result in a new duplicate store."),
@@ -44,6 +52,7 @@ def match(
     """Find the duplicates in one file or several."""
     from samewise.cli.front_end import print_summary, stage_times, terminal_front_end
     from samewise.jobs.runner import Given, Runner
+    from samewise.jobs.settings import parse_threshold
     from samewise.store.errors import RejectedRowsError
 
     started = time.perf_counter()
@@ -53,6 +62,7 @@ def match(
     job = replace(
         input_options.job(files, country),
         find=settings_options.find or "",
+        threshold=parse_threshold(threshold),
         store=str(store or ""),
         encrypt=encrypt,
         exports=export_options.exports(),

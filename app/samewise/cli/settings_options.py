@@ -17,7 +17,7 @@ _SETTINGS = "What counts as a match"
 
 @dataclass(frozen=True)
 class SettingsOptions:
-    """What to find, a preset, rules with keys, the automated approach or scenarios: at most one."""
+    """What to find, or the settings to find it by. At most one is given."""
 
     find: Annotated[
         Literal["people", "households", "addresses", "organisations"] | None,
@@ -60,6 +60,16 @@ class SettingsOptions:
         ),
     ] = None
 
+    exact_on: Annotated[
+        tuple[str, ...],
+        option(
+            "--exact-on",
+            "COLUMN",
+            'Find rows that are equal in this column. Repeat it for several, or give "*" for all.',
+            section=_SETTINGS,
+        ),
+    ] = ()
+
     def __post_init__(self) -> None:
         refuse_together(
             {
@@ -68,12 +78,13 @@ class SettingsOptions:
                 "--rules": self.rules,
                 "--auto": self.auto,
                 "--scenarios": self.scenarios,
+                "--exact-on": self.exact_on or None,
             }
         )
 
     def given(self) -> list[str]:
         """Return the names of the options that were given."""
-        return [f"--{name}" for name, value in vars(self).items() if value]
+        return [f"--{name.replace('_', '-')}" for name, value in vars(self).items() if value]
 
     def load(self) -> Settings | None:
         """Return the settings that the options name, or None if they leave it to the runner."""
@@ -92,6 +103,10 @@ class SettingsOptions:
             from samewise.approaches.scenarios.settings import parse_scenarios
 
             return parse_scenarios(read_text(self.scenarios), name=self.scenarios.name)
+        if self.exact_on:
+            from samewise.approaches.exact.settings import ExactDuplicates
+
+            return ExactDuplicates(tuple(self.exact_on))
         if self.preset:
             return load_preset(self.preset)
         return None

@@ -13,6 +13,7 @@ from samewise.core.naming import unused_name
 from samewise.core.records import take_rows
 from samewise.export.input_types import InputTypes
 from samewise.export.match_and_group import MATCH_AND_GROUP, MatchAndGroup
+from samewise.export.nesting import NestedIds, can_nest
 from samewise.export.sheets import LazyColumn, OfferedColumns
 from samewise.export.tables import true_or_false
 from samewise.matching.clustering.links import MANUAL, Links
@@ -30,6 +31,8 @@ class ResultColumns:
         self._matched = matched
         self._types = InputTypes(matched.records)
         self._match_and_group = MatchAndGroup(matched, elements)
+        self._has_addresses = can_nest(matched.records)
+        self._nested_ids = NestedIds(matched, elements)
 
     def of_records(
         self,
@@ -108,6 +111,9 @@ class ResultColumns:
             "ambiguous": lambda: true_or_false(clusters.ambiguous[rows]),
             "manual": lambda: true_or_false(clusters.manual[rows]),
         }
+        if self._has_addresses:
+            columns["household_id"] = lambda: self._nested_ids.households[rows]
+            columns["address_id"] = lambda: self._nested_ids.addresses[rows]
         for name in MATCH_AND_GROUP:
             columns[name] = partial(self._match_and_group.column, name, rows)
         return columns

@@ -62,6 +62,10 @@ SECOND_SHEETS = {
 }
 
 
+NESTED_IDS = ("household_id", "address_id")
+"""The optional columns that say in which household, and at which address, each cluster is."""
+
+
 class Level(StrEnum):
     """The match levels, from the surest to the least sure."""
 
@@ -261,6 +265,21 @@ class Export:
         """The sources that `against` names, whether none, one or several."""
         names = (self.against,) if isinstance(self.against, str) else self.against
         return tuple(name for name in names if name)
+
+    @property
+    def has_nested_ids(self) -> bool:
+        """Whether the ID of the household or of the address is written."""
+        names = [column.name for column in self.columns] if self.columns else self.also
+        return any(name in NESTED_IDS for name in names)
+
+    def with_nested_ids(self, wanted: bool) -> Export:
+        """Return the export with the IDs of the household and the address, or without them."""
+        added = NESTED_IDS if wanted else ()
+        also = [name for name in self.also if name not in NESTED_IDS]
+        if self.columns is None:
+            return replace(self, also=(*also, *added))
+        columns = [column for column in self.columns if column.name not in NESTED_IDS]
+        return replace(self, also=tuple(also), columns=(*columns, *map(Column, added)))
 
     def screening_against(self, names: Sequence[str]) -> Export:
         """Return the export with these do-not-contact sources. A job saves one as plain text."""

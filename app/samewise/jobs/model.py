@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from samewise.core.errors import SamewiseError
 from samewise.core.tags import TaggedColumn
-from samewise.export.spec import Export, Report
+from samewise.export.spec import Export, Level, Report
 from samewise.io.reading import ReadOptions
 from samewise.library.targets import TargetName
 from samewise.standardise.lexicon import Lexicon
@@ -77,6 +77,8 @@ class Job:
     """A name in the library, or the settings written out. If it is blank, `find` decides."""
     find: TargetName | Literal[""] = ""
     """What to find, by the default settings for that. If it is blank, the records decide."""
+    threshold: float | Level | None = None
+    """The lowest score, or the loosest level, that matches. By default the settings decide."""
     store: str = ""
     encrypt: bool = False
     delete_missing: bool = False

@@ -37,7 +37,7 @@ from samewise.jobs.outcome import Findings, Outcome
 from samewise.jobs.outputs import Outputs, Retry, write_once
 from samewise.jobs.preparation import Preparation
 from samewise.jobs.refresh.wording import conflict_lines
-from samewise.jobs.settings import job_lexicon, job_settings
+from samewise.jobs.settings import job_lexicon, job_settings, with_job_threshold
 from samewise.jobs.sources import (
     SourceReader,
     check_not_empty,
@@ -211,8 +211,8 @@ class Runner:
         if settings.learned_entity:
             for learned in self._given.learned_settings:
                 if learned.name == settings.name:
-                    return learned
-        return settings
+                    settings = learned
+        return with_job_threshold(settings, self._job)
 
     def _default_settings(self) -> Settings:
         target = choose_target(self.records, self._job.find)
@@ -230,6 +230,8 @@ class Runner:
     @property
     def _guessed(self) -> list[TagsGuessed]:
         """The guesses for each source whose tags nobody has given or checked."""
+        if self._named_settings and not self._named_settings.reads_tags:
+            return []
         guessed_here = [notice for notice in self.notices if isinstance(notice, TagsGuessed)]
         return [*self._given.guessed, *guessed_here]
 
@@ -341,7 +343,8 @@ class Runner:
 
         has_every_row = len(matched.records) == len(prepared.records)
         merges_rows = any(export.kind.drops_rows for export in self._job.exports)
-        if has_every_row and (settings.adds_match_and_group or merges_rows):
+        nests = any(export.has_nested_ids for export in self._job.exports)
+        if has_every_row and (settings.adds_match_and_group or nests or merges_rows):
             # The column MatchKey is made from the elements, and members vote on them.
             return Exporter(matched, elements=prepared.elements)
         return Exporter(matched)

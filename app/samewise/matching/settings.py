@@ -13,6 +13,7 @@ import numpy as np
 from samewise.core.progress import Progress
 from samewise.core.records import Records
 from samewise.matching.comparing.evaluation import Pairs
+from samewise.matching.identity import BANDS
 from samewise.matching.judge import Judge
 from samewise.rules.keys.model import Key
 from samewise.standardise.elements import Supplied
@@ -38,6 +39,9 @@ class Settings(ABC):
     derives_keys: ClassVar[bool] = True
     # Whether they may have to tag the records, or learn from them, before they can judge.
     needs_records: ClassVar[bool] = True
+
+    # Whether they match on the tagged columns, so that wrongly guessed tags would spoil a run.
+    reads_tags: ClassVar[bool] = True
 
     name: str
 
@@ -121,6 +125,17 @@ class Settings(ABC):
     def with_keys(self, keys: tuple[Key, ...]) -> Settings:
         """Return a copy with other keys. Settings that derive their keys cannot."""
         raise TypeError(f'Settings of the kind "{self.kind}" derive their own keys.')
+
+    @property
+    def loosest_level(self) -> int | None:
+        """The loosest level at which rules match, or None if the settings are not such rules."""
+        return None
+
+    def up_to_level(self, level: int) -> Settings:
+        """Return the settings with no matches that are less sure than this level."""
+        if self.gives_scores and level < len(BANDS):
+            return self.with_threshold(BANDS[level])
+        return self
 
     def with_threshold(self, threshold: float) -> Settings:
         """Return a copy with another threshold. Only settings that give scores can."""

@@ -30,6 +30,26 @@ class ThresholdEffect(NamedTuple):
     largest: int
 
 
+class PairChanges(NamedTuple):
+    """The matches that join records in only one of two results, led by those that were gained."""
+
+    links: Links
+    gained: int
+    lost: int
+
+    @staticmethod
+    def between(old: Matched, new: Matched) -> PairChanges:
+        """Compare two results for the same records."""
+        gained = _joined_only_in(new, old)
+        lost = _joined_only_in(old, new)
+        return PairChanges(Links.concat([gained, lost]), len(gained), len(lost))
+
+
+def _joined_only_in(result: Matched, other: Matched) -> Links:
+    links = result.clusters.links.within(result.clusters.ids)
+    return links.take(other.clusters.ids[links.left] != other.clusters.ids[links.right])
+
+
 @dataclass(frozen=True, eq=False)
 class ScoredPairs:
     """A result's matches and near misses, between first copies and by ascending score.
@@ -65,6 +85,14 @@ class ScoredPairs:
     def first_matching(self, threshold: float) -> int:
         """Return the index of the first link that is a match at this threshold."""
         return int(np.searchsorted(self.links.score, np.float32(threshold)))
+
+    def crossing(self, old_threshold: float, new_threshold: float) -> Ints:
+        """Return the indices of the links that match at only one threshold, from the new one on."""
+        start, stop = sorted(map(self.first_matching, (old_threshold, new_threshold)))
+        indices = np.arange(start, stop)
+        # A link from a record to itself stands for its copies, and cannot be shown as a pair.
+        indices = indices[self.links.left[indices] != self.links.right[indices]]
+        return indices if new_threshold < old_threshold else indices[::-1]
 
     def histogram(self) -> Ints:
         """Return how many pairs have each whole score, from 0 to 100."""

@@ -11,6 +11,7 @@ from pathlib import Path
 from samewise.core.errors import SamewiseError
 from samewise.jobs.model import STORE_SUFFIX, Job, Link
 from samewise.jobs.runner import Given, Runner
+from samewise.jobs.settings import parse_threshold
 from samewise.jobs.sources import UnreadableRowsError
 from samewise.library.targets import TargetName
 from samewise.python_api.arguments import checked
@@ -36,6 +37,8 @@ def dedupe(
     find: TargetName | None = None,
     settings: FilePath | None = None,
     auto: Auto | None = None,
+    exact_on: Names | None = None,
+    threshold: float | str | None = None,
     tags: Tags | None = None,
     country: str | None = None,
     skip_rejected: bool = False,
@@ -51,6 +54,10 @@ def dedupe(
         settings: The name of a preset or of settings in your library, or the path of a rules or
             scenarios file. It takes the place of `find`.
         auto: "person" or "business", which is like `find` but adds the Match and Group columns.
+        exact_on: The columns in which rows must be equal, or "*" for all but the ID. It takes the
+            place of `find`.
+        threshold: The loosest level that matches, such as "close". With settings that give
+            scores, it can be the lowest score that matches.
         tags: What each column holds, such as {"Surname": "SURNAME", "Mobile": "PHONE:mobile"}.
             Only these columns are matched. By default, the tags are guessed.
         country: The ISO code of the country for rows that state none. By default, it is guessed.
@@ -60,9 +67,12 @@ def dedupe(
         SamewiseError: Something is wrong with the input or the options. The message says what.
     """
     inputs = inputs_of(table)
-    given = Given(tags=tagged_columns(tags), settings=chosen_settings(find, settings, auto))
+    chosen = chosen_settings(find, settings, auto, exact_on)
+    given = Given(tags=tagged_columns(tags), settings=chosen)
+    job = job_of(inputs, find, country, skip_rejected)
+    job = replace(job, threshold=parse_threshold(threshold))
     with advice_for_python():
-        outcome = Runner(job_of(inputs, find, country, skip_rejected), given=given).run()
+        outcome = Runner(job, given=given).run()
     return Result(outcome, inputs)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias, TypedDict, cast
 
 from samewise.approaches.automated.settings import Automated
+from samewise.approaches.exact.settings import ExactDuplicates
 from samewise.approaches.scenarios.settings import parse_scenarios
 from samewise.core.errors import SamewiseError
 from samewise.core.tags import Tag, TaggedColumn
@@ -105,13 +106,18 @@ def tag_named(name: str) -> Tag:
 
 
 def chosen_settings(
-    find: TargetName | None, settings: FilePath | None, auto: Auto | None
+    find: TargetName | None,
+    settings: FilePath | None,
+    auto: Auto | None,
+    exact_on: Names | None = None,
 ) -> Settings | None:
     """Return the settings that the caller named, or None if the runner is to choose them."""
-    arguments = {"find": find, "settings": settings, "auto": auto}
+    arguments = {"find": find, "settings": settings, "auto": auto, "exact_on": exact_on}
     given = [name for name, value in arguments.items() if value]
     if len(given) > 1:
         raise SamewiseError(f"Give either {given[0]} or {given[1]}, and not both.")
+    if exact_on:
+        return ExactDuplicates(as_names(exact_on))
     if auto:
         return Automated(auto)
     if not settings:

@@ -24,7 +24,7 @@ def find_with(app, settings):
 
 def test_the_defaults_threshold_is_kept_for_the_next_run(matched_app):
     app = matched_app
-    app.click("Threshold…")
+    app.click("Stricter or looser…")
     app.dialog.slider.setValue(98)
     app.wait_until_idle()
     app.click("Apply")
@@ -34,11 +34,11 @@ def test_the_defaults_threshold_is_kept_for_the_next_run(matched_app):
     assert app.session.matched.judge.threshold == 98
 
 
-def test_rules_offer_no_threshold(matched_app):
+def test_rules_offer_levels_in_place_of_scores(matched_app):
     matched_app.session.choose("Contact")
     matched_app.menu("Find Duplicates")
-    with pytest.raises(AssertionError, match="0 called"):
-        matched_app.find("Threshold…")
+    matched_app.click("Stricter or looser…")
+    assert matched_app.dialog.windowTitle() == "Stricter or looser"
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_rules_offer_no_threshold(matched_app):
 )
 def test_the_effect_that_is_shown_is_applied_and_a_new_run_gives_it_too(app, settings):
     before = find_with(app, settings)
-    app.click("Threshold…")
+    app.click("Stricter or looser…")
     assert app.find("Duplicates").text() == str(Summary.of(before).duplicates)
     slider = app.find("Threshold slider")
     QTest.mouseClick(slider, Qt.MouseButton.LeftButton, pos=QPoint(round(slider.x_of(99)), 50))
@@ -68,17 +68,15 @@ def test_the_effect_that_is_shown_is_applied_and_a_new_run_gives_it_too(app, set
     assert app.session.matched.clusters.ids.tolist() == applied.clusters.ids.tolist()
 
 
-def test_examples_lie_on_both_sides_and_cancel_changes_nothing(app):
+def test_examples_lie_on_both_sides_until_pairs_are_gained_and_cancel_changes_nothing(app):
     before = find_with(app, NAMES)
-    app.click("Threshold…")
-    app.type("Master threshold", "75")
+    app.click("Stricter or looser…")
     examples = app.dialog.examples
-    assert {(float(score) >= 75, outcome) for score, outcome in cells(examples)} == {
-        (1, "Matched"),
-        (0, "Kept apart"),
-    }
+    assert {outcome for _, outcome in cells(examples)} == {"Matched", "Kept apart"}
+    app.type("Master threshold", "75")
+    assert {(float(score) >= 75, outcome) for score, outcome in cells(examples)} == {(1, "Gained")}
     app.click_cell(examples, len(cells(examples)) - 1)
-    assert f"Score {cells(examples)[-1][0]}: below the threshold of 75." in app.text()
+    assert f"Score {cells(examples)[-1][0]}" in app.text()
     app.click("Cancel")
     assert (app.session.matched, app.session.choice) == (before, NAMES)
 
@@ -89,7 +87,7 @@ def test_a_store_keeps_the_new_threshold_and_its_decisions(app, tmp_path):
         app.session.set_store(store)
         app.session.set_matched(store.snapshot())
         app.wait_until_idle()
-        app.click("Threshold…")
+        app.click("Stricter or looser…")
         app.type("Master threshold", "95")
         shown = int(app.find("Duplicates").text())
         app.click("Apply")

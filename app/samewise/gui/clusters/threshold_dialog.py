@@ -11,8 +11,10 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QPushButton, QSpinBox, QWidget
 
+from samewise.core.arrays import Ints
 from samewise.core.progress import Progress
 from samewise.core.wording import counted
+from samewise.gui.clusters.level_dialog import LevelDialog
 from samewise.gui.clusters.threshold_accuracy import ThresholdAccuracy
 from samewise.gui.clusters.threshold_histogram import HIGHEST_SCORE, ThresholdSlider
 from samewise.gui.state.basis import result_basis
@@ -22,7 +24,7 @@ from samewise.gui.why.evidence import EvidenceChart
 from samewise.gui.widgets.basic import Label, column, named, row, scrolling
 from samewise.gui.widgets.messages import Dialog
 from samewise.gui.widgets.side_by_side import SideBySide
-from samewise.gui.widgets.tables import LazyModel, TableView
+from samewise.gui.widgets.tables import LazyModel, Row, TableView
 from samewise.matching.engine import Matched
 from samewise.matching.settings import Settings
 from samewise.matching.thresholds import ScoredPairs, ThresholdEffect
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from samewise.gui.clusters.page import ClustersPage
     from samewise.store.store import Store
 
+_NEAREST = "Pairs nearest the threshold"
 _EXAMPLES_PER_SIDE = 4
 _FIGURE_WIDTH_IN_DIGITS = 14
 # The keys are the names of the fields of `ThresholdEffect`.
@@ -44,14 +47,15 @@ _FIGURE_CAPTIONS = {
 
 def add_to_clusters_page(page: ClustersPage) -> None:
     """Add a button that opens the dialog to the header of the Clusters page."""
-    page.header.controls.addWidget(ThresholdButton(page.session, "Threshold…", hides=True))
+    page.header.controls.addWidget(ThresholdButton(page.session, "Stricter or looser…", hides=True))
 
 
 class ThresholdButton(QPushButton):
     """This button opens the threshold dialog.
 
-    It is usable while the result has scores and comes from settings that `accepts` approves. At
-    other times it is disabled, and also hidden if `hides` is set.
+    For rules it opens the dialog of levels. It is usable while the result has scores or such
+    levels, and comes from settings that `accepts` approves. At other times it is disabled, and also
+    hidden if `hides` is set.
     """
 
     applied = Signal(int)
@@ -73,18 +77,22 @@ class ThresholdButton(QPushButton):
         self._update_usability()
 
     def _open_dialog(self) -> None:
+        matched = self._session.matched
+        if matched and not matched.judge.gives_scores:
+            LevelDialog(self.window(), self._session).open()
+            return
         dialog = ThresholdDialog(self.window(), self._session)
         dialog.accepted.connect(lambda: self.applied.emit(dialog.slider.value()))
         dialog.open()
 
     def _update_usability(self) -> None:
         matched = self._session.matched
-        usable = (
-            matched is not None and self._accepts(matched.settings) and matched.judge.gives_scores
-        )
+        usable = False
+        if matched and self._accepts(matched.settings):
+            usable = matched.judge.gives_scores or matched.settings.loosest_level is not None
         self.setEnabled(usable)
         if usable:
-            self.setToolTip("See the scores and move the threshold.")
+            self.setToolTip("See which pairs stricter or looser matching would gain or lose.")
         else:
             self.setToolTip("Find duplicates this way first.")
 
@@ -140,8 +148,9 @@ class ThresholdDialog(Dialog):
         for name, caption in _FIGURE_CAPTIONS.items():
             self._figures[name] = _Figure(named(Label("…", "title"), caption), Label(" ", "muted"))
 
+        self._examples_heading = Label(_NEAREST, "heading")
         self._examples_model = LazyModel()
-        self.examples = TableView("Pairs nearest the threshold", self._examples_model)
+        self.examples = TableView(_NEAREST, self._examples_model)
         self.examples.selectionModel().currentRowChanged.connect(self._show_selected_example)
         self._records = SideBySide()
         self.chart = EvidenceChart()
@@ -151,7 +160,7 @@ class ThresholdDialog(Dialog):
         self.body.addLayout(self._figures_row())
         self.body.addWidget(self.slider)
         self.body.addWidget(self.accuracy)
-        self.body.addWidget(Label("Pairs nearest the threshold", "heading"))
+        self.body.addWidget(self._examples_heading)
         self.body.addLayout(self._examples_row(), 1)
         self.resize(1080, 660)
         self.slider.setFocus()
@@ -205,7 +214,11 @@ class ThresholdDialog(Dialog):
         self._previewed_threshold = threshold
         self._previewed_result = None
         self.main_button.setEnabled(not is_current)
-        self._list_examples(pairs, threshold)
+        crossing = pairs.crossing(self._current_threshold, threshold)
+        if len(crossing):
+            self._list_crossing(pairs, crossing, gained=threshold < self._current_threshold)
+        else:
+            self._list_examples(pairs, threshold)
         self._show_figure("matches", len(pairs.links) - pairs.first_matching(threshold))
 
         def form_clusters(progress: Progress) -> tuple[Matched, ThresholdEffect]:
@@ -233,8 +246,22 @@ class ThresholdDialog(Dialog):
         else:
             figure.difference.setText("as now")
 
+    def _list_crossing(self, pairs: ScoredPairs, crossing: Ints, *, gained: bool) -> None:
+        """List every pair that the previewed threshold gains or loses."""
+        outcome = "Gained" if gained else "Lost"
+
+        def fetch(start: int, stop: int) -> list[Row]:
+            links = crossing[start:stop].tolist()
+            return [(f"{pairs.links.score[link]:.4g}", outcome, link) for link in links]
+
+        self._examples_heading.setText(f"{counted(len(crossing), 'pair')} {outcome.lower()}")
+        self._examples_model.set_source(("Score", "Outcome"), len(crossing), fetch)
+        self.examples.fit_columns()
+        self.examples.selectRow(0)
+
     def _list_examples(self, pairs: ScoredPairs, threshold: float) -> None:
         """List the pairs on both sides of the threshold, and select the weakest that matches."""
+        self._examples_heading.setText(_NEAREST)
         # The links are in ascending order of score.
         links = pairs.links
         first_match = pairs.first_matching(threshold)

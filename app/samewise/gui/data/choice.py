@@ -67,6 +67,8 @@ class ChoicePanel(Panel):
         self._method = Label("What counts as a match is learned from your records.", wrap=True)
         self._rules_link = button("Use rules instead…", self._open_rules, "link")
 
+        self._exact_link = button("Only exact duplicates…", self._choose_exact_columns, "link")
+
         self._country = self._build_country_list()
         self._advice = Label(NOTHING_TO_MATCH, "error", wrap=True)
         self._find_button = button("Find duplicates", partial(find_duplicates, session), "primary")
@@ -97,6 +99,7 @@ class ChoicePanel(Panel):
         layout.addWidget(self._own_option_box)
         layout.addSpacing(4)
         layout.addLayout(column(self._method, row(self._rules_link, None), gap=2))
+        layout.addLayout(row(self._exact_link, None))
         layout.addStretch()
         return layout
 
@@ -114,6 +117,12 @@ class ChoicePanel(Panel):
 
     def _choose_own_settings(self) -> None:
         self.session.choose(self._own_choice)
+
+    def _choose_exact_columns(self) -> None:
+        # This imports the engine, which would slow the start of the window.
+        from samewise.gui.data.exact import ExactDialog
+
+        ExactDialog(self.window(), self.session).open()
 
     def _open_rules(self) -> None:
         """Turn to the Rules page, after choosing the matching preset in place of learning."""
@@ -160,7 +169,7 @@ class ChoicePanel(Panel):
             description.setText(KINDS[choice])
         elif isinstance(choice, Settings):
             radio.setText(plain_caption(choice.name))
-            description.setText("Chosen on the Rules page")
+            description.setText(_describe_own_settings(choice))
 
         self._own_choice = choice or self._own_choice
         radio.setChecked(choice is not None)
@@ -176,6 +185,12 @@ class ChoicePanel(Panel):
         running = self.session.is_running
         self._find_button.setEnabled(not running and self.session.effective_choice is not None)
         self._find_button.setText("Finding duplicates…" if running else "Find duplicates")
+
+
+def _describe_own_settings(settings: Settings) -> str:
+    if settings.reads_tags:
+        return "Chosen on the Rules page"
+    return "Equal in the columns that you chose"
 
 
 def _target_of(choice: MatchChoice | None) -> Target | None:

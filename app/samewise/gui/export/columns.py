@@ -24,6 +24,8 @@ _DESCRIPTIONS = {
     "best_level": "The level of the row's own best match",
     "ambiguous": "Whether its cluster matched two that conflict",
     "manual": "Whether a reviewer joined records in its cluster",
+    "household_id": "The number of the household that its cluster is in",
+    "address_id": "The number of the address that its household is at",
     "records_merged": "How many rows it stands for",
     "addressee": "The name on the envelope",
     "salutation": "How the letter starts",

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QRadioButton, QWidget
 
 from samewise.export.lining_up import Layout
 from samewise.export.previews import Preview
-from samewise.export.spec import SECOND_SHEETS, ExportKind, Level, Pick, Rule
+from samewise.export.spec import NESTED_IDS, SECOND_SHEETS, ExportKind, Level, Pick, Rule
 from samewise.gui.export.also_against import AlsoAgainst
 from samewise.gui.export.choices import KIND_TITLES, ExportChoices
 from samewise.gui.export.steps import StepCounts
@@ -115,6 +115,9 @@ class ExportOptions(QWidget):
         self._opt_outs = NarrowChoice("An opt-out stops")
         self._opt_outs.set_options(_OPT_OUT_CAPTIONS.items())
         self._opt_outs.activated.connect(lambda: change(personal_opt_outs=self._opt_outs.value()))
+        self._nested_ids = QCheckBox("Add household and address IDs")
+        self._nested_ids.clicked.connect(self._change_nested_ids)
+        self._nested_ids.hide()
         self._second_sheet = QCheckBox()
         self._second_sheet.clicked.connect(
             lambda: change(second_sheet=self._second_sheet.isChecked())
@@ -140,6 +143,7 @@ class ExportOptions(QWidget):
             form,
             self._also_against,
             self._other_details,
+            self._nested_ids,
             self._second_sheet,
             self._notes,
         )
@@ -198,8 +202,15 @@ class ExportOptions(QWidget):
         self._keep.set_options(keep_rules.items())
         self._keep.set_value(preview.export.keep)
 
+        self._nested_ids.setChecked(preview.export.has_nested_ids)
+        self._nested_ids.setVisible(set(NESTED_IDS) <= set(preview.tables.offered))
+
         self._notes.setText("\n\n".join(preview.tables.notes))
         self._notes.setVisible(bool(preview.tables.notes))
+
+    def _change_nested_ids(self, wanted: bool) -> None:
+        export = self._choices.export.with_nested_ids(wanted)
+        self._choices.change(columns=export.columns, also=export.also)
 
     def _change_kind(self, kind: ExportKind) -> None:
         if kind is not self._choices.export.kind:

@@ -19,7 +19,7 @@ from samewise.io.reading import ReadOptions
 from samewise.jobs.model import Job, JobSource
 from samewise.jobs.outputs import located
 from samewise.jobs.runner import FrontEnd, Runner
-from samewise.jobs.settings import job_lexicon, job_settings, named_settings
+from samewise.jobs.settings import job_lexicon, job_settings, named_settings, with_job_threshold
 from samewise.library.places import ResumePoint, ScratchWorkspace
 from samewise.library.presets import KINDS, PRESET_NAMES, preset_name
 from samewise.library.targets import Target
@@ -154,6 +154,9 @@ def _open(
         session.set_country(job.country or None)
         session.set_lexicon(lexicon)
         session.choose(_built_in_choice(job, session.country) or settings)
+        chosen = session.settings()
+        if chosen and job.threshold is not None:
+            session.choose(with_job_threshold(chosen, job))
         if match:
             session.run(then)
         else:

@@ -23,7 +23,8 @@ from samewise.gui.widgets.theme import colours, tint
 
 # The pages in reading order: those for analysts, then rule authors, programmers and developers.
 CONTENTS = """
-    tutorial five-jobs data files presets clusters reviewing exporting golden-records flags
+    tutorial five-jobs data files presets matching-options
+    clusters reviewing exporting golden-records flags
     screening mailing tidying linking loading-back jobs searching stores glossary installing
     match-and-group automated rule-workbench rules rule-editors standardising rule-reference
     from-experian command-line python api store-queries
