@@ -62,7 +62,7 @@ class Suggestion:
         if self.wrong >= 0:
             changes.append(f"joins {counted(self.wrong, 'more wrong pair')}")
         else:
-            changes.append(f"parts {counted(-self.wrong, 'wrong pair')}")
+            changes.append(f"separates {counted(-self.wrong, 'wrong pair')}")
         return f"F1 {self.f1_gain * 100:+.1f} points: it {listed(changes, 'and')}."
 
 

@@ -38,7 +38,7 @@ from samewise.library.targets import Target
 from samewise.matching.settings import Settings
 from samewise.standardise.elements import Supplied
 
-_EDITORS_SHARE_OF_WIDTH = 0.63
+_EDITORS_SHARE_OF_WIDTH = 0.58
 
 
 class _KeyCoverage(NamedTuple):

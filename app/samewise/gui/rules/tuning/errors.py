@@ -162,7 +162,10 @@ class ErrorsPanel(QWidget):
         for name, figure in self._figures.items():
             figure.value.setText(getattr(accuracy, name))
             figure.in_use.setText("" if in_use == accuracy else f"{getattr(in_use, name)} in use")
-        self._basis.setText(f"From {accuracy.labels}. Choose a line to see its pairs.")
+        self._basis.setText(
+            f"From {accuracy.labels}. Missed: {accuracy.missed:,}. "
+            f"Wrongly joined: {accuracy.wrong:,}. Choose a line to see its pairs."
+        )
 
     def _note_in_history(self, accuracy: Accuracy) -> None:
         model = self._model

@@ -32,7 +32,7 @@ from samewise.gui.widgets.basic import (
 from samewise.gui.widgets.messages import report_in
 
 _NO_LABELS = "Suggestions need right answers. Choose or mark some under Errors."
-_NOT_RULES = "Edits are suggested for rules and keys. These settings have none."
+_NOT_RULES = 'Edits are suggested only for rules. Choose "Rules and keys" at the top of the page.'
 
 
 class SuggestionsPanel(QWidget):
@@ -109,7 +109,7 @@ class SuggestionsPanel(QWidget):
         rows = np.arange(len(report.clusters))
         for verb, wholes, parts in (
             ("joins", suggestion.clusters, report.clusters),
-            ("parts", report.clusters, suggestion.clusters),
+            ("separates", report.clusters, suggestion.clusters),
         ):
             pairs, total = pairs_across(rows, wholes, parts, MOST_PAIRS_EXAMINED)
             if total:
