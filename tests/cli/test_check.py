@@ -94,6 +94,23 @@ def test_the_examples_sealed_in_a_store_are_run_when_it_is_named(check, tmp_path
     assert check("GBR_Individual_Default", "--store", "people.samewise")[0] == 0
 
 
+def test_errors_suggestions_and_tuning_from_a_file_of_labels(check, tmp_path):
+    people = [f"{name} Lee,K{number // 2}" for number, name in enumerate(["Ann", "Bob"] * 30)]
+    (tmp_path / "people.csv").write_text("\n".join(["Name,Account", *people]))
+    truth = [f"{number + 1},{number // 2}" for number in range(60)]
+    (tmp_path / "truth.csv").write_text("\n".join(["row,cluster", *truth]))
+    (tmp_path / "old.rules").write_text("Match.L0={Phone[ExactMatch]}")
+    (tmp_path / "old.json").write_text(KEYS)
+    options = ["--data", "people.csv", "--labels", "truth.csv"]
+    options += ["--map", "Name=NAME", "--map", "Account=GENERIC_STRING"]
+
+    _, printed = check("old.rules", *options)
+    assert "30  Phone numbers are blank in both records (Match.L0)" in printed
+    assert "1. Also match when" in printed
+    check("old.rules", *options, "--tune", "new.rules")
+    assert "F1 100.0%" in check("new.rules", *options)[1]
+
+
 def test_accuracy_and_impact_on_records(check, tmp_path):
     (tmp_path / "people.csv").write_text("Name,Who\nAnn Lee,1\nA Lee,1\nBob Lee,2\nCy Okell,\n")
     (tmp_path / "old.rules").write_text("Match.L0={Full_Name[ExactMatch]}")

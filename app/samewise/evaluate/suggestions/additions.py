@@ -67,7 +67,7 @@ def _best_conditions(
     estimator: Estimator, if_true: Bools, if_false: Bools, *, only_lenient: bool = False
 ) -> Iterator[tuple[Condition, Bools]]:
     """Yield the conditions that choose best between two outcomes, and what each would join."""
-    gains = estimator.scores_by_condition(if_true, if_false) - estimator.f1
+    gains = (estimator.scores_by_condition(if_true, if_false) - estimator.f1).tolist()
     conditions = estimator.conditions
     allowed = [index for index, gain in enumerate(gains) if gain > 0]
     if only_lenient:

@@ -71,7 +71,7 @@ class Condition(NamedTuple):
 
 def filled_fields(elements: Elements) -> list[Field]:
     """Return the fields that some record has a value for."""
-    fields = []
+    fields: list[Field] = []
     for element, groups in elements.supplied.items():
         for group in groups:
             if element is not Element.HASH and not elements.column(element, group=group).is_blank:

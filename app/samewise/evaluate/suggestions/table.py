@@ -195,7 +195,7 @@ def _draw_strangers(
     # Without labels of records, any pair that is not labelled the same is taken as false.
     is_usable = labels.entities != 0 if labels.entities.any() else labels.entities == 0
     samples = []
-    weights = [np.zeros(0)]
+    weights: list[Floats] = [np.zeros(0)]
     for values in hashes.values():
         rows = np.flatnonzero(is_usable & (values != 0))
         limit = _STRANGERS_SAMPLED // len(hashes)

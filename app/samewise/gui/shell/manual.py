@@ -26,7 +26,7 @@ CONTENTS = """
     tutorial five-jobs data files presets matching-options
     clusters reviewing exporting golden-records flags
     screening mailing tidying linking loading-back jobs searching stores glossary installing
-    match-and-group automated rule-workbench rules rule-editors standardising rule-reference
+    match-and-group automated rule-workbench tuning rules rule-editors standardising rule-reference
     from-experian command-line python api store-queries
     architecture store-format automated-method benchmarks
 """.split()
