@@ -21,6 +21,7 @@ from samewise.matching.engine import match
 from samewise.matching.frequencies import Frequencies
 from samewise.matching.identity import EXACT
 from samewise.matching.tallies import NAMES_BY_FIRST_NAME, NAMES_BY_MIDDLE_NAME
+from samewise.rules.language.plan import LEVEL_NAMES
 
 MATCHING_TESTS = Path(__file__).parents[2] / "matching"
 HOME = "7 Bryn Road, Bangor, LL57 2AB"
@@ -150,6 +151,49 @@ def test_twins_are_not_learned_as_duplicates_however_many_there_are():
     found = clusters(TAGS, rows)
     assert len(set(zip(found, truth, strict=True))) == len(set(found))
     assert f1(found, truth) > 0.95
+
+
+def test_different_identifiers_show_that_twins_and_namesakes_are_two_people():
+    rng = random.Random(9)
+    rows = []
+    truth = []
+    for home in range(400):
+        father, mother, child, surname = (word(rng) for _ in range(4))
+        address = street_address(rng)
+        born = [
+            f"{year + home % 20}-{home % 12 + 1}-{home % 28 + 1}" for year in (1950, 1953, 1985)
+        ]
+        residents = [(father, born[0]), (mother, born[1]), (child, born[2])]
+        if home % 3 == 0:
+            residents.append((word(rng), born[2]))
+        elif home % 3 == 1:
+            residents[2] = (father, born[2])
+        for forename, birthday in residents:
+            number = str(rng.randrange(10**10, 10**11))
+            for _ in range(1 + (rng.random() < 0.4)):
+                given = rng.choice([number, number, ""])
+                rows.append([slip(rng, f"{forename} {surname}", 0.1), address, birthday, given])
+                truth.append(number)
+
+    found = clusters("NAME ADDRESS DATE IDENTIFIER", rows)
+    assert len(set(zip(found, truth, strict=True))) == len(set(found))
+    assert f1(found, truth) > 0.97
+
+
+def test_namesakes_with_different_fathers_are_at_most_possible():
+    def status(first_father, second_father):
+        rows = [["Omar Khan", father, HOME] for father in (first_father, second_father)]
+        return run("NAME NAME:Father ADDRESS", rows).clusters.status[0]
+
+    assert LEVEL_NAMES[status("Sher Khan", "Gul Zaman Khan")] == "Possible"
+    assert LEVEL_NAMES[status("Gul Khan", "Gul Zaman Khan")] == "Close"
+
+
+def test_an_explanation_credits_both_the_surname_and_the_address():
+    data = prepared("NAME ADDRESS", [["William Okell", HOME], ["Bill Okell", HOME]])
+    settings = Automated("person").fitted(data, Progress())
+    weights = {clue.label: clue.weight for clue in settings.evidence(data, 0, 1).clues}
+    assert min(weights["Forename"], weights["Surname"], weights["Address"]) > 2
 
 
 def test_a_column_that_repeats_another_adds_nothing():
@@ -317,7 +361,7 @@ def test_saved_counts_of_forenames_forget_an_erased_person():
     loaded = Frequencies.from_bytes(data.context.frequencies.to_bytes())
     assert loaded.tally(NAMES_BY_MIDDLE_NAME).records.tolist() == [2]
 
-    remaining = loaded.forgetting(data.elements.take(np.array([0])))
+    remaining = loaded.limited_to(data.elements.take(np.array([1, 2])))
     assert remaining.tally(NAMES_BY_FIRST_NAME).records.tolist() == [2]
     assert not len(remaining.tally(NAMES_BY_MIDDLE_NAME).hashes)
 

@@ -73,6 +73,7 @@ _TAKES_AN_A = "(?:O|[AEIOU][SZ]|[^AEIOUYSZH]|[^A]H)$"
 _KEYBOARD_ROWS = ("QWERTYUIOP", "ASDFGHJKL", "ZXCVBNM")
 _LIKE_SOUNDS = ("BPVF", "VW", "CKQG", "CSZX", "GJH", "DT", "MN", "LR")
 _VOWELS = "AEIOUY"
+_FIRST_SOUND = f"^(?:[CKSZ]H|[^{_VOWELS}0-9])"
 
 _SYLLABLE = r"(?:[ZCS]H|[B-DF-HJ-NP-TW-Z])?[AEIOU]{1,3}(?:NG?)?"
 _KOREAN_SYLLABLE = r"(?:CH|[BDGHJKMNRSTW])?[YW]?(?:EO|EU|OO|EE|AE|OU|[AEIOU])(?:NG|[NKLM])?"
@@ -91,7 +92,7 @@ class _Traits(NamedTuple):
     is_female: Bools
     is_asian_shaped: Bools
     is_asian_spelt: Bools
-    # Codes for the word without its first letter, without its digits, and without a last A or O.
+    # Codes for the word without its first sound, without its digits, and without a last A or O.
     rhymes: Ints
     undigited: Ints
     female_stems: Ints
@@ -230,6 +231,9 @@ def _look_like_two_forenames(words: Values, left: Ints, right: Ints) -> Bools:
 
     # Twins are often given names that rhyme.
     different = share_part(traits.rhymes, left, right)
+    # SAFIQUL is only SHAFIQUL with a letter dropped.
+    uneven = np.flatnonzero(different & (sizes.take(left) != sizes.take(right)))
+    different[uneven] = ~DAMERAU_LEVENSHTEIN.holds(AtMost(1), words, left[uneven], right[uneven])
     different |= are_syllables(words, left, right)
     different |= share_part(traits.undigited, left, right)
     for first, second in ((left, right), (right, left)):
@@ -306,9 +310,10 @@ def _traits(words: Values) -> _Traits:
     is_male = to_bools(pc.equal(genders, "M"))
     is_female = to_bools(pc.equal(genders, "F"))
 
-    may_rhyme = matching(f"^[^{_VOWELS}0-9][{_VOWELS}]") & (words.fact(lengths) >= _SHORTEST_RHYME)
+    may_rhyme = matching(f"{_FIRST_SOUND}[{_VOWELS}]") & (words.fact(lengths) >= _SHORTEST_RHYME)
+    endings = pc.replace_substring_regex(texts, _FIRST_SOUND, "", max_replacements=1)
     # Beside a listed name, a word that rhymes with it is more often a slip.
-    rhymes = codes_where(may_rhyme & ~is_listed, pc.utf8_slice_codeunits(texts, 1))
+    rhymes = codes_where(may_rhyme & ~is_listed, endings)
     undigited = codes_where(matching(r"\d"), pc.ascii_trim(texts, string.digits))
 
     # KARIMA and FAUSTA are the female forms of KARIM and FAUSTO.

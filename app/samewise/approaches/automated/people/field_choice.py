@@ -18,6 +18,7 @@ from samewise.approaches.automated.people.levels.others import (
     date_comparison,
     email_comparison,
     identifier_comparison,
+    other_name_comparison,
     phone_comparison,
     text_comparison,
 )
@@ -62,9 +63,12 @@ def fields_of(supplied: Supplied, presets: Presets) -> tuple[Field, ...]:
         for group in supplied.get(element, ()):
             add(_label(name, group), FieldRole.OTHER, (group,), partial(text_comparison, element))
 
-    # Names are read in one group only, so that a column for a spouse joins nobody.
+    # One group has the person's own name. Another, such as a spouse's, is only a further detail.
     for group in _main_group(supplied, Element.SURNAME):
         fields += _name_fields(group, presets)
+        for other in supplied[Element.SURNAME]:
+            if other != group:
+                add(_label("Name", other), FieldRole.OTHER, (other,), other_name_comparison)
 
     address_groups = supplied.get(Element.POSTCODE, ())
     add("Address", FieldRole.ADDRESS, address_groups, street_comparison, place_comparison)

@@ -140,7 +140,7 @@ class FieldFit:
 
         other_classes = [latent.sharing.get(field.role, Sharing(0)) for latent in classes]
         self._sharing = [Sharing(1), *other_classes, Sharing(0)]
-        self._shares = np.array([sharing.share for sharing in self._sharing], float)
+        self.shares = np.array([sharing.share for sharing in self._sharing], float)
         self._allowed_cells = [
             sharing.cells(field) if sharing.cells else None for sharing in self._sharing
         ]
@@ -191,7 +191,7 @@ class FieldFit:
         # These tables have a column for each entry. A blank is equally likely in every class.
         in_common = self._in_common_by_entry()
         in_common[:, BLANK] = 1
-        by_chance = np.outer(1 - self._shares, self.u)
+        by_chance = np.outer(1 - self.shares, self.u)
         by_chance[:, BLANK] = 0
 
         self._in_common = in_common.take(self._entries, axis=1)
@@ -252,7 +252,7 @@ class FieldFit:
             usual=rounded(self._usual),
             own_records=self._own_records,
             kindred=tuple(rounded(line) for line in self._in_common_by_entry()[1:]),
-            by_chance=rounded(1 - self._shares[1:]),
+            by_chance=rounded(1 - self.shares[1:]),
             corrections=(0.0,) * len(self.field.cells),
             doubts=self._doubted_cells(),
             condition=self._condition,
@@ -260,7 +260,7 @@ class FieldFit:
 
     def _in_common_by_entry(self) -> Floats:
         """Return the share of each class's pairs that have the field in common, in each entry."""
-        return self._shares[:, None] * self._distributions.reshape(len(self._shares), -1)
+        return self.shares[:, None] * self._distributions.reshape(len(self.shares), -1)
 
     def _update_class(self, index: int, expected: Floats, class_size: float, records: int) -> None:
         """Estimate which share of one class has the field in common, and in which cells."""
@@ -282,7 +282,7 @@ class FieldFit:
             shared = counts.sum() + _SHARE_PRIOR_STRENGTH * sharing.share
             compared = self._count(expected).sum() + _SHARE_PRIOR_STRENGTH
             share = min(shared / compared, sharing.most)
-        self._shares[index] = min(share, sharing.most_per_record * records / class_size)
+        self.shares[index] = min(share, sharing.most_per_record * records / class_size)
 
     def _doubted_cells(self) -> tuple[int, ...]:
         """Return the cells that cast doubt on a pair, or none if duplicates often show them."""

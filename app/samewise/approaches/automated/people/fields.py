@@ -60,6 +60,8 @@ class Trait(Flag):
     """The level shows some agreement, however slight."""
     RELATED = auto()
     """The level is usual for neighbours, or for separate organisations in one place."""
+    LOWERS = auto()
+    """The presets do not read the field, so their match is at best Possible at this level."""
     MISSING = auto()
     """The level says only what the records lack, so its priors are measured from the file."""
     WHOLE = auto()

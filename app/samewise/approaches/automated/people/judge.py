@@ -25,6 +25,7 @@ from samewise.standardise.elements import Supplied
 _HIGHEST_ODDS_KEPT = 100 / LOWEST_KEPT - 1
 _THEMES_NEEDED = 2
 _PARTS_OF_A_NAME = 2
+_POSSIBLE = NO_MATCH - 1
 
 # Where the presets decide, a pair's score is that of its level, from Exact to Possible.
 _SCORE_BY_PRESET_LEVEL = np.array([99.95, 99.5, 95, 85])
@@ -62,7 +63,8 @@ class AutomatedJudge(Judge):
             for difference, rule in presets.nevers.items()
             if difference not in model.allowed_differences
         ]
-        self.nevers = (*self._differences, *_separating_outcomes(weighers))
+        self.nevers = (*self._differences, *_outcomes_having(Trait.SEPARATES, weighers))
+        self._lowering = AnyOf(_outcomes_having(Trait.LOWERS, weighers))
         self.threshold = threshold
         self.keys = (*model.keys, *self._identity.keys)
         self.warnings = model.warnings
@@ -121,7 +123,8 @@ class AutomatedJudge(Judge):
         has_theme_to_spare = np.bitwise_count(weighed.agreed_bits) > self._themes_needed(weighed)
         overrules = has_theme_to_spare & (weighed.doubts == 0) & (odds <= _ODDS_TO_OVERRULE_PRESETS)
         # A pair that overrules the presets ranks with their loosest matches.
-        levels[overrules & (levels == NO_MATCH)] = NO_MATCH - 1
+        levels[overrules & (levels == NO_MATCH)] = _POSSIBLE
+        levels[(levels < NO_MATCH) & pairs.holds(self._lowering, weighed.among)] = _POSSIBLE
 
         unmatched_odds = np.maximum(odds, _ODDS_OF_A_NEAR_MISS)
         matched_odds = _ODDS_BY_PRESET_LEVEL.take(levels, mode="clip")
@@ -198,37 +201,50 @@ def _is_likely_by_name(weighed: Weighed, odds_against: Floats) -> Bools:
     return (weighed.whole_names == _PARTS_OF_A_NAME) & (odds_against < _ODDS_OF_A_NEAR_MISS)
 
 
-def _separating_outcomes(weighers: list[Weigher]) -> list[Node]:
-    """Return a rule for each outcome that keeps two records apart in any file."""
+def _outcomes_having(trait: Trait, weighers: list[Weigher]) -> tuple[Node, ...]:
+    """Return a rule for each outcome that has the trait."""
     rules: list[Node] = []
     for weigher in weighers:
         field = weigher.field
-        for cell in np.flatnonzero(field.having(Trait.SEPARATES)).tolist():
+        for cell in np.flatnonzero(field.having(trait)).tolist():
             rules.append(Named(field.cell_labels[cell], 0, field.reaching(cell)))
-    return rules
+    return tuple(rules)
 
 
 def _field_clues(scorer: Scorer, pair: Pairs) -> list[Clue]:
-    """Return how far each field moves a pair's odds, beyond what the fields before it have said.
+    """Return how far each field moves a pair's odds, beyond what the other fields have said.
 
-    So a shared phone adds little to a shared surname and address, which relatives have too.
+    A surname and an address say much the same, since relatives share both, and whichever came first
+    would get all the credit. So the fields are taken forwards and backwards, and the two averaged.
     """
     order = list(FieldRole)
-    odds_against = scorer.prior_odds_against
-    clues = []
-    for weigher in sorted(scorer.weighers, key=lambda weigher: order.index(weigher.field.role)):
-        observed = weigher.observe(pair, np.arange(1))
-        cell = int(observed.outcomes.cells[0])
-        before = odds_against.sum()
-        odds_against = odds_against * weigher.odds_against(observed)[:, 0]
-        weight = _bits(odds_against.sum() / before) + weigher.corrections[cell] / np.log(2)
+    weighers = sorted(scorer.weighers, key=lambda weigher: order.index(weigher.field.role))
+    observations = [weigher.observe(pair, np.arange(1)) for weigher in weighers]
+    factors = [
+        weigher.odds_against(observed)[:, 0]
+        for weigher, observed in zip(weighers, observations, strict=True)
+    ]
+    forwards = _bits_added(scorer.prior_odds_against, factors)
+    backwards = _bits_added(scorer.prior_odds_against, factors[::-1])[::-1]
 
+    clues = []
+    for weigher, observed, bits in zip(
+        weighers, observations, (forwards + backwards) / 2, strict=True
+    ):
+        cell = int(observed.outcomes.cells[0])
         outcome = "Not given" if cell == BLANK else weigher.field.cell_labels[cell]
         meets_condition = observed.entries[0] != cell
         if meets_condition and weigher.field.role in UNKNOWN_ROLES:
             outcome += f", given the same {weigher.model.condition}"
+        weight = bits + weigher.corrections[cell] / np.log(2)
         clues.append(Clue(weigher.field.label, outcome, float(weight)))
     return clues
+
+
+def _bits_added(prior_odds_against: Floats, factors: list[Floats]) -> Floats:
+    """Return the match weight that each field's factors add, when they are applied in turn."""
+    totals = np.cumprod([prior_odds_against, *factors], axis=0).sum(axis=1)
+    return -np.diff(np.log2(totals))
 
 
 def _bits(odds_against: float) -> float:

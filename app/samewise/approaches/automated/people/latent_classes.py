@@ -108,21 +108,21 @@ _NEIGHBOURS = LatentClass(
 # Where birth dates tell the members of a household apart, pairs with one wrong field are taken for
 # twins or namesakes for as long as the number of relatives can account for them.
 _TWINS_AND_NAMESAKES = {
-    FieldRole.BIRTH_DATE: Sharing(0.05, learned=True, most=0.12),
-    FieldRole.FORENAME: Sharing(0.02, learned=True, most=0.04),
+    FieldRole.BIRTH_DATE: Sharing(0.05, learned=True, most=0.3),
+    FieldRole.FORENAME: Sharing(0.02, learned=True, most=0.2),
 }
 # With no home to share, relatives cannot be told from strangers who have one surname.
 _MOST_UNSEEN_RELATIVES = 0.2
 
 
-def other_classes(roles: Collection[FieldRole]) -> tuple[LatentClass, ...]:
+def other_classes(roles: Collection[FieldRole], shows_homes: bool) -> tuple[LatentClass, ...]:
     """Return the classes besides duplicates and strangers, for records with fields in these roles.
 
-    Relatives come first.
+    `shows_homes` says whether they have streets, phones or emails. Relatives come first.
     """
     relatives = _RELATIVES
     if FieldRole.ADDRESS not in roles and FieldRole.CONTACT not in roles:
         relatives = relatives._replace(most_per_record=_MOST_UNSEEN_RELATIVES)
-    elif FieldRole.BIRTH_DATE in roles:
+    elif shows_homes and FieldRole.BIRTH_DATE in roles:
         relatives = relatives._replace(sharing={**relatives.sharing, **_TWINS_AND_NAMESAKES})
     return (relatives, _HOUSEMATES, _NEIGHBOURS)

@@ -12,11 +12,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from samewise.approaches.automated.decoys import WeightedScores, score_decoys, tighten
+from samewise.approaches.automated.people.cautions import (
+    LikelyDuplicates,
+    certain_differences,
+    overrule_presets,
+)
 from samewise.approaches.automated.people.conditions import conditions_of
 from samewise.approaches.automated.people.field_choice import fields_of
 from samewise.approaches.automated.people.field_fit import (
     DUPLICATES,
-    FEWEST_PAIRS_TO_OVERRULE,
     FEWEST_TO_LEARN_FROM,
 )
 from samewise.approaches.automated.people.fields import FieldRole
@@ -24,17 +28,12 @@ from samewise.approaches.automated.people.judge import AutomatedJudge
 from samewise.approaches.automated.people.keys import choose_keys, key_parts
 from samewise.approaches.automated.people.model import Model, rounded
 from samewise.approaches.automated.people.presets import (
-    DELIBERATE_DIFFERENCES,
-    SLIGHT_DIFFERENCES,
-    Difference,
     Presets,
 )
 from samewise.approaches.automated.people.sample import Sample, draw_sample
-from samewise.approaches.automated.people.scoring import Scorer, theme_bits
+from samewise.approaches.automated.people.scoring import theme_bits
 from samewise.approaches.automated.people.training import Fit
-from samewise.core.arrays import Bools, Floats
 from samewise.core.progress import Progress
-from samewise.matching.comparing.evaluation import Pairs
 from samewise.standardise.vocabulary import EMAIL_ELEMENTS, Element
 
 if TYPE_CHECKING:
@@ -45,30 +44,6 @@ _HIGHEST_THRESHOLD = 0.95
 _THRESHOLD_FOR_ONE_THING = 90
 # A file that seems to have no duplicates may yet be given some, so it is taken to have a few.
 _FEWEST_DUPLICATES = 20
-
-# The file overrules a caution of the presets if these shares of its duplicates are against it.
-# A caution is worth more in a file of households.
-_SHARE_TO_ALLOW_SLIPS = 0.005
-_SHARE_TO_ALLOW_DIFFERENCE = 0.012
-_SHARE_TO_ALLOW_AMONG_HOUSEHOLDS = 0.03
-_SHARE_TO_ALLOW_NAME_ALONE = 0.15
-_FEWEST_PAIRS = 15
-# Relatives differ in these ways and share a home, so only a personal detail can show that such a
-# pair is one person.
-_DIFFERENCES_OF_RELATIVES = (
-    Difference.FORENAMES,
-    Difference.LIKE_FORENAMES,
-    Difference.MIDDLE_NAMES,
-    Difference.SEXES,
-)
-_PERSONAL_ROLES = (FieldRole.BIRTH_DATE, FieldRole.IDENTIFIER)
-_HOUSEHOLD_ROLES = (FieldRole.ADDRESS, FieldRole.CONTACT)
-
-# Only the sampled pairs with at least this probability of being duplicates are looked at again.
-_LEAST_LIKELY = 0.2
-_SURELY_DUPLICATES = 0.999
-_MOST_PAIRS_LOOKED_AT = 20_000
-_MOST_WEIGHT_FACTOR = 20
 
 # A decoy takes each of these from another record. Its address, firm and other text stay together.
 _PARTS_OF_A_DECOY = (
@@ -86,6 +61,8 @@ _PARTS_OF_A_DECOY = (
     (Element.PHONE,),
     (Element.IDENTIFIER,),
 )
+# Among fewer records, the few duplicates that are left among the decoys sway the estimate too much.
+_FEWEST_TO_TIGHTEN = 1000
 _FALSE_SHARE_TO_WARN_OF = 0.1
 
 
@@ -98,7 +75,9 @@ def learn_model(prepared: Prepared, progress: Progress) -> Model:
     parts = key_parts(supplied)
     copy_groups = prepared.copy_groups(progress=progress)
     sample = draw_sample(prepared.elements, copy_groups, list(parts.values()), progress)
-    fit = Fit(fields, conditions_of(supplied, fields), prepared.comparer, sample)
+    conditions = conditions_of(supplied, fields)
+    certain = certain_differences(prepared.context.frequencies)
+    fit = Fit(fields, conditions, presets.any_never(certain), prepared.comparer, sample)
 
     is_small = sample.records < FEWEST_TO_LEARN_FROM
     is_bare = _count_themes(fit) < 2
@@ -122,71 +101,13 @@ def learn_model(prepared: Prepared, progress: Progress) -> Model:
         keys = (*model.keys, *presets.keys)
         return replace(model, keys=keys, follows_presets=True)
 
-    likely = _LikelyDuplicates(prepared, sample, duplicates)
-    model = _overrule_presets(model, likely, fit.has_households)
+    likely = LikelyDuplicates(prepared.comparer, sample, duplicates)
+    model = overrule_presets(model, likely, fit)
     return _check_against_decoys(model, prepared, sample, likely, progress)
 
 
-class _LikelyDuplicates:
-    """The sampled pairs that may well be duplicates.
-
-    `weights` says how many of the file's pairs each stands for. `repeated_rows` are the sampled
-    records that are surely duplicates of an earlier one.
-    """
-
-    def __init__(self, prepared: Prepared, sample: Sample, probabilities: Floats) -> None:
-        is_sure = (probabilities >= _SURELY_DUPLICATES) & (sample.left != sample.right)
-        self.repeated_rows = sample.right[is_sure]
-
-        chosen = np.flatnonzero(probabilities >= _LEAST_LIKELY)
-        step = len(chosen) // _MOST_PAIRS_LOOKED_AT + 1
-        chosen = chosen[::step]
-        self.pairs = Pairs(prepared.comparer, sample.left[chosen], sample.right[chosen])
-        # A pair that was drawn at random stands for very many, and could outweigh all the rest.
-        weights = sample.weights[chosen]
-        if len(weights):
-            weights = np.minimum(weights, _MOST_WEIGHT_FACTOR * np.median(weights))
-        self.weights = weights * step
-        self._probabilities = probabilities[chosen]
-
-    def often(self, marked: Bools, least_share: float, fewest: int = _FEWEST_PAIRS) -> bool:
-        """Return whether at least this share and this number of the duplicates are marked."""
-        duplicates = self.weights * self._probabilities
-        is_clear = self._probabilities[marked].sum() >= fewest
-        return bool(is_clear and duplicates[marked].sum() >= least_share * duplicates.sum())
-
-
-def _overrule_presets(model: Model, likely: _LikelyDuplicates, has_households: bool) -> Model:
-    """Return the model with leave to join what the presets would not, where the file shows it."""
-    scorer = Scorer(model, likely.pairs.comparer.elements.supplied)
-    least_share = _SHARE_TO_ALLOW_AMONG_HOUSEHOLDS if has_households else _SHARE_TO_ALLOW_DIFFERENCE
-    weighed = scorer.weigh(likely.pairs)
-    is_personal = scorer.agree_on(weighed, *_PERSONAL_ROLES)
-    allowed = []
-    for difference, rule in scorer.presets.differences.items():
-        if difference in DELIBERATE_DIFFERENCES:
-            continue
-        differs = likely.pairs.holds(rule)
-        if difference in _DIFFERENCES_OF_RELATIVES:
-            differs &= is_personal
-        if difference in SLIGHT_DIFFERENCES:
-            is_allowed = likely.often(differs, _SHARE_TO_ALLOW_SLIPS, FEWEST_PAIRS_TO_OVERRULE)
-        else:
-            is_allowed = likely.often(differs, least_share)
-        if is_allowed:
-            allowed.append(difference.value)
-
-    rests_on_name = ~scorer.agree_on(weighed, *_PERSONAL_ROLES, *_HOUSEHOLD_ROLES)
-    return replace(
-        model,
-        allowed_differences=tuple(allowed),
-        name_suffices=likely.often(rests_on_name, _SHARE_TO_ALLOW_NAME_ALONE),
-        lone_name_suffices=likely.often(~weighed.has_more_than_name, _SHARE_TO_ALLOW_DIFFERENCE),
-    )
-
-
 def _check_against_decoys(
-    model: Model, prepared: Prepared, sample: Sample, likely: _LikelyDuplicates, progress: Progress
+    model: Model, prepared: Prepared, sample: Sample, likely: LikelyDuplicates, progress: Progress
 ) -> Model:
     """Estimate the share of the matches that are false, and raise the threshold if that helps."""
     judge = AutomatedJudge(model, prepared.elements.supplied, model.threshold)
@@ -203,7 +124,10 @@ def _check_against_decoys(
         np.append(strangers.weights, found.weights * lookalike_share),
     )
 
-    threshold = tighten(model.threshold, found, false)
+    threshold = model.threshold
+    if sample.records >= _FEWEST_TO_TIGHTEN:
+        # The scores allow for relatives already, so only the decoys can show them to be too high.
+        threshold = tighten(threshold, found, strangers)
     match_count = found.count_from(threshold)
     if not match_count:
         return model

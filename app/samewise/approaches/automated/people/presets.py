@@ -7,7 +7,7 @@ model reads those rules rather than describing them again.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from enum import StrEnum
 
 from samewise.approaches.automated.checks import FIRST_WORD, Checks, all_of, any_of, named
@@ -29,6 +29,7 @@ class Difference(StrEnum):
     """
 
     IDENTIFIERS = "Different identifiers"
+    IDENTIFIERS_AND_MORE = "Different identifiers, and another difference too"
     DOORS = "Different doors of one street"
     FORENAMES = "Different forenames"
     LIKE_FORENAMES = "Different forenames that are spelt alike"
@@ -36,6 +37,7 @@ class Difference(StrEnum):
     SURNAMES = "Different forms of a surname"
     BIRTH_DATES = "Different birth dates"
     LIKE_BIRTH_DATES = "Different birth dates that partly agree"
+    BIRTH_YEARS = "Different years of birth"
     GENERATIONS = "Different generations"
     NOTES = "Different notes in the names"
     SEXES = "Different sexes"
@@ -43,10 +45,12 @@ class Difference(StrEnum):
 
 
 # Few relatives differ so slightly, so it takes fewer duplicates to show that these are slips.
-SLIGHT_DIFFERENCES = (Difference.LIKE_FORENAMES, Difference.LIKE_BIRTH_DATES)
-# Whoever wrote these meant to tell two people apart, so no number of them shows otherwise.
-DELIBERATE_DIFFERENCES = (Difference.GENERATIONS, Difference.NOTES)
-_EXCUSED_BY_AN_IDENTIFIER = (*SLIGHT_DIFFERENCES, Difference.MIDDLE_NAMES)
+SLIGHT_DIFFERENCES = (
+    Difference.LIKE_FORENAMES,
+    Difference.LIKE_BIRTH_DATES,
+    Difference.BIRTH_YEARS,
+)
+_EXCUSED_BY_AN_IDENTIFIER = (*SLIGHT_DIFFERENCES, Difference.FORENAMES, Difference.MIDDLE_NAMES)
 
 
 class Presets:
@@ -68,6 +72,10 @@ class Presets:
             node for node in walk(*plan.levels, *plan.nevers) if isinstance(node, Named)
         ]
 
+    def any_never(self, differences: Collection[Difference]) -> Node:
+        """Return a rule that two records have any of these differences, and no excuse."""
+        return any_of(*(rule for kind, rule in self.nevers.items() if kind in differences))
+
     def theme(self, name: str) -> Node:
         """Return a rule that holds if the theme with this name does, at any level."""
         return AnyOf(tuple(node for node in self._themes if node.name == name))
@@ -83,6 +91,12 @@ def _group_by_difference(nevers: tuple[Node, ...], supplied: Supplied) -> dict[D
             if not elements.isdisjoint(supplied):
                 groups[_difference_in(elements)].append(alternative)
     rules = {difference: any_of(*alternatives) for difference, alternatives in groups.items()}
+
+    # One wrong identifier may be an error. With another difference, it marks twins or namesakes.
+    if Element.IDENTIFIER in supplied and Difference.IDENTIFIERS in rules:
+        others = [rule for kind, rule in rules.items() if kind is not Difference.IDENTIFIERS]
+        both = all_of(rules[Difference.IDENTIFIERS], any_of(*others))
+        rules[Difference.IDENTIFIERS_AND_MORE] = both
 
     # A file may be full of slips in typing, and yet have no duplicates whose values wholly differ.
     for difference, slight_difference, could_be_slip in _possible_slips(supplied):
@@ -115,8 +129,9 @@ def _possible_slips(supplied: Supplied) -> Iterator[tuple[Difference, Difference
         yield Difference.FORENAMES, Difference.LIKE_FORENAMES, spelt_alike
     for element, group in usual_fields(supplied, Element.DATE):
         date = Checks((group, group), element)
-        is_near = any_of(date.edits(2), date.check(DATE_COMPARE, DAY_MONTH_MATCH))
-        yield Difference.BIRTH_DATES, Difference.LIKE_BIRTH_DATES, is_near
+        same_birthday = date.check(DATE_COMPARE, DAY_MONTH_MATCH)
+        yield Difference.BIRTH_DATES, Difference.BIRTH_YEARS, same_birthday
+        yield Difference.BIRTH_DATES, Difference.LIKE_BIRTH_DATES, date.edits(2)
 
 
 def _alternatives(node: Node) -> Iterator[Node]:

@@ -17,14 +17,16 @@ from samewise.approaches.automated.people.field_fit import (
     STRANGERS,
     FieldFit,
 )
-from samewise.approaches.automated.people.fields import PARTS_OF_A_NAME, Field
+from samewise.approaches.automated.people.fields import PARTS_OF_A_NAME, Field, FieldRole
 from samewise.approaches.automated.people.latent_classes import other_classes
 from samewise.approaches.automated.people.model import FieldModel
 from samewise.approaches.automated.people.sample import Sample
 from samewise.core.arrays import Bools, Floats
 from samewise.core.progress import Progress
 from samewise.matching.comparing.evaluation import Comparer, Pairs
+from samewise.matching.fields import holding, usual_fields
 from samewise.rules.language.plan import Node
+from samewise.standardise.vocabulary import Element
 
 _ITERATIONS = 40
 _ITERATIONS_WITHOUT_LEARNING = 8
@@ -50,24 +52,36 @@ _HARMLESS_WEIGHT_FACTOR = 3
 # this many such pairs for each pair of duplicates.
 _RELATIVES = DUPLICATES + 1
 _RELATIVES_FOR_HOUSEHOLDS = 0.2
+# A town is not enough to show who lives together. This share of the records must have one of these.
+_SIGNS_OF_A_HOME = (Element.MINORSTREET_DESCRIPTION, Element.EMAIL, Element.PHONE)
+_LEAST_SHARE_WITH_HOME = 0.1
 
 
 class Fit:
     """The state of expectation-maximisation on one sample.
 
     `pairs` is the estimated number of the file's pairs in each class: duplicates, then the other
-    classes, then strangers. `fields` holds the estimates for each field.
+    classes, then strangers. `fields` holds the estimates for each field. No pair that meets
+    the rule `two_people` is taken for duplicates, so such pairs show what relatives look like.
     """
 
     def __init__(
         self,
         fields: Sequence[Field],
         conditions: Mapping[str, Node],
+        two_people: Node,
         comparer: Comparer,
         sample: Sample,
     ) -> None:
         pairs = Pairs(comparer, sample.left, sample.right)
-        self.classes = other_classes({field.role for field in fields})
+        self._sampled_pairs = pairs
+        self._two_people = two_people
+        # These are the positions, among the kept pairs, of those that cannot be duplicates.
+        self._impossible = np.zeros(0, np.intp)
+        homes = usual_fields(comparer.elements.supplied, *_SIGNS_OF_A_HOME)
+        with_home = np.count_nonzero(holding(comparer.elements, homes, sample.rows))
+        self._shows_homes = bool(with_home > _LEAST_SHARE_WITH_HOME * len(sample.rows))
+        self.classes = other_classes({field.role for field in fields}, self._shows_homes)
         self.fields = [FieldFit(field, self.classes, conditions, pairs, sample) for field in fields]
         self._keep_names_to_priors()
         self._sample_size = len(pairs)
@@ -91,8 +105,15 @@ class Fit:
 
     @property
     def has_households(self) -> bool:
-        """Whether the file has many relatives, beside its number of duplicates."""
-        return bool(self.pairs[_RELATIVES] > _RELATIVES_FOR_HOUSEHOLDS * self.pairs[DUPLICATES])
+        """Whether the file shows homes with many relatives, beside its number of duplicates."""
+        has_many = self.pairs[_RELATIVES] > _RELATIVES_FOR_HOUSEHOLDS * self.pairs[DUPLICATES]
+        return bool(has_many) and self._shows_homes
+
+    @property
+    def twin_pairs(self) -> float:
+        """The estimated number of the file's pairs of twins."""
+        dates = (fit for fit in self.fields if fit.field.role is FieldRole.BIRTH_DATE)
+        return float(sum(self.pairs[_RELATIVES] * fit.shares[_RELATIVES] for fit in dates))
 
     def field_models(self) -> tuple[FieldModel, ...]:
         """Return the model of each field, by the current estimates."""
@@ -144,6 +165,7 @@ class Fit:
         joint = np.repeat(self.pairs[:, None], len(self._weights), axis=1)
         for field in self.fields:
             joint *= field.likelihoods()
+        joint[DUPLICATES, self._impossible] = 0
         return joint / joint.sum(axis=0)
 
     def _expected_pairs(self, probabilities: Floats) -> Floats:
@@ -171,3 +193,4 @@ class Fit:
         for field in self.fields:
             field.keep_only(self._kept, dropped_weights)
         self._weights = self._weights[self._kept]
+        self._impossible = np.flatnonzero(self._sampled_pairs.holds(self._two_people, self._kept))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from samewise.approaches.automated.checks import Checks, Groups, all_of, any_of, named
+from samewise.approaches.automated.checks import FIRST_WORD, Checks, Groups, all_of, any_of, named
 from samewise.approaches.automated.people.fields import ComparisonLevel, FieldComparison, Trait
 from samewise.approaches.automated.people.levels.ages import AGE_COMPARE, NEAR_AGES
 from samewise.rules.comparators.dates import (
@@ -105,6 +105,20 @@ def identifier_comparison(groups: Groups) -> FieldComparison:
         ComparisonLevel("The same", value.same, m=0.94, u=1e-7, counted=(Element.IDENTIFIER,)),
         ComparisonLevel("A slip", slip, m=0.04, u=1e-5),
         ComparisonLevel("Different", None, m=0.02, u=1, traits=Trait.NONE),
+    )
+
+
+def other_name_comparison(groups: Groups) -> FieldComparison:
+    """Return the levels for a second name in the record, such as a parent's or a spouse's."""
+    name = Checks(groups, Element.FULL_NAME)
+    first_root = Checks(groups, Element.FORENAMES, FIRST_WORD, modifier=Modifier.ROOT_NAME)
+    similar = any_of(name.alike(80), name.words_within(), first_root.same)
+    return FieldComparison.of(
+        "Not given",
+        name.blank,
+        ComparisonLevel("The same", name.same, m=0.8, u=0.001),
+        ComparisonLevel("Similar", similar, m=0.17, u=0.02),
+        ComparisonLevel("Different", None, m=0.03, u=0.98, traits=Trait.LOWERS),
     )
 
 
