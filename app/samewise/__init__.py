@@ -9,7 +9,7 @@ Start with `dedupe`, `link` or `Store`. The page "Python" of the manual has exam
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 __all__ = [
     "BusyError",

@@ -20,7 +20,7 @@ def compare(splink_python, folder, scratch):
     commands = {
         "Splink": [splink_python, Path(__file__).with_name("splink_baseline.py"), folder],
         "Contact": [*match_command("Contact", folder), "--output"],
-        "Automated": [*match_command("auto", folder), "--output"],
+        "Default": [*match_command("default", folder), "--output"],
     }
     costs = {name: [] for name in commands}
     for _ in range(ROUNDS):

@@ -34,7 +34,7 @@ def read_toml(name):
 NAME_PAIRS = read_toml("name_pairs.toml")
 PRESET_CASES = [
     case
-    for name in ("cases.toml", "preset_cases.toml", "detail_cases.toml")
+    for name in ("cases.toml", "preset_cases.toml", "detail_cases.toml", "reported_cases.toml")
     for case in read_toml(name)["case"]
     if case.get("preset", "__").split("_")[1] in ("Individual", "Contact")
 ]

@@ -29,7 +29,9 @@ def are_organisations(entity: Entity, elements: Elements, rows: Ints) -> Bools:
     surnames = _letters(elements, Element.SURNAME, Modifier.DEFAULT, rows[doubtful])
     companies = _letters(elements, Element.COMPANY, Modifier.DEFAULT, rows[doubtful])
     has_person |= holding(elements, own_fields(supplied, Element.SURNAME), rows)
-    has_person[doubtful[surnames == companies]] = False
+    # Whatever its name, a row with a birth date is a person.
+    is_born = holding(elements, own_fields(supplied, Element.DATE), rows[doubtful])
+    has_person[doubtful[(surnames == companies) & ~is_born]] = False
 
     if entity == "person":
         return has_company & ~has_person

@@ -25,6 +25,9 @@ from samewise.standardise.vocabulary import Element
 # Below this share, the organisations among people do not disturb what is learned of them, and are
 # not worth taking out.
 _SHARE_TO_TAKE_OUT = 0.05
+# Fewer organisations than this among people are mostly people with surnames such as Church. They
+# get no model of their own, and are matched by their whole names as surnames.
+_LEAST_SHARE = 0.001
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,7 @@ def learn_file(
     can_be_organisations = bool(own_fields(elements.supplied, Element.COMPANY))
 
     organisations = None
-    if can_be_organisations and (count or entity == "business"):
+    if can_be_organisations and (count > _LEAST_SHARE * len(elements) or entity == "business"):
         rows = np.flatnonzero(is_organisation)
         organisations = learn_organisations(prepared, rows, progress)
         organisations = organisation_reviews.corrected(
