@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -159,6 +161,10 @@ def test_no_letter_goes_to_an_unusable_address(address):
     assert cells(written["Removed"], "removed_as") == ["No usable address"]
 
 
+def test_a_hamlet_with_a_postcode_is_an_address():
+    assert addressees("Ann Lee | | Davenants, Pitsea, Essex | SS13 1QX") == ["Ann Lee"]
+
+
 def test_every_row_is_counted_at_one_step():
     everyone = people(
         "Ann Lee",
@@ -210,10 +216,27 @@ def test_what_cannot_be_done_is_refused():
         mailing(people("Ann Lee"), leave_out=(Exclusion("Kind", "Staff"),))
 
 
-SUPPORTERS = """Name,Address,Postcode,Phone,Kind
-ANN LEE,4 ELM ROAD,ls14ab,0113 496 0001,Donor
-Tom Bell,9 Forge Lane,S1 2AA,,Staff
+SUPPORTERS = """ID,Name,Address,Postcode,Phone,Kind
+1,ANN LEE,4 ELM ROAD,ls14ab,0113 496 0001,Donor
+2,Tom Bell,9 Forge Lane,S1 2AA,,Staff
 """
+
+
+def test_a_store_gives_the_same_list_on_the_command_line(tmp_path):
+    (path,) = saved(tmp_path, supporters=SUPPORTERS)
+    store = tmp_path / "supporters.samewise"
+    options = ["--kind", "mailing", "--leave-out", "Kind=Staff", "--tidy", "case,phones"]
+    for command, name in (
+        (["match", path, "--find", "households", "--store", store], "file.csv"),
+        (["export", store], "store.csv"),
+    ):
+        arguments = [*command, *options, "--output", tmp_path / name]
+        subprocess.run([sys.executable, "-m", "samewise", *arguments], check=True)
+    written = (tmp_path / "file.csv").read_text("utf-8")
+    assert written.splitlines()[1:] == [
+        "Ann Lee,Dear Ann,1,Ann Lee,4 Elm Road,ls14ab,+441134960001,Donor,1,4"
+    ]
+    assert (tmp_path / "store.csv").read_text("utf-8") == written
 
 
 def test_python_and_a_saved_job_give_the_same_list(tmp_path):

@@ -57,6 +57,7 @@ class Audience:
                 "A mailing list needs postal addresses, and no column is tagged as one. "
                 "Tag the columns of the address, and find the duplicates again."
             )
+        self.address_column = address.name
         self.address_group = address.fields[0].group
 
         if elements is None:
@@ -104,7 +105,9 @@ class Audience:
             columns = [self.elements.column(part, group=self.address_group) for part in elements]
             return np.any([column.populated for column in columns], axis=0)
 
-        return has_any(*_DELIVERY_POINTS) & has_any(Element.POSTCODE, Element.LOCALITY)
+        # A hamlet, or a street that the parser took for one, will do if it has a postcode.
+        is_rural = has_any(Element.DEPENDENTLOCALITY) & has_any(Element.POSTCODE)
+        return is_rural | (has_any(*_DELIVERY_POINTS) & has_any(Element.POSTCODE, Element.LOCALITY))
 
 
 def _only(whole: Matched, left_out: Collection[str], in_list: Bools) -> Matched:

@@ -124,6 +124,8 @@ class MailingList:
         sources = [source.name for source in self._audience.matched.records.sources]
         if len(sources) > 1 and not self._suppression.found:
             notes.append(f"Mailed: {listed(sources, 'and')}. No do-not-contact list was used.")
+        if sum(unit.is_address for unit in self._audience.layout.units) > 1:
+            notes.append(f'The letters go to the address in "{self._audience.address_column}".')
         for exclusion in self._exclusions:
             if not has_value(self._audience, exclusion).any():
                 notes.append(f'No row has "{exclusion.value}" in the column "{exclusion.column}".')

@@ -29,7 +29,7 @@ _RUN_OF_LETTERS = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _DIGIT = re.compile(r"\d")
 _NO_VOWEL = re.compile(r"[b-df-hj-np-tv-xz]+")
 _PLAIN_WORD = re.compile(r"(?!mc)(?=.*[aeiouy])[a-z]{4,}")
-_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th|er|e|ème)")
+_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th|er|ème)")
 _ELIDED = re.compile(r"([odl]|dell|dall)(['’])(\w{2,}.*)")
 _STARTS_A_POSTCODE = r"^(?:\d{4}|[A-Za-z]\d[A-Za-z])"
 # Text that was read in the wrong encoding can be mended only while its letters are as they were.
