@@ -6,12 +6,15 @@ from collections.abc import Iterable
 
 from samewise.core.wording import capital, listed
 from samewise.matching.comparing.tracing import Step
-from samewise.rules.comparators.results import COMMON_OUTCOMES, Outcome
+from samewise.rules.comparators.results import COMMON_OUTCOMES, Constant, Outcome
 from samewise.rules.language.comparisons import (
     Comparison,
     Contains,
     DelimitedField,
     Filter,
+    LettersAndDigits,
+    NoLeadingZeros,
+    Replace,
     SubString,
 )
 from samewise.rules.language.plan import Check
@@ -104,6 +107,8 @@ def _predicate(comparison: Comparison, holds: bool, left: str, right: str, *, he
     """Return what a test found about its subject, such as "differ"."""
     if not left and not right:
         return "are blank in both records"
+    if any(isinstance(result, Constant) for result in comparison.results):
+        return _claims(comparison, holds)
     if not left or not right:
         return "are blank in one record"
 
@@ -142,8 +147,10 @@ def _claims(comparison: Comparison, holds: bool) -> str:
 def _filter_phrase(selection: Filter) -> str:
     """Return the words that a filter puts before a subject, such as "initials of the "."""
     match selection:
-        case Contains():
+        case Contains() | NoLeadingZeros() | Replace():
             return ""
+        case LettersAndDigits():
+            return "letters and digits of the "
         case DelimitedField("\\D+", _):
             return "numbers in the "
         case DelimitedField(pattern, index) if index in _ORDINALS:

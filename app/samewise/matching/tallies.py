@@ -8,22 +8,24 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from samewise.core.arrays import Hashes, Ints, find, run_lengths, starts_run
+from samewise.core.columns import TextColumn
 from samewise.core.hash_sorting import first_occurrences
 from samewise.core.hashing import combine, hash_texts
 from samewise.matching.fields import own_fields, standardised
 from samewise.rules.comparators.company_words import split_names
 from samewise.standardise.alternatives import Alternatives
 from samewise.standardise.elements import Elements
-from samewise.standardise.vocabulary import Element
+from samewise.standardise.vocabulary import Element, Modifier
 
 
 class Tally(NamedTuple):
-    """A table of counts. `counter` gives each hash once, with its count. `label` names the table."""
+    """A table of counts. `counter` gives each hash once, with its count. `label` names it."""
 
     label: str
     counter: Callable[[Elements], tuple[Hashes, Ints]]
@@ -69,12 +71,25 @@ def _count_different(values: Hashes, things: Hashes) -> tuple[Hashes, Ints]:
 
 def _count_companies_by_word(elements: Elements) -> tuple[Hashes, Ints]:
     for field in own_fields(elements.supplied, Element.COMPANY):
-        # Taking every row drops the values that no row uses.
-        names = standardised(elements, field).take(np.arange(len(elements)))
-        tokens, _ = split_names(names.values)
-        word_hashes = hash_texts(tokens.words).take(tokens.codes)
-        return _count_different(word_hashes, names.hashes.take(tokens.rows))
+        return _count_by_word(standardised(elements, field))
     return np.empty(0, np.uint64), np.empty(0, np.int32)
+
+
+def _count_values_by_word(
+    elements: Elements, *, element: Element, modifier: Modifier
+) -> tuple[Hashes, Ints]:
+    groups = elements.supplied.get(element) or ("",)
+    columns = [elements.column(element, modifier, group) for group in groups]
+    return _count_by_word(TextColumn.concat(columns))
+
+
+def _count_by_word(column: TextColumn) -> tuple[Hashes, Ints]:
+    """Count the different values of a column that hold each word."""
+    # Taking every row drops the values that no row uses.
+    names = column.take(np.arange(len(column)))
+    tokens, _ = split_names(names.values)
+    word_hashes = hash_texts(tokens.words).take(tokens.codes)
+    return _count_different(word_hashes, names.hashes.take(tokens.rows))
 
 
 def _count_companies_by_door(elements: Elements) -> tuple[Hashes, Ints]:
@@ -116,6 +131,13 @@ DOORS_BY_COMPANY = Tally("doors_by_company", _count_doors_by_company)
 NAMES_BY_FORENAMES = Tally("names_by_forenames", _count_names_by_forenames)
 NAMES_BY_FIRST_NAME = Tally("names_by_first_name", partial(_count_names_by_word, first=True))
 NAMES_BY_MIDDLE_NAME = Tally("names_by_middle_name", partial(_count_names_by_word, first=False))
+VALUES_BY_WORD = {
+    (element, modifier): Tally(
+        f"{element}_{modifier}_by_word",
+        partial(_count_values_by_word, element=element, modifier=modifier),
+    )
+    for element, modifier in product(Element, Modifier)
+}
 
 # Saved tables are found again by these labels, so a label must never change its meaning.
 TALLIES = {
@@ -127,5 +149,6 @@ TALLIES = {
         NAMES_BY_FORENAMES,
         NAMES_BY_FIRST_NAME,
         NAMES_BY_MIDDLE_NAME,
+        *VALUES_BY_WORD.values(),
     )
 }

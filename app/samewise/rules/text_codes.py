@@ -9,6 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from doublemetaphone import doublemetaphone
 
+from samewise.rules.daitch_mokotoff import daitch_mokotoff
+from samewise.standardise.vocabulary import ALTERNATIVE_SEPARATOR
+
 METAPHONE_LENGTH = 4
 # A phonetic code reads only this much of a value, so that a huge cell costs no more than a name.
 _MAX_PHONETIC_INPUT = 200
@@ -38,6 +41,27 @@ def soundexes(values: pa.StringArray) -> pa.StringArray:
 def nysiis_codes(values: pa.StringArray) -> pa.StringArray:
     """Return the NYSIIS code of each value's Latin letters."""
     return _phonetic_codes(values, _latin_letters(values), jellyfish.nysiis)
+
+
+def cologne_codes(values: pa.StringArray) -> pa.StringArray:
+    """Return the Cologne phonetic code of each value's Latin letters."""
+    return _phonetic_codes(values, _latin_letters(values), _cologne_code)
+
+
+def daitch_mokotoff_codes(values: pa.StringArray) -> pa.StringArray:
+    """Return the Daitch-Mokotoff codes of each value's Latin letters, as its alternatives."""
+    return _phonetic_codes(values, _latin_letters(values), _joined_daitch_mokotoff)
+
+
+def _cologne_code(letters: str) -> str:
+    import cologne_phonetics
+
+    ((_, code),) = cologne_phonetics.encode(letters)
+    return str(code)
+
+
+def _joined_daitch_mokotoff(letters: str) -> str:
+    return ALTERNATIVE_SEPARATOR.join(daitch_mokotoff(letters))
 
 
 def _primary_metaphone(text: str) -> str:

@@ -1,10 +1,15 @@
 """The vectorised evaluation of rules, against plain Python that takes one pair at a time."""
 
+import math
+import operator
 import random
 import re
+from collections import Counter
 from datetime import date
+from fractions import Fraction
 from itertools import product
 
+import cologne_phonetics
 import jellyfish
 import numpy as np
 import pytest
@@ -14,6 +19,8 @@ from rapidfuzz.distance import JaroWinkler
 
 from making import prepared, rule_settings
 from samewise.matching.comparing.evaluation import Pairs
+from samewise.rules.daitch_mokotoff import daitch_mokotoff
+from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.vocabulary import ALTERNATIVE_SEPARATOR, Element, Modifier
 
 POOLS = {
@@ -62,13 +69,26 @@ POOLS = {
         "X Y",
         "Y X Z",
     ],
-    "GENERIC_STRING:B": ["", "A-4567", "456", "AB", "ABC"],
+    "GENERIC_STRING:B": ["", "A-4567", "456", "AB", "ABC", "a04567", "0456", "£456.50", "-456"],
+    "COMPANY": [
+        "",
+        "GV",
+        "Granite Valley",
+        "Granite Valley Clinic",
+        "Valley Granite",
+        "Thornby Clinic",
+        "Thornby Granite",
+        "Oakwood Clinic",
+        "TC",
+    ],
 }
 COMMON = ["ExactMatch", "NoMatch", "OnePopulated", "NonePopulated"]
 SOUNDS = {
     "Soundex": jellyfish.soundex,
     "NYSIIS": jellyfish.nysiis,
     "DoubleMetaphone": lambda t: doublemetaphone(t)[0][:4],
+    "Cologne": lambda text: cologne_phonetics.encode(text)[0][1],
+    "DaitchMokotoff": lambda text: " ".join(daitch_mokotoff(text)),
 }
 FILTERS = {
     "SubString[0,2]": lambda text: text[:2],
@@ -81,6 +101,10 @@ FILTERS = {
     'DelimitedField["[b-]+",0]': lambda text: re.split("[B-]+", text)[0],
     'DelimitedField["-",-2]': lambda text: ["", *text.split("-")][-2],
     "Contains": None,
+    "LettersAndDigits": lambda text: "".join(filter(str.isalnum, text)),
+    "NoLeadingZeros": lambda text: re.sub(r"(?<![\d.,])0+(?=\d)", "", text),
+    'Replace["[ab]-?",""]': lambda text: re.sub("[AB]-?", "", text),
+    'Replace["(.)(.)$","\\\\2x\\\\1"]': lambda text: re.sub("(.)(.)$", r"\2X\1", text),
 }
 
 
@@ -118,6 +142,44 @@ def firsts(predicate):
     return lambda a, b: predicate(a.split()[0], b.split()[0])
 
 
+def numbers(predicate):
+    def holds(a, b):
+        texts = [text.removeprefix("£") for text in (a, b)]
+        if not all(re.fullmatch(r"-?(\d*\.)?\d+", text) for text in texts):
+            return a == b
+        return predicate(*map(Fraction, texts))
+
+    return holds
+
+
+def is_acronym(a, b):
+    def initials(name):
+        return "".join(word[0] for word in name.split()) if " " in name else ""
+
+    # The C is that of a dropped COMPANY.
+    return any(
+        initials(long) and short in (initials(long), initials(long) + "C")
+        for short, long in ((a, b), (b, a))
+    )
+
+
+def share_a_root(a, b):
+    def roots(name):
+        first = name.split()[0].replace("PATRIK", "PATRICK")  # These are listed as one spelling.
+        return {first} | {formal for formal, forms in NICKNAMES.items() if first in forms}
+
+    return bool(roots(a) & roots(b))
+
+
+def date_percent(a, b):
+    if a == b:
+        return 100
+    if (a.year, a.month, a.day) == (b.year, b.day, b.month):
+        return 90
+    return 70 * ((a.year == b.year) + (a.month == b.month) + (a.day == b.day) == 2)
+
+
+NICKNAMES = Lexicon().nickname_table()
 STRINGS = {
     "ExactString": {},
     "Levenshtein": {
@@ -133,10 +195,27 @@ STRINGS = {
     "TokenSet": {"100%": lambda a, b: a == b or fuzz.token_set_ratio(a, b) == 100},
 }
 COMPARATORS = {
-    "Generic_String": STRINGS,
+    "Generic_String": STRINGS
+    | {
+        "NumberCompare": {
+            "ExactMatch": numbers(lambda a, b: a == b),
+            "0.5": numbers(lambda a, b: abs(a - b) <= Fraction(1, 2)),
+            "912": numbers(lambda a, b: abs(a - b) <= 912),
+            "90%": numbers(lambda a, b: 10 * abs(a - b) <= max(abs(a), abs(b))),
+        },
+        "BothAre": {'"ab"': lambda a, b: a == b == "AB"},
+        "EitherIs": {'"ab"': lambda a, b: "AB" in (a, b), '"456"': lambda a, b: "456" in (a, b)},
+    },
+    "Company": {
+        "AcronymCompare": {
+            "Acronym": is_acronym,
+            "ExactMatch": lambda a, b: a == b or is_acronym(a, b),
+        }
+    },
     "Surname": STRINGS | {name: {"Match": None} for name in SOUNDS},
     "Forenames": {
         "Levenshtein": STRINGS["Levenshtein"],
+        "NicknameCompare": {"Nickname": share_a_root, "ExactMatch": share_a_root},
         "ForenameCompare": {
             "FirstNameMatch": firsts(lambda a, b: a == b),
             "InitialVsFullName": firsts(
@@ -177,6 +256,8 @@ COMPARATORS = {
             "MonthYearMatch": days(lambda a, b: (a.month, a.year) == (b.month, b.year)),
             "DayYearMatch": days(lambda a, b: (a.day, a.year) == (b.day, b.year)),
             "YearMatch": days(lambda a, b: a.year == b.year),
+            "70%": days(lambda a, b: date_percent(a, b) >= 70),
+            "85%": days(lambda a, b: date_percent(a, b) >= 85),
             "71": days(lambda a, b: abs((a - b).days) <= 71),
         }
     },
@@ -191,6 +272,8 @@ def slow_result(comparator, predicates, filters, result, a, b):
             a = b = min(a, b, key=len)
     if result.endswith("Populated"):
         return bool(a) + bool(b) == (result == "OnePopulated")
+    if result.startswith('"'):
+        return predicates[result](a, b)
     if not (a and b):
         return False
     if comparator in SOUNDS:
@@ -198,8 +281,9 @@ def slow_result(comparator, predicates, filters, result, a, b):
             SOUNDS[comparator](re.sub("[^A-Z]", "", text)) if text.isascii() else text
             for text in (a, b)
         )
-    if result in ("ExactMatch", "Match", "NoMatch"):
-        return (a == b) != (result == "NoMatch")
+        return bool(set(a.split()) & set(b.split())) != (result == "NoMatch")
+    if result in ("ExactMatch", "NoMatch"):
+        return predicates.get("ExactMatch", operator.eq)(a, b) != (result == "NoMatch")
     return predicates[result](a, b)
 
 
@@ -207,7 +291,8 @@ def random_test(rng, value):
     element = rng.choice(list(COMPARATORS))
     comparator, predicates = rng.choice(list(COMPARATORS[element].items()))
     results = rng.sample([*predicates, *predicates, *COMMON], rng.randint(1, 2))
-    filters = rng.sample(list(FILTERS), rng.randint(0, 2)) if comparator in STRINGS else []
+    takes_filters = comparator in COMPARATORS["Generic_String"]
+    filters = rng.sample(list(FILTERS), rng.randint(0, 2)) if takes_filters else []
     modifier = "RootName" if element == "Forenames" and rng.random() < 0.5 else "Default"
     groups = rng.choice(["A", "B", "AB"]) if element == "Generic_String" else [""]
 
@@ -283,6 +368,28 @@ def test_levels_equal_those_of_a_pair_by_pair_walk(seed, monkeypatch):
             for a, b in product(range(size), repeat=2)
         ]
         assert found.tolist() == wanted, "\n".join(lines)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_weighted_words_equal_a_pair_by_pair_sum(seed):
+    rng = random.Random(seed)
+    words = ["GRANITE", "VALLEY", "CLINIC", "THORNBY", "OAKWOOD", "MERCY", "PLUMBING"]
+    names = [" ".join(rng.sample(words[: rng.randint(3, 7)], rng.randint(1, 3))) for _ in range(20)]
+    counts = Counter(" ".join(set(names)).split())
+
+    def weight(words):
+        return sum(math.log(1 + counts.total() / counts[word]) for word in words)
+
+    wanted = []
+    for a, b in product([set(name.split()) for name in names], repeat=2):
+        likeness = round(200 * weight(a & b) / (weight(a) + weight(b)), 6)
+        wanted.append(sum(likeness < least for least in (90, 70, 50, 30)))
+
+    data = prepared("COMPANY", [[name] for name in names])
+    rules = [f"Match.L{n}={{Company.WeightedWords[{90 - 20 * n}%]}}" for n in range(4)]
+    judge = rule_settings("\n".join(rules)).judge(data.elements.supplied)
+    found = judge.verdicts(Pairs(data.comparer, *np.divmod(np.arange(400), 20))).level
+    assert found.tolist() == wanted
 
 
 def holds(test, tags, *rows):

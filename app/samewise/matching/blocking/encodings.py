@@ -7,12 +7,37 @@ import pyarrow.compute as pc
 
 from samewise.rules.keys.model import KeyPart
 from samewise.rules.language.key_vocabulary import Algorithm
-from samewise.rules.text_codes import metaphones, nysiis_codes, simplified, soundexes
+from samewise.rules.text_codes import (
+    cologne_codes,
+    daitch_mokotoff_codes,
+    metaphones,
+    nysiis_codes,
+    simplified,
+    soundexes,
+)
+from samewise.standardise.vocabulary import ALTERNATIVE_SEPARATOR
 
 
 def encode(values: pa.StringArray, part: KeyPart) -> pa.StringArray:
-    """Return what each value adds to a key, or "" where it is too short to give a key."""
+    """Return what each value adds to a key, or "" where it is too short to give a key.
+
+    If the part `has_several_codes`, each text holds the value's codes as its alternatives.
+    """
     encoded = apply_algorithm(values, part)
+    if not has_several_codes(part):
+        return _within_limits(encoded, part)
+
+    codes = pc.split_pattern(encoded, ALTERNATIVE_SEPARATOR)
+    limited = pa.ListArray.from_arrays(codes.offsets, _within_limits(codes.values, part))
+    return pc.binary_join(limited, ALTERNATIVE_SEPARATOR)
+
+
+def has_several_codes(part: KeyPart) -> bool:
+    """Return whether the part's algorithm can give one value more than one code."""
+    return part.algorithm is Algorithm.DAITCH_MOKOTOFF
+
+
+def _within_limits(encoded: pa.StringArray, part: KeyPart) -> pa.StringArray:
     if part.include_from > 1:
         is_too_short = pc.less(pc.utf8_length(encoded), part.include_from)
         encoded = pc.if_else(is_too_short, "", encoded)
@@ -38,6 +63,10 @@ def apply_algorithm(values: pa.StringArray, part: KeyPart) -> pa.StringArray:
             return soundexes(values)
         case Algorithm.NYSIIS:
             return nysiis_codes(values)
+        case Algorithm.COLOGNE:
+            return cologne_codes(values)
+        case Algorithm.DAITCH_MOKOTOFF:
+            return daitch_mokotoff_codes(values)
         case Algorithm.CONSONANT:
             return pc.replace_substring_regex(simplified(values), r"[AEIOU\d]+", "")
         case Algorithm.INITIAL:

@@ -20,7 +20,7 @@ from samewise.core.hashing import combine, hash_texts, salt
 from samewise.core.memo import Memo
 from samewise.core.progress import chunks
 from samewise.core.wording import did_you_mean
-from samewise.matching.blocking.encodings import apply_algorithm, encode
+from samewise.matching.blocking.encodings import apply_algorithm, encode, has_several_codes
 from samewise.matching.blocking.identity_keys import IdentityKey
 from samewise.matching.fields import holding, own_fields
 from samewise.rules.comparators.company_words import split_names
@@ -137,7 +137,16 @@ class Keyer:
         encoded = apply_algorithm(modified, part)
         kept = encode(modified, part)
         stages = zip(modified.to_pylist(), encoded.to_pylist(), kept.to_pylist(), strict=True)
-        return [KeyStep(part, group, plain, *texts) for texts in stages]
+
+        steps = []
+        for text, codes, kept_codes in stages:
+            for code, kept_code in zip(
+                codes.split(ALTERNATIVE_SEPARATOR),
+                kept_codes.split(ALTERNATIVE_SEPARATOR),
+                strict=True,
+            ):
+                steps.append(KeyStep(part, group, plain, text, code, kept_code))
+        return steps
 
     def _rows_in_scope(self, key: Key, rows: Ints) -> Ints:
         """Return those of the rows that the key applies to."""
@@ -203,6 +212,9 @@ class Keyer:
         column = self._column(part, group)
         if with_further:
             column = as_alternatives([column, *self._further(part, group)])
+        if has_several_codes(part):
+            return _with_several_codes(column, part)
+
         source = column
         alternatives = None
         if with_further or Modifier.ROOT_NAME in part.modifiers:
@@ -217,6 +229,15 @@ class Keyer:
         # Texts that the encoding left alone have been hashed already.
         hashes = source.hashes if texts is source.values else hash_texts(texts)
         return _EncodedPart(column, alternatives, texts, hashes, usable=hashes != 0)
+
+
+def _with_several_codes(column: TextColumn, part: KeyPart) -> _EncodedPart:
+    """Encode a part whose alternatives are all the codes of all the alternatives of a value."""
+    values = pc.split_pattern(column.values, ALTERNATIVE_SEPARATOR)
+    encoded = pa.ListArray.from_arrays(values.offsets, encode(values.values, part))
+    codes = Alternatives.split(pc.binary_join(encoded, ALTERNATIVE_SEPARATOR))
+    hashes = codes.texts.hashes
+    return _EncodedPart(column, codes, codes.texts.values, hashes, usable=hashes != 0)
 
 
 def _usable_codes(part: _EncodedPart, rows: Ints) -> tuple[Ints, Ints]:

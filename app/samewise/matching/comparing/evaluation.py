@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeAlias
 
@@ -19,7 +20,7 @@ from samewise.core.memo import Memo
 from samewise.core.progress import Progress
 from samewise.matching.comparing.filters import apply_filters
 from samewise.matching.frequencies import Frequencies
-from samewise.matching.tallies import Tally
+from samewise.matching.tallies import VALUES_BY_WORD, Tally
 from samewise.rules.comparators.records import (
     ComparedColumns,
     RecordComparator,
@@ -27,8 +28,9 @@ from samewise.rules.comparators.records import (
     Side,
     take_codes,
 )
-from samewise.rules.comparators.results import Outcome, Result, is_disagreement
+from samewise.rules.comparators.results import Constant, Outcome, Result, is_disagreement
 from samewise.rules.comparators.values import Values, any_by_pair
+from samewise.rules.comparators.weighted_words import WEIGHTED_WORDS, WeightedWords
 from samewise.rules.language.comparisons import Comparison
 from samewise.rules.language.plan import AllOf, AnyOf, Check, Named, Node, Not, walk
 from samewise.standardise.alternatives import Alternatives
@@ -64,6 +66,7 @@ class Comparer:
         self._columns = ComparedColumns(elements, lexicon)
         self._holders: Memo[tuple[Element, Modifier, bool], Ints] = Memo(self._count_holders)
         self._tallied: Memo[tuple[Tally, _RowHashes], Ints] = Memo(self._look_up_tally)
+        self._weighing: Memo[tuple[Element, Modifier], WeightedWords] = Memo(self._count_words)
 
     def operand(self, check: Check) -> Operand:
         """Return the columns that a test compares, before its filters."""
@@ -92,6 +95,13 @@ class Comparer:
         """Return the tally's count for each record, which is looked up by the record's hash."""
         return self._tallied[tally, row_hashes]
 
+    def with_word_counts(self, comparison: Comparison) -> Comparison:
+        """Return the comparison, with the learned counts of words if its comparator weighs them."""
+        if not isinstance(comparison.comparator, WeightedWords):
+            return comparison
+        weighing = self._weighing[comparison.element, comparison.modifier]
+        return replace(comparison, comparator=weighing)
+
     def get_ready(self, nodes: Sequence[Node], progress: Progress) -> None:
         """Fill the caches that the nodes will read, on all cores, by testing a few pairs.
 
@@ -111,7 +121,7 @@ class Comparer:
 
     def check(self, check: Check, left_rows: Ints, right_rows: Ints) -> Bools:
         """Return whether any of the test's results holds, for each pair of rows."""
-        comparison = check.comparison
+        comparison = self.with_word_counts(check.comparison)
         if not comparison.results:
             return np.zeros(len(left_rows), bool)
 
@@ -132,6 +142,13 @@ class Comparer:
     def _look_up_tally(self, wanted: tuple[Tally, _RowHashes]) -> Ints:
         tally, row_hashes = wanted
         return self.frequencies.tally(tally).of(row_hashes(self.elements))
+
+    def _count_words(self, wanted: tuple[Element, Modifier]) -> WeightedWords:
+        element, modifier = wanted
+        if modifier is Modifier.ROOT_NAME:
+            modifier = Modifier.DEFAULT  # Its values are lists of names, which have no words.
+        counts = self.frequencies.tally(VALUES_BY_WORD[element, modifier])
+        return replace(WEIGHTED_WORDS, word_counts=counts)
 
     def _tester(self, comparison: Comparison, left: Side, right: Side) -> _Tester:
         """Return a function that says whether a result holds for each pair of these values."""
@@ -382,6 +399,8 @@ def _filter_and_compare(
         return (left == 0) != (right == 0)
     if result is Outcome.NONE_POPULATED:
         return (left | right) == 0
+    if isinstance(result, Constant):
+        return comparison.comparator.holds(result, values, left, right)
 
     both_given = np.minimum(left, right) != 0
     if not both_given.any():

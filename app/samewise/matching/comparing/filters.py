@@ -11,15 +11,32 @@ import pyarrow.compute as pc
 
 from samewise.core.arrays import Ints
 from samewise.core.columns import TextColumn
-from samewise.rules.comparators.values import Values, drop_unused_values, lengths, words
-from samewise.rules.language.comparisons import Contains, DelimitedField, Filter, SubString
+from samewise.rules.comparators.values import (
+    MAX_FUZZY_LENGTH,
+    Values,
+    drop_unused_values,
+    lengths,
+    words,
+)
+from samewise.rules.language.comparisons import (
+    Contains,
+    DelimitedField,
+    Filter,
+    NoLeadingZeros,
+    Replace,
+    SubString,
+)
+from samewise.rules.text_codes import simplified
 from samewise.standardise.alternatives import Alternatives
+from samewise.standardise.folding import fold
 from samewise.standardise.vocabulary import ALTERNATIVE_SEPARATOR
 
 # A filter is normally applied once to all of a column's values, and the result is kept. That is
 # wasteful if the values are many, as emails are, and also far outnumber the pairs asked about.
 _MANY_VALUES = 100_000
 _MANY_VALUES_PER_PAIR = 16
+# RE2 cannot look behind or ahead, so what stands on each side of the zeros is captured.
+_LEADING_ZEROS = r"(^|[^0-9.,])0+([0-9])"
 
 
 def apply_filters(
@@ -33,19 +50,37 @@ def apply_filters(
         if isinstance(text_filter, Contains):
             left, right = _apply_contains(values, left, right)
         else:
-            new_codes, values = values.fact(_selected_parts, text_filter)
+            new_codes, values = values.fact(_filtered, text_filter)
             left = new_codes.take(left)
             right = new_codes.take(right)
     return values, left, right
 
 
-def _selected_parts(values: Values, selection: SubString | DelimitedField) -> tuple[Ints, Values]:
-    """Return the code of the part that a filter takes from each value, and those parts."""
-    if isinstance(selection, SubString):
-        parts = TextColumn.encode(_substrings(values.texts, selection))
-        return parts.codes, Values(parts.values, values.lexicon)
-    fields, field_values = values.fact(_split_fields, selection.pattern)
-    return fields.nth(selection.index), field_values
+def _filtered(values: Values, text_filter: Filter) -> tuple[Ints, Values]:
+    """Return the code of what a filter makes of each value, and those new values."""
+    match text_filter:
+        case DelimitedField(pattern, index):
+            fields, field_values = values.fact(_split_fields, pattern)
+            return fields.nth(index), field_values
+        case SubString():
+            texts = _substrings(values.texts, text_filter)
+        case NoLeadingZeros():
+            texts = pc.replace_substring_regex(values.texts, _LEADING_ZEROS, r"\1\2")
+        case Replace():
+            texts = _replaced(values.texts, text_filter)
+        case _:
+            texts = simplified(values.texts)
+    column = TextColumn.encode(texts)
+    return column.codes, Values(column.values, values.lexicon)
+
+
+def _replaced(texts: pa.StringArray, replace: Replace) -> pa.StringArray:
+    """Return the texts with each match replaced, and then folded as all values are."""
+    replaced = pc.replace_substring_regex(texts, f"(?i){replace.pattern}", replace.replacement)
+    # A chain of replacements could otherwise make a value grow until memory ran out.
+    longest_allowed = pc.max_element_wise(pc.utf8_length(texts), MAX_FUZZY_LENGTH)
+    has_overgrown = pc.greater(pc.utf8_length(replaced), longest_allowed)
+    return fold(pc.if_else(has_overgrown, texts, replaced))
 
 
 def _substrings(texts: pa.StringArray, selection: SubString) -> pa.StringArray:

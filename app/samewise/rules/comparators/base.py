@@ -7,7 +7,15 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from samewise.core.arrays import Bools, Floats, Ints
-from samewise.rules.comparators.results import COMMON_OUTCOMES, AtLeast, AtMost, Outcome, Result
+from samewise.rules.comparators.results import (
+    COMMON_OUTCOMES,
+    AtLeast,
+    AtMost,
+    Constant,
+    Outcome,
+    Result,
+    Tolerance,
+)
 from samewise.rules.comparators.values import Values
 from samewise.rules.entries import Entry
 from samewise.standardise.vocabulary import Element
@@ -37,6 +45,9 @@ class Comparator(Entry[str]):
     # Where the visual editor's slider for that count ends.
     slider_maximum: int = 10
     takes_percent: bool = False
+    # One that takes a tolerance or a constant overrides `holds` and `phrase`.
+    takes_tolerance: bool = False
+    takes_text: bool = False
     # The elements that it can compare, or None if it can compare any.
     elements: tuple[Element, ...] | None = None
     # Whether a custom scenario may use it as a measure.
@@ -60,6 +71,10 @@ class Comparator(Entry[str]):
             return bool(self.counts)
         if isinstance(result, AtLeast):
             return self.takes_percent
+        if isinstance(result, Tolerance):
+            return self.takes_tolerance
+        if isinstance(result, Constant):
+            return self.takes_text
         return result in self.outcomes
 
     def implies_equal_text(self, result: Result) -> bool:
@@ -86,6 +101,7 @@ class Comparator(Entry[str]):
             if isinstance(result, AtMost):
                 holds[unequal] = self.are_within(result.count, values, left, right)
             else:
+                assert isinstance(result, AtLeast)
                 holds[unequal] = self.are_alike(result.percent, values, left, right)
         return holds
 
@@ -113,6 +129,7 @@ class Comparator(Entry[str]):
             return self.count_phrase(result.count, element)
         if isinstance(result, AtLeast):
             return f"are at least {result} alike"
+        assert isinstance(result, Outcome)
         return result.label
 
     def count_phrase(self, count: int, element: Element) -> str:

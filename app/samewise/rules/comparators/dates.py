@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from samewise.core.arrays import Bools, Ints
+from samewise.core.arrays import Bools, Floats, Ints
 from samewise.core.wording import counted
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.results import Outcome
@@ -36,16 +36,33 @@ DATE_COMPATIBLE = Outcome(
 
 _PATTERN = r"^(?P<year>\d{4})(?:-(?P<month>\d\d)(?:-(?P<day>\d\d))?)?$"
 _EPOCH_YEAR = 1970
+_REVERSED_PERCENT = 90
+_COMPATIBLE_PERCENT = 80
+_TWO_PARTS_PERCENT = 70
 
 
 class DateComparator(Comparator):
-    """Besides its outcomes, this comparator takes a number of days."""
+    """Besides its outcomes, this comparator takes a number of days or a percentage."""
 
     def are_within(self, count: int, values: Values, left: Ints, right: Ints) -> Bools:
         """Return whether each pair is two complete dates, at most `count` days apart."""
         dates = values.fact(_dates)
         days_apart = abs(dates.epoch_day[left] - dates.epoch_day[right])
         return (days_apart <= count) & dates.is_complete[left] & dates.is_complete[right]
+
+    def similarities(self, values: Values, left: Ints, right: Ints) -> Floats:
+        """Return a percentage for each pair, by how easily one date is written for the other."""
+        shares_two_parts = _share_day_and_month(values, left, right)
+        shares_two_parts |= _share_month_and_year(values, left, right)
+        shares_two_parts |= _share_day_and_year(values, left, right)
+
+        # Each grade overwrites the lower ones.
+        percents = np.zeros(len(left))
+        percents[shares_two_parts] = _TWO_PARTS_PERCENT
+        percents[_are_compatible(values, left, right)] = _COMPATIBLE_PERCENT
+        percents[_day_month_reversed(values, left, right)] = _REVERSED_PERCENT
+        percents[left == right] = 100
+        return percents
 
     def count_phrase(self, count: int, element: Element) -> str:
         """Return a phrase such as "are within 3 days of each other"."""
@@ -112,7 +129,9 @@ def _are_compatible(values: Values, left: Ints, right: Ints) -> Bools:
 DATE_COMPARE = DateComparator(
     "DateCompare",
     "parts of a date",
-    "Compares days, months and years.",
+    f"Compares days, months and years. Dates are {_REVERSED_PERCENT}% alike with day and month "
+    f"swapped, {_COMPATIBLE_PERCENT}% if one is a part of the other, and {_TWO_PARTS_PERCENT}% "
+    "with one part wrong.",
     own_outcomes={
         DAY_MONTH_REVERSED: _day_month_reversed,
         DAY_MONTH_MATCH: _share_day_and_month,
@@ -123,5 +142,7 @@ DATE_COMPARE = DateComparator(
     },
     counts="days apart",
     slider_maximum=366,
+    takes_percent=True,
+    in_scenarios=True,
     elements=(Element.DATE,),
 )

@@ -13,8 +13,15 @@ from samewise.core.arrays import Bools, Ints
 from samewise.core.columns import TextColumn
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.results import Outcome, Result
-from samewise.rules.comparators.values import Values, share_part
-from samewise.rules.text_codes import metaphones, nysiis_codes, soundexes
+from samewise.rules.comparators.values import Values, any_by_pair, share_part
+from samewise.rules.text_codes import (
+    cologne_codes,
+    daitch_mokotoff_codes,
+    metaphones,
+    nysiis_codes,
+    soundexes,
+)
+from samewise.standardise.alternatives import Alternatives
 from samewise.standardise.vocabulary import Element
 
 Encoding: TypeAlias = Callable[[pa.StringArray], pa.StringArray]
@@ -57,12 +64,27 @@ def _sounds(values: Values, encoding: Encoding) -> Ints:
     return TextColumn.encode(encoding(values.texts)).codes
 
 
-def _phonetic(name: str, title: str, encoding: Encoding) -> Phonetic:
+def _share_a_sound(encoding: Encoding, values: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether each pair has a code in common, where a value may have several."""
+    pair_indexes, left_sounds, right_sounds = values.fact(_all_sounds, encoding).pairings(
+        left, right
+    )
+    is_shared = (left_sounds == right_sounds) & (left_sounds != 0)
+    return (left == right) | any_by_pair(pair_indexes, is_shared, len(left))
+
+
+def _all_sounds(values: Values, encoding: Encoding) -> Alternatives:
+    return Alternatives.split(encoding(values.texts))
+
+
+def _phonetic(
+    name: str, title: str, encoding: Encoding, test: Callable[..., Bools] = _sound_alike
+) -> Phonetic:
     return Phonetic(
         name,
         f"sound ({title})",
         f"Compares {title} codes.",
-        own_outcomes={SOUNDS_ALIKE: partial(_sound_alike, encoding)},
+        own_outcomes={SOUNDS_ALIKE: partial(test, encoding)},
         title=title,
     )
 
@@ -70,3 +92,7 @@ def _phonetic(name: str, title: str, encoding: Encoding) -> Phonetic:
 SOUNDEX = _phonetic("Soundex", "Soundex", soundexes)
 NYSIIS = _phonetic("NYSIIS", "NYSIIS", nysiis_codes)
 DOUBLE_METAPHONE = _phonetic("DoubleMetaphone", "Double Metaphone", metaphones)
+COLOGNE = _phonetic("Cologne", "Cologne", cologne_codes)
+DAITCH_MOKOTOFF = _phonetic(
+    "DaitchMokotoff", "Daitch-Mokotoff", daitch_mokotoff_codes, _share_a_sound
+)

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from samewise.rules.comparators import (
     companies,
+    constants,
     dates,
     exact,
     forenames,
     identifiers,
     mailboxes,
+    numbers,
     phonetic,
     postcodes,
     premises,
     rarity,
+    short_forms,
     similarity,
     surnames,
     transposed_names,
+    weighted_words,
 )
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.results import COMMON_OUTCOMES, Outcome
@@ -44,9 +48,14 @@ register(
     similarity.DAMERAU_LEVENSHTEIN,
     similarity.JARO_WINKLER,
     similarity.TOKEN_SET,
+    weighted_words.WEIGHTED_WORDS,
     phonetic.SOUNDEX,
     phonetic.NYSIIS,
     phonetic.DOUBLE_METAPHONE,
+    phonetic.COLOGNE,
+    phonetic.DAITCH_MOKOTOFF,
+    short_forms.NICKNAME_COMPARE,
+    short_forms.ACRONYM_COMPARE,
     forenames.FORENAME_COMPARE,
     surnames.SURNAME_COMPARE,
     transposed_names.TRANSPOSED_NAME_COMPARE,
@@ -56,5 +65,8 @@ register(
     dates.DATE_COMPARE,
     mailboxes.MAILBOX_COMPARE,
     identifiers.IDENTIFIER_COMPARE,
+    numbers.NUMBER_COMPARE,
     rarity.RARITY,
+    constants.BOTH_ARE,
+    constants.EITHER_IS,
 )

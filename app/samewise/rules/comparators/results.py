@@ -1,4 +1,4 @@
-"""A result stands in a test's square brackets. It is a named outcome, a count or a percentage."""
+"""A result stands in a test's square brackets. It is a named outcome, a number or a text."""
 
 from __future__ import annotations
 
@@ -70,11 +70,35 @@ class AtLeast:
 
     def __str__(self) -> str:
         """Return the percentage with no exponent and no trailing zeros, such as "82.5%"."""
-        number = Decimal(str(abs(self.percent))).normalize()  # `abs` turns -0.0 into 0.0.
-        return f"{number:f}%"
+        return f"{plain_number(self.percent)}%"
 
 
-Result: TypeAlias = Outcome | AtMost | AtLeast
+@dataclass(frozen=True)
+class Tolerance:
+    """This result is written `[0.5]`, and holds for numbers that are at most so far apart."""
+
+    amount: float
+
+    def __str__(self) -> str:
+        return plain_number(self.amount)
+
+
+@dataclass(frozen=True)
+class Constant:
+    """This result is written `["GBR"]`, and holds for values that are this text."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return f'"{self.text}"'
+
+
+Result: TypeAlias = Outcome | AtMost | AtLeast | Tolerance | Constant
+
+
+def plain_number(number: float) -> str:
+    """Return a number that is not negative, with no exponent and no trailing zeros."""
+    return f"{Decimal(str(abs(number))).normalize():f}"  # `abs` turns -0.0 into 0.0.
 
 
 def is_disagreement(result: Result) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.exact import EXACT_STRING
-from samewise.rules.comparators.results import AtLeast, AtMost, Outcome, Result
+from samewise.rules.comparators.results import AtLeast, AtMost, Constant, Outcome, Result, Tolerance
 from samewise.rules.editing.operations import add_statement
 from samewise.rules.editing.outline import OutlineRow
 from samewise.rules.editing.text_edits import EditError
@@ -23,6 +23,8 @@ from samewise.standardise.vocabulary import Element, Modifier
 
 DEFAULT_COUNT = AtMost(1)
 DEFAULT_PERCENT = AtLeast(85)
+DEFAULT_TOLERANCE = Tolerance(1)
+DEFAULT_CONSTANT = Constant("VALUE")
 
 
 def usable_references(row: OutlineRow) -> dict[str, list[str | None]]:
@@ -113,6 +115,10 @@ def _default_result(comparator: Comparator) -> Result:
         return comparator.outcomes[0]
     if comparator.counts:
         return DEFAULT_COUNT
+    if comparator.takes_tolerance:
+        return DEFAULT_TOLERANCE
+    if comparator.takes_text:
+        return DEFAULT_CONSTANT
     if comparator.takes_percent:
         return DEFAULT_PERCENT
     return comparator.outcomes[0]

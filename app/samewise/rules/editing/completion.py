@@ -19,6 +19,7 @@ from samewise.rules.entries import Entry
 from samewise.rules.language import lexer
 from samewise.rules.language.chains import is_step_name
 from samewise.rules.language.checking import Analysis
+from samewise.rules.language.comparisons import FILTERS_WITHOUT_ARGUMENTS
 from samewise.rules.language.diagnostics import Span
 from samewise.rules.language.element_entries import ElementEntry
 from samewise.rules.language.includes import includable_files
@@ -265,7 +266,8 @@ def _tested_element(words: list[str], scope: _Scope) -> ElementEntry | None:
 
 def _result_candidates(owner: str, values: str) -> list[Completion]:
     """Return the results that can join the `values` in the open bracket after the word `owner`."""
-    if FILTERS.find(owner) and owner.casefold() != "contains":
+    text_filter = FILTERS.find(owner)
+    if text_filter and text_filter.name not in FILTERS_WITHOUT_ARGUMENTS:
         return []  # The bracket holds the filter's arguments.
     comparator = COMPARATORS.find(owner) or EXACT_STRING
     used = values.casefold().split(",")

@@ -11,29 +11,29 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from samewise.core.caches import personal_cache
 from samewise.core.wording import listed, shown
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.exact import EXACT_STRING
 from samewise.rules.comparators.registry import COMPARATORS, OUTCOMES
-from samewise.rules.comparators.results import AtLeast, AtMost, Result
+from samewise.rules.comparators.results import AtLeast, AtMost, Constant, Result, Tolerance
 from samewise.rules.language import lexer
 from samewise.rules.language.comparisons import (
+    FILTERS_WITHOUT_ARGUMENTS,
     Comparison,
-    Contains,
     DelimitedField,
     Filter,
+    Replace,
     SubString,
 )
 from samewise.rules.language.diagnostics import Span, SpanError
 from samewise.rules.language.element_entries import ElementEntry
 from samewise.rules.language.limits import LARGEST_NUMBER
-from samewise.rules.language.registry import ELEMENTS, FILTERS, MODIFIERS
+from samewise.rules.language.patterns import why_pattern_is_invalid, why_replacement_is_invalid
+from samewise.rules.language.registry import ELEMENTS, FILTERS, MODIFIERS, FormEntry
 from samewise.standardise.vocabulary import Modifier
 
 MISSING_RESULTS = "A test ends with its results in square brackets, such as [ExactMatch]."
 
-_MAX_REGEX_BYTES = 256 * 1024
 # The digits are limited because `int` refuses a very long number.
 _WHOLE_NUMBER = re.compile(r"[-+]?[0-9]{1,20}")
 
@@ -149,8 +149,8 @@ def _parse_comparator(word: Word, element: ElementEntry) -> Comparator:
 def _take_filter(name: Word, remaining: deque[ChainItem]) -> Filter:
     """Return the named filter, and remove its arguments from the chain."""
     entry = FILTERS[name.text]
-    if entry.name == "Contains":
-        return Contains()
+    if entry.name in FILTERS_WITHOUT_ARGUMENTS:
+        return FILTERS_WITHOUT_ARGUMENTS[entry.name]
 
     arguments = remaining.popleft() if remaining else None
     if not isinstance(arguments, ValueList) or len(arguments.values) != 2:
@@ -159,35 +159,31 @@ def _take_filter(name: Word, remaining: deque[ChainItem]) -> Filter:
     if entry.name == "SubString":
         return SubString(_parse_whole_number(first), _parse_whole_number(second))
 
-    if not first.text.startswith('"'):
-        raise SpanError(first.span, f"The delimiter goes in double quotes, as in {entry.example}.")
-    pattern = lexer.unquote(first.text)
-    cause = _why_delimiter_is_invalid(pattern)
+    if entry.name == "DelimitedField":
+        pattern = _parse_pattern(first, "delimiter", entry)
+        return DelimitedField(pattern, _parse_whole_number(second))
+
+    pattern = _parse_pattern(first, "pattern", entry)
+    replacement = _parse_text(second, "replacement", entry)
+    cause = why_replacement_is_invalid(pattern, replacement)
     if cause:
-        raise SpanError(first.span, cause)
-    return DelimitedField(pattern, _parse_whole_number(second))
+        raise SpanError(second.span, cause)
+    return Replace(pattern, replacement)
 
 
-@personal_cache(256)
-def _why_delimiter_is_invalid(pattern: str) -> str | None:
-    """Return what is wrong with the regular expression of a delimiter, or None if nothing is."""
-    import re2
+def _parse_text(word: Word, noun: str, entry: FormEntry) -> str:
+    """Return the value of a filter's argument that must be in double quotes."""
+    if not word.text.startswith('"'):
+        raise SpanError(word.span, f"The {noun} goes in double quotes, as in {entry.example}.")
+    return lexer.unquote(word.text)
 
-    options = re2.Options()
-    options.log_errors = False
-    options.max_mem = _MAX_REGEX_BYTES
-    try:
-        matches_empty_text = re2.compile(pattern, options).search("")
-    except (re2.error, UnicodeError) as error:
-        reason = error.args[0]
-        detail = reason.decode(errors="replace") if isinstance(reason, bytes) else "not valid text"
-        return f"The delimiter is not a regular expression that RE2 accepts: {shown(detail)}."
-    if matches_empty_text:
-        return (
-            "The delimiter matches empty text. "
-            'Put two backslashes before a special character, as in "\\\\|".'
-        )
-    return None
+
+def _parse_pattern(word: Word, noun: str, entry: FormEntry) -> str:
+    pattern = _parse_text(word, noun, entry)
+    cause = why_pattern_is_invalid(pattern, noun)
+    if cause:
+        raise SpanError(word.span, cause)
+    return pattern
 
 
 def _parse_whole_number(word: Word, minimum: int = -LARGEST_NUMBER) -> int:
@@ -199,7 +195,7 @@ def _parse_whole_number(word: Word, minimum: int = -LARGEST_NUMBER) -> int:
 
 def _parse_result(word: Word, comparator: Comparator, element: ElementEntry) -> Result:
     """Return the result that a word names, which must be one that the comparator can give."""
-    result = _parse_any_result(word)
+    result = _parse_any_result(word, comparator)
     if result and comparator.takes(result):
         return result
 
@@ -211,7 +207,9 @@ def _parse_result(word: Word, comparator: Comparator, element: ElementEntry) -> 
 
     outcome_names = [str(outcome) for outcome in comparator.outcomes]
     accepted = list(outcome_names)
-    if comparator.counts:
+    if comparator.takes_text:
+        accepted.append("text in double quotes")
+    if comparator.counts or comparator.takes_tolerance:
         accepted.append("a number")
     if comparator.takes_percent:
         accepted.append("a percentage")
@@ -219,14 +217,32 @@ def _parse_result(word: Word, comparator: Comparator, element: ElementEntry) -> 
     raise SpanError(word.span, cause, word.text, outcome_names)
 
 
-def _parse_any_result(word: Word) -> Result | None:
-    """Return the outcome, count or percentage that a word names, or None if it names none."""
+def _parse_any_result(word: Word, comparator: Comparator) -> Result | None:
+    """Return the result of any kind that a word names, or None if it names none."""
+    if word.text.startswith('"'):
+        return _parse_constant(word)
     if not re.fullmatch(lexer.NUMBER, word.text):
         return OUTCOMES.find(word.text)
     if not word.text.endswith("%"):
+        if comparator.takes_tolerance:
+            return _parse_tolerance(word)
         return AtMost(_parse_whole_number(word, minimum=0))
 
     percent = float(word.text.removesuffix("%"))
     if not 0 <= percent <= 100:
         raise SpanError(word.span, "A percentage runs from 0% to 100%.")
     return AtLeast(percent)
+
+
+def _parse_constant(word: Word) -> Constant:
+    text = lexer.unquote(word.text)
+    if not text.strip():
+        raise SpanError(word.span, "To test for a blank, use OnePopulated or NonePopulated.")
+    return Constant(text)
+
+
+def _parse_tolerance(word: Word) -> Tolerance:
+    amount = float(word.text)
+    if not 0 <= amount <= LARGEST_NUMBER:
+        raise SpanError(word.span, f"A tolerance runs from 0 to {LARGEST_NUMBER:,}.")
+    return Tolerance(amount)

@@ -39,7 +39,33 @@ class Contains:
     """This filter makes both values the shorter one, if the longer contains it."""
 
 
-Filter: TypeAlias = SubString | DelimitedField | Contains
+@dataclass(frozen=True)
+class LettersAndDigits:
+    """This filter drops spaces, punctuation and all else but letters and digits."""
+
+
+@dataclass(frozen=True)
+class NoLeadingZeros:
+    """This filter drops the zeros that start each number in a value."""
+
+
+@dataclass(frozen=True)
+class Replace:
+    """This filter replaces each match of a regular expression, whose groups are \\1 to \\9."""
+
+    pattern: str
+    replacement: str
+
+
+Filter: TypeAlias = (
+    SubString | DelimitedField | Contains | LettersAndDigits | NoLeadingZeros | Replace
+)
+
+# These filters are written with no brackets. Each filter's name is that of its class.
+FILTERS_WITHOUT_ARGUMENTS: dict[str, Filter] = {
+    type(text_filter).__name__: text_filter
+    for text_filter in (Contains(), LettersAndDigits(), NoLeadingZeros())
+}
 
 
 @dataclass(frozen=True)

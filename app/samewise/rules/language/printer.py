@@ -9,8 +9,15 @@ import re
 from collections.abc import Sequence
 
 from samewise.rules.comparators.exact import EXACT_STRING
+from samewise.rules.comparators.results import Constant, Result
 from samewise.rules.language import lexer
-from samewise.rules.language.comparisons import Comparison, DelimitedField, Filter, SubString
+from samewise.rules.language.comparisons import (
+    Comparison,
+    DelimitedField,
+    Filter,
+    Replace,
+    SubString,
+)
 from samewise.rules.language.registry import ELEMENTS
 from samewise.rules.language.syntax import (
     Alias,
@@ -110,7 +117,7 @@ def comparison_text(comparison: Comparison, implied: Element | None = None) -> s
     chain = ".".join(steps)
     if comparison.filters and comparison.comparator is EXACT_STRING:
         chain += "."  # Without the dot, the results would look like the filter's arguments.
-    results = ", ".join(str(result) for result in comparison.results)
+    results = ", ".join(_result_text(result) for result in comparison.results)
     return f"{chain}[{results}]"
 
 
@@ -129,13 +136,21 @@ def group_text(group: str) -> str:
     return lexer.quote(group)
 
 
+def _result_text(result: Result) -> str:
+    if isinstance(result, Constant):
+        return lexer.quote(result.text)
+    return str(result)
+
+
 def _filter_text(text_filter: Filter) -> str:
     match text_filter:
         case SubString(offset, count):
             return f"SubString[{offset},{count}]"
         case DelimitedField(pattern, index):
             return f"DelimitedField[{lexer.quote(pattern)},{index}]"
-    return "Contains"
+        case Replace(pattern, replacement):
+            return f"Replace[{lexer.quote(pattern)},{lexer.quote(replacement)}]"
+    return type(text_filter).__name__
 
 
 def _always_has_parentheses(junction: Junction) -> bool:

@@ -45,7 +45,8 @@ def reference_page() -> str:
         f"Each also takes {_as_code(COMMON_OUTCOMES)}.",
         _comparator_table(),
         "## Results",
-        "Several can hold at once. Only `OnePopulated` and `NonePopulated` hold on a blank.",
+        "Several can hold at once. Of these, only `OnePopulated` and `NonePopulated` hold on a "
+        "blank.",
         _help_table(["Result", "Holds for"], OUTCOMES),
         "## Filters",
         _example_table(["Filter", "Does"], registry.FILTERS),
@@ -90,6 +91,10 @@ def _own_results(comparator: Comparator) -> str:
         forms.append(_as_code(outcomes))
     if comparator.counts:
         forms.append(f"`[n]`: at most n {comparator.counts}")
+    if comparator.takes_tolerance:
+        forms.append("`[x]`: at most x apart, which may be a decimal")
+    if comparator.takes_text:
+        forms.append('`["text"]`: this value, in any letter case')
     if comparator.takes_percent:
         forms.append("`[p%]`: at least p% alike")
     return "; ".join(forms)

@@ -97,6 +97,26 @@ FILTERS = Names(
             "contained.",
             example="Contains",
         ),
+        FormEntry(
+            "LettersAndDigits",
+            "letters and digits only",
+            "Drops spaces and punctuation, so that AC-900003 equals ac900003.",
+            example="LettersAndDigits",
+        ),
+        FormEntry(
+            "NoLeadingZeros",
+            "no leading zeros",
+            "Drops the zeros that start each number, so that AC-007 equals AC-7. Zeros after a "
+            "point or a comma stay.",
+            example="NoLeadingZeros",
+        ),
+        FormEntry(
+            "Replace",
+            "replace by a pattern",
+            "Replaces each match of a regular expression (RE2 syntax, backslashes doubled). In "
+            "the replacement, \\\\1 stands for the first group.",
+            example='Replace["^ACC?",""]',
+        ),
     ]
 )
 
@@ -145,6 +165,15 @@ ALGORITHMS = Names(
         ),
         AlgorithmEntry(Algorithm.SOUNDEX, "sound (Soundex)", "The Soundex code."),
         AlgorithmEntry(Algorithm.NYSIIS, "sound (NYSIIS)", "The NYSIIS code."),
+        AlgorithmEntry(
+            Algorithm.COLOGNE, "sound (Cologne)", "The Cologne phonetic code, for German names."
+        ),
+        AlgorithmEntry(
+            Algorithm.DAITCH_MOKOTOFF,
+            "sound (Daitch-Mokotoff)",
+            "The Daitch-Mokotoff codes, for Slavic and Yiddish names. A name that can be said in "
+            "several ways gets a key for each.",
+        ),
         AlgorithmEntry(Algorithm.CONSONANT, "consonants", "Keeps consonants only."),
         AlgorithmEntry(Algorithm.INITIAL, "initial", "The first character."),
         AlgorithmEntry(

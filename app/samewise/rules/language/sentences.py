@@ -8,7 +8,15 @@ from __future__ import annotations
 from samewise.core.wording import capital, counted, listed
 from samewise.rules.comparators.results import Result
 from samewise.rules.language import plan, syntax
-from samewise.rules.language.comparisons import Comparison, DelimitedField, Filter, SubString
+from samewise.rules.language.comparisons import (
+    Comparison,
+    DelimitedField,
+    Filter,
+    LettersAndDigits,
+    NoLeadingZeros,
+    Replace,
+    SubString,
+)
 from samewise.rules.language.key_vocabulary import ALL_GROUPS
 from samewise.rules.language.registry import ELEMENTS, LEVEL_CODES, MODIFIERS
 from samewise.rules.language.symbols import is_match_rule
@@ -129,6 +137,14 @@ def _filter_phrase(text_filter: Filter) -> str:
             return f'{_field_phrase(index)} when split at "{pattern}"'
         case SubString(offset, count):
             return _substring_phrase(offset, count)
+        case LettersAndDigits():
+            return "letters and digits only"
+        case NoLeadingZeros():
+            return "numbers without their leading zeros"
+        case Replace(pattern, ""):
+            return f'the text without "{pattern}"'
+        case Replace(pattern, replacement):
+            return f'the text with "{replacement}" in place of "{pattern}"'
     return "the shorter if the longer contains it"
 
 

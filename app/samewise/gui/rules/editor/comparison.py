@@ -7,25 +7,32 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, TypeAlias
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from samewise.core.wording import capital
 from samewise.gui.rules.editor.document import RuleDocument
 from samewise.gui.rules.editor.fields import DropDown, MultiSelectDropDown, Option, ThresholdSlider
 from samewise.gui.rules.editor.filter import FilterEditor
 from samewise.gui.rules.editor.form_base import LEFT, RIGHT, ExpressionForm
-from samewise.gui.widgets.basic import boxed, column, empty_out
+from samewise.gui.widgets.basic import boxed, column, empty_out, named
 from samewise.rules.comparators.registry import COMPARATORS
-from samewise.rules.comparators.results import AtLeast, AtMost, Outcome, Result
+from samewise.rules.comparators.results import AtLeast, AtMost, Constant, Outcome, Result, Tolerance
 from samewise.rules.editing import operations
-from samewise.rules.editing.choices import DEFAULT_COUNT, DEFAULT_PERCENT, revise_comparison
+from samewise.rules.editing.choices import (
+    DEFAULT_CONSTANT,
+    DEFAULT_COUNT,
+    DEFAULT_PERCENT,
+    DEFAULT_TOLERANCE,
+    revise_comparison,
+)
 from samewise.rules.editing.outline import OutlineRow
 from samewise.rules.entries import Entry
 from samewise.rules.language.comparisons import (
+    FILTERS_WITHOUT_ARGUMENTS,
     Comparison,
-    Contains,
     DelimitedField,
     Filter,
+    Replace,
     SubString,
 )
 from samewise.rules.language.limits import LARGEST_NUMBER
@@ -34,15 +41,24 @@ from samewise.rules.language.sentences import result_phrase
 from samewise.rules.language.syntax import ElementTest
 from samewise.standardise.vocabulary import Element, Modifier
 
-ResultKind: TypeAlias = Outcome | type[AtMost] | type[AtLeast]
-"""An option in the list of results: an outcome, or a threshold whatever its number."""
+ResultKind: TypeAlias = Outcome | type[Result]
+"""An option in the list of results: an outcome, or a class of result whatever its value."""
 
 _DEFAULT_FILTERS: dict[str, Filter] = {
     "SubString": SubString(0, 3),
     "DelimitedField": DelimitedField(" ", 0),
-    "Contains": Contains(),
+    "Replace": Replace("-", ""),
+    **FILTERS_WITHOUT_ARGUMENTS,
+}
+_DEFAULT_RESULTS: dict[ResultKind, Result] = {
+    AtMost: DEFAULT_COUNT,
+    AtLeast: DEFAULT_PERCENT,
+    Tolerance: DEFAULT_TOLERANCE,
+    Constant: DEFAULT_CONSTANT,
 }
 _MAX_PERCENT = 100
+# Six places tell apart two points on a map that are a step from each other.
+_TOLERANCE_DECIMALS = 6
 
 
 class ComparisonForm(ExpressionForm):
@@ -75,6 +91,17 @@ class ComparisonForm(ExpressionForm):
         self._percent.chosen.connect(lambda percent: self._set_threshold(AtLeast(percent)))
         self.add_wide_field(self._percent, 5, "At least")
 
+        self._tolerance = ThresholdSlider(
+            "Within", decimals=_TOLERANCE_DECIMALS, maximum=LARGEST_NUMBER
+        )
+        self._tolerance.chosen.connect(lambda amount: self._set_threshold(Tolerance(amount)))
+        self.add_wide_field(self._tolerance, 6, "Within")
+
+        self._constants = named(QLineEdit(), "Value")
+        self._constants.setToolTip("To allow several values, put a semicolon between them.")
+        self._constants.editingFinished.connect(self._set_constants)
+        self.add_wide_field(self._constants, 7, "Value")
+
     @property
     def _comparison(self) -> Comparison:
         test = self.row.inner_node
@@ -105,6 +132,8 @@ class ComparisonForm(ExpressionForm):
         self._show_filters(comparison.filters)
         self._show_results(comparison)
         self._show_thresholds(comparison)
+        self._constants.setText(_constants_text(comparison))
+        self.set_field_visible(self._constants, bool(self._constants.text()))
 
     def _show_element(self, current: Element) -> None:
         """List the elements that the data has, and then those that no column supplies."""
@@ -149,6 +178,12 @@ class ComparisonForm(ExpressionForm):
         if comparator.counts:
             options.append((AtMost, f"At most a number of {comparator.counts}"))
             tooltips.append(comparator.help)
+        if comparator.takes_tolerance:
+            options.append((Tolerance, "Within an amount of each other"))
+            tooltips.append(comparator.help)
+        if comparator.takes_text:
+            options.append((Constant, "A given value"))
+            tooltips.append(comparator.help)
 
         # Of outcomes that have the same words, only the first is offered, unless another is in use.
         seen_phrases = set()
@@ -177,6 +212,11 @@ class ComparisonForm(ExpressionForm):
         self.set_field_visible(self._percent, bool(percents))
         if percents:
             self._percent.show_value(min(percents), _MAX_PERCENT, "% alike")
+
+        amounts = [result.amount for result in comparison.results if isinstance(result, Tolerance)]
+        self.set_field_visible(self._tolerance, bool(amounts))
+        if amounts:
+            self._tolerance.show_value(max(amounts), comparison.comparator.slider_maximum, " apart")
 
     def _set_element(self, element: Element) -> None:
         self._set_comparison(revise_comparison(self._comparison, element=element))
@@ -208,7 +248,7 @@ class ComparisonForm(ExpressionForm):
             results = others
         self._set_comparison(revise_comparison(self._comparison, results=results))
 
-    def _set_threshold(self, threshold: AtMost | AtLeast) -> None:
+    def _set_threshold(self, threshold: AtMost | AtLeast | Tolerance) -> None:
         """Put one threshold in place of all those of its kind."""
         replaced = [
             threshold if type(result) is type(threshold) else result
@@ -216,6 +256,20 @@ class ComparisonForm(ExpressionForm):
         ]
         results = list(dict.fromkeys(replaced))
         self._set_comparison(revise_comparison(self._comparison, results=results))
+
+    def _set_constants(self) -> None:
+        """Put the typed values in place of the test's own, unless nothing new was typed."""
+        if not self._constants.isModified():
+            return
+        comparison = self._comparison
+        typed = self._constants.text()
+        texts = [text.strip() for text in typed.split(";") if text.strip()]
+        if not texts or typed == _constants_text(comparison):
+            self._constants.setText(_constants_text(comparison))
+            return
+        results: list[Result] = [Constant(text) for text in texts]
+        results += [result for result in comparison.results if not isinstance(result, Constant)]
+        self._set_comparison(revise_comparison(comparison, results=results))
 
     def _set_comparison(self, comparison: Comparison) -> None:
         self.request_edit(operations.set_comparison, self.row.inner_path, comparison)
@@ -225,6 +279,10 @@ def _show_entries(field: DropDown, entries: Sequence[Entry[Any]], current: objec
     """List entries of the registry by their plain labels."""
     options = [(entry.name, capital(entry.label)) for entry in entries]
     field.show_options(options, current, _tooltips(entries))
+
+
+def _constants_text(comparison: Comparison) -> str:
+    return "; ".join(result.text for result in comparison.results if isinstance(result, Constant))
 
 
 def _tooltips(entries: Iterable[Entry[Any]]) -> list[str]:
@@ -239,4 +297,4 @@ def _default_result(kind: ResultKind) -> Result:
     """Return the result that is added when its kind is ticked."""
     if isinstance(kind, Outcome):
         return kind
-    return DEFAULT_COUNT if kind is AtMost else DEFAULT_PERCENT
+    return _DEFAULT_RESULTS[kind]

@@ -176,9 +176,9 @@ class ThresholdSlider(QWidget):
 
 
 class _ShortDecimalSpinBox(QDoubleSpinBox):
-    """This shows a whole number without decimals: 80 rather than 80.00."""
+    """This shows no needless zeros: 80 and 0.5, rather than 80.00 and 0.50."""
 
     def textFromValue(self, value: float) -> str:
         if value == int(value):
             return str(int(value))
-        return super().textFromValue(value)
+        return super().textFromValue(value).rstrip("0")

@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QSpinBox, QWidget
 
 from samewise.gui.rules.editor.commands import add_action, icon_button
 from samewise.gui.rules.editor.fields import editable_combo_box
 from samewise.gui.widgets.basic import Label, named, plain_tip, row
-from samewise.rules.language.comparisons import DelimitedField, Filter, SubString
+from samewise.rules.language.comparisons import (
+    Contains,
+    DelimitedField,
+    Filter,
+    LettersAndDigits,
+    NoLeadingZeros,
+    Replace,
+    SubString,
+)
 from samewise.rules.language.limits import LARGEST_NUMBER
 from samewise.rules.language.registry import FILTERS
 
@@ -20,6 +28,11 @@ _PATTERNS_BY_CAPTION = {
     "a full stop": r"\.",
 }
 _CAPTIONS_BY_PATTERN = {pattern: caption for caption, pattern in _PATTERNS_BY_CAPTION.items()}
+_CAPTIONS: dict[Filter, str] = {
+    Contains(): "The shorter value, if the longer contains it",
+    LettersAndDigits(): "Letters and digits only",
+    NoLeadingZeros(): "Each number without its leading zeros",
+}
 _SPIN_BOX_PADDING = 44  # The width of the frame and the arrows.
 
 
@@ -49,6 +62,9 @@ class FilterEditor(QWidget):
         self._set_up_spin_box(self._length, "Length", widest_text="-88 (all but these)")
         self._length.setToolTip("0 takes the rest. A negative number drops that many from the end.")
 
+        self._pattern = self._line_edit("Pattern", "A regular expression")
+        self._replacement = self._line_edit("Replacement", "Nothing")
+
         remove = add_action(self, "Remove filter", self._request_removal, icon_name="close")
         widgets = [*self._widgets_for(text_filter), icon_button(remove)]
         self.controls = [widget for widget in widgets if widget and not isinstance(widget, Label)]
@@ -68,6 +84,15 @@ class FilterEditor(QWidget):
                 case DelimitedField(pattern, index):
                     self._delimiter.setEditText(_CAPTIONS_BY_PATTERN.get(pattern, pattern))
                     self._position.setValue(index)
+                case Replace(pattern, replacement):
+                    self._pattern.setText(pattern)
+                    self._replacement.setText(replacement)
+
+    def _line_edit(self, name: str, hint: str) -> QLineEdit:
+        field = named(QLineEdit(), name)
+        field.setPlaceholderText(hint)
+        field.editingFinished.connect(self._emit_if_changed)
+        return field
 
     def _set_up_spin_box(self, box: QSpinBox, name: str, widest_text: str) -> None:
         box.setAccessibleName(name)
@@ -84,12 +109,16 @@ class FilterEditor(QWidget):
         if isinstance(text_filter, DelimitedField):
             field_number = named(self._position, "Field")
             return [Label("Split at"), self._delimiter, Label("and take field"), field_number]
-        return [Label("The shorter value, if the longer contains it"), None]
+        if isinstance(text_filter, Replace):
+            return [Label("Replace"), self._pattern, Label("with"), self._replacement]
+        return [Label(_CAPTIONS[text_filter]), None]
 
     def _emit_if_changed(self) -> None:
         new_filter: Filter
         if isinstance(self.text_filter, SubString):
             new_filter = SubString(self._position.value(), self._length.value())
+        elif isinstance(self.text_filter, Replace):
+            new_filter = Replace(self._pattern.text(), self._replacement.text())
         else:
             typed = self._delimiter.currentText()
             pattern = _PATTERNS_BY_CAPTION.get(typed, typed)
