@@ -175,6 +175,9 @@ def test_the_automated_approach_adds_its_columns_and_reuses_a_stores_model(run):
         "IsMatched",
         "MatchScenario",
     ]
+    keys = [row[-5] for row in table() if row[-4] == "Duplicate"]
+    assert keys
+    assert all(len(key.split()) > 1 for key in keys)
 
 
 def test_standardise_names_its_columns_as_keys_do(run):

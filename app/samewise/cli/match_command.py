@@ -46,7 +46,7 @@ def match(
         path_option("--learned-from", "NAME.samewise", "Reuse a store's learned tables."),
     ] = None,
     statistics: Annotated[
-        bool, flag("--statistics", "Print each key's blocks and each stage's time.")
+        bool, flag("--statistics", "Print figures for each key, scenario and stage.")
     ] = False,
 ) -> None:
     """Find the duplicates in one file or several."""
@@ -86,6 +86,7 @@ def match(
     print_summary(outcome.summary, time.perf_counter() - started)
     if statistics:
         _print_key_statistics(outcome.matched)
+        _print_scenario_counts(outcome.matched)
         print_result(f"\n{stage_times(front_end.progress)}")
     _print_what_was_saved(outcome, store)
 
@@ -109,6 +110,17 @@ def _print_key_statistics(matched: Matched) -> None:
             f"{statistics.oversized_blocks:>12,}{statistics.pairs:>14,}"
             f"{statistics.matches_only_here:>18,}"
         )
+
+
+def _print_scenario_counts(matched: Matched) -> None:
+    from samewise.approaches.scenarios.counts import records_by_scenario
+
+    if not matched.judge.scenario_names:
+        return
+    counts = records_by_scenario(matched.judge, matched.clusters.links, matched.clusters.ids)
+    print_result(f"\n{'Scenario':<28}{'Records':>12}")
+    for name, count in counts.items():
+        print_result(f"{name:<28}{count:>12,}")
 
 
 def _print_what_was_saved(outcome: Outcome, store: Path | None) -> None:

@@ -19,6 +19,7 @@ from samewise.matching.blocking.keying import Keyer
 from samewise.matching.blocking.splitting import BlockSplitter
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.comparing.tracing import Step, Tracer
+from samewise.matching.evidence import Evidence
 from samewise.matching.frequencies import Frequencies
 from samewise.matching.judge import Judge
 from samewise.matching.prepared import Context, Prepared
@@ -109,9 +110,13 @@ class Tried:
             for address, nodes in nodes_by_address.items()
         }
 
+    def evidence(self) -> Evidence | None:
+        """Return how the two come by their score, or None if the settings give no scores."""
+        return self.judge.evidence(self._pair())
+
     def obstacles(self) -> list[Step]:
-        """Return the fewest written tests that keep the two apart, in Match rules or a @never."""
-        if self.settings.written_rules is None:
+        """Return the fewest tests that keep the two apart, in written Match rules or a @never."""
+        if self.settings.written_rules is None and self.level == NO_MATCH:
             return []
         tracer = Tracer(self.prepared.comparer, *self.rows)
         tests: tuple[Step, ...] = ()

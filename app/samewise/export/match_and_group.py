@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -17,9 +17,11 @@ from samewise.matching.blocking.keying import Keyer
 from samewise.matching.clustering.links import Links
 from samewise.matching.engine import Matched
 from samewise.matching.prepared import Prepared
-from samewise.rules.keys.model import Key
+from samewise.rules.keys.model import Key, KeyPart, WordPart
 from samewise.rules.language.plan import NO_MATCH
 from samewise.standardise.elements import Elements
+from samewise.standardise.texts import joined
+from samewise.standardise.vocabulary import Element
 
 MATCH_AND_GROUP = ("GroupId", "MatchKey", "RecordType", "MatchScore", "IsMatched", "MatchScenario")
 
@@ -97,6 +99,11 @@ class MatchAndGroup:
             partners = np.searchsorted(needed, partners)
         else:
             elements = self._elements
+
+        if self._matched.settings.learned_entity:
+            # Learned keys are as coarse as the file allows, so one may be no more than a town.
+            partners = np.where(keys < 0, rows, partners)
+            return _whole_keys(elements, self._matched.judge.keys, rows, partners)
         return self._key_texts(elements, rows, keys, partners)
 
     def _key_texts(
@@ -159,15 +166,57 @@ def _best_texts(
     if len(keyed) == len(distinct(keyed)):
         return keyed, texts
 
-    partners, partners_texts = keyer.texts(key, distinct(partner_of[rows]))
-    partners_hashes = np.sort(_hash_with_rows(partners, partners_texts))
-    _, shared = find(partners_hashes, _hash_with_rows(partner_of[keyed], texts))
+    shared = _partner_has(keyer, key, partner_of[keyed], texts)
 
     # Sort each row's shared texts first, and take the first of each row.
     order = np.lexsort((~shared, keyed))
     _, firsts = np.unique(keyed[order], return_index=True)
     best = order[firsts]
     return keyed[best], texts.take(best)
+
+
+def _partner_has(keyer: Keyer, key: Key, partners: Ints, texts: pa.StringArray) -> Bools:
+    """Return whether each of the rows `partners` has the text at its index as its key."""
+    keyed, partners_texts = keyer.texts(key, distinct(partners))
+    partners_hashes = np.sort(_hash_with_rows(keyed, partners_texts))
+    _, shared = find(partners_hashes, _hash_with_rows(partners, texts))
+    return shared
+
+
+def _whole_keys(
+    elements: Elements, keys: Sequence[Key], rows: Ints, partners: Ints
+) -> pa.StringArray:
+    """Return all that each row shares with its partner in any key, with a text for each element."""
+    partner_of = np.arange(len(elements))
+    partner_of[rows] = partners
+    keyer = Keyer(elements)
+
+    texts_by_element = [pa.repeat("", len(rows))]
+    for parts in _parts_by_element(keys):
+        # As in `_key_texts`, each row starts by pointing at the blank at the head of the list.
+        texts = [pa.array([""])]
+        text_of = np.zeros(len(elements), np.int64)
+        for part in parts:
+            key = Key("", (part,))
+            keyed, found = keyer.texts(key, distinct(rows[text_of[rows] == 0]))
+            shared = np.flatnonzero(_partner_has(keyer, key, partner_of[keyed], found))
+            sharing_rows, firsts = np.unique(keyed[shared], return_index=True)
+            text_of[sharing_rows] = sum(map(len, texts)) + shared[firsts]
+            texts.append(found)
+        texts_by_element.append(pa.concat_arrays(texts).take(text_of[rows]))
+    return joined(*texts_by_element)
+
+
+def _parts_by_element(keys: Sequence[Key]) -> list[list[KeyPart]]:
+    """Return the keys' parts in a list for each element, those that read a whole value first."""
+    parts = dict.fromkeys(part for key in keys for part in key.parts)
+    in_order = sorted(parts, key=_takes_a_piece)
+    by_element = [[part for part in in_order if part.element is element] for element in Element]
+    return [element_parts for element_parts in by_element if element_parts]
+
+
+def _takes_a_piece(part: KeyPart) -> bool:
+    return bool(part.truncate_to or part.length) or isinstance(part, WordPart)
 
 
 def _hash_with_rows(rows: Ints, texts: pa.StringArray) -> Hashes:

@@ -415,12 +415,16 @@ def test_scenarios_over_untagged_columns_are_tried_on_the_records_and_on_a_pair(
     app.wait_until_idle()
     assert author.changes()[Change.GAINED] == 2
     assert "They match as Close." in app.text()
+    assert "Matches 6 records" in app.text()
     table = app.find("The two records")
     names = [table.verticalHeaderItem(place).text() for place in range(table.rowCount())]
     assert names[:2] == ["Name", "Name, as written"]
     table.item(names.index("Who"), 1).setText("z")
     app.wait_until_idle()
     assert "They do not match." in app.text()
+    reasons = app.find("Reasons", QListWidget)
+    assert "different match keys" in reasons.item(0).text()
+    assert reasons.item(1).text() == "Who (weight 1): 0%"
     app.click("Use these settings")
     assert [field.name for field in fields_of(author.session.matched.records)] == CUSTOMERS.split()[
         0

@@ -6,45 +6,45 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from samewise.approaches.scenarios.checks import blank_check, likeness_checks, subject_check
 from samewise.approaches.scenarios.evidence import FieldFinding, ScenarioEvidence
 from samewise.approaches.scenarios.judge import ScenarioJudge
 from samewise.approaches.scenarios.model import (
     Blank,
+    Conflict,
     CustomScenario,
     Measure,
     Subject,
-    Value,
-    group_read,
 )
 from samewise.core.arrays import Bools, Floats, Ints
-from samewise.core.columns import TextColumn
-from samewise.matching.blocking.encodings import encode
+from samewise.matching.blocking.encodings import encode, has_several_codes
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.fields import Field
 from samewise.matching.identity import Identity
-from samewise.rules.comparators.base import Comparator
-from samewise.rules.comparators.exact import EXACT_STRING
-from samewise.rules.comparators.results import AtLeast, Outcome, Result
-from samewise.rules.comparators.values import Values
+from samewise.rules.comparators.results import Outcome
+from samewise.rules.comparators.values import Values, share_an_alternative, share_part
 from samewise.rules.keys.model import Key, KeyPart
-from samewise.rules.language.comparisons import Comparison
 from samewise.rules.language.plan import NO_MATCH, AllOf, AnyOf, Check, Named, Node
+from samewise.standardise.alternatives import Alternatives
 from samewise.standardise.elements import Supplied
 
 _LOOSEST_LEVEL = NO_MATCH - 1
 # Scores are rounded to this, so one that is a little too low may yet be enough.
 _ROUNDING = 0.01
-_BLANK_CODE = 0
 
 
 class CustomJudge(ScenarioJudge):
     """Scores a pair by a scenario only if it shares that scenario's key, whichever proposed it."""
 
     def __init__(
-        self, scenarios: Sequence[CustomScenario], threshold: float, supplied: Supplied
+        self,
+        scenarios: Sequence[CustomScenario],
+        conflicts: Sequence[Conflict],
+        threshold: float,
+        supplied: Supplied,
     ) -> None:
         self._scenarios = scenarios
-        super().__init__(scenarios, threshold, supplied)
+        super().__init__(scenarios, conflicts, threshold, supplied)
         self._bound = {index: _BoundScenario(scenarios[index], supplied) for index in self._usable}
         self.nodes = tuple(scenario.test for scenario in self._bound.values())
 
@@ -121,7 +121,7 @@ class _BoundScenario:
         # The check of a part only says which column the part reads.
         self._key_parts: list[tuple[Check, KeyPart]] = []
         for piece in scenario.key:
-            check = _check(piece.subject, supplied, (Outcome.EXACT_MATCH,))
+            check = subject_check(piece.subject, supplied, (Outcome.EXACT_MATCH,))
             self._key_parts.append((check, piece.part(check.left_group)))
         parts = tuple(part for _, part in self._key_parts)
         self.key = Key(scenario.name, parts, max_block_size=scenario.max_block_size)
@@ -131,9 +131,12 @@ class _BoundScenario:
         for check, part in self._key_parts:
             operand = pairs.comparer.operand(check)
             codes = operand.values.fact(_key_codes, part)
-            left_codes = codes.take(operand.left[pairs.left.take(among)])
-            right_codes = codes.take(operand.right[pairs.right.take(among)])
-            among = among[(left_codes == right_codes) & (left_codes != _BLANK_CODE)]
+            left = operand.left[pairs.left.take(among)]
+            right = operand.right[pairs.right.take(among)]
+            if has_several_codes(part):
+                among = among[share_an_alternative(codes, left, right)]
+            else:
+                among = among[share_part(codes.texts.codes, left, right)]
         return among
 
 
@@ -142,16 +145,13 @@ class _BoundField:
 
     def __init__(self, measure: Measure, supplied: Supplied) -> None:
         self.measure = measure
-        enough: Result = Outcome.EXACT_MATCH
-        if measure.algorithm.takes_percent:
-            enough = AtLeast(measure.threshold)
-        self._is_alike = _check(measure.subject, supplied, (enough,), measure.algorithm)
+        self._likeness_checks = likeness_checks(measure, supplied)
+        self.is_blank = blank_check(measure.subject, supplied)
 
-        blank_outcomes = (Outcome.ONE_POPULATED, Outcome.NONE_POPULATED)
-        self.is_blank = _check(measure.subject, supplied, blank_outcomes)
-        self.passes: Node = self._is_alike
+        ways_to_pass = self._likeness_checks
         if not _fails_if_blank(measure):
-            self.passes = AnyOf((self.is_blank, self._is_alike))
+            ways_to_pass = (self.is_blank, *ways_to_pass)
+        self.passes: Node = AnyOf(ways_to_pass) if len(ways_to_pass) > 1 else ways_to_pass[0]
 
     def similarity(self, pairs: Pairs, among: Ints, blank: Bools) -> Floats:
         """Return the similarity, from 0 to 100, of each pair at `among`.
@@ -161,12 +161,21 @@ class _BoundField:
         blank_similarity = 0.0 if self.measure.blank is Blank.DIFFERENT else 100.0
         result = np.full(len(among), blank_similarity)
 
-        operand = pairs.comparer.operand(self._is_alike)
-        populated = among[~blank]
+        result[~blank] = self._by_algorithm(pairs, among[~blank]).max(axis=0)
+        return result
+
+    def _by_algorithm(self, pairs: Pairs, populated: Ints) -> Floats:
+        """Return the similarities of some pairs that have no blank, in a row for each algorithm."""
+        operand = pairs.comparer.operand(self.is_blank)
         left = operand.left[pairs.left.take(populated)]
         right = operand.right[pairs.right.take(populated)]
-        result[~blank] = self.measure.algorithm.similarities(operand.values, left, right)
-        return result
+
+        similarities = np.zeros((len(self._likeness_checks), len(populated)))
+        if len(populated):
+            for row, check in enumerate(self._likeness_checks):
+                comparator = pairs.comparer.with_word_counts(check.comparison).comparator
+                similarities[row] = comparator.similarities(operand.values, left, right)
+        return similarities
 
     def finding(self, pair: Pairs) -> FieldFinding:
         """Return what the field makes of one pair."""
@@ -179,6 +188,9 @@ class _BoundField:
             outcome = f"Blank: {measure.blank}"
         else:
             outcome = f"{int(similarity + _ROUNDING)}%"
+            if len(measure.algorithms) > 1 and similarity:
+                best = int(self._by_algorithm(pair, np.arange(1)).argmax())
+                outcome += f" by {measure.algorithms[best].label}"
             if not passed:
                 outcome += f", needs {measure.threshold:g}%"
 
@@ -189,7 +201,8 @@ class _BoundField:
 
 
 def _cheap_and_heavy_first(field: _BoundField) -> tuple[bool, float]:
-    return field.measure.algorithm.takes_percent, -field.measure.weight
+    is_costly = any(algorithm.takes_percent for algorithm in field.measure.algorithms)
+    return is_costly, -field.measure.weight
 
 
 def _total_weights(fields: Sequence[_BoundField], blanks: Bools) -> Floats:
@@ -215,17 +228,6 @@ def _fails_if_blank(measure: Measure) -> bool:
     return measure.blank is Blank.DIFFERENT and measure.threshold > 0
 
 
-def _check(
-    subject: Value,
-    supplied: Supplied,
-    results: tuple[Result, ...],
-    comparator: Comparator = EXACT_STRING,
-) -> Check:
-    """Return the test that comparing a subject, in the group that supplies it, gives a result."""
-    group = group_read(subject, supplied) or ""
-    return Check(Comparison(subject.element, results, comparator, subject.modifier), group, group)
-
-
-def _key_codes(values: Values, part: KeyPart) -> Ints:
-    """Return a code for each distinct value. Two codes are equal if their key parts are."""
-    return TextColumn.encode(encode(values.texts, part)).codes
+def _key_codes(values: Values, part: KeyPart) -> Alternatives:
+    """Return what each distinct value adds to a key, which may be any of several texts."""
+    return Alternatives.split(encode(values.texts, part))

@@ -9,11 +9,12 @@ import numpy as np
 from samewise.approaches.scenarios.evidence import FieldFinding, ScenarioEvidence
 from samewise.approaches.scenarios.judge import ScenarioJudge
 from samewise.approaches.scenarios.keys import derived_keys
-from samewise.approaches.scenarios.model import Condition, EntityScenario, Subject
+from samewise.approaches.scenarios.model import Condition, Conflict, EntityScenario, Subject
 from samewise.approaches.scenarios.themes import Themes
 from samewise.core.arrays import Floats, Ints
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.identity import BANDS, TOP_SCORE, Identity
+from samewise.rules.keys.model import Key
 from samewise.rules.language.plan import LEVEL_NAMES, NO_MATCH, Named
 from samewise.standardise.elements import Supplied
 
@@ -25,25 +26,31 @@ _CEILINGS = np.array([TOP_SCORE, *BANDS])
 
 
 class EntityJudge(ScenarioJudge):
-    """A pair has the level of its worst condition. The others raise its score within that level."""
+    """A pair has the level of its worst condition. The others raise its score within that level.
+
+    Its `scenario_keys` are the user's own, or else are derived from the scenarios.
+    """
 
     def __init__(
         self,
         scenarios: Sequence[EntityScenario],
+        conflicts: Sequence[Conflict],
+        own_keys: tuple[Key, ...],
         threshold: float,
         country: str,
         supplied: Supplied,
     ) -> None:
         self._scenarios = scenarios
-        super().__init__(scenarios, threshold, supplied)
+        super().__init__(scenarios, conflicts, threshold, supplied)
         usable = [scenarios[index] for index in self._usable]
         self._themes = Themes(country, supplied)
         self._tests = {index: self._themes.holding(scenarios[index]) for index in self._usable}
 
-        self.nevers = tuple(self._themes.nevers(usable))
+        self.nevers += tuple(self._themes.nevers(usable))
         self.nodes = tuple(self._named_test(index) for index in self._usable)
         self._identity = Identity(supplied, self.compared)
-        self.keys = (*derived_keys(usable, country, supplied), *self._identity.keys)
+        self.scenario_keys = own_keys or derived_keys(usable, country, supplied)
+        self.keys = (*self.scenario_keys, *self._identity.keys)
 
     def _named_test(self, index: int) -> Named:
         """Return a scenario's test under its name, at the level of its loosest condition."""

@@ -8,6 +8,7 @@ from samewise.approaches.scenarios.model import (
     DEFAULT_THRESHOLDS,
     Column,
     Condition,
+    Conflict,
     Entity,
     EntityScenario,
     KeyPiece,
@@ -15,7 +16,8 @@ from samewise.approaches.scenarios.model import (
     Scenario,
     Subject,
 )
-from samewise.rules.keys.model import DEFAULT_BLOCK_LIMIT
+from samewise.rules.keys.files import keys_json
+from samewise.rules.keys.model import DEFAULT_BLOCK_LIMIT, Key
 from samewise.rules.language.plan import LEVEL_NAMES
 from samewise.rules.located_json import without_nones
 
@@ -28,6 +30,8 @@ class ScenarioFile(NamedTuple):
     scenarios: tuple[Scenario, ...]
     threshold: float
     country: str
+    conflicts: tuple[Conflict, ...]
+    keys: tuple[Key, ...]
 
 
 def read_scenarios(text: str, *, name: str = "") -> ScenarioFile:
@@ -37,7 +41,11 @@ def read_scenarios(text: str, *, name: str = "") -> ScenarioFile:
 
     file = validate_scenarios(text, name)
     threshold = file.threshold or DEFAULT_THRESHOLDS[file.kind]
-    return ScenarioFile(file.kind, file.name, file.scenarios, threshold, file.country)
+    conflicts = tuple(item.to_conflict() for item in file.never)
+    keys = tuple(item.to_key() for item in file.keys)
+    return ScenarioFile(
+        file.kind, file.name, file.scenarios, threshold, file.country, conflicts, keys
+    )
 
 
 def scenarios_json(file: ScenarioFile) -> dict[str, Any]:
@@ -48,6 +56,8 @@ def scenarios_json(file: ScenarioFile) -> dict[str, Any]:
         country=file.country or None,
         threshold=_int_if_whole(file.threshold),
         scenarios=[_scenario_json(scenario) for scenario in file.scenarios],
+        never=[_likeness_json(conflict) for conflict in file.conflicts] or None,
+        keys=keys_json(file.keys) or None,
     )
 
 
@@ -76,11 +86,17 @@ def _key_piece_json(piece: KeyPiece) -> dict[str, Any]:
 
 
 def _measure_json(measure: Measure) -> dict[str, Any]:
-    return _subject_json(measure.subject) | {
-        "algorithm": measure.algorithm.name,
-        "threshold": _int_if_whole(measure.threshold),
+    return _likeness_json(measure) | {
         "weight": _int_if_whole(measure.weight),
         "blank": measure.blank.value,
+    }
+
+
+def _likeness_json(item: Measure | Conflict) -> dict[str, Any]:
+    names = [algorithm.name for algorithm in item.algorithms]
+    return _subject_json(item.subject) | {
+        "algorithm": names[0] if len(names) == 1 else names,
+        "threshold": _int_if_whole(item.threshold),
     }
 
 

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from samewise.approaches.scenarios.checks import conflict_node
 from samewise.approaches.scenarios.evidence import ScenarioEvidence
-from samewise.approaches.scenarios.model import Scenario, Subject, group_read
+from samewise.approaches.scenarios.model import Conflict, Scenario, Subject, group_read
 from samewise.core.arrays import Floats, Ints
 from samewise.core.errors import SamewiseError
 from samewise.core.wording import shown
@@ -32,7 +33,13 @@ class ScenarioJudge(Judge):
     # A subclass sets this once it knows which fields it compares.
     _identity: Identity
 
-    def __init__(self, scenarios: Sequence[Scenario], threshold: float, supplied: Supplied) -> None:
+    def __init__(
+        self,
+        scenarios: Sequence[Scenario],
+        conflicts: Sequence[Conflict],
+        threshold: float,
+        supplied: Supplied,
+    ) -> None:
         self.threshold = threshold
         self.lowest_kept = min(threshold, _LOWEST_NEAR_MISS)
         self.scenario_names = (*(scenario.name for scenario in scenarios), IDENTICAL)
@@ -48,6 +55,13 @@ class ScenarioJudge(Judge):
                 self._usable.append(index)
         if not self._usable:
             raise SamewiseError(f"{self.warnings[0]} Tag a column for it, or change the scenario.")
+
+        for conflict in conflicts:
+            if group_read(conflict.subject, supplied) is None:
+                label = shown(conflict.subject.label)
+                self.warnings += (f"No tagged column supplies {label}, so it keeps nobody apart.",)
+            else:
+                self.nevers += (conflict_node(conflict, supplied),)
 
     def verdicts(self, pairs: Pairs) -> Verdicts:
         """Give each pair the score of its best scenario. Of equal ones, the first counts."""

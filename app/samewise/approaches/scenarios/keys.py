@@ -16,6 +16,7 @@ from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from samewise.approaches.scenarios.model import (
+    MOST_OWN_KEYS,
     Condition,
     Entity,
     EntityKind,
@@ -28,7 +29,7 @@ from samewise.approaches.scenarios.model import (
 from samewise.approaches.scenarios.themes import topic
 from samewise.rules.keys.model import DEFAULT_BLOCK_LIMIT, Key, KeyPart
 from samewise.rules.language.key_vocabulary import ALL_GROUPS, Algorithm
-from samewise.rules.language.limits import MOST_KEY_PARTS, MOST_KEYS
+from samewise.rules.language.limits import MOST_KEY_PARTS
 from samewise.rules.language.plan import LEVEL_NAMES
 from samewise.rules.language.registry import ALGORITHMS, ELEMENTS
 from samewise.rules.presets import preset_keys
@@ -46,8 +47,6 @@ _FAIR = 11
 _WEAK_BLOCK_LIMIT = 1000
 _MAX_KEYS_PER_SCENARIO = 24
 _MAX_COMBINED_CONDITIONS = 3
-# The judge adds up to this many keys of its own, for identical records.
-_IDENTITY_KEYS = 2
 
 # This is the strength of each element's whole value. That of the others is unknown: a generic
 # string may be an account number, or only a yes and a no.
@@ -126,7 +125,7 @@ def derived_keys(
     keys: dict[frozenset[KeyPart], Key] = {}
     descriptions: set[str] = set()
     for scenario in scenarios:
-        limit = min(_MAX_KEYS_PER_SCENARIO, (MOST_KEYS - _IDENTITY_KEYS) // len(scenarios))
+        limit = min(_MAX_KEYS_PER_SCENARIO, MOST_OWN_KEYS // len(scenarios))
         for key in islice(_scenario_keys(scenario, country, supplied), limit):
             parts = frozenset(key.parts)
             if parts not in keys:

@@ -19,6 +19,7 @@ from samewise.rules.comparators.exact import EXACT_STRING
 from samewise.rules.comparators.registry import scenario_comparators
 from samewise.rules.keys.model import DEFAULT_BLOCK_LIMIT, KeyPart
 from samewise.rules.language.key_vocabulary import Algorithm
+from samewise.rules.language.limits import MOST_KEYS
 from samewise.rules.language.plan import LEVEL_NAMES
 from samewise.rules.language.registry import ELEMENTS
 from samewise.standardise.elements import Supplied
@@ -26,6 +27,8 @@ from samewise.standardise.vocabulary import Element, Modifier
 
 MOST_SCENARIOS = 20
 MOST_CONDITIONS = 20
+# The judge adds up to two keys of its own, for identical records.
+MOST_OWN_KEYS = MOST_KEYS - 2
 LONGEST_NAME = 200
 HEAVIEST_WEIGHT = 1000
 
@@ -37,9 +40,6 @@ KEY_ALGORITHMS = tuple(
     algorithm for algorithm in Algorithm if algorithm is not Algorithm.MIDDLE_SUBSTRING
 )
 NEEDING_LENGTH = (Algorithm.START_SUBSTRING, Algorithm.END_SUBSTRING)
-
-FIELD_ALGORITHMS = tuple(scenario_comparators())
-GRADED_ALGORITHMS = tuple(comparator for comparator in FIELD_ALGORITHMS if comparator.takes_percent)
 
 
 class EntityKind(StrEnum):
@@ -197,14 +197,28 @@ class KeyPiece:
 class Measure:
     """A measure scores how alike one subject is in two records.
 
-    A pair whose similarity here is below `threshold` fails the scenario.
+    The best of its algorithms counts. A pair whose similarity here is below `threshold` fails the
+    scenario.
     """
 
     subject: Value
-    algorithm: Comparator = EXACT_STRING
+    algorithms: tuple[Comparator, ...] = (EXACT_STRING,)
     threshold: float = 0
     weight: float = 1
     blank: Blank = Blank.DIFFERENT
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """A conflict is the `@never` of scenarios.
+
+    Two records never share a cluster if both have the subject, and none of the algorithms finds
+    them as alike as `threshold`.
+    """
+
+    subject: Value
+    algorithms: tuple[Comparator, ...] = (EXACT_STRING,)
+    threshold: float = 100
 
 
 @dataclass(frozen=True)
@@ -236,6 +250,12 @@ def usual_strictness(subject: Subject) -> int:
     if isinstance(subject, Entity) and subject.kind is not EntityKind.CONTACT:
         return LEVEL_NAMES.index("Probable")
     return LEVEL_NAMES.index("Exact")
+
+
+def algorithms_for(subject: Value) -> list[Comparator]:
+    """Return the algorithms that can compare a subject."""
+    suitable = ELEMENTS[subject.element].comparators
+    return [comparator for comparator in scenario_comparators() if comparator in suitable]
 
 
 def supplied_groups(subject: Subject, supplied: Supplied) -> list[str]:

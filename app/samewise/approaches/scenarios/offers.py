@@ -9,6 +9,7 @@ from typing import TypeVar
 from samewise.approaches.scenarios.model import (
     Column,
     Condition,
+    Conflict,
     CustomScenario,
     Entity,
     EntityKind,
@@ -55,6 +56,7 @@ _PREFERRED_KEY_FIELDS = (
     Field(Element.EMAIL),
     Field(Element.PHONE),
 )
+_TELLING_FIELDS = (Field(Element.DATE), Field(Element.IDENTIFIER), Field(Element.SEX))
 _DEFAULT_MEASURE_THRESHOLD = 80
 
 # A new entity scenario pairs a name with a detail that confirms it.
@@ -98,7 +100,13 @@ class Offers:
     def measure(self, used: list[Subject]) -> Measure:
         """Suggest a measure, on a subject that is not yet used if there is one."""
         subject = _first_unused(self.values, used) or self.values[0]
-        return Measure(subject, DAMERAU_LEVENSHTEIN, _DEFAULT_MEASURE_THRESHOLD)
+        return Measure(subject, (DAMERAU_LEVENSHTEIN,), _DEFAULT_MEASURE_THRESHOLD)
+
+    def conflict(self, used: list[Subject]) -> Conflict:
+        """Suggest a conflict, on a subject that is not yet used if there is one."""
+        candidates: list[Value] = [field for field in _TELLING_FIELDS if field in self.values]
+        candidates += self.values
+        return Conflict(_first_unused(candidates, used) or self.values[0])
 
     def scenario(self, kind: str, earlier: list[Scenario]) -> Scenario:
         """Suggest an "entity" or a "custom" scenario, unlike the earlier ones if possible."""

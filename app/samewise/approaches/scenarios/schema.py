@@ -14,11 +14,13 @@ from samewise.approaches.scenarios.model import (
     KEY_ALGORITHMS,
     LONGEST_NAME,
     MOST_CONDITIONS,
+    MOST_OWN_KEYS,
     MOST_SCENARIOS,
     NEEDING_LENGTH,
     Blank,
     Column,
     Condition,
+    Conflict,
     CustomScenario,
     Entity,
     EntityKind,
@@ -29,6 +31,7 @@ from samewise.approaches.scenarios.model import (
     Scenario,
     Subject,
     Value,
+    algorithms_for,
     usual_strictness,
 )
 from samewise.core.wording import listed, shown
@@ -40,6 +43,7 @@ from samewise.rules.json_models import (
     FileModel,
     InvalidValueError,
     JsonPath,
+    ListOf,
     Text,
     number,
     one_of,
@@ -48,11 +52,13 @@ from samewise.rules.json_models import (
     whole_number,
 )
 from samewise.rules.keys.model import DEFAULT_BLOCK_LIMIT
+from samewise.rules.keys.schema import MISSING_KEY_FIELDS, KeyModel
 from samewise.rules.language.key_vocabulary import Algorithm
 from samewise.rules.language.plan import LEVEL_NAMES
 from samewise.standardise.vocabulary import Element
 
 _CAUSES_IF_MISSING = {
+    **MISSING_KEY_FIELDS,
     "kind": 'A scenario file needs a "kind": "entity" or "custom".',
     "scenarios": f'"scenarios" must list from 1 to {MOST_SCENARIOS} items.',
     "match": f'"match" must list from 1 to {MOST_CONDITIONS} items.',
@@ -157,20 +163,52 @@ class _KeyPieceModel(_SubjectModel):
         return KeyPiece(self.to_value(), self.algorithm, self.length)
 
 
-class _MeasureModel(_SubjectModel):
+class _ComparedModel(_SubjectModel):
+    """This names a subject, and the algorithm or algorithms that compare it."""
+
+    algorithm: ListOf[_ComparatorName] = pydantic.Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _check_algorithms(self) -> Self:
+        subject = self.to_value()
+        for algorithm in self.algorithm:
+            if algorithm not in algorithms_for(subject):
+                field = algorithm.elements[0]
+                cause = f"{algorithm.name} cannot compare {shown(subject.label)}."
+                raise InvalidValueError(f"{cause} Use it on the field {field}.", at=("algorithm",))
+        return self
+
+    def to_algorithms(self) -> tuple[Comparator, ...]:
+        """Return each algorithm once. With none named, exact text is compared."""
+        return tuple(dict.fromkeys(self.algorithm)) or (EXACT_STRING,)
+
+
+class _ConflictModel(_ComparedModel):
+    """This is one item of a file's `never`."""
+
+    noun: ClassVar[str] = "a field that keeps records apart"
+
+    threshold: Annotated[float, *number(1, 100)] = 100
+
+    def to_conflict(self) -> Conflict:
+        """Return the conflict."""
+        return Conflict(self.to_value(), self.to_algorithms(), self.threshold)
+
+
+class _MeasureModel(_ComparedModel):
     """This is one item of a custom scenario's `match`."""
 
     noun: ClassVar[str] = "a field to match"
 
-    algorithm: _ComparatorName = None
     threshold: Annotated[float, *number(0, 100)] = 0
     weight: Annotated[float, *number(0, HEAVIEST_WEIGHT)] = 1
     blank: Annotated[Blank, _choice("what a blank can count as", Blank)] = Blank.DIFFERENT
 
     def to_measure(self) -> Measure:
-        """Return the measure, which compares exact text if it names no algorithm."""
-        comparator = self.algorithm or EXACT_STRING
-        return Measure(self.to_value(), comparator, self.threshold, self.weight, self.blank)
+        """Return the measure."""
+        return Measure(
+            self.to_value(), self.to_algorithms(), self.threshold, self.weight, self.blank
+        )
 
 
 class _EntityScenarioModel(FileModel):
@@ -234,6 +272,19 @@ class ScenarioFileModel(FileModel):
     threshold: Annotated[float, *number(1, 100)] | None = None
     # The default is checked too, so that a file with no scenarios gets that error.
     scenarios: Any = pydantic.Field(default_factory=list, validate_default=True)
+    never: ListOf[_ConflictModel] = pydantic.Field(default_factory=list)
+    keys: ListOf[KeyModel] = pydantic.Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _check_lists(self) -> Self:
+        if len(self.never) > MOST_CONDITIONS:
+            raise InvalidValueError(f'"never" has {MOST_CONDITIONS} items at most.', at=("never",))
+        if len(self.keys) > MOST_OWN_KEYS:
+            raise InvalidValueError(f'"keys" has {MOST_OWN_KEYS} items at most.', at=("keys",))
+        if self.keys and self.kind == "custom":
+            cause = 'Each custom scenario has its own "key", so the file has no "keys".'
+            raise InvalidValueError(cause, at=("keys",))
+        return self
 
     @field_validator("scenarios")
     @classmethod

@@ -13,9 +13,11 @@ from samewise.approaches.scenarios.files import ScenarioFile, read_scenarios, sc
 from samewise.approaches.scenarios.model import (
     DEFAULT_THRESHOLDS,
     Column,
+    Conflict,
     CustomScenario,
     EntityScenario,
     Scenario,
+    Subject,
 )
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
@@ -23,6 +25,7 @@ from samewise.core.records import Records, Source
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.core.wording import did_you_mean, shown
 from samewise.matching.settings import Settings
+from samewise.rules.keys.model import Key
 from samewise.rules.language.diagnostics import RuleError
 from samewise.standardise.elements import Supplied
 
@@ -42,6 +45,9 @@ class ScenarioSettings(Settings):
     threshold: float
     # The country of the records that state none.
     country: str = ""
+    conflicts: tuple[Conflict, ...] = ()
+    # Entity scenarios use these in place of the keys that they would derive.
+    keys: tuple[Key, ...] = ()
 
     @staticmethod
     def from_json(saved: dict[str, Any]) -> ScenarioSettings:
@@ -54,7 +60,15 @@ class ScenarioSettings(Settings):
 
     def to_json(self) -> dict[str, Any]:
         """Return the settings as a scenario file has them."""
-        file = ScenarioFile(self.kind, self.name, self.scenarios, self.threshold, self.country)
+        file = ScenarioFile(
+            self.kind,
+            self.name,
+            self.scenarios,
+            self.threshold,
+            self.country,
+            self.conflicts,
+            self.keys,
+        )
         return scenarios_json(file)
 
     @property
@@ -68,12 +82,11 @@ class ScenarioSettings(Settings):
 
     def columns(self) -> list[Column]:
         """Return the columns that a scenario reads as they are written."""
-        columns = []
+        subjects: list[Subject] = []
         for scenario in self.scenarios:
-            for subject in scenario.subjects():
-                if isinstance(subject, Column) and subject not in columns:
-                    columns.append(subject)
-        return columns
+            subjects += scenario.subjects()
+        subjects += [conflict.subject for conflict in self.conflicts]
+        return [subject for subject in dict.fromkeys(subjects) if isinstance(subject, Column)]
 
     def column_groups(self) -> list[str]:
         """Return the group of each column that is read as it is written."""
@@ -108,7 +121,9 @@ class EntitySettings(ScenarioSettings):
     def judge(self, supplied: Supplied) -> EntityJudge:
         """Apply the scenarios that the records can serve."""
         scenarios = cast(tuple[EntityScenario, ...], self.scenarios)
-        return EntityJudge(scenarios, self.threshold, self.country, supplied)
+        return EntityJudge(
+            scenarios, self.conflicts, self.keys, self.threshold, self.country, supplied
+        )
 
 
 @dataclass(frozen=True)
@@ -122,7 +137,7 @@ class CustomSettings(ScenarioSettings):
     def judge(self, supplied: Supplied) -> CustomJudge:
         """Apply the scenarios that the records can serve."""
         scenarios = cast(tuple[CustomScenario, ...], self.scenarios)
-        return CustomJudge(scenarios, self.threshold, supplied)
+        return CustomJudge(scenarios, self.conflicts, self.threshold, supplied)
 
 
 def parse_scenarios(text: str, *, name: str = "") -> ScenarioSettings:
@@ -133,7 +148,9 @@ def parse_scenarios(text: str, *, name: str = "") -> ScenarioSettings:
     file = read_scenarios(text, name=name)
     settings_name = file.name or PurePath(name).stem or USUAL_NAMES[file.kind]
     settings_class = EntitySettings if file.kind == EntitySettings.kind else CustomSettings
-    return settings_class(settings_name, file.scenarios, file.threshold, file.country)
+    return settings_class(
+        settings_name, file.scenarios, file.threshold, file.country, file.conflicts, file.keys
+    )
 
 
 def _require_column(records: Records, column: Column) -> None:

@@ -68,6 +68,13 @@ class EditorStack(QStackedWidget):
         self.tabs.setCurrentWidget(self.rules)
         self.rules.show_node(address)
 
+    def show_scenario_counts(self, counts: dict[str, int]) -> None:
+        """Show how many records each scenario matches, if scenarios are being edited."""
+        editor = self.currentWidget()
+        # The editor's class is not imported, so that the page loads only the approach in use.
+        if hasattr(editor, "show_counts"):
+            editor.show_counts(counts)
+
     def _fit_to_current_editor(self) -> None:
         """Ignore the sizes of hidden editors, as a stack is otherwise as wide as its widest."""
         for index in range(self.count()):

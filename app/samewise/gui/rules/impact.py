@@ -9,13 +9,14 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
+from samewise.approaches.scenarios.counts import records_by_scenario
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.records import Records
 from samewise.core.wording import counted
 from samewise.evaluate.impact import Case, Change, Impact, impact
 from samewise.evaluate.rule_counts import pairs_decided
-from samewise.evaluate.trials import Trials
+from samewise.evaluate.trials import Trial, Trials
 from samewise.explain.wording import record_texts
 from samewise.gui.rules.model import RulesEditorModel
 from samewise.gui.rules.trial_data import TrialData
@@ -26,6 +27,7 @@ from samewise.gui.widgets.basic import EmptyState, Label, Notice, boxed, button,
 from samewise.gui.widgets.messages import report_in
 from samewise.gui.widgets.tables import LazyModel, Row, TableView
 from samewise.matching.blocking.blocks import KeyStatistics
+from samewise.matching.clustering.clusters import record_links
 from samewise.matching.settings import Settings
 from samewise.rules.keys.model import Key
 from samewise.standardise.pipeline import supplied_by
@@ -57,6 +59,8 @@ class ImpactPanel(QStackedWidget):
     findings_changed = Signal()
     # It gives the number of pairs that each rule decides, or None if there are no such counts.
     rule_counts_changed = Signal(object)
+    # It gives the number of records that each scenario matches, by name.
+    scenario_counts_changed = Signal(object)
 
     def __init__(self, model: RulesEditorModel) -> None:
         super().__init__()
@@ -150,6 +154,14 @@ class ImpactPanel(QStackedWidget):
         self._show_change(self._selected_change)
         self.findings_changed.emit()
         self._count_pairs_by_rule(findings.impact)
+        self._count_records_by_scenario(findings.impact)
+
+    def _count_records_by_scenario(self, found: Impact | None) -> None:
+        if found and found.after.judge.scenario_names:
+            work = partial(_scenario_counts, found.after)
+            self._count_task.start(work, self.scenario_counts_changed.emit)
+        else:
+            self.scenario_counts_changed.emit({})
 
     def _count_pairs_by_rule(self, found: Impact | None) -> None:
         edited = self._model.settings
@@ -228,6 +240,11 @@ def _fit_the_records(trials: Trials, settings: Settings, progress: Progress) -> 
     except SamewiseError:
         return False
     return True
+
+
+def _scenario_counts(trial: Trial, progress: Progress) -> dict[str, int]:
+    links = record_links(trial.clusters, trial.copy_groups.first_copy, trial.found.matches)
+    return records_by_scenario(trial.judge, links, trial.clusters)
 
 
 def _key_statistics(

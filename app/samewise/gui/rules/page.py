@@ -141,6 +141,7 @@ class RulesPage(Page):
         self._library.chosen.connect(self._stop_following)
         self._approach.activated.connect(self._change_approach)
         self.impact.findings_changed.connect(self._show_key_statistics)
+        self.impact.scenario_counts_changed.connect(self.editors.show_scenario_counts)
         self.impact.rule_counts_changed.connect(self.editors.rules.show_counts)
         self.tuning.errors.suggestions_requested.connect(
             partial(self._panels.setCurrentWidget, self.tuning.suggestions)

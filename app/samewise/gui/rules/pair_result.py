@@ -32,6 +32,7 @@ from samewise.gui.widgets.basic import (
 )
 from samewise.gui.widgets.icons import icon
 from samewise.gui.widgets.messages import report_in
+from samewise.matching.evidence import Evidence
 from samewise.matching.settings import Settings
 from samewise.rules.language.plan import NO_MATCH
 from samewise.rules.language.syntax import Address
@@ -45,6 +46,8 @@ class _PairResult:
     tried: Tried
     outcomes: dict[Address, bool] | None
     obstacles: list[str]
+    # Settings that give no scores have none.
+    evidence: Evidence | None
 
 
 class PairResultView(QWidget):
@@ -88,12 +91,23 @@ class PairResultView(QWidget):
         self._clear_result()
         report_in(self._verdict, error)
 
+    def _list_evidence(self, evidence: Evidence) -> None:
+        """List the score, and then what each field made of the pair."""
+        chart = evidence.chart()
+        QListWidgetItem(chart.verdict, self._reasons)
+        for bar in chart.bars:
+            picture = icon("check", "success") if bar.favourable else icon("error", "error")
+            finding = ", ".join(filter(None, (bar.outcome, bar.figure)))
+            QListWidgetItem(picture, f"{bar.label}: {finding}", self._reasons)
+
     def _show_result(self, result: _PairResult) -> None:
         tried = result.tried
         self.level = tried.level
         self._verdict.say(tried.sentence, _verdict_tone(tried))
 
         self._reasons.clear()
+        if result.evidence:
+            self._list_evidence(result.evidence)
         for obstacle in result.obstacles:
             QListWidgetItem(icon("error", "error"), obstacle, self._reasons)
         for key in sorted(tried.keys, key=_key_order):
@@ -122,7 +136,7 @@ def _compare_pair(
     else:
         context = trial_data.trials(progress).prepared.context
         (tried,) = try_typed([pair], trial_data.fitted(settings, progress), context, progress)
-    return _PairResult(tried, tried.outcomes(), describe_obstacles(tried))
+    return _PairResult(tried, tried.outcomes(), describe_obstacles(tried), tried.evidence())
 
 
 def _verdict_tone(tried: Tried) -> Tone:

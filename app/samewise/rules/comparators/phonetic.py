@@ -13,7 +13,7 @@ from samewise.core.arrays import Bools, Ints
 from samewise.core.columns import TextColumn
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.results import Outcome, Result
-from samewise.rules.comparators.values import Values, any_by_pair, share_part
+from samewise.rules.comparators.values import Values, share_an_alternative, share_part
 from samewise.rules.text_codes import (
     cologne_codes,
     daitch_mokotoff_codes,
@@ -66,11 +66,7 @@ def _sounds(values: Values, encoding: Encoding) -> Ints:
 
 def _share_a_sound(encoding: Encoding, values: Values, left: Ints, right: Ints) -> Bools:
     """Return whether each pair has a code in common, where a value may have several."""
-    pair_indexes, left_sounds, right_sounds = values.fact(_all_sounds, encoding).pairings(
-        left, right
-    )
-    is_shared = (left_sounds == right_sounds) & (left_sounds != 0)
-    return (left == right) | any_by_pair(pair_indexes, is_shared, len(left))
+    return (left == right) | share_an_alternative(values.fact(_all_sounds, encoding), left, right)
 
 
 def _all_sounds(values: Values, encoding: Encoding) -> Alternatives:

@@ -89,6 +89,12 @@ def share_part(part: Ints, left: Ints, right: Ints) -> Bools:
     return (left_part == part.take(right)) & (left_part != 0)
 
 
+def share_an_alternative(alternatives: Alternatives, left: Ints, right: Ints) -> Bools:
+    """Return whether the two values of each pair have an alternative in common, blanks aside."""
+    pair_indexes, left_texts, right_texts = alternatives.pairings(left, right)
+    return any_by_pair(pair_indexes, (left_texts == right_texts) & (left_texts != 0), len(left))
+
+
 def are_short_enough(values: Values, left: Ints, right: Ints) -> Bools:
     """Return whether both values of each pair are short enough for a costly comparison."""
     length = values.fact(lengths)

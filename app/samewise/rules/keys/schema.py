@@ -52,7 +52,7 @@ _HARMLESS_FIELDS = {
 _MISSPELLING_SIMILARITY = 65
 
 _NEEDS_PARTS = f"A key needs elementSpecifications, with from 1 to {MOST_KEY_PARTS} parts."
-_MISSING_FIELDS = {
+MISSING_KEY_FIELDS = {
     "elementSpecifications": _NEEDS_PARTS,
     "elementType": "A part of a key needs an elementType.",
     "name": "An algorithm needs a name.",
@@ -151,7 +151,7 @@ class _PartModel(_SharedModel):
         )
 
 
-class _KeyModel(_SharedModel):
+class KeyModel(_SharedModel):
     """This is one key. With no description, it is named after its elements."""
 
     noun: ClassVar[str] = "a key"
@@ -179,14 +179,14 @@ class _KeyModel(_SharedModel):
         )
 
 
-_KEY_FILE: TypeAdapter[list[_KeyModel]] = TypeAdapter(
-    Annotated[list[_KeyModel], one_to(MOST_KEYS, f"A key file holds from 1 to {MOST_KEYS} keys.")]
+_KEY_FILE: TypeAdapter[list[KeyModel]] = TypeAdapter(
+    Annotated[list[KeyModel], one_to(MOST_KEYS, f"A key file holds from 1 to {MOST_KEYS} keys.")]
 )
 
 
 def validate_keys(text: str, name: str) -> tuple[Key, ...]:
     """Return the keys of a file, or raise RuleError with the place of each error."""
     models = read_file(
-        text, _KEY_FILE.validate_python, name=name, contents="keys", missing=_MISSING_FIELDS
+        text, _KEY_FILE.validate_python, name=name, contents="keys", missing=MISSING_KEY_FIELDS
     )
     return tuple(model.to_key() for model in models)

@@ -52,11 +52,13 @@ def test_a_custom_scenario_is_built_in_the_editor_alone(app, editor_of):
     app.type("Key length 1", "4", editor)
     app.choose("Field 1", "Column “Name”", editor)
     app.choose("Algorithm 1", "Jaro-Winkler likeness", editor)
+    app.choose("Algorithm 1", "Spelling with swaps", editor)  # This unticks the suggested one.
     app.type("Threshold 1", "70", editor)
     app.type("Weight 1", "3", editor)
     app.click("Add a field", editor)
     app.choose("Field 2", "Column “Address 1”", editor)
     app.choose("Algorithm 2", "Spelling", editor)
+    app.choose("Algorithm 2", "Spelling with swaps", editor)
     app.type("Threshold 2", "0", editor)
     app.choose("Blank 2", "Left out", editor)
     assert_same_as_the_file(app, editor, CUSTOM)
@@ -126,3 +128,34 @@ def test_tab_goes_through_the_rows_in_order(app, editor_of):
         for name in ("Condition", "Strictness", "Remove condition")
     ]
     assert names == [*rows, "Add a condition"]
+
+
+def test_a_conflict_is_added_and_removed(app, editor_of):
+    editor = editor_of("custom")
+    app.click("Add a conflict", editor)
+    app.choose("Conflict 1", "Forenames", editor)
+    app.choose("Conflict algorithm 1", "Nicknames", editor)
+    app.choose("Conflict algorithm 1", "Spelling", editor)
+    app.type("Conflict threshold 1", "60", editor)
+    never = {"field": "Forenames", "algorithm": ["NicknameCompare", "Levenshtein"], "threshold": 60}
+    assert editor.settings().to_json()["never"] == [never]
+    app.click("Remove conflict 1", editor)
+    assert editor.settings().conflicts == ()
+
+
+def test_the_keys_of_entities_are_edited_and_restored(app, editor_of):
+    editor = editor_of("entity")
+    editor.setParent(app.window, Qt.WindowType.Window)
+    editor.show()
+    app.click("Keys…", editor)
+    app.click("Add a key")
+    app.type("Key name", "Mine")
+    app.click("Use these keys")
+    *derived, added = editor.settings().keys
+    assert derived
+    assert added.description == "Mine"
+
+    app.click("Your keys…", editor)
+    app.click("Restore the automatic keys")
+    app.click("Use these keys")
+    assert editor.settings().keys == ()

@@ -341,3 +341,20 @@ def test_random_visual_edits_keep_the_comments_and_the_tree_true_to_the_text(aut
         if not broken:
             assert not author.editor.rules.errors, text
         assert_tree_shows(author.tree, text)
+
+
+def test_patterns_tolerances_and_constants_are_set_in_the_form(author):
+    author.open("Match.L0={Surname[ExactMatch] & Date[ExactMatch]}")
+    author.select("Surnames are the same")
+    author.choose("Filters", "Replace by a pattern")
+    author.enter("Pattern", "^(A)C")
+    author.enter("Replacement", r"\1")
+    author.choose("Filters", "No leading zeros")
+    author.choose("Comparator", "Numbers within a tolerance")
+    author.enter("Within", "0.25")
+    author.select("Dates are the same")
+    author.choose("Comparator", "A given value in either")
+    author.enter("Value", "1900; 1901")
+    wanted = r"""Match.L0={Surname.Replace["^(A)C","\\1"].NoLeadingZeros.NumberCompare[0.25]
+        & Date.EitherIs["1900","1901"]}"""
+    assert parse_tree(author.editor.text()).statements == parse_tree(wanted).statements

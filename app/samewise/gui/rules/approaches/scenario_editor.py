@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
+from samewise.approaches.scenarios.entity_judge import EntityJudge
 from samewise.approaches.scenarios.model import (
     LONGEST_NAME,
     MOST_SCENARIOS,
+    Conflict,
     CustomScenario,
     EntityScenario,
     Scenario,
@@ -24,9 +27,12 @@ from samewise.approaches.scenarios.settings import (
 )
 from samewise.core.errors import SamewiseError
 from samewise.core.records import Records
+from samewise.core.wording import counted
 from samewise.gui.clusters.threshold_dialog import ThresholdButton
+from samewise.gui.rules.approaches.entity_keys import EntityKeysDialog
 from samewise.gui.rules.approaches.scenario_rows import (
     ConditionRows,
+    ConflictRows,
     DecimalSpinBox,
     KeyRows,
     MeasureRows,
@@ -45,8 +51,11 @@ from samewise.gui.widgets.basic import (
     scrolling,
 )
 from samewise.matching.settings import Settings
+from samewise.rules.keys.model import Key
 from samewise.rules.language.limits import LARGEST_NUMBER
+from samewise.standardise.elements import Supplied
 from samewise.standardise.pipeline import supplied_by
+from samewise.standardise.vocabulary import Element
 
 _ADVICE = {
     "entity": "Two records match if any one scenario holds.",
@@ -71,7 +80,10 @@ class ScenarioCard(Card):
         self.remove_button = icon_button(
             "delete", "Remove this scenario", lambda: self.removed.emit()
         )
-        super().__init__("", row(Label("Scenario", "heading"), self._name, self.remove_button))
+        self._count = Label(role="muted")
+        self._count.setToolTip("These records owe their best match to this scenario.")
+        heading = row(Label("Scenario", "heading"), self._name, self._count, self.remove_button)
+        super().__init__("", heading)
         self._name.textEdited.connect(lambda: self.edited.emit())
 
         self._conditions: ConditionRows | None = None
@@ -102,6 +114,10 @@ class ScenarioCard(Card):
         for rows in (self._key, self._measures):
             self.body.addWidget(rows)
             rows.edited.connect(self.edited)
+
+    def show_count(self, count: int | None) -> None:
+        """Say how many records the scenario matches, or say nothing if that is not known."""
+        self._count.setText("" if count is None else f"Matches {counted(count, 'record')}")
 
     def scenario(self) -> Scenario:
         """Return the scenario that the controls describe, which may not be valid."""
@@ -137,15 +153,28 @@ class ScenarioEditor(QWidget):
         self._add_button = button("Add a scenario", self._add_scenario, icon_name="add")
         self.notice = Notice()
         self._card_layout = column(gap=4)
-        self._scroll_area = scrolling(column(self._card_layout, None))
+        self._conflict_layout = column()
+        self._show_conflicts(())
+        conflicts = Card("Never in one cluster", self._conflict_layout)
+        self._scroll_area = scrolling(column(self._card_layout, conflicts, None))
+        self._keys_button = button("Keys…", self._edit_keys)
 
         advice = Label(_ADVICE[kind], "muted", wrap=True)
         tune = ThresholdButton(session, "Tune…", lambda settings: settings.kind == kind)
         tune.applied.connect(self._threshold.setValue)
         threshold_label = Label("Master threshold")
-        toolbar = row(self._add_button, advice, threshold_label, self._threshold, tune, gap=8)
+        toolbar = row(
+            self._add_button,
+            self._keys_button,
+            advice,
+            threshold_label,
+            self._threshold,
+            tune,
+            gap=8,
+        )
         toolbar.setStretchFactor(advice, 1)
         self.setLayout(column(toolbar, self.notice, self._scroll_area))
+        self._keys_button.setVisible(kind == "entity")
 
         session.inputs_changed.connect(self._follow_records)
         session.store_changed.connect(self._follow_records)
@@ -160,7 +189,15 @@ class ScenarioEditor(QWidget):
             self._threshold.setValue(settings.threshold)
         if settings.scenarios != tuple(self._scenarios()):
             self._show_scenarios(list(settings.scenarios))
+        if settings.conflicts != self._conflicts.items():
+            self._show_conflicts(settings.conflicts)
         self._show_problems()
+
+    def show_counts(self, counts: Mapping[str, int]) -> None:
+        """Show how many records each scenario matches, given the counts by name."""
+        for index, card in enumerate(self.cards):
+            name = card.scenario().name.strip() or f"Scenario {index + 1}"
+            card.show_count(counts.get(name))
 
     def settings(self) -> Settings | None:
         """Return the edited settings, or None while they have an error that makes them unusable."""
@@ -175,6 +212,7 @@ class ScenarioEditor(QWidget):
             self._base_settings,
             scenarios=tuple(self._scenarios()),
             threshold=self._threshold.value(),
+            conflicts=self._conflicts.items(),
         )
         return ScenarioSettings.from_json(edited.to_json())
 
@@ -188,7 +226,36 @@ class ScenarioEditor(QWidget):
             self._show_scenarios([self._suggestions.scenario(self.kind, [])])
         else:
             self._show_scenarios(self._scenarios())
+        self._show_conflicts(self._conflicts.items())
         self._show_problems()
+
+    def _show_conflicts(self, conflicts: Sequence[Conflict]) -> None:
+        empty_out(self._conflict_layout)
+        suggestions = self._suggestions
+        self._conflicts = ConflictRows(conflicts, suggestions.values, suggestions.conflict)
+        self._conflicts.edited.connect(self._announce_edit)
+        self._conflict_layout.addWidget(self._conflicts)
+
+    def _edit_keys(self) -> None:
+        records = _open_records(self.session)
+        try:
+            settings = self._validated_settings()
+            supplied: Supplied = dict.fromkeys(Element, ("",))
+            if records:
+                supplied = supplied_by(settings.tagging(records))
+            elif settings.columns():
+                supplied = {**supplied, Element.GENERIC_STRING: tuple(settings.column_groups())}
+            country = settings.country or self.session.country
+            judge = replace(settings, country=country, keys=()).judge(supplied)
+        except SamewiseError as error:
+            self.notice.say(str(error), "error")
+            return
+        assert isinstance(judge, EntityJudge)
+        EntityKeysDialog(self, settings.keys, judge.scenario_keys, supplied, self._set_keys).open()
+
+    def _set_keys(self, keys: tuple[Key, ...]) -> None:
+        self._base_settings = replace(self._base_settings, keys=keys)
+        self._announce_edit()
 
     def _show_scenarios(self, scenarios: list[Scenario]) -> None:
         empty_out(self._card_layout)
@@ -226,6 +293,7 @@ class ScenarioEditor(QWidget):
         self.edited.emit()
 
     def _show_problems(self) -> None:
+        self._keys_button.setText("Your keys…" if self._base_settings.keys else "Keys…")
         try:
             warnings = _warnings(self._validated_settings(), _open_records(self.session))
         except SamewiseError as error:

@@ -24,6 +24,7 @@ from samewise.approaches.scenarios.model import (
     Blank,
     Column,
     Condition,
+    Conflict,
     KeyPiece,
     Measure,
     Subject,
@@ -32,6 +33,7 @@ from samewise.approaches.scenarios.model import (
 )
 from samewise.approaches.scenarios.themes import allowances
 from samewise.core.wording import capital
+from samewise.gui.rules.approaches.algorithm_choice import AlgorithmChoice
 from samewise.gui.widgets.basic import (
     Choice,
     ElidedLabel,
@@ -45,13 +47,12 @@ from samewise.gui.widgets.basic import (
 )
 from samewise.gui.widgets.icons import icon
 from samewise.gui.widgets.narrow_choice import NarrowChoice
-from samewise.rules.comparators.registry import COMPARATORS, scenario_comparators
 from samewise.rules.language.key_vocabulary import Algorithm
 from samewise.rules.language.limits import LARGEST_NUMBER
 from samewise.rules.language.plan import LEVEL_NAMES
 from samewise.rules.language.registry import ALGORITHMS
 
-Item = TypeVar("Item", bound=Condition | KeyPiece | Measure)
+Item = TypeVar("Item", bound=Condition | KeyPiece | Measure | Conflict)
 
 _BLANK_CAPTIONS = {Blank.DIFFERENT: "Different", Blank.IGNORED: "Left out", Blank.SAME: "The same"}
 _DEFAULT_KEY_LENGTH = 4
@@ -99,6 +100,7 @@ class ItemRows(QWidget, Generic[Item]):
     headings: tuple[str, ...]
     stretches: tuple[int, ...]
     noun: str
+    fewest_items = 1
 
     def __init__(
         self,
@@ -143,10 +145,11 @@ class ItemRows(QWidget, Generic[Item]):
     def _show_items(self, items: Sequence[Item]) -> None:
         empty_out(self._grid)
         self._readers = []
-        for index, heading in enumerate(self.headings):
-            self._grid.addWidget(Label(heading, "muted"), 0, index)
+        if items:
+            for index, heading in enumerate(self.headings):
+                self._grid.addWidget(Label(heading, "muted"), 0, index)
         for number, item in enumerate(items, start=1):
-            self._add_row(item, number, removable=len(items) > 1)
+            self._add_row(item, number, removable=len(items) > self.fewest_items)
         self._add_button.setEnabled(len(items) < MOST_CONDITIONS)
 
     def _add_row(self, item: Item, number: int, *, removable: bool) -> None:
@@ -280,13 +283,7 @@ class MeasureRows(ItemRows[Measure]):
     def _build_controls(
         self, item: Measure, subject: Choice, number: int
     ) -> tuple[list[QWidget], Callable[[], Measure]]:
-        offered = scenario_comparators()
-        options = [(entry.name, capital(entry.label)) for entry in offered]
-        comparator = _narrow_list(f"Algorithm {number}", options, item.algorithm.name)
-        for index, entry in enumerate(offered):
-            tip = plain_tip(f"{entry.name}: {entry.help}")
-            comparator.setItemData(index, tip, Qt.ItemDataRole.ToolTipRole)
-
+        comparator = AlgorithmChoice(f"Algorithm {number}", subject, item.algorithms)
         threshold = DecimalSpinBox(f"Threshold {number}", item.threshold, 0, 100, "%")
         threshold.setSpecialValueText("Any")
         threshold.setSingleStep(5)
@@ -301,13 +298,34 @@ class MeasureRows(ItemRows[Measure]):
         def read() -> Measure:
             return Measure(
                 cast(Value, subject.value()),
-                COMPARATORS[cast(str, comparator.value())],
+                comparator.algorithms,
                 threshold.value(),
                 weight.value(),
                 cast(Blank, blank.value()),
             )
 
         return [comparator, threshold, weight, blank], read
+
+
+class ConflictRows(ItemRows[Conflict]):
+    """The fields in which a difference keeps two records out of one cluster."""
+
+    headings = ("If both have it, and differ in", "Compared by", "Less alike than")
+    stretches = (1, 1, 0)
+    noun = "conflict"
+    fewest_items = 0
+
+    def _build_controls(
+        self, item: Conflict, subject: Choice, number: int
+    ) -> tuple[list[QWidget], Callable[[], Conflict]]:
+        comparator = AlgorithmChoice(f"Conflict algorithm {number}", subject, item.algorithms)
+        threshold = DecimalSpinBox(f"Conflict threshold {number}", item.threshold, 1, 100, "%")
+        threshold.setSingleStep(5)
+
+        def read() -> Conflict:
+            return Conflict(cast(Value, subject.value()), comparator.algorithms, threshold.value())
+
+        return [comparator, threshold], read
 
 
 def _explain_condition(label: Label, condition: Condition) -> None:
