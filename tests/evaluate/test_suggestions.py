@@ -94,6 +94,14 @@ def test_a_new_way_to_match_does_not_lean_on_the_keys(prepared):
     assert measure(Labels(ENTITIES), trial.clusters).f1 == "100.0%"
 
 
+def test_no_edit_makes_a_named_rule_mean_something_else(prepared):
+    rules = making.rule_settings(
+        "Match.L3={SameHome.L3} SameHome.L3={Postcode[ExactMatch] & Phone[ExactMatch]}"
+    )
+    sentences = [suggestion.edit.sentence for suggestion in suggested(prepared, rules)]
+    assert sentences and not any("In SameHome" in sentence for sentence in sentences)
+
+
 def test_a_few_labelled_pairs_are_enough(prepared):
     rules = making.rule_settings("Match.L1={Email[ExactMatch]}")
     labels = Labels.of_pairs(len(ENTITIES), Decisions(same=np.arange(40).reshape(-1, 2)))

@@ -229,7 +229,7 @@ def _alternative(estimator: Estimator, indexes: tuple[int, ...]) -> Proposal:
     sentence = f"Also match when {condition_phrase(expression)}."
     length = sum(condition.length for condition in conditions)
     if best_key:
-        sentence += f" Add a key of {key_phrase(best_key)} to find such pairs."
+        sentence += f" Add a key of {key_phrase(best_key)}."
         length += 1
     change = adding_alternative(_loosest_rule(estimator), expression)
     edit = Edit(EditKind.ADD_ALTERNATIVE, sentence, change, added_key=best_key)

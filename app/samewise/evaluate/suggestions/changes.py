@@ -13,7 +13,7 @@ from samewise.evaluate.errors.causes import node_at, rule_name
 from samewise.evaluate.phrases import BLANK_OUTCOMES, condition_phrase
 from samewise.evaluate.suggestions.conditions import measures_for
 from samewise.evaluate.suggestions.edits import Edit, EditKind, removing, replacing
-from samewise.evaluate.suggestions.estimates import Estimator, Proposal
+from samewise.evaluate.suggestions.estimates import Estimator, Override, Proposal
 from samewise.rules.comparators.registry import COMPARATORS
 from samewise.rules.comparators.results import AtLeast, AtMost, Result, is_disagreement
 from samewise.rules.language.binding import Step
@@ -35,6 +35,8 @@ from samewise.rules.language.syntax import (
 _TESTS_VARIED = 12
 # An edit inside a rule reaches every use of that rule, so it is as hard to judge as a few tests.
 _INNER_EDIT_LENGTH = 4.0
+# An edit may make a named rule hold for this many times as many pairs, or as few.
+_LARGEST_DRIFT = 2
 _PERCENT_STEPS = (-20, -10, -5, 5, 10)
 _COUNT_STEPS = (-1, 1, 2)
 
@@ -88,13 +90,12 @@ def _remove_part(estimator: Estimator, address: Address) -> Iterator[Proposal]:
 
     node = node_at(ruleset, address)
     assert isinstance(node, Expression)
-    if isinstance(node, Junction) and not is_match_rule(rule_name(ruleset, address).split(".")[0]):
-        return  # A rule would then not mean what its name says.
 
     # Without one of its parts, an all-of answers as if that held, and an any-of as if it failed.
     was_required = parent.operator is Operator.ALL
-    joined = estimator.joined_if_fixed(address, was_required)
-    if estimator.table.f1(joined) <= estimator.f1 or _spoils_a_level(estimator, address, joined):
+    override = estimator.fixed(was_required)
+    joined = estimator.joined_with(address, override)
+    if estimator.table.f1(joined) <= estimator.f1 or _spoils_rule(estimator, address, override):
         return
     verb = "requiring" if was_required else "accepting"
     sentence = f"In {rule_name(ruleset, address)}, stop {verb} that {condition_phrase(node)}."
@@ -102,15 +103,22 @@ def _remove_part(estimator: Estimator, address: Address) -> Iterator[Proposal]:
     yield estimator.proposal(edit, joined, _INNER_EDIT_LENGTH)
 
 
-def _spoils_a_level(estimator: Estimator, address: Address, joined: Bools) -> bool:
-    """Return whether an edit loosens a rule that has a looser level, where the edit belongs."""
+def _spoils_rule(estimator: Estimator, address: Address, override: Override) -> bool:
+    """Return whether an edit would leave a rule that does not mean what its name says.
+
+    That is so if it loosens a level when there is a looser one, or if it changes a named rule
+    beyond recognition, as by making one about streets hold for records that have none.
+    """
     rule = estimator.place(address).statement
-    if not isinstance(rule, Rule) or not (joined & ~estimator.table.together).any():
+    if not isinstance(rule, Rule):
         return False
+    before, after = estimator.rule_counts_with(address, override)
+    if not is_match_rule(rule.name) and max(before, after) > _LARGEST_DRIFT * min(before, after):
+        return True
+
     definitions = estimator.ruleset.analysis.definitions_of(rule.name)
-    levels = [definition.level or 0 for definition in definitions]
     own_level = next(other.level for other in definitions if other.statement == rule)
-    return own_level != max(levels)
+    return after > before and own_level != max(other.level or 0 for other in definitions)
 
 
 def _best_case(estimator: Estimator, address: Address) -> float:
@@ -125,8 +133,9 @@ def _vary_test(estimator: Estimator, address: Address) -> Iterator[Proposal]:
     test = node_at(estimator.ruleset, address)
     assert isinstance(test, ElementTest)
     for comparison in _variants(test.comparison):
-        joined = estimator.joined_with(address, partial(_answers_of, estimator, comparison))
-        if _spoils_a_level(estimator, address, joined):
+        override = partial(_answers_of, estimator, comparison)
+        joined = estimator.joined_with(address, override)
+        if estimator.table.f1(joined) <= estimator.f1 or _spoils_rule(estimator, address, override):
             continue
         new_test = replace(test, comparison=comparison)
         sentence = (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple, TypeAlias
@@ -50,6 +51,8 @@ class Estimator:
         self.progress = progress
         self.pairs = Pairs(prepared.comparer, *table.pairs)
         self.holds = cache(self._holds)
+        # This is filled as the addresses below each step are found.
+        self._steps_at: dict[Address, list[Step]] = defaultdict(list)
         self._addresses_below = cache(self._find_addresses_below)
 
         # Each condition is bound as one more @never, which gives it the ruleset's own meaning.
@@ -86,6 +89,25 @@ class Estimator:
 
     def joined_with(self, address: Address, override: Override) -> Bools:
         """Return the pairs that would be joined if the node at an address gave other answers."""
+        holds = self._holds_with(address, override)
+        never = self._any([holds(step) for step in self.never_steps])
+        return self.joined_after(holds(self.match_step), never)
+
+    def rule_counts_with(self, address: Address, override: Override) -> tuple[int, int]:
+        """Count the pairs that meet a node's rule, before and after it gives other answers."""
+        steps = self._steps_at[Address(address.file, address.path[:1])]
+        holds = self._holds_with(address, override)
+        before = self._any([self.holds(step) for step in steps])
+        after = self._any([holds(step) for step in steps])
+        return int(before.sum()), int(after.sum())
+
+    def fixed(self, answer: bool) -> Override:
+        """Return the override by which a node always gives one answer."""
+        answers = np.full(len(self.pairs), answer)
+        return lambda _: answers
+
+    def _holds_with(self, address: Address, override: Override) -> Callable[[Step], Bools]:
+        """Return a function that gives any step's answers. Only those above the node are redone."""
 
         @cache
         def holds(step: Step) -> Bools:
@@ -95,13 +117,11 @@ class Estimator:
                 return self.holds(step)
             return self._combined(step, [holds(part) for part in step.parts])
 
-        never = self._any([holds(step) for step in self.never_steps])
-        return self.joined_after(holds(self.match_step), never)
+        return holds
 
     def joined_if_fixed(self, address: Address, answer: bool) -> Bools:
         """Return the pairs that would be joined if a node always gave one answer."""
-        answers = np.full(len(self.pairs), answer)
-        return self.joined_with(address, lambda _: answers)
+        return self.joined_with(address, self.fixed(answer))
 
     def proposal(self, edit: Edit, joined: Bools, length: float = 1.0) -> Proposal:
         """Return the proposal of an edit after which these pairs would be joined."""
@@ -156,17 +176,28 @@ class Estimator:
         return result
 
     def _find_addresses_below(self, step: Step) -> frozenset[Address]:
-        own = frozenset([step.address]) if step.address else frozenset()
-        return own.union(*map(self._addresses_below, step.parts))
+        below = frozenset[Address]().union(*map(self._addresses_below, step.parts))
+        if step.address is None:
+            return below
+        self._steps_at[step.address].append(step)
+        return below | {step.address}
 
     def _distinct(
         self, conditions: list[Condition], steps: tuple[Step, ...]
     ) -> tuple[list[Condition], Bools]:
-        """Return the first of each set of conditions that answer alike, and their answers."""
+        """Return the first of each set of conditions that answer alike, and their answers.
+
+        One that holds more often for false pairs than for true ones is left out. It could help
+        only by chance, and would read as nonsense.
+        """
+        table = self.table
+        true_shares = table.gains / max(table.true_pairs, 1)
+        false_shares = table.losses / max(float(table.losses.sum()), 1)
         first_with: dict[bytes, tuple[Condition, Bools]] = {}
         for condition, step in zip(conditions, steps, strict=True):
             answers = self.holds(step)
-            first_with.setdefault(np.packbits(answers).tobytes(), (condition, answers))
+            if true_shares @ ~answers <= false_shares @ ~answers or not false_shares.any():
+                first_with.setdefault(np.packbits(answers).tobytes(), (condition, answers))
         kept = list(first_with.values())
         matrix = np.array([answers for _, answers in kept], bool).reshape(-1, len(self.pairs))
         return [condition for condition, _ in kept], matrix
