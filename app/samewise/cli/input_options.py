@@ -57,9 +57,13 @@ class InputOptions:
 
     def job(self, files: Sequence[Path], country: str = "") -> Job:
         """Return a job that reads the files and writes nothing. `tags` go to the runner apart."""
-        from samewise.io.reading import ReadOptions
+        from samewise.io.files import ReadOptions, options_of_each_table
         from samewise.jobs.model import Job, JobSource
 
         read_options = ReadOptions(self.sheet, self.separator, self.encoding, self.header_row)
-        sources = tuple(JobSource(file=str(path), options=read_options) for path in files)
+        sources = tuple(
+            JobSource(file=str(path), options=options)
+            for path in files
+            for options in options_of_each_table(path, read_options)
+        )
         return Job(sources=sources, skip_rejected=self.skip_rejected, country=country)

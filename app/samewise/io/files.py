@@ -13,6 +13,7 @@ import pyarrow as pa
 from samewise.core.errors import NotFoundError, SamewiseError, TooLargeError
 from samewise.core.progress import Progress
 from samewise.core.records import Source
+from samewise.io.bundles import is_bundle, read_bundle
 from samewise.io.decoding import text_start
 from samewise.io.detect.charsets import detect_encoding, encoding_notes
 from samewise.io.detect.other_formats import (
@@ -25,7 +26,15 @@ from samewise.io.formats import registry
 from samewise.io.formats.file_format import ReadRequest
 from samewise.io.reading import Preview, ReadOptions, UnreadableError
 
-__all__ = ["READABLE_SUFFIXES", "Preview", "ReadOptions", "preview_file", "read_file", "read_whole"]
+__all__ = [
+    "READABLE_SUFFIXES",
+    "Preview",
+    "ReadOptions",
+    "options_of_each_table",
+    "preview_file",
+    "read_file",
+    "read_whole",
+]
 
 READABLE_SUFFIXES = registry.readable_suffixes()
 _SIGNATURE_BYTES = 512
@@ -57,11 +66,10 @@ def _read(path: Path, options: ReadOptions, progress: Progress, rows: int | None
     """Read the file, turning every failure into an error that names it and the cause."""
     unpacked = path.with_suffix("") if path.suffix.lower() == ".gz" else path
     try:
-        _check_is_file(path)
-        preview = _read_format(ReadRequest(path, options, progress, rows), unpacked.suffix.lower())
-        if not preview.source.table.num_columns:
-            raise UnreadableError("is empty. Export it again, or choose another file.")
-        preview = _with_notes(preview, path.name, whole=rows is None)
+        if is_bundle(path):
+            preview = _read_bundle(ReadRequest(path, options, progress, rows))
+        else:
+            preview = _read_one(ReadRequest(path, options, progress, rows), unpacked.suffix.lower())
     except UnreadableError as error:
         raise SamewiseError(f"{path.name} {error}") from None
     except TooLargeError as error:
@@ -79,12 +87,38 @@ def _read(path: Path, options: ReadOptions, progress: Progress, rows: int | None
         SyntaxError,
         BadZipFile,
         zlib.error,
-        pa.ArrowNotImplementedError,
+        NotImplementedError,
     ):
         raise SamewiseError(f"{path.name} {_DAMAGED}") from None
     # A file's name need not be valid Unicode, but a source's goes into stores and outputs.
-    name = unpacked.stem.encode(errors="replace").decode()
+    name = unpacked.stem
+    if is_bundle(path) and len(preview.sheets) > 1:
+        name = Path(preview.options.sheet or name).stem
+    name = name.encode(errors="replace").decode()
     return replace(preview, source=replace(preview.source, name=name))
+
+
+def _read_one(request: ReadRequest, suffix: str) -> Preview:
+    _check_is_file(request.path)
+    preview = _read_format(request, suffix)
+    if not preview.source.table.num_columns:
+        raise UnreadableError("is empty. Export it again, or choose another file.")
+    return _with_notes(preview, request.path.name, whole=request.rows is None)
+
+
+def _read_bundle(request: ReadRequest) -> Preview:
+    def read_member(file: Path, rows: int | None) -> Preview:
+        return _read(file, replace(request.options, sheet=None), request.progress, rows)
+
+    return read_bundle(request.path, request.options, request.rows, read_member)
+
+
+def options_of_each_table(path: Path, options: ReadOptions) -> list[ReadOptions]:
+    """Return how to read each table of a folder or an archive, or else just the given options."""
+    if options.sheet or not is_bundle(path):
+        return [options]
+    names = preview_file(path, options, rows=1).sheets
+    return [replace(options, sheet=name) for name in names] if len(names) > 1 else [options]
 
 
 def _check_is_file(path: Path) -> None:
@@ -96,8 +130,6 @@ def _check_is_file(path: Path) -> None:
         raise UnreadableError(
             f"cannot be opened: {error.strerror}. Check its name and folder."
         ) from None
-    if stat.S_ISDIR(mode):
-        raise UnreadableError("is a folder. Choose a file inside it.")
     if not stat.S_ISREG(mode):
         raise UnreadableError(
             "is a pipe or a device, which cannot be read twice. Save it as a file first."

@@ -87,6 +87,11 @@ def check_output(path: Path, inputs: Sequence[Path] = (), suffixes: Sequence[str
         )
     with _explaining_errors(path):
         target = path.resolve()
+        if any(source.is_dir() and target.parent == source.resolve() for source in inputs):
+            raise SamewiseError(
+                f"{path.name} would be written into a folder of inputs, and be read as one of them "
+                "next time. Choose another folder."
+            )
         if target.exists():
             if any(source.exists() and target.samefile(source) for source in inputs):
                 raise SamewiseError(

@@ -265,7 +265,7 @@ def test_a_bad_file_gets_one_sentence(read, content, options, words):
 def test_a_missing_file_and_a_folder(tmp_path):
     with pytest.raises(NotFoundError, match="There is no file"):
         read_file(tmp_path / "gone.csv")
-    with pytest.raises(SamewiseError, match="is a folder"):
+    with pytest.raises(SamewiseError, match="holds no file that can be read"):
         read_file(tmp_path)
 
 

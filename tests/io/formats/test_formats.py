@@ -105,7 +105,6 @@ def test_one_object_is_one_record(read):
         ('<?xml version="1.0"?>\n<?mso-application progid="Excel.Sheet"?>', "an XML spreadsheet"),
         ("\ufeff\n<table><tr><td>Ann</td></tr></table>", "a web page"),
         ("<!DOCTYPE html>\n<html>", "a web page"),
-        ("BEGIN:VCARD\nFN:Ann Lee\nEND:VCARD\n", "a vCard"),
         ("dn: cn=Ann Lee,mail=ann@example.com\ncn: Ann Lee\n", "an LDIF"),
         ("-- A dump\nCREATE TABLE people (name text);\n", "an SQL script"),
         ("- name: Ann Lee\n  town: York\n", "a YAML"),

@@ -31,6 +31,7 @@ def read_input(
     origin: Path | DatabaseOrigin, options: ReadOptions | None, progress: Progress
 ) -> Input:
     """Return an input with its tags and country guessed. Call this on a worker thread."""
+    from samewise.io.bundles import is_bundle
     from samewise.io.detect.tags import guess_country
     from samewise.io.reading import ReadOptions
     from samewise.jobs.model import Job, JobSource
@@ -45,7 +46,7 @@ def read_input(
     source = runner.records.sources[0]
     guessed = next(notice for notice in runner.notices if isinstance(notice, TagsGuessed))
 
-    if options and options.sheet:
+    if options and options.sheet and not (isinstance(origin, Path) and is_bundle(origin)):
         source = replace(source, name=f"{source.name} {options.sheet}")
     with progress.stage("Guessing what the columns hold"):
         return Input(source, origin, options, guess_country(source), guesses=guessed.guesses)

@@ -9,7 +9,13 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from samewise.gui.data.inputs import SAMPLE
-from samewise.gui.data.opening import add_files, choose_database, choose_files
+from samewise.gui.data.opening import (
+    add_files,
+    choose_database,
+    choose_files,
+    choose_folder,
+    paste_rows,
+)
 from samewise.gui.shell.window import ANY_FILE, MainWindow
 from samewise.gui.state.preferences import forget_recent, recent_paths
 from samewise.gui.state.session import Session
@@ -28,6 +34,8 @@ def install(window: MainWindow) -> None:
     recent = QMenu("Open &Recent", window)
     recent.aboutToShow.connect(partial(_list_recent, recent, session))
     window.menu("File").addMenu(recent)
+    window.add_action("File", "Open a Fo&lder…", partial(choose_folder, window, session))
+    window.add_action("File", "Pas&te Rows…", partial(paste_rows, window, session))
     window.add_action("File", "Open from a &Database…", partial(choose_database, window, session))
     window.add_action("File", "Try the &Sample", partial(session.open_paths, [SAMPLE]))
     window.menu("File").addSeparator()

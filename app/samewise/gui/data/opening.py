@@ -7,13 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from samewise.core.errors import SamewiseError
+from samewise.core.progress import Progress
 from samewise.gui.data.inputs import read_input, take_in
 from samewise.gui.state.session import Input, Session
 from samewise.gui.state.tasks import Task
-from samewise.gui.widgets.file_dialogs import ask_open, ask_open_many
+from samewise.gui.widgets.file_dialogs import ask_folder, ask_open, ask_open_many, ask_save
 from samewise.gui.widgets.messages import Message
 
 if TYPE_CHECKING:
@@ -27,6 +29,28 @@ def choose_files(parent: QWidget, session: Session) -> None:
     """Ask for files or a store, and open them."""
     kinds = file_filter("Contact files and stores", ".samewise")
     session.open_paths(ask_open_many(parent, "Open", kinds))
+
+
+def choose_folder(parent: QWidget, session: Session) -> None:
+    """Ask for a folder, and open the files in it."""
+    folder = ask_folder(parent, "Open a folder")
+    if folder:
+        session.open_paths([folder])
+
+
+def paste_rows(parent: QWidget, session: Session) -> None:
+    """Save the clipboard's text where the user chooses, and open that file."""
+    from samewise.io.text_files import write_text
+
+    text = QGuiApplication.clipboard().text()
+    if len(text.strip().splitlines()) < 2:
+        advice = "The clipboard holds no rows. Copy some from a spreadsheet, with their headings."
+        Message(parent, advice, "warning", "warning").open()
+        return
+    path = ask_save(parent, "Save the pasted rows", "Pasted rows.txt", "Text (*.txt)")
+    if path:
+        write_text(path, text)
+        session.open_paths([path])
 
 
 def choose_file_for(parent: QWidget, session: Session, take: Take) -> None:
@@ -76,8 +100,27 @@ def add_files(session: Session, paths: Sequence[Path]) -> None:
         for current in open_already:
             task = read_source(session, path, current.options, current, after=task)
         if not open_already:
-            task = read_source(session, path, None, None, after=task)
+            task = _add_file(session, path, task)
     session.show_page("data")
+
+
+def _add_file(session: Session, path: Path, after: Task | None) -> Task:
+    """Start reading a file, or each table of a folder or an archive."""
+    from samewise.io.bundles import is_bundle
+    from samewise.io.files import ReadOptions, options_of_each_table
+
+    if not is_bundle(path):
+        return read_source(session, path, None, None, after=after)
+
+    def read_tables(choices: list[ReadOptions]) -> None:
+        task = None
+        for options in choices:
+            task = read_source(session, path, options, None, after=task)
+
+    def list_tables(_: Progress) -> list[ReadOptions]:
+        return options_of_each_table(path, ReadOptions())
+
+    return session.tasks.start(list_tables, read_tables, title=f"Reading {path.name}", after=after)
 
 
 def read_together(session: Session, paths: Sequence[Path], take_all: TakeAll) -> None:

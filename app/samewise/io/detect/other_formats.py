@@ -40,11 +40,6 @@ _TEXT_FORMATS = (
         "an email or a saved web page",
         _EXPORT,
     ),
-    (
-        r"BEGIN:VCARD",
-        "a vCard file",
-        "Import it into an address book, and export the contacts from there as CSV.",
-    ),
     (r"BEGIN:VCALENDAR", "a calendar", _EXPORT),
     (r"\{\\rtf", "a Rich Text document", _EXPORT),
     (r"ID;P\w*(?:;[NE])*\r?\n[A-Z];", "a SYLK spreadsheet", _RESAVE),

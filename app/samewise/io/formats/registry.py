@@ -5,10 +5,17 @@
 
 from __future__ import annotations
 
-from samewise.io.formats import delimited, email_list, excel, json, parquet
+from samewise.io.formats import delimited, email_list, excel, json, parquet, vcard
 from samewise.io.formats.file_format import FileFormat
 
-FORMATS = [delimited.FORMAT, excel.FORMAT, parquet.FORMAT, json.FORMAT, email_list.FORMAT]
+FORMATS = [
+    delimited.FORMAT,
+    excel.FORMAT,
+    parquet.FORMAT,
+    json.FORMAT,
+    vcard.FORMAT,
+    email_list.FORMAT,
+]
 
 
 def binary_format(start: bytes) -> FileFormat | None:
@@ -37,11 +44,11 @@ def is_binary_suffix(suffix: str) -> bool:
 
 
 def readable_suffixes() -> list[str]:
-    """Return the suffixes of the files that can be read. Any text format may be gzipped."""
+    """Return the suffixes of the readable files. A text file may be gzipped, and any zipped."""
     suffixes: list[str] = []
     for file_format in FORMATS:
         suffixes.extend(file_format.suffixes)
-    return [*dict.fromkeys(suffixes), ".gz"]
+    return [*dict.fromkeys(suffixes), ".gz", ".zip"]
 
 
 def output_formats() -> dict[str, FileFormat]:
