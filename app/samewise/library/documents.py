@@ -17,6 +17,7 @@ from samewise.io.output import replacing
 from samewise.io.text_files import json_text, parse_json, read_text
 from samewise.library.presets import Preset, find_preset
 from samewise.matching.settings import Settings
+from samewise.rules.escaped_text import unescaped
 from samewise.rules.keys.files import dump_keys, parse_keys
 from samewise.rules.language.diagnostics import RuleError
 from samewise.rules.language.includes import RuleFiles
@@ -161,6 +162,8 @@ def read_document(path: Path, kind: str = "") -> Document:
     for field, file in files_of(path).items():
         if file == path or file.is_file():
             texts[field] = read_text(file)
+    if kind == RULES:
+        texts = {field: unescaped(text) for field, text in texts.items()}
     texts["description"] = read_description(path)
     return Document(path.stem, kind, **texts, folder=path.parent)
 
@@ -181,7 +184,7 @@ def read_description(path: Path) -> str:
     if description_file.is_file():
         return read_text(description_file).strip()
 
-    comment = _OPENING_COMMENT.match(read_text(path))
+    comment = _OPENING_COMMENT.match(unescaped(read_text(path)))
     if not comment:
         return ""
     return " ".join(comment[1].split())

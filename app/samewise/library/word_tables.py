@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from samewise.core.errors import SamewiseError
 from samewise.core.wording import shown
@@ -46,7 +47,13 @@ def edited_lexicon(
     only_built_in = built_in_placeholders - set(earlier.placeholders)
     added = set(edited.placeholders) - only_built_in
     removed = (built_in_placeholders | set(earlier.not_placeholders)) - set(edited.placeholders)
-    return Lexicon(own_nicknames, replaces_built_in, tuple(added), tuple(removed))
+    return replace(
+        earlier,
+        nicknames=own_nicknames,
+        replace_nicknames=replaces_built_in,
+        placeholders=tuple(added),
+        not_placeholders=tuple(removed),
+    )
 
 
 def _nickname_pairs(rows: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:

@@ -25,6 +25,7 @@ from samewise.standardise.identifiers import clean_identifiers, standard_identif
 from samewise.standardise.lexicon import Lexicon, PlaceholderKind
 from samewise.standardise.names.companies import plain_companies
 from samewise.standardise.names.parsing import parse_names
+from samewise.standardise.own_words import with_address_words, with_company_words
 from samewise.standardise.phones import every_phone, standard_phones
 from samewise.standardise.placeholders import Screen
 from samewise.standardise.texts import blanked, joined, texts_from
@@ -186,6 +187,10 @@ class ChunkParser:
             if isinstance(from_name, TextColumn):
                 companies = TextColumn.encode(companies).or_else(from_name).decode()
             elements[Element.COMPANY] = companies
+        if self.lexicon.company_words and Element.COMPANY in elements:
+            names = elements[Element.COMPANY]
+            plain = names if isinstance(names, pa.Array) else evaluated(names).decode()
+            elements[Element.COMPANY] = with_company_words(plain, self.lexicon)
         return {(element, Modifier.DEFAULT): piece for element, piece in elements.items()}
 
     def _parse_addresses(
@@ -198,9 +203,7 @@ class ChunkParser:
         address_fields: dict[Tag, list[pa.StringArray]] = {}
         for tag, columns in fields.items():
             if tag in ADDRESS_TAGS and tag is not Tag.COUNTRY:
-                address_fields[tag] = [
-                    self.screen.raw(column, PlaceholderKind.ADDRESS) for column in columns
-                ]
+                address_fields[tag] = [self._address_cells(tag, column) for column in columns]
 
         countries = known.or_else(home)
         if address_fields:
@@ -213,6 +216,13 @@ class ChunkParser:
         pieces[Element.COUNTRY, Modifier.DEFAULT] = written
         pieces[Element.COUNTRY, Modifier.DERIVED] = partial(written, parsed.countries, countries)
         return parsed
+
+    def _address_cells(self, tag: Tag, cells: pa.StringArray) -> pa.StringArray:
+        """Return the cells without placeholders, and with the user's own words replaced."""
+        cells = self.screen.raw(cells, PlaceholderKind.ADDRESS)
+        if tag is Tag.POSTCODE:
+            return cells
+        return with_address_words(cells, self.lexicon)
 
     def _parse_contacts(
         self, fields: Fields, group: str, countries: TextColumn

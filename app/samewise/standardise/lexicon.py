@@ -1,4 +1,4 @@
-"""The user's changes to the built-in tables of nicknames and placeholders."""
+"""The user's changes to the built-in nicknames, placeholders and other words."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ PLACEHOLDER_KINDS: dict[Tag | None, PlaceholderKind] = {
 
 @dataclass(frozen=True)
 class Lexicon:
-    """The nicknames and placeholders that the user has added or overruled.
+    """The nicknames, placeholders and words that the user has added or overruled.
 
     Entries are folded and sorted on the way in, so two lexicons that mean the same are equal.
     """
@@ -56,6 +56,10 @@ class Lexicon:
     """Values that count as blank in any column."""
     not_placeholders: tuple[str, ...] = ()
     """Values that count, even though they are listed or were found to be placeholders."""
+    company_words: tuple[tuple[str, str], ...] = ()
+    """Pairs of a word or phrase in a company's name and what it is read as, which may be blank."""
+    address_words: tuple[tuple[str, str], ...] = ()
+    """The same for addresses."""
 
     def __post_init__(self) -> None:
         pairs = {(fold_text(formal), fold_text(short)) for formal, short in self.nicknames}
@@ -69,10 +73,17 @@ class Lexicon:
         object.__setattr__(self, "nicknames", tuple(sorted(pairs)))
         object.__setattr__(self, "placeholders", _folded_and_sorted(self.placeholders))
         object.__setattr__(self, "not_placeholders", _folded_and_sorted(self.not_placeholders))
+        object.__setattr__(self, "company_words", _folded_readings(self.company_words))
+        object.__setattr__(self, "address_words", _folded_readings(self.address_words))
 
     def to_json(self) -> str:
         """Return the lexicon as the text of its file."""
-        return json.dumps(asdict(self), indent=1, ensure_ascii=False)
+        fields = asdict(self)
+        # Samewise 1.1 can read a lexicon that lacks these two.
+        for name in ("company_words", "address_words"):
+            if not fields[name]:
+                del fields[name]
+        return json.dumps(fields, indent=1, ensure_ascii=False)
 
     @staticmethod
     def from_json(text: str) -> Lexicon:
@@ -82,7 +93,8 @@ class Lexicon:
             nicknames = fields.get("nicknames", [])
             placeholders = fields.get("placeholders", [])
             not_placeholders = fields.get("not_placeholders", [])
-            for entries in (nicknames, placeholders, not_placeholders, *nicknames):
+            words = fields.get("company_words", []) + fields.get("address_words", [])
+            for entries in (nicknames, placeholders, not_placeholders, *nicknames, *words):
                 if not isinstance(entries, list):
                     raise TypeError("a list was expected")
             return Lexicon(**fields)
@@ -111,6 +123,20 @@ class Lexicon:
 def _folded_and_sorted(values: Iterable[str]) -> tuple[str, ...]:
     """Return the distinct folded values in order, without the blank."""
     return tuple(sorted(set(map(fold_text, values)) - {""}))
+
+
+def _folded_readings(pairs: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+    """Return each word with its one reading, folded and in order."""
+    readings: dict[str, str] = {}
+    for written, reading in pairs:
+        word = fold_text(written)
+        if not any(character.isalnum() for character in word):
+            raise SamewiseError(
+                f'"{written}" cannot be read as "{reading}". A word needs a letter or a digit.'
+            )
+        if readings.setdefault(word, fold_text(reading)) != fold_text(reading):
+            raise SamewiseError(f'"{written}" is listed with two readings. Remove one of them.')
+    return tuple(sorted(readings.items()))
 
 
 def _built_in_nicknames() -> dict[str, list[str]]:

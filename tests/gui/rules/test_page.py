@@ -340,7 +340,7 @@ def test_accuracy_against_a_truth_column_and_a_change_opened_as_a_pair(author):
 
 def test_an_added_nickname_is_used_at_once_and_in_the_next_window(author, new_window):
     app = author.app
-    app.click("Nicknames and placeholders…")
+    app.click("Nicknames and other words…")
     app.type("Find", "Imogen")
     app.click("Add")
     app.find("Nicknames", QTreeWidget).currentItem().setText(1, "Zog")
@@ -348,6 +348,23 @@ def test_an_added_nickname_is_used_at_once_and_in_the_next_window(author, new_wi
     app.click("Use these settings")
     assert author.clusters()[6] == 1
     assert Author(new_window(), author.folder).clusters()[6] == 1
+
+
+def test_nicknames_are_imported_and_address_words_are_edited(author):
+    app = author.app
+    path = author.folder / "nicknames.csv"
+    path.write_text("name,nicknames\nImogen,Zog\nWilliam,Bill\n")
+    app.click("Nicknames and other words…")
+    app.will_pick(path)
+    app.click("Import…")
+    assert "nicknames.csv gave 1 new nickname." in app.text()
+    app.dialog.findChild(QTabWidget).setCurrentIndex(3)
+    app.type("Find", "Orch")
+    app.click("Add")
+    app.find("Address words", QTreeWidget).currentItem().setText(1, "Orchard")
+    app.click("Save")
+    assert author.session.lexicon.nicknames == (("IMOGEN", "ZOG"),)
+    assert author.session.lexicon.address_words == (("ORCH", "ORCHARD"),)
 
 
 def test_the_library_menu_renames_exports_imports_and_deletes(author):

@@ -51,4 +51,4 @@ def _save_in_store(store_notice: StoreNotice, lexicon: Lexicon) -> None:
         store.rulesets.configure(lexicon=lexicon, progress=progress)
         return 1
 
-    store_notice.change_store(configure, "The nicknames and placeholders were applied.")
+    store_notice.change_store(configure, "The nicknames and other words were applied.")

@@ -117,7 +117,7 @@ class RulesPage(Page):
         title_row = row(title, self._approach, self._library, None, *actions, gap=8)
 
         edit_words = partial(edit_lexicon, self, self.model, self._store_notice)
-        lexicon_button = button("Nicknames and placeholders…", edit_words, "link")
+        lexicon_button = button("Nicknames and other words…", edit_words, "link")
         status_row = row(
             self._status, self._versions_button, self._rulesets_button, lexicon_button, gap=4
         )

@@ -1,22 +1,31 @@
-"""The dialog in which the user edits the tables of nicknames and placeholders."""
+"""The dialog in which the user edits nicknames, placeholders, and company and address words."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QTreeWidget, QTreeWidgetItem, QWidget
 
 from samewise.core.errors import SamewiseError
+from samewise.core.wording import counted
 from samewise.gui.rules.widgets import line_edit
 from samewise.gui.widgets.basic import Label, button, column, named, row
+from samewise.gui.widgets.file_dialogs import ask_open
 from samewise.gui.widgets.messages import Dialog
+from samewise.library.nickname_files import read_nicknames
 from samewise.library.word_tables import edited_lexicon, nickname_rows, placeholder_rows
 from samewise.standardise.lexicon import Lexicon
 
+_WORD_HEADERS = ("Word or phrase", "Read as")
+_WORD_ADVICE = "Leave “Read as” blank to ignore the word. These come before the built-in words."
+_COMPANY_ADVICE = f"For example, read CDC as Child Development Center. {_WORD_ADVICE}"
+_ADDRESS_ADVICE = f"For example, read MLK as Martin Luther King. {_WORD_ADVICE}"
+
 
 class LexiconDialog(Dialog):
-    """Shows a lexicon's two tables for editing, with `note` below them.
+    """Shows a lexicon's tables for editing, with `note` below them.
 
     `save` is called with the edited lexicon. If it raises a SamewiseError, the dialog stays open.
     """
@@ -30,12 +39,17 @@ class LexiconDialog(Dialog):
             "Nicknames", ("Formal name", "Short forms"), "Names agree if they share a row."
         )
         self._placeholders = _WordTable("Placeholders", ("Value",), "These values count as blank.")
+        self._company_words = _WordTable("Company words", _WORD_HEADERS, _COMPANY_ADVICE)
+        self._address_words = _WordTable("Address words", _WORD_HEADERS, _ADDRESS_ADVICE)
+        self._nicknames.toolbar.addWidget(button("Import…", self._import_nicknames))
 
         tabs = QTabWidget()
         tabs.addTab(self._nicknames, "Nicknames")
         tabs.addTab(self._placeholders, "Placeholders")
+        tabs.addTab(self._company_words, "Company words")
+        tabs.addTab(self._address_words, "Address words")
         note_label = Label(note, "muted", wrap=True)
-        super().__init__(parent, "Nicknames and placeholders", tabs, note_label, action="Save")
+        super().__init__(parent, "Nicknames and other words", tabs, note_label, action="Save")
         restore = button("Restore the built-in tables", lambda: self._show_lexicon(Lexicon()))
         self.buttons.insertWidget(0, restore)
         self._show_lexicon(lexicon)
@@ -45,15 +59,38 @@ class LexiconDialog(Dialog):
         self._lexicon = lexicon
         self._nicknames.set_rows(nickname_rows(lexicon))
         self._placeholders.set_rows([(value,) for value in placeholder_rows(lexicon)])
+        self._company_words.set_rows(lexicon.company_words)
+        self._address_words.set_rows(lexicon.address_words)
+
+    def _import_nicknames(self) -> None:
+        """Add the nicknames in a file to the table."""
+        path = ask_open(self, "Import nicknames", "Nickname files (*.csv *.tsv *.txt)")
+        if not path:
+            return
+        try:
+            before = self._edited_lexicon()
+            after = replace(before, nicknames=(*before.nicknames, *read_nicknames(path)))
+        except SamewiseError as error:
+            self.show_failure(error)
+            return
+        self._nicknames.set_rows(nickname_rows(after))
+        added = counted(_nickname_count(after) - _nickname_count(before), "new nickname")
+        self.notice.say(f"{path.name} gave {added}. Press Save to keep the table.", "success")
+
+    def _edited_lexicon(self) -> Lexicon:
+        placeholders = [value for (value,) in self._placeholders.rows()]
+        return replace(
+            edited_lexicon(self._lexicon, self._nicknames.pairs(), placeholders),
+            company_words=self._company_words.pairs(),
+            address_words=self._address_words.pairs(),
+        )
 
     def submit(self) -> None:
         """Save the tables as they stand."""
         # Moving the focus makes a cell that is still being edited keep its text.
         self.main_button.setFocus()
-        nicknames = [(formal, short_forms) for formal, short_forms in self._nicknames.rows()]
-        placeholders = [value for (value,) in self._placeholders.rows()]
         try:
-            self._save(edited_lexicon(self._lexicon, nicknames, placeholders))
+            self._save(self._edited_lexicon())
         except SamewiseError as error:
             self.show_failure(error)
         else:
@@ -76,9 +113,9 @@ class _WordTable(QWidget):
         self._filter.textChanged.connect(self._apply_filter)
         add = button("Add", self._add_row, icon_name="add")
         remove = button("Remove", self._remove_selected)
-        advice_label = Label(f"{advice} Double-click to edit.", "muted")
-        toolbar = row(self._filter, add, remove, gap=6)
-        self.setLayout(column(toolbar, self._tree, advice_label, gap=6))
+        advice_label = Label(f"{advice} Double-click to edit.", "muted", wrap=True)
+        self.toolbar = row(self._filter, add, remove, gap=6)
+        self.setLayout(column(self.toolbar, self._tree, advice_label, gap=6))
 
     def set_rows(self, rows: Sequence[Sequence[str]]) -> None:
         """Replace all the rows of the table."""
@@ -89,6 +126,10 @@ class _WordTable(QWidget):
     def rows(self) -> list[list[str]]:
         """Return the cells of every row, including the rows that the filter hides."""
         return [self._cells(item) for item in self._items()]
+
+    def pairs(self) -> tuple[tuple[str, str], ...]:
+        """Return the rows of a table that has two columns, without those that are empty."""
+        return tuple((first, second) for first, second in self.rows() if (first + second).strip())
 
     def _items(self) -> list[QTreeWidgetItem]:
         return [self._tree.topLevelItem(index) for index in range(self._tree.topLevelItemCount())]
@@ -113,6 +154,10 @@ class _WordTable(QWidget):
         for item in self._tree.selectedItems():
             if not item.isHidden():
                 self._tree.takeTopLevelItem(self._tree.indexOfTopLevelItem(item))
+
+
+def _nickname_count(lexicon: Lexicon) -> int:
+    return sum(map(len, lexicon.nickname_table().values()))
 
 
 def _editable_item(cells: Sequence[str]) -> QTreeWidgetItem:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from samewise.core.caches import personal_cache
+from samewise.rules.escaped_text import unescaped
 from samewise.rules.keys.model import DEFAULT_BLOCK_LIMIT, Key, KeyPart
 from samewise.rules.language.key_vocabulary import Algorithm
 from samewise.rules.language.registry import ALGORITHMS
@@ -22,7 +23,7 @@ def parse_keys(text: str, *, name: str = "") -> tuple[Key, ...]:
     # pydantic is slow to import, so only a run that reads keys imports it.
     from samewise.rules.keys.schema import validate_keys
 
-    return validate_keys(text, name)
+    return validate_keys(unescaped(text), name)
 
 
 def keys_json(keys: Iterable[Key]) -> list[dict[str, Any]]:

@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from samewise.core import shipped
 from samewise.core.wording import shown
+from samewise.rules.escaped_text import unescaped
 from samewise.rules.language.diagnostics import MOST_PROBLEMS, Diagnostic, SpanError
 from samewise.rules.language.limits import MOST_CHARACTERS, MOST_INCLUDES
 from samewise.rules.language.parsing import count_punctuation, parse_tree, size_error
@@ -233,7 +234,7 @@ def _read_text(include: Include, path: Path) -> str:
     """Read an included file, but no more of it than shows that it is past the size limit."""
     try:
         with path.open(encoding="utf-8-sig") as stream:
-            return stream.read(MOST_CHARACTERS + 1)
+            return unescaped(stream.read(MOST_CHARACTERS + 1))
     except UnicodeError:
         cause = f"{shown(include.file)} is not UTF-8 text. Save it as UTF-8."
     except OSError as error:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from samewise.rules.escaped_text import unescaped
 from samewise.rules.language.binding import Binding, bind
 from samewise.rules.language.checking import Analysis
 from samewise.rules.language.diagnostics import RuleError
@@ -63,4 +64,4 @@ def parse_rules(text: str, *, folder: Path | None = None, name: str = "") -> Rul
     `@include` looks in `folder`, then among the built-in rules. `name` is what errors call the
     text.
     """
-    return Ruleset.from_analysis(Analysis(text, folder, name), name)
+    return Ruleset.from_analysis(Analysis(unescaped(text), folder, name), name)
