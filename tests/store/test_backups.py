@@ -237,3 +237,10 @@ def test_the_latest_backup_of_a_damaged_store_is_found_anywhere(store, elsewhere
     store.close()
     damage(store.path)
     assert restoring.latest_backup(store.path) == backup
+
+
+@pytest.mark.parametrize("encrypted", [False, True])
+def test_only_a_plain_stores_ledger_names_who_made_a_backup(encrypted):
+    entry = ledger.BackupEntry("copy", "store", "00", encrypted, "ann", "2027-01-04")
+    saved = ledger.Ledger("id", encrypted, backups=(entry,)).to_json()
+    assert saved["backups"][0]["user"] == ("" if encrypted else "ann")

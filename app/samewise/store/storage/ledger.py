@@ -64,8 +64,11 @@ class Ledger:
         return Ledger(str(saved["store"]), bool(saved["encrypted"]), reserved, backups)
 
     def to_json(self) -> dict[str, Any]:
-        """Return the ledger as the header holds it."""
-        return asdict(self)
+        """Return the ledger as the header holds it. That of an encrypted store names no user."""
+        if not self.encrypted:
+            return asdict(self)
+        anonymous = tuple(replace(entry, user="") for entry in self.backups)
+        return asdict(replace(self, backups=anonymous))
 
     def merged(self, other: Ledger) -> Ledger:
         """Return this store's ledger with all that another one knows."""
