@@ -21,7 +21,7 @@ def read_nicknames(path: Path) -> list[tuple[str, str]]:
 
     The line gives the formal name and then its short forms, with commas or the like between them.
     """
-    pairs = []
+    pairs: list[tuple[str, str]] = []
     for number, line in enumerate(read_text(path).splitlines(), start=1):
         cells = [cell.strip().strip('"') for cell in _SEPARATOR.split(line)]
         names = [cell for cell in cells if cell and cell != _RELATIONSHIP]

@@ -11,12 +11,28 @@ from samewise.jobs.steps import find_duplicates
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import match
 from samewise.matching.prepared import Prepared
+from samewise.matching.tallies import VALUES_BY_WORD
+from samewise.standardise.vocabulary import Element, Modifier
 from samewise.store.errors import ContradictionError
 from samewise.store.store import Store
 from scenario_samples import CUSTOM, ENTITY, sample_records
 
 SMALL_BLOCKS = CUSTOM | {"scenarios": [CUSTOM["scenarios"][0] | {"maxBlockSize": 4}]}
+BY_WORDS = {
+    "kind": "custom",
+    "scenarios": [
+        {
+            "key": {"field": "Surname", "algorithm": "DAITCH_MOKOTOFF", "length": 4},
+            "match": [
+                {"field": "Forenames", "algorithm": ["NicknameCompare", "JaroWinkler"]},
+                {"field": "MinorStreet_Description", "algorithm": "WeightedWords"},
+            ],
+        }
+    ],
+    "never": {"field": "Date", "algorithm": "DateCompare", "threshold": 70},
+}
 APPROACHES = {
+    "words": BY_WORDS,
     "entity": ENTITY,
     "custom": SMALL_BLOCKS,
     "automated": {"kind": "automated", "entity": "person"},
@@ -90,3 +106,13 @@ def test_a_search_finds_a_stored_record(store):
     row = sample_records().sources[0].table.to_pylist()[0]
     answer = store.search.like(row | {"Name": row["Name"][:-1]})
     assert row["Customer ID"] in [hit.record.unique_id for hit in answer.hits]
+
+
+@pytest.mark.parametrize("first", [BY_WORDS, ENTITY])
+def test_a_store_keeps_the_counts_of_words_whenever_they_are_first_needed(first, tmp_path):
+    path = tmp_path / "people.samewise"
+    settings = settings_from_json(first)
+    with Store.save(path, find_duplicates(settings.tagging(sample_records()), settings)) as store:
+        store.rulesets.put(settings_from_json(BY_WORDS), clustering=True)
+        streets = VALUES_BY_WORD[Element.MINORSTREET_DESCRIPTION, Modifier.STANDARD_SPELLING]
+        assert store.context.frequencies.tally(streets).populated

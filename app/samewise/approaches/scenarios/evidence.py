@@ -52,7 +52,7 @@ class ScenarioEvidence(Evidence):
         if self.failure:
             verdict = f"No scenario holds. In “{self.name}”: {self.failure}"
             if self.score:
-                verdict += f" It would otherwise score {self.score:.4g}."
+                verdict += f" Its fields alone score {self.score:.4g}."
         else:
             verdict = f"{self.score_sentence()} By the scenario “{self.name}”."
         return Chart(verdict, tuple(_bar(finding) for finding in self.findings))
