@@ -8,7 +8,7 @@ from samewise.core.errors import SamewiseError
 from samewise.library.documents import read_document
 from samewise.library.nickname_files import read_nicknames
 from samewise.library.presets import load_rule_files
-from samewise.rules.escaped_text import unescaped
+from samewise.rules.language.escaped_text import unescaped
 
 RULES = '/* Mine */\r\nMatch.L0={Surname.DelimitedField["\\\\-",0].[ExactMatch]}\r\n'
 KEYS = '[{"elementSpecifications": [{"elementType": "SURNAME"}]}]'

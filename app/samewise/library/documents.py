@@ -17,9 +17,9 @@ from samewise.io.output import replacing
 from samewise.io.text_files import json_text, parse_json, read_text
 from samewise.library.presets import Preset, find_preset
 from samewise.matching.settings import Settings
-from samewise.rules.escaped_text import unescaped
 from samewise.rules.keys.files import dump_keys, parse_keys
 from samewise.rules.language.diagnostics import RuleError
+from samewise.rules.language.escaped_text import unescaped
 from samewise.rules.language.includes import RuleFiles
 from samewise.rules.language.registry import MATCH
 from samewise.rules.language.ruleset import parse_rules

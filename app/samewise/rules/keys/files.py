@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from samewise.core.caches import personal_cache
-from samewise.rules.escaped_text import unescaped
 from samewise.rules.keys.model import DEFAULT_BLOCK_LIMIT, Key, KeyPart
+from samewise.rules.language.escaped_text import unescaped
 from samewise.rules.language.key_vocabulary import Algorithm
 from samewise.rules.language.registry import ALGORITHMS
 from samewise.rules.located_json import without_nones

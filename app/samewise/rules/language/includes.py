@@ -8,8 +8,8 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from samewise.core import shipped
 from samewise.core.wording import shown
-from samewise.rules.escaped_text import unescaped
 from samewise.rules.language.diagnostics import MOST_PROBLEMS, Diagnostic, SpanError
+from samewise.rules.language.escaped_text import unescaped
 from samewise.rules.language.limits import MOST_CHARACTERS, MOST_INCLUDES
 from samewise.rules.language.parsing import count_punctuation, parse_tree, size_error
 from samewise.rules.language.syntax import DefaultCountry, Include, Statement, SyntaxTree

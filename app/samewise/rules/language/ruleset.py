@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from samewise.rules.escaped_text import unescaped
 from samewise.rules.language.binding import Binding, bind
 from samewise.rules.language.checking import Analysis
 from samewise.rules.language.diagnostics import RuleError
+from samewise.rules.language.escaped_text import unescaped
 from samewise.rules.language.plan import Plan
 from samewise.standardise.elements import Supplied
 
