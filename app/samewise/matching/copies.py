@@ -13,7 +13,7 @@ from samewise.core.hash_sorting import first_occurrences
 from samewise.core.hashing import combine, salt
 from samewise.core.progress import Progress, chunks
 from samewise.matching.fields import DERIVED_ELEMENTS, Field
-from samewise.standardise.elements import Elements
+from samewise.standardise.elements import ColumnName, Elements
 from samewise.standardise.vocabulary import Element, Modifier
 
 _ROWS_AT_ONCE = 1 << 16
@@ -65,9 +65,20 @@ def fingerprints(elements: Elements, progress: Progress, *, with_hash: bool = Fa
     def add_field(field: Field) -> None:
         element, group = field
         label = " ".join(field)
-        add_column(label, elements.column(element, group=group))
+        unencoded = elements.unencoded(ColumnName(element, group=group))
+        if unencoded:
+            add_rows(label, unencoded.row_hashes())
+        else:
+            add_column(label, elements.column(element, group=group))
         for position, column in enumerate(elements.further(element, Modifier.DEFAULT, group), 1):
             add_column(f"{label} {position}", column)
+
+    def add_rows(label: str, text_hashes: Hashes) -> None:
+        for chunk in chunks(len(total), _ROWS_AT_ONCE):
+            row_hashes = combine(salt(label), text_hashes[chunk])
+            row_hashes[text_hashes[chunk] == 0] = 0
+            with lock:
+                total[chunk] += row_hashes
 
     def add_column(label: str, column: TextColumn) -> None:
         if column.is_blank:

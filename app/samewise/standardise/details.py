@@ -14,16 +14,17 @@ import pyarrow as pa
 from samewise.core.arrays import Bools
 from samewise.core.caches import personal_cache
 from samewise.core.columns import TextColumn
+from samewise.core.progress import Progress
 from samewise.core.tags import Tag
 from samewise.standardise.chunk import Chunk
 from samewise.standardise.countries.registry import day_first_in
 from samewise.standardise.dates import iso_date
-from samewise.standardise.elements import ColumnName, LazyColumn
+from samewise.standardise.elements import ColumnName, LazyColumn, UnencodedColumn
 from samewise.standardise.emails import clean_emails, every_email, standard_emails
 from samewise.standardise.identifiers import clean_identifiers, standard_identifiers
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon, PlaceholderKind
-from samewise.standardise.parsing import ParsedRecords, column_from_chunks
+from samewise.standardise.parsing import ParsedRecords
 from samewise.standardise.phones import clean_phones, every_phone, standard_phones
 from samewise.standardise.placeholders import among, listed_values
 from samewise.standardise.vocabulary import Element, Modifier
@@ -80,7 +81,8 @@ class Details:
                 column = column.keep(~self._mark_values(column, kind, shared).take(column.codes))
             columns[name] = column
             if kind in _TAG_AND_CLEANER:
-                as_written = partial(_as_written, self._parsed.chunks, kind, name, column)
+                find_texts = partial(_as_written, self._parsed.chunks, kind, name)
+                as_written = UnencodedColumn(find_texts, kept=column.populated)
                 columns[name._replace(modifier=Modifier.DEFAULT)] = as_written
         return columns
 
@@ -126,9 +128,9 @@ def _in_standard_form(
 
 
 def _as_written(
-    parts: list[Chunk], kind: PlaceholderKind, name: ColumnName, standard: TextColumn
-) -> TextColumn:
-    """Return the cleaned details, in the rows that have kept their standard form."""
+    parts: list[Chunk], kind: PlaceholderKind, name: ColumnName
+) -> list[pa.StringArray]:
+    """Return the cleaned details of each chunk."""
     tag, clean = _TAG_AND_CLEANER[kind]
 
     def cleaned(chunk: Chunk) -> pa.StringArray:
@@ -137,4 +139,4 @@ def _as_written(
             return columns[name.position]
         return TextColumn.blank(len(chunk)).decode()
 
-    return column_from_chunks(parts, cleaned).keep(standard.populated)
+    return Progress().map(cleaned, parts)

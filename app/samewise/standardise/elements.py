@@ -7,8 +7,12 @@ from functools import partial
 from threading import Lock
 from typing import NamedTuple, TypeAlias
 
-from samewise.core.arrays import Ints
+import numpy as np
+import pyarrow as pa
+
+from samewise.core.arrays import Bools, Hashes, Ints
 from samewise.core.columns import TextColumn
+from samewise.core.hashing import hash_texts
 from samewise.standardise.vocabulary import Element, Modifier
 
 # A column, or a function that works it out.
@@ -34,6 +38,26 @@ class ColumnName(NamedTuple):
     group: str = ""
     position: int = 0
     """This counts the values of a cell that holds several emails or phones."""
+
+
+class UnencodedColumn(NamedTuple):
+    """A lazy column whose rows can be hashed without the cost of finding its distinct values.
+
+    `find_texts` gives the texts of the rows in pieces. A row that is not `kept` is blank.
+    """
+
+    find_texts: Callable[[], list[pa.StringArray]]
+    kept: Bools
+
+    def __call__(self) -> TextColumn:
+        """Work the column out."""
+        return TextColumn.encode(pa.chunked_array(self.find_texts(), pa.string())).keep(self.kept)
+
+    def row_hashes(self) -> Hashes:
+        """Return the hash of each row's text, which is 0 for a blank."""
+        hashes = np.concatenate([np.empty(0, np.uint64), *map(hash_texts, self.find_texts())])
+        hashes[~self.kept] = 0
+        return hashes
 
 
 def evaluated(column: LazyColumn) -> TextColumn:
@@ -81,6 +105,11 @@ class Elements:
             column = evaluated(self._own[name])
             self._own[name] = column
             return column
+
+    def unencoded(self, name: ColumnName) -> UnencodedColumn | None:
+        """Return a column if it is of that kind and has not been worked out yet, or else None."""
+        column = self._own.get(name)
+        return column if isinstance(column, UnencodedColumn) else None
 
     def column(
         self, element: Element, modifier: Modifier = Modifier.DEFAULT, group: str = ""

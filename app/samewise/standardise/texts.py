@@ -87,8 +87,12 @@ def rewrite(texts: pa.StringArray, rows: Bools, kernel: Kernel) -> pa.StringArra
     """Return the texts with a kernel applied to the marked ones alone."""
     if not rows.any():
         return texts
-    mask = pa.array(rows)
-    return pc.replace_with_mask(texts, mask, kernel(texts.filter(mask)))
+    marked = rows.nonzero()[0]
+    # Each new text is put after the old ones and then taken in place of its own, which is twice as
+    # quick as Arrow's `replace_with_mask`.
+    order = np.arange(len(texts))
+    order[marked] = len(texts) + np.arange(len(marked))
+    return pa.concat_arrays([texts, kernel(texts.take(marked))]).take(order)
 
 
 def map_marked(

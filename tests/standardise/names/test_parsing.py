@@ -2,6 +2,9 @@
 
 import pytest
 
+from samewise.core import word_lists
+from samewise.standardise.names.classifying import listed_words
+from samewise.standardise.names.forenames import forename_genders
 from standardising import standardised, value_of
 
 PARTS = ["TITLE", "FORENAMES", "SURNAME", "SURNAME_SUFFIX", "HONORIFICS", "JOINT_NAME", "NAME_NOTE"]
@@ -21,6 +24,9 @@ def parts(tags, row):
         ("Smith, Dr. John A.", "DR|JOHN A|SMITH"),
         ("Lopez Garcia, Maria Elena", "|MARIA ELENA|LOPEZ GARCIA"),
         ("Smith J", "|J|SMITH"),
+        ("Ms Charity Kendrick", "MS|CHARITY|KENDRICK"),
+        ("Fernando League", "|FERNANDO|LEAGUE"),
+        ("Otley Town Council", "||OTLEY TOWN COUNCIL"),
         ("SMITH/JOHN MR", "MR|JOHN|SMITH"),
         ("Seán Ó Briain", "|SEAN|O BRIAIN"),
         ("Kilmihil Ladies GAA Club", "||KILMIHIL LADIES GAA CLUB"),
@@ -161,3 +167,9 @@ def test_what_follows_from_a_name(name, column, expected):
 )
 def test_a_note_of_death_is_dropped_from_the_first_column(row):
     assert parts("TITLE FORENAMES SURNAME", row) == "|ANN|VOSS"
+
+
+def test_no_forename_marks_an_organisation():
+    firm_words = word_lists.words("names/companies", "not_in_personal_names")
+    marks = listed_words("organisations").union(firm_words)
+    assert not marks.intersection(forename_genders())

@@ -42,8 +42,9 @@ from samewise.standardise.vocabulary import Element, Modifier
 _UNKNOWN = -1
 _WARM_UP_ROWS = 200
 # Picking out the undecided pairs costs more than a test does, so it is done only when they are
-# fewer than this share of the pairs.
-_NARROWING_SHARE = 0.7
+# fewer than this share of the pairs. A whole rule costs more, above all for pairs that match.
+_NARROWING_SHARE_FOR_TEST = 0.7
+_NARROWING_SHARE_FOR_RULE = 0.9
 
 _RowHashes: TypeAlias = Callable[[Elements], Hashes]
 _Tester: TypeAlias = Callable[[Result], Bools]
@@ -303,7 +304,8 @@ class Pairs:
         if not count:
             return remaining
 
-        if count >= subset.size * _NARROWING_SHARE or node in subset.answers:
+        share = _NARROWING_SHARE_FOR_TEST if isinstance(node, Check) else _NARROWING_SHARE_FOR_RULE
+        if count >= subset.size * share or node in subset.answers:
             answers = self._evaluate(node, subset)
             if expected:
                 return remaining & answers

@@ -151,9 +151,7 @@ def are_known_as_two(words: Values, left: Ints, right: Ints) -> Bools:
     """Return whether the words of each pair are both known names, and share no formal name."""
     is_known = words.fact(_known)
     different = (left != right) & is_known.take(left) & is_known.take(right)
-    tried = np.flatnonzero(different)
-    different[tried] = ~share_a_root(words, left[tried], right[tried])
-    return different
+    return different & ~ask_only(different, share_a_root, words, left, right)
 
 
 def are_two_forenames(words: Values, left: Ints, right: Ints) -> Bools:

@@ -16,7 +16,6 @@ from samewise.rules.comparators.records import (
     ComparedColumns,
     RecordComparator,
     RecordPairs,
-    Side,
 )
 from samewise.rules.comparators.results import Outcome, Result
 from samewise.rules.comparators.values import Values, any_by_pair, ask_only, share_part, words
@@ -75,6 +74,8 @@ class _Names(NamedTuple):
     only_part: Ints
     last_middle_name: Ints
     note: Ints
+    # Whether the record has any word that could be a different record's whole surname.
+    has_more: Bools
 
 
 class Surnames(RecordComparator):
@@ -90,10 +91,16 @@ class Surnames(RecordComparator):
         if result is not PART_LEFT_OFF:
             return pairs.compare_values(result)
         names = pairs.columns.fact(_names, pairs.left.group, pairs.right.group)
-        left = (names[0], pairs.left)
-        right = (names[-1], pairs.right)
-        is_within = _is_within(*left, *right) | _is_within(*right, *left)
-        return is_within & (pairs.left.codes != pairs.right.codes)
+        # Reading one mark for each record rules out most pairs.
+        may_hold = names[0].has_more.take(pairs.left.rows) | names[-1].has_more.take(
+            pairs.right.rows
+        )
+        holds: Bools = may_hold & (pairs.left.codes != pairs.right.codes)
+        tried = np.flatnonzero(holds)
+        left = (names[0], pairs.left.rows.take(tried))
+        right = (names[-1], pairs.right.rows.take(tried))
+        holds[tried] = _is_within(*left, *right) | _is_within(*right, *left)
+        return holds
 
     def other_columns(
         self, results: tuple[Result, ...], modifier: Modifier
@@ -138,35 +145,44 @@ def _names(columns: ComparedColumns, left_group: str, right_group: str) -> list[
     only_parts = np.where(parts.counts == 1, parts.first, 0)
     note_codes = part_codes(notes.values.texts)
 
-    return [
-        _Names(
-            parts.first.take(surnames.codes(group)),
-            parts.last.take(surnames.codes(group)),
-            only_parts.take(surnames.codes(group)),
-            last_middle_names.take(forenames.codes(group)),
-            note_codes.take(notes.codes(group)),
+    # A surname has one part in two spellings if one of them has a particle or an apostrophe.
+    is_spelt_otherwise = np.bincount(only_parts).take(only_parts) > 1
+    has_more = (parts.counts > 1) | is_spelt_otherwise
+
+    def names_of(group: str) -> _Names:
+        codes = surnames.codes(group)
+        middle_names = last_middle_names.take(forenames.codes(group))
+        note_words = note_codes.take(notes.codes(group))
+        return _Names(
+            parts.first.take(codes),
+            parts.last.take(codes),
+            only_parts.take(codes),
+            middle_names,
+            note_words,
+            has_more.take(codes) | (middle_names != 0) | (note_words != 0),
         )
-        for group in dict.fromkeys([left_group, right_group])
-    ]
+
+    return [names_of(group) for group in dict.fromkeys([left_group, right_group])]
 
 
-def _is_within(short: _Names, short_side: Side, long: _Names, long_side: Side) -> Bools:
+def _is_within(short: _Names, short_rows: Ints, long: _Names, long_rows: Ints) -> Bools:
     """Return whether one side's surname has one part, which is somewhere in the other's name."""
-    surname = short.only_part.take(short_side.rows)
+    surname = short.only_part.take(short_rows)
     found = np.zeros(len(surname), bool)
     for column in (long.first_part, long.last_part, long.last_middle_name, long.note):
-        found |= surname == column.take(long_side.rows)
+        found |= surname == column.take(long_rows)
     return found & (surname != 0)
 
 
 def _spelling_variant(values: Values, left: Ints, right: Ints) -> Bools:
     """Return whether each pair is spelt alike, or is the same but for particles."""
     parts = values.fact(_parts)
-    may_be_variant = name_words.may_share_a_key(values, left, right)
+    # Equal surnames have the same parts, and so need no keys.
+    may_be_variant = name_words.may_share_a_key(values, left, right) & (left != right)
     is_variant = ask_only(may_be_variant, name_words.share_a_key, values, left, right)
     in_two_scripts = name_words.differ_in_script(values, left, right)
     is_variant |= ask_only(in_two_scripts, name_words.have_near_keys, values, left, right)
-    is_variant &= ~ask_only(is_variant & (left != right), _different_names, values, left, right)
+    is_variant &= ~ask_only(is_variant, _different_names, values, left, right)
     return is_variant | share_part(parts.whole, left, right)
 
 

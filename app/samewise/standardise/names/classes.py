@@ -40,6 +40,7 @@ class WordClass(StrEnum):
     HONOUR_OR_INITIALS = "k"  # M.D
     OCCUPATION = "a"  # DIRECTOR
     ORGANISATION = "c"  # LTD
+    ORGANISATION_OR_SURNAME = "+"  # COUNCIL
     CARE_OF = "@"  # C/O
     BORN = "<"  # NEE
     MARRIED = ">"  # EPOUSE

@@ -82,6 +82,8 @@ def name_classifier(not_placeholders: tuple[str, ...]) -> WordClassifier:
             classes.setdefault(surname.removeprefix("O_"), WordClass.O_SURNAME)
     firm_words = word_lists.words("names/companies", "not_in_personal_names")
     classes |= dict.fromkeys(firm_words, WordClass.ORGANISATION)
+    doubtful_words = listed_words("organisations_or_surnames")
+    classes |= dict.fromkeys(doubtful_words, WordClass.ORGANISATION_OR_SURNAME)
     for honour in honours():
         classes[".".join(honour)] = WordClass.HONOUR_OR_INITIALS
     for word in word_lists.words(WORD_FILE, "unknown"):

@@ -99,6 +99,10 @@ PERSON_BEFORE_EMPLOYER = NamePattern(
     """,
     example="John Smith, [EMPLOYER: Acme Ltd]",
 )
+FORENAMES_BEFORE_DOUBTFUL_SURNAME = NamePattern(
+    "start any_title* forename forename_or_initial* organisation_or_surname end",
+    example="Fernando [SURNAME: League]",
+)
 PLAIN_FORENAMES = NamePattern(
     "start any_title* forename_or_initial+ end",
     example="| | Lynn | [SURNAME: Council]",

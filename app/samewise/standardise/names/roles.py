@@ -66,6 +66,10 @@ def _disambiguated(column: str) -> str:
         column = WordClass.TITLE * titles.end() + column[titles.end() :]
     column = column.translate(_IF_NOT_TITLE)
 
+    is_surname = patterns.FORENAMES_BEFORE_DOUBTFUL_SURNAME.find(column)
+    meaning = WordClass.SURNAME if is_surname else WordClass.ORGANISATION
+    column = column.replace(WordClass.ORGANISATION_OR_SURNAME, meaning)
+
     if column.endswith(WordClass.CARE_OF):
         column = column[:-1] + WordClass.UNLISTED
     if not patterns.OTHER_SURNAME.find(column):
