@@ -1,8 +1,12 @@
 """Sexes, websites, identifiers and dates in parts."""
 
+import numpy as np
 import pytest
 
 from making import records
+from samewise.core.progress import Progress
+from samewise.matching.copies import fingerprints
+from samewise.standardise.elements import ColumnName
 from samewise.standardise.learned import Learned
 from samewise.standardise.lexicon import Lexicon
 from samewise.standardise.pipeline import element_table, standardise
@@ -139,3 +143,12 @@ def test_the_table_of_elements_has_every_value_of_a_cell():
     table = element_table(elements).to_pydict()
     assert (table["EMAIL"], table["EMAIL_2"]) == (["A@X.ORG", "C@Z.ORG"], ["B@Y.ORG", ""])
     assert table["PHONE_2"] == ["01134960222", ""]
+
+
+def test_a_fingerprint_is_the_same_whether_or_not_its_details_were_encoded():
+    rows = ["Ann@Orrell.org | 0113 496 0321", "noemail@none.com | ", " | 07700 900321"]
+    elements, _ = standardise(records("EMAIL PHONE", rows), "GBR", Lexicon(), None)
+    assert elements.unencoded(ColumnName(Element.EMAIL))
+    from_texts = fingerprints(elements, Progress())
+    encoded = elements.take(np.arange(len(rows)))
+    assert from_texts.tolist() == fingerprints(encoded, Progress()).tolist()

@@ -40,23 +40,32 @@ class ColumnName(NamedTuple):
     """This counts the values of a cell that holds several emails or phones."""
 
 
-class UnencodedColumn(NamedTuple):
+class UnencodedColumn:
     """A lazy column whose rows can be hashed without the cost of finding its distinct values.
 
     `find_texts` gives the texts of the rows in pieces. A row that is not `kept` is blank.
     """
 
-    find_texts: Callable[[], list[pa.StringArray]]
-    kept: Bools
+    def __init__(self, find_texts: Callable[[], list[pa.StringArray]], kept: Bools) -> None:
+        self._find_texts = find_texts
+        self._kept = kept
+        self._column: TextColumn | None = None
+        self._lock = Lock()
 
     def __call__(self) -> TextColumn:
-        """Work the column out."""
-        return TextColumn.encode(pa.chunked_array(self.find_texts(), pa.string())).keep(self.kept)
+        """Return the column, which is worked out only the first time."""
+        with self._lock:
+            if self._column is None:
+                texts = pa.chunked_array(self._find_texts(), pa.string())
+                self._column = TextColumn.encode(texts).keep(self._kept)
+            return self._column
 
     def row_hashes(self) -> Hashes:
         """Return the hash of each row's text, which is 0 for a blank."""
-        hashes = np.concatenate([np.empty(0, np.uint64), *map(hash_texts, self.find_texts())])
-        hashes[~self.kept] = 0
+        if self._column is not None:
+            return self._column.hashes.take(self._column.codes)
+        hashes = np.concatenate([np.empty(0, np.uint64), *map(hash_texts, self._find_texts())])
+        hashes[~self._kept] = 0
         return hashes
 
 
@@ -107,7 +116,7 @@ class Elements:
             return column
 
     def unencoded(self, name: ColumnName) -> UnencodedColumn | None:
-        """Return a column if it is of that kind and has not been worked out yet, or else None."""
+        """Return a column if it is still held as an `UnencodedColumn`, or else None."""
         column = self._own.get(name)
         return column if isinstance(column, UnencodedColumn) else None
 

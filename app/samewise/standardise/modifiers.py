@@ -39,7 +39,9 @@ def with_modifiers(
     derivations[Element.LOCALITY, Modifier.DERIVED] = partial(_derived_town, learned)
 
     groups = dict.fromkeys(name.group for name in columns)
-    result: dict[ColumnName, LazyColumn] = {name: partial(parsed.own, name) for name in columns}
+    result: dict[ColumnName, LazyColumn] = {
+        name: parsed.unencoded(name) or partial(parsed.own, name) for name in columns
+    }
     for (element, modifier), derive in derivations.items():
         for group in groups:
             result[ColumnName(element, modifier, group)] = partial(derive, parsed, group)

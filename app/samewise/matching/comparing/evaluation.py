@@ -326,7 +326,8 @@ class Pairs:
             if subset.indexes is None:
                 known[:] = first_answers
             else:
-                known[subset.indexes] = first_answers
+                # Seen as bytes, the answers need no conversion, which would be slow here.
+                known[subset.indexes] = first_answers.view(np.int8)
             self._rule_answers[node] = known
             return first_answers
 
@@ -334,7 +335,7 @@ class Pairs:
         unknown = (answers == _UNKNOWN).nonzero()[0]
         if len(unknown):
             unseen = subset.narrowed(unknown)
-            new_answers = self._evaluate(node.part, unseen)
+            new_answers = self._evaluate(node.part, unseen).view(np.int8)
             answers[unknown] = new_answers
             known[unseen.indexes] = new_answers
         return answers.view(bool)  # Every byte is 0 or 1 by now, so no copy is needed.

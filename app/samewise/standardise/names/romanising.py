@@ -94,12 +94,21 @@ def spelling_keys(names: pa.StringArray) -> pa.StringArray:
 def rough_keys(names: pa.StringArray) -> Ints:
     """Return a number for each name that is equal if the spelling keys are, and seldom otherwise.
 
-    Its bits are the name's letters, of those that no replacement adds or removes.
+    It is made of the letters that no replacement adds, removes or reorders. One byte has a bit for
+    each of those in the name, and two more say which come first and last.
     """
     offsets, data = bytes_of(names)
     # The added zero is for a blank that comes last. A blank's own number has no meaning.
     bits = np.frombuffer(data.tobytes().translate(_BIT_OF_BYTE) + b"\0", np.uint8)
-    return np.bitwise_or.reduceat(bits, offsets[:-1])
+    letters = np.bitwise_or.reduceat(bits, offsets[:-1]).astype(np.int32)
+
+    # With the other bytes dropped, each name runs from its own start to that of the next.
+    positions = bits.nonzero()[0]
+    starts = positions.searchsorted(offsets)
+    kept = np.append(bits.take(positions), 0).astype(np.int32)
+    first = kept.take(starts[:-1])
+    last = kept.take(starts[1:] - 1)
+    return np.where(starts[1:] > starts[:-1], letters | (first << 8) | (last << 16), 0)
 
 
 def _in_latin_letters(letters: re.Match[str]) -> str:
