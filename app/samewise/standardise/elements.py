@@ -50,6 +50,7 @@ class UnencodedColumn:
         self._find_texts = find_texts
         self._kept = kept
         self._column: TextColumn | None = None
+        self._hashes: Hashes | None = None
         self._lock = Lock()
 
     def __call__(self) -> TextColumn:
@@ -64,9 +65,12 @@ class UnencodedColumn:
         """Return the hash of each row's text, which is 0 for a blank."""
         if self._column is not None:
             return self._column.hashes.take(self._column.codes)
-        hashes = np.concatenate([np.empty(0, np.uint64), *map(hash_texts, self._find_texts())])
-        hashes[~self._kept] = 0
-        return hashes
+        with self._lock:
+            if self._hashes is None:
+                pieces = map(hash_texts, self._find_texts())
+                self._hashes = np.concatenate([np.empty(0, np.uint64), *pieces])
+                self._hashes[~self._kept] = 0
+            return self._hashes
 
 
 def evaluated(column: LazyColumn) -> TextColumn:

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from samewise.standardise.folding import fold, fold_text
 from samewise.standardise.texts import (
+    blanked,
     byte_set,
     bytes_of,
     each_distinct,
@@ -63,7 +64,10 @@ def local_parts(emails: pa.StringArray) -> pa.StringArray:
 
 def domains(emails: pa.StringArray) -> pa.StringArray:
     """Return what comes after the last @ of each address, or "" for one that has no @."""
-    return pc.replace_substring_regex(emails, "^(?:.*@|[^@]*$)", "", max_replacements=1)
+    pieces = pc.split_pattern(emails, "@", max_splits=1, reverse=True)
+    offsets = pieces.offsets.to_numpy()
+    last_pieces = pieces.values.take(offsets[1:] - 1)
+    return blanked(last_pieces, offsets[1:] - offsets[:-1] == 1)
 
 
 def _without_tag(emails: pa.StringArray) -> pa.StringArray:
