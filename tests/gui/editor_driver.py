@@ -28,7 +28,7 @@ Name.Close  =  {Surname.Levenshtein[80%] | Email[ExactMatch]}  // loose
 
 # These are the sentences of the tests in RULES.
 POSTCODES = "Postcodes are the same"
-GENDERS = "Not: Genders differ"
+GENDERS = "Genders do not differ"
 EMAILS = "Emails are the same"
 SURNAMES = "Surnames are at least 80% alike in spelling"
 

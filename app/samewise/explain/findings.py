@@ -19,7 +19,7 @@ from samewise.rules.language.comparisons import (
 )
 from samewise.rules.language.plan import Check
 from samewise.rules.language.registry import ELEMENTS
-from samewise.standardise.vocabulary import Modifier
+from samewise.standardise.vocabulary import Element, Modifier
 
 _LONGEST_VALUE = 80
 _BLANK_OUTCOMES = (Outcome.ONE_POPULATED, Outcome.NONE_POPULATED)
@@ -90,13 +90,19 @@ def _has_a_blank(test: Step) -> bool:
 
 def _subject(check: Check) -> str:
     """Return what a test compares, such as "First initials (Spouse)"."""
-    subject = ELEMENTS[check.comparison.element].plural
+    element = check.comparison.element
+    subject = ELEMENTS[element].plural
+    # A column of other text has a group to itself, which bears the column's name.
+    is_one_group = bool(check.left_group) and check.left_group == check.right_group
+    names_column = element is Element.GENERIC_STRING and is_one_group
+    if names_column:
+        subject = f"{check.left_group} values"
     for selection in check.comparison.filters:
         phrase = _filter_phrase(selection) + subject
         subject = _USUAL_PHRASES.get(phrase, phrase)
     subject = capital(subject)
 
-    if check.left_group or check.right_group:
+    if (check.left_group or check.right_group) and not names_column:
         groups = dict.fromkeys((check.left_group, check.right_group))
         names = " against ".join(group or "the main one" for group in groups)
         subject += f" ({names})"

@@ -237,7 +237,7 @@ class _TreeBuilder:
         if node.name.casefold() == MATCH.casefold():
             return f"{_MATCH_TITLE if holds else _NO_MATCH_TITLE} {level}"
         has_several_levels = len(self._levels_by_name[node.name]) > 1
-        return theme_fact(node.name, holds, level if has_several_levels else "")
+        return theme_fact(node, holds, level if has_several_levels else "")
 
 
 def _with_heading(point: Point, step: Step, evidence: Evidence) -> Point:

@@ -218,8 +218,8 @@ class CauseFinder:
         node = self._syntax_node(step)
         if isinstance(node, syntax.Rule | syntax.Never):
             node = node.body
-        assert isinstance(node, syntax.Expression)
-        return condition_phrase(node)
+        assert self._ruleset and isinstance(node, syntax.Expression)
+        return condition_phrase(node, self._ruleset.analysis)
 
     def _cause(self, kind: CauseKind, sentence: str, step: Step) -> Cause:
         assert self._ruleset and step.address

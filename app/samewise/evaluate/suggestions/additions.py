@@ -13,7 +13,6 @@ import numpy as np
 
 from samewise.core.arrays import Bools, Floats
 from samewise.evaluate.errors.causes import rule_name
-from samewise.evaluate.phrases import condition_phrase
 from samewise.evaluate.suggestions.conditions import Condition
 from samewise.evaluate.suggestions.edits import (
     Edit,
@@ -87,7 +86,7 @@ def _requirements(estimator: Estimator) -> Iterator[Proposal]:
             estimator, estimator.table.together, without_rule
         ):
             name = rule_name(estimator.ruleset, step.address)
-            sentence = f"In {name}, also require that {condition.phrase}."
+            sentence = f"In {name}, also require that {estimator.phrase(condition.expression)}."
             change = extending(rule, Operator.ALL, condition.expression)
             edit = Edit(EditKind.REQUIRE, sentence, change)
             yield estimator.proposal(edit, joined, condition.length)
@@ -99,9 +98,9 @@ def _new_nevers(estimator: Estimator) -> Iterator[Proposal]:
     nothing = np.zeros_like(together)
     for condition, joined in _best_conditions(estimator, together, nothing, only_lenient=True):
         opposite = _negated(condition.expression)
-        sentence = f"Keep two records apart unless {condition.phrase}."
+        sentence = f"Keep two records apart unless {estimator.phrase(condition.expression)}."
         if isinstance(condition.expression, Negation):
-            sentence = f"Keep two records apart when {condition_phrase(opposite)}."
+            sentence = f"Keep two records apart when {estimator.phrase(opposite)}."
         edit = Edit(EditKind.ADD_NEVER, sentence, adding_never(opposite))
         yield estimator.proposal(edit, joined, condition.length)
 
@@ -116,8 +115,8 @@ def _exceptions(estimator: Estimator) -> Iterator[Proposal]:
             estimator, without_never, estimator.table.together
         ):
             sentence = (
-                f"Make an exception when {condition.phrase}, "
-                f"to the rule that keeps records apart when {condition_phrase(never.body)}."
+                f"Make an exception when {estimator.phrase(condition.expression)}, "
+                f"to the rule that keeps records apart when {estimator.phrase(never.body)}."
             )
             change = extending(never, Operator.ALL, _negated(condition.expression))
             edit = Edit(EditKind.NARROW_NEVER, sentence, change)
@@ -226,7 +225,7 @@ def _alternative(estimator: Estimator, indexes: tuple[int, ...]) -> Proposal:
 
     parts = tuple(condition.expression for condition in conditions)
     expression = Junction(Operator.ALL, parts) if len(parts) > 1 else parts[0]
-    sentence = f"Also match when {condition_phrase(expression)}."
+    sentence = f"Also match when {estimator.phrase(expression)}."
     length = sum(condition.length for condition in conditions)
     if best_key:
         sentence += f" Add a key of {key_phrase(best_key)}."

@@ -10,7 +10,7 @@ import numpy as np
 
 from samewise.core.arrays import Bools
 from samewise.evaluate.errors.causes import node_at, rule_name
-from samewise.evaluate.phrases import BLANK_OUTCOMES, condition_phrase
+from samewise.evaluate.phrases import BLANK_OUTCOMES
 from samewise.evaluate.suggestions.conditions import measures_for
 from samewise.evaluate.suggestions.edits import Edit, EditKind, removing, replacing
 from samewise.evaluate.suggestions.estimates import Estimator, Override, Proposal
@@ -66,7 +66,7 @@ def propose_changes(estimator: Estimator) -> Iterator[Proposal]:
 def _drop_never(estimator: Estimator, address: Address) -> Proposal:
     place = estimator.place(address)
     assert isinstance(place.statement, Never)
-    sentence = f"Stop keeping records apart when {condition_phrase(place.statement.body)}."
+    sentence = f"Stop keeping records apart when {estimator.phrase(place.statement.body)}."
     edit = Edit(EditKind.DROP_NEVER, sentence, removing(place))
     return estimator.proposal(edit, estimator.joined_if_fixed(address, False), length=0)
 
@@ -98,7 +98,7 @@ def _remove_part(estimator: Estimator, address: Address) -> Iterator[Proposal]:
     if estimator.table.f1(joined) <= estimator.f1 or _spoils_rule(estimator, address, override):
         return
     verb = "requiring" if was_required else "accepting"
-    sentence = f"In {rule_name(ruleset, address)}, stop {verb} that {condition_phrase(node)}."
+    sentence = f"In {rule_name(ruleset, address)}, stop {verb} that {estimator.phrase(node)}."
     edit = Edit(EditKind.REMOVE_PART, sentence, removing(estimator.place(address)))
     yield estimator.proposal(edit, joined, _INNER_EDIT_LENGTH)
 
@@ -140,7 +140,7 @@ def _vary_test(estimator: Estimator, address: Address) -> Iterator[Proposal]:
         new_test = replace(test, comparison=comparison)
         sentence = (
             f"In {rule_name(estimator.ruleset, address)}, change "
-            f'"{condition_phrase(test)}" to "{condition_phrase(new_test)}".'
+            f'"{estimator.phrase(test)}" to "{estimator.phrase(new_test)}".'
         )
         edit = Edit(EditKind.CHANGE_TEST, sentence, replacing(estimator.place(address), new_test))
         yield estimator.proposal(edit, joined, _INNER_EDIT_LENGTH)

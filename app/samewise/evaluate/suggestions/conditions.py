@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from samewise.evaluate.phrases import BLANK_OUTCOMES, condition_phrase
+from samewise.evaluate.phrases import BLANK_OUTCOMES
 from samewise.matching.fields import Field
 from samewise.rules.comparators.registry import COMPARATORS
 from samewise.rules.comparators.results import AtLeast, AtMost, Outcome, Result
@@ -62,11 +62,6 @@ class Condition(NamedTuple):
     length: float
     # Whether it holds for a blank, so that it cannot be the first reason for a match.
     is_lenient: bool = False
-
-    @property
-    def phrase(self) -> str:
-        """The condition in words."""
-        return condition_phrase(self.expression)
 
 
 def filled_fields(elements: Elements) -> list[Field]:

@@ -13,6 +13,7 @@ from samewise.core.arrays import Bools, Floats
 from samewise.core.progress import Progress
 from samewise.evaluate.errors.causes import node_at
 from samewise.evaluate.errors.obstacles import is_negation, is_test
+from samewise.evaluate.phrases import condition_phrase
 from samewise.evaluate.suggestions.conditions import Condition, conditions_for
 from samewise.evaluate.suggestions.edits import Edit, Place
 from samewise.evaluate.suggestions.table import PairTable
@@ -21,7 +22,7 @@ from samewise.matching.prepared import Prepared
 from samewise.rules.language.binding import Step
 from samewise.rules.language.printer import statement_text
 from samewise.rules.language.ruleset import Ruleset, parse_rules
-from samewise.rules.language.syntax import Address, Never, Statement
+from samewise.rules.language.syntax import Address, Expression, Never, Statement
 
 # An override gives the answers that an edited node would give, in place of a step's own.
 Override: TypeAlias = Callable[[Step], Bools]
@@ -69,6 +70,10 @@ class Estimator:
         self.linked = table.keyed & self.match & ~self.never
         self.f1 = table.f1(table.together)
         self.conditions, self.answers = self._distinct(conditions, binding.never.parts[own_count:])
+
+    def phrase(self, expression: Expression) -> str:
+        """Return an expression in words, using the ruleset's descriptions of its themes."""
+        return condition_phrase(expression, self.ruleset.analysis)
 
     def joined_after(
         self, match: Bools | None = None, never: Bools | None = None, keyed: Bools | None = None

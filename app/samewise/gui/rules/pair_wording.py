@@ -22,6 +22,8 @@ _TAG_NAMES = {
 
 def slot_name(slot: Slot) -> str:
     """Return a short name for a field, such as "Town" or "Town (Billing)"."""
+    if slot.tag is Tag.GENERIC_STRING and slot.group:
+        return slot.group
     name = _TAG_NAMES.get(slot.tag, slot.tag.capitalize())
     return f"{name} ({slot.group})" if slot.group else name
 

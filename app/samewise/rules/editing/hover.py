@@ -98,7 +98,8 @@ def _node_help(tree: SyntaxTree, path: NodePath, position: int, analysis: Analys
     if isinstance(node, ElementTest):
         return [syntax_sentence(node) + "."]
     if isinstance(node, Rule) and node.name_span.touches(position):
-        return [syntax_sentence(node).removesuffix(" if") + ":", node.body.span.of(tree.text)]
+        heading = syntax_sentence(node, analysis).removesuffix(" if")
+        return [heading + ":", node.body.span.of(tree.text)]
     if isinstance(node, Reference) and node.name_span.touches(position):
         enclosing_level = analysis.statement_level(tree.statements[path[0]])
         return [definition.text for definition in analysis.resolve(node, enclosing_level)]

@@ -147,19 +147,26 @@ class OutlineRow:
     def sentence(self) -> str:
         """Return the row in plain words."""
         if self.inner_path == self.path:
-            sentence = syntax_sentence(self.node)
+            sentence = syntax_sentence(self.node, self.analysis)
             return f"{sentence} this holds" if isinstance(self.node, Rule | Never) else sentence
 
-        inner_sentence = syntax_sentence(self.inner_node)
         if self.is_statement:
-            return f"{syntax_sentence(self.node)} {inner_sentence.lower()}"
+            body_sentence = syntax_sentence(self.inner_node).lower()
+            return f"{syntax_sentence(self.node, self.analysis)} {body_sentence}"
 
         # The row is a negation together with its part.
-        if not isinstance(self.inner_node, Junction):
-            return f"Not: {inner_sentence}"
-        if self.inner_node.operator is Operator.ALL:
-            return inner_sentence.replace("All", "Not all", 1)
-        return inner_sentence.replace("Any", "None", 1)
+        return syntax_sentence(self.inner_node, self.analysis, holds=False)
+
+    def count_text(self, count: int) -> str:
+        """Return the number of pairs that the row decides, with a word for what happens to them."""
+        heading = _heading_of(self.statement) if self.is_statement else None
+        if heading is Heading.LEVELS:
+            return f"{count:,} matched"
+        if heading is Heading.NEVERS:
+            return f"{count:,} kept apart"
+        if self.rules_pairs_out:
+            return f"{count:,} ruled out"
+        return f"{count:,} passed"
 
     @property
     def count_description(self) -> str:

@@ -9,6 +9,7 @@ from samewise.core.wording import shown
 from samewise.rules.editing.text_edits import EditError, TextEdit, apply_checked
 from samewise.rules.language import lexer
 from samewise.rules.language.checking import Analysis
+from samewise.rules.language.descriptions import describing_comments
 from samewise.rules.language.diagnostics import Span
 from samewise.rules.language.symbols import is_reserved_rule_name
 from samewise.rules.language.syntax import Alias, Reference, Rule, SyntaxTree
@@ -35,6 +36,10 @@ def rename(text: str, position: int, new_name: str, *, folder: Path | None = Non
                 "so it must keep its name."
             )
     edits = [TextEdit(span, new_name) for span in find_uses(analysis.tree, old_name)]
+    if not is_level:
+        for comment in describing_comments(analysis.tree):
+            if comment["name"].casefold() == old_name.casefold():
+                edits.append(TextEdit(Span(*comment.span("name")), new_name))
     return apply_checked(analysis.tree, edits, folder)
 
 

@@ -149,7 +149,8 @@ class _Binder:
         if definition.level is None:
             node = body.node
         else:
-            node = self._intern(Named, definition.name, definition.level, body.node)
+            description = self._analysis.descriptions.get(definition.name.casefold())
+            node = self._intern(Named, definition.name, definition.level, body.node, description)
         return self._add_to_trace(Step(node, (body,)), definition, path)
 
     def _bind_expression(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from samewise.core.wording import listed, shown
 from samewise.rules.language.chains import MISSING_RESULTS, is_step_name
+from samewise.rules.language.descriptions import read_descriptions
 from samewise.rules.language.diagnostics import Diagnostic, Span, SpanError, line_and_column
 from samewise.rules.language.includes import RuleFile, RuleFiles
 from samewise.rules.language.limits import MOST_DEFINITIONS_OF_A_RULE
@@ -38,6 +39,7 @@ class Analysis(SymbolTable):
         super().__init__()
         self.files = RuleFiles(text, folder, name)
         self.tree = self.files.root.tree
+        self.descriptions = read_descriptions(file.tree for file in self.files.files)
         _Checker(self, self.files).run()
 
     @property

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from samewise.rules.language.comparisons import Comparison
+from samewise.rules.language.descriptions import Description
 
 LEVEL_NAMES = ("Exact", "Close", "Probable", "Possible")
 # The level of a pair that meets no Match rule. It sorts after every real level.
@@ -52,11 +53,12 @@ class Not:
 
 @dataclass(frozen=True, eq=False)
 class Named:
-    """This is one rule at one level, and holds if its part does. Only explanations use the name."""
+    """This is one rule at one level, and holds if its part does. The rest is for explanations."""
 
     name: str
     level: int
     part: Node
+    description: Description | None = None
 
 
 Node: TypeAlias = Check | AllOf | AnyOf | Not | Named

@@ -6,7 +6,7 @@ A sentence describes one node without its parts, as one row of a tree does. It h
 from __future__ import annotations
 
 from samewise.core.wording import capital, counted, listed
-from samewise.rules.comparators.results import Result
+from samewise.rules.comparators.results import Outcome, Result
 from samewise.rules.language import plan, syntax
 from samewise.rules.language.comparisons import (
     Comparison,
@@ -17,24 +17,29 @@ from samewise.rules.language.comparisons import (
     Replace,
     SubString,
 )
+from samewise.rules.language.descriptions import within_sentence
 from samewise.rules.language.key_vocabulary import ALL_GROUPS
 from samewise.rules.language.registry import ELEMENTS, LEVEL_CODES, MODIFIERS
-from samewise.rules.language.symbols import is_match_rule
-from samewise.standardise.vocabulary import Modifier
+from samewise.rules.language.symbols import SymbolTable, is_match_rule
+from samewise.standardise.vocabulary import Element, Modifier
 
 LEVEL_NAMES_BY_CODE = dict(zip(LEVEL_CODES, plan.LEVEL_NAMES, strict=True))
 
 _ALL_OF = "All of these hold"
 _ANY_OF = "Any of these holds"
+_NOT_ALL_OF = "Not all of these hold"
+_NONE_OF = "None of these holds"
 _NOT = "This does not hold"
+_BOTH_GIVEN = {Outcome.EXACT_MATCH, Outcome.NO_MATCH}
 
 
-def comparison_sentence(comparison: Comparison) -> str:
-    """Return a sentence such as "Surnames differ by at most 1 letter"."""
-    subject = capital(ELEMENTS[comparison.element].plural)
-    # Two results can have the same words, which are then said once.
-    phrases = dict.fromkeys(result_phrase(result, comparison) for result in comparison.results)
-    clauses = [f"{subject} {listed(phrases)}"]
+def comparison_sentence(comparison: Comparison, *, holds: bool = True, column: str = "") -> str:
+    """Return a sentence such as "Surnames differ by at most 1 letter", or else its opposite.
+
+    If a `column` is named, the sentence speaks of its values instead of the element.
+    """
+    subject = f"{column} values" if column else capital(ELEMENTS[comparison.element].plural)
+    clauses = [_claim(subject, comparison) if holds else _denial(subject, comparison)]
     if comparison.modifier is not Modifier.DEFAULT:
         clauses.append(MODIFIERS[comparison.modifier].label)
     if comparison.filters:
@@ -58,12 +63,16 @@ def plan_sentence(node: plan.Node) -> str:
     return _NOT
 
 
-def syntax_sentence(node: syntax.SyntaxNode) -> str:
-    """Return the sentence for a node of the syntax tree. That of a rule ends in "if"."""
+def syntax_sentence(
+    node: syntax.SyntaxNode, symbols: SymbolTable | None = None, *, holds: bool = True
+) -> str:
+    """Return the sentence for a node of the syntax tree. That of a rule ends in "if".
+
+    The `symbols` supply the descriptions of themes. Unless `holds`, an expression is denied.
+    """
     match node:
         case syntax.Rule():
-            note = "" if node.group is None else f"for {group_name(node.group)}"
-            return _with_note(_rule_sentence(node.name, node.level), note) + " if"
+            return _definition_sentence(node, symbols) + " if"
         case syntax.Never():
             return "Two records are never in one cluster if"
         case syntax.Alias():
@@ -75,11 +84,17 @@ def syntax_sentence(node: syntax.SyntaxNode) -> str:
         case syntax.InvalidStatement() | syntax.InvalidExpression():
             return f"This has a problem: {' '.join(node.text.split())}"
         case syntax.ElementTest():
-            sentence = comparison_sentence(node.comparison)
+            column = text_column_of(node)
+            sentence = comparison_sentence(node.comparison, holds=holds, column=column)
+            if column:
+                return sentence
         case syntax.Reference():
-            sentence = _rule_sentence(node.name, node.level)
+            described = _described_sentence(node, symbols, holds)
+            sentence = described or _rule_sentence(node.name, node.level, holds)
+        case syntax.Junction(syntax.Operator.ALL):
+            sentence = _ALL_OF if holds else _NOT_ALL_OF
         case syntax.Junction():
-            sentence = _ALL_OF if node.operator is syntax.Operator.ALL else _ANY_OF
+            sentence = _ANY_OF if holds else _NONE_OF
         case syntax.Negation():
             sentence = _NOT
     return _with_note(sentence, _groups_phrase(node.groups))
@@ -95,16 +110,66 @@ def group_name(group: str) -> str:
     return group or "the default group"
 
 
-def _rule_sentence(name: str, level: str | None) -> str:
-    """Say that a rule holds at a level. A code such as L1 is given its plain name."""
+def text_column_of(test: syntax.ElementTest) -> str:
+    """Return the name of the one column of other text that a test reads, or else ""."""
+    is_text = test.comparison.element is Element.GENERIC_STRING
+    if is_text and len(test.groups) == 1 and ALL_GROUPS not in test.groups:
+        return test.groups[0]
+    return ""
+
+
+def _claim(subject: str, comparison: Comparison) -> str:
+    # Two results can have the same words, which are then said once.
+    phrases = dict.fromkeys(result_phrase(result, comparison) for result in comparison.results)
+    return f"{subject} {listed(phrases)}"
+
+
+def _denial(subject: str, comparison: Comparison) -> str:
+    if set(comparison.results) == _BOTH_GIVEN:
+        return f"{subject} are not both given"
+    denials = dict.fromkeys(
+        comparison.comparator.finding(result, comparison.element, holds=False)
+        for result in comparison.results
+    )
+    return f"{subject} {listed(denials, 'and')}"
+
+
+def _definition_sentence(rule: syntax.Rule, symbols: SymbolTable | None) -> str:
+    """Say what a rule defines. A described theme is named too, since other rules go by its name."""
+    described = _described_sentence(rule, symbols, holds=True)
+    if described:
+        sentence = f"{rule.name}: {within_sentence(described)}"
+    else:
+        sentence = _rule_sentence(rule.name, rule.level)
+    note = "" if rule.group is None else f"for {group_name(rule.group)}"
+    return _with_note(sentence, note)
+
+
+def _described_sentence(
+    node: syntax.Rule | syntax.Reference, symbols: SymbolTable | None, holds: bool
+) -> str:
+    """Return a theme's description, with the level if it has several, or "" if it has none."""
+    if symbols is None or node.name.casefold() not in symbols.descriptions:
+        return ""
+    sentence = symbols.descriptions[node.name.casefold()].sentence(holds)
+    levels = {definition.level for definition in symbols.definitions_of(node.name)}
+    return _at_level(sentence, node.level) if len(levels) > 1 else sentence
+
+
+def _rule_sentence(name: str, level: str | None, holds: bool = True) -> str:
+    """Say that a rule with no description holds at a level, or that it does not."""
     element = ELEMENTS.find(name)
     if is_match_rule(name):
-        claim = "The records match"
+        claim = "The records match" if holds else "The records do not match"
     elif element:
-        claim = f"{capital(element.plural)} agree"
+        claim = f"{capital(element.plural)} {'agree' if holds else 'do not agree'}"
     else:
-        claim = f"{name} holds"
+        claim = f"{name} holds" if holds else f"{name} does not hold"
+    return _at_level(claim, level)
 
+
+def _at_level(claim: str, level: str | None) -> str:
+    """Add a level to a claim. A code such as L1 is given its plain name."""
     if not level:
         return f"{claim} at this rule's level"
     return f"{claim} at level {LEVEL_NAMES_BY_CODE.get(level.upper(), level)}"

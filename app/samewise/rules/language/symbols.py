@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from samewise.rules.language.descriptions import Description
 from samewise.rules.language.includes import RuleFile
 from samewise.rules.language.key_vocabulary import ALL_GROUPS
 from samewise.rules.language.registry import ELEMENTS, LEVEL_CODES, MATCH, PREDEFINED_LEVELS
@@ -49,6 +50,7 @@ class SymbolTable:
         self.levels = {name.casefold(): level for name, level in PREDEFINED_LEVELS.items()}
         self.rules: dict[str, list[Definition]] = {}
         self.nevers: list[Definition] = []
+        self.descriptions: dict[str, Description] = {}
 
     @property
     def definitions(self) -> list[Definition]:

@@ -63,7 +63,7 @@ def test_one_undo_stack_serves_both_editors(author):
     author.press("!")
     typed = author.editor.text()
     author.editor.tabs.setCurrentIndex(VISUAL)
-    author.select("Not: Emails")
+    author.select("Emails are not")
     author.choose("Groups", "Every group")
     grouped = author.editor.text()
     assert "!#[*].Email" in grouped
@@ -84,7 +84,7 @@ def test_counts_and_outcomes_are_shown_in_words_until_the_next_edit(author):
     author.editor.show_counts({Address("", (0, 0, 1)): 12345})
     author.editor.show_outcomes({Address("", (0, 0, 1)): True, Address("", (0, 0, 2)): False})
     assert author.item(POSTCODES).text(OUTCOME) == "Yes"
-    assert author.item(POSTCODES).text(COUNT) == "−12,345"
+    assert author.item(POSTCODES).text(COUNT) == "12,345 ruled out"
     assert author.item(GENDERS).text(OUTCOME) == "No"
 
     author.select(POSTCODES)

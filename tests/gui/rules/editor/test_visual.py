@@ -227,7 +227,7 @@ def test_selection_and_expansion_survive_edits_above_them(author):
 def test_included_rules_are_read_only_until_they_are_copied_in(author):
     text = (RULESETS / "GBR_Individual_Default.rules").read_text("utf-8")
     author.open(text)
-    author.select("Name holds at level Exact")
+    author.select("The names agree at level Exact")
     author.click("Remove")
     assert "included file common/individual.rules" in author.text()
     assert author.editor.text() == text

@@ -33,7 +33,7 @@ _EXPAND_WHILE_DRAGGING_MS = 700
 _DRAG_HOT_SPOT = QPoint(-12, -12)
 _COUNT_TOOLTIP = (
     "How many of the compared pairs each row decides. Parts are tried from the top:\n"
-    "a part of an all-of counts, with a minus, the pairs that it rules out;\n"
+    "a part of an all-of counts the pairs that it rules out;\n"
     "any other row counts those that it lets through."
 )
 
@@ -68,7 +68,7 @@ class RuleTree(QTreeWidget):
         self.show_results(None, None)
 
     def _set_up_header(self) -> None:
-        self.setHeaderLabels(["Rule", "This pair", "Decides"])
+        self.setHeaderLabels(["Rule", "This pair", "Pairs"])
         self.headerItem().setTextAlignment(COUNT, COUNT_ALIGNMENT)
         self.headerItem().setToolTip(COUNT, _COUNT_TOOLTIP)
 
@@ -77,7 +77,9 @@ class RuleTree(QTreeWidget):
         header.setSectionsMovable(False)
         header.setSectionResizeMode(SENTENCE, QHeaderView.ResizeMode.Stretch)
         header.resizeSection(OUTCOME, self.fontMetrics().horizontalAdvance("This pair") + 20)
-        header.resizeSection(COUNT, self.fontMetrics().horizontalAdvance("-8,888,888") + 12)
+        header.resizeSection(
+            COUNT, self.fontMetrics().horizontalAdvance("8,888,888 ruled out") + 12
+        )
         header.sectionResized.connect(self._wrap_sentences_again)
 
     @property

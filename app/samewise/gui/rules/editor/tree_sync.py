@@ -113,11 +113,7 @@ class ItemSynchroniser:
 
     def _count_text(self, row: OutlineRow) -> str:
         count = self.counts.get(row.address)
-        if count is None:
-            return ""
-        if count > 0 and row.rules_pairs_out:
-            return f"\N{MINUS SIGN}{count:,}"
-        return f"{count:,}"
+        return "" if count is None else row.count_text(count)
 
 
 def _starts_expanded(
