@@ -88,6 +88,10 @@ class ExportOptions:
         bool,
         flag("--nested-ids", "Add household_id and address_id to each row.", section=_CONTENT),
     ] = False
+    level_words: Annotated[
+        bool,
+        flag("--level-words", "Write match levels as words, such as Close.", section=_CONTENT),
+    ] = False
     no_second_sheet: Annotated[
         bool,
         flag("--no-second-sheet", "Leave out the removed rows, or the ID table.", section=_CONTENT),
@@ -236,6 +240,7 @@ class ExportOptions:
             personal_opt_outs=self.personal_opt_outs,
             tidy=Tidy.parse(self.tidy) if self.tidy else None,
             tidy_beside=self.tidy_beside,
+            level_words=self.level_words,
         )
         if self.nested_ids:
             export = export.with_nested_ids(True)

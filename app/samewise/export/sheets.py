@@ -12,9 +12,12 @@ from samewise.core.errors import SamewiseError
 from samewise.core.naming import no_such_column, unused_name
 from samewise.export.input_types import typed_table
 from samewise.export.spec import SECOND_SHEETS, Column, Export
+from samewise.rules.language.plan import STATUS_NAMES
 
 LazyColumn: TypeAlias = Callable[[], object]
 """A function that works out a column. It is called only if the column is written."""
+
+_LEVEL_COLUMNS = ("match_status", "best_level", "match_level")
 
 
 @dataclass(frozen=True)
@@ -101,4 +104,20 @@ class Draft:
         if self.second_sheet and export.second_sheet:
             name = SECOND_SHEETS[export.kind]
             sizes[name], sheets[name] = self.second_sheet(chosen)
+
+        if export.level_words:
+            level_names = [offered.renamed.get(name, name) for name in _LEVEL_COLUMNS]
+            levels = [column for column in chosen if column.name in level_names]
+            sheets = {name: _with_level_words(sheet, levels) for name, sheet in sheets.items()}
         return Tables(sheets, sizes, tuple(offered.by_name), usual, tuple(notes), self.steps)
+
+
+def _with_level_words(sheet: pa.Table, levels: Sequence[Column]) -> pa.Table:
+    """Return the sheet with the names of the levels in place of the numbers in these columns."""
+    headings = {column.heading or column.name for column in levels}
+    for index, sheet_field in enumerate(sheet.schema):
+        # The input may have a column of the same name, but all its columns are text.
+        if sheet_field.name in headings and pa.types.is_integer(sheet_field.type):
+            words = pa.array(STATUS_NAMES).take(sheet.column(index))
+            sheet = sheet.set_column(index, sheet_field.name, words)
+    return sheet

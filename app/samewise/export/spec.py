@@ -252,6 +252,8 @@ class Export:
     """If this is None, a mailing list has its case and postcodes tidied, and other kinds none."""
     tidy_beside: bool = False
     """Whether tidied columns are written beside the originals, and not in their place."""
+    level_words: bool = False
+    """Whether match levels are written as words, such as Close, and not as numbers."""
 
     @property
     def tidying(self) -> tuple[Tidy, ...]:

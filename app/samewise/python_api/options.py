@@ -78,6 +78,8 @@ class ExportOptions(TypedDict, total=False):
     tidy: Names
     """The ways to tidy the columns, such as "case" and "phones"."""
     tidy_beside: bool
+    level_words: bool
+    """Whether match levels are given as words, such as "Close", and not as numbers."""
     on_note: Callable[[str], object]
     """A function, such as `print`, that is called with each of the export's notes."""
 
@@ -171,6 +173,7 @@ def export_of(kind: KindName, options: ExportOptions) -> Export:
         personal_opt_outs=options.get("personal_opt_outs", False),
         tidy=Tidy.parse(as_names(options["tidy"])) if "tidy" in options else None,
         tidy_beside=options.get("tidy_beside", False),
+        level_words=options.get("level_words", False),
     )
 
 

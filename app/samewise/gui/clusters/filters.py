@@ -14,9 +14,8 @@ from samewise.gui.state.preferences import preferences
 from samewise.gui.widgets.bar_chart import Bar, BarChart
 from samewise.gui.widgets.basic import Card, Choice, Label, boxed, button, column, named, row
 from samewise.gui.widgets.icons import icon
-from samewise.gui.widgets.levels import STATUS_NAMES
 from samewise.review.browsing import SIZE_BANDS, Filter, Listing, Mark, Overlap, SizeBand
-from samewise.rules.language.plan import NO_MATCH
+from samewise.rules.language.plan import NO_MATCH, STATUS_NAMES
 
 _MAX_OVERLAP_BARS = 4
 _CHARTS_KEY = "layout/charts"

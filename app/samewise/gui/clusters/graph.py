@@ -15,9 +15,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from samewise.gui.widgets.levels import STATUS_NAMES
 from samewise.gui.widgets.theme import colours
 from samewise.matching.clustering.links import MANUAL, Links
+from samewise.rules.language.plan import STATUS_NAMES
 
 MAX_NODES = 12
 _LEGEND_COLUMNS = 2

@@ -8,9 +8,10 @@ from PySide6.QtCore import QItemSelectionModel, Qt, Signal
 from PySide6.QtWidgets import QHeaderView
 
 from samewise.core.records import Records
-from samewise.gui.widgets.levels import STATUS_NAMES, LevelDelegate
+from samewise.gui.widgets.levels import LevelDelegate
 from samewise.gui.widgets.tables import DISPLAY, LazyModel, Row, TableView
 from samewise.review.browsing import Listing, Order, record_names
+from samewise.rules.language.plan import STATUS_NAMES
 
 _ID_COLUMN = 0
 _NAME_COLUMN = 1

@@ -12,12 +12,12 @@ from samewise.gui.clusters.graph import MatchGraph
 from samewise.gui.state.session import Session
 from samewise.gui.widgets.basic import Card, ElidedLabel, Label, boxed, column, named, row
 from samewise.gui.widgets.icons import icon
-from samewise.gui.widgets.levels import STATUS_NAMES, LevelBadge
+from samewise.gui.widgets.levels import LevelBadge
 from samewise.gui.widgets.page import Panel
 from samewise.gui.widgets.side_by_side import LEGEND, SideBySide
 from samewise.matching.engine import Matched
 from samewise.review.browsing import Members
-from samewise.rules.language.plan import NO_MATCH
+from samewise.rules.language.plan import NO_MATCH, STATUS_NAMES
 
 # This leaves room for the names of the fields and one whole record.
 _MIN_TABLE_WIDTH = 300

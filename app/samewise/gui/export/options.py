@@ -118,6 +118,9 @@ class ExportOptions(QWidget):
         self._nested_ids = QCheckBox("Add household and address IDs")
         self._nested_ids.clicked.connect(self._change_nested_ids)
         self._nested_ids.hide()
+        self._level_words = QCheckBox("Write levels as words")
+        self._level_words.setToolTip("Exact, Close, Probable, Possible or Unique, and not 0 to 4")
+        self._level_words.clicked.connect(lambda: change(level_words=self._level_words.isChecked()))
         self._second_sheet = QCheckBox()
         self._second_sheet.clicked.connect(
             lambda: change(second_sheet=self._second_sheet.isChecked())
@@ -144,6 +147,7 @@ class ExportOptions(QWidget):
             self._also_against,
             self._other_details,
             self._nested_ids,
+            self._level_words,
             self._second_sheet,
             self._notes,
         )
@@ -165,6 +169,9 @@ class ExportOptions(QWidget):
 
         self._other_details.setChecked(export.other_details)
         self._other_details.setVisible(kind is ExportKind.LOAD_BACK)
+
+        self._level_words.setChecked(export.level_words)
+        self._level_words.setVisible(kind is not ExportKind.LOAD_BACK)
 
         contents = "The ID table" if kind is ExportKind.GOLDEN else "Removed rows"
         self._second_sheet.setText(f"{contents} on a second sheet")

@@ -23,7 +23,6 @@ from samewise.gui.state.session import Input, Session
 from samewise.gui.store.access import store_access
 from samewise.gui.store.findings import TablesDialog, plain_header
 from samewise.gui.widgets.basic import Choice, Label, Notice, boxed, button, column, named, row
-from samewise.gui.widgets.levels import STATUS_NAMES
 from samewise.jobs.linking.linked import (
     LINKED_SHEET,
     LIST_ONLY_SHEET,
@@ -35,6 +34,7 @@ from samewise.jobs.model import Job, Link, MemorySource
 from samewise.jobs.runner import FrontEnd, Given, Runner
 from samewise.library.targets import Target, TargetName
 from samewise.library.workspace import Workspace
+from samewise.rules.language.plan import STATUS_NAMES
 
 _ADVICE = "Each row of your list is looked up in the other file. Check what each column holds."
 _NO_MATCH_ADVICE = "If you expected matches, go back and check what each column is said to hold."

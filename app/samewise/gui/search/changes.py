@@ -14,11 +14,12 @@ from samewise.gui.state.store_link import shown_snapshot
 from samewise.gui.store.backup_removal import BackupRemoval
 from samewise.gui.store.wording import describe_outcome, first_few, side_effects
 from samewise.gui.widgets.basic import Label, Notice, boxed, button, column, row
-from samewise.gui.widgets.levels import STATUS_NAMES, LevelDelegate
+from samewise.gui.widgets.levels import LevelDelegate
 from samewise.gui.widgets.messages import confirm
 from samewise.gui.widgets.tables import LazyModel, TableView
 from samewise.gui.widgets.work_dialog import WorkDialog
 from samewise.jobs.refresh.flags import StoreFlagReader
+from samewise.rules.language.plan import STATUS_NAMES
 from samewise.store.results import Change, Record, State
 
 _PAST_TENSE_OF_ACTION = {"add": "Added", "update": "Saved", "delete": "Deleted"}

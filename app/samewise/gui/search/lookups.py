@@ -12,8 +12,8 @@ import numpy as np
 from samewise.core.errors import NotFoundError
 from samewise.core.progress import Progress
 from samewise.core.wording import counted
-from samewise.gui.widgets.levels import STATUS_NAMES
 from samewise.review.text_search import TextSearch
+from samewise.rules.language.plan import STATUS_NAMES
 from samewise.store.results import Hit, Record
 from samewise.store.searching import Fields
 from samewise.store.snapshots import Snapshot

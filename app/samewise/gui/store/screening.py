@@ -19,7 +19,7 @@ from samewise.gui.state.session import Input, Session
 from samewise.gui.store.findings import FindingsDialog, file_heading, plain_header
 from samewise.gui.store.ruleset_choice import RulesetChoice
 from samewise.gui.widgets.basic import Choice, Label, Notice, boxed, button, column, row
-from samewise.gui.widgets.levels import STATUS_NAMES
+from samewise.rules.language.plan import STATUS_NAMES
 from samewise.store.store import Store
 
 _ADVICE = (

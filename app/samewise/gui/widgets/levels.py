@@ -9,10 +9,8 @@ from PySide6.QtWidgets import QSizePolicy, QStyledItemDelegate, QStyleOptionView
 from samewise.gui.widgets.basic import Label
 from samewise.gui.widgets.tables import Index
 from samewise.gui.widgets.theme import colours, tint
-from samewise.rules.language.plan import LEVEL_NAMES
+from samewise.rules.language.plan import STATUS_NAMES
 
-# A cluster's status is its match level, or "Unique" if it has only one record.
-STATUS_NAMES = (*LEVEL_NAMES, "Unique")
 _BACKGROUND_OPACITY = 0.14
 
 

@@ -14,6 +14,8 @@ from samewise.rules.language.comparisons import Comparison
 from samewise.rules.language.descriptions import Description
 
 LEVEL_NAMES = ("Exact", "Close", "Probable", "Possible")
+# A cluster's status is its match level, or "Unique" if it has only one record.
+STATUS_NAMES = (*LEVEL_NAMES, "Unique")
 # The level of a pair that meets no Match rule. It sorts after every real level.
 NO_MATCH = len(LEVEL_NAMES)
 
