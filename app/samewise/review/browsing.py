@@ -186,7 +186,8 @@ class Browser:
         """Return a mask of the clusters that pass, given the result of the filter's text search."""
         if has_text is not None:
             passes = has_text.copy()
-        elif wanted.level == NO_MATCH or wanted.mark is Mark.NO_KEY:
+        elif wanted.level == NO_MATCH or wanted.mark in (Mark.AMBIGUOUS, Mark.NO_KEY):
+            # These are mostly lone records, which are otherwise left out.
             passes = np.ones(len(self._ids), bool)
         else:
             passes = self._has_duplicates.copy()

@@ -185,6 +185,14 @@ def find_questions(
     return questions
 
 
+def count_ambiguous_clusters(questions: Questions, matched: Matched) -> int:
+    """Return the number of ambiguous clusters that some questions are about."""
+    contested = questions.take(questions.reason == Reason.AMBIGUOUS)
+    rows = np.concatenate([contested.left, contested.right])
+    ambiguous_rows = rows[matched.clusters.ambiguous[rows]]
+    return len(distinct(matched.clusters.ids[ambiguous_rows]))
+
+
 def _links_touching(links: Links, row_mask: Bools) -> Links:
     return links.take(row_mask.take(links.left) | row_mask.take(links.right))
 

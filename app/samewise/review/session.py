@@ -19,7 +19,7 @@ from samewise.review.asking import Asker, is_about, without_checked
 from samewise.review.decisions import in_force, pair_of, rows_of_pairs
 from samewise.review.groups import Grouper
 from samewise.review.near_misses import find_near_misses
-from samewise.review.questions import SURER_LEVELS, Questions, Reason
+from samewise.review.questions import SURER_LEVELS, Questions, Reason, count_ambiguous_clusters
 from samewise.review.queue import ReviewQueue
 from samewise.review.state import Pair, ReviewState
 from samewise.review.teaching import DECISIONS_WORTH_TEACHING, Lesson, teach
@@ -370,6 +370,7 @@ class Review:
             question=question,
             only=self._only,
             waiting=tuple(np.bincount(waiting.reason, minlength=len(Reason)).tolist()),
+            ambiguous_clusters=count_ambiguous_clusters(waiting, snapshot),
             skipped=int(is_skipped.sum()),
             decided=tuple(self._decided.values()),
             can_undo=bool(self._answers),

@@ -57,6 +57,8 @@ class ReviewState:
     only: Reason | None
     # This counts the open questions of each reason, and is indexed by `Reason`.
     waiting: tuple[int, ...]
+    # This counts the ambiguous clusters that those questions are about. Each has several.
+    ambiguous_clusters: int
     skipped: int
     # These are all the stored decisions, including the suspended ones.
     decided: tuple[Decision, ...]

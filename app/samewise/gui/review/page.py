@@ -430,6 +430,9 @@ def _reason_options(state: ReviewState) -> list[tuple[Reason | None, str]]:
             options.append((reason, f"{REASON_NAMES[reason]} (look for them)"))
         elif reason in SURER_LEVELS and reason is not state.only:
             options.append((reason, f"{REASON_NAMES[reason]} (queue them)"))
+        elif reason is Reason.AMBIGUOUS and count:
+            clusters = counted(state.ambiguous_clusters, "cluster")
+            options.append((reason, f"Ambiguous ({clusters}, {counted(count, 'pair')})"))
         elif count or reason in (state.only, Reason.NEAR_MISS):
             options.append((reason, f"{REASON_NAMES[reason]} ({count:,})"))
     return options
