@@ -13,8 +13,24 @@ def test_opening_a_page_does_not_make_the_window_grow(matched_app, page):
     assert matched_app.window.size().toTuple() == SMALL_SIZE
 
 
-def test_cluster_actions_that_do_not_fit_are_in_a_menu(matched_app):
+def test_at_the_minimum_size_a_pair_and_all_its_actions_are_in_view(matched_app):
     matched_app.window.resize(1, 1)
-    matched_app.go("clusters")
-    menu = matched_app.find("More actions", QToolButton).menu()
-    assert any("Merge" in action.text() for action in menu.actions())
+    members = matched_app.go("clusters").members
+    assert members.table.horizontalScrollBar().maximum() == 0
+    assert members.table.verticalScrollBar().maximum() == 0
+    for caption in ("Split…", "Move…", "Merge…"):
+        assert matched_app.find(caption, QToolButton).isEnabled()
+
+    assert not members.side_panels.isVisible()
+    matched_app.click("Explain")
+    assert members.side_panels.isVisible()
+
+
+def test_only_a_cluster_of_three_or_more_has_a_graph(matched_app):
+    page = matched_app.go("clusters")
+    listing = page.list.listing
+    for size, has_graph in ((2, False), (3, True), (2, False)):
+        matched_app.session.select(int(listing.ids[listing.sizes == size][0]))
+        matched_app.wait_until_idle()
+        assert page.members.side_panels.isVisible()
+        assert page.members.graph.isVisible() == has_graph

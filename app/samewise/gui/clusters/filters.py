@@ -20,6 +20,7 @@ from samewise.rules.language.plan import NO_MATCH, STATUS_NAMES
 _MAX_OVERLAP_BARS = 4
 _CHARTS_KEY = "layout/charts"
 # Each of these fields of `Filter` has a drop-down list and a chart.
+_PAGE_HEIGHT_FOR_CHARTS = 600
 _CHART_TITLES = {
     "level": "Levels",
     "size": "Sizes",
@@ -67,7 +68,7 @@ class Filters(QWidget):
         self._clear_button = button("Clear", self.clear, "link")
         self._charts_button = button("Charts", self._toggle_charts, icon_name="chart")
         self._charts_button.setCheckable(True)
-        self._charts_button.setChecked(preferences().value(_CHARTS_KEY, "shown") == "shown")
+        self._charts_button.setChecked(preferences().value(_CHARTS_KEY) == "shown")
 
         choices = self._choices.values()
         controls = row(self.search, *choices, self._clear_button, self._charts_button, gap=8)
@@ -139,6 +140,13 @@ class Filters(QWidget):
     def _set_field(self, field: str, value: Any) -> None:
         self.current = replace(self.current, **{field: value})
         self.changed.emit()
+
+    def fit_charts(self, page_height: int) -> None:
+        """Show the charts if the page is tall enough, unless the user has shown or hidden them."""
+        if not preferences().contains(_CHARTS_KEY):
+            has_room = page_height >= _PAGE_HEIGHT_FOR_CHARTS
+            self._charts_button.setChecked(has_room)
+            self._chart_row.setVisible(has_room)
 
     def _toggle_charts(self) -> None:
         shown = self._charts_button.isChecked()

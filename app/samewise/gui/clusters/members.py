@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import numpy as np
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QSplitter, QTabWidget, QToolBar, QToolButton
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget, QToolBar
 
 from samewise.core.arrays import Ints
 from samewise.core.wording import counted
 from samewise.gui.clusters.graph import MatchGraph
 from samewise.gui.state.session import Session
-from samewise.gui.widgets.basic import Card, ElidedLabel, Label, boxed, column, named, row
-from samewise.gui.widgets.icons import icon
+from samewise.gui.widgets.basic import Card, ElidedLabel, Label, boxed, button, column, named, row
 from samewise.gui.widgets.levels import LevelBadge
 from samewise.gui.widgets.page import Panel
 from samewise.gui.widgets.side_by_side import LEGEND, SideBySide
@@ -21,10 +21,18 @@ from samewise.rules.language.plan import NO_MATCH, STATUS_NAMES
 
 # This leaves room for the names of the fields and one whole record.
 _MIN_TABLE_WIDTH = 300
+# In a narrower panel, two records and the tabs do not fit side by side.
+_WIDTH_FOR_TABS = 800
+_GRAPH_TAB = 0
+# A graph of fewer records says nothing that the heading does not.
+_FEWEST_TO_DRAW = 3
 
 
 class MembersPanel(Panel):
-    """This shows a cluster's members side by side, with a toolbar above and tabs beside them."""
+    """This shows a cluster's members side by side, with a toolbar above and tabs beside them.
+
+    The tabs are shown if there is room for them, until the user opens or closes them.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -42,8 +50,14 @@ class MembersPanel(Panel):
         self.graph = MatchGraph()
         self._graph_note = Label(role="muted", wrap=True)
         self.side_panels = named(QTabWidget(), "About this cluster")
+        self._tabs_button = button("Explain", self._toggle_tabs, icon_name="help")
+        self._tabs_button.setCheckable(True)
+        self._tabs_button.setToolTip("Show or hide why these records are together")
+        self._tabs_follow_width = True
+        self._prefers_graph = True
         self._lay_out()
 
+        self.side_panels.tabBarClicked.connect(self._remember_tab)
         self.table.picked.connect(self._select_from_table)
         self.graph.picked.connect(self._select_from_graph)
         self.follow(session.result_changed, session.selection_changed)
@@ -54,18 +68,48 @@ class MembersPanel(Panel):
         graph_card.body.setStretch(0, 1)
         self.side_panels.addTab(graph_card, "Matches")
 
-        heading = row(self._title, self._badge, self._details, self.toolbar, gap=8)
+        heading = row(
+            self._title, self._badge, self._details, self.toolbar, self._tabs_button, gap=8
+        )
         heading.setStretchFactor(self._details, 1)
-        self._title.setMinimumHeight(self.side_panels.tabBar().sizeHint().height())
 
         splitter = QSplitter()
         splitter.setObjectName("members")
-        splitter.addWidget(boxed(column(heading, self.table, ElidedLabel(LEGEND, "muted"), gap=6)))
+        splitter.addWidget(boxed(column(self.table, ElidedLabel(LEGEND, "muted"), gap=6)))
         splitter.addWidget(self.side_panels)
-        splitter.setCollapsible(0, False)
+        splitter.setChildrenCollapsible(False)
         splitter.setStretchFactor(0, 1)
         splitter.setSizes([560, 230])
-        self.setLayout(column(splitter))
+        layout = column(heading, splitter, gap=6)
+        layout.setStretchFactor(splitter, 1)
+        self.setLayout(layout)
+        self._show_tabs(False)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Show the tabs only if that leaves the records their room."""
+        super().resizeEvent(event)
+        if self._tabs_follow_width:
+            self._show_tabs(self.width() >= _WIDTH_FOR_TABS)
+
+    def _toggle_tabs(self) -> None:
+        self._tabs_follow_width = False
+        self._show_tabs(self._tabs_button.isChecked())
+
+    def _show_tabs(self, shown: bool) -> None:
+        self._tabs_button.setChecked(shown)
+        self.side_panels.setVisible(shown)
+
+    def _remember_tab(self, index: int) -> None:
+        if self.side_panels.isTabVisible(_GRAPH_TAB):
+            self._prefers_graph = index == _GRAPH_TAB
+
+    def _offer_graph(self, offered: bool) -> None:
+        """Show or hide the graph's tab. When it comes back, so does the user's choice of tab."""
+        if offered == self.side_panels.isTabVisible(_GRAPH_TAB):
+            return
+        self.side_panels.setTabVisible(_GRAPH_TAB, offered)
+        if offered and self._prefers_graph:
+            self.side_panels.setCurrentIndex(_GRAPH_TAB)
 
     def _drop_closed_records(self) -> None:
         """Drop the records when the result goes, so that a locked store leaves none behind."""
@@ -135,14 +179,13 @@ class MembersPanel(Panel):
 
     def _show_graph(self, members: Members) -> None:
         size = len(members.rows)
+        self._offer_graph(size >= _FEWEST_TO_DRAW)
         is_selected = np.isin(members.rows, self.session.selected_rows)
         selected_nodes = set(np.flatnonzero(is_selected).tolist())
         self.graph.show_links(members.links, size, selected_nodes)
 
         drawn_count = len(self.graph.nodes)
-        if size == 1:
-            note = "This record is in a cluster by itself."
-        elif drawn_count < size:
+        if drawn_count < size:
             note = f"{drawn_count} of {size:,}. Pick a record to see those near it."
         else:
             note = "Click a line to pick its pair."
@@ -157,15 +200,9 @@ class MembersPanel(Panel):
 
 
 def _action_bar() -> QToolBar:
-    """Return an empty toolbar, which puts the actions that do not fit in a menu."""
+    """Return an empty toolbar, which is always wide enough for all its actions."""
     toolbar = named(QToolBar(), "Cluster actions")
     toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     toolbar.setIconSize(QSize(16, 16))
-
-    # Qt's own arrow for that menu is black, and so cannot be seen in the dark theme.
-    menu_button = toolbar.findChild(QToolButton, "qt_toolbar_ext_button")
-    assert isinstance(menu_button, QToolButton)
-    menu_button.setIcon(icon("down", "text"))
-    menu_button.setToolTip("More actions")
-    menu_button.setAccessibleName("More actions")
+    toolbar.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
     return toolbar

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from samewise.core.progress import Progress
@@ -307,6 +307,11 @@ class ClustersPage(Page):
             self._shown_query = None
             self.list.show_nothing()
             self.filters.clear()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Give the charts' room to the records if the page is short."""
+        super().resizeEvent(event)
+        self.filters.fit_charts(self.height())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Start to build the search index when the search box gets the focus, before any typing."""
