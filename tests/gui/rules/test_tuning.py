@@ -143,5 +143,5 @@ def test_the_threshold_dialog_measures_each_threshold(app, page):
     app.session.run()
     app.wait_until_idle()
     app.go("clusters")
-    app.click("Threshold…")
+    app.click("Stricter or looser…")
     assert "from 120 labelled records" in app.dialog.accuracy.figures.text()
