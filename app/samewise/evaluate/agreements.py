@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeAlias
 from samewise.core.progress import Progress
 from samewise.matching.blocking.keying import key_variants
 from samewise.rules.comparators.forenames import ANY_NAME_MATCH
-from samewise.rules.comparators.results import Outcome, Result, is_disagreement
+from samewise.rules.comparators.results import Constant, Outcome, Result, is_disagreement
 from samewise.rules.comparators.transposed_names import TRANSPOSED, TRANSPOSED_NAME_COMPARE
 from samewise.rules.keys.model import Key, KeyPart
 from samewise.rules.language.comparisons import Comparison
@@ -197,6 +197,8 @@ def _agreement(comparison: Comparison, result: Result) -> Agreement:
         return Agreement.FREE
     if comparison.comparator.implies_equal_text(result) and not comparison.filters:
         return Agreement.EQUAL
+    if isinstance(result, Constant):
+        return Agreement.FREE
     return Agreement.ALIKE
 
 

@@ -80,6 +80,7 @@ def test_replacements_cannot_grow_a_value_without_end():
         (r'Replace["(a)","\\2"].[ExactMatch]', "uses group 2, but the pattern has 1 group"),
         (r'Replace["a","\\x"].[ExactMatch]', "a backslash goes before"),
         ('Replace["a",b].[ExactMatch]', "The replacement goes in double quotes"),
+        (r'Replace["\\C",""].[ExactMatch]', "would cut a letter in two"),
         ("NumberCompare[-1]", "A tolerance runs from 0"),
         ('BothAre[""]', "To test for a blank"),
         ("BothAre[gold]", "text in double quotes"),

@@ -23,6 +23,12 @@ class ConstantComparator(Comparator):
     # Whether both records must have the text, and not only one of them.
     needs_both: bool
 
+    def implies_equal_text(self, result: Result) -> bool:
+        """Return True for a text that both records must have, as well as for ExactMatch."""
+        if isinstance(result, Constant):
+            return self.needs_both
+        return super().implies_equal_text(result)
+
     def holds(self, result: Result, values: Values, left: Ints, right: Ints) -> Bools:
         """Return whether the result holds for each pair of codes."""
         if not isinstance(result, Constant):

@@ -24,6 +24,8 @@ def why_pattern_is_invalid(pattern: str, noun: str) -> str | None:
         reason = error.args[0]
         detail = reason.decode(errors="replace") if isinstance(reason, bytes) else "not valid text"
         return f"The {noun} is not a regular expression that RE2 accepts: {shown(detail)}."
+    if "C" in _ESCAPE.findall(pattern):
+        return f"The {noun} cannot use \\C, which would cut a letter in two. Use a full stop."
     if matches_empty_text:
         return (
             f"The {noun} matches empty text. "
