@@ -51,7 +51,7 @@ class _Aspect(NamedTuple):
 _ASPECTS = (
     _Aspect("forename", (Element.FORENAMES,), is_name=True),
     _Aspect("surname", (Element.SURNAME,), is_name=True),
-    _Aspect("company", (Element.COMPANY,), is_name=True),
+    _Aspect("company name", (Element.COMPANY,), is_name=True),
     _Aspect("house number", (Element.MINORSTREET_NUMBER, Element.POBOX_NUMBER)),
     _Aspect("flat or unit", (Element.SUBBUILDING_NUMBER,)),
     _Aspect("street", (Element.MINORSTREET_DESCRIPTION,)),
