@@ -6,7 +6,7 @@ def test_the_api_tells_what_an_upgrade_changed(tmp_path, serve, build):
     build("DEMO")
     api = serve()
 
-    notices = {store["name"]: store["notices"] for store in api.get("/store").json()}
+    notices = {store["name"]: store.get("notices", []) for store in api.get("/store").json()}
     assert notices["DEMO"] == []
     assert "1 merger and 1 split" in notices["people"][0]
     assert api.get("/store/DEMO/upgrade").status_code == 404

@@ -186,7 +186,7 @@ class StoreReply(TypedDict):
     blockingKeys: list[dict[str, Any]] | None
     rules: str | None
     recordCount: int | None
-    notices: list[str]
+    notices: NotRequired[list[str]]
 
 
 class RegroupedRecord(TypedDict):

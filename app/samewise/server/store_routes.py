@@ -199,13 +199,13 @@ def _store_reply(stores: Stores, name: str, with_count: bool) -> bodies.StoreRep
         blockingKeys=None,
         rules=None,
         recordCount=None,
-        notices=[],
     )
     try:
         details = stores[name].details()
     except SamewiseError:
         return reply | {"state": "UNAVAILABLE"}
-    reply["notices"] = list(stores[name].notices)
+    if stores[name].notices:
+        reply["notices"] = list(stores[name].notices)
     if details.locked:
         return reply
 
