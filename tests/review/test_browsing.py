@@ -54,6 +54,8 @@ def passes(cluster, wanted):
     marks = {
         Mark.AMBIGUOUS: clusters.ambiguous[rows[0]],
         Mark.MANUAL: clusters.manual[rows[0]],
+        Mark.CHECKED: False,
+        Mark.UNCHECKED: True,
         Mark.NO_KEY: set(rows) & set(matched.keyless.tolist()),
     }
     has_words = any(
