@@ -456,3 +456,13 @@ def test_huge_values_are_alike_only_when_equal():
     huge = "AB" * 500_000
     assert holds("Generic_String.JaroWinkler[90%]", "GENERIC_STRING", huge, huge)
     assert not holds("Generic_String.DamerauLevenshtein[50%]", "GENERIC_STRING", huge, huge + "C")
+
+
+@pytest.mark.parametrize("element", ["Full_Name", "Surname", "Forenames"])
+@pytest.mark.parametrize(
+    ("other", "is_same"), [("Ada|Voss", True), ("Voss|Ada", True), ("Bea|Okell", False)]
+)
+def test_swapped_names_are_the_same_to_their_comparator(element, other, is_same):
+    test = f"{element}.TransposedNameCompare"
+    assert holds(f"{test}[ExactMatch]", "FORENAMES SURNAME", "Ada|Voss", other) == is_same
+    assert holds(f"{test}[NoMatch]", "FORENAMES SURNAME", "Ada|Voss", other) != is_same

@@ -39,7 +39,10 @@ _BYTE_WEIGHTS = np.arange(256, dtype=np.int64) ** 3
 
 
 class TransposedNames(RecordComparator):
-    """Its own outcomes read the forenames and the surname, whichever element the test names."""
+    """Its own outcomes read the forenames and the surname, whichever element the test names.
+
+    Swapped names count as the same, as names that sound alike do for a phonetic comparator.
+    """
 
     @property
     def outcomes(self) -> tuple[Outcome, ...]:
@@ -48,6 +51,10 @@ class TransposedNames(RecordComparator):
 
     def holds_for_records(self, result: Result, pairs: RecordPairs) -> Bools:
         """Return whether both names are swapped, or for AnyNameMatch whether either is."""
+        if result is Outcome.EXACT_MATCH:
+            return pairs.compare_values(result) | self.holds_for_records(TRANSPOSED, pairs)
+        if result is Outcome.NO_MATCH:
+            return pairs.compare_values(result) & ~self.holds_for_records(TRANSPOSED, pairs)
         if result in COMMON_OUTCOMES:
             return pairs.compare_values(result)
         names = pairs.columns.fact(_names, pairs.modifier, pairs.left.group, pairs.right.group)
@@ -75,6 +82,14 @@ class TransposedNames(RecordComparator):
             (Element.SURNAME, Modifier.DEFAULT),
             (Element.SURNAME, modifier),
         ]
+
+    def phrase(self, result: Result, element: Element) -> str:
+        """Return what the result asks of two values, allowing for a swap."""
+        if result is Outcome.EXACT_MATCH:
+            return "are the same, as given or swapped"
+        if result is Outcome.NO_MATCH:
+            return "differ, as given and swapped"
+        return super().phrase(result, element)
 
     def whole_finding(self, results: tuple[Result, ...], holds: bool) -> str | None:
         """Return a sentence that names both the forename and the surname."""
@@ -175,6 +190,8 @@ TRANSPOSED_NAME_COMPARE = TransposedNames(
     "TransposedNameCompare",
     "swapped names",
     "Compares each record's forenames with the other's surname. "
+    "ExactMatch holds for equal names and for swapped ones. "
     "AnyNameMatch holds if either record's first forename is the other's surname.",
     elements=(Element.FORENAMES, Element.SURNAME, Element.FULL_NAME),
+    compares_text=False,
 )
