@@ -34,6 +34,12 @@ def test_too_little_finds_nothing(store, fields):
     assert hits(store.search.by_fields(fields)) == []
 
 
+def test_a_unique_id_alone_finds_its_record(store):
+    assert hits(store.search.by_fields({"": [(Tag.UNIQUE_ID, "a2"), (Tag.NAME, "")]})) == ["a2"]
+    assert hits(store.search.by_fields({"": [(Tag.UNIQUE_ID, "unknown")]})) == []
+    assert hits(store.search.by_fields({"": [(Tag.UNIQUE_ID, "a2"), (Tag.NAME, "Al Voss")]})) == []
+
+
 def test_records_that_may_never_join_are_no_hits(path):
     settings = making.rule_settings("Match.L0={Surname[ExactMatch]}\n@never={Gender[NoMatch]}")
     with built(path, settings=settings) as store:

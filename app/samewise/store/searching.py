@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -19,6 +20,7 @@ from samewise.matching.clustering.links import Links
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.comparing.evaluation import Comparer, Pairs
 from samewise.matching.engine import compare
+from samewise.matching.identity import EXACT, TOP_SCORE
 from samewise.matching.judge import Judge
 from samewise.matching.prepared import Prepared
 from samewise.matching.settings import Settings
@@ -103,6 +105,20 @@ class Search:
             hits.append(Hit(records[internal_id], level, score))
         hits.sort(key=lambda hit: (hit.level, hit.record.cluster_id, hit.record.internal_id))
         return Answer(tuple(hits), is_incomplete)
+
+    def by_unique_ids(self, unique_ids: Sequence[str], sources: Sequence[int]) -> Answer:
+        """Return the records of these sources that have one of the IDs, each as an exact match."""
+        self._choice()  # An unknown ruleset or broken rule text is refused, as in any search.
+        ids = []
+        for source, unique_id in product(sources, dict.fromkeys(unique_ids)):
+            row = reading.stored_row(self.transaction, self.config, source, unique_id)
+            ids += row["key"].to_pylist()
+
+        metadata = reading.existing_metadata(self.transaction, ids)
+        records = reading.records(self.transaction, self.config, metadata)
+        hits = [Hit(record, EXACT, TOP_SCORE) for record in records.values()]
+        hits.sort(key=lambda hit: (hit.record.cluster_id, hit.record.internal_id))
+        return Answer(tuple(hits), False)
 
     def screen(self, records: Records, progress: Progress, *, reverse: bool = False) -> Screening:
         """Screen the records against the store or, in `reverse`, the store against the records."""
@@ -212,6 +228,17 @@ class Search:
             pairs = Pairs(comparer, links.left[matched], links.right[matched])
             matched = matched[~pairs.holds(judge.never)]
         return links.between(links.left, np.arange(len(ids))[kept]).take(matched)
+
+
+def only_unique_ids(values: Iterable[tuple[Tag, str]]) -> list[str]:
+    """Return the unique IDs among some tagged values, or none if there is anything else to match.
+
+    An ID beside other values may be that of a new record, so it must find nothing by itself.
+    """
+    filled = [(tag, value) for tag, value in values if value.strip()]
+    if any(tag is not Tag.UNIQUE_ID for tag, _ in filled):
+        return []
+    return [value for _, value in filled]
 
 
 def query_of_fields(config: StoreConfig, fields: Fields) -> Source:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import chain
 
 from samewise.core.progress import Progress
 from samewise.core.records import Records, Source
 from samewise.store.maintenance import editing
 from samewise.store.results import Answer, Screening
-from samewise.store.searching import Fields, Search, query_of_fields
+from samewise.store.searching import Fields, Search, only_unique_ids, query_of_fields
 from samewise.store.shared_state import SharedState
 
 
@@ -29,9 +30,13 @@ class StoreSearch:
 
         The values are listed under the name of their group of columns, which is usually "":
         `{"": [(Tag.NAME, "A Fisher"), (Tag.POSTCODE, "GL50 3BB")]}`.
+        A unique ID with no other value finds the record that has it, in any source.
         """
         with self._shared.transaction() as (transaction, config):
             search = Search(transaction, config, rules, ruleset)
+            unique_ids = only_unique_ids(chain.from_iterable(fields.values()))
+            if unique_ids:
+                return search.by_unique_ids(unique_ids, range(len(config.layouts)))
             return search.answer(query_of_fields(config, fields))
 
     def like(
@@ -51,6 +56,10 @@ class StoreSearch:
             cells = dict.fromkeys(layout.columns, "") | editing.values_by_column(layout, values)
             query = Source.of_rows(layout.name, layout.columns, [list(cells.values())])
             search = Search(transaction, config, rules, ruleset)
+            tagged_values = [(tagged.tag, cells[tagged.column]) for tagged in layout.tags]
+            unique_ids = only_unique_ids(tagged_values)
+            if unique_ids:
+                return search.by_unique_ids(unique_ids, [config.source_index(source)])
             return search.answer(replace(query, tags=layout.tags))
 
     def screen(
