@@ -35,7 +35,7 @@ class WeighingRules(RuleSettings):
 
 
 def split_by(linkage):
-    settings = WeighingRules("test", (key("SURNAME"),), parse_rules(RULES), linkage)
+    settings = WeighingRules("test", (key("SURNAME"),), parse_rules(RULES), linkage=linkage)
     matched = match(prepared("NAME EMAIL PHONE", ROWS), settings, Progress())
     assert matched.clusters.ids.tolist() == [1, 1, 3]
     explanation = explain(matched, 1, 2)

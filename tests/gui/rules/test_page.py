@@ -201,7 +201,7 @@ def test_a_key_built_by_the_form_alone_clusters_as_the_same_key_typed(author):
     assert author.clusters() == [1, 1, 3, 4, 5, 6, 7]
     assert cells(app.find("Keys", QTableView)) == [["Tail", "1", "2", "0", "5", "1"]]
     author.tab("Blocks")
-    assert cells(app.find("Largest blocks"))[0][0] == "2"
+    assert cells(app.find("Largest blocks"))[0][:2] == ["2", "4960721 F"]
     author.tab("A record's keys")
     assert ["The key", "", "", "", "4960721F"] in cells(app.find("Steps of the key"))
     app.click("Undo")
@@ -420,6 +420,45 @@ def test_another_approach_fits_the_window_and_is_tried_saved_and_used(author, ap
     assert author.model.library.load(approach.title).to_json()["kind"] == approach.kind
     app.choose("Approach", "Rules and keys")
     assert author.model.entry.name == "Customers"
+
+
+def test_undo_acts_on_the_editor_in_front_and_leaves_the_store_alone(author):
+    app = author.app
+    author.copy()
+    store = author.into_store()
+    store.records.delete("7")
+    undoable = store.history.undoable
+    app.go("rules")
+    scenarios = [
+        {"key": [{"column": name}], "match": [{"column": name}]} for name in ("Who", "Town")
+    ]
+    author.model.open_unfiled(Document.of(custom(*scenarios)))
+    app.wait_until_idle()
+    editor = author.page.editors.currentWidget()
+    before = editor.settings()
+
+    app.click("Remove this scenario", editor.cards[0])
+    app.menu("Undo")
+    assert editor.settings() == before
+    assert author.model.document.settings().scenarios == before.scenarios
+    app.menu("Redo")
+    assert editor.settings().scenarios == before.scenarios[1:]
+
+    app.choose("Approach", "Rules and keys")
+    rules = author.page.editors.rules
+    text = rules.text()
+    rewrite(rules.rules.buffer, text + "// More")
+    app.menu("Undo")
+    assert rules.text() == text
+    assert store.history.undoable == undoable
+
+
+def test_the_automated_approach_shows_what_its_trial_learned(author):
+    author.app.choose("Approach", APPROACHES[1].title)
+    author.pause()
+    assert author.page.impact.findings.impact
+    assert "What was learned" in author.app.text()
+    assert "Nothing is learned yet" not in author.app.text()
 
 
 def test_scenarios_over_untagged_columns_are_tried_on_the_records_and_on_a_pair(author):

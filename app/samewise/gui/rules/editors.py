@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabWidget
 
 from samewise.core.errors import SamewiseError
+from samewise.gui.rules.approaches.history import FormHistory
 from samewise.gui.rules.approaches.registry import (
     APPROACHES,
     RULES_APPROACH,
@@ -16,6 +18,7 @@ from samewise.gui.rules.editor.rules import RulesEditor
 from samewise.gui.rules.keys.editor import KeysEditor
 from samewise.gui.rules.model import RulesEditorModel
 from samewise.gui.widgets.basic import EmptyState
+from samewise.gui.widgets.page import EditHistory
 from samewise.library.documents import RULES, Document, file_kind
 from samewise.matching.settings import Settings
 from samewise.rules.language.syntax import Address
@@ -30,12 +33,15 @@ class EditorStack(QStackedWidget):
     `approach` is None for a file that no editor can show.
     """
 
+    edit_history_changed = Signal()
+
     def __init__(self, model: RulesEditorModel) -> None:
         super().__init__()
         self._model = model
         self.approach: ApproachEditor | None = RULES_APPROACH
         # The editors of the other approaches are built when they are first needed.
         self._other_editors: dict[ApproachEditor, Editor] = {}
+        self._form_history = FormHistory(self._restore_form)
 
         self.rules = RulesEditor(model.session.tasks)
         self.keys = KeysEditor(model)
@@ -51,6 +57,26 @@ class EditorStack(QStackedWidget):
         self.rules.copy_requested.connect(model.copy_requested)
         self.currentChanged.connect(self._fit_to_current_editor)
         model.opened.connect(self._show_document)
+
+        model.opened.connect(self.edit_history_changed)
+        self.tabs.currentChanged.connect(self.edit_history_changed)
+        for text in (self.rules.rules.buffer, self.keys.edit_history()):
+            text.undoAvailable.connect(self.edit_history_changed)
+            text.redoAvailable.connect(self.edit_history_changed)
+
+    def edit_history(self) -> EditHistory:
+        """Return the edits of the editor that is in front."""
+        if self.currentWidget() is not self.tabs:
+            return self._form_history
+        if self.tabs.currentWidget() is self.rules:
+            return self.rules.rules.buffer
+        return self.keys.edit_history()
+
+    def show_trial(self, settings: Settings | None) -> None:
+        """Show what the tried settings learned, if their approach learns anything."""
+        for editor in self._other_editors.values():
+            if hasattr(editor, "show_trial"):
+                editor.show_trial(settings)
 
     def suggested_document(self, approach: ApproachEditor) -> Document:
         """Return the settings that a new editor of this approach suggests for the open records."""
@@ -91,11 +117,14 @@ class EditorStack(QStackedWidget):
             editor = approach.make_editor(self._model.session)
             self._other_editors[approach] = editor
             editor.edited.connect(lambda: self._take_edit(approach))
+            QShortcut(QKeySequence.StandardKey.Undo, editor, self._form_history.undo)
+            QShortcut(QKeySequence.StandardKey.Redo, editor, self._form_history.redo)
             self.addWidget(editor)
         return self._other_editors[approach]
 
     def _show_document(self) -> None:
         document = self._model.document
+        self._form_history.clear()
         if document.kind == RULES:
             self.approach = RULES_APPROACH
             self.rules.set_document(document.text, document.folder, self._model.read_only)
@@ -126,12 +155,25 @@ class EditorStack(QStackedWidget):
         if settings:
             with QSignalBlocker(editor):
                 editor.set_settings(settings)
+        self._form_history.record(editor.snapshot())
         self.setCurrentWidget(editor)
 
+    def _restore_form(self, state: Settings) -> None:
+        assert self.approach
+        editor = self._other_editors[self.approach]
+        with QSignalBlocker(editor):
+            editor.set_settings(state)
+        self._pass_on_form(editor)
+
     def _take_edit(self, approach: ApproachEditor) -> None:
-        if approach != self.approach:
-            return
-        settings = self._other_editors[approach].settings()
+        if approach == self.approach:
+            editor = self._other_editors[approach]
+            self._form_history.record(editor.snapshot())
+            self._pass_on_form(editor)
+
+    def _pass_on_form(self, editor: Editor) -> None:
+        self.edit_history_changed.emit()
+        settings = editor.settings()
         self._model.mark_incomplete(settings is None)
         if settings:
             self._model.change(text=Document.of(settings).text)

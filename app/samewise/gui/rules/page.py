@@ -31,7 +31,7 @@ from samewise.gui.state.store_link import StoreLink
 from samewise.gui.state.tasks import Latest
 from samewise.gui.widgets.basic import Choice, ElidedLabel, Label, Notice, button, column, row
 from samewise.gui.widgets.messages import Dialog, show_error
-from samewise.gui.widgets.page import Page
+from samewise.gui.widgets.page import EditHistory, Page
 from samewise.jobs.targets import preset_kind
 from samewise.library.presets import KINDS, preset_name
 from samewise.library.targets import Target
@@ -140,7 +140,9 @@ class RulesPage(Page):
 
         self._library.chosen.connect(self._stop_following)
         self._approach.activated.connect(self._change_approach)
+        self.editors.edit_history_changed.connect(self.edit_history_changed)
         self.impact.findings_changed.connect(self._show_key_statistics)
+        self.impact.findings_changed.connect(self._show_what_was_learned)
         self.impact.scenario_counts_changed.connect(self.editors.show_scenario_counts)
         self.impact.rule_counts_changed.connect(self.editors.rules.show_counts)
         self.tuning.errors.suggestions_requested.connect(
@@ -172,6 +174,14 @@ class RulesPage(Page):
         else:
             model.parse_now()
         self._has_refreshed = True
+
+    def edit_history(self) -> EditHistory:
+        """Return the edits of the editor that is in front, so that Undo leaves the store alone."""
+        return self.editors.edit_history()
+
+    def _show_what_was_learned(self) -> None:
+        found = self.impact.findings.impact
+        self.editors.show_trial(found.after.settings if found else None)
 
     def hideEvent(self, event: QHideEvent) -> None:
         """Save a draft when the user leaves the page or closes the window."""

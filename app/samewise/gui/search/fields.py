@@ -23,6 +23,8 @@ class _Field(NamedTuple):
 
     @property
     def caption(self) -> str:
+        if self.tag is Tag.GENERIC_STRING and self.group:
+            return self.group
         if self.group:
             return f"{TAG_NAMES[self.tag]} ({self.group})"
         return TAG_NAMES[self.tag]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QTimer, SignalInstance
+from typing import Protocol
+
+from PySide6.QtCore import QTimer, Signal, SignalInstance
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -60,9 +62,31 @@ class Panel(QWidget):
             self.refresh()
 
 
+class EditHistory(Protocol):
+    """The edits of one editor, which can be undone. A Qt text document is such a history."""
+
+    def isUndoAvailable(self) -> bool:
+        """Return whether there is an edit to take back."""
+
+    def isRedoAvailable(self) -> bool:
+        """Return whether there is an edit to make again."""
+
+    def undo(self) -> None:
+        """Take back the latest edit."""
+
+    def redo(self) -> None:
+        """Make again the edit that was last taken back."""
+
+
 class Page(Panel):
     """A page is a panel that fills the window beside the rail. `launch.features` lists them."""
+
+    edit_history_changed = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.setContentsMargins(20, 14, 20, 14)
+
+    def edit_history(self) -> EditHistory | None:
+        """Return the edits that Undo acts on here, or None if it acts on the store."""
+        return None

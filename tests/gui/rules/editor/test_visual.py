@@ -336,7 +336,8 @@ def test_random_visual_edits_keep_the_comments_and_the_tree_true_to_the_text(aut
         edit_at_random(author, rng)
 
         text = author.editor.text()
-        for comment in ("// About 🙂 people.", "/* near */", "// loose"):
+        # In a part that is switched off, the end of a comment is escaped.
+        for comment in ("// About 🙂 people.", "/* near *", "// loose"):
             assert comment in text
         if not broken:
             assert not author.editor.rules.errors, text

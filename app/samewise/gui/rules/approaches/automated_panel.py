@@ -56,6 +56,7 @@ class AutomatedPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._chosen_settings: Automated | None = None
+        self._tried_settings: Settings | None = None
         self._learning_task = Latest(session.tasks)
 
         self._entity_radios: dict[Entity, QRadioButton] = {}
@@ -118,6 +119,15 @@ class AutomatedPanel(Panel):
         self._chosen_settings = settings
         self.refresh()
 
+    def show_trial(self, settings: Settings | None) -> None:
+        """Take up the settings that were last tried on the records, with what they learned."""
+        self._tried_settings = settings
+        self.refresh()
+
+    def snapshot(self) -> Settings:
+        """Return what `set_settings` needs to bring back the present state."""
+        return self.settings()
+
     def settings(self) -> Automated:
         """Return the settings that were chosen, or else those that suit the open files."""
         if self._chosen_settings:
@@ -145,10 +155,14 @@ class AutomatedPanel(Panel):
             self._show_model(model)
 
     def _learned_model(self) -> FileModel | None:
-        """Return the settings' own model, or else the one that the last run learned for them."""
+        """Return the settings' own model, or else the one that a trial or a run learned."""
         settings = self.settings()
         if settings.model:
             return settings.model
+
+        tried = self._tried_settings
+        if isinstance(tried, Automated) and tried.entity == settings.entity and tried.model:
+            return tried.model
 
         matched = self.session.matched
         if not matched or self.session.stale:

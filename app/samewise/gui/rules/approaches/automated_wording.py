@@ -63,7 +63,10 @@ def _of_people(model: Model) -> list[str]:
         ]
 
     duplicate_pairs = _approximate(model.pairs[0])
-    sentences = [f"The records seem to hold about {duplicate_pairs} pairs of duplicates."]
+    sentences = [
+        f"The records seem to hold about {duplicate_pairs} pairs of duplicates. "
+        "That is an estimate, which includes pairs with too little in common to be matched."
+    ]
 
     # The first kind of pair is duplicates and the last is strangers. The rest only look alike.
     lookalikes = []

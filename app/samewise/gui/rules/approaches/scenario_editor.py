@@ -206,15 +206,18 @@ class ScenarioEditor(QWidget):
         except SamewiseError:
             return None
 
-    def _validated_settings(self) -> ScenarioSettings:
-        """Return the edited settings, or raise the error that loading them from a file would."""
-        edited = replace(
+    def snapshot(self) -> Settings:
+        """Return what `set_settings` needs to bring back the present state, valid or not."""
+        return replace(
             self._base_settings,
             scenarios=tuple(self._scenarios()),
             threshold=self._threshold.value(),
             conflicts=self._conflicts.items(),
         )
-        return ScenarioSettings.from_json(edited.to_json())
+
+    def _validated_settings(self) -> ScenarioSettings:
+        """Return the edited settings, or raise the error that loading them from a file would."""
+        return ScenarioSettings.from_json(self.snapshot().to_json())
 
     def _scenarios(self) -> list[Scenario]:
         return [card.scenario() for card in self.cards]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import islice
@@ -10,8 +11,8 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QListWidgetItem, QWidget
 
+from samewise.core.arrays import Ints
 from samewise.core.progress import Progress
-from samewise.core.records import Records
 from samewise.core.wording import counted
 from samewise.evaluate.key_coverage import Gap
 from samewise.explain.wording import record_texts
@@ -29,13 +30,16 @@ from samewise.matching.blocking.blocks import KeyStatistics
 from samewise.matching.blocking.keying import Keyer, KeyStep
 from samewise.rules.keys.model import Key
 from samewise.rules.language.registry import ELEMENTS
+from samewise.standardise.elements import Elements
 
 # The caption of each bar of the chart, with the size of the smallest block that it counts.
 _SIZE_BANDS = {"1": 1, "2": 2, "3 to 5": 3, "6 to 20": 6, "21 to 200": 21, "Over 200": 201}
-_BLOCK_HEADERS = ("Records", "Largest (double-click to open)")
+_BLOCK_HEADERS = ("Records", "Key value", "First record (double-click to open)")
 _STEP_HEADERS = ("Part", "Value", "Variant", "Encoded", "Kept")
 # A record has a value of the key for each combination of its groups. Only so many are shown.
 _MAX_KEY_VALUES = 20
+# The value that a block shares is worked out from so many of its records.
+_RECORDS_TO_FIND_VALUE = 8
 _NO_RECORDS = "Open some records to see this."
 _GAPS_ADVICE = (
     "Fuzzy rules always leave some gaps for blanks and spelling. Mind those with a warning sign."
@@ -71,15 +75,16 @@ class BlocksView(QWidget):
 
         self._summary.setText(_describe_blocks(statistics))
         self._chart.set_bars(_size_bars(statistics))
-        fetch = partial(_block_rows, trial_data.records, statistics)
+        fetch = partial(_block_rows, trial_data, statistics)
         self._table_model.set_source(_BLOCK_HEADERS, len(statistics.largest), fetch)
         self._table.setColumnWidth(0, 76)
+        self._table.setColumnWidth(1, 130)
 
     def _open_block(self, index: QModelIndex) -> None:
         trial_data = self._model.trial_data
         if not trial_data:
             return
-        _size, _first_record, block = self._table_model.rows[index.row()]
+        _size, _value, _first_record, block = self._table_model.rows[index.row()]
         title = f"A block of {counted(len(block), 'record')}"
         dialog = RecordsDialog(self, title, trial_data.records, block)
         self._model.trial_data_changed.connect(dialog.reject)
@@ -104,11 +109,35 @@ def _size_bars(statistics: KeyStatistics) -> list[Bar]:
     return [Bar(band, int(count)) for band, count in zip(_SIZE_BANDS, counts, strict=True)]
 
 
-def _block_rows(records: Records, statistics: KeyStatistics, start: int, stop: int) -> list[Row]:
-    """Return the size and first record of some of the largest blocks, and the block unseen."""
+def _block_rows(
+    trial_data: TrialData, statistics: KeyStatistics, start: int, stop: int
+) -> list[Row]:
+    """Return the size, value and first record of some of the largest blocks, and each block."""
+    # The statistics were counted on the standardised records, so those are ready.
+    elements = trial_data.preparation.get(Progress()).elements
     blocks = statistics.largest[start:stop]
-    texts = record_texts(records, np.array([block[0] for block in blocks]))
-    return [(f"{len(block):,}", text, block) for block, text in zip(blocks, texts, strict=True)]
+    texts = record_texts(trial_data.records, np.array([block[0] for block in blocks]))
+    return [
+        (f"{len(block):,}", _shared_value(elements, statistics.key, block), text, block)
+        for block, text in zip(blocks, texts, strict=True)
+    ]
+
+
+def _shared_value(elements: Elements, key: Key, block: Ints) -> str:
+    """Return the key's value for a block: of those that its records have, the commonest."""
+    stride = max(len(block) // _RECORDS_TO_FIND_VALUE, 1)
+    rows = block[::stride][:_RECORDS_TO_FIND_VALUE]
+    keyer = Keyer(elements.take(rows))
+
+    counts: Counter[str] = Counter()
+    for index in range(len(rows)):
+        values = {
+            " ".join(step.kept for step in steps)
+            for steps in islice(keyer.steps(key, index), _MAX_KEY_VALUES)
+            if all(step.kept for step in steps)
+        }
+        counts.update(sorted(values))
+    return counts.most_common(1)[0][0] if counts else ""
 
 
 class StepsView(QWidget):

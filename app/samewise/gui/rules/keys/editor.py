@@ -8,6 +8,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from samewise.core.naming import unused_name
@@ -116,6 +117,10 @@ class KeysEditor(QWidget):
         layout = column(self._notice, body, gap=6)
         layout.setStretchFactor(body, 1)
         self.setLayout(layout)
+
+    def edit_history(self) -> QTextDocument:
+        """Return the edits of the keys, whether they were made in the form or in the JSON."""
+        return self._code.document()
 
     def set_groups(self, supplied: Supplied) -> None:
         """Offer the groups in which the open records supply each element."""
