@@ -83,6 +83,12 @@ class EditorDriver(Driver):
         action.trigger()
         self.wait_until_idle()
 
+    def add_test(self, field, entry="Test…", action="Add test"):
+        """Choose an entry of the Add menu that asks for a test, and say what that compares."""
+        self.add(entry)
+        self.choose("Compare", field)
+        self.click(action)
+
     def press(self, key, modifier=Modifier.NoModifier):
         """Press a key in the text if that is showing, or else in the tree."""
         text_editor = self.editor.text_editor

@@ -10,14 +10,14 @@ from samewise.evaluate.phrases import BLANK_OUTCOMES
 from samewise.matching.fields import Field
 from samewise.rules.comparators.registry import COMPARATORS
 from samewise.rules.comparators.results import AtLeast, AtMost, Outcome, Result
+from samewise.rules.editing.choices import best_modifier, groups_can_meet
 from samewise.rules.language.comparisons import Comparison, DelimitedField, SubString
 from samewise.rules.language.key_vocabulary import ALL_GROUPS
-from samewise.rules.language.registry import ELEMENTS
 from samewise.rules.language.ruleset import Ruleset
 from samewise.rules.language.symbols import is_match_rule
 from samewise.rules.language.syntax import ElementTest, Expression, Negation, Reference, Rule
 from samewise.standardise.elements import Elements
-from samewise.standardise.vocabulary import PERSON_ELEMENTS, Element, Modifier
+from samewise.standardise.vocabulary import Element, Modifier
 
 _FIRST_WORD = DelimitedField(" ", 0)
 _INITIAL = SubString(0, 1)
@@ -74,24 +74,12 @@ def filled_fields(elements: Elements) -> list[Field]:
     return fields
 
 
-def best_modifier(element: Element) -> Modifier:
-    """Return the modifier under which equal things are most often written alike."""
-    if Modifier.STANDARD_SPELLING in ELEMENTS[element].modifiers:
-        return Modifier.STANDARD_SPELLING
-    return Modifier.DEFAULT
-
-
 def group_choices(fields: list[Field]) -> list[tuple[Element, tuple[str, ...]]]:
     """Return each element with each list of groups that it is worth comparing in."""
     choices: list[tuple[Element, tuple[str, ...]]] = []
     for element in dict.fromkeys(element for element, _ in fields):
         groups = [group for other, group in fields if other is element]
-        # A home phone may meet a mobile, but a spouse's name is another thing than one's own.
-        groups_differ = element in PERSON_ELEMENTS or element in (
-            Element.DATE,
-            Element.GENERIC_STRING,
-        )
-        if len(groups) > 1 and not groups_differ:
+        if len(groups) > 1 and groups_can_meet(element):
             choices.append((element, (ALL_GROUPS,)))
             continue
         for group in groups:

@@ -16,10 +16,11 @@ from samewise.core.naming import unused_name
 from samewise.core.progress import Progress
 from samewise.core.wording import capital, listed
 from samewise.evaluate.errors.pairs import RowPairs
-from samewise.evaluate.suggestions.conditions import best_modifier, filled_fields, group_choices
+from samewise.evaluate.suggestions.conditions import filled_fields, group_choices
 from samewise.matching.blocking.blocks import Blocks
 from samewise.matching.blocking.keying import Keyer
 from samewise.matching.fields import DERIVED_ELEMENTS
+from samewise.rules.editing.choices import best_modifier
 from samewise.rules.keys.model import Algorithm, Key, KeyPart
 from samewise.rules.language.registry import ELEMENTS
 from samewise.standardise.elements import Elements

@@ -279,6 +279,8 @@ class RulesPage(Page):
         )
 
     def _show_key_coverage(self, coverage: _KeyCoverage) -> None:
+        trial_data = self.model.trial_data
+        self.editors.rules.set_text_columns(trial_data.text_columns() if trial_data else {})
         self.editors.rules.set_groups(coverage.supplied)
         self.editors.keys.set_groups(coverage.supplied or {})
         self.editors.keys.gaps.show_gaps(coverage.gaps)

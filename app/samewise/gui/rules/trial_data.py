@@ -8,6 +8,7 @@ from threading import Lock
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.core.records import Records
+from samewise.core.tags import Tag
 from samewise.evaluate.trials import Trials
 from samewise.gui.state.session import Session
 from samewise.gui.state.store_link import shown_snapshot
@@ -71,6 +72,15 @@ class TrialData:
             return settings.tagging(self.records)
         except SamewiseError:
             return self.records
+
+    def text_columns(self) -> dict[str, str]:
+        """Return the name of each column of other text by its group. The first source's counts."""
+        names: dict[str, str] = {}
+        for source in self.records.sources:
+            for tagged in source.tags:
+                if tagged.tag is Tag.GENERIC_STRING:
+                    names.setdefault(tagged.group, " ".join(tagged.column.split()))
+        return names
 
     def internal_ids(self, rows: Sequence[int]) -> list[int]:
         """Return the store's internal IDs of these rows, or [] if they are not in a store."""

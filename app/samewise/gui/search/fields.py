@@ -21,10 +21,13 @@ class _Field(NamedTuple):
     group: str
     tag: Tag
 
-    @property
-    def caption(self) -> str:
-        if self.tag is Tag.GENERIC_STRING and self.group:
-            return self.group
+    def caption(self, sources: Sequence[Layout]) -> str:
+        """Return the name of the tag or, for other text, of the first column that has it."""
+        if self.tag is Tag.GENERIC_STRING:
+            for source in sources:
+                for tagged in source.tags:
+                    if (tagged.group, tagged.tag) == self:
+                        return tagged.column
         if self.group:
             return f"{TAG_NAMES[self.tag]} ({self.group})"
         return TAG_NAMES[self.tag]
@@ -52,7 +55,7 @@ class SearchFields(QWidget):
         # The focus proxy is about to be deleted.
         self.setFocusProxy(None)  # type: ignore[arg-type]
         empty_out(self._layout)
-        self._edits = {field: self._add_edit(field.caption) for field in fields}
+        self._edits = {field: self._add_edit(field.caption(sources)) for field in fields}
 
         previous = after
         for edit in self._edits.values():

@@ -15,11 +15,12 @@ from samewise.rules.editing.text_edits import EditError
 from samewise.rules.language.checking import Analysis
 from samewise.rules.language.comparisons import Comparison, Filter
 from samewise.rules.language.includes import includable_files
+from samewise.rules.language.key_vocabulary import ALL_GROUPS
 from samewise.rules.language.plan import LEVEL_NAMES
 from samewise.rules.language.registry import ELEMENTS, MATCH
 from samewise.rules.language.symbols import Definition
-from samewise.rules.language.syntax import Include, Reference, references_in
-from samewise.standardise.vocabulary import Element, Modifier
+from samewise.rules.language.syntax import ElementTest, Include, Reference, references_in
+from samewise.standardise.vocabulary import PERSON_ELEMENTS, Element, Modifier
 
 DEFAULT_COUNT = AtMost(1)
 DEFAULT_PERCENT = AtLeast(85)
@@ -72,6 +73,34 @@ def usable_includes(text: str, folder: Path | None) -> list[str]:
             continue
         usable.append(name)
     return usable
+
+
+def best_modifier(element: Element) -> Modifier:
+    """Return the modifier under which equal things are most often written alike."""
+    if Modifier.STANDARD_SPELLING in ELEMENTS[element].modifiers:
+        return Modifier.STANDARD_SPELLING
+    return Modifier.DEFAULT
+
+
+def groups_can_meet(element: Element) -> bool:
+    """Return whether a value in one group is worth comparing with a value in another.
+
+    A home phone may meet a mobile, but a spouse's name is another thing than one's own.
+    """
+    return element not in (*PERSON_ELEMENTS, Element.DATE, Element.GENERIC_STRING)
+
+
+def starting_test(
+    element: Element, groups: Sequence[str] = (), outcome: Outcome = Outcome.EXACT_MATCH
+) -> ElementTest:
+    """Return the test that an author most likely wants of an element that is in these groups."""
+    comparison = Comparison(element, (outcome,), modifier=best_modifier(element))
+    # Some pairing of several groups nearly always differs, so only an agreement tries them all.
+    if len(groups) > 1 and groups_can_meet(element) and outcome is Outcome.EXACT_MATCH:
+        return ElementTest(comparison, groups=(ALL_GROUPS,))
+    if len(groups) == 1 and groups[0] and element is Element.GENERIC_STRING:
+        return ElementTest(comparison, groups=tuple(groups))
+    return ElementTest(comparison)
 
 
 def revise_comparison(

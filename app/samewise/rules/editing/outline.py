@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -13,6 +14,7 @@ from samewise.rules.language.sentences import syntax_sentence
 from samewise.rules.language.symbols import is_match_rule
 from samewise.rules.language.syntax import (
     Address,
+    ElementTest,
     Expression,
     InvalidStatement,
     Junction,
@@ -24,10 +26,13 @@ from samewise.rules.language.syntax import (
     Rule,
     Statement,
     SyntaxNode,
+    Term,
+    ancestor_paths,
     children,
     is_bare_junction,
     is_statement_path,
 )
+from samewise.standardise.vocabulary import Element
 
 
 class Heading(StrEnum):
@@ -122,6 +127,11 @@ class OutlineRow:
         return isinstance(self.statement, Rule | Never)
 
     @property
+    def is_in_theme(self) -> bool:
+        """Return whether the row shows a theme, or a part of one."""
+        return _heading_of(self.statement) is Heading.THEMES
+
+    @property
     def is_included(self) -> bool:
         """Return whether the row comes from an included file, which makes it read-only."""
         return bool(self.file.name)
@@ -145,9 +155,14 @@ class OutlineRow:
 
     @property
     def sentence(self) -> str:
-        """Return the row in plain words."""
+        """Return the row in plain words, with no knowledge of the data."""
+        return self.sentence_naming({})
+
+    def sentence_naming(self, text_columns: Mapping[str, str]) -> str:
+        """Return the row in plain words, given the name of each column of other text by group."""
+        column = self._text_column(text_columns)
         if self.inner_path == self.path:
-            sentence = syntax_sentence(self.node, self.analysis)
+            sentence = syntax_sentence(self.node, self.analysis, column=column)
             return f"{sentence} this holds" if isinstance(self.node, Rule | Never) else sentence
 
         if self.is_statement:
@@ -155,7 +170,26 @@ class OutlineRow:
             return f"{syntax_sentence(self.node, self.analysis)} {body_sentence}"
 
         # The row is a negation together with its part.
-        return syntax_sentence(self.inner_node, self.analysis, holds=False)
+        return syntax_sentence(self.inner_node, self.analysis, holds=False, column=column)
+
+    def _text_column(self, text_columns: Mapping[str, str]) -> str:
+        """Return the name of the column of other text that the row must be testing, or ""."""
+        test = self.inner_node
+        if not isinstance(test, ElementTest):
+            return ""
+        if test.comparison.element is not Element.GENERIC_STRING:
+            return ""
+        if test.groups:
+            return text_columns.get(test.groups[0], "") if len(test.groups) == 1 else ""
+        if len(text_columns) == 1:
+            return next(iter(text_columns.values()))
+
+        # Groups can also come from a part above, or from wherever a theme is used.
+        ancestors = [self.file.tree.node(path) for path in ancestor_paths(self.inner_path)]
+        has_groups_above = any(isinstance(node, Term) and node.groups for node in ancestors)
+        if has_groups_above or self.is_in_theme:
+            return ""
+        return text_columns.get("", "")
 
     def count_text(self, count: int) -> str:
         """Return the number of pairs that the row decides, with a word for what happens to them."""

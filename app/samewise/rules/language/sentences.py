@@ -64,11 +64,16 @@ def plan_sentence(node: plan.Node) -> str:
 
 
 def syntax_sentence(
-    node: syntax.SyntaxNode, symbols: SymbolTable | None = None, *, holds: bool = True
+    node: syntax.SyntaxNode,
+    symbols: SymbolTable | None = None,
+    *,
+    holds: bool = True,
+    column: str = "",
 ) -> str:
     """Return the sentence for a node of the syntax tree. That of a rule ends in "if".
 
     The `symbols` supply the descriptions of themes. Unless `holds`, an expression is denied.
+    `column` is the name of the column that a test reads, if the sentence should use it.
     """
     match node:
         case syntax.Rule():
@@ -84,7 +89,7 @@ def syntax_sentence(
         case syntax.InvalidStatement() | syntax.InvalidExpression():
             return f"This has a problem: {' '.join(node.text.split())}"
         case syntax.ElementTest():
-            column = text_column_of(node)
+            column = column or text_column_of(node)
             sentence = comparison_sentence(node.comparison, holds=holds, column=column)
             if column:
                 return sentence

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QSlider, QStyle
+from PySide6.QtWidgets import QComboBox, QSlider, QStyle
 
 from gui.editor_driver import (
     CONTROL,
@@ -24,12 +24,14 @@ from gui.editor_driver import (
 from making import grouping, prepared, rule_settings
 from samewise.core.progress import Progress
 from samewise.core.shipped import RULESETS
+from samewise.gui.rules.editor.asking import EditDialog
 from samewise.gui.rules.editor.fields import DropDown
 from samewise.gui.rules.editor.items import SENTENCE, child_items
 from samewise.matching.engine import match
 from samewise.rules.language.parsing import parse_tree
 from samewise.rules.language.ruleset import parse_rules
 from samewise.rules.language.syntax import Address
+from samewise.standardise.vocabulary import Element
 
 
 @pytest.fixture
@@ -58,19 +60,17 @@ def test_rules_built_by_the_visual_editor_alone_cluster_as_the_same_rules_typed(
 
     author.editor.set_groups(data.elements.supplied)
     author.click("Add a match level")
-    author.add("Test")
-    author.choose("Element", "Text value")
-    author.choose("Groups", "Account")
+    author.click("Add level")
+    assert "Choose what to compare." in author.text()
+    assert author.editor.text() == ""
+    author.choose("Compare", "Surname")
+    author.click("Add level")
+    author.add_test("Account")
     author.choose("Filters", "Part of the text")
     author.enter("Length", "2")
-    author.add("Test")
-    author.choose("Element", "Text value")
-    author.choose("Groups", "Home")
+    author.add_test("Home")
     author.choose("Groups", "Work")
-    author.add("Never together")
-    author.select("Surnames differ")
-    author.choose("Element", "Text value")
-    author.choose("Groups", "Tax")
+    author.add_test("Tax", "Never together…", "Add rule")
 
     typed = """
         Match.L0={Surname[ExactMatch]
@@ -82,6 +82,19 @@ def test_rules_built_by_the_visual_editor_alone_cluster_as_the_same_rules_typed(
     assert clusters[0] == clusters[1]
     assert clusters[2] != clusters[3]
     assert clusters[4:] == [4, 5]
+
+
+def test_a_new_test_has_the_best_modifier_and_all_the_groups_that_can_meet(author):
+    author.editor.set_groups(PHONES | {Element.GENERIC_STRING: ("", "Tax")})
+    author.editor.set_text_columns({"": "Account", "Tax": "Tax"})
+    author.add_test("Phone number", "Match level…", "Add level")
+    author.add_test("Account")
+    assert author.selected == ["Account values are the same"]
+    author.add_test("Phone number", "Never together…", "Add rule")
+
+    wanted = """Match.Exact={#[*].Phone.StandardSpelling[ExactMatch] & Generic_String[ExactMatch]}
+        @never={Phone.StandardSpelling[NoMatch]}"""
+    assert parse_tree(author.editor.text()).statements == parse_tree(wanted).statements
 
 
 def test_the_rest_of_the_language_can_be_built_from_nothing(author):
@@ -110,7 +123,7 @@ def test_the_rest_of_the_language_can_be_built_from_nothing(author):
     author.choose("Comparator", "Spelling")
     author.choose("Results", "Are blank in one record")
     author.enter("At most", "2")
-    author.add("Match level")
+    author.add_test("Surname", "Match level…", "Add level")
     author.add("Use of a theme")
     author.choose("At level", "That of this rule")
     author.choose("Groups", "Every group")
@@ -120,7 +133,8 @@ def test_the_rest_of_the_language_can_be_built_from_nothing(author):
         @default.country=AUS
         @include "common/aus.rules"
         #[Next of kin].Forenames.Sure={RootName.DelimitedField["-",1].Levenshtein[2,OnePopulated]}
-        Match.Exact={Surname[ExactMatch] & (#[*].Forenames | !Surname[ExactMatch])}"""
+        Match.Exact={Surname.StandardSpelling[ExactMatch]
+                     & (#[*].Forenames | !Surname.StandardSpelling[ExactMatch])}"""
     assert parse_tree(author.editor.text()).statements == parse_tree(wanted).statements
     assert not author.problems
 
@@ -214,7 +228,7 @@ def test_selection_and_expansion_survive_edits_above_them(author):
     author.code.insertPlainText("Date[ExactMatch] | ")
     author.wait_until_idle()
     assert author.tree.selectedItems() == [item]
-    author.add("Test")
+    author.add_test("Surname")
     assert author.tree.currentItem().parent() is item.parent(), (
         "the work goes on where the rule was opened"
     )
@@ -280,6 +294,9 @@ def test_whole_statements_are_reordered_with_their_comments(author):
     assert author.editor.text() == "Match.L0={A} B.L0={Date[NoMatch]} // last\n A.L0={B}"
 
 
+ASKING_FOR_A_TEST = ("Test…", "Match level…", "Never together…")
+
+
 def select_at_random(author, rng):
     """Make a random row current. Then either expand it, or select a second row too."""
     items = list(author.tree.all_items())
@@ -307,7 +324,16 @@ def edit_at_random(author, rng):
         leaves_the_tree = action.text().endswith("…") or action.text() == "Show in the text"
         if action.isEnabled() and not leaves_the_tree:
             actions.append(action)
-    rng.choice(actions).trigger()
+    asking = [action for action in visual.actions() if action.text() in ASKING_FOR_A_TEST]
+    rng.choice(actions + [action for action in asking if action.isEnabled()]).trigger()
+
+    # This answers the dialog, if the action asks what a new test compares.
+    for dialog in visual.findChildren(EditDialog):
+        if dialog.isVisible():
+            field = dialog.findChild(QComboBox)
+            field.setCurrentIndex(rng.randrange(field.count()))
+            dialog.submit()
+            dialog.reject()
 
 
 def assert_tree_shows(tree, text):

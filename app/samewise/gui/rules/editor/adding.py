@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from samewise.core.wording import shown
+from samewise.core.wording import capital, shown
 from samewise.gui.rules.editor.asking import EditDialog
 from samewise.gui.rules.editor.commands import SEPARATOR, add_action, menu_button
 from samewise.gui.rules.editor.controller import TreeController
@@ -15,7 +16,12 @@ from samewise.gui.rules.editor.fields import editable_combo_box
 from samewise.gui.widgets.basic import Choice
 from samewise.rules.comparators.results import Outcome
 from samewise.rules.editing import arranging
-from samewise.rules.editing.choices import free_levels, usable_includes, usable_references
+from samewise.rules.editing.choices import (
+    free_levels,
+    starting_test,
+    usable_includes,
+    usable_references,
+)
 from samewise.rules.editing.outline import OutlineRow
 from samewise.rules.editing.renaming import check_name
 from samewise.rules.editing.text_edits import EditError
@@ -26,6 +32,7 @@ from samewise.rules.language.sentences import LEVEL_NAMES_BY_CODE
 from samewise.rules.language.syntax import (
     Alias,
     DefaultCountry,
+    ElementTest,
     Expression,
     Include,
     Never,
@@ -34,6 +41,7 @@ from samewise.rules.language.syntax import (
     Statement,
 )
 from samewise.standardise.countries.registry import DEFAULT_COUNTRY
+from samewise.standardise.vocabulary import Element
 
 
 class AddMenu:
@@ -44,9 +52,9 @@ class AddMenu:
         self._controller = controller
         self._document = controller.document
 
-        self._test_action = self._add_action("Test", self._add_test, "Ctrl+T")
+        self._test_action = self._add_action("Test…", self._add_test, "Ctrl+T")
         self._reference_action = self._add_action("Use of a theme", self._add_reference, "Ctrl+U")
-        self.level_action = self._add_action("Match level", self._add_match_level)
+        self.level_action = self._add_action("Match level…", self._add_match_level)
         self._country_action = self._add_action("Default country", self._add_default_country)
         self.button = menu_button(
             "Add",
@@ -55,7 +63,7 @@ class AddMenu:
             SEPARATOR,
             self.level_action,
             self._add_action("Theme…", self._ask_for_theme),
-            self._add_action("Never together", self._add_never),
+            self._add_action("Never together…", self._add_never),
             SEPARATOR,
             self._add_action("Level alias…", self._ask_for_alias),
             self._add_action("Included file…", self._ask_for_include),
@@ -91,7 +99,55 @@ class AddMenu:
 
     def _add_test(self) -> None:
         row = self._controller.tree.editable_rows()[0]
-        self._add_part(row, self._controller.new_test(implied_element(row.statement)))
+        element = implied_element(row.statement)
+        if element:
+            self._add_part(row, starting_test(element))
+            return
+        # A theme is given its groups by the rule that uses it.
+        add_test = partial(self._add_part, row)
+        self._ask_for_test("Add test", add_test, in_all_groups=not row.is_in_theme)
+
+    def _ask_for_test(
+        self,
+        action: str,
+        add_test: Callable[[ElementTest], None],
+        outcome: Outcome = Outcome.EXACT_MATCH,
+        *,
+        in_all_groups: bool = True,
+    ) -> None:
+        """Ask what a new test compares. The rules are not changed until the user has said."""
+        options = []
+        for caption, element, groups in self._comparable_fields():
+            if not in_all_groups and len(groups) > 1:
+                groups = ()
+            options.append((starting_test(element, groups, outcome), caption))
+        field = Choice("Compare", options)
+        field.setPlaceholderText("Choose…")
+        field.setCurrentIndex(-1)
+
+        def submit() -> None:
+            test = field.value()
+            if not isinstance(test, ElementTest):
+                raise EditError("Choose what to compare.")
+            add_test(test)
+
+        verb = "are the same" if outcome is Outcome.EXACT_MATCH else "differ"
+        advice = f"The new test asks whether two records' values {verb}."
+        EditDialog(self._owner, action, advice, {"Compare": field}, submit).open()
+
+    def _comparable_fields(self) -> Iterator[tuple[str, Element, Sequence[str]]]:
+        """Yield the caption, element and groups of all that the data has, or of every element."""
+        supplied = self._document.supplied
+        for entry in ELEMENTS:
+            label = capital(entry.label)
+            if supplied is None:
+                yield label, entry.name, ()
+            elif entry.name is Element.GENERIC_STRING:
+                for group in supplied.get(entry.name, ()):
+                    name = self._document.text_columns.get(group, group)
+                    yield name or label, entry.name, (group,)
+            elif entry.name in supplied:
+                yield label, entry.name, supplied[entry.name]
 
     def _add_reference(self) -> None:
         """Add a use of the first usable theme, at the level of the selected rule if possible."""
@@ -108,10 +164,12 @@ class AddMenu:
 
     def _add_match_level(self) -> None:
         level = free_levels(self._document.analysis, MATCH)[0]
-        self._add_statement(Rule(MATCH, level, self._controller.new_test()))
+        self._ask_for_test("Add level", lambda test: self._add_statement(Rule(MATCH, level, test)))
 
     def _add_never(self) -> None:
-        self._add_statement(Never(self._controller.new_test(outcome=Outcome.NO_MATCH)))
+        self._ask_for_test(
+            "Add rule", lambda test: self._add_statement(Never(test)), Outcome.NO_MATCH
+        )
 
     def _add_default_country(self) -> None:
         """Add a default country: that of an included file, if one of them has one."""

@@ -142,7 +142,11 @@ class ComparisonForm(ExpressionForm):
         missing = [
             entry for entry in ELEMENTS if supplied is not None and entry.name not in supplied
         ]
-        options = [(entry.name, capital(entry.label)) for entry in available]
+        captions = {entry.name: capital(entry.label) for entry in available}
+        text_columns = self.document.text_columns
+        if len(text_columns) == 1 and Element.GENERIC_STRING in captions:
+            captions[Element.GENERIC_STRING] = next(iter(text_columns.values()))
+        options = list(captions.items())
         options += [(entry.name, f"{capital(entry.label)} (no column)") for entry in missing]
         self._element.show_options(options, current, _tooltips(available + missing))
 

@@ -9,12 +9,11 @@ from PySide6.QtGui import QGuiApplication
 
 from samewise.gui.rules.editor.document import Edit, RuleDocument
 from samewise.gui.rules.editor.tree import RuleTree
-from samewise.rules.comparators.results import Outcome
 from samewise.rules.editing import arranging, operations, switching
 from samewise.rules.editing.arranging import EditResult, InsertionPoint
+from samewise.rules.editing.choices import starting_test
 from samewise.rules.editing.outline import OutlineRow
 from samewise.rules.editing.text_edits import EditError
-from samewise.rules.language.comparisons import Comparison
 from samewise.rules.language.printer import expression_text, implied_element
 from samewise.rules.language.syntax import Address, ElementTest, Operator
 from samewise.standardise.vocabulary import Element
@@ -60,9 +59,7 @@ class TreeController(QObject):
         self.tree.select(Address("", result.path))
         self.tree.setFocus()
 
-    def new_test(
-        self, element: Element | None = None, outcome: Outcome = Outcome.EXACT_MATCH
-    ) -> ElementTest:
+    def new_test(self, element: Element | None = None) -> ElementTest:
         """Return a test of the element. By default that is Surname, if the data has it."""
         if element is None:
             supplied = self.document.supplied
@@ -70,7 +67,7 @@ class TreeController(QObject):
                 element = next(iter(supplied))
             else:
                 element = Element.SURNAME
-        return ElementTest(Comparison(element, (outcome,)))
+        return starting_test(element)
 
     def group(self, operator: Operator) -> None:
         """Put the selected rows in an all-of or any-of. A single row is joined by a new test."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -50,6 +50,7 @@ class RuleDocument(QObject):
 
     `text` is always up to date, and has plain line feeds. `analysis`, `ruleset`, `errors` and
     `warnings` are those of the last check. `supplied` is None while there is no data.
+    `text_columns` has the name of each of the data's columns of other text, by its group.
     """
 
     edited = Signal()  # The user changed the text.
@@ -65,6 +66,7 @@ class RuleDocument(QObject):
         self.folder: Path | None = None
         self.read_only = False
         self.supplied: Supplied | None = None
+        self.text_columns: Mapping[str, str] = {}
 
         # The text as `load` was given it, and as the buffer then held it.
         self._original_text = ""

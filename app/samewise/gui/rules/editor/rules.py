@@ -112,6 +112,12 @@ class RulesEditor(QWidget):
             self.rules.supplied = supplied
             self.rules.check()
 
+    def set_text_columns(self, names: Mapping[str, str]) -> None:
+        """Say what each of the data's columns of other text is called, by its group."""
+        if names != self.rules.text_columns:
+            self.rules.text_columns = names
+            self.rules.check()
+
     def show_counts(self, counts: Mapping[Address, int] | None) -> None:
         """Show how many pairs each row of the last `checked` ruleset decides, until an edit.
 

@@ -100,7 +100,7 @@ class ItemSynchroniser:
         tooltip_lines.append(row.node.span.of(row.file.tree.text))
 
         return ItemState(
-            row.sentence,
+            row.sentence_naming(self._document.text_columns),
             tooltip="\n".join(tooltip_lines),
             badge=badge,
             has_children=bool(row.child_rows()),

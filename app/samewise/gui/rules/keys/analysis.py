@@ -34,7 +34,7 @@ from samewise.standardise.elements import Elements
 
 # The caption of each bar of the chart, with the size of the smallest block that it counts.
 _SIZE_BANDS = {"1": 1, "2": 2, "3 to 5": 3, "6 to 20": 6, "21 to 200": 21, "Over 200": 201}
-_BLOCK_HEADERS = ("Records", "Key value", "First record (double-click to open)")
+_BLOCK_HEADERS = ("Records", "Key value", "Double-click to open")
 _STEP_HEADERS = ("Part", "Value", "Variant", "Encoded", "Kept")
 # A record has a value of the key for each combination of its groups. Only so many are shown.
 _MAX_KEY_VALUES = 20
