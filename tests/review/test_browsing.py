@@ -53,16 +53,19 @@ def passes(cluster, wanted):
     sources = {records[row][0] for row in rows}
     marks = {
         Mark.AMBIGUOUS: clusters.ambiguous[rows[0]],
+        Mark.CHECKED: False,
+        Mark.UNCHECKED: True,
         Mark.MANUAL: clusters.manual[rows[0]],
         Mark.CHECKED: False,
         Mark.UNCHECKED: True,
         Mark.NO_KEY: set(rows) & set(matched.keyless.tolist()),
     }
+    lone_marks = (Mark.AMBIGUOUS, Mark.NO_KEY)
     has_words = any(
         all(word in lines[row] for word in fold_text(wanted.text).split()) for row in rows
     )
     return (
-        (len(rows) > 1 or wanted.text or wanted.level == 4 or wanted.mark is Mark.NO_KEY)
+        (len(rows) > 1 or wanted.text or wanted.level == 4 or wanted.mark in lone_marks)
         and (has_words or wanted.text.removeprefix("#") == str(cluster))
         and wanted.level in (None, clusters.status[rows[0]])
         and (not wanted.size or wanted.size.fewest <= len(rows) <= (wanted.size.most or len(rows)))

@@ -68,6 +68,13 @@ def test_a_question_shows_its_records_reason_and_explanation(reviewing):
     assert "Ambiguous" in text and "p3 could belong elsewhere" in text and "5 to go" in text
 
 
+def test_clusters_and_review_count_the_same_ambiguous_clusters(reviewing):
+    assert reviewing.find("Reason").findText("Ambiguous (1 cluster, 2 pairs)") > 0
+    page = reviewing.go("clusters")
+    reviewing.choose("Mark", "Ambiguous")
+    assert len(page.list.listing) == 1
+
+
 def test_job_5_review_the_doubtful_matches_and_give_a_manager_a_report(app, tmp_path):
     opened(app, tmp_path)
     app.go("review")

@@ -22,7 +22,7 @@ from samewise.rules.language.plan import NO_MATCH, STATUS_NAMES
 # This leaves room for the names of the fields and one whole record.
 _MIN_TABLE_WIDTH = 300
 # In a narrower panel, two records and the tabs do not fit side by side.
-_WIDTH_FOR_TABS = 800
+_WIDTH_FOR_TABS = 780
 _GRAPH_TAB = 0
 # A graph of fewer records says nothing that the heading does not.
 _FEWEST_TO_DRAW = 3
@@ -50,7 +50,7 @@ class MembersPanel(Panel):
         self.graph = MatchGraph()
         self._graph_note = Label(role="muted", wrap=True)
         self.side_panels = named(QTabWidget(), "About this cluster")
-        self._tabs_button = button("Explain", self._toggle_tabs, icon_name="help")
+        self._tabs_button = button("Explain", self._toggle_tabs)
         self._tabs_button.setCheckable(True)
         self._tabs_button.setToolTip("Show or hide why these records are together")
         self._tabs_follow_width = True
