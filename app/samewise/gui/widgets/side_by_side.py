@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QTableView
 from samewise.core.arrays import Ints
 from samewise.core.records import Records
 from samewise.core.tags import Tag
+from samewise.explain.plain_forms import plain_form
 from samewise.explain.side_by_side import field_values, fields_of
 from samewise.gui.widgets.basic import plain_tip
 from samewise.gui.widgets.tables import (
@@ -33,7 +34,7 @@ from samewise.gui.widgets.theme import colours
 DIFFERENT = "≠"
 RESTYLED = "≈"
 MISSING = "—"
-LEGEND = f"{DIFFERENT} differs · {RESTYLED} differs only in case or punctuation · {MISSING} blank"
+LEGEND = f"{DIFFERENT} differs · {RESTYLED} the same, written another way · {MISSING} blank"
 
 _BACKGROUND = int(Qt.ItemDataRole.BackgroundRole)
 _FOREGROUND = int(Qt.ItemDataRole.ForegroundRole)
@@ -44,22 +45,17 @@ _MAX_COLUMN_WIDTH = 420
 _MAX_FIELD_NAME_WIDTH = 170
 
 
-def _normalise(text: str) -> str:
-    """Return only the letters and digits of some text, in lower case."""
-    return "".join(filter(str.isalnum, text.casefold()))
-
-
-def _commonest_value(values: Sequence[str]) -> str:
+def _commonest_value(values: Sequence[str], tag: Tag | None) -> str:
     """Return the commonest spelling of the commonest value, or "" if all are blank.
 
     The first one wins a tie.
     """
     filled = [value for value in values if value.strip()]
-    value_counts = Counter(_normalise(value) for value in filled)
+    value_counts = Counter(plain_form(value, tag) for value in filled)
     spelling_counts = Counter(filled)
 
     def frequency(value: str) -> tuple[int, int]:
-        return value_counts[_normalise(value)], spelling_counts[value]
+        return value_counts[plain_form(value, tag)], spelling_counts[value]
 
     return max(filled, key=frequency, default="")
 
@@ -76,7 +72,7 @@ class _FieldRow(NamedTuple):
     """
 
     name: str
-    is_tagged: bool
+    tag: Tag | None
     commonest: str | None
 
     def mark(self, value: str) -> str:
@@ -85,7 +81,7 @@ class _FieldRow(NamedTuple):
             return MISSING
         if self.commonest is None or value == self.commonest:
             return ""
-        if _normalise(value) == _normalise(self.commonest):
+        if plain_form(value, self.tag) == plain_form(self.commonest, self.tag):
             return RESTYLED
         return DIFFERENT
 
@@ -97,7 +93,7 @@ class _FieldRow(NamedTuple):
 
     def background(self, value: str) -> QColor | None:
         """Return the shade for a differing value, if its field could play a part in the match."""
-        if self.is_tagged and self.mark(value) == DIFFERENT:
+        if self.tag and self.mark(value) == DIFFERENT:
             return QColor(colours().different_soft)
         return None
 
@@ -108,6 +104,8 @@ class _FieldRow(NamedTuple):
             return None
         if mark == MISSING:
             return QColor(colours().faint)
+        if mark == RESTYLED:
+            return QColor(colours().muted)
         return QColor(colours().different)
 
 
@@ -129,20 +127,21 @@ class SideBySideModel(QAbstractTableModel):
         field_rows = []
         shows_source = len(records.sources) > 1
         if shows_source:
-            field_rows.append(_FieldRow("Source", is_tagged=False, commonest=None))
+            field_rows.append(_FieldRow("Source", tag=None, commonest=None))
 
         all_fields = fields_of(records)
         sample = field_values(records, all_fields, rows[:_SAMPLE_SIZE])
         sample_is_complete = len(rows) <= _SAMPLE_SIZE
         shown_fields = []
         for index, field in enumerate(all_fields):
-            commonest: str | None = _commonest_value([values[index] for values in sample])
+            field_sample = [values[index] for values in sample]
+            commonest: str | None = _commonest_value(field_sample, field.tag)
             if sample_is_complete and not commonest:
                 continue
             if field.tag is Tag.UNIQUE_ID:
                 commonest = None
             shown_fields.append(field)
-            field_rows.append(_FieldRow(field.name, field.tag is not None, commonest))
+            field_rows.append(_FieldRow(field.name, field.tag, commonest))
 
         def fetch(start: int, stop: int) -> Sequence[Row]:
             block = rows[start:stop]
