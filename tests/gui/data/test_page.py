@@ -73,8 +73,10 @@ def test_files_replace_the_sample_add_up_and_are_remembered(app, write):
 def test_a_file_that_cannot_be_read_says_why_and_loses_nothing(app, write, tmp_path):
     app.drop(write())
     app.drop(tmp_path / "gone.csv")
+    app.click("Add to this job")
     assert "There is no file" in app.dismiss()
     app.drop(write("", "empty.csv"))
+    app.click("Add to this job")
     assert "empty" in app.dismiss()
     assert len(app.session.records) == 3
 

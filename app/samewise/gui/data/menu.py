@@ -8,9 +8,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
 
+from samewise.gui.data.closing import ask_which_job, close_job, open_files
 from samewise.gui.data.inputs import SAMPLE
 from samewise.gui.data.opening import (
-    add_files,
     choose_database,
     choose_files,
     choose_folder,
@@ -28,16 +28,21 @@ _LONG_RUN_MS = 300
 def install(window: MainWindow) -> None:
     """Add the items that open records and find their duplicates to a window's File menu."""
     session = window.session
-    window.openers[ANY_FILE] = partial(add_files, session)
-    open_files = partial(choose_files, window, session)
-    window.add_action("File", "&Open…", open_files, QKeySequence.StandardKey.Open)
+    window.openers[ANY_FILE] = partial(open_files, window, session)
+    close = partial(close_job, window, session)
+    window.add_action("File", "&New", close, QKeySequence.StandardKey.New)
+    choose = partial(choose_files, window, session)
+    window.add_action("File", "&Open…", choose, QKeySequence.StandardKey.Open)
     recent = QMenu("Open &Recent", window)
     recent.aboutToShow.connect(partial(_list_recent, recent, session))
     window.menu("File").addMenu(recent)
     window.add_action("File", "Open a Fo&lder…", partial(choose_folder, window, session))
     window.add_action("File", "Pas&te Rows…", partial(paste_rows, window, session))
-    window.add_action("File", "Open from a &Database…", partial(choose_database, window, session))
+    open_table = partial(ask_which_job, window, session, partial(choose_database, window, session))
+    window.add_action("File", "Open from a &Database…", open_table)
     window.add_action("File", "Try the &Sample", partial(session.open_paths, [SAMPLE]))
+    close_action = window.add_action("File", "Clos&e", close, "Ctrl+W")
+    close_action.setEnabled(False)
     window.menu("File").addSeparator()
 
     find = partial(find_duplicates, session)
@@ -45,14 +50,16 @@ def install(window: MainWindow) -> None:
     find_action.setEnabled(False)
     window.menu("File").addSeparator()
 
-    def enable_finding() -> None:
+    def enable_actions() -> None:
         find_action.setEnabled(bool(session.inputs) and session.store is None)
+        close_action.setEnabled(bool(session.inputs) or session.store is not None)
 
     def build_clusters_while_waiting() -> None:
         if session.is_running:
             QTimer.singleShot(_LONG_RUN_MS, window, partial(window.page, "clusters"))
 
-    session.inputs_changed.connect(enable_finding)
+    session.inputs_changed.connect(enable_actions)
+    session.store_changed.connect(enable_actions)
     session.tasks.changed.connect(build_clusters_while_waiting)
 
 

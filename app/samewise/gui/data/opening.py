@@ -31,6 +31,11 @@ def choose_files(parent: QWidget, session: Session) -> None:
     session.open_paths(ask_open_many(parent, "Open", kinds))
 
 
+def choose_files_to_add(parent: QWidget, session: Session) -> None:
+    """Ask for files, and add them to the inputs."""
+    add_files(session, ask_open_many(parent, "Add a file", file_filter("Contact files")))
+
+
 def choose_folder(parent: QWidget, session: Session) -> None:
     """Ask for a folder, and open the files in it."""
     folder = ask_folder(parent, "Open a folder")

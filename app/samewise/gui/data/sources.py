@@ -15,7 +15,7 @@ from samewise.core.tags import TaggedColumn
 from samewise.core.wording import counted
 from samewise.gui.data.choice import ChoicePanel
 from samewise.gui.data.column import ColumnTab
-from samewise.gui.data.opening import choose_database, choose_files, choose_read_options
+from samewise.gui.data.opening import choose_database, choose_files_to_add, choose_read_options
 from samewise.gui.data.overview import Overview
 from samewise.gui.data.parsed import ParsedTab
 from samewise.gui.data.placeholders import PlaceholdersTab
@@ -64,7 +64,7 @@ class Sources(Panel):
         session.inputs_changed.connect(self._forget_old_inputs)
 
     def _build_controls(self) -> None:
-        add_file = partial(choose_files, self, self.session)
+        add_file = partial(choose_files_to_add, self, self.session)
         add_table = partial(choose_database, self, self.session)
         file_button = button("Add a file…", add_file, icon_name="add")
         database_button = button("Add from a database…", add_table, icon_name="database")

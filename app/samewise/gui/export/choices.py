@@ -77,6 +77,7 @@ class ExportChoices(QObject):
         self._follow_store()
         session.result_changed.connect(self._follow_result)
         session.store_changed.connect(self._follow_store)
+        session.started_afresh.connect(self._forget_job)
 
     @staticmethod
     def of(session: Session) -> ExportChoices:
@@ -142,6 +143,14 @@ class ExportChoices(QObject):
 
         beginning = Path(names[0]).name if names else "contacts"
         return f"{beginning} {ending or _FILE_NAME_ENDINGS.get(kind, kind)}"
+
+    def _forget_job(self) -> None:
+        self.export = Export()
+        self.overrides = ()
+        self.written_exports = []
+        self.written_reports = []
+        self.job_name = ""
+        self.changed.emit()
 
     def _follow_result(self) -> None:
         """Drop the overrides whose records can no longer be told for sure.

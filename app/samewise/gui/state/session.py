@@ -78,6 +78,8 @@ class Session(QObject):
     page_requested = Signal(str)
     open_requested = Signal(object)
     close_requested = Signal()
+    # The user has closed the job, so no choice that was made for it applies to the next.
+    started_afresh = Signal()
     # This carries a list of inputs that were read while a store was open.
     offered_to_store = Signal(object)
     announced = Signal(str)
@@ -294,6 +296,12 @@ class Session(QObject):
     def close_store(self) -> None:
         """Ask the window to close the store, which leaves the session empty."""
         self.close_requested.emit()
+
+    def start_afresh(self) -> None:
+        """Close the store or the inputs, forget the choices for them, and turn to the Data page."""
+        self.close_store()
+        self.started_afresh.emit()
+        self.show_page("data")
 
     def announce(self, text: str) -> None:
         """Say in the status bar, for a few seconds, what was done."""
