@@ -47,7 +47,7 @@ def test_a_result_that_is_in_no_store_is_offered_one(app, tmp_path):
     app.go("search")
     app.click("Save as a store…")
     save_store(app, tmp_path)
-    assert app.window.focusWidget() is app.find("Full name")
+    assert app.window.focusWidget() is app.find("Search for anything")
     fill(app, RHEA)
     assert results(app) == [["3", "Exact", "b1"], ["", "Exact", "b2"]]
     app.click_cell(app.find("Results"), 1)
@@ -63,6 +63,40 @@ def test_too_little_for_any_rule_finds_the_words_instead(searching, qtbot):
     searching.type("Full name", "zebrow")
     qtbot.waitUntil(lambda: "these words are in 1 record" in searching.text())
     assert results(searching) == [["6", "", "d1"]]
+
+
+def test_one_box_finds_anything(app, tmp_path, qtbot):
+    text = (
+        "ID,Name,Address,Postcode,Phone,Email\n"
+        "a1,Rhea Voss,3 Quay Lane,HU1 1AA,07700 900220,rv@mail.example\n"
+        "a2,Rhea Voss,3 Quay Ln,HU1 1AA,,\n"
+        "b1,Siân O'Neil,50 Fore Street,TR1 2LL,07700 900481,\n"
+    )
+    with_store(app, tmp_path, text=text)
+    app.go("search")
+    expected_ids = {
+        "voss hull": [],
+        "quay rhea": ["a1", "a2"],
+        "sian oneil, tr12ll": ["b1"],
+        "+44 7700 900220": ["a1"],
+        "rv@mail.example": ["a1"],
+        "sian smith fore street": ["b1"],
+        "a2": ["a2", "a1"],
+        "#3": ["b1"],
+    }
+
+    def shown_ids():
+        if "No record holds" in app.text():
+            return []
+        has_table = "Who are you looking for?" not in app.text()
+        return [line[2] for line in results(app)] if has_table else None
+
+    for typed, ids in expected_ids.items():
+        app.type("Search for anything", typed)
+        qtbot.waitUntil(lambda ids=ids: shown_ids() == ids)
+
+    app.type("Full name", "Rhea")
+    assert app.find("Search for anything").text() == ""
 
 
 def test_another_ruleset_can_be_chosen(searching):

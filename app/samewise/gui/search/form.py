@@ -55,6 +55,11 @@ class SearchForm(Card):
         self.setFixedWidth(_WIDTH)
 
     @property
+    def is_blank(self) -> bool:
+        """Whether nothing is typed in either tab."""
+        return not (self.fields.typed() or self.record_id.text() or self.cluster_id.text())
+
+    @property
     def by_id(self) -> bool:
         """Whether the tab for IDs is the current one."""
         return self._tabs.currentWidget() is self._id_tab

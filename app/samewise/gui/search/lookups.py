@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from samewise.core.arrays import Ints
 from samewise.core.errors import NotFoundError
 from samewise.core.progress import Progress
 from samewise.core.wording import counted
@@ -20,6 +22,7 @@ from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store
 
 _MAX_RECORDS_BY_WORDS = 200
+_CLUSTER_ID = re.compile(r"#[\d,]+")
 _INCOMPLETE_WARNING = (
     "Too many records share these details to look through, so matches may be missing. "
     "Fill in another field."
@@ -79,19 +82,58 @@ def find_by_words(
         texts += [text for _tag, text in group_fields]
     rows = np.flatnonzero(search.rows(" ".join(texts), progress))
 
-    try:
-        records = store.records.by_internal_ids(snapshot.internal_ids[rows[:_MAX_RECORDS_BY_WORDS]])
-    except NotFoundError:
-        # A record has just been deleted, and that change will start another search.
-        records = []
+    records = _first_records(store, snapshot, rows)
     if not records:
         return Found(summary="No match, and no record holds these words")
 
     summary = f"No match under the rules, but these words are in {counted(len(rows), 'record')}"
     if len(rows) > len(records):
         summary += f"; here are the first {len(records)}"
-    records.sort(key=lambda record: record.cluster_id)
     return Found([ListedRecord(record, "") for record in records], summary)
+
+
+def find_anything(
+    store: Store, snapshot: Snapshot, search: TextSearch, text: str, progress: Progress
+) -> Found:
+    """Find a cluster by "#" and its ID, or else the records that have the text as ID or in words.
+
+    `search` must be a search of the snapshot's records.
+    """
+    text = text.strip()
+    if _CLUSTER_ID.fullmatch(text):
+        return find_by_cluster_id(store, text.removeprefix("#"))
+
+    rows = np.flatnonzero(search.rows(text, progress))
+    summary = f"These words are in {counted(len(rows), 'record')}"
+    if not len(rows):
+        rows = np.flatnonzero(search.near_rows(text, progress))
+        summary = f"Nearly these words are in {counted(len(rows), 'record')}"
+    records = _first_records(store, snapshot, rows)
+    if len(rows) > len(records):
+        summary += f"; here are the first {len(records)}"
+
+    # A number may be a record's ID as well as part of other records' addresses or phones.
+    by_id = find_by_record_id(store, text)
+    if by_id.records:
+        listed_ids = {entry.record.internal_id for entry in by_id.records}
+        others = [record for record in records if record.internal_id not in listed_ids]
+        summary = by_id.summary
+        if others:
+            summary += f"; then {counted(len(others), 'record')} with these words"
+        return Found([*by_id.records, *_with_cluster_levels(others)], summary)
+    if not records:
+        return Found(summary="No record holds these words")
+    return Found(_with_cluster_levels(records), summary)
+
+
+def _first_records(store: Store, snapshot: Snapshot, rows: Ints) -> list[Record]:
+    """Return as many of the rows' records as are listed at once, cluster by cluster."""
+    try:
+        records = store.records.by_internal_ids(snapshot.internal_ids[rows[:_MAX_RECORDS_BY_WORDS]])
+    except NotFoundError:
+        # A record has just been deleted, and that change will start another search.
+        return []
+    return sorted(records, key=lambda record: record.cluster_id)
 
 
 def find_by_record_id(store: Store, text: str) -> Found:

@@ -8,13 +8,14 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QStackedLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QStackedLayout, QWidget
 
 from samewise.core.progress import Progress
 from samewise.gui.search.changes import EraseDialog, ask_to_delete, show_in_clusters
 from samewise.gui.search.form import SearchForm
 from samewise.gui.search.lookups import (
     Found,
+    find_anything,
     find_by_cluster_id,
     find_by_fields,
     find_by_record_id,
@@ -35,8 +36,10 @@ from samewise.gui.widgets.basic import (
     boxed,
     button,
     column,
+    named,
     row,
 )
+from samewise.gui.widgets.icons import icon
 from samewise.gui.widgets.messages import report_in
 from samewise.gui.widgets.page import Page
 from samewise.review.text_search import TextSearch
@@ -47,8 +50,8 @@ from samewise.store.results import Record
 _TYPING_PAUSE_MS = 250
 _PURPOSE = "Look someone up before you add them, and correct what is there."
 _DETAILS_ADVICE = (
-    "Records appear as you type. "
-    "A name with an address, postcode, email or phone finds their matches."
+    "Type anything in the box above, and records appear as you type. Under Details, "
+    "a name with an address, postcode, email or phone finds their matches by the rules."
 )
 _ID_ADVICE = "Type a whole ID."
 _SAVE_ADVICE = "Save these clusters as one, to look people up and to add, edit and delete records."
@@ -56,7 +59,7 @@ _OPEN_ADVICE = "Open one, or find the duplicates in a file and save them as one.
 
 
 class SearchPage(Page):
-    """This page has the search form on the left, and the records that it finds on the right."""
+    """This page has a box for anything, above the search form and the records that were found."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -65,6 +68,10 @@ class SearchPage(Page):
         self._text_search: TextSearch | None = None
         self._found = Found()
 
+        self._box = named(QLineEdit(), "Search for anything")
+        self._box.setPlaceholderText("Any name, address, email, phone or ID, or #cluster")
+        self._box.setClearButtonEnabled(True)
+        self._box.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self._form = SearchForm(session)
         self._search_view = self._build_search_view()
         self._no_store_view = self._build_no_store_view()
@@ -76,7 +83,8 @@ class SearchPage(Page):
         self._pause_timer = QTimer(self)
         self._pause_timer.setSingleShot(True)
         self._pause_timer.timeout.connect(self._search_by_words)
-        self._form.changed.connect(self._search)
+        self._box.textEdited.connect(self._follow_box)
+        self._form.changed.connect(self._follow_form)
         self._link.emptied.connect(self._forget_search)
         self.follow(session.result_changed, session.store_changed, self._link.caught_up)
         QShortcut(QKeySequence.StandardKey.Find, self).activated.connect(self.setFocus)
@@ -100,7 +108,7 @@ class SearchPage(Page):
 
         add_button = button("Add a record…", self._add, "primary", "add")
         header = PageHeader("Search", _PURPOSE, add_button)
-        return boxed(column(header, row(self._form, right_side, gap=14)))
+        return boxed(column(header, self._box, row(self._form, right_side, gap=14)))
 
     def _build_listing(self) -> QWidget:
         """Build the table of records, with the buttons that act on the selected one."""
@@ -129,7 +137,7 @@ class SearchPage(Page):
         self._form.show_fields_for(sources)
 
         if self.session.shows_store:
-            self._show_view(self._search_view, self._form.fields)
+            self._show_view(self._search_view, self._box)
         elif self.session.store:
             self._locked_view.refresh()
             self._show_view(self._locked_view, self._locked_view.unlock_button)
@@ -151,7 +159,18 @@ class SearchPage(Page):
 
     def _forget_search(self) -> None:
         self._text_search = None
+        # Unlike `clear`, this also forgets the text that the box could bring back by undo.
+        self._box.setText("")
         self._form.clear()
+
+    def _follow_box(self) -> None:
+        """Empty the form, so that the page shows one query. That starts the search."""
+        self._form.clear()
+
+    def _follow_form(self) -> None:
+        if not self._form.is_blank:
+            self._box.setText("")
+        self._search()
 
     def _search(self) -> None:
         """Start the look-up that the form asks for, or show nothing if it is blank."""
@@ -166,7 +185,10 @@ class SearchPage(Page):
         cluster_id = form.cluster_id.text()
         fields = form.fields.typed()
         ruleset = str(form.ruleset.value())
-        if form.by_id and record_id.strip():
+        if self._box.text().strip():
+            self._search_task.cancel()
+            self._pause_timer.start(_TYPING_PAUSE_MS)
+        elif form.by_id and record_id.strip():
             self._start(lambda _: find_by_record_id(store, record_id), self._show)
         elif form.by_id and cluster_id.strip():
             self._start(lambda _: find_by_cluster_id(store, cluster_id), self._show)
@@ -196,6 +218,13 @@ class SearchPage(Page):
             return
         if self._text_search is None or self._text_search.records is not snapshot.records:
             self._text_search = TextSearch(snapshot.records)
+
+        text = self._box.text()
+        if text.strip():
+            self._start(
+                partial(find_anything, store, snapshot, self._text_search, text), self._show
+            )
+            return
 
         warning = self._found.warning
         work = partial(find_by_words, store, snapshot, self._text_search, self._form.fields.typed())
