@@ -15,8 +15,8 @@ ROW = "Łucja Zebedee | 12 <b>High</b> Street | LS1 4AB | lz@mail.example"
 HEADER = "Quentin Header=NAME | a=ADDRESS | p=POSTCODE | e=EMAIL"
 
 
-def report_text(path, *rows, samples=False, accuracy=None):
-    matched = exporter(source("<script>list", HEADER, *rows)).matched
+def report_text(path, *rows, samples=False, accuracy=None, header=HEADER, separator=""):
+    matched = exporter(source("<script>list", header, *rows)).matched
     data = write_report(matched, Report(str(path), samples), accuracy=accuracy).read_bytes()
     if path.suffix == ".html":
         return data.decode()
@@ -24,7 +24,7 @@ def report_text(path, *rows, samples=False, accuracy=None):
     pages = b"".join(zlib.decompress(base64.a85decode(stream)) for stream in streams).decode(
         "latin-1"
     )
-    return "".join(re.findall(r"\((.*?)\) Tj", pages))
+    return separator.join(re.findall(r"\((.*?)\) Tj", pages))
 
 
 @pytest.mark.parametrize("name", ["r.html", "r.pdf"])
@@ -41,6 +41,20 @@ def test_it_gives_the_measured_precision_beside_the_models_estimate(tmp_path, na
     text = report_text(tmp_path / name, ROW, ROW, accuracy=check)
     assert all(part in text for part in ("90%", "74%", "97%", "98%", "measured precision"))
     assert "measured precision" not in report_text(tmp_path / name, ROW, ROW)
+
+
+@pytest.mark.parametrize("domain", ["mail.example", "a-very-long-name-indeed." * 3 + "example"])
+def test_a_crowded_pdf_table_breaks_no_email_date_or_phone(tmp_path, domain):
+    header = HEADER + " | c=COMPANY | t=PHONE | d=DATE | w=WEBSITE"
+    whole = [f"wilhelmina.featherstonehaugh@{domain}", "+44 7700 900220", "23 September 1980"]
+    email, phone, born = whole
+    row = (
+        "Mrs Wilhelmina Margaret Featherstonehaugh | Flat 12, Marlborough Mansions, 140 High Street"
+        f" | LS1 4AB | {email} | Featherstonehaugh Agricultural Engineering Ltd | {phone} | {born}"
+        " | www.featherstonehaugh-engineering.example"
+    )
+    text = report_text(tmp_path / "r.pdf", row, row, samples=True, header=header, separator="\n")
+    assert set(whole) <= set(text.splitlines())
 
 
 def test_markup_stays_text(tmp_path):

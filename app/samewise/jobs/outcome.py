@@ -13,6 +13,7 @@ from samewise.export.writing import Written
 from samewise.jobs.notices import Notice, ReadingNote
 from samewise.jobs.refresh.wording import conflict_lines
 from samewise.matching.engine import Matched
+from samewise.reports.activity import Activity
 from samewise.reports.summary import Summary
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class Findings:
     changes: RefreshTables | None = None
     accuracy: AccuracyCheck | None = None
     linked: Linked | None = None
+    activity: Activity | None = None
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ class Outcome:
     """What a reviewer has measured in the job's store, if anything."""
     linked: Linked | None = None
     """The list with its matches, if the job has a link."""
+    activity: Activity | None = None
+    """The decisions and the latest changes in the job's store, if it has one."""
 
     @property
     def matched(self) -> Matched:

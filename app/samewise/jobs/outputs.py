@@ -26,6 +26,7 @@ from samewise.io.output import check_output, write_file
 from samewise.jobs.model import Job
 from samewise.library.workspace import Workspace
 from samewise.matching.engine import Matched
+from samewise.reports.activity import Activity
 from samewise.reports.writing import check_report, write_report
 
 if TYPE_CHECKING:
@@ -114,7 +115,11 @@ class Outputs:
         return (self._retry(partial(linked.write, self._link, self._inputs, self._progress)),)
 
     def write_reports(
-        self, matched: Matched, level: Level | None, accuracy: AccuracyCheck | None
+        self,
+        matched: Matched,
+        level: Level | None,
+        accuracy: AccuracyCheck | None,
+        activity: Activity | None,
     ) -> tuple[Path, ...]:
         """Write the reports. They count merges up to `level`, or to that of the first export."""
         if level is None:
@@ -122,7 +127,14 @@ class Outputs:
         files = []
         for report in self._reports:
             write = partial(
-                write_report, matched, report, level, self._inputs, self._progress, accuracy
+                write_report,
+                matched,
+                report,
+                level,
+                self._inputs,
+                self._progress,
+                accuracy,
+                activity,
             )
             files.append(self._retry(write))
         return tuple(files)

@@ -50,6 +50,7 @@ from samewise.library.workspace import Workspace
 from samewise.matching.engine import match
 from samewise.matching.prepared import Context, Prepared
 from samewise.matching.settings import Settings
+from samewise.reports.activity import Activity
 from samewise.standardise.lexicon import Lexicon
 
 # The modules of stores are imported only by the jobs that have one, so that others start sooner.
@@ -275,7 +276,8 @@ class Runner:
                 self._job, store, self.records, settings, outputs.prepare, self._progress
             )
             notes = (*store.take_notices(), *findings.notes)
-            return replace(findings, notes=notes, accuracy=AccuracyCheck.load(store))
+            accuracy = AccuracyCheck.load(store)
+            return replace(findings, notes=notes, accuracy=accuracy, activity=Activity.of(store))
 
     def _link(self, link: Link) -> Findings:
         """Find the best match for each row of the first source, among the other records."""
@@ -380,7 +382,7 @@ class Runner:
             change_files = outputs.write_changes(findings.changes)
             written = outputs.write_exports(exporter) + outputs.write_link(findings.linked)
             reports = outputs.write_reports(
-                exporter.matched, self._given.report_level, findings.accuracy
+                exporter.matched, self._given.report_level, findings.accuracy, findings.activity
             )
         except SamewiseError as error:
             if not self._fills_store:
@@ -399,6 +401,7 @@ class Runner:
             written=written,
             reports=reports,
             accuracy=findings.accuracy,
+            activity=findings.activity,
             linked=findings.linked,
         )
 

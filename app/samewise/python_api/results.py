@@ -163,7 +163,10 @@ class Result:
         report = Report(str(absolute_path(path)), samples)
         inputs = input_files(self._inputs)
         accuracy = self._outcome.accuracy
-        return write_report(self._matched, report, Export.level, inputs, accuracy=accuracy)
+        activity = self._outcome.activity
+        return write_report(
+            self._matched, report, Export.level, inputs, accuracy=accuracy, activity=activity
+        )
 
     def explain(self, first_id: str | int, second_id: str | int) -> Explanation:
         """Return why two records are in one cluster, or why not.

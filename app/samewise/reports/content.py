@@ -17,6 +17,7 @@ from samewise.evaluate.precision import AccuracyCheck, estimate_sentence, whole_
 from samewise.export.lining_up import Layout
 from samewise.export.spec import Level
 from samewise.matching.engine import Matched
+from samewise.reports.activity import Activity
 from samewise.reports.parts import (
     ACCENT_COLOUR,
     Bar,
@@ -29,7 +30,6 @@ from samewise.reports.parts import (
 )
 from samewise.reports.summary import Summary
 from samewise.rules.language.plan import LEVEL_NAMES, NO_MATCH
-from samewise.standardise.texts import joined
 
 _LEVEL_COLOURS = ("#1b7f4d", "#1479a3", "#a86a00", "#bb4430")
 _LEVEL_MEANINGS = (
@@ -62,16 +62,25 @@ _TAGS_BY_DETAIL = {
 _TAGS_BY_SAMPLE_COLUMN = {**_TAGS_BY_DETAIL, "Name": NAME_TAGS, "Postcode": set()}
 _SAMPLES_PER_LEVEL = 3
 _ROWS_PER_SAMPLE = 6
-_LONGEST_CELL = 120
+_LONGEST_VALUE = 120
+# The columns under these headings are parts of one value. Under the others, each has its own line.
+_HEADINGS_OF_PARTS = ("Name", "Address")
 
 
 def report_content(
-    matched: Matched, level: Level, *, samples: bool, accuracy: AccuracyCheck | None = None
+    matched: Matched,
+    level: Level,
+    *,
+    samples: bool,
+    accuracy: AccuracyCheck | None = None,
+    activity: Activity | None = None,
 ) -> Content:
     """Return the report on a result. It holds record values only if `samples` are asked for."""
     summary = Summary.of(matched)
     sections = [_headline_section(matched, summary, level)]
     sections.append(_accuracy_section(matched, summary, accuracy))
+    if activity:
+        sections += activity.sections()
     if summary.clusters:
         sections.append(_levels_section(matched, summary))
         sections.append(_sizes_section(matched))
@@ -262,11 +271,15 @@ def _evenly_spaced(cluster_ids: Ints) -> Ints:
 
 def _sample_grid(table: pa.Table, columns_by_heading: dict[str, list[str]]) -> Grid:
     """Return the rows as a table in which the columns under each heading are joined into one."""
-    cells_by_column = []
-    for names in columns_by_heading.values():
-        texts = joined(*(table[name].combine_chunks() for name in names))
-        cells_by_column.append(pc.utf8_slice_codeunits(texts, 0, _LONGEST_CELL).to_pylist())
-    return Grid(tuple(columns_by_heading), tuple(zip(*cells_by_column, strict=True)))
+    rows = []
+    for record in table.to_pylist():
+        cells = []
+        for heading, names in columns_by_heading.items():
+            values = [" ".join(record[name].split())[:_LONGEST_VALUE] for name in names]
+            separator = " " if heading in _HEADINGS_OF_PARTS else "\n"
+            cells.append(separator.join(filter(None, values)))
+        rows.append(tuple(cells))
+    return Grid(tuple(columns_by_heading), tuple(rows))
 
 
 def _percent(part: int, whole: int) -> str:

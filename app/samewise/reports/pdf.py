@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from html import escape
 from io import BytesIO
+from typing import NamedTuple
 
 from anyascii import anyascii
 from reportlab.graphics.shapes import Drawing, Rect, String
@@ -11,6 +13,7 @@ from reportlab.lib.colors import HexColor, white
 from reportlab.lib.enums import TA_LEFT, TA_RIGHT
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfbase.pdfmetrics import stringWidth
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, KeepTogether, Paragraph, SimpleDocTemplate, Spacer, Table
 
@@ -37,7 +40,20 @@ _BAR_STEP = 15
 _BAR_HEIGHT = 10
 _BAR_LABEL_WIDTH = 76
 _BAR_FIGURE_WIDTH = 96
-_WIDEST_COLUMN_IN_CHARACTERS = 40
+_NUMBERS_FONT_SIZE = 9
+_RECORDS_FONT_SIZE = 7.5
+# This is ReportLab's padding of 6 points, and a little more.
+_COLUMN_GAP = 8
+# A date or a phone number may have spaces in it, but has no more characters than this.
+_LONGEST_UNBROKEN_LINE = 22
+
+
+class _GridColumn(NamedTuple):
+    """A table's column, with the widths at which no word is broken and no line is wrapped."""
+
+    cells: list[Paragraph]
+    least_width: float
+    full_width: float
 
 
 def report_pdf(content: Content) -> bytes:
@@ -79,7 +95,7 @@ def _section(section: Section) -> list[Flowable]:
     if section.heading:
         together += [Spacer(0, 8), _paragraph(section.heading, 12, bold=True)]
     for part in section.parts:
-        together += [_part(part), Spacer(0, 4)]
+        together += [*_part(part), Spacer(0, 4)]
         if isinstance(part, Grid):
             pieces.append(KeepTogether([*together, Spacer(0, 4)]))
             together = []
@@ -88,15 +104,15 @@ def _section(section: Section) -> list[Flowable]:
     return pieces
 
 
-def _part(part: Part) -> Flowable:
+def _part(part: Part) -> list[Flowable]:
     match part:
         case Figures():
-            return _figures(part)
+            return [_figures(part)]
         case Chart():
-            return _chart(part)
+            return [_chart(part)]
         case Grid():
             return _grid(part)
-    return _paragraph(part)
+    return [_paragraph(part)]
 
 
 def _figures(figures: Figures) -> Table:
@@ -131,33 +147,62 @@ def _chart(chart: Chart) -> Drawing:
     return drawing
 
 
-def _grid(grid: Grid) -> Table:
-    rows = [_grid_row(grid, grid.headings, is_header=True)]
-    rows += [_grid_row(grid, row, is_header=False) for row in grid.rows]
+def _grid(grid: Grid) -> list[Flowable]:
+    """Return a table. If its columns cannot fit side by side unbroken, return it in several."""
+    size = _NUMBERS_FONT_SIZE if grid.numbers else _RECORDS_FONT_SIZE
+    bands: list[list[_GridColumn]] = [[]]
+    for index, cells in enumerate(zip(grid.headings, *grid.rows, strict=True)):
+        if grid.rows and not any(cells[1:]):
+            continue
+        column = _grid_column(cells, size, align_right=grid.numbers and index > 0)
+        used_width = sum(earlier.least_width for earlier in bands[-1])
+        if used_width + column.least_width > _WIDTH:
+            bands.append([])
+        bands[-1].append(column)
+    return [_table(band) for band in bands if band]
 
-    # The columns share the page's width by the length of their longest cells.
-    lengths = []
-    for column in zip(grid.headings, *grid.rows, strict=True):
-        longest = max(len(cell) for cell in column)
-        lengths.append(min(longest, _WIDEST_COLUMN_IN_CHARACTERS) + 4)
-    widths = [_WIDTH * length / sum(lengths) for length in lengths]
 
+def _grid_column(cells: Sequence[str], size: float, *, align_right: bool) -> _GridColumn:
+    """Return a column whose first cell is its heading."""
+    heading, *values = cells
+    paragraphs = [_paragraph(heading, size, MUTED_COLOUR, bold=True, align_right=align_right)]
+    paragraphs += [_paragraph(value, size, align_right=align_right) for value in values]
+
+    lines = _in_western_letters("\n".join(values)).split("\n")
+    unbroken = []
+    for line in lines:
+        unbroken += [line] if len(line) <= _LONGEST_UNBROKEN_LINE else line.split()
+
+    def width(texts: list[str]) -> float:
+        widths = [stringWidth(text, "Helvetica", size) for text in texts]
+        widest = max([stringWidth(heading, "Helvetica-Bold", size), *widths])
+        return min(float(widest) + _COLUMN_GAP, _WIDTH)
+
+    return _GridColumn(paragraphs, width(unbroken), width(lines))
+
+
+def _column_widths(columns: Sequence[_GridColumn]) -> list[float]:
+    """Give each column its least width, and share the rest among those that would wrap."""
+    full_width = sum(column.full_width for column in columns)
+    if full_width <= _WIDTH:
+        return [column.full_width * _WIDTH / full_width for column in columns]
+
+    least_width = sum(column.least_width for column in columns)
+    share = (_WIDTH - least_width) / (full_width - least_width)
+    return [
+        column.least_width + share * (column.full_width - column.least_width) for column in columns
+    ]
+
+
+def _table(columns: Sequence[_GridColumn]) -> Table:
+    rows = list(zip(*(column.cells for column in columns), strict=True))
     style = [
         ("LINEBELOW", (0, 0), (-1, -1), 0.5, HexColor(LINE_COLOUR)),
         ("VALIGN", (0, 0), (-1, -1), "TOP"),
         ("LEFTPADDING", (0, 0), (0, -1), 0),
         ("RIGHTPADDING", (0, 0), (-1, -1), 0),
     ]
-    return Table(rows, widths, style=style, repeatRows=1)
-
-
-def _grid_row(grid: Grid, cells: tuple[str, ...], *, is_header: bool) -> list[Paragraph]:
-    size = 9 if grid.numbers else 7.5
-    colour = MUTED_COLOUR if is_header else TEXT_COLOUR
-    return [
-        _paragraph(cell, size, colour, bold=is_header, align_right=grid.numbers and index > 0)
-        for index, cell in enumerate(cells)
-    ]
+    return Table(rows, _column_widths(columns), style=style, repeatRows=1, spaceAfter=4)
 
 
 def _paragraph(
@@ -178,7 +223,8 @@ def _paragraph(
         spaceAfter=3 if bold else 0,
     )
     # ReportLab reads markup in a paragraph, so the text is escaped.
-    return Paragraph(escape(_in_western_letters(text), quote=False), style)
+    markup = escape(_in_western_letters(text), quote=False)
+    return Paragraph(markup.replace("\n", "<br/>"), style)
 
 
 def _in_western_letters(text: str) -> str:

@@ -10,6 +10,7 @@ from samewise.evaluate.precision import AccuracyCheck
 from samewise.export.spec import Level, Report
 from samewise.io.output import check_output, replacing
 from samewise.matching.engine import Matched
+from samewise.reports.activity import Activity
 from samewise.reports.content import report_content
 
 
@@ -25,16 +26,19 @@ def write_report(
     inputs: Sequence[Path] = (),
     progress: Progress | None = None,
     accuracy: AccuracyCheck | None = None,
+    activity: Activity | None = None,
 ) -> Path:
     """Write the report as PDF or HTML, by the file's suffix, and return its path.
 
     The report counts records as merged if they match at `level` or better. It gives the `accuracy`
-    that a reviewer has measured, if there is one.
+    that a reviewer has measured, and the `activity` of a store, if there are any.
     """
     check_report(report, inputs)
     path = Path(report.file)
     with (progress or Progress()).stage("Writing the report"), replacing(path) as draft:
-        content = report_content(matched, level, samples=report.samples, accuracy=accuracy)
+        content = report_content(
+            matched, level, samples=report.samples, accuracy=accuracy, activity=activity
+        )
         # ReportLab and Jinja2 are slow to import, so each is loaded only when it is needed.
         if path.suffix.lower() == ".pdf":
             from samewise.reports.pdf import report_pdf

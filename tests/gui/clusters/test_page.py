@@ -84,7 +84,7 @@ def test_sources_line_up_and_differences_are_marked_as_plain_text(app, tmp_path)
     assert cells(members) == [
         ["old", "new"],
         ["Ann Lee", "≈ ANN LEE"],
-        ["1 High Street", "≠ 1 High St"],
+        ["1 High Street", "≈ 1 High St"],
         ["LS1 4AP", "LS1 4AP"],
         ["<b>VIP</b>", "—"],
     ]

@@ -237,6 +237,8 @@ def test_a_table_and_a_query_are_read_from_a_database(app, tmp_path):
 
     def connect():
         app.menu("Open from a Database…")
+        if app.session.inputs:
+            app.click("Add to this job")
         app.choose("Kind", "SQLite file")
         app.click("Connect")
         assert "Choose the database's file" in app.text()

@@ -41,6 +41,7 @@ from samewise.gui.widgets.basic import (
 from samewise.gui.widgets.messages import Dialog, report_in
 from samewise.gui.widgets.page import Page
 from samewise.io.formats.registry import output_choices
+from samewise.reports.activity import Activity
 from samewise.reports.writing import write_report
 
 # A format is known by its files' suffix, except for these two.
@@ -261,7 +262,8 @@ class ExportPage(Page):
         def work(progress: Progress) -> Path:
             assert matched
             accuracy = AccuracyCheck.load(store) if store else None
-            return write_report(matched, report, level, input_files, progress, accuracy)
+            activity = Activity.of(store) if store else None
+            return write_report(matched, report, level, input_files, progress, accuracy, activity)
 
         def done(path: Path) -> None:
             self._choices.remember_report(report)

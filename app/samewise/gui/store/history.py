@@ -11,10 +11,11 @@ from samewise.core.wording import capital
 from samewise.gui.state.session import Session
 from samewise.gui.state.store_link import StoreLink, shown_snapshot
 from samewise.gui.state.tasks import Latest
-from samewise.gui.store.wording import describe_action, first_few, local_time
+from samewise.gui.store.wording import first_few, local_time
 from samewise.gui.widgets.basic import Label, button
 from samewise.gui.widgets.messages import Dialog
 from samewise.gui.widgets.tables import LazyModel, Row, TableView
+from samewise.store.actions import describe_action
 from samewise.store.results import Event
 from samewise.store.snapshots import Snapshot
 

@@ -11,8 +11,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from samewise.core.progress import Progress
 from samewise.gui.shell.window import MainWindow
 from samewise.gui.state.store_link import StoreLink
-from samewise.gui.store.wording import describe_action, describe_outcome
+from samewise.gui.store.wording import describe_outcome
 from samewise.gui.widgets.page import EditHistory
+from samewise.store.actions import describe_action
 
 if TYPE_CHECKING:
     from samewise.store.results import Change
