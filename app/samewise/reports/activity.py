@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from samewise.core.wording import counted
 from samewise.reports.parts import Figures, Grid, Part, Section
 from samewise.store.actions import describe_action
 
@@ -92,10 +91,10 @@ class Activity:
         if not self.changes:
             return Section(heading, (*parts, "Nothing has changed since."))
         rows = tuple(
-            (describe_action(action).capitalize(), counted(count, "time"))
+            (describe_action(action).capitalize(), f"{count:,}")
             for action, count in self.changes.items()
         )
-        return Section(heading, (*parts, Grid(("Since then", "How often"), rows, numbers=True)))
+        return Section(heading, (*parts, Grid(("Since then", "Times"), rows, numbers=True)))
 
 
 def _latest_first(store: Store) -> Iterator[Event]:

@@ -260,7 +260,10 @@ def _sample_clusters(matched: Matched) -> Iterator[Part]:
     for level in range(NO_MATCH):
         for cluster_id in _evenly_spaced(distinct(clusters.ids[clusters.status == level])):
             rows = np.flatnonzero(clusters.ids == cluster_id)
-            yield f"Cluster {cluster_id}: {LEVEL_NAMES[level]}, {counted(len(rows), 'record')}"
+            caption = f"Cluster {cluster_id}: {LEVEL_NAMES[level]}, {counted(len(rows), 'record')}"
+            if clusters.manual[rows[0]]:
+                caption += ", joined by a reviewer"
+            yield caption
             yield _sample_grid(take_rows(layout.table, rows[:_ROWS_PER_SAMPLE]), columns_by_heading)
 
 
