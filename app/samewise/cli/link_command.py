@@ -35,6 +35,9 @@ def link(
     no_unmatched: Annotated[
         bool, flag("--no-unmatched", "Leave out the sheets of the rows that matched nothing.")
     ] = False,
+    level_words: Annotated[
+        bool, flag("--level-words", "Write match levels as words, such as Close.")
+    ] = False,
     country: CountryOption = "",
 ) -> None:
     """Add to each row of a list its best match in another file or a store."""
@@ -47,7 +50,12 @@ def link(
     else:
         job = input_options.job([list_file, other], country)
     wanted = Link(
-        one_to_one, bring, file=str(output or ""), exact=exact, unmatched=not no_unmatched
+        one_to_one,
+        bring,
+        file=str(output or ""),
+        exact=exact,
+        unmatched=not no_unmatched,
+        level_words=level_words,
     )
     job = replace(job, find=settings_options.find or "", link=wanted)
 

@@ -61,6 +61,8 @@ class Link:
     exact: bool = False
     unmatched: bool = True
     """Whether the rows of each side that matched nothing are written too, on further sheets."""
+    level_words: bool = False
+    """Whether `match_status` is written as a word, such as Close, and not as a number."""
 
 
 @dataclass(frozen=True)

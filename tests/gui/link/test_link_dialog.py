@@ -41,6 +41,7 @@ def test_two_files_are_linked_exported_and_saved_as_a_job(app, files, tmp_path):
     pick(app, "Choose the other file", files[1])
     bring(app, "Total")
     app.click("One to one")
+    app.click("Write levels as words")
     app.click("Link")
     assert "1 of 3 rows of members matched 1 of 2 rows of gifts." in app.text()
     shown = driving.cells(app.find("My list, linked", QTableView))
@@ -50,6 +51,7 @@ def test_two_files_are_linked_exported_and_saved_as_a_job(app, files, tmp_path):
     pick(app, "Export…", output)
     book = workbook(output)
     assert cells(book["Linked"], "matched_id", "Total") == [("G7", "120"), ("", ""), ("", "")]
+    assert cells(book["Linked"], "match_status")[1:] == ["No match", "No match"]
     assert cells(book["Only in list"], "ID") == ["2", "3"]
     assert cells(book["Only in other"], "Ref") == ["G8"]
 

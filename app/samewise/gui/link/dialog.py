@@ -88,6 +88,7 @@ class LinkDialog(TablesDialog):
         targets = [(target.value, capital(target.value)) for target in Target]
         self._find = Choice("Match", [("", "Whatever the files list"), *targets])
         self._one_to_one = QCheckBox("One to one")
+        self._level_words = QCheckBox("Write levels as words")
         self._bring = named(QListWidget(), "Columns to bring")
         options = column(
             Label("Match", "heading"),
@@ -96,6 +97,7 @@ class LinkDialog(TablesDialog):
             Label(_ONE_TO_ONE_ADVICE, "muted", wrap=True),
             Label("Columns to bring", "heading"),
             self._bring,
+            self._level_words,
             gap=6,
         )
         options_box = boxed(options)
@@ -145,7 +147,11 @@ class LinkDialog(TablesDialog):
             lexicon=self.session.lexicon,
             find=cast(TargetName, self._find.value()),
             store=str(other.path) if isinstance(other, ChosenStore) else "",
-            link=Link(self._one_to_one.isChecked(), self._ticked_columns()),
+            link=Link(
+                self._one_to_one.isChecked(),
+                self._ticked_columns(),
+                level_words=self._level_words.isChecked(),
+            ),
         )
 
     def submit(self) -> None:

@@ -25,6 +25,7 @@ from samewise.jobs.model import Link
 from samewise.matching.engine import Matched, match
 from samewise.matching.prepared import Prepared
 from samewise.matching.settings import Settings
+from samewise.rules.language.plan import LEVEL_NAMES
 
 MATCHED_SOURCE = "matched_source"
 MATCHED_ID = "matched_id"
@@ -123,6 +124,8 @@ class Linked:
         """Write the sheets to the link's file. No file among the `inputs` is overwritten."""
         with progress.stage("Writing"):
             sheets = self.sheets
+            if link.level_words:
+                sheets = sheets | {LINKED_SHEET: self._with_level_words(sheets[LINKED_SHEET])}
             if not link.unmatched:
                 sheets = {LINKED_SHEET: sheets[LINKED_SHEET]}
             files = write_file(
@@ -130,6 +133,14 @@ class Linked:
             )
         sizes = {name: len(sheet) for name, sheet in sheets.items()}
         return Written(tuple(files), (), sizes, ())
+
+    def _with_level_words(self, linked: pa.Table) -> pa.Table:
+        """Return the linked list with the name of each level in place of its number."""
+        # The list's own columns come first, and one of them may have taken the usual heading.
+        index = linked.num_columns - self.added.num_columns
+        index += self.added.column_names.index(MATCH_STATUS)
+        words = pa.array([*LEVEL_NAMES, "No match"]).take(self.best.levels)
+        return linked.set_column(index, linked.column_names[index], words)
 
     @cached_property
     def _others(self) -> Records:
