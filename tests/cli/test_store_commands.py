@@ -150,7 +150,7 @@ def test_a_store_gains_columns_and_a_source(run, tmp_path):
 def test_an_earlier_ruleset_is_restored(run):
     run("store rules STORE --preset GBR_Household_Default")
     assert run("store versions STORE").endswith("GBR_Household_Default (in use)\n")
-    assert run("store versions STORE --restore 1").endswith("GBR_Individual_Default (in use)\n")
+    assert run("store versions STORE --restore 1").count("the same as version 1 (in use)\n") == 1
 
 
 def test_passphrases_come_from_the_environment_or_the_terminal(run, tmp_path, monkeypatch):

@@ -1,4 +1,4 @@
-"""Erasing leaves nothing in the learned tables, even as a hash."""
+"""Erasing leaves nothing in notes, nor in the learned tables, even as a hash."""
 
 import numpy as np
 import pyarrow as pa
@@ -7,6 +7,9 @@ import pytest
 from samewise.approaches.automated.settings import Automated
 from samewise.core.hashing import hash_texts
 from samewise.core.tags import Tag
+from samewise.evaluate.examples import Example, Slot, TypedPair
+from samewise.evaluate.store_examples import KeptExample, rewrite_store_examples, store_examples
+from samewise.store.maintenance.notes import REVIEW_NOTES
 from samewise.store.storage import schema
 from store.samples import COLUMNS, PASSPHRASE, PEOPLE, built, on_disk, rows_of, source
 
@@ -50,3 +53,25 @@ def test_nothing_that_was_learned_from_the_records_is_left(path, passphrase, ent
 
         assert traces(store) == set()
         assert [word for word in WORDS if word.encode() in on_disk(store)] == []
+
+
+@pytest.mark.parametrize("passphrase", [None, PASSPHRASE])
+def test_erased_values_are_blanked_in_notes_about_other_records(path, passphrase):
+    leaving = "x1 | Mrs Zoë O'Vexmoor | 1 Quoin Road | Kendal | ZE2 9QX | card 4471"
+    note = "Mrs ZOE o'vexmoor of Quoin Road, Kendal (ze29qx, Card 4471) says so"
+    blanked = "[erased] of [erased] Road, Kendal ([erased], [erased]) says so"
+    pair = TypedPair((Slot(Tag.NAME),), ("Al Ek",), ("A Ek",))
+
+    with built(path, source(rows_of(PEOPLE) + rows_of(leaving)), passphrase=passphrase) as store:
+        store.decisions.add(6, 7, True, note=note)
+        store.decisions.add(4, 5, False, note="Mrs Zoeller says that they are twins")
+        store.values.update(REVIEW_NOTES, {"1 2": "ask Zoë's son"})
+        rewrite_store_examples(store, lambda _: [KeptExample(Example(pair, 0, note))])
+        change = store.records.erase([8])
+
+        assert change.summary == "1 record erased; the erased values were blanked in 3 notes"
+        notes = [decision.note for decision in store.decisions.all()]
+        assert notes == ["Mrs Zoeller says that they are twins", blanked]
+        assert store.values.get(REVIEW_NOTES) == {"1 2": "ask [erased]'s son"}
+        assert store_examples(store) == [KeptExample(Example(pair, 0, blanked))]
+        assert b"VEXMOOR" not in on_disk(store)

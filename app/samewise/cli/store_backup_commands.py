@@ -60,11 +60,15 @@ def restore(
 def passphrase(store_path: StoreArgument, remove_backups: RemoveBackupsFlag = False) -> None:
     """Change the passphrase, or encrypt a plain store."""
     with open_store(store_path) as store:
+        was_encrypted = store.encrypted
         chosen = new_passphrase(NEW_PASSPHRASE_VARIABLE)
         with terminal_progress() as progress:
             store.change_passphrase(chosen, progress)
 
-        print_message(f"{store.name} has its new passphrase.")
+        if was_encrypted:
+            print_message(f"{store.name} has its new passphrase.")
+        else:
+            print_message(f"{store.name} is now encrypted. A lost passphrase cannot be recovered.")
         print_backups_left(store, remove_backups, "It does not protect these backups:")
 
 

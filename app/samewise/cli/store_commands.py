@@ -88,7 +88,7 @@ def upgrade(
 def learn(store_path: StoreArgument) -> None:
     """Learn again from the records that the store now holds."""
     with open_store(store_path) as store, terminal_progress() as progress:
-        print_change(store.rulesets.configure(learn=True, progress=progress))
+        print_change(store, store.rulesets.configure(learn=True, progress=progress))
 
 
 def _print_blocks(store: Store) -> None:

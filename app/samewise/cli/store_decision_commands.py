@@ -37,7 +37,7 @@ def decide(
         else:
             are_same = verdict == "same"
             change = store.decisions.add(first, second, are_same, note=note, replacing=replace)
-    print_change(change)
+        print_change(store, change)
 
 
 def decisions(store_path: StoreArgument) -> None:

@@ -25,13 +25,21 @@ def print_notices(store: Store) -> None:
         )
 
 
-def print_change(change: Change) -> None:
+def print_change(store: Store, change: Change) -> None:
     """Print what a change did, the clusters before and after it, and its side effects."""
     print_result(f"{change.action.capitalize()}: {change.summary}")
+    with_sources = len(store.source_names) > 1
     for cluster in change.before.clusters:
-        print_result(f"  before {_cluster_line(cluster)}")
+        print_result(f"  before {_cluster_line(cluster, with_sources)}")
     for cluster in change.after.clusters:
-        print_result(f"  after  {_cluster_line(cluster)}")
+        print_result(f"  after  {_cluster_line(cluster, with_sources)}")
+    for cluster in change.after.clusters:
+        if cluster.ambiguous:
+            print_message(
+                f"Cluster {cluster.id} is ambiguous: it matches records that a decision or a "
+                "@never rule keeps apart, so it joins neither side. To choose one, decide that "
+                "they are the same."
+            )
     print_side_effects(change)
 
 
@@ -104,9 +112,9 @@ def level_name(status: int) -> str:
     return (*LEVEL_NAMES, "alone")[status]
 
 
-def _cluster_line(cluster: Cluster) -> str:
-    unique_ids = ", ".join(member.unique_id for member in cluster.members[:_MEMBERS_SHOWN])
-    line = f"cluster {cluster.id} ({level_name(cluster.status)}): {unique_ids}"
+def _cluster_line(cluster: Cluster, with_sources: bool) -> str:
+    labels = ", ".join(member.label(with_sources) for member in cluster.members[:_MEMBERS_SHOWN])
+    line = f"cluster {cluster.id} ({level_name(cluster.status)}): {labels}"
     not_shown = len(cluster.members) - _MEMBERS_SHOWN
     if not_shown > 0:
         line += f" and {not_shown:,} more"

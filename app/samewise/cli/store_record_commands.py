@@ -20,7 +20,7 @@ def put(
 ) -> None:
     """Add a record, or update the one with its unique ID."""
     with open_store(store_path) as store:
-        print_change(store.records.put(dict(values), source))
+        print_change(store, store.records.put(dict(values), source))
 
 
 def delete(
@@ -32,7 +32,7 @@ def delete(
     from samewise.jobs.refresh.flags import StoreFlagReader
 
     with open_store(store_path) as store:
-        print_change(store.records.delete(unique_id, source, flag_reader=StoreFlagReader()))
+        print_change(store, store.records.delete(unique_id, source, flag_reader=StoreFlagReader()))
 
 
 def erase(
@@ -53,7 +53,12 @@ def erase(
         ]
         with terminal_progress() as progress:
             change = store.records.erase(internal_ids, progress, flag_reader=StoreFlagReader())
-        print_change(change)
+        print_change(store, change)
+        if not unique_ids:
+            print_message(
+                "The store does not have their values, so it could not look for them in notes. "
+                f'To read the notes: samewise store decisions "{store.path}"'
+            )
         print_message(
             "A refresh adds a record again if its source still holds it, so remove them there too."
         )

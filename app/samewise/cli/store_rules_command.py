@@ -11,7 +11,7 @@ from samewise.cli.parsers import parse_tagged_column
 from samewise.cli.passphrases import open_store
 from samewise.cli.settings_options import SettingsOptions
 from samewise.cli.store_printing import print_change, print_rulesets
-from samewise.cli.terminal import print_result, terminal_progress
+from samewise.cli.terminal import print_message, print_result, terminal_progress
 from samewise.core.errors import SamewiseError
 from samewise.core.tags import TaggedColumn
 
@@ -98,12 +98,12 @@ def rules(
             change = store.rulesets.put(
                 settings, clustering=clustering, tags=tags, progress=progress
             )
-            print_change(change)
+            print_change(store, change)
         elif tags:
-            print_change(store.rulesets.configure(tags=tags, progress=progress))
+            print_change(store, store.rulesets.configure(tags=tags, progress=progress))
 
         if remove:
-            print_change(store.rulesets.remove(remove, progress))
+            print_change(store, store.rulesets.remove(remove, progress))
         if cluster_management:
             store.clusters.set_management(cluster_management == "on")
         print_rulesets(store)
@@ -117,12 +117,18 @@ def versions(
     with open_store(store_path) as store:
         if restore is not None:
             with terminal_progress() as progress:
-                print_change(store.rulesets.restore(restore, progress))
+                print_change(store, store.rulesets.restore(restore, progress))
+            print_message(
+                "The rules are restored, but not the cluster IDs of that time: "
+                "an ID that a merger retired is never issued again."
+            )
 
         for version in store.rulesets.versions():
             line = f"{version.number:>4}  {version.time}  {version.user}  {version.ruleset.name}"
             if not version.ruleset.clustering:
                 line += ", search only"
+            if version.remark:
+                line += f", {version.remark}"
             if version.in_use:
                 line += " (in use)"
             print_result(line)

@@ -36,7 +36,7 @@ def add_source(
         change = store.sources.add(
             source, skip_rejected=input_options.skip_rejected, progress=front_end.progress
         )
-        print_change(change)
+        print_change(store, change)
         for note in left_out_notes(len(rejected_rows(records))):
             print_message(note)
 

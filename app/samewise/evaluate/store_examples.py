@@ -10,9 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from samewise.evaluate.examples import Example, dump_examples, parse_examples
+from samewise.store.maintenance.notes import RULE_EXAMPLES
 from samewise.store.store import Store
-
-_STORED_NAME = "rule examples"
 
 
 @dataclass(frozen=True)
@@ -27,7 +26,7 @@ class KeptExample:
 def store_examples(store: Store) -> list[KeptExample]:
     """Return the examples that a store holds."""
     examples = []
-    for entry in store.values.get(_STORED_NAME).values():
+    for entry in store.values.get(RULE_EXAMPLES).values():
         example = parse_examples(entry["example"])[0]
         examples.append(KeptExample(example, tuple(entry["records"])))
     return examples
@@ -47,7 +46,7 @@ def rewrite_store_examples(
         key = _entry_key(stored)
         entries[key] = {"example": dump_examples([stored.example]), "records": stored.records}
         records[key] = stored.records
-    store.values.update(_STORED_NAME, entries, records)
+    store.values.update(RULE_EXAMPLES, entries, records)
 
 
 def _entry_key(stored: KeptExample) -> str:

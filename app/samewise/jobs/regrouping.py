@@ -8,7 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from samewise.core.naming import unused_name
-from samewise.export.tables import input_table
+from samewise.export.result_columns import SOURCE_COLUMN
+from samewise.export.tables import input_table, with_columns
 
 if TYPE_CHECKING:
     from samewise.store.store import Store
@@ -23,6 +24,10 @@ def regrouped_table(store: Store) -> pa.Table:
     """
     records, internal_ids, old, new = store.upgrades.regrouped()
     table = input_table(records)
+    if len(store.source_names) > 1:
+        names = pa.array([source.name for source in records.sources])
+        sources = names.take(records.source_of(np.arange(len(records))))
+        table = with_columns(table, {SOURCE_COLUMN: sources})
     table = table.add_column(0, unused_name("old_cluster_id", table.column_names), pa.array(old))
     table = table.add_column(1, unused_name("new_cluster_id", table.column_names), pa.array(new))
 

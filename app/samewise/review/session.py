@@ -23,6 +23,7 @@ from samewise.review.questions import SURER_LEVELS, Questions, Reason, count_amb
 from samewise.review.queue import ReviewQueue
 from samewise.review.state import Pair, ReviewState
 from samewise.review.teaching import DECISIONS_WORTH_TEACHING, Lesson, teach
+from samewise.store.maintenance.notes import REVIEW_NOTES
 from samewise.store.results import Change, Decision
 from samewise.store.snapshots import Snapshot
 from samewise.store.store import Store
@@ -32,7 +33,6 @@ MAX_RECORDS_SEARCHED_UNASKED = 200_000
 
 # A review keeps its progress in the store, under these names.
 _SKIPPED = "review skipped"
-_NOTES = "review notes"
 _PLACE = "review place"
 _TAUGHT = "review taught"
 
@@ -133,7 +133,7 @@ class Review:
         """Set a question aside, and keep its note for when it is asked again."""
         self._reload_if_changed(progress)
         if note != self._notes.get(pair, ""):
-            self._save_for_pairs(_NOTES, [pair], note or None)
+            self._save_for_pairs(REVIEW_NOTES, [pair], note or None)
             self._notes[pair] = note
 
         sampled = self._answer_if_sampled(pair, SampleAnswer.SKIPPED)
@@ -272,7 +272,7 @@ class Review:
         self._decided = {pair_of(decision): decision for decision in self.store.decisions.all()}
         self._skipped = {_parse_pair(key) for key in self.store.values.get(_SKIPPED)}
         self._notes = {
-            _parse_pair(key): note for key, note in self.store.values.get(_NOTES).items()
+            _parse_pair(key): note for key, note in self.store.values.get(REVIEW_NOTES).items()
         }
         reason_name = self.store.values.get(_PLACE).get("only", "")
         self._only = Reason.__members__.get(reason_name)

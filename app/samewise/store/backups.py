@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import glob
 import hashlib
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
@@ -11,7 +12,11 @@ from enum import StrEnum
 from os.path import isfile
 from pathlib import Path
 
+import duckdb
+
+from samewise.core.errors import SamewiseError
 from samewise.store.history import user_and_time
+from samewise.store.storage.connections import connect
 from samewise.store.storage.database import Database
 from samewise.store.storage.files import check_unused, part_file, publish, wal_path
 from samewise.store.storage.ledger import BackupEntry, Ledger, read_ledger, save_ledger
@@ -51,7 +56,8 @@ _REMARKS = {
 class Backup:
     """A backup, or a log that was set aside. Either may hold records that the store does not.
 
-    For a file that was found only by its name, `user` is blank and `encrypted` is None.
+    For a file that was found only by its name, `user` is blank. `encrypted` is None for a log, or
+    for a file that cannot be read.
     """
 
     path: Path
@@ -126,7 +132,7 @@ def backups_beside(store_path: Path) -> list[Path]:
 def list_backups(store_path: Path, ledger: Ledger) -> list[Backup]:
     """Return all of a store's backups, wherever they went, the oldest first."""
     found = {}
-    logs = store_path.parent.glob(f"{glob.escape(wal_path(store_path).name)}.unused-*")
+    logs = list(store_path.parent.glob(f"{glob.escape(wal_path(store_path).name)}.unused-*"))
     for path in [*backups_beside(store_path), *logs]:
         modified = datetime.fromtimestamp(path.stat().st_mtime, UTC)
         found[path] = Backup(path, modified.isoformat(timespec="seconds"))
@@ -136,7 +142,22 @@ def list_backups(store_path: Path, ledger: Ledger) -> list[Backup]:
             path = _present_path(entry, store_path)
             state = _state_of(entry, path, store_path)
             found[path] = Backup(path, entry.time, entry.user, entry.encrypted, state)
+
+    for path, backup in found.items():
+        # Opening the store's own file under another name would give up its lock.
+        if backup.encrypted is None and path not in logs and not path.samefile(store_path):
+            found[path] = replace(backup, encrypted=_is_encrypted(path))
     return sorted(found.values(), key=lambda backup: backup.time)
+
+
+def _is_encrypted(path: Path) -> bool | None:
+    """Return whether a backup's header says that it is encrypted, or None if it cannot be read."""
+    try:
+        with connect(path, writable=False) as connection:
+            (header,) = connection.execute("SELECT header FROM samewise").fetchall()[0]
+        return bool(json.loads(header).get("lock"))
+    except (SamewiseError, duckdb.Error, IndexError, ValueError):
+        return None
 
 
 def remove_backups(database: Database) -> list[Backup]:

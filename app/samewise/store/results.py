@@ -62,13 +62,17 @@ class StoreRuleset:
 
 @dataclass(frozen=True)
 class RulesetVersion:
-    """A ruleset as a user applied it. The numbers count from 1, over all of a store's rulesets."""
+    """A ruleset as a user applied it. The numbers count from 1, over all of a store's rulesets.
+
+    `remark` says how it is related to an earlier version, or is blank.
+    """
 
     number: int
     ruleset: StoreRuleset
     time: str
     user: str
     in_use: bool
+    remark: str = ""
 
 
 @dataclass(frozen=True)
@@ -104,6 +108,10 @@ class Member:
     internal_id: int
     source: str
     unique_id: str
+
+    def label(self, with_source: bool) -> str:
+        """Return the record's unique ID, followed by its source if that is wanted."""
+        return f"{self.unique_id} ({self.source})" if with_source else self.unique_id
 
 
 @dataclass(frozen=True)
@@ -230,7 +238,8 @@ class Change:
     `before` and `after` are empty for a change in bulk, which `moves` describes. `suspended` are
     the decisions that the change suspended, and `withdrawn` are those that it replaced. `summary`
     says what it did in a few words, with no record values. `flag_transfers` say what became of the
-    flags, such as opt-outs, that only deleted records held.
+    flags, such as opt-outs, that only deleted records held. `blanked_notes` counts the notes about
+    other records from which erased values were taken.
     """
 
     action: str
@@ -243,6 +252,7 @@ class Change:
     withdrawn: tuple[Decision, ...] = ()
     summary: str = ""
     flag_transfers: tuple[FlagTransfer, ...] = ()
+    blanked_notes: int = 0
 
 
 @dataclass(frozen=True)
@@ -250,7 +260,7 @@ class Decision:
     """A reviewer's decision that two records are the same, or different.
 
     `one` is the record with the lower internal ID. A `suspended` decision has no effect until it
-    is confirmed.
+    is confirmed. With `several_sources` in the store, its text names the records' sources.
     """
 
     one: Member
@@ -260,10 +270,13 @@ class Decision:
     note: str
     user: str
     time: str
+    several_sources: bool = False
 
     def __str__(self) -> str:
         verdict = "the same" if self.same else "different"
-        return f"{self.one.unique_id} and {self.other.unique_id} are {verdict}"
+        first = self.one.label(self.several_sources)
+        second = self.other.label(self.several_sources)
+        return f"{first} and {second} are {verdict}"
 
 
 @dataclass(frozen=True)
@@ -319,7 +332,7 @@ class Upgrade:
         if self.learned_again:
             work = "matched again with a newly learned model"
 
-        result = "No cluster changed."
+        result = "No record changed its cluster."
         if self.moved_records:
             result = (
                 f"That made {counted(self.merged_clusters, 'merger')} and "
@@ -329,7 +342,8 @@ class Upgrade:
             )
         return (
             f"{store_name} was upgraded from Samewise {self.from_version}, and its records were "
-            f"{work}. {result} The store as it was is kept as {self.backup}."
+            f"{work}. {result} Scores and match levels were worked out afresh, and may differ. "
+            f"The store as it was is kept as {self.backup}."
         )
 
 

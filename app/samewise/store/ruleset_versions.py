@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 from typing import Any
 
+from samewise.approaches.automated.settings import Automated
 from samewise.approaches.registry import settings_from_json
+from samewise.matching.settings import Settings
 from samewise.store.config import saved_rulesets
 from samewise.store.history import user_and_time
 from samewise.store.results import RulesetVersion, StoreRuleset
@@ -38,13 +40,36 @@ def versions(transaction: Transaction) -> list[RulesetVersion]:
     latest = _latest_by_use(rows)
     present = saved_rulesets(transaction)
 
-    found = []
+    found: list[RulesetVersion] = []
     for row in rows:
         saved = {"settings": json.loads(row["settings"]), "clustering": row["clustering"]}
         ruleset = StoreRuleset(settings_from_json(saved["settings"]), row["clustering"])
         in_use = latest[_use(row)] is row and saved in present
-        found.append(RulesetVersion(row["key"], ruleset, row["time"], row["user"], in_use))
+        remark = _remark(row, rows[: len(found)])
+        found.append(RulesetVersion(row["key"], ruleset, row["time"], row["user"], in_use, remark))
     return found
+
+
+def _remark(row: dict[str, Any], earlier_rows: list[dict[str, Any]]) -> str:
+    """Return a phrase that tells a version from the earlier ones of its name, if there are any."""
+    namesakes = [earlier for earlier in earlier_rows if earlier["name"] == row["name"]]
+    if not namesakes:
+        return ""
+    for earlier in namesakes:
+        if earlier["settings"] == row["settings"]:
+            return f"the same as version {earlier['key']}"
+
+    previous = namesakes[-1]
+    if _without_model(previous) == _without_model(row):
+        return f"version {previous['key']} with its model learned again"
+    return f"edited from version {previous['key']}"
+
+
+def _without_model(row: dict[str, Any]) -> Settings:
+    settings = settings_from_json(json.loads(row["settings"]))
+    if isinstance(settings, Automated):
+        return settings.without_model()
+    return settings
 
 
 def _latest_by_use(rows: list[dict[str, Any]]) -> dict[str | None, dict[str, Any]]:

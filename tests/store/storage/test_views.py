@@ -9,6 +9,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
+from samewise.cli.main import main
 from samewise.core.tags import Tag
 from samewise.store.store import Store
 from store.samples import COLUMNS, PEOPLE, built, source
@@ -112,11 +113,23 @@ def test_a_column_whose_name_is_taken_gets_a_number(path):
     columns = {"Id": Tag.UNIQUE_ID} | dict.fromkeys(names) | {"Name": Tag.NAME}
     built(path, source([["1", *(f"in {name}" for name in names)]], columns)).close()
 
-    shown = ["Name", "NAME_3", "name_2", "Cluster_ID_2", "match_status_2", *names[5:8], "column"]
-    assert column_names(path) == ["Id", *shown, *ADDED_COLUMNS]
+    shown = ["Name", "NAME_3", "name_2", *names[3:8], "column"]
+    added = ["cluster_id_2", "match_status_2", "source_name", "internal_id"]
+    assert column_names(path) == ["Id", *shown, *added]
     assert query(path, "FROM records") == [
         ("1", *(f"in {name}" for name in names), 1, 4, "people", 1)
     ]
+
+
+def test_a_name_means_the_same_as_in_an_export(path):
+    columns = {"Id": Tag.UNIQUE_ID, "Name": Tag.NAME, "Cluster_ID": None, "source_name": None}
+    built(path, source("1 | Ida Nash | L0 | post", columns)).close()
+    output = path.with_suffix(".csv")
+    assert main(["export", str(path), "--output", str(output)]) == 0
+
+    names, values = output.read_text(encoding="utf-8-sig").splitlines()
+    (row,) = query(path, f"SELECT {names} FROM records")
+    assert ",".join(map(str, row)) == values == "1,Ida Nash,L0,post,1,4"
 
 
 @pytest.mark.parametrize("name", ["records", "store", "my list"])

@@ -73,4 +73,5 @@ def _version_row(version: RulesetVersion) -> Row:
     ruleset = version.ruleset
     use = "Clusters and searches" if ruleset.clustering else "Searches only"
     in_use = "Yes" if version.in_use else ""
-    return str(version.number), local_time(version.time), version.user, ruleset.name, use, in_use
+    name = f"{ruleset.name}, {version.remark}" if version.remark else ruleset.name
+    return str(version.number), local_time(version.time), version.user, name, use, in_use

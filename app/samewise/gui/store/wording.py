@@ -84,6 +84,9 @@ def side_effects(change: Change) -> list[str]:
             "A record that no longer matches its former self has its decisions suspended, "
             f"until they are confirmed on the Review page: {decisions}."
         )
+    if change.blanked_notes:
+        notes = counted(change.blanked_notes, "note")
+        sentences.append(f"Its values were blanked in {notes} about other records.")
     return sentences + transfer_lines(change.flag_transfers)
 
 

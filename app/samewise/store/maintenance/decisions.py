@@ -47,10 +47,11 @@ def describe_decisions(
         return ()
 
     members = reading.members(transaction, config, np.array(list(by_pair), np.int64).ravel())
+    several_sources = len(config.layouts) > 1
     decisions = []
     for (first, second), row in sorted(by_pair.items()):
         details = (row["same"], row["suspended"], row["note"], row["user"], row["time"])
-        decisions.append(Decision(members[first], members[second], *details))
+        decisions.append(Decision(members[first], members[second], *details, several_sources))
     return tuple(decisions)
 
 

@@ -20,6 +20,7 @@ from samewise.store.config import StoreConfig, save_context
 from samewise.store.maintenance import corrections
 from samewise.store.maintenance.carrying import FlagReader, find_transfers, with_carried_flags
 from samewise.store.maintenance.changes import Pending, describe_change, with_clusters
+from samewise.store.maintenance.notes import ErasedValues, blank_notes
 from samewise.store.maintenance.operations import (
     RowChanges,
     change_records,
@@ -118,10 +119,11 @@ def erase(
     flag_reader: FlagReader | None,
     progress: Progress,
 ) -> Pending:
-    """Delete records, and clear them from the history and the learned tables.
+    """Delete records, and clear them from the history, the notes and the learned tables.
 
     With no IDs, clear away only what is left of the records that were deleted earlier.
     """
+    erased = LoadedRecords(transaction, config, ids)
     changes = []
     for source in range(len(config.layouts)):
         old = transaction.find(schema.records_table(source), ids)
@@ -135,7 +137,11 @@ def erase(
     with progress.stage("Forgetting"):
         elements = _forget(transaction, config.context, remaining.records, progress)
         history.forget(transaction, np.sort(ids), remaining.ids)
-        if not len(ids):
+        blanked_notes = 0
+        if len(ids):
+            values = ErasedValues(erased.prepared(), remaining.records)
+            blanked_notes = blank_notes(transaction, values)
+        else:
             corrections.forget_deletions(transaction)
 
     # What was learned from the erased records may have decided how others match.
@@ -144,8 +150,9 @@ def erase(
     effect = rebuild(transaction, prepared, remaining, new_config.compiled, progress)
     pending = describe_change("erase", transaction, config, effect, ids, transfers)
     pending = with_clusters(pending, Transaction(transaction.base_tables), config)
+    erasure = replace(pending.change, outcome=Outcome.REMOVED, blanked_notes=blanked_notes)
     # The log must not name the erased records.
-    return replace(pending, change=replace(pending.change, outcome=Outcome.REMOVED), records=NO_IDS)
+    return replace(pending, change=erasure, records=NO_IDS)
 
 
 def _forget(

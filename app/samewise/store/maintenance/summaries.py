@@ -23,6 +23,8 @@ _REGROUPINGS = {
 def summarise(change: Change, transaction: Transaction) -> str:
     """Return a phrase that says what a change does, given the transaction that holds it."""
     phrase = _main_phrase(change, transaction)
+    if change.blanked_notes:
+        phrase += f"; the erased values were blanked in {counted(change.blanked_notes, 'note')}"
     carried = [transfer for transfer in change.flag_transfers if transfer.fate is Fate.CARRIED]
     if carried:
         return f"{phrase}; the flags of {counted(len(carried), 'record')} were carried over"
@@ -42,7 +44,7 @@ def _main_phrase(change: Change, transaction: Transaction) -> str:
     if old or new:
         return str(change.outcome)
 
-    counts = [*_record_counts(change.action, transaction), *_decision_counts(transaction)]
+    counts = [*_record_counts(change.action, transaction), *_decision_counts(change, transaction)]
     phrases = [", ".join(counts), _cluster_phrase(change)]
     return "; ".join(filter(None, phrases)) or "no record got another cluster ID"
 
@@ -81,7 +83,7 @@ def _record_counts(action: str, transaction: Transaction) -> list[str]:
     return phrases
 
 
-def _decision_counts(transaction: Transaction) -> list[str]:
+def _decision_counts(change: Change, transaction: Transaction) -> list[str]:
     """Return phrases that count the decisions that are recorded, suspended and withdrawn."""
     last_fate = {}
     for edit in transaction.edits:
@@ -90,6 +92,9 @@ def _decision_counts(transaction: Transaction) -> list[str]:
                 last_fate[row["key"], row["item"]] = "withdrawn"
             for row in edit.added.to_pylist():
                 fate = "suspended" if row["suspended"] else "recorded"
+                if change.action == "erase":
+                    # Erasing writes a decision again only to blank something in its note.
+                    fate = "kept"
                 last_fate[row["key"], row["item"]] = fate
 
     # A decision is stored under both of its records, and counts once.

@@ -72,8 +72,9 @@ class StoreRecords:
         """Delete records so that no trace of them stays in the file, and return what changed.
 
         They also leave the history, the learned tables and the file's free space, as do records
-        that were deleted earlier. Neither this change nor any before it can be undone. Backups
-        still hold the records: see `store.backups.remove_all`. `flag_reader` is as for `delete`.
+        that were deleted earlier. Their values are blanked in the notes about other records.
+        Neither this change nor any before it can be undone. Backups still hold the records: see
+        `store.backups.remove_all`. `flag_reader` is as for `delete`.
 
         With no IDs, this clears away only the records that were deleted earlier, and also forgets
         that users deleted them, so that a refresh may bring them back.

@@ -57,9 +57,12 @@ _HISTORY = f"""
 def create_views(connection: Connection, settings: Rows) -> None:
     """Create the views in a new file, given the rows of the store's table of settings."""
     sources = json.loads(settings["content"][0].as_py())["sources"]
-    names = view_column_names([column for source in sources for column in source["columns"]])
+    columns = [column for source in sources for column in source["columns"]]
+    # As in an export, the user's columns keep their names, and an added one gives way.
+    added = [unused_name(name, columns) for name in _ADDED_COLUMNS]
+    names = _view_column_names(columns, added)
 
-    records = [_records_of(index, source, names) for index, source in enumerate(sources)]
+    records = [_records_of(index, source, names, added) for index, source in enumerate(sources)]
     members = [_members_of(index, source) for index, source in enumerate(sources)]
     views = {
         _MEMBERS: " UNION ALL ".join(members),
@@ -72,18 +75,18 @@ def create_views(connection: Connection, settings: Rows) -> None:
         connection.execute(f"CREATE VIEW {name} AS {query}")
 
 
-def view_column_names(columns: Sequence[str]) -> dict[str, str]:
+def _view_column_names(columns: Sequence[str], added: Sequence[str]) -> dict[str, str]:
     """Return the name in `records` of each of the user's columns, in their order.
 
     DuckDB ignores the case of names. So a column gets a number after its name if that differs
-    only in case from an earlier column's, or from one that the view adds.
+    only in case from an earlier column's. `added` are the names of the view's further columns.
     """
     # SQL has no way to write a name that is empty or holds a null character.
     wanted = {column: column.replace("\0", " ") or "column" for column in columns}
 
     # All the names that are free are taken first, so that no numbered name displaces one.
     names = {}
-    taken = set(_ADDED_COLUMNS)
+    taken = set(added)
     for column, name in wanted.items():
         if name.casefold() not in taken:
             names[column] = name
@@ -96,7 +99,9 @@ def view_column_names(columns: Sequence[str]) -> dict[str, str]:
     return {column: names[column] for column in wanted}
 
 
-def _records_of(index: int, source: dict[str, Any], names: dict[str, str]) -> str:
+def _records_of(
+    index: int, source: dict[str, Any], names: dict[str, str], added: Sequence[str]
+) -> str:
     """Return the query for one source's part of `records`. A column that it lacks is null."""
     fields = {column: quoted(str(place)) for place, column in enumerate(source["columns"])}
     selected = []
@@ -104,12 +109,10 @@ def _records_of(index: int, source: dict[str, Any], names: dict[str, str]) -> st
         value = f"stored.{fields[column]}" if column in fields else "CAST(NULL AS VARCHAR)"
         selected.append(f"{value} AS {quoted(name)}")
 
-    return f"""
-        SELECT {", ".join(selected)}, metadata.cluster AS cluster_id,
-            metadata.status AS match_status, {literal(source["name"])} AS source_name,
-            stored.key AS internal_id
-        {_from_source(index)}
-    """
+    added_values = ("metadata.cluster", "metadata.status", literal(source["name"]), "stored.key")
+    for value, name in zip(added_values, added, strict=True):
+        selected.append(f"{value} AS {quoted(name)}")
+    return f"SELECT {', '.join(selected)} {_from_source(index)}"
 
 
 def _members_of(index: int, source: dict[str, Any]) -> str:
