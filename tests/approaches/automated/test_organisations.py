@@ -212,3 +212,13 @@ def test_answers_teach_it_about_like_pairs_that_nobody_decided():
     decisions = Decisions(same=np.arange(20).reshape(10, 2))
     taught = Automated("business").retrained(data, decisions, Progress())
     assert len(set(match(data, taught, Progress()).clusters.ids)) < 45
+
+
+def test_a_list_with_only_towns_is_matched_to_a_list_with_addresses():
+    chance = random.Random(7)
+    rows = []
+    for number, (name, address, _) in enumerate(firms(400)):
+        town = word(chance)
+        longer = name.replace("Ltd", "Independent") if number % 5 == 0 else name
+        rows += [[longer, address.split(",")[0], town], [name, "", town]]
+    assert len(set(clusters(rows, "COMPANY ADDRESS LOCALITY"))) == 400

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 # they are small.
 _PRIOR_COUNT = 10
 _PRIOR_RECORDS = 100
+_SHARE_WITH_DOORS = 0.7
 _LEAST_FACTOR = 0.02
 # A factor above this changes too little to be worth having.
 _MOST_FACTOR = 0.7
@@ -59,6 +60,15 @@ def sure_groups(names: Hashes, details: Hashes) -> Ints:
     return np.where(names == 0, np.arange(len(names)), groups)
 
 
+def site_hashes(elements: Elements) -> Hashes:
+    """Return a hash of each record's door or, if many records have only a town, of its town."""
+    doors = door_hashes(elements)
+    if np.count_nonzero(doors) >= _SHARE_WITH_DOORS * len(doors):
+        return doors
+    towns = row_hashes(elements, Element.LOCALITY)
+    return towns if np.count_nonzero(towns) > np.count_nonzero(doors) else doors
+
+
 def learn_repeats(prepared: Prepared, is_organisation: Bools) -> Repeats:
     """Learn from the records, of which the marked ones are organisations."""
     names = _name_hashes(prepared.elements, is_organisation)
@@ -89,7 +99,7 @@ def _best_detail(elements: Elements) -> Hashes:
     for element in (Element.DATE, Element.POSTCODE, Element.EMAIL, Element.PHONE):
         if element in elements.supplied:
             is_address = element is Element.POSTCODE
-            hashes = door_hashes(elements) if is_address else row_hashes(elements, element)
+            hashes = site_hashes(elements) if is_address else row_hashes(elements, element)
             if np.count_nonzero(hashes) > len(hashes) / 2:
                 return hashes
     return np.zeros(len(elements), np.uint64)

@@ -125,7 +125,7 @@ def _split_scripts(texts: pa.StringArray) -> pa.StringArray:
 def _loosely_spelt(words: pa.StringArray) -> pa.StringArray:
     """Return the words with MUELLER as MULLER, and without the S of a plural or a possessive."""
     words = pc.replace_substring_regex(words, "([AOU])E+", r"\1")
-    words = pc.replace_substring_regex(words, "^SAINT$", "ST")
+    words = pc.replace_substring_regex(words, "^(SAINTE?|STE)$", "ST")
     return pc.replace_substring_regex(words, "(...[^S])S$", r"\1")
 
 

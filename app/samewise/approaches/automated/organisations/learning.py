@@ -31,13 +31,13 @@ from samewise.approaches.automated.organisations.model import (
 )
 from samewise.approaches.automated.organisations.names import NameLevel
 from samewise.approaches.automated.organisations.sites import SiteLevel
-from samewise.approaches.automated.repeats import sure_groups
+from samewise.approaches.automated.repeats import site_hashes, sure_groups
 from samewise.core.arrays import Bools, Floats, Hashes, Ints, distinct
 from samewise.core.hashing import mix
 from samewise.core.progress import Progress
 from samewise.matching.blocking.blocks import Blocking
 from samewise.matching.comparing.evaluation import Pairs
-from samewise.matching.tallies import company_hashes, door_hashes
+from samewise.matching.tallies import company_hashes
 from samewise.standardise.vocabulary import Element
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def learn_organisations(prepared: Prepared, rows: Ints, progress: Progress) -> O
     ]
 
     # A record is taken if it has a sure duplicate other than its partner in the pair.
-    group = sure_groups(company_hashes(elements), door_hashes(elements))
+    group = sure_groups(company_hashes(elements), site_hashes(elements))
     partners = np.bincount(group).take(group) - 1
     within_pair = group.take(left) == group.take(right)
     taken = (partners.take(left) > within_pair).astype(int) + (partners.take(right) > within_pair)
