@@ -52,7 +52,8 @@ def test_nothing_that_was_learned_from_the_records_is_left(path, passphrase, ent
         store.records.erase([8, 9, 10] if how == "erase" else [7])
 
         assert traces(store) == set()
-        assert [word for word in WORDS if word.encode() in on_disk(store)] == []
+        contents = on_disk(store)
+        assert [word for word in WORDS if word.encode() in contents] == []
 
 
 @pytest.mark.parametrize("passphrase", [None, PASSPHRASE])
