@@ -156,11 +156,7 @@ def is_acronym(a, b):
     def initials(name):
         return "".join(word[0] for word in name.split()) if " " in name else ""
 
-    # The C is that of a dropped COMPANY.
-    return any(
-        initials(long) and short in (initials(long), initials(long) + "C")
-        for short, long in ((a, b), (b, a))
-    )
+    return any(initials(long) and short == initials(long) for short, long in ((a, b), (b, a)))
 
 
 def share_a_root(a, b):

@@ -21,6 +21,7 @@ from samewise.matching.blocking.encodings import encode, has_several_codes
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.fields import Field
 from samewise.matching.identity import Identity
+from samewise.rules.comparators.base import ROUNDING_ERROR
 from samewise.rules.comparators.results import Outcome
 from samewise.rules.comparators.values import Values, share_an_alternative, share_part
 from samewise.rules.keys.model import Key, KeyPart
@@ -85,7 +86,7 @@ class CustomJudge(ScenarioJudge):
             total_weights = total_weights[hopeful]
             shortfall = 100 - field.similarity(pairs, among, blanks[row])
             scores = scores[hopeful] - field.measure.weight * shortfall / total_weights
-        return among, scores
+        return among, _short_of_full_marks(scores)
 
     def _evidence(self, index: int, pair: Pairs) -> ScenarioEvidence:
         scenario = self._bound[index]
@@ -96,7 +97,7 @@ class CustomJudge(ScenarioJudge):
         score = 0.0
         if total_weight:
             marks = sum((finding.similarity or 0) * (finding.weight or 0) for finding in findings)
-            score = round(marks / total_weight, 2)
+            score = round(float(_short_of_full_marks(marks / total_weight)), 2)
 
         failed = [finding for finding in findings if not finding.passed]
         failure = ""
@@ -187,7 +188,8 @@ class _BoundField:
         if blank[0]:
             outcome = f"Blank: {measure.blank}"
         else:
-            outcome = f"{int(similarity + _ROUNDING)}%"
+            percent = round(float(_short_of_full_marks(similarity)), 2)
+            outcome = f"{int(percent)}%"
             if len(measure.algorithms) > 1 and similarity:
                 best = int(self._by_algorithm(pair, np.arange(1)).argmax())
                 outcome += f" by {measure.algorithms[best].label}"
@@ -198,6 +200,12 @@ class _BoundField:
         counted_similarity = None if is_ignored else similarity
         label = measure.subject.label
         return FieldFinding(label, outcome, counted_similarity, measure.weight, passed)
+
+
+def _short_of_full_marks(scores: Floats | float) -> Floats:
+    """Return the scores, with any that is under 100 kept low enough not to be rounded to 100."""
+    is_full = scores >= 100 - ROUNDING_ERROR
+    return np.where(is_full, scores, np.minimum(scores, 100 - _ROUNDING))
 
 
 def _cheap_and_heavy_first(field: _BoundField) -> tuple[bool, float]:

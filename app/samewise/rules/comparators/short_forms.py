@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from samewise.core.arrays import Bools, Ints
-from samewise.rules.comparators.acronyms import is_acronym
+from samewise.rules.comparators.acronyms import is_acronym_of_text
 from samewise.rules.comparators.base import Comparator
 from samewise.rules.comparators.companies import ACRONYM
 from samewise.rules.comparators.name_words import share_a_root
@@ -58,7 +58,7 @@ ACRONYM_COMPARE = ShortForms(
     "AcronymCompare",
     "acronyms",
     "Takes a name and its initials to be the same, for ExactMatch and NoMatch too.",
-    own_outcomes={ACRONYM: is_acronym},
+    own_outcomes={ACRONYM: is_acronym_of_text},
     allowance="allowing for acronyms",
 )
 NICKNAME_COMPARE = ShortForms(

@@ -28,7 +28,11 @@ from samewise.rules.language.comparisons import (
 from samewise.rules.language.diagnostics import Span, SpanError
 from samewise.rules.language.element_entries import ElementEntry
 from samewise.rules.language.limits import LARGEST_NUMBER
-from samewise.rules.language.patterns import why_pattern_is_invalid, why_replacement_is_invalid
+from samewise.rules.language.patterns import (
+    why_pattern_is_invalid,
+    why_pattern_misses_folded_text,
+    why_replacement_is_invalid,
+)
 from samewise.rules.language.registry import ELEMENTS, FILTERS, MODIFIERS, FormEntry
 from samewise.standardise.vocabulary import Modifier
 
@@ -164,6 +168,10 @@ def _take_filter(name: Word, remaining: deque[ChainItem]) -> Filter:
         return DelimitedField(pattern, _parse_whole_number(second))
 
     pattern = _parse_pattern(first, "pattern", entry)
+    cause = why_pattern_misses_folded_text(pattern)
+    if cause:
+        raise SpanError(first.span, cause)
+
     replacement = _parse_text(second, "replacement", entry)
     cause = why_replacement_is_invalid(pattern, replacement)
     if cause:

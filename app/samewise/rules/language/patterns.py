@@ -7,6 +7,7 @@ from typing import Any
 
 from samewise.core.caches import personal_cache
 from samewise.core.wording import counted, shown
+from samewise.standardise.folding import fold_text
 
 _MAX_REGEX_BYTES = 256 * 1024
 _LONGEST_REPLACEMENT = 100
@@ -31,6 +32,24 @@ def why_pattern_is_invalid(pattern: str, noun: str) -> str | None:
             f"The {noun} matches empty text. "
             'Put two backslashes before a special character, as in "\\\\|".'
         )
+    return None
+
+
+def why_pattern_misses_folded_text(pattern: str) -> str | None:
+    """Return a message if the pattern has a character that no folded value holds, or else None.
+
+    Folding the pattern would not do: "ü" would become "U", and so replace every U.
+    """
+    for character in pattern:
+        if character.isascii():
+            continue
+        folded = fold_text(character)
+        if len(folded) == 1 and folded.casefold() == character.casefold():
+            continue
+        cause = f"No value holds {shown(character)}, because values are compared in plain capitals."
+        if not folded:
+            return f"{cause} Take it out."
+        return f"{cause} Write {shown(folded)}, which is what it becomes."
     return None
 
 
