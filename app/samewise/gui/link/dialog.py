@@ -28,20 +28,19 @@ from samewise.jobs.linking.linked import (
     LIST_ONLY_SHEET,
     MATCH_STATUS,
     OTHER_ONLY_SHEET,
+    STATUS_WORDS,
     Linked,
 )
 from samewise.jobs.model import Job, Link, MemorySource
 from samewise.jobs.runner import FrontEnd, Given, Runner
 from samewise.library.targets import Target, TargetName
 from samewise.library.workspace import Workspace
-from samewise.rules.language.plan import STATUS_NAMES
 
 _ADVICE = "Each row of your list is looked up in the other file. Check what each column holds."
 _NO_MATCH_ADVICE = "If you expected matches, go back and check what each column is said to hold."
 _ONE_TO_ONE_ADVICE = "Tick this if neither file lists anyone twice. No row is then used twice."
 _OPTIONS_WIDTH = 230
 # The levels, and then the word for a row that has no match.
-_STATUS_WORDS = (*STATUS_NAMES[:-1], "No match")
 
 
 class LinkDialog(TablesDialog):
@@ -157,7 +156,9 @@ class LinkDialog(TablesDialog):
     def submit(self) -> None:
         """Link, or export the result if that is done."""
         if self._linked:
-            self.export(self._suggested_name(), self._linked.sheets)
+            link = self._job().link
+            assert link
+            self.export(self._suggested_name(), self._linked.sheets_for(link))
             return
         if self._list.chosen is None or self._other.chosen is None:
             self.notice.say("Choose both files first.", "warning")
@@ -253,7 +254,7 @@ def _tables_to_show(linked: Linked) -> dict[str, pa.Table]:
     headers += [f"{name} (brought)" for name in linked.bring]
     columns = linked.added.columns
     status_index = linked.added.column_names.index(MATCH_STATUS)
-    columns[status_index] = pa.array(_STATUS_WORDS).take(columns[status_index])
+    columns[status_index] = pa.array(STATUS_WORDS).take(columns[status_index])
 
     shown = pa.Table.from_arrays(
         [*columns, *list_table.columns], names=[*headers, *list_table.column_names]

@@ -30,6 +30,7 @@ from samewise.rules.language.plan import LEVEL_NAMES
 MATCHED_SOURCE = "matched_source"
 MATCHED_ID = "matched_id"
 MATCH_STATUS = "match_status"
+STATUS_WORDS = (*LEVEL_NAMES, "No match")
 LINKED_SHEET = "Linked"
 LIST_ONLY_SHEET = "Only in list"
 OTHER_ONLY_SHEET = "Only in other"
@@ -120,14 +121,19 @@ class Linked:
             table = table.append_column(field.with_name(heading), column)
         return table
 
+    def sheets_for(self, link: Link) -> dict[str, pa.Table]:
+        """Return the sheets as the link asks for them to be written."""
+        sheets = self.sheets
+        if link.level_words:
+            sheets = sheets | {LINKED_SHEET: self._with_level_words(sheets[LINKED_SHEET])}
+        if not link.unmatched:
+            sheets = {LINKED_SHEET: sheets[LINKED_SHEET]}
+        return sheets
+
     def write(self, link: Link, inputs: Sequence[Path], progress: Progress) -> Written:
         """Write the sheets to the link's file. No file among the `inputs` is overwritten."""
         with progress.stage("Writing"):
-            sheets = self.sheets
-            if link.level_words:
-                sheets = sheets | {LINKED_SHEET: self._with_level_words(sheets[LINKED_SHEET])}
-            if not link.unmatched:
-                sheets = {LINKED_SHEET: sheets[LINKED_SHEET]}
+            sheets = self.sheets_for(link)
             files = write_file(
                 Path(link.file), sheets, inputs=inputs, exact=link.exact, progress=progress
             )
@@ -139,7 +145,7 @@ class Linked:
         # The list's own columns come first, and one of them may have taken the usual heading.
         index = linked.num_columns - self.added.num_columns
         index += self.added.column_names.index(MATCH_STATUS)
-        words = pa.array([*LEVEL_NAMES, "No match"]).take(self.best.levels)
+        words = pa.array(STATUS_WORDS).take(self.best.levels)
         return linked.set_column(index, linked.column_names[index], words)
 
     @cached_property
