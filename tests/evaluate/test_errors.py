@@ -54,10 +54,10 @@ def check_cause(report, cause, left, right):
     answers = [tracer.step(node).holds for node in trace.get(cause.address, ())]
 
     if cause.kind is CauseKind.NEVER:
-        assert any(answers) and cause.rule == "@never"
+        assert matches and any(answers) and cause.rule == "@never"
     elif cause.kind is CauseKind.TEST:
         # These rules have no "!", so a test that is in the way is one that fails.
-        assert not matches and not meets_never and answers == [False]
+        assert not matches and answers == [False]
         values = tracer.step(trace[cause.address][0]).values
         assert ("blank in both" in cause.sentence) == (values == ("", ""))
         assert ("blank in one" in cause.sentence) == (values.count("") == 1)
@@ -103,6 +103,18 @@ def test_every_error_is_in_one_group_and_its_cause_is_true(seed):
             assert group.count == group.pairs.size
             for left, right in pair_set(group.pairs):
                 check_cause(report, group.cause, left, right)
+
+
+def test_a_difference_is_blamed_before_a_never_or_the_lack_of_a_blank():
+    prepared = making.prepared("SURNAME GENERIC_STRING", ["Lee|A", "Lee|B"])
+    rules = making.rule_settings(
+        """Same.L0={Generic_String[ExactMatch]}
+        Absent.L0={Generic_String[NonePopulated]}
+        Match.L0={Same | Absent}
+        @never={Generic_String[NoMatch]}"""
+    )
+    (group,) = errors_of(prepared, rules, Labels(np.array([1, 1]), Decisions())).missed
+    assert group.cause.kind is CauseKind.TEST and group.cause.sentence.endswith("differ")
 
 
 def test_sampled_groups_still_add_up():

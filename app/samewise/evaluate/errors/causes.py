@@ -35,7 +35,7 @@ _CHAINS_LISTED = 3
 class CauseKind(Enum):
     """The kinds of cause. The first five are of missed pairs, and the others of wrong ones."""
 
-    # The two records meet a @never.
+    # They would match, but meet a @never.
     NEVER = auto()
     # They do not match, and this test is in the way.
     TEST = auto()
@@ -82,16 +82,20 @@ class CauseFinder:
 
     def of_missed(self, pairs: RowPairs) -> CausedPairs:
         """Yield the causes of pairs that are apart. A cause may come twice, or have no pairs."""
+        if not pairs.size:
+            return
+
+        # A @never is to blame only for pairs that would match without it.
+        would_match = self._trial.judge.verdicts(self._batch(pairs)).level < NO_MATCH
+        yield from self._of_unmatched(pairs.take(~would_match))
+        pairs = pairs.take(would_match)
+
         for cause, never in self._nevers():
             meets_never = self._batch(pairs).holds(never.node)
             yield cause, pairs.take(meets_never)
             pairs = pairs.take(~meets_never)
         if not pairs.size:
             return
-
-        would_match = self._trial.judge.verdicts(self._batch(pairs)).level < NO_MATCH
-        yield from self._of_unmatched(pairs.take(~would_match))
-        pairs = pairs.take(would_match)
 
         are_linked = self._trial.are_linked(*pairs)
         sentence = "They would match, but no key brings them together"

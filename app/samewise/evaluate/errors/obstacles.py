@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from samewise.core.arrays import Bools, Floats, Ints
 from samewise.core.progress import Progress
+from samewise.evaluate.phrases import BLANK_OUTCOMES
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.rules.comparators.results import Outcome
 from samewise.rules.language.binding import Step
@@ -28,6 +29,8 @@ NO_TEST = -1
 _ONE_BLANK_PENALTY = 1.5
 _EQUAL_VALUES_PENALTY = 3.0
 _RARE_OUTCOME_PENALTY = 3.0
+# That streets differ says more than that they are not blank.
+_WANTS_BLANKS_PENALTY = 0.5
 _ELEMENT_BITS = {element: np.uint64(1 << bit) for bit, element in enumerate(Element)}
 
 
@@ -112,6 +115,8 @@ class _Search:
         penalty = self._value_penalty(comparison.element, check.left_group, check.right_group)
         if all(isinstance(result, Outcome) and result.is_rare for result in comparison.results):
             penalty = penalty + np.float32(_RARE_OUTCOME_PENALTY)
+        if wanted and set(comparison.results).issubset(BLANK_OUTCOMES):
+            penalty = penalty + np.float32(_WANTS_BLANKS_PENALTY)
 
         in_the_way: Bools = self._pairs.holds(check) != wanted
         self.tests.append(step)
