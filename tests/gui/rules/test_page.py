@@ -504,7 +504,7 @@ def test_a_long_text_is_read_on_another_thread_and_the_tree_counts_its_pairs(aut
         for item in rules.visual.tree.all_items()
         if item.text(SENTENCE).startswith("The records match")
     ]
-    assert [item.text(COUNT) for item in levels] == ["0", "0", "1", "0"]
+    assert [item.text(COUNT) for item in levels] == [f"{count} matched" for count in "0010"]
     assert levels[2].toolTip(COUNT) == "Pairs that get their level from this rule"
 
 

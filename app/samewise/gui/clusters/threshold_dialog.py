@@ -38,7 +38,7 @@ _EXAMPLES_PER_SIDE = 4
 _FIGURE_WIDTH_IN_DIGITS = 14
 # The keys are the names of the fields of `ThresholdEffect`.
 _FIGURE_CAPTIONS = {
-    "matches": "Matching pairs",
+    "matches": "Direct matches",
     "clusters": "Clusters",
     "duplicates": "Duplicates",
     "largest": "Largest cluster",

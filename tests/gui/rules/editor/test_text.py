@@ -52,7 +52,7 @@ def test_a_definition_is_followed_through_included_files_and_back(author):
     assert text_editor.current_view.file_name == "common/names.rules"
     assert text_editor.current_view.isReadOnly()
     assert text_editor.current_view.textCursor().block().text().startswith("Name.Close=")
-    author.put_cursor("Swapped.Close)")
+    author.put_cursor("Swapped.Close |")
     author.press(Key.Key_F12)
     assert text_editor.current_view.textCursor().block().text().startswith("Swapped.Close=")
     author.click("Back")
