@@ -66,3 +66,16 @@ def test_a_file_that_is_not_of_nicknames_is_refused(text, message, tmp_path):
     path.write_text(text)
     with pytest.raises(SamewiseError, match=message):
         read_nicknames(path)
+
+
+def test_a_json_file_is_read_as_the_kind_that_it_states(tmp_path):
+    path = tmp_path / "mine.json"
+    path.write_text(
+        """{"kind": "custom", "scenarios":
+        [{"key": {"field": "Surname"}, "match": [{"field": "Forenames"}]}]}"""
+    )
+    assert read_document(path).settings().kind == "custom"
+
+    path.write_text("[]")
+    with pytest.raises(SamewiseError, match="If it holds keys"):
+        read_document(path)

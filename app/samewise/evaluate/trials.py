@@ -22,6 +22,7 @@ from samewise.matching.engine import FoundMatches, divide, find_matches
 from samewise.matching.fields import Field, tagged_fields
 from samewise.matching.judge import Judge
 from samewise.matching.prepared import Prepared
+from samewise.matching.rule_constants import check_constants
 from samewise.matching.settings import Settings
 from samewise.rules.keys.model import Key
 
@@ -198,6 +199,9 @@ class Trials:
 
         fitted = [self.fitted(settings, progress) for settings in all_settings]
         judges = [settings.judge(self.prepared.elements.supplied) for settings in fitted]
+        for judge in judges:
+            check_constants(judge, self.prepared)
+
         copy_groups = self.prepared.copy_groups(*judges, progress=progress)
         return [
             self._trial(settings, judge, copy_groups, progress)

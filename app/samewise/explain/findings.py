@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from samewise.core.wording import capital, listed
 from samewise.matching.comparing.tracing import Step
-from samewise.rules.comparators.results import COMMON_OUTCOMES, Constant, Outcome
+from samewise.rules.comparators.results import COMMON_OUTCOMES, AtLeast, Constant, Outcome
 from samewise.rules.language.comparisons import (
     Comparison,
     Contains,
@@ -117,6 +117,9 @@ def _predicate(comparison: Comparison, holds: bool, left: str, right: str, *, he
         return _claims(comparison, holds)
     if not left or not right:
         return "are blank in one record"
+
+    if comparison.results == (AtLeast(0),):
+        return "need not be alike"
 
     results = set(comparison.results)
     tests_equality = results.issubset(COMMON_OUTCOMES) and comparison.comparator.compares_text

@@ -152,6 +152,8 @@ def read_document(path: Path, kind: str = "") -> Document:
         return Document(preset.name, RULES, text, preset.keys_text(), description, folder=RULESETS)
 
     kind = kind or path.suffix.lower().removeprefix(".")
+    if kind == "json":
+        return _read_json_document(path)
     if kind not in KINDS:
         suffixes = ", ".join(f".{known}" for known in KINDS)
         raise SamewiseError(
@@ -166,6 +168,17 @@ def read_document(path: Path, kind: str = "") -> Document:
         texts = {field: unescaped(text) for field, text in texts.items()}
     texts["description"] = read_description(path)
     return Document(path.stem, kind, **texts, folder=path.parent)
+
+
+def _read_json_document(path: Path) -> Document:
+    """Read settings from a .json file, which says itself what kind they are."""
+    text = read_text(path)
+    saved = parse_json(text, path.name)
+    if not isinstance(saved, dict) or saved.get("kind", RULES) == RULES:
+        raise SamewiseError(
+            f"{path.name} is not a settings file. If it holds keys, choose their .{RULES} file."
+        )
+    return Document(path.stem, file_kind(saved["kind"]), text, folder=path.parent)
 
 
 def _borrowed_preset(path: Path) -> Preset | None:

@@ -26,6 +26,7 @@ from samewise.matching.comparing.evaluation import Comparer, Pairs
 from samewise.matching.copies import CopyGroups
 from samewise.matching.judge import Judge
 from samewise.matching.prepared import Context, Prepared
+from samewise.matching.rule_constants import check_constants
 from samewise.matching.settings import Settings
 from samewise.rules.language.plan import NO_MATCH
 
@@ -68,6 +69,7 @@ def match(
     prepared = prepared.retagged(settings.tagging(prepared.records), progress)
     settings = settings.fitted(prepared, progress)
     judge = settings.judge(prepared.elements.supplied)
+    check_constants(judge, prepared)
 
     with progress.stage("Finding copies"):
         copies = prepared.copy_groups(judge, progress=progress)

@@ -19,6 +19,7 @@ from samewise.core.records import Records
 from samewise.core.tags import Tag
 from samewise.matching.judge import SCORE_BY_LEVEL, Judge
 from samewise.matching.prepared import Context, Prepared
+from samewise.matching.rule_constants import check_constants
 from samewise.matching.settings import Settings
 from samewise.screening.finding import find_matches
 from samewise.screening.results import BY_REVIEWER, WHAT_IS_ENOUGH, Screened
@@ -146,6 +147,7 @@ def _screen_all(
             prepared = learned_from
 
     judge = settings.fitted(learned_from, progress).judge(prepared.elements.supplied)
+    check_constants(judge, prepared)
     return find_matches(lists.rows, lists.entries, prepared, judge, progress)
 
 

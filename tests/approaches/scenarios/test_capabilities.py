@@ -6,6 +6,7 @@ from making import grouping, records
 from samewise.approaches.registry import settings_from_json
 from samewise.approaches.scenarios.counts import records_by_scenario
 from samewise.core.errors import SamewiseError
+from samewise.explain.explanation import examine
 from scenario_samples import entity, run
 
 TAGS = "FORENAMES SURNAME DATE SEX"
@@ -41,6 +42,16 @@ def test_dates_are_graded(threshold, expected):
     dates = ["1974-03-12", "1974-12-03", "1974-03-21", "1980-01-01"]
     settings = custom({"field": "Date", "algorithm": "DateCompare"}, threshold=threshold)
     assert clusters(settings, [f"Ada|Okell|{date}|" for date in dates]) == expected
+
+
+def test_long_numbers_that_differ_conflict_and_score_under_100():
+    number = {"field": "Generic_String", "algorithm": "NumberCompare"}
+    rows = ["Okell|1234567890123", "Okell|1234567890124"]
+    tags = "SURNAME GENERIC_STRING"
+    assert clusters(custom({"field": "Surname"}, never=[number]), rows, tags) == [0, 1]
+
+    matched = run(custom(number), records(tags, rows))
+    assert int(examine(matched, 0, 1).score) == 99
 
 
 def test_one_shared_sound_is_enough_for_a_key():

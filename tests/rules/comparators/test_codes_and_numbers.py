@@ -42,6 +42,7 @@ def step(chain, left, right):
         ("NumberCompare[ExactMatch]", "0,125", "+.125", True, "are the same number"),
         ("NumberCompare[5]", "A1", "A2", False, "are not within 5 of each other"),
         ("NumberCompare[0]", "7" * 400, "7" * 399 + "8", False, "are not within 0 of each other"),
+        ("NumberCompare[0%]", "100", "98", True, "need not be alike"),
         ("NumberCompare[100%]", "1234567890123", "1234567890124", False, "not the same number"),
         ("NumberCompare[ExactMatch]", "1234,5 Kč", "1234.5", True, "are the same number"),
         ("NumberCompare[ExactMatch]", "1234,- zł", "PLN 1234", True, "are the same number"),

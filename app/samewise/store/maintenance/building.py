@@ -18,6 +18,7 @@ from samewise.core.tags import Tag, TaggedColumn
 from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.engine import Matched
 from samewise.matching.prepared import Prepared
+from samewise.matching.rule_constants import check_constants
 from samewise.matching.settings import Settings
 from samewise.store import history
 from samewise.store.compiled_rulesets import CompiledRulesets
@@ -93,6 +94,8 @@ def build_store(
         _add_decisions(transaction, decisions, is_usable)
 
     compiled = CompiledRulesets(fitted(rulesets, prepared, progress), prepared.elements.supplied)
+    for judge in compiled.judges:
+        check_constants(judge, prepared)
     numbering = Numbering(np.arange(1, len(prepared.records) + 1))
     matched, _ = derive_tables(
         transaction, prepared, numbering, compiled, _mark_used_cluster_ids, progress

@@ -11,6 +11,7 @@ from samewise.core.progress import Progress
 from samewise.core.records import Records, Source
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.matching.prepared import Prepared
+from samewise.matching.rule_constants import check_constants
 from samewise.standardise.lexicon import Lexicon
 from samewise.store.compiled_rulesets import CompiledRulesets
 from samewise.store.config import (
@@ -72,6 +73,8 @@ def configure(
         ]
 
     compiled = CompiledRulesets(fitted(rulesets, prepared, progress), prepared.elements.supplied)
+    for judge in compiled.judges:
+        check_constants(judge, prepared)
     effect = rebuild(transaction, prepared, loaded, compiled, progress)
 
     save_rulesets(transaction, compiled.rulesets)
