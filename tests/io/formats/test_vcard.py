@@ -3,6 +3,8 @@
 import pytest
 
 from samewise.core.errors import SamewiseError
+from samewise.core.records import Records
+from samewise.export.flags.guessing import guess_flags
 from samewise.io.detect.tags import guess_tags
 from samewise.io.files import read_file
 
@@ -58,6 +60,18 @@ def test_each_card_is_a_row(tmp_path, line_end):
     ]
     tags = {tagged.column: tagged.tag for tagged in guess_tags(source)}
     assert (tags["Last Name"], tags["Birthday"]) == ("SURNAME", "DATE")
+
+
+def test_commas_are_kept_so_that_flags_are_found(tmp_path):
+    card = "BEGIN:VCARD\nVERSION:3.0\nFN:Lee, Ann\nNOTE:a, b\\, c\nCATEGORIES:{}\nEND:VCARD\n"
+    categories = ["Members,Do not mail", "Members,Deceased", *(f"Club {n}" for n in range(60))]
+    path = tmp_path / "contacts.vcf"
+    path.write_text("".join(map(card.format, categories)), encoding="utf-8")
+    source = read_file(path)
+    row = source.table.to_pylist()[0]
+    assert (row["Last Name"], row["Notes"]) == ("Lee, Ann", "a, b, c")
+    flags = guess_flags(Records((source,))).flags
+    assert [flag.values for flag in flags] == [("Do not mail",), ("Deceased",)]
 
 
 def test_a_card_that_is_cut_short_is_a_rejected_row(tmp_path):

@@ -244,7 +244,8 @@ def _status_words(
     source: Source, header: Header, distinct: pa.StringArray, parties: Parties
 ) -> dict[str, FlagKind]:
     """Return the values that state a flag in their own words, in a column of another subject."""
-    most = _MOST_VALUES_OF_A_STATUS if header.is_status else _MOST_VALUES_OF_ANOTHER_COLUMN
+    holds_labels = header.is_status or (header.is_list and not header.is_free_text)
+    most = _MOST_VALUES_OF_A_STATUS if holds_labels else _MOST_VALUES_OF_ANOTHER_COLUMN
     if len(distinct) > most:
         return {}
 

@@ -17,6 +17,13 @@ _MEDIA = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 
+# Many programs leave the commas of a text bare, and vobject drops all that follows the first.
+_TEXT_LINES = re.compile(
+    r"^(?:\w+\.)?(?:NOTE|FN|TITLE|ROLE|NICKNAME|X-[\w-]+)(?:;[^:\n]*)?:(?P<text>.*(?:\n[ \t].*)*)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_BARE_COMMA = re.compile(r"(?<!\\),")
+
 _NAME_PARTS = {
     "prefix": "Title",
     "given": "First Name",
@@ -66,8 +73,9 @@ def _read(request: ReadRequest) -> Preview:
     for card in cards[: request.rows]:
         request.progress.check()
         try:
+            text = _TEXT_LINES.sub(_with_commas_escaped, _MEDIA.sub("", card))
             # Quoted-printable text is how version 2.1 writes accents.
-            rows.append(_row(vobject.readOne(_MEDIA.sub("", card), allowQP=True)))
+            rows.append(_row(vobject.readOne(text, allowQP=True)))
         except (vobject.base.VObjectError, ValueError, LookupError):
             rejected.append(RejectedRow(line, "The card is damaged or cut short.", card))
         line += card.count("\n")
@@ -76,6 +84,10 @@ def _read(request: ReadRequest) -> Preview:
 
     source = Source(request.path.stem, objects_table(rows), rejected=tuple(rejected))
     return Preview(source, ReadOptions(encoding=encoding))
+
+
+def _with_commas_escaped(line: re.Match[str]) -> str:
+    return line[0].removesuffix(line["text"]) + _BARE_COMMA.sub(r"\\,", line["text"])
 
 
 def _row(card: Any) -> dict[str, str]:
@@ -94,21 +106,22 @@ def _row(card: Any) -> dict[str, str]:
     for number, address in enumerate(contents.get("adr", []), 1):
         prefix = f"Address {number} - " if number > 1 else ""
         for part, heading in _ADDRESS_PARTS.items():
-            row[prefix + heading] = _text(getattr(address.value, part))
+            row[prefix + heading] = _text(getattr(address.value, part), ", ")
 
     for name, lines in contents.items():
         if name not in _NOT_COLUMNS:
             heading = _HEADINGS.get(name, name.upper())
             for number, content in enumerate(lines, 1):
-                value = _text(content.value).removeprefix("tel:")
+                separator = " " if name == "org" else ", "
+                value = _text(content.value, separator).removeprefix("tel:")
                 row[f"{heading} {number}" if number > 1 else heading] = value
     return row
 
 
-def _text(value: object) -> str:
+def _text(value: object, separator: str = " ") -> str:
     """Return a value as text. Some, such as a company with its department, come as lists."""
     if isinstance(value, list):
-        return " ".join(filter(None, map(_text, value)))
+        return separator.join(filter(None, map(_text, value)))
     return str(value).strip()
 
 
