@@ -22,6 +22,8 @@ from samewise.standardise.vocabulary import Element
 
 _PARTS = {Tag.TITLE: Element.TITLE, Tag.FORENAMES: Element.FORENAMES, Tag.SURNAME: Element.SURNAME}
 _NO_PART = -1
+_PARTNER = len(_PARTS)
+_AND = r"(?i)^(?:&|\+|and|und|et|en)$"
 
 
 def with_both_name_forms(table: pa.Table, layout: Layout, context: Context) -> pa.Table:
@@ -33,14 +35,18 @@ def with_both_name_forms(table: pa.Table, layout: Layout, context: Context) -> p
 
 
 def split_names(names: pa.StringArray, context: Context) -> dict[Tag, pa.StringArray]:
-    """Return each name's title, forenames and surname, with the words as they were written."""
+    """Return each name's title, forenames and surname, with the words as they were written.
+
+    Where a second person follows the first one's surname, `Tag.NAME` has that person's name.
+    """
     source = Source("", pa.table({"name": names}), (TaggedColumn("name", Tag.NAME),))
     elements = Prepared.within(context, Records((source,))).elements
     rows, words = _words(pc.replace_substring(names, ",", " "))
     part_of_word = _part_of_each_word(rows, words, elements)
+    _mark_partners(part_of_word, rows, words, elements)
 
     split = {}
-    for part, tag in enumerate(_PARTS):
+    for part, tag in enumerate([*_PARTS, Tag.NAME]):
         in_part = part_of_word == part
         # The words are in order of row, so a binary search finds where each row's words start.
         offsets = np.searchsorted(rows[in_part], np.arange(len(names) + 1)).astype(np.int32)
@@ -98,6 +104,21 @@ def _part_of_each_word(rows: Ints, words: pa.StringArray, elements: Elements) ->
     placed = np.where(part_of_word == _NO_PART, 0, np.arange(len(rows)))
     latest_placed = np.maximum.accumulate(placed)
     return part_of_word[latest_placed]
+
+
+def _mark_partners(
+    part_of_word: Ints, rows: Ints, words: pa.StringArray, elements: Elements
+) -> None:
+    """Give the partner all the words that follow a surname and an "and"."""
+    places = np.flatnonzero(elements.column(Element.JOINT_NAME).populated[rows])
+    is_and = to_bools(pc.match_substring_regex(words.take(places), _AND))
+    ands = places[is_and & ~starts_run(rows)[places]]
+    ands = ands[part_of_word[ands - 1] == list(_PARTS).index(Tag.SURNAME)]
+
+    first_and = np.full(len(elements), len(rows))
+    np.minimum.at(first_and, rows[ands], ands)
+    part_of_word[places[places > first_and[rows[places]]]] = _PARTNER
+    part_of_word[first_and[rows[ands]]] = _NO_PART
 
 
 def _words(texts: pa.StringArray) -> tuple[Ints, pa.StringArray]:

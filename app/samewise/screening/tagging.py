@@ -7,13 +7,16 @@ from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from samewise.core.arrays import Ints
+from samewise.core.arrays import Bools, Ints
 from samewise.core.records import Records, Source
 from samewise.core.tags import ADDRESS_TAGS, DATE_TAGS, NAME_TAGS, Tag, TaggedColumn
 from samewise.io.detect.tags.split_phones import with_whole_phones
 from samewise.matching.prepared import Prepared
 from samewise.standardise.elements import Elements
+from samewise.standardise.names.forenames import listed_forenames
+from samewise.standardise.texts import blanked, joined, to_bools
 from samewise.standardise.vocabulary import Element
 
 # A theme is a set of tags whose columns belong together, as the parts of a name do.
@@ -117,13 +120,20 @@ def with_partners(prepared: Prepared, among: Ints) -> tuple[Elements, Ints]:
 def _partners(prepared: Prepared, among: Ints) -> tuple[Ints, Records]:
     """Return those of the ascending rows that name two people, and a record for each second one.
 
-    The record for "John Smith & Jane Doe" is Jane Doe's, at the same address.
+    The record for "John Smith & Jane Doe" is Jane Doe's, at the same address. A row comes twice if
+    its first name can be read in another way.
     """
     groups = prepared.elements.supplied.get(Element.JOINT_NAME) or ("",)
     group = "" if "" in groups else groups[0]
     joint_names = prepared.elements.column(Element.JOINT_NAME, group=group)
     rows = among[joint_names.populated[among]]
-    names = joint_names.take(rows).decode()
+    other_names = _other_readings(prepared.elements.take(rows), group)
+    has_other = to_bools(pc.not_equal(other_names, ""))
+    names = pa.concat_arrays([joint_names.take(rows).decode(), other_names.filter(has_other)])
+    rows = np.concatenate([rows, rows[has_other]])
+    order = np.argsort(rows, kind="stable")
+    rows = rows[order]
+    names = names.take(order)
 
     couples = prepared.records.take(rows)
     sources = []
@@ -134,3 +144,33 @@ def _partners(prepared: Prepared, among: Ints) -> tuple[Ints, Records]:
         tags.append(TaggedColumn(_PARTNER_COLUMN, Tag.NAME, group))
         sources.append(Source(source.name, table, tuple(tags)))
     return rows, Records(tuple(sources))
+
+
+def _other_readings(couples: Elements, group: str) -> pa.StringArray:
+    """Return another name that the first of each couple may have, or "".
+
+    In "Tom Garrick & Ann Garrow" and "Mary Ann & John Smith", the word before the "and" may be a
+    surname or a forename.
+    """
+
+    def texts(element: Element) -> pa.StringArray:
+        return couples.column(element, group=group).decode()
+
+    def last_words(element: Element) -> pa.StringArray:
+        return pc.replace_substring_regex(texts(element), ".* ", "")
+
+    def are_forenames(words: pa.StringArray) -> Bools:
+        return to_bools(pc.is_in(words, listed_forenames()))
+
+    unsurnamed = joined(texts(Element.TITLE), texts(Element.FORENAMES))
+    surnames = last_words(Element.SURNAME)
+    partners_surnames = last_words(Element.JOINT_NAME)
+    is_shared = to_bools(pc.equal(surnames, partners_surnames))
+
+    is_whole = to_bools(pc.match_substring_regex(unsurnamed, r" \S\S+$"))
+    # "Mr John" is no whole name, but "Mr Okoro" may be.
+    is_whole &= ~are_forenames(texts(Element.FORENAMES))
+    with_partners = joined(unsurnamed, surnames, partners_surnames)
+    return pc.if_else(
+        is_shared, blanked(unsurnamed, ~is_whole), blanked(with_partners, ~are_forenames(surnames))
+    )

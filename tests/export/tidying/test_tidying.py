@@ -99,6 +99,21 @@ def test_an_address_is_split(address, parts):
     assert cells(rows, "street_address", "town", "postcode", "country") == [parts]
 
 
+@pytest.mark.parametrize(
+    ("name", "parts"),
+    [
+        ("Mr John Lee and Ms Ann Jones", ("Mr", "John", "Lee", "Ms Ann Jones")),
+        ("Mr Tom Garrick & Ms Ann Garrow", ("Mr", "Tom", "Garrick", "Ms Ann Garrow")),
+        ("Una Birtle & Vic Naismith", ("", "Una", "Birtle", "Vic Naismith")),
+        ("Mr & Mrs A Lee", ("Mr & Mrs", "A", "Lee", "")),
+        ("John and Ann Lee", ("", "John and Ann", "Lee", "")),
+    ],
+)
+def test_a_partner_with_a_surname_has_a_column_apart(name, parts):
+    rows = tidied("Name=NAME", [name], Tidy.SPLIT_NAMES)
+    assert cells(rows, "title", "forenames", "surname", "partner") == [parts]
+
+
 def two_sources():
     header = "Name=NAME | Address=ADDRESS | Postcode=POSTCODE | Born=DATE"
     british = source("a", header, "ANN LEE | 4 ELM ROAD | ls14ab | ", "Al Roe | | | 25/12/1970")

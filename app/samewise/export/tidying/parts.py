@@ -55,14 +55,17 @@ def whole_name(cells: Cells, name: Unit) -> pa.StringArray:
 
 
 def name_parts(cells: Cells, name: Unit, context: Context) -> dict[str, pa.StringArray]:
-    """Return each row's title, forenames and surname. Parts that it has already are kept."""
+    """Return each row's title, forenames, surname and partner. Any parts that it has are kept."""
     split = split_names(whole_name(cells, name), context)
     given = {tag: _joined(cells, name, tag) for tag in _NAME_PARTS}
     is_split = pc.and_(pc.not_equal(given[Tag.FORENAMES], ""), pc.not_equal(given[Tag.SURNAME], ""))
-    return {
+    parts = {
         heading: pc.if_else(is_split, given[tag], split[tag])
         for tag, heading in _NAME_PARTS.items()
     }
+    # A surname column that holds both people is kept as it is.
+    has_partner = pc.match_substring_regex(parts["surname"], r"&|(?i)\band\b")
+    return {**parts, "partner": pc.if_else(has_partner, BLANK, split[Tag.NAME])}
 
 
 def whole_address(cells: Cells, address: Unit) -> pa.StringArray:

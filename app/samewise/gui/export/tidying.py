@@ -17,7 +17,7 @@ _WAYS = {
     Tidy.POSTCODES: ("Postcodes in one form", "rg81du becomes RG8 1DU"),
     Tidy.PHONES: ("Phones in one form", "0113 496 0000 becomes +441134960000"),
     Tidy.DATES: ("Dates in one form", "3 Apr 80 becomes 1980-04-03"),
-    Tidy.SPLIT_NAMES: ("Split names", "Title, forenames and surname"),
+    Tidy.SPLIT_NAMES: ("Split names", "Title, forenames, surname, partner"),
     Tidy.JOIN_NAMES: ("Join names", "The whole name in one column"),
     Tidy.SPLIT_ADDRESSES: ("Split addresses", "Street, town, region, postcode and country"),
     Tidy.JOIN_ADDRESSES: ("Join addresses", "The whole address on one line"),

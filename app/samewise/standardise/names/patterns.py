@@ -126,6 +126,10 @@ PERSON_BEFORE_SECOND_TITLE = NamePattern(
     "start title [any except comma and]* name_word before(title+ name_word{2})",
     example="Mr Colin Yarwood [OTHER_PERSON: Mrs Beth Smith]",
 )
+TWO_TITLED_WHOLE_NAMES = NamePattern(
+    "start title+ plain_name forename title+ plain_name{2} end",
+    example="Mr Tom [SURNAME: Garrick] & Ms Ann Garrow",
+)
 FORENAMES_BEFORE_AND = NamePattern(
     """
     start

@@ -249,7 +249,8 @@ def _read_people(name: Name, words: Words, titled: bool) -> None:
 
 def _read_several_people(name: Name, first: Words, others: list[Words], titled: bool) -> None:
     last = others[-1]
-    if _lacks_surname(name, first, titled) and name.count_names(last) > 1:
+    are_whole = patterns.TWO_TITLED_WHOLE_NAMES.find(name.classes_of(first + last))
+    if _lacks_surname(name, first, titled) and name.count_names(last) > 1 and not are_whole:
         # In "Colin & Beth Yarwood" the last person's surname serves for both.
         read_person(name, last, titled=True)
         surname = [word for word in last if name.roles[word] in _SHARED_ROLE]
