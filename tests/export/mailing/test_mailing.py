@@ -9,7 +9,7 @@ import samewise
 from exporting import cells, exporter, saved, sheets, source
 from samewise.approaches.automated.settings import Automated
 from samewise.core.errors import SamewiseError
-from samewise.export.spec import Exclusion, Export, ExportKind, Level, Tidy
+from samewise.export.spec import Exclusion, Export, ExportKind, Flag, FlagKind, Level, Tidy
 from samewise.jobs.model import Job
 from samewise.jobs.runner import run_job
 from samewise.library.presets import load_preset
@@ -61,6 +61,11 @@ def addressees(*rows, **choices):
         ("DR JOSÉ VAN DER BERG", "Dr José van der Berg", "Dr van der Berg"),
         ("Ms Ann deVere-O’Neil", "Ms Ann deVere-O’Neil", "Ms deVere-O’Neil"),
         ("Sir John Pell", "Sir John Pell", "Sir John"),
+        ("Sir John and Lady Pell", "Sir John and Lady Pell", "Sir John and Lady Pell"),
+        ("Lady Ida Pell; Sir Tom Pell", "Sir Tom and Lady Ida Pell", "Sir Tom and Lady Pell"),
+        ("Mr Al Roe; Dame Ida Pell", "Mr Al Roe and Dame Ida Pell", "Mr Roe and Dame Ida"),
+        ("Mr Tom Garrick & Ms Jo Fox", "Mr Tom Garrick and Ms Jo Fox", "Mr Garrick and Ms Fox"),
+        ("Tom Garrick & Ann Garrow", "Tom Garrick and Ann Garrow", "Tom and Ann"),
         ("The Smith Family", "The Smith Family", "Smith Family"),
         ("ABC WIDGETS PLC", "ABC Widgets PLC", "Sir or Madam"),
         ("Unknown", "The Occupier", "Sir or Madam"),
@@ -140,6 +145,92 @@ def test_an_opt_out_reaches_a_duplicate_that_is_not_merged():
 
 def test_an_opt_out_from_email_stops_no_letter():
     assert addressees("Ann Lee | email") == ["Ann Lee"]
+
+
+def with_answers(heading):
+    header = f"Name=NAME | Address=ADDRESS | Postcode=POSTCODE | {heading}"
+    rows = ("Al Roe | 1 Oak Way | B1 1AA | TRUE", "Ann Lee | 4 Elm Road | LS1 4AB | FALSE")
+    return source("list", header, *rows)
+
+
+@pytest.mark.parametrize("heading", ["No Catalogue", "No raffles", "Events opt out"])
+def test_an_opt_out_that_may_cover_the_letter_stops_it(heading):
+    removed = mailing(with_answers(heading))["Removed"]
+    reason = f'The opt-out in "{heading}" may cover this letter'
+    assert cells(removed, "Name", "reason") == [("Al Roe", reason)]
+
+
+@pytest.mark.parametrize("heading", ["Pension opt out", "No SMS reminders", "Do not email"])
+def test_an_opt_out_that_stops_no_letter_is_pointed_out(heading):
+    result = exporter(with_answers(heading), settings=load_preset("GBR_Household_Default"))
+    tables = result.tables(Export(ExportKind.MAILING))
+    assert tables.sizes["Mailing list"] == 2
+    assert f'The opt-outs in "{heading}" stop no letter.' in " ".join(tables.notes)
+
+
+def test_a_stated_opt_out_stops_the_letter_whatever_its_subject():
+    stated = (Flag("list", "No surveys", ("TRUE",), FlagKind.OPT_OUT),)
+    removed = mailing(with_answers("No surveys"), opt_outs=stated)["Removed"]
+    assert cells(removed, "Name") == ["Al Roe"]
+
+
+@pytest.mark.parametrize(
+    ("couple", "first", "second"),
+    [
+        ("Mr Tom Garrick & Ms Ann Garrow", "Mr Tom Garrick", "Ms Ann Garrow"),
+        ("Tom Garrick & Ann Garrow", "Tom Garrick", "Ann Garrow"),
+        ("Mary Ann & John Smith", "Mary Smith", "John Smith"),
+        ("Mr John Garrick & Mrs Ann Smith", "Mr John Smith", "Mrs Ann Smith"),
+        ("Mr Okell & Ms Ann Jones", "Mr Denis Okell", "Ms Ann Jones"),
+    ],
+)
+def test_the_first_of_a_couple_is_found_whichever_word_is_the_surname(couple, first, second):
+    assert addressees(couple, f"{first} | dead") == [second]
+    written = mailing(people(couple), people(first, name="stop"), against="stop", preset="Contact")
+    assert cells(written["Removed"], "removed_as") == ["Do-not-contact file"]
+
+
+@pytest.mark.parametrize("preset", ["Contact", "people"])
+def test_a_widow_gets_one_letter_however_she_is_written(preset):
+    rows = ("Mr Colin Voss | dead", "Mr & Mrs C Voss", "Mrs Colin Voss", "Mrs Ida Voss")
+    assert addressees(*rows, preset=preset) == ["Mrs Ida Voss"]
+
+
+def test_one_of_a_couple_who_has_a_row_too_is_written_to_once():
+    rows = ("Mr John Lee & Ms Ann Jones", "Ms Ann Jones")
+    assert addressees(*rows, preset="people") == ["Mr John Lee", "Ms Ann Jones"]
+    assert addressees(*rows) == ["Mr John Lee and Ms Ann Jones"]
+
+
+def test_a_household_that_has_moved_gets_one_letter():
+    movers = source(
+        "list",
+        "Name=NAME | Address=ADDRESS | Postcode=POSTCODE | Email=EMAIL",
+        "Ann Lee | 4 Elm Road | LS1 4AB | ann@lee.example",
+        "Ann Lee | 9 Oak Way | B1 1AA | ann@lee.example",
+        "Tom Lee | 9 Oak Way | B1 1AA | ",
+        "Ann Lee | 7 Mill Lane | YO1 7HH | other@mail.example",
+    )
+    written = mailing(movers)
+    assert cells(written["Removed"], "Address") == ["4 Elm Road", "9 Oak Way"]
+    assert cells(written["Mailing list"], "addressee") == ["Ann and Tom Lee", "Ann Lee"]
+
+
+def test_a_firm_gets_no_letter_beside_that_to_its_contact():
+    firms = source(
+        "firms",
+        "Name=NAME | Firm=COMPANY | Address=ADDRESS | Postcode=POSTCODE",
+        " | THE CORK & BOTTLE LTD | 1 Dock Road | HU1 2AA",
+        "Tom Bell | The Cork and Bottle Limited | 1 Dock Road | HU1 2AA",
+    )
+    assert cells(mailing(firms)["Mailing list"], "addressee") == ["Tom Bell"]
+
+
+def test_a_row_with_no_address_is_a_duplicate_if_its_person_gets_a_letter():
+    rest = "1970-03-04 | 07700 900123"
+    rows = people(f"Ann Lee | | | | {rest}", f"Ann Lee | | 9 Oak Way | B1 1AA | {rest}")
+    removed = mailing(rows, preset="Contact")["Removed"]
+    assert cells(removed, "reason") == ["The letter goes to record 2"]
 
 
 def test_one_who_has_moved_is_written_to_at_the_new_address():

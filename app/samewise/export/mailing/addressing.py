@@ -24,6 +24,8 @@ _NO_NAME = "The Occupier"
 _NO_NAME_BY_COUNTRY = {"USA": "Current Resident", "CAN": "Current Resident"}
 _STRANGER = "Sir or Madam"
 _FEWEST_IN_A_FAMILY = 3
+_HER_TITLES = ("Mrs", "Ms", "Miss", "Lady")
+_HIS_TITLES = ("Mr", "Sir", "Lord")
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Names:
     suffix: pa.StringArray
     known_as: pa.StringArray
     """The first forename, if it is surely one."""
+    short_forenames: pa.StringArray
+    """The forenames without any that is surely a middle name."""
     whole: pa.StringArray
     """A name that has no parts: that of an organisation, or one too tangled to divide."""
 
@@ -45,8 +49,13 @@ class Names:
 
     def without_middle_names(self) -> Names:
         """Return the names with only the first forename, where that is surely one."""
-        forenames = pc.if_else(_filled(self.known_as), self.known_as, self.forenames)
-        return replace(self, forenames=forenames)
+        return replace(self, forenames=self.short_forenames)
+
+    @property
+    def is_knight(self) -> Bools:
+        """Whether each has a title that goes with the forename, and a forename for it."""
+        has_title = to_bools(pc.is_in(self.title, pa.array(["Sir", "Dame"])))
+        return has_title & to_bools(pc.match_substring_regex(self.forenames, r"^\pL\pL"))
 
     @property
     def full(self) -> pa.StringArray:
@@ -65,14 +74,14 @@ class Names:
         """What follows "Dear" for each: "Mr Parker", "Sir John", "Michael" or "M Parker"."""
         has_both = _filled(self.forenames) & _filled(self.surname)
         is_family = to_bools(pc.equal(self.suffix, "Family"))
-        is_knight = to_bools(pc.is_in(self.title, pa.array(["Sir", "Dame"])))
+        first_forenames = pc.replace_substring_regex(self.forenames, " .*", "")
         title = self.spoken_title
 
         # Each form takes the place of those before it.
         texts = pc.if_else(has_both, joined(self.forenames, self.surname), _STRANGER)
         texts = pc.if_else(is_family, joined(self.surname, self.suffix), texts)
         texts = pc.if_else(_filled(self.known_as), self.known_as, texts)
-        texts = pc.if_else(is_knight & _filled(self.known_as), joined(self.title, texts), texts)
+        texts = pc.if_else(self.is_knight, joined(self.title, first_forenames), texts)
         return pc.if_else(_filled(title), joined(title, self.surname), texts)
 
 
@@ -112,12 +121,15 @@ def written_names(audience: Audience, persons: Persons, chosen: Ints) -> Names:
     is_family = to_bools(pc.match_substring(honours.values, "FAMILY"))[honours.codes]
     is_nameless = ~_filled(forenames) & ~_filled(surname)
     suffix = pc.if_else(is_family, "Family", spelt(Element.SURNAME_SUFFIX, Style.NAME))
+    known_as = _known_forenames(persons, chosen, forenames)
+    may_shorten = _filled(known_as) & ~persons.other_surnames.populated[chosen]
     return Names(
         title=blanked(spelt(Element.TITLE, Style.NAME), is_nameless),
         forenames=forenames,
         surname=surname,
         suffix=blanked(suffix, is_nameless),
-        known_as=_known_forenames(persons, chosen, forenames),
+        known_as=known_as,
+        short_forenames=pc.if_else(may_shorten, known_as, forenames),
         whole=pc.if_else(is_taken_whole, whole, blanked(_companies(audience, rows), ~is_nameless)),
     )
 
@@ -155,8 +167,8 @@ def address_letters(
 def _couples(names: Names, starts: Ints) -> tuple[pa.StringArray, pa.StringArray]:
     """Return the addressee and the greeting for the two names from each of these places."""
     # Custom has "Mr and Mrs", in whichever order their rows came.
-    is_hers = to_bools(pc.is_in(names.title.take(starts), pa.array(["Mrs", "Ms", "Miss"])))
-    is_swapped = is_hers & to_bools(pc.equal(names.title.take(starts + 1), "Mr"))
+    is_hers = to_bools(pc.is_in(names.title.take(starts), pa.array(_HER_TITLES)))
+    is_swapped = is_hers & to_bools(pc.is_in(names.title.take(starts + 1), pa.array(_HIS_TITLES)))
     first = names.take(np.where(is_swapped, starts + 1, starts)).without_middle_names()
     second = names.take(np.where(is_swapped, starts, starts + 1)).without_middle_names()
 
@@ -176,11 +188,15 @@ def _couples(names: Names, starts: Ints) -> tuple[pa.StringArray, pa.StringArray
     addressees = _spaced(first.full, "and", second.full)
     addressees = pc.if_else(same_surname & titles_pair, by_titles, addressees)
     addressees = pc.if_else(same_surname & have_forenames & titled_alike, by_forenames, addressees)
+    is_knights_couple = same_surname & first.is_knight & _filled(second.title)
+    addressees = pc.if_else(is_knights_couple, by_forenames, addressees)
 
     # Each form takes the place of those before it.
     are_known = _filled(first.known_as) & _filled(second.known_as)
     are_known &= to_bools(pc.not_equal(first.known_as, second.known_as))
-    are_distinct = have_titles & to_bools(pc.not_equal(first.greeting, second.greeting))
+    are_distinct = to_bools(pc.not_equal(first.greeting, second.greeting))
+    for name in (first, second):
+        are_distinct &= _filled(name.spoken_title) | name.is_knight
     greetings = pc.if_else(are_known, _spaced(first.known_as, "and", second.known_as), addressees)
     greetings = pc.if_else(are_distinct, _spaced(first.greeting, "and", second.greeting), greetings)
     return addressees, pc.if_else(same_surname & titles_pair, by_titles, greetings)

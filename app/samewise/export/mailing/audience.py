@@ -93,6 +93,13 @@ class Audience:
         """Return an element of the address that the letters go to."""
         return self.elements.column(element, Modifier.STANDARD_SPELLING, self.address_group)
 
+    @cached_property
+    def door(self) -> TextColumn:
+        """Each row's house number, or else its building's name or its box."""
+        number = self.address(Element.MINORSTREET_NUMBER)
+        number = number.or_else(self.address(Element.BUILDING_DESCRIPTION))
+        return number.or_else(self.address(Element.POBOX_NUMBER))
+
     def cells(self, name: str, rows: Ints) -> pa.StringArray:
         """Return one lined-up column of some rows."""
         return self.layout.table[name].take(rows).combine_chunks()

@@ -8,7 +8,6 @@ from typing import Generic, TypeVar
 
 from samewise.core.progress import Progress
 from samewise.export.do_not_contact import Why, kind_of_register
-from samewise.export.flags.passing import Flags
 from samewise.export.mailing.audience import Audience
 from samewise.export.mailing.draft import MailingList
 from samewise.export.mailing.suppression import Suppression, screen_audience
@@ -69,5 +68,5 @@ class MailingCache:
         choices = replace(export, columns=None, also=(), tidy=None, tidy_beside=False, file="")
         return self._list.get(
             (audience, suppression, choices),
-            lambda: MailingList(export, audience, Flags(audience.layout, own_flags), suppression),
+            lambda: MailingList(export, audience, own_flags, suppression),
         )

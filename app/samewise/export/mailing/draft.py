@@ -14,10 +14,12 @@ from samewise.core.arrays import Ints
 from samewise.core.records import take_rows
 from samewise.core.tags import Tag
 from samewise.core.wording import counted, listed
+from samewise.export.flags.bits import FlagBits, has_any
 from samewise.export.flags.passing import Flags
 from samewise.export.mailing.addressing import Names, address_letters, written_names
 from samewise.export.mailing.audience import Audience
 from samewise.export.mailing.letters import choose_letters
+from samewise.export.mailing.opt_outs import NarrowOptOuts
 from samewise.export.mailing.persons import Persons
 from samewise.export.mailing.removal import STEP_OF_REGISTER, Step, find_removed, has_value
 from samewise.export.mailing.suppression import Suppression
@@ -25,7 +27,7 @@ from samewise.export.merged_rows import MergedRows
 from samewise.export.merging.merge import Merge
 from samewise.export.result_columns import RECORDS_MERGED, SOURCE_COLUMN, ResultColumns
 from samewise.export.sheets import Draft, LazyColumn
-from samewise.export.spec import Column, Export
+from samewise.export.spec import Column, Export, Flag
 from samewise.export.tidying.tidier import Tidier
 from samewise.standardise.texts import BLANK, joined
 
@@ -49,10 +51,11 @@ class MailingList:
     """Decides who gets a letter. Only the rows that are shown are then worded and tidied."""
 
     def __init__(
-        self, export: Export, audience: Audience, flags: Flags, suppression: Suppression
+        self, export: Export, audience: Audience, flags: Sequence[Flag], suppression: Suppression
     ) -> None:
         self._audience = audience
-        self._flags = flags
+        self._flags = Flags(audience.layout, flags)
+        self._narrow_opt_outs = NarrowOptOuts(audience.layout, flags, export.opt_outs)
         self._suppression = suppression
         self._exclusions = export.leave_out
         self._columns = ResultColumns(audience.matched, audience.elements)
@@ -60,10 +63,16 @@ class MailingList:
         self._persons = Persons(audience)
 
         removal = find_removed(
-            export, audience, self._persons, self._merge.labels, flags, suppression
+            export,
+            audience,
+            self._persons,
+            self._merge.labels,
+            self._flags,
+            self._narrow_opt_outs,
+            suppression,
         )
         self._letters = choose_letters(
-            audience, self._persons, removal, self._merge, export.keep, flags
+            audience, self._persons, removal, self._merge, export.keep, self._flags
         )
 
     def draft(self, export: Export, shown: slice) -> Draft:
@@ -126,6 +135,12 @@ class MailingList:
             notes.append(f"Mailed: {listed(sources, 'and')}. No do-not-contact list was used.")
         if sum(unit.is_address for unit in self._audience.layout.units) > 1:
             notes.append(f'The letters go to the address in "{self._audience.address_column}".')
+        ignored = [f'"{column}"' for column in dict.fromkeys(self._narrow_opt_outs.ignored)]
+        if ignored:
+            notes.append(
+                f"The opt-outs in {listed(ignored, 'and')} stop no letter. "
+                "To remove those rows, leave them out by value."
+            )
         for exclusion in self._exclusions:
             if not has_value(self._audience, exclusion).any():
                 notes.append(f'No row has "{exclusion.value}" in the column "{exclusion.column}".')
@@ -183,6 +198,10 @@ class MailingList:
         passed = pa.array([_PASSED_REASONS.get(step, "") for step in Step]).take(steps)
         reasons = pc.if_else(causes == rows, own, joined(passed, self._record_names(causes)))
 
+        is_opted_out = (steps == Step.OPTED_OUT) & ~has_any(self._flags.bits[rows], FlagBits.POST)
+        for column, is_stopped in self._narrow_opt_outs.stopping.items():
+            reason = f'The opt-out in "{column}" may cover this letter'
+            reasons = pc.if_else(is_opted_out & is_stopped[rows], reason, reasons)
         for kind, screened in self._suppression.found.items():
             is_listed = (steps == STEP_OF_REGISTER[kind]) & screened.removed[rows]
             reasons = pc.if_else(is_listed, screened.explanations.take(rows), reasons)

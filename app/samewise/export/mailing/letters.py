@@ -13,6 +13,7 @@ from samewise.export.flags.passing import Flags
 from samewise.export.mailing.audience import Audience
 from samewise.export.mailing.persons import Lookalikes, Persons
 from samewise.export.mailing.removal import NOBODY, Removal, Step
+from samewise.export.mailing.repeats import Repeats
 from samewise.export.merging.members import Members
 from samewise.export.merging.merge import Merge
 from samewise.export.spec import Rule
@@ -36,7 +37,7 @@ class Letters:
     named: Ints
     letter_of: Ints
     partly_removed: Ints
-    """The kept rows that name a couple of whom one is removed."""
+    """The kept rows that name a couple of whom one is removed, or has another letter."""
 
 
 def choose_letters(
@@ -81,7 +82,7 @@ def choose_letters(
     candidates = np.flatnonzero(may_name[persons.rows] & (removal.steps == Step.KEPT))
     named = _distinct_adults(audience, persons, candidates, survivors)
     named = named[np.lexsort((persons.rows[named], survivors[persons.rows[named]]))]
-    return Letters(
+    letters = Letters(
         kept=np.flatnonzero(is_kept),
         steps=steps,
         causes=causes,
@@ -89,6 +90,45 @@ def choose_letters(
         letter_of=survivors[persons.rows[named]],
         partly_removed=np.flatnonzero(is_kept & is_partly_removed),
     )
+    _mark_duplicates_without_addresses(letters, merge.labels)
+    repeats = Repeats(audience, persons, letters.named, letters.letter_of)
+    return _without_repeats(letters, repeats.better_letters(keep, flags))
+
+
+def _mark_duplicates_without_addresses(letters: Letters, groups: Ints) -> None:
+    """Count a row with no address as a duplicate if its group gets a letter."""
+    letter_of_group = np.full(len(groups), NOBODY)
+    letter_of_group[groups[letters.kept]] = letters.kept
+    is_served = (letters.steps == Step.NO_ADDRESS) & (letter_of_group[groups] != NOBODY)
+    letters.steps[is_served] = Step.DUPLICATE
+    letters.causes[is_served] = letter_of_group[groups[is_served]]
+
+
+def _without_repeats(letters: Letters, better: Ints) -> Letters:
+    """Take out the names that have a `better` letter, and the letters that then name nobody."""
+    is_repeat = better != NOBODY
+    # A letter that stands in for another must itself be sent.
+    is_needed = np.isin(letters.letter_of, letters.letter_of[~is_repeat])
+    is_repeat &= np.isin(better, letters.letter_of[is_needed])
+    if not is_repeat.any():
+        return letters
+
+    letter_of = letters.letter_of[~is_repeat]
+    replacements = np.arange(len(letters.steps))
+    is_dropped = ~np.isin(letters.letter_of, letter_of)
+    replacements[letters.letter_of[is_dropped]] = better[is_dropped]
+
+    steps = letters.steps.copy()
+    causes = letters.causes.copy()
+    is_duplicate = steps == Step.DUPLICATE
+    causes[is_duplicate] = replacements[causes[is_duplicate]]
+    steps[letters.letter_of[is_dropped]] = Step.DUPLICATE
+    causes[letters.letter_of[is_dropped]] = better[is_dropped]
+
+    kept = np.flatnonzero(steps == Step.KEPT)
+    shortened = np.union1d(letters.partly_removed, letters.letter_of[is_repeat])
+    named = letters.named[~is_repeat]
+    return Letters(kept, steps, causes, named, letter_of, np.intersect1d(shortened, kept))
 
 
 def _distinct_adults(

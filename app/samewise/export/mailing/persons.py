@@ -10,8 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from rapidfuzz.distance import OSA
 
-from samewise.core.arrays import Bools, Ints
+from samewise.core.arrays import Bools, Hashes, Ints
 from samewise.core.columns import TextColumn
+from samewise.core.hashing import combine
 from samewise.core.records import Records, Source
 from samewise.core.tags import Tag, TaggedColumn
 from samewise.export.mailing.audience import Audience
@@ -63,6 +64,46 @@ class Persons:
         if not len(self.couples):
             return first
         return TextColumn.concat([first, self._partners.column(element, modifier)])
+
+    def hashes(self, column: TextColumn) -> Hashes:
+        """Return a hash for each person from a column of persons or of rows. A blank gives 0."""
+        by_place = np.where(column.populated, column.hashes[column.codes], 0)
+        return by_place if len(column) == len(self) else by_place[self.rows]
+
+    @cached_property
+    def other_surnames(self) -> TextColumn:
+        """The last forename of the first of each couple, which may be a surname.
+
+        "Tom Garrick & Ann Garrow" has the same shape as "Mary Ann & John Smith".
+        """
+        if not len(self.couples):
+            return TextColumn.blank(len(self))
+        forenames = self.column(Element.FORENAMES).take(self.couples).decode()
+        words = self._parsed(pc.replace_substring_regex(forenames, "^(?:.* )?", "MR "))
+        surnames = words.column(Element.SURNAME, Modifier.STANDARD_SPELLING)
+        # Everyone else takes the blank that is put after the couples.
+        places = np.full(len(self), len(self.couples))
+        places[self.couples] = np.arange(len(self.couples))
+        return TextColumn.concat([surnames, TextColumn.blank(1)]).take(places)
+
+    @cached_property
+    def has_husbands_name(self) -> Bools:
+        """Whether each is written as "Mrs Colin Voss", where Mr Colin Voss has that address."""
+
+        def have(element: Element, pattern: str) -> Bools:
+            column = self.column(element)
+            return to_bools(pc.match_substring_regex(column.values, pattern))[column.codes]
+
+        has_forename = have(Element.FORENAMES, r"^\S\S")
+        is_wife = has_forename & have(Element.TITLE, "^MRS$")
+        if not is_wife.any():
+            return is_wife
+        keys = self.hashes(self._audience.door)
+        keys = combine(keys, self.hashes(self._audience.address(Element.POSTCODE)))
+        for element in (Element.FORENAMES, Element.SURNAME):
+            keys = combine(keys, self.hashes(self.column(element)))
+        is_wife[is_wife] = np.isin(keys[is_wife], keys[have(Element.TITLE, "^MR$")])
+        return is_wife
 
     @cached_property
     def birth_years(self) -> Ints:
@@ -116,14 +157,18 @@ class Lookalikes:
         def column(element: Element, modifier: Modifier = Modifier.STANDARD_SPELLING) -> TextColumn:
             return persons.column(element, modifier).take(chosen)
 
-        forenames = column(Element.FORENAMES)
+        has_own_forename = ~persons.has_husbands_name[chosen]
+        forenames = column(Element.FORENAMES).keep(has_own_forename)
+        written_forenames = column(Element.FORENAMES, Modifier.DEFAULT).keep(has_own_forename)
+        other_surnames = persons.other_surnames.take(chosen)
         surname = column(Element.SURNAME)
         suffix = column(Element.SURNAME_SUFFIX)
         stated_gender = column(Element.GENDER, Modifier.DEFAULT)
         gender = column(Element.GENDER, Modifier.DERIVED)
         years = persons.birth_years[chosen]
         year_texts = TextColumn.encode(pa.array(years).cast(pa.string()))
-        pairs = Pairs(groups, [surname, forenames], [suffix, stated_gender, gender, year_texts])
+        details = [suffix, stated_gender, gender, year_texts, other_surnames]
+        pairs = Pairs(groups, [surname, forenames], details)
 
         age_gap = np.abs(years[pairs.left] - years[pairs.right])
         differ = pairs.differ(stated_gender) | pairs.differ(suffix)
@@ -135,10 +180,16 @@ class Lookalikes:
         comparer = forename_comparer(audience.matched.context.lexicon)
         compare = cache(partial(_compare_forenames, comparer.compare))
         by_forename = pairs.agreement(forenames, compare, ~differ)
-        as_written = pairs.agreement(column(Element.FORENAMES, Modifier.DEFAULT), compare, ~differ)
+        as_written = pairs.agreement(written_forenames, compare, ~differ)
         same_forename = (by_forename == Agreement.STRONG) | (as_written == Agreement.STRONG)
         other_forename = (by_forename == Agreement.CONFLICT) & (as_written == Agreement.CONFLICT)
         other_surname = pairs.agreement(surname, compare_words, ~differ) == Agreement.DOUBTFUL
+        may_be_misread = _is_other_surname(pairs, surname, other_surnames)
+        other_surname &= ~may_be_misread
+        # In "Mr Okoro & Ms Ann Jones", the word that was read as a forename may be his surname.
+        is_one_word = to_bools(pc.invert(pc.match_substring(forenames.values, " ")))
+        is_only_name = is_one_word[forenames.codes] & other_surnames.populated
+        other_forename &= ~(may_be_misread & (is_only_name[pairs.left] | is_only_name[pairs.right]))
         differ |= (other_forename | other_surname | pairs.differ(gender)) & ~same_forename
 
         # Persons who are written alike share a label, and only the first of them is in the pairs.
@@ -154,6 +205,14 @@ class Lookalikes:
         np.minimum.at(lowest, self._left, of_label[self._right])
         np.minimum.at(lowest, self._right, of_label[self._left])
         return lowest[self._labels]
+
+
+def _is_other_surname(pairs: Pairs, surnames: TextColumn, other_surnames: TextColumn) -> Bools:
+    """Mark the pairs in which one person's surname is what the other's may be."""
+    usual = surnames.hashes[surnames.codes]
+    other = other_surnames.hashes[other_surnames.codes]
+    is_same = (usual[pairs.left] == other[pairs.right]) | (other[pairs.left] == usual[pairs.right])
+    return is_same & pairs.both(surnames.populated)
 
 
 def _compare_forenames(

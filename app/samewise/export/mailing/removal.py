@@ -16,11 +16,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from samewise.core.arrays import Bools, Hashes, Ints
-from samewise.core.columns import TextColumn
 from samewise.core.hashing import combine
 from samewise.export.flags.bits import FlagBits, has_any
 from samewise.export.flags.passing import Flags
 from samewise.export.mailing.audience import Audience
+from samewise.export.mailing.opt_outs import NarrowOptOuts
 from samewise.export.mailing.persons import Lookalikes, Persons
 from samewise.export.mailing.suppression import Suppression
 from samewise.export.merging.addresses import label_addresses
@@ -83,11 +83,14 @@ def find_removed(
     persons: Persons,
     groups: Ints,
     flags: Flags,
+    narrow_opt_outs: NarrowOptOuts,
     suppression: Suppression,
 ) -> Removal:
     """Return who is removed by each step but the last. `groups` labels the rows that are merged."""
     rows = persons.rows
     stated = _stated(persons, flags, suppression)
+    for is_stopped in narrow_opt_outs.stopping.values():
+        stated[Step.OPTED_OUT] |= is_stopped[rows]
     causes = {step: np.where(marked, rows, NOBODY) for step, marked in stated.items()}
     is_flagged = np.any(list(stated.values()), axis=0)
     if is_flagged.any():
@@ -192,30 +195,26 @@ def _circles(audience: Audience, persons: Persons) -> Ints:
     """Label the rows that are joined by their clusters, or by details that one person may have."""
     rows = persons.rows
     left = [np.arange(len(audience))]
-    right = [_first_alike(audience.matched.clusters.ids)]
+    right = [first_alike(audience.matched.clusters.ids)]
     for keys, key_rows in _personal_keys(audience, persons):
         left.append(rows[key_rows])
-        right.append(rows[key_rows][_first_alike(keys)])
+        right.append(rows[key_rows][first_alike(keys)])
     return components(len(audience), np.concatenate(left), np.concatenate(right))
 
 
 def _personal_keys(audience: Audience, persons: Persons) -> Iterator[tuple[Hashes, Ints]]:
     """Yield, for each kind of key, its hashes and the persons who have them."""
     elements = audience.elements
-
-    def hashes(column: TextColumn) -> Hashes:
-        """Return a hash for each person, which is 0 for a blank."""
-        by_place = np.where(column.populated, column.hashes[column.codes], 0)
-        return by_place if len(column) == len(persons) else by_place[persons.rows]
+    hashes = persons.hashes
 
     def every(element: Element) -> list[Hashes]:
         groups = elements.supplied.get(element, ())
         return [hashes(elements.column(element, _STANDARD, group)) for group in groups]
 
-    surname = hashes(persons.column(Element.SURNAME, _STANDARD))
-    number = audience.address(Element.MINORSTREET_NUMBER)
-    number = number.or_else(audience.address(Element.BUILDING_DESCRIPTION))
-    door = hashes(number.or_else(audience.address(Element.POBOX_NUMBER)))
+    surnames = [hashes(persons.column(Element.SURNAME, _STANDARD))]
+    if len(persons.couples):
+        surnames.append(hashes(persons.other_surnames))
+    door = hashes(audience.door)
     postcode = hashes(audience.address(Element.POSTCODE))
     street = hashes(audience.address(Element.MINORSTREET_DESCRIPTION))
     town = hashes(audience.address(Element.LOCALITY))
@@ -223,11 +222,11 @@ def _personal_keys(audience: Audience, persons: Persons) -> Iterator[tuple[Hashe
 
     # A kind of key has several lists of parts where a row has several emails or phones.
     kinds = [
-        [[surname, door, postcode]],
-        [[surname, door, street, town]],
+        [[surname, door, postcode] for surname in surnames],
+        [[surname, door, street, town] for surname in surnames],
         [[birth, door, postcode]],
         [[email] for email in every(Element.EMAIL)],
-        [[surname, phone] for phone in every(Element.PHONE)],
+        [[surname, phone] for phone in every(Element.PHONE) for surname in surnames],
     ]
     for kind in filter(None, kinds):
         keys = np.concatenate([reduce(combine, parts) for parts in kind])
@@ -235,7 +234,7 @@ def _personal_keys(audience: Audience, persons: Persons) -> Iterator[tuple[Hashe
         yield keys[is_whole], np.flatnonzero(is_whole) % len(persons)
 
 
-def _first_alike(keys: Ints | Hashes) -> Ints:
+def first_alike(keys: Ints | Hashes) -> Ints:
     """Return for each key the place of the first that equals it."""
     # Arrow numbers the distinct keys in the order in which they first come, without sorting them.
     numbers = pa.array(keys).dictionary_encode().indices.to_numpy()
