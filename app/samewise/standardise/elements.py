@@ -169,10 +169,10 @@ class Elements:
             return TextColumn.concat([part.own(name) for part in parts])
 
         supplied: dict[Element, tuple[str, ...]] = {}
-        columns: dict[ColumnName, LazyColumn] = {}
+        names: dict[ColumnName, LazyColumn] = {}
         for part in parts:
             for element, groups in part.supplied.items():
                 supplied[element] = tuple(dict.fromkeys(supplied.get(element, ()) + groups))
-            for name in part._own:
-                columns[name] = partial(concat_column, name)
+            names |= part._own
+        columns = {name: partial(concat_column, name) for name in names}
         return Elements(TextColumn.concat([part.countries for part in parts]), supplied, columns)

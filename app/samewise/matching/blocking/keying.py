@@ -314,6 +314,10 @@ def _groups_read(key: Key, part: KeyPart, supplied: Supplied) -> tuple[str, ...]
     if not part.groups:
         return ("",) if "" in available else available[:1]
 
+    # The unnamed group has only one spelling, and most keys read no other.
+    if not any(part.groups):
+        return ("",)
+
     spellings: dict[str, str] = {}
     for groups in supplied.values():
         spellings.update((group.casefold(), group) for group in ("", *groups))

@@ -150,6 +150,8 @@ def _are_run_together(values: Values, left: Ints, right: Ints) -> Bools:
     may_be = (np.minimum(left_length, right_length) == 0) & (left_length + right_length > 1)
 
     tried = np.flatnonzero(may_be)
+    if not len(tried):
+        return may_be
     may_be[tried] = name_words.may_share_a_key(values, left[tried], right[tried])
     return ask_only(may_be, name_words.share_a_key, values, left, right)
 

@@ -156,20 +156,30 @@ def are_known_as_two(words: Values, left: Ints, right: Ints) -> Bools:
 
 def are_two_forenames(words: Values, left: Ints, right: Ints) -> Bools:
     """Return whether the words of each pair are two forenames, and not two ways to write one."""
-    traits = words.fact(_traits)
-    different = (left != right) & traits.is_known.take(left) & traits.is_known.take(right)
-    doubtful = np.flatnonzero((left != right) & ~different)
-    different[doubtful] = _look_like_two_forenames(words, left[doubtful], right[doubtful])
+    unequal = left != right
+    if not unequal.any():
+        return unequal
+
+    is_known = words.fact(_known)
+    different = unequal & is_known.take(left) & is_known.take(right)
+    doubtful = np.flatnonzero(unequal & ~different)
+    if len(doubtful):
+        different[doubtful] = _look_like_two_forenames(words, left[doubtful], right[doubtful])
 
     tried = np.flatnonzero(different)
-    left = left[tried]
-    right = right[tried]
+    if len(tried):
+        different[tried] = ~_are_forms_of_one_name(words, left[tried], right[tried])
+    return different
+
+
+def _are_forms_of_one_name(words: Values, left: Ints, right: Ints) -> Bools:
+    """Return whether the words of each pair are spellings of one name, or share a formal name."""
     is_variant = share_a_key(words, left, right)
     word_lengths = words.fact(lengths)
     is_variant &= np.minimum(word_lengths.take(left), word_lengths.take(right)) >= _SHORTEST_VARIANT
-    is_variant &= ~_are_of_two_sexes(traits, left, right)
-    different[tried] = ~(is_variant | share_a_root(words, left, right))
-    return different
+    if is_variant.any():
+        is_variant &= ~_are_of_two_sexes(words.fact(_traits), left, right)
+    return is_variant | share_a_root(words, left, right)
 
 
 def are_syllables(words: Values, left: Ints, right: Ints) -> Bools:
@@ -245,6 +255,8 @@ def _look_like_two_forenames(words: Values, left: Ints, right: Ints) -> Bools:
     # The lists of common names hold many spellings of each, often one letter apart, and formal
     # names whose short forms are not listed.
     listed = np.flatnonzero(traits.is_listed.take(left) & traits.is_listed.take(right))
+    if not len(listed):
+        return different
     left = left[listed]
     right = right[listed]
     are_near = DAMERAU_LEVENSHTEIN.holds(AtMost(1), words, left, right)

@@ -27,6 +27,8 @@ MAX_FUZZY_LENGTH = 1000
 # Facts about all of a column's values are worth keeping unless they far outnumber the pairs.
 _FEW_VALUES = 10_000
 _VALUES_PER_RARE_PAIR = 8
+# For so few values, as in a search, a call to Arrow costs more than converting them all once.
+_VALUES_KEPT_AS_STRINGS = 200
 
 
 class Values:
@@ -43,6 +45,8 @@ class Values:
 
     def strings(self, codes: Ints) -> NDArray[np.object_]:
         """Return the text of each code as a Python string."""
+        if len(self.texts) <= _VALUES_KEPT_AS_STRINGS:
+            return self.fact(_all_strings).take(codes)
         return self.texts.take(codes).to_numpy(zero_copy_only=False)
 
     def _compute_fact(self, call: tuple[Any, ...]) -> Any:
@@ -60,6 +64,10 @@ class Words(NamedTuple):
     # These two are indexed by the code of a word.
     lengths: Ints
     initials: Ints
+
+
+def _all_strings(values: Values) -> NDArray[np.object_]:
+    return values.texts.to_numpy(zero_copy_only=False)
 
 
 def lengths(values: Values) -> Ints:
