@@ -186,3 +186,24 @@ def test_another_forename_is_passed_over_only_if_nearly_every_row_matches(strang
 def test_a_near_miss_gains_most_where_few_rows_are_left_free():
     assert _odds_factor(10_000, 10_000, 100) < 5
     assert _odds_factor(10_000, 10_000, 9_000) > 100
+
+
+@pytest.mark.parametrize("one_to_one", [False, True])
+def test_a_couple_is_linked_to_either_partner(folder, one_to_one):
+    (folder / "a.csv").write_text(
+        "ID,Name,Address,Postcode\n"
+        "A1,Una Birtle & Vic Naismith,15 Cru Road,GL5 1AB\n"
+        "A2,Ann Jones,4 Mill Lane,LS1 4AB\n"
+        "A3,Mr & Mrs C Voss,9 High Street,BA1 5AL\n"
+        "A4,Peter Jones,4 Mill Lane,LS1 4AB\n"
+    )
+    (folder / "b.csv").write_text(
+        "ID,Name,Address,Postcode\n"
+        "B1,Vic Naismith,15 Cru Road,GL5 1AB\n"
+        "B2,John Lee and Ann Jones,4 Mill Lane,LS1 4AB\n"
+        "B3,Mrs Ida Voss,9 High Street,BA1 5AL\n"
+    )
+    linked = samewise.link("a.csv", "b.csv", one_to_one=one_to_one)
+    linked.write("out.csv")
+    assert cells("out.csv", "matched_id") == ["B1", "B2", "B3", ""]
+    assert cells("out.csv", "match_status")[:2] == ["3", "3"]

@@ -20,6 +20,7 @@ from samewise.export.tables import input_table
 from samewise.export.writing import Written
 from samewise.io.output import write_file
 from samewise.jobs.linking.best_matches import NO_ROW, BestMatches, best_matches
+from samewise.jobs.linking.couples import with_couples
 from samewise.jobs.linking.one_to_one import one_to_one_matches
 from samewise.jobs.model import Link
 from samewise.matching.engine import Matched, match
@@ -179,6 +180,7 @@ def link_records(
             best = one_to_one_matches(prepared, matched, progress)
         else:
             best = best_matches(prepared, matched)
+        best = with_couples(prepared, best, progress, one_to_one=link.one_to_one)
     return Linked(matched, best, tuple(dict.fromkeys(link.bring)), other_name)
 
 
