@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import making
+from samewise.approaches.registry import settings_from_json
 from samewise.core.errors import SamewiseError
 from samewise.core.progress import Progress
 from samewise.evaluate.errors.causes import CauseKind
@@ -115,6 +116,14 @@ def test_a_difference_is_blamed_before_a_never_or_the_lack_of_a_blank():
     )
     (group,) = errors_of(prepared, rules, Labels(np.array([1, 1]), Decisions())).missed
     assert group.cause.kind is CauseKind.TEST and group.cause.sentence.endswith("differ")
+
+
+def test_a_custom_scenario_may_miss_a_pair_for_its_key_alone():
+    prepared = making.prepared("SURNAME FORENAMES", ["Lee|Ada", "Okell|Ada"])
+    scenario = {"key": {"field": "Surname"}, "match": [{"field": "Forenames"}]}
+    custom = settings_from_json({"kind": "custom", "scenarios": [scenario]})
+    (group,) = errors_of(prepared, custom, Labels(np.array([1, 1]), Decisions())).missed
+    assert "different match keys" in group.cause.sentence
 
 
 def test_sampled_groups_still_add_up():

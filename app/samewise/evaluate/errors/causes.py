@@ -134,6 +134,10 @@ class CauseFinder:
         unexplained = Cause(CauseKind.NO_MATCH, "They do not match")
         if self._trial.judge.gives_scores:
             unexplained = Cause(CauseKind.NO_MATCH, "They are not alike enough to match")
+        if self._trial.settings.kind == "custom":
+            # A custom scenario scores only the pairs that share its key.
+            sentence = "They have different match keys, or are not alike enough to match"
+            unexplained = Cause(CauseKind.NO_MATCH, sentence)
         if self._binding is None or not pairs.size:
             yield unexplained, pairs
             return

@@ -6,12 +6,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+import pyarrow.compute as pc
+
 from samewise.evaluate.phrases import BLANK_OUTCOMES
 from samewise.matching.fields import Field
 from samewise.rules.comparators.registry import COMPARATORS
-from samewise.rules.comparators.results import AtLeast, AtMost, Outcome, Result
+from samewise.rules.comparators.results import AtLeast, AtMost, Outcome, Result, Tolerance
 from samewise.rules.editing.choices import best_modifier, groups_can_meet
-from samewise.rules.language.comparisons import Comparison, DelimitedField, SubString
+from samewise.rules.language.comparisons import (
+    Comparison,
+    DelimitedField,
+    LettersAndDigits,
+    NoLeadingZeros,
+    Replace,
+    SubString,
+)
 from samewise.rules.language.key_vocabulary import ALL_GROUPS
 from samewise.rules.language.ruleset import Ruleset
 from samewise.rules.language.symbols import is_match_rule
@@ -49,6 +58,21 @@ _WORD_MEASURES: list[tuple[str, Result]] = [
     ("TokenSet", AtLeast(60)),
     ("TokenSet", AtLeast(40)),
 ]
+_RARITY_MEASURES: list[tuple[str, Result]] = [("Rarity", AtMost(2)), ("Rarity", AtMost(6))]
+_NUMBER_MEASURES: list[tuple[str, Result]] = [
+    ("NumberCompare", Outcome.EXACT_MATCH),
+    ("NumberCompare", Tolerance(0.5)),
+    ("NumberCompare", AtLeast(99)),
+    ("NumberCompare", AtLeast(95)),
+]
+# These leave a code without its signs and leading zeros, and then without its prefix too.
+_CODE_FILTERS = (
+    (LettersAndDigits(), NoLeadingZeros()),
+    (LettersAndDigits(), Replace("^[A-Z]+", ""), NoLeadingZeros()),
+)
+# A number or a code has a digit, and no word of four letters or more that stands alone.
+_WORDS_PATTERN = r"^\D*$|(^| )\pL{4,}( |$)"
+_VALUES_SAMPLED = 1000
 # A plain test is easier to read than a rule's name, so the others count as somewhat longer.
 _PLAIN_LENGTH = 1.0
 _ELABORATE_LENGTH = 1.25
@@ -91,7 +115,11 @@ def conditions_for(elements: Elements, ruleset: Ruleset) -> list[Condition]:
     """Return the conditions that are worth trying on these records, the plainest first."""
     conditions = []
     for element, groups in group_choices(filled_fields(elements)):
-        for comparison in _comparisons(element):
+        comparisons = _comparisons(element)
+        if element is Element.GENERIC_STRING and _holds_codes(elements, groups):
+            comparisons = _code_comparisons()
+
+        for comparison in comparisons:
             test = ElementTest(comparison, groups=groups)
             is_plain = comparison.results == (Outcome.EXACT_MATCH,) and not comparison.filters
             conditions.append(Condition(test, _PLAIN_LENGTH if is_plain else _ELABORATE_LENGTH))
@@ -115,6 +143,24 @@ def measures_for(element: Element) -> list[tuple[str, Result]]:
     return _CODE_MEASURES if element in _CODE_ELEMENTS else []
 
 
+def _holds_codes(elements: Elements, groups: tuple[str, ...]) -> bool:
+    """Return whether a column of other text holds mostly numbers or codes, rather than words."""
+    column = elements.column(Element.GENERIC_STRING, group=groups[0] if groups else "")
+    sample = column.values.take(column.codes[column.codes != 0][:_VALUES_SAMPLED])
+    are_words = pc.match_substring_regex(sample, _WORDS_PATTERN)
+    return bool(are_words.false_count > are_words.true_count)
+
+
+def _code_comparisons() -> Iterator[Comparison]:
+    """Yield the ways to compare other text that holds numbers or codes."""
+    exact = Comparison(Element.GENERIC_STRING)
+    yield exact
+    for filters in _CODE_FILTERS:
+        yield replace(exact, filters=filters)
+    for name, result in [*_NUMBER_MEASURES, *_CODE_MEASURES, *_RARITY_MEASURES]:
+        yield replace(exact, comparator=COMPARATORS[name], results=(result,))
+
+
 def _comparisons(element: Element) -> Iterator[Comparison]:
     exact = Comparison(element, modifier=best_modifier(element))
     yield exact
@@ -122,7 +168,7 @@ def _comparisons(element: Element) -> Iterator[Comparison]:
     if not measures:
         return
 
-    for name, result in [*measures, ("Rarity", AtMost(2)), ("Rarity", AtMost(6))]:
+    for name, result in [*measures, *_RARITY_MEASURES]:
         yield replace(exact, comparator=COMPARATORS[name], results=(result,))
     if element in _WORDY_ELEMENTS:
         yield replace(exact, filters=(_FIRST_WORD,))
