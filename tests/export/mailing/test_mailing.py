@@ -168,6 +168,12 @@ def test_an_opt_out_that_stops_no_letter_is_pointed_out(heading):
     assert f'The opt-outs in "{heading}" stop no letter.' in " ".join(tables.notes)
 
 
+def test_a_status_stops_the_letter_only_if_it_may_cover_it():
+    header = "Name=NAME | Address=ADDRESS | Postcode=POSTCODE | Status"
+    rows = ("Al Roe | 1 Oak Way | B1 1AA | No raffles", "Ann Lee | 4 Elm Road | LS1 4AB | No SMS")
+    assert cells(mailing(source("list", header, *rows))["Removed"], "Name") == ["Al Roe"]
+
+
 def test_a_stated_opt_out_stops_the_letter_whatever_its_subject():
     stated = (Flag("list", "No surveys", ("TRUE",), FlagKind.OPT_OUT),)
     removed = mailing(with_answers("No surveys"), opt_outs=stated)["Removed"]

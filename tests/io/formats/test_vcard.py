@@ -56,10 +56,11 @@ def test_each_card_is_a_row(tmp_path, line_end):
             "Country": "United Kingdom",
             "Birthday": "1980-04-03",
         },
-        {"Last Name": "Bo Wu", "Phone": "+44-7700-900123"},
+        {"Full Name": "Bo Wu", "Phone": "+44-7700-900123"},
     ]
     tags = {tagged.column: tagged.tag for tagged in guess_tags(source)}
     assert (tags["Last Name"], tags["Birthday"]) == ("SURNAME", "DATE")
+    assert tags["Full Name"] == "NAME"
 
 
 def test_commas_are_kept_so_that_flags_are_found(tmp_path):
@@ -69,7 +70,7 @@ def test_commas_are_kept_so_that_flags_are_found(tmp_path):
     path.write_text("".join(map(card.format, categories)), encoding="utf-8")
     source = read_file(path)
     row = source.table.to_pylist()[0]
-    assert (row["Last Name"], row["Notes"]) == ("Lee, Ann", "a, b, c")
+    assert (row["Full Name"], row["Notes"]) == ("Lee, Ann", "a, b, c")
     flags = guess_flags(Records((source,))).flags
     assert [flag.values for flag in flags] == [("Do not mail",), ("Deceased",)]
 

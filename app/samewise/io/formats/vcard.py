@@ -100,8 +100,8 @@ def _row(card: Any) -> dict[str, str]:
     # The name to display is kept only where it says more than the parts or the company do.
     company = _text(contents["org"][0].value) if "org" in contents else ""
     displayed = _text(contents["fn"][0].value) if "fn" in contents else ""
-    if not any(row.values()) and displayed != company:
-        row["Last Name"] = displayed
+    if not any(row.values()) and displayed not in ("", company):
+        row["Full Name"] = displayed
 
     for number, address in enumerate(contents.get("adr", []), 1):
         prefix = f"Address {number} - " if number > 1 else ""
