@@ -123,6 +123,9 @@ def browse(app):
 
 
 def edit_rules(app):
+    app.go("data")
+    app.click("Use rules instead…")
+    app.menu("Find Duplicates")
     page = app.go("rules")
     app.click("Copy to edit…")
     app.click("Copy")

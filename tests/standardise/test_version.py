@@ -3,7 +3,8 @@ from hashlib import sha256
 from samewise.core.shipped import RESOURCES
 from samewise.standardise.pipeline import STANDARDISER_VERSION
 
-WORD_LISTS_BY_VERSION = {1: "87b40a641ff8e3a5", 2: "9a6091fa7c461d06"}
+WORD_LISTS_BY_VERSION = {1: "87b40a641ff8e3a5", 2: "9a6091fa7c461d06", 3: "fea8842937a489d3"}
+LISTS_AT_THE_TOP = ("placeholders", "mailboxes", "sexes", "websites")
 
 
 def test_changed_word_lists_come_with_a_new_version():
@@ -12,7 +13,8 @@ def test_changed_word_lists_come_with_a_new_version():
         [
             *RESOURCES.glob("names/*"),
             *RESOURCES.glob("addresses/**/*.txt"),
-            RESOURCES / "placeholders.toml",
+            *RESOURCES.glob("guessing/header*.toml"),
+            *(RESOURCES / f"{name}.toml" for name in LISTS_AT_THE_TOP),
         ],
         key=str,
     )
