@@ -23,7 +23,7 @@ def test_every_released_format_opens(path, number, kind):
         assert clusters(store) == {1: "a2 a3", 4: "b1 e1", 5: "b2", 7: "c1 d1 1"}
         assert (store.clusters.get(6).id, store.clusters.get(9).id) == (7, 4)
         assert [(str(one), one.note) for one in store.decisions.about([5])] == [
-            ("b1 and b2 are different", "twins")
+            ("b1 (people) and b2 (people) are different", "twins")
         ]
         assert store.values.get("review") == {"place": 4, "skipped": [2]}
         assert store.history.events()[-1].action == "build"
