@@ -97,7 +97,10 @@ def _count_companies_by_door(elements: Elements) -> tuple[Hashes, Ints]:
 
 
 def _count_doors_by_company(elements: Elements) -> tuple[Hashes, Ints]:
-    return _count_different(company_hashes(elements), door_hashes(elements))
+    # A record with no street is at least somewhere in its town.
+    doors = door_hashes(elements)
+    sites = np.where(doors != 0, doors, row_hashes(elements, Element.LOCALITY))
+    return _count_different(company_hashes(elements), sites)
 
 
 def _count_names_by_forenames(elements: Elements) -> tuple[Hashes, Ints]:

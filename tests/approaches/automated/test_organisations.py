@@ -16,7 +16,7 @@ from samewise.matching.clustering.procedure import Decisions
 from samewise.matching.comparing.evaluation import Pairs
 from samewise.matching.engine import match
 from samewise.matching.frequencies import Frequencies
-from samewise.matching.tallies import COMPANIES_BY_WORD
+from samewise.matching.tallies import COMPANIES_BY_WORD, DOORS_BY_COMPANY
 
 TAGS = "COMPANY ADDRESS PHONE"
 KINDS = ["Bakery", "Garage", "Florist", "Dental", "Roofing", "Joinery", "Travel", "Brewing"]
@@ -222,3 +222,9 @@ def test_a_list_with_only_towns_is_matched_to_a_list_with_addresses():
         longer = name.replace("Ltd", "Independent") if number % 5 == 0 else name
         rows += [[longer, address.split(",")[0], town], [name, "", town]]
     assert len(set(clusters(rows, "COMPANY ADDRESS LOCALITY"))) == 400
+
+
+def test_a_name_in_many_towns_is_common_even_without_streets():
+    rows = [["Sacred Heart College", word(random.Random(seed))] for seed in range(8)]
+    data = prepared("COMPANY LOCALITY", rows)
+    assert data.context.frequencies.tally(DOORS_BY_COMPANY).records.tolist() == [8]
