@@ -111,6 +111,9 @@ def overrule_presets(model: Model, likely: LikelyDuplicates, fit: Fit) -> Model:
             differs &= is_personal
         if _is_allowed(difference, differs, is_identified, likely, fit):
             allowed.append(difference.value)
+    # Where duplicates can have different first names, different middle names prove nothing.
+    if Difference.FORENAMES in allowed and Difference.MIDDLE_NAMES not in allowed:
+        allowed.append(Difference.MIDDLE_NAMES.value)
 
     rests_on_name = ~scorer.agree_on(weighed, *_PERSONAL_ROLES, *_HOUSEHOLD_ROLES)
     return replace(
