@@ -24,6 +24,7 @@ from splink.internals.splink_dataframe import SplinkDataFrame
 TITLES = r"^((MR|MRS|MS|MISS|DR|SIR|PROF|REV) )+| (JR|SR)\b"
 UNIT = r"(?:\b(?:FLAT|APT|APARTMENT|UNIT|U|STE|SUITE) |#)(\w+)|^(\d+)/"
 POSTCODES = {"GBR": r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}", "USA": r"\d{5}(-\d{4})?", "AUS": r"\d{4}"}
+POSTCODES |= {"BRA": r"\d{5}-?\d{3}", "DEU": r"\d{5}", "FRA": r"\d{5}", "SWE": r"\d{3} ?\d{2}"}
 SHORT = "ROAD:RD STREET:ST AVENUE:AVE CLOSE:CL LANE:LN DRIVE:DR CRESCENT:CRES GARDENS:GDNS "
 SHORT += "TERRACE:TERR PLACE:PL GROVE:GR COURT:CT BOULEVARD:BLVD CIRCLE:CIR PARKWAY:PKWY PARADE:PDE"
 BLOCKS = [
