@@ -199,7 +199,12 @@ def _whole_keys(
         for part in parts:
             key = Key("", (part,))
             keyed, found = keyer.texts(key, distinct(rows[text_of[rows] == 0]))
-            shared = np.flatnonzero(_partner_has(keyer, key, partner_of[keyed], found))
+            # Most rows are unique, and so are their own partners.
+            is_shared = partner_of[keyed] == keyed
+            paired = np.flatnonzero(~is_shared)
+            partners_of_paired = partner_of[keyed[paired]]
+            is_shared[paired] = _partner_has(keyer, key, partners_of_paired, found.take(paired))
+            shared = np.flatnonzero(is_shared)
             sharing_rows, firsts = np.unique(keyed[shared], return_index=True)
             text_of[sharing_rows] = sum(map(len, texts)) + shared[firsts]
             texts.append(found)
