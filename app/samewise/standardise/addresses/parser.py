@@ -23,6 +23,7 @@ from samewise.standardise.addresses.fields import (
     join_to_column,
     line_columns,
 )
+from samewise.standardise.addresses.gathering import gather_elements
 from samewise.standardise.addresses.grammar import Grammar, column_notes
 from samewise.standardise.addresses.modifiers import AddressColumns, AddressModifiers
 from samewise.standardise.addresses.postcodes import without_zeros
@@ -179,13 +180,7 @@ class AddressParser:
         roles = self._endings.roles(tokens, ending_classes, column_notes(has_town, has_postcode))
         roles_or_classes = np.where(are_capitals(roles), roles, street_classes)
         roles = self._streets.roles(tokens, roles_or_classes, column_notes(has_town))
-
-        roles_present = roles.tobytes()
-        return {
-            element: tokens.gather(roles == ord(role))
-            for role, element in ELEMENT_OF_ROLE.items()
-            if ord(role) in roles_present
-        }
+        return gather_elements(tokens, roles)
 
     def _correct(self, plain: PlainElements) -> None:
         """Put the elements that came from the lines into their usual forms."""

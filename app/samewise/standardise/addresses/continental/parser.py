@@ -14,7 +14,6 @@ from samewise.core.arrays import Bools
 from samewise.core.caches import personal_cache
 from samewise.core.columns import TextColumn, share_values
 from samewise.core.tags import Tag
-from samewise.standardise.addresses.classes import ELEMENT_OF_ROLE
 from samewise.standardise.addresses.continental.classifying import Classifier
 from samewise.standardise.addresses.continental.endings import ENDING_RULES, ENDING_TERMS
 from samewise.standardise.addresses.continental.profile import ContinentalProfile
@@ -30,6 +29,7 @@ from samewise.standardise.addresses.fields import (
     join_to_column,
     line_columns,
 )
+from samewise.standardise.addresses.gathering import gather_elements
 from samewise.standardise.addresses.grammar import Grammar, Rule, column_notes
 from samewise.standardise.addresses.modifiers import AddressColumns
 from samewise.standardise.addresses.postal_data import postal_data
@@ -162,13 +162,7 @@ class ContinentalParser:
         roles = self._endings.roles(tokens, place_classes, column_notes(has_town, has_postcode))
         roles_or_classes = np.where(are_capitals(roles), roles, word_classes)
         roles = self._streets.roles(tokens, roles_or_classes, column_notes(has_town))
-
-        roles_present = roles.tobytes()
-        return {
-            element: tokens.gather(roles == ord(role))
-            for role, element in ELEMENT_OF_ROLE.items()
-            if ord(role) in roles_present
-        }
+        return gather_elements(tokens, roles)
 
     def _correct(self, plain: PlainElements) -> None:
         """Put the elements that came from the lines into their usual forms."""
